@@ -1,0 +1,38 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::Args;
+
+use super::Setting;
+use super::telling::{Telling, USUAL_TURNS, Usual};
+use crate::battle::Battle;
+use crate::files::save::{Save, Slot};
+use crate::files::text::read_bytes;
+use crate::ui::voice::Voice;
+
+/// Show where a saved battle stands, and go on with it
+#[derive(Args)]
+#[command(after_help = "Example:\n  turnorder load saves/battle.json --to-end")]
+pub struct Load {
+    /// The save. It goes on for 10 turns, and is written back
+    #[arg(value_name = "SAVE")]
+    path: PathBuf,
+    #[command(flatten)]
+    telling: Telling,
+}
+
+impl Load {
+    pub(super) fn run(self, setting: &Setting) -> Result<()> {
+        let failure = || format!("cannot load {}", self.path.display());
+        let bytes = read_bytes(&self.path).with_context(failure)?;
+        let Save { fight, seed, state, chance } = Save::from_bytes(&bytes).with_context(failure)?;
+        let voice = Voice { messages: &setting.messages, fight: &fight };
+        let goes_on = state.outcome.is_none() && self.telling.turns(Some(USUAL_TURNS)) != Some(0);
+        let slot = goes_on.then(|| Slot::opened(self.path, self.telling.saving.force, bytes));
+        let battle = Battle::resume(&fight.tables, state, chance, self.telling.console(setting));
+        let usual = Usual { turns: Some(USUAL_TURNS), slot };
+        self.telling.tell(voice, seed, battle, usual, |battle| {
+            battle.subscriber.take_up(voice, &battle.state)
+        })
+    }
+}

@@ -1,0 +1,67 @@
+//! The command line: one file a command, and wiring only.
+
+mod load;
+mod options;
+mod simulate;
+mod telling;
+
+use anyhow::Result;
+use clap::{Args, Parser, Subcommand};
+
+use crate::ui::messages::{Language, Messages};
+use crate::ui::output::Colour;
+
+/// A mistake in the command itself, which the argument parser could not see.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct WrongUsage(String);
+
+/// A terminal simulator for turn-based RPG combat
+#[derive(Parser)]
+#[command(version, arg_required_else_help = true, max_term_width = 100)]
+#[command(after_help = "Example:
+  turnorder simulate --turns 10 --seed 42
+  turnorder load saves/battle.json --animate-sort")]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    display: Display,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Display")]
+struct Display {
+    /// Show every gnome sort step by step
+    #[arg(long, global = true)]
+    animate_sort: bool,
+    /// Language [default: that of your locale]
+    #[arg(long, global = true, ignore_case = true)]
+    lang: Option<Language>,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    color: Colour,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Simulate(simulate::Simulate),
+    Load(load::Load),
+}
+
+/// What every command is given.
+struct Setting {
+    messages: Messages,
+    animate_sort: bool,
+}
+
+pub fn run() -> Result<()> {
+    let Cli { command, display } = Cli::parse();
+    display.color.decide();
+    let messages = Messages::new(display.lang.unwrap_or_else(Language::of_locale));
+    let setting = Setting { messages, animate_sort: display.animate_sort };
+    match command.unwrap_or_else(|| Command::Simulate(Default::default())) {
+        Command::Simulate(command) => command.run(&setting),
+        Command::Load(command) => command.run(&setting),
+    }
+}

@@ -1,0 +1,140 @@
+//! What `simulate` and `load` share: play some turns, tell them, save.
+
+use std::borrow::Cow;
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::Setting;
+use super::options::Saving;
+use crate::battle::Battle;
+use crate::dice::{Seed, Seeded};
+use crate::files::save::{Save, Slot};
+use crate::ui::console::{BattleFormat, Console};
+use crate::ui::messages::say;
+use crate::ui::output::{Closed, notice};
+use crate::ui::text::Tone;
+use crate::ui::voice::Voice;
+use crate::ui::{interrupt, standings};
+
+pub const USUAL_TURNS: u32 = 10;
+
+#[derive(Args, Default)]
+pub struct Telling {
+    /// Play at most N turns
+    #[arg(long, value_name = "N")]
+    turns: Option<u32>,
+    /// Play until the battle is over
+    #[arg(long, conflicts_with = "turns")]
+    to_end: bool,
+    /// Pause between turns, in milliseconds
+    #[arg(long, value_name = "MS")]
+    delay: Option<u32>,
+    /// Text for people, or one JSON event a line [default: text]
+    #[arg(long)]
+    format: Option<BattleFormat>,
+    #[command(flatten)]
+    pub saving: Saving,
+}
+
+/// What a command does unless the flags say otherwise.
+pub struct Usual {
+    /// `None` is to the end.
+    pub turns: Option<u32>,
+    pub slot: Option<Slot>,
+}
+
+pub type Told<'a> = Battle<'a, Seeded, Console>;
+
+impl Telling {
+    pub fn console(&self, setting: &Setting) -> Console {
+        Console::new(self.format.unwrap_or(BattleFormat::Text), setting.animate_sort)
+    }
+
+    pub fn turns(&self, usual: Option<u32>) -> Option<u32> {
+        self.turns.or(usual.filter(|_| !self.to_end))
+    }
+
+    /// Tells `opening` and then the battle, and saves the last whole turn however that ends.
+    pub fn tell(
+        &self,
+        voice: Voice,
+        seed: Seed,
+        mut battle: Told,
+        usual: Usual,
+        opening: impl FnOnce(&mut Told) -> Result<()>,
+    ) -> Result<()> {
+        let snapshot = |battle: &Told| Save {
+            fight: Cow::Borrowed(voice.fight),
+            seed,
+            state: battle.state.clone(),
+            chance: battle.chance.clone(),
+        };
+        let asked = self.saving.save.clone().map(|path| Slot::new(path, self.saving.force));
+        if let Some(slot) = &asked {
+            slot.check(&snapshot(&battle))?;
+        }
+        interrupt::watch();
+        let head =
+            say!(voice, "head", title = Tone::Strong.on(voice.title()), seed = seed.to_string());
+        let told = (battle.subscriber.remark(&[head]))
+            .and_then(|()| opening(&mut battle))
+            .and_then(|()| self.play(voice, &mut battle, self.turns(usual.turns)));
+        if let Some(mut slot) = asked.or(usual.slot).filter(|_| !self.saving.no_save) {
+            match slot.write(&snapshot(&battle)) {
+                Ok(_) if told.as_ref().is_err_and(|error| error.is::<Closed>()) => {}
+                Ok(backup) => {
+                    if let Some(backup) = backup {
+                        notice(&say!(voice, "backup", path = backup.display().to_string()));
+                    }
+                    let path = slot.path.display().to_string();
+                    let message =
+                        if battle.state.outcome.is_some() { "saved" } else { "saved-go-on" };
+                    notice(&say!(voice, message, argument = as_argument(&path), path = path));
+                }
+                Err(error) if self.saving.save.is_some() => return Err(error),
+                Err(error) => notice(&say!(voice, "warning", text = format!("{error:#}"))),
+            }
+        }
+        told
+    }
+
+    fn play(&self, voice: Voice, battle: &mut Told, turns: Option<u32>) -> Result<()> {
+        let delay = Duration::from_millis(self.delay.unwrap_or(0).into());
+        let mut played = 0;
+        while battle.state.outcome.is_none() && turns != Some(played) {
+            if played > 0 {
+                battle.subscriber.pause(delay)?;
+            }
+            if interrupt::requested() {
+                break;
+            }
+            battle.play_turn();
+            played += 1;
+            battle.subscriber.tell(voice, &battle.state)?;
+        }
+        let console = &mut battle.subscriber;
+        if played > 0 {
+            let unplayed = turns.map_or(0, |turns| turns - played);
+            console.remark(&standings::summary(
+                voice,
+                &battle.state,
+                unplayed,
+                console.out.columns,
+            ))?;
+        } else if let Some(outcome) = battle.state.outcome {
+            console.remark(&[
+                say!(voice, "already-over"),
+                standings::verdict(voice, &battle.state, outcome),
+            ])?;
+        }
+        console.out.flush()
+    }
+}
+
+/// A path as it must be typed in a command.
+pub fn as_argument(path: &str) -> String {
+    let bare = path.chars().all(|c| c.is_alphanumeric() || "/\\._-:".contains(c));
+    if bare { path.into() } else { format!("\"{path}\"") }
+}

@@ -1,0 +1,173 @@
+//! Integer formulas with dice, and how they are worked out. `V` is whatever a name stands for.
+
+use super::Dice;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Min,
+    Max,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+    Equal,
+    Unequal,
+    And,
+    Or,
+}
+
+impl Operator {
+    /// Never overflows or fails: arithmetic saturates, and division by zero gives 0.
+    #[inline(always)]
+    pub fn apply(self, left: i64, right: i64) -> i64 {
+        match self {
+            Self::Add => left.saturating_add(right),
+            Self::Subtract => left.saturating_sub(right),
+            Self::Multiply => left.saturating_mul(right),
+            Self::Divide => divide_down(left, right),
+            Self::Min => left.min(right),
+            Self::Max => left.max(right),
+            Self::Less => (left < right).into(),
+            Self::AtMost => (left <= right).into(),
+            Self::Greater => (left > right).into(),
+            Self::AtLeast => (left >= right).into(),
+            Self::Equal => (left == right).into(),
+            Self::Unequal => (left != right).into(),
+            Self::And => (left != 0 && right != 0).into(),
+            Self::Or => (left != 0 || right != 0).into(),
+        }
+    }
+}
+
+fn divide_down(left: i64, right: i64) -> i64 {
+    if right == 0 {
+        return 0;
+    }
+    let rounded_up = left.wrapping_rem(right) != 0 && (left < 0) != (right < 0);
+    left.saturating_div(right) - i64::from(rounded_up)
+}
+
+/// Tells one throw from another, so that its total can be kept for the next target.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Throw(pub u32);
+
+/// A condition is a formula that gives 1 or 0.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Formula<V> {
+    Number(i64),
+    /// `2d6+3`: a throw and a bonus in one piece, as most formulas are just that.
+    Roll(Dice, Throw, i32),
+    Name(V),
+    /// Worked left to right. A list, so that a long sum makes no deep tree.
+    Chain(Box<Self>, Box<[(Operator, Self)]>),
+    Abs(Box<Self>),
+    If(Box<[Self; 3]>),
+}
+
+/// Gives a formula its names and its dice.
+pub trait Scope<V> {
+    fn read(&mut self, name: &V) -> i64;
+    fn throw(&mut self, dice: Dice, throw: Throw) -> i64;
+}
+
+impl<V> Formula<V> {
+    #[inline(always)]
+    pub fn work_out(&self, scope: &mut impl Scope<V>) -> i64 {
+        match self {
+            Self::Number(number) => *number,
+            Self::Roll(dice, throw, bonus) => scope.throw(*dice, *throw) + i64::from(*bonus),
+            Self::Name(name) => scope.read(name),
+            _ => self.work_out_parts(scope),
+        }
+    }
+
+    #[inline(never)]
+    fn work_out_parts(&self, scope: &mut impl Scope<V>) -> i64 {
+        match self {
+            Self::Chain(first, rest) => {
+                let mut value = first.work_out(scope);
+                for (operator, next) in rest {
+                    value = operator.apply(value, next.work_out(scope));
+                }
+                value
+            }
+            Self::Abs(inner) => inner.work_out_parts(scope).saturating_abs(),
+            Self::If(parts) => {
+                let holds = parts[0].work_out_parts(scope) != 0;
+                parts[if holds { 1 } else { 2 }].work_out_parts(scope)
+            }
+            leaf => leaf.work_out(scope),
+        }
+    }
+
+    /// Joins parts left to right, folding what is already known.
+    pub fn chain(mut first: Self, rest: Vec<(Operator, Self)>) -> Self {
+        let mut open = Vec::new();
+        for (operator, next) in rest {
+            match (&mut first, &next) {
+                (Self::Number(left), Self::Number(right)) if open.is_empty() => {
+                    *left = operator.apply(*left, *right);
+                }
+                (Self::Roll(_, _, bonus), Self::Number(right))
+                    if open.is_empty()
+                        && matches!(operator, Operator::Add | Operator::Subtract)
+                        && let Ok(sum) = operator.apply((*bonus).into(), *right).try_into() =>
+                {
+                    *bonus = sum;
+                }
+                _ => open.push((operator, next)),
+            }
+        }
+        if open.is_empty() { first } else { Self::Chain(first.into(), open.into()) }
+    }
+
+    /// The same formula with its names resolved, and its throws numbered on from `throws`.
+    pub fn resolve<W, E>(
+        &self,
+        throws: &mut Throw,
+        meaning: &mut impl FnMut(&V) -> Result<Formula<W>, E>,
+    ) -> Result<Formula<W>, E> {
+        let mut resolve = |part: &Self| part.resolve(throws, meaning);
+        Ok(match self {
+            Self::Number(number) => Formula::Number(*number),
+            Self::Roll(dice, _, bonus) => {
+                throws.0 += 1;
+                Formula::Roll(*dice, Throw(throws.0 - 1), *bonus)
+            }
+            Self::Name(name) => meaning(name)?,
+            Self::Chain(first, rest) => {
+                let first = resolve(first)?;
+                let rest = rest.iter().map(|(operator, next)| Ok((*operator, resolve(next)?)));
+                Formula::chain(first, rest.collect::<Result<_, E>>()?)
+            }
+            Self::Abs(inner) => Formula::Abs(resolve(inner)?.into()),
+            Self::If(parts) => {
+                Formula::If([resolve(&parts[0])?, resolve(&parts[1])?, resolve(&parts[2])?].into())
+            }
+        })
+    }
+
+    /// Whether any number, roll or name in it passes the test.
+    pub fn any<'a>(&'a self, test: &mut impl FnMut(&'a Self) -> bool) -> bool {
+        match self {
+            Self::Chain(first, rest) => first.any(test) || rest.iter().any(|part| part.1.any(test)),
+            Self::Abs(inner) => inner.any(test),
+            Self::If(parts) => parts.iter().any(|part| part.any(test)),
+            leaf => test(leaf),
+        }
+    }
+
+    pub fn has_dice(&self) -> bool {
+        self.any(&mut |leaf| matches!(leaf, Self::Roll(..)))
+    }
+}
+
+/// Formulas are worked out in 64 bits; what a battle keeps of them saturates at 32.
+#[inline(always)]
+pub fn narrow(value: i64) -> i32 {
+    value.clamp(i32::MIN.into(), i32::MAX.into()) as i32
+}

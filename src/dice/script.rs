@@ -1,0 +1,40 @@
+//! Chance for tests: answers written down beforehand.
+
+use std::collections::VecDeque;
+
+use super::{Chance, Dice};
+
+/// Fails the test on an impossible answer, and on one too few or too many.
+#[derive(Debug, Default)]
+pub struct Script(VecDeque<i64>);
+
+impl Script {
+    pub fn new(answers: &[i64]) -> Self {
+        Self(answers.iter().copied().collect())
+    }
+
+    fn answer(&mut self, lowest: i64, highest: i64) -> i64 {
+        if lowest == highest {
+            return lowest;
+        }
+        let answer = self.0.pop_front().expect("the script ran out");
+        assert!((lowest..=highest).contains(&answer), "{answer} is outside {lowest}..={highest}");
+        answer
+    }
+}
+
+impl Chance for Script {
+    fn pick(&mut self, n: u32) -> u32 {
+        self.answer(0, i64::from(n) - 1) as u32
+    }
+
+    fn roll(&mut self, dice: Dice) -> i64 {
+        self.answer(dice.kept().into(), dice.highest())
+    }
+}
+
+impl Drop for Script {
+    fn drop(&mut self) {
+        assert!(std::thread::panicking() || self.0.is_empty(), "left over: {:?}", self.0);
+    }
+}

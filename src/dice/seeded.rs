@@ -1,0 +1,133 @@
+//! The generator of real battles. Every draw here is a promise: see docs/seeds-and-saves.md.
+
+use std::fmt;
+
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+use super::{Chance, Dice, Keep};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Seed(pub u64);
+
+impl fmt::Display for Seed {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Seeded(Xoshiro256PlusPlus);
+
+impl Seeded {
+    #[inline]
+    pub fn new(seed: Seed) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(seed.0))
+    }
+
+    pub fn words(&self) -> [u64; 4] {
+        let bytes = self.0.state();
+        let (words, _) = bytes.as_chunks();
+        std::array::from_fn(|at| u64::from_le_bytes(words[at]))
+    }
+
+    /// `None` for four zeros, a state that the generator can neither reach nor leave.
+    pub fn from_words(words: [u64; 4]) -> Option<Self> {
+        let bytes = std::array::from_fn(|at| words[at / 8].to_le_bytes()[at % 8]);
+        (words != [0; 4]).then(|| Self(Xoshiro256PlusPlus::from_seed(bytes)))
+    }
+
+    /// Lemire's unbiased reduction, ours because `rand` may change its own between versions.
+    #[inline(always)]
+    fn below(&mut self, n: u64) -> u64 {
+        if n <= 1 {
+            return 0;
+        }
+        loop {
+            let product = u128::from(self.0.next_u64()) * u128::from(n);
+            let low = product as u64;
+            if low >= n || low >= n.wrapping_neg() % n {
+                return (product >> 64) as u64;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn die(&mut self, sides: u32) -> i64 {
+        self.below(sides.into()) as i64 + 1
+    }
+
+    #[inline(never)]
+    fn roll_and_keep(&mut self, dice: Dice) -> i64 {
+        let mut faces: Vec<i64> = (0..dice.count).map(|_| self.die(dice.sides)).collect();
+        faces.sort_unstable();
+        if matches!(dice.keep, Keep::Highest(_)) {
+            faces.reverse();
+        }
+        faces.iter().take(dice.kept().into()).sum()
+    }
+}
+
+impl Chance for Seeded {
+    #[inline(always)]
+    fn pick(&mut self, n: u32) -> u32 {
+        self.below(n.into()) as u32
+    }
+
+    #[inline(always)]
+    fn roll(&mut self, dice: Dice) -> i64 {
+        if dice.keep != Keep::All {
+            return self.roll_and_keep(dice);
+        }
+        let mut total = 0;
+        for _ in 0..dice.count {
+            total += self.die(dice.sides);
+        }
+        total
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    // The first outputs of the reference xoshiro256++ from the state 1, 2, 3, 4.
+    #[test]
+    fn matches_the_reference_generator() {
+        let mut chance = Seeded::from_words([1, 2, 3, 4]).unwrap();
+        let drawn = [(); 4].map(|()| chance.0.next_u64());
+        assert_eq!(drawn, [41943041, 58720359, 3588806011781223, 3591011842654386]);
+    }
+
+    // The first outputs of the reference SplitMix64 from 0.
+    #[test]
+    fn a_seed_is_spread_by_splitmix() {
+        let words =
+            [0xe220a8397b1dcdaf, 0x6e789e6aa1b965f4, 0x06c45d188009454f, 0xf88bb8a8724c81ec];
+        assert_eq!(Seeded::new(Seed(0)).words(), words);
+    }
+
+    // Worked out apart from this program, by the method in docs/seeds-and-saves.md.
+    #[test]
+    fn seed_42_rolls_the_pinned_dice() {
+        let mut chance = Seeded::new(Seed(42));
+        assert_eq!([(); 8].map(|()| chance.roll(Dice::new(1, 20))), [17, 7, 20, 15, 16, 12, 3, 13]);
+    }
+
+    #[test]
+    fn kept_dice_are_the_highest_or_lowest_of_the_same_faces() {
+        let mut chance = Seeded::new(Seed(7));
+        let mut faces = [(); 4].map(|()| chance.roll(Dice::new(1, 6)));
+        faces.sort();
+        let roll = |keep| Seeded::new(Seed(7)).roll(Dice { count: 4, sides: 6, keep });
+        assert_eq!(roll(Keep::Highest(3)), faces[1..].iter().sum::<i64>());
+        assert_eq!(roll(Keep::Lowest(1)), faces[0]);
+    }
+
+    #[test]
+    fn a_certain_outcome_draws_nothing() {
+        let mut chance = Seeded::new(Seed(1));
+        assert_eq!((chance.pick(1), chance.roll(Dice::new(3, 1))), (0, 3));
+        assert_eq!(chance, Seeded::new(Seed(1)));
+    }
+}

@@ -1,0 +1,29 @@
+//! A terminal simulator for turn-based RPG combat. Each module imports only those listed after it:
+//! cli, ui, files, scenario, battle, turn_order, effects, combatant, event, dice.
+
+mod battle;
+mod cli;
+mod combatant;
+mod dice;
+mod effects;
+mod event;
+mod files;
+mod scenario;
+#[cfg(test)]
+mod testing;
+mod turn_order;
+mod ui;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    match cli::run() {
+        Ok(()) if ui::interrupt::requested() => ExitCode::from(130),
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if error.is::<ui::output::Closed>() => ExitCode::SUCCESS,
+        Err(error) => {
+            ui::output::notice(&format!("error: {error:#}"));
+            ExitCode::from(if error.is::<cli::WrongUsage>() { 2 } else { 1 })
+        }
+    }
+}

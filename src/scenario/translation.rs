@@ -1,0 +1,39 @@
+//! Names in other languages. They are for display only.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::shapes::TextOr;
+
+/// By language, then by the name as the scenario writes it.
+pub type Translations = BTreeMap<String, BTreeMap<String, TextOr<Forms>>>;
+
+/// A name with the forms that its language needs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Forms {
+    pub name: String,
+    /// Whose: "инициатива Паладина".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub genitive: Option<String>,
+    /// On whom: "на Паладина".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub accusative: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gender: Option<Gender>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Gender {
+    Masculine,
+    Feminine,
+    Neuter,
+}
+
+impl Forms {
+    pub fn bare(name: &str) -> Self {
+        Self { name: name.into(), genitive: None, accusative: None, gender: None }
+    }
+}

@@ -1,0 +1,13 @@
+//! Everything that a person sees.
+
+pub mod messages;
+
+pub mod animation;
+pub mod console;
+pub mod interrupt;
+pub mod jsonl;
+pub mod log;
+pub mod output;
+pub mod standings;
+pub mod text;
+pub mod voice;

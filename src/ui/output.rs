@@ -1,0 +1,100 @@
+//! Standard output and standard error.
+
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+
+use anyhow::{Result, anyhow};
+use serde::Serialize;
+
+use super::text::{harmless, is_harmful, painted, wrap};
+
+/// Whoever was reading has stopped. That is no failure.
+#[derive(Debug, thiserror::Error)]
+#[error("the output was closed")]
+pub struct Closed;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Colour {
+    Auto,
+    Always,
+    Never,
+}
+
+impl Colour {
+    /// Decided once for the whole program, since `colored` alone overlooks `TERM=dumb`.
+    pub fn decide(self) {
+        let set =
+            |key| std::env::var_os(key).is_some_and(|value| !value.is_empty() && value != "0");
+        colored::control::set_override(match self {
+            Self::Auto => !set("NO_COLOR") && (set("CLICOLOR_FORCE") || is_screen()),
+            asked => asked == Self::Always,
+        });
+    }
+}
+
+/// Whether output goes to a terminal that can move its cursor.
+pub fn is_screen() -> bool {
+    io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+}
+
+/// Columns and rows. Off a terminal always the same, so that output can be compared.
+pub fn size() -> (usize, usize) {
+    let size = terminal_size::terminal_size_of(io::stdout());
+    size.map_or((80, 24), |(columns, rows)| (usize::from(columns.0).max(20), rows.0.into()))
+}
+
+/// To standard error. If even that is closed, there is nobody left to tell.
+pub fn notice(text: &str) {
+    let lines: String = text.lines().map(|line| harmless(line) + "\n").collect();
+    let _ = io::stderr().write_all(lines.as_bytes());
+}
+
+pub struct Output {
+    stdout: BufWriter<Stdout>,
+    pub columns: usize,
+}
+
+impl Output {
+    pub fn new() -> Self {
+        Self { stdout: BufWriter::new(io::stdout()), columns: size().0 }
+    }
+
+    /// Toned text, wrapped to the width of the terminal.
+    pub fn line(&mut self, text: &str) -> Result<()> {
+        wrap(text, self.columns).iter().try_for_each(|line| self.raw(&(painted(line) + "\n")))
+    }
+
+    pub fn lines<T: AsRef<str>>(&mut self, lines: impl IntoIterator<Item = T>) -> Result<()> {
+        lines.into_iter().try_for_each(|line| self.line(line.as_ref()))
+    }
+
+    pub fn json_line(&mut self, value: &impl Serialize) -> Result<()> {
+        self.json_text(&serde_json::to_string(value)?)
+    }
+
+    /// JSON leaves some controls unescaped that a terminal would obey.
+    fn json_text(&mut self, json: &str) -> Result<()> {
+        let mut text = String::with_capacity(json.len() + 1);
+        for c in json.chars().chain(['\n']) {
+            match c != '\n' && is_harmful(c) {
+                true => text += &format!("\\u{:04x}", c as u32),
+                false => text.push(c),
+            }
+        }
+        self.raw(&text)
+    }
+
+    pub fn raw(&mut self, text: &str) -> Result<()> {
+        self.stdout.write_all(text.as_bytes()).map_err(failure)
+    }
+
+    pub fn flush(&mut self) -> Result<()> {
+        self.stdout.flush().map_err(failure)
+    }
+}
+
+fn failure(error: io::Error) -> anyhow::Error {
+    match error.kind() {
+        io::ErrorKind::BrokenPipe => Closed.into(),
+        _ => anyhow!("cannot write the output: {error}"),
+    }
+}

@@ -1,0 +1,195 @@
+//! Text with tones. A tone is marked in the string by a control character, so toned text passes
+//! through translated sentences whole. Users' text goes through `harmless`, and has none.
+
+use colored::{ColoredString, Colorize};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    Plain,
+    Strong,
+    Faint,
+    Good,
+    Warning,
+    Bad,
+    Cyan,
+    Magenta,
+    Blue,
+}
+
+const TONES: [Tone; 9] = {
+    use Tone::*;
+    [Plain, Strong, Faint, Good, Warning, Bad, Cyan, Magenta, Blue]
+};
+const FIRST_MARK: u8 = 0x10;
+
+impl Tone {
+    /// The terminal's own colours, which its theme keeps readable on dark and on light.
+    pub fn of_team(index: usize) -> Self {
+        [Self::Cyan, Self::Magenta, Self::Good, Self::Blue, Self::Warning, Self::Bad][index % 6]
+    }
+
+    pub fn on(self, text: impl AsRef<str>) -> String {
+        let (open, close) = (char::from(FIRST_MARK + self as u8), char::from(FIRST_MARK));
+        // A tone inside this one hands back to it.
+        format!("{open}{}{close}", text.as_ref().replace(close, open.encode_utf8(&mut [0; 4])))
+    }
+
+    fn marked_by(c: char) -> Option<Self> {
+        TONES.get((c as usize).checked_sub(FIRST_MARK.into())?).copied()
+    }
+
+    fn colour(self, text: &str) -> ColoredString {
+        match self {
+            Self::Plain => text.normal(),
+            Self::Strong => text.bold(),
+            Self::Faint => text.dimmed(),
+            Self::Good => text.green(),
+            Self::Warning => text.yellow(),
+            Self::Bad => text.red(),
+            Self::Cyan => text.cyan(),
+            Self::Magenta => text.magenta(),
+            Self::Blue => text.blue(),
+        }
+    }
+}
+
+/// Controls, and the marks that reorder or break a line.
+pub fn is_harmful(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+pub fn harmless(text: &str) -> String {
+    let shown = |c| match c {
+        '\t' | '\n' => ' ',
+        _ if is_harmful(c) => char::REPLACEMENT_CHARACTER,
+        _ => c,
+    };
+    text.chars().map(shown).collect()
+}
+
+pub fn spans(text: &str) -> impl Iterator<Item = (Tone, &str)> {
+    let marks = text.chars().filter_map(Tone::marked_by);
+    let tones = std::iter::once(Tone::Plain).chain(marks);
+    tones.zip(text.split(|c| Tone::marked_by(c).is_some())).filter(|span| !span.1.is_empty())
+}
+
+/// For the terminal: in colour if that is on, and with no other control character.
+pub fn painted(text: &str) -> String {
+    spans(text).map(|(tone, span)| tone.colour(&harmless(span)).to_string()).collect()
+}
+
+pub fn width(text: &str) -> usize {
+    spans(text).map(|(_, span)| span.width()).sum()
+}
+
+pub fn widest<T: AsRef<str>>(texts: impl IntoIterator<Item = T>) -> usize {
+    texts.into_iter().map(|text| width(text.as_ref())).max().unwrap_or(0)
+}
+
+pub fn pad(text: &str, columns: usize) -> String {
+    format!("{text}{}", " ".repeat(columns.saturating_sub(width(text))))
+}
+
+/// At most so many columns, ending in an ellipsis if some were cut.
+pub fn clip(text: &str, columns: usize) -> String {
+    if width(text) <= columns {
+        return text.into();
+    }
+    let (kept, _) = split_at_width(text, columns.saturating_sub(1));
+    format!("{kept}…{}", char::from(FIRST_MARK))
+}
+
+/// Exactly so many columns.
+pub fn fit(text: &str, columns: usize) -> String {
+    pad(&clip(text, columns), columns)
+}
+
+fn split_at_width(text: &str, columns: usize) -> (&str, &str) {
+    let mut used = 0;
+    let end = text.char_indices().find(|(_, c)| {
+        // The emoji selector widens the character before it.
+        used += if *c == '\u{fe0f}' { 1 } else { c.width().unwrap_or(0) };
+        used > columns
+    });
+    text.split_at(end.map_or(text.len(), |(at, _)| at))
+}
+
+/// Breaks a line at spaces. What runs on keeps its tone, and is indented a little further.
+pub fn wrap(text: &str, columns: usize) -> Vec<String> {
+    let indent = text.len() - text.trim_start_matches(' ').len();
+    let indent = " ".repeat((indent + 2).min(columns / 2));
+    let mut lines = Vec::new();
+    let (mut lead, mut rest) = (String::new(), text);
+    loop {
+        let room = columns.saturating_sub(width(&lead)).max(2);
+        let (head, tail) = split_at_width(rest, room);
+        if tail.is_empty() || width(rest) <= room {
+            lines.push(lead + rest);
+            return lines;
+        }
+        let space = if tail.starts_with(' ') { None } else { head.rfind(' ') };
+        let end = space.filter(|at| !head[..*at].trim().is_empty()).unwrap_or(head.len());
+        let line = lead + rest[..end].trim_end_matches(' ');
+        let tone = line.chars().rfind(|c| Tone::marked_by(*c).is_some());
+        lead = indent.chars().chain(tone).collect();
+        rest = rest[end..].trim_start_matches(' ');
+        lines.push(line);
+    }
+}
+
+/// A bar that is empty only at nothing, and full only at the whole.
+pub fn health_bar(health: i32, max_health: i32, cells: usize) -> String {
+    let (health, whole) = (i64::from(health.max(0)), i64::from(max_health.max(1)));
+    let filled = match health {
+        0 => 0,
+        _ if health >= whole => cells,
+        _ => ((health * cells as i64 + whole / 2) / whole).clamp(1, cells as i64 - 1) as usize,
+    };
+    let tone = match health {
+        _ if health * 2 > whole => Tone::Good,
+        _ if health * 4 > whole => Tone::Warning,
+        _ => Tone::Bad,
+    };
+    tone.on("█".repeat(filled)) + &Tone::Faint.on("░".repeat(cells - filled))
+}
+
+#[cfg(test)]
+pub fn plain(text: &str) -> String {
+    spans(text).map(|(_, span)| span).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tones_take_no_room_and_nest() {
+        let text = Tone::Bad.on(format!("a{}c", Tone::Cyan.on("龍")));
+        assert_eq!(width(&text), 4);
+        let expected = [(Tone::Bad, "a"), (Tone::Cyan, "龍"), (Tone::Bad, "c")];
+        assert_eq!(spans(&text).collect::<Vec<_>>(), expected);
+    }
+
+    #[test]
+    fn wrapping_keeps_words_and_tones() {
+        let lines = wrap(&Tone::Bad.on("one two three"), 8);
+        assert_eq!(
+            lines.iter().map(|line| plain(line)).collect::<Vec<_>>(),
+            ["one two", "  three"]
+        );
+        assert_eq!(spans(&lines[1]).last(), Some((Tone::Bad, "three")));
+        assert_eq!(wrap("龍龍龍龍", 6), ["龍龍龍", "  龍"]);
+    }
+
+    #[test]
+    fn a_scratch_and_a_last_breath_both_show() {
+        assert_eq!(plain(&health_bar(999, 1000, 4)), "███░");
+        assert_eq!(plain(&health_bar(1, 1000, 4)), "█░░░");
+    }
+
+    #[test]
+    fn users_text_can_neither_steer_the_terminal_nor_set_a_tone() {
+        assert_eq!(harmless("a\x1b[2J\u{9b}\x11"), "a�[2J��");
+    }
+}

@@ -1,0 +1,93 @@
+//! Speaks of one fight in one language: its names, translated and in their team's colour.
+
+use std::ops::Deref;
+
+use fluent_bundle::FluentArgs;
+
+use super::messages::{Argument, Messages, say};
+use super::text::{Tone, harmless};
+use crate::event::{CombatantId, TeamId};
+use crate::scenario::Fight;
+use crate::scenario::shapes::TextOr;
+use crate::scenario::translation::{Forms, Gender};
+
+#[derive(Clone, Copy)]
+pub struct Voice<'a> {
+    pub messages: &'a Messages,
+    pub fight: &'a Fight,
+}
+
+impl Deref for Voice<'_> {
+    type Target = Messages;
+
+    fn deref(&self) -> &Messages {
+        self.messages
+    }
+}
+
+/// As `$who`, it also gives a sentence `$who-genitive`, `$who-accusative` and `$who-gender`.
+/// Each is "none" if unknown, and the sentence must then do without.
+impl Argument for Forms {
+    fn add_to(self, arguments: &mut FluentArgs<'static>, key: &'static str) {
+        let gender = match self.gender {
+            Some(Gender::Masculine) => "masculine",
+            Some(Gender::Feminine) => "feminine",
+            Some(Gender::Neuter) => "neuter",
+            None => "none",
+        };
+        arguments.set(key, self.name);
+        arguments.set(format!("{key}-genitive"), self.genitive.unwrap_or("none".into()));
+        arguments.set(format!("{key}-accusative"), self.accusative.unwrap_or("none".into()));
+        arguments.set(format!("{key}-gender"), gender);
+    }
+}
+
+impl Voice<'_> {
+    fn translation(&self, name: &str) -> Option<Forms> {
+        Some(match self.fight.scenario.names.get(self.language.code())?.get(name)? {
+            TextOr::Text(name) => Forms::bare(name),
+            TextOr::Table(forms) => forms.clone(),
+        })
+    }
+
+    /// Any name that the scenario uses: its own translation, else ours for a common word.
+    pub fn word(&self, name: &str) -> String {
+        let common = || self.find(&format!("word-{name}"), &FluentArgs::new());
+        let translated = self.translation(name).map(|forms| forms.name).or_else(common);
+        harmless(translated.as_deref().unwrap_or(name))
+    }
+
+    pub fn who(&self, id: CombatantId) -> Forms {
+        let start = &self.fight.tables.starts[id.index()];
+        let name = start.name(&self.fight.tables.names);
+        // "Goblin 2" is declined like "Goblin".
+        let numbered = name.rsplit_once(' ').filter(|(_, number)| number.parse::<u32>().is_ok());
+        let (forms, number) = match (self.translation(name), numbered) {
+            (Some(forms), _) => (forms, ""),
+            (None, Some((kind, _))) if let Some(forms) = self.translation(kind) => {
+                (forms, &name[kind.len()..])
+            }
+            (None, _) => (Forms::bare(name), ""),
+        };
+        let shown = |form: String| Tone::of_team(start.team.index()).on(harmless(&(form + number)));
+        Forms {
+            name: shown(forms.name),
+            genitive: forms.genitive.map(shown),
+            accusative: forms.accusative.map(shown),
+            gender: forms.gender,
+        }
+    }
+
+    pub fn name(&self, id: CombatantId) -> String {
+        self.who(id).name
+    }
+
+    pub fn team(&self, team: TeamId) -> String {
+        Tone::of_team(team.index()).on(self.word(&self.fight.tables.teams[team.index()]))
+    }
+
+    pub fn title(&self) -> String {
+        let name = self.fight.scenario.name.as_deref();
+        name.map_or_else(|| say!(self, "untitled"), |name| self.word(name))
+    }
+}

@@ -1,0 +1,104 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_turnorder");
+
+pub fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+pub struct Folder(TempDir);
+
+pub struct Run {
+    pub status: i32,
+    pub out: String,
+    pub err: String,
+}
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    /// `line` is split as a shell would.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(BINARY);
+        command.args(shlex::split(line).unwrap()).current_dir(self.0.path());
+        command.env("LC_ALL", "C").env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Run {
+        self.run_with(line, "")
+    }
+
+    pub fn run_with(&self, line: &str, input: &str) -> Run {
+        let output =
+            assert_cmd::Command::from_std(self.command(line)).write_stdin(input).output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Run {
+            status: output.status.code().unwrap(),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
+    }
+
+    /// The output of a run that must succeed.
+    #[track_caller]
+    pub fn out(&self, line: &str) -> String {
+        let run = self.run(line);
+        assert_eq!(run.status, 0, "{line}: {}", run.err);
+        run.out
+    }
+
+    /// The error of a run that must fail.
+    #[track_caller]
+    pub fn error(&self, line: &str) -> String {
+        let run = self.run(line);
+        assert_eq!(run.status, 1, "{line}: {}", run.err);
+        run.err
+    }
+
+    #[track_caller]
+    pub fn events(&self, line: &str) -> Vec<Value> {
+        parse_events(&self.out(&format!("{line} --format jsonl")))
+    }
+
+    pub fn edit(&self, name: &str, change: impl FnOnce(&mut Value)) {
+        let mut json = serde_json::from_str(&self.read(name)).unwrap();
+        change(&mut json);
+        self.write(name, json.to_string());
+    }
+}
+
+pub fn parse_events(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+pub fn of_kind<'a>(events: &'a [Value], kind: &str) -> Vec<&'a Value> {
+    events.iter().filter(|event| event["event"] == kind).collect()
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "no {part:?} in:\n{text}");
+    }
+}
