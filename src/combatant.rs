@@ -1,15 +1,56 @@
 //! One fighter, as it stands now.
 
-use crate::event::{CombatantId, Place, TeamId};
+use crate::event::{CombatantId, Effect, EffectType, Element, Place, Subject, TeamId};
 
-#[derive(Clone, Debug, PartialEq)]
+/// Health is above 0 exactly when one is `Standing`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Life {
+    #[default]
+    Standing,
+    Down {
+        successes: u8,
+        failures: u8,
+    },
+    Stable,
+    Dead,
+}
+
+#[derive(Debug, Default, PartialEq)]
 pub struct Combatant {
     pub id: CombatantId,
     pub team: TeamId,
     pub health: i32,
     pub max_health: i32,
     pub initiative: i32,
-    pub stunned_turns: u32,
+    /// Before effects; `armor()` has them.
+    pub base_armor: i32,
+    pub life: Life,
+    /// It has been at 0 health at least once.
+    pub has_fallen: bool,
+    /// Under `rounds`: it has had its turn in this one.
+    pub acted: bool,
+    /// Under `timeline`.
+    pub charge: i64,
+    pub element: Option<Element>,
+    /// In the order in which they landed.
+    pub effects: Vec<Effect>,
+}
+
+impl Clone for Combatant {
+    fn clone(&self) -> Self {
+        Self { effects: self.effects.clone(), ..*self }
+    }
+
+    /// Keeps the allocation: odds reset a battle millions of times.
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        let mut effects = std::mem::take(&mut self.effects);
+        effects.clear();
+        if !source.effects.is_empty() {
+            effects.extend_from_slice(&source.effects);
+        }
+        *self = Self { effects, ..*source };
+    }
 }
 
 impl Combatant {
@@ -18,14 +59,56 @@ impl Combatant {
         &names[self.id.index()]
     }
 
-    pub fn is_alive(&self) -> bool {
+    #[inline(always)]
+    pub fn is_standing(&self) -> bool {
         self.health > 0
     }
 
-    pub fn is_stunned(&self) -> bool {
-        self.stunned_turns > 0
+    /// Standing or down.
+    #[inline(always)]
+    pub fn is_alive(&self) -> bool {
+        !matches!(self.life, Life::Dead)
     }
 
+    #[inline(always)]
+    pub fn is_down(&self) -> bool {
+        matches!(self.life, Life::Down { .. } | Life::Stable)
+    }
+
+    #[inline(always)]
+    pub fn is_stunned(&self) -> bool {
+        self.bears(EffectType::Stun)
+    }
+
+    #[inline(always)]
+    pub fn bears(&self, kind: EffectType) -> bool {
+        self.effects.iter().any(|effect| effect.kind == kind)
+    }
+
+    /// Temporary health.
+    pub fn shield(&self) -> i32 {
+        self.effects
+            .iter()
+            .find(|effect| effect.kind == EffectType::Shield)
+            .map_or(0, |it| it.amount)
+    }
+
+    #[inline(always)]
+    pub fn modifiers(&self, subject: Subject) -> impl Iterator<Item = &Effect> {
+        self.effects.iter().filter(move |it| it.kind == EffectType::Modify && it.subject == subject)
+    }
+
+    #[inline(always)]
+    pub fn modified(&self, subject: Subject, base: i32) -> i32 {
+        self.modifiers(subject).fold(base, |value, effect| value.saturating_add(effect.amount))
+    }
+
+    #[inline(always)]
+    pub fn armor(&self) -> i32 {
+        self.modified(Subject::Armor, self.base_armor)
+    }
+
+    #[inline(always)]
     pub fn place(&self) -> Place {
         Place { id: self.id, initiative: self.initiative, alive: self.is_alive() }
     }

@@ -1,8 +1,12 @@
 //! The command line: one file a command, and wiring only.
 
+mod check;
 mod load;
+mod new;
 mod options;
+mod schema;
 mod simulate;
+mod source;
 mod telling;
 
 use anyhow::Result;
@@ -47,6 +51,9 @@ struct Display {
 enum Command {
     Simulate(simulate::Simulate),
     Load(load::Load),
+    Check(check::Check),
+    New(new::New),
+    Schema(schema::Schema),
 }
 
 /// What every command is given.
@@ -63,5 +70,8 @@ pub fn run() -> Result<()> {
     match command.unwrap_or_else(|| Command::Simulate(Default::default())) {
         Command::Simulate(command) => command.run(&setting),
         Command::Load(command) => command.run(&setting),
+        Command::Check(command) => command.run(&setting),
+        Command::New(command) => command.run(&setting),
+        Command::Schema(command) => command.run(),
     }
 }

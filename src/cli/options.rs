@@ -22,8 +22,11 @@ pub struct Seeding {
 impl Seeding {
     /// A seed that we pick is short enough to type again.
     pub fn seed(&self) -> Seed {
-        let given = self.seed.map(Seed).or(self.seed_cards.map(ThreeCards::seed));
-        given.unwrap_or_else(|| Seed(rand::random::<u32>().into()))
+        self.given().unwrap_or_else(|| Seed(rand::random::<u32>().into()))
+    }
+
+    pub fn given(&self) -> Option<Seed> {
+        self.seed.map(Seed).or(self.seed_cards.map(ThreeCards::seed))
     }
 
     /// How the cards became the seed, if they did.
@@ -46,4 +49,11 @@ pub struct Saving {
     /// Replace even a file that is no save, or a battle played by hand
     #[arg(long)]
     pub force: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+pub enum ReportFormat {
+    #[default]
+    Text,
+    Json,
 }

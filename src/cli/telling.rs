@@ -65,11 +65,8 @@ impl Telling {
         usual: Usual,
         opening: impl FnOnce(&mut Told) -> Result<()>,
     ) -> Result<()> {
-        let snapshot = |battle: &Told| Save {
-            fight: Cow::Borrowed(voice.fight),
-            seed,
-            state: battle.state.clone(),
-            chance: battle.chance.clone(),
+        let snapshot = |battle: &Told| {
+            Save::new(Cow::Borrowed(voice.fight), seed, battle.state.clone(), battle.chance.clone())
         };
         let asked = self.saving.save.clone().map(|path| Slot::new(path, self.saving.force));
         if let Some(slot) = &asked {

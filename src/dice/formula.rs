@@ -161,6 +161,17 @@ impl<V> Formula<V> {
         }
     }
 
+    pub fn names(&self) -> Vec<&V> {
+        let mut names = Vec::new();
+        self.any(&mut |leaf| {
+            if let Self::Name(name) = leaf {
+                names.push(name);
+            }
+            false
+        });
+        names
+    }
+
     pub fn has_dice(&self) -> bool {
         self.any(&mut |leaf| matches!(leaf, Self::Roll(..)))
     }

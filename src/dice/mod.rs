@@ -30,16 +30,29 @@ pub struct Dice {
 }
 
 impl Dice {
+    pub const D6: Self = Self::new(1, 6);
+    pub const D20: Self = Self::new(1, 20);
+    pub const D100: Self = Self::new(1, 100);
+
     pub const fn new(count: u16, sides: u32) -> Self {
         Self { count, sides, keep: Keep::All }
     }
 
-    /// How many of the dice count; also the lowest total.
+    /// How many of the dice count.
     pub fn kept(self) -> u16 {
         match self.keep {
             Keep::All => self.count,
             Keep::Highest(kept) | Keep::Lowest(kept) => kept,
         }
+    }
+
+    pub fn lowest(self) -> i64 {
+        self.kept().into()
+    }
+
+    /// Halfway from lowest to highest, rounded down: the average, if all the dice are kept.
+    pub fn middle(self) -> i64 {
+        (self.lowest() + self.highest()) / 2
     }
 
     pub fn highest(self) -> i64 {
@@ -58,6 +71,19 @@ impl fmt::Display for Dice {
     }
 }
 
+/// Dice that are thrown anew for each roll they modify, as Bless and Bane are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct BonusDice {
+    pub dice: Dice,
+    pub subtracts: bool,
+}
+
+impl fmt::Display for BonusDice {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}{}", if self.subtracts { '-' } else { '+' }, self.dice)
+    }
+}
+
 /// Whatever answers the rules' questions: a generator, a test's script or an enumerator.
 pub trait Chance {
     /// One of `0..n`, each as likely.
@@ -65,4 +91,42 @@ pub trait Chance {
 
     /// The total of the dice.
     fn roll(&mut self, dice: Dice) -> i64;
+
+    /// A roll of which the rules ask only which `marks` it reaches. An enumerator may then answer
+    /// once for all the totals between two marks.
+    #[inline(always)]
+    fn roll_against(&mut self, dice: Dice, _marks: &[i64]) -> i64 {
+        self.roll(dice)
+    }
+
+    /// Whether something with this chance in a hundred comes to pass.
+    #[inline(always)]
+    fn check(&mut self, percent: i64) -> bool {
+        percent >= 100 || percent > 0 && self.roll_against(Dice::D100, &[percent + 1]) <= percent
+    }
+
+    /// An index, as likely as its weight. The weights add up to more than 0.
+    #[inline]
+    fn pick_weighted(&mut self, weights: &[u32]) -> usize {
+        let drawn = self.pick(weights.iter().sum());
+        let mut reached = 0;
+        let passed = weights.iter().filter(|weight| {
+            reached += *weight;
+            reached <= drawn
+        });
+        passed.count()
+    }
+}
+
+/// No chance at all: dice always come to the given total, and the first of several is picked.
+pub struct Steady(pub fn(Dice) -> i64);
+
+impl Chance for Steady {
+    fn pick(&mut self, _: u32) -> u32 {
+        0
+    }
+
+    fn roll(&mut self, dice: Dice) -> i64 {
+        self.0(dice)
+    }
 }

@@ -1,52 +1,70 @@
-//! Effects. Each lands through its `EffectApplier`.
+//! Effects. Each lands on its bearer, and leaves it, through its `EffectApplier`.
+
+mod appliers;
 
 use crate::combatant::Combatant;
-use crate::event::EffectType;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum EffectError {
-    #[error("no effect lands on the dead")]
-    Dead,
-    #[error("there is no such combatant")]
-    UnknownCombatant,
-}
+use crate::event::{Effect, EffectError, EffectType, Ends};
+use appliers::{Cleanse, Haste, Lasting, Shield, Slow, Stun};
 
 pub trait EffectApplier {
-    fn apply(&self, bearer: &mut Combatant, value: i32);
+    fn apply(&self, bearer: &mut Combatant, effect: Effect);
+
+    /// Takes back what `apply` changed, apart from the list of effects.
+    fn lift(&self, _bearer: &mut Combatant, _effect: &Effect) {}
 }
 
-pub struct Haste;
-pub struct Slow;
-pub struct Stun;
-
-impl EffectApplier for Haste {
-    fn apply(&self, bearer: &mut Combatant, value: i32) {
-        bearer.initiative = bearer.initiative.saturating_add(value);
-    }
-}
-
-impl EffectApplier for Slow {
-    fn apply(&self, bearer: &mut Combatant, value: i32) {
-        bearer.initiative = bearer.initiative.saturating_sub(value);
-    }
-}
-
-impl EffectApplier for Stun {
-    fn apply(&self, bearer: &mut Combatant, value: i32) {
-        bearer.stunned_turns = bearer.stunned_turns.max(value.max(0) as u32);
+fn applier(kind: EffectType) -> &'static dyn EffectApplier {
+    use EffectType as Kind;
+    match kind {
+        Kind::Haste => &Haste,
+        Kind::Slow => &Slow,
+        Kind::Stun => &Stun,
+        Kind::Shield => &Shield,
+        Kind::Cleanse => &Cleanse,
+        Kind::Guard
+        | Kind::Poison
+        | Kind::Regenerate
+        | Kind::Modify
+        | Kind::Advantage
+        | Kind::Disadvantage
+        | Kind::Resist
+        | Kind::Immune
+        | Kind::Vulnerable
+        | Kind::Tag => &Lasting,
     }
 }
 
 impl Combatant {
+    /// An unnamed effect. `value` is a stun's turns, and anything else's amount.
     pub fn apply_effect(&mut self, kind: EffectType, value: i32) -> Result<(), EffectError> {
-        if !self.is_alive() {
-            return Err(EffectError::Dead);
-        }
-        match kind {
-            EffectType::Haste => Haste.apply(self, value),
-            EffectType::Slow => Slow.apply(self, value),
-            EffectType::Stun => Stun.apply(self, value),
+        self.bear(Effect::plain(kind, value))
+    }
+
+    pub fn bear(&mut self, effect: Effect) -> Result<(), EffectError> {
+        self.can_bear()?;
+        if effect.ends != Ends::After(0) {
+            applier(effect.kind).apply(self, Effect { fresh: !effect.is_for_good(), ..effect });
         }
         Ok(())
+    }
+
+    pub fn can_bear(&self) -> Result<(), EffectError> {
+        match (self.is_standing(), self.is_alive()) {
+            (true, _) => Ok(()),
+            (false, true) => Err(EffectError::Down),
+            (false, false) => Err(EffectError::Dead),
+        }
+    }
+
+    pub fn end_effects(&mut self, mut ends: impl FnMut(&Effect) -> bool) {
+        let mut effects = std::mem::take(&mut self.effects);
+        effects.retain(|effect| {
+            let ended = ends(effect);
+            if ended {
+                applier(effect.kind).lift(self, effect);
+            }
+            !ended
+        });
+        self.effects = effects;
     }
 }

@@ -1,5 +1,10 @@
 //! Everything that is read from or written to a file.
 
 pub mod atomic;
+pub mod built_in;
+pub mod document;
+mod roster;
 pub mod save;
+pub mod source;
+pub mod table;
 pub mod text;

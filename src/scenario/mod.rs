@@ -1,51 +1,25 @@
 //! A fight as users write it, and compiling it into the battle's tables.
 
+mod compile;
+pub mod defaults;
+pub mod model;
+pub mod problem;
+pub mod setting;
 pub mod shapes;
+#[cfg(test)]
+mod tests;
 pub mod translation;
+pub mod warnings;
 
-use serde::{Deserialize, Serialize};
+pub use compile::{MOST_COMBATANTS, member_names};
+pub use model::Scenario;
 
 use crate::battle::Tables;
-use crate::combatant::Combatant;
-use crate::dice::formula::Throw;
-use crate::dice::notation::{NotationError, read_number};
-use crate::event::{CombatantId, TeamId};
+use crate::battle::tables::Words;
+use crate::event::{CombatantId, LabelId};
+use problem::Problem;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Scenario {
-    pub name: Option<String>,
-    pub rules: Rules,
-    pub combatants: Vec<Entry>,
-    #[serde(default)]
-    pub names: translation::Translations,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Rules {
-    pub chaos: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Entry {
-    pub name: String,
-    pub team: String,
-    pub health: i32,
-    pub initiative: i32,
-    pub damage: Option<String>,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum ScenarioError {
-    #[error("there are no combatants")]
-    EmptyRoster,
-    #[error("damage reads no names")]
-    Name,
-    #[error(transparent)]
-    Notation(#[from] NotationError),
-}
-
-/// A scenario together with the tables that it compiles to.
+/// A scenario, with every default written out, and the tables that it compiles to.
 #[derive(Clone, Debug)]
 pub struct Fight {
     pub scenario: Scenario,
@@ -53,31 +27,21 @@ pub struct Fight {
 }
 
 impl Fight {
-    pub fn compile(scenario: Scenario) -> Result<Self, ScenarioError> {
-        let max_turns = 1_000 * scenario.combatants.len() as u32;
-        let mut tables = Tables { chaos: scenario.rules.chaos, max_turns, ..Tables::default() };
-        for (at, entry) in scenario.combatants.iter().enumerate() {
-            if !tables.teams.contains(&entry.team) {
-                tables.teams.push(entry.team.clone());
-            }
-            let team = tables.teams.iter().position(|team| *team == entry.team).unwrap_or(0);
-            let damage = entry.damage.as_deref().map(|text| {
-                read_number(text)?.resolve(&mut Throw(0), &mut |_| Err(ScenarioError::Name))
-            });
-            tables.damage.push(damage.transpose()?);
-            tables.names.push(entry.name.clone());
-            tables.starts.push(Combatant {
-                id: CombatantId::at(at),
-                team: TeamId::at(team),
-                health: entry.health,
-                max_health: entry.health,
-                initiative: entry.initiative,
-                stunned_turns: 0,
-            });
-        }
-        if tables.starts.is_empty() {
-            return Err(ScenarioError::EmptyRoster);
-        }
-        Ok(Self { scenario, tables })
+    pub fn compile(scenario: Scenario) -> Result<Self, Problem> {
+        compile::compile(scenario, Words::default())
+    }
+
+    /// Compiles a changed scenario so that stats, types and effects keep their ids.
+    pub fn recompile(&self, scenario: Scenario) -> Result<Self, Problem> {
+        compile::compile(scenario, Words { texts: Vec::new(), ..self.tables.words.clone() })
+    }
+
+    /// The id of an effect's name, which need not be one of the scenario's own.
+    pub fn label(&mut self, name: &str) -> Result<LabelId, Problem> {
+        compile::label(&mut self.tables.words.labels, name)
+    }
+
+    pub fn entry(&self, id: CombatantId) -> &model::Entry {
+        &self.scenario.combatants[self.tables.members[id.index()].profile]
     }
 }

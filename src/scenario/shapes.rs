@@ -1,36 +1,162 @@
 //! Values that may be written in more than one shape. Unlike `#[serde(untagged)]`, these keep the
 //! error of the shape that was meant.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
 
-use serde::de::value::MapAccessDeserializer;
-use serde::de::{Error, MapAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{Error, IntoDeserializer, MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+/// A number, or a formula in quotes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Amount(pub String);
+
+impl<T: ToString> From<&T> for Amount {
+    fn from(value: &T) -> Self {
+        Self(value.to_string())
+    }
+}
+
+impl Serialize for Amount {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0.parse::<i64>() {
+            Ok(number) if number.to_string() == self.0 => serializer.serialize_i64(number),
+            _ => serializer.serialize_str(&self.0),
+        }
+    }
+}
+
+impl JsonSchema for Amount {
+    fn schema_name() -> Cow<'static, str> {
+        "Formula".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"type": ["number", "string", "boolean"]})
+    }
+}
 
 /// Plain text, or a table that says more.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(untagged)]
+#[schemars(inline)]
 pub enum TextOr<T> {
     Text(String),
     Table(T),
 }
 
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for TextOr<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Shape<T>(PhantomData<T>);
-        impl<'de, T: Deserialize<'de>> Visitor<'de> for Shape<T> {
-            type Value = TextOr<T>;
-            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                f.write_str("text or a table")
-            }
-            fn visit_str<E: Error>(self, text: &str) -> Result<Self::Value, E> {
-                Ok(TextOr::Text(text.into()))
-            }
-            fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
-                T::deserialize(MapAccessDeserializer::new(map)).map(TextOr::Table)
-            }
-        }
-        deserializer.deserialize_any(Shape(PhantomData))
+/// A formula, or a table that says more.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(untagged)]
+#[schemars(inline)]
+pub enum AmountOr<T> {
+    Amount(Amount),
+    Table(T),
+}
+
+/// `true` or `false`, or something that says more.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(untagged)]
+#[schemars(inline)]
+pub enum FlagOr<T> {
+    Flag(bool),
+    More(T),
+}
+
+/// One, or a list.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(untagged)]
+#[schemars(inline)]
+pub enum Several<T> {
+    One(T),
+    List(Vec<T>),
+}
+
+impl<T> Default for Several<T> {
+    fn default() -> Self {
+        Self::List(Vec::new())
     }
 }
+
+impl<T> std::ops::Deref for Several<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        match self {
+            Self::One(one) => std::slice::from_ref(one),
+            Self::List(list) => list,
+        }
+    }
+}
+
+impl<T> std::ops::DerefMut for Several<T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        match self {
+            Self::One(one) => std::slice::from_mut(one),
+            Self::List(list) => list,
+        }
+    }
+}
+
+/// Implements `Deserialize` from what to make of each shape that is allowed.
+macro_rules! shapes {
+    ($name:ident $(<$inner:ident>)?, $expecting:literal,
+     $($visit:ident($value:ident: $kind:ty) => $make:expr),*
+     $(; $($nested:ident: $access:ident($items:ident) => $build:expr),*)?) => {
+        impl<'de $(, $inner: Deserialize<'de>)?> Deserialize<'de> for $name$(<$inner>)? {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                struct Shape<Of>(PhantomData<Of>);
+                impl<'de $(, $inner: Deserialize<'de>)?> Visitor<'de> for Shape<$name$(<$inner>)?> {
+                    type Value = $name$(<$inner>)?;
+                    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                        f.write_str($expecting)
+                    }
+                    $(fn $visit<E: Error>(self, $value: $kind) -> Result<Self::Value, E> {
+                        $make
+                    })*
+                    $($(fn $nested<A: $access<'de>>(self, $items: A) -> Result<Self::Value, A::Error> {
+                        $build
+                    })*)?
+                }
+                deserializer.deserialize_any(Shape::<Self>(PhantomData))
+            }
+        }
+    };
+}
+
+shapes!(Amount, "a number, or a formula in quotes",
+    visit_str(text: &str) => Ok(Amount(text.trim().into())),
+    visit_bool(flag: bool) => Ok((&flag).into()),
+    visit_i64(number: i64) => Ok((&number).into()),
+    visit_u64(number: u64) => Ok((&number).into()),
+    visit_f64(number: f64) => Ok((&number).into()));
+
+shapes!(TextOr<T>, "text or a table",
+    visit_str(text: &str) => Ok(TextOr::Text(text.into()));
+    visit_map: MapAccess(map) => T::deserialize(MapAccessDeserializer::new(map)).map(TextOr::Table));
+
+shapes!(AmountOr<T>, "a number, a formula in quotes, or a table",
+    visit_str(text: &str) => Ok(AmountOr::Amount(Amount(text.trim().into()))),
+    visit_i64(number: i64) => Ok(AmountOr::Amount((&number).into())),
+    visit_u64(number: u64) => Ok(AmountOr::Amount((&number).into())),
+    visit_f64(number: f64) => Ok(AmountOr::Amount((&number).into()));
+    visit_map: MapAccess(map) => T::deserialize(MapAccessDeserializer::new(map)).map(AmountOr::Table));
+
+shapes!(FlagOr<T>, "true or false",
+    visit_bool(flag: bool) => Ok(FlagOr::Flag(flag)),
+    visit_str(text: &str) => match text.trim().to_lowercase().parse() {
+        Ok(flag) => Ok(FlagOr::Flag(flag)),
+        Err(_) => T::deserialize(text.into_deserializer()).map(FlagOr::More),
+    };
+    visit_map: MapAccess(map) => T::deserialize(MapAccessDeserializer::new(map)).map(FlagOr::More));
+
+shapes!(Several<T>, "one value or a list",
+    visit_str(text: &str) => T::deserialize(text.into_deserializer()).map(Several::One),
+    visit_i64(number: i64) => T::deserialize(number.into_deserializer()).map(Several::One),
+    visit_u64(number: u64) => T::deserialize(number.into_deserializer()).map(Several::One),
+    visit_f64(number: f64) => T::deserialize(number.into_deserializer()).map(Several::One);
+    visit_map: MapAccess(map) => T::deserialize(MapAccessDeserializer::new(map)).map(Several::One),
+    visit_seq: SeqAccess(items) => Vec::deserialize(SeqAccessDeserializer::new(items)).map(Several::List));

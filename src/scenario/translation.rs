@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::shapes::TextOr;
@@ -10,21 +11,18 @@ use super::shapes::TextOr;
 pub type Translations = BTreeMap<String, BTreeMap<String, TextOr<Forms>>>;
 
 /// A name with the forms that its language needs.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Forms {
     pub name: String,
     /// Whose: "инициатива Паладина".
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub genitive: Option<String>,
     /// On whom: "на Паладина".
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub accusative: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub gender: Option<Gender>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Gender {
     Masculine,

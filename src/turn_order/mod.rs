@@ -1,58 +1,92 @@
-//! Who acts: the list in descending initiative.
+//! Who acts: a list in descending initiative, and the four schemes that read it.
 
 mod gnome;
+mod schemes;
 
 pub use gnome::gnome_sort;
+pub use schemes::{Scheme, USUAL_COST};
 
 use crate::combatant::Combatant;
-use crate::effects::EffectError;
-use crate::event::{CombatantId, Detail, EffectType, Event, Place, Step, Subscriber};
+use crate::event::{CombatantId, Detail, EffectError, Event, Place, Subscriber};
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Debug, Default)]
 pub struct TurnOrder {
-    pub list: Vec<CombatantId>,
+    list: Vec<CombatantId>,
+    /// Under `rounds`, from 1; 0 before the first turn.
+    pub round: u32,
+    /// Nobody before this row is still to act in this round. Only a shortcut: 0 is always right.
+    cursor: usize,
+}
+
+impl Clone for TurnOrder {
+    fn clone(&self) -> Self {
+        Self { list: self.list.clone(), ..*self }
+    }
+
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        self.list.clone_from(&source.list);
+        (self.round, self.cursor) = (source.round, source.cursor);
+    }
+}
+
+impl PartialEq for TurnOrder {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.list, self.round) == (&other.list, other.round)
+    }
 }
 
 impl TurnOrder {
+    #[inline(always)]
+    pub fn list(&self) -> &[CombatantId] {
+        &self.list
+    }
+
+    pub fn list_mut(&mut self) -> &mut Vec<CombatantId> {
+        self.look_again();
+        &mut self.list
+    }
+
+    /// Someone who was passed over in this round may be able to act after all.
+    pub fn look_again(&mut self) {
+        self.cursor = 0;
+    }
+
     pub fn places(&self, combatants: &[Combatant]) -> Vec<Place> {
         self.list.iter().map(|id| combatants[id.index()].place()).collect()
     }
 
+    /// Highest first. Ties keep the order they had.
     pub fn sort_by_initiative(&mut self, combatants: &[Combatant], out: &mut impl Subscriber) {
         let initiative = |id: &CombatantId| combatants[id.index()].initiative;
         let descending = |a: &CombatantId, b: &CombatantId| initiative(b).cmp(&initiative(a));
         if out.detail() == Detail::SortSteps {
-            let (before, mut steps) = (self.places(combatants), Vec::<Step>::new());
-            gnome_sort(&mut self.list, descending, Some(&mut |step| steps.push(step)));
+            let (before, mut steps) = (self.places(combatants), Vec::new());
+            gnome_sort(self.list_mut(), descending, Some(&mut |step| steps.push(step)));
             out.on(Event::Sort { before, steps });
         } else {
-            gnome_sort(&mut self.list, descending, None);
+            gnome_sort(self.list_mut(), descending, None);
         }
-        out.on(Event::Order(self.places(combatants)));
+        if out.detail() >= Detail::Lists {
+            out.on(Event::Order(self.places(combatants)));
+        }
     }
 
-    /// Applies an effect, then sorts again if initiative changed.
-    pub fn update_initiative(
+    /// Applies a change to one combatant, then sorts again if its initiative moved.
+    pub fn update_initiative<S: Subscriber>(
         &mut self,
         combatants: &mut [Combatant],
         target: CombatantId,
-        kind: EffectType,
-        value: i32,
-        out: &mut impl Subscriber,
+        out: &mut S,
+        apply: impl FnOnce(&mut Combatant, &mut S) -> Result<(), EffectError>,
     ) -> Result<(), EffectError> {
         let bearer = combatants.get_mut(target.index()).ok_or(EffectError::UnknownCombatant)?;
         let from = bearer.initiative;
-        bearer.apply_effect(kind, value)?;
-        out.on(Event::Effect { kind, target, value });
+        apply(bearer, out)?;
         if bearer.initiative != from {
             out.on(Event::Initiative { target, from, to: bearer.initiative });
             self.sort_by_initiative(combatants, out);
         }
         Ok(())
-    }
-
-    pub fn next_turn(&self, combatants: &[Combatant]) -> Option<CombatantId> {
-        let ready = |one: &Combatant| one.is_alive() && !one.is_stunned();
-        self.list.iter().copied().find(|id| ready(&combatants[id.index()]))
     }
 }

@@ -33,7 +33,7 @@ impl Subscriber for Console {
     }
 
     fn detail(&self) -> Detail {
-        if self.animate { Detail::SortSteps } else { Detail::Order }
+        if self.animate { Detail::SortSteps } else { Detail::Lists }
     }
 }
 

@@ -1,50 +1,135 @@
-//! Events as JSON objects, the same in every language.
+//! Events as JSON objects, the same in every language. docs/json.md lists them.
 
 use serde_json::{Value, json};
 
 use crate::battle::Tables;
-use crate::event::{CombatantId, Event, Outcome};
+use crate::dice::Keep;
+use crate::event::*;
 
 pub fn lines(tables: &Tables, event: &Event) -> Vec<Value> {
-    let name = |id: &CombatantId| &tables.names[id.index()];
-    let word = |kind| format!("{kind:?}").to_lowercase();
-    vec![match event {
-        Event::Sort { before, steps } => {
-            let mut rows: Vec<_> = before.iter().map(|place| name(&place.id)).collect();
-            let swaps = steps.iter().filter(|step| step.swapped).map(|step| {
-                let at = step.at as usize;
-                rows.swap(at - 1, at);
-                json!({"event": "swap", "up": rows[at - 1], "down": rows[at]})
-            });
-            return swaps.collect();
+    let Event::Sort { before, steps } = event else { return vec![line(tables, event)] };
+    let mut rows: Vec<_> = before.iter().map(|place| tables.name(place.id)).collect();
+    let swaps = steps.iter().filter(|step| step.swapped).map(|step| {
+        let at = step.at as usize;
+        rows.swap(at - 1, at);
+        json!({"event": "swap", "up": rows[at - 1], "down": rows[at]})
+    });
+    swaps.collect()
+}
+
+/// One object with the fields of both.
+pub fn joined(mut first: Value, second: Value) -> Value {
+    if let (Some(first), Value::Object(second)) = (first.as_object_mut(), second) {
+        first.extend(second);
+    }
+    first
+}
+
+pub fn effect(tables: &Tables, effect: &Effect) -> Value {
+    let words = &tables.words;
+    let subject = match effect.subject {
+        Subject::Whole => json!({}),
+        Subject::Stat(stat) => json!({"stat": words.stats[stat.index()]}),
+        Subject::Armor => json!({"stat": "armor"}),
+        Subject::Roll(roll) => json!({"stat": roll}),
+        Subject::AttacksAgainst => json!({"against": true}),
+        Subject::Type(kind) => json!({"type": words.types[kind.index()]}),
+        Subject::Effects(mark) => json!({"ends": words.labels[mark.name.index()]}),
+    };
+    let ends = match effect.ends {
+        Ends::Never => json!({}),
+        Ends::After(turns) => json!({"turns": turns}),
+        Ends::TurnStart(id) => json!({"until_start_of": tables.name(id)}),
+        Ends::TurnEnd(id) => json!({"until_end_of": tables.name(id)}),
+    };
+    let dice = effect.dice.map_or(json!({}), |dice| json!({"dice": dice.to_string()}));
+    let head =
+        json!({"kind": effect.kind, "name": label(tables, effect.name), "amount": effect.amount});
+    [subject, dice, ends].into_iter().fold(head, joined)
+}
+
+fn label(tables: &Tables, name: Option<LabelId>) -> Option<&str> {
+    name.map(|name| tables.words.labels[name.index()].as_str())
+}
+
+fn test(test: Option<Test>) -> Value {
+    test.map_or(json!({}), |Test { dice, natural, bonus, against }| {
+        let edge = match dice.keep {
+            Keep::All => None,
+            Keep::Highest(_) => Some("advantage"),
+            Keep::Lowest(_) => Some("disadvantage"),
+        };
+        json!({"natural": natural, "bonus": bonus, "total": i64::from(natural) + i64::from(bonus), "against": against, "edge": edge})
+    })
+}
+
+#[rustfmt::skip]
+fn line(tables: &Tables, event: &Event) -> Value {
+    let words = &tables.words;
+    let name = |id| tables.name(id);
+    let action = |actor, action| &tables.action(actor, action).name;
+    let text = |text: TextId| &words.texts[text.index()];
+    let cause = |cause| match cause {
+        Cause::Combatant(source) => json!({"source": name(source), "cause": "action"}),
+        Cause::Effect(kind, _) => json!({"source": null, "cause": kind}),
+        Cause::DeathSave => json!({"source": null, "cause": "death_save"}),
+    };
+    let (kind, fields) = match *event {
+        Event::Order(ref places) | Event::Sort { before: ref places, .. } => {
+            let living = places.iter().filter(|place| place.alive).map(|place| name(place.id));
+            ("order", json!({"order": living.collect::<Vec<_>>()}))
         }
-        Event::Order(places) => {
-            let living = places.iter().filter(|place| place.alive).map(|place| name(&place.id));
-            json!({"event": "order", "order": living.collect::<Vec<_>>()})
+        Event::Initiative { target, from, to } => ("initiative", json!({"target": name(target), "from": from, "to": to})),
+        Event::Round(round) => ("round", json!({"round": round})),
+        Event::Turn { turn, actor } => ("turn", json!({"turn": turn, "actor": actor.map(|place| name(place.id))})),
+        Event::Skip { actor, reason } => ("skip", json!({"actor": name(actor), "reason": word(reason)})),
+        Event::Recharge { actor, action: id, roll, needs } => ("recharge", json!({"actor": name(actor), "action": action(actor, id), "roll": roll, "ready": roll >= needs})),
+        Event::Wait { actor } => ("wait", json!({"actor": name(actor)})),
+        Event::Action { actor, action: id } => {
+            let free = tables.action(actor, id).timing != crate::battle::tables::Timing::Main;
+            ("action", json!({"actor": name(actor), "action": action(actor, id), "free": free}))
         }
-        Event::Turn { turn, actor } => {
-            json!({"event": "turn", "turn": turn, "actor": actor.map(|place| name(&place.id))})
+        Event::Pool { actor, stat, change, left } => ("pool", json!({"actor": name(actor), "stat": words.stats[stat.index()], "change": change, "left": left})),
+        Event::Area { centre, radius, ref inside } => {
+            let inside: Vec<_> = inside.iter().map(|id| name(*id)).collect();
+            ("area", json!({"centre": name(centre), "radius": radius.units(), "inside": inside}))
         }
-        Event::Skip { actor } => json!({"event": "skip", "actor": name(actor)}),
-        Event::Damage { target, amount, health, .. } => {
-            json!({"event": "damage", "target": name(target), "amount": amount, "health": health})
+        Event::Strike { actor, action: id, strike, target, roll, hit } => {
+            let strike = &tables.action(actor, id).strikes[strike].name;
+            let head = json!({"actor": name(actor), "action": action(actor, id), "strike": strike, "target": name(target), "hit": hit != Hit::Miss, "critical": hit.is_critical()});
+            match roll {
+                HitRoll::Sure => ("strike", head),
+                HitRoll::D20(roll) => ("attack", joined(head, test(Some(roll)))),
+                HitRoll::Percent(percent) => ("attack", joined(head, json!({"chance": percent}))),
+            }
         }
-        Event::Death { target } => json!({"event": "death", "target": name(target)}),
-        Event::Effect { kind, target, .. } => {
-            json!({"event": "effect", "kind": word(kind), "target": name(target)})
+        Event::Save { target, stat, test: roll, saved } => ("save", joined(json!({"target": name(target), "stat": words.stats[stat.index()], "saved": saved}), test(roll))),
+        Event::Rider { actor, name: rider } => ("on_hit", json!({"actor": name(actor), "name": text(rider)})),
+        Event::Part(Reckoning { formula, kind, rolled, bonus, halved, defense, amount, .. }) => ("damage_roll", json!({
+            "formula": text(formula), "type": (kind != DamageType::UNTYPED).then(|| &words.types[kind.index()]),
+            "rolled": rolled, "bonus": bonus, "halved": halved,
+            "immune": defense.immune, "resisted": defense.resists, "vulnerable": defense.vulnerable, "amount": amount,
+        })),
+        Event::Damage { cause: by, target, amount, absorbed, health, .. } => ("damage", joined(json!({"target": name(target), "amount": amount, "health": health, "absorbed": absorbed}), cause(by))),
+        Event::HealRoll { formula, rolled } => ("heal_roll", json!({"formula": text(formula), "rolled": rolled})),
+        Event::Heal { cause: by, target, amount, health } => ("heal", joined(json!({"target": name(target), "amount": amount, "health": health}), cause(by))),
+        Event::Down { target } => ("down", json!({"target": name(target)})),
+        Event::DeathSave { target, natural, successes, failures } => ("death_save", json!({"target": name(target), "natural": natural, "successes": successes, "failures": failures})),
+        Event::Stable { target } => ("stable", json!({"target": name(target)})),
+        Event::Death { target } => ("death", json!({"target": name(target)})),
+        Event::Revive { target, health } => ("revive", json!({"target": name(target), "health": health})),
+        Event::Effect { target, effect: it } => ("effect", joined(json!({"kind": it.kind, "target": name(target)}), effect(tables, &it))),
+        Event::EffectFails { target, kind, name: called, percent } => ("effect_fails", json!({"kind": kind, "target": name(target), "name": label(tables, called), "chance": percent})),
+        Event::SaveAgain { target, effect: it, test: roll, saved } => {
+            let stat = it.save_ends.map(|save| &words.stats[save.stat.index()]);
+            ("save", joined(json!({"target": name(target), "stat": stat, "saved": saved, "kind": it.kind, "name": label(tables, it.name)}), test(Some(roll))))
         }
-        Event::Expired { kind, target } => {
-            json!({"event": "expired", "kind": word(kind), "target": name(target)})
-        }
-        Event::Initiative { target, from, to } => {
-            json!({"event": "initiative", "target": name(target), "from": from, "to": to})
-        }
-        Event::Rejected { target, .. } => {
-            json!({"event": "rejected", "target": name(target), "reason": "dead"})
-        }
-        Event::End(Outcome::Won(team)) => {
-            json!({"event": "end", "winner": tables.teams[team.index()]})
-        }
-        Event::End(Outcome::Draw) => json!({"event": "end", "winner": null}),
-    }]
+        Event::Expired { target, effect: it } => ("expired", json!({"kind": it.kind, "target": name(target), "name": label(tables, it.name)})),
+        Event::Rejected { target, kind, name: called, reason } => ("rejected", json!({"target": name(target), "reason": word(reason), "kind": kind.map_or("heal", word), "name": label(tables, called)})),
+        Event::Element { target, element } => ("element", json!({"element": element, "target": name(target)})),
+        Event::Reaction { target, reaction } => ("reaction", json!({"name": format!("{reaction:?}"), "target": name(target)})),
+        Event::End(Outcome::Won(team)) => ("end", json!({"winner": tables.team(team).name})),
+        Event::End(Outcome::Draw) => ("end", json!({"winner": null})),
+    };
+    joined(json!({"event": kind}), fields)
 }

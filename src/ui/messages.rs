@@ -86,7 +86,6 @@ impl<T: AsRef<str> + ?Sized> Argument for &T {
 }
 
 /// `say!(messages, "turn", number = 3)`
-
 macro_rules! say {
     ($messages:expr, $id:expr $(, $key:ident = $value:expr)* $(,)?) => {{
         #[allow(unused_mut)]

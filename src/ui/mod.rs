@@ -3,7 +3,9 @@
 pub mod messages;
 
 pub mod animation;
+pub mod check;
 pub mod console;
+pub mod effects;
 pub mod interrupt;
 pub mod jsonl;
 pub mod log;

@@ -71,6 +71,10 @@ impl Output {
         self.json_text(&serde_json::to_string(value)?)
     }
 
+    pub fn json(&mut self, value: &impl Serialize) -> Result<()> {
+        self.json_text(&serde_json::to_string_pretty(value)?)
+    }
+
     /// JSON leaves some controls unescaped that a terminal would obey.
     fn json_text(&mut self, json: &str) -> Result<()> {
         let mut text = String::with_capacity(json.len() + 1);

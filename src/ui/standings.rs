@@ -2,26 +2,50 @@
 
 use std::cmp::Ordering;
 
+use super::effects;
 use super::messages::say;
 use super::text::{Tone, clip, fit, health_bar, pad, widest};
 use super::voice::Voice;
 use crate::battle::State;
-use crate::combatant::Combatant;
-use crate::event::{CombatantId, Outcome, TeamId};
+use crate::combatant::{Combatant, Life};
+use crate::event::{CombatantId, Outcome, word};
 
+/// What has become of a combatant, and what is on it.
 pub fn marks(voice: Voice, one: &Combatant) -> Vec<String> {
-    let dead =
-        (!one.is_alive()).then(|| Tone::Bad.on(say!(voice, "mark-dead", who = voice.who(one.id))));
-    dead.into_iter()
-        .chain(one.is_stunned().then(|| Tone::Warning.on(say!(voice, "stun"))))
-        .collect()
+    let life = match one.life {
+        Life::Standing => None,
+        Life::Down { successes, failures } => {
+            Some(say!(voice, "mark-down", successes = successes, failures = failures))
+        }
+        Life::Stable => Some(say!(voice, "mark-stable")),
+        Life::Dead => Some(say!(voice, "mark-dead", who = voice.who(one.id))),
+    };
+    let element = one.element.map(|element| voice.word(word(element)));
+    let mut marks: Vec<_> = life.map(|life| Tone::Bad.on(life)).into_iter().collect();
+    marks.extend(
+        one.effects.iter().filter_map(|effect| effects::mark(voice, effect)).chain(element),
+    );
+    // The parts of one named effect read alike.
+    marks.dedup();
+    marks
 }
 
-/// "21/30", in columns that suit everyone in the battle.
-pub fn health_figures(state: &State, health: i32, max_health: i32) -> String {
-    let most = state.combatants.iter().map(|one| one.max_health).max().unwrap_or(1);
-    let digits = most.max(1).ilog10() as usize + 1;
-    format!("{health:>digits$}/{max_health:<digits$}")
+/// Shows health in columns that suit everyone in a battle.
+#[derive(Clone, Copy)]
+pub struct Gauge {
+    digits: usize,
+}
+
+impl Gauge {
+    pub fn of(state: &State) -> Self {
+        let most = state.combatants.iter().map(|one| one.max_health).max().unwrap_or(1);
+        Self { digits: most.max(1).ilog10() as usize + 1 }
+    }
+
+    pub fn show(self, health: i32, one: &Combatant) -> String {
+        let (digits, max_health) = (self.digits, one.max_health);
+        format!("{} {health:>digits$}/{max_health:<digits$}", health_bar(health, max_health, 10))
+    }
 }
 
 /// A row for each combatant; arrows show who has moved since the order was `before`.
@@ -30,11 +54,12 @@ pub fn order(voice: Voice, state: &State, before: &[CombatantId], columns: usize
     for (row, id) in before.iter().enumerate() {
         was[id.index()] = Some(row);
     }
-    let listed = || state.order.list.iter().map(|id| &state.combatants[id.index()]);
+    let listed = || state.order.list().iter().map(|id| &state.combatants[id.index()]);
     let labels: Vec<_> = (1..)
         .zip(listed())
         .map(|(row, one)| format!("{row}. {} ({})", clip(&voice.name(one.id), 24), one.initiative))
         .collect();
+    let gauge = Gauge::of(state);
     let label_width = widest(&labels);
     let team_width = widest(listed().map(|one| voice.team(one.team))).min(12);
     let rows = listed().zip(&labels).enumerate().map(|(row, (one, label))| {
@@ -44,11 +69,10 @@ pub fn order(voice: Voice, state: &State, before: &[CombatantId], columns: usize
             _ => " ".into(),
         };
         let line = format!(
-            "{} {moved} {}  {} {}  {}",
+            "{} {moved} {}  {}  {}",
             pad(label, label_width),
             fit(&voice.team(one.team), team_width),
-            health_bar(one.health, one.max_health, 10),
-            health_figures(state, one.health, one.max_health),
+            gauge.show(one.health, one),
             marks(voice, one).join(", "),
         );
         clip(line.trim_end(), columns)
@@ -71,7 +95,7 @@ pub fn summary(voice: Voice, state: &State, unplayed: u32, columns: usize) -> Ve
     };
     let mut lines = vec![String::new(), Tone::Strong.on(heading)];
     lines.extend(order(voice, state, &[], columns));
-    for team in (0..voice.fight.tables.teams.len()).map(TeamId::at) {
+    for team in voice.fight.tables.team_ids() {
         let members = || state.combatants.iter().filter(|one| one.team == team);
         lines.push(say!(
             voice,

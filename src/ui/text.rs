@@ -115,7 +115,7 @@ fn split_at_width(text: &str, columns: usize) -> (&str, &str) {
     text.split_at(end.map_or(text.len(), |(at, _)| at))
 }
 
-/// Breaks a line at spaces. What runs on keeps its tone, and is indented a little further.
+/// Breaks a line after a clause, or else at a space. What runs on keeps its tone, and is indented a little further.
 pub fn wrap(text: &str, columns: usize) -> Vec<String> {
     let indent = text.len() - text.trim_start_matches(' ').len();
     let indent = " ".repeat((indent + 2).min(columns / 2));
@@ -128,7 +128,8 @@ pub fn wrap(text: &str, columns: usize) -> Vec<String> {
             lines.push(lead + rest);
             return lines;
         }
-        let space = if tail.starts_with(' ') { None } else { head.rfind(' ') };
+        let clause = head.rfind("; ").map(|at| at + 1).filter(|at| width(&head[..*at]) * 2 > room);
+        let space = clause.or_else(|| head.rfind(' ').filter(|_| !tail.starts_with(' ')));
         let end = space.filter(|at| !head[..*at].trim().is_empty()).unwrap_or(head.len());
         let line = lead + rest[..end].trim_end_matches(' ');
         let tone = line.chars().rfind(|c| Tone::marked_by(*c).is_some());

@@ -6,8 +6,9 @@ use fluent_bundle::FluentArgs;
 
 use super::messages::{Argument, Messages, say};
 use super::text::{Tone, harmless};
-use crate::event::{CombatantId, TeamId};
+use crate::event::{ActionId, CombatantId, DamageType, StatId, TeamId, TextId};
 use crate::scenario::Fight;
+use crate::scenario::problem::shortened;
 use crate::scenario::shapes::TextOr;
 use crate::scenario::translation::{Forms, Gender};
 
@@ -52,13 +53,13 @@ impl Voice<'_> {
 
     /// Any name that the scenario uses: its own translation, else ours for a common word.
     pub fn word(&self, name: &str) -> String {
-        let common = || self.find(&format!("word-{name}"), &FluentArgs::new());
+        let common = || self.find(&format!("word-{}", name.to_lowercase()), &FluentArgs::new());
         let translated = self.translation(name).map(|forms| forms.name).or_else(common);
         harmless(translated.as_deref().unwrap_or(name))
     }
 
     pub fn who(&self, id: CombatantId) -> Forms {
-        let start = &self.fight.tables.starts[id.index()];
+        let start = self.fight.tables.blank.one(id);
         let name = start.name(&self.fight.tables.names);
         // "Goblin 2" is declined like "Goblin".
         let numbered = name.rsplit_once(' ').filter(|(_, number)| number.parse::<u32>().is_ok());
@@ -83,7 +84,23 @@ impl Voice<'_> {
     }
 
     pub fn team(&self, team: TeamId) -> String {
-        Tone::of_team(team.index()).on(self.word(&self.fight.tables.teams[team.index()]))
+        Tone::of_team(team.index()).on(self.word(&self.fight.tables.team(team).name))
+    }
+
+    pub fn action(&self, actor: CombatantId, action: ActionId) -> String {
+        self.word(&self.fight.tables.action(actor, action).name)
+    }
+
+    pub fn stat(&self, stat: StatId) -> String {
+        self.word(&self.fight.tables.words.stats[stat.index()])
+    }
+
+    pub fn damage_type(&self, kind: DamageType) -> String {
+        self.word(&self.fight.tables.words.types[kind.index()])
+    }
+
+    pub fn quote(&self, text: TextId) -> String {
+        self.word(&shortened(&self.fight.tables.words.texts[text.index()]))
     }
 
     pub fn title(&self) -> String {

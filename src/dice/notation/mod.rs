@@ -4,6 +4,7 @@
 mod tests;
 mod words;
 
+use super::BonusDice;
 use super::formula::{Formula, Operator, Throw};
 use words::{Word, next_word};
 
@@ -71,6 +72,19 @@ pub fn read_number(text: &str) -> Read<Formula<Name>> {
 
 pub fn read_condition(text: &str) -> Read<Formula<Name>> {
     read(text)?.of(Sort::Condition)
+}
+
+impl std::str::FromStr for BonusDice {
+    type Err = NotationError;
+
+    fn from_str(text: &str) -> Read<Self> {
+        let mut reader = Reader { rest: text, dice: 0, depth: 0 };
+        let subtracts = !reader.take("+") && reader.take("-");
+        match (next_word(&mut reader.rest)?, reader.peek()?) {
+            (Some(Word::Dice(dice)), None) => Ok(Self { dice, subtracts }),
+            _ => Err(NotationError::Usage("plain dice, like d4 or -d4")),
+        }
+    }
 }
 
 fn read(text: &str) -> Read<Part> {
@@ -229,8 +243,7 @@ impl<'a> Reader<'a> {
         }
         let inner = self.bracketed()?;
         match inner.0 {
-            Formula::Roll(dice, _, bonus)
-                if number == (i64::from(dice.kept()) + dice.highest()) / 2 + i64::from(bonus) => {}
+            Formula::Roll(dice, _, bonus) if number == dice.middle() + i64::from(bonus) => {}
             _ if spaced && inner.0.has_dice() => {}
             _ => return Err(NotationError::Usage("a product with *, like 2 * (d6 + 1)")),
         }

@@ -1,6 +1,8 @@
 //! Saves: a whole battle in one readable file.
 
+mod restore;
 mod slot;
+mod store;
 mod v1;
 
 pub use slot::Slot;
@@ -9,8 +11,8 @@ use std::borrow::Cow;
 
 use anyhow::{Result, anyhow, bail};
 use serde::Deserialize;
-use serde_json::error::Category;
 
+use super::document::{from_json, json_syntax};
 use super::text::decode;
 use crate::battle::State;
 use crate::dice::{Seed, Seeded};
@@ -34,29 +36,40 @@ struct Header {
     version: Option<u64>,
 }
 
-impl Save<'_> {
+impl<'a> Save<'a> {
+    pub fn new(fight: Cow<'a, Fight>, seed: Seed, state: State, chance: Seeded) -> Self {
+        Self { fight, seed, state, chance }
+    }
+
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let mut bytes = serde_json::to_vec_pretty(&v1::File::of(self))?;
+        let mut bytes = serde_json::to_vec_pretty(&store::file(self))?;
         bytes.push(b'\n');
         Ok(bytes)
     }
 
+    /// Whether JSON claims to be a save, sound or not.
+    pub fn is_meant(text: &str) -> bool {
+        text.contains(&format!("\"{FORMAT}\""))
+    }
+
     pub fn from_bytes(bytes: &[u8]) -> Result<Save<'static>> {
-        const NO_SAVE: &str = "it is not a turnorder save; `turnorder simulate` writes one";
-        let text = decode(bytes)?;
+        Self::from_text(&decode(bytes)?)
+    }
+
+    pub fn from_text(text: &str) -> Result<Save<'static>> {
+        const NO_SAVE: &str =
+            "it is not a turnorder save; to run a scenario, use `turnorder simulate FILE`";
         if text.trim().is_empty() {
             bail!("the file is empty; `turnorder simulate` writes a new save");
         }
-        let header: Header =
-            serde_json::from_str(&text).map_err(|error| match error.classify() {
-                Category::Eof => anyhow!("it is cut short at line {}; try a backup", error.line()),
-                _ if text.contains(FORMAT) => {
-                    anyhow!("it is damaged: {error}; mend that, or try a backup")
-                }
-                _ => anyhow!(NO_SAVE),
-            })?;
+        let header: Header = serde_json::from_str(text).map_err(|error| {
+            match error.is_eof() || Self::is_meant(text) {
+                true => anyhow!("{}; mend it, or load a backup", json_syntax(text, &error)),
+                false => anyhow!(NO_SAVE),
+            }
+        })?;
         match (header.format.as_deref(), header.version) {
-            (Some(FORMAT), Some(VERSION)) => v1::File::read(&text),
+            (Some(FORMAT), Some(VERSION)) => restore::save(from_json(text)?),
             (Some(FORMAT), Some(newer)) if newer > VERSION => bail!(
                 "it has format version {newer}, newer than this program's {VERSION}; upgrade turnorder"
             ),

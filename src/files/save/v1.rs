@@ -1,95 +1,125 @@
-//! Version 1 of the save format.
+//! Version 1 of the save format. Once released, these types never change: a new version gets
+//! types of its own, and a migration from these.
 
-use std::borrow::Cow;
+use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
-use super::{FORMAT, Save, VERSION};
-use crate::battle::State;
-use crate::dice::{Seed, Seeded};
-use crate::event::{CombatantId, Outcome};
-use crate::scenario::{Fight, Scenario};
-use crate::turn_order::TurnOrder;
+use crate::event::{EffectType, Element};
+use crate::scenario::Scenario;
+use crate::scenario::model::written;
 
 #[derive(Serialize, Deserialize)]
 pub struct File {
-    format: String,
-    version: u64,
-    seed: String,
-    turn: u32,
-    order: Vec<String>,
-    combatants: Vec<Combatant>,
-    generator: [String; 4],
-    scenario: Scenario,
+    pub format: String,
+    pub version: u64,
+    pub seed: Wide,
+    pub turn: u32,
+    pub round: u32,
+    pub open_turn: Option<OpenTurn>,
+    pub order: Vec<String>,
+    pub combatants: Vec<Combatant>,
+    pub generator: [Wide; 4],
+    #[serde(serialize_with = "as_written")]
+    pub scenario: Scenario,
+}
+
+fn as_written<S: Serializer>(scenario: &Scenario, serializer: S) -> Result<S::Ok, S::Error> {
+    written(scenario).serialize(serializer)
+}
+
+/// 64 bits, written as text because many readers of JSON keep only 53.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(try_from = "serde_json::Value", into = "String")]
+pub struct Wide(pub u64);
+
+impl From<Wide> for String {
+    fn from(wide: Wide) -> Self {
+        wide.0.to_string()
+    }
+}
+
+impl TryFrom<serde_json::Value> for Wide {
+    type Error = &'static str;
+
+    fn try_from(value: serde_json::Value) -> Result<Self, Self::Error> {
+        let number = value.as_u64().or_else(|| value.as_str()?.trim().parse().ok());
+        number.map(Self).ok_or("it must be a whole number of up to 64 bits, in quotes")
+    }
 }
 
 #[derive(Serialize, Deserialize)]
-struct Combatant {
-    name: String,
-    health: i32,
-    initiative: i32,
-    stunned_turns: u32,
+#[serde(deny_unknown_fields)]
+pub struct OpenTurn {
+    pub actor: String,
+    pub free_action_taken: bool,
+    pub main_action_cost: Option<i32>,
 }
 
-impl File {
-    pub fn of(save: &Save) -> Self {
-        let names = &save.fight.tables.names;
-        let combatants = save.state.combatants.iter().map(|one| Combatant {
-            name: one.name(names).into(),
-            health: one.health,
-            initiative: one.initiative,
-            stunned_turns: one.stunned_turns,
-        });
-        Self {
-            format: FORMAT.into(),
-            version: VERSION,
-            seed: save.seed.to_string(),
-            turn: save.state.turn,
-            order: save.state.order.list.iter().map(|id| names[id.index()].clone()).collect(),
-            combatants: combatants.collect(),
-            generator: save.chance.words().map(|word| word.to_string()),
-            scenario: save.fight.scenario.clone(),
-        }
-    }
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Combatant {
+    pub name: String,
+    pub health: i32,
+    pub max_health: i32,
+    pub initiative: i32,
+    pub armor: i32,
+    /// At 0 health: its death saves, or `None` if it is dead.
+    pub down: Option<DeathSaves>,
+    pub has_fallen: bool,
+    pub acted: bool,
+    pub charge: i64,
+    pub element: Option<Element>,
+    pub effects: Vec<Effect>,
+    pub stats: BTreeMap<String, i32>,
+    /// By action, and then by `uses`, `spent` or `cooldown`; a rider's have its number first.
+    pub actions: BTreeMap<String, BTreeMap<String, i32>>,
+}
 
-    pub fn read(text: &str) -> Result<Save<'static>> {
-        let file: Self =
-            serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text))?;
-        let fight = Fight::compile(file.scenario)?;
-        let mut combatants = fight.tables.starts.clone();
-        ensure!(file.combatants.len() == combatants.len(), "combatants: list each one once");
-        for (one, saved) in combatants.iter_mut().zip(&file.combatants) {
-            ensure!(
-                (0..=one.max_health).contains(&saved.health),
-                "{}: impossible health",
-                saved.name
-            );
-            (one.health, one.initiative, one.stunned_turns) =
-                (saved.health, saved.initiative, saved.stunned_turns);
-        }
-        let mut order = TurnOrder::default();
-        for name in &file.order {
-            let at = fight.tables.names.iter().position(|known| known == name);
-            let id =
-                CombatantId::at(at.with_context(|| format!("order: nobody is called {name}"))?);
-            ensure!(!order.list.contains(&id), "order: {name} is there twice; list each one once");
-            order.list.push(id);
-        }
-        ensure!(order.list.len() == combatants.len(), "order: list each one once");
-        order.sort_by_initiative(&combatants, &mut Vec::new());
-        let mut teams = combatants.iter().filter(|one| one.is_alive()).map(|one| one.team);
-        let outcome = match teams.next() {
-            Some(first) if teams.all(|team| team == first) => Some(Outcome::Won(first)),
-            Some(_) if file.turn < fight.tables.max_turns => None,
-            _ => Some(Outcome::Draw),
-        };
-        let chance = Seeded::from_words(file.generator.map(|word| word.parse().unwrap_or(0)));
-        Ok(Save {
-            seed: Seed(file.seed.parse().context("seed")?),
-            state: State { turn: file.turn, combatants, order, outcome },
-            chance: chance.context("generator: its state is impossible")?,
-            fight: Cow::Owned(fight),
-        })
-    }
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct DeathSaves {
+    pub successes: u8,
+    pub failures: u8,
+    pub stable: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Effect {
+    pub kind: EffectType,
+    pub name: Option<String>,
+    #[serde(default)]
+    pub amount: i32,
+    pub subject: Option<Subject>,
+    pub dice: Option<String>,
+    pub ends: Option<Ends>,
+    pub save_ends: Option<Difficulty>,
+    #[serde(default)]
+    pub landed_this_turn: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Subject {
+    Stat(String),
+    Armor,
+    Roll(crate::event::Roll),
+    AttacksAgainst,
+    Type(String),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Ends {
+    AfterTurns(u32),
+    AtTurnStartOf(String),
+    AtTurnEndOf(String),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Difficulty {
+    pub stat: String,
+    pub dc: i32,
 }

@@ -74,15 +74,159 @@ stunned-for = { $who }{ $who-gender ->
    *[none] : оглушение
     } на { turns }!
 expired = { $who }: эффект «{ $effect }» заканчивается.
-rejected-dead = Отклонено: { $effect }{ on-whom } (цель мертва).
+rejected = Отклонено: { $effect }{ on-whom } ({ $reason ->
+    [dead] цель мертва
+    [down] цель без сознания
+   *[immune] у цели иммунитет
+    }).
+round = === РАУНД { $round } ===
+coming = Далее: { $names }
+skip-stunned = { $who } теряет ход: оглушение.
+skip-down = { $who } лежит без сознания.
+recharged = { $action }: перезарядка удалась, d6 { $roll } против { $needs }.
+not-recharged = { $action }: перезарядка не удалась, d6 { $roll } против { $needs }.
+waits = { $who } ждет.
+uses = { $who } применяет «{ $action }»
+uses-free = { $who } применяет «{ $action }» (свободно)
+pool = { $stat } { $change }, теперь { $left }
+area = В радиусе { $radius } { $who-genitive ->
+    [none] (центр — { $who })
+   *[known] от { $who-genitive }
+    }: { $names }
+attacks = { $actor } атакует{ $who-accusative ->
+    [none] , цель — { $who }
+   *[known] {" "}{ $who-accusative }
+    }
+test = { $sum } против { $against }
+natural = { $dice } выпало { $natural }
+d20-better = d20 (преимущество)
+d20-worse = d20 (помеха)
+percent-to-hit = шанс { $percent }%
+hit = попадание
+miss = промах
+critical = критический удар
+save-made = успех
+save-failed = провал
+save-while-down = без сознания
+save-again = { $who }, спасбросок от эффекта «{ $effect }»
+dice-twice = { $formula } (кости дважды) = { $rolled }
+doubled = вдвое больше
+halved = вдвое меньше
+immune = иммунитет
+resisted = сопротивление
+vulnerable = уязвимость
+absorbed = { $amount } на щит
+heal = { $who } восстанавливает { $amount } здоровья
+healing = Лечение
+down = { $who } теряет сознание!
+death-save = { $who }, спасбросок от смерти: d20 { $roll } (успехов { $successes }, провалов { $failures })
+death-save-twenty = { $who }, спасбросок от смерти: выпало 20!
+death-save-struck = { $who } получает удар без сознания (успехов { $successes }, провалов { $failures })
+stable = { $who } больше не при смерти.
+revive = { $who } снова на ногах!
+mark-down = при смерти { $successes }✓ { $failures }✗
+mark-stable = без сознания
+effect-fails = Эффект «{ $effect }» ({ $percent }%) не срабатывает.
+element = { $who } под действием стихии: { $element }.
+reaction = { $one } + { $other } = { $reaction }{ on-whom }
 
 ## Effects
 
-haste = Ускорение
-slow = Замедление
-stun = Оглушение
+kind-haste = Ускорение
+kind-slow = Замедление
+kind-stun = Оглушение
+kind-guard = Прикрытие
+kind-poison = Яд
+kind-regenerate = Регенерация
+kind-shield = Щит
+kind-modify = Модификатор
+kind-advantage = Преимущество
+kind-disadvantage = Помеха
+kind-cleanse = Очищение
+kind-resist = Сопротивление
+kind-immune = Иммунитет
+kind-vulnerable = Уязвимость
+kind-tag = Метка
+all-damage = любой урон
+attacks-against = для атак по цели
+each-turn = { $change } здоровья за ход
+temporary-health = { $amount } временного здоровья
+next-turn-of = следующего хода { $who-genitive ->
+    [none] ({ $who })
+   *[known] { $who-genitive }
+    }
+until-start = до { next-turn-of }
+until-end = до конца { next-turn-of }
+save-ends = снимает { $stat } против { $dc }
+
+## check and new
+
+check-fine = Ошибок не найдено.
+circle = радиус { $radius }, площадь { $area }, периметр { $perimeter }
+note = Не учтено: { $note }
+warn-one-team = все в одной команде, и бой окончен, не начавшись; задайте кому-нибудь другую команду (team)
+warn-no-damage = никто не может нанести урон, и возможна только ничья; задайте damage бойцам или в [rules]
+warn-unreachable = { $owner }: тактика не доходит до действия «{ $action }», так как «{ $instead }» стоит раньше и доступно всегда; задайте ему when или uses либо обоим weight
+warn-unaffordable = { $owner }: на действие «{ $action }» никогда не хватит { $stat }; увеличьте запас
+warn-lacks = { $owner }: нет характеристики «{ $stat }», которую формула читает у цели; она считается за 0
+warn-stray = в сценарии ничто не называется «{ $word }»{ $near ->
+    [none] {""}
+   *[some] ; возможно, «{ $near }»?
+    }
+warn-columns = в этих столбцах нет чисел, они пропущены: { $columns }
+templates = Заготовки сценариев. Каждую можно и запустить по имени:
+templates-how = turnorder new starter > fight.toml, затем: turnorder simulate fight.toml
+about-starter = самый короткий бой; частые ключи — в комментариях
+about-classic = первый в списке ходит всегда; эффекты падают случайно
+about-duel = два воина бьют в случайном порядке
+about-troll = характеристики от отряда, формула урона, прикрытие
+about-mages = четыре стихии, их реакции и удар по площади
+about-ambush = правила d20: броски атаки, спасброски, сопротивления
+about-arena = шкала времени, ускорение и цена действий
+about-party = отряд d20: спасброски от смерти, ячейки, свободные действия
+about-boss = босс из JRPG: мана, воскрешение, откаты, вторая фаза
 
 ## Common words in scenarios
 
 word-party = отряд
 word-monsters = монстры
+word-attack = Атака
+word-health = здоровье
+word-initiative = инициатива
+word-armor = броня
+word-to_hit = попадание
+word-saves = спасброски
+word-damage = урон
+word-water = вода
+word-air = воздух
+word-fire = огонь
+word-earth = земля
+word-storm = Шторм
+word-steam = Пар
+word-mud = Грязь
+word-lightning = Молния
+word-dust = Пыль
+word-lava = Лава
+word-cold = холод
+word-poison = яд
+word-acid = кислота
+word-thunder = звук
+word-radiant = излучение
+word-necrotic = некротический
+word-psychic = психический
+word-force = силовой
+word-slashing = рубящий
+word-piercing = колющий
+word-bludgeoning = дробящий
+word-str_save = спасбросок СИЛ
+word-dex_save = спасбросок ЛОВ
+word-con_save = спасбросок ТЕЛ
+word-int_save = спасбросок ИНТ
+word-wis_save = спасбросок МДР
+word-cha_save = спасбросок ХАР
+word-strength = сила
+word-defense = защита
+word-agility = ловкость
+word-evasion = уклонение
+word-mp = мана
+word-slots = ячейки

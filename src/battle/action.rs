@@ -1,0 +1,211 @@
+//! Taking an action: paying for it, and aiming each of its strikes.
+
+use super::reading::{Pair, Throws};
+use super::state::OpenTurn;
+use super::strike::Swing;
+use super::tables::{Action, Price, Reach, Timing, Value};
+use super::{Battle, View};
+use crate::dice::formula::narrow;
+use crate::dice::{Chance, Dice};
+use crate::event::{ActionId, CombatantId, Detail, Event, Length, Subscriber};
+
+pub const MOST_ATTACKS: i64 = 1_000;
+
+impl OpenTurn {
+    #[inline(always)]
+    pub fn allows(self, timing: Timing) -> bool {
+        match timing {
+            Timing::FreeBefore => !self.free_taken && self.main_taken.is_none(),
+            Timing::Main => self.main_taken.is_none(),
+            Timing::FreeAfter => !self.free_taken && self.main_taken.is_some(),
+        }
+    }
+}
+
+impl View<'_> {
+    /// Who may act now: its turn is open, and nothing in it has stopped it.
+    #[inline(always)]
+    pub fn actor(self) -> Option<CombatantId> {
+        let one = self.state.one(self.state.open?.actor);
+        (one.is_standing() && !one.is_stunned()).then_some(one.id)
+    }
+
+    #[inline(always)]
+    pub fn can_pay(self, actor: CombatantId, price: Option<&Price>) -> bool {
+        price.is_none_or(|price| self.has_means(actor, price))
+    }
+
+    fn has_means(self, actor: CombatantId, price: &Price) -> bool {
+        let counter = |counter| self.value(actor, Value::Counter(counter));
+        let [uses, recharge, cooldown] = price.counters();
+        uses.is_none_or(|uses| counter(uses) > 0)
+            && recharge.is_none_or(|spent| counter(spent) == 0)
+            && cooldown.is_none_or(|turns| counter(turns) == 0)
+            && price.spend.iter().all(|(stat, amount)| {
+                let has = self.value(actor, Value::Stat(*stat));
+                i64::from(has) >= self.suppose(amount, Pair::alone(actor), Dice::highest)
+            })
+    }
+}
+
+impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
+    #[inline(never)]
+    pub(super) fn pay(&mut self, actor: CombatantId, price: &Price) {
+        let (tables, alone) = (self.tables, Pair::alone(actor));
+        if let Some(uses) = price.uses {
+            self.state.counters[tables.counter_at(actor, uses)] -= 1;
+        }
+        if let Some((spent, _)) = price.recharge {
+            self.state.counters[tables.counter_at(actor, spent)] = 1;
+        }
+        if let Some((counter, turns)) = &price.cooldown {
+            let turns = narrow(self.work_out(turns, alone)).max(0);
+            self.state.counters[tables.counter_at(actor, *counter)] = turns.saturating_add(1);
+        }
+        for (pools, sign) in [(&price.spend, -1), (&price.gain, 1)] {
+            for &(stat, ref amount) in pools {
+                let change = narrow(self.work_out(amount, alone)).max(0) * sign;
+                let held = &mut self.state.stats[tables.stat_at(actor, stat)];
+                *held = held.saturating_add(change);
+                let left = self.view().value(actor, Value::Stat(stat));
+                self.emit(Event::Pool { actor, stat, change, left });
+            }
+        }
+    }
+
+    /// `perform`, kept out of line for the callers that are not worth a copy of it.
+    #[inline(never)]
+    pub(super) fn perform_apart(&mut self, actor: CombatantId, id: ActionId, aim: &[CombatantId]) {
+        self.perform(actor, id, aim);
+    }
+
+    /// `aim` is whom a person or the solver named; with none, tactics aim.
+    #[inline(always)]
+    pub(super) fn perform(&mut self, actor: CombatantId, id: ActionId, aim: &[CombatantId]) {
+        let (action, alone) = (self.tables.action(actor, id), Pair::alone(actor));
+        self.emit(Event::Action { actor, action: id });
+        let cost =
+            (action.timing == Timing::Main).then(|| narrow(self.work_out(&action.cost, alone)));
+        match (&mut self.state.open, cost) {
+            (Some(open), Some(_)) => open.main_taken = cost,
+            (Some(open), None) => open.free_taken = true,
+            (None, _) => {}
+        }
+        // The first target is the one for which `when` held, before paying changes what it reads.
+        let mut unpaid = action.price.as_ref();
+        let mut made = 0;
+        for (index, strike) in action.strikes.iter().enumerate() {
+            let (rule, fresh) = (action.target, Throws::Fresh);
+            let swing =
+                Swing { action: id, index, strike, rule, damage_dice: fresh, other_dice: fresh };
+            for _ in 0..self.work_out(&strike.attacks, alone).min(MOST_ATTACKS) {
+                if let Reach::One = action.reach {
+                    let Some(target) = self.aim_one(actor, action, aim, made) else { break };
+                    if let Some(price) = unpaid.take() {
+                        self.pay(actor, price);
+                    }
+                    self.strike(swing, Pair { actor, target });
+                } else {
+                    self.strike_many(actor, action, swing, aim, unpaid.take());
+                }
+                if self.is_over() {
+                    return;
+                }
+                made += 1;
+            }
+        }
+        if let Some(price) = unpaid {
+            self.pay(actor, price);
+        }
+        if !action.own_effects.is_empty() {
+            self.land_all(&action.own_effects, alone, Throws::Fresh);
+        }
+    }
+
+    #[inline(always)]
+    fn aim_one(
+        &mut self,
+        actor: CombatantId,
+        action: &Action,
+        aim: &[CombatantId],
+        made: usize,
+    ) -> Option<CombatantId> {
+        match aim.get(made).or(aim.last()) {
+            None => self.pick_target(actor, action, true),
+            Some(&named) => self.aim_as_told(actor, action, named),
+        }
+    }
+
+    /// Once the one named has fallen, the action's own rule takes over.
+    #[inline(never)]
+    fn aim_as_told(
+        &mut self,
+        actor: CombatantId,
+        action: &Action,
+        named: CombatantId,
+    ) -> Option<CombatantId> {
+        if self.view().legal_targets(actor, action).any(|one| one.id == named) {
+            return Some(named);
+        }
+        self.pick_target(actor, action, false)
+    }
+
+    #[inline(never)]
+    fn strike_many(
+        &mut self,
+        actor: CombatantId,
+        action: &Action,
+        mut swing: Swing,
+        aim: &[CombatantId],
+        unpaid: Option<&Price>,
+    ) {
+        let mut aimed = std::mem::take(&mut self.scratch.aimed);
+        aimed.clear();
+        self.scratch.strike_dice.clear();
+        (swing.damage_dice, swing.other_dice) = (Throws::OfStrike, Throws::OfStrike);
+        match &action.reach {
+            Reach::Several(count) => {
+                let count = self.work_out(count, Pair::alone(actor)).max(0) as usize;
+                let legal = |named: &&CombatantId| {
+                    self.view().legal_targets(actor, action).any(|one| one.id == **named)
+                };
+                aimed.extend(aim.iter().filter(legal).take(count));
+                if aimed.is_empty() {
+                    self.pick_targets(actor, action, count, aim.is_empty(), &mut aimed);
+                }
+                swing.other_dice = Throws::Fresh;
+                if swing.strike.blow.save.is_none() {
+                    swing.damage_dice = Throws::Fresh;
+                }
+            }
+            Reach::Area { radius, scale } => {
+                if let Some(centre) = self.aim_one(actor, action, aim, 0) {
+                    let pair = Pair { actor, target: centre };
+                    let [radius, scale] =
+                        [radius, scale].map(|it| i64::from(narrow(self.work_out(it, pair)).max(0)));
+                    let radius = Length(radius * scale / Length::UNIT);
+                    let enemies = self.tables.team(self.one(actor).team).enemies.iter();
+                    let view = self.view();
+                    aimed.extend(enemies.filter(|id| {
+                        view.state.one(**id).is_alive() && view.is_within(**id, centre, radius)
+                    }));
+                    if self.subscriber.detail() >= Detail::Lists {
+                        self.emit(Event::Area { centre, radius, inside: aimed.clone() });
+                    }
+                }
+            }
+            Reach::One | Reach::Everyone => {
+                aimed.extend(self.view().legal_targets(actor, action).map(|one| one.id));
+            }
+        }
+        if let Some(price) = unpaid {
+            self.pay(actor, price);
+        }
+        for &target in &aimed {
+            if !self.is_over() {
+                self.strike(swing, Pair { actor, target });
+            }
+        }
+        self.scratch.aimed = aimed;
+    }
+}

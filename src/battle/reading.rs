@@ -1,0 +1,160 @@
+//! Working out formulas against the battle as it stands.
+
+use super::tables::{Formula, Value, Var};
+use super::{Battle, View};
+use crate::dice::formula::{Scope, Throw};
+use crate::dice::notation::Whose;
+use crate::dice::{Chance, Dice, Keep};
+use crate::event::{CombatantId, Subject, Subscriber};
+
+/// Whom a formula speaks of.
+#[derive(Clone, Copy)]
+pub struct Pair {
+    pub actor: CombatantId,
+    pub target: CombatantId,
+}
+
+impl Pair {
+    #[inline(always)]
+    pub fn alone(actor: CombatantId) -> Self {
+        Self { actor, target: actor }
+    }
+
+    #[inline(always)]
+    fn of(self, whose: Whose) -> CombatantId {
+        if whose == Whose::Actor { self.actor } else { self.target }
+    }
+}
+
+/// The totals of throws that several targets share.
+pub type Held = Vec<Option<i64>>;
+
+/// Where a formula's dice come from.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Throws {
+    Fresh,
+    /// Thrown once for all the targets of a strike.
+    OfStrike,
+    /// Thrown once for a whole decision.
+    OfWhen,
+}
+
+impl View<'_> {
+    #[inline]
+    pub fn value(self, id: CombatantId, value: Value) -> i32 {
+        let one = self.state.one(id);
+        match value {
+            Value::Health => one.health,
+            Value::MaxHealth => one.max_health,
+            Value::Initiative => one.initiative,
+            Value::Armor => one.armor(),
+            Value::Shield => one.shield(),
+            Value::Stat(stat) => {
+                one.modified(Subject::Stat(stat), self.state.stats[self.tables.stat_at(id, stat)])
+            }
+            Value::Counter(counter) => self.state.counters[self.tables.counter_at(id, counter)],
+        }
+    }
+
+    #[inline]
+    fn read(self, var: &Var, pair: Pair) -> i64 {
+        let state = self.state;
+        match var {
+            Var::Of(whose, value) => self.value(pair.of(*whose), *value).into(),
+            Var::Has(whose, mark) => {
+                state.one(pair.of(*whose)).effects.iter().any(|effect| mark.fits(effect)).into()
+            }
+            Var::Team(join, members, value) => {
+                let values = members.iter().map(|id| i64::from(self.value(*id, *value)));
+                values.reduce(|joined, next| join.apply(joined, next)).unwrap_or(0)
+            }
+            Var::Turn => state.turn.into(),
+            Var::Round => state.order.round.into(),
+            Var::Allies => state.standing(state.one(pair.actor).team).into(),
+            Var::Enemies => state.standing_against(state.one(pair.actor).team).into(),
+        }
+    }
+
+    /// A formula's value if every throw came to `total`. It takes no chance.
+    #[inline]
+    pub fn suppose(self, formula: &Formula, pair: Pair, total: impl Fn(Dice) -> i64) -> i64 {
+        formula.work_out(&mut Reader { view: self, pair, throw: |dice, _| total(dice) })
+    }
+}
+
+struct Reader<'a, T> {
+    view: View<'a>,
+    pair: Pair,
+    throw: T,
+}
+
+impl<T: FnMut(Dice, Throw) -> i64> Scope<Var> for Reader<'_, T> {
+    #[inline(always)]
+    fn read(&mut self, var: &Var) -> i64 {
+        self.view.read(var, self.pair)
+    }
+
+    #[inline(always)]
+    fn throw(&mut self, dice: Dice, throw: Throw) -> i64 {
+        (self.throw)(dice, throw)
+    }
+}
+
+impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
+    #[inline(always)]
+    pub(super) fn work_out(&mut self, formula: &Formula, pair: Pair) -> i64 {
+        self.work_out_with(formula, pair, Throws::Fresh, false)
+    }
+
+    /// `twice` throws every die a second time, for a critical hit.
+    #[inline(always)]
+    pub(super) fn work_out_with(
+        &mut self,
+        formula: &Formula,
+        pair: Pair,
+        throws: Throws,
+        twice: bool,
+    ) -> i64 {
+        match formula {
+            Formula::Number(number) => *number,
+            Formula::Roll(dice, _, bonus) if throws == Throws::Fresh => {
+                roll(&mut self.chance, *dice, twice) + i64::from(*bonus)
+            }
+            _ => self.work_out_in_full(formula, pair, throws, twice),
+        }
+    }
+
+    #[inline(never)]
+    fn work_out_in_full(
+        &mut self,
+        formula: &Formula,
+        pair: Pair,
+        throws: Throws,
+        twice: bool,
+    ) -> i64 {
+        let (chance, scratch) = (&mut self.chance, &mut self.scratch);
+        let throw = |dice, throw: Throw| {
+            let held = match throws {
+                Throws::Fresh => return roll(chance, dice, twice),
+                Throws::OfStrike => &mut scratch.strike_dice,
+                Throws::OfWhen => &mut scratch.when_dice,
+            };
+            let at = throw.0 as usize;
+            if held.len() <= at {
+                held.resize(at + 1, None);
+            }
+            let shared = *held[at].get_or_insert_with(|| chance.roll(dice));
+            if twice { shared + chance.roll(dice) } else { shared }
+        };
+        let view = View { tables: self.tables, state: &self.state };
+        formula.work_out(&mut Reader { view, pair, throw })
+    }
+}
+
+#[inline(always)]
+fn roll(chance: &mut impl Chance, dice: Dice, twice: bool) -> i64 {
+    if twice && dice.keep != Keep::All {
+        return chance.roll(dice) + chance.roll(dice);
+    }
+    chance.roll(Dice { count: dice.count << u8::from(twice), ..dice })
+}

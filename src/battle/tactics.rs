@@ -1,0 +1,99 @@
+//! How a combatant chooses when nobody chooses for it.
+
+use super::Battle;
+use super::reading::{Pair, Throws};
+use super::state::OpenTurn;
+use super::tables::{Action, TargetRule, Timing, When};
+use crate::dice::Chance;
+use crate::event::{ActionId, CombatantId, Subscriber};
+
+/// Keeps the sum of all weights well within what can be drawn.
+const MOST_WEIGHT: i64 = 1_000_000;
+
+impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
+    /// Takes what is left to take in an open turn.
+    #[inline(always)]
+    pub(super) fn follow_tactics(&mut self, open: OpenTurn) {
+        let profile = self.tables.profile(open.actor);
+        if open.main_taken.is_none() {
+            if profile.has_free_before {
+                self.try_free_action(Timing::FreeBefore);
+            }
+            if self.view().actor().is_some()
+                && let Some(action) = self.decide(open.actor, Timing::Main)
+            {
+                self.perform(open.actor, action, &[]);
+            }
+        }
+        if profile.has_free_after {
+            self.try_free_action(Timing::FreeAfter);
+        }
+    }
+
+    #[inline(never)]
+    fn try_free_action(&mut self, timing: Timing) {
+        if let Some(actor) = self.view().actor()
+            && self.state.open.is_some_and(|open| open.allows(timing))
+            && let Some(action) = self.decide(actor, timing)
+        {
+            self.perform_apart(actor, action, &[]);
+        }
+    }
+
+    /// The first action that could be taken or, if that has a weight, one drawn by weight.
+    #[inline(always)]
+    fn decide(&mut self, actor: CombatantId, timing: Timing) -> Option<ActionId> {
+        self.scratch.when_dice.clear();
+        let actions = &self.tables.profile(actor).actions;
+        for (at, action) in actions.iter().enumerate() {
+            if action.timing == timing && self.would_take(actor, action) {
+                if action.weight.is_none() {
+                    return Some(ActionId::at(at));
+                }
+                if let Some(drawn) = self.draw_by_weight(actor, &actions[at..]) {
+                    return Some(ActionId::at(at + drawn));
+                }
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn would_take(&mut self, actor: CombatantId, action: &Action) -> bool {
+        if !self.view().can_pay(actor, action.price.as_ref()) {
+            return false;
+        }
+        if let When::Holds(when) = &action.when
+            && self.work_out_with(when, Pair::alone(actor), Throws::OfWhen, false) == 0
+        {
+            return false;
+        }
+        // While a battle lasts there is an enemy standing, and the actor is its own ally.
+        let may_lack_a_target = matches!(action.when, When::Filters(_))
+            || matches!(action.target, TargetRule::Wounded | TargetRule::Fallen);
+        if may_lack_a_target {
+            self.gather(actor, action, true);
+        }
+        !may_lack_a_target || !self.scratch.pool.is_empty()
+    }
+
+    /// `None` if every weight is 0.
+    #[inline(never)]
+    fn draw_by_weight(&mut self, actor: CombatantId, actions: &[Action]) -> Option<usize> {
+        self.scratch.weights.clear();
+        for (at, action) in actions.iter().enumerate() {
+            let weight = match &action.weight {
+                Some(weight)
+                    if at == 0
+                        || action.timing == actions[0].timing && self.would_take(actor, action) =>
+                {
+                    self.work_out_with(weight, Pair::alone(actor), Throws::OfWhen, false)
+                }
+                _ => 0,
+            };
+            self.scratch.weights.push(weight.clamp(0, MOST_WEIGHT) as u32);
+        }
+        let weights = &self.scratch.weights;
+        weights.iter().any(|weight| *weight > 0).then(|| self.chance.pick_weighted(weights))
+    }
+}

@@ -1,0 +1,86 @@
+//! What holds in any battle.
+
+use std::borrow::Cow;
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::dice::{Seed, Seeded};
+use crate::files::save::Save;
+use crate::testing::scenarios::{ORDERS, any_fight};
+
+fn events_to_the_end(fight: &Fight, seed: u64) -> Vec<Event> {
+    let mut battle = Battle::start(&fight.tables, Seeded::new(Seed(seed)), Vec::new());
+    while !battle.is_over() {
+        battle.play_turn();
+        let initiatives =
+            battle.state.order.list().iter().map(|id| battle.state.one(*id).initiative);
+        assert!(initiatives.is_sorted_by(|a, b| a >= b));
+        for one in &battle.state.combatants {
+            assert!((0..=one.max_health).contains(&one.health));
+            assert_eq!(one.is_standing(), one.life == crate::combatant::Life::Standing);
+        }
+    }
+    battle.subscriber
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded_cases(200))]
+
+    #[test]
+    fn the_fallen_never_act_and_nothing_follows_the_end(fight in any_fight(ORDERS), seed: u64) {
+        let events = events_to_the_end(&fight, seed);
+        let mut fallen = vec![false; fight.tables.names.len()];
+        for (at, event) in events.iter().enumerate() {
+            match event {
+                Event::Death { target } | Event::Down { target } => fallen[target.index()] = true,
+                Event::Revive { target, .. } => fallen[target.index()] = false,
+                Event::Action { actor, .. } => prop_assert!(!fallen[actor.index()]),
+                Event::End(_) => prop_assert_eq!(at + 1, events.len()),
+                _ => {}
+            }
+        }
+    }
+
+    #[test]
+    fn rounds_give_everyone_alive_one_turn(fight in any_fight(&["rounds"]), seed: u64) {
+        let everyone = fight.tables.names.len();
+        let (mut turns, mut dead) = (vec![1; everyone], vec![false; everyone]);
+        for event in events_to_the_end(&fight, seed) {
+            match event {
+                Event::Death { target } => dead[target.index()] = true,
+                Event::Revive { target, .. } => dead[target.index()] = false,
+                Event::Turn { actor: Some(actor), .. } => turns[actor.id.index()] += 1,
+                Event::Round(_) => {
+                    prop_assert!((0..everyone).all(|at| turns[at] == 1 || turns[at] == 0 && dead[at]));
+                    turns.fill(0);
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded_cases(40))]
+
+    #[test]
+    fn saving_and_loading_at_every_turn_changes_nothing(fight in any_fight(ORDERS), seed: u64) {
+        let seed = Seed(seed);
+        let mut unbroken = Battle::start(&fight.tables, Seeded::new(seed), Vec::new());
+        let save = |fight, state, chance| Save::new(fight, seed, state, chance).to_bytes().unwrap();
+        let mut bytes = save(Cow::Borrowed(&fight), unbroken.state.clone(), unbroken.chance.clone());
+        while !unbroken.is_over() {
+            unbroken.subscriber.clear();
+            unbroken.play_turn();
+            let loaded = Save::from_bytes(&bytes).unwrap();
+            let mut resumed = Battle::resume(&loaded.fight.tables, loaded.state, loaded.chance, Vec::new());
+            resumed.play_turn();
+            prop_assert_eq!(&resumed.subscriber, &unbroken.subscriber);
+            prop_assert_eq!(&resumed.state, &unbroken.state);
+            let Battle { state, chance, .. } = resumed;
+            bytes = save(loaded.fight, state, chance);
+        }
+        prop_assert_eq!(bytes, save(Cow::Borrowed(&fight), unbroken.state, unbroken.chance));
+    }
+}

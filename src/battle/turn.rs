@@ -1,0 +1,175 @@
+//! The steps of a turn, and the end of the battle.
+
+use super::Battle;
+use super::reading::Pair;
+use super::state::OpenTurn;
+use super::tables::Chaos;
+use crate::combatant::Life;
+use crate::dice::formula::narrow;
+use crate::dice::{Chance, Dice};
+use crate::event::{ActionId, CombatantId, Event, Hindrance, Outcome, Subscriber};
+use crate::turn_order::{Scheme, USUAL_COST};
+
+impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
+    /// Plays the next turn by tactics, or the rest of one that is open.
+    #[inline(always)]
+    pub fn play_turn(&mut self) {
+        if self.state.open.is_none() {
+            self.begin_turn();
+        }
+        if let Some(open) = self.state.open {
+            self.follow_tactics(open);
+            self.end_turn();
+        }
+    }
+
+    /// Step 1. Leaves the turn open if its actor has a choice to make, and else plays it out.
+    #[inline(always)]
+    pub fn begin_turn(&mut self) {
+        if self.is_over() {
+            return;
+        }
+        let Some(actor) = self.name_actor() else { return self.close_turn(None, USUAL_COST) };
+        if self.state.census.any_effects {
+            self.start_effects(actor);
+        }
+        if self.tables.profile(actor).has_recharge {
+            self.recharge(actor);
+        }
+        if self.state.census.any_effects {
+            self.tick_effects(actor);
+        }
+        let one = self.one(actor);
+        if (!one.is_standing() || one.is_stunned()) && !self.gets_up(actor) {
+            return self.close_turn(Some(actor), USUAL_COST);
+        }
+        self.state.open = Some(OpenTurn { actor, free_taken: false, main_taken: None });
+    }
+
+    #[inline(always)]
+    fn name_actor(&mut self) -> Option<CombatantId> {
+        let (state, passed) = (&mut self.state, &mut self.scratch.passed);
+        state.turn = state.turn.saturating_add(1);
+        let (round, any_effects) = (state.order.round, state.census.any_effects);
+        let actor = state.order.next_turn(
+            self.tables.scheme,
+            &mut state.combatants,
+            &mut self.chance,
+            |id| {
+                if any_effects {
+                    passed.push(id);
+                }
+            },
+        );
+        if state.order.round != round {
+            self.subscriber.on(Event::Round(state.order.round));
+        }
+        let place = actor.map(|id| state.one(id).place());
+        self.subscriber.on(Event::Turn { turn: state.turn, actor: place });
+        if any_effects {
+            self.pass_over();
+        }
+        actor
+    }
+
+    #[inline(never)]
+    fn recharge(&mut self, actor: CombatantId) {
+        let tables = self.tables;
+        for (at, action) in tables.profile(actor).actions.iter().enumerate() {
+            let recharge = action.price.as_ref().and_then(|price| price.recharge.as_ref());
+            if let Some((counter, needs)) = recharge
+                && self.state.counters[tables.counter_at(actor, *counter)] != 0
+            {
+                let needs = narrow(self.work_out(needs, Pair::alone(actor)));
+                let roll = self.chance.roll_against(Dice::D6, &[needs.into()]) as i32;
+                self.state.counters[tables.counter_at(actor, *counter)] = (roll < needs).into();
+                self.emit(Event::Recharge { actor, action: ActionId::at(at), roll, needs });
+            }
+        }
+    }
+
+    /// For an actor who is stunned or has fallen: whether it can act after all.
+    #[inline(never)]
+    fn gets_up(&mut self, actor: CombatantId) -> bool {
+        if matches!(self.one(actor).life, Life::Down { .. }) && !self.is_over() {
+            let natural = self.chance.roll_against(Dice::D20, &[2, 10, 20]);
+            self.death_save(actor, natural as i32);
+        }
+        let one = self.one(actor);
+        let reason = match () {
+            () if one.is_down() => Hindrance::Down,
+            () if one.is_stunned() => Hindrance::Stunned,
+            () => return one.is_standing(),
+        };
+        if !self.is_over() {
+            self.emit(Event::Skip { actor, reason });
+        }
+        false
+    }
+
+    /// Ends the open turn, if there is one.
+    #[inline(always)]
+    pub fn end_turn(&mut self) {
+        if let Some(open) = self.state.open.take() {
+            if open.main_taken.is_none() {
+                self.emit(Event::Wait { actor: open.actor });
+            }
+            self.close_turn(Some(open.actor), open.main_taken.unwrap_or(USUAL_COST));
+        }
+    }
+
+    /// Steps 3 and 4.
+    #[inline(always)]
+    fn close_turn(&mut self, actor: Option<CombatantId>, cost: i32) {
+        if self.is_over() {
+            return;
+        }
+        let tables = self.tables;
+        if let (Scheme::Timeline, Some(actor)) = (tables.scheme, actor) {
+            self.one_mut(actor).pay(cost);
+        }
+        if let Some(chaos) = &tables.chaos {
+            self.chaos(chaos);
+        }
+        if self.state.census.any_effects {
+            self.count_down_effects(actor);
+        }
+        if !self.state.counters.is_empty() {
+            self.count_down_cooldowns(actor);
+        }
+        if self.state.turn >= tables.max_turns {
+            self.end(Outcome::Draw);
+        }
+    }
+
+    #[inline(never)]
+    fn chaos(&mut self, chaos: &Chaos) {
+        if !self.chance.check(chaos.percent) {
+            return;
+        }
+        let (kind, value) = &chaos.effects[self.chance.pick(chaos.effects.len() as u32) as usize];
+        let target = CombatantId::at(self.chance.pick(self.state.combatants.len() as u32) as usize);
+        let value = narrow(self.work_out(value, Pair::alone(target))).max(0);
+        if let Err(reason) = self.inflict(target, *kind, value) {
+            self.emit(Event::Rejected { target, kind: Some(*kind), name: None, reason });
+        }
+    }
+
+    pub(super) fn end_if_decided(&mut self) {
+        if let Some(outcome) = self.state.last_team_standing() {
+            self.end(outcome);
+        }
+    }
+
+    #[inline(never)]
+    fn end(&mut self, outcome: Outcome) {
+        for target in self.state.ids() {
+            let one = self.one(target);
+            if one.is_down() && self.state.standing(one.team) == 0 {
+                self.die(target);
+            }
+        }
+        (self.state.outcome, self.state.open) = (Some(outcome), None);
+        self.emit(Event::End(outcome));
+    }
+}

@@ -1,0 +1,43 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::Setting;
+use super::options::ReportFormat;
+use super::source::{Changes, SOURCE_HELP};
+use crate::ui::check::Understood;
+use crate::ui::messages::say;
+use crate::ui::output::{Output, notice};
+
+/// Validate a scenario, and show it as it was understood
+#[derive(Args)]
+#[command(after_help = "Example:\n  turnorder check mages")]
+pub struct Check {
+    #[arg(help = SOURCE_HELP)]
+    source: PathBuf,
+    /// Text for people, or JSON
+    #[arg(long, value_enum, default_value_t)]
+    format: ReportFormat,
+    #[command(flatten)]
+    changes: Changes,
+}
+
+impl Check {
+    pub(super) fn run(self, setting: &Setting) -> Result<()> {
+        let (opened, messages) = (self.changes.open(&self.source)?, &setting.messages);
+        let (understood, warnings) =
+            (Understood::of(opened.voice(messages)), opened.warnings(messages));
+        let mut out = Output::new();
+        match self.format {
+            ReportFormat::Json => out.json(&understood.json(&warnings))?,
+            ReportFormat::Text if warnings.is_empty() => out.lines(
+                understood.lines().into_iter().chain([String::new(), say!(messages, "check-fine")]),
+            )?,
+            ReportFormat::Text => out.lines(understood.lines())?,
+        }
+        out.flush()?;
+        warnings.iter().for_each(|text| notice(&say!(messages, "warning", text = text)));
+        Ok(())
+    }
+}

@@ -1,0 +1,149 @@
+//! Opens a SOURCE, with the flags that change it.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use anyhow::{Result, anyhow, bail};
+use clap::Args;
+use clap::builder::TypedValueParser;
+
+use crate::battle::{Battle, State};
+use crate::dice::{Seed, Seeded};
+use crate::event::{Nobody, word};
+use crate::files::document::reworded;
+use crate::files::save::Save;
+use crate::files::source::{Origin, Source};
+use crate::scenario::setting::Setting;
+use crate::scenario::warnings::warnings;
+use crate::scenario::{Fight, Scenario};
+use crate::turn_order::Scheme;
+use crate::ui::messages::{Messages, say};
+use crate::ui::output::notice;
+use crate::ui::voice::Voice;
+
+pub const SOURCE_HELP: &str =
+    "A scenario file (TOML, JSON, CSV), a save, or a built-in name; `turnorder new` lists those";
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Changing the scenario")]
+pub struct Changes {
+    /// Change a value, like Troll.health=300 or rules.max_turns=50; repeatable
+    #[arg(long = "set", value_name = "PATH=VALUE")]
+    pub settings: Vec<Setting>,
+    /// Who acts next
+    #[arg(long, value_name = "SCHEME", ignore_case = true, value_parser = schemes())]
+    order: Option<Scheme>,
+}
+
+fn schemes() -> impl TypedValueParser<Value = Scheme> {
+    let words = <Scheme as strum::VariantArray>::VARIANTS.iter().map(|scheme| word(*scheme));
+    clap::builder::PossibleValuesParser::new(words).try_map(|word| word.parse())
+}
+
+/// A source, ready to fight.
+pub struct Opened {
+    pub fight: Fight,
+    /// If it was a save.
+    pub under_way: Option<UnderWay>,
+    ignored_columns: Vec<String>,
+}
+
+pub struct UnderWay {
+    pub seed: Seed,
+    pub state: State,
+    pub chance: Seeded,
+}
+
+impl Changes {
+    pub fn open(&self, path: &Path) -> Result<Opened> {
+        self.apply_to(&Source::open(path)?, path)
+    }
+
+    pub fn apply_to(&self, source: &Source, path: &Path) -> Result<Opened> {
+        match source {
+            Source::Scenario(draft) => {
+                let fight = Fight::compile(self.changed(&draft.scenario)?).map_err(|problem| {
+                    let as_written = self.settings.is_empty()
+                        || Fight::compile(draft.scenario.clone()).is_err_and(|own| own == problem);
+                    if as_written {
+                        draft.origin.explain(&problem)
+                    } else {
+                        anyhow!("--set: {problem}")
+                    }
+                })?;
+                Ok(Opened {
+                    fight,
+                    under_way: None,
+                    ignored_columns: draft.ignored_columns.clone(),
+                })
+            }
+            Source::Save(save) => {
+                let Save { fight, seed, state, chance } =
+                    self.carry_over(save, &Origin::named(&path.display().to_string()))?;
+                let under_way = Some(UnderWay { seed, state, chance });
+                Ok(Opened { fight: fight.into_owned(), under_way, ignored_columns: Vec::new() })
+            }
+        }
+    }
+
+    fn changed(&self, scenario: &Scenario) -> Result<Scenario> {
+        let mut scenario = scenario.clone();
+        scenario.rules.order = self.order.or(scenario.rules.order);
+        for setting in &self.settings {
+            setting
+                .apply(&mut scenario)
+                .map_err(|error| anyhow!("--set {setting}: {}", reworded(&error.to_string())))?;
+        }
+        Ok(scenario)
+    }
+
+    fn carry_over<'a>(&self, save: &Save<'a>, origin: &Origin) -> Result<Save<'a>> {
+        if self.settings.is_empty() && self.order.is_none() {
+            return Ok(save.clone());
+        }
+        let fight = save
+            .fight
+            .recompile(self.changed(&save.fight.scenario)?)
+            .map_err(|problem| origin.explain(&problem))?;
+        if !fight.tables.names.starts_with(&save.fight.tables.names) {
+            bail!(
+                "--set cannot change who is in a battle that is under way; set it on the scenario instead"
+            );
+        }
+        let mut battle =
+            Battle::resume(&fight.tables, save.state.clone(), save.chance.clone(), Nobody);
+        battle.carry_over(&save.fight.tables);
+        let Battle { mut state, chance, .. } = battle;
+        state.settle_outcome(&fight.tables);
+        Ok(Save { fight: Cow::Owned(fight), state, chance, ..*save })
+    }
+}
+
+impl Opened {
+    pub fn voice<'a>(&'a self, messages: &'a Messages) -> Voice<'a> {
+        Voice { messages, fight: &self.fight }
+    }
+
+    pub fn warnings(&self, messages: &Messages) -> Vec<String> {
+        let columns = (!self.ignored_columns.is_empty())
+            .then(|| say!(messages, "warn-columns", columns = self.ignored_columns.join(", ")));
+        let found = warnings(&self.fight);
+        columns
+            .into_iter()
+            .chain(
+                found
+                    .iter()
+                    .map(|warning| crate::ui::check::warning(self.voice(messages), warning)),
+            )
+            .collect()
+    }
+
+    /// Tells the warnings, unless it is a save, which had them told when it began.
+    pub fn warn(&self, messages: &Messages) {
+        if self.under_way.is_none() {
+            self.warnings(messages)
+                .iter()
+                .for_each(|text| notice(&say!(messages, "warning", text = text)));
+        }
+    }
+}

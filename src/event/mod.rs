@@ -1,0 +1,186 @@
+//! What happens in a battle, as ids and numbers. Subscribers turn it into words or statistics.
+
+mod terms;
+
+pub use terms::*;
+
+use crate::dice::Dice;
+
+/// One look of the gnome: it stood at `at`, and compared that row with the one before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Step {
+    pub at: u32,
+    pub swapped: bool,
+}
+
+/// A row of the turn order at one moment.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub id: CombatantId,
+    pub initiative: i32,
+    pub alive: bool,
+}
+
+/// A d20 and a bonus against an armor or a difficulty.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Test {
+    pub dice: Dice,
+    pub natural: i32,
+    pub bonus: i32,
+    pub against: i32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HitRoll {
+    Sure,
+    D20(Test),
+    Percent(i32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hit {
+    Miss,
+    Normal,
+    /// A natural 20: every damage die is rolled twice.
+    DiceTwice,
+    /// From `crit_chance`.
+    Doubled,
+}
+
+impl Hit {
+    pub fn is_critical(self) -> bool {
+        matches!(self, Self::DiceTwice | Self::Doubled)
+    }
+}
+
+/// How a target stands toward one type of damage.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Defense {
+    pub immune: bool,
+    pub resists: bool,
+    pub vulnerable: bool,
+}
+
+/// One typed part of a blow, from its roll to what is left of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reckoning {
+    pub formula: TextId,
+    pub kind: DamageType,
+    pub rolled: i32,
+    /// From effects that modify `damage`.
+    pub bonus: i32,
+    pub hit: Hit,
+    pub halved: bool,
+    pub defense: Defense,
+    pub amount: i32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    Combatant(CombatantId),
+    /// Poison or regeneration.
+    Effect(EffectType, Option<LabelId>),
+    DeathSave,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum Hindrance {
+    Stunned,
+    Down,
+}
+
+/// Why an effect or a healing did not land.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum EffectError {
+    #[error("the target is dead")]
+    Dead,
+    #[error("the target is down")]
+    Down,
+    #[error("the target is immune")]
+    Immune,
+    #[error("there is no such combatant")]
+    UnknownCombatant,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[rustfmt::skip]
+pub enum Event {
+    Order(Vec<Place>),
+    /// Replaying `steps` on `before` gives the next `Order`.
+    Sort { before: Vec<Place>, steps: Vec<Step> },
+    Initiative { target: CombatantId, from: i32, to: i32 },
+    Round(u32),
+    /// `actor` is `None` when nobody can act.
+    Turn { turn: u32, actor: Option<Place> },
+    Skip { actor: CombatantId, reason: Hindrance },
+    Recharge { actor: CombatantId, action: ActionId, roll: i32, needs: i32 },
+    Wait { actor: CombatantId },
+    Action { actor: CombatantId, action: ActionId },
+    /// A stat of the actor's own was spent or gained.
+    Pool { actor: CombatantId, stat: StatId, change: i32, left: i32 },
+    Area { centre: CombatantId, radius: Length, inside: Vec<CombatantId> },
+    Strike { actor: CombatantId, action: ActionId, strike: usize, target: CombatantId, roll: HitRoll, hit: Hit },
+    /// `test` is `None` for one who is down, and fails without a roll.
+    Save { target: CombatantId, stat: StatId, test: Option<Test>, saved: bool },
+    /// Something that rides on a hit joins it.
+    Rider { actor: CombatantId, name: TextId },
+    Part(Reckoning),
+    /// Of `amount`, temporary health took `absorbed`, and health `lost`.
+    Damage { cause: Cause, target: CombatantId, amount: i32, absorbed: i32, lost: i32, health: i32 },
+    HealRoll { formula: TextId, rolled: i32 },
+    Heal { cause: Cause, target: CombatantId, amount: i32, health: i32 },
+    Down { target: CombatantId },
+    /// `natural` is `None` when damage brought the failure.
+    DeathSave { target: CombatantId, natural: Option<i32>, successes: u8, failures: u8 },
+    Stable { target: CombatantId },
+    Death { target: CombatantId },
+    Revive { target: CombatantId, health: i32 },
+    Effect { target: CombatantId, effect: Effect },
+    /// The effect's own `chance` did not come up.
+    EffectFails { target: CombatantId, kind: EffectType, name: Option<LabelId>, percent: i32 },
+    /// A save against a lasting effect, at the end of its bearer's turn.
+    SaveAgain { target: CombatantId, effect: Effect, test: Test, saved: bool },
+    Expired { target: CombatantId, effect: Effect },
+    /// `kind` is `None` for healing.
+    Rejected { target: CombatantId, kind: Option<EffectType>, name: Option<LabelId>, reason: EffectError },
+    Element { target: CombatantId, element: Element },
+    Reaction { target: CombatantId, reaction: Reaction },
+    End(Outcome),
+}
+
+/// How much a subscriber is told; events that hold lists are not free to build.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Detail {
+    NoLists,
+    Lists,
+    SortSteps,
+}
+
+pub trait Subscriber {
+    fn on(&mut self, event: Event);
+
+    fn detail(&self) -> Detail {
+        Detail::Lists
+    }
+}
+
+impl Subscriber for Vec<Event> {
+    fn on(&mut self, event: Event) {
+        self.push(event);
+    }
+}
+
+/// Ignores everything, and so compiles to nothing.
+pub struct Nobody;
+
+impl Subscriber for Nobody {
+    #[inline(always)]
+    fn on(&mut self, _: Event) {}
+
+    #[inline(always)]
+    fn detail(&self) -> Detail {
+        Detail::NoLists
+    }
+}

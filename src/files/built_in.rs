@@ -1,0 +1,21 @@
+//! The scenarios in examples/ that are built into the binary.
+
+macro_rules! examples {
+    ($($name:literal),*) => {
+        [$(($name, include_str!(concat!("../../examples/", $name, ".toml")))),*]
+    };
+}
+
+pub const CLASSIC: &str = "classic";
+
+/// Names and texts. The first is the plainest one to start from.
+pub const SCENARIOS: &[(&str, &str)] =
+    &examples!("starter", "classic", "duel", "troll", "mages", "ambush", "arena", "party", "boss");
+
+pub fn find(name: &str) -> Option<&'static str> {
+    SCENARIOS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, text)| *text)
+}
+
+pub fn names() -> impl Iterator<Item = &'static str> + Clone {
+    SCENARIOS.iter().map(|(name, _)| *name)
+}

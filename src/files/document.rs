@@ -1,0 +1,169 @@
+//! TOML and JSON read into our types, with errors that give the place and the cure.
+
+use anyhow::{Result, anyhow, bail};
+use serde::de::DeserializeOwned;
+use toml::de::{DeTable, DeValue};
+use toml_parser::lexer::TokenKind;
+
+use crate::scenario::problem::{Field, Key, Suggestion, shortened};
+
+/// Parsed, a file takes many times its own size; these keep that within bounds.
+const MOST_TOKENS: usize = 3_000_000;
+const MOST_TABLES: usize = 200_000;
+const TOO_MUCH: &str = "it holds more than the limit of 200,000 tables and lists, or 3,000,000 words, in a file \
+    (the limit for a battle is 1,000 combatants)";
+
+pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
+    let mut tables = 0;
+    for (tokens, token) in toml_parser::Source::new(text).lex().enumerate() {
+        tables += match token.kind() {
+            TokenKind::LeftCurlyBracket | TokenKind::LeftSquareBracket | TokenKind::Dot => 1,
+            _ => 0,
+        };
+        if tokens > MOST_TOKENS || tables > MOST_TABLES {
+            bail!(TOO_MUCH);
+        }
+    }
+    let line = |error: &toml::de::Error| error.span().map(|span| line_at(text, span.start));
+    let document = toml::Deserializer::parse(text)
+        .map_err(|error| syntax(text, line(&error), error.message()))?;
+    serde_path_to_error::deserialize(document)
+        .map_err(|error| mismatch(line(error.inner()), error.path(), error.inner().message()))
+}
+
+pub fn from_json<T: DeserializeOwned>(text: &str) -> Result<T> {
+    let count = |marks: &[u8]| text.bytes().filter(|byte| marks.contains(byte)).count();
+    if text.len() > MOST_TABLES && (count(b"{[") > MOST_TABLES || count(b",") > MOST_TOKENS) {
+        bail!(TOO_MUCH);
+    }
+    let mut document = serde_json::Deserializer::from_str(text);
+    let read = serde_path_to_error::deserialize(&mut document).map_err(|error| {
+        match error.inner().is_data() {
+            true => {
+                mismatch(Some(error.inner().line()), error.path(), &without_place(error.inner()))
+            }
+            false => json_syntax(text, error.inner()),
+        }
+    })?;
+    document.end().map_err(|error| json_syntax(text, &error))?;
+    Ok(read)
+}
+
+pub fn json_syntax(text: &str, error: &serde_json::Error) -> anyhow::Error {
+    match error.is_eof() {
+        true => anyhow!(
+            "it is cut short at line {}: a bracket or a quote is never closed",
+            error.line()
+        ),
+        false => syntax(text, Some(error.line()), &without_place(error)),
+    }
+}
+
+fn without_place(error: &serde_json::Error) -> String {
+    let message = error.to_string();
+    message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message).into()
+}
+
+fn line_at(text: &str, offset: usize) -> usize {
+    text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1
+}
+
+fn syntax(text: &str, line: Option<usize>, message: &str) -> anyhow::Error {
+    let message = message.trim().replace('\n', "; ");
+    let Some(line) = line else { return anyhow!(message) };
+    let written = text.lines().nth(line.saturating_sub(1)).unwrap_or_default().trim();
+    let cure = match written {
+        _ if written.contains(['“', '”', '‘', '’', '«', '„']) => {
+            "; use straight quotes (\"), not curly ones"
+        }
+        _ if written.contains('\u{a0}') => {
+            "; the line has a no-break space, so type its spaces again"
+        }
+        _ if written.contains("//") || written.contains("/*") => {
+            "; take the comment out (TOML's begin with #, JSON has none)"
+        }
+        _ if message.contains("trailing comma") => {
+            "; take out the comma before the closing bracket"
+        }
+        _ if message.contains("quoted,")
+            || message.contains("number")
+            || message.contains("float") =>
+        {
+            "; dice and formulas need quotes, like \"2d6+3\""
+        }
+        _ if message.contains("unquoted key") => "; put a key that is not plain ASCII in quotes",
+        _ => "",
+    };
+    anyhow!("line {line}: {message}{cure}. It reads: {}", shortened(written))
+}
+
+fn mismatch(line: Option<usize>, path: &serde_path_to_error::Path, message: &str) -> anyhow::Error {
+    let mut field = Field::default();
+    for segment in path {
+        field = match segment {
+            serde_path_to_error::Segment::Seq { index } => field.item(*index, None),
+            serde_path_to_error::Segment::Map { key } => field.key(key),
+            _ => field,
+        };
+    }
+    let line = line.map(|line| format!("line {line}: ")).unwrap_or_default();
+    let field = if field.0.is_empty() { String::new() } else { format!("{field}: ") };
+    anyhow!("{line}{field}{}", reworded(message))
+}
+
+/// serde's own messages in a user's words, with the nearest known key for an unknown one.
+pub fn reworded(message: &str) -> String {
+    for (theirs, ours) in [("unknown field `", "key"), ("unknown variant `", "word")] {
+        if let Some((word, known)) =
+            message.strip_prefix(theirs).and_then(|rest| rest.rsplit_once("`, expected"))
+        {
+            let known: Vec<_> =
+                known.split('`').skip(1).step_by(2).filter(|key| *key != "$schema").collect();
+            let meant = super::roster::key_for(word).filter(|key| known.contains(key));
+            return format!(
+                "unknown {ours} \"{}\"; {}",
+                shortened(word),
+                Suggestion::of(meant.unwrap_or(word), known)
+            );
+        }
+    }
+    if let Some(key) = message.strip_prefix("missing field ") {
+        return format!("the key {} is missing; add it", key.replace('`', "\""));
+    }
+    if let Some(key) = message.strip_prefix("duplicate field ") {
+        return format!("the key {} is there twice; keep one", key.replace('`', "\""));
+    }
+    let Some((found, wanted)) = message.rsplit_once(", expected ") else { return message.into() };
+    let wanted = match wanted {
+        "a sequence" => {
+            "a list; in TOML, head each of its tables with double brackets, like [[combatants]]"
+        }
+        "a string" => "text in quotes",
+        "a boolean" => "true or false",
+        "a map" => "a table of keys and values",
+        "i32" | "i64" => "a whole number within about two billion",
+        "u8" | "u32" | "u64" => "a whole number, 0 or more",
+        other => other,
+    };
+    let found = found.trim_start_matches("invalid type: ").trim_start_matches("invalid value: ");
+    let found = found.replace("sequence", "a list").replace("string", "text").replace('`', "");
+    format!(
+        "found {}, where there should be {wanted}",
+        if found == "map" { "a table".into() } else { shortened(&found) }
+    )
+}
+
+/// The line of a field in TOML or, if it is not written, of the nearest table around it.
+pub fn toml_line(text: &str, field: &Field) -> Option<usize> {
+    let root = DeValue::Table(DeTable::parse(text).ok()?.into_inner());
+    let (mut value, mut offset) = (&root, None);
+    for key in &field.0 {
+        let inner = match key {
+            Key::Name(name) => value.get(name.as_str()),
+            Key::Index(index, _) => value.get(*index),
+        };
+        let Some(inner) = inner else { break };
+        (value, offset) = (inner.get_ref(), Some(inner.span().start));
+    }
+    offset.map(|offset| line_at(text, offset))
+}

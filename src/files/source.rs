@@ -1,0 +1,136 @@
+//! A SOURCE: a scenario file, a save, or the name of a built-in scenario.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use super::save::Save;
+use super::text::{decode, read_bytes, read_stream};
+use super::{built_in, document, roster};
+use crate::scenario::Scenario;
+use crate::scenario::problem::{Key, Problem, nearest};
+
+pub enum Source {
+    Scenario(Box<Draft>),
+    Save(Box<Save<'static>>),
+}
+
+/// A scenario as read, not yet compiled.
+pub struct Draft {
+    pub scenario: Scenario,
+    pub origin: Origin,
+    /// Columns of a roster that mean nothing to us.
+    pub ignored_columns: Vec<String>,
+}
+
+/// Where a scenario was written, to point at its lines.
+pub struct Origin {
+    pub name: String,
+    lines: Lines,
+}
+
+enum Lines {
+    Toml(String),
+    OfEntries(Vec<usize>),
+    Unknown,
+}
+
+impl Origin {
+    pub fn named(name: &str) -> Self {
+        Self { name: name.into(), lines: Lines::Unknown }
+    }
+
+    pub fn explain(&self, problem: &Problem) -> anyhow::Error {
+        let line = match (&self.lines, problem.field.0.get(1)) {
+            (Lines::Toml(text), _) => document::toml_line(text, &problem.field),
+            (Lines::OfEntries(lines), Some(Key::Index(entry, _))) => lines.get(*entry).copied(),
+            _ => None,
+        };
+        let line = line.map(|line| format!("line {line}: ")).unwrap_or_default();
+        anyhow!("{}: {line}{problem}", self.name)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Format {
+    Toml,
+    Json,
+    Table,
+}
+
+impl Format {
+    /// By its content where that is plain, as a file's name may be anything.
+    pub fn of(path: &Path, text: &str) -> Self {
+        let mut lines = text
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty() && !line.starts_with('#'))
+            .take(20);
+        let ending = path.extension().map(|ending| ending.to_ascii_lowercase());
+        let head = text.trim_start();
+        let listed =
+            head.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with(['{', ']']));
+        match ending.as_ref().and_then(|ending| ending.to_str()) {
+            _ if head.starts_with('{') || listed => Self::Json,
+            Some("toml") => Self::Toml,
+            Some("json") => Self::Json,
+            Some("csv" | "tsv") => Self::Table,
+            _ if lines.any(|line| line.starts_with('[') || line.contains(" = ")) => Self::Toml,
+            _ => Self::Table,
+        }
+    }
+}
+
+impl Source {
+    /// A file of that name comes before a built-in one; `-` is standard input.
+    pub fn open(path: &Path) -> Result<Self> {
+        let name = path.display().to_string();
+        let bytes = match built_in::find(&name) {
+            Some(text) if !path.is_file() => Ok(text.into()),
+            _ if name == "-" => read_stream(std::io::stdin()),
+            _ if !path.exists() && path.extension().is_none() && path.components().count() == 1 => {
+                let cure = nearest(&name, built_in::names()).map_or_else(
+                    || format!("those are: {}", built_in::names().collect::<Vec<_>>().join(", ")),
+                    |near| format!("did you mean \"{near}\"?"),
+                );
+                Err(anyhow!("there is no such file, and no built-in scenario of that name; {cure}"))
+            }
+            _ => read_bytes(path),
+        };
+        bytes.and_then(|bytes| Self::read(path, bytes)).context(name)
+    }
+
+    /// Whatever files there are.
+    pub fn built_in(name: &str) -> Result<Self> {
+        Self::read(Path::new(name), built_in::find(name).unwrap_or_default().into())
+    }
+
+    pub fn read(path: &Path, bytes: Vec<u8>) -> Result<Self> {
+        let text = decode(&bytes)?;
+        if text.trim().is_empty() {
+            bail!("the file is empty; `turnorder new starter` prints a scenario to start from");
+        }
+        let mut ignored_columns = Vec::new();
+        let (scenario, lines) = match Format::of(path, &text) {
+            Format::Json if Save::is_meant(&text) => {
+                return Ok(Self::Save(Save::from_text(&text)?.into()));
+            }
+            Format::Json if text.trim_start().starts_with('[') => (
+                Scenario { combatants: document::from_json(&text)?, ..Scenario::default() },
+                Lines::Unknown,
+            ),
+            Format::Json => (document::from_json(&text)?, Lines::Unknown),
+            Format::Toml => (document::from_toml(&text)?, Lines::Toml(text)),
+            Format::Table => {
+                let roster = roster::read(&text)?;
+                ignored_columns = roster.ignored_columns;
+                (roster.scenario, Lines::OfEntries(roster.lines))
+            }
+        };
+        let origin = Origin { name: path.display().to_string(), lines };
+        Ok(Self::Scenario(
+            Draft { scenario: Scenario { schema: None, ..scenario }, origin, ignored_columns }
+                .into(),
+        ))
+    }
+}

@@ -1,0 +1,223 @@
+//! Tables as spreadsheets export them: any separator, a title above the header, empty rows.
+
+use anyhow::{Result, bail};
+
+use crate::scenario::problem::shortened;
+
+const SEPARATORS: [u8; 4] = *b",;\t|";
+const MOST_COLUMNS: usize = 1_000;
+/// How far down a header is looked for.
+const OPENING_ROWS: usize = 50;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Row {
+    pub line: usize,
+    pub cells: Vec<String>,
+}
+
+impl Row {
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", String::as_str)
+    }
+
+    pub fn filled(&self) -> usize {
+        self.cells.iter().filter(|cell| !cell.is_empty()).count()
+    }
+}
+
+pub struct Table {
+    pub header: Row,
+    pub rows: Vec<Row>,
+}
+
+/// How a reader knows its table.
+pub struct Expectation<'a> {
+    /// Which of the opening rows is the header.
+    pub header: &'a dyn Fn(&[Row]) -> Option<usize>,
+    pub no_header: &'a str,
+    pub most_rows: usize,
+    pub too_many: &'a str,
+}
+
+impl Table {
+    pub fn read(text: &str, expected: &Expectation) -> Result<Self> {
+        let first = text.lines().next().unwrap_or_default().trim_matches(['"', ' ']);
+        let stated = first
+            .get(..4)
+            .filter(|head| head.eq_ignore_ascii_case("sep="))
+            .and_then(|_| first.as_bytes().get(4));
+        let separators = stated.map_or(&SEPARATORS[..], std::slice::from_ref);
+        let skipped = usize::from(stated.is_some());
+        let mut best = None;
+        for &separator in separators {
+            let opening = rows(text, separator)
+                .skip(skipped)
+                .take(OPENING_ROWS)
+                .collect::<Result<Vec<_>>>()?;
+            let Some(at) = (expected.header)(&opening) else { continue };
+            let width = opening[at].cells.len();
+            let regular =
+                opening[at..].iter().filter(|row| width > 1 && row.cells.len() == width).count();
+            let fit = (opening[at].filled().min(2), regular, opening[at].filled());
+            if best.as_ref().is_none_or(|(best, _, _, _)| fit > *best) {
+                best = Some((fit, separator, at, opening[at].clone()));
+            }
+        }
+        let Some((_, separator, at, header)) = best else { bail!("{}", expected.no_header) };
+        let mut body = Vec::new();
+        // Pages of a printout repeat the header.
+        for row in rows(text, separator)
+            .skip(skipped + at + 1)
+            .filter(|row| !row.as_ref().is_ok_and(|row| row.cells == header.cells))
+        {
+            let row = row?;
+            if let Some(extra) =
+                row.cells.iter().skip(header.cells.len()).find(|cell| !cell.is_empty())
+            {
+                bail!(
+                    "line {}: \"{}\" stands under no header; if a cell holds a '{}', put that cell in quotes",
+                    row.line,
+                    shortened(extra),
+                    char::from(separator).escape_default(),
+                );
+            }
+            if body.len() == expected.most_rows {
+                bail!("line {}: {}", row.line, expected.too_many);
+            }
+            body.push(row);
+        }
+        Ok(Self { header, rows: body })
+    }
+}
+
+/// The rows that hold anything, comments aside.
+fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
+    let mut reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .delimiter(separator)
+        .from_reader(text.as_bytes());
+    let mut record = csv::StringRecord::new();
+    std::iter::from_fn(move || {
+        loop {
+            // Counted first, as the reader would make room for every one of them.
+            let start = reader.position().byte() as usize;
+            let ahead = text.as_bytes().get(start..).unwrap_or_default();
+            let blank = ahead.iter().take_while(|byte| **byte == b'\n').count();
+            let line = reader.position().line() as usize + blank;
+            let mut separators = ahead[blank..]
+                .iter()
+                .take_while(|byte| **byte != b'\n')
+                .filter(|byte| **byte == separator);
+            if separators.nth(16 * MOST_COLUMNS + 384).is_some() {
+                return Some(Err(too_wide(line)));
+            }
+            match reader.read_record(&mut record) {
+                Err(error) => return Some(Err(error.into())),
+                Ok(false) => return None,
+                Ok(true) => {}
+            }
+            if record.as_slice().trim().is_empty() || record[0].starts_with("# ") {
+                continue;
+            }
+            if record.iter().skip(MOST_COLUMNS).any(|cell| !cell.trim().is_empty()) {
+                return Some(Err(too_wide(line)));
+            }
+            return Some(Ok(Row {
+                line,
+                cells: record.iter().take(MOST_COLUMNS).map(cleaned).collect(),
+            }));
+        }
+    })
+}
+
+fn too_wide(line: usize) -> anyhow::Error {
+    anyhow::anyhow!("line {line}: there are more than the limit of 1,000 columns")
+}
+
+/// Without stray spaces, and without the marks that keep a spreadsheet from reading it its own way.
+fn cleaned(cell: &str) -> String {
+    let cell =
+        cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'));
+    let quoted =
+        |open| cell.strip_prefix(open)?.strip_suffix('"').filter(|inner| !inner.contains('"'));
+    let guarded = cell
+        .strip_prefix('\'')
+        .filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit() || "+-=".contains(c)));
+    let cell = quoted("=\"").or(quoted("\"")).or(guarded).unwrap_or(cell);
+    cell.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+#[error(
+    "\"{0}\" may be a fraction or be in thousands; write it without the separator, or with fewer decimals"
+)]
+pub struct Ambiguous(String);
+
+/// The number in a cell, with a decimal point or comma; `None` if it holds something else.
+pub fn number(cell: &str) -> Result<Option<f64>, Ambiguous> {
+    let text = cell.replace(['\u{2212}', '–'], "-");
+    let (sign, digits) =
+        text.strip_prefix('-').map_or((1.0, text.trim_start_matches('+')), |digits| (-1.0, digits));
+    let grouped = |whole: &str, by: &[char]| {
+        let mut groups = whole.split(by);
+        groups.next().is_some_and(|head| (1..=3).contains(&head.len()) && !head.starts_with('0'))
+            && groups.all(|group| group.len() == 3)
+    };
+    if !digits.starts_with(|c: char| c.is_ascii_digit() || c == '.' || c == ',') {
+        return Ok(None);
+    }
+    const GROUPING: [char; 5] = [',', '.', ' ', '\'', '’'];
+    let (whole, decimals) = match digits
+        .rfind([',', '.'])
+        .map(|at| (&digits[..at], &digits[at..=at], &digits[at + 1..]))
+    {
+        None => (digits, ""),
+        Some((whole, mark, _)) if whole.contains(mark) => (digits, ""),
+        Some((whole, mark, decimals)) => {
+            let thousands = !whole.contains(GROUPING)
+                && grouped(digits, &GROUPING)
+                && digits.replace(mark, "").parse::<u64>().is_ok();
+            // Nobody writes 3.125 for thousands where a point is the decimal mark, but 1.000 and 1,250 they do.
+            if thousands && (mark == "," || decimals.ends_with('0')) {
+                return Err(Ambiguous(cell.into()));
+            }
+            (whole, decimals)
+        }
+    };
+    if whole.contains(GROUPING) && !grouped(whole, &GROUPING) {
+        return Ok(None);
+    }
+    let plain = if decimals.is_empty() {
+        whole.replace(GROUPING, "")
+    } else {
+        format!("{}.{decimals}", whole.replace(GROUPING, ""))
+    };
+    Ok(plain.parse::<f64>().ok().filter(|number| number.is_finite()).map(|number| sign * number))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_read_as_spreadsheets_write_them() {
+        for (cell, value) in [
+            ("30.0", 30.0),
+            ("4,5", 4.5),
+            ("−2", -2.0),
+            ("1 250", 1250.0),
+            ("1.250,5", 1250.5),
+            ("1,250,000", 1.25e6),
+            ("0,125", 0.125),
+            ("3.125", 3.125),
+            ("1.5E+2", 150.0),
+        ] {
+            assert_eq!(number(cell), Ok(Some(value)), "{cell}");
+        }
+        for cell in ["2d6", "", "1 2", "inf", "12.03.2024", "-"] {
+            assert_eq!(number(cell), Ok(None), "{cell}");
+        }
+        assert!(number("1,250").is_err() && number("1.000").is_err());
+    }
+}

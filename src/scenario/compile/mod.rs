@@ -1,0 +1,262 @@
+//! From a scenario to tables: the roster, the rules, and each entry's profile.
+
+mod actions;
+mod effects;
+mod formulas;
+mod starts;
+mod vocabulary;
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::model::{Entry, Scenario};
+use super::problem::{Fault, Field, Problem};
+use super::shapes::{Amount, FlagOr, Several};
+use super::{Fight, defaults};
+use crate::battle::State;
+use crate::battle::tables::*;
+use crate::combatant::Combatant;
+use crate::dice::formula::Throw;
+use crate::event::{CombatantId, EffectType, Reaction, TeamId, word};
+use formulas::{Reads, whole_number};
+pub use vocabulary::label;
+use vocabulary::{Vocabulary, checked_name};
+
+pub const MOST_COMBATANTS: usize = 1_000;
+const MOST_TURNS: i64 = 100_000_000;
+
+type Compiled<T> = Result<T, Problem>;
+
+struct Compiler<'a> {
+    scenario: &'a Scenario,
+    /// The ids that each entry stands for.
+    spans: Vec<Range<usize>>,
+    teams: Vec<Team>,
+    vocabulary: Vocabulary,
+    /// The entry being compiled; `None` in the rules, which serve everyone.
+    owner: Option<&'a Entry>,
+    throws: Throw,
+    counters: actions::Counters,
+}
+
+fn entry_field(at: usize, entry: &Entry) -> Field {
+    Field::default().key("combatants").item(at, Some(&entry.name))
+}
+
+/// A key that must be there, or that `defaults` has written out.
+fn given<'a, T>(value: &'a Option<T>, field: &Field, example: &'static str) -> Compiled<&'a T> {
+    value.as_ref().ok_or_else(|| field.has(Fault::Missing(example)))
+}
+
+/// Each item with its field; a lone one has no place in a list.
+fn each<'a, T>(items: &'a Several<T>, field: Field) -> impl Iterator<Item = (&'a T, Field)> {
+    let listed = matches!(items, Several::List(_));
+    items
+        .iter()
+        .enumerate()
+        .map(move |(at, item)| (item, if listed { field.item(at, None) } else { field.clone() }))
+}
+
+/// "Goblin", or "Goblin 1" and so on.
+pub fn member_names(entry: &Entry, field: &Field) -> Compiled<Vec<String>> {
+    let name = checked_name(&entry.name, &field.key("name"))?;
+    let field = field.key("count");
+    match entry.count.as_ref().map_or(Ok(1), |count| whole_number(count, &field))? {
+        1 => Ok(vec![name.into()]),
+        count if count < 0 => field.fails(Fault::Range("0 or more")),
+        count if count > MOST_COMBATANTS as i64 => field.fails(TOO_MANY),
+        count => Ok((1..=count).map(|number| format!("{name} {number}")).collect()),
+    }
+}
+
+const TOO_MANY: Fault = Fault::Limit("1,000 combatants in a battle");
+
+pub fn compile(mut scenario: Scenario, words: Words) -> Compiled<Fight> {
+    let (names, spans) = roster(&scenario)?;
+    defaults::write_out(&mut scenario, names.len());
+    let (teams, blank) = teams(&scenario, &spans)?;
+    let vocabulary = Vocabulary::of(&scenario, words)?;
+    let (throws, counters) = Default::default();
+    let compiler =
+        Compiler { scenario: &scenario, spans, teams, vocabulary, owner: None, throws, counters };
+    let tables = compiler.tables(names, blank)?;
+    Ok(Fight { scenario, tables })
+}
+
+fn roster(scenario: &Scenario) -> Compiled<(Vec<String>, Vec<Range<usize>>)> {
+    let (mut names, mut spans, mut taken) = (Vec::new(), Vec::new(), HashSet::new());
+    if let Some(name) = scenario.name.as_ref().filter(|name| !name.is_empty()) {
+        checked_name(name, &Field::default().key("name"))?;
+    }
+    for (at, entry) in scenario.combatants.iter().enumerate() {
+        let (field, first) = (entry_field(at, entry), names.len());
+        for name in member_names(entry, &field)? {
+            if !taken.insert(name.clone()) {
+                return field.key("name").fails(Fault::Namesake(name));
+            }
+            names.push(name);
+        }
+        if names.len().max(at + 1) > MOST_COMBATANTS {
+            return field.fails(TOO_MANY);
+        }
+        spans.push(first..names.len());
+    }
+    if names.is_empty() {
+        return Field::default().key("combatants").fails(Fault::EmptyRoster);
+    }
+    Ok((names, spans))
+}
+
+fn teams(scenario: &Scenario, spans: &[Range<usize>]) -> Compiled<(Vec<Team>, State)> {
+    let (mut teams, mut keys, mut blank) = (Vec::<Team>::new(), Vec::new(), State::default());
+    for (at, entry) in scenario.combatants.iter().enumerate() {
+        let field = entry_field(at, entry).key("team");
+        let name = checked_name(given(&entry.team, &field, "team = \"party\"")?, &field)?;
+        let key = name.to_lowercase();
+        let team = keys.iter().position(|known| *known == key).unwrap_or_else(|| {
+            keys.push(key);
+            teams.push(Team { name: name.into(), members: Vec::new(), enemies: Vec::new() });
+            teams.len() - 1
+        });
+        for id in spans[at].clone().map(CombatantId::at) {
+            teams[team].members.push(id);
+            blank.order.list_mut().push(id);
+            blank.combatants.push(Combatant {
+                id,
+                team: TeamId::at(team),
+                health: 1,
+                max_health: 1,
+                ..Combatant::default()
+            });
+        }
+    }
+    for (at, team) in teams.iter_mut().enumerate() {
+        team.enemies = blank.ids().filter(|id| blank.one(*id).team.index() != at).collect();
+    }
+    Ok((teams, blank))
+}
+
+impl<'a> Compiler<'a> {
+    fn tables(mut self, names: Vec<String>, mut blank: State) -> Compiled<Tables> {
+        let (rules, field) = (&self.scenario.rules, Field::default().key("rules"));
+        let limit = field.key("max_turns");
+        let max_turns = whole_number(given(&rules.max_turns, &limit, "max_turns = 500")?, &limit)?;
+        if !(1..=MOST_TURNS).contains(&max_turns) {
+            return limit.fails(Fault::Range("from 1 to the limit of 100,000,000"));
+        }
+        let (chaos, reactions) =
+            (self.chaos(&field.key("chaos"))?, self.reactions(&field.key("reactions"))?);
+        let (mut profiles, mut members, mut uses) = (Vec::new(), Vec::new(), Vec::new());
+        for (at, entry) in self.scenario.combatants.iter().enumerate() {
+            let profile = self.profile(entry, &entry_field(at, entry))?;
+            for _ in self.spans[at].clone() {
+                members.push(Member { profile: at, first_counter: blank.counters.len() });
+                blank.counters.resize(blank.counters.len() + profile.counters, 0);
+            }
+            uses.push(std::mem::take(&mut self.counters).uses);
+            profiles.push(profile);
+        }
+        let circle = self.vocabulary.circle(self.scenario);
+        let starts = self.starts(uses, circle)?;
+        let words = self.vocabulary.into_words();
+        blank.stats = vec![0; names.len() * words.stats.len()];
+        let mut tables = Tables {
+            scheme: *given(&rules.order, &field.key("order"), "order = \"rounds\"")?,
+            max_turns: max_turns as u32,
+            teams: self.teams,
+            unsettled: Vec::new(),
+            chaos,
+            reactions,
+            names,
+            members,
+            profiles,
+            words,
+            circle,
+            starts,
+            blank,
+        };
+        tables.settle();
+        Ok(tables)
+    }
+
+    fn chaos(&mut self, field: &Field) -> Compiled<Option<Chaos>> {
+        let Some(FlagOr::More(chaos)) = &self.scenario.rules.chaos else { return Ok(None) };
+        let mut effects = Vec::new();
+        for (kind, value) in [
+            (EffectType::Haste, &chaos.haste),
+            (EffectType::Slow, &chaos.slow),
+            (EffectType::Stun, &chaos.stun),
+        ] {
+            match self.optional(value, &field.key(word(kind)), Reads::Actor)? {
+                None | Some(Formula::Number(0)) => {}
+                Some(Formula::Number(..0)) => {
+                    return field.key(word(kind)).fails(Fault::Range("0 or more"));
+                }
+                Some(value) => effects.push((kind, value)),
+            }
+        }
+        let field = field.key("chance");
+        let percent = whole_number(
+            &formulas::without_percent(given(&chaos.chance, &field, "chance = 50")?),
+            &field,
+        )?;
+        Ok((!effects.is_empty()).then_some(Chaos { percent, effects }))
+    }
+
+    fn reactions(&mut self, field: &Field) -> Compiled<Vec<(Reaction, Blow)>> {
+        let mut reactions = Vec::new();
+        for (&reaction, entry) in &self.scenario.rules.reactions {
+            if let FlagOr::More(blow) = entry {
+                let keys = actions::BlowKeys {
+                    damage: &blow.damage,
+                    damage_type: &blow.damage_type,
+                    save: &blow.save,
+                    effect: &blow.effect,
+                };
+                reactions.push((reaction, self.blow_on_target(keys, &field.key(word(reaction)))?));
+            }
+        }
+        Ok(reactions)
+    }
+
+    fn profile(&mut self, entry: &'a Entry, field: &Field) -> Compiled<Profile> {
+        self.owner = Some(entry);
+        let actions = self.actions(entry, field)?;
+        let mut types = |names: &Several<String>, key| {
+            each(names, field.key(key)).try_fold(Types(0), |types, (name, field)| {
+                Ok(Types(types.0 | 1 << self.vocabulary.damage_type(name, &field)?.index()))
+            })
+        };
+        let (immune, resist) = (types(&entry.immune, "immune")?, types(&entry.resist, "resist")?);
+        let vulnerable = types(&entry.vulnerable, "vulnerable")?;
+        let marks = each(&entry.immune, field.key("immune"))
+            .map(|(name, field)| self.vocabulary.mark(name, &field));
+        let immune_to_effects = marks.collect::<Compiled<_>>()?;
+        let [mut starting_effects, own] = self.effects(&entry.effect, field)?;
+        starting_effects.extend(own);
+        let has = |timing| actions.iter().any(|action| action.timing == timing);
+        Ok(Profile {
+            at_zero: *given(&entry.at_zero, &field.key("at_zero"), "at_zero = \"dead\"")?,
+            counters: self.counters.count,
+            cooldowns: self.counters.cooldowns.clone(),
+            has_recharge: entry.actions.iter().any(|action| action.recharge.is_some()),
+            has_free_before: has(Timing::FreeBefore),
+            has_free_after: has(Timing::FreeAfter),
+            actions,
+            immune,
+            resist,
+            vulnerable,
+            immune_to_effects,
+            starting_effects,
+        })
+    }
+
+    fn optional(
+        &mut self,
+        amount: &Option<Amount>,
+        field: &Field,
+        reads: Reads,
+    ) -> Compiled<Option<Formula>> {
+        amount.as_ref().map(|amount| self.number(amount, field, reads)).transpose()
+    }
+}

@@ -1,0 +1,141 @@
+//! Starting values, put in an order in which each comes after those that it reads.
+
+use std::collections::HashMap;
+
+use super::formulas::Reads;
+use super::{Compiled, Compiler, entry_field, given};
+use crate::battle::tables::{Counter, Formula, Start, Value, Var};
+use crate::dice::notation::MOST_NESTING;
+use crate::event::StatId;
+use crate::scenario::problem::{Fault, Field};
+
+struct Written {
+    entry: usize,
+    value: Value,
+    formula: Formula,
+    field: Field,
+}
+
+pub type Uses = Vec<(Counter, Formula, Field)>;
+
+impl Compiler<'_> {
+    pub(super) fn starts(
+        &mut self,
+        uses: Vec<Uses>,
+        circle: Option<[StatId; 3]>,
+    ) -> Compiled<Vec<Start>> {
+        let mut written = Vec::new();
+        for ((at, entry), uses) in self.scenario.combatants.iter().enumerate().zip(uses) {
+            self.owner = Some(entry);
+            let own = entry_field(at, entry);
+            let mut add =
+                |value, formula, field| written.push(Written { entry: at, value, formula, field });
+            for (name, amount) in &entry.stats {
+                let field = own.key("stats").key(name);
+                add(
+                    Value::Stat(self.own_stat(name, &field)?),
+                    self.number(amount, &field, Reads::Start)?,
+                    field,
+                );
+            }
+            for (value, amount, key) in [
+                (Value::Armor, &entry.armor, "armor"),
+                (Value::Health, &entry.health, "health"),
+                (Value::Initiative, &entry.initiative, "initiative"),
+            ] {
+                let field = own.key(key);
+                let formula =
+                    self.number(given(amount, &field, "health = 30")?, &field, Reads::Start)?;
+                if value == Value::Health && matches!(formula, Formula::Number(..1)) {
+                    return field.fails(Fault::Range("at least 1"));
+                }
+                add(value, formula, field);
+            }
+            let places = entry
+                .at
+                .iter()
+                .flatten()
+                .map(|at| (at, "at"))
+                .chain(entry.radius.iter().map(|it| (it, "radius")));
+            for (index, (amount, key)) in places.enumerate() {
+                let field = own.key(key);
+                match (self.length(amount, &field, Reads::Start)?, circle) {
+                    (Formula::Number(..0), _) if key == "radius" => {
+                        return field.fails(Fault::Range("0 or more"));
+                    }
+                    (formula, Some(circle)) => add(Value::Stat(circle[index]), formula, field),
+                    (_, None) => {}
+                }
+            }
+            uses.into_iter()
+                .for_each(|(counter, formula, field)| add(Value::Counter(counter), formula, field));
+        }
+        let places =
+            written.iter().enumerate().map(|(at, it)| ((it.entry, it.value), at)).collect();
+        let mut walk = Walk {
+            compiler: self,
+            written: &written,
+            places,
+            done: vec![false; written.len()],
+            path: Vec::new(),
+            starts: Vec::new(),
+        };
+        (0..written.len()).try_for_each(|at| walk.visit(at))?;
+        Ok(walk.starts)
+    }
+}
+
+struct Walk<'a> {
+    compiler: &'a Compiler<'a>,
+    written: &'a [Written],
+    places: HashMap<(usize, Value), usize>,
+    done: Vec<bool>,
+    path: Vec<usize>,
+    starts: Vec<Start>,
+}
+
+impl Walk<'_> {
+    fn visit(&mut self, at: usize) -> Compiled<()> {
+        if self.done[at] {
+            return Ok(());
+        }
+        let Written { entry, value, formula, field } = &self.written[at];
+        if let Some(first) = self.path.iter().position(|on_path| *on_path == at) {
+            let circle = self.path[first..]
+                .iter()
+                .chain([&at])
+                .map(|at| self.written[*at].field.to_string());
+            return field.fails(Fault::Circle(circle.collect::<Vec<_>>().join(" -> ")));
+        }
+        if self.path.len() > MOST_NESTING {
+            return field.fails(Fault::Limit("64 levels of starting values that read each other"));
+        }
+        let mut read = Vec::new();
+        for var in formula.names() {
+            match var {
+                Var::Of(_, value) => read.push((*entry, *value)),
+                Var::Team(_, members, value) => {
+                    read.extend(
+                        members.iter().map(|id| (self.compiler.entry_of(id.index()), *value)),
+                    );
+                }
+                _ => {}
+            }
+        }
+        self.path.push(at);
+        for (entry, value) in read {
+            let value = if value == Value::MaxHealth { Value::Health } else { value };
+            if let Some(&earlier) = self.places.get(&(entry, value)) {
+                self.visit(earlier)?;
+            }
+        }
+        self.path.pop();
+        self.done[at] = true;
+        self.starts.push(Start {
+            members: self.compiler.spans[*entry].clone(),
+            value: *value,
+            formula: formula.clone(),
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,180 @@
+//! Gives ids to the stats, damage types and effect names of a scenario. Letter case never matters.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{Compiled, entry_field};
+use crate::battle::tables::{Value, Words};
+use crate::dice::notation::{Name, Whose, read_number};
+use crate::event::{DamageType, LabelId, Mark, StatId, TextId};
+use crate::scenario::Scenario;
+use crate::scenario::problem::{Fault, Field};
+
+const LONGEST_NAME: usize = 200;
+
+/// The numbers that every combatant has, by the names that formulas use.
+pub const VALUES: [(&str, Value); 4] = [
+    ("health", Value::Health),
+    ("max_health", Value::MaxHealth),
+    ("initiative", Value::Initiative),
+    ("armor", Value::Armor),
+];
+
+pub fn checked_name<'a>(name: &'a str, field: &Field) -> Compiled<&'a str> {
+    match name.trim() {
+        "" => field.fails(Fault::Missing("a word or two in quotes")),
+        name if name.chars().nth(LONGEST_NAME).is_some() => {
+            field.fails(Fault::Limit("200 characters in a name"))
+        }
+        name => Ok(name),
+    }
+}
+
+struct Register {
+    spellings: Vec<String>,
+    ids: HashMap<String, usize>,
+    most: usize,
+    limit: &'static str,
+}
+
+impl Register {
+    fn new(spellings: Vec<String>, most: usize, limit: &'static str) -> Self {
+        let ids = spellings.iter().map(|word| word.to_lowercase()).zip(0..).collect();
+        Self { spellings, ids, most, limit }
+    }
+
+    fn find(&self, word: &str) -> Option<usize> {
+        self.ids.get(&word.trim().to_lowercase()).copied()
+    }
+
+    fn enter(&mut self, word: &str, field: &Field) -> Compiled<usize> {
+        let word = checked_name(word, field)?;
+        match self.find(word) {
+            None if self.spellings.len() >= self.most => field.fails(Fault::Limit(self.limit)),
+            _ => Ok(self.enter_ours(word)),
+        }
+    }
+
+    fn enter_ours(&mut self, word: &str) -> usize {
+        *self.ids.entry(word.to_lowercase()).or_insert_with(|| {
+            self.spellings.push(word.into());
+            self.spellings.len() - 1
+        })
+    }
+}
+
+fn labels(spellings: Vec<String>) -> Register {
+    Register::new(spellings, 10_000, "10,000 different names of effects")
+}
+
+pub fn label(spellings: &mut Vec<String>, name: &str) -> Compiled<LabelId> {
+    if let Some(known) = spellings.iter().position(|known| known == name) {
+        return Ok(LabelId::at(known));
+    }
+    let mut register = labels(std::mem::take(spellings));
+    let label = register.enter(name, &Field::default());
+    *spellings = register.spellings;
+    label.map(LabelId::at)
+}
+
+pub struct Vocabulary {
+    stats: Register,
+    /// The stats that some combatant lists, unlike one that only a save asks for.
+    listed: HashSet<usize>,
+    labels: Register,
+    types: Register,
+    texts: Vec<String>,
+}
+
+impl Vocabulary {
+    pub fn of(scenario: &Scenario, words: Words) -> Compiled<Self> {
+        let mut vocabulary = Self {
+            stats: Register::new(words.stats, 256, "256 different stats"),
+            listed: HashSet::new(),
+            labels: labels(words.labels),
+            types: Register::new(words.types, 64, "63 different damage types"),
+            texts: Vec::new(),
+        };
+        vocabulary.types.enter_ours("");
+        for (at, entry) in scenario.combatants.iter().enumerate() {
+            let mut own = HashSet::new();
+            for name in entry.stats.keys() {
+                let field = entry_field(at, entry).key("stats").key(name);
+                let stat = vocabulary.stats.enter(name, &field)?;
+                if !own.insert(stat) {
+                    return field.fails(Fault::Twice(name.clone()));
+                }
+                if VALUES.iter().any(|(taken, _)| taken.eq_ignore_ascii_case(name.trim())) {
+                    return field.fails(Fault::Misplaced(
+                        "this is a key of the combatant itself; move it out of stats",
+                    ));
+                }
+                let as_read = read_number(name).ok();
+                if as_read
+                    != Some(crate::dice::formula::Formula::Name(Name::Stat(
+                        Whose::Actor,
+                        name.trim().into(),
+                    )))
+                {
+                    return field.fails(Fault::Misplaced("a formula could not read this name; use letters, digits and _, as in dex_save"));
+                }
+                vocabulary.listed.insert(stat);
+            }
+        }
+        Ok(vocabulary)
+    }
+
+    pub fn listed_stat(&self, name: &str) -> Option<StatId> {
+        self.stats.find(name).filter(|stat| self.listed.contains(stat)).map(StatId::at)
+    }
+
+    pub fn listed_stats(&self) -> impl Iterator<Item = &str> + Clone {
+        let all = self.stats.spellings.iter().enumerate();
+        all.filter(|(stat, _)| self.listed.contains(stat)).map(|(_, name)| name.as_str())
+    }
+
+    /// A stat that is 0 for whoever does not list it, even for everyone.
+    pub fn any_stat(&mut self, name: &str, field: &Field) -> Compiled<StatId> {
+        self.stats.enter(name, field).map(StatId::at)
+    }
+
+    /// Positions are kept as stats, under names that no user's stat can have.
+    pub fn circle(&mut self, scenario: &Scenario) -> Option<[StatId; 3]> {
+        let mut actions = scenario.combatants.iter().flat_map(|entry| &entry.actions);
+        let names = ["at.x", "at.y", "at.radius"];
+        actions
+            .any(|action| action.area.is_some())
+            .then(|| names.map(|name| StatId::at(self.stats.enter_ours(name))))
+    }
+
+    pub fn label(&mut self, name: &str, field: &Field) -> Compiled<LabelId> {
+        let label = self.labels.enter(name, field)?;
+        // An effect's own spelling is the one to show, whoever mentioned it first.
+        self.labels.spellings[label] = name.trim().into();
+        Ok(LabelId::at(label))
+    }
+
+    pub fn mark(&mut self, word: &str, field: &Field) -> Compiled<Mark> {
+        Ok(Mark {
+            kind: word.trim().parse().ok(),
+            name: LabelId::at(self.labels.enter(word, field)?),
+        })
+    }
+
+    pub fn damage_type(&mut self, name: &str, field: &Field) -> Compiled<DamageType> {
+        self.types.enter(name, field).map(DamageType::at)
+    }
+
+    pub fn text(&mut self, text: &str) -> TextId {
+        self.texts.push(text.into());
+        TextId::at(self.texts.len() - 1)
+    }
+
+    pub fn into_words(self) -> Words {
+        Words {
+            stats: self.stats.spellings,
+            labels: self.labels.spellings,
+            types: self.types.spellings,
+            texts: self.texts,
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! What a scenario means where it is silent. It is all written out before compiling, and so into
+//! every save: changing a default here cannot change a saved battle.
+
+use super::model::*;
+use super::shapes::{Amount, AmountOr, FlagOr, Several};
+use crate::battle::tables::{AtZero, Success, TargetRule};
+use crate::event::{EffectType, Reaction};
+use crate::turn_order::{Scheme, USUAL_COST};
+
+const TURNS_FOR_EACH: usize = 1_000;
+
+fn fill(amount: &mut Option<Amount>, usual: impl ToString) {
+    amount.get_or_insert_with(|| Amount::from(&usual));
+}
+
+pub fn write_out(scenario: &mut Scenario, combatants: usize) {
+    let rules = &mut scenario.rules;
+    rules.order.get_or_insert(Scheme::Rounds);
+    fill(&mut rules.max_turns, TURNS_FOR_EACH * combatants.max(1));
+    if rules.chaos == Some(FlagOr::Flag(true)) {
+        rules.chaos = Some(FlagOr::More(Chaos::default()));
+    }
+    if let FlagOr::More(chaos) = rules.chaos.get_or_insert(FlagOr::Flag(false)) {
+        fill(&mut chaos.chance, 100);
+        fill(&mut chaos.haste, "d21+9");
+        fill(&mut chaos.slow, "d21+9");
+        fill(&mut chaos.stun, 2);
+    }
+    let actions = || scenario.combatants.iter().flat_map(|entry| &entry.actions);
+    let has_areas = actions().any(|action| action.area.is_some());
+    let has_elements = actions()
+        .any(|it| it.element.is_some() || it.strikes.iter().any(|it| it.element.is_some()));
+    for &reaction in <Reaction as strum::VariantArray>::VARIANTS {
+        let given = rules.reactions.get(&reaction);
+        if given == Some(&FlagOr::Flag(true)) || given.is_none() && has_elements {
+            rules.reactions.insert(reaction, FlagOr::More(usual_reaction(reaction)));
+        }
+        if let Some(FlagOr::More(blow)) = rules.reactions.get_mut(&reaction) {
+            write_out_blow(&mut blow.save, &mut blow.effect, &mut []);
+        }
+    }
+    for entry in &mut scenario.combatants {
+        write_out_entry(entry, has_areas);
+    }
+}
+
+fn write_out_entry(entry: &mut Entry, has_areas: bool) {
+    fill(&mut entry.count, 1);
+    fill(&mut entry.initiative, "d20");
+    fill(&mut entry.armor, 10);
+    fill(&mut entry.attacks, 1);
+    entry.at_zero.get_or_insert(AtZero::Dead);
+    entry.target.get_or_insert(TargetRule::Weakest);
+    entry.finish_off.get_or_insert(false);
+    if has_areas {
+        entry.at.get_or_insert_with(|| [(&0).into(), (&0).into()]);
+        fill(&mut entry.radius, 1);
+    }
+    write_out_blow(&mut None, &mut entry.effect, &mut entry.on_hit);
+    for action in &mut entry.actions {
+        // Left open, the target follows the combatant's own, which is written out.
+        action.target = action.target.or_else(|| own_side(action));
+        fill(&mut action.cost, USUAL_COST);
+        if let Some(area) = &mut action.area {
+            fill(&mut area.scale, 1);
+        }
+        if action.strikes.is_empty() {
+            fill(&mut action.attacks, 1);
+        }
+        write_out_blow(&mut action.save, &mut action.effect, &mut action.on_hit);
+        for strike in &mut action.strikes {
+            fill(&mut strike.attacks, 1);
+            write_out_blow(&mut strike.save, &mut strike.effect, &mut strike.on_hit);
+        }
+    }
+}
+
+fn write_out_blow(save: &mut Option<Save>, effects: &mut [Effect], riders: &mut [Rider]) {
+    if let Some(save) = save {
+        save.success.get_or_insert(Success::Half);
+    }
+    for effect in effects {
+        fill(&mut effect.chance, 100);
+    }
+    for rider in riders {
+        write_out_blow(&mut rider.save, &mut rider.effect, &mut []);
+    }
+}
+
+/// The target of an action that only helps; `None` for one that harms.
+fn own_side(action: &Action) -> Option<TargetRule> {
+    let own = action.own_strike();
+    let strikes = || std::iter::once(&own).chain(&action.strikes);
+    let effects =
+        || strikes().flat_map(|strike| &*strike.effect).filter(|it| it.on != Some(On::Itself));
+    let attacks = |it: &Strike| {
+        !it.damage.is_empty() || !it.on_hit.is_empty() || it.element.is_some() || it.save.is_some()
+    };
+    let marks_only =
+        effects().next().is_some() && effects().all(|effect| effect.kind == EffectType::Tag);
+    if action.area.is_some() || strikes().any(attacks) || effects().any(harms) {
+        None
+    } else if strikes().any(|strike| strike.heal.is_some()) {
+        Some(TargetRule::Wounded)
+    } else if marks_only {
+        None
+    } else if effects().any(|effect| effect.kind == EffectType::Guard) || effects().next().is_none()
+    {
+        Some(TargetRule::Itself)
+    } else {
+        Some(TargetRule::Ally)
+    }
+}
+
+fn harms(effect: &Effect) -> bool {
+    use EffectType::*;
+    let against = effect.against == Some(true);
+    match effect.kind {
+        Slow | Stun | Poison | Vulnerable => true,
+        Haste | Guard | Regenerate | Shield | Cleanse | Resist | Immune | Tag => false,
+        Advantage => against,
+        Disadvantage => !against,
+        Modify => {
+            let texts = effect.amount.iter().map(|amount| &amount.0).chain(&effect.dice);
+            texts.into_iter().any(|text| text.trim_start().starts_with(['-', '\u{2212}', '–']))
+        }
+    }
+}
+
+pub fn usual_reaction(reaction: Reaction) -> Blow {
+    let lasting = |kind, amount: Option<i32>, turns: i32| Effect {
+        name: Some(format!("{reaction:?}")),
+        amount: amount.as_ref().map(Amount::from),
+        turns: Some((&turns).into()),
+        ..Effect::of(kind)
+    };
+    let (damage, effect) = match reaction {
+        Reaction::Storm => (Some("2d6"), None),
+        Reaction::Steam => (Some("1d6"), Some(lasting(EffectType::Vulnerable, None, 1))),
+        Reaction::Mud => (None, Some(lasting(EffectType::Slow, Some(10), 2))),
+        Reaction::Lightning => (Some("1d4"), Some(lasting(EffectType::Stun, None, 1))),
+        Reaction::Dust => {
+            let damage = Several::One("damage".into());
+            (None, Some(Effect { stat: damage, ..lasting(EffectType::Modify, Some(-3), 2) }))
+        }
+        Reaction::Lava => (None, Some(lasting(EffectType::Poison, Some(3), 3))),
+    };
+    Blow {
+        damage: damage
+            .map_or_else(Several::default, |dice| Several::One(AmountOr::Amount((&dice).into()))),
+        effect: effect.map_or_else(Several::default, Several::One),
+        ..Blow::default()
+    }
+}

@@ -1,0 +1,134 @@
+use super::model::written;
+use super::problem::Fault;
+use super::setting::Setting;
+use super::warnings::{Warning, warnings};
+use super::*;
+use crate::files::built_in;
+use crate::testing::{fight, roster, scenario, sketch};
+
+#[test]
+fn mistakes_name_their_place_and_cure() {
+    for (keys, message) in [
+        (
+            "damage = 'strenght', stats = { strength = 1 }",
+            "A.damage: unknown stat \"strenght\"; did you mean \"strength\"?",
+        ),
+        ("damage = 'luck'", "A.damage: A has no stat \"luck\"; add it"),
+        ("health = 'armor', armor = 'health'", "circle (A.armor -> A.health -> A.armor)"),
+        ("health = 'sum(x.health)'", "circle"),
+        ("health = 'sum(z.health)'", "unknown team \"z\""),
+        ("health = 0", "A.health: it must be at least 1"),
+        ("health = 'target.health'", "no target here"),
+        ("damage = 'sum(y.health)'", "only a starting value"),
+        ("count = 1001", "limit of 1,000 combatants"),
+        ("count = 'd4'", "plain number"),
+        ("damage = 1, to_hit = 1, hit_chance = 5", "not both"),
+        ("stats = { health = 3 }", "move it out of stats"),
+        (
+            "actions = [{ name = 'S', effect = { kind = 'haste' } }]",
+            "A.S.effect.amount: it is missing",
+        ),
+        (
+            "actions = [{ name = 'S', effect = [{ kind = 'stun', amount = 2 }] }]",
+            "A.S.effect #1.amount: a stun effect has no use",
+        ),
+        ("actions = [{ name = 'S', recharge = '5-6' }]", "A.S.recharge: it must be"),
+        ("actions = [{ name = 'S' }, { name = 's' }]", "twice"),
+        (
+            "actions = [{ name = 'S', damage = 1, strikes = [{ damage = 1 }] }]",
+            "inside each strike",
+        ),
+    ] {
+        let problem =
+            Fight::compile(sketch("", &[&format!("A x {keys}"), "B y stats = { luck = 1 }"]))
+                .unwrap_err();
+        assert!(problem.to_string().contains(message), "{keys}: {problem}");
+    }
+}
+
+#[test]
+fn an_empty_roster_and_namesakes_are_typed_errors() {
+    assert_eq!(Fight::compile(Scenario::default()).unwrap_err().fault, Fault::EmptyRoster);
+    let twice = Fight::compile(sketch("", &["A x", "A y"]));
+    assert_eq!(twice.unwrap_err().fault, Fault::Namesake("A".into()));
+}
+
+#[test]
+fn writing_out_the_defaults_again_changes_nothing() {
+    for (name, text) in built_in::SCENARIOS {
+        let once = fight(text).scenario;
+        let again = Fight::compile(serde_json::from_value(written(&once)).unwrap()).unwrap();
+        assert_eq!(again.scenario, once, "{name}");
+        assert_eq!(warnings(&again), [], "{name}");
+    }
+}
+
+#[test]
+fn an_action_that_only_helps_aims_at_its_own_side() {
+    use crate::battle::tables::TargetRule::*;
+    for (keys, target) in [
+        ("heal = 1", Wounded),
+        ("effect = { kind = 'haste', amount = 1 }", Ally),
+        ("effect = { kind = 'guard' }", Itself),
+        ("effect = { kind = 'modify', stat = 'armor', amount = -1 }", Strongest),
+        ("damage = 1, effect = { kind = 'shield', amount = 1, on = 'self' }", Strongest),
+    ] {
+        let fight = roster(
+            "",
+            &[&format!("A x target = 'strongest', actions = [{{ name = 'S', {keys} }}]"), "B y"],
+        );
+        assert_eq!(fight.tables.profiles[0].actions[0].target, target, "{keys}");
+    }
+}
+
+#[test]
+fn oddities_are_pointed_out() {
+    let of = |rows| warnings(&roster("", rows));
+    let name = String::from;
+    assert_eq!(of(&["A x", "B x"]), [Warning::OneTeam, Warning::NoDamage]);
+    assert_eq!(
+        of(&[
+            "A x actions = [{ name = 'S', damage = 1 }, { name = 'T', heal = 1 }, { name = 'U', when = false }]",
+            "B y"
+        ]),
+        [Warning::Unreachable { owner: name("A"), action: name("T"), instead: name("S") }]
+    );
+    assert_eq!(
+        of(&[
+            "A x stats = { mp = 1 }, actions = [{ name = 'S', damage = 'target.mp', spend = { mp = 2 } }]",
+            "B y"
+        ]),
+        [
+            Warning::Unaffordable { owner: name("A"), action: name("S"), stat: name("mp") },
+            Warning::TargetLacks { owner: name("B"), stat: name("mp") }
+        ]
+    );
+    assert_eq!(
+        of(&["A x damage = 1, type = 'fire'", "B y resist = ['fier', 'acid']"]),
+        [Warning::Stray { word: name("fier"), near: Some(name("fire")) }]
+    );
+}
+
+#[test]
+fn set_reaches_any_value() {
+    let set = |text: &str| {
+        let mut party = scenario(built_in::find("party").unwrap());
+        text.parse::<Setting>()
+            .unwrap()
+            .apply(&mut party)
+            .map(|()| written(&party))
+            .map_err(|error| error.to_string())
+    };
+    for (text, pointer, value) in [
+        ("ogre.health=2d6", "/combatants/4/health", "\"2d6\""),
+        ("Cleric.slots=9", "/combatants/2/stats/slots", "9"),
+        ("Wizard.Burning Hands.save.dc=20", "/combatants/3/actions/0/save/dc", "20"),
+        ("Goblin 2.armor=1", "/combatants/6/armor", "1"),
+        ("party.resist=['fire']", "/combatants/1/resist", "[\"fire\"]"),
+        ("rules.chaos.stun=5", "/rules/chaos/stun", "5"),
+    ] {
+        assert_eq!(set(text).unwrap().pointer(pointer).unwrap().to_string(), value);
+    }
+    assert!(set("Oger.health=1").unwrap_err().contains("did you mean \"Ogre\""));
+    assert!(set("Ogre.helth=1").unwrap_err().contains("did you mean \"health\""));
+}

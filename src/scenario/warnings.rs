@@ -1,0 +1,228 @@
+//! What is legal in a scenario, and yet hardly what its author meant.
+
+use std::collections::BTreeSet;
+
+use super::Fight;
+use super::problem::nearest;
+use crate::battle::tables::*;
+use crate::dice::notation::Whose;
+use crate::event::{CombatantId, EffectType, StatId, Subject};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Warning {
+    OneTeam,
+    NoDamage,
+    /// Tactics always take `instead`.
+    Unreachable {
+        owner: String,
+        action: String,
+        instead: String,
+    },
+    /// It costs more of a stat than its owner can ever have.
+    Unaffordable {
+        owner: String,
+        action: String,
+        stat: String,
+    },
+    /// A formula reads a stat of its target that this possible target lacks.
+    TargetLacks {
+        owner: String,
+        stat: String,
+    },
+    /// A word that nothing in the scenario answers to, and the near one that it may mean.
+    Stray {
+        word: String,
+        near: Option<String>,
+    },
+}
+
+pub fn warnings(fight: &Fight) -> Vec<Warning> {
+    let tables = &fight.tables;
+    let mut found = BTreeSet::new();
+    if tables.teams.iter().filter(|team| !team.members.is_empty()).count() == 1 {
+        found.insert(Warning::OneTeam);
+    }
+    let effects = tables.effect_rules();
+    let reacts = tables.reactions.iter().any(|(_, blow)| !blow.parts.is_empty());
+    let poisons = effects.iter().any(|effect| effect.kind == EffectType::Poison);
+    if !tables.actions().any(Action::deals_damage) && !reacts && !poisons {
+        found.insert(Warning::NoDamage);
+    }
+    let firsts = tables.blank.ids().filter(|id| {
+        id.index() == 0
+            || tables.members[id.index() - 1].profile != tables.members[id.index()].profile
+    });
+    let firsts: Vec<_> = firsts.collect();
+    for &id in &firsts {
+        found.extend(unreachable(fight, id));
+        found.extend(unaffordable(fight, id, &effects));
+    }
+    found.extend(lacking_targets(fight, &firsts));
+    found.extend(strays(fight, &effects));
+    found.into_iter().collect()
+}
+
+fn unreachable(fight: &Fight, id: CombatantId) -> impl Iterator<Item = Warning> {
+    let actions = &fight.tables.profile(id).actions;
+    let is_sure = |action: &Action| {
+        let limited = action
+            .price
+            .as_ref()
+            .is_some_and(|it| it.counters() != [None; 3] || !it.spend.is_empty());
+        matches!(action.when, When::Always)
+            && !limited
+            && !matches!(action.target, TargetRule::Wounded | TargetRule::Fallen)
+    };
+    actions.iter().enumerate().filter_map(move |(at, action)| {
+        let rivals = |other: &&Action| {
+            other.timing == action.timing
+                || (other.timing, action.timing) == (Timing::FreeBefore, Timing::FreeAfter)
+        };
+        let (first_sure, instead) =
+            actions[..at].iter().enumerate().find(|(_, it)| rivals(it) && is_sure(it))?;
+        let drawn = action.weight.is_some()
+            && actions[..=first_sure]
+                .iter()
+                .any(|it| it.timing == action.timing && it.weight.is_some());
+        let left_to_people = matches!(action.when, When::Holds(Formula::Number(0)));
+        // An "Attack" that only the rules' damage gave it is nothing that its author wrote.
+        let unwritten = action.is_basic && fight.entry(id).damage.is_empty();
+        let outweighed = !matches!(instead.weight, None | Some(Formula::Number(1..)));
+        (!drawn && !left_to_people && !unwritten && !outweighed).then(|| Warning::Unreachable {
+            owner: fight.entry(id).name.clone(),
+            action: action.name.clone(),
+            instead: instead.name.clone(),
+        })
+    })
+}
+
+fn unaffordable(fight: &Fight, id: CombatantId, effects: &[&EffectRule]) -> Vec<Warning> {
+    let (tables, mut found) = (&fight.tables, Vec::new());
+    let actions = &tables.profile(id).actions;
+    let may_grow = |stat: StatId| {
+        actions
+            .iter()
+            .flat_map(Action::prices)
+            .flatten()
+            .any(|price| price.gain.iter().any(|gain| gain.0 == stat))
+            || tables.unsettled.iter().any(|start| {
+                start.value == Value::Stat(stat) && start.members.contains(&id.index())
+            })
+            || effects.iter().any(|effect| effect.subjects.contains(&Subject::Stat(stat)))
+    };
+    for action in actions {
+        for (stat, amount) in action.price.iter().flat_map(|price| &price.spend) {
+            let has = tables.blank.stats[tables.stat_at(id, *stat)];
+            if matches!(amount, Formula::Number(needs) if *needs > has.into()) && !may_grow(*stat) {
+                let (owner, stat) =
+                    (fight.entry(id).name.clone(), tables.words.stats[stat.index()].clone());
+                found.push(Warning::Unaffordable { owner, action: action.name.clone(), stat });
+            }
+        }
+    }
+    found
+}
+
+fn lacking_targets(fight: &Fight, firsts: &[CombatantId]) -> Vec<Warning> {
+    let tables = &fight.tables;
+    // Which stats are read on which side of which team.
+    let mut read = BTreeSet::new();
+    for &id in firsts {
+        for action in tables.profile(id).actions.iter().filter(|it| it.target != TargetRule::Itself)
+        {
+            for var in action.formulas().into_iter().flat_map(Formula::names) {
+                if let Var::Of(Whose::Target, Value::Stat(stat)) = var {
+                    read.insert((
+                        *stat,
+                        action.target.aims_at_enemies(),
+                        tables.blank.one(id).team,
+                    ));
+                }
+            }
+        }
+    }
+    let listed: BTreeSet<_> = (tables.starts.iter())
+        .filter_map(|start| {
+            if let Value::Stat(stat) = start.value {
+                Some((start.members.start, stat))
+            } else {
+                None
+            }
+        })
+        .collect();
+    let lacks = read.iter().flat_map(|&(stat, enemies, team)| {
+        let listed = &listed;
+        let aimed =
+            firsts.iter().filter(move |id| (tables.blank.one(**id).team != team) == enemies);
+        aimed.filter(move |id| !listed.contains(&(id.index(), stat))).map(move |id| (*id, stat))
+    });
+    let lacks: BTreeSet<_> = lacks.take(1_000).collect();
+    let warning = |(id, stat): (_, StatId)| Warning::TargetLacks {
+        owner: fight.entry(id).name.clone(),
+        stat: tables.words.stats[stat.index()].clone(),
+    };
+    lacks.into_iter().map(warning).collect()
+}
+
+/// Mistyped names of effects, damage types and saves.
+fn strays(fight: &Fight, effects: &[&EffectRule]) -> Vec<Warning> {
+    let (tables, words) = (&fight.tables, &fight.tables.words);
+    let named: BTreeSet<_> = effects.iter().filter_map(|effect| effect.name).collect();
+    let kinds =
+        <EffectType as strum::VariantArray>::VARIANTS.iter().map(|kind| crate::event::word(*kind));
+    let effect_words: Vec<_> = named
+        .iter()
+        .map(|name| words.labels[name.index()].as_str())
+        .chain(kinds)
+        .take(200)
+        .collect();
+    let asked =
+        tables.actions().flat_map(Action::formulas).flat_map(Formula::names).filter_map(|var| {
+            match var {
+                Var::Has(_, mark) => Some(*mark),
+                _ => None,
+            }
+        });
+    let cleansed =
+        effects.iter().flat_map(|effect| &effect.subjects).filter_map(|subject| match subject {
+            Subject::Effects(mark) => Some(*mark),
+            _ => None,
+        });
+    let unanswered: BTreeSet<_> = asked
+        .chain(cleansed)
+        .filter(|mark| mark.kind.is_none() && !named.contains(&mark.name))
+        .collect();
+    let mut found: Vec<_> = (unanswered.iter().map(|mark| &words.labels[mark.name.index()]))
+        .map(|word| Warning::Stray {
+            word: word.clone(),
+            near: nearest(word, effect_words.iter().copied()).map(String::from),
+        })
+        .collect();
+    // To resist what nobody deals, or to save with a stat that nobody has, is common and harmless,
+    // unless the word is one slip away from one that would count.
+    let mut slip = |word: &str, known: &[&str]| {
+        let near = known
+            .iter()
+            .find(|near| word.len() > 3 && strsim::damerau_levenshtein(word, near) == 1);
+        if let (Some(near), false) = (near, known.contains(&word)) {
+            found.push(Warning::Stray { word: word.into(), near: Some((*near).into()) });
+        }
+    };
+    let dealt: BTreeSet<_> = tables
+        .blows()
+        .flat_map(|blow| &blow.parts)
+        .map(|part| words.types[part.kind.index()].as_str())
+        .collect();
+    let known: Vec<_> = dealt.into_iter().chain(effect_words).collect();
+    words.types.iter().for_each(|word| slip(word, &known));
+    let listed: BTreeSet<_> = fight
+        .scenario
+        .combatants
+        .iter()
+        .flat_map(|entry| entry.stats.keys())
+        .map(String::as_str)
+        .collect();
+    let listed: Vec<_> = listed.into_iter().collect();
+    words.stats.iter().for_each(|word| slip(word, &listed));
+    found
+}

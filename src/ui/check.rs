@@ -1,0 +1,264 @@
+//! A scenario as it was understood, and what is odd about it.
+
+use std::f64::consts::PI;
+
+use serde_json::{Value as Json, json};
+
+use super::jsonl::joined;
+use super::messages::say;
+use super::text::{Tone, harmless};
+use super::voice::Voice;
+use crate::battle::tables::{Action, Reach, Value};
+use crate::battle::{Battle, Pair, State, View};
+use crate::dice::{Dice, Steady};
+use crate::event::{CombatantId, Length, Nobody, word};
+use crate::scenario::model::written;
+use crate::scenario::warnings::Warning;
+use crate::turn_order::Scheme;
+
+pub fn warning(voice: Voice, warning: &Warning) -> String {
+    let word = |name: &String| voice.word(name);
+    match warning {
+        Warning::OneTeam => say!(voice, "warn-one-team"),
+        Warning::NoDamage => say!(voice, "warn-no-damage"),
+        Warning::Unreachable { owner, action, instead } => say!(
+            voice,
+            "warn-unreachable",
+            owner = word(owner),
+            action = word(action),
+            instead = word(instead)
+        ),
+        Warning::Unaffordable { owner, action, stat } => say!(
+            voice,
+            "warn-unaffordable",
+            owner = word(owner),
+            action = word(action),
+            stat = stat
+        ),
+        Warning::TargetLacks { owner, stat } => {
+            say!(voice, "warn-lacks", owner = word(owner), stat = stat)
+        }
+        Warning::Stray { word, near } => say!(
+            voice,
+            "warn-stray",
+            word = harmless(word),
+            near = harmless(near.as_deref().unwrap_or("none"))
+        ),
+    }
+}
+
+pub struct Understood<'a> {
+    voice: Voice<'a>,
+    /// The start, had every die shown its lowest face, its middle one and its highest.
+    starts: [State; 3],
+}
+
+/// Radius, area and perimeter.
+fn circle(view: View, id: CombatantId, action: &Action) -> Option<[f64; 3]> {
+    let Reach::Area { radius, scale } = &action.reach else { return None };
+    let [radius, scale] =
+        [radius, scale].map(|it| Length(view.suppose(it, Pair::alone(id), Dice::middle)).units());
+    let radius = radius * scale;
+    Some([radius, PI * radius * radius, 2.0 * PI * radius])
+}
+
+impl<'a> Understood<'a> {
+    pub fn of(voice: Voice<'a>) -> Self {
+        let totals: [fn(Dice) -> i64; 3] = [Dice::lowest, Dice::middle, Dice::highest];
+        Self {
+            voice,
+            starts: totals
+                .map(|total| Battle::start(&voice.fight.tables, Steady(total), Nobody).state),
+        }
+    }
+
+    fn view(&self, which: usize) -> View<'_> {
+        View { tables: &self.voice.fight.tables, state: &self.starts[which] }
+    }
+
+    fn stats(&self, id: CombatantId) -> impl Iterator<Item = (&String, Value)> {
+        let (fight, known) = (self.voice.fight, &self.voice.fight.tables.words.stats);
+        fight.entry(id).stats.keys().filter_map(|name| {
+            let at = known.iter().position(|stat| stat == name).or_else(|| {
+                known.iter().position(|stat| stat.to_lowercase() == name.trim().to_lowercase())
+            })?;
+            Some((name, Value::Stat(crate::event::StatId::at(at))))
+        })
+    }
+
+    pub fn json(&self, warnings: &[String]) -> Json {
+        let (fight, view) = (self.voice.fight, self.view(1));
+        let combatants = view.state.combatants.iter().map(|one| {
+            let actions = fight.tables.profile(one.id).actions.iter().map(|action| {
+                let area = circle(view, one.id, action).map(|[radius, area, perimeter]| json!({"radius": radius, "area": area, "perimeter": perimeter}));
+                json!({"name": action.name, "target": action.target, "deals_damage": action.deals_damage(), "area": area})
+            });
+            let stats: serde_json::Map<_, _> = self.stats(one.id).map(|(name, stat)| (name.clone(), view.value(one.id, stat).into())).collect();
+            json!({
+                "name": fight.tables.name(one.id),
+                "team": fight.tables.team(one.team).name,
+                "health": one.max_health,
+                "armor": one.armor(),
+                "initiative": one.initiative,
+                "stats": stats,
+                "actions": actions.collect::<Vec<_>>(),
+                "notes": &*fight.entry(one.id).notes,
+            })
+        });
+        let head = json!({"name": fight.scenario.name, "order": fight.tables.scheme, "max_turns": fight.tables.max_turns});
+        joined(
+            head,
+            json!({"combatants": combatants.collect::<Vec<_>>(), "warnings": warnings, "scenario": written(&fight.scenario)}),
+        )
+    }
+
+    pub fn lines(&self) -> Vec<String> {
+        let (voice, fight) = (self.voice, self.voice.fight);
+        let mut rules = written(&fight.scenario.rules);
+        let reactions = rules.as_object_mut().and_then(|rules| rules.shift_remove("reactions"));
+        let mut lines = vec![Tone::Strong.on(voice.title()), self.keys(&rules)];
+        for (reaction, blow) in reactions.iter().filter_map(Json::as_object).flatten() {
+            lines.push(format!("  {reaction}: {}", self.keys(blow)));
+        }
+        let mut last = None;
+        for id in fight.tables.blank.ids() {
+            let profile = fight.tables.members[id.index()].profile;
+            if last.replace(profile) != Some(profile) {
+                lines.push(String::new());
+                lines.extend(self.entry(id));
+            }
+        }
+        lines
+    }
+
+    fn entry(&self, id: CombatantId) -> Vec<String> {
+        let (voice, entry, tables) =
+            (self.voice, self.voice.fight.entry(id), &self.voice.fight.tables);
+        let team = tables.blank.one(id).team;
+        let alike = tables
+            .members
+            .iter()
+            .filter(|member| member.profile == tables.members[id.index()].profile)
+            .count();
+        let name = Tone::of_team(team.index()).on(voice.word(&entry.name));
+        let mut lines = vec![format!(
+            "{name}{} ({})",
+            if alike > 1 { format!(" ×{alike}") } else { String::new() },
+            voice.team(team)
+        )];
+        let own = [
+            ("health", &entry.health, Value::MaxHealth),
+            ("initiative", &entry.initiative, Value::Initiative),
+            ("armor", &entry.armor, Value::Armor),
+        ];
+        let start = |name: &str, formula: &str, value| {
+            let [low, high] = [0, 2].map(|which| self.view(which).value(id, value));
+            let range = if low == high {
+                low.to_string()
+            } else {
+                format!("{}..{}", low.min(high), low.max(high))
+            };
+            format!(
+                "{} {}",
+                voice.word(name),
+                if range == formula { range } else { format!("{} = {range}", harmless(formula)) }
+            )
+        };
+        let own = own
+            .into_iter()
+            .filter_map(|(name, amount, value)| Some(start(name, &amount.as_ref()?.0, value)));
+        let stats = self.stats(id).map(|(name, value)| start(name, &entry.stats[name].0, value));
+        lines.push(format!("  {}", own.chain(stats).collect::<Vec<_>>().join(", ")));
+        let all = written(entry);
+        let pick = |keys: &[&str]| {
+            Json::Object(
+                keys.iter()
+                    .filter_map(|key| Some(((*key).into(), all.get(key)?.clone())))
+                    .collect(),
+            )
+        };
+        let traits = self.keys(&pick(&[
+            "at_zero",
+            "resist",
+            "immune",
+            "vulnerable",
+            "finish_off",
+            "at",
+            "radius",
+            "effect",
+        ]));
+        lines.extend((!traits.is_empty()).then(|| format!("  {traits}")));
+        for (at, action) in tables.profile(id).actions.iter().enumerate() {
+            let mut keys = match action.is_basic {
+                true => joined(
+                    json!({"damage": written(&voice.fight.scenario.rules.damage)}),
+                    pick(&[
+                        "damage",
+                        "type",
+                        "to_hit",
+                        "hit_chance",
+                        "crit_chance",
+                        "attacks",
+                        "on_hit",
+                    ]),
+                ),
+                false => all["actions"][at].clone(),
+            };
+            keys["target"] = word(action.target).into();
+            keys.as_object_mut().map(|keys| keys.shift_remove("name"));
+            lines.push(format!(
+                "  {}: {}",
+                Tone::Strong.on(voice.word(&action.name)),
+                self.keys(&keys)
+            ));
+            if let Some([radius, area, perimeter]) = circle(self.view(1), id, action) {
+                lines.push(format!(
+                    "    {}",
+                    say!(
+                        voice,
+                        "circle",
+                        radius = radius.to_string(),
+                        area = format!("{area:.2}"),
+                        perimeter = format!("{perimeter:.2}")
+                    )
+                ));
+            }
+        }
+        lines.extend(entry.notes.iter().map(|note| {
+            format!("  {}", Tone::Faint.on(say!(voice, "note", note = harmless(note))))
+        }));
+        lines
+    }
+
+    /// Keys and values as the file has them, without those that change nothing.
+    fn keys(&self, value: &Json) -> String {
+        let on_timeline = self.voice.fight.tables.scheme == Scheme::Timeline;
+        let is_idle = |key: &str, value: &Json| match key {
+            "attacks" | "scale" => *value == 1,
+            "chance" => *value == 100,
+            "cost" => !on_timeline,
+            "at_zero" => value == "dead",
+            _ => *value == false && key != "when",
+        };
+        match value {
+            Json::Object(table) => {
+                let said =
+                    table.iter().filter(|(key, value)| !is_idle(key, value)).map(|(key, value)| {
+                        match value {
+                            Json::Object(_) | Json::Array(_) => {
+                                format!("{} ({})", harmless(key), self.keys(value))
+                            }
+                            _ => format!("{} {}", harmless(key), self.keys(value)),
+                        }
+                    });
+                said.collect::<Vec<_>>().join(", ")
+            }
+            Json::Array(items) => {
+                let between = if items.iter().any(Json::is_object) { "; " } else { ", " };
+                items.iter().map(|item| self.keys(item)).collect::<Vec<_>>().join(between)
+            }
+            Json::String(text) => harmless(text),
+            other => other.to_string(),
+        }
+    }
+}

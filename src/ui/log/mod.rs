@@ -1,0 +1,93 @@
+//! Tells a battle: its turns, and the order whenever that changes.
+
+mod sentences;
+#[cfg(test)]
+mod tests;
+
+use super::messages::say;
+use super::standings::{self, Gauge};
+use super::text::{Tone, clip};
+use super::voice::Voice;
+use crate::battle::State;
+use crate::event::{CombatantId, Event, Step};
+use crate::turn_order::Scheme;
+pub use sentences::Sentences;
+
+const TURNS_AHEAD: usize = 6;
+
+pub enum Passage<'a> {
+    Line(String),
+    Sort { rows: Vec<String>, steps: &'a [Step] },
+}
+
+pub struct Log {
+    columns: usize,
+    /// The order as the reader last saw it.
+    shown: Vec<CombatantId>,
+}
+
+impl Log {
+    pub fn new(columns: usize) -> Self {
+        Self { columns, shown: Vec::new() }
+    }
+
+    pub fn take_up(&mut self, voice: Voice, state: &State) -> Vec<String> {
+        let mut lines = vec![Tone::Strong.on(say!(voice, "battle-loaded", turn = state.turn))];
+        lines.extend(self.order(voice, state));
+        lines.extend(self.coming(voice, state));
+        lines
+    }
+
+    fn order(&mut self, voice: Voice, state: &State) -> Vec<String> {
+        let mut lines =
+            vec![say!(voice, if self.shown.is_empty() { "order" } else { "order-updated" })];
+        lines.extend(standings::order(voice, state, &self.shown, self.columns));
+        self.shown = state.order.list().into();
+        lines
+    }
+
+    /// On a timeline the list alone does not say who is next.
+    fn coming(&self, voice: Voice, state: &State) -> Option<String> {
+        (voice.fight.tables.scheme == Scheme::Timeline
+            && state.outcome.is_none()
+            && state.open.is_none())
+        .then(|| {
+            let next = state.order.upcoming(Scheme::Timeline, &state.combatants, TURNS_AHEAD);
+            let names: Vec<_> = next.into_iter().map(|id| voice.name(id)).collect();
+            clip(&say!(voice, "coming", names = names.join(", ")), self.columns)
+        })
+    }
+
+    /// `state` is the one that the events led to.
+    pub fn tell<'e>(
+        &mut self,
+        voice: Voice,
+        state: &State,
+        events: &'e [Event],
+    ) -> Vec<Passage<'e>> {
+        let mut passages = Vec::new();
+        let mut sentences = Sentences::new(voice, state, Some(Gauge::of(state)));
+        if self.shown.is_empty() {
+            passages.push(Passage::Line(Tone::Strong.on(say!(voice, "battle-begins"))));
+        }
+        for event in events {
+            sentences.add(event);
+            if let Event::Sort { before, steps } = event {
+                passages.extend(sentences.take().into_iter().map(Passage::Line));
+                let rows = before.iter().map(|place| {
+                    format!("{} ({})", clip(&voice.name(place.id), 24), place.initiative)
+                });
+                passages.push(Passage::Sort { rows: rows.collect(), steps });
+            }
+        }
+        let mut lines = sentences.take();
+        if events.iter().any(|event| matches!(event, Event::Order(_)))
+            && (state.outcome.is_none() || self.shown.is_empty())
+        {
+            lines.extend(self.order(voice, state));
+        }
+        lines.extend(self.coming(voice, state));
+        passages.extend(lines.into_iter().map(Passage::Line));
+        passages
+    }
+}
