@@ -1,6 +1,7 @@
 //! A terminal simulator for turn-based RPG combat. Each module imports only those listed after it:
-//! cli, ui, files, scenario, battle, turn_order, effects, combatant, event, dice.
+//! cli, ui, files, analysis, scenario, battle, turn_order, effects, combatant, event, dice.
 
+mod analysis;
 mod battle;
 mod cli;
 mod combatant;

@@ -3,6 +3,7 @@
 mod check;
 mod load;
 mod new;
+mod odds;
 mod options;
 mod schema;
 mod simulate;
@@ -51,6 +52,7 @@ struct Display {
 enum Command {
     Simulate(simulate::Simulate),
     Load(load::Load),
+    Odds(odds::Odds),
     Check(check::Check),
     New(new::New),
     Schema(schema::Schema),
@@ -70,6 +72,7 @@ pub fn run() -> Result<()> {
     match command.unwrap_or_else(|| Command::Simulate(Default::default())) {
         Command::Simulate(command) => command.run(&setting),
         Command::Load(command) => command.run(&setting),
+        Command::Odds(command) => command.run(&setting),
         Command::Check(command) => command.run(&setting),
         Command::New(command) => command.run(&setting),
         Command::Schema(command) => command.run(),

@@ -2,10 +2,15 @@
 
 use std::path::PathBuf;
 
+use anyhow::{Context, Result};
 use clap::Args;
 
+use crate::analysis::Budget;
 use crate::dice::Seed;
 use crate::dice::cards::ThreeCards;
+use crate::files::page;
+use crate::ui::output::notice;
+use crate::ui::report::{Block, html};
 
 use crate::ui::messages::{Messages, say};
 
@@ -56,4 +61,88 @@ pub enum ReportFormat {
     #[default]
     Text,
     Json,
+}
+
+/// A fraction of 1, written like `70%` or `0.7`.
+#[derive(Clone, Copy, Debug)]
+pub struct Percent(pub f64);
+
+impl std::str::FromStr for Percent {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let text = text.trim().replace(',', ".");
+        let (number, whole) =
+            text.strip_suffix('%').map_or((text.as_str(), 1.0), |number| (number, 100.0));
+        let fraction = number.trim().parse::<f64>().map(|number| number / whole).ok();
+        fraction
+            .filter(|it| (0.0..=1.0).contains(it))
+            .map(Self)
+            .ok_or("write a percentage with its sign, like 70%, or a fraction, like 0.7")
+    }
+}
+
+impl Percent {
+    pub fn precision(text: &str) -> Result<Self, &'static str> {
+        let precision: Self = text.parse()?;
+        if precision.0 < 1e-6 {
+            Err("the finest is 0.0001%; for more, use --exact")
+        } else {
+            Ok(precision)
+        }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Computing")]
+pub struct Computing {
+    /// How many threads to use; the result is the same [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// The memory that an exact answer may take, in MiB
+    #[arg(long, value_name = "MIB", default_value_t = Budget::USUAL_MIB, value_parser = clap::value_parser!(u32).range(1..))]
+    budget: u32,
+}
+
+impl Computing {
+    pub fn start_threads(&self) -> Result<()> {
+        let pool = self.threads.map(|threads| {
+            rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()
+        });
+        pool.transpose().map(drop).context("cannot start so many threads; give a lower --threads")
+    }
+
+    pub fn budget(&self) -> Budget {
+        Budget::mib(self.budget)
+    }
+}
+
+#[derive(Args)]
+pub struct Page {
+    /// Also write the report as one self-contained page
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
+
+impl Page {
+    /// Refuses before the work what would be refused after it.
+    pub fn check(&self) -> Result<()> {
+        self.html.as_deref().map_or(Ok(()), page::check)
+    }
+
+    pub fn write(&self, blocks: &[Block], messages: &Messages) -> Result<()> {
+        let Some(path) = &self.html else { return Ok(()) };
+        page::write(path, &html::page(blocks, messages.language)?)?;
+        notice(&say!(messages, "saved", path = path.display().to_string()));
+        Ok(())
+    }
+}
+
+/// Text as it must be typed in a shell.
+pub fn as_argument(text: &str) -> String {
+    match text {
+        _ if text.chars().all(|c| c.is_alphanumeric() || "/._-:=+,%".contains(c)) => text.into(),
+        _ if text.contains(['"', '$', '`', '!']) => format!("'{}'", text.replace('\'', r"'\''")),
+        _ => format!("\"{text}\""),
+    }
 }

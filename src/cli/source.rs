@@ -7,6 +7,8 @@ use anyhow::{Result, anyhow, bail};
 use clap::Args;
 use clap::builder::TypedValueParser;
 
+use super::options::as_argument;
+use crate::analysis::Matchup;
 use crate::battle::{Battle, State};
 use crate::dice::{Seed, Seeded};
 use crate::event::{Nobody, word};
@@ -24,7 +26,7 @@ use crate::ui::voice::Voice;
 pub const SOURCE_HELP: &str =
     "A scenario file (TOML, JSON, CSV), a save, or a built-in name; `turnorder new` lists those";
 
-#[derive(Args, Clone, Default)]
+#[derive(Args, Clone, Default, PartialEq)]
 #[command(next_help_heading = "Changing the scenario")]
 pub struct Changes {
     /// Change a value, like Troll.health=300 or rules.max_turns=50; repeatable
@@ -55,6 +57,23 @@ pub struct UnderWay {
 }
 
 impl Changes {
+    /// Without whatever changes the fight.
+    pub fn only_sources(&self) -> Self {
+        Self::default()
+    }
+
+    /// The source and these flags, as they would be typed.
+    pub fn arguments(&self, path: &Path) -> String {
+        let mut words = vec![as_argument(&path.display().to_string())];
+        words.extend(self.order.map(|scheme| format!("--order {}", word(scheme))));
+        words.extend(
+            self.settings
+                .iter()
+                .map(|setting| format!("--set {}", as_argument(&setting.to_string()))),
+        );
+        words.join(" ")
+    }
+
     pub fn open(&self, path: &Path) -> Result<Opened> {
         self.apply_to(&Source::open(path)?, path)
     }
@@ -120,6 +139,13 @@ impl Changes {
 }
 
 impl Opened {
+    pub fn matchup(&self) -> Matchup<'_> {
+        Matchup {
+            tables: &self.fight.tables,
+            from: self.under_way.as_ref().map(|saved| &saved.state),
+        }
+    }
+
     pub fn voice<'a>(&'a self, messages: &'a Messages) -> Voice<'a> {
         Voice { messages, fight: &self.fight }
     }

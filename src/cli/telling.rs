@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::Setting;
-use super::options::Saving;
+use super::options::{Saving, as_argument};
 use crate::battle::Battle;
 use crate::dice::{Seed, Seeded};
 use crate::files::save::{Save, Slot};
@@ -128,10 +128,4 @@ impl Telling {
         }
         console.out.flush()
     }
-}
-
-/// A path as it must be typed in a command.
-pub fn as_argument(path: &str) -> String {
-    let bare = path.chars().all(|c| c.is_alphanumeric() || "/\\._-:".contains(c));
-    if bare { path.into() } else { format!("\"{path}\"") }
 }

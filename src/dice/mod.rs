@@ -6,6 +6,7 @@ pub mod notation;
 #[cfg(test)]
 mod script;
 mod seeded;
+mod spread;
 
 #[cfg(test)]
 pub use script::Script;

@@ -10,6 +10,14 @@ use super::{Chance, Dice, Keep};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Seed(pub u64);
 
+impl Seed {
+    /// Sampled battles take the seeds from this one on. It is scattered, so that near seeds share no
+    /// battles, and short, so that any of them can be typed.
+    pub fn first_run(self) -> Self {
+        Self(Seeded::new(self).words()[0] >> 24)
+    }
+}
+
 impl fmt::Display for Seed {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.0.fmt(f)

@@ -3,6 +3,7 @@
 pub mod atomic;
 pub mod built_in;
 pub mod document;
+pub mod page;
 mod roster;
 pub mod save;
 pub mod source;

@@ -90,3 +90,13 @@ pub fn any_fight(orders: &'static [&'static str]) -> impl Strategy<Value = Fight
             )
         })
 }
+
+pub fn small_fight(orders: &'static [&'static str]) -> impl Strategy<Value = Fight> {
+    let own = &[
+        "health = 'd2+2', initiative = 'd2 * 100', damage = 'd2', to_hit = 2",
+        "health = 4, initiative = 100, damage = 2, hit_chance = 70, target = 'random'",
+        "health = 2, initiative = 200, damage = 'd3'",
+    ];
+    (select(orders), prop::collection::vec(fighter(SMALL_ACTIONS, 2, own), 2..4))
+        .prop_map(|(order, fighters)| assembled(&format!("order = '{order}'"), 2, &fighters))
+}

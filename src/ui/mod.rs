@@ -10,6 +10,8 @@ pub mod interrupt;
 pub mod jsonl;
 pub mod log;
 pub mod output;
+pub mod progress;
+pub mod report;
 pub mod standings;
 pub mod text;
 pub mod voice;

@@ -155,7 +155,6 @@ pub fn health_bar(health: i32, max_health: i32, cells: usize) -> String {
     tone.on("█".repeat(filled)) + &Tone::Faint.on("░".repeat(cells - filled))
 }
 
-#[cfg(test)]
 pub fn plain(text: &str) -> String {
     spans(text).map(|(_, span)| span).collect()
 }

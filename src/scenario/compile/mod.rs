@@ -49,7 +49,7 @@ fn given<'a, T>(value: &'a Option<T>, field: &Field, example: &'static str) -> C
 }
 
 /// Each item with its field; a lone one has no place in a list.
-fn each<'a, T>(items: &'a Several<T>, field: Field) -> impl Iterator<Item = (&'a T, Field)> {
+fn each<T>(items: &Several<T>, field: Field) -> impl Iterator<Item = (&T, Field)> {
     let listed = matches!(items, Several::List(_));
     items
         .iter()

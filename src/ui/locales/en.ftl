@@ -154,6 +154,54 @@ about-arena = a timeline, with haste and the costs of actions
 about-party = a d20 party: death saves, spell slots, free actions
 about-boss = a JRPG boss: mana, revival, cooldowns, a second phase
 
+## odds
+
+working = Working
+interrupted = Interrupted; this is what there is so far.
+thousands = ,
+odds-lead = { $team } wins { $chance } of the time.
+method-exact = Exact, over { $positions } positions.
+method-sampled = From { $runs } battles.
+column-team = team
+column-wins = wins
+column-interval = 95% interval
+column-any-death = someone dies
+column-combatant = combatant
+column-falls = falls
+column-dies = dies
+column-health-left = health left
+column-dealt = dealt
+column-taken = taken
+column-difference = B − A, in points
+row-draw = draw
+row-wins = { $team } wins
+row-any-death = someone in { $team } dies
+row-dies = { $who } dies
+row-turns = turns, on average
+odds-length = Length in turns, { $mean } on average
+odds-endless = No battle came to an end.
+assumed = Assumed
+assumed-tactics = Order: { $order }. Everyone takes its first action that can be taken.
+assumed-from = The battle goes on from turn { $turn } of the save.
+assumed-team = { $team } aims at { $aims }; at 0 health { $zero }.
+assumed-draw = After { turns } it is a draw.
+assumed-endless = A battle that can never end is a draw, and has no length.
+aim-weakest = the weakest
+aim-strongest = the strongest
+aim-first = the first
+aim-random = anyone at random
+aim-all = all at once
+aim-nobody = nobody
+zero-dead = they die
+zero-down = they roll death saves
+zero-mixed = some roll death saves and some die
+notes-of = Not modelled for { $who }: { $notes }
+typical-win = A typical win for { $team }:
+typical-loss = A typical loss, to { $team }:
+compare-title = A against B
+compare-lead = { $team } wins { $before } in A and { $after } in B.
+compare-same = { $team } wins { $before } in A and { $after } in B: no clear difference.
+
 ## Common words in scenarios
 
 word-to_hit = to hit

@@ -186,6 +186,54 @@ about-arena = шкала времени, ускорение и цена дейс
 about-party = отряд d20: спасброски от смерти, ячейки, свободные действия
 about-boss = босс из JRPG: мана, воскрешение, откаты, вторая фаза
 
+## odds
+
+working = Считаю
+interrupted = Прервано; вот что получилось к этому моменту.
+thousands = {"\u00A0"}
+odds-lead = { $team } побеждает в { $chance } боев.
+method-exact = Точный расчет; позиций: { $positions }.
+method-sampled = По выборке; боев: { $runs }.
+column-team = команда
+column-wins = победа
+column-interval = интервал 95%
+column-any-death = есть погибшие
+column-combatant = боец
+column-falls = падает
+column-dies = гибнет
+column-health-left = здоровье в конце
+column-dealt = наносит
+column-taken = получает
+column-difference = B − A, в пунктах
+row-draw = ничья
+row-wins = { $team }: победа
+row-any-death = { $team }: есть погибшие
+row-dies = { $who } гибнет
+row-turns = ходов в среднем
+odds-length = Длина боя в ходах, в среднем { $mean }
+odds-endless = Ни один бой не закончился.
+assumed = Допущения
+assumed-tactics = Порядок: { $order }. Каждый применяет первое доступное действие.
+assumed-from = Бой продолжается с хода { $turn } из сохранения.
+assumed-team = { $team }: цель — { $aims }; при 0 здоровья { $zero }.
+assumed-draw = Предел боя — { turns }, затем ничья.
+assumed-endless = Бой, который не может закончиться, — ничья; в длине он не учтен.
+aim-weakest = слабейший
+aim-strongest = сильнейший
+aim-first = первый
+aim-random = случайная
+aim-all = все сразу
+aim-nobody = никто
+zero-dead = смерть
+zero-down = спасброски от смерти
+zero-mixed = у одних спасброски от смерти, у других смерть
+notes-of = Не учтено ({ $who }): { $notes }
+typical-win = Типичная победа ({ $team }):
+typical-loss = Типичное поражение (побеждает: { $team }):
+compare-title = A и B
+compare-lead = { $team }: шанс победы { $before } в A и { $after } в B.
+compare-same = { $team }: шанс победы { $before } в A и { $after } в B; явной разницы нет.
+
 ## Common words in scenarios
 
 word-party = отряд

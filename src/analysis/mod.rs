@@ -1,0 +1,80 @@
+//! Questions about a battle, answered by driving its one set of rules many times over.
+
+mod enumerator;
+pub mod estimate;
+pub mod exact;
+mod explorer;
+mod graph;
+pub mod odds;
+mod position;
+pub mod sampled;
+#[cfg(test)]
+mod tests;
+
+use crate::battle::{Battle, State, Tables};
+use crate::dice::Chance;
+use crate::event::Subscriber;
+
+/// A battle from its start, or from where it stands.
+#[derive(Clone, Copy)]
+pub struct Matchup<'a> {
+    pub tables: &'a Tables,
+    pub from: Option<&'a State>,
+}
+
+impl Matchup<'_> {
+    #[inline(always)]
+    fn reset<C: Chance, S: Subscriber>(self, battle: &mut Battle<C, S>) {
+        match self.from {
+            Some(state) => battle.state.clone_from(state),
+            None => battle.start_afresh(),
+        }
+    }
+}
+
+/// Whoever waits for long work: it hears how far that is, and may call it off.
+pub trait Watcher: Sync {
+    fn has_had_enough(&self) -> bool {
+        false
+    }
+
+    fn progress(&self, _done: u64, _of: u64) {}
+}
+
+/// Waits for anything.
+#[cfg(test)]
+pub struct Patient;
+
+#[cfg(test)]
+impl Watcher for Patient {}
+
+/// What an exact answer may use.
+#[derive(Clone, Copy, Debug)]
+pub struct Budget {
+    pub bytes: usize,
+}
+
+impl Budget {
+    pub const USUAL_MIB: u32 = 768;
+
+    pub fn mib(mib: u32) -> Self {
+        Self { bytes: (mib as usize).saturating_mul(1 << 20) }
+    }
+
+    /// Work is rationed along with memory, as a few positions may have a great many ways between them.
+    fn replays(self) -> u64 {
+        self.bytes as u64 / 16
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+pub enum Unfinished {
+    #[error("it has more positions than fit (it stopped at {0})")]
+    Positions(usize),
+    #[error("its dice can fall in too many ways")]
+    Ways,
+    #[error("it goes round in circles for too long")]
+    Circles,
+    #[error("it was interrupted")]
+    Stopped,
+}

@@ -1,0 +1,162 @@
+//! The answer to "who wins, and at what cost", and the sums that it is made from.
+
+use super::estimate::Estimate;
+use crate::battle::{State, Tables};
+use crate::dice::Seed;
+use crate::event::{Cause, Detail, Event, Outcome, Subscriber};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Method {
+    Exact { positions: usize },
+    Sampled { runs: u64 },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Odds {
+    pub method: Method,
+    pub teams: Vec<TeamOdds>,
+    pub draw: Estimate,
+    /// Of the battles that end; `None` if none does.
+    pub mean_turns: Option<f64>,
+    /// Lengths in turns, ascending, each with its probability.
+    pub lengths: Vec<(u32, f64)>,
+    pub combatants: Vec<CombatantOdds>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct TeamOdds {
+    pub win: Estimate,
+    pub any_death: Estimate,
+    /// A battle that it wins in its usual way.
+    pub typical_win: Option<Seed>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct CombatantOdds {
+    pub death: Estimate,
+    pub down: Estimate,
+    pub health: f64,
+    pub dealt: f64,
+    pub taken: f64,
+}
+
+/// Sums the health that each combatant takes from others, and loses.
+#[derive(Clone)]
+pub(super) struct Blows {
+    /// Dealt and taken.
+    pub totals: Vec<[f64; 2]>,
+}
+
+impl Subscriber for Blows {
+    #[inline(always)]
+    fn on(&mut self, event: Event) {
+        if let Event::Damage { cause, target, lost, .. } = event {
+            self.totals[target.index()][1] += f64::from(lost);
+            if let Cause::Combatant(source) = cause {
+                self.totals[source.index()][0] += f64::from(lost);
+            }
+        }
+        // Told no lists, we get no event that owns memory; this spares a call to find that out.
+        std::mem::forget(event);
+    }
+
+    #[inline(always)]
+    fn detail(&self) -> Detail {
+        Detail::NoLists
+    }
+}
+
+/// How battles ended, each counted with a weight: 1 for a sample, or its probability.
+#[derive(Clone)]
+pub(super) struct Endings {
+    pub weight: f64,
+    pub draws: f64,
+    pub wins: Vec<f64>,
+    any_death: Vec<f64>,
+    /// Dead, fallen, and health left.
+    fates: Vec<[f64; 3]>,
+}
+
+impl Endings {
+    pub fn new(tables: &Tables) -> Self {
+        let teams = vec![0.0; tables.teams.len()];
+        Self {
+            weight: 0.0,
+            draws: 0.0,
+            wins: teams.clone(),
+            any_death: teams,
+            fates: vec![[0.0; 3]; tables.names.len()],
+        }
+    }
+
+    /// Returns how many died.
+    #[inline]
+    pub fn add(&mut self, tables: &Tables, state: &State, weight: f64) -> u32 {
+        let times = |flag: bool| f64::from(u8::from(flag)) * weight;
+        self.weight += weight;
+        match state.outcome {
+            Some(Outcome::Won(team)) => self.wins[team.index()] += weight,
+            _ => self.draws += weight,
+        }
+        let mut all_deaths = 0;
+        for (team, any_death) in tables.teams.iter().zip(&mut self.any_death) {
+            let mut deaths = 0;
+            for one in team.members.iter().map(|id| state.one(*id)) {
+                let fate = &mut self.fates[one.id.index()];
+                fate[0] += times(!one.is_alive());
+                fate[1] += times(one.has_fallen);
+                fate[2] += f64::from(one.health) * weight;
+                deaths += u32::from(!one.is_alive());
+            }
+            *any_death += times(deaths > 0);
+            all_deaths += deaths;
+        }
+        all_deaths
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        (self.weight, self.draws) = (self.weight + other.weight, self.draws + other.draws);
+        add_each(&mut self.wins, &other.wins);
+        add_each(&mut self.any_death, &other.any_death);
+        add_each(self.fates.as_flattened_mut(), other.fates.as_flattened());
+    }
+
+    /// All but the lengths and the typical battles.
+    pub fn odds(&self, method: Method, blows: &Blows) -> Odds {
+        let (estimate, whole): (&dyn Fn(f64) -> Estimate, _) = match method {
+            Method::Exact { .. } => (&Estimate::exact, 1.0),
+            Method::Sampled { .. } => {
+                (&|times| Estimate::sampled(times, self.weight), self.weight.max(1.0))
+            }
+        };
+        let teams = self.wins.iter().zip(&self.any_death);
+        let combatants =
+            self.fates.iter().zip(&blows.totals).map(|([death, down, health], [dealt, taken])| {
+                CombatantOdds {
+                    death: estimate(*death),
+                    down: estimate(*down),
+                    health: health / whole,
+                    dealt: dealt / whole,
+                    taken: taken / whole,
+                }
+            });
+        Odds {
+            method,
+            teams: teams
+                .map(|(win, death)| TeamOdds {
+                    win: estimate(*win),
+                    any_death: estimate(*death),
+                    typical_win: None,
+                })
+                .collect(),
+            draw: estimate(self.draws),
+            mean_turns: None,
+            lengths: Vec::new(),
+            combatants: combatants.collect(),
+        }
+    }
+}
+
+pub(super) fn add_each(sums: &mut [f64], terms: &[f64]) {
+    sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
+}

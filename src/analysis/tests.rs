@@ -1,0 +1,137 @@
+use proptest::prelude::*;
+
+use super::odds::Odds;
+use super::sampled::Effort;
+use super::*;
+use crate::dice::{Seed, Seeded};
+use crate::event::Nobody;
+use crate::scenario::Fight;
+use crate::testing::roster;
+use crate::testing::scenarios::{ORDERS, any_fight, small_fight};
+
+fn afresh(fight: &Fight) -> Matchup<'_> {
+    Matchup { tables: &fight.tables, from: None }
+}
+
+fn exactly(fight: &Fight) -> Odds {
+    exact::odds(afresh(fight), Budget::mib(64), &Patient).unwrap()
+}
+
+#[track_caller]
+fn assert_near(found: f64, expected: f64) {
+    assert!((found - expected).abs() < 1e-9, "{found} is not {expected}");
+}
+
+#[test]
+fn misses_are_a_cycle() {
+    // A wins with 1/2 + 1/8 + ..., and each turn ends it with an even chance.
+    let odds = exactly(&roster(
+        "",
+        &[
+            "A x health = 1, damage = 1, hit_chance = 50",
+            "B y health = 1, damage = 1, hit_chance = 50",
+        ],
+    ));
+    assert_near(odds.teams[0].win.value, 2.0 / 3.0);
+    assert_near(odds.mean_turns.unwrap(), 2.0);
+    assert_eq!(odds.lengths[1].0, 2);
+    assert_near(odds.lengths[1].1, 0.25);
+    assert!((odds.combatants[0].dealt - 2.0 / 3.0).abs() < 1e-6);
+}
+
+#[test]
+fn a_battle_that_can_never_end_is_a_draw_whatever_max_turns_says() {
+    let odds = exactly(&roster(
+        "max_turns = 1",
+        &[
+            "A x health = 1",
+            "B y actions = [{ name = 'S', damage = 1, hit_chance = 30, uses = 1 }]",
+        ],
+    ));
+    assert_near(odds.draw.value, 0.7);
+    assert_near(odds.mean_turns.unwrap(), 2.0);
+}
+
+#[test]
+fn a_large_cycle_of_healing_is_solved() {
+    // A fair walk of B's health from 40, between 0 and 40, where it cannot rise: 40 × 41 steps on average.
+    let fight = roster(
+        "order = 'random'",
+        &["A x damage = 1", "B y health = 40, actions = [{ name = 'S', heal = 1 }]"],
+    );
+    assert!((exactly(&fight).mean_turns.unwrap() - 40.0 * 41.0).abs() < 1e-6);
+    let fight = roster(
+        "order = 'random'",
+        &["A x damage = 1", "B y health = 200, actions = [{ name = 'S', heal = 1 }]"],
+    );
+    assert!((exactly(&fight).mean_turns.unwrap() - 200.0 * 201.0).abs() < 1e-4);
+}
+
+#[test]
+fn a_formula_that_reads_the_turn_keeps_it_in_the_position() {
+    let odds = exactly(&roster(
+        "",
+        &[
+            "A x actions = [{ name = 'S', damage = 100, hit_chance = 50, when = 'turn > 6' }]",
+            "B y",
+        ],
+    ));
+    assert_near(odds.mean_turns.unwrap(), 7.0 + 2.0);
+}
+
+#[test]
+fn past_its_budget_it_says_so() {
+    let chaotic = roster("chaos = true", &["A x damage = 'd6'", "B y damage = 'd6'"]);
+    assert!(matches!(
+        exact::odds(afresh(&chaotic), Budget::mib(1), &Patient),
+        Err(Unfinished::Positions(_))
+    ));
+    let crowd = roster("", &["A x count = 9, initiative = 'd20'", "B y"]);
+    assert_eq!(exact::odds(afresh(&crowd), Budget::mib(999), &Patient), Err(Unfinished::Ways));
+}
+
+#[test]
+fn sampling_goes_on_until_it_is_precise() {
+    let fight = roster("order = 'random'", &["A x damage = 100", "B y damage = 100"]);
+    let odds = sampled::odds(afresh(&fight), Seed(1), Effort::Precision(0.01), &Patient);
+    assert!(odds.teams.iter().all(|team| (0.009..=0.01).contains(&team.win.margin())));
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded_cases(40))]
+
+    #[test]
+    fn sampled_and_exact_agree(fight in small_fight(ORDERS)) {
+        const RUNS: u64 = 1_500;
+        let exact = exactly(&fight);
+        prop_assume!(exact.draw.value == 0.0);
+        let sampled = sampled::few(afresh(&fight), Seed(5), RUNS, &Patient);
+        let chances = |odds: &Odds| {
+            let teams = odds.teams.iter().flat_map(|team| [team.win, team.any_death]);
+            teams.chain(odds.combatants.iter().flat_map(|one| [one.death, one.down])).collect::<Vec<_>>()
+        };
+        for (exact, sampled) in chances(&exact).into_iter().zip(chances(&sampled)) {
+            prop_assert!((exact.value - sampled.value).abs() <= 2.3 * sampled.margin(), "{exact:?} {sampled:?}");
+        }
+        prop_assert!((sampled.mean_turns.unwrap() / exact.mean_turns.unwrap() - 1.0).abs() < 0.1);
+        for (exact, sampled) in exact.combatants.iter().zip(&sampled.combatants) {
+            prop_assert!((exact.dealt - sampled.dealt).abs() < 0.4 && (exact.health - sampled.health).abs() < 0.2);
+        }
+    }
+
+    #[test]
+    fn a_position_keeps_all_that_bears_on_the_future(fight in any_fight(ORDERS), seed: u64) {
+        let tables = &explorer::without_turn_limit(&fight.tables);
+        let mut positions = position::Positions::new(Matchup { tables, from: None });
+        let mut whole = Battle::start(tables, Seeded::new(Seed(seed)), Nobody);
+        let mut packed = Battle::start(tables, Seeded::new(Seed(seed)), Nobody);
+        for _ in 0..40 {
+            let node = positions.enter(&packed.state);
+            prop_assert_eq!(node, positions.enter(&whole.state));
+            positions.unpack(node, &mut packed.state);
+            whole.play_turn();
+            packed.play_turn();
+        }
+        prop_assert_eq!(whole.chance, packed.chance);
+    }
+}

@@ -1,0 +1,128 @@
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow, bail};
+use clap::Args;
+
+use super::options::{Computing, Page, Percent, ReportFormat, Seeding};
+use super::source::{Changes, Opened, SOURCE_HELP};
+use super::{Setting, WrongUsage};
+use crate::analysis::sampled::{self, Effort};
+use crate::analysis::{Unfinished, Watcher, exact};
+use crate::dice::Seed;
+use crate::ui::interrupt;
+use crate::ui::messages::say;
+use crate::ui::output::{Output, notice};
+use crate::ui::progress::Progress;
+use crate::ui::report::odds::{Answer, comparison};
+use crate::ui::report::{odds_json, terminal};
+
+/// Battles sampled beside an exact answer, only to find typical ones.
+const RUNS_FOR_EXAMPLES: u64 = 400;
+
+/// Who wins, how often, and at what cost
+#[derive(Args)]
+#[command(after_help = "Example:
+  turnorder odds party
+  turnorder odds party --set Ogre.count=3 --compare
+  turnorder odds starter --exact")]
+pub struct Odds {
+    #[arg(help = SOURCE_HELP)]
+    source: PathBuf,
+    /// A second source, to compare with the first
+    other: Option<PathBuf>,
+    /// Compare the source as it is with what the changes make of it
+    #[arg(long, conflicts_with = "other")]
+    compare: bool,
+    /// Sample this many battles
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1 << 48))]
+    runs: Option<u64>,
+    /// Sample until every team's 95% interval is within this
+    #[arg(long, value_name = "PERCENT", default_value = "0.1%", conflicts_with = "runs", value_parser = Percent::precision)]
+    precision: Percent,
+    /// Work out the true probabilities instead of sampling; --runs overrides it
+    #[arg(long)]
+    exact: bool,
+    /// Text for people, or JSON
+    #[arg(long, value_enum, default_value_t)]
+    format: ReportFormat,
+    #[command(flatten)]
+    page: Page,
+    #[command(flatten)]
+    seeding: Seeding,
+    #[command(flatten)]
+    computing: Computing,
+    #[command(flatten)]
+    changes: Changes,
+}
+
+impl Odds {
+    pub(super) fn run(self, setting: &Setting) -> Result<()> {
+        let unchanged = self.changes.only_sources();
+        let sides = match (&self.other, self.compare) {
+            (Some(other), _) => vec![(&self.source, &self.changes), (other, &self.changes)],
+            (None, true) if self.changes == unchanged => {
+                bail!(WrongUsage("--compare needs a change, such as --set Ogre.health=80".into()))
+            }
+            (None, true) => vec![(&self.source, &unchanged), (&self.source, &self.changes)],
+            (None, false) => vec![(&self.source, &self.changes)],
+        };
+        let opened =
+            sides.iter().map(|(path, changes)| changes.open(path)).collect::<Result<Vec<_>>>()?;
+        self.page.check()?;
+        self.computing.start_threads()?;
+        let (messages, seed, mut answers) = (&setting.messages, self.seeding.seed(), Vec::new());
+        for ((path, changes), opened) in sides.iter().zip(&opened) {
+            opened.warn(messages);
+            let odds = match self.work_out(opened, seed, &Progress::new(say!(messages, "working"))) {
+                Err(Unfinished::Stopped) => return Ok(()),
+                odds => odds.map_err(|why| anyhow!("{} is too large for --exact: {why}; leave --exact out to sample it, or raise --budget", path.display()))?,
+            };
+            let from_turn = opened.under_way.as_ref().map(|saved| saved.state.turn);
+            answers.push(Answer {
+                voice: opened.voice(messages),
+                odds,
+                seed,
+                arguments: changes.arguments(path),
+                from_turn,
+            });
+        }
+        if interrupt::requested() {
+            notice(&say!(messages, "interrupted"));
+        }
+        let (blocks, json) = match answers.as_slice().try_into() {
+            Ok(pair) => (comparison(pair), odds_json::comparison(pair)),
+            Err(_) => (answers[0].blocks(), odds_json::answer(&answers[0])),
+        };
+        self.page.write(&blocks, messages)?;
+        let mut out = Output::new();
+        match self.format {
+            ReportFormat::Text => terminal::show(&blocks, &mut out)?,
+            ReportFormat::Json => out.json(&json)?,
+        }
+        out.flush()
+    }
+
+    fn work_out(
+        &self,
+        opened: &Opened,
+        seed: Seed,
+        watcher: &dyn Watcher,
+    ) -> Result<crate::analysis::odds::Odds, Unfinished> {
+        let sample = |effort| sampled::odds(opened.matchup(), seed, effort, watcher);
+        if let Some(runs) = self.runs {
+            return Ok(sample(Effort::Runs(runs)));
+        }
+        if !self.exact {
+            return Ok(sample(Effort::Precision(self.precision.0)));
+        }
+        let mut odds = exact::odds(opened.matchup(), self.computing.budget(), watcher)?;
+        if odds.draw.value < 0.5 {
+            let examples = sampled::few(opened.matchup(), seed, RUNS_FOR_EXAMPLES, watcher);
+            odds.teams
+                .iter_mut()
+                .zip(examples.teams)
+                .for_each(|(team, example)| team.typical_win = example.typical_win);
+        }
+        Ok(odds)
+    }
+}

@@ -1,0 +1,49 @@
+//! A progress bar on standard error, for work that turns out to be long.
+
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::interrupt;
+use crate::analysis::Watcher;
+
+const UNSEEN: Duration = Duration::from_millis(300);
+
+/// Calls the work off at Ctrl-C. Off a terminal it draws nothing.
+pub struct Progress {
+    bar: ProgressBar,
+    start: Instant,
+}
+
+impl Progress {
+    pub fn new(message: String) -> Self {
+        interrupt::watch();
+        let style = ProgressStyle::with_template("{prefix} {bar:30} {percent:>3}%")
+            .unwrap_or_else(|_| ProgressStyle::default_bar());
+        Self {
+            bar: ProgressBar::no_length().with_style(style).with_prefix(message),
+            start: Instant::now(),
+        }
+    }
+}
+
+impl Watcher for Progress {
+    fn has_had_enough(&self) -> bool {
+        interrupt::requested()
+    }
+
+    fn progress(&self, done: u64, of: u64) {
+        if self.start.elapsed() > UNSEEN {
+            self.bar.update(|bar| {
+                bar.set_len(of);
+                bar.set_pos(done);
+            });
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}

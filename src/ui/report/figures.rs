@@ -1,0 +1,68 @@
+//! Numbers for people.
+
+use crate::analysis::estimate::Estimate;
+use crate::ui::messages::{Messages, say};
+
+/// So many decimals that it shows as neither 0% nor 100% unless it is.
+pub fn percent_to(fraction: f64, decimals: usize) -> String {
+    let edge = fraction.abs().min((1.0 - fraction).abs()) * 100.0;
+    match (decimals..=4).find(|decimals| edge >= 0.5 / 10f64.powi(*decimals as i32)) {
+        _ if edge == 0.0 => format!("{:.0}%", fraction * 100.0),
+        Some(decimals) => format!("{:.decimals$}%", fraction * 100.0),
+        None if fraction < 0.5 => "<0.0001%".into(),
+        None => ">99.9999%".into(),
+    }
+}
+
+pub fn percent(fraction: f64) -> String {
+    percent_to(fraction, 1)
+}
+
+fn decimals(estimate: Estimate) -> usize {
+    match estimate.margin() {
+        0.0 => 2,
+        0.0005.. => 1,
+        0.00005.. => 2,
+        _ => 3,
+    }
+}
+
+/// What was never seen in a sample is not "0%", but below a bound.
+pub fn chance(estimate: Estimate) -> String {
+    let bound = |fraction| percent_to(fraction, decimals(estimate)).replace(['<', '>'], "");
+    match estimate.value {
+        0.0 if !estimate.is_exact() => format!("<{}", bound(estimate.high)),
+        1.0 if !estimate.is_exact() => format!(">{}", bound(estimate.low)),
+        value => percent_to(value, decimals(estimate)),
+    }
+}
+
+pub fn interval(estimate: Estimate) -> String {
+    [estimate.low, estimate.high].map(|bound| percent_to(bound, decimals(estimate))).join(" – ")
+}
+
+/// A difference of two chances, in percentage points.
+pub fn points(difference: Estimate) -> String {
+    let [value, low, high] = [difference.value, difference.low, difference.high]
+        .map(|it| format!("{:+.*}", decimals(difference), it * 100.0));
+    if difference.is_exact() { value } else { format!("{value} ({low} … {high})") }
+}
+
+pub fn count(messages: &Messages, number: u64) -> String {
+    let digits = number.to_string();
+    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    groups.join(&say!(messages, "thousands"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_a_sample_never_showed_is_an_interval_and_not_zero() {
+        assert_eq!(chance(Estimate::sampled(0.0, 1000.0)), "<0.4%");
+        assert_eq!(chance(Estimate::sampled(1000.0, 1000.0)), ">99.6%");
+        assert_eq!(chance(Estimate::exact(0.0)), "0%");
+        assert_eq!(chance(Estimate::exact(0.999_97)), "99.997%");
+    }
+}

@@ -1,0 +1,122 @@
+//! A report as one page that needs nothing else.
+
+use anyhow::Result;
+use plotters::prelude::*;
+
+use super::{Bar, Block, Cell};
+use crate::ui::messages::Language;
+use crate::ui::text::{Tone, harmless, spans};
+
+const INK: RGBColor = RGBColor(0x80, 0x86, 0x8e);
+const FILL: RGBColor = RGBColor(0x2f, 0x86, 0xc5);
+const CHART: (u32, u32) = (720, 260);
+
+fn escaped(text: &str) -> String {
+    let marked = spans(text).map(|(tone, span)| {
+        let span = harmless(span)
+            .replace('&', "&amp;")
+            .replace('<', "&lt;")
+            .replace('>', "&gt;")
+            .replace('"', "&quot;");
+        if tone == Tone::Plain { span } else { format!("<span class=\"{tone:?}\">{span}</span>") }
+    });
+    marked.collect()
+}
+
+pub fn page(blocks: &[Block], language: Language) -> Result<String> {
+    let title = blocks
+        .iter()
+        .find_map(|block| if let Block::Title(title) = block { Some(title) } else { None });
+    let title: String =
+        title.into_iter().flat_map(|title| spans(title)).map(|span| escaped(span.1)).collect();
+    let mut body = String::new();
+    for block in blocks {
+        body += &match block {
+            Block::Title(text) => format!("<h1>{}</h1>", escaped(text)),
+            Block::Lead(text) => format!("<p class=\"lead\">{}</p>", escaped(text)),
+            Block::Heading(text) => format!("<h2>{}</h2>", escaped(text)),
+            Block::Text(text) => format!("<p>{}</p>", escaped(text)),
+            Block::Command(text) => format!("<pre>{}</pre>", escaped(text)),
+            Block::Table(rows) => table(rows),
+            Block::Histogram(bars) => histogram(bars)?,
+        };
+        body.push('\n');
+    }
+    Ok(format!(
+        "<!doctype html>\n<html lang=\"{}\">\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
+         <title>{title}</title>\n<style>\n{}</style>\n{body}</html>\n",
+        language.code(),
+        include_str!("page.css"),
+    ))
+}
+
+fn table(rows: &[Vec<Cell>]) -> String {
+    let rows = rows.iter().enumerate().map(|(at, row)| {
+        let tag = if at == 0 { "th" } else { "td" };
+        let cells = row.iter().map(|cell| match cell {
+            Cell::Text(text) => format!("<{tag}>{}</{tag}>", escaped(text)),
+            Cell::Share(share) => format!(
+                "<td class=\"share\"><div style=\"width:{:.1}%\"></div></td>",
+                share * 100.0
+            ),
+        });
+        format!("<tr>{}</tr>\n", cells.collect::<String>())
+    });
+    format!("<table>\n{}</table>", rows.collect::<String>())
+}
+
+type Plot<'a, 'b> = ChartContext<
+    'a,
+    SVGBackend<'b>,
+    Cartesian2d<plotters::coord::types::RangedCoordf64, plotters::coord::types::RangedCoordf64>,
+>;
+
+/// Axes of whole numbers across and percentages up. No user's text goes into a chart.
+fn chart(
+    across: std::ops::Range<f64>,
+    top: f64,
+    draw: impl FnOnce(&mut Plot) -> Result<()>,
+) -> Result<String> {
+    let mut svg = String::new();
+    {
+        let area = SVGBackend::with_string(&mut svg, CHART).into_drawing_area();
+        let mut plot = ChartBuilder::on(&area)
+            .margin(12)
+            .x_label_area_size(24)
+            .y_label_area_size(44)
+            .build_cartesian_2d(across, 0.0..top)?;
+        plot.configure_mesh()
+            .disable_x_mesh()
+            .max_light_lines(0)
+            .y_labels(6)
+            .bold_line_style(INK.mix(0.25))
+            .axis_style(INK)
+            .label_style(("sans-serif", 16).into_font().color(&INK))
+            .x_label_formatter(&|x| {
+                if x.fract() == 0.0 { format!("{x:.0}") } else { String::new() }
+            })
+            .y_label_formatter(&|y| format!("{}%", (y * 1e3).round() / 10.0))
+            .draw()?;
+        draw(&mut plot)?;
+        area.present()?;
+    }
+    // Inside a page it needs no namespace, and so the page names no address at all.
+    Ok(svg.replace(" xmlns=\"http://www.w3.org/2000/svg\"", ""))
+}
+
+fn histogram(bars: &[Bar]) -> Result<String> {
+    let span = |bar: &Bar| (f64::from(bar.first) - 0.5, f64::from(bar.last) + 0.5);
+    let across =
+        bars.first().map_or(0.0, |bar| span(bar).0)..bars.last().map_or(1.0, |bar| span(bar).1);
+    chart(across, bars.iter().map(|bar| bar.share).fold(0.01, f64::max) * 1.05, |plot| {
+        plot.draw_series(bars.iter().map(|bar| {
+            let mut block =
+                Rectangle::new([(span(bar).0, 0.0), (span(bar).1, bar.share)], FILL.filled());
+            block.set_margin(0, 0, 1, 1);
+            block
+        }))?;
+        Ok(())
+    })
+}

@@ -1,0 +1,45 @@
+//! Reports. Each is built once, as blocks, and then shown in the terminal or as a page.
+
+pub mod figures;
+pub mod html;
+pub mod odds;
+pub mod odds_json;
+pub mod terminal;
+
+pub enum Block {
+    Title(String),
+    /// The answer, which comes before its grounds.
+    Lead(String),
+    Heading(String),
+    Text(String),
+    /// To be copied, so never wrapped.
+    Command(String),
+    /// The first row is the header. The first column is set left, the others right.
+    Table(Vec<Vec<Cell>>),
+    Histogram(Vec<Bar>),
+}
+
+pub enum Cell {
+    Text(String),
+    /// A fraction of 1, drawn.
+    Share(f64),
+}
+
+impl From<String> for Cell {
+    fn from(text: String) -> Self {
+        Self::Text(text)
+    }
+}
+
+/// The share of battles that take from `first` to `last` turns.
+pub struct Bar {
+    pub first: u32,
+    pub last: u32,
+    pub share: f64,
+}
+
+/// A row of cells, from anything that makes one.
+macro_rules! row {
+    ($($cell:expr),* $(,)?) => { vec![$($crate::ui::report::Cell::from($cell)),*] };
+}
+pub(crate) use row;

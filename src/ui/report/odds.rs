@@ -1,0 +1,294 @@
+//! The report of `odds`.
+
+use std::collections::BTreeSet;
+
+use super::figures::{chance, count, interval, points};
+use super::{Bar, Block, Cell, row};
+use crate::analysis::estimate::Estimate;
+use crate::analysis::odds::{Method, Odds};
+use crate::battle::tables::AtZero;
+use crate::dice::Seed;
+use crate::event::{TeamId, word};
+use crate::ui::messages::say;
+use crate::ui::text::{Tone, harmless};
+use crate::ui::voice::Voice;
+
+const MOST_BARS: u32 = 10;
+
+/// The odds of one source.
+pub struct Answer<'a> {
+    pub voice: Voice<'a>,
+    pub odds: Odds,
+    pub seed: Seed,
+    /// The source and its changes, as `simulate` takes them.
+    pub arguments: String,
+    /// The turn from which it was worked out, if not from the start.
+    pub from_turn: Option<u32>,
+}
+
+impl Answer<'_> {
+    fn teams(&self) -> impl Iterator<Item = (TeamId, &crate::analysis::odds::TeamOdds)> {
+        self.voice.fight.tables.team_ids().zip(&self.odds.teams)
+    }
+
+    fn method(&self) -> String {
+        let voice = self.voice;
+        match self.odds.method {
+            Method::Exact { positions } => {
+                say!(voice, "method-exact", positions = count(&voice, positions as u64))
+            }
+            Method::Sampled { runs } => say!(voice, "method-sampled", runs = count(&voice, runs)),
+        }
+    }
+
+    pub fn blocks(&self) -> Vec<Block> {
+        let (voice, odds) = (self.voice, &self.odds);
+        let mut blocks = vec![Block::Title(say!(
+            voice,
+            "head",
+            title = voice.title(),
+            seed = self.seed.to_string()
+        ))];
+        blocks.extend(self.teams().next().map(|(team, its)| {
+            Block::Lead(say!(voice, "odds-lead", team = voice.team(team), chance = chance(its.win)))
+        }));
+        blocks.push(Block::Text(self.method()));
+        let bounds = |estimate: Estimate| {
+            if estimate.is_exact() { String::new() } else { interval(estimate) }
+        };
+        let interval_head =
+            if odds.draw.is_exact() { String::new() } else { say!(voice, "column-interval") };
+        let mut teams = vec![row![
+            say!(voice, "column-team"),
+            say!(voice, "column-wins"),
+            String::new(),
+            interval_head,
+            say!(voice, "column-any-death")
+        ]];
+        teams.extend(self.teams().map(|(team, its)| {
+            row![
+                voice.team(team),
+                chance(its.win),
+                Cell::Share(its.win.value),
+                bounds(its.win),
+                chance(its.any_death)
+            ]
+        }));
+        teams.push(row![
+            say!(voice, "row-draw"),
+            chance(odds.draw),
+            Cell::Share(odds.draw.value),
+            bounds(odds.draw),
+            String::new()
+        ]);
+        blocks.push(Block::Table(teams));
+        let mut combatants = vec![
+            ["combatant", "falls", "dies", "health-left", "dealt", "taken"]
+                .map(|column| say!(voice, &format!("column-{column}")).into())
+                .into(),
+        ];
+        combatants.extend(voice.fight.tables.blank.ids().zip(&odds.combatants).map(|(id, its)| {
+            let [health, dealt, taken] =
+                [its.health, its.dealt, its.taken].map(|mean| format!("{mean:.1}"));
+            row![voice.name(id), chance(its.down), chance(its.death), health, dealt, taken]
+        }));
+        blocks.push(Block::Table(combatants));
+        match odds.mean_turns {
+            Some(mean) => blocks.extend([
+                Block::Heading(say!(voice, "odds-length", mean = format!("{mean:.1}"))),
+                Block::Histogram(bars(&odds.lengths)),
+            ]),
+            None => blocks.push(Block::Heading(say!(voice, "odds-endless"))),
+        }
+        blocks.push(Block::Heading(say!(voice, "assumed")));
+        blocks.extend(self.assumptions().into_iter().map(Block::Text));
+        let typical = self.teams().filter_map(|(team, its)| Some((team, its.typical_win?)));
+        for (at, (team, seed)) in typical.take(4).enumerate() {
+            let text = say!(
+                voice,
+                if team.index() == 0 { "typical-win" } else { "typical-loss" },
+                team = voice.team(team)
+            );
+            blocks.push(if at == 0 {
+                Block::Heading(text)
+            } else {
+                Block::Text(Tone::Strong.on(text))
+            });
+            blocks.push(Block::Command(format!(
+                "turnorder simulate {} --seed {seed}",
+                harmless(&self.arguments)
+            )));
+        }
+        blocks
+    }
+
+    pub fn assumptions(&self) -> Vec<String> {
+        let (voice, tables) = (self.voice, &self.voice.fight.tables);
+        let mut lines = vec![say!(voice, "assumed-tactics", order = word(tables.scheme))];
+        lines.extend(self.from_turn.map(|turn| say!(voice, "assumed-from", turn = turn)));
+        for team in tables.team_ids().take(8) {
+            let profiles = || tables.team(team).members.iter().map(|id| tables.profile(*id));
+            let rules: BTreeSet<_> = profiles()
+                .flat_map(|it| &it.actions)
+                .map(|it| it.target)
+                .filter(|it| it.aims_at_enemies())
+                .collect();
+            let aims: Vec<_> =
+                rules.into_iter().map(|rule| say!(voice, &format!("aim-{}", word(rule)))).collect();
+            let aims = if aims.is_empty() { say!(voice, "aim-nobody") } else { aims.join(", ") };
+            let at_zero = match profiles().filter(|it| it.at_zero == AtZero::Down).count() {
+                0 => "dead",
+                down if down == profiles().count() => "down",
+                _ => "mixed",
+            };
+            lines.push(say!(
+                voice,
+                "assumed-team",
+                team = voice.team(team),
+                aims = aims,
+                zero = say!(voice, &format!("zero-{at_zero}"))
+            ));
+        }
+        if self.odds.draw.value > 0.0 {
+            let id = if self.odds.draw.is_exact() { "assumed-endless" } else { "assumed-draw" };
+            lines.push(say!(voice, id, turns = tables.max_turns));
+        }
+        lines.extend(notes(voice));
+        lines
+    }
+}
+
+/// What the scenario says that it leaves out.
+pub fn notes(voice: Voice) -> impl Iterator<Item = String> {
+    voice.fight.scenario.combatants.iter().filter(|entry| !entry.notes.is_empty()).map(
+        move |entry| {
+            // A note may go on after a colon with the whole text, which is for the referee.
+            let heads: Vec<_> = entry
+                .notes
+                .iter()
+                .map(|note| harmless(note.split_once(": ").map_or(note, |(head, _)| head)))
+                .collect();
+            Tone::Warning.on(say!(
+                voice,
+                "notes-of",
+                who = voice.word(&entry.name),
+                notes = heads.join("; ")
+            ))
+        },
+    )
+}
+
+/// At most `MOST_BARS` of a round width, without the thinnest tails.
+fn bars(lengths: &[(u32, f64)]) -> Vec<Bar> {
+    let whole: f64 = lengths.iter().map(|length| length.1).sum();
+    let quantile = |share: f64| {
+        let mut sums = lengths.iter().scan(0.0, |sum, (turns, chance)| {
+            *sum += chance;
+            Some((*turns, *sum))
+        });
+        sums.find(|(_, sum)| *sum >= share * whole).map_or(0, |(turns, _)| turns)
+    };
+    let (low, high) = (quantile(0.002), quantile(0.998));
+    let mut widths = (0..9).flat_map(|power| [1, 2, 3, 5].map(|width| width * 10u32.pow(power)));
+    let width = widths.find(|width| high / width - low / width < MOST_BARS).unwrap_or(u32::MAX / 2);
+    let bar = |at: u32| {
+        let (first, last) = (at * width, (at * width).saturating_add(width - 1));
+        Bar {
+            first,
+            last,
+            share: lengths
+                .iter()
+                .filter(|it| (first..=last).contains(&it.0))
+                .fold(0.0, |sum, it| sum + it.1),
+        }
+    };
+    (low / width..=high / width).map(bar).collect()
+}
+
+/// Teams of one name in both, with the difference that B makes.
+pub fn differences<'a>(
+    [a, b]: &'a [Answer; 2],
+) -> impl Iterator<Item = (TeamId, TeamId, Estimate)> + 'a {
+    let name = |answer: &Answer, team| answer.voice.fight.tables.team(team).name.to_lowercase();
+    a.teams().filter_map(move |(team, before)| {
+        let (twin, after) = b.teams().find(|(twin, _)| name(b, *twin) == name(a, team))?;
+        Some((team, twin, after.win.minus(before.win)))
+    })
+}
+
+pub fn comparison(answers: &[Answer; 2]) -> Vec<Block> {
+    let ([a, b], voice) = (answers, answers[0].voice);
+    let mut blocks = vec![Block::Title(say!(
+        voice,
+        "head",
+        title = say!(voice, "compare-title"),
+        seed = a.seed.to_string()
+    ))];
+    blocks.extend(differences(answers).next().map(|(team, twin, difference)| {
+        let [before, after] =
+            [a.odds.teams[team.index()].win, b.odds.teams[twin.index()].win].map(chance);
+        let id = if difference.low <= 0.0 && difference.high >= 0.0 {
+            "compare-same"
+        } else {
+            "compare-lead"
+        };
+        Block::Lead(say!(voice, id, team = voice.team(team), before = before, after = after))
+    }));
+    for (letter, answer) in ["A", "B"].into_iter().zip(answers) {
+        blocks.push(Block::Text(format!(
+            "{letter}: {}. {}",
+            harmless(&answer.arguments),
+            answer.method()
+        )));
+    }
+    // Each side's rows by their label, so that what only one side has still gets a row.
+    let sides = answers.each_ref().map(|answer| {
+        let (voice, odds) = (answer.voice, &answer.odds);
+        let wins = answer
+            .teams()
+            .map(|(team, its)| (say!(voice, "row-wins", team = voice.team(team)), its.win));
+        let deaths = answer.teams().map(|(team, its)| {
+            (say!(voice, "row-any-death", team = voice.team(team)), its.any_death)
+        });
+        let each = voice
+            .fight
+            .tables
+            .blank
+            .ids()
+            .zip(&odds.combatants)
+            .map(|(id, its)| (say!(voice, "row-dies", who = voice.name(id)), its.death));
+        let rows = wins.chain([(say!(voice, "row-draw"), odds.draw)]).chain(deaths).chain(each);
+        rows.map(|(label, estimate)| (crate::ui::text::plain(&label), (label, estimate)))
+            .collect::<indexmap::IndexMap<_, _>>()
+    });
+    let mut rows =
+        vec![row![String::new(), "A".to_owned(), "B".to_owned(), say!(voice, "column-difference")]];
+    for (key, (label, _)) in
+        sides[0].iter().chain(sides[1].iter().filter(|(key, _)| !sides[0].contains_key(*key)))
+    {
+        let [before, after] = sides.each_ref().map(|side| side.get(key).map(|row| row.1));
+        let [first, second] = [before, after].map(|it| it.map_or("–".into(), chance));
+        rows.push(row![
+            label.clone(),
+            first,
+            second,
+            before
+                .zip(after)
+                .map(|(before, after)| points(after.minus(before)))
+                .unwrap_or_default()
+        ]);
+    }
+    let [first, second] = answers
+        .each_ref()
+        .map(|it| it.odds.mean_turns.map_or("–".into(), |mean| format!("{mean:.1}")));
+    rows.push(row![say!(voice, "row-turns"), first, second, String::new()]);
+    blocks.extend([Block::Table(rows), Block::Heading(say!(voice, "assumed"))]);
+    let [first, second] = answers.each_ref().map(Answer::assumptions);
+    let lettered = |letter, line: &String| Block::Text(format!("{letter}: {line}"));
+    blocks.extend(first.iter().map(|line| {
+        if second.contains(line) { Block::Text(line.clone()) } else { lettered("A", line) }
+    }));
+    blocks
+        .extend(second.iter().filter(|line| !first.contains(line)).map(|line| lettered("B", line)));
+    blocks
+}
