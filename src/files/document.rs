@@ -55,6 +55,9 @@ pub fn json_syntax(text: &str, error: &serde_json::Error) -> anyhow::Error {
             "it is cut short at line {}: a bracket or a quote is never closed",
             error.line()
         ),
+        false if error.is_data() => {
+            anyhow!("line {}: {}", error.line(), reworded(&without_place(error)))
+        }
         false => syntax(text, Some(error.line()), &without_place(error)),
     }
 }
@@ -73,11 +76,15 @@ fn syntax(text: &str, line: Option<usize>, message: &str) -> anyhow::Error {
     let Some(line) = line else { return anyhow!(message) };
     let written = text.lines().nth(line.saturating_sub(1)).unwrap_or_default().trim();
     let cure = match written {
+        _ if message.contains("recursion") => "; it is nested deeper than the limit of 64 levels",
         _ if written.contains(['“', '”', '‘', '’', '«', '„']) => {
             "; use straight quotes (\"), not curly ones"
         }
         _ if written.contains('\u{a0}') => {
             "; the line has a no-break space, so type its spaces again"
+        }
+        _ if written.contains("NaN") || written.contains("Infinity") => {
+            "; write a number there, or leave the key out"
         }
         _ if written.contains("//") || written.contains("/*") => {
             "; take the comment out (TOML's begin with #, JSON has none)"

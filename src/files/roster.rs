@@ -33,6 +33,8 @@ const HEADERS: &[&[&str]] = &[
     &["notes", "note", "comment", "comments", "заметки", "примечание"],
 ];
 
+const TOTALS: [&str; 7] = ["total", "totals", "subtotal", "grand_total", "sum", "итого", "всего"];
+
 /// "Hit Points (max)" as `hit_points`.
 fn as_key(header: &str) -> String {
     let header = header.split(['(', '[']).next().unwrap_or_default().to_lowercase();
@@ -65,7 +67,7 @@ enum Column {
 pub fn read(text: &str) -> Result<Roster> {
     let known = |row: &Row| row.cells.iter().filter(|cell| key_for(cell).is_some()).count();
     let named = |row: &Row| row.cells.iter().any(|cell| key_for(cell) == Some("name"));
-    let table = Table::read(
+    let mut table = Table::read(
         text,
         &Expectation {
             // Of rows that are as good, the first.
@@ -80,6 +82,7 @@ pub fn read(text: &str) -> Result<Roster> {
             too_many: "there are more than the limit of 1,000 combatants in a battle",
         },
     )?;
+    table.rows.retain(|row| !is_total(row, &table.header));
     let columns = columns(&table).with_context(|| format!("line {}", table.header.line))?;
     let mut scenario = Scenario::default();
     for row in &table.rows {
@@ -104,7 +107,15 @@ fn is_blank(cell: &str) -> bool {
         .any(|blank| cell.eq_ignore_ascii_case(blank))
 }
 
-/// A column that is none of ours is a stat if it holds numbers.
+/// A row of sums. One that has a team is a combatant, whatever its name.
+fn is_total(row: &Row, header: &Row) -> bool {
+    let first = row.cells.iter().find(|cell| !cell.is_empty()).map(|cell| as_key(&shortened(cell)));
+    let team = || header.cells.iter().position(|cell| key_for(cell) == Some("team"));
+    first.is_some_and(|word| TOTALS.contains(&word.as_str()))
+        && team().is_some_and(|team| is_blank(row.cell(team)))
+}
+
+/// A column that is none of ours is a stat if it holds whole numbers.
 fn columns(table: &Table) -> Result<Vec<Column>> {
     let mut columns = Vec::new();
     let keys: Vec<_> = table
@@ -114,12 +125,12 @@ fn columns(table: &Table) -> Result<Vec<Column>> {
         .map(|header| key_for(header).map_or_else(|| as_key(header), String::from))
         .collect();
     for (at, (header, key)) in table.header.cells.iter().zip(&keys).enumerate() {
-        let mut cells =
-            table.rows.iter().map(|row| row.cell(at)).filter(|cell| !is_blank(cell)).peekable();
+        let mut cells = table.rows.iter().map(|row| row.cell(at)).filter(|cell| !is_blank(cell));
         let is_number = |cell: &str| {
             number(cell) != Ok(None)
                 || read_number(cell).is_ok_and(|it| it.names().is_empty() || cell.contains('('))
         };
+        let is_fraction = |cell| matches!(number(cell), Ok(Some(number)) if number.fract() != 0.0);
         let absent = HEADERS
             .iter()
             .map(|names| names[0])
@@ -139,7 +150,7 @@ fn columns(table: &Table) -> Result<Vec<Column>> {
             (None, Some(ours)) => bail!("unknown column \"{header}\"; did you mean \"{ours}\"?"),
             (None, None)
                 if key.starts_with(char::is_alphabetic)
-                    && cells.peek().is_some()
+                    && !cells.clone().any(is_fraction)
                     && cells.any(is_number) =>
             {
                 Column::Stat(key.clone())
@@ -187,6 +198,13 @@ fn entry(row: &Row, columns: &[Column], header: &Row) -> Result<Value> {
                     shortened(cell),
                     shortened(bonus)
                 );
+            }
+            // As a formula, 30/30 would be 1.
+            Column::Key(key @ ("health" | "armor" | "to_hit" | "damage"))
+                if cell.contains('/')
+                    && cell.split('/').all(|part| part.trim().parse::<i32>().is_ok()) =>
+            {
+                bail!("{key} \"{}\" holds several values; keep one", shortened(cell));
             }
             Column::Key(key) => entry[key] = amount()?.into(),
         }

@@ -1,11 +1,15 @@
 //! Tables as spreadsheets export them: any separator, a title above the header, empty rows.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 
 use crate::scenario::problem::shortened;
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 const MOST_COLUMNS: usize = 1_000;
+/// A spreadsheet may export all its columns and rows, however empty.
+const SHEET_COLUMNS: usize = 16_385;
+const MOST_LINES: usize = 2_000_000;
+const LONGEST_ROW: usize = 1 << 20;
 /// How far down a header is looked for.
 const OPENING_ROWS: usize = 50;
 
@@ -48,12 +52,14 @@ impl Table {
             .and_then(|_| first.as_bytes().get(4));
         let separators = stated.map_or(&SEPARATORS[..], std::slice::from_ref);
         let skipped = usize::from(stated.is_some());
-        let mut best = None;
+        let (mut best, mut failure) = (None, None);
         for &separator in separators {
-            let opening = rows(text, separator)
+            // What fails under one separator may be sound under another.
+            let opening: Vec<_> = rows(text, separator)
+                .take(skipped + OPENING_ROWS)
+                .map_while(|row| row.map_err(|error| _ = failure.get_or_insert(error)).ok())
                 .skip(skipped)
-                .take(OPENING_ROWS)
-                .collect::<Result<Vec<_>>>()?;
+                .collect();
             let Some(at) = (expected.header)(&opening) else { continue };
             let width = opening[at].cells.len();
             let regular =
@@ -63,7 +69,9 @@ impl Table {
                 best = Some((fit, separator, at, opening[at].clone()));
             }
         }
-        let Some((_, separator, at, header)) = best else { bail!("{}", expected.no_header) };
+        let Some((_, separator, at, header)) = best else {
+            return Err(failure.unwrap_or_else(|| anyhow!("{}", expected.no_header)));
+        };
         let mut body = Vec::new();
         // Pages of a printout repeat the header.
         for row in rows(text, separator)
@@ -100,17 +108,12 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
     let mut record = csv::StringRecord::new();
     std::iter::from_fn(move || {
         loop {
-            // Counted first, as the reader would make room for every one of them.
             let start = reader.position().byte() as usize;
             let ahead = text.as_bytes().get(start..).unwrap_or_default();
             let blank = ahead.iter().take_while(|byte| **byte == b'\n').count();
             let line = reader.position().line() as usize + blank;
-            let mut separators = ahead[blank..]
-                .iter()
-                .take_while(|byte| **byte != b'\n')
-                .filter(|byte| **byte == separator);
-            if separators.nth(16 * MOST_COLUMNS + 384).is_some() {
-                return Some(Err(too_wide(line)));
+            if let Err(error) = check_row(&ahead[blank..], separator, line) {
+                return Some(Err(error));
             }
             match reader.read_record(&mut record) {
                 Err(error) => return Some(Err(error.into())),
@@ -131,8 +134,36 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
     })
 }
 
+/// Looks ahead of the reader, which would make room for a row of any size, and would take a quote
+/// that is never closed to hold all the rows below it.
+fn check_row(ahead: &[u8], separator: u8, line: usize) -> Result<()> {
+    if line > MOST_LINES {
+        bail!("there are more than the limit of 2,000,000 lines in a table");
+    }
+    let (mut quoted, mut may_open, mut columns) = (false, true, 1);
+    for (at, &byte) in ahead.iter().enumerate() {
+        match byte {
+            b'"' if quoted || may_open => (quoted, may_open) = (!quoted, true),
+            _ if quoted => {}
+            b'\n' => break,
+            _ if byte == separator => (columns, may_open) = (columns + 1, true),
+            _ => may_open = false,
+        }
+        if columns > SHEET_COLUMNS {
+            return Err(too_wide(line));
+        }
+        if at >= LONGEST_ROW {
+            bail!("line {line}: the row is longer than the limit of 1 MiB");
+        }
+    }
+    if quoted {
+        bail!("line {line}: a cell opens with a quote (\") that is never closed; close it");
+    }
+    Ok(())
+}
+
 fn too_wide(line: usize) -> anyhow::Error {
-    anyhow::anyhow!("line {line}: there are more than the limit of 1,000 columns")
+    anyhow!("line {line}: there are more than the limit of 1,000 columns")
 }
 
 /// Without stray spaces, and without the marks that keep a spreadsheet from reading it its own way.

@@ -49,10 +49,29 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
     if text.contains('\0') {
         bail!("it is not a text file");
     }
+    let text = unfenced(text).unwrap_or(text);
     if !text.contains('\r') {
         return Ok(text.into());
     }
-    Ok(text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"))
+    let mut plain = Vec::with_capacity(text.len());
+    let mut rest = text.as_bytes();
+    while !rest.is_empty() {
+        let (byte, after) = match rest {
+            [b'\r', b'\r', b'\n', after @ ..]
+            | [b'\r', b'\n', after @ ..]
+            | [b'\r', after @ ..] => (b'\n', after),
+            _ => (rest[0], &rest[1..]),
+        };
+        plain.push(byte);
+        rest = after;
+    }
+    Ok(String::from_utf8(plain)?)
+}
+
+/// What stands inside a code block copied whole from a page or a chat. Its lines keep their numbers.
+fn unfenced(text: &str) -> Option<&str> {
+    let inside = text.strip_prefix("```")?.trim_end().strip_suffix("```")?;
+    Some(&inside[inside.find(['\r', '\n'])?..])
 }
 
 /// Without a mark, UTF-16 shows by the zero half of its digits and punctuation.
@@ -96,6 +115,7 @@ mod tests {
         for bytes in [
             format!("\u{feff}{windows}").into_bytes(),
             clean.replace('\n', "\r").into_bytes(),
+            clean.replace('\n', "\r\r\n").into_bytes(),
             WINDOWS_1251.encode(&windows).0.into_owned(),
             utf16(&format!("\u{feff}{windows}"), u16::to_le_bytes),
             utf16(&format!("\u{feff}{windows}"), u16::to_be_bytes),

@@ -42,6 +42,9 @@ pub enum NotationError {
     Expected { wanted: &'static str, before: String },
     #[error("formulas use whole numbers only; for 1.5 times x write x * 3 / 2")]
     Fraction,
+    /// Nobody who types `5-10` means -5.
+    #[error("for a range write dice: d{sides}{:+}", i64::from(*.low) - 1)]
+    Range { low: u32, sides: u64 },
     #[error("a number is past the limit of 2,147,483,647")]
     HugeNumber,
     #[error("it has more dice than the limit of 1,000 in a formula")]
@@ -94,6 +97,14 @@ fn read(text: &str) -> Read<Part> {
         let closed = text.chars().take(MOST_CHARACTERS).filter(|c| *c == ')').count();
         let deep = opened > closed + MOST_NESTING;
         return Err(if deep { NotationError::TooDeep } else { NotationError::TooLong });
+    }
+    if let Some((low, high)) = text.trim().split_once(['-', '–', '—'])
+        && let (Ok(low), Ok(high)) = (low.parse::<u32>(), high.parse::<u32>())
+        && low < high
+        // These two are a stat block's recharge, which has a cure of its own.
+        && !matches!((low, high), (4 | 5, 6))
+    {
+        return Err(NotationError::Range { low, sides: u64::from(high - low) + 1 });
     }
     let mut reader = Reader { rest: text, dice: 0, depth: 0 };
     reader.peek()?.ok_or(NotationError::Empty)?;
