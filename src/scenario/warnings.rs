@@ -1,5 +1,6 @@
 //! What is legal in a scenario, and yet hardly what its author meant.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::Fight;
@@ -59,6 +60,7 @@ pub fn warnings(fight: &Fight) -> Vec<Warning> {
     }
     found.extend(lacking_targets(fight, &firsts));
     found.extend(strays(fight, &effects));
+    found.extend(stray_teams(&tables.teams));
     found.into_iter().collect()
 }
 
@@ -162,6 +164,33 @@ fn lacking_targets(fight: &Fight, firsts: &[CombatantId]) -> Vec<Warning> {
         stat: tables.words.stats[stat.index()].clone(),
     };
     lacks.into_iter().map(warning).collect()
+}
+
+/// A slip in a team's name makes a new team, at war with the one that was meant.
+fn stray_teams(teams: &[Team]) -> Vec<Warning> {
+    let letters = |team: &Team| -> String {
+        let narrow = |c| match c {
+            '！'..='～' => char::from((c as u32 - 0xfee0) as u8),
+            _ => c,
+        };
+        team.name.to_lowercase().chars().map(narrow).filter(|c| c.is_alphanumeric()).collect()
+    };
+    // "Team A" and "Team B" are meant to differ by a letter, and so are short words.
+    let is_wordy = |team: &Team| {
+        let last = team.name.rsplit([' ', '_', '-']).next().unwrap_or_default();
+        last.chars().count() > 4 && !last.ends_with(|c: char| c.is_numeric() || c.is_uppercase())
+    };
+    // Every pair is compared, so a free-for-all is only sampled.
+    let mut teams: Vec<_> = teams.iter().take(32).map(|team| (team, letters(team))).collect();
+    teams.sort_by_key(|(team, _)| (Reverse(team.members.len()), team.name.len()));
+    let strays = teams.iter().enumerate().filter_map(|(at, (team, word))| {
+        let (near, _) = teams[..at].iter().find(|(other, known)| {
+            let slips = usize::from(is_wordy(team) && is_wordy(other));
+            !word.is_empty() && strsim::damerau_levenshtein(word, known) <= slips
+        })?;
+        Some(Warning::Stray { word: team.name.clone(), near: Some(near.name.clone()) })
+    });
+    strays.collect()
 }
 
 /// Mistyped names of effects, damage types and saves.

@@ -73,6 +73,9 @@ fn every_format_gives_the_same_battle() {
         r#"{"combatants": [{"name": "Маг", "team": "a", "health": 30.0, "damage": "2d6"}, {"name": "Orc", "team": "b", "health": "25", "damage": 5}]}"#,
         "name,team,health,damage\nМаг,a,30,2d6\nOrc,b,25,5",
         "\u{feff}sep=;\r\nOur fight, part 2;;;\r\n;;;\r\nИмя;Сторона;ХП;Урон\r\nМаг;a;30,0;2d6\r\n\r\n\"Orc\";b; 25.0 ;5\r\n",
+        "```csv\nname,team,health,damage\nМаг,a,30,2d6\nOrc,b,25,5\n```\n",
+        "name,team,health,damage,CR\nМаг,a,30,2d6,0.25\nOrc,b,25,5,2\nTotal:,,55,,2.25\n",
+        "name;team;hp;dmg;notes\nМаг;a;30;2d6;\"two \"\"big\"\"\nlines\"\nOrc;b;25;5;6,\"tall\n",
         "NAME\tSide\tHit Points\tDmg\nМаг\ta\t30\t2d6\nOrc\tb\t25\t5\n",
     ] {
         folder.write("fight", text);
@@ -101,6 +104,12 @@ fn errors_give_the_file_the_line_and_the_cure() {
             &["f.json: line 2", "\"armor\""],
         ),
         ("f.csv", "name,team,hp\nA,a,3\n\nB,b,lots".into(), &["f.csv: line 4", "B.health"]),
+        ("f.csv", "name,team,hp,notes\nA,a,3,\"old\nB,b,3,".into(), &["line 2", "never closed"]),
+        ("f.csv", "name,team,hp\nA,a,30/30".into(), &["line 2", "several values"]),
+        ("f.csv", "name,team,hp,dmg\nA,a,3,5-10".into(), &["line 2", "write dice: d6+4"]),
+        ("f.csv", format!("name,team,hp\n\"A\nB\"{}", ",".repeat(20_000)), &["1,000 columns"]),
+        ("f.csv", format!("name,team,hp\n{}", "a".repeat(2 << 20)), &["line 2", "1 MiB"]),
+        ("f.toml", format!("```toml\n{hero}helth = 3\n```"), &["line 5", "\"health\""]),
         ("f.csv", "name;team;hp\nA;a;1,250".into(), &["line 2", "thousands"]),
         ("f.csv", "name,team,hp,init\nA,a,3,+2".into(), &["line 2", "write d20+2 or 2"]),
     ] {
@@ -108,6 +117,22 @@ fn errors_give_the_file_the_line_and_the_cure() {
         assert_has(&folder.error(&format!("check {name}")), parts);
     }
     assert_has(&folder.error("simulate trol"), &["did you mean \"troll\"?"]);
+}
+
+#[test]
+fn a_slip_in_a_teams_name_is_pointed_out() {
+    let folder = Folder::new();
+    let check = |first: &str, second: &str| {
+        folder.write("f.csv", format!("name,team,hp,dmg,qty\nA,{first},3,1,1\nB,{second},3,1,2"));
+        let run = folder.run("check f.csv");
+        run.out + &run.err
+    };
+    for slip in ["party.", "ｐａｒｔｙ", "patry"] {
+        assert_has(&check(slip, "party"), &["mean \"party\"?"]);
+    }
+    for (first, second) in [("Team A", "Team B"), ("team1", "team2"), ("cats", "rats")] {
+        assert_has(&check(first, second), &["No mistakes found"]);
+    }
 }
 
 #[test]
