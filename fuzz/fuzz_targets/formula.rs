@@ -1,0 +1,44 @@
+//! Any text is refused or read; what is read keeps to the limits, and can be worked out.
+#![no_main]
+
+#[path = "../../src/dice/mod.rs"]
+mod dice;
+
+use dice::formula::{Formula, Scope, Throw};
+use dice::notation::{MOST_DICE, MOST_SIDES, Name, read_condition, read_number};
+use dice::{BonusDice, Dice};
+
+/// Gives every name one value, and every die its highest.
+struct Everything(i32);
+
+impl Scope<Name> for Everything {
+    fn read(&mut self, _: &Name) -> i64 {
+        self.0.into()
+    }
+
+    fn throw(&mut self, dice: Dice, _: Throw) -> i64 {
+        i64::from(dice.count) * i64::from(dice.sides)
+    }
+}
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let _ = text.parse::<BonusDice>();
+    let Ok(formula) = read_number(text).or_else(|_| read_condition(text)) else { return };
+    let mut count = 0;
+    formula.any(&mut |leaf| {
+        if let Formula::Roll(dice, ..) = leaf {
+            assert!((1..=MOST_SIDES).contains(&dice.sides));
+            assert_eq!(read_number(&dice.to_string()), Ok(Formula::Roll(*dice, Throw(0), 0)));
+            count += dice.count;
+        }
+        false
+    });
+    assert!(count <= MOST_DICE);
+    for value in [i32::MIN, -1, 0, i32::MAX] {
+        // Folding names that are known must not change the result.
+        let known = &mut |_: &Name| Ok::<Formula<Name>, ()>(Formula::Number(value.into()));
+        let folded = formula.resolve(&mut Throw(0), known).unwrap();
+        let scope = &mut Everything(value);
+        assert_eq!(folded.work_out(scope), formula.work_out(scope));
+    }
+});

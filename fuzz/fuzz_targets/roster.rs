@@ -1,0 +1,30 @@
+//! Any bytes are refused or read as a roster, which is then refused or compiled.
+#![no_main]
+
+#[path = "../../src"]
+mod program {
+    pub mod battle;
+    pub mod combatant;
+    pub mod dice;
+    pub mod effects;
+    pub mod event;
+    pub mod files {
+        pub mod document;
+        pub mod roster;
+        pub mod table;
+        pub mod text;
+    }
+    pub mod scenario;
+    pub mod turn_order;
+}
+use program::*;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let Ok(text) = files::text::decode(bytes) else { return };
+    let Ok(roster) = files::roster::read(&text) else { return };
+    assert_eq!(roster.lines.len(), roster.scenario.combatants.len());
+    assert!(roster.lines.iter().all(|line| *line <= text.lines().count()));
+    if let Err(problem) = scenario::Fight::compile(roster.scenario) {
+        assert!(!problem.to_string().is_empty());
+    }
+});
