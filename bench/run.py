@@ -6,6 +6,7 @@ is compared with, so that a busy moment on the machine spoils neither.
 """
 
 import json
+import os
 import subprocess
 import time
 from pathlib import Path
@@ -13,7 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BINARY = ROOT / "target/release/turnorder"
 FLOOR = ROOT / "target/floor"
-ROUNDS = 5
+ROUNDS = int(os.environ.get("ROUNDS", 7))
 
 
 def timed(command: list[str]) -> tuple[float, str]:

@@ -2,7 +2,7 @@
 
 use super::explorer::{Explorer, without_turn_limit};
 use super::graph::{Cycles, Node, Steps, eliminate, make_room};
-use super::odds::{Blows, Endings, Method, Odds};
+use super::odds::{Endings, Method, Odds};
 use super::{Budget, Matchup, Unfinished, Watcher};
 use crate::event::{Cause, Detail, Event, Subscriber};
 
@@ -73,10 +73,9 @@ pub fn odds(matchup: Matchup, budget: Budget, watcher: &dyn Watcher) -> Result<O
         endings.add(tables, &state, visits[node]);
         ended += if chain.is_end(node) { visits[node] } else { 0.0 };
     }
-    let mut blows = Blows { totals: vec![[0.0; 2]; tables.names.len()] };
+    let mut blows = vec![[0.0; 2]; tables.names.len()];
     for &(node, at, amount) in expected.iter().filter(|(node, ..)| !chain.rests[*node as usize]) {
-        blows.totals.as_flattened_mut()[usize::from(at)] +=
-            visits[node as usize] * f64::from(amount);
+        blows.as_flattened_mut()[usize::from(at)] += visits[node as usize] * f64::from(amount);
     }
     let mut odds = endings.odds(Method::Exact { positions: chain.len() }, &blows);
     // An open turn is counted already, though finishing it takes a step.

@@ -24,7 +24,7 @@ pub struct Matchup<'a> {
 
 impl Matchup<'_> {
     #[inline(always)]
-    fn reset<C: Chance, S: Subscriber>(self, battle: &mut Battle<C, S>) {
+    fn reset<C: Chance, S: Subscriber, const PLAIN: bool>(self, battle: &mut Battle<C, S, PLAIN>) {
         match self.from {
             Some(state) => battle.state.clone_from(state),
             None => battle.start_afresh(),

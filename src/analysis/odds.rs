@@ -44,16 +44,16 @@ pub struct CombatantOdds {
 #[derive(Clone)]
 pub(super) struct Blows {
     /// Dealt and taken.
-    pub totals: Vec<[f64; 2]>,
+    pub totals: Vec<[u64; 2]>,
 }
 
 impl Subscriber for Blows {
     #[inline(always)]
     fn on(&mut self, event: Event) {
         if let Event::Damage { cause, target, lost, .. } = event {
-            self.totals[target.index()][1] += f64::from(lost);
+            self.totals[target.index()][1] += lost as u64;
             if let Cause::Combatant(source) = cause {
-                self.totals[source.index()][0] += f64::from(lost);
+                self.totals[source.index()][0] += lost as u64;
             }
         }
         // Told no lists, we get no event that owns memory; this spares a call to find that out.
@@ -122,7 +122,7 @@ impl Endings {
     }
 
     /// All but the lengths and the typical battles.
-    pub fn odds(&self, method: Method, blows: &Blows) -> Odds {
+    pub fn odds(&self, method: Method, blows: &[[f64; 2]]) -> Odds {
         let (estimate, whole): (&dyn Fn(f64) -> Estimate, _) = match method {
             Method::Exact { .. } => (&Estimate::exact, 1.0),
             Method::Sampled { .. } => {
@@ -131,7 +131,7 @@ impl Endings {
         };
         let teams = self.wins.iter().zip(&self.any_death);
         let combatants =
-            self.fates.iter().zip(&blows.totals).map(|([death, down, health], [dealt, taken])| {
+            self.fates.iter().zip(blows).map(|([death, down, health], [dealt, taken])| {
                 CombatantOdds {
                     death: estimate(*death),
                     down: estimate(*down),

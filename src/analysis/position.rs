@@ -44,13 +44,19 @@ fn last_that_matters(formula: &Formula, clock: &Var) -> u32 {
     let inner = |part| last_that_matters(part, clock);
     match formula {
         Formula::Name(var) if var == clock => u32::MAX,
-        Formula::Chain(first, rest) => match (&**first, &**rest) {
-            (
-                Formula::Name(var),
-                [(Less | AtMost | Greater | AtLeast | Equal | Unequal, Formula::Number(limit))],
-            ) if var == clock => (*limit).clamp(0, i32::MAX.into()) as u32 + 1,
-            _ => rest.iter().map(|part| inner(&part.1)).fold(inner(first), u32::max),
-        },
+        Formula::Chain(first, rest) => {
+            let head = match (&**first, rest.first()) {
+                (
+                    Formula::Name(var),
+                    Some((
+                        Less | AtMost | Greater | AtLeast | Equal | Unequal,
+                        Formula::Number(limit),
+                    )),
+                ) if var == clock => (*limit).clamp(0, i32::MAX.into()) as u32 + 1,
+                _ => inner(first),
+            };
+            rest.iter().map(|part| inner(&part.1)).fold(head, u32::max)
+        }
         Formula::Abs(part) => inner(part),
         Formula::If(parts) => parts.iter().map(inner).fold(0, u32::max),
         _ => 0,

@@ -57,7 +57,8 @@ pub struct Sample<'a> {
     matchup: Matchup<'a>,
     seed: Seed,
     endings: Endings,
-    blows: Blows,
+    /// Dealt and taken.
+    blows: Vec<[f64; 2]>,
     turns: f64,
     /// By `length_class`.
     lengths: Vec<f64>,
@@ -85,7 +86,7 @@ fn length_of(class: usize) -> u32 {
 impl<'a> Sample<'a> {
     pub fn new(matchup: Matchup<'a>, seed: Seed) -> Self {
         let tables = matchup.tables;
-        let blows = Blows { totals: vec![[0.0; 2]; tables.names.len()] };
+        let blows = vec![[0.0; 2]; tables.names.len()];
         let wins = vec![Wins::default(); tables.teams.len()];
         Self {
             matchup,
@@ -138,33 +139,48 @@ impl<'a> Sample<'a> {
     }
 
     fn fight(&mut self, runs: Range<u64>, watcher: &dyn Watcher) {
+        let Matchup { tables, from } = self.matchup;
+        let state = from.unwrap_or(&tables.blank).clone();
+        match Battle::resume(
+            tables,
+            state,
+            Seeded::new(self.seed),
+            Blows { totals: vec![[0; 2]; tables.names.len()] },
+        )
+        .into_plain()
+        {
+            Ok(plain) => self.fight_with(plain, runs, watcher),
+            Err(battle) => self.fight_with(*battle, runs, watcher),
+        }
+    }
+
+    #[inline(never)]
+    fn fight_with<const PLAIN: bool>(
+        &mut self,
+        mut battle: Battle<Seeded, Blows, PLAIN>,
+        runs: Range<u64>,
+        watcher: &dyn Watcher,
+    ) {
         let (matchup, first_seed) = (self.matchup, self.seed.first_run());
-        let mut battle = Battle::resume(
-            matchup.tables,
-            State::default(),
-            Seeded::new(first_seed),
-            self.blows.clone(),
-        );
-        let mut unwatched = 0;
         'runs: for run in runs {
             let seed = Seed(first_seed.0 + run);
             battle.chance = Seeded::new(seed);
             matchup.reset(&mut battle);
             while !battle.is_over() {
-                if unwatched == 0 {
-                    if watcher.has_had_enough() {
-                        break 'runs;
-                    }
-                    unwatched = 1_000;
-                }
-                unwatched -= 1;
                 battle.play_turn();
+                if battle.state.turn.is_multiple_of(256) && watcher.has_had_enough() {
+                    break 'runs;
+                }
             }
             self.add(seed, &battle.state);
+            if run.is_multiple_of(16) && watcher.has_had_enough() {
+                break;
+            }
         }
         // A battle that was broken off has left blows that belong to no run; among many they are lost.
         if self.runs() > 0 {
-            self.blows = battle.subscriber;
+            self.blows =
+                battle.subscriber.totals.iter().map(|sums| sums.map(|sum| sum as f64)).collect();
         }
     }
 
@@ -188,7 +204,7 @@ impl<'a> Sample<'a> {
 
     fn merge(&mut self, other: Self) {
         self.endings.merge(&other.endings);
-        add_each(self.blows.totals.as_flattened_mut(), other.blows.totals.as_flattened());
+        add_each(self.blows.as_flattened_mut(), other.blows.as_flattened());
         self.turns += other.turns;
         self.lengths.resize(self.lengths.len().max(other.lengths.len()), 0.0);
         add_each(&mut self.lengths, &other.lengths);

@@ -3,11 +3,12 @@
 use super::reading::{Pair, Throws};
 use super::state::OpenTurn;
 use super::strike::Swing;
-use super::tables::{Action, Price, Reach, Timing, Value};
+use super::tables::{Action, Counter, Price, Reach, Timing, Value};
 use super::{Battle, View};
 use crate::dice::formula::narrow;
 use crate::dice::{Chance, Dice};
 use crate::event::{ActionId, CombatantId, Detail, Event, Length, Subscriber};
+use crate::turn_order::{Scheme, USUAL_COST};
 
 pub const MOST_ATTACKS: i64 = 1_000;
 
@@ -35,12 +36,15 @@ impl View<'_> {
         price.is_none_or(|price| self.has_means(actor, price))
     }
 
+    #[inline(always)]
     fn has_means(self, actor: CombatantId, price: &Price) -> bool {
-        let counter = |counter| self.value(actor, Value::Counter(counter));
-        let [uses, recharge, cooldown] = price.counters();
-        uses.is_none_or(|uses| counter(uses) > 0)
-            && recharge.is_none_or(|spent| counter(spent) == 0)
-            && cooldown.is_none_or(|turns| counter(turns) == 0)
+        let counters = &self.state.counters[self.tables.counter_at(actor, Counter(0))..];
+        let is_clear = |held: &Option<(Counter, _)>| {
+            held.as_ref().is_none_or(|(counter, _)| counters[counter.0] == 0)
+        };
+        price.uses.is_none_or(|uses| counters[uses.0] > 0)
+            && is_clear(&price.recharge)
+            && is_clear(&price.cooldown)
             && price.spend.iter().all(|(stat, amount)| {
                 let has = self.value(actor, Value::Stat(*stat));
                 i64::from(has) >= self.suppose(amount, Pair::alone(actor), Dice::highest)
@@ -48,7 +52,7 @@ impl View<'_> {
     }
 }
 
-impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
+impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
     #[inline(never)]
     pub(super) fn pay(&mut self, actor: CombatantId, price: &Price) {
         let (tables, alone) = (self.tables, Pair::alone(actor));
@@ -84,22 +88,28 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub(super) fn perform(&mut self, actor: CombatantId, id: ActionId, aim: &[CombatantId]) {
         let (action, alone) = (self.tables.action(actor, id), Pair::alone(actor));
         self.emit(Event::Action { actor, action: id });
-        let cost =
-            (action.timing == Timing::Main).then(|| narrow(self.work_out(&action.cost, alone)));
+        let cost = (PLAIN || action.timing == Timing::Main).then(|| match self.tables.scheme {
+            Scheme::Timeline if !PLAIN => narrow(self.work_out(&action.cost, alone)),
+            _ => USUAL_COST,
+        });
         match (&mut self.state.open, cost) {
             (Some(open), Some(_)) => open.main_taken = cost,
             (Some(open), None) => open.free_taken = true,
             (None, _) => {}
         }
         // The first target is the one for which `when` held, before paying changes what it reads.
-        let mut unpaid = action.price.as_ref();
+        let mut unpaid = action.price.as_ref().filter(|_| !PLAIN);
         let mut made = 0;
-        for (index, strike) in action.strikes.iter().enumerate() {
+        for (index, strike) in
+            action.strikes[..if PLAIN { 1 } else { action.strikes.len() }].iter().enumerate()
+        {
             let (rule, fresh) = (action.target, Throws::Fresh);
             let swing =
                 Swing { action: id, index, strike, rule, damage_dice: fresh, other_dice: fresh };
-            for _ in 0..self.work_out(&strike.attacks, alone).min(MOST_ATTACKS) {
-                if let Reach::One = action.reach {
+            for _ in
+                0..if PLAIN { 1 } else { self.work_out(&strike.attacks, alone).min(MOST_ATTACKS) }
+            {
+                if PLAIN || matches!(action.reach, Reach::One) {
                     let Some(target) = self.aim_one(actor, action, aim, made) else { break };
                     if let Some(price) = unpaid.take() {
                         self.pay(actor, price);
@@ -117,7 +127,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if let Some(price) = unpaid {
             self.pay(actor, price);
         }
-        if !action.own_effects.is_empty() {
+        if !PLAIN && !action.own_effects.is_empty() {
             self.land_all(&action.own_effects, alone, Throws::Fresh);
         }
     }

@@ -2,12 +2,13 @@
 
 use super::Battle;
 use super::health::Harm;
+use super::state::Census;
 use crate::dice::Chance;
 use crate::event::{
     Cause, CombatantId, Effect, EffectType, Ends, Event, Hindrance, Subject, Subscriber,
 };
 
-impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
+impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
     /// Ends some of a bearer's effects, and tells of each.
     #[inline]
     pub(super) fn expire(&mut self, target: CombatantId, ends: impl Fn(&Effect) -> bool) {
@@ -41,18 +42,15 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// Deals with those whose place in the order went by: the stunned and the dead.
     pub(super) fn pass_over(&mut self) {
-        if self.scratch.passed.is_empty() {
-            return;
-        }
         let mut passed = std::mem::take(&mut self.scratch.passed);
-        if self.tables.scheme.gives_own_turns() {
-            self.expire_everywhere(|effect| effect.awaits().is_some_and(|id| passed.contains(&id)));
-        } else {
+        if !self.tables.scheme.gives_own_turns() {
             for &actor in &passed {
                 if self.one(actor).is_stunned() {
                     self.emit(Event::Skip { actor, reason: Hindrance::Stunned });
                 }
             }
+        } else {
+            self.expire_everywhere(|effect| effect.awaits().is_some_and(|id| passed.contains(&id)));
         }
         passed.clear();
         self.scratch.passed = passed;
@@ -91,18 +89,29 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    #[inline(never)]
+    #[inline]
     pub(super) fn count_down_effects(&mut self, actor: Option<CombatantId>) {
-        let mut any_effects = false;
-        for id in self.state.ids() {
+        let everywhere = !self.tables.scheme.gives_own_turns()
+            || self.state.census.has(Census::AWAITING | Census::FRESH);
+        self.state.census.effects &= !Census::FRESH;
+        for id in self.whose_time_passes(actor, everywhere) {
             if self.one(id).effects.iter().any(|effect| !effect.is_for_good()) {
                 self.count_down(id, actor);
             }
-            any_effects |= !self.one(id).effects.is_empty();
         }
-        self.state.census.any_effects = any_effects;
     }
 
+    #[inline(always)]
+    fn whose_time_passes(
+        &self,
+        actor: Option<CombatantId>,
+        everyone: bool,
+    ) -> impl Iterator<Item = CombatantId> + use<C, S, PLAIN> {
+        let alone = actor.filter(|_| !everyone).map(|actor| actor.index()..actor.index() + 1);
+        alone.unwrap_or(0..self.state.combatants.len()).map(CombatantId::at)
+    }
+
+    #[inline(never)]
     fn count_down(&mut self, bearer: CombatantId, actor: Option<CombatantId>) {
         let own_turns = self.tables.scheme.gives_own_turns();
         let counts = !own_turns || actor == Some(bearer);
@@ -143,11 +152,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     #[inline]
     pub(super) fn count_down_cooldowns(&mut self, actor: Option<CombatantId>) {
         let tables = self.tables;
-        let counted = match actor {
-            Some(actor) if tables.scheme.gives_own_turns() => actor.index()..actor.index() + 1,
-            _ => 0..tables.members.len(),
-        };
-        for id in counted.map(CombatantId::at) {
+        for id in self.whose_time_passes(actor, !tables.scheme.gives_own_turns()) {
             for counter in &tables.profile(id).cooldowns {
                 let left = &mut self.state.counters[tables.counter_at(id, *counter)];
                 *left = (*left - 1).max(0);

@@ -19,9 +19,10 @@ impl Defense {
     pub fn lessen(self, amount: i32) -> i32 {
         match self {
             Self { immune: true, .. } => 0,
-            Self { resists, vulnerable, .. } => {
-                (amount >> u8::from(resists)).saturating_mul(1 + i32::from(vulnerable))
+            Self { resists, vulnerable: true, .. } => {
+                (amount >> u8::from(resists)).saturating_mul(2)
             }
+            Self { resists, .. } => amount >> u8::from(resists),
         }
     }
 }
@@ -45,13 +46,17 @@ impl View<'_> {
     }
 }
 
-impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
+impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
     /// Returns the health that it cost.
     #[inline(always)]
     pub fn hurt(&mut self, target: CombatantId, harm: Harm) -> i32 {
         let Harm { cause, amount, critical } = harm;
         let one = self.one_mut(target);
-        let shield = one.effects.iter_mut().find(|effect| effect.kind == EffectType::Shield);
+        let shield = one
+            .effects
+            .iter_mut()
+            .take_while(|_| !PLAIN)
+            .find(|effect| effect.kind == EffectType::Shield);
         let (absorbed, broken) = shield.map_or((0, false), |shield| {
             let absorbed = shield.amount.min(amount);
             shield.amount -= absorbed;
@@ -82,6 +87,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
+    #[inline(always)]
     fn fall(&mut self, target: CombatantId, fatal: bool) {
         let one = self.one_mut(target);
         (one.has_fallen, one.element) = (true, None);
@@ -94,7 +100,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             self.one_mut(target).life = Life::Down { successes: 0, failures: 0 };
             self.emit(Event::Down { target });
         }
-        if !self.one(target).effects.is_empty() {
+        if self.any_effects()
+            && self.one(target).effects.iter().any(|effect| !effect.outlasts_a_fall())
+        {
             self.lift(target, &|effect| !effect.outlasts_a_fall(), false);
         }
         if self.state.standing(team) == 0 {
@@ -102,6 +110,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
+    #[inline]
     pub(super) fn die(&mut self, target: CombatantId) {
         self.one_mut(target).life = Life::Dead;
         self.emit(Event::Death { target });

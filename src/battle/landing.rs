@@ -9,7 +9,7 @@ use crate::dice::Chance;
 use crate::dice::formula::narrow;
 use crate::event::*;
 
-impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
+impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
     /// An unnamed effect from nobody. An error changes nothing.
     pub fn inflict(
         &mut self,
@@ -40,7 +40,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         apply: impl FnOnce(&mut Combatant, &mut S) -> Result<(), EffectError>,
     ) -> Result<(), EffectError> {
         let state = &mut self.state;
-        state.census.any_effects = true;
+        state.census.note(&effect);
         state.order.update_initiative(
             &mut state.combatants,
             target,
@@ -65,11 +65,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                 self.expire(ally, |old| old.kind == EffectType::Guard);
             }
         }
-        // Between two stuns, or two shields, their appliers choose.
-        let rivals = matches!(effect.kind, EffectType::Stun | EffectType::Shield);
         let replaced = |old: &Effect| {
             old.name == effect.name
-                && !(rivals && old.kind == effect.kind)
                 && (!joins || (old.kind, old.subject) == (effect.kind, effect.subject))
         };
         self.change_bearer(target, effect, |bearer, out| {

@@ -26,6 +26,7 @@ use crate::combatant::Combatant;
 use crate::dice::Chance;
 use crate::event::{CombatantId, Event, Subscriber};
 use reading::Held;
+use state::Census;
 
 /// A battle to look at.
 #[derive(Clone, Copy)]
@@ -35,7 +36,9 @@ pub struct View<'a> {
 }
 
 /// A battle in motion: its state, where its chance comes from and where its events go.
-pub struct Battle<'a, C, S> {
+///
+/// With `PLAIN` these same rules are compiled without the branches that `Tables::is_plain` rules out.
+pub struct Battle<'a, C, S, const PLAIN: bool = false> {
     pub tables: &'a Tables,
     pub state: State,
     pub chance: C,
@@ -57,6 +60,25 @@ struct Scratch {
 impl<'a, C: Chance, S: Subscriber> Battle<'a, C, S> {
     pub fn resume(tables: &'a Tables, state: State, chance: C, subscriber: S) -> Self {
         Self { tables, state, chance, subscriber, scratch: Scratch::default() }
+    }
+
+    /// Itself again, unless it has nothing but plain strikes.
+    pub fn into_plain(self) -> Result<Battle<'a, C, S, true>, Box<Self>> {
+        if !self.tables.is_plain()
+            || self.state.census.has(Census::ANY)
+            || self.state.open.is_some()
+        {
+            return Err(self.into());
+        }
+        let Self { tables, state, chance, subscriber, scratch } = self;
+        Ok(Battle { tables, state, chance, subscriber, scratch })
+    }
+}
+
+impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
+    #[inline(always)]
+    fn any_effects(&self) -> bool {
+        !PLAIN && self.state.census.has(Census::ANY)
     }
 
     #[inline(always)]

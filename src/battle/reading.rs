@@ -40,7 +40,7 @@ pub enum Throws {
 }
 
 impl View<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn value(self, id: CombatantId, value: Value) -> i32 {
         let one = self.state.one(id);
         match value {
@@ -56,7 +56,7 @@ impl View<'_> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     fn read(self, var: &Var, pair: Pair) -> i64 {
         let state = self.state;
         match var {
@@ -91,7 +91,10 @@ struct Reader<'a, T> {
 impl<T: FnMut(Dice, Throw) -> i64> Scope<Var> for Reader<'_, T> {
     #[inline(always)]
     fn read(&mut self, var: &Var) -> i64 {
-        self.view.read(var, self.pair)
+        match var {
+            Var::Of(whose, value) => self.view.value(self.pair.of(*whose), *value).into(),
+            _ => self.view.read(var, self.pair),
+        }
     }
 
     #[inline(always)]
@@ -100,7 +103,7 @@ impl<T: FnMut(Dice, Throw) -> i64> Scope<Var> for Reader<'_, T> {
     }
 }
 
-impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
+impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
     #[inline(always)]
     pub(super) fn work_out(&mut self, formula: &Formula, pair: Pair) -> i64 {
         self.work_out_with(formula, pair, Throws::Fresh, false)
@@ -118,14 +121,23 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         match formula {
             Formula::Number(number) => *number,
             Formula::Roll(dice, _, bonus) if throws == Throws::Fresh => {
-                roll(&mut self.chance, *dice, twice) + i64::from(*bonus)
+                let dice = if PLAIN { Dice::new(dice.count, dice.sides) } else { *dice };
+                roll(&mut self.chance, dice, twice) + i64::from(*bonus)
             }
-            _ => self.work_out_in_full(formula, pair, throws, twice),
+            _ if PLAIN => 0,
+            _ if throws == Throws::Fresh => self.work_out_afresh(formula, pair, twice),
+            _ => self.work_out_with_held(formula, pair, throws, twice),
         }
     }
 
     #[inline(never)]
-    fn work_out_in_full(
+    fn work_out_afresh(&mut self, formula: &Formula, pair: Pair, twice: bool) -> i64 {
+        let (view, chance) = (View { tables: self.tables, state: &self.state }, &mut self.chance);
+        formula.work_out(&mut Reader { view, pair, throw: |dice, _| roll(chance, dice, twice) })
+    }
+
+    #[inline(never)]
+    fn work_out_with_held(
         &mut self,
         formula: &Formula,
         pair: Pair,
@@ -134,10 +146,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     ) -> i64 {
         let (chance, scratch) = (&mut self.chance, &mut self.scratch);
         let throw = |dice, throw: Throw| {
-            let held = match throws {
-                Throws::Fresh => return roll(chance, dice, twice),
-                Throws::OfStrike => &mut scratch.strike_dice,
-                Throws::OfWhen => &mut scratch.when_dice,
+            let held = if throws == Throws::OfWhen {
+                &mut scratch.when_dice
+            } else {
+                &mut scratch.strike_dice
             };
             let at = throw.0 as usize;
             if held.len() <= at {

@@ -48,7 +48,9 @@ impl<'a, C: Chance, S: Subscriber> Battle<'a, C, S> {
         battle.start_afresh();
         battle
     }
+}
 
+impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
     pub fn start_afresh(&mut self) {
         let tables = self.tables;
         self.state.clone_from(&tables.blank);
@@ -56,7 +58,7 @@ impl<'a, C: Chance, S: Subscriber> Battle<'a, C, S> {
             self.give_starting_value(start);
         }
         self.state.order.sort_by_initiative(&self.state.combatants, &mut self.subscriber);
-        if tables.profiles.iter().any(|profile| !profile.starting_effects.is_empty()) {
+        if !PLAIN && tables.profiles.iter().any(|profile| !profile.starting_effects.is_empty()) {
             self.state.ids().for_each(|id| self.give_starting_effects(id));
         }
         self.end_if_decided();

@@ -2,7 +2,7 @@
 
 use super::Tables;
 use crate::combatant::Combatant;
-use crate::event::{CombatantId, Outcome, TeamId};
+use crate::event::{CombatantId, Effect, EffectType, Outcome, TeamId};
 use crate::turn_order::TurnOrder;
 
 /// A turn that has begun and not ended.
@@ -34,8 +34,36 @@ pub struct State {
 pub(super) struct Census {
     pub standing: Vec<u16>,
     pub all_standing: u16,
-    /// False only if nobody bears an effect.
-    pub any_effects: bool,
+    /// The sorts of effects that anyone may bear; a bit is clear only if nobody does.
+    pub effects: u8,
+}
+
+impl Census {
+    pub const ANY: u8 = 1;
+    pub const GUARD: u8 = 2;
+    /// Waits for someone's turn.
+    pub const AWAITING: u8 = 4;
+    pub const TICKING: u8 = 8;
+    pub const ENDING: u8 = 16;
+    pub const FRESH: u8 = 32;
+
+    #[inline(always)]
+    pub fn has(&self, sort: u8) -> bool {
+        self.effects & sort != 0
+    }
+
+    #[inline]
+    pub fn note(&mut self, effect: &Effect) {
+        let bit = |sort, holds: bool| sort * u8::from(holds);
+        self.effects |= Self::ANY
+            | bit(Self::GUARD, effect.kind == EffectType::Guard)
+            | bit(Self::AWAITING, effect.awaits().is_some())
+            | bit(
+                Self::TICKING,
+                matches!(effect.kind, EffectType::Poison | EffectType::Regenerate),
+            )
+            | bit(Self::ENDING | Self::FRESH, !effect.is_for_good());
+    }
 }
 
 impl PartialEq for Census {
@@ -60,7 +88,7 @@ impl Clone for State {
         self.counters.clone_from(&source.counters);
         self.census.standing.clone_from(&source.census.standing);
         self.census.all_standing = source.census.all_standing;
-        self.census.any_effects = source.census.any_effects;
+        self.census.effects = source.census.effects;
     }
 }
 
@@ -89,11 +117,11 @@ impl State {
         let census = &mut self.census;
         census.standing.clear();
         census.standing.resize(teams, 0);
-        (census.all_standing, census.any_effects) = (0, false);
+        (census.all_standing, census.effects) = (0, 0);
         for one in &self.combatants {
             census.standing[one.team.index()] += u16::from(one.is_standing());
             census.all_standing += u16::from(one.is_standing());
-            census.any_effects |= !one.effects.is_empty();
+            one.effects.iter().for_each(|effect| census.note(effect));
         }
     }
 

@@ -21,11 +21,7 @@ pub struct Swing<'a> {
 
 impl View<'_> {
     /// One d20, or the better or worse of two.
-    #[inline(always)]
     pub fn attack_dice(self, pair: Pair) -> Dice {
-        if !self.state.census.any_effects {
-            return Dice::D20;
-        }
         let has = |kind| {
             let bears = |id, subject| {
                 self.state.one(id).effects.iter().any(|it| it.kind == kind && it.subject == subject)
@@ -40,7 +36,7 @@ impl View<'_> {
     }
 }
 
-impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
+impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
     #[inline(always)]
     pub(super) fn strike(&mut self, swing: Swing, pair: Pair) {
         let (strike, Pair { actor, target }) = (swing.strike, pair);
@@ -59,7 +55,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let bonus =
             if strike.blow.parts.is_empty() { 0 } else { self.roll_bonus(actor, Roll::Damage) };
         let (mut amount, saved) = self.reckon(&strike.blow, pair, hit, swing.damage_dice, bonus);
-        let riding = if strike.riders.is_empty() {
+        let riding = if PLAIN || strike.riders.is_empty() {
             0
         } else {
             self.add_riders(swing, pair, hit, &mut amount)
@@ -69,7 +65,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let lost = amount.map_or(0, |amount| {
             self.hurt(target, Harm { cause, amount, critical: hit.is_critical() })
         });
-        if strike.has_aftermath && !self.is_over() {
+        if !PLAIN && strike.has_aftermath && !self.is_over() {
             self.aftermath(swing, pair, Landed { saved, riding, lost, was_standing });
         }
     }
@@ -81,8 +77,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             Accuracy::ToHit(bonus) => {
                 let bonus = narrow(self.work_out_with(bonus, pair, swing.other_dice, false));
                 let bonus = bonus.saturating_add(self.roll_bonus(pair.actor, Roll::ToHit));
-                let (dice, against) =
-                    (self.view().attack_dice(pair), self.one(pair.target).armor());
+                let target = self.one(pair.target);
+                let (dice, against) = match self.any_effects() {
+                    true => (self.view().attack_dice(pair), target.armor()),
+                    false => (Dice::D20, target.base_armor),
+                };
                 let needs = (i64::from(against) - i64::from(bonus)).clamp(2, 20);
                 let natural = self.chance.roll_against(dice, &[needs, 20]);
                 let hit = match natural {
@@ -92,6 +91,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                 };
                 (HitRoll::D20(Test { dice, natural: natural as i32, bonus, against }), hit)
             }
+            Accuracy::Percent(_) if PLAIN => (HitRoll::Sure, Hit::Normal),
             Accuracy::Percent(percent) => {
                 let percent =
                     self.work_out_with(percent, pair, swing.other_dice, false).clamp(0, 100);
@@ -99,7 +99,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                 (HitRoll::Percent(percent as i32), hit)
             }
         };
-        if let (Some(percent), Hit::Normal) = (&swing.strike.crit_chance, hit) {
+        if !PLAIN && let (Some(percent), Hit::Normal) = (&swing.strike.crit_chance, hit) {
             let percent = self.work_out_with(percent, pair, swing.other_dice, false);
             if self.chance.check(percent) {
                 return (roll, Hit::Doubled);
@@ -111,9 +111,15 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// What effects add to one of a combatant's rolls.
     #[inline(always)]
     fn roll_bonus(&mut self, id: CombatantId, roll: Roll) -> i32 {
-        if !self.state.census.any_effects {
-            return 0;
+        if self.any_effects() && !self.one(id).effects.is_empty() {
+            self.sum_bonuses(id, roll)
+        } else {
+            0
         }
+    }
+
+    #[inline(never)]
+    fn sum_bonuses(&mut self, id: CombatantId, roll: Roll) -> i32 {
         let bonuses = self.state.one(id).modifiers(Subject::Roll(roll)).map(|effect| {
             let thrown = effect.dice.map_or(0, |bonus| {
                 self.chance.roll(bonus.dice) * if bonus.subtracts { -1 } else { 1 }
@@ -145,7 +151,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         mut bonus: i32,
     ) -> (Option<i32>, bool) {
         let mut saved = false;
-        if let Some(save) = &blow.save {
+        if !PLAIN && let Some(save) = &blow.save {
             let mut test = None;
             if self.one(pair.target).is_standing() {
                 let dc = narrow(self.work_out_with(&save.dc, pair, throws, false));
@@ -158,15 +164,17 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             }
         }
         let mut total = None;
-        for part in &blow.parts {
+        for part in &blow.parts[..if PLAIN { 1 } else { blow.parts.len() }] {
             let rolled =
                 narrow(self.work_out_with(&part.formula, pair, throws, hit == Hit::DiceTwice));
             let bonus = std::mem::take(&mut bonus);
-            let whole = rolled
-                .saturating_add(bonus)
-                .max(0)
-                .saturating_mul(1 + i32::from(hit == Hit::Doubled));
-            let defense = self.view().defense(pair.target, part.kind);
+            let whole = rolled.saturating_add(bonus).max(0);
+            let whole = if hit == Hit::Doubled { whole.saturating_mul(2) } else { whole };
+            let defense = if PLAIN {
+                Defense::default()
+            } else {
+                self.view().defense(pair.target, part.kind)
+            };
             let amount = defense.lessen(whole >> u8::from(saved));
             let (formula, kind) = (part.text, part.kind);
             self.emit(Event::Part(Reckoning {

@@ -2,10 +2,38 @@
 
 use super::Tables;
 use super::tables::*;
+use crate::turn_order::Scheme;
 
 impl Tables {
     pub fn actions(&self) -> impl Iterator<Item = &Action> {
         self.profiles.iter().flat_map(|profile| &profile.actions)
+    }
+
+    /// Whether, in rounds, everyone only ever makes one strike of plain dice on one standing enemy.
+    pub fn is_plain(&self) -> bool {
+        let strike = |it: &Strike| {
+            matches!(
+                (&it.attacks, &it.accuracy),
+                (Formula::Number(1), Accuracy::Sure | Accuracy::ToHit(Formula::Number(_)))
+            ) && matches!(&it.blow.parts[..], [part] if part.formula.is_plain())
+                && !it.has_aftermath
+                && it.crit_chance.is_none()
+                && it.blow.save.is_none()
+        };
+        let action = |it: &Action| {
+            matches!((&it.when, &it.reach, it.timing), (When::Always, Reach::One, Timing::Main))
+                && it.target.aims_at_enemies()
+                && !it.finish_off
+                && it.price.is_none()
+                && it.weight.is_none()
+                && matches!(&it.strikes[..], [only] if strike(only))
+        };
+        self.scheme == Scheme::Rounds
+            && self.chaos.is_none()
+            && self.effect_rules().is_empty()
+            && self.unsettled.iter().all(|start| start.formula.is_plain())
+            && self.actions().all(action)
+            && self.profiles.iter().all(|it| !it.has_defenses)
     }
 
     pub fn blows(&self) -> impl Iterator<Item = &Blow> {

@@ -14,6 +14,7 @@ pub type Formula = formula::Formula<Var>;
 
 /// What a name in a formula stands for.
 #[derive(Clone, Debug, PartialEq)]
+#[repr(u8)]
 pub enum Var {
     Of(Whose, Value),
     Has(Whose, Mark),
@@ -127,6 +128,7 @@ pub struct Profile {
     pub starting_effects: Vec<EffectRule>,
     pub counters: usize,
     pub cooldowns: Vec<Counter>,
+    pub has_defenses: bool,
     pub has_recharge: bool,
     pub has_free_before: bool,
     pub has_free_after: bool,
@@ -163,6 +165,7 @@ pub enum Timing {
 
 /// Whom one strike of an action reaches.
 #[derive(Clone, Debug)]
+#[repr(u8)]
 pub enum Reach {
     One,
     Several(Formula),
@@ -192,6 +195,7 @@ pub struct Action {
 }
 
 #[derive(Clone, Debug)]
+#[repr(u8)]
 pub enum When {
     Always,
     Holds(Formula),
@@ -213,6 +217,7 @@ pub struct Price {
 }
 
 #[derive(Clone, Debug)]
+#[repr(u8)]
 pub enum Accuracy {
     Sure,
     ToHit(Formula),

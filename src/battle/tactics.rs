@@ -10,22 +10,23 @@ use crate::event::{ActionId, CombatantId, Subscriber};
 /// Keeps the sum of all weights well within what can be drawn.
 const MOST_WEIGHT: i64 = 1_000_000;
 
-impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
+impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
     /// Takes what is left to take in an open turn.
     #[inline(always)]
     pub(super) fn follow_tactics(&mut self, open: OpenTurn) {
         let profile = self.tables.profile(open.actor);
         if open.main_taken.is_none() {
-            if profile.has_free_before {
+            let has_free = !PLAIN && profile.has_free_before;
+            if has_free {
                 self.try_free_action(Timing::FreeBefore);
             }
-            if self.view().actor().is_some()
+            if (!has_free || self.view().actor().is_some())
                 && let Some(action) = self.decide(open.actor, Timing::Main)
             {
                 self.perform(open.actor, action, &[]);
             }
         }
-        if profile.has_free_after {
+        if !PLAIN && profile.has_free_after {
             self.try_free_action(Timing::FreeAfter);
         }
     }
@@ -43,8 +44,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// The first action that could be taken or, if that has a weight, one drawn by weight.
     #[inline(always)]
     fn decide(&mut self, actor: CombatantId, timing: Timing) -> Option<ActionId> {
-        self.scratch.when_dice.clear();
         let actions = &self.tables.profile(actor).actions;
+        if PLAIN {
+            return (!actions.is_empty()).then_some(ActionId::at(0));
+        }
+        self.scratch.when_dice.clear();
         for (at, action) in actions.iter().enumerate() {
             if action.timing == timing && self.would_take(actor, action) {
                 if action.weight.is_none() {

@@ -1,8 +1,9 @@
 //! Whom an action may aim at, and whom its rule picks.
 
 use super::reading::{Pair, Throws};
+use super::state::Census;
 use super::tables::{Action, TargetRule, Value, When};
-use super::{Battle, View};
+use super::{Battle, State, View};
 use crate::combatant::Combatant;
 use crate::dice::Chance;
 use crate::event::{CombatantId, EffectType, Length, Subscriber};
@@ -32,7 +33,7 @@ impl<'a> View<'a> {
     #[inline(always)]
     fn is_guarded(self, actor: CombatantId, action: &Action) -> bool {
         let guards = |id: &CombatantId| self.state.one(*id).bears(EffectType::Guard);
-        self.state.census.any_effects
+        self.state.census.has(Census::GUARD)
             && action.is_drawn_by_guard()
             && self.tables.team(self.state.one(actor).team).enemies.iter().any(guards)
     }
@@ -60,19 +61,43 @@ fn rank(rule: TargetRule, one: &Combatant) -> i64 {
 }
 
 #[inline(always)]
-fn pick_among<'a>(
-    rule: TargetRule,
-    mut pool: impl Iterator<Item = &'a Combatant> + Clone,
-    chance: &mut impl Chance,
-) -> Option<CombatantId> {
-    if rule == TargetRule::Random {
-        let count = pool.clone().count().max(1);
-        return pool.nth(chance.pick(count as u32) as usize).map(|one| one.id);
-    }
-    pool.map(|one| rank(rule, one)).min().map(|best| CombatantId::at(best as usize & 0xffff))
+fn id_in(rank: i64) -> CombatantId {
+    CombatantId::at(rank as usize & 0xffff)
 }
 
-impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
+/// The usual rule on the usual targets, with no branch to guess wrong: 0 health wraps round to last.
+#[inline(always)]
+fn weakest_standing(state: &State, ids: &[CombatantId]) -> CombatantId {
+    let rank = |id: &CombatantId| {
+        i64::from((state.one(*id).health as u32).wrapping_sub(1)) << 16 | id.index() as i64
+    };
+    id_in(ids.iter().map(rank).fold(i64::MAX, i64::min))
+}
+
+/// Picks among the `count` of `ids` that are `open`.
+#[inline(always)]
+fn pick_among<'a>(
+    rule: TargetRule,
+    ids: &[CombatantId],
+    count: usize,
+    open: impl Fn(CombatantId) -> Option<&'a Combatant>,
+    chance: &mut impl Chance,
+) -> Option<CombatantId> {
+    match rule {
+        _ if count == 0 => None,
+        TargetRule::Random => {
+            let (drawn, mut seen, mut at) = (chance.pick(count as u32), 0, 0);
+            for id in ids {
+                seen += u32::from(open(*id).is_some());
+                at += usize::from(seen <= drawn);
+            }
+            ids.get(at).copied()
+        }
+        _ => ids.iter().filter_map(|id| open(*id)).map(|one| rank(rule, one)).min().map(id_in),
+    }
+}
+
+impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
     /// Leaves in the scratch pool those whom tactics would consider.
     #[inline(never)]
     pub(super) fn gather(&mut self, actor: CombatantId, action: &Action, heeds_when: bool) {
@@ -80,7 +105,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         pool.clear();
         let wanted =
             |one: &&Combatant| action.target != TargetRule::Wounded || one.health < one.max_health;
-        pool.extend(self.view().legal_targets(actor, action).filter(wanted).map(|one| one.id));
+        for one in self.view().legal_targets(actor, action).filter(wanted) {
+            pool.push(one.id);
+        }
         if let (When::Filters(when), true) = (&action.when, heeds_when) {
             pool.retain(|&target| {
                 self.work_out_with(when, Pair { actor, target }, Throws::OfWhen, false) != 0
@@ -96,9 +123,29 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         action: &Action,
         heeds_when: bool,
     ) -> Option<CombatantId> {
+        let any_standing_enemy = PLAIN
+            || action.target.aims_at_enemies()
+                && !action.finish_off
+                && !matches!(action.when, When::Filters(_))
+                && !self.view().is_guarded(actor, action);
+        if any_standing_enemy {
+            let (state, team) = (&self.state, self.one(actor).team);
+            let enemies = &self.tables.team(team).enemies;
+            if action.target == TargetRule::Weakest && (PLAIN || state.standing_against(team) > 0) {
+                return Some(weakest_standing(state, enemies));
+            }
+            let open = |id: CombatantId| Some(state.one(id)).filter(|one| one.is_standing());
+            return pick_among(
+                action.target,
+                enemies,
+                state.standing_against(team).into(),
+                open,
+                &mut self.chance,
+            );
+        }
         self.gather(actor, action, heeds_when);
-        let pool = self.scratch.pool.iter().map(|id| self.state.one(*id));
-        pick_among(action.target, pool, &mut self.chance)
+        let (state, pool) = (&self.state, &self.scratch.pool);
+        pick_among(action.target, pool, pool.len(), |id| Some(state.one(id)), &mut self.chance)
     }
 
     /// Adds up to `count` different targets to `aimed`.

@@ -2,22 +2,24 @@
 
 use super::Battle;
 use super::reading::Pair;
-use super::state::OpenTurn;
+use super::state::{Census, OpenTurn};
 use super::tables::Chaos;
-use crate::combatant::Life;
+use crate::combatant::{Combatant, Life};
 use crate::dice::formula::narrow;
 use crate::dice::{Chance, Dice};
 use crate::event::{ActionId, CombatantId, Event, Hindrance, Outcome, Subscriber};
 use crate::turn_order::{Scheme, USUAL_COST};
 
-impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
+impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
     /// Plays the next turn by tactics, or the rest of one that is open.
     #[inline(always)]
     pub fn play_turn(&mut self) {
-        if self.state.open.is_none() {
-            self.begin_turn();
-        }
-        if let Some(open) = self.state.open {
+        let open = match self.state.open.filter(|_| !PLAIN) {
+            Some(_) if self.view().actor().is_none() => return self.end_turn(),
+            Some(open) => Some(open),
+            None => self.begin_turn(),
+        };
+        if let Some(open) = open {
             self.follow_tactics(open);
             self.end_turn();
         }
@@ -25,48 +27,56 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// Step 1. Leaves the turn open if its actor has a choice to make, and else plays it out.
     #[inline(always)]
-    pub fn begin_turn(&mut self) {
+    pub fn begin_turn(&mut self) -> Option<OpenTurn> {
         if self.is_over() {
-            return;
+            return None;
         }
-        let Some(actor) = self.name_actor() else { return self.close_turn(None, USUAL_COST) };
-        if self.state.census.any_effects {
+        let Some(actor) = self.name_actor() else {
+            self.close_turn(None, USUAL_COST);
+            return None;
+        };
+        if !PLAIN && self.state.census.has(Census::GUARD | Census::AWAITING) {
             self.start_effects(actor);
         }
-        if self.tables.profile(actor).has_recharge {
+        if !PLAIN && self.tables.profile(actor).has_recharge {
             self.recharge(actor);
         }
-        if self.state.census.any_effects {
+        if !PLAIN && self.state.census.has(Census::TICKING) && !self.one(actor).effects.is_empty() {
             self.tick_effects(actor);
         }
         let one = self.one(actor);
-        if (!one.is_standing() || one.is_stunned()) && !self.gets_up(actor) {
-            return self.close_turn(Some(actor), USUAL_COST);
+        if (!one.is_standing() || self.any_effects() && one.is_stunned()) && !self.gets_up(actor) {
+            self.close_turn(Some(actor), USUAL_COST);
+            return None;
         }
         self.state.open = Some(OpenTurn { actor, free_taken: false, main_taken: None });
+        self.state.open
     }
 
     #[inline(always)]
     fn name_actor(&mut self) -> Option<CombatantId> {
+        let heeds_passed = !PLAIN
+            && self.state.census.has(if self.tables.scheme.gives_own_turns() {
+                Census::AWAITING
+            } else {
+                Census::ANY
+            });
         let (state, passed) = (&mut self.state, &mut self.scratch.passed);
-        state.turn = state.turn.saturating_add(1);
-        let (round, any_effects) = (state.order.round, state.census.any_effects);
+        state.turn = state.turn.wrapping_add(1);
+        let round = state.order.round;
+        let scheme = if PLAIN { Scheme::Rounds } else { self.tables.scheme };
         let actor = state.order.next_turn(
-            self.tables.scheme,
+            scheme,
             &mut state.combatants,
             &mut self.chance,
-            |id| {
-                if any_effects {
-                    passed.push(id);
-                }
-            },
+            heeds_passed.then_some(passed),
         );
         if state.order.round != round {
             self.subscriber.on(Event::Round(state.order.round));
         }
-        let place = actor.map(|id| state.one(id).place());
+        let place = actor.and_then(|id| state.combatants.get(id.index())).map(Combatant::place);
         self.subscriber.on(Event::Turn { turn: state.turn, actor: place });
-        if any_effects {
+        if heeds_passed && !self.scratch.passed.is_empty() {
             self.pass_over();
         }
         actor
@@ -125,16 +135,16 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             return;
         }
         let tables = self.tables;
-        if let (Scheme::Timeline, Some(actor)) = (tables.scheme, actor) {
+        if !PLAIN && let (Scheme::Timeline, Some(actor)) = (tables.scheme, actor) {
             self.one_mut(actor).pay(cost);
         }
-        if let Some(chaos) = &tables.chaos {
+        if !PLAIN && let Some(chaos) = &tables.chaos {
             self.chaos(chaos);
         }
-        if self.state.census.any_effects {
+        if !PLAIN && self.state.census.has(Census::ENDING) {
             self.count_down_effects(actor);
         }
-        if !self.state.counters.is_empty() {
+        if !PLAIN && !self.state.counters.is_empty() {
             self.count_down_cooldowns(actor);
         }
         if self.state.turn >= tables.max_turns {

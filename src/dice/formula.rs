@@ -1,6 +1,6 @@
 //! Integer formulas with dice, and how they are worked out. `V` is whatever a name stands for.
 
-use super::Dice;
+use super::{Dice, Keep};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operator {
@@ -57,6 +57,7 @@ pub struct Throw(pub u32);
 
 /// A condition is a formula that gives 1 or 0.
 #[derive(Clone, Debug, PartialEq)]
+#[repr(u8)] // A tag of its own is quicker to read than a niche.
 pub enum Formula<V> {
     Number(i64),
     /// `2d6+3`: a throw and a bonus in one piece, as most formulas are just that.
@@ -105,8 +106,22 @@ impl<V> Formula<V> {
     }
 
     /// Joins parts left to right, folding what is already known.
-    pub fn chain(mut first: Self, rest: Vec<(Operator, Self)>) -> Self {
+    pub fn chain(mut first: Self, rest: Vec<(Operator, Self)>) -> Self
+    where
+        V: Clone,
+    {
         let mut open = Vec::new();
+        // A chain is worked left to right anyway, so one at the head of another just goes on.
+        if let Self::Chain(head, tail) = first {
+            (first, open) = (*head, tail.into_vec());
+        }
+        // So does one that `max(1, ...)` wraps, as a number has no dice whose order could change.
+        if let (Self::Number(bound), [(join @ (Operator::Min | Operator::Max), Self::Chain(..))]) =
+            (&first, &rest[..])
+            && open.is_empty()
+        {
+            return Self::chain(rest[0].1.clone(), vec![(*join, Self::Number(*bound))]);
+        }
         for (operator, next) in rest {
             match (&mut first, &next) {
                 (Self::Number(left), Self::Number(right)) if open.is_empty() => {
@@ -126,7 +141,7 @@ impl<V> Formula<V> {
     }
 
     /// The same formula with its names resolved, and its throws numbered on from `throws`.
-    pub fn resolve<W, E>(
+    pub fn resolve<W: Clone, E>(
         &self,
         throws: &mut Throw,
         meaning: &mut impl FnMut(&V) -> Result<Formula<W>, E>,
@@ -170,6 +185,11 @@ impl<V> Formula<V> {
             false
         });
         names
+    }
+
+    /// A number, or dice that are all kept and a number.
+    pub fn is_plain(&self) -> bool {
+        matches!(self, Self::Number(_) | Self::Roll(Dice { keep: Keep::All, .. }, ..))
     }
 
     pub fn has_dice(&self) -> bool {

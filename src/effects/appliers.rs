@@ -11,8 +11,9 @@ impl EffectApplier for Lasting {
     fn apply(&self, bearer: &mut Combatant, effect: Effect) {
         // Like effects share an entry, so that a long battle does not pile them up.
         let like = |old: &&mut Effect| Effect { amount: effect.amount, ..**old } == effect;
+        let rounds_alone = effect.kind == EffectType::Poison && effect.subject != Subject::Whole;
         match bearer.effects.iter_mut().find(like) {
-            Some(old) if effect.dice.is_none() => {
+            Some(old) if effect.dice.is_none() && !rounds_alone => {
                 old.amount = old.amount.saturating_add(effect.amount);
             }
             _ => bearer.effects.push(effect),

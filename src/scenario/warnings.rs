@@ -30,6 +30,10 @@ pub enum Warning {
         owner: String,
         stat: String,
     },
+    StrayTeam {
+        team: String,
+        near: String,
+    },
     /// A word that nothing in the scenario answers to, and the near one that it may mean.
     Stray {
         word: String,
@@ -188,7 +192,7 @@ fn stray_teams(teams: &[Team]) -> Vec<Warning> {
             let slips = usize::from(is_wordy(team) && is_wordy(other));
             !word.is_empty() && strsim::damerau_levenshtein(word, known) <= slips
         })?;
-        Some(Warning::Stray { word: team.name.clone(), near: Some(near.name.clone()) })
+        Some(Warning::StrayTeam { team: team.name.clone(), near: near.name.clone() })
     });
     strays.collect()
 }

@@ -2,6 +2,8 @@
 
 mod gnome;
 mod schemes;
+#[cfg(test)]
+mod tests;
 
 pub use gnome::gnome_sort;
 pub use schemes::{Scheme, USUAL_COST};
@@ -14,19 +16,20 @@ pub struct TurnOrder {
     list: Vec<CombatantId>,
     /// Under `rounds`, from 1; 0 before the first turn.
     pub round: u32,
-    /// Nobody before this row is still to act in this round. Only a shortcut: 0 is always right.
-    cursor: usize,
+    /// Those still to come in this round, last first. Only a shortcut: empty, it is drawn up again.
+    waiting: Vec<CombatantId>,
 }
 
 impl Clone for TurnOrder {
     fn clone(&self) -> Self {
-        Self { list: self.list.clone(), ..*self }
+        Self { list: self.list.clone(), round: self.round, waiting: Vec::new() }
     }
 
     #[inline]
     fn clone_from(&mut self, source: &Self) {
         self.list.clone_from(&source.list);
-        (self.round, self.cursor) = (source.round, source.cursor);
+        self.round = source.round;
+        self.waiting.clear();
     }
 }
 
@@ -42,14 +45,16 @@ impl TurnOrder {
         &self.list
     }
 
+    #[inline]
     pub fn list_mut(&mut self) -> &mut Vec<CombatantId> {
         self.look_again();
         &mut self.list
     }
 
     /// Someone who was passed over in this round may be able to act after all.
+    #[inline]
     pub fn look_again(&mut self) {
-        self.cursor = 0;
+        self.waiting.clear();
     }
 
     pub fn places(&self, combatants: &[Combatant]) -> Vec<Place> {

@@ -23,20 +23,23 @@ impl Scheme {
     }
 }
 
+/// Where to note those who are passed over, if anyone cares.
+type Passed<'a> = Option<&'a mut Vec<CombatantId>>;
+
 fn can_act(one: &Combatant) -> bool {
     one.is_standing() && !one.is_stunned()
 }
 
 impl TurnOrder {
-    /// Whose turn comes, or `None` if nobody can act. `passed` hears of everyone whose place went
-    /// by without a turn.
+    /// Whose turn comes, or `None` if nobody can act. `passed` is told everyone whose place went by
+    /// without a turn.
     #[inline(always)]
     pub fn next_turn(
         &mut self,
         scheme: Scheme,
         combatants: &mut [Combatant],
         chance: &mut impl Chance,
-        passed: impl FnMut(CombatantId),
+        passed: Passed,
     ) -> Option<CombatantId> {
         match scheme {
             Scheme::Rounds => self.next_in_round(combatants, passed),
@@ -46,71 +49,111 @@ impl TurnOrder {
         }
     }
 
-    fn first_able(
-        &self,
-        combatants: &[Combatant],
-        mut passed: impl FnMut(CombatantId),
-    ) -> Option<CombatantId> {
-        for &id in &self.list {
-            if can_act(&combatants[id.index()]) {
-                return Some(id);
-            }
-            passed(id);
+    #[inline(never)]
+    fn first_able(&self, combatants: &[Combatant], passed: Passed) -> Option<CombatantId> {
+        let able = self.list.iter().position(|id| can_act(&combatants[id.index()]));
+        if let Some(passed) = passed {
+            passed.extend(&self.list[..able.unwrap_or(self.list.len())]);
         }
-        None
+        able.map(|row| self.list[row])
     }
 
     #[inline(always)]
     fn next_in_round(
         &mut self,
         combatants: &mut [Combatant],
-        mut passed: impl FnMut(CombatantId),
+        passed: Passed,
     ) -> Option<CombatantId> {
-        self.round = self.round.max(1);
-        let mut opened = false;
+        if let Some(passed) = passed {
+            return self.walk_the_round(combatants, passed);
+        }
         loop {
-            while let Some(&id) = self.list.get(self.cursor) {
-                self.cursor += 1;
+            while let Some(id) = self.waiting.pop() {
                 let one = &mut combatants[id.index()];
-                if one.acted {
-                    continue;
-                }
                 if one.is_alive() {
                     one.acted = true;
                     return Some(id);
                 }
-                passed(id);
             }
-            if std::mem::replace(&mut opened, true) {
+            if !self.draw_up_waiting(combatants) {
                 return None;
             }
-            combatants.iter_mut().for_each(|one| one.acted = false);
-            (self.round, self.cursor) = (self.round.saturating_add(1), 0);
         }
     }
 
+    /// Opens a new round if nobody is left in this one. `false` if nobody is alive.
+    #[inline]
+    fn draw_up_waiting(&mut self, combatants: &mut [Combatant]) -> bool {
+        let goes_on = combatants.iter().fold(false, |any, one| any | (one.is_alive() & !one.acted));
+        self.round = self.round.max(1).saturating_add((!goes_on).into());
+        self.waiting.clone_from(&self.list);
+        let mut count = 0;
+        for &id in self.list.iter().rev() {
+            let one = &mut combatants[id.index()];
+            one.acted &= goes_on;
+            self.waiting[count] = id;
+            count += usize::from(one.is_alive() & !one.acted);
+        }
+        self.waiting.truncate(count);
+        count > 0
+    }
+
+    /// The same turn, and with it the dead whose places come before it.
+    #[inline(never)]
+    fn walk_the_round(
+        &mut self,
+        combatants: &mut [Combatant],
+        passed: &mut Vec<CombatantId>,
+    ) -> Option<CombatantId> {
+        let unacted_dead = |combatants: &[Combatant], id: &CombatantId| {
+            !combatants[id.index()].is_alive() && !combatants[id.index()].acted
+        };
+        let left_in_this_round: Vec<_> =
+            self.list.iter().copied().filter(|id| unacted_dead(combatants, id)).collect();
+        let round = self.round.max(1);
+        let actor = self.next_in_round(combatants, None);
+        if self.round != round {
+            passed.extend(left_in_this_round);
+        }
+        passed.extend(
+            self.list
+                .iter()
+                .take_while(|id| Some(**id) != actor)
+                .filter(|id| unacted_dead(combatants, id)),
+        );
+        actor
+    }
+
+    #[inline(never)]
     fn most_charged(
         &self,
         combatants: &mut [Combatant],
-        mut passed: impl FnMut(CombatantId),
+        mut passed: Passed,
     ) -> Option<CombatantId> {
-        let speed = |one: &Combatant| one.initiative.max(1) as u64;
-        let ticks_to_go =
-            |one: &Combatant| ((FULL_CHARGE - one.charge).max(0) as u64).div_ceil(speed(one));
-        let ticks = combatants.iter().filter(|one| one.is_alive()).map(ticks_to_go).min()?;
-        let mut best = (i64::MIN, None);
+        let speed = |one: &Combatant| i64::from(one.initiative.max(1));
+        let mut ticks = i64::MAX;
+        for one in combatants.iter().filter(|one| one.is_alive()) {
+            let lacks = (FULL_CHARGE - one.charge).max(0) + speed(one) - 1;
+            ticks = ticks.min((lacks as u64 / speed(one) as u64) as i64);
+        }
+        let (mut most, mut actor) = (i64::MIN, None);
         for &id in &self.list {
             let one = &mut combatants[id.index()];
-            one.charge = one.charge.saturating_add_unsigned(ticks.saturating_mul(speed(one)));
             if one.is_alive() {
-                best = if one.charge > best.0 { (one.charge, Some(id)) } else { best };
-            } else if one.charge >= FULL_CHARGE {
+                one.charge += ticks * speed(one);
+                actor = std::hint::select_unpredictable(one.charge > most, Some(id), actor);
+                most = most.max(one.charge);
+            } else {
                 // The dead keep time too, for the effects that wait for their turn.
-                one.charge = FULL_CHARGE;
-                passed(id);
+                one.charge =
+                    one.charge.saturating_add(ticks.saturating_mul(speed(one))).min(FULL_CHARGE);
+                passed
+                    .iter_mut()
+                    .filter(|_| one.charge == FULL_CHARGE)
+                    .for_each(|passed| passed.push(id));
             }
         }
-        best.1
+        actor
     }
 
     /// Who would have the next turns if nothing changed; nobody can tell under `random`.
@@ -123,7 +166,7 @@ impl TurnOrder {
         let (mut order, mut combatants) = (self.clone(), combatants.to_vec());
         let next = std::iter::from_fn(|| {
             // Only `random` draws.
-            let id = order.next_turn(scheme, &mut combatants, &mut Steady(Dice::lowest), drop)?;
+            let id = order.next_turn(scheme, &mut combatants, &mut Steady(Dice::lowest), None)?;
             combatants[id.index()].pay(USUAL_COST);
             Some(id)
         });
@@ -135,6 +178,7 @@ impl TurnOrder {
     }
 }
 
+#[inline(never)]
 fn any_able(combatants: &[Combatant], chance: &mut impl Chance) -> Option<CombatantId> {
     let mut able = combatants.iter().filter(|one| can_act(one));
     let count = able.clone().count().max(1);

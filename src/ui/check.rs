@@ -38,6 +38,9 @@ pub fn warning(voice: Voice, warning: &Warning) -> String {
         Warning::TargetLacks { owner, stat } => {
             say!(voice, "warn-lacks", owner = word(owner), stat = stat)
         }
+        Warning::StrayTeam { team, near } => {
+            say!(voice, "warn-team", team = harmless(team), near = harmless(near))
+        }
         Warning::Stray { word, near } => say!(
             voice,
             "warn-stray",

@@ -81,6 +81,11 @@ impl Folder {
         parse_events(&self.out(&format!("{line} --format jsonl")))
     }
 
+    #[track_caller]
+    pub fn json(&self, line: &str) -> Value {
+        serde_json::from_str(&self.out(&format!("{line} --format json"))).unwrap()
+    }
+
     pub fn edit(&self, name: &str, change: impl FnOnce(&mut Value)) {
         let mut json = serde_json::from_str(&self.read(name)).unwrap();
         change(&mut json);

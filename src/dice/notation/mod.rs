@@ -101,8 +101,6 @@ fn read(text: &str) -> Read<Part> {
     if let Some((low, high)) = text.trim().split_once(['-', '–', '—'])
         && let (Ok(low), Ok(high)) = (low.parse::<u32>(), high.parse::<u32>())
         && low < high
-        // These two are a stat block's recharge, which has a cure of its own.
-        && !matches!((low, high), (4 | 5, 6))
     {
         return Err(NotationError::Range { low, sides: u64::from(high - low) + 1 });
     }

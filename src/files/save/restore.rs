@@ -87,6 +87,10 @@ impl Restorer<'_> {
     }
 
     fn state(&self, file: &v1::File) -> Result<State> {
+        ensure!(
+            file.turn.max(file.round) <= i32::MAX as u32,
+            "turn: it is out of all range; make it smaller"
+        );
         let mut state = self.tables.blank.clone();
         let ids = self
             .everyone_once(file.combatants.iter().map(|one| &one.name))

@@ -8,10 +8,10 @@ use super::vocabulary::checked_name;
 use super::{Compiled, Compiler, each, given};
 use crate::battle::MOST_ATTACKS;
 use crate::battle::tables::*;
-use crate::dice::notation::Whose;
+use crate::dice::notation::{NotationError, Whose};
 use crate::event::{DamageType, StatId};
 use crate::scenario::model::{self, Damage, Entry, Moment, Stats};
-use crate::scenario::problem::{Fault, Field};
+use crate::scenario::problem::{Fault, Field, Problem};
 use crate::scenario::shapes::{Amount, AmountOr, FlagOr, Several};
 use crate::turn_order::USUAL_COST;
 
@@ -177,15 +177,21 @@ impl Compiler<'_> {
     }
 
     fn price(&mut self, action: &model::Action, field: &Field) -> Compiled<Option<Price>> {
-        let recharge = self.counted(&action.recharge, &field.key("recharge"))?;
-        if matches!(recharge, Some(Formula::Number(..1 | 7..))) {
+        let recharge = self.counted(&action.recharge, &field.key("recharge"));
+        let is_range = |problem: &Problem| {
+            matches!(problem.fault, Fault::Notation { error: NotationError::Range { .. }, .. })
+        };
+        if recharge
+            .as_ref()
+            .map_or_else(is_range, |it| matches!(it, Some(Formula::Number(..1 | 7..))))
+        {
             return field.key("recharge").fails(Fault::Range(
                 "the least that a d6 must show, from 1 to 6; for 5-6 write 5",
             ));
         }
         let price = Price {
             uses: self.uses(&action.uses, field)?,
-            recharge: recharge.map(|needs| (self.counters.next(), needs)),
+            recharge: recharge?.map(|needs| (self.counters.next(), needs)),
             cooldown: self
                 .counted(&action.cooldown, &field.key("cooldown"))?
                 .map(|turns| self.counters.cooldown(turns)),

@@ -239,6 +239,7 @@ impl<'a> Compiler<'a> {
             at_zero: *given(&entry.at_zero, &field.key("at_zero"), "at_zero = \"dead\"")?,
             counters: self.counters.count,
             cooldowns: self.counters.cooldowns.clone(),
+            has_defenses: [immune, resist, vulnerable] != [Types(0); 3],
             has_recharge: entry.actions.iter().any(|action| action.recharge.is_some()),
             has_free_before: has(Timing::FreeBefore),
             has_free_after: has(Timing::FreeAfter),

@@ -125,10 +125,11 @@ temporary-health = { $amount } temporary health
 next-turn-of = { $who }'s next turn
 until-start = until { next-turn-of }
 until-end = until the end of { next-turn-of }
-save-ends = { $stat } { $dc } ends it
+save-ends = until a { $stat } roll of { $dc }
 
 ## check and new
 
+warn-team = "{ $team }" is a team of its own, and fights "{ $near }"; if they are one, spell them alike
 check-fine = No mistakes found.
 circle = radius { $radius }, area { $area }, perimeter { $perimeter }
 note = Not modelled: { $note }
@@ -141,7 +142,7 @@ warn-stray = nothing in the scenario answers to "{ $word }"{ $near ->
     [none] {""}
    *[some] ; did you mean "{ $near }"?
     }
-warn-columns = these columns hold no numbers and are passed over: { $columns }
+warn-columns = these columns hold no whole numbers and are passed over: { $columns }
 templates = Scenarios to start from. Each also runs by its name:
 templates-how = turnorder new starter > fight.toml, then: turnorder simulate fight.toml
 about-starter = the shortest fight, with the usual keys in comments

@@ -161,6 +161,7 @@ save-ends = снимает { $stat } против { $dc }
 
 ## check and new
 
+warn-team = «{ $team }» — отдельная команда, и она воюет с «{ $near }»; если это одна команда, напишите их одинаково
 check-fine = Ошибок не найдено.
 circle = радиус { $radius }, площадь { $area }, периметр { $perimeter }
 note = Не учтено: { $note }
@@ -173,7 +174,7 @@ warn-stray = в сценарии ничто не называется «{ $word 
     [none] {""}
    *[some] ; возможно, «{ $near }»?
     }
-warn-columns = в этих столбцах нет чисел, они пропущены: { $columns }
+warn-columns = в этих столбцах нет целых чисел, они пропущены: { $columns }
 templates = Заготовки сценариев. Каждую можно и запустить по имени:
 templates-how = turnorder new starter > fight.toml, затем: turnorder simulate fight.toml
 about-starter = самый короткий бой; частые ключи — в комментариях
