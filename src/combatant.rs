@@ -29,6 +29,10 @@ pub struct Combatant {
     pub has_fallen: bool,
     /// Under `rounds`: it has had its turn in this one.
     pub acted: bool,
+    /// Its turn has begun, and was put off.
+    pub delayed: bool,
+    /// A referee has taken it out of the battle. It counts as dead, beyond raising.
+    pub gone: bool,
     /// Under `timeline`.
     pub charge: i64,
     pub element: Option<Element>,

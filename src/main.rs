@@ -1,5 +1,5 @@
 //! A terminal simulator for turn-based RPG combat. Each module imports only those listed after it:
-//! cli, ui, files, analysis, scenario, battle, turn_order, effects, combatant, event, dice.
+//! cli, ui, files, play, analysis, scenario, battle, turn_order, effects, combatant, event, dice.
 
 mod analysis;
 mod battle;
@@ -9,6 +9,7 @@ mod dice;
 mod effects;
 mod event;
 mod files;
+mod play;
 mod scenario;
 #[cfg(test)]
 mod testing;

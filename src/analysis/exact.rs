@@ -35,6 +35,24 @@ impl Subscriber for Struck {
 }
 
 pub fn odds(matchup: Matchup, budget: Budget, watcher: &dyn Watcher) -> Result<Odds, Unfinished> {
+    work_out(matchup, budget, watcher, true)
+}
+
+/// Without the lengths of battles, which take a good part of the time.
+pub fn chances(
+    matchup: Matchup,
+    budget: Budget,
+    watcher: &dyn Watcher,
+) -> Result<Odds, Unfinished> {
+    work_out(matchup, budget, watcher, false)
+}
+
+fn work_out(
+    matchup: Matchup,
+    budget: Budget,
+    watcher: &dyn Watcher,
+    with_lengths: bool,
+) -> Result<Odds, Unfinished> {
     let tables = &without_turn_limit(matchup.tables);
     let mut explorer =
         Explorer::new(Matchup { tables, ..matchup }, budget, watcher, Struck(Vec::new()));
@@ -81,7 +99,7 @@ pub fn odds(matchup: Matchup, budget: Budget, watcher: &dyn Watcher) -> Result<O
     // An open turn is counted already, though finishing it takes a step.
     let before =
         matchup.from.map_or(0, |state| state.turn.saturating_sub(state.open.is_some().into()));
-    if ended > 0.0 {
+    if with_lengths && ended > 0.0 {
         odds.mean_turns = Some(f64::from(before) + chain.turns_to_the_end(&visits)? / ended);
         odds.lengths = chain.lengths(before);
     }

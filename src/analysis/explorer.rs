@@ -8,14 +8,14 @@ use crate::battle::{Battle, State, Tables};
 use crate::event::Subscriber;
 
 /// What working out the answer takes for each position, once all are known.
-const WORKING_BYTES: usize = 72;
+const WORKING_BYTES: usize = 80;
 
 /// Exact answers ignore `max_turns`: a battle that can never end is a draw.
 pub fn without_turn_limit(tables: &Tables) -> Tables {
     Tables { max_turns: u32::MAX, ..tables.clone() }
 }
 
-pub struct Explorer<'a, S> {
+pub(super) struct Explorer<'a, S> {
     pub positions: Positions<'a>,
     pub steps: Steps,
     pub battle: Battle<'a, Enumerator, S>,

@@ -1,18 +1,23 @@
 //! Questions about a battle, answered by driving its one set of rules many times over.
 
+pub mod advice;
 mod enumerator;
 pub mod estimate;
 pub mod exact;
-mod explorer;
+pub mod explorer;
 mod graph;
 pub mod odds;
 mod position;
+pub mod preview;
+pub mod rollouts;
 pub mod sampled;
+pub mod solver;
 #[cfg(test)]
 mod tests;
+pub mod tuner;
 
 use crate::battle::{Battle, State, Tables};
-use crate::dice::Chance;
+use crate::dice::{Chance, Seed, Seeded};
 use crate::event::Subscriber;
 
 /// A battle from its start, or from where it stands.
@@ -22,7 +27,14 @@ pub struct Matchup<'a> {
     pub from: Option<&'a State>,
 }
 
-impl Matchup<'_> {
+impl<'a> Matchup<'a> {
+    pub fn begin<S: Subscriber>(self, seed: Seed, subscriber: S) -> Battle<'a, Seeded, S> {
+        let mut battle =
+            Battle::resume(self.tables, State::default(), Seeded::new(seed), subscriber);
+        self.reset(&mut battle);
+        battle
+    }
+
     #[inline(always)]
     fn reset<C: Chance, S: Subscriber, const PLAIN: bool>(self, battle: &mut Battle<C, S, PLAIN>) {
         match self.from {

@@ -194,6 +194,7 @@ impl Unpacker<'_> {
 const FALLEN: u8 = 0x10;
 const ACTED: u8 = 0x20;
 const BEARS: u8 = 0x40;
+const DELAYED: u8 = 0x80;
 const ELEMENTS: &[Element] = <Element as strum::VariantArray>::VARIANTS;
 
 impl<'a> Positions<'a> {
@@ -270,7 +271,8 @@ impl<'a> Positions<'a> {
             key.push(
                 life | (FALLEN * u8::from(one.has_fallen))
                     | (ACTED * u8::from(one.acted & matters))
-                    | (BEARS * u8::from(bears)),
+                    | (BEARS * u8::from(bears))
+                    | (DELAYED * u8::from(one.delayed)),
             );
             put(key, one.health as u64);
             if bears {
@@ -324,7 +326,8 @@ impl<'a> Positions<'a> {
             order.iter_mut().for_each(|id| *id = CombatantId::at(key.next() as usize));
         }
         for one in &mut state.combatants {
-            let flags = key.next() as u8;
+            let flags = key.0.next().copied().unwrap_or(0);
+            one.delayed = flags & DELAYED != 0;
             one.life = match flags & 0xf {
                 0 => Life::Standing,
                 1 => Life::Dead,

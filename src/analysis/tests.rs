@@ -2,9 +2,11 @@ use proptest::prelude::*;
 
 use super::odds::Odds;
 use super::sampled::Effort;
+use super::solver::{Solution, Worth};
 use super::*;
+use crate::battle::{Choice, View};
 use crate::dice::{Seed, Seeded};
-use crate::event::Nobody;
+use crate::event::{Nobody, TeamId};
 use crate::scenario::Fight;
 use crate::testing::roster;
 use crate::testing::scenarios::{ORDERS, any_fight, small_fight};
@@ -152,5 +154,93 @@ fn the_plain_build_of_the_rules_tells_the_same_battle() {
             plain.play_turn();
         }
         assert_eq!(plain.subscriber, full.subscriber);
+    }
+}
+
+fn solved(endless: &Tables) -> Solution<'_> {
+    Solution::find(
+        Matchup { tables: endless, from: None },
+        TeamId::at(0),
+        Budget::mib(64),
+        &Patient,
+    )
+    .unwrap()
+}
+
+#[test]
+fn waiting_on_both_sides_does_not_hang_the_solver_or_pass_for_a_win() {
+    let fight = roster("", &["A x actions = [{ name = 'S', damage = 50, when = false }]", "B y"]);
+    let endless = explorer::without_turn_limit(&fight.tables);
+    assert_eq!((solved(&endless).best().win.value, exactly(&fight).draw.value), (1.0, 1.0));
+}
+
+#[test]
+fn a_draw_that_loses_nobody_beats_a_defeat() {
+    let parry = "A x health = 1, damage = 0, actions = [{ name = 'S', when = false, effect = { kind = 'immune', until = 'bearer_turn_start' } }]";
+    let fight = roster("", &[parry, "B y damage = 1, hit_chance = 50"]);
+    let endless = explorer::without_turn_limit(&fight.tables);
+    assert_eq!(solved(&endless).best().deaths, 0.0);
+}
+
+/// Tries every choice and every roll to the end, with no merging of positions.
+fn brute_force(tables: &Tables, state: &State) -> Worth {
+    let team = TeamId::at(0);
+    let choices = match state.open {
+        _ if state.outcome.is_some() => return Worth::of(state, team),
+        Some(open) if state.one(open.actor).team == team => {
+            View { tables, state }.choices().split_off(1)
+        }
+        _ => vec![Choice::Tactics],
+    };
+    let worths = choices.iter().map(|choice| {
+        let (mut worth, mut battle) = (
+            Worth::default(),
+            Battle::resume(tables, state.clone(), enumerator::Enumerator::default(), Nobody),
+        );
+        loop {
+            battle.state.clone_from(state);
+            if battle.choose(choice).is_err() {
+                battle.begin_turn();
+            }
+            worth.add(brute_force(tables, &battle.state), battle.chance.probability());
+            if battle.chance.next_way() != Ok(true) {
+                return worth;
+            }
+        }
+    });
+    worths.reduce(|best, other| if other.beats(best) { other } else { best }).unwrap()
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded_cases(24))]
+
+    // The enemies never miss, so every line of play is short.
+    #[test]
+    fn the_solver_equals_brute_force(health in 3..7, one in 1..4, other in 1..5, hits in 3..10, order in prop::sample::select(&["rounds", "timeline"][..])) {
+        let hero = format!("A x health = {health}, damage = 2, hit_chance = {hits}0, actions = [{{ name = 'Dart', uses = 1, damage = 'd2', target = 'all' }}]");
+        let fight = roster(&format!("order = '{order}'"), &[&hero, &format!("B y health = {one}, damage = 'd2'"), &format!("C y health = {other}, damage = 1")]);
+        let endless = explorer::without_turn_limit(&fight.tables);
+        let (best, truth) = (solved(&endless).best(), brute_force(&endless, &afresh(&fight).begin(Seed(0), Nobody).state));
+        assert_near(best.win.value, truth.win);
+        assert_near(best.deaths, truth.deaths);
+        assert_near(best.health, truth.health);
+    }
+
+    #[test]
+    fn a_plan_is_never_below_tactics_and_wins_as_often_as_it_claims(fight in small_fight(ORDERS)) {
+        const RUNS: u64 = 600;
+        let endless = explorer::without_turn_limit(&fight.tables);
+        let mut solution = solved(&endless);
+        let claimed = solution.best().win.value;
+        prop_assert!(claimed >= exactly(&fight).teams[0].win.value - 1e-9);
+        let wins = (0..RUNS).map(|run| {
+            let mut battle = afresh(&fight).begin(Seed(run), Nobody);
+            while !battle.is_over() {
+                rollouts::follow(&mut battle, TeamId::at(0), &mut |state| solution.choice(state));
+            }
+            Worth::of(&battle.state, TeamId::at(0)).win
+        });
+        let played = estimate::Estimate::sampled(wins.sum(), RUNS as f64);
+        prop_assert!((played.value - claimed).abs() <= 2.0 * played.margin(), "{played:?} {claimed}");
     }
 }

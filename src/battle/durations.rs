@@ -123,7 +123,7 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
                 let stuns_itself = effect.kind == EffectType::Stun && awaited.is_stunned();
                 !own_turns && (!awaited.is_standing() || stuns_itself)
             };
-            let saves = actor == Some(bearer) || never_comes(bearer);
+            let saves = (actor == Some(bearer) || never_comes(bearer)) && !self.tables.refereed;
             effect.ends = match effect.ends {
                 ends if effect.fresh => ends,
                 Ends::After(turns) if counts => Ends::After(turns.saturating_sub(1)),

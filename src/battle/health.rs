@@ -116,7 +116,7 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
         self.emit(Event::Death { target });
     }
 
-    pub(super) fn death_save(&mut self, target: CombatantId, natural: i32) {
+    pub fn death_save(&mut self, target: CombatantId, natural: i32) {
         let (successes, failures) = match natural {
             20.. => {
                 self.emit(Event::DeathSave {

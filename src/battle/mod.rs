@@ -2,10 +2,12 @@
 //! events go out to a `Subscriber`, and whoever acts takes a `Choice`.
 
 mod action;
+mod choices;
 mod durations;
 mod health;
 mod landing;
 mod reading;
+pub mod referee;
 mod start;
 pub mod state;
 mod strike;
@@ -18,6 +20,7 @@ mod tests;
 mod turn;
 
 pub use action::MOST_ATTACKS;
+pub use choices::{Choice, IllegalChoice};
 pub use reading::Pair;
 pub use state::State;
 pub use tables::Tables;
@@ -66,6 +69,7 @@ impl<'a, C: Chance, S: Subscriber> Battle<'a, C, S> {
     pub fn into_plain(self) -> Result<Battle<'a, C, S, true>, Box<Self>> {
         if !self.tables.is_plain()
             || self.state.census.has(Census::ANY)
+            || self.state.combatants.iter().any(|one| one.delayed)
             || self.state.open.is_some()
         {
             return Err(self.into());

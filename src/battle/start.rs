@@ -3,8 +3,8 @@
 use super::reading::{Pair, Throws};
 use super::tables::{Formula, Start, Value};
 use super::{Battle, State, Tables};
-use crate::dice::Chance;
 use crate::dice::formula::narrow;
+use crate::dice::{Chance, Dice};
 use crate::event::{CombatantId, Subscriber};
 
 impl State {
@@ -67,7 +67,10 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
     #[inline(always)]
     fn give_starting_value(&mut self, start: &Start) {
         for id in start.members.clone().map(CombatantId::at) {
-            let number = self.work_out(&start.formula, Pair::alone(id));
+            let number = match !PLAIN && self.tables.refereed && start.value != Value::Initiative {
+                true => self.view().suppose(&start.formula, Pair::alone(id), Dice::middle),
+                false => self.work_out(&start.formula, Pair::alone(id)),
+            };
             self.state.set(self.tables, id, start.value, number);
         }
     }

@@ -128,7 +128,10 @@ impl State {
     /// Whether the battle is over follows from the rest, however that was changed.
     pub fn settle_outcome(&mut self, tables: &Tables) {
         let out_of_turns = self.turn >= tables.max_turns && self.open.is_none();
-        self.outcome = self.last_team_standing().or(out_of_turns.then_some(Outcome::Draw));
+        self.outcome = self
+            .last_team_standing()
+            .or(out_of_turns.then_some(Outcome::Draw))
+            .filter(|_| !tables.refereed);
         self.open = self.open.filter(|_| self.outcome.is_none());
     }
 

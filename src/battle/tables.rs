@@ -45,6 +45,8 @@ pub struct Counter(pub usize);
 pub struct Tables {
     pub scheme: Scheme,
     pub max_turns: u32,
+    /// Real dice are on the table: nothing rolls for itself, and nothing ends the battle.
+    pub refereed: bool,
     pub chaos: Option<Chaos>,
     pub reactions: Vec<(Reaction, Blow)>,
     /// Each combatant's unique name.
@@ -121,6 +123,8 @@ pub struct Profile {
     /// In the order that tactics try them; "Attack" is last.
     pub actions: Vec<Action>,
     pub at_zero: AtZero,
+    /// Only a referee may leave it open. Its health is then so large that it only counts damage.
+    pub health_unknown: bool,
     pub immune: Types,
     pub resist: Types,
     pub vulnerable: Types,

@@ -21,7 +21,7 @@ impl<'a> View<'a> {
         let guarded = self.is_guarded(actor, action);
         side.iter().map(move |id| self.state.one(*id)).filter(move |one| match action.target {
             TargetRule::Itself => one.id == actor,
-            TargetRule::Fallen => !one.is_standing(),
+            TargetRule::Fallen => !one.is_standing() && !one.gone,
             TargetRule::All | TargetRule::Wounded | TargetRule::Allies | TargetRule::Ally => {
                 one.is_alive()
             }

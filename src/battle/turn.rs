@@ -35,14 +35,10 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
             self.close_turn(None, USUAL_COST);
             return None;
         };
-        if !PLAIN && self.state.census.has(Census::GUARD | Census::AWAITING) {
-            self.start_effects(actor);
-        }
-        if !PLAIN && self.tables.profile(actor).has_recharge {
-            self.recharge(actor);
-        }
-        if !PLAIN && self.state.census.has(Census::TICKING) && !self.one(actor).effects.is_empty() {
-            self.tick_effects(actor);
+        if !PLAIN && self.one(actor).delayed {
+            self.one_mut(actor).delayed = false;
+        } else {
+            self.upkeep(actor);
         }
         let one = self.one(actor);
         if (!one.is_standing() || self.any_effects() && one.is_stunned()) && !self.gets_up(actor) {
@@ -51,6 +47,19 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
         }
         self.state.open = Some(OpenTurn { actor, free_taken: false, main_taken: None });
         self.state.open
+    }
+
+    #[inline(always)]
+    fn upkeep(&mut self, actor: CombatantId) {
+        if !PLAIN && self.state.census.has(Census::GUARD | Census::AWAITING) {
+            self.start_effects(actor);
+        }
+        if !PLAIN && self.tables.profile(actor).has_recharge && !self.tables.refereed {
+            self.recharge(actor);
+        }
+        if !PLAIN && self.state.census.has(Census::TICKING) && !self.one(actor).effects.is_empty() {
+            self.tick_effects(actor);
+        }
     }
 
     #[inline(always)]
@@ -101,6 +110,10 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
     /// For an actor who is stunned or has fallen: whether it can act after all.
     #[inline(never)]
     fn gets_up(&mut self, actor: CombatantId) -> bool {
+        // A referee ends even a lost turn.
+        if self.tables.refereed {
+            return true;
+        }
         if matches!(self.one(actor).life, Life::Down { .. }) && !self.is_over() {
             let natural = self.chance.roll_against(Dice::D20, &[2, 10, 20]);
             self.death_save(actor, natural as i32);
@@ -121,7 +134,7 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
     #[inline(always)]
     pub fn end_turn(&mut self) {
         if let Some(open) = self.state.open.take() {
-            if open.main_taken.is_none() {
+            if open.main_taken.is_none() && !self.tables.refereed {
                 self.emit(Event::Wait { actor: open.actor });
             }
             self.close_turn(Some(open.actor), open.main_taken.unwrap_or(USUAL_COST));
@@ -138,7 +151,10 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
         if !PLAIN && let (Scheme::Timeline, Some(actor)) = (tables.scheme, actor) {
             self.one_mut(actor).pay(cost);
         }
-        if !PLAIN && let Some(chaos) = &tables.chaos {
+        if !PLAIN
+            && let Some(chaos) = &tables.chaos
+            && !tables.refereed
+        {
             self.chaos(chaos);
         }
         if !PLAIN && self.state.census.has(Census::ENDING) {
@@ -147,7 +163,7 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
         if !PLAIN && !self.state.counters.is_empty() {
             self.count_down_cooldowns(actor);
         }
-        if self.state.turn >= tables.max_turns {
+        if self.state.turn >= tables.max_turns && !tables.refereed {
             self.end(Outcome::Draw);
         }
     }
@@ -166,7 +182,7 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
     }
 
     pub(super) fn end_if_decided(&mut self) {
-        if let Some(outcome) = self.state.last_team_standing() {
+        if let Some(outcome) = self.state.last_team_standing().filter(|_| !self.tables.refereed) {
             self.end(outcome);
         }
     }

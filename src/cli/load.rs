@@ -4,10 +4,13 @@ use anyhow::{Context, Result};
 use clap::Args;
 
 use super::Setting;
+use super::options::as_argument;
 use super::telling::{Telling, USUAL_TURNS, Usual};
 use crate::battle::Battle;
 use crate::files::save::{Save, Slot};
 use crate::files::text::read_bytes;
+use crate::ui::messages::say;
+use crate::ui::output::notice;
 use crate::ui::voice::Voice;
 
 /// Show where a saved battle stands, and go on with it
@@ -25,12 +28,21 @@ impl Load {
     pub(super) fn run(self, setting: &Setting) -> Result<()> {
         let failure = || format!("cannot load {}", self.path.display());
         let bytes = read_bytes(&self.path).with_context(failure)?;
-        let Save { fight, seed, state, chance } = Save::from_bytes(&bytes).with_context(failure)?;
+        let Save { fight, seed, state, chance, by_hand, .. } =
+            Save::from_bytes(&bytes).with_context(failure)?;
         let voice = Voice { messages: &setting.messages, fight: &fight };
-        let goes_on = state.outcome.is_none() && self.telling.turns(Some(USUAL_TURNS)) != Some(0);
-        let slot = goes_on.then(|| Slot::opened(self.path, self.telling.saving.force, bytes));
         let battle = Battle::resume(&fight.tables, state, chance, self.telling.console(setting));
-        let usual = Usual { turns: Some(USUAL_TURNS), slot };
+        let goes_on = !battle.is_over() && self.telling.turns(Some(USUAL_TURNS)) != Some(0);
+        if by_hand {
+            notice(&say!(
+                voice,
+                "played-by-hand",
+                argument = as_argument(&self.path.display().to_string())
+            ));
+        }
+        let slot = (goes_on && !by_hand)
+            .then(|| Slot::opened(self.path, self.telling.saving.force, bytes));
+        let usual = Usual { turns: Some(USUAL_TURNS), slot, by_hand };
         self.telling.tell(voice, seed, battle, usual, |battle| {
             battle.subscriber.take_up(voice, &battle.state)
         })

@@ -1,14 +1,18 @@
 //! The command line: one file a command, and wiring only.
 
 mod check;
+mod expectation;
 mod load;
 mod new;
 mod odds;
 mod options;
+mod play;
 mod schema;
 mod simulate;
+mod solve;
 mod source;
 mod telling;
+mod tune;
 
 use anyhow::Result;
 use clap::{Args, Parser, Subcommand};
@@ -52,7 +56,10 @@ struct Display {
 enum Command {
     Simulate(simulate::Simulate),
     Load(load::Load),
+    Play(play::Play),
     Odds(odds::Odds),
+    Solve(solve::Solve),
+    Tune(tune::Tune),
     Check(check::Check),
     New(new::New),
     Schema(schema::Schema),
@@ -72,7 +79,10 @@ pub fn run() -> Result<()> {
     match command.unwrap_or_else(|| Command::Simulate(Default::default())) {
         Command::Simulate(command) => command.run(&setting),
         Command::Load(command) => command.run(&setting),
+        Command::Play(command) => command.run(&setting),
         Command::Odds(command) => command.run(&setting),
+        Command::Solve(command) => command.run(&setting),
+        Command::Tune(command) => command.run(&setting),
         Command::Check(command) => command.run(&setting),
         Command::New(command) => command.run(&setting),
         Command::Schema(command) => command.run(),

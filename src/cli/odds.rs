@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow, bail};
 use clap::Args;
 
+use super::expectation::Expectation;
 use super::options::{Computing, Page, Percent, ReportFormat, Seeding};
 use super::source::{Changes, Opened, SOURCE_HELP};
 use super::{Setting, WrongUsage};
@@ -42,6 +43,9 @@ pub struct Odds {
     /// Work out the true probabilities instead of sampling; --runs overrides it
     #[arg(long)]
     exact: bool,
+    /// Exit with 1 unless the team's chance is in this range; repeatable
+    #[arg(long, value_name = "TEAM=LOW..HIGH", conflicts_with_all = ["other", "compare"])]
+    expect: Vec<Expectation>,
     /// Text for people, or JSON
     #[arg(long, value_enum, default_value_t)]
     format: ReportFormat,
@@ -68,8 +72,9 @@ impl Odds {
         };
         let opened =
             sides.iter().map(|(path, changes)| changes.open(path)).collect::<Result<Vec<_>>>()?;
+        self.expect.iter().try_for_each(|expected| expected.check_team(&opened[0].fight))?;
         self.page.check()?;
-        self.computing.start_threads()?;
+        self.computing.threads.start()?;
         let (messages, seed, mut answers) = (&setting.messages, self.seeding.seed(), Vec::new());
         for ((path, changes), opened) in sides.iter().zip(&opened) {
             opened.warn(messages);
@@ -95,11 +100,18 @@ impl Odds {
         };
         self.page.write(&blocks, messages)?;
         let mut out = Output::new();
-        match self.format {
-            ReportFormat::Text => terminal::show(&blocks, &mut out)?,
-            ReportFormat::Json => out.json(&json)?,
+        let shown = match self.format {
+            ReportFormat::Text => terminal::show(&blocks, &mut out),
+            ReportFormat::Json => out.json(&json).and_then(|()| out.flush()),
+        };
+        // A failed check fails even if nobody reads the report.
+        let breaches: Vec<_> =
+            self.expect.iter().filter_map(|expected| expected.breach(&answers[0])).collect();
+        if breaches.is_empty() || interrupt::requested() {
+            shown
+        } else {
+            bail!(breaches.join("; "))
         }
-        out.flush()
     }
 
     fn work_out(

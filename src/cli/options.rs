@@ -24,10 +24,14 @@ pub struct Seeding {
     seed_cards: Option<ThreeCards>,
 }
 
+/// Short enough to type again.
+pub fn fresh_seed() -> Seed {
+    Seed(rand::random::<u32>().into())
+}
+
 impl Seeding {
-    /// A seed that we pick is short enough to type again.
     pub fn seed(&self) -> Seed {
-        self.given().unwrap_or_else(|| Seed(rand::random::<u32>().into()))
+        self.given().unwrap_or_else(fresh_seed)
     }
 
     pub fn given(&self) -> Option<Seed> {
@@ -95,23 +99,32 @@ impl Percent {
 
 #[derive(Args)]
 #[command(next_help_heading = "Computing")]
-pub struct Computing {
-    /// How many threads to use; the result is the same [default: all cores]
+pub struct Threads {
+    /// How many threads to use; a seed gives the same odds on any number [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Computing")]
+pub struct Computing {
+    #[command(flatten)]
+    pub threads: Threads,
     /// The memory that an exact answer may take, in MiB
     #[arg(long, value_name = "MIB", default_value_t = Budget::USUAL_MIB, value_parser = clap::value_parser!(u32).range(1..))]
     budget: u32,
 }
 
-impl Computing {
-    pub fn start_threads(&self) -> Result<()> {
+impl Threads {
+    pub fn start(&self) -> Result<()> {
         let pool = self.threads.map(|threads| {
             rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()
         });
         pool.transpose().map(drop).context("cannot start so many threads; give a lower --threads")
     }
+}
 
+impl Computing {
     pub fn budget(&self) -> Budget {
         Budget::mib(self.budget)
     }

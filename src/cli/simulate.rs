@@ -59,7 +59,11 @@ impl Simulate {
             }
         };
         let slot = Slot::new(USUAL_SAVE.into(), self.telling.saving.force);
-        let usual = Usual { turns: self.source.is_none().then_some(USUAL_TURNS), slot: Some(slot) };
+        let usual = Usual {
+            turns: self.source.is_none().then_some(USUAL_TURNS),
+            slot: Some(slot),
+            by_hand: false,
+        };
         self.telling.tell(voice, seed, battle, usual, |battle| {
             battle.subscriber.remark(self.seeding.explanation(&voice).as_slice())?;
             match opened.under_way {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use clap::Args;
 use clap::builder::TypedValueParser;
 
@@ -11,10 +11,11 @@ use super::options::as_argument;
 use crate::analysis::Matchup;
 use crate::battle::{Battle, State};
 use crate::dice::{Seed, Seeded};
-use crate::event::{Nobody, word};
+use crate::event::{Nobody, TeamId, word};
 use crate::files::document::reworded;
-use crate::files::save::Save;
+use crate::files::save::{History, Save};
 use crate::files::source::{Origin, Source};
+use crate::scenario::problem::Suggestion;
 use crate::scenario::setting::Setting;
 use crate::scenario::warnings::warnings;
 use crate::scenario::{Fight, Scenario};
@@ -50,10 +51,27 @@ pub struct Opened {
     ignored_columns: Vec<String>,
 }
 
+#[derive(Clone)]
 pub struct UnderWay {
     pub seed: Seed,
     pub state: State,
     pub chance: Seeded,
+    pub by_hand: bool,
+    history: Option<History>,
+}
+
+/// In any letter case. With no name: the party, or else the first.
+pub fn team_named(fight: &Fight, name: Option<&str>) -> Result<TeamId> {
+    let (teams, wanted) = (&fight.tables.teams, name.unwrap_or("party").to_lowercase());
+    let exact = teams.iter().position(|team| team.name.to_lowercase() == wanted);
+    match (exact, name) {
+        (Some(at), _) => Ok(TeamId::at(at)),
+        (None, None) => Ok(TeamId::at(0)),
+        (None, Some(name)) => bail!(
+            "there is no team \"{name}\"; {}",
+            Suggestion::of(name, teams.iter().map(|team| team.name.as_str()))
+        ),
+    }
 }
 
 impl Changes {
@@ -78,12 +96,29 @@ impl Changes {
         self.apply_to(&Source::open(path)?, path)
     }
 
+    /// For letting a battle run by itself, even one that was refereed.
     pub fn apply_to(&self, source: &Source, path: &Path) -> Result<Opened> {
+        let mut opened = self.apply_as(source, path, false)?;
+        if let (Some(saved), true) = (&mut opened.under_way, opened.fight.tables.refereed) {
+            let tables = opened.fight.left_to_itself(&saved.state);
+            opened.fight.tables = tables.with_context(|| {
+                format!(
+                    "{}: not everyone's health is known; give it with --set NAME.health=30",
+                    path.display()
+                )
+            })?;
+            saved.state.settle_outcome(&opened.fight.tables);
+        }
+        Ok(opened)
+    }
+
+    pub fn apply_as(&self, source: &Source, path: &Path, refereed: bool) -> Result<Opened> {
         match source {
             Source::Scenario(draft) => {
-                let fight = Fight::compile(self.changed(&draft.scenario)?).map_err(|problem| {
+                let compile = if refereed { Fight::compile_refereed } else { Fight::compile };
+                let fight = compile(self.changed(&draft.scenario)?).map_err(|problem| {
                     let as_written = self.settings.is_empty()
-                        || Fight::compile(draft.scenario.clone()).is_err_and(|own| own == problem);
+                        || compile(draft.scenario.clone()).is_err_and(|own| own == problem);
                     if as_written {
                         draft.origin.explain(&problem)
                     } else {
@@ -96,11 +131,17 @@ impl Changes {
                     ignored_columns: draft.ignored_columns.clone(),
                 })
             }
-            Source::Save(save) => {
-                let Save { fight, seed, state, chance } =
+            Source::Save(save, _) => {
+                let Save { fight, seed, mut state, chance, by_hand, history } =
                     self.carry_over(save, &Origin::named(&path.display().to_string()))?;
-                let under_way = Some(UnderWay { seed, state, chance });
-                Ok(Opened { fight: fight.into_owned(), under_way, ignored_columns: Vec::new() })
+                let mut fight = fight.into_owned();
+                fight.tables.refereed |= refereed;
+                state.settle_outcome(&fight.tables);
+                Ok(Opened {
+                    fight,
+                    under_way: Some(UnderWay { seed, state, chance, by_hand, history }),
+                    ignored_columns: Vec::new(),
+                })
             }
         }
     }
@@ -132,13 +173,17 @@ impl Changes {
         let mut battle =
             Battle::resume(&fight.tables, save.state.clone(), save.chance.clone(), Nobody);
         battle.carry_over(&save.fight.tables);
-        let Battle { mut state, chance, .. } = battle;
-        state.settle_outcome(&fight.tables);
-        Ok(Save { fight: Cow::Owned(fight), state, chance, ..*save })
+        let Battle { state, chance, .. } = battle;
+        Ok(Save { fight: Cow::Owned(fight), state, chance, ..save.clone() })
     }
 }
 
 impl Opened {
+    pub fn as_save(&self) -> Option<Save<'static>> {
+        let UnderWay { seed, state, chance, by_hand, history } = self.under_way.clone()?;
+        Some(Save { fight: Cow::Owned(self.fight.clone()), seed, state, chance, by_hand, history })
+    }
+
     pub fn matchup(&self) -> Matchup<'_> {
         Matchup {
             tables: &self.fight.tables,

@@ -43,6 +43,8 @@ pub struct Usual {
     /// `None` is to the end.
     pub turns: Option<u32>,
     pub slot: Option<Slot>,
+    /// Whether what is saved counts as played by hand.
+    pub by_hand: bool,
 }
 
 pub type Told<'a> = Battle<'a, Seeded, Console>;
@@ -65,8 +67,14 @@ impl Telling {
         usual: Usual,
         opening: impl FnOnce(&mut Told) -> Result<()>,
     ) -> Result<()> {
-        let snapshot = |battle: &Told| {
-            Save::new(Cow::Borrowed(voice.fight), seed, battle.state.clone(), battle.chance.clone())
+        let snapshot = |battle: &Told| Save {
+            by_hand: usual.by_hand,
+            ..Save::new(
+                Cow::Borrowed(voice.fight),
+                seed,
+                battle.state.clone(),
+                battle.chance.clone(),
+            )
         };
         let asked = self.saving.save.clone().map(|path| Slot::new(path, self.saving.force));
         if let Some(slot) = &asked {
@@ -100,14 +108,15 @@ impl Telling {
     fn play(&self, voice: Voice, battle: &mut Told, turns: Option<u32>) -> Result<()> {
         let delay = Duration::from_millis(self.delay.unwrap_or(0).into());
         let mut played = 0;
-        while battle.state.outcome.is_none() && turns != Some(played) {
+        // Nothing in a refereed battle acts for itself.
+        while !battle.is_over() && !battle.tables.refereed && turns != Some(played) {
             if played > 0 {
                 battle.subscriber.pause(delay)?;
             }
             if interrupt::requested() {
                 break;
             }
-            battle.play_turn();
+            battle.play_turn_apart();
             played += 1;
             battle.subscriber.tell(voice, &battle.state)?;
         }

@@ -81,6 +81,7 @@ pub enum Cause {
     /// Poison or regeneration.
     Effect(EffectType, Option<LabelId>),
     DeathSave,
+    Referee,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]

@@ -6,11 +6,14 @@ macro_rules! examples {
     };
 }
 
+/// What `play` starts with no source.
+pub const FIRST_GAME: &str = "bridge";
 pub const CLASSIC: &str = "classic";
 
 /// Names and texts. The first is the plainest one to start from.
-pub const SCENARIOS: &[(&str, &str)] =
-    &examples!("starter", "classic", "duel", "troll", "mages", "ambush", "arena", "party", "boss");
+pub const SCENARIOS: &[(&str, &str)] = &examples!(
+    "starter", "classic", "bridge", "duel", "troll", "mages", "ambush", "arena", "party", "boss"
+);
 
 pub fn find(name: &str) -> Option<&'static str> {
     SCENARIOS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, text)| *text)

@@ -12,7 +12,8 @@ use crate::scenario::problem::{Key, Problem, nearest};
 
 pub enum Source {
     Scenario(Box<Draft>),
-    Save(Box<Save<'static>>),
+    /// With the file as it was read.
+    Save(Box<Save<'static>>, Vec<u8>),
 }
 
 /// A scenario as read, not yet compiled.
@@ -100,6 +101,17 @@ impl Source {
         bytes.and_then(|bytes| Self::read(path, bytes)).context(name)
     }
 
+    pub fn empty() -> Self {
+        Self::Scenario(
+            Draft {
+                scenario: Scenario::default(),
+                origin: Origin::named(""),
+                ignored_columns: Vec::new(),
+            }
+            .into(),
+        )
+    }
+
     /// Whatever files there are.
     pub fn built_in(name: &str) -> Result<Self> {
         Self::read(Path::new(name), built_in::find(name).unwrap_or_default().into())
@@ -113,7 +125,7 @@ impl Source {
         let mut ignored_columns = Vec::new();
         let (scenario, lines) = match Format::of(path, &text) {
             Format::Json if Save::is_meant(&text) => {
-                return Ok(Self::Save(Save::from_text(&text)?.into()));
+                return Ok(Self::Save(Save::from_text(&text)?.into(), bytes));
             }
             Format::Json if text.trim_start().starts_with('[') => (
                 Scenario { combatants: document::from_json(&text)?, ..Scenario::default() },

@@ -7,6 +7,7 @@ use crate::battle::tables::{AtZero, Success, TargetRule};
 use crate::event::{EffectType, Reaction};
 use crate::turn_order::{Scheme, USUAL_COST};
 
+pub const NO_TEAM: &str = "-";
 const TURNS_FOR_EACH: usize = 1_000;
 
 fn fill(amount: &mut Option<Amount>, usual: impl ToString) {
@@ -41,6 +42,18 @@ pub fn write_out(scenario: &mut Scenario, combatants: usize) {
     }
     for entry in &mut scenario.combatants {
         write_out_entry(entry, has_areas);
+    }
+}
+
+/// At a table the party, and whoever has no team, are likely to be heroes.
+pub fn write_out_for_a_referee(scenario: &mut Scenario, combatants: usize) {
+    // More may join, and this is written out once.
+    fill(&mut scenario.rules.max_turns, TURNS_FOR_EACH * combatants.max(10));
+    for entry in &mut scenario.combatants {
+        let team = entry.team.get_or_insert_with(|| NO_TEAM.into());
+        if [NO_TEAM, "party", "отряд"].contains(&&*team.to_lowercase()) {
+            entry.at_zero.get_or_insert(AtZero::Down);
+        }
     }
 }
 

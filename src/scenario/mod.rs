@@ -14,8 +14,9 @@ pub mod warnings;
 pub use compile::{MOST_COMBATANTS, member_names};
 pub use model::Scenario;
 
-use crate::battle::Tables;
 use crate::battle::tables::Words;
+use crate::battle::{State, Tables};
+use crate::combatant::Combatant;
 use crate::event::{CombatantId, LabelId};
 use problem::Problem;
 
@@ -28,12 +29,28 @@ pub struct Fight {
 
 impl Fight {
     pub fn compile(scenario: Scenario) -> Result<Self, Problem> {
-        compile::compile(scenario, Words::default())
+        compile::compile(scenario, Words::default(), false)
+    }
+
+    /// Asks less: `team` and `health` are optional, and there may be nobody.
+    pub fn compile_refereed(scenario: Scenario) -> Result<Self, Problem> {
+        compile::compile(scenario, Words::default(), true)
     }
 
     /// Compiles a changed scenario so that stats, types and effects keep their ids.
     pub fn recompile(&self, scenario: Scenario) -> Result<Self, Problem> {
-        compile::compile(scenario, Words { texts: Vec::new(), ..self.tables.words.clone() })
+        compile::compile(
+            scenario,
+            Words { texts: Vec::new(), ..self.tables.words.clone() },
+            self.tables.refereed,
+        )
+    }
+
+    /// The tables for letting tactics and dice take over; `None` while anyone's health is unknown.
+    pub fn left_to_itself(&self, state: &State) -> Option<Tables> {
+        let unknown = |one: &Combatant| self.tables.profile(one.id).health_unknown && !one.gone;
+        (!state.combatants.iter().any(unknown))
+            .then(|| Tables { refereed: false, ..self.tables.clone() })
     }
 
     /// The id of an effect's name, which need not be one of the scenario's own.

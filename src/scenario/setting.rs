@@ -101,7 +101,7 @@ impl Setting {
         }
     }
 
-    fn apply_to(&self, entry: &mut Entry, path: &str) -> Result<(), SettingError> {
+    pub fn apply_to(&self, entry: &mut Entry, path: &str) -> Result<(), SettingError> {
         let mut table = written(entry);
         let stat = entry.stats.keys().find(|stat| stat.to_lowercase() == path.to_lowercase());
         let path = match stat {

@@ -30,7 +30,7 @@ pub fn sketch(rules: &str, rows: &[&str]) -> Scenario {
         let (name, team) = (words.next().unwrap(), words.next().unwrap());
         let keys = words.next().unwrap_or_default();
         let mut entry =
-            scenario(&format!("combatants = [{{ name = '{name}', team = '{team}', {keys} }}]"))
+            scenario(&format!("combatants = [{{ name = \"{name}\", team = '{team}', {keys} }}]"))
                 .combatants
                 .remove(0);
         entry.health.get_or_insert((&100).into());

@@ -20,7 +20,7 @@ pub enum BattleFormat {
 
 pub struct Console {
     pub out: Output,
-    format: BattleFormat,
+    pub format: BattleFormat,
     animate: bool,
     log: Log,
     /// Told a turn at a time, so that the rules never wait on a terminal.
@@ -56,14 +56,31 @@ impl Console {
 
     pub fn tell(&mut self, voice: Voice, state: &State) -> Result<()> {
         let events = std::mem::take(&mut self.untold);
+        self.tell_events(voice, state, &events)
+    }
+
+    pub fn start_over(&mut self) {
+        self.log = Log::new(self.out.columns);
+    }
+
+    pub fn show_order(&mut self, voice: Voice, state: &State) -> Result<()> {
+        self.start_over();
+        let lines = self.log.order(voice, state);
+        self.remark(&lines)
+    }
+
+    pub fn tell_events(&mut self, voice: Voice, state: &State, events: &[Event]) -> Result<()> {
         if self.format == BattleFormat::Jsonl {
-            let mut lines =
-                events.iter().flat_map(|event| jsonl::lines(&voice.fight.tables, event));
+            let mut lines = events
+                .iter()
+                .filter(|event| self.animate || !matches!(event, Event::Sort { .. }))
+                .flat_map(|event| jsonl::lines(&voice.fight.tables, event));
             return lines.try_for_each(|line| self.out.json_line(&line));
         }
-        for passage in self.log.tell(voice, state, &events) {
+        for passage in self.log.tell(voice, state, events) {
             match passage {
                 Passage::Line(line) => self.out.line(&line)?,
+                Passage::Sort { .. } if !self.animate => {}
                 Passage::Sort { rows, steps } => {
                     Animation { messages: voice.messages, rows, steps }
                         .show(&mut self.out, None)?;

@@ -27,3 +27,16 @@ pub fn pause(length: Duration) {
         std::thread::sleep(length.saturating_sub(start.elapsed()).min(Duration::from_millis(15)));
     }
 }
+
+pub fn request() {
+    REQUESTED.store(true, Ordering::Relaxed);
+}
+
+/// Waits for work until Ctrl-C.
+pub struct Interruptible;
+
+impl crate::analysis::Watcher for Interruptible {
+    fn has_had_enough(&self) -> bool {
+        requested()
+    }
+}

@@ -69,9 +69,11 @@ fn line(tables: &Tables, event: &Event) -> Value {
     let name = |id| tables.name(id);
     let action = |actor, action| &tables.action(actor, action).name;
     let text = |text: TextId| &words.texts[text.index()];
+    let known = |id, health| (!tables.profile(id).health_unknown).then_some(health);
     let cause = |cause| match cause {
         Cause::Combatant(source) => json!({"source": name(source), "cause": "action"}),
         Cause::Effect(kind, _) => json!({"source": null, "cause": kind}),
+        Cause::Referee => json!({"source": null, "cause": "referee"}),
         Cause::DeathSave => json!({"source": null, "cause": "death_save"}),
     };
     let (kind, fields) = match *event {
@@ -110,14 +112,14 @@ fn line(tables: &Tables, event: &Event) -> Value {
             "rolled": rolled, "bonus": bonus, "halved": halved,
             "immune": defense.immune, "resisted": defense.resists, "vulnerable": defense.vulnerable, "amount": amount,
         })),
-        Event::Damage { cause: by, target, amount, absorbed, health, .. } => ("damage", joined(json!({"target": name(target), "amount": amount, "health": health, "absorbed": absorbed}), cause(by))),
+        Event::Damage { cause: by, target, amount, absorbed, health, .. } => ("damage", joined(json!({"target": name(target), "amount": amount, "health": known(target, health), "absorbed": absorbed}), cause(by))),
         Event::HealRoll { formula, rolled } => ("heal_roll", json!({"formula": text(formula), "rolled": rolled})),
-        Event::Heal { cause: by, target, amount, health } => ("heal", joined(json!({"target": name(target), "amount": amount, "health": health}), cause(by))),
+        Event::Heal { cause: by, target, amount, health } => ("heal", joined(json!({"target": name(target), "amount": amount, "health": known(target, health)}), cause(by))),
         Event::Down { target } => ("down", json!({"target": name(target)})),
         Event::DeathSave { target, natural, successes, failures } => ("death_save", json!({"target": name(target), "natural": natural, "successes": successes, "failures": failures})),
         Event::Stable { target } => ("stable", json!({"target": name(target)})),
         Event::Death { target } => ("death", json!({"target": name(target)})),
-        Event::Revive { target, health } => ("revive", json!({"target": name(target), "health": health})),
+        Event::Revive { target, health } => ("revive", json!({"target": name(target), "health": known(target, health)})),
         Event::Effect { target, effect: it } => ("effect", joined(json!({"kind": it.kind, "target": name(target)}), effect(tables, &it))),
         Event::EffectFails { target, kind, name: called, percent } => ("effect_fails", json!({"kind": kind, "target": name(target), "name": label(tables, called), "chance": percent})),
         Event::SaveAgain { target, effect: it, test: roll, saved } => {

@@ -25,6 +25,10 @@ impl Progress {
             start: Instant::now(),
         }
     }
+
+    pub fn clear(&self) {
+        self.bar.finish_and_clear();
+    }
 }
 
 impl Watcher for Progress {
@@ -44,6 +48,30 @@ impl Watcher for Progress {
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        self.bar.finish_and_clear();
+        self.clear();
+    }
+}
+
+/// Another watcher, which also has had enough after some time. The time is then its progress.
+pub struct Deadline<'a> {
+    watcher: &'a dyn Watcher,
+    start: Instant,
+    length: Duration,
+}
+
+impl<'a> Deadline<'a> {
+    pub fn new(watcher: &'a dyn Watcher, length: Duration) -> Self {
+        Self { watcher, start: Instant::now(), length }
+    }
+}
+
+impl Watcher for Deadline<'_> {
+    fn has_had_enough(&self) -> bool {
+        self.watcher.has_had_enough() || self.start.elapsed() > self.length
+    }
+
+    fn progress(&self, _: u64, _: u64) {
+        self.watcher
+            .progress(self.start.elapsed().as_millis() as u64, self.length.as_millis() as u64);
     }
 }

@@ -37,29 +37,51 @@ pub struct Gauge {
 }
 
 impl Gauge {
-    pub fn of(state: &State) -> Self {
-        let most = state.combatants.iter().map(|one| one.max_health).max().unwrap_or(1);
-        Self { digits: most.max(1).ilog10() as usize + 1 }
+    pub fn of(voice: Voice, state: &State) -> Self {
+        let known = state
+            .combatants
+            .iter()
+            .filter(|one| !voice.fight.tables.profile(one.id).health_unknown);
+        Self { digits: known.map(|one| one.max_health).fold(1, i32::max).ilog10() as usize + 1 }
     }
 
-    pub fn show(self, health: i32, one: &Combatant) -> String {
+    pub fn show(self, voice: Voice, health: i32, one: &Combatant) -> String {
         let (digits, max_health) = (self.digits, one.max_health);
+        if voice.fight.tables.profile(one.id).health_unknown {
+            return pad(&health_figure(voice, health, one), 12 + 2 * digits);
+        }
         format!("{} {health:>digits$}/{max_health:<digits$}", health_bar(health, max_health, 10))
+    }
+}
+
+/// "21/30", or only the damage where health is unknown.
+pub fn health_figure(voice: Voice, health: i32, one: &Combatant) -> String {
+    match one.max_health - health {
+        _ if !voice.fight.tables.profile(one.id).health_unknown => {
+            format!("{health}/{}", one.max_health)
+        }
+        taken if taken > 0 && health > 0 => say!(voice, "damage-taken", amount = taken),
+        _ => String::new(),
     }
 }
 
 /// A row for each combatant; arrows show who has moved since the order was `before`.
 pub fn order(voice: Voice, state: &State, before: &[CombatantId], columns: usize) -> Vec<String> {
     let mut was = vec![None; state.combatants.len()];
-    for (row, id) in before.iter().enumerate() {
+    for (row, id) in before
+        .iter()
+        .filter(|id| id.index() < was.len() && !state.one(**id).gone)
+        .enumerate()
+        .collect::<Vec<_>>()
+    {
         was[id.index()] = Some(row);
     }
-    let listed = || state.order.list().iter().map(|id| &state.combatants[id.index()]);
+    let listed = || state.order.list().iter().map(|id| state.one(*id)).filter(|one| !one.gone);
     let labels: Vec<_> = (1..)
         .zip(listed())
         .map(|(row, one)| format!("{row}. {} ({})", clip(&voice.name(one.id), 24), one.initiative))
         .collect();
-    let gauge = Gauge::of(state);
+    let gauge = Gauge::of(voice, state);
     let label_width = widest(&labels);
     let team_width = widest(listed().map(|one| voice.team(one.team))).min(12);
     let rows = listed().zip(&labels).enumerate().map(|(row, (one, label))| {
@@ -72,7 +94,7 @@ pub fn order(voice: Voice, state: &State, before: &[CombatantId], columns: usize
             "{} {moved} {}  {}  {}",
             pad(label, label_width),
             fit(&voice.team(one.team), team_width),
-            gauge.show(one.health, one),
+            gauge.show(voice, one.health, one),
             marks(voice, one).join(", "),
         );
         clip(line.trim_end(), columns)

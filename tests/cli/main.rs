@@ -2,7 +2,10 @@
 
 mod manual;
 mod odds;
+mod play;
 mod saves;
 mod scenarios;
+mod screen;
 mod simulate;
+mod solving;
 mod support;

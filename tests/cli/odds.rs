@@ -1,15 +1,4 @@
-use serde_json::Value;
-
 use crate::support::*;
-
-fn case(path: &str) -> String {
-    format!("'{}'", project(path).display())
-}
-
-#[track_caller]
-fn assert_within(found: &Value, expected: f64, tolerance: f64) {
-    assert!((found.as_f64().unwrap() - expected).abs() <= tolerance, "{found} is not {expected}");
-}
 
 // These figures were computed from the rules by a separate program.
 #[test]

@@ -128,7 +128,7 @@ fn a_slip_in_a_teams_name_is_pointed_out() {
         run.out + &run.err
     };
     for slip in ["party.", "ｐａｒｔｙ", "patry"] {
-        assert_has(&check(slip, "party"), &["mean \"party\"?"]);
+        assert_has(&check(slip, "party"), &["fights \"party\""]);
     }
     for (first, second) in [("Team A", "Team B"), ("team1", "team2"), ("cats", "rats")] {
         assert_has(&check(first, second), &["No mistakes found"]);

@@ -107,3 +107,13 @@ pub fn assert_has(text: &str, parts: &[&str]) {
         assert!(text.contains(part), "no {part:?} in:\n{text}");
     }
 }
+
+/// A file of the project, as an argument.
+pub fn case(path: &str) -> String {
+    format!("'{}'", project(path).display())
+}
+
+#[track_caller]
+pub fn assert_within(found: &Value, expected: f64, tolerance: f64) {
+    assert!((found.as_f64().unwrap() - expected).abs() <= tolerance, "{found} is not {expected}");
+}

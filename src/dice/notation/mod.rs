@@ -4,8 +4,10 @@
 mod tests;
 mod words;
 
-use super::BonusDice;
-use super::formula::{Formula, Operator, Throw};
+use std::convert::Infallible;
+
+use super::formula::{Formula, Operator, Scope, Throw};
+use super::{BonusDice, Chance, Dice};
 use words::{Word, next_word};
 
 pub const MOST_DICE: u16 = 1_000;
@@ -75,6 +77,22 @@ pub fn read_number(text: &str) -> Read<Formula<Name>> {
 
 pub fn read_condition(text: &str) -> Read<Formula<Name>> {
     read(text)?.of(Sort::Condition)
+}
+
+/// Throws a formula that has no names; `None` if the text is no such thing.
+pub fn roll_text(text: &str, chance: &mut impl Chance) -> Option<i64> {
+    struct Thrower<'a, C>(&'a mut C);
+    impl<C: Chance> Scope<Infallible> for Thrower<'_, C> {
+        fn read(&mut self, name: &Infallible) -> i64 {
+            match *name {}
+        }
+        fn throw(&mut self, dice: Dice, _: Throw) -> i64 {
+            self.0.roll(dice)
+        }
+    }
+    let formula =
+        read_number(text).ok()?.resolve::<Infallible, ()>(&mut Throw(0), &mut |_| Err(())).ok()?;
+    Some(formula.work_out(&mut Thrower(chance)))
 }
 
 impl std::str::FromStr for BonusDice {

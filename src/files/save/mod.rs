@@ -1,10 +1,12 @@
 //! Saves: a whole battle in one readable file.
 
+mod keeper;
 mod restore;
 mod slot;
 mod store;
 mod v1;
 
+pub use keeper::{Keeper, Kept};
 pub use slot::Slot;
 
 use std::borrow::Cow;
@@ -16,7 +18,9 @@ use super::document::{from_json, json_syntax};
 use super::text::decode;
 use crate::battle::State;
 use crate::dice::{Seed, Seeded};
+use crate::play::Control;
 use crate::scenario::Fight;
+use crate::scenario::model::Entry;
 
 const FORMAT: &str = "turnorder-save";
 const VERSION: u64 = 1;
@@ -27,6 +31,19 @@ pub struct Save<'a> {
     pub seed: Seed,
     pub state: State,
     pub chance: Seeded,
+    /// A person has made moves in it, so no seed brings it back.
+    pub by_hand: bool,
+    pub history: Option<History>,
+}
+
+/// How a game came to where it stands, so that its moves can be undone after a break.
+#[derive(Clone)]
+pub struct History {
+    pub control: Control,
+    origin: Box<Save<'static>>,
+    moves: Vec<String>,
+    undone: usize,
+    creatures: Vec<Entry>,
 }
 
 /// What every version of the format has.
@@ -38,7 +55,7 @@ struct Header {
 
 impl<'a> Save<'a> {
     pub fn new(fight: Cow<'a, Fight>, seed: Seed, state: State, chance: Seeded) -> Self {
-        Self { fight, seed, state, chance }
+        Self { fight, seed, state, chance, by_hand: false, history: None }
     }
 
     pub fn to_bytes(&self) -> Result<Vec<u8>> {

@@ -5,12 +5,13 @@ use std::collections::HashMap;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::{Save, store, v1};
+use super::{History, Save, store, v1};
 use crate::battle::state::OpenTurn;
 use crate::battle::{State, Tables};
 use crate::combatant::Life;
 use crate::dice::{Seed, Seeded};
 use crate::event::*;
+use crate::play::Control;
 use crate::scenario::Fight;
 use crate::scenario::problem::{Suggestion, shortened};
 
@@ -19,7 +20,8 @@ const MOST_CHARGE: i64 = 1 << 48;
 
 pub fn save(mut file: v1::File) -> Result<Save<'static>> {
     let scenario = std::mem::take(&mut file.scenario);
-    let mut fight = Fight::compile(scenario).map_err(|problem| anyhow!("scenario: {problem}"))?;
+    let compile = if file.refereed { Fight::compile_refereed } else { Fight::compile };
+    let mut fight = compile(scenario).map_err(|problem| anyhow!("scenario: {problem}"))?;
     for name in file
         .combatants
         .iter()
@@ -33,7 +35,23 @@ pub fn save(mut file: v1::File) -> Result<Save<'static>> {
     let state = Restorer { tables, ids }.state(&file)?;
     let chance = Seeded::from_words(file.generator.map(|word| word.0));
     let chance = chance.context("generator: four zeros are no state of it; change one")?;
-    Ok(Save { fight: Cow::Owned(fight), seed: Seed(file.seed.0), state, chance })
+    // The battle stands without its history, which is only for undoing.
+    let history = file.history.and_then(|history| {
+        let v1::History { control, moves, undone, creatures, origin } = *history;
+        let (control, origin) = (
+            control.map_or(Control::All, Control::Team),
+            save(v1::File { history: None, ..origin }).ok()?.into(),
+        );
+        Some(History { control, origin, undone: undone.min(moves.len()), moves, creatures })
+    });
+    Ok(Save {
+        fight: Cow::Owned(fight),
+        seed: Seed(file.seed.0),
+        state,
+        chance,
+        by_hand: file.by_hand,
+        history,
+    })
 }
 
 struct Restorer<'a> {
@@ -115,7 +133,14 @@ impl Restorer<'_> {
     }
 
     fn combatant(&self, state: &mut State, id: CombatantId, saved: &v1::Combatant) -> Result<()> {
-        let v1::Combatant { health, max_health, .. } = *saved;
+        let (health, max_health) = match (saved.health.zip(saved.max_health), saved.damage_taken) {
+            (_, Some(taken)) if self.tables.profile(id).health_unknown => {
+                let unknown = state.one(id).max_health;
+                (unknown.saturating_sub(taken).clamp(0, unknown), unknown)
+            }
+            (known, _) => known.context("it needs a health and a max_health")?,
+        };
+        let health = if saved.removed { 0 } else { health };
         ensure!(max_health >= 1, "max_health must be at least 1");
         ensure!(health >= 0, "health is {health}; make it 0 or more");
         ensure!(
@@ -129,6 +154,7 @@ impl Restorer<'_> {
         let one = &mut state.combatants[id.index()];
         one.life = match saved.down {
             _ if health > 0 => Life::Standing,
+            _ if saved.removed => Life::Dead,
             None => Life::Dead,
             Some(v1::DeathSaves { stable: true, .. }) => Life::Stable,
             Some(v1::DeathSaves {
@@ -140,6 +166,7 @@ impl Restorer<'_> {
             (health, max_health, saved.initiative, saved.armor);
         (one.has_fallen, one.acted, one.charge) =
             (saved.has_fallen || health == 0, saved.acted, saved.charge);
+        (one.gone, one.delayed) = (saved.removed, saved.delayed);
         one.element = saved.element.filter(|_| health > 0);
         one.effects = saved
             .effects

@@ -79,7 +79,10 @@ impl Slot {
             Some(_) => Occupant::Precious("another program has changed it meanwhile"),
             None => match Save::from_bytes(&bytes) {
                 Err(_) => Occupant::Precious("the file there is no save"),
-                Ok(old) if old.is_same_battle(save) => Occupant::Replaceable,
+                Ok(old) if old.by_hand => {
+                    Occupant::Precious("a battle that was played by hand is there")
+                }
+                Ok(old) if !save.by_hand && old.is_same_battle(save) => Occupant::Replaceable,
                 Ok(_) => Occupant::OtherBattle(bytes),
             },
         };
@@ -94,7 +97,10 @@ impl Slot {
 fn backup_path(path: &Path) -> PathBuf {
     let is_spare = |path: &Path| {
         fs::symlink_metadata(path).ok().is_none_or(|facts| {
-            facts.is_file() && read_bytes(path).and_then(|bytes| Save::from_bytes(&bytes)).is_ok()
+            facts.is_file()
+                && read_bytes(path)
+                    .and_then(|bytes| Save::from_bytes(&bytes))
+                    .is_ok_and(|old| !old.by_hand)
         })
     };
     let mut backup = with_ending(path, ".bak");

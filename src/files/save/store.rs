@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::{FORMAT, Save, VERSION, v1};
+use super::{FORMAT, History, Save, VERSION, v1};
 use crate::battle::tables::{Counter, Tables};
 use crate::battle::{State, View};
 use crate::combatant::{Combatant, Life};
 use crate::event::{CombatantId, Effect, Ends, StatId, Subject};
+use crate::play::Control;
 
 pub fn file(save: &Save) -> v1::File {
     let (tables, state): (&Tables, &State) = (&save.fight.tables, &save.state);
@@ -17,6 +18,14 @@ pub fn file(save: &Save) -> v1::File {
         format: FORMAT.into(),
         version: VERSION,
         seed: v1::Wide(save.seed.0),
+        by_hand: save.by_hand,
+        refereed: tables.refereed,
+        history: save.history.as_ref().map(|history| {
+            let History { moves, undone, creatures, .. } = history.clone();
+            let control =
+                if let Control::Team(team) = &history.control { Some(team.clone()) } else { None };
+            v1::History { control, moves, undone, creatures, origin: file(&history.origin) }.into()
+        }),
         turn: state.turn,
         round: state.order.round,
         open_turn: state.open.map(|open| v1::OpenTurn {
@@ -70,10 +79,14 @@ fn combatant(view: View, one: &Combatant, stats: &[StatId]) -> v1::Combatant {
     let stat = |stat: &StatId| {
         (tables.words.stats[stat.index()].clone(), state.stats[tables.stat_at(one.id, *stat)])
     };
+    let known = !tables.profile(one.id).health_unknown;
     v1::Combatant {
         name: one.name(&tables.names).into(),
-        health: one.health,
-        max_health: one.max_health,
+        health: known.then_some(one.health),
+        max_health: known.then_some(one.max_health),
+        damage_taken: (!known).then_some(one.max_health - one.health),
+        removed: one.gone,
+        delayed: one.delayed,
         initiative: one.initiative,
         armor: one.base_armor,
         down: match one.life {

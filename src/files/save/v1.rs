@@ -7,13 +7,17 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use crate::event::{EffectType, Element};
 use crate::scenario::Scenario;
-use crate::scenario::model::written;
+use crate::scenario::model::{Entry, written};
 
 #[derive(Serialize, Deserialize)]
 pub struct File {
     pub format: String,
     pub version: u64,
     pub seed: Wide,
+    #[serde(default)]
+    pub by_hand: bool,
+    #[serde(default)]
+    pub refereed: bool,
     pub turn: u32,
     pub round: u32,
     pub open_turn: Option<OpenTurn>,
@@ -22,9 +26,24 @@ pub struct File {
     pub generator: [Wide; 4],
     #[serde(serialize_with = "as_written")]
     pub scenario: Scenario,
+    pub history: Option<Box<History>>,
 }
 
-fn as_written<S: Serializer>(scenario: &Scenario, serializer: S) -> Result<S::Ok, S::Error> {
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct History {
+    /// A team, or `None` for all.
+    pub control: Option<String>,
+    /// Line commands, of which the last `undone` are undone.
+    pub moves: Vec<String>,
+    pub undone: usize,
+    /// From a bestiary, for the moves that add them.
+    #[serde(serialize_with = "as_written")]
+    pub creatures: Vec<Entry>,
+    pub origin: File,
+}
+
+fn as_written<S: Serializer>(scenario: &impl Serialize, serializer: S) -> Result<S::Ok, S::Error> {
     written(scenario).serialize(serializer)
 }
 
@@ -60,14 +79,21 @@ pub struct OpenTurn {
 #[serde(deny_unknown_fields)]
 pub struct Combatant {
     pub name: String,
-    pub health: i32,
-    pub max_health: i32,
+    /// Both `None` if a referee left them open; `damage_taken` is then counted instead.
+    pub health: Option<i32>,
+    pub max_health: Option<i32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub damage_taken: Option<i32>,
     pub initiative: i32,
     pub armor: i32,
     /// At 0 health: its death saves, or `None` if it is dead.
     pub down: Option<DeathSaves>,
     pub has_fallen: bool,
+    #[serde(default)]
+    pub removed: bool,
     pub acted: bool,
+    #[serde(default)]
+    pub delayed: bool,
     pub charge: i64,
     pub element: Option<Element>,
     pub effects: Vec<Effect>,

@@ -29,6 +29,7 @@ type Compiled<T> = Result<T, Problem>;
 
 struct Compiler<'a> {
     scenario: &'a Scenario,
+    refereed: bool,
     /// The ids that each entry stands for.
     spans: Vec<Range<usize>>,
     teams: Vec<Team>,
@@ -71,14 +72,27 @@ pub fn member_names(entry: &Entry, field: &Field) -> Compiled<Vec<String>> {
 
 const TOO_MANY: Fault = Fault::Limit("1,000 combatants in a battle");
 
-pub fn compile(mut scenario: Scenario, words: Words) -> Compiled<Fight> {
+pub fn compile(mut scenario: Scenario, words: Words, refereed: bool) -> Compiled<Fight> {
     let (names, spans) = roster(&scenario)?;
+    if refereed {
+        defaults::write_out_for_a_referee(&mut scenario, names.len());
+    } else if names.is_empty() {
+        return Field::default().key("combatants").fails(Fault::EmptyRoster);
+    }
     defaults::write_out(&mut scenario, names.len());
     let (teams, blank) = teams(&scenario, &spans)?;
     let vocabulary = Vocabulary::of(&scenario, words)?;
     let (throws, counters) = Default::default();
-    let compiler =
-        Compiler { scenario: &scenario, spans, teams, vocabulary, owner: None, throws, counters };
+    let compiler = Compiler {
+        scenario: &scenario,
+        refereed,
+        spans,
+        teams,
+        vocabulary,
+        owner: None,
+        throws,
+        counters,
+    };
     let tables = compiler.tables(names, blank)?;
     Ok(Fight { scenario, tables })
 }
@@ -100,9 +114,6 @@ fn roster(scenario: &Scenario) -> Compiled<(Vec<String>, Vec<Range<usize>>)> {
             return field.fails(TOO_MANY);
         }
         spans.push(first..names.len());
-    }
-    if names.is_empty() {
-        return Field::default().key("combatants").fails(Fault::EmptyRoster);
     }
     Ok((names, spans))
 }
@@ -163,6 +174,7 @@ impl<'a> Compiler<'a> {
         let mut tables = Tables {
             scheme: *given(&rules.order, &field.key("order"), "order = \"rounds\"")?,
             max_turns: max_turns as u32,
+            refereed: self.refereed,
             teams: self.teams,
             unsettled: Vec::new(),
             chaos,
@@ -239,6 +251,7 @@ impl<'a> Compiler<'a> {
             at_zero: *given(&entry.at_zero, &field.key("at_zero"), "at_zero = \"dead\"")?,
             counters: self.counters.count,
             cooldowns: self.counters.cooldowns.clone(),
+            health_unknown: entry.health.is_none(),
             has_defenses: [immune, resist, vulnerable] != [Types(0); 3],
             has_recharge: entry.actions.iter().any(|action| action.recharge.is_some()),
             has_free_before: has(Timing::FreeBefore),

@@ -9,6 +9,8 @@ use crate::dice::notation::MOST_NESTING;
 use crate::event::StatId;
 use crate::scenario::problem::{Fault, Field};
 
+const UNKNOWN_HEALTH: i32 = 1_000_000_000;
+
 struct Written {
     entry: usize,
     value: Value,
@@ -38,9 +40,11 @@ impl Compiler<'_> {
                     field,
                 );
             }
+            let health =
+                entry.health.clone().or_else(|| self.refereed.then(|| (&UNKNOWN_HEALTH).into()));
             for (value, amount, key) in [
                 (Value::Armor, &entry.armor, "armor"),
-                (Value::Health, &entry.health, "health"),
+                (Value::Health, &health, "health"),
                 (Value::Initiative, &entry.initiative, "initiative"),
             ] {
                 let field = own.key(key);

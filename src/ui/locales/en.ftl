@@ -129,6 +129,7 @@ save-ends = until a { $stat } roll of { $dc }
 
 ## check and new
 
+about-bridge = what play starts with: seize the order with Haste, Slow and Stun
 warn-team = "{ $team }" is a team of its own, and fights "{ $near }"; if they are one, spell them alike
 check-fine = No mistakes found.
 circle = radius { $radius }, area { $area }, perimeter { $perimeter }
@@ -202,6 +203,151 @@ typical-loss = A typical loss, to { $team }:
 compare-title = A against B
 compare-lead = { $team } wins { $before } in A and { $after } in B.
 compare-same = { $team } wins { $before } in A and { $after } in B: no clear difference.
+
+## play
+
+played-by-hand = This battle was played by hand, and its file is left alone. To go on in it: turnorder play { $argument }
+saved-play-on = Saved to { $path }. To go on: turnorder play { $argument }
+saved-elsewhere = Now saving to { $path }, as the old file could not be written: { $why }
+not-saved = Not saved: { $why }. "save PATH" saves elsewhere.
+unsaved = NOT SAVED
+damage-taken = { $amount } damage
+turn-of = { $who }'s turn
+undone = Undone: { $line }
+to-win = To win: { $chances }
+odds-now = If everyone follows tactics from here: { $chances }
+no-odds = There is nothing to work out: that takes an open fight, everyone's health, and someone who does damage.
+hint-exact = Best: { $choice }. With the best play you then win { $chance }.
+hint-estimate = Try: { $choice }. With tactics after it you win about { $chance }.
+lines-help = Type a command; "help" lists them.
+lines-over = "again" plays it again, "undo" takes a move back, "quit" leaves.
+lines-setup = Use "add" and "init" as needed; "next" begins the next turn.
+too-small = The window is too small; it needs { $columns }×{ $rows }. q quits.
+screen-order = Turn order
+screen-log = Log
+screen-turn = turn { $turn }
+screen-round = round { $round }, turn { $turn }
+keys = ↑↓ Enter choose  a auto  h hint  u undo  r redo  : command  ? help  q quit
+keys-referee = ↑↓ Enter choose  n next turn  u undo  r redo  : command  ? help  q quit
+keys-aiming = ↑↓ Enter choose  Space pick several  ← back  ? help
+keys-help = ↑↓ scroll  any other key closes
+help-title = Help
+help-keys = Arrows and Enter do everything. PgUp and PgDn scroll the log, [ and ] the order. The chance to win supposes that everyone follows tactics from here. Every move is saved. After : come these commands:
+help-who = WHO is a name or its beginning (gob 2, g2), several with commas, or Gob* for all whose names begin so. N may be dice.
+help-act = take an action
+help-auto = let tactics play this turn
+help-next = end the turn
+help-delay = act later in this round
+help-damage = deal damage
+help-heal = restore health
+help-shield = give temporary health
+help-haste = raise initiative
+help-slow = lower initiative
+help-stun = stun for N turns
+help-init = set initiative
+help-move = settle a tie
+help-tag = note a condition
+help-untag = end an effect
+help-deathsave = record a death save
+help-down = drop to 0 health
+help-kill = kill outright
+help-revive = bring back even the dead
+help-recharge = it came back on the die
+help-add = bring someone in
+help-remove = take someone out
+help-set = change a value
+help-roll = throw dice
+help-odds = each team's chance
+help-hint = the best choice
+help-show = the order as it stands
+help-undo = take a move back
+help-redo = make it again
+help-save = save, from now on there
+help-again = the same fight, new dice
+help-help = this list
+help-quit = leave
+menu-setup = Add combatants, set initiatives
+menu-on-whom = { $what }: on whom?
+menu-go = Go with these
+menu-wait = End the turn
+menu-auto = Follow tactics
+menu-again = Play again
+menu-undo = Undo the last move
+menu-quit = Quit
+menu-begin = Begin the fight
+menu-next = Next turn
+menu-damage = Damage
+menu-heal = Heal
+menu-shield = Temporary health
+menu-tag = Add a condition
+menu-untag = End a condition
+menu-init = Set initiative
+menu-remove = Remove
+menu-delay = Delay
+menu-add = Add someone
+menu-deathsave = Death save
+menu-use = Use { $action }
+preview-damage = { $range } damage
+preview-healing = heals { $range }
+term-free = free
+term-uses = { $left } left
+remark-joined = Joining the fight: { $names }
+remark-left = Leaving the fight: { $names }
+remark-delays = { $who } delays.
+remark-recharged = { $action } is back
+remind-death-save = { $who } is down: roll a death save.
+remind-recharge = Roll a d6: { $action } is back on { $needs } or more.
+remind-expires = { $effect } on { $who } ends with this turn.
+did-you-mean = Did you mean "{ $near }"?
+refusal-unknown_command = There is no command "{ $word }"; "help" lists them.
+refusal-usage = Write it like: { $usage }
+refusal-unknown_name = Nothing here is called "{ $word }".
+refusal-ambiguous = "{ $word }" could be { $names }; type more of it.
+refusal-not_a_number = "{ $text }" will not do; give a whole number, 0 or more, or dice.
+refusal-scenario = { $text }
+refusal-rejected = { $who } is { $reason }{ $reason ->
+    [dead] ; "revive" brings back the dead
+    *[other] {""}
+    }.
+refusal-not_down = { $who } has no death saves to roll.
+refusal-not_spent = That action is not waiting for a recharge.
+refusal-nobody_to_wait_for = There is nobody to wait for: that takes someone who is still to act, under rounds or priority.
+refusal-empty = Nobody is here yet; begin with something like: add Goblin hp=7 init=12
+refusal-over = The battle is over; there are "undo" and "again".
+refusal-nothing_to_undo = There is nothing to undo.
+refusal-nothing_to_redo = There is nothing to redo.
+illegal-no-turn = It is nobody's turn; "next" begins one.
+illegal-cannot-act = The actor cannot act; "next" ends the turn.
+illegal-unavailable = That action is spent, cooling down, or costs too much.
+illegal-out-of-turn = That action cannot be taken at this point of the turn.
+illegal-no-target = That action has nobody to aim at.
+illegal-target = That action cannot aim at { $who }.
+illegal-too-many = That is too many targets; the most is { $most }.
+
+## solve and tune
+
+solve-lead = With the best play { $team } wins { $best }; with its own tactics { $usual }.
+solve-estimate-lead = With this plan { $team } wins about { $best }; with its own tactics { $usual }.
+solve-estimate = An estimate: at each turn the plan tries every choice and lets tactics play on. Over { $battles } fresh battles its 95% interval is { $interval }.
+solve-too-large = Too large to solve exactly: { $why }. What follows is an estimate.
+solve-plan = The plan
+solve-step = Turn { $turn }, { $who }: { $choice }
+solve-opening = The best opening for { $who }: { $choice }
+solve-likeliest = In the likeliest start ({ $chance } of battles): { $standing }
+solve-sampled-opening = In one battle, with tactics after this choice: { $standing }
+solve-watch = To watch it:
+row-plan = the plan
+row-baseline = its own tactics
+column-deaths = deaths
+column-choice = choice
+column-cost = cost, in points
+column-battles = battles
+exact = exact
+tune-lead = At { $path } = { $value }, { $team } wins { $chance }.
+tune-curve = The chance that { $team } wins, by { $path }
+tune-out-of-reach = { $target } is out of reach in this range, and that is the nearest; widen the range, or vary something else.
+tune-jump = { $target } lies in a jump: the next value, { $value }, gives { $chance }.
+tune-elsewhere = The curve turns back, and also crosses { $target } near: { $values }
 
 ## Common words in scenarios
 

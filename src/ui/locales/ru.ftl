@@ -161,6 +161,7 @@ save-ends = снимает { $stat } против { $dc }
 
 ## check and new
 
+about-bridge = с него начинает play: перехватите очередь хода
 warn-team = «{ $team }» — отдельная команда, и она воюет с «{ $near }»; если это одна команда, напишите их одинаково
 check-fine = Ошибок не найдено.
 circle = радиус { $radius }, площадь { $area }, периметр { $perimeter }
@@ -234,6 +235,152 @@ typical-loss = Типичное поражение (побеждает: { $team 
 compare-title = A и B
 compare-lead = { $team }: шанс победы { $before } в A и { $after } в B.
 compare-same = { $team }: шанс победы { $before } в A и { $after } в B; явной разницы нет.
+
+## play
+
+played-by-hand = Этот бой велся вручную, и его файл не изменится. Продолжить его: turnorder play { $argument }
+saved-play-on = Сохранено в { $path }. Продолжить: turnorder play { $argument }
+saved-elsewhere = Теперь бой сохраняется в { $path }: прежний файл записать не удалось ({ $why })
+not-saved = Не сохранено: { $why }. Команда «save ПУТЬ» сохранит в другое место.
+unsaved = НЕ СОХРАНЕНО
+damage-taken = урон { $amount }
+turn-of = Ходит: { $who }
+undone = Отменено: { $line }
+to-win = Шансы: { $chances }
+odds-now = Если дальше все следуют тактике: { $chances }
+no-odds = Считать нечего: нужны незаконченный бой, здоровье каждого и кто-то, кто наносит урон.
+hint-exact = Лучший ход: { $choice }. При лучшей игре шанс победы { $chance }.
+hint-estimate = Попробуйте: { $choice }. Если дальше по тактике, шанс победы около { $chance }.
+lines-help = Введите команду; «help» покажет список.
+lines-over = «again» — еще раз, «undo» — вернуть ход, «quit» — выйти.
+lines-setup = При необходимости: «add» и «init»; «next» начинает следующий ход.
+too-small = Окно слишком мало; нужно { $columns }×{ $rows }. q — выход.
+screen-order = Порядок хода
+screen-log = Журнал
+screen-turn = ход { $turn }
+screen-round = раунд { $round }, ход { $turn }
+keys = ↑↓ Enter выбор  a авто  h совет  u/r назад/вперед  : команда  ? справка  q выход
+keys-referee = ↑↓ Enter выбор  n далее  u/r назад/вперед  : команда  ? справка  q выход
+keys-aiming = ↑↓ Enter выбор  Пробел отметить нескольких  ← назад  ? справка
+keys-help = ↑↓ листать  другая клавиша закрывает
+help-title = Справка
+help-keys = Хватит стрелок и Enter. PgUp и PgDn листают журнал, [ и ] — порядок хода. Шансы считаются так, будто дальше все следуют тактике. Каждый ход сохраняется. После : вводятся команды:
+help-who = WHO — имя или его начало (гоб 2, г2), несколько через запятую или Гоб* для всех с таким началом. N может быть броском костей.
+help-act = применить действие
+help-auto = доверить ход тактике
+help-next = закончить ход
+help-delay = отложить ход
+help-damage = нанести урон
+help-heal = вылечить
+help-shield = дать временное здоровье
+help-haste = повысить инициативу
+help-slow = понизить инициативу
+help-stun = оглушить на N ходов
+help-init = задать инициативу
+help-move = разрешить ничью в очереди
+help-tag = отметить состояние
+help-untag = снять эффект
+help-deathsave = спасбросок от смерти
+help-down = лишить сознания
+help-kill = убить
+help-revive = воскресить
+help-recharge = действие перезарядилось
+help-add = ввести в бой
+help-remove = вывести из боя
+help-set = изменить значение
+help-roll = бросить кости
+help-odds = шансы команд
+help-hint = лучший ход
+help-show = текущий порядок хода
+help-undo = вернуть ход
+help-redo = повторить отмененный ход
+help-save = сохранять сюда
+help-again = тот же бой заново
+help-help = этот список
+help-quit = выйти
+menu-setup = Добавьте бойцов, задайте инициативу
+menu-on-whom = { $what }: на кого?
+menu-go = Готово
+menu-wait = Закончить ход
+menu-auto = По тактике
+menu-again = Еще раз
+menu-undo = Вернуть ход
+menu-quit = Выйти
+menu-begin = Начать бой
+menu-next = Следующий ход
+menu-damage = Урон
+menu-heal = Лечение
+menu-shield = Врем. здоровье
+menu-tag = Дать состояние
+menu-untag = Снять состояние
+menu-init = Инициатива
+menu-remove = Вывести из боя
+menu-delay = Отложить ход
+menu-add = Ввести в бой
+menu-deathsave = Спасбросок
+menu-use = Применить: { $action }
+preview-damage = урон { $range }
+preview-healing = лечит { $range }
+term-free = свободное
+term-uses = осталось { $left }
+remark-joined = В бой вступают: { $names }
+remark-left = Из боя выходят: { $names }
+remark-delays = { $who } откладывает ход.
+remark-recharged = { $action }: снова готово
+remind-death-save = { $who } при смерти: нужен спасбросок.
+remind-recharge = Бросьте d6: «{ $action }» перезаряжается на { $needs } и выше.
+remind-expires = { $who }: эффект «{ $effect }» кончается с этим ходом.
+did-you-mean = Может быть, «{ $near }»?
+refusal-unknown_command = Нет команды «{ $word }»; «help» покажет список.
+refusal-usage = Пишите так: { $usage }
+refusal-unknown_name = Здесь ничто не называется «{ $word }».
+refusal-ambiguous = «{ $word }» — это { $names }; уточните.
+refusal-not_a_number = «{ $text }» не подходит; нужно целое число от 0 или кости.
+refusal-scenario = { $text }
+refusal-rejected = { $who }: { $reason ->
+    [dead] цель мертва; воскрешает «revive»
+    [down] цель без сознания
+    *[immune] иммунитет
+    }.
+refusal-not_down = { $who } не бросает спасбросков от смерти.
+refusal-not_spent = Это действие не ждет перезарядки.
+refusal-nobody_to_wait_for = Ждать некого: нужен тот, кто еще не ходил, при порядке rounds или priority.
+refusal-empty = Здесь пока никого нет; начните, например, так: add Гоблин hp=7 init=12
+refusal-over = Бой окончен; есть «undo» и «again».
+refusal-nothing_to_undo = Отменять нечего.
+refusal-nothing_to_redo = Повторять нечего.
+illegal-no-turn = Сейчас ничей ход; «next» начнет его.
+illegal-cannot-act = Боец не может действовать; «next» закончит ход.
+illegal-unavailable = Это действие исчерпано, на откате или слишком дорого.
+illegal-out-of-turn = В этот момент хода это действие недоступно.
+illegal-no-target = Этому действию не на кого нацелиться.
+illegal-target = { $who } не может быть целью этого действия.
+illegal-too-many = Слишком много целей; не больше { $most }.
+
+## solve and tune
+
+solve-lead = { $team }: при лучшей игре шанс победы { $best }, по своей тактике — { $usual }.
+solve-estimate-lead = { $team }: с этим планом шанс победы около { $best }, по своей тактике — { $usual }.
+solve-estimate = Это оценка: на каждом ходу план пробует все варианты и доигрывает их по тактике. Новых боев: { $battles }, интервал 95%: { $interval }.
+solve-too-large = Для точного решения бой слишком велик; дальше — оценка.
+solve-plan = План
+solve-step = Ход { $turn }, { $who }: { $choice }
+solve-opening = Лучшее начало ({ $who }): { $choice }
+solve-likeliest = При самом вероятном начале ({ $chance } боев): { $standing }
+solve-sampled-opening = В одном из боев, если дальше играть по тактике: { $standing }
+solve-watch = Посмотреть:
+row-plan = план
+row-baseline = своя тактика
+column-deaths = погибших
+column-choice = выбор
+column-cost = цена, в пунктах
+column-battles = боев
+exact = точно
+tune-lead = При { $path } = { $value } { $team } побеждает в { $chance } боев.
+tune-curve = Шанс победы ({ $team }) в зависимости от { $path }
+tune-out-of-reach = { $target } в этих пределах недостижимы, и это ближайшее значение; расширьте пределы или меняйте другое число.
+tune-jump = { $target } приходятся на скачок: соседнее значение, { $value }, дает { $chance }.
+tune-elsewhere = Кривая немонотонна и проходит через { $target } еще около: { $values }
 
 ## Common words in scenarios
 

@@ -8,7 +8,7 @@ use super::messages::say;
 use super::standings::{self, Gauge};
 use super::text::{Tone, clip};
 use super::voice::Voice;
-use crate::battle::State;
+use crate::battle::{State, View};
 use crate::event::{CombatantId, Event, Step};
 use crate::turn_order::Scheme;
 pub use sentences::Sentences;
@@ -24,11 +24,12 @@ pub struct Log {
     columns: usize,
     /// The order as the reader last saw it.
     shown: Vec<CombatantId>,
+    begun: bool,
 }
 
 impl Log {
     pub fn new(columns: usize) -> Self {
-        Self { columns, shown: Vec::new() }
+        Self { columns, shown: Vec::new(), begun: false }
     }
 
     pub fn take_up(&mut self, voice: Voice, state: &State) -> Vec<String> {
@@ -38,9 +39,11 @@ impl Log {
         lines
     }
 
-    fn order(&mut self, voice: Voice, state: &State) -> Vec<String> {
-        let mut lines =
-            vec![say!(voice, if self.shown.is_empty() { "order" } else { "order-updated" })];
+    pub fn order(&mut self, voice: Voice, state: &State) -> Vec<String> {
+        let mut lines = vec![say!(
+            voice,
+            if std::mem::replace(&mut self.begun, true) { "order-updated" } else { "order" }
+        )];
         lines.extend(standings::order(voice, state, &self.shown, self.columns));
         self.shown = state.order.list().into();
         lines
@@ -52,7 +55,7 @@ impl Log {
             && state.outcome.is_none()
             && state.open.is_none())
         .then(|| {
-            let next = state.order.upcoming(Scheme::Timeline, &state.combatants, TURNS_AHEAD);
+            let next = View { tables: &voice.fight.tables, state }.upcoming(TURNS_AHEAD);
             let names: Vec<_> = next.into_iter().map(|id| voice.name(id)).collect();
             clip(&say!(voice, "coming", names = names.join(", ")), self.columns)
         })
@@ -66,8 +69,8 @@ impl Log {
         events: &'e [Event],
     ) -> Vec<Passage<'e>> {
         let mut passages = Vec::new();
-        let mut sentences = Sentences::new(voice, state, Some(Gauge::of(state)));
-        if self.shown.is_empty() {
+        let mut sentences = Sentences::new(voice, state, Some(Gauge::of(voice, state)));
+        if !self.begun {
             passages.push(Passage::Line(Tone::Strong.on(say!(voice, "battle-begins"))));
         }
         for event in events {
@@ -82,7 +85,7 @@ impl Log {
         }
         let mut lines = sentences.take();
         if events.iter().any(|event| matches!(event, Event::Order(_)))
-            && (state.outcome.is_none() || self.shown.is_empty())
+            && (state.outcome.is_none() || !self.begun)
         {
             lines.extend(self.order(voice, state));
         }

@@ -6,7 +6,7 @@ use crate::dice::Keep;
 use crate::event::*;
 use crate::ui::effects;
 use crate::ui::messages::say;
-use crate::ui::standings::Gauge;
+use crate::ui::standings::{Gauge, health_figure};
 use crate::ui::text::{Tone, pad, width};
 use crate::ui::voice::Voice;
 
@@ -16,7 +16,7 @@ const BAR_COLUMN: usize = 46;
 pub struct Sentences<'a> {
     voice: Voice<'a>,
     state: &'a State,
-    /// `None` where the reader has the health bars in view anyway.
+    /// `None` where the reader has health bars, and whose turn it is, in view anyway.
     gauge: Option<Gauge>,
     lines: Vec<String>,
     open: Option<OpenLine>,
@@ -88,9 +88,15 @@ impl<'a> Sentences<'a> {
         let one = self.state.one(target);
         self.line(match self.gauge {
             Some(gauge) => {
-                format!("  {} {}", pad(&sentence, BAR_COLUMN), gauge.show(health, one).trim_end())
+                format!(
+                    "  {} {}",
+                    pad(&sentence, BAR_COLUMN),
+                    gauge.show(self.voice, health, one).trim_end()
+                )
             }
-            None => format!("  {sentence} ({health}/{})", one.max_health),
+            None => {
+                format!("  {sentence} {}", Tone::Faint.on(health_figure(self.voice, health, one)))
+            }
         });
     }
 
@@ -99,6 +105,10 @@ impl<'a> Sentences<'a> {
         let who = |id| voice.who(id);
         match *event {
             Event::Order(_) | Event::Sort { .. } | Event::End(_) => {}
+            Event::Round(round) if self.gauge.is_none() => {
+                self.line(Tone::Faint.on(say!(voice, "round", round = round)))
+            }
+            Event::Turn { actor: Some(_), .. } if self.gauge.is_none() => self.close(),
             Event::Round(round) => {
                 self.line(String::new());
                 self.line(Tone::Strong.on(say!(voice, "round", round = round)));
@@ -183,6 +193,8 @@ impl<'a> Sentences<'a> {
                 }
                 self.with_health(sentence, target, health);
             }
+            Event::Heal { target, amount, health, .. }
+                if amount == health && voice.fight.tables.profile(target).health_unknown => {}
             Event::Heal { cause, target, amount, health } => {
                 self.with_health(
                     say!(voice, "heal", who = who(target), amount = amount) + &self.cause(cause),

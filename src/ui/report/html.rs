@@ -4,6 +4,7 @@ use anyhow::Result;
 use plotters::prelude::*;
 
 use super::{Bar, Block, Cell};
+use crate::analysis::tuner::Point;
 use crate::ui::messages::Language;
 use crate::ui::text::{Tone, harmless, spans};
 
@@ -38,6 +39,7 @@ pub fn page(blocks: &[Block], language: Language) -> Result<String> {
             Block::Text(text) => format!("<p>{}</p>", escaped(text)),
             Block::Command(text) => format!("<pre>{}</pre>", escaped(text)),
             Block::Table(rows) => table(rows),
+            Block::Curve { points, target } => curve(points, *target)?,
             Block::Histogram(bars) => histogram(bars)?,
         };
         body.push('\n');
@@ -117,6 +119,29 @@ fn histogram(bars: &[Bar]) -> Result<String> {
             block.set_margin(0, 0, 1, 1);
             block
         }))?;
+        Ok(())
+    })
+}
+
+fn curve(points: &[Point], target: Option<f64>) -> Result<String> {
+    let (first, last) =
+        (points[0].value as f64, (points[points.len() - 1].value).max(points[0].value + 1) as f64);
+    chart(first..last, 1.0, |plot| {
+        let (lows, highs) = (
+            points.iter().map(|it| (it.value as f64, it.win.low)),
+            points.iter().map(|it| (it.value as f64, it.win.high)),
+        );
+        plot.draw_series([Polygon::new(
+            lows.chain(highs.rev()).collect::<Vec<_>>(),
+            FILL.mix(0.25),
+        )])?;
+        plot.draw_series(target.map(|target| {
+            PathElement::new([(first, target), (last, target)], INK.stroke_width(2))
+        }))?;
+        plot.draw_series(LineSeries::new(
+            points.iter().map(|it| (it.value as f64, it.win.value)),
+            FILL.stroke_width(2),
+        ))?;
         Ok(())
     })
 }

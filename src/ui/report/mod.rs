@@ -4,7 +4,11 @@ pub mod figures;
 pub mod html;
 pub mod odds;
 pub mod odds_json;
+pub mod solve;
 pub mod terminal;
+pub mod tune;
+
+use crate::analysis::tuner::Point;
 
 pub enum Block {
     Title(String),
@@ -17,6 +21,11 @@ pub enum Block {
     /// The first row is the header. The first column is set left, the others right.
     Table(Vec<Vec<Cell>>),
     Histogram(Vec<Bar>),
+    /// Ascending by value, and never empty.
+    Curve {
+        points: Vec<Point>,
+        target: Option<f64>,
+    },
 }
 
 pub enum Cell {

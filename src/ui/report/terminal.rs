@@ -4,9 +4,11 @@ use anyhow::Result;
 
 use super::figures::percent;
 use super::{Bar, Block, Cell};
+use crate::analysis::tuner::Point;
 use crate::ui::output::Output;
 use crate::ui::text::{Tone, fit, painted, widest, width};
 
+const CURVE_ROWS: usize = 10;
 const SHARE_CELLS: usize = 16;
 const HISTOGRAM_CELLS: usize = 44;
 
@@ -21,6 +23,7 @@ pub fn show(blocks: &[Block], out: &mut Output) -> Result<()> {
                 out.line("")?;
                 out.lines(table(rows, out.columns))?;
             }
+            Block::Curve { points, target } => out.lines(curve(points, *target, out.columns))?,
             Block::Histogram(bars) => out.lines(histogram(bars))?,
         }
     }
@@ -67,6 +70,41 @@ fn histogram(bars: &[Bar]) -> Vec<String> {
         )
     });
     rows.map(|row| row.trim_end().into()).collect()
+}
+
+/// The area under the curve, in eighths of a row. Between two values it runs straight.
+fn curve(points: &[Point], target: Option<f64>, columns: usize) -> Vec<String> {
+    let (first, last) = (points[0].value, points[points.len() - 1].value);
+    let (room, values) = (columns.min(80) - 8, (last - first + 1) as usize);
+    let cells = if values < room { room / values * values } else { room };
+    let heights = (0..cells).map(|cell| {
+        let value = if values < room {
+            first + (cell * values / cells) as i64
+        } else {
+            first + (last - first) * cell as i64 / (cells as i64 - 1)
+        };
+        let after = points.partition_point(|point| point.value < value).min(points.len() - 1);
+        let (low, high) = (&points[after.saturating_sub(1)], &points[after]);
+        let win = high.win.value
+            + (low.win.value - high.win.value) * (high.value - value) as f64
+                / (high.value - low.value).max(1) as f64;
+        (win * CURVE_ROWS as f64 * 8.0).round() as usize
+    });
+    let heights: Vec<_> = heights.collect();
+    let target_row = target.map(|target| ((target * CURVE_ROWS as f64).ceil() as usize).max(1) - 1);
+    let rows = (0..CURVE_ROWS).rev().map(|row| {
+        let blank = if target_row == Some(row) { '┄' } else { ' ' };
+        let area = heights.iter().map(|height| {
+            [blank, '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'][height.saturating_sub(row * 8).min(8)]
+        });
+        format!("{:>4}% ┤{}", (row + 1) * 100 / CURVE_ROWS, area.collect::<String>().trim_end())
+    });
+    let ends = format!("       {first}{last:>0$}", cells.saturating_sub(first.to_string().len()));
+    [String::new()]
+        .into_iter()
+        .chain(rows)
+        .chain([format!("      └{}", "─".repeat(cells)), ends])
+        .collect()
 }
 
 impl Bar {

@@ -1,0 +1,84 @@
+//! What an action would do to one target, found by trying its strikes every way they can go.
+
+use super::enumerator::Enumerator;
+use crate::battle::{Battle, Pair, View};
+use crate::dice::{Chance, Dice, Seed, Seeded};
+use crate::event::{ActionId, Event, Hit};
+
+/// Replays times combatants: well under a millisecond, as a screen may ask for dozens.
+const MOST_WORK: usize = 12_000;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Preview {
+    /// That its first strike hits, and is not saved against.
+    pub chance: f64,
+    /// Of such a strike, if it is not critical.
+    pub damage: Option<[i32; 2]>,
+    pub healing: Option<[i32; 2]>,
+    pub attacks: i64,
+}
+
+impl Preview {
+    pub fn of(view: View, action: ActionId, pair: Pair) -> Self {
+        let strikes = view.tables.action(pair.actor, action).strikes.iter();
+        let attacks = strikes
+            .map(|strike| {
+                view.suppose(&strike.attacks, Pair::alone(pair.actor), Dice::middle).clamp(0, 1_000)
+            })
+            .sum();
+        let blank = Self { chance: 0.0, damage: None, healing: None, attacks };
+        let tries = (MOST_WORK / view.state.combatants.len().max(6)).max(20);
+        let mut exact = blank;
+        let mut battle =
+            Battle::resume(view.tables, view.state.clone(), Enumerator::default(), Vec::new());
+        for _ in 0..tries {
+            let lands = exact.add_try(&mut battle, view, action, pair);
+            exact.chance += if lands { battle.chance.probability() } else { 0.0 };
+            match battle.chance.next_way() {
+                Ok(true) => {}
+                Ok(false) => return exact,
+                Err(_) => break,
+            }
+        }
+        let mut sampled = blank;
+        let mut battle =
+            Battle::resume(view.tables, view.state.clone(), Seeded::new(Seed(0)), Vec::new());
+        let landed =
+            (0..tries).filter(|_| sampled.add_try(&mut battle, view, action, pair)).count();
+        Self { chance: landed as f64 / tries as f64, ..sampled }
+    }
+
+    /// Whether it landed in full.
+    fn add_try(
+        &mut self,
+        battle: &mut Battle<impl Chance, Vec<Event>>,
+        view: View,
+        action: ActionId,
+        pair: Pair,
+    ) -> bool {
+        battle.state.clone_from(view.state);
+        battle.subscriber.clear();
+        battle.try_strike(action, 0, pair);
+        let widen = |range: &mut Option<[i32; 2]>, amount: i32| {
+            *range =
+                Some(range.map_or([amount; 2], |[low, high]| [low.min(amount), high.max(amount)]));
+        };
+        let (mut is_usual, mut has_save) =
+            (true, view.tables.action(pair.actor, action).strikes[0].blow.save.is_some());
+        for event in &battle.subscriber {
+            match *event {
+                Event::Strike { hit: Hit::Miss, .. } => return false,
+                Event::Strike { hit, .. } => is_usual = !hit.is_critical(),
+                Event::Save { saved, .. } if std::mem::take(&mut has_save) && saved => {
+                    return false;
+                }
+                Event::Damage { amount, .. } if std::mem::take(&mut is_usual) => {
+                    widen(&mut self.damage, amount)
+                }
+                Event::HealRoll { rolled, .. } => widen(&mut self.healing, rolled),
+                _ => {}
+            }
+        }
+        true
+    }
+}

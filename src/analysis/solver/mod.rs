@@ -1,0 +1,207 @@
+//! The best play for one team, exactly: every position that its choices and the dice can reach.
+
+mod policy;
+
+use super::advice::{Advice, Rated};
+use super::enumerator::Enumerator;
+use super::estimate::Estimate;
+use super::explorer::Explorer;
+use super::graph::{Node, Steps, make_room};
+use super::position::Positions;
+use super::{Budget, Matchup, Unfinished, Watcher};
+use crate::battle::{Battle, Choice, State, Tables, View};
+use crate::event::{Nobody, Outcome, TeamId};
+
+/// What a team can expect. Plans rank by `win`, then by fewest `deaths`, then by most `health`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Worth {
+    pub win: f64,
+    pub deaths: f64,
+    pub health: f64,
+}
+
+impl Worth {
+    /// If the battle went no further.
+    pub fn of(state: &State, team: TeamId) -> Self {
+        let members = || state.combatants.iter().filter(|one| one.team == team);
+        Self {
+            win: f64::from(state.outcome == Some(Outcome::Won(team))),
+            deaths: members().filter(|one| !one.is_alive()).count() as f64,
+            health: members().map(|one| f64::from(one.health)).sum(),
+        }
+    }
+
+    #[inline]
+    pub fn add(&mut self, other: Self, weight: f64) {
+        self.win += other.win * weight;
+        self.deaths += other.deaths * weight;
+        self.health += other.health * weight;
+    }
+
+    /// By more than rounding could account for.
+    pub fn beats(self, other: Self) -> bool {
+        let leads = [
+            (self.win - other.win, 1e-12),
+            (other.deaths - self.deaths, 1e-11),
+            (self.health - other.health, 1e-10 * (1.0 + self.health)),
+        ];
+        leads
+            .into_iter()
+            .find(|(lead, noise)| lead.abs() > *noise)
+            .is_some_and(|(lead, _)| lead > 0.0)
+    }
+}
+
+pub struct Solution<'a> {
+    tables: &'a Tables,
+    team: TeamId,
+    positions: Positions<'a>,
+    maze: Maze,
+}
+
+/// Positions, the choices in each, and where those lead.
+struct Maze {
+    /// List 0 leads to the starts. Each other list is one choice.
+    steps: Steps,
+    /// Position `n` has the lists `first[n]..first[n + 1]`; the first of them is tactics.
+    first: Vec<u32>,
+    /// At first what each position is worth if nothing more happens; then under the best plan.
+    worth: Vec<Worth>,
+    /// The list that the plan takes.
+    plan: Vec<u32>,
+}
+
+impl Maze {
+    fn lists(&self, node: usize) -> std::ops::Range<usize> {
+        self.first[node] as usize..self.first[node + 1] as usize
+    }
+
+    #[inline]
+    fn worth_of(&self, list: usize) -> Worth {
+        let mut worth = Worth::default();
+        self.steps.list(list).for_each(|(target, chance)| worth.add(self.worth[target], chance));
+        worth
+    }
+}
+
+/// Positions are kept where a choice is to be made, so each step runs on into the next turn.
+fn run_on(battle: &mut Battle<Enumerator, Nobody>) {
+    if battle.state.open.is_none() {
+        battle.begin_turn();
+    }
+}
+
+impl<'a> Solution<'a> {
+    /// The matchup's tables must have no turn limit.
+    pub fn find(
+        matchup: Matchup<'a>,
+        team: TeamId,
+        budget: Budget,
+        watcher: &'a dyn Watcher,
+    ) -> Result<Self, Unfinished> {
+        let mut explorer = Explorer::new(matchup, budget, watcher, Nobody);
+        explorer.start(run_on)?;
+        let (mut first, mut worth) = (vec![1], Vec::new());
+        while worth.len() < explorer.positions.len() {
+            explorer.look_at(worth.len());
+            let here = &explorer.here;
+            make_room(&mut worth, 1).push(Worth::of(here, team));
+            let choices = match here.open {
+                _ if here.outcome.is_some() => Vec::new(),
+                Some(open) if here.one(open.actor).team == team => {
+                    View { tables: matchup.tables, state: here }.choices()
+                }
+                _ => vec![Choice::Tactics],
+            };
+            for choice in &choices {
+                explorer.branch(|battle| {
+                    if battle.state.open.is_some() {
+                        let taken = battle.choose(choice);
+                        debug_assert_eq!(taken, Ok(()));
+                    }
+                    run_on(battle);
+                })?;
+            }
+            make_room(&mut first, 1).push(explorer.steps.lists() as u32);
+        }
+        let mut maze =
+            Maze { steps: explorer.steps, plan: first[..worth.len()].into(), first, worth };
+        policy::improve(&mut maze, watcher)?;
+        Ok(Self { tables: matchup.tables, team, positions: explorer.positions, maze })
+    }
+
+    pub fn positions(&self) -> usize {
+        self.maze.worth.len()
+    }
+
+    fn rated(&self, choice: Choice, list: usize) -> Rated {
+        let Worth { win, deaths, health } = self.maze.worth_of(list);
+        Rated { choice, win: Estimate::exact(win), deaths, health }
+    }
+
+    pub fn best(&self) -> Rated {
+        self.rated(Choice::Tactics, 0)
+    }
+
+    fn node_of(&mut self, state: &State) -> Option<usize> {
+        Some(self.positions.enter(state) as usize)
+            .filter(|node| *node < self.positions() && state.open.is_some())
+    }
+
+    pub fn choice(&mut self, state: &State) -> Choice {
+        let taken =
+            self.node_of(state).map(|node| (self.maze.plan[node] - self.maze.first[node]) as usize);
+        taken
+            .and_then(|at| View { tables: self.tables, state }.choices().into_iter().nth(at))
+            .unwrap_or(Choice::Tactics)
+    }
+
+    pub fn advice(&mut self, state: &State) -> Option<Advice> {
+        let node = self.node_of(state)?;
+        let mut lists: Vec<_> =
+            self.maze.lists(node).zip(View { tables: self.tables, state }.choices()).collect();
+        // The plan's own choice leads its equals: one of those may only put off the win for ever.
+        lists.sort_by_cached_key(|(list, _)| {
+            let Worth { win, deaths, health } = self.maze.worth_of(*list);
+            (
+                *list != self.maze.plan[node] as usize,
+                [-win, deaths, -health].map(|it| (it * 1e9).round() as i64),
+            )
+        });
+        let options = lists.into_iter().map(|(list, choice)| self.rated(choice, list)).collect();
+        Some(Advice { actor: state.open?.actor, options }.spelled_out())
+    }
+
+    /// The team's first choice along the likeliest way, and the chance of coming to just that.
+    pub fn opening(&self) -> Option<(State, f64)> {
+        let mut state = State::default();
+        self.likeliest_way().find_map(|(node, chance)| {
+            self.positions.unpack(node as Node, &mut state);
+            state
+                .open
+                .filter(|open| state.one(open.actor).team == self.team)
+                .map(|_| (state.clone(), chance))
+        })
+    }
+
+    /// Whether the plan leads to its end with no chance in it.
+    pub fn is_certain(&self) -> bool {
+        self.likeliest_way()
+            .last()
+            .is_some_and(|(node, chance)| chance > 1.0 - 1e-12 && self.maze.lists(node).is_empty())
+    }
+
+    fn likeliest_way(&self) -> impl Iterator<Item = (usize, f64)> {
+        let step = |list, so_far: f64| {
+            self.maze
+                .steps
+                .list(list)
+                .reduce(|a, b| if b.1 > a.1 { b } else { a })
+                .map(|(node, chance)| (node, chance * so_far))
+        };
+        let next = move |(node, chance): &(usize, f64)| {
+            step(self.maze.lists(*node).next().map(|_| self.maze.plan[*node] as usize)?, *chance)
+        };
+        std::iter::successors(step(0, 1.0), next).take(self.positions())
+    }
+}

@@ -1,0 +1,214 @@
+//! The seam of choices: who acts, what is legal, and taking one choice.
+
+use super::reading::{Pair, Throws};
+use super::strike::Swing;
+use super::tables::{Action, Reach, TargetRule, Timing};
+use super::{Battle, View};
+use crate::dice::{Chance, Dice};
+use crate::event::{ActionId, CombatantId, Subscriber};
+use crate::turn_order::USUAL_COST;
+
+const MOST_GROUPS: f64 = 40.0;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Choice {
+    /// With no targets named, the action's own rule picks them.
+    Act { action: ActionId, targets: Vec<CombatantId> },
+    /// Tactics play the rest of the turn.
+    Tactics,
+    /// Ends the turn.
+    Wait,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum IllegalChoice {
+    NoTurn,
+    CannotAct,
+    NoSuchAction,
+    /// It is used up, cooling down or too dear.
+    Unavailable,
+    /// The turn has had its free action, or this is not the moment for it.
+    OutOfTurn,
+    NoTarget,
+    Target(CombatantId),
+    TooManyTargets(usize),
+}
+
+impl<'a> View<'a> {
+    fn allows(self, id: ActionId) -> Result<(CombatantId, &'a Action), IllegalChoice> {
+        let open = self.state.open.ok_or(IllegalChoice::NoTurn)?;
+        let actor = self.actor().ok_or(IllegalChoice::CannotAct)?;
+        let action = self
+            .tables
+            .profile(actor)
+            .actions
+            .get(id.index())
+            .ok_or(IllegalChoice::NoSuchAction)?;
+        match () {
+            () if !open.allows(action.timing) => Err(IllegalChoice::OutOfTurn),
+            () if !self.can_pay(actor, action.price.as_ref()) => Err(IllegalChoice::Unavailable),
+            () if self.legal_targets(actor, action).next().is_none() => {
+                Err(IllegalChoice::NoTarget)
+            }
+            () => Ok((actor, action)),
+        }
+    }
+
+    pub fn legal_actions(self) -> impl Iterator<Item = ActionId> + 'a {
+        let count = self.actor().map_or(0, |actor| self.tables.profile(actor).actions.len());
+        (0..count).map(ActionId::at).filter(move |id| self.allows(*id).is_ok())
+    }
+
+    /// How many targets may be named: for several attacks, one for each. 0 if there is no choosing.
+    pub fn most_targets(self, actor: CombatantId, action: &Action) -> usize {
+        let most = |count| {
+            self.suppose(count, Pair::alone(actor), Dice::highest).clamp(0, super::MOST_ATTACKS)
+                as usize
+        };
+        match &action.reach {
+            Reach::Everyone => 0,
+            _ if action.target == TargetRule::Itself => 0,
+            Reach::Area { .. } => 1,
+            Reach::Several(count) => most(count),
+            Reach::One => action.strikes.iter().map(|strike| most(&strike.attacks)).sum(),
+        }
+    }
+
+    /// Tactics, each action at each of its targets, and waiting; none if no turn is open.
+    pub fn choices(self) -> Vec<Choice> {
+        let Some(open) = self.state.open else { return Vec::new() };
+        let mut choices = vec![Choice::Tactics];
+        for id in self.legal_actions() {
+            let action = self.tables.action(open.actor, id);
+            let legal: Vec<_> = self.legal_targets(open.actor, action).map(|one| one.id).collect();
+            let size = match (self.most_targets(open.actor, action), &action.reach) {
+                (most, Reach::Several(_)) => most.min(legal.len()),
+                (most, _) => most.min(1),
+            };
+            choices.extend(
+                groups_of(&legal, size)
+                    .into_iter()
+                    .map(|targets| Choice::Act { action: id, targets }),
+            );
+        }
+        choices.push(Choice::Wait);
+        choices
+    }
+
+    /// Who would have the next turns after the open one, if nothing changed.
+    pub fn upcoming(self, turns: usize) -> Vec<CombatantId> {
+        let mut combatants = self.state.combatants.clone();
+        if let Some(open) = self.state.open {
+            combatants[open.actor.index()].pay(open.main_taken.unwrap_or(USUAL_COST));
+        }
+        self.state.order.upcoming(
+            self.tables.scheme,
+            &combatants,
+            if self.state.outcome.is_some() { 0 } else { turns },
+        )
+    }
+
+    /// Changes nothing, whatever the answer.
+    pub fn check(self, choice: &Choice) -> Result<(), IllegalChoice> {
+        let Choice::Act { action, targets } = choice else {
+            return self.state.open.map(drop).ok_or(IllegalChoice::NoTurn);
+        };
+        let (actor, action) = self.allows(*action)?;
+        for (at, target) in targets.iter().enumerate() {
+            let repeated =
+                matches!(action.reach, Reach::Several(_)) && targets[..at].contains(target);
+            if repeated || !self.legal_targets(actor, action).any(|one| one.id == *target) {
+                return Err(IllegalChoice::Target(*target));
+            }
+        }
+        let most = self.most_targets(actor, action);
+        if most > 0 && targets.len() > most {
+            Err(IllegalChoice::TooManyTargets(most))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// Every group of that size or, where those are too many to list, every run of neighbours.
+fn groups_of(ids: &[CombatantId], size: usize) -> Vec<Vec<CombatantId>> {
+    let count: f64 =
+        (0..size).map(|taken| (ids.len() - taken) as f64 / (taken + 1) as f64).product();
+    match ids {
+        _ if size == 0 || size == ids.len() => vec![ids[..size].into()],
+        [first, rest @ ..] if size > 1 && count <= MOST_GROUPS => {
+            let with_first =
+                groups_of(rest, size - 1).into_iter().map(|group| [&[*first], &group[..]].concat());
+            with_first.chain(groups_of(rest, size)).collect()
+        }
+        _ => ids.windows(size).map(Vec::from).collect(),
+    }
+}
+
+impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
+    /// The turn stays open while there is more that the actor may do in it.
+    pub fn choose(&mut self, choice: &Choice) -> Result<(), IllegalChoice> {
+        self.view().check(choice)?;
+        match choice {
+            Choice::Tactics => self.play_turn_apart(),
+            Choice::Wait => self.end_turn(),
+            Choice::Act { action: id, targets } => {
+                let (actor, action) = self
+                    .view()
+                    .allows(*id)
+                    .map(|(actor, _)| (actor, self.tables.action(actor, *id)))?;
+                if targets.is_empty() {
+                    let aim = self.usual_aim(actor, action);
+                    self.perform_apart(actor, *id, &aim);
+                } else {
+                    self.perform_apart(actor, *id, targets);
+                }
+                let goes_on = action.timing == Timing::FreeBefore && self.view().actor().is_some();
+                if !goes_on && self.view().legal_actions().next().is_none() {
+                    self.end_turn();
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// `play_turn`, kept out of line for the callers that are not worth a copy of it.
+    #[inline(never)]
+    pub fn play_turn_apart(&mut self) {
+        self.play_turn();
+    }
+
+    /// Whom tactics would pick; but an action that was chosen is taken even if they would pick nobody.
+    fn usual_aim(&mut self, actor: CombatantId, action: &Action) -> Vec<CombatantId> {
+        self.scratch.when_dice.clear();
+        self.gather(actor, action, true);
+        if !self.scratch.pool.is_empty() {
+            return Vec::new();
+        }
+        let count = if let Reach::Several(_) = action.reach {
+            self.view().most_targets(actor, action)
+        } else {
+            1
+        };
+        let mut aim = Vec::new();
+        self.pick_targets(actor, action, count, false, &mut aim);
+        if aim.is_empty() {
+            aim.extend(self.view().legal_targets(actor, action).map(|one| one.id).take(count));
+        }
+        aim
+    }
+
+    /// One strike of an action and no more, to see what it would do.
+    pub fn try_strike(&mut self, action: ActionId, index: usize, pair: Pair) {
+        let (taken, fresh) = (self.tables.action(pair.actor, action), Throws::Fresh);
+        let swing = Swing {
+            action,
+            index,
+            strike: &taken.strikes[index],
+            rule: taken.target,
+            damage_dice: fresh,
+            other_dice: fresh,
+        };
+        self.strike(swing, pair);
+    }
+}

@@ -1,0 +1,56 @@
+//! `odds --expect party=60%..80%`: a balance check for a game's own CI.
+
+use std::str::FromStr;
+
+use anyhow::Result;
+
+use super::options::Percent;
+use super::source::team_named;
+use crate::scenario::Fight;
+use crate::ui::report::figures::{chance, percent};
+use crate::ui::report::odds::Answer;
+
+#[derive(Clone)]
+pub struct Expectation {
+    team: String,
+    low: f64,
+    high: f64,
+}
+
+impl FromStr for Expectation {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        const FORM: &str =
+            "write it like party=60%..80%, the lower first; either end may be left out";
+        let (team, range) = text.rsplit_once('=').ok_or(FORM)?;
+        let (low, high) = range.split_once("..").ok_or(FORM)?;
+        // In 60..80% the sign serves both ends.
+        let sign = if range.contains('%') { "%" } else { "" };
+        let end = |text: &str, open| {
+            if text.is_empty() {
+                Ok(open)
+            } else {
+                format!("{}{sign}", text.trim_end_matches('%')).parse().map(|it: Percent| it.0)
+            }
+        };
+        let (low, high) = (end(low, 0.0)?, end(high, 1.0)?);
+        if low <= high { Ok(Self { team: team.trim().into(), low, high }) } else { Err(FORM) }
+    }
+}
+
+impl Expectation {
+    pub fn check_team(&self, fight: &Fight) -> Result<()> {
+        team_named(fight, Some(&self.team)).map(drop)
+    }
+
+    /// What is wrong, if the team's chance is outside the range.
+    pub fn breach(&self, answer: &Answer) -> Option<String> {
+        let win =
+            answer.odds.teams[team_named(answer.voice.fight, Some(&self.team)).ok()?.index()].win;
+        let side = if win.value < self.low { "below" } else { "above" };
+        let (team, [low, high]) = (&self.team, [self.low, self.high].map(percent));
+        (win.value < self.low - 1e-12 || win.value > self.high + 1e-12)
+            .then(|| format!("{team} wins {}, {side} the expected {low} to {high}", chance(win)))
+    }
+}

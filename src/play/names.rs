@@ -1,0 +1,152 @@
+//! Finds whom and what a person means: a name or its beginning, in any case and any language.
+
+use super::Moment;
+use super::command::{Refusal, Word, joined};
+use crate::event::{ActionId, CombatantId};
+use crate::scenario::Scenario;
+use crate::scenario::problem::{nearest, shortened};
+use crate::scenario::shapes::TextOr;
+
+/// "Goblin 2" as "Goblin" and "2"; also "g2".
+pub fn without_number(name: &str) -> (&str, &str) {
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    (stem.trim_end(), &name[stem.len()..])
+}
+
+/// Its own name first, all in lower case.
+fn spellings(scenario: &Scenario, name: &str) -> Vec<String> {
+    let (stem, number) = without_number(name);
+    let translated = scenario.names.values().filter_map(|names| {
+        let (entry, number) = names
+            .get(name)
+            .map(|entry| (entry, ""))
+            .or_else(|| Some((names.get(stem)?, number)))?;
+        let text = match entry {
+            TextOr::Text(text) => text,
+            TextOr::Table(forms) => &forms.name,
+        };
+        Some(format!("{text} {number}"))
+    });
+    std::iter::once(name.into())
+        .chain(translated)
+        .map(|name: String| name.trim().to_lowercase())
+        .collect()
+}
+
+/// Those whom the typed text fits best: exactly, else by its beginning, else as "g2" fits "Goblin 2".
+fn fitting<T: Copy>(scenario: &Scenario, typed: &str, named: &[(T, &str)]) -> Vec<(T, String)> {
+    let lower = typed.to_lowercase();
+    let (stem, number) = without_number(&lower);
+    let tests: [&dyn Fn(&str) -> bool; 3] =
+        [&|name| name == lower, &|name| name.starts_with(&lower), &|name| {
+            !number.is_empty()
+                && !stem.is_empty()
+                && without_number(name).1 == number
+                && name.starts_with(stem)
+        }];
+    let found = |test: &dyn Fn(&str, &str) -> bool| {
+        named
+            .iter()
+            .filter(|(_, name)| test(name, typed))
+            .map(|(it, name)| (*it, (*name).to_owned()))
+            .collect::<Vec<_>>()
+    };
+    let loosely = tests
+        .iter()
+        .map(|test| found(&|name, _| spellings(scenario, name).iter().any(|name| test(name))));
+    std::iter::once(found(&|name, typed| name == typed))
+        .chain(loosely)
+        .find(|found| !found.is_empty() && !typed.is_empty())
+        .unwrap_or_default()
+}
+
+fn only<T: Copy>(scenario: &Scenario, typed: &str, named: &[(T, &str)]) -> Result<T, Refusal> {
+    match fitting(scenario, typed, named).as_slice() {
+        [(only, _)] => Ok(*only),
+        [] => Err(Refusal::UnknownName {
+            word: shortened(typed),
+            near: nearest(typed, named.iter().map(|it| it.1)).map(String::from),
+        }),
+        several => Err(Refusal::Ambiguous {
+            word: shortened(typed),
+            names: several.iter().take(6).map(|it| it.1.clone()).collect(),
+        }),
+    }
+}
+
+impl Moment {
+    /// Names with commas between them. `Goblin*` is everyone alive whose name begins so.
+    pub(super) fn whom(&self, words: &[Word]) -> Result<Vec<CombatantId>, Refusal> {
+        let present = self.state.combatants.iter().filter(|one| !one.gone);
+        let named: Vec<_> = present.map(|one| (one.id, self.fight.tables.name(one.id))).collect();
+        let (scenario, mut ids) = (&self.fight.scenario, Vec::new());
+        for name in words.split(|word| word.is(",")) {
+            let typed = joined(name);
+            let stem = typed.strip_suffix('*').filter(|_| !name[0].quoted).map(str::to_lowercase);
+            let begins = |(id, name): &&(CombatantId, &str)| {
+                self.state.one(*id).is_alive()
+                    && stem.as_ref().is_some_and(|stem| {
+                        spellings(scenario, name).iter().any(|name| name.starts_with(stem))
+                    })
+            };
+            let group: Vec<_> = named.iter().filter(begins).map(|it| it.0).collect();
+            ids.extend(if group.is_empty() {
+                vec![only(scenario, &typed, &named)?]
+            } else {
+                group
+            });
+        }
+        Ok(ids)
+    }
+
+    /// The longest opening of the words that names someone and leaves a word over, and the rest.
+    pub(super) fn whom_and_rest<'w>(
+        &self,
+        words: &'w [Word],
+    ) -> Result<(Vec<CombatantId>, &'w [Word]), Option<Refusal>> {
+        let mut refusal = None;
+        for cut in (1..words.len()).rev() {
+            match self.whom(&words[..cut]) {
+                Ok(_) if words[cut].is(",") => break,
+                Ok(ids) => return Ok((ids, &words[cut..])),
+                Err(ambiguous @ Refusal::Ambiguous { .. }) => return Err(Some(ambiguous)),
+                Err(unknown) if !words[cut - 1].is(",") => refusal = Some(unknown),
+                Err(_) => break,
+            }
+        }
+        Err(refusal)
+    }
+
+    pub(super) fn action_of(
+        &self,
+        owner: CombatantId,
+        words: &[Word],
+    ) -> Result<ActionId, Refusal> {
+        let actions = self.fight.tables.profile(owner).actions.iter().enumerate();
+        let named: Vec<_> =
+            actions.map(|(at, action)| (ActionId::at(at), action.name.as_str())).collect();
+        only(&self.fight.scenario, &joined(words), &named)
+    }
+
+    /// An effect that someone bears, by its name or its kind.
+    pub(super) fn borne_by(
+        &self,
+        bearer: CombatantId,
+        words: &[Word],
+    ) -> Result<crate::event::Mark, Refusal> {
+        use crate::event::{LabelId, Mark, word};
+        let labels = &self.fight.tables.words.labels;
+        let mut named: Vec<_> = (self.state.one(bearer).effects.iter())
+            .map(|effect| match effect.name {
+                Some(name) => (Mark { kind: None, name }, labels[name.index()].as_str()),
+                None => (
+                    Mark { kind: Some(effect.kind), name: LabelId::at(labels.len()) },
+                    word(effect.kind),
+                ),
+            })
+            .collect();
+        named.sort_unstable();
+        named.dedup();
+        only(&self.fight.scenario, &joined(words), &named)
+    }
+}

@@ -1,0 +1,54 @@
+//! Lines from standard input, read so that Ctrl-C is noticed while waiting for one.
+
+use std::io::{BufRead, IsTerminal, Read};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::interrupt;
+use super::output::Output;
+
+/// The rest of a longer line is dropped; no command is near so long.
+const LONGEST_LINE: u64 = 1 << 16;
+
+pub struct Input(Receiver<String>);
+
+impl Input {
+    pub fn new() -> Self {
+        interrupt::watch();
+        let (sender, lines) = sync_channel(0);
+        std::thread::spawn(move || {
+            let mut stdin = std::io::stdin().lock();
+            loop {
+                let mut line = Vec::new();
+                let Ok(1..) = stdin.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line) else {
+                    return;
+                };
+                let is_cut = line.len() as u64 == LONGEST_LINE && !line.ends_with(b"\n");
+                if is_cut && stdin.skip_until(b'\n').is_err()
+                    || sender.send(String::from_utf8_lossy(&line).trim().into()).is_err()
+                {
+                    return;
+                }
+            }
+        });
+        Self(lines)
+    }
+
+    /// `None` at the end of input, and after Ctrl-C. The prompt shows only to someone who types.
+    pub fn ask(&self, out: &mut Output, prompt: &str) -> Result<Option<String>> {
+        let typing = std::io::stdin().is_terminal() && !prompt.is_empty();
+        out.raw(if typing { prompt } else { "" })?;
+        out.flush()?;
+        while !interrupt::requested() {
+            match self.0.recv_timeout(Duration::from_millis(30)) {
+                Ok(line) => return Ok(Some(line)),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
+        }
+        out.raw(if typing { "\n" } else { "" })?;
+        Ok(None)
+    }
+}

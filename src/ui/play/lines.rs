@@ -1,0 +1,222 @@
+//! A game line by line: for screen readers, for scripts and, as JSON, for a game's engine.
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::{Sitting, outlook, protocol, saving_news, words};
+use crate::analysis::preview::Preview;
+use crate::battle::Pair;
+use crate::files::save::{Keeper, Save};
+use crate::play::{COMMANDS, Query, Reply};
+use crate::ui::console::{BattleFormat, Console};
+use crate::ui::input::Input;
+use crate::ui::interrupt::Interruptible;
+use crate::ui::messages::say;
+use crate::ui::output::notice;
+use crate::ui::standings;
+use crate::ui::text::Tone;
+
+/// Of an action's targets, so many are listed.
+const TARGETS_LISTED: usize = 8;
+
+struct Lines<'a, 'b> {
+    sitting: &'a mut Sitting<'b>,
+    keeper: &'a mut Keeper,
+    console: Console,
+    /// Whose choices were listed last, and in which turn.
+    listed: Option<(u32, Option<crate::battle::state::OpenTurn>)>,
+}
+
+pub fn run(sitting: &mut Sitting, keeper: &mut Keeper, console: Console) -> Result<()> {
+    let (input, mut lines) = (Input::new(), Lines { sitting, keeper, console, listed: None });
+    lines.open()?;
+    loop {
+        lines.prompt()?;
+        let prompt = if lines.console.format == BattleFormat::Text { "> " } else { "" };
+        let Some(line) = input.ask(&mut lines.console.out, prompt)? else { break };
+        if !line.is_empty() && !line.starts_with('#') && !lines.obey(&line)? {
+            break;
+        }
+    }
+    lines.console.out.flush()
+}
+
+impl Lines<'_, '_> {
+    fn answer(&mut self, text: &[String], json: impl FnOnce() -> Value) -> Result<()> {
+        match self.console.format {
+            BattleFormat::Text => self.console.out.lines(text),
+            BattleFormat::Jsonl => self.console.out.json_line(&json()),
+        }
+    }
+
+    fn open(&mut self) -> Result<()> {
+        let (voice, game) = (self.sitting.voice(), &self.sitting.game);
+        self.console.start_over();
+        self.console.remark(&[
+            say!(
+                voice,
+                "head",
+                title = Tone::Strong.on(voice.title()),
+                seed = game.seed.to_string()
+            ),
+            say!(voice, "lines-help"),
+        ])?;
+        let is_new = game.moves().len() == 1
+            && game
+                .last_move()
+                .events
+                .iter()
+                .any(|event| matches!(event, crate::event::Event::Order(_)));
+        if is_new { self.tell_last_move() } else { self.show() }
+    }
+
+    fn tell_last_move(&mut self) -> Result<()> {
+        let (voice, made) = (self.sitting.voice(), self.sitting.game.last_move());
+        if let Some(remark) = &made.remark {
+            match self.console.format {
+                BattleFormat::Text => self.console.out.line(&words::remark(voice, remark))?,
+                BattleFormat::Jsonl => {
+                    self.console.out.json_line(&protocol::remark(&made.after, remark))?
+                }
+            }
+        }
+        self.console.tell_events(voice, &made.after.state, &made.events)?;
+        match made.after.state.outcome {
+            Some(_) => self.console.remark(&standings::summary(
+                voice,
+                &made.after.state,
+                0,
+                self.console.out.columns,
+            )),
+            None => Ok(()),
+        }
+    }
+
+    fn show(&mut self) -> Result<()> {
+        let (voice, now) = (self.sitting.voice(), self.sitting.game.now());
+        self.listed = None;
+        match self.console.format {
+            BattleFormat::Text => self.console.show_order(voice, &now.state),
+            BattleFormat::Jsonl => self.console.out.json_line(&protocol::state(now)),
+        }
+    }
+
+    fn prompt(&mut self) -> Result<()> {
+        let (voice, now) = (self.sitting.voice(), self.sitting.game.now());
+        if self.console.format == BattleFormat::Jsonl {
+            return self.console.out.json_line(&protocol::choices(voice, now));
+        }
+        let (view, moment) = (now.view(), Some((now.state.turn, now.state.open)));
+        if std::mem::replace(&mut self.listed, moment) == moment {
+            return Ok(());
+        }
+        let Some(open) = now.state.open else {
+            return self.console.out.line(&say!(
+                voice,
+                if now.state.outcome.is_some() { "lines-over" } else { "lines-setup" }
+            ));
+        };
+        let mut lines: Vec<_> = now
+            .reminders()
+            .iter()
+            .map(|it| Tone::Warning.on(format!("! {}", words::reminder(voice, it))))
+            .collect();
+        lines.push(Tone::Strong.on(say!(voice, "turn-of", who = voice.who(open.actor))));
+        for id in view.legal_actions().filter(|_| !view.tables.refereed) {
+            let (actor, terms) = (open.actor, words::terms(voice, view, open.actor, id));
+            let targets = view
+                .legal_targets(actor, view.tables.action(actor, id))
+                .take(TARGETS_LISTED)
+                .map(|one| {
+                    let preview = words::preview(
+                        voice,
+                        Preview::of(view, id, Pair { actor, target: one.id }),
+                    );
+                    voice.name(one.id)
+                        + &if preview.is_empty() { preview } else { format!(" ({preview})") }
+                });
+            let terms = if terms.is_empty() { terms } else { format!(" [{terms}]") };
+            lines.push(format!(
+                "  act {}{terms} on {}",
+                voice.action(actor, id),
+                targets.collect::<Vec<_>>().join("; ")
+            ));
+        }
+        self.console.out.lines(lines)
+    }
+
+    /// The save comes first, so that whatever was answered survives a kill.
+    fn keep(&mut self) {
+        if self.sitting.autosave {
+            let (news, is_bad) = saving_news(
+                self.sitting.messages,
+                self.keeper.keep(&Save::of_game(&self.sitting.game)),
+            );
+            if is_bad {
+                notice(&say!(self.sitting.messages, "warning", text = news));
+            }
+        }
+    }
+
+    /// `false` to stop.
+    fn obey(&mut self, line: &str) -> Result<bool> {
+        let messages = self.sitting.messages;
+        match self.sitting.game.obey(line) {
+            Err(refusal) => {
+                let message = words::refusal(self.sitting.voice(), &refusal);
+                self.answer(&[Tone::Bad.on(&message)], || protocol::error(&refusal, &message))?;
+            }
+            Ok(Reply::Asked(query)) => return self.reply(query),
+            Ok(Reply::Undone(line)) => {
+                self.keep();
+                self.answer(
+                    &[say!(messages, "undone", line = crate::ui::text::harmless(&line))],
+                    || json!({"event": "undo", "command": line}),
+                )?;
+                self.show()?;
+            }
+            Ok(Reply::Moved | Reply::Redone) => {
+                self.keep();
+                self.tell_last_move()?;
+            }
+        }
+        Ok(true)
+    }
+
+    fn reply(&mut self, query: Query) -> Result<bool> {
+        let (messages, now) = (self.sitting.messages, self.sitting.game.now().clone());
+        let voice = crate::ui::voice::Voice { messages, fight: &now.fight };
+        let unknown = say!(messages, "no-odds");
+        match query {
+            Query::Quit => return Ok(false),
+            Query::Show => self.show()?,
+            Query::Help => self.answer(&words::help(messages), || json!({"event": "help", "commands": COMMANDS.iter().map(|(verb, usage)| format!("{verb} {usage}").trim().to_owned()).collect::<Vec<_>>()}))?,
+            Query::Again => {
+                self.sitting.start_again();
+                (*self.keeper, self.listed) = (Keeper::new(None), None);
+                self.open()?;
+            }
+            Query::Save(path) => {
+                let save = Save::of_game(&self.sitting.game);
+                let kept = match path {
+                    Some(path) => self.keeper.keep_at(path.into(), &save),
+                    None => self.keeper.keep(&save),
+                };
+                let saved = kept.is_ok().then(|| json!({"event": "saved", "path": self.keeper.path().map(|path| path.to_string_lossy())}));
+                let (news, _) = saving_news(messages, kept);
+                self.answer(&[crate::ui::text::harmless(&news)], || saved.unwrap_or_else(|| protocol::error("not_saved", &news)))?;
+            }
+            Query::Odds if let Some(chances) = outlook::chances(&now, &Interruptible) => {
+                let teams = now.fight.tables.teams.iter().zip(&chances).map(|(team, it)| json!({"name": team.name, "win": it.value, "low": it.low, "high": it.high}));
+                self.answer(&[say!(messages, "odds-now", chances = words::chances(voice, &chances))], || json!({"event": "odds", "teams": teams.collect::<Vec<_>>()}))?;
+            }
+            Query::Hint if let Some(advice) = outlook::hint(&now, &Interruptible) => {
+                let best = &advice.options[0];
+                let json = json!({"event": "hint", "command": words::command(now.view(), &best.choice), "win": best.win.value, "exact": best.win.is_exact()});
+                self.answer(&[words::hint(voice, &advice)], || json)?;
+            }
+            Query::Odds | Query::Hint => self.answer(std::slice::from_ref(&unknown), || protocol::error("no_odds", &unknown))?,
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,72 @@
+//! `play`: the full screen, and the same game line by line.
+
+pub mod lines;
+mod outlook;
+mod protocol;
+pub mod screen;
+pub mod words;
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use crate::dice::Seed;
+use crate::files::save::{Keeper, Kept};
+use crate::play::Game;
+use crate::ui::messages::{Messages, say};
+use crate::ui::voice::Voice;
+
+/// A game, and how it is kept.
+pub struct Sitting<'a> {
+    pub messages: &'a Messages,
+    pub game: Game,
+    /// Whether every move is saved.
+    pub autosave: bool,
+    pub fresh_seed: fn() -> Seed,
+}
+
+impl Sitting<'_> {
+    fn voice(&self) -> Voice<'_> {
+        Voice { messages: self.messages, fight: &self.game.now().fight }
+    }
+
+    /// The same fight from its start, with other dice.
+    fn start_again(&mut self) {
+        let bestiary = std::mem::take(&mut self.game.bestiary);
+        self.game = Game::start(
+            Arc::clone(&self.game.origin.fight),
+            (self.fresh_seed)(),
+            self.game.control.clone(),
+        );
+        self.game.bestiary = bestiary;
+    }
+}
+
+/// What a person must know of a save, and whether it is bad news.
+fn saving_news(messages: &Messages, kept: Result<Kept>) -> (String, bool) {
+    let shown = |path: std::path::PathBuf| path.display().to_string();
+    match kept {
+        Ok(Kept::There(path, None)) => (say!(messages, "saved", path = shown(path)), false),
+        Ok(Kept::There(_, Some(backup))) => (say!(messages, "backup", path = shown(backup)), true),
+        Ok(Kept::Elsewhere(path, why)) => (
+            say!(
+                messages,
+                "saved-elsewhere",
+                path = shown(path),
+                why = why.root_cause().to_string()
+            ),
+            true,
+        ),
+        Err(why) => (say!(messages, "not-saved", why = why.root_cause().to_string()), true),
+    }
+}
+
+/// How to come back to a game that was left.
+pub fn parting(
+    messages: &Messages,
+    keeper: &Keeper,
+    as_argument: fn(&str) -> String,
+) -> Option<String> {
+    let path = keeper.path().filter(|path| path.exists())?.display().to_string();
+    Some(say!(messages, "saved-play-on", argument = as_argument(&path), path = path))
+}

@@ -1,0 +1,33 @@
+//! Odds and hints for a game. They work on copies, with dice of their own, so looking changes nothing.
+
+use std::time::Duration;
+
+use crate::analysis::advice::{Advice, advise};
+use crate::analysis::estimate::Estimate;
+use crate::analysis::{Matchup, Watcher, sampled};
+use crate::battle::Tables;
+use crate::battle::tables::Action;
+use crate::dice::Seed;
+use crate::play::Moment;
+use crate::ui::progress::Deadline;
+
+const RUNS: u64 = 10_000;
+const LONGEST: Duration = Duration::from_secs(1);
+
+/// `None` where tactics could not take over: health is unknown, or there is no fight to have.
+fn tables(moment: &Moment) -> Option<Tables> {
+    let tables = moment.fight.left_to_itself(&moment.state)?;
+    let is_open = moment.state.last_team_standing().is_none() && moment.state.outcome.is_none();
+    (is_open && tables.actions().any(Action::deals_damage)).then_some(tables)
+}
+
+/// Each team's chance if everyone follows tactics from here.
+pub fn chances(moment: &Moment, watcher: &dyn Watcher) -> Option<Vec<Estimate>> {
+    let matchup = Matchup { tables: &tables(moment)?, from: Some(&moment.state) };
+    let odds = sampled::few(matchup, Seed(0), RUNS, &Deadline::new(watcher, LONGEST));
+    odds.mean_turns.map(|_| odds.teams.iter().map(|team| team.win).collect())
+}
+
+pub fn hint(moment: &Moment, watcher: &dyn Watcher) -> Option<Advice> {
+    advise(&tables(moment)?, &moment.state, watcher, &|| Box::new(Deadline::new(watcher, LONGEST)))
+}

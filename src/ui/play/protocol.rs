@@ -1,0 +1,67 @@
+//! The objects that `play --format jsonl` adds to the battle's events. docs/play.md lists them.
+
+use serde_json::{Value, json};
+
+use super::words;
+use crate::analysis::preview::Preview;
+use crate::battle::tables::Timing;
+use crate::battle::{Choice, Pair};
+use crate::event::{CombatantId, word};
+use crate::play::{Moment, Remark};
+use crate::ui::jsonl::effect;
+use crate::ui::text::plain;
+use crate::ui::voice::Voice;
+
+/// Sent whenever a command is awaited.
+pub fn choices(voice: Voice, moment: &Moment) -> Value {
+    let (view, tables) = (moment.view(), &moment.fight.tables);
+    let actor = moment.state.open.map(|open| open.actor);
+    let listed = view.choices().into_iter().map(|choice| match (&choice, actor) {
+        (Choice::Act { action, targets }, Some(actor)) => {
+            let taken = tables.action(actor, *action);
+            let target = targets.first().copied().or(view.legal_targets(actor, taken).next().map(|one| one.id)).unwrap_or(actor);
+            let Preview { chance, damage, healing, attacks } = Preview::of(view, *action, Pair { actor, target });
+            json!({"command": words::command(view, &choice), "action": taken.name, "free": taken.timing != Timing::Main,
+                "targets": targets.iter().map(|id| tables.name(*id)).collect::<Vec<_>>(),
+                "chance": (chance * 1e9).round() / 1e9, "damage": damage, "healing": healing, "attacks": attacks})
+        }
+        _ => json!({"command": words::command(view, &choice)}),
+    });
+    let reminders: Vec<_> =
+        moment.reminders().iter().map(|it| plain(&words::reminder(voice, it))).collect();
+    json!({"event": "choices", "turn": moment.state.turn, "actor": actor.map(|id| tables.name(id)),
+        "over": moment.state.outcome.is_some(), "choices": listed.collect::<Vec<_>>(), "reminders": reminders})
+}
+
+pub fn state(moment: &Moment) -> Value {
+    let (tables, state) = (&moment.fight.tables, &moment.state);
+    let present = state.order.list().iter().map(|id| state.one(*id)).filter(|one| !one.gone);
+    let combatants = present.map(|one| {
+        let known = |number| (!tables.profile(one.id).health_unknown).then_some(number);
+        let life = if one.is_standing() { "standing" } else if one.is_alive() { "down" } else { "dead" };
+        json!({"name": tables.name(one.id), "team": tables.team(one.team).name, "initiative": one.initiative,
+            "health": known(one.health), "max_health": known(one.max_health), "life": life,
+            "damage_taken": (one.is_standing() || known(0).is_some()).then_some(one.max_health - one.health),
+            "effects": one.effects.iter().map(|it| effect(tables, it)).collect::<Vec<_>>()})
+    });
+    json!({"event": "state", "turn": state.turn, "round": state.order.round,
+        "actor": state.open.map(|open| tables.name(open.actor)), "combatants": combatants.collect::<Vec<_>>()})
+}
+
+pub fn remark(moment: &Moment, remark: &Remark) -> Value {
+    let tables = &moment.fight.tables;
+    let names = |ids: &[CombatantId]| ids.iter().map(|id| tables.name(*id)).collect::<Vec<_>>();
+    match remark {
+        Remark::Joined(ids) => json!({"event": "join", "names": names(ids)}),
+        Remark::Left(ids) => json!({"event": "leave", "names": names(ids)}),
+        Remark::Delays(id) => json!({"event": "delay", "actor": tables.name(*id)}),
+        Remark::Recharged(id, action) => {
+            json!({"event": "recharge", "actor": tables.name(*id), "action": tables.action(*id, *action).name, "roll": null, "ready": true})
+        }
+        Remark::Rolled(dice, total) => json!({"event": "roll", "dice": dice, "total": total}),
+    }
+}
+
+pub fn error(code: impl Into<&'static str>, message: &str) -> Value {
+    json!({"event": "error", "code": word(code), "message": plain(message)})
+}

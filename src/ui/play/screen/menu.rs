@@ -1,0 +1,266 @@
+//! What arrows and Enter can reach. Every item comes down to a line command.
+
+use crate::analysis::preview::Preview;
+use crate::battle::tables::Reach;
+use crate::battle::{Choice, Pair};
+use crate::combatant::Life;
+use crate::event::{ActionId, CombatantId};
+use crate::play::reminders::Reminder;
+use crate::play::{Moment, quoted};
+use crate::ui::messages::say;
+use crate::ui::play::words;
+use crate::ui::standings::health_figure;
+use crate::ui::text::Tone;
+use crate::ui::voice::Voice;
+
+/// What the targets are being picked for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Action(ActionId),
+    /// A referee's command, which then needs the rest typed.
+    Edit(&'static str),
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Deed {
+    Command(String),
+    /// The beginning of a command, for the person to finish.
+    Type(String),
+    Aim(Purpose),
+    Target(CombatantId),
+    /// With the targets picked so far.
+    Go,
+}
+
+pub struct Item {
+    pub label: String,
+    pub deed: Deed,
+}
+
+pub struct Menu {
+    pub title: String,
+    pub items: Vec<Item>,
+    pub cursor: usize,
+    pub purpose: Option<Purpose>,
+    pub picked: Vec<CombatantId>,
+}
+
+const EDITS: [&str; 7] = ["damage", "heal", "shield", "tag", "untag", "init", "remove"];
+
+impl Menu {
+    pub fn of(voice: Voice, now: &Moment) -> Self {
+        let item = |id: &str, deed| Item { label: say!(voice, &format!("menu-{id}")), deed };
+        let command = |id: &str, line: &str| item(id, Deed::Command(line.into()));
+        let (view, mut items) = (now.view(), Vec::new());
+        let title = match (now.state.outcome, now.state.open) {
+            (Some(outcome), _) => crate::ui::standings::verdict(voice, &now.state, outcome),
+            (None, Some(open)) => say!(voice, "turn-of", who = voice.who(open.actor)),
+            (None, None) => say!(voice, "menu-setup"),
+        };
+        let actions = view
+            .actor()
+            .into_iter()
+            .flat_map(|actor| view.legal_actions().map(move |id| (actor, id)));
+        if now.state.outcome.is_some() {
+            items.extend([
+                command("again", "again"),
+                command("undo", "undo"),
+                command("quit", "quit"),
+            ]);
+        } else if view.tables.refereed {
+            let anyone = now.state.combatants.iter().any(|one| !one.gone);
+            items.extend(
+                anyone.then(|| command(if now.state.turn > 0 { "next" } else { "begin" }, "next")),
+            );
+            items.extend(now.reminders().into_iter().filter_map(|reminder| match reminder {
+                Reminder::DeathSave(id) => Some(item(
+                    "deathsave",
+                    Deed::Type(format!("deathsave {} ", quoted(view.tables.name(id)))),
+                )),
+                Reminder::Recharge { actor, action, .. } => Some(Item {
+                    label: say!(voice, "remark-recharged", action = voice.action(actor, action)),
+                    deed: Deed::Command(format!(
+                        "recharge {}",
+                        quoted(&view.tables.action(actor, action).name)
+                    )),
+                }),
+                _ => None,
+            }));
+            items.extend(
+                EDITS
+                    .iter()
+                    .filter(|_| anyone)
+                    .map(|verb| item(verb, Deed::Aim(Purpose::Edit(verb)))),
+            );
+            items.extend(now.state.open.map(|_| command("delay", "delay")));
+            items.push(item("add", Deed::Type("add ".into())));
+            // Only those that there is something to keep track of.
+            items.extend(
+                actions.filter(|(actor, id)| view.tables.action(*actor, *id).price.is_some()).map(
+                    |(actor, action)| Item {
+                        label: say!(voice, "menu-use", action = voice.action(actor, action)),
+                        deed: Deed::Command(words::command(
+                            view,
+                            &Choice::Act { action, targets: Vec::new() },
+                        )),
+                    },
+                ),
+            );
+        } else {
+            let mut actions: Vec<_> = actions.collect();
+            // The plain attack is last for tactics, and what a person reaches for first.
+            if actions.last().is_some_and(|(actor, id)| view.tables.action(*actor, *id).is_basic) {
+                actions.rotate_right(1);
+            }
+            items.extend(actions.into_iter().map(|(actor, id)| Item {
+                label: voice.action(actor, id),
+                deed: Deed::Aim(Purpose::Action(id)),
+            }));
+            items.extend([command("wait", "next"), command("auto", "auto")]);
+        }
+        Self { title, items, cursor: 0, purpose: None, picked: Vec::new() }
+    }
+
+    fn targets(voice: Voice, now: &Moment, purpose: Purpose) -> Self {
+        let view = now.view();
+        let (title, ids): (_, Vec<_>) = match (purpose, view.actor()) {
+            (Purpose::Action(id), Some(actor)) => (
+                voice.action(actor, id),
+                view.legal_targets(actor, view.tables.action(actor, id))
+                    .map(|one| one.id)
+                    .collect(),
+            ),
+            (Purpose::Action(_), None) => Default::default(),
+            (Purpose::Edit(verb), _) => {
+                let fits = |id: &&CombatantId| {
+                    !now.state.one(**id).gone
+                        && (verb == "remove" || now.state.one(**id).life != Life::Dead)
+                };
+                (
+                    say!(voice, &format!("menu-{verb}")),
+                    now.state.order.list().iter().filter(fits).copied().collect(),
+                )
+            }
+        };
+        let items = ids
+            .into_iter()
+            .map(|id| Item { label: voice.name(id), deed: Deed::Target(id) })
+            .collect();
+        Self {
+            title: say!(voice, "menu-on-whom", what = title),
+            items,
+            cursor: 0,
+            purpose: Some(purpose),
+            picked: Vec::new(),
+        }
+    }
+
+    /// Worked out only for the rows in view.
+    pub fn detail(&self, voice: Voice, now: &Moment, item: &Item) -> String {
+        let view = now.view();
+        let preview = |action, target| {
+            view.actor().map(|actor| {
+                words::preview(voice, Preview::of(view, action, Pair { actor, target }))
+            })
+        };
+        let parts = match (&item.deed, self.purpose, view.actor()) {
+            (Deed::Aim(Purpose::Action(id)), _, Some(actor)) => {
+                let first = view.legal_targets(actor, view.tables.action(actor, *id)).next();
+                [
+                    first.and_then(|one| preview(*id, one.id)),
+                    Some(Tone::Faint.on(words::terms(voice, view, actor, *id))),
+                ]
+            }
+            (Deed::Target(id), purpose, _) => {
+                let one = now.state.one(*id);
+                let foreseen = if let Some(Purpose::Action(action)) = purpose {
+                    preview(action, *id)
+                } else {
+                    None
+                };
+                [foreseen, Some(Tone::Faint.on(health_figure(voice, one.health, one)))]
+            }
+            _ => [None, None],
+        };
+        parts
+            .into_iter()
+            .flatten()
+            .filter(|part| crate::ui::text::width(part) > 0)
+            .collect::<Vec<_>>()
+            .join("  ")
+    }
+
+    /// How many targets it takes, and whether Enter should gather that many.
+    fn room(&self, now: &Moment) -> (usize, bool) {
+        let (view, listed) =
+            (now.view(), self.items.iter().filter(|item| item.deed != Deed::Go).count());
+        match (self.purpose, view.actor()) {
+            (Some(Purpose::Action(id)), Some(actor)) => {
+                let action = view.tables.action(actor, id);
+                (
+                    view.most_targets(actor, action).min(listed),
+                    matches!(action.reach, Reach::Several(_)),
+                )
+            }
+            _ => (listed, false),
+        }
+    }
+
+    /// Picks the target at the cursor, or lets it go again.
+    pub fn mark(&mut self, voice: Voice, now: &Moment) {
+        let Some(Deed::Target(id)) = self.items.get(self.cursor).map(|item| &item.deed) else {
+            return;
+        };
+        match self.picked.iter().position(|picked| picked == id) {
+            Some(at) => drop(self.picked.remove(at)),
+            None if self.picked.len() < self.room(now).0 => self.picked.push(*id),
+            None => {}
+        }
+        self.items.retain(|item| item.deed != Deed::Go);
+        self.items.extend(
+            (!self.picked.is_empty())
+                .then(|| Item { label: say!(voice, "menu-go"), deed: Deed::Go }),
+        );
+    }
+
+    /// Enter. `None` if it only moved on within the menu.
+    pub fn enter(&mut self, voice: Voice, now: &Moment) -> Option<Deed> {
+        match self.items.get(self.cursor)?.deed.clone() {
+            Deed::Aim(purpose) => {
+                *self = Self::targets(voice, now, purpose);
+                (self.room(now).0 == 0 && matches!(purpose, Purpose::Action(_)))
+                    .then(|| self.command(now))?
+            }
+            Deed::Target(id) => {
+                let (most, gathers) = self.room(now);
+                if gathers || !self.picked.contains(&id) {
+                    self.mark(voice, now);
+                }
+                if gathers && self.picked.len() < most {
+                    self.cursor = (self.cursor + 1).min(self.items.len() - 1);
+                    return None;
+                }
+                self.command(now)
+            }
+            Deed::Go => self.command(now),
+            deed => Some(deed),
+        }
+    }
+
+    fn command(&self, now: &Moment) -> Option<Deed> {
+        let names = self
+            .picked
+            .iter()
+            .map(|id| quoted(now.fight.tables.name(*id)))
+            .collect::<Vec<_>>()
+            .join(", ");
+        Some(match self.purpose? {
+            Purpose::Action(action) => Deed::Command(words::command(
+                now.view(),
+                &Choice::Act { action, targets: self.picked.clone() },
+            )),
+            Purpose::Edit("remove") => Deed::Command(format!("remove {names}")),
+            Purpose::Edit(verb) => Deed::Type(format!("{verb} {names} ")),
+        })
+    }
+}

@@ -1,0 +1,214 @@
+//! What a game says, the same on the screen and in lines.
+
+use crate::analysis::advice::Advice;
+use crate::analysis::estimate::Estimate;
+use crate::analysis::preview::Preview;
+use crate::battle::tables::{Timing, Value};
+use crate::battle::{Choice, IllegalChoice, View};
+use crate::event::{ActionId, CombatantId, word};
+use crate::play::reminders::Reminder;
+use crate::play::{COMMANDS, Refusal, Remark, quoted};
+use crate::ui::effects;
+use crate::ui::messages::{Messages, say};
+use crate::ui::report::figures::{chance, percent_to};
+use crate::ui::text::{Tone, harmless, pad};
+use crate::ui::voice::Voice;
+
+fn names(voice: Voice, ids: &[CombatantId]) -> String {
+    ids.iter().map(|id| voice.name(*id)).collect::<Vec<_>>().join(", ")
+}
+
+pub fn refusal(voice: Voice, refusal: &Refusal) -> String {
+    let id = format!("refusal-{}", word(refusal));
+    match refusal {
+        Refusal::UnknownCommand { word, near } | Refusal::UnknownName { word, near } => {
+            let cure = near
+                .as_ref()
+                .map(|near| format!(" {}", say!(voice, "did-you-mean", near = harmless(near))));
+            say!(voice, &id, word = harmless(word)) + &cure.unwrap_or_default()
+        }
+        Refusal::Usage(verb) => {
+            let usage =
+                COMMANDS.iter().find(|command| command.0 == *verb).map_or("", |command| command.1);
+            say!(voice, &id, usage = format!("{verb} {usage}").trim_end())
+        }
+        Refusal::Ambiguous { word, names } => {
+            say!(voice, &id, word = harmless(word), names = harmless(&names.join(", ")))
+        }
+        Refusal::NotANumber(text) | Refusal::Scenario(text) => {
+            say!(voice, &id, text = harmless(&crate::files::document::reworded(text)))
+        }
+        Refusal::Rejected(target, why) => {
+            say!(voice, &id, who = voice.who(*target), reason = word(*why))
+        }
+        Refusal::NotDown(target) => say!(voice, &id, who = voice.who(*target)),
+        Refusal::Illegal(illegal) => match illegal {
+            IllegalChoice::NoTurn => say!(voice, "illegal-no-turn"),
+            IllegalChoice::CannotAct => say!(voice, "illegal-cannot-act"),
+            IllegalChoice::NoSuchAction | IllegalChoice::Unavailable => {
+                say!(voice, "illegal-unavailable")
+            }
+            IllegalChoice::OutOfTurn => say!(voice, "illegal-out-of-turn"),
+            IllegalChoice::NoTarget => say!(voice, "illegal-no-target"),
+            IllegalChoice::Target(target) => {
+                say!(voice, "illegal-target", who = voice.who(*target))
+            }
+            IllegalChoice::TooManyTargets(most) => say!(voice, "illegal-too-many", most = *most),
+        },
+        _ => say!(voice, &id),
+    }
+}
+
+pub fn remark(voice: Voice, remark: &Remark) -> String {
+    match remark {
+        Remark::Joined(ids) => say!(voice, "remark-joined", names = names(voice, ids)),
+        Remark::Left(ids) => say!(voice, "remark-left", names = names(voice, ids)),
+        Remark::Delays(id) => say!(voice, "remark-delays", who = voice.who(*id)),
+        Remark::Recharged(owner, action) => {
+            say!(voice, "remark-recharged", action = voice.action(*owner, *action))
+        }
+        Remark::Rolled(dice, total) => format!("{} = {total}", harmless(dice)),
+    }
+}
+
+pub fn reminder(voice: Voice, reminder: &Reminder) -> String {
+    let name = |effect: &crate::event::Effect| effects::name(voice, effect.kind, effect.name);
+    match reminder {
+        Reminder::DeathSave(id) => say!(voice, "remind-death-save", who = voice.who(*id)),
+        Reminder::Stunned(id) => say!(voice, "skip-stunned", who = voice.who(*id)),
+        Reminder::Recharge { actor, action, needs } => {
+            say!(voice, "remind-recharge", action = voice.action(*actor, *action), needs = *needs)
+        }
+        Reminder::Save { bearer, effect } => {
+            say!(voice, "save-again", who = voice.who(*bearer), effect = name(effect))
+                + &effects::details(voice, effect)
+        }
+        Reminder::Expires { bearer, effect } => {
+            say!(voice, "remind-expires", effect = name(effect), who = voice.who(*bearer))
+        }
+        Reminder::Note(note) => say!(voice, "note", note = harmless(note)),
+    }
+}
+
+pub fn help(messages: &Messages) -> Vec<String> {
+    let commands = COMMANDS.iter().map(|(verb, usage)| {
+        format!(
+            "{} {}",
+            pad(&format!("{} {usage}", Tone::Strong.on(verb)), 26),
+            Tone::Faint.on(say!(messages, &format!("help-{verb}")))
+        )
+    });
+    commands.chain([say!(messages, "help-who")]).collect()
+}
+
+/// The line command that makes a choice.
+pub fn command(view: View, choice: &Choice) -> String {
+    match (choice, view.state.open) {
+        (Choice::Act { action, targets }, Some(open)) => {
+            let targets: Vec<_> = targets.iter().map(|id| quoted(view.tables.name(*id))).collect();
+            let on = if targets.is_empty() {
+                String::new()
+            } else {
+                format!(" on {}", targets.join(", "))
+            };
+            format!("act {}{on}", quoted(&view.tables.action(open.actor, *action).name))
+        }
+        (Choice::Tactics, _) => "auto".into(),
+        _ => "next".into(),
+    }
+}
+
+/// "Attack → Goblin"
+pub fn choice(voice: Voice, actor: CombatantId, choice: &Choice) -> String {
+    match choice {
+        Choice::Act { action, targets } if targets.is_empty() => voice.action(actor, *action),
+        Choice::Act { action, targets } => {
+            format!("{} → {}", voice.action(actor, *action), names(voice, targets))
+        }
+        Choice::Tactics => say!(voice, "menu-auto"),
+        Choice::Wait => say!(voice, "menu-wait"),
+    }
+}
+
+/// "85%, 4–11 damage ×2"
+pub fn preview(voice: Voice, preview: Preview) -> String {
+    let range = |[low, high]: [i32; 2]| {
+        if low == high { low.to_string() } else { format!("{low}–{high}") }
+    };
+    let damage = preview.damage.map(|damage| say!(voice, "preview-damage", range = range(damage)));
+    let healing =
+        preview.healing.map(|healing| say!(voice, "preview-healing", range = range(healing)));
+    let chance = (preview.chance < 0.9999 || damage.is_some())
+        .then(|| percent_to((preview.chance * 1e4).round() / 1e4, 0));
+    let said = [chance, damage, healing].into_iter().flatten().collect::<Vec<_>>().join(", ");
+    if preview.attacks > 1 { format!("{said} ×{}", preview.attacks) } else { said }
+}
+
+/// What an action does beside damage, and what it takes.
+pub fn terms(voice: Voice, view: View, actor: CombatantId, id: ActionId) -> String {
+    let (action, alone) = (view.tables.action(actor, id), crate::battle::Pair::alone(actor));
+    let usual = |formula| {
+        crate::dice::formula::narrow(view.suppose(formula, alone, crate::dice::Dice::middle))
+    };
+    let mut terms: Vec<_> =
+        (action.strikes.iter().flat_map(|strike| &strike.blow.effects).chain(&action.own_effects))
+            .map(|rule| {
+                let amount = Some(usual(&rule.amount))
+                    .filter(|amount| *amount != 0)
+                    .map(|amount| format!(" {amount}"));
+                let turns = rule
+                    .turns
+                    .as_ref()
+                    .map(|turns| format!(" ({})", say!(voice, "turns", turns = usual(turns))));
+                effects::name(voice, rule.kind, rule.name)
+                    + &amount.unwrap_or_default()
+                    + &turns.unwrap_or_default()
+            })
+            .collect();
+    terms.dedup();
+    terms.extend(
+        action
+            .strikes
+            .iter()
+            .filter_map(|strike| strike.element)
+            .map(|element| voice.word(word(element))),
+    );
+    terms.extend((action.timing != Timing::Main).then(|| say!(voice, "term-free")));
+    if let Some(price) = &action.price {
+        terms.extend(
+            price.uses.map(|uses| {
+                say!(voice, "term-uses", left = view.value(actor, Value::Counter(uses)))
+            }),
+        );
+        terms.extend(price.spend.iter().map(|(stat, amount)| {
+            format!(
+                "{} {}/{}",
+                voice.stat(*stat),
+                usual(amount),
+                view.value(actor, Value::Stat(*stat))
+            )
+        }));
+    }
+    terms.join(", ")
+}
+
+pub fn chances(voice: Voice, chances: &[Estimate]) -> String {
+    let rough = |it: &Estimate| match it.value {
+        ..0.005 => "<1%".into(),
+        0.995.. => ">99%".into(),
+        value => percent_to(value, 0),
+    };
+    let teams = voice
+        .fight
+        .tables
+        .team_ids()
+        .zip(chances)
+        .map(|(team, it)| format!("{} {}", voice.team(team), rough(it)));
+    teams.collect::<Vec<_>>().join(" · ")
+}
+
+pub fn hint(voice: Voice, advice: &Advice) -> String {
+    let best = &advice.options[0];
+    let id = if best.win.is_exact() { "hint-exact" } else { "hint-estimate" };
+    say!(voice, id, choice = choice(voice, advice.actor, &best.choice), chance = chance(best.win))
+}
