@@ -44,12 +44,30 @@ impl Clone for Combatant {
     /// Keeps the allocation: odds reset a battle millions of times.
     #[inline]
     fn clone_from(&mut self, source: &Self) {
-        let mut effects = std::mem::take(&mut self.effects);
-        effects.clear();
-        if !source.effects.is_empty() {
-            effects.extend_from_slice(&source.effects);
+        // Taken apart, so that a new field cannot be forgotten here.
+        let Self {
+            id,
+            team,
+            health,
+            max_health,
+            initiative,
+            base_armor,
+            life,
+            has_fallen,
+            acted,
+            charge,
+            element,
+            ref effects,
+        } = *source;
+        (self.id, self.team, self.health, self.max_health) = (id, team, health, max_health);
+        (self.initiative, self.base_armor, self.life) = (initiative, base_armor, life);
+        (self.has_fallen, self.acted) = (has_fallen, acted);
+        (self.charge, self.element) = (charge, element);
+        self.effects.clear();
+        if !effects.is_empty() {
+            std::hint::cold_path();
+            self.effects.extend_from_slice(effects);
         }
-        *self = Self { effects, ..*source };
     }
 }
 

@@ -20,7 +20,8 @@ struct Struck(Vec<(u16, i32)>);
 impl Subscriber for Struck {
     #[inline(always)]
     fn on(&mut self, event: Event) {
-        if let Event::Damage { cause, target, lost, .. } = event {
+        // With `NoLists` no event owns memory. One that might need dropping would have to be built in full.
+        if let Event::Damage { cause, target, lost, .. } = *std::mem::ManuallyDrop::new(event) {
             self.0.push((target.index() as u16 * 2 + 1, lost));
             if let Cause::Combatant(source) = cause {
                 self.0.push((source.index() as u16 * 2, lost));

@@ -50,14 +50,13 @@ pub(super) struct Blows {
 impl Subscriber for Blows {
     #[inline(always)]
     fn on(&mut self, event: Event) {
-        if let Event::Damage { cause, target, lost, .. } = event {
+        // With `NoLists` no event owns memory. One that might need dropping would have to be built in full.
+        if let Event::Damage { cause, target, lost, .. } = *std::mem::ManuallyDrop::new(event) {
             self.totals[target.index()][1] += lost as u64;
             if let Cause::Combatant(source) = cause {
                 self.totals[source.index()][0] += lost as u64;
             }
         }
-        // Told no lists, we get no event that owns memory; this spares a call to find that out.
-        std::mem::forget(event);
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! Taking an action: paying for it, and aiming each of its strikes.
 
 use super::reading::{Pair, Throws};
-use super::state::OpenTurn;
+use super::state::{Census, OpenTurn};
 use super::strike::Swing;
 use super::tables::{Action, Counter, Price, Reach, Timing, Value};
 use super::{Battle, View};
@@ -28,27 +28,33 @@ impl View<'_> {
     #[inline(always)]
     pub fn actor(self) -> Option<CombatantId> {
         let one = self.state.one(self.state.open?.actor);
-        (one.is_standing() && !one.is_stunned()).then_some(one.id)
+        let stunned = self.state.census.has(Census::STUN) && one.is_stunned();
+        (one.is_standing() && !stunned).then_some(one.id)
     }
 
     #[inline(always)]
     pub fn can_pay(self, actor: CombatantId, price: Option<&Price>) -> bool {
-        price.is_none_or(|price| self.has_means(actor, price))
+        match price {
+            Some(price) => self.has_means(actor, price),
+            None => true,
+        }
     }
 
     #[inline(always)]
     fn has_means(self, actor: CombatantId, price: &Price) -> bool {
-        let counters = &self.state.counters[self.tables.counter_at(actor, Counter(0))..];
+        let count = |counter| self.state.counters[self.tables.counter_at(actor, counter)];
         let is_clear = |held: &Option<(Counter, _)>| {
-            held.as_ref().is_none_or(|(counter, _)| counters[counter.0] == 0)
+            held.as_ref().is_none_or(|(counter, _)| count(*counter) == 0)
         };
-        price.uses.is_none_or(|uses| counters[uses.0] > 0)
+        for (stat, amount) in &price.spend {
+            let has = self.value(actor, Value::Stat(*stat));
+            if i64::from(has) < self.suppose(amount, Pair::alone(actor), Dice::highest) {
+                return false;
+            }
+        }
+        price.uses.is_none_or(|uses| count(uses) > 0)
             && is_clear(&price.recharge)
             && is_clear(&price.cooldown)
-            && price.spend.iter().all(|(stat, amount)| {
-                let has = self.value(actor, Value::Stat(*stat));
-                i64::from(has) >= self.suppose(amount, Pair::alone(actor), Dice::highest)
-            })
     }
 }
 
@@ -86,7 +92,19 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
     /// `aim` is whom a person or the solver named; with none, tactics aim.
     #[inline(always)]
     pub(super) fn perform(&mut self, actor: CombatantId, id: ActionId, aim: &[CombatantId]) {
-        let (action, alone) = (self.tables.action(actor, id), Pair::alone(actor));
+        self.carry_out(actor, id, self.tables.action(actor, id), aim);
+    }
+
+    /// `perform`, for a caller that has the action at hand.
+    #[inline(always)]
+    pub(super) fn carry_out(
+        &mut self,
+        actor: CombatantId,
+        id: ActionId,
+        action: &Action,
+        aim: &[CombatantId],
+    ) {
+        let alone = Pair::alone(actor);
         self.emit(Event::Action { actor, action: id });
         let cost = (PLAIN || action.timing == Timing::Main).then(|| match self.tables.scheme {
             Scheme::Timeline if !PLAIN => narrow(self.work_out(&action.cost, alone)),

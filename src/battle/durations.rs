@@ -8,6 +8,11 @@ use crate::event::{
     Cause, CombatantId, Effect, EffectType, Ends, Event, Hindrance, Subject, Subscriber,
 };
 
+#[inline(always)]
+pub(super) fn ticks(effect: &Effect) -> bool {
+    matches!(effect.kind, EffectType::Poison | EffectType::Regenerate)
+}
+
 impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
     /// Ends some of a bearer's effects, and tells of each.
     #[inline]
@@ -144,7 +149,8 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
                         .for_each(|part| part.ends = OVER);
                 }
             }
-            self.one_mut(bearer).effects[at] = Effect { fresh: false, ..effect };
+            let borne = &mut self.one_mut(bearer).effects[at];
+            (borne.ends, borne.fresh) = (effect.ends, false);
         }
         self.expire(bearer, |effect| effect.ends == OVER);
     }

@@ -1,5 +1,6 @@
 //! Damage, healing, falling and getting up.
 
+use super::state::Census;
 use super::tables::AtZero;
 use super::{Battle, View};
 use crate::combatant::Life;
@@ -36,6 +37,9 @@ impl View<'_> {
             resists: profile.resist.has(kind),
             vulnerable: profile.vulnerable.has(kind),
         };
+        if !self.state.census.has(Census::DEFENSE) {
+            return defense;
+        }
         for effect in &self.state.one(target).effects {
             let covers = effect.subject == Subject::Whole || effect.subject == Subject::Type(kind);
             defense.immune |= covers && effect.kind == EffectType::Immune;
@@ -51,20 +55,13 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
     #[inline(always)]
     pub fn hurt(&mut self, target: CombatantId, harm: Harm) -> i32 {
         let Harm { cause, amount, critical } = harm;
-        let one = self.one_mut(target);
-        let shield = one
-            .effects
-            .iter_mut()
-            .take_while(|_| !PLAIN)
-            .find(|effect| effect.kind == EffectType::Shield);
-        let (absorbed, broken) = shield.map_or((0, false), |shield| {
-            let absorbed = shield.amount.min(amount);
-            shield.amount -= absorbed;
-            (absorbed, shield.amount == 0)
-        });
+        let (absorbed, broken) =
+            if self.may_meet(Census::SHIELD) { self.absorb(target, amount) } else { (0, false) };
+        let one = &mut self.state.combatants[target.index()];
         let lost = one.health.min(amount - absorbed);
         one.health -= lost;
         let health = one.health;
+        self.state.census.weakest.note_wound(one);
         self.emit(Event::Damage { cause, target, amount, absorbed, lost, health });
         if broken {
             self.expire(target, |effect| effect.kind == EffectType::Shield);
@@ -73,6 +70,17 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
             self.at_zero(target, amount - absorbed - lost, critical);
         }
         lost
+    }
+
+    /// What a shield takes of the damage, and whether that breaks it.
+    #[inline]
+    fn absorb(&mut self, target: CombatantId, amount: i32) -> (i32, bool) {
+        let mut effects = self.one_mut(target).effects.iter_mut();
+        effects.find(|effect| effect.kind == EffectType::Shield).map_or((0, false), |shield| {
+            let absorbed = shield.amount.min(amount);
+            shield.amount -= absorbed;
+            (absorbed, shield.amount == 0)
+        })
     }
 
     #[inline(never)]
@@ -94,6 +102,7 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
         let team = one.team;
         self.state.census.standing[team.index()] -= 1;
         self.state.census.all_standing -= 1;
+        self.state.census.weakest.forget(team);
         if fatal || self.tables.profile(target).at_zero == AtZero::Dead {
             self.die(target);
         } else {
@@ -177,6 +186,7 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
         let gets_up = one.health == 0 && amount > 0;
         one.health += amount;
         let (health, team) = (one.health, one.team);
+        self.state.census.weakest.forget(team);
         self.emit(Event::Heal { cause, target, amount, health });
         if gets_up {
             self.one_mut(target).life = Life::Standing;

@@ -78,7 +78,13 @@ impl<'a, C: Chance, S: Subscriber> Battle<'a, C, S> {
 impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
     #[inline(always)]
     fn any_effects(&self) -> bool {
-        !PLAIN && self.state.census.has(Census::ANY)
+        self.may_meet(Census::ANY)
+    }
+
+    /// Whether anyone may bear an effect of this sort. Asking spares a search whose length is hard to guess.
+    #[inline(always)]
+    fn may_meet(&self, sort: u16) -> bool {
+        !PLAIN && self.state.census.has(sort)
     }
 
     #[inline(always)]

@@ -56,14 +56,23 @@ impl View<'_> {
         }
     }
 
-    #[inline(never)]
+    /// Most names speak of one combatant, and only those are worth a copy in each caller.
+    #[inline(always)]
     fn read(self, var: &Var, pair: Pair) -> i64 {
-        let state = self.state;
         match var {
             Var::Of(whose, value) => self.value(pair.of(*whose), *value).into(),
             Var::Has(whose, mark) => {
-                state.one(pair.of(*whose)).effects.iter().any(|effect| mark.fits(effect)).into()
+                self.state.one(pair.of(*whose)).effects.iter().any(|it| mark.fits(it)).into()
             }
+            _ => self.read_of_battle(var, pair),
+        }
+    }
+
+    #[inline(never)]
+    fn read_of_battle(self, var: &Var, pair: Pair) -> i64 {
+        let state = self.state;
+        match var {
+            Var::Of(..) | Var::Has(..) => self.read(var, pair),
             Var::Team(join, members, value) => {
                 let values = members.iter().map(|id| i64::from(self.value(*id, *value)));
                 values.reduce(|joined, next| join.apply(joined, next)).unwrap_or(0)
@@ -76,30 +85,55 @@ impl View<'_> {
     }
 
     /// A formula's value if every throw came to `total`. It takes no chance.
-    #[inline]
-    pub fn suppose(self, formula: &Formula, pair: Pair, total: impl Fn(Dice) -> i64) -> i64 {
-        formula.work_out(&mut Reader { view: self, pair, throw: |dice, _| total(dice) })
-    }
-}
-
-struct Reader<'a, T> {
-    view: View<'a>,
-    pair: Pair,
-    throw: T,
-}
-
-impl<T: FnMut(Dice, Throw) -> i64> Scope<Var> for Reader<'_, T> {
     #[inline(always)]
-    fn read(&mut self, var: &Var) -> i64 {
-        match var {
-            Var::Of(whose, value) => self.view.value(self.pair.of(*whose), *value).into(),
-            _ => self.view.read(var, self.pair),
+    pub fn suppose(self, formula: &Formula, pair: Pair, total: impl Fn(Dice) -> i64) -> i64 {
+        match formula {
+            Formula::Number(number) => *number,
+            _ => formula.work_out_parts(&mut Supposing { view: self, pair, total }),
         }
     }
+}
 
+struct Supposing<'a, T> {
+    view: View<'a>,
+    pair: Pair,
+    total: T,
+}
+
+impl<T: Fn(Dice) -> i64> Scope<Var> for Supposing<'_, T> {
+    fn read(&mut self, var: &Var) -> i64 {
+        self.view.read(var, self.pair)
+    }
+
+    fn throw(&mut self, dice: Dice, _: Throw) -> i64 {
+        (self.total)(dice)
+    }
+}
+
+/// Gives a formula the battle's own dice.
+struct Reader<'r, 'a, C, S, const PLAIN: bool> {
+    battle: &'r mut Battle<'a, C, S, PLAIN>,
+    pair: Pair,
+    throws: Throws,
+    twice: bool,
+}
+
+impl<C: Chance, S: Subscriber, const PLAIN: bool> Scope<Var> for Reader<'_, '_, C, S, PLAIN> {
     #[inline(always)]
+    fn read(&mut self, var: &Var) -> i64 {
+        self.battle.view().read(var, self.pair)
+    }
+
+    #[inline(never)]
     fn throw(&mut self, dice: Dice, throw: Throw) -> i64 {
-        (self.throw)(dice, throw)
+        let Battle { chance, scratch, .. } = self.battle;
+        match self.throws {
+            Throws::Fresh => roll(chance, dice, self.twice),
+            Throws::OfStrike => {
+                roll_once(chance, dice, self.twice, &mut scratch.strike_dice, throw)
+            }
+            Throws::OfWhen => roll_once(chance, dice, self.twice, &mut scratch.when_dice, throw),
+        }
     }
 }
 
@@ -125,42 +159,26 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
                 roll(&mut self.chance, dice, twice) + i64::from(*bonus)
             }
             _ if PLAIN => 0,
-            _ if throws == Throws::Fresh => self.work_out_afresh(formula, pair, twice),
-            _ => self.work_out_with_held(formula, pair, throws, twice),
+            _ => formula.work_out_parts(&mut Reader { battle: self, pair, throws, twice }),
         }
     }
+}
 
-    #[inline(never)]
-    fn work_out_afresh(&mut self, formula: &Formula, pair: Pair, twice: bool) -> i64 {
-        let (view, chance) = (View { tables: self.tables, state: &self.state }, &mut self.chance);
-        formula.work_out(&mut Reader { view, pair, throw: |dice, _| roll(chance, dice, twice) })
+/// The total that is held for this throw, rolled if it is the first to ask.
+#[inline(never)]
+fn roll_once(
+    chance: &mut impl Chance,
+    dice: Dice,
+    twice: bool,
+    held: &mut Held,
+    throw: Throw,
+) -> i64 {
+    let at = throw.0 as usize;
+    if held.len() <= at {
+        held.resize(at + 1, None);
     }
-
-    #[inline(never)]
-    fn work_out_with_held(
-        &mut self,
-        formula: &Formula,
-        pair: Pair,
-        throws: Throws,
-        twice: bool,
-    ) -> i64 {
-        let (chance, scratch) = (&mut self.chance, &mut self.scratch);
-        let throw = |dice, throw: Throw| {
-            let held = if throws == Throws::OfWhen {
-                &mut scratch.when_dice
-            } else {
-                &mut scratch.strike_dice
-            };
-            let at = throw.0 as usize;
-            if held.len() <= at {
-                held.resize(at + 1, None);
-            }
-            let shared = *held[at].get_or_insert_with(|| chance.roll(dice));
-            if twice { shared + chance.roll(dice) } else { shared }
-        };
-        let view = View { tables: self.tables, state: &self.state };
-        formula.work_out(&mut Reader { view, pair, throw })
-    }
+    let shared = *held[at].get_or_insert_with(|| chance.roll(dice));
+    if twice { shared + chance.roll(dice) } else { shared }
 }
 
 #[inline(always)]

@@ -13,7 +13,8 @@ impl State {
         let (one, to) = (&mut self.combatants[id.index()], narrow(to));
         match value {
             Value::Health | Value::MaxHealth => {
-                (one.health, one.max_health) = (to.max(1), to.max(1))
+                (one.health, one.max_health) = (to.max(1), to.max(1));
+                self.census.weakest.forget(one.team);
             }
             Value::Initiative => one.initiative = to,
             Value::Armor => one.base_armor = to,

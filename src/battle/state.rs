@@ -2,7 +2,7 @@
 
 use super::Tables;
 use crate::combatant::Combatant;
-use crate::event::{CombatantId, Effect, EffectType, Outcome, TeamId};
+use crate::event::{CombatantId, Effect, EffectType, Outcome, Subject, TeamId};
 use crate::turn_order::TurnOrder;
 
 /// A turn that has begun and not ended.
@@ -35,34 +35,80 @@ pub(super) struct Census {
     pub standing: Vec<u16>,
     pub all_standing: u16,
     /// The sorts of effects that anyone may bear; a bit is clear only if nobody does.
-    pub effects: u8,
+    pub effects: u16,
+    pub weakest: Weakest,
 }
 
 impl Census {
-    pub const ANY: u8 = 1;
-    pub const GUARD: u8 = 2;
+    pub const ANY: u16 = 1;
+    pub const GUARD: u16 = 1 << 1;
     /// Waits for someone's turn.
-    pub const AWAITING: u8 = 4;
-    pub const TICKING: u8 = 8;
-    pub const ENDING: u8 = 16;
-    pub const FRESH: u8 = 32;
+    pub const AWAITING: u16 = 1 << 2;
+    pub const TICKING: u16 = 1 << 3;
+    pub const ENDING: u16 = 1 << 4;
+    pub const FRESH: u16 = 1 << 5;
+    pub const STUN: u16 = 1 << 6;
+    pub const SHIELD: u16 = 1 << 7;
+    /// Resistance, immunity or vulnerability.
+    pub const DEFENSE: u16 = 1 << 8;
+    /// Changes armor, or the dice of an attack.
+    pub const AIM: u16 = 1 << 9;
+    /// Adds to a roll.
+    pub const BONUS: u16 = 1 << 10;
 
     #[inline(always)]
-    pub fn has(&self, sort: u8) -> bool {
+    pub fn has(&self, sort: u16) -> bool {
         self.effects & sort != 0
     }
 
     #[inline]
     pub fn note(&mut self, effect: &Effect) {
-        let bit = |sort, holds: bool| sort * u8::from(holds);
+        use EffectType as Kind;
+        let bit = |sort, holds: bool| sort * u16::from(holds);
+        let of_kind = match (effect.kind, effect.subject) {
+            (Kind::Guard, _) => Self::GUARD,
+            (Kind::Poison | Kind::Regenerate, _) => Self::TICKING,
+            (Kind::Stun, _) => Self::STUN,
+            (Kind::Shield, _) => Self::SHIELD,
+            (Kind::Resist | Kind::Immune | Kind::Vulnerable, _) => Self::DEFENSE,
+            (Kind::Advantage | Kind::Disadvantage, _) | (Kind::Modify, Subject::Armor) => Self::AIM,
+            (Kind::Modify, Subject::Roll(_)) => Self::BONUS,
+            _ => 0,
+        };
         self.effects |= Self::ANY
-            | bit(Self::GUARD, effect.kind == EffectType::Guard)
+            | of_kind
             | bit(Self::AWAITING, effect.awaits().is_some())
-            | bit(
-                Self::TICKING,
-                matches!(effect.kind, EffectType::Poison | EffectType::Regenerate),
-            )
             | bit(Self::ENDING | Self::FRESH, !effect.is_for_good());
+    }
+}
+
+/// The weakest one standing in each team, as far as that is known. It is kept only in a battle of two
+/// teams, where one team is all of the other's enemies.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Weakest([u64; 2]);
+
+impl Weakest {
+    /// Below every rank, so that no wound replaces it.
+    const UNKNOWN: u64 = 0;
+
+    /// Least is weakest, and ties go by file order. 0 health wraps round to last, with no branch to
+    /// guess wrong.
+    #[inline(always)]
+    fn rank(one: &Combatant) -> u64 {
+        (u64::from((one.health as u32).wrapping_sub(1)) << 32) + 1 + one.id.index() as u64
+    }
+
+    /// Must follow a loss of health.
+    #[inline(always)]
+    pub fn note_wound(&mut self, one: &Combatant) {
+        let known = &mut self.0[one.team.index() % 2];
+        *known = Self::rank(one).min(*known);
+    }
+
+    /// Must follow a fall, or a gain of health.
+    #[inline(always)]
+    pub fn forget(&mut self, team: TeamId) {
+        self.0[team.index() % 2] = Self::UNKNOWN;
     }
 }
 
@@ -89,6 +135,7 @@ impl Clone for State {
         self.census.standing.clone_from(&source.census.standing);
         self.census.all_standing = source.census.all_standing;
         self.census.effects = source.census.effects;
+        self.census.weakest = Weakest::default();
     }
 }
 
@@ -112,9 +159,26 @@ impl State {
         self.census.all_standing - self.standing(team)
     }
 
+    /// Someone must be standing against `team`.
+    #[inline(always)]
+    pub(super) fn weakest_against(&mut self, team: TeamId, tables: &Tables) -> CombatantId {
+        let other = (team.index() + 1) % 2;
+        let mut least = self.census.weakest.0[other];
+        if least == Weakest::UNKNOWN {
+            let ranks = tables.team(team).enemies.iter().map(|id| Weakest::rank(self.one(*id)));
+            least = ranks.fold(u64::MAX, u64::min);
+            if tables.teams.len() == 2 {
+                self.census.weakest.0[other] = least;
+            }
+        }
+        CombatantId::at((least - 1) as usize & 0xffff)
+    }
+
     /// Must follow any change that is made from outside the rules.
     pub fn recount(&mut self, teams: usize) {
+        self.order.look_again();
         let census = &mut self.census;
+        census.weakest = Weakest::default();
         census.standing.clear();
         census.standing.resize(teams, 0);
         (census.all_standing, census.effects) = (0, 0);

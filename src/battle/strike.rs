@@ -2,6 +2,7 @@
 
 use super::health::Harm;
 use super::reading::{Pair, Throws};
+use super::state::Census;
 use super::tables::{Accuracy, Blow, Strike, Success, TargetRule, Value};
 use super::{Battle, View};
 use crate::dice::formula::narrow;
@@ -62,9 +63,10 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
         };
         let cause = Cause::Combatant(actor);
         let was_standing = self.one(target).is_standing();
-        let lost = amount.map_or(0, |amount| {
-            self.hurt(target, Harm { cause, amount, critical: hit.is_critical() })
-        });
+        let lost = match amount {
+            Some(amount) => self.hurt(target, Harm { cause, amount, critical: hit.is_critical() }),
+            None => 0,
+        };
         if !PLAIN && strike.has_aftermath && !self.is_over() {
             self.aftermath(swing, pair, Landed { saved, riding, lost, was_standing });
         }
@@ -78,7 +80,7 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
                 let bonus = narrow(self.work_out_with(bonus, pair, swing.other_dice, false));
                 let bonus = bonus.saturating_add(self.roll_bonus(pair.actor, Roll::ToHit));
                 let target = self.one(pair.target);
-                let (dice, against) = match self.any_effects() {
+                let (dice, against) = match self.may_meet(Census::AIM) {
                     true => (self.view().attack_dice(pair), target.armor()),
                     false => (Dice::D20, target.base_armor),
                 };
@@ -111,7 +113,7 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
     /// What effects add to one of a combatant's rolls.
     #[inline(always)]
     fn roll_bonus(&mut self, id: CombatantId, roll: Roll) -> i32 {
-        if self.any_effects() && !self.one(id).effects.is_empty() {
+        if self.may_meet(Census::BONUS) && !self.one(id).effects.is_empty() {
             self.sum_bonuses(id, roll)
         } else {
             0
@@ -170,10 +172,10 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
             let bonus = std::mem::take(&mut bonus);
             let whole = rolled.saturating_add(bonus).max(0);
             let whole = if hit == Hit::Doubled { whole.saturating_mul(2) } else { whole };
-            let defense = if PLAIN {
-                Defense::default()
-            } else {
-                self.view().defense(pair.target, part.kind)
+            let defended = !PLAIN && self.tables.has_defenses || self.may_meet(Census::DEFENSE);
+            let defense = match defended {
+                true => self.view().defense(pair.target, part.kind),
+                false => Defense::default(),
             };
             let amount = defense.lessen(whole >> u8::from(saved));
             let (formula, kind) = (part.text, part.kind);

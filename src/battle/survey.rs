@@ -33,7 +33,7 @@ impl Tables {
             && self.effect_rules().is_empty()
             && self.unsettled.iter().all(|start| start.formula.is_plain())
             && self.actions().all(action)
-            && self.profiles.iter().all(|it| !it.has_defenses)
+            && !self.has_defenses
     }
 
     pub fn blows(&self) -> impl Iterator<Item = &Blow> {

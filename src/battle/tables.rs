@@ -61,6 +61,9 @@ pub struct Tables {
     pub blank: State,
     /// The rest of `starts`.
     pub unsettled: Vec<Start>,
+    /// Whether any profile has; most battles can then spare looking one up.
+    pub has_defenses: bool,
+    pub has_recharge: bool,
 }
 
 /// The spelling of each id.

@@ -21,9 +21,9 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
                 self.try_free_action(Timing::FreeBefore);
             }
             if (!has_free || self.view().actor().is_some())
-                && let Some(action) = self.decide(open.actor, Timing::Main)
+                && let Some((id, action)) = self.decide(open.actor, &profile.actions, Timing::Main)
             {
-                self.perform(open.actor, action, &[]);
+                self.carry_out(open.actor, id, action, &[]);
             }
         }
         if !PLAIN && profile.has_free_after {
@@ -35,27 +35,31 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
     fn try_free_action(&mut self, timing: Timing) {
         if let Some(actor) = self.view().actor()
             && self.state.open.is_some_and(|open| open.allows(timing))
-            && let Some(action) = self.decide(actor, timing)
+            && let Some((id, _)) = self.decide(actor, &self.tables.profile(actor).actions, timing)
         {
-            self.perform_apart(actor, action, &[]);
+            self.perform_apart(actor, id, &[]);
         }
     }
 
     /// The first action that could be taken or, if that has a weight, one drawn by weight.
     #[inline(always)]
-    fn decide(&mut self, actor: CombatantId, timing: Timing) -> Option<ActionId> {
-        let actions = &self.tables.profile(actor).actions;
+    fn decide<'t>(
+        &mut self,
+        actor: CombatantId,
+        actions: &'t [Action],
+        timing: Timing,
+    ) -> Option<(ActionId, &'t Action)> {
         if PLAIN {
-            return (!actions.is_empty()).then_some(ActionId::at(0));
+            return Some((ActionId::at(0), actions.first()?));
         }
         self.scratch.when_dice.clear();
         for (at, action) in actions.iter().enumerate() {
             if action.timing == timing && self.would_take(actor, action) {
                 if action.weight.is_none() {
-                    return Some(ActionId::at(at));
+                    return Some((ActionId::at(at), action));
                 }
                 if let Some(drawn) = self.draw_by_weight(actor, &actions[at..]) {
-                    return Some(ActionId::at(at + drawn));
+                    return Some((ActionId::at(at + drawn), &actions[at + drawn]));
                 }
             }
         }

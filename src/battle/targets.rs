@@ -3,7 +3,7 @@
 use super::reading::{Pair, Throws};
 use super::state::Census;
 use super::tables::{Action, TargetRule, Value, When};
-use super::{Battle, State, View};
+use super::{Battle, Tables, View};
 use crate::combatant::Combatant;
 use crate::dice::Chance;
 use crate::event::{CombatantId, EffectType, Length, Subscriber};
@@ -16,18 +16,11 @@ impl<'a> View<'a> {
         actor: CombatantId,
         action: &'a Action,
     ) -> impl Iterator<Item = &'a Combatant> + Clone {
-        let team = self.tables.team(self.state.one(actor).team);
-        let side = if action.target.aims_at_enemies() { &team.enemies } else { &team.members };
         let guarded = self.is_guarded(actor, action);
-        side.iter().map(move |id| self.state.one(*id)).filter(move |one| match action.target {
-            TargetRule::Itself => one.id == actor,
-            TargetRule::Fallen => !one.is_standing(),
-            TargetRule::All | TargetRule::Wounded | TargetRule::Allies | TargetRule::Ally => {
-                one.is_alive()
-            }
-            _ if guarded => one.bears(EffectType::Guard),
-            _ => one.is_standing() || action.finish_off && one.is_down(),
-        })
+        let side = side(self.tables, self.state.one(actor), action)
+            .iter()
+            .map(move |id| self.state.one(*id));
+        side.filter(move |one| is_legal(one, actor, action, guarded))
     }
 
     #[inline(always)]
@@ -47,6 +40,27 @@ impl<'a> View<'a> {
     }
 }
 
+/// The actor's enemies or its allies, whichever the action is for.
+#[inline(always)]
+fn side<'a>(tables: &'a Tables, actor: &Combatant, action: &Action) -> &'a [CombatantId] {
+    let team = tables.team(actor.team);
+    if action.target.aims_at_enemies() { &team.enemies } else { &team.members }
+}
+
+/// For one who is on the right side.
+#[inline(always)]
+fn is_legal(one: &Combatant, actor: CombatantId, action: &Action, guarded: bool) -> bool {
+    match action.target {
+        TargetRule::Itself => one.id == actor,
+        TargetRule::Fallen => !one.is_standing(),
+        TargetRule::All | TargetRule::Wounded | TargetRule::Allies | TargetRule::Ally => {
+            one.is_alive()
+        }
+        _ if guarded => one.bears(EffectType::Guard),
+        _ => one.is_standing() || action.finish_off && one.is_down(),
+    }
+}
+
 /// How much a rule wants a target: least is best, and ties go by file order.
 #[inline(always)]
 fn rank(rule: TargetRule, one: &Combatant) -> i64 {
@@ -63,15 +77,6 @@ fn rank(rule: TargetRule, one: &Combatant) -> i64 {
 #[inline(always)]
 fn id_in(rank: i64) -> CombatantId {
     CombatantId::at(rank as usize & 0xffff)
-}
-
-/// The usual rule on the usual targets, with no branch to guess wrong: 0 health wraps round to last.
-#[inline(always)]
-fn weakest_standing(state: &State, ids: &[CombatantId]) -> CombatantId {
-    let rank = |id: &CombatantId| {
-        i64::from((state.one(*id).health as u32).wrapping_sub(1)) << 16 | id.index() as i64
-    };
-    id_in(ids.iter().map(rank).fold(i64::MAX, i64::min))
 }
 
 /// Picks among the `count` of `ids` that are `open`.
@@ -101,19 +106,22 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
     /// Leaves in the scratch pool those whom tactics would consider.
     #[inline(never)]
     pub(super) fn gather(&mut self, actor: CombatantId, action: &Action, heeds_when: bool) {
-        let mut pool = std::mem::take(&mut self.scratch.pool);
-        pool.clear();
-        let wanted =
-            |one: &&Combatant| action.target != TargetRule::Wounded || one.health < one.max_health;
-        for one in self.view().legal_targets(actor, action).filter(wanted) {
-            pool.push(one.id);
+        self.scratch.pool.clear();
+        let guarded = self.view().is_guarded(actor, action);
+        for &target in side(self.tables, self.one(actor), action) {
+            let one = self.one(target);
+            if !is_legal(one, actor, action, guarded)
+                || action.target == TargetRule::Wounded && one.health >= one.max_health
+            {
+                continue;
+            }
+            if let (When::Filters(when), true) = (&action.when, heeds_when)
+                && self.work_out_with(when, Pair { actor, target }, Throws::OfWhen, false) == 0
+            {
+                continue;
+            }
+            self.scratch.pool.push(target);
         }
-        if let (When::Filters(when), true) = (&action.when, heeds_when) {
-            pool.retain(|&target| {
-                self.work_out_with(when, Pair { actor, target }, Throws::OfWhen, false) != 0
-            });
-        }
-        self.scratch.pool = pool;
     }
 
     #[inline(always)]
@@ -129,11 +137,13 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
                 && !matches!(action.when, When::Filters(_))
                 && !self.view().is_guarded(actor, action);
         if any_standing_enemy {
-            let (state, team) = (&self.state, self.one(actor).team);
-            let enemies = &self.tables.team(team).enemies;
-            if action.target == TargetRule::Weakest && (PLAIN || state.standing_against(team) > 0) {
-                return Some(weakest_standing(state, enemies));
+            let team = self.one(actor).team;
+            if action.target == TargetRule::Weakest
+                && (PLAIN || self.state.standing_against(team) > 0)
+            {
+                return Some(self.state.weakest_against(team, self.tables));
             }
+            let (state, enemies) = (&self.state, &self.tables.team(team).enemies);
             let open = |id: CombatantId| Some(state.one(id)).filter(|one| one.is_standing());
             return pick_among(
                 action.target,

@@ -1,6 +1,7 @@
 //! The steps of a turn, and the end of the battle.
 
 use super::Battle;
+use super::durations::ticks;
 use super::reading::Pair;
 use super::state::{Census, OpenTurn};
 use super::tables::Chaos;
@@ -38,14 +39,16 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
         if !PLAIN && self.state.census.has(Census::GUARD | Census::AWAITING) {
             self.start_effects(actor);
         }
-        if !PLAIN && self.tables.profile(actor).has_recharge {
+        if !PLAIN && self.tables.has_recharge && self.tables.profile(actor).has_recharge {
             self.recharge(actor);
         }
-        if !PLAIN && self.state.census.has(Census::TICKING) && !self.one(actor).effects.is_empty() {
+        if self.may_meet(Census::TICKING) && self.one(actor).effects.iter().any(ticks) {
             self.tick_effects(actor);
         }
         let one = self.one(actor);
-        if (!one.is_standing() || self.any_effects() && one.is_stunned()) && !self.gets_up(actor) {
+        if (!one.is_standing() || self.may_meet(Census::STUN) && one.is_stunned())
+            && !self.gets_up(actor)
+        {
             self.close_turn(Some(actor), USUAL_COST);
             return None;
         }
@@ -59,7 +62,7 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
             && self.state.census.has(if self.tables.scheme.gives_own_turns() {
                 Census::AWAITING
             } else {
-                Census::ANY
+                Census::STUN
             });
         let (state, passed) = (&mut self.state, &mut self.scratch.passed);
         state.turn = state.turn.wrapping_add(1);

@@ -86,8 +86,9 @@ impl<V> Formula<V> {
         }
     }
 
+    /// `work_out`, kept out of line.
     #[inline(never)]
-    fn work_out_parts(&self, scope: &mut impl Scope<V>) -> i64 {
+    pub fn work_out_parts(&self, scope: &mut impl Scope<V>) -> i64 {
         match self {
             Self::Chain(first, rest) => {
                 let mut value = first.work_out(scope);
@@ -200,5 +201,8 @@ impl<V> Formula<V> {
 /// Formulas are worked out in 64 bits; what a battle keeps of them saturates at 32.
 #[inline(always)]
 pub fn narrow(value: i64) -> i32 {
-    value.clamp(i32::MIN.into(), i32::MAX.into()) as i32
+    i32::try_from(value).unwrap_or_else(|_| {
+        std::hint::cold_path();
+        if value < 0 { i32::MIN } else { i32::MAX }
+    })
 }

@@ -51,13 +51,26 @@ impl Seeded {
         if n <= 1 {
             return 0;
         }
-        loop {
-            let product = u128::from(self.0.next_u64()) * u128::from(n);
-            let low = product as u64;
-            if low >= n || low >= n.wrapping_neg() % n {
-                return (product >> 64) as u64;
-            }
+        let product = self.draw_times(n);
+        if (product as u64) < n {
+            return self.without_bias(product, n);
         }
+        (product >> 64) as u64
+    }
+
+    #[inline(always)]
+    fn draw_times(&mut self, n: u64) -> u128 {
+        u128::from(self.0.next_u64()) * u128::from(n)
+    }
+
+    /// At most one draw in four billion comes here, so its division and loop stay out of the way.
+    #[cold]
+    #[inline(never)]
+    fn without_bias(&mut self, mut product: u128, n: u64) -> u64 {
+        while (product as u64) < n.wrapping_neg() % n {
+            product = self.draw_times(n);
+        }
+        (product >> 64) as u64
     }
 
     #[inline(always)]
@@ -86,6 +99,9 @@ impl Chance for Seeded {
     fn roll(&mut self, dice: Dice) -> i64 {
         if dice.keep != Keep::All {
             return self.roll_and_keep(dice);
+        }
+        if dice.count == 1 {
+            return self.die(dice.sides);
         }
         let mut total = 0;
         for _ in 0..dice.count {

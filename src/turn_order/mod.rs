@@ -8,6 +8,8 @@ mod tests;
 pub use gnome::gnome_sort;
 pub use schemes::{Scheme, USUAL_COST};
 
+use std::ops::Range;
+
 use crate::combatant::Combatant;
 use crate::event::{CombatantId, Detail, EffectError, Event, Place, Subscriber};
 
@@ -16,20 +18,30 @@ pub struct TurnOrder {
     list: Vec<CombatantId>,
     /// Under `rounds`, from 1; 0 before the first turn.
     pub round: u32,
-    /// Those still to come in this round, last first. Only a shortcut: empty, it is drawn up again.
-    waiting: Vec<CombatantId>,
+    waiting: Waiting,
+    /// Working room for the sort, which is quicker with each initiative beside its id.
+    rows: Vec<(i32, CombatantId)>,
+}
+
+/// Who is still to come in this round, for one stretch of the list at a time. Only a shortcut: from
+/// the default, it is drawn up again.
+#[derive(Debug, Default)]
+struct Waiting {
+    stretch: Range<usize>,
+    /// A bit for each row of the stretch, lowest first.
+    rows: u64,
 }
 
 impl Clone for TurnOrder {
     fn clone(&self) -> Self {
-        Self { list: self.list.clone(), round: self.round, waiting: Vec::new() }
+        Self { list: self.list.clone(), round: self.round, ..Self::default() }
     }
 
     #[inline]
     fn clone_from(&mut self, source: &Self) {
         self.list.clone_from(&source.list);
         self.round = source.round;
-        self.waiting.clear();
+        self.look_again();
     }
 }
 
@@ -54,7 +66,7 @@ impl TurnOrder {
     /// Someone who was passed over in this round may be able to act after all.
     #[inline]
     pub fn look_again(&mut self) {
-        self.waiting.clear();
+        self.waiting = Waiting::default();
     }
 
     pub fn places(&self, combatants: &[Combatant]) -> Vec<Place> {
@@ -63,15 +75,18 @@ impl TurnOrder {
 
     /// Highest first. Ties keep the order they had.
     pub fn sort_by_initiative(&mut self, combatants: &[Combatant], out: &mut impl Subscriber) {
-        let initiative = |id: &CombatantId| combatants[id.index()].initiative;
-        let descending = |a: &CombatantId, b: &CombatantId| initiative(b).cmp(&initiative(a));
+        self.rows.clear();
+        self.rows.extend(self.list.iter().map(|&id| (combatants[id.index()].initiative, id)));
+        let descending = |a: &(i32, _), b: &(i32, _)| b.0.cmp(&a.0);
         if out.detail() == Detail::SortSteps {
             let (before, mut steps) = (self.places(combatants), Vec::new());
-            gnome_sort(self.list_mut(), descending, Some(&mut |step| steps.push(step)));
+            gnome_sort(&mut self.rows, descending, Some(&mut |step| steps.push(step)));
             out.on(Event::Sort { before, steps });
         } else {
-            gnome_sort(self.list_mut(), descending, None);
+            gnome_sort(&mut self.rows, descending, None);
         }
+        self.list.iter_mut().zip(&self.rows).for_each(|(id, row)| *id = row.1);
+        self.look_again();
         if out.detail() >= Detail::Lists {
             out.on(Event::Order(self.places(combatants)));
         }

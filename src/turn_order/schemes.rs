@@ -1,6 +1,6 @@
 //! The four ways to name the next actor.
 
-use super::TurnOrder;
+use super::{TurnOrder, Waiting};
 use crate::combatant::Combatant;
 use crate::dice::{Chance, Dice, Steady};
 use crate::event::{CombatantId, words};
@@ -68,7 +68,10 @@ impl TurnOrder {
             return self.walk_the_round(combatants, passed);
         }
         loop {
-            while let Some(id) = self.waiting.pop() {
+            while self.waiting.rows != 0 {
+                let Waiting { stretch, rows } = &mut self.waiting;
+                let id = self.list[stretch.start + rows.trailing_zeros() as usize];
+                *rows &= *rows - 1;
                 let one = &mut combatants[id.index()];
                 if one.is_alive() {
                     one.acted = true;
@@ -82,20 +85,36 @@ impl TurnOrder {
     }
 
     /// Opens a new round if nobody is left in this one. `false` if nobody is alive.
-    #[inline]
+    #[inline(never)]
     fn draw_up_waiting(&mut self, combatants: &mut [Combatant]) -> bool {
-        let goes_on = combatants.iter().fold(false, |any, one| any | (one.is_alive() & !one.acted));
-        self.round = self.round.max(1).saturating_add((!goes_on).into());
-        self.waiting.clone_from(&self.list);
-        let mut count = 0;
-        for &id in self.list.iter().rev() {
-            let one = &mut combatants[id.index()];
-            one.acted &= goes_on;
-            self.waiting[count] = id;
-            count += usize::from(one.is_alive() & !one.acted);
+        self.round = self.round.max(1);
+        let waits = |id: CombatantId| {
+            let one = &combatants[id.index()];
+            one.is_alive() & !one.acted
+        };
+        if self.find_waiting(self.waiting.stretch.end, waits) {
+            return true;
         }
-        self.waiting.truncate(count);
-        count > 0
+        self.round = self.round.saturating_add(1);
+        combatants.iter_mut().for_each(|one| one.acted = false);
+        self.find_waiting(0, |id| combatants[id.index()].is_alive())
+    }
+
+    /// Moves on to the first stretch from row `start` in which anyone waits, if there is one.
+    #[inline(always)]
+    fn find_waiting(&mut self, mut start: usize, waits: impl Fn(CombatantId) -> bool) -> bool {
+        while start < self.list.len() {
+            let end = self.list.len().min(start + u64::BITS as usize);
+            let ids = self.list[start..end].iter();
+            let rows = ids.rfold(0, |rows, id| rows * 2 + u64::from(waits(*id)));
+            if rows != 0 {
+                self.waiting = Waiting { stretch: start..end, rows };
+                return true;
+            }
+            start = end;
+        }
+        self.look_again();
+        false
     }
 
     /// The same turn, and with it the dead whose places come before it.
@@ -125,35 +144,37 @@ impl TurnOrder {
     }
 
     #[inline(never)]
-    fn most_charged(
-        &self,
-        combatants: &mut [Combatant],
-        mut passed: Passed,
-    ) -> Option<CombatantId> {
+    fn most_charged(&self, combatants: &mut [Combatant], passed: Passed) -> Option<CombatantId> {
         let speed = |one: &Combatant| i64::from(one.initiative.max(1));
         let mut ticks = i64::MAX;
         for one in combatants.iter().filter(|one| one.is_alive()) {
             let lacks = (FULL_CHARGE - one.charge).max(0) + speed(one) - 1;
             ticks = ticks.min((lacks as u64 / speed(one) as u64) as i64);
         }
-        let (mut most, mut actor) = (i64::MIN, None);
+        let (mut most, mut actor) = (i64::MIN, CombatantId::default());
         for &id in &self.list {
             let one = &mut combatants[id.index()];
             if one.is_alive() {
                 one.charge += ticks * speed(one);
-                actor = std::hint::select_unpredictable(one.charge > most, Some(id), actor);
+                actor = std::hint::select_unpredictable(one.charge > most, id, actor);
                 most = most.max(one.charge);
-            } else {
+            } else if one.charge != FULL_CHARGE {
                 // The dead keep time too, for the effects that wait for their turn.
                 one.charge =
                     one.charge.saturating_add(ticks.saturating_mul(speed(one))).min(FULL_CHARGE);
-                passed
-                    .iter_mut()
-                    .filter(|_| one.charge == FULL_CHARGE)
-                    .for_each(|passed| passed.push(id));
             }
         }
-        actor
+        if let Some(passed) = passed {
+            self.note_charged_dead(combatants, passed);
+        }
+        (most > i64::MIN).then_some(actor)
+    }
+
+    #[inline(never)]
+    fn note_charged_dead(&self, combatants: &[Combatant], passed: &mut Vec<CombatantId>) {
+        let ones = self.list.iter().map(|id| &combatants[id.index()]);
+        let due = ones.filter(|one| !one.is_alive() && one.charge == FULL_CHARGE);
+        passed.extend(due.map(|one| one.id));
     }
 
     /// Who would have the next turns if nothing changed; nobody can tell under `random`.
@@ -187,6 +208,7 @@ fn any_able(combatants: &[Combatant], chance: &mut impl Chance) -> Option<Combat
 
 impl Combatant {
     /// Pays for a turn on the timeline.
+    #[inline]
     pub fn pay(&mut self, cost: i32) {
         self.charge -= i64::from(cost.max(0)) * (FULL_CHARGE / i64::from(USUAL_COST));
     }

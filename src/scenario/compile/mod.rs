@@ -165,6 +165,8 @@ impl<'a> Compiler<'a> {
             max_turns: max_turns as u32,
             teams: self.teams,
             unsettled: Vec::new(),
+            has_defenses: profiles.iter().any(|profile| profile.has_defenses),
+            has_recharge: profiles.iter().any(|profile| profile.has_recharge),
             chaos,
             reactions,
             names,
