@@ -71,6 +71,13 @@ impl Clone for Combatant {
     }
 }
 
+impl Effect {
+    #[inline(always)]
+    fn modifies(&self, subject: Subject) -> bool {
+        self.kind == EffectType::Modify && self.subject == subject
+    }
+}
+
 impl Combatant {
     /// Names live in the tables, so that the state holds no strings.
     pub fn name<'a>(&self, names: &'a [String]) -> &'a str {
@@ -113,12 +120,19 @@ impl Combatant {
 
     #[inline(always)]
     pub fn modifiers(&self, subject: Subject) -> impl Iterator<Item = &Effect> {
-        self.effects.iter().filter(move |it| it.kind == EffectType::Modify && it.subject == subject)
+        self.effects.iter().filter(move |it| it.modifies(subject))
     }
 
     #[inline(always)]
     pub fn modified(&self, subject: Subject, base: i32) -> i32 {
-        self.modifiers(subject).fold(base, |value, effect| value.saturating_add(effect.amount))
+        // A plain loop: `fold` is left out of line here, with `subject` no longer a constant.
+        let mut value = base;
+        for effect in &self.effects {
+            if effect.modifies(subject) {
+                value = value.saturating_add(effect.amount);
+            }
+        }
+        value
     }
 
     #[inline(always)]

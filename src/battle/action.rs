@@ -3,11 +3,11 @@
 use super::reading::{Pair, Throws};
 use super::state::{Census, OpenTurn};
 use super::strike::Swing;
-use super::tables::{Action, Counter, Price, Reach, Timing, Value};
+use super::tables::{Action, Counter, Formula, Price, Reach, Timing, Value};
 use super::{Battle, View};
 use crate::dice::formula::narrow;
 use crate::dice::{Chance, Dice};
-use crate::event::{ActionId, CombatantId, Detail, Event, Length, Subscriber};
+use crate::event::{ActionId, CombatantId, Detail, Event, Length, StatId, Subscriber};
 use crate::turn_order::{Scheme, USUAL_COST};
 
 pub const MOST_ATTACKS: i64 = 1_000;
@@ -69,18 +69,20 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
             self.state.counters[tables.counter_at(actor, spent)] = 1;
         }
         if let Some((counter, turns)) = &price.cooldown {
-            let turns = narrow(self.work_out(turns, alone)).max(0);
+            let turns = narrow(self.look_up(turns, alone, Throws::Fresh)).max(0);
             self.state.counters[tables.counter_at(actor, *counter)] = turns.saturating_add(1);
         }
-        for (pools, sign) in [(&price.spend, -1), (&price.gain, 1)] {
-            for &(stat, ref amount) in pools {
-                let change = narrow(self.work_out(amount, alone)).max(0) * sign;
-                let held = &mut self.state.stats[tables.stat_at(actor, stat)];
-                *held = held.saturating_add(change);
-                let left = self.view().value(actor, Value::Stat(stat));
-                self.emit(Event::Pool { actor, stat, change, left });
-            }
-        }
+        price.spend.iter().for_each(|(stat, amount)| self.change_pool(actor, *stat, amount, -1));
+        price.gain.iter().for_each(|(stat, amount)| self.change_pool(actor, *stat, amount, 1));
+    }
+
+    #[inline(always)]
+    fn change_pool(&mut self, actor: CombatantId, stat: StatId, amount: &Formula, sign: i32) {
+        let change = narrow(self.look_up(amount, Pair::alone(actor), Throws::Fresh)).max(0) * sign;
+        let held = &mut self.state.stats[self.tables.stat_at(actor, stat)];
+        *held = held.saturating_add(change);
+        let left = self.view().value(actor, Value::Stat(stat));
+        self.emit(Event::Pool { actor, stat, change, left });
     }
 
     /// `perform`, kept out of line for the callers that are not worth a copy of it.
@@ -107,7 +109,7 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
         let alone = Pair::alone(actor);
         self.emit(Event::Action { actor, action: id });
         let cost = (PLAIN || action.timing == Timing::Main).then(|| match self.tables.scheme {
-            Scheme::Timeline if !PLAIN => narrow(self.work_out(&action.cost, alone)),
+            Scheme::Timeline if !PLAIN => narrow(self.look_up(&action.cost, alone, Throws::Fresh)),
             _ => USUAL_COST,
         });
         match (&mut self.state.open, cost) {
@@ -124,9 +126,11 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
             let (rule, fresh) = (action.target, Throws::Fresh);
             let swing =
                 Swing { action: id, index, strike, rule, damage_dice: fresh, other_dice: fresh };
-            for _ in
-                0..if PLAIN { 1 } else { self.work_out(&strike.attacks, alone).min(MOST_ATTACKS) }
-            {
+            for _ in 0..if PLAIN {
+                1
+            } else {
+                self.look_up(&strike.attacks, alone, Throws::Fresh).min(MOST_ATTACKS)
+            } {
                 if PLAIN || matches!(action.reach, Reach::One) {
                     let Some(target) = self.aim_one(actor, action, aim, made) else { break };
                     if let Some(price) = unpaid.take() {

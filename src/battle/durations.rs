@@ -96,24 +96,26 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
 
     #[inline]
     pub(super) fn count_down_effects(&mut self, actor: Option<CombatantId>) {
-        let everywhere = !self.tables.scheme.gives_own_turns()
-            || self.state.census.has(Census::AWAITING | Census::FRESH);
-        self.state.census.effects &= !Census::FRESH;
-        for id in self.whose_time_passes(actor, everywhere) {
-            if self.one(id).effects.iter().any(|effect| !effect.is_for_good()) {
-                self.count_down(id, actor);
+        let everywhere =
+            !self.tables.scheme.gives_own_turns() || self.state.census.has(Census::AWAITING);
+        match actor {
+            Some(actor) if !everywhere => self.count_down_if_any(actor, Some(actor)),
+            _ => self.state.ids().for_each(|id| self.count_down_if_any(id, actor)),
+        }
+        // What landed in this turn counts from the next, whoever bears it.
+        if self.state.census.has(Census::FRESH) {
+            self.state.census.effects &= !Census::FRESH;
+            for one in &mut self.state.combatants {
+                one.effects.iter_mut().for_each(|effect| effect.fresh = false);
             }
         }
     }
 
     #[inline(always)]
-    fn whose_time_passes(
-        &self,
-        actor: Option<CombatantId>,
-        everyone: bool,
-    ) -> impl Iterator<Item = CombatantId> + use<C, S, PLAIN> {
-        let alone = actor.filter(|_| !everyone).map(|actor| actor.index()..actor.index() + 1);
-        alone.unwrap_or(0..self.state.combatants.len()).map(CombatantId::at)
+    fn count_down_if_any(&mut self, bearer: CombatantId, actor: Option<CombatantId>) {
+        if self.one(bearer).effects.iter().any(|effect| !effect.is_for_good()) {
+            self.count_down(bearer, actor);
+        }
     }
 
     #[inline(never)]
@@ -157,12 +159,17 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
 
     #[inline]
     pub(super) fn count_down_cooldowns(&mut self, actor: Option<CombatantId>) {
-        let tables = self.tables;
-        for id in self.whose_time_passes(actor, !tables.scheme.gives_own_turns()) {
-            for counter in &tables.profile(id).cooldowns {
-                let left = &mut self.state.counters[tables.counter_at(id, *counter)];
-                *left = (*left - 1).max(0);
-            }
+        match actor {
+            Some(actor) if self.tables.scheme.gives_own_turns() => self.cool(actor),
+            _ => self.state.ids().for_each(|id| self.cool(id)),
+        }
+    }
+
+    #[inline(always)]
+    fn cool(&mut self, id: CombatantId) {
+        for counter in &self.tables.profile(id).cooldowns {
+            let left = &mut self.state.counters[self.tables.counter_at(id, *counter)];
+            *left = (*left - 1).max(0);
         }
     }
 }

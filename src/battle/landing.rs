@@ -84,7 +84,7 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
     pub(super) fn land_all(&mut self, rules: &[EffectRule], pair: Pair, throws: Throws) {
         for rule in rules {
             let (target, kind, name) = (pair.target, rule.kind, rule.name);
-            let percent = self.work_out_with(&rule.percent, pair, throws, false);
+            let percent = self.look_up(&rule.percent, pair, throws);
             if !self.chance.check(percent) {
                 self.emit(Event::EffectFails { target, kind, name, percent: narrow(percent) });
                 continue;
@@ -100,8 +100,9 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
         }
     }
 
+    #[inline(always)]
     fn effect_of(&mut self, rule: &EffectRule, pair: Pair, throws: Throws) -> Effect {
-        let mut number = |formula| narrow(self.work_out_with(formula, pair, throws, false));
+        let mut number = |formula| narrow(self.look_up(formula, pair, throws));
         let amount = number(&rule.amount);
         let ends = match (&rule.turns, rule.until) {
             (Some(turns), _) => Ends::After(number(turns).max(0) as u32),

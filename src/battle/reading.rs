@@ -143,6 +143,34 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
         self.work_out_with(formula, pair, Throws::Fresh, false)
     }
 
+    /// For what is nearly always a plain number, and so is not worth a copy of the dice.
+    #[inline(always)]
+    pub(super) fn look_up(&mut self, formula: &Formula, pair: Pair, throws: Throws) -> i64 {
+        match formula {
+            Formula::Number(number) => *number,
+            _ if PLAIN => 0,
+            _ => {
+                std::hint::cold_path();
+                formula.work_out_parts(&mut Reader { battle: self, pair, throws, twice: false })
+            }
+        }
+    }
+
+    /// A condition, whose dice are thrown once for the whole decision.
+    #[inline(always)]
+    pub(super) fn holds(&mut self, when: &Formula, pair: Pair) -> bool {
+        let value = match when {
+            Formula::Name(var @ Var::Has(..)) => self.view().read(var, pair),
+            _ => when.work_out_parts(&mut Reader {
+                battle: self,
+                pair,
+                throws: Throws::OfWhen,
+                twice: false,
+            }),
+        };
+        value != 0
+    }
+
     /// `twice` throws every die a second time, for a critical hit.
     #[inline(always)]
     pub(super) fn work_out_with(

@@ -159,6 +159,11 @@ impl State {
         self.census.all_standing - self.standing(team)
     }
 
+    #[inline(always)]
+    pub(super) fn all_stand(&self) -> bool {
+        usize::from(self.census.all_standing) == self.combatants.len()
+    }
+
     /// Someone must be standing against `team`.
     #[inline(always)]
     pub(super) fn weakest_against(&mut self, team: TeamId, tables: &Tables) -> CombatantId {

@@ -77,7 +77,7 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
         let (roll, hit) = match &swing.strike.accuracy {
             Accuracy::Sure => (HitRoll::Sure, Hit::Normal),
             Accuracy::ToHit(bonus) => {
-                let bonus = narrow(self.work_out_with(bonus, pair, swing.other_dice, false));
+                let bonus = narrow(self.look_up(bonus, pair, swing.other_dice));
                 let bonus = bonus.saturating_add(self.roll_bonus(pair.actor, Roll::ToHit));
                 let target = self.one(pair.target);
                 let (dice, against) = match self.may_meet(Census::AIM) {
@@ -95,14 +95,13 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
             }
             Accuracy::Percent(_) if PLAIN => (HitRoll::Sure, Hit::Normal),
             Accuracy::Percent(percent) => {
-                let percent =
-                    self.work_out_with(percent, pair, swing.other_dice, false).clamp(0, 100);
+                let percent = self.look_up(percent, pair, swing.other_dice).clamp(0, 100);
                 let hit = if self.chance.check(percent) { Hit::Normal } else { Hit::Miss };
                 (HitRoll::Percent(percent as i32), hit)
             }
         };
         if !PLAIN && let (Some(percent), Hit::Normal) = (&swing.strike.crit_chance, hit) {
-            let percent = self.work_out_with(percent, pair, swing.other_dice, false);
+            let percent = self.look_up(percent, pair, swing.other_dice);
             if self.chance.check(percent) {
                 return (roll, Hit::Doubled);
             }
@@ -156,7 +155,7 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
         if !PLAIN && let Some(save) = &blow.save {
             let mut test = None;
             if self.one(pair.target).is_standing() {
-                let dc = narrow(self.work_out_with(&save.dc, pair, throws, false));
+                let dc = narrow(self.look_up(&save.dc, pair, throws));
                 let thrown = self.saving_throw(pair.target, Difficulty { stat: save.stat, dc });
                 (test, saved) = (Some(thrown.0), thrown.1);
             }
@@ -165,19 +164,21 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
                 return (None, true);
             }
         }
-        let mut total = None;
+        // Summed in 64 bits, which is cheaper than saturating at each step.
+        let mut total = 0;
         for part in &blow.parts[..if PLAIN { 1 } else { blow.parts.len() }] {
             let rolled =
                 narrow(self.work_out_with(&part.formula, pair, throws, hit == Hit::DiceTwice));
             let bonus = std::mem::take(&mut bonus);
-            let whole = rolled.saturating_add(bonus).max(0);
-            let whole = if hit == Hit::Doubled { whole.saturating_mul(2) } else { whole };
+            let whole = (i64::from(rolled) + i64::from(bonus)).max(0);
+            let whole = narrow(whole << u8::from(hit == Hit::Doubled));
             let defended = !PLAIN && self.tables.has_defenses || self.may_meet(Census::DEFENSE);
             let defense = match defended {
                 true => self.view().defense(pair.target, part.kind),
                 false => Defense::default(),
             };
-            let amount = defense.lessen(whole >> u8::from(saved));
+            let amount = whole >> u8::from(saved);
+            let amount = if defended { defense.lessen(amount) } else { amount };
             let (formula, kind) = (part.text, part.kind);
             self.emit(Event::Part(Reckoning {
                 formula,
@@ -189,9 +190,9 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
                 defense,
                 amount,
             }));
-            total = Some(amount.saturating_add(total.unwrap_or(0)));
+            total += i64::from(amount);
         }
-        (total, saved)
+        ((!blow.parts.is_empty()).then(|| narrow(total)), saved)
     }
 
     /// Adds the riders' damage. Returns a bit for each whose effects are to land.
@@ -225,7 +226,7 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
         let (strike, Pair { actor, target }) = (swing.strike, pair);
         let cause = Cause::Combatant(actor);
         if let Some(percent) = &strike.drain {
-            let percent = self.work_out_with(percent, pair, swing.other_dice, false);
+            let percent = self.look_up(percent, pair, swing.other_dice);
             let amount = narrow(percent.saturating_mul(landed.lost.into()) / 100);
             if amount > 0 && self.one(actor).is_standing() {
                 self.restore(actor, cause, amount);

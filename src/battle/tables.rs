@@ -135,6 +135,8 @@ pub struct Profile {
     pub has_recharge: bool,
     pub has_free_before: bool,
     pub has_free_after: bool,
+    /// No action from this place on is free.
+    pub free_end: usize,
 }
 
 words! {

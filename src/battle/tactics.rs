@@ -3,7 +3,7 @@
 use super::Battle;
 use super::reading::{Pair, Throws};
 use super::state::OpenTurn;
-use super::tables::{Action, TargetRule, Timing, When};
+use super::tables::{Action, Profile, TargetRule, Timing, When};
 use crate::dice::Chance;
 use crate::event::{ActionId, CombatantId, Subscriber};
 
@@ -18,7 +18,7 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
         if open.main_taken.is_none() {
             let has_free = !PLAIN && profile.has_free_before;
             if has_free {
-                self.try_free_action(Timing::FreeBefore);
+                self.try_free_action(profile, Timing::FreeBefore);
             }
             if (!has_free || self.view().actor().is_some())
                 && let Some((id, action)) = self.decide(open.actor, &profile.actions, Timing::Main)
@@ -27,15 +27,15 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
             }
         }
         if !PLAIN && profile.has_free_after {
-            self.try_free_action(Timing::FreeAfter);
+            self.try_free_action(profile, Timing::FreeAfter);
         }
     }
 
-    #[inline(never)]
-    fn try_free_action(&mut self, timing: Timing) {
+    #[inline(always)]
+    fn try_free_action(&mut self, profile: &Profile, timing: Timing) {
         if let Some(actor) = self.view().actor()
             && self.state.open.is_some_and(|open| open.allows(timing))
-            && let Some((id, _)) = self.decide(actor, &self.tables.profile(actor).actions, timing)
+            && let Some((id, _)) = self.decide(actor, &profile.actions[..profile.free_end], timing)
         {
             self.perform_apart(actor, id, &[]);
         }
@@ -68,11 +68,17 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
 
     #[inline(always)]
     fn would_take(&mut self, actor: CombatantId, action: &Action) -> bool {
+        if action.target == TargetRule::Fallen
+            && matches!(action.when, When::Always)
+            && self.state.all_stand()
+        {
+            return false;
+        }
         if !self.view().can_pay(actor, action.price.as_ref()) {
             return false;
         }
         if let When::Holds(when) = &action.when
-            && self.work_out_with(when, Pair::alone(actor), Throws::OfWhen, false) == 0
+            && !self.holds(when, Pair::alone(actor))
         {
             return false;
         }
@@ -95,7 +101,7 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
                     if at == 0
                         || action.timing == actions[0].timing && self.would_take(actor, action) =>
                 {
-                    self.work_out_with(weight, Pair::alone(actor), Throws::OfWhen, false)
+                    self.look_up(weight, Pair::alone(actor), Throws::OfWhen)
                 }
                 _ => 0,
             };

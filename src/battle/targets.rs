@@ -1,6 +1,6 @@
 //! Whom an action may aim at, and whom its rule picks.
 
-use super::reading::{Pair, Throws};
+use super::reading::Pair;
 use super::state::Census;
 use super::tables::{Action, TargetRule, Value, When};
 use super::{Battle, Tables, View};
@@ -104,7 +104,7 @@ fn pick_among<'a>(
 
 impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
     /// Leaves in the scratch pool those whom tactics would consider.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn gather(&mut self, actor: CombatantId, action: &Action, heeds_when: bool) {
         self.scratch.pool.clear();
         let guarded = self.view().is_guarded(actor, action);
@@ -116,7 +116,7 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
                 continue;
             }
             if let (When::Filters(when), true) = (&action.when, heeds_when)
-                && self.work_out_with(when, Pair { actor, target }, Throws::OfWhen, false) == 0
+                && !self.holds(when, Pair { actor, target })
             {
                 continue;
             }

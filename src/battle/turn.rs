@@ -16,8 +16,13 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
     #[inline(always)]
     pub fn play_turn(&mut self) {
         let open = match self.state.open.filter(|_| !PLAIN) {
-            Some(_) if self.view().actor().is_none() => return self.end_turn(),
-            Some(open) => Some(open),
+            Some(open) => {
+                std::hint::cold_path();
+                if self.view().actor().is_none() {
+                    return self.end_turn();
+                }
+                Some(open)
+            }
             None => self.begin_turn(),
         };
         if let Some(open) = open {
@@ -58,7 +63,7 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
 
     #[inline(always)]
     fn name_actor(&mut self) -> Option<CombatantId> {
-        let heeds_passed = !PLAIN
+        let heeds_passed = self.may_meet(Census::AWAITING | Census::STUN)
             && self.state.census.has(if self.tables.scheme.gives_own_turns() {
                 Census::AWAITING
             } else {

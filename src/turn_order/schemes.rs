@@ -143,7 +143,7 @@ impl TurnOrder {
         actor
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn most_charged(&self, combatants: &mut [Combatant], passed: Passed) -> Option<CombatantId> {
         let speed = |one: &Combatant| i64::from(one.initiative.max(1));
         let mut ticks = i64::MAX;

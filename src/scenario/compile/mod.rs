@@ -245,6 +245,10 @@ impl<'a> Compiler<'a> {
             has_recharge: entry.actions.iter().any(|action| action.recharge.is_some()),
             has_free_before: has(Timing::FreeBefore),
             has_free_after: has(Timing::FreeAfter),
+            free_end: actions
+                .iter()
+                .rposition(|it| it.timing != Timing::Main)
+                .map_or(0, |at| at + 1),
             actions,
             immune,
             resist,
