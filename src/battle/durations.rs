@@ -3,6 +3,7 @@
 use super::Battle;
 use super::health::Harm;
 use super::state::Census;
+use super::tables::Member;
 use crate::dice::Chance;
 use crate::event::{
     Cause, CombatantId, Effect, EffectType, Ends, Event, Hindrance, Subject, Subscriber,
@@ -94,7 +95,7 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn count_down_effects(&mut self, actor: Option<CombatantId>) {
         let everywhere =
             !self.tables.scheme.gives_own_turns() || self.state.census.has(Census::AWAITING);
@@ -157,7 +158,7 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
         self.expire(bearer, |effect| effect.ends == OVER);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn count_down_cooldowns(&mut self, actor: Option<CombatantId>) {
         match actor {
             Some(actor) if self.tables.scheme.gives_own_turns() => self.cool(actor),
@@ -167,8 +168,9 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
 
     #[inline(always)]
     fn cool(&mut self, id: CombatantId) {
-        for counter in &self.tables.profile(id).cooldowns {
-            let left = &mut self.state.counters[self.tables.counter_at(id, *counter)];
+        let Member { profile, first_counter } = self.tables.members[id.index()];
+        for counter in &self.tables.profiles[profile].cooldowns {
+            let left = &mut self.state.counters[first_counter + counter.0];
             *left = (*left - 1).max(0);
         }
     }

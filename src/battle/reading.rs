@@ -124,7 +124,7 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Scope<Var> for Reader<'_, '_, 
         self.battle.view().read(var, self.pair)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn throw(&mut self, dice: Dice, throw: Throw) -> i64 {
         let Battle { chance, scratch, .. } = self.battle;
         match self.throws {

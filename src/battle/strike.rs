@@ -244,9 +244,13 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
         if landed.was_standing && !self.one(target).is_standing() {
             return;
         }
-        let lands = u32::from(!landed.saved) | landed.riding << 1;
-        for (_, blow) in strike.blows().enumerate().filter(|(at, _)| lands >> at & 1 == 1) {
-            self.land_all(&blow.effects, pair, swing.other_dice);
+        if !landed.saved && !strike.blow.effects.is_empty() {
+            self.land_all(&strike.blow.effects, pair, swing.other_dice);
+        }
+        for (at, rider) in strike.riders.iter().enumerate() {
+            if landed.riding >> at & 1 == 1 {
+                self.land_all(&rider.blow.effects, pair, swing.other_dice);
+            }
         }
         let dodged = landed.saved
             && strike.blow.save.as_ref().is_some_and(|save| save.success == Success::None);

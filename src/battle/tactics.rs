@@ -68,6 +68,7 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
 
     #[inline(always)]
     fn would_take(&mut self, actor: CombatantId, action: &Action) -> bool {
+        // Spares a search that can find nobody.
         if action.target == TargetRule::Fallen
             && matches!(action.when, When::Always)
             && self.state.all_stand()
