@@ -20,7 +20,8 @@ struct Struck(Vec<(u16, i32)>);
 impl Subscriber for Struck {
     #[inline(always)]
     fn on(&mut self, event: Event) {
-        // With `NoLists` no event owns memory. One that might need dropping would have to be built in full.
+        // Told no lists, we get no event that owns memory. If we might have to drop it, it would
+        // be built in full.
         if let Event::Damage { cause, target, lost, .. } = *std::mem::ManuallyDrop::new(event) {
             self.0.push((target.index() as u16 * 2 + 1, lost));
             if let Cause::Combatant(source) = cause {
@@ -51,15 +52,18 @@ pub fn odds(matchup: Matchup, budget: Budget, watcher: &dyn Watcher) -> Result<O
             explorer.steps.close_list();
             continue;
         }
-        explorer.branch(|battle| {
-            battle.play_turn();
-            let probability = battle.chance.probability();
-            battle
-                .subscriber
-                .0
-                .drain(..)
-                .for_each(|(at, lost)| sums[usize::from(at)] += f64::from(lost) * probability);
-        })?;
+        explorer.branch(
+            #[inline(always)]
+            |battle| {
+                battle.play_turn();
+                let probability = battle.chance.probability();
+                battle
+                    .subscriber
+                    .0
+                    .drain(..)
+                    .for_each(|(at, lost)| sums[usize::from(at)] += f64::from(lost) * probability);
+            },
+        )?;
         for (at, sum) in sums.iter_mut().enumerate().filter(|(_, sum)| **sum != 0.0) {
             make_room(&mut expected, 1).push((node as Node, at as u16, std::mem::take(sum) as f32));
         }
@@ -214,30 +218,35 @@ impl<'a> Chain<'a> {
     }
 
     fn lengths(&self, before: u32) -> Vec<(u32, f64)> {
-        let (mut next, mut reached) = (vec![0.0; self.len()], Vec::new());
+        let (mut next, mut reached) = (vec![0.0; self.len()], Vec::<Node>::new());
         let mut now: Vec<_> = self.steps.list(0).collect();
         let (mut lengths, mut steps) = (Vec::new(), 0);
         for turn in before..before.saturating_add(100_000) {
-            let (mut ends, mut fighting) = (0.0, 0.0);
+            let (mut ends, mut fighting, mut count) = (0.0, 0.0, 0);
             for (node, flow) in now.drain(..) {
                 if self.rests[node] {
                     ends += if self.is_end(node) { flow } else { 0.0 };
                 } else if flow > 1e-15 {
                     fighting += flow;
-                    for (target, chance) in self.next(node) {
-                        if next[target] == 0.0 {
-                            reached.push(target);
-                        }
-                        next[target] += flow * chance;
-                        steps += 1;
+                    let ways = self.steps.span(node + 1..node + 2).len();
+                    if reached.len() < count + ways {
+                        reached.resize(count + ways, 0);
                     }
+                    for (target, chance) in self.next(node) {
+                        // Always written and kept only if new, as a branch here is guessed wrong.
+                        reached[count] = target as Node;
+                        count += usize::from(next[target] == 0.0);
+                        next[target] += flow * chance;
+                    }
+                    steps += ways;
                 }
             }
             lengths.extend((ends > 0.0).then_some((turn, ends)));
             if fighting < LONG_TAIL || steps > MOST_LENGTH_STEPS {
                 break;
             }
-            now.extend(reached.drain(..).map(|node| (node, std::mem::take(&mut next[node]))));
+            let nodes = reached[..count].iter().map(|node| *node as usize);
+            now.extend(nodes.map(|node| (node, std::mem::take(&mut next[node]))));
         }
         lengths
     }

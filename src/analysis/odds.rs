@@ -50,7 +50,8 @@ pub(super) struct Blows {
 impl Subscriber for Blows {
     #[inline(always)]
     fn on(&mut self, event: Event) {
-        // With `NoLists` no event owns memory. One that might need dropping would have to be built in full.
+        // Told no lists, we get no event that owns memory. If we might have to drop it, it would
+        // be built in full.
         if let Event::Damage { cause, target, lost, .. } = *std::mem::ManuallyDrop::new(event) {
             self.totals[target.index()][1] += lost as u64;
             if let Cause::Combatant(source) = cause {
