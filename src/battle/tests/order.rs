@@ -170,3 +170,31 @@ fn the_battle_ends_the_moment_one_team_stands() {
         Some(&Event::End(Outcome::Won(TeamId::at(0))))
     );
 }
+
+#[test]
+fn a_round_reaches_everyone_in_a_long_list() {
+    let rows = [
+        "A a health = 1, initiative = 2, count = 70",
+        "B b health = 1, initiative = 1, count = 70",
+    ];
+    let fight = roster("order = 'rounds'", &rows);
+    let mut battle = start(&fight, &[]);
+    assert_eq!(battle.turns(280), fight.tables.names.concat().repeat(2));
+    assert_eq!(battle.state.order.round, 2);
+}
+
+#[test]
+fn recounting_heeds_edits_made_in_the_middle_of_a_round() {
+    let rows = [
+        "A a health = 9, initiative = 3, damage = 1",
+        "B b health = 5, initiative = 2",
+        "C b health = 9, initiative = 1",
+    ];
+    let fight = roster("order = 'rounds'", &rows);
+    let mut battle = start(&fight, &[]);
+    assert_eq!(battle.played(1).health(), [9, 4, 9]);
+    battle.state.combatants[A.index()].acted = false;
+    battle.state.combatants[C.index()].health = 3;
+    battle.state.recount(fight.tables.teams.len());
+    assert_eq!(battle.played(1).health(), [9, 4, 2]);
+}
