@@ -48,12 +48,37 @@ impl Clone for Combatant {
     /// Keeps the allocation: odds reset a battle millions of times.
     #[inline]
     fn clone_from(&mut self, source: &Self) {
-        let mut effects = std::mem::take(&mut self.effects);
-        effects.clear();
-        if !source.effects.is_empty() {
-            effects.extend_from_slice(&source.effects);
+        // Taken apart, so that a new field cannot be forgotten here.
+        let Self {
+            id,
+            team,
+            health,
+            max_health,
+            initiative,
+            base_armor,
+            life,
+            has_fallen,
+            acted,
+            charge,
+            element,
+            ref effects,
+        } = *source;
+        (self.id, self.team, self.health, self.max_health) = (id, team, health, max_health);
+        (self.initiative, self.base_armor, self.life) = (initiative, base_armor, life);
+        (self.has_fallen, self.acted) = (has_fallen, acted);
+        (self.charge, self.element) = (charge, element);
+        self.effects.clear();
+        if !effects.is_empty() {
+            std::hint::cold_path();
+            self.effects.extend_from_slice(effects);
         }
-        *self = Self { effects, ..*source };
+    }
+}
+
+impl Effect {
+    #[inline(always)]
+    fn modifies(&self, subject: Subject) -> bool {
+        self.kind == EffectType::Modify && self.subject == subject
     }
 }
 
@@ -99,12 +124,19 @@ impl Combatant {
 
     #[inline(always)]
     pub fn modifiers(&self, subject: Subject) -> impl Iterator<Item = &Effect> {
-        self.effects.iter().filter(move |it| it.kind == EffectType::Modify && it.subject == subject)
+        self.effects.iter().filter(move |it| it.modifies(subject))
     }
 
     #[inline(always)]
     pub fn modified(&self, subject: Subject, base: i32) -> i32 {
-        self.modifiers(subject).fold(base, |value, effect| value.saturating_add(effect.amount))
+        // A plain loop: `fold` is left out of line here, with `subject` no longer a constant.
+        let mut value = base;
+        for effect in &self.effects {
+            if effect.modifies(subject) {
+                value = value.saturating_add(effect.amount);
+            }
+        }
+        value
     }
 
     #[inline(always)]

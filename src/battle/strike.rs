@@ -2,6 +2,7 @@
 
 use super::health::Harm;
 use super::reading::{Pair, Throws};
+use super::state::Census;
 use super::tables::{Accuracy, Blow, Strike, Success, TargetRule, Value};
 use super::{Battle, View};
 use crate::dice::formula::narrow;
@@ -62,9 +63,10 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
         };
         let cause = Cause::Combatant(actor);
         let was_standing = self.one(target).is_standing();
-        let lost = amount.map_or(0, |amount| {
-            self.hurt(target, Harm { cause, amount, critical: hit.is_critical() })
-        });
+        let lost = match amount {
+            Some(amount) => self.hurt(target, Harm { cause, amount, critical: hit.is_critical() }),
+            None => 0,
+        };
         if !PLAIN && strike.has_aftermath && !self.is_over() {
             self.aftermath(swing, pair, Landed { saved, riding, lost, was_standing });
         }
@@ -75,10 +77,10 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
         let (roll, hit) = match &swing.strike.accuracy {
             Accuracy::Sure => (HitRoll::Sure, Hit::Normal),
             Accuracy::ToHit(bonus) => {
-                let bonus = narrow(self.work_out_with(bonus, pair, swing.other_dice, false));
+                let bonus = narrow(self.look_up(bonus, pair, swing.other_dice));
                 let bonus = bonus.saturating_add(self.roll_bonus(pair.actor, Roll::ToHit));
                 let target = self.one(pair.target);
-                let (dice, against) = match self.any_effects() {
+                let (dice, against) = match self.may_meet(Census::AIM) {
                     true => (self.view().attack_dice(pair), target.armor()),
                     false => (Dice::D20, target.base_armor),
                 };
@@ -93,14 +95,13 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
             }
             Accuracy::Percent(_) if PLAIN => (HitRoll::Sure, Hit::Normal),
             Accuracy::Percent(percent) => {
-                let percent =
-                    self.work_out_with(percent, pair, swing.other_dice, false).clamp(0, 100);
+                let percent = self.look_up(percent, pair, swing.other_dice).clamp(0, 100);
                 let hit = if self.chance.check(percent) { Hit::Normal } else { Hit::Miss };
                 (HitRoll::Percent(percent as i32), hit)
             }
         };
         if !PLAIN && let (Some(percent), Hit::Normal) = (&swing.strike.crit_chance, hit) {
-            let percent = self.work_out_with(percent, pair, swing.other_dice, false);
+            let percent = self.look_up(percent, pair, swing.other_dice);
             if self.chance.check(percent) {
                 return (roll, Hit::Doubled);
             }
@@ -111,7 +112,7 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
     /// What effects add to one of a combatant's rolls.
     #[inline(always)]
     fn roll_bonus(&mut self, id: CombatantId, roll: Roll) -> i32 {
-        if self.any_effects() && !self.one(id).effects.is_empty() {
+        if self.may_meet(Census::BONUS) && !self.one(id).effects.is_empty() {
             self.sum_bonuses(id, roll)
         } else {
             0
@@ -154,7 +155,7 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
         if !PLAIN && let Some(save) = &blow.save {
             let mut test = None;
             if self.one(pair.target).is_standing() {
-                let dc = narrow(self.work_out_with(&save.dc, pair, throws, false));
+                let dc = narrow(self.look_up(&save.dc, pair, throws));
                 let thrown = self.saving_throw(pair.target, Difficulty { stat: save.stat, dc });
                 (test, saved) = (Some(thrown.0), thrown.1);
             }
@@ -163,19 +164,21 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
                 return (None, true);
             }
         }
-        let mut total = None;
+        // Summed in 64 bits, which is cheaper than saturating at each step.
+        let mut total = 0;
         for part in &blow.parts[..if PLAIN { 1 } else { blow.parts.len() }] {
             let rolled =
                 narrow(self.work_out_with(&part.formula, pair, throws, hit == Hit::DiceTwice));
             let bonus = std::mem::take(&mut bonus);
-            let whole = rolled.saturating_add(bonus).max(0);
-            let whole = if hit == Hit::Doubled { whole.saturating_mul(2) } else { whole };
-            let defense = if PLAIN {
-                Defense::default()
-            } else {
-                self.view().defense(pair.target, part.kind)
+            let whole = (i64::from(rolled) + i64::from(bonus)).max(0);
+            let whole = narrow(whole << u8::from(hit == Hit::Doubled));
+            let defended = !PLAIN && self.tables.has_defenses || self.may_meet(Census::DEFENSE);
+            let defense = match defended {
+                true => self.view().defense(pair.target, part.kind),
+                false => Defense::default(),
             };
-            let amount = defense.lessen(whole >> u8::from(saved));
+            let amount = whole >> u8::from(saved);
+            let amount = if defended { defense.lessen(amount) } else { amount };
             let (formula, kind) = (part.text, part.kind);
             self.emit(Event::Part(Reckoning {
                 formula,
@@ -187,9 +190,9 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
                 defense,
                 amount,
             }));
-            total = Some(amount.saturating_add(total.unwrap_or(0)));
+            total += i64::from(amount);
         }
-        (total, saved)
+        ((!blow.parts.is_empty()).then(|| narrow(total)), saved)
     }
 
     /// Adds the riders' damage. Returns a bit for each whose effects are to land.
@@ -223,7 +226,7 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
         let (strike, Pair { actor, target }) = (swing.strike, pair);
         let cause = Cause::Combatant(actor);
         if let Some(percent) = &strike.drain {
-            let percent = self.work_out_with(percent, pair, swing.other_dice, false);
+            let percent = self.look_up(percent, pair, swing.other_dice);
             let amount = narrow(percent.saturating_mul(landed.lost.into()) / 100);
             if amount > 0 && self.one(actor).is_standing() {
                 self.restore(actor, cause, amount);
@@ -241,9 +244,13 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
         if landed.was_standing && !self.one(target).is_standing() {
             return;
         }
-        let lands = u32::from(!landed.saved) | landed.riding << 1;
-        for (_, blow) in strike.blows().enumerate().filter(|(at, _)| lands >> at & 1 == 1) {
-            self.land_all(&blow.effects, pair, swing.other_dice);
+        if !landed.saved && !strike.blow.effects.is_empty() {
+            self.land_all(&strike.blow.effects, pair, swing.other_dice);
+        }
+        for (at, rider) in strike.riders.iter().enumerate() {
+            if landed.riding >> at & 1 == 1 {
+                self.land_all(&rider.blow.effects, pair, swing.other_dice);
+            }
         }
         let dodged = landed.saved
             && strike.blow.save.as_ref().is_some_and(|save| save.success == Success::None);

@@ -63,6 +63,9 @@ pub struct Tables {
     pub blank: State,
     /// The rest of `starts`.
     pub unsettled: Vec<Start>,
+    /// Whether any profile has; most battles can then spare looking one up.
+    pub has_defenses: bool,
+    pub has_recharge: bool,
 }
 
 /// The spelling of each id.
@@ -136,6 +139,8 @@ pub struct Profile {
     pub has_recharge: bool,
     pub has_free_before: bool,
     pub has_free_after: bool,
+    /// No action from this place on is free.
+    pub free_end: usize,
 }
 
 words! {

@@ -3,7 +3,7 @@
 use super::Battle;
 use super::reading::{Pair, Throws};
 use super::state::OpenTurn;
-use super::tables::{Action, TargetRule, Timing, When};
+use super::tables::{Action, Profile, TargetRule, Timing, When};
 use crate::dice::Chance;
 use crate::event::{ActionId, CombatantId, Subscriber};
 
@@ -18,44 +18,48 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
         if open.main_taken.is_none() {
             let has_free = !PLAIN && profile.has_free_before;
             if has_free {
-                self.try_free_action(Timing::FreeBefore);
+                self.try_free_action(profile, Timing::FreeBefore);
             }
             if (!has_free || self.view().actor().is_some())
-                && let Some(action) = self.decide(open.actor, Timing::Main)
+                && let Some((id, action)) = self.decide(open.actor, &profile.actions, Timing::Main)
             {
-                self.perform(open.actor, action, &[]);
+                self.carry_out(open.actor, id, action, &[]);
             }
         }
         if !PLAIN && profile.has_free_after {
-            self.try_free_action(Timing::FreeAfter);
+            self.try_free_action(profile, Timing::FreeAfter);
         }
     }
 
-    #[inline(never)]
-    fn try_free_action(&mut self, timing: Timing) {
+    #[inline(always)]
+    fn try_free_action(&mut self, profile: &Profile, timing: Timing) {
         if let Some(actor) = self.view().actor()
             && self.state.open.is_some_and(|open| open.allows(timing))
-            && let Some(action) = self.decide(actor, timing)
+            && let Some((id, _)) = self.decide(actor, &profile.actions[..profile.free_end], timing)
         {
-            self.perform_apart(actor, action, &[]);
+            self.perform_apart(actor, id, &[]);
         }
     }
 
     /// The first action that could be taken or, if that has a weight, one drawn by weight.
     #[inline(always)]
-    fn decide(&mut self, actor: CombatantId, timing: Timing) -> Option<ActionId> {
-        let actions = &self.tables.profile(actor).actions;
+    fn decide<'t>(
+        &mut self,
+        actor: CombatantId,
+        actions: &'t [Action],
+        timing: Timing,
+    ) -> Option<(ActionId, &'t Action)> {
         if PLAIN {
-            return (!actions.is_empty()).then_some(ActionId::at(0));
+            return Some((ActionId::at(0), actions.first()?));
         }
         self.scratch.when_dice.clear();
         for (at, action) in actions.iter().enumerate() {
             if action.timing == timing && self.would_take(actor, action) {
                 if action.weight.is_none() {
-                    return Some(ActionId::at(at));
+                    return Some((ActionId::at(at), action));
                 }
                 if let Some(drawn) = self.draw_by_weight(actor, &actions[at..]) {
-                    return Some(ActionId::at(at + drawn));
+                    return Some((ActionId::at(at + drawn), &actions[at + drawn]));
                 }
             }
         }
@@ -64,11 +68,18 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
 
     #[inline(always)]
     fn would_take(&mut self, actor: CombatantId, action: &Action) -> bool {
+        // Spares a search that can find nobody.
+        if action.target == TargetRule::Fallen
+            && matches!(action.when, When::Always)
+            && self.state.all_stand()
+        {
+            return false;
+        }
         if !self.view().can_pay(actor, action.price.as_ref()) {
             return false;
         }
         if let When::Holds(when) = &action.when
-            && self.work_out_with(when, Pair::alone(actor), Throws::OfWhen, false) == 0
+            && !self.holds(when, Pair::alone(actor))
         {
             return false;
         }
@@ -91,7 +102,7 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
                     if at == 0
                         || action.timing == actions[0].timing && self.would_take(actor, action) =>
                 {
-                    self.work_out_with(weight, Pair::alone(actor), Throws::OfWhen, false)
+                    self.look_up(weight, Pair::alone(actor), Throws::OfWhen)
                 }
                 _ => 0,
             };

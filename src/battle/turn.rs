@@ -1,6 +1,7 @@
 //! The steps of a turn, and the end of the battle.
 
 use super::Battle;
+use super::durations::ticks;
 use super::reading::Pair;
 use super::state::{Census, OpenTurn};
 use super::tables::Chaos;
@@ -15,8 +16,13 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
     #[inline(always)]
     pub fn play_turn(&mut self) {
         let open = match self.state.open.filter(|_| !PLAIN) {
-            Some(_) if self.view().actor().is_none() => return self.end_turn(),
-            Some(open) => Some(open),
+            Some(open) => {
+                std::hint::cold_path();
+                if self.view().actor().is_none() {
+                    return self.end_turn();
+                }
+                Some(open)
+            }
             None => self.begin_turn(),
         };
         if let Some(open) = open {
@@ -41,7 +47,9 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
             self.upkeep(actor);
         }
         let one = self.one(actor);
-        if (!one.is_standing() || self.any_effects() && one.is_stunned()) && !self.gets_up(actor) {
+        if (!one.is_standing() || self.may_meet(Census::STUN) && one.is_stunned())
+            && !self.gets_up(actor)
+        {
             self.close_turn(Some(actor), USUAL_COST);
             return None;
         }
@@ -54,21 +62,21 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
         if !PLAIN && self.state.census.has(Census::GUARD | Census::AWAITING) {
             self.start_effects(actor);
         }
-        if !PLAIN && self.tables.profile(actor).has_recharge && !self.tables.refereed {
+        if !PLAIN && self.tables.has_recharge && self.tables.profile(actor).has_recharge && !self.tables.refereed {
             self.recharge(actor);
         }
-        if !PLAIN && self.state.census.has(Census::TICKING) && !self.one(actor).effects.is_empty() {
+        if self.may_meet(Census::TICKING) && self.one(actor).effects.iter().any(ticks) {
             self.tick_effects(actor);
         }
     }
 
     #[inline(always)]
     fn name_actor(&mut self) -> Option<CombatantId> {
-        let heeds_passed = !PLAIN
+        let heeds_passed = self.may_meet(Census::AWAITING | Census::STUN)
             && self.state.census.has(if self.tables.scheme.gives_own_turns() {
                 Census::AWAITING
             } else {
-                Census::ANY
+                Census::STUN
             });
         let (state, passed) = (&mut self.state, &mut self.scratch.passed);
         state.turn = state.turn.wrapping_add(1);

@@ -177,6 +177,8 @@ impl<'a> Compiler<'a> {
             refereed: self.refereed,
             teams: self.teams,
             unsettled: Vec::new(),
+            has_defenses: profiles.iter().any(|profile| profile.has_defenses),
+            has_recharge: profiles.iter().any(|profile| profile.has_recharge),
             chaos,
             reactions,
             names,
@@ -256,6 +258,10 @@ impl<'a> Compiler<'a> {
             has_recharge: entry.actions.iter().any(|action| action.recharge.is_some()),
             has_free_before: has(Timing::FreeBefore),
             has_free_after: has(Timing::FreeAfter),
+            free_end: actions
+                .iter()
+                .rposition(|it| it.timing != Timing::Main)
+                .map_or(0, |at| at + 1),
             actions,
             immune,
             resist,
