@@ -59,6 +59,8 @@ impl Clone for Combatant {
             life,
             has_fallen,
             acted,
+            delayed,
+            gone,
             charge,
             element,
             ref effects,
@@ -66,6 +68,7 @@ impl Clone for Combatant {
         (self.id, self.team, self.health, self.max_health) = (id, team, health, max_health);
         (self.initiative, self.base_armor, self.life) = (initiative, base_armor, life);
         (self.has_fallen, self.acted) = (has_fallen, acted);
+        (self.delayed, self.gone) = (delayed, gone);
         (self.charge, self.element) = (charge, element);
         self.effects.clear();
         if !effects.is_empty() {

@@ -214,9 +214,16 @@ impl<'a, E: Send> Tuner<'a, E> {
             .collect();
         // Of a level stretch, the end at which the curve jumps is the one to name.
         let points = self.points();
-        let steps = points.windows(2).filter(|pair| pair[1].value - pair[0].value == 1 && side(&pair[0]) * side(&pair[1]) < 0);
-        let is_level = |point: &Point| (point.win.value - nearest.win.value).abs() <= point.win.margin() + nearest.win.margin() + 1e-12;
-        let edge = steps.flat_map(|pair| [(pair[0], pair[1]), (pair[1], pair[0])]).find(|(near, _)| miss > JUMP && is_level(near));
+        let steps = points.windows(2).filter(|pair| {
+            pair[1].value - pair[0].value == 1 && side(&pair[0]) * side(&pair[1]) < 0
+        });
+        let is_level = |point: &Point| {
+            (point.win.value - nearest.win.value).abs()
+                <= point.win.margin() + nearest.win.margin() + 1e-12
+        };
+        let edge = steps
+            .flat_map(|pair| [(pair[0], pair[1]), (pair[1], pair[0])])
+            .find(|(near, _)| miss > JUMP && is_level(near));
         let (nearest, across) = edge.map_or((nearest, None), |(near, across)| (near, Some(across)));
         let fit = match across {
             Some(neighbour) => Fit::Jump(neighbour),

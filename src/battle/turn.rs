@@ -62,7 +62,11 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
         if !PLAIN && self.state.census.has(Census::GUARD | Census::AWAITING) {
             self.start_effects(actor);
         }
-        if !PLAIN && self.tables.has_recharge && self.tables.profile(actor).has_recharge && !self.tables.refereed {
+        if !PLAIN
+            && self.tables.has_recharge
+            && self.tables.profile(actor).has_recharge
+            && !self.tables.refereed
+        {
             self.recharge(actor);
         }
         if self.may_meet(Census::TICKING) && self.one(actor).effects.iter().any(ticks) {

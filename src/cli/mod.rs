@@ -1,7 +1,9 @@
 //! The command line: one file a command, and wiring only.
 
+mod bestiaries;
 mod check;
 mod expectation;
+mod import;
 mod load;
 mod new;
 mod odds;
@@ -62,6 +64,7 @@ enum Command {
     Tune(tune::Tune),
     Check(check::Check),
     New(new::New),
+    Import(import::Import),
     Schema(schema::Schema),
 }
 
@@ -85,6 +88,7 @@ pub fn run() -> Result<()> {
         Command::Tune(command) => command.run(&setting),
         Command::Check(command) => command.run(&setting),
         Command::New(command) => command.run(&setting),
+        Command::Import(command) => command.run(&setting),
         Command::Schema(command) => command.run(),
     }
 }

@@ -64,7 +64,7 @@ impl Odds {
         let unchanged = self.changes.only_sources();
         let sides = match (&self.other, self.compare) {
             (Some(other), _) => vec![(&self.source, &self.changes), (other, &self.changes)],
-            (None, true) if self.changes == unchanged => {
+            (None, true) if self.changes.are_none() => {
                 bail!(WrongUsage("--compare needs a change, such as --set Ogre.health=80".into()))
             }
             (None, true) => vec![(&self.source, &unchanged), (&self.source, &self.changes)],

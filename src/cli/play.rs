@@ -53,7 +53,23 @@ pub struct Play {
 impl Play {
     pub(super) fn run(self, setting: &Setting) -> Result<()> {
         let messages = &setting.messages;
-        let (game, own_slot) = self.game(setting)?;
+        let path = self.source.as_deref().unwrap_or(Path::new(built_in::FIRST_GAME));
+        let source = match &self.source {
+            Some(path) => Source::open(path)?,
+            None if self.manual => Source::empty(),
+            None => Source::built_in(built_in::FIRST_GAME)?,
+        };
+        let (mut game, own_slot) = self.game(setting, &source, path)?;
+        let named =
+            if let Source::Scenario(draft) = &source { &draft.scenario.bestiary[..] } else { &[] };
+        // A referee's "Goblin" is not ours.
+        if !game.now().fight.tables.refereed
+            || !named.is_empty()
+            || !self.changes.bestiaries.paths.is_empty()
+        {
+            game.bestiary
+                .extend(self.changes.bestiaries.creatures(named, path)?.combatants.iter().cloned());
+        }
         let is_own = |path: &PathBuf| own_slot.as_ref().is_some_and(|own| own.path == *path);
         let asked = self
             .saving
@@ -84,18 +100,17 @@ impl Play {
     }
 
     /// With the file to write back to, if it is a game to go on with.
-    fn game(&self, setting: &Setting) -> Result<(Game, Option<Slot>)> {
-        let path = self.source.as_deref().unwrap_or(Path::new(built_in::FIRST_GAME));
-        let source = match &self.source {
-            Some(path) => Source::open(path)?,
-            None if self.manual => Source::empty(),
-            None => Source::built_in(built_in::FIRST_GAME)?,
-        };
-        let opened = self.changes.apply_as(&source, path, self.manual)?;
+    fn game(
+        &self,
+        setting: &Setting,
+        source: &Source,
+        path: &Path,
+    ) -> Result<(Game, Option<Slot>)> {
+        let opened = self.changes.apply_as(source, path, self.manual)?;
         if !self.manual {
             opened.warn(&setting.messages);
         }
-        let (Some(mut save), Source::Save(_, bytes)) = (opened.as_save(), &source) else {
+        let (Some(mut save), Source::Save(_, bytes)) = (opened.as_save(), source) else {
             let control = self.control(&opened.fight, None)?;
             return Ok((Game::start(Arc::new(opened.fight), self.seeding.seed(), control), None));
         };

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use clap::Args;
 use clap::builder::TypedValueParser;
 
+use super::bestiaries::Bestiaries;
 use super::options::as_argument;
 use crate::analysis::Matchup;
 use crate::battle::{Battle, State};
@@ -14,11 +15,11 @@ use crate::dice::{Seed, Seeded};
 use crate::event::{Nobody, TeamId, word};
 use crate::files::document::reworded;
 use crate::files::save::{History, Save};
-use crate::files::source::{Origin, Source};
+use crate::files::source::{Draft, Origin, Source};
 use crate::scenario::problem::Suggestion;
 use crate::scenario::setting::Setting;
 use crate::scenario::warnings::warnings;
-use crate::scenario::{Fight, Scenario};
+use crate::scenario::{Fight, Scenario, creatures};
 use crate::turn_order::Scheme;
 use crate::ui::messages::{Messages, say};
 use crate::ui::output::notice;
@@ -27,7 +28,7 @@ use crate::ui::voice::Voice;
 pub const SOURCE_HELP: &str =
     "A scenario file (TOML, JSON, CSV), a save, or a built-in name; `turnorder new` lists those";
 
-#[derive(Args, Clone, Default, PartialEq)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Changing the scenario")]
 pub struct Changes {
     /// Change a value, like Troll.health=300 or rules.max_turns=50; repeatable
@@ -36,6 +37,11 @@ pub struct Changes {
     /// Who acts next
     #[arg(long, value_name = "SCHEME", ignore_case = true, value_parser = schemes())]
     order: Option<Scheme>,
+    /// Creatures in place of every team but the party, like "2 Ogre, 4 Goblin"
+    #[arg(long, value_name = "CREATURES")]
+    vs: Option<String>,
+    #[command(flatten)]
+    pub bestiaries: Bestiaries,
 }
 
 fn schemes() -> impl TypedValueParser<Value = Scheme> {
@@ -77,12 +83,23 @@ pub fn team_named(fight: &Fight, name: Option<&str>) -> Result<TeamId> {
 impl Changes {
     /// Without whatever changes the fight.
     pub fn only_sources(&self) -> Self {
-        Self::default()
+        Self { bestiaries: self.bestiaries.clone(), ..Self::default() }
+    }
+
+    pub fn are_none(&self) -> bool {
+        self.settings.is_empty() && self.order.is_none() && self.vs.is_none()
     }
 
     /// The source and these flags, as they would be typed.
     pub fn arguments(&self, path: &Path) -> String {
         let mut words = vec![as_argument(&path.display().to_string())];
+        words.extend(self.vs.iter().map(|foes| format!("--vs {}", as_argument(foes))));
+        words.extend(
+            self.bestiaries
+                .paths
+                .iter()
+                .map(|path| format!("--bestiary {}", as_argument(&path.display().to_string()))),
+        );
         words.extend(self.order.map(|scheme| format!("--order {}", word(scheme))));
         words.extend(
             self.settings
@@ -116,13 +133,16 @@ impl Changes {
         match source {
             Source::Scenario(draft) => {
                 let compile = if refereed { Fight::compile_refereed } else { Fight::compile };
-                let fight = compile(self.changed(&draft.scenario)?).map_err(|problem| {
+                let peopled = self.peopled(draft, path)?;
+                let fight = compile(self.changed(&peopled)?).map_err(|problem| {
                     let as_written = self.settings.is_empty()
-                        || compile(draft.scenario.clone()).is_err_and(|own| own == problem);
-                    if as_written {
-                        draft.origin.explain(&problem)
-                    } else {
-                        anyhow!("--set: {problem}")
+                        || compile(peopled.clone()).is_err_and(|own| own == problem);
+                    match () {
+                        () if !as_written => anyhow!("--set: {problem}"),
+                        () if self.vs.is_some() => {
+                            Origin::named(&draft.origin.name).explain(&problem)
+                        }
+                        () => draft.origin.explain(&problem),
                     }
                 })?;
                 Ok(Opened {
@@ -146,6 +166,24 @@ impl Changes {
         }
     }
 
+    /// With its creatures written in, so that it needs no other file.
+    fn peopled(&self, draft: &Draft, path: &Path) -> Result<Scenario> {
+        let mut scenario = Scenario { bestiary: Default::default(), ..draft.scenario.clone() };
+        if self.vs.is_none()
+            && self.bestiaries.paths.is_empty()
+            && scenario.combatants.iter().all(|entry| entry.from.is_none())
+        {
+            return Ok(scenario);
+        }
+        let bestiary = self.bestiaries.creatures(&draft.scenario.bestiary, path)?;
+        if let Some(foes) = &self.vs {
+            creatures::set_against(&bestiary.combatants, &mut scenario, foes).context("--vs")?;
+        }
+        creatures::take_from(&bestiary, &mut scenario)
+            .map_err(|problem| draft.origin.explain(&problem))?;
+        Ok(scenario)
+    }
+
     fn changed(&self, scenario: &Scenario) -> Result<Scenario> {
         let mut scenario = scenario.clone();
         scenario.rules.order = self.order.or(scenario.rules.order);
@@ -158,8 +196,13 @@ impl Changes {
     }
 
     fn carry_over<'a>(&self, save: &Save<'a>, origin: &Origin) -> Result<Save<'a>> {
-        if self.settings.is_empty() && self.order.is_none() {
+        if self.are_none() {
             return Ok(save.clone());
+        }
+        if self.vs.is_some() {
+            bail!(
+                "--vs cannot change who is in a battle that is under way; give it a scenario, or use `add` in play"
+            );
         }
         let fight = save
             .fight

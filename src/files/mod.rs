@@ -1,6 +1,7 @@
 //! Everything that is read from or written to a file.
 
 pub mod atomic;
+pub mod bestiary;
 pub mod built_in;
 pub mod document;
 pub mod page;

@@ -27,6 +27,7 @@ const HEADERS: &[&[&str]] = &[
     &["attacks", "атаки", "число_атак"],
     &["target", "цель"],
     &["at_zero"],
+    &["from"],
     &["resist", "resistance", "resistances", "сопротивление"],
     &["immune", "immunity", "immunities", "иммунитет"],
     &["vulnerable", "vulnerability", "vulnerabilities", "уязвимость"],
@@ -79,6 +80,7 @@ pub fn read(text: &str) -> Result<Roster> {
             },
             no_header: "no row is a header with a \"name\" column; a roster begins like: name,team,health,initiative,damage",
             most_rows: MOST_COMBATANTS,
+            ragged: false,
             too_many: "there are more than the limit of 1,000 combatants in a battle",
         },
     )?;
@@ -180,7 +182,9 @@ fn entry(row: &Row, columns: &[Column], header: &Row) -> Result<Value> {
         match column {
             Column::Ignored => {}
             Column::Stat(stat) => entry["stats"][stat] = amount()?.into(),
-            Column::Key(key @ ("name" | "team" | "type" | "notes")) => entry[key] = cell.into(),
+            Column::Key(key @ ("name" | "from" | "team" | "type" | "notes")) => {
+                entry[key] = cell.into()
+            }
             Column::Key(key @ ("target" | "at_zero")) => entry[key] = cell.to_lowercase().into(),
             Column::Key(key @ ("resist" | "immune" | "vulnerable")) => {
                 entry[key] = cell

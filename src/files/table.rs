@@ -41,6 +41,8 @@ pub struct Expectation<'a> {
     pub no_header: &'a str,
     pub most_rows: usize,
     pub too_many: &'a str,
+    /// Whether a row with more cells than the header is left for the reader to deal with.
+    pub ragged: bool,
 }
 
 impl Table {
@@ -79,8 +81,11 @@ impl Table {
             .filter(|row| !row.as_ref().is_ok_and(|row| row.cells == header.cells))
         {
             let row = row?;
-            if let Some(extra) =
-                row.cells.iter().skip(header.cells.len()).find(|cell| !cell.is_empty())
+            if let Some(extra) = row
+                .cells
+                .iter()
+                .skip(header.cells.len())
+                .find(|cell| !cell.is_empty() && !expected.ragged)
             {
                 bail!(
                     "line {}: \"{}\" stands under no header; if a cell holds a '{}', put that cell in quotes",

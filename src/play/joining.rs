@@ -5,7 +5,7 @@ use super::command::{Refusal, Word, joined};
 use super::names::without_number;
 use crate::scenario::model::Entry;
 use crate::scenario::setting::Setting;
-use crate::scenario::{Fight, MOST_COMBATANTS, Scenario};
+use crate::scenario::{Fight, MOST_COMBATANTS, Scenario, creatures};
 
 fn refused(error: impl ToString) -> Refusal {
     Refusal::Scenario(error.to_string())
@@ -76,11 +76,19 @@ impl Game {
                 .iter()
                 .any(|its| its.to_lowercase() == name.to_lowercase())
         };
-        let known = self.now().fight.scenario.combatants.iter().find(is_it).cloned();
+        let present = &self.now().fight.scenario.combatants;
+        let known = present.iter().find(is_it).or(creatures::find(present, name)).cloned();
         match known {
             Some(entry) if entry.name.to_lowercase() == name.to_lowercase() => entry,
             Some(entry) => Entry { name: without_number(&entry.name).0.into(), ..entry },
-            None => Entry { name: name.into(), ..Entry::default() },
+            None => match creatures::find(&self.bestiary, name) {
+                Some(creature) => {
+                    self.borrowed
+                        .extend((!self.borrowed.contains(creature)).then(|| creature.clone()));
+                    creatures::joining(creature, &self.now().fight.scenario)
+                }
+                None => Entry { name: name.into(), ..Entry::default() },
+            },
         }
     }
 

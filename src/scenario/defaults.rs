@@ -27,7 +27,7 @@ pub fn write_out(scenario: &mut Scenario, combatants: usize) {
         fill(&mut chaos.slow, "d21+9");
         fill(&mut chaos.stun, 2);
     }
-    let actions = || scenario.combatants.iter().flat_map(|entry| &entry.actions);
+    let actions = || scenario.combatants.iter().flat_map(|entry| entry.actions.iter());
     let has_areas = actions().any(|action| action.area.is_some());
     let has_elements = actions()
         .any(|it| it.element.is_some() || it.strikes.iter().any(|it| it.element.is_some()));
@@ -70,7 +70,7 @@ fn write_out_entry(entry: &mut Entry, has_areas: bool) {
         fill(&mut entry.radius, 1);
     }
     write_out_blow(&mut None, &mut entry.effect, &mut entry.on_hit);
-    for action in &mut entry.actions {
+    for action in entry.actions.iter_mut() {
         // Left open, the target follows the combatant's own, which is written out.
         action.target = action.target.or_else(|| own_side(action));
         fill(&mut action.cost, USUAL_COST);

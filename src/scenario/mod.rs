@@ -1,6 +1,7 @@
 //! A fight as users write it, and compiling it into the battle's tables.
 
 mod compile;
+pub mod creatures;
 pub mod defaults;
 pub mod model;
 pub mod problem;

@@ -37,6 +37,8 @@ tables! {
         #[serde(rename = "$schema", skip_serializing)]
         pub schema: Option<String>,
         pub name: Option<String>,
+        /// Files with creatures for `from`, from this file's folder.
+        pub bestiary: Several<String>,
         pub rules: Rules,
         pub combatants: Vec<Entry>,
         /// Translations of any name in the scenario, by language. For display only.
@@ -87,6 +89,8 @@ tables! {
     #[serde(default)]
     pub struct Entry {
         pub name: String,
+        /// A creature of a bestiary; any other key overrides it.
+        pub from: Option<String>,
         /// Every other team is an enemy.
         pub team: Option<String>,
         /// So many, numbered from 1, each rolling for itself.
@@ -126,7 +130,7 @@ tables! {
         /// Effects that it bears from the start.
         pub effect: Several<Effect>,
         /// Tactics take the first that is available, has a target and whose `when` holds.
-        pub actions: Vec<Action>,
+        pub actions: Several<Action>,
         /// What the scenario does not model; shown with odds and to a referee.
         pub notes: Several<String>,
     }

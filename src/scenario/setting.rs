@@ -103,6 +103,9 @@ impl Setting {
 
     pub fn apply_to(&self, entry: &mut Entry, path: &str) -> Result<(), SettingError> {
         let mut table = written(entry);
+        if entry.actions.len() == 1 {
+            table["actions"] = written(&&*entry.actions);
+        }
         let stat = entry.stats.keys().find(|stat| stat.to_lowercase() == path.to_lowercase());
         let path = match stat {
             Some(stat) => format!("stats.{stat}"),

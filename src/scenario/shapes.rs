@@ -67,17 +67,21 @@ pub enum FlagOr<T> {
 }
 
 /// One, or a list.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 #[serde(untagged)]
 #[schemars(inline)]
 pub enum Several<T> {
+    /// Not written at all, unlike an empty list, which overrides a creature's own.
+    #[default]
+    #[schemars(skip)]
+    Unsaid,
     One(T),
     List(Vec<T>),
 }
 
-impl<T> Default for Several<T> {
-    fn default() -> Self {
-        Self::List(Vec::new())
+impl<T: PartialEq> PartialEq for Several<T> {
+    fn eq(&self, other: &Self) -> bool {
+        **self == **other
     }
 }
 
@@ -86,6 +90,7 @@ impl<T> std::ops::Deref for Several<T> {
 
     fn deref(&self) -> &[T] {
         match self {
+            Self::Unsaid => &[],
             Self::One(one) => std::slice::from_ref(one),
             Self::List(list) => list,
         }
@@ -95,6 +100,7 @@ impl<T> std::ops::Deref for Several<T> {
 impl<T> std::ops::DerefMut for Several<T> {
     fn deref_mut(&mut self) -> &mut [T] {
         match self {
+            Self::Unsaid => &mut [],
             Self::One(one) => std::slice::from_mut(one),
             Self::List(list) => list,
         }

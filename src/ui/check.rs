@@ -205,7 +205,7 @@ impl<'a> Understood<'a> {
                         "on_hit",
                     ]),
                 ),
-                false => all["actions"][at].clone(),
+                false => written(&entry.actions[at]),
             };
             keys["target"] = word(action.target).into();
             keys.as_object_mut().map(|keys| keys.shift_remove("name"));

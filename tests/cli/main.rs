@@ -1,5 +1,6 @@
 //! The binary, as a user runs it. Every test has a folder of its own.
 
+mod bestiaries;
 mod manual;
 mod odds;
 mod play;

@@ -66,6 +66,9 @@ impl Compiler<'_> {
             }
             actions.push(action);
         }
+        if entry.attacks == Some((&0).into()) {
+            return Ok(actions);
+        }
         let shared = &self.scenario.rules.damage;
         if entry.damage.is_empty() {
             // Compiled here first, so that a mistake in it is reported where it is written.

@@ -104,6 +104,11 @@ fn roster(scenario: &Scenario) -> Compiled<(Vec<String>, Vec<Range<usize>>)> {
     }
     for (at, entry) in scenario.combatants.iter().enumerate() {
         let (field, first) = (entry_field(at, entry), names.len());
+        if entry.from.is_some() {
+            return field.key("from").fails(Fault::Misplaced(
+                "a creature cannot be taken here; use --vs, or write it in the scenario",
+            ));
+        }
         for name in member_names(entry, &field)? {
             if !taken.insert(name.clone()) {
                 return field.key("name").fails(Fault::Namesake(name));

@@ -139,7 +139,7 @@ impl Vocabulary {
 
     /// Positions are kept as stats, under names that no user's stat can have.
     pub fn circle(&mut self, scenario: &Scenario) -> Option<[StatId; 3]> {
-        let mut actions = scenario.combatants.iter().flat_map(|entry| &entry.actions);
+        let mut actions = scenario.combatants.iter().flat_map(|entry| entry.actions.iter());
         let names = ["at.x", "at.y", "at.radius"];
         actions
             .any(|action| action.area.is_some())

@@ -129,6 +129,7 @@ save-ends = until a { $stat } roll of { $dc }
 
 ## check and new
 
+imported = Creatures read: { $creatures }; with notes on what is not modelled: { $noted }.
 about-bridge = what play starts with: seize the order with Haste, Slow and Stun
 warn-team = "{ $team }" is a team of its own, and fights "{ $near }"; if they are one, spell them alike
 check-fine = No mistakes found.

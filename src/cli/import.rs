@@ -1,0 +1,53 @@
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+
+use super::Setting;
+use super::bestiaries::complain;
+use crate::files::bestiary::{Bestiary, writing};
+use crate::scenario::model::written;
+use crate::ui::messages::say;
+use crate::ui::output::{Output, notice};
+
+const COMPLAINTS_SHOWN: usize = 1_000;
+
+/// Turn another tool's bestiary into ours
+#[derive(Args)]
+#[command(after_help = "Example:\n  turnorder import monsters.json > bestiary.toml")]
+pub struct Import {
+    /// From 5e-database, Open5e, Improved Initiative or DnD-battler
+    file: PathBuf,
+    /// What to write
+    #[arg(long, value_enum, default_value_t)]
+    format: Written,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Written {
+    #[default]
+    #[value(alias = "text")]
+    Toml,
+    Json,
+}
+
+impl Import {
+    pub(super) fn run(self, setting: &Setting) -> Result<()> {
+        let (Bestiary { creatures, complaints, .. }, mut out) =
+            (Bestiary::open(&self.file)?, Output::new());
+        match self.format {
+            Written::Toml => out.raw(&writing::toml(&creatures.combatants))?,
+            Written::Json => out.json(&written(&creatures))?,
+        }
+        out.flush()?;
+        complain(&self.file, &complaints, COMPLAINTS_SHOWN);
+        let noted = creatures.combatants.iter().filter(|entry| !entry.notes.is_empty()).count();
+        notice(&say!(
+            setting.messages,
+            "imported",
+            creatures = creatures.combatants.len(),
+            noted = noted
+        ));
+        Ok(())
+    }
+}

@@ -1,0 +1,207 @@
+//! Bestiaries: our own, and other tools', each known by its content.
+
+mod adapters;
+mod multiattack;
+mod prose;
+mod stat_block;
+#[cfg(test)]
+mod tests;
+pub mod writing;
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use indexmap::IndexMap;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::document::json_syntax;
+use super::source::{Format, Source};
+use super::table::{Expectation, Row, Table};
+use super::text::{decode, read_bytes};
+use crate::scenario::Scenario;
+use crate::scenario::model::Entry;
+use crate::scenario::problem::shortened;
+
+const MOST_CREATURES: usize = 50_000;
+const TOO_MANY: &str = "it holds more than the limit of 50,000 records in a bestiary";
+const LARGEST_RECORD: usize = 256 << 10;
+
+/// Creatures as the combatants of a scenario, and what was wrong with single records.
+#[derive(Default)]
+pub struct Bestiary {
+    pub creatures: Scenario,
+    pub complaints: Vec<String>,
+    names: HashSet<String>,
+}
+
+impl Bestiary {
+    pub fn open(path: &Path) -> Result<Self> {
+        read_bytes(path)
+            .and_then(|bytes| Self::read(path, bytes))
+            .with_context(|| path.display().to_string())
+    }
+
+    pub fn built_in() -> Result<Self> {
+        Self::read(
+            Path::new("bestiary.toml"),
+            include_str!("../../../examples/bestiary.toml").into(),
+        )
+    }
+
+    fn read(path: &Path, bytes: Vec<u8>) -> Result<Self> {
+        let (text, mut bestiary) = (decode(&bytes)?, Self::default());
+        let is_foreign = match Format::of(path, &text) {
+            Format::Json => bestiary.read_json(&text)?,
+            Format::Table => bestiary.read_battler(&text)?,
+            Format::Toml => false,
+        };
+        if !is_foreign {
+            let own = match Source::read(path, bytes)? {
+                Source::Scenario(draft) => draft.scenario,
+                Source::Save(save, _) => save.fight.scenario.clone(),
+            };
+            bestiary.creatures.names = own.names;
+            own.combatants
+                .into_iter()
+                .zip(1..)
+                .for_each(|(entry, at)| bestiary.add(&format!("combatant {at}"), Ok(entry)));
+        }
+        if bestiary.creatures.combatants.is_empty() {
+            let first =
+                bestiary.complaints.first().map(|first| format!(" ({first})")).unwrap_or_default();
+            bail!(
+                "no creature could be read{first}; it should be from 5e-database, Open5e, Improved Initiative or DnD-battler, or a scenario"
+            );
+        }
+        Ok(bestiary)
+    }
+
+    fn add(&mut self, place: &str, entry: Result<Entry>) {
+        let complaint = match entry {
+            Err(why) => format!("{why:#}; it is left out"),
+            Ok(entry) if entry.name.trim().is_empty() || entry.name.chars().nth(200).is_some() => {
+                "its name is missing, or past the limit of 200 characters; it is left out".into()
+            }
+            Ok(entry) if !self.names.insert(entry.name.to_lowercase()) => {
+                "that name was there already, and the first stands".into()
+            }
+            Ok(entry) => return self.creatures.combatants.push(entry),
+        };
+        self.complaints.push(format!("{place}: {complaint}"));
+    }
+
+    /// Records are parsed one at a time, so that memory follows the file's size. `false` if it is ours.
+    fn read_json(&mut self, text: &str) -> Result<bool> {
+        ensure!(
+            text.bytes().filter(|byte| *byte == b',').count() <= 60 * MOST_CREATURES,
+            "it holds more than the limit of 3,000,000 values"
+        );
+        let numbered = |list: &str| -> Result<Vec<(String, Box<str>)>> {
+            let records: Vec<&RawValue> =
+                serde_json::from_str(list).map_err(|error| json_syntax(list, &error))?;
+            ensure!(records.len() <= MOST_CREATURES, TOO_MANY);
+            Ok(records
+                .iter()
+                .zip(1..)
+                .map(|(record, at)| (format!("record {at}"), record.get().into()))
+                .collect())
+        };
+        let records = if text.trim_start().starts_with('[') {
+            numbered(text)?
+        } else {
+            let top: IndexMap<String, &RawValue> =
+                serde_json::from_str(text).map_err(|error| json_syntax(text, &error))?;
+            let is_creature = |key: &str| {
+                let key = key.trim_start_matches("ImprovedInitiative.");
+                ["Creatures.", "PersistentCharacters.", "PlayerCharacters."]
+                    .iter()
+                    .any(|kind| key.starts_with(kind))
+            };
+            match ["results", "creatures", "Creatures", "monsters"]
+                .iter()
+                .find_map(|key| top.get(*key).filter(|list| list.get().starts_with('[')))
+            {
+                _ if top.contains_key("combatants") => return Ok(false),
+                _ if top.keys().any(|key| is_creature(key)) => top
+                    .iter()
+                    .filter(|(key, _)| is_creature(key))
+                    .map(|(key, record)| (shortened(key), record.get().into()))
+                    .collect(),
+                Some(list) => numbered(list.get())?,
+                None => vec![("its one record".into(), text.into())],
+            }
+        };
+        ensure!(records.len() <= MOST_CREATURES, TOO_MANY);
+        for (place, record) in records {
+            let record = parsed(&record);
+            let name = record
+                .as_ref()
+                .ok()
+                .and_then(|record| record["name"].as_str().or(record["Name"].as_str()));
+            let place = name.map_or(place.clone(), |name| format!("{place} ({})", shortened(name)));
+            self.add(
+                &place,
+                record.and_then(|record| adapters::of_json(&record)).map(|block| block.entry()),
+            );
+        }
+        Ok(true)
+    }
+
+    /// `false` if it is a roster of ours.
+    fn read_battler(&mut self, text: &str) -> Result<bool> {
+        let is_header = |row: &Row| {
+            row.cells
+                .iter()
+                .any(|cell| cell.to_lowercase().replace(' ', "_") == "attack_parameters")
+        };
+        if !text
+            .lines()
+            .take(60)
+            .any(|line| line.to_lowercase().replace(' ', "_").contains("attack_parameters"))
+        {
+            return Ok(false);
+        }
+        let header = &|rows: &[Row]| rows.iter().position(is_header);
+        let expected = Expectation {
+            header,
+            no_header: "no row is a header with attack_parameters",
+            most_rows: MOST_CREATURES,
+            too_many: TOO_MANY,
+            ragged: true,
+        };
+        let mut table = Table::read(text, &expected)?;
+        table.header.cells.iter_mut().for_each(|cell| *cell = cell.replace(' ', "_"));
+        let name_column = table
+            .header
+            .cells
+            .iter()
+            .position(|cell| cell.eq_ignore_ascii_case("name"))
+            .unwrap_or(0);
+        for row in &table.rows {
+            let place = format!("line {} ({})", row.line, shortened(row.cell(name_column)));
+            let is_shifted =
+                row.cells.iter().skip(table.header.cells.len()).any(|cell| !cell.is_empty());
+            let read = if is_shifted {
+                Err(anyhow!("it has more cells than the header"))
+            } else {
+                adapters::of_battler_row(&table.header, row)
+            };
+            if let Ok((_, Some(complaint))) = read {
+                self.complaints.push(format!("{place}: {complaint}"));
+            }
+            self.add(&place, read.map(|(block, _)| block.entry()));
+        }
+        Ok(true)
+    }
+}
+
+/// Older exports of Improved Initiative hold each record as JSON within a string.
+fn parsed(record: &str) -> Result<Value> {
+    ensure!(record.len() <= LARGEST_RECORD, "it is larger than the limit of 256 KiB a record");
+    match serde_json::from_str(record)? {
+        Value::String(inner) => Ok(serde_json::from_str(&inner)?),
+        record => Ok(record),
+    }
+}

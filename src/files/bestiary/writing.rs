@@ -1,0 +1,36 @@
+//! Our own bestiary, as TOML that a person can edit.
+
+use serde_json::Value;
+
+use crate::scenario::model::{Entry, written};
+
+fn keys(table: &Value, text: &mut String) {
+    for (key, value) in table.as_object().into_iter().flatten().filter(|(key, _)| *key != "actions")
+    {
+        let inline = |value: &Value| {
+            toml::Value::try_from(value).map(|value| value.to_string()).unwrap_or_default()
+        };
+        *text += &match value.as_array().filter(|_| key == "notes" || key == "strikes") {
+            Some(items) => format!(
+                "{key} = [\n{}]\n",
+                items.iter().map(|item| format!("  {},\n", inline(item))).collect::<String>()
+            ),
+            None => format!("{key} = {}\n", inline(value)),
+        };
+    }
+}
+
+pub fn toml(creatures: &[Entry]) -> String {
+    let mut text = String::from(
+        "# A turnorder bestiary: use it with --bestiary. `notes` say what is not modelled.\n",
+    );
+    for creature in creatures.iter().map(written) {
+        text += "\n[[combatants]]\n";
+        keys(&creature, &mut text);
+        for action in creature["actions"].as_array().into_iter().flatten() {
+            text += "\n[[combatants.actions]]\n";
+            keys(action, &mut text);
+        }
+    }
+    text.replace(|c: char| c != '\n' && c.is_control(), " ")
+}

@@ -1,0 +1,193 @@
+//! Creatures from a bestiary in a scenario: `from`, and `--vs`.
+
+use serde_json::{Value, json};
+
+use super::Scenario;
+use super::model::{Entry, Rules, written};
+use super::problem::{Fault, Field, Problem, Suggestion};
+use super::shapes::Amount;
+
+/// What a name may be the plural of; "Swarms of Bats" and "Wolves" too.
+fn singulars(name: &str) -> Vec<String> {
+    let (head, tail) = name.split_at(name.find(" of ").or(name.find(',')).unwrap_or(name.len()));
+    let endings = [
+        ("s", ""),
+        ("es", ""),
+        ("ies", "y"),
+        ("ves", "f"),
+        ("ves", "fe"),
+        ("men", "man"),
+        ("i", "us"),
+        ("ice", "ouse"),
+    ];
+    endings
+        .iter()
+        .filter_map(|(plural, singular)| {
+            Some(format!("{}{singular}{tail}", head.strip_suffix(plural)?))
+        })
+        .collect()
+}
+
+/// In any letter case, or in the plural. "Vampire" also finds "Vampire, Bat Form".
+pub fn find<'a>(bestiary: &'a [Entry], name: &str) -> Option<&'a Entry> {
+    let name = name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+    let spellings: Vec<_> = [name.clone()].into_iter().chain(singulars(&name)).collect();
+    let whole = spellings
+        .iter()
+        .find_map(|name| bestiary.iter().find(|entry| entry.name.to_lowercase() == *name));
+    let forms = |name: &String| {
+        let forms = || {
+            bestiary
+                .iter()
+                .filter(|entry| entry.name.to_lowercase().starts_with(&format!("{name},")))
+        };
+        forms()
+            .find(|entry| {
+                entry.name.to_lowercase().contains("hybrid")
+                    || entry.name.to_lowercase().matches(name).count() > 1
+            })
+            .or(forms().next())
+    };
+    whole.or_else(|| spellings.iter().find_map(forms))
+}
+
+fn unknown(bestiary: &[Entry], name: &str) -> Fault {
+    let suggestion = Suggestion::of(name, bestiary.iter().map(|entry| entry.name.as_str()));
+    Fault::Unknown { what: "creature", word: name.into(), suggestion }
+}
+
+/// Puts its creature into each entry that has a `from`.
+pub fn take_from(bestiary: &Scenario, scenario: &mut Scenario) -> Result<(), Problem> {
+    for (at, entry) in scenario.combatants.iter_mut().enumerate() {
+        let Some(name) = entry.from.take() else { continue };
+        let field = Field::default().key("combatants").item(at, Some(&entry.name)).key("from");
+        let creature = find(&bestiary.combatants, &name)
+            .ok_or_else(|| field.has(unknown(&bestiary.combatants, &name)))?;
+        *entry = overridden(creature, entry);
+        keep_own_attacks(entry, &scenario.rules);
+        for (language, names) in &bestiary.names {
+            let used = [&creature.name]
+                .into_iter()
+                .chain(creature.actions.iter().map(|action| &action.name));
+            for (name, forms) in used.filter_map(|name| names.get_key_value(name)) {
+                scenario
+                    .names
+                    .entry(language.clone())
+                    .or_default()
+                    .entry(name.clone())
+                    .or_insert_with(|| forms.clone());
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The scenario's formula is not meant for a creature that brings its own attacks.
+fn keep_own_attacks(entry: &mut Entry, rules: &Rules) {
+    if entry.damage.is_empty() && !entry.actions.is_empty() && !rules.damage.is_empty() {
+        entry.attacks = Some((&0).into());
+    }
+}
+
+/// A creature as it joins a fight that is under way.
+pub fn joining(creature: &Entry, scenario: &Scenario) -> Entry {
+    let mut entry = creature.clone();
+    keep_own_attacks(&mut entry, &scenario.rules);
+    entry
+}
+
+fn overridden(creature: &Entry, own: &Entry) -> Entry {
+    let mut keys = written(&Entry { count: None, from: None, ..creature.clone() });
+    if let Value::Object(given) = json!(own) {
+        for (key, value) in given
+            .into_iter()
+            .filter(|(key, value)| !value.is_null() && *value != "" && key != "stats")
+        {
+            keys[key] =
+                if value.as_array().is_some_and(Vec::is_empty) { value } else { written(&value) };
+        }
+    }
+    let mut entry: Entry = serde_json::from_value(keys).unwrap_or_else(|_| creature.clone());
+    entry.stats.extend(own.stats.clone());
+    // A creature's attacks are among its actions, and the keys of the basic attack must reach them.
+    for action in entry.actions.iter_mut().filter(|_| own.actions.is_empty()) {
+        let rolls = [&mut action.to_hit]
+            .into_iter()
+            .chain(action.strikes.iter_mut().map(|strike| &mut strike.to_hit));
+        for roll in rolls.flatten() {
+            *roll = own.to_hit.clone().unwrap_or(roll.clone());
+            if !own.damage.is_empty() && own.hit_chance.is_none() {
+                entry.to_hit.get_or_insert(roll.clone());
+            }
+        }
+        if !own.damage.is_empty()
+            && action.when.is_none()
+            && action.uses.is_none()
+            && action.recharge.is_none()
+        {
+            action.when = Some((&false).into());
+        }
+    }
+    entry
+}
+
+/// "2 Ogres", "2x Ogre" or "Ogre x2".
+fn counted(text: &str) -> (u64, &str) {
+    let count = |word: &str| word.trim_matches(['x', '×']).parse().ok();
+    let before = text.split_once(' ').and_then(|(first, name)| {
+        Some((count(first)?, name.trim_start().trim_start_matches("x ").trim_start_matches("× ")))
+    });
+    let after = || {
+        text.rsplit_once(' ')
+            .filter(|(_, last)| last.starts_with(['x', '×']))
+            .and_then(|(name, last)| Some((count(last)?, name)))
+    };
+    before.or_else(after).unwrap_or((1, text))
+}
+
+/// Puts "2 Ogre, 4 Goblin" in the place of every team but the party, or else the first.
+pub fn set_against(bestiary: &[Entry], scenario: &mut Scenario, foes: &str) -> Result<(), Fault> {
+    let team_of = |entry: &Entry| entry.team.as_deref().unwrap_or_default().to_lowercase();
+    let teams = || scenario.combatants.iter().map(team_of);
+    let kept = teams().find(|team| team == "party").or(teams().next()).unwrap_or_default();
+    scenario.combatants.retain(|entry| team_of(entry) == kept);
+    let (pieces, mut groups) = (
+        foes.split(',').filter(|piece| !piece.trim().is_empty()).collect::<Vec<_>>(),
+        Vec::<(&Entry, u64)>::new(),
+    );
+    let mut rest = &pieces[..];
+    while let Some(first) = rest.first() {
+        // A name may hold a comma itself.
+        let fits = |taken: usize| {
+            let text = rest[..taken].join(",");
+            let (count, name) = counted(text.trim());
+            find(bestiary, text.trim())
+                .map(|it| (it, 1))
+                .or_else(|| Some((find(bestiary, name)?, count)))
+                .map(|group| (group, taken))
+        };
+        let ((creature, count), taken) = (1..=rest.len().min(3))
+            .rev()
+            .find_map(fits)
+            .ok_or_else(|| unknown(bestiary, counted(first.trim()).1))?;
+        match groups.iter_mut().find(|group| group.0.name == creature.name) {
+            Some(group) => group.1 = group.1.saturating_add(count),
+            None => groups.push((creature, count)),
+        }
+        rest = &rest[taken..];
+    }
+    if groups.is_empty() {
+        return Err(Fault::Missing("--vs \"2 Ogre, 4 Goblin\""));
+    }
+    for (creature, count) in groups {
+        let is_taken = scenario.combatants.iter().any(|entry| entry.name == creature.name);
+        scenario.combatants.push(Entry {
+            name: if is_taken { format!("Enemy {}", creature.name) } else { creature.name.clone() },
+            from: Some(creature.name.clone()),
+            team: Some(if kept == "monsters" { "enemies" } else { "monsters" }.into()),
+            count: Some(Amount::from(&count)),
+            ..Entry::default()
+        });
+    }
+    Ok(())
+}
