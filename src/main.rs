@@ -1,8 +1,9 @@
 //! A terminal simulator for turn-based RPG combat. Each module imports only those listed after it:
-//! cli, ui, files, play, analysis, scenario, battle, turn_order, effects, combatant, event, dice.
+//! cli, camp, ui, files, play, analysis, scenario, battle, turn_order, effects, combatant, event, dice.
 
 mod analysis;
 mod battle;
+mod camp;
 mod cli;
 mod combatant;
 mod dice;

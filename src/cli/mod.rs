@@ -1,10 +1,13 @@
 //! The command line: one file a command, and wiring only.
 
 mod bestiaries;
+mod camp;
 mod check;
+mod completions;
 mod expectation;
 mod import;
 mod load;
+mod man;
 mod new;
 mod odds;
 mod options;
@@ -12,6 +15,7 @@ mod play;
 mod schema;
 mod simulate;
 mod solve;
+mod sort;
 mod source;
 mod telling;
 mod tune;
@@ -65,7 +69,11 @@ enum Command {
     Check(check::Check),
     New(new::New),
     Import(import::Import),
+    Sort(sort::Sort),
+    Camp(camp::Camp),
     Schema(schema::Schema),
+    Completions(completions::Completions),
+    Man(man::Man),
 }
 
 /// What every command is given.
@@ -89,6 +97,10 @@ pub fn run() -> Result<()> {
         Command::Check(command) => command.run(&setting),
         Command::New(command) => command.run(&setting),
         Command::Import(command) => command.run(&setting),
+        Command::Sort(command) => command.run(&setting),
+        Command::Camp(command) => command.run(&setting),
+        Command::Completions(command) => command.run(),
+        Command::Man(command) => command.run(),
         Command::Schema(command) => command.run(),
     }
 }

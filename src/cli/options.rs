@@ -17,10 +17,10 @@ use crate::ui::messages::{Messages, say};
 #[derive(Args, Default)]
 pub struct Seeding {
     /// The same seed gives the same result [default: a new one]
-    #[arg(long, value_name = "N")]
+    #[arg(long, global = true, value_name = "N")]
     seed: Option<u64>,
     /// Take the seed from three drawn cards, like 7,10,6 or A,Q,K
-    #[arg(long, value_name = "X,Y,Z", conflicts_with = "seed")]
+    #[arg(long, global = true, value_name = "X,Y,Z", conflicts_with = "seed")]
     seed_cards: Option<ThreeCards>,
 }
 
@@ -65,6 +65,14 @@ pub enum ReportFormat {
     #[default]
     Text,
     Json,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+pub enum TableFormat {
+    #[default]
+    Text,
+    Json,
+    Csv,
 }
 
 /// A fraction of 1, written like `70%` or `0.7`.

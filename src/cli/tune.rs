@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 
 use super::Setting;
-use super::options::{Page, Percent, Seeding, Threads};
+use super::options::{Page, Percent, Seeding, TableFormat, Threads};
 use super::source::{Changes, SOURCE_HELP, team_named};
 use crate::analysis::tuner::{Tuner, Variant};
 use crate::files::source::Source;
@@ -43,7 +43,7 @@ pub struct Tune {
     runs: Option<u64>,
     /// Text for people, JSON, or the curve as CSV
     #[arg(long, value_enum, default_value_t)]
-    format: CurveFormat,
+    format: TableFormat,
     #[command(flatten)]
     page: Page,
     #[command(flatten)]
@@ -52,14 +52,6 @@ pub struct Tune {
     threads: Threads,
     #[command(flatten)]
     changes: Changes,
-}
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum CurveFormat {
-    #[default]
-    Text,
-    Json,
-    Csv,
 }
 
 #[derive(Clone)]
@@ -136,9 +128,9 @@ impl Tune {
         self.page.write(&tuning.blocks(), messages)?;
         let mut out = Output::new();
         match self.format {
-            CurveFormat::Text => terminal::show(&tuning.blocks(), &mut out)?,
-            CurveFormat::Json => out.json(&tuning.json())?,
-            CurveFormat::Csv => out.raw(&tuning.csv())?,
+            TableFormat::Text => terminal::show(&tuning.blocks(), &mut out)?,
+            TableFormat::Json => out.json(&tuning.json())?,
+            TableFormat::Csv => out.raw(&tuning.csv())?,
         }
         out.flush()
     }

@@ -19,6 +19,16 @@ pub enum CardError {
     Count(usize),
 }
 
+impl Rank {
+    pub fn all() -> impl Iterator<Item = Self> {
+        (1..=RANKS as u8).map(Self)
+    }
+
+    pub fn number(self) -> u8 {
+        self.0
+    }
+}
+
 impl FromStr for Rank {
     type Err = CardError;
 

@@ -7,6 +7,7 @@ pub mod document;
 pub mod page;
 mod roster;
 pub mod save;
+pub mod sortable;
 pub mod source;
 pub mod table;
 pub mod text;

@@ -98,3 +98,17 @@ pub fn mark(voice: Voice, effect: &Effect) -> Option<String> {
     }
     Some(if effect.kind == EffectType::Stun { Tone::Warning.on(mark) } else { mark })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ui::messages::{Language, Messages};
+
+    #[test]
+    fn every_kind_has_a_name() {
+        let (messages, fight) = (Messages::new(Language::En), crate::testing::roster("", &["A x"]));
+        for kind in <EffectType as strum::VariantArray>::VARIANTS {
+            assert!(!name(Voice { messages: &messages, fight: &fight }, *kind, None).starts_with("kind-"));
+        }
+    }
+}

@@ -48,12 +48,18 @@ impl Messages {
         Self { language, bundle }
     }
 
-    pub fn find(&self, id: &str, arguments: &FluentArgs) -> Option<String> {
+    fn find(&self, id: &str, arguments: &FluentArgs) -> Option<String> {
         let pattern = self.bundle.get_message(id)?.value()?;
         let mut errors = Vec::new();
         let sentence = self.bundle.format_pattern(pattern, Some(arguments), &mut errors);
         debug_assert!(errors.is_empty(), "{id}: {errors:?}");
         Some(sentence.into_owned())
+    }
+
+    /// A word that scenarios often use, in this language if we know it.
+    pub fn common_word(&self, word: &str) -> String {
+        self.find(&format!("word-{}", word.to_lowercase()), &FluentArgs::new())
+            .unwrap_or_else(|| super::text::harmless(word))
     }
 
     pub fn sentence(&self, id: &str, arguments: &FluentArgs) -> String {

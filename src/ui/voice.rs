@@ -53,9 +53,7 @@ impl Voice<'_> {
 
     /// Any name that the scenario uses: its own translation, else ours for a common word.
     pub fn word(&self, name: &str) -> String {
-        let common = || self.find(&format!("word-{}", name.to_lowercase()), &FluentArgs::new());
-        let translated = self.translation(name).map(|forms| forms.name).or_else(common);
-        harmless(translated.as_deref().unwrap_or(name))
+        self.translation(name).map_or_else(|| self.common_word(name), |forms| harmless(&forms.name))
     }
 
     pub fn who(&self, id: CombatantId) -> Forms {

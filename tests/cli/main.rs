@@ -1,6 +1,9 @@
 //! The binary, as a user runs it. Every test has a folder of its own.
 
 mod bestiaries;
+mod camp;
+mod frozen;
+mod help;
 mod manual;
 mod odds;
 mod play;

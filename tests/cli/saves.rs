@@ -101,10 +101,3 @@ fn a_link_in_the_saves_place_stays_a_link() {
     assert!(folder.path("link.json").is_symlink());
     assert_has(&folder.read("real.json"), &["\"turn\": 10"]);
 }
-
-#[test]
-fn the_save_in_the_repository_loads() {
-    let folder = Folder::new();
-    folder.write(SAVE, std::fs::read(project(SAVE)).unwrap());
-    assert_has(&folder.out(&format!("load {SAVE} --turns 0")), &["BATTLE LOADED"]);
-}

@@ -94,6 +94,12 @@ impl Terminal {
     }
 }
 
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+    }
+}
+
 #[test]
 fn a_whole_fight_with_enter_alone_and_an_undo() {
     let folder = Folder::new();
@@ -172,4 +178,20 @@ fn ctrl_c_in_an_animation_saves_the_last_whole_turn() {
         .clone();
     folder.out(&format!("simulate --seed 42 --turns {turn} --save whole.json"));
     assert_eq!(folder.read("saves/battle.json"), folder.read("whole.json"));
+}
+
+#[test]
+fn a_terminal_that_hangs_up_ends_the_game() {
+    let (folder, pair) = (Folder::new(), native_pty_system().openpty(PtySize::default()).unwrap());
+    let mut command = CommandBuilder::new(BINARY);
+    command.arg("play");
+    command.cwd(folder.path(""));
+    command.env("TERM", "xterm");
+    let child = std::cell::RefCell::new(pair.slave.spawn_command(command).unwrap());
+    pair.master.try_clone_reader().unwrap().read_exact(&mut [0; 500]).unwrap();
+    drop(pair);
+    eventually(
+        || format!("it runs on: {:?}", child.borrow_mut().kill()),
+        || child.borrow_mut().try_wait().unwrap().is_some(),
+    );
 }

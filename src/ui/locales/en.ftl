@@ -350,6 +350,83 @@ tune-out-of-reach = { $target } is out of reach in this range, and that is the n
 tune-jump = { $target } lies in a jump: the next value, { $value }, gives { $chance }.
 tune-elsewhere = The curve turns back, and also crosses { $target } near: { $values }
 
+## sort and camp
+
+column-mean = mean
+camp-list = Pastimes between battles; run one as turnorder camp NAME:
+camp-blackjack = twenty-one against the dealer
+camp-tictactoe = against a computer that cannot lose, or each other
+camp-mix = what two elements make
+camp-garden = a gardener tends a bed of potatoes
+camp-household = a year in a shared house
+camp-family = a parent calms and feeds the children
+title-blackjack = Blackjack
+title-tictactoe = Tic-tac-toe
+title-garden = The garden
+title-household = The household
+title-family = The family
+ask-again = That was not understood, or is not possible; q quits.
+ask-play-again = Play again? (y/n)
+ask-hit = Hit or stand? (h/s)
+ask-cell = { $mark } to move: which cell?
+dealer-shows = Dealer shows: { $cards } ??
+dealer-hand = Dealer has: { $cards } ({ $total })
+your-hand = Your hand: { $cards } ({ $total })
+blackjack-bust = Over 21: you lose.
+blackjack-dealer-bust = The dealer is over 21: you win!
+blackjack-won = You win!
+blackjack-lost = The dealer wins.
+blackjack-push = A push.
+blackjack-tally = Won { $won }, lost { $lost }, pushed { $pushed }.
+computer-takes = The computer takes { $cell }.
+mark-wins = { $mark } wins!
+nobody-wins = A draw.
+mix-nothing = nothing
+mix-elements = The elements are water, air, fire and earth.
+day = Day { $day }
+gardener = The gardener Burdock
+garden-plants = { $name } plants { $potatoes } potatoes, and tends them every day.
+garden-harvests = All ripe! { $name } harvests them, and the bed is empty; { $stored } in store.
+potato-planted = planted
+potato-sprout = sprout
+potato-green = green
+potato-ripe = ripe
+housemate-0 = Ash
+housemate-1 = Rowan
+deed-eat = { $name } eats
+deed-shop = { $name } shops
+deed-work = { $name } works
+deed-play = { $name } plays
+stores = food { $food }, money { $money }
+starves = { $name } starves.
+household-key = Satiety is in brackets.
+household-end = After a year { $alive } of { $people } are alive.
+household-runs = The chance to live through a year, over { $runs } years each way:
+household-alone = Alone: { $chance } ({ $interval })
+household-together = Together: { $chance } ({ $interval })
+better-together = One survives better together.
+better-alone = One survives better alone.
+better-neither = There is no clear difference.
+parent = Marigold
+child-1 = Pip
+child-2 = Wren
+years = { $age } { $age ->
+    [one] year
+    *[other] years
+    } old
+introduction = I am { $name }, { years }. { $children ->
+    [0] I have no children.
+    *[other] My children:
+    }
+child-calm = calm
+child-upset = crying
+child-hungry = hungry
+child-fed = fed
+parent-calms = { $parent } calms { $child }.
+parent-feeds = { $parent } feeds { $child }.
+family-now = Now all is well:
+too-old = { $child }, at { $age }, cannot be the child of { $parent }: a child must be at least { $gap } years younger
+
 ## Common words in scenarios
 
 word-to_hit = to hit

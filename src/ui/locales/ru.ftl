@@ -383,6 +383,84 @@ tune-out-of-reach = { $target } в этих пределах недостижи�
 tune-jump = { $target } приходятся на скачок: соседнее значение, { $value }, дает { $chance }.
 tune-elsewhere = Кривая немонотонна и проходит через { $target } еще около: { $values }
 
+## sort and camp
+
+column-mean = среднее
+camp-list = Забавы между боями; запуск: turnorder camp ИМЯ
+camp-blackjack = двадцать одно против крупье
+camp-tictactoe = с непобедимым компьютером или вдвоем
+camp-mix = что дают две стихии
+camp-garden = садовник растит картошку
+camp-household = год под одной крышей
+camp-family = родитель успокаивает и кормит детей
+title-blackjack = Блэкджек
+title-tictactoe = Крестики-нолики
+title-garden = Огород
+title-household = Общий дом
+title-family = Семья
+ask-again = Непонятный или невозможный ход; q — выход.
+ask-play-again = Сыграть еще? (д/н)
+ask-hit = Еще или стоп? (е/с)
+ask-cell = Ходит { $mark }: какая клетка?
+dealer-shows = Крупье открывает: { $cards } ??
+dealer-hand = У крупье: { $cards } ({ $total })
+your-hand = У вас: { $cards } ({ $total })
+blackjack-bust = Перебор: вы проиграли.
+blackjack-dealer-bust = У крупье перебор: вы выиграли!
+blackjack-won = Вы выиграли!
+blackjack-lost = Крупье выиграл.
+blackjack-push = Ничья.
+blackjack-tally = Побед: { $won }, поражений: { $lost }, ничьих: { $pushed }.
+computer-takes = Компьютер занимает клетку { $cell }.
+mark-wins = { $mark } побеждает!
+nobody-wins = Ничья.
+mix-nothing = ничего
+mix-elements = Стихии — это вода, воздух, огонь и земля.
+day = День { $day }
+gardener = Садовник Лопух
+garden-plants = { $name } сажает { $potatoes } картофелин и каждый день ухаживает за ними.
+garden-harvests = Все созрели! { $name } собирает урожай, грядка пуста; в запасе { $stored }.
+potato-planted = посажена
+potato-sprout = росток
+potato-green = зеленая
+potato-ripe = зрелая
+housemate-0 = Яша
+housemate-1 = Рита
+deed-eat = { $name } ест
+deed-shop = { $name } в магазине
+deed-work = { $name } работает
+deed-play = { $name } играет
+stores = еда { $food }, деньги { $money }
+starves = { $name } умирает от голода.
+household-key = В скобках — сытость.
+household-end = Через год в живых { $alive } из { $people }.
+household-runs = Шанс прожить год; лет в каждом опыте: { $runs }
+household-alone = В одиночку: { $chance } ({ $interval })
+household-together = Вдвоем: { $chance } ({ $interval })
+better-together = Вдвоем выживать легче.
+better-alone = В одиночку выживать легче.
+better-neither = Явной разницы нет.
+parent = Марфа
+child-1 = Петя
+child-2 = Варя
+years = { $age } { $age ->
+    [one] год
+    [few] года
+    *[other] лет
+    }
+introduction = Меня зовут { $name }, мне { years }. { $children ->
+    [0] Детей у меня нет.
+    *[other] Мои дети:
+    }
+child-calm = не плачет
+child-upset = плачет
+child-hungry = хочет есть
+child-fed = есть не хочет
+parent-calms = { $child } плачет, и { $parent } успокаивает.
+parent-feeds = { $child } хочет есть, и { $parent } кормит.
+family-now = Теперь все хорошо:
+too-old = { $child } ({ years }) и { $parent }: ребенок должен быть моложе родителя хотя бы на { $gap } лет
+
 ## Common words in scenarios
 
 word-party = отряд

@@ -6,6 +6,7 @@ mod menu;
 mod workers;
 
 use std::collections::VecDeque;
+use std::io::IsTerminal;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -104,17 +105,22 @@ impl Screen<'_, '_> {
         let _restorer = Restorer;
         // Dropped, a terminal would print to one that may be gone, and panic.
         let mut terminal = std::mem::ManuallyDrop::new(ratatui::try_init()?);
+        // On a thread of its own, as crossterm never returns from a terminal that has hung up.
+        let (sender, inputs) = std::sync::mpsc::channel();
+        std::thread::spawn(move || while sender.send(event::read()).is_ok() {});
         let mut changed = true;
-        while !self.quits && !interrupt::requested() {
+        while !self.quits && !interrupt::requested() && std::io::stdin().is_terminal() {
             changed |= self.take_news()
                 | self.frames.pop_front_if(|frame| frame.until <= Instant::now()).is_some();
             if std::mem::take(&mut changed) {
                 terminal.draw(|frame| self.draw(frame))?;
             }
             // Keys that are waiting are all taken before drawing again.
-            while !self.quits && event::poll(if changed { Duration::ZERO } else { TICK })? {
+            while !self.quits
+                && let Ok(input) = inputs.recv_timeout(if changed { Duration::ZERO } else { TICK })
+            {
                 changed = true;
-                if let Input::Key(key) = event::read()?
+                if let Input::Key(key) = input?
                     && key.kind != KeyEventKind::Release
                 {
                     self.press(key);

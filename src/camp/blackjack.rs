@@ -1,0 +1,141 @@
+//! Blackjack, from one deck.
+
+use std::cmp::Ordering;
+
+use crate::dice::Chance;
+use crate::dice::cards::Rank;
+
+const BEST: u32 = 21;
+const DEALER_STANDS: u32 = 17;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Card {
+    pub rank: Rank,
+    pub suit: char,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Verdict {
+    Bust,
+    DealerBust,
+    Won,
+    Lost,
+    Push,
+}
+
+/// Pictures are 10, and an ace is 11 unless that busts.
+pub fn total(hand: &[Card]) -> u32 {
+    let hard: u32 = hand.iter().map(|card| u32::from(card.rank.number().min(10))).sum();
+    if hard + 10 <= BEST && hand.iter().any(|card| card.rank.number() == 1) {
+        hard + 10
+    } else {
+        hard
+    }
+}
+
+pub struct Round {
+    deck: Vec<Card>,
+    pub player: Vec<Card>,
+    pub dealer: Vec<Card>,
+}
+
+impl Round {
+    pub fn deal(chance: &mut impl Chance) -> Self {
+        let deck = "♠♥♦♣"
+            .chars()
+            .flat_map(|suit| Rank::all().map(move |rank| Card { rank, suit }))
+            .collect();
+        let mut round = Self { deck, player: Vec::new(), dealer: Vec::new() };
+        for _ in 0..2 {
+            round.hit(chance);
+            round.dealer_draws(chance);
+        }
+        round
+    }
+
+    fn draw(&mut self, chance: &mut impl Chance) -> Card {
+        self.deck.remove(chance.pick(self.deck.len() as u32) as usize)
+    }
+
+    pub fn hit(&mut self, chance: &mut impl Chance) {
+        let card = self.draw(chance);
+        self.player.push(card);
+    }
+
+    fn dealer_draws(&mut self, chance: &mut impl Chance) {
+        let card = self.draw(chance);
+        self.dealer.push(card);
+    }
+
+    pub fn may_hit(&self) -> bool {
+        total(&self.player) < BEST
+    }
+
+    pub fn stand(&mut self, chance: &mut impl Chance) -> Verdict {
+        if total(&self.player) > BEST {
+            return Verdict::Bust;
+        }
+        while total(&self.dealer) < DEALER_STANDS {
+            self.dealer_draws(chance);
+        }
+        match total(&self.player).cmp(&total(&self.dealer)) {
+            _ if total(&self.dealer) > BEST => Verdict::DealerBust,
+            Ordering::Greater => Verdict::Won,
+            Ordering::Less => Verdict::Lost,
+            Ordering::Equal => Verdict::Push,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dice::{Script, Seed, Seeded};
+
+    fn hand(ranks: &str) -> Vec<Card> {
+        ranks.split(' ').map(|rank| Card { rank: rank.parse().unwrap(), suit: '♠' }).collect()
+    }
+
+    #[test]
+    fn an_ace_is_11_unless_that_busts() {
+        assert_eq!(
+            ["A K", "A A", "A A 9", "A 6 9", "J Q 2"].map(|ranks| total(&hand(ranks))),
+            [21, 12, 21, 16, 22]
+        );
+    }
+
+    #[test]
+    fn the_dealer_draws_to_17_and_a_tie_is_a_push() {
+        use Verdict::*;
+        for (player, dealer, deck, verdict) in [
+            ("K 7", "A 6", "K", Push),
+            ("K 8", "K 6", "A", Won),
+            ("K 2", "K 6", "6", DealerBust),
+            ("K 9", "K 6", "4", Lost),
+            ("K 9 3", "K 6", "K", Bust),
+        ] {
+            assert_eq!(
+                Round { deck: hand(deck), player: hand(player), dealer: hand(dealer) }
+                    .stand(&mut Script::default()),
+                verdict
+            );
+        }
+    }
+
+    #[test]
+    fn no_card_repeats() {
+        let mut chance = Seeded::new(Seed(1));
+        let mut round = Round::deal(&mut chance);
+        (0..48).for_each(|_| round.hit(&mut chance));
+        assert_eq!(
+            round
+                .player
+                .iter()
+                .chain(&round.dealer)
+                .collect::<std::collections::HashSet<_>>()
+                .len(),
+            52
+        );
+    }
+}

@@ -1,0 +1,76 @@
+//! A parent and children.
+
+use crate::dice::Chance;
+
+pub const LEAST_GAP: u8 = 16;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Person {
+    pub name: String,
+    pub age: u8,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Child {
+    pub person: Person,
+    pub is_calm: bool,
+    pub is_hungry: bool,
+}
+
+pub struct Parent {
+    pub person: Person,
+    pub children: Vec<Child>,
+}
+
+/// The one who is less than `LEAST_GAP` years younger than the parent.
+#[derive(Debug, PartialEq)]
+pub struct TooOld(pub Person);
+
+impl Parent {
+    /// Chance decides how the child is feeling.
+    pub fn take_in(&mut self, person: Person, chance: &mut impl Chance) -> Result<(), TooOld> {
+        if self.person.age.checked_sub(person.age).is_none_or(|gap| gap < LEAST_GAP) {
+            return Err(TooOld(person));
+        }
+        self.children.push(Child {
+            person,
+            is_calm: chance.check(35),
+            is_hungry: chance.check(65),
+        });
+        Ok(())
+    }
+}
+
+impl Child {
+    /// Whether it was needed.
+    pub fn calm(&mut self) -> bool {
+        !std::mem::replace(&mut self.is_calm, true)
+    }
+
+    /// Whether it was needed.
+    pub fn feed(&mut self) -> bool {
+        std::mem::take(&mut self.is_hungry)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dice::Script;
+
+    #[test]
+    fn a_child_is_at_least_16_years_younger_and_is_calmed_and_fed_once() {
+        let aged = |age| Person { name: "N".into(), age };
+        let (mut parent, mut chance) =
+            (Parent { person: aged(30), children: Vec::new() }, Script::new(&[100, 1]));
+        assert_eq!(
+            [15, 40, 14].map(|age| parent.take_in(aged(age), &mut chance).is_ok()),
+            [false, false, true]
+        );
+        let child = &mut parent.children[0];
+        assert_eq!(
+            [child.calm(), child.feed(), child.calm(), child.feed()],
+            [true, true, false, false]
+        );
+    }
+}

@@ -1,0 +1,57 @@
+//! A bed of potatoes.
+
+use crate::dice::Chance;
+
+pub const POTATOES: usize = 5;
+/// The chance in a hundred that a day's care moves a potato on.
+const GROWS: i64 = 70;
+
+#[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum Ripeness {
+    Planted,
+    Sprout,
+    Green,
+    Ripe,
+}
+
+/// A potato's number is its place, from 1.
+pub struct Bed(pub Vec<Ripeness>);
+
+impl Bed {
+    pub fn planted() -> Self {
+        Self(vec![Ripeness::Planted; POTATOES])
+    }
+
+    pub fn tend(&mut self, chance: &mut impl Chance) {
+        for potato in self.0.iter_mut().filter(|potato| **potato != Ripeness::Ripe) {
+            *potato = match *potato {
+                stage if !chance.check(GROWS) => stage,
+                Ripeness::Planted => Ripeness::Sprout,
+                Ripeness::Sprout => Ripeness::Green,
+                Ripeness::Green | Ripeness::Ripe => Ripeness::Ripe,
+            };
+        }
+    }
+
+    /// Only when all are ripe; the bed is then empty.
+    pub fn harvest(&mut self) -> Option<usize> {
+        (!self.0.is_empty() && self.0.iter().all(|potato| *potato == Ripeness::Ripe))
+            .then(|| self.0.drain(..).count())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::dice::Script;
+
+    #[test]
+    fn one_late_potato_holds_up_the_harvest() {
+        let (mut bed, mut chance) = (Bed::planted(), Script::new(&[&[71][..], &[70; 15]].concat()));
+        (0..3).for_each(|_| bed.tend(&mut chance));
+        assert_eq!((bed.0[0], bed.harvest()), (Ripeness::Green, None));
+        bed.tend(&mut chance);
+        assert_eq!((bed.harvest(), bed.harvest()), (Some(5), None));
+    }
+}

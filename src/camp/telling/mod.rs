@@ -1,0 +1,84 @@
+//! The pastimes, in words.
+
+mod games;
+mod mix;
+mod stories;
+
+use anyhow::Result;
+
+use crate::dice::{Seed, Seeded};
+use crate::ui::input::Input;
+use crate::ui::messages::{Messages, say};
+use crate::ui::output::Output;
+use crate::ui::text::{Tone, pad};
+
+pub struct Campfire<'a> {
+    messages: &'a Messages,
+    pub out: Output,
+    seed: Seed,
+    chance: Seeded,
+    /// Opened at the first question, so that a story never reads input.
+    input: Option<Input>,
+}
+
+impl<'a> Campfire<'a> {
+    pub fn new(messages: &'a Messages, seed: Seed) -> Self {
+        Self { messages, out: Output::new(), seed, chance: Seeded::new(seed), input: None }
+    }
+
+    pub fn list(&mut self) -> Result<()> {
+        self.out.line(&say!(self.messages, "camp-list"))?;
+        let games = ["blackjack", "tictactoe", "mix", "garden", "household", "family"];
+        self.out.lines(games.map(|game| {
+            format!(
+                "  {} {}",
+                pad(&Tone::Strong.on(game), 10),
+                say!(self.messages, &format!("camp-{game}"))
+            )
+        }))
+    }
+
+    fn head(&mut self, game: &str) -> Result<()> {
+        let title = Tone::Strong.on(say!(self.messages, &format!("title-{game}")));
+        self.out.line(&say!(self.messages, "head", title = title, seed = self.seed.to_string()))
+    }
+
+    /// Asks until `understood` takes the answer; `None` when the player leaves.
+    fn ask<T>(
+        &mut self,
+        question: &str,
+        understood: impl Fn(&str) -> Option<T>,
+    ) -> Result<Option<T>> {
+        loop {
+            self.out.line(question)?;
+            let answer = self
+                .input
+                .get_or_insert_with(Input::new)
+                .ask(&mut self.out, "> ")?
+                .map(|line| line.to_lowercase());
+            let Some(answer) =
+                answer.filter(|answer| !["q", "quit", "exit", "выход"].contains(&answer.as_str()))
+            else {
+                return Ok(None);
+            };
+            if let Some(answer) = understood(&answer) {
+                return Ok(Some(answer));
+            }
+            self.out.line(&Tone::Warning.on(say!(self.messages, "ask-again")))?;
+        }
+    }
+
+    /// An answer that begins one of the words, in either language.
+    fn either(&mut self, question: &str, yes: &[&str], no: &[&str]) -> Result<Option<bool>> {
+        let begins = |words: &[&str], answer: &str| {
+            !answer.is_empty() && words.iter().any(|word| word.starts_with(answer))
+        };
+        self.ask(&say!(self.messages, question), |answer| {
+            begins(yes, answer).then_some(true).or(begins(no, answer).then_some(false))
+        })
+    }
+
+    fn again(&mut self) -> Result<bool> {
+        Ok(self.either("ask-play-again", &["yes", "да"], &["no", "нет"])? == Some(true))
+    }
+}

@@ -1,0 +1,126 @@
+use std::cmp::Ordering;
+use std::io::IsTerminal;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::Args;
+
+use super::options::{Seeding, TableFormat};
+use super::{Setting, WrongUsage};
+use crate::dice::{Chance, Seeded};
+use crate::event::Step;
+use crate::files::sortable::{Item, Sortable};
+use crate::files::text::{decode, read_bytes, read_stream};
+use crate::turn_order::gnome_sort;
+use crate::ui::animation::Animation;
+use crate::ui::messages::say;
+use crate::ui::output::{Output, is_screen, notice};
+use crate::ui::text::painted;
+use crate::ui::{interrupt, sorted};
+
+const MOST_ANIMATED: usize = 1_000;
+
+/// Gnome-sort numbers, or the rows of a table, and watch it
+#[derive(Args)]
+#[command(after_help = "Example:
+  turnorder sort 5 3 8 1 --animate-sort
+  turnorder sort students.csv --by Algebra..History")]
+pub struct Sort {
+    /// A file, or numbers; with neither, standard input. At most 10,000 rows
+    #[arg(value_name = "FILE | NUMBERS", allow_negative_numbers = true)]
+    input: Vec<String>,
+    /// A column's name or number; for several, as A,B or A..E, their mean
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',', visible_aliases = ["column", "mean"])]
+    by: Vec<String>,
+    /// Highest first
+    #[arg(long, visible_alias = "desc")]
+    descending: bool,
+    /// Sort so many random numbers
+    #[arg(long, value_name = "N", conflicts_with_all = ["input", "by"], value_parser = clap::value_parser!(u16).range(1..=10_000))]
+    random: Option<u16>,
+    /// With --animate-sort: how long each step shows, in milliseconds
+    #[arg(long, value_name = "MS")]
+    delay: Option<u32>,
+    /// Text for people, JSON or CSV
+    #[arg(long, value_enum, default_value_t)]
+    format: TableFormat,
+    #[command(flatten)]
+    seeding: Seeding,
+}
+
+impl Sort {
+    pub(super) fn run(self, setting: &Setting) -> Result<()> {
+        let (mut sortable, messages, mut out) = (self.read()?, &setting.messages, Output::new());
+        let animates = setting.animate_sort && self.format == TableFormat::Text;
+        ensure!(
+            !animates || sortable.items.len() <= MOST_ANIMATED,
+            "there are more than the limit of 1,000 rows for --animate-sort"
+        );
+        let rows = sortable
+            .items
+            .iter()
+            .filter(|_| animates)
+            .map(|item| sorted::label(&sortable, item))
+            .collect();
+        let ascending = |a: &Item, b: &Item| a.key.partial_cmp(&b.key).unwrap_or(Ordering::Equal);
+        let (mut steps, mut comparisons, mut swaps) = (Vec::new(), 0, 0);
+        let mut trace = |step: Step| {
+            (comparisons, swaps) = (comparisons + 1, swaps + usize::from(step.swapped));
+            steps.extend(animates.then_some(step));
+        };
+        gnome_sort(
+            &mut sortable.items,
+            |a, b| if self.descending { ascending(b, a) } else { ascending(a, b) },
+            Some(&mut trace),
+        );
+        if animates {
+            interrupt::watch();
+            Animation { messages, rows, steps: &steps }
+                .show(&mut out, self.delay.map(|delay| Duration::from_millis(delay.into())))?;
+        }
+        match self.format {
+            TableFormat::Text if sortable.header.is_empty() && is_screen() => {
+                out.line(&sorted::lines(&sortable, messages).join(" "))?
+            }
+            TableFormat::Text => sorted::lines(&sortable, messages)
+                .iter()
+                .try_for_each(|line| out.raw(&(painted(line) + "\n")))?,
+            TableFormat::Json => out.json(&sorted::json(&sortable, comparisons, swaps))?,
+            TableFormat::Csv => out.raw(&sorted::csv(&sortable, messages)?)?,
+        }
+        out.flush()?;
+        if !animates && self.format != TableFormat::Json {
+            notice(&say!(messages, "sort-counts", comparisons = comparisons, swaps = swaps));
+        }
+        Ok(())
+    }
+
+    fn read(&self) -> Result<Sortable> {
+        let table = |bytes: Result<Vec<u8>>| Sortable::of_text(&decode(&bytes?)?, &self.by);
+        match (&self.input[..], self.random) {
+            (_, Some(count)) => {
+                let mut chance = Seeded::new(self.seeding.seed());
+                Sortable::of_numbers(
+                    &(0..count).map(|_| format!("{} ", chance.pick(99) + 1)).collect::<String>(),
+                )
+            }
+            ([], _) if std::io::stdin().is_terminal() => {
+                bail!(WrongUsage("give numbers or a file, as in: turnorder sort 5 3 8 1".into()))
+            }
+            ([], _) => table(read_stream(std::io::stdin())),
+            ([dash], _) if dash == "-" => table(read_stream(std::io::stdin())),
+            ([file], _)
+                if Path::new(file).is_file()
+                    || file.contains(char::is_alphabetic)
+                        && Sortable::of_numbers(file).is_err() =>
+            {
+                table(read_bytes(Path::new(file))).context(file.clone())
+            }
+            _ if !self.by.is_empty() => {
+                bail!(WrongUsage("--by is for the columns of a table; give a file".into()))
+            }
+            (numbers, _) => Sortable::of_numbers(&numbers.join(" ")),
+        }
+    }
+}
