@@ -1,6 +1,6 @@
 //! Reads which attacks a Multiattack makes, and how many of each.
 
-use super::prose::plain;
+use super::prose::{NUMBERS, plain};
 
 /// One of the creature's attacks.
 pub struct Weapon<'a> {
@@ -13,14 +13,12 @@ pub struct Weapon<'a> {
 pub type Routine = Vec<(usize, String)>;
 
 fn count_of(word: &str) -> Option<String> {
-    const WORDS: [&str; 10] =
-        ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
     let is_figure = word.len() <= 4
         && word
             .split('d')
             .all(|part| part.parse::<u8>().is_ok_and(|number| (1..=20).contains(&number)))
         && word.matches('d').count() <= 1;
-    WORDS
+    NUMBERS
         .iter()
         .position(|known| *known == word)
         .map(|at| (at + 1).to_string())

@@ -11,6 +11,8 @@ use crate::battle::tables::Until;
 
 pub const ABILITIES: [&str; 6] =
     ["strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"];
+pub const NUMBERS: [&str; 10] =
+    ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
 /// The conditions that the engine has an effect for.
 pub const CONDITIONS: [&str; 5] = ["poisoned", "frightened", "blinded", "stunned", "paralyzed"];
 /// What a failed save may also do, which we do not model.
@@ -31,6 +33,8 @@ const BEYOND_US: [&str; 12] = [
 /// What an action may need first, which never comes about here.
 const PRECONDITIONS: [&str; 7] =
     ["grappl", "charmed", "swallow", "engulf", "willing", "sleeping", "wall "];
+/// Half of what a formula may hold, because a swarm's has two amounts in it.
+const MOST_DICE: i32 = crate::dice::notation::MOST_DICE as i32 / 2;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Dose {
@@ -60,6 +64,8 @@ pub struct SavingThrow {
 pub struct Reading {
     pub to_hit: Option<i32>,
     pub is_melee: bool,
+    /// It is only for a target that is prone, grappled or the like.
+    pub needs_opening: bool,
     pub damage: Vec<Dose>,
     pub save: Option<SavingThrow>,
     pub heal: Option<Dose>,
@@ -111,7 +117,7 @@ fn signed(input: &mut &str) -> Cut<i32> {
 
 fn dice(input: &mut &str) -> Cut<Dose> {
     let thrown = (opt(number), 'd', number)
-        .verify(|(count, _, sides)| count.unwrap_or(1) <= 1_000 && *sides > 0);
+        .verify(|(count, _, sides)| count.unwrap_or(1) <= MOST_DICE && *sides > 0);
     let ((count, _, sides), bonus) = (thrown, opt(preceded(space0, signed))).parse_next(input)?;
     let count = count.unwrap_or(1);
     let formula =
@@ -132,7 +138,7 @@ fn amount(input: &mut &str) -> Cut<Dose> {
 }
 
 fn damage(input: &mut &str) -> Cut<Dose> {
-    let word = || take_while(1.., char::is_alphabetic).verify(|word: &str| word != "damage");
+    let word = || take_while(1..=40, char::is_alphabetic).verify(|word: &str| word != "damage");
     let kind = terminated(word(), (space1, opt(("or ", word(), space1))));
     let (dose, _, kind, _) = (amount, space0, opt(kind), "damage").parse_next(input)?;
     Ok(Dose { kind: kind.map(String::from), ..dose })
@@ -145,6 +151,13 @@ fn sentence(text: &str) -> (&str, &str) {
 
 fn has_any(text: &str, words: &[&str]) -> bool {
     words.iter().any(|word| text.contains(word))
+}
+
+/// "If it has nobody grappled" always holds, and so is none.
+fn has_precondition(text: &str) -> bool {
+    text.split([',', '.']).any(|clause| {
+        has_any(clause, &PRECONDITIONS) && !has_any(clause, &["has no", "isn't", "is not"])
+    })
 }
 
 fn says_more(text: &str) -> bool {
@@ -254,19 +267,31 @@ fn saving_throw(
     })
 }
 
-/// How many an area is taken to catch.
+/// How many an area is taken to catch, or how many bolts there are.
 fn caught(text: &str) -> u32 {
-    if !has_any(text, &["each ", "creatures"]) {
-        return 1;
+    if let Some((bolts, _)) = text.split_once("each of which") {
+        let count = |word| (1..).zip(NUMBERS).find(|(_, known)| *known == word);
+        return bolts.rsplit(' ').find_map(count).map_or(1, |(count, _)| count);
     }
-    let feet = find(text, terminated(number, (one_of(['-', ' ']), alt(("foot", "feet", "ft")))))
-        .map_or(0, |found| found.1);
-    match feet {
+    let Some(each) = text.rfind("each ").or(text.find("creatures")) else { return 1 };
+    let size = |text| {
+        find(text, terminated(number, (one_of(['-', ' ']), alt(("foot", "feet", "ft")))))
+            .map(|found| found.1)
+    };
+    // A distance before "each creature within 10 feet" is the range, and not the area.
+    match size(&text[each..]).or_else(|| size(text)).unwrap_or(0) {
         _ if text.contains(" line") => 2,
         ..=15 => 2,
         16..=30 => 3,
         _ => 4,
     }
+}
+
+/// One turn's worth of what a hit deals at the start of each turn.
+fn lingering(text: &str) -> Option<Dose> {
+    let mut sentences = text.split(". ").filter(|it| it.contains("at the start of each"));
+    let (_, dose, _) = sentences.find_map(|it| find(it, preceded("takes ", damage)))?;
+    (!text.contains("saving throw")).then_some(dose)
 }
 
 pub fn read(text: &str) -> Reading {
@@ -283,7 +308,11 @@ pub fn read(text: &str) -> Reading {
             .unwrap_or(("", after.trim_start_matches([',', ' '])));
         let (damage, rest) = doses(hit, &mut reading.is_partial);
         reading.damage = damage;
-        reading.is_partial |= has_any(aim, &PRECONDITIONS) || aim.contains("prone");
+        if reading.damage.is_empty() {
+            reading.damage.extend(lingering(hit));
+        }
+        reading.needs_opening = has_precondition(aim) || aim.contains("prone");
+        reading.is_partial |= reading.needs_opening || has_any(aim, &PRECONDITIONS);
         let save = find(rest, difficulty).filter(|(before, ..)| !has_any(before, &PRECONDITIONS));
         reading.save = save.as_ref().and_then(|(_, difficulty, after)| {
             saving_throw(*difficulty, after, &mut reading.is_partial)
@@ -297,9 +326,10 @@ pub fn read(text: &str) -> Reading {
             _ => says_more(rest),
         };
     } else if let Some((before, difficulty, after)) = find(&text, difficulty) {
-        let aim =
-            format!("{before} {}", sentence(after).0.split([':', ',']).take(2).collect::<String>());
-        if !has_any(&aim, &PRECONDITIONS) && !text.starts_with("if ") {
+        // The 2024 wording names the targets after the difficulty, and the older one before it.
+        let whom = after.strip_prefix(',').map_or("", |after| sentence(after).0);
+        let aim = format!("{before} {}", whom.split("failure:").next().unwrap_or_default());
+        if !has_precondition(&aim) && !text.starts_with("if ") {
             reading.save = saving_throw(difficulty, after, &mut reading.is_partial);
             reading.targets = caught(&aim);
         }

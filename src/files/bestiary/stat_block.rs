@@ -350,8 +350,12 @@ impl StatBlock {
                 on_hit,
                 ..Action::default()
             };
-            actions
-                .push((if action.heal.is_some() { f64::INFINITY } else { reading.mean() }, action));
+            let worth = match reading {
+                Reading { heal: Some(_), .. } => f64::INFINITY,
+                Reading { needs_opening: true, .. } => 0.0,
+                _ => reading.mean(),
+            };
+            actions.push((worth, action));
         }
         actions.sort_by(|a, b| b.0.total_cmp(&a.0));
         let (mut ordered, mut is_settled) = (Vec::<Action>::new(), false);

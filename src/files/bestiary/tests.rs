@@ -89,6 +89,56 @@ fn areas_are_read_in_both_wordings() {
     assert_eq!(read("One creature grappled by it must succeed on a DC 14 Strength saving throw or take 7 (2d6) acid damage.").save, None);
 }
 
+const BURN: &str = "must succeed on a DC 12 Dexterity saving throw or take 7 (2d6) fire damage.";
+
+#[test]
+fn an_area_is_sized_by_itself_and_not_by_its_range() {
+    for (text, targets) in [
+        (format!("It lobs a coal up to 90 feet. Each creature within 5 feet of the coal {BURN}"), 2),
+        (format!("It looses five sparks, each of which seeks a foe within 90 feet. The foe {BURN}"), 5),
+        ("Dexterity Saving Throw: DC 12, each creature in a 40-foot-long, 10-foot-wide Line. Failure: 7 (2d6) Fire damage.".into(), 2),
+    ] {
+        assert_eq!(read(&text).targets, targets, "{text}");
+    }
+}
+
+#[test]
+fn holding_nobody_is_no_precondition() {
+    let text = format!("The newt belches, so long as it has nobody grappled. Each foe near {BURN}");
+    assert_eq!(shown(&read(&text).save.unwrap().damage), "2d6 fire");
+}
+
+#[test]
+fn a_hit_that_only_hurts_later_deals_one_turn_of_it() {
+    let later = "Whoever is wrapped takes 5 (2d4) cold damage at the start of each round.";
+    for (hit, damage) in [("It wraps the foe.", "2d4 cold"), ("1 acid damage.", "1 acid")] {
+        let reading = read(&format!("{HIT} {hit} {later}"));
+        assert_eq!((shown(&reading.damage).as_str(), reading.is_partial), (damage, true));
+    }
+}
+
+#[test]
+fn an_attack_that_needs_an_opening_is_the_last_resort() {
+    let actions = [
+        ("Squash", "Melee Attack: +5 to hit, one prone foe. Hit: 9 acid damage.".into()),
+        ("Nip", format!("{HIT} 1 acid damage.")),
+    ];
+    let actions = actions.map(|(name, text)| Feature { name: name.into(), text, usage: None });
+    let entry = StatBlock { actions: actions.into(), ..StatBlock::default() }.entry();
+    assert_eq!(serde_json::to_value(entry).unwrap()["actions"][0]["name"], "Nip");
+}
+
+#[test]
+fn damage_that_would_not_compile_is_left_to_a_note() {
+    for hit in [
+        "600d6 fire damage, or 600d4 fire damage if it is bloodied.".into(),
+        format!("1 {} damage.", "a".repeat(300)),
+    ] {
+        let reading = read(&format!("{HIT} {hit}"));
+        assert!(reading.damage.is_empty() && reading.is_partial, "{hit}");
+    }
+}
+
 #[test]
 fn a_multiattack_is_the_first_routine_that_fits() {
     let weapons = [
