@@ -104,6 +104,7 @@ impl<'a, S: Subscriber> Explorer<'a, S> {
             bytes as f64 / self.budget.bytes as f64,
             self.work as f64 / self.budget.replays() as f64,
         );
+        let used = used.max(positions as f64 / self.budget.positions() as f64);
         self.watcher.progress((used.max(work) * 1e3) as u64, 1_000);
         // Starting values are rolled whatever the others showed, so there the count is sure.
         let hopeless = self.steps.lists() == 0

@@ -73,6 +73,11 @@ impl Budget {
         Self { bytes: (mib as usize).saturating_mul(1 << 20) }
     }
 
+    /// Even where more would fit, so that a fight that is too large is found out in seconds.
+    fn positions(self) -> usize {
+        self.bytes / 360
+    }
+
     /// Work is rationed along with memory, as a few positions may have a great many ways between them.
     fn replays(self) -> u64 {
         self.bytes as u64 / 16

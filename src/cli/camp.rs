@@ -81,16 +81,16 @@ struct Household {
     #[arg(long, conflicts_with = "runs")]
     alone: bool,
     /// Food eaten at a meal, for as much satiety
-    #[arg(long, value_name = "N", default_value_t = 20)]
+    #[arg(long, value_name = "N", default_value_t = 25)]
     meal: u16,
     /// Satiety that a day's work takes
-    #[arg(long, value_name = "N", default_value_t = 10)]
+    #[arg(long, value_name = "N", default_value_t = 15)]
     toil: u16,
     /// Money that a day's work brings
-    #[arg(long, value_name = "N", default_value_t = 50)]
+    #[arg(long, value_name = "N", default_value_t = 40)]
     wage: u16,
     /// Money spent at the shop, for as much food
-    #[arg(long, value_name = "N", default_value_t = 50)]
+    #[arg(long, value_name = "N", default_value_t = 30)]
     basket: u16,
     /// Satiety that play takes, and so does a day with nothing to eat
     #[arg(long, value_name = "N", default_value_t = 10)]

@@ -108,7 +108,10 @@ mod tests {
     fn every_kind_has_a_name() {
         let (messages, fight) = (Messages::new(Language::En), crate::testing::roster("", &["A x"]));
         for kind in <EffectType as strum::VariantArray>::VARIANTS {
-            assert!(!name(Voice { messages: &messages, fight: &fight }, *kind, None).starts_with("kind-"));
+            assert!(
+                !name(Voice { messages: &messages, fight: &fight }, *kind, None)
+                    .starts_with("kind-")
+            );
         }
     }
 }

@@ -8,9 +8,15 @@ use serde_json::Value;
 use crate::support::*;
 
 fn files(folder: &str, ending: &str) -> Vec<(String, String)> {
-    let paths = fs::read_dir(project(&format!("tests/frozen/{folder}"))).unwrap().map(|file| file.unwrap().path());
+    let paths = fs::read_dir(project(&format!("tests/frozen/{folder}")))
+        .unwrap()
+        .map(|file| file.unwrap().path());
     let wanted = paths.filter(|path| path.extension().is_some_and(|its| its == ending));
-    let files: Vec<_> = wanted.map(|path| (path.file_stem().unwrap().display().to_string(), fs::read_to_string(&path).unwrap())).collect();
+    let files: Vec<_> = wanted
+        .map(|path| {
+            (path.file_stem().unwrap().display().to_string(), fs::read_to_string(&path).unwrap())
+        })
+        .collect();
     assert!(!files.is_empty());
     files
 }
@@ -18,8 +24,12 @@ fn files(folder: &str, ending: &str) -> Vec<(String, String)> {
 /// Objects may gain fields.
 fn keeps(now: &Value, then: &Value) -> bool {
     match (now, then) {
-        (Value::Object(now), Value::Object(then)) => then.iter().all(|(key, then)| now.get(key).is_some_and(|now| keeps(now, then))),
-        (Value::Array(now), Value::Array(then)) => now.len() == then.len() && now.iter().zip(then).all(|(now, then)| keeps(now, then)),
+        (Value::Object(now), Value::Object(then)) => {
+            then.iter().all(|(key, then)| now.get(key).is_some_and(|now| keeps(now, then)))
+        }
+        (Value::Array(now), Value::Array(then)) => {
+            now.len() == then.len() && now.iter().zip(then).all(|(now, then)| keeps(now, then))
+        }
         _ => now == then,
     }
 }
@@ -30,14 +40,20 @@ fn assert_reproduces(mut now: Vec<Value>, then: &str, name: &str) {
     let then = parse_events(then);
     now.retain(|event| then.iter().any(|old| old["event"] == event["event"]));
     assert_eq!(now.len(), then.len(), "{name}");
-    now.iter().zip(&then).for_each(|(now, then)| assert!(keeps(now, then), "{name}: {now} was {then}"));
+    now.iter()
+        .zip(&then)
+        .for_each(|(now, then)| assert!(keeps(now, then), "{name}: {now} was {then}"));
 }
 
 #[test]
 fn seeds_give_the_battles_that_they_gave() {
     for (name, events) in files("seeds", "jsonl") {
         let (source, seed) = name.split_once('-').unwrap();
-        assert_reproduces(Folder::new().events(&format!("simulate {source} --seed {seed}")), &events, &name);
+        assert_reproduces(
+            Folder::new().events(&format!("simulate {source} --seed {seed}")),
+            &events,
+            &name,
+        );
     }
 }
 
@@ -48,13 +64,20 @@ fn saves_of_version_1_open_whole_and_go_on_as_they_did() {
         folder.write("save.json", &save);
         let events = fs::read_to_string(project(&format!("tests/frozen/v1/{name}.jsonl"))).unwrap();
         if name.starts_with("played") {
-            let played = folder.run_with("play save.json --format jsonl", "undo\nredo\nnext\nnext\nshow\n");
+            let played =
+                folder.run_with("play save.json --format jsonl", "undo\nredo\nnext\nnext\nshow\n");
             assert_reproduces(parse_events(&played.out), &events, &name);
             continue;
         }
         folder.out("load save.json --turns 0 --save again.json");
-        let [now, then] = [folder.read("again.json"), save].map(|text| serde_json::from_str::<Value>(&text).unwrap());
-        assert!(["turn", "order", "combatants", "generator", "scenario"].iter().all(|key| keeps(&now[key], &then[key])), "{name}");
+        let [now, then] = [folder.read("again.json"), save]
+            .map(|text| serde_json::from_str::<Value>(&text).unwrap());
+        assert!(
+            ["turn", "order", "combatants", "generator", "scenario"]
+                .iter()
+                .all(|key| keeps(&now[key], &then[key])),
+            "{name}"
+        );
         assert_reproduces(folder.events("load save.json --turns 12"), &events, &name);
     }
 }
@@ -64,9 +87,14 @@ fn the_save_in_the_repository_is_what_the_first_command_writes() {
     let folder = Folder::new();
     folder.out("simulate --turns 10 --seed 42");
     // The README's commands change the file in the checkout, so it is git that is asked.
-    let committed = std::process::Command::new("git").args(["show", ":./saves/battle.json"]).current_dir(project("")).output();
+    let committed = std::process::Command::new("git")
+        .args(["show", ":./saves/battle.json"])
+        .current_dir(project(""))
+        .output();
     match committed.ok().filter(|output| output.status.success()) {
-        Some(output) => assert_eq!(String::from_utf8_lossy(&output.stdout), folder.read("saves/battle.json")),
+        Some(output) => {
+            assert_eq!(String::from_utf8_lossy(&output.stdout), folder.read("saves/battle.json"))
+        }
         None => eprintln!("skipped: this is no git checkout"),
     }
 }

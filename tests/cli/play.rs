@@ -73,7 +73,7 @@ fn a_referee_needs_only_names() {
     assert_eq!(of_kind(&events, "damage")[0]["health"], json!(null));
     assert_eq!((of_kind(&events, "death").len(), of_kind(&events, "end").len()), (2, 0));
     assert_eq!(of_kind(&events, "error")[0]["code"], "no_odds");
-    assert_has(&folder.out("play t.json"), &["4 damage", "Bob's turn"]);
+    assert_has(&folder.out("play t.json"), &["4 taken", "Bob's turn"]);
     assert_has(&folder.error("odds t.json"), &["health is known"]);
 }
 

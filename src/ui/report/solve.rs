@@ -148,7 +148,14 @@ impl Solved<'_> {
                 high: 0.0,
             };
             let mut row = cells(words::choice(voice, advice.actor, &option.choice), option);
-            row.push(if cost.value.abs() < 5e-5 { String::new() } else { points(cost) }.into());
+            row.push(
+                if -cost.value < best.win.margin().max(5e-5) {
+                    String::new()
+                } else {
+                    points(cost)
+                }
+                .into(),
+            );
             row
         }));
         blocks.push(Block::Table(rows));
