@@ -16,6 +16,7 @@ use crate::event::TeamId;
 /// A wider range is first tried at so many even steps.
 const GRID: i64 = 200;
 const FIRST_RUNS: u64 = 1_000;
+const MOST_RUNS: u64 = 256_000;
 /// Each round of the search spends about this many runs, on ever fewer values.
 const RUNS_A_ROUND: u64 = 400_000;
 /// Shared among the values. Where that does not do, an exact answer is not cheap.
@@ -60,6 +61,8 @@ pub struct Tuner<'a, E> {
     watcher: &'a dyn Watcher,
     /// `None` once exact answers have proved too dear.
     budget: Option<Budget>,
+    /// For each value at first, and at the most.
+    runs: RangeInclusive<u64>,
     points: BTreeMap<i64, Point>,
 }
 
@@ -91,8 +94,10 @@ impl<'a, E: Send> Tuner<'a, E> {
     ) -> Result<Self, E> {
         let values = grid(range, GRID);
         let budget = runs.is_none().then(|| Budget::mib((EXACT_MIB / values.len()).min(64) as u32));
-        let mut tuner = Self { variant, seed, watcher, budget, points: BTreeMap::new() };
+        let most = runs.map_or(MOST_RUNS, |runs| runs * 16);
         let runs = runs.or(usual_runs).unwrap_or(FIRST_RUNS);
+        let mut tuner =
+            Self { variant, seed, watcher, budget, runs: runs..=most, points: BTreeMap::new() };
         tuner.measure(&grid(range, 2), runs)?;
         tuner.budget = budget.filter(|_| {
             tuner.points.values().filter(|point| point.runs == 0).count() * 2 > tuner.points.len()
@@ -143,14 +148,14 @@ impl<'a, E: Send> Tuner<'a, E> {
     /// Spends its further runs only on the values that could still be the nearest.
     pub fn seek(&mut self, target: f64) -> Result<Tuned, E> {
         let miss = |point: &Point| (point.win.value - target).abs();
-        let mut runs = self.points.values().map(|point| point.runs).fold(FIRST_RUNS, u64::max);
+        let mut runs = *self.runs.start();
         loop {
             self.close_in(target, runs)?;
             let mut rivals = self.points();
             rivals.sort_by(|a, b| miss(a).total_cmp(&miss(b)));
             let nearest = rivals[0];
             if nearest.runs == 0 && rivals.iter().all(|rival| rival.runs == 0)
-                || runs > RUNS_A_ROUND / 4
+                || runs >= *self.runs.end()
                 || self.watcher.has_had_enough()
             {
                 let well_known = rivals.iter().find(|rival| rival.runs == 0 || rival.runs >= runs);

@@ -38,7 +38,7 @@ pub struct Tune {
     /// The chance that you want; without it, the whole curve
     #[arg(long, value_name = "PERCENT")]
     win: Option<Percent>,
-    /// Always sample, and at least this many battles for each value
+    /// Always sample: this many battles for each value, and up to 16 times that near the answer
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1 << 40))]
     runs: Option<u64>,
     /// Text for people, JSON, or the curve as CSV

@@ -3,9 +3,9 @@ use crate::support::*;
 #[test]
 fn numbers_come_out_bare_and_the_counts_beside_them() {
     let folder = Folder::new();
-    // The gnome swaps 3 and -1, passes, then carries 2,5 back one place and passes twice more.
+    // The gnome swaps 3 with -1 and then with 2,5, and passes both pairs once more.
     let run = folder.run("sort 3 -1 2,5");
-    assert_eq!((run.out.as_str(), run.err.as_str()), ("-1\n2,5\n3\n", "5 comparisons, 2 swaps\n"));
+    assert_eq!((run.out.as_str(), run.err.as_str()), ("-1\n2,5\n3\n", "4 comparisons, 2 swaps\n"));
     assert_eq!(folder.run_with("sort --descending", "2\n1.0, 1\n7").out, "7\n2\n1.0\n1\n");
     assert_has(&folder.out("sort 2 1 --animate-sort"), &["1 swaps above 2"]);
     assert_has(&folder.error("sort 1 two"), &["\"two\" is no number"]);

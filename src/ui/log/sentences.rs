@@ -95,7 +95,11 @@ impl<'a> Sentences<'a> {
                 )
             }
             None => {
-                format!("  {sentence} {}", Tone::Faint.on(health_figure(self.voice, health, one)))
+                format!(
+                    "  {} {}",
+                    pad(&sentence, 34),
+                    Tone::Faint.on(health_figure(self.voice, health, one))
+                )
             }
         });
     }
