@@ -65,11 +65,13 @@ pub fn rate(
         }
         runs += 1.0;
     }
-    let sure_lead = |tally: &Tally| {
-        tally.lead[0] - (tally.lead[1] - tally.lead[0].powi(2) / runs).max(0.0).sqrt()
+    // Waiting seldom helps, and is on offer at every turn, so luck has the most chances to favour it.
+    let sure_lead = |(choice, tally): &(Choice, Tally)| {
+        let noise = (tally.lead[1] - tally.lead[0].powi(2) / runs).max(0.0).sqrt();
+        tally.lead[0] - noise * if *choice == Choice::Wait { 4.0 } else { 1.5 }
     };
     let mut rated: Vec<_> = choices.into_iter().zip(tallies).collect();
-    rated.sort_by(|a, b| sure_lead(&b.1).total_cmp(&sure_lead(&a.1)));
+    rated.sort_by(|a, b| sure_lead(b).total_cmp(&sure_lead(a)));
     let options =
         rated.into_iter().map(|(choice, tally)| Rated::sampled(choice, tally.worth, runs));
     Some(Advice { actor, options: options.collect() })

@@ -6,6 +6,7 @@ use clap::Args;
 use super::Setting;
 use super::options::ReportFormat;
 use super::source::{Changes, SOURCE_HELP};
+use crate::files::source::Source;
 use crate::ui::check::Understood;
 use crate::ui::messages::say;
 use crate::ui::output::{Output, notice};
@@ -25,7 +26,10 @@ pub struct Check {
 
 impl Check {
     pub(super) fn run(self, setting: &Setting) -> Result<()> {
-        let (opened, messages) = (self.changes.open(&self.source)?, &setting.messages);
+        let (opened, messages) = (
+            self.changes.apply_as(&Source::open(&self.source)?, &self.source, false)?,
+            &setting.messages,
+        );
         let (understood, warnings) =
             (Understood::of(opened.voice(messages)), opened.warnings(messages));
         let mut out = Output::new();

@@ -118,10 +118,14 @@ impl Changes {
         let mut opened = self.apply_as(source, path, false)?;
         if let (Some(saved), true) = (&mut opened.under_way, opened.fight.tables.refereed) {
             let tables = opened.fight.left_to_itself(&saved.state);
+            let unknown =
+                opened.fight.scenario.combatants.iter().find(|entry| entry.health.is_none());
+            let name = unknown.map_or("NAME", |entry| &entry.name);
             opened.fight.tables = tables.with_context(|| {
                 format!(
-                    "{}: not everyone's health is known; give it with --set NAME.health=30",
-                    path.display()
+                    "{}: not everyone's health is known; give it with --set {}",
+                    path.display(),
+                    as_argument(&format!("{name}.health=30"))
                 )
             })?;
             saved.state.settle_outcome(&opened.fight.tables);

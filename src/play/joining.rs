@@ -4,22 +4,15 @@ use super::Game;
 use super::command::{Refusal, Word, joined};
 use super::names::without_number;
 use crate::scenario::model::Entry;
-use crate::scenario::setting::Setting;
+use crate::scenario::setting::{Setting, spelled_out};
 use crate::scenario::{Fight, MOST_COMBATANTS, Scenario, creatures};
 
 fn refused(error: impl ToString) -> Refusal {
     Refusal::Scenario(error.to_string())
 }
 
-fn key_for(word: &str) -> Option<&'static str> {
-    Some(match word.to_lowercase().as_str() {
-        "hp" | "health" => "health",
-        "init" | "initiative" => "initiative",
-        "ac" | "armor" => "armor",
-        "team" | "side" => "team",
-        "count" => "count",
-        _ => return None,
-    })
+fn is_bare_key(word: &str) -> bool {
+    ["health", "initiative", "armor", "team", "count"].contains(&spelled_out(&word.to_lowercase()))
 }
 
 impl Game {
@@ -34,9 +27,8 @@ impl Game {
         {
             (count, words) = (number, rest);
         }
-        let is_key = |word: &Word| {
-            !word.quoted && (word.text.contains('=') || key_for(&word.text).is_some())
-        };
+        let is_key =
+            |word: &Word| !word.quoted && (word.text.contains('=') || is_bare_key(&word.text));
         let (name, rest) =
             words.split_at(words.iter().skip(1).position(is_key).map_or(words.len(), |at| at + 1));
         let mut rest = rest.iter().filter(|word| !word.is(",")).map(|word| word.text.as_str());
@@ -45,9 +37,10 @@ impl Game {
                 .split_once('=')
                 .or_else(|| Some((word, rest.next()?)))
                 .ok_or(Refusal::Usage("add"))?;
-            match key_for(key).unwrap_or(key) {
+            match spelled_out(key) {
                 "count" => count = value.parse().map_err(|_| Refusal::NotANumber(value.into()))?,
-                key => keys.push((key, value)),
+                "initiative" if value.starts_with('+') => keys.push((key, format!("d20{value}"))),
+                key => keys.push((key, value.into())),
             }
         }
         let name = joined(name);
@@ -56,9 +49,7 @@ impl Game {
         }
         let mut entry = self.creature(&name);
         for (key, value) in keys {
-            Setting { path: key.into(), value: value.into() }
-                .apply_to(&mut entry, key)
-                .map_err(refused)?;
+            Setting { path: key.into(), value }.apply_to(&mut entry, key).map_err(refused)?;
         }
         let fight = &self.now().fight;
         if entry.team.is_none() && !fight.tables.refereed {

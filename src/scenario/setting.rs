@@ -55,6 +55,17 @@ fn after<'a>(path: &'a str, name: &str) -> Option<&'a str> {
         .map(|at| &path[at + 1..])
 }
 
+/// The key that a short word of the table stands for.
+pub fn spelled_out(key: &str) -> &str {
+    match key.to_lowercase().as_str() {
+        "hp" => "health",
+        "ac" => "armor",
+        "init" => "initiative",
+        "side" => "team",
+        _ => key,
+    }
+}
+
 impl Setting {
     pub fn apply(&self, scenario: &mut Scenario) -> Result<(), SettingError> {
         if self.path == "name" {
@@ -112,7 +123,8 @@ impl Setting {
             None if entry.actions.iter().any(|action| after(path, &action.name).is_some()) => {
                 format!("actions.{path}")
             }
-            None => path.into(),
+            // The keys of "Attack" are the combatant's own.
+            None => spelled_out(after(path, "attack").unwrap_or(path)).into(),
         };
         let (key, keys) = (path.split('.').next().unwrap_or_default(), json!(Entry::default()));
         if keys.get(key.to_lowercase()).is_none() {

@@ -121,6 +121,8 @@ fn set_reaches_any_value() {
     };
     for (text, pointer, value) in [
         ("ogre.health=2d6", "/combatants/4/health", "\"2d6\""),
+        ("Ogre.AC=9", "/combatants/4/armor", "9"),
+        ("Ogre.Attack.damage=9", "/combatants/4/damage", "9"),
         ("Cleric.slots=9", "/combatants/2/stats/slots", "9"),
         ("Wizard.Burning Hands.save.dc=20", "/combatants/3/actions/0/save/dc", "20"),
         ("Goblin 2.armor=1", "/combatants/6/armor", "1"),

@@ -100,7 +100,7 @@ impl<'a> Understood<'a> {
             json!({
                 "name": fight.tables.name(one.id),
                 "team": fight.tables.team(one.team).name,
-                "health": one.max_health,
+                "health": (!fight.tables.profile(one.id).health_unknown).then_some(one.max_health),
                 "armor": one.armor(),
                 "initiative": one.initiative,
                 "stats": stats,

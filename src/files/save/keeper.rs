@@ -116,6 +116,10 @@ impl Keeper {
 
     /// Goes on saving to another file, once that has worked.
     pub fn keep_at(&mut self, path: PathBuf, save: &Save) -> Result<Kept> {
+        // No shell has seen this path.
+        let home =
+            path.strip_prefix("~").ok().and_then(|rest| Some(std::env::home_dir()?.join(rest)));
+        let path = home.unwrap_or(path);
         let same = |own: &Path| {
             own == path
                 || own

@@ -327,6 +327,7 @@ illegal-too-many = That is too many targets; the most is { $most }.
 
 ## solve and tune
 
+solve-no-gain = The plan is not clearly better than tactics; a longer --time may tell them apart.
 solve-lead = With the best play { $team } wins { $best }; with its own tactics { $usual }.
 solve-estimate-lead = With this plan { $team } wins about { $best }; with its own tactics { $usual }.
 solve-estimate = An estimate: at each turn the plan tries every choice and lets tactics play on. Over { $battles } fresh battles its 95% interval is { $interval }.

@@ -7,14 +7,14 @@ use super::{Sitting, outlook, protocol, saving_news, words};
 use crate::analysis::preview::Preview;
 use crate::battle::Pair;
 use crate::files::save::{Keeper, Save};
-use crate::play::{COMMANDS, Query, Reply};
+use crate::play::{COMMANDS, Query, Reply, quoted};
 use crate::ui::console::{BattleFormat, Console};
 use crate::ui::input::Input;
 use crate::ui::interrupt::Interruptible;
 use crate::ui::messages::say;
 use crate::ui::output::notice;
 use crate::ui::standings;
-use crate::ui::text::Tone;
+use crate::ui::text::{Tone, plain};
 
 /// Of an action's targets, so many are listed.
 const TARGETS_LISTED: usize = 8;
@@ -39,6 +39,12 @@ pub fn run(sitting: &mut Sitting, keeper: &mut Keeper, console: Console) -> Resu
         }
     }
     lines.console.out.flush()
+}
+
+/// In quotes, if a command needs them.
+fn as_typed(name: String) -> String {
+    let bare = plain(&name);
+    if quoted(&bare) == bare { name } else { quoted(&bare) }
 }
 
 impl Lines<'_, '_> {
@@ -132,13 +138,13 @@ impl Lines<'_, '_> {
                         voice,
                         Preview::of(view, id, Pair { actor, target: one.id }),
                     );
-                    voice.name(one.id)
+                    as_typed(voice.name(one.id))
                         + &if preview.is_empty() { preview } else { format!(" ({preview})") }
                 });
             let terms = if terms.is_empty() { terms } else { format!(" [{terms}]") };
             lines.push(format!(
                 "  act {}{terms} on {}",
-                voice.action(actor, id),
+                as_typed(voice.action(actor, id)),
                 targets.collect::<Vec<_>>().join("; ")
             ));
         }

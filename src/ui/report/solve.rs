@@ -86,6 +86,9 @@ impl Solved<'_> {
                 cells(say!(voice, "row-baseline"), &self.baseline),
             ]),
         ];
+        if !best.win.is_exact() && best.win.minus(self.baseline.win).low <= 0.0 {
+            blocks.push(Block::Text(say!(voice, "solve-no-gain")));
+        }
         if !self.steps.is_empty() {
             blocks.push(Block::Heading(say!(voice, "solve-plan")));
             blocks.extend(self.steps.iter().map(|(state, actor, choice)| {
