@@ -10,17 +10,19 @@ use crate::scenario::problem::{Field, Key, Suggestion, shortened};
 /// Parsed, a file takes many times its own size; these keep that within bounds.
 const MOST_TOKENS: usize = 3_000_000;
 const MOST_TABLES: usize = 200_000;
-const TOO_MUCH: &str = "it holds more than the limit of 200,000 tables and lists, or 3,000,000 words, in a file \
-    (the limit for a battle is 1,000 combatants)";
+const MOST_KEYS: usize = 300_000;
+const TOO_MUCH: &str = "it holds more than the limit of 200,000 tables and lists, 300,000 keys or 3,000,000 words \
+    in a file (the limit for a battle is 1,000 combatants)";
 
 pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
-    let mut tables = 0;
+    let (mut tables, mut keys) = (0, 0);
     for (tokens, token) in toml_parser::Source::new(text).lex().enumerate() {
         tables += match token.kind() {
             TokenKind::LeftCurlyBracket | TokenKind::LeftSquareBracket | TokenKind::Dot => 1,
             _ => 0,
         };
-        if tokens > MOST_TOKENS || tables > MOST_TABLES {
+        keys += usize::from(token.kind() == TokenKind::Equals);
+        if tokens > MOST_TOKENS || tables > MOST_TABLES || keys > MOST_KEYS {
             bail!(TOO_MUCH);
         }
     }
@@ -31,11 +33,20 @@ pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
         .map_err(|error| mismatch(line(error.inner()), error.path(), error.inner().message()))
 }
 
-pub fn from_json<T: DeserializeOwned>(text: &str) -> Result<T> {
-    let count = |marks: &[u8]| text.bytes().filter(|byte| marks.contains(byte)).count();
-    if text.len() > MOST_TABLES && (count(b"{[") > MOST_TABLES || count(b",") > MOST_TOKENS) {
+pub fn check_json_size(json: &[u8]) -> Result<()> {
+    let exceeds = |marks: &[u8], most| {
+        json.len() > most && json.iter().filter(|byte| marks.contains(byte)).count() > most
+    };
+    let has_many_keys =
+        json.len() > MOST_KEYS && json.windows(2).filter(|pair| pair == b"\":").count() > MOST_KEYS;
+    if exceeds(b"{[", MOST_TABLES) || exceeds(b",", MOST_TOKENS) || has_many_keys {
         bail!(TOO_MUCH);
     }
+    Ok(())
+}
+
+pub fn from_json<T: DeserializeOwned>(text: &str) -> Result<T> {
+    check_json_size(text.as_bytes())?;
     let mut document = serde_json::Deserializer::from_str(text);
     let read = serde_path_to_error::deserialize(&mut document).map_err(|error| {
         match error.inner().is_data() {

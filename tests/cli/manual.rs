@@ -38,8 +38,8 @@ fn run_page(page: &str) {
         if let Some(name) = named.filter(|name| name.contains('.') && !name.contains(' ')) {
             folder.write(name, &text);
         }
-        for session in text.split("$ turnorder ").skip(1).filter(|_| language == "console") {
-            let (command, expected) = session.split_once('\n').unwrap();
+        for example in text.split("$ turnorder ").skip(1).filter(|_| language == "console") {
+            let (command, expected) = example.split_once('\n').unwrap();
             let (command, fails) = command
                 .split_once("  # exits 1")
                 .map_or((command, false), |(command, _)| (command, true));

@@ -101,3 +101,13 @@ fn a_link_in_the_saves_place_stays_a_link() {
     assert!(folder.path("link.json").is_symlink());
     assert_has(&folder.read("real.json"), &["\"turn\": 10"]);
 }
+
+#[test]
+fn a_save_that_could_not_be_opened_again_is_not_written() {
+    let folder = Folder::new();
+    let stats: serde_json::Map<_, _> = (0..256).map(|at| (format!("s_{at}"), json!(1))).collect();
+    let actions: Vec<_> = (0..20).map(|at| json!({"name": format!("A{at}"), "uses": 1})).collect();
+    folder.write("vast.json", json!([{"name": "A", "team": "a", "health": 1, "count": 1000, "stats": stats, "actions": actions}]).to_string());
+    assert_has(&folder.error("simulate vast.json --save out.json"), &["past the limits"]);
+    assert!(!folder.path("out.json").exists());
+}

@@ -3,11 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::Save;
 use crate::files::atomic::{Claim, with_ending};
-use crate::files::text::read_bytes;
+use crate::files::document::check_json_size;
+use crate::files::text::{MOST_BYTES, read_bytes};
 
 pub struct Slot {
     pub path: PathBuf,
@@ -42,6 +43,13 @@ impl Slot {
     /// Returns where the file that was in the way is kept, if there was one.
     pub fn write(&mut self, save: &Save) -> Result<Option<PathBuf>> {
         let bytes = save.to_bytes()?;
+        // A save that could not be opened again must not take the place of one that can.
+        let opens = bytes.len() as u64 <= MOST_BYTES && check_json_size(&bytes).is_ok();
+        ensure!(
+            opens,
+            "cannot save to {}: the battle is past the limits of a file; it needs fewer combatants, stats or actions",
+            self.path.display()
+        );
         let backup = self.replace(save, &bytes).with_context(|| self.failure())?;
         self.known = Some(bytes);
         Ok(backup)
