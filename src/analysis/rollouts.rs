@@ -68,7 +68,7 @@ pub fn rate(
     // Waiting seldom helps, and is on offer at every turn, so luck has the most chances to favour it.
     let sure_lead = |(choice, tally): &(Choice, Tally)| {
         let noise = (tally.lead[1] - tally.lead[0].powi(2) / runs).max(0.0).sqrt();
-        tally.lead[0] - noise * if *choice == Choice::Wait { 4.0 } else { 1.5 }
+        tally.lead[0] - noise * if *choice == Choice::Wait { 4.0 } else { 1.0 }
     };
     let mut rated: Vec<_> = choices.into_iter().zip(tallies).collect();
     rated.sort_by(|a, b| sure_lead(b).total_cmp(&sure_lead(a)));

@@ -43,7 +43,10 @@ impl Origin {
 
     pub fn explain(&self, problem: &Problem) -> anyhow::Error {
         let line = match (&self.lines, problem.field.0.get(1)) {
-            (Lines::Toml(text), _) => document::toml_line(text, &problem.field),
+            // Finding the line means parsing again, which a vast file is not worth.
+            (Lines::Toml(text), _) if text.len() < 1 << 20 => {
+                document::toml_line(text, &problem.field)
+            }
             (Lines::OfEntries(lines), Some(Key::Index(entry, _))) => lines.get(*entry).copied(),
             _ => None,
         };
