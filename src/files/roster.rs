@@ -90,10 +90,10 @@ pub fn read(text: &str) -> Result<Roster> {
     for row in &table.rows {
         let entry =
             entry(row, &columns, &table.header).with_context(|| format!("line {}", row.line))?;
-        let entry = serde_path_to_error::deserialize(entry);
-        scenario.combatants.push(entry.map_err(|error| {
-            anyhow!("line {}: {}: {}", row.line, error.path(), reworded(&error.inner().to_string()))
-        })?);
+        let refused = |error: serde_json::Error| {
+            anyhow!("line {}: {}", row.line, reworded(&error.to_string()))
+        };
+        scenario.combatants.push(serde_json::from_value(entry).map_err(refused)?);
     }
     let ignored = columns
         .iter()
