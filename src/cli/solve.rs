@@ -23,7 +23,6 @@ use crate::ui::progress::{Deadline, Progress};
 use crate::ui::report::solve::{Grounds, Opening, Solved};
 use crate::ui::report::terminal;
 use crate::ui::standings;
-use crate::ui::text::Tone;
 
 const MOST_BATTLES: u64 = 100_000;
 
@@ -211,12 +210,7 @@ impl<'a> Task<'a> {
             .opened
             .matchup()
             .begin(self.seed, Console::new(BattleFormat::Text, self.setting.animate_sort));
-        battle.subscriber.remark(&[say!(
-            voice,
-            "head",
-            title = Tone::Strong.on(voice.title()),
-            seed = self.seed.to_string()
-        )])?;
+        battle.subscriber.remark(&[voice.head(self.seed)])?;
         match self.opened.under_way {
             Some(_) => battle.subscriber.take_up(voice, &battle.state)?,
             None => battle.subscriber.tell(voice, &battle.state)?,

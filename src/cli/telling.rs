@@ -14,7 +14,6 @@ use crate::files::save::{Save, Slot};
 use crate::ui::console::{BattleFormat, Console};
 use crate::ui::messages::say;
 use crate::ui::output::{Closed, notice};
-use crate::ui::text::Tone;
 use crate::ui::voice::Voice;
 use crate::ui::{interrupt, standings};
 
@@ -81,8 +80,7 @@ impl Telling {
             slot.check(&snapshot(&battle))?;
         }
         interrupt::watch();
-        let head =
-            say!(voice, "head", title = Tone::Strong.on(voice.title()), seed = seed.to_string());
+        let head = voice.head(seed);
         let told = (battle.subscriber.remark(&[head]))
             .and_then(|()| opening(&mut battle))
             .and_then(|()| self.play(voice, &mut battle, self.turns(usual.turns)));

@@ -6,6 +6,7 @@ use fluent_bundle::FluentArgs;
 
 use super::messages::{Argument, Messages, say};
 use super::text::{Tone, harmless};
+use crate::dice::Seed;
 use crate::event::{ActionId, CombatantId, DamageType, StatId, TeamId, TextId};
 use crate::scenario::Fight;
 use crate::scenario::problem::shortened;
@@ -99,6 +100,11 @@ impl Voice<'_> {
 
     pub fn quote(&self, text: TextId) -> String {
         self.word(&shortened(&self.fight.tables.words.texts[text.index()]))
+    }
+
+    /// The line that a battle opens with.
+    pub fn head(&self, seed: Seed) -> String {
+        say!(self, "head", title = Tone::Strong.on(self.title()), seed = seed.to_string())
     }
 
     pub fn title(&self) -> String {

@@ -58,15 +58,7 @@ impl Lines<'_, '_> {
     fn open(&mut self) -> Result<()> {
         let (voice, game) = (self.sitting.voice(), &self.sitting.game);
         self.console.start_over();
-        self.console.remark(&[
-            say!(
-                voice,
-                "head",
-                title = Tone::Strong.on(voice.title()),
-                seed = game.seed.to_string()
-            ),
-            say!(voice, "lines-help"),
-        ])?;
+        self.console.remark(&[voice.head(game.seed), say!(voice, "lines-help")])?;
         let is_new = game.moves().len() == 1
             && game
                 .last_move()

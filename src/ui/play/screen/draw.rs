@@ -160,12 +160,7 @@ impl Screen<'_, '_> {
             .map(|chances| say!(voice, "to-win", chances = words::chances(voice, chances)));
         let right = if self.unsaved { Some(Tone::Bad.on(say!(voice, "unsaved"))) } else { chances };
         let right = clip(&right.unwrap_or_default(), columns * 2 / 3);
-        let left = say!(
-            voice,
-            "head",
-            title = Tone::Strong.on(voice.title()),
-            seed = game.seed.to_string()
-        );
+        let left = voice.head(game.seed);
         fit(&left, columns - width(&right) - 1) + " " + &right
     }
 
