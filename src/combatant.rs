@@ -113,6 +113,11 @@ impl Combatant {
     }
 
     #[inline(always)]
+    pub fn can_act(&self) -> bool {
+        self.is_standing() && !self.is_stunned()
+    }
+
+    #[inline(always)]
     pub fn bears(&self, kind: EffectType) -> bool {
         self.effects.iter().any(|effect| effect.kind == kind)
     }

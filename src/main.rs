@@ -1,5 +1,5 @@
 //! A terminal simulator for turn-based RPG combat. Each module imports only those listed after it:
-//! cli, camp, ui, files, play, analysis, scenario, battle, turn_order, effects, combatant, event, dice.
+//! cli, camp, ui, files, play, record, analysis, scenario, battle, turn_order, effects, combatant, event, dice.
 
 mod analysis;
 mod battle;
@@ -11,6 +11,7 @@ mod effects;
 mod event;
 mod files;
 mod play;
+mod record;
 mod scenario;
 #[cfg(test)]
 mod testing;

@@ -1,17 +1,49 @@
-//! The choices of one turn, best first.
+//! What a choice is worth, and the choices of one turn, best first.
 
 use super::estimate::Estimate;
-use super::explorer::without_turn_limit;
 use super::odds::Odds;
-use super::solver::Solution;
-use super::{Budget, Matchup, Watcher, rollouts};
 use crate::battle::{Choice, State, Tables};
-use crate::dice::Seed;
-use crate::event::{CombatantId, TeamId};
+use crate::event::{CombatantId, Outcome, TeamId};
 
-/// Enough for a small fight, in a few tenths of a second.
-const HINT_MIB: u32 = 32;
-pub const ROLLOUTS: u64 = 2_000;
+/// What a team can expect. Plans rank by `win`, then by fewest `deaths`, then by most `health`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Worth {
+    pub win: f64,
+    pub deaths: f64,
+    pub health: f64,
+}
+
+impl Worth {
+    /// If the battle went no further.
+    pub fn of(state: &State, team: TeamId) -> Self {
+        let members = || state.combatants.iter().filter(|one| one.team == team);
+        Self {
+            win: f64::from(state.outcome == Some(Outcome::Won(team))),
+            deaths: members().filter(|one| !one.is_alive()).count() as f64,
+            health: members().map(|one| f64::from(one.health)).sum(),
+        }
+    }
+
+    #[inline]
+    pub fn add(&mut self, other: Self, weight: f64) {
+        self.win += other.win * weight;
+        self.deaths += other.deaths * weight;
+        self.health += other.health * weight;
+    }
+
+    /// By more than rounding could account for.
+    pub fn beats(self, other: Self) -> bool {
+        let leads = [
+            (self.win - other.win, 1e-12),
+            (other.deaths - self.deaths, 1e-11),
+            (self.health - other.health, 1e-10 * (1.0 + self.health)),
+        ];
+        leads
+            .into_iter()
+            .find(|(lead, noise)| lead.abs() > *noise)
+            .is_some_and(|(lead, _)| lead > 0.0)
+    }
+}
 
 #[derive(Clone, Debug)]
 pub struct Rated {
@@ -56,26 +88,5 @@ impl Advice {
             self.options.remove(at.max(twin));
         }
         self
-    }
-}
-
-/// For the open turn: exact if that is quick, and else by rollouts until `timer`'s watcher has had enough.
-pub fn advise<'w>(
-    tables: &Tables,
-    state: &State,
-    watcher: &dyn Watcher,
-    timer: &dyn Fn() -> Box<dyn Watcher + 'w>,
-) -> Option<Advice> {
-    let (team, endless) = (state.one(state.open?.actor).team, without_turn_limit(tables));
-    match Solution::find(
-        Matchup { tables: &endless, from: Some(state) },
-        team,
-        Budget::mib(HINT_MIB),
-        watcher,
-    ) {
-        Ok(mut solution) => solution.advice(state),
-        Err(_) => {
-            rollouts::rate(tables, state, Seed(0), ROLLOUTS, &*timer()).map(Advice::spelled_out)
-        }
     }
 }

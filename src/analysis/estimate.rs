@@ -34,6 +34,11 @@ impl Estimate {
         (self.high - self.value).max(self.value - self.low)
     }
 
+    /// It rests on so few battles that its value alone would mislead.
+    pub fn is_vague(self) -> bool {
+        self.margin() > 0.15
+    }
+
     pub fn is_exact(self) -> bool {
         self.low == self.high
     }

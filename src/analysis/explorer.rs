@@ -10,13 +10,13 @@ use crate::event::Subscriber;
 /// What working out the answer takes for each position, once all are known.
 const WORKING_BYTES: usize = 80;
 
-/// Exact answers ignore `max_turns`: a battle that can never end is a draw.
+/// Without the turn in them, positions that differ only in when they come are one.
 pub fn without_turn_limit(tables: &Tables) -> Tables {
     Tables { max_turns: u32::MAX, ..tables.clone() }
 }
 
 pub(super) struct Explorer<'a, S> {
-    pub positions: Positions<'a>,
+    pub positions: Positions,
     pub steps: Steps,
     pub battle: Battle<'a, Enumerator, S>,
     /// The position that is being looked at.

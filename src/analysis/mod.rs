@@ -1,12 +1,14 @@
 //! Questions about a battle, answered by driving its one set of rules many times over.
 
 pub mod advice;
+mod chain;
 mod enumerator;
 pub mod estimate;
 pub mod exact;
-pub mod explorer;
+mod explorer;
 mod graph;
 pub mod odds;
+pub mod plan;
 mod position;
 pub mod preview;
 pub mod rollouts;
@@ -19,6 +21,7 @@ pub mod tuner;
 use crate::battle::{Battle, State, Tables};
 use crate::dice::{Chance, Seed, Seeded};
 use crate::event::Subscriber;
+use crate::scenario::defaults::TURNS_FOR_EACH;
 
 /// A battle from its start, or from where it stands.
 #[derive(Clone, Copy)]
@@ -33,6 +36,22 @@ impl<'a> Matchup<'a> {
             Battle::resume(self.tables, State::default(), Seeded::new(seed), subscriber);
         self.reset(&mut battle);
         battle
+    }
+
+    /// The turns that are over at its start. An open one is counted in the state, but is yet to be played.
+    fn turns_played(self) -> u32 {
+        self.from.map_or(0, |state| state.turn.saturating_sub(state.open.is_some().into()))
+    }
+
+    /// Until it is a draw.
+    fn turns_left(self) -> u32 {
+        let is_open = self.from.is_some_and(|state| state.open.is_some());
+        self.tables.max_turns.saturating_sub(self.turns_played()).max(is_open.into())
+    }
+
+    /// Whether `max_turns` is so high that it only stands for "never", as the default one does.
+    fn is_untimed(self) -> bool {
+        self.tables.max_turns as usize >= TURNS_FOR_EACH * self.tables.names.len()
     }
 
     #[inline(always)]
@@ -84,14 +103,13 @@ impl Budget {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+/// Why there is no exact answer.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Unfinished {
-    #[error("it has more positions than fit (it stopped at {0})")]
+    /// There are more than fit; it stopped at so many.
     Positions(usize),
-    #[error("its dice can fall in too many ways")]
+    /// The dice can fall in too many ways.
     Ways,
-    #[error("it goes round in circles for too long")]
     Circles,
-    #[error("it was interrupted")]
     Stopped,
 }

@@ -7,8 +7,14 @@ use crate::event::{Cause, Detail, Event, Outcome, Subscriber};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Method {
-    Exact { positions: usize },
-    Sampled { runs: u64 },
+    /// Unless `is_timed`, `max_turns` was taken for "never".
+    Exact {
+        positions: usize,
+        is_timed: bool,
+    },
+    Sampled {
+        runs: u64,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -45,6 +51,8 @@ pub struct CombatantOdds {
 pub(super) struct Blows {
     /// Dealt and taken.
     pub totals: Vec<[u64; 2]>,
+    /// Turns and strikes, as a measure of the work done.
+    pub work: u64,
 }
 
 impl Subscriber for Blows {
@@ -52,11 +60,15 @@ impl Subscriber for Blows {
     fn on(&mut self, event: Event) {
         // Told no lists, we get no event that owns memory. If we might have to drop it, it would
         // be built in full.
-        if let Event::Damage { cause, target, lost, .. } = *std::mem::ManuallyDrop::new(event) {
-            self.totals[target.index()][1] += lost as u64;
-            if let Cause::Combatant(source) = cause {
-                self.totals[source.index()][0] += lost as u64;
+        match *std::mem::ManuallyDrop::new(event) {
+            Event::Damage { cause, target, lost, .. } => {
+                self.totals[target.index()][1] += lost as u64;
+                if let Cause::Combatant(source) = cause {
+                    self.totals[source.index()][0] += lost as u64;
+                }
             }
+            Event::Turn { .. } | Event::Strike { .. } => self.work += 1,
+            _ => {}
         }
     }
 

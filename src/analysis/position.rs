@@ -9,9 +9,9 @@ use indexmap::IndexSet;
 
 use super::Matchup;
 use super::graph::{Node, make_room};
+use crate::battle::State;
 use crate::battle::state::OpenTurn;
 use crate::battle::tables::{Action, Formula, TargetRule, Value, Var};
-use crate::battle::{State, Tables};
 use crate::combatant::Life;
 use crate::dice::formula::Operator;
 use crate::event::{CombatantId, Effect, EffectType, Element, Ends};
@@ -113,7 +113,7 @@ impl Layout {
             .iter()
             .map(|it| it.first_counter..it.first_counter + tables.profiles[it.profile].counters);
         let layout = Self {
-            last_turn: last(Var::Turn),
+            last_turn: if tables.max_turns == u32::MAX { last(Var::Turn) } else { u32::MAX },
             last_round: last(Var::Round),
             order: speeds_change || is_rolled(Value::Initiative),
             initiative: speeds_change || speed_counts && is_rolled(Value::Initiative),
@@ -143,8 +143,9 @@ impl Layout {
 }
 
 /// Every position met so far, numbered in the order of meeting.
-pub struct Positions<'a> {
-    tables: &'a Tables,
+pub struct Positions {
+    teams: usize,
+    max_turns: u32,
     /// Supplies whatever a position leaves out.
     base: State,
     layout: Layout,
@@ -197,10 +198,11 @@ const BEARS: u8 = 0x40;
 const DELAYED: u8 = 0x80;
 const ELEMENTS: &[Element] = <Element as strum::VariantArray>::VARIANTS;
 
-impl<'a> Positions<'a> {
-    pub fn new(matchup: Matchup<'a>) -> Self {
+impl Positions {
+    pub fn new(matchup: Matchup) -> Self {
         Self {
-            tables: matchup.tables,
+            teams: matchup.tables.teams.len(),
+            max_turns: matchup.tables.max_turns,
             base: matchup.from.cloned().unwrap_or_else(|| {
                 let mut base = matchup.tables.blank.clone();
                 base.order.sort_by_initiative(&base.combatants, &mut crate::event::Nobody);
@@ -358,7 +360,7 @@ impl<'a> Positions<'a> {
             state.counters[layout.counters[one.id.index()].clone()]
                 .fill_with(|| key.signed() as i32);
         }
-        state.recount(self.tables.teams.len());
-        state.outcome = state.last_team_standing();
+        state.recount(self.teams);
+        state.outcome = state.ending(self.max_turns);
     }
 }

@@ -2,9 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::advice::{Advice, Rated};
+use super::advice::{Advice, Rated, Worth};
 use super::estimate::Estimate;
-use super::solver::Worth;
 use super::{Matchup, Watcher};
 use crate::battle::{Battle, Choice, State, Tables, View};
 use crate::dice::{Seed, Seeded};
@@ -49,21 +48,35 @@ pub fn rate(
     let mut tallies = vec![Tally::default(); choices.len()];
     let mut battle = Battle::resume(tables, State::default(), Seeded::new(seed), Nobody);
     let (first, mut runs) = (seed.first_run(), 0.0);
-    for run in (0..rollouts).take_while(|run| *run == 0 || !watcher.has_had_enough()) {
-        let mut usual = 0.0;
-        for (choice, tally) in choices.iter().zip(&mut tallies) {
+    let mut ends = Vec::new();
+    'runs: for run in 0..rollouts {
+        // A run counts only once every choice has had it.
+        ends.clear();
+        for choice in &choices {
             battle.state.clone_from(state);
             battle.chance = Seeded::new(Seed(first.0 + run));
             battle.choose(choice).ok()?;
             while !battle.is_over() && battle.state.turn < state.turn + LONGEST_ROLLOUT {
                 battle.play_turn_apart();
+                if battle.state.turn.is_multiple_of(16) && watcher.has_had_enough() {
+                    break 'runs;
+                }
             }
-            let score = score(&battle.state, team);
-            usual = if *choice == Choice::Tactics { score } else { usual };
-            tally.worth.add(Worth::of(&battle.state, team), 1.0);
+            ends.push((Worth::of(&battle.state, team), score(&battle.state, team)));
+        }
+        // Tactics are the first choice.
+        let usual = ends[0].1;
+        for (tally, (worth, score)) in tallies.iter_mut().zip(&ends) {
+            tally.worth.add(*worth, 1.0);
             tally.lead = [tally.lead[0] + score - usual, tally.lead[1] + (score - usual).powi(2)];
         }
         runs += 1.0;
+        if watcher.has_had_enough() {
+            break;
+        }
+    }
+    if runs == 0.0 {
+        return None;
     }
     // Waiting seldom helps, and is on offer at every turn, so luck has the most chances to favour it.
     let sure_lead = |(choice, tally): &(Choice, Tally)| {
@@ -106,11 +119,16 @@ pub fn follow<S: Subscriber>(
 }
 
 /// Where the team first has a choice in one battle, if it ever has.
-pub fn first_choice(matchup: Matchup, team: TeamId, seed: Seed) -> Option<State> {
+pub fn first_choice(
+    matchup: Matchup,
+    team: TeamId,
+    seed: Seed,
+    watcher: &dyn Watcher,
+) -> Option<State> {
     let (mut battle, mut found) = (matchup.begin(seed, Nobody), None);
-    while found.is_none() && !battle.is_over() {
+    while found.is_none() && !battle.is_over() && !watcher.has_had_enough() {
         follow(&mut battle, team, &mut |state| {
-            found = Some(state.clone());
+            found.get_or_insert_with(|| state.clone());
             Choice::Tactics
         });
     }

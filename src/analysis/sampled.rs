@@ -14,6 +14,8 @@ use crate::event::{Outcome, TeamId};
 
 const FIRST_WAVE: u64 = 1 << 10;
 const LARGEST_WAVE: u64 = 1 << 21;
+/// Turns and strikes between two looks at the watcher.
+const WORK_BETWEEN_LOOKS: u64 = 1 << 10;
 const PIECES: u64 = 64;
 /// Of each team's wins, so many are kept to choose a typical one from.
 const EXAMPLES: usize = 48;
@@ -125,6 +127,9 @@ impl<'a> Sample<'a> {
         let done = std::sync::atomic::AtomicU64::new(first);
         let pieces = (0..PIECES).into_par_iter().map(|piece| {
             let mut sample = Self::new(self.matchup, self.seed);
+            if watcher.has_had_enough() {
+                return sample;
+            }
             sample
                 .fight(first + runs * piece / PIECES..first + runs * (piece + 1) / PIECES, watcher);
             watcher.progress(
@@ -145,7 +150,7 @@ impl<'a> Sample<'a> {
             tables,
             state,
             Seeded::new(self.seed),
-            Blows { totals: vec![[0; 2]; tables.names.len()] },
+            Blows { totals: vec![[0; 2]; tables.names.len()], work: 0 },
         )
         .into_plain()
         {
@@ -162,20 +167,22 @@ impl<'a> Sample<'a> {
         watcher: &dyn Watcher,
     ) {
         let (matchup, first_seed) = (self.matchup, self.seed.first_run());
-        'runs: for run in runs {
+        'runs: for run in
+            runs.take_while(|run| !run.is_multiple_of(16) || !watcher.has_had_enough())
+        {
             let seed = Seed(first_seed.0 + run);
             battle.chance = Seeded::new(seed);
             matchup.reset(&mut battle);
             while !battle.is_over() {
                 battle.play_turn();
-                if battle.state.turn.is_multiple_of(256) && watcher.has_had_enough() {
-                    break 'runs;
+                if battle.subscriber.work > WORK_BETWEEN_LOOKS {
+                    battle.subscriber.work = 0;
+                    if !battle.is_over() && watcher.has_had_enough() {
+                        break 'runs;
+                    }
                 }
             }
             self.add(seed, &battle.state);
-            if run.is_multiple_of(16) && watcher.has_had_enough() {
-                break;
-            }
         }
         // A battle that was broken off has left blows that belong to no run; among many they are lost.
         if self.runs() > 0 {

@@ -1,8 +1,9 @@
 use proptest::prelude::*;
 
+use super::advice::Worth;
 use super::odds::Odds;
 use super::sampled::Effort;
-use super::solver::{Solution, Worth};
+use super::solver::Solution;
 use super::*;
 use crate::battle::{Choice, View};
 use crate::dice::{Seed, Seeded};
@@ -42,9 +43,9 @@ fn misses_are_a_cycle() {
 }
 
 #[test]
-fn a_battle_that_can_never_end_is_a_draw_whatever_max_turns_says() {
+fn a_battle_that_can_never_end_is_a_draw() {
     let odds = exactly(&roster(
-        "max_turns = 1",
+        "",
         &[
             "A x health = 1",
             "B y actions = [{ name = 'S', damage = 1, hit_chance = 30, uses = 1 }]",
@@ -55,15 +56,42 @@ fn a_battle_that_can_never_end_is_a_draw_whatever_max_turns_says() {
 }
 
 #[test]
+fn a_timer_is_obeyed_by_exact_odds_and_by_the_solver() {
+    // A has the odd turns, and wins unless it misses in all of them.
+    for (limit, hit_chance, tries) in [(1, 50, 1), (6, 50, 3), (301, 1, 151)] {
+        let hero = format!("A x damage = 100, hit_chance = {hit_chance}");
+        let fight = roster(&format!("max_turns = {limit}"), &[&hero, "B y"]);
+        let (odds, misses) = (exactly(&fight), (1.0 - f64::from(hit_chance) / 100.0).powi(tries));
+        assert_near(odds.draw.value, misses);
+        assert_near(odds.lengths.iter().map(|length| length.1).sum(), 1.0);
+        assert_near(solved(&fight.tables).best().win.value, 1.0 - misses);
+    }
+}
+
+#[test]
+fn the_default_limit_is_obeyed_by_a_battle_that_reaches_it() {
+    let fight = roster("", &["A x", "B y health = 1001, effect = { kind = 'poison', amount = 1 }"]);
+    assert_eq!((exactly(&fight).draw.value, exactly(&fight).mean_turns), (1.0, Some(2_000.0)));
+    assert_eq!(solved(&fight.tables).best().win.value, 0.0);
+}
+
+#[test]
+fn under_a_timer_the_solver_takes_the_risk_that_it_must() {
+    let gamble = "actions = [{ name = 'Gamble', damage = 2, hit_chance = 30, when = false }]";
+    let rows = [&format!("A x damage = 1, {gamble}"), "B y health = 2"];
+    assert_near(solved(&roster("max_turns = 2", &rows).tables).best().win.value, 0.3);
+}
+
+#[test]
 fn a_large_cycle_of_healing_is_solved() {
     // A fair walk of B's health from 40, between 0 and 40, where it cannot rise: 40 × 41 steps on average.
     let fight = roster(
-        "order = 'random'",
+        "order = 'random', max_turns = 100000000",
         &["A x damage = 1", "B y health = 40, actions = [{ name = 'S', heal = 1 }]"],
     );
     assert!((exactly(&fight).mean_turns.unwrap() - 40.0 * 41.0).abs() < 1e-6);
     let fight = roster(
-        "order = 'random'",
+        "order = 'random', max_turns = 100000000",
         &["A x damage = 1", "B y health = 200, actions = [{ name = 'S', heal = 1 }]"],
     );
     assert!((exactly(&fight).mean_turns.unwrap() - 200.0 * 201.0).abs() < 1e-4);
@@ -106,7 +134,7 @@ proptest! {
     fn sampled_and_exact_agree(fight in small_fight(ORDERS)) {
         const RUNS: u64 = 1_500;
         let exact = exactly(&fight);
-        prop_assume!(exact.draw.value == 0.0);
+        prop_assume!(exact.draw.value == 0.0 || fight.tables.max_turns < 100);
         let sampled = sampled::few(afresh(&fight), Seed(5), RUNS, &Patient);
         let chances = |odds: &Odds| {
             let teams = odds.teams.iter().flat_map(|team| [team.win, team.any_death]);
@@ -157,29 +185,22 @@ fn the_plain_build_of_the_rules_tells_the_same_battle() {
     }
 }
 
-fn solved(endless: &Tables) -> Solution<'_> {
-    Solution::find(
-        Matchup { tables: endless, from: None },
-        TeamId::at(0),
-        Budget::mib(64),
-        &Patient,
-    )
-    .unwrap()
+fn solved(tables: &Tables) -> Solution<'_> {
+    Solution::find(Matchup { tables, from: None }, TeamId::at(0), Budget::mib(64), &Patient)
+        .unwrap()
 }
 
 #[test]
 fn waiting_on_both_sides_does_not_hang_the_solver_or_pass_for_a_win() {
     let fight = roster("", &["A x actions = [{ name = 'S', damage = 50, when = false }]", "B y"]);
-    let endless = explorer::without_turn_limit(&fight.tables);
-    assert_eq!((solved(&endless).best().win.value, exactly(&fight).draw.value), (1.0, 1.0));
+    assert_eq!((solved(&fight.tables).best().win.value, exactly(&fight).draw.value), (1.0, 1.0));
 }
 
 #[test]
 fn a_draw_that_loses_nobody_beats_a_defeat() {
     let parry = "A x health = 1, damage = 0, actions = [{ name = 'S', when = false, effect = { kind = 'immune', until = 'bearer_turn_start' } }]";
     let fight = roster("", &[parry, "B y damage = 1, hit_chance = 50"]);
-    let endless = explorer::without_turn_limit(&fight.tables);
-    assert_eq!(solved(&endless).best().deaths, 0.0);
+    assert_eq!(solved(&fight.tables).best().deaths, 0.0);
 }
 
 /// Tries every choice and every roll to the end, with no merging of positions.
@@ -219,8 +240,7 @@ proptest! {
     fn the_solver_equals_brute_force(health in 3..7, one in 1..4, other in 1..5, hits in 3..10, order in prop::sample::select(&["rounds", "timeline"][..])) {
         let hero = format!("A x health = {health}, damage = 2, hit_chance = {hits}0, actions = [{{ name = 'Dart', uses = 1, damage = 'd2', target = 'all' }}]");
         let fight = roster(&format!("order = '{order}'"), &[&hero, &format!("B y health = {one}, damage = 'd2'"), &format!("C y health = {other}, damage = 1")]);
-        let endless = explorer::without_turn_limit(&fight.tables);
-        let (best, truth) = (solved(&endless).best(), brute_force(&endless, &afresh(&fight).begin(Seed(0), Nobody).state));
+        let (best, truth) = (solved(&fight.tables).best(), brute_force(&fight.tables, &afresh(&fight).begin(Seed(0), Nobody).state));
         assert_near(best.win.value, truth.win);
         assert_near(best.deaths, truth.deaths);
         assert_near(best.health, truth.health);
@@ -229,8 +249,7 @@ proptest! {
     #[test]
     fn a_plan_is_never_below_tactics_and_wins_as_often_as_it_claims(fight in small_fight(ORDERS)) {
         const RUNS: u64 = 600;
-        let endless = explorer::without_turn_limit(&fight.tables);
-        let mut solution = solved(&endless);
+        let mut solution = solved(&fight.tables);
         let claimed = solution.best().win.value;
         prop_assert!(claimed >= exactly(&fight).teams[0].win.value - 1e-9);
         let wins = (0..RUNS).map(|run| {

@@ -18,7 +18,7 @@ impl OpenTurn {
         match timing {
             Timing::FreeBefore => !self.free_taken && self.main_taken.is_none(),
             Timing::Main => self.main_taken.is_none(),
-            Timing::FreeAfter => !self.free_taken && self.main_taken.is_some(),
+            Timing::FreeAfter => !self.free_taken,
         }
     }
 }
@@ -107,6 +107,9 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
         aim: &[CombatantId],
     ) {
         let alone = Pair::alone(actor);
+        if !PLAIN && action.timing == Timing::FreeAfter {
+            self.forgo_main_action();
+        }
         self.emit(Event::Action { actor, action: id });
         let cost = (PLAIN || action.timing == Timing::Main).then(|| match self.tables.scheme {
             Scheme::Timeline if !PLAIN => narrow(self.look_up(&action.cost, alone, Throws::Fresh)),
@@ -131,6 +134,9 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
             } else {
                 self.look_up(&strike.attacks, alone, Throws::Fresh).min(MOST_ATTACKS)
             } {
+                if !PLAIN && !self.one(actor).can_act() {
+                    break;
+                }
                 if PLAIN || matches!(action.reach, Reach::One) {
                     let Some(target) = self.aim_one(actor, action, aim, made) else { break };
                     if let Some(price) = unpaid.take() {

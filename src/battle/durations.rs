@@ -88,6 +88,7 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
                         _ => effect.amount,
                     };
                     self.hurt(actor, Harm { cause, amount, critical: false });
+                    self.end_if_beaten(actor);
                 } else if one.health < one.max_health {
                     self.restore(actor, cause, effect.amount);
                 }
@@ -123,6 +124,8 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
     fn count_down(&mut self, bearer: CombatantId, actor: Option<CombatantId>) {
         let own_turns = self.tables.scheme.gives_own_turns();
         let counts = !own_turns || actor == Some(bearer);
+        // The parts of a named effect share one save.
+        let mut saved_against = Vec::new();
         for at in 0..self.one(bearer).effects.len() {
             let mut effect = self.one(bearer).effects[at];
             // Where the stunned and the fallen get no turn, what waits for one would wait for ever.
@@ -139,9 +142,11 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
                 Ends::TurnStart(id) | Ends::TurnEnd(id) if never_comes(id) => OVER,
                 ends => ends,
             };
-            if let Some(difficulty) =
-                effect.save_ends.filter(|_| saves && !effect.fresh && effect.ends != OVER)
+            let is_due = saves && !effect.fresh && effect.ends != OVER;
+            if let Some(difficulty) = effect.save_ends.filter(|_| is_due)
+                && !effect.name.is_some_and(|name| saved_against.contains(&name))
             {
+                saved_against.extend(effect.name);
                 let (test, saved) = self.saving_throw(bearer, difficulty);
                 self.emit(Event::SaveAgain { target: bearer, effect, test, saved });
                 if saved {

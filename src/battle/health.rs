@@ -114,9 +114,6 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
         {
             self.lift(target, &|effect| !effect.outlasts_a_fall(), false);
         }
-        if self.state.standing(team) == 0 {
-            self.end_if_decided();
-        }
     }
 
     #[inline]

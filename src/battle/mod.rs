@@ -2,6 +2,7 @@
 //! events go out to a `Subscriber`, and whoever acts takes a `Choice`.
 
 mod action;
+pub mod carry_over;
 mod choices;
 mod durations;
 mod health;

@@ -18,6 +18,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub fn deal(&mut self, target: CombatantId, amount: i32, kind: DamageType) {
         let amount = self.view().defense(target, kind).lessen(amount);
         self.hurt(target, Harm { cause: Cause::Referee, amount, critical: false });
+        self.end_if_beaten(target);
     }
 
     pub fn set_initiative(&mut self, target: CombatantId, to: i32) -> Result<(), EffectError> {
@@ -59,10 +60,12 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    /// It keeps its id and, unseen, its place, so that what waits for its turn still ends.
-    pub fn remove(&mut self, target: CombatantId) {
-        self.lay_low(target, Life::Dead);
-        self.one_mut(target).gone = true;
+    /// Each keeps its id and, unseen, its place, so that what waits for its turn still ends.
+    pub fn remove(&mut self, targets: &[CombatantId]) {
+        for &target in targets {
+            self.lay_low(target, Life::Dead);
+            self.one_mut(target).gone = true;
+        }
         self.state.order.sort_by_initiative(&self.state.combatants, &mut self.subscriber);
         self.end_if_decided();
     }

@@ -9,7 +9,7 @@ use crate::event::{CombatantId, Subscriber};
 
 impl State {
     #[inline(always)]
-    fn set(&mut self, tables: &Tables, id: CombatantId, value: Value, to: i64) {
+    pub(super) fn set(&mut self, tables: &Tables, id: CombatantId, value: Value, to: i64) {
         let (one, to) = (&mut self.combatants[id.index()], narrow(to));
         match value {
             Value::Health | Value::MaxHealth => {
@@ -56,7 +56,10 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
         let tables = self.tables;
         self.state.clone_from(&tables.blank);
         for start in &tables.unsettled {
-            self.give_starting_value(start);
+            for id in start.members.clone().map(CombatantId::at) {
+                let number = self.starting_value(id, start);
+                self.state.set(tables, id, start.value, number);
+            }
         }
         self.state.order.sort_by_initiative(&self.state.combatants, &mut self.subscriber);
         if !PLAIN && tables.profiles.iter().any(|profile| !profile.starting_effects.is_empty()) {
@@ -66,65 +69,16 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
     }
 
     #[inline(always)]
-    fn give_starting_value(&mut self, start: &Start) {
-        for id in start.members.clone().map(CombatantId::at) {
-            let number = match !PLAIN && self.tables.refereed && start.value != Value::Initiative {
-                true => self.view().suppose(&start.formula, Pair::alone(id), Dice::middle),
-                false => self.work_out(&start.formula, Pair::alone(id)),
-            };
-            self.state.set(self.tables, id, start.value, number);
+    pub(super) fn starting_value(&mut self, id: CombatantId, start: &Start) -> i64 {
+        match !PLAIN && self.tables.refereed && start.value != Value::Initiative {
+            true => self.view().suppose(&start.formula, Pair::alone(id), Dice::middle),
+            false => self.work_out(&start.formula, Pair::alone(id)),
         }
     }
 
-    fn give_starting_effects(&mut self, id: CombatantId) {
+    pub(super) fn give_starting_effects(&mut self, id: CombatantId) {
         self.land_all(&self.tables.profile(id).starting_effects, Pair::alone(id), Throws::Fresh);
         // No turn is under way, so the very next one counts toward them.
         self.one_mut(id).effects.iter_mut().for_each(|effect| effect.fresh = false);
-    }
-
-    /// Goes on under tables compiled from a changed scenario, in which everyone kept their id.
-    /// Whoever is new, and any starting value that was changed, starts afresh.
-    pub fn carry_over(&mut self, old: &Tables) {
-        let tables = self.tables;
-        let before = std::mem::replace(&mut self.state, tables.blank.clone());
-        let state = &mut self.state;
-        (state.turn, state.open, state.outcome) = (before.turn, before.open, before.outcome);
-        let newcomers: Vec<_> = state.ids().skip(before.combatants.len()).collect();
-        state.order.clone_from(&before.order);
-        state.order.list_mut().extend(&newcomers);
-        for one in &before.combatants {
-            let id = one.id;
-            let team = state.one(id).team;
-            state.combatants[id.index()] = one.clone();
-            state.combatants[id.index()].team = team;
-            for stat in (0..old.words.stats.len()).map(crate::event::StatId::at) {
-                state.stats[tables.stat_at(id, stat)] = before.stats[old.stat_at(id, stat)];
-            }
-            for (was, is) in old.profile(id).actions.iter().zip(&tables.profile(id).actions) {
-                for (was, is) in was.counters().zip(is.counters()) {
-                    if let (Some(was), Some(is)) = (was, is) {
-                        state.counters[tables.counter_at(id, is)] =
-                            before.counters[old.counter_at(id, was)];
-                    }
-                }
-            }
-        }
-        let kept: std::collections::HashMap<_, _> = (old.starts.iter())
-            .flat_map(|start| {
-                start.members.clone().map(move |at| ((at, start.value), &start.formula))
-            })
-            .collect();
-        for start in &tables.starts {
-            for at in start.members.clone() {
-                let revives =
-                    start.value == Value::Health && !self.state.combatants[at].is_standing();
-                if kept.get(&(at, start.value)) != Some(&&start.formula) && !revives {
-                    self.give_starting_value(&Start { members: at..at + 1, ..start.clone() });
-                }
-            }
-        }
-        self.state.recount(tables.teams.len());
-        self.state.order.sort_by_initiative(&self.state.combatants, &mut self.subscriber);
-        newcomers.into_iter().for_each(|id| self.give_starting_effects(id));
     }
 }

@@ -196,12 +196,14 @@ impl State {
 
     /// Whether the battle is over follows from the rest, however that was changed.
     pub fn settle_outcome(&mut self, tables: &Tables) {
-        let out_of_turns = self.turn >= tables.max_turns && self.open.is_none();
-        self.outcome = self
-            .last_team_standing()
-            .or(out_of_turns.then_some(Outcome::Draw))
-            .filter(|_| !tables.refereed);
+        self.outcome = self.ending(tables.max_turns).filter(|_| !tables.refereed);
         self.open = self.open.filter(|_| self.outcome.is_none());
+    }
+
+    /// How it ends, if it cannot go on.
+    pub fn ending(&self, max_turns: u32) -> Option<Outcome> {
+        let is_out_of_turns = self.turn >= max_turns && self.open.is_none();
+        self.last_team_standing().or(is_out_of_turns.then_some(Outcome::Draw))
     }
 
     /// How it ends, if at most one team has anyone standing.

@@ -67,9 +67,10 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
             Some(amount) => self.hurt(target, Harm { cause, amount, critical: hit.is_critical() }),
             None => 0,
         };
-        if !PLAIN && strike.has_aftermath && !self.is_over() {
+        if !PLAIN && strike.has_aftermath {
             self.aftermath(swing, pair, Landed { saved, riding, lost, was_standing });
         }
+        self.end_if_beaten(target);
     }
 
     #[inline(always)]

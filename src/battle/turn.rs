@@ -145,11 +145,20 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
     /// Ends the open turn, if there is one.
     #[inline(always)]
     pub fn end_turn(&mut self) {
+        self.forgo_main_action();
         if let Some(open) = self.state.open.take() {
-            if open.main_taken.is_none() && !self.tables.refereed {
-                self.emit(Event::Wait { actor: open.actor });
-            }
             self.close_turn(Some(open.actor), open.main_taken.unwrap_or(USUAL_COST));
+        }
+    }
+
+    /// An actor who has taken no main action by now waits instead.
+    #[inline(always)]
+    pub(super) fn forgo_main_action(&mut self) {
+        if let Some(open @ OpenTurn { main_taken: None, .. }) = &mut self.state.open
+            && !self.tables.refereed
+        {
+            open.main_taken = Some(USUAL_COST);
+            self.subscriber.on(Event::Wait { actor: open.actor });
         }
     }
 
@@ -190,6 +199,22 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
         let value = narrow(self.work_out(value, Pair::alone(target))).max(0);
         if let Err(reason) = self.inflict(target, *kind, value) {
             self.emit(Event::Rejected { target, kind: Some(*kind), name: None, reason });
+        }
+    }
+
+    /// Ends a battle that is not over, as running out of turns does.
+    pub fn call_it_a_draw(&mut self) {
+        if !self.is_over() {
+            self.end(Outcome::Draw);
+        }
+    }
+
+    /// Once a blow has done all that it does.
+    #[inline(always)]
+    pub(super) fn end_if_beaten(&mut self, struck: CombatantId) {
+        let one = self.one(struck);
+        if !one.is_standing() && self.state.standing(one.team) == 0 {
+            self.end_if_decided();
         }
     }
 

@@ -24,10 +24,15 @@ pub struct Bestiaries {
 }
 
 impl Bestiaries {
-    /// Those of the flags, then those that the scenario at `source` names. Of two namesakes the first stands.
-    pub fn creatures(&self, named: &[String], source: &Path) -> Result<Arc<Scenario>> {
+    /// Those of the flags, then those that the scenario at `source` names.
+    pub fn with(&self, named: &[String], source: &Path) -> Vec<PathBuf> {
         let beside = named.iter().map(|name| source.parent().unwrap_or(Path::new("")).join(name));
-        let paths: Vec<_> = self.paths.iter().cloned().chain(beside).collect();
+        self.paths.iter().cloned().chain(beside).collect()
+    }
+
+    /// Of two namesakes the first stands.
+    pub fn creatures(&self, named: &[String], source: &Path) -> Result<Arc<Scenario>> {
+        let paths = self.with(named, source);
         let mut read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(creatures) = read.get(&paths) {
             return Ok(creatures.clone());

@@ -9,6 +9,7 @@ use super::telling::{Telling, USUAL_TURNS, Usual};
 use crate::battle::Battle;
 use crate::files::save::{Save, Slot};
 use crate::files::text::read_bytes;
+use crate::record::Moment;
 use crate::ui::messages::say;
 use crate::ui::output::notice;
 use crate::ui::voice::Voice;
@@ -28,7 +29,7 @@ impl Load {
     pub(super) fn run(self, setting: &Setting) -> Result<()> {
         let failure = || format!("cannot load {}", self.path.display());
         let bytes = read_bytes(&self.path).with_context(failure)?;
-        let Save { fight, seed, state, chance, by_hand, .. } =
+        let Save { moment: Moment { fight, seed, state, chance }, by_hand, .. } =
             Save::from_bytes(&bytes).with_context(failure)?;
         let voice = Voice { messages: &setting.messages, fight: &fight };
         let battle = Battle::resume(&fight.tables, state, chance, self.telling.console(setting));
@@ -43,7 +44,7 @@ impl Load {
         let slot = (goes_on && !by_hand)
             .then(|| Slot::opened(self.path, self.telling.saving.force, bytes));
         let usual = Usual { turns: Some(USUAL_TURNS), slot, by_hand };
-        self.telling.tell(voice, seed, battle, usual, |battle| {
+        self.telling.tell(&setting.messages, &fight, seed, battle, usual, |battle| {
             battle.subscriber.take_up(voice, &battle.state)
         })
     }

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 use clap::Args;
 
 use super::expectation::Expectation;
@@ -15,7 +15,7 @@ use crate::ui::messages::say;
 use crate::ui::output::{Output, notice};
 use crate::ui::progress::Progress;
 use crate::ui::report::odds::{Answer, comparison};
-use crate::ui::report::{odds_json, terminal};
+use crate::ui::report::{odds_json, terminal, unfinished};
 
 /// Battles sampled beside an exact answer, only to find typical ones.
 const RUNS_FOR_EXAMPLES: u64 = 400;
@@ -77,10 +77,15 @@ impl Odds {
         self.computing.threads.start()?;
         let (messages, seed, mut answers) = (&setting.messages, self.seeding.seed(), Vec::new());
         for ((path, changes), opened) in sides.iter().zip(&opened) {
-            opened.warn(messages);
-            let odds = match self.work_out(opened, seed, &Progress::new(say!(messages, "working"))) {
+            let warnings = opened.warn(messages);
+            let odds = match self.work_out(opened, seed, &Progress::new(say!(messages, "working")))
+            {
                 Err(Unfinished::Stopped) => return Ok(()),
-                odds => odds.map_err(|why| anyhow!("{} is too large for --exact: {why}; leave --exact out to sample it, or raise --budget", path.display()))?,
+                Err(why) => {
+                    let (source, why) = (path.display().to_string(), unfinished(messages, why));
+                    bail!(say!(messages, "too-large-for-exact", source = source, why = why))
+                }
+                Ok(odds) => odds,
             };
             let from_turn = opened.under_way.as_ref().map(|saved| saved.state.turn);
             answers.push(Answer {
@@ -89,6 +94,8 @@ impl Odds {
                 seed,
                 arguments: changes.arguments(path),
                 from_turn,
+                ending: opened.ending(messages),
+                warnings,
             });
         }
         if interrupt::requested() {
@@ -98,7 +105,8 @@ impl Odds {
             Ok(pair) => (comparison(pair), odds_json::comparison(pair)),
             Err(_) => (answers[0].blocks(), odds_json::answer(&answers[0])),
         };
-        self.page.write(&blocks, messages)?;
+        let warnings: Vec<_> = answers.iter().flat_map(|it| it.warnings.clone()).collect();
+        self.page.write(&blocks, &warnings, messages)?;
         let mut out = Output::new();
         let shown = match self.format {
             ReportFormat::Text => terminal::show(&blocks, &mut out),
@@ -121,6 +129,9 @@ impl Odds {
         watcher: &dyn Watcher,
     ) -> Result<crate::analysis::odds::Odds, Unfinished> {
         let sample = |effort| sampled::odds(opened.matchup(), seed, effort, watcher);
+        if opened.under_way.as_ref().is_some_and(|saved| saved.state.outcome.is_some()) {
+            return exact::odds(opened.matchup(), self.computing.budget(), watcher);
+        }
         if let Some(runs) = self.runs {
             return Ok(sample(Effort::Runs(runs)));
         }

@@ -11,6 +11,7 @@ use crate::dice::cards::ThreeCards;
 use crate::files::page;
 use crate::ui::output::notice;
 use crate::ui::report::{Block, html};
+use crate::ui::text::{Tone, harmless};
 
 use crate::ui::messages::{Messages, say};
 
@@ -151,9 +152,19 @@ impl Page {
         self.html.as_deref().map_or(Ok(()), page::check)
     }
 
-    pub fn write(&self, blocks: &[Block], messages: &Messages) -> Result<()> {
+    /// A page is read far from the terminal, so it has the warnings too, under its answer.
+    pub fn write(&self, blocks: &[Block], warnings: &[String], messages: &Messages) -> Result<()> {
         let Some(path) = &self.html else { return Ok(()) };
-        page::write(path, &html::page(blocks, messages.language)?)?;
+        let warnings: Vec<_> = (warnings.iter())
+            .map(|text| {
+                Block::Text(Tone::Warning.on(say!(messages, "warning", text = harmless(text))))
+            })
+            .collect();
+        let answer =
+            blocks.iter().position(|it| matches!(it, Block::Lead(_))).map_or(0, |at| at + 1);
+        let blocks: Vec<_> =
+            blocks[..answer].iter().chain(&warnings).chain(&blocks[answer..]).collect();
+        page::write(path, &html::page(&blocks, messages.language)?)?;
         notice(&say!(messages, "saved", path = path.display().to_string()));
         Ok(())
     }

@@ -1,6 +1,5 @@
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use clap::Args;
@@ -10,14 +9,16 @@ use super::source::{Changes, SOURCE_HELP, team_named};
 use super::{Setting, WrongUsage};
 use crate::dice::Seeded;
 use crate::files::built_in;
-use crate::files::save::{Keeper, Save, Slot};
+use crate::files::save::{Keeper, LostMoves, Save, Slot};
 use crate::files::source::Source;
-use crate::play::{Control, Game};
+use crate::play::{Control, Game, History};
+use crate::record::Moment;
 use crate::scenario::Fight;
+use crate::scenario::model::Entry;
 use crate::ui::console::{BattleFormat, Console};
 use crate::ui::messages::say;
 use crate::ui::output::{is_screen, notice};
-use crate::ui::play::{Sitting, lines, parting, screen};
+use crate::ui::play::{Sitting, lines, parting, saving_news, screen};
 
 /// Fight a battle by hand, or referee one
 ///
@@ -59,17 +60,37 @@ impl Play {
             None if self.manual => Source::empty(),
             None => Source::built_in(built_in::FIRST_GAME)?,
         };
-        let (mut game, own_slot) = self.game(setting, &source, path)?;
-        let named =
-            if let Source::Scenario(draft) = &source { &draft.scenario.bestiary[..] } else { &[] };
-        // A referee's "Goblin" is not ours.
-        if !game.now().fight.tables.refereed
-            || !named.is_empty()
-            || !self.changes.bestiaries.paths.is_empty()
-        {
-            game.bestiary
-                .extend(self.changes.bestiaries.creatures(named, path)?.combatants.iter().cloned());
+        let opened = self.changes.apply_as(&source, path, self.manual)?;
+        // A referee's combatants need no numbers.
+        let mut warnings =
+            if opened.fight.tables.refereed { Vec::new() } else { opened.warnings(messages) };
+        let (mut game, own_slot) = match (&source, opened.under_way) {
+            (Source::Save(save, bytes), Some(changed)) => {
+                let mut slot = Slot::opened(path.into(), self.saving.force, bytes.clone());
+                let history = save.history().unwrap_or_else(|LostMoves| {
+                    warnings.push(say!(messages, "lost-moves"));
+                    slot.keep_what_is_there();
+                    History::default()
+                });
+                (self.resume(save, history, changed)?, save.by_hand.then_some(slot))
+            }
+            _ => {
+                let control = self.control(&opened.fight, None)?;
+                (Game::start(opened.fight, self.seeding.seed(), control), None)
+            }
+        };
+        match self.bestiary(&source, path, game.now().fight.tables.refereed) {
+            Ok(creatures) => game.bestiary = creatures,
+            // A save needs no other file.
+            Err(why)
+                if matches!(source, Source::Save(..))
+                    && self.changes.bestiaries.paths.is_empty() =>
+            {
+                warnings.push(say!(messages, "lost-bestiary", why = format!("{why:#}")));
+            }
+            Err(why) => return Err(why),
         }
+        warnings.iter().for_each(|text| notice(&say!(messages, "warning", text = text)));
         let is_own = |path: &PathBuf| own_slot.as_ref().is_some_and(|own| own.path == *path);
         let asked = self
             .saving
@@ -79,9 +100,14 @@ impl Play {
             .map(|path| Slot::new(path, self.saving.force));
         asked.as_ref().map_or(Ok(()), |slot| slot.check(&Save::of_game(&game)))?;
         let mut keeper = Keeper::new(asked.or(own_slot).filter(|_| !self.saving.no_save));
-        let mut sitting = Sitting { messages, game, autosave: !self.saving.no_save, fresh_seed };
+        let autosave = !self.saving.no_save;
+        let mut sitting = Sitting { messages, game, autosave, fresh_seed, warnings };
         if self.saving.save.is_some() {
-            keeper.keep(&Save::of_game(&sitting.game))?;
+            let kept = keeper.keep(&Save::of_game(&sitting.game))?;
+            if let (news, true) = saving_news(messages, Ok(kept)) {
+                notice(&say!(messages, "warning", text = &news));
+                sitting.warnings.push(news);
+            }
         }
         let format = self.format.unwrap_or(BattleFormat::Text);
         if self.plain
@@ -95,33 +121,41 @@ impl Play {
             (keeper, trouble) = screen::run(&mut sitting, keeper)?;
             trouble.inspect(|text| notice(&say!(messages, "warning", text = text)));
         }
-        parting(messages, &keeper, as_argument).inspect(|text| notice(text));
+        parting(messages, &keeper, as_argument)?.inspect(|text| notice(text));
         Ok(())
     }
 
-    /// With the file to write back to, if it is a game to go on with.
-    fn game(
-        &self,
-        setting: &Setting,
-        source: &Source,
-        path: &Path,
-    ) -> Result<(Game, Option<Slot>)> {
-        let opened = self.changes.apply_as(source, path, self.manual)?;
-        if !self.manual {
-            opened.warn(&setting.messages);
-        }
-        let (Some(mut save), Source::Save(_, bytes)) = (opened.as_save(), source) else {
-            let control = self.control(&opened.fight, None)?;
-            return Ok((Game::start(Arc::new(opened.fight), self.seeding.seed(), control), None));
-        };
+    /// `changed` is the save's moment with the changes of the flags.
+    fn resume(&self, save: &Save, history: History, mut changed: Moment) -> Result<Game> {
+        let mut flags = self.changes.flags();
         if let Some(seed) = self.seeding.given() {
-            (save.seed, save.chance) = (seed, Seeded::new(seed));
+            (changed.seed, changed.chance) = (seed, Seeded::new(seed));
+            flags.push(format!("--seed {seed}"));
         }
-        let control =
-            self.control(&opened.fight, save.history.as_ref().map(|history| &history.control))?;
-        let slot =
-            save.by_hand.then(|| Slot::opened(path.into(), self.saving.force, bytes.clone()));
-        Ok((save.to_game(control), slot))
+        flags.extend(self.control.iter().map(|team| format!("--control {}", as_argument(team))));
+        flags.extend(self.manual.then(|| "--manual".into()));
+        let control = self.control(&changed.fight, save.control().as_ref())?;
+        Ok(match save.by_hand {
+            true => Game::resume(&save.moment, history, &flags.join(" "), changed, control),
+            false => Game::begin_at(changed, control),
+        })
+    }
+
+    /// The creatures for `add`. The flag stands in for the bestiaries that a save remembers.
+    fn bestiary(&self, source: &Source, path: &Path, refereed: bool) -> Result<Vec<Entry>> {
+        let bestiaries = &self.changes.bestiaries;
+        let named = match source {
+            Source::Scenario(draft) => &draft.scenario.bestiary[..],
+            Source::Save(save, _) if bestiaries.paths.is_empty() => {
+                &save.moment.fight.scenario.bestiary
+            }
+            Source::Save(..) => &[],
+        };
+        // A referee's "Goblin" is not ours.
+        if refereed && named.is_empty() && bestiaries.paths.is_empty() {
+            return Ok(Vec::new());
+        }
+        Ok(bestiaries.creatures(named, path)?.combatants.clone())
     }
 
     fn control(&self, fight: &Fight, saved: Option<&Control>) -> Result<Control> {

@@ -64,7 +64,7 @@ impl Simulate {
             slot: Some(slot),
             by_hand: false,
         };
-        self.telling.tell(voice, seed, battle, usual, |battle| {
+        self.telling.tell(&setting.messages, &opened.fight, seed, battle, usual, |battle| {
             battle.subscriber.remark(self.seeding.explanation(&voice).as_slice())?;
             match opened.under_way {
                 Some(_) => battle.subscriber.take_up(voice, &battle.state),

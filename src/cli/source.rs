@@ -1,7 +1,7 @@
 //! Opens a SOURCE, with the flags that change it.
 
-use std::borrow::Cow;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
 use clap::Args;
@@ -10,19 +10,21 @@ use clap::builder::TypedValueParser;
 use super::bestiaries::Bestiaries;
 use super::options::as_argument;
 use crate::analysis::Matchup;
-use crate::battle::{Battle, State};
-use crate::dice::{Seed, Seeded};
+use crate::battle::Battle;
 use crate::event::{Nobody, TeamId, word};
 use crate::files::document::reworded;
-use crate::files::save::{History, Save};
 use crate::files::source::{Draft, Origin, Source};
+use crate::record::Moment;
 use crate::scenario::problem::Suggestion;
+use crate::scenario::revision::Revision;
 use crate::scenario::setting::Setting;
+use crate::scenario::shapes::Several;
 use crate::scenario::warnings::warnings;
 use crate::scenario::{Fight, Scenario, creatures};
 use crate::turn_order::Scheme;
 use crate::ui::messages::{Messages, say};
 use crate::ui::output::notice;
+use crate::ui::standings;
 use crate::ui::voice::Voice;
 
 pub const SOURCE_HELP: &str =
@@ -51,19 +53,11 @@ fn schemes() -> impl TypedValueParser<Value = Scheme> {
 
 /// A source, ready to fight.
 pub struct Opened {
-    pub fight: Fight,
+    pub fight: Arc<Fight>,
     /// If it was a save.
-    pub under_way: Option<UnderWay>,
+    pub under_way: Option<Moment>,
     ignored_columns: Vec<String>,
-}
-
-#[derive(Clone)]
-pub struct UnderWay {
-    pub seed: Seed,
-    pub state: State,
-    pub chance: Seeded,
-    pub by_hand: bool,
-    history: Option<History>,
+    settings: Vec<Setting>,
 }
 
 /// In any letter case. With no name: the party, or else the first.
@@ -92,7 +86,11 @@ impl Changes {
 
     /// The source and these flags, as they would be typed.
     pub fn arguments(&self, path: &Path) -> String {
-        let mut words = vec![as_argument(&path.display().to_string())];
+        [vec![as_argument(&path.display().to_string())], self.flags()].concat().join(" ")
+    }
+
+    pub fn flags(&self) -> Vec<String> {
+        let mut words = Vec::new();
         words.extend(self.vs.iter().map(|foes| format!("--vs {}", as_argument(foes))));
         words.extend(
             self.bestiaries
@@ -106,7 +104,7 @@ impl Changes {
                 .iter()
                 .map(|setting| format!("--set {}", as_argument(&setting.to_string()))),
         );
-        words.join(" ")
+        words
     }
 
     pub fn open(&self, path: &Path) -> Result<Opened> {
@@ -121,19 +119,22 @@ impl Changes {
             let unknown =
                 opened.fight.scenario.combatants.iter().find(|entry| entry.health.is_none());
             let name = unknown.map_or("NAME", |entry| &entry.name);
-            opened.fight.tables = tables.with_context(|| {
+            let tables = tables.with_context(|| {
                 format!(
                     "{}: not everyone's health is known; give it with --set {}",
                     path.display(),
                     as_argument(&format!("{name}.health=30"))
                 )
             })?;
-            saved.state.settle_outcome(&opened.fight.tables);
+            saved.state.settle_outcome(&tables);
+            Arc::make_mut(&mut opened.fight).tables = tables;
+            saved.fight = opened.fight.clone();
         }
         Ok(opened)
     }
 
     pub fn apply_as(&self, source: &Source, path: &Path, refereed: bool) -> Result<Opened> {
+        let settings = self.settings.clone();
         match source {
             Source::Scenario(draft) => {
                 let compile = if refereed { Fight::compile_refereed } else { Fight::compile };
@@ -149,30 +150,28 @@ impl Changes {
                         () => draft.origin.explain(&problem),
                     }
                 })?;
-                Ok(Opened {
-                    fight,
-                    under_way: None,
-                    ignored_columns: draft.ignored_columns.clone(),
-                })
+                let ignored_columns = draft.ignored_columns.clone();
+                Ok(Opened { fight: fight.into(), under_way: None, ignored_columns, settings })
             }
             Source::Save(save, _) => {
-                let Save { fight, seed, mut state, chance, by_hand, history } =
-                    self.carry_over(save, &Origin::named(&path.display().to_string()))?;
-                let mut fight = fight.into_owned();
-                fight.tables.refereed |= refereed;
-                state.settle_outcome(&fight.tables);
-                Ok(Opened {
-                    fight,
-                    under_way: Some(UnderWay { seed, state, chance, by_hand, history }),
-                    ignored_columns: Vec::new(),
-                })
+                let mut moment = self.carry_over(&save.moment)?;
+                if refereed {
+                    Arc::make_mut(&mut moment.fight).tables.refereed = true;
+                    moment.state.settle_outcome(&moment.fight.tables);
+                }
+                let fight = moment.fight.clone();
+                Ok(Opened { fight, under_way: Some(moment), ignored_columns: Vec::new(), settings })
             }
         }
     }
 
     /// With its creatures written in, so that it needs no other file.
     fn peopled(&self, draft: &Draft, path: &Path) -> Result<Scenario> {
-        let mut scenario = Scenario { bestiary: Default::default(), ..draft.scenario.clone() };
+        // A save remembers the bestiaries, for `add` to find from any folder.
+        let paths = self.bestiaries.with(&draft.scenario.bestiary, path);
+        let paths = paths.iter().map(|path| Ok(std::path::absolute(path)?.display().to_string()));
+        let bestiary = Several::List(paths.collect::<Result<_>>().context("bestiary")?);
+        let mut scenario = Scenario { bestiary, ..draft.scenario.clone() };
         if self.vs.is_none()
             && self.bestiaries.paths.is_empty()
             && scenario.combatants.iter().all(|entry| entry.from.is_none())
@@ -192,45 +191,39 @@ impl Changes {
         let mut scenario = scenario.clone();
         scenario.rules.order = self.order.or(scenario.rules.order);
         for setting in &self.settings {
-            setting
-                .apply(&mut scenario)
-                .map_err(|error| anyhow!("--set {setting}: {}", reworded(&error.to_string())))?;
+            setting.apply(&mut scenario).map_err(|error| refused(setting, error))?;
         }
         Ok(scenario)
     }
 
-    fn carry_over<'a>(&self, save: &Save<'a>, origin: &Origin) -> Result<Save<'a>> {
+    fn carry_over(&self, saved: &Moment) -> Result<Moment> {
         if self.are_none() {
-            return Ok(save.clone());
+            return Ok(saved.clone());
         }
         if self.vs.is_some() {
             bail!(
                 "--vs cannot change who is in a battle that is under way; give it a scenario, or use `add` in play"
             );
         }
-        let fight = save
-            .fight
-            .recompile(self.changed(&save.fight.scenario)?)
-            .map_err(|problem| origin.explain(&problem))?;
-        if !fight.tables.names.starts_with(&save.fight.tables.names) {
-            bail!(
-                "--set cannot change who is in a battle that is under way; set it on the scenario instead"
-            );
+        let mut revision = Revision::of(&saved.fight);
+        revision.scenario.rules.order = self.order.or(revision.scenario.rules.order);
+        for setting in &self.settings {
+            revision.set(setting).map_err(|error| refused(setting, error))?;
         }
+        let (fight, renewals) = revision.compile().context("--set")?;
         let mut battle =
-            Battle::resume(&fight.tables, save.state.clone(), save.chance.clone(), Nobody);
-        battle.carry_over(&save.fight.tables);
+            Battle::resume(&fight.tables, saved.state.clone(), saved.chance.clone(), Nobody);
+        battle.carry_over(&saved.fight.tables, &renewals);
         let Battle { state, chance, .. } = battle;
-        Ok(Save { fight: Cow::Owned(fight), state, chance, ..save.clone() })
+        Ok(Moment { fight: fight.into(), seed: saved.seed, state, chance })
     }
 }
 
-impl Opened {
-    pub fn as_save(&self) -> Option<Save<'static>> {
-        let UnderWay { seed, state, chance, by_hand, history } = self.under_way.clone()?;
-        Some(Save { fight: Cow::Owned(self.fight.clone()), seed, state, chance, by_hand, history })
-    }
+fn refused(setting: &Setting, error: impl ToString) -> anyhow::Error {
+    anyhow!("--set {setting}: {}", reworded(&error.to_string()))
+}
 
+impl Opened {
     pub fn matchup(&self) -> Matchup<'_> {
         Matchup {
             tables: &self.fight.tables,
@@ -245,9 +238,13 @@ impl Opened {
     pub fn warnings(&self, messages: &Messages) -> Vec<String> {
         let columns = (!self.ignored_columns.is_empty())
             .then(|| say!(messages, "warn-columns", columns = self.ignored_columns.join(", ")));
+        let pluses = self.settings.iter().filter_map(Setting::looks_relative);
+        let pluses =
+            pluses.map(|(path, number)| say!(messages, "warn-plus", path = path, number = number));
         let found = warnings(&self.fight);
         columns
             .into_iter()
+            .chain(pluses)
             .chain(
                 found
                     .iter()
@@ -256,12 +253,17 @@ impl Opened {
             .collect()
     }
 
-    /// Tells the warnings, unless it is a save, which had them told when it began.
-    pub fn warn(&self, messages: &Messages) {
-        if self.under_way.is_none() {
-            self.warnings(messages)
-                .iter()
-                .for_each(|text| notice(&say!(messages, "warning", text = text)));
-        }
+    /// How it ended, if it is a save of a battle that is over.
+    pub fn ending(&self, messages: &Messages) -> Option<String> {
+        let state = &self.under_way.as_ref()?.state;
+        let verdict = standings::verdict(self.voice(messages), state, state.outcome?);
+        Some(format!("{} {verdict}", say!(messages, "already-over")))
+    }
+
+    /// Tells the warnings, and returns them for a report to repeat.
+    pub fn warn(&self, messages: &Messages) -> Vec<String> {
+        let warnings = self.warnings(messages);
+        warnings.iter().for_each(|text| notice(&say!(messages, "warning", text = text)));
+        warnings
     }
 }

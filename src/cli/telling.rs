@@ -1,6 +1,6 @@
 //! What `simulate` and `load` share: play some turns, tell them, save.
 
-use std::borrow::Cow;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -11,8 +11,10 @@ use super::options::{Saving, as_argument};
 use crate::battle::Battle;
 use crate::dice::{Seed, Seeded};
 use crate::files::save::{Save, Slot};
+use crate::record::Moment;
+use crate::scenario::Fight;
 use crate::ui::console::{BattleFormat, Console};
-use crate::ui::messages::say;
+use crate::ui::messages::{Messages, say};
 use crate::ui::output::{Closed, notice};
 use crate::ui::voice::Voice;
 use crate::ui::{interrupt, standings};
@@ -60,20 +62,17 @@ impl Telling {
     /// Tells `opening` and then the battle, and saves the last whole turn however that ends.
     pub fn tell(
         &self,
-        voice: Voice,
+        messages: &Messages,
+        fight: &Arc<Fight>,
         seed: Seed,
         mut battle: Told,
         usual: Usual,
         opening: impl FnOnce(&mut Told) -> Result<()>,
     ) -> Result<()> {
-        let snapshot = |battle: &Told| Save {
-            by_hand: usual.by_hand,
-            ..Save::new(
-                Cow::Borrowed(voice.fight),
-                seed,
-                battle.state.clone(),
-                battle.chance.clone(),
-            )
+        let voice = Voice { messages, fight };
+        let snapshot = |battle: &Told| {
+            let (state, chance) = (battle.state.clone(), battle.chance.clone());
+            Save::new(Moment { fight: fight.clone(), seed, state, chance }, usual.by_hand)
         };
         let asked = self.saving.save.clone().map(|path| Slot::new(path, self.saving.force));
         if let Some(slot) = &asked {

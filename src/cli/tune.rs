@@ -2,8 +2,9 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::Args;
+use serde_json::json;
 
 use super::Setting;
 use super::options::{Page, Percent, Seeding, TableFormat, Threads};
@@ -12,11 +13,13 @@ use crate::analysis::tuner::{Tuner, Variant};
 use crate::files::source::Source;
 use crate::scenario::setting;
 use crate::ui::interrupt;
+use crate::ui::jsonl::joined;
 use crate::ui::messages::say;
 use crate::ui::output::Output;
 use crate::ui::progress::Progress;
 use crate::ui::report::terminal;
 use crate::ui::report::tune::Tuning;
+use crate::ui::text::plain;
 
 /// For each value of a curve that is drawn for its own sake.
 const CURVE_RUNS: u64 = 4_000;
@@ -81,21 +84,23 @@ impl Tune {
         let (source, messages, seed) =
             (Source::open(&self.source)?, &setting.messages, self.seeding.seed());
         let at = |value: i64| {
-            let (mut changes, varied) = (
-                self.changes.clone(),
-                setting::Setting { path: self.vary.path.clone(), value: value.to_string() },
-            );
+            let varied: setting::Setting =
+                format!("{}={value}", self.vary.path).parse().context("--vary")?;
+            let mut changes = self.changes.clone();
             changes.settings.push(varied.clone());
             changes.apply_to(&source, &self.source).with_context(|| format!("--vary at {varied}"))
         };
         let opened = at(*self.vary.range.end())?;
-        opened.warn(messages);
+        if let Some(ending) = opened.ending(messages) {
+            bail!(plain(&ending));
+        }
+        let warnings = opened.warn(messages);
         let team = team_named(&opened.fight, self.team.as_deref())?;
         self.page.check()?;
         self.threads.start()?;
         let variant = |value| {
             at(value).map(|it| Variant {
-                tables: it.fight.tables,
+                tables: it.fight.tables.clone(),
                 from: it.under_way.map(|saved| saved.state),
                 team,
             })
@@ -125,11 +130,11 @@ impl Tune {
             points: tuner.points(),
             sought,
         };
-        self.page.write(&tuning.blocks(), messages)?;
+        self.page.write(&tuning.blocks(), &warnings, messages)?;
         let mut out = Output::new();
         match self.format {
             TableFormat::Text => terminal::show(&tuning.blocks(), &mut out)?,
-            TableFormat::Json => out.json(&tuning.json())?,
+            TableFormat::Json => out.json(&joined(tuning.json(), json!({"warnings": warnings})))?,
             TableFormat::Csv => out.raw(&tuning.csv())?,
         }
         out.flush()

@@ -193,6 +193,20 @@ impl<V> Formula<V> {
         matches!(self, Self::Number(_) | Self::Roll(Dice { keep: Keep::All, .. }, ..))
     }
 
+    pub fn subtracts(&self) -> bool {
+        match self {
+            Self::Number(number) => *number < 0,
+            Self::Chain(first, rest) => {
+                let subtracts = |(operator, part): &(_, Self)| {
+                    *operator == Operator::Subtract || part.subtracts()
+                };
+                first.subtracts() || rest.iter().any(subtracts)
+            }
+            Self::If(parts) => parts[1..].iter().any(Self::subtracts),
+            Self::Roll(..) | Self::Name(_) | Self::Abs(_) => false,
+        }
+    }
+
     pub fn has_dice(&self) -> bool {
         self.any(&mut |leaf| matches!(leaf, Self::Roll(..)))
     }

@@ -13,7 +13,7 @@ use crate::scenario::problem::{Key, Problem, nearest};
 pub enum Source {
     Scenario(Box<Draft>),
     /// With the file as it was read.
-    Save(Box<Save<'static>>, Vec<u8>),
+    Save(Box<Save>, Vec<u8>),
 }
 
 /// A scenario as read, not yet compiled.

@@ -1,47 +1,66 @@
-//! The line commands: their words, and why one may be refused.
+//! The line commands, and why one may be refused.
 
-use crate::battle::IllegalChoice;
-use crate::event::{CombatantId, EffectError};
-use crate::scenario::problem::{nearest, shortened};
+use strum::VariantArray;
 
-/// Each command, with what follows it.
-pub const COMMANDS: &[(&str, &str)] = &[
-    ("act", "ACTION [on WHO]"),
-    ("auto", ""),
-    ("next", ""),
-    ("delay", "[after WHO]"),
-    ("damage", "WHO N [TYPE]"),
-    ("heal", "WHO N"),
-    ("shield", "WHO N"),
-    ("haste", "WHO N"),
-    ("slow", "WHO N"),
-    ("stun", "WHO N"),
-    ("init", "WHO N"),
-    ("move", "WHO before|after WHO"),
-    ("tag", "WHO NAME [N | until start|end of WHO]"),
-    ("untag", "WHO NAME"),
-    ("deathsave", "WHO N|success|failure"),
-    ("down", "WHO"),
-    ("kill", "WHO"),
-    ("revive", "WHO N"),
-    ("recharge", "ACTION"),
-    ("add", "[N] NAME [hp=N] [init=N] [ac=N] [team=T]"),
-    ("remove", "WHO"),
-    ("set", "WHO.KEY=VALUE"),
-    ("roll", "DICE"),
-    ("odds", ""),
-    ("hint", ""),
-    ("show", ""),
-    ("undo", ""),
-    ("redo", ""),
-    ("save", "[PATH]"),
-    ("again", ""),
-    ("help", ""),
-    ("quit", ""),
-];
+use crate::battle::referee::Side;
+use crate::battle::{Choice, IllegalChoice};
+use crate::event::{ActionId, CombatantId, DamageType, EffectError, EffectType, Ends, Mark, word};
+use crate::scenario::model::Entry;
+use crate::scenario::revision::RevisionError;
+use crate::scenario::setting::Setting;
 
-const LONGEST_LINE: usize = 4_000;
+/// The first word of a command.
+#[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr, strum::EnumString, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+#[rustfmt::skip]
+pub enum Verb {
+    Act, Auto, Next, Delay,
+    Damage, Heal, Shield, Haste, Slow, Stun, Init, Move, Tag, Untag,
+    DeathSave, Down, Kill, Revive, Recharge, Add, Remove, Set, Roll,
+    Odds, Hint, Show, Undo, Redo, Save, Again, Help, Quit,
+}
 
+impl Verb {
+    pub fn all() -> impl Iterator<Item = Self> + Clone {
+        Self::VARIANTS.iter().copied()
+    }
+
+    /// What follows it.
+    pub fn takes(self) -> &'static str {
+        use Verb::*;
+        match self {
+            Act => "ACTION [on WHO]",
+            Delay => "[after WHO]",
+            Damage => "WHO N [TYPE]",
+            Heal | Shield | Haste | Slow | Stun | Init | Revive => "WHO N",
+            Move => "WHO before|after WHO",
+            Tag => "WHO NAME [N | until start|end of WHO]",
+            Untag => "WHO NAME",
+            DeathSave => "WHO N|success|failure",
+            Down | Kill | Remove => "WHO",
+            Recharge => "ACTION",
+            Add => "[N] NAME [hp=N] [init=N] [ac=N] [team=T]",
+            Set => "WHO.KEY=VALUE",
+            Roll => "DICE",
+            Save => "[PATH]",
+            Auto | Next | Odds | Hint | Show | Undo | Redo | Again | Help | Quit => "",
+        }
+    }
+
+    pub fn usage(self) -> String {
+        format!("{} {}", word(self), self.takes()).trim_end().into()
+    }
+}
+
+/// A line as it was understood: its names are found, and its dice are thrown.
+pub enum Command {
+    Undo,
+    Redo,
+    Ask(Query),
+    Make(Deed),
+}
+
+/// A question or an order for whoever shows the battle.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Query {
     Odds,
@@ -53,19 +72,48 @@ pub enum Query {
     Quit,
 }
 
-impl Query {
-    pub(super) fn of(verb: &str, words: &[Word]) -> Option<Self> {
-        Some(match verb {
-            "odds" => Self::Odds,
-            "hint" => Self::Hint,
-            "show" => Self::Show,
-            "save" => Self::Save((!words.is_empty()).then(|| joined(words))),
-            "again" => Self::Again,
-            "help" => Self::Help,
-            "quit" => Self::Quit,
-            _ => return None,
-        })
-    }
+/// What makes a move.
+pub enum Deed {
+    Choose(Choice),
+    /// After this one, or else the next to come.
+    Delay(Option<CombatantId>),
+    Place {
+        mover: CombatantId,
+        side: Side,
+        other: CombatantId,
+    },
+    Recharge(CombatantId, ActionId),
+    Roll {
+        dice: String,
+        total: i32,
+    },
+    /// `is_blank` if nothing but their name is known.
+    Add {
+        entries: Vec<Entry>,
+        is_blank: bool,
+    },
+    Set(Setting),
+    Remove(Vec<CombatantId>),
+    Tag {
+        bearers: Vec<CombatantId>,
+        name: String,
+        ends: Ends,
+    },
+    Untag(Vec<(CombatantId, Mark)>),
+    Edit(Vec<CombatantId>, Edit),
+}
+
+/// What is done to each of several combatants.
+#[derive(Clone, Copy)]
+pub enum Edit {
+    Damage(i32, DamageType),
+    Heal(i32),
+    Revive(i32),
+    Inflict(EffectType, i32),
+    Initiative(i32),
+    DeathSave { natural: i32 },
+    Down,
+    Kill,
 }
 
 #[derive(Clone, Debug, PartialEq, strum::IntoStaticStr)]
@@ -75,10 +123,15 @@ pub enum Refusal {
         word: String,
         near: Option<String>,
     },
-    Usage(&'static str),
+    Usage(Verb),
     UnknownName {
         word: String,
         near: Option<String>,
+    },
+    /// A new word is allowed here, but this one is very like a known one.
+    Mistyped {
+        word: String,
+        near: String,
     },
     Ambiguous {
         word: String,
@@ -92,10 +145,11 @@ pub enum Refusal {
     NobodyToWaitFor,
     Empty,
     Over,
-    /// A change that the scenario does not admit, as its own error words it.
-    Scenario(String),
+    Scenario(RevisionError),
     NothingToUndo,
     NothingToRedo,
+    /// The save was edited so that a move no longer fits it.
+    BrokenHistory,
 }
 
 impl From<IllegalChoice> for Refusal {
@@ -104,74 +158,8 @@ impl From<IllegalChoice> for Refusal {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Word {
-    pub text: String,
-    pub quoted: bool,
-}
-
-impl Word {
-    /// A quoted word is never a keyword.
-    pub fn is(&self, keyword: &str) -> bool {
-        !self.quoted && self.text.eq_ignore_ascii_case(keyword)
+impl<E: Into<RevisionError>> From<E> for Refusal {
+    fn from(error: E) -> Self {
+        Self::Scenario(error.into())
     }
-}
-
-pub fn joined(words: &[Word]) -> String {
-    words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ").replace(" ,", ",")
-}
-
-/// A name as a command must have it.
-pub fn quoted(name: &str) -> String {
-    let is_plain = |word: &str| {
-        !word.is_empty()
-            && word.chars().all(char::is_alphanumeric)
-            && !["on", "until", "before", "after"].contains(&&*word.to_lowercase())
-    };
-    if name.split(' ').all(is_plain) {
-        name.into()
-    } else {
-        format!("\"{}\"", name.replace('"', "\"\""))
-    }
-}
-
-/// The command and its words. A comma is a word of its own, and a quote within quotes is doubled.
-pub fn split(line: &str) -> Result<(&'static str, Vec<Word>), Refusal> {
-    let (mut words, mut rest) =
-        (Vec::new(), line.trim().trim_start_matches([':', '\u{feff}']).chars().peekable());
-    if line.len() > LONGEST_LINE {
-        return Err(Refusal::UnknownCommand { word: shortened(line), near: None });
-    }
-    while rest.peek().is_some() {
-        let (mut word, mut quote) = (Word { text: String::new(), quoted: false }, None);
-        while let Some(c) = rest.next_if(|c| quote.is_some() || *c != ',' || word.text.is_empty()) {
-            match c {
-                _ if quote == Some(c) && rest.next_if_eq(&c).is_none() => quote = None,
-                _ if quote.is_some() => word.text.push(c),
-                '"' | '\'' if word.text.is_empty() || word.text.ends_with('=') => {
-                    (quote, word.quoted) = (Some(c), word.text.is_empty())
-                }
-                _ if c.is_whitespace() => break,
-                _ => word.text.push(c),
-            }
-            if word.is(",") && quote.is_none() || word.quoted && quote.is_none() {
-                break;
-            }
-        }
-        words.extend((!word.text.is_empty()).then_some(word));
-    }
-    let typed = if words.is_empty() { String::new() } else { words.remove(0).text.to_lowercase() };
-    let verbs = || COMMANDS.iter().map(|(verb, _)| *verb);
-    let verb = match typed.as_str() {
-        "?" => Some("help"),
-        "n" | "wait" => Some("next"),
-        "q" | "exit" => Some("quit"),
-        "dmg" => Some("damage"),
-        typed => verbs().find(|verb| *verb == typed),
-    };
-    let unknown = || Refusal::UnknownCommand {
-        near: nearest(&typed, verbs()).map(String::from),
-        word: shortened(&typed),
-    };
-    Ok((verb.ok_or_else(unknown)?, words))
 }

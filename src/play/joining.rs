@@ -1,23 +1,22 @@
-//! `add` and `set`: changing the scenario in mid-fight.
+//! Reads `add`: who joins, and under which names.
 
-use super::Game;
-use super::command::{Refusal, Word, joined};
+use super::command::{Deed, Refusal, Verb};
 use super::names::without_number;
+use super::reader::Reader;
+use super::words::{Word, joined};
 use crate::scenario::model::Entry;
 use crate::scenario::setting::{Setting, spelled_out};
-use crate::scenario::{Fight, MOST_COMBATANTS, Scenario, creatures};
+use crate::scenario::{MOST_COMBATANTS, creatures};
 
-fn refused(error: impl ToString) -> Refusal {
-    Refusal::Scenario(error.to_string())
-}
+const USAGE: Refusal = Refusal::Usage(Verb::Add);
 
 fn is_bare_key(word: &str) -> bool {
     ["health", "initiative", "armor", "team", "count"].contains(&spelled_out(&word.to_lowercase()))
 }
 
-impl Game {
+impl Reader<'_> {
     /// `add 3 Kobold hp=5 init 12`. A name that the fight or the bestiary has brings that creature.
-    pub(super) fn with_newcomers(&mut self, mut words: &[Word]) -> Result<Fight, Refusal> {
+    pub(super) fn newcomers(&self, mut words: &[Word]) -> Result<Deed, Refusal> {
         let (mut count, mut keys) = (1, Vec::new());
         if let [first, rest @ ..] = words
             && let (Ok(number), false) = (
@@ -33,66 +32,50 @@ impl Game {
             words.split_at(words.iter().skip(1).position(is_key).map_or(words.len(), |at| at + 1));
         let mut rest = rest.iter().filter(|word| !word.is(",")).map(|word| word.text.as_str());
         while let Some(word) = rest.next() {
-            let (key, value) = word
-                .split_once('=')
-                .or_else(|| Some((word, rest.next()?)))
-                .ok_or(Refusal::Usage("add"))?;
+            let (key, value) =
+                word.split_once('=').or_else(|| Some((word, rest.next()?))).ok_or(USAGE)?;
             match spelled_out(key) {
                 "count" => count = value.parse().map_err(|_| Refusal::NotANumber(value.into()))?,
                 "initiative" if value.starts_with('+') => keys.push((key, format!("d20{value}"))),
                 key => keys.push((key, value.into())),
             }
         }
-        let name = joined(name);
-        if name.is_empty() || name.contains('=') || !(1..=MOST_COMBATANTS).contains(&count) {
-            return Err(Refusal::Usage("add"));
+        let typed = joined(name);
+        if typed.is_empty() || typed.contains('=') || !(1..=MOST_COMBATANTS).contains(&count) {
+            return Err(USAGE);
         }
-        let mut entry = self.creature(&name);
+        let (tables, known) = (&self.now.fight.tables, self.creature(&typed));
+        let is_new = known.is_none();
+        let mut entry = known.unwrap_or(Entry { name: typed, ..Entry::default() });
         for (key, value) in keys {
-            Setting { path: key.into(), value }.apply_to(&mut entry, key).map_err(refused)?;
+            format!("{key}={value}").parse::<Setting>().map_err(|_| USAGE)?.apply_to(&mut entry)?;
         }
-        let fight = &self.now().fight;
-        if entry.team.is_none() && !fight.tables.refereed {
-            entry.team = fight.tables.teams.last().map(|team| team.name.clone());
+        // Whoever gives a health is describing someone new.
+        let is_blank = is_new && entry.health.is_none();
+        if is_blank {
+            let present = tables.names.iter().map(|name| without_number(name).0);
+            self.not_mistyped(name, present.chain(self.bestiary.iter().map(|it| &*it.name)))?;
         }
-        let mut scenario = fight.scenario.clone();
-        let names = free_names(&fight.tables.names, &entry.name, count);
-        scenario.combatants.extend(names.map(|name| Entry { name, count: None, ..entry.clone() }));
-        fight.recompile(scenario).map_err(refused)
+        if entry.team.is_none() && !tables.refereed {
+            entry.team = tables.teams.last().map(|team| team.name.clone());
+        }
+        let names = free_names(&tables.names, &entry.name, count);
+        let entries = names.map(|name| Entry { name, count: None, ..entry.clone() }).collect();
+        Ok(Deed::Add { entries, is_blank })
     }
 
-    fn creature(&mut self, name: &str) -> Entry {
+    fn creature(&self, name: &str) -> Option<Entry> {
         let is_it = |entry: &&Entry| {
             [&*entry.name, without_number(&entry.name).0]
                 .iter()
                 .any(|its| its.to_lowercase() == name.to_lowercase())
         };
-        let present = &self.now().fight.scenario.combatants;
-        let known = present.iter().find(is_it).or(creatures::find(present, name)).cloned();
-        match known {
-            Some(entry) if entry.name.to_lowercase() == name.to_lowercase() => entry,
-            Some(entry) => Entry { name: without_number(&entry.name).0.into(), ..entry },
-            None => match creatures::find(&self.bestiary, name) {
-                Some(creature) => {
-                    self.borrowed
-                        .extend((!self.borrowed.contains(creature)).then(|| creature.clone()));
-                    creatures::joining(creature, &self.now().fight.scenario)
-                }
-                None => Entry { name: name.into(), ..Entry::default() },
-            },
-        }
-    }
-
-    pub(super) fn with_setting(&self, words: &[Word]) -> Result<Fight, Refusal> {
-        let setting: Setting = joined(words).parse().map_err(|_| Refusal::Usage("set"))?;
-        let fight = &self.now().fight;
-        let mut scenario: Scenario = fight.scenario.clone();
-        setting.apply(&mut scenario).map_err(refused)?;
-        let changed = fight.recompile(scenario).map_err(refused)?;
-        if changed.tables.names == fight.tables.names {
-            Ok(changed)
-        } else {
-            Err(Refusal::Usage("add"))
+        let scenario = &self.now.fight.scenario;
+        let present = &scenario.combatants;
+        match present.iter().find(is_it).or(creatures::find(present, name)).cloned() {
+            Some(entry) if entry.name.to_lowercase() == name.to_lowercase() => Some(entry),
+            Some(entry) => Some(Entry { name: without_number(&entry.name).0.into(), ..entry }),
+            None => Some(creatures::joining(creatures::find(self.bestiary, name)?, scenario)),
         }
     }
 }

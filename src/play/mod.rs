@@ -1,192 +1,179 @@
 //! A battle in a person's hands: commands, the referee's edits, undo.
 
 mod command;
+mod control;
+mod history;
 mod joining;
 mod moves;
 mod names;
+mod reader;
 pub mod reminders;
 #[cfg(test)]
 mod tests;
+mod words;
 
-pub use command::{COMMANDS, Query, Refusal, quoted};
-pub use moves::Remark;
+pub use command::{Query, Refusal, Verb};
+pub use control::Control;
+pub use history::History;
+pub use moves::{Caution, Move, Remark};
+pub use words::quoted;
 
 use std::sync::Arc;
 
-use crate::battle::{Battle, State, View};
+use crate::battle::Battle;
+use crate::battle::tables::Value;
 use crate::dice::{Seed, Seeded};
-use crate::event::{CombatantId, Detail, Event, Subscriber};
+use crate::record::{Moment, Patch};
 use crate::scenario::Fight;
 use crate::scenario::model::Entry;
-
-/// Whose turns wait for a person.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Control {
-    All,
-    Team(String),
-}
-
-/// Everything that a move can change, the dice included.
-#[derive(Clone)]
-pub struct Moment {
-    pub fight: Arc<Fight>,
-    pub state: State,
-    pub chance: Seeded,
-}
-
-/// What a person did, and all that followed until the next choice.
-pub struct Move {
-    /// As it was typed; empty for the opening.
-    pub line: String,
-    pub remark: Option<Remark>,
-    pub events: Vec<Event>,
-    pub after: Moment,
-}
+use command::Command;
+use control::Journal;
+use reader::Reader;
 
 pub enum Reply {
+    /// `Game::last_move` tells how it went.
     Moved,
     Undone(String),
-    Redone,
-    /// A question or an order for whoever shows the battle; nothing has changed.
+    /// A move was made again that today's rules would not make so, and cannot tell.
+    Redone(String),
+    /// Nothing has changed.
     Asked(Query),
 }
 
-struct Journal(Vec<Event>);
-
-impl Subscriber for Journal {
-    fn on(&mut self, event: Event) {
-        self.0.push(event);
-    }
-
-    fn detail(&self) -> Detail {
-        Detail::SortSteps
-    }
-}
-
-type Played<'a> = Battle<'a, Seeded, Journal>;
-
-impl Moment {
-    pub fn view(&self) -> View<'_> {
-        View { tables: &self.fight.tables, state: &self.state }
-    }
-}
-
 pub struct Game {
-    pub seed: Seed,
     pub control: Control,
-    /// Where the battle stood before anyone had a choice to make.
-    pub origin: Moment,
-    /// The opening, then each move; those from `done` on are undone.
-    moves: Vec<Move>,
-    done: usize,
     /// Creatures that `add` knows by name.
     pub bestiary: Vec<Entry>,
-    /// Those of them that were added.
-    pub borrowed: Vec<Entry>,
+    now: Moment,
+    history: History,
+    last_move: Move,
 }
 
 impl Game {
     pub fn start(fight: Arc<Fight>, seed: Seed, control: Control) -> Self {
-        let Battle { state, chance, subscriber, .. } =
-            Battle::start(&fight.tables, Seeded::new(seed), Journal(Vec::new()));
-        let mut game = Self::resume(Moment { fight, state, chance }, seed, control);
-        game.moves[0].events.splice(..0, subscriber.0);
+        let Battle { state, chance, subscriber: Journal(events), .. } =
+            Battle::start(&fight.tables, Seeded::new(seed), Journal::default());
+        let mut game = Self::begin_at(Moment { fight, seed, state, chance }, control);
+        game.last_move.events.splice(..0, events);
         game
     }
 
-    pub fn resume(origin: Moment, seed: Seed, control: Control) -> Self {
+    /// A game in a battle in which nobody has made a move yet.
+    pub fn begin_at(origin: Moment, control: Control) -> Self {
         let tables = &origin.fight.tables;
-        let mut battle = Battle::resume(
-            tables,
-            origin.state.clone(),
-            origin.chance.clone(),
-            Journal(Vec::new()),
-        );
+        let is_rolled = tables.unsettled.iter().any(|start| start.value == Value::Initiative);
         // A referee first gets to enter the initiatives that were rolled at the table.
-        let is_rolled = tables
-            .unsettled
-            .iter()
-            .any(|start| start.value == crate::battle::tables::Value::Initiative);
-        if !(tables.refereed && is_rolled && battle.state.turn == 0) {
-            control.run_on(&mut battle);
+        let (now, last_move) = match tables.refereed && is_rolled && origin.state.turn == 0 {
+            true => (origin, Move::default()),
+            false => run_on(origin, &control),
+        };
+        Self { control, bestiary: Vec::new(), now, history: History::default(), last_move }
+    }
+
+    /// Takes up a game that was left at `saved`. If `flags` made `changed` of that, it is a move like any other.
+    pub fn resume(
+        saved: &Moment,
+        mut history: History,
+        flags: &str,
+        changed: Moment,
+        control: Control,
+    ) -> Self {
+        let is_as_left = flags.is_empty() && changed.state.open.is_some();
+        let (now, last_move) = match is_as_left || changed.fight.tables.refereed {
+            true => (changed, Move::default()),
+            false => run_on(changed, &control),
+        };
+        let back = Patch::between(&now, saved);
+        if !back.is_empty() {
+            history.add(if flags.is_empty() { "next" } else { flags }, back);
         }
-        let Battle { state, chance, subscriber, .. } = battle;
-        let after = Moment { fight: origin.fight.clone(), state, chance };
-        let moves = vec![Move { line: String::new(), remark: None, events: subscriber.0, after }];
-        Self { seed, control, origin, moves, done: 1, bestiary: Vec::new(), borrowed: Vec::new() }
-    }
-
-    /// The opening and every move that stands.
-    pub fn moves(&self) -> &[Move] {
-        &self.moves[..self.done]
-    }
-
-    pub fn last_move(&self) -> &Move {
-        &self.moves[self.done - 1]
+        Self { control, bestiary: Vec::new(), now, history, last_move }
     }
 
     pub fn now(&self) -> &Moment {
-        &self.last_move().after
+        &self.now
     }
 
-    /// Every move as it was typed, and how many of the last are undone.
-    pub fn history(&self) -> (Vec<String>, usize) {
-        (
-            self.moves[1..].iter().map(|made| made.line.clone()).collect(),
-            self.moves.len() - self.done,
-        )
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    /// The opening, or the move that was just made; nothing after an undo.
+    pub fn last_move(&self) -> &Move {
+        &self.last_move
+    }
+
+    /// The fight as it was before any command changed it.
+    pub fn first_fight(&self) -> Arc<Fight> {
+        let typed = self.history.done().iter().rev().take_while(|step| !step.is_of_flags());
+        let first = Patch::apply_all(typed.map(|step| &step.patch), &self.now);
+        first.map_or_else(|_| self.now.fight.clone(), |moment| moment.fight)
     }
 
     /// A refusal changes nothing.
     pub fn obey(&mut self, line: &str) -> Result<Reply, Refusal> {
-        let (verb, words) = command::split(line)?;
-        match verb {
-            "undo" | "redo" if !words.is_empty() => return Err(Refusal::Usage(verb)),
-            "undo" if self.done == 1 => return Err(Refusal::NothingToUndo),
-            "redo" if self.done == self.moves.len() => return Err(Refusal::NothingToRedo),
-            "undo" => {
-                self.done -= 1;
-                return Ok(Reply::Undone(self.moves[self.done].line.clone()));
+        self.follow(line, true)
+    }
+
+    /// For a line that was obeyed before, so that nothing in it is asked back.
+    pub fn obey_again(&mut self, line: &str) -> Result<Reply, Refusal> {
+        self.follow(line, false)
+    }
+
+    fn follow(&mut self, line: &str, asks_back: bool) -> Result<Reply, Refusal> {
+        let (command, thrown) = self.read(line, &self.now, asks_back)?;
+        let (reply, now, made) = match command {
+            Command::Ask(query) => return Ok(Reply::Asked(query)),
+            Command::Undo => {
+                let (line, before) = self.history.undo(&self.now)?;
+                (Reply::Undone(line), before, Move::default())
             }
-            "redo" => {
-                self.done += 1;
-                return Ok(Reply::Redone);
+            Command::Redo => {
+                let (line, after) = self.history.redo(&self.now)?;
+                match self.retell(&line, &self.now, &after) {
+                    Some((after, made)) => (Reply::Moved, after, made),
+                    None => (Reply::Redone(line), after, Move::default()),
+                }
             }
-            _ => {}
-        }
-        if let Some(query) = Query::of(verb, &words) {
-            return Ok(Reply::Asked(query));
-        }
-        let made = Move { line: line.trim().into(), ..self.make_move(verb, &words)? };
-        self.moves.truncate(self.done);
-        self.moves.push(made);
-        self.done += 1;
-        Ok(Reply::Moved)
+            Command::Make(deed) => {
+                let (after, mut made) = moves::make(&deed, thrown, &self.control)?;
+                let forgets = self.history.add(line, Patch::between(&after, &self.now));
+                made.cautions.extend(forgets.then_some(Caution::Forgetting));
+                (Reply::Moved, after, made)
+            }
+        };
+        (self.now, self.last_move) = (now, made);
+        Ok(reply)
+    }
+
+    /// With a copy of the moment, in which the dice of the line are thrown.
+    fn read(
+        &self,
+        line: &str,
+        now: &Moment,
+        asks_back: bool,
+    ) -> Result<(Command, Moment), Refusal> {
+        let mut thrown = now.clone();
+        let mut reader =
+            Reader { now, chance: &mut thrown.chance, bestiary: &self.bestiary, asks_back };
+        Ok((reader.command(line)?, thrown))
+    }
+
+    /// A history keeps no events, so they are had by making the move again, if it still leads to
+    /// `after`. Their ids are those of the moment that comes with them.
+    pub fn retell(&self, line: &str, before: &Moment, after: &Moment) -> Option<(Moment, Move)> {
+        let again = match self.read(line, before, false) {
+            Ok((Command::Make(deed), thrown)) => moves::make(&deed, thrown, &self.control).ok()?,
+            _ => run_on(before.clone(), &self.control),
+        };
+        Patch::between(&again.0, after).is_empty().then_some(again)
     }
 }
 
-impl Control {
-    pub fn covers(&self, view: View, id: CombatantId) -> bool {
-        match self {
-            Self::All => true,
-            Self::Team(team) => view.tables.team(view.state.one(id).team).name == *team,
-        }
-    }
-
-    /// Plays on until a person has a choice to make, or the battle is over.
-    fn run_on(&self, battle: &mut Played) {
-        while !battle.is_over() && battle.state.combatants.iter().any(|one| one.is_alive()) {
-            match battle.state.open {
-                Some(open) if self.covers(battle.view(), open.actor) => return,
-                Some(_) => battle.play_turn(),
-                // A referee is not hurried past a turn in which nobody can act.
-                None => {
-                    battle.begin_turn();
-                    if battle.tables.refereed {
-                        return;
-                    }
-                }
-            }
-        }
-    }
+fn run_on(moment: Moment, control: &Control) -> (Moment, Move) {
+    let Moment { fight, seed, state, chance } = moment;
+    let mut battle = Battle::resume(&fight.tables, state, chance, Journal::default());
+    let cautions = control.run_on(&mut battle).into_iter().collect();
+    let Battle { state, chance, subscriber: Journal(events), .. } = battle;
+    (Moment { fight, seed, state, chance }, Move { remark: None, events, cautions })
 }

@@ -1,11 +1,13 @@
 //! Finds whom and what a person means: a name or its beginning, in any case and any language.
 
-use super::Moment;
-use super::command::{Refusal, Word, joined};
-use crate::event::{ActionId, CombatantId};
-use crate::scenario::Scenario;
+use super::command::{Refusal, Verb};
+use super::words::{Word, joined};
+use crate::combatant::{Combatant, Life};
+use crate::event::{ActionId, CombatantId, DamageType};
+use crate::record::Moment;
 use crate::scenario::problem::{nearest, shortened};
 use crate::scenario::shapes::TextOr;
+use crate::scenario::{Fight, Scenario};
 
 /// "Goblin 2" as "Goblin" and "2"; also "g2".
 pub fn without_number(name: &str) -> (&str, &str) {
@@ -74,9 +76,48 @@ fn only<T: Copy>(scenario: &Scenario, typed: &str, named: &[(T, &str)]) -> Resul
     }
 }
 
+/// By its whole name only, as "light" may well be a type of its own beside "lightning".
+pub fn damage_type(fight: &Fight, typed: &str) -> Option<DamageType> {
+    let is_it = |name: &String| spellings(&fight.scenario, name).contains(&typed.to_lowercase());
+    fight.tables.words.types.iter().position(is_it).map(DamageType::at)
+}
+
+/// Whom `Goblin*` stands for, of those whose names begin so: those that the command is for.
+#[derive(Clone, Copy)]
+pub enum Wildcard {
+    Living,
+    Everyone,
+    Fallen,
+    Dying,
+}
+
+impl Wildcard {
+    pub fn of(verb: Verb) -> Self {
+        match verb {
+            Verb::Remove => Self::Everyone,
+            Verb::Revive => Self::Fallen,
+            Verb::DeathSave => Self::Dying,
+            _ => Self::Living,
+        }
+    }
+
+    fn takes(self, one: &Combatant) -> bool {
+        match self {
+            Self::Living => one.is_alive(),
+            Self::Everyone => true,
+            Self::Fallen => !one.is_standing(),
+            Self::Dying => matches!(one.life, Life::Down { .. }),
+        }
+    }
+}
+
 impl Moment {
-    /// Names with commas between them. `Goblin*` is everyone alive whose name begins so.
-    pub(super) fn whom(&self, words: &[Word]) -> Result<Vec<CombatantId>, Refusal> {
+    /// Names with commas between them.
+    pub(super) fn whom(
+        &self,
+        words: &[Word],
+        wildcard: Wildcard,
+    ) -> Result<Vec<CombatantId>, Refusal> {
         let present = self.state.combatants.iter().filter(|one| !one.gone);
         let named: Vec<_> = present.map(|one| (one.id, self.fight.tables.name(one.id))).collect();
         let (scenario, mut ids) = (&self.fight.scenario, Vec::new());
@@ -84,7 +125,7 @@ impl Moment {
             let typed = joined(name);
             let stem = typed.strip_suffix('*').filter(|_| !name[0].quoted).map(str::to_lowercase);
             let begins = |(id, name): &&(CombatantId, &str)| {
-                self.state.one(*id).is_alive()
+                wildcard.takes(self.state.one(*id))
                     && stem.as_ref().is_some_and(|stem| {
                         spellings(scenario, name).iter().any(|name| name.starts_with(stem))
                     })
@@ -103,10 +144,11 @@ impl Moment {
     pub(super) fn whom_and_rest<'w>(
         &self,
         words: &'w [Word],
+        wildcard: Wildcard,
     ) -> Result<(Vec<CombatantId>, &'w [Word]), Option<Refusal>> {
         let mut refusal = None;
         for cut in (1..words.len()).rev() {
-            match self.whom(&words[..cut]) {
+            match self.whom(&words[..cut], wildcard) {
                 Ok(_) if words[cut].is(",") => break,
                 Ok(ids) => return Ok((ids, &words[cut..])),
                 Err(ambiguous @ Refusal::Ambiguous { .. }) => return Err(Some(ambiguous)),

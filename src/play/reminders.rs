@@ -1,11 +1,11 @@
 //! What a referee must not forget in the turn that is open.
 
-use super::Moment;
 use crate::battle::Pair;
 use crate::battle::tables::Value;
 use crate::combatant::Life;
 use crate::dice::Dice;
 use crate::event::{ActionId, CombatantId, Effect, Ends};
+use crate::record::Moment;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reminder {
@@ -50,12 +50,18 @@ impl Moment {
         }
         for bearer in &self.state.combatants {
             let counts = bearer.id == actor || !view.tables.scheme.gives_own_turns();
+            let mut told = Vec::new();
             for &effect in bearer.effects.iter().filter(|effect| !effect.fresh) {
+                if effect.name.is_some_and(|name| told.contains(&name)) {
+                    continue;
+                }
+                let before = reminders.len();
                 if effect.ends == Ends::TurnEnd(actor) || counts && effect.ends == Ends::After(1) {
                     reminders.push(Reminder::Expires { bearer: bearer.id, effect });
                 } else if effect.save_ends.is_some() && bearer.id == actor {
                     reminders.push(Reminder::Save { bearer: actor, effect });
                 }
+                told.extend(effect.name.filter(|_| reminders.len() > before));
             }
         }
         reminders.extend(self.fight.entry(actor).notes.iter().cloned().map(Reminder::Note));

@@ -5,6 +5,7 @@ use super::reminders::Reminder;
 use super::*;
 use crate::battle::IllegalChoice;
 use crate::combatant::{Combatant, Life};
+use crate::event::CombatantId;
 use crate::files::save::Save;
 use crate::testing::scenarios::{ORDERS, any_fight};
 use crate::testing::{roster, sketch};
@@ -37,7 +38,14 @@ impl Game {
     }
 
     fn bytes(&self) -> Vec<u8> {
-        Save { history: None, ..Save::of_game(self) }.to_bytes().unwrap()
+        Save::new(self.now().clone(), true).to_bytes().unwrap()
+    }
+
+    /// As it is after being saved and opened again.
+    fn resumed(&self) -> Self {
+        let save = Save::from_bytes(&Save::of_game(self).to_bytes().unwrap()).unwrap();
+        let (history, control) = (save.history().unwrap(), save.control().unwrap());
+        Self::resume(&save.moment, history, "", save.moment.clone(), control)
     }
 }
 
@@ -213,22 +221,188 @@ proptest! {
             true => (Fight::compile_refereed(fight.scenario).unwrap(), Control::All),
             false => (fight, Control::Team("t0".into())),
         };
-        let mut game = Game::start(fight.into(), Seed(9), control.clone());
-        let start = game.bytes();
+        let mut game = Game::start(fight.into(), Seed(9), control);
+        // Every moment so far, and how many of them are not undone.
+        let (mut moments, mut standing) = (vec![game.bytes()], 1);
         for line in &lines {
             let before = game.now().clone();
-            if game.obey(line).is_err() {
-                prop_assert_eq!((&game.now().state, &game.now().chance), (&before.state, &before.chance));
+            match game.obey(line) {
+                Err(_) => prop_assert_eq!((&game.now().state, &game.now().chance), (&before.state, &before.chance)),
+                Ok(_) if line == "undo" => standing -= 1,
+                Ok(_) if line == "redo" => standing += 1,
+                Ok(_) => {
+                    moments.splice(standing.., [game.bytes()]);
+                    standing += 1;
+                }
             }
+            prop_assert_eq!(&game.bytes(), &moments[standing - 1]);
             let state = &game.now().state;
             prop_assert!(state.order.list().iter().map(|id| state.one(*id).initiative).is_sorted_by(|a, b| a >= b));
             prop_assert!(state.ids().all(|id| state.order.list().contains(&id)) && state.order.list().len() == state.combatants.len());
             prop_assert!(state.combatants.iter().all(|one| (0..=one.max_health).contains(&one.health) && one.is_standing() == (one.life == Life::Standing)));
         }
-        let mut resumed = Save::from_bytes(&Save::of_game(&game).to_bytes().unwrap()).unwrap().to_game(control);
-        prop_assert_eq!(resumed.history(), game.history());
+        let mut resumed = game.resumed();
         prop_assert_eq!(resumed.bytes(), game.bytes());
-        while resumed.obey("undo").is_ok() {}
-        prop_assert_eq!(resumed.bytes(), start);
+        while resumed.obey("redo").is_ok() {}
+        for moment in moments.iter().rev() {
+            prop_assert_eq!(&resumed.bytes(), moment);
+            prop_assert_eq!(resumed.obey("undo").is_ok(), !std::ptr::eq(moment, &moments[0]));
+        }
     }
+}
+
+/// An edit, with the places of the record that it names and the values that they must then have.
+fn any_edit() -> impl Strategy<Value = (String, Vec<(String, i64)>)> {
+    let forms: &[(&str, &[(&str, i64)])] = &[
+        ("set #.health=12", &[("health", 12), ("max_health", 12)]),
+        ("set #.armor=10", &[("armor", 10)]),
+        ("set #.initiative=10", &[("initiative", 10)]),
+        ("set #.mp=4", &[("stats/mp", 4)]),
+        ("set #.stats.nerve=3", &[("stats/nerve", 3)]),
+        ("set #.Act0.uses=2", &[("actions/Act0/uses", 2)]),
+        ("set #.damage=d3", &[]),
+        ("set #.Act1.weight=d4", &[]),
+        ("set #.resist=cold", &[]),
+        ("set rules.max_turns=90", &[]),
+        ("add Newcomer hp=2d4+sum(t1.luck) team=t0", &[]),
+        ("add 2 F1", &[]),
+    ];
+    (select(forms), select(&["F0", "F1", "F2", "F0 1", "F1 2"][..])).prop_map(
+        |((line, named), who)| {
+            let named = named.iter().map(|(place, value)| (format!("/{who}/{place}"), *value));
+            (line.replace('#', who), named.collect())
+        },
+    )
+}
+
+/// Everyone's present values, by name.
+fn present(game: &Game) -> serde_json::Value {
+    let record = serde_json::json!(crate::record::Record::of(game.now()));
+    let all = record["combatants"].as_array().unwrap().iter();
+    all.map(|one| (one["name"].as_str().unwrap(), one.clone())).collect()
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded_cases(150))]
+
+    #[test]
+    fn an_edit_changes_what_it_names_and_nothing_else(
+        fight in any_fight(ORDERS), refereed: bool, turns in 0..12, (line, named) in any_edit(), removes: bool,
+    ) {
+        let mut game = Game::start(fight.into(), Seed(4), Control::All);
+        (0..turns).for_each(|_| drop(game.obey("auto")));
+        let mut now = game.now().clone();
+        std::sync::Arc::make_mut(&mut now.fight).tables.refereed = refereed;
+        let mut game = Game::resume(&now, History::default(), "", now.clone(), Control::All);
+        let (line, who) = match (removes, line.get(4..6)) {
+            (true, Some(who @ ("F1" | "F2"))) => (format!("remove {who}"), who),
+            _ => (line.clone(), ""),
+        };
+        let before = present(&game);
+        // A group is set for all its members, and a battle's end kills the downed.
+        let is_group = named.iter().any(|(place, _)| before.get(place.split('/').nth(1).unwrap()).is_none());
+        if game.obey(&line).is_err() || is_group || game.now().state.outcome.is_some() {
+            return Ok(());
+        }
+        let (mut expected, mut after) = (before.clone(), present(&game));
+        after.as_object_mut().unwrap().retain(|name, _| before.get(name).is_some() && name != who);
+        expected.as_object_mut().unwrap().shift_remove(who);
+        for (place, value) in named.iter().filter(|_| who.is_empty()) {
+            let keys: Vec<_> = place.split('/').skip(1).collect();
+            *keys.iter().fold(&mut expected, |inner, key| &mut inner[*key]) = (*value).into();
+            if keys[1] == "health" && before[keys[0]]["health"] == 0 {
+                expected[keys[0]]["down"] = serde_json::Value::Null;
+                expected[keys[0]]["charge"] = after[keys[0]]["charge"].clone();
+            }
+        }
+        prop_assert_eq!(after, expected, "{}", line);
+        prop_assert_eq!((game.now().state.turn, game.now().state.open), (now.state.turn, now.state.open));
+        prop_assert!(line.starts_with("add") || game.now().chance == now.chance);
+    }
+}
+
+#[test]
+fn a_shift_moves_the_present_value_and_keeps_the_wound() {
+    let mut game = table(&["A x health = '2d6+13', stats = { mp = 5 }, damage = 'd6'", "B y"]);
+    game.after("damage A 5; set A.health+=10; set A.mp*=1.5; set A.armor-=2; set A.damage+=1");
+    let (one, entry) = (game.one(0), &game.now().fight.scenario.combatants[0]);
+    assert_eq!((one.health, one.max_health, game.now().state.stats[0]), (25, 30, 7));
+    assert_eq!(
+        (entry.armor.clone(), entry.health.clone()),
+        (Some((&8).into()), Some((&"2d6+13+10").into()))
+    );
+    assert!(matches!(game.obey("set A.to_hit+=1"), Err(Refusal::Scenario(_))));
+    assert!(matches!(
+        game.after("set A.health=+2").last_move().cautions[..],
+        [Caution::Plus { number: 2, .. }]
+    ));
+}
+
+#[test]
+fn health_gets_the_downed_up_but_the_dead_only_by_name() {
+    let mut game = table(&["A party", "Rat y count = 2"]);
+    game.after("down A; kill Rat 1; set party.health=9; set Rat.health=5");
+    assert_eq!([0, 1, 2].map(|at| game.one(at).health), [9, 0, 5]);
+    assert_eq!(game.after("set Rat 1.health=3").one(1).health, 3);
+}
+
+#[test]
+fn a_renamed_action_stays_spent() {
+    let mut game = table(&["A x actions = [{ name = 'Nova', damage = 1, uses = 1 }]"]);
+    game.after("act nova; set A.Nova.name=Blast");
+    assert_eq!(game.obey("act blast").err(), Some(IllegalChoice::Unavailable.into()));
+}
+
+#[test]
+fn an_effect_outlives_the_rule_that_it_came_from() {
+    let held = "effect = { kind = 'stun', save_ends = { stat = 'wis', dc = 99 } }";
+    let fight = roster("", &[&format!("A x actions = [{{ name = 'Hold', {held} }}]"), "B y"]);
+    let mut game = Game::start(fight.into(), Seed(1), Control::All);
+    game.after("act hold; set A.Hold.effect.save_ends.stat=con");
+    assert_eq!(game.resumed().bytes(), game.bytes());
+}
+
+#[test]
+fn a_slip_in_a_word_that_may_be_new_is_asked_back() {
+    let mut game = table(&["Goblin y resist = 'fire'", "Bob x"]);
+    game.after("tag Bob Prone");
+    for (line, meant) in [
+        ("damage Goblin 10 fier", "fire"),
+        ("damage Goblin 10 fi", "fire"),
+        ("add Goblni", "Goblin"),
+        ("tag Goblin Pronr", "Prone"),
+    ] {
+        assert!(matches!(game.obey(line), Err(Refusal::Mistyped { near, .. }) if near == meant));
+    }
+    game.after("damage Goblin 1 'fier'; damage Goblin 2 cold; damage Goblin 8 FIRE");
+    assert_eq!(game.one(0).health, 93);
+    game.after("add 'Goblni'; add Rob; add Goblim hp=3");
+    assert_eq!(game.obey("odds now").err(), Some(Refusal::Usage(Verb::Odds)));
+    let cautions = &game.after("add Ann team=raiders; add Cid team=raidres").last_move().cautions;
+    assert!(matches!(cautions[..], [Caution::Scenario(_)]));
+}
+
+#[test]
+fn a_wildcard_stands_for_those_that_the_command_is_for() {
+    let mut game = table(&["Thug y count = 3", "B x"]);
+    game.after("kill Thug 1, Thug 2; damage Thug* 9; revive Thug* 5");
+    assert_eq!([0, 1, 2].map(|at| game.one(at).health), [5, 5, 91]);
+    game.after("kill Thug*; remove Thug*");
+    assert_eq!([0, 1, 2, 3].map(|at| game.one(at).gone), [true, true, true, false]);
+}
+
+#[test]
+fn a_move_is_kept_as_what_it_changed() {
+    let mut game = table(&["Rat y count = 500", "B x"]);
+    game.after("set Rat 1.armor=1; set Rat 2.armor=2; damage Rat 3 1");
+    let sizes: Vec<_> = game.history().patches().map(|patch| patch.text().len()).collect();
+    assert!(sizes[1..].iter().all(|size| *size < 200), "{sizes:?}");
+}
+
+#[test]
+fn a_full_history_drops_its_oldest_moves_and_says_so() {
+    let (mut history, now) = (History::default(), abc().now().clone());
+    let line = "x".repeat(1 << 20);
+    let forgets: Vec<_> = (0..24).map(|_| history.add(&line, Patch::between(&now, &now))).collect();
+    assert_eq!((forgets.iter().position(|it| *it), history.done().len()), (Some(23), 17));
 }

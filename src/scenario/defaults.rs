@@ -1,14 +1,16 @@
 //! What a scenario means where it is silent. It is all written out before compiling, and so into
 //! every save: changing a default here cannot change a saved battle.
 
+use super::member_names;
 use super::model::*;
+use super::problem::Field;
 use super::shapes::{Amount, AmountOr, FlagOr, Several};
 use crate::battle::tables::{AtZero, Success, TargetRule};
 use crate::event::{EffectType, Reaction};
 use crate::turn_order::{Scheme, USUAL_COST};
 
 pub const NO_TEAM: &str = "-";
-const TURNS_FOR_EACH: usize = 1_000;
+pub const TURNS_FOR_EACH: usize = 1_000;
 
 fn fill(amount: &mut Option<Amount>, usual: impl ToString) {
     amount.get_or_insert_with(|| Amount::from(&usual));
@@ -43,6 +45,21 @@ pub fn write_out(scenario: &mut Scenario, combatants: usize) {
     for entry in &mut scenario.combatants {
         write_out_entry(entry, has_areas);
     }
+}
+
+/// The rules as they would be written out.
+pub fn usual_rules(scenario: &Scenario) -> Rules {
+    let members = |entry| member_names(entry, &Field::default()).map_or(0, |names| names.len());
+    let mut usual = scenario.clone();
+    write_out(&mut usual, scenario.combatants.iter().map(members).sum());
+    usual.rules
+}
+
+/// An entry as it would be written out.
+pub fn usual_entry(entry: &Entry) -> Entry {
+    let mut usual = entry.clone();
+    write_out_entry(&mut usual, true);
+    usual
 }
 
 /// At a table the party, and whoever has no team, are likely to be heroes.
@@ -100,20 +117,55 @@ fn write_out_blow(save: &mut Option<Save>, effects: &mut [Effect], riders: &mut 
     }
 }
 
-/// The target of an action that only helps; `None` for one that harms.
-fn own_side(action: &Action) -> Option<TargetRule> {
-    let own = action.own_strike();
-    let strikes = || std::iter::once(&own).chain(&action.strikes);
-    let effects =
-        || strikes().flat_map(|strike| &*strike.effect).filter(|it| it.on != Some(On::Itself));
-    let attacks = |it: &Strike| {
+/// An action whose side was told from nothing but the sign of a modifier.
+#[derive(Clone, Copy, Debug)]
+pub struct GuessedAim {
+    pub entry: usize,
+    pub action: usize,
+}
+
+pub fn guessed_aims(scenario: &Scenario) -> Vec<GuessedAim> {
+    let is_guessed = |action: &Action| {
+        let is_modifier = |effect: &Effect| effect.kind == EffectType::Modify;
+        let effects = effects_on_target(action);
+        action.target.is_none()
+            && !attacks(action)
+            && effects.iter().any(is_modifier)
+            && effects.iter().all(|effect| is_modifier(effect) || !harms(effect))
+    };
+    let mut guessed = Vec::new();
+    for (entry, its) in scenario.combatants.iter().enumerate() {
+        let actions = (0..its.actions.len()).filter(|at| is_guessed(&its.actions[*at]));
+        guessed.extend(actions.map(|action| GuessedAim { entry, action }));
+    }
+    guessed
+}
+
+fn strikes(action: &Action) -> impl Iterator<Item = Strike> {
+    std::iter::once(action.own_strike()).chain(action.strikes.iter().cloned())
+}
+
+fn effects_on_target(action: &Action) -> Vec<Effect> {
+    let effects = strikes(action).flat_map(|strike| strike.effect.to_vec());
+    effects.filter(|effect| effect.on != Some(On::Itself)).collect()
+}
+
+fn attacks(action: &Action) -> bool {
+    let attacks = |it: Strike| {
         !it.damage.is_empty() || !it.on_hit.is_empty() || it.element.is_some() || it.save.is_some()
     };
+    action.area.is_some() || strikes(action).any(attacks)
+}
+
+/// The target of an action that only helps; `None` for one that harms.
+fn own_side(action: &Action) -> Option<TargetRule> {
+    let effects = effects_on_target(action);
+    let effects = || effects.iter();
     let marks_only =
         effects().next().is_some() && effects().all(|effect| effect.kind == EffectType::Tag);
-    if action.area.is_some() || strikes().any(attacks) || effects().any(harms) {
+    if attacks(action) || effects().any(harms) {
         None
-    } else if strikes().any(|strike| strike.heal.is_some()) {
+    } else if strikes(action).any(|strike| strike.heal.is_some()) {
         Some(TargetRule::Wounded)
     } else if marks_only {
         None

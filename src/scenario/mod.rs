@@ -5,6 +5,7 @@ pub mod creatures;
 pub mod defaults;
 pub mod model;
 pub mod problem;
+pub mod revision;
 pub mod setting;
 pub mod shapes;
 #[cfg(test)]
@@ -15,17 +16,22 @@ pub mod warnings;
 pub use compile::{MOST_COMBATANTS, member_names};
 pub use model::Scenario;
 
+use std::sync::Arc;
+
 use crate::battle::tables::Words;
 use crate::battle::{State, Tables};
 use crate::combatant::Combatant;
-use crate::event::{CombatantId, LabelId};
-use problem::Problem;
+use crate::event::CombatantId;
+use problem::{Field, Problem};
 
 /// A scenario, with every default written out, and the tables that it compiles to.
 #[derive(Clone, Debug)]
 pub struct Fight {
     pub scenario: Scenario,
     pub tables: Tables,
+    /// Where each of the tables' starting values is written.
+    start_fields: Vec<Field>,
+    guessed_aims: Vec<defaults::GuessedAim>,
 }
 
 impl Fight {
@@ -38,15 +44,6 @@ impl Fight {
         compile::compile(scenario, Words::default(), true)
     }
 
-    /// Compiles a changed scenario so that stats, types and effects keep their ids.
-    pub fn recompile(&self, scenario: Scenario) -> Result<Self, Problem> {
-        compile::compile(
-            scenario,
-            Words { texts: Vec::new(), ..self.tables.words.clone() },
-            self.tables.refereed,
-        )
-    }
-
     /// The tables for letting tactics and dice take over; `None` while anyone's health is unknown.
     pub fn left_to_itself(&self, state: &State) -> Option<Tables> {
         let unknown = |one: &Combatant| self.tables.profile(one.id).health_unknown && !one.gone;
@@ -54,9 +51,14 @@ impl Fight {
             .then(|| Tables { refereed: false, ..self.tables.clone() })
     }
 
-    /// The id of an effect's name, which need not be one of the scenario's own.
-    pub fn label(&mut self, name: &str) -> Result<LabelId, Problem> {
-        compile::label(&mut self.tables.words.labels, name)
+    /// The same fight, with ids for these words too, which its scenario need not have.
+    pub fn knowing(fight: Arc<Self>, more: Words) -> Result<Arc<Self>, Problem> {
+        match compile::with_words(&fight.tables.words, more)? {
+            Some(words) => {
+                compile::compile(fight.scenario.clone(), words, fight.tables.refereed).map(Arc::new)
+            }
+            None => Ok(fight),
+        }
     }
 
     pub fn entry(&self, id: CombatantId) -> &model::Entry {

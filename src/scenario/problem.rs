@@ -28,6 +28,16 @@ impl Field {
         Self(self.0.iter().cloned().chain([key]).collect())
     }
 
+    /// Whether this field of a combatant lies at or under a place that is given from its entry down.
+    pub fn in_entry_is_under(&self, place: &Self) -> bool {
+        let own = self.0.get(2..).unwrap_or_default();
+        own.len() >= place.0.len()
+            && own.iter().zip(&place.0).all(|keys| match keys {
+                (Key::Index(own, _), Key::Index(other, _)) => own == other,
+                (own, other) => own == other,
+            })
+    }
+
     pub fn fails<T>(&self, fault: Fault) -> Result<T, Problem> {
         Err(self.has(fault))
     }
@@ -74,6 +84,22 @@ pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     });
     let near = distances.filter(|(distance, _)| *distance <= word.chars().count().div_ceil(3));
     near.min_by_key(|(distance, _)| *distance).map(|(_, other)| other)
+}
+
+/// The known word that a new one is so like that it is hardly meant to be new. "Guard B" is meant
+/// to differ from "Guard A", and "Rob" from "Bob".
+pub fn slip_for<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = shortened(word).to_lowercase();
+    let last = word.rsplit(' ').next().unwrap_or_default();
+    if last.chars().count() < 3 || last.ends_with(char::is_numeric) {
+        return None;
+    }
+    known.into_iter().find(|other| {
+        let other = shortened(other).to_lowercase();
+        let is_transposed = || strsim::levenshtein(&word, &other) == 2;
+        let is_long = word.chars().count().max(other.chars().count()) > 4;
+        strsim::damerau_levenshtein(&word, &other) == 1 && (is_long || is_transposed())
+    })
 }
 
 /// The cure for an unknown word: the nearest known one, or else a list of them.

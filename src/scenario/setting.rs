@@ -7,52 +7,100 @@ use serde_json::{Value, json};
 
 use super::model::{Entry, written};
 use super::problem::{Field, Suggestion};
-use super::{Scenario, member_names};
+use super::{Scenario, defaults, member_names};
+use crate::battle::carry_over::Shift;
+use crate::dice::notation::read_number;
+
+const MOST_KEYS_IN_A_PATH: usize = 16;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Setting {
-    pub path: String,
-    pub value: String,
+    path: String,
+    /// `=`, `+=`, `-=` or `*=`.
+    sign: &'static str,
+    value: String,
+    /// `None` for `=`.
+    shift: Option<Shift>,
 }
 
-#[derive(Debug, thiserror::Error)]
+/// A value of some combatants that a setting has changed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Named {
+    pub members: Vec<String>,
+    /// The path named this one combatant, and no group or team.
+    pub singly: bool,
+    /// From their entry down.
+    pub field: Field,
+    pub shift: Option<Shift>,
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum SettingError {
     #[error("write it like Troll.health=300 or rules.max_turns=50")]
     Form,
+    #[error("+= and -= take a whole number, and *= a number like 2 or 1.5")]
+    Step,
     #[error("there is no combatant or team \"{0}\"; {1}")]
     Owner(String, Suggestion),
     #[error("there is no \"{0}\" there; {1}")]
     Key(String, Suggestion),
-    #[error(transparent)]
-    Value(#[from] serde_json::Error),
+    #[error("\"{0}\" is no single value; add one of its keys, as in {0}.damage=5")]
+    Table(String),
+    #[error("there is no number there to change; give one with =")]
+    NothingToShift,
+    #[error("{0}")]
+    Value(String),
+}
+
+impl From<serde_json::Error> for SettingError {
+    fn from(error: serde_json::Error) -> Self {
+        Self::Value(error.to_string())
+    }
 }
 
 impl FromStr for Setting {
     type Err = SettingError;
 
     fn from_str(text: &str) -> Result<Self, SettingError> {
-        let (path, value) = text.split_once('=').ok_or(SettingError::Form)?;
-        let (path, value) = (path.trim().to_owned(), value.trim().to_owned());
-        if path.is_empty() || value.is_empty() {
-            Err(SettingError::Form)
-        } else {
-            Ok(Self { path, value })
+        let (head, value) = text.split_once('=').ok_or(SettingError::Form)?;
+        let relative = ["+=", "-=", "*="].into_iter().find(|sign| head.ends_with(&sign[..1]));
+        let sign = relative.unwrap_or("=");
+        let (path, value) = (head[..head.len() + 1 - sign.len()].trim(), value.trim());
+        if path.is_empty() || value.is_empty() || path.split('.').count() > MOST_KEYS_IN_A_PATH {
+            return Err(SettingError::Form);
+        }
+        let shift = relative.map(|sign| shift(sign, value).ok_or(SettingError::Step));
+        Ok(Self { path: path.into(), sign, value: value.into(), shift: shift.transpose()? })
+    }
+}
+
+fn shift(sign: &str, number: &str) -> Option<Shift> {
+    let whole = |text: &str| text.parse::<i32>().ok().map(i64::from);
+    match sign {
+        "+=" => Some(Shift::Plus(whole(number)?)),
+        "-=" => Some(Shift::Plus(-whole(number)?)),
+        _ => {
+            let (units, decimals) = number.split_once('.').unwrap_or((number, ""));
+            let over = 10i32.checked_pow(decimals.len() as u32)?.into();
+            Some(Shift::Times { by: whole(&format!("{units}{decimals}"))?, over })
         }
     }
 }
 
 impl fmt::Display for Setting {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}={}", self.path, self.value)
+        write!(f, "{}{}{}", self.path, self.sign, self.value)
     }
+}
+
+fn same(one: &str, other: &str) -> bool {
+    one.trim().trim_matches('"').to_lowercase() == other.trim().to_lowercase()
 }
 
 /// What follows `name.` at the head of a path, in any letter case.
 fn after<'a>(path: &'a str, name: &str) -> Option<&'a str> {
-    let name = name.trim().to_lowercase();
     let mut dots = path.match_indices('.').map(|(at, _)| at);
-    dots.find(|at| path[..*at].trim().trim_matches('"').to_lowercase() == name)
-        .map(|at| &path[at + 1..])
+    dots.find(|at| same(&path[..*at], name)).map(|at| &path[at + 1..])
 }
 
 /// The key that a short word of the table stands for.
@@ -67,34 +115,49 @@ pub fn spelled_out(key: &str) -> &str {
 }
 
 impl Setting {
-    pub fn apply(&self, scenario: &mut Scenario) -> Result<(), SettingError> {
-        if self.path == "name" {
+    /// `health=+2` sets 2, though it may have been meant to add. This is the path, and the 2.
+    pub fn looks_relative(&self) -> Option<(&str, i32)> {
+        let number = self.value.strip_prefix('+')?.parse().ok()?;
+        self.shift.is_none().then_some((&self.path, number))
+    }
+
+    pub fn apply(&self, scenario: &mut Scenario) -> Result<Vec<Named>, SettingError> {
+        if self.path == "name" && self.shift.is_none() {
             scenario.name = Some(self.value.clone());
-            return Ok(());
+            return Ok(Vec::new());
         }
-        if let Some(rest) = after(&self.path, "rules") {
+        if let Some(path) = after(&self.path, "rules") {
             let mut rules = written(&scenario.rules);
-            self.put(&mut rules, rest)?;
+            self.put(&mut rules, || written(&defaults::usual_rules(scenario)), path)?;
             scenario.rules = serde_json::from_value(rules)?;
-            return Ok(());
+            return Ok(Vec::new());
         }
         self.single_out(scenario);
         let by_name =
             scenario.combatants.iter().any(|entry| after(&self.path, &entry.name).is_some());
-        let mut found = false;
+        let mut named = Vec::new();
         for entry in &mut scenario.combatants {
             let owner = if by_name { Some(&entry.name) } else { entry.team.as_ref() };
-            if let Some(rest) = owner.and_then(|owner| after(&self.path, owner)) {
-                self.apply_to(entry, rest)?;
-                found = true;
+            if let Some(path) = owner.and_then(|owner| after(&self.path, owner)) {
+                let field = self.put_in(entry, path)?;
+                let members = member_names(entry, &field).unwrap_or_default();
+                let singly = by_name && members.len() == 1;
+                named.push(Named { members, singly, field, shift: self.shift });
             }
         }
-        if found {
-            return Ok(());
+        if !named.is_empty() {
+            return Ok(named);
         }
         let (owner, _) = self.path.split_once('.').ok_or(SettingError::Form)?;
-        let known = scenario.combatants.iter().map(|entry| entry.name.as_str()).chain(["rules"]);
-        Err(SettingError::Owner(owner.into(), Suggestion::of(owner, known)))
+        let names = scenario.combatants.iter().map(|entry| entry.name.as_str());
+        let teams = scenario.combatants.iter().filter_map(|entry| entry.team.as_deref());
+        let known: indexmap::IndexSet<_> = names.chain(teams).chain(["rules"]).collect();
+        Err(SettingError::Owner(owner.into(), Suggestion::of(owner, known.iter().copied())))
+    }
+
+    /// For a setting whose path begins at a combatant's own keys.
+    pub fn apply_to(&self, entry: &mut Entry) -> Result<(), SettingError> {
+        self.put_in(entry, &self.path).map(drop)
     }
 
     /// To change "Goblin 2" alone, its group becomes an entry for each.
@@ -112,73 +175,31 @@ impl Setting {
         }
     }
 
-    pub fn apply_to(&self, entry: &mut Entry, path: &str) -> Result<(), SettingError> {
-        let mut table = written(entry);
-        if entry.actions.len() == 1 {
-            table["actions"] = written(&&*entry.actions);
-        }
-        let stat = entry.stats.keys().find(|stat| stat.to_lowercase() == path.to_lowercase());
-        let path = match stat {
-            Some(stat) => format!("stats.{stat}"),
-            None if entry.actions.iter().any(|action| after(path, &action.name).is_some()) => {
-                format!("actions.{path}")
-            }
-            // The keys of "Attack" are the combatant's own.
-            None => spelled_out(after(path, "attack").unwrap_or(path)).into(),
-        };
-        let (key, keys) = (path.split('.').next().unwrap_or_default(), json!(Entry::default()));
-        if keys.get(key.to_lowercase()).is_none() {
-            let keys = keys.as_object().into_iter().flat_map(|keys| keys.keys());
-            let known = entry
-                .stats
-                .keys()
-                .chain(entry.actions.iter().map(|action| &action.name))
-                .chain(keys);
-            let known: Vec<_> = known.map(String::as_str).collect();
-            return Err(SettingError::Key(key.into(), Suggestion::of(key, known)));
-        }
-        self.put(&mut table, &path)?;
+    fn put_in(&self, entry: &mut Entry, path: &str) -> Result<Field, SettingError> {
+        let (path, mut table) = (full_path(entry, path)?, as_table(entry));
+        let field = self.put(&mut table, || as_table(&defaults::usual_entry(entry)), &path)?;
         *entry = serde_json::from_value(table)?;
-        Ok(())
+        Ok(field)
     }
 
-    fn put(&self, place: &mut Value, path: &str) -> Result<(), SettingError> {
-        if path.matches('.').count() > 16 {
-            return Err(SettingError::Form);
-        }
-        let (key, rest) =
-            path.split_once('.').map_or((path, None), |(key, rest)| (key, Some(rest)));
-        let (inner, rest) = if let Value::Array(items) = place {
-            let names: Vec<_> =
-                items.iter().map(|item| item["name"].as_str().unwrap_or_default()).collect();
-            let named = names
-                .iter()
-                .enumerate()
-                .find_map(|(at, name)| Some((at, Some(after(path, name)?))));
-            let numbered = key.parse::<usize>().ok().filter(|at| (1..=items.len()).contains(at));
-            let Some((at, rest)) = named.or(numbered.map(|number| (number - 1, rest))) else {
-                let numbers: Vec<_> = (1..=items.len()).map(|number| number.to_string()).collect();
-                let known = names
-                    .into_iter()
-                    .filter(|name| !name.is_empty())
-                    .chain(numbers.iter().map(String::as_str));
-                return Err(SettingError::Key(key.into(), Suggestion::of(key, known)));
-            };
-            (&mut items[at], rest)
-        } else {
-            if !place.is_object() {
-                *place = json!({});
-            }
-            let key = if place.get(key).is_some() { key.into() } else { key.to_lowercase() };
-            (&mut place[key], rest)
+    /// `usual` is the same table with its defaults written out, which a shift starts from.
+    fn put(
+        &self,
+        table: &mut Value,
+        usual: impl FnOnce() -> Value,
+        path: &str,
+    ) -> Result<Field, SettingError> {
+        let value = match self.shift {
+            Some(shift) => shifted(follow(&mut usual(), path, Field::default())?.0, shift)?,
+            None => self.as_data(),
         };
-        match rest {
-            Some(rest) => self.put(inner, rest),
-            None => {
-                *inner = self.as_data();
-                Ok(())
-            }
+        let (place, field) = follow(table, path, Field::default())?;
+        if let (Some(name), false) = (place["name"].as_str(), value.is_object() || value.is_array())
+        {
+            return Err(SettingError::Table(name.into()));
         }
+        *place = value;
+        Ok(field)
     }
 
     /// As TOML would read it, but text needs no quotes.
@@ -186,4 +207,90 @@ impl Setting {
         let table = toml::from_str::<Value>(&format!("value = {}", self.value));
         table.map_or_else(|_| self.value.as_str().into(), |mut table| table["value"].take())
     }
+}
+
+/// Even a lone action stands in a list, to be found by its name.
+fn as_table(entry: &Entry) -> Value {
+    let mut table = written(entry);
+    if entry.actions.len() == 1 {
+        table["actions"] = written(&&*entry.actions);
+    }
+    table
+}
+
+/// Stats and actions may be named without their tables.
+fn full_path(entry: &Entry, path: &str) -> Result<String, SettingError> {
+    let keys = json!(Entry::default());
+    let is_key = |path: &str| keys.get(spelled_out(path).to_lowercase()).is_some();
+    let actions = || entry.actions.iter().map(|action| &action.name);
+    if let Some(stat) = entry.stats.keys().find(|stat| same(path, stat)) {
+        return Ok(format!("stats.{stat}"));
+    }
+    if actions().any(|name| after(path, name).is_some() || same(path, name) && !is_key(path)) {
+        return Ok(format!("actions.{path}"));
+    }
+    // The keys of "Attack" are the combatant's own.
+    let path = spelled_out(after(path, "attack").unwrap_or(path));
+    let key = path.split('.').next().unwrap_or_default().trim();
+    if keys.get(key.to_lowercase()).is_some() {
+        return Ok(path.into());
+    }
+    if let Some(stat) = entry.stats.keys().find(|stat| same(key, stat)) {
+        return Ok(format!("stats.{stat}{}", &path[path.find('.').unwrap_or(path.len())..]));
+    }
+    let keys = keys.as_object().into_iter().flat_map(|keys| keys.keys());
+    let known: Vec<_> =
+        entry.stats.keys().chain(actions()).chain(keys).map(String::as_str).collect();
+    Err(SettingError::Key(key.into(), Suggestion::of(key, known)))
+}
+
+/// The place that a path leads to, which is made if it is not there, and its field.
+fn follow<'a>(
+    place: &'a mut Value,
+    path: &str,
+    field: Field,
+) -> Result<(&'a mut Value, Field), SettingError> {
+    let (key, rest) = path.split_once('.').map_or((path, None), |(key, rest)| (key, Some(rest)));
+    let (inner, field, rest) = if let Value::Array(items) = place {
+        let names: Vec<_> =
+            items.iter().map(|item| item["name"].as_str().unwrap_or_default()).collect();
+        let named = names.iter().enumerate().find_map(|(at, name)| {
+            (same(path, name) || after(path, name).is_some()).then(|| (at, after(path, name)))
+        });
+        let numbered = key.parse::<usize>().ok().filter(|at| (1..=items.len()).contains(at));
+        let Some((at, rest)) = named.or(numbered.map(|number| (number - 1, rest))) else {
+            let numbers: Vec<_> = (1..=items.len()).map(|number| number.to_string()).collect();
+            let names = names.into_iter().filter(|name| !name.is_empty());
+            let known = names.chain(numbers.iter().map(String::as_str));
+            return Err(SettingError::Key(key.into(), Suggestion::of(key, known)));
+        };
+        (&mut items[at], field.item(at, None), rest)
+    } else {
+        if !place.is_object() {
+            *place = json!({});
+        }
+        let mut known = place.as_object().into_iter().flat_map(|table| table.keys());
+        let key = known.find(|known| same(key, known)).cloned().unwrap_or(key.to_lowercase());
+        (&mut place[&key], field.key(&key), rest)
+    };
+    match rest {
+        Some(rest) => follow(inner, rest, field),
+        None => Ok((inner, field)),
+    }
+}
+
+/// A number is worked out; a formula gets one more step.
+fn shifted(old: &Value, shift: Shift) -> Result<Value, SettingError> {
+    let text = old.as_str().map_or_else(|| old.to_string(), String::from);
+    if let Ok(number) = text.trim_end_matches('%').trim().parse() {
+        return Ok(shift.applied_to(number).into());
+    }
+    if !old.is_string() || read_number(&text).is_err() {
+        return Err(SettingError::NothingToShift);
+    }
+    Ok(Value::String(match shift {
+        Shift::Plus(more) => format!("{text}{more:+}"),
+        Shift::Times { by, over: 1 } => format!("({text})*{by}"),
+        Shift::Times { by, over } => format!("({text})*{by}/{over}"),
+    }))
 }

@@ -89,14 +89,14 @@ fn oddities_are_pointed_out() {
     assert_eq!(
         of(&[
             "A x actions = [{ name = 'S', damage = 1 }, { name = 'T', heal = 1 }, { name = 'U', when = false }]",
-            "B y"
+            "B y damage = 1"
         ]),
         [Warning::Unreachable { owner: name("A"), action: name("T"), instead: name("S") }]
     );
     assert_eq!(
         of(&[
             "A x stats = { mp = 1 }, actions = [{ name = 'S', damage = 'target.mp', spend = { mp = 2 } }]",
-            "B y"
+            "B y damage = 1"
         ]),
         [
             Warning::Unaffordable { owner: name("A"), action: name("S"), stat: name("mp") },
@@ -104,9 +104,46 @@ fn oddities_are_pointed_out() {
         ]
     );
     assert_eq!(
-        of(&["A x damage = 1, type = 'fire'", "B y resist = ['fier', 'acid']"]),
+        of(&["A x damage = 1, type = 'fire'", "B y damage = 1, resist = ['fier', 'acid']"]),
         [Warning::Stray { word: name("fier"), near: Some(name("fire")) }]
     );
+}
+
+#[test]
+fn what_cannot_do_what_it_seems_to_is_pointed_out() {
+    let of = |keys: &str| {
+        let own = format!(
+            "A x stats = {{ power = 3 }}, actions = [{{ name = 'S', uses = 1, {keys} }}], damage = 1"
+        );
+        warnings(&roster("", &[&own, "B y damage = 1"]))
+    };
+    let (owner, action) = (|| String::from("A"), || String::from("S"));
+    assert_eq!(
+        of("damage = 1, heal = 1"),
+        [Warning::HealsWhomItHurts { owner: owner(), action: action() }]
+    );
+    assert_eq!(
+        of("damage = 1, cost = 0"),
+        [Warning::Timeless { owner: owner(), action: action() }]
+    );
+    let modifier =
+        |amount| format!("effect = {{ kind = 'modify', stat = 'armor', amount = '{amount}' }}");
+    for (amount, at_enemies) in [("0 - power", false), ("9 - turn", false), ("-2 + power", true)] {
+        assert_eq!(
+            of(&modifier(amount)),
+            [Warning::DoubtfulAim { owner: owner(), action: action(), at_enemies }]
+        );
+        assert_eq!(of(&format!("target = 'self', {}", modifier(amount))), []);
+    }
+    assert_eq!([of(&modifier("power")), of(&modifier("-power"))], [[], []]);
+    for harmless in [
+        "B y",
+        "B y damage = 1, type = 'fire'",
+        "B y actions = [{ name = 'S', damage = 1, target = 'self' }]",
+    ] {
+        let found = warnings(&roster("", &["A x damage = 1, immune = 'fire'", harmless]));
+        assert_eq!(found, [Warning::Harmless { team: "y".into() }]);
+    }
 }
 
 #[test]
@@ -114,9 +151,8 @@ fn set_reaches_any_value() {
     let set = |text: &str| {
         let mut party = scenario(built_in::find("party").unwrap());
         text.parse::<Setting>()
-            .unwrap()
-            .apply(&mut party)
-            .map(|()| written(&party))
+            .and_then(|setting| setting.apply(&mut party))
+            .map(|_| written(&party))
             .map_err(|error| error.to_string())
     };
     for (text, pointer, value) in [
@@ -127,10 +163,17 @@ fn set_reaches_any_value() {
         ("Wizard.Burning Hands.save.dc=20", "/combatants/3/actions/0/save/dc", "20"),
         ("Goblin 2.armor=1", "/combatants/6/armor", "1"),
         ("party.resist=['fire']", "/combatants/1/resist", "[\"fire\"]"),
+        ("Ogre.health+=5", "/combatants/4/health", "64"),
+        ("Ogre.count *= 1.5", "/combatants/4/count", "3"),
+        ("Wizard.Burning Hands.damage*=2", "/combatants/3/actions/0/damage", "\"(3d6)*2\""),
+        ("rules.max_turns-=1", "/rules/max_turns", "8999"),
         ("rules.chaos.stun=5", "/rules/chaos/stun", "5"),
     ] {
         assert_eq!(set(text).unwrap().pointer(pointer).unwrap().to_string(), value);
     }
+    assert!(set("Wizard.Burning Hands=1").unwrap_err().contains("add one of its keys"));
+    assert!(set("Wizard.actions.burning hands=1").unwrap_err().contains("add one of its keys"));
+    assert!(set("Ogre.health+=d6").unwrap_err().contains("take a whole number"));
     assert!(set("Oger.health=1").unwrap_err().contains("did you mean \"Ogre\""));
     assert!(set("Ogre.helth=1").unwrap_err().contains("did you mean \"health\""));
 }

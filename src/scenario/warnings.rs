@@ -4,15 +4,38 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::Fight;
+use super::defaults::GuessedAim;
 use super::problem::nearest;
 use crate::battle::tables::*;
+use crate::battle::{Battle, Pair, View};
 use crate::dice::notation::Whose;
-use crate::event::{CombatantId, EffectType, StatId, Subject};
+use crate::dice::{Dice, Steady};
+use crate::event::{CombatantId, EffectType, Nobody, StatId, Subject};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Warning {
     OneTeam,
     NoDamage,
+    /// Others can do damage, and this team cannot.
+    Harmless {
+        team: String,
+    },
+    /// `heal` goes to the target of the damage.
+    HealsWhomItHurts {
+        owner: String,
+        action: String,
+    },
+    /// `cost = 0`.
+    Timeless {
+        owner: String,
+        action: String,
+    },
+    /// Its side was told from how a modifier is written, and its value may say otherwise.
+    DoubtfulAim {
+        owner: String,
+        action: String,
+        at_enemies: bool,
+    },
     /// Tactics always take `instead`.
     Unreachable {
         owner: String,
@@ -48,24 +71,111 @@ pub fn warnings(fight: &Fight) -> Vec<Warning> {
         found.insert(Warning::OneTeam);
     }
     let effects = tables.effect_rules();
-    let reacts = tables.reactions.iter().any(|(_, blow)| !blow.parts.is_empty());
-    let poisons = effects.iter().any(|effect| effect.kind == EffectType::Poison);
-    if !tables.actions().any(Action::deals_damage) && !reacts && !poisons {
-        found.insert(Warning::NoDamage);
-    }
     let firsts = tables.blank.ids().filter(|id| {
         id.index() == 0
             || tables.members[id.index() - 1].profile != tables.members[id.index()].profile
     });
     let firsts: Vec<_> = firsts.collect();
+    found.extend(harmless_teams(tables, &firsts));
+    found.extend(doubtful_aims(fight, &firsts));
     for &id in &firsts {
         found.extend(unreachable(fight, id));
+        found.extend(self_defeating(fight, id));
         found.extend(unaffordable(fight, id, &effects));
     }
     found.extend(lacking_targets(fight, &firsts));
     found.extend(strays(fight, &effects));
     found.extend(stray_teams(&tables.teams));
     found.into_iter().collect()
+}
+
+/// Those that a change brought about. A referee's combatants need no numbers, so there only slips count.
+pub fn new_warnings(before: &Fight, after: &Fight) -> Vec<Warning> {
+    let is_slip = |it: &Warning| matches!(it, Warning::Stray { .. } | Warning::StrayTeam { .. });
+    let mut found = warnings(after);
+    found.retain(|warning| is_slip(warning) || !after.tables.refereed);
+    if !found.is_empty() {
+        let old: BTreeSet<_> = warnings(before).into_iter().collect();
+        found.retain(|warning| !old.contains(warning));
+    }
+    found
+}
+
+fn harmless_teams(tables: &Tables, firsts: &[CombatantId]) -> Vec<Warning> {
+    let team_of = |id: &CombatantId| tables.blank.one(*id).team;
+    let manned: BTreeSet<_> = firsts.iter().map(team_of).collect();
+    let armed: BTreeSet<_> =
+        firsts.iter().filter(|id| can_do_damage(tables, **id, firsts)).map(team_of).collect();
+    if armed.is_empty() {
+        return vec![Warning::NoDamage];
+    }
+    let harmless = manned.difference(&armed);
+    harmless.map(|team| Warning::Harmless { team: tables.team(*team).name.clone() }).collect()
+}
+
+fn can_do_damage(tables: &Tables, id: CombatantId, firsts: &[CombatantId]) -> bool {
+    let team = tables.blank.one(id).team;
+    let enemies = || firsts.iter().filter(|other| tables.blank.one(**other).team != team);
+    let gets_through = |kind| {
+        enemies().next().is_none() || enemies().any(|it| !tables.profile(*it).immune.has(kind))
+    };
+    let hurts = |blow: &Blow| {
+        blow.parts.iter().any(|part| gets_through(part.kind))
+            || blow.effects.iter().any(|effect| effect.kind == EffectType::Poison)
+    };
+    let reacts = || tables.reactions.iter().any(|(_, blow)| hurts(blow));
+    let at_enemies = tables.profile(id).actions.iter().filter(|it| it.target.aims_at_enemies());
+    at_enemies
+        .flat_map(|action| &action.strikes)
+        .any(|strike| strike.blows().any(hurts) || strike.element.is_some() && reacts())
+}
+
+fn self_defeating(fight: &Fight, id: CombatantId) -> Vec<Warning> {
+    let mut found = Vec::new();
+    for action in &fight.tables.profile(id).actions {
+        let names = || (fight.entry(id).name.clone(), action.name.clone());
+        let deals_damage = |strike: &Strike| strike.blows().any(|blow| !blow.parts.is_empty());
+        let heals = action.strikes.iter().any(|strike| strike.heal.is_some());
+        if heals && action.strikes.iter().any(deals_damage) {
+            let (owner, action) = names();
+            found.push(Warning::HealsWhomItHurts { owner, action });
+        }
+        if action.timing == Timing::Main && action.cost == Formula::Number(0) {
+            let (owner, action) = names();
+            found.push(Warning::Timeless { owner, action });
+        }
+    }
+    found
+}
+
+fn doubtful_aims(fight: &Fight, firsts: &[CombatantId]) -> Vec<Warning> {
+    if fight.guessed_aims.is_empty() {
+        return Vec::new();
+    }
+    let tables = &fight.tables;
+    let state = &Battle::start(tables, Steady(Dice::middle), Nobody).state;
+    let doubt = |guessed: &GuessedAim| {
+        let id = *firsts.iter().find(|id| tables.members[id.index()].profile == guessed.entry)?;
+        let action = &tables.profile(id).actions[guessed.action];
+        let at_enemies = action.target.aims_at_enemies();
+        let may_have_the_other_sign = |amount: &Formula| {
+            let ends = [Dice::lowest, Dice::highest]
+                .map(|total| View { tables, state }.suppose(amount, Pair::alone(id), total));
+            // What it reads may change, so any subtraction can turn its sign.
+            !at_enemies && amount.subtracts()
+                || ends.iter().any(|end| if at_enemies { *end > 0 } else { *end < 0 })
+        };
+        let effects = action.strikes.iter().flat_map(|strike| &strike.blow.effects);
+        let amounts: Vec<_> =
+            effects.filter(|it| it.kind == EffectType::Modify).map(|it| &it.amount).collect();
+        let is_doubtful = match at_enemies {
+            true => amounts.iter().copied().all(may_have_the_other_sign),
+            false => amounts.iter().copied().any(may_have_the_other_sign),
+        };
+        let owner = fight.entry(id).name.clone();
+        is_doubtful.then(|| Warning::DoubtfulAim { owner, action: action.name.clone(), at_enemies })
+    };
+    fight.guessed_aims.iter().filter_map(doubt).collect()
 }
 
 fn unreachable(fight: &Fight, id: CombatantId) -> impl Iterator<Item = Warning> {

@@ -97,6 +97,8 @@ pub fn small_fight(orders: &'static [&'static str]) -> impl Strategy<Value = Fig
         "health = 4, initiative = 100, damage = 2, hit_chance = 70, target = 'random'",
         "health = 2, initiative = 200, damage = 'd3'",
     ];
-    (select(orders), prop::collection::vec(fighter(SMALL_ACTIONS, 2, own), 2..4))
-        .prop_map(|(order, fighters)| assembled(&format!("order = '{order}'"), 2, &fighters))
+    let timer = select(&["", "", ", max_turns = 5"][..]);
+    (select(orders), timer, prop::collection::vec(fighter(SMALL_ACTIONS, 2, own), 2..4)).prop_map(
+        |(order, timer, fighters)| assembled(&format!("order = '{order}'{timer}"), 2, &fighters),
+    )
 }

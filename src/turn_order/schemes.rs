@@ -26,10 +26,6 @@ impl Scheme {
 /// Where to note those who are passed over, if anyone cares.
 type Passed<'a> = Option<&'a mut Vec<CombatantId>>;
 
-fn can_act(one: &Combatant) -> bool {
-    one.is_standing() && !one.is_stunned()
-}
-
 impl TurnOrder {
     /// Whose turn comes, or `None` if nobody can act. `passed` is told everyone whose place went by
     /// without a turn.
@@ -51,7 +47,7 @@ impl TurnOrder {
 
     #[inline(never)]
     fn first_able(&self, combatants: &[Combatant], passed: Passed) -> Option<CombatantId> {
-        let able = self.list.iter().position(|id| can_act(&combatants[id.index()]));
+        let able = self.list.iter().position(|id| combatants[id.index()].can_act());
         if let Some(passed) = passed {
             passed.extend(&self.list[..able.unwrap_or(self.list.len())]);
         }
@@ -201,7 +197,7 @@ impl TurnOrder {
 
 #[inline(never)]
 fn any_able(combatants: &[Combatant], chance: &mut impl Chance) -> Option<CombatantId> {
-    let mut able = combatants.iter().filter(|one| can_act(one));
+    let mut able = combatants.iter().filter(|one| one.can_act());
     let count = able.clone().count().max(1);
     able.nth(chance.pick(count as u32) as usize).map(|one| one.id)
 }

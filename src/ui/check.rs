@@ -21,6 +21,17 @@ pub fn warning(voice: Voice, warning: &Warning) -> String {
     match warning {
         Warning::OneTeam => say!(voice, "warn-one-team"),
         Warning::NoDamage => say!(voice, "warn-no-damage"),
+        Warning::Harmless { team } => say!(voice, "warn-harmless", team = word(team)),
+        Warning::HealsWhomItHurts { owner, action } => {
+            say!(voice, "warn-heals-target", owner = word(owner), action = word(action))
+        }
+        Warning::Timeless { owner, action } => {
+            say!(voice, "warn-timeless", owner = word(owner), action = word(action))
+        }
+        Warning::DoubtfulAim { owner, action, at_enemies } => {
+            let id = if *at_enemies { "warn-aims-at-enemies" } else { "warn-aims-at-own-side" };
+            say!(voice, id, owner = word(owner), action = word(action))
+        }
         Warning::Unreachable { owner, action, instead } => say!(
             voice,
             "warn-unreachable",

@@ -114,3 +114,59 @@ fn the_page_stands_alone_and_keeps_names_as_text() {
     folder.write("fight.toml", "precious");
     assert_has(&folder.error("odds duel --html fight.toml"), &["no page"]);
 }
+
+#[test]
+fn every_method_obeys_a_timer() {
+    let (folder, timer) = (Folder::new(), case("tests/data/faults/timer.toml"));
+    // The hero has four turns, and so 8d6 must reach the boss's health.
+    let totals = (0..8).fold(vec![1.0], |ways, _| {
+        let from = |total: usize| {
+            (1..=6).filter_map(|face| ways.get(total.checked_sub(face)?)).sum::<f64>()
+        };
+        (0..ways.len() + 6).map(|total| from(total) / 6.0).collect()
+    });
+    let wins = totals[30..].iter().sum();
+    assert_within(&folder.json(&format!("odds {timer} --exact"))["teams"][0]["win"], wins, 1e-9);
+    assert_within(&folder.json(&format!("solve {timer}"))["win"], wins, 1e-9);
+    let hinted =
+        parse_events(&folder.run_with(&format!("play {timer} --format jsonl"), "hint\n").out);
+    assert_within(&of_kind(&hinted, "hint")[0]["win"], wins, 1e-9);
+    assert_eq!(
+        folder.json(&format!("tune {timer} --vary Boss.health=10..200 --win 70%"))["value"],
+        26
+    );
+}
+
+#[test]
+fn a_battle_that_is_over_has_no_odds() {
+    let folder = Folder::new();
+    folder.out("simulate troll --seed 1");
+    for command in ["odds", "solve"] {
+        let told = folder.out(&format!("{command} saves/battle.json"));
+        assert!(told.contains("This battle is over. Winner: ") && !told.contains('%'), "{told}");
+    }
+    assert_eq!(folder.json("odds saves/battle.json")["over"], true);
+    assert_has(&folder.error("tune saves/battle.json --vary Troll.armor=1..3"), &["is over"]);
+}
+
+#[test]
+fn no_headline_rests_on_a_handful_of_battles() {
+    let folder = Folder::new();
+    assert_has(
+        &folder.out("odds duel --runs 1 --seed 1"),
+        &["% – ", "% of the time", "From 1 battle."],
+    );
+    assert!(folder.out("odds duel --runs 1 --seed 1").lines().nth(1).unwrap().contains(" – "));
+    let crowd = format!("solve {} --time 1", case("tests/data/faults/50v50.json"));
+    assert_has(&folder.out(&crowd), &["No better plan was found"]);
+}
+
+#[test]
+fn every_answer_carries_the_warnings() {
+    let (folder, curse) = (Folder::new(), case("tests/data/faults/curse.toml"));
+    for command in ["odds --runs 9 --html page.html", "solve", "tune --vary Foe.health=1..2"] {
+        let warnings = folder.json(&format!("{command} {curse}"))["warnings"].to_string();
+        assert_has(&warnings, &["aims at its own side", "can do damage"]);
+    }
+    assert_has(&folder.read("page.html"), &["aims at its own side"]);
+}

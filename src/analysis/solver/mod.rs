@@ -2,60 +2,27 @@
 
 mod policy;
 
-use super::advice::{Advice, Rated};
+use foldhash::HashMap;
+
+use super::advice::{Advice, Rated, Worth};
 use super::enumerator::Enumerator;
 use super::estimate::Estimate;
-use super::explorer::Explorer;
+use super::explorer::{Explorer, without_turn_limit};
 use super::graph::{Node, Steps, make_room};
 use super::position::Positions;
 use super::{Budget, Matchup, Unfinished, Watcher};
 use crate::battle::{Battle, Choice, State, Tables, View};
-use crate::event::{Nobody, Outcome, TeamId};
+use crate::event::{Nobody, TeamId};
 
-/// What a team can expect. Plans rank by `win`, then by fewest `deaths`, then by most `health`.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Worth {
-    pub win: f64,
-    pub deaths: f64,
-    pub health: f64,
-}
-
-impl Worth {
-    /// If the battle went no further.
-    pub fn of(state: &State, team: TeamId) -> Self {
-        let members = || state.combatants.iter().filter(|one| one.team == team);
-        Self {
-            win: f64::from(state.outcome == Some(Outcome::Won(team))),
-            deaths: members().filter(|one| !one.is_alive()).count() as f64,
-            health: members().map(|one| f64::from(one.health)).sum(),
-        }
-    }
-
-    #[inline]
-    pub fn add(&mut self, other: Self, weight: f64) {
-        self.win += other.win * weight;
-        self.deaths += other.deaths * weight;
-        self.health += other.health * weight;
-    }
-
-    /// By more than rounding could account for.
-    pub fn beats(self, other: Self) -> bool {
-        let leads = [
-            (self.win - other.win, 1e-12),
-            (other.deaths - self.deaths, 1e-11),
-            (self.health - other.health, 1e-10 * (1.0 + self.health)),
-        ];
-        leads
-            .into_iter()
-            .find(|(lead, noise)| lead.abs() > *noise)
-            .is_some_and(|(lead, _)| lead > 0.0)
-    }
-}
+/// A timer this short is solved with at once, as it keeps the battle small.
+const SHORT_TIMER: u32 = 100;
+/// Positions to look at, in all, in finding out whether a plan finishes in time.
+const MOST_CHECKING: usize = 20_000_000;
 
 pub struct Solution<'a> {
     tables: &'a Tables,
     team: TeamId,
-    positions: Positions<'a>,
+    positions: Positions,
     maze: Maze,
 }
 
@@ -82,6 +49,29 @@ impl Maze {
         self.steps.list(list).for_each(|(target, chance)| worth.add(self.worth[target], chance));
         worth
     }
+
+    /// Whether the plan is all but sure to have ended the battle within so many steps, none of which
+    /// is more than a turn. With `only_wins`, battles that it would not win anyway may go on.
+    fn finishes_in(&self, steps: u32, only_wins: bool) -> bool {
+        let mut now: HashMap<_, _> = self.steps.list(0).collect();
+        let mut work = 0;
+        for _ in 0..steps {
+            now.retain(|node, flow| {
+                let at_stake = if only_wins { self.worth[*node].win } else { 1.0 };
+                !self.lists(*node).is_empty() && *flow * at_stake > 1e-18
+            });
+            work += now.len();
+            if now.values().sum::<f64>() < 1e-11 || work > MOST_CHECKING {
+                return work <= MOST_CHECKING || only_wins;
+            }
+            for (node, flow) in std::mem::take(&mut now) {
+                for (target, chance) in self.steps.list(self.plan[node] as usize) {
+                    *now.entry(target).or_default() += flow * chance;
+                }
+            }
+        }
+        false
+    }
 }
 
 /// Positions are kept where a choice is to be made, so each step runs on into the next turn.
@@ -92,14 +82,38 @@ fn run_on(battle: &mut Battle<Enumerator, Nobody>) {
 }
 
 impl<'a> Solution<'a> {
-    /// The matchup's tables must have no turn limit.
+    /// A plan that need not watch the clock has far fewer positions, and will do if it is sure to
+    /// finish in time.
     pub fn find(
         matchup: Matchup<'a>,
         team: TeamId,
         budget: Budget,
-        watcher: &'a dyn Watcher,
+        watcher: &dyn Watcher,
     ) -> Result<Self, Unfinished> {
-        let mut explorer = Explorer::new(matchup, budget, watcher, Nobody);
+        let under = |limit: &Tables| Self::find_under(limit, matchup, team, budget, watcher);
+        let timed = || under(matchup.tables);
+        let in_time = || {
+            let solution = under(&without_turn_limit(matchup.tables))?;
+            let finishes = solution.maze.finishes_in(matchup.turns_left(), matchup.is_untimed());
+            if finishes { Ok(solution) } else { Err(Unfinished::Circles) }
+        };
+        match matchup.turns_left() {
+            ..=SHORT_TIMER => timed().or_else(|why| in_time().map_err(|_| why)),
+            _ => {
+                in_time().or_else(|why| if why == Unfinished::Circles { timed() } else { Err(why) })
+            }
+        }
+    }
+
+    /// `tables` are the matchup's own, but for the turn limit.
+    fn find_under(
+        tables: &Tables,
+        matchup: Matchup<'a>,
+        team: TeamId,
+        budget: Budget,
+        watcher: &dyn Watcher,
+    ) -> Result<Self, Unfinished> {
+        let mut explorer = Explorer::new(Matchup { tables, ..matchup }, budget, watcher, Nobody);
         explorer.start(run_on)?;
         let (mut first, mut worth) = (vec![1], Vec::new());
         while worth.len() < explorer.positions.len() {

@@ -3,7 +3,8 @@
 
 use foldhash::HashMap;
 
-use super::{Maze, Worth};
+use super::Maze;
+use crate::analysis::advice::Worth;
 use crate::analysis::graph::{Cycles, Node, eliminate};
 use crate::analysis::{Unfinished, Watcher};
 

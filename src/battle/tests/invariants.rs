@@ -1,12 +1,13 @@
 //! What holds in any battle.
 
-use std::borrow::Cow;
+use std::sync::Arc;
 
 use proptest::prelude::*;
 
 use super::*;
 use crate::dice::{Seed, Seeded};
 use crate::files::save::Save;
+use crate::record::Moment;
 use crate::testing::scenarios::{ORDERS, any_fight};
 
 fn events_to_the_end(fight: &Fight, seed: u64) -> Vec<Event> {
@@ -35,7 +36,7 @@ proptest! {
             match event {
                 Event::Death { target } | Event::Down { target } => fallen[target.index()] = true,
                 Event::Revive { target, .. } => fallen[target.index()] = false,
-                Event::Action { actor, .. } => prop_assert!(!fallen[actor.index()]),
+                Event::Action { actor, .. } | Event::Strike { actor, .. } => prop_assert!(!fallen[actor.index()]),
                 Event::End(_) => prop_assert_eq!(at + 1, events.len()),
                 _ => {}
             }
@@ -66,14 +67,14 @@ proptest! {
 
     #[test]
     fn saving_and_loading_at_every_turn_changes_nothing(fight in any_fight(ORDERS), seed: u64) {
-        let seed = Seed(seed);
+        let (fight, seed) = (Arc::new(fight), Seed(seed));
         let mut unbroken = Battle::start(&fight.tables, Seeded::new(seed), Vec::new());
-        let save = |fight, state, chance| Save::new(fight, seed, state, chance).to_bytes().unwrap();
-        let mut bytes = save(Cow::Borrowed(&fight), unbroken.state.clone(), unbroken.chance.clone());
+        let save = |fight, state, chance| Save::new(Moment { fight, seed, state, chance }, false).to_bytes().unwrap();
+        let mut bytes = save(fight.clone(), unbroken.state.clone(), unbroken.chance.clone());
         while !unbroken.is_over() {
             unbroken.subscriber.clear();
             unbroken.play_turn();
-            let loaded = Save::from_bytes(&bytes).unwrap();
+            let loaded = Save::from_bytes(&bytes).unwrap().moment;
             let mut resumed = Battle::resume(&loaded.fight.tables, loaded.state, loaded.chance, Vec::new());
             resumed.play_turn();
             prop_assert_eq!(&resumed.subscriber, &unbroken.subscriber);
@@ -81,6 +82,6 @@ proptest! {
             let Battle { state, chance, .. } = resumed;
             bytes = save(loaded.fight, state, chance);
         }
-        prop_assert_eq!(bytes, save(Cow::Borrowed(&fight), unbroken.state, unbroken.chance));
+        prop_assert_eq!(bytes, save(fight.clone(), unbroken.state, unbroken.chance));
     }
 }

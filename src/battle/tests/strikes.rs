@@ -207,3 +207,43 @@ fn drain_returns_a_share_of_the_health_taken() {
         [0, 84, 100]
     );
 }
+
+#[test]
+fn an_actor_who_falls_or_is_stunned_begins_no_other_strike() {
+    let blast = action("target = 'allies', damage = 2, attacks = 3");
+    assert_eq!(dealt(&format!("health = 1, {blast}"), &["B x", "C y"], &[]), [2, 0]);
+    let flash =
+        action("target = 'allies', damage = 2, attacks = 3, effect = { kind = 'stun', turns = 1 }");
+    assert_eq!(dealt(&flash, &["B x", "C y"], &[]), [2, 0]);
+}
+
+#[test]
+fn the_last_blow_drains_too() {
+    let vampire = format!("B y health = 20, {}", action("damage = 10, drain = 100"));
+    assert_eq!(health_after(2, "", &["A x health = 10, damage = 10", &vampire], &[]), [0, 20]);
+}
+
+#[test]
+fn a_free_action_may_follow_waiting() {
+    let fight = roster("", &[&format!("A x {}", action("free = 'after', damage = 10")), "B y"]);
+    let mut battle = start(&fight, &[]);
+    assert_eq!(battle.played(1).health(), [100, 90]);
+    let waits = |event: &&Event| matches!(event, Event::Wait { .. } | Event::Action { .. });
+    let told: Vec<_> = battle.subscriber.iter().filter(waits).collect();
+    assert_eq!(
+        told,
+        [&Event::Wait { actor: A }, &Event::Action { actor: A, action: ActionId::at(0) }]
+    );
+}
+
+#[test]
+fn the_parts_of_a_named_effect_share_one_save_a_turn() {
+    let part = "name = 'Held', save_ends = { stat = 'wis', dc = 20 }";
+    let hold = format!(
+        "uses = 1, effect = [{{ kind = 'stun', {part} }}, {{ kind = 'advantage', against = true, {part} }}]"
+    );
+    let fight = roster("", &[&format!("A x {}", action(&hold)), "B y"]);
+    let mut battle = start(&fight, &[19, 20]);
+    assert_eq!(battle.turns(6), "AbAbAB");
+    assert_eq!(battle.state.one(B).effects, []);
+}

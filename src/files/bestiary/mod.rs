@@ -60,7 +60,7 @@ impl Bestiary {
         if !is_foreign {
             let own = match Source::read(path, bytes)? {
                 Source::Scenario(draft) => draft.scenario,
-                Source::Save(save, _) => save.fight.scenario.clone(),
+                Source::Save(save, _) => save.moment.fight.scenario.clone(),
             };
             bestiary.creatures.names = own.names;
             own.combatants

@@ -1,66 +1,16 @@
 //! Keeps a game that is played by hand saved, move after move.
 
-use std::borrow::Cow;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{History, Save, Slot};
-use crate::dice::Seed;
-use crate::play::{Control, Game, Moment};
-
-impl Save<'static> {
-    fn at(moment: &Moment, seed: Seed) -> Self {
-        Self::new(
-            Cow::Owned((*moment.fight).clone()),
-            seed,
-            moment.state.clone(),
-            moment.chance.clone(),
-        )
-    }
-
-    pub fn of_game(game: &Game) -> Self {
-        let (moves, undone) = game.history();
-        let (control, origin) = (game.control.clone(), Self::at(&game.origin, game.seed).into());
-        let history = History { control, origin, moves, undone, creatures: game.borrowed.clone() };
-        Self { by_hand: true, history: Some(history), ..Self::at(game.now(), game.seed) }
-    }
-
-    fn moment(&self) -> Moment {
-        Moment {
-            fight: Arc::new(self.fight.clone().into_owned()),
-            state: self.state.clone(),
-            chance: self.chance.clone(),
-        }
-    }
-
-    /// With its moves to undo, if playing them again leads to this very save. It does not once
-    /// the save was edited, or someone else is to be controlled.
-    pub fn to_game(&self, control: Control) -> Game {
-        let replayed = self.history.as_ref().filter(|history| history.control == control).and_then(
-            |history| {
-                let mut game = Game::resume(history.origin.moment(), self.seed, control.clone());
-                game.bestiary.clone_from(&history.creatures);
-                let undos = std::iter::repeat_n("undo", history.undone);
-                history
-                    .moves
-                    .iter()
-                    .map(String::as_str)
-                    .chain(undos)
-                    .try_for_each(|line| game.obey(line).map(drop))
-                    .ok()?;
-                let bare = |moment: &Moment| Self::at(moment, self.seed).to_bytes().ok();
-                (bare(game.now()) == bare(&self.moment())).then_some(game)
-            },
-        );
-        replayed.unwrap_or_else(|| Game::resume(self.moment(), self.seed, control))
-    }
-}
+use super::{Save, Slot};
 
 pub struct Keeper {
     /// `None` until the first move, if no path was given.
     slot: Option<Slot>,
+    /// Why the latest save could not be written, if it could not.
+    failure: Option<String>,
 }
 
 pub enum Kept {
@@ -72,14 +22,24 @@ pub enum Kept {
 
 impl Keeper {
     pub fn new(slot: Option<Slot>) -> Self {
-        Self { slot }
+        Self { slot, failure: None }
     }
 
     pub fn path(&self) -> Option<&Path> {
         self.slot.as_ref().map(|slot| slot.path.as_path())
     }
 
+    pub fn failure(&self) -> Option<&str> {
+        self.failure.as_deref()
+    }
+
     pub fn keep(&mut self, save: &Save) -> Result<Kept> {
+        let kept = self.write_somewhere(save);
+        self.failure = kept.as_ref().err().map(|error| error.root_cause().to_string());
+        kept
+    }
+
+    fn write_somewhere(&mut self, save: &Save) -> Result<Kept> {
         let trouble = match self.slot.as_mut().map(|slot| (slot.write(save), slot.path.clone())) {
             Some((Ok(backup), path)) => return Ok(Kept::There(path, backup)),
             Some((Err(trouble), _)) => Some(trouble),
@@ -87,9 +47,9 @@ impl Keeper {
         };
         let mut names = (1..).map(|n| {
             if n == 1 {
-                format!("saves/play-{}.json", save.seed)
+                format!("saves/play-{}.json", save.moment.seed)
             } else {
-                format!("saves/play-{}-{n}.json", save.seed)
+                format!("saves/play-{}-{n}.json", save.moment.seed)
             }
         });
         let mut fresh = || {
@@ -131,7 +91,7 @@ impl Keeper {
         }
         let mut slot = Slot::new(path.clone(), false);
         let backup = slot.write(save)?;
-        self.slot = Some(slot);
+        (self.slot, self.failure) = (Some(slot), None);
         Ok(Kept::There(path, backup))
     }
 }

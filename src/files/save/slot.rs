@@ -3,36 +3,43 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 
 use super::Save;
 use crate::files::atomic::{Claim, with_ending};
-use crate::files::document::check_json_size;
-use crate::files::text::{MOST_BYTES, read_bytes};
+use crate::files::text::read_bytes;
 
 pub struct Slot {
     pub path: PathBuf,
     force: bool,
     /// The file as this run last read or wrote it, to notice another program's writing.
     known: Option<Vec<u8>>,
+    /// What is there holds something that the next save will not.
+    is_worth_keeping: bool,
 }
 
 enum Occupant {
     /// Nothing, or the battle that is being saved.
     Replaceable,
-    OtherBattle(Vec<u8>),
+    /// Replaced, and kept as a backup.
+    Kept(Vec<u8>),
     /// Replaced only by force, for the reason given.
     Precious(&'static str),
 }
 
 impl Slot {
     pub fn new(path: PathBuf, force: bool) -> Self {
-        Self { path, force, known: None }
+        Self { path, force, known: None, is_worth_keeping: false }
     }
 
     /// The file that a battle was just loaded from.
     pub fn opened(path: PathBuf, force: bool, bytes: Vec<u8>) -> Self {
-        Self { path, force, known: Some(bytes) }
+        Self { path, force, known: Some(bytes), is_worth_keeping: false }
+    }
+
+    /// The first write leaves a backup of the file.
+    pub fn keep_what_is_there(&mut self) {
+        self.is_worth_keeping = true;
     }
 
     /// Refuses beforehand what `write` would refuse.
@@ -42,16 +49,10 @@ impl Slot {
 
     /// Returns where the file that was in the way is kept, if there was one.
     pub fn write(&mut self, save: &Save) -> Result<Option<PathBuf>> {
-        let bytes = save.to_bytes()?;
-        // A save that could not be opened again must not take the place of one that can.
-        let opens = bytes.len() as u64 <= MOST_BYTES && check_json_size(&bytes).is_ok();
-        ensure!(
-            opens,
-            "cannot save to {}: the battle is past the limits of a file; it needs fewer combatants, stats or actions",
-            self.path.display()
-        );
+        let bytes =
+            save.to_bytes().with_context(|| format!("cannot save to {}", self.path.display()))?;
         let backup = self.replace(save, &bytes).with_context(|| self.failure())?;
-        self.known = Some(bytes);
+        (self.known, self.is_worth_keeping) = (Some(bytes), false);
         Ok(backup)
     }
 
@@ -63,7 +64,7 @@ impl Slot {
         let claim = Claim::take(&self.path)?;
         let backup = match self.occupant(save)? {
             Occupant::Replaceable => None,
-            Occupant::OtherBattle(old) => Some(old),
+            Occupant::Kept(old) => Some(old),
             Occupant::Precious(_) => Some(read_bytes(&self.path)?),
         };
         let kept = backup.map(|old| {
@@ -83,6 +84,7 @@ impl Slot {
         }
         let bytes = read_bytes(&self.path)?;
         let occupant = match &self.known {
+            Some(known) if *known == bytes && self.is_worth_keeping => Occupant::Kept(bytes),
             Some(known) if *known == bytes => Occupant::Replaceable,
             Some(_) => Occupant::Precious("another program has changed it meanwhile"),
             None => match Save::from_bytes(&bytes) {
@@ -91,7 +93,7 @@ impl Slot {
                     Occupant::Precious("a battle that was played by hand is there")
                 }
                 Ok(old) if !save.by_hand && old.is_same_battle(save) => Occupant::Replaceable,
-                Ok(_) => Occupant::OtherBattle(bytes),
+                Ok(_) => Occupant::Kept(bytes),
             },
         };
         match occupant {

@@ -1,151 +1,34 @@
-//! Version 1 of the save format. Once released, these types never change: a new version gets
-//! types of its own, and a migration from these.
+//! Version 1 of the save format. Its record reads as today's does, but its history was the lines
+//! that were typed, to be played again from where the game began.
 
-use std::collections::BTreeMap;
+use serde::Deserialize;
 
-use serde::{Deserialize, Serialize, Serializer};
+use crate::play::{Control, Game, History};
+use crate::record::{Moment, Patch, Record};
+use crate::scenario::model::Entry;
 
-use crate::event::{EffectType, Element};
-use crate::scenario::Scenario;
-use crate::scenario::model::{Entry, written};
-
-#[derive(Serialize, Deserialize)]
-pub struct File {
-    pub format: String,
-    pub version: u64,
-    pub seed: Wide,
-    #[serde(default)]
-    pub by_hand: bool,
-    #[serde(default)]
-    pub refereed: bool,
-    pub turn: u32,
-    pub round: u32,
-    pub open_turn: Option<OpenTurn>,
-    pub order: Vec<String>,
-    pub combatants: Vec<Combatant>,
-    pub generator: [Wide; 4],
-    #[serde(serialize_with = "as_written")]
-    pub scenario: Scenario,
-    pub history: Option<Box<History>>,
-}
-
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct History {
-    /// A team, or `None` for all.
-    pub control: Option<String>,
+pub struct Lines {
     /// Line commands, of which the last `undone` are undone.
-    pub moves: Vec<String>,
-    pub undone: usize,
+    moves: Vec<String>,
+    undone: usize,
+    /// A team, or `None` for all.
+    control: Option<String>,
     /// From a bestiary, for the moves that add them.
-    #[serde(serialize_with = "as_written")]
-    pub creatures: Vec<Entry>,
-    pub origin: File,
+    creatures: Vec<Entry>,
+    origin: Record,
 }
 
-fn as_written<S: Serializer>(scenario: &impl Serialize, serializer: S) -> Result<S::Ok, S::Error> {
-    written(scenario).serialize(serializer)
-}
-
-/// 64 bits, written as text because many readers of JSON keep only 53.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(try_from = "serde_json::Value", into = "String")]
-pub struct Wide(pub u64);
-
-impl From<Wide> for String {
-    fn from(wide: Wide) -> Self {
-        wide.0.to_string()
+impl Lines {
+    /// `None` unless they still lead to the moment that was saved.
+    pub fn into_history(self, saved: &Moment) -> Option<History> {
+        let mut game = Game::begin_at(self.origin.restore().ok()?, Control::from(self.control));
+        game.bestiary = self.creatures;
+        let undos = std::iter::repeat_n("undo", self.undone.min(self.moves.len()));
+        for line in self.moves.iter().map(String::as_str).chain(undos) {
+            game.obey_again(line).ok()?;
+        }
+        Patch::between(game.now(), saved).is_empty().then(|| game.history().clone())
     }
-}
-
-impl TryFrom<serde_json::Value> for Wide {
-    type Error = &'static str;
-
-    fn try_from(value: serde_json::Value) -> Result<Self, Self::Error> {
-        let number = value.as_u64().or_else(|| value.as_str()?.trim().parse().ok());
-        number.map(Self).ok_or("it must be a whole number of up to 64 bits, in quotes")
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct OpenTurn {
-    pub actor: String,
-    pub free_action_taken: bool,
-    pub main_action_cost: Option<i32>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Combatant {
-    pub name: String,
-    /// Both `None` if a referee left them open; `damage_taken` is then counted instead.
-    pub health: Option<i32>,
-    pub max_health: Option<i32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub damage_taken: Option<i32>,
-    pub initiative: i32,
-    pub armor: i32,
-    /// At 0 health: its death saves, or `None` if it is dead.
-    pub down: Option<DeathSaves>,
-    pub has_fallen: bool,
-    #[serde(default)]
-    pub removed: bool,
-    pub acted: bool,
-    #[serde(default)]
-    pub delayed: bool,
-    pub charge: i64,
-    pub element: Option<Element>,
-    pub effects: Vec<Effect>,
-    pub stats: BTreeMap<String, i32>,
-    /// By action, and then by `uses`, `spent` or `cooldown`; a rider's have its number first.
-    pub actions: BTreeMap<String, BTreeMap<String, i32>>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct DeathSaves {
-    pub successes: u8,
-    pub failures: u8,
-    pub stable: bool,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Effect {
-    pub kind: EffectType,
-    pub name: Option<String>,
-    #[serde(default)]
-    pub amount: i32,
-    pub subject: Option<Subject>,
-    pub dice: Option<String>,
-    pub ends: Option<Ends>,
-    pub save_ends: Option<Difficulty>,
-    #[serde(default)]
-    pub landed_this_turn: bool,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Subject {
-    Stat(String),
-    Armor,
-    Roll(crate::event::Roll),
-    AttacksAgainst,
-    Type(String),
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Ends {
-    AfterTurns(u32),
-    AtTurnStartOf(String),
-    AtTurnEndOf(String),
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Difficulty {
-    pub stat: String,
-    pub dc: i32,
 }

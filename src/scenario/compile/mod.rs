@@ -19,7 +19,7 @@ use crate::combatant::Combatant;
 use crate::dice::formula::Throw;
 use crate::event::{CombatantId, EffectType, Reaction, TeamId, word};
 use formulas::{Reads, whole_number};
-pub use vocabulary::label;
+pub use vocabulary::with_words;
 use vocabulary::{Vocabulary, checked_name};
 
 pub const MOST_COMBATANTS: usize = 1_000;
@@ -79,6 +79,7 @@ pub fn compile(mut scenario: Scenario, words: Words, refereed: bool) -> Compiled
     } else if names.is_empty() {
         return Field::default().key("combatants").fails(Fault::EmptyRoster);
     }
+    let guessed_aims = defaults::guessed_aims(&scenario);
     defaults::write_out(&mut scenario, names.len());
     let (teams, blank) = teams(&scenario, &spans)?;
     let vocabulary = Vocabulary::of(&scenario, words)?;
@@ -93,8 +94,8 @@ pub fn compile(mut scenario: Scenario, words: Words, refereed: bool) -> Compiled
         throws,
         counters,
     };
-    let tables = compiler.tables(names, blank)?;
-    Ok(Fight { scenario, tables })
+    let (tables, start_fields) = compiler.tables(names, blank)?;
+    Ok(Fight { scenario, tables, start_fields, guessed_aims })
 }
 
 fn roster(scenario: &Scenario) -> Compiled<(Vec<String>, Vec<Range<usize>>)> {
@@ -153,7 +154,7 @@ fn teams(scenario: &Scenario, spans: &[Range<usize>]) -> Compiled<(Vec<Team>, St
 }
 
 impl<'a> Compiler<'a> {
-    fn tables(mut self, names: Vec<String>, mut blank: State) -> Compiled<Tables> {
+    fn tables(mut self, names: Vec<String>, mut blank: State) -> Compiled<(Tables, Vec<Field>)> {
         let (rules, field) = (&self.scenario.rules, Field::default().key("rules"));
         let limit = field.key("max_turns");
         let max_turns = whole_number(given(&rules.max_turns, &limit, "max_turns = 500")?, &limit)?;
@@ -173,7 +174,7 @@ impl<'a> Compiler<'a> {
             profiles.push(profile);
         }
         let circle = self.vocabulary.circle(self.scenario);
-        let starts = self.starts(uses, circle)?;
+        let (starts, start_fields) = self.starts(uses, circle)?.into_iter().unzip();
         let words = self.vocabulary.into_words();
         blank.stats = vec![0; names.len() * words.stats.len()];
         let mut tables = Tables {
@@ -195,7 +196,7 @@ impl<'a> Compiler<'a> {
             blank,
         };
         tables.settle();
-        Ok(tables)
+        Ok((tables, start_fields))
     }
 
     fn chaos(&mut self, field: &Field) -> Compiled<Option<Chaos>> {

@@ -25,7 +25,7 @@ impl Compiler<'_> {
         &mut self,
         uses: Vec<Uses>,
         circle: Option<[StatId; 3]>,
-    ) -> Compiled<Vec<Start>> {
+    ) -> Compiled<Vec<(Start, Field)>> {
         let mut written = Vec::new();
         for ((at, entry), uses) in self.scenario.combatants.iter().enumerate().zip(uses) {
             self.owner = Some(entry);
@@ -62,7 +62,7 @@ impl Compiler<'_> {
                 .map(|at| (at, "at"))
                 .chain(entry.radius.iter().map(|it| (it, "radius")));
             for (index, (amount, key)) in places.enumerate() {
-                let field = own.key(key);
+                let field = if key == "at" { own.key(key).item(index, None) } else { own.key(key) };
                 match (self.length(amount, &field, Reads::Start)?, circle) {
                     (Formula::Number(..0), _) if key == "radius" => {
                         return field.fails(Fault::Range("0 or more"));
@@ -95,7 +95,7 @@ struct Walk<'a> {
     places: HashMap<(usize, Value), usize>,
     done: Vec<bool>,
     path: Vec<usize>,
-    starts: Vec<Start>,
+    starts: Vec<(Start, Field)>,
 }
 
 impl Walk<'_> {
@@ -135,11 +135,9 @@ impl Walk<'_> {
         }
         self.path.pop();
         self.done[at] = true;
-        self.starts.push(Start {
-            members: self.compiler.spans[*entry].clone(),
-            value: *value,
-            formula: formula.clone(),
-        });
+        let members = self.compiler.spans[*entry].clone();
+        self.starts
+            .push((Start { members, value: *value, formula: formula.clone() }, field.clone()));
         Ok(())
     }
 }

@@ -62,18 +62,19 @@ impl Register {
     }
 }
 
-fn labels(spellings: Vec<String>) -> Register {
-    Register::new(spellings, 10_000, "10,000 different names of effects")
-}
-
-pub fn label(spellings: &mut Vec<String>, name: &str) -> Compiled<LabelId> {
-    if let Some(known) = spellings.iter().position(|known| known == name) {
-        return Ok(LabelId::at(known));
+/// `known`, and after them those of `more` that are new; `None` if none is.
+pub fn with_words(known: &Words, more: Words) -> Compiled<Option<Words>> {
+    let (mut all, field) = (Vocabulary::knowing(known.clone()), Field::default());
+    let mut any_new = false;
+    for (register, words) in
+        [(&mut all.stats, more.stats), (&mut all.labels, more.labels), (&mut all.types, more.types)]
+    {
+        for word in words {
+            any_new |= register.find(&word).is_none();
+            register.enter(&word, &field)?;
+        }
     }
-    let mut register = labels(std::mem::take(spellings));
-    let label = register.enter(name, &Field::default());
-    *spellings = register.spellings;
-    label.map(LabelId::at)
+    Ok(any_new.then(|| all.into_words()))
 }
 
 pub struct Vocabulary {
@@ -86,14 +87,19 @@ pub struct Vocabulary {
 }
 
 impl Vocabulary {
-    pub fn of(scenario: &Scenario, words: Words) -> Compiled<Self> {
-        let mut vocabulary = Self {
+    fn knowing(words: Words) -> Self {
+        Self {
             stats: Register::new(words.stats, 256, "256 different stats"),
             listed: HashSet::new(),
-            labels: labels(words.labels),
+            labels: Register::new(words.labels, 10_000, "10,000 different names of effects"),
             types: Register::new(words.types, 64, "63 different damage types"),
             texts: Vec::new(),
-        };
+        }
+    }
+
+    /// The given words keep their ids.
+    pub fn of(scenario: &Scenario, words: Words) -> Compiled<Self> {
+        let mut vocabulary = Self::knowing(words);
         vocabulary.types.enter_ours("");
         for (at, entry) in scenario.combatants.iter().enumerate() {
             let mut own = HashSet::new();

@@ -137,6 +137,12 @@ circle = radius { $radius }, area { $area }, perimeter { $perimeter }
 note = Not modelled: { $note }
 warn-one-team = everyone is on one team, so the battle is over before it begins; give someone another team
 warn-no-damage = nobody has any way to do damage, so the battle can only be a draw; give someone damage, or set it in [rules]
+warn-harmless = nobody in "{ $team }" can do damage to an enemy, so that team cannot win by fighting; give someone damage
+warn-heals-target = { $owner }: "{ $action }" has both damage and heal, so it heals the one that it hurts; to heal the actor, use drain
+warn-timeless = { $owner }: "{ $action }" has cost = 0, so on a timeline its owner acts again at once, and otherwise it means nothing; for an action beside the main one, write free = true
+warn-aims-at-own-side = { $owner }: "{ $action }" aims at its own side, though its amount may be below 0; give it a target, like "weakest" or "ally"
+warn-aims-at-enemies = { $owner }: "{ $action }" aims at enemies, though its amount may be above 0; give it a target, like "weakest" or "ally"
+warn-plus = { $path } is set to { $number }; to change it by so much, write { $path }+={ $number } (there are also -= and *=)
 warn-unreachable = { $owner }: tactics never reach "{ $action }", as "{ $instead }" comes first and can always be taken; give that a when or uses, or give both a weight
 warn-unaffordable = { $owner }: "{ $action }" spends more { $stat } than it ever has; raise that stat
 warn-lacks = { $owner } has no stat "{ $stat }", which a formula reads of its target; it counts as 0
@@ -163,8 +169,14 @@ working = Working
 interrupted = Interrupted; this is what there is so far.
 thousands = ,
 odds-lead = { $team } wins { $chance } of the time.
-method-exact = Exact, over { $positions } positions.
-method-sampled = From { $runs } battles.
+method-exact = Exact, over { $positions } { $number ->
+    [one] position
+   *[other] positions
+    }.
+method-sampled = From { $runs } { $number ->
+    [one] battle
+   *[other] battles
+    }.
 column-team = team
 column-wins = wins
 column-interval = 95% interval
@@ -215,6 +227,13 @@ unsaved = NOT SAVED
 damage-taken = { $amount } taken
 turn-of = { $who }'s turn
 undone = Undone: { $line }
+redone = Made again: { $line }
+left-unsaved = the game is not saved: { $why }; --save PATH saves elsewhere
+lost-moves = the moves in this save no longer lead to where it stands (a rule was corrected since, or the file was edited), so they cannot be undone; the battle is as it was saved, and the next save keeps the old file beside it
+lost-bestiary = "add" knows no creatures, as { $why }; give the bestiary with --bestiary FILE
+caution-no-turn = { $team } never gets a turn: none came in { turns }. "next" plays on; "init" or "haste" changes the order.
+caution-nobody-acts = Nobody could act in { turns }. "next" plays on.
+caution-forgetting = The history is full, so its oldest moves can no longer be undone.
 to-win = To win: { $chances }
 odds-now = If everyone follows tactics from here: { $chances }
 no-odds = There is nothing to work out: that takes an open fight, everyone's health, and someone who does damage.
@@ -291,8 +310,10 @@ menu-use = Use { $action }
 preview-damage = { $range } damage
 preview-healing = heals { $range }
 term-free = free
+term-ends-turn = free, ends the turn
 term-uses = { $left } left
 remark-joined = Joining the fight: { $names }
+remark-joined-blank = Joining the fight: { $names } (health unknown: no bestiary given has this name)
 remark-left = Leaving the fight: { $names }
 remark-delays = { $who } delays.
 remark-recharged = { $action } is back
@@ -304,6 +325,8 @@ refusal-unknown_command = There is no command "{ $word }"; "help" lists them.
 refusal-usage = Write it like: { $usage }
 refusal-unknown_name = Nothing here is called "{ $word }".
 refusal-ambiguous = "{ $word }" could be { $names }; type more of it.
+refusal-mistyped = Did you mean "{ $near }"? If "{ $word }" is right, put it in quotes.
+refusal-broken_history = The save was edited so that this move no longer fits it.
 refusal-not_a_number = "{ $text }" will not do; give a whole number, 0 or more, or dice.
 refusal-scenario = { $text }
 refusal-rejected = { $who } is { $reason }{ $reason ->
@@ -330,6 +353,12 @@ illegal-too-many = That is too many targets; the most is { $most }.
 solve-no-gain = The plan is not clearly better than tactics; a longer --time may tell them apart.
 solve-lead = With the best play { $team } wins { $best }; with its own tactics { $usual }.
 solve-estimate-lead = With this plan { $team } wins about { $best }; with its own tactics { $usual }.
+solve-none-lead = No better plan was found; with its own tactics { $team } wins { $usual }.
+solve-no-time = Too few battles of a plan could be played to judge it; a longer --time may find one.
+unfinished-positions = it has more positions than fit (it stopped at { $positions })
+unfinished-ways = its dice can fall in too many ways
+unfinished-circles = it goes round in circles for too long
+too-large-for-exact = { $source } is too large for --exact: { $why }; leave --exact out to sample it, or raise --budget
 solve-estimate = An estimate: at each turn the plan tries every choice and lets tactics play on. Over { $battles } fresh battles its 95% interval is { $interval }.
 solve-too-large = Too large to solve exactly: { $why }. What follows is an estimate.
 solve-plan = The plan

@@ -5,16 +5,18 @@ use serde_json::{Value, json};
 
 use super::{Sitting, outlook, protocol, saving_news, words};
 use crate::analysis::preview::Preview;
-use crate::battle::Pair;
+use crate::battle::{Pair, View};
+use crate::event::{ActionId, CombatantId, Event};
 use crate::files::save::{Keeper, Save};
-use crate::play::{COMMANDS, Query, Reply, quoted};
+use crate::play::{Query, Reply, Verb, quoted};
 use crate::ui::console::{BattleFormat, Console};
 use crate::ui::input::Input;
 use crate::ui::interrupt::Interruptible;
 use crate::ui::messages::say;
 use crate::ui::output::notice;
 use crate::ui::standings;
-use crate::ui::text::{Tone, plain};
+use crate::ui::text::{Tone, harmless, plain};
+use crate::ui::voice::Voice;
 
 /// Of an action's targets, so many are listed.
 const TARGETS_LISTED: usize = 8;
@@ -47,6 +49,29 @@ fn as_typed(name: String) -> String {
     if quoted(&bare) == bare { name } else { quoted(&bare) }
 }
 
+/// "act Venom [Poison 7] on Rat (85%); Bat (60%)". Terms that differ go with each target.
+fn offer(voice: Voice, view: View, actor: CombatantId, id: ActionId) -> String {
+    let targets = view.legal_targets(actor, view.tables.action(actor, id)).take(TARGETS_LISTED);
+    let pairs: Vec<_> = targets.map(|one| Pair { actor, target: one.id }).collect();
+    let terms: Vec<_> = pairs.iter().map(|pair| words::terms(voice, view, id, *pair)).collect();
+    let shared = terms.first().filter(|first| terms.iter().all(|own| own == *first));
+    let within = |open, text: &str, close| match text {
+        "" => String::new(),
+        _ => format!(" {open}{text}{close}"),
+    };
+    let targets = pairs.iter().zip(&terms).map(|(pair, own)| {
+        let preview = words::preview(voice, Preview::of(view, id, *pair));
+        let own = if shared.is_some() { "" } else { own };
+        as_typed(voice.name(pair.target)) + &within('(', &preview, ')') + &within('[', own, ']')
+    });
+    format!(
+        "  act {}{} on {}",
+        as_typed(voice.action(actor, id)),
+        within('[', shared.map_or("", String::as_str), ']'),
+        targets.collect::<Vec<_>>().join("; ")
+    )
+}
+
 impl Lines<'_, '_> {
     fn answer(&mut self, text: &[String], json: impl FnOnce() -> Value) -> Result<()> {
         match self.console.format {
@@ -58,36 +83,39 @@ impl Lines<'_, '_> {
     fn open(&mut self) -> Result<()> {
         let (voice, game) = (self.sitting.voice(), &self.sitting.game);
         self.console.start_over();
-        self.console.remark(&[voice.head(game.seed), say!(voice, "lines-help")])?;
-        let is_new = game.moves().len() == 1
-            && game
-                .last_move()
-                .events
-                .iter()
-                .any(|event| matches!(event, crate::event::Event::Order(_)));
-        if is_new { self.tell_last_move() } else { self.show() }
+        self.console.remark(&[voice.head(game.now().seed), say!(voice, "lines-help")])?;
+        let opening = game.last_move();
+        if opening.events.iter().any(|event| matches!(event, Event::Order(_))) {
+            return self.tell_last_move();
+        }
+        self.show()?;
+        self.caution()
     }
 
     fn tell_last_move(&mut self) -> Result<()> {
-        let (voice, made) = (self.sitting.voice(), self.sitting.game.last_move());
+        let (voice, game) = (self.sitting.voice(), &self.sitting.game);
+        let (made, now, console) = (game.last_move(), game.now(), &mut self.console);
         if let Some(remark) = &made.remark {
-            match self.console.format {
-                BattleFormat::Text => self.console.out.line(&words::remark(voice, remark))?,
-                BattleFormat::Jsonl => {
-                    self.console.out.json_line(&protocol::remark(&made.after, remark))?
-                }
+            match console.format {
+                BattleFormat::Text => console.out.line(&words::remark(voice, remark))?,
+                BattleFormat::Jsonl => console.out.json_line(&protocol::remark(now, remark))?,
             }
         }
-        self.console.tell_events(voice, &made.after.state, &made.events)?;
-        match made.after.state.outcome {
-            Some(_) => self.console.remark(&standings::summary(
-                voice,
-                &made.after.state,
-                0,
-                self.console.out.columns,
-            )),
-            None => Ok(()),
+        console.tell_events(voice, &now.state, &made.events)?;
+        if now.state.outcome.is_some() {
+            console.remark(&standings::summary(voice, &now.state, 0, console.out.columns))?;
         }
+        self.caution()
+    }
+
+    fn caution(&mut self) -> Result<()> {
+        for caution in self.sitting.game.last_move().cautions.clone() {
+            let text = words::caution(self.sitting.voice(), &self.sitting.game.control, &caution);
+            self.answer(&[Tone::Warning.on(format!("! {text}"))], || {
+                protocol::caution(&caution, &text)
+            })?;
+        }
+        Ok(())
     }
 
     fn show(&mut self) -> Result<()> {
@@ -120,26 +148,8 @@ impl Lines<'_, '_> {
             .map(|it| Tone::Warning.on(format!("! {}", words::reminder(voice, it))))
             .collect();
         lines.push(Tone::Strong.on(say!(voice, "turn-of", who = voice.who(open.actor))));
-        for id in view.legal_actions().filter(|_| !view.tables.refereed) {
-            let (actor, terms) = (open.actor, words::terms(voice, view, open.actor, id));
-            let targets = view
-                .legal_targets(actor, view.tables.action(actor, id))
-                .take(TARGETS_LISTED)
-                .map(|one| {
-                    let preview = words::preview(
-                        voice,
-                        Preview::of(view, id, Pair { actor, target: one.id }),
-                    );
-                    as_typed(voice.name(one.id))
-                        + &if preview.is_empty() { preview } else { format!(" ({preview})") }
-                });
-            let terms = if terms.is_empty() { terms } else { format!(" [{terms}]") };
-            lines.push(format!(
-                "  act {}{terms} on {}",
-                as_typed(voice.action(actor, id)),
-                targets.collect::<Vec<_>>().join("; ")
-            ));
-        }
+        let actions = view.legal_actions().filter(|_| !view.tables.refereed);
+        lines.extend(actions.map(|id| offer(voice, view, open.actor, id)));
         self.console.out.lines(lines)
     }
 
@@ -168,12 +178,20 @@ impl Lines<'_, '_> {
             Ok(Reply::Undone(line)) => {
                 self.keep();
                 self.answer(
-                    &[say!(messages, "undone", line = crate::ui::text::harmless(&line))],
+                    &[say!(messages, "undone", line = harmless(&line))],
                     || json!({"event": "undo", "command": line}),
                 )?;
                 self.show()?;
             }
-            Ok(Reply::Moved | Reply::Redone) => {
+            Ok(Reply::Redone(line)) => {
+                self.keep();
+                self.answer(
+                    &[say!(messages, "redone", line = harmless(&line))],
+                    || json!({"event": "redo", "command": line}),
+                )?;
+                self.show()?;
+            }
+            Ok(Reply::Moved) => {
                 self.keep();
                 self.tell_last_move()?;
             }
@@ -183,12 +201,12 @@ impl Lines<'_, '_> {
 
     fn reply(&mut self, query: Query) -> Result<bool> {
         let (messages, now) = (self.sitting.messages, self.sitting.game.now().clone());
-        let voice = crate::ui::voice::Voice { messages, fight: &now.fight };
+        let voice = Voice { messages, fight: &now.fight };
         let unknown = say!(messages, "no-odds");
         match query {
             Query::Quit => return Ok(false),
             Query::Show => self.show()?,
-            Query::Help => self.answer(&words::help(messages), || json!({"event": "help", "commands": COMMANDS.iter().map(|(verb, usage)| format!("{verb} {usage}").trim().to_owned()).collect::<Vec<_>>()}))?,
+            Query::Help => self.answer(&words::help(messages), || json!({"event": "help", "commands": Verb::all().map(Verb::usage).collect::<Vec<_>>()}))?,
             Query::Again => {
                 self.sitting.start_again();
                 (*self.keeper, self.listed) = (Keeper::new(None), None);
@@ -202,7 +220,7 @@ impl Lines<'_, '_> {
                 };
                 let saved = kept.is_ok().then(|| json!({"event": "saved", "path": self.keeper.path().map(|path| path.to_string_lossy())}));
                 let (news, _) = saving_news(messages, kept);
-                self.answer(&[crate::ui::text::harmless(&news)], || saved.unwrap_or_else(|| protocol::error("not_saved", &news)))?;
+                self.answer(&[harmless(&news)], || saved.unwrap_or_else(|| protocol::error("not_saved", &news)))?;
             }
             Query::Odds if let Some(chances) = outlook::chances(&now, &Interruptible) => {
                 let teams = now.fight.tables.teams.iter().zip(&chances).map(|(team, it)| json!({"name": team.name, "win": it.value, "low": it.low, "high": it.high}));

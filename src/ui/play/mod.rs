@@ -6,9 +6,7 @@ mod protocol;
 pub mod screen;
 pub mod words;
 
-use std::sync::Arc;
-
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use crate::dice::Seed;
 use crate::files::save::{Keeper, Kept};
@@ -23,6 +21,8 @@ pub struct Sitting<'a> {
     /// Whether every move is saved.
     pub autosave: bool,
     pub fresh_seed: fn() -> Seed,
+    /// What was said before the game opened, which the full screen would hide.
+    pub warnings: Vec<String>,
 }
 
 impl Sitting<'_> {
@@ -33,17 +33,14 @@ impl Sitting<'_> {
     /// The same fight from its start, with other dice.
     fn start_again(&mut self) {
         let bestiary = std::mem::take(&mut self.game.bestiary);
-        self.game = Game::start(
-            Arc::clone(&self.game.origin.fight),
-            (self.fresh_seed)(),
-            self.game.control.clone(),
-        );
+        self.game =
+            Game::start(self.game.first_fight(), (self.fresh_seed)(), self.game.control.clone());
         self.game.bestiary = bestiary;
     }
 }
 
 /// What a person must know of a save, and whether it is bad news.
-fn saving_news(messages: &Messages, kept: Result<Kept>) -> (String, bool) {
+pub fn saving_news(messages: &Messages, kept: Result<Kept>) -> (String, bool) {
     let shown = |path: std::path::PathBuf| path.display().to_string();
     match kept {
         Ok(Kept::There(path, None)) => (say!(messages, "saved", path = shown(path)), false),
@@ -61,12 +58,15 @@ fn saving_news(messages: &Messages, kept: Result<Kept>) -> (String, bool) {
     }
 }
 
-/// How to come back to a game that was left.
+/// How to come back to a game that was left. It is an error if the latest move is not saved.
 pub fn parting(
     messages: &Messages,
     keeper: &Keeper,
     as_argument: fn(&str) -> String,
-) -> Option<String> {
-    let path = keeper.path().filter(|path| path.exists())?.display().to_string();
-    Some(say!(messages, "saved-play-on", argument = as_argument(&path), path = path))
+) -> Result<Option<String>> {
+    if let Some(why) = keeper.failure() {
+        bail!(say!(messages, "left-unsaved", why = why));
+    }
+    let path = keeper.path().filter(|path| path.exists()).map(|path| path.display().to_string());
+    Ok(path.map(|path| say!(messages, "saved-play-on", argument = as_argument(&path), path = path)))
 }

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use crate::analysis::advice::{Advice, advise};
+use crate::analysis::advice::Advice;
 use crate::analysis::estimate::Estimate;
-use crate::analysis::{Matchup, Watcher, sampled};
+use crate::analysis::{Matchup, Watcher, plan, sampled};
 use crate::battle::Tables;
 use crate::battle::tables::Action;
 use crate::dice::Seed;
-use crate::play::Moment;
+use crate::record::Moment;
 use crate::ui::progress::Deadline;
 
 const RUNS: u64 = 10_000;
@@ -29,5 +29,7 @@ pub fn chances(moment: &Moment, watcher: &dyn Watcher) -> Option<Vec<Estimate>> 
 }
 
 pub fn hint(moment: &Moment, watcher: &dyn Watcher) -> Option<Advice> {
-    advise(&tables(moment)?, &moment.state, watcher, &|| Box::new(Deadline::new(watcher, LONGEST)))
+    plan::hint(&tables(moment)?, &moment.state, watcher, &|share| {
+        Box::new(Deadline::new(watcher, LONGEST.mul_f64(share)))
+    })
 }

@@ -7,7 +7,8 @@ use crate::analysis::preview::Preview;
 use crate::battle::tables::Timing;
 use crate::battle::{Choice, Pair};
 use crate::event::{CombatantId, word};
-use crate::play::{Moment, Remark};
+use crate::play::{Caution, Remark};
+use crate::record::Moment;
 use crate::ui::jsonl::effect;
 use crate::ui::text::plain;
 use crate::ui::voice::Voice;
@@ -52,7 +53,9 @@ pub fn remark(moment: &Moment, remark: &Remark) -> Value {
     let tables = &moment.fight.tables;
     let names = |ids: &[CombatantId]| ids.iter().map(|id| tables.name(*id)).collect::<Vec<_>>();
     match remark {
-        Remark::Joined(ids) => json!({"event": "join", "names": names(ids)}),
+        Remark::Joined { ids, is_blank } => {
+            json!({"event": "join", "names": names(ids), "blank": is_blank})
+        }
         Remark::Left(ids) => json!({"event": "leave", "names": names(ids)}),
         Remark::Delays(id) => json!({"event": "delay", "actor": tables.name(*id)}),
         Remark::Recharged(id, action) => {
@@ -60,6 +63,10 @@ pub fn remark(moment: &Moment, remark: &Remark) -> Value {
         }
         Remark::Rolled(dice, total) => json!({"event": "roll", "dice": dice, "total": total}),
     }
+}
+
+pub fn caution(caution: &Caution, message: &str) -> Value {
+    json!({"event": "warning", "code": word(caution), "message": plain(message)})
 }
 
 pub fn error(code: impl Into<&'static str>, message: &str) -> Value {

@@ -4,13 +4,16 @@ use crate::analysis::advice::Advice;
 use crate::analysis::estimate::Estimate;
 use crate::analysis::preview::Preview;
 use crate::battle::tables::{Timing, Value};
-use crate::battle::{Choice, IllegalChoice, View};
+use crate::battle::{Choice, IllegalChoice, Pair, View};
+use crate::dice::Dice;
+use crate::dice::formula::narrow;
 use crate::event::{ActionId, CombatantId, word};
+use crate::files::document::reworded;
 use crate::play::reminders::Reminder;
-use crate::play::{COMMANDS, Refusal, Remark, quoted};
+use crate::play::{Caution, Control, Refusal, Remark, Verb, quoted};
 use crate::ui::effects;
 use crate::ui::messages::{Messages, say};
-use crate::ui::report::figures::{chance, percent_to};
+use crate::ui::report::figures::{headline, interval, percent_to};
 use crate::ui::text::{Tone, harmless, pad};
 use crate::ui::voice::Voice;
 
@@ -27,16 +30,16 @@ pub fn refusal(voice: Voice, refusal: &Refusal) -> String {
                 .map(|near| format!(" {}", say!(voice, "did-you-mean", near = harmless(near))));
             say!(voice, &id, word = harmless(word)) + &cure.unwrap_or_default()
         }
-        Refusal::Usage(verb) => {
-            let usage =
-                COMMANDS.iter().find(|command| command.0 == *verb).map_or("", |command| command.1);
-            say!(voice, &id, usage = format!("{verb} {usage}").trim_end())
+        Refusal::Usage(verb) => say!(voice, &id, usage = verb.usage()),
+        Refusal::Mistyped { word, near } => {
+            say!(voice, &id, word = harmless(word), near = harmless(near))
         }
         Refusal::Ambiguous { word, names } => {
             say!(voice, &id, word = harmless(word), names = harmless(&names.join(", ")))
         }
-        Refusal::NotANumber(text) | Refusal::Scenario(text) => {
-            say!(voice, &id, text = harmless(&crate::files::document::reworded(text)))
+        Refusal::NotANumber(text) => say!(voice, &id, text = harmless(text)),
+        Refusal::Scenario(error) => {
+            say!(voice, &id, text = harmless(&reworded(&error.to_string())))
         }
         Refusal::Rejected(target, why) => {
             say!(voice, &id, who = voice.who(*target), reason = word(*why))
@@ -61,13 +64,32 @@ pub fn refusal(voice: Voice, refusal: &Refusal) -> String {
 
 pub fn remark(voice: Voice, remark: &Remark) -> String {
     match remark {
-        Remark::Joined(ids) => say!(voice, "remark-joined", names = names(voice, ids)),
+        Remark::Joined { ids, is_blank } => {
+            let id = if *is_blank { "remark-joined-blank" } else { "remark-joined" };
+            say!(voice, id, names = names(voice, ids))
+        }
         Remark::Left(ids) => say!(voice, "remark-left", names = names(voice, ids)),
         Remark::Delays(id) => say!(voice, "remark-delays", who = voice.who(*id)),
         Remark::Recharged(owner, action) => {
             say!(voice, "remark-recharged", action = voice.action(*owner, *action))
         }
         Remark::Rolled(dice, total) => format!("{} = {total}", harmless(dice)),
+    }
+}
+
+pub fn caution(voice: Voice, control: &Control, caution: &Caution) -> String {
+    match (caution, control) {
+        (Caution::Scenario(warning), _) => crate::ui::check::warning(voice, warning),
+        (Caution::Plus { path, number }, _) => {
+            say!(voice, "warn-plus", path = harmless(path), number = *number)
+        }
+        (Caution::NoTurn(turns), Control::Team(team)) => {
+            say!(voice, "caution-no-turn", team = voice.word(team), turns = *turns)
+        }
+        (Caution::NoTurn(turns), Control::All) => {
+            say!(voice, "caution-nobody-acts", turns = *turns)
+        }
+        (Caution::Forgetting, _) => say!(voice, "caution-forgetting"),
     }
 }
 
@@ -91,7 +113,8 @@ pub fn reminder(voice: Voice, reminder: &Reminder) -> String {
 }
 
 pub fn help(messages: &Messages) -> Vec<String> {
-    let commands = COMMANDS.iter().map(|(verb, usage)| {
+    let commands = Verb::all().map(|verb| {
+        let (verb, usage) = (word(verb), verb.takes());
         format!(
             "{} {}",
             pad(&format!("{} {usage}", Tone::Strong.on(verb)), 26),
@@ -145,26 +168,20 @@ pub fn preview(voice: Voice, preview: Preview) -> String {
 }
 
 /// What an action does beside damage, and what it takes.
-pub fn terms(voice: Voice, view: View, actor: CombatantId, id: ActionId) -> String {
-    let (action, alone) = (view.tables.action(actor, id), crate::battle::Pair::alone(actor));
-    let usual = |formula| {
-        crate::dice::formula::narrow(view.suppose(formula, alone, crate::dice::Dice::middle))
-    };
-    let mut terms: Vec<_> =
-        (action.strikes.iter().flat_map(|strike| &strike.blow.effects).chain(&action.own_effects))
-            .map(|rule| {
-                let amount = Some(usual(&rule.amount))
-                    .filter(|amount| *amount != 0)
-                    .map(|amount| format!(" {amount}"));
-                let turns = rule
-                    .turns
-                    .as_ref()
-                    .map(|turns| format!(" ({})", say!(voice, "turns", turns = usual(turns))));
-                effects::name(voice, rule.kind, rule.name)
-                    + &amount.unwrap_or_default()
-                    + &turns.unwrap_or_default()
-            })
-            .collect();
+pub fn terms(voice: Voice, view: View, id: ActionId, pair: Pair) -> String {
+    let actor = pair.actor;
+    let (action, alone) = (view.tables.action(actor, id), Pair::alone(actor));
+    let usual = |formula, pair| narrow(view.suppose(formula, pair, Dice::middle));
+    let on_target = action.strikes.iter().flat_map(|strike| &strike.blow.effects);
+    let on_actor = action.own_effects.iter().map(|rule| (rule, alone));
+    let effects = on_target.map(|rule| (rule, pair)).chain(on_actor).map(|(rule, pair)| {
+        let amount = Some(usual(&rule.amount, pair)).filter(|amount| *amount != 0);
+        let turns = rule.turns.as_ref().map(|it| say!(voice, "turns", turns = usual(it, pair)));
+        effects::name(voice, rule.kind, rule.name)
+            + &amount.map(|amount| format!(" {amount}")).unwrap_or_default()
+            + &turns.map(|turns| format!(" ({turns})")).unwrap_or_default()
+    });
+    let mut terms: Vec<_> = effects.collect();
     terms.dedup();
     terms.extend(
         action
@@ -173,7 +190,12 @@ pub fn terms(voice: Voice, view: View, actor: CombatantId, id: ActionId) -> Stri
             .filter_map(|strike| strike.element)
             .map(|element| voice.word(word(element))),
     );
-    terms.extend((action.timing != Timing::Main).then(|| say!(voice, "term-free")));
+    let has_acted = view.state.open.is_some_and(|open| open.main_taken.is_some());
+    terms.extend(match action.timing {
+        Timing::Main => None,
+        Timing::FreeAfter if !has_acted => Some(say!(voice, "term-ends-turn")),
+        Timing::FreeBefore | Timing::FreeAfter => Some(say!(voice, "term-free")),
+    });
     if let Some(price) = &action.price {
         terms.extend(
             price.uses.map(|uses| {
@@ -184,7 +206,7 @@ pub fn terms(voice: Voice, view: View, actor: CombatantId, id: ActionId) -> Stri
             format!(
                 "{} {}/{}",
                 voice.stat(*stat),
-                usual(amount),
+                usual(amount, alone),
                 view.value(actor, Value::Stat(*stat))
             )
         }));
@@ -194,6 +216,7 @@ pub fn terms(voice: Voice, view: View, actor: CombatantId, id: ActionId) -> Stri
 
 pub fn chances(voice: Voice, chances: &[Estimate]) -> String {
     let rough = |it: &Estimate| match it.value {
+        _ if it.is_vague() => interval(*it),
         ..0.005 => "<1%".into(),
         0.995.. => ">99%".into(),
         value => percent_to(value, 0),
@@ -210,5 +233,5 @@ pub fn chances(voice: Voice, chances: &[Estimate]) -> String {
 pub fn hint(voice: Voice, advice: &Advice) -> String {
     let best = &advice.options[0];
     let id = if best.win.is_exact() { "hint-exact" } else { "hint-estimate" };
-    say!(voice, id, choice = choice(voice, advice.actor, &best.choice), chance = chance(best.win))
+    say!(voice, id, choice = choice(voice, advice.actor, &best.choice), chance = headline(best.win))
 }

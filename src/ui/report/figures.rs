@@ -37,6 +37,11 @@ pub fn chance(estimate: Estimate) -> String {
     }
 }
 
+/// For a sentence, which has no interval beside it: from a handful of battles, only the interval.
+pub fn headline(estimate: Estimate) -> String {
+    if estimate.is_vague() { interval(estimate) } else { chance(estimate) }
+}
+
 pub fn interval(estimate: Estimate) -> String {
     [estimate.low, estimate.high].map(|bound| percent_to(bound, decimals(estimate))).join(" – ")
 }
@@ -52,6 +57,19 @@ pub fn count(messages: &Messages, number: u64) -> String {
     let digits = number.to_string();
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     groups.join(&say!(messages, "thousands"))
+}
+
+pub fn exact_over(messages: &Messages, positions: usize) -> String {
+    say!(
+        messages,
+        "method-exact",
+        positions = count(messages, positions as u64),
+        number = positions
+    )
+}
+
+pub fn sampled_from(messages: &Messages, runs: u64) -> String {
+    say!(messages, "method-sampled", runs = count(messages, runs), number = runs)
 }
 
 #[cfg(test)]

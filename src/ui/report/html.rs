@@ -24,7 +24,7 @@ fn escaped(text: &str) -> String {
     marked.collect()
 }
 
-pub fn page(blocks: &[Block], language: Language) -> Result<String> {
+pub fn page(blocks: &[&Block], language: Language) -> Result<String> {
     let title = blocks
         .iter()
         .find_map(|block| if let Block::Title(title) = block { Some(title) } else { None });

@@ -8,7 +8,25 @@ pub mod solve;
 pub mod terminal;
 pub mod tune;
 
+use crate::analysis::Unfinished;
 use crate::analysis::tuner::Point;
+use crate::ui::messages::{Messages, say};
+
+/// Why there is no exact answer.
+pub fn unfinished(messages: &Messages, why: Unfinished) -> String {
+    match why {
+        Unfinished::Positions(count) => {
+            say!(
+                messages,
+                "unfinished-positions",
+                positions = figures::count(messages, count as u64)
+            )
+        }
+        Unfinished::Ways => say!(messages, "unfinished-ways"),
+        Unfinished::Circles => say!(messages, "unfinished-circles"),
+        Unfinished::Stopped => say!(messages, "interrupted"),
+    }
+}
 
 pub enum Block {
     Title(String),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::figures::{chance, count, interval, points};
+use super::figures::{chance, exact_over, headline, interval, points, sampled_from};
 use super::{Bar, Block, Cell, row};
 use crate::analysis::estimate::Estimate;
 use crate::analysis::odds::{Method, Odds};
@@ -24,6 +24,9 @@ pub struct Answer<'a> {
     pub arguments: String,
     /// The turn from which it was worked out, if not from the start.
     pub from_turn: Option<u32>,
+    /// How the battle ended, if it is over already.
+    pub ending: Option<String>,
+    pub warnings: Vec<String>,
 }
 
 impl Answer<'_> {
@@ -34,10 +37,8 @@ impl Answer<'_> {
     fn method(&self) -> String {
         let voice = self.voice;
         match self.odds.method {
-            Method::Exact { positions } => {
-                say!(voice, "method-exact", positions = count(&voice, positions as u64))
-            }
-            Method::Sampled { runs } => say!(voice, "method-sampled", runs = count(&voice, runs)),
+            Method::Exact { positions, .. } => exact_over(&voice, positions),
+            Method::Sampled { runs } => sampled_from(&voice, runs),
         }
     }
 
@@ -49,8 +50,17 @@ impl Answer<'_> {
             title = voice.title(),
             seed = self.seed.to_string()
         ))];
+        if let Some(ending) = &self.ending {
+            blocks.push(Block::Lead(ending.clone()));
+            return blocks;
+        }
         blocks.extend(self.teams().next().map(|(team, its)| {
-            Block::Lead(say!(voice, "odds-lead", team = voice.team(team), chance = chance(its.win)))
+            Block::Lead(say!(
+                voice,
+                "odds-lead",
+                team = voice.team(team),
+                chance = headline(its.win)
+            ))
         }));
         blocks.push(Block::Text(self.method()));
         let bounds = |estimate: Estimate| {
@@ -150,7 +160,8 @@ impl Answer<'_> {
             ));
         }
         if self.odds.draw.value > 0.0 {
-            let id = if self.odds.draw.is_exact() { "assumed-endless" } else { "assumed-draw" };
+            let is_endless = matches!(self.odds.method, Method::Exact { is_timed: false, .. });
+            let id = if is_endless { "assumed-endless" } else { "assumed-draw" };
             lines.push(say!(voice, id, turns = tables.max_turns));
         }
         lines.extend(notes(voice));
@@ -226,7 +237,7 @@ pub fn comparison(answers: &[Answer; 2]) -> Vec<Block> {
     ))];
     blocks.extend(differences(answers).next().map(|(team, twin, difference)| {
         let [before, after] =
-            [a.odds.teams[team.index()].win, b.odds.teams[twin.index()].win].map(chance);
+            [a.odds.teams[team.index()].win, b.odds.teams[twin.index()].win].map(headline);
         let id = if difference.low <= 0.0 && difference.high >= 0.0 {
             "compare-same"
         } else {
@@ -238,7 +249,7 @@ pub fn comparison(answers: &[Answer; 2]) -> Vec<Block> {
         blocks.push(Block::Text(format!(
             "{letter}: {}. {}",
             harmless(&answer.arguments),
-            answer.method()
+            answer.ending.clone().unwrap_or_else(|| answer.method())
         )));
     }
     // Each side's rows by their label, so that what only one side has still gets a row.

@@ -10,7 +10,7 @@ use crate::ui::text::plain;
 pub fn answer(answer: &Answer) -> Value {
     let (fight, odds) = (answer.voice.fight, &answer.odds);
     let method = match odds.method {
-        Method::Exact { positions } => json!({"method": "exact", "positions": positions}),
+        Method::Exact { positions, .. } => json!({"method": "exact", "positions": positions}),
         Method::Sampled { runs } => json!({"method": "sampled", "runs": runs}),
     };
     let teams = fight.tables.teams.iter().zip(&odds.teams).map(|(team, its)| {
@@ -28,6 +28,8 @@ pub fn answer(answer: &Answer) -> Value {
         method,
         json!({
             "seed": answer.seed.to_string(),
+            "over": answer.ending.is_some(),
+            "warnings": answer.warnings,
             "draw": odds.draw.value,
             "teams": teams.collect::<Vec<_>>(),
             "combatants": combatants.collect::<Vec<_>>(),

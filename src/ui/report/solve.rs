@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::figures::{chance, count, interval, points};
+use super::figures::{chance, count, exact_over, headline, interval, points, sampled_from};
 use super::odds::notes;
 use super::{Block, Cell, row};
-use crate::analysis::advice::{Advice, Rated};
-use crate::battle::{Choice, State, View};
-use crate::event::{CombatantId, TeamId};
+use crate::analysis::advice::Rated;
+use crate::analysis::plan::{Grounds, Opening, Plan};
+use crate::battle::View;
 use crate::ui::messages::say;
 use crate::ui::play::words;
 use crate::ui::standings::health_figure;
@@ -16,34 +16,14 @@ use crate::ui::voice::Voice;
 
 const MOST_OPTIONS: usize = 12;
 
-pub enum Grounds {
-    Exact {
-        positions: usize,
-    },
-    /// The plan was measured over so many fresh battles.
-    Estimate {
-        battles: u64,
-    },
-}
-
-pub struct Opening {
-    pub state: State,
-    /// Of coming to just this position; `None` if it is one battle's.
-    pub chance: Option<f64>,
-    pub advice: Advice,
-}
-
 pub struct Solved<'a> {
     pub voice: Voice<'a>,
-    pub team: TeamId,
-    pub grounds: Grounds,
-    pub best: Rated,
-    pub baseline: Rated,
-    pub opening: Option<Opening>,
-    /// Each of the team's choices with the state that it is made in, if there is no chance in the plan.
-    pub steps: Vec<(State, CombatantId, Choice)>,
+    pub plan: Plan,
     /// Watches the plan.
     pub command: String,
+    /// How the battle ended, if it is over already.
+    pub ending: Option<String>,
+    pub warnings: Vec<String>,
 }
 
 fn cells(label: String, rated: &Rated) -> Vec<Cell> {
@@ -58,40 +38,45 @@ impl Solved<'_> {
     }
 
     pub fn blocks(&self) -> Vec<Block> {
-        let (voice, best) = (self.voice, &self.best);
-        let (team, wins, usual) =
-            (voice.team(self.team), chance(best.win), chance(self.baseline.win));
-        let (lead, grounds) = match self.grounds {
-            Grounds::Exact { positions } => (
-                "solve-lead",
-                say!(voice, "method-exact", positions = count(&voice, positions as u64)),
-            ),
-            Grounds::Estimate { battles } => (
-                "solve-estimate-lead",
-                say!(
-                    voice,
-                    "solve-estimate",
-                    battles = count(&voice, battles),
-                    interval = interval(best.win)
-                ),
+        let (voice, best) = (self.voice, &self.plan.best);
+        let mut blocks = vec![Block::Title(voice.title())];
+        if let Some(ending) = &self.ending {
+            blocks.push(Block::Lead(ending.clone()));
+            return blocks;
+        }
+        let (baseline, team) = (&self.plan.baseline, voice.team(self.plan.team));
+        let (lead, grounds) = match self.plan.grounds {
+            Grounds::Exact { positions } => ("solve-lead", exact_over(&voice, positions)),
+            Grounds::Estimate { battles } => {
+                let (battles, interval) = (count(&voice, battles), interval(best.win));
+                let grounds = say!(voice, "solve-estimate", battles = battles, interval = interval);
+                ("solve-estimate-lead", grounds)
+            }
+            Grounds::Tactics { battles } => (
+                "solve-none-lead",
+                sampled_from(&voice, battles) + " " + &say!(voice, "solve-no-time"),
             ),
         };
-        let mut blocks = vec![
-            Block::Title(voice.title()),
+        let (wins, usual) = (headline(best.win), headline(baseline.win));
+        blocks.extend([
             Block::Lead(say!(voice, lead, team = team, best = wins, usual = usual)),
             Block::Text(grounds),
-            Block::Table(vec![
-                self.header(String::new()),
-                cells(say!(voice, "row-plan"), best),
-                cells(say!(voice, "row-baseline"), &self.baseline),
-            ]),
-        ];
-        if !best.win.is_exact() && best.win.minus(self.baseline.win).low <= 0.0 {
+        ]);
+        if let Grounds::Tactics { .. } = self.plan.grounds {
+            blocks.extend(notes(voice).map(Block::Text));
+            return blocks;
+        }
+        blocks.push(Block::Table(vec![
+            self.header(String::new()),
+            cells(say!(voice, "row-plan"), best),
+            cells(say!(voice, "row-baseline"), baseline),
+        ]));
+        if !best.win.is_exact() && best.win.minus(baseline.win).low <= 0.0 {
             blocks.push(Block::Text(say!(voice, "solve-no-gain")));
         }
-        if !self.steps.is_empty() {
+        if !self.plan.steps.is_empty() {
             blocks.push(Block::Heading(say!(voice, "solve-plan")));
-            blocks.extend(self.steps.iter().map(|(state, actor, choice)| {
+            blocks.extend(self.plan.steps.iter().map(|(state, actor, choice)| {
                 Block::Text(say!(
                     voice,
                     "solve-step",
@@ -100,7 +85,7 @@ impl Solved<'_> {
                     choice = words::choice(voice, *actor, choice)
                 ))
             }));
-        } else if let Some(opening) = &self.opening {
+        } else if let Some(opening) = &self.plan.opening {
             blocks.extend(self.opening_blocks(opening));
         }
         blocks.extend(notes(voice).map(Block::Text));
@@ -169,16 +154,19 @@ impl Solved<'_> {
         let tables = &self.voice.fight.tables;
         let worth = |it: &Rated| json!({"win": it.win.value, "low": it.win.low, "high": it.win.high, "deaths": it.deaths, "health": it.health});
         let command = |state, choice| words::command(View { tables, state }, choice);
-        let method = match self.grounds {
+        let method = match self.plan.grounds {
             Grounds::Exact { positions } => json!({"method": "exact", "positions": positions}),
-            Grounds::Estimate { battles } => json!({"method": "sampled", "runs": battles}),
+            Grounds::Estimate { battles } | Grounds::Tactics { battles } => {
+                json!({"method": "sampled", "runs": battles})
+            }
         };
-        let opening = self.opening.as_ref().map(|Opening { state, chance, advice }| {
+        let opening = self.plan.opening.as_ref().map(|Opening { state, chance, advice }| {
             let choices = advice.options.iter().map(|it| crate::ui::jsonl::joined(json!({"command": command(state, &it.choice)}), worth(it)));
             json!({"actor": tables.name(advice.actor), "chance": chance, "choices": choices.collect::<Vec<_>>()})
         });
-        let steps = self.steps.iter().map(|(state, actor, choice)| json!({"turn": state.turn, "actor": tables.name(*actor), "command": command(state, choice)}));
-        let rest = json!({"team": tables.team(self.team).name, "baseline": worth(&self.baseline), "opening": opening, "plan": steps.collect::<Vec<_>>()});
-        [worth(&self.best), rest].into_iter().fold(method, crate::ui::jsonl::joined)
+        let steps = self.plan.steps.iter().map(|(state, actor, choice)| json!({"turn": state.turn, "actor": tables.name(*actor), "command": command(state, choice)}));
+        let rest = json!({"team": tables.team(self.plan.team).name, "baseline": worth(&self.plan.baseline), "opening": opening, "plan": steps.collect::<Vec<_>>(),
+            "found": !matches!(self.plan.grounds, Grounds::Tactics { .. }), "over": self.ending.is_some(), "warnings": self.warnings});
+        [worth(&self.plan.best), rest].into_iter().fold(method, crate::ui::jsonl::joined)
     }
 }

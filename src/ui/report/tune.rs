@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::figures::{chance, count, interval, percent};
+use super::figures::{chance, count, headline, interval, percent};
 use super::odds::notes;
 use super::{Block, Cell, row};
 use crate::analysis::tuner::{Fit, Point, Tuned};
@@ -58,7 +58,7 @@ impl Tuning<'_> {
                     path = &path,
                     value = nearest.value,
                     team = team,
-                    chance = chance(nearest.win)
+                    chance = headline(nearest.win)
                 )));
                 let target = percent(*target);
                 blocks.extend(

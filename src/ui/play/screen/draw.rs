@@ -8,14 +8,12 @@ use ratatui::widgets::Paragraph;
 
 use super::menu::Deed;
 use super::{Mode, Screen};
-use crate::event::{CombatantId, Event};
-use crate::play::{COMMANDS, Move};
-use crate::ui::log::Sentences;
+use crate::event::{CombatantId, word};
+use crate::play::Verb;
 use crate::ui::messages::say;
 use crate::ui::play::words;
 use crate::ui::standings::{Gauge, marks};
 use crate::ui::text::{Tone, clip, fit, harmless, pad, spans, widest, width, wrap};
-use crate::ui::voice::Voice;
 
 const SMALLEST: (u16, u16) = (48, 16);
 /// From this width the log gets a column of its own.
@@ -160,7 +158,7 @@ impl Screen<'_, '_> {
             .map(|chances| say!(voice, "to-win", chances = words::chances(voice, chances)));
         let right = if self.unsaved { Some(Tone::Bad.on(say!(voice, "unsaved"))) } else { chances };
         let right = clip(&right.unwrap_or_default(), columns * 2 / 3);
-        let left = voice.head(game.seed);
+        let left = voice.head(game.now().seed);
         fit(&left, columns - width(&right) - 1) + " " + &right
     }
 
@@ -169,14 +167,16 @@ impl Screen<'_, '_> {
         let keys = match &self.mode {
             Mode::Typing(line) => {
                 let verb = line.split(' ').next().unwrap_or_default();
-                let known = COMMANDS.iter().filter(|command| command.0.starts_with(verb));
+                let known = Verb::all().filter(|known| word(*known).starts_with(verb));
                 let guide = match known.collect::<Vec<_>>()[..] {
-                    [(verb, usage)] => {
-                        format!("{verb} {usage}: {}", say!(voice, &format!("help-{verb}")))
+                    [verb] => {
+                        format!(
+                            "{}: {}",
+                            verb.usage(),
+                            say!(voice, &format!("help-{}", word(verb)))
+                        )
                     }
-                    ref several => {
-                        several.iter().map(|command| command.0).collect::<Vec<_>>().join(" ")
-                    }
+                    ref several => several.iter().map(|it| word(*it)).collect::<Vec<_>>().join(" "),
                 };
                 let mut line = format!(":{}", harmless(line));
                 while width(&line) >= columns {
@@ -268,25 +268,34 @@ impl Screen<'_, '_> {
         lines
     }
 
-    /// Told from the latest move back, only as far as is in view. Earlier moves are faint.
+    /// From the latest move back, only as far as is in view. Earlier moves are faint.
     fn log_lines(&mut self, area: Rect) -> Vec<String> {
         let (columns, height) =
             (usize::from(area.width), usize::from(area.height).saturating_sub(1));
         let mut lines = std::collections::VecDeque::new();
-        for (age, made) in self.sitting.game.moves().iter().rev().enumerate() {
+        self.log_is_growing = self.chronicle.reach_back(self.sitting, height + self.log_scroll);
+        let warnings = self
+            .sitting
+            .warnings
+            .iter()
+            .map(|text| Tone::Warning.on(format!("! {}", harmless(text))));
+        let warnings: Vec<_> = warnings.collect();
+        let latest = usize::from(!warnings.is_empty());
+        let passages =
+            std::iter::repeat_n(&warnings, latest).chain(self.chronicle.passages(self.sitting));
+        for (age, passage) in passages.enumerate() {
             if lines.len() > height + self.log_scroll {
                 break;
             }
-            let voice = Voice { messages: self.sitting.messages, fight: &made.after.fight };
-            for line in told(voice, made, height + self.log_scroll)
-                .iter()
-                .flat_map(|line| wrap(line, columns))
-                .rev()
-            {
-                lines.push_front(if age == 0 { line } else { Tone::Faint.on(line) });
+            let wrapped =
+                passage.iter().rev().flat_map(|line| wrap(line, columns).into_iter().rev());
+            for line in wrapped.take(height + self.log_scroll + 1) {
+                lines.push_front(if age <= latest { line } else { Tone::Faint.on(line) });
             }
         }
-        self.log_scroll = self.log_scroll.min(lines.len().saturating_sub(height));
+        if !self.log_is_growing {
+            self.log_scroll = self.log_scroll.min(lines.len().saturating_sub(height));
+        }
         let first = lines.len().saturating_sub(height + self.log_scroll);
         let note = [(first > 0).then_some("PgUp"), (self.log_scroll > 0).then_some("PgDn")]
             .into_iter()
@@ -333,18 +342,4 @@ impl Screen<'_, '_> {
             .chain(lines)
             .collect()
     }
-}
-
-/// At least the last `wanted` lines of a move, without the headings that the screen makes needless.
-fn told(voice: Voice, made: &Move, wanted: usize) -> Vec<String> {
-    let turns = made
-        .events
-        .iter()
-        .enumerate()
-        .rev()
-        .filter(|(_, event)| matches!(event, Event::Turn { .. }));
-    let from = turns.map(|(at, _)| at).nth(wanted).unwrap_or(0);
-    let mut sentences = Sentences::new(voice, &made.after.state, None);
-    made.events[from..].iter().for_each(|event| sentences.add(event));
-    made.remark.iter().map(|remark| words::remark(voice, remark)).chain(sentences.take()).collect()
 }

@@ -5,8 +5,9 @@ use crate::battle::tables::Reach;
 use crate::battle::{Choice, Pair};
 use crate::combatant::Life;
 use crate::event::{ActionId, CombatantId};
+use crate::play::quoted;
 use crate::play::reminders::Reminder;
-use crate::play::{Moment, quoted};
+use crate::record::Moment;
 use crate::ui::messages::say;
 use crate::ui::play::words;
 use crate::ui::standings::health_figure;
@@ -158,33 +159,29 @@ impl Menu {
     /// Worked out only for the rows in view.
     pub fn detail(&self, voice: Voice, now: &Moment, item: &Item) -> String {
         let view = now.view();
-        let preview = |action, target| {
-            view.actor().map(|actor| {
-                words::preview(voice, Preview::of(view, action, Pair { actor, target }))
-            })
+        let foreseen = |action, pair| {
+            let preview = words::preview(voice, Preview::of(view, action, pair));
+            [preview, Tone::Faint.on(words::terms(voice, view, action, pair))]
+        };
+        let at_first = |action, actor| {
+            let first = view.legal_targets(actor, view.tables.action(actor, action)).next();
+            foreseen(action, Pair { actor, target: first.map_or(actor, |one| one.id) })
+        };
+        let health = |id| {
+            let one = now.state.one(id);
+            Tone::Faint.on(health_figure(voice, one.health, one))
         };
         let parts = match (&item.deed, self.purpose, view.actor()) {
-            (Deed::Aim(Purpose::Action(id)), _, Some(actor)) => {
-                let first = view.legal_targets(actor, view.tables.action(actor, *id)).next();
-                [
-                    first.and_then(|one| preview(*id, one.id)),
-                    Some(Tone::Faint.on(words::terms(voice, view, actor, *id))),
-                ]
+            (Deed::Aim(Purpose::Action(action)), _, Some(actor)) => at_first(*action, actor).into(),
+            (&Deed::Target(target), Some(Purpose::Action(action)), Some(actor)) => {
+                let [preview, terms] = foreseen(action, Pair { actor, target });
+                vec![preview, health(target), terms]
             }
-            (Deed::Target(id), purpose, _) => {
-                let one = now.state.one(*id);
-                let foreseen = if let Some(Purpose::Action(action)) = purpose {
-                    preview(action, *id)
-                } else {
-                    None
-                };
-                [foreseen, Some(Tone::Faint.on(health_figure(voice, one.health, one)))]
-            }
-            _ => [None, None],
+            (Deed::Target(target), ..) => vec![health(*target)],
+            _ => Vec::new(),
         };
         parts
             .into_iter()
-            .flatten()
             .filter(|part| crate::ui::text::width(part) > 0)
             .collect::<Vec<_>>()
             .join("  ")

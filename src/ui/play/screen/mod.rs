@@ -1,5 +1,6 @@
 //! The full screen: its state, and the loop that keeps it.
 
+mod chronicle;
 mod draw;
 mod keys;
 mod menu;
@@ -20,6 +21,7 @@ use crate::play::{Query, Reply};
 use crate::ui::interrupt;
 use crate::ui::messages::say;
 use crate::ui::text::{Tone, harmless};
+use chronicle::Chronicle;
 use menu::Menu;
 use workers::{News, Workers};
 
@@ -55,6 +57,9 @@ struct Screen<'a, 'b> {
     unsaved: bool,
     chances: Option<Vec<Estimate>>,
     frames: VecDeque<Frame>,
+    chronicle: Chronicle,
+    /// Earlier moves are still being told, so it must be drawn again.
+    log_is_growing: bool,
     /// Lines of the log below its window; rows by which the order is moved from following the actor.
     log_scroll: usize,
     order_scroll: isize,
@@ -78,6 +83,8 @@ pub fn run(sitting: &mut Sitting, keeper: Keeper) -> Result<(Keeper, Option<Stri
     let messages = sitting.messages;
     let mut screen = Screen {
         menu: Menu::of(sitting.voice(), sitting.game.now()),
+        chronicle: Chronicle::new(sitting),
+        log_is_growing: false,
         sitting,
         workers: Workers::start(keeper),
         mode: Mode::Choosing,
@@ -90,13 +97,11 @@ pub fn run(sitting: &mut Sitting, keeper: Keeper) -> Result<(Keeper, Option<Stri
         typed: Vec::new(),
         quits: false,
     };
-    screen.arrive(true);
+    screen.arrive();
     let shown = screen.show();
-    let unsaved = screen.unsaved.then(|| say!(messages, "unsaved"));
     let (keeper, last) = screen.workers.finish();
-    let trouble = last.map_or(unsaved, |kept| {
-        Some(saving_news(messages, kept)).filter(|news| news.1).map(|news| news.0)
-    });
+    let news = last.filter(Result::is_ok).map(|kept| saving_news(messages, kept));
+    let trouble = news.filter(|news| news.1).map(|news| news.0);
     shown.map(|()| (keeper, trouble))
 }
 
@@ -111,6 +116,7 @@ impl Screen<'_, '_> {
         let mut changed = true;
         while !self.quits && !interrupt::requested() && std::io::stdin().is_terminal() {
             changed |= self.take_news()
+                | self.log_is_growing
                 | self.frames.pop_front_if(|frame| frame.until <= Instant::now()).is_some();
             if std::mem::take(&mut changed) {
                 terminal.draw(|frame| self.draw(frame))?;
@@ -154,15 +160,13 @@ impl Screen<'_, '_> {
     }
 
     /// The battle stands somewhere new.
-    fn arrive(&mut self, animate: bool) {
+    fn arrive(&mut self) {
         let now = self.sitting.game.now();
         self.menu = Menu::of(self.sitting.voice(), now);
         self.workers.look_at(now);
         (self.log_scroll, self.order_scroll) = (0, 0);
         self.frames.clear();
-        if animate {
-            self.queue_swaps();
-        }
+        self.queue_swaps();
     }
 
     fn queue_swaps(&mut self) {
@@ -208,10 +212,17 @@ impl Screen<'_, '_> {
         if self.sitting.autosave {
             self.workers.save(Save::of_game(&self.sitting.game), None);
         }
-        self.arrive(!matches!(reply, Reply::Undone(_)));
-        if let Reply::Undone(line) = reply {
-            self.status = Some(say!(messages, "undone", line = harmless(&line)));
+        self.sitting.warnings.clear();
+        match &reply {
+            Reply::Undone(_) => self.chronicle.undo(self.sitting.game.now()),
+            _ => self.chronicle.add(self.sitting),
         }
+        self.arrive();
+        self.status = match reply {
+            Reply::Undone(line) => Some(say!(messages, "undone", line = harmless(&line))),
+            Reply::Redone(line) => Some(say!(messages, "redone", line = harmless(&line))),
+            Reply::Moved | Reply::Asked(_) => None,
+        };
     }
 
     fn reply(&mut self, query: Query) {
@@ -234,8 +245,8 @@ impl Screen<'_, '_> {
             Query::Again => {
                 self.sitting.start_again();
                 self.workers.start_new_file();
-                self.chances = None;
-                self.arrive(true);
+                (self.chronicle, self.chances) = (Chronicle::new(self.sitting), None);
+                self.arrive();
             }
         }
     }

@@ -11,7 +11,7 @@ use crate::analysis::Watcher;
 use crate::analysis::advice::Advice;
 use crate::analysis::estimate::Estimate;
 use crate::files::save::{Keeper, Kept, Save};
-use crate::play::Moment;
+use crate::record::Moment;
 use crate::ui::play::outlook;
 
 pub enum News {
@@ -22,7 +22,7 @@ pub enum News {
 
 enum Order {
     /// The second part is what `save` was given, if a person asked for it.
-    Save(Box<Save<'static>>, Option<Option<String>>),
+    Save(Box<Save>, Option<Option<String>>),
     NewFile,
 }
 
@@ -77,7 +77,7 @@ impl Workers {
         Self { orders, saver, latest: Arc::default(), hinted: 0, post, inbox }
     }
 
-    pub fn save(&self, save: Save<'static>, asked: Option<Option<String>>) {
+    pub fn save(&self, save: Save, asked: Option<Option<String>>) {
         let _ = self.orders.send(Order::Save(save.into(), asked));
     }
 

@@ -1,57 +1,56 @@
-//! From a save to its battle. A save may have been edited by hand, so nothing in it is trusted.
+//! From a record to its moment. A save may have been edited by hand, so nothing in it is trusted.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::{History, Save, store, v1};
+use super::{Moment, Record, form, store};
 use crate::battle::state::OpenTurn;
+use crate::battle::tables::Words;
 use crate::battle::{State, Tables};
 use crate::combatant::Life;
 use crate::dice::{Seed, Seeded};
 use crate::event::*;
-use crate::play::Control;
 use crate::scenario::Fight;
 use crate::scenario::problem::{Suggestion, shortened};
 
 /// Beyond what any cost and speed can bring about.
 const MOST_CHARGE: i64 = 1 << 48;
 
-pub fn save(mut file: v1::File) -> Result<Save<'static>> {
-    let scenario = std::mem::take(&mut file.scenario);
-    let compile = if file.refereed { Fight::compile_refereed } else { Fight::compile };
-    let mut fight = compile(scenario).map_err(|problem| anyhow!("scenario: {problem}"))?;
-    for name in file
-        .combatants
-        .iter()
-        .flat_map(|one| &one.effects)
-        .filter_map(|effect| effect.name.as_ref())
-    {
-        fight.label(name).map_err(|problem| anyhow!("an effect's name: {}", problem.fault))?;
+impl Record {
+    pub fn restore(mut self) -> Result<Moment> {
+        let compile = if self.refereed { Fight::compile_refereed } else { Fight::compile };
+        let fight = compile(std::mem::take(&mut self.scenario));
+        self.restore_in(fight.map_err(|problem| anyhow!("scenario: {problem}"))?.into())
     }
-    let tables = &fight.tables;
-    let ids = tables.names.iter().map(String::as_str).zip(tables.blank.ids()).collect();
-    let state = Restorer { tables, ids }.state(&file)?;
-    let chance = Seeded::from_words(file.generator.map(|word| word.0));
-    let chance = chance.context("generator: four zeros are no state of it; change one")?;
-    // The battle stands without its history, which is only for undoing.
-    let history = file.history.and_then(|history| {
-        let v1::History { control, moves, undone, creatures, origin } = *history;
-        let (control, origin) = (
-            control.map_or(Control::All, Control::Team),
-            save(v1::File { history: None, ..origin }).ok()?.into(),
-        );
-        Some(History { control, origin, undone: undone.min(moves.len()), moves, creatures })
-    });
-    Ok(Save {
-        fight: Cow::Owned(fight),
-        seed: Seed(file.seed.0),
-        state,
-        chance,
-        by_hand: file.by_hand,
-        history,
-    })
+
+    /// For a record whose scenario is compiled already.
+    pub(super) fn restore_in(&self, fight: Arc<Fight>) -> Result<Moment> {
+        let fight = Fight::knowing(fight, self.words_of_effects())
+            .map_err(|problem| anyhow!("a word of an effect: {}", problem.fault))?;
+        let tables = &fight.tables;
+        let ids = tables.names.iter().map(String::as_str).zip(tables.blank.ids()).collect();
+        let state = Restorer { tables, ids }.state(self)?;
+        let chance = Seeded::from_words(self.generator.map(|word| word.0));
+        let chance = chance.context("generator: four zeros are no state of it; change one")?;
+        Ok(Moment { fight, seed: Seed(self.seed.0), state, chance })
+    }
+
+    /// An effect may be a person's own, or have outlived the rule that it came from.
+    fn words_of_effects(&self) -> Words {
+        let mut words = Words::default();
+        for effect in self.combatants.iter().flat_map(|one| &one.effects) {
+            words.labels.extend(effect.name.clone());
+            words.stats.extend(effect.save_ends.as_ref().map(|save| save.stat.clone()));
+            match &effect.subject {
+                Some(form::Subject::Stat(stat)) => words.stats.push(stat.clone()),
+                Some(form::Subject::Type(kind)) => words.types.push(kind.clone()),
+                _ => {}
+            }
+        }
+        words
+    }
 }
 
 struct Restorer<'a> {
@@ -104,7 +103,7 @@ impl Restorer<'_> {
         }
     }
 
-    fn state(&self, file: &v1::File) -> Result<State> {
+    fn state(&self, file: &Record) -> Result<State> {
         ensure!(
             file.turn.max(file.round) <= i32::MAX as u32,
             "turn: it is out of all range; make it smaller"
@@ -132,7 +131,7 @@ impl Restorer<'_> {
         Ok(state)
     }
 
-    fn combatant(&self, state: &mut State, id: CombatantId, saved: &v1::Combatant) -> Result<()> {
+    fn combatant(&self, state: &mut State, id: CombatantId, saved: &form::Combatant) -> Result<()> {
         let (health, max_health) = match (saved.health.zip(saved.max_health), saved.damage_taken) {
             (_, Some(taken)) if self.tables.profile(id).health_unknown => {
                 let unknown = state.one(id).max_health;
@@ -156,8 +155,8 @@ impl Restorer<'_> {
             _ if health > 0 => Life::Standing,
             _ if saved.removed => Life::Dead,
             None => Life::Dead,
-            Some(v1::DeathSaves { stable: true, .. }) => Life::Stable,
-            Some(v1::DeathSaves {
+            Some(form::DeathSaves { stable: true, .. }) => Life::Stable,
+            Some(form::DeathSaves {
                 successes: successes @ ..3, failures: failures @ ..3, ..
             }) => Life::Down { successes, failures },
             Some(_) => bail!("down: its successes and failures must each be from 0 to 2"),
@@ -190,7 +189,7 @@ impl Restorer<'_> {
         Ok(())
     }
 
-    fn effect(&self, saved: &v1::Effect) -> Result<Effect> {
+    fn effect(&self, saved: &form::Effect) -> Result<Effect> {
         let words = &self.tables.words;
         ensure!(
             saved.amount >= 0 || saved.kind == EffectType::Modify,
@@ -210,11 +209,11 @@ impl Restorer<'_> {
                 .transpose()?,
             subject: match &saved.subject {
                 None => Subject::Whole,
-                Some(v1::Subject::Stat(name)) => Subject::Stat(self.stat(name)?),
-                Some(v1::Subject::Armor) => Subject::Armor,
-                Some(v1::Subject::Roll(roll)) => Subject::Roll(*roll),
-                Some(v1::Subject::AttacksAgainst) => Subject::AttacksAgainst,
-                Some(v1::Subject::Type(name)) => {
+                Some(form::Subject::Stat(name)) => Subject::Stat(self.stat(name)?),
+                Some(form::Subject::Armor) => Subject::Armor,
+                Some(form::Subject::Roll(roll)) => Subject::Roll(*roll),
+                Some(form::Subject::AttacksAgainst) => Subject::AttacksAgainst,
+                Some(form::Subject::Type(name)) => {
                     Subject::Type(DamageType::at(place_of(name, &words.types, "damage type")?))
                 }
             },
@@ -222,12 +221,12 @@ impl Restorer<'_> {
             dice: saved.dice.as_ref().map(|dice| dice.parse()).transpose().context("dice")?,
             ends: match &saved.ends {
                 None => Ends::Never,
-                Some(v1::Ends::AfterTurns(0)) => {
+                Some(form::Ends::AfterTurns(0)) => {
                     bail!("after_turns must be at least 1; to end an effect, take it out")
                 }
-                Some(v1::Ends::AfterTurns(turns)) => Ends::After(*turns),
-                Some(v1::Ends::AtTurnStartOf(name)) => Ends::TurnStart(self.id(name)?),
-                Some(v1::Ends::AtTurnEndOf(name)) => Ends::TurnEnd(self.id(name)?),
+                Some(form::Ends::AfterTurns(turns)) => Ends::After(*turns),
+                Some(form::Ends::AtTurnStartOf(name)) => Ends::TurnStart(self.id(name)?),
+                Some(form::Ends::AtTurnEndOf(name)) => Ends::TurnEnd(self.id(name)?),
             },
             save_ends: save_ends.transpose()?,
             fresh: saved.landed_this_turn,

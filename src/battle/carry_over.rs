@@ -1,0 +1,169 @@
+//! Going on under a scenario that was changed in mid-fight.
+
+use std::collections::{HashMap, HashSet};
+
+use super::tables::{Action, Counter, Start, Value};
+use super::{Battle, State, Tables};
+use crate::combatant::Life;
+use crate::dice::Chance;
+use crate::dice::formula::{Operator, narrow};
+use crate::event::{CombatantId, Event, Subscriber};
+
+/// A change that depends on the value that it changes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shift {
+    Plus(i64),
+    /// Rounds down.
+    Times {
+        by: i64,
+        over: i64,
+    },
+}
+
+impl Shift {
+    pub fn applied_to(self, value: i64) -> i64 {
+        match self {
+            Self::Plus(more) => value.saturating_add(more),
+            Self::Times { by, over } => Operator::Divide.apply(value.saturating_mul(by), over),
+        }
+    }
+}
+
+/// A starting value that was set, so that the present one must follow.
+#[derive(Clone, Copy, Debug)]
+pub struct Renewal {
+    pub id: CombatantId,
+    pub value: Value,
+    /// With `None` it is worked out anew.
+    pub shift: Option<Shift>,
+    pub raises_the_dead: bool,
+}
+
+impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
+    /// Takes up a state of the `old` tables, in which everyone had the id that they have now. Only
+    /// what is new, and what `renewals` names, gets a value from the scenario.
+    pub fn carry_over(&mut self, old: &Tables, renewals: &[Renewal]) {
+        let tables = self.tables;
+        let before = std::mem::replace(&mut self.state, tables.blank.clone());
+        self.take_up_combatants(&before);
+        let kept = self.take_up_values(old, &before);
+        let mut set = HashMap::<_, Vec<_>>::new();
+        renewals.iter().for_each(|it| set.entry((it.id, it.value)).or_default().push(*it));
+        for start in &tables.starts {
+            for id in start.members.clone().map(CombatantId::at) {
+                let is_new = !kept.contains(&(id, start.value));
+                self.renew(
+                    id,
+                    start,
+                    is_new,
+                    set.get(&(id, start.value)).map_or(&[], Vec::as_slice),
+                );
+            }
+        }
+        self.state.recount(tables.teams.len());
+        self.state.order.sort_by_initiative(&self.state.combatants, &mut self.subscriber);
+        let newcomers = self.state.ids().skip(before.combatants.len());
+        newcomers.for_each(|id| self.give_starting_effects(id));
+        self.state.settle_outcome(tables);
+    }
+
+    fn take_up_combatants(&mut self, before: &State) {
+        let state = &mut self.state;
+        (state.turn, state.open) = (before.turn, before.open);
+        let newcomers = state.ids().skip(before.combatants.len());
+        state.order.clone_from(&before.order);
+        state.order.list_mut().extend(newcomers);
+        for (one, was) in state.combatants.iter_mut().zip(&before.combatants) {
+            let team = one.team;
+            one.clone_from(was);
+            one.team = team;
+        }
+    }
+
+    /// Copies stats and counters, whose places may have moved. Returns the values that were there before.
+    fn take_up_values(&mut self, old: &Tables, before: &State) -> HashSet<(CombatantId, Value)> {
+        let (tables, state) = (self.tables, &mut self.state);
+        let of_members = |start: &Start| {
+            let value = start.value;
+            start.members.clone().map(move |at| (CombatantId::at(at), value))
+        };
+        let mut kept: HashSet<_> = old.starts.iter().flat_map(of_members).collect();
+        kept.retain(|(_, value)| !matches!(value, Value::Counter(_)));
+        for (id, value) in tables.starts.iter().flat_map(of_members) {
+            if let (Value::Stat(stat), true) = (value, kept.contains(&(id, value))) {
+                state.stats[tables.stat_at(id, stat)] = before.stats[old.stat_at(id, stat)];
+            }
+        }
+        for id in before.ids() {
+            for (was, is) in same_counters(&old.profile(id).actions, &tables.profile(id).actions) {
+                state.counters[tables.counter_at(id, is)] =
+                    before.counters[old.counter_at(id, was)];
+                kept.insert((id, Value::Counter(is)));
+            }
+        }
+        kept
+    }
+
+    fn renew(&mut self, id: CombatantId, start: &Start, is_new: bool, renewals: &[Renewal]) {
+        // The scenario has every shift written in, so what is worked out anew needs none.
+        if is_new || renewals.iter().any(|renewal| renewal.shift.is_none()) {
+            let number = self.starting_value(id, start);
+            match start.value {
+                Value::Health => {
+                    let raises_the_dead = renewals.iter().any(|renewal| renewal.raises_the_dead);
+                    self.renew_health(id, narrow(number).max(1), raises_the_dead);
+                }
+                value => self.state.set(self.tables, id, value, number),
+            }
+        } else {
+            let shifts = renewals.iter().filter_map(|renewal| renewal.shift);
+            shifts.for_each(|shift| self.shift(id, start.value, shift));
+        }
+    }
+
+    fn renew_health(&mut self, target: CombatantId, health: i32, raises_the_dead: bool) {
+        let one = &mut self.state.combatants[target.index()];
+        one.max_health = health;
+        if one.is_standing() {
+            one.health = health;
+        } else if one.is_down() || raises_the_dead && !one.gone {
+            one.charge = if one.is_alive() { one.charge } else { 0 };
+            (one.health, one.life) = (health, Life::Standing);
+            self.emit(Event::Revive { target, health });
+        }
+    }
+
+    fn shift(&mut self, id: CombatantId, value: Value, shift: Shift) {
+        let (tables, shifted) = (self.tables, |number: i32| shift.applied_to(number.into()));
+        let one = &mut self.state.combatants[id.index()];
+        let present = match value {
+            // Wounds stay, and nobody falls or gets up by it.
+            Value::Health | Value::MaxHealth => {
+                one.max_health = narrow(shifted(one.max_health)).max(1);
+                if one.is_standing() {
+                    one.health = narrow(shifted(one.health)).clamp(1, one.max_health);
+                }
+                return;
+            }
+            Value::Armor => one.base_armor,
+            Value::Stat(stat) => self.state.stats[tables.stat_at(id, stat)],
+            _ => self.view().value(id, value),
+        };
+        self.state.set(tables, id, value, shifted(present));
+    }
+}
+
+/// An action is the one of its name or, if it was renamed, the one in its place.
+fn same_counters(old: &[Action], new: &[Action]) -> Vec<(Counter, Counter)> {
+    let namesake = |among: &[Action], action: &Action| {
+        among.iter().position(|it| it.name == action.name && it.is_basic == action.is_basic)
+    };
+    let mut pairs = Vec::new();
+    for (at, is) in new.iter().enumerate() {
+        let renamed = || old.get(at).filter(|was| namesake(new, was).is_none());
+        if let Some(was) = namesake(old, is).map(|at| &old[at]).or_else(renamed) {
+            pairs.extend(was.counters().zip(is.counters()).filter_map(|(was, is)| was.zip(is)));
+        }
+    }
+    pairs
+}

@@ -1,0 +1,83 @@
+//! Whose turns wait for a person, and playing on until one does.
+
+use serde::{Deserialize, Serialize};
+
+use super::moves::Caution;
+use crate::battle::{Battle, View};
+use crate::dice::Seeded;
+use crate::event::{CombatantId, Detail, Event, Subscriber};
+
+/// Play stops after so many turns or events, even if the person has had no turn.
+const MOST_TURNS: u32 = 10_000;
+const MOST_EVENTS: usize = 200_000;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Option<String>", into = "Option<String>")]
+pub enum Control {
+    All,
+    Team(String),
+}
+
+impl From<Option<String>> for Control {
+    fn from(team: Option<String>) -> Self {
+        team.map_or(Self::All, Self::Team)
+    }
+}
+
+impl From<Control> for Option<String> {
+    fn from(control: Control) -> Self {
+        match control {
+            Control::All => None,
+            Control::Team(team) => Some(team),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Journal(pub Vec<Event>);
+
+impl Subscriber for Journal {
+    fn on(&mut self, event: Event) {
+        self.0.push(event);
+    }
+
+    fn detail(&self) -> Detail {
+        Detail::SortSteps
+    }
+}
+
+pub type Played<'a> = Battle<'a, Seeded, Journal>;
+
+impl Control {
+    pub fn covers(&self, view: View, id: CombatantId) -> bool {
+        match self {
+            Self::All => true,
+            Self::Team(team) => {
+                view.tables.team(view.state.one(id).team).name.to_lowercase() == team.to_lowercase()
+            }
+        }
+    }
+
+    /// Plays on until a person has a choice to make, or the battle is over.
+    pub(super) fn run_on(&self, battle: &mut Played) -> Option<Caution> {
+        let first = battle.state.turn;
+        while !battle.is_over() && battle.state.combatants.iter().any(|one| one.is_alive()) {
+            let turns = battle.state.turn - first;
+            match battle.state.open {
+                Some(open) if self.covers(battle.view(), open.actor) => break,
+                Some(_) => battle.play_turn(),
+                None if turns >= MOST_TURNS || battle.subscriber.0.len() >= MOST_EVENTS => {
+                    return Some(Caution::NoTurn(turns));
+                }
+                None => {
+                    battle.begin_turn();
+                    // A referee is not hurried past a turn in which nobody can act.
+                    if battle.tables.refereed {
+                        break;
+                    }
+                }
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,83 @@
+//! The moves of a game, each kept as what it changed.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::command::Refusal;
+use crate::record::{Moment, Patch};
+
+/// Of all its moves together, which leaves the battle itself room in a save.
+const MOST_BYTES: usize = 24 << 20;
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct History {
+    /// Oldest first. Each patch leads back to before its move.
+    done: VecDeque<Arc<Step>>,
+    /// The next to redo is last. Each patch leads on to after its move.
+    undone: VecDeque<Arc<Step>>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Step {
+    /// As it was typed: a command, or the flags with which the game was taken up again.
+    pub line: String,
+    pub patch: Patch,
+}
+
+impl Step {
+    pub fn is_of_flags(&self) -> bool {
+        self.line.starts_with("--")
+    }
+}
+
+impl History {
+    pub fn done(&self) -> &VecDeque<Arc<Step>> {
+        &self.done
+    }
+
+    pub fn patches(&self) -> impl Iterator<Item = &Patch> {
+        self.done.iter().chain(&self.undone).map(|step| &step.patch)
+    }
+
+    /// `back` leads from after the move to before it. Returns whether that pushed older moves out.
+    pub fn add(&mut self, line: &str, back: Patch) -> bool {
+        self.undone.clear();
+        self.done.push_back(Step { line: line.trim().into(), patch: back }.into());
+        let size = |step: &Arc<Step>| step.line.len() + step.patch.text().len() + 64;
+        let mut bytes: usize = self.done.iter().map(size).sum();
+        let is_full = bytes > MOST_BYTES;
+        // Room is made for many moves at once, so that this is seldom said.
+        while is_full && bytes > MOST_BYTES * 3 / 4 {
+            bytes -= self.done.pop_front().as_ref().map_or(bytes, size);
+        }
+        is_full
+    }
+
+    /// The line that is undone, and the moment before it.
+    pub fn undo(&mut self, now: &Moment) -> Result<(String, Moment), Refusal> {
+        cross(&mut self.done, &mut self.undone, now).unwrap_or(Err(Refusal::NothingToUndo))
+    }
+
+    /// The line that is made again, and the moment after it.
+    pub fn redo(&mut self, now: &Moment) -> Result<(String, Moment), Refusal> {
+        cross(&mut self.undone, &mut self.done, now).unwrap_or(Err(Refusal::NothingToRedo))
+    }
+}
+
+/// Takes the last step of one list, and leaves the way back on the other.
+fn cross(
+    from: &mut VecDeque<Arc<Step>>,
+    to: &mut VecDeque<Arc<Step>>,
+    now: &Moment,
+) -> Option<Result<(String, Moment), Refusal>> {
+    let Ok(then) = from.back()?.patch.apply(now) else {
+        return Some(Err(Refusal::BrokenHistory));
+    };
+    let line = from.pop_back()?.line.clone();
+    to.push_back(Step { line: line.clone(), patch: Patch::between(&then, now) }.into());
+    Some(Ok((line, then)))
+}

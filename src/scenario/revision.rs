@@ -1,0 +1,76 @@
+//! A change to the scenario of a battle that is under way.
+
+use std::collections::HashSet;
+
+use super::problem::{Key, Problem};
+use super::setting::{Named, Setting, SettingError};
+use super::{Fight, Scenario, compile};
+use crate::battle::carry_over::Renewal;
+use crate::event::CombatantId;
+
+/// A copy of a fight's scenario to change, which remembers what was set in it.
+pub struct Revision<'a> {
+    old: &'a Fight,
+    pub scenario: Scenario,
+    named: Vec<Named>,
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum RevisionError {
+    #[error(transparent)]
+    Setting(#[from] SettingError),
+    #[error(transparent)]
+    Problem(#[from] Problem),
+    #[error(
+        "it cannot change who is in a battle that is under way; set it on the scenario, or use `add` and `remove` in play"
+    )]
+    Roster,
+    #[error(
+        "starting effects have landed already; set it on the scenario, or use `tag` and `untag` in play"
+    )]
+    StartingEffect,
+}
+
+impl<'a> Revision<'a> {
+    pub fn of(old: &'a Fight) -> Self {
+        Self { old, scenario: old.scenario.clone(), named: Vec::new() }
+    }
+
+    pub fn set(&mut self, setting: &Setting) -> Result<(), RevisionError> {
+        let named = setting.apply(&mut self.scenario)?;
+        if named.iter().any(|it| it.field.0.first() == Some(&Key::Name("effect".into()))) {
+            return Err(RevisionError::StartingEffect);
+        }
+        self.named.extend(named);
+        Ok(())
+    }
+
+    /// The changed fight, in which everyone and everything keeps its id, and the values that were set.
+    pub fn compile(self) -> Result<(Fight, Vec<Renewal>), RevisionError> {
+        let old = &self.old.tables;
+        let fight = compile::compile(self.scenario, old.words.clone(), old.refereed)?;
+        if !fight.tables.names.starts_with(&old.names) {
+            return Err(RevisionError::Roster);
+        }
+        let renewals = self.named.iter().flat_map(|named| renewals(&fight, named)).collect();
+        Ok((fight, renewals))
+    }
+}
+
+/// The starting values that are written at or under the place that was set.
+fn renewals(fight: &Fight, named: &Named) -> Vec<Renewal> {
+    let members: HashSet<_> = named.members.iter().collect();
+    let is_member = |at: &usize| members.contains(&fight.tables.names[*at]);
+    let mut renewals = Vec::new();
+    for (start, field) in fight.tables.starts.iter().zip(&fight.start_fields) {
+        if field.in_entry_is_under(&named.field) {
+            renewals.extend(start.members.clone().filter(is_member).map(|at| Renewal {
+                id: CombatantId::at(at),
+                value: start.value,
+                shift: named.shift,
+                raises_the_dead: named.singly,
+            }));
+        }
+    }
+    renewals
+}
