@@ -25,7 +25,7 @@ const RUNS_FOR_EXAMPLES: u64 = 400;
 #[command(after_help = "Example:
   turnorder odds party
   turnorder odds party --set Ogre.count=3 --compare
-  turnorder odds starter --exact")]
+  turnorder odds duel --exact")]
 pub struct Odds {
     #[arg(help = SOURCE_HELP)]
     source: PathBuf,
