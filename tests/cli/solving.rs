@@ -103,3 +103,22 @@ fn a_balance_check_fails_outside_its_range() {
         &["red wins 50.00%, below"],
     );
 }
+
+#[test]
+fn the_table_of_tune_has_every_value_that_fits_and_marks_the_gaps() {
+    let folder = Folder::new();
+    let values = |flags: &str| {
+        let text =
+            folder.out(&format!("tune starter --seed 1 --runs 20 --vary Hero.health={flags}"));
+        let rows = text.lines().skip_while(|line| !line.starts_with("Hero.health")).skip(1);
+        rows.filter_map(|row| row.split(' ').next()).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(values("7..7"), "7");
+    assert_eq!(values("1..10"), "1 2 3 4 5 6 7 8 9 10");
+    assert_eq!(values("1..10 --win 5%"), "1 2 3 4 5 6 7 8 9 10");
+    assert_eq!(values("1..21").split(' ').count(), 21);
+    assert_eq!(values("1..23"), "1 … 4 … 7 … 10 … 13 … 16 … 19 … 22 23");
+    assert_eq!(values("1..1001").split(' ').count(), 21);
+    let near = values("1..60 --win 50%");
+    assert!(near.starts_with('…') && near.ends_with('…') && near.split(' ').count() == 7, "{near}");
+}

@@ -10,10 +10,14 @@ use crate::dice::Seed;
 use crate::event::TeamId;
 use crate::ui::jsonl::joined;
 use crate::ui::messages::say;
+use crate::ui::output;
 use crate::ui::text::harmless;
 use crate::ui::voice::Voice;
 
-const MOST_ROWS: usize = 7;
+/// Rows for values: the screen, less the table's head and a prompt. A low one scrolls.
+fn most_rows() -> usize {
+    output::size().1.max(24) - 3
+}
 
 pub struct Tuning<'a> {
     pub voice: Voice<'a>,
@@ -39,18 +43,8 @@ impl Tuning<'_> {
             title = voice.title(),
             seed = self.seed.to_string()
         ))];
-        let last = self.points.len() - 1;
-        let shown: Vec<_> = match &self.sought {
-            None => {
-                blocks.push(Block::Lead(say!(voice, "tune-curve", team = team, path = &path)));
-                let steps = last.clamp(1, MOST_ROWS - 1);
-                self.points
-                    .iter()
-                    .enumerate()
-                    .filter(|(at, _)| (0..=steps).any(|step| last * step / steps == *at))
-                    .map(|(_, it)| it)
-                    .collect()
-            }
+        match &self.sought {
+            None => blocks.push(Block::Lead(say!(voice, "tune-curve", team = team, path = &path))),
             Some((target, Tuned { nearest, fit, elsewhere })) => {
                 blocks.push(Block::Lead(say!(
                     voice,
@@ -79,10 +73,8 @@ impl Tuning<'_> {
                 blocks.extend((!values.is_empty()).then(|| {
                     Block::Text(say!(voice, "tune-elsewhere", target = target, values = values))
                 }));
-                let at = self.points.iter().position(|it| it.value == nearest.value).unwrap_or(0);
-                self.points[at.saturating_sub(2)..=last.min(at + 2)].iter().collect()
             }
-        };
+        }
         blocks.push(Block::Curve {
             points: self.points.clone(),
             target: self.sought.as_ref().map(|sought| sought.0),
@@ -94,29 +86,64 @@ impl Tuning<'_> {
             say!(voice, "column-interval"),
             say!(voice, "column-battles")
         ]];
-        rows.extend(shown.iter().map(|it| match it.runs {
-            0 => row![
-                it.value.to_string(),
-                chance(it.win),
-                Cell::Share(it.win.value),
-                say!(voice, "exact"),
-                String::new()
-            ],
-            runs => row![
-                it.value.to_string(),
-                chance(it.win),
-                Cell::Share(it.win.value),
-                interval(it.win),
-                count(&voice, runs)
-            ],
+        let shown = self.shown(most_rows());
+        rows.extend(shown.iter().map(|it| {
+            it.map_or_else(
+                || row!["…".to_owned()],
+                |it| match it.runs {
+                    0 => row![
+                        it.value.to_string(),
+                        chance(it.win),
+                        Cell::Share(it.win.value),
+                        say!(voice, "exact"),
+                        String::new()
+                    ],
+                    runs => row![
+                        it.value.to_string(),
+                        chance(it.win),
+                        Cell::Share(it.win.value),
+                        interval(it.win),
+                        count(&voice, runs)
+                    ],
+                },
+            )
         }));
-        if shown.iter().all(|it| it.runs == 0) {
+        if shown.iter().flatten().all(|it| it.runs == 0) {
             rows[0].truncate(3);
             rows[0].extend(row![String::new(), String::new()]);
         }
         blocks.push(Block::Table(rows));
         blocks.extend(notes(voice).map(Block::Text));
         blocks
+    }
+
+    /// The points of the table, with `None` wherever values are left out.
+    fn shown(&self, most_rows: usize) -> Vec<Option<&Point>> {
+        let (points, last) = (&self.points, self.points.len() - 1);
+        let picked: Vec<_> = match &self.sought {
+            _ if points.len() <= most_rows => points.iter().collect(),
+            Some((_, tuned)) => {
+                let at = points.iter().position(|it| it.value == tuned.nearest.value).unwrap_or(0);
+                points[at.saturating_sub(2)..=last.min(at + 2)].iter().collect()
+            }
+            None => {
+                // Each step takes two rows: a gap and a value.
+                let step = last.div_ceil((most_rows - 1) / 2);
+                points[..last].iter().step_by(step).chain([&points[last]]).collect()
+            }
+        };
+        let (mut shown, mut next_value) = (Vec::new(), points[0].value);
+        for point in picked {
+            if point.value > next_value {
+                shown.push(None);
+            }
+            shown.push(Some(point));
+            next_value = point.value + 1;
+        }
+        if next_value <= points[last].value {
+            shown.push(None);
+        }
+        shown
     }
 
     pub fn json(&self) -> Value {
