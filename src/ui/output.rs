@@ -3,6 +3,7 @@
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 
 use anyhow::{Result, anyhow};
+use ratatui::crossterm::{cursor, event, execute, style};
 use serde::Serialize;
 
 use super::text::{harmless, is_harmful, painted, wrap};
@@ -20,15 +21,25 @@ pub enum Colour {
 }
 
 impl Colour {
-    /// Decided once for the whole program, since `colored` alone overlooks `TERM=dumb`.
+    /// Decided once for the whole program, since each library reads the environment in its own way.
     pub fn decide(self) {
-        let set =
-            |key| std::env::var_os(key).is_some_and(|value| !value.is_empty() && value != "0");
+        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
         colored::control::set_override(match self {
-            Self::Auto => !set("NO_COLOR") && (set("CLICOLOR_FORCE") || is_screen()),
-            asked => asked == Self::Always,
+            Self::Always => true,
+            Self::Never => false,
+            Self::Auto if variable("NO_COLOR").is_some() => false,
+            Self::Auto if variable("CLICOLOR_FORCE").is_some_and(|value| value != "0") => true,
+            Self::Auto => is_screen() && variable("CLICOLOR").is_none_or(|value| value != "0"),
         });
+        // The full screen asks for colour only if it is on; crossterm must not decide again.
+        style::force_color_output(true);
     }
+}
+
+/// Puts the terminal back as it was. It may be gone by now, so failures are overlooked.
+pub fn leave_full_screen() {
+    let _ = ratatui::try_restore();
+    let _ = execute!(io::stdout(), event::DisableBracketedPaste, cursor::Show);
 }
 
 /// Whether output goes to a terminal that can move its cursor.

@@ -34,6 +34,10 @@ fn cells(count: u16) -> std::num::NonZeroU16 {
 
 impl Terminal {
     fn open(folder: &Folder, line: &str) -> Self {
+        Self::open_with(folder, line, &[])
+    }
+
+    fn open_with(folder: &Folder, line: &str, variables: &[(&str, &str)]) -> Self {
         let pair = native_pty_system()
             .openpty(PtySize { rows: 24, cols: 80, ..PtySize::default() })
             .unwrap();
@@ -42,6 +46,8 @@ impl Terminal {
         command.cwd(folder.path(""));
         command.env("TERM", "xterm");
         command.env("LC_ALL", "C");
+        ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE"].iter().for_each(|name| command.env_remove(name));
+        variables.iter().for_each(|(name, value)| command.env(name, value));
         let (child, parser) = (
             pair.slave.spawn_command(command).unwrap(),
             Arc::new(Mutex::new(vt100::Parser::new(cells(24), cells(80), 0))),
@@ -67,6 +73,21 @@ impl Terminal {
         self
     }
 
+    /// As a terminal does it: marked only for a program that asked for that.
+    #[track_caller]
+    fn paste(&mut self, text: &str, until: &str) -> &mut Self {
+        assert!(self.parser.lock().unwrap().screen().bracketed_paste());
+        self.press(&format!("\x1b[200~{text}\x1b[201~"), until)
+    }
+
+    fn has_colour(&self) -> bool {
+        let parser = self.parser.lock().unwrap();
+        let places = (0..24).flat_map(|row| (0..80).map(move |column| (row, column)));
+        places
+            .filter_map(|(row, column)| parser.screen().cell(row, column))
+            .any(|cell| cell.fgcolor() != vt100::Color::Default)
+    }
+
     fn resize(&mut self, rows: u16, cols: u16) -> &mut Self {
         self.parser.lock().unwrap().screen_mut().set_size(cells(rows), cells(cols));
         self.master.resize(PtySize { rows, cols, ..PtySize::default() }).unwrap();
@@ -83,7 +104,8 @@ impl Terminal {
         let status = self.child.wait().unwrap().exit_code();
         let is_restored = || {
             let parser = self.parser.lock().unwrap();
-            !parser.screen().alternate_screen() && !parser.screen().hide_cursor()
+            let screen = parser.screen();
+            !screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste()
         };
         eventually(|| self.text(), is_restored);
         assert_has(
@@ -194,4 +216,66 @@ fn a_terminal_that_hangs_up_ends_the_game() {
         || format!("it runs on: {:?}", child.borrow_mut().kill()),
         || child.borrow_mut().try_wait().unwrap().is_some(),
     );
+}
+
+#[test]
+fn a_paste_goes_to_the_command_line_from_anywhere() {
+    let folder = Folder::new();
+    let mut terminal = Terminal::open(&folder, "play troll --seed 1");
+    terminal.press("", "Archer's turn").paste("damage Troll 3", ":damage Troll 3");
+    terminal.press("", "135/135").press("\r", "132/135");
+    terminal.press(":damage ", "damage WHO").paste("Troll\t2\n", "130/135");
+    terminal.press("?", "Help").paste(":damage Troll 10\r", "120/135").press("", "Archer's turn");
+    terminal.paste(&"x".repeat(100_000), "xxxx").press("\r", "q quit");
+    assert_eq!(terminal.press("q", "").left(), 0);
+}
+
+#[test]
+fn pasted_lines_are_run_until_one_is_refused_or_unfinished() {
+    let folder = Folder::new();
+    let mut terminal = Terminal::open(&folder, "play troll --seed 1");
+    terminal
+        .press("", "Archer's turn")
+        .paste(
+            "# Wounds\r\ndamage Troll 1\r\n\r\ndamage Troll 2\rdamage Troll 4",
+            ":damage Troll 4",
+        )
+        .press("", "132/135")
+        .press("\r", "128/135");
+    terminal
+        .paste("damage Troll 8\ndamage Nemo 1\ndamage Troll 16\n", "Nemo")
+        .press("", "120/135")
+        .press("", "Archer's turn");
+    assert_eq!(terminal.paste("quit\nnext\n", "").left(), 0);
+}
+
+#[test]
+fn alt_gr_types_its_character() {
+    // This escape code makes crossterm report Ctrl with Alt, as it does for AltGr on Windows.
+    let with_both = |c: char| format!("\x1b[{};7u", u32::from(c));
+    let keys = format!(":add {}{}{}x", with_both('@'), with_both('ł'), with_both('b'));
+    Terminal::open(&Folder::new(), "play").press("", "Turn order").press(&keys, ":add @łx");
+}
+
+#[test]
+fn the_log_and_the_full_screen_agree_on_colour() {
+    let folder = Folder::new();
+    for (flag, variables, coloured) in [
+        ("auto", &[][..], true),
+        ("auto", &[("NO_COLOR", "")], true),
+        ("auto", &[("NO_COLOR", "0")], false),
+        ("auto", &[("NO_COLOR", "1"), ("CLICOLOR_FORCE", "1")], false),
+        ("auto", &[("CLICOLOR", "0")], false),
+        ("auto", &[("CLICOLOR", "0"), ("CLICOLOR_FORCE", "0")], false),
+        ("auto", &[("CLICOLOR", "0"), ("CLICOLOR_FORCE", "1")], true),
+        ("always", &[("NO_COLOR", "1"), ("CLICOLOR", "0")], true),
+        ("never", &[("CLICOLOR_FORCE", "1")], false),
+    ] {
+        for command in ["play", "simulate --turns 0"] {
+            let line = format!("{command} troll --no-save --color {flag}");
+            let mut terminal = Terminal::open_with(&folder, &line, variables);
+            terminal.press("", "135/135");
+            assert_eq!(terminal.has_colour(), coloured, "{line} with {variables:?}");
+        }
+    }
 }

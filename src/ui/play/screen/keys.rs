@@ -1,16 +1,56 @@
-//! What each key does.
+//! What each key does, and a paste.
 
 use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use super::menu::{Deed, Menu};
 use super::{Mode, Screen};
 use crate::ui::interrupt;
+use crate::ui::text::{Tone, harmless, spans};
 
 const PAGE: usize = 5;
+/// A pasted line is cut here, so that it is quick to draw. What is so long is refused anyway.
+const LONGEST_PASTED_LINE: usize = 5_000;
+
+/// Windows reports AltGr as Ctrl with Alt, but AltGr never makes a plain Latin letter.
+fn holds_control(key: KeyEvent) -> bool {
+    let is_alt_gr = key.modifiers.contains(KeyModifiers::ALT)
+        && matches!(key.code, KeyCode::Char(c) if !c.is_ascii_alphabetic());
+    key.modifiers.contains(KeyModifiers::CONTROL) && !is_alt_gr
+}
 
 impl Screen<'_, '_> {
+    /// Pasted text goes to the command line, and each line break in it is Enter.
+    pub(super) fn paste(&mut self, text: &str) {
+        // Terminals differ in how they send a line break.
+        for piece in text.replace("\r\n", "\n").replace('\r', "\n").split_inclusive('\n') {
+            let typed = match std::mem::replace(&mut self.mode, Mode::Choosing) {
+                Mode::Typing(typed) => typed,
+                _ => String::new(),
+            };
+            let line = typed + &harmless(piece.trim_end_matches('\n'));
+            let line: String =
+                line.trim_start_matches([' ', ':']).chars().take(LONGEST_PASTED_LINE).collect();
+            if !piece.ends_with('\n') {
+                return self.mode = Mode::Typing(line);
+            }
+            if line.is_empty() || line.starts_with('#') {
+                continue;
+            }
+            self.status = None;
+            self.type_key(line, KeyCode::Enter);
+            // Later lines may count on a refused one, and would hide the refusal.
+            if self.shows_refusal() || self.quits || interrupt::requested() {
+                return;
+            }
+        }
+    }
+
+    fn shows_refusal(&self) -> bool {
+        self.status.iter().flat_map(|status| spans(status)).any(|(tone, _)| tone == Tone::Bad)
+    }
+
     pub(super) fn press(&mut self, key: KeyEvent) {
-        let control = key.modifiers.contains(KeyModifiers::CONTROL);
+        let control = holds_control(key);
         if control && key.code == KeyCode::Char('c') {
             // In raw mode it comes as a key.
             self.quits = true;
@@ -22,7 +62,7 @@ impl Screen<'_, '_> {
                 self.mode = Mode::Typing(String::new())
             }
             mode if control && key.code != KeyCode::Char('j') => self.mode = mode,
-            // A pasted line may end in a bare line feed, which raw mode reads as Ctrl-J.
+            // Where a terminal does not mark a paste, its line feeds come as Ctrl-J.
             Mode::Typing(line) => {
                 self.type_key(line, if control { KeyCode::Enter } else { key.code })
             }

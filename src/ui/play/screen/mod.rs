@@ -62,13 +62,12 @@ struct Screen<'a, 'b> {
     quits: bool,
 }
 
-/// Puts the terminal back however the screen is left; ratatui's own hook does so on a panic.
+/// Puts the terminal back however the screen is left, a panic included.
 struct Restorer;
 
 impl Drop for Restorer {
     fn drop(&mut self) {
-        let _ = ratatui::try_restore();
-        let _ = ratatui::crossterm::execute!(std::io::stdout(), ratatui::crossterm::cursor::Show);
+        crate::ui::output::leave_full_screen();
     }
 }
 
@@ -105,6 +104,8 @@ impl Screen<'_, '_> {
         let _restorer = Restorer;
         // Dropped, a terminal would print to one that may be gone, and panic.
         let mut terminal = std::mem::ManuallyDrop::new(ratatui::try_init()?);
+        // An old Windows console refuses this, and can be played on all the same.
+        let _ = ratatui::crossterm::execute!(std::io::stdout(), event::EnableBracketedPaste);
         // On a thread of its own, as crossterm never returns from a terminal that has hung up.
         let (sender, inputs) = std::sync::mpsc::channel();
         std::thread::spawn(move || while sender.send(event::read()).is_ok() {});
@@ -120,10 +121,10 @@ impl Screen<'_, '_> {
                 && let Ok(input) = inputs.recv_timeout(if changed { Duration::ZERO } else { TICK })
             {
                 changed = true;
-                if let Input::Key(key) = input?
-                    && key.kind != KeyEventKind::Release
-                {
-                    self.press(key);
+                match input? {
+                    Input::Key(key) if key.kind != KeyEventKind::Release => self.press(key),
+                    Input::Paste(text) => self.paste(&text),
+                    _ => {}
                 }
             }
         }
