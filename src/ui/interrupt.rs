@@ -1,5 +1,6 @@
 //! Ctrl-C and termination signals, turned into a request that long work looks out for.
 
+use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -7,13 +8,46 @@ static REQUESTED: AtomicBool = AtomicBool::new(false);
 
 /// From now on a signal asks the work to stop. A second one ends a program that is stuck.
 pub fn watch() {
-    // This fails only if a handler is set already, or none can be; either way we go on.
-    let _ = ctrlc::set_handler(|| {
-        if REQUESTED.swap(true, Ordering::Relaxed) {
-            std::thread::sleep(Duration::from_secs(1));
-            std::process::exit(130);
+    static WATCHING: Once = Once::new();
+    // Where no handler can be set, a signal just ends the program.
+    WATCHING.call_once(|| drop(set_handler()));
+}
+
+#[cfg(unix)]
+fn set_handler() -> anyhow::Result<()> {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+    let heeded = [SIGHUP, SIGINT, SIGTERM].into_iter().filter(|signal| !is_ignored(*signal));
+    let mut signals = signal_hook::iterator::Signals::new(heeded)?;
+    std::thread::spawn(move || signals.forever().for_each(|_| on_signal()));
+    Ok(())
+}
+
+#[cfg(windows)]
+fn set_handler() -> anyhow::Result<()> {
+    Ok(ctrlc::set_handler(on_signal)?)
+}
+
+/// Whether whoever started us, `nohup` for one, has had the signal ignored.
+/// Only Linux tells that to safe code, as a mask with a bit for each signal.
+#[cfg(unix)]
+fn is_ignored(signal: i32) -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    let mask = mask.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok());
+    mask.is_some_and(|mask| mask & (1 << (signal - 1)) != 0)
+}
+
+fn on_signal() {
+    if REQUESTED.swap(true, Ordering::Relaxed) {
+        std::thread::sleep(Duration::from_secs(1));
+        if ratatui::crossterm::terminal::is_raw_mode_enabled().unwrap_or(false) {
+            // Not waited for to the end, as the terminal may be the very thing that is stuck.
+            std::thread::spawn(super::output::leave_full_screen);
+            std::thread::sleep(Duration::from_millis(200));
         }
-    });
+        std::process::exit(130);
+    }
 }
 
 pub fn requested() -> bool {

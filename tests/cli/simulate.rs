@@ -72,3 +72,40 @@ fn a_closed_pipe_ends_the_run_quietly() {
         folder.command("simulate --to-end").stdout(writer).stderr(Stdio::piped()).output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
+
+/// The exit status of a game that starts with one signal ignored, and is sent one while it waits.
+#[cfg(target_os = "linux")]
+fn status_after_signal(ignored: &str, sent: &str) -> Option<i32> {
+    use std::io::{Read, Write};
+    use std::process::Command;
+
+    // The tests themselves may have been started with signals ignored.
+    let mut game = Command::new("env")
+        .args(["--default-signal", &format!("--ignore-signal={ignored}")])
+        .args([BINARY, "play", "--no-save"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    // It watches for signals before it prints anything.
+    game.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    let kill = format!("kill -{sent} {}", game.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    // Its input stays open, so that only the signal or this command can end it.
+    let mut input = game.stdin.take().unwrap();
+    if sent == ignored {
+        input.write_all(b"odds\nquit\n").unwrap();
+    }
+    game.wait_with_output().unwrap().status.code()
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_ignored_signal_stays_ignored_and_the_others_still_ask_to_stop() {
+    for ignored in ["HUP", "INT", "TERM"] {
+        for sent in ["HUP", "INT", "TERM"] {
+            let status = if sent == ignored { 0 } else { 130 };
+            assert_eq!(status_after_signal(ignored, sent), Some(status), "{ignored}, {sent}");
+        }
+    }
+}
