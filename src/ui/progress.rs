@@ -8,6 +8,8 @@ use super::interrupt;
 use crate::analysis::Watcher;
 
 const UNSEEN: Duration = Duration::from_millis(300);
+/// How long work has to stop by itself after Ctrl-C.
+const GRACE: Duration = Duration::from_millis(700);
 
 /// Calls the work off at Ctrl-C. Off a terminal it draws nothing.
 pub struct Progress {
@@ -20,14 +22,27 @@ impl Progress {
         interrupt::watch();
         let style = ProgressStyle::with_template("{prefix} {bar:30} {percent:>3}%")
             .unwrap_or_else(|_| ProgressStyle::default_bar());
-        Self {
-            bar: ProgressBar::no_length().with_style(style).with_prefix(message),
-            start: Instant::now(),
-        }
+        let bar = ProgressBar::no_length().with_style(style).with_prefix(message);
+        let watched = bar.clone();
+        std::thread::spawn(move || end_if_deaf(&watched));
+        Self { bar, start: Instant::now() }
     }
 
     pub fn clear(&self) {
         self.bar.finish_and_clear();
+    }
+}
+
+/// One turn of a vast battle can take very long, and nothing looks out for Ctrl-C within a turn.
+/// Work that has a bar has nothing to save.
+fn end_if_deaf(bar: &ProgressBar) {
+    while !bar.is_finished() && !interrupt::requested() {
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    std::thread::sleep(GRACE);
+    if !bar.is_finished() {
+        bar.finish_and_clear();
+        std::process::exit(130);
     }
 }
 
