@@ -76,15 +76,41 @@ pub struct Reading {
 
 type Cut<T> = Result<T, EmptyError>;
 
+/// Marks that are a minus where one belongs, and something else elsewhere.
+const LONG_DASHES: [char; 3] = ['\u{2014}', '\u{2015}', '\u{fe58}'];
+const SOFT_HYPHEN: char = '\u{ad}';
+
+/// A long dash is a minus in "1d6 — 1" and "Attack: —1", and a colon in "Hit—7".
+fn with_plain_dashes(text: &str) -> String {
+    let (text, mut plain) = (text.replace("--", "\u{2014}"), String::new());
+    for (at, c) in text.char_indices() {
+        let is_minus = || {
+            let after = &text[at + c.len_utf8()..];
+            let begins_a_number = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
+            match plain.trim_end().chars().next_back() {
+                Some('0'..='9') => begins_a_number(after.trim_start()),
+                None | Some(':' | '+') => begins_a_number(after),
+                Some(_) => false,
+            }
+        };
+        match c {
+            '\u{2010}'..='\u{2013}' | '\u{2212}' | '\u{2043}' | '˗' | '﹣' | '－' | '➖' => {
+                plain.push('-')
+            }
+            _ if c != SOFT_HYPHEN && !LONG_DASHES.contains(&c) => plain.push(c),
+            _ if is_minus() => plain.push('-'),
+            SOFT_HYPHEN => {}
+            _ => plain.push_str(": "),
+        }
+    }
+    plain
+}
+
 /// In lower case, with plain dashes and spaces, no markup, and no full stop but at a sentence's end.
 pub fn plain(text: &str) -> String {
-    let letters = text.chars().filter(|c| !matches!(c, '*' | '_' | '\u{ad}')).map(|c| match c {
-        '\u{2212}' | '\u{2010}'..='\u{2013}' => '-',
-        '\u{2014}' => ':',
-        '’' => '\'',
-        _ => c,
-    });
-    let lower = letters.collect::<String>().to_lowercase().replace("--", ": ");
+    let unmarked = text.replace(['*', '_'], "").replace('’', "'").replace('＋', "+");
+    let spaced = unmarked.split_whitespace().collect::<Vec<_>>().join(" ");
+    let lower = with_plain_dashes(&spaced).to_lowercase().replace("+ -", "-").replace("+-", "-");
     lower
         .split_whitespace()
         .collect::<Vec<_>>()

@@ -52,6 +52,23 @@ fn attacks_give_every_damage_part_and_say_if_there_is_more() {
 }
 
 #[test]
+fn every_dash_is_a_minus_where_one_belongs() {
+    for dash in ["-", "--", "‐", "‑", "‒", "–", "—", "―", "−", "﹣", "－", "\u{ad}", "+ -"]
+    {
+        for dice in [format!("1d6 {dash} 1"), format!("1d6{dash}1")] {
+            let reading = read(&format!(
+                "Melee Attack: {dash}2 to hit. Hit—2 ({dice}) pier\u{ad}cing damage."
+            ));
+            assert_eq!(
+                (reading.to_hit, shown(&reading.damage).as_str()),
+                (Some(-2), "1d6-1 piercing"),
+                "{dice}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_hit_may_bring_a_save() {
     let save = |text| read(&format!("{HIT} 1 piercing damage{text}")).save.unwrap();
     let venom = save(
