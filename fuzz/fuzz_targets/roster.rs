@@ -22,9 +22,12 @@ use program::*;
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(text) = files::text::decode(bytes) else { return };
     let Ok(roster) = files::roster::read(&text) else { return };
-    assert_eq!(roster.lines.len(), roster.scenario.combatants.len());
-    assert!(roster.lines.iter().all(|line| *line <= text.lines().count()));
-    if let Err(problem) = scenario::Fight::compile(roster.scenario) {
+    assert!(roster.rows.iter().all(|(line, _)| *line <= text.lines().count()));
+    let combatants = roster.rows.into_iter().filter_map(|(_, entry)| entry.ok()).collect();
+    let mut fight = scenario::Scenario { combatants, ..Default::default() };
+    roster.leftovers.unread_in(&fight);
+    roster.leftovers.excuse_for_referee(&mut fight);
+    if let Err(problem) = scenario::Fight::compile(fight) {
         assert!(!problem.to_string().is_empty());
     }
 });

@@ -8,8 +8,10 @@ use anyhow::Result;
 use clap::Args;
 
 use crate::files::bestiary::Bestiary;
+use crate::files::source::Draft;
 use crate::scenario::Scenario;
 use crate::ui::output::notice;
+use crate::ui::unread::Sheet;
 
 const COMPLAINTS_SHOWN: usize = 5;
 
@@ -20,29 +22,49 @@ pub struct Bestiaries {
     pub paths: Vec<PathBuf>,
     /// `tune` asks for them once for each value.
     #[arg(skip)]
-    read: Arc<Mutex<HashMap<Vec<PathBuf>, Arc<Scenario>>>>,
+    read: Arc<Mutex<HashMap<Vec<PathBuf>, Shelf>>>,
+}
+
+/// Several bestiaries, read together.
+struct Shelf {
+    creatures: Arc<Scenario>,
+    sheets: Vec<Sheet>,
 }
 
 impl Bestiaries {
-    /// Those of the flags, then those that the scenario at `source` names. Of two namesakes the first stands.
-    pub fn creatures(&self, named: &[String], source: &Path) -> Result<Arc<Scenario>> {
+    /// Those of the flags, then those that the scenario at `source` names.
+    fn files(&self, named: &[String], source: &Path) -> Vec<PathBuf> {
         let beside = named.iter().map(|name| source.parent().unwrap_or(Path::new("")).join(name));
-        let paths: Vec<_> = self.paths.iter().cloned().chain(beside).collect();
+        self.paths.iter().cloned().chain(beside).collect()
+    }
+
+    /// What may go unread of the scenario at `source`, and of the bestiaries that were opened for it.
+    pub fn sheets(&self, draft: &Draft, source: &Path) -> Vec<Sheet> {
+        let read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
+        let shelf = read.get(&self.files(&draft.scenario.bestiary, source));
+        let own = (draft.origin.name.clone(), draft.leftovers.clone());
+        [own].into_iter().chain(shelf.into_iter().flat_map(|it| it.sheets.clone())).collect()
+    }
+
+    /// Of two namesakes the first stands.
+    pub fn creatures(&self, named: &[String], source: &Path) -> Result<Arc<Scenario>> {
+        let (paths, mut sheets) = (self.files(named, source), Vec::new());
         let mut read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(creatures) = read.get(&paths) {
-            return Ok(creatures.clone());
+        if let Some(shelf) = read.get(&paths) {
+            return Ok(shelf.creatures.clone());
         }
         let mut all =
             if paths.is_empty() { Bestiary::built_in()?.creatures } else { Scenario::default() };
         for path in &paths {
-            let Bestiary { creatures, complaints, .. } = Bestiary::open(path)?;
+            let Bestiary { creatures, complaints, leftovers, .. } = Bestiary::open(path)?;
             complain(path, &complaints, COMPLAINTS_SHOWN);
+            sheets.push((path.display().to_string(), leftovers));
             all.combatants.extend(creatures.combatants);
             for (language, names) in creatures.names {
                 all.names.entry(language).or_default().extend(names);
             }
         }
-        Ok(read.entry(paths).or_insert(all.into()).clone())
+        Ok(read.entry(paths).or_insert(Shelf { creatures: all.into(), sheets }).creatures.clone())
     }
 }
 

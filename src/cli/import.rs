@@ -9,6 +9,8 @@ use crate::files::bestiary::{Bestiary, writing};
 use crate::scenario::model::written;
 use crate::ui::messages::say;
 use crate::ui::output::{Output, notice};
+use crate::ui::text::harmless;
+use crate::ui::unread;
 
 const COMPLAINTS_SHOWN: usize = 1_000;
 
@@ -33,14 +35,22 @@ enum Written {
 
 impl Import {
     pub(super) fn run(self, setting: &Setting) -> Result<()> {
-        let (Bestiary { creatures, complaints, .. }, mut out) =
+        let (Bestiary { creatures, complaints, mut leftovers, .. }, mut out) =
             (Bestiary::open(&self.file)?, Output::new());
         match self.format {
-            Written::Toml => out.raw(&writing::toml(&creatures.combatants))?,
+            Written::Toml => writing::toml(&creatures.combatants)
+                .lines()
+                .try_for_each(|line| out.raw(&(harmless(line) + "\n")))?,
             Written::Json => out.json(&written(&creatures))?,
         }
         out.flush()?;
         complain(&self.file, &complaints, COMPLAINTS_SHOWN);
+        // Whoever fights these creatures may well roll to hit.
+        leftovers.columns.retain(|column| column.stat.as_deref() != Some("armor"));
+        let sheet = (self.file.display().to_string(), leftovers);
+        for text in unread::warnings(&setting.messages, &[sheet], &creatures) {
+            notice(&say!(setting.messages, "warning", text = text));
+        }
         let noted = creatures.combatants.iter().filter(|entry| !entry.notes.is_empty()).count();
         notice(&say!(
             setting.messages,

@@ -33,6 +33,12 @@ pub struct Sort {
     /// A column's name or number; for several, as A,B or A..E, their mean
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',', visible_aliases = ["column", "mean"])]
     by: Vec<String>,
+    /// The table's top row is its header, even if it holds numbers
+    #[arg(long, conflicts_with = "no_header")]
+    header: bool,
+    /// The table has no header
+    #[arg(long)]
+    no_header: bool,
     /// Highest first
     #[arg(long, visible_alias = "desc")]
     descending: bool,
@@ -57,12 +63,17 @@ impl Sort {
             !animates || sortable.items.len() <= MOST_ANIMATED,
             "there are more than the limit of 1,000 rows for --animate-sort"
         );
-        let rows = sortable
-            .items
-            .iter()
-            .filter(|_| animates)
-            .map(|item| sorted::label(&sortable, item))
-            .collect();
+        if let Some(line) = sortable.doubtful_line {
+            let guess =
+                if sortable.header.is_empty() { "sort-header-missed" } else { "sort-header-taken" };
+            notice(&say!(messages, guess, line = line));
+        }
+        for line in &sortable.left_out {
+            notice(&say!(messages, "sort-left-out", line = *line));
+        }
+        let is_list =
+            sortable.header.is_empty() && sortable.items.iter().all(|it| it.cells.len() == 1);
+        let rows = sortable.items.iter().filter(|_| animates).map(sorted::label).collect();
         let ascending = |a: &Item, b: &Item| a.key.partial_cmp(&b.key).unwrap_or(Ordering::Equal);
         let (mut steps, mut comparisons, mut swaps) = (Vec::new(), 0, 0);
         let mut trace = |step: Step| {
@@ -80,7 +91,7 @@ impl Sort {
                 .show(&mut out, self.delay.map(|delay| Duration::from_millis(delay.into())))?;
         }
         match self.format {
-            TableFormat::Text if sortable.header.is_empty() && is_screen() => {
+            TableFormat::Text if is_list && is_screen() => {
                 out.line(&sorted::lines(&sortable, messages).join(" "))?
             }
             TableFormat::Text => sorted::lines(&sortable, messages)
@@ -97,7 +108,8 @@ impl Sort {
     }
 
     fn read(&self) -> Result<Sortable> {
-        let table = |bytes: Result<Vec<u8>>| Sortable::of_text(&decode(&bytes?)?, &self.by);
+        let headed = (self.header || self.no_header).then_some(self.header);
+        let table = |bytes: Result<Vec<u8>>| Sortable::of_text(&decode(&bytes?)?, &self.by, headed);
         match (&self.input[..], self.random) {
             (_, Some(count)) => {
                 let mut chance = Seeded::new(self.seeding.seed());

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use clap::Args;
 use clap::builder::TypedValueParser;
 
-use super::bestiaries::Bestiaries;
+use super::bestiaries::{Bestiaries, complain};
 use super::options::as_argument;
 use crate::analysis::Matchup;
 use crate::battle::{Battle, State};
@@ -23,6 +23,7 @@ use crate::scenario::{Fight, Scenario, creatures};
 use crate::turn_order::Scheme;
 use crate::ui::messages::{Messages, say};
 use crate::ui::output::notice;
+use crate::ui::unread::{self, Sheet};
 use crate::ui::voice::Voice;
 
 pub const SOURCE_HELP: &str =
@@ -54,7 +55,7 @@ pub struct Opened {
     pub fight: Fight,
     /// If it was a save.
     pub under_way: Option<UnderWay>,
-    ignored_columns: Vec<String>,
+    sheets: Vec<Sheet>,
 }
 
 #[derive(Clone)]
@@ -137,7 +138,10 @@ impl Changes {
         match source {
             Source::Scenario(draft) => {
                 let compile = if refereed { Fight::compile_refereed } else { Fight::compile };
-                let peopled = self.peopled(draft, path)?;
+                let mut peopled = self.peopled(draft, path)?;
+                if refereed {
+                    complain(path, &draft.leftovers.excuse_for_referee(&mut peopled), usize::MAX);
+                }
                 let fight = compile(self.changed(&peopled)?).map_err(|problem| {
                     let as_written = self.settings.is_empty()
                         || compile(peopled.clone()).is_err_and(|own| own == problem);
@@ -149,11 +153,7 @@ impl Changes {
                         () => draft.origin.explain(&problem),
                     }
                 })?;
-                Ok(Opened {
-                    fight,
-                    under_way: None,
-                    ignored_columns: draft.ignored_columns.clone(),
-                })
+                Ok(Opened { fight, under_way: None, sheets: self.bestiaries.sheets(draft, path) })
             }
             Source::Save(save, _) => {
                 let Save { fight, seed, mut state, chance, by_hand, history } =
@@ -164,7 +164,7 @@ impl Changes {
                 Ok(Opened {
                     fight,
                     under_way: Some(UnderWay { seed, state, chance, by_hand, history }),
-                    ignored_columns: Vec::new(),
+                    sheets: Vec::new(),
                 })
             }
         }
@@ -243,8 +243,7 @@ impl Opened {
     }
 
     pub fn warnings(&self, messages: &Messages) -> Vec<String> {
-        let columns = (!self.ignored_columns.is_empty())
-            .then(|| say!(messages, "warn-columns", columns = self.ignored_columns.join(", ")));
+        let columns = unread::warnings(messages, &self.sheets, &self.fight.scenario);
         let found = warnings(&self.fight);
         columns
             .into_iter()

@@ -5,7 +5,7 @@ pub mod bestiary;
 pub mod built_in;
 pub mod document;
 pub mod page;
-mod roster;
+pub mod roster;
 pub mod save;
 pub mod sortable;
 pub mod source;

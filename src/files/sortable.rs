@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use super::roster::key_for;
 use super::table::{Expectation, Row, Table, number};
 use crate::scenario::problem::{Suggestion, shortened};
 
@@ -10,13 +11,19 @@ const TOO_MANY: &str =
     "there are more than the limit of 10,000 rows, as the gnome sort is quadratic";
 
 pub struct Item {
+    /// As they were written.
     pub cells: Vec<String>,
     pub key: f64,
 }
 
+#[derive(Default)]
 pub struct Sortable {
-    /// Empty for bare numbers.
+    /// Empty for bare numbers, and for a table that has none.
     pub header: Vec<String>,
+    /// The line of a top row that could be a header or not, so that `header` is a guess.
+    pub doubtful_line: Option<usize>,
+    /// Lines that might be rows, and are not sorted: totals, and a title where there is no header.
+    pub left_out: Vec<usize>,
     /// The key is a mean, and so stands in no cell.
     pub is_mean: bool,
     pub items: Vec<Item>,
@@ -56,30 +63,37 @@ impl Sortable {
         });
         let items: Vec<_> = items.collect::<Result<_>>()?;
         ensure!(items.len() <= MOST_ROWS, TOO_MANY);
-        Ok(Self { header: Vec::new(), is_mean: false, items })
+        Ok(Self { items, ..Self::default() })
     }
 
-    /// Text that begins with a line of numbers is no table.
-    pub fn of_text(text: &str, by: &[String]) -> Result<Self> {
+    /// Text that begins with a line of numbers is no table. `headed` is `None` if the user has not said.
+    pub fn of_text(text: &str, by: &[String], headed: Option<bool>) -> Result<Self> {
         let first = text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
-        if by.is_empty() && words(first).take(100).all(|word| number(word) != Ok(None)) {
+        let is_bare = words(first).take(100).all(is_number);
+        if by.is_empty() && is_bare && headed != Some(true) {
             return Self::of_numbers(text);
         }
-        // A title is narrower than the header under it.
-        let header = &|rows: &[Row]| {
-            rows.iter()
-                .position(|row| row.filled() * 2 > rows.iter().map(Row::filled).max().unwrap_or(0))
+        ensure!(
+            !is_document(text),
+            "it is JSON or TOML, not a table; give numbers or a CSV, or show a scenario or a save with `turnorder check FILE`"
+        );
+        let mut table = read_table(text, true)?;
+        let doubtful_line =
+            (headed.is_none() && may_be_a_row(&table, by)).then_some(table.header.line);
+        let headed = headed.unwrap_or_else(|| doubtful_line.is_none() || looks_like_labels(&table));
+        let mut left_out = Vec::new();
+        if !headed {
+            table = read_table(text, false)?;
+            table.header.cells = (1..=table.header.cells.len()).map(|at| at.to_string()).collect();
+            let above = text.lines().zip(1..table.header.line);
+            left_out.extend(above.filter(|it| it.0.contains(char::is_alphanumeric)).map(|it| it.1));
+        }
+        // Higher up, "Total" is as likely to be somebody's name.
+        left_out.extend(table.rows.pop_if(|row| row.is_total()).map(|row| row.line));
+        let as_written = |row: &Row| -> Vec<String> {
+            let cell = |at| row.written.get(at).unwrap_or_default().into();
+            (0..table.header.cells.len()).map(cell).collect()
         };
-        let table = Table::read(
-            text,
-            &Expectation {
-                header,
-                no_header: "there is no table in it",
-                most_rows: MOST_ROWS,
-                too_many: TOO_MANY,
-                ragged: false,
-            },
-        )?;
         let columns = columns(&table, by)?;
         let item = |row: &Row| {
             let cell = |at: &usize| {
@@ -94,17 +108,72 @@ impl Sortable {
             } else {
                 mean
             };
-            Ok(Item {
-                cells: (0..table.header.cells.len()).map(|at| row.cell(at).into()).collect(),
-                key,
-            })
+            Ok(Item { cells: as_written(row), key })
         };
         Ok(Self {
             items: table.rows.iter().map(item).collect::<Result<_>>()?,
             is_mean: columns.len() > 1,
-            header: table.header.cells,
+            header: if headed { as_written(&table.header) } else { Vec::new() },
+            doubtful_line,
+            left_out,
         })
     }
+}
+
+fn is_number(cell: &str) -> bool {
+    number(cell) != Ok(None)
+}
+
+fn is_document(text: &str) -> bool {
+    text.lines().any(|line| line.starts_with("[[combatants]]") || line.starts_with("combatants ="))
+        || text.trim_start().starts_with(['{', '['])
+            && serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok()
+}
+
+fn read_table(text: &str, headed: bool) -> Result<Table> {
+    // A title is narrower than the table under it.
+    let header = &|rows: &[Row]| {
+        let widest = rows.iter().map(Row::filled).max()?;
+        rows.iter().position(|row| row.filled() * 2 > widest)
+    };
+    let expected = Expectation {
+        header,
+        no_header: "there is no table in it",
+        most_rows: MOST_ROWS,
+        too_many: TOO_MANY,
+        ragged: false,
+        headed,
+    };
+    Table::read(text, &expected)
+}
+
+/// Whether the top row has numbers wherever the others do, and `--by` names no column by it.
+fn may_be_a_row(table: &Table, by: &[String]) -> bool {
+    let top = &table.header.cells;
+    let heads_numbers = |(at, cell): (usize, &String)| {
+        let mut below = table.rows.iter().map(|row| row.cell(at)).filter(|it| !it.is_empty());
+        !cell.is_empty()
+            && !is_number(cell)
+            && below.next().is_some_and(is_number)
+            && below.all(is_number)
+    };
+    let is_place = |name: &str| name.trim().parse().is_ok_and(|at| (1..=top.len()).contains(&at));
+    top.iter().any(|cell| is_number(cell))
+        && !top.iter().enumerate().any(heads_numbers)
+        && by.iter().flat_map(|name| name.split("..")).all(is_place)
+}
+
+/// Columns may be headed by numbers: "Name,7,14", "Pupil,1,2,3", or years over other figures.
+fn looks_like_labels(table: &Table) -> bool {
+    let whole =
+        |row: &Row| -> Vec<u32> { row.cells.iter().filter_map(|it| it.parse().ok()).collect() };
+    let are_years = |row: &Row| {
+        !whole(row).is_empty() && whole(row).iter().all(|year| (1900..=2100).contains(year))
+    };
+    let top = whole(&table.header);
+    key_for(table.header.cell(0)) == Some("name")
+        || top.len() > 2 && top.iter().copied().eq(1..=top.len() as u32)
+        || are_years(&table.header) && !table.rows.iter().any(are_years)
 }
 
 /// By name, by number from 1, or as `first..last`. With none given, the only column of numbers.
@@ -135,8 +204,7 @@ fn columns(table: &Table, by: &[String]) -> Result<Vec<usize>> {
     }
     if by.is_empty() {
         columns.extend(
-            (0..header.len())
-                .filter(|at| table.rows.iter().any(|row| number(row.cell(*at)) != Ok(None))),
+            (0..header.len()).filter(|at| table.rows.iter().any(|row| is_number(row.cell(*at)))),
         );
         if columns.len() != 1 {
             bail!(

@@ -4,11 +4,15 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
 
+use super::bestiary::Bestiary;
+use super::roster::unread::Leftovers;
 use super::save::Save;
 use super::text::{decode, read_bytes, read_stream};
 use super::{built_in, document, roster};
 use crate::scenario::Scenario;
 use crate::scenario::problem::{Key, Problem, nearest};
+
+const AS_A_BESTIARY: &str = "take creatures from it, as in `turnorder odds party --vs \"2 NAME\" --bestiary FILE`, or list them with `turnorder import FILE`";
 
 pub enum Source {
     Scenario(Box<Draft>),
@@ -20,14 +24,16 @@ pub enum Source {
 pub struct Draft {
     pub scenario: Scenario,
     pub origin: Origin,
-    /// Columns of a roster that mean nothing to us.
-    pub ignored_columns: Vec<String>,
+    /// Empty unless it is a roster.
+    pub leftovers: Leftovers,
 }
 
 /// Where a scenario was written, to point at its lines.
 pub struct Origin {
     pub name: String,
     lines: Lines,
+    /// Nobody in it has a team, so it may be no fight at all.
+    is_teamless: bool,
 }
 
 enum Lines {
@@ -38,7 +44,7 @@ enum Lines {
 
 impl Origin {
     pub fn named(name: &str) -> Self {
-        Self { name: name.into(), lines: Lines::Unknown }
+        Self { name: name.into(), lines: Lines::Unknown, is_teamless: false }
     }
 
     pub fn explain(&self, problem: &Problem) -> anyhow::Error {
@@ -51,7 +57,13 @@ impl Origin {
             _ => None,
         };
         let line = line.map(|line| format!("line {line}: ")).unwrap_or_default();
-        anyhow!("{}: {line}{problem}", self.name)
+        let doubt = match problem.field.0.last() {
+            Some(Key::Name(key)) if key == "team" && self.is_teamless => {
+                format!(". Nobody in it has a team; if it is a bestiary, {AS_A_BESTIARY}")
+            }
+            _ => String::new(),
+        };
+        anyhow!("{}: {line}{problem}{doubt}", self.name)
     }
 }
 
@@ -109,7 +121,7 @@ impl Source {
             Draft {
                 scenario: Scenario::default(),
                 origin: Origin::named(""),
-                ignored_columns: Vec::new(),
+                leftovers: Leftovers::default(),
             }
             .into(),
         )
@@ -125,27 +137,51 @@ impl Source {
         if text.trim().is_empty() {
             bail!("the file is empty; `turnorder new starter` prints a scenario to start from");
         }
-        let mut ignored_columns = Vec::new();
-        let (scenario, lines) = match Format::of(path, &text) {
-            Format::Json if Save::is_meant(&text) => {
-                return Ok(Self::Save(Save::from_text(&text)?.into(), bytes));
+        let format = Format::of(path, &text);
+        if format == Format::Json && Save::is_meant(&text) {
+            return Ok(Self::Save(Save::from_text(&text)?.into(), bytes));
+        }
+        match Draft::read(path, format, &text) {
+            Ok(draft) => Ok(Self::Scenario(draft.into())),
+            Err(error) => Err(another_kind(format, &text).unwrap_or(error)),
+        }
+    }
+}
+
+/// What a file that failed as a scenario is instead, and what it is good for.
+fn another_kind(format: Format, text: &str) -> Option<anyhow::Error> {
+    if text.starts_with(r#"{"event":"#) {
+        return Some(anyhow!(
+            "it is the log of a battle, not a scenario; give the scenario that it came from, or a save"
+        ));
+    }
+    let bestiary = Bestiary::foreign(format, text).ok()??;
+    let name = &bestiary.creatures.combatants.first()?.name;
+    Some(anyhow!("it is a bestiary, not a scenario; {}", AS_A_BESTIARY.replace("NAME", name)))
+}
+
+impl Draft {
+    fn read(path: &Path, format: Format, text: &str) -> Result<Self> {
+        let mut leftovers = Leftovers::default();
+        let of_entries = |combatants| Scenario { combatants, ..Scenario::default() };
+        let (scenario, lines): (Scenario, _) = match format {
+            Format::Json if text.trim_start().starts_with('[') => {
+                (of_entries(document::from_json(text)?), Lines::Unknown)
             }
-            Format::Json if text.trim_start().starts_with('[') => (
-                Scenario { combatants: document::from_json(&text)?, ..Scenario::default() },
-                Lines::Unknown,
-            ),
-            Format::Json => (document::from_json(&text)?, Lines::Unknown),
-            Format::Toml => (document::from_toml(&text)?, Lines::Toml(text)),
+            Format::Json => (document::from_json(text)?, Lines::Unknown),
+            Format::Toml => (document::from_toml(text)?, Lines::Toml(text.into())),
             Format::Table => {
-                let roster = roster::read(&text)?;
-                ignored_columns = roster.ignored_columns;
-                (roster.scenario, Lines::OfEntries(roster.lines))
+                let roster = roster::read(text)?;
+                leftovers = roster.leftovers;
+                let rows = roster.rows.into_iter().map(|(line, entry)| {
+                    Ok((line, entry.with_context(|| format!("line {line}"))?))
+                });
+                let (lines, entries) = rows.collect::<Result<_>>()?;
+                (of_entries(entries), Lines::OfEntries(lines))
             }
         };
-        let origin = Origin { name: path.display().to_string(), lines };
-        Ok(Self::Scenario(
-            Draft { scenario: Scenario { schema: None, ..scenario }, origin, ignored_columns }
-                .into(),
-        ))
+        let is_teamless = scenario.combatants.iter().all(|entry| entry.team.is_none());
+        let origin = Origin { name: path.display().to_string(), lines, is_teamless };
+        Ok(Self { scenario: Scenario { schema: None, ..scenario }, origin, leftovers })
     }
 }

@@ -12,16 +12,35 @@ const MOST_LINES: usize = 2_000_000;
 const LONGEST_ROW: usize = 1 << 20;
 /// How far down a header is looked for.
 const OPENING_ROWS: usize = 50;
+const TOTALS: [&str; 7] = ["total", "totals", "subtotal", "grand total", "sum", "итого", "всего"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
     pub line: usize,
+    /// Cleaned, for reading.
     pub cells: Vec<String>,
+    /// As they were, for writing out again.
+    pub written: csv::StringRecord,
 }
 
 impl Row {
     pub fn cell(&self, column: usize) -> &str {
         self.cells.get(column).map_or("", String::as_str)
+    }
+
+    /// How a message names a column of this header.
+    pub fn title(&self, column: usize) -> String {
+        match self.cell(column) {
+            "" => format!("#{}", column + 1),
+            name => shortened(name),
+        }
+    }
+
+    /// Whether it begins like a row of sums.
+    pub fn is_total(&self) -> bool {
+        let first = self.cells.iter().find(|cell| !cell.is_empty()).map_or("", String::as_str);
+        let word = shortened(first.split(['(', '[']).next().unwrap_or_default()).to_lowercase();
+        TOTALS.contains(&word.trim_matches(|c: char| !c.is_alphanumeric()))
     }
 
     pub fn filled(&self) -> usize {
@@ -43,6 +62,8 @@ pub struct Expectation<'a> {
     pub too_many: &'a str,
     /// Whether a row with more cells than the header is left for the reader to deal with.
     pub ragged: bool,
+    /// If not, the row that `header` finds is the first of the body as well.
+    pub headed: bool,
 }
 
 impl Table {
@@ -76,9 +97,10 @@ impl Table {
         };
         let mut body = Vec::new();
         // Pages of a printout repeat the header.
+        let is_repeated = |row: &Row| expected.headed && row.cells == header.cells;
         for row in rows(text, separator)
-            .skip(skipped + at + 1)
-            .filter(|row| !row.as_ref().is_ok_and(|row| row.cells == header.cells))
+            .skip(skipped + at + usize::from(expected.headed))
+            .filter(|row| !row.as_ref().is_ok_and(is_repeated))
         {
             let row = row?;
             if let Some(extra) = row
@@ -134,6 +156,7 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
             return Some(Ok(Row {
                 line,
                 cells: record.iter().take(MOST_COLUMNS).map(cleaned).collect(),
+                written: record.iter().take(MOST_COLUMNS).collect(),
             }));
         }
     })
@@ -171,8 +194,13 @@ fn too_wide(line: usize) -> anyhow::Error {
     anyhow!("line {line}: there are more than the limit of 1,000 columns")
 }
 
-/// Without stray spaces, and without the marks that keep a spreadsheet from reading it its own way.
-fn cleaned(cell: &str) -> String {
+/// Bare, and on one line with single spaces.
+pub fn cleaned(cell: &str) -> String {
+    bare(cell).split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Without spaces around it, and without the marks that keep a spreadsheet from reading it its own way.
+pub fn bare(cell: &str) -> &str {
     let cell =
         cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'));
     let quoted =
@@ -180,8 +208,7 @@ fn cleaned(cell: &str) -> String {
     let guarded = cell
         .strip_prefix('\'')
         .filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit() || "+-=".contains(c)));
-    let cell = quoted("=\"").or(quoted("\"")).or(guarded).unwrap_or(cell);
-    cell.split_whitespace().collect::<Vec<_>>().join(" ")
+    quoted("=\"").or(quoted("\"")).or(guarded).unwrap_or(cell)
 }
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -192,7 +219,7 @@ pub struct Ambiguous(String);
 
 /// The number in a cell, with a decimal point or comma; `None` if it holds something else.
 pub fn number(cell: &str) -> Result<Option<f64>, Ambiguous> {
-    let text = cell.replace(['\u{2212}', '–'], "-");
+    let text = cell.replace(|c| matches!(c, '\u{2010}'..='\u{2015}' | '\u{2212}' | '－'), "-");
     let (sign, digits) =
         text.strip_prefix('-').map_or((1.0, text.trim_start_matches('+')), |digits| (-1.0, digits));
     let grouped = |whole: &str, by: &[char]| {

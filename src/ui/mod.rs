@@ -17,4 +17,5 @@ pub mod report;
 pub mod sorted;
 pub mod standings;
 pub mod text;
+pub mod unread;
 pub mod voice;

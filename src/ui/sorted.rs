@@ -4,14 +4,30 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::messages::{Messages, say};
-use super::text::{Tone, clip, harmless, pad, widest};
+use super::text::{Tone, clip, harmless, is_harmful, pad, widest};
 use crate::files::sortable::{Item, Sortable};
-use crate::files::table::number;
+use crate::files::table::{bare, cleaned, number};
+
+fn on_one_line(cell: &str) -> String {
+    harmless(&cleaned(cell))
+}
+
+/// As it was written, but for what would steer a terminal, and with a `'` before what a spreadsheet
+/// would run as a formula.
+fn for_a_spreadsheet(cell: &str) -> String {
+    let is_formula = |cell: &str| {
+        cell.trim_start().starts_with(['=', '+', '-', '@']) && number(cell.trim()) == Ok(None)
+    };
+    // ="007" is how a spreadsheet writes the text 007.
+    let cell = if cell.starts_with("=\"") { bare(cell) } else { cell };
+    let kept = cell.replace(|c| is_harmful(c) && !matches!(c, '\n' | '\t'), "\u{fffd}");
+    if is_formula(cell) { format!("'{kept}") } else { kept }
+}
 
 /// How an item is known while it moves.
-pub fn label(sortable: &Sortable, item: &Item) -> String {
-    let first = clip(&harmless(&item.cells[0]), 30);
-    if sortable.header.len() < 2 {
+pub fn label(item: &Item) -> String {
+    let first = clip(&on_one_line(&item.cells[0]), 30);
+    if item.cells.len() < 2 {
         first
     } else {
         format!("{first} ({})", (item.key * 100.0).round() / 100.0)
@@ -19,9 +35,9 @@ pub fn label(sortable: &Sortable, item: &Item) -> String {
 }
 
 /// With the header, and the mean if there is one.
-fn rows(sortable: &Sortable, messages: &Messages) -> Vec<Vec<String>> {
+fn rows(sortable: &Sortable, messages: &Messages, shown: fn(&str) -> String) -> Vec<Vec<String>> {
     let row = |cells: &[String], mean: String| {
-        cells.iter().map(|cell| harmless(cell)).chain(sortable.is_mean.then_some(mean)).collect()
+        cells.iter().map(|cell| shown(cell)).chain(sortable.is_mean.then_some(mean)).collect()
     };
     let header =
         (!sortable.header.is_empty()).then(|| row(&sortable.header, say!(messages, "column-mean")));
@@ -32,7 +48,7 @@ fn rows(sortable: &Sortable, messages: &Messages) -> Vec<Vec<String>> {
 }
 
 pub fn lines(sortable: &Sortable, messages: &Messages) -> Vec<String> {
-    let rows = rows(sortable, messages);
+    let rows = rows(sortable, messages, on_one_line);
     let widths: Vec<_> = (0..rows.first().map_or(0, Vec::len))
         .map(|at| widest(rows.iter().map(|row| &row[at])).min(40))
         .collect();
@@ -48,24 +64,17 @@ pub fn lines(sortable: &Sortable, messages: &Messages) -> Vec<String> {
     lines.collect()
 }
 
-/// A cell that a spreadsheet would run as a formula gets a `'` before it.
 pub fn csv(sortable: &Sortable, messages: &Messages) -> Result<String> {
-    let as_text = |cell: &String| {
-        if cell.starts_with(['=', '+', '-', '@']) && number(cell) == Ok(None) {
-            format!("'{cell}")
-        } else {
-            cell.clone()
-        }
-    };
     let mut writer = csv::Writer::from_writer(Vec::new());
-    rows(sortable, messages)
+    rows(sortable, messages, for_a_spreadsheet)
         .iter()
-        .try_for_each(|row| writer.write_record(row.iter().map(as_text)))?;
+        .try_for_each(|row| writer.write_record(row))?;
     Ok(String::from_utf8(writer.into_inner()?)?)
 }
 
 pub fn json(sortable: &Sortable, comparisons: usize, swaps: usize) -> Value {
+    let texts = |cells: &[String]| cells.iter().map(|cell| bare(cell)).collect::<Value>();
     let (values, rows): (Vec<_>, Vec<_>) =
-        sortable.items.iter().map(|item| (item.key, &item.cells)).unzip();
-    json!({"values": values, "header": sortable.header, "rows": rows, "comparisons": comparisons, "swaps": swaps})
+        sortable.items.iter().map(|item| (item.key, texts(&item.cells))).unzip();
+    json!({"values": values, "header": texts(&sortable.header), "rows": rows, "comparisons": comparisons, "swaps": swaps})
 }

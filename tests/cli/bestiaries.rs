@@ -92,3 +92,100 @@ fn from_takes_a_creature_and_its_save_needs_no_other_file() {
         &["45/45", "Not modelled: Reek", "Undone: next"],
     );
 }
+
+#[test]
+fn a_long_dash_in_dice_is_a_minus() {
+    let read = Folder::new().json(&format!("import {}", case("tests/data/faults/em-dash.json")));
+    let nip = &read["combatants"][0]["actions"][0];
+    assert_eq!([&nip["name"], &nip["damage"]], ["Nip", "1d6-1"]);
+}
+
+#[test]
+fn saves_of_other_games_are_kept_and_noted_in_every_format() {
+    let folder = Folder::new();
+    let read = folder.json(&format!("import {}", case("tests/data/faults/other-saves.json")));
+    let (stats, notes) = (&read["combatants"][0]["stats"], &read["combatants"][0]["notes"]);
+    assert_eq!([&stats["fort_save"], &stats["ref_save"], &stats["will_save"]], [9, 7, 8]);
+    assert_has(&notes.to_string(), &["Fort +9", "Ref +7", "Will +8"]);
+    let saves =
+        json!([{"Name": "Concentration", "Modifier": 4}, {"Name": "Wis.", "Modifier": "−1"}]);
+    let keyed = json!({"concentration": 4, "wisdom": -1});
+    for record in [
+        json!({"Name": "A", "HP": {"Value": 5}, "AC": {"Value": 9}, "Saves": saves}),
+        json!({"name": "A", "hit_points": 5, "armor_class": 9, "saving_throws_all": keyed}),
+        json!({"name": "A", "hit_points": 5, "armor_class": 9, "concentration_save": 4, "wisdom_save": -1}),
+    ] {
+        folder.write("b.json", record.to_string());
+        let stats = &folder.json("import b.json")["combatants"][0]["stats"];
+        assert_eq!(
+            [&stats["concentration_save"], &stats["con_save"], &stats["wis_save"]],
+            [4, 0, -1]
+        );
+    }
+}
+
+#[test]
+fn a_file_of_another_kind_is_told_for_what_it_is() {
+    let folder = Folder::new();
+    for file in ["database.json", "open5e-v1.json", "improved-initiative.json", "battler.csv"] {
+        for command in ["check", "play"] {
+            let error = folder.error(&format!("{command} {}", sample(file)));
+            assert_has(&error, &["it is a bestiary", "--vs \"2 Mire", "--bestiary"]);
+        }
+    }
+    let teamless = case("tests/data/faults/attack-columns.csv");
+    assert_has(&folder.error(&format!("odds {teamless}")), &["team", "--bestiary"]);
+    assert_has(
+        &folder.run(&format!("check {}", case("examples/bestiary.toml"))).err,
+        &["--bestiary"],
+    );
+    folder.write("log", folder.out("simulate duel --format jsonl"));
+    assert_has(&folder.error("check log"), &["the log of a battle"]);
+    assert_has(&folder.error("sort saves/battle.json"), &["not a table"]);
+    folder.write("list.json", r#"[{"name": "Imp", "health": 7, "damage": 1}]"#);
+    assert_eq!(folder.json("import list.json")["combatants"][0]["health"], 7);
+}
+
+#[test]
+fn one_page_of_a_reply_says_that_there_are_others() {
+    let folder = Folder::new();
+    let imp = json!({"name": "Imp", "hit_points": 5, "armor_class": 9});
+    let warnings = |next: Option<&str>, previous: Option<&str>| {
+        let page = json!({"count": 120, "next": next, "previous": previous, "results": [imp]});
+        folder.write("page.json", page.to_string());
+        folder.run("check party --vs Imp --bestiary page.json").err
+    };
+    assert_has(&warnings(Some("/?page=2"), None), &["one page of 120", "next is at /?page=2"]);
+    assert_has(&warnings(None, Some("/?page=1")), &["previous is at /?page=1"]);
+    assert!(!warnings(None, None).contains("one page"));
+}
+
+#[test]
+fn import_writes_nothing_that_steers_a_terminal() {
+    let folder = Folder::new();
+    let text = "a\u{202e}b\u{2066}c\u{9b}";
+    let traits = json!([{"name": text, "desc": text}]);
+    let imp = json!({"name": text, "hit_points": 5, "armor_class": 9, "special_abilities": traits});
+    folder.write("b.json", imp.to_string());
+    for format in ["toml", "json"] {
+        let out = folder.out(&format!("import b.json --format {format}"));
+        assert!(!out.contains(['\u{202e}', '\u{2066}', '\u{9b}']), "{out}");
+        folder.write("ours", out);
+        assert_eq!(folder.json("import ours")["combatants"][0]["health"], 5);
+    }
+}
+
+#[test]
+fn a_table_loses_only_its_spoiled_rows_and_names_its_unread_columns() {
+    let folder = Folder::new();
+    for table in [
+        "name,hp,ac,dex,Lair\nImp,5,9,1,cave\nOrc,2026-03-04,9,1,\nTotal,5,18,2,",
+        "name,hp,ac,dex,attack_parameters,Lair\nImp,5,9,1,,cave\nOrc,5,9,4-Mar,,\nTotal,10,18,1,,",
+    ] {
+        folder.write("b.csv", table);
+        assert_eq!(folder.json("import b.csv")["combatants"].as_array().unwrap().len(), 1);
+        for line in ["import b.csv", "check party --vs Imp --bestiary b.csv"] {
+            assert_has(&folder.run(line).err, &["b.csv: line 3", "change nothing: Lair"]);
+        }
+    }
+}

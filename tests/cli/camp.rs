@@ -25,6 +25,47 @@ fn a_table_is_sorted_stably_by_a_mean_and_a_bad_cell_is_named() {
 }
 
 #[test]
+fn a_table_with_no_header_keeps_its_first_row() {
+    let folder = Folder::new();
+    let run = folder.run(&format!("sort {} --by 2", case("tests/data/faults/no-header.csv")));
+    assert_eq!(run.out, "Cid  1\nBob  3\nAnn  5\n");
+    assert_has(&run.err, &["line 1 is sorted as a row", "--header"]);
+    for (table, flags, sorted) in [
+        ("Ann,5\nBob,3\nAnn,5", "", "Bob,3\nAnn,5\nAnn,5\n"),
+        ("Ann,5\nBob,3\nCid,1", "--header", "Ann,5\nCid,1\nBob,3\n"),
+        ("Town,2024\nA,3000\nB,1", "--by 2", "Town,2024\nB,1\nA,3000\n"),
+        ("Town,2024\nA,3000\nB,1", "--by 2 --no-header", "B,1\nTown,2024\nA,3000\n"),
+        ("Town,70\nA,90\nB,1", "--by 70", "Town,70\nB,1\nA,90\n"),
+        ("Town,7,size\nA,9,1\nB,1,2", "--by 2", "Town,7,size\nB,1,2\nA,9,1\n"),
+    ] {
+        let run = folder.run_with(&format!("sort {flags} --format csv"), table);
+        assert_eq!(run.out, sorted, "{table} {flags}");
+    }
+    let run = folder.run_with("sort --format csv", "Marks\nAnn,5\nBob,3\nTotal:,8");
+    assert_eq!(run.out, "Bob,3\nAnn,5\n");
+    assert_has(
+        &run.err,
+        &["line 1 is taken for a title", "line 4 is taken for a title or a total"],
+    );
+}
+
+#[test]
+fn sorted_cells_stay_as_they_were_and_stay_text() {
+    let folder = Folder::new();
+    let line = format!("sort {} --by Delta", case("tests/data/faults/two-lines.csv"));
+    assert_eq!(
+        folder.out(&format!("{line} --format csv")),
+        "Name,Delta,Note\nA,-5,\"line one\nline two\"\nB,-2.5,'- a  b\n"
+    );
+    assert_eq!(folder.json(&line)["rows"][1][2], "- a  b");
+    assert_eq!(folder.out(&line).lines().count(), 3);
+    assert_eq!(
+        folder.run_with("sort --format csv", "who,n\n =A1,2\n b\u{1b} ,1").out,
+        "who,n\n b\u{fffd} ,1\n' =A1,2\n"
+    );
+}
+
+#[test]
 fn every_pastime_runs_bare_in_both_languages_and_repeats_by_its_seed() {
     let folder = Folder::new();
     for game in ["blackjack", "tictactoe", "mix", "garden", "household", "family"] {

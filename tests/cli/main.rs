@@ -7,6 +7,7 @@ mod help;
 mod manual;
 mod odds;
 mod play;
+mod rosters;
 mod saves;
 mod scenarios;
 mod screen;

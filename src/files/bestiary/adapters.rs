@@ -3,13 +3,31 @@
 use anyhow::{Context, Result, bail};
 use serde_json::Value;
 
-use super::prose::ABILITIES;
-use super::stat_block::{Feature, StatBlock, Usage, capitalised};
+use super::prose::{ABILITIES, plain};
+use super::stat_block::{Feature, Saves, StatBlock, Usage, capitalised};
 use crate::files::table::{Row, number};
+use crate::scenario::problem::shortened;
+
+/// The columns of DnD-battler's table that hold the numbers that we read.
+#[rustfmt::skip]
+const BATTLER_NUMBERS: &[&str] = &[
+    "stated_hp", "hp", "stated_ac", "ac", "str", "dex", "con", "int", "wis", "cha", "initiative_bonus", "regen",
+];
+/// Its other columns: those that we read as text, and those that only describe or repeat.
+#[rustfmt::skip]
+const BATTLER_OTHERS: &[&str] = &[
+    "name", "attack_parameters", "log", "healing_spells", "healing_dice", "healing_bonus", "sc_ability", "alt",
+    "alignment", "type", "size", "armour_name", "armor_bonus", "expected_hp", "hp_fudge", "level", "hd", "cr",
+    "xp", "proficiency", "ab_str", "ab_dex", "ab_con", "ab_int", "ab_wis", "ab_cha",
+];
+
+pub fn is_battler_column(header: &str) -> bool {
+    BATTLER_NUMBERS.iter().chain(BATTLER_OTHERS).any(|known| header.eq_ignore_ascii_case(known))
+}
 
 /// Also from text, such as "15 (natural armor)".
 fn whole(value: &Value) -> Option<i64> {
-    let written = || value.as_str()?.split_whitespace().next()?.parse().ok();
+    let written = || plain(value.as_str()?).split_whitespace().next()?.parse().ok();
     value.as_f64().or_else(written).filter(|number| number.abs() < 1e9).map(|number| number as i64)
 }
 
@@ -29,6 +47,29 @@ fn line(value: &Value, between: &str) -> String {
 
 fn modifier(score: &Value) -> i64 {
     (whole(score).unwrap_or(10) - 10).div_euclid(2)
+}
+
+/// The saves that a record lists by name. One that it leaves out is the ability's modifier.
+fn saves<'a>(
+    listed: impl Iterator<Item = (String, &'a Value)>,
+    modifier: impl Fn(&str) -> i64,
+) -> Saves {
+    let (mut known, mut others) = ([None; 6], Vec::new());
+    for (name, bonus) in listed.filter_map(|(name, bonus)| Some((name, whole(bonus)?))) {
+        let lower = name.to_lowercase();
+        let word = lower.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+        let word = word.trim_end_matches("save");
+        match ABILITIES.iter().position(|ability| word.len() >= 3 && ability.starts_with(word)) {
+            Some(at) => _ = known[at].get_or_insert(bonus),
+            None => others.push((name, bonus)),
+        }
+    }
+    let abilities = std::array::from_fn(|at| known[at].unwrap_or_else(|| modifier(ABILITIES[at])));
+    Saves { abilities, others }
+}
+
+fn fields(value: &Value) -> impl Iterator<Item = (&str, &Value)> {
+    value.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value))
 }
 
 fn features<'a>(list: impl IntoIterator<Item = &'a Value>) -> Vec<Feature> {
@@ -93,15 +134,12 @@ pub fn of_json(record: &Value) -> Result<StatBlock> {
 /// The two differ only in how they give armor, saves and lists.
 fn database_or_open5e_v1(record: &Value) -> Result<StatBlock> {
     let armor = &record["armor_class"];
-    let save = |ability: &str| {
-        let index = format!("saving-throw-{}", &ability[..3]);
-        let proficient =
-            items(&record["proficiencies"]).iter().find(|it| it["proficiency"]["index"] == *index);
-        proficient
-            .and_then(|it| whole(&it["value"]))
-            .or(whole(&record[format!("{ability}_save")]))
-            .unwrap_or(modifier(&record[ability]))
-    };
+    let proficient = items(&record["proficiencies"]).iter().filter_map(|it| {
+        let name = it["proficiency"]["index"].as_str()?.strip_prefix("saving-throw-")?;
+        Some((name.into(), &it["value"]))
+    });
+    let keyed =
+        fields(record).filter_map(|(key, bonus)| Some((key.strip_suffix("_save")?.into(), bonus)));
     let others = [
         ("Legendary actions", "legendary_actions"),
         ("Bonus actions", "bonus_actions"),
@@ -109,7 +147,7 @@ fn database_or_open5e_v1(record: &Value) -> Result<StatBlock> {
     ];
     Ok(StatBlock {
         initiative: modifier(&record["dexterity"]),
-        saves: ABILITIES.map(save),
+        saves: saves(proficient.chain(keyed), |ability| modifier(&record[ability])),
         defenses: ["damage_resistances", "damage_immunities", "damage_vulnerabilities"]
             .map(|key| line(&record[key], "; ")),
         condition_immunities: line(&record["condition_immunities"], ", "),
@@ -151,8 +189,10 @@ fn open5e_v2(record: &Value) -> Result<StatBlock> {
     let ability = |name: &str| modifier(&record["ability_scores"][name]);
     Ok(StatBlock {
         initiative: whole(&record["initiative_bonus"]).unwrap_or(ability("dexterity")),
-        saves: ABILITIES
-            .map(|name| whole(&record["saving_throws_all"][name]).unwrap_or(ability(name))),
+        saves: saves(
+            fields(&record["saving_throws_all"]).map(|(name, bonus)| (name.into(), bonus)),
+            ability,
+        ),
         defenses: ["damage_resistances", "damage_immunities", "damage_vulnerabilities"]
             .map(defense),
         condition_immunities: defense("condition_immunities"),
@@ -165,12 +205,7 @@ fn open5e_v2(record: &Value) -> Result<StatBlock> {
 
 fn improved_initiative(record: &Value) -> Result<StatBlock> {
     let ability = |name: &str| modifier(&record["Abilities"][capitalised(&name[..3])]);
-    let save = |name: &str| {
-        let listed = items(&record["Saves"])
-            .iter()
-            .find(|save| text(&save["Name"]).to_lowercase().starts_with(&name[..3]));
-        listed.and_then(|save| whole(&save["Modifier"])).unwrap_or(ability(name))
-    };
+    let listed = items(&record["Saves"]).iter().map(|it| (text(&it["Name"]), &it["Modifier"]));
     let others = [
         ("Legendary actions", "LegendaryActions"),
         ("Mythic actions", "MythicActions"),
@@ -180,7 +215,7 @@ fn improved_initiative(record: &Value) -> Result<StatBlock> {
     Ok(StatBlock {
         is_player: record["Player"] == "player",
         initiative: ability("dexterity") + whole(&record["InitiativeModifier"]).unwrap_or(0),
-        saves: ABILITIES.map(save),
+        saves: saves(listed, ability),
         defenses: ["DamageResistances", "DamageImmunities", "DamageVulnerabilities"]
             .map(|key| line(&record[key], ", ")),
         condition_immunities: line(&record["ConditionImmunities"], ", "),
@@ -201,17 +236,25 @@ pub fn of_battler_row(header: &Row, row: &Row) -> Result<(StatBlock, Option<&'st
             .position(|name| name.eq_ignore_ascii_case(key))
             .map_or("", |at| row.cell(at))
     };
+    // Passed over, a score that a spreadsheet has made a date of would count as 10.
+    let is_spoiled = |key: &&&str| {
+        cell(key).contains(|c: char| c.is_ascii_digit())
+            && !matches!(number(cell(key)), Ok(Some(_)))
+    };
+    if let Some(key) = BATTLER_NUMBERS.iter().find(is_spoiled) {
+        bail!("its {key}, \"{}\", is no plain number", shortened(cell(key)));
+    }
     let figure = |key: &str| number(cell(key)).ok().flatten().map_or(Value::Null, Value::from);
     let either =
         |first, second| Some(figure(first)).filter(|it| !it.is_null()).unwrap_or(figure(second));
     let name = cell("name").split(' ').map(capitalised).collect::<Vec<_>>().join(" ");
     let mut block = begin(&name.into(), &either("stated_hp", "hp"), &either("stated_ac", "ac"))?;
     // Its own bonus columns stop at 0, so the scores come first.
-    block.saves = ABILITIES.map(|name| modifier(&figure(&name[..3])));
+    block.saves.abilities = ABILITIES.map(|name| modifier(&figure(&name[..3])));
     block.initiative = if figure("dex").is_null() {
         whole(&figure("initiative_bonus")).unwrap_or(0)
     } else {
-        block.saves[1]
+        block.saves.abilities[1]
     };
     let feature = |name: &str, text| Feature { name: capitalised(name), text, usage: None };
     let regained = whole(&figure("regen")).filter(|regained| *regained > 0);

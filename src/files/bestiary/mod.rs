@@ -17,6 +17,8 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::document::json_syntax;
+use super::roster;
+use super::roster::unread::{Doubtful, Leftovers};
 use super::source::{Format, Source};
 use super::table::{Expectation, Row, Table};
 use super::text::{decode, read_bytes};
@@ -33,6 +35,8 @@ const LARGEST_RECORD: usize = 256 << 10;
 pub struct Bestiary {
     pub creatures: Scenario,
     pub complaints: Vec<String>,
+    /// The columns of a table that may go unread.
+    pub leftovers: Leftovers,
     names: HashSet<String>,
 }
 
@@ -51,23 +55,17 @@ impl Bestiary {
     }
 
     fn read(path: &Path, bytes: Vec<u8>) -> Result<Self> {
-        let (text, mut bestiary) = (decode(&bytes)?, Self::default());
-        let is_foreign = match Format::of(path, &text) {
-            Format::Json => bestiary.read_json(&text)?,
-            Format::Table => bestiary.read_battler(&text)?,
-            Format::Toml => false,
+        let text = decode(&bytes)?;
+        let format = Format::of(path, &text);
+        let bestiary = match Self::foreign(format, &text)? {
+            None if format == Format::Table && !text.trim().is_empty() => Self::of_roster(&text)?,
+            None => Self::own(path, bytes)?,
+            // A bare list of our own combatants looks like another tool's.
+            Some(nobody) if nobody.names.is_empty() && format == Format::Json => {
+                Self::own(path, bytes).ok().filter(Self::has_health).unwrap_or(nobody)
+            }
+            Some(bestiary) => bestiary,
         };
-        if !is_foreign {
-            let own = match Source::read(path, bytes)? {
-                Source::Scenario(draft) => draft.scenario,
-                Source::Save(save, _) => save.fight.scenario.clone(),
-            };
-            bestiary.creatures.names = own.names;
-            own.combatants
-                .into_iter()
-                .zip(1..)
-                .for_each(|(entry, at)| bestiary.add(&format!("combatant {at}"), Ok(entry)));
-        }
         if bestiary.creatures.combatants.is_empty() {
             let first =
                 bestiary.complaints.first().map(|first| format!(" ({first})")).unwrap_or_default();
@@ -76,6 +74,44 @@ impl Bestiary {
             );
         }
         Ok(bestiary)
+    }
+
+    /// `None` if it is in a format of ours.
+    pub fn foreign(format: Format, text: &str) -> Result<Option<Self>> {
+        let mut bestiary = Self::default();
+        let is_foreign = match format {
+            Format::Json => bestiary.read_json(text)?,
+            Format::Table => bestiary.read_battler(text)?,
+            Format::Toml => false,
+        };
+        Ok(is_foreign.then_some(bestiary))
+    }
+
+    fn own(path: &Path, bytes: Vec<u8>) -> Result<Self> {
+        let own = match Source::read(path, bytes)? {
+            Source::Scenario(draft) => draft.scenario,
+            Source::Save(save, _) => save.fight.scenario.clone(),
+        };
+        let mut bestiary = Self::default();
+        bestiary.creatures.names = own.names;
+        for (entry, at) in own.combatants.into_iter().zip(1..) {
+            bestiary.add(&format!("combatant {at}"), Ok(entry));
+        }
+        Ok(bestiary)
+    }
+
+    fn of_roster(text: &str) -> Result<Self> {
+        let (roster, mut bestiary) = (roster::read(text)?, Self::default());
+        for (line, entry) in roster.rows {
+            bestiary.add(&format!("line {line}"), entry);
+        }
+        bestiary.complaints.extend(roster.leftovers.lost_stats());
+        bestiary.leftovers.columns = roster.leftovers.columns;
+        Ok(bestiary)
+    }
+
+    fn has_health(&self) -> bool {
+        self.creatures.combatants.iter().any(|entry| entry.health.is_some())
     }
 
     fn add(&mut self, place: &str, entry: Result<Entry>) {
@@ -113,6 +149,7 @@ impl Bestiary {
         } else {
             let top: IndexMap<String, &RawValue> =
                 serde_json::from_str(text).map_err(|error| json_syntax(text, &error))?;
+            self.complaints.extend(other_pages(&top));
             let is_creature = |key: &str| {
                 let key = key.trim_start_matches("ImprovedInitiative.");
                 ["Creatures.", "PersistentCharacters.", "PlayerCharacters."]
@@ -170,9 +207,19 @@ impl Bestiary {
             most_rows: MOST_CREATURES,
             too_many: TOO_MANY,
             ragged: true,
+            headed: true,
         };
         let mut table = Table::read(text, &expected)?;
         table.header.cells.iter_mut().for_each(|cell| *cell = cell.replace(' ', "_"));
+        table.rows.retain(|row| !row.is_total());
+        let is_added = |(at, header): &(usize, &String)| {
+            !adapters::is_battler_column(header)
+                && table.rows.iter().any(|row| !row.cell(*at).is_empty())
+        };
+        let added = table.header.cells.iter().enumerate().filter(is_added);
+        self.leftovers.columns = added
+            .map(|(at, _)| Doubtful { header: table.header.title(at), stat: None, meant: None })
+            .collect();
         let name_column = table
             .header
             .cells
@@ -195,6 +242,19 @@ impl Bestiary {
         }
         Ok(true)
     }
+}
+
+/// Open5e's API answers a page at a time.
+fn other_pages(top: &IndexMap<String, &RawValue>) -> Option<String> {
+    let address = |key: &str| {
+        let address: String = serde_json::from_str(top.get(key)?.get()).ok()?;
+        (!address.is_empty())
+            .then(|| format!("the {key} is at {}", address.chars().take(300).collect::<String>()))
+    };
+    let other = address("next").or_else(|| address("previous"))?;
+    let count = top.get("count").and_then(|count| count.get().parse::<u64>().ok());
+    let whole = count.map_or("a longer list".into(), |count| format!("{count} creatures"));
+    Some(format!("it is only one page of {whole}; {other}; give each page with --bestiary"))
 }
 
 /// Older exports of Improved Initiative hold each record as JSON within a string.

@@ -4,6 +4,7 @@ use super::multiattack::{self, Weapon};
 use super::prose::{self, ABILITIES, CONDITIONS, Condition, Dose, Reading};
 use crate::battle::tables::{AtZero, Success, TargetRule};
 use crate::event::EffectType;
+use crate::files::roster::as_key;
 use crate::scenario::model::*;
 use crate::scenario::problem::shortened;
 use crate::scenario::shapes::{Amount, AmountOr, Several};
@@ -24,6 +25,7 @@ const TYPES: [&str; 13] = [
     "thunder",
 ];
 const MOST_ACTIONS: usize = 60;
+const MOST_OTHER_SAVES: usize = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Usage {
@@ -40,13 +42,20 @@ pub struct Feature {
 }
 
 #[derive(Debug, Default)]
+pub struct Saves {
+    /// In the order of `ABILITIES`.
+    pub abilities: [i64; 6],
+    /// Those of other games, such as Fort, Ref and Will.
+    pub others: Vec<(String, i64)>,
+}
+
+#[derive(Debug, Default)]
 pub struct StatBlock {
     pub name: String,
     pub health: i64,
     pub armor: i64,
     pub initiative: i64,
-    /// In the order of `ABILITIES`.
-    pub saves: [i64; 6],
+    pub saves: Saves,
     pub is_player: bool,
     /// Resistances, immunities and vulnerabilities, as their lines read.
     pub defenses: [String; 3],
@@ -71,6 +80,27 @@ fn save_stat(ability: usize) -> String {
 pub fn capitalised(word: &str) -> String {
     let mut letters = word.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+impl Saves {
+    /// Nothing that we read asks for a save of another game, so those are noted as well.
+    fn stats(&self, notes: &mut Vec<String>) -> Stats {
+        let known =
+            self.abilities.iter().enumerate().map(|(at, bonus)| (save_stat(at), bonus.into()));
+        let (mut stats, mut listed): (Stats, _) = (known.collect(), Vec::new());
+        for (at, (name, bonus)) in self.others.iter().enumerate() {
+            let name = shortened(name);
+            let stat = format!("{}_save", as_key(&name).trim_end_matches("_save"));
+            let is_kept = at < MOST_OTHER_SAVES
+                && stat.starts_with(char::is_alphabetic)
+                && !stats.contains_key(&stat);
+            let kept = if is_kept { format!(" (the stat {stat})") } else { String::new() };
+            listed.push(format!("{name} {bonus:+}{kept}"));
+            stats.extend(is_kept.then(|| (stat, bonus.into())));
+        }
+        notes.extend((!listed.is_empty()).then(|| format!("Other saves: {}", listed.join(", "))));
+        stats
+    }
 }
 
 impl Feature {
@@ -268,12 +298,7 @@ impl StatBlock {
             initiative: amount(format!("d20{:+}", self.initiative)),
             at_zero: self.is_player.then_some(AtZero::Down),
             target: (!self.is_player).then_some(TargetRule::Random),
-            stats: self
-                .saves
-                .iter()
-                .enumerate()
-                .map(|(ability, bonus)| (save_stat(ability), bonus.into()))
-                .collect(),
+            stats: self.saves.stats(&mut notes),
             resist: Several::List(resist),
             immune: Several::List(immune),
             vulnerable: Several::List(vulnerable),

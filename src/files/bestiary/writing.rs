@@ -32,5 +32,5 @@ pub fn toml(creatures: &[Entry]) -> String {
             keys(action, &mut text);
         }
     }
-    text.replace(|c: char| c != '\n' && c.is_control(), " ")
+    text
 }

@@ -135,7 +135,7 @@ warn-team = "{ $team }" is a team of its own, and fights "{ $near }"; if they ar
 check-fine = No mistakes found.
 circle = radius { $radius }, area { $area }, perimeter { $perimeter }
 note = Not modelled: { $note }
-warn-one-team = everyone is on one team, so the battle is over before it begins; give someone another team
+warn-one-team = everyone is on one team, so the battle is over before it begins; give someone another team, or if this is a bestiary, use it with --bestiary and --vs
 warn-no-damage = nobody has any way to do damage, so the battle can only be a draw; give someone damage, or set it in [rules]
 warn-unreachable = { $owner }: tactics never reach "{ $action }", as "{ $instead }" comes first and can always be taken; give that a when or uses, or give both a weight
 warn-unaffordable = { $owner }: "{ $action }" spends more { $stat } than it ever has; raise that stat
@@ -144,7 +144,13 @@ warn-stray = nothing in the scenario answers to "{ $word }"{ $near ->
     [none] {""}
    *[some] ; did you mean "{ $near }"?
     }
-warn-columns = these columns hold no whole numbers and are passed over: { $columns }
+warn-columns = nothing reads these columns, so they change nothing: { $columns }
+warn-column-meant = nothing reads the column "{ $column }"; if it means { $meant }, name it so
+warn-column-armor = nobody rolls to hit, so the column "{ $column }" changes nothing; give the attackers a to_hit
+warn-column-unarmed = no damage was read for { $who }, who cannot attack
+sort-header-taken = line { $line } is taken for the header; --no-header sorts it as a row
+sort-header-missed = line { $line } is sorted as a row; if it is the header, give --header
+sort-left-out = line { $line } is taken for a title or a total, and is left out
 templates = Scenarios to start from. Each also runs by its name:
 templates-how = turnorder new starter > fight.toml, then: turnorder simulate fight.toml
 about-starter = the shortest fight, with the usual keys in comments

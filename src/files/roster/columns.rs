@@ -1,0 +1,170 @@
+//! What each column of a roster is.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Result, bail};
+
+use super::cells::{is_blank, is_date, is_fraction, is_number};
+use super::headers::{
+    as_key, certain_key, hinted_key, key_for, lookalike, mistyped_key, same_letters,
+};
+use super::reads;
+use super::unread::Doubtful;
+use crate::dice::notation::read_number;
+use crate::files::table::Table;
+use crate::scenario::problem::shortened;
+
+/// The keys whose cells are words; those of the others are numbers or formulas.
+#[rustfmt::skip]
+const WORDY: [&str; 10] =
+    ["name", "from", "team", "type", "notes", "target", "at_zero", "resist", "immune", "vulnerable"];
+
+/// Pairs of keys that do one job, so that a table needs only one of each.
+const RIVALS: [[&str; 2]; 2] = [["initiative", "initiative_bonus"], ["to_hit", "hit_chance"]];
+
+pub enum Column {
+    Key(&'static str),
+    Stat(String),
+    /// "Attack" over +5: the bonus to hit, and still a stat that formulas and `--set` can name.
+    ToHitStat(String),
+    Ignored,
+}
+
+pub struct Columns<'a> {
+    table: &'a Table,
+    pub each: Vec<Column>,
+    /// The stats that the table's own formulas read.
+    pub read: BTreeSet<String>,
+    /// The names that a formula in this table can read.
+    pub known: BTreeSet<String>,
+    /// The keys that have a column.
+    taken: Vec<&'static str>,
+}
+
+fn cells(table: &Table, at: usize) -> impl Iterator<Item = &str> {
+    table.rows.iter().map(move |row| row.cell(at)).filter(|cell| !is_blank(cell))
+}
+
+impl<'a> Columns<'a> {
+    pub fn of(table: &'a Table) -> Result<Self> {
+        let headers = &table.header.cells;
+        refuse_twins(headers)?;
+        let holds_formulas = |at: &usize| match key_for(&headers[*at]) {
+            Some(key) => !WORDY.contains(&key),
+            None => cells(table, *at).any(is_number),
+        };
+        let formulas = (0..headers.len()).filter(holds_formulas).flat_map(|at| cells(table, at));
+        let mut columns = Self {
+            table,
+            each: Vec::new(),
+            read: formulas.flat_map(reads::in_formula).collect(),
+            known: ["health", "max_health", "initiative", "armor"].map(String::from).into(),
+            taken: headers.iter().filter_map(|header| certain_key(header)).collect(),
+        };
+        if RIVALS[0].iter().all(|key| columns.taken.contains(key)) {
+            bail!("there are columns for both initiative and its bonus; keep one");
+        }
+        for at in 0..headers.len() {
+            let column = columns.classify(at)?;
+            match column {
+                Column::Key(key) => columns.taken.push(key),
+                Column::ToHitStat(_) => columns.taken.push("to_hit"),
+                _ => {}
+            }
+            if let Column::Stat(stat) | Column::ToHitStat(stat) = &column {
+                columns.known.insert(stat.clone());
+            }
+            columns.each.push(column);
+        }
+        Ok(columns)
+    }
+
+    /// A header that is not certain gives way to one that is, and to a formula that reads it as a stat.
+    fn classify(&self, at: usize) -> Result<Column> {
+        let (header, cells) = (self.table.header.cell(at), || cells(self.table, at));
+        if let Some(key) = certain_key(header) {
+            return Ok(Column::Key(key));
+        }
+        let stat = self.stat_name(header);
+        let is_read = self.read.contains(&stat);
+        let is_open = |key: &&str| !is_read && self.lacks(key);
+        if let Some(key) = key_for(header).filter(is_open) {
+            return Ok(Column::Key(key));
+        }
+        if let Some(ours) = mistyped_key(header, &self.taken).filter(|_| key_for(header).is_none())
+        {
+            bail!("unknown column \"{}\"; did you mean \"{ours}\"?", shortened(header));
+        }
+        let is_stat = stat.starts_with(char::is_alphabetic)
+            && !cells().any(is_fraction)
+            && cells().any(|cell| is_number(cell) && (is_read || !is_date(cell)));
+        let is_bonus = lookalike(header).filter(is_open) == Some("to_hit")
+            && cells().any(|cell| cell.starts_with('+'))
+            && !cells().any(has_dice);
+        Ok(match (is_stat, is_bonus) {
+            (true, true) => Column::ToHitStat(stat),
+            (true, false) => Column::Stat(stat),
+            (false, _) => Column::Ignored,
+        })
+    }
+
+    /// As the table's formulas spell it: the header `spellPower` serves `spell_power` too.
+    fn stat_name(&self, header: &str) -> String {
+        let own = as_key(header);
+        let has_no_column =
+            |name: &str| self.table.header.cells.iter().all(|it| as_key(it) != name);
+        let respelled =
+            self.read.iter().find(|name| same_letters(name, &own) && has_no_column(name));
+        let is_plain = !self.read.contains(&own) && key_for(header).is_none();
+        respelled.filter(|_| is_plain).cloned().unwrap_or(own)
+    }
+
+    fn lacks(&self, key: &str) -> bool {
+        let rivals = RIVALS.iter().filter(|pair| pair.contains(&key)).flatten();
+        rivals.chain([&key]).all(|key| !self.taken.contains(key))
+    }
+
+    /// The columns that hold something, and that the table itself has no use for.
+    pub fn doubtful(&self) -> Vec<Doubtful> {
+        let doubtful = self.each.iter().enumerate().filter_map(|(at, column)| {
+            let stat = match column {
+                Column::Ignored => None,
+                Column::Stat(stat) if !self.read.contains(stat) => Some(stat.clone()),
+                Column::Key("armor") => Some("armor".into()),
+                _ => return None,
+            };
+            cells(self.table, at).next()?;
+            let header = self.table.header.cell(at);
+            let meant = match hinted_key(header) {
+                Some("to_hit") if cells(self.table, at).any(has_dice) => Some("damage"),
+                key => key,
+            };
+            Some(Doubtful {
+                header: self.table.header.title(at),
+                stat,
+                meant: meant.filter(|key| self.lacks(key)),
+            })
+        });
+        doubtful.collect()
+    }
+}
+
+fn has_dice(cell: &str) -> bool {
+    read_number(cell).is_ok_and(|formula| formula.has_dice())
+}
+
+fn refuse_twins(headers: &[String]) -> Result<()> {
+    let meaning =
+        |header: &String| certain_key(header).map_or_else(|| as_key(header), String::from);
+    let keys: Vec<_> = headers.iter().map(meaning).collect();
+    for (at, key) in keys.iter().enumerate().filter(|(_, key)| !key.is_empty()) {
+        if let Some(twin) = keys[..at].iter().position(|other| other == key) {
+            bail!(
+                "the columns \"{}\" and \"{}\" mean the same; keep one",
+                shortened(&headers[twin]),
+                shortened(&headers[at])
+            );
+        }
+    }
+    Ok(())
+}

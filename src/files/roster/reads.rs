@@ -1,0 +1,51 @@
+//! Which stats anything in a scenario reads.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use crate::dice::notation::{Name, read_condition, read_number};
+use crate::scenario::Scenario;
+use crate::scenario::model::written;
+
+/// The keys of a scenario that hold words. Any other text is a formula, or the name of a stat.
+#[rustfmt::skip]
+const WORDS: &[&str] = &[
+    "name", "names", "bestiary", "order", "from", "team", "at_zero", "type", "target", "resist", "immune",
+    "vulnerable", "notes", "element", "free", "success", "kind", "ends", "until", "on",
+];
+
+/// In lower case; none if the text is no formula.
+pub fn in_formula(text: &str) -> Vec<String> {
+    let Ok(formula) = read_number(text).or_else(|_| read_condition(text)) else { return vec![] };
+    let stats = formula.names().into_iter().filter_map(|name| match name {
+        Name::Stat(_, stat) | Name::Team { stat, .. } => Some(stat.to_lowercase()),
+        Name::Has(..) => None,
+    });
+    stats.collect()
+}
+
+/// What its formulas, saves, `spend` and effects name, and `armor` if anyone rolls to hit.
+pub fn in_scenario(scenario: &Scenario) -> BTreeSet<String> {
+    let mut found = BTreeSet::new();
+    gather("", &written(scenario), &mut found);
+    found
+}
+
+fn gather(key: &str, value: &Value, found: &mut BTreeSet<String>) {
+    if key == "to_hit" {
+        found.insert("armor".into());
+    }
+    match value {
+        _ if WORDS.contains(&key) => {}
+        Value::String(text) => found.extend(in_formula(text)),
+        Value::Array(items) => items.iter().for_each(|item| gather(key, item, found)),
+        // The keys of these are users' stats, and may be spelled like any of ours.
+        Value::Object(stats) if ["stats", "spend", "gain"].contains(&key) => {
+            found.extend(stats.keys().filter(|_| key == "spend").map(|stat| stat.to_lowercase()));
+            stats.values().for_each(|amount| gather("", amount, found));
+        }
+        Value::Object(table) => table.iter().for_each(|(key, inner)| gather(key, inner, found)),
+        _ => {}
+    }
+}
