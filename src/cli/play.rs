@@ -61,9 +61,7 @@ impl Play {
             None => Source::built_in(built_in::FIRST_GAME)?,
         };
         let opened = self.changes.apply_as(&source, path, self.manual)?;
-        // A referee's combatants need no numbers.
-        let mut warnings =
-            if opened.fight.tables.refereed { Vec::new() } else { opened.warnings(messages) };
+        let mut warnings = opened.warnings(messages);
         let (mut game, own_slot) = match (&source, opened.under_way) {
             (Source::Save(save, bytes), Some(changed)) => {
                 let mut slot = Slot::opened(path.into(), self.saving.force, bytes.clone());

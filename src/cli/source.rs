@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use clap::Args;
 use clap::builder::TypedValueParser;
 
-use super::bestiaries::Bestiaries;
+use super::bestiaries::{Bestiaries, complain};
 use super::options::as_argument;
 use crate::analysis::Matchup;
 use crate::battle::Battle;
@@ -24,8 +24,9 @@ use crate::scenario::{Fight, Scenario, creatures};
 use crate::turn_order::Scheme;
 use crate::ui::messages::{Messages, say};
 use crate::ui::output::notice;
-use crate::ui::standings;
+use crate::ui::unread::{self, Sheet};
 use crate::ui::voice::Voice;
+use crate::ui::{check, standings};
 
 pub const SOURCE_HELP: &str =
     "A scenario file (TOML, JSON, CSV), a save, or a built-in name; `turnorder new` lists those";
@@ -56,7 +57,7 @@ pub struct Opened {
     pub fight: Arc<Fight>,
     /// If it was a save.
     pub under_way: Option<Moment>,
-    ignored_columns: Vec<String>,
+    sheets: Vec<Sheet>,
     settings: Vec<Setting>,
 }
 
@@ -138,7 +139,10 @@ impl Changes {
         match source {
             Source::Scenario(draft) => {
                 let compile = if refereed { Fight::compile_refereed } else { Fight::compile };
-                let peopled = self.peopled(draft, path)?;
+                let mut peopled = self.peopled(draft, path)?;
+                if refereed {
+                    complain(path, &draft.leftovers.excuse_for_referee(&mut peopled), usize::MAX);
+                }
                 let fight = compile(self.changed(&peopled)?).map_err(|problem| {
                     let as_written = self.settings.is_empty()
                         || compile(peopled.clone()).is_err_and(|own| own == problem);
@@ -150,8 +154,8 @@ impl Changes {
                         () => draft.origin.explain(&problem),
                     }
                 })?;
-                let ignored_columns = draft.ignored_columns.clone();
-                Ok(Opened { fight: fight.into(), under_way: None, ignored_columns, settings })
+                let sheets = self.bestiaries.sheets(draft, path);
+                Ok(Opened { fight: fight.into(), under_way: None, sheets, settings })
             }
             Source::Save(save, _) => {
                 let mut moment = self.carry_over(&save.moment)?;
@@ -160,7 +164,7 @@ impl Changes {
                     moment.state.settle_outcome(&moment.fight.tables);
                 }
                 let fight = moment.fight.clone();
-                Ok(Opened { fight, under_way: Some(moment), ignored_columns: Vec::new(), settings })
+                Ok(Opened { fight, under_way: Some(moment), sheets: Vec::new(), settings })
             }
         }
     }
@@ -168,7 +172,7 @@ impl Changes {
     /// With its creatures written in, so that it needs no other file.
     fn peopled(&self, draft: &Draft, path: &Path) -> Result<Scenario> {
         // A save remembers the bestiaries, for `add` to find from any folder.
-        let paths = self.bestiaries.with(&draft.scenario.bestiary, path);
+        let paths = self.bestiaries.files(&draft.scenario.bestiary, path);
         let paths = paths.iter().map(|path| Ok(std::path::absolute(path)?.display().to_string()));
         let bestiary = Several::List(paths.collect::<Result<_>>().context("bestiary")?);
         let mut scenario = Scenario { bestiary, ..draft.scenario.clone() };
@@ -236,20 +240,16 @@ impl Opened {
     }
 
     pub fn warnings(&self, messages: &Messages) -> Vec<String> {
-        let columns = (!self.ignored_columns.is_empty())
-            .then(|| say!(messages, "warn-columns", columns = self.ignored_columns.join(", ")));
+        let voice = self.voice(messages);
         let pluses = self.settings.iter().filter_map(Setting::looks_relative);
         let pluses =
             pluses.map(|(path, number)| say!(messages, "warn-plus", path = path, number = number));
-        let found = warnings(&self.fight);
-        columns
+        let oddities = warnings(&self.fight).into_iter().map(|it| check::warning(voice, &it));
+        let Fight { scenario, tables, .. } = &*self.fight;
+        unread::warnings(messages, &self.sheets, scenario, tables.refereed)
             .into_iter()
             .chain(pluses)
-            .chain(
-                found
-                    .iter()
-                    .map(|warning| crate::ui::check::warning(self.voice(messages), warning)),
-            )
+            .chain(oddities)
             .collect()
     }
 

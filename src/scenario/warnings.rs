@@ -86,14 +86,15 @@ pub fn warnings(fight: &Fight) -> Vec<Warning> {
     found.extend(lacking_targets(fight, &firsts));
     found.extend(strays(fight, &effects));
     found.extend(stray_teams(&tables.teams));
+    // A referee's combatants need no numbers, so there only slips count.
+    let is_slip = |it: &Warning| matches!(it, Warning::Stray { .. } | Warning::StrayTeam { .. });
+    found.retain(|warning| is_slip(warning) || !tables.refereed);
     found.into_iter().collect()
 }
 
-/// Those that a change brought about. A referee's combatants need no numbers, so there only slips count.
+/// Those that a change brought about.
 pub fn new_warnings(before: &Fight, after: &Fight) -> Vec<Warning> {
-    let is_slip = |it: &Warning| matches!(it, Warning::Stray { .. } | Warning::StrayTeam { .. });
     let mut found = warnings(after);
-    found.retain(|warning| is_slip(warning) || !after.tables.refereed);
     if !found.is_empty() {
         let old: BTreeSet<_> = warnings(before).into_iter().collect();
         found.retain(|warning| !old.contains(warning));
