@@ -1,6 +1,8 @@
 //! One fighter, as it stands now.
 
-use crate::event::{CombatantId, Effect, EffectType, Element, Place, Subject, TeamId};
+use crate::dice::formula::narrow;
+use crate::effects::{Conditions, Effect, EffectError, Ends, Influence};
+use crate::terms::{CombatantId, Element, TeamId};
 
 /// Health is above 0 exactly when one is `Standing`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,7 +23,8 @@ pub struct Combatant {
     pub team: TeamId,
     pub health: i32,
     pub max_health: i32,
-    pub initiative: i32,
+    /// Before effects; `initiative()` has them.
+    pub base_initiative: i32,
     /// Before effects; `armor()` has them.
     pub base_armor: i32,
     pub life: Life,
@@ -36,17 +39,15 @@ pub struct Combatant {
     /// Under `timeline`.
     pub charge: i64,
     pub element: Option<Element>,
-    /// In the order in which they landed.
-    pub effects: Vec<Effect>,
+    pub conditions: Conditions,
 }
 
 impl Clone for Combatant {
     fn clone(&self) -> Self {
-        Self { effects: self.effects.clone(), ..*self }
+        Self { conditions: self.conditions.clone(), ..*self }
     }
 
     /// Keeps the allocation: odds reset a battle millions of times.
-    #[inline]
     fn clone_from(&mut self, source: &Self) {
         // Taken apart, so that a new field cannot be forgotten here.
         let Self {
@@ -54,7 +55,7 @@ impl Clone for Combatant {
             team,
             health,
             max_health,
-            initiative,
+            base_initiative,
             base_armor,
             life,
             has_fallen,
@@ -63,25 +64,14 @@ impl Clone for Combatant {
             gone,
             charge,
             element,
-            ref effects,
+            ref conditions,
         } = *source;
         (self.id, self.team, self.health, self.max_health) = (id, team, health, max_health);
-        (self.initiative, self.base_armor, self.life) = (initiative, base_armor, life);
+        (self.base_initiative, self.base_armor, self.life) = (base_initiative, base_armor, life);
         (self.has_fallen, self.acted) = (has_fallen, acted);
         (self.delayed, self.gone) = (delayed, gone);
         (self.charge, self.element) = (charge, element);
-        self.effects.clear();
-        if !effects.is_empty() {
-            std::hint::cold_path();
-            self.effects.extend_from_slice(effects);
-        }
-    }
-}
-
-impl Effect {
-    #[inline(always)]
-    fn modifies(&self, subject: Subject) -> bool {
-        self.kind == EffectType::Modify && self.subject == subject
+        self.conditions.clone_from(conditions);
     }
 }
 
@@ -91,69 +81,58 @@ impl Combatant {
         &names[self.id.index()]
     }
 
-    #[inline(always)]
     pub fn is_standing(&self) -> bool {
         self.health > 0
     }
 
     /// Standing or down.
-    #[inline(always)]
     pub fn is_alive(&self) -> bool {
         !matches!(self.life, Life::Dead)
     }
 
-    #[inline(always)]
     pub fn is_down(&self) -> bool {
         matches!(self.life, Life::Down { .. } | Life::Stable)
     }
 
-    #[inline(always)]
-    pub fn is_stunned(&self) -> bool {
-        self.bears(EffectType::Stun)
+    /// What its effects do to it.
+    pub fn influence(&self) -> &Influence {
+        self.conditions.influence()
     }
 
-    #[inline(always)]
+    pub fn is_stunned(&self) -> bool {
+        self.influence().is_stunned
+    }
+
     pub fn can_act(&self) -> bool {
         self.is_standing() && !self.is_stunned()
     }
 
-    #[inline(always)]
-    pub fn bears(&self, kind: EffectType) -> bool {
-        self.effects.iter().any(|effect| effect.kind == kind)
-    }
-
-    /// Temporary health.
-    pub fn shield(&self) -> i32 {
-        self.effects
-            .iter()
-            .find(|effect| effect.kind == EffectType::Shield)
-            .map_or(0, |it| it.amount)
-    }
-
-    #[inline(always)]
-    pub fn modifiers(&self, subject: Subject) -> impl Iterator<Item = &Effect> {
-        self.effects.iter().filter(move |it| it.modifies(subject))
-    }
-
-    #[inline(always)]
-    pub fn modified(&self, subject: Subject, base: i32) -> i32 {
-        // A plain loop: `fold` is left out of line here, with `subject` no longer a constant.
-        let mut value = base;
-        for effect in &self.effects {
-            if effect.modifies(subject) {
-                value = value.saturating_add(effect.amount);
-            }
-        }
-        value
-    }
-
-    #[inline(always)]
     pub fn armor(&self) -> i32 {
-        self.modified(Subject::Armor, self.base_armor)
+        self.base_armor.saturating_add(self.conditions.armor_bonus())
     }
 
-    #[inline(always)]
-    pub fn place(&self) -> Place {
-        Place { id: self.id, initiative: self.initiative, alive: self.is_alive() }
+    pub fn initiative(&self) -> i32 {
+        narrow(i64::from(self.base_initiative) + self.influence().initiative())
+    }
+
+    /// With its effects as they are, so that it moves again when they end.
+    pub fn set_initiative(&mut self, to: i32) {
+        self.base_initiative = narrow(i64::from(to) - self.influence().initiative());
+    }
+
+    pub fn can_bear(&self) -> Result<(), EffectError> {
+        match self.life {
+            Life::Standing => Ok(()),
+            Life::Down { .. } | Life::Stable => Err(EffectError::Down),
+            Life::Dead => Err(EffectError::Dead),
+        }
+    }
+
+    /// The effect's kind says how it joins those that are there.
+    pub fn apply_effect(&mut self, effect: Effect) {
+        if effect.ends != Ends::After(0) {
+            let effect = Effect { fresh: effect.has_an_end(), ..effect };
+            effect.part.kind.applier().join(effect, &mut self.conditions);
+        }
     }
 }

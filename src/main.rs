@@ -1,5 +1,6 @@
 //! A terminal simulator for turn-based RPG combat. Each module imports only those listed after it:
-//! cli, camp, ui, files, play, record, analysis, scenario, battle, turn_order, effects, combatant, event, dice.
+//! cli, camp, ui, files, play, record, analysis, scenario, battle, turn_order, event, combatant,
+//! effects, terms, dice.
 
 mod analysis;
 mod battle;
@@ -13,6 +14,7 @@ mod files;
 mod play;
 mod record;
 mod scenario;
+mod terms;
 #[cfg(test)]
 mod testing;
 mod turn_order;

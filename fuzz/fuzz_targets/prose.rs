@@ -9,6 +9,7 @@ mod program {
     pub mod effects;
     pub mod event;
     pub mod scenario;
+    pub mod terms;
     pub mod turn_order;
 }
 use program::*;

@@ -10,11 +10,13 @@ mod program {
     pub mod event;
     pub mod files {
         pub mod document;
+        pub mod headers;
         pub mod roster;
         pub mod table;
         pub mod text;
     }
     pub mod scenario;
+    pub mod terms;
     pub mod turn_order;
 }
 use program::*;

@@ -3,7 +3,7 @@
 use super::estimate::Estimate;
 use super::odds::Odds;
 use crate::battle::{Choice, State, Tables};
-use crate::event::{CombatantId, Outcome, TeamId};
+use crate::terms::{CombatantId, Outcome, TeamId};
 
 /// What a team can expect. Plans rank by `win`, then by fewest `deaths`, then by most `health`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -16,7 +16,7 @@ pub struct Worth {
 impl Worth {
     /// If the battle went no further.
     pub fn of(state: &State, team: TeamId) -> Self {
-        let members = || state.combatants.iter().filter(|one| one.team == team);
+        let members = || state.combatants().iter().filter(|one| one.team == team);
         Self {
             win: f64::from(state.outcome == Some(Outcome::Won(team))),
             deaths: members().filter(|one| !one.is_alive()).count() as f64,
@@ -24,7 +24,6 @@ impl Worth {
         }
     }
 
-    #[inline]
     pub fn add(&mut self, other: Self, weight: f64) {
         self.win += other.win * weight;
         self.deaths += other.deaths * weight;

@@ -25,7 +25,6 @@ pub struct Enumerator {
 
 impl Enumerator {
     /// Of the way that was just played.
-    #[inline]
     pub fn probability(&self) -> f64 {
         self.questions.last().map_or(1.0, |last| last.probability * self.answers[last.at].1)
     }
@@ -36,7 +35,6 @@ impl Enumerator {
     }
 
     /// Readies the next way; `false` when all were played, and it is ready for new questions.
-    #[inline]
     pub fn next_way(&mut self) -> Result<bool, Unfinished> {
         if self.met_huge_dice {
             return Err(Unfinished::Ways);
@@ -53,7 +51,6 @@ impl Enumerator {
         Ok(false)
     }
 
-    #[inline(always)]
     fn answer(&mut self, list: impl FnOnce(&mut Self)) -> i64 {
         if self.asked == self.questions.len() {
             let (first, probability) = (self.answers.len(), self.probability());
@@ -70,7 +67,6 @@ impl Enumerator {
     }
 
     /// One answer for each run of totals that `begins` marks off.
-    #[inline(never)]
     fn list_totals(&mut self, dice: Dice, begins: &dyn Fn(i64) -> bool) {
         let Some(spread) = self.spreads.entry(dice).or_insert_with(|| dice.spread()) else {
             self.met_huge_dice = true;
@@ -87,19 +83,16 @@ impl Enumerator {
 }
 
 impl Chance for Enumerator {
-    #[inline]
     fn pick(&mut self, n: u32) -> u32 {
         self.answer(|this| {
             this.answers.extend((0..n.max(1)).map(|at| (at.into(), 1.0 / f64::from(n.max(1)))))
         }) as u32
     }
 
-    #[inline]
     fn roll(&mut self, dice: Dice) -> i64 {
         self.answer(|this| this.list_totals(dice, &|_| true))
     }
 
-    #[inline]
     fn roll_against(&mut self, dice: Dice, marks: &[i64]) -> i64 {
         self.answer(|this| this.list_totals(dice, &|total| marks.contains(&total)))
     }

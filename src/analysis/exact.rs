@@ -8,6 +8,7 @@ use super::{Budget, Matchup, Unfinished, Watcher};
 use crate::battle::Battle;
 use crate::dice::{Dice, Steady};
 use crate::event::{Cause, Detail, Event, Nobody, Subscriber};
+use crate::terms::Outcome;
 
 /// A limit that stands for "never" is taken so while it is this many mean lengths away.
 const FAR_OFF: f64 = 20.0;
@@ -107,7 +108,7 @@ fn work_out(
     let mut last = Battle::resume(tables, explorer.here.clone(), Steady(Dice::lowest), Nobody);
     for (node, chance) in course.stops_at.iter().enumerate().filter(|(_, chance)| **chance > 0.0) {
         explorer.positions.unpack(node as Node, &mut last.state);
-        last.call_it_a_draw();
+        last.end(Outcome::Draw);
         endings.add(tables, &last.state, *chance);
     }
     let mut blows = vec![[0.0; 2]; tables.names.len()];

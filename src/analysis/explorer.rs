@@ -69,13 +69,12 @@ impl<'a, S: Subscriber> Explorer<'a, S> {
     }
 
     /// Makes a list of steps to wherever `play` can lead from `here`.
-    #[inline]
     pub fn branch(
         &mut self,
         mut play: impl FnMut(&mut Battle<Enumerator, S>),
     ) -> Result<(), Unfinished> {
         // A replay costs by the size of the battle; a small one counts as one.
-        let work = 1 + self.here.combatants.len() as u64 / 10;
+        let work = 1 + self.here.combatants().len() as u64 / 10;
         loop {
             self.battle.state.clone_from(&self.here);
             play(&mut self.battle);
@@ -92,7 +91,6 @@ impl<'a, S: Subscriber> Explorer<'a, S> {
         }
     }
 
-    #[inline(never)]
     fn check_budget(&mut self) -> Result<(), Unfinished> {
         self.next_check = self.work + 256;
         let positions = self.positions.len();

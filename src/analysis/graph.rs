@@ -5,7 +5,6 @@ use std::ops::Range;
 pub type Node = u32;
 
 /// Grows by an eighth rather than doubling, as these lists are what fills the budget.
-#[inline]
 pub fn make_room<T>(list: &mut Vec<T>, more: usize) -> &mut Vec<T> {
     if list.capacity() - list.len() < more {
         list.reserve_exact(more + list.len() / 8 + 1024);
@@ -40,7 +39,6 @@ impl Steps {
     }
 
     /// Adds to the list that is open, joining steps to one position.
-    #[inline]
     pub fn add(&mut self, target: Node, chance: f64) {
         if self.latest.len() <= target as usize {
             make_room(&mut self.latest, 1).resize(target as usize + 1, u32::MAX);
@@ -60,12 +58,10 @@ impl Steps {
     }
 
     /// Where the steps of these lists are in `targets`.
-    #[inline]
     pub fn span(&self, lists: Range<usize>) -> Range<usize> {
         self.ends[lists.start] as usize..self.ends[lists.end] as usize
     }
 
-    #[inline]
     pub fn list(&self, list: usize) -> impl Iterator<Item = (usize, f64)> + Clone {
         let span = self.span(list..list + 1);
         self.targets[span.clone()]

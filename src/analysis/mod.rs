@@ -7,6 +7,7 @@ pub mod estimate;
 pub mod exact;
 mod explorer;
 mod graph;
+mod matters;
 pub mod odds;
 pub mod plan;
 mod position;
@@ -54,8 +55,7 @@ impl<'a> Matchup<'a> {
         self.tables.max_turns as usize >= TURNS_FOR_EACH * self.tables.names.len()
     }
 
-    #[inline(always)]
-    fn reset<C: Chance, S: Subscriber, const PLAIN: bool>(self, battle: &mut Battle<C, S, PLAIN>) {
+    fn reset<C: Chance, S: Subscriber>(self, battle: &mut Battle<C, S>) {
         match self.from {
             Some(state) => battle.state.clone_from(state),
             None => battle.start_afresh(),

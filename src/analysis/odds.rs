@@ -3,7 +3,8 @@
 use super::estimate::Estimate;
 use crate::battle::{State, Tables};
 use crate::dice::Seed;
-use crate::event::{Cause, Detail, Event, Outcome, Subscriber};
+use crate::event::{Cause, Detail, Event, Subscriber};
+use crate::terms::Outcome;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Method {

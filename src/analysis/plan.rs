@@ -7,7 +7,8 @@ use super::solver::Solution;
 use super::{Budget, Matchup, Unfinished, Watcher, exact, rollouts};
 use crate::battle::{Choice, State, Tables};
 use crate::dice::Seed;
-use crate::event::{CombatantId, Nobody, TeamId};
+use crate::event::Nobody;
+use crate::terms::{CombatantId, TeamId};
 
 /// Enough for a small fight, in a few tenths of a second.
 const HINT_MIB: u32 = 32;

@@ -1,9 +1,10 @@
 //! What an action would do to one target, found by trying its strikes every way they can go.
 
 use super::enumerator::Enumerator;
-use crate::battle::{Battle, Pair, View};
+use crate::battle::{Battle, MOST_ATTACKS, Pair, View};
 use crate::dice::{Chance, Dice, Seed, Seeded};
-use crate::event::{ActionId, Event, Hit};
+use crate::event::{Event, Hit};
+use crate::terms::ActionId;
 
 /// Replays times combatants: well under a millisecond, as a screen may ask for dozens.
 const MOST_WORK: usize = 12_000;
@@ -15,7 +16,7 @@ pub struct Preview {
     /// Of such a strike, if it is not critical.
     pub damage: Option<[i32; 2]>,
     pub healing: Option<[i32; 2]>,
-    pub attacks: i64,
+    pub attacks: i32,
 }
 
 impl Preview {
@@ -23,11 +24,12 @@ impl Preview {
         let strikes = view.tables.action(pair.actor, action).strikes.iter();
         let attacks = strikes
             .map(|strike| {
-                view.suppose(&strike.attacks, Pair::alone(pair.actor), Dice::middle).clamp(0, 1_000)
+                view.value_if(&strike.attacks, Pair::alone(pair.actor), Dice::middle)
+                    .clamp(0, MOST_ATTACKS)
             })
             .sum();
         let blank = Self { chance: 0.0, damage: None, healing: None, attacks };
-        let tries = (MOST_WORK / view.state.combatants.len().max(6)).max(20);
+        let tries = (MOST_WORK / view.state.combatants().len().max(6)).max(20);
         let mut exact = blank;
         let mut battle =
             Battle::resume(view.tables, view.state.clone(), Enumerator::default(), Vec::new());
@@ -64,7 +66,7 @@ impl Preview {
                 Some(range.map_or([amount; 2], |[low, high]| [low.min(amount), high.max(amount)]));
         };
         let (mut is_usual, mut has_save) =
-            (true, view.tables.action(pair.actor, action).strikes[0].blow.save.is_some());
+            (true, view.tables.action(pair.actor, action).strikes[0].on_hit.save.is_some());
         for event in &battle.subscriber {
             match *event {
                 Event::Strike { hit: Hit::Miss, .. } => return false,

@@ -7,7 +7,8 @@ use super::estimate::Estimate;
 use super::{Matchup, Watcher};
 use crate::battle::{Battle, Choice, State, Tables, View};
 use crate::dice::{Seed, Seeded};
-use crate::event::{Nobody, Outcome, Subscriber, TeamId};
+use crate::event::{Nobody, Subscriber};
+use crate::terms::{Outcome, TeamId};
 
 /// Of a plan, for each choice at each of its turns.
 const PLAN_ROLLOUTS: u64 = 48;
@@ -25,7 +26,7 @@ struct Tally {
 /// fewer rollouts than wins alone do.
 fn score(state: &State, team: TeamId) -> f64 {
     let share = |ours: bool| {
-        let side = state.combatants.iter().filter(|one| (one.team == team) == ours);
+        let side = state.combatants().iter().filter(|one| (one.team == team) == ours);
         let [left, whole] = side.fold([0.0, 0.0], |[left, whole], one| {
             [left + f64::from(one.health), whole + f64::from(one.max_health)]
         });
@@ -57,7 +58,7 @@ pub fn rate(
             battle.chance = Seeded::new(Seed(first.0 + run));
             battle.choose(choice).ok()?;
             while !battle.is_over() && battle.state.turn < state.turn + LONGEST_ROLLOUT {
-                battle.play_turn_apart();
+                battle.play_turn();
                 if battle.state.turn.is_multiple_of(16) && watcher.has_had_enough() {
                     break 'runs;
                 }
@@ -113,7 +114,7 @@ pub fn follow<S: Subscriber>(
             Choice::Tactics
         };
         if battle.choose(&choice).is_err() {
-            battle.play_turn_apart();
+            battle.play_turn();
         }
     }
 }

@@ -10,7 +10,7 @@ use super::odds::{Blows, Endings, Method, Odds, add_each};
 use super::{Matchup, Watcher};
 use crate::battle::{Battle, State};
 use crate::dice::{Seed, Seeded};
-use crate::event::{Outcome, TeamId};
+use crate::terms::{Outcome, TeamId};
 
 const FIRST_WAVE: u64 = 1 << 10;
 const LARGEST_WAVE: u64 = 1 << 21;
@@ -144,28 +144,9 @@ impl<'a> Sample<'a> {
     }
 
     fn fight(&mut self, runs: Range<u64>, watcher: &dyn Watcher) {
-        let Matchup { tables, from } = self.matchup;
-        let state = from.unwrap_or(&tables.blank).clone();
-        match Battle::resume(
-            tables,
-            state,
-            Seeded::new(self.seed),
-            Blows { totals: vec![[0; 2]; tables.names.len()], work: 0 },
-        )
-        .into_plain()
-        {
-            Ok(plain) => self.fight_with(plain, runs, watcher),
-            Err(battle) => self.fight_with(*battle, runs, watcher),
-        }
-    }
-
-    #[inline(never)]
-    fn fight_with<const PLAIN: bool>(
-        &mut self,
-        mut battle: Battle<Seeded, Blows, PLAIN>,
-        runs: Range<u64>,
-        watcher: &dyn Watcher,
-    ) {
+        let tables = self.matchup.tables;
+        let blows = Blows { totals: vec![[0; 2]; tables.names.len()], work: 0 };
+        let mut battle = Battle::resume(tables, State::default(), Seeded::new(self.seed), blows);
         let (matchup, first_seed) = (self.matchup, self.seed.first_run());
         'runs: for run in
             runs.take_while(|run| !run.is_multiple_of(16) || !watcher.has_had_enough())
@@ -191,7 +172,6 @@ impl<'a> Sample<'a> {
         }
     }
 
-    #[inline]
     fn add(&mut self, seed: Seed, state: &State) {
         let deaths = self.endings.add(self.matchup.tables, state, 1.0);
         self.turns += f64::from(state.turn);

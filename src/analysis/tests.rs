@@ -7,8 +7,9 @@ use super::solver::Solution;
 use super::*;
 use crate::battle::{Choice, View};
 use crate::dice::{Seed, Seeded};
-use crate::event::{Nobody, TeamId};
+use crate::event::Nobody;
 use crate::scenario::Fight;
+use crate::terms::TeamId;
 use crate::testing::roster;
 use crate::testing::scenarios::{ORDERS, any_fight, small_fight};
 
@@ -163,25 +164,6 @@ proptest! {
             packed.play_turn();
         }
         prop_assert_eq!(whole.chance, packed.chance);
-    }
-}
-
-#[test]
-fn the_plain_build_of_the_rules_tells_the_same_battle() {
-    let rows = [
-        "A x count = 3, health = '3d6', initiative = 'd20', to_hit = 3, damage = 'd6', at_zero = 'down'",
-        "B y count = 2, health = 20, damage = 'd8', target = 'random'",
-        "C z health = 5",
-    ];
-    let fight = roster("", &rows);
-    for seed in (0..50).map(Seed) {
-        let start = || Battle::start(&fight.tables, Seeded::new(seed), Vec::new());
-        let (mut full, mut plain) = (start(), start().into_plain().ok().unwrap());
-        while !full.is_over() {
-            full.play_turn();
-            plain.play_turn();
-        }
-        assert_eq!(plain.subscriber, full.subscriber);
     }
 }
 

@@ -11,7 +11,7 @@ use super::sampled::{self, Effort};
 use super::{Budget, Matchup, Watcher, exact};
 use crate::battle::{State, Tables};
 use crate::dice::Seed;
-use crate::event::TeamId;
+use crate::terms::TeamId;
 
 /// A wider range is first tried at so many even steps.
 const GRID: i64 = 200;

@@ -4,10 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use super::tables::{Action, Counter, Start, Value};
 use super::{Battle, State, Tables};
-use crate::combatant::Life;
+use crate::combatant::{Combatant, Life};
 use crate::dice::Chance;
 use crate::dice::formula::{Operator, narrow};
-use crate::event::{CombatantId, Event, Subscriber};
+use crate::event::{Event, Subscriber};
+use crate::terms::CombatantId;
 
 /// A change that depends on the value that it changes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,7 +51,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let mut set = HashMap::<_, Vec<_>>::new();
         renewals.iter().for_each(|it| set.entry((it.id, it.value)).or_default().push(*it));
         for start in &tables.starts {
-            for id in start.members.clone().map(CombatantId::at) {
+            for id in start.ids() {
                 let is_new = !kept.contains(&(id, start.value));
                 self.renew(
                     id,
@@ -60,9 +61,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                 );
             }
         }
-        self.state.recount(tables.teams.len());
-        self.state.order.sort_by_initiative(&self.state.combatants, &mut self.subscriber);
-        let newcomers = self.state.ids().skip(before.combatants.len());
+        self.state.sort_by_initiative(&mut self.subscriber);
+        let newcomers = self.state.ids().skip(before.combatants().len());
         newcomers.for_each(|id| self.give_starting_effects(id));
         self.state.settle_outcome(tables);
     }
@@ -70,14 +70,14 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     fn take_up_combatants(&mut self, before: &State) {
         let state = &mut self.state;
         (state.turn, state.open) = (before.turn, before.open);
-        let newcomers = state.ids().skip(before.combatants.len());
-        state.order.clone_from(&before.order);
-        state.order.list_mut().extend(newcomers);
-        for (one, was) in state.combatants.iter_mut().zip(&before.combatants) {
-            let team = one.team;
-            one.clone_from(was);
-            one.team = team;
-        }
+        let newcomers = state.ids().skip(before.combatants().len());
+        state.rebuild(|combatants, order| {
+            order.clone_from(before.order());
+            order.list_mut().extend(newcomers);
+            for (one, was) in combatants.iter_mut().zip(before.combatants()) {
+                *one = Combatant { team: one.team, ..was.clone() };
+            }
+        });
     }
 
     /// Copies stats and counters, whose places may have moved. Returns the values that were there before.
@@ -85,7 +85,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let (tables, state) = (self.tables, &mut self.state);
         let of_members = |start: &Start| {
             let value = start.value;
-            start.members.clone().map(move |at| (CombatantId::at(at), value))
+            start.ids().map(move |id| (id, value))
         };
         let mut kept: HashSet<_> = old.starts.iter().flat_map(of_members).collect();
         kept.retain(|(_, value)| !matches!(value, Value::Counter(_)));
@@ -111,7 +111,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             match start.value {
                 Value::Health => {
                     let raises_the_dead = renewals.iter().any(|renewal| renewal.raises_the_dead);
-                    self.renew_health(id, narrow(number).max(1), raises_the_dead);
+                    self.renew_health(id, number.max(1), raises_the_dead);
                 }
                 value => self.state.set(self.tables, id, value, number),
             }
@@ -122,30 +122,34 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     fn renew_health(&mut self, target: CombatantId, health: i32, raises_the_dead: bool) {
-        let one = &mut self.state.combatants[target.index()];
-        one.max_health = health;
-        if one.is_standing() {
-            one.health = health;
-        } else if one.is_down() || raises_the_dead && !one.gone {
-            one.charge = if one.is_alive() { one.charge } else { 0 };
-            (one.health, one.life) = (health, Life::Standing);
+        let one = self.one(target);
+        let gets_up = one.is_down() || !one.is_alive() && raises_the_dead && !one.gone;
+        self.state.change(target, |one| {
+            one.max_health = health;
+            if one.is_standing() || gets_up {
+                one.charge = if one.is_alive() { one.charge } else { 0 };
+                (one.health, one.life) = (health, Life::Standing);
+            }
+        });
+        if gets_up {
             self.emit(Event::Revive { target, health });
         }
     }
 
     fn shift(&mut self, id: CombatantId, value: Value, shift: Shift) {
-        let (tables, shifted) = (self.tables, |number: i32| shift.applied_to(number.into()));
-        let one = &mut self.state.combatants[id.index()];
+        let (tables, shifted) =
+            (self.tables, |number: i32| narrow(shift.applied_to(number.into())));
         let present = match value {
             // Wounds stay, and nobody falls or gets up by it.
             Value::Health | Value::MaxHealth => {
-                one.max_health = narrow(shifted(one.max_health)).max(1);
-                if one.is_standing() {
-                    one.health = narrow(shifted(one.health)).clamp(1, one.max_health);
-                }
-                return;
+                return self.state.change(id, |one| {
+                    one.max_health = shifted(one.max_health).max(1);
+                    if one.is_standing() {
+                        one.health = shifted(one.health).clamp(1, one.max_health);
+                    }
+                });
             }
-            Value::Armor => one.base_armor,
+            Value::Armor => self.one(id).base_armor,
             Value::Stat(stat) => self.state.stats[tables.stat_at(id, stat)],
             _ => self.view().value(id, value),
         };

@@ -1,11 +1,13 @@
 //! The seam of choices: who acts, what is legal, and taking one choice.
 
-use super::reading::{Pair, Throws};
-use super::strike::Swing;
+use super::formulas::{Held, Pair, Shared};
+use super::strike::Attempt;
 use super::tables::{Action, Reach, TargetRule, Timing};
+use super::targets::{Aim, Targets};
 use super::{Battle, View};
 use crate::dice::{Chance, Dice};
-use crate::event::{ActionId, CombatantId, Subscriber};
+use crate::event::Subscriber;
+use crate::terms::{ActionId, CombatantId};
 use crate::turn_order::USUAL_COST;
 
 const MOST_GROUPS: f64 = 40.0;
@@ -35,6 +37,11 @@ pub enum IllegalChoice {
 }
 
 impl<'a> View<'a> {
+    /// Who may act now: its turn is open, and nothing in it has stopped it.
+    pub fn actor(self) -> Option<CombatantId> {
+        self.state.open.map(|open| open.actor).filter(|actor| self.state.one(*actor).can_act())
+    }
+
     fn allows(self, id: ActionId) -> Result<(CombatantId, &'a Action), IllegalChoice> {
         let open = self.state.open.ok_or(IllegalChoice::NoTurn)?;
         let actor = self.actor().ok_or(IllegalChoice::CannotAct)?;
@@ -62,7 +69,7 @@ impl<'a> View<'a> {
     /// How many targets may be named: for several attacks, one for each. 0 if there is no choosing.
     pub fn most_targets(self, actor: CombatantId, action: &Action) -> usize {
         let most = |count| {
-            self.suppose(count, Pair::alone(actor), Dice::highest).clamp(0, super::MOST_ATTACKS)
+            self.value_if(count, Pair::alone(actor), Dice::highest).clamp(0, super::MOST_ATTACKS)
                 as usize
         };
         match &action.reach {
@@ -97,13 +104,13 @@ impl<'a> View<'a> {
 
     /// Who would have the next turns after the open one, if nothing changed.
     pub fn upcoming(self, turns: usize) -> Vec<CombatantId> {
-        let mut combatants = self.state.combatants.clone();
+        let mut combatants = self.state.combatants().to_vec();
         if let Some(open) = self.state.open {
             combatants[open.actor.index()].pay(open.main_taken.unwrap_or(USUAL_COST));
         }
-        self.state.order.upcoming(
+        self.state.order().upcoming(
             self.tables.scheme,
-            &combatants,
+            combatants,
             if self.state.outcome.is_some() { 0 } else { turns },
         )
     }
@@ -117,7 +124,7 @@ impl<'a> View<'a> {
         for (at, target) in targets.iter().enumerate() {
             let repeated =
                 matches!(action.reach, Reach::Several(_)) && targets[..at].contains(target);
-            if repeated || !self.legal_targets(actor, action).any(|one| one.id == *target) {
+            if repeated || !self.is_legal_target(actor, action, *target) {
                 return Err(IllegalChoice::Target(*target));
             }
         }
@@ -150,65 +157,55 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub fn choose(&mut self, choice: &Choice) -> Result<(), IllegalChoice> {
         self.view().check(choice)?;
         match choice {
-            Choice::Tactics => self.play_turn_apart(),
+            Choice::Tactics => self.play_turn(),
             Choice::Wait => self.end_turn(),
-            Choice::Act { action: id, targets } => {
-                let (actor, action) = self
-                    .view()
-                    .allows(*id)
-                    .map(|(actor, _)| (actor, self.tables.action(actor, *id)))?;
-                if targets.is_empty() {
-                    let aim = self.usual_aim(actor, action);
-                    self.perform_apart(actor, *id, &aim);
-                } else {
-                    self.perform_apart(actor, *id, targets);
-                }
-                let goes_on = action.timing == Timing::FreeBefore && self.view().actor().is_some();
-                if !goes_on && self.view().legal_actions().next().is_none() {
-                    self.end_turn();
-                }
-            }
+            Choice::Act { action, targets } => self.act(*action, targets)?,
         }
         Ok(())
     }
 
-    /// `play_turn`, kept out of line for the callers that are not worth a copy of it.
-    #[inline(never)]
-    pub fn play_turn_apart(&mut self) {
-        self.play_turn();
+    fn act(&mut self, id: ActionId, named: &[CombatantId]) -> Result<(), IllegalChoice> {
+        let (actor, _) = self.view().allows(id)?;
+        let (action, mut dice) = (self.tables.action(actor, id), Held::default());
+        let named = match named {
+            [] => self.aim_if_tactics_would_not(actor, action, &mut dice),
+            _ => named.into(),
+        };
+        let mut aim = Aim::at(&named);
+        aim.dice = dice;
+        self.take_on_turn(actor, id, &mut aim);
+        let goes_on = action.timing == Timing::FreeBefore && self.view().actor().is_some();
+        if !goes_on && self.view().legal_actions().next().is_none() {
+            self.end_turn();
+        }
+        Ok(())
     }
 
-    /// Whom tactics would pick; but an action that was chosen is taken even if they would pick nobody.
-    fn usual_aim(&mut self, actor: CombatantId, action: &Action) -> Vec<CombatantId> {
-        self.scratch.when_dice.clear();
-        self.gather(actor, action, true);
-        if !self.scratch.pool.is_empty() {
-            return Vec::new();
+    /// An action that was chosen is taken even if its `when` or its rule would pick nobody.
+    fn aim_if_tactics_would_not(
+        &mut self,
+        actor: CombatantId,
+        action: &Action,
+        dice: &mut Held,
+    ) -> Targets {
+        if !self.candidates(actor, action, Some(dice)).is_empty() {
+            return Targets::new();
         }
-        let count = if let Reach::Several(_) = action.reach {
-            self.view().most_targets(actor, action)
-        } else {
-            1
+        let count = match action.reach {
+            Reach::Several(_) => self.view().most_targets(actor, action),
+            _ => 1,
         };
-        let mut aim = Vec::new();
-        self.pick_targets(actor, action, count, false, &mut aim);
-        if aim.is_empty() {
-            aim.extend(self.view().legal_targets(actor, action).map(|one| one.id).take(count));
+        let mut targets = self.pick_several(actor, action, count, None);
+        if targets.is_empty() {
+            targets.extend(self.view().legal_targets(actor, action).map(|one| one.id).take(count));
         }
-        aim
+        targets
     }
 
     /// One strike of an action and no more, to see what it would do.
-    pub fn try_strike(&mut self, action: ActionId, index: usize, pair: Pair) {
-        let (taken, fresh) = (self.tables.action(pair.actor, action), Throws::Fresh);
-        let swing = Swing {
-            action,
-            index,
-            strike: &taken.strikes[index],
-            rule: taken.target,
-            damage_dice: fresh,
-            other_dice: fresh,
-        };
-        self.strike(swing, pair);
+    pub fn try_strike(&mut self, id: ActionId, index: usize, Pair { actor, target }: Pair) {
+        let action = self.tables.action(actor, id);
+        let attempt = Attempt { actor, id, action, index, strike: &action.strikes[index] };
+        self.strike(attempt, target, &mut Shared::nothing());
     }
 }

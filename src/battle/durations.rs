@@ -1,184 +1,142 @@
-//! Effects and cooldowns as time passes.
+//! Effects as time passes: ticks, durations and repeated saves.
 
-use super::Battle;
-use super::health::Harm;
-use super::state::Census;
-use super::tables::Member;
+use smallvec::SmallVec;
+
+use super::{Battle, View};
 use crate::dice::Chance;
-use crate::event::{
-    Cause, CombatantId, Effect, EffectType, Ends, Event, Hindrance, Subject, Subscriber,
-};
+use crate::effects::{Effect, Ends, Lifetime, Tick};
+use crate::event::{Cause, DueRoll, Event, Hit, Subscriber};
+use crate::terms::CombatantId;
 
-#[inline(always)]
-pub(super) fn ticks(effect: &Effect) -> bool {
-    matches!(effect.kind, EffectType::Poison | EffectType::Regenerate)
-}
+impl View<'_> {
+    /// Where the fallen and the stunned get no turn, what waits for one of theirs would wait for ever.
+    fn would_wait_for_ever(self, effect: &Effect, awaited: CombatantId) -> bool {
+        let awaited = self.state.one(awaited);
+        let is_its_own_stun = || awaited.is_stunned() && effect.part.influence().is_stunned;
+        !self.tables.scheme.gives_own_turns() && (!awaited.is_standing() || is_its_own_stun())
+    }
 
-impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
-    /// Ends some of a bearer's effects, and tells of each.
-    #[inline]
-    pub(super) fn expire(&mut self, target: CombatantId, ends: impl Fn(&Effect) -> bool) {
-        if self.one(target).effects.iter().any(&ends) {
-            self.lift(target, &ends, true);
+    /// At the end of this actor's turn, once durations have counted down.
+    fn has_run_out(self, effect: &Effect, actor: Option<CombatantId>) -> bool {
+        match effect.ends {
+            _ if effect.fresh => false,
+            Ends::Never => false,
+            Ends::After(turns) => turns == 0,
+            Ends::TurnEnd(awaited) if actor == Some(awaited) => true,
+            Ends::TurnStart(awaited) | Ends::TurnEnd(awaited) => {
+                self.would_wait_for_ever(effect, awaited)
+            }
         }
     }
+}
 
-    pub(super) fn lift(&mut self, target: CombatantId, ends: &dyn Fn(&Effect) -> bool, told: bool) {
-        let state = &mut self.state;
-        let lifted = state.order.update_initiative(
-            &mut state.combatants,
-            target,
-            &mut self.subscriber,
-            |bearer, out| {
-                bearer.end_effects(|effect| {
-                    if told && ends(effect) {
-                        out.on(Event::Expired { target, effect: *effect });
-                    }
-                    ends(effect)
-                });
-                Ok(())
-            },
-        );
-        debug_assert_eq!(lifted, Ok(()));
+impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
+    /// Ends some of a bearer's effects, and tells of each. `ends` is asked once of each, in order.
+    pub(super) fn expire(&mut self, target: CombatantId, mut ends: impl FnMut(&Effect) -> bool) {
+        if self.one(target).conditions.is_empty() {
+            return;
+        }
+        self.state.change_initiative(target, &mut self.subscriber, |bearer, out| {
+            bearer.conditions.end(|effect| {
+                let has_ended = ends(effect);
+                if has_ended {
+                    out.on(Event::Expired { target, effect: *effect });
+                }
+                has_ended
+            });
+        });
     }
 
-    fn expire_everywhere(&mut self, ends: impl Fn(&Effect) -> bool) {
+    pub(super) fn expire_everywhere(&mut self, ends: impl Fn(&Effect) -> bool) {
         self.state.ids().for_each(|id| self.expire(id, &ends));
     }
 
-    /// Deals with those whose place in the order went by: the stunned and the dead.
-    pub(super) fn pass_over(&mut self) {
-        let mut passed = std::mem::take(&mut self.scratch.passed);
-        if !self.tables.scheme.gives_own_turns() {
-            for &actor in &passed {
-                if self.one(actor).is_stunned() {
-                    self.emit(Event::Skip { actor, reason: Hindrance::Stunned });
-                }
-            }
-        } else {
-            self.expire_everywhere(|effect| effect.awaits().is_some_and(|id| passed.contains(&id)));
+    /// The actor's own guard, and then whatever lasts until the start of its turn.
+    pub(super) fn end_effects_that_await(&mut self, actor: CombatantId) {
+        if self.one(actor).conditions.any_ends_at_own_turn() {
+            self.expire(actor, |effect| effect.lifetime() == Some(Lifetime::UntilItsBearersTurn));
         }
-        passed.clear();
-        self.scratch.passed = passed;
+        if self.state.is_a_turn_awaited() {
+            self.expire_everywhere(|effect| effect.ends == Ends::TurnStart(actor));
+        }
     }
 
-    #[inline(never)]
-    pub(super) fn start_effects(&mut self, actor: CombatantId) {
-        self.expire(actor, |effect| effect.kind == EffectType::Guard && effect.is_for_good());
-        self.expire_everywhere(|effect| effect.ends == Ends::TurnStart(actor));
-    }
-
-    /// Poison, then regeneration.
-    #[inline(never)]
+    /// Poison ticks, then regeneration. A fall ends them all.
     pub(super) fn tick_effects(&mut self, actor: CombatantId) {
-        for kind in [EffectType::Poison, EffectType::Regenerate] {
-            // Counted among their kind, as damage may end a shield and move the rest.
-            let mut done = 0;
-            while let Some(&effect) =
-                self.one(actor).effects.iter().filter(|it| it.kind == kind).nth(done)
-            {
-                done += 1;
-                let cause = Cause::Effect(kind, effect.name);
-                let one = self.one(actor);
-                if kind == EffectType::Poison {
-                    let amount = match effect.subject {
-                        Subject::Type(damage) => {
-                            self.view().defense(actor, damage).lessen(effect.amount)
-                        }
-                        _ => effect.amount,
-                    };
-                    self.hurt(actor, Harm { cause, amount, critical: false });
+        let ticks = self.one(actor).conditions.ticks();
+        for (effect, tick) in ticks.into_iter().flatten() {
+            let (one, cause) = (self.one(actor), Cause::Effect(effect.part.kind, effect.name));
+            match tick {
+                _ if !one.is_standing() => break,
+                Tick::Damage(amount, kind) => {
+                    let defense =
+                        kind.map(|kind| self.view().defense(actor, kind)).unwrap_or_default();
+                    self.deal_damage(actor, defense.applied_to(amount), cause, Hit::Normal);
                     self.end_if_beaten(actor);
-                } else if one.health < one.max_health {
-                    self.restore(actor, cause, effect.amount);
                 }
+                Tick::Healing(amount) if one.health < one.max_health => {
+                    self.restore(actor, cause, amount)
+                }
+                Tick::Healing(_) => {}
             }
         }
     }
 
-    #[inline(always)]
+    /// The turn in which an effect lands never counts toward it.
     pub(super) fn count_down_effects(&mut self, actor: Option<CombatantId>) {
-        let everywhere =
-            !self.tables.scheme.gives_own_turns() || self.state.census.has(Census::AWAITING);
-        match actor {
-            Some(actor) if !everywhere => self.count_down_if_any(actor, Some(actor)),
-            _ => self.state.ids().for_each(|id| self.count_down_if_any(id, actor)),
-        }
-        // What landed in this turn counts from the next, whoever bears it.
-        if self.state.census.has(Census::FRESH) {
-            self.state.census.effects &= !Census::FRESH;
-            for one in &mut self.state.combatants {
-                one.effects.iter_mut().for_each(|effect| effect.fresh = false);
+        for bearer in self.state.concerned_by(actor, self.tables.scheme) {
+            if self.one(bearer).conditions.any_has_an_end() {
+                self.count_down(bearer, actor);
             }
         }
+        self.state.age_effects();
     }
 
-    #[inline(always)]
-    fn count_down_if_any(&mut self, bearer: CombatantId, actor: Option<CombatantId>) {
-        if self.one(bearer).effects.iter().any(|effect| !effect.is_for_good()) {
-            self.count_down(bearer, actor);
-        }
-    }
-
-    #[inline(never)]
     fn count_down(&mut self, bearer: CombatantId, actor: Option<CombatantId>) {
-        let own_turns = self.tables.scheme.gives_own_turns();
-        let counts = !own_turns || actor == Some(bearer);
-        // The parts of a named effect share one save.
-        let mut saved_against = Vec::new();
-        for at in 0..self.one(bearer).effects.len() {
-            let mut effect = self.one(bearer).effects[at];
-            // Where the stunned and the fallen get no turn, what waits for one would wait for ever.
-            let never_comes = |id| {
-                let awaited = self.one(id);
-                let stuns_itself = effect.kind == EffectType::Stun && awaited.is_stunned();
-                !own_turns && (!awaited.is_standing() || stuns_itself)
-            };
-            let saves = (actor == Some(bearer) || never_comes(bearer)) && !self.tables.refereed;
-            effect.ends = match effect.ends {
-                ends if effect.fresh => ends,
-                Ends::After(turns) if counts => Ends::After(turns.saturating_sub(1)),
-                Ends::TurnEnd(id) if actor == Some(id) => OVER,
-                Ends::TurnStart(id) | Ends::TurnEnd(id) if never_comes(id) => OVER,
-                ends => ends,
-            };
-            let is_due = saves && !effect.fresh && effect.ends != OVER;
-            if let Some(difficulty) = effect.save_ends.filter(|_| is_due)
-                && !effect.name.is_some_and(|name| saved_against.contains(&name))
-            {
-                saved_against.extend(effect.name);
-                let (test, saved) = self.saving_throw(bearer, difficulty);
-                self.emit(Event::SaveAgain { target: bearer, effect, test, saved });
-                if saved {
-                    effect.ends = OVER;
-                    let effects = self.one_mut(bearer).effects.iter_mut();
-                    effects
-                        .filter(|other| other.name.is_some() && other.name == effect.name)
-                        .for_each(|part| part.ends = OVER);
-                }
+        if actor == Some(bearer) || !self.tables.scheme.gives_own_turns() {
+            self.state.change(bearer, |one| one.conditions.count_down());
+        }
+        let view = self.view();
+        let effects = self.one(bearer).conditions.effects();
+        let mut is_over: SmallVec<[_; 16]> =
+            effects.map(|it| view.has_run_out(&it, actor)).collect();
+        self.repeat_saves(bearer, actor, &mut is_over);
+        if is_over.contains(&true) {
+            let mut is_over = is_over.into_iter();
+            self.expire(bearer, |_| is_over.next() == Some(true));
+        }
+    }
+
+    /// One save at the end of the bearer's turn ends all the parts of a named effect, or none.
+    fn repeat_saves(
+        &mut self,
+        bearer: CombatantId,
+        actor: Option<CombatantId>,
+        is_over: &mut [bool],
+    ) {
+        let Some(effects) = self.one(bearer).conditions.effects_if_any_has_a_save() else { return };
+        let mut names_tried = SmallVec::<[_; 4]>::new();
+        for (at, &effect) in effects.iter().enumerate() {
+            let Some(difficulty) = effect.save_ends else { continue };
+            let is_due = (actor == Some(bearer)
+                || self.view().would_wait_for_ever(&effect, bearer))
+                && !effect.fresh
+                && !is_over[at]
+                && effect.name.is_none_or(|name| !names_tried.contains(&name));
+            if !is_due {
+                continue;
             }
-            let borne = &mut self.one_mut(bearer).effects[at];
-            (borne.ends, borne.fresh) = (effect.ends, false);
-        }
-        self.expire(bearer, |effect| effect.ends == OVER);
-    }
-
-    #[inline(always)]
-    pub(super) fn count_down_cooldowns(&mut self, actor: Option<CombatantId>) {
-        match actor {
-            Some(actor) if self.tables.scheme.gives_own_turns() => self.cool(actor),
-            _ => self.state.ids().for_each(|id| self.cool(id)),
-        }
-    }
-
-    #[inline(always)]
-    fn cool(&mut self, id: CombatantId) {
-        let Member { profile, first_counter } = self.tables.members[id.index()];
-        for counter in &self.tables.profiles[profile].cooldowns {
-            let left = &mut self.state.counters[first_counter + counter.0];
-            *left = (*left - 1).max(0);
+            names_tried.extend(effect.name);
+            if !self.call_for(DueRoll::Save { bearer, effect }) {
+                continue;
+            }
+            let roll = self.saving_throw(bearer, difficulty);
+            let saved = roll.reaches();
+            self.emit(Event::SaveAgain { target: bearer, effect, roll, saved });
+            for (other, is_over) in effects.iter().zip(&mut *is_over).filter(|_| saved) {
+                *is_over |= effect.name.is_some() && other.name == effect.name;
+            }
+            is_over[at] |= saved;
         }
     }
 }
-
-const OVER: Ends = Ends::After(0);

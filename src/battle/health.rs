@@ -1,156 +1,88 @@
-//! Damage, healing, falling and getting up.
+//! Falling, being down, healing and getting up.
 
-use super::state::Census;
+use super::Battle;
 use super::tables::AtZero;
-use super::{Battle, View};
 use crate::combatant::Life;
 use crate::dice::Chance;
-use crate::event::*;
+use crate::effects::EffectError;
+use crate::event::{Cause, Event, Hit, Subscriber};
+use crate::terms::CombatantId;
 
-#[derive(Clone, Copy)]
-pub struct Harm {
-    pub cause: Cause,
-    /// After saves and defenses.
-    pub amount: i32,
-    pub critical: bool,
-}
+pub(super) const JUST_DOWN: Life = Life::Down { successes: 0, failures: 0 };
 
-impl Defense {
-    #[inline(always)]
-    pub fn lessen(self, amount: i32) -> i32 {
-        match self {
-            Self { immune: true, .. } => 0,
-            Self { resists, vulnerable: true, .. } => {
-                (amount >> u8::from(resists)).saturating_mul(2)
-            }
-            Self { resists, .. } => amount >> u8::from(resists),
-        }
-    }
-}
-
-impl View<'_> {
-    #[inline(always)]
-    pub fn defense(self, target: CombatantId, kind: DamageType) -> Defense {
-        let profile = self.tables.profile(target);
-        let mut defense = Defense {
-            immune: profile.immune.has(kind),
-            resists: profile.resist.has(kind),
-            vulnerable: profile.vulnerable.has(kind),
-        };
-        if !self.state.census.has(Census::DEFENSE) {
-            return defense;
-        }
-        for effect in &self.state.one(target).effects {
-            let covers = effect.subject == Subject::Whole || effect.subject == Subject::Type(kind);
-            defense.immune |= covers && effect.kind == EffectType::Immune;
-            defense.resists |= covers && effect.kind == EffectType::Resist;
-            defense.vulnerable |= covers && effect.kind == EffectType::Vulnerable;
-        }
-        defense
-    }
-}
-
-impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
-    /// Returns the health that it cost.
-    #[inline(always)]
-    pub fn hurt(&mut self, target: CombatantId, harm: Harm) -> i32 {
-        let Harm { cause, amount, critical } = harm;
-        let (absorbed, broken) =
-            if self.may_meet(Census::SHIELD) { self.absorb(target, amount) } else { (0, false) };
-        let one = &mut self.state.combatants[target.index()];
-        let lost = one.health.min(amount - absorbed);
-        one.health -= lost;
-        let health = one.health;
-        self.state.census.weakest.note_wound(one);
-        self.emit(Event::Damage { cause, target, amount, absorbed, lost, health });
-        if broken {
-            self.expire(target, |effect| effect.kind == EffectType::Shield);
-        }
-        if health == 0 {
-            self.at_zero(target, amount - absorbed - lost, critical);
-        }
-        lost
-    }
-
-    /// What a shield takes of the damage, and whether that breaks it.
-    #[inline]
-    fn absorb(&mut self, target: CombatantId, amount: i32) -> (i32, bool) {
-        let mut effects = self.one_mut(target).effects.iter_mut();
-        effects.find(|effect| effect.kind == EffectType::Shield).map_or((0, false), |shield| {
-            let absorbed = shield.amount.min(amount);
-            shield.amount -= absorbed;
-            (absorbed, shield.amount == 0)
-        })
-    }
-
-    #[inline(never)]
-    fn at_zero(&mut self, target: CombatantId, left_over: i32, critical: bool) {
+impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
+    /// Damage has left it at 0 health, with some perhaps left over.
+    pub(super) fn reach_zero(&mut self, target: CombatantId, left_over: i32, hit: Hit) {
         let one = self.one(target);
-        let fatal = left_over >= one.max_health;
+        let is_fatal = left_over >= one.max_health;
+        let dies_at_zero = self.tables.profile(target).at_zero == AtZero::Dead;
         match one.life {
-            Life::Standing => self.fall(target, fatal),
-            _ if !one.is_down() || left_over == 0 => {}
-            _ if fatal => self.die(target),
-            _ => self.count_death_save(target, None, 0, 1 + u8::from(critical)),
+            Life::Standing => {
+                self.fall(target, if is_fatal || dies_at_zero { Life::Dead } else { JUST_DOWN })
+            }
+            Life::Dead => {}
+            _ if left_over == 0 => {}
+            _ if is_fatal => self.die(target),
+            _ => self.count_death_save(target, None, 0, if hit.is_critical() { 2 } else { 1 }),
         }
     }
 
-    #[inline(always)]
-    fn fall(&mut self, target: CombatantId, fatal: bool) {
-        let one = self.one_mut(target);
-        (one.has_fallen, one.element) = (true, None);
-        let team = one.team;
-        self.state.census.standing[team.index()] -= 1;
-        self.state.census.all_standing -= 1;
-        self.state.census.weakest.forget(team);
-        if fatal || self.tables.profile(target).at_zero == AtZero::Dead {
-            self.die(target);
+    pub(super) fn fall(&mut self, target: CombatantId, life: Life) {
+        self.emit(if life == Life::Dead {
+            Event::Death { target }
         } else {
-            self.one_mut(target).life = Life::Down { successes: 0, failures: 0 };
-            self.emit(Event::Down { target });
-        }
-        if self.any_effects()
-            && self.one(target).effects.iter().any(|effect| !effect.outlasts_a_fall())
-        {
-            self.lift(target, &|effect| !effect.outlasts_a_fall(), false);
+            Event::Down { target }
+        });
+        self.lay_low(target, life);
+    }
+
+    /// Reaching 0 health ends all of its effects, but for those that last for ever.
+    pub(super) fn lay_low(&mut self, target: CombatantId, life: Life) {
+        self.state.change(target, |one| {
+            (one.health, one.life, one.has_fallen, one.element) = (0, life, true, None);
+        });
+        if !self.one(target).conditions.is_empty() {
+            self.state.change_initiative(target, &mut self.subscriber, |one, _| {
+                one.conditions.end(|effect| !effect.outlasts_a_fall());
+            });
         }
     }
 
-    #[inline]
     pub(super) fn die(&mut self, target: CombatantId) {
-        self.one_mut(target).life = Life::Dead;
+        self.set_life(target, Life::Dead);
         self.emit(Event::Death { target });
     }
 
-    pub fn death_save(&mut self, target: CombatantId, natural: i32) {
-        let (successes, failures) = match natural {
-            20.. => {
-                self.emit(Event::DeathSave {
-                    target,
-                    natural: Some(natural),
-                    successes: 0,
-                    failures: 0,
-                });
-                return self.restore(target, Cause::DeathSave, 1);
-            }
-            10.. => (1, 0),
-            2.. => (0, 1),
-            _ => (0, 2),
-        };
-        self.count_death_save(target, Some(natural), successes, failures);
+    fn set_life(&mut self, target: CombatantId, life: Life) {
+        self.state.change(target, |one| one.life = life);
     }
 
+    /// 10 or more is a success, less a failure, 1 two failures. On 20 it has 1 health.
+    pub fn death_save(&mut self, target: CombatantId, natural: i32) {
+        let roll = Some(natural);
+        match natural {
+            20.. => {
+                self.emit(Event::DeathSave { target, natural: roll, successes: 0, failures: 0 });
+                self.restore(target, Cause::DeathSave, 1);
+            }
+            10.. => self.count_death_save(target, roll, 1, 0),
+            2.. => self.count_death_save(target, roll, 0, 1),
+            _ => self.count_death_save(target, roll, 0, 2),
+        }
+    }
+
+    /// Three successes make it stable; three failures kill it.
     fn count_death_save(&mut self, target: CombatantId, natural: Option<i32>, won: u8, lost: u8) {
         let (successes, failures) = match self.one(target).life {
             Life::Down { successes, failures } => (successes + won, (failures + lost).min(3)),
             _ => (won, lost),
         };
-        self.one_mut(target).life = Life::Down { successes, failures };
+        self.set_life(target, Life::Down { successes, failures });
         self.emit(Event::DeathSave { target, natural, successes, failures });
         if failures >= 3 {
             self.die(target);
         } else if successes >= 3 {
-            self.one_mut(target).life = Life::Stable;
+            self.set_life(target, Life::Stable);
             self.emit(Event::Stable { target });
         }
     }
@@ -168,27 +100,23 @@ impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
         Ok(())
     }
 
-    /// Brings back even the dead.
+    /// Brings back even the dead, with a charge of 0.
     pub fn raise(&mut self, target: CombatantId, cause: Cause, amount: i32) {
         if !self.one(target).is_standing() {
-            self.one_mut(target).charge = 0;
-            self.state.order.look_again();
+            self.state.change(target, |one| one.charge = 0);
         }
         self.restore(target, cause, amount.max(1));
     }
 
+    /// Up to `max_health`. Any healing gets the fallen up.
     pub(super) fn restore(&mut self, target: CombatantId, cause: Cause, amount: i32) {
-        let one = self.one_mut(target);
+        let one = self.one(target);
         let amount = amount.clamp(0, one.max_health - one.health);
-        let gets_up = one.health == 0 && amount > 0;
-        one.health += amount;
-        let (health, team) = (one.health, one.team);
-        self.state.census.weakest.forget(team);
+        let (health, gets_up) = (one.health + amount, !one.is_standing() && amount > 0);
+        self.state.change(target, |one| one.health = health);
         self.emit(Event::Heal { cause, target, amount, health });
         if gets_up {
-            self.one_mut(target).life = Life::Standing;
-            self.state.census.standing[team.index()] += 1;
-            self.state.census.all_standing += 1;
+            self.set_life(target, Life::Standing);
             self.emit(Event::Revive { target, health });
         }
     }

@@ -1,12 +1,15 @@
-//! What a referee may do to a battle. None of it starts a turn again, or makes anything tick twice.
+//! What is left to a referee, and what a referee may do. None of it starts a turn again, or makes
+//! anything tick twice.
 
-use super::Battle;
-use super::health::Harm;
-use super::tables::Timing;
+use super::formulas::Pair;
+use super::health::JUST_DOWN;
+use super::tables::{Start, Value};
+use super::{Battle, State, Tables, View};
 use crate::combatant::Life;
-use crate::dice::Chance;
-use crate::event::*;
-use crate::turn_order::USUAL_COST;
+use crate::dice::{Chance, Dice, Steady};
+use crate::effects::KindOrName;
+use crate::event::{Cause, DueRoll, Event, Hit, Subscriber};
+use crate::terms::{ActionId, CombatantId, DamageType};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Side {
@@ -14,48 +17,85 @@ pub enum Side {
     After,
 }
 
+/// What is left to a referee. The rules ask nowhere else whether there is one.
+impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
+    /// Whether the rules make a roll that is due. If not, the referee is reminded of it.
+    pub(super) fn call_for(&mut self, roll: DueRoll) -> bool {
+        if self.tables.refereed {
+            self.emit(Event::Reminder(roll));
+        }
+        !self.tables.refereed
+    }
+
+    /// No turn is lost or spent waiting, and no battle ends, unless the referee says so.
+    pub(super) fn waits_for_the_referee(&self) -> bool {
+        self.tables.refereed
+    }
+
+    /// A referee gets the middle value of any dice, but an initiative that was not given is rolled.
+    pub(super) fn starting_value(&mut self, id: CombatantId, start: &Start) -> i32 {
+        match self.tables.refereed && start.value != Value::Initiative {
+            true => self.view().value_if(&start.formula, Pair::alone(id), Dice::middle),
+            false => self.roll(&start.formula, Pair::alone(id)),
+        }
+    }
+}
+
+impl State {
+    /// Whether the battle is over follows from the rest, however that was changed.
+    pub fn settle_outcome(&mut self, tables: &Tables) {
+        self.outcome = self.ending(tables.max_turns).filter(|_| !tables.refereed);
+        self.open = self.open.filter(|_| self.outcome.is_none());
+    }
+}
+
+impl View<'_> {
+    /// The reminders of the open turn, and the effects that end with it, as the rules tell them
+    /// when they are tried on a copy. There are none without a referee.
+    pub fn rehearse_turn(self) -> Vec<Event> {
+        let Some(open) = self.state.open.filter(|_| self.tables.refereed) else {
+            return Vec::new();
+        };
+        let mut copy =
+            Battle::resume(self.tables, self.state.clone(), Steady(Dice::middle), Vec::new());
+        copy.roll_death_save(open.actor);
+        copy.roll_recharges(open.actor);
+        copy.count_down_effects(Some(open.actor));
+        copy.subscriber
+    }
+}
+
+/// What a referee may do.
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub fn deal(&mut self, target: CombatantId, amount: i32, kind: DamageType) {
-        let amount = self.view().defense(target, kind).lessen(amount);
-        self.hurt(target, Harm { cause: Cause::Referee, amount, critical: false });
+        let amount = self.view().defense(target, kind).applied_to(amount);
+        self.deal_damage(target, amount, Cause::Referee, Hit::Normal);
         self.end_if_beaten(target);
     }
 
-    pub fn set_initiative(&mut self, target: CombatantId, to: i32) -> Result<(), EffectError> {
-        let state = &mut self.state;
-        state.order.update_initiative(
-            &mut state.combatants,
-            target,
-            &mut self.subscriber,
-            |one, _| {
-                one.initiative = to;
-                Ok(())
-            },
-        )
+    pub fn set_initiative(&mut self, target: CombatantId, to: i32) {
+        self.state.change_initiative(target, &mut self.subscriber, |one, _| one.set_initiative(to));
     }
 
     /// Gives `mover` the other's initiative, and settles the tie.
     pub fn place(&mut self, mover: CombatantId, side: Side, other: CombatantId) {
-        let (from, to) = (self.one(mover).initiative, self.one(other).initiative);
-        self.one_mut(mover).initiative = to;
+        let (from, to) = (self.one(mover).initiative(), self.one(other).initiative());
         if from != to {
             self.emit(Event::Initiative { target: mover, from, to });
         }
-        let list = self.state.order.list_mut();
-        list.retain(|id| *id != mover);
-        let row = list
-            .iter()
-            .position(|id| *id == other)
-            .map_or(0, |row| row + usize::from(side == Side::After));
-        list.insert(row, mover);
-        self.state.order.sort_by_initiative(&self.state.combatants, &mut self.subscriber);
+        self.state.rebuild(|combatants, order| {
+            combatants[mover.index()].set_initiative(to);
+            order.list_mut().retain(|id| *id != mover);
+            let row = order.before(Some(other)).len() + usize::from(side == Side::After);
+            order.list_mut().insert(row, mover);
+        });
+        self.state.sort_by_initiative(&mut self.subscriber);
     }
 
     /// Puts off the rest of the open turn until `other` has had its own.
     pub fn delay_after(&mut self, other: CombatantId) {
         if let Some(open) = self.state.open.take() {
-            let one = self.one_mut(open.actor);
-            (one.acted, one.delayed) = (false, true);
+            self.state.change(open.actor, |one| (one.acted, one.delayed) = (false, true));
             self.place(open.actor, Side::After, other);
         }
     }
@@ -64,69 +104,42 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub fn remove(&mut self, targets: &[CombatantId]) {
         for &target in targets {
             self.lay_low(target, Life::Dead);
-            self.one_mut(target).gone = true;
+            self.state.change(target, |one| (one.gone, one.delayed) = (true, false));
         }
-        self.state.order.sort_by_initiative(&self.state.combatants, &mut self.subscriber);
+        self.state.sort_by_initiative(&mut self.subscriber);
         self.end_if_decided();
     }
 
     /// Down or dead, whatever its health was.
     pub fn fell(&mut self, target: CombatantId, dead: bool) {
-        self.emit(if dead { Event::Death { target } } else { Event::Down { target } });
-        self.lay_low(
-            target,
-            if dead { Life::Dead } else { Life::Down { successes: 0, failures: 0 } },
-        );
+        self.fall(target, if dead { Life::Dead } else { JUST_DOWN });
+        self.state.change(target, |one| one.delayed = false);
         self.end_if_decided();
     }
 
-    fn lay_low(&mut self, target: CombatantId, life: Life) {
-        self.lift(target, &|effect| !effect.outlasts_a_fall(), false);
-        let one = self.one_mut(target);
-        (one.health, one.life, one.has_fallen, one.element, one.delayed) =
-            (0, life, true, None, false);
-        self.state.order.look_again();
-        self.state.recount(self.tables.teams.len());
-    }
-
-    pub fn dispel(&mut self, target: CombatantId, mark: Mark) {
-        self.expire(target, |effect| mark.fits(effect));
+    pub fn dispel(&mut self, target: CombatantId, word: KindOrName) {
+        self.expire(target, |effect| word.fits(effect));
     }
 
     /// An action whose dice are thrown at the table: it is told and paid for, and that is all.
     pub fn declare(&mut self, actor: CombatantId, id: ActionId) {
         let action = self.tables.action(actor, id);
         self.emit(Event::Action { actor, action: id });
-        if let Some(price) = &action.price {
-            self.pay(actor, price);
-        }
-        let cost =
-            self.view().suppose(&action.cost, super::Pair::alone(actor), crate::dice::Dice::middle);
-        if let Some(open) = &mut self.state.open {
-            match action.timing {
-                Timing::Main => open.main_taken = Some(cost.try_into().unwrap_or(USUAL_COST)),
-                _ => open.free_taken = true,
-            }
-        }
+        self.pay(actor, action.price.as_ref());
+        let cost = self.view().value_if(&action.cost, Pair::alone(actor), Dice::middle);
+        self.use_up_turn(action.timing, cost);
     }
 
     /// `false` if it was not waiting for one.
     pub fn give_recharge(&mut self, owner: CombatantId, id: ActionId) -> bool {
-        let recharge =
-            self.tables.action(owner, id).price.as_ref().and_then(|price| price.recharge.as_ref());
-        recharge.is_some_and(|(spent, _)| {
-            std::mem::take(&mut self.state.counters[self.tables.counter_at(owner, *spent)]) != 0
-        })
+        let recharge = self.tables.action(owner, id).recharge();
+        recharge.is_some_and(|(spent, _)| std::mem::take(self.counter(owner, *spent)) != 0)
     }
 
     /// Between turns there is no turn for an effect to have landed in.
     pub fn settle_effects(&mut self) {
         if self.state.open.is_none() {
-            self.state
-                .combatants
-                .iter_mut()
-                .flat_map(|one| &mut one.effects)
-                .for_each(|effect| effect.fresh = false);
+            self.state.age_effects();
         }
     }
 }

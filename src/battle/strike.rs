@@ -1,271 +1,151 @@
-//! One strike on one target: the roll to hit, the save, the damage and what follows.
+//! One strike on one target, in the order of the rules: the roll to hit, the save, the damage,
+//! riders, drain, healing, effects, element.
 
-use super::health::Harm;
-use super::reading::{Pair, Throws};
-use super::state::Census;
-use super::tables::{Accuracy, Blow, Strike, Success, TargetRule, Value};
-use super::{Battle, View};
+use smallvec::SmallVec;
+
+use super::Battle;
+use super::d20::Saved;
+use super::formulas::{Pair, Shared};
+use super::tables::{Accuracy, Action, Rider, Strike, TargetRule};
+use crate::dice::Chance;
 use crate::dice::formula::narrow;
-use crate::dice::{Chance, Dice, Keep};
-use crate::event::*;
+use crate::event::{Cause, Event, Hit, HitRoll, Subscriber};
+use crate::terms::{ActionId, CombatantId, Roll};
 
-/// A strike as one action makes it.
+/// Who makes which strike of which action.
 #[derive(Clone, Copy)]
-pub struct Swing<'a> {
-    pub action: ActionId,
+pub struct Attempt<'a> {
+    pub actor: CombatantId,
+    pub id: ActionId,
+    pub action: &'a Action,
     pub index: usize,
     pub strike: &'a Strike,
-    pub rule: TargetRule,
-    pub damage_dice: Throws,
-    pub other_dice: Throws,
 }
 
-impl View<'_> {
-    /// One d20, or the better or worse of two.
-    pub fn attack_dice(self, pair: Pair) -> Dice {
-        let has = |kind| {
-            let bears = |id, subject| {
-                self.state.one(id).effects.iter().any(|it| it.kind == kind && it.subject == subject)
-            };
-            bears(pair.actor, Subject::Whole) || bears(pair.target, Subject::AttacksAgainst)
-        };
-        match (has(EffectType::Advantage), has(EffectType::Disadvantage)) {
-            (true, false) => Dice { count: 2, sides: 20, keep: Keep::Highest(1) },
-            (false, true) => Dice { count: 2, sides: 20, keep: Keep::Lowest(1) },
-            _ => Dice::D20,
-        }
-    }
-}
+/// Those whose effects are to land.
+type Riders<'a> = SmallVec<[&'a Rider; 2]>;
 
-impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
-    #[inline(always)]
-    pub(super) fn strike(&mut self, swing: Swing, pair: Pair) {
-        let (strike, Pair { actor, target }) = (swing.strike, pair);
-        let (roll, hit) = self.roll_to_hit(swing, pair);
-        self.emit(Event::Strike {
-            actor,
-            action: swing.action,
-            strike: swing.index,
-            target,
-            roll,
-            hit,
-        });
+impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
+    pub(super) fn strike(&mut self, attempt: Attempt, target: CombatantId, dice: &mut Shared) {
+        let Attempt { actor, strike, .. } = attempt;
+        let (pair, was_standing) = (Pair { actor, target }, self.one(target).is_standing());
+
+        let hit = self.roll_to_hit(attempt, pair, dice);
         if hit == Hit::Miss {
             return;
         }
         let bonus =
-            if strike.blow.parts.is_empty() { 0 } else { self.roll_bonus(actor, Roll::Damage) };
-        let (mut amount, saved) = self.reckon(&strike.blow, pair, hit, swing.damage_dice, bonus);
-        let riding = if PLAIN || strike.riders.is_empty() {
-            0
-        } else {
-            self.add_riders(swing, pair, hit, &mut amount)
-        };
-        let cause = Cause::Combatant(actor);
-        let was_standing = self.one(target).is_standing();
-        let lost = match amount {
-            Some(amount) => self.hurt(target, Harm { cause, amount, critical: hit.is_critical() }),
-            None => 0,
-        };
-        if !PLAIN && strike.has_aftermath {
-            self.aftermath(swing, pair, Landed { saved, riding, lost, was_standing });
+            if strike.on_hit.damage.is_empty() { 0 } else { self.roll_bonus(actor, Roll::Damage) };
+        let saved = self.roll_save(&strike.on_hit, pair, dice.for_damage());
+        let mut damage =
+            self.roll_damage(&strike.on_hit, pair, hit, saved, bonus, dice.for_damage());
+        let riders = self.add_riders(strike, pair, hit, &mut damage, dice);
+        let lost = damage
+            .map_or(0, |amount| self.deal_damage(target, amount, Cause::Combatant(actor), hit));
+        self.drain(strike, pair, lost, dice);
+        self.roll_healing(attempt, pair, dice);
+
+        let was_felled = was_standing && !self.one(target).is_standing();
+        if !was_felled {
+            if saved == Saved::No {
+                self.land_all(&strike.on_hit.effects, pair, dice.for_the_rest());
+            }
+            for rider in riders {
+                self.land_all(&rider.on_hit.effects, pair, dice.for_the_rest());
+            }
+            if let Some(element) = strike.element.filter(|_| saved != Saved::Fully) {
+                self.touch_with(element, pair);
+            }
         }
         self.end_if_beaten(target);
     }
 
-    #[inline(always)]
-    fn roll_to_hit(&mut self, swing: Swing, pair: Pair) -> (HitRoll, Hit) {
-        let (roll, hit) = match &swing.strike.accuracy {
+    /// `to_hit` or `hit_chance`, and then `crit_chance`.
+    fn roll_to_hit(&mut self, attempt: Attempt, pair: Pair, dice: &mut Shared) -> Hit {
+        let Attempt { actor, id, index, strike, .. } = attempt;
+        let (roll, mut hit) = match &strike.accuracy {
             Accuracy::Sure => (HitRoll::Sure, Hit::Normal),
             Accuracy::ToHit(bonus) => {
-                let bonus = narrow(self.look_up(bonus, pair, swing.other_dice));
-                let bonus = bonus.saturating_add(self.roll_bonus(pair.actor, Roll::ToHit));
-                let target = self.one(pair.target);
-                let (dice, against) = match self.may_meet(Census::AIM) {
-                    true => (self.view().attack_dice(pair), target.armor()),
-                    false => (Dice::D20, target.base_armor),
-                };
-                let needs = (i64::from(against) - i64::from(bonus)).clamp(2, 20);
-                let natural = self.chance.roll_against(dice, &[needs, 20]);
-                let hit = match natural {
-                    _ if natural < needs => Hit::Miss,
-                    20 => Hit::DiceTwice,
-                    _ => Hit::Normal,
-                };
-                (HitRoll::D20(Test { dice, natural: natural as i32, bonus, against }), hit)
+                let bonus = self.roll_held(bonus, pair, dice.for_the_rest());
+                let (roll, hit) = self.attack_roll(pair, bonus);
+                (HitRoll::D20(roll), hit)
             }
-            Accuracy::Percent(_) if PLAIN => (HitRoll::Sure, Hit::Normal),
             Accuracy::Percent(percent) => {
-                let percent = self.look_up(percent, pair, swing.other_dice).clamp(0, 100);
-                let hit = if self.chance.check(percent) { Hit::Normal } else { Hit::Miss };
-                (HitRoll::Percent(percent as i32), hit)
+                let percent = self.roll_held(percent, pair, dice.for_the_rest()).clamp(0, 100);
+                let hit = if self.chance.check(percent.into()) { Hit::Normal } else { Hit::Miss };
+                (HitRoll::Percent(percent), hit)
             }
         };
-        if !PLAIN && let (Some(percent), Hit::Normal) = (&swing.strike.crit_chance, hit) {
-            let percent = self.look_up(percent, pair, swing.other_dice);
-            if self.chance.check(percent) {
-                return (roll, Hit::Doubled);
+        if let (Some(percent), Hit::Normal) = (&strike.crit_chance, hit) {
+            let percent = self.roll_held(percent, pair, dice.for_the_rest());
+            if self.chance.check(percent.into()) {
+                hit = Hit::Doubled;
             }
         }
-        (roll, hit)
-    }
-
-    /// What effects add to one of a combatant's rolls.
-    #[inline(always)]
-    fn roll_bonus(&mut self, id: CombatantId, roll: Roll) -> i32 {
-        if self.may_meet(Census::BONUS) && !self.one(id).effects.is_empty() {
-            self.sum_bonuses(id, roll)
-        } else {
-            0
-        }
-    }
-
-    #[inline(never)]
-    fn sum_bonuses(&mut self, id: CombatantId, roll: Roll) -> i32 {
-        let bonuses = self.state.one(id).modifiers(Subject::Roll(roll)).map(|effect| {
-            let thrown = effect.dice.map_or(0, |bonus| {
-                self.chance.roll(bonus.dice) * if bonus.subtracts { -1 } else { 1 }
-            });
-            i64::from(effect.amount) + thrown
+        self.emit(Event::Strike {
+            actor,
+            action: id,
+            strike: index,
+            target: pair.target,
+            roll,
+            hit,
         });
-        narrow(bonuses.sum())
+        hit
     }
 
-    pub(super) fn saving_throw(&mut self, id: CombatantId, difficulty: Difficulty) -> (Test, bool) {
-        let stat = self.view().value(id, Value::Stat(difficulty.stat));
-        let bonus = stat.saturating_add(self.roll_bonus(id, Roll::Saves));
-        let needs = i64::from(difficulty.dc) - i64::from(bonus);
-        let natural = self.chance.roll_against(Dice::D20, &[needs]);
-        (
-            Test { dice: Dice::D20, natural: natural as i32, bonus, against: difficulty.dc },
-            natural >= needs,
-        )
-    }
-
-    /// The save against a blow and its damage, not yet dealt: `None` if it does none at all.
-    #[inline(always)]
-    pub(super) fn reckon(
+    /// A rider comes if it can be paid for and its `when` holds, and only then pays.
+    fn add_riders<'s>(
         &mut self,
-        blow: &Blow,
+        strike: &'s Strike,
         pair: Pair,
         hit: Hit,
-        throws: Throws,
-        mut bonus: i32,
-    ) -> (Option<i32>, bool) {
-        let mut saved = false;
-        if !PLAIN && let Some(save) = &blow.save {
-            let mut test = None;
-            if self.one(pair.target).is_standing() {
-                let dc = narrow(self.look_up(&save.dc, pair, throws));
-                let thrown = self.saving_throw(pair.target, Difficulty { stat: save.stat, dc });
-                (test, saved) = (Some(thrown.0), thrown.1);
-            }
-            self.emit(Event::Save { target: pair.target, stat: save.stat, test, saved });
-            if saved && save.success == Success::None {
-                return (None, true);
-            }
-        }
-        // Summed in 64 bits, which is cheaper than saturating at each step.
-        let mut total = 0;
-        for part in &blow.parts[..if PLAIN { 1 } else { blow.parts.len() }] {
-            let rolled =
-                narrow(self.work_out_with(&part.formula, pair, throws, hit == Hit::DiceTwice));
-            let bonus = std::mem::take(&mut bonus);
-            let whole = (i64::from(rolled) + i64::from(bonus)).max(0);
-            let whole = narrow(whole << u8::from(hit == Hit::Doubled));
-            let defended = !PLAIN && self.tables.has_defenses || self.may_meet(Census::DEFENSE);
-            let defense = match defended {
-                true => self.view().defense(pair.target, part.kind),
-                false => Defense::default(),
-            };
-            let amount = whole >> u8::from(saved);
-            let amount = if defended { defense.lessen(amount) } else { amount };
-            let (formula, kind) = (part.text, part.kind);
-            self.emit(Event::Part(Reckoning {
-                formula,
-                kind,
-                rolled,
-                bonus,
-                hit,
-                halved: saved,
-                defense,
-                amount,
-            }));
-            total += i64::from(amount);
-        }
-        ((!blow.parts.is_empty()).then(|| narrow(total)), saved)
-    }
-
-    /// Adds the riders' damage. Returns a bit for each whose effects are to land.
-    #[inline(never)]
-    fn add_riders(&mut self, swing: Swing, pair: Pair, hit: Hit, total: &mut Option<i32>) -> u32 {
-        let mut riding = 0;
-        for (at, rider) in swing.strike.riders.iter().enumerate() {
-            if !self.view().can_pay(pair.actor, rider.price.as_ref())
-                || rider.when.as_ref().is_some_and(|when| self.work_out(when, pair) == 0)
-            {
+        damage: &mut Option<i32>,
+        dice: &mut Shared,
+    ) -> Riders<'s> {
+        let mut riders = Riders::new();
+        for rider in &strike.riders {
+            let comes = self.view().can_pay(pair.actor, rider.price.as_ref())
+                && rider.when.as_ref().is_none_or(|when| self.roll(when, pair) != 0);
+            if !comes {
                 continue;
             }
             if let Some(name) = rider.name {
                 self.emit(Event::Rider { actor: pair.actor, name });
             }
             // What the target may save against is no part of the weapon's blow, so never critical.
-            let hit = if rider.blow.save.is_some() { Hit::Normal } else { hit };
-            let (amount, saved) = self.reckon(&rider.blow, pair, hit, swing.damage_dice, 0);
-            *total = amount.map(|amount| amount.saturating_add(total.unwrap_or(0))).or(*total);
-            riding |= u32::from(!saved) << at;
-            if let Some(price) = &rider.price {
-                self.pay(pair.actor, price);
+            let hit = if rider.on_hit.save.is_some() { Hit::Normal } else { hit };
+            let saved = self.roll_save(&rider.on_hit, pair, dice.for_damage());
+            if let Some(more) =
+                self.roll_damage(&rider.on_hit, pair, hit, saved, 0, dice.for_damage())
+            {
+                *damage = Some(damage.unwrap_or(0).saturating_add(more));
             }
+            riders.extend((saved == Saved::No).then_some(rider));
+            self.pay(pair.actor, rider.price.as_ref());
         }
-        riding
+        riders
     }
 
-    /// After the damage: drain, healing, effects, element.
-    #[inline(never)]
-    fn aftermath(&mut self, swing: Swing, pair: Pair, landed: Landed) {
-        let (strike, Pair { actor, target }) = (swing.strike, pair);
-        let cause = Cause::Combatant(actor);
-        if let Some(percent) = &strike.drain {
-            let percent = self.look_up(percent, pair, swing.other_dice);
-            let amount = narrow(percent.saturating_mul(landed.lost.into()) / 100);
-            if amount > 0 && self.one(actor).is_standing() {
-                self.restore(actor, cause, amount);
-            }
-        }
-        if let Some((formula, text)) = &strike.heal {
-            let rolled = narrow(self.work_out_with(formula, pair, swing.other_dice, false));
-            self.emit(Event::HealRoll { formula: *text, rolled });
-            if swing.rule == TargetRule::Fallen {
-                self.raise(target, cause, rolled);
-            } else if let Err(reason) = self.heal(target, cause, rolled) {
-                self.emit(Event::Rejected { target, kind: None, name: None, reason });
-            }
-        }
-        if landed.was_standing && !self.one(target).is_standing() {
-            return;
-        }
-        if !landed.saved && !strike.blow.effects.is_empty() {
-            self.land_all(&strike.blow.effects, pair, swing.other_dice);
-        }
-        for (at, rider) in strike.riders.iter().enumerate() {
-            if landed.riding >> at & 1 == 1 {
-                self.land_all(&rider.blow.effects, pair, swing.other_dice);
-            }
-        }
-        let dodged = landed.saved
-            && strike.blow.save.as_ref().is_some_and(|save| save.success == Success::None);
-        if let Some(element) = strike.element.filter(|_| !dodged && self.one(target).is_standing())
-        {
-            self.touch_with(element, pair);
+    /// The actor regains a share of the health that the target lost.
+    fn drain(&mut self, strike: &Strike, pair: Pair, lost: i32, dice: &mut Shared) {
+        let Some(percent) = &strike.drain else { return };
+        let percent = self.roll_held(percent, pair, dice.for_the_rest());
+        let amount = narrow(i64::from(percent) * i64::from(lost) / 100);
+        if amount > 0 && self.one(pair.actor).is_standing() {
+            self.restore(pair.actor, Cause::Combatant(pair.actor), amount);
         }
     }
-}
 
-/// How a hit went, for what follows it.
-struct Landed {
-    saved: bool,
-    riding: u32,
-    lost: i32,
-    was_standing: bool,
+    /// Rejected on the dead, unless the action aims at the fallen.
+    fn roll_healing(&mut self, attempt: Attempt, pair: Pair, dice: &mut Shared) {
+        let Some((text, formula)) = &attempt.strike.heal else { return };
+        let (target, cause) = (pair.target, Cause::Combatant(pair.actor));
+        let rolled = self.roll_held(formula, pair, dice.for_the_rest());
+        self.emit(Event::HealRoll { formula: *text, rolled });
+        if attempt.action.target == TargetRule::Fallen {
+            self.raise(target, cause, rolled);
+        } else if let Err(reason) = self.heal(target, cause, rolled) {
+            self.emit(Event::Rejected { target, kind: None, name: None, reason });
+        }
+    }
 }

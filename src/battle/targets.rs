@@ -1,38 +1,84 @@
 //! Whom an action may aim at, and whom its rule picks.
 
-use super::reading::Pair;
-use super::state::Census;
-use super::tables::{Action, TargetRule, Value, When};
-use super::{Battle, Tables, View};
+use smallvec::SmallVec;
+
+use super::formulas::{Held, Pair};
+use super::tables::{Action, Formula, Reach, TargetRule, Value, When};
+use super::{Battle, View};
 use crate::combatant::Combatant;
 use crate::dice::Chance;
-use crate::event::{CombatantId, EffectType, Length, Subscriber};
+use crate::event::{Detail, Event, Subscriber};
+use crate::terms::{CombatantId, Length};
+
+pub type Targets = SmallVec<[CombatantId; 16]>;
+
+/// How an action is aimed.
+pub struct Aim<'a> {
+    /// Whom a person or the solver named. With nobody, its rule aims among those that pass its `when`.
+    named: &'a [CombatantId],
+    /// Those of `when`.
+    pub dice: Held,
+}
+
+impl<'a> Aim<'a> {
+    pub fn by_rule() -> Self {
+        Self::at(&[])
+    }
+
+    pub fn at(named: &'a [CombatantId]) -> Self {
+        Self { named, dice: Held::default() }
+    }
+
+    /// Each attack has the next of those named, and the last has the rest.
+    pub fn move_on(&mut self) {
+        if self.named.len() > 1 {
+            self.named = &self.named[1..];
+        }
+    }
+
+    /// `when` is for tactics, and no bar to a person.
+    fn filter(&mut self) -> Option<&mut Held> {
+        self.named.is_empty().then_some(&mut self.dice)
+    }
+}
 
 impl<'a> View<'a> {
     /// Everyone at whom a person may aim this action, in file order.
-    #[inline(always)]
     pub fn legal_targets(
         self,
         actor: CombatantId,
         action: &'a Action,
     ) -> impl Iterator<Item = &'a Combatant> + Clone {
-        let guarded = self.is_guarded(actor, action);
-        let side = side(self.tables, self.state.one(actor), action)
-            .iter()
-            .map(move |id| self.state.one(*id));
-        side.filter(move |one| is_legal(one, actor, action, guarded))
+        let own = self.state.one(actor).team;
+        let team = self.tables.team(own);
+        let side = if action.target.aims_at_enemies() { &team.enemies } else { &team.members };
+        let is_guarded = self.is_guarded(actor, action);
+        side.iter().map(move |id| self.state.one(*id)).filter(move |one| match action.target {
+            TargetRule::Itself => one.id == actor,
+            TargetRule::Fallen => !one.is_standing() && !one.gone,
+            TargetRule::All | TargetRule::Wounded | TargetRule::Allies | TargetRule::Ally => {
+                one.is_alive()
+            }
+            _ if is_guarded => one.influence().is_guarding,
+            _ => one.is_standing() || action.finish_off && one.is_down(),
+        })
     }
 
-    #[inline(always)]
+    pub(super) fn is_legal_target(
+        self,
+        actor: CombatantId,
+        action: &Action,
+        id: CombatantId,
+    ) -> bool {
+        self.legal_targets(actor, action).any(|one| one.id == id)
+    }
+
     fn is_guarded(self, actor: CombatantId, action: &Action) -> bool {
-        let guards = |id: &CombatantId| self.state.one(*id).bears(EffectType::Guard);
-        self.state.census.has(Census::GUARD)
-            && action.is_drawn_by_guard()
-            && self.tables.team(self.state.one(actor).team).enemies.iter().any(guards)
+        self.state.is_guarded_against(self.state.one(actor).team) && action.is_drawn_by_guard()
     }
 
     /// Whether a combatant's circle meets one of this radius around `centre`.
-    pub fn is_within(self, id: CombatantId, centre: CombatantId, radius: Length) -> bool {
+    fn is_within(self, id: CombatantId, centre: CombatantId, radius: Length) -> bool {
         let Some(circle) = self.tables.circle else { return true };
         let circle_of = |id| circle.map(|stat| i128::from(self.value(id, Value::Stat(stat))));
         let ([x, y, own], [centre_x, centre_y, _]) = (circle_of(id), circle_of(centre));
@@ -40,143 +86,145 @@ impl<'a> View<'a> {
     }
 }
 
-/// The actor's enemies or its allies, whichever the action is for.
-#[inline(always)]
-fn side<'a>(tables: &'a Tables, actor: &Combatant, action: &Action) -> &'a [CombatantId] {
-    let team = tables.team(actor.team);
-    if action.target.aims_at_enemies() { &team.enemies } else { &team.members }
-}
-
-/// For one who is on the right side.
-#[inline(always)]
-fn is_legal(one: &Combatant, actor: CombatantId, action: &Action, guarded: bool) -> bool {
-    match action.target {
-        TargetRule::Itself => one.id == actor,
-        TargetRule::Fallen => !one.is_standing() && !one.gone,
-        TargetRule::All | TargetRule::Wounded | TargetRule::Allies | TargetRule::Ally => {
-            one.is_alive()
-        }
-        _ if guarded => one.bears(EffectType::Guard),
-        _ => one.is_standing() || action.finish_off && one.is_down(),
-    }
-}
-
 /// How much a rule wants a target: least is best, and ties go by file order.
-#[inline(always)]
-fn rank(rule: TargetRule, one: &Combatant) -> i64 {
-    let rank = match rule {
+fn rank(rule: TargetRule, one: &Combatant) -> i32 {
+    match rule {
         TargetRule::Weakest => one.health,
         TargetRule::Strongest => -one.health,
-        TargetRule::Wounded if one.health == 0 => i32::MIN,
+        TargetRule::Wounded if one.is_down() => i32::MIN,
         TargetRule::Wounded => one.health - one.max_health,
         _ => 0,
-    };
-    i64::from(rank) << 16 | one.id.index() as i64
-}
-
-#[inline(always)]
-fn id_in(rank: i64) -> CombatantId {
-    CombatantId::at(rank as usize & 0xffff)
-}
-
-/// Picks among the `count` of `ids` that are `open`.
-#[inline(always)]
-fn pick_among<'a>(
-    rule: TargetRule,
-    ids: &[CombatantId],
-    count: usize,
-    open: impl Fn(CombatantId) -> Option<&'a Combatant>,
-    chance: &mut impl Chance,
-) -> Option<CombatantId> {
-    match rule {
-        _ if count == 0 => None,
-        TargetRule::Random => {
-            let (drawn, mut seen, mut at) = (chance.pick(count as u32), 0, 0);
-            for id in ids {
-                seen += u32::from(open(*id).is_some());
-                at += usize::from(seen <= drawn);
-            }
-            ids.get(at).copied()
-        }
-        _ => ids.iter().filter_map(|id| open(*id)).map(|one| rank(rule, one)).min().map(id_in),
     }
 }
 
-impl<C: Chance, S: Subscriber, const PLAIN: bool> Battle<'_, C, S, PLAIN> {
-    /// Leaves in the scratch pool those whom tactics would consider.
-    #[inline(always)]
-    pub(super) fn gather(&mut self, actor: CombatantId, action: &Action, heeds_when: bool) {
-        self.scratch.pool.clear();
-        let guarded = self.view().is_guarded(actor, action);
-        for &target in side(self.tables, self.one(actor), action) {
-            let one = self.one(target);
-            if !is_legal(one, actor, action, guarded)
-                || action.target == TargetRule::Wounded && one.health >= one.max_health
-            {
-                continue;
-            }
-            if let (When::Filters(when), true) = (&action.when, heeds_when)
-                && !self.holds(when, Pair { actor, target })
-            {
-                continue;
-            }
-            self.scratch.pool.push(target);
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn pick_target(
+impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
+    /// The one who was named; once that one has fallen, the action's own rule takes over.
+    pub(super) fn aim_at_one(
         &mut self,
         actor: CombatantId,
         action: &Action,
-        heeds_when: bool,
+        aim: &mut Aim,
     ) -> Option<CombatantId> {
-        let any_standing_enemy = PLAIN
-            || action.target.aims_at_enemies()
-                && !action.finish_off
-                && !matches!(action.when, When::Filters(_))
-                && !self.view().is_guarded(actor, action);
-        if any_standing_enemy {
-            let team = self.one(actor).team;
-            if action.target == TargetRule::Weakest
-                && (PLAIN || self.state.standing_against(team) > 0)
-            {
-                return Some(self.state.weakest_against(team, self.tables));
-            }
-            let (state, enemies) = (&self.state, &self.tables.team(team).enemies);
-            let open = |id: CombatantId| Some(state.one(id)).filter(|one| one.is_standing());
-            return pick_among(
-                action.target,
-                enemies,
-                state.standing_against(team).into(),
-                open,
-                &mut self.chance,
-            );
+        match aim.named.first() {
+            Some(&named) if self.view().is_legal_target(actor, action, named) => Some(named),
+            _ => self.pick_one(actor, action, aim.filter()),
         }
-        self.gather(actor, action, heeds_when);
-        let (state, pool) = (&self.state, &self.scratch.pool);
-        pick_among(action.target, pool, pool.len(), |id| Some(state.one(id)), &mut self.chance)
     }
 
-    /// Adds up to `count` different targets to `aimed`.
-    pub(super) fn pick_targets(
+    /// All are picked before any is struck.
+    pub(super) fn aim_at_many(
+        &mut self,
+        actor: CombatantId,
+        action: &Action,
+        aim: &mut Aim,
+    ) -> Targets {
+        match &action.reach {
+            Reach::Several(count) => {
+                let count = self.roll(count, Pair::alone(actor)).max(0) as usize;
+                let is_legal = |id: &CombatantId| self.view().is_legal_target(actor, action, *id);
+                let named: Targets =
+                    aim.named.iter().copied().filter(is_legal).take(count).collect();
+                if named.is_empty() {
+                    self.pick_several(actor, action, count, aim.filter())
+                } else {
+                    named
+                }
+            }
+            Reach::Area { radius, scale } => match self.aim_at_one(actor, action, aim) {
+                Some(target) => self.caught_in_area(Pair { actor, target }, radius, scale),
+                None => Targets::new(),
+            },
+            Reach::One | Reach::Everyone => {
+                self.view().legal_targets(actor, action).map(|one| one.id).collect()
+            }
+        }
+    }
+
+    /// Every living enemy whose own circle meets the one around the target.
+    fn caught_in_area(&mut self, pair: Pair, radius: &Formula, scale: &Formula) -> Targets {
+        let [radius, scale] = [radius, scale].map(|it| i64::from(self.roll(it, pair).max(0)));
+        let (centre, radius) = (pair.target, Length(radius * scale / Length::UNIT));
+        let enemies = self.tables.team(self.one(pair.actor).team).enemies.iter().copied();
+        let is_caught = |id: &CombatantId| {
+            self.one(*id).is_alive() && self.view().is_within(*id, centre, radius)
+        };
+        let caught: Targets = enemies.filter(is_caught).collect();
+        if self.subscriber.detail() >= Detail::Lists {
+            self.emit(Event::Area { centre, radius, inside: caught.to_vec() });
+        }
+        caught
+    }
+
+    /// The legal targets that its rule would consider. With `dice`, only those that pass its `when`.
+    pub(super) fn candidates(
+        &mut self,
+        actor: CombatantId,
+        action: &Action,
+        dice: Option<&mut Held>,
+    ) -> Targets {
+        let is_of_use =
+            |one: &&Combatant| action.target != TargetRule::Wounded || one.health < one.max_health;
+        let mut found = Targets::new();
+        for one in self.view().legal_targets(actor, action).filter(is_of_use) {
+            found.push(one.id);
+        }
+        if let (When::Filters(when), Some(dice)) = (&action.when, dice) {
+            found.retain(|&mut target| {
+                self.roll_held(when, Pair { actor, target }, Some(dice)) != 0
+            });
+        }
+        found
+    }
+
+    pub(super) fn has_a_target(
+        &mut self,
+        actor: CombatantId,
+        action: &Action,
+        dice: &mut Held,
+    ) -> bool {
+        match action.shortcuts {
+            shortcuts if shortcuts.always_has_a_target => true,
+            shortcuts if shortcuts.needs_the_fallen && !self.state.has_anyone_fallen() => false,
+            _ => !self.candidates(actor, action, Some(dice)).is_empty(),
+        }
+    }
+
+    fn pick_one(
+        &mut self,
+        actor: CombatantId,
+        action: &Action,
+        dice: Option<&mut Held>,
+    ) -> Option<CombatantId> {
+        if action.shortcuts.wants_the_weakest_enemy && !self.view().is_guarded(actor, action) {
+            return self.state.weakest_against(self.one(actor).team, self.tables);
+        }
+        let candidates = self.candidates(actor, action, dice);
+        match action.target {
+            _ if candidates.is_empty() => None,
+            TargetRule::Random => {
+                Some(candidates[self.chance.pick(candidates.len() as u32) as usize])
+            }
+            rule => candidates.iter().copied().min_by_key(|id| rank(rule, self.one(*id))),
+        }
+    }
+
+    /// Up to `count` different ones.
+    pub(super) fn pick_several(
         &mut self,
         actor: CombatantId,
         action: &Action,
         count: usize,
-        heeds_when: bool,
-        aimed: &mut Vec<CombatantId>,
-    ) {
-        self.gather(actor, action, heeds_when);
-        let pool = &mut self.scratch.pool;
+        dice: Option<&mut Held>,
+    ) -> Targets {
+        let mut candidates = self.candidates(actor, action, dice);
+        let count = count.min(candidates.len());
         if action.target == TargetRule::Random {
-            while aimed.len() < count && !pool.is_empty() {
-                aimed.push(pool.remove(self.chance.pick(pool.len() as u32) as usize));
-            }
-        } else {
-            // A ranking of targets, and no part of the turn order.
-            pool.sort_unstable_by_key(|id| rank(action.target, self.state.one(*id)));
-            aimed.extend(pool.iter().take(count));
+            let mut draw = || candidates.remove(self.chance.pick(candidates.len() as u32) as usize);
+            return (0..count).map(|_| draw()).collect();
         }
+        // A ranking of targets, and no part of the turn order.
+        candidates.sort_by_key(|id| rank(action.target, self.one(*id)));
+        candidates.truncate(count);
+        candidates
     }
 }

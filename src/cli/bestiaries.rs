@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Args;
 
 use crate::files::bestiary::Bestiary;
-use crate::files::source::Draft;
+use crate::files::draft::Draft;
 use crate::scenario::Scenario;
+use crate::scenario::shapes::Several;
 use crate::ui::output::notice;
 use crate::ui::unread::Sheet;
 
@@ -33,9 +34,15 @@ struct Shelf {
 
 impl Bestiaries {
     /// Those of the flags, then those that the scenario at `source` names.
-    pub fn files(&self, named: &[String], source: &Path) -> Vec<PathBuf> {
+    fn files(&self, named: &[String], source: &Path) -> Vec<PathBuf> {
         let beside = named.iter().map(|name| source.parent().unwrap_or(Path::new("")).join(name));
         self.paths.iter().cloned().chain(beside).collect()
+    }
+
+    /// As a save keeps them, for `add` to find from any folder.
+    pub fn to_remember(&self, named: &[String], source: &Path) -> Result<Several<String>> {
+        let whole = |path| Ok(std::path::absolute(path).context("bestiary")?.display().to_string());
+        self.files(named, source).into_iter().map(whole).collect::<Result<_>>().map(Several::List)
     }
 
     /// What may go unread of the scenario at `source`, and of the bestiaries that were opened for it.

@@ -2,12 +2,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
+use serde_json::json;
 
 use super::Setting;
 use super::options::ReportFormat;
 use super::source::{Changes, SOURCE_HELP};
 use crate::files::source::Source;
 use crate::ui::check::Understood;
+use crate::ui::jsonl::joined;
 use crate::ui::messages::say;
 use crate::ui::output::{Output, notice};
 
@@ -26,21 +28,23 @@ pub struct Check {
 
 impl Check {
     pub(super) fn run(self, setting: &Setting) -> Result<()> {
-        let (opened, messages) = (
-            self.changes.apply_as(&Source::open(&self.source)?, &self.source, false)?,
-            &setting.messages,
-        );
+        let (source, messages) = (Source::open(&self.source)?, &setting.messages);
+        let opened = self.changes.apply_as(&source, &self.source, false)?;
         let (understood, warnings) =
             (Understood::of(opened.voice(messages)), opened.warnings(messages));
+        let encoding = if let Source::Scenario(draft) = &source { draft.encoding } else { None };
         let mut out = Output::new();
         match self.format {
-            ReportFormat::Json => out.json(&understood.json(&warnings))?,
+            ReportFormat::Json => {
+                out.json(&joined(understood.json(&warnings), json!({"encoding": encoding})))?
+            }
             ReportFormat::Text if warnings.is_empty() => out.lines(
                 understood.lines().into_iter().chain([String::new(), say!(messages, "check-fine")]),
             )?,
             ReportFormat::Text => out.lines(understood.lines())?,
         }
         out.flush()?;
+        encoding.inspect(|name| notice(&say!(messages, "legacy-encoding", encoding = *name)));
         warnings.iter().for_each(|text| notice(&say!(messages, "warning", text = text)));
         Ok(())
     }

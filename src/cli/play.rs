@@ -70,6 +70,11 @@ impl Play {
                     slot.keep_what_is_there();
                     History::default()
                 });
+                let is_overwritten =
+                    save.by_hand && self.saving.save.is_none() && !self.saving.no_save;
+                if self.manual && is_overwritten && !save.moment.fight.tables.refereed {
+                    warnings.push(say!(messages, "warn-refereed-for-good"));
+                }
                 (self.resume(save, history, changed)?, save.by_hand.then_some(slot))
             }
             _ => {
@@ -100,7 +105,9 @@ impl Play {
         let mut keeper = Keeper::new(asked.or(own_slot).filter(|_| !self.saving.no_save));
         let autosave = !self.saving.no_save;
         let mut sitting = Sitting { messages, game, autosave, fresh_seed, warnings };
-        if self.saving.save.is_some() {
+        // Flags that change a game are a move in it.
+        let is_changed = !self.changes.flags().is_empty() || self.seeding.given().is_some();
+        if self.saving.save.is_some() || is_changed && keeper.path().is_some() {
             let kept = keeper.keep(&Save::of_game(&sitting.game))?;
             if let (news, true) = saving_news(messages, Ok(kept)) {
                 notice(&say!(messages, "warning", text = &news));
@@ -119,7 +126,7 @@ impl Play {
             (keeper, trouble) = screen::run(&mut sitting, keeper)?;
             trouble.inspect(|text| notice(&say!(messages, "warning", text = text)));
         }
-        parting(messages, &keeper, as_argument)?.inspect(|text| notice(text));
+        parting(messages, &keeper, as_argument)?.filter(|_| autosave).inspect(|text| notice(text));
         Ok(())
     }
 

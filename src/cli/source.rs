@@ -11,16 +11,17 @@ use super::bestiaries::{Bestiaries, complain};
 use super::options::as_argument;
 use crate::analysis::Matchup;
 use crate::battle::Battle;
-use crate::event::{Nobody, TeamId, word};
+use crate::event::Nobody;
 use crate::files::document::reworded;
-use crate::files::source::{Draft, Origin, Source};
+use crate::files::draft::{Draft, Origin};
+use crate::files::source::Source;
 use crate::record::Moment;
 use crate::scenario::problem::Suggestion;
 use crate::scenario::revision::Revision;
 use crate::scenario::setting::Setting;
-use crate::scenario::shapes::Several;
 use crate::scenario::warnings::warnings;
 use crate::scenario::{Fight, Scenario, creatures};
+use crate::terms::{TeamId, word};
 use crate::turn_order::Scheme;
 use crate::ui::messages::{Messages, say};
 use crate::ui::output::notice;
@@ -171,10 +172,7 @@ impl Changes {
 
     /// With its creatures written in, so that it needs no other file.
     fn peopled(&self, draft: &Draft, path: &Path) -> Result<Scenario> {
-        // A save remembers the bestiaries, for `add` to find from any folder.
-        let paths = self.bestiaries.files(&draft.scenario.bestiary, path);
-        let paths = paths.iter().map(|path| Ok(std::path::absolute(path)?.display().to_string()));
-        let bestiary = Several::List(paths.collect::<Result<_>>().context("bestiary")?);
+        let bestiary = self.bestiaries.to_remember(&draft.scenario.bestiary, path)?;
         let mut scenario = Scenario { bestiary, ..draft.scenario.clone() };
         if self.vs.is_none()
             && self.bestiaries.paths.is_empty()
@@ -201,7 +199,7 @@ impl Changes {
     }
 
     fn carry_over(&self, saved: &Moment) -> Result<Moment> {
-        if self.are_none() {
+        if self.flags().is_empty() {
             return Ok(saved.clone());
         }
         if self.vs.is_some() {
@@ -211,6 +209,9 @@ impl Changes {
         }
         let mut revision = Revision::of(&saved.fight);
         revision.scenario.rules.order = self.order.or(revision.scenario.rules.order);
+        if !self.bestiaries.paths.is_empty() {
+            revision.scenario.bestiary = self.bestiaries.to_remember(&[], Path::new(""))?;
+        }
         for setting in &self.settings {
             revision.set(setting).map_err(|error| refused(setting, error))?;
         }

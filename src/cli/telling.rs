@@ -113,7 +113,7 @@ impl Telling {
             if interrupt::requested() {
                 break;
             }
-            battle.play_turn_apart();
+            battle.play_turn();
             played += 1;
             battle.subscriber.tell(voice, &battle.state)?;
         }

@@ -1,6 +1,6 @@
 //! Integer formulas with dice, and how they are worked out. `V` is whatever a name stands for.
 
-use super::{Dice, Keep};
+use super::Dice;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operator {
@@ -22,7 +22,6 @@ pub enum Operator {
 
 impl Operator {
     /// Never overflows or fails: arithmetic saturates, and division by zero gives 0.
-    #[inline(always)]
     pub fn apply(self, left: i64, right: i64) -> i64 {
         match self {
             Self::Add => left.saturating_add(right),
@@ -76,33 +75,30 @@ pub trait Scope<V> {
 }
 
 impl<V> Formula<V> {
-    #[inline(always)]
-    pub fn work_out(&self, scope: &mut impl Scope<V>) -> i64 {
+    pub fn value(&self, scope: &mut impl Scope<V>) -> i64 {
         match self {
             Self::Number(number) => *number,
             Self::Roll(dice, throw, bonus) => scope.throw(*dice, *throw) + i64::from(*bonus),
             Self::Name(name) => scope.read(name),
-            _ => self.work_out_parts(scope),
+            _ => self.value_of_parts(scope),
         }
     }
 
-    /// `work_out`, kept out of line.
-    #[inline(never)]
-    pub fn work_out_parts(&self, scope: &mut impl Scope<V>) -> i64 {
+    fn value_of_parts(&self, scope: &mut impl Scope<V>) -> i64 {
         match self {
             Self::Chain(first, rest) => {
-                let mut value = first.work_out(scope);
+                let mut value = first.value(scope);
                 for (operator, next) in rest {
-                    value = operator.apply(value, next.work_out(scope));
+                    value = operator.apply(value, next.value(scope));
                 }
                 value
             }
-            Self::Abs(inner) => inner.work_out_parts(scope).saturating_abs(),
+            Self::Abs(inner) => inner.value_of_parts(scope).saturating_abs(),
             Self::If(parts) => {
-                let holds = parts[0].work_out_parts(scope) != 0;
-                parts[if holds { 1 } else { 2 }].work_out_parts(scope)
+                let holds = parts[0].value_of_parts(scope) != 0;
+                parts[if holds { 1 } else { 2 }].value_of_parts(scope)
             }
-            leaf => leaf.work_out(scope),
+            leaf => leaf.value(scope),
         }
     }
 
@@ -188,11 +184,6 @@ impl<V> Formula<V> {
         names
     }
 
-    /// A number, or dice that are all kept and a number.
-    pub fn is_plain(&self) -> bool {
-        matches!(self, Self::Number(_) | Self::Roll(Dice { keep: Keep::All, .. }, ..))
-    }
-
     pub fn subtracts(&self) -> bool {
         match self {
             Self::Number(number) => *number < 0,
@@ -213,7 +204,6 @@ impl<V> Formula<V> {
 }
 
 /// Formulas are worked out in 64 bits; what a battle keeps of them saturates at 32.
-#[inline(always)]
 pub fn narrow(value: i64) -> i32 {
     i32::try_from(value).unwrap_or_else(|_| {
         std::hint::cold_path();

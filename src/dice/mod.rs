@@ -79,6 +79,12 @@ pub struct BonusDice {
     pub subtracts: bool,
 }
 
+impl BonusDice {
+    pub fn signed(self, total: i64) -> i64 {
+        if self.subtracts { -total } else { total }
+    }
+}
+
 impl fmt::Display for BonusDice {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}{}", if self.subtracts { '-' } else { '+' }, self.dice)
@@ -95,19 +101,16 @@ pub trait Chance {
 
     /// A roll of which the rules ask only which `marks` it reaches. An enumerator may then answer
     /// once for all the totals between two marks.
-    #[inline(always)]
     fn roll_against(&mut self, dice: Dice, _marks: &[i64]) -> i64 {
         self.roll(dice)
     }
 
     /// Whether something with this chance in a hundred comes to pass.
-    #[inline(always)]
     fn check(&mut self, percent: i64) -> bool {
         percent >= 100 || percent > 0 && self.roll_against(Dice::D100, &[percent + 1]) <= percent
     }
 
     /// An index, as likely as its weight. The weights add up to more than 0.
-    #[inline]
     fn pick_weighted(&mut self, weights: &[u32]) -> usize {
         let drawn = self.pick(weights.iter().sum());
         let mut reached = 0;

@@ -28,7 +28,6 @@ impl fmt::Display for Seed {
 pub struct Seeded(Xoshiro256PlusPlus);
 
 impl Seeded {
-    #[inline]
     pub fn new(seed: Seed) -> Self {
         Self(Xoshiro256PlusPlus::seed_from_u64(seed.0))
     }
@@ -46,7 +45,6 @@ impl Seeded {
     }
 
     /// Lemire's unbiased reduction, ours because `rand` may change its own between versions.
-    #[inline(always)]
     fn below(&mut self, n: u64) -> u64 {
         if n <= 1 {
             return 0;
@@ -58,14 +56,12 @@ impl Seeded {
         (product >> 64) as u64
     }
 
-    #[inline(always)]
     fn draw_times(&mut self, n: u64) -> u128 {
         u128::from(self.0.next_u64()) * u128::from(n)
     }
 
     /// At most one draw in four billion comes here, so its division and loop stay out of the way.
     #[cold]
-    #[inline(never)]
     fn without_bias(&mut self, mut product: u128, n: u64) -> u64 {
         while (product as u64) < n.wrapping_neg() % n {
             product = self.draw_times(n);
@@ -73,12 +69,10 @@ impl Seeded {
         (product >> 64) as u64
     }
 
-    #[inline(always)]
     fn die(&mut self, sides: u32) -> i64 {
         self.below(sides.into()) as i64 + 1
     }
 
-    #[inline(never)]
     fn roll_and_keep(&mut self, dice: Dice) -> i64 {
         let mut faces: Vec<i64> = (0..dice.count).map(|_| self.die(dice.sides)).collect();
         faces.sort_unstable();
@@ -90,12 +84,10 @@ impl Seeded {
 }
 
 impl Chance for Seeded {
-    #[inline(always)]
     fn pick(&mut self, n: u32) -> u32 {
         self.below(n.into()) as u32
     }
 
-    #[inline(always)]
     fn roll(&mut self, dice: Dice) -> i64 {
         if dice.keep != Keep::All {
             return self.roll_and_keep(dice);

@@ -1,70 +1,165 @@
-//! Effects. Each lands on its bearer, and leaves it, through its `EffectApplier`.
+//! Effects. Each kind is one file in kinds/, which says what it does through `EffectApplier`.
 
-mod appliers;
+mod conditions;
+mod effect;
+mod influence;
 
-use crate::combatant::Combatant;
-use crate::event::{Effect, EffectError, EffectType, Ends};
-use appliers::{Cleanse, Haste, Lasting, Shield, Slow, Stun};
+pub use conditions::Conditions;
+pub use effect::{AppliesTo, Effect, EffectError, Ends, KindOrName, Part};
+pub use influence::{Defenses, Influence};
 
-pub trait EffectApplier {
-    fn apply(&self, bearer: &mut Combatant, effect: Effect);
+use crate::terms::words;
 
-    /// Takes back what `apply` changed, apart from the list of effects.
-    fn lift(&self, _bearer: &mut Combatant, _effect: &Effect) {}
-}
-
-fn applier(kind: EffectType) -> &'static dyn EffectApplier {
-    use EffectType as Kind;
-    match kind {
-        Kind::Haste => &Haste,
-        Kind::Slow => &Slow,
-        Kind::Stun => &Stun,
-        Kind::Shield => &Shield,
-        Kind::Cleanse => &Cleanse,
-        Kind::Guard
-        | Kind::Poison
-        | Kind::Regenerate
-        | Kind::Modify
-        | Kind::Advantage
-        | Kind::Disadvantage
-        | Kind::Resist
-        | Kind::Immune
-        | Kind::Vulnerable
-        | Kind::Tag => &Lasting,
-    }
-}
-
-impl Combatant {
-    /// An unnamed effect. `value` is a stun's turns, and anything else's amount.
-    pub fn apply_effect(&mut self, kind: EffectType, value: i32) -> Result<(), EffectError> {
-        self.bear(Effect::plain(kind, value))
-    }
-
-    pub fn bear(&mut self, effect: Effect) -> Result<(), EffectError> {
-        self.can_bear()?;
-        if effect.ends != Ends::After(0) {
-            applier(effect.kind).apply(self, Effect { fresh: !effect.is_for_good(), ..effect });
+/// Makes a variant of `EffectType` of each applier, and a word of the scenario format of that.
+macro_rules! kinds {
+    ($($file:ident::$kind:ident,)*) => {
+        mod kinds {
+            $(pub mod $file;)*
         }
-        Ok(())
-    }
 
-    pub fn can_bear(&self) -> Result<(), EffectError> {
-        match (self.is_standing(), self.is_alive()) {
-            (true, _) => Ok(()),
-            (false, true) => Err(EffectError::Down),
-            (false, false) => Err(EffectError::Dead),
+        words! {
+            pub enum EffectType { $($kind),* }
         }
-    }
 
-    pub fn end_effects(&mut self, mut ends: impl FnMut(&Effect) -> bool) {
-        let mut effects = std::mem::take(&mut self.effects);
-        effects.retain(|effect| {
-            let ended = ends(effect);
-            if ended {
-                applier(effect.kind).lift(self, effect);
+        impl EffectType {
+            pub fn applier(self) -> &'static dyn EffectApplier {
+                match self {
+                    $(Self::$kind => &kinds::$file::$kind,)*
+                }
             }
-            !ended
-        });
-        self.effects = effects;
+        }
+    };
+}
+
+kinds! {
+    haste::Haste,
+    slow::Slow,
+    stun::Stun,
+    guard::Guard,
+    poison::Poison,
+    regenerate::Regenerate,
+    shield::Shield,
+    modify::Modify,
+    advantage::Advantage,
+    disadvantage::Disadvantage,
+    cleanse::Cleanse,
+    resist::Resist,
+    immune::Immune,
+    vulnerable::Vulnerable,
+    tag::Tag,
+}
+
+/// A kind of effect: how it is written, and what it does at each point where the rules ask.
+pub trait EffectApplier {
+    /// Its keys, beside `name`, `chance`, `on` and those that say when it ends.
+    fn takes(&self) -> &'static [Key] {
+        &[]
+    }
+
+    /// The keys that it makes no sense without.
+    fn needs(&self) -> &'static [Key] {
+        &[]
+    }
+
+    /// This decides whom an action aims at, if the scenario does not say.
+    fn intent(&self, written: Written) -> Intent;
+
+    /// What it does to its bearer for as long as it is borne.
+    fn apply(&self, _part: &Part, _bearer: &mut Influence) {}
+
+    /// Whether its amount and dice add to the stat or roll that it applies to. They may be below 0.
+    fn is_bonus(&self) -> bool {
+        false
+    }
+
+    /// What it does at the start of each of its bearer's turns.
+    fn tick(&self, _part: &Part) -> Option<Tick> {
+        None
+    }
+
+    /// How it joins what its bearer bears already.
+    fn join(&self, effect: Effect, borne: &mut Conditions) {
+        borne.add_up(effect);
+    }
+
+    /// The bearer's effects that it ends as it lands.
+    fn ends(&self, _part: &Part) -> Option<KindOrName> {
+        None
+    }
+
+    /// Whether it ends every other of its kind in its bearer's team as it lands.
+    fn is_one_to_a_team(&self) -> bool {
+        false
+    }
+
+    /// How long it lasts if it is given no end.
+    fn lifetime(&self) -> Lifetime {
+        Lifetime::UntilItsBearerFalls
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Key {
+    Amount,
+    Stat,
+    Dice,
+    Type,
+    Against,
+    Ends,
+    Name,
+    /// Any of the keys that say when it ends.
+    Turns,
+}
+
+/// What the side that an effect is for may depend on.
+#[derive(Clone, Copy)]
+pub struct Written {
+    pub against: bool,
+    /// Its amount or its dice begin with a minus.
+    pub is_negative: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Intent {
+    Harm,
+    Help,
+    /// For the actor itself.
+    Stance,
+    /// It says nothing of whom it is for.
+    Neither,
+}
+
+impl Intent {
+    pub fn harm_if(harms: bool) -> Self {
+        if harms { Self::Harm } else { Self::Help }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Tick {
+    /// Defenses count only against damage of a type.
+    Damage(i32, Option<crate::terms::DamageType>),
+    Healing(i32),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Lifetime {
+    UntilItsBearersTurn,
+    UntilItsBearerFalls,
+    Forever,
+}
+
+/// Asked of a kind before anyone bears it, by trying it on nobody.
+impl EffectType {
+    fn sample(self) -> Part {
+        Part { kind: self, applies_to: AppliesTo::Everything, amount: 1, dice: None }
+    }
+
+    pub fn changes_initiative(self) -> bool {
+        self.sample().influence().changes_initiative()
+    }
+
+    pub fn does_damage(self) -> bool {
+        matches!(self.applier().tick(&self.sample()), Some(Tick::Damage(..)))
     }
 }

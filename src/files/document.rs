@@ -137,7 +137,7 @@ pub fn reworded(message: &str) -> String {
         {
             let known: Vec<_> =
                 known.split('`').skip(1).step_by(2).filter(|key| *key != "$schema").collect();
-            let meant = super::roster::key_for(word).filter(|key| known.contains(key));
+            let meant = super::headers::key_for(word).filter(|key| known.contains(key));
             return format!(
                 "unknown {ours} \"{}\"; {}",
                 shortened(word),

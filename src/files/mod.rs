@@ -4,6 +4,8 @@ pub mod atomic;
 pub mod bestiary;
 pub mod built_in;
 pub mod document;
+pub mod draft;
+mod headers;
 pub mod page;
 pub mod roster;
 pub mod save;

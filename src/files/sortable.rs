@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::roster::key_for;
+use super::headers::key_for;
 use super::table::{Expectation, Row, Table, number};
 use crate::scenario::problem::{Suggestion, shortened};
 

@@ -5,7 +5,8 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1251, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::UTF_8;
 
 pub const MOST_BYTES: u64 = 64 << 20;
 const TOO_LARGE: &str = "it is larger than the limit of 64 MiB a file";
@@ -34,38 +35,36 @@ pub fn read_stream(stream: impl Read) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// The text, with no byte order mark and with `\n` for every kind of line end.
+pub struct Text {
+    /// With no byte order mark, and with `\n` for every kind of line end.
+    pub text: String,
+    /// Its name, if the encoding is a guess.
+    pub legacy_encoding: Option<&'static str>,
+}
+
+impl Text {
+    pub fn of(bytes: &[u8]) -> Result<Self> {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(bytes, true);
+        // A roster is too short to guess well without a hint, and Russian is our other language.
+        let (text, encoding, is_broken) =
+            detector.guess(Some(b"ru"), Utf8Detection::Allow).decode(bytes);
+        let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\u{1a}', '\0']);
+        if is_broken || text.contains('\0') {
+            bail!(
+                "it is not text that can be read; save it as UTF-8, from a spreadsheet as \"CSV UTF-8\""
+            );
+        }
+        let text = unfenced(text).unwrap_or(text);
+        Ok(Self {
+            text: text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"),
+            legacy_encoding: (encoding.output_encoding() != UTF_8).then(|| encoding.name()),
+        })
+    }
+}
+
 pub fn decode(bytes: &[u8]) -> Result<String> {
-    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-        bail!("it is a workbook or an archive, not text; from a spreadsheet, save it as CSV");
-    }
-    let encoding = Encoding::for_bom(bytes).map(|found| found.0).or_else(|| bare_utf16(bytes));
-    let text = match (encoding, str::from_utf8(bytes)) {
-        (None, Ok(text)) => text.into(),
-        (Some(encoding), _) => encoding.decode(bytes).0,
-        (None, Err(_)) => code_page(bytes).decode(bytes).0,
-    };
-    let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\u{1a}', '\0']);
-    if text.contains('\0') {
-        bail!("it is not a text file");
-    }
-    let text = unfenced(text).unwrap_or(text);
-    if !text.contains('\r') {
-        return Ok(text.into());
-    }
-    let mut plain = Vec::with_capacity(text.len());
-    let mut rest = text.as_bytes();
-    while !rest.is_empty() {
-        let (byte, after) = match rest {
-            [b'\r', b'\r', b'\n', after @ ..]
-            | [b'\r', b'\n', after @ ..]
-            | [b'\r', after @ ..] => (b'\n', after),
-            _ => (rest[0], &rest[1..]),
-        };
-        plain.push(byte);
-        rest = after;
-    }
-    Ok(String::from_utf8(plain)?)
+    Ok(Text::of(bytes)?.text)
 }
 
 /// What stands inside a code block copied whole from a page or a chat. Its lines keep their numbers.
@@ -74,35 +73,10 @@ fn unfenced(text: &str) -> Option<&str> {
     Some(&inside[inside.find(['\r', '\n'])?..])
 }
 
-/// Without a mark, UTF-16 shows by the zero half of its digits and punctuation.
-fn bare_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
-    let (pairs, _) = bytes[..bytes.len().min(1024)].as_chunks::<2>();
-    let zeros =
-        |half: usize| pairs.iter().filter(|pair| pair[half] == 0 && pair[1 - half] != 0).count();
-    match (zeros(0), zeros(1)) {
-        (high, low) if high.max(low) * 10 <= pairs.len() => None,
-        (high, low) if high > low => Some(UTF_16BE),
-        _ => Some(UTF_16LE),
-    }
-}
-
-/// Russian letters stand together, and accented Latin ones among ASCII letters. General guessers
-/// misread files as short as a roster.
-fn code_page(bytes: &[u8]) -> &'static Encoding {
-    let (mut together, mut among_ascii) = (0, 0);
-    for pair in bytes.windows(2) {
-        match (pair[0] >= 0xc0, pair[1] >= 0xc0) {
-            (true, true) => together += 1,
-            (true, false) if pair[1].is_ascii_alphabetic() => among_ascii += 1,
-            (false, true) if pair[0].is_ascii_alphabetic() => among_ascii += 1,
-            _ => {}
-        }
-    }
-    if together > among_ascii { WINDOWS_1251 } else { WINDOWS_1252 }
-}
-
 #[cfg(test)]
 mod tests {
+    use encoding_rs::{WINDOWS_1251, WINDOWS_1252};
+
     use super::*;
 
     #[test]
@@ -119,11 +93,13 @@ mod tests {
             WINDOWS_1251.encode(&windows).0.into_owned(),
             utf16(&format!("\u{feff}{windows}"), u16::to_le_bytes),
             utf16(&format!("\u{feff}{windows}"), u16::to_be_bytes),
-            utf16(clean, u16::to_le_bytes),
-            utf16(clean, u16::to_be_bytes),
         ] {
             assert_eq!(decode(&bytes).unwrap(), clean);
         }
-        assert_eq!(decode(&WINDOWS_1252.encode("Éowyn,Müller").0).unwrap(), "Éowyn,Müller");
+        let german = "Name,HP\nMüller,30\nKönig,12\n";
+        assert_eq!(decode(&WINDOWS_1252.encode(german).0).unwrap(), german);
+        for no_text in [utf16(clean, u16::to_le_bytes), b"PK\x03\x04\x14\0\x06\0!".into()] {
+            assert!(decode(&no_text).unwrap_err().to_string().contains("save it as UTF-8"));
+        }
     }
 }

@@ -4,10 +4,11 @@ use strum::VariantArray;
 
 use crate::battle::referee::Side;
 use crate::battle::{Choice, IllegalChoice};
-use crate::event::{ActionId, CombatantId, DamageType, EffectError, EffectType, Ends, Mark, word};
+use crate::effects::{EffectError, EffectType, Ends, KindOrName};
 use crate::scenario::model::Entry;
 use crate::scenario::revision::RevisionError;
 use crate::scenario::setting::Setting;
+use crate::terms::{ActionId, CombatantId, DamageType, word};
 
 /// The first word of a command.
 #[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr, strum::EnumString, VariantArray)]
@@ -91,6 +92,8 @@ pub enum Deed {
     Add {
         entries: Vec<Entry>,
         is_blank: bool,
+        /// The keys that were given.
+        settings: Vec<Setting>,
     },
     Set(Setting),
     Remove(Vec<CombatantId>),
@@ -99,7 +102,7 @@ pub enum Deed {
         name: String,
         ends: Ends,
     },
-    Untag(Vec<(CombatantId, Mark)>),
+    Untag(Vec<(CombatantId, KindOrName)>),
     Edit(Vec<CombatantId>, Edit),
 }
 

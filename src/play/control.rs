@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::moves::Caution;
 use crate::battle::{Battle, View};
 use crate::dice::Seeded;
-use crate::event::{CombatantId, Detail, Event, Subscriber};
+use crate::event::{Detail, Event, Subscriber};
+use crate::terms::CombatantId;
 
 /// Play stops after so many turns or events, even if the person has had no turn.
 const MOST_TURNS: u32 = 10_000;
@@ -61,7 +62,7 @@ impl Control {
     /// Plays on until a person has a choice to make, or the battle is over.
     pub(super) fn run_on(&self, battle: &mut Played) -> Option<Caution> {
         let first = battle.state.turn;
-        while !battle.is_over() && battle.state.combatants.iter().any(|one| one.is_alive()) {
+        while !battle.is_over() && battle.state.combatants().iter().any(|one| one.is_alive()) {
             let turns = battle.state.turn - first;
             match battle.state.open {
                 Some(open) if self.covers(battle.view(), open.actor) => break,

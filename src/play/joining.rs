@@ -47,9 +47,9 @@ impl Reader<'_> {
         let (tables, known) = (&self.now.fight.tables, self.creature(&typed));
         let is_new = known.is_none();
         let mut entry = known.unwrap_or(Entry { name: typed, ..Entry::default() });
-        for (key, value) in keys {
-            format!("{key}={value}").parse::<Setting>().map_err(|_| USAGE)?.apply_to(&mut entry)?;
-        }
+        let settings = keys.iter().map(|(key, value)| format!("{key}={value}").parse());
+        let settings: Vec<Setting> = settings.collect::<Result<_, _>>().map_err(|_| USAGE)?;
+        settings.iter().try_for_each(|setting| setting.apply_to(&mut entry))?;
         // Whoever gives a health is describing someone new.
         let is_blank = is_new && entry.health.is_none();
         if is_blank {
@@ -61,7 +61,7 @@ impl Reader<'_> {
         }
         let names = free_names(&tables.names, &entry.name, count);
         let entries = names.map(|name| Entry { name, count: None, ..entry.clone() }).collect();
-        Ok(Deed::Add { entries, is_blank })
+        Ok(Deed::Add { entries, is_blank, settings })
     }
 
     fn creature(&self, name: &str) -> Option<Entry> {

@@ -162,11 +162,27 @@ impl Game {
     /// A history keeps no events, so they are had by making the move again, if it still leads to
     /// `after`. Their ids are those of the moment that comes with them.
     pub fn retell(&self, line: &str, before: &Moment, after: &Moment) -> Option<(Moment, Move)> {
-        let again = match self.read(line, before, false) {
-            Ok((Command::Make(deed), thrown)) => moves::make(&deed, thrown, &self.control).ok()?,
-            _ => run_on(before.clone(), &self.control),
-        };
-        Patch::between(&again.0, after).is_empty().then_some(again)
+        self.controls(before).find_map(|control| {
+            let again = match self.read(line, before, false) {
+                Ok((Command::Make(deed), thrown)) => moves::make(&deed, thrown, &control).ok()?,
+                _ => run_on(before.clone(), &control),
+            };
+            Patch::are_alike(&again.0, after).then_some(again)
+        })
+    }
+
+    /// Likewise what came before the first move, if the game began with its battle.
+    pub fn retell_opening(&self, first: &Moment) -> Option<(Moment, Move)> {
+        let games = self.controls(first).map(|it| Self::start(first.fight.clone(), first.seed, it));
+        let mut games = games.filter(|game| Patch::are_alike(&game.now, first));
+        games.next().map(|game| (game.now, game.last_move))
+    }
+
+    /// Whom the person may have led at an earlier moment.
+    fn controls(&self, then: &Moment) -> impl Iterator<Item = Control> {
+        let teams = then.fight.tables.teams.iter().take(4).map(|it| Control::Team(it.name.clone()));
+        let others = teams.chain([Control::All]).filter(|other| *other != self.control);
+        std::iter::once(self.control.clone()).chain(others.filter(|_| !then.fight.tables.refereed))
     }
 }
 

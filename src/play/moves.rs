@@ -8,11 +8,14 @@ use crate::battle::carry_over::Renewal;
 use crate::battle::tables::{Timing, Words};
 use crate::battle::{Battle, Choice, IllegalChoice};
 use crate::combatant::Life;
+use crate::effects::*;
 use crate::event::*;
 use crate::record::Moment;
 use crate::scenario::Fight;
 use crate::scenario::revision::{Revision, RevisionError};
+use crate::scenario::setting::Setting;
 use crate::scenario::warnings::{Warning, new_warnings};
+use crate::terms::*;
 use crate::turn_order::Scheme;
 
 /// What a person did, and all that followed until the next choice.
@@ -59,10 +62,13 @@ pub fn make(deed: &Deed, before: Moment, control: &Control) -> Result<(Moment, M
         battle.carry_over(&old.tables, &renewals);
         cautions.extend(new_warnings(&old, &fight).into_iter().map(Caution::Scenario));
     }
-    if let Deed::Set(setting) = deed {
-        let plus = setting.looks_relative();
-        cautions.extend(plus.map(|(path, number)| Caution::Plus { path: path.into(), number }));
-    }
+    let settings = match deed {
+        Deed::Set(setting) => std::slice::from_ref(setting),
+        Deed::Add { settings, .. } => settings,
+        _ => &[],
+    };
+    let pluses = settings.iter().filter_map(Setting::looks_relative);
+    cautions.extend(pluses.map(|(path, number)| Caution::Plus { path: path.into(), number }));
     let remark = carry_out(deed, &mut battle)?;
     battle.settle_effects();
     if !fight.tables.refereed || matches!(deed, Deed::Choose(_) | Deed::Delay(_)) {
@@ -103,7 +109,7 @@ fn carry_out(deed: &Deed, battle: &mut Played) -> Result<Option<Remark>, Refusal
         }
         Deed::Recharge(..) => return Err(Refusal::NotSpent),
         Deed::Roll { ref dice, total } => return Ok(Some(Remark::Rolled(dice.clone(), total))),
-        Deed::Add { ref entries, is_blank } => {
+        Deed::Add { ref entries, is_blank, .. } => {
             let ids = battle.state.ids().skip(battle.tables.names.len() - entries.len()).collect();
             return Ok(Some(Remark::Joined { ids, is_blank }));
         }
@@ -135,7 +141,7 @@ fn carry_out(deed: &Deed, battle: &mut Played) -> Result<Option<Remark>, Refusal
 
 fn choose(battle: &mut Played, choice: &Choice) -> Result<(), Refusal> {
     match (battle.state.open, choice) {
-        (None, _) if !battle.state.combatants.iter().any(|one| one.is_alive()) => {
+        (None, _) if !battle.state.combatants().iter().any(|one| one.is_alive()) => {
             return Err(Refusal::Empty);
         }
         // With no turn to end, `next` only goes on to one.
@@ -162,7 +168,7 @@ fn delay(battle: &mut Played, other: Option<CombatantId>) -> Result<CombatantId,
     let open = state.open.ok_or(IllegalChoice::NoTurn)?;
     let is_to_come =
         |id: &CombatantId| *id != open.actor && state.one(*id).is_alive() && !state.one(*id).acted;
-    let other = other.or(state.order.list().iter().copied().find(is_to_come)).filter(is_to_come);
+    let other = other.or(state.order().list().iter().copied().find(is_to_come)).filter(is_to_come);
     let goes_by_the_list = matches!(battle.tables.scheme, Scheme::Rounds | Scheme::Priority);
     let can_delay =
         goes_by_the_list && open.main_taken.is_none() && state.one(open.actor).is_alive();
@@ -188,7 +194,7 @@ fn edit(battle: &mut Played, id: CombatantId, edit: Edit) -> Result<(), Refusal>
         Edit::Heal(amount) => battle.heal(id, Cause::Referee, healing(amount)).map_err(rejected)?,
         Edit::Revive(amount) => battle.raise(id, Cause::Referee, healing(amount)),
         Edit::Inflict(kind, value) => battle.inflict(id, kind, value).map_err(rejected)?,
-        Edit::Initiative(to) => battle.set_initiative(id, to).map_err(rejected)?,
+        Edit::Initiative(to) => battle.set_initiative(id, to),
         Edit::DeathSave { natural } => match one.life {
             Life::Down { .. } => battle.death_save(id, natural),
             _ => return Err(Refusal::NotDown(id)),

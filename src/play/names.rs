@@ -3,11 +3,11 @@
 use super::command::{Refusal, Verb};
 use super::words::{Word, joined};
 use crate::combatant::{Combatant, Life};
-use crate::event::{ActionId, CombatantId, DamageType};
 use crate::record::Moment;
 use crate::scenario::problem::{nearest, shortened};
 use crate::scenario::shapes::TextOr;
 use crate::scenario::{Fight, Scenario};
+use crate::terms::{ActionId, CombatantId, DamageType};
 
 /// "Goblin 2" as "Goblin" and "2"; also "g2".
 pub fn without_number(name: &str) -> (&str, &str) {
@@ -118,7 +118,7 @@ impl Moment {
         words: &[Word],
         wildcard: Wildcard,
     ) -> Result<Vec<CombatantId>, Refusal> {
-        let present = self.state.combatants.iter().filter(|one| !one.gone);
+        let present = self.state.combatants().iter().filter(|one| !one.gone);
         let named: Vec<_> = present.map(|one| (one.id, self.fight.tables.name(one.id))).collect();
         let (scenario, mut ids) = (&self.fight.scenario, Vec::new());
         for name in words.split(|word| word.is(",")) {
@@ -175,15 +175,16 @@ impl Moment {
         &self,
         bearer: CombatantId,
         words: &[Word],
-    ) -> Result<crate::event::Mark, Refusal> {
-        use crate::event::{LabelId, Mark, word};
+    ) -> Result<crate::effects::KindOrName, Refusal> {
+        use crate::effects::KindOrName;
+        use crate::terms::{LabelId, word};
         let labels = &self.fight.tables.words.labels;
-        let mut named: Vec<_> = (self.state.one(bearer).effects.iter())
+        let mut named: Vec<_> = (self.state.one(bearer).conditions.effects())
             .map(|effect| match effect.name {
-                Some(name) => (Mark { kind: None, name }, labels[name.index()].as_str()),
+                Some(name) => (KindOrName { kind: None, name }, labels[name.index()].as_str()),
                 None => (
-                    Mark { kind: Some(effect.kind), name: LabelId::at(labels.len()) },
-                    word(effect.kind),
+                    KindOrName { kind: Some(effect.part.kind), name: LabelId::at(labels.len()) },
+                    word(effect.part.kind),
                 ),
             })
             .collect();

@@ -8,11 +8,12 @@ use crate::battle::{Choice, IllegalChoice};
 use crate::dice::Seeded;
 use crate::dice::formula::narrow;
 use crate::dice::notation::roll_text;
-use crate::event::{CombatantId, DamageType, EffectType, Ends, word};
+use crate::effects::{EffectType, Ends};
 use crate::record::Moment;
 use crate::scenario::model::Entry;
 use crate::scenario::problem::{nearest, shortened, slip_for};
 use crate::scenario::setting::SettingError;
+use crate::terms::{CombatantId, DamageType, word};
 
 const LONGEST_LINE: usize = 4_000;
 
@@ -128,7 +129,7 @@ impl Reader<'_> {
     }
 
     fn actor(&self) -> Read<CombatantId> {
-        let anyone = self.now.state.combatants.iter().any(|one| one.is_alive());
+        let anyone = self.now.state.combatants().iter().any(|one| one.is_alive());
         let open = self.now.state.open.map(|open| open.actor);
         open.ok_or(if anyone { IllegalChoice::NoTurn.into() } else { Refusal::Empty })
     }

@@ -1,11 +1,11 @@
 //! What a referee must not forget in the turn that is open.
 
 use crate::battle::Pair;
-use crate::battle::tables::Value;
-use crate::combatant::Life;
 use crate::dice::Dice;
-use crate::event::{ActionId, CombatantId, Effect, Ends};
+use crate::effects::Effect;
+use crate::event::{DueRoll, Event};
 use crate::record::Moment;
+use crate::terms::{ActionId, CombatantId};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reminder {
@@ -14,7 +14,7 @@ pub enum Reminder {
     Recharge {
         actor: CombatantId,
         action: ActionId,
-        needs: i64,
+        needs: i32,
     },
     Save {
         bearer: CombatantId,
@@ -30,41 +30,39 @@ pub enum Reminder {
 
 impl Moment {
     pub fn reminders(&self) -> Vec<Reminder> {
-        let view = self.view();
-        let Some(open) = self.state.open.filter(|_| view.tables.refereed) else {
+        let Some(open) = self.state.open.filter(|_| self.fight.tables.refereed) else {
             return Vec::new();
         };
-        let (actor, one) = (open.actor, self.state.one(open.actor));
-        let mut reminders = Vec::new();
+        let is_stunned = self.state.one(open.actor).is_stunned();
+        let mut reminders = Vec::from_iter(is_stunned.then_some(Reminder::Stunned(open.actor)));
+        reminders.extend(self.view().rehearse_turn().iter().filter_map(|it| self.reminder_of(it)));
+        reminders.dedup_by(|one, other| one.is_of_the_same_condition_as(other));
+        reminders.extend(self.fight.entry(open.actor).notes.iter().cloned().map(Reminder::Note));
         reminders
-            .extend(matches!(one.life, Life::Down { .. }).then_some(Reminder::DeathSave(actor)));
-        reminders.extend(one.is_stunned().then_some(Reminder::Stunned(actor)));
-        for (at, action) in view.tables.profile(actor).actions.iter().enumerate() {
-            if let Some((spent, needs)) =
-                action.price.as_ref().and_then(|price| price.recharge.as_ref())
-                && view.value(actor, Value::Counter(*spent)) != 0
-            {
-                let needs = view.suppose(needs, Pair::alone(actor), Dice::middle);
-                reminders.push(Reminder::Recharge { actor, action: ActionId::at(at), needs });
+    }
+
+    fn reminder_of(&self, event: &Event) -> Option<Reminder> {
+        Some(match *event {
+            Event::Reminder(DueRoll::DeathSave(id)) => Reminder::DeathSave(id),
+            Event::Reminder(DueRoll::Save { bearer, effect }) => Reminder::Save { bearer, effect },
+            Event::Reminder(DueRoll::Recharge { actor, action }) => {
+                let (_, needs) = self.fight.tables.action(actor, action).recharge()?;
+                let needs = self.view().value_if(needs, Pair::alone(actor), Dice::middle);
+                Reminder::Recharge { actor, action, needs }
             }
-        }
-        for bearer in &self.state.combatants {
-            let counts = bearer.id == actor || !view.tables.scheme.gives_own_turns();
-            let mut told = Vec::new();
-            for &effect in bearer.effects.iter().filter(|effect| !effect.fresh) {
-                if effect.name.is_some_and(|name| told.contains(&name)) {
-                    continue;
-                }
-                let before = reminders.len();
-                if effect.ends == Ends::TurnEnd(actor) || counts && effect.ends == Ends::After(1) {
-                    reminders.push(Reminder::Expires { bearer: bearer.id, effect });
-                } else if effect.save_ends.is_some() && bearer.id == actor {
-                    reminders.push(Reminder::Save { bearer: actor, effect });
-                }
-                told.extend(effect.name.filter(|_| reminders.len() > before));
+            Event::Expired { target, effect } => Reminder::Expires { bearer: target, effect },
+            _ => return None,
+        })
+    }
+}
+
+impl Reminder {
+    fn is_of_the_same_condition_as(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Expires { bearer, effect }, Self::Expires { bearer: same, effect: part }) => {
+                bearer == same && effect.name.is_some() && effect.name == part.name
             }
+            _ => false,
         }
-        reminders.extend(self.fight.entry(actor).notes.iter().cloned().map(Reminder::Note));
-        reminders
     }
 }

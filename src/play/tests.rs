@@ -5,8 +5,8 @@ use super::reminders::Reminder;
 use super::*;
 use crate::battle::IllegalChoice;
 use crate::combatant::{Combatant, Life};
-use crate::event::CombatantId;
 use crate::files::save::Save;
+use crate::terms::CombatantId;
 use crate::testing::scenarios::{ORDERS, any_fight};
 use crate::testing::{roster, sketch};
 
@@ -34,7 +34,7 @@ impl Game {
     }
 
     fn one(&self, at: usize) -> &Combatant {
-        &self.now().state.combatants[at]
+        &self.now().state.combatants()[at]
     }
 
     fn bytes(&self) -> Vec<u8> {
@@ -54,7 +54,7 @@ fn a_death_or_a_removal_moves_nobodys_turn() {
     assert_eq!(abc().after("next; damage A 100").next_actors(3), "CBC");
     let mut game = abc();
     assert_eq!(game.after("next; next; remove C; next").actor(), "A");
-    assert_eq!(game.now().state.order.round, 2);
+    assert_eq!(game.now().state.order().round, 2);
 }
 
 #[test]
@@ -89,11 +89,11 @@ fn no_two_share_a_name_even_after_one_has_left() {
 fn a_tag_ends_on_the_named_turn_even_if_that_one_has_left() {
     let mut game = abc();
     game.after("tag B Marked until end of C; tag A, B Prone 1; remove C");
-    assert_eq!(game.after("next").one(1).effects.len(), 2);
+    assert_eq!(game.after("next").one(1).conditions.effects().count(), 2);
     assert!(matches!(game.now().reminders()[..], [Reminder::Expires { .. }]));
-    assert_eq!(game.after("next").one(1).effects, []);
+    assert_eq!(game.after("next").one(1).conditions.effects().count(), 0);
     // A's own turn, in which it landed, did not count.
-    assert_eq!(game.one(0).effects.len(), 1);
+    assert_eq!(game.one(0).conditions.effects().count(), 1);
 }
 
 #[test]
@@ -136,8 +136,8 @@ fn undo_brings_back_the_effect_and_the_dice() {
     );
     let mut game = Game::start(fight.into(), Seed(3), Control::Team("x".into()));
     let struck = game.after("act attack").bytes();
-    assert_eq!(game.one(0).effects, []);
-    assert_eq!(game.after("undo").one(0).effects.len(), 1);
+    assert_eq!(game.one(0).conditions.effects().count(), 0);
+    assert_eq!(game.after("undo").one(0).conditions.effects().count(), 1);
     assert_eq!(game.after("act attack on B").bytes(), struck);
 }
 
@@ -237,9 +237,9 @@ proptest! {
             }
             prop_assert_eq!(&game.bytes(), &moments[standing - 1]);
             let state = &game.now().state;
-            prop_assert!(state.order.list().iter().map(|id| state.one(*id).initiative).is_sorted_by(|a, b| a >= b));
-            prop_assert!(state.ids().all(|id| state.order.list().contains(&id)) && state.order.list().len() == state.combatants.len());
-            prop_assert!(state.combatants.iter().all(|one| (0..=one.max_health).contains(&one.health) && one.is_standing() == (one.life == Life::Standing)));
+            prop_assert!(state.order().list().iter().map(|id| state.one(*id).initiative()).is_sorted_by(|a, b| a >= b));
+            prop_assert!(state.ids().all(|id| state.order().list().contains(&id)) && state.order().list().len() == state.combatants().len());
+            prop_assert!(state.combatants().iter().all(|one| (0..=one.max_health).contains(&one.health) && one.is_standing() == (one.life == Life::Standing)));
         }
         let mut resumed = game.resumed();
         prop_assert_eq!(resumed.bytes(), game.bytes());
@@ -344,6 +344,26 @@ fn health_gets_the_downed_up_but_the_dead_only_by_name() {
     game.after("down A; kill Rat 1; set party.health=9; set Rat.health=5");
     assert_eq!([0, 1, 2].map(|at| game.one(at).health), [9, 0, 5]);
     assert_eq!(game.after("set Rat 1.health=3").one(1).health, 3);
+}
+
+#[test]
+fn a_group_keeps_its_name_after_one_of_it_was_set() {
+    let mut game = table(&["Rat y count = 2"]);
+    game.after("set Rat 1.armor=5; set Rat.health=7");
+    assert_eq!([0, 1].map(|at| game.one(at).health), [7, 7]);
+    let cautions = &game.after("add Rat hp=+2").last_move().cautions;
+    assert!(matches!(cautions[..], [Caution::Plus { number: 2, .. }]));
+}
+
+#[test]
+fn earlier_moves_are_told_again_whoever_is_led_now() {
+    let fight = roster("", &["B y damage = 'd6'", "A x damage = 'd6'"]);
+    let mut game = Game::start(fight.into(), Seed(1), Control::Team("x".into()));
+    let (first, opening) = (game.now().clone(), game.last_move().events.clone());
+    let told = game.after("auto").last_move().events.clone();
+    game.control = Control::All;
+    assert_eq!(game.retell("auto", &first, game.now()).unwrap().1.events, told);
+    assert_eq!(game.retell_opening(&first).unwrap().1.events, opening);
 }
 
 #[test]

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::event::{EffectType, Element};
+use crate::effects::EffectType;
 use crate::scenario::Scenario;
 use crate::scenario::model::written;
+use crate::terms::Element;
 
 #[derive(Serialize, Deserialize)]
 pub struct Record {
@@ -67,7 +68,11 @@ pub struct Combatant {
     pub max_health: Option<i32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub damage_taken: Option<i32>,
+    /// With its effects.
     pub initiative: i32,
+    /// Only where `initiative` is at the end of its range, and so does not tell it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub base_initiative: Option<i32>,
     pub armor: i32,
     /// At 0 health: its death saves, or `None` if it is dead.
     pub down: Option<DeathSaves>,
@@ -103,6 +108,8 @@ pub struct Effect {
     pub name: Option<String>,
     #[serde(default)]
     pub amount: i32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
     pub subject: Option<Subject>,
     pub dice: Option<String>,
     pub ends: Option<Ends>,
@@ -116,7 +123,7 @@ pub struct Effect {
 pub enum Subject {
     Stat(String),
     Armor,
-    Roll(crate::event::Roll),
+    Roll(crate::terms::Roll),
     AttacksAgainst,
     Type(String),
 }

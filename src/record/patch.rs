@@ -10,6 +10,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Map, Value};
 
 use super::{Moment, Record, form};
+use crate::effects::Effect;
 use crate::scenario::model::{Entry, written};
 
 /// Kept as text, which is a fraction of its size as data.
@@ -76,6 +77,22 @@ impl Patch {
         });
         let patch = difference(&from, to).unwrap_or(Map::new().into());
         Self(to_raw_value(&patch).unwrap_or_default())
+    }
+
+    /// Whether they are the same, but perhaps for who landed which effect: version 1 did not keep that.
+    pub fn are_alike(one: &Moment, other: &Moment) -> bool {
+        let [one, other] = [one, other].map(|moment| {
+            let mut moment = moment.clone();
+            moment.state.rebuild(|combatants, _| {
+                for one in combatants {
+                    let effects = std::mem::take(&mut one.conditions);
+                    one.conditions
+                        .extend(effects.effects().map(|it| Effect { source: None, ..it }));
+                }
+            });
+            moment
+        });
+        Self::between(&one, &other).is_empty()
     }
 
     pub fn is_empty(&self) -> bool {

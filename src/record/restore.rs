@@ -9,11 +9,13 @@ use super::{Moment, Record, form, store};
 use crate::battle::state::OpenTurn;
 use crate::battle::tables::Words;
 use crate::battle::{State, Tables};
-use crate::combatant::Life;
+use crate::combatant::{Combatant, Life};
 use crate::dice::{Seed, Seeded};
+use crate::effects::*;
 use crate::event::*;
 use crate::scenario::Fight;
 use crate::scenario::problem::{Suggestion, shortened};
+use crate::terms::*;
 
 /// Beyond what any cost and speed can bring about.
 const MOST_CHARGE: i64 = 1 << 48;
@@ -112,13 +114,20 @@ impl Restorer<'_> {
         let ids = self
             .everyone_once(file.combatants.iter().map(|one| &one.name))
             .context("combatants")?;
+        let mut everyone = state.combatants().to_vec();
         for (id, saved) in ids.into_iter().zip(&file.combatants) {
-            self.combatant(&mut state, id, saved).with_context(|| saved.name.clone())?;
+            let one = self
+                .combatant(id, saved)
+                .and_then(|one| self.numbers(&mut state, id, saved).map(|()| one));
+            everyone[id.index()] = one.with_context(|| saved.name.clone())?;
         }
-        *state.order.list_mut() = self.everyone_once(file.order.iter()).context("order")?;
-        state.order.sort_by_initiative(&state.combatants, &mut Nobody);
-        (state.turn, state.order.round) = (file.turn, file.round);
-        state.recount(self.tables.teams.len());
+        let list = self.everyone_once(file.order.iter()).context("order")?;
+        state.rebuild(|combatants, order| {
+            (*combatants, order.round) = (everyone, file.round);
+            *order.list_mut() = list;
+        });
+        state.sort_by_initiative(&mut Nobody);
+        state.turn = file.turn;
         if let Some(open) = &file.open_turn {
             let actor = self.id(&open.actor).context("open_turn")?;
             state.open = Some(OpenTurn {
@@ -131,10 +140,11 @@ impl Restorer<'_> {
         Ok(state)
     }
 
-    fn combatant(&self, state: &mut State, id: CombatantId, saved: &form::Combatant) -> Result<()> {
+    fn combatant(&self, id: CombatantId, saved: &form::Combatant) -> Result<Combatant> {
+        let blank = self.tables.blank.one(id);
         let (health, max_health) = match (saved.health.zip(saved.max_health), saved.damage_taken) {
             (_, Some(taken)) if self.tables.profile(id).health_unknown => {
-                let unknown = state.one(id).max_health;
+                let unknown = blank.max_health;
                 (unknown.saturating_sub(taken).clamp(0, unknown), unknown)
             }
             (known, _) => known.context("it needs a health and a max_health")?,
@@ -150,8 +160,7 @@ impl Restorer<'_> {
             (-MOST_CHARGE..=MOST_CHARGE).contains(&saved.charge),
             "its charge is out of all range; make it 0"
         );
-        let one = &mut state.combatants[id.index()];
-        one.life = match saved.down {
+        let life = match saved.down {
             _ if health > 0 => Life::Standing,
             _ if saved.removed => Life::Dead,
             None => Life::Dead,
@@ -161,21 +170,35 @@ impl Restorer<'_> {
             }) => Life::Down { successes, failures },
             Some(_) => bail!("down: its successes and failures must each be from 0 to 2"),
         };
-        (one.health, one.max_health, one.initiative, one.base_armor) =
-            (health, max_health, saved.initiative, saved.armor);
-        (one.has_fallen, one.acted, one.charge) =
-            (saved.has_fallen || health == 0, saved.acted, saved.charge);
-        (one.gone, one.delayed) = (saved.removed, saved.delayed);
-        one.element = saved.element.filter(|_| health > 0);
-        one.effects = saved
-            .effects
-            .iter()
-            .map(|effect| self.effect(effect))
-            .collect::<Result<_>>()
-            .context("effects")?;
-        if health == 0 {
-            one.end_effects(|effect| !effect.outlasts_a_fall());
+        let mut one = Combatant {
+            id,
+            team: blank.team,
+            health,
+            max_health,
+            base_initiative: saved.base_initiative.unwrap_or_default(),
+            base_armor: saved.armor,
+            life,
+            has_fallen: saved.has_fallen || health == 0,
+            acted: saved.acted,
+            delayed: saved.delayed,
+            gone: saved.removed,
+            charge: saved.charge,
+            element: saved.element.filter(|_| health > 0),
+            conditions: Conditions::default(),
+        };
+        let effects = saved.effects.iter().map(|effect| self.effect(effect));
+        one.conditions.extend(effects.collect::<Result<Vec<_>>>().context("effects")?);
+        if one.initiative() != saved.initiative {
+            one.set_initiative(saved.initiative);
         }
+        if health == 0 {
+            one.conditions.end(|effect| !effect.outlasts_a_fall());
+        }
+        Ok(one)
+    }
+
+    /// Its stats and counters.
+    fn numbers(&self, state: &mut State, id: CombatantId, saved: &form::Combatant) -> Result<()> {
         for (name, value) in &saved.stats {
             state.stats[self.tables.stat_at(id, self.stat(name)?)] = *value;
         }
@@ -192,7 +215,7 @@ impl Restorer<'_> {
     fn effect(&self, saved: &form::Effect) -> Result<Effect> {
         let words = &self.tables.words;
         ensure!(
-            saved.amount >= 0 || saved.kind == EffectType::Modify,
+            saved.amount >= 0 || saved.kind.applier().is_bonus(),
             "the amount of a {} must be 0 or more",
             word(saved.kind)
         );
@@ -200,25 +223,29 @@ impl Restorer<'_> {
             .save_ends
             .as_ref()
             .map(|save| anyhow::Ok(Difficulty { stat: self.stat(&save.stat)?, dc: save.dc }));
-        Ok(Effect {
+        let part = Part {
             kind: saved.kind,
+            applies_to: match &saved.subject {
+                None => AppliesTo::Everything,
+                Some(form::Subject::Stat(name)) => AppliesTo::Stat(self.stat(name)?),
+                Some(form::Subject::Armor) => AppliesTo::Armor,
+                Some(form::Subject::Roll(roll)) => AppliesTo::Roll(*roll),
+                Some(form::Subject::AttacksAgainst) => AppliesTo::AttacksAgainst,
+                Some(form::Subject::Type(name)) => {
+                    AppliesTo::Type(DamageType::at(place_of(name, &words.types, "damage type")?))
+                }
+            },
+            amount: saved.amount,
+            dice: saved.dice.as_ref().map(|dice| dice.parse()).transpose().context("dice")?,
+        };
+        Ok(Effect {
+            part,
             name: saved
                 .name
                 .as_ref()
                 .map(|name| place_of(name, &words.labels, "effect").map(LabelId::at))
                 .transpose()?,
-            subject: match &saved.subject {
-                None => Subject::Whole,
-                Some(form::Subject::Stat(name)) => Subject::Stat(self.stat(name)?),
-                Some(form::Subject::Armor) => Subject::Armor,
-                Some(form::Subject::Roll(roll)) => Subject::Roll(*roll),
-                Some(form::Subject::AttacksAgainst) => Subject::AttacksAgainst,
-                Some(form::Subject::Type(name)) => {
-                    Subject::Type(DamageType::at(place_of(name, &words.types, "damage type")?))
-                }
-            },
-            amount: saved.amount,
-            dice: saved.dice.as_ref().map(|dice| dice.parse()).transpose().context("dice")?,
+            source: saved.source.as_ref().map(|name| self.id(name)).transpose()?,
             ends: match &saved.ends {
                 None => Ends::Never,
                 Some(form::Ends::AfterTurns(0)) => {

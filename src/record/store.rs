@@ -6,7 +6,8 @@ use super::{Moment, Record, form};
 use crate::battle::View;
 use crate::battle::tables::{Counter, Tables};
 use crate::combatant::{Combatant, Life};
-use crate::event::{CombatantId, Effect, Ends, StatId, Subject};
+use crate::effects::{AppliesTo, Effect, Ends, Part};
+use crate::terms::{CombatantId, StatId};
 
 impl Record {
     pub fn of(moment: &Moment) -> Self {
@@ -16,18 +17,18 @@ impl Record {
     pub(super) fn without_scenario(moment: &Moment) -> Self {
         let view @ View { tables, state } = moment.view();
         let name = |id: CombatantId| tables.name(id).to_owned();
-        let combatants = state.combatants.iter().zip(own_stats(tables));
+        let combatants = state.combatants().iter().zip(own_stats(tables));
         Self {
             seed: form::Wide(moment.seed.0),
             refereed: tables.refereed,
             turn: state.turn,
-            round: state.order.round,
+            round: state.order().round,
             open_turn: state.open.map(|open| form::OpenTurn {
                 actor: name(open.actor),
                 free_action_taken: open.free_taken,
                 main_action_cost: open.main_taken,
             }),
-            order: state.order.list().iter().copied().map(name).collect(),
+            order: state.order().list().iter().copied().map(name).collect(),
             combatants: combatants.map(|(one, stats)| combatant(view, one, &stats)).collect(),
             generator: moment.chance.words().map(form::Wide),
             scenario: Default::default(),
@@ -72,58 +73,85 @@ fn combatant(view: View, one: &Combatant, stats: &[StatId]) -> form::Combatant {
     let stat = |stat: &StatId| {
         (tables.words.stats[stat.index()].clone(), state.stats[tables.stat_at(one.id, *stat)])
     };
-    let known = !tables.profile(one.id).health_unknown;
+    // Taken apart, so that a new field cannot be forgotten. The team is the scenario's to say.
+    let Combatant {
+        id,
+        team: _,
+        health,
+        max_health,
+        base_initiative,
+        base_armor,
+        life,
+        has_fallen,
+        acted,
+        delayed,
+        gone,
+        charge,
+        element,
+        ref conditions,
+    } = *one;
+    let known = !tables.profile(id).health_unknown;
     form::Combatant {
         name: one.name(&tables.names).into(),
-        health: known.then_some(one.health),
-        max_health: known.then_some(one.max_health),
-        damage_taken: (!known).then_some(one.max_health - one.health),
-        removed: one.gone,
-        delayed: one.delayed,
-        initiative: one.initiative,
-        armor: one.base_armor,
-        down: match one.life {
+        health: known.then_some(health),
+        max_health: known.then_some(max_health),
+        damage_taken: (!known).then_some(max_health - health),
+        removed: gone,
+        delayed,
+        initiative: one.initiative(),
+        base_initiative: [i32::MIN, i32::MAX]
+            .contains(&one.initiative())
+            .then_some(base_initiative),
+        armor: base_armor,
+        down: match life {
             Life::Down { successes, failures } => {
                 Some(form::DeathSaves { successes, failures, stable: false })
             }
             Life::Stable => Some(form::DeathSaves { successes: 0, failures: 0, stable: true }),
             Life::Standing | Life::Dead => None,
         },
-        has_fallen: one.has_fallen,
-        acted: one.acted,
-        charge: one.charge,
-        element: one.element,
-        effects: one.effects.iter().map(|it| effect(tables, it)).collect(),
+        has_fallen,
+        acted,
+        charge,
+        element,
+        effects: conditions.effects().map(|it| effect(tables, it)).collect(),
         stats: stats.iter().map(stat).collect(),
         actions,
     }
 }
 
-fn effect(tables: &Tables, effect: &Effect) -> form::Effect {
+fn effect(tables: &Tables, effect: Effect) -> form::Effect {
+    let Effect {
+        part: Part { kind, applies_to, amount, dice },
+        name,
+        source,
+        ends,
+        save_ends,
+        fresh,
+    } = effect;
     let words = &tables.words;
     let stat = |stat: StatId| words.stats[stat.index()].clone();
     form::Effect {
-        kind: effect.kind,
-        name: effect.name.map(|name| words.labels[name.index()].clone()),
-        amount: effect.amount,
-        subject: match effect.subject {
-            Subject::Whole | Subject::Effects(_) => None,
-            Subject::Stat(id) => Some(form::Subject::Stat(stat(id))),
-            Subject::Armor => Some(form::Subject::Armor),
-            Subject::Roll(roll) => Some(form::Subject::Roll(roll)),
-            Subject::AttacksAgainst => Some(form::Subject::AttacksAgainst),
-            Subject::Type(kind) => Some(form::Subject::Type(words.types[kind.index()].clone())),
+        kind,
+        name: name.map(|name| words.labels[name.index()].clone()),
+        amount,
+        source: source.map(|id| tables.name(id).into()),
+        subject: match applies_to {
+            AppliesTo::Everything | AppliesTo::Effects(_) => None,
+            AppliesTo::Stat(id) => Some(form::Subject::Stat(stat(id))),
+            AppliesTo::Armor => Some(form::Subject::Armor),
+            AppliesTo::Roll(roll) => Some(form::Subject::Roll(roll)),
+            AppliesTo::AttacksAgainst => Some(form::Subject::AttacksAgainst),
+            AppliesTo::Type(kind) => Some(form::Subject::Type(words.types[kind.index()].clone())),
         },
-        dice: effect.dice.map(|dice| dice.to_string()),
-        ends: match effect.ends {
+        dice: dice.map(|dice| dice.to_string()),
+        ends: match ends {
             Ends::Never => None,
             Ends::After(turns) => Some(form::Ends::AfterTurns(turns)),
             Ends::TurnStart(id) => Some(form::Ends::AtTurnStartOf(tables.name(id).into())),
             Ends::TurnEnd(id) => Some(form::Ends::AtTurnEndOf(tables.name(id).into())),
         },
-        save_ends: effect
-            .save_ends
-            .map(|save| form::Difficulty { stat: stat(save.stat), dc: save.dc }),
-        landed_this_turn: effect.fresh,
+        save_ends: save_ends.map(|save| form::Difficulty { stat: stat(save.stat), dc: save.dc }),
+        landed_this_turn: fresh,
     }
 }

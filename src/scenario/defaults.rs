@@ -6,7 +6,8 @@ use super::model::*;
 use super::problem::Field;
 use super::shapes::{Amount, AmountOr, FlagOr, Several};
 use crate::battle::tables::{AtZero, Success, TargetRule};
-use crate::event::{EffectType, Reaction};
+use crate::effects::{EffectType, Intent, Written};
+use crate::terms::Reaction;
 use crate::turn_order::{Scheme, USUAL_COST};
 
 pub const NO_TEAM: &str = "-";
@@ -39,7 +40,7 @@ pub fn write_out(scenario: &mut Scenario, combatants: usize) {
             rules.reactions.insert(reaction, FlagOr::More(usual_reaction(reaction)));
         }
         if let Some(FlagOr::More(blow)) = rules.reactions.get_mut(&reaction) {
-            write_out_blow(&mut blow.save, &mut blow.effect, &mut []);
+            write_out_hit(&mut blow.save, &mut blow.effect, &mut []);
         }
     }
     for entry in &mut scenario.combatants {
@@ -86,7 +87,7 @@ fn write_out_entry(entry: &mut Entry, has_areas: bool) {
         entry.at.get_or_insert_with(|| [(&0).into(), (&0).into()]);
         fill(&mut entry.radius, 1);
     }
-    write_out_blow(&mut None, &mut entry.effect, &mut entry.on_hit);
+    write_out_hit(&mut None, &mut entry.effect, &mut entry.on_hit);
     for action in entry.actions.iter_mut() {
         // Left open, the target follows the combatant's own, which is written out.
         action.target = action.target.or_else(|| own_side(action));
@@ -97,15 +98,15 @@ fn write_out_entry(entry: &mut Entry, has_areas: bool) {
         if action.strikes.is_empty() {
             fill(&mut action.attacks, 1);
         }
-        write_out_blow(&mut action.save, &mut action.effect, &mut action.on_hit);
+        write_out_hit(&mut action.save, &mut action.effect, &mut action.on_hit);
         for strike in &mut action.strikes {
             fill(&mut strike.attacks, 1);
-            write_out_blow(&mut strike.save, &mut strike.effect, &mut strike.on_hit);
+            write_out_hit(&mut strike.save, &mut strike.effect, &mut strike.on_hit);
         }
     }
 }
 
-fn write_out_blow(save: &mut Option<Save>, effects: &mut [Effect], riders: &mut [Rider]) {
+fn write_out_hit(save: &mut Option<Save>, effects: &mut [Effect], riders: &mut [Rider]) {
     if let Some(save) = save {
         save.success.get_or_insert(Success::Half);
     }
@@ -113,7 +114,7 @@ fn write_out_blow(save: &mut Option<Save>, effects: &mut [Effect], riders: &mut 
         fill(&mut effect.chance, 100);
     }
     for rider in riders {
-        write_out_blow(&mut rider.save, &mut rider.effect, &mut []);
+        write_out_hit(&mut rider.save, &mut rider.effect, &mut []);
     }
 }
 
@@ -126,12 +127,12 @@ pub struct GuessedAim {
 
 pub fn guessed_aims(scenario: &Scenario) -> Vec<GuessedAim> {
     let is_guessed = |action: &Action| {
-        let is_modifier = |effect: &Effect| effect.kind == EffectType::Modify;
+        let is_modifier = |effect: &Effect| effect.kind.applier().is_bonus();
         let effects = effects_on_target(action);
         action.target.is_none()
             && !attacks(action)
             && effects.iter().any(is_modifier)
-            && effects.iter().all(|effect| is_modifier(effect) || !harms(effect))
+            && effects.iter().all(|effect| is_modifier(effect) || intent(effect) != Intent::Harm)
     };
     let mut guessed = Vec::new();
     for (entry, its) in scenario.combatants.iter().enumerate() {
@@ -157,42 +158,27 @@ fn attacks(action: &Action) -> bool {
     action.area.is_some() || strikes(action).any(attacks)
 }
 
-/// The target of an action that only helps; `None` for one that harms.
+/// The target of an action that only helps; `None` for one that harms, or does not say.
 fn own_side(action: &Action) -> Option<TargetRule> {
-    let effects = effects_on_target(action);
-    let effects = || effects.iter();
-    let marks_only =
-        effects().next().is_some() && effects().all(|effect| effect.kind == EffectType::Tag);
-    if attacks(action) || effects().any(harms) {
+    let intents: Vec<_> = effects_on_target(action).iter().map(intent).collect();
+    if attacks(action) || intents.contains(&Intent::Harm) {
         None
     } else if strikes(action).any(|strike| strike.heal.is_some()) {
         Some(TargetRule::Wounded)
-    } else if marks_only {
-        None
-    } else if effects().any(|effect| effect.kind == EffectType::Guard) || effects().next().is_none()
-    {
+    } else if intents.is_empty() || intents.contains(&Intent::Stance) {
         Some(TargetRule::Itself)
     } else {
-        Some(TargetRule::Ally)
+        intents.contains(&Intent::Help).then_some(TargetRule::Ally)
     }
 }
 
-fn harms(effect: &Effect) -> bool {
-    use EffectType::*;
-    let against = effect.against == Some(true);
-    match effect.kind {
-        Slow | Stun | Poison | Vulnerable => true,
-        Haste | Guard | Regenerate | Shield | Cleanse | Resist | Immune | Tag => false,
-        Advantage => against,
-        Disadvantage => !against,
-        Modify => {
-            let texts = effect.amount.iter().map(|amount| &amount.0).chain(&effect.dice);
-            texts.into_iter().any(|text| text.trim_start().starts_with(['-', '\u{2212}', '–']))
-        }
-    }
+fn intent(effect: &Effect) -> Intent {
+    let mut texts = effect.amount.iter().map(|amount| &amount.0).chain(&effect.dice);
+    let is_negative = texts.any(|text| text.trim_start().starts_with(['-', '\u{2212}', '–']));
+    effect.kind.applier().intent(Written { against: effect.against == Some(true), is_negative })
 }
 
-pub fn usual_reaction(reaction: Reaction) -> Blow {
+pub fn usual_reaction(reaction: Reaction) -> ReactionKeys {
     let lasting = |kind, amount: Option<i32>, turns: i32| Effect {
         name: Some(format!("{reaction:?}")),
         amount: amount.as_ref().map(Amount::from),
@@ -210,10 +196,10 @@ pub fn usual_reaction(reaction: Reaction) -> Blow {
         }
         Reaction::Lava => (None, Some(lasting(EffectType::Poison, Some(3), 3))),
     };
-    Blow {
+    ReactionKeys {
         damage: damage
             .map_or_else(Several::default, |dice| Several::One(AmountOr::Amount((&dice).into()))),
         effect: effect.map_or_else(Several::default, Several::One),
-        ..Blow::default()
+        ..ReactionKeys::default()
     }
 }

@@ -21,7 +21,7 @@ use std::sync::Arc;
 use crate::battle::tables::Words;
 use crate::battle::{State, Tables};
 use crate::combatant::Combatant;
-use crate::event::CombatantId;
+use crate::terms::CombatantId;
 use problem::{Field, Problem};
 
 /// A scenario, with every default written out, and the tables that it compiles to.
@@ -47,7 +47,7 @@ impl Fight {
     /// The tables for letting tactics and dice take over; `None` while anyone's health is unknown.
     pub fn left_to_itself(&self, state: &State) -> Option<Tables> {
         let unknown = |one: &Combatant| self.tables.profile(one.id).health_unknown && !one.gone;
-        (!state.combatants.iter().any(unknown))
+        (!state.combatants().iter().any(unknown))
             .then(|| Tables { refereed: false, ..self.tables.clone() })
     }
 

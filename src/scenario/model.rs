@@ -9,7 +9,8 @@ use serde_json::Value;
 use super::shapes::{Amount, AmountOr, FlagOr, Several};
 use super::translation::Translations;
 use crate::battle::tables::{AtZero, Success, TargetRule, Until};
-use crate::event::{EffectType, Element, Reaction, words};
+use crate::effects::EffectType;
+use crate::terms::{Element, Reaction, words};
 use crate::turn_order::Scheme;
 
 macro_rules! tables {
@@ -25,7 +26,7 @@ pub type Stats = BTreeMap<String, Amount>;
 
 words! {
     /// Whether a free action comes before the main one or after it.
-    pub enum Moment { Before, After }
+    pub enum Free { Before, After }
 }
 
 tables! {
@@ -57,7 +58,7 @@ tables! {
         /// A random effect every turn.
         pub chaos: Option<FlagOr<Chaos>>,
         /// What each reaction of two elements does; false for nothing.
-        pub reactions: BTreeMap<Reaction, FlagOr<Blow>>,
+        pub reactions: BTreeMap<Reaction, FlagOr<ReactionKeys>>,
     }
 
     #[derive(Default)]
@@ -76,7 +77,7 @@ tables! {
     /// What a reaction does to its target.
     #[derive(Default)]
     #[serde(default)]
-    pub struct Blow {
+    pub struct ReactionKeys {
         pub damage: Damage,
         #[serde(rename = "type")]
         pub damage_type: Option<String>,
@@ -180,7 +181,7 @@ tables! {
         /// Under timeline, how long it takes. Default: 100.
         pub cost: Option<Amount>,
         /// Taken beside the main action: true or "before", or "after".
-        pub free: Option<FlagOr<Moment>>,
+        pub free: Option<FlagOr<Free>>,
         /// Tactics take it only if this holds.
         pub when: Option<Amount>,
         /// Tactics draw by weight among the actions that have one.

@@ -6,7 +6,7 @@ use super::problem::{Key, Problem};
 use super::setting::{Named, Setting, SettingError};
 use super::{Fight, Scenario, compile};
 use crate::battle::carry_over::Renewal;
-use crate::event::CombatantId;
+use crate::terms::CombatantId;
 
 /// A copy of a fight's scenario to change, which remembers what was set in it.
 pub struct Revision<'a> {

@@ -103,6 +103,11 @@ fn after<'a>(path: &'a str, name: &str) -> Option<&'a str> {
     dots.find(|at| same(&path[..*at], name)).map(|at| &path[at + 1..])
 }
 
+/// "Goblin", of "Goblin 2".
+fn group_of(name: &str) -> Option<&str> {
+    name.rsplit_once(' ').filter(|(_, number)| number.parse::<u32>().is_ok()).map(|it| it.0)
+}
+
 /// The key that a short word of the table stands for.
 pub fn spelled_out(key: &str) -> &str {
     match key.to_lowercase().as_str() {
@@ -133,15 +138,19 @@ impl Setting {
             return Ok(Vec::new());
         }
         self.single_out(scenario);
-        let by_name =
-            scenario.combatants.iter().any(|entry| after(&self.path, &entry.name).is_some());
+        // A combatant's own name comes first, then a team's, then that of a group that was split up.
+        let owners: [fn(&Entry) -> Option<&str>; 3] =
+            [|it| Some(&it.name), |it| it.team.as_deref(), |it| group_of(&it.name)];
+        let fits =
+            |owner: fn(&Entry) -> Option<&str>, entry: &Entry| after(&self.path, owner(entry)?);
+        let way = (0..owners.len())
+            .find(|at| scenario.combatants.iter().any(|it| fits(owners[*at], it).is_some()));
         let mut named = Vec::new();
         for entry in &mut scenario.combatants {
-            let owner = if by_name { Some(&entry.name) } else { entry.team.as_ref() };
-            if let Some(path) = owner.and_then(|owner| after(&self.path, owner)) {
+            if let Some(path) = way.and_then(|way| fits(owners[way], entry)) {
                 let field = self.put_in(entry, path)?;
                 let members = member_names(entry, &field).unwrap_or_default();
-                let singly = by_name && members.len() == 1;
+                let singly = way == Some(0) && members.len() == 1;
                 named.push(Named { members, singly, field, shift: self.shift });
             }
         }

@@ -139,11 +139,24 @@ fn what_cannot_do_what_it_seems_to_is_pointed_out() {
     for harmless in [
         "B y",
         "B y damage = 1, type = 'fire'",
+        "B y damage = 0",
+        "B y damage = 1, hit_chance = 0",
+        "B y actions = [{ name = 'S', effect = { kind = 'poison', name = 'Fire', amount = 1 } }]",
         "B y actions = [{ name = 'S', damage = 1, target = 'self' }]",
     ] {
         let found = warnings(&roster("", &["A x damage = 1, immune = 'fire'", harmless]));
         assert_eq!(found, [Warning::Harmless { team: "y".into() }]);
     }
+}
+
+#[test]
+fn a_key_of_an_attack_that_is_not_there_and_a_short_slip_of_a_team_are_pointed_out() {
+    let rows = ["A party to_hit = 9, actions = [{ name = 'S', damage = 1 }]", "B prty damage = 1"];
+    let found = warnings(&roster("", &rows));
+    assert!(matches!(
+        found[..],
+        [Warning::IdleKey { key: "to_hit", .. }, Warning::StrayTeam { .. }]
+    ));
 }
 
 #[test]

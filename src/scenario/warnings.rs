@@ -10,7 +10,9 @@ use crate::battle::tables::*;
 use crate::battle::{Battle, Pair, View};
 use crate::dice::notation::Whose;
 use crate::dice::{Dice, Steady};
-use crate::event::{CombatantId, EffectType, Nobody, StatId, Subject};
+use crate::effects::{AppliesTo, EffectType, KindOrName};
+use crate::event::Nobody;
+use crate::terms::{CombatantId, Roll, StatId};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Warning {
@@ -23,6 +25,12 @@ pub enum Warning {
     /// `heal` goes to the target of the damage.
     HealsWhomItHurts {
         owner: String,
+        action: String,
+    },
+    /// A key of the basic attack, on a combatant that has none. It may be meant for this action.
+    IdleKey {
+        owner: String,
+        key: &'static str,
         action: String,
     },
     /// `cost = 0`.
@@ -70,17 +78,18 @@ pub fn warnings(fight: &Fight) -> Vec<Warning> {
     if tables.teams.iter().filter(|team| !team.members.is_empty()).count() == 1 {
         found.insert(Warning::OneTeam);
     }
-    let effects = tables.effect_rules();
+    let effects = tables.contents().effects;
     let firsts = tables.blank.ids().filter(|id| {
         id.index() == 0
             || tables.members[id.index() - 1].profile != tables.members[id.index()].profile
     });
     let firsts: Vec<_> = firsts.collect();
-    found.extend(harmless_teams(tables, &firsts));
+    found.extend(harmless_teams(tables, &firsts, &effects));
     found.extend(doubtful_aims(fight, &firsts));
     for &id in &firsts {
         found.extend(unreachable(fight, id));
         found.extend(self_defeating(fight, id));
+        found.extend(idle_keys(fight, id));
         found.extend(unaffordable(fight, id, &effects));
     }
     found.extend(lacking_targets(fight, &firsts));
@@ -102,11 +111,18 @@ pub fn new_warnings(before: &Fight, after: &Fight) -> Vec<Warning> {
     found
 }
 
-fn harmless_teams(tables: &Tables, firsts: &[CombatantId]) -> Vec<Warning> {
+fn harmless_teams(
+    tables: &Tables,
+    firsts: &[CombatantId],
+    effects: &[&EffectRule],
+) -> Vec<Warning> {
     let team_of = |id: &CombatantId| tables.blank.one(*id).team;
     let manned: BTreeSet<_> = firsts.iter().map(team_of).collect();
-    let armed: BTreeSet<_> =
-        firsts.iter().filter(|id| can_do_damage(tables, **id, firsts)).map(team_of).collect();
+    let armed: BTreeSet<_> = firsts
+        .iter()
+        .filter(|id| can_do_damage(tables, **id, firsts, effects))
+        .map(team_of)
+        .collect();
     if armed.is_empty() {
         return vec![Warning::NoDamage];
     }
@@ -114,30 +130,45 @@ fn harmless_teams(tables: &Tables, firsts: &[CombatantId]) -> Vec<Warning> {
     harmless.map(|team| Warning::Harmless { team: tables.team(*team).name.clone() }).collect()
 }
 
-fn can_do_damage(tables: &Tables, id: CombatantId, firsts: &[CombatantId]) -> bool {
+fn can_do_damage(
+    tables: &Tables,
+    id: CombatantId,
+    firsts: &[CombatantId],
+    effects: &[&EffectRule],
+) -> bool {
     let team = tables.blank.one(id).team;
     let enemies = || firsts.iter().filter(|other| tables.blank.one(**other).team != team);
-    let gets_through = |kind| {
-        enemies().next().is_none() || enemies().any(|it| !tables.profile(*it).immune.has(kind))
+    let anyone = |test: &dyn Fn(&Profile) -> bool| {
+        enemies().next().is_none() || enemies().any(|enemy| test(tables.profile(*enemy)))
     };
-    let hurts = |blow: &Blow| {
-        blow.parts.iter().any(|part| gets_through(part.kind))
-            || blow.effects.iter().any(|effect| effect.kind == EffectType::Poison)
+    let has_bonuses =
+        effects.iter().any(|it| it.applies_to.contains(&AppliesTo::Roll(Roll::Damage)));
+    let is_something = |amount: &Formula| has_bonuses || !matches!(amount, Formula::Number(..=0));
+    let can_land = |rule: &EffectRule| {
+        let fits = |word: &KindOrName| word.kind == Some(rule.kind) || Some(word.name) == rule.name;
+        anyone(&|enemy| !enemy.immune_to_effects.iter().any(fits))
     };
-    let reacts = || tables.reactions.iter().any(|(_, blow)| hurts(blow));
+    let hurts = |on_hit: &OnHit| {
+        let gets_through = |kind| anyone(&|enemy| !enemy.defenses.immune.has(kind));
+        on_hit.damage.iter().any(|part| is_something(&part.formula) && gets_through(part.kind))
+            || on_hit.effects.iter().any(|rule| rule.kind.does_damage() && can_land(rule))
+    };
+    let reacts = || tables.reactions.iter().any(|(_, on_hit)| hurts(on_hit));
     let at_enemies = tables.profile(id).actions.iter().filter(|it| it.target.aims_at_enemies());
     at_enemies
         .flat_map(|action| &action.strikes)
-        .any(|strike| strike.blows().any(hurts) || strike.element.is_some() && reacts())
+        .filter(|strike| !matches!(strike.accuracy, Accuracy::Percent(Formula::Number(0))))
+        .any(|strike| {
+            strike.contents().on_hits.into_iter().any(hurts) || strike.element.is_some() && reacts()
+        })
 }
 
 fn self_defeating(fight: &Fight, id: CombatantId) -> Vec<Warning> {
     let mut found = Vec::new();
     for action in &fight.tables.profile(id).actions {
         let names = || (fight.entry(id).name.clone(), action.name.clone());
-        let deals_damage = |strike: &Strike| strike.blows().any(|blow| !blow.parts.is_empty());
         let heals = action.strikes.iter().any(|strike| strike.heal.is_some());
-        if heals && action.strikes.iter().any(deals_damage) {
+        if heals && action.contents().has_damage() {
             let (owner, action) = names();
             found.push(Warning::HealsWhomItHurts { owner, action });
         }
@@ -147,6 +178,32 @@ fn self_defeating(fight: &Fight, id: CombatantId) -> Vec<Warning> {
         }
     }
     found
+}
+
+fn idle_keys(fight: &Fight, id: CombatantId) -> Vec<Warning> {
+    let (entry, actions) = (fight.entry(id), &fight.tables.profile(id).actions);
+    let attack = actions.iter().find(|action| action.contents().has_damage());
+    let Some(attack) = attack.filter(|_| !actions.iter().any(|action| action.is_basic)) else {
+        return Vec::new();
+    };
+    // Beside `from`, `to_hit` has been handed on to the creature's attacks.
+    let is_handed_on = entry.actions.iter().any(|action| {
+        action.to_hit == entry.to_hit || action.strikes.iter().any(|it| it.to_hit == entry.to_hit)
+    });
+    let keys = [
+        ("to_hit", entry.to_hit.is_some() && !is_handed_on),
+        ("hit_chance", entry.hit_chance.is_some()),
+        ("crit_chance", entry.crit_chance.is_some()),
+        ("type", entry.damage_type.is_some()),
+        ("attacks", entry.attacks.as_ref().is_some_and(|it| !["0", "1"].contains(&&*it.0))),
+    ];
+    let idle = keys.into_iter().filter(|(_, is_idle)| *is_idle);
+    idle.map(|(key, _)| Warning::IdleKey {
+        owner: entry.name.clone(),
+        key,
+        action: attack.name.clone(),
+    })
+    .collect()
 }
 
 fn doubtful_aims(fight: &Fight, firsts: &[CombatantId]) -> Vec<Warning> {
@@ -161,14 +218,14 @@ fn doubtful_aims(fight: &Fight, firsts: &[CombatantId]) -> Vec<Warning> {
         let at_enemies = action.target.aims_at_enemies();
         let may_have_the_other_sign = |amount: &Formula| {
             let ends = [Dice::lowest, Dice::highest]
-                .map(|total| View { tables, state }.suppose(amount, Pair::alone(id), total));
+                .map(|total| View { tables, state }.value_if(amount, Pair::alone(id), total));
             // What it reads may change, so any subtraction can turn its sign.
             !at_enemies && amount.subtracts()
                 || ends.iter().any(|end| if at_enemies { *end > 0 } else { *end < 0 })
         };
-        let effects = action.strikes.iter().flat_map(|strike| &strike.blow.effects);
+        let effects = action.strikes.iter().flat_map(|strike| &strike.on_hit.effects);
         let amounts: Vec<_> =
-            effects.filter(|it| it.kind == EffectType::Modify).map(|it| &it.amount).collect();
+            effects.filter(|it| it.kind.applier().is_bonus()).map(|it| &it.amount).collect();
         let is_doubtful = match at_enemies {
             true => amounts.iter().copied().all(may_have_the_other_sign),
             false => amounts.iter().copied().any(may_have_the_other_sign),
@@ -225,7 +282,7 @@ fn unaffordable(fight: &Fight, id: CombatantId, effects: &[&EffectRule]) -> Vec<
             || tables.unsettled.iter().any(|start| {
                 start.value == Value::Stat(stat) && start.members.contains(&id.index())
             })
-            || effects.iter().any(|effect| effect.subjects.contains(&Subject::Stat(stat)))
+            || effects.iter().any(|effect| effect.applies_to.contains(&AppliesTo::Stat(stat)))
     };
     for action in actions {
         for (stat, amount) in action.price.iter().flat_map(|price| &price.spend) {
@@ -247,7 +304,7 @@ fn lacking_targets(fight: &Fight, firsts: &[CombatantId]) -> Vec<Warning> {
     for &id in firsts {
         for action in tables.profile(id).actions.iter().filter(|it| it.target != TargetRule::Itself)
         {
-            for var in action.formulas().into_iter().flat_map(Formula::names) {
+            for var in action.contents().vars() {
                 if let Var::Of(Whose::Target, Value::Stat(stat)) = var {
                     read.insert((
                         *stat,
@@ -293,14 +350,18 @@ fn stray_teams(teams: &[Team]) -> Vec<Warning> {
     // "Team A" and "Team B" are meant to differ by a letter, and so are short words.
     let is_wordy = |team: &Team| {
         let last = team.name.rsplit([' ', '_', '-']).next().unwrap_or_default();
-        last.chars().count() > 4 && !last.ends_with(|c: char| c.is_numeric() || c.is_uppercase())
+        last.chars().count() > 3 && !last.ends_with(|c: char| c.is_numeric() || c.is_uppercase())
     };
     // Every pair is compared, so a free-for-all is only sampled.
     let mut teams: Vec<_> = teams.iter().take(32).map(|team| (team, letters(team))).collect();
     teams.sort_by_key(|(team, _)| (Reverse(team.members.len()), team.name.len()));
     let strays = teams.iter().enumerate().filter_map(|(at, (team, word))| {
         let (near, _) = teams[..at].iter().find(|(other, known)| {
-            let slips = usize::from(is_wordy(team) && is_wordy(other));
+            let slips = usize::from(
+                is_wordy(team)
+                    && is_wordy(other)
+                    && word.chars().count().max(known.chars().count()) > 4,
+            );
             !word.is_empty() && strsim::damerau_levenshtein(word, known) <= slips
         })?;
         Some(Warning::StrayTeam { team: team.name.clone(), near: near.name.clone() })
@@ -311,32 +372,29 @@ fn stray_teams(teams: &[Team]) -> Vec<Warning> {
 /// Mistyped names of effects, damage types and saves.
 fn strays(fight: &Fight, effects: &[&EffectRule]) -> Vec<Warning> {
     let (tables, words) = (&fight.tables, &fight.tables.words);
+    let contents = tables.contents();
     let named: BTreeSet<_> = effects.iter().filter_map(|effect| effect.name).collect();
     let kinds =
-        <EffectType as strum::VariantArray>::VARIANTS.iter().map(|kind| crate::event::word(*kind));
+        <EffectType as strum::VariantArray>::VARIANTS.iter().map(|kind| crate::terms::word(*kind));
     let effect_words: Vec<_> = named
         .iter()
         .map(|name| words.labels[name.index()].as_str())
         .chain(kinds)
         .take(200)
         .collect();
-    let asked =
-        tables.actions().flat_map(Action::formulas).flat_map(Formula::names).filter_map(|var| {
-            match var {
-                Var::Has(_, mark) => Some(*mark),
-                _ => None,
-            }
-        });
-    let cleansed =
-        effects.iter().flat_map(|effect| &effect.subjects).filter_map(|subject| match subject {
-            Subject::Effects(mark) => Some(*mark),
-            _ => None,
-        });
+    let asked = contents.vars().filter_map(|var| match var {
+        Var::Has(_, asked) => Some(*asked),
+        _ => None,
+    });
+    let cleansed = effects.iter().flat_map(|effect| &effect.applies_to).filter_map(|to| match to {
+        AppliesTo::Effects(asked) => Some(*asked),
+        _ => None,
+    });
     let unanswered: BTreeSet<_> = asked
         .chain(cleansed)
-        .filter(|mark| mark.kind.is_none() && !named.contains(&mark.name))
+        .filter(|asked| asked.kind.is_none() && !named.contains(&asked.name))
         .collect();
-    let mut found: Vec<_> = (unanswered.iter().map(|mark| &words.labels[mark.name.index()]))
+    let mut found: Vec<_> = (unanswered.iter().map(|asked| &words.labels[asked.name.index()]))
         .map(|word| Warning::Stray {
             word: word.clone(),
             near: nearest(word, effect_words.iter().copied()).map(String::from),
@@ -345,16 +403,15 @@ fn strays(fight: &Fight, effects: &[&EffectRule]) -> Vec<Warning> {
     // To resist what nobody deals, or to save with a stat that nobody has, is common and harmless,
     // unless the word is one slip away from one that would count.
     let mut slip = |word: &str, known: &[&str]| {
-        let near = known
-            .iter()
-            .find(|near| word.len() > 3 && strsim::damerau_levenshtein(word, near) == 1);
-        if let (Some(near), false) = (near, known.contains(&word)) {
+        let slips =
+            |other: &str| strsim::damerau_levenshtein(&word.to_lowercase(), &other.to_lowercase());
+        let near = known.iter().find(|near| word.len() > 3 && slips(near) == 1);
+        if let Some(near) = near.filter(|_| !known.iter().any(|other| slips(other) == 0)) {
             found.push(Warning::Stray { word: word.into(), near: Some((*near).into()) });
         }
     };
-    let dealt: BTreeSet<_> = tables
-        .blows()
-        .flat_map(|blow| &blow.parts)
+    let dealt: BTreeSet<_> = (contents.on_hits.iter())
+        .flat_map(|on_hit| &on_hit.damage)
         .map(|part| words.types[part.kind.index()].as_str())
         .collect();
     let known: Vec<_> = dealt.into_iter().chain(effect_words).collect();

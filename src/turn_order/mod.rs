@@ -8,40 +8,29 @@ mod tests;
 pub use gnome::gnome_sort;
 pub use schemes::{Scheme, USUAL_COST};
 
-use std::ops::Range;
+use smallvec::SmallVec;
 
 use crate::combatant::Combatant;
-use crate::event::{CombatantId, Detail, EffectError, Event, Place, Subscriber};
+use crate::event::{Detail, Event, Place, Subscriber};
+use crate::terms::CombatantId;
 
 #[derive(Debug, Default)]
 pub struct TurnOrder {
     list: Vec<CombatantId>,
     /// Under `rounds`, from 1; 0 before the first turn.
     pub round: u32,
-    waiting: Waiting,
-    /// Working room for the sort, which is quicker with each initiative beside its id.
-    rows: Vec<(i32, CombatantId)>,
-}
-
-/// Who is still to come in this round, for one stretch of the list at a time. Only a shortcut: from
-/// the default, it is drawn up again.
-#[derive(Debug, Default)]
-struct Waiting {
-    stretch: Range<usize>,
-    /// A bit for each row of the stretch, lowest first.
-    rows: u64,
+    /// Nobody above this row is still to come in this round. Only a shortcut: 0 is always right.
+    next_row: usize,
 }
 
 impl Clone for TurnOrder {
     fn clone(&self) -> Self {
-        Self { list: self.list.clone(), round: self.round, ..Self::default() }
+        Self { list: self.list.clone(), ..*self }
     }
 
-    #[inline]
     fn clone_from(&mut self, source: &Self) {
         self.list.clone_from(&source.list);
-        self.round = source.round;
-        self.look_again();
+        (self.round, self.next_row) = (source.round, source.next_row);
     }
 }
 
@@ -52,61 +41,64 @@ impl PartialEq for TurnOrder {
 }
 
 impl TurnOrder {
-    #[inline(always)]
     pub fn list(&self) -> &[CombatantId] {
         &self.list
     }
 
-    #[inline]
     pub fn list_mut(&mut self) -> &mut Vec<CombatantId> {
         self.look_again();
         &mut self.list
     }
 
     /// Someone who was passed over in this round may be able to act after all.
-    #[inline]
     pub fn look_again(&mut self) {
-        self.waiting = Waiting::default();
+        self.next_row = 0;
     }
 
-    pub fn places(&self, combatants: &[Combatant]) -> Vec<Place> {
-        self.list.iter().map(|id| combatants[id.index()].place()).collect()
+    pub fn has_missed_nobody(&self, combatants: &[Combatant]) -> bool {
+        !self.list[..self.next_row].iter().any(|id| combatants[id.index()].is_to_come())
+    }
+
+    /// Those who stand before `id` in the list; everyone, for `None`.
+    pub fn before(&self, id: Option<CombatantId>) -> &[CombatantId] {
+        let row = self.list.iter().position(|other| Some(*other) == id);
+        &self.list[..row.unwrap_or(self.list.len())]
+    }
+
+    fn places(&self, combatants: &[Combatant]) -> Vec<Place> {
+        self.list.iter().map(|id| Place::of(&combatants[id.index()])).collect()
     }
 
     /// Highest first. Ties keep the order they had.
     pub fn sort_by_initiative(&mut self, combatants: &[Combatant], out: &mut impl Subscriber) {
-        self.rows.clear();
-        self.rows.extend(self.list.iter().map(|&id| (combatants[id.index()].initiative, id)));
+        let row = |id: &CombatantId| (combatants[id.index()].initiative(), *id);
+        let mut rows: SmallVec<[_; 16]> = self.list.iter().map(row).collect();
         let descending = |a: &(i32, _), b: &(i32, _)| b.0.cmp(&a.0);
         if out.detail() == Detail::SortSteps {
             let (before, mut steps) = (self.places(combatants), Vec::new());
-            gnome_sort(&mut self.rows, descending, Some(&mut |step| steps.push(step)));
+            gnome_sort(&mut rows, descending, Some(&mut |step| steps.push(step)));
             out.on(Event::Sort { before, steps });
         } else {
-            gnome_sort(&mut self.rows, descending, None);
+            gnome_sort(&mut rows, descending, None);
         }
-        self.list.iter_mut().zip(&self.rows).for_each(|(id, row)| *id = row.1);
-        self.look_again();
+        self.list_mut().iter_mut().zip(&rows).for_each(|(id, row)| *id = row.1);
         if out.detail() >= Detail::Lists {
             out.on(Event::Order(self.places(combatants)));
         }
     }
 
-    /// Applies a change to one combatant, then sorts again if its initiative moved.
-    pub fn update_initiative<S: Subscriber>(
+    /// Sorts again if someone's initiative is no longer what it was.
+    pub fn update_initiative(
         &mut self,
-        combatants: &mut [Combatant],
+        combatants: &[Combatant],
         target: CombatantId,
-        out: &mut S,
-        apply: impl FnOnce(&mut Combatant, &mut S) -> Result<(), EffectError>,
-    ) -> Result<(), EffectError> {
-        let bearer = combatants.get_mut(target.index()).ok_or(EffectError::UnknownCombatant)?;
-        let from = bearer.initiative;
-        apply(bearer, out)?;
-        if bearer.initiative != from {
-            out.on(Event::Initiative { target, from, to: bearer.initiative });
+        from: i32,
+        out: &mut impl Subscriber,
+    ) {
+        let to = combatants[target.index()].initiative();
+        if to != from {
+            out.on(Event::Initiative { target, from, to });
             self.sort_by_initiative(combatants, out);
         }
-        Ok(())
     }
 }

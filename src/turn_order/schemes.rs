@@ -1,9 +1,9 @@
 //! The four ways to name the next actor.
 
-use super::{TurnOrder, Waiting};
+use super::TurnOrder;
 use crate::combatant::Combatant;
 use crate::dice::{Chance, Dice, Steady};
-use crate::event::{CombatantId, words};
+use crate::terms::{CombatantId, words};
 
 /// Under `timeline`, the charge that a turn needs.
 const FULL_CHARGE: i64 = 10_000;
@@ -17,173 +17,106 @@ words! {
 impl Scheme {
     /// Whether everyone alive gets turns of its own, even to lose them. Durations then count the
     /// bearer's turns; otherwise they count the battle's.
-    #[inline(always)]
     pub fn gives_own_turns(self) -> bool {
         matches!(self, Self::Rounds | Self::Timeline)
     }
 }
 
-/// Where to note those who are passed over, if anyone cares.
-type Passed<'a> = Option<&'a mut Vec<CombatantId>>;
-
 impl TurnOrder {
-    /// Whose turn comes, or `None` if nobody can act. `passed` is told everyone whose place went by
-    /// without a turn.
-    #[inline(always)]
+    /// Whose turn comes, or `None` if nobody can act.
     pub fn next_turn(
         &mut self,
         scheme: Scheme,
         combatants: &mut [Combatant],
         chance: &mut impl Chance,
-        passed: Passed,
     ) -> Option<CombatantId> {
         match scheme {
-            Scheme::Rounds => self.next_in_round(combatants, passed),
-            Scheme::Priority => self.first_able(combatants, passed),
-            Scheme::Timeline => self.most_charged(combatants, passed),
+            Scheme::Priority => self.first_able(combatants),
             Scheme::Random => any_able(combatants, chance),
+            Scheme::Rounds => self.next_in_round(combatants),
+            Scheme::Timeline => self.most_charged(combatants),
         }
     }
 
-    #[inline(never)]
-    fn first_able(&self, combatants: &[Combatant], passed: Passed) -> Option<CombatantId> {
-        let able = self.list.iter().position(|id| combatants[id.index()].can_act());
-        if let Some(passed) = passed {
-            passed.extend(&self.list[..able.unwrap_or(self.list.len())]);
-        }
-        able.map(|row| self.list[row])
+    fn first_able(&self, combatants: &[Combatant]) -> Option<CombatantId> {
+        self.list.iter().copied().find(|id| combatants[id.index()].can_act())
     }
 
-    #[inline(always)]
-    fn next_in_round(
-        &mut self,
-        combatants: &mut [Combatant],
-        passed: Passed,
-    ) -> Option<CombatantId> {
-        if let Some(passed) = passed {
-            return self.walk_the_round(combatants, passed);
-        }
-        loop {
-            while self.waiting.rows != 0 {
-                let Waiting { stretch, rows } = &mut self.waiting;
-                let id = self.list[stretch.start + rows.trailing_zeros() as usize];
-                *rows &= *rows - 1;
-                let one = &mut combatants[id.index()];
-                if one.is_alive() {
-                    one.acted = true;
-                    return Some(id);
-                }
-            }
-            if !self.draw_up_waiting(combatants) {
-                return None;
-            }
-        }
-    }
-
-    /// Opens a new round if nobody is left in this one. `false` if nobody is alive.
-    #[inline(never)]
-    fn draw_up_waiting(&mut self, combatants: &mut [Combatant]) -> bool {
+    fn next_in_round(&mut self, combatants: &mut [Combatant]) -> Option<CombatantId> {
         self.round = self.round.max(1);
-        let waits = |id: CombatantId| {
-            let one = &combatants[id.index()];
-            one.is_alive() & !one.acted
-        };
-        if self.find_waiting(self.waiting.stretch.end, waits) {
-            return true;
+        let actor = self.first_to_come(combatants).or_else(|| {
+            self.open_round(combatants);
+            self.first_to_come(combatants)
+        })?;
+        combatants[actor.index()].acted = true;
+        Some(actor)
+    }
+
+    fn first_to_come(&mut self, combatants: &[Combatant]) -> Option<CombatantId> {
+        while let Some(&id) = self.list.get(self.next_row) {
+            self.next_row += 1;
+            if combatants[id.index()].is_to_come() {
+                return Some(id);
+            }
         }
+        None
+    }
+
+    fn open_round(&mut self, combatants: &mut [Combatant]) {
         self.round = self.round.saturating_add(1);
         combatants.iter_mut().for_each(|one| one.acted = false);
-        self.find_waiting(0, |id| combatants[id.index()].is_alive())
-    }
-
-    /// Moves on to the first stretch from row `start` in which anyone waits, if there is one.
-    #[inline(always)]
-    fn find_waiting(&mut self, mut start: usize, waits: impl Fn(CombatantId) -> bool) -> bool {
-        while start < self.list.len() {
-            let end = self.list.len().min(start + u64::BITS as usize);
-            let ids = self.list[start..end].iter();
-            let rows = ids.rfold(0, |rows, id| rows * 2 + u64::from(waits(*id)));
-            if rows != 0 {
-                self.waiting = Waiting { stretch: start..end, rows };
-                return true;
-            }
-            start = end;
-        }
         self.look_again();
-        false
     }
 
-    /// The same turn, and with it the dead whose places come before it.
-    #[inline(never)]
-    fn walk_the_round(
-        &mut self,
-        combatants: &mut [Combatant],
-        passed: &mut Vec<CombatantId>,
-    ) -> Option<CombatantId> {
-        let unacted_dead = |combatants: &[Combatant], id: &CombatantId| {
-            !combatants[id.index()].is_alive() && !combatants[id.index()].acted
-        };
-        let left_in_this_round: Vec<_> =
-            self.list.iter().copied().filter(|id| unacted_dead(combatants, id)).collect();
-        let round = self.round.max(1);
-        let actor = self.next_in_round(combatants, None);
-        if self.round != round {
-            passed.extend(left_in_this_round);
+    fn most_charged(&self, combatants: &mut [Combatant]) -> Option<CombatantId> {
+        let living = combatants.iter().filter(|one| one.is_alive());
+        let ticks = living.map(Combatant::ticks_to_full_charge).min().unwrap_or(i64::MAX);
+        let (mut most, mut actor) = (i64::MIN, None);
+        for id in &self.list {
+            let one = &mut combatants[id.index()];
+            if one.is_alive() {
+                one.charge += ticks * one.speed();
+                if one.charge > most {
+                    (most, actor) = (one.charge, Some(one.id));
+                }
+            } else if one.charge != FULL_CHARGE {
+                // The dead keep time too, for the effects that wait for their turn.
+                let gained = ticks.saturating_mul(one.speed());
+                one.charge = one.charge.saturating_add(gained).min(FULL_CHARGE);
+            }
         }
-        passed.extend(
-            self.list
-                .iter()
-                .take_while(|id| Some(**id) != actor)
-                .filter(|id| unacted_dead(combatants, id)),
-        );
         actor
     }
 
-    #[inline(always)]
-    fn most_charged(&self, combatants: &mut [Combatant], passed: Passed) -> Option<CombatantId> {
-        let speed = |one: &Combatant| i64::from(one.initiative.max(1));
-        let mut ticks = i64::MAX;
-        for one in combatants.iter().filter(|one| one.is_alive()) {
-            let lacks = (FULL_CHARGE - one.charge).max(0) + speed(one) - 1;
-            ticks = ticks.min((lacks as u64 / speed(one) as u64) as i64);
-        }
-        let (mut most, mut actor) = (i64::MIN, CombatantId::default());
-        for &id in &self.list {
-            let one = &mut combatants[id.index()];
-            if one.is_alive() {
-                one.charge += ticks * speed(one);
-                actor = std::hint::select_unpredictable(one.charge > most, id, actor);
-                most = most.max(one.charge);
-            } else if one.charge != FULL_CHARGE {
-                // The dead keep time too, for the effects that wait for their turn.
-                one.charge =
-                    one.charge.saturating_add(ticks.saturating_mul(speed(one))).min(FULL_CHARGE);
+    /// Whether the turn that a dead one would have had has gone by, now that `actor` is named.
+    /// `missed_a_round` says that a round has just closed in which it had no turn.
+    pub fn has_passed(
+        &self,
+        scheme: Scheme,
+        dead: &Combatant,
+        actor: Option<CombatantId>,
+        missed_a_round: bool,
+    ) -> bool {
+        match scheme {
+            Scheme::Rounds => {
+                missed_a_round || !dead.acted && self.before(actor).contains(&dead.id)
             }
+            Scheme::Timeline => dead.charge == FULL_CHARGE,
+            Scheme::Priority | Scheme::Random => false,
         }
-        if let Some(passed) = passed {
-            self.note_charged_dead(combatants, passed);
-        }
-        (most > i64::MIN).then_some(actor)
-    }
-
-    #[inline(never)]
-    fn note_charged_dead(&self, combatants: &[Combatant], passed: &mut Vec<CombatantId>) {
-        let ones = self.list.iter().map(|id| &combatants[id.index()]);
-        let due = ones.filter(|one| !one.is_alive() && one.charge == FULL_CHARGE);
-        passed.extend(due.map(|one| one.id));
     }
 
     /// Who would have the next turns if nothing changed; nobody can tell under `random`.
     pub fn upcoming(
         &self,
         scheme: Scheme,
-        combatants: &[Combatant],
+        mut combatants: Vec<Combatant>,
         turns: usize,
     ) -> Vec<CombatantId> {
-        let (mut order, mut combatants) = (self.clone(), combatants.to_vec());
+        let mut order = self.clone();
         let next = std::iter::from_fn(|| {
             // Only `random` draws.
-            let id = order.next_turn(scheme, &mut combatants, &mut Steady(Dice::lowest), None)?;
+            let id = order.next_turn(scheme, &mut combatants, &mut Steady(Dice::lowest))?;
             combatants[id.index()].pay(USUAL_COST);
             Some(id)
         });
@@ -195,7 +128,6 @@ impl TurnOrder {
     }
 }
 
-#[inline(never)]
 fn any_able(combatants: &[Combatant], chance: &mut impl Chance) -> Option<CombatantId> {
     let mut able = combatants.iter().filter(|one| one.can_act());
     let count = able.clone().count().max(1);
@@ -203,8 +135,22 @@ fn any_able(combatants: &[Combatant], chance: &mut impl Chance) -> Option<Combat
 }
 
 impl Combatant {
+    /// Under `rounds`: it has yet to have its turn in this one.
+    pub fn is_to_come(&self) -> bool {
+        self.is_alive() && !self.acted
+    }
+
+    /// The charge that it gains in a tick.
+    fn speed(&self) -> i64 {
+        self.initiative().max(1).into()
+    }
+
+    fn ticks_to_full_charge(&self) -> i64 {
+        let lacks = (FULL_CHARGE - self.charge).max(0) as u64;
+        lacks.div_ceil(self.speed() as u64) as i64
+    }
+
     /// Pays for a turn on the timeline.
-    #[inline]
     pub fn pay(&mut self, cost: i32) {
         self.charge -= i64::from(cost.max(0)) * (FULL_CHARGE / i64::from(USUAL_COST));
     }

@@ -8,12 +8,13 @@ use super::jsonl::joined;
 use super::messages::say;
 use super::text::{Tone, harmless};
 use super::voice::Voice;
-use crate::battle::tables::{Action, Reach, Value};
+use crate::battle::tables::{Action, Reach, Value, Walk};
 use crate::battle::{Battle, Pair, State, View};
 use crate::dice::{Dice, Steady};
-use crate::event::{CombatantId, Length, Nobody, word};
+use crate::event::Nobody;
 use crate::scenario::model::written;
 use crate::scenario::warnings::Warning;
+use crate::terms::{CombatantId, Length, word};
 use crate::turn_order::Scheme;
 
 pub fn warning(voice: Voice, warning: &Warning) -> String {
@@ -24,6 +25,9 @@ pub fn warning(voice: Voice, warning: &Warning) -> String {
         Warning::Harmless { team } => say!(voice, "warn-harmless", team = word(team)),
         Warning::HealsWhomItHurts { owner, action } => {
             say!(voice, "warn-heals-target", owner = word(owner), action = word(action))
+        }
+        Warning::IdleKey { owner, key, action } => {
+            say!(voice, "warn-idle-key", owner = word(owner), key = *key, action = word(action))
         }
         Warning::Timeless { owner, action } => {
             say!(voice, "warn-timeless", owner = word(owner), action = word(action))
@@ -70,8 +74,8 @@ pub struct Understood<'a> {
 /// Radius, area and perimeter.
 fn circle(view: View, id: CombatantId, action: &Action) -> Option<[f64; 3]> {
     let Reach::Area { radius, scale } = &action.reach else { return None };
-    let [radius, scale] =
-        [radius, scale].map(|it| Length(view.suppose(it, Pair::alone(id), Dice::middle)).units());
+    let [radius, scale] = [radius, scale]
+        .map(|it| Length(view.value_if(it, Pair::alone(id), Dice::middle).into()).units());
     let radius = radius * scale;
     Some([radius, PI * radius * radius, 2.0 * PI * radius])
 }
@@ -96,16 +100,16 @@ impl<'a> Understood<'a> {
             let at = known.iter().position(|stat| stat == name).or_else(|| {
                 known.iter().position(|stat| stat.to_lowercase() == name.trim().to_lowercase())
             })?;
-            Some((name, Value::Stat(crate::event::StatId::at(at))))
+            Some((name, Value::Stat(crate::terms::StatId::at(at))))
         })
     }
 
     pub fn json(&self, warnings: &[String]) -> Json {
         let (fight, view) = (self.voice.fight, self.view(1));
-        let combatants = view.state.combatants.iter().map(|one| {
+        let combatants = view.state.combatants().iter().map(|one| {
             let actions = fight.tables.profile(one.id).actions.iter().map(|action| {
                 let area = circle(view, one.id, action).map(|[radius, area, perimeter]| json!({"radius": radius, "area": area, "perimeter": perimeter}));
-                json!({"name": action.name, "target": action.target, "deals_damage": action.deals_damage(), "area": area})
+                json!({"name": action.name, "target": action.target, "deals_damage": action.contents().has_damage(), "area": area})
             });
             let stats: serde_json::Map<_, _> = self.stats(one.id).map(|(name, stat)| (name.clone(), view.value(one.id, stat).into())).collect();
             json!({
@@ -113,7 +117,7 @@ impl<'a> Understood<'a> {
                 "team": fight.tables.team(one.team).name,
                 "health": (!fight.tables.profile(one.id).health_unknown).then_some(one.max_health),
                 "armor": one.armor(),
-                "initiative": one.initiative,
+                "initiative": one.initiative(),
                 "stats": stats,
                 "actions": actions.collect::<Vec<_>>(),
                 "notes": &*fight.entry(one.id).notes,

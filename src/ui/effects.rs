@@ -3,56 +3,62 @@
 use super::messages::say;
 use super::text::Tone;
 use super::voice::Voice;
-use crate::event::{Effect, EffectType, Ends, LabelId, Subject, word};
+use crate::effects::{AppliesTo, Effect, EffectType, Ends, Key, KindOrName, Part};
+use crate::terms::{LabelId, word};
+
+fn label(voice: Voice, name: LabelId) -> String {
+    voice.word(&voice.fight.tables.words.labels[name.index()])
+}
 
 /// Its own name, or else its kind's.
 pub fn name(voice: Voice, kind: EffectType, name: Option<LabelId>) -> String {
     match name {
-        Some(name) => voice.word(&voice.fight.tables.words.labels[name.index()]),
+        Some(name) => label(voice, name),
         None => say!(voice, &format!("kind-{}", word(kind))),
     }
 }
 
-fn subject(voice: Voice, subject: Subject) -> String {
-    match subject {
-        Subject::Whole => say!(voice, "all-damage"),
-        Subject::Stat(stat) => voice.stat(stat),
-        Subject::Armor => voice.word("armor"),
-        Subject::Roll(roll) => voice.word(word(roll)),
-        Subject::AttacksAgainst => say!(voice, "attacks-against"),
-        Subject::Type(kind) => voice.damage_type(kind),
-        Subject::Effects(mark) => match mark.kind {
-            Some(kind) => name(voice, kind, None),
-            None => name(voice, EffectType::Tag, Some(mark.name)),
-        },
+fn applies_to(voice: Voice, applies_to: AppliesTo) -> String {
+    match applies_to {
+        AppliesTo::Everything => say!(voice, "all-damage"),
+        AppliesTo::Stat(stat) => voice.stat(stat),
+        AppliesTo::Armor => voice.word("armor"),
+        AppliesTo::Roll(roll) => voice.word(word(roll)),
+        AppliesTo::AttacksAgainst => say!(voice, "attacks-against"),
+        AppliesTo::Type(kind) => voice.damage_type(kind),
+        AppliesTo::Effects(KindOrName { kind: Some(kind), .. }) => name(voice, kind, None),
+        AppliesTo::Effects(KindOrName { name, .. }) => label(voice, name),
     }
 }
 
-/// "+15 initiative"; nothing where its name says it all.
+/// "+15 initiative"; nothing where its name says it all. A kind may have a `does-` sentence for this.
 fn doing(voice: Voice, effect: &Effect) -> Option<String> {
-    let (amount, kind) = (effect.amount, name(voice, effect.kind, None).to_lowercase());
-    let subject = subject(voice, effect.subject);
-    Some(match effect.kind {
-        EffectType::Haste => say!(voice, "initiative-change", change = format!("+{amount}")),
-        EffectType::Slow => say!(voice, "initiative-change", change = format!("-{amount}")),
-        EffectType::Poison => say!(voice, "each-turn", change = format!("-{amount}")),
-        EffectType::Regenerate => say!(voice, "each-turn", change = format!("+{amount}")),
-        EffectType::Shield => say!(voice, "temporary-health", amount = amount),
-        EffectType::Modify => match (effect.dice, amount) {
-            (Some(dice), 0) => format!("{subject} {dice}"),
-            (Some(dice), _) => format!("{subject} {dice}{amount:+}"),
-            (None, _) => format!("{subject} {amount:+}"),
-        },
-        EffectType::Cleanse => subject,
-        EffectType::Tag => return None,
-        EffectType::Stun | EffectType::Guard | EffectType::Advantage | EffectType::Disadvantage
-            if effect.subject == Subject::Whole =>
-        {
-            return effect.name.map(|_| kind);
-        }
-        _ if effect.name.is_some() => format!("{kind}: {subject}"),
-        _ => subject,
-    })
+    let Part { kind, amount, dice, .. } = effect.part;
+    let (own, what) = (format!("does-{}", word(kind)), applies_to(voice, effect.part.applies_to));
+    if voice.has(&own) {
+        let dice = dice.map(|dice| dice.to_string());
+        let number = (amount != 0 || dice.is_none()).then(|| format!("{amount:+}"));
+        let bonus = dice.unwrap_or_default() + &number.unwrap_or_default();
+        let said = say!(voice, &own, amount = amount.to_string(), bonus = bonus, what = what);
+        return Some(said).filter(|said| !said.is_empty());
+    }
+    let names_something = effect.part.applies_to != AppliesTo::Everything
+        || kind.applier().takes().contains(&Key::Type);
+    let kind = name(voice, kind, None).to_lowercase();
+    match (effect.name.is_some(), names_something) {
+        (true, true) => Some(format!("{kind}: {what}")),
+        (true, false) => Some(kind),
+        (false, true) => Some(what),
+        (false, false) => None,
+    }
+}
+
+/// For how many turns it stuns, if it does; that gets a sentence of its own.
+pub fn turns_stunned(effect: &Effect) -> Option<u32> {
+    match effect.ends {
+        Ends::After(turns) if effect.part.influence().is_stunned => Some(turns),
+        _ => None,
+    }
 }
 
 fn lasting(voice: Voice, effect: &Effect) -> Option<String> {
@@ -66,15 +72,13 @@ fn lasting(voice: Voice, effect: &Effect) -> Option<String> {
 
 /// " (+15 initiative, 2 turns)", or nothing.
 pub fn details(voice: Voice, effect: &Effect) -> String {
-    // A stun's turns get a sentence of their own.
-    let counted_stun = effect.kind == EffectType::Stun && matches!(effect.ends, Ends::After(_));
     let save = effect
         .save_ends
         .map(|save| say!(voice, "save-ends", stat = voice.stat(save.stat), dc = save.dc));
     let parts = [doing(voice, effect), lasting(voice, effect)]
         .into_iter()
         .flatten()
-        .filter(|_| !counted_stun);
+        .filter(|_| turns_stunned(effect).is_none());
     let parts: Vec<_> = parts.chain(save).collect();
     if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) }
 }
@@ -84,19 +88,18 @@ pub fn mark(voice: Voice, effect: &Effect) -> Option<String> {
     if effect.outlasts_a_fall() && effect.name.is_none() {
         return None;
     }
-    let mut mark = match (effect.kind, effect.name) {
-        (EffectType::Modify, None) => doing(voice, effect)?,
-        (EffectType::Shield, _) => {
-            format!("{} +{}", name(voice, effect.kind, effect.name), effect.amount)
-        }
-        _ => name(voice, effect.kind, effect.name),
+    let (kind, influence) = (effect.part.kind, effect.part.influence());
+    let mut mark = match name(voice, kind, effect.name) {
+        _ if kind.applier().is_bonus() && effect.name.is_none() => doing(voice, effect)?,
+        name if influence.shield > 0 => format!("{name} +{}", influence.shield),
+        name => name,
     };
     match effect.ends {
         Ends::Never => {}
         Ends::After(turns) => mark += &format!(" {turns}"),
         Ends::TurnStart(id) | Ends::TurnEnd(id) => mark += &format!(" →{}", voice.name(id)),
     }
-    Some(if effect.kind == EffectType::Stun { Tone::Warning.on(mark) } else { mark })
+    Some(if influence.is_stunned { Tone::Warning.on(mark) } else { mark })
 }
 
 #[cfg(test)]

@@ -4,10 +4,12 @@ use serde_json::{Value, json};
 
 use crate::battle::Tables;
 use crate::dice::Keep;
+use crate::effects::*;
 use crate::event::*;
+use crate::terms::*;
 
 pub fn lines(tables: &Tables, event: &Event) -> Vec<Value> {
-    let Event::Sort { before, steps } = event else { return vec![line(tables, event)] };
+    let Event::Sort { before, steps } = event else { return Vec::from_iter(line(tables, event)) };
     let mut rows: Vec<_> = before.iter().map(|place| tables.name(place.id)).collect();
     let swaps = steps.iter().filter(|step| step.swapped).map(|step| {
         let at = step.at as usize;
@@ -27,14 +29,14 @@ pub fn joined(mut first: Value, second: Value) -> Value {
 
 pub fn effect(tables: &Tables, effect: &Effect) -> Value {
     let words = &tables.words;
-    let subject = match effect.subject {
-        Subject::Whole => json!({}),
-        Subject::Stat(stat) => json!({"stat": words.stats[stat.index()]}),
-        Subject::Armor => json!({"stat": "armor"}),
-        Subject::Roll(roll) => json!({"stat": roll}),
-        Subject::AttacksAgainst => json!({"against": true}),
-        Subject::Type(kind) => json!({"type": words.types[kind.index()]}),
-        Subject::Effects(mark) => json!({"ends": words.labels[mark.name.index()]}),
+    let applies_to = match effect.part.applies_to {
+        AppliesTo::Everything => json!({}),
+        AppliesTo::Stat(stat) => json!({"stat": words.stats[stat.index()]}),
+        AppliesTo::Armor => json!({"stat": "armor"}),
+        AppliesTo::Roll(roll) => json!({"stat": roll}),
+        AppliesTo::AttacksAgainst => json!({"against": true}),
+        AppliesTo::Type(kind) => json!({"type": words.types[kind.index()]}),
+        AppliesTo::Effects(word) => json!({"ends": words.labels[word.name.index()]}),
     };
     let ends = match effect.ends {
         Ends::Never => json!({}),
@@ -42,18 +44,17 @@ pub fn effect(tables: &Tables, effect: &Effect) -> Value {
         Ends::TurnStart(id) => json!({"until_start_of": tables.name(id)}),
         Ends::TurnEnd(id) => json!({"until_end_of": tables.name(id)}),
     };
-    let dice = effect.dice.map_or(json!({}), |dice| json!({"dice": dice.to_string()}));
-    let head =
-        json!({"kind": effect.kind, "name": label(tables, effect.name), "amount": effect.amount});
-    [subject, dice, ends].into_iter().fold(head, joined)
+    let dice = effect.part.dice.map_or(json!({}), |dice| json!({"dice": dice.to_string()}));
+    let head = json!({"kind": effect.part.kind, "name": label(tables, effect.name), "amount": effect.part.amount});
+    [applies_to, dice, ends].into_iter().fold(head, joined)
 }
 
 fn label(tables: &Tables, name: Option<LabelId>) -> Option<&str> {
     name.map(|name| tables.words.labels[name.index()].as_str())
 }
 
-fn test(test: Option<Test>) -> Value {
-    test.map_or(json!({}), |Test { dice, natural, bonus, against }| {
+fn test(test: Option<D20Roll>) -> Value {
+    test.map_or(json!({}), |D20Roll { dice, natural, bonus, against }| {
         let edge = match dice.keep {
             Keep::All => None,
             Keep::Highest(_) => Some("advantage"),
@@ -64,7 +65,7 @@ fn test(test: Option<Test>) -> Value {
 }
 
 #[rustfmt::skip]
-fn line(tables: &Tables, event: &Event) -> Value {
+fn line(tables: &Tables, event: &Event) -> Option<Value> {
     let words = &tables.words;
     let name = |id| tables.name(id);
     let action = |actor, action| &tables.action(actor, action).name;
@@ -105,9 +106,9 @@ fn line(tables: &Tables, event: &Event) -> Value {
                 HitRoll::Percent(percent) => ("attack", joined(head, json!({"chance": percent}))),
             }
         }
-        Event::Save { target, stat, test: roll, saved } => ("save", joined(json!({"target": name(target), "stat": words.stats[stat.index()], "saved": saved}), test(roll))),
+        Event::Save { target, stat, roll, saved } => ("save", joined(json!({"target": name(target), "stat": words.stats[stat.index()], "saved": saved}), test(roll))),
         Event::Rider { actor, name: rider } => ("on_hit", json!({"actor": name(actor), "name": text(rider)})),
-        Event::Part(Reckoning { formula, kind, rolled, bonus, halved, defense, amount, .. }) => ("damage_roll", json!({
+        Event::DamageRoll(DamageRoll { formula, kind, rolled, bonus, halved, defense, amount, .. }) => ("damage_roll", json!({
             "formula": text(formula), "type": (kind != DamageType::UNTYPED).then(|| &words.types[kind.index()]),
             "rolled": rolled, "bonus": bonus, "halved": halved,
             "immune": defense.immune, "resisted": defense.resists, "vulnerable": defense.vulnerable, "amount": amount,
@@ -120,18 +121,20 @@ fn line(tables: &Tables, event: &Event) -> Value {
         Event::Stable { target } => ("stable", json!({"target": name(target)})),
         Event::Death { target } => ("death", json!({"target": name(target)})),
         Event::Revive { target, health } => ("revive", json!({"target": name(target), "health": known(target, health)})),
-        Event::Effect { target, effect: it } => ("effect", joined(json!({"kind": it.kind, "target": name(target)}), effect(tables, &it))),
+        Event::Effect { target, effect: it } => ("effect", joined(json!({"kind": it.part.kind, "target": name(target)}), effect(tables, &it))),
         Event::EffectFails { target, kind, name: called, percent } => ("effect_fails", json!({"kind": kind, "target": name(target), "name": label(tables, called), "chance": percent})),
-        Event::SaveAgain { target, effect: it, test: roll, saved } => {
+        Event::SaveAgain { target, effect: it, roll, saved } => {
             let stat = it.save_ends.map(|save| &words.stats[save.stat.index()]);
-            ("save", joined(json!({"target": name(target), "stat": stat, "saved": saved, "kind": it.kind, "name": label(tables, it.name)}), test(Some(roll))))
+            ("save", joined(json!({"target": name(target), "stat": stat, "saved": saved, "kind": it.part.kind, "name": label(tables, it.name)}), test(Some(roll))))
         }
-        Event::Expired { target, effect: it } => ("expired", json!({"kind": it.kind, "target": name(target), "name": label(tables, it.name)})),
+        Event::Expired { target, effect: it } => ("expired", json!({"kind": it.part.kind, "target": name(target), "name": label(tables, it.name)})),
         Event::Rejected { target, kind, name: called, reason } => ("rejected", json!({"target": name(target), "reason": word(reason), "kind": kind.map_or("heal", word), "name": label(tables, called)})),
         Event::Element { target, element } => ("element", json!({"element": element, "target": name(target)})),
         Event::Reaction { target, reaction } => ("reaction", json!({"name": format!("{reaction:?}"), "target": name(target)})),
+        // A game lists those of the open turn with its choices.
+        Event::Reminder(_) => return None,
         Event::End(Outcome::Won(team)) => ("end", json!({"winner": tables.team(team).name})),
         Event::End(Outcome::Draw) => ("end", json!({"winner": null})),
     };
-    joined(json!({"event": kind}), fields)
+    Some(joined(json!({"event": kind}), fields))
 }

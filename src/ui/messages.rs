@@ -56,6 +56,10 @@ impl Messages {
         Some(sentence.into_owned())
     }
 
+    pub fn has(&self, id: &str) -> bool {
+        self.bundle.has_message(id)
+    }
+
     /// A word that scenarios often use, in this language if we know it.
     pub fn common_word(&self, word: &str) -> String {
         self.find(&format!("word-{}", word.to_lowercase()), &FluentArgs::new())

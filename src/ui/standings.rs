@@ -8,7 +8,7 @@ use super::text::{Tone, clip, fit, health_bar, pad, widest};
 use super::voice::Voice;
 use crate::battle::State;
 use crate::combatant::{Combatant, Life};
-use crate::event::{CombatantId, Outcome, word};
+use crate::terms::{CombatantId, Outcome, word};
 
 /// What has become of a combatant, and what is on it.
 pub fn marks(voice: Voice, one: &Combatant) -> Vec<String> {
@@ -23,7 +23,7 @@ pub fn marks(voice: Voice, one: &Combatant) -> Vec<String> {
     let element = one.element.map(|element| voice.word(word(element)));
     let mut marks: Vec<_> = life.map(|life| Tone::Bad.on(life)).into_iter().collect();
     marks.extend(
-        one.effects.iter().filter_map(|effect| effects::mark(voice, effect)).chain(element),
+        one.conditions.effects().filter_map(|effect| effects::mark(voice, &effect)).chain(element),
     );
     // The parts of one named effect read alike.
     marks.dedup();
@@ -39,7 +39,7 @@ pub struct Gauge {
 impl Gauge {
     pub fn of(voice: Voice, state: &State) -> Self {
         let known = state
-            .combatants
+            .combatants()
             .iter()
             .filter(|one| !voice.fight.tables.profile(one.id).health_unknown);
         Self { digits: known.map(|one| one.max_health).fold(1, i32::max).ilog10() as usize + 1 }
@@ -67,7 +67,7 @@ pub fn health_figure(voice: Voice, health: i32, one: &Combatant) -> String {
 
 /// A row for each combatant; arrows show who has moved since the order was `before`.
 pub fn order(voice: Voice, state: &State, before: &[CombatantId], columns: usize) -> Vec<String> {
-    let mut was = vec![None; state.combatants.len()];
+    let mut was = vec![None; state.combatants().len()];
     for (row, id) in before
         .iter()
         .filter(|id| id.index() < was.len() && !state.one(**id).gone)
@@ -76,10 +76,12 @@ pub fn order(voice: Voice, state: &State, before: &[CombatantId], columns: usize
     {
         was[id.index()] = Some(row);
     }
-    let listed = || state.order.list().iter().map(|id| state.one(*id)).filter(|one| !one.gone);
+    let listed = || state.order().list().iter().map(|id| state.one(*id)).filter(|one| !one.gone);
     let labels: Vec<_> = (1..)
         .zip(listed())
-        .map(|(row, one)| format!("{row}. {} ({})", clip(&voice.name(one.id), 24), one.initiative))
+        .map(|(row, one)| {
+            format!("{row}. {} ({})", clip(&voice.name(one.id), 24), one.initiative())
+        })
         .collect();
     let gauge = Gauge::of(voice, state);
     let label_width = widest(&labels);
@@ -118,7 +120,7 @@ pub fn summary(voice: Voice, state: &State, unplayed: u32, columns: usize) -> Ve
     let mut lines = vec![String::new(), Tone::Strong.on(heading)];
     lines.extend(order(voice, state, &[], columns));
     for team in voice.fight.tables.team_ids() {
-        let members = || state.combatants.iter().filter(|one| one.team == team);
+        let members = || state.combatants().iter().filter(|one| one.team == team);
         lines.push(say!(
             voice,
             "team-summary",

@@ -7,11 +7,11 @@ use fluent_bundle::FluentArgs;
 use super::messages::{Argument, Messages, say};
 use super::text::{Tone, harmless};
 use crate::dice::Seed;
-use crate::event::{ActionId, CombatantId, DamageType, StatId, TeamId, TextId};
 use crate::scenario::Fight;
 use crate::scenario::problem::shortened;
 use crate::scenario::shapes::TextOr;
 use crate::scenario::translation::{Forms, Gender};
+use crate::terms::{ActionId, CombatantId, DamageType, StatId, TeamId, TextId};
 
 #[derive(Clone, Copy)]
 pub struct Voice<'a> {

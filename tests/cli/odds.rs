@@ -6,7 +6,7 @@ fn exact_odds_match_known_answers() {
     for (source, win, turns, first_death) in [
         ("duel".into(), 0.5, 7.5390625, 0.5),
         ("troll".into(), 1.0, 19.0, 0.0),
-        (case("bench/duel-d20.toml"), 0.83584548146, 8.565972193072, 0.16415451854),
+        (case("benches/duel-d20.toml"), 0.83584548146, 8.565972193072, 0.16415451854),
         (case("tests/data/cases/timeline.toml"), 0.777521028187, 15.473232794468, 0.222478971813),
         (case("tests/data/cases/potion.toml"), 0.766051640911, 12.081910575845, 0.233948359089),
         (case("tests/data/cases/breath.toml"), 0.849399787345, 7.658682959759, 0.15527524135),
@@ -27,7 +27,7 @@ fn sampled_odds_match_known_answers_within_noise() {
     for (source, win, turns) in [
         ("party".into(), 0.9106, 37.06),
         ("boss".into(), 0.3098, 37.38),
-        (case("bench/skirmish.toml"), 0.944, 34.25),
+        (case("benches/skirmish-resist.toml"), 0.944, 34.25),
     ] {
         let odds = Folder::new().json(&format!("odds {source} --runs 5000 --seed 1"));
         assert_within(&odds["teams"][0]["win"], win, 0.022);

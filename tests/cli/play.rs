@@ -219,3 +219,15 @@ fn the_menu_reads_the_target_from_the_target() {
         &["Poison 110"],
     );
 }
+
+#[test]
+fn what_is_said_to_be_saved_is_saved() {
+    let folder = Folder::new();
+    assert!(!folder.run_with("play duel --no-save", "save x.json\nauto\n").err.contains("Saved"));
+    folder.write("beasts.toml", "combatants = [{ name = 'Yeti', health = 51 }]");
+    folder.run_with("play starter --save g.json", "auto\n");
+    folder.out("play g.json --set Hero.health=99 --bestiary beasts.toml");
+    let state = state_after(&folder, "play g.json", "add Yeti");
+    assert_eq!((&state["Hero"]["max_health"], &state["Yeti"]["health"]), (&json!(99), &json!(51)));
+    assert_has(&folder.run("play g.json --manual").err, &["stays refereed"]);
+}

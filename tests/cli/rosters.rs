@@ -158,3 +158,14 @@ fn a_referee_hears_of_a_column_that_may_be_one_that_is_tracked() {
     let warnings = Folder::new().run(&format!("play --manual {roster}")).err;
     assert!(warnings.contains("initiative") && !warnings.contains("Skills"), "{warnings}");
 }
+
+#[test]
+fn check_names_a_legacy_encoding() {
+    let (folder, roster) =
+        (Folder::new(), "имя;команда;хп;урон\nРыцарь;отряд;30;3\nГоблин;враги;7;2\n");
+    folder.write("old.csv", encoding_rs::WINDOWS_1251.encode(roster).0);
+    let run = folder.run("check old.csv");
+    assert_has(&(run.out + &run.err), &["Рыцарь", "read as windows-1251"]);
+    folder.write("new.csv", roster);
+    assert_eq!(folder.run("check new.csv").err, "");
+}

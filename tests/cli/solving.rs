@@ -37,7 +37,7 @@ fn a_potion_is_worth_timing() {
 fn tune_finds_the_nearest_value() {
     let tuned = Folder::new().json(&format!(
         "tune {} --vary Raider.health=36..43 --team party --win 50%",
-        case("bench/duel-d20.toml")
+        case("benches/duel-d20.toml")
     ));
     assert_eq!(
         [&tuned["value"], &tuned["method"], &tuned["fit"]],

@@ -12,7 +12,8 @@ use super::graph::{Node, Steps, make_room};
 use super::position::Positions;
 use super::{Budget, Matchup, Unfinished, Watcher};
 use crate::battle::{Battle, Choice, State, Tables, View};
-use crate::event::{Nobody, TeamId};
+use crate::event::Nobody;
+use crate::terms::TeamId;
 
 /// A timer this short is solved with at once, as it keeps the battle small.
 const SHORT_TIMER: u32 = 100;
@@ -43,7 +44,6 @@ impl Maze {
         self.first[node] as usize..self.first[node + 1] as usize
     }
 
-    #[inline]
     fn worth_of(&self, list: usize) -> Worth {
         let mut worth = Worth::default();
         self.steps.list(list).for_each(|(target, chance)| worth.add(self.worth[target], chance));

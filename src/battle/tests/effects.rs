@@ -10,8 +10,8 @@ fn haste_and_slow_add_up_and_end_only_if_given_turns() {
     let effects = "[{ kind = 'haste', amount = 5 }, { kind = 'haste', amount = 5 }, { kind = 'slow', amount = 200, turns = 1 }]";
     let fight = roster("", &[&caster("A x", "first", effects), "B y"]);
     let mut battle = start(&fight, &[]);
-    assert_eq!(battle.played(1).state.one(B).initiative, -110);
-    assert_eq!(battle.played(1).state.one(B).initiative, 90);
+    assert_eq!(battle.played(1).state.one(B).initiative(), -110);
+    assert_eq!(battle.played(1).state.one(B).initiative(), 90);
 }
 
 #[test]
@@ -75,7 +75,9 @@ fn temporary_health_takes_damage_first_and_the_larger_stays() {
         ],
     );
     let mut battle = start(&fight, &[]);
-    let both = |battle: &mut Scripted| (battle.state.one(B).health, battle.state.one(B).shield());
+    let both = |battle: &mut Scripted| {
+        (battle.state.one(B).health, battle.state.one(B).influence().shield)
+    };
     assert_eq!(both(battle.played(1)), (6, 3));
     assert_eq!(both(battle.played(2)), (5, 0));
 }
@@ -110,7 +112,7 @@ fn a_named_effect_replaces_its_namesake() {
         caster(row, "first", &format!("{{ kind = 'slow', name = 'Hex', amount = {amount} }}"))
     };
     let fight = roster("", &[&hex("A x", 9), &hex("B x", 4), "C y"]);
-    assert_eq!(start(&fight, &[]).played(2).state.one(C).initiative, 70 - 4);
+    assert_eq!(start(&fight, &[]).played(2).state.one(C).initiative(), 70 - 4);
 }
 
 #[test]
@@ -118,9 +120,9 @@ fn effects_of_one_name_in_one_list_are_one_and_end_on_one_save() {
     let held = "[{ kind = 'stun', name = 'Held', save_ends = { stat = 'wis', dc = 12 } }, { kind = 'advantage', name = 'Held', against = true }]";
     let fight = roster("", &[&caster("A x", "first", held), "B y stats = { wis = 2 }"]);
     let mut battle = start(&fight, &[9, 10]);
-    assert_eq!(battle.played(1).state.one(B).effects.len(), 2);
+    assert_eq!(battle.played(1).state.one(B).conditions.effects().count(), 2);
     assert_eq!(battle.turns(5), "bAbAB");
-    assert_eq!(battle.state.one(B).effects, []);
+    assert_eq!(battle.state.one(B).conditions.effects().count(), 0);
 }
 
 /// The turn in which the first effect ends.
@@ -201,6 +203,9 @@ fn falling_ends_all_but_a_haste_or_slow_that_was_for_good() {
     let effects = "effect = [{ kind = 'slow', amount = 3 }, { kind = 'slow', amount = 20, turns = 9 }, { kind = 'poison', amount = 1 }]";
     let fight = roster("", &["A x damage = 1", &format!("B y health = 1, {effects}"), "C y"]);
     let mut battle = start(&fight, &[]);
-    assert_eq!(battle.played(1).state.one(B).effects, [Effect::plain(EffectType::Slow, 3)]);
-    assert_eq!((battle.state.one(B).initiative, battle.order().as_str()), (77, "ABC"));
+    assert_eq!(
+        battle.played(1).state.one(B).conditions.effects().map(|it| it.part).collect::<Vec<_>>(),
+        [Effect::plain(EffectType::Slow, 3).part]
+    );
+    assert_eq!((battle.state.one(B).initiative(), battle.order().as_str()), (77, "ABC"));
 }

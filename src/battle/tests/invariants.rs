@@ -15,9 +15,9 @@ fn events_to_the_end(fight: &Fight, seed: u64) -> Vec<Event> {
     while !battle.is_over() {
         battle.play_turn();
         let initiatives =
-            battle.state.order.list().iter().map(|id| battle.state.one(*id).initiative);
+            battle.state.order().list().iter().map(|id| battle.state.one(*id).initiative());
         assert!(initiatives.is_sorted_by(|a, b| a >= b));
-        for one in &battle.state.combatants {
+        for one in battle.state.combatants() {
             assert!((0..=one.max_health).contains(&one.health));
             assert_eq!(one.is_standing(), one.life == crate::combatant::Life::Standing);
         }

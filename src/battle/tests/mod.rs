@@ -8,8 +8,10 @@ mod strikes;
 
 use super::Battle;
 use crate::dice::Script;
+use crate::effects::*;
 use crate::event::*;
 use crate::scenario::Fight;
+use crate::terms::*;
 use crate::testing::roster;
 
 type Scripted<'a> = Battle<'a, Script, Vec<Event>>;
@@ -35,7 +37,7 @@ impl Scripted<'_> {
     }
 
     fn health(&self) -> Vec<i32> {
-        self.state.combatants.iter().map(|one| one.health).collect()
+        self.state.combatants().iter().map(|one| one.health).collect()
     }
 
     /// A letter a turn: lower case if the turn was lost, and `-` if nobody had it.
@@ -68,7 +70,7 @@ impl Scripted<'_> {
     }
 
     fn order(&self) -> String {
-        self.state.order.list().iter().map(|id| self.tables.name(*id)).collect()
+        self.state.order().list().iter().map(|id| self.tables.name(*id)).collect()
     }
 
     fn rejections(&self) -> Vec<EffectError> {

@@ -129,13 +129,13 @@ fn chaos_falls_on_the_dead_too_and_the_battle_goes_on() {
     // Haste on B, who has just died; then Slow on A, by the most there is.
     let mut battle = start(&fight, &[0, 1, 1, 1, 0, 21]);
     assert_eq!(battle.played(2).rejections(), [EffectError::Dead]);
-    assert_eq!(battle.state.one(A).initiative, 90 - 30);
+    assert_eq!(battle.state.one(A).initiative(), 90 - 30);
 }
 
 #[test]
 fn a_chaos_table_changes_its_figures() {
     let fight = roster("chaos = { chance = 50, haste = 7, slow = 0, stun = 0 }", &["A x", "B y"]);
-    assert_eq!(start(&fight, &[51, 50, 1]).played(2).state.one(B).initiative, 87);
+    assert_eq!(start(&fight, &[51, 50, 1]).played(2).state.one(B).initiative(), 87);
 }
 
 #[test]
@@ -180,7 +180,7 @@ fn a_round_reaches_everyone_in_a_long_list() {
     let fight = roster("order = 'rounds'", &rows);
     let mut battle = start(&fight, &[]);
     assert_eq!(battle.turns(280), fight.tables.names.concat().repeat(2));
-    assert_eq!(battle.state.order.round, 2);
+    assert_eq!(battle.state.order().round, 2);
 }
 
 #[test]
@@ -193,8 +193,7 @@ fn recounting_heeds_edits_made_in_the_middle_of_a_round() {
     let fight = roster("order = 'rounds'", &rows);
     let mut battle = start(&fight, &[]);
     assert_eq!(battle.played(1).health(), [9, 4, 9]);
-    battle.state.combatants[A.index()].acted = false;
-    battle.state.combatants[C.index()].health = 3;
-    battle.state.recount(fight.tables.teams.len());
+    battle.state.change(A, |one| one.acted = false);
+    battle.state.change(C, |one| one.health = 3);
     assert_eq!(battle.played(1).health(), [9, 4, 2]);
 }

@@ -167,10 +167,10 @@ fn a_when_that_reads_the_target_filters_them() {
     let rows = |target| {
         [
             format!(
-                "A x actions = [{{ name = 'S', damage = 1, target = '{target}', when = 'target.has(\"Mark\")' }}]"
+                "A x actions = [{{ name = 'S', damage = 1, target = '{target}', when = 'target.has(\"KindOrName\")' }}]"
             ),
             "B y health = 5".into(),
-            "C y effect = { kind = 'tag', name = 'Mark' }".into(),
+            "C y effect = { kind = 'tag', name = 'KindOrName' }".into(),
         ]
     };
     assert_eq!(
@@ -202,7 +202,7 @@ fn a_plain_heal_is_rejected_on_the_dead() {
 #[test]
 fn an_effect_on_self_lands_once_hit_or_miss() {
     let row = "A x actions = [{ name = 'S', damage = 1, hit_chance = 0, attacks = 3, effect = { kind = 'haste', amount = 2, on = 'self' } }]";
-    assert_eq!(start(&roster("", &[row, "B y"]), &[]).played(1).state.one(A).initiative, 92);
+    assert_eq!(start(&roster("", &[row, "B y"]), &[]).played(1).state.one(A).initiative(), 92);
 }
 
 #[test]
@@ -213,5 +213,5 @@ fn cleanse_ends_effects_by_kind_or_name() {
     );
     let fight = roster("", &[&row, "B y"]);
     let mut battle = start(&fight, &[]);
-    assert_eq!((battle.played(3).health(), battle.state.one(A).initiative), (vec![99, 100], 89));
+    assert_eq!((battle.played(3).health(), battle.state.one(A).initiative()), (vec![99, 100], 89));
 }

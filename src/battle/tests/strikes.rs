@@ -6,7 +6,7 @@ fn dealt(attacker: &str, targets: &[&str], rolls: &[i64]) -> Vec<i32> {
     let attacker = format!("A x {attacker}");
     let fight = roster("", &[&[attacker.as_str()], targets].concat());
     let mut battle = start(&fight, rolls);
-    battle.played(1).state.combatants[1..].iter().map(|one| one.max_health - one.health).collect()
+    battle.played(1).state.combatants()[1..].iter().map(|one| one.max_health - one.health).collect()
 }
 
 fn action(keys: &str) -> String {
@@ -179,7 +179,7 @@ fn mud_slows_lightning_stuns_and_a_pair_with_no_entry_does_nothing() {
     let fight = roster("reactions.storm = false", &[&caster("fire"), "B y"]);
     let mut battle = start(&fight, &[2]);
     assert!(battle.played(1).state.one(B).is_stunned());
-    assert_eq!(battle.state.one(B).initiative, 70);
+    assert_eq!(battle.state.one(B).initiative(), 70);
     assert_eq!(
         health_after(1, "reactions.storm = false", &[&caster("water"), "B y"], &[]),
         [100, 100]
@@ -245,5 +245,5 @@ fn the_parts_of_a_named_effect_share_one_save_a_turn() {
     let fight = roster("", &[&format!("A x {}", action(&hold)), "B y"]);
     let mut battle = start(&fight, &[19, 20]);
     assert_eq!(battle.turns(6), "AbAbAB");
-    assert_eq!(battle.state.one(B).effects, []);
+    assert_eq!(battle.state.one(B).conditions.effects().count(), 0);
 }

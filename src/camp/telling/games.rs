@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::Campfire;
 use crate::camp::blackjack::{Card, Round, Verdict, total};
 use crate::camp::tictactoe::{Board, Mark};
-use crate::event::word;
+use crate::terms::word;
 use crate::ui::messages::say;
 use crate::ui::text::Tone;
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 use strum::VariantArray;
 
 use super::Campfire;
-use crate::event::{Element, Reaction, word};
+use crate::terms::{Element, Reaction, word};
 use crate::ui::messages::{Language, Messages, say};
 use crate::ui::text::Tone;
 

@@ -7,7 +7,7 @@ use crate::analysis::estimate::Estimate;
 use crate::camp::family::{Child, LEAST_GAP, Parent, Person, TooOld};
 use crate::camp::garden::{Bed, POTATOES, Ripeness};
 use crate::camp::household::{Amounts, House};
-use crate::event::word;
+use crate::terms::word;
 use crate::ui::messages::say;
 use crate::ui::report::figures::{chance, count, interval};
 use crate::ui::text::{Tone, harmless, pad};

@@ -92,7 +92,7 @@ pub fn roll_text(text: &str, chance: &mut impl Chance) -> Option<i64> {
     }
     let formula =
         read_number(text).ok()?.resolve::<Infallible, ()>(&mut Throw(0), &mut |_| Err(())).ok()?;
-    Some(formula.work_out(&mut Thrower(chance)))
+    Some(formula.value(&mut Thrower(chance)))
 }
 
 impl std::str::FromStr for BonusDice {

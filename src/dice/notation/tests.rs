@@ -15,7 +15,7 @@ impl Scope<Name> for Highest {
 }
 
 fn value(text: &str) -> i64 {
-    read_number(text).unwrap().work_out(&mut Highest)
+    read_number(text).unwrap().value(&mut Highest)
 }
 
 #[test]
@@ -71,7 +71,7 @@ fn and_binds_tighter_than_or_and_not_tighter_still() {
         ("not 1 > 2", 1),
         ("1 <= 1 and 2 >= 2 and 1 != 2 and 3 == 3 and 1 < 2", 1),
     ] {
-        assert_eq!(read_condition(text).unwrap().work_out(&mut Highest), holds, "{text}");
+        assert_eq!(read_condition(text).unwrap().value(&mut Highest), holds, "{text}");
     }
 }
 

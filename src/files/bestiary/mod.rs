@@ -17,9 +17,10 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::document::json_syntax;
+use super::draft::{Draft, Format};
 use super::roster;
 use super::roster::unread::{Doubtful, Leftovers};
-use super::source::{Format, Source};
+use super::save::Save;
 use super::table::{Expectation, Row, Table};
 use super::text::{decode, read_bytes};
 use crate::scenario::Scenario;
@@ -59,10 +60,10 @@ impl Bestiary {
         let format = Format::of(path, &text);
         let bestiary = match Self::foreign(format, &text)? {
             None if format == Format::Table && !text.trim().is_empty() => Self::of_roster(&text)?,
-            None => Self::own(path, bytes)?,
+            None => Self::own(path, format, &text)?,
             // A bare list of our own combatants looks like another tool's.
             Some(nobody) if nobody.names.is_empty() && format == Format::Json => {
-                Self::own(path, bytes).ok().filter(Self::has_health).unwrap_or(nobody)
+                Self::own(path, format, &text).ok().filter(Self::has_health).unwrap_or(nobody)
             }
             Some(bestiary) => bestiary,
         };
@@ -87,10 +88,10 @@ impl Bestiary {
         Ok(is_foreign.then_some(bestiary))
     }
 
-    fn own(path: &Path, bytes: Vec<u8>) -> Result<Self> {
-        let own = match Source::read(path, bytes)? {
-            Source::Scenario(draft) => draft.scenario,
-            Source::Save(save, _) => save.moment.fight.scenario.clone(),
+    fn own(path: &Path, format: Format, text: &str) -> Result<Self> {
+        let own = match format == Format::Json && Save::is_meant(text) {
+            true => Save::from_text(text)?.moment.fight.scenario.clone(),
+            false => Draft::read(path, format, text)?.scenario,
         };
         let mut bestiary = Self::default();
         bestiary.creatures.names = own.names;

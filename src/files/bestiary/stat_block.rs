@@ -3,8 +3,8 @@
 use super::multiattack::{self, Weapon};
 use super::prose::{self, ABILITIES, CONDITIONS, Condition, Dose, Reading};
 use crate::battle::tables::{AtZero, Success, TargetRule};
-use crate::event::EffectType;
-use crate::files::roster::as_key;
+use crate::effects::EffectType;
+use crate::files::headers::as_key;
 use crate::scenario::model::*;
 use crate::scenario::problem::shortened;
 use crate::scenario::shapes::{Amount, AmountOr, Several};

@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use anyhow::{Result, bail};
 
 use super::cells::{is_blank, is_date, is_fraction, is_number};
-use super::headers::{
-    as_key, certain_key, hinted_key, key_for, lookalike, mistyped_key, same_letters,
-};
 use super::reads;
 use super::unread::Doubtful;
 use crate::dice::notation::read_number;
+use crate::files::headers::{
+    as_key, certain_key, hinted_key, key_for, lookalike, mistyped_key, same_letters,
+};
 use crate::files::table::Table;
 use crate::scenario::problem::shortened;
 

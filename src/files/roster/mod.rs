@@ -2,7 +2,6 @@
 
 mod cells;
 mod columns;
-mod headers;
 mod reads;
 pub mod unread;
 
@@ -10,13 +9,13 @@ use anyhow::{Context, Result, anyhow, bail};
 use serde_json::json;
 
 use super::document::reworded;
+use super::headers::key_for;
 use super::table::{Expectation, Row, Table};
 use crate::scenario::MOST_COMBATANTS;
 use crate::scenario::model::Entry;
 use crate::scenario::problem::shortened;
 use cells::{BadCell, amount, is_blank};
 use columns::{Column, Columns};
-pub use headers::{as_key, key_for};
 use unread::{BadCells, Leftovers};
 
 const KEYS_OF_THE_ATTACK: [&str; 5] = ["damage", "to_hit", "hit_chance", "crit_chance", "attacks"];

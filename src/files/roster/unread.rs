@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde_json::Value;
 
-use super::headers::same_letters;
 use super::reads;
+use crate::files::headers::same_letters;
 use crate::scenario::Scenario;
 use crate::scenario::model::{Entry, written};
 

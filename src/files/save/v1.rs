@@ -29,6 +29,6 @@ impl Lines {
         for line in self.moves.iter().map(String::as_str).chain(undos) {
             game.obey_again(line).ok()?;
         }
-        Patch::between(game.now(), saved).is_empty().then(|| game.history().clone())
+        Patch::are_alike(game.now(), saved).then(|| game.history().clone())
     }
 }

@@ -9,10 +9,10 @@ use super::{Compiled, Compiler, each, given};
 use crate::battle::MOST_ATTACKS;
 use crate::battle::tables::*;
 use crate::dice::notation::{NotationError, Whose};
-use crate::event::{DamageType, StatId};
-use crate::scenario::model::{self, Damage, Entry, Moment, Stats};
+use crate::scenario::model::{self, Entry, Free, Stats};
 use crate::scenario::problem::{Fault, Field, Problem};
 use crate::scenario::shapes::{Amount, AmountOr, FlagOr, Several};
+use crate::terms::{DamageType, StatId};
 use crate::turn_order::USUAL_COST;
 
 const MOST_ACTIONS: usize = 100;
@@ -42,8 +42,8 @@ impl Counters {
 }
 
 /// The keys that strikes, riders and reactions have in common.
-pub struct BlowKeys<'a> {
-    pub damage: &'a Damage,
+pub struct OnHitKeys<'a> {
+    pub damage: &'a model::Damage,
     pub damage_type: &'a Option<String>,
     pub save: &'a Option<model::Save>,
     pub effect: &'a Several<model::Effect>,
@@ -72,7 +72,7 @@ impl Compiler<'_> {
         let shared = &self.scenario.rules.damage;
         if entry.damage.is_empty() {
             // Compiled here first, so that a mistake in it is reported where it is written.
-            self.parts(shared, &None, &Field::default().key("rules"))?;
+            self.damage(shared, &None, &Field::default().key("rules"))?;
         }
         let Entry { damage, damage_type, to_hit, hit_chance, crit_chance, attacks, on_hit, .. } =
             entry.clone();
@@ -112,12 +112,13 @@ impl Compiler<'_> {
             Some(when) => When::Holds(when),
         };
         let cost = self.counted(&action.cost, &field.key("cost"))?;
-        Ok(Action {
+        let action = Action {
             is_basic: false,
+            shortcuts: Shortcuts::default(),
             timing: match action.free {
                 None | Some(FlagOr::Flag(false)) => Timing::Main,
-                Some(FlagOr::Flag(true) | FlagOr::More(Moment::Before)) => Timing::FreeBefore,
-                Some(FlagOr::More(Moment::After)) => Timing::FreeAfter,
+                Some(FlagOr::Flag(true) | FlagOr::More(Free::Before)) => Timing::FreeBefore,
+                Some(FlagOr::More(Free::After)) => Timing::FreeAfter,
             },
             finish_off: action.finish_off.or(entry.finish_off) == Some(true),
             reach: self.reach(action, target, field)?,
@@ -129,7 +130,8 @@ impl Compiler<'_> {
             strikes,
             own_effects,
             when,
-        })
+        };
+        Ok(Action { shortcuts: Shortcuts::of(&action), ..action })
     }
 
     /// A number of something, which cannot be below 0.
@@ -284,23 +286,23 @@ impl Compiler<'_> {
             }
         };
         let attacks = self.counted(&strike.attacks, &field.key("attacks"))?;
-        if matches!(attacks, Some(Formula::Number(count)) if count > MOST_ATTACKS) {
+        if matches!(attacks, Some(Formula::Number(count)) if count > MOST_ATTACKS.into()) {
             return field.key("attacks").fails(Fault::Limit("1,000 attacks in a strike"));
         }
-        let keys = BlowKeys {
+        let keys = OnHitKeys {
             damage: &strike.damage,
             damage_type: &strike.damage_type,
             save: &strike.save,
             effect: &strike.effect,
         };
-        let (blow, on_self) = self.blow(keys, field)?;
+        let (on_hit, on_self) = self.on_hit(keys, field)?;
         own_effects.extend(on_self);
         at_most(&strike.on_hit, MOST_PARTS, field.key("on_hit"), "20 riders on a strike")?;
         let riders = each(&strike.on_hit, field.key("on_hit"))
             .map(|(rider, field)| self.rider(rider, &field));
         let riders: Vec<_> = riders.collect::<Compiled<_>>()?;
         let heal = self.optional(&strike.heal, &field.key("heal"), Reads::Target)?;
-        let heal = heal.zip(strike.heal.as_ref().map(|heal| self.vocabulary.text(&heal.0)));
+        let heal = strike.heal.as_ref().map(|heal| self.vocabulary.text(&heal.0)).zip(heal);
         let drain = self.percent(&strike.drain, &field.key("drain"))?;
         Ok(Strike {
             name: strike
@@ -311,13 +313,8 @@ impl Compiler<'_> {
             attacks: given(&attacks, &field.key("attacks"), "attacks = 1")?.clone(),
             crit_chance: self.percent(&strike.crit_chance, &field.key("crit_chance"))?,
             element: strike.element,
-            has_aftermath: heal.is_some()
-                || drain.is_some()
-                || strike.element.is_some()
-                || !blow.effects.is_empty()
-                || !riders.is_empty(),
             accuracy,
-            blow,
+            on_hit,
             riders,
             heal,
             drain,
@@ -337,7 +334,7 @@ impl Compiler<'_> {
             price.cooldown = Some(self.counters.cooldown(Formula::Number(0)));
         }
         self.counters.of_riders.extend(name.map(|name| (name.into(), price.clone())));
-        let keys = BlowKeys {
+        let keys = OnHitKeys {
             damage: &rider.damage,
             damage_type: &rider.damage_type,
             save: &rider.save,
@@ -347,21 +344,21 @@ impl Compiler<'_> {
             name: name.map(|name| self.vocabulary.text(name)),
             when: self.condition(&rider.when, &field.key("when"))?,
             price: self.with_pools(price, &rider.spend, &rider.gain, field)?,
-            blow: self.blow_on_target(keys, field)?,
+            on_hit: self.on_hit_for_target(keys, field)?,
         })
     }
 
-    pub(super) fn blow_on_target(&mut self, keys: BlowKeys, field: &Field) -> Compiled<Blow> {
-        match self.blow(keys, field)? {
-            (blow, on_self) if on_self.is_empty() => Ok(blow),
+    pub(super) fn on_hit_for_target(&mut self, keys: OnHitKeys, field: &Field) -> Compiled<OnHit> {
+        match self.on_hit(keys, field)? {
+            (on_hit, on_self) if on_self.is_empty() => Ok(on_hit),
             _ => field.key("effect").fails(Fault::Misplaced(
                 "on = \"self\" works only in an action's own effect; move it there",
             )),
         }
     }
 
-    /// The blow, and the effects that are for the actor instead.
-    fn blow(&mut self, keys: BlowKeys, field: &Field) -> Compiled<(Blow, Vec<EffectRule>)> {
+    /// What a hit does, and the effects that are for the actor instead.
+    fn on_hit(&mut self, keys: OnHitKeys, field: &Field) -> Compiled<(OnHit, Vec<EffectRule>)> {
         let save = keys.save.as_ref().map(|save| {
             let field = field.key("save");
             Ok(SaveRule {
@@ -370,17 +367,18 @@ impl Compiler<'_> {
                 success: *given(&save.success, &field.key("success"), "success = \"half\"")?,
             })
         });
-        let (save, parts) = (save.transpose()?, self.parts(keys.damage, keys.damage_type, field)?);
+        let (save, damage) =
+            (save.transpose()?, self.damage(keys.damage, keys.damage_type, field)?);
         let [effects, on_self] = self.effects(keys.effect, field)?;
-        Ok((Blow { save, parts, effects }, on_self))
+        Ok((OnHit { save, damage, effects }, on_self))
     }
 
-    fn parts(
+    fn damage(
         &mut self,
-        damage: &Damage,
+        damage: &model::Damage,
         usual_type: &Option<String>,
         owner: &Field,
-    ) -> Compiled<Vec<Part>> {
+    ) -> Compiled<Vec<Damage>> {
         at_most(damage, MOST_PARTS, owner.key("damage"), "20 parts of damage")?;
         let parts = each(damage, owner.key("damage")).map(|(part, field)| {
             let (amount, kind) = match part {
@@ -389,7 +387,7 @@ impl Compiler<'_> {
                     (&part.amount, part.damage_type.as_ref().or(usual_type.as_ref()))
                 }
             };
-            Ok(Part {
+            Ok(Damage {
                 formula: self.number(amount, &field, Reads::Target)?,
                 text: self.vocabulary.text(&amount.0),
                 kind: kind.map_or(Ok(DamageType::UNTYPED), |kind| {

@@ -4,26 +4,13 @@ use super::formulas::Reads;
 use super::{Compiled, Compiler, each, given};
 use crate::battle::tables::{EffectRule, Formula};
 use crate::dice::BonusDice;
-use crate::event::{EffectType, Subject, word};
+use crate::effects::{AppliesTo, Key};
 use crate::scenario::model::{Effect, On};
 use crate::scenario::problem::{Fault, Field};
 use crate::scenario::shapes::Several;
+use crate::terms::word;
 
 const MOST_EFFECTS: usize = 100;
-
-/// The keys that a kind takes, beside `name`, `chance`, `on` and those that say when it ends.
-fn keys_of(kind: EffectType) -> &'static [&'static str] {
-    use EffectType::*;
-    match kind {
-        Haste | Slow | Regenerate | Shield => &["amount"],
-        Poison => &["amount", "type"],
-        Modify => &["amount", "stat", "dice"],
-        Advantage | Disadvantage => &["against"],
-        Resist | Immune | Vulnerable => &["type"],
-        Cleanse => &["ends"],
-        Stun | Guard | Tag => &[],
-    }
-}
 
 impl Compiler<'_> {
     /// Those for the target, and those for the actor. `owner` is what has the `effect` key.
@@ -49,7 +36,7 @@ impl Compiler<'_> {
         let kind = effect.kind;
         check_keys(effect, field)?;
         let amount = self.optional(&effect.amount, &field.key("amount"), Reads::Target)?;
-        if kind != EffectType::Modify && matches!(amount, Some(Formula::Number(..0))) {
+        if !kind.applier().is_bonus() && matches!(amount, Some(Formula::Number(..0))) {
             return field
                 .key("amount")
                 .fails(Fault::Range("0 or more; the kind says which way it goes"));
@@ -64,11 +51,11 @@ impl Compiler<'_> {
             Ok((stat, self.number(&save.dc, &field.key("dc"), Reads::Target)?))
         });
         let save_ends = save_ends.transpose()?;
-        let subjects = self.subjects(effect, field)?;
+        let applies_to = self.applies_to(effect, field)?;
         let dice = effect.dice.as_ref().map(|dice| {
             dice.parse::<BonusDice>()
                 .ok()
-                .filter(|_| subjects.iter().all(|it| matches!(it, Subject::Roll(_))))
+                .filter(|_| applies_to.iter().all(|it| matches!(it, AppliesTo::Roll(_))))
                 .ok_or_else(|| {
                     field.key("dice").has(Fault::Range(
                         "plain dice like \"d4\" or \"-d4\", for to_hit, saves or damage",
@@ -88,18 +75,18 @@ impl Compiler<'_> {
             until: effect.until,
             percent: given(&percent, &field.key("chance"), "chance = 50")?.clone(),
             kind,
-            subjects,
+            applies_to,
             dice,
             turns,
             save_ends,
         })
     }
 
-    fn subjects(&mut self, effect: &Effect, field: &Field) -> Compiled<Vec<Subject>> {
-        let mut subjects = Vec::new();
+    fn applies_to(&mut self, effect: &Effect, field: &Field) -> Compiled<Vec<AppliesTo>> {
+        let mut applies_to = Vec::new();
         for (stat, field) in each(&effect.stat, field.key("stat")) {
-            subjects.push(match stat.trim().to_lowercase().as_str() {
-                "armor" => Subject::Armor,
+            applies_to.push(match stat.trim().to_lowercase().as_str() {
+                "armor" => AppliesTo::Armor,
                 "initiative" => {
                     return field.fails(Fault::Misplaced(
                         "use the kind haste or slow to change initiative",
@@ -108,9 +95,9 @@ impl Compiler<'_> {
                 name if self.vocabulary.listed_stat(name).is_none()
                     && let Ok(roll) = name.parse() =>
                 {
-                    Subject::Roll(roll)
+                    AppliesTo::Roll(roll)
                 }
-                name => Subject::Stat(self.stat(
+                name => AppliesTo::Stat(self.stat(
                     name,
                     &field,
                     &["armor", "to_hit", "saves", "damage"],
@@ -118,53 +105,53 @@ impl Compiler<'_> {
             });
         }
         for (name, field) in each(&effect.damage_type, field.key("type")) {
-            subjects.push(Subject::Type(self.vocabulary.damage_type(name, &field)?));
+            applies_to.push(AppliesTo::Type(self.vocabulary.damage_type(name, &field)?));
         }
         for (word, field) in each(&effect.ends, field.key("ends")) {
-            subjects.push(Subject::Effects(self.vocabulary.mark(word, &field)?));
+            applies_to.push(AppliesTo::Effects(self.vocabulary.kind_or_name(word, &field)?));
         }
-        if subjects.len() > MOST_EFFECTS {
+        if applies_to.len() > MOST_EFFECTS {
             return field.fails(Fault::Limit("100 stats, types or names in an effect"));
         }
-        if subjects.is_empty() {
-            subjects.push(if effect.against == Some(true) {
-                Subject::AttacksAgainst
+        if applies_to.is_empty() {
+            applies_to.push(if effect.against == Some(true) {
+                AppliesTo::AttacksAgainst
             } else {
-                Subject::Whole
+                AppliesTo::Everything
             });
         }
-        Ok(subjects)
+        Ok(applies_to)
     }
 }
 
 fn check_keys(effect: &Effect, field: &Field) -> Compiled<()> {
-    let (kind, takes) = (effect.kind, keys_of(effect.kind));
-    let written = [
-        ("amount", effect.amount.is_some()),
-        ("stat", !effect.stat.is_empty()),
-        ("dice", effect.dice.is_some()),
-        ("type", !effect.damage_type.is_empty()),
-        ("against", effect.against.is_some()),
-        ("ends", !effect.ends.is_empty()),
+    let has_an_end = effect.turns.is_some() || effect.until.is_some() || effect.save_ends.is_some();
+    // Each key, as it is spelled, whether it is written, and an example.
+    let keys = [
+        (Key::Amount, "amount", effect.amount.is_some(), "amount = 5"),
+        (Key::Stat, "stat", !effect.stat.is_empty(), "stat = \"armor\""),
+        (Key::Dice, "dice", effect.dice.is_some(), "dice = \"d4\""),
+        (Key::Type, "type", !effect.damage_type.is_empty(), "type = \"fire\""),
+        (Key::Against, "against", effect.against.is_some(), "against = true"),
+        (Key::Ends, "ends", !effect.ends.is_empty(), "ends = [\"poison\"]"),
+        (Key::Turns, "turns", has_an_end, "turns = 2"),
+        (Key::Name, "name", effect.name.is_some(), "name = \"Marked\""),
     ];
-    if let Some((key, _)) = written.iter().find(|(key, written)| *written && !takes.contains(key)) {
-        return field.key(key).fails(Fault::Unused(word(kind)));
+    let applier = effect.kind.applier();
+    let takes = |key| matches!(key, Key::Turns | Key::Name) || applier.takes().contains(&key);
+    if let Some((_, spelled, ..)) =
+        keys.iter().find(|(key, _, written, _)| *written && !takes(*key))
+    {
+        return field.key(spelled).fails(Fault::Unused(word(effect.kind)));
     }
-    let endless = effect.turns.is_none() && effect.until.is_none() && effect.save_ends.is_none();
-    let (key, example) = match kind {
-        _ if effect.turns.is_some() && effect.until.is_some() => {
-            return field
-                .key("until")
-                .fails(Fault::Misplaced("give either turns or until, not both"));
-        }
-        _ if takes.contains(&"amount") && effect.amount.is_none() && effect.dice.is_none() => {
-            ("amount", "amount = 5")
-        }
-        EffectType::Modify if effect.stat.is_empty() => ("stat", "stat = \"armor\""),
-        EffectType::Cleanse if effect.ends.is_empty() => ("ends", "ends = [\"poison\"]"),
-        EffectType::Stun if endless => ("turns", "turns = 2"),
-        EffectType::Tag if effect.name.is_none() => ("name", "name = \"Marked\""),
-        _ => return Ok(()),
-    };
-    field.key(key).fails(Fault::Missing(example))
+    if effect.turns.is_some() && effect.until.is_some() {
+        return field.key("until").fails(Fault::Misplaced("give either turns or until, not both"));
+    }
+    // Dice will do for an amount.
+    let needs =
+        |key| applier.needs().contains(&key) && (key != Key::Amount || effect.dice.is_none());
+    match keys.iter().find(|(key, _, written, _)| !*written && needs(*key)) {
+        Some((_, spelled, _, example)) => field.key(spelled).fails(Fault::Missing(example)),
+        None => Ok(()),
+    }
 }

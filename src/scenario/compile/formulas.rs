@@ -5,10 +5,10 @@ use super::{Compiled, Compiler};
 use crate::battle::tables::{Formula, Value, Var};
 use crate::dice::formula::{self, Operator};
 use crate::dice::notation::{Name, NotationError, Whose, read_condition, read_number};
-use crate::event::{Length, StatId};
 use crate::scenario::model::Entry;
 use crate::scenario::problem::{Fault, Field, Suggestion};
 use crate::scenario::shapes::Amount;
+use crate::terms::{Length, StatId};
 
 /// What a formula may read where it stands.
 #[derive(Clone, Copy, PartialEq)]
@@ -125,7 +125,9 @@ impl Compiler<'_> {
             Name::Team { .. } if reads != Reads::Start => misplaced(
                 "only a starting value can read a whole team; put it in a stat, and use that",
             ),
-            Name::Has(whose, word) => Ok(Var::Has(*whose, self.vocabulary.mark(word, field)?)),
+            Name::Has(whose, word) => {
+                Ok(Var::Has(*whose, self.vocabulary.kind_or_name(word, field)?))
+            }
             Name::Team { join, team, stat } => self.of_team(*join, team, stat, field),
             Name::Stat(whose, stat) => {
                 let listed = self.vocabulary.listed_stat(stat).is_some()
@@ -187,7 +189,7 @@ impl Compiler<'_> {
             return field.fails(Fault::Unknown { what: "team", word: team.into(), suggestion });
         };
         let value = self.value(Whose::Target, stat, field)?;
-        let counts = |id: &crate::event::CombatantId| {
+        let counts = |id: &crate::terms::CombatantId| {
             !matches!(value, Value::Stat(_))
                 || lists(&self.scenario.combatants[self.entry_of(id.index())], stat)
         };

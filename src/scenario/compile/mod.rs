@@ -17,7 +17,8 @@ use crate::battle::State;
 use crate::battle::tables::*;
 use crate::combatant::Combatant;
 use crate::dice::formula::Throw;
-use crate::event::{CombatantId, EffectType, Reaction, TeamId, word};
+use crate::effects::{Defenses, EffectType};
+use crate::terms::{CombatantId, DamageTypes, Reaction, TeamId, word};
 use formulas::{Reads, whole_number};
 pub use vocabulary::with_words;
 use vocabulary::{Vocabulary, checked_name};
@@ -125,7 +126,7 @@ fn roster(scenario: &Scenario) -> Compiled<(Vec<String>, Vec<Range<usize>>)> {
 }
 
 fn teams(scenario: &Scenario, spans: &[Range<usize>]) -> Compiled<(Vec<Team>, State)> {
-    let (mut teams, mut keys, mut blank) = (Vec::<Team>::new(), Vec::new(), State::default());
+    let (mut teams, mut keys, mut everyone) = (Vec::<Team>::new(), Vec::new(), Vec::new());
     for (at, entry) in scenario.combatants.iter().enumerate() {
         let field = entry_field(at, entry).key("team");
         let name = checked_name(given(&entry.team, &field, "team = \"party\"")?, &field)?;
@@ -137,8 +138,7 @@ fn teams(scenario: &Scenario, spans: &[Range<usize>]) -> Compiled<(Vec<Team>, St
         });
         for id in spans[at].clone().map(CombatantId::at) {
             teams[team].members.push(id);
-            blank.order.list_mut().push(id);
-            blank.combatants.push(Combatant {
+            everyone.push(Combatant {
                 id,
                 team: TeamId::at(team),
                 health: 1,
@@ -147,6 +147,11 @@ fn teams(scenario: &Scenario, spans: &[Range<usize>]) -> Compiled<(Vec<Team>, St
             });
         }
     }
+    let mut blank = State::default();
+    blank.rebuild(|combatants, order| {
+        order.list_mut().extend(everyone.iter().map(|one| one.id));
+        *combatants = everyone;
+    });
     for (at, team) in teams.iter_mut().enumerate() {
         team.enemies = blank.ids().filter(|id| blank.one(*id).team.index() != at).collect();
     }
@@ -183,8 +188,6 @@ impl<'a> Compiler<'a> {
             refereed: self.refereed,
             teams: self.teams,
             unsettled: Vec::new(),
-            has_defenses: profiles.iter().any(|profile| profile.has_defenses),
-            has_recharge: profiles.iter().any(|profile| profile.has_recharge),
             chaos,
             reactions,
             names,
@@ -223,17 +226,18 @@ impl<'a> Compiler<'a> {
         Ok((!effects.is_empty()).then_some(Chaos { percent, effects }))
     }
 
-    fn reactions(&mut self, field: &Field) -> Compiled<Vec<(Reaction, Blow)>> {
+    fn reactions(&mut self, field: &Field) -> Compiled<Vec<(Reaction, OnHit)>> {
         let mut reactions = Vec::new();
         for (&reaction, entry) in &self.scenario.rules.reactions {
             if let FlagOr::More(blow) = entry {
-                let keys = actions::BlowKeys {
+                let keys = actions::OnHitKeys {
                     damage: &blow.damage,
                     damage_type: &blow.damage_type,
                     save: &blow.save,
                     effect: &blow.effect,
                 };
-                reactions.push((reaction, self.blow_on_target(keys, &field.key(word(reaction)))?));
+                reactions
+                    .push((reaction, self.on_hit_for_target(keys, &field.key(word(reaction)))?));
             }
         }
         Ok(reactions)
@@ -243,35 +247,30 @@ impl<'a> Compiler<'a> {
         self.owner = Some(entry);
         let actions = self.actions(entry, field)?;
         let mut types = |names: &Several<String>, key| {
-            each(names, field.key(key)).try_fold(Types(0), |types, (name, field)| {
-                Ok(Types(types.0 | 1 << self.vocabulary.damage_type(name, &field)?.index()))
-            })
+            let mut types = DamageTypes::default();
+            for (name, field) in each(names, field.key(key)) {
+                types.add(DamageTypes::only(self.vocabulary.damage_type(name, &field)?));
+            }
+            Ok(types)
         };
-        let (immune, resist) = (types(&entry.immune, "immune")?, types(&entry.resist, "resist")?);
-        let vulnerable = types(&entry.vulnerable, "vulnerable")?;
-        let marks = each(&entry.immune, field.key("immune"))
-            .map(|(name, field)| self.vocabulary.mark(name, &field));
-        let immune_to_effects = marks.collect::<Compiled<_>>()?;
+        let defenses = Defenses {
+            immune: types(&entry.immune, "immune")?,
+            resist: types(&entry.resist, "resist")?,
+            vulnerable: types(&entry.vulnerable, "vulnerable")?,
+        };
+        let words = each(&entry.immune, field.key("immune"))
+            .map(|(name, field)| self.vocabulary.kind_or_name(name, &field));
+        let immune_to_effects = words.collect::<Compiled<_>>()?;
         let [mut starting_effects, own] = self.effects(&entry.effect, field)?;
         starting_effects.extend(own);
-        let has = |timing| actions.iter().any(|action| action.timing == timing);
         Ok(Profile {
             at_zero: *given(&entry.at_zero, &field.key("at_zero"), "at_zero = \"dead\"")?,
             counters: self.counters.count,
             cooldowns: self.counters.cooldowns.clone(),
             health_unknown: entry.health.is_none(),
-            has_defenses: [immune, resist, vulnerable] != [Types(0); 3],
-            has_recharge: entry.actions.iter().any(|action| action.recharge.is_some()),
-            has_free_before: has(Timing::FreeBefore),
-            has_free_after: has(Timing::FreeAfter),
-            free_end: actions
-                .iter()
-                .rposition(|it| it.timing != Timing::Main)
-                .map_or(0, |at| at + 1),
+            repertoire: Repertoire::of(&actions),
             actions,
-            immune,
-            resist,
-            vulnerable,
+            defenses,
             immune_to_effects,
             starting_effects,
         })

@@ -6,8 +6,8 @@ use super::formulas::Reads;
 use super::{Compiled, Compiler, entry_field, given};
 use crate::battle::tables::{Counter, Formula, Start, Value, Var};
 use crate::dice::notation::MOST_NESTING;
-use crate::event::StatId;
 use crate::scenario::problem::{Fault, Field};
+use crate::terms::StatId;
 
 const UNKNOWN_HEALTH: i32 = 1_000_000_000;
 

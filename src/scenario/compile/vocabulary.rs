@@ -5,9 +5,10 @@ use std::collections::{HashMap, HashSet};
 use super::{Compiled, entry_field};
 use crate::battle::tables::{Value, Words};
 use crate::dice::notation::{Name, Whose, read_number};
-use crate::event::{DamageType, LabelId, Mark, StatId, TextId};
+use crate::effects::KindOrName;
 use crate::scenario::Scenario;
 use crate::scenario::problem::{Fault, Field};
+use crate::terms::{DamageType, LabelId, StatId, TextId};
 
 const LONGEST_NAME: usize = 200;
 
@@ -159,8 +160,8 @@ impl Vocabulary {
         Ok(LabelId::at(label))
     }
 
-    pub fn mark(&mut self, word: &str, field: &Field) -> Compiled<Mark> {
-        Ok(Mark {
+    pub fn kind_or_name(&mut self, word: &str, field: &Field) -> Compiled<KindOrName> {
+        Ok(KindOrName {
             kind: word.trim().parse().ok(),
             name: LabelId::at(self.labels.enter(word, field)?),
         })

@@ -51,7 +51,6 @@ damage = { $who } takes { $amount } damage
 death = † { $who } dies!
 on-whom = {" "}on { $who }
 effect = Effect: { $effect }{ on-whom }
-initiative-change = { $change } initiative
 initiative = { $who }'s initiative: { $from } -> { $to }
 stunned-for = { $who } is stunned for { turns }!
 expired = { $effect } on { $who } ends.
@@ -104,24 +103,30 @@ reaction = { $one } + { $other } = { $reaction }{ on-whom }
 ## Effects
 
 kind-haste = Haste
+does-haste = +{ $amount } initiative
 kind-slow = Slow
+does-slow = -{ $amount } initiative
 kind-stun = Stun
 kind-guard = Guard
 kind-poison = Poison
+does-poison = -{ $amount } health a turn
 kind-regenerate = Regeneration
+does-regenerate = +{ $amount } health a turn
 kind-shield = Shield
+does-shield = { $amount } temporary health
 kind-modify = Modifier
+does-modify = { $what } { $bonus }
 kind-advantage = Advantage
 kind-disadvantage = Disadvantage
 kind-cleanse = Cleanse
+does-cleanse = { $what }
 kind-resist = Resistance
 kind-immune = Immunity
 kind-vulnerable = Vulnerability
 kind-tag = Tag
+does-tag = {""}
 all-damage = all damage
 attacks-against = on attacks against it
-each-turn = { $change } health a turn
-temporary-health = { $amount } temporary health
 next-turn-of = { $who }'s next turn
 until-start = until { next-turn-of }
 until-end = until the end of { next-turn-of }
@@ -133,6 +138,7 @@ imported = Creatures read: { $creatures }; with notes on what is not modelled: {
 about-bridge = what play starts with: seize the order with Haste, Slow and Stun
 warn-team = "{ $team }" is a team of its own, and fights "{ $near }"; if they are one, spell them alike
 check-fine = No mistakes found.
+legacy-encoding = The file is not UTF-8, and was read as { $encoding }. If its names look wrong, save it as UTF-8.
 circle = radius { $radius }, area { $area }, perimeter { $perimeter }
 note = Not modelled: { $note }
 warn-one-team = everyone is on one team, so the battle is over before it begins; give someone another team, or if this is a bestiary, use it with --bestiary and --vs
@@ -140,6 +146,8 @@ warn-no-damage = nobody has any way to do damage, so the battle can only be a dr
 warn-harmless = nobody in "{ $team }" can do damage to an enemy, so that team cannot win by fighting; give someone damage
 warn-heals-target = { $owner }: "{ $action }" has both damage and heal, so it heals the one that it hurts; to heal the actor, use drain
 warn-timeless = { $owner }: "{ $action }" has cost = 0, so on a timeline its owner acts again at once, and otherwise it means nothing; for an action beside the main one, write free = true
+warn-idle-key = { $owner }: { $key } is for the basic "Attack", which it does not have; give it to an action, as in { $owner }.{ $action }.{ $key }
+warn-refereed-for-good = once a move is saved, this game stays refereed; to keep it as it is, quit now and add --save with another path
 warn-aims-at-own-side = { $owner }: "{ $action }" aims at its own side, though its amount may be below 0; give it a target, like "weakest" or "ally"
 warn-aims-at-enemies = { $owner }: "{ $action }" aims at enemies, though its amount may be above 0; give it a target, like "weakest" or "ally"
 warn-plus = { $path } is set to { $number }; to change it by so much, write { $path }+={ $number } (there are also -= and *=)

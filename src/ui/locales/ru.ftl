@@ -62,7 +62,6 @@ on-whom = { $who-accusative ->
    *[known] {" "}на { $who-accusative }
     }
 effect = Применен эффект: { $effect }{ on-whom }
-initiative-change = { $change } инициативы
 initiative = { $who-genitive ->
     [none] { $who }, инициатива
    *[known] Инициатива { $who-genitive }
@@ -133,24 +132,30 @@ reaction = { $one } + { $other } = { $reaction }{ on-whom }
 ## Effects
 
 kind-haste = Ускорение
+does-haste = +{ $amount } инициативы
 kind-slow = Замедление
+does-slow = -{ $amount } инициативы
 kind-stun = Оглушение
 kind-guard = Прикрытие
 kind-poison = Яд
+does-poison = -{ $amount } здоровья за ход
 kind-regenerate = Регенерация
+does-regenerate = +{ $amount } здоровья за ход
 kind-shield = Щит
+does-shield = { $amount } временного здоровья
 kind-modify = Модификатор
+does-modify = { $what } { $bonus }
 kind-advantage = Преимущество
 kind-disadvantage = Помеха
 kind-cleanse = Очищение
+does-cleanse = { $what }
 kind-resist = Сопротивление
 kind-immune = Иммунитет
 kind-vulnerable = Уязвимость
 kind-tag = Метка
+does-tag = {""}
 all-damage = любой урон
 attacks-against = для атак по цели
-each-turn = { $change } здоровья за ход
-temporary-health = { $amount } временного здоровья
 next-turn-of = следующего хода { $who-genitive ->
     [none] ({ $who })
    *[known] { $who-genitive }
@@ -165,6 +170,7 @@ imported = Прочитано существ: { $creatures }; с заметка�
 about-bridge = с него начинает play: перехватите очередь хода
 warn-team = «{ $team }» — отдельная команда, и она воюет с «{ $near }»; если это одна команда, напишите их одинаково
 check-fine = Ошибок не найдено.
+legacy-encoding = Файл не в UTF-8 и прочитан как { $encoding }. Если имена выглядят неверно, сохраните его в UTF-8.
 circle = радиус { $radius }, площадь { $area }, периметр { $perimeter }
 note = Не учтено: { $note }
 warn-one-team = все в одной команде, и бой окончен, не начавшись; задайте кому-нибудь другую команду (team), а если это бестиарий, укажите его в --bestiary вместе с --vs
@@ -172,6 +178,8 @@ warn-no-damage = никто не может нанести урон, и возм
 warn-harmless = в команде «{ $team }» никто не может нанести врагу урон, так что силой ей не победить; дайте кому-нибудь damage
 warn-heals-target = { $owner }: у «{ $action }» есть и damage, и heal, поэтому лечится тот, кто получил урон; чтобы лечить себя, используйте drain
 warn-timeless = { $owner }: у «{ $action }» cost = 0; при timeline владелец тут же ходит снова, а иначе это ничего не значит; для действия помимо основного напишите free = true
+warn-idle-key = { $owner }: { $key } относится к основной атаке, а ее нет; укажите у действия, например { $owner }.{ $action }.{ $key }
+warn-refereed-for-good = после первого сохраненного хода эта игра навсегда останется с ведущим; чтобы сохранить ее как есть, выйдите и добавьте --save с другим путем
 warn-aims-at-own-side = { $owner }: «{ $action }» направлено на своих, хотя amount может быть меньше 0; укажите target, например "weakest" или "ally"
 warn-aims-at-enemies = { $owner }: «{ $action }» направлено на врагов, хотя amount может быть больше 0; укажите target, например "weakest" или "ally"
 warn-plus = { $path } теперь равно { $number }; чтобы изменить на столько, напишите { $path }+={ $number } (есть также -= и *=)

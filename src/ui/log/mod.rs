@@ -9,7 +9,8 @@ use super::standings::{self, Gauge};
 use super::text::{Tone, clip};
 use super::voice::Voice;
 use crate::battle::{State, View};
-use crate::event::{CombatantId, Event, Step};
+use crate::event::{Event, Step};
+use crate::terms::CombatantId;
 use crate::turn_order::Scheme;
 pub use sentences::Sentences;
 
@@ -45,7 +46,7 @@ impl Log {
             if std::mem::replace(&mut self.begun, true) { "order-updated" } else { "order" }
         )];
         lines.extend(standings::order(voice, state, &self.shown, self.columns));
-        self.shown = state.order.list().into();
+        self.shown = state.order().list().into();
         lines
     }
 

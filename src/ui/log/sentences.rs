@@ -4,6 +4,7 @@ use crate::battle::State;
 use crate::battle::tables::Reach;
 use crate::dice::Keep;
 use crate::event::*;
+use crate::terms::*;
 use crate::ui::effects;
 use crate::ui::messages::say;
 use crate::ui::standings::{Gauge, health_figure};
@@ -108,7 +109,7 @@ impl<'a> Sentences<'a> {
         let voice = self.voice;
         let who = |id| voice.who(id);
         match *event {
-            Event::Order(_) | Event::Sort { .. } | Event::End(_) => {}
+            Event::Order(_) | Event::Sort { .. } | Event::Reminder(_) | Event::End(_) => {}
             Event::Round(round) if self.gauge.is_none() => {
                 self.line(Tone::Faint.on(say!(voice, "round", round = round)))
             }
@@ -178,12 +179,14 @@ impl<'a> Sentences<'a> {
             Event::Strike { actor, action, strike, target, roll, hit } => {
                 self.strike(actor, action, strike, target, roll, hit)
             }
-            Event::Save { stat, test, saved, .. } => self.clause(self.save(stat, test, saved)),
+            Event::Save { stat, roll: test, saved, .. } => {
+                self.clause(self.save(stat, test, saved))
+            }
             Event::Rider { name, .. } => {
                 self.clause(Tone::Strong.on(voice.quote(name)));
                 self.runs_on = true;
             }
-            Event::Part(part) => self.part(part),
+            Event::DamageRoll(part) => self.part(part),
             Event::HealRoll { formula, rolled } => {
                 if voice.quote(formula) != rolled.to_string() {
                     self.clause(format!("{} = {rolled}", voice.quote(formula)));
@@ -237,12 +240,12 @@ impl<'a> Sentences<'a> {
                 self.line(format!("  {}", Tone::Good.on(say!(voice, "revive", who = who(target)))))
             }
             Event::Effect { target, effect } => {
-                let name = effects::name(voice, effect.kind, effect.name);
+                let name = effects::name(voice, effect.part.kind, effect.name);
                 self.line(
                     say!(voice, "effect", effect = name, who = who(target))
                         + &effects::details(voice, &effect),
                 );
-                if let (EffectType::Stun, Ends::After(turns)) = (effect.kind, effect.ends) {
+                if let Some(turns) = effects::turns_stunned(&effect) {
                     self.line(say!(voice, "stunned-for", who = who(target), turns = turns));
                 }
             }
@@ -258,13 +261,13 @@ impl<'a> Sentences<'a> {
                     )
                 ));
             }
-            Event::SaveAgain { target, effect, test, saved } => {
+            Event::SaveAgain { target, effect, roll: test, saved } => {
                 self.begin(
                     say!(
                         voice,
                         "save-again",
                         who = who(target),
-                        effect = effects::name(voice, effect.kind, effect.name)
+                        effect = effects::name(voice, effect.part.kind, effect.name)
                     ),
                     true,
                 );
@@ -278,7 +281,7 @@ impl<'a> Sentences<'a> {
                 let line = say!(
                     voice,
                     "expired",
-                    effect = effects::name(voice, effect.kind, effect.name),
+                    effect = effects::name(voice, effect.part.kind, effect.name),
                     who = who(target)
                 );
                 self.close();
@@ -401,7 +404,7 @@ impl<'a> Sentences<'a> {
         }
     }
 
-    fn die(&self, test: Test) -> String {
+    fn die(&self, test: D20Roll) -> String {
         match test.dice.keep {
             Keep::All => "d20".into(),
             Keep::Highest(_) => say!(self.voice, "d20-better"),
@@ -409,15 +412,14 @@ impl<'a> Sentences<'a> {
         }
     }
 
-    fn test(&self, test: Test) -> String {
-        let Test { natural, bonus, against, .. } = test;
-        let (sign, total) =
-            (if bonus < 0 { '-' } else { '+' }, i64::from(natural) + i64::from(bonus));
+    fn test(&self, test: D20Roll) -> String {
+        let D20Roll { natural, bonus, against, .. } = test;
+        let (sign, total) = (if bonus < 0 { '-' } else { '+' }, test.total());
         let sum = format!("{} {natural} {sign} {} = {total}", self.die(test), bonus.unsigned_abs());
         say!(self.voice, "test", sum = sum, against = against)
     }
 
-    fn save(&self, stat: StatId, test: Option<Test>, saved: bool) -> String {
+    fn save(&self, stat: StatId, test: Option<D20Roll>, saved: bool) -> String {
         let voice = self.voice;
         let verdict = say!(voice, if saved { "save-made" } else { "save-failed" });
         format!(
@@ -427,9 +429,9 @@ impl<'a> Sentences<'a> {
         )
     }
 
-    fn part(&mut self, part: Reckoning) {
+    fn part(&mut self, part: DamageRoll) {
         let voice = self.voice;
-        let Reckoning { rolled, bonus, hit, halved, defense, amount, .. } = part;
+        let DamageRoll { rolled, bonus, hit, halved, defense, amount, .. } = part;
         let formula = voice.quote(part.formula);
         let is_plain = formula == rolled.to_string();
         let mut clause = match (is_plain, hit) {

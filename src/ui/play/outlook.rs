@@ -6,7 +6,7 @@ use crate::analysis::advice::Advice;
 use crate::analysis::estimate::Estimate;
 use crate::analysis::{Matchup, Watcher, plan, sampled};
 use crate::battle::Tables;
-use crate::battle::tables::Action;
+use crate::battle::tables::Walk;
 use crate::dice::Seed;
 use crate::record::Moment;
 use crate::ui::progress::Deadline;
@@ -18,7 +18,7 @@ const LONGEST: Duration = Duration::from_secs(1);
 fn tables(moment: &Moment) -> Option<Tables> {
     let tables = moment.fight.left_to_itself(&moment.state)?;
     let is_open = moment.state.last_team_standing().is_none() && moment.state.outcome.is_none();
-    (is_open && tables.actions().any(Action::deals_damage)).then_some(tables)
+    (is_open && tables.actions().any(|it| it.contents().has_damage())).then_some(tables)
 }
 
 /// Each team's chance if everyone follows tactics from here.

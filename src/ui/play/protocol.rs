@@ -6,9 +6,9 @@ use super::words;
 use crate::analysis::preview::Preview;
 use crate::battle::tables::Timing;
 use crate::battle::{Choice, Pair};
-use crate::event::{CombatantId, word};
 use crate::play::{Caution, Remark};
 use crate::record::Moment;
+use crate::terms::{CombatantId, word};
 use crate::ui::jsonl::effect;
 use crate::ui::text::plain;
 use crate::ui::voice::Voice;
@@ -36,16 +36,16 @@ pub fn choices(voice: Voice, moment: &Moment) -> Value {
 
 pub fn state(moment: &Moment) -> Value {
     let (tables, state) = (&moment.fight.tables, &moment.state);
-    let present = state.order.list().iter().map(|id| state.one(*id)).filter(|one| !one.gone);
+    let present = state.order().list().iter().map(|id| state.one(*id)).filter(|one| !one.gone);
     let combatants = present.map(|one| {
         let known = |number| (!tables.profile(one.id).health_unknown).then_some(number);
         let life = if one.is_standing() { "standing" } else if one.is_alive() { "down" } else { "dead" };
-        json!({"name": tables.name(one.id), "team": tables.team(one.team).name, "initiative": one.initiative,
+        json!({"name": tables.name(one.id), "team": tables.team(one.team).name, "initiative": one.initiative(),
             "health": known(one.health), "max_health": known(one.max_health), "life": life,
             "damage_taken": (one.is_standing() || known(0).is_some()).then_some(one.max_health - one.health),
-            "effects": one.effects.iter().map(|it| effect(tables, it)).collect::<Vec<_>>()})
+            "effects": one.conditions.effects().map(|it| effect(tables, &it)).collect::<Vec<_>>()})
     });
-    json!({"event": "state", "turn": state.turn, "round": state.order.round,
+    json!({"event": "state", "turn": state.turn, "round": state.order().round,
         "actor": state.open.map(|open| tables.name(open.actor)), "combatants": combatants.collect::<Vec<_>>()})
 }
 

@@ -6,11 +6,10 @@ use crate::analysis::preview::Preview;
 use crate::battle::tables::{Timing, Value};
 use crate::battle::{Choice, IllegalChoice, Pair, View};
 use crate::dice::Dice;
-use crate::dice::formula::narrow;
-use crate::event::{ActionId, CombatantId, word};
 use crate::files::document::reworded;
 use crate::play::reminders::Reminder;
 use crate::play::{Caution, Control, Refusal, Remark, Verb, quoted};
+use crate::terms::{ActionId, CombatantId, word};
 use crate::ui::effects;
 use crate::ui::messages::{Messages, say};
 use crate::ui::report::figures::{headline, interval, percent_to};
@@ -94,7 +93,8 @@ pub fn caution(voice: Voice, control: &Control, caution: &Caution) -> String {
 }
 
 pub fn reminder(voice: Voice, reminder: &Reminder) -> String {
-    let name = |effect: &crate::event::Effect| effects::name(voice, effect.kind, effect.name);
+    let name =
+        |effect: &crate::effects::Effect| effects::name(voice, effect.part.kind, effect.name);
     match reminder {
         Reminder::DeathSave(id) => say!(voice, "remind-death-save", who = voice.who(*id)),
         Reminder::Stunned(id) => say!(voice, "skip-stunned", who = voice.who(*id)),
@@ -171,8 +171,8 @@ pub fn preview(voice: Voice, preview: Preview) -> String {
 pub fn terms(voice: Voice, view: View, id: ActionId, pair: Pair) -> String {
     let actor = pair.actor;
     let (action, alone) = (view.tables.action(actor, id), Pair::alone(actor));
-    let usual = |formula, pair| narrow(view.suppose(formula, pair, Dice::middle));
-    let on_target = action.strikes.iter().flat_map(|strike| &strike.blow.effects);
+    let usual = |formula, pair| view.value_if(formula, pair, Dice::middle);
+    let on_target = action.strikes.iter().flat_map(|strike| &strike.on_hit.effects);
     let on_actor = action.own_effects.iter().map(|rule| (rule, alone));
     let effects = on_target.map(|rule| (rule, pair)).chain(on_actor).map(|(rule, pair)| {
         let amount = Some(usual(&rule.amount, pair)).filter(|amount| *amount != 0);

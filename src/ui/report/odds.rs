@@ -8,7 +8,7 @@ use crate::analysis::estimate::Estimate;
 use crate::analysis::odds::{Method, Odds};
 use crate::battle::tables::AtZero;
 use crate::dice::Seed;
-use crate::event::{TeamId, word};
+use crate::terms::{TeamId, word};
 use crate::ui::messages::say;
 use crate::ui::text::{Tone, harmless};
 use crate::ui::voice::Voice;

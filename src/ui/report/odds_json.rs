@@ -17,7 +17,7 @@ pub fn answer(answer: &Answer) -> Value {
         json!({"name": team.name, "win": its.win.value, "low": its.win.low, "high": its.win.high,
             "any_death": its.any_death.value, "typical_win": its.typical_win.map(|seed| seed.0)})
     });
-    let combatants = fight.tables.blank.combatants.iter().zip(&odds.combatants).map(|(one, its)| {
+    let combatants = fight.tables.blank.combatants().iter().zip(&odds.combatants).map(|(one, its)| {
         json!({"name": fight.tables.name(one.id), "team": fight.tables.team(one.team).name,
             "death": its.death.value, "death_low": its.death.low, "death_high": its.death.high, "down": its.down.value,
             "health": its.health, "dealt": its.dealt, "taken": its.taken, "notes": &*fight.entry(one.id).notes})

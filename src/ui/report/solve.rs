@@ -105,7 +105,7 @@ impl Solved<'_> {
             choice = words::choice(voice, advice.actor, &best.choice)
         ))];
         let standing = state
-            .order
+            .order()
             .list()
             .iter()
             .map(|id| state.one(*id))

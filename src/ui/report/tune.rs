@@ -7,7 +7,7 @@ use super::odds::notes;
 use super::{Block, Cell, row};
 use crate::analysis::tuner::{Fit, Point, Tuned};
 use crate::dice::Seed;
-use crate::event::TeamId;
+use crate::terms::TeamId;
 use crate::ui::jsonl::joined;
 use crate::ui::messages::say;
 use crate::ui::output;

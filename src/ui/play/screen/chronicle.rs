@@ -18,8 +18,8 @@ const MOST_TURNS: usize = 500;
 const LONGEST_SEARCH: Duration = Duration::from_millis(8);
 
 pub struct Chronicle {
-    /// What came before the first move.
-    opening: Vec<String>,
+    /// What came before the first move; `None` until it is told.
+    opening: Option<Vec<String>>,
     /// The latest moves, oldest first.
     moves: VecDeque<Vec<String>>,
     /// The moment before the first of them; `None` if there is no way further back.
@@ -29,15 +29,9 @@ pub struct Chronicle {
 impl Chronicle {
     pub fn new(sitting: &Sitting) -> Self {
         let game = &sitting.game;
-        let mut chronicle = Self {
-            opening: Vec::new(),
-            moves: VecDeque::new(),
-            earliest: Some(game.now().clone()),
-        };
-        if game.history().done().is_empty() {
-            chronicle.opening = told(sitting, game.now(), game.last_move());
-        }
-        chronicle
+        let is_new = game.history().done().is_empty() && !game.last_move().events.is_empty();
+        let opening = is_new.then(|| told(sitting, game.now(), game.last_move()));
+        Self { opening, moves: VecDeque::new(), earliest: Some(game.now().clone()) }
     }
 
     /// Follows the game after a move.
@@ -66,7 +60,16 @@ impl Chronicle {
             let lines = again.map(|(after, made)| told(sitting, &after, &made));
             self.moves.push_front(or_line(lines.unwrap_or_default(), &step.line));
         }
+        if let (None, Some(first), true) = (&self.opening, &self.earliest, self.is_whole(sitting)) {
+            let lines =
+                game.retell_opening(first).map(|(after, made)| told(sitting, &after, &made));
+            self.opening = Some(lines.unwrap_or_default());
+        }
         self.moves.len() > before
+    }
+
+    fn is_whole(&self, sitting: &Sitting) -> bool {
+        self.moves.len() >= sitting.game.history().done().len()
     }
 
     fn latest_first(&self) -> impl Iterator<Item = &Vec<String>> {
@@ -75,8 +78,7 @@ impl Chronicle {
 
     /// The lines of each move, the latest move first.
     pub fn passages(&self, sitting: &Sitting) -> impl Iterator<Item = &Vec<String>> {
-        let is_whole = self.moves.len() >= sitting.game.history().done().len();
-        self.latest_first().chain(is_whole.then_some(&self.opening))
+        self.latest_first().chain(self.opening.as_ref().filter(|_| self.is_whole(sitting)))
     }
 }
 

@@ -8,8 +8,8 @@ use ratatui::widgets::Paragraph;
 
 use super::menu::Deed;
 use super::{Mode, Screen};
-use crate::event::{CombatantId, word};
 use crate::play::Verb;
+use crate::terms::{CombatantId, word};
 use crate::ui::messages::say;
 use crate::ui::play::words;
 use crate::ui::standings::{Gauge, marks};
@@ -118,7 +118,8 @@ impl Screen<'_, '_> {
         }
         let now = self.sitting.game.now();
         let reminders = now.reminders();
-        let listed = now.state.combatants.iter().filter(|one| !one.gone).count().max(1) as u16 + 2;
+        let listed =
+            now.state.combatants().iter().filter(|one| !one.gone).count().max(1) as u16 + 2;
         let choices = (self.menu.items.len() + reminders.len()).min(99) as u16 + 1;
         let (order, log, menu) = if area.width >= WIDE {
             let [left, log] = Layout::horizontal([Constraint::Fill(1); 2]).spacing(2).areas(body);
@@ -201,7 +202,7 @@ impl Screen<'_, '_> {
         let (columns, height) =
             (usize::from(area.width), usize::from(area.height).saturating_sub(2));
         let frame = self.frames.front();
-        let ids = frame.map_or(state.order.list(), |frame| &frame.order);
+        let ids = frame.map_or(state.order().list(), |frame| &frame.order);
         let ids: Vec<_> = ids.iter().copied().filter(|id| !state.one(*id).gone).collect();
         let (swapped, actor) =
             (frame.and_then(|frame| frame.swapped), state.open.map(|open| open.actor));
@@ -220,7 +221,7 @@ impl Screen<'_, '_> {
             Gauge::of(voice, state),
             widest(ids.iter().map(|id| voice.name(*id))).min(columns / 4),
         );
-        let digits = widest(ids.iter().map(|id| state.one(*id).initiative.to_string()));
+        let digits = widest(ids.iter().map(|id| state.one(*id).initiative().to_string()));
         let teams =
             widest(voice.fight.tables.team_ids().map(|team| voice.team(team))).min(columns / 9);
         let row = |id: &CombatantId| {
@@ -235,12 +236,12 @@ impl Screen<'_, '_> {
             let (name, team) = (fit(&voice.name(*id), names), fit(&voice.team(one.team), teams));
             format!(
                 "{pointer} {:>digits$} {name} {team} {}  {}",
-                one.initiative,
+                one.initiative(),
                 gauge.show(voice, one.health, one),
                 marks(voice, one).join(", ")
             )
         };
-        let time = match state.order.round {
+        let time = match state.order().round {
             0 => say!(voice, "screen-turn", turn = state.turn),
             round => say!(voice, "screen-round", round = round, turn = state.turn),
         };

@@ -4,10 +4,10 @@ use crate::analysis::preview::Preview;
 use crate::battle::tables::Reach;
 use crate::battle::{Choice, Pair};
 use crate::combatant::Life;
-use crate::event::{ActionId, CombatantId};
 use crate::play::quoted;
 use crate::play::reminders::Reminder;
 use crate::record::Moment;
+use crate::terms::{ActionId, CombatantId};
 use crate::ui::messages::say;
 use crate::ui::play::words;
 use crate::ui::standings::health_figure;
@@ -69,7 +69,7 @@ impl Menu {
                 command("quit", "quit"),
             ]);
         } else if view.tables.refereed {
-            let anyone = now.state.combatants.iter().any(|one| !one.gone);
+            let anyone = now.state.combatants().iter().any(|one| !one.gone);
             items.extend(
                 anyone.then(|| command(if now.state.turn > 0 { "next" } else { "begin" }, "next")),
             );
@@ -139,7 +139,7 @@ impl Menu {
                 };
                 (
                     say!(voice, &format!("menu-{verb}")),
-                    now.state.order.list().iter().filter(fits).copied().collect(),
+                    now.state.order().list().iter().filter(fits).copied().collect(),
                 )
             }
         };

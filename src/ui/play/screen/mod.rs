@@ -15,9 +15,10 @@ use ratatui::crossterm::event::{self, Event as Input, KeyEventKind};
 
 use super::{Sitting, saving_news, words};
 use crate::analysis::estimate::Estimate;
-use crate::event::{CombatantId, Event};
+use crate::event::Event;
 use crate::files::save::{Keeper, Save};
 use crate::play::{Query, Reply};
+use crate::terms::CombatantId;
 use crate::ui::interrupt;
 use crate::ui::messages::say;
 use crate::ui::text::{Tone, harmless};

@@ -1,6 +1,4 @@
-//! The ids and terms that events name.
-
-use crate::dice::BonusDice;
+//! The ids and small terms that every layer above speaks in.
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $id:ident($width:ty);)*) => {$(
@@ -9,12 +7,10 @@ macro_rules! ids {
         pub struct $id($width);
 
         impl $id {
-            #[inline(always)]
             pub const fn at(index: usize) -> Self {
                 Self(index as $width)
             }
 
-            #[inline(always)]
             pub const fn index(self) -> usize {
                 self.0 as usize
             }
@@ -57,13 +53,6 @@ pub(crate) use words;
 /// The word for a term, as scenarios and JSON write it.
 pub fn word(term: impl Into<&'static str>) -> &'static str {
     term.into()
-}
-
-words! {
-    pub enum EffectType {
-        Haste, Slow, Stun, Guard, Poison, Regenerate, Shield, Modify, Advantage, Disadvantage,
-        Cleanse, Resist, Immune, Vulnerable, Tag,
-    }
 }
 
 words! {
@@ -116,85 +105,29 @@ pub enum Outcome {
     Draw,
 }
 
-/// A word that picks out effects: a kind, a name, or both, as "poison" may be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Mark {
-    pub kind: Option<EffectType>,
-    pub name: LabelId,
-}
+/// A set of damage types.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct DamageTypes(u64);
 
-impl Mark {
-    #[inline]
-    pub fn fits(self, effect: &Effect) -> bool {
-        self.kind == Some(effect.kind) || effect.name == Some(self.name)
+impl DamageTypes {
+    pub const ALL: Self = Self(u64::MAX);
+
+    pub fn only(kind: DamageType) -> Self {
+        Self(1 << kind.index())
+    }
+
+    pub fn has(self, kind: DamageType) -> bool {
+        self.0 >> kind.index() & 1 == 1
+    }
+
+    pub fn add(&mut self, more: Self) {
+        self.0 |= more.0;
     }
 }
 
-/// What an effect bears on, where its kind leaves that open.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Subject {
-    /// For the kinds that may name a damage type, every type.
-    Whole,
-    Stat(StatId),
-    Armor,
-    Roll(Roll),
-    AttacksAgainst,
-    Type(DamageType),
-    Effects(Mark),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Ends {
-    Never,
-    After(u32),
-    TurnStart(CombatantId),
-    TurnEnd(CombatantId),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+/// What a save must reach, and the stat that is added to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Difficulty {
     pub stat: StatId,
     pub dc: i32,
-}
-
-/// An effect as it lands on someone and stays there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Effect {
-    pub kind: EffectType,
-    pub name: Option<LabelId>,
-    pub subject: Subject,
-    pub amount: i32,
-    pub dice: Option<BonusDice>,
-    pub ends: Ends,
-    pub save_ends: Option<Difficulty>,
-    /// It landed in this very turn, which does not count toward it.
-    pub fresh: bool,
-}
-
-impl Effect {
-    /// `value` is a stun's turns, and anything else's amount.
-    pub fn plain(kind: EffectType, value: i32) -> Self {
-        let (amount, ends) = match kind {
-            EffectType::Stun => (0, Ends::After(value.max(0) as u32)),
-            _ => (value, Ends::Never),
-        };
-        let subject = Subject::Whole;
-        Self { kind, name: None, subject, amount, dice: None, ends, save_ends: None, fresh: false }
-    }
-
-    pub fn is_for_good(&self) -> bool {
-        self.ends == Ends::Never && self.save_ends.is_none()
-    }
-
-    pub fn outlasts_a_fall(&self) -> bool {
-        matches!(self.kind, EffectType::Haste | EffectType::Slow) && self.is_for_good()
-    }
-
-    /// Whose turn it is waiting for.
-    pub fn awaits(&self) -> Option<CombatantId> {
-        match self.ends {
-            Ends::TurnStart(id) | Ends::TurnEnd(id) => Some(id),
-            Ends::Never | Ends::After(_) => None,
-        }
-    }
 }

@@ -1,10 +1,9 @@
 //! What happens in a battle, as ids and numbers. Subscribers turn it into words or statistics.
 
-mod terms;
-
-pub use terms::*;
-
+use crate::combatant::Combatant;
 use crate::dice::Dice;
+use crate::effects::{Effect, EffectError, EffectType};
+use crate::terms::*;
 
 /// One look of the gnome: it stood at `at`, and compared that row with the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,19 +20,35 @@ pub struct Place {
     pub alive: bool,
 }
 
+impl Place {
+    pub fn of(one: &Combatant) -> Self {
+        Self { id: one.id, initiative: one.initiative(), alive: one.is_alive() }
+    }
+}
+
 /// A d20 and a bonus against an armor or a difficulty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Test {
+pub struct D20Roll {
     pub dice: Dice,
     pub natural: i32,
     pub bonus: i32,
     pub against: i32,
 }
 
+impl D20Roll {
+    pub fn total(self) -> i64 {
+        i64::from(self.natural) + i64::from(self.bonus)
+    }
+
+    pub fn reaches(self) -> bool {
+        self.total() >= self.against.into()
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HitRoll {
     Sure,
-    D20(Test),
+    D20(D20Roll),
     Percent(i32),
 }
 
@@ -61,9 +76,9 @@ pub struct Defense {
     pub vulnerable: bool,
 }
 
-/// One typed part of a blow, from its roll to what is left of it.
+/// Damage of one type, from its roll to what is left of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Reckoning {
+pub struct DamageRoll {
     pub formula: TextId,
     pub kind: DamageType,
     pub rolled: i32,
@@ -91,18 +106,13 @@ pub enum Hindrance {
     Down,
 }
 
-/// Why an effect or a healing did not land.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, strum::IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
-pub enum EffectError {
-    #[error("the target is dead")]
-    Dead,
-    #[error("the target is down")]
-    Down,
-    #[error("the target is immune")]
-    Immune,
-    #[error("there is no such combatant")]
-    UnknownCombatant,
+/// A roll that the rules call for by themselves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DueRoll {
+    Recharge { actor: CombatantId, action: ActionId },
+    DeathSave(CombatantId),
+    Save { bearer: CombatantId, effect: Effect },
+    Chaos,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -123,11 +133,11 @@ pub enum Event {
     Pool { actor: CombatantId, stat: StatId, change: i32, left: i32 },
     Area { centre: CombatantId, radius: Length, inside: Vec<CombatantId> },
     Strike { actor: CombatantId, action: ActionId, strike: usize, target: CombatantId, roll: HitRoll, hit: Hit },
-    /// `test` is `None` for one who is down, and fails without a roll.
-    Save { target: CombatantId, stat: StatId, test: Option<Test>, saved: bool },
+    /// `roll` is `None` for one who is down, and fails without a roll.
+    Save { target: CombatantId, stat: StatId, roll: Option<D20Roll>, saved: bool },
     /// Something that rides on a hit joins it.
     Rider { actor: CombatantId, name: TextId },
-    Part(Reckoning),
+    DamageRoll(DamageRoll),
     /// Of `amount`, temporary health took `absorbed`, and health `lost`.
     Damage { cause: Cause, target: CombatantId, amount: i32, absorbed: i32, lost: i32, health: i32 },
     HealRoll { formula: TextId, rolled: i32 },
@@ -142,12 +152,14 @@ pub enum Event {
     /// The effect's own `chance` did not come up.
     EffectFails { target: CombatantId, kind: EffectType, name: Option<LabelId>, percent: i32 },
     /// A save against a lasting effect, at the end of its bearer's turn.
-    SaveAgain { target: CombatantId, effect: Effect, test: Test, saved: bool },
+    SaveAgain { target: CombatantId, effect: Effect, roll: D20Roll, saved: bool },
     Expired { target: CombatantId, effect: Effect },
     /// `kind` is `None` for healing.
     Rejected { target: CombatantId, kind: Option<EffectType>, name: Option<LabelId>, reason: EffectError },
     Element { target: CombatantId, element: Element },
     Reaction { target: CombatantId, reaction: Reaction },
+    /// The roll is left to the referee.
+    Reminder(DueRoll),
     End(Outcome),
 }
 
@@ -177,10 +189,8 @@ impl Subscriber for Vec<Event> {
 pub struct Nobody;
 
 impl Subscriber for Nobody {
-    #[inline(always)]
     fn on(&mut self, _: Event) {}
 
-    #[inline(always)]
     fn detail(&self) -> Detail {
         Detail::NoLists
     }

@@ -56,7 +56,7 @@ pub fn same_letters(one: &str, other: &str) -> bool {
     one.chars().filter(|c| *c != '_').eq(other.chars().filter(|c| *c != '_'))
 }
 
-fn look_up(table: &[&[&'static str]], header: &str) -> Option<&'static str> {
+fn key_in(table: &[&[&'static str]], header: &str) -> Option<&'static str> {
     let header = as_key(&shortened(header));
     let names = table.iter().find(|names| names.iter().any(|name| same_letters(name, &header)));
     names.map(|names| names[0])
@@ -64,7 +64,7 @@ fn look_up(table: &[&[&'static str]], header: &str) -> Option<&'static str> {
 
 /// The scenario key that a header stands for, also in camelCase.
 pub fn key_for(header: &str) -> Option<&'static str> {
-    look_up(HEADERS, header)
+    key_in(HEADERS, header)
 }
 
 /// The key of a header that can be nothing else. One whose words are run together may be a stat.
@@ -74,7 +74,7 @@ pub fn certain_key(header: &str) -> Option<&'static str> {
 }
 
 pub fn lookalike(header: &str) -> Option<&'static str> {
-    look_up(LOOKALIKES, header)
+    key_in(LOOKALIKES, header)
 }
 
 /// The key that a header hints at: as a whole, or by one word, as "Attack 1 damage" does.

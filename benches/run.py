@@ -34,8 +34,8 @@ def sampling(source: str, runs: int, *flags: str, threads: int = 1) -> list[str]
 def main() -> None:
     subprocess.run(["cargo", "build", "--release", "--quiet"], cwd=ROOT, check=True)
     compiler = ["cc", "-O3", "-march=native", "-fno-tree-vectorize"]
-    subprocess.run([*compiler, "bench/floor.c", "-o", str(FLOOR)], cwd=ROOT, check=True)
-    skirmish = "bench/skirmish.toml"
+    subprocess.run([*compiler, "benches/floor.c", "-o", str(FLOOR)], cwd=ROOT, check=True)
+    skirmish = "benches/skirmish-resist.toml"
     forty = ("--set", "Fighter.count=40", "--set", "Raider.count=40")
     commands = {
         "floor": [str(FLOOR), "4000000"],
@@ -44,8 +44,8 @@ def main() -> None:
         "party": sampling("party", 400_000),
         "boss": sampling("boss", 200_000),
         "40 against 40": sampling(skirmish, 30_000, *forty),
-        "exact duel-d20": odds("bench/duel-d20.toml", "--exact"),
-        "exact skirmish-fixed": odds("bench/skirmish-fixed.toml", "--exact"),
+        "exact duel-d20": odds("benches/duel-d20.toml", "--exact"),
+        "exact skirmish-fixed": odds("benches/skirmish-fixed.toml", "--exact"),
     }
     best: dict[str, tuple[float, str]] = {}
     for _ in range(ROUNDS):

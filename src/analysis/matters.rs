@@ -1,0 +1,63 @@
+//! What can be shown to have no bearing on the rest of a battle. Positions leave that out.
+
+use super::Matchup;
+use crate::battle::tables::{Formula, TargetRule, Value, Var, Walk};
+use crate::dice::formula::Operator;
+use crate::turn_order::Scheme;
+
+pub struct Matters {
+    /// Turns and rounds are told apart up to these.
+    pub last_turn: u32,
+    pub last_round: u32,
+    /// The numbers themselves, beyond the order that they first gave.
+    pub initiative: bool,
+    /// They can come back, or be waited for.
+    pub the_dead: bool,
+}
+
+impl Matters {
+    pub fn of(Matchup { tables, from }: Matchup) -> Self {
+        let contents = tables.contents();
+        let combatants = from.iter().flat_map(|state| state.combatants());
+        let borne: Vec<_> = combatants.flat_map(|one| one.conditions.effects()).collect();
+        let last = |clock| {
+            contents.formulas.iter().map(|it| last_that_matters(it, &clock)).fold(0, u32::max)
+        };
+        let mut kinds = contents.kinds.iter().copied().chain(borne.iter().map(|it| it.part.kind));
+        Self {
+            last_turn: if tables.max_turns == u32::MAX { last(Var::Turn) } else { u32::MAX },
+            last_round: last(Var::Round),
+            initiative: tables.scheme == Scheme::Timeline
+                || kinds.any(|kind| kind.changes_initiative())
+                || contents.vars().any(|var| matches!(var, Var::Of(_, Value::Initiative))),
+            the_dead: tables.actions().any(|action| action.target == TargetRule::Fallen)
+                || contents.effects.iter().any(|rule| rule.until.is_some())
+                || borne.iter().any(|effect| effect.ends.awaits().is_some()),
+        }
+    }
+}
+
+/// The last value of the turn or round that any formula tells from the next.
+fn last_that_matters(formula: &Formula, clock: &Var) -> u32 {
+    use Operator::*;
+    let inner = |part| last_that_matters(part, clock);
+    match formula {
+        Formula::Name(var) if var == clock => u32::MAX,
+        Formula::Chain(first, rest) => {
+            let head = match (&**first, rest.first()) {
+                (
+                    Formula::Name(var),
+                    Some((
+                        Less | AtMost | Greater | AtLeast | Equal | Unequal,
+                        Formula::Number(limit),
+                    )),
+                ) if var == clock => (*limit).clamp(0, i32::MAX.into()) as u32 + 1,
+                _ => inner(first),
+            };
+            rest.iter().map(|part| inner(&part.1)).fold(head, u32::max)
+        }
+        Formula::Abs(part) => inner(part),
+        Formula::If(parts) => parts.iter().map(inner).fold(0, u32::max),
+        _ => 0,
+    }
+}

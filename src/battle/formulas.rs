@@ -1,0 +1,204 @@
+//! Formulas, rolled against the battle as it stands.
+
+use smallvec::SmallVec;
+
+use super::tables::{Formula, Value, Var};
+use super::{Battle, View};
+use crate::dice::formula::{Operator, Scope, Throw, narrow};
+use crate::dice::notation::Whose;
+use crate::dice::{Chance, Dice, Keep, Steady};
+use crate::effects::AppliesTo;
+use crate::event::{Hit, Subscriber};
+use crate::terms::CombatantId;
+
+/// Whom a formula speaks of.
+#[derive(Clone, Copy)]
+pub struct Pair {
+    pub actor: CombatantId,
+    pub target: CombatantId,
+}
+
+impl Pair {
+    pub fn alone(actor: CombatantId) -> Self {
+        Self { actor, target: actor }
+    }
+
+    fn of(self, whose: Whose) -> CombatantId {
+        if whose == Whose::Actor { self.actor } else { self.target }
+    }
+}
+
+/// Dice that stay on the table once they are thrown, for the next target or the next question.
+#[derive(Default)]
+pub struct Held(SmallVec<[(Throw, i64); 2]>);
+
+impl Held {
+    fn total(&mut self, throw: Throw, roll: impl FnOnce() -> i64) -> i64 {
+        let at = self.0.binary_search_by_key(&throw.0, |held| held.0.0).unwrap_or_else(|at| {
+            self.0.insert(at, (throw, roll()));
+            at
+        });
+        self.0[at].1
+    }
+}
+
+/// Which dice of a strike all its targets share.
+pub struct Shared {
+    held: Held,
+    damage: bool,
+    the_rest: bool,
+}
+
+impl Shared {
+    pub fn nothing() -> Self {
+        Self { held: Held::default(), damage: false, the_rest: false }
+    }
+
+    pub fn damage_only() -> Self {
+        Self { damage: true, ..Self::nothing() }
+    }
+
+    pub fn everything() -> Self {
+        Self { damage: true, the_rest: true, ..Self::nothing() }
+    }
+
+    /// For the damage, and the difficulty of the save against it.
+    pub fn for_damage(&mut self) -> Option<&mut Held> {
+        self.damage.then_some(&mut self.held)
+    }
+
+    pub fn for_the_rest(&mut self) -> Option<&mut Held> {
+        self.the_rest.then_some(&mut self.held)
+    }
+}
+
+impl View<'_> {
+    /// With what effects add to it.
+    pub fn value(self, id: CombatantId, value: Value) -> i32 {
+        let one = self.state.one(id);
+        match value {
+            Value::Health => one.health,
+            Value::MaxHealth => one.max_health,
+            Value::Initiative => one.initiative(),
+            Value::Armor => one.armor(),
+            Value::Shield => one.influence().shield,
+            Value::Stat(stat) => {
+                let base = self.state.stats[self.tables.stat_at(id, stat)];
+                match one.conditions.bonuses(AppliesTo::Stat(stat)) {
+                    Some(bonuses) => {
+                        bonuses.fold(base, |sum, part| sum.saturating_add(part.amount))
+                    }
+                    None => base,
+                }
+            }
+            Value::Counter(counter) => self.state.counters[self.tables.counter_at(id, counter)],
+        }
+    }
+
+    fn read(self, var: &Var, pair: Pair) -> i64 {
+        let state = self.state;
+        match var {
+            Var::Of(whose, value) => self.value(pair.of(*whose), *value).into(),
+            Var::Has(whose, word) => state.one(pair.of(*whose)).conditions.has(*word).into(),
+            Var::Team(join, members, value) => self.read_team(*join, members, *value),
+            Var::Turn => state.turn.into(),
+            Var::Round => state.order().round.into(),
+            Var::Allies => state.standing(state.one(pair.actor).team).into(),
+            Var::Enemies => state.standing_against(state.one(pair.actor).team).into(),
+        }
+    }
+
+    #[cold]
+    fn read_team(self, join: Operator, members: &[CombatantId], value: Value) -> i64 {
+        let values = members.iter().map(|id| i64::from(self.value(*id, value)));
+        values.reduce(|joined, next| join.apply(joined, next)).unwrap_or(0)
+    }
+
+    /// A formula's value if every throw came to `total`. It takes no chance.
+    pub fn value_if(self, formula: &Formula, pair: Pair, total: fn(Dice) -> i64) -> i32 {
+        match formula {
+            Formula::Number(number) => narrow(*number),
+            _ => self.roll(formula, pair, &mut Steady(total), None, false),
+        }
+    }
+
+    #[inline(never)]
+    fn roll(
+        self,
+        formula: &Formula,
+        pair: Pair,
+        chance: &mut impl Chance,
+        held: Option<&mut Held>,
+        twice: bool,
+    ) -> i32 {
+        narrow(formula.value(&mut Table { view: self, pair, chance, held, twice }))
+    }
+}
+
+/// Gives a formula its names and its dice.
+struct Table<'a, C> {
+    view: View<'a>,
+    pair: Pair,
+    chance: &'a mut C,
+    held: Option<&'a mut Held>,
+    /// Every die is thrown a second time, and that one is never shared.
+    twice: bool,
+}
+
+impl<C: Chance> Scope<Var> for Table<'_, C> {
+    fn read(&mut self, var: &Var) -> i64 {
+        self.view.read(var, self.pair)
+    }
+
+    fn throw(&mut self, dice: Dice, throw: Throw) -> i64 {
+        let Some(held) = &mut self.held else { return roll_anew(self.chance, dice, self.twice) };
+        let shared = held.total(throw, || self.chance.roll(dice));
+        if self.twice { shared + self.chance.roll(dice) } else { shared }
+    }
+}
+
+fn roll_anew(chance: &mut impl Chance, dice: Dice, twice: bool) -> i64 {
+    match dice.keep {
+        Keep::All => chance.roll(Dice { count: dice.count << u8::from(twice), ..dice }),
+        _ => chance.roll(dice) + if twice { chance.roll(dice) } else { 0 },
+    }
+}
+
+impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
+    pub(super) fn roll(&mut self, formula: &Formula, pair: Pair) -> i32 {
+        self.roll_held(formula, pair, None)
+    }
+
+    /// With `held`, dice that it has already are not thrown again.
+    pub(super) fn roll_held(
+        &mut self,
+        formula: &Formula,
+        pair: Pair,
+        held: Option<&mut Held>,
+    ) -> i32 {
+        let view = View { tables: self.tables, state: &self.state };
+        match formula {
+            Formula::Number(number) => narrow(*number),
+            _ => view.roll(formula, pair, &mut self.chance, held, false),
+        }
+    }
+
+    /// A natural 20 rolls every die twice.
+    pub(super) fn roll_for_hit(
+        &mut self,
+        formula: &Formula,
+        pair: Pair,
+        hit: Hit,
+        held: Option<&mut Held>,
+    ) -> i32 {
+        let (view, twice) =
+            (View { tables: self.tables, state: &self.state }, hit == Hit::DiceTwice);
+        match (formula, held) {
+            // Most damage is just this.
+            (Formula::Roll(dice, _, bonus), None) => {
+                narrow(roll_anew(&mut self.chance, *dice, twice) + i64::from(*bonus))
+            }
+            (_, held) => view.roll(formula, pair, &mut self.chance, held, twice),
+        }
+    }
+}

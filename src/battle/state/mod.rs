@@ -1,0 +1,223 @@
+//! All that changes in a battle. It is flat and holds no strings, so it is cheap to copy.
+//!
+//! Combatants change only through `change`, `change_initiative` and `rebuild`, which keep the order
+//! sorted and the tally right.
+
+mod tally;
+
+use std::ops::Range;
+
+use super::Tables;
+use super::tables::Timing;
+use crate::combatant::Combatant;
+use crate::dice::Chance;
+use crate::event::Subscriber;
+use crate::terms::{CombatantId, Outcome, TeamId};
+use crate::turn_order::{Scheme, TurnOrder};
+use tally::{Facts, Tally};
+
+/// A turn that has begun and not ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OpenTurn {
+    pub actor: CombatantId,
+    pub free_taken: bool,
+    /// The cost of its main action, once that is taken.
+    pub main_taken: Option<i32>,
+}
+
+impl OpenTurn {
+    pub fn allows(self, timing: Timing) -> bool {
+        match timing {
+            Timing::FreeBefore => !self.free_taken && self.main_taken.is_none(),
+            Timing::Main => self.main_taken.is_none(),
+            Timing::FreeAfter => !self.free_taken,
+        }
+    }
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub struct State {
+    /// How many turns have begun.
+    pub turn: u32,
+    pub open: Option<OpenTurn>,
+    pub outcome: Option<Outcome>,
+    /// A row for each combatant, a column for each stat; before effects.
+    pub stats: Vec<i32>,
+    /// Uses left, recharges awaited and cooldowns running; the tables say which is where.
+    pub counters: Vec<i32>,
+    order: TurnOrder,
+    combatants: Vec<Combatant>,
+    tally: Tally,
+}
+
+impl Clone for State {
+    fn clone(&self) -> Self {
+        let mut state = Self::default();
+        state.clone_from(self);
+        state
+    }
+
+    /// Keeps the allocations: odds reset a battle millions of times.
+    fn clone_from(&mut self, source: &Self) {
+        let Self { turn, open, outcome, stats, counters, order, combatants, tally } = source;
+        (self.turn, self.open, self.outcome) = (*turn, *open, *outcome);
+        self.stats.clone_from(stats);
+        self.counters.clone_from(counters);
+        self.order.clone_from(order);
+        self.combatants.clone_from(combatants);
+        self.tally.clone_from(tally);
+    }
+}
+
+/// Reading.
+impl State {
+    pub fn one(&self, id: CombatantId) -> &Combatant {
+        &self.combatants[id.index()]
+    }
+
+    /// In file order.
+    pub fn combatants(&self) -> &[Combatant] {
+        &self.combatants
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = CombatantId> + use<> {
+        ids(0..self.combatants.len())
+    }
+
+    pub fn order(&self) -> &TurnOrder {
+        &self.order
+    }
+
+    pub fn standing(&self, team: TeamId) -> u16 {
+        self.tally.standing(team)
+    }
+
+    pub fn standing_against(&self, team: TeamId) -> u16 {
+        self.tally.all_standing - self.standing(team)
+    }
+
+    /// How it ends, if it cannot go on.
+    pub fn ending(&self, max_turns: u32) -> Option<Outcome> {
+        let is_out_of_turns = self.turn >= max_turns && self.open.is_none();
+        self.last_team_standing().or(is_out_of_turns.then_some(Outcome::Draw))
+    }
+
+    /// How it ends, if at most one team has anyone standing.
+    pub fn last_team_standing(&self) -> Option<Outcome> {
+        let Some(first) = self.combatants.iter().find(|one| one.is_standing()) else {
+            return Some(Outcome::Draw);
+        };
+        (self.standing_against(first.team) == 0).then_some(Outcome::Won(first.team))
+    }
+
+    /// The standing enemy with the least health; ties go by file order.
+    pub(super) fn weakest_against(&mut self, team: TeamId, tables: &Tables) -> Option<CombatantId> {
+        self.tally.weakest_against(team, &self.combatants, &tables.teams)
+    }
+
+    pub(super) fn has_anyone_fallen(&self) -> bool {
+        usize::from(self.tally.all_standing) < self.combatants.len()
+    }
+
+    pub(super) fn is_guarded_against(&self, team: TeamId) -> bool {
+        let guards = |one: &Combatant| one.influence().is_guarding && one.team != team;
+        self.tally.guarding > 0 && self.combatants.iter().any(guards)
+    }
+
+    /// Whether any effect waits for someone's turn.
+    pub(super) fn is_a_turn_awaited(&self) -> bool {
+        self.tally.awaiting > 0
+    }
+
+    /// Those whose effects the end of this actor's turn may concern, and perhaps others.
+    pub(super) fn concerned_by(
+        &self,
+        actor: Option<CombatantId>,
+        scheme: Scheme,
+    ) -> impl Iterator<Item = CombatantId> + use<> {
+        ids(match actor {
+            _ if self.tally.with_an_end == 0 => 0..0,
+            Some(actor) if scheme.gives_own_turns() && !self.is_a_turn_awaited() => {
+                actor.index()..actor.index() + 1
+            }
+            _ => 0..self.combatants.len(),
+        })
+    }
+
+    /// Debug builds ask after every turn.
+    pub(super) fn are_shortcuts_right(&self) -> bool {
+        self.tally.is_right_for(&self.combatants)
+            && self.order.has_missed_nobody(&self.combatants)
+            && self.combatants.iter().all(|one| one.conditions.is_summed_right())
+    }
+}
+
+fn ids(places: Range<usize>) -> impl Iterator<Item = CombatantId> {
+    places.map(CombatantId::at)
+}
+
+/// Changing.
+impl State {
+    /// For anything but a change of initiative in a battle that has begun.
+    #[inline(always)]
+    pub(super) fn change<R>(
+        &mut self,
+        id: CombatantId,
+        change: impl FnOnce(&mut Combatant) -> R,
+    ) -> R {
+        let one = &mut self.combatants[id.index()];
+        let (before, was_to_come) = (Facts::of(one), one.is_to_come());
+        let result = change(one);
+        self.tally.follow(before, one);
+        if one.is_to_come() && !was_to_come {
+            self.order.look_again();
+        }
+        result
+    }
+
+    /// For whatever may move an initiative: the list is sorted again if it did.
+    pub(super) fn change_initiative<S: Subscriber>(
+        &mut self,
+        id: CombatantId,
+        out: &mut S,
+        change: impl FnOnce(&mut Combatant, &mut S),
+    ) {
+        let from = self.one(id).initiative();
+        self.change(id, |one| change(one, out));
+        self.order.update_initiative(&self.combatants, id, from, out);
+    }
+
+    /// For a change to anything at all, from outside the turn. It leaves the sorting to its caller.
+    pub fn rebuild<R>(
+        &mut self,
+        change: impl FnOnce(&mut Vec<Combatant>, &mut TurnOrder) -> R,
+    ) -> R {
+        let result = change(&mut self.combatants, &mut self.order);
+        self.order.look_again();
+        self.tally.recount(&self.combatants);
+        result
+    }
+
+    pub fn sort_by_initiative(&mut self, out: &mut impl Subscriber) {
+        self.order.sort_by_initiative(&self.combatants, out);
+    }
+
+    /// Begins a turn, and says whose it is.
+    pub(super) fn next_turn(
+        &mut self,
+        scheme: Scheme,
+        chance: &mut impl Chance,
+    ) -> Option<CombatantId> {
+        self.turn = self.turn.wrapping_add(1);
+        self.order.next_turn(scheme, &mut self.combatants, chance)
+    }
+
+    /// The turn in which effects landed is over, whoever bears them.
+    pub fn age_effects(&mut self) {
+        if self.tally.fresh > 0 {
+            let bearers = self.combatants.iter_mut().filter(|one| one.conditions.any_is_fresh());
+            bearers.for_each(|one| one.conditions.age());
+            self.tally.fresh = 0;
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! Counts that follow from the combatants, kept to spare a turn the counting.
+
+use crate::battle::tables::Team;
+use crate::combatant::Combatant;
+use crate::terms::{CombatantId, TeamId};
+
+#[derive(Debug, Default)]
+pub struct Tally {
+    teams: Vec<TeamTally>,
+    pub all_standing: u16,
+    /// How many combatants guard, or bear an effect that waits for a turn, has an end, or is fresh.
+    pub guarding: u16,
+    pub awaiting: u16,
+    pub with_an_end: u16,
+    pub fresh: u16,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct TeamTally {
+    standing: u16,
+    weakest: Weakness,
+}
+
+/// Least is weakest, and ties go by file order. The default is "not known", and is below all.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Weakness(u64);
+
+impl Weakness {
+    const UNKNOWN: Self = Self(0);
+    /// Of those at 0 health, and of an empty team.
+    const FALLEN: Self = Self((u32::MAX as u64) << 32);
+
+    /// 0 health wraps round to last, with no branch to guess wrong.
+    fn of(one: &Combatant) -> Self {
+        Self((u64::from((one.health as u32).wrapping_sub(1)) << 32) + 1 + one.id.index() as u64)
+    }
+
+    fn least<'a>(among: impl Iterator<Item = &'a Combatant>) -> Self {
+        among.map(Self::of).fold(Self::FALLEN, Self::min)
+    }
+
+    fn whose(self) -> Option<CombatantId> {
+        (self < Self::FALLEN).then(|| CombatantId::at((self.0 - 1) as usize & 0xffff))
+    }
+}
+
+/// What the tally counts of one combatant.
+#[derive(Clone, Copy, Default)]
+pub struct Facts {
+    health: i32,
+    guarding: bool,
+    awaiting: bool,
+    with_an_end: bool,
+    fresh: bool,
+}
+
+impl Facts {
+    pub fn of(one: &Combatant) -> Self {
+        Self {
+            health: one.health,
+            guarding: one.influence().is_guarding,
+            awaiting: one.conditions.any_awaits_a_turn(),
+            with_an_end: one.conditions.any_has_an_end(),
+            fresh: one.conditions.any_is_fresh(),
+        }
+    }
+}
+
+impl Clone for Tally {
+    fn clone(&self) -> Self {
+        Self { teams: self.teams.clone(), ..*self }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        let mut teams = std::mem::take(&mut self.teams);
+        teams.clone_from(&source.teams);
+        *self = Self { teams, ..*source };
+    }
+}
+
+/// It says nothing that the combatants do not.
+impl PartialEq for Tally {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Tally {
+    pub fn standing(&self, team: TeamId) -> u16 {
+        self.teams.get(team.index()).map_or(0, |team| team.standing)
+    }
+
+    /// Inlined, so that only the counts that a change can touch are looked at.
+    #[inline(always)]
+    pub fn follow(&mut self, before: Facts, one: &Combatant) {
+        let now = Facts::of(one);
+        let count = |count: &mut u16, was: bool, is: bool| {
+            if was != is {
+                *count = *count + u16::from(is) - u16::from(was);
+            }
+        };
+        count(&mut self.guarding, before.guarding, now.guarding);
+        count(&mut self.awaiting, before.awaiting, now.awaiting);
+        count(&mut self.with_an_end, before.with_an_end, now.with_an_end);
+        count(&mut self.fresh, before.fresh, now.fresh);
+        if now.health != before.health {
+            let team = &mut self.teams[one.team.index()];
+            if (1..before.health).contains(&now.health) {
+                team.weakest = team.weakest.min(Weakness::of(one));
+            } else {
+                team.weakest = Weakness::UNKNOWN;
+                count(&mut team.standing, before.health > 0, now.health > 0);
+                count(&mut self.all_standing, before.health > 0, now.health > 0);
+            }
+        }
+    }
+
+    pub fn recount(&mut self, combatants: &[Combatant]) {
+        let mut teams = std::mem::take(&mut self.teams);
+        teams.clear();
+        let last_team = combatants.iter().map(|one| one.team.index()).max();
+        teams.resize(last_team.map_or(0, |last| last + 1), TeamTally::default());
+        *self = Self { teams, ..Self::default() };
+        combatants.iter().for_each(|one| self.follow(Facts::default(), one));
+    }
+
+    pub fn weakest_against(
+        &mut self,
+        own: TeamId,
+        combatants: &[Combatant],
+        teams: &[Team],
+    ) -> Option<CombatantId> {
+        let mut least = Weakness::FALLEN;
+        for (at, tally) in self.teams.iter_mut().enumerate().filter(|(at, _)| *at != own.index()) {
+            if tally.weakest == Weakness::UNKNOWN {
+                let members = teams[at].members.iter().map(|id| &combatants[id.index()]);
+                tally.weakest = Weakness::least(members);
+            }
+            least = least.min(tally.weakest);
+        }
+        least.whose()
+    }
+
+    pub fn is_right_for(&self, combatants: &[Combatant]) -> bool {
+        let mut right = Self::default();
+        right.recount(combatants);
+        let counts =
+            |it: &Self| [it.all_standing, it.guarding, it.awaiting, it.with_an_end, it.fresh];
+        let is_team_right = |(at, (team, right)): (usize, (&TeamTally, &TeamTally))| {
+            let weakest =
+                || Weakness::least(combatants.iter().filter(|one| one.team.index() == at));
+            team.standing == right.standing
+                && (team.weakest == Weakness::UNKNOWN || team.weakest == weakest())
+        };
+        counts(self) == counts(&right)
+            && self.teams.iter().zip(&right.teams).enumerate().all(is_team_right)
+    }
+}

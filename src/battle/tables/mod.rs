@@ -1,0 +1,173 @@
+//! What a scenario compiles to: names resolved to indices, formulas folded. It never changes.
+
+mod actions;
+mod shortcuts;
+mod walk;
+
+pub use actions::*;
+pub use shortcuts::{Repertoire, Shortcuts};
+pub use walk::Walk;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::State;
+use crate::dice::formula::{self, Operator};
+use crate::dice::notation::Whose;
+use crate::effects::{Defenses, EffectType, KindOrName};
+use crate::terms::*;
+use crate::turn_order::Scheme;
+
+pub type Formula = formula::Formula<Var>;
+
+/// What a name in a formula stands for.
+#[derive(Clone, Debug, PartialEq)]
+#[repr(u8)]
+pub enum Var {
+    Of(Whose, Value),
+    Has(Whose, KindOrName),
+    Team(Operator, Arc<[CombatantId]>, Value),
+    Turn,
+    Round,
+    Allies,
+    Enemies,
+}
+
+/// A number that a combatant has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Value {
+    Health,
+    MaxHealth,
+    Initiative,
+    Armor,
+    Shield,
+    Stat(StatId),
+    Counter(Counter),
+}
+
+/// A place among one combatant's counters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Counter(pub usize);
+
+#[derive(Clone, Debug)]
+pub struct Tables {
+    pub scheme: Scheme,
+    pub max_turns: u32,
+    /// Real dice are on the table: nothing rolls for itself, and nothing ends the battle.
+    pub refereed: bool,
+    pub chaos: Option<Chaos>,
+    pub reactions: Vec<(Reaction, OnHit)>,
+    /// Each combatant's unique name.
+    pub names: Vec<String>,
+    pub members: Vec<Member>,
+    pub profiles: Vec<Profile>,
+    pub teams: Vec<Team>,
+    pub words: Words,
+    /// The stats that hold x, y and radius in thousandths, if any action has an area.
+    pub circle: Option<[StatId; 3]>,
+    /// Starting values, each after those that it reads.
+    pub starts: Vec<Start>,
+    /// The state before the first turn, but for what must be rolled or read from others.
+    pub blank: State,
+    /// The rest of `starts`.
+    pub unsettled: Vec<Start>,
+}
+
+/// The spelling of each id.
+#[derive(Clone, Debug, Default)]
+pub struct Words {
+    pub stats: Vec<String>,
+    pub labels: Vec<String>,
+    pub types: Vec<String>,
+    pub texts: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Team {
+    pub name: String,
+    pub members: Vec<CombatantId>,
+    pub enemies: Vec<CombatantId>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Member {
+    /// Also the place of its entry in the scenario.
+    pub profile: usize,
+    pub first_counter: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Start {
+    pub members: Range<usize>,
+    pub value: Value,
+    pub formula: Formula,
+}
+
+impl Start {
+    pub fn ids(&self) -> impl Iterator<Item = CombatantId> + use<> {
+        self.members.clone().map(CombatantId::at)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Chaos {
+    pub percent: i64,
+    pub effects: Vec<(EffectType, Formula)>,
+}
+
+words! {
+    /// What 0 health means.
+    pub enum AtZero { Dead, Down }
+}
+
+/// What the combatants of one entry share.
+#[derive(Clone, Debug)]
+pub struct Profile {
+    /// In the order that tactics try them; "Attack" is last.
+    pub actions: Vec<Action>,
+    pub at_zero: AtZero,
+    /// Only a referee may leave it open. Its health is then so large that it only counts damage.
+    pub health_unknown: bool,
+    pub defenses: Defenses,
+    pub immune_to_effects: Vec<KindOrName>,
+    pub starting_effects: Vec<EffectRule>,
+    pub counters: usize,
+    pub cooldowns: Vec<Counter>,
+    pub repertoire: Repertoire,
+}
+
+impl Tables {
+    pub fn profile(&self, id: CombatantId) -> &Profile {
+        &self.profiles[self.members[id.index()].profile]
+    }
+
+    pub fn action(&self, actor: CombatantId, action: ActionId) -> &Action {
+        &self.profile(actor).actions[action.index()]
+    }
+
+    pub fn team(&self, team: TeamId) -> &Team {
+        &self.teams[team.index()]
+    }
+
+    pub fn actions(&self) -> impl Iterator<Item = &Action> {
+        self.profiles.iter().flat_map(|profile| &profile.actions)
+    }
+
+    pub fn team_ids(&self) -> impl Iterator<Item = TeamId> + use<> {
+        (0..self.teams.len()).map(TeamId::at)
+    }
+
+    pub fn name(&self, id: CombatantId) -> &str {
+        self.blank.one(id).name(&self.names)
+    }
+
+    /// Where in `State::stats`.
+    pub fn stat_at(&self, id: CombatantId, stat: StatId) -> usize {
+        id.index() * self.words.stats.len() + stat.index()
+    }
+
+    /// Where in `State::counters`.
+    pub fn counter_at(&self, id: CombatantId, counter: Counter) -> usize {
+        self.members[id.index()].first_counter + counter.0
+    }
+}

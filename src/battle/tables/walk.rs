@@ -1,0 +1,133 @@
+//! The one walk through the tables, for those who ask what a scenario makes use of. Each piece is
+//! taken apart field by field, so that the compiler names whatever is added and not walked.
+
+use super::*;
+
+/// All that is found in some part of the tables, but for starting values.
+#[derive(Default)]
+pub struct Found<'a> {
+    pub on_hits: Vec<&'a OnHit>,
+    pub effects: Vec<&'a EffectRule>,
+    /// Of the effects, and of chaos.
+    pub kinds: Vec<EffectType>,
+    pub formulas: Vec<&'a Formula>,
+}
+
+impl Found<'_> {
+    pub fn has_damage(&self) -> bool {
+        self.on_hits.iter().any(|on_hit| !on_hit.damage.is_empty())
+    }
+
+    /// Every name in its formulas.
+    pub fn vars(&self) -> impl Iterator<Item = &Var> {
+        self.formulas.iter().flat_map(|formula| formula.names())
+    }
+}
+
+pub trait Walk {
+    fn walk<'a>(&'a self, found: &mut Found<'a>);
+
+    fn contents(&self) -> Found<'_> {
+        let mut found = Found::default();
+        self.walk(&mut found);
+        found
+    }
+}
+
+impl<T: Walk> Walk for Option<T> {
+    fn walk<'a>(&'a self, found: &mut Found<'a>) {
+        self.iter().for_each(|inner| inner.walk(found));
+    }
+}
+
+impl<T: Walk> Walk for Vec<T> {
+    fn walk<'a>(&'a self, found: &mut Found<'a>) {
+        self.iter().for_each(|inner| inner.walk(found));
+    }
+}
+
+/// A formula or a hit, with the id that it is for.
+impl<Id, T: Walk> Walk for (Id, T) {
+    fn walk<'a>(&'a self, found: &mut Found<'a>) {
+        self.1.walk(found);
+    }
+}
+
+impl Walk for Formula {
+    fn walk<'a>(&'a self, found: &mut Found<'a>) {
+        found.formulas.push(self);
+    }
+}
+
+/// `Piece { walked, fields; the, others }`, and what else is to be noted of the piece.
+macro_rules! walks {
+    ($($piece:ident { $($walked:ident),*; $($passed:ident),* } $(=> $note:expr)?;)*) => {$(
+        impl Walk for $piece {
+            fn walk<'a>(&'a self, found: &mut Found<'a>) {
+                let Self { $($walked,)* $($passed: _,)* } = self;
+                $(let note: fn(&'a Self, &mut Found<'a>) = $note;
+                note(self, found);)?
+                $($walked.walk(found);)*
+            }
+        }
+    )*};
+}
+
+walks! {
+    Tables {
+        chaos, reactions, profiles;
+        scheme, max_turns, refereed, names, members, teams, words, circle, starts, blank, unsettled
+    };
+    Chaos { effects; percent } => |chaos, found| {
+        found.kinds.extend(chaos.effects.iter().map(|effect| effect.0));
+    };
+    Profile {
+        actions, starting_effects;
+        at_zero, health_unknown, defenses, immune_to_effects, counters, cooldowns, repertoire
+    };
+    Action {
+        reach, strikes, own_effects, price, cost, when, weight;
+        name, is_basic, timing, target, finish_off, shortcuts
+    };
+    Price { recharge, cooldown, spend, gain; uses };
+    Strike { attacks, accuracy, crit_chance, on_hit, riders, heal, drain; name, element };
+    Rider { when, price, on_hit; name };
+    OnHit { save, damage, effects; } => |on_hit, found| found.on_hits.push(on_hit);
+    SaveRule { dc; stat, success };
+    Damage { formula; text, kind };
+    EffectRule {
+        amount, turns, save_ends, percent;
+        kind, name, joins, applies_to, dice, until
+    } => |rule, found| {
+        found.effects.push(rule);
+        found.kinds.push(rule.kind);
+    };
+}
+
+impl Walk for Reach {
+    fn walk<'a>(&'a self, found: &mut Found<'a>) {
+        match self {
+            Self::One | Self::Everyone => {}
+            Self::Several(count) => count.walk(found),
+            Self::Area { radius, scale } => found.formulas.extend([radius, scale]),
+        }
+    }
+}
+
+impl Walk for When {
+    fn walk<'a>(&'a self, found: &mut Found<'a>) {
+        match self {
+            Self::Always => {}
+            Self::Holds(condition) | Self::Filters(condition) => condition.walk(found),
+        }
+    }
+}
+
+impl Walk for Accuracy {
+    fn walk<'a>(&'a self, found: &mut Found<'a>) {
+        match self {
+            Self::Sure => {}
+            Self::ToHit(formula) | Self::Percent(formula) => formula.walk(found),
+        }
+    }
+}

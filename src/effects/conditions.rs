@@ -1,0 +1,266 @@
+//! What a combatant bears. It changes only through the methods here, which keep its sum right.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::{AppliesTo, Effect, Ends, Influence, KindOrName, Lifetime, Part, Tick};
+use crate::terms::{CombatantId, Difficulty, LabelId};
+
+/// One thing that is borne: an effect, or the parts of a named one that end together.
+#[derive(Clone, Debug)]
+struct Condition {
+    name: Option<LabelId>,
+    source: Option<CombatantId>,
+    ends: Ends,
+    save_ends: Option<Difficulty>,
+    fresh: bool,
+    parts: SmallVec<[Part; 2]>,
+}
+
+impl Condition {
+    fn of(Effect { part, name, source, ends, save_ends, fresh }: Effect) -> Self {
+        Self { name, source, ends, save_ends, fresh, parts: smallvec![part] }
+    }
+
+    fn effect(&self, part: Part) -> Effect {
+        let Self { name, source, ends, save_ends, fresh, parts: _ } = *self;
+        Effect { part, name, source, ends, save_ends, fresh }
+    }
+}
+
+/// In the order in which they landed.
+#[derive(Debug, Default)]
+pub struct Conditions {
+    list: Vec<Condition>,
+    sum: Sum,
+}
+
+/// Follows from the list. The rules ask far more often than the list changes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Sum {
+    influence: Influence,
+    armor: i32,
+    has_stat_bonus: bool,
+    has_roll_bonus: bool,
+    ticks: bool,
+    has_an_end: bool,
+    ends_at_own_turn: bool,
+    awaits: bool,
+    has_fresh: bool,
+}
+
+impl Clone for Conditions {
+    fn clone(&self) -> Self {
+        Self { list: self.list.clone(), sum: self.sum }
+    }
+
+    /// Keeps the allocation: odds reset a battle millions of times.
+    fn clone_from(&mut self, source: &Self) {
+        if !(self.is_empty() && source.is_empty()) {
+            self.list.clone_from(&source.list);
+            self.sum = source.sum;
+        }
+    }
+}
+
+impl PartialEq for Conditions {
+    fn eq(&self, other: &Self) -> bool {
+        self.effects().eq(other.effects())
+    }
+}
+
+impl Extend<Effect> for Conditions {
+    fn extend<I: IntoIterator<Item = Effect>>(&mut self, effects: I) {
+        effects.into_iter().for_each(|effect| self.push(effect));
+        self.sum_up();
+    }
+}
+
+/// Reading.
+impl Conditions {
+    pub fn is_empty(&self) -> bool {
+        self.list.is_empty()
+    }
+
+    /// Every part of every condition.
+    pub fn effects(&self) -> impl Iterator<Item = Effect> + Clone {
+        self.list.iter().flat_map(|it| it.parts.iter().map(|part| it.effect(*part)))
+    }
+
+    pub fn has(&self, word: KindOrName) -> bool {
+        self.list.iter().any(|it| {
+            it.name == Some(word.name) || it.parts.iter().any(|part| Some(part.kind) == word.kind)
+        })
+    }
+
+    pub fn influence(&self) -> &Influence {
+        &self.sum.influence
+    }
+
+    pub fn armor_bonus(&self) -> i32 {
+        self.sum.armor
+    }
+
+    /// The parts that add to a stat or a roll.
+    pub fn bonuses(&self, to: AppliesTo) -> Option<impl Iterator<Item = &Part>> {
+        let any = match to {
+            AppliesTo::Stat(_) => self.sum.has_stat_bonus,
+            _ => self.sum.has_roll_bonus,
+        };
+        any.then(|| {
+            let parts = self.list.iter().flat_map(|it| &it.parts);
+            parts.filter(move |part| part.applies_to == to && part.kind.applier().is_bonus())
+        })
+    }
+
+    /// Those that do damage, and then those that heal.
+    pub fn ticks(&self) -> Option<SmallVec<[(Effect, Tick); 2]>> {
+        self.sum.ticks.then(|| {
+            let tick =
+                |effect: Effect| Some((effect, effect.part.kind.applier().tick(&effect.part)?));
+            let mut ticks: SmallVec<_> = self.effects().filter_map(tick).collect();
+            // No part of the turn order, so any stable sort will do.
+            ticks.sort_by_key(|(_, tick)| matches!(tick, Tick::Healing(_)));
+            ticks
+        })
+    }
+
+    pub fn effects_if_any_has_a_save(&self) -> Option<SmallVec<[Effect; 4]>> {
+        self.list.iter().any(|it| it.save_ends.is_some()).then(|| self.effects().collect())
+    }
+
+    pub fn any_has_an_end(&self) -> bool {
+        self.sum.has_an_end
+    }
+
+    pub fn any_ends_at_own_turn(&self) -> bool {
+        self.sum.ends_at_own_turn
+    }
+
+    pub fn any_awaits_a_turn(&self) -> bool {
+        self.sum.awaits
+    }
+
+    pub fn any_is_fresh(&self) -> bool {
+        self.sum.has_fresh
+    }
+
+    pub fn is_summed_right(&self) -> bool {
+        self.sum == self.summed()
+    }
+
+    fn summed(&self) -> Sum {
+        let mut sum = Sum::default();
+        for condition in &self.list {
+            let has_an_end = condition.ends != Ends::Never || condition.save_ends.is_some();
+            sum.has_an_end |= has_an_end;
+            sum.awaits |= condition.ends.awaits().is_some();
+            sum.has_fresh |= condition.fresh;
+            for part in &condition.parts {
+                let applier = part.kind.applier();
+                applier.apply(part, &mut sum.influence);
+                sum.ticks |= applier.tick(part).is_some();
+                sum.ends_at_own_turn |=
+                    !has_an_end && applier.lifetime() == Lifetime::UntilItsBearersTurn;
+                match part.applies_to {
+                    AppliesTo::Armor if applier.is_bonus() => {
+                        sum.armor = sum.armor.saturating_add(part.amount);
+                    }
+                    AppliesTo::Stat(_) => sum.has_stat_bonus = true,
+                    AppliesTo::Roll(_) => sum.has_roll_bonus = true,
+                    _ => {}
+                }
+            }
+        }
+        sum
+    }
+}
+
+/// Changing.
+impl Conditions {
+    fn sum_up(&mut self) {
+        self.sum = self.summed();
+    }
+
+    fn push(&mut self, effect: Effect) {
+        match self.list.last_mut() {
+            Some(last) if effect.name.is_some() && last.effect(effect.part) == effect => {
+                last.parts.push(effect.part);
+            }
+            _ => self.list.push(Condition::of(effect)),
+        }
+    }
+
+    /// It runs side by side with whatever is there.
+    pub fn add(&mut self, effect: Effect) {
+        self.extend([effect]);
+    }
+
+    /// Like effects share an entry, whoever landed them, so that a long battle does not pile them up.
+    pub fn add_up(&mut self, effect: Effect) {
+        let is_like = |old: &Effect| {
+            let part = Part { amount: effect.part.amount, ..old.part };
+            effect.part.dice.is_none() && effect == Effect { part, source: effect.source, ..*old }
+        };
+        self.merge(effect, is_like, |old| {
+            let amount = old.part.amount.saturating_add(effect.part.amount);
+            Effect { part: Part { amount, ..old.part }, ..old }
+        });
+    }
+
+    /// The first unnamed effect that `is_rival` becomes what `merged` makes of it. With none, `effect` is added.
+    pub fn merge(
+        &mut self,
+        effect: Effect,
+        is_rival: impl Fn(&Effect) -> bool,
+        merged: impl FnOnce(Effect) -> Effect,
+    ) {
+        let mut unnamed =
+            self.list.iter_mut().filter(|it| it.name.is_none() && effect.name.is_none());
+        match unnamed.find(|it| is_rival(&it.effect(it.parts[0]))) {
+            Some(rival) => *rival = Condition::of(merged(rival.effect(rival.parts[0]))),
+            None => self.push(effect),
+        }
+        self.sum_up();
+    }
+
+    /// `ends` is asked once of each effect, in order.
+    pub fn end(&mut self, mut ends: impl FnMut(&Effect) -> bool) {
+        let mut any_ended = false;
+        self.list.retain_mut(|condition| {
+            let shared = condition.effect(condition.parts[0]);
+            condition.parts.retain(|part| {
+                let has_ended = ends(&Effect { part: *part, ..shared });
+                any_ended |= has_ended;
+                !has_ended
+            });
+            !condition.parts.is_empty()
+        });
+        if any_ended {
+            self.sum_up();
+        }
+    }
+
+    /// Takes so much off the temporary health.
+    pub fn wear_shield(&mut self, amount: i32) {
+        let mut parts = self.list.iter_mut().flat_map(|it| &mut it.parts);
+        if let Some(shield) = parts.find(|part| part.influence().shield > 0) {
+            shield.amount -= amount;
+        }
+        self.sum_up();
+    }
+
+    /// One turn has passed for those that last so many, unless they landed in it.
+    pub fn count_down(&mut self) {
+        for condition in self.list.iter_mut().filter(|it| !it.fresh) {
+            if let Ends::After(turns) = &mut condition.ends {
+                *turns = turns.saturating_sub(1);
+            }
+        }
+    }
+
+    /// The turn in which they landed is over.
+    pub fn age(&mut self) {
+        self.list.iter_mut().for_each(|condition| condition.fresh = false);
+        self.sum.has_fresh = false;
+    }
+}

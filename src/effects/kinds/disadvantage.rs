@@ -1,0 +1,18 @@
+use crate::effects::{EffectApplier, Influence, Intent, Key, Part, Written};
+
+/// The worse of two d20 to hit.
+pub struct Disadvantage;
+
+impl EffectApplier for Disadvantage {
+    fn takes(&self) -> &'static [Key] {
+        &[Key::Against]
+    }
+
+    fn intent(&self, written: Written) -> Intent {
+        Intent::harm_if(!written.against)
+    }
+
+    fn apply(&self, part: &Part, bearer: &mut Influence) {
+        bearer.edge(part).disadvantage = true;
+    }
+}

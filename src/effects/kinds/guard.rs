@@ -1,0 +1,22 @@
+use crate::effects::{EffectApplier, Influence, Intent, Lifetime, Part, Written};
+
+/// Enemies must aim at the bearer, until its next turn begins.
+pub struct Guard;
+
+impl EffectApplier for Guard {
+    fn intent(&self, _: Written) -> Intent {
+        Intent::Stance
+    }
+
+    fn apply(&self, _: &Part, bearer: &mut Influence) {
+        bearer.is_guarding = true;
+    }
+
+    fn is_one_to_a_team(&self) -> bool {
+        true
+    }
+
+    fn lifetime(&self) -> Lifetime {
+        Lifetime::UntilItsBearersTurn
+    }
+}

@@ -1,0 +1,26 @@
+use crate::effects::{EffectApplier, Influence, Intent, Key, Lifetime, Part, Written};
+
+/// Initiative goes up.
+pub struct Haste;
+
+impl EffectApplier for Haste {
+    fn takes(&self) -> &'static [Key] {
+        &[Key::Amount]
+    }
+
+    fn needs(&self) -> &'static [Key] {
+        &[Key::Amount]
+    }
+
+    fn intent(&self, _: Written) -> Intent {
+        Intent::Help
+    }
+
+    fn apply(&self, part: &Part, bearer: &mut Influence) {
+        bearer.add_initiative(part.amount);
+    }
+
+    fn lifetime(&self) -> Lifetime {
+        Lifetime::Forever
+    }
+}

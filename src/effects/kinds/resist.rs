@@ -1,0 +1,18 @@
+use crate::effects::{EffectApplier, Influence, Intent, Key, Part, Written};
+
+/// Damage is halved.
+pub struct Resist;
+
+impl EffectApplier for Resist {
+    fn takes(&self) -> &'static [Key] {
+        &[Key::Type]
+    }
+
+    fn intent(&self, _: Written) -> Intent {
+        Intent::Help
+    }
+
+    fn apply(&self, part: &Part, bearer: &mut Influence) {
+        bearer.defenses.resist.add(part.damage_types());
+    }
+}

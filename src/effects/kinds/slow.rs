@@ -1,0 +1,26 @@
+use crate::effects::{EffectApplier, Influence, Intent, Key, Lifetime, Part, Written};
+
+/// Initiative goes down, even below 0.
+pub struct Slow;
+
+impl EffectApplier for Slow {
+    fn takes(&self) -> &'static [Key] {
+        &[Key::Amount]
+    }
+
+    fn needs(&self) -> &'static [Key] {
+        &[Key::Amount]
+    }
+
+    fn intent(&self, _: Written) -> Intent {
+        Intent::Harm
+    }
+
+    fn apply(&self, part: &Part, bearer: &mut Influence) {
+        bearer.add_initiative(-part.amount);
+    }
+
+    fn lifetime(&self) -> Lifetime {
+        Lifetime::Forever
+    }
+}

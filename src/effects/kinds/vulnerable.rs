@@ -1,0 +1,18 @@
+use crate::effects::{EffectApplier, Influence, Intent, Key, Part, Written};
+
+/// Damage is doubled.
+pub struct Vulnerable;
+
+impl EffectApplier for Vulnerable {
+    fn takes(&self) -> &'static [Key] {
+        &[Key::Type]
+    }
+
+    fn intent(&self, _: Written) -> Intent {
+        Intent::Harm
+    }
+
+    fn apply(&self, part: &Part, bearer: &mut Influence) {
+        bearer.defenses.vulnerable.add(part.damage_types());
+    }
+}
