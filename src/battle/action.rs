@@ -1,7 +1,7 @@
 //! Taking an action: aiming each of its strikes, and paying for it.
 
 use super::Battle;
-use super::formulas::{Pair, Shared};
+use super::formulas::{Held, Pair};
 use super::state::OpenTurn;
 use super::strike::Attempt;
 use super::tables::{Action, Price, Reach, Timing};
@@ -15,8 +15,13 @@ pub const MOST_ATTACKS: i32 = 1_000;
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Takes an action as the free or the main one of the open turn.
-    pub(super) fn take_on_turn(&mut self, actor: CombatantId, id: ActionId, aim: &mut Aim) {
-        let action = self.tables.action(actor, id);
+    pub(super) fn take_on_turn(
+        &mut self,
+        actor: CombatantId,
+        id: ActionId,
+        action: &Action,
+        aim: &mut Aim,
+    ) {
         if action.timing == Timing::FreeAfter {
             self.forgo_main_action();
         }
@@ -51,7 +56,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         // It is paid for once it is aimed, as paying may change what `when` reads.
         let mut unpaid = action.price.as_ref();
         for (index, strike) in action.strikes.iter().enumerate() {
-            let attempt = Attempt { actor, id, action, index, strike };
+            let attempt = Attempt::of(actor, id, action, index);
             for _ in 0..self.roll(&strike.attacks, alone).min(MOST_ATTACKS) {
                 if !self.one(actor).can_act() || !self.make_attack(attempt, aim, &mut unpaid) {
                     break;
@@ -61,7 +66,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                 }
             }
         }
-        self.pay(actor, unpaid);
+        if let Some(price) = unpaid {
+            self.pay(actor, price);
+        }
         self.land_all(&action.own_effects, alone, None);
     }
 
@@ -72,26 +79,38 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         aim: &mut Aim,
         unpaid: &mut Option<&Price>,
     ) -> bool {
-        let Attempt { actor, action, strike, .. } = attempt;
+        let Attempt { actor, action, .. } = attempt;
         if let Reach::One = action.reach {
             let Some(target) = self.aim_at_one(actor, action, aim) else { return false };
             aim.move_on();
-            self.pay(actor, unpaid.take());
-            self.strike(attempt, target, &mut Shared::nothing());
+            if let Some(price) = unpaid.take() {
+                self.pay(actor, price);
+            }
+            self.strike(attempt, target);
             return true;
         }
+        self.strike_many(attempt, aim, unpaid.take());
+        true
+    }
+
+    /// All and an area share one roll of the dice; so does the damage of several `targets` who may save.
+    #[inline(never)]
+    fn strike_many(&mut self, attempt: Attempt, aim: &Aim, unpaid: Option<&Price>) {
+        let Attempt { actor, action, strike, .. } = attempt;
         let targets = self.aim_at_many(actor, action, aim);
-        self.pay(actor, unpaid.take());
-        let mut dice = match action.reach {
-            Reach::Several(_) if strike.on_hit.save.is_some() => Shared::damage_only(),
-            Reach::Several(_) => Shared::nothing(),
-            _ => Shared::everything(),
+        if let Some(price) = unpaid {
+            self.pay(actor, price);
+        }
+        let held = Held::default();
+        let (damage_dice, other_dice) = match action.reach {
+            Reach::Several(_) => (strike.on_hit.save.as_ref().map(|_| &held), None),
+            _ => (Some(&held), Some(&held)),
         };
+        let attempt = Attempt { damage_dice, other_dice, ..attempt };
         for target in targets {
             if !self.is_over() {
-                self.strike(attempt, target, &mut dice);
+                self.strike(attempt, target);
             }
         }
-        true
     }
 }

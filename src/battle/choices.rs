@@ -1,6 +1,6 @@
 //! The seam of choices: who acts, what is legal, and taking one choice.
 
-use super::formulas::{Held, Pair, Shared};
+use super::formulas::{Held, Pair};
 use super::strike::Attempt;
 use super::tables::{Action, Reach, TargetRule, Timing};
 use super::targets::{Aim, Targets};
@@ -166,14 +166,14 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     fn act(&mut self, id: ActionId, named: &[CombatantId]) -> Result<(), IllegalChoice> {
         let (actor, _) = self.view().allows(id)?;
-        let (action, mut dice) = (self.tables.action(actor, id), Held::default());
+        let (action, dice) = (self.tables.action(actor, id), Held::default());
         let named = match named {
-            [] => self.aim_if_tactics_would_not(actor, action, &mut dice),
+            [] => self.aim_if_tactics_would_not(actor, action, &dice),
             _ => named.into(),
         };
         let mut aim = Aim::at(&named);
         aim.dice = dice;
-        self.take_on_turn(actor, id, &mut aim);
+        self.take_on_turn(actor, id, action, &mut aim);
         let goes_on = action.timing == Timing::FreeBefore && self.view().actor().is_some();
         if !goes_on && self.view().legal_actions().next().is_none() {
             self.end_turn();
@@ -186,7 +186,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         &mut self,
         actor: CombatantId,
         action: &Action,
-        dice: &mut Held,
+        dice: &Held,
     ) -> Targets {
         if !self.candidates(actor, action, Some(dice)).is_empty() {
             return Targets::new();
@@ -205,7 +205,6 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// One strike of an action and no more, to see what it would do.
     pub fn try_strike(&mut self, id: ActionId, index: usize, Pair { actor, target }: Pair) {
         let action = self.tables.action(actor, id);
-        let attempt = Attempt { actor, id, action, index, strike: &action.strikes[index] };
-        self.strike(attempt, target, &mut Shared::nothing());
+        self.strike(Attempt::of(actor, id, action, index), target);
     }
 }

@@ -32,6 +32,7 @@ impl View<'_> {
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// d20 + the bonus must reach armor. A natural 1 misses; a natural 20 hits, and is critical.
+    #[inline(always)]
     pub(super) fn attack_roll(&mut self, pair: Pair, bonus: i32) -> (D20Roll, Hit) {
         let bonus = bonus.saturating_add(self.roll_bonus(pair.actor, Roll::ToHit));
         let (dice, armor) = (self.view().attack_dice(pair), self.one(pair.target).armor());
@@ -46,12 +47,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// The target's save against a hit. One who is down fails without a roll.
-    pub(super) fn roll_save(
-        &mut self,
-        on_hit: &OnHit,
-        pair: Pair,
-        held: Option<&mut Held>,
-    ) -> Saved {
+    #[inline(always)]
+    pub(super) fn roll_save(&mut self, on_hit: &OnHit, pair: Pair, held: Option<&Held>) -> Saved {
         let Some(save) = &on_hit.save else { return Saved::No };
         let (target, stat) = (pair.target, save.stat);
         let roll = self.one(target).is_standing().then(|| {
@@ -77,11 +74,13 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// What effects add to one of a combatant's rolls, with their dice thrown anew.
+    #[inline(always)]
     pub(super) fn roll_bonus(&mut self, id: CombatantId, roll: Roll) -> i32 {
-        let Some(bonuses) = self.state.one(id).conditions.bonuses(AppliesTo::Roll(roll)) else {
-            return 0;
-        };
-        let bonuses = bonuses.map(|part| {
+        if self.one(id).conditions.any_changes_a_roll() { self.roll_bonuses(id, roll) } else { 0 }
+    }
+
+    fn roll_bonuses(&mut self, id: CombatantId, roll: Roll) -> i32 {
+        let bonuses = self.state.one(id).conditions.bonuses(AppliesTo::Roll(roll)).map(|part| {
             let thrown = part.dice.map_or(0, |bonus| bonus.signed(self.chance.roll(bonus.dice)));
             i64::from(part.amount) + thrown
         });

@@ -20,6 +20,7 @@ impl Defense {
 
 impl View<'_> {
     /// By its nature, and by its effects.
+    #[inline(always)]
     pub fn defense(self, target: CombatantId, kind: DamageType) -> Defense {
         let mut all = self.tables.profile(target).defenses;
         all.add(&self.state.one(target).influence().defenses);
@@ -34,6 +35,7 @@ impl View<'_> {
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Each part of a hit's damage: never below 0, then the save, then defenses. It is not dealt
     /// yet, and is `None` if there is none at all. The first part gets the bonus.
+    #[inline(always)]
     pub(super) fn roll_damage(
         &mut self,
         on_hit: &OnHit,
@@ -41,14 +43,14 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         hit: Hit,
         saved: Saved,
         mut bonus: i32,
-        mut held: Option<&mut Held>,
+        held: Option<&Held>,
     ) -> Option<i32> {
         if on_hit.damage.is_empty() || saved == Saved::Fully {
             return None;
         }
         let (mut total, halved) = (0, saved == Saved::ForHalf);
         for part in &on_hit.damage {
-            let rolled = self.roll_for_hit(&part.formula, pair, hit, held.as_deref_mut());
+            let rolled = self.roll_for_hit(&part.formula, pair, hit, held);
             let (bonus, defense) =
                 (std::mem::take(&mut bonus), self.view().defense(pair.target, part.kind));
             let amount = rolled.saturating_add(bonus).max(0);
@@ -71,6 +73,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// Temporary health takes it first. Returns the health that it cost.
+    #[inline(always)]
     pub(super) fn deal_damage(
         &mut self,
         target: CombatantId,

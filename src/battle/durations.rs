@@ -63,8 +63,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// Poison ticks, then regeneration. A fall ends them all.
     pub(super) fn tick_effects(&mut self, actor: CombatantId) {
-        let ticks = self.one(actor).conditions.ticks();
-        for (effect, tick) in ticks.into_iter().flatten() {
+        for (effect, tick) in self.one(actor).conditions.ticks() {
             let (one, cause) = (self.one(actor), Cause::Effect(effect.part.kind, effect.name));
             match tick {
                 _ if !one.is_standing() => break,
@@ -83,6 +82,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// The turn in which an effect lands never counts toward it.
+    #[inline(always)]
     pub(super) fn count_down_effects(&mut self, actor: Option<CombatantId>) {
         for bearer in self.state.concerned_by(actor, self.tables.scheme) {
             if self.one(bearer).conditions.any_has_an_end() {
@@ -100,7 +100,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let effects = self.one(bearer).conditions.effects();
         let mut is_over: SmallVec<[_; 16]> =
             effects.map(|it| view.has_run_out(&it, actor)).collect();
-        self.repeat_saves(bearer, actor, &mut is_over);
+        if self.one(bearer).conditions.any_has_a_save() {
+            self.repeat_saves(bearer, actor, &mut is_over);
+        }
         if is_over.contains(&true) {
             let mut is_over = is_over.into_iter();
             self.expire(bearer, |_| is_over.next() == Some(true));
@@ -114,7 +116,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         actor: Option<CombatantId>,
         is_over: &mut [bool],
     ) {
-        let Some(effects) = self.one(bearer).conditions.effects_if_any_has_a_save() else { return };
+        let effects: SmallVec<[_; 4]> = self.one(bearer).conditions.effects().collect();
         let mut names_tried = SmallVec::<[_; 4]>::new();
         for (at, &effect) in effects.iter().enumerate() {
             let Some(difficulty) = effect.save_ends else { continue };

@@ -1,5 +1,7 @@
 //! Formulas, rolled against the battle as it stands.
 
+use std::cell::RefCell;
+
 use smallvec::SmallVec;
 
 use super::tables::{Formula, Value, Var};
@@ -30,50 +32,22 @@ impl Pair {
 
 /// Dice that stay on the table once they are thrown, for the next target or the next question.
 #[derive(Default)]
-pub struct Held(SmallVec<[(Throw, i64); 2]>);
+pub struct Held(RefCell<SmallVec<[(Throw, i64); 2]>>);
 
 impl Held {
-    fn total(&mut self, throw: Throw, roll: impl FnOnce() -> i64) -> i64 {
-        let at = self.0.binary_search_by_key(&throw.0, |held| held.0.0).unwrap_or_else(|at| {
-            self.0.insert(at, (throw, roll()));
+    fn total(&self, throw: Throw, roll: impl FnOnce() -> i64) -> i64 {
+        let mut totals = self.0.borrow_mut();
+        let at = totals.binary_search_by_key(&throw.0, |held| held.0.0).unwrap_or_else(|at| {
+            totals.insert(at, (throw, roll()));
             at
         });
-        self.0[at].1
-    }
-}
-
-/// Which dice of a strike all its targets share.
-pub struct Shared {
-    held: Held,
-    damage: bool,
-    the_rest: bool,
-}
-
-impl Shared {
-    pub fn nothing() -> Self {
-        Self { held: Held::default(), damage: false, the_rest: false }
-    }
-
-    pub fn damage_only() -> Self {
-        Self { damage: true, ..Self::nothing() }
-    }
-
-    pub fn everything() -> Self {
-        Self { damage: true, the_rest: true, ..Self::nothing() }
-    }
-
-    /// For the damage, and the difficulty of the save against it.
-    pub fn for_damage(&mut self) -> Option<&mut Held> {
-        self.damage.then_some(&mut self.held)
-    }
-
-    pub fn for_the_rest(&mut self) -> Option<&mut Held> {
-        self.the_rest.then_some(&mut self.held)
+        totals[at].1
     }
 }
 
 impl View<'_> {
     /// With what effects add to it.
+    #[inline(always)]
     pub fn value(self, id: CombatantId, value: Value) -> i32 {
         let one = self.state.one(id);
         match value {
@@ -84,11 +58,9 @@ impl View<'_> {
             Value::Shield => one.influence().shield,
             Value::Stat(stat) => {
                 let base = self.state.stats[self.tables.stat_at(id, stat)];
-                match one.conditions.bonuses(AppliesTo::Stat(stat)) {
-                    Some(bonuses) => {
-                        bonuses.fold(base, |sum, part| sum.saturating_add(part.amount))
-                    }
-                    None => base,
+                match one.conditions.any_changes_a_stat() {
+                    true => one.conditions.with_bonuses(AppliesTo::Stat(stat), base),
+                    false => base,
                 }
             }
             Value::Counter(counter) => self.state.counters[self.tables.counter_at(id, counter)],
@@ -117,7 +89,7 @@ impl View<'_> {
     /// A formula's value if every throw came to `total`. It takes no chance.
     pub fn value_if(self, formula: &Formula, pair: Pair, total: fn(Dice) -> i64) -> i32 {
         match formula {
-            Formula::Number(number) => narrow(*number),
+            Formula::Number(number) => *number as i32,
             _ => self.roll(formula, pair, &mut Steady(total), None, false),
         }
     }
@@ -128,7 +100,7 @@ impl View<'_> {
         formula: &Formula,
         pair: Pair,
         chance: &mut impl Chance,
-        held: Option<&mut Held>,
+        held: Option<&Held>,
         twice: bool,
     ) -> i32 {
         narrow(formula.value(&mut Table { view: self, pair, chance, held, twice }))
@@ -140,7 +112,7 @@ struct Table<'a, C> {
     view: View<'a>,
     pair: Pair,
     chance: &'a mut C,
-    held: Option<&'a mut Held>,
+    held: Option<&'a Held>,
     /// Every die is thrown a second time, and that one is never shared.
     twice: bool,
 }
@@ -151,12 +123,13 @@ impl<C: Chance> Scope<Var> for Table<'_, C> {
     }
 
     fn throw(&mut self, dice: Dice, throw: Throw) -> i64 {
-        let Some(held) = &mut self.held else { return roll_anew(self.chance, dice, self.twice) };
+        let Some(held) = self.held else { return roll_anew(self.chance, dice, self.twice) };
         let shared = held.total(throw, || self.chance.roll(dice));
         if self.twice { shared + self.chance.roll(dice) } else { shared }
     }
 }
 
+#[inline(always)]
 fn roll_anew(chance: &mut impl Chance, dice: Dice, twice: bool) -> i64 {
     match dice.keep {
         Keep::All => chance.roll(Dice { count: dice.count << u8::from(twice), ..dice }),
@@ -170,26 +143,23 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// With `held`, dice that it has already are not thrown again.
-    pub(super) fn roll_held(
-        &mut self,
-        formula: &Formula,
-        pair: Pair,
-        held: Option<&mut Held>,
-    ) -> i32 {
+    #[inline(always)]
+    pub(super) fn roll_held(&mut self, formula: &Formula, pair: Pair, held: Option<&Held>) -> i32 {
         let view = View { tables: self.tables, state: &self.state };
         match formula {
-            Formula::Number(number) => narrow(*number),
+            Formula::Number(number) => *number as i32,
             _ => view.roll(formula, pair, &mut self.chance, held, false),
         }
     }
 
     /// A natural 20 rolls every die twice.
+    #[inline(always)]
     pub(super) fn roll_for_hit(
         &mut self,
         formula: &Formula,
         pair: Pair,
         hit: Hit,
-        held: Option<&mut Held>,
+        held: Option<&Held>,
     ) -> i32 {
         let (view, twice) =
             (View { tables: self.tables, state: &self.state }, hit == Hit::DiceTwice);

@@ -9,21 +9,18 @@ use crate::event::{Event, Subscriber};
 use crate::terms::{CombatantId, Difficulty};
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
-    pub(super) fn land_all(
-        &mut self,
-        rules: &[EffectRule],
-        pair: Pair,
-        mut held: Option<&mut Held>,
-    ) {
+    #[inline(always)]
+    pub(super) fn land_all(&mut self, rules: &[EffectRule], pair: Pair, held: Option<&Held>) {
         for rule in rules {
-            self.land_by_rule(rule, pair, held.as_deref_mut());
+            self.land_by_rule(rule, pair, held);
         }
     }
 
     /// If its `chance` comes up, it lands once for each thing that it applies to.
-    fn land_by_rule(&mut self, rule: &EffectRule, pair: Pair, mut held: Option<&mut Held>) {
+    #[inline(never)]
+    fn land_by_rule(&mut self, rule: &EffectRule, pair: Pair, held: Option<&Held>) {
         let (target, kind, name) = (pair.target, rule.kind, rule.name);
-        let percent = self.roll_held(&rule.percent, pair, held.as_deref_mut());
+        let percent = self.roll_held(&rule.percent, pair, held);
         if !self.chance.check(percent.into()) {
             return self.emit(Event::EffectFails { target, kind, name, percent });
         }
@@ -36,13 +33,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    fn roll_effect(
-        &mut self,
-        rule: &EffectRule,
-        pair: Pair,
-        mut held: Option<&mut Held>,
-    ) -> Effect {
-        let mut roll = |formula| self.roll_held(formula, pair, held.as_deref_mut());
+    fn roll_effect(&mut self, rule: &EffectRule, pair: Pair, held: Option<&Held>) -> Effect {
+        let mut roll = |formula| self.roll_held(formula, pair, held);
         let (kind, amount) = (rule.kind, roll(&rule.amount));
         let amount = if kind.applier().is_bonus() { amount } else { amount.max(0) };
         let ends = match (&rule.turns, rule.until) {

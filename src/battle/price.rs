@@ -8,8 +8,13 @@ use crate::event::{Event, Subscriber};
 use crate::terms::{CombatantId, StatId};
 
 impl View<'_> {
+    #[inline(always)]
     pub fn can_pay(self, actor: CombatantId, price: Option<&Price>) -> bool {
-        let Some(Price { uses, recharge, cooldown, spend, gain: _ }) = price else { return true };
+        price.is_none_or(|price| self.has_the_means(actor, price))
+    }
+
+    fn has_the_means(self, actor: CombatantId, price: &Price) -> bool {
+        let Price { uses, recharge, cooldown, spend, gain: _ } = price;
         let count = |counter| self.value(actor, Value::Counter(counter));
         let is_clear =
             |held: &Option<(Counter, _)>| held.as_ref().is_none_or(|it| count(it.0) == 0);
@@ -25,8 +30,8 @@ impl View<'_> {
 }
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
-    pub(super) fn pay(&mut self, actor: CombatantId, price: Option<&Price>) {
-        let Some(Price { uses, recharge, cooldown, spend, gain }) = price else { return };
+    pub(super) fn pay(&mut self, actor: CombatantId, price: &Price) {
+        let Price { uses, recharge, cooldown, spend, gain } = price;
         if let Some(uses) = uses {
             *self.counter(actor, *uses) -= 1;
         }
@@ -54,8 +59,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         &mut self.state.counters[self.tables.counter_at(owner, counter)]
     }
 
+    #[inline(always)]
     pub(super) fn count_down_cooldowns(&mut self, actor: Option<CombatantId>) {
         match actor {
+            _ if self.state.counters.is_empty() => {}
             Some(actor) if self.tables.scheme.gives_own_turns() => self.cool(actor),
             _ => self.state.ids().for_each(|id| self.cool(id)),
         }

@@ -125,7 +125,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub fn declare(&mut self, actor: CombatantId, id: ActionId) {
         let action = self.tables.action(actor, id);
         self.emit(Event::Action { actor, action: id });
-        self.pay(actor, action.price.as_ref());
+        if let Some(price) = action.price.as_ref() {
+            self.pay(actor, price);
+        }
         let cost = self.view().value_if(&action.cost, Pair::alone(actor), Dice::middle);
         self.use_up_turn(action.timing, cost);
     }

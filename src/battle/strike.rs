@@ -1,16 +1,14 @@
-//! One strike on one target, in the order of the rules: the roll to hit, the save, the damage,
-//! riders, drain, healing, effects, element.
-
-use smallvec::SmallVec;
+//! One strike on one target, in the order of the rules: the roll to hit, the save, the damage and
+//! its riders, drain, healing, effects, element.
 
 use super::Battle;
 use super::d20::Saved;
-use super::formulas::{Pair, Shared};
-use super::tables::{Accuracy, Action, Rider, Strike, TargetRule};
+use super::formulas::{Held, Pair};
+use super::tables::{Accuracy, Action, Formula, Rider, Strike, TargetRule};
 use crate::dice::Chance;
 use crate::dice::formula::narrow;
 use crate::event::{Cause, Event, Hit, HitRoll, Subscriber};
-use crate::terms::{ActionId, CombatantId, Roll};
+use crate::terms::{ActionId, CombatantId, Roll, TextId};
 
 /// Who makes which strike of which action.
 #[derive(Clone, Copy)]
@@ -20,64 +18,88 @@ pub struct Attempt<'a> {
     pub action: &'a Action,
     pub index: usize,
     pub strike: &'a Strike,
+    /// If its targets share them: the dice of its damage and of the difficulty of its save.
+    pub damage_dice: Option<&'a Held>,
+    pub other_dice: Option<&'a Held>,
 }
 
-/// Those whose effects are to land.
-type Riders<'a> = SmallVec<[&'a Rider; 2]>;
+impl<'a> Attempt<'a> {
+    pub fn of(actor: CombatantId, id: ActionId, action: &'a Action, index: usize) -> Self {
+        let strike = &action.strikes[index];
+        Self { actor, id, action, index, strike, damage_dice: None, other_dice: None }
+    }
+}
+
+/// Some of a strike's riders, by their places.
+#[derive(Clone, Copy, Default)]
+struct Riders(u32);
+
+impl Riders {
+    fn add(&mut self, at: usize) {
+        self.0 |= 1 << at;
+    }
+
+    fn has(self, at: usize) -> bool {
+        self.0 & 1 << at != 0
+    }
+}
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
-    pub(super) fn strike(&mut self, attempt: Attempt, target: CombatantId, dice: &mut Shared) {
-        let Attempt { actor, strike, .. } = attempt;
-        let (pair, was_standing) = (Pair { actor, target }, self.one(target).is_standing());
-
-        let hit = self.roll_to_hit(attempt, pair, dice);
+    #[inline(always)]
+    pub(super) fn strike(&mut self, attempt: Attempt, target: CombatantId) {
+        let Attempt { actor, strike, damage_dice, .. } = attempt;
+        let (pair, on_hit) = (Pair { actor, target }, &strike.on_hit);
+        let hit = self.roll_to_hit(attempt, pair);
         if hit == Hit::Miss {
             return;
         }
-        let bonus =
-            if strike.on_hit.damage.is_empty() { 0 } else { self.roll_bonus(actor, Roll::Damage) };
-        let saved = self.roll_save(&strike.on_hit, pair, dice.for_damage());
-        let mut damage =
-            self.roll_damage(&strike.on_hit, pair, hit, saved, bonus, dice.for_damage());
-        let riders = self.add_riders(strike, pair, hit, &mut damage, dice);
-        let lost = damage
-            .map_or(0, |amount| self.deal_damage(target, amount, Cause::Combatant(actor), hit));
-        self.drain(strike, pair, lost, dice);
-        self.roll_healing(attempt, pair, dice);
-
-        let was_felled = was_standing && !self.one(target).is_standing();
-        if !was_felled {
-            if saved == Saved::No {
-                self.land_all(&strike.on_hit.effects, pair, dice.for_the_rest());
+        let bonus = if on_hit.damage.is_empty() { 0 } else { self.roll_bonus(actor, Roll::Damage) };
+        let saved = self.roll_save(on_hit, pair, damage_dice);
+        let mut damage = self.roll_damage(on_hit, pair, hit, saved, bonus, damage_dice);
+        let mut riders = Riders::default();
+        for (at, rider) in strike.riders.iter().enumerate() {
+            if self.add_rider(rider, pair, hit, &mut damage, damage_dice) {
+                riders.add(at);
             }
-            for rider in riders {
-                self.land_all(&rider.on_hit.effects, pair, dice.for_the_rest());
-            }
-            if let Some(element) = strike.element.filter(|_| saved != Saved::Fully) {
-                self.touch_with(element, pair);
-            }
+        }
+        let was_standing = self.one(target).is_standing();
+        let lost = match damage {
+            Some(amount) => self.deal_damage(target, amount, Cause::Combatant(actor), hit),
+            None => 0,
+        };
+        if let Some(percent) = &strike.drain {
+            self.drain(percent, pair, lost, attempt.other_dice);
+        }
+        if let Some(heal) = &strike.heal {
+            self.roll_healing(heal, attempt.action.target, pair, attempt.other_dice);
+        }
+        if attempt.action.shortcuts.leaves_effects
+            && (!was_standing || self.one(target).is_standing())
+        {
+            self.leave_effects(attempt, pair, saved, riders);
         }
         self.end_if_beaten(target);
     }
 
     /// `to_hit` or `hit_chance`, and then `crit_chance`.
-    fn roll_to_hit(&mut self, attempt: Attempt, pair: Pair, dice: &mut Shared) -> Hit {
-        let Attempt { actor, id, index, strike, .. } = attempt;
+    #[inline(always)]
+    fn roll_to_hit(&mut self, attempt: Attempt, pair: Pair) -> Hit {
+        let Attempt { actor, id, index, strike, other_dice: dice, .. } = attempt;
         let (roll, mut hit) = match &strike.accuracy {
             Accuracy::Sure => (HitRoll::Sure, Hit::Normal),
             Accuracy::ToHit(bonus) => {
-                let bonus = self.roll_held(bonus, pair, dice.for_the_rest());
+                let bonus = self.roll_held(bonus, pair, dice);
                 let (roll, hit) = self.attack_roll(pair, bonus);
                 (HitRoll::D20(roll), hit)
             }
             Accuracy::Percent(percent) => {
-                let percent = self.roll_held(percent, pair, dice.for_the_rest()).clamp(0, 100);
+                let percent = self.roll_held(percent, pair, dice).clamp(0, 100);
                 let hit = if self.chance.check(percent.into()) { Hit::Normal } else { Hit::Miss };
                 (HitRoll::Percent(percent), hit)
             }
         };
         if let (Some(percent), Hit::Normal) = (&strike.crit_chance, hit) {
-            let percent = self.roll_held(percent, pair, dice.for_the_rest());
+            let percent = self.roll_held(percent, pair, dice);
             if self.chance.check(percent.into()) {
                 hit = Hit::Doubled;
             }
@@ -93,43 +115,40 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         hit
     }
 
-    /// A rider comes if it can be paid for and its `when` holds, and only then pays.
-    fn add_riders<'s>(
+    /// A rider comes if it can be paid for and its `when` holds, and only then pays. Returns whether
+    /// its effects are to land.
+    #[inline(never)]
+    fn add_rider(
         &mut self,
-        strike: &'s Strike,
+        rider: &Rider,
         pair: Pair,
         hit: Hit,
         damage: &mut Option<i32>,
-        dice: &mut Shared,
-    ) -> Riders<'s> {
-        let mut riders = Riders::new();
-        for rider in &strike.riders {
-            let comes = self.view().can_pay(pair.actor, rider.price.as_ref())
-                && rider.when.as_ref().is_none_or(|when| self.roll(when, pair) != 0);
-            if !comes {
-                continue;
-            }
-            if let Some(name) = rider.name {
-                self.emit(Event::Rider { actor: pair.actor, name });
-            }
-            // What the target may save against is no part of the weapon's blow, so never critical.
-            let hit = if rider.on_hit.save.is_some() { Hit::Normal } else { hit };
-            let saved = self.roll_save(&rider.on_hit, pair, dice.for_damage());
-            if let Some(more) =
-                self.roll_damage(&rider.on_hit, pair, hit, saved, 0, dice.for_damage())
-            {
-                *damage = Some(damage.unwrap_or(0).saturating_add(more));
-            }
-            riders.extend((saved == Saved::No).then_some(rider));
-            self.pay(pair.actor, rider.price.as_ref());
+        dice: Option<&Held>,
+    ) -> bool {
+        let comes = self.view().can_pay(pair.actor, rider.price.as_ref())
+            && rider.when.as_ref().is_none_or(|when| self.roll(when, pair) != 0);
+        if !comes {
+            return false;
         }
-        riders
+        if let Some(name) = rider.name {
+            self.emit(Event::Rider { actor: pair.actor, name });
+        }
+        // What the target may save against is no part of the weapon's blow, so never critical.
+        let hit = if rider.on_hit.save.is_some() { Hit::Normal } else { hit };
+        let saved = self.roll_save(&rider.on_hit, pair, dice);
+        if let Some(more) = self.roll_damage(&rider.on_hit, pair, hit, saved, 0, dice) {
+            *damage = Some(damage.unwrap_or(0).saturating_add(more));
+        }
+        if let Some(price) = &rider.price {
+            self.pay(pair.actor, price);
+        }
+        saved == Saved::No
     }
 
     /// The actor regains a share of the health that the target lost.
-    fn drain(&mut self, strike: &Strike, pair: Pair, lost: i32, dice: &mut Shared) {
-        let Some(percent) = &strike.drain else { return };
-        let percent = self.roll_held(percent, pair, dice.for_the_rest());
+    fn drain(&mut self, percent: &Formula, pair: Pair, lost: i32, dice: Option<&Held>) {
+        let percent = self.roll_held(percent, pair, dice);
         let amount = narrow(i64::from(percent) * i64::from(lost) / 100);
         if amount > 0 && self.one(pair.actor).is_standing() {
             self.restore(pair.actor, Cause::Combatant(pair.actor), amount);
@@ -137,15 +156,34 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// Rejected on the dead, unless the action aims at the fallen.
-    fn roll_healing(&mut self, attempt: Attempt, pair: Pair, dice: &mut Shared) {
-        let Some((text, formula)) = &attempt.strike.heal else { return };
+    fn roll_healing(
+        &mut self,
+        (text, formula): &(TextId, Formula),
+        rule: TargetRule,
+        pair: Pair,
+        dice: Option<&Held>,
+    ) {
         let (target, cause) = (pair.target, Cause::Combatant(pair.actor));
-        let rolled = self.roll_held(formula, pair, dice.for_the_rest());
+        let rolled = self.roll_held(formula, pair, dice);
         self.emit(Event::HealRoll { formula: *text, rolled });
-        if attempt.action.target == TargetRule::Fallen {
+        if rule == TargetRule::Fallen {
             self.raise(target, cause, rolled);
         } else if let Err(reason) = self.heal(target, cause, rolled) {
             self.emit(Event::Rejected { target, kind: None, name: None, reason });
+        }
+    }
+
+    /// On a target that the strike did not fell: its effects, its riders', and its element.
+    fn leave_effects(&mut self, attempt: Attempt, pair: Pair, saved: Saved, riders: Riders) {
+        let Attempt { strike, other_dice: dice, .. } = attempt;
+        if saved == Saved::No {
+            self.land_all(&strike.on_hit.effects, pair, dice);
+        }
+        for (_, rider) in strike.riders.iter().enumerate().filter(|(at, _)| riders.has(*at)) {
+            self.land_all(&rider.on_hit.effects, pair, dice);
+        }
+        if let Some(element) = strike.element.filter(|_| saved != Saved::Fully) {
+            self.touch_with(element, pair);
         }
     }
 }

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::Battle;
 use super::formulas::{Held, Pair};
-use super::tables::{Action, When};
+use super::tables::{Action, Profile, When};
 use super::targets::Aim;
 use crate::dice::Chance;
 use crate::event::Subscriber;
@@ -17,26 +17,27 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Step 2 of a turn: takes up to one free action and one main action, if they are left to take.
     pub(super) fn follow_tactics(&mut self) {
         let Some(actor) = self.state.open.map(|open| open.actor) else { return };
-        for (timing, actions) in &self.tables.profile(actor).repertoire.by_timing {
+        let Profile { actions, repertoire, .. } = self.tables.profile(actor);
+        for (timing, ids) in &repertoire.by_timing {
             if self.state.open.is_some_and(|open| open.allows(*timing)) && self.one(actor).can_act()
             {
                 // The dice of `when` are rolled once for the choice, and for the aiming after it.
                 let mut aim = Aim::by_rule();
-                if let Some(action) = self.decide(actor, actions, &mut aim.dice) {
-                    self.take_on_turn(actor, action, &mut aim);
+                if let Some(id) = self.decide(actor, actions, ids, &aim.dice) {
+                    self.take_on_turn(actor, id, &actions[id.index()], &mut aim);
                 }
             }
         }
     }
 
-    /// The first action that could be taken or, if that has a weight, one drawn by weight.
+    /// The first of `ids` that could be taken or, if that has a weight, one drawn by weight.
     fn decide(
         &mut self,
         actor: CombatantId,
+        actions: &[Action],
         ids: &[ActionId],
-        dice: &mut Held,
+        dice: &Held,
     ) -> Option<ActionId> {
-        let actions = &self.tables.profile(actor).actions;
         for (at, &id) in ids.iter().enumerate() {
             let action = &actions[id.index()];
             if !self.could_take(actor, action, dice) {
@@ -53,22 +54,26 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// It is available, its `when` holds, and it has a target.
-    fn could_take(&mut self, actor: CombatantId, action: &Action, dice: &mut Held) -> bool {
-        let holds = |battle: &mut Self, dice| match &action.when {
-            When::Holds(when) => battle.roll_held(when, Pair::alone(actor), Some(dice)) != 0,
-            When::Always | When::Filters(_) => true,
-        };
-        self.view().can_pay(actor, action.price.as_ref())
-            && holds(self, dice)
-            && self.has_a_target(actor, action, dice)
+    #[inline(always)]
+    fn could_take(&mut self, actor: CombatantId, action: &Action, dice: &Held) -> bool {
+        if !self.view().can_pay(actor, action.price.as_ref()) {
+            return false;
+        }
+        if let When::Holds(when) = &action.when
+            && self.roll_held(when, Pair::alone(actor), Some(dice)) == 0
+        {
+            return false;
+        }
+        self.has_a_target(actor, action, dice)
     }
 
     /// Among those that could be taken and have one; the first is known to. `None` if every weight is 0.
+    #[inline(never)]
     fn draw_by_weight(
         &mut self,
         actor: CombatantId,
         ids: &[ActionId],
-        dice: &mut Held,
+        dice: &Held,
     ) -> Option<ActionId> {
         let mut weights = SmallVec::<[u32; 8]>::new();
         for (at, &id) in ids.iter().enumerate() {

@@ -37,8 +37,8 @@ impl<'a> Aim<'a> {
     }
 
     /// `when` is for tactics, and no bar to a person.
-    fn filter(&mut self) -> Option<&mut Held> {
-        self.named.is_empty().then_some(&mut self.dice)
+    fn filter(&self) -> Option<&Held> {
+        self.named.is_empty().then_some(&self.dice)
     }
 }
 
@@ -99,11 +99,12 @@ fn rank(rule: TargetRule, one: &Combatant) -> i32 {
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// The one who was named; once that one has fallen, the action's own rule takes over.
+    #[inline(always)]
     pub(super) fn aim_at_one(
         &mut self,
         actor: CombatantId,
         action: &Action,
-        aim: &mut Aim,
+        aim: &Aim,
     ) -> Option<CombatantId> {
         match aim.named.first() {
             Some(&named) if self.view().is_legal_target(actor, action, named) => Some(named),
@@ -116,7 +117,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         &mut self,
         actor: CombatantId,
         action: &Action,
-        aim: &mut Aim,
+        aim: &Aim,
     ) -> Targets {
         match &action.reach {
             Reach::Several(count) => {
@@ -160,7 +161,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         &mut self,
         actor: CombatantId,
         action: &Action,
-        dice: Option<&mut Held>,
+        dice: Option<&Held>,
     ) -> Targets {
         let is_of_use =
             |one: &&Combatant| action.target != TargetRule::Wounded || one.health < one.max_health;
@@ -176,11 +177,12 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         found
     }
 
+    #[inline(always)]
     pub(super) fn has_a_target(
         &mut self,
         actor: CombatantId,
         action: &Action,
-        dice: &mut Held,
+        dice: &Held,
     ) -> bool {
         match action.shortcuts {
             shortcuts if shortcuts.always_has_a_target => true,
@@ -189,15 +191,25 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
+    #[inline(always)]
     fn pick_one(
         &mut self,
         actor: CombatantId,
         action: &Action,
-        dice: Option<&mut Held>,
+        dice: Option<&Held>,
     ) -> Option<CombatantId> {
         if action.shortcuts.wants_the_weakest_enemy && !self.view().is_guarded(actor, action) {
             return self.state.weakest_against(self.one(actor).team, self.tables);
         }
+        self.pick_by_rule(actor, action, dice)
+    }
+
+    fn pick_by_rule(
+        &mut self,
+        actor: CombatantId,
+        action: &Action,
+        dice: Option<&Held>,
+    ) -> Option<CombatantId> {
         let candidates = self.candidates(actor, action, dice);
         match action.target {
             _ if candidates.is_empty() => None,
@@ -214,7 +226,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         actor: CombatantId,
         action: &Action,
         count: usize,
-        dice: Option<&mut Held>,
+        dice: Option<&Held>,
     ) -> Targets {
         let mut candidates = self.candidates(actor, action, dice);
         let count = count.min(candidates.len());

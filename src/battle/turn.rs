@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::Battle;
 use super::formulas::Pair;
 use super::state::OpenTurn;
-use super::tables::Value;
+use super::tables::{Chaos, Value};
 use crate::combatant::Life;
 use crate::dice::{Chance, Dice};
 use crate::event::{DueRoll, Event, Hindrance, Place, Subscriber};
@@ -23,6 +23,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// Step 1. It leaves the turn open if its actor can act, and else plays it out.
+    #[inline(always)]
     pub fn begin_turn(&mut self) {
         if self.is_over() {
             return;
@@ -36,17 +37,24 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         } else {
             self.end_effects_that_await(actor);
             self.roll_recharges(actor);
-            self.tick_effects(actor);
+            if self.one(actor).conditions.any_ticks() {
+                self.tick_effects(actor);
+            }
         }
+        if !self.one(actor).can_act() && !self.gets_up(actor) {
+            return self.lose_turn(actor);
+        }
+        self.state.open = Some(OpenTurn { actor, free_taken: false, main_taken: None });
+    }
+
+    /// For an actor who is stunned or has fallen: whether its turn opens after all.
+    fn gets_up(&mut self, actor: CombatantId) -> bool {
         self.roll_death_save(actor);
-        if self.one(actor).can_act() || self.waits_for_the_referee() {
-            self.state.open = Some(OpenTurn { actor, free_taken: false, main_taken: None });
-        } else {
-            self.lose_turn(actor);
-        }
+        self.one(actor).can_act() || self.waits_for_the_referee()
     }
 
     /// Ends step 2, in which the actor takes its actions, if a turn is open.
+    #[inline(always)]
     pub fn end_turn(&mut self) {
         self.forgo_main_action();
         if let Some(open) = self.state.open.take() {
@@ -55,6 +63,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// Steps 3 and 4.
+    #[inline(always)]
     fn close_turn(&mut self, actor: Option<CombatantId>, cost: i32) {
         if self.is_over() {
             return;
@@ -62,7 +71,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if let (Scheme::Timeline, Some(actor)) = (self.tables.scheme, actor) {
             self.state.change(actor, |one| one.pay(cost));
         }
-        self.let_chaos_fall();
+        if let Some(chaos) = &self.tables.chaos {
+            self.let_chaos_fall(chaos);
+        }
         self.count_down_effects(actor);
         self.count_down_cooldowns(actor);
         if self.state.turn >= self.tables.max_turns {
@@ -71,8 +82,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         debug_assert!(self.state.are_shortcuts_right());
     }
 
+    #[inline(always)]
     fn name_the_actor(&mut self) -> Option<CombatantId> {
-        let (round, awaited_dead) = (self.state.order().round, self.awaited_dead());
+        let round = self.state.order().round;
+        let dead = if self.state.is_a_turn_awaited() { self.the_dead() } else { Vec::new() };
         let actor = self.state.next_turn(self.tables.scheme, &mut self.chance);
         let new_round = Some(self.state.order().round).filter(|now| *now != round);
         if let Some(round) = new_round {
@@ -83,7 +96,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if self.tables.scheme == Scheme::Priority {
             self.pass_over_the_stunned(actor);
         }
-        if let Some(dead) = awaited_dead {
+        if !dead.is_empty() {
             self.pass_over_the_dead(&dead, actor, new_round.is_some_and(|round| round > 1));
         }
         actor
@@ -97,10 +110,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    /// If an effect waits for a turn: the dead, each with whether it has had one in this round.
-    fn awaited_dead(&self) -> Option<SmallVec<[(CombatantId, bool); 8]>> {
+    /// Each with whether it has had a turn in this round.
+    fn the_dead(&self) -> Vec<(CombatantId, bool)> {
         let dead = self.state.combatants().iter().filter(|one| !one.is_alive());
-        self.state.is_a_turn_awaited().then(|| dead.map(|one| (one.id, one.acted)).collect())
+        dead.map(|one| (one.id, one.acted)).collect()
     }
 
     /// What waits for a dead combatant's turn ends when that turn would have come.
@@ -169,11 +182,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    fn let_chaos_fall(&mut self) {
-        if let Some(chaos) = &self.tables.chaos
-            && self.call_for(DueRoll::Chaos)
-            && self.chance.check(chaos.percent)
-        {
+    fn let_chaos_fall(&mut self, chaos: &Chaos) {
+        if self.call_for(DueRoll::Chaos) && self.chance.check(chaos.percent) {
             let (kind, value) =
                 &chaos.effects[self.chance.pick(chaos.effects.len() as u32) as usize];
             let everyone = self.state.combatants().len() as u32;

@@ -101,6 +101,7 @@ pub trait Chance {
 
     /// A roll of which the rules ask only which `marks` it reaches. An enumerator may then answer
     /// once for all the totals between two marks.
+    #[inline(always)]
     fn roll_against(&mut self, dice: Dice, _marks: &[i64]) -> i64 {
         self.roll(dice)
     }

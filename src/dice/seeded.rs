@@ -45,6 +45,7 @@ impl Seeded {
     }
 
     /// Lemire's unbiased reduction, ours because `rand` may change its own between versions.
+    #[inline(always)]
     fn below(&mut self, n: u64) -> u64 {
         if n <= 1 {
             return 0;
@@ -73,6 +74,7 @@ impl Seeded {
         self.below(sides.into()) as i64 + 1
     }
 
+    #[inline(never)]
     fn roll_and_keep(&mut self, dice: Dice) -> i64 {
         let mut faces: Vec<i64> = (0..dice.count).map(|_| self.die(dice.sides)).collect();
         faces.sort_unstable();
@@ -88,6 +90,7 @@ impl Chance for Seeded {
         self.below(n.into()) as u32
     }
 
+    #[inline(always)]
     fn roll(&mut self, dice: Dice) -> i64 {
         if dice.keep != Keep::All {
             return self.roll_and_keep(dice);

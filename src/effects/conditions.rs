@@ -100,32 +100,39 @@ impl Conditions {
         self.sum.armor
     }
 
+    pub fn any_changes_a_stat(&self) -> bool {
+        self.sum.has_stat_bonus
+    }
+
+    pub fn any_changes_a_roll(&self) -> bool {
+        self.sum.has_roll_bonus
+    }
+
     /// The parts that add to a stat or a roll.
-    pub fn bonuses(&self, to: AppliesTo) -> Option<impl Iterator<Item = &Part>> {
-        let any = match to {
-            AppliesTo::Stat(_) => self.sum.has_stat_bonus,
-            _ => self.sum.has_roll_bonus,
-        };
-        any.then(|| {
-            let parts = self.list.iter().flat_map(|it| &it.parts);
-            parts.filter(move |part| part.applies_to == to && part.kind.applier().is_bonus())
-        })
+    pub fn bonuses(&self, to: AppliesTo) -> impl Iterator<Item = &Part> {
+        let parts = self.list.iter().flat_map(|it| &it.parts);
+        parts.filter(move |part| part.applies_to == to && part.kind.applier().is_bonus())
+    }
+
+    pub fn with_bonuses(&self, to: AppliesTo, base: i32) -> i32 {
+        self.bonuses(to).fold(base, |sum, part| sum.saturating_add(part.amount))
+    }
+
+    pub fn any_ticks(&self) -> bool {
+        self.sum.ticks
     }
 
     /// Those that do damage, and then those that heal.
-    pub fn ticks(&self) -> Option<SmallVec<[(Effect, Tick); 2]>> {
-        self.sum.ticks.then(|| {
-            let tick =
-                |effect: Effect| Some((effect, effect.part.kind.applier().tick(&effect.part)?));
-            let mut ticks: SmallVec<_> = self.effects().filter_map(tick).collect();
-            // No part of the turn order, so any stable sort will do.
-            ticks.sort_by_key(|(_, tick)| matches!(tick, Tick::Healing(_)));
-            ticks
-        })
+    pub fn ticks(&self) -> SmallVec<[(Effect, Tick); 2]> {
+        let tick = |effect: Effect| Some((effect, effect.part.kind.applier().tick(&effect.part)?));
+        let mut ticks: SmallVec<_> = self.effects().filter_map(tick).collect();
+        // No part of the turn order, so any stable sort will do.
+        ticks.sort_by_key(|(_, tick)| matches!(tick, Tick::Healing(_)));
+        ticks
     }
 
-    pub fn effects_if_any_has_a_save(&self) -> Option<SmallVec<[Effect; 4]>> {
-        self.list.iter().any(|it| it.save_ends.is_some()).then(|| self.effects().collect())
+    pub fn any_has_a_save(&self) -> bool {
+        self.list.iter().any(|it| it.save_ends.is_some())
     }
 
     pub fn any_has_an_end(&self) -> bool {

@@ -24,6 +24,7 @@ impl Scheme {
 
 impl TurnOrder {
     /// Whose turn comes, or `None` if nobody can act.
+    #[inline(always)]
     pub fn next_turn(
         &mut self,
         scheme: Scheme,
@@ -42,6 +43,7 @@ impl TurnOrder {
         self.list.iter().copied().find(|id| combatants[id.index()].can_act())
     }
 
+    #[inline(always)]
     fn next_in_round(&mut self, combatants: &mut [Combatant]) -> Option<CombatantId> {
         self.round = self.round.max(1);
         let actor = self.first_to_come(combatants).or_else(|| {

@@ -111,6 +111,7 @@ impl State {
     }
 
     /// The standing enemy with the least health; ties go by file order.
+    #[inline(always)]
     pub(super) fn weakest_against(&mut self, team: TeamId, tables: &Tables) -> Option<CombatantId> {
         self.tally.weakest_against(team, &self.combatants, &tables.teams)
     }
@@ -158,6 +159,16 @@ fn ids(places: Range<usize>) -> impl Iterator<Item = CombatantId> {
 
 /// Changing.
 impl State {
+    /// Before the first turn, in file order.
+    pub fn new(everyone: Vec<Combatant>, teams: usize) -> Self {
+        let mut state = Self { tally: Tally::of_teams(teams), ..Self::default() };
+        state.rebuild(|combatants, order| {
+            order.list_mut().extend(everyone.iter().map(|one| one.id));
+            *combatants = everyone;
+        });
+        state
+    }
+
     /// For anything but a change of initiative in a battle that has begun.
     #[inline(always)]
     pub(super) fn change<R>(

@@ -21,6 +21,14 @@ struct TeamTally {
     weakest: Weakness,
 }
 
+impl TeamTally {
+    #[cold]
+    fn find_weakest(&mut self, members: &[CombatantId], combatants: &[Combatant]) -> Weakness {
+        self.weakest = Weakness::least(members.iter().map(|id| &combatants[id.index()]));
+        self.weakest
+    }
+}
+
 /// Least is weakest, and ties go by file order. The default is "not known", and is below all.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Weakness(u64);
@@ -86,8 +94,12 @@ impl PartialEq for Tally {
 }
 
 impl Tally {
+    pub fn of_teams(teams: usize) -> Self {
+        Self { teams: vec![TeamTally::default(); teams], ..Self::default() }
+    }
+
     pub fn standing(&self, team: TeamId) -> u16 {
-        self.teams.get(team.index()).map_or(0, |team| team.standing)
+        self.teams[team.index()].standing
     }
 
     /// Inlined, so that only the counts that a change can touch are looked at.
@@ -117,32 +129,34 @@ impl Tally {
 
     pub fn recount(&mut self, combatants: &[Combatant]) {
         let mut teams = std::mem::take(&mut self.teams);
-        teams.clear();
-        let last_team = combatants.iter().map(|one| one.team.index()).max();
-        teams.resize(last_team.map_or(0, |last| last + 1), TeamTally::default());
+        teams.fill(TeamTally::default());
         *self = Self { teams, ..Self::default() };
         combatants.iter().for_each(|one| self.follow(Facts::default(), one));
     }
 
+    #[inline(always)]
     pub fn weakest_against(
         &mut self,
         own: TeamId,
         combatants: &[Combatant],
         teams: &[Team],
     ) -> Option<CombatantId> {
-        let mut least = Weakness::FALLEN;
-        for (at, tally) in self.teams.iter_mut().enumerate().filter(|(at, _)| *at != own.index()) {
-            if tally.weakest == Weakness::UNKNOWN {
-                let members = teams[at].members.iter().map(|id| &combatants[id.index()]);
-                tally.weakest = Weakness::least(members);
-            }
-            least = least.min(tally.weakest);
+        let mut weakest_of = |at: usize| match self.teams[at].weakest {
+            Weakness::UNKNOWN => self.teams[at].find_weakest(&teams[at].members, combatants),
+            known => known,
+        };
+        match teams.len() {
+            2 => weakest_of(1 - own.index()),
+            all => (0..all)
+                .filter(|at| *at != own.index())
+                .map(weakest_of)
+                .fold(Weakness::FALLEN, Weakness::min),
         }
-        least.whose()
+        .whose()
     }
 
     pub fn is_right_for(&self, combatants: &[Combatant]) -> bool {
-        let mut right = Self::default();
+        let mut right = self.clone();
         right.recount(combatants);
         let counts =
             |it: &Self| [it.all_standing, it.guarding, it.awaiting, it.with_an_end, it.fresh];

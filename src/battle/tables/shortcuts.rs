@@ -1,6 +1,6 @@
 //! What is decided once, when a scenario is compiled, so that no turn has to find it out.
 
-use super::{Action, TargetRule, Timing, When};
+use super::{Action, TargetRule, Timing, Walk, When};
 use crate::terms::ActionId;
 
 /// The short ways that one action can take.
@@ -12,6 +12,8 @@ pub struct Shortcuts {
     pub wants_the_weakest_enemy: bool,
     /// It has no target while everyone stands.
     pub needs_the_fallen: bool,
+    /// Some strike of it has an effect or an element for its target.
+    pub leaves_effects: bool,
 }
 
 impl Shortcuts {
@@ -23,6 +25,8 @@ impl Shortcuts {
                 && !matches!(rule, TargetRule::Wounded | TargetRule::Fallen),
             wants_the_weakest_enemy: !filters && rule == TargetRule::Weakest && !action.finish_off,
             needs_the_fallen: rule == TargetRule::Fallen,
+            leaves_effects: !action.strikes.contents().effects.is_empty()
+                || action.strikes.iter().any(|strike| strike.element.is_some()),
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::vocabulary::VALUES;
 use super::{Compiled, Compiler};
 use crate::battle::tables::{Formula, Value, Var};
-use crate::dice::formula::{self, Operator};
+use crate::dice::formula::{self, Operator, narrow};
 use crate::dice::notation::{Name, NotationError, Whose, read_condition, read_number};
 use crate::scenario::model::Entry;
 use crate::scenario::problem::{Fault, Field, Suggestion};
@@ -22,6 +22,14 @@ pub enum Reads {
 
 fn notation(amount: &Amount, error: NotationError) -> Fault {
     Fault::Notation { text: amount.0.clone(), error }
+}
+
+/// The battle takes a plain number as it is, so it saturates here.
+fn in_range(formula: Formula) -> Formula {
+    match formula {
+        Formula::Number(number) => Formula::Number(narrow(number).into()),
+        formula => formula,
+    }
 }
 
 pub fn whole_number(amount: &Amount, field: &Field) -> Compiled<i64> {
@@ -93,7 +101,7 @@ impl Compiler<'_> {
             Ok(_) => field.fails(Fault::Range("within the limit of 1,000,000")),
             Err(_) => {
                 let scaled = vec![(Operator::Multiply, Formula::Number(Length::UNIT))];
-                Ok(Formula::chain(self.number(amount, field, reads)?, scaled))
+                Ok(in_range(Formula::chain(self.number(amount, field, reads)?, scaled)))
             }
         }
     }
@@ -108,7 +116,7 @@ impl Compiler<'_> {
         let resolved = read
             .resolve(&mut throws, &mut |name| self.meaning(name, field, reads).map(Formula::Name));
         self.throws = throws;
-        resolved
+        resolved.map(in_range)
     }
 
     fn meaning(&mut self, name: &Name, field: &Field, reads: Reads) -> Compiled<Var> {

@@ -147,11 +147,7 @@ fn teams(scenario: &Scenario, spans: &[Range<usize>]) -> Compiled<(Vec<Team>, St
             });
         }
     }
-    let mut blank = State::default();
-    blank.rebuild(|combatants, order| {
-        order.list_mut().extend(everyone.iter().map(|one| one.id));
-        *combatants = everyone;
-    });
+    let blank = State::new(everyone, teams.len());
     for (at, team) in teams.iter_mut().enumerate() {
         team.enemies = blank.ids().filter(|id| blank.one(*id).team.index() != at).collect();
     }
