@@ -71,7 +71,9 @@ impl Clone for Combatant {
         (self.has_fallen, self.acted) = (has_fallen, acted);
         (self.delayed, self.gone) = (delayed, gone);
         (self.charge, self.element) = (charge, element);
-        self.conditions.clone_from(conditions);
+        if !(self.conditions.is_empty() && conditions.is_empty()) {
+ self.conditions.clone_from(conditions);
+}
     }
 }
 

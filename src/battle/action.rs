@@ -4,21 +4,21 @@ use super::Battle;
 use super::formulas::{Held, Pair};
 use super::state::OpenTurn;
 use super::strike::Attempt;
-use super::tables::{Action, Price, Reach, Timing};
+use super::tables::{Action, Price, Reach, Strike, Timing};
 use super::targets::Aim;
 use crate::dice::Chance;
 use crate::event::{Event, Subscriber};
-use crate::terms::{ActionId, CombatantId};
+use crate::terms::CombatantId;
 use crate::turn_order::{Scheme, USUAL_COST};
 
 pub const MOST_ATTACKS: i32 = 1_000;
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Takes an action as the free or the main one of the open turn.
+    #[inline(always)]
     pub(super) fn take_on_turn(
         &mut self,
         actor: CombatantId,
-        id: ActionId,
         action: &Action,
         aim: &mut Aim,
     ) {
@@ -30,7 +30,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             _ => USUAL_COST,
         };
         self.use_up_turn(action.timing, cost);
-        self.take_action(actor, id, action, aim);
+        self.take_action(actor, action, aim);
     }
 
     pub(super) fn use_up_turn(&mut self, timing: Timing, cost: i32) {
@@ -44,21 +44,20 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// It knows nothing of the turn, and keeps all that it needs to itself, so one action may be
     /// taken inside another.
+    #[inline(always)]
     pub(super) fn take_action(
         &mut self,
         actor: CombatantId,
-        id: ActionId,
         action: &Action,
         aim: &mut Aim,
     ) {
         let alone = Pair::alone(actor);
-        self.emit(Event::Action { actor, action: id });
+        self.emit(Event::Action { actor, action: action.id });
         // It is paid for once it is aimed, as paying may change what `when` reads.
         let mut unpaid = action.price.as_ref();
-        for (index, strike) in action.strikes.iter().enumerate() {
-            let attempt = Attempt::of(actor, id, action, index);
+        for strike in &action.strikes {
             for _ in 0..self.roll(&strike.attacks, alone).min(MOST_ATTACKS) {
-                if !self.one(actor).can_act() || !self.make_attack(attempt, aim, &mut unpaid) {
+                if !self.make_attack(actor, action, strike, aim, &mut unpaid) {
                     break;
                 }
                 if self.is_over() {
@@ -72,24 +71,30 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         self.land_all(&action.own_effects, alone, None);
     }
 
-    /// One of a strike's `attacks`, on everyone that it reaches. `false` if it has nobody to aim at.
+    /// One of a strike's `attacks`, on everyone that it reaches. `false` if it cannot be made.
+    #[inline(always)]
+    #[inline(never)]
     fn make_attack(
         &mut self,
-        attempt: Attempt,
+        actor: CombatantId,
+ action: &Action,
+ strike: &Strike,
         aim: &mut Aim,
         unpaid: &mut Option<&Price>,
     ) -> bool {
-        let Attempt { actor, action, .. } = attempt;
+        if !self.one(actor).can_act() {
+ return false;
+}
         if let Reach::One = action.reach {
             let Some(target) = self.aim_at_one(actor, action, aim) else { return false };
             aim.move_on();
             if let Some(price) = unpaid.take() {
                 self.pay(actor, price);
             }
-            self.strike(attempt, target);
+            self.strike(Attempt::of(actor, action, strike), target);
             return true;
         }
-        self.strike_many(attempt, aim, unpaid.take());
+        self.strike_many(Attempt::of(actor, action, strike), aim, unpaid.take());
         true
     }
 

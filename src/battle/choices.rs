@@ -173,7 +173,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         };
         let mut aim = Aim::at(&named);
         aim.dice = dice;
-        self.take_on_turn(actor, id, action, &mut aim);
+        self.take_on_turn(actor, action, &mut aim);
         let goes_on = action.timing == Timing::FreeBefore && self.view().actor().is_some();
         if !goes_on && self.view().legal_actions().next().is_none() {
             self.end_turn();
@@ -188,7 +188,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         action: &Action,
         dice: &Held,
     ) -> Targets {
-        if !self.candidates(actor, action, Some(dice)).is_empty() {
+        if self.has_candidates(actor, action, dice) {
             return Targets::new();
         }
         let count = match action.reach {
@@ -205,6 +205,6 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// One strike of an action and no more, to see what it would do.
     pub fn try_strike(&mut self, id: ActionId, index: usize, Pair { actor, target }: Pair) {
         let action = self.tables.action(actor, id);
-        self.strike(Attempt::of(actor, id, action, index), target);
+        self.strike(Attempt::of(actor, action, &action.strikes[index]), target);
     }
 }

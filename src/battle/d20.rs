@@ -19,14 +19,15 @@ pub enum Saved {
 
 impl View<'_> {
     /// One d20, or the better or worse of two. Advantage and disadvantage cancel.
+    #[inline(always)]
     pub(super) fn attack_dice(self, pair: Pair) -> Dice {
         let own = self.state.one(pair.actor).influence().own_attacks;
         let against = self.state.one(pair.target).influence().attacks_against;
-        match (own.advantage | against.advantage, own.disadvantage | against.disadvantage) {
-            (true, false) => Dice { count: 2, sides: 20, keep: Keep::Highest(1) },
-            (false, true) => Dice { count: 2, sides: 20, keep: Keep::Lowest(1) },
-            _ => Dice::D20,
+        let advantage = own.advantage | against.advantage;
+        if advantage == own.disadvantage | against.disadvantage {
+            return Dice::D20;
         }
+        Dice { count: 2, sides: 20, keep: if advantage { Keep::Highest(1) } else { Keep::Lowest(1) } }
     }
 }
 
@@ -34,10 +35,13 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// d20 + the bonus must reach armor. A natural 1 misses; a natural 20 hits, and is critical.
     #[inline(always)]
     pub(super) fn attack_roll(&mut self, pair: Pair, bonus: i32) -> (D20Roll, Hit) {
-        let bonus = bonus.saturating_add(self.roll_bonus(pair.actor, Roll::ToHit));
+        let bonus = self.with_bonus(bonus, pair.actor, Roll::ToHit);
         let (dice, armor) = (self.view().attack_dice(pair), self.one(pair.target).armor());
         let needs = (i64::from(armor) - i64::from(bonus)).clamp(2, 20);
-        let natural = self.chance.roll_against(dice, &[needs, 20]);
+        let natural = match dice.count {
+            1 => self.chance.roll_against(Dice::D20, &[needs, 20]),
+            _ => self.chance.roll_against(dice, &[needs, 20]),
+        };
         let hit = match natural {
             _ if natural < needs => Hit::Miss,
             20 => Hit::DiceTwice,
@@ -67,16 +71,19 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// d20 + the stat must reach the difficulty.
     pub(super) fn saving_throw(&mut self, id: CombatantId, difficulty: Difficulty) -> D20Roll {
         let stat = self.view().value(id, Value::Stat(difficulty.stat));
-        let bonus = stat.saturating_add(self.roll_bonus(id, Roll::Saves));
+        let bonus = self.with_bonus(stat, id, Roll::Saves);
         let needs = i64::from(difficulty.dc) - i64::from(bonus);
         let natural = self.chance.roll_against(Dice::D20, &[needs]) as i32;
         D20Roll { dice: Dice::D20, natural, bonus, against: difficulty.dc }
     }
 
-    /// What effects add to one of a combatant's rolls, with their dice thrown anew.
+    /// With what effects add to one of a combatant's rolls, their dice thrown anew.
     #[inline(always)]
-    pub(super) fn roll_bonus(&mut self, id: CombatantId, roll: Roll) -> i32 {
-        if self.one(id).conditions.any_changes_a_roll() { self.roll_bonuses(id, roll) } else { 0 }
+    pub(super) fn with_bonus(&mut self, base: i32, id: CombatantId, roll: Roll) -> i32 {
+        match self.one(id).conditions.any_changes_a_roll() {
+            true => base.saturating_add(self.roll_bonuses(id, roll)),
+            false => base,
+        }
     }
 
     fn roll_bonuses(&mut self, id: CombatantId, roll: Roll) -> i32 {

@@ -12,6 +12,9 @@ use crate::terms::{CombatantId, DamageType};
 impl Defense {
     /// `immune` makes it 0, `resist` halves, `vulnerable` doubles.
     pub fn applied_to(self, amount: i32) -> i32 {
+        if !(self.immune | self.resists | self.vulnerable) {
+            return amount;
+        }
         let amount = if self.immune { 0 } else { amount };
         let amount = if self.resists { amount / 2 } else { amount };
         if self.vulnerable { amount.saturating_mul(2) } else { amount }

@@ -96,11 +96,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if actor == Some(bearer) || !self.tables.scheme.gives_own_turns() {
             self.state.change(bearer, |one| one.conditions.count_down());
         }
-        let view = self.view();
-        let effects = self.one(bearer).conditions.effects();
-        let mut is_over: SmallVec<[_; 16]> =
-            effects.map(|it| view.has_run_out(&it, actor)).collect();
-        if self.one(bearer).conditions.any_has_a_save() {
+        let (view, conditions) = (self.view(), &self.one(bearer).conditions);
+        let mut is_over = SmallVec::<[_; 16]>::new();
+        conditions.effects().for_each(|effect| is_over.push(view.has_run_out(&effect, actor)));
+        if conditions.any_has_a_save() {
             self.repeat_saves(bearer, actor, &mut is_over);
         }
         if is_over.contains(&true) {

@@ -9,7 +9,6 @@ use super::{Battle, View};
 use crate::dice::formula::{Operator, Scope, Throw, narrow};
 use crate::dice::notation::Whose;
 use crate::dice::{Chance, Dice, Keep, Steady};
-use crate::effects::AppliesTo;
 use crate::event::{Hit, Subscriber};
 use crate::terms::CombatantId;
 
@@ -59,7 +58,7 @@ impl View<'_> {
             Value::Stat(stat) => {
                 let base = self.state.stats[self.tables.stat_at(id, stat)];
                 match one.conditions.any_changes_a_stat() {
-                    true => one.conditions.with_bonuses(AppliesTo::Stat(stat), base),
+                    true => one.conditions.with_bonuses(stat, base),
                     false => base,
                 }
             }
@@ -94,8 +93,8 @@ impl View<'_> {
         }
     }
 
-    #[inline(never)]
-    fn roll(
+    #[inline(always)]
+    pub(super) fn roll(
         self,
         formula: &Formula,
         pair: Pair,
@@ -118,8 +117,12 @@ struct Table<'a, C> {
 }
 
 impl<C: Chance> Scope<Var> for Table<'_, C> {
+    #[inline(always)]
     fn read(&mut self, var: &Var) -> i64 {
-        self.view.read(var, self.pair)
+        match var {
+            Var::Of(whose, value) => self.view.value(self.pair.of(*whose), *value).into(),
+            _ => self.view.read(var, self.pair),
+        }
     }
 
     fn throw(&mut self, dice: Dice, throw: Throw) -> i64 {

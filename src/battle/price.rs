@@ -13,6 +13,7 @@ impl View<'_> {
         price.is_none_or(|price| self.has_the_means(actor, price))
     }
 
+    #[inline(always)]
     fn has_the_means(self, actor: CombatantId, price: &Price) -> bool {
         let Price { uses, recharge, cooldown, spend, gain: _ } = price;
         let count = |counter| self.value(actor, Value::Counter(counter));
@@ -68,6 +69,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
+    #[inline(always)]
     fn cool(&mut self, id: CombatantId) {
         for &cooldown in &self.tables.profile(id).cooldowns {
             let left = self.counter(id, cooldown);

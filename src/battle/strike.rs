@@ -8,15 +8,13 @@ use super::tables::{Accuracy, Action, Formula, Rider, Strike, TargetRule};
 use crate::dice::Chance;
 use crate::dice::formula::narrow;
 use crate::event::{Cause, Event, Hit, HitRoll, Subscriber};
-use crate::terms::{ActionId, CombatantId, Roll, TextId};
+use crate::terms::{CombatantId, Roll, TextId};
 
 /// Who makes which strike of which action.
 #[derive(Clone, Copy)]
 pub struct Attempt<'a> {
     pub actor: CombatantId,
-    pub id: ActionId,
     pub action: &'a Action,
-    pub index: usize,
     pub strike: &'a Strike,
     /// If its targets share them: the dice of its damage and of the difficulty of its save.
     pub damage_dice: Option<&'a Held>,
@@ -24,9 +22,8 @@ pub struct Attempt<'a> {
 }
 
 impl<'a> Attempt<'a> {
-    pub fn of(actor: CombatantId, id: ActionId, action: &'a Action, index: usize) -> Self {
-        let strike = &action.strikes[index];
-        Self { actor, id, action, index, strike, damage_dice: None, other_dice: None }
+    pub fn of(actor: CombatantId, action: &'a Action, strike: &'a Strike) -> Self {
+        Self { actor, action, strike, damage_dice: None, other_dice: None }
     }
 }
 
@@ -53,7 +50,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if hit == Hit::Miss {
             return;
         }
-        let bonus = if on_hit.damage.is_empty() { 0 } else { self.roll_bonus(actor, Roll::Damage) };
+        let bonus = if on_hit.damage.is_empty() { 0 } else { self.with_bonus(0, actor, Roll::Damage) };
         let saved = self.roll_save(on_hit, pair, damage_dice);
         let mut damage = self.roll_damage(on_hit, pair, hit, saved, bonus, damage_dice);
         let mut riders = Riders::default();
@@ -84,7 +81,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// `to_hit` or `hit_chance`, and then `crit_chance`.
     #[inline(always)]
     fn roll_to_hit(&mut self, attempt: Attempt, pair: Pair) -> Hit {
-        let Attempt { actor, id, index, strike, other_dice: dice, .. } = attempt;
+        let Attempt { actor, action, strike, other_dice: dice, .. } = attempt;
         let (roll, mut hit) = match &strike.accuracy {
             Accuracy::Sure => (HitRoll::Sure, Hit::Normal),
             Accuracy::ToHit(bonus) => {
@@ -104,14 +101,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                 hit = Hit::Doubled;
             }
         }
-        self.emit(Event::Strike {
-            actor,
-            action: id,
-            strike: index,
-            target: pair.target,
-            roll,
-            hit,
-        });
+        let (action, strike, target) = (action.id, strike.index, pair.target);
+        self.emit(Event::Strike { actor, action, strike, target, roll, hit });
         hit
     }
 

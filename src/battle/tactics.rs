@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::Battle;
 use super::formulas::{Held, Pair};
-use super::tables::{Action, Profile, When};
+use super::tables::{Action, Profile, Timing, When};
 use super::targets::Aim;
 use crate::dice::Chance;
 use crate::event::Subscriber;
@@ -15,39 +15,58 @@ const MOST_WEIGHT: i32 = 1_000_000;
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Step 2 of a turn: takes up to one free action and one main action, if they are left to take.
+    #[inline(always)]
     pub(super) fn follow_tactics(&mut self) {
         let Some(actor) = self.state.open.map(|open| open.actor) else { return };
-        let Profile { actions, repertoire, .. } = self.tables.profile(actor);
-        for (timing, ids) in &repertoire.by_timing {
-            if self.state.open.is_some_and(|open| open.allows(*timing)) && self.one(actor).can_act()
-            {
-                // The dice of `when` are rolled once for the choice, and for the aiming after it.
-                let mut aim = Aim::by_rule();
-                if let Some(id) = self.decide(actor, actions, ids, &aim.dice) {
-                    self.take_on_turn(actor, id, &actions[id.index()], &mut aim);
-                }
+        let profile = self.tables.profile(actor);
+        if !profile.repertoire.free_before.is_empty() {
+            self.take_free_action(actor, profile, Timing::FreeBefore);
+        }
+        self.take_by_tactics(actor, profile, Timing::Main);
+        if !profile.repertoire.free_after.is_empty() {
+            self.take_free_action(actor, profile, Timing::FreeAfter);
+        }
+    }
+
+    #[inline(never)]
+    fn take_free_action(&mut self, actor: CombatantId, profile: &Profile, timing: Timing) {
+        self.take_by_tactics(actor, profile, timing);
+    }
+
+    #[inline(always)]
+    fn take_by_tactics(&mut self, actor: CombatantId, profile: &Profile, timing: Timing) {
+        if self.state.open.is_some_and(|open| open.allows(timing)) && self.one(actor).can_act() {
+            // The dice of `when` are rolled once for the choice, and for the aiming after it.
+            let mut aim = Aim::by_rule();
+            let (actions, ids) = (&profile.actions, profile.repertoire.with(timing));
+            let chosen = match ids.first().map(|id| &actions[id.index()]) {
+                Some(first) if first.shortcuts.is_always_taken => Some(first),
+                _ => self.decide(actor, actions, ids, &aim.dice),
+            };
+            if let Some(action) = chosen {
+                self.take_on_turn(actor, action, &mut aim);
             }
         }
     }
 
     /// The first of `ids` that could be taken or, if that has a weight, one drawn by weight.
-    fn decide(
+    fn decide<'a>(
         &mut self,
         actor: CombatantId,
-        actions: &[Action],
+        actions: &'a [Action],
         ids: &[ActionId],
         dice: &Held,
-    ) -> Option<ActionId> {
-        for (at, &id) in ids.iter().enumerate() {
+    ) -> Option<&'a Action> {
+        for (at, id) in ids.iter().enumerate() {
             let action = &actions[id.index()];
             if !self.could_take(actor, action, dice) {
                 continue;
             }
             if action.weight.is_none() {
-                return Some(id);
+                return Some(action);
             }
-            if let Some(drawn) = self.draw_by_weight(actor, &ids[at..], dice) {
-                return Some(drawn);
+            if let Some(drawn) = self.draw_by_weight(actor, actions, &ids[at..], dice) {
+                return Some(&actions[drawn.index()]);
             }
         }
         None
@@ -72,12 +91,13 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     fn draw_by_weight(
         &mut self,
         actor: CombatantId,
+        actions: &[Action],
         ids: &[ActionId],
         dice: &Held,
     ) -> Option<ActionId> {
         let mut weights = SmallVec::<[u32; 8]>::new();
         for (at, &id) in ids.iter().enumerate() {
-            let action = self.tables.action(actor, id);
+            let action = &actions[id.index()];
             let weight = match &action.weight {
                 Some(weight) if at == 0 || self.could_take(actor, action, dice) => {
                     self.roll_held(weight, Pair::alone(actor), Some(dice))

@@ -8,7 +8,7 @@ use super::{Battle, View};
 use crate::combatant::Combatant;
 use crate::dice::Chance;
 use crate::event::{Detail, Event, Subscriber};
-use crate::terms::{CombatantId, Length};
+use crate::terms::{CombatantId, Length, TeamId};
 
 pub type Targets = SmallVec<[CombatantId; 16]>;
 
@@ -135,9 +135,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                 Some(target) => self.caught_in_area(Pair { actor, target }, radius, scale),
                 None => Targets::new(),
             },
-            Reach::One | Reach::Everyone => {
-                self.view().legal_targets(actor, action).map(|one| one.id).collect()
-            }
+            Reach::One | Reach::Everyone => self.view().legal_targets(actor, action).map(|one| one.id).collect(),
         }
     }
 
@@ -157,24 +155,32 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// The legal targets that its rule would consider. With `dice`, only those that pass its `when`.
-    pub(super) fn candidates(
-        &mut self,
-        actor: CombatantId,
-        action: &Action,
-        dice: Option<&Held>,
-    ) -> Targets {
-        let is_of_use =
-            |one: &&Combatant| action.target != TargetRule::Wounded || one.health < one.max_health;
+    pub(super) fn candidates(&mut self, actor: CombatantId, action: &Action, dice: Option<&Held>) -> Targets {
         let mut found = Targets::new();
-        for one in self.view().legal_targets(actor, action).filter(is_of_use) {
-            found.push(one.id);
-        }
-        if let (When::Filters(when), Some(dice)) = (&action.when, dice) {
-            found.retain(|&mut target| {
-                self.roll_held(when, Pair { actor, target }, Some(dice)) != 0
-            });
-        }
+        self.for_each_candidate(actor, action, dice, |one| found.push(one.id));
         found
+    }
+
+    fn for_each_candidate(&mut self, actor: CombatantId, action: &Action, dice: Option<&Held>, mut consider: impl FnMut(&Combatant)) {
+        let view = View { tables: self.tables, state: &self.state };
+        for one in view.legal_targets(actor, action) {
+            if action.target == TargetRule::Wounded && one.health == one.max_health {
+                continue;
+            }
+            if let (When::Filters(when), Some(_)) = (&action.when, dice)
+                && view.roll(when, Pair { actor, target: one.id }, &mut self.chance, dice, false) == 0
+            {
+                continue;
+            }
+            consider(one);
+        }
+    }
+
+    /// `when` is tried on every one, as each may throw dice.
+    pub(super) fn has_candidates(&mut self, actor: CombatantId, action: &Action, dice: &Held) -> bool {
+        let mut is_any = false;
+        self.for_each_candidate(actor, action, Some(dice), |_| is_any = true);
+        is_any
     }
 
     #[inline(always)]
@@ -187,7 +193,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         match action.shortcuts {
             shortcuts if shortcuts.always_has_a_target => true,
             shortcuts if shortcuts.needs_the_fallen && !self.state.has_anyone_fallen() => false,
-            _ => !self.candidates(actor, action, Some(dice)).is_empty(),
+            _ => self.has_candidates(actor, action, dice),
         }
     }
 
@@ -198,10 +204,21 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         action: &Action,
         dice: Option<&Held>,
     ) -> Option<CombatantId> {
-        if action.shortcuts.wants_the_weakest_enemy && !self.view().is_guarded(actor, action) {
-            return self.state.weakest_against(self.one(actor).team, self.tables);
+        let is_simple =
+            action.shortcuts.considers_every_enemy && !self.view().is_guarded(actor, action);
+        match action.target {
+            TargetRule::Weakest if is_simple => {
+                self.state.weakest_against(self.one(actor).team, self.tables)
+            }
+            TargetRule::Random if is_simple => self.pick_any_enemy(self.one(actor).team),
+            _ => self.pick_by_rule(actor, action, dice),
         }
-        self.pick_by_rule(actor, action, dice)
+    }
+
+    fn pick_any_enemy(&mut self, team: TeamId) -> Option<CombatantId> {
+        let drawn = self.chance.pick(self.state.standing_against(team).max(1).into());
+        let enemies = self.tables.team(team).enemies.iter().copied();
+        enemies.filter(|id| self.one(*id).is_standing()).nth(drawn as usize)
     }
 
     fn pick_by_rule(
@@ -210,14 +227,17 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         action: &Action,
         dice: Option<&Held>,
     ) -> Option<CombatantId> {
-        let candidates = self.candidates(actor, action, dice);
-        match action.target {
-            _ if candidates.is_empty() => None,
-            TargetRule::Random => {
-                Some(candidates[self.chance.pick(candidates.len() as u32) as usize])
-            }
-            rule => candidates.iter().copied().min_by_key(|id| rank(rule, self.one(*id))),
+        if action.target == TargetRule::Random {
+            let candidates = self.candidates(actor, action, dice);
+            let count = candidates.len() as u32;
+ return (count > 0).then(|| candidates[self.chance.pick(count) as usize]);
         }
+        let mut best = None;
+        self.for_each_candidate(actor, action, dice, |one| {
+            let its = (rank(action.target, one), one.id);
+            best = Some(best.map_or(its, |best| its.min(best)));
+        });
+        best.map(|(_, id)| id)
     }
 
     /// Up to `count` different ones.

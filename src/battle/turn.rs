@@ -85,7 +85,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     #[inline(always)]
     fn name_the_actor(&mut self) -> Option<CombatantId> {
         let round = self.state.order().round;
-        let dead = if self.state.is_a_turn_awaited() { self.the_dead() } else { Vec::new() };
+        let dead = self.state.is_a_turn_awaited().then(|| self.the_dead());
         let actor = self.state.next_turn(self.tables.scheme, &mut self.chance);
         let new_round = Some(self.state.order().round).filter(|now| *now != round);
         if let Some(round) = new_round {
@@ -96,7 +96,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if self.tables.scheme == Scheme::Priority {
             self.pass_over_the_stunned(actor);
         }
-        if !dead.is_empty() {
+        if let Some(dead) = dead {
             self.pass_over_the_dead(&dead, actor, new_round.is_some_and(|round| round > 1));
         }
         actor

@@ -22,6 +22,7 @@ pub enum Operator {
 
 impl Operator {
     /// Never overflows or fails: arithmetic saturates, and division by zero gives 0.
+    #[inline(always)]
     pub fn apply(self, left: i64, right: i64) -> i64 {
         match self {
             Self::Add => left.saturating_add(right),
@@ -77,28 +78,27 @@ pub trait Scope<V> {
 impl<V> Formula<V> {
     pub fn value(&self, scope: &mut impl Scope<V>) -> i64 {
         match self {
-            Self::Number(number) => *number,
-            Self::Roll(dice, throw, bonus) => scope.throw(*dice, *throw) + i64::from(*bonus),
-            Self::Name(name) => scope.read(name),
-            _ => self.value_of_parts(scope),
-        }
-    }
-
-    fn value_of_parts(&self, scope: &mut impl Scope<V>) -> i64 {
-        match self {
             Self::Chain(first, rest) => {
-                let mut value = first.value(scope);
+                let mut value = first.value_as_a_part(scope);
                 for (operator, next) in rest {
-                    value = operator.apply(value, next.value(scope));
+                    value = operator.apply(value, next.value_as_a_part(scope));
                 }
                 value
             }
-            Self::Abs(inner) => inner.value_of_parts(scope).saturating_abs(),
-            Self::If(parts) => {
-                let holds = parts[0].value_of_parts(scope) != 0;
-                parts[if holds { 1 } else { 2 }].value_of_parts(scope)
-            }
-            leaf => leaf.value(scope),
+            Self::Abs(inner) => inner.value(scope).saturating_abs(),
+            Self::If(parts) => parts[if parts[0].value(scope) != 0 { 1 } else { 2 }].value(scope),
+            leaf => leaf.value_as_a_part(scope),
+        }
+    }
+
+    /// Most parts are leaves, which are not worth a call.
+    #[inline(always)]
+    fn value_as_a_part(&self, scope: &mut impl Scope<V>) -> i64 {
+        match self {
+            Self::Number(number) => *number,
+            Self::Roll(dice, throw, bonus) => scope.throw(*dice, *throw) + i64::from(*bonus),
+            Self::Name(name) => scope.read(name),
+            _ => self.value(scope),
         }
     }
 

@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::{AppliesTo, Effect, Ends, Influence, KindOrName, Lifetime, Part, Tick};
-use crate::terms::{CombatantId, Difficulty, LabelId};
+use crate::terms::{CombatantId, Difficulty, LabelId, StatId};
 
 /// One thing that is borne: an effect, or the parts of a named one that end together.
 #[derive(Clone, Debug)]
@@ -55,10 +55,8 @@ impl Clone for Conditions {
 
     /// Keeps the allocation: odds reset a battle millions of times.
     fn clone_from(&mut self, source: &Self) {
-        if !(self.is_empty() && source.is_empty()) {
-            self.list.clone_from(&source.list);
-            self.sum = source.sum;
-        }
+        self.list.clone_from(&source.list);
+        self.sum = source.sum;
     }
 }
 
@@ -114,8 +112,16 @@ impl Conditions {
         parts.filter(move |part| part.applies_to == to && part.kind.applier().is_bonus())
     }
 
-    pub fn with_bonuses(&self, to: AppliesTo, base: i32) -> i32 {
-        self.bonuses(to).fold(base, |sum, part| sum.saturating_add(part.amount))
+    pub fn with_bonuses(&self, stat: StatId, base: i32) -> i32 {
+        let mut sum = base;
+        for condition in &self.list {
+            for part in &condition.parts {
+                if matches!(part.applies_to, AppliesTo::Stat(its) if its == stat) && part.kind.applier().is_bonus() {
+                    sum = sum.saturating_add(part.amount);
+                }
+            }
+        }
+        sum
     }
 
     pub fn any_ticks(&self) -> bool {
@@ -124,8 +130,14 @@ impl Conditions {
 
     /// Those that do damage, and then those that heal.
     pub fn ticks(&self) -> SmallVec<[(Effect, Tick); 2]> {
-        let tick = |effect: Effect| Some((effect, effect.part.kind.applier().tick(&effect.part)?));
-        let mut ticks: SmallVec<_> = self.effects().filter_map(tick).collect();
+        let mut ticks = SmallVec::new();
+        for condition in &self.list {
+            for part in &condition.parts {
+                if let Some(tick) = part.kind.applier().tick(part) {
+                    ticks.push((condition.effect(*part), tick));
+                }
+            }
+        }
         // No part of the turn order, so any stable sort will do.
         ticks.sort_by_key(|(_, tick)| matches!(tick, Tick::Healing(_)));
         ticks

@@ -4,8 +4,9 @@ use crate::terms::DamageTypes;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Influence {
-    /// `None` while no effect bears on it.
-    initiative: Option<i64>,
+    initiative: i64,
+    /// Even if they cancel out.
+    changes_initiative: bool,
     pub is_stunned: bool,
     /// Enemies must aim at it.
     pub is_guarding: bool,
@@ -39,15 +40,16 @@ impl Defenses {
 
 impl Influence {
     pub fn initiative(&self) -> i64 {
-        self.initiative.unwrap_or(0)
+        self.initiative
     }
 
     pub fn add_initiative(&mut self, more: i32) {
-        self.initiative = Some(self.initiative() + i64::from(more));
+        self.initiative += i64::from(more);
+        self.changes_initiative = true;
     }
 
     pub fn changes_initiative(&self) -> bool {
-        self.initiative.is_some()
+        self.changes_initiative
     }
 
     /// On the attacks that a part applies to.

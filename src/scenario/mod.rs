@@ -62,6 +62,6 @@ impl Fight {
     }
 
     pub fn entry(&self, id: CombatantId) -> &model::Entry {
-        &self.scenario.combatants[self.tables.members[id.index()].profile]
+        &self.scenario.combatants[self.tables.members[id.index()].entry]
     }
 }

@@ -81,7 +81,7 @@ pub fn warnings(fight: &Fight) -> Vec<Warning> {
     let effects = tables.contents().effects;
     let firsts = tables.blank.ids().filter(|id| {
         id.index() == 0
-            || tables.members[id.index() - 1].profile != tables.members[id.index()].profile
+            || tables.members[id.index() - 1].entry != tables.members[id.index()].entry
     });
     let firsts: Vec<_> = firsts.collect();
     found.extend(harmless_teams(tables, &firsts, &effects));
@@ -213,7 +213,7 @@ fn doubtful_aims(fight: &Fight, firsts: &[CombatantId]) -> Vec<Warning> {
     let tables = &fight.tables;
     let state = &Battle::start(tables, Steady(Dice::middle), Nobody).state;
     let doubt = |guessed: &GuessedAim| {
-        let id = *firsts.iter().find(|id| tables.members[id.index()].profile == guessed.entry)?;
+        let id = *firsts.iter().find(|id| tables.members[id.index()].entry == guessed.entry)?;
         let action = &tables.profile(id).actions[guessed.action];
         let at_enemies = action.target.aims_at_enemies();
         let may_have_the_other_sign = |amount: &Formula| {

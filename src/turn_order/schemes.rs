@@ -73,21 +73,20 @@ impl TurnOrder {
     fn most_charged(&self, combatants: &mut [Combatant]) -> Option<CombatantId> {
         let living = combatants.iter().filter(|one| one.is_alive());
         let ticks = living.map(Combatant::ticks_to_full_charge).min().unwrap_or(i64::MAX);
-        let (mut most, mut actor) = (i64::MIN, None);
+        let (mut most, mut actor) = (i64::MIN, CombatantId::default());
         for id in &self.list {
             let one = &mut combatants[id.index()];
             if one.is_alive() {
                 one.charge += ticks * one.speed();
-                if one.charge > most {
-                    (most, actor) = (one.charge, Some(one.id));
-                }
+                actor = std::hint::select_unpredictable(one.charge > most, one.id, actor);
+                most = most.max(one.charge);
             } else if one.charge != FULL_CHARGE {
                 // The dead keep time too, for the effects that wait for their turn.
                 let gained = ticks.saturating_mul(one.speed());
                 one.charge = one.charge.saturating_add(gained).min(FULL_CHARGE);
             }
         }
-        actor
+        (most > i64::MIN).then_some(actor)
     }
 
     /// Whether the turn that a dead one would have had has gone by, now that `actor` is named.
@@ -144,12 +143,12 @@ impl Combatant {
 
     /// The charge that it gains in a tick.
     fn speed(&self) -> i64 {
-        self.initiative().max(1).into()
+        (i64::from(self.base_initiative) + self.influence().initiative()).clamp(1, i32::MAX.into())
     }
 
     fn ticks_to_full_charge(&self) -> i64 {
-        let lacks = (FULL_CHARGE - self.charge).max(0) as u64;
-        lacks.div_ceil(self.speed() as u64) as i64
+        let lacks = (FULL_CHARGE - self.charge).max(0);
+        ((lacks + self.speed() - 1) as u64 / self.speed() as u64) as i64
     }
 
     /// Pays for a turn on the timeline.

@@ -140,8 +140,8 @@ impl<'a> Understood<'a> {
         }
         let mut last = None;
         for id in fight.tables.blank.ids() {
-            let profile = fight.tables.members[id.index()].profile;
-            if last.replace(profile) != Some(profile) {
+            let entry = fight.tables.members[id.index()].entry;
+            if last.replace(entry) != Some(entry) {
                 lines.push(String::new());
                 lines.extend(self.entry(id));
             }
@@ -156,7 +156,7 @@ impl<'a> Understood<'a> {
         let alike = tables
             .members
             .iter()
-            .filter(|member| member.profile == tables.members[id.index()].profile)
+            .filter(|member| member.entry == tables.members[id.index()].entry)
             .count();
         let name = Tone::of_team(team.index()).on(voice.word(&entry.name));
         let mut lines = vec![format!(

@@ -23,9 +23,8 @@ struct TeamTally {
 
 impl TeamTally {
     #[cold]
-    fn find_weakest(&mut self, members: &[CombatantId], combatants: &[Combatant]) -> Weakness {
+    fn find_weakest(&mut self, members: &[CombatantId], combatants: &[Combatant]) {
         self.weakest = Weakness::least(members.iter().map(|id| &combatants[id.index()]));
-        self.weakest
     }
 }
 
@@ -141,18 +140,20 @@ impl Tally {
         combatants: &[Combatant],
         teams: &[Team],
     ) -> Option<CombatantId> {
-        let mut weakest_of = |at: usize| match self.teams[at].weakest {
-            Weakness::UNKNOWN => self.teams[at].find_weakest(&teams[at].members, combatants),
-            known => known,
-        };
-        match teams.len() {
-            2 => weakest_of(1 - own.index()),
-            all => (0..all)
-                .filter(|at| *at != own.index())
-                .map(weakest_of)
-                .fold(Weakness::FALLEN, Weakness::min),
+        if let [first, second] = &self.teams[..] {
+            let known = if own.index() == 0 { second.weakest } else { first.weakest };
+            if known != Weakness::UNKNOWN {
+                return known.whose();
+            }
         }
-        .whose()
+        let mut weakest = Weakness::FALLEN;
+        for (at, tally) in self.teams.iter_mut().enumerate().filter(|(at, _)| *at != own.index()) {
+            if tally.weakest == Weakness::UNKNOWN {
+                tally.find_weakest(&teams[at].members, combatants);
+            }
+            weakest = weakest.min(tally.weakest);
+        }
+        weakest.whose()
     }
 
     pub fn is_right_for(&self, combatants: &[Combatant]) -> bool {

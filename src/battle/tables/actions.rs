@@ -48,6 +48,7 @@ pub enum Reach {
 
 #[derive(Clone, Debug)]
 pub struct Action {
+    pub id: ActionId,
     pub name: String,
     /// The combatant's own "Attack".
     pub is_basic: bool,
@@ -96,6 +97,8 @@ pub enum Accuracy {
 
 #[derive(Clone, Debug)]
 pub struct Strike {
+    /// Its place among its action's.
+    pub index: usize,
     pub name: Option<String>,
     pub attacks: Formula,
     pub accuracy: Accuracy,

@@ -60,7 +60,7 @@ pub struct Tables {
     /// Each combatant's unique name.
     pub names: Vec<String>,
     pub members: Vec<Member>,
-    pub profiles: Vec<Profile>,
+    pub profiles: Vec<Arc<Profile>>,
     pub teams: Vec<Team>,
     pub words: Words,
     /// The stats that hold x, y and radius in thousandths, if any action has an area.
@@ -89,10 +89,11 @@ pub struct Team {
     pub enemies: Vec<CombatantId>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Member {
-    /// Also the place of its entry in the scenario.
-    pub profile: usize,
+    /// The place of its entry in the scenario.
+    pub entry: usize,
+    pub profile: Arc<Profile>,
     pub first_counter: usize,
 }
 
@@ -138,7 +139,7 @@ pub struct Profile {
 
 impl Tables {
     pub fn profile(&self, id: CombatantId) -> &Profile {
-        &self.profiles[self.members[id.index()].profile]
+        &self.members[id.index()].profile
     }
 
     pub fn action(&self, actor: CombatantId, action: ActionId) -> &Action {

@@ -8,8 +8,10 @@ use crate::terms::ActionId;
 pub struct Shortcuts {
     /// While a battle lasts there is an enemy standing, and the actor is its own ally.
     pub always_has_a_target: bool,
-    /// Unless someone guards, it aims at the weakest of all the enemies who stand, whom the state knows.
-    pub wants_the_weakest_enemy: bool,
+    /// It has no price, `when` or weight either, so tactics that reach it take it.
+    pub is_always_taken: bool,
+    /// Unless someone guards, it picks among all the enemies who stand, of whom the state keeps count.
+    pub considers_every_enemy: bool,
     /// It has no target while everyone stands.
     pub needs_the_fallen: bool,
     /// Some strike of it has an effect or an element for its target.
@@ -20,10 +22,15 @@ impl Shortcuts {
     pub fn of(action: &Action) -> Self {
         let filters = matches!(action.when, When::Filters(_));
         let rule = action.target;
+        let always_has_a_target =
+            !filters && !matches!(rule, TargetRule::Wounded | TargetRule::Fallen);
         Self {
-            always_has_a_target: !filters
-                && !matches!(rule, TargetRule::Wounded | TargetRule::Fallen),
-            wants_the_weakest_enemy: !filters && rule == TargetRule::Weakest && !action.finish_off,
+            always_has_a_target,
+            is_always_taken: always_has_a_target
+                && matches!(action.when, When::Always)
+                && action.price.is_none()
+                && action.weight.is_none(),
+            considers_every_enemy: !filters && rule.aims_at_enemies() && !action.finish_off,
             needs_the_fallen: rule == TargetRule::Fallen,
             leaves_effects: !action.strikes.contents().effects.is_empty()
                 || action.strikes.iter().any(|strike| strike.element.is_some()),
@@ -34,21 +41,30 @@ impl Shortcuts {
 /// A combatant's actions, by when the turn asks for them.
 #[derive(Clone, Debug)]
 pub struct Repertoire {
-    /// In the order of a turn; a timing that has no action is left out.
-    pub by_timing: Vec<(Timing, Vec<ActionId>)>,
+    pub free_before: Vec<ActionId>,
+    pub main: Vec<ActionId>,
+    pub free_after: Vec<ActionId>,
     pub recharging: Vec<ActionId>,
 }
 
 impl Repertoire {
     pub fn of(actions: &[Action]) -> Self {
         let those = |test: &dyn Fn(&Action) -> bool| -> Vec<_> {
-            (0..actions.len()).filter(|at| test(&actions[*at])).map(ActionId::at).collect()
+            actions.iter().filter(|action| test(action)).map(|action| action.id).collect()
         };
-        let by_timing = [Timing::FreeBefore, Timing::Main, Timing::FreeAfter]
-            .map(|timing| (timing, those(&|action| action.timing == timing)));
         Self {
-            by_timing: by_timing.into_iter().filter(|(_, ids)| !ids.is_empty()).collect(),
+            free_before: those(&|action| action.timing == Timing::FreeBefore),
+            main: those(&|action| action.timing == Timing::Main),
+            free_after: those(&|action| action.timing == Timing::FreeAfter),
             recharging: those(&|action| action.recharge().is_some()),
+        }
+    }
+
+    pub fn with(&self, timing: Timing) -> &[ActionId] {
+        match timing {
+            Timing::FreeBefore => &self.free_before,
+            Timing::Main => &self.main,
+            Timing::FreeAfter => &self.free_after,
         }
     }
 }

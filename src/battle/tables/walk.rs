@@ -34,6 +34,12 @@ pub trait Walk {
     }
 }
 
+impl<T: Walk> Walk for std::sync::Arc<T> {
+    fn walk<'a>(&'a self, found: &mut Found<'a>) {
+        (**self).walk(found);
+    }
+}
+
 impl<T: Walk> Walk for Option<T> {
     fn walk<'a>(&'a self, found: &mut Found<'a>) {
         self.iter().for_each(|inner| inner.walk(found));
@@ -87,10 +93,10 @@ walks! {
     };
     Action {
         reach, strikes, own_effects, price, cost, when, weight;
-        name, is_basic, timing, target, finish_off, shortcuts
+        id, name, is_basic, timing, target, finish_off, shortcuts
     };
     Price { recharge, cooldown, spend, gain; uses };
-    Strike { attacks, accuracy, crit_chance, on_hit, riders, heal, drain; name, element };
+    Strike { attacks, accuracy, crit_chance, on_hit, riders, heal, drain; index, name, element };
     Rider { when, price, on_hit; name };
     OnHit { save, damage, effects; } => |on_hit, found| found.on_hits.push(on_hit);
     SaveRule { dc; stat, success };

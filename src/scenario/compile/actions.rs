@@ -13,6 +13,7 @@ use crate::scenario::model::{self, Entry, Free, Stats};
 use crate::scenario::problem::{Fault, Field, Problem};
 use crate::scenario::shapes::{Amount, AmountOr, FlagOr, Several};
 use crate::terms::{DamageType, StatId};
+use crate::terms::ActionId;
 use crate::turn_order::USUAL_COST;
 
 const MOST_ACTIONS: usize = 100;
@@ -113,6 +114,7 @@ impl Compiler<'_> {
         };
         let cost = self.counted(&action.cost, &field.key("cost"))?;
         let action = Action {
+            id: ActionId::at(0),
             is_basic: false,
             shortcuts: Shortcuts::default(),
             timing: match action.free {
@@ -250,11 +252,8 @@ impl Compiler<'_> {
         at_most(&action.strikes, MOST_PARTS, field.key("strikes"), "20 strikes in an action")?;
         let mut strikes = Vec::new();
         for (at, strike) in action.strikes.iter().enumerate() {
-            strikes.push(self.strike(
-                strike,
-                &field.key("strikes").item(at, strike.name.as_deref()),
-                &mut own_effects,
-            )?);
+            let field = field.key("strikes").item(at, strike.name.as_deref());
+            strikes.push(Strike { index: at, ..self.strike(strike, &field, &mut own_effects)? });
         }
         let [on_target, on_self] = self.effects(&own.effect, field)?;
         if !on_target.is_empty()
@@ -305,6 +304,7 @@ impl Compiler<'_> {
         let heal = strike.heal.as_ref().map(|heal| self.vocabulary.text(&heal.0)).zip(heal);
         let drain = self.percent(&strike.drain, &field.key("drain"))?;
         Ok(Strike {
+            index: 0,
             name: strike
                 .name
                 .as_ref()

@@ -18,7 +18,7 @@ use crate::battle::tables::*;
 use crate::combatant::Combatant;
 use crate::dice::formula::Throw;
 use crate::effects::{Defenses, EffectType};
-use crate::terms::{CombatantId, DamageTypes, Reaction, TeamId, word};
+use crate::terms::{ActionId, CombatantId, DamageTypes, Reaction, TeamId, word};
 use formulas::{Reads, whole_number};
 pub use vocabulary::with_words;
 use vocabulary::{Vocabulary, checked_name};
@@ -166,9 +166,10 @@ impl<'a> Compiler<'a> {
             (self.chaos(&field.key("chaos"))?, self.reactions(&field.key("reactions"))?);
         let (mut profiles, mut members, mut uses) = (Vec::new(), Vec::new(), Vec::new());
         for (at, entry) in self.scenario.combatants.iter().enumerate() {
-            let profile = self.profile(entry, &entry_field(at, entry))?;
+            let profile = std::sync::Arc::new(self.profile(entry, &entry_field(at, entry))?);
             for _ in self.spans[at].clone() {
-                members.push(Member { profile: at, first_counter: blank.counters.len() });
+                let first_counter = blank.counters.len();
+ members.push(Member { entry: at, profile: profile.clone(), first_counter });
                 blank.counters.resize(blank.counters.len() + profile.counters, 0);
             }
             uses.push(std::mem::take(&mut self.counters).uses);
@@ -241,7 +242,8 @@ impl<'a> Compiler<'a> {
 
     fn profile(&mut self, entry: &'a Entry, field: &Field) -> Compiled<Profile> {
         self.owner = Some(entry);
-        let actions = self.actions(entry, field)?;
+        let mut actions = self.actions(entry, field)?;
+        actions.iter_mut().enumerate().for_each(|(at, action)| action.id = ActionId::at(at));
         let mut types = |names: &Several<String>, key| {
             let mut types = DamageTypes::default();
             for (name, field) in each(names, field.key(key)) {
