@@ -96,6 +96,13 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if actor == Some(bearer) || !self.tables.scheme.gives_own_turns() {
             self.state.change(bearer, |one| one.conditions.count_down());
         }
+        if self.one(bearer).conditions.any_may_end_now() {
+            self.end_what_is_over(bearer, actor);
+        }
+    }
+
+    /// What has run out, and what its bearer saves against.
+    fn end_what_is_over(&mut self, bearer: CombatantId, actor: Option<CombatantId>) {
         let (view, conditions) = (self.view(), &self.one(bearer).conditions);
         let mut is_over = SmallVec::<[_; 16]>::new();
         conditions.effects().for_each(|effect| is_over.push(view.has_run_out(&effect, actor)));

@@ -34,13 +34,14 @@ impl Pair {
 pub struct Held(RefCell<SmallVec<[(Throw, i64); 2]>>);
 
 impl Held {
-    fn total(&self, throw: Throw, roll: impl FnOnce() -> i64) -> i64 {
+    #[inline(never)]
+    fn roll(&self, chance: &mut impl Chance, dice: Dice, throw: Throw, twice: bool) -> i64 {
         let mut totals = self.0.borrow_mut();
         let at = totals.binary_search_by_key(&throw.0, |held| held.0.0).unwrap_or_else(|at| {
-            totals.insert(at, (throw, roll()));
+            totals.insert(at, (throw, chance.roll(dice)));
             at
         });
-        totals[at].1
+        if twice { totals[at].1 + chance.roll(dice) } else { totals[at].1 }
     }
 }
 
@@ -125,10 +126,12 @@ impl<C: Chance> Scope<Var> for Table<'_, C> {
         }
     }
 
+    #[inline(always)]
     fn throw(&mut self, dice: Dice, throw: Throw) -> i64 {
-        let Some(held) = self.held else { return roll_anew(self.chance, dice, self.twice) };
-        let shared = held.total(throw, || self.chance.roll(dice));
-        if self.twice { shared + self.chance.roll(dice) } else { shared }
+        match self.held {
+            Some(held) => held.roll(self.chance, dice, throw, self.twice),
+            None => roll_anew(self.chance, dice, self.twice),
+        }
     }
 }
 

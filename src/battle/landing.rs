@@ -82,7 +82,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
         let is_like = |old: &Part| (old.kind, old.applies_to) == (part.kind, part.applies_to);
         self.state.change_initiative(target, &mut self.subscriber, |bearer, _| {
-            if effect.name.is_some() {
+            if effect.name.is_some_and(|name| bearer.conditions.any_is_named(name)) {
                 bearer
                     .conditions
                     .end(|old| old.name == effect.name && (!joins || is_like(&old.part)));

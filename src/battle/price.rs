@@ -19,14 +19,16 @@ impl View<'_> {
         let count = |counter| self.value(actor, Value::Counter(counter));
         let is_clear =
             |held: &Option<(Counter, _)>| held.as_ref().is_none_or(|it| count(it.0) == 0);
-        let has_enough = |(stat, amount): &(StatId, Formula)| {
+        if uses.is_some_and(|uses| count(uses) <= 0) || !is_clear(recharge) || !is_clear(cooldown) {
+            return false;
+        }
+        for (stat, amount) in spend {
             let most = self.value_if(amount, Pair::alone(actor), Dice::highest);
-            self.value(actor, Value::Stat(*stat)) >= most
-        };
-        uses.is_none_or(|uses| count(uses) > 0)
-            && is_clear(recharge)
-            && is_clear(cooldown)
-            && spend.iter().all(has_enough)
+            if self.value(actor, Value::Stat(*stat)) < most {
+                return false;
+            }
+        }
+        true
     }
 }
 

@@ -49,19 +49,15 @@ impl<'a> View<'a> {
         actor: CombatantId,
         action: &'a Action,
     ) -> impl Iterator<Item = &'a Combatant> + Clone {
-        let own = self.state.one(actor).team;
-        let team = self.tables.team(own);
-        let side = if action.target.aims_at_enemies() { &team.enemies } else { &team.members };
         let is_guarded = self.is_guarded(actor, action);
-        side.iter().map(move |id| self.state.one(*id)).filter(move |one| match action.target {
-            TargetRule::Itself => one.id == actor,
-            TargetRule::Fallen => !one.is_standing() && !one.gone,
-            TargetRule::All | TargetRule::Wounded | TargetRule::Allies | TargetRule::Ally => {
-                one.is_alive()
-            }
-            _ if is_guarded => one.influence().is_guarding,
-            _ => one.is_standing() || action.finish_off && one.is_down(),
-        })
+        let side = self.side(actor, action).iter().map(move |id| self.state.one(*id));
+        side.filter(move |one| may_aim_at(one, actor, action, is_guarded))
+    }
+
+    /// The actor's enemies, or its own team.
+    fn side(self, actor: CombatantId, action: &Action) -> &'a [CombatantId] {
+        let team = self.tables.team(self.state.one(actor).team);
+        if action.target.aims_at_enemies() { &team.enemies } else { &team.members }
     }
 
     pub(super) fn is_legal_target(
@@ -83,6 +79,18 @@ impl<'a> View<'a> {
         let circle_of = |id| circle.map(|stat| i128::from(self.value(id, Value::Stat(stat))));
         let ([x, y, own], [centre_x, centre_y, _]) = (circle_of(id), circle_of(centre));
         (x - centre_x).pow(2) + (y - centre_y).pow(2) <= (own.max(0) + i128::from(radius.0)).pow(2)
+    }
+}
+
+/// For one who is on the side that the action aims at.
+#[inline(always)]
+fn may_aim_at(one: &Combatant, actor: CombatantId, action: &Action, is_guarded: bool) -> bool {
+    match action.target {
+        TargetRule::Itself => one.id == actor,
+        TargetRule::Fallen => !one.is_standing() && !one.gone,
+        TargetRule::All | TargetRule::Wounded | TargetRule::Allies | TargetRule::Ally => one.is_alive(),
+        _ if is_guarded => one.influence().is_guarding,
+        _ => one.is_standing() || action.finish_off && one.is_down(),
     }
 }
 
@@ -123,19 +131,16 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             Reach::Several(count) => {
                 let count = self.roll(count, Pair::alone(actor)).max(0) as usize;
                 let is_legal = |id: &CombatantId| self.view().is_legal_target(actor, action, *id);
-                let named: Targets =
-                    aim.named.iter().copied().filter(is_legal).take(count).collect();
-                if named.is_empty() {
-                    self.pick_several(actor, action, count, aim.filter())
-                } else {
-                    named
+                match aim.named.iter().any(is_legal) {
+                    true => aim.named.iter().copied().filter(is_legal).take(count).collect(),
+                    false => self.pick_several(actor, action, count, aim.filter()),
                 }
             }
             Reach::Area { radius, scale } => match self.aim_at_one(actor, action, aim) {
                 Some(target) => self.caught_in_area(Pair { actor, target }, radius, scale),
                 None => Targets::new(),
             },
-            Reach::One | Reach::Everyone => self.view().legal_targets(actor, action).map(|one| one.id).collect(),
+            Reach::One | Reach::Everyone => self.candidates(actor, action, None),
         }
     }
 
@@ -163,8 +168,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     fn for_each_candidate(&mut self, actor: CombatantId, action: &Action, dice: Option<&Held>, mut consider: impl FnMut(&Combatant)) {
         let view = View { tables: self.tables, state: &self.state };
-        for one in view.legal_targets(actor, action) {
-            if action.target == TargetRule::Wounded && one.health == one.max_health {
+        let is_guarded = view.is_guarded(actor, action);
+        for &id in view.side(actor, action) {
+            let one = view.state.one(id);
+            let is_needless = action.target == TargetRule::Wounded && one.health == one.max_health;
+            if is_needless || !may_aim_at(one, actor, action, is_guarded) {
                 continue;
             }
             if let (When::Filters(when), Some(_)) = (&action.when, dice)

@@ -75,7 +75,7 @@ impl Seeded {
         self.below(sides.into()) as i64 + 1
     }
 
-    #[inline(never)]
+    #[cold]
     fn roll_and_keep(&mut self, dice: Dice) -> i64 {
         let mut faces: Vec<i64> = (0..dice.count).map(|_| self.die(dice.sides)).collect();
         faces.sort_unstable();

@@ -147,6 +147,16 @@ impl Conditions {
         self.list.iter().any(|it| it.save_ends.is_some())
     }
 
+    /// Whether one has no turns left, or ends by a save or at someone's turn.
+    pub fn any_may_end_now(&self) -> bool {
+        let goes_on = |it: &Condition| matches!(it.ends, Ends::Never | Ends::After(1..));
+        self.list.iter().any(|it| !it.fresh && (it.save_ends.is_some() || !goes_on(it)))
+    }
+
+    pub fn any_is_named(&self, name: LabelId) -> bool {
+        self.list.iter().any(|it| it.name == Some(name))
+    }
+
     pub fn any_has_an_end(&self) -> bool {
         self.sum.has_an_end
     }
@@ -233,9 +243,8 @@ impl Conditions {
         is_rival: impl Fn(&Effect) -> bool,
         merged: impl FnOnce(Effect) -> Effect,
     ) {
-        let mut unnamed =
-            self.list.iter_mut().filter(|it| it.name.is_none() && effect.name.is_none());
-        match unnamed.find(|it| is_rival(&it.effect(it.parts[0]))) {
+        let is_rival = |it: &&mut Condition| it.name.is_none() && is_rival(&it.effect(it.parts[0]));
+        match effect.name.is_none().then(|| self.list.iter_mut().find(is_rival)).flatten() {
             Some(rival) => *rival = Condition::of(merged(rival.effect(rival.parts[0]))),
             None => self.push(effect),
         }

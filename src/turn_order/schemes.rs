@@ -72,7 +72,7 @@ impl TurnOrder {
 
     fn most_charged(&self, combatants: &mut [Combatant]) -> Option<CombatantId> {
         let living = combatants.iter().filter(|one| one.is_alive());
-        let ticks = living.map(Combatant::ticks_to_full_charge).min().unwrap_or(i64::MAX);
+        let ticks = living.map(Combatant::ticks_to_full_charge).fold(i64::MAX, i64::min);
         let (mut most, mut actor) = (i64::MIN, CombatantId::default());
         for id in &self.list {
             let one = &mut combatants[id.index()];
