@@ -1,4 +1,4 @@
-// The speed limit for skirmish.toml: that one fight, hard-coded, on one thread.
+// The speed limit for skirmish-resist.toml: that one fight, hard-coded, on one thread.
 // One random draw and one table lookup per attack. Identical units that all aim at the weakest
 // enemy mean that each side has a single current victim, which no general engine may assume.
 //

@@ -14,7 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 BINARY = ROOT / "target/release/turnorder"
 FLOOR = ROOT / "target/floor"
-ROUNDS = int(os.environ.get("ROUNDS", 7))
+ROUNDS = int(os.environ.get("ROUNDS", "7"))
 
 
 def timed(command: list[str]) -> tuple[float, str]:

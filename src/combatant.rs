@@ -72,8 +72,8 @@ impl Clone for Combatant {
         (self.delayed, self.gone) = (delayed, gone);
         (self.charge, self.element) = (charge, element);
         if !(self.conditions.is_empty() && conditions.is_empty()) {
- self.conditions.clone_from(conditions);
-}
+            self.conditions.clone_from(conditions);
+        }
     }
 }
 

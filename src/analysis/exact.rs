@@ -13,7 +13,7 @@ use crate::terms::Outcome;
 /// A limit that stands for "never" is taken so while it is this many mean lengths away.
 const FAR_OFF: f64 = 20.0;
 
-/// The blows of one replay, as places in the flattened `Blows::totals`.
+/// The damage of one replay, as places in the flattened `DamageTotals::totals`.
 struct Struck(Vec<(u16, i32)>);
 
 impl Subscriber for Struck {
@@ -29,14 +29,13 @@ impl Subscriber for Struck {
         }
     }
 
-    #[inline(always)]
     fn detail(&self) -> Detail {
         Detail::NoLists
     }
 }
 
 pub fn odds(matchup: Matchup, budget: Budget, watcher: &dyn Watcher) -> Result<Odds, Unfinished> {
-    work_out(matchup, budget, watcher, true)
+    compute(matchup, budget, watcher, true)
 }
 
 /// Without the lengths of battles, which take a good part of the time.
@@ -45,10 +44,10 @@ pub fn chances(
     budget: Budget,
     watcher: &dyn Watcher,
 ) -> Result<Odds, Unfinished> {
-    work_out(matchup, budget, watcher, false)
+    compute(matchup, budget, watcher, false)
 }
 
-fn work_out(
+fn compute(
     matchup: Matchup,
     budget: Budget,
     watcher: &dyn Watcher,
@@ -58,7 +57,7 @@ fn work_out(
     let mut explorer =
         Explorer::new(Matchup { tables, ..matchup }, budget, watcher, Struck(Vec::new()));
     explorer.start(|_| {})?;
-    // The blows to expect of each position's turn: position, place in the totals, amount.
+    // The damage to expect of each position's turn: position, place in the totals, amount.
     let (mut expected, mut sums) =
         (Vec::<(Node, u16, f32)>::new(), vec![0.0; tables.names.len() * 2]);
     // Positions are met in the order of the first turn at which they can come.
@@ -111,15 +110,15 @@ fn work_out(
         last.end(Outcome::Draw);
         endings.add(tables, &last.state, *chance);
     }
-    let mut blows = vec![[0.0; 2]; tables.names.len()];
+    let mut damage = vec![[0.0; 2]; tables.names.len()];
     for &(node, at, amount) in &expected {
-        blows.as_flattened_mut()[usize::from(at)] +=
+        damage.as_flattened_mut()[usize::from(at)] +=
             course.turns_from[node as usize] * f64::from(amount);
     }
     let played = matchup.turns_played();
     Ok(Odds {
         mean_turns: course.mean_turns.map(|mean| f64::from(played) + mean),
         lengths: course.lengths.into_iter().map(|(turns, share)| (played + turns, share)).collect(),
-        ..endings.odds(Method::Exact { positions: chain.len(), is_timed }, &blows)
+        ..endings.odds(Method::Exact { positions: chain.len(), is_timed }, &damage)
     })
 }

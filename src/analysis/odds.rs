@@ -49,14 +49,14 @@ pub struct CombatantOdds {
 
 /// Sums the health that each combatant takes from others, and loses.
 #[derive(Clone)]
-pub(super) struct Blows {
+pub(super) struct DamageTotals {
     /// Dealt and taken.
     pub totals: Vec<[u64; 2]>,
     /// Turns and strikes, as a measure of the work done.
     pub work: u64,
 }
 
-impl Subscriber for Blows {
+impl Subscriber for DamageTotals {
     #[inline(always)]
     fn on(&mut self, event: Event) {
         // Told no lists, we get no event that owns memory. If we might have to drop it, it would
@@ -73,7 +73,6 @@ impl Subscriber for Blows {
         }
     }
 
-    #[inline(always)]
     fn detail(&self) -> Detail {
         Detail::NoLists
     }
@@ -103,7 +102,6 @@ impl Endings {
     }
 
     /// Returns how many died.
-    #[inline]
     pub fn add(&mut self, tables: &Tables, state: &State, weight: f64) -> u32 {
         let times = |flag: bool| f64::from(u8::from(flag)) * weight;
         self.weight += weight;
@@ -135,7 +133,7 @@ impl Endings {
     }
 
     /// All but the lengths and the typical battles.
-    pub fn odds(&self, method: Method, blows: &[[f64; 2]]) -> Odds {
+    pub fn odds(&self, method: Method, damage: &[[f64; 2]]) -> Odds {
         let (estimate, whole): (&dyn Fn(f64) -> Estimate, _) = match method {
             Method::Exact { .. } => (&Estimate::exact, 1.0),
             Method::Sampled { .. } => {
@@ -144,7 +142,7 @@ impl Endings {
         };
         let teams = self.wins.iter().zip(&self.any_death);
         let combatants =
-            self.fates.iter().zip(blows).map(|([death, down, health], [dealt, taken])| {
+            self.fates.iter().zip(damage).map(|([death, down, health], [dealt, taken])| {
                 CombatantOdds {
                     death: estimate(*death),
                     down: estimate(*down),

@@ -181,7 +181,8 @@ impl Packer {
         };
         debug_assert!(self.matters.initiative || !one.influence().changes_initiative());
         let bears = has_a_future && !conditions.is_empty();
-        let has_more = bears | own.iter().zip(base).fold(false, |any, (own, base)| any | (own != base));
+        let has_more =
+            bears | own.iter().zip(base).fold(false, |any, (own, base)| any | (own != base));
         let life = match life {
             Life::Standing => 0,
             Life::Dead => 1,
@@ -241,8 +242,8 @@ impl Packer {
             (flags & FALLEN != 0, flags & ACTED != 0, flags & DELAYED != 0);
         one.health = key.next() as i32;
         if !one.conditions.is_empty() {
- one.conditions.end(|_| true);
-}
+            one.conditions.end(|_| true);
+        }
         if flags & MORE != 0 {
             let [max_health, initiative, armor, charge, element] =
                 numbers(one).map(|base| base + key.signed());

@@ -6,7 +6,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::estimate::{Estimate, Z};
-use super::odds::{Blows, Endings, Method, Odds, add_each};
+use super::odds::{DamageTotals, Endings, Method, Odds, add_each};
 use super::{Matchup, Watcher};
 use crate::battle::{Battle, State};
 use crate::dice::{Seed, Seeded};
@@ -60,7 +60,7 @@ pub struct Sample<'a> {
     seed: Seed,
     endings: Endings,
     /// Dealt and taken.
-    blows: Vec<[f64; 2]>,
+    damage: Vec<[f64; 2]>,
     turns: f64,
     /// By `length_class`.
     lengths: Vec<f64>,
@@ -88,13 +88,13 @@ fn length_of(class: usize) -> u32 {
 impl<'a> Sample<'a> {
     pub fn new(matchup: Matchup<'a>, seed: Seed) -> Self {
         let tables = matchup.tables;
-        let blows = vec![[0.0; 2]; tables.names.len()];
+        let damage = vec![[0.0; 2]; tables.names.len()];
         let wins = vec![Wins::default(); tables.teams.len()];
         Self {
             matchup,
             seed,
             endings: Endings::new(tables),
-            blows,
+            damage,
             turns: 0.0,
             lengths: Vec::new(),
             wins,
@@ -145,8 +145,8 @@ impl<'a> Sample<'a> {
 
     fn fight(&mut self, runs: Range<u64>, watcher: &dyn Watcher) {
         let tables = self.matchup.tables;
-        let blows = Blows { totals: vec![[0; 2]; tables.names.len()], work: 0 };
-        let mut battle = Battle::resume(tables, State::default(), Seeded::new(self.seed), blows);
+        let damage = DamageTotals { totals: vec![[0; 2]; tables.names.len()], work: 0 };
+        let mut battle = Battle::resume(tables, State::default(), Seeded::new(self.seed), damage);
         let (matchup, first_seed) = (self.matchup, self.seed.first_run());
         'runs: for run in
             runs.take_while(|run| !run.is_multiple_of(16) || !watcher.has_had_enough())
@@ -165,9 +165,9 @@ impl<'a> Sample<'a> {
             }
             self.add(seed, &battle.state);
         }
-        // A battle that was broken off has left blows that belong to no run; among many they are lost.
+        // A battle that was broken off has left damage that belongs to no run; among many it is lost.
         if self.runs() > 0 {
-            self.blows =
+            self.damage =
                 battle.subscriber.totals.iter().map(|sums| sums.map(|sum| sum as f64)).collect();
         }
     }
@@ -191,7 +191,7 @@ impl<'a> Sample<'a> {
 
     fn merge(&mut self, other: Self) {
         self.endings.merge(&other.endings);
-        add_each(self.blows.as_flattened_mut(), other.blows.as_flattened());
+        add_each(self.damage.as_flattened_mut(), other.damage.as_flattened());
         self.turns += other.turns;
         self.lengths.resize(self.lengths.len().max(other.lengths.len()), 0.0);
         add_each(&mut self.lengths, &other.lengths);
@@ -203,7 +203,7 @@ impl<'a> Sample<'a> {
 
     pub fn odds(&self) -> Odds {
         let runs = self.endings.weight;
-        let mut odds = self.endings.odds(Method::Sampled { runs: self.runs() }, &self.blows);
+        let mut odds = self.endings.odds(Method::Sampled { runs: self.runs() }, &self.damage);
         odds.mean_turns = (runs > 0.0).then(|| self.turns / runs);
         let lengths = self.lengths.iter().enumerate().filter(|(_, times)| **times > 0.0);
         odds.lengths = lengths.map(|(class, times)| (length_of(class), times / runs)).collect();

@@ -16,12 +16,7 @@ pub const MOST_ATTACKS: i32 = 1_000;
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Takes an action as the free or the main one of the open turn.
     #[inline(always)]
-    pub(super) fn take_on_turn(
-        &mut self,
-        actor: CombatantId,
-        action: &Action,
-        aim: &mut Aim,
-    ) {
+    pub(super) fn take_on_turn(&mut self, actor: CombatantId, action: &Action, aim: &mut Aim) {
         if action.timing == Timing::FreeAfter {
             self.forgo_main_action();
         }
@@ -45,12 +40,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// It knows nothing of the turn, and keeps all that it needs to itself, so one action may be
     /// taken inside another.
     #[inline(always)]
-    pub(super) fn take_action(
-        &mut self,
-        actor: CombatantId,
-        action: &Action,
-        aim: &mut Aim,
-    ) {
+    pub(super) fn take_action(&mut self, actor: CombatantId, action: &Action, aim: &mut Aim) {
         let alone = Pair::alone(actor);
         self.emit(Event::Action { actor, action: action.id });
         // It is paid for once it is aimed, as paying may change what `when` reads.
@@ -72,19 +62,18 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// One of a strike's `attacks`, on everyone that it reaches. `false` if it cannot be made.
-    #[inline(always)]
     #[inline(never)]
     fn make_attack(
         &mut self,
         actor: CombatantId,
- action: &Action,
- strike: &Strike,
+        action: &Action,
+        strike: &Strike,
         aim: &mut Aim,
         unpaid: &mut Option<&Price>,
     ) -> bool {
         if !self.one(actor).can_act() {
- return false;
-}
+            return false;
+        }
         if let Reach::One = action.reach {
             let Some(target) = self.aim_at_one(actor, action, aim) else { return false };
             aim.move_on();

@@ -27,7 +27,11 @@ impl View<'_> {
         if advantage == own.disadvantage | against.disadvantage {
             return Dice::D20;
         }
-        Dice { count: 2, sides: 20, keep: if advantage { Keep::Highest(1) } else { Keep::Lowest(1) } }
+        Dice {
+            count: 2,
+            sides: 20,
+            keep: if advantage { Keep::Highest(1) } else { Keep::Lowest(1) },
+        }
     }
 }
 

@@ -80,7 +80,6 @@ impl View<'_> {
         }
     }
 
-    #[cold]
     fn read_team(self, join: Operator, members: &[CombatantId], value: Value) -> i64 {
         let values = members.iter().map(|id| i64::from(self.value(*id, value)));
         values.reduce(|joined, next| join.apply(joined, next)).unwrap_or(0)

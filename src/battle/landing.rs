@@ -9,7 +9,6 @@ use crate::event::{Event, Subscriber};
 use crate::terms::{CombatantId, Difficulty};
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
-    #[inline(always)]
     pub(super) fn land_all(&mut self, rules: &[EffectRule], pair: Pair, held: Option<&Held>) {
         for rule in rules {
             self.land_by_rule(rule, pair, held);

@@ -65,7 +65,6 @@ impl<'a, C: Chance, S: Subscriber> Battle<'a, C, S> {
     }
 
     /// Inlined, so that an event that nobody wants is never built.
-    #[inline(always)]
     fn emit(&mut self, event: Event) {
         self.subscriber.on(event);
     }

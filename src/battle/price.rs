@@ -13,7 +13,6 @@ impl View<'_> {
         price.is_none_or(|price| self.has_the_means(actor, price))
     }
 
-    #[inline(always)]
     fn has_the_means(self, actor: CombatantId, price: &Price) -> bool {
         let Price { uses, recharge, cooldown, spend, gain: _ } = price;
         let count = |counter| self.value(actor, Value::Counter(counter));
@@ -62,7 +61,6 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         &mut self.state.counters[self.tables.counter_at(owner, counter)]
     }
 
-    #[inline(always)]
     pub(super) fn count_down_cooldowns(&mut self, actor: Option<CombatantId>) {
         match actor {
             _ if self.state.counters.is_empty() => {}

@@ -50,7 +50,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if hit == Hit::Miss {
             return;
         }
-        let bonus = if on_hit.damage.is_empty() { 0 } else { self.with_bonus(0, actor, Roll::Damage) };
+        let bonus =
+            if on_hit.damage.is_empty() { 0 } else { self.with_bonus(0, actor, Roll::Damage) };
         let saved = self.roll_save(on_hit, pair, damage_dice);
         let mut damage = self.roll_damage(on_hit, pair, hit, saved, bonus, damage_dice);
         let mut riders = Riders::default();

@@ -15,7 +15,6 @@ const MOST_WEIGHT: i32 = 1_000_000;
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Step 2 of a turn: takes up to one free action and one main action, if they are left to take.
-    #[inline(always)]
     pub(super) fn follow_tactics(&mut self) {
         let Some(actor) = self.state.open.map(|open| open.actor) else { return };
         let profile = self.tables.profile(actor);

@@ -83,12 +83,13 @@ impl<'a> View<'a> {
 }
 
 /// For one who is on the side that the action aims at.
-#[inline(always)]
 fn may_aim_at(one: &Combatant, actor: CombatantId, action: &Action, is_guarded: bool) -> bool {
     match action.target {
         TargetRule::Itself => one.id == actor,
         TargetRule::Fallen => !one.is_standing() && !one.gone,
-        TargetRule::All | TargetRule::Wounded | TargetRule::Allies | TargetRule::Ally => one.is_alive(),
+        TargetRule::All | TargetRule::Wounded | TargetRule::Allies | TargetRule::Ally => {
+            one.is_alive()
+        }
         _ if is_guarded => one.influence().is_guarding,
         _ => one.is_standing() || action.finish_off && one.is_down(),
     }
@@ -160,13 +161,24 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// The legal targets that its rule would consider. With `dice`, only those that pass its `when`.
-    pub(super) fn candidates(&mut self, actor: CombatantId, action: &Action, dice: Option<&Held>) -> Targets {
+    pub(super) fn candidates(
+        &mut self,
+        actor: CombatantId,
+        action: &Action,
+        dice: Option<&Held>,
+    ) -> Targets {
         let mut found = Targets::new();
         self.for_each_candidate(actor, action, dice, |one| found.push(one.id));
         found
     }
 
-    fn for_each_candidate(&mut self, actor: CombatantId, action: &Action, dice: Option<&Held>, mut consider: impl FnMut(&Combatant)) {
+    fn for_each_candidate(
+        &mut self,
+        actor: CombatantId,
+        action: &Action,
+        dice: Option<&Held>,
+        mut consider: impl FnMut(&Combatant),
+    ) {
         let view = View { tables: self.tables, state: &self.state };
         let is_guarded = view.is_guarded(actor, action);
         for &id in view.side(actor, action) {
@@ -176,7 +188,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                 continue;
             }
             if let (When::Filters(when), Some(_)) = (&action.when, dice)
-                && view.roll(when, Pair { actor, target: one.id }, &mut self.chance, dice, false) == 0
+                && view.roll(when, Pair { actor, target: one.id }, &mut self.chance, dice, false)
+                    == 0
             {
                 continue;
             }
@@ -185,13 +198,17 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// `when` is tried on every one, as each may throw dice.
-    pub(super) fn has_candidates(&mut self, actor: CombatantId, action: &Action, dice: &Held) -> bool {
+    pub(super) fn has_candidates(
+        &mut self,
+        actor: CombatantId,
+        action: &Action,
+        dice: &Held,
+    ) -> bool {
         let mut is_any = false;
         self.for_each_candidate(actor, action, Some(dice), |_| is_any = true);
         is_any
     }
 
-    #[inline(always)]
     pub(super) fn has_a_target(
         &mut self,
         actor: CombatantId,
@@ -238,7 +255,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if action.target == TargetRule::Random {
             let candidates = self.candidates(actor, action, dice);
             let count = candidates.len() as u32;
- return (count > 0).then(|| candidates[self.chance.pick(count) as usize]);
+            return (count > 0).then(|| candidates[self.chance.pick(count) as usize]);
         }
         let mut best = None;
         self.for_each_candidate(actor, action, dice, |one| {

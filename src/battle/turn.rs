@@ -54,7 +54,6 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// Ends step 2, in which the actor takes its actions, if a turn is open.
-    #[inline(always)]
     pub fn end_turn(&mut self) {
         self.forgo_main_action();
         if let Some(open) = self.state.open.take() {
@@ -82,7 +81,6 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         debug_assert!(self.state.are_shortcuts_right());
     }
 
-    #[inline(always)]
     fn name_the_actor(&mut self) -> Option<CombatantId> {
         let round = self.state.order().round;
         let dead = self.state.is_a_turn_awaited().then(|| self.the_dead());

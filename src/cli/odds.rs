@@ -78,7 +78,7 @@ impl Odds {
         let (messages, seed, mut answers) = (&setting.messages, self.seeding.seed(), Vec::new());
         for ((path, changes), opened) in sides.iter().zip(&opened) {
             let warnings = opened.warn(messages);
-            let odds = match self.work_out(opened, seed, &Progress::new(say!(messages, "working")))
+            let odds = match self.compute(opened, seed, &Progress::new(say!(messages, "working")))
             {
                 Err(Unfinished::Stopped) => return Ok(()),
                 Err(why) => {
@@ -122,7 +122,7 @@ impl Odds {
         }
     }
 
-    fn work_out(
+    fn compute(
         &self,
         opened: &Opened,
         seed: Seed,

@@ -70,7 +70,6 @@ impl Seeded {
         (product >> 64) as u64
     }
 
-    #[inline(always)]
     fn die(&mut self, sides: u32) -> i64 {
         self.below(sides.into()) as i64 + 1
     }

@@ -116,7 +116,9 @@ impl Conditions {
         let mut sum = base;
         for condition in &self.list {
             for part in &condition.parts {
-                if matches!(part.applies_to, AppliesTo::Stat(its) if its == stat) && part.kind.applier().is_bonus() {
+                if matches!(part.applies_to, AppliesTo::Stat(its) if its == stat)
+                    && part.kind.applier().is_bonus()
+                {
                     sum = sum.saturating_add(part.amount);
                 }
             }

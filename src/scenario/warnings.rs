@@ -80,8 +80,7 @@ pub fn warnings(fight: &Fight) -> Vec<Warning> {
     }
     let effects = tables.contents().effects;
     let firsts = tables.blank.ids().filter(|id| {
-        id.index() == 0
-            || tables.members[id.index() - 1].entry != tables.members[id.index()].entry
+        id.index() == 0 || tables.members[id.index() - 1].entry != tables.members[id.index()].entry
     });
     let firsts: Vec<_> = firsts.collect();
     found.extend(harmless_teams(tables, &firsts, &effects));

@@ -7,7 +7,6 @@ use crate::event::Step;
 /// Sorts stably. The gnome steps on past a pair that is in order, and back after a swap.
 ///
 /// Linear when one item is out of place, quadratic at worst.
-#[inline(always)]
 pub fn gnome_sort<T>(
     items: &mut [T],
     mut compare: impl FnMut(&T, &T) -> Ordering,

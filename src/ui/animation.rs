@@ -24,7 +24,7 @@ pub struct Animation<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Moment {
+enum Stage {
     Compare,
     /// The lower row has stepped out to pass the upper one.
     Pass,
@@ -70,9 +70,9 @@ impl Animation<'_> {
         let (mut swaps, mut owed, mut top) = (0, Duration::ZERO, 0);
         for (done, step) in self.steps.iter().enumerate() {
             let at = step.at as usize;
-            let moments = [Moment::Compare, Moment::Pass, Moment::Swapped];
-            for &moment in &moments[..if step.swapped { 3 } else { 1 }] {
-                if moment == Moment::Swapped {
+            let moments = [Stage::Compare, Stage::Pass, Stage::Swapped];
+            for &stage in &moments[..if step.swapped { 3 } else { 1 }] {
+                if stage == Stage::Swapped {
                     self.rows.swap(at - 1, at);
                     swaps += 1;
                 }
@@ -87,7 +87,7 @@ impl Animation<'_> {
                     top.clamp((at + 1).saturating_sub(shown), at - 1).min(self.rows.len() - shown);
                 let column = column.min(columns.saturating_sub(30).max(8));
                 let mut frame: Vec<_> =
-                    (top..top + shown).map(|row| self.row(row, *step, moment, column)).collect();
+                    (top..top + shown).map(|row| self.row(row, *step, stage, column)).collect();
                 frame.push(format!("  {}", self.counts(done + 1, swaps)));
                 for line in &frame {
                     out.raw(&format!("\r{}\x1b[K\n", painted(&clip(line, columns - 1))))?;
@@ -100,7 +100,7 @@ impl Animation<'_> {
         Ok(())
     }
 
-    fn row(&self, row: usize, step: Step, moment: Moment, column: usize) -> String {
+    fn row(&self, row: usize, step: Step, stage: Stage, column: usize) -> String {
         let at = step.at as usize;
         let label = fit(&self.rows[row], column);
         let number = format!("{:>1$}.", row + 1, self.rows.len().to_string().len());
@@ -109,15 +109,15 @@ impl Animation<'_> {
         }
         let lower = row == at;
         let gnome = Tone::Strong.on(if lower { "Δ>" } else { "  " });
-        let (slide, mark) = match (moment, lower) {
-            (Moment::Compare, false) => ("", "┐".into()),
-            (Moment::Compare, true) if step.swapped => {
+        let (slide, mark) = match (stage, lower) {
+            (Stage::Compare, false) => ("", "┐".into()),
+            (Stage::Compare, true) if step.swapped => {
                 ("", format!("┘ {}", Tone::Warning.on(say!(self.messages, "sort-wrong"))))
             }
-            (Moment::Compare, true) => ("", format!("┘ {}", say!(self.messages, "sort-right"))),
-            (Moment::Pass, true) => ("    ", Tone::Good.on("▲")),
-            (Moment::Swapped, false) => ("  ", Tone::Good.on("▲")),
-            (Moment::Pass, false) | (Moment::Swapped, true) => ("", Tone::Bad.on("▼")),
+            (Stage::Compare, true) => ("", format!("┘ {}", say!(self.messages, "sort-right"))),
+            (Stage::Pass, true) => ("    ", Tone::Good.on("▲")),
+            (Stage::Swapped, false) => ("  ", Tone::Good.on("▲")),
+            (Stage::Pass, false) | (Stage::Swapped, true) => ("", Tone::Bad.on("▼")),
         };
         format!("  {gnome} {number} {slide}{label} {mark}")
     }

@@ -169,7 +169,7 @@ impl<'a> Compiler<'a> {
             let profile = std::sync::Arc::new(self.profile(entry, &entry_field(at, entry))?);
             for _ in self.spans[at].clone() {
                 let first_counter = blank.counters.len();
- members.push(Member { entry: at, profile: profile.clone(), first_counter });
+                members.push(Member { entry: at, profile: profile.clone(), first_counter });
                 blank.counters.resize(blank.counters.len() + profile.counters, 0);
             }
             uses.push(std::mem::take(&mut self.counters).uses);
