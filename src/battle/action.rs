@@ -88,7 +88,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// All and an area share one roll of the dice; so does the damage of several `targets` who may save.
-    #[cold]
+    #[inline(never)]
     fn strike_many(&mut self, attempt: Attempt, aim: &Aim, unpaid: Option<&Price>) {
         let Attempt { actor, action, strike, .. } = attempt;
         let targets = self.aim_at_many(actor, action, aim);

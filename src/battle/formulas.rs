@@ -85,6 +85,22 @@ impl View<'_> {
         values.reduce(|joined, next| join.apply(joined, next)).unwrap_or(0)
     }
 
+    /// Whether a condition holds.
+    pub(super) fn holds(
+        self,
+        when: &Formula,
+        pair: Pair,
+        chance: &mut impl Chance,
+        held: &Held,
+    ) -> bool {
+        match when {
+            Formula::Name(Var::Has(whose, word)) => {
+                self.state.one(pair.of(*whose)).conditions.has(*word)
+            }
+            _ => self.roll(when, pair, chance, Some(held), false) != 0,
+        }
+    }
+
     /// A formula's value if every throw came to `total`. It takes no chance.
     pub fn value_if(self, formula: &Formula, pair: Pair, total: fn(Dice) -> i64) -> i32 {
         match formula {
@@ -94,7 +110,7 @@ impl View<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn roll(
+    fn roll(
         self,
         formula: &Formula,
         pair: Pair,
@@ -173,6 +189,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             (Formula::Roll(dice, _, bonus), None) => {
                 narrow(roll_anew(&mut self.chance, *dice, twice) + i64::from(*bonus))
             }
+            (Formula::Number(number), _) => *number as i32,
             (_, held) => view.roll(formula, pair, &mut self.chance, held, twice),
         }
     }

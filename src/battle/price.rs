@@ -13,9 +13,10 @@ impl View<'_> {
         price.is_none_or(|price| self.has_the_means(actor, price))
     }
 
+    #[inline(always)]
     fn has_the_means(self, actor: CombatantId, price: &Price) -> bool {
         let Price { uses, recharge, cooldown, spend, gain: _ } = price;
-        let count = |counter| self.value(actor, Value::Counter(counter));
+        let count = |counter| self.state.counters[self.tables.counter_at(actor, counter)];
         let is_clear =
             |held: &Option<(Counter, _)>| held.as_ref().is_none_or(|it| count(it.0) == 0);
         if uses.is_some_and(|uses| count(uses) <= 0) || !is_clear(recharge) || !is_clear(cooldown) {
@@ -61,6 +62,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         &mut self.state.counters[self.tables.counter_at(owner, counter)]
     }
 
+    #[inline(always)]
     pub(super) fn count_down_cooldowns(&mut self, actor: Option<CombatantId>) {
         match actor {
             _ if self.state.counters.is_empty() => {}

@@ -109,7 +109,6 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// A rider comes if it can be paid for and its `when` holds, and only then pays. Returns whether
     /// its effects are to land.
-    #[cold]
     fn add_rider(
         &mut self,
         rider: &Rider,

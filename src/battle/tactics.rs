@@ -1,11 +1,11 @@
 //! How a combatant chooses when nobody chooses for it.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
-use super::Battle;
 use super::formulas::{Held, Pair};
 use super::tables::{Action, Profile, Timing, When};
 use super::targets::Aim;
+use super::{Battle, View};
 use crate::dice::Chance;
 use crate::event::Subscriber;
 use crate::terms::{ActionId, CombatantId};
@@ -74,19 +74,20 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// It is available, its `when` holds, and it has a target.
     #[inline(always)]
     fn could_take(&mut self, actor: CombatantId, action: &Action, dice: &Held) -> bool {
-        if !self.view().can_pay(actor, action.price.as_ref()) {
+        let is_needless = action.shortcuts.needs_the_fallen && !self.state.has_anyone_fallen();
+        if is_needless || !self.view().can_pay(actor, action.price.as_ref()) {
             return false;
         }
+        let view = View { tables: self.tables, state: &self.state };
         if let When::Holds(when) = &action.when
-            && self.roll_held(when, Pair::alone(actor), Some(dice)) == 0
+            && !view.holds(when, Pair::alone(actor), &mut self.chance, dice)
         {
             return false;
         }
-        self.has_a_target(actor, action, dice)
+        action.shortcuts.always_has_a_target || self.has_candidates(actor, action, dice)
     }
 
     /// Among those that could be taken and have one; the first is known to. `None` if every weight is 0.
-    #[inline(never)]
     fn draw_by_weight(
         &mut self,
         actor: CombatantId,
@@ -94,17 +95,19 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         ids: &[ActionId],
         dice: &Held,
     ) -> Option<ActionId> {
-        let mut weights = SmallVec::<[u32; 8]>::new();
-        for (at, &id) in ids.iter().enumerate() {
+        let mut weights: SmallVec<[u32; 8]> = smallvec![0; ids.len()];
+        let mut total = 0;
+        for (at, (id, share)) in ids.iter().zip(&mut weights).enumerate() {
             let action = &actions[id.index()];
-            let weight = match &action.weight {
-                Some(weight) if at == 0 || self.could_take(actor, action, dice) => {
-                    self.roll_held(weight, Pair::alone(actor), Some(dice))
-                }
-                _ => 0,
-            };
-            weights.push(weight.clamp(0, MOST_WEIGHT) as u32);
+            if let Some(weight) = &action.weight
+                && (at == 0 || self.could_take(actor, action, dice))
+            {
+                *share = self
+                    .roll_held(weight, Pair::alone(actor), Some(dice))
+                    .clamp(0, MOST_WEIGHT) as u32;
+                total += *share;
+            }
         }
-        weights.iter().any(|weight| *weight > 0).then(|| ids[self.chance.pick_weighted(&weights)])
+        (total > 0).then(|| ids[self.chance.pick_weighted(&weights)])
     }
 }

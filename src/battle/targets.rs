@@ -187,9 +187,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             if is_needless || !may_aim_at(one, actor, action, is_guarded) {
                 continue;
             }
-            if let (When::Filters(when), Some(_)) = (&action.when, dice)
-                && view.roll(when, Pair { actor, target: one.id }, &mut self.chance, dice, false)
-                    == 0
+            if let (When::Filters(when), Some(dice)) = (&action.when, dice)
+                && !view.holds(when, Pair { actor, target: id }, &mut self.chance, dice)
             {
                 continue;
             }
@@ -207,19 +206,6 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let mut is_any = false;
         self.for_each_candidate(actor, action, Some(dice), |_| is_any = true);
         is_any
-    }
-
-    pub(super) fn has_a_target(
-        &mut self,
-        actor: CombatantId,
-        action: &Action,
-        dice: &Held,
-    ) -> bool {
-        match action.shortcuts {
-            shortcuts if shortcuts.always_has_a_target => true,
-            shortcuts if shortcuts.needs_the_fallen && !self.state.has_anyone_fallen() => false,
-            _ => self.has_candidates(actor, action, dice),
-        }
     }
 
     #[inline(always)]
@@ -276,11 +262,15 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let mut candidates = self.candidates(actor, action, dice);
         let count = count.min(candidates.len());
         if action.target == TargetRule::Random {
-            let mut draw = || candidates.remove(self.chance.pick(candidates.len() as u32) as usize);
-            return (0..count).map(|_| draw()).collect();
+            // Each one drawn moves up to the front, and the rest keep their order.
+            for at in 0..count {
+                let drawn = at + self.chance.pick((candidates.len() - at) as u32) as usize;
+                (at..drawn).rev().for_each(|row| candidates.swap(row, row + 1));
+            }
+        } else {
+            // A ranking of targets, and no part of the turn order.
+            candidates.sort_by_key(|id| rank(action.target, self.one(*id)));
         }
-        // A ranking of targets, and no part of the turn order.
-        candidates.sort_by_key(|id| rank(action.target, self.one(*id)));
         candidates.truncate(count);
         candidates
     }

@@ -134,6 +134,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     pub(super) fn roll_recharges(&mut self, actor: CombatantId) {
+        if self.state.counters.is_empty() {
+            return;
+        }
         for &action in &self.tables.profile(actor).repertoire.recharging {
             self.roll_recharge(actor, action);
         }
@@ -194,6 +197,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// Once a strike or a tick has done all that it does to this one.
+    #[inline(always)]
     pub(super) fn end_if_beaten(&mut self, struck: CombatantId) {
         let one = self.one(struck);
         if !one.is_standing() && self.state.standing(one.team) == 0 {

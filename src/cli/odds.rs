@@ -78,8 +78,7 @@ impl Odds {
         let (messages, seed, mut answers) = (&setting.messages, self.seeding.seed(), Vec::new());
         for ((path, changes), opened) in sides.iter().zip(&opened) {
             let warnings = opened.warn(messages);
-            let odds = match self.compute(opened, seed, &Progress::new(say!(messages, "working")))
-            {
+            let odds = match self.compute(opened, seed, &Progress::new(say!(messages, "working"))) {
                 Err(Unfinished::Stopped) => return Ok(()),
                 Err(why) => {
                     let (source, why) = (path.display().to_string(), unfinished(messages, why));

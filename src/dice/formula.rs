@@ -131,6 +131,13 @@ impl<V> Formula<V> {
                 {
                     *bonus = sum;
                 }
+                (&mut Self::Number(left @ 0..), &Self::Roll(dice, throw, 0))
+                    if open.is_empty()
+                        && operator == Operator::Add
+                        && let Ok(bonus) = left.try_into() =>
+                {
+                    first = Self::Roll(dice, throw, bonus);
+                }
                 _ => open.push((operator, next)),
             }
         }

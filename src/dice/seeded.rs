@@ -70,11 +70,11 @@ impl Seeded {
         (product >> 64) as u64
     }
 
+    #[inline(always)]
     fn die(&mut self, sides: u32) -> i64 {
         self.below(sides.into()) as i64 + 1
     }
 
-    #[cold]
     fn roll_and_keep(&mut self, dice: Dice) -> i64 {
         let mut faces: Vec<i64> = (0..dice.count).map(|_| self.die(dice.sides)).collect();
         faces.sort_unstable();

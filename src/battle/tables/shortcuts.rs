@@ -12,7 +12,7 @@ pub struct Shortcuts {
     pub is_always_taken: bool,
     /// Unless someone guards, it picks among all the enemies who stand, of whom the state keeps count.
     pub considers_every_enemy: bool,
-    /// It has no target while everyone stands.
+    /// It has no target while everyone stands, and no `when` to roll for.
     pub needs_the_fallen: bool,
     /// Some strike of it has an effect or an element for its target.
     pub leaves_effects: bool,
@@ -31,7 +31,7 @@ impl Shortcuts {
                 && action.price.is_none()
                 && action.weight.is_none(),
             considers_every_enemy: !filters && rule.aims_at_enemies() && !action.finish_off,
-            needs_the_fallen: rule == TargetRule::Fallen,
+            needs_the_fallen: rule == TargetRule::Fallen && matches!(action.when, When::Always),
             leaves_effects: !action.strikes.contents().effects.is_empty()
                 || action.strikes.iter().any(|strike| strike.element.is_some()),
         }

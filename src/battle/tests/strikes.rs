@@ -1,4 +1,5 @@
 use super::*;
+use crate::battle::targets::Aim;
 
 /// What A's first turn costs each of the others.
 #[track_caller]
@@ -246,4 +247,24 @@ fn the_parts_of_a_named_effect_share_one_save_a_turn() {
     let mut battle = start(&fight, &[19, 20]);
     assert_eq!(battle.turns(6), "AbAbAB");
     assert_eq!(battle.state.one(B).conditions.effects().count(), 0);
+}
+
+#[test]
+fn an_action_taken_in_the_turn_of_another_leaves_that_turn_as_it_was() {
+    let fight = roster("", &["A x damage = 7", "B y damage = 'd6'"]);
+    let mut battle = start(&fight, &[4]);
+    battle.begin_turn();
+    let open = battle.state.open;
+    battle.take_action(B, fight.tables.action(B, ActionId::at(0)), &mut Aim::by_rule());
+    assert_eq!((battle.health(), battle.state.open), (vec![96, 100], open));
+    assert_eq!(battle.played(1).health(), [96, 93]);
+}
+
+#[test]
+fn a_natural_20_rolls_the_dice_twice_wherever_the_number_stands() {
+    for damage in ["10 + d8", "d8 + 10", "4 + d8 + 6"] {
+        let rows = [&format!("A x to_hit = 0, damage = '{damage}'"), "B y"];
+        // The script gives the total of 2d8.
+        assert_eq!(health_after(1, "", &rows, &[20, 11]), [100, 79], "{damage}");
+    }
 }
