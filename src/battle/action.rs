@@ -37,17 +37,44 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    /// It knows nothing of the turn, and keeps all that it needs to itself, so one action may be
-    /// taken inside another.
+    /// For an actor who can act. It knows nothing of the turn, and keeps all that it needs to itself,
+    /// so one action may be taken inside another.
     #[inline(always)]
     pub(super) fn take_action(&mut self, actor: CombatantId, action: &Action, aim: &mut Aim) {
-        let alone = Pair::alone(actor);
         self.emit(Event::Action { actor, action: action.id });
         // It is paid for once it is aimed, as paying may change what `when` reads.
         let mut unpaid = action.price.as_ref();
+        match &action.strikes[..] {
+            [only] if action.shortcuts.is_one_attack => {
+                _ = self.make_attack(actor, action, only, aim, &mut unpaid)
+            }
+            _ => self.make_attacks(actor, action, aim, &mut unpaid),
+        }
+        if self.is_over() {
+            return;
+        }
+        if let Some(price) = unpaid {
+            self.pay(actor, price);
+        }
+        if !action.own_effects.is_empty() {
+            self.land_all(&action.own_effects, Pair::alone(actor), None);
+        }
+    }
+
+    /// Each strike in order, as often as its `attacks` says, while the actor can act.
+    #[inline(never)]
+    fn make_attacks(
+        &mut self,
+        actor: CombatantId,
+        action: &Action,
+        aim: &mut Aim,
+        unpaid: &mut Option<&Price>,
+    ) {
         for strike in &action.strikes {
-            for _ in 0..self.roll(&strike.attacks, alone).min(MOST_ATTACKS) {
-                if !self.make_attack(actor, action, strike, aim, &mut unpaid) {
+            for _ in 0..self.roll(&strike.attacks, Pair::alone(actor)).min(MOST_ATTACKS) {
+                if !self.one(actor).can_act()
+                    || !self.make_attack(actor, action, strike, aim, unpaid)
+                {
                     break;
                 }
                 if self.is_over() {
@@ -55,13 +82,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                 }
             }
         }
-        if let Some(price) = unpaid {
-            self.pay(actor, price);
-        }
-        self.land_all(&action.own_effects, alone, None);
     }
 
-    /// One of a strike's `attacks`, on everyone that it reaches. `false` if it cannot be made.
+    /// One of a strike's `attacks`, on everyone that it reaches. `false` if it has nobody to aim at.
     #[inline(never)]
     fn make_attack(
         &mut self,
@@ -71,9 +94,6 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         aim: &mut Aim,
         unpaid: &mut Option<&Price>,
     ) -> bool {
-        if !self.one(actor).can_act() {
-            return false;
-        }
         if let Reach::One = action.reach {
             let Some(target) = self.aim_at_one(actor, action, aim) else { return false };
             aim.move_on();

@@ -42,6 +42,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let bonus = self.with_bonus(bonus, pair.actor, Roll::ToHit);
         let (dice, armor) = (self.view().attack_dice(pair), self.one(pair.target).armor());
         let needs = (i64::from(armor) - i64::from(bonus)).clamp(2, 20);
+        // A lone d20 is named outright, which makes it quicker to roll.
         let natural = match dice.count {
             1 => self.chance.roll_against(Dice::D20, &[needs, 20]),
             _ => self.chance.roll_against(dice, &[needs, 20]),

@@ -94,7 +94,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     fn count_down(&mut self, bearer: CombatantId, actor: Option<CombatantId>) {
         if actor == Some(bearer) || !self.tables.scheme.gives_own_turns() {
-            self.state.change(bearer, |one| one.conditions.count_down());
+            self.state.count_down(bearer);
         }
         if self.one(bearer).conditions.any_may_end_now() {
             self.end_what_is_over(bearer, actor);

@@ -34,7 +34,6 @@ impl Pair {
 pub struct Held(RefCell<SmallVec<[(Throw, i64); 2]>>);
 
 impl Held {
-    #[inline(never)]
     fn roll(&self, chance: &mut impl Chance, dice: Dice, throw: Throw, twice: bool) -> i64 {
         let mut totals = self.0.borrow_mut();
         let at = totals.binary_search_by_key(&throw.0, |held| held.0.0).unwrap_or_else(|at| {
@@ -94,9 +93,7 @@ impl View<'_> {
         held: &Held,
     ) -> bool {
         match when {
-            Formula::Name(Var::Has(whose, word)) => {
-                self.state.one(pair.of(*whose)).conditions.has(*word)
-            }
+            Formula::Name(var) => self.read(var, pair) != 0,
             _ => self.roll(when, pair, chance, Some(held), false) != 0,
         }
     }
@@ -136,6 +133,7 @@ impl<C: Chance> Scope<Var> for Table<'_, C> {
     #[inline(always)]
     fn read(&mut self, var: &Var) -> i64 {
         match var {
+            // Most names are these, and are not worth a call.
             Var::Of(whose, value) => self.view.value(self.pair.of(*whose), *value).into(),
             _ => self.view.read(var, self.pair),
         }

@@ -10,11 +10,7 @@ use crate::terms::{CombatantId, StatId};
 impl View<'_> {
     #[inline(always)]
     pub fn can_pay(self, actor: CombatantId, price: Option<&Price>) -> bool {
-        price.is_none_or(|price| self.has_the_means(actor, price))
-    }
-
-    #[inline(always)]
-    fn has_the_means(self, actor: CombatantId, price: &Price) -> bool {
+        let Some(price) = price else { return true };
         let Price { uses, recharge, cooldown, spend, gain: _ } = price;
         let count = |counter| self.state.counters[self.tables.counter_at(actor, counter)];
         let is_clear =

@@ -56,7 +56,13 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let mut damage = self.roll_damage(on_hit, pair, hit, saved, bonus, damage_dice);
         let mut riders = Riders::default();
         for (at, rider) in strike.riders.iter().enumerate() {
-            if self.add_rider(rider, pair, hit, &mut damage, damage_dice) {
+            let Some((more, saved)) = self.roll_rider(rider, pair, hit, damage_dice) else {
+                continue;
+            };
+            if let Some(more) = more {
+                damage = Some(damage.unwrap_or(0).saturating_add(more));
+            }
+            if saved == Saved::No {
                 riders.add(at);
             }
         }
@@ -107,20 +113,19 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         hit
     }
 
-    /// A rider comes if it can be paid for and its `when` holds, and only then pays. Returns whether
-    /// its effects are to land.
-    fn add_rider(
+    /// A rider comes if it can be paid for and its `when` holds, and only then pays. Returns its
+    /// damage, and how the save against it went.
+    fn roll_rider(
         &mut self,
         rider: &Rider,
         pair: Pair,
         hit: Hit,
-        damage: &mut Option<i32>,
         dice: Option<&Held>,
-    ) -> bool {
+    ) -> Option<(Option<i32>, Saved)> {
         let comes = self.view().can_pay(pair.actor, rider.price.as_ref())
             && rider.when.as_ref().is_none_or(|when| self.roll(when, pair) != 0);
         if !comes {
-            return false;
+            return None;
         }
         if let Some(name) = rider.name {
             self.emit(Event::Rider { actor: pair.actor, name });
@@ -128,13 +133,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         // What the target may save against is no part of the weapon's blow, so never critical.
         let hit = if rider.on_hit.save.is_some() { Hit::Normal } else { hit };
         let saved = self.roll_save(&rider.on_hit, pair, dice);
-        if let Some(more) = self.roll_damage(&rider.on_hit, pair, hit, saved, 0, dice) {
-            *damage = Some(damage.unwrap_or(0).saturating_add(more));
-        }
+        let damage = self.roll_damage(&rider.on_hit, pair, hit, saved, 0, dice);
         if let Some(price) = &rider.price {
             self.pay(pair.actor, price);
         }
-        saved == Saved::No
+        Some((damage, saved))
     }
 
     /// The actor regains a share of the health that the target lost.

@@ -1,6 +1,6 @@
 //! How a combatant chooses when nobody chooses for it.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::formulas::{Held, Pair};
 use super::tables::{Action, Profile, Timing, When};
@@ -27,6 +27,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
+    /// Few have one, so this stays out of the way of the main action.
     #[inline(never)]
     fn take_free_action(&mut self, actor: CombatantId, profile: &Profile, timing: Timing) {
         self.take_by_tactics(actor, profile, timing);
@@ -95,18 +96,18 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         ids: &[ActionId],
         dice: &Held,
     ) -> Option<ActionId> {
-        let mut weights: SmallVec<[u32; 8]> = smallvec![0; ids.len()];
+        let mut weights: SmallVec<[u32; 8]> = SmallVec::new();
         let mut total = 0;
-        for (at, (id, share)) in ids.iter().zip(&mut weights).enumerate() {
+        for (at, id) in ids.iter().enumerate() {
             let action = &actions[id.index()];
-            if let Some(weight) = &action.weight
-                && (at == 0 || self.could_take(actor, action, dice))
-            {
-                *share = self
-                    .roll_held(weight, Pair::alone(actor), Some(dice))
-                    .clamp(0, MOST_WEIGHT) as u32;
-                total += *share;
-            }
+            let weight = match &action.weight {
+                Some(weight) if at == 0 || self.could_take(actor, action, dice) => {
+                    self.roll_held(weight, Pair::alone(actor), Some(dice)).clamp(0, MOST_WEIGHT)
+                }
+                _ => 0,
+            };
+            weights.push(weight as u32);
+            total += weight as u32;
         }
         (total > 0).then(|| ids[self.chance.pick_weighted(&weights)])
     }

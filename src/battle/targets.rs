@@ -215,8 +215,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         action: &Action,
         dice: Option<&Held>,
     ) -> Option<CombatantId> {
-        let is_simple =
-            action.shortcuts.considers_every_enemy && !self.view().is_guarded(actor, action);
+        let is_simple = action.shortcuts.considers_every_enemy && !self.state.does_anyone_guard();
         match action.target {
             TargetRule::Weakest if is_simple => {
                 self.state.weakest_against(self.one(actor).team, self.tables)
@@ -245,8 +244,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
         let mut best = None;
         self.for_each_candidate(actor, action, dice, |one| {
-            let its = (rank(action.target, one), one.id);
-            best = Some(best.map_or(its, |best| its.min(best)));
+            let its = rank(action.target, one);
+            if best.is_none_or(|(least, _)| its < least) {
+                best = Some((its, one.id));
+            }
         });
         best.map(|(_, id)| id)
     }

@@ -31,20 +31,37 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let Some(actor) = self.name_the_actor() else {
             return self.close_turn(None, USUAL_COST);
         };
-        if self.one(actor).delayed {
-            // This turn began before it was put off, and nothing ticks twice.
-            self.state.change(actor, |one| one.delayed = false);
-        } else {
-            self.end_effects_that_await(actor);
-            self.roll_recharges(actor);
-            if self.one(actor).conditions.any_ticks() {
-                self.tick_effects(actor);
+        if self.may_have_upkeep(actor) {
+            self.do_upkeep(actor);
+            if !self.one(actor).can_act() && !self.gets_up(actor) {
+                return self.lose_turn(actor);
             }
         }
-        if !self.one(actor).can_act() && !self.gets_up(actor) {
-            return self.lose_turn(actor);
-        }
         self.state.open = Some(OpenTurn { actor, free_taken: false, main_taken: None });
+    }
+
+    /// Whether anything may happen between naming the actor and its acting.
+    fn may_have_upkeep(&self, actor: CombatantId) -> bool {
+        let one = self.one(actor);
+        one.delayed
+            || !one.is_standing()
+            || !one.conditions.is_empty()
+            || self.state.is_a_turn_awaited()
+            || !self.tables.profile(actor).repertoire.recharging.is_empty()
+    }
+
+    /// Its guard ends. Its spent `recharge` actions roll. Poison ticks, then regeneration.
+    /// Whatever is added here must be named in `may_have_upkeep` too.
+    fn do_upkeep(&mut self, actor: CombatantId) {
+        if self.one(actor).delayed {
+            // This turn began before it was put off, and nothing ticks twice.
+            return self.state.change(actor, |one| one.delayed = false);
+        }
+        self.end_effects_that_await(actor);
+        self.roll_recharges(actor);
+        if self.one(actor).conditions.any_ticks() {
+            self.tick_effects(actor);
+        }
     }
 
     /// For an actor who is stunned or has fallen: whether its turn opens after all.
@@ -134,9 +151,6 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     pub(super) fn roll_recharges(&mut self, actor: CombatantId) {
-        if self.state.counters.is_empty() {
-            return;
-        }
         for &action in &self.tables.profile(actor).repertoire.recharging {
             self.roll_recharge(actor, action);
         }

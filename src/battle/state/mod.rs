@@ -120,9 +120,13 @@ impl State {
         usize::from(self.tally.all_standing) < self.combatants.len()
     }
 
+    pub(super) fn does_anyone_guard(&self) -> bool {
+        self.tally.guarding > 0
+    }
+
     pub(super) fn is_guarded_against(&self, team: TeamId) -> bool {
         let guards = |one: &Combatant| one.influence().is_guarding && one.team != team;
-        self.tally.guarding > 0 && self.combatants.iter().any(guards)
+        self.does_anyone_guard() && self.combatants.iter().any(guards)
     }
 
     /// Whether any effect waits for someone's turn.
@@ -221,6 +225,11 @@ impl State {
     ) -> Option<CombatantId> {
         self.turn = self.turn.wrapping_add(1);
         self.order.next_turn(scheme, &mut self.combatants, chance)
+    }
+
+    /// A turn has passed for a bearer's effects. Nothing that is tallied changes until they end.
+    pub(super) fn count_down(&mut self, bearer: CombatantId) {
+        self.combatants[bearer.index()].conditions.count_down();
     }
 
     /// The turn in which effects landed is over, whoever bears them.

@@ -1,6 +1,6 @@
 //! What is decided once, when a scenario is compiled, so that no turn has to find it out.
 
-use super::{Action, TargetRule, Timing, Walk, When};
+use super::{Action, Formula, TargetRule, Timing, Walk, When};
 use crate::terms::ActionId;
 
 /// The short ways that one action can take.
@@ -14,6 +14,8 @@ pub struct Shortcuts {
     pub considers_every_enemy: bool,
     /// It has no target while everyone stands, and no `when` to roll for.
     pub needs_the_fallen: bool,
+    /// It has one strike, which it makes once.
+    pub is_one_attack: bool,
     /// Some strike of it has an effect or an element for its target.
     pub leaves_effects: bool,
 }
@@ -32,6 +34,7 @@ impl Shortcuts {
                 && action.weight.is_none(),
             considers_every_enemy: !filters && rule.aims_at_enemies() && !action.finish_off,
             needs_the_fallen: rule == TargetRule::Fallen && matches!(action.when, When::Always),
+            is_one_attack: matches!(&action.strikes[..], [only] if only.attacks == Formula::Number(1)),
             leaves_effects: !action.strikes.contents().effects.is_empty()
                 || action.strikes.iter().any(|strike| strike.element.is_some()),
         }
