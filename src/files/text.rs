@@ -9,6 +9,8 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::UTF_8;
 
 pub const MOST_BYTES: u64 = 64 << 20;
+/// Guessing is slow, and this much is plenty to guess from.
+const SAMPLE_BYTES: usize = 1 << 20;
 const TOO_LARGE: &str = "it is larger than the limit of 64 MiB a file";
 
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
@@ -45,7 +47,7 @@ pub struct Text {
 impl Text {
     pub fn of(bytes: &[u8]) -> Result<Self> {
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(bytes, true);
+        detector.feed(&bytes[..bytes.len().min(SAMPLE_BYTES)], bytes.len() <= SAMPLE_BYTES);
         // A roster is too short to guess well without a hint, and Russian is our other language.
         let (text, encoding, is_broken) =
             detector.guess(Some(b"ru"), Utf8Detection::Allow).decode(bytes);
@@ -96,6 +98,8 @@ mod tests {
         ] {
             assert_eq!(decode(&bytes).unwrap(), clean);
         }
+        let long = clean.repeat(SAMPLE_BYTES / 10);
+        assert_eq!(decode(long.as_bytes()).unwrap(), long);
         let german = "Name,HP\nMüller,30\nKönig,12\n";
         assert_eq!(decode(&WINDOWS_1252.encode(german).0).unwrap(), german);
         for no_text in [utf16(clean, u16::to_le_bytes), b"PK\x03\x04\x14\0\x06\0!".into()] {
