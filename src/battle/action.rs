@@ -85,7 +85,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// One of a strike's `attacks`, on everyone that it reaches. `false` if it has nobody to aim at.
-    #[inline(never)]
+    #[inline(always)]
     fn make_attack(
         &mut self,
         actor: CombatantId,
