@@ -39,6 +39,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         let known = &mut |_: &Name| Ok::<Formula<Name>, ()>(Formula::Number(value.into()));
         let folded = formula.resolve(&mut Throw(0), known).unwrap();
         let scope = &mut Everything(value);
-        assert_eq!(folded.value(scope), formula.work_out(scope));
+        assert_eq!(folded.value(scope), formula.value(scope));
     }
 });
