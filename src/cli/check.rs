@@ -11,7 +11,7 @@ use crate::files::source::Source;
 use crate::ui::check::Understood;
 use crate::ui::jsonl::joined;
 use crate::ui::messages::say;
-use crate::ui::output::{Output, notice};
+use crate::ui::output::{Output, notice, warn};
 
 /// Validate a scenario, and show it as it was understood
 #[derive(Args)]
@@ -45,7 +45,7 @@ impl Check {
         }
         out.flush()?;
         encoding.inspect(|name| notice(&say!(messages, "legacy-encoding", encoding = *name)));
-        warnings.iter().for_each(|text| notice(&say!(messages, "warning", text = text)));
+        warnings.iter().for_each(|text| warn(messages, text));
         Ok(())
     }
 }

@@ -8,7 +8,7 @@ use super::bestiaries::complain;
 use crate::files::bestiary::{Bestiary, writing};
 use crate::scenario::model::written;
 use crate::ui::messages::say;
-use crate::ui::output::{Output, notice};
+use crate::ui::output::{Output, notice, warn};
 use crate::ui::text::harmless;
 use crate::ui::unread;
 
@@ -49,7 +49,7 @@ impl Import {
         leftovers.columns.retain(|column| column.stat.as_deref() != Some("armor"));
         let sheet = (self.file.display().to_string(), leftovers);
         for text in unread::warnings(&setting.messages, &[sheet], &creatures, false) {
-            notice(&say!(setting.messages, "warning", text = text));
+            warn(&setting.messages, &text);
         }
         let noted = creatures.combatants.iter().filter(|entry| !entry.notes.is_empty()).count();
         notice(&say!(

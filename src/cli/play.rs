@@ -17,7 +17,7 @@ use crate::scenario::Fight;
 use crate::scenario::model::Entry;
 use crate::ui::console::{BattleFormat, Console};
 use crate::ui::messages::say;
-use crate::ui::output::{is_screen, notice};
+use crate::ui::output::{is_screen, notice, warn};
 use crate::ui::play::{Sitting, lines, parting, saving_news, screen};
 
 /// Fight a battle by hand, or referee one
@@ -93,7 +93,7 @@ impl Play {
             }
             Err(why) => return Err(why),
         }
-        warnings.iter().for_each(|text| notice(&say!(messages, "warning", text = text)));
+        warnings.iter().for_each(|text| warn(messages, text));
         let is_own = |path: &PathBuf| own_slot.as_ref().is_some_and(|own| own.path == *path);
         let asked = self
             .saving
@@ -110,7 +110,7 @@ impl Play {
         if self.saving.save.is_some() || is_changed && keeper.path().is_some() {
             let kept = keeper.keep(&Save::of_game(&sitting.game))?;
             if let (news, true) = saving_news(messages, Ok(kept)) {
-                notice(&say!(messages, "warning", text = &news));
+                warn(messages, &news);
                 sitting.warnings.push(news);
             }
         }
@@ -124,7 +124,7 @@ impl Play {
         } else {
             let trouble;
             (keeper, trouble) = screen::run(&mut sitting, keeper)?;
-            trouble.inspect(|text| notice(&say!(messages, "warning", text = text)));
+            trouble.inspect(|text| warn(messages, text));
         }
         parting(messages, &keeper, as_argument)?.filter(|_| autosave).inspect(|text| notice(text));
         Ok(())

@@ -24,7 +24,7 @@ use crate::scenario::{Fight, Scenario, creatures};
 use crate::terms::{TeamId, word};
 use crate::turn_order::Scheme;
 use crate::ui::messages::{Messages, say};
-use crate::ui::output::notice;
+use crate::ui::output::warn;
 use crate::ui::unread::{self, Sheet};
 use crate::ui::voice::Voice;
 use crate::ui::{check, standings};
@@ -264,7 +264,7 @@ impl Opened {
     /// Tells the warnings, and returns them for a report to repeat.
     pub fn warn(&self, messages: &Messages) -> Vec<String> {
         let warnings = self.warnings(messages);
-        warnings.iter().for_each(|text| notice(&say!(messages, "warning", text = text)));
+        warnings.iter().for_each(|text| warn(messages, text));
         warnings
     }
 }

@@ -62,7 +62,7 @@ impl Control {
     /// Plays on until a person has a choice to make, or the battle is over.
     pub(super) fn run_on(&self, battle: &mut Played) -> Option<Caution> {
         let first = battle.state.turn;
-        while !battle.is_over() && battle.state.combatants().iter().any(|one| one.is_alive()) {
+        while !battle.is_over() && battle.state.is_anyone_alive() {
             let turns = battle.state.turn - first;
             match battle.state.open {
                 Some(open) if self.covers(battle.view(), open.actor) => break,

@@ -141,7 +141,7 @@ fn carry_out(deed: &Deed, battle: &mut Played) -> Result<Option<Remark>, Refusal
 
 fn choose(battle: &mut Played, choice: &Choice) -> Result<(), Refusal> {
     match (battle.state.open, choice) {
-        (None, _) if !battle.state.combatants().iter().any(|one| one.is_alive()) => {
+        (None, _) if !battle.state.is_anyone_alive() => {
             return Err(Refusal::Empty);
         }
         // With no turn to end, `next` only goes on to one.
@@ -166,8 +166,7 @@ fn choose(battle: &mut Played, choice: &Choice) -> Result<(), Refusal> {
 fn delay(battle: &mut Played, other: Option<CombatantId>) -> Result<CombatantId, Refusal> {
     let state = &battle.state;
     let open = state.open.ok_or(IllegalChoice::NoTurn)?;
-    let is_to_come =
-        |id: &CombatantId| *id != open.actor && state.one(*id).is_alive() && !state.one(*id).acted;
+    let is_to_come = |id: &CombatantId| *id != open.actor && state.one(*id).is_to_come();
     let other = other.or(state.order().list().iter().copied().find(is_to_come)).filter(is_to_come);
     let goes_by_the_list = matches!(battle.tables.scheme, Scheme::Rounds | Scheme::Priority);
     let can_delay =

@@ -129,7 +129,7 @@ impl Reader<'_> {
     }
 
     fn actor(&self) -> Read<CombatantId> {
-        let anyone = self.now.state.combatants().iter().any(|one| one.is_alive());
+        let anyone = self.now.state.is_anyone_alive();
         let open = self.now.state.open.map(|open| open.actor);
         open.ok_or(if anyone { IllegalChoice::NoTurn.into() } else { Refusal::Empty })
     }

@@ -70,8 +70,8 @@ impl Animation<'_> {
         let (mut swaps, mut owed, mut top) = (0, Duration::ZERO, 0);
         for (done, step) in self.steps.iter().enumerate() {
             let at = step.at as usize;
-            let moments = [Stage::Compare, Stage::Pass, Stage::Swapped];
-            for &stage in &moments[..if step.swapped { 3 } else { 1 }] {
+            let stages = [Stage::Compare, Stage::Pass, Stage::Swapped];
+            for &stage in &stages[..if step.swapped { 3 } else { 1 }] {
                 if stage == Stage::Swapped {
                     self.rows.swap(at - 1, at);
                     swaps += 1;

@@ -17,7 +17,9 @@ pub fn watch() {
 fn set_handler() -> anyhow::Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
-    let heeded = [SIGHUP, SIGINT, SIGTERM].into_iter().filter(|signal| !is_ignored(*signal));
+    let ignored = ignored_signals();
+    let heeded =
+        [SIGHUP, SIGINT, SIGTERM].into_iter().filter(|signal| ignored & (1 << (signal - 1)) == 0);
     let mut signals = signal_hook::iterator::Signals::new(heeded)?;
     std::thread::spawn(move || signals.forever().for_each(|_| on_signal()));
     Ok(())
@@ -28,14 +30,13 @@ fn set_handler() -> anyhow::Result<()> {
     Ok(ctrlc::set_handler(on_signal)?)
 }
 
-/// Whether whoever started us, `nohup` for one, has had the signal ignored.
+/// The signals that whoever started us, `nohup` for one, has had ignored.
 /// Only Linux tells that to safe code, as a mask with a bit for each signal.
 #[cfg(unix)]
-fn is_ignored(signal: i32) -> bool {
+fn ignored_signals() -> u128 {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
-    let mask = mask.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok());
-    mask.is_some_and(|mask| mask & (1 << (signal - 1)) != 0)
+    mask.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok()).unwrap_or(0)
 }
 
 fn on_signal() {

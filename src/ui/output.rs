@@ -6,6 +6,7 @@ use anyhow::{Result, anyhow};
 use ratatui::crossterm::{cursor, event, execute, style};
 use serde::Serialize;
 
+use super::messages::{Messages, say};
 use super::text::{harmless, is_harmful, painted, wrap};
 
 /// Whoever was reading has stopped. That is no failure.
@@ -57,6 +58,10 @@ pub fn size() -> (usize, usize) {
 pub fn notice(text: &str) {
     let lines: String = text.lines().map(|line| harmless(line) + "\n").collect();
     let _ = io::stderr().write_all(lines.as_bytes());
+}
+
+pub fn warn(messages: &Messages, text: &str) {
+    notice(&say!(messages, "warning", text = text));
 }
 
 pub struct Output {

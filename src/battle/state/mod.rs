@@ -96,6 +96,10 @@ impl State {
         self.tally.all_standing - self.standing(team)
     }
 
+    pub fn is_anyone_alive(&self) -> bool {
+        self.combatants.iter().any(Combatant::is_alive)
+    }
+
     /// How it ends, if it cannot go on.
     pub fn ending(&self, max_turns: u32) -> Option<Outcome> {
         let is_out_of_turns = self.turn >= max_turns && self.open.is_none();

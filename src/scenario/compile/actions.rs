@@ -12,8 +12,7 @@ use crate::dice::notation::{NotationError, Whose};
 use crate::scenario::model::{self, Entry, Free, Stats};
 use crate::scenario::problem::{Fault, Field, Problem};
 use crate::scenario::shapes::{Amount, AmountOr, FlagOr, Several};
-use crate::terms::ActionId;
-use crate::terms::{DamageType, StatId};
+use crate::terms::{ActionId, DamageType, StatId};
 use crate::turn_order::USUAL_COST;
 
 const MOST_ACTIONS: usize = 100;

@@ -14,7 +14,7 @@ use crate::ui::console::{BattleFormat, Console};
 use crate::ui::input::Input;
 use crate::ui::interrupt::Interruptible;
 use crate::ui::messages::say;
-use crate::ui::output::notice;
+use crate::ui::output::warn;
 use crate::ui::standings;
 use crate::ui::text::{Tone, harmless, plain};
 use crate::ui::voice::Voice;
@@ -162,7 +162,7 @@ impl Lines<'_, '_> {
                 self.keeper.keep(&Save::of_game(&self.sitting.game)),
             );
             if is_bad {
-                notice(&say!(self.sitting.messages, "warning", text = news));
+                warn(self.sitting.messages, &news);
             }
         }
     }
