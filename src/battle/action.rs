@@ -42,14 +42,23 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     #[inline(always)]
     pub(super) fn take_action(&mut self, actor: CombatantId, action: &Action, aim: &mut Aim) {
         self.emit(Event::Action { actor, action: action.id });
+        if !action.shortcuts.is_bare {
+            return self.make_strikes(actor, action, aim);
+        }
+        if let Some(target) = self.aim_at_one(actor, action, aim) {
+            if let Some(price) = &action.price {
+                self.pay(actor, price);
+            }
+            self.strike(Attempt::bare(actor, action, &action.strikes[0]), target);
+        }
+    }
+
+    /// Few actions are more than bare, so this stays out of their way.
+    #[inline(never)]
+    fn make_strikes(&mut self, actor: CombatantId, action: &Action, aim: &mut Aim) {
         // It is paid for once it is aimed, as paying may change what `when` reads.
         let mut unpaid = action.price.as_ref();
-        match &action.strikes[..] {
-            [only] if action.shortcuts.is_one_attack => {
-                _ = self.make_attack(actor, action, only, aim, &mut unpaid)
-            }
-            _ => self.make_attacks(actor, action, aim, &mut unpaid),
-        }
+        self.make_attacks(actor, action, aim, &mut unpaid);
         if self.is_over() {
             return;
         }
@@ -62,7 +71,6 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// Each strike in order, as often as its `attacks` says, while the actor can act.
-    #[inline(never)]
     fn make_attacks(
         &mut self,
         actor: CombatantId,
@@ -85,7 +93,6 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// One of a strike's `attacks`, on everyone that it reaches. `false` if it has nobody to aim at.
-    #[inline(always)]
     fn make_attack(
         &mut self,
         actor: CombatantId,
@@ -109,7 +116,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// All and an area share one roll of the dice; so does the damage of several `targets` who may save.
     #[inline(never)]
-    fn strike_many(&mut self, attempt: Attempt, aim: &Aim, unpaid: Option<&Price>) {
+    fn strike_many(&mut self, attempt: Attempt, aim: &mut Aim, unpaid: Option<&Price>) {
         let Attempt { actor, action, strike, .. } = attempt;
         let targets = self.aim_at_many(actor, action, aim);
         if let Some(price) = unpaid {

@@ -1,6 +1,6 @@
 //! The seam of choices: who acts, what is legal, and taking one choice.
 
-use super::formulas::{Held, Pair};
+use super::formulas::Pair;
 use super::strike::Attempt;
 use super::tables::{Action, Reach, TargetRule, Timing};
 use super::targets::{Aim, Targets};
@@ -166,13 +166,13 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     fn act(&mut self, id: ActionId, named: &[CombatantId]) -> Result<(), IllegalChoice> {
         let (actor, _) = self.view().allows(id)?;
-        let (action, dice) = (self.tables.action(actor, id), Held::default());
+        let (action, mut by_rule) = (self.tables.action(actor, id), Aim::by_rule());
         let named = match named {
-            [] => self.aim_if_tactics_would_not(actor, action, &dice),
+            [] => self.aim_if_tactics_would_not(actor, action, &mut by_rule),
             _ => named.into(),
         };
         let mut aim = Aim::at(&named);
-        aim.dice = dice;
+        aim.dice = by_rule.dice;
         self.take_on_turn(actor, action, &mut aim);
         let goes_on = action.timing == Timing::FreeBefore && self.view().actor().is_some();
         if !goes_on && self.view().legal_actions().next().is_none() {
@@ -186,9 +186,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         &mut self,
         actor: CombatantId,
         action: &Action,
-        dice: &Held,
+        aim: &mut Aim,
     ) -> Targets {
-        if self.has_candidates(actor, action, dice) {
+        if self.has_candidates(actor, action, aim) {
             return Targets::new();
         }
         let count = match action.reach {

@@ -2,7 +2,7 @@
 
 use super::d20::Saved;
 use super::formulas::{Held, Pair};
-use super::tables::OnHit;
+use super::tables::Damage;
 use super::{Battle, View};
 use crate::dice::Chance;
 use crate::dice::formula::narrow;
@@ -41,18 +41,18 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     #[inline(always)]
     pub(super) fn roll_damage(
         &mut self,
-        on_hit: &OnHit,
+        parts: &[Damage],
         pair: Pair,
         hit: Hit,
         saved: Saved,
         mut bonus: i32,
         held: Option<&Held>,
     ) -> Option<i32> {
-        if on_hit.damage.is_empty() || saved == Saved::Fully {
+        if parts.is_empty() || saved == Saved::Fully {
             return None;
         }
         let (mut total, halved) = (0, saved == Saved::ForHalf);
-        for part in &on_hit.damage {
+        for part in parts {
             let rolled = self.roll_for_hit(&part.formula, pair, hit, held);
             let (bonus, defense) =
                 (std::mem::take(&mut bonus), self.view().defense(pair.target, part.kind));

@@ -18,15 +18,8 @@ impl View<'_> {
 
     /// At the end of this actor's turn, once durations have counted down.
     fn has_run_out(self, effect: &Effect, actor: Option<CombatantId>) -> bool {
-        match effect.ends {
-            _ if effect.fresh => false,
-            Ends::Never => false,
-            Ends::After(turns) => turns == 0,
-            Ends::TurnEnd(awaited) if actor == Some(awaited) => true,
-            Ends::TurnStart(awaited) | Ends::TurnEnd(awaited) => {
-                self.would_wait_for_ever(effect, awaited)
-            }
-        }
+        let waits_for_ever = |awaited| !effect.fresh && self.would_wait_for_ever(effect, awaited);
+        effect.has_run_out(actor) || effect.ends.awaits().is_some_and(waits_for_ever)
     }
 }
 
@@ -104,6 +97,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// What has run out, and what its bearer saves against.
     fn end_what_is_over(&mut self, bearer: CombatantId, actor: Option<CombatantId>) {
         let (view, conditions) = (self.view(), &self.one(bearer).conditions);
+        if self.tables.scheme.gives_own_turns() && !conditions.any_has_a_save() {
+            return self.expire(bearer, |effect| effect.has_run_out(actor));
+        }
         let mut is_over = SmallVec::<[_; 16]>::new();
         conditions.effects().for_each(|effect| is_over.push(view.has_run_out(&effect, actor)));
         if conditions.any_has_a_save() {

@@ -30,7 +30,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let (target, hit) = (pair.target, Hit::Normal);
         self.emit(Event::Reaction { target, reaction });
         let saved = self.roll_save(on_hit, pair, None);
-        if let Some(amount) = self.roll_damage(on_hit, pair, hit, saved, 0, None) {
+        if let Some(amount) = self.roll_damage(&on_hit.damage, pair, hit, saved, 0, None) {
             self.deal_damage(target, amount, Cause::Combatant(pair.actor), hit);
         }
         if saved == Saved::No && self.one(target).is_standing() {

@@ -57,7 +57,7 @@ impl View<'_> {
             Value::Shield => one.influence().shield,
             Value::Stat(stat) => {
                 let base = self.state.stats[self.tables.stat_at(id, stat)];
-                match one.conditions.any_changes_a_stat() {
+                match one.conditions.any_may_change(stat) {
                     true => one.conditions.with_bonuses(stat, base),
                     false => base,
                 }
@@ -167,8 +167,13 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let view = View { tables: self.tables, state: &self.state };
         match formula {
             Formula::Number(number) => *number as i32,
+            Formula::Roll(dice, _, bonus) if held.is_none() => self.roll_plain(*dice, *bonus),
             _ => view.roll(formula, pair, &mut self.chance, held, false),
         }
+    }
+
+    fn roll_plain(&mut self, dice: Dice, bonus: i32) -> i32 {
+        narrow(self.chance.roll(dice) + i64::from(bonus))
     }
 
     /// A natural 20 rolls every die twice.

@@ -4,7 +4,7 @@
 use super::Battle;
 use super::d20::Saved;
 use super::formulas::{Held, Pair};
-use super::tables::{Accuracy, Action, Formula, Rider, Strike, TargetRule};
+use super::tables::{Accuracy, Action, Damage, Formula, NO_EXTRAS, Rider, Strike, TargetRule};
 use crate::dice::Chance;
 use crate::dice::formula::narrow;
 use crate::event::{Cause, Event, Hit, HitRoll, Subscriber};
@@ -16,6 +16,9 @@ pub struct Attempt<'a> {
     pub actor: CombatantId,
     pub action: &'a Action,
     pub strike: &'a Strike,
+    pub damage: &'a [Damage],
+    /// What the strike has beside its roll to hit and its damage.
+    pub extras: &'a Strike,
     /// If its targets share them: the dice of its damage and of the difficulty of its save.
     pub damage_dice: Option<&'a Held>,
     pub other_dice: Option<&'a Held>,
@@ -23,7 +26,15 @@ pub struct Attempt<'a> {
 
 impl<'a> Attempt<'a> {
     pub fn of(actor: CombatantId, action: &'a Action, strike: &'a Strike) -> Self {
-        Self { actor, action, strike, damage_dice: None, other_dice: None }
+        let (damage, extras) = (&strike.on_hit.damage[..], strike);
+        Self { actor, action, strike, damage, extras, damage_dice: None, other_dice: None }
+    }
+
+    /// The same for a bare strike. The compiler then sees that it has nothing more, and leaves out
+    /// the asking.
+    pub fn bare(actor: CombatantId, action: &'a Action, strike: &'a Strike) -> Self {
+        let (damage, extras) = (&strike.on_hit.damage[..1], NO_EXTRAS);
+        Self { damage, extras, ..Self::of(actor, action, strike) }
     }
 }
 
@@ -44,18 +55,17 @@ impl Riders {
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     #[inline(always)]
     pub(super) fn strike(&mut self, attempt: Attempt, target: CombatantId) {
-        let Attempt { actor, strike, damage_dice, .. } = attempt;
-        let (pair, on_hit) = (Pair { actor, target }, &strike.on_hit);
+        let Attempt { actor, damage, extras, damage_dice, .. } = attempt;
+        let pair = Pair { actor, target };
         let hit = self.roll_to_hit(attempt, pair);
         if hit == Hit::Miss {
             return;
         }
-        let bonus =
-            if on_hit.damage.is_empty() { 0 } else { self.with_bonus(0, actor, Roll::Damage) };
-        let saved = self.roll_save(on_hit, pair, damage_dice);
-        let mut damage = self.roll_damage(on_hit, pair, hit, saved, bonus, damage_dice);
+        let bonus = if damage.is_empty() { 0 } else { self.with_bonus(0, actor, Roll::Damage) };
+        let saved = self.roll_save(&extras.on_hit, pair, damage_dice);
+        let mut damage = self.roll_damage(damage, pair, hit, saved, bonus, damage_dice);
         let mut riders = Riders::default();
-        for (at, rider) in strike.riders.iter().enumerate() {
+        for (at, rider) in extras.riders.iter().enumerate() {
             let Some((more, saved)) = self.roll_rider(rider, pair, hit, damage_dice) else {
                 continue;
             };
@@ -71,15 +81,13 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             Some(amount) => self.deal_damage(target, amount, Cause::Combatant(actor), hit),
             None => 0,
         };
-        if let Some(percent) = &strike.drain {
+        if let Some(percent) = &extras.drain {
             self.drain(percent, pair, lost, attempt.other_dice);
         }
-        if let Some(heal) = &strike.heal {
+        if let Some(heal) = &extras.heal {
             self.roll_healing(heal, attempt.action.target, pair, attempt.other_dice);
         }
-        if attempt.action.shortcuts.leaves_effects
-            && (!was_standing || self.one(target).is_standing())
-        {
+        if extras.may_leave_effects() && (!was_standing || self.one(target).is_standing()) {
             self.leave_effects(attempt, pair, saved, riders);
         }
         self.end_if_beaten(target);
@@ -133,7 +141,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         // What the target may save against is no part of the weapon's blow, so never critical.
         let hit = if rider.on_hit.save.is_some() { Hit::Normal } else { hit };
         let saved = self.roll_save(&rider.on_hit, pair, dice);
-        let damage = self.roll_damage(&rider.on_hit, pair, hit, saved, 0, dice);
+        let damage = self.roll_damage(&rider.on_hit.damage, pair, hit, saved, 0, dice);
         if let Some(price) = &rider.price {
             self.pay(pair.actor, price);
         }

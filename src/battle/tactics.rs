@@ -2,16 +2,13 @@
 
 use smallvec::SmallVec;
 
-use super::formulas::{Held, Pair};
-use super::tables::{Action, Profile, Timing, When};
+use super::formulas::Pair;
+use super::tables::{Action, MOST_WEIGHT, Profile, Timing, When};
 use super::targets::Aim;
 use super::{Battle, View};
 use crate::dice::Chance;
 use crate::event::Subscriber;
 use crate::terms::{ActionId, CombatantId};
-
-/// Keeps the sum of all weights well within what can be drawn.
-const MOST_WEIGHT: i32 = 1_000_000;
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Step 2 of a turn: takes up to one free action and one main action, if they are left to take.
@@ -41,7 +38,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             let (actions, ids) = (&profile.actions, profile.repertoire.with(timing));
             let chosen = match ids.first().map(|id| &actions[id.index()]) {
                 Some(first) if first.shortcuts.is_always_taken => Some(first),
-                _ => self.decide(actor, actions, ids, &aim.dice),
+                _ => self.decide(actor, actions, ids, &mut aim),
             };
             if let Some(action) = chosen {
                 self.take_on_turn(actor, action, &mut aim);
@@ -55,18 +52,22 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         actor: CombatantId,
         actions: &'a [Action],
         ids: &[ActionId],
-        dice: &Held,
+        aim: &mut Aim,
     ) -> Option<&'a Action> {
         for (at, id) in ids.iter().enumerate() {
             let action = &actions[id.index()];
-            if !self.could_take(actor, action, dice) {
+            if !self.could_take(actor, action, aim) {
                 continue;
             }
             if action.weight.is_none() {
                 return Some(action);
             }
-            if let Some(drawn) = self.draw_by_weight(actor, actions, &ids[at..], dice) {
-                return Some(&actions[drawn.index()]);
+            let drawn = match &action.shortcuts.fixed_weights {
+                Some(weights) => Some(self.chance.pick_weighted(weights)),
+                None => self.draw_by_weight(actor, actions, &ids[at..], aim),
+            };
+            if let Some(drawn) = drawn {
+                return Some(&actions[ids[at + drawn].index()]);
             }
         }
         None
@@ -74,41 +75,40 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// It is available, its `when` holds, and it has a target.
     #[inline(always)]
-    fn could_take(&mut self, actor: CombatantId, action: &Action, dice: &Held) -> bool {
+    fn could_take(&mut self, actor: CombatantId, action: &Action, aim: &mut Aim) -> bool {
         let is_needless = action.shortcuts.needs_the_fallen && !self.state.has_anyone_fallen();
         if is_needless || !self.view().can_pay(actor, action.price.as_ref()) {
             return false;
         }
         let view = View { tables: self.tables, state: &self.state };
         if let When::Holds(when) = &action.when
-            && !view.holds(when, Pair::alone(actor), &mut self.chance, dice)
+            && !view.holds(when, Pair::alone(actor), &mut self.chance, &aim.dice)
         {
             return false;
         }
-        action.shortcuts.always_has_a_target || self.has_candidates(actor, action, dice)
+        action.shortcuts.always_has_a_target || self.has_candidates(actor, action, aim)
     }
 
     /// Among those that could be taken and have one; the first is known to. `None` if every weight is 0.
+    #[inline(never)]
     fn draw_by_weight(
         &mut self,
         actor: CombatantId,
         actions: &[Action],
         ids: &[ActionId],
-        dice: &Held,
-    ) -> Option<ActionId> {
-        let mut weights: SmallVec<[u32; 8]> = SmallVec::new();
-        let mut total = 0;
+        aim: &mut Aim,
+    ) -> Option<usize> {
+        let mut weights = SmallVec::<[u32; 8]>::new();
         for (at, id) in ids.iter().enumerate() {
             let action = &actions[id.index()];
             let weight = match &action.weight {
-                Some(weight) if at == 0 || self.could_take(actor, action, dice) => {
-                    self.roll_held(weight, Pair::alone(actor), Some(dice)).clamp(0, MOST_WEIGHT)
+                Some(weight) if at == 0 || self.could_take(actor, action, aim) => {
+                    self.roll_held(weight, Pair::alone(actor), Some(&aim.dice))
                 }
                 _ => 0,
             };
-            weights.push(weight as u32);
-            total += weight as u32;
+            weights.push(weight.clamp(0, MOST_WEIGHT) as u32);
         }
-        (total > 0).then(|| ids[self.chance.pick_weighted(&weights)])
+        weights.iter().any(|weight| *weight > 0).then(|| self.chance.pick_weighted(&weights))
     }
 }

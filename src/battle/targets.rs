@@ -8,7 +8,7 @@ use super::{Battle, View};
 use crate::combatant::Combatant;
 use crate::dice::Chance;
 use crate::event::{Detail, Event, Subscriber};
-use crate::terms::{CombatantId, Length, TeamId};
+use crate::terms::{ActionId, CombatantId, Length, TeamId};
 
 pub type Targets = SmallVec<[CombatantId; 16]>;
 
@@ -18,6 +18,8 @@ pub struct Aim<'a> {
     named: &'a [CombatantId],
     /// Those of `when`.
     pub dice: Held,
+    /// Whom the rule picked while the action was being chosen, so that it need not look again.
+    picked: Option<(ActionId, CombatantId)>,
 }
 
 impl<'a> Aim<'a> {
@@ -26,7 +28,7 @@ impl<'a> Aim<'a> {
     }
 
     pub fn at(named: &'a [CombatantId]) -> Self {
-        Self { named, dice: Held::default() }
+        Self { named, dice: Held::default(), picked: None }
     }
 
     /// Each attack has the next of those named, and the last has the rest.
@@ -113,8 +115,13 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         &mut self,
         actor: CombatantId,
         action: &Action,
-        aim: &Aim,
+        aim: &mut Aim,
     ) -> Option<CombatantId> {
+        if let Some((its, picked)) = aim.picked.take()
+            && its == action.id
+        {
+            return Some(picked);
+        }
         match aim.named.first() {
             Some(&named) if self.view().is_legal_target(actor, action, named) => Some(named),
             _ => self.pick_one(actor, action, aim.filter()),
@@ -126,7 +133,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         &mut self,
         actor: CombatantId,
         action: &Action,
-        aim: &Aim,
+        aim: &mut Aim,
     ) -> Targets {
         match &action.reach {
             Reach::Several(count) => {
@@ -201,11 +208,14 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         &mut self,
         actor: CombatantId,
         action: &Action,
-        dice: &Held,
+        aim: &mut Aim,
     ) -> bool {
-        let mut is_any = false;
-        self.for_each_candidate(actor, action, Some(dice), |_| is_any = true);
-        is_any
+        if action.target == TargetRule::Random {
+            return !self.candidates(actor, action, Some(&aim.dice)).is_empty();
+        }
+        let picked = self.pick_by_rule(actor, action, Some(&aim.dice));
+        aim.picked = picked.map(|picked| (action.id, picked));
+        picked.is_some()
     }
 
     #[inline(always)]

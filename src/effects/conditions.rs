@@ -39,7 +39,8 @@ pub struct Conditions {
 struct Sum {
     influence: Influence,
     armor: i32,
-    has_stat_bonus: bool,
+    /// Those that may have a bonus, by `bit_of`.
+    stats: u32,
     has_roll_bonus: bool,
     ticks: bool,
     has_an_end: bool,
@@ -68,8 +69,7 @@ impl PartialEq for Conditions {
 
 impl Extend<Effect> for Conditions {
     fn extend<I: IntoIterator<Item = Effect>>(&mut self, effects: I) {
-        effects.into_iter().for_each(|effect| self.push(effect));
-        self.sum_up();
+        effects.into_iter().for_each(|effect| self.add(effect));
     }
 }
 
@@ -98,8 +98,8 @@ impl Conditions {
         self.sum.armor
     }
 
-    pub fn any_changes_a_stat(&self) -> bool {
-        self.sum.has_stat_bonus
+    pub fn any_may_change(&self, stat: StatId) -> bool {
+        self.sum.stats & bit_of(stat) != 0
     }
 
     pub fn any_changes_a_roll(&self) -> bool {
@@ -182,28 +182,34 @@ impl Conditions {
     fn summed(&self) -> Sum {
         let mut sum = Sum::default();
         for condition in &self.list {
-            let has_an_end = condition.ends != Ends::Never || condition.save_ends.is_some();
-            sum.has_an_end |= has_an_end;
-            sum.awaits |= condition.ends.awaits().is_some();
-            sum.has_fresh |= condition.fresh;
-            for part in &condition.parts {
-                let applier = part.kind.applier();
-                applier.apply(part, &mut sum.influence);
-                sum.ticks |= applier.tick(part).is_some();
-                sum.ends_at_own_turn |=
-                    !has_an_end && applier.lifetime() == Lifetime::UntilItsBearersTurn;
-                match part.applies_to {
-                    AppliesTo::Armor if applier.is_bonus() => {
-                        sum.armor = sum.armor.saturating_add(part.amount);
-                    }
-                    AppliesTo::Stat(_) => sum.has_stat_bonus = true,
-                    AppliesTo::Roll(_) => sum.has_roll_bonus = true,
-                    _ => {}
-                }
-            }
+            condition.parts.iter().for_each(|part| sum.add(&condition.effect(*part)));
         }
         sum
     }
+}
+
+impl Sum {
+    fn add(&mut self, effect: &Effect) {
+        let (part, applier) = (&effect.part, effect.part.kind.applier());
+        self.has_an_end |= effect.has_an_end();
+        self.awaits |= effect.ends.awaits().is_some();
+        self.has_fresh |= effect.fresh;
+        applier.apply(part, &mut self.influence);
+        self.ticks |= applier.tick(part).is_some();
+        self.ends_at_own_turn |= effect.lifetime() == Some(Lifetime::UntilItsBearersTurn);
+        match part.applies_to {
+            AppliesTo::Armor if applier.is_bonus() => {
+                self.armor = self.armor.saturating_add(part.amount);
+            }
+            AppliesTo::Stat(stat) => self.stats |= bit_of(stat),
+            AppliesTo::Roll(_) => self.has_roll_bonus = true,
+            _ => {}
+        }
+    }
+}
+
+fn bit_of(stat: StatId) -> u32 {
+    1 << (stat.index() % 32)
 }
 
 /// Changing.
@@ -212,18 +218,15 @@ impl Conditions {
         self.sum = self.summed();
     }
 
-    fn push(&mut self, effect: Effect) {
+    /// It runs side by side with whatever is there.
+    pub fn add(&mut self, effect: Effect) {
+        self.sum.add(&effect);
         match self.list.last_mut() {
             Some(last) if effect.name.is_some() && last.effect(effect.part) == effect => {
                 last.parts.push(effect.part);
             }
             _ => self.list.push(Condition::of(effect)),
         }
-    }
-
-    /// It runs side by side with whatever is there.
-    pub fn add(&mut self, effect: Effect) {
-        self.extend([effect]);
     }
 
     /// Like effects share an entry, whoever landed them, so that a long battle does not pile them up.
@@ -247,10 +250,12 @@ impl Conditions {
     ) {
         let is_rival = |it: &&mut Condition| it.name.is_none() && is_rival(&it.effect(it.parts[0]));
         match effect.name.is_none().then(|| self.list.iter_mut().find(is_rival)).flatten() {
-            Some(rival) => *rival = Condition::of(merged(rival.effect(rival.parts[0]))),
-            None => self.push(effect),
+            Some(rival) => {
+                *rival = Condition::of(merged(rival.effect(rival.parts[0])));
+                self.sum_up();
+            }
+            None => self.add(effect),
         }
-        self.sum_up();
     }
 
     /// `ends` is asked once of each effect, in order.

@@ -97,6 +97,16 @@ impl Effect {
         self.ends != Ends::Never || self.save_ends.is_some()
     }
 
+    /// At the end of this actor's turn, once durations have counted down.
+    pub fn has_run_out(&self, actor: Option<CombatantId>) -> bool {
+        match self.ends {
+            _ if self.fresh => false,
+            Ends::After(turns) => turns == 0,
+            Ends::TurnEnd(awaited) => actor == Some(awaited),
+            Ends::Never | Ends::TurnStart(_) => false,
+        }
+    }
+
     /// `None` if it was given an end.
     pub fn lifetime(&self) -> Option<Lifetime> {
         (!self.has_an_end()).then(|| self.part.kind.applier().lifetime())

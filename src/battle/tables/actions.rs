@@ -5,6 +5,9 @@ use crate::dice::BonusDice;
 use crate::effects::{AppliesTo, EffectType};
 use crate::terms::*;
 
+/// Keeps the sum of all weights well within what can be drawn.
+pub const MOST_WEIGHT: i32 = 1_000_000;
+
 words! {
     pub enum TargetRule {
         Weakest, Strongest, First, Random, All,
@@ -185,6 +188,12 @@ impl Action {
 
     pub fn is_drawn_by_guard(&self) -> bool {
         self.target.aims_at_enemies() && matches!(self.reach, Reach::One | Reach::Area { .. })
+    }
+}
+
+impl Strike {
+    pub fn may_leave_effects(&self) -> bool {
+        !self.on_hit.effects.is_empty() || !self.riders.is_empty() || self.element.is_some()
     }
 }
 

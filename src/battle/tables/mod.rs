@@ -5,7 +5,7 @@ mod shortcuts;
 mod walk;
 
 pub use actions::*;
-pub use shortcuts::{Repertoire, Shortcuts};
+pub use shortcuts::{NO_EXTRAS, Repertoire, Shortcuts};
 pub use walk::Walk;
 
 use std::ops::Range;

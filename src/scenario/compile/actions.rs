@@ -112,7 +112,7 @@ impl Compiler<'_> {
             Some(when) => When::Holds(when),
         };
         let cost = self.counted(&action.cost, &field.key("cost"))?;
-        let action = Action {
+        Ok(Action {
             id: ActionId::at(0),
             is_basic: false,
             shortcuts: Shortcuts::default(),
@@ -131,8 +131,7 @@ impl Compiler<'_> {
             strikes,
             own_effects,
             when,
-        };
-        Ok(Action { shortcuts: Shortcuts::of(&action), ..action })
+        })
     }
 
     /// A number of something, which cannot be below 0.

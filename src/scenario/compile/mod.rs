@@ -244,6 +244,7 @@ impl<'a> Compiler<'a> {
         self.owner = Some(entry);
         let mut actions = self.actions(entry, field)?;
         actions.iter_mut().enumerate().for_each(|(at, action)| action.id = ActionId::at(at));
+        Shortcuts::find(&mut actions);
         let mut types = |names: &Several<String>, key| {
             let mut types = DamageTypes::default();
             for (name, field) in each(names, field.key(key)) {
