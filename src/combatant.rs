@@ -14,7 +14,13 @@ pub enum Life {
         failures: u8,
     },
     Stable,
+    /// It acts, but is no target and keeps no team standing.
+    Scenery,
     Dead,
+    /// A latecomer who has not joined yet.
+    Awaited,
+    /// It was summoned for a time, and that is over.
+    Left,
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -22,6 +28,7 @@ pub struct Combatant {
     pub id: CombatantId,
     pub team: TeamId,
     pub health: i32,
+    /// With its effects.
     pub max_health: i32,
     /// Before effects; `initiative()` has them.
     pub base_initiative: i32,
@@ -87,9 +94,28 @@ impl Combatant {
         self.health > 0
     }
 
-    /// Standing or down.
+    /// Standing, down or scenery: its turns come.
     pub fn is_alive(&self) -> bool {
-        !matches!(self.life, Life::Dead)
+        !matches!(self.life, Life::Dead | Life::Awaited | Life::Left)
+    }
+
+    /// Not in the battle, even as a body.
+    pub fn is_absent(&self) -> bool {
+        self.gone || matches!(self.life, Life::Awaited | Life::Left)
+    }
+
+    pub fn is_scenery(&self) -> bool {
+        matches!(self.life, Life::Scenery)
+    }
+
+    /// Standing or down.
+    pub fn can_be_struck(&self) -> bool {
+        self.is_alive() && !self.is_scenery()
+    }
+
+    /// Down or dead, and there to be raised.
+    pub fn lies_fallen(&self) -> bool {
+        self.is_down() || matches!(self.life, Life::Dead) && !self.gone
     }
 
     pub fn is_down(&self) -> bool {
@@ -106,11 +132,11 @@ impl Combatant {
     }
 
     pub fn can_act(&self) -> bool {
-        self.is_standing() && !self.is_stunned()
+        (self.is_standing() || self.is_scenery()) && !self.is_stunned()
     }
 
     pub fn armor(&self) -> i32 {
-        self.base_armor.saturating_add(self.conditions.armor_bonus())
+        self.base_armor.saturating_add(self.influence().armor)
     }
 
     pub fn initiative(&self) -> i32 {
@@ -124,9 +150,9 @@ impl Combatant {
 
     pub fn can_bear(&self) -> Result<(), EffectError> {
         match self.life {
-            Life::Standing => Ok(()),
+            Life::Standing | Life::Scenery => Ok(()),
             Life::Down { .. } | Life::Stable => Err(EffectError::Down),
-            Life::Dead => Err(EffectError::Dead),
+            Life::Dead | Life::Awaited | Life::Left => Err(EffectError::Dead),
         }
     }
 

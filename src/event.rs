@@ -2,6 +2,7 @@
 
 use crate::combatant::Combatant;
 use crate::dice::Dice;
+use crate::dice::formula::narrow;
 use crate::effects::{Effect, EffectError, EffectType};
 use crate::terms::*;
 
@@ -40,6 +41,10 @@ impl D20Roll {
         i64::from(self.natural) + i64::from(self.bonus)
     }
 
+    pub fn margin(self) -> i32 {
+        narrow(self.total() - i64::from(self.against))
+    }
+
     pub fn reaches(self) -> bool {
         self.total() >= self.against.into()
     }
@@ -72,8 +77,9 @@ impl Hit {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Defense {
     pub immune: bool,
-    pub resists: bool,
-    pub vulnerable: bool,
+    /// The percentage that is taken off, and the one that is added.
+    pub resists: i32,
+    pub vulnerable: i32,
 }
 
 /// Damage of one type, from its roll to what is left of it.
@@ -113,6 +119,26 @@ pub enum DueRoll {
     DeathSave(CombatantId),
     Save { bearer: CombatantId, effect: Effect },
     Chaos,
+    Concentration { holder: CombatantId, difficulty: Difficulty },
+    Answer(Answer),
+}
+
+/// A triggered action, and what it answers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Answer {
+    pub actor: CombatantId,
+    pub action: ActionId,
+    pub trigger: Trigger,
+    pub subject: CombatantId,
+    pub source: Option<CombatantId>,
+}
+
+/// What keeps answers from going on for ever.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum AnswerLimit {
+    Depth,
+    Count,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -129,14 +155,26 @@ pub enum Event {
     Recharge { actor: CombatantId, action: ActionId, roll: i32, needs: i32 },
     Wait { actor: CombatantId },
     Action { actor: CombatantId, action: ActionId },
+    /// All that follows, up to its `Answered`, belongs to it.
+    Answer(Answer),
+    Answered,
+    Cancel { answer: Answer, succeeds: bool },
+    Prevented { answer: Answer, amount: i32, left: i32 },
+    /// Someone would have answered, but for this.
+    Unanswered(AnswerLimit),
+    Refill { actor: CombatantId, stat: StatId, to: i32 },
+    Joins { target: CombatantId },
+    Leaves { target: CombatantId },
     /// A stat of the actor's own was spent or gained.
     Pool { actor: CombatantId, stat: StatId, change: i32, left: i32 },
     Area { centre: CombatantId, radius: Length, inside: Vec<CombatantId> },
     Strike { actor: CombatantId, action: ActionId, strike: usize, target: CombatantId, roll: HitRoll, hit: Hit },
-    /// `roll` is `None` for one who is down, and fails without a roll.
+    /// `roll` is `None` for one who fails without a roll.
     Save { target: CombatantId, stat: StatId, roll: Option<D20Roll>, saved: bool },
     /// Something that rides on a hit joins it.
     Rider { actor: CombatantId, name: TextId },
+    /// What the names and dice of the next roll of damage or healing came to, in order.
+    Working(Vec<i64>),
     DamageRoll(DamageRoll),
     /// Of `amount`, temporary health took `absorbed`, and health `lost`.
     Damage { cause: Cause, target: CombatantId, amount: i32, absorbed: i32, lost: i32, health: i32 },
@@ -152,7 +190,8 @@ pub enum Event {
     /// The effect's own `chance` did not come up.
     EffectFails { target: CombatantId, kind: EffectType, name: Option<LabelId>, percent: i32 },
     /// A save against a lasting effect, at the end of its bearer's turn.
-    SaveAgain { target: CombatantId, effect: Effect, roll: D20Roll, saved: bool },
+    SaveAgain { target: CombatantId, effect: Effect, roll: Option<D20Roll>, saved: bool },
+    Concentration { target: CombatantId, stat: StatId, roll: Option<D20Roll>, saved: bool },
     Expired { target: CombatantId, effect: Effect },
     /// `kind` is `None` for healing.
     Rejected { target: CombatantId, kind: Option<EffectType>, name: Option<LabelId>, reason: EffectError },

@@ -30,6 +30,12 @@ ids! {
     /// Something to quote, such as a formula as it was written.
     TextId(u32);
     DamageType(u8);
+    /// What `event.is` can learn of an action, a strike or a rider.
+    AboutId(u32);
+    /// A word that `event.is` asks for.
+    AskedId(u16);
+    /// The `while` of an effect.
+    WhileId(u16);
 }
 
 impl DamageType {
@@ -87,6 +93,43 @@ words! {
     pub enum Roll { ToHit, Saves, Damage }
 }
 
+words! {
+    /// An occasion that an action may answer.
+    pub enum Trigger {
+        Acting, Missing, BeingHit, FailingSave, TakingDamage,
+        Hit, Missed, Damaged, Fell, TurnStart, TurnEnd, RoundStart, BattleStart,
+    }
+}
+
+impl Trigger {
+    /// It is answered before it happens, and so can be cancelled.
+    pub fn comes_before(self) -> bool {
+        self <= Self::TakingDamage
+    }
+
+    pub fn may_have_a_source(self) -> bool {
+        self <= Self::Fell
+    }
+}
+
+/// A set of an action's `tags`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Tags(u64);
+
+impl Tags {
+    pub fn only(index: usize) -> Self {
+        Self(1 << index)
+    }
+
+    pub fn and(self, more: Self) -> Self {
+        Self(self.0 | more.0)
+    }
+
+    pub fn has_any_of(self, others: Self) -> bool {
+        self.0 & others.0 != 0
+    }
+}
+
 /// A distance in thousandths, so that "touching" is exact on every machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Length(pub i64);
@@ -130,4 +173,6 @@ impl DamageTypes {
 pub struct Difficulty {
     pub stat: StatId,
     pub dc: i32,
+    /// Of the action that called for it.
+    pub tags: Tags,
 }

@@ -3,6 +3,7 @@
 use super::estimate::Estimate;
 use super::odds::Odds;
 use crate::battle::{Choice, State, Tables};
+use crate::combatant::Life;
 use crate::terms::{CombatantId, Outcome, TeamId};
 
 /// What a team can expect. Plans rank by `win`, then by fewest `deaths`, then by most `health`.
@@ -19,7 +20,7 @@ impl Worth {
         let members = || state.combatants().iter().filter(|one| one.team == team);
         Self {
             win: f64::from(state.outcome == Some(Outcome::Won(team))),
-            deaths: members().filter(|one| !one.is_alive()).count() as f64,
+            deaths: members().filter(|one| one.life == Life::Dead).count() as f64,
             health: members().map(|one| f64::from(one.health)).sum(),
         }
     }

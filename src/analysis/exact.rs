@@ -16,6 +16,14 @@ const FAR_OFF: f64 = 20.0;
 /// The damage of one replay, as places in the flattened `DamageTotals::totals`.
 struct Struck(Vec<(u16, i32)>);
 
+impl Struck {
+    fn add_to(&mut self, sums: &mut [f64], probability: f64) {
+        self.0
+            .drain(..)
+            .for_each(|(at, lost)| sums[usize::from(at)] += f64::from(lost) * probability);
+    }
+}
+
 impl Subscriber for Struck {
     #[inline(always)]
     fn on(&mut self, event: Event) {
@@ -53,10 +61,18 @@ fn compute(
     watcher: &dyn Watcher,
     with_lengths: bool,
 ) -> Result<Odds, Unfinished> {
-    let tables = &without_turn_limit(matchup.tables);
+    // A step is one turn and what opens the next, in which the battle may end. After the last turn
+    // of a timed battle nothing opens, so there the turn stays in the positions.
+    let keeps_time = matchup.tables.blank.is_lively() && !matchup.is_untimed();
+    let tables =
+        &if keeps_time { matchup.tables.clone() } else { without_turn_limit(matchup.tables) };
     let mut explorer =
         Explorer::new(Matchup { tables, ..matchup }, budget, watcher, Struck(Vec::new()));
-    explorer.start(|_| {})?;
+    let mut at_the_start = vec![0.0; tables.names.len() * 2];
+    explorer.start(|battle| {
+        battle.prepare_turn();
+        battle.subscriber.add_to(&mut at_the_start, battle.chance.probability());
+    })?;
     // The damage to expect of each position's turn: position, place in the totals, amount.
     let (mut expected, mut sums) =
         (Vec::<(Node, u16, f32)>::new(), vec![0.0; tables.names.len() * 2]);
@@ -78,12 +94,8 @@ fn compute(
             #[inline(always)]
             |battle| {
                 battle.play_turn();
-                let probability = battle.chance.probability();
-                battle
-                    .subscriber
-                    .0
-                    .drain(..)
-                    .for_each(|(at, lost)| sums[usize::from(at)] += f64::from(lost) * probability);
+                battle.prepare_turn();
+                battle.subscriber.add_to(&mut sums, battle.chance.probability());
             },
         )?;
         for (at, sum) in sums.iter_mut().enumerate().filter(|(_, sum)| **sum != 0.0) {
@@ -111,6 +123,7 @@ fn compute(
         endings.add(tables, &last.state, *chance);
     }
     let mut damage = vec![[0.0; 2]; tables.names.len()];
+    damage.as_flattened_mut().copy_from_slice(&at_the_start);
     for &(node, at, amount) in &expected {
         damage.as_flattened_mut()[usize::from(at)] +=
             course.turns_from[node as usize] * f64::from(amount);

@@ -59,7 +59,10 @@ impl<'a, S: Subscriber> Explorer<'a, S> {
     }
 
     /// Makes a list of steps to the positions in which the battle can start.
-    pub fn start(&mut self, then: impl Fn(&mut Battle<Enumerator, S>)) -> Result<(), Unfinished> {
+    pub fn start(
+        &mut self,
+        mut then: impl FnMut(&mut Battle<Enumerator, S>),
+    ) -> Result<(), Unfinished> {
         let matchup = self.matchup;
         self.here.clone_from(&matchup.tables.blank);
         self.branch(|battle| {

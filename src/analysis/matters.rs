@@ -1,7 +1,7 @@
 //! What can be shown to have no bearing on the rest of a battle. Positions leave that out.
 
 use super::Matchup;
-use crate::battle::tables::{Formula, TargetRule, Value, Var, Walk};
+use crate::battle::tables::{Arrival, Formula, TargetRule, Value, Var, Walk};
 use crate::dice::formula::Operator;
 use crate::turn_order::Scheme;
 
@@ -13,6 +13,8 @@ pub struct Matters {
     pub initiative: bool,
     /// They can come back, or be waited for.
     pub the_dead: bool,
+    /// Who landed each effect.
+    pub sources: bool,
 }
 
 impl Matters {
@@ -24,13 +26,28 @@ impl Matters {
             contents.formulas.iter().map(|it| last_that_matters(it, &clock)).fold(0, u32::max)
         };
         let mut kinds = contents.kinds.iter().copied().chain(borne.iter().map(|it| it.part.kind));
+        let arrivals = tables.profiles.iter().map(|profile| match profile.arrives {
+            Arrival::In(due) => due,
+            Arrival::AtTheStart | Arrival::Summoned => 0,
+        });
+        // A lively battle also tells the time before the first round from the rest.
+        let is_lively = from.unwrap_or(&tables.blank).is_lively();
+        let last_arrival = arrivals.fold(u32::from(is_lively), u32::max);
+        let (turns, rounds) =
+            if tables.scheme == Scheme::Rounds { (0, last_arrival) } else { (last_arrival, 0) };
         Self {
-            last_turn: if tables.max_turns == u32::MAX { last(Var::Turn) } else { u32::MAX },
-            last_round: last(Var::Round),
+            last_turn: if tables.max_turns == u32::MAX {
+                last(Var::Turn).max(turns)
+            } else {
+                u32::MAX
+            },
+            last_round: last(Var::Round).max(rounds),
+            sources: is_lively || contents.vars().any(|var| matches!(var, Var::Has(.., Some(_)))),
             initiative: tables.scheme == Scheme::Timeline
                 || kinds.any(|kind| kind.changes_initiative())
                 || contents.vars().any(|var| matches!(var, Var::Of(_, Value::Initiative))),
-            the_dead: tables.actions().any(|action| action.target == TargetRule::Fallen)
+            the_dead: is_lively
+                || tables.actions().any(|action| action.target == TargetRule::Fallen)
                 || contents.effects.iter().any(|rule| rule.until.is_some())
                 || borne.iter().any(|effect| effect.ends.awaits().is_some()),
         }

@@ -2,6 +2,7 @@
 
 use super::estimate::Estimate;
 use crate::battle::{State, Tables};
+use crate::combatant::Life;
 use crate::dice::Seed;
 use crate::event::{Cause, Detail, Event, Subscriber};
 use crate::terms::Outcome;
@@ -114,10 +115,10 @@ impl Endings {
             let mut deaths = 0;
             for one in team.members.iter().map(|id| state.one(*id)) {
                 let fate = &mut self.fates[one.id.index()];
-                fate[0] += times(!one.is_alive());
+                fate[0] += times(one.life == Life::Dead);
                 fate[1] += times(one.has_fallen);
                 fate[2] += f64::from(one.health) * weight;
-                deaths += u32::from(!one.is_alive());
+                deaths += u32::from(one.life == Life::Dead);
             }
             *any_death += times(deaths > 0);
             all_deaths += deaths;

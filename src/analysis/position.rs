@@ -69,6 +69,9 @@ impl Positions {
     }
 }
 
+/// Turns that have had about as many answers are taken to be as far from the limit.
+const ANSWERS_ALIKE: u16 = 100;
+
 const LIFE: u8 = 0x0f;
 const FALLEN: u8 = 0x10;
 const ACTED: u8 = 0x20;
@@ -137,7 +140,8 @@ impl Packer {
 
     fn pack(&mut self, state: &State, key: &mut Vec<u8>) {
         put(key, state.open.map_or(0, |open| 1 + open.actor.index() as u64));
-        if let Some(OpenTurn { actor: _, free_taken, main_taken }) = state.open {
+        if let Some(OpenTurn { actor: _, free_taken, main_taken, extra_actions }) = state.open {
+            key.extend([extra_actions, (state.answers / ANSWERS_ALIKE) as u8]);
             key.push(u8::from(free_taken) | u8::from(main_taken.is_some()) << 1);
             put_signed(key, main_taken.unwrap_or(0).into());
         }
@@ -187,6 +191,9 @@ impl Packer {
             Life::Standing => 0,
             Life::Dead => 1,
             Life::Stable => 2,
+            Life::Scenery => 12,
+            Life::Awaited => 13,
+            Life::Left => 14,
             Life::Down { successes, failures } => 3 + successes * 3 + failures,
         };
         let flag = |flag: u8, is_set: bool| flag * u8::from(is_set);
@@ -196,8 +203,9 @@ impl Packer {
         if has_more {
             own.iter().zip(base).for_each(|(own, base)| put_signed(key, own - base));
             for effect in conditions.effects().filter(|_| bears) {
-                // No rule asks who landed it.
-                put(key, 1 + self.effects.insert_full(Effect { source: None, ..effect }).0 as u64);
+                let source =
+                    effect.source.filter(|_| self.matters.sources || effect.ties.heed_the_source());
+                put(key, 1 + self.effects.insert_full(Effect { source, ..effect }).0 as u64);
             }
             put(key, 0);
         }
@@ -205,9 +213,13 @@ impl Packer {
 
     fn unpack(&self, mut key: Key, state: &mut State) {
         state.clone_from(&self.base);
+        state.answers = 0;
         state.open = key.next().checked_sub(1).map(|actor| {
+            let (extra_actions, answers) = (key.next() as u8, key.next() as u16);
             let (taken, cost) = (key.next(), key.signed() as i32);
+            state.answers = answers * ANSWERS_ALIKE;
             OpenTurn {
+                extra_actions,
                 actor: CombatantId::at(actor as usize),
                 free_taken: taken & 1 != 0,
                 main_taken: (taken & 2 != 0).then_some(cost),
@@ -236,13 +248,16 @@ impl Packer {
             0 => Life::Standing,
             1 => Life::Dead,
             2 => Life::Stable,
+            12 => Life::Scenery,
+            13 => Life::Awaited,
+            14 => Life::Left,
             saves => Life::Down { successes: (saves - 3) / 3, failures: saves % 3 },
         };
         (one.has_fallen, one.acted, one.delayed) =
             (flags & FALLEN != 0, flags & ACTED != 0, flags & DELAYED != 0);
         one.health = key.next() as i32;
         if !one.conditions.is_empty() {
-            one.conditions.end(|_| true);
+            one.conditions.clear();
         }
         if flags & MORE != 0 {
             let [max_health, initiative, armor, charge, element] =

@@ -4,7 +4,7 @@ use super::enumerator::Enumerator;
 use crate::battle::{Battle, MOST_ATTACKS, Pair, View};
 use crate::dice::{Chance, Dice, Seed, Seeded};
 use crate::event::{Event, Hit};
-use crate::terms::ActionId;
+use crate::terms::{ActionId, Trigger};
 
 /// Replays times combatants: well under a millisecond, as a screen may ask for dozens.
 const MOST_WORK: usize = 12_000;
@@ -67,13 +67,26 @@ impl Preview {
         };
         let (mut is_usual, mut has_save) =
             (true, view.tables.action(pair.actor, action).strikes[0].on_hit.save.is_some());
+        let (mut lands, mut is_rolling, mut depth) = (true, true, 0);
         for event in &battle.subscriber {
             match *event {
-                Event::Strike { hit: Hit::Miss, .. } => return false,
-                Event::Strike { hit, .. } => is_usual = !hit.is_critical(),
-                Event::Save { saved, .. } if std::mem::take(&mut has_save) && saved => {
-                    return false;
+                Event::Answer(_) => depth += 1,
+                Event::Answered => depth -= 1,
+                Event::Cancel { answer, succeeds: true } if depth == 1 && is_rolling => {
+                    match answer.trigger {
+                        Trigger::Missing => lands = true,
+                        Trigger::BeingHit | Trigger::FailingSave => lands = false,
+                        _ => {}
+                    }
                 }
+                // What answers the strike is no part of it.
+                _ if depth > 0 => {}
+                Event::Strike { hit, .. } => {
+                    (lands, is_usual) = (hit != Hit::Miss, !hit.is_critical())
+                }
+                Event::Save { saved, .. } if std::mem::take(&mut has_save) => lands &= !saved,
+                _ if !lands => return false,
+                Event::Save { .. } | Event::Concentration { .. } => is_rolling = false,
                 Event::Damage { amount, .. } if std::mem::take(&mut is_usual) => {
                     widen(&mut self.damage, amount)
                 }
@@ -81,6 +94,6 @@ impl Preview {
                 _ => {}
             }
         }
-        true
+        lands
     }
 }

@@ -27,6 +27,7 @@ struct Tally {
 fn score(state: &State, team: TeamId) -> f64 {
     let share = |ours: bool| {
         let side = state.combatants().iter().filter(|one| (one.team == team) == ours);
+        let side = side.filter(|one| !one.is_absent());
         let [left, whole] = side.fold([0.0, 0.0], |[left, whole], one| {
             [left + f64::from(one.health), whole + f64::from(one.max_health)]
         });
@@ -45,7 +46,7 @@ pub fn rate(
     watcher: &dyn Watcher,
 ) -> Option<Advice> {
     let actor = state.open?.actor;
-    let (team, choices) = (state.one(actor).team, View { tables, state }.choices());
+    let (team, choices) = (state.one(actor).team, View::of(tables, state).choices());
     let mut tallies = vec![Tally::default(); choices.len()];
     let mut battle = Battle::resume(tables, State::default(), Seeded::new(seed), Nobody);
     let (first, mut runs) = (seed.first_run(), 0.0);

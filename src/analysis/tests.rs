@@ -191,7 +191,7 @@ fn brute_force(tables: &Tables, state: &State) -> Worth {
     let choices = match state.open {
         _ if state.outcome.is_some() => return Worth::of(state, team),
         Some(open) if state.one(open.actor).team == team => {
-            View { tables, state }.choices().split_off(1)
+            View::of(tables, state).choices().split_off(1)
         }
         _ => vec![Choice::Tactics],
     };

@@ -2,16 +2,25 @@
 
 use super::Battle;
 use super::formulas::{Held, Pair};
+use super::occasion::Occasion;
 use super::state::OpenTurn;
 use super::strike::Attempt;
-use super::tables::{Action, Price, Reach, Strike, Timing};
+use super::tables::{Action, Reach, Strike, Timing};
 use super::targets::Aim;
 use crate::dice::Chance;
 use crate::event::{Event, Subscriber};
-use crate::terms::CombatantId;
+use crate::terms::{CombatantId, Trigger};
 use crate::turn_order::{Scheme, USUAL_COST};
 
 pub const MOST_ATTACKS: i32 = 1_000;
+
+/// How far an action has come.
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Unpaid,
+    UnderWay,
+    Cancelled,
+}
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Takes an action as the free or the main one of the open turn.
@@ -25,7 +34,13 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             _ => USUAL_COST,
         };
         self.use_up_turn(action.timing, cost);
+        self.emit(Event::Action { actor, action: action.id });
+        if action.shortcuts.is_bare && !self.state.is_lively() {
+            return self.make_bare_attack(actor, action, aim);
+        }
         self.take_action(actor, action, aim);
+        self.forget_what_was_paid(actor, action.price.as_ref());
+        self.grant_extra_action();
     }
 
     pub(super) fn use_up_turn(&mut self, timing: Timing, cost: i32) {
@@ -33,94 +48,125 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             match timing {
                 Timing::Main => *main_taken = Some(cost),
                 Timing::FreeBefore | Timing::FreeAfter => *free_taken = true,
+                Timing::Answer => {}
             }
         }
     }
 
-    /// For an actor who can act. It knows nothing of the turn, and keeps all that it needs to itself,
-    /// so one action may be taken inside another.
-    #[inline(always)]
-    pub(super) fn take_action(&mut self, actor: CombatantId, action: &Action, aim: &mut Aim) {
-        self.emit(Event::Action { actor, action: action.id });
-        if !action.shortcuts.is_bare {
-            return self.make_strikes(actor, action, aim);
+    /// An actor who has taken its main action may take another, for each that its effects give.
+    pub(super) fn grant_extra_action(&mut self) {
+        if let Some(open @ OpenTurn { main_taken: Some(_), .. }) = self.state.open
+            && open.extra_actions < self.one(open.actor).influence().extra_actions
+        {
+            let extra_actions = open.extra_actions + 1;
+            self.state.open = Some(OpenTurn { main_taken: None, extra_actions, ..open });
         }
+    }
+
+    /// `take_action`, for an action of which nothing else is left.
+    #[inline(always)]
+    fn make_bare_attack(&mut self, actor: CombatantId, action: &Action, aim: &mut Aim) {
         if let Some(target) = self.aim_at_one(actor, action, aim) {
             if let Some(price) = &action.price {
                 self.pay(actor, price);
             }
-            self.strike(Attempt::bare(actor, action, &action.strikes[0]), target);
+            self.strike(Attempt::bare(actor, action), target);
         }
     }
 
-    /// Few actions are more than bare, so this stays out of their way.
+    /// Each strike in order, as often as its `attacks` says, while the actor is able; then its
+    /// effects on the actor. It knows nothing of the turn, so one action may be taken inside another.
+    /// Returns `false` if it was cancelled.
     #[inline(never)]
-    fn make_strikes(&mut self, actor: CombatantId, action: &Action, aim: &mut Aim) {
-        // It is paid for once it is aimed, as paying may change what `when` reads.
-        let mut unpaid = action.price.as_ref();
-        self.make_attacks(actor, action, aim, &mut unpaid);
-        if self.is_over() {
-            return;
-        }
-        if let Some(price) = unpaid {
-            self.pay(actor, price);
-        }
-        if !action.own_effects.is_empty() {
-            self.land_all(&action.own_effects, Pair::alone(actor), None);
-        }
-    }
-
-    /// Each strike in order, as often as its `attacks` says, while the actor can act.
-    fn make_attacks(
+    pub(super) fn take_action(
         &mut self,
         actor: CombatantId,
         action: &Action,
         aim: &mut Aim,
-        unpaid: &mut Option<&Price>,
-    ) {
+    ) -> bool {
+        let mut stage = Stage::Unpaid;
         for strike in &action.strikes {
             for _ in 0..self.roll(&strike.attacks, Pair::alone(actor)).min(MOST_ATTACKS) {
-                if !self.one(actor).can_act()
-                    || !self.make_attack(actor, action, strike, aim, unpaid)
+                if !self.view().is_able(actor, action)
+                    || !self.make_attack(actor, action, strike, aim, &mut stage)
                 {
                     break;
                 }
-                if self.is_over() {
-                    return;
+                self.conclude_if_lively();
+                if self.is_over() || stage == Stage::Cancelled {
+                    return stage != Stage::Cancelled;
                 }
             }
         }
+        self.set_going(actor, action, &mut stage);
+        if stage == Stage::UnderWay && !self.is_over() && !action.own_effects.is_empty() {
+            self.land_all(&action.own_effects, Pair::alone(actor), None);
+        }
+        self.conclude_if_lively();
+        stage != Stage::Cancelled
+    }
+
+    /// It is paid for once it is first aimed, as paying may change what `when` reads. Returns
+    /// whether it can go on as it was aimed.
+    fn set_going(&mut self, actor: CombatantId, action: &Action, stage: &mut Stage) -> bool {
+        if *stage != Stage::Unpaid {
+            return true;
+        }
+        *stage = Stage::UnderWay;
+        if let Some(price) = &action.price {
+            self.pay(actor, price);
+        }
+        if !self.state.is_lively() {
+            return true;
+        }
+        if action.takes_concentration {
+            self.end_concentration(actor);
+        }
+        let acting = Occasion::of(actor, true).brought_by(actor, action.about);
+        if self.ask(Trigger::Acting, acting).is_cancelled {
+            *stage = Stage::Cancelled;
+        }
+        self.conclude();
+        *stage == Stage::UnderWay && !self.is_over() && self.view().is_able(actor, action)
     }
 
     /// One of a strike's `attacks`, on everyone that it reaches. `false` if it has nobody to aim at.
+    #[inline(always)]
     fn make_attack(
         &mut self,
         actor: CombatantId,
         action: &Action,
         strike: &Strike,
         aim: &mut Aim,
-        unpaid: &mut Option<&Price>,
+        stage: &mut Stage,
     ) -> bool {
-        if let Reach::One = action.reach {
-            let Some(target) = self.aim_at_one(actor, action, aim) else { return false };
-            aim.move_on();
-            if let Some(price) = unpaid.take() {
-                self.pay(actor, price);
-            }
-            self.strike(Attempt::of(actor, action, strike), target);
+        let attempt = Attempt::of(actor, action, strike, self.state.is_lively());
+        if !matches!(action.reach, Reach::One) {
+            self.strike_many(attempt, aim, stage);
             return true;
         }
-        self.strike_many(Attempt::of(actor, action, strike), aim, unpaid.take());
+        let Some(mut target) = self.aim_at_one(actor, action, aim) else { return false };
+        let could_be_struck = self.one(target).can_be_struck();
+        if !self.set_going(actor, action, stage) {
+            return true;
+        }
+        if could_be_struck && !self.one(target).can_be_struck() {
+            // An answer has taken it away.
+            let Some(other) = self.aim_at_one(actor, action, aim) else { return false };
+            target = other;
+        }
+        aim.move_on(target);
+        self.strike(attempt, target);
         true
     }
 
     /// All and an area share one roll of the dice; so does the damage of several `targets` who may save.
     #[inline(never)]
-    fn strike_many(&mut self, attempt: Attempt, aim: &mut Aim, unpaid: Option<&Price>) {
+    fn strike_many(&mut self, attempt: Attempt, aim: &mut Aim, stage: &mut Stage) {
         let Attempt { actor, action, strike, .. } = attempt;
         let targets = self.aim_at_many(actor, action, aim);
-        if let Some(price) = unpaid {
-            self.pay(actor, price);
+        if !self.set_going(actor, action, stage) {
+            return;
         }
         let held = Held::default();
         let (damage_dice, other_dice) = match action.reach {
@@ -129,9 +175,16 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         };
         let attempt = Attempt { damage_dice, other_dice, ..attempt };
         for target in targets {
-            if !self.is_over() {
+            if !self.is_over() && self.view().is_still_there(action, target) {
                 self.strike(attempt, target);
             }
+        }
+    }
+
+    /// In a battle that is not lively there is nothing to answer, and a strike ends it by itself.
+    pub(super) fn conclude_if_lively(&mut self) {
+        if self.state.is_lively() {
+            self.conclude();
         }
     }
 }

@@ -61,15 +61,19 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                 );
             }
         }
+        let newcomers = || tables.blank.ids().skip(before.combatants().len());
+        newcomers().for_each(|id| self.take_place(id));
         self.state.sort_by_initiative(&mut self.subscriber);
-        let newcomers = self.state.ids().skip(before.combatants().len());
-        newcomers.for_each(|id| self.give_starting_effects(id));
+        for id in newcomers() {
+            self.give_starting_effects(id);
+            self.state.change(id, |one| one.conditions.age());
+        }
         self.state.settle_outcome(tables);
     }
 
     fn take_up_combatants(&mut self, before: &State) {
         let state = &mut self.state;
-        (state.turn, state.open) = (before.turn, before.open);
+        (state.turn, state.open, state.answers) = (before.turn, before.open, before.answers);
         let newcomers = state.ids().skip(before.combatants().len());
         state.rebuild(|combatants, order| {
             order.clone_from(before.order());
@@ -123,7 +127,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     fn renew_health(&mut self, target: CombatantId, health: i32, raises_the_dead: bool) {
         let one = self.one(target);
-        let gets_up = one.is_down() || !one.is_alive() && raises_the_dead && !one.gone;
+        let gets_up = one.is_down() || one.lies_fallen() && raises_the_dead;
+        let health = health.saturating_add(one.influence().max_health).max(1);
         self.state.change(target, |one| {
             one.max_health = health;
             if one.is_standing() || gets_up {
@@ -166,7 +171,8 @@ fn same_counters(old: &[Action], new: &[Action]) -> Vec<(Counter, Counter)> {
     for (at, is) in new.iter().enumerate() {
         let renamed = || old.get(at).filter(|was| namesake(new, was).is_none());
         if let Some(was) = namesake(old, is).map(|at| &old[at]).or_else(renamed) {
-            pairs.extend(was.counters().zip(is.counters()).filter_map(|(was, is)| was.zip(is)));
+            let was: HashMap<_, _> = was.counters().collect();
+            pairs.extend(is.counters().filter_map(|(key, is)| Some((*was.get(&key)?, is))));
         }
     }
     pairs

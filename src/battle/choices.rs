@@ -27,10 +27,12 @@ pub enum IllegalChoice {
     NoTurn,
     CannotAct,
     NoSuchAction,
-    /// It is used up, cooling down or too dear.
+    /// It is used up, cooling down or too dear, or what it needs does not hold.
     Unavailable,
     /// The turn has had its free action, or this is not the moment for it.
     OutOfTurn,
+    /// It has a trigger, and is never taken on a turn.
+    Triggered,
     NoTarget,
     Target(CombatantId),
     TooManyTargets(usize),
@@ -52,8 +54,9 @@ impl<'a> View<'a> {
             .get(id.index())
             .ok_or(IllegalChoice::NoSuchAction)?;
         match () {
+            () if action.timing == Timing::Answer => Err(IllegalChoice::Triggered),
             () if !open.allows(action.timing) => Err(IllegalChoice::OutOfTurn),
-            () if !self.can_pay(actor, action.price.as_ref()) => Err(IllegalChoice::Unavailable),
+            () if !self.is_available(actor, action) => Err(IllegalChoice::Unavailable),
             () if self.legal_targets(actor, action).next().is_none() => {
                 Err(IllegalChoice::NoTarget)
             }
@@ -202,9 +205,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         targets
     }
 
-    /// One strike of an action and no more, to see what it would do.
+    /// One strike of an action and what answers it at once, to see what it would do.
     pub fn try_strike(&mut self, id: ActionId, index: usize, Pair { actor, target }: Pair) {
         let action = self.tables.action(actor, id);
-        self.strike(Attempt::of(actor, action, &action.strikes[index]), target);
+        let is_lively = self.state.is_lively();
+        self.strike(Attempt::of(actor, action, &action.strikes[index], is_lively), target);
+        self.answering = Default::default();
     }
 }

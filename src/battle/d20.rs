@@ -1,13 +1,14 @@
 //! Rolls of a d20: to hit, and to save.
 
 use super::formulas::{Held, Pair};
+use super::occasion::Occasion;
 use super::tables::{OnHit, Success, Value};
 use super::{Battle, View};
 use crate::dice::formula::narrow;
 use crate::dice::{Chance, Dice, Keep};
-use crate::effects::AppliesTo;
+use crate::effects::{AppliesTo, Edge, Influence, Part};
 use crate::event::{D20Roll, Event, Hit, Subscriber};
-use crate::terms::{CombatantId, Difficulty, Roll};
+use crate::terms::{Difficulty, Roll, StatId, Trigger};
 
 /// How a save against a hit went. With none to make, it is `No`.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,85 +18,164 @@ pub enum Saved {
     Fully,
 }
 
+/// What effects add to a roll: so much, and so many percent of it.
+#[derive(Clone, Copy, Default)]
+pub struct Bonus {
+    pub amount: i32,
+    pub percent: i32,
+}
+
+impl Bonus {
+    pub fn on(self, base: i32) -> i32 {
+        match self.percent {
+            0 => self.amount,
+            percent => self.amount.saturating_add(share_of(base, percent)),
+        }
+    }
+}
+
+/// Rounded down.
+pub fn share_of(whole: i32, percent: i32) -> i32 {
+    narrow((i64::from(whole) * i64::from(percent)).div_euclid(100))
+}
+
+/// One d20, or the better or worse of two. Advantage and disadvantage cancel.
+fn d20s(edge: Edge) -> Dice {
+    match (edge.advantage, edge.disadvantage) {
+        (true, false) => Dice { count: 2, sides: 20, keep: Keep::Highest(1) },
+        (false, true) => Dice { count: 2, sides: 20, keep: Keep::Lowest(1) },
+        _ => Dice::D20,
+    }
+}
+
 impl View<'_> {
-    /// One d20, or the better or worse of two. Advantage and disadvantage cancel.
+    /// How an attack is rolled, and the armor that it must reach.
     #[inline(always)]
-    pub(super) fn attack_dice(self, pair: Pair) -> Dice {
-        let own = self.state.one(pair.actor).influence().own_attacks;
-        let against = self.state.one(pair.target).influence().attacks_against;
-        let advantage = own.advantage | against.advantage;
-        if advantage == own.disadvantage | against.disadvantage {
-            return Dice::D20;
+    fn terms_of_attack(self, pair: Pair, blow: Occasion) -> (Edge, i32) {
+        let (actor, target) = (self.state.one(pair.actor), self.state.one(pair.target));
+        let terms = |own: &Influence, its: &Influence| {
+            (own.own_attacks.and(its.attacks_against), target.base_armor.saturating_add(its.armor))
+        };
+        if actor.conditions.is_empty() && target.conditions.is_empty() {
+            return (Edge::default(), target.base_armor);
         }
-        Dice {
-            count: 2,
-            sides: 20,
-            keep: if advantage { Keep::Highest(1) } else { Keep::Lowest(1) },
+        if actor.conditions.any_is_intricate() || target.conditions.any_is_intricate() {
+            let view = self.about(&blow);
+            return terms(&view.influence_on(pair), &view.influence_on(blow.parties()));
         }
+        terms(actor.influence(), target.influence())
+    }
+
+    fn edge_on_save(self, stat: StatId) -> Edge {
+        let bears_on_it = |part: &Part| {
+            [AppliesTo::Stat(stat), AppliesTo::Roll(Roll::Saves)].contains(&part.applies_to)
+        };
+        self.parts_that_count(self.occasion.parties(), bears_on_it).collect::<Influence>().saves
     }
 }
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// d20 + the bonus must reach armor. A natural 1 misses; a natural 20 hits, and is critical.
     #[inline(always)]
-    pub(super) fn attack_roll(&mut self, pair: Pair, bonus: i32) -> (D20Roll, Hit) {
-        let bonus = self.with_bonus(bonus, pair.actor, Roll::ToHit);
-        let (dice, armor) = (self.view().attack_dice(pair), self.one(pair.target).armor());
+    pub(super) fn attack_roll(&mut self, pair: Pair, bonus: i32, blow: Occasion) -> (D20Roll, Hit) {
+        let bonus = self.with_bonus(bonus, pair, Roll::ToHit, blow);
+        let (edge, armor) = self.view().terms_of_attack(pair, blow);
         let needs = (i64::from(armor) - i64::from(bonus)).clamp(2, 20);
-        // A lone d20 is named outright, which makes it quicker to roll.
-        let natural = match dice.count {
-            1 => self.chance.roll_against(Dice::D20, &[needs, 20]),
-            _ => self.chance.roll_against(dice, &[needs, 20]),
-        };
+        let (dice, critical) = (d20s(edge), 20 - i64::from(edge.more_critical));
+        let natural = self.roll_d20(dice, &[needs, critical]);
         let hit = match natural {
             _ if natural < needs => Hit::Miss,
-            20 => Hit::DiceTwice,
+            _ if natural >= critical => Hit::DiceTwice,
             _ => Hit::Normal,
         };
         (D20Roll { dice, natural: natural as i32, bonus, against: armor }, hit)
     }
 
-    /// The target's save against a hit. One who is down fails without a roll.
+    /// The rules ask only which `marks` it reaches; an answer may ask for more.
     #[inline(always)]
-    pub(super) fn roll_save(&mut self, on_hit: &OnHit, pair: Pair, held: Option<&Held>) -> Saved {
+    fn roll_d20(&mut self, dice: Dice, marks: &[i64]) -> i64 {
+        let listeners = &self.tables.listeners;
+        let is_read = listeners.read_margins || listeners.heed(Trigger::Missing);
+        let marks = if is_read { &EVERY_FACE } else { marks };
+        // A lone d20 is named outright, which makes it quicker to roll.
+        match dice.count {
+            1 => self.chance.roll_against(Dice::D20, marks),
+            _ => self.chance.roll_against(dice, marks),
+        }
+    }
+
+    /// The target's save against a hit.
+    #[inline(always)]
+    pub(super) fn roll_save(
+        &mut self,
+        on_hit: &OnHit,
+        blow: &mut Occasion,
+        held: Option<&Held>,
+    ) -> Saved {
         let Some(save) = &on_hit.save else { return Saved::No };
-        let (target, stat) = (pair.target, save.stat);
-        let roll = self.one(target).is_standing().then(|| {
-            let dc = self.roll_held(&save.dc, pair, held);
-            self.saving_throw(target, Difficulty { stat, dc })
-        });
-        let saved = roll.is_some_and(D20Roll::reaches);
-        self.emit(Event::Save { target, stat, roll, saved });
+        let (target, stat) = (blow.subject, save.stat);
+        let pair = blow.turned_round().parties();
+        let dc =
+            if self.one(target).is_standing() { self.roll_held(&save.dc, pair, held) } else { 0 };
+        let tags = self.tables.abouts[on_hit.about.index()].tags;
+        let tell = |roll, saved| Event::Save { target, stat, roll, saved };
+        let mut own = *blow;
+        blow.is_saved = self.saving_throw(&mut own, Difficulty { stat, dc, tags }, tell);
+        if !self.tables.abouts[blow.about.index()].is_d20() {
+            blow.margin = own.margin;
+        }
         match save.success {
-            _ if !saved => Saved::No,
+            _ if !blow.is_saved => Saved::No,
             Success::Half => Saved::ForHalf,
             Success::None => Saved::Fully,
         }
     }
 
-    /// d20 + the stat must reach the difficulty.
-    pub(super) fn saving_throw(&mut self, id: CombatantId, difficulty: Difficulty) -> D20Roll {
-        let stat = self.view().value(id, Value::Stat(difficulty.stat));
-        let bonus = self.with_bonus(stat, id, Roll::Saves);
-        let needs = i64::from(difficulty.dc) - i64::from(bonus);
-        let natural = self.chance.roll_against(Dice::D20, &[needs]) as i32;
-        D20Roll { dice: Dice::D20, natural, bonus, against: difficulty.dc }
+    /// d20 + the stat must reach the difficulty. One who is down fails without a roll, as does one
+    /// whose effects say so. An answer may yet turn a failure into a success.
+    pub(super) fn saving_throw(
+        &mut self,
+        occasion: &mut Occasion,
+        difficulty: Difficulty,
+        tell: impl FnOnce(Option<D20Roll>, bool) -> Event,
+    ) -> bool {
+        occasion.save = Some(difficulty);
+        let (id, Difficulty { stat, dc, .. }) = (occasion.subject, difficulty);
+        let edge = self.view().about(occasion).edge_on_save(stat);
+        let roll = (self.one(id).is_standing() && !edge.is_barred).then(|| {
+            let stat = self.view().value(id, Value::Stat(stat));
+            let bonus = self.with_bonus(stat, occasion.parties(), Roll::Saves, *occasion);
+            let dice = d20s(edge);
+            let natural = self.roll_d20(dice, &[i64::from(dc) - i64::from(bonus)]) as i32;
+            D20Roll { dice, natural, bonus, against: dc }
+        });
+        let saved = roll.is_some_and(D20Roll::reaches);
+        self.emit(tell(roll, saved));
+        occasion.margin = roll.map_or(0, D20Roll::margin);
+        saved || self.ask(Trigger::FailingSave, *occasion).is_cancelled
     }
 
-    /// With what effects add to one of a combatant's rolls, their dice thrown anew.
+    /// With what effects add to a roll of `pair.actor`.
     #[inline(always)]
-    pub(super) fn with_bonus(&mut self, base: i32, id: CombatantId, roll: Roll) -> i32 {
-        match self.one(id).conditions.any_changes_a_roll() {
-            true => base.saturating_add(self.roll_bonuses(id, roll)),
+    fn with_bonus(&mut self, base: i32, pair: Pair, roll: Roll, occasion: Occasion) -> i32 {
+        match self.one(pair.actor).conditions.any_changes_a_roll() {
+            true => base.saturating_add(self.roll_bonus(pair, roll, occasion).on(base)),
             false => base,
         }
     }
 
-    fn roll_bonuses(&mut self, id: CombatantId, roll: Roll) -> i32 {
-        let bonuses = self.state.one(id).conditions.bonuses(AppliesTo::Roll(roll)).map(|part| {
-            let thrown = part.dice.map_or(0, |bonus| bonus.signed(self.chance.roll(bonus.dice)));
-            i64::from(part.amount) + thrown
-        });
-        narrow(bonuses.sum())
+    /// Their dice are thrown anew each time.
+    pub(super) fn roll_bonus(&mut self, pair: Pair, roll: Roll, occasion: Occasion) -> Bonus {
+        let (view, chance) = self.view_and_chance();
+        let adds =
+            |it: &Part| it.applies_to == AppliesTo::Roll(roll) && it.kind.applier().is_bonus();
+        let (mut amount, mut percent) = (0, 0);
+        for part in view.about(&occasion).parts_that_count(pair, adds) {
+            *(if part.is_share { &mut percent } else { &mut amount }) += i64::from(part.amount);
+            amount += part.dice.map_or(0, |bonus| bonus.signed(chance.roll(bonus.dice)));
+        }
+        Bonus { amount: narrow(amount), percent: narrow(percent) }
     }
 }
+
+const EVERY_FACE: [i64; 19] = [2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20];

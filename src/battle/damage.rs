@@ -1,92 +1,177 @@
 //! Damage, from its roll to the health that it costs.
 
-use super::d20::Saved;
+use super::d20::{Bonus, Saved, share_of};
 use super::formulas::{Held, Pair};
+use super::occasion::Occasion;
 use super::tables::Damage;
 use super::{Battle, View};
 use crate::dice::Chance;
-use crate::dice::formula::narrow;
+use crate::effects::{Defenses, Part};
 use crate::event::{Cause, DamageRoll, Defense, Event, Hit, Subscriber};
-use crate::terms::{CombatantId, DamageType};
+use crate::terms::{CombatantId, DamageType, DamageTypes, Roll, Trigger};
+
+/// All that bears on a roll of damage, beside its formula and the target's defenses.
+#[derive(Clone, Copy)]
+pub struct Rolled<'a> {
+    pub pair: Pair,
+    pub hit: Hit,
+    pub saved: Saved,
+    pub bonus: Bonus,
+    pub held: Option<&'a Held>,
+}
 
 impl Defense {
-    /// `immune` makes it 0, `resist` halves, `vulnerable` doubles.
+    /// Unless they give a `percent`, `resist` halves and `vulnerable` doubles.
+    fn of(defenses: &Defenses, kind: DamageType, percent: Option<i32>) -> Self {
+        let share =
+            |types: DamageTypes, usual| i32::from(types.has(kind)) * percent.unwrap_or(usual);
+        Self {
+            immune: defenses.immune.has(kind),
+            resists: share(defenses.resist, 50).min(100),
+            vulnerable: share(defenses.vulnerable, 100),
+        }
+    }
+
+    /// Of several only the largest counts.
+    fn and(self, other: Self) -> Self {
+        Self {
+            immune: self.immune | other.immune,
+            resists: self.resists.max(other.resists),
+            vulnerable: self.vulnerable.max(other.vulnerable),
+        }
+    }
+
+    /// `immune` makes it 0, then `resist` takes off, then `vulnerable` adds.
     pub fn applied_to(self, amount: i32) -> i32 {
-        if !(self.immune | self.resists | self.vulnerable) {
+        if self == Self::default() {
             return amount;
         }
-        let amount = if self.immune { 0 } else { amount };
-        let amount = if self.resists { amount / 2 } else { amount };
-        if self.vulnerable { amount.saturating_mul(2) } else { amount }
+        let amount = if self.immune { 0 } else { share_of(amount, 100 - self.resists) };
+        share_of(amount, self.vulnerable.saturating_add(100))
     }
 }
 
 impl View<'_> {
-    /// By its nature, and by its effects.
+    /// The subject's, by its nature and by its effects.
     #[inline(always)]
-    pub fn defense(self, target: CombatantId, kind: DamageType) -> Defense {
-        let mut all = self.tables.profile(target).defenses;
-        all.add(&self.state.one(target).influence().defenses);
-        Defense {
-            immune: all.immune.has(kind),
-            resists: all.resist.has(kind),
-            vulnerable: all.vulnerable.has(kind),
+    pub(super) fn defense(self, blow: Occasion, kind: DamageType) -> Defense {
+        let (profile, one) = (self.tables.profile(blow.subject), self.state.one(blow.subject));
+        if one.conditions.any_is_intricate() || !profile.shares.is_empty() {
+            return self.defense_part_by_part(blow, kind);
         }
+        let mut all = profile.defenses;
+        all.add(&one.influence().defenses);
+        Defense::of(&all, kind, None)
+    }
+
+    #[cold]
+    fn defense_part_by_part(self, blow: Occasion, kind: DamageType) -> Defense {
+        let blow = Occasion { types: Some(DamageTypes::only(kind)), ..blow };
+        let of = |part: &Part| {
+            Defense::of(&part.influence().defenses, kind, part.is_share.then_some(part.amount))
+        };
+        let profile = self.tables.profile(blow.subject);
+        let borne =
+            self.about(&blow).parts_that_count(blow.parties(), |it| of(it) != Defense::default());
+        borne
+            .chain(&profile.shares)
+            .map(of)
+            .fold(Defense::of(&profile.defenses, kind, None), Defense::and)
     }
 }
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
-    /// Each part of a hit's damage: never below 0, then the save, then defenses. It is not dealt
-    /// yet, and is `None` if there is none at all. The first part gets the bonus.
+    /// What the actor's effects add to a strike's own damage.
+    #[inline(always)]
+    pub(super) fn roll_damage_bonus(
+        &mut self,
+        parts: &[Damage],
+        pair: Pair,
+        blow: Occasion,
+    ) -> Bonus {
+        match !parts.is_empty() && self.one(pair.actor).conditions.any_changes_a_roll() {
+            true => self.roll_bonus(pair, Roll::Damage, blow),
+            false => Bonus::default(),
+        }
+    }
+
+    /// Each part of a hit's damage: never below 0, then the save, then defenses. It is added to the
+    /// blow, and not dealt yet. Returns whether there is any at all. The first part gets the bonus.
     #[inline(always)]
     pub(super) fn roll_damage(
         &mut self,
         parts: &[Damage],
-        pair: Pair,
-        hit: Hit,
-        saved: Saved,
-        mut bonus: i32,
-        held: Option<&Held>,
-    ) -> Option<i32> {
+        how: Rolled,
+        blow: &mut Occasion,
+    ) -> bool {
+        let Rolled { pair, hit, saved, bonus: mut more, held } = how;
         if parts.is_empty() || saved == Saved::Fully {
-            return None;
+            return false;
         }
-        let (mut total, halved) = (0, saved == Saved::ForHalf);
-        for part in parts {
-            let rolled = self.roll_for_hit(&part.formula, pair, hit, held);
-            let (bonus, defense) =
-                (std::mem::take(&mut bonus), self.view().defense(pair.target, part.kind));
+        let (halved, mut types) = (saved == Saved::ForHalf, blow.types.unwrap_or_default());
+        for &Damage { ref formula, text, kind } in parts {
+            let rolled = self.roll_and_tell(formula, pair, hit, held);
+            let bonus = more.on(rolled);
+            more.amount = 0;
             let amount = rolled.saturating_add(bonus).max(0);
             let amount = if hit == Hit::Doubled { amount.saturating_mul(2) } else { amount };
-            let amount = defense.applied_to(if halved { amount / 2 } else { amount });
-            let (formula, kind) = (part.text, part.kind);
-            self.emit(Event::DamageRoll(DamageRoll {
-                formula,
-                kind,
-                rolled,
-                bonus,
-                hit,
-                halved,
-                defense,
-                amount,
-            }));
-            total += i64::from(amount);
+            let amount = if halved { amount / 2 } else { amount };
+            let defense = self.view().defense(Occasion { amount, ..*blow }, kind);
+            let amount = defense.applied_to(amount);
+            let roll =
+                DamageRoll { formula: text, kind, rolled, bonus, hit, halved, defense, amount };
+            self.emit(Event::DamageRoll(roll));
+            blow.amount = blow.amount.saturating_add(amount);
+            if !defense.immune {
+                types.add(DamageTypes::only(kind));
+            }
         }
-        Some(narrow(total))
+        blow.types = Some(types);
+        true
     }
 
-    /// Temporary health takes it first. Returns the health that it cost.
+    /// Damage with no roll, such as a tick's. Defenses count only against that of a type.
+    pub(super) fn hurt(&mut self, mut blow: Occasion, kind: Option<DamageType>, cause: Cause) {
+        if let Some(kind) = kind {
+            blow.amount = self.view().defense(blow, kind).applied_to(blow.amount);
+            blow.types = Some(DamageTypes::only(kind));
+        }
+        self.deal_damage(&mut blow, cause);
+    }
+
+    /// Answers may take some off first. Returns the health that it cost.
     #[inline(always)]
-    pub(super) fn deal_damage(
-        &mut self,
-        target: CombatantId,
-        amount: i32,
-        cause: Cause,
-        hit: Hit,
-    ) -> i32 {
+    pub(super) fn deal_damage(&mut self, blow: &mut Occasion, cause: Cause) -> i32 {
+        match blow.is_lively && blow.amount > 0 {
+            true => self.deal_watched_damage(blow, cause),
+            false => self.lose_health(blow, cause),
+        }
+    }
+
+    fn deal_watched_damage(&mut self, blow: &mut Occasion, cause: Cause) -> i32 {
+        let verdict = self.ask(Trigger::TakingDamage, *blow);
+        let is_spared = verdict.is_cancelled || !self.one(blow.subject).can_be_struck();
+        blow.amount = if is_spared { 0 } else { verdict.amount };
+        if is_spared {
+            return 0;
+        }
+        let was_standing = self.one(blow.subject).is_standing();
+        let lost = self.lose_health(blow, cause);
+        self.note(Trigger::Damaged, *blow);
+        if was_standing && !self.one(blow.subject).is_standing() {
+            self.note(Trigger::Fell, *blow);
+        }
+        self.break_by_damage(*blow);
+        self.test_concentration(*blow);
+        lost
+    }
+
+    /// Temporary health takes it first.
+    #[inline(always)]
+    fn lose_health(&mut self, blow: &Occasion, cause: Cause) -> i32 {
+        let (target, amount) = (blow.subject, blow.amount);
         let one = self.one(target);
-        let shield = one.influence().shield;
-        let absorbed = amount.min(shield);
+        let absorbed = amount.min(one.influence().shield);
         let lost = one.health.min(amount - absorbed);
         let health = one.health - lost;
         self.state.change(target, |one| one.health = health);
@@ -95,7 +180,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             self.wear_shield(target, absorbed);
         }
         if health == 0 {
-            self.reach_zero(target, amount - absorbed - lost, hit);
+            self.reach_zero(target, amount - absorbed - lost, blow.is_critical);
         }
         lost
     }

@@ -2,18 +2,21 @@
 
 use smallvec::SmallVec;
 
+use super::formulas::Pair;
+use super::occasion::Occasion;
 use super::{Battle, View};
 use crate::dice::Chance;
 use crate::effects::{Effect, Ends, Lifetime, Tick};
-use crate::event::{Cause, DueRoll, Event, Hit, Subscriber};
-use crate::terms::CombatantId;
+use crate::event::{Cause, DueRoll, Event, Subscriber};
+use crate::terms::{CombatantId, Difficulty};
 
 impl View<'_> {
     /// Where the fallen and the stunned get no turn, what waits for one of theirs would wait for ever.
     fn would_wait_for_ever(self, effect: &Effect, awaited: CombatantId) -> bool {
         let awaited = self.state.one(awaited);
         let is_its_own_stun = || awaited.is_stunned() && effect.part.influence().is_stunned;
-        !self.tables.scheme.gives_own_turns() && (!awaited.is_standing() || is_its_own_stun())
+        !self.tables.scheme.gives_own_turns()
+            && (!awaited.is_standing() && !awaited.is_scenery() || is_its_own_stun())
     }
 
     /// At the end of this actor's turn, once durations have counted down.
@@ -29,7 +32,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if self.one(target).conditions.is_empty() {
             return;
         }
-        self.state.change_initiative(target, &mut self.subscriber, |bearer, out| {
+        self.change_effects(target, |bearer, out| {
             bearer.conditions.end(|effect| {
                 let has_ended = ends(effect);
                 if has_ended {
@@ -58,13 +61,18 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub(super) fn tick_effects(&mut self, actor: CombatantId) {
         for (effect, tick) in self.one(actor).conditions.ticks() {
             let (one, cause) = (self.one(actor), Cause::Effect(effect.part.kind, effect.name));
+            let mut blow = Occasion::of(actor, self.state.is_lively());
+            blow.effect = Some((effect.part.kind, effect.name));
+            let has_ended = || blow.is_lively && !one.conditions.effects().any(|it| it == effect);
             match tick {
-                _ if !one.is_standing() => break,
+                _ if !one.is_standing() || self.is_over() => break,
+                _ if has_ended()
+                    || !self.view().about(&blow).counts(&effect.part, Pair::alone(actor)) => {}
                 Tick::Damage(amount, kind) => {
-                    let defense =
-                        kind.map(|kind| self.view().defense(actor, kind)).unwrap_or_default();
-                    self.deal_damage(actor, defense.applied_to(amount), cause, Hit::Normal);
+                    blow.amount = amount;
+                    self.hurt(blow, kind, cause);
                     self.end_if_beaten(actor);
+                    self.conclude_if_lively();
                 }
                 Tick::Healing(amount) if one.health < one.max_health => {
                     self.restore(actor, cause, amount)
@@ -100,14 +108,16 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if self.tables.scheme.gives_own_turns() && !conditions.any_has_a_save() {
             return self.expire(bearer, |effect| effect.has_run_out(actor));
         }
-        let mut is_over = SmallVec::<[_; 16]>::new();
-        conditions.effects().for_each(|effect| is_over.push(view.has_run_out(&effect, actor)));
-        if conditions.any_has_a_save() {
-            self.repeat_saves(bearer, actor, &mut is_over);
-        }
-        if is_over.contains(&true) {
-            let mut is_over = is_over.into_iter();
-            self.expire(bearer, |_| is_over.next() == Some(true));
+        let all: SmallVec<[_; 4]> = conditions.effects().filter(|it| !it.ties.is_trait).collect();
+        let mut over: SmallVec<[_; 4]> =
+            all.iter().copied().filter(|effect| view.has_run_out(effect, actor)).collect();
+        self.repeat_saves(bearer, actor, &all, &mut over);
+        if !over.is_empty() {
+            self.expire(bearer, |effect| {
+                // Of two that are just alike, only as many end as are over.
+                let at = over.iter().position(|it| it == effect);
+                at.map(|at| over.swap_remove(at)).is_some()
+            });
         }
     }
 
@@ -116,31 +126,34 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         &mut self,
         bearer: CombatantId,
         actor: Option<CombatantId>,
-        is_over: &mut [bool],
+        all: &[Effect],
+        over: &mut SmallVec<[Effect; 4]>,
     ) {
-        let effects: SmallVec<[_; 4]> = self.one(bearer).conditions.effects().collect();
-        let mut names_tried = SmallVec::<[_; 4]>::new();
-        for (at, &effect) in effects.iter().enumerate() {
+        let mut tried = SmallVec::<[&Effect; 4]>::new();
+        for effect in all {
             let Some(difficulty) = effect.save_ends else { continue };
-            let is_due = (actor == Some(bearer)
-                || self.view().would_wait_for_ever(&effect, bearer))
+            let is_due = (actor == Some(bearer) || self.view().would_wait_for_ever(effect, bearer))
                 && !effect.fresh
-                && !is_over[at]
-                && effect.name.is_none_or(|name| !names_tried.contains(&name));
+                && !self.view().has_run_out(effect, actor)
+                && !tried.iter().any(|other| other.is_one_with(effect))
+                && self.one(bearer).conditions.effects().any(|it| it == *effect);
             if !is_due {
                 continue;
             }
-            names_tried.extend(effect.name);
-            if !self.call_for(DueRoll::Save { bearer, effect }) {
-                continue;
+            tried.push(effect);
+            if self.call_for(DueRoll::Save { bearer, effect: *effect })
+                && self.save_again(bearer, *effect, difficulty)
+            {
+                over.extend(all.iter().copied().filter(|other| other.is_one_with(effect)));
+                over.push(*effect);
             }
-            let roll = self.saving_throw(bearer, difficulty);
-            let saved = roll.reaches();
-            self.emit(Event::SaveAgain { target: bearer, effect, roll, saved });
-            for (other, is_over) in effects.iter().zip(&mut *is_over).filter(|_| saved) {
-                *is_over |= effect.name.is_some() && other.name == effect.name;
-            }
-            is_over[at] |= saved;
         }
+    }
+
+    fn save_again(&mut self, target: CombatantId, effect: Effect, difficulty: Difficulty) -> bool {
+        let mut occasion = Occasion::of(target, self.state.is_lively());
+        (occasion.source, occasion.effect) = (effect.source, Some((effect.part.kind, effect.name)));
+        let tell = |roll, saved| Event::SaveAgain { target, effect, roll, saved };
+        self.saving_throw(&mut occasion, difficulty, tell)
     }
 }

@@ -2,15 +2,17 @@
 
 use super::Battle;
 use super::d20::Saved;
+use super::damage::Rolled;
 use super::formulas::Pair;
+use super::occasion::Occasion;
 use crate::dice::Chance;
 use crate::event::{Cause, Event, Hit, Subscriber};
-use crate::terms::{Element, Reaction};
+use crate::terms::{AboutId, Element, Reaction};
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// A hit leaves its element on a standing target. A different one uses up both, and sets off
     /// their reaction.
-    pub(super) fn touch_with(&mut self, element: Element, pair: Pair) {
+    pub(super) fn touch_with(&mut self, element: Element, pair: Pair, strike: AboutId) {
         let (target, one) = (pair.target, self.one(pair.target));
         if !one.is_standing() {
             return;
@@ -18,23 +20,27 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let reaction = one.element.and_then(|old| Reaction::between(old, element));
         self.state.change(target, |one| one.element = reaction.is_none().then_some(element));
         match reaction {
-            Some(reaction) => self.react(reaction, pair),
+            Some(reaction) => self.react(reaction, pair, strike),
             None => self.emit(Event::Element { target, element }),
         }
     }
 
-    fn react(&mut self, reaction: Reaction, pair: Pair) {
+    fn react(&mut self, reaction: Reaction, pair: Pair, strike: AboutId) {
         let Some((_, on_hit)) = self.tables.reactions.iter().find(|it| it.0 == reaction) else {
             return;
         };
         let (target, hit) = (pair.target, Hit::Normal);
         self.emit(Event::Reaction { target, reaction });
-        let saved = self.roll_save(on_hit, pair, None);
-        if let Some(amount) = self.roll_damage(&on_hit.damage, pair, hit, saved, 0, None) {
-            self.deal_damage(target, amount, Cause::Combatant(pair.actor), hit);
+        let mut blow =
+            Occasion::of(target, self.state.is_lively()).brought_by(pair.actor, on_hit.about);
+        blow.part_of = strike;
+        let saved = self.roll_save(on_hit, &mut blow, None);
+        let rolled = Rolled { pair, hit, saved, bonus: Default::default(), held: None };
+        if self.roll_damage(&on_hit.damage, rolled, &mut blow) {
+            self.deal_damage(&mut blow, Cause::Combatant(pair.actor));
         }
-        if saved == Saved::No && self.one(target).is_standing() {
-            self.land_all(&on_hit.effects, pair, None);
+        if self.one(target).is_standing() {
+            self.land_hit(on_hit, saved != Saved::No, pair, None);
         }
     }
 }

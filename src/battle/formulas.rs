@@ -4,12 +4,14 @@ use std::cell::RefCell;
 
 use smallvec::SmallVec;
 
+use super::occasion::Occasion;
 use super::tables::{Formula, Value, Var};
 use super::{Battle, View};
 use crate::dice::formula::{Operator, Scope, Throw, narrow};
 use crate::dice::notation::Whose;
 use crate::dice::{Chance, Dice, Keep, Steady};
-use crate::event::{Hit, Subscriber};
+use crate::effects::{Effect, EffectType, KindOrName};
+use crate::event::{Detail, Event, Hit, Subscriber};
 use crate::terms::CombatantId;
 
 /// Whom a formula speaks of.
@@ -22,6 +24,10 @@ pub struct Pair {
 impl Pair {
     pub fn alone(actor: CombatantId) -> Self {
         Self { actor, target: actor }
+    }
+
+    fn seen_by(self, whose: Whose) -> Self {
+        if whose == Whose::Actor { self } else { Self { actor: self.target, target: self.actor } }
     }
 
     fn of(self, whose: Whose) -> CombatantId {
@@ -70,13 +76,30 @@ impl View<'_> {
         let state = self.state;
         match var {
             Var::Of(whose, value) => self.value(pair.of(*whose), *value).into(),
-            Var::Has(whose, word) => state.one(pair.of(*whose)).conditions.has(*word).into(),
+            Var::Has(whose, word, source) => {
+                self.has(pair.seen_by(*whose), *word, source.map(|it| pair.of(it))).into()
+            }
+            Var::Concentrating(whose) => self.is_concentrating(pair.of(*whose)).into(),
+            Var::EventAmount => self.occasion.amount.into(),
+            Var::EventMargin => self.occasion.margin.into(),
+            Var::EventIs(asked) => self.event_is(*asked).into(),
             Var::Team(join, members, value) => self.read_team(*join, members, *value),
             Var::Turn => state.turn.into(),
             Var::Round => state.order().round.into(),
             Var::Allies => state.standing(state.one(pair.actor).team).into(),
             Var::Enemies => state.standing_against(state.one(pair.actor).team).into(),
         }
+    }
+
+    /// A tag does nothing but be seen, so it is seen only while it counts.
+    fn has(self, pair: Pair, word: KindOrName, source: Option<CombatantId>) -> bool {
+        let conditions = &self.state.one(pair.actor).conditions;
+        let is_seen = |effect: Effect| {
+            word.fits(&effect)
+                && source.is_none_or(|source| effect.source == Some(source))
+                && (effect.part.kind != EffectType::Tag || self.counts(&effect.part, pair))
+        };
+        conditions.has(word) && conditions.effects().any(is_seen)
     }
 
     fn read_team(self, join: Operator, members: &[CombatantId], value: Value) -> i64 {
@@ -156,6 +179,23 @@ fn roll_anew(chance: &mut impl Chance, dice: Dice, twice: bool) -> i64 {
     }
 }
 
+/// Keeps what each name and throw came to, for the log.
+struct Noting<'a, C>(Table<'a, C>, Vec<i64>);
+
+impl<C: Chance> Scope<Var> for Noting<'_, C> {
+    fn read(&mut self, var: &Var) -> i64 {
+        let number = self.0.read(var);
+        self.1.push(number);
+        number
+    }
+
+    fn throw(&mut self, dice: Dice, throw: Throw) -> i64 {
+        let number = self.0.throw(dice, throw);
+        self.1.push(number);
+        number
+    }
+}
+
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub(super) fn roll(&mut self, formula: &Formula, pair: Pair) -> i32 {
         self.roll_held(formula, pair, None)
@@ -164,36 +204,56 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// With `held`, dice that it has already are not thrown again.
     #[inline(always)]
     pub(super) fn roll_held(&mut self, formula: &Formula, pair: Pair, held: Option<&Held>) -> i32 {
-        let view = View { tables: self.tables, state: &self.state };
         match formula {
             Formula::Number(number) => *number as i32,
-            Formula::Roll(dice, _, bonus) if held.is_none() => self.roll_plain(*dice, *bonus),
-            _ => view.roll(formula, pair, &mut self.chance, held, false),
+            _ => self.work_out(formula, pair, held),
         }
     }
 
-    fn roll_plain(&mut self, dice: Dice, bonus: i32) -> i32 {
-        narrow(self.chance.roll(dice) + i64::from(bonus))
+    fn work_out(&mut self, formula: &Formula, pair: Pair, held: Option<&Held>) -> i32 {
+        let (view, chance) = self.view_and_chance();
+        match (formula, held) {
+            (Formula::Roll(dice, _, bonus), None) => narrow(chance.roll(*dice) + i64::from(*bonus)),
+            _ => view.roll(formula, pair, chance, held, false),
+        }
     }
 
-    /// A natural 20 rolls every die twice.
+    /// For damage and healing, whose working the log shows. A natural 20 rolls every die twice.
     #[inline(always)]
-    pub(super) fn roll_for_hit(
+    pub(super) fn roll_and_tell(
         &mut self,
         formula: &Formula,
         pair: Pair,
         hit: Hit,
         held: Option<&Held>,
     ) -> i32 {
-        let (view, twice) =
-            (View { tables: self.tables, state: &self.state }, hit == Hit::DiceTwice);
+        let (twice, is_told) = (hit == Hit::DiceTwice, self.subscriber.detail() >= Detail::Lists);
+        let (view, chance) = self.view_and_chance();
         match (formula, held) {
             // Most damage is just this.
             (Formula::Roll(dice, _, bonus), None) => {
-                narrow(roll_anew(&mut self.chance, *dice, twice) + i64::from(*bonus))
+                narrow(roll_anew(chance, *dice, twice) + i64::from(*bonus))
             }
             (Formula::Number(number), _) => *number as i32,
-            (_, held) => view.roll(formula, pair, &mut self.chance, held, twice),
+            _ if is_told => {
+                let mut noting = Noting(Table { view, pair, chance, held, twice }, Vec::new());
+                let (value, numbers) = (formula.value(&mut noting), noting.1);
+                self.emit(Event::Working(numbers));
+                narrow(value)
+            }
+            _ => view.roll(formula, pair, chance, held, twice),
         }
+    }
+
+    /// With `event` standing for this occasion.
+    pub(super) fn on_occasion<R>(
+        &mut self,
+        occasion: Occasion,
+        deed: impl FnOnce(&mut Self) -> R,
+    ) -> R {
+        let outer = std::mem::replace(&mut self.answering.occasion, occasion);
+        let result = deed(self);
+        self.answering.occasion = outer;
+        result
     }
 }

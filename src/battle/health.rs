@@ -1,18 +1,19 @@
 //! Falling, being down, healing and getting up.
 
 use super::Battle;
+use super::occasion::Occasion;
 use super::tables::AtZero;
 use crate::combatant::Life;
 use crate::dice::Chance;
 use crate::effects::EffectError;
-use crate::event::{Cause, Event, Hit, Subscriber};
-use crate::terms::CombatantId;
+use crate::event::{Cause, Event, Subscriber};
+use crate::terms::{CombatantId, Trigger};
 
 pub(super) const JUST_DOWN: Life = Life::Down { successes: 0, failures: 0 };
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Damage has left it at 0 health, with some perhaps left over.
-    pub(super) fn reach_zero(&mut self, target: CombatantId, left_over: i32, hit: Hit) {
+    pub(super) fn reach_zero(&mut self, target: CombatantId, left_over: i32, is_critical: bool) {
         let one = self.one(target);
         let is_fatal = left_over >= one.max_health;
         let dies_at_zero = self.tables.profile(target).at_zero == AtZero::Dead;
@@ -20,14 +21,22 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             Life::Standing => {
                 self.fall(target, if is_fatal || dies_at_zero { Life::Dead } else { JUST_DOWN })
             }
-            Life::Dead => {}
+            _ if !one.is_down() => {}
             _ if left_over == 0 => {}
             _ if is_fatal => self.die(target),
-            _ => self.count_death_save(target, None, 0, if hit.is_critical() { 2 } else { 1 }),
+            _ => self.count_death_save(target, None, 0, if is_critical { 2 } else { 1 }),
         }
     }
 
-    pub(super) fn fall(&mut self, target: CombatantId, life: Life) {
+    /// Down or dead without damage, whatever its health was.
+    pub(super) fn strike_down(&mut self, blow: Occasion, life: Life) {
+        if self.one(blow.subject).is_standing() {
+            self.note(Trigger::Fell, blow);
+        }
+        self.fall(blow.subject, life);
+    }
+
+    fn fall(&mut self, target: CombatantId, life: Life) {
         self.emit(if life == Life::Dead {
             Event::Death { target }
         } else {
@@ -36,15 +45,18 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         self.lay_low(target, life);
     }
 
-    /// Reaching 0 health ends all of its effects, but for those that last for ever.
+    /// Reaching 0 health ends all of its effects, but for traits and those that last for ever.
     pub(super) fn lay_low(&mut self, target: CombatantId, life: Life) {
         self.state.change(target, |one| {
             (one.health, one.life, one.has_fallen, one.element) = (0, life, true, None);
         });
         if !self.one(target).conditions.is_empty() {
-            self.state.change_initiative(target, &mut self.subscriber, |one, _| {
+            self.change_effects(target, |one, _| {
                 one.conditions.end(|effect| !effect.outlasts_a_fall());
             });
+        }
+        if self.state.is_lively() {
+            self.end_what_hangs_on(target);
         }
     }
 
@@ -93,7 +105,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         cause: Cause,
         amount: i32,
     ) -> Result<(), EffectError> {
-        if !self.one(target).is_alive() {
+        if !self.one(target).can_be_struck() {
             return Err(EffectError::Dead);
         }
         self.restore(target, cause, amount);
@@ -102,6 +114,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// Brings back even the dead, with a charge of 0.
     pub fn raise(&mut self, target: CombatantId, cause: Cause, amount: i32) {
+        if self.one(target).is_scenery() {
+            return;
+        }
         if !self.one(target).is_standing() {
             self.state.change(target, |one| one.charge = 0);
         }

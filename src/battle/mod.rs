@@ -1,11 +1,14 @@
 //! The rules of a battle. They know nothing of screens or files: chance comes in through `Chance`,
 //! events go out to a `Subscriber`, and whoever acts takes a `Choice`.
 //!
-//! Read them from turn.rs on: action.rs, strike.rs, damage.rs.
+//! Read them from turn.rs on: action.rs, strike.rs, damage.rs, answers.rs.
 
 mod action;
+mod answers;
+mod arrivals;
 pub mod carry_over;
 mod choices;
+mod concentration;
 mod d20;
 mod damage;
 mod durations;
@@ -13,6 +16,7 @@ mod elements;
 mod formulas;
 mod health;
 mod landing;
+mod occasion;
 mod price;
 pub mod referee;
 mod start;
@@ -26,8 +30,10 @@ mod tests;
 mod turn;
 
 pub use action::MOST_ATTACKS;
+pub use answers::{MOST_ANSWERS, MOST_DEPTH};
 pub use choices::{Choice, IllegalChoice};
 pub use formulas::Pair;
+pub use landing::Replaces;
 pub use state::State;
 pub use tables::Tables;
 
@@ -35,12 +41,26 @@ use crate::combatant::Combatant;
 use crate::dice::Chance;
 use crate::event::{Event, Subscriber};
 use crate::terms::CombatantId;
+use answers::Answering;
+use occasion::Occasion;
 
 /// A battle to look at.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     pub tables: &'a Tables,
     pub state: &'a State,
+    /// What `event` is in a formula.
+    occasion: &'a Occasion,
+}
+
+impl<'a> View<'a> {
+    pub fn of(tables: &'a Tables, state: &'a State) -> Self {
+        Self { tables, state, occasion: &Occasion::NONE }
+    }
+
+    fn about(self, occasion: &'a Occasion) -> Self {
+        Self { occasion, ..self }
+    }
 }
 
 /// A battle in motion: its state, where its chance comes from and where its events go.
@@ -49,22 +69,28 @@ pub struct Battle<'a, C, S> {
     pub state: State,
     pub chance: C,
     pub subscriber: S,
+    answering: Answering,
 }
 
 impl<'a, C: Chance, S: Subscriber> Battle<'a, C, S> {
     pub fn resume(tables: &'a Tables, state: State, chance: C, subscriber: S) -> Self {
-        Self { tables, state, chance, subscriber }
+        Self { tables, state, chance, subscriber, answering: Answering::default() }
     }
 
     pub fn view(&self) -> View<'_> {
-        View { tables: self.tables, state: &self.state }
+        View { tables: self.tables, state: &self.state, occasion: &self.answering.occasion }
+    }
+
+    /// To throw dice while looking.
+    fn view_and_chance(&mut self) -> (View<'_>, &mut C) {
+        let Self { tables, state, chance, answering, .. } = self;
+        (View { tables, state, occasion: &answering.occasion }, chance)
     }
 
     pub fn is_over(&self) -> bool {
         self.state.outcome.is_some()
     }
 
-    /// Inlined, so that an event that nobody wants is never built.
     fn emit(&mut self, event: Event) {
         self.subscriber.on(event);
     }

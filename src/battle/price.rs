@@ -1,23 +1,44 @@
-//! What an action needs and uses up: uses, recharge, cooldown, `spend` and `gain`.
+//! What an action needs and uses up: uses, recharge, cooldown, `spend`, `gain` and `refill`.
 
 use super::formulas::Pair;
-use super::tables::{Counter, Formula, Price, Value};
+use super::tables::{Action, Amounts, Counter, Formula, Price, Value, When};
 use super::{Battle, View};
 use crate::dice::{Chance, Dice};
 use crate::event::{Event, Subscriber};
 use crate::terms::{CombatantId, StatId};
 
-impl View<'_> {
+impl<'a> View<'a> {
+    /// Whether anyone could take it: it can be paid for, and what it needs of its owner holds.
+    #[inline(always)]
+    pub fn is_available(self, actor: CombatantId, action: &Action) -> bool {
+        self.can_pay(actor, action.price.as_ref())
+            && (!action.shortcuts.has_needs || self.has_what_it_needs(actor, action))
+    }
+
+    fn has_what_it_needs(self, actor: CombatantId, action: &Action) -> bool {
+        let bears = |name| self.state.one(actor).conditions.any_is_named(name);
+        action.granted_by.is_none_or(bears)
+            && match &action.needs {
+                When::Holds(needs) => self.value_if(needs, Pair::alone(actor), Dice::lowest) != 0,
+                When::Always | When::Filters(_) => true,
+            }
+    }
+
     #[inline(always)]
     pub fn can_pay(self, actor: CombatantId, price: Option<&Price>) -> bool {
         let Some(price) = price else { return true };
-        let Price { uses, recharge, cooldown, spend, gain: _ } = price;
+        let Price { uses, recharge, cooldown, spend, or_else, paid: _, gain: _ } = price;
         let count = |counter| self.state.counters[self.tables.counter_at(actor, counter)];
         let is_clear =
             |held: &Option<(Counter, _)>| held.as_ref().is_none_or(|it| count(it.0) == 0);
         if uses.is_some_and(|uses| count(uses) <= 0) || !is_clear(recharge) || !is_clear(cooldown) {
             return false;
         }
+        self.can_spend(actor, spend) || !or_else.is_empty() && self.way_to_spend(actor, price).0 > 1
+    }
+
+    #[inline(always)]
+    fn can_spend(self, actor: CombatantId, spend: &Amounts) -> bool {
         for (stat, amount) in spend {
             let most = self.value_if(amount, Pair::alone(actor), Dice::highest);
             if self.value(actor, Value::Stat(*stat)) < most {
@@ -26,11 +47,25 @@ impl View<'_> {
         }
         true
     }
+
+    /// The first that can be paid, with its number.
+    pub fn way_to_spend<'p>(self, actor: CombatantId, price: &'p Price) -> (i32, &'p Amounts) {
+        let mut ways = (1..).zip(price.ways_to_spend());
+        ways.find(|(_, spend)| self.can_spend(actor, spend)).unwrap_or((1, &price.spend))
+    }
+
+    pub(super) fn stats_to_spend(
+        self,
+        actor: CombatantId,
+        action: &'a Action,
+    ) -> impl Iterator<Item = StatId> {
+        action.price.iter().flat_map(move |price| self.way_to_spend(actor, price).1).map(|it| it.0)
+    }
 }
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub(super) fn pay(&mut self, actor: CombatantId, price: &Price) {
-        let Price { uses, recharge, cooldown, spend, gain } = price;
+        let Price { uses, recharge, cooldown, spend, or_else: _, paid, gain } = price;
         if let Some(uses) = uses {
             *self.counter(actor, *uses) -= 1;
         }
@@ -38,12 +73,41 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             *self.counter(actor, *spent) = 1;
         }
         if let Some((counter, turns)) = cooldown {
-            // The end of this very turn takes one off.
-            let turns = self.roll(turns, Pair::alone(actor)).max(0).saturating_add(1);
-            *self.counter(actor, *counter) = turns;
+            let turns = self.roll(turns, Pair::alone(actor)).max(0);
+            // The end of this very turn takes one off, if it counts for the actor.
+            let this_turn = i32::from(self.is_a_turn_of(actor));
+            *self.counter(actor, *counter) = turns.saturating_add(this_turn).max(1);
+        }
+        let mut spend = spend;
+        if let Some(paid) = paid {
+            (*self.counter(actor, *paid), spend) = self.view().way_to_spend(actor, price);
         }
         spend.iter().for_each(|(stat, amount)| self.change_stat(actor, *stat, amount, -1));
         gain.iter().for_each(|(stat, amount)| self.change_stat(actor, *stat, amount, 1));
+    }
+
+    /// Whether the end of the present turn counts toward its cooldowns.
+    fn is_a_turn_of(&self, id: CombatantId) -> bool {
+        let turn_of = self.answering.turn_of.or(self.state.open.map(|open| open.actor));
+        turn_of.is_some_and(|actor| actor == id || !self.tables.scheme.gives_own_turns())
+    }
+
+    /// Once nothing is left that may read `paid`.
+    pub(super) fn forget_what_was_paid(&mut self, actor: CombatantId, price: Option<&Price>) {
+        if let Some(paid) = price.and_then(|price| price.paid) {
+            *self.counter(actor, paid) = 0;
+        }
+    }
+
+    /// As its turn begins.
+    pub(super) fn refill(&mut self, actor: CombatantId) {
+        for (stat, formula) in &self.tables.profile(actor).refill {
+            let (stat, to) = (*stat, self.roll(formula, Pair::alone(actor)));
+            if std::mem::replace(&mut self.state.stats[self.tables.stat_at(actor, stat)], to) != to
+            {
+                self.emit(Event::Refill { actor, stat, to });
+            }
+        }
     }
 
     fn change_stat(&mut self, actor: CombatantId, stat: StatId, amount: &Formula, sign: i32) {

@@ -3,13 +3,14 @@
 
 use super::formulas::Pair;
 use super::health::JUST_DOWN;
-use super::tables::{Start, Value};
+use super::occasion::Occasion;
+use super::tables::{Fact, Start, Value, Var, When};
 use super::{Battle, State, Tables, View};
 use crate::combatant::Life;
 use crate::dice::{Chance, Dice, Steady};
 use crate::effects::KindOrName;
-use crate::event::{Cause, DueRoll, Event, Hit, Subscriber};
-use crate::terms::{ActionId, CombatantId, DamageType};
+use crate::event::{Answer, Cause, DueRoll, Event, Subscriber};
+use crate::terms::{AboutId, ActionId, CombatantId, DamageType, Trigger};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Side {
@@ -21,7 +22,7 @@ pub enum Side {
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Whether the rules make a roll that is due. If not, the referee is reminded of it.
     pub(super) fn call_for(&mut self, roll: DueRoll) -> bool {
-        if self.tables.refereed {
+        if self.tables.refereed && !self.view().rules_out(roll) {
             self.emit(Event::Reminder(roll));
         }
         !self.tables.refereed
@@ -42,14 +43,34 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 }
 
 impl State {
-    /// Whether the battle is over follows from the rest, however that was changed.
+    /// Whether the battle is over, or lively, follows from the rest, however that was changed.
     pub fn settle_outcome(&mut self, tables: &Tables) {
+        self.liven(false);
         self.outcome = self.ending(tables.max_turns).filter(|_| !tables.refereed);
         self.open = self.open.filter(|_| self.outcome.is_none());
     }
 }
 
 impl View<'_> {
+    /// An answer whose `when` fails, where that can be told without the dice that are on the table.
+    fn rules_out(self, roll: DueRoll) -> bool {
+        let DueRoll::Answer(Answer { actor, action, .. }) = roll else { return false };
+        let When::Holds(when) = &self.tables.action(actor, action).when else { return false };
+        let is_unknown = |var: &Var| match var {
+            Var::EventMargin | Var::Concentrating(_) => true,
+            Var::EventIs(word) => {
+                let fact = self.tables.asked[word.index()].fact;
+                self.occasion.about == AboutId::default()
+                    || matches!(fact, Some(Fact::Critical | Fact::Saved))
+            }
+            Var::EventAmount => self.occasion.amount == 0,
+            _ => false,
+        };
+        !when.has_dice()
+            && !when.names().into_iter().any(is_unknown)
+            && self.value_if(when, Pair::alone(actor), Dice::middle) == 0
+    }
+
     /// The reminders of the open turn, and the effects that end with it, as the rules tell them
     /// when they are tried on a copy. There are none without a referee.
     pub fn rehearse_turn(self) -> Vec<Event> {
@@ -68,9 +89,18 @@ impl View<'_> {
 /// What a referee may do.
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub fn deal(&mut self, target: CombatantId, amount: i32, kind: DamageType) {
-        let amount = self.view().defense(target, kind).applied_to(amount);
-        self.deal_damage(target, amount, Cause::Referee, Hit::Normal);
-        self.end_if_beaten(target);
+        let mut blow = self.by_the_referee(target);
+        blow.amount = amount;
+        self.hurt(blow, Some(kind), Cause::Referee);
+        self.conclude();
+    }
+
+    /// At a table, what happens to someone is most likely the doing of whoever's turn it is.
+    fn by_the_referee(&self, subject: CombatantId) -> Occasion {
+        let mut occasion = Occasion::of(subject, self.state.is_lively());
+        let actor = self.state.open.map(|open| open.actor);
+        occasion.source = actor.filter(|actor| self.tables.refereed && *actor != subject);
+        occasion
     }
 
     pub fn set_initiative(&mut self, target: CombatantId, to: i32) {
@@ -112,24 +142,48 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// Down or dead, whatever its health was.
     pub fn fell(&mut self, target: CombatantId, dead: bool) {
-        self.fall(target, if dead { Life::Dead } else { JUST_DOWN });
+        self.strike_down(self.by_the_referee(target), if dead { Life::Dead } else { JUST_DOWN });
         self.state.change(target, |one| one.delayed = false);
-        self.end_if_decided();
+        self.conclude();
     }
 
     pub fn dispel(&mut self, target: CombatantId, word: KindOrName) {
         self.expire(target, |effect| word.fits(effect));
     }
 
-    /// An action whose dice are thrown at the table: it is told and paid for, and that is all.
-    pub fn declare(&mut self, actor: CombatantId, id: ActionId) {
+    /// An action whose dice are thrown at the table: it is told and paid for, and the referee is
+    /// reminded of whatever could answer it, however the dice fall.
+    pub fn declare(&mut self, actor: CombatantId, id: ActionId, targets: &[CombatantId]) {
         let action = self.tables.action(actor, id);
         self.emit(Event::Action { actor, action: id });
         if let Some(price) = action.price.as_ref() {
             self.pay(actor, price);
+            self.forget_what_was_paid(actor, Some(price));
         }
         let cost = self.view().value_if(&action.cost, Pair::alone(actor), Dice::middle);
         self.use_up_turn(action.timing, cost);
+        self.grant_extra_action();
+        let at = |subject| Occasion::of(subject, true).brought_by(actor, action.about);
+        self.note(Trigger::Acting, at(actor));
+        for &target in targets {
+            if action.strikes.iter().any(|strike| strike.is_attack) {
+                self.note(Trigger::Missing, at(target).turned_round());
+                for trigger in [Trigger::BeingHit, Trigger::Hit, Trigger::Missed] {
+                    self.note(trigger, at(target));
+                }
+            }
+            if !self.tables.abouts[action.about.index()].saves.is_empty() {
+                self.note(Trigger::FailingSave, at(target));
+            }
+        }
+        self.conclude_if_lively();
+    }
+
+    /// Keeps a triggered action from being taken, or lets it be taken again.
+    pub fn hold(&mut self, owner: CombatantId, id: ActionId, is_held: bool) {
+        if let Some(held) = self.tables.action(owner, id).held() {
+            *self.counter(owner, held) = is_held.into();
+        }
     }
 
     /// `false` if it was not waiting for one.
@@ -138,9 +192,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         recharge.is_some_and(|(spent, _)| std::mem::take(self.counter(owner, *spent)) != 0)
     }
 
-    /// Between turns there is no turn for an effect to have landed in.
+    /// After an edit. Between turns there is no turn for an effect to have landed in.
     pub fn settle_effects(&mut self) {
+        self.conclude_if_lively();
         if self.state.open.is_none() {
+            self.count_answers_anew();
             self.state.age_effects();
         }
     }

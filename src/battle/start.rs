@@ -1,12 +1,12 @@
 //! How a battle begins: starting values, the opening sort, starting effects.
 
 use super::formulas::Pair;
-use super::tables::{Formula, Value};
+use super::tables::{Formula, Listeners, Value};
 use super::{Battle, State, Tables};
 use crate::dice::Chance;
 use crate::dice::formula::narrow;
 use crate::event::Subscriber;
-use crate::terms::CombatantId;
+use crate::terms::{CombatantId, Trigger};
 
 impl State {
     /// Health is at least 1, and makes whole. The order is left to be sorted.
@@ -25,7 +25,8 @@ impl State {
 }
 
 impl Tables {
-    /// Writes the plain numbers among `starts` into `blank`, so that no battle has to.
+    /// Writes the plain numbers among `starts` into `blank`, so that no battle has to, and finds
+    /// the short ways of the whole battle.
     pub fn settle(&mut self) {
         let mut blank = self.blank.clone();
         for start in &self.starts {
@@ -36,7 +37,9 @@ impl Tables {
                 _ => self.unsettled.push(start.clone()),
             }
         }
+        blank.liven(self.are_lively());
         self.blank = blank;
+        self.listeners = Listeners::of(self);
     }
 }
 
@@ -56,17 +59,26 @@ impl<'a, C: Chance, S: Subscriber> Battle<'a, C, S> {
                 self.state.set(tables, id, start.value, number);
             }
         }
+        if self.state.is_lively() {
+            self.state.ids().for_each(|id| self.take_place(id));
+        }
         self.state.sort_by_initiative(&mut self.subscriber);
         self.state.ids().for_each(|id| self.give_starting_effects(id));
+        if self.state.is_lively() {
+            self.conclude();
+            self.announce_to_all(Trigger::BattleStart);
+            self.count_answers_anew();
+        }
+        // No turn is under way, so the very next one counts toward what has landed.
+        self.state.age_effects();
         self.end_if_decided();
     }
 
+    /// A latecomer gets them as it joins.
     pub(super) fn give_starting_effects(&mut self, id: CombatantId) {
         let effects = &self.tables.profile(id).starting_effects;
-        if !effects.is_empty() {
+        if !effects.is_empty() && self.one(id).is_alive() {
             self.land_all(effects, Pair::alone(id), None);
-            // No turn is under way, so the very next one counts toward them.
-            self.state.change(id, |one| one.conditions.age());
         }
     }
 }

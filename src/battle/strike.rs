@@ -3,12 +3,17 @@
 
 use super::Battle;
 use super::d20::Saved;
+use super::damage::Rolled;
 use super::formulas::{Held, Pair};
-use super::tables::{Accuracy, Action, Damage, Formula, NO_EXTRAS, Rider, Strike, TargetRule};
+use super::occasion::Occasion;
+use super::tables::{
+    Accuracy, Action, Damage, Formula, NO_EXTRAS, OnHit, Rider, Strike, TargetRule,
+};
 use crate::dice::Chance;
 use crate::dice::formula::narrow;
-use crate::event::{Cause, Event, Hit, HitRoll, Subscriber};
-use crate::terms::{CombatantId, Roll, TextId};
+use crate::effects::Break;
+use crate::event::{Cause, D20Roll, Event, Hit, HitRoll, Subscriber};
+use crate::terms::{CombatantId, TextId, Trigger};
 
 /// Who makes which strike of which action.
 #[derive(Clone, Copy)]
@@ -19,89 +24,106 @@ pub struct Attempt<'a> {
     pub damage: &'a [Damage],
     /// What the strike has beside its roll to hit and its damage.
     pub extras: &'a Strike,
+    pub is_lively: bool,
     /// If its targets share them: the dice of its damage and of the difficulty of its save.
     pub damage_dice: Option<&'a Held>,
     pub other_dice: Option<&'a Held>,
 }
 
 impl<'a> Attempt<'a> {
-    pub fn of(actor: CombatantId, action: &'a Action, strike: &'a Strike) -> Self {
+    pub fn of(actor: CombatantId, action: &'a Action, strike: &'a Strike, is_lively: bool) -> Self {
         let (damage, extras) = (&strike.on_hit.damage[..], strike);
-        Self { actor, action, strike, damage, extras, damage_dice: None, other_dice: None }
+        let (damage_dice, other_dice) = (None, None);
+        Self { actor, action, strike, damage, extras, is_lively, damage_dice, other_dice }
     }
 
-    /// The same for a bare strike. The compiler then sees that it has nothing more, and leaves out
+    /// The same for a bare action. The compiler then sees that it has nothing more, and leaves out
     /// the asking.
-    pub fn bare(actor: CombatantId, action: &'a Action, strike: &'a Strike) -> Self {
+    pub fn bare(actor: CombatantId, action: &'a Action) -> Self {
+        let strike = &action.strikes[0];
         let (damage, extras) = (&strike.on_hit.damage[..1], NO_EXTRAS);
-        Self { damage, extras, ..Self::of(actor, action, strike) }
+        Self { damage, extras, ..Self::of(actor, action, strike, false) }
     }
 }
 
-/// Some of a strike's riders, by their places.
+/// The riders that came, each with how the save against it went, by their places.
 #[derive(Clone, Copy, Default)]
-struct Riders(u32);
+struct Riders {
+    came: u32,
+    saved: u32,
+}
 
 impl Riders {
-    fn add(&mut self, at: usize) {
-        self.0 |= 1 << at;
+    fn add(&mut self, at: usize, saved: Saved) {
+        self.came |= 1 << at;
+        self.saved |= u32::from(saved != Saved::No) << at;
     }
 
-    fn has(self, at: usize) -> bool {
-        self.0 & 1 << at != 0
+    /// Each with whether it was saved against.
+    fn of(self, strike: &Strike) -> impl Iterator<Item = (&Rider, bool)> {
+        let came = strike.riders.iter().enumerate().filter(move |(at, _)| self.came >> at & 1 == 1);
+        came.map(move |(at, rider)| (rider, self.saved >> at & 1 == 1))
     }
 }
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     #[inline(always)]
     pub(super) fn strike(&mut self, attempt: Attempt, target: CombatantId) {
-        let Attempt { actor, damage, extras, damage_dice, .. } = attempt;
+        let Attempt { actor, strike, extras, damage_dice, .. } = attempt;
         let pair = Pair { actor, target };
-        let hit = self.roll_to_hit(attempt, pair);
+        let is_watched_attack = attempt.is_lively && strike.is_attack;
+        let mut blow =
+            Occasion::of(target, attempt.is_lively).brought_by(actor, strike.on_hit.about);
+        let hit = self.roll_to_hit(attempt, &mut blow);
         if hit == Hit::Miss {
+            if is_watched_attack {
+                self.break_after_attack(pair);
+                self.note(Trigger::Missed, blow);
+            }
             return;
         }
-        let bonus = if damage.is_empty() { 0 } else { self.with_bonus(0, actor, Roll::Damage) };
-        let saved = self.roll_save(&extras.on_hit, pair, damage_dice);
-        let mut damage = self.roll_damage(damage, pair, hit, saved, bonus, damage_dice);
+        let bonus = self.roll_damage_bonus(attempt.damage, pair, blow);
+        let saved = self.roll_save(&extras.on_hit, &mut blow, damage_dice);
+        let rolled = Rolled { pair, hit, saved, bonus, held: damage_dice };
+        let mut has_damage = self.roll_damage(attempt.damage, rolled, &mut blow);
         let mut riders = Riders::default();
         for (at, rider) in extras.riders.iter().enumerate() {
-            let Some((more, saved)) = self.roll_rider(rider, pair, hit, damage_dice) else {
-                continue;
-            };
-            if let Some(more) = more {
-                damage = Some(damage.unwrap_or(0).saturating_add(more));
-            }
-            if saved == Saved::No {
-                riders.add(at);
+            if let Some((saved, adds_damage)) = self.roll_rider(rider, rolled, &mut blow) {
+                riders.add(at, saved);
+                has_damage |= adds_damage;
             }
         }
         let was_standing = self.one(target).is_standing();
-        let lost = match damage {
-            Some(amount) => self.deal_damage(target, amount, Cause::Combatant(actor), hit),
-            None => 0,
-        };
+        let lost =
+            if has_damage { self.deal_damage(&mut blow, Cause::Combatant(actor)) } else { 0 };
+        if is_watched_attack {
+            self.break_after_attack(pair);
+            self.note_hit(blow);
+        }
         if let Some(percent) = &extras.drain {
             self.drain(percent, pair, lost, attempt.other_dice);
         }
         if let Some(heal) = &extras.heal {
-            self.roll_healing(heal, attempt.action.target, pair, attempt.other_dice);
+            self.roll_healing(heal, attempt.action, pair, attempt.other_dice);
         }
-        if extras.may_leave_effects() && (!was_standing || self.one(target).is_standing()) {
-            self.leave_effects(attempt, pair, saved, riders);
+        if extras.may_leave_effects() {
+            let is_felled = was_standing && !self.one(target).is_standing();
+            self.leave_effects(attempt, blow, saved, riders, is_felled);
         }
         self.end_if_beaten(target);
     }
 
-    /// `to_hit` or `hit_chance`, and then `crit_chance`.
+    /// `to_hit` or `hit_chance`, then `crit_chance`, and then whatever answers an attack's roll.
     #[inline(always)]
-    fn roll_to_hit(&mut self, attempt: Attempt, pair: Pair) -> Hit {
+    fn roll_to_hit(&mut self, attempt: Attempt, blow: &mut Occasion) -> Hit {
         let Attempt { actor, action, strike, other_dice: dice, .. } = attempt;
+        let pair = Pair { actor, target: blow.subject };
         let (roll, mut hit) = match &strike.accuracy {
             Accuracy::Sure => (HitRoll::Sure, Hit::Normal),
             Accuracy::ToHit(bonus) => {
                 let bonus = self.roll_held(bonus, pair, dice);
-                let (roll, hit) = self.attack_roll(pair, bonus);
+                let (roll, hit) = self.attack_roll(pair, bonus, *blow);
+                blow.margin = roll.margin();
                 (HitRoll::D20(roll), hit)
             }
             Accuracy::Percent(percent) => {
@@ -116,36 +138,61 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                 hit = Hit::Doubled;
             }
         }
-        let (action, strike, target) = (action.id, strike.index, pair.target);
-        self.emit(Event::Strike { actor, action, strike, target, roll, hit });
+        let (action, index, target) = (action.id, strike.index, pair.target);
+        self.emit(Event::Strike { actor, action, strike: index, target, roll, hit });
+        blow.is_critical = hit.is_critical();
+        if attempt.is_lively && strike.is_attack { self.dispute(blow, roll, hit) } else { hit }
+    }
+
+    /// A miss may be turned into a hit, unless it is a natural 1; and a hit into a miss.
+    fn dispute(&mut self, blow: &mut Occasion, roll: HitRoll, mut hit: Hit) -> Hit {
+        if hit == Hit::Miss
+            && !matches!(roll, HitRoll::D20(D20Roll { natural: 1, .. }))
+            && self.ask(Trigger::Missing, blow.turned_round()).is_cancelled
+        {
+            (hit, blow.margin) = (Hit::Normal, 0);
+        }
+        if hit != Hit::Miss && self.ask(Trigger::BeingHit, *blow).is_cancelled {
+            (hit, blow.is_critical) = (Hit::Miss, false);
+        }
         hit
     }
 
-    /// A rider comes if it can be paid for and its `when` holds, and only then pays. Returns its
-    /// damage, and how the save against it went.
+    /// Before the strike's own effects land, so that it does not break those.
+    fn break_after_attack(&mut self, pair: Pair) {
+        self.break_effects(pair.actor, Break::Attacking);
+        self.break_effects(pair.target, Break::Attacked);
+    }
+
+    /// A rider comes if it can be paid for and its `when` holds, and only then pays. It adds its
+    /// damage to the blow. Returns how the save against it went, and whether it has any damage.
     fn roll_rider(
         &mut self,
         rider: &Rider,
-        pair: Pair,
-        hit: Hit,
-        dice: Option<&Held>,
-    ) -> Option<(Option<i32>, Saved)> {
-        let comes = self.view().can_pay(pair.actor, rider.price.as_ref())
-            && rider.when.as_ref().is_none_or(|when| self.roll(when, pair) != 0);
-        if !comes {
-            return None;
-        }
-        if let Some(name) = rider.name {
-            self.emit(Event::Rider { actor: pair.actor, name });
-        }
-        // What the target may save against is no part of the weapon's blow, so never critical.
-        let hit = if rider.on_hit.save.is_some() { Hit::Normal } else { hit };
-        let saved = self.roll_save(&rider.on_hit, pair, dice);
-        let damage = self.roll_damage(&rider.on_hit.damage, pair, hit, saved, 0, dice);
-        if let Some(price) = &rider.price {
-            self.pay(pair.actor, price);
-        }
-        Some((damage, saved))
+        of: Rolled,
+        blow: &mut Occasion,
+    ) -> Option<(Saved, bool)> {
+        let pair = of.pair;
+        self.on_occasion(*blow, |battle| {
+            let comes = battle.view().can_pay(pair.actor, rider.price.as_ref())
+                && rider.when.as_ref().is_none_or(|when| battle.roll(when, pair) != 0);
+            if !comes {
+                return None;
+            }
+            if let Some(name) = rider.name {
+                battle.emit(Event::Rider { actor: pair.actor, name });
+            }
+            // What the target may save against is no part of the weapon's blow, so never critical.
+            let hit = if rider.on_hit.save.is_some() { Hit::Normal } else { of.hit };
+            let mut own = Occasion { about: rider.on_hit.about, types: None, ..*blow };
+            let saved = battle.roll_save(&rider.on_hit, &mut own, of.held);
+            let rolled = Rolled { hit, saved, bonus: Default::default(), ..of };
+            let has_damage = battle.roll_damage(&rider.on_hit.damage, rolled, blow);
+            if let Some(price) = &rider.price {
+                battle.pay(pair.actor, price);
+            }
+            Some((saved, has_damage))
+        })
     }
 
     /// The actor regains a share of the health that the target lost.
@@ -157,18 +204,19 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    /// Rejected on the dead, unless the action aims at the fallen.
+    /// Rejected on the dead, unless the action aims at the fallen, or answers its actor's own fall.
     fn roll_healing(
         &mut self,
         (text, formula): &(TextId, Formula),
-        rule: TargetRule,
+        action: &Action,
         pair: Pair,
         dice: Option<&Held>,
     ) {
         let (target, cause) = (pair.target, Cause::Combatant(pair.actor));
-        let rolled = self.roll_held(formula, pair, dice);
+        let rolled = self.roll_and_tell(formula, pair, Hit::Normal, dice);
         self.emit(Event::HealRoll { formula: *text, rolled });
-        if rule == TargetRule::Fallen {
+        let rises = target == pair.actor && self.one(target).lies_fallen() && rolled > 0;
+        if action.target == TargetRule::Fallen || rises && action.trigger.is_some() {
             self.raise(target, cause, rolled);
         } else if let Err(reason) = self.heal(target, cause, rolled) {
             self.emit(Event::Rejected { target, kind: None, name: None, reason });
@@ -176,16 +224,41 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// On a target that the strike did not fell: its effects, its riders', and its element.
-    fn leave_effects(&mut self, attempt: Attempt, pair: Pair, saved: Saved, riders: Riders) {
-        let Attempt { strike, other_dice: dice, .. } = attempt;
-        if saved == Saved::No {
-            self.land_all(&strike.on_hit.effects, pair, dice);
+    fn leave_effects(
+        &mut self,
+        attempt: Attempt,
+        blow: Occasion,
+        saved: Saved,
+        riders: Riders,
+        is_felled: bool,
+    ) {
+        let Attempt { actor, strike, other_dice: dice, .. } = attempt;
+        let pair = Pair { actor, target: blow.subject };
+        if !is_felled {
+            self.land_hit(&strike.on_hit, saved != Saved::No, pair, dice);
         }
-        for (_, rider) in strike.riders.iter().enumerate().filter(|(at, _)| riders.has(*at)) {
-            self.land_all(&rider.on_hit.effects, pair, dice);
+        for (rider, is_saved) in riders.of(strike) {
+            if !is_felled {
+                self.on_occasion(blow, |it| it.land_hit(&rider.on_hit, is_saved, pair, dice));
+            }
+            self.forget_what_was_paid(actor, rider.price.as_ref());
         }
-        if let Some(element) = strike.element.filter(|_| saved != Saved::Fully) {
-            self.touch_with(element, pair);
+        if let Some(element) = strike.element.filter(|_| saved != Saved::Fully && !is_felled) {
+            self.touch_with(element, pair, blow.about);
+        }
+    }
+
+    /// A save avoids a hit's effects, and lands those of its `on_success` instead.
+    pub(super) fn land_hit(
+        &mut self,
+        on_hit: &OnHit,
+        is_saved: bool,
+        pair: Pair,
+        dice: Option<&Held>,
+    ) {
+        match &on_hit.save {
+            Some(save) if is_saved => self.land_all(&save.on_success, pair, dice),
+            _ => self.land_all(&on_hit.effects, pair, dice),
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use smallvec::SmallVec;
 
+use super::Battle;
 use super::formulas::Pair;
 use super::tables::{Action, MOST_WEIGHT, Profile, Timing, When};
 use super::targets::Aim;
-use super::{Battle, View};
 use crate::dice::Chance;
 use crate::event::Subscriber;
 use crate::terms::{ActionId, CombatantId};
@@ -16,17 +16,29 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let Some(actor) = self.state.open.map(|open| open.actor) else { return };
         let profile = self.tables.profile(actor);
         if !profile.repertoire.free_before.is_empty() {
-            self.take_free_action(actor, profile, Timing::FreeBefore);
+            self.take_apart(actor, profile, Timing::FreeBefore);
         }
         self.take_by_tactics(actor, profile, Timing::Main);
+        if self.state.is_lively() {
+            self.take_extra_actions(actor, profile);
+        }
         if !profile.repertoire.free_after.is_empty() {
-            self.take_free_action(actor, profile, Timing::FreeAfter);
+            self.take_apart(actor, profile, Timing::FreeAfter);
+            self.take_extra_actions(actor, profile);
         }
     }
 
-    /// Few have one, so this stays out of the way of the main action.
+    fn take_extra_actions(&mut self, actor: CombatantId, profile: &Profile) {
+        let mut offered = 0;
+        while let Some(open) = self.state.open.filter(|open| open.extra_actions > offered) {
+            offered = open.extra_actions;
+            self.take_apart(actor, profile, Timing::Main);
+        }
+    }
+
+    /// Few have a free action or an extra one, so this stays out of the way of the main action.
     #[inline(never)]
-    fn take_free_action(&mut self, actor: CombatantId, profile: &Profile, timing: Timing) {
+    fn take_apart(&mut self, actor: CombatantId, profile: &Profile, timing: Timing) {
         self.take_by_tactics(actor, profile, timing);
     }
 
@@ -75,14 +87,19 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// It is available, its `when` holds, and it has a target.
     #[inline(always)]
-    fn could_take(&mut self, actor: CombatantId, action: &Action, aim: &mut Aim) -> bool {
+    pub(super) fn could_take(
+        &mut self,
+        actor: CombatantId,
+        action: &Action,
+        aim: &mut Aim,
+    ) -> bool {
         let is_needless = action.shortcuts.needs_the_fallen && !self.state.has_anyone_fallen();
-        if is_needless || !self.view().can_pay(actor, action.price.as_ref()) {
+        if is_needless || !self.view().is_available(actor, action) {
             return false;
         }
-        let view = View { tables: self.tables, state: &self.state };
+        let (view, chance) = self.view_and_chance();
         if let When::Holds(when) = &action.when
-            && !view.holds(when, Pair::alone(actor), &mut self.chance, &aim.dice)
+            && !view.holds(when, Pair::alone(actor), chance, &aim.dice)
         {
             return false;
         }
@@ -91,7 +108,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// Among those that could be taken and have one; the first is known to. `None` if every weight is 0.
     #[inline(never)]
-    fn draw_by_weight(
+    pub(super) fn draw_by_weight(
         &mut self,
         actor: CombatantId,
         actions: &[Action],

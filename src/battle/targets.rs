@@ -3,10 +3,12 @@
 use smallvec::SmallVec;
 
 use super::formulas::{Held, Pair};
+use super::occasion::Occasion;
 use super::tables::{Action, Formula, Reach, TargetRule, Value, When};
 use super::{Battle, View};
 use crate::combatant::Combatant;
-use crate::dice::Chance;
+use crate::dice::{Chance, Dice};
+use crate::effects::Influence;
 use crate::event::{Detail, Event, Subscriber};
 use crate::terms::{ActionId, CombatantId, Length, TeamId};
 
@@ -20,6 +22,7 @@ pub struct Aim<'a> {
     pub dice: Held,
     /// Whom the rule picked while the action was being chosen, so that it need not look again.
     picked: Option<(ActionId, CombatantId)>,
+    pub last_struck: Option<CombatantId>,
 }
 
 impl<'a> Aim<'a> {
@@ -28,11 +31,12 @@ impl<'a> Aim<'a> {
     }
 
     pub fn at(named: &'a [CombatantId]) -> Self {
-        Self { named, dice: Held::default(), picked: None }
+        Self { named, dice: Held::default(), picked: None, last_struck: None }
     }
 
     /// Each attack has the next of those named, and the last has the rest.
-    pub fn move_on(&mut self) {
+    pub fn move_on(&mut self, struck: CombatantId) {
+        self.last_struck = Some(struck);
         if self.named.len() > 1 {
             self.named = &self.named[1..];
         }
@@ -53,13 +57,69 @@ impl<'a> View<'a> {
     ) -> impl Iterator<Item = &'a Combatant> + Clone {
         let is_guarded = self.is_guarded(actor, action);
         let side = self.side(actor, action).iter().map(move |id| self.state.one(*id));
-        side.filter(move |one| may_aim_at(one, actor, action, is_guarded))
+        side.filter(move |one| {
+            self.may_aim_at(one, actor, action, is_guarded) && self.suits(one.id, actor, action)
+        })
     }
 
-    /// The actor's enemies, or its own team.
+    /// The actor's enemies, its own team, or one of the parties to the occasion.
     fn side(self, actor: CombatantId, action: &Action) -> &'a [CombatantId] {
         let team = self.tables.team(self.state.one(actor).team);
-        if action.target.aims_at_enemies() { &team.enemies } else { &team.members }
+        match action.target {
+            TargetRule::Source => self.occasion.source.as_slice(),
+            TargetRule::Subject => std::slice::from_ref(&self.occasion.subject),
+            rule if rule.aims_at_enemies() => &team.enemies,
+            _ => &team.members,
+        }
+    }
+
+    /// For one who is on the side that the action aims at.
+    #[inline(always)]
+    fn may_aim_at(
+        self,
+        one: &Combatant,
+        actor: CombatantId,
+        action: &Action,
+        is_guarded: bool,
+    ) -> bool {
+        let is_there = match action.target {
+            TargetRule::Itself => one.id == actor,
+            TargetRule::Fallen => one.lies_fallen(),
+            TargetRule::All | TargetRule::Wounded | TargetRule::Allies | TargetRule::Ally => {
+                one.can_be_struck()
+            }
+            TargetRule::Source | TargetRule::Subject if one.team == self.state.one(actor).team => {
+                one.can_be_struck()
+            }
+            _ if is_guarded => one.influence().is_guarding && one.is_standing(),
+            _ => one.is_standing() || action.finish_off && one.is_down(),
+        };
+        is_there && !(self.state.is_aiming_limited() && self.is_barred(one.id, actor, action))
+    }
+
+    /// By an effect of either.
+    fn is_barred(self, target: CombatantId, actor: CombatantId, action: &Action) -> bool {
+        let aiming = Occasion::of(target, false).brought_by(actor, action.about);
+        let of = |pair: Pair| match self.state.one(pair.actor).conditions.any_limits_aiming() {
+            true => self.about(&aiming).influence_on(pair),
+            false => Influence::default(),
+        };
+        target != actor
+            && (of(Pair { actor, target }).own_attacks.is_barred
+                || of(aiming.parties()).attacks_against.is_barred)
+    }
+
+    /// What the action `needs` of a target.
+    fn suits(self, target: CombatantId, actor: CombatantId, action: &Action) -> bool {
+        let When::Filters(needs) = &action.needs else { return true };
+        self.value_if(needs, Pair { actor, target }, Dice::lowest) != 0
+    }
+
+    /// One of several targets may be taken away by an answer before it is struck.
+    pub(super) fn is_still_there(self, action: &Action, target: CombatantId) -> bool {
+        !self.state.is_lively()
+            || self.state.one(target).can_be_struck()
+            || matches!(action.target, TargetRule::Fallen | TargetRule::Itself)
     }
 
     pub(super) fn is_legal_target(
@@ -72,7 +132,13 @@ impl<'a> View<'a> {
     }
 
     fn is_guarded(self, actor: CombatantId, action: &Action) -> bool {
-        self.state.is_guarded_against(self.state.one(actor).team) && action.is_drawn_by_guard()
+        let guards = |id: &CombatantId| {
+            let one = self.state.one(*id);
+            one.influence().is_guarding && one.is_standing() && !self.is_barred(*id, actor, action)
+        };
+        self.state.is_aiming_limited()
+            && action.is_drawn_by_guard()
+            && self.side(actor, action).iter().any(guards)
     }
 
     /// Whether a combatant's circle meets one of this radius around `centre`.
@@ -81,19 +147,6 @@ impl<'a> View<'a> {
         let circle_of = |id| circle.map(|stat| i128::from(self.value(id, Value::Stat(stat))));
         let ([x, y, own], [centre_x, centre_y, _]) = (circle_of(id), circle_of(centre));
         (x - centre_x).pow(2) + (y - centre_y).pow(2) <= (own.max(0) + i128::from(radius.0)).pow(2)
-    }
-}
-
-/// For one who is on the side that the action aims at.
-fn may_aim_at(one: &Combatant, actor: CombatantId, action: &Action, is_guarded: bool) -> bool {
-    match action.target {
-        TargetRule::Itself => one.id == actor,
-        TargetRule::Fallen => !one.is_standing() && !one.gone,
-        TargetRule::All | TargetRule::Wounded | TargetRule::Allies | TargetRule::Ally => {
-            one.is_alive()
-        }
-        _ if is_guarded => one.influence().is_guarding,
-        _ => one.is_standing() || action.finish_off && one.is_down(),
     }
 }
 
@@ -145,7 +198,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                 }
             }
             Reach::Area { radius, scale } => match self.aim_at_one(actor, action, aim) {
-                Some(target) => self.caught_in_area(Pair { actor, target }, radius, scale),
+                Some(target) => {
+                    self.caught_in_area(action, Pair { actor, target }, [radius, scale])
+                }
                 None => Targets::new(),
             },
             Reach::One | Reach::Everyone => self.candidates(actor, action, None),
@@ -153,12 +208,14 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// Every living enemy whose own circle meets the one around the target.
-    fn caught_in_area(&mut self, pair: Pair, radius: &Formula, scale: &Formula) -> Targets {
-        let [radius, scale] = [radius, scale].map(|it| i64::from(self.roll(it, pair).max(0)));
+    fn caught_in_area(&mut self, action: &Action, pair: Pair, size: [&Formula; 2]) -> Targets {
+        let [radius, scale] = size.map(|it| i64::from(self.roll(it, pair).max(0)));
         let (centre, radius) = (pair.target, Length(radius * scale / Length::UNIT));
         let enemies = self.tables.team(self.one(pair.actor).team).enemies.iter().copied();
         let is_caught = |id: &CombatantId| {
-            self.one(*id).is_alive() && self.view().is_within(*id, centre, radius)
+            self.one(*id).can_be_struck()
+                && self.view().is_within(*id, centre, radius)
+                && !self.view().is_barred(*id, pair.actor, action)
         };
         let caught: Targets = enemies.filter(is_caught).collect();
         if self.subscriber.detail() >= Detail::Lists {
@@ -186,16 +243,22 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         dice: Option<&Held>,
         mut consider: impl FnMut(&Combatant),
     ) {
-        let view = View { tables: self.tables, state: &self.state };
+        let (view, chance) = self.view_and_chance();
+        // For all and allies one who suits is enough, and that is asked while choosing.
+        let must_suit =
+            action.shortcuts.has_needs && (dice.is_some() || !action.target.takes_everyone());
         let is_guarded = view.is_guarded(actor, action);
         for &id in view.side(actor, action) {
             let one = view.state.one(id);
             let is_needless = action.target == TargetRule::Wounded && one.health == one.max_health;
-            if is_needless || !may_aim_at(one, actor, action, is_guarded) {
+            if is_needless
+                || !view.may_aim_at(one, actor, action, is_guarded)
+                || must_suit && !view.suits(id, actor, action)
+            {
                 continue;
             }
             if let (When::Filters(when), Some(dice)) = (&action.when, dice)
-                && !view.holds(when, Pair { actor, target: id }, &mut self.chance, dice)
+                && !view.holds(when, Pair { actor, target: id }, chance, dice)
             {
                 continue;
             }
@@ -225,7 +288,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         action: &Action,
         dice: Option<&Held>,
     ) -> Option<CombatantId> {
-        let is_simple = action.shortcuts.considers_every_enemy && !self.state.does_anyone_guard();
+        let is_simple = action.shortcuts.considers_every_enemy && !self.state.is_aiming_limited();
         match action.target {
             TargetRule::Weakest if is_simple => {
                 self.state.weakest_against(self.one(actor).team, self.tables)

@@ -6,10 +6,11 @@ use super::Battle;
 use super::formulas::Pair;
 use super::state::OpenTurn;
 use super::tables::{Chaos, Value};
-use crate::combatant::Life;
+use crate::combatant::{Combatant, Life};
 use crate::dice::{Chance, Dice};
+use crate::effects::Lifetime;
 use crate::event::{DueRoll, Event, Hindrance, Place, Subscriber};
-use crate::terms::{ActionId, CombatantId, Outcome};
+use crate::terms::{ActionId, CombatantId, Outcome, Trigger};
 use crate::turn_order::{Scheme, USUAL_COST};
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
@@ -28,46 +29,80 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if self.is_over() {
             return;
         }
+        if self.state.is_lively() {
+            self.prepare_turn();
+            if self.is_over() {
+                return;
+            }
+        }
         let Some(actor) = self.name_the_actor() else {
             return self.close_turn(None, USUAL_COST);
         };
         if self.may_have_upkeep(actor) {
             self.do_upkeep(actor);
-            if !self.one(actor).can_act() && !self.gets_up(actor) {
+            if self.is_over() || !self.one(actor).can_act() && !self.waits_for_the_referee() {
                 return self.lose_turn(actor);
             }
         }
-        self.state.open = Some(OpenTurn { actor, free_taken: false, main_taken: None });
+        self.state.open = Some(OpenTurn::of(actor));
+    }
+
+    /// Between turns a round may open, and latecomers join.
+    pub fn prepare_turn(&mut self) {
+        let (order, combatants) = (self.state.order(), self.state.combatants());
+        if self.is_over() || self.state.open.is_some() || !self.state.is_lively() {
+            return;
+        } else if self.tables.scheme != Scheme::Rounds {
+            self.let_latecomers_join(self.state.turn.saturating_add(1));
+        } else if order.is_round_over(combatants) {
+            let (dead, has_closed_a_round) = (self.the_dead(), order.round > 0);
+            self.state.open_round();
+            self.emit(Event::Round(self.state.order().round));
+            if has_closed_a_round && self.state.is_a_turn_awaited() {
+                self.end_what_awaits(dead.iter().filter(|it| !it.1).map(|it| it.0).collect());
+            }
+            self.let_latecomers_join(self.state.order().round);
+            self.announce_to_all(Trigger::RoundStart);
+        }
+        self.conclude();
+        // No turn is under way, so the very next one counts toward what has landed.
+        self.state.age_effects();
+        self.count_answers_anew();
     }
 
     /// Whether anything may happen between naming the actor and its acting.
     fn may_have_upkeep(&self, actor: CombatantId) -> bool {
         let one = self.one(actor);
         one.delayed
+            || self.state.is_lively()
             || !one.is_standing()
             || !one.conditions.is_empty()
             || self.state.is_a_turn_awaited()
             || !self.tables.profile(actor).repertoire.recharging.is_empty()
     }
 
-    /// Its guard ends. Its spent `recharge` actions roll. Poison ticks, then regeneration.
+    /// Its guard ends, and its stats refill. Its spent `recharge` actions roll. Poison ticks, then
+    /// regeneration. If it is down, it rolls a death save.
     /// Whatever is added here must be named in `may_have_upkeep` too.
     fn do_upkeep(&mut self, actor: CombatantId) {
         if self.one(actor).delayed {
             // This turn began before it was put off, and nothing ticks twice.
-            return self.state.change(actor, |one| one.delayed = false);
+            self.state.change(actor, |one| one.delayed = false);
+            return self.roll_death_save(actor);
         }
+        self.answering.turn_of = Some(actor);
         self.end_effects_that_await(actor);
+        self.refill(actor);
         self.roll_recharges(actor);
         if self.one(actor).conditions.any_ticks() {
             self.tick_effects(actor);
         }
-    }
-
-    /// For an actor who is stunned or has fallen: whether its turn opens after all.
-    fn gets_up(&mut self, actor: CombatantId) -> bool {
         self.roll_death_save(actor);
-        self.one(actor).can_act() || self.waits_for_the_referee()
+        if self.state.is_lively() {
+            self.conclude();
+            self.announce(Trigger::TurnStart, actor);
+        }
+        self.answering.turn_of = None;
     }
 
     /// Ends step 2, in which the actor takes its actions, if a turn is open.
@@ -81,6 +116,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Steps 3 and 4.
     #[inline(always)]
     fn close_turn(&mut self, actor: Option<CombatantId>, cost: i32) {
+        if self.state.is_lively() {
+            self.before_closing(actor);
+        }
         if self.is_over() {
             return;
         }
@@ -92,10 +130,31 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
         self.count_down_effects(actor);
         self.count_down_cooldowns(actor);
+        if self.state.is_lively() {
+            self.after_closing();
+        }
         if self.state.turn >= self.tables.max_turns {
             self.end(Outcome::Draw);
         }
         debug_assert!(self.state.are_shortcuts_right());
+    }
+
+    fn before_closing(&mut self, actor: Option<CombatantId>) {
+        let Some(actor) = actor else { return };
+        self.answering.turn_of = Some(actor);
+        self.announce(Trigger::TurnEnd, actor);
+        self.answering.turn_of = None;
+        if self.one(actor).influence().extra_actions > 0 && !self.is_over() {
+            self.expire(actor, |it| it.lifetime() == Some(Lifetime::UntilItsBearersTurnEnds));
+        }
+    }
+
+    fn after_closing(&mut self) {
+        self.conclude();
+        // What was answered just now may have landed effects.
+        self.state.age_effects();
+        self.tables.listeners.once_a_turn.iter().for_each(|at| self.state.counters[*at] = 0);
+        self.count_answers_anew();
     }
 
     fn name_the_actor(&mut self) -> Option<CombatantId> {
@@ -142,7 +201,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let has_passed = |(id, had_acted): &&(CombatantId, bool)| {
             order.has_passed(scheme, self.one(*id), actor, has_closed_a_round && !had_acted)
         };
-        let passed: SmallVec<[_; 8]> = dead.iter().filter(has_passed).map(|it| it.0).collect();
+        self.end_what_awaits(dead.iter().filter(has_passed).map(|it| it.0).collect());
+    }
+
+    fn end_what_awaits(&mut self, passed: SmallVec<[CombatantId; 8]>) {
         if !passed.is_empty() {
             self.expire_everywhere(|effect| {
                 effect.ends.awaits().is_some_and(|id| passed.contains(&id))
@@ -193,7 +255,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             && !self.waits_for_the_referee()
         {
             self.state.open = Some(OpenTurn { main_taken: Some(USUAL_COST), ..open });
-            self.emit(Event::Wait { actor });
+            if open.extra_actions == 0 {
+                self.emit(Event::Wait { actor });
+            }
         }
     }
 
@@ -201,8 +265,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if self.call_for(DueRoll::Chaos) && self.chance.check(chaos.percent) {
             let (kind, value) =
                 &chaos.effects[self.chance.pick(chaos.effects.len() as u32) as usize];
-            let everyone = self.state.combatants().len() as u32;
-            let target = CombatantId::at(self.chance.pick(everyone) as usize);
+            let is_there =
+                |one: &&Combatant| !matches!(one.life, Life::Awaited | Life::Left | Life::Scenery);
+            let mut everyone = self.state.combatants().iter().filter(is_there).map(|one| one.id);
+            let drawn = self.chance.pick(everyone.clone().count().max(1) as u32);
+            let Some(target) = everyone.nth(drawn as usize) else { return };
             let value = self.roll(value, Pair::alone(target)).max(0);
             if let Err(reason) = self.inflict(target, *kind, value) {
                 self.emit(Event::Rejected { target, kind: Some(*kind), name: None, reason });
@@ -210,11 +277,12 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    /// Once a strike or a tick has done all that it does to this one.
+    /// Once a strike or a tick has done all that it does to this one. A lively battle waits for
+    /// the answers, and ends in `conclude`.
     #[inline(always)]
     pub(super) fn end_if_beaten(&mut self, struck: CombatantId) {
         let one = self.one(struck);
-        if !one.is_standing() && self.state.standing(one.team) == 0 {
+        if !one.is_standing() && self.state.standing(one.team) == 0 && !self.state.is_lively() {
             self.end_if_decided();
         }
     }
@@ -237,6 +305,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             }
         }
         (self.state.outcome, self.state.open) = (Some(outcome), None);
+        self.count_answers_anew();
         self.emit(Event::End(outcome));
     }
 }

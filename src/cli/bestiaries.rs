@@ -66,6 +66,7 @@ impl Bestiaries {
             let Bestiary { creatures, complaints, leftovers, .. } = Bestiary::open(path)?;
             complain(path, &complaints, COMPLAINTS_SHOWN);
             sheets.push((path.display().to_string(), leftovers));
+            all.take_names_from(&creatures);
             all.combatants.extend(creatures.combatants);
             for (language, names) in creatures.names {
                 all.names.entry(language).or_default().extend(names);

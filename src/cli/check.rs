@@ -8,10 +8,12 @@ use super::Setting;
 use super::options::ReportFormat;
 use super::source::{Changes, SOURCE_HELP};
 use crate::files::source::Source;
+use crate::scenario::creatures::Dropped;
 use crate::ui::check::Understood;
 use crate::ui::jsonl::joined;
 use crate::ui::messages::say;
 use crate::ui::output::{Output, notice, warn};
+use crate::ui::text::harmless;
 
 /// Validate a scenario, and show it as it was understood
 #[derive(Args)]
@@ -35,9 +37,10 @@ impl Check {
         let encoding = if let Source::Scenario(draft) = &source { draft.encoding } else { None };
         let mut out = Output::new();
         match self.format {
-            ReportFormat::Json => {
-                out.json(&joined(understood.json(&warnings), json!({"encoding": encoding})))?
-            }
+            ReportFormat::Json => out.json(&joined(
+                understood.json(&warnings),
+                json!({"encoding": encoding, "dropped": opened.dropped}),
+            ))?,
             ReportFormat::Text if warnings.is_empty() => out.lines(
                 understood.lines().into_iter().chain([String::new(), say!(messages, "check-fine")]),
             )?,
@@ -45,6 +48,10 @@ impl Check {
         }
         out.flush()?;
         encoding.inspect(|name| notice(&say!(messages, "legacy-encoding", encoding = *name)));
+        for Dropped { owner, actions } in &opened.dropped {
+            let (owner, actions) = (harmless(owner), harmless(&actions.join(", ")));
+            notice(&say!(messages, "check-dropped", owner = owner, actions = actions));
+        }
         warnings.iter().for_each(|text| warn(messages, text));
         Ok(())
     }

@@ -38,7 +38,7 @@ impl Import {
         let (Bestiary { creatures, complaints, mut leftovers, .. }, mut out) =
             (Bestiary::open(&self.file)?, Output::new());
         match self.format {
-            Written::Toml => writing::toml(&creatures.combatants)
+            Written::Toml => writing::toml(&creatures)
                 .lines()
                 .try_for_each(|line| out.raw(&(harmless(line) + "\n")))?,
             Written::Json => out.json(&written(&creatures))?,

@@ -1,5 +1,6 @@
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use clap::Args;
@@ -13,8 +14,7 @@ use crate::files::save::{Keeper, LostMoves, Save, Slot};
 use crate::files::source::Source;
 use crate::play::{Control, Game, History};
 use crate::record::Moment;
-use crate::scenario::Fight;
-use crate::scenario::model::Entry;
+use crate::scenario::{Fight, Scenario};
 use crate::ui::console::{BattleFormat, Console};
 use crate::ui::messages::say;
 use crate::ui::output::{is_screen, notice, warn};
@@ -147,7 +147,7 @@ impl Play {
     }
 
     /// The creatures for `add`. The flag stands in for the bestiaries that a save remembers.
-    fn bestiary(&self, source: &Source, path: &Path, refereed: bool) -> Result<Vec<Entry>> {
+    fn bestiary(&self, source: &Source, path: &Path, refereed: bool) -> Result<Arc<Scenario>> {
         let bestiaries = &self.changes.bestiaries;
         let named = match source {
             Source::Scenario(draft) => &draft.scenario.bestiary[..],
@@ -157,10 +157,23 @@ impl Play {
             Source::Save(..) => &[],
         };
         // A referee's "Goblin" is not ours.
-        if refereed && named.is_empty() && bestiaries.paths.is_empty() {
-            return Ok(Vec::new());
-        }
-        Ok(bestiaries.creatures(named, path)?.combatants.clone())
+        let creatures = match refereed && named.is_empty() && bestiaries.paths.is_empty() {
+            true => Arc::default(),
+            false => bestiaries.creatures(named, path)?,
+        };
+        Ok(match source {
+            Source::Scenario(draft) => {
+                let mut creatures = draft.creatures_with(creatures);
+                if !draft.scenario.actions.is_empty() {
+                    let mut own =
+                        Scenario { actions: draft.scenario.actions.clone(), ..Scenario::default() };
+                    own.take_names_from(&creatures);
+                    Arc::make_mut(&mut creatures).actions = own.actions;
+                }
+                creatures
+            }
+            Source::Save(..) => creatures,
+        })
     }
 
     fn control(&self, fight: &Fight, saved: Option<&Control>) -> Result<Control> {

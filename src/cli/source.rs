@@ -16,6 +16,7 @@ use crate::files::document::reworded;
 use crate::files::draft::{Draft, Origin};
 use crate::files::source::Source;
 use crate::record::Moment;
+use crate::scenario::creatures::Dropped;
 use crate::scenario::problem::Suggestion;
 use crate::scenario::revision::Revision;
 use crate::scenario::setting::Setting;
@@ -58,6 +59,7 @@ pub struct Opened {
     pub fight: Arc<Fight>,
     /// If it was a save.
     pub under_way: Option<Moment>,
+    pub dropped: Vec<Dropped>,
     sheets: Vec<Sheet>,
     settings: Vec<Setting>,
 }
@@ -140,7 +142,7 @@ impl Changes {
         match source {
             Source::Scenario(draft) => {
                 let compile = if refereed { Fight::compile_refereed } else { Fight::compile };
-                let mut peopled = self.peopled(draft, path)?;
+                let (mut peopled, dropped) = self.peopled(draft, path)?;
                 if refereed {
                     complain(path, &draft.leftovers.excuse_for_referee(&mut peopled), usize::MAX);
                 }
@@ -156,7 +158,7 @@ impl Changes {
                     }
                 })?;
                 let sheets = self.bestiaries.sheets(draft, path);
-                Ok(Opened { fight: fight.into(), under_way: None, sheets, settings })
+                Ok(Opened { fight: fight.into(), under_way: None, dropped, sheets, settings })
             }
             Source::Save(save, _) => {
                 let mut moment = self.carry_over(&save.moment)?;
@@ -165,28 +167,37 @@ impl Changes {
                     moment.state.settle_outcome(&moment.fight.tables);
                 }
                 let fight = moment.fight.clone();
-                Ok(Opened { fight, under_way: Some(moment), sheets: Vec::new(), settings })
+                Ok(Opened {
+                    fight,
+                    under_way: Some(moment),
+                    dropped: Vec::new(),
+                    sheets: Vec::new(),
+                    settings,
+                })
             }
         }
     }
 
-    /// With its creatures written in, so that it needs no other file.
-    fn peopled(&self, draft: &Draft, path: &Path) -> Result<Scenario> {
+    /// With its creatures and its named actions written in, so that it needs no other file.
+    fn peopled(&self, draft: &Draft, path: &Path) -> Result<(Scenario, Vec<Dropped>)> {
         let bestiary = self.bestiaries.to_remember(&draft.scenario.bestiary, path)?;
-        let mut scenario = Scenario { bestiary, ..draft.scenario.clone() };
-        if self.vs.is_none()
-            && self.bestiaries.paths.is_empty()
-            && scenario.combatants.iter().all(|entry| entry.from.is_none())
+        let (mut scenario, mut dropped) =
+            (Scenario { bestiary, ..draft.scenario.clone() }, Vec::new());
+        let explain = |problem| draft.origin.explain(&problem);
+        if self.vs.is_some()
+            || !self.bestiaries.paths.is_empty()
+            || scenario.combatants.iter().any(|entry| entry.from.is_some())
         {
-            return Ok(scenario);
+            let bestiary =
+                draft.creatures_with(self.bestiaries.creatures(&draft.scenario.bestiary, path)?);
+            if let Some(foes) = &self.vs {
+                creatures::set_against(&bestiary.combatants, &mut scenario, foes)
+                    .context("--vs")?;
+            }
+            dropped = creatures::take_from(&bestiary, &mut scenario).map_err(explain)?;
         }
-        let bestiary = self.bestiaries.creatures(&draft.scenario.bestiary, path)?;
-        if let Some(foes) = &self.vs {
-            creatures::set_against(&bestiary.combatants, &mut scenario, foes).context("--vs")?;
-        }
-        creatures::take_from(&bestiary, &mut scenario)
-            .map_err(|problem| draft.origin.explain(&problem))?;
-        Ok(scenario)
+        scenario.write_out_actions().map_err(explain)?;
+        Ok((scenario, dropped))
     }
 
     fn changed(&self, scenario: &Scenario) -> Result<Scenario> {

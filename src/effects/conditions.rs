@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{AppliesTo, Effect, Ends, Influence, KindOrName, Lifetime, Part, Tick};
+use super::{AppliesTo, Effect, Ends, Influence, KindOrName, Lifetime, Part, Tick, Ties};
 use crate::terms::{CombatantId, Difficulty, LabelId, StatId};
 
 /// One thing that is borne: an effect, or the parts of a named one that end together.
@@ -12,18 +12,26 @@ struct Condition {
     source: Option<CombatantId>,
     ends: Ends,
     save_ends: Option<Difficulty>,
+    ties: Ties,
     fresh: bool,
+    /// An earlier one from another source has its name, and only that counts.
+    is_second: bool,
     parts: SmallVec<[Part; 2]>,
 }
 
 impl Condition {
-    fn of(Effect { part, name, source, ends, save_ends, fresh }: Effect) -> Self {
-        Self { name, source, ends, save_ends, fresh, parts: smallvec![part] }
+    fn of(Effect { part, name, source, ends, save_ends, ties, fresh }: Effect) -> Self {
+        let (parts, is_second) = (smallvec![part], false);
+        Self { name, source, ends, save_ends, ties, fresh, is_second, parts }
     }
 
     fn effect(&self, part: Part) -> Effect {
-        let Self { name, source, ends, save_ends, fresh, parts: _ } = *self;
-        Effect { part, name, source, ends, save_ends, fresh }
+        let Self { name, source, ends, save_ends, ties, fresh, is_second: _, parts: _ } = *self;
+        Effect { part, name, source, ends, save_ends, ties, fresh }
+    }
+
+    fn is_second_among(&self, earlier: &[Self]) -> bool {
+        self.ties.is_condition && earlier.iter().any(|it| it.name == self.name)
     }
 }
 
@@ -37,8 +45,12 @@ pub struct Conditions {
 /// Follows from the list. The rules ask far more often than the list changes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Sum {
+    /// Without the intricate parts.
     influence: Influence,
-    armor: i32,
+    /// Some part has a `while` or is a share, so the influence does not say it all.
+    is_intricate: bool,
+    limits_aiming: bool,
+    can_break: bool,
     /// Those that may have a bonus, by `bit_of`.
     stats: u32,
     has_roll_bonus: bool,
@@ -94,8 +106,22 @@ impl Conditions {
         &self.sum.influence
     }
 
-    pub fn armor_bonus(&self) -> i32 {
-        self.sum.armor
+    /// The parts that count, if their `while` holds.
+    pub fn parts(&self) -> impl Iterator<Item = &Part> {
+        self.list.iter().filter(|it| !it.is_second).flat_map(|it| &it.parts)
+    }
+
+    pub fn any_is_intricate(&self) -> bool {
+        self.sum.is_intricate
+    }
+
+    /// By guarding, or by a bar.
+    pub fn any_limits_aiming(&self) -> bool {
+        self.sum.limits_aiming
+    }
+
+    pub fn any_can_break(&self) -> bool {
+        self.sum.can_break
     }
 
     pub fn any_may_change(&self, stat: StatId) -> bool {
@@ -106,15 +132,9 @@ impl Conditions {
         self.sum.has_roll_bonus
     }
 
-    /// The parts that add to a stat or a roll.
-    pub fn bonuses(&self, to: AppliesTo) -> impl Iterator<Item = &Part> {
-        let parts = self.list.iter().flat_map(|it| &it.parts);
-        parts.filter(move |part| part.applies_to == to && part.kind.applier().is_bonus())
-    }
-
     pub fn with_bonuses(&self, stat: StatId, base: i32) -> i32 {
         let mut sum = base;
-        for condition in &self.list {
+        for condition in self.list.iter().filter(|it| !it.is_second) {
             for part in &condition.parts {
                 if matches!(part.applies_to, AppliesTo::Stat(its) if its == stat)
                     && part.kind.applier().is_bonus()
@@ -133,7 +153,7 @@ impl Conditions {
     /// Those that do damage, and then those that heal.
     pub fn ticks(&self) -> SmallVec<[(Effect, Tick); 2]> {
         let mut ticks = SmallVec::new();
-        for condition in &self.list {
+        for condition in self.list.iter().filter(|it| !it.is_second) {
             for part in &condition.parts {
                 if let Some(tick) = part.kind.applier().tick(part) {
                     ticks.push((condition.effect(*part), tick));
@@ -182,25 +202,35 @@ impl Conditions {
     fn summed(&self) -> Sum {
         let mut sum = Sum::default();
         for condition in &self.list {
-            condition.parts.iter().for_each(|part| sum.add(&condition.effect(*part)));
+            condition
+                .parts
+                .iter()
+                .for_each(|part| sum.add(&condition.effect(*part), condition.is_second));
         }
         sum
     }
 }
 
 impl Sum {
-    fn add(&mut self, effect: &Effect) {
+    fn add(&mut self, effect: &Effect, is_second: bool) {
         let (part, applier) = (&effect.part, effect.part.kind.applier());
         self.has_an_end |= effect.has_an_end();
         self.awaits |= effect.ends.awaits().is_some();
         self.has_fresh |= effect.fresh;
-        applier.apply(part, &mut self.influence);
-        self.ticks |= applier.tick(part).is_some();
+        self.can_break |= effect.ties.can_break();
         self.ends_at_own_turn |= effect.lifetime() == Some(Lifetime::UntilItsBearersTurn);
+        if is_second {
+            return;
+        }
+        if part.only_while.is_some() || part.is_share {
+            self.is_intricate = true;
+            self.limits_aiming |= part.influence().bars_aiming();
+        } else {
+            applier.apply(part, &mut self.influence);
+            self.limits_aiming |= self.influence.is_guarding || self.influence.bars_aiming();
+        }
+        self.ticks |= applier.tick(part).is_some();
         match part.applies_to {
-            AppliesTo::Armor if applier.is_bonus() => {
-                self.armor = self.armor.saturating_add(part.amount);
-            }
             AppliesTo::Stat(stat) => self.stats |= bit_of(stat),
             AppliesTo::Roll(_) => self.has_roll_bonus = true,
             _ => {}
@@ -215,17 +245,25 @@ fn bit_of(stat: StatId) -> u32 {
 /// Changing.
 impl Conditions {
     fn sum_up(&mut self) {
+        for at in 0..self.list.len() {
+            self.list[at].is_second = self.list[at].is_second_among(&self.list[..at]);
+        }
         self.sum = self.summed();
     }
 
     /// It runs side by side with whatever is there.
     pub fn add(&mut self, effect: Effect) {
-        self.sum.add(&effect);
         match self.list.last_mut() {
             Some(last) if effect.name.is_some() && last.effect(effect.part) == effect => {
                 last.parts.push(effect.part);
+                self.sum.add(&effect, last.is_second);
             }
-            _ => self.list.push(Condition::of(effect)),
+            _ => {
+                let mut condition = Condition::of(effect);
+                condition.is_second = condition.is_second_among(&self.list);
+                self.sum.add(&effect, condition.is_second);
+                self.list.push(condition);
+            }
         }
     }
 
@@ -233,7 +271,10 @@ impl Conditions {
     pub fn add_up(&mut self, effect: Effect) {
         let is_like = |old: &Effect| {
             let part = Part { amount: effect.part.amount, ..old.part };
-            effect.part.dice.is_none() && effect == Effect { part, source: effect.source, ..*old }
+            let source = if old.ties.heed_the_source() { old.source } else { effect.source };
+            effect.part.dice.is_none()
+                && !effect.part.is_share
+                && effect == Effect { part, source, ..*old }
         };
         self.merge(effect, is_like, |old| {
             let amount = old.part.amount.saturating_add(effect.part.amount);
@@ -258,13 +299,19 @@ impl Conditions {
         }
     }
 
-    /// `ends` is asked once of each effect, in order.
+    /// Traits too.
+    pub fn clear(&mut self) {
+        self.list.clear();
+        self.sum = Sum::default();
+    }
+
+    /// `ends` is asked once of each effect that is no trait, in order.
     pub fn end(&mut self, mut ends: impl FnMut(&Effect) -> bool) {
         let mut any_ended = false;
         self.list.retain_mut(|condition| {
             let shared = condition.effect(condition.parts[0]);
             condition.parts.retain(|part| {
-                let has_ended = ends(&Effect { part: *part, ..shared });
+                let has_ended = !shared.ties.is_trait && ends(&Effect { part: *part, ..shared });
                 any_ended |= has_ended;
                 !has_ended
             });

@@ -1,8 +1,8 @@
 //! An effect as it lands on someone.
 
-use super::{EffectType, Influence, Lifetime};
+use super::{AtOnce, EffectType, Influence, Lifetime};
 use crate::dice::BonusDice;
-use crate::terms::{CombatantId, DamageType, DamageTypes, Difficulty, LabelId, Roll, StatId};
+use crate::terms::*;
 
 /// What an effect does, apart from for how long.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -11,6 +11,9 @@ pub struct Part {
     pub applies_to: AppliesTo,
     pub amount: i32,
     pub dice: Option<BonusDice>,
+    /// Its amount is a percentage: of a roll, or of damage.
+    pub is_share: bool,
+    pub only_while: Option<WhileId>,
 }
 
 /// One part, with all that it shares with the other parts of its condition.
@@ -22,8 +25,55 @@ pub struct Effect {
     pub source: Option<CombatantId>,
     pub ends: Ends,
     pub save_ends: Option<Difficulty>,
+    pub ties: Ties,
     /// It landed in this very turn, which does not count toward it.
     pub fresh: bool,
+}
+
+/// What an effect belongs to, and what ends it beside time and saves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Ties {
+    pub breaks_on: Breaks,
+    /// By its source's concentration.
+    pub is_held: bool,
+    /// Nothing ends it.
+    pub is_trait: bool,
+    /// Of a scenario's `conditions`: namesakes from different sources run side by side.
+    pub is_condition: bool,
+}
+
+words! {
+    /// Something that ends an effect early.
+    pub enum Break { Damaged, Attacking, Attacked, SourceFalls }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Breaks(u8);
+
+impl Breaks {
+    pub fn has(self, it: Break) -> bool {
+        self.0 >> it as u8 & 1 == 1
+    }
+
+    pub fn list(self) -> Vec<Break> {
+        let all = <Break as strum::VariantArray>::VARIANTS;
+        all.iter().copied().filter(|it| self.has(*it)).collect()
+    }
+
+    pub fn of(list: &[Break]) -> Self {
+        Self(list.iter().fold(0, |all, it| all | 1 << *it as u8))
+    }
+}
+
+impl Ties {
+    pub fn can_break(self) -> bool {
+        self.is_held || self.breaks_on != Breaks::default()
+    }
+
+    /// Whether it matters who landed the effect.
+    pub fn heed_the_source(self) -> bool {
+        self.is_held || self.is_condition || self.breaks_on.has(Break::SourceFalls)
+    }
 }
 
 /// What an effect bears on, where its kind leaves that open.
@@ -33,10 +83,15 @@ pub enum AppliesTo {
     Everything,
     Stat(StatId),
     Armor,
+    MaxHealth,
     Roll(Roll),
     AttacksAgainst,
     Type(DamageType),
     Effects(KindOrName),
+    /// Those to summon, by the place of their entry in the scenario.
+    Entry(u16),
+    /// One who was summoned, and leaves when the effect ends.
+    Summoned(CombatantId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -65,11 +120,26 @@ pub enum EffectError {
 }
 
 impl Part {
+    pub fn plain(kind: EffectType, amount: i32) -> Self {
+        let applies_to = AppliesTo::Everything;
+        Self { kind, applies_to, amount, dice: None, is_share: false, only_while: None }
+    }
+
     /// What it would do if it were all that someone bore.
     pub fn influence(&self) -> Influence {
-        let mut influence = Influence::default();
-        self.kind.applier().apply(self, &mut influence);
-        influence
+        Influence::from_iter([self])
+    }
+
+    /// Whether only a lively battle looks after it; see `State::is_lively`.
+    pub fn is_lively(&self) -> bool {
+        let influence = self.influence();
+        influence.extra_actions > 0
+            || influence.bars_aiming()
+            || self.kind.applier().at_once(self) == Some(AtOnce::Kills)
+            || matches!(
+                self.applies_to,
+                AppliesTo::MaxHealth | AppliesTo::Entry(_) | AppliesTo::Summoned(_)
+            )
     }
 
     pub fn damage_type(&self) -> Option<DamageType> {
@@ -89,10 +159,23 @@ impl Effect {
             true => (0, Ends::After(value.max(0) as u32)),
             false => (value, Ends::Never),
         };
-        let part = Part { kind, applies_to: AppliesTo::Everything, amount, dice: None };
-        Self { part, name: None, source: None, ends, save_ends: None, fresh: false }
+        let (part, ties) = (Part::plain(kind, amount), Ties::default());
+        Self { part, name: None, source: None, ends, save_ends: None, ties, fresh: false }
     }
 
+    /// Whether the two are parts of one named effect.
+    pub fn is_one_with(&self, other: &Self) -> bool {
+        let are_conditions = self.ties.is_condition && other.ties.is_condition;
+        self.name.is_some()
+            && self.name == other.name
+            && (self.source == other.source || !are_conditions)
+    }
+
+    pub fn is_held_by(&self, id: CombatantId) -> bool {
+        self.ties.is_held && self.source == Some(id)
+    }
+
+    /// By time or by a save.
     pub fn has_an_end(&self) -> bool {
         self.ends != Ends::Never || self.save_ends.is_some()
     }
@@ -109,7 +192,7 @@ impl Effect {
 
     /// `None` if it was given an end.
     pub fn lifetime(&self) -> Option<Lifetime> {
-        (!self.has_an_end()).then(|| self.part.kind.applier().lifetime())
+        (!self.has_an_end() && !self.ties.can_break()).then(|| self.part.kind.applier().lifetime())
     }
 
     pub fn outlasts_a_fall(&self) -> bool {

@@ -1,5 +1,6 @@
 //! What a combatant's effects do to it, all added up. This is what the rules read.
 
+use super::{AppliesTo, Part};
 use crate::terms::DamageTypes;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -12,15 +13,39 @@ pub struct Influence {
     pub is_guarding: bool,
     /// Temporary health.
     pub shield: i32,
+    pub armor: i32,
+    pub max_health: i32,
+    /// Main actions in each of its turns, beside the usual one.
+    pub extra_actions: u8,
     pub own_attacks: Edge,
     pub attacks_against: Edge,
+    /// On some of its saves.
+    pub saves: Edge,
     pub defenses: Defenses,
+    /// It is immune to some effects.
+    pub wards_off: bool,
 }
 
+/// How a d20 is rolled.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Edge {
     pub advantage: bool,
     pub disadvantage: bool,
+    /// So many natural rolls below 20 are critical too.
+    pub more_critical: u8,
+    /// It is not rolled at all: the save fails, or the target cannot be aimed at.
+    pub is_barred: bool,
+}
+
+impl Edge {
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            advantage: self.advantage | other.advantage,
+            disadvantage: self.disadvantage | other.disadvantage,
+            more_critical: self.more_critical.max(other.more_critical),
+            is_barred: self.is_barred | other.is_barred,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -38,6 +63,14 @@ impl Defenses {
     }
 }
 
+impl<'a> FromIterator<&'a Part> for Influence {
+    fn from_iter<I: IntoIterator<Item = &'a Part>>(parts: I) -> Self {
+        let mut influence = Self::default();
+        parts.into_iter().for_each(|part| part.kind.applier().apply(part, &mut influence));
+        influence
+    }
+}
+
 impl Influence {
     pub fn initiative(&self) -> i64 {
         self.initiative
@@ -52,11 +85,16 @@ impl Influence {
         self.changes_initiative
     }
 
-    /// On the attacks that a part applies to.
-    pub fn edge(&mut self, part: &super::Part) -> &mut Edge {
+    /// On the rolls that a part applies to.
+    pub fn edge(&mut self, part: &Part) -> &mut Edge {
         match part.applies_to {
-            super::AppliesTo::AttacksAgainst => &mut self.attacks_against,
+            AppliesTo::AttacksAgainst => &mut self.attacks_against,
+            AppliesTo::Stat(_) | AppliesTo::Roll(_) => &mut self.saves,
             _ => &mut self.own_attacks,
         }
+    }
+
+    pub fn bars_aiming(&self) -> bool {
+        self.own_attacks.is_barred || self.attacks_against.is_barred
     }
 }

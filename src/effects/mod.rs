@@ -5,8 +5,8 @@ mod effect;
 mod influence;
 
 pub use conditions::Conditions;
-pub use effect::{AppliesTo, Effect, EffectError, Ends, KindOrName, Part};
-pub use influence::{Defenses, Influence};
+pub use effect::{AppliesTo, Break, Breaks, Effect, EffectError, Ends, KindOrName, Part, Ties};
+pub use influence::{Defenses, Edge, Influence};
 
 use crate::terms::words;
 
@@ -47,6 +47,12 @@ kinds! {
     immune::Immune,
     vulnerable::Vulnerable,
     tag::Tag,
+    critical::Critical,
+    fail::Fail,
+    bar::Bar,
+    extra_action::ExtraAction,
+    summon::Summon,
+    kill::Kill,
 }
 
 /// A kind of effect: how it is written, and what it does at each point where the rules ask.
@@ -82,8 +88,13 @@ pub trait EffectApplier {
         borne.add_up(effect);
     }
 
-    /// The bearer's effects that it ends as it lands.
-    fn ends(&self, _part: &Part) -> Option<KindOrName> {
+    /// What it does as it lands, in place of being borne.
+    fn at_once(&self, _part: &Part) -> Option<AtOnce> {
+        None
+    }
+
+    /// The effects that it keeps off its bearer.
+    fn wards_off(&self, _part: &Part) -> Option<KindOrName> {
         None
     }
 
@@ -106,6 +117,10 @@ pub enum Key {
     Type,
     Against,
     Ends,
+    To,
+    Who,
+    Percent,
+    While,
     Name,
     /// Any of the keys that say when it ends.
     Turns,
@@ -135,6 +150,13 @@ impl Intent {
     }
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum AtOnce {
+    Ends(KindOrName),
+    Summons { entry: usize },
+    Kills,
+}
+
 #[derive(Clone, Copy)]
 pub enum Tick {
     /// Defenses count only against damage of a type.
@@ -144,6 +166,8 @@ pub enum Tick {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Lifetime {
+    /// Or its next one, if it lands in another's.
+    UntilItsBearersTurnEnds,
     UntilItsBearersTurn,
     UntilItsBearerFalls,
     Forever,
@@ -152,7 +176,7 @@ pub enum Lifetime {
 /// Asked of a kind before anyone bears it, by trying it on nobody.
 impl EffectType {
     fn sample(self) -> Part {
-        Part { kind: self, applies_to: AppliesTo::Everything, amount: 1, dice: None }
+        Part::plain(self, 1)
     }
 
     pub fn changes_initiative(self) -> bool {
@@ -161,5 +185,6 @@ impl EffectType {
 
     pub fn does_damage(self) -> bool {
         matches!(self.applier().tick(&self.sample()), Some(Tick::Damage(..)))
+            || self.applier().at_once(&self.sample()) == Some(AtOnce::Kills)
     }
 }

@@ -1,13 +1,15 @@
 //! A scenario as it is read from TOML, JSON or a table, and where in that each value stands.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 
 use super::roster::unread::Leftovers;
 use super::{document, roster};
 use crate::scenario::Scenario;
-use crate::scenario::problem::{Key, Problem};
+use crate::scenario::model::{Entry, look_up};
+use crate::scenario::problem::{Field, Key, Problem};
 
 pub const AS_A_BESTIARY: &str = "take creatures from it, as in `turnorder odds party --vs \"2 NAME\" --bestiary FILE`, or list them with `turnorder import FILE`";
 
@@ -15,6 +17,8 @@ pub const AS_A_BESTIARY: &str = "take creatures from it, as in `turnorder odds p
 pub struct Draft {
     pub scenario: Scenario,
     pub origin: Origin,
+    /// Those of its libraries.
+    pub creatures: Vec<Entry>,
     /// Empty unless it is a roster.
     pub leftovers: Leftovers,
     /// The legacy encoding that its file was taken to be in, if any.
@@ -27,6 +31,8 @@ pub struct Origin {
     lines: Lines,
     /// Nobody in it has a team, so it may be no fight at all.
     is_teamless: bool,
+    /// Each library, with the formulas and conditions that it gave.
+    libraries: Vec<(Vec<Field>, Origin)>,
 }
 
 enum Lines {
@@ -37,10 +43,16 @@ enum Lines {
 
 impl Origin {
     pub fn named(name: &str) -> Self {
-        Self { name: name.into(), lines: Lines::Unknown, is_teamless: false }
+        Self { name: name.into(), lines: Lines::Unknown, is_teamless: false, libraries: Vec::new() }
     }
 
     pub fn explain(&self, problem: &Problem) -> anyhow::Error {
+        let gave_it = |(given, _): &&(Vec<Field>, _)| {
+            given.iter().any(|it| problem.field.0.starts_with(&it.0))
+        };
+        if let Some((_, library)) = self.libraries.iter().find(gave_it) {
+            return library.explain(problem);
+        }
         let line = match (&self.lines, problem.field.0.get(1)) {
             // Finding the line means parsing again, which a vast file is not worth.
             (Lines::Toml(text), _) if text.len() < 1 << 20 => {
@@ -91,6 +103,27 @@ impl Format {
 }
 
 impl Draft {
+    pub(super) fn take_library(&mut self, library: Self) {
+        let (own, its) = (&self.scenario, &library.scenario);
+        let formulas = its.formulas.keys().filter(|name| look_up(&own.formulas, name).is_none());
+        let conditions =
+            its.conditions.keys().filter(|name| look_up(&own.conditions, name).is_none());
+        let field = |table, name| Field::default().key(table).key(name);
+        let given = (formulas.map(|name| field("formulas", name)))
+            .chain(conditions.map(|name| field("conditions", name)));
+        self.origin.libraries.push((given.collect(), library.origin));
+        self.scenario.take_library(its);
+        self.creatures.extend(library.scenario.combatants.into_iter().chain(library.creatures));
+    }
+
+    /// Those of its libraries before those of a bestiary.
+    pub fn creatures_with(&self, mut bestiary: Arc<Scenario>) -> Arc<Scenario> {
+        if !self.creatures.is_empty() {
+            Arc::make_mut(&mut bestiary).combatants.splice(..0, self.creatures.iter().cloned());
+        }
+        bestiary
+    }
+
     pub fn read(path: &Path, format: Format, text: &str) -> Result<Self> {
         let mut leftovers = Leftovers::default();
         let of_entries = |combatants| Scenario { combatants, ..Scenario::default() };
@@ -111,10 +144,12 @@ impl Draft {
             }
         };
         let is_teamless = scenario.combatants.iter().all(|entry| entry.team.is_none());
-        let origin = Origin { name: path.display().to_string(), lines, is_teamless };
+        let origin =
+            Origin { name: path.display().to_string(), lines, is_teamless, libraries: Vec::new() };
         Ok(Self {
             scenario: Scenario { schema: None, ..scenario },
             origin,
+            creatures: Vec::new(),
             leftovers,
             encoding: None,
         })

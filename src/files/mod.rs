@@ -6,6 +6,7 @@ pub mod built_in;
 pub mod document;
 pub mod draft;
 mod headers;
+mod library;
 pub mod page;
 pub mod roster;
 pub mod save;

@@ -35,7 +35,11 @@ impl Source {
             }
             _ => read_bytes(path),
         };
-        bytes.and_then(|bytes| Self::read(path, bytes)).context(name)
+        let mut source = bytes.and_then(|bytes| Self::read(path, bytes)).context(name)?;
+        if let Self::Scenario(draft) = &mut source {
+            draft.take_libraries(path)?;
+        }
+        Ok(source)
     }
 
     pub fn empty() -> Self {
@@ -43,6 +47,7 @@ impl Source {
             Draft {
                 scenario: Scenario::default(),
                 origin: Origin::named(""),
+                creatures: Vec::new(),
                 leftovers: Leftovers::default(),
                 encoding: None,
             }

@@ -5,6 +5,7 @@ use strum::VariantArray;
 use crate::battle::referee::Side;
 use crate::battle::{Choice, IllegalChoice};
 use crate::effects::{EffectError, EffectType, Ends, KindOrName};
+use crate::scenario::Scenario;
 use crate::scenario::model::Entry;
 use crate::scenario::revision::RevisionError;
 use crate::scenario::setting::Setting;
@@ -15,7 +16,7 @@ use crate::terms::{ActionId, CombatantId, DamageType, word};
 #[strum(serialize_all = "lowercase")]
 #[rustfmt::skip]
 pub enum Verb {
-    Act, Auto, Next, Delay,
+    Act, Auto, Next, Delay, Hold, Release, Answer,
     Damage, Heal, Shield, Haste, Slow, Stun, Init, Move, Tag, Untag,
     DeathSave, Down, Kill, Revive, Recharge, Add, Remove, Set, Roll,
     Odds, Hint, Show, Undo, Redo, Save, Again, Help, Quit,
@@ -32,6 +33,7 @@ impl Verb {
         match self {
             Act => "ACTION [on WHO]",
             Delay => "[after WHO]",
+            Hold | Release | Answer => "[WHO] ACTION",
             Damage => "WHO N [TYPE]",
             Heal | Shield | Haste | Slow | Stun | Init | Revive => "WHO N",
             Move => "WHO before|after WHO",
@@ -84,6 +86,10 @@ pub enum Deed {
         other: CombatantId,
     },
     Recharge(CombatantId, ActionId),
+    /// Or releases them.
+    Hold(Vec<(CombatantId, ActionId)>, bool),
+    /// A referee's word that a triggered action was taken.
+    Answer(CombatantId, ActionId),
     Roll {
         dice: String,
         total: i32,
@@ -92,6 +98,8 @@ pub enum Deed {
     Add {
         entries: Vec<Entry>,
         is_blank: bool,
+        /// The formulas, actions and conditions that their bestiary names.
+        named: Box<Scenario>,
         /// The keys that were given.
         settings: Vec<Setting>,
     },
@@ -144,7 +152,11 @@ pub enum Refusal {
     Illegal(IllegalChoice),
     Rejected(CombatantId, EffectError),
     NotDown(CombatantId),
+    Scenery(CombatantId),
     NotSpent,
+    Passive,
+    NotYours,
+    NotRefereed,
     NobodyToWaitFor,
     Empty,
     Over,

@@ -4,9 +4,11 @@ use super::command::{Deed, Refusal, Verb};
 use super::names::without_number;
 use super::reader::Reader;
 use super::words::{Word, joined};
+use crate::scenario::library::write_out_actions_of;
 use crate::scenario::model::Entry;
+use crate::scenario::problem::Field;
 use crate::scenario::setting::{Setting, spelled_out};
-use crate::scenario::{MOST_COMBATANTS, creatures};
+use crate::scenario::{MOST_COMBATANTS, Scenario, creatures};
 
 const USAGE: Refusal = Refusal::Usage(Verb::Add);
 
@@ -47,6 +49,11 @@ impl Reader<'_> {
         let (tables, known) = (&self.now.fight.tables, self.creature(&typed));
         let is_new = known.is_none();
         let mut entry = known.unwrap_or(Entry { name: typed, ..Entry::default() });
+        // It joins now, whenever its like do.
+        entry.arrives = None;
+        let mut named = Box::<Scenario>::default();
+        named.take_names_from(self.bestiary);
+        write_out_actions_of(&mut entry, &named.actions, &Field::default())?;
         let settings = keys.iter().map(|(key, value)| format!("{key}={value}").parse());
         let settings: Vec<Setting> = settings.collect::<Result<_, _>>().map_err(|_| USAGE)?;
         settings.iter().try_for_each(|setting| setting.apply_to(&mut entry))?;
@@ -54,14 +61,17 @@ impl Reader<'_> {
         let is_blank = is_new && entry.health.is_none();
         if is_blank {
             let present = tables.names.iter().map(|name| without_number(name).0);
-            self.not_mistyped(name, present.chain(self.bestiary.iter().map(|it| &*it.name)))?;
+            self.not_mistyped(
+                name,
+                present.chain(self.bestiary.combatants.iter().map(|it| &*it.name)),
+            )?;
         }
         if entry.team.is_none() && !tables.refereed {
             entry.team = tables.teams.last().map(|team| team.name.clone());
         }
         let names = free_names(&tables.names, &entry.name, count);
         let entries = names.map(|name| Entry { name, count: None, ..entry.clone() }).collect();
-        Ok(Deed::Add { entries, is_blank, settings })
+        Ok(Deed::Add { entries, is_blank, named, settings })
     }
 
     fn creature(&self, name: &str) -> Option<Entry> {
@@ -75,7 +85,10 @@ impl Reader<'_> {
         match present.iter().find(is_it).or(creatures::find(present, name)).cloned() {
             Some(entry) if entry.name.to_lowercase() == name.to_lowercase() => Some(entry),
             Some(entry) => Some(Entry { name: without_number(&entry.name).0.into(), ..entry }),
-            None => Some(creatures::joining(creatures::find(self.bestiary, name)?, scenario)),
+            None => Some(creatures::joining(
+                creatures::find(&self.bestiary.combatants, name)?,
+                scenario,
+            )),
         }
     }
 }

@@ -24,8 +24,7 @@ use crate::battle::Battle;
 use crate::battle::tables::Value;
 use crate::dice::{Seed, Seeded};
 use crate::record::{Moment, Patch};
-use crate::scenario::Fight;
-use crate::scenario::model::Entry;
+use crate::scenario::{Fight, Scenario};
 use command::Command;
 use control::Journal;
 use reader::Reader;
@@ -43,7 +42,7 @@ pub enum Reply {
 pub struct Game {
     pub control: Control,
     /// Creatures that `add` knows by name.
-    pub bestiary: Vec<Entry>,
+    pub bestiary: Arc<Scenario>,
     now: Moment,
     history: History,
     last_move: Move,
@@ -67,7 +66,7 @@ impl Game {
             true => (origin, Move::default()),
             false => run_on(origin, &control),
         };
-        Self { control, bestiary: Vec::new(), now, history: History::default(), last_move }
+        Self { control, bestiary: Arc::default(), now, history: History::default(), last_move }
     }
 
     /// Takes up a game that was left at `saved`. If `flags` made `changed` of that, it is a move like any other.
@@ -87,7 +86,7 @@ impl Game {
         if !back.is_empty() {
             history.add(if flags.is_empty() { "next" } else { flags }, back);
         }
-        Self { control, bestiary: Vec::new(), now, history, last_move }
+        Self { control, bestiary: Arc::default(), now, history, last_move }
     }
 
     pub fn now(&self) -> &Moment {

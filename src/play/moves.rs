@@ -6,7 +6,7 @@ use super::command::{Deed, Edit, Refusal};
 use super::control::{Control, Journal, Played};
 use crate::battle::carry_over::Renewal;
 use crate::battle::tables::{Timing, Words};
-use crate::battle::{Battle, Choice, IllegalChoice};
+use crate::battle::{Battle, Choice, IllegalChoice, Replaces};
 use crate::combatant::Life;
 use crate::effects::*;
 use crate::event::*;
@@ -33,6 +33,7 @@ pub enum Remark {
     Left(Vec<CombatantId>),
     Delays(CombatantId),
     Recharged(CombatantId, ActionId),
+    Holds { owners: Vec<CombatantId>, action: ActionId, is_held: bool },
     Rolled(String, i32),
 }
 
@@ -69,7 +70,7 @@ pub fn make(deed: &Deed, before: Moment, control: &Control) -> Result<(Moment, M
     };
     let pluses = settings.iter().filter_map(Setting::looks_relative);
     cautions.extend(pluses.map(|(path, number)| Caution::Plus { path: path.into(), number }));
-    let remark = carry_out(deed, &mut battle)?;
+    let remark = carry_out(deed, &mut battle, control)?;
     battle.settle_effects();
     if !fight.tables.refereed || matches!(deed, Deed::Choose(_) | Deed::Delay(_)) {
         cautions.extend(control.run_on(&mut battle));
@@ -80,8 +81,9 @@ pub fn make(deed: &Deed, before: Moment, control: &Control) -> Result<(Moment, M
 
 fn fight_after(deed: &Deed, old: &Arc<Fight>) -> Result<(Arc<Fight>, Vec<Renewal>), RevisionError> {
     let (fight, renewals) = match deed {
-        Deed::Add { entries, .. } => {
+        Deed::Add { entries, named, .. } => {
             let mut revision = Revision::of(old);
+            revision.scenario.take_names_from(named);
             revision.scenario.combatants.extend_from_slice(entries);
             revision.compile()?
         }
@@ -99,7 +101,11 @@ fn fight_after(deed: &Deed, old: &Arc<Fight>) -> Result<(Arc<Fight>, Vec<Renewal
     Ok((fight.into(), renewals))
 }
 
-fn carry_out(deed: &Deed, battle: &mut Played) -> Result<Option<Remark>, Refusal> {
+fn carry_out(
+    deed: &Deed,
+    battle: &mut Played,
+    control: &Control,
+) -> Result<Option<Remark>, Refusal> {
     match *deed {
         Deed::Choose(ref choice) => choose(battle, choice)?,
         Deed::Delay(other) => return delay(battle, other).map(|id| Some(Remark::Delays(id))),
@@ -108,6 +114,16 @@ fn carry_out(deed: &Deed, battle: &mut Played) -> Result<Option<Remark>, Refusal
             return Ok(Some(Remark::Recharged(owner, action)));
         }
         Deed::Recharge(..) => return Err(Refusal::NotSpent),
+        Deed::Hold(ref actions, is_held) => {
+            return hold(battle, actions, is_held, control).map(Some);
+        }
+        Deed::Answer(..) if !battle.tables.refereed => return Err(Refusal::NotRefereed),
+        Deed::Answer(owner, action) => {
+            if !battle.view().is_available(owner, battle.tables.action(owner, action)) {
+                return Err(IllegalChoice::Unavailable.into());
+            }
+            battle.declare(owner, action, &[]);
+        }
         Deed::Roll { ref dice, total } => return Ok(Some(Remark::Rolled(dice.clone(), total))),
         Deed::Add { ref entries, is_blank, .. } => {
             let ids = battle.state.ids().skip(battle.tables.names.len() - entries.len()).collect();
@@ -124,7 +140,9 @@ fn carry_out(deed: &Deed, battle: &mut Played) -> Result<Option<Remark>, Refusal
             let tag =
                 Effect { name: at.map(LabelId::at), ends, ..Effect::plain(EffectType::Tag, 0) };
             for &id in bearers {
-                battle.land(id, tag, false).map_err(|why| Refusal::Rejected(id, why))?;
+                battle
+                    .land(id, tag, Replaces::ItsNamesake)
+                    .map_err(|why| Refusal::Rejected(id, why))?;
             }
         }
         Deed::Untag(ref borne) => borne.iter().for_each(|(id, mark)| battle.dispel(*id, *mark)),
@@ -146,20 +164,37 @@ fn choose(battle: &mut Played, choice: &Choice) -> Result<(), Refusal> {
         }
         // With no turn to end, `next` only goes on to one.
         (None, Choice::Wait) => {}
-        (Some(open), Choice::Act { action, .. }) if battle.tables.refereed => {
+        (Some(open), Choice::Act { action, targets }) if battle.tables.refereed => {
             // Who can be reached is the referee's to say.
             match battle.view().check(choice) {
                 Ok(()) | Err(IllegalChoice::NoTarget | IllegalChoice::Target(_)) => {}
                 Err(illegal) => return Err(illegal.into()),
             }
-            battle.declare(open.actor, *action);
-            if battle.tables.action(open.actor, *action).timing == Timing::Main {
+            battle.declare(open.actor, *action, targets);
+            let has_another = battle.state.open.is_some_and(|open| open.main_taken.is_none());
+            if battle.tables.action(open.actor, *action).timing == Timing::Main && !has_another {
                 battle.end_turn();
             }
         }
         _ => battle.choose(choice)?,
     }
     Ok(())
+}
+
+/// Only a person's own, and none that is passive.
+fn hold(
+    battle: &mut Played,
+    actions: &[(CombatantId, ActionId)],
+    is_held: bool,
+    control: &Control,
+) -> Result<Remark, Refusal> {
+    let mut own = actions.to_vec();
+    own.retain(|(owner, _)| control.covers(battle.view(), *owner));
+    own.first().ok_or(Refusal::NotYours)?;
+    own.retain(|(owner, action)| battle.tables.action(*owner, *action).held().is_some());
+    let &(_, action) = own.first().ok_or(Refusal::Passive)?;
+    own.iter().for_each(|&(owner, action)| battle.hold(owner, action, is_held));
+    Ok(Remark::Holds { owners: own.into_iter().map(|it| it.0).collect(), action, is_held })
 }
 
 /// Returns who delays.
@@ -181,6 +216,9 @@ fn edit(battle: &mut Played, id: CombatantId, edit: Edit) -> Result<(), Refusal>
     let starts_again = battle.tables.profile(id).health_unknown && !one.is_standing();
     let healing = |amount| if starts_again && amount > 0 { one.max_health } else { amount };
     match edit {
+        _ if one.is_scenery() && !matches!(edit, Edit::Initiative(_) | Edit::Inflict(..)) => {
+            return Err(Refusal::Scenery(id));
+        }
         Edit::Damage(..) | Edit::Kill if !one.is_alive() => {
             return Err(rejected(EffectError::Dead));
         }

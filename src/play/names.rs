@@ -103,9 +103,9 @@ impl Wildcard {
 
     fn takes(self, one: &Combatant) -> bool {
         match self {
-            Self::Living => one.is_alive(),
+            Self::Living => one.can_be_struck(),
             Self::Everyone => true,
-            Self::Fallen => !one.is_standing(),
+            Self::Fallen => one.lies_fallen(),
             Self::Dying => matches!(one.life, Life::Down { .. }),
         }
     }
@@ -118,7 +118,7 @@ impl Moment {
         words: &[Word],
         wildcard: Wildcard,
     ) -> Result<Vec<CombatantId>, Refusal> {
-        let present = self.state.combatants().iter().filter(|one| !one.gone);
+        let present = self.state.combatants().iter().filter(|one| !one.is_absent());
         let named: Vec<_> = present.map(|one| (one.id, self.fight.tables.name(one.id))).collect();
         let (scenario, mut ids) = (&self.fight.scenario, Vec::new());
         for name in words.split(|word| word.is(",")) {
@@ -170,6 +170,22 @@ impl Moment {
         only(&self.fight.scenario, &joined(words), &named)
     }
 
+    /// Those of one name, among all that these owners have with a trigger.
+    pub(super) fn triggered_actions(
+        &self,
+        owners: &[CombatantId],
+        words: &[Word],
+    ) -> Result<Vec<(CombatantId, ActionId)>, Refusal> {
+        let all = owners.iter().flat_map(|&owner| {
+            let profile = self.fight.tables.profile(owner);
+            profile.repertoire.answers.iter().map(move |id| (owner, &profile.actions[id.index()]))
+        });
+        let names: indexmap::IndexSet<_> = all.clone().map(|it| it.1.name.as_str()).collect();
+        let named: Vec<_> = names.into_iter().map(|name| (name, name)).collect();
+        let name = only(&self.fight.scenario, &joined(words), &named)?;
+        Ok(all.filter(|it| it.1.name == name).map(|(owner, action)| (owner, action.id)).collect())
+    }
+
     /// An effect that someone bears, by its name or its kind.
     pub(super) fn borne_by(
         &self,
@@ -180,6 +196,7 @@ impl Moment {
         use crate::terms::{LabelId, word};
         let labels = &self.fight.tables.words.labels;
         let mut named: Vec<_> = (self.state.one(bearer).conditions.effects())
+            .filter(|effect| !effect.ties.is_trait)
             .map(|effect| match effect.name {
                 Some(name) => (KindOrName { kind: None, name }, labels[name.index()].as_str()),
                 None => (

@@ -10,10 +10,10 @@ use crate::dice::formula::narrow;
 use crate::dice::notation::roll_text;
 use crate::effects::{EffectType, Ends};
 use crate::record::Moment;
-use crate::scenario::model::Entry;
+use crate::scenario::Scenario;
 use crate::scenario::problem::{nearest, shortened, slip_for};
 use crate::scenario::setting::SettingError;
-use crate::terms::{CombatantId, DamageType, word};
+use crate::terms::{ActionId, CombatantId, DamageType, word};
 
 const LONGEST_LINE: usize = 4_000;
 
@@ -23,7 +23,7 @@ pub struct Reader<'a> {
     pub now: &'a Moment,
     /// Throws the dice that a person types.
     pub chance: &'a mut Seeded,
-    pub bestiary: &'a [Entry],
+    pub bestiary: &'a Scenario,
     /// Not for a line that was obeyed before.
     pub asks_back: bool,
 }
@@ -80,6 +80,13 @@ impl Reader<'_> {
             Verb::Recharge => {
                 Deed::Recharge(self.actor()?, self.now.action_of(self.actor()?, words)?)
             }
+            Verb::Hold | Verb::Release => {
+                Deed::Hold(self.triggered(verb, words)?, verb == Verb::Hold)
+            }
+            Verb::Answer => match self.triggered(verb, words)?[..] {
+                [(owner, action)] => Deed::Answer(owner, action),
+                _ => return Err(Refusal::Usage(verb)),
+            },
             Verb::Add => self.newcomers(words)?,
             Verb::Set => Deed::Set(joined(words).parse().map_err(|error| match error {
                 SettingError::Form => Refusal::Usage(verb),
@@ -183,6 +190,20 @@ impl Reader<'_> {
             }),
             _ => Ok(Choice::Act { action: whole?, targets: Vec::new() }),
         }
+    }
+
+    /// `[WHO] ACTION`. With no name it is the actor's own if it has it, and else everyone's.
+    fn triggered(&self, verb: Verb, words: &[Word]) -> Read<Vec<(CombatantId, ActionId)>> {
+        let everyones =
+            self.now.triggered_actions(&self.now.state.ids().collect::<Vec<_>>(), words);
+        let mut found = match (everyones, self.whom_and_rest(verb, words)) {
+            (Err(_), Ok((owners, action))) => return self.now.triggered_actions(&owners, action),
+            (found, _) => found?,
+        };
+        if verb != Verb::Answer && found.iter().any(|it| Ok(it.0) == self.actor()) {
+            found.retain(|it| Ok(it.0) == self.actor());
+        }
+        Ok(found)
     }
 
     fn place(&self, words: &[Word]) -> Read<Deed> {

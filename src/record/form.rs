@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::effects::EffectType;
+use crate::effects::{Break, EffectType};
 use crate::scenario::Scenario;
 use crate::scenario::model::written;
 use crate::terms::Element;
@@ -29,6 +29,10 @@ pub struct Record {
 
 fn as_written<S: Serializer>(scenario: &impl Serialize, serializer: S) -> Result<S::Ok, S::Error> {
     written(scenario).serialize(serializer)
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 /// 64 bits, written as text because many readers of JSON keep only 53.
@@ -57,6 +61,11 @@ pub struct OpenTurn {
     pub actor: String,
     pub free_action_taken: bool,
     pub main_action_cost: Option<i32>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub extra_actions: u8,
+    /// How many triggered actions it has had.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub answers: u16,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -76,6 +85,8 @@ pub struct Combatant {
     pub armor: i32,
     /// At 0 health: its death saves, or `None` if it is dead.
     pub down: Option<DeathSaves>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub absent: Option<Absence>,
     pub has_fallen: bool,
     #[serde(default)]
     pub removed: bool,
@@ -88,9 +99,16 @@ pub struct Combatant {
     pub effects: Vec<Effect>,
     #[serde(default)]
     pub stats: BTreeMap<String, i32>,
-    /// By action, and then by `uses`, `spent` or `cooldown`; a rider's have its number first.
+    /// By action, and then by `uses`, `spent`, `cooldown` or `held`; a rider's have its number first.
     #[serde(default)]
     pub actions: BTreeMap<String, BTreeMap<String, i32>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Absence {
+    ToCome,
+    Left,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -114,6 +132,19 @@ pub struct Effect {
     pub dice: Option<String>,
     pub ends: Option<Ends>,
     pub save_ends: Option<Difficulty>,
+    /// Its amount is a percentage.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub percent: bool,
+    #[serde(default, rename = "while", skip_serializing_if = "is_default")]
+    pub only_while: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub breaks_on: Vec<Break>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub concentration: bool,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub condition: bool,
+    #[serde(default, rename = "trait", skip_serializing_if = "is_default")]
+    pub is_trait: bool,
     #[serde(default)]
     pub landed_this_turn: bool,
 }
@@ -126,6 +157,9 @@ pub enum Subject {
     Roll(crate::terms::Roll),
     AttacksAgainst,
     Type(String),
+    MaxHealth,
+    Effects(String),
+    Summoned(String),
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -141,4 +175,6 @@ pub enum Ends {
 pub struct Difficulty {
     pub stat: String,
     pub dc: i32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tags: Vec<String>,
 }

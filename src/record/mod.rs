@@ -26,6 +26,6 @@ pub struct Moment {
 
 impl Moment {
     pub fn view(&self) -> View<'_> {
-        View { tables: &self.fight.tables, state: &self.state }
+        View::of(&self.fight.tables, &self.state)
     }
 }

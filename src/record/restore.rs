@@ -45,7 +45,10 @@ impl Record {
         for effect in self.combatants.iter().flat_map(|one| &one.effects) {
             words.labels.extend(effect.name.clone());
             words.stats.extend(effect.save_ends.as_ref().map(|save| save.stat.clone()));
+            words.tags.extend(effect.save_ends.iter().flat_map(|save| save.tags.clone()));
+            words.whiles.extend(effect.only_while.clone());
             match &effect.subject {
+                Some(form::Subject::Effects(name)) => words.labels.push(name.clone()),
                 Some(form::Subject::Stat(stat)) => words.stats.push(stat.clone()),
                 Some(form::Subject::Type(kind)) => words.types.push(kind.clone()),
                 _ => {}
@@ -134,7 +137,9 @@ impl Restorer<'_> {
                 actor,
                 free_taken: open.free_action_taken,
                 main_taken: open.main_action_cost,
+                extra_actions: open.extra_actions,
             });
+            state.answers = open.answers;
         }
         state.settle_outcome(self.tables);
         Ok(state)
@@ -149,7 +154,8 @@ impl Restorer<'_> {
             }
             (known, _) => known.context("it needs a health and a max_health")?,
         };
-        let health = if saved.removed { 0 } else { health };
+        let is_scenery = self.tables.profile(id).is_scenery;
+        let health = if saved.removed || saved.absent.is_some() || is_scenery { 0 } else { health };
         ensure!(max_health >= 1, "max_health must be at least 1");
         ensure!(health >= 0, "health is {health}; make it 0 or more");
         ensure!(
@@ -163,6 +169,9 @@ impl Restorer<'_> {
         let life = match saved.down {
             _ if health > 0 => Life::Standing,
             _ if saved.removed => Life::Dead,
+            _ if saved.absent == Some(form::Absence::ToCome) => Life::Awaited,
+            _ if saved.absent == Some(form::Absence::Left) => Life::Left,
+            _ if is_scenery && !saved.has_fallen => Life::Scenery,
             None => Life::Dead,
             Some(form::DeathSaves { stable: true, .. }) => Life::Stable,
             Some(form::DeathSaves {
@@ -178,7 +187,8 @@ impl Restorer<'_> {
             base_initiative: saved.base_initiative.unwrap_or_default(),
             base_armor: saved.armor,
             life,
-            has_fallen: saved.has_fallen || health == 0,
+            has_fallen: saved.has_fallen
+                || matches!(life, Life::Down { .. } | Life::Stable | Life::Dead),
             acted: saved.acted,
             delayed: saved.delayed,
             gone: saved.removed,
@@ -191,7 +201,7 @@ impl Restorer<'_> {
         if one.initiative() != saved.initiative {
             one.set_initiative(saved.initiative);
         }
-        if health == 0 {
+        if one.can_bear().is_err() {
             one.conditions.end(|effect| !effect.outlasts_a_fall());
         }
         Ok(one)
@@ -219,15 +229,25 @@ impl Restorer<'_> {
             "the amount of a {} must be 0 or more",
             word(saved.kind)
         );
-        let save_ends = saved
-            .save_ends
-            .as_ref()
-            .map(|save| anyhow::Ok(Difficulty { stat: self.stat(&save.stat)?, dc: save.dc }));
+        let save_ends = saved.save_ends.as_ref().map(|save| {
+            let mut tags =
+                save.tags.iter().map(|tag| place_of(tag, &words.tags, "tag").map(Tags::only));
+            let tags = tags.try_fold(Tags::default(), |all, tag| tag.map(|tag| all.and(tag)))?;
+            anyhow::Ok(Difficulty { stat: self.stat(&save.stat)?, dc: save.dc, tags })
+        });
+        let only_while =
+            saved.only_while.as_ref().map(|text| place_of(text, &words.whiles, "while"));
         let part = Part {
             kind: saved.kind,
             applies_to: match &saved.subject {
                 None => AppliesTo::Everything,
                 Some(form::Subject::Stat(name)) => AppliesTo::Stat(self.stat(name)?),
+                Some(form::Subject::MaxHealth) => AppliesTo::MaxHealth,
+                Some(form::Subject::Summoned(name)) => AppliesTo::Summoned(self.id(name)?),
+                Some(form::Subject::Effects(word)) => AppliesTo::Effects(KindOrName {
+                    kind: word.trim().parse().ok(),
+                    name: LabelId::at(place_of(word, &words.labels, "effect")?),
+                }),
                 Some(form::Subject::Armor) => AppliesTo::Armor,
                 Some(form::Subject::Roll(roll)) => AppliesTo::Roll(*roll),
                 Some(form::Subject::AttacksAgainst) => AppliesTo::AttacksAgainst,
@@ -236,6 +256,8 @@ impl Restorer<'_> {
                 }
             },
             amount: saved.amount,
+            is_share: saved.percent,
+            only_while: only_while.transpose()?.map(WhileId::at),
             dice: saved.dice.as_ref().map(|dice| dice.parse()).transpose().context("dice")?,
         };
         Ok(Effect {
@@ -256,6 +278,12 @@ impl Restorer<'_> {
                 Some(form::Ends::AtTurnEndOf(name)) => Ends::TurnEnd(self.id(name)?),
             },
             save_ends: save_ends.transpose()?,
+            ties: Ties {
+                breaks_on: Breaks::of(&saved.breaks_on),
+                is_held: saved.concentration,
+                is_trait: saved.is_trait,
+                is_condition: saved.condition,
+            },
             fresh: saved.landed_this_turn,
         })
     }

@@ -6,7 +6,7 @@ use super::{Moment, Record, form};
 use crate::battle::View;
 use crate::battle::tables::{Counter, Tables};
 use crate::combatant::{Combatant, Life};
-use crate::effects::{AppliesTo, Effect, Ends, Part};
+use crate::effects::{AppliesTo, Effect, Ends, Part, Ties};
 use crate::terms::{CombatantId, StatId};
 
 impl Record {
@@ -15,7 +15,7 @@ impl Record {
     }
 
     pub(super) fn without_scenario(moment: &Moment) -> Self {
-        let view @ View { tables, state } = moment.view();
+        let view @ View { tables, state, .. } = moment.view();
         let name = |id: CombatantId| tables.name(id).to_owned();
         let combatants = state.combatants().iter().zip(own_stats(tables));
         Self {
@@ -27,6 +27,8 @@ impl Record {
                 actor: name(open.actor),
                 free_action_taken: open.free_taken,
                 main_action_cost: open.main_taken,
+                extra_actions: open.extra_actions,
+                answers: state.answers,
             }),
             order: state.order().list().iter().copied().map(name).collect(),
             combatants: combatants.map(|(one, stats)| combatant(view, one, &stats)).collect(),
@@ -36,7 +38,7 @@ impl Record {
     }
 }
 
-/// For each combatant, the stats that it started with; the rest are 0 for good.
+/// For each combatant, the stats that it started with; the rest are written only if they are not 0.
 fn own_stats(tables: &Tables) -> Vec<Vec<StatId>> {
     let mut own = vec![Vec::new(); tables.members.len()];
     for start in &tables.starts {
@@ -50,14 +52,7 @@ fn own_stats(tables: &Tables) -> Vec<Vec<StatId>> {
 /// Each counter of a combatant, under its action's name and its own.
 pub fn counters(tables: &Tables, id: CombatantId) -> impl Iterator<Item = (&str, String, Counter)> {
     tables.profile(id).actions.iter().flat_map(|action| {
-        action.counters().enumerate().filter_map(|(at, counter)| {
-            let (rider, key) = (at / 3, ["uses", "spent", "cooldown"][at % 3]);
-            Some((
-                action.name.as_str(),
-                if rider == 0 { key.into() } else { format!("on_hit.{rider}.{key}") },
-                counter?,
-            ))
-        })
+        action.counters().map(|(key, counter)| (action.name.as_str(), key, counter))
     })
 }
 
@@ -73,6 +68,8 @@ fn combatant(view: View, one: &Combatant, stats: &[StatId]) -> form::Combatant {
     let stat = |stat: &StatId| {
         (tables.words.stats[stat.index()].clone(), state.stats[tables.stat_at(one.id, *stat)])
     };
+    let all_stats = (0..tables.words.stats.len()).map(StatId::at);
+    let gained = all_stats.filter(|stat| state.stats[tables.stat_at(one.id, *stat)] != 0);
     // Taken apart, so that a new field cannot be forgotten. The team is the scenario's to say.
     let Combatant {
         id,
@@ -108,25 +105,31 @@ fn combatant(view: View, one: &Combatant, stats: &[StatId]) -> form::Combatant {
                 Some(form::DeathSaves { successes, failures, stable: false })
             }
             Life::Stable => Some(form::DeathSaves { successes: 0, failures: 0, stable: true }),
-            Life::Standing | Life::Dead => None,
+            _ => None,
+        },
+        absent: match life {
+            Life::Awaited => Some(form::Absence::ToCome),
+            Life::Left => Some(form::Absence::Left),
+            _ => None,
         },
         has_fallen,
         acted,
         charge,
         element,
         effects: conditions.effects().map(|it| effect(tables, it)).collect(),
-        stats: stats.iter().map(stat).collect(),
+        stats: stats.iter().copied().chain(gained).map(|it| stat(&it)).collect(),
         actions,
     }
 }
 
 fn effect(tables: &Tables, effect: Effect) -> form::Effect {
     let Effect {
-        part: Part { kind, applies_to, amount, dice },
+        part: Part { kind, applies_to, amount, dice, is_share, only_while },
         name,
         source,
         ends,
         save_ends,
+        ties: Ties { breaks_on, is_held, is_trait, is_condition },
         fresh,
     } = effect;
     let words = &tables.words;
@@ -137,7 +140,12 @@ fn effect(tables: &Tables, effect: Effect) -> form::Effect {
         amount,
         source: source.map(|id| tables.name(id).into()),
         subject: match applies_to {
-            AppliesTo::Everything | AppliesTo::Effects(_) => None,
+            AppliesTo::Everything | AppliesTo::Entry(_) => None,
+            AppliesTo::Effects(word) => {
+                Some(form::Subject::Effects(words.labels[word.name.index()].clone()))
+            }
+            AppliesTo::Summoned(id) => Some(form::Subject::Summoned(tables.name(id).into())),
+            AppliesTo::MaxHealth => Some(form::Subject::MaxHealth),
             AppliesTo::Stat(id) => Some(form::Subject::Stat(stat(id))),
             AppliesTo::Armor => Some(form::Subject::Armor),
             AppliesTo::Roll(roll) => Some(form::Subject::Roll(roll)),
@@ -151,7 +159,17 @@ fn effect(tables: &Tables, effect: Effect) -> form::Effect {
             Ends::TurnStart(id) => Some(form::Ends::AtTurnStartOf(tables.name(id).into())),
             Ends::TurnEnd(id) => Some(form::Ends::AtTurnEndOf(tables.name(id).into())),
         },
-        save_ends: save_ends.map(|save| form::Difficulty { stat: stat(save.stat), dc: save.dc }),
+        save_ends: save_ends.map(|save| form::Difficulty {
+            stat: stat(save.stat),
+            dc: save.dc,
+            tags: words.tags_in(save.tags).cloned().collect(),
+        }),
+        percent: is_share,
+        only_while: only_while.map(|id| words.whiles[id.index()].clone()),
+        breaks_on: breaks_on.list(),
+        concentration: is_held,
+        condition: is_condition,
+        is_trait,
         landed_this_turn: fresh,
     }
 }

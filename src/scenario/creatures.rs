@@ -1,9 +1,8 @@
 //! Creatures from a bestiary in a scenario: `from`, and `--vs`.
 
-use serde_json::{Value, json};
-
 use super::Scenario;
-use super::model::{Entry, Rules, written};
+use super::library::{overlaid, write_out_actions_of};
+use super::model::{Entry, Rules};
 use super::problem::{Fault, Field, Problem, Suggestion};
 use super::shapes::Amount;
 
@@ -56,14 +55,32 @@ fn unknown(bestiary: &[Entry], name: &str) -> Fault {
     Fault::Unknown { what: "creature", word: name.into(), suggestion }
 }
 
+/// The actions of a creature that an entry's own list took the place of.
+#[derive(serde::Serialize)]
+pub struct Dropped {
+    pub owner: String,
+    pub actions: Vec<String>,
+}
+
 /// Puts its creature into each entry that has a `from`.
-pub fn take_from(bestiary: &Scenario, scenario: &mut Scenario) -> Result<(), Problem> {
+pub fn take_from(bestiary: &Scenario, scenario: &mut Scenario) -> Result<Vec<Dropped>, Problem> {
+    let mut dropped = Vec::new();
+    scenario.take_names_from(bestiary);
     for (at, entry) in scenario.combatants.iter_mut().enumerate() {
         let Some(name) = entry.from.take() else { continue };
         let field = Field::default().key("combatants").item(at, Some(&entry.name)).key("from");
-        let creature = find(&bestiary.combatants, &name)
-            .ok_or_else(|| field.has(unknown(&bestiary.combatants, &name)))?;
+        let creature = &mut find(&bestiary.combatants, &name)
+            .ok_or_else(|| field.has(unknown(&bestiary.combatants, &name)))?
+            .clone();
+        write_out_actions_of(creature, &scenario.actions, &field)?;
         *entry = overridden(creature, entry);
+        let is_kept = |name: &String| {
+            entry.actions.iter().any(|it| it.name == *name || it.from.as_ref() == Some(name))
+        };
+        let actions = creature.actions.iter().map(|action| action.name.clone());
+        let actions: Vec<_> = actions.filter(|name| !is_kept(name)).collect();
+        dropped
+            .extend((!actions.is_empty()).then(|| Dropped { owner: entry.name.clone(), actions }));
         keep_own_attacks(entry, &scenario.rules);
         for (language, names) in &bestiary.names {
             let used = [&creature.name]
@@ -79,12 +96,15 @@ pub fn take_from(bestiary: &Scenario, scenario: &mut Scenario) -> Result<(), Pro
             }
         }
     }
-    Ok(())
+    Ok(dropped)
 }
 
 /// The scenario's formula is not meant for a creature that brings its own attacks.
 fn keep_own_attacks(entry: &mut Entry, rules: &Rules) {
-    if entry.damage.is_empty() && !entry.actions.is_empty() && !rules.damage.is_empty() {
+    if entry.damage.is_empty()
+        && entry.actions.iter().any(|it| it.trigger.is_none())
+        && !rules.damage.is_empty()
+    {
         entry.attacks = Some((&0).into());
     }
 }
@@ -97,18 +117,11 @@ pub fn joining(creature: &Entry, scenario: &Scenario) -> Entry {
 }
 
 fn overridden(creature: &Entry, own: &Entry) -> Entry {
-    let mut keys = written(&Entry { count: None, from: None, ..creature.clone() });
-    if let Value::Object(given) = json!(own) {
-        for (key, value) in given
-            .into_iter()
-            .filter(|(key, value)| !value.is_null() && *value != "" && key != "stats")
-        {
-            keys[key] =
-                if value.as_array().is_some_and(Vec::is_empty) { value } else { written(&value) };
-        }
-    }
-    let mut entry: Entry = serde_json::from_value(keys).unwrap_or_else(|_| creature.clone());
+    let mut entry = overlaid(&Entry { count: None, from: None, ..creature.clone() }, own);
+    entry.stats = creature.stats.clone();
     entry.stats.extend(own.stats.clone());
+    entry.refill = creature.refill.clone();
+    entry.refill.extend(own.refill.clone());
     // A creature's attacks are among its actions, and the keys of the basic attack must reach them.
     for action in entry.actions.iter_mut().filter(|_| own.actions.is_empty()) {
         let rolls = [&mut action.to_hit]
@@ -121,6 +134,7 @@ fn overridden(creature: &Entry, own: &Entry) -> Entry {
             }
         }
         if !own.damage.is_empty()
+            && action.trigger.is_none()
             && action.when.is_none()
             && action.uses.is_none()
             && action.recharge.is_none()

@@ -1,17 +1,21 @@
 //! What a scenario means where it is silent. It is all written out before compiling, and so into
 //! every save: changing a default here cannot change a saved battle.
 
+use std::collections::BTreeMap;
+
 use super::member_names;
 use super::model::*;
 use super::problem::Field;
 use super::shapes::{Amount, AmountOr, FlagOr, Several};
-use crate::battle::tables::{AtZero, Success, TargetRule};
+use crate::battle::tables::{AtZero, Relation, Success, TargetRule};
 use crate::effects::{EffectType, Intent, Written};
-use crate::terms::Reaction;
+use crate::terms::{Reaction, Trigger};
 use crate::turn_order::{Scheme, USUAL_COST};
 
 pub const NO_TEAM: &str = "-";
 pub const TURNS_FOR_EACH: usize = 1_000;
+
+type Conditions = BTreeMap<String, Condition>;
 
 fn fill(amount: &mut Option<Amount>, usual: impl ToString) {
     amount.get_or_insert_with(|| Amount::from(&usual));
@@ -30,7 +34,15 @@ pub fn write_out(scenario: &mut Scenario, combatants: usize) {
         fill(&mut chaos.slow, "d21+9");
         fill(&mut chaos.stun, 2);
     }
-    let actions = || scenario.combatants.iter().flat_map(|entry| entry.actions.iter());
+    let actions = || {
+        let granted = scenario.conditions.values().flat_map(|condition| condition.actions.iter());
+        scenario.combatants.iter().flat_map(|entry| entry.actions.iter()).chain(granted)
+    };
+    if rules.concentration == Some(FlagOr::Flag(true))
+        || rules.concentration.is_none() && actions().any(|it| it.concentration == Some(true))
+    {
+        rules.concentration = Some(FlagOr::More(usual_concentration()));
+    }
     let has_areas = actions().any(|action| action.area.is_some());
     let has_elements = actions()
         .any(|it| it.element.is_some() || it.strikes.iter().any(|it| it.element.is_some()));
@@ -43,9 +55,23 @@ pub fn write_out(scenario: &mut Scenario, combatants: usize) {
             write_out_hit(&mut blow.save, &mut blow.effect, &mut []);
         }
     }
-    for entry in &mut scenario.combatants {
-        write_out_entry(entry, has_areas);
+    for condition in scenario.conditions.values_mut() {
+        if condition.effect.is_empty() {
+            condition.effect = Several::One(Effect::of(EffectType::Tag));
+        }
+        condition.effect.iter_mut().for_each(write_out_part);
     }
+    let conditions = scenario.conditions.clone();
+    for action in scenario.conditions.values_mut().flat_map(|it| it.actions.iter_mut()) {
+        write_out_action(action, &conditions);
+    }
+    for entry in &mut scenario.combatants {
+        write_out_entry(entry, has_areas, &conditions);
+    }
+}
+
+pub fn usual_concentration() -> RepeatedSave {
+    RepeatedSave { stat: "con_save".into(), dc: (&"max(10, event.amount / 2)").into() }
 }
 
 /// The rules as they would be written out.
@@ -59,7 +85,7 @@ pub fn usual_rules(scenario: &Scenario) -> Rules {
 /// An entry as it would be written out.
 pub fn usual_entry(entry: &Entry) -> Entry {
     let mut usual = entry.clone();
-    write_out_entry(&mut usual, true);
+    write_out_entry(&mut usual, true, &Conditions::new());
     usual
 }
 
@@ -75,7 +101,10 @@ pub fn write_out_for_a_referee(scenario: &mut Scenario, combatants: usize) {
     }
 }
 
-fn write_out_entry(entry: &mut Entry, has_areas: bool) {
+fn write_out_entry(entry: &mut Entry, has_areas: bool, conditions: &Conditions) {
+    if entry.scenery == Some(true) {
+        fill(&mut entry.health, 1);
+    }
     fill(&mut entry.count, 1);
     fill(&mut entry.initiative, "d20");
     fill(&mut entry.armor, 10);
@@ -88,30 +117,45 @@ fn write_out_entry(entry: &mut Entry, has_areas: bool) {
         fill(&mut entry.radius, 1);
     }
     write_out_hit(&mut None, &mut entry.effect, &mut entry.on_hit);
-    for action in entry.actions.iter_mut() {
-        // Left open, the target follows the combatant's own, which is written out.
-        action.target = action.target.or_else(|| own_side(action));
-        fill(&mut action.cost, USUAL_COST);
-        if let Some(area) = &mut action.area {
-            fill(&mut area.scale, 1);
-        }
-        if action.strikes.is_empty() {
-            fill(&mut action.attacks, 1);
-        }
-        write_out_hit(&mut action.save, &mut action.effect, &mut action.on_hit);
-        for strike in &mut action.strikes {
-            fill(&mut strike.attacks, 1);
-            write_out_hit(&mut strike.save, &mut strike.effect, &mut strike.on_hit);
-        }
+    write_out_hit(&mut None, &mut entry.traits, &mut []);
+    entry.actions.iter_mut().for_each(|action| write_out_action(action, conditions));
+}
+
+fn write_out_action(action: &mut Action, conditions: &Conditions) {
+    if action.trigger.is_some() {
+        action.of.get_or_insert(Relation::Itself);
+        action.by.get_or_insert(Relation::Anyone);
+    }
+    // Left open, the target follows the combatant's own, which is written out.
+    action.target = action.target.or_else(|| usual_target(action, conditions));
+    fill(&mut action.cost, USUAL_COST);
+    if let Some(area) = &mut action.area {
+        fill(&mut area.scale, 1);
+    }
+    if action.strikes.is_empty() {
+        fill(&mut action.attacks, 1);
+    }
+    write_out_hit(&mut action.save, &mut action.effect, &mut action.on_hit);
+    for strike in action.strikes.iter_mut() {
+        fill(&mut strike.attacks, 1);
+        write_out_hit(&mut strike.save, &mut strike.effect, &mut strike.on_hit);
+    }
+}
+
+fn write_out_part(effect: &mut Effect) {
+    if matches!(effect.kind, Some(EffectType::Summon | EffectType::ExtraAction)) {
+        fill(&mut effect.amount, 1);
     }
 }
 
 fn write_out_hit(save: &mut Option<Save>, effects: &mut [Effect], riders: &mut [Rider]) {
     if let Some(save) = save {
         save.success.get_or_insert(Success::Half);
+        write_out_hit(&mut None, &mut save.on_success, &mut []);
     }
     for effect in effects {
         fill(&mut effect.chance, 100);
+        write_out_part(effect);
     }
     for rider in riders {
         write_out_hit(&mut rider.save, &mut rider.effect, &mut []);
@@ -127,8 +171,9 @@ pub struct GuessedAim {
 
 pub fn guessed_aims(scenario: &Scenario) -> Vec<GuessedAim> {
     let is_guessed = |action: &Action| {
-        let is_modifier = |effect: &Effect| effect.kind.applier().is_bonus();
-        let effects = effects_on_target(action);
+        let is_modifier =
+            |effect: &Effect| effect.kind.is_some_and(|kind| kind.applier().is_bonus());
+        let effects = effects_on_target(action, &scenario.conditions);
         action.target.is_none()
             && !attacks(action)
             && effects.iter().any(is_modifier)
@@ -146,9 +191,16 @@ fn strikes(action: &Action) -> impl Iterator<Item = Strike> {
     std::iter::once(action.own_strike()).chain(action.strikes.iter().cloned())
 }
 
-fn effects_on_target(action: &Action) -> Vec<Effect> {
+/// A condition counts as its parts.
+fn effects_on_target(action: &Action, conditions: &Conditions) -> Vec<Effect> {
     let effects = strikes(action).flat_map(|strike| strike.effect.to_vec());
-    effects.filter(|effect| effect.on != Some(On::Itself)).collect()
+    let is_for_target = |it: &Effect| it.on != Some(On::Itself) && it.who.is_none();
+    let parts =
+        |effect: Effect| match effect.condition.as_ref().and_then(|it| look_up(conditions, it)) {
+            Some((_, condition)) if !condition.effect.is_empty() => condition.effect.to_vec(),
+            _ => vec![effect],
+        };
+    effects.filter(is_for_target).flat_map(parts).collect()
 }
 
 fn attacks(action: &Action) -> bool {
@@ -158,9 +210,26 @@ fn attacks(action: &Action) -> bool {
     action.area.is_some() || strikes(action).any(attacks)
 }
 
+/// A harmful answer to an attack or to damage aims at the source, unless that is of its own side.
+/// A helpful effect in answer to what befalls its own side is for the subject.
+fn usual_target(action: &Action, conditions: &Conditions) -> Option<TargetRule> {
+    use Relation::{Ally, Itself, OtherAlly};
+    use Trigger::{BeingHit, Damaged, Hit, Missed, TakingDamage};
+    let is_own_side = |who| matches!(who, Some(Itself | Ally | OtherAlly));
+    match (own_side(action, conditions), action.trigger) {
+        (None, Some(BeingHit | Hit | Missed | TakingDamage | Damaged)) => {
+            Some(if is_own_side(action.by) { TargetRule::Subject } else { TargetRule::Source })
+        }
+        (Some(TargetRule::Ally), Some(_)) if is_own_side(action.of) && action.targets.is_none() => {
+            Some(TargetRule::Subject)
+        }
+        (own_side, _) => own_side,
+    }
+}
+
 /// The target of an action that only helps; `None` for one that harms, or does not say.
-fn own_side(action: &Action) -> Option<TargetRule> {
-    let intents: Vec<_> = effects_on_target(action).iter().map(intent).collect();
+fn own_side(action: &Action, conditions: &Conditions) -> Option<TargetRule> {
+    let intents: Vec<_> = effects_on_target(action, conditions).iter().map(intent).collect();
     if attacks(action) || intents.contains(&Intent::Harm) {
         None
     } else if strikes(action).any(|strike| strike.heal.is_some()) {
@@ -173,9 +242,11 @@ fn own_side(action: &Action) -> Option<TargetRule> {
 }
 
 fn intent(effect: &Effect) -> Intent {
-    let mut texts = effect.amount.iter().map(|amount| &amount.0).chain(&effect.dice);
+    let mut texts =
+        effect.amount.iter().chain(&effect.percent).map(|amount| &amount.0).chain(&effect.dice);
     let is_negative = texts.any(|text| text.trim_start().starts_with(['-', '\u{2212}', '–']));
-    effect.kind.applier().intent(Written { against: effect.against == Some(true), is_negative })
+    let written = Written { against: effect.against == Some(true), is_negative };
+    effect.kind.map_or(Intent::Neither, |kind| kind.applier().intent(written))
 }
 
 pub fn usual_reaction(reaction: Reaction) -> ReactionKeys {

@@ -3,11 +3,13 @@
 mod compile;
 pub mod creatures;
 pub mod defaults;
+pub mod library;
 pub mod model;
 pub mod problem;
 pub mod revision;
 pub mod setting;
 pub mod shapes;
+mod slips;
 #[cfg(test)]
 mod tests;
 pub mod translation;

@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
-use super::shapes::{Amount, AmountOr, FlagOr, Several};
+use super::shapes::{Amount, AmountOr, FlagOr, Several, TextOr};
 use super::translation::Translations;
-use crate::battle::tables::{AtZero, Success, TargetRule, Until};
-use crate::effects::EffectType;
-use crate::terms::{Element, Reaction, words};
+use crate::battle::tables::{AtZero, Relation, Success, TargetRule, Until};
+use crate::effects::{Break, EffectType};
+use crate::terms::{Element, Reaction, Trigger, words};
 use crate::turn_order::Scheme;
 
 macro_rules! tables {
@@ -23,6 +23,8 @@ macro_rules! tables {
 
 pub type Damage = Several<AmountOr<Part>>;
 pub type Stats = BTreeMap<String, Amount>;
+/// Damage types, or a table of them with a percentage each.
+pub type Shares = Several<TextOr<BTreeMap<String, Amount>>>;
 
 words! {
     /// Whether a free action comes before the main one or after it.
@@ -40,7 +42,15 @@ tables! {
         pub name: Option<String>,
         /// Files with creatures for `from`, from this file's folder.
         pub bestiary: Several<String>,
+        /// Built-in libraries, or files from this file's folder. The scenario's own names stand first.
+        pub library: Several<String>,
         pub rules: Rules,
+        /// Each name stands for its text in parentheses, in any formula.
+        pub formulas: BTreeMap<String, Amount>,
+        /// For combatants to name: one action, or a list of actions that go together.
+        pub actions: BTreeMap<String, Several<Action>>,
+        /// For effects and traits to name.
+        pub conditions: BTreeMap<String, Condition>,
         pub combatants: Vec<Entry>,
         /// Translations of any name in the scenario, by language. For display only.
         pub names: Translations,
@@ -59,6 +69,19 @@ tables! {
         pub chaos: Option<FlagOr<Chaos>>,
         /// What each reaction of two elements does; false for nothing.
         pub reactions: BTreeMap<Reaction, FlagOr<ReactionKeys>>,
+        /// The save that keeps concentration after damage; false for none.
+        pub concentration: Option<FlagOr<RepeatedSave>>,
+    }
+
+    /// Effects that land, last, are saved against and end as one.
+    #[derive(Default)]
+    #[serde(default)]
+    pub struct Condition {
+        pub effect: Several<Effect>,
+        /// Its bearer has these too, and tactics try them first.
+        #[serde(deserialize_with = "named")]
+        #[schemars(with = "Several<TextOr<Action>>")]
+        pub actions: Several<Action>,
     }
 
     #[derive(Default)]
@@ -103,7 +126,7 @@ tables! {
         pub armor: Option<Amount>,
         /// What 0 health means. Default: dead.
         pub at_zero: Option<AtZero>,
-        /// Of its basic action, "Attack"; likewise type, to_hit, hit_chance, crit_chance, attacks and on_hit.
+        /// Of its basic action, "Attack"; likewise type, to_hit, hit_chance, crit_chance, attacks, on_hit and tags.
         pub damage: Damage,
         #[serde(rename = "type")]
         pub damage_type: Option<String>,
@@ -112,26 +135,45 @@ tables! {
         pub crit_chance: Option<Amount>,
         pub attacks: Option<Amount>,
         pub on_hit: Several<Rider>,
+        pub tags: Several<String>,
         /// The default for its actions. Default: weakest.
         pub target: Option<TargetRule>,
         /// Its actions may aim at enemies who are down.
         pub finish_off: Option<bool>,
         /// Any numbers that formulas, saves and `spend` name.
         pub stats: Stats,
-        /// Damage types that it takes half of.
-        pub resist: Several<String>,
+        /// Stats that start so, and are set so again when its turn begins.
+        pub refill: Stats,
+        /// Damage types that it takes half of, or so many percent less: { fire = 75 }.
+        pub resist: Shares,
         /// Damage types, and kinds or names of effects, that do nothing to it.
         pub immune: Several<String>,
-        /// Damage types that it takes twice of.
-        pub vulnerable: Several<String>,
+        /// Damage types that it takes twice of, or so many percent more.
+        pub vulnerable: Shares,
         /// Where it stands, for areas. Default: [0, 0].
         pub at: Option<[Amount; 2]>,
         /// Of the circle that it stands in. Default: 1.
         pub radius: Option<Amount>,
         /// Effects that it bears from the start.
         pub effect: Several<Effect>,
+        /// Conditions or effects that it always bears.
+        #[serde(deserialize_with = "named")]
+        #[schemars(with = "Several<TextOr<Effect>>")]
+        pub traits: Several<Effect>,
         /// Tactics take the first that is available, has a target and whose `when` holds.
+        #[serde(deserialize_with = "named")]
+        #[schemars(with = "Several<TextOr<Action>>")]
         pub actions: Several<Action>,
+        /// These go before the actions of its creature.
+        #[serde(deserialize_with = "named")]
+        #[schemars(with = "Several<TextOr<Action>>")]
+        pub more_actions: Several<Action>,
+        /// Actions or traits of its creature that it does not have.
+        pub without: Several<String>,
+        /// The round in which it joins (the turn, in an order with no rounds), or "summoned".
+        pub arrives: Option<Amount>,
+        /// It acts, but is no target and keeps no team standing.
+        pub scenery: Option<bool>,
         /// What the scenario does not model; shown with odds and to a referee.
         pub notes: Several<String>,
     }
@@ -140,6 +182,12 @@ tables! {
     #[serde(default)]
     pub struct Action {
         pub name: String,
+        /// One of the scenario's or a library's `actions`; any other key overrides it.
+        pub from: Option<String>,
+        /// Words such as melee or spell, for `event.is`.
+        pub tags: Several<String>,
+        /// Whether it counts as an attack. Default: if it rolls to hit, or has damage and no save.
+        pub attack: Option<bool>,
         /// A formula, or a list of typed parts.
         pub damage: Damage,
         #[serde(rename = "type")]
@@ -161,7 +209,7 @@ tables! {
         /// Further damage or effects that join a hit, and are paid for only then.
         pub on_hit: Several<Rider>,
         /// Different strikes in one action, in place of its own.
-        pub strikes: Vec<Strike>,
+        pub strikes: Several<Strike>,
         pub target: Option<TargetRule>,
         /// Up to so many different targets.
         pub targets: Option<Amount>,
@@ -174,8 +222,8 @@ tables! {
         pub recharge: Option<Amount>,
         /// Unavailable for so many turns after its use.
         pub cooldown: Option<Amount>,
-        /// Needs, and uses up, so much of the actor's own stats.
-        pub spend: Stats,
+        /// Needs, and uses up, so much of the actor's own stats. Of a list, the first that can be paid.
+        pub spend: Several<Stats>,
         /// Adds to the actor's own stats.
         pub gain: Stats,
         /// Under timeline, how long it takes. Default: 100.
@@ -186,6 +234,22 @@ tables! {
         pub when: Option<Amount>,
         /// Tactics draw by weight among the actions that have one.
         pub weight: Option<Amount>,
+        /// Nobody can take it unless this holds.
+        pub needs: Option<Amount>,
+        /// The effects that it lands are held by the actor.
+        pub concentration: Option<bool>,
+        /// It is never taken on a turn, and answers this occasion.
+        pub trigger: Option<Trigger>,
+        /// Who the subject of the occasion must be. Default: self.
+        pub of: Option<Relation>,
+        /// Who its source must be. Default: anyone.
+        pub by: Option<Relation>,
+        /// It answers even while its owner is stunned, and cannot be held.
+        pub passive: Option<bool>,
+        /// True, or a condition: the occasion does not come to pass.
+        pub cancel: Option<Amount>,
+        /// For taking_damage: takes off so much.
+        pub prevent: Option<Amount>,
     }
 
     /// One of several strikes in an action. Its keys mean what they do there.
@@ -193,6 +257,8 @@ tables! {
     #[serde(default)]
     pub struct Strike {
         pub name: Option<String>,
+        pub tags: Several<String>,
+        pub attack: Option<bool>,
         pub damage: Damage,
         #[serde(rename = "type")]
         pub damage_type: Option<String>,
@@ -219,7 +285,7 @@ tables! {
         pub damage_type: Option<String>,
         pub save: Option<Save>,
         pub effect: Several<Effect>,
-        pub spend: Stats,
+        pub spend: Several<Stats>,
         pub gain: Stats,
         pub uses: Option<Amount>,
         /// At most once a turn.
@@ -240,6 +306,9 @@ tables! {
         pub dc: Amount,
         /// The damage left after a success. Default: half.
         pub success: Option<Success>,
+        /// Effects that land on a target who makes it.
+        #[serde(default)]
+        pub on_success: Several<Effect>,
     }
 
     pub struct RepeatedSave {
@@ -254,24 +323,38 @@ tables! {
         pub scale: Option<Amount>,
     }
 
+    #[derive(Default)]
+    #[serde(default)]
     pub struct Effect {
-        pub kind: EffectType,
+        pub kind: Option<EffectType>,
+        /// In place of a kind: one of the scenario's or a library's `conditions`.
+        pub condition: Option<String>,
         /// A named effect replaces one of the same name.
         pub name: Option<String>,
         pub amount: Option<Amount>,
-        /// For modify: a stat, armor, to_hit, saves or damage.
-        #[serde(default)]
+        /// In place of an amount: a share of the value before any effects, or of the damage.
+        pub percent: Option<Amount>,
+        /// For modify: a stat, armor, max_health, to_hit, saves or damage. For advantage,
+        /// disadvantage and fail: saves, or the stats of some.
         pub stat: Several<String>,
         /// For modify: dice thrown anew for each roll, like "d4" or "-d4".
         pub dice: Option<String>,
         /// For resist, immune and vulnerable: the damage types, else all. For poison: its type.
-        #[serde(default, rename = "type")]
+        #[serde(rename = "type")]
         pub damage_type: Several<String>,
-        /// For advantage and disadvantage: on attacks against the bearer.
+        /// For advantage, disadvantage, critical and bar: on attacks against the bearer.
         pub against: Option<bool>,
         /// For cleanse: the kinds or names of the effects that it ends.
-        #[serde(default)]
         pub ends: Several<String>,
+        /// For immune: the kinds or names of the effects that do not land.
+        pub to: Several<String>,
+        /// For summon: a combatant that has `arrives`.
+        pub who: Option<String>,
+        /// It counts only when this holds.
+        #[serde(rename = "while")]
+        pub only_while: Option<Amount>,
+        /// Further ends.
+        pub breaks_on: Several<Break>,
         /// It ends after so many turns.
         pub turns: Option<Amount>,
         pub until: Option<Until>,
@@ -295,23 +378,48 @@ words! {
 
 impl Effect {
     pub fn of(kind: EffectType) -> Self {
-        let none = Several::default;
-        let (stat, damage_type, ends) = (none(), none(), none());
-        Self {
-            kind,
-            stat,
-            damage_type,
-            ends,
-            name: None,
-            amount: None,
-            dice: None,
-            against: None,
-            turns: None,
-            until: None,
-            save_ends: None,
-            chance: None,
-            on: None,
-        }
+        Self { kind: Some(kind), ..Self::default() }
+    }
+}
+
+impl From<String> for Effect {
+    fn from(name: String) -> Self {
+        Self { condition: Some(name), ..Self::default() }
+    }
+}
+
+impl From<String> for Action {
+    fn from(name: String) -> Self {
+        Self { from: Some(name), ..Self::default() }
+    }
+}
+
+/// A bare name is short for a table that has nothing but that name.
+fn named<'de, D, T>(deserializer: D) -> Result<Several<T>, D::Error>
+where
+    D: Deserializer<'de>,
+    T: Deserialize<'de> + From<String>,
+{
+    Ok(Several::<TextOr<T>>::deserialize(deserializer)?.map(|item| match item {
+        TextOr::Text(name) => name.into(),
+        TextOr::Table(table) => table,
+    }))
+}
+
+/// One of a scenario's named things, in any letter case.
+pub fn look_up<'a, T>(named: &'a BTreeMap<String, T>, name: &str) -> Option<(&'a String, &'a T)> {
+    named.get_key_value(name).or_else(|| {
+        let name = name.trim().to_lowercase();
+        named.iter().find(|(key, _)| key.trim().to_lowercase() == name)
+    })
+}
+
+impl Entry {
+    /// Its `stats`, and those that only `refill` gives.
+    pub fn all_stats(&self) -> impl Iterator<Item = (&'static str, &String, &Amount)> {
+        let refilled = self.refill.iter().filter(|(name, _)| look_up(&self.stats, name).is_none());
+        let own = self.stats.iter().map(|(name, amount)| ("stats", name, amount));
+        own.chain(refilled.map(|(name, amount)| ("refill", name, amount)))
     }
 }
 
@@ -319,6 +427,7 @@ impl Action {
     /// The strike that its own keys describe.
     pub fn own_strike(&self) -> Strike {
         let Self {
+            attack,
             damage,
             damage_type,
             to_hit,
@@ -335,6 +444,8 @@ impl Action {
         } = self.clone();
         Strike {
             name: None,
+            tags: Several::default(),
+            attack,
             damage,
             damage_type,
             to_hit,

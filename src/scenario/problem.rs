@@ -157,6 +157,8 @@ pub enum Fault {
     Range(&'static str),
     #[error("starting values read each other in a circle ({0}); make one of them a number")]
     Circle(String),
+    #[error("these refer to each other in a circle ({0}); write one of them out")]
+    Loop(String),
     #[error("{0}")]
     Misplaced(&'static str),
     #[error("a {0} effect has no use for it; leave it out")]

@@ -26,7 +26,7 @@ pub enum RevisionError {
     )]
     Roster,
     #[error(
-        "starting effects have landed already; set it on the scenario, or use `tag` and `untag` in play"
+        "starting effects and traits have landed already, and scenery is in place; set it on the scenario, or use `tag` and `untag` in play"
     )]
     StartingEffect,
 }
@@ -38,7 +38,8 @@ impl<'a> Revision<'a> {
 
     pub fn set(&mut self, setting: &Setting) -> Result<(), RevisionError> {
         let named = setting.apply(&mut self.scenario)?;
-        if named.iter().any(|it| it.field.0.first() == Some(&Key::Name("effect".into()))) {
+        let is_of_the_start = |key: &Key| matches!(key, Key::Name(key) if ["effect", "traits", "scenery"].contains(&&**key));
+        if named.iter().filter_map(|it| it.field.0.first()).any(is_of_the_start) {
             return Err(RevisionError::StartingEffect);
         }
         self.named.extend(named);

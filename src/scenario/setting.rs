@@ -1,8 +1,12 @@
 //! `--set Troll.health=300`: changing one value of a scenario from outside.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
+use indexmap::IndexSet;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::model::{Entry, written};
@@ -137,6 +141,9 @@ impl Setting {
             scenario.rules = serde_json::from_value(rules)?;
             return Ok(Vec::new());
         }
+        if let Some(named) = self.apply_to_what_is_named(scenario)? {
+            return Ok(named);
+        }
         self.single_out(scenario);
         // A combatant's own name comes first, then a team's, then that of a group that was split up.
         let owners: [fn(&Entry) -> Option<&str>; 3] =
@@ -148,10 +155,7 @@ impl Setting {
         let mut named = Vec::new();
         for entry in &mut scenario.combatants {
             if let Some(path) = way.and_then(|way| fits(owners[way], entry)) {
-                let field = self.put_in(entry, path)?;
-                let members = member_names(entry, &field).unwrap_or_default();
-                let singly = way == Some(0) && members.len() == 1;
-                named.push(Named { members, singly, field, shift: self.shift });
+                named.push(self.put_and_name(entry, path, way == Some(0))?);
             }
         }
         if !named.is_empty() {
@@ -160,8 +164,66 @@ impl Setting {
         let (owner, _) = self.path.split_once('.').ok_or(SettingError::Form)?;
         let names = scenario.combatants.iter().map(|entry| entry.name.as_str());
         let teams = scenario.combatants.iter().filter_map(|entry| entry.team.as_deref());
-        let known: indexmap::IndexSet<_> = names.chain(teams).chain(["rules"]).collect();
+        let known: IndexSet<_> = names.chain(teams).chain(["rules"]).collect();
         Err(SettingError::Owner(owner.into(), Suggestion::of(owner, known.iter().copied())))
+    }
+
+    fn put_and_name(
+        &self,
+        entry: &mut Entry,
+        path: &str,
+        by_its_name: bool,
+    ) -> Result<Named, SettingError> {
+        let field = self.put_in(entry, path)?;
+        let members = member_names(entry, &field).unwrap_or_default();
+        Ok(Named { singly: by_its_name && members.len() == 1, members, field, shift: self.shift })
+    }
+
+    /// `formulas.blow`, `conditions.Held.effect.amount`, and `actions.Fireball.damage` for everyone
+    /// who has that action. A combatant or a team of such a name stands first.
+    fn apply_to_what_is_named(
+        &self,
+        scenario: &mut Scenario,
+    ) -> Result<Option<Vec<Named>>, SettingError> {
+        let owners = scenario.combatants.iter().flat_map(|it| [Some(&it.name), it.team.as_ref()]);
+        if owners.flatten().any(|owner| after(&self.path, owner).is_some()) {
+            return Ok(None);
+        }
+        if let Some(path) = after(&self.path, "formulas") {
+            self.put_among(&mut scenario.formulas, path)?;
+        } else if let Some(path) = after(&self.path, "conditions") {
+            self.put_among(&mut scenario.conditions, path)?;
+        } else if let Some(path) = after(&self.path, "actions") {
+            let has_it =
+                |entry: &Entry| entry.actions.iter().any(|it| after(path, &it.name).is_some());
+            if !scenario.combatants.iter().any(has_it) {
+                let names = scenario.combatants.iter().flat_map(|entry| entry.actions.iter());
+                return Err(unknown_key(path, names.map(|action| action.name.as_str())));
+            }
+            let owners = scenario.combatants.iter_mut().filter(|entry| has_it(entry));
+            return owners
+                .map(|entry| self.put_and_name(entry, path, false))
+                .collect::<Result<_, _>>()
+                .map(Some);
+        } else {
+            return Ok(None);
+        }
+        Ok(Some(Vec::new()))
+    }
+
+    fn put_among<T: Serialize + DeserializeOwned>(
+        &self,
+        named: &mut BTreeMap<String, T>,
+        path: &str,
+    ) -> Result<(), SettingError> {
+        let name = named.keys().find(|name| same(path, name) || after(path, name).is_some());
+        let name = name.ok_or_else(|| unknown_key(path, named.keys().map(String::as_str)))?.clone();
+        let path = after(path, &name).map_or("it".into(), |rest| format!("it.{rest}"));
+        let before = json!({"it": written(&named[&name])});
+        let mut table = before.clone();
+        self.put(&mut table, || before, &path)?;
+        named.insert(name, serde_json::from_value(table["it"].take())?);
+        Ok(())
     }
 
     /// For a setting whose path begins at a combatant's own keys.
@@ -218,6 +280,12 @@ impl Setting {
     }
 }
 
+fn unknown_key<'a>(path: &str, known: impl Iterator<Item = &'a str>) -> SettingError {
+    let (key, known) =
+        (path.split('.').next().unwrap_or_default(), IndexSet::<_>::from_iter(known));
+    SettingError::Key(key.into(), Suggestion::of(key, known.iter().copied()))
+}
+
 /// Even a lone action stands in a list, to be found by its name.
 fn as_table(entry: &Entry) -> Value {
     let mut table = written(entry);
@@ -235,6 +303,9 @@ fn full_path(entry: &Entry, path: &str) -> Result<String, SettingError> {
     if let Some(stat) = entry.stats.keys().find(|stat| same(path, stat)) {
         return Ok(format!("stats.{stat}"));
     }
+    if let Some(stat) = entry.refill.keys().find(|stat| same(path, stat)) {
+        return Ok(format!("refill.{stat}"));
+    }
     if actions().any(|name| after(path, name).is_some() || same(path, name) && !is_key(path)) {
         return Ok(format!("actions.{path}"));
     }
@@ -249,7 +320,7 @@ fn full_path(entry: &Entry, path: &str) -> Result<String, SettingError> {
     }
     let keys = keys.as_object().into_iter().flat_map(|keys| keys.keys());
     let known: Vec<_> =
-        entry.stats.keys().chain(actions()).chain(keys).map(String::as_str).collect();
+        entry.all_stats().map(|it| it.1).chain(actions()).chain(keys).map(String::as_str).collect();
     Err(SettingError::Key(key.into(), Suggestion::of(key, known)))
 }
 

@@ -79,6 +79,16 @@ pub enum Several<T> {
     List(Vec<T>),
 }
 
+impl<T> Several<T> {
+    pub fn map<U>(self, mut change: impl FnMut(T) -> U) -> Several<U> {
+        match self {
+            Self::Unsaid => Several::Unsaid,
+            Self::One(one) => Several::One(change(one)),
+            Self::List(list) => Several::List(list.into_iter().map(change).collect()),
+        }
+    }
+}
+
 impl<T: PartialEq> PartialEq for Several<T> {
     fn eq(&self, other: &Self) -> bool {
         **self == **other

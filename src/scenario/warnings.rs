@@ -1,18 +1,18 @@
 //! What is legal in a scenario, and yet hardly what its author meant.
 
-use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::Fight;
 use super::defaults::GuessedAim;
-use super::problem::nearest;
+use super::slips::{stray_event_words, stray_teams, strays};
 use crate::battle::tables::*;
 use crate::battle::{Battle, Pair, View};
 use crate::dice::notation::Whose;
 use crate::dice::{Dice, Steady};
-use crate::effects::{AppliesTo, EffectType, KindOrName};
+use crate::effects::{AppliesTo, KindOrName};
 use crate::event::Nobody;
-use crate::terms::{CombatantId, Roll, StatId};
+use crate::terms::{CombatantId, Roll, StatId, Trigger};
+use crate::turn_order::Scheme;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Warning {
@@ -61,6 +61,18 @@ pub enum Warning {
         owner: String,
         stat: String,
     },
+    /// A team that has nobody in the battle at its start.
+    Unmanned {
+        team: String,
+    },
+    NeverSummoned {
+        owner: String,
+    },
+    /// `round_start`, in an order with no rounds.
+    Roundless {
+        owner: String,
+        action: String,
+    },
     StrayTeam {
         team: String,
         near: String,
@@ -91,8 +103,10 @@ pub fn warnings(fight: &Fight) -> Vec<Warning> {
         found.extend(idle_keys(fight, id));
         found.extend(unaffordable(fight, id, &effects));
     }
+    found.extend(absentees(fight, &firsts, &effects));
     found.extend(lacking_targets(fight, &firsts));
     found.extend(strays(fight, &effects));
+    found.extend(stray_event_words(fight));
     found.extend(stray_teams(&tables.teams));
     // A referee's combatants need no numbers, so there only slips count.
     let is_slip = |it: &Warning| matches!(it, Warning::Stray { .. } | Warning::StrayTeam { .. });
@@ -110,13 +124,18 @@ pub fn new_warnings(before: &Fight, after: &Fight) -> Vec<Warning> {
     found
 }
 
+fn any_applies_to(effects: &[&EffectRule], what: AppliesTo) -> bool {
+    effects.iter().flat_map(|rule| &rule.parts).any(|part| part.applies_to.contains(&what))
+}
+
 fn harmless_teams(
     tables: &Tables,
     firsts: &[CombatantId],
     effects: &[&EffectRule],
 ) -> Vec<Warning> {
     let team_of = |id: &CombatantId| tables.blank.one(*id).team;
-    let manned: BTreeSet<_> = firsts.iter().map(team_of).collect();
+    let manned: BTreeSet<_> =
+        firsts.iter().filter(|id| !tables.profile(**id).is_scenery).map(team_of).collect();
     let armed: BTreeSet<_> = firsts
         .iter()
         .filter(|id| can_do_damage(tables, **id, firsts, effects))
@@ -140,20 +159,21 @@ fn can_do_damage(
     let anyone = |test: &dyn Fn(&Profile) -> bool| {
         enemies().next().is_none() || enemies().any(|enemy| test(tables.profile(*enemy)))
     };
-    let has_bonuses =
-        effects.iter().any(|it| it.applies_to.contains(&AppliesTo::Roll(Roll::Damage)));
+    let has_bonuses = any_applies_to(effects, AppliesTo::Roll(Roll::Damage));
     let is_something = |amount: &Formula| has_bonuses || !matches!(amount, Formula::Number(..=0));
-    let can_land = |rule: &EffectRule| {
-        let fits = |word: &KindOrName| word.kind == Some(rule.kind) || Some(word.name) == rule.name;
+    let can_land = |rule: &EffectRule, kind| {
+        let fits = |word: &KindOrName| word.kind == Some(kind) || Some(word.name) == rule.name;
         anyone(&|enemy| !enemy.immune_to_effects.iter().any(fits))
     };
     let hurts = |on_hit: &OnHit| {
         let gets_through = |kind| anyone(&|enemy| !enemy.defenses.immune.has(kind));
         on_hit.damage.iter().any(|part| is_something(&part.formula) && gets_through(part.kind))
-            || on_hit.effects.iter().any(|rule| rule.kind.does_damage() && can_land(rule))
+            || on_hit.effects.iter().any(|rule| {
+                rule.parts.iter().any(|it| it.kind.does_damage() && can_land(rule, it.kind))
+            })
     };
     let reacts = || tables.reactions.iter().any(|(_, on_hit)| hurts(on_hit));
-    let at_enemies = tables.profile(id).actions.iter().filter(|it| it.target.aims_at_enemies());
+    let at_enemies = tables.profile(id).actions.iter().filter(|it| it.may_aim_at_enemies());
     at_enemies
         .flat_map(|action| &action.strikes)
         .filter(|strike| !matches!(strike.accuracy, Accuracy::Percent(Formula::Number(0))))
@@ -164,12 +184,17 @@ fn can_do_damage(
 
 fn self_defeating(fight: &Fight, id: CombatantId) -> Vec<Warning> {
     let mut found = Vec::new();
-    for action in &fight.tables.profile(id).actions {
+    for action in fight.tables.profile(id).actions.iter().filter(|it| it.granted_by.is_none()) {
         let names = || (fight.entry(id).name.clone(), action.name.clone());
         let heals = action.strikes.iter().any(|strike| strike.heal.is_some());
         if heals && action.contents().has_damage() {
             let (owner, action) = names();
             found.push(Warning::HealsWhomItHurts { owner, action });
+        }
+        let trigger = action.trigger.as_ref().map(|rule| rule.trigger);
+        if trigger == Some(Trigger::RoundStart) && fight.tables.scheme != Scheme::Rounds {
+            let (owner, action) = names();
+            found.push(Warning::Roundless { owner, action });
         }
         if action.timing == Timing::Main && action.cost == Formula::Number(0) {
             let (owner, action) = names();
@@ -179,9 +204,29 @@ fn self_defeating(fight: &Fight, id: CombatantId) -> Vec<Warning> {
     found
 }
 
+fn absentees(fight: &Fight, firsts: &[CombatantId], effects: &[&EffectRule]) -> Vec<Warning> {
+    let tables = &fight.tables;
+    let is_late = |id: &CombatantId| tables.profile(*id).arrives != Arrival::AtTheStart;
+    let is_unmanned = |team: &&Team| {
+        let mut fighters = team.members.iter().filter(|id| !tables.profile(**id).is_scenery);
+        fighters.clone().next().is_some() && fighters.all(is_late)
+    };
+    let is_forgotten = |id: &&CombatantId| {
+        let entry = AppliesTo::Entry(tables.members[id.index()].entry as u16);
+        tables.profile(**id).arrives == Arrival::Summoned && !any_applies_to(effects, entry)
+    };
+    let manned = tables.teams.iter().filter(|team| team.members.iter().any(|id| !is_late(id)));
+    let is_over_at_once = manned.count() < 2;
+    let teams = tables.teams.iter().filter(is_unmanned).filter(|_| is_over_at_once);
+    let forgotten = firsts.iter().filter(is_forgotten).map(|id| fight.entry(*id).name.clone());
+    (teams.map(|team| Warning::Unmanned { team: team.name.clone() }))
+        .chain(forgotten.map(|owner| Warning::NeverSummoned { owner }))
+        .collect()
+}
+
 fn idle_keys(fight: &Fight, id: CombatantId) -> Vec<Warning> {
     let (entry, actions) = (fight.entry(id), &fight.tables.profile(id).actions);
-    let attack = actions.iter().find(|action| action.contents().has_damage());
+    let attack = actions.iter().find(|it| it.granted_by.is_none() && it.contents().has_damage());
     let Some(attack) = attack.filter(|_| !actions.iter().any(|action| action.is_basic)) else {
         return Vec::new();
     };
@@ -193,6 +238,7 @@ fn idle_keys(fight: &Fight, id: CombatantId) -> Vec<Warning> {
         ("to_hit", entry.to_hit.is_some() && !is_handed_on),
         ("hit_chance", entry.hit_chance.is_some()),
         ("crit_chance", entry.crit_chance.is_some()),
+        ("tags", !entry.tags.is_empty()),
         ("type", entry.damage_type.is_some()),
         ("attacks", entry.attacks.as_ref().is_some_and(|it| !["0", "1"].contains(&&*it.0))),
     ];
@@ -217,12 +263,16 @@ fn doubtful_aims(fight: &Fight, firsts: &[CombatantId]) -> Vec<Warning> {
         let at_enemies = action.target.aims_at_enemies();
         let may_have_the_other_sign = |amount: &Formula| {
             let ends = [Dice::lowest, Dice::highest]
-                .map(|total| View { tables, state }.value_if(amount, Pair::alone(id), total));
+                .map(|total| View::of(tables, state).value_if(amount, Pair::alone(id), total));
             // What it reads may change, so any subtraction can turn its sign.
             !at_enemies && amount.subtracts()
                 || ends.iter().any(|end| if at_enemies { *end > 0 } else { *end < 0 })
         };
-        let effects = action.strikes.iter().flat_map(|strike| &strike.on_hit.effects);
+        let effects = action
+            .strikes
+            .iter()
+            .flat_map(|strike| &strike.on_hit.effects)
+            .flat_map(|it| &it.parts);
         let amounts: Vec<_> =
             effects.filter(|it| it.kind.applier().is_bonus()).map(|it| &it.amount).collect();
         let is_doubtful = match at_enemies {
@@ -242,11 +292,12 @@ fn unreachable(fight: &Fight, id: CombatantId) -> impl Iterator<Item = Warning> 
             .price
             .as_ref()
             .is_some_and(|it| it.counters() != [None; 3] || !it.spend.is_empty());
-        matches!(action.when, When::Always)
+        matches!((&action.when, &action.needs), (When::Always, When::Always))
             && !limited
-            && !matches!(action.target, TargetRule::Wounded | TargetRule::Fallen)
+            && action.shortcuts.always_has_a_target
     };
-    actions.iter().enumerate().filter_map(move |(at, action)| {
+    let own = actions.iter().take_while(|action| action.granted_by.is_none());
+    own.enumerate().filter_map(move |(at, action)| {
         let rivals = |other: &&Action| {
             other.timing == action.timing
                 || (other.timing, action.timing) == (Timing::FreeBefore, Timing::FreeAfter)
@@ -272,6 +323,7 @@ fn unreachable(fight: &Fight, id: CombatantId) -> impl Iterator<Item = Warning> 
 fn unaffordable(fight: &Fight, id: CombatantId, effects: &[&EffectRule]) -> Vec<Warning> {
     let (tables, mut found) = (&fight.tables, Vec::new());
     let actions = &tables.profile(id).actions;
+    let has = |stat| tables.blank.stats[tables.stat_at(id, stat)];
     let may_grow = |stat: StatId| {
         actions
             .iter()
@@ -281,12 +333,20 @@ fn unaffordable(fight: &Fight, id: CombatantId, effects: &[&EffectRule]) -> Vec<
             || tables.unsettled.iter().any(|start| {
                 start.value == Value::Stat(stat) && start.members.contains(&id.index())
             })
-            || effects.iter().any(|effect| effect.applies_to.contains(&AppliesTo::Stat(stat)))
+            || any_applies_to(effects, AppliesTo::Stat(stat))
+            || tables
+                .profile(id)
+                .refill
+                .iter()
+                .any(|it| it.0 == stat && it.1 != Formula::Number(has(stat).into()))
     };
-    for action in actions {
-        for (stat, amount) in action.price.iter().flat_map(|price| &price.spend) {
-            let has = tables.blank.stats[tables.stat_at(id, *stat)];
-            if matches!(amount, Formula::Number(needs) if *needs > has.into()) && !may_grow(*stat) {
+    for action in actions.iter().filter(|action| action.granted_by.is_none()) {
+        for (stat, amount) in
+            action.price.iter().filter(|it| it.or_else.is_empty()).flat_map(|it| &it.spend)
+        {
+            if matches!(amount, Formula::Number(needs) if *needs > has(*stat).into())
+                && !may_grow(*stat)
+            {
                 let (owner, stat) =
                     (fight.entry(id).name.clone(), tables.words.stats[stat.index()].clone());
                 found.push(Warning::Unaffordable { owner, action: action.name.clone(), stat });
@@ -301,8 +361,11 @@ fn lacking_targets(fight: &Fight, firsts: &[CombatantId]) -> Vec<Warning> {
     // Which stats are read on which side of which team.
     let mut read = BTreeSet::new();
     for &id in firsts {
-        for action in tables.profile(id).actions.iter().filter(|it| it.target != TargetRule::Itself)
-        {
+        for action in tables.profile(id).actions.iter().filter(|it| {
+            it.target != TargetRule::Itself
+                && !it.target.is_of_the_occasion()
+                && it.granted_by.is_none()
+        }) {
             for var in action.contents().vars() {
                 if let Var::Of(Whose::Target, Value::Stat(stat)) = var {
                     read.insert((
@@ -327,7 +390,11 @@ fn lacking_targets(fight: &Fight, firsts: &[CombatantId]) -> Vec<Warning> {
         let listed = &listed;
         let aimed =
             firsts.iter().filter(move |id| (tables.blank.one(**id).team != team) == enemies);
-        aimed.filter(move |id| !listed.contains(&(id.index(), stat))).map(move |id| (*id, stat))
+        aimed
+            .filter(move |id| {
+                !tables.profile(**id).is_scenery && !listed.contains(&(id.index(), stat))
+            })
+            .map(move |id| (*id, stat))
     });
     let lacks: BTreeSet<_> = lacks.take(1_000).collect();
     let warning = |(id, stat): (_, StatId)| Warning::TargetLacks {
@@ -335,94 +402,4 @@ fn lacking_targets(fight: &Fight, firsts: &[CombatantId]) -> Vec<Warning> {
         stat: tables.words.stats[stat.index()].clone(),
     };
     lacks.into_iter().map(warning).collect()
-}
-
-/// A slip in a team's name makes a new team, at war with the one that was meant.
-fn stray_teams(teams: &[Team]) -> Vec<Warning> {
-    let letters = |team: &Team| -> String {
-        let narrow = |c| match c {
-            '！'..='～' => char::from((c as u32 - 0xfee0) as u8),
-            _ => c,
-        };
-        team.name.to_lowercase().chars().map(narrow).filter(|c| c.is_alphanumeric()).collect()
-    };
-    // "Team A" and "Team B" are meant to differ by a letter, and so are short words.
-    let is_wordy = |team: &Team| {
-        let last = team.name.rsplit([' ', '_', '-']).next().unwrap_or_default();
-        last.chars().count() > 3 && !last.ends_with(|c: char| c.is_numeric() || c.is_uppercase())
-    };
-    // Every pair is compared, so a free-for-all is only sampled.
-    let mut teams: Vec<_> = teams.iter().take(32).map(|team| (team, letters(team))).collect();
-    teams.sort_by_key(|(team, _)| (Reverse(team.members.len()), team.name.len()));
-    let strays = teams.iter().enumerate().filter_map(|(at, (team, word))| {
-        let (near, _) = teams[..at].iter().find(|(other, known)| {
-            let slips = usize::from(
-                is_wordy(team)
-                    && is_wordy(other)
-                    && word.chars().count().max(known.chars().count()) > 4,
-            );
-            !word.is_empty() && strsim::damerau_levenshtein(word, known) <= slips
-        })?;
-        Some(Warning::StrayTeam { team: team.name.clone(), near: near.name.clone() })
-    });
-    strays.collect()
-}
-
-/// Mistyped names of effects, damage types and saves.
-fn strays(fight: &Fight, effects: &[&EffectRule]) -> Vec<Warning> {
-    let (tables, words) = (&fight.tables, &fight.tables.words);
-    let contents = tables.contents();
-    let named: BTreeSet<_> = effects.iter().filter_map(|effect| effect.name).collect();
-    let kinds =
-        <EffectType as strum::VariantArray>::VARIANTS.iter().map(|kind| crate::terms::word(*kind));
-    let effect_words: Vec<_> = named
-        .iter()
-        .map(|name| words.labels[name.index()].as_str())
-        .chain(kinds)
-        .take(200)
-        .collect();
-    let asked = contents.vars().filter_map(|var| match var {
-        Var::Has(_, asked) => Some(*asked),
-        _ => None,
-    });
-    let cleansed = effects.iter().flat_map(|effect| &effect.applies_to).filter_map(|to| match to {
-        AppliesTo::Effects(asked) => Some(*asked),
-        _ => None,
-    });
-    let unanswered: BTreeSet<_> = asked
-        .chain(cleansed)
-        .filter(|asked| asked.kind.is_none() && !named.contains(&asked.name))
-        .collect();
-    let mut found: Vec<_> = (unanswered.iter().map(|asked| &words.labels[asked.name.index()]))
-        .map(|word| Warning::Stray {
-            word: word.clone(),
-            near: nearest(word, effect_words.iter().copied()).map(String::from),
-        })
-        .collect();
-    // To resist what nobody deals, or to save with a stat that nobody has, is common and harmless,
-    // unless the word is one slip away from one that would count.
-    let mut slip = |word: &str, known: &[&str]| {
-        let slips =
-            |other: &str| strsim::damerau_levenshtein(&word.to_lowercase(), &other.to_lowercase());
-        let near = known.iter().find(|near| word.len() > 3 && slips(near) == 1);
-        if let Some(near) = near.filter(|_| !known.iter().any(|other| slips(other) == 0)) {
-            found.push(Warning::Stray { word: word.into(), near: Some((*near).into()) });
-        }
-    };
-    let dealt: BTreeSet<_> = (contents.on_hits.iter())
-        .flat_map(|on_hit| &on_hit.damage)
-        .map(|part| words.types[part.kind.index()].as_str())
-        .collect();
-    let known: Vec<_> = dealt.into_iter().chain(effect_words).collect();
-    words.types.iter().for_each(|word| slip(word, &known));
-    let listed: BTreeSet<_> = fight
-        .scenario
-        .combatants
-        .iter()
-        .flat_map(|entry| entry.stats.keys())
-        .map(String::as_str)
-        .collect();
-    let listed: Vec<_> = listed.into_iter().collect();
-    words.stats.iter().for_each(|word| slip(word, &listed));
-    found
 }

@@ -3,8 +3,8 @@
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 
-use super::roster;
-use crate::scenario::Fight;
+use super::{scenario, sketch};
+use crate::scenario::{Fight, Scenario};
 
 /// Every kind of action, each once.
 const ACTIONS: &[&str] = &[
@@ -31,6 +31,52 @@ const ACTIONS: &[&str] = &[
     "strikes = [{ damage = 1, to_hit = 5, on_hit = { name = 'Smite', damage = 'd6', spend = { mp = 1 }, once = true } }, { damage = 'd2' }], gain = { mp = 1 }, cooldown = 1",
 ];
 
+/// Every trigger, and every key that a fight in which things answer can have.
+const LIVELY_ACTIONS: &[&str] = &[
+    "trigger = 'acting', of = 'enemy', when = 'event.is(\"spell\")', spend = { reaction = 1 }, cancel = 'd4 > 1', tags = 'spell'",
+    "trigger = 'acting', of = 'other', damage = 'd4', target = 'subject', cooldown = 1",
+    "trigger = 'missing', of = 'ally', cancel = 'd6 + event.margin >= 0', uses = 2",
+    "trigger = 'being_hit', when = 'event.margin < 5', spend = { reaction = 1 }, cancel = true, effect = { kind = 'modify', stat = 'armor', amount = 5, until = 'bearer_turn_start' }",
+    "trigger = 'being_hit', damage = 3, attack = false, passive = true",
+    "trigger = 'failing_save', passive = true, uses = 1, cancel = true",
+    "trigger = 'taking_damage', of = 'ally', by = 'enemy', prevent = 'event.amount / 2', spend = [{ reaction = 1 }, { mp = 1 }]",
+    "trigger = 'hit', to_hit = 4, damage = 'blow', on_hit = { name = 'Smite', damage = 1, once = true }",
+    "trigger = 'hit', of = 'enemy', by = 'other_ally', target = 'subject', damage = 1, weight = 1",
+    "trigger = 'missed', damage = 2, spend = { reaction = 1 }, area = { radius = 1 }",
+    "trigger = 'damaged', of = 'anyone', target = 'source', effect = { condition = 'Cursed', turns = 2 }, cooldown = 0",
+    "trigger = 'fell', target = 'all', damage = 'd4'",
+    "trigger = 'fell', uses = 1, target = 'self', heal = 2",
+    "trigger = 'fell', effect = { kind = 'summon', who = 'Pet' }",
+    "trigger = 'turn_start', of = 'enemy', passive = true, target = 'subject', damage = 1, save = { stat = 'luck', dc = 9 }",
+    "trigger = 'turn_end', of = 'other', spend = { reaction = 1 }, damage = 2, weight = 2",
+    "trigger = 'turn_end', of = 'other', spend = { reaction = 1 }, effect = { kind = 'slow', percent = 50, turns = 1 }, weight = 1",
+    "trigger = 'round_start', target = 'all', damage = 1",
+    "trigger = 'battle_start', effect = { kind = 'modify', stat = 'max_health', percent = 50, turns = 2 }",
+    "tags = 'spell', concentration = true, when = 'not concentrating', effect = { condition = 'Held', save_ends = { stat = 'luck', dc = 14 } }",
+    "concentration = true, uses = 2, effect = { kind = 'summon', who = 'Pet', amount = 2, turns = 2 }",
+    "uses = 2, effect = { condition = 'Swallowed', breaks_on = 'source_falls' }",
+    "uses = 2, damage = 1, effect = { kind = 'stun', breaks_on = ['damaged', 'attacked'] }",
+    "free = true, uses = 2, target = 'self', effect = { kind = 'modify', stat = 'damage', percent = 100, breaks_on = 'attacking' }",
+    "uses = 1, effect = { kind = 'extra_action', amount = 2 }",
+    "needs = 'target.health < 4', uses = 1, effect = { kind = 'kill' }",
+    "spend = [{ mp = 3 }, { mp = 1 }], damage = '4 / paid', on_hit = { when = 'target.has(\"Cursed\", self)', effect = { kind = 'modify', stat = 'max_health', amount = '-event.amount' } }",
+    "cooldown = 1, save = { stat = 'luck', dc = 11, on_success = { kind = 'immune', to = 'Cursed' } }, effect = { condition = 'Cursed' }",
+    "from = 'Lunge', uses = 2",
+];
+
+const LIVELY_NAMES: &str = r#"
+    formulas = { blow = "d4 + luck" }
+    actions.Lunge = { tags = "melee", to_hit = 3, damage = "blow", type = "cold" }
+    conditions.Cursed.effect = [{ kind = "poison", amount = 1 }, { kind = "disadvantage", stat = "saves" }]
+    conditions.Held.effect = [
+        { kind = "stun" },
+        { kind = "critical", amount = 10, against = true, while = 'event.is("melee")' },
+    ]
+    conditions.Swallowed.effect = [{ kind = "bar", while = 'not has("Swallowed", target)' }, { kind = "bar", against = true }]
+    conditions.Swallowed.actions = { name = "Escape", target = "self", save = { stat = "luck", dc = 8, on_success = { kind = "cleanse", ends = "Swallowed" } } }
+    conditions.Pack.effect = { kind = "advantage", while = "allies > 1" }
+"#;
+
 /// Those that keep a fight small enough to work out exactly.
 const SMALL_ACTIONS: &[&str] = &[
     "damage = 'd2', target = 'all', save = { stat = 'luck', dc = 11 }, recharge = 5",
@@ -42,12 +88,34 @@ const SMALL_ACTIONS: &[&str] = &[
     "uses = 1, effect = { kind = 'guard' }",
 ];
 
+const SMALL_LIVELY_ACTIONS: &[&str] = &[
+    "trigger = 'acting', of = 'enemy', uses = 1, cancel = 'd2 > 1'",
+    "trigger = 'missing', uses = 1, cancel = 'event.margin > -4'",
+    "trigger = 'being_hit', when = 'event.margin < 5', spend = { reaction = 1 }, cancel = true, uses = 1",
+    "trigger = 'failing_save', passive = true, uses = 1, cancel = true",
+    "trigger = 'taking_damage', prevent = 1, uses = 1",
+    "trigger = 'hit', damage = 1, hit_chance = 50, spend = { reaction = 1 }",
+    "trigger = 'missed', damage = 1, weight = 1",
+    "trigger = 'damaged', uses = 1, effect = { condition = 'Cursed', turns = 1 }",
+    "trigger = 'fell', target = 'all', damage = 'd2'",
+    "trigger = 'turn_start', of = 'enemy', target = 'subject', damage = 1, uses = 1",
+    "trigger = 'turn_end', of = 'other', damage = 1, hit_chance = 30, spend = { reaction = 1 }",
+    "trigger = 'round_start', damage = 1, hit_chance = 50",
+    "trigger = 'battle_start', damage = 'd2'",
+    "uses = 1, concentration = true, effect = { condition = 'Held', save_ends = { stat = 'luck', dc = 11 } }",
+    "uses = 1, concentration = true, effect = { kind = 'summon', who = 'Pet' }",
+    "uses = 1, effect = { condition = 'Swallowed', breaks_on = 'source_falls' }",
+    "uses = 1, effect = { kind = 'extra_action', amount = 2 }",
+    "needs = 'target.health < 2', effect = { kind = 'kill', chance = 50 }",
+    "spend = [{ mp = 3 }, { mp = 1 }], damage = '2 / paid'",
+];
+
 pub const ORDERS: &[&str] = &["priority", "rounds", "timeline", "random"];
 
 fn fighter(
-    actions: &'static [&'static str],
+    actions: Vec<&'static str>,
     most: usize,
-    own: &'static [&'static str],
+    own: Vec<&'static str>,
 ) -> impl Strategy<Value = String> {
     let chosen = subsequence(actions, 0..=most).prop_shuffle();
     (chosen, select(own), select(&["dead", "down"][..])).prop_map(|(actions, own, at_zero)| {
@@ -60,45 +128,77 @@ fn fighter(
     })
 }
 
-fn assembled(rules: &str, teams: usize, fighters: &[String]) -> Fight {
-    let rows: Vec<_> = fighters
+/// With `pets`, it is a fight in which things answer, and those keys are for whom it can summon.
+fn assembled(rules: &str, teams: usize, fighters: &[String], pets: Option<&str>) -> Fight {
+    let refill = if pets.is_some() { ", refill = { reaction = 1 }" } else { "" };
+    let rows = fighters
         .iter()
         .enumerate()
-        .map(|(at, keys)| format!("F{at} t{} {keys}", at % teams))
-        .collect();
-    roster(rules, &rows.iter().map(String::as_str).collect::<Vec<_>>())
+        .map(|(at, keys)| format!("F{at} t{} {keys}{refill}", at % teams));
+    let rows: Vec<_> =
+        rows.chain(pets.map(|keys| format!("Pet t0 arrives = 'summoned', {keys}"))).collect();
+    let sketch = sketch(rules, &rows.iter().map(String::as_str).collect::<Vec<_>>());
+    let named = scenario(if pets.is_some() { LIVELY_NAMES } else { "" });
+    Fight::compile(Scenario { rules: sketch.rules, combatants: sketch.combatants, ..named })
+        .unwrap()
 }
 
+/// Two in three of them are lively.
 pub fn any_fight(orders: &'static [&'static str]) -> impl Strategy<Value = Fight> {
-    let own = &[
-        "health = '2d6', initiative = 'd20', damage = 'd6', to_hit = 2, at = ['d4', 0]",
-        "health = 12, initiative = 10, damage = 'd4+1', target = 'random', resist = 'cold'",
-        "health = 5, initiative = 10, damage = 4, count = 2, immune = 'stun'",
-        "health = 9, initiative = -3",
-    ];
-    (
-        select(orders),
-        any::<bool>(),
-        2..4usize,
-        prop::collection::vec(fighter(ACTIONS, 4, own), 3..6),
-    )
-        .prop_map(|(order, chaos, teams, fighters)| {
+    prop_oneof![1 => fight_of(orders, false), 2 => fight_of(orders, true)]
+}
+
+pub fn quiet_fight(orders: &'static [&'static str]) -> impl Strategy<Value = Fight> {
+    fight_of(orders, false)
+}
+
+fn fight_of(orders: &'static [&'static str], is_lively: bool) -> impl Strategy<Value = Fight> {
+    let (mut actions, mut own) = (
+        ACTIONS.to_vec(),
+        vec![
+            "health = '2d6', initiative = 'd20', damage = 'd6', to_hit = 2, at = ['d4', 0]",
+            "health = 12, initiative = 10, damage = 'd4+1', target = 'random', resist = 'cold'",
+            "health = 5, initiative = 10, damage = 4, count = 2, immune = 'stun'",
+            "health = 9, initiative = -3",
+        ],
+    );
+    if is_lively {
+        actions.extend(LIVELY_ACTIONS);
+        own.extend([
+            "health = 14, initiative = 8, damage = 3, to_hit = 1, tags = 'melee', traits = ['Pack', { kind = 'fail', stat = 'luck', while = 'health < 5' }]",
+            "health = 14, initiative = 9, damage = 2, resist = { cold = 75 }, traits = { kind = 'resist', percent = 25, while = 'not event.is(\"spell\")' }",
+            "health = 8, initiative = 12, damage = 2, arrives = 2",
+            "initiative = 20, damage = 1, scenery = true",
+        ]);
+    }
+    let fighters =
+        prop::collection::vec(fighter(actions, if is_lively { 6 } else { 4 }, own), 3..6);
+    let pets = is_lively.then_some("count = 3, health = 3, damage = 1, traits = 'Pack'");
+    (select(orders), any::<bool>(), 2..4usize, fighters).prop_map(
+        move |(order, chaos, teams, fighters)| {
             assembled(
                 &format!("order = '{order}', chaos = {chaos}, max_turns = 60"),
                 teams,
                 &fighters,
+                pets,
             )
-        })
+        },
+    )
 }
 
 pub fn small_fight(orders: &'static [&'static str]) -> impl Strategy<Value = Fight> {
-    let own = &[
+    let own = vec![
         "health = 'd2+2', initiative = 'd2 * 100', damage = 'd2', to_hit = 2",
         "health = 4, initiative = 100, damage = 2, hit_chance = 70, target = 'random'",
         "health = 2, initiative = 200, damage = 'd3'",
     ];
-    let timer = select(&["", "", ", max_turns = 5"][..]);
-    (select(orders), timer, prop::collection::vec(fighter(SMALL_ACTIONS, 2, own), 2..4)).prop_map(
-        |(order, timer, fighters)| assembled(&format!("order = '{order}'{timer}"), 2, &fighters),
-    )
+    let of = move |actions: &[&'static str], pets: Option<&'static str>| {
+        let timer = select(&["", "", ", max_turns = 5"][..]);
+        let fighters = prop::collection::vec(fighter(actions.into(), 2, own.clone()), 2..4);
+        (select(orders), timer, fighters).prop_map(move |(order, timer, fighters)| {
+            assembled(&format!("order = '{order}'{timer}"), 2, &fighters, pets)
+        })
+    };
+    let pets = Some("health = 1, initiative = 100, damage = 1");
+    prop_oneof![of(SMALL_ACTIONS, None), of(SMALL_LIVELY_ACTIONS, pets)]
 }

@@ -82,6 +82,10 @@ impl TurnOrder {
             gnome_sort(&mut rows, descending, None);
         }
         self.list_mut().iter_mut().zip(&rows).for_each(|(id, row)| *id = row.1);
+        self.tell(combatants, out);
+    }
+
+    pub fn tell(&self, combatants: &[Combatant], out: &mut impl Subscriber) {
         if out.detail() >= Detail::Lists {
             out.on(Event::Order(self.places(combatants)));
         }

@@ -64,7 +64,13 @@ impl TurnOrder {
         None
     }
 
-    fn open_round(&mut self, combatants: &mut [Combatant]) {
+    /// Under `rounds`: nobody is left to have a turn in this one, or none has opened yet.
+    pub fn is_round_over(&self, combatants: &[Combatant]) -> bool {
+        let rest = &self.list[self.next_row..];
+        self.round == 0 || !rest.iter().any(|id| combatants[id.index()].is_to_come())
+    }
+
+    pub fn open_round(&mut self, combatants: &mut [Combatant]) {
         self.round = self.round.saturating_add(1);
         combatants.iter_mut().for_each(|one| one.acted = false);
         self.look_again();

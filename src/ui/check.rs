@@ -1,5 +1,6 @@
 //! A scenario as it was understood, and what is odd about it.
 
+use std::collections::BTreeSet;
 use std::f64::consts::PI;
 
 use serde_json::{Value as Json, json};
@@ -9,10 +10,12 @@ use super::messages::say;
 use super::text::{Tone, harmless};
 use super::voice::Voice;
 use crate::battle::tables::{Action, Reach, Value, Walk};
-use crate::battle::{Battle, Pair, State, View};
+use crate::battle::{Battle, Pair, State, Tables, View};
 use crate::dice::{Dice, Steady};
 use crate::event::Nobody;
-use crate::scenario::model::written;
+use crate::scenario::Fight;
+use crate::scenario::model::{look_up, written};
+use crate::scenario::shapes::Amount;
 use crate::scenario::warnings::Warning;
 use crate::terms::{CombatantId, Length, word};
 use crate::turn_order::Scheme;
@@ -53,6 +56,11 @@ pub fn warning(voice: Voice, warning: &Warning) -> String {
         Warning::TargetLacks { owner, stat } => {
             say!(voice, "warn-lacks", owner = word(owner), stat = stat)
         }
+        Warning::Unmanned { team } => say!(voice, "warn-unmanned", team = word(team)),
+        Warning::NeverSummoned { owner } => say!(voice, "warn-never-summoned", owner = word(owner)),
+        Warning::Roundless { owner, action } => {
+            say!(voice, "warn-roundless", owner = word(owner), action = word(action))
+        }
         Warning::StrayTeam { team, near } => {
             say!(voice, "warn-team", team = harmless(team), near = harmless(near))
         }
@@ -83,35 +91,37 @@ fn circle(view: View, id: CombatantId, action: &Action) -> Option<[f64; 3]> {
 impl<'a> Understood<'a> {
     pub fn of(voice: Voice<'a>) -> Self {
         let totals: [fn(Dice) -> i64; 3] = [Dice::lowest, Dice::middle, Dice::highest];
+        // Without what answers the battle's start, which is part of the fight.
+        let tables = Tables { listeners: Default::default(), ..voice.fight.tables.clone() };
         Self {
             voice,
-            starts: totals
-                .map(|total| Battle::start(&voice.fight.tables, Steady(total), Nobody).state),
+            starts: totals.map(|total| Battle::start(&tables, Steady(total), Nobody).state),
         }
     }
 
     fn view(&self, which: usize) -> View<'_> {
-        View { tables: &self.voice.fight.tables, state: &self.starts[which] }
+        View::of(&self.voice.fight.tables, &self.starts[which])
     }
 
-    fn stats(&self, id: CombatantId) -> impl Iterator<Item = (&String, Value)> {
+    fn stats(&self, id: CombatantId) -> impl Iterator<Item = (&String, &Amount, Value)> {
         let (fight, known) = (self.voice.fight, &self.voice.fight.tables.words.stats);
-        fight.entry(id).stats.keys().filter_map(|name| {
+        fight.entry(id).all_stats().filter_map(|(_, name, amount)| {
             let at = known.iter().position(|stat| stat == name).or_else(|| {
                 known.iter().position(|stat| stat.to_lowercase() == name.trim().to_lowercase())
             })?;
-            Some((name, Value::Stat(crate::terms::StatId::at(at))))
+            Some((name, amount, Value::Stat(crate::terms::StatId::at(at))))
         })
     }
 
     pub fn json(&self, warnings: &[String]) -> Json {
         let (fight, view) = (self.voice.fight, self.view(1));
         let combatants = view.state.combatants().iter().map(|one| {
-            let actions = fight.tables.profile(one.id).actions.iter().map(|action| {
+            let actions = fight.tables.profile(one.id).actions.iter().filter(|it| it.granted_by.is_none()).map(|action| {
                 let area = circle(view, one.id, action).map(|[radius, area, perimeter]| json!({"radius": radius, "area": area, "perimeter": perimeter}));
-                json!({"name": action.name, "target": action.target, "deals_damage": action.contents().has_damage(), "area": area})
+                json!({"name": action.name, "target": action.target, "deals_damage": action.contents().has_damage(), "area": area,
+                    "trigger": action.trigger.as_ref().map(|rule| rule.trigger)})
             });
-            let stats: serde_json::Map<_, _> = self.stats(one.id).map(|(name, stat)| (name.clone(), view.value(one.id, stat).into())).collect();
+            let stats: serde_json::Map<_, _> = self.stats(one.id).map(|(name, _, stat)| (name.clone(), view.value(one.id, stat).into())).collect();
             json!({
                 "name": fight.tables.name(one.id),
                 "team": fight.tables.team(one.team).name,
@@ -138,6 +148,7 @@ impl<'a> Understood<'a> {
         for (reaction, blow) in reactions.iter().filter_map(Json::as_object).flatten() {
             lines.push(format!("  {reaction}: {}", self.keys(blow)));
         }
+        lines.extend(self.named());
         let mut last = None;
         for id in fight.tables.blank.ids() {
             let entry = fight.tables.members[id.index()].entry;
@@ -147,6 +158,25 @@ impl<'a> Understood<'a> {
             }
         }
         lines
+    }
+
+    /// Its formulas, and the conditions that anyone can come to bear.
+    fn named(&self) -> Vec<String> {
+        let Fight { scenario, tables, .. } = self.voice.fight;
+        let formulas =
+            scenario.formulas.iter().map(|(name, it)| harmless(&format!("{name} = {}", it.0)));
+        let rules = tables.contents().effects.into_iter().filter(|rule| rule.ties.is_condition);
+        let used: BTreeSet<_> =
+            rules.filter_map(|it| Some(&tables.words.labels[it.name?.index()])).collect();
+        let conditions = used.into_iter().filter_map(|name| look_up(&scenario.conditions, name));
+        let conditions = conditions.map(|(name, condition)| {
+            format!(
+                "{}: {}",
+                Tone::Strong.on(self.voice.word(name)),
+                self.keys(&written(condition))
+            )
+        });
+        formulas.chain(conditions).map(|line| format!("  {line}")).collect()
     }
 
     fn entry(&self, id: CombatantId) -> Vec<String> {
@@ -185,7 +215,7 @@ impl<'a> Understood<'a> {
         let own = own
             .into_iter()
             .filter_map(|(name, amount, value)| Some(start(name, &amount.as_ref()?.0, value)));
-        let stats = self.stats(id).map(|(name, value)| start(name, &entry.stats[name].0, value));
+        let stats = self.stats(id).map(|(name, amount, value)| start(name, &amount.0, value));
         lines.push(format!("  {}", own.chain(stats).collect::<Vec<_>>().join(", ")));
         let all = written(entry);
         let pick = |keys: &[&str]| {
@@ -204,9 +234,15 @@ impl<'a> Understood<'a> {
             "at",
             "radius",
             "effect",
+            "traits",
+            "refill",
+            "arrives",
+            "scenery",
         ]));
         lines.extend((!traits.is_empty()).then(|| format!("  {traits}")));
-        for (at, action) in tables.profile(id).actions.iter().enumerate() {
+        for (at, action) in
+            tables.profile(id).actions.iter().enumerate().filter(|it| it.1.granted_by.is_none())
+        {
             let mut keys = match action.is_basic {
                 true => joined(
                     json!({"damage": written(&voice.fight.scenario.rules.damage)}),
@@ -218,6 +254,7 @@ impl<'a> Understood<'a> {
                         "crit_chance",
                         "attacks",
                         "on_hit",
+                        "tags",
                     ]),
                 ),
                 false => written(&entry.actions[at]),
@@ -256,7 +293,9 @@ impl<'a> Understood<'a> {
             "chance" => *value == 100,
             "cost" => !on_timeline,
             "at_zero" => value == "dead",
-            _ => *value == false && key != "when",
+            "of" => value == "self",
+            "by" => value == "anyone",
+            _ => *value == false && !["when", "attack", "needs", "concentration"].contains(&key),
         };
         match value {
             Json::Object(table) => {

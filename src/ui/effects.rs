@@ -23,6 +23,11 @@ fn applies_to(voice: Voice, applies_to: AppliesTo) -> String {
         AppliesTo::Everything => say!(voice, "all-damage"),
         AppliesTo::Stat(stat) => voice.stat(stat),
         AppliesTo::Armor => voice.word("armor"),
+        AppliesTo::MaxHealth => say!(voice, "max-health"),
+        AppliesTo::Entry(entry) => {
+            voice.word(&voice.fight.scenario.combatants[usize::from(entry)].name)
+        }
+        AppliesTo::Summoned(id) => voice.name(id),
         AppliesTo::Roll(roll) => voice.word(word(roll)),
         AppliesTo::AttacksAgainst => say!(voice, "attacks-against"),
         AppliesTo::Type(kind) => voice.damage_type(kind),
@@ -33,15 +38,26 @@ fn applies_to(voice: Voice, applies_to: AppliesTo) -> String {
 
 /// "+15 initiative"; nothing where its name says it all. A kind may have a `does-` sentence for this.
 fn doing(voice: Voice, effect: &Effect) -> Option<String> {
-    let Part { kind, amount, dice, .. } = effect.part;
+    let Part { kind, amount, dice, is_share, .. } = effect.part;
+    let unit = if is_share { "%" } else { "" };
     let (own, what) = (format!("does-{}", word(kind)), applies_to(voice, effect.part.applies_to));
     if voice.has(&own) {
         let dice = dice.map(|dice| dice.to_string());
-        let number = (amount != 0 || dice.is_none()).then(|| format!("{amount:+}"));
+        let number = (amount != 0 || dice.is_none()).then(|| format!("{amount:+}{unit}"));
         let bonus = dice.unwrap_or_default() + &number.unwrap_or_default();
-        let said = say!(voice, &own, amount = amount.to_string(), bonus = bonus, what = what);
+        let against =
+            if effect.part.applies_to == AppliesTo::AttacksAgainst { "yes" } else { "no" };
+        let said = say!(
+            voice,
+            &own,
+            amount = amount.to_string(),
+            bonus = bonus,
+            what = what,
+            against = against
+        );
         return Some(said).filter(|said| !said.is_empty());
     }
+    let what = if is_share { format!("{what} {amount}%") } else { what };
     let names_something = effect.part.applies_to != AppliesTo::Everything
         || kind.applier().takes().contains(&Key::Type);
     let kind = name(voice, kind, None).to_lowercase();
@@ -56,7 +72,9 @@ fn doing(voice: Voice, effect: &Effect) -> Option<String> {
 /// For how many turns it stuns, if it does; that gets a sentence of its own.
 pub fn turns_stunned(effect: &Effect) -> Option<u32> {
     match effect.ends {
-        Ends::After(turns) if effect.part.influence().is_stunned => Some(turns),
+        Ends::After(turns) if effect.part.influence().is_stunned && !effect.ties.is_condition => {
+            Some(turns)
+        }
         _ => None,
     }
 }
@@ -75,17 +93,26 @@ pub fn details(voice: Voice, effect: &Effect) -> String {
     let save = effect
         .save_ends
         .map(|save| say!(voice, "save-ends", stat = voice.stat(save.stat), dc = save.dc));
-    let parts = [doing(voice, effect), lasting(voice, effect)]
+    let breaks = effect
+        .ties
+        .breaks_on
+        .list()
         .into_iter()
-        .flatten()
-        .filter(|_| turns_stunned(effect).is_none());
-    let parts: Vec<_> = parts.chain(save).collect();
+        .map(|it| say!(voice, &format!("breaks-{}", word(it))));
+    let held = effect.ties.is_held.then(|| say!(voice, "concentration"));
+    // A condition is shown as one, by its name.
+    let parts =
+        [doing(voice, effect).filter(|_| !effect.ties.is_condition), lasting(voice, effect)]
+            .into_iter()
+            .flatten()
+            .filter(|_| turns_stunned(effect).is_none());
+    let parts: Vec<_> = parts.chain(save).chain(breaks).chain(held).collect();
     if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) }
 }
 
 /// A few letters for a table: "Stun 2", "Shield +7". A lasting haste shows in initiative already.
 pub fn mark(voice: Voice, effect: &Effect) -> Option<String> {
-    if effect.outlasts_a_fall() && effect.name.is_none() {
+    if effect.outlasts_a_fall() && effect.name.is_none() || effect.ties.is_trait {
         return None;
     }
     let (kind, influence) = (effect.part.kind, effect.part.influence());
@@ -99,7 +126,11 @@ pub fn mark(voice: Voice, effect: &Effect) -> Option<String> {
         Ends::After(turns) => mark += &format!(" {turns}"),
         Ends::TurnStart(id) | Ends::TurnEnd(id) => mark += &format!(" →{}", voice.name(id)),
     }
-    Some(if influence.is_stunned { Tone::Warning.on(mark) } else { mark })
+    Some(if influence.is_stunned && !effect.ties.is_condition {
+        Tone::Warning.on(mark)
+    } else {
+        mark
+    })
 }
 
 #[cfg(test)]

@@ -27,12 +27,17 @@ pub fn joined(mut first: Value, second: Value) -> Value {
     first
 }
 
+#[rustfmt::skip]
 pub fn effect(tables: &Tables, effect: &Effect) -> Value {
     let words = &tables.words;
     let applies_to = match effect.part.applies_to {
         AppliesTo::Everything => json!({}),
         AppliesTo::Stat(stat) => json!({"stat": words.stats[stat.index()]}),
         AppliesTo::Armor => json!({"stat": "armor"}),
+        AppliesTo::MaxHealth => json!({"stat": "max_health"}),
+        AppliesTo::Entry(_) => json!({}),
+        AppliesTo::Summoned(id) => json!({"who": tables.name(id)}),
+        AppliesTo::Effects(word) if effect.part.influence().wards_off => json!({"to": words.labels[word.name.index()]}),
         AppliesTo::Roll(roll) => json!({"stat": roll}),
         AppliesTo::AttacksAgainst => json!({"against": true}),
         AppliesTo::Type(kind) => json!({"type": words.types[kind.index()]}),
@@ -46,7 +51,12 @@ pub fn effect(tables: &Tables, effect: &Effect) -> Value {
     };
     let dice = effect.part.dice.map_or(json!({}), |dice| json!({"dice": dice.to_string()}));
     let head = json!({"kind": effect.part.kind, "name": label(tables, effect.name), "amount": effect.part.amount});
-    [applies_to, dice, ends].into_iter().fold(head, joined)
+    let Ties { breaks_on, is_held, is_trait, is_condition } = effect.ties;
+    let flags = [("percent", effect.part.is_share), ("concentration", is_held), ("trait", is_trait), ("condition", is_condition)];
+    let more = flags.into_iter().filter(|flag| flag.1).map(|(key, _)| json!({key: true}))
+        .chain(effect.part.only_while.map(|id| json!({"while": words.whiles[id.index()]})))
+        .chain((breaks_on != Breaks::default()).then(|| json!({"breaks_on": breaks_on.list()})));
+    [applies_to, dice, ends].into_iter().chain(more).fold(head, joined)
 }
 
 fn label(tables: &Tables, name: Option<LabelId>) -> Option<&str> {
@@ -77,6 +87,8 @@ fn line(tables: &Tables, event: &Event) -> Option<Value> {
         Cause::Referee => json!({"source": null, "cause": "referee"}),
         Cause::DeathSave => json!({"source": null, "cause": "death_save"}),
     };
+    let answer = |it: Answer| json!({"actor": name(it.actor), "action": action(it.actor, it.action), "trigger": it.trigger,
+        "subject": name(it.subject), "source": it.source.map(name)});
     let (kind, fields) = match *event {
         Event::Order(ref places) | Event::Sort { before: ref places, .. } => {
             let living = places.iter().filter(|place| place.alive).map(|place| name(place.id));
@@ -89,9 +101,19 @@ fn line(tables: &Tables, event: &Event) -> Option<Value> {
         Event::Recharge { actor, action: id, roll, needs } => ("recharge", json!({"actor": name(actor), "action": action(actor, id), "roll": roll, "ready": roll >= needs})),
         Event::Wait { actor } => ("wait", json!({"actor": name(actor)})),
         Event::Action { actor, action: id } => {
-            let free = tables.action(actor, id).timing != crate::battle::tables::Timing::Main;
+            let free = tables.action(actor, id).timing.is_free();
             ("action", json!({"actor": name(actor), "action": action(actor, id), "free": free}))
         }
+        Event::Answer(it) => ("action", joined(answer(it), json!({"free": false}))),
+        Event::Answered => ("answered", json!({})),
+        Event::Cancel { answer: it, succeeds } => ("cancel", joined(answer(it), json!({"cancelled": succeeds}))),
+        Event::Prevented { answer: it, amount, left } => ("prevent", joined(answer(it), json!({"amount": amount, "left": left}))),
+        Event::Unanswered(limit) => ("limit", json!({"limit": word(limit)})),
+        Event::Reminder(DueRoll::Answer(it)) => ("may_answer", answer(it)),
+        Event::Refill { actor, stat, to } => ("refill", json!({"actor": name(actor), "stat": words.stats[stat.index()], "left": to})),
+        Event::Joins { target } => ("join", json!({"names": [name(target)], "blank": false})),
+        Event::Leaves { target } => ("leave", json!({"names": [name(target)]})),
+        Event::Working(_) => return None,
         Event::Pool { actor, stat, change, left } => ("pool", json!({"actor": name(actor), "stat": words.stats[stat.index()], "change": change, "left": left})),
         Event::Area { centre, radius, ref inside } => {
             let inside: Vec<_> = inside.iter().map(|id| name(*id)).collect();
@@ -111,7 +133,7 @@ fn line(tables: &Tables, event: &Event) -> Option<Value> {
         Event::DamageRoll(DamageRoll { formula, kind, rolled, bonus, halved, defense, amount, .. }) => ("damage_roll", json!({
             "formula": text(formula), "type": (kind != DamageType::UNTYPED).then(|| &words.types[kind.index()]),
             "rolled": rolled, "bonus": bonus, "halved": halved,
-            "immune": defense.immune, "resisted": defense.resists, "vulnerable": defense.vulnerable, "amount": amount,
+            "immune": defense.immune, "resisted": defense.resists > 0, "vulnerable": defense.vulnerable > 0, "amount": amount,
         })),
         Event::Damage { cause: by, target, amount, absorbed, health, .. } => ("damage", joined(json!({"target": name(target), "amount": amount, "health": known(target, health), "absorbed": absorbed}), cause(by))),
         Event::HealRoll { formula, rolled } => ("heal_roll", json!({"formula": text(formula), "rolled": rolled})),
@@ -125,7 +147,10 @@ fn line(tables: &Tables, event: &Event) -> Option<Value> {
         Event::EffectFails { target, kind, name: called, percent } => ("effect_fails", json!({"kind": kind, "target": name(target), "name": label(tables, called), "chance": percent})),
         Event::SaveAgain { target, effect: it, roll, saved } => {
             let stat = it.save_ends.map(|save| &words.stats[save.stat.index()]);
-            ("save", joined(json!({"target": name(target), "stat": stat, "saved": saved, "kind": it.part.kind, "name": label(tables, it.name)}), test(Some(roll))))
+            ("save", joined(json!({"target": name(target), "stat": stat, "saved": saved, "kind": it.part.kind, "name": label(tables, it.name)}), test(roll)))
+        }
+        Event::Concentration { target, stat, roll, saved } => {
+            ("save", joined(json!({"target": name(target), "stat": words.stats[stat.index()], "saved": saved, "concentration": true}), test(roll)))
         }
         Event::Expired { target, effect: it } => ("expired", json!({"kind": it.part.kind, "target": name(target), "name": label(tables, it.name)})),
         Event::Rejected { target, kind, name: called, reason } => ("rejected", json!({"target": name(target), "reason": word(reason), "kind": kind.map_or("heal", word), "name": label(tables, called)})),

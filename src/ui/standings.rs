@@ -13,7 +13,7 @@ use crate::terms::{CombatantId, Outcome, word};
 /// What has become of a combatant, and what is on it.
 pub fn marks(voice: Voice, one: &Combatant) -> Vec<String> {
     let life = match one.life {
-        Life::Standing => None,
+        Life::Standing | Life::Scenery | Life::Awaited | Life::Left => None,
         Life::Down { successes, failures } => {
             Some(say!(voice, "mark-down", successes = successes, failures = failures))
         }
@@ -47,7 +47,7 @@ impl Gauge {
 
     pub fn show(self, voice: Voice, health: i32, one: &Combatant) -> String {
         let (digits, max_health) = (self.digits, one.max_health);
-        if voice.fight.tables.profile(one.id).health_unknown {
+        if voice.fight.tables.profile(one.id).health_unknown || one.is_scenery() {
             return pad(&health_figure(voice, health, one), 12 + 2 * digits);
         }
         format!("{} {health:>digits$}/{max_health:<digits$}", health_bar(health, max_health, 10))
@@ -57,6 +57,7 @@ impl Gauge {
 /// "21/30", or only the damage where health is unknown.
 pub fn health_figure(voice: Voice, health: i32, one: &Combatant) -> String {
     match one.max_health - health {
+        _ if one.is_scenery() => say!(voice, "mark-scenery"),
         _ if !voice.fight.tables.profile(one.id).health_unknown => {
             format!("{health}/{}", one.max_health)
         }
@@ -70,13 +71,14 @@ pub fn order(voice: Voice, state: &State, before: &[CombatantId], columns: usize
     let mut was = vec![None; state.combatants().len()];
     for (row, id) in before
         .iter()
-        .filter(|id| id.index() < was.len() && !state.one(**id).gone)
+        .filter(|id| id.index() < was.len() && !state.one(**id).is_absent())
         .enumerate()
         .collect::<Vec<_>>()
     {
         was[id.index()] = Some(row);
     }
-    let listed = || state.order().list().iter().map(|id| state.one(*id)).filter(|one| !one.gone);
+    let listed =
+        || state.order().list().iter().map(|id| state.one(*id)).filter(|one| !one.is_absent());
     let labels: Vec<_> = (1..)
         .zip(listed())
         .map(|(row, one)| {
@@ -120,7 +122,12 @@ pub fn summary(voice: Voice, state: &State, unplayed: u32, columns: usize) -> Ve
     let mut lines = vec![String::new(), Tone::Strong.on(heading)];
     lines.extend(order(voice, state, &[], columns));
     for team in voice.fight.tables.team_ids() {
-        let members = || state.combatants().iter().filter(|one| one.team == team);
+        let fights =
+            |one: &&Combatant| !matches!(one.life, Life::Scenery | Life::Awaited | Life::Left);
+        let members = || state.combatants().iter().filter(|one| one.team == team).filter(fights);
+        if members().next().is_none() && !voice.fight.tables.team(team).members.is_empty() {
+            continue;
+        }
         lines.push(say!(
             voice,
             "team-summary",

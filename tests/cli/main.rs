@@ -1,5 +1,6 @@
 //! The binary, as a user runs it. Every test has a folder of its own.
 
+mod abilities;
 mod bestiaries;
 mod camp;
 mod frozen;

@@ -123,7 +123,7 @@ impl<'a> Solution<'a> {
             let choices = match here.open {
                 _ if here.outcome.is_some() => Vec::new(),
                 Some(open) if here.one(open.actor).team == team => {
-                    View { tables: matchup.tables, state: here }.choices()
+                    View::of(matchup.tables, here).choices()
                 }
                 _ => vec![Choice::Tactics],
             };
@@ -166,14 +166,14 @@ impl<'a> Solution<'a> {
         let taken =
             self.node_of(state).map(|node| (self.maze.plan[node] - self.maze.first[node]) as usize);
         taken
-            .and_then(|at| View { tables: self.tables, state }.choices().into_iter().nth(at))
+            .and_then(|at| View::of(self.tables, state).choices().into_iter().nth(at))
             .unwrap_or(Choice::Tactics)
     }
 
     pub fn advice(&mut self, state: &State) -> Option<Advice> {
         let node = self.node_of(state)?;
         let mut lists: Vec<_> =
-            self.maze.lists(node).zip(View { tables: self.tables, state }.choices()).collect();
+            self.maze.lists(node).zip(View::of(self.tables, state).choices()).collect();
         // The plan's own choice leads its equals: one of those may only put off the win for ever.
         lists.sort_by_cached_key(|(list, _)| {
             let Worth { win, deaths, health } = self.maze.worth_of(*list);

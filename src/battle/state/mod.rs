@@ -23,14 +23,21 @@ pub struct OpenTurn {
     pub free_taken: bool,
     /// The cost of its main action, once that is taken.
     pub main_taken: Option<i32>,
+    /// How often an effect has given it one more main action.
+    pub extra_actions: u8,
 }
 
 impl OpenTurn {
+    pub fn of(actor: CombatantId) -> Self {
+        Self { actor, free_taken: false, main_taken: None, extra_actions: 0 }
+    }
+
     pub fn allows(self, timing: Timing) -> bool {
         match timing {
             Timing::FreeBefore => !self.free_taken && self.main_taken.is_none(),
             Timing::Main => self.main_taken.is_none(),
             Timing::FreeAfter => !self.free_taken,
+            Timing::Answer => false,
         }
     }
 }
@@ -41,6 +48,8 @@ pub struct State {
     pub turn: u32,
     pub open: Option<OpenTurn>,
     pub outcome: Option<Outcome>,
+    /// How many answers this turn has had.
+    pub answers: u16,
     /// A row for each combatant, a column for each stat; before effects.
     pub stats: Vec<i32>,
     /// Uses left, recharges awaited and cooldowns running; the tables say which is where.
@@ -59,8 +68,9 @@ impl Clone for State {
 
     /// Keeps the allocations: odds reset a battle millions of times.
     fn clone_from(&mut self, source: &Self) {
-        let Self { turn, open, outcome, stats, counters, order, combatants, tally } = source;
-        (self.turn, self.open, self.outcome) = (*turn, *open, *outcome);
+        let Self { turn, open, outcome, answers, stats, counters, order, combatants, tally } =
+            source;
+        (self.turn, self.open, self.outcome, self.answers) = (*turn, *open, *outcome, *answers);
         self.stats.clone_from(stats);
         self.counters.clone_from(counters);
         self.order.clone_from(order);
@@ -96,6 +106,12 @@ impl State {
         self.tally.all_standing - self.standing(team)
     }
 
+    /// Whether one thing may lead to another in this battle: it has triggers, concentration,
+    /// latecomers or the like. If not, the rules need not ask about any of that.
+    pub fn is_lively(&self) -> bool {
+        self.tally.is_lively
+    }
+
     pub fn is_anyone_alive(&self) -> bool {
         self.combatants.iter().any(Combatant::is_alive)
     }
@@ -124,13 +140,9 @@ impl State {
         usize::from(self.tally.all_standing) < self.combatants.len()
     }
 
-    pub(super) fn does_anyone_guard(&self) -> bool {
-        self.tally.guarding > 0
-    }
-
-    pub(super) fn is_guarded_against(&self, team: TeamId) -> bool {
-        let guards = |one: &Combatant| one.influence().is_guarding && one.team != team;
-        self.does_anyone_guard() && self.combatants.iter().any(guards)
+    /// By a guard, or by a bar.
+    pub(super) fn is_aiming_limited(&self) -> bool {
+        self.tally.limiting > 0
     }
 
     /// Whether any effect waits for someone's turn.
@@ -177,6 +189,13 @@ impl State {
         state
     }
 
+    /// Makes it lively if its tables are, or if someone bears what only a lively battle looks after.
+    pub fn liven(&mut self, tables_are_lively: bool) {
+        let mut borne = self.combatants.iter().flat_map(|one| one.conditions.effects());
+        self.tally.is_lively |=
+            tables_are_lively || borne.any(|it| it.ties.can_break() || it.part.is_lively());
+    }
+
     /// For anything but a change of initiative in a battle that has begun.
     #[inline(always)]
     pub(super) fn change<R>(
@@ -219,6 +238,10 @@ impl State {
 
     pub fn sort_by_initiative(&mut self, out: &mut impl Subscriber) {
         self.order.sort_by_initiative(&self.combatants, out);
+    }
+
+    pub(super) fn open_round(&mut self) {
+        self.order.open_round(&mut self.combatants);
     }
 
     /// Begins a turn, and says whose it is.

@@ -7,9 +7,10 @@ use crate::terms::{CombatantId, TeamId};
 #[derive(Debug, Default)]
 pub struct Tally {
     teams: Vec<TeamTally>,
+    pub is_lively: bool,
     pub all_standing: u16,
-    /// How many combatants guard, or bear an effect that waits for a turn, has an end, or is fresh.
-    pub guarding: u16,
+    /// How many combatants bear an effect that limits aiming, waits for a turn, has an end, or is fresh.
+    pub limiting: u16,
     pub awaiting: u16,
     pub with_an_end: u16,
     pub fresh: u16,
@@ -55,7 +56,7 @@ impl Weakness {
 #[derive(Clone, Copy, Default)]
 pub struct Facts {
     health: i32,
-    guarding: bool,
+    limiting: bool,
     awaiting: bool,
     with_an_end: bool,
     fresh: bool,
@@ -65,7 +66,7 @@ impl Facts {
     pub fn of(one: &Combatant) -> Self {
         Self {
             health: one.health,
-            guarding: one.influence().is_guarding,
+            limiting: one.conditions.any_limits_aiming(),
             awaiting: one.conditions.any_awaits_a_turn(),
             with_an_end: one.conditions.any_has_an_end(),
             fresh: one.conditions.any_is_fresh(),
@@ -110,7 +111,7 @@ impl Tally {
                 *count = *count + u16::from(is) - u16::from(was);
             }
         };
-        count(&mut self.guarding, before.guarding, now.guarding);
+        count(&mut self.limiting, before.limiting, now.limiting);
         count(&mut self.awaiting, before.awaiting, now.awaiting);
         count(&mut self.with_an_end, before.with_an_end, now.with_an_end);
         count(&mut self.fresh, before.fresh, now.fresh);
@@ -129,7 +130,7 @@ impl Tally {
     pub fn recount(&mut self, combatants: &[Combatant]) {
         let mut teams = std::mem::take(&mut self.teams);
         teams.fill(TeamTally::default());
-        *self = Self { teams, ..Self::default() };
+        *self = Self { teams, is_lively: self.is_lively, ..Self::default() };
         combatants.iter().for_each(|one| self.follow(Facts::default(), one));
     }
 
@@ -160,7 +161,7 @@ impl Tally {
         let mut right = self.clone();
         right.recount(combatants);
         let counts =
-            |it: &Self| [it.all_standing, it.guarding, it.awaiting, it.with_an_end, it.fresh];
+            |it: &Self| [it.all_standing, it.limiting, it.awaiting, it.with_an_end, it.fresh];
         let is_team_right = |(at, (team, right)): (usize, (&TeamTally, &TeamTally))| {
             let weakest =
                 || Weakness::least(combatants.iter().filter(|one| one.team.index() == at));

@@ -2,7 +2,7 @@
 
 use super::{Counter, Formula, Shortcuts};
 use crate::dice::BonusDice;
-use crate::effects::{AppliesTo, EffectType};
+use crate::effects::{AppliesTo, EffectType, Ties};
 use crate::terms::*;
 
 /// Keeps the sum of all weights well within what can be drawn.
@@ -14,13 +14,18 @@ words! {
         #[serde(rename = "self")]
         #[strum(serialize = "self")]
         Itself,
-        Wounded, Allies, Ally, Fallen,
+        Wounded, Allies, Ally, Fallen, Source, Subject,
     }
 }
 
 impl TargetRule {
     pub fn aims_at_enemies(self) -> bool {
         self <= Self::All
+    }
+
+    /// Those of a trigger may be of either side.
+    pub fn is_of_the_occasion(self) -> bool {
+        matches!(self, Self::Source | Self::Subject)
     }
 
     pub fn takes_everyone(self) -> bool {
@@ -33,6 +38,37 @@ pub enum Timing {
     FreeBefore,
     Main,
     FreeAfter,
+    /// Never on a turn: it has a trigger.
+    Answer,
+}
+
+impl Timing {
+    pub fn is_free(self) -> bool {
+        matches!(self, Self::FreeBefore | Self::FreeAfter)
+    }
+}
+
+words! {
+    /// Who someone is to the owner of a triggered action.
+    pub enum Relation {
+        #[serde(rename = "self")]
+        #[strum(serialize = "self")]
+        Itself,
+        Ally, OtherAlly, Enemy, Other, Anyone,
+    }
+}
+
+/// What a triggered action answers, and what it does to that.
+#[derive(Clone, Debug)]
+pub struct TriggerRule {
+    pub trigger: Trigger,
+    pub of: Relation,
+    pub by: Relation,
+    pub is_passive: bool,
+    pub cancel: Option<Formula>,
+    pub prevent: Option<Formula>,
+    /// Holds 1 while a person holds it back.
+    pub held: Option<Counter>,
 }
 
 /// Whom one strike of an action reaches.
@@ -56,6 +92,11 @@ pub struct Action {
     /// The combatant's own "Attack".
     pub is_basic: bool,
     pub timing: Timing,
+    pub trigger: Option<TriggerRule>,
+    /// The condition that its owner must bear.
+    pub granted_by: Option<LabelId>,
+    pub about: AboutId,
+    pub takes_concentration: bool,
     pub target: TargetRule,
     pub finish_off: bool,
     pub reach: Reach,
@@ -63,6 +104,7 @@ pub struct Action {
     pub own_effects: Vec<EffectRule>,
     pub price: Option<Price>,
     pub cost: Formula,
+    pub needs: When,
     pub when: When,
     pub weight: Option<Formula>,
     pub shortcuts: Shortcuts,
@@ -86,9 +128,16 @@ pub struct Price {
     pub recharge: Option<(Counter, Formula)>,
     /// Holds the turns to wait, the present one among them.
     pub cooldown: Option<(Counter, Formula)>,
-    pub spend: Vec<(StatId, Formula)>,
-    pub gain: Vec<(StatId, Formula)>,
+    pub spend: Amounts,
+    /// What to spend instead, in order, if that cannot be paid.
+    pub or_else: Vec<Amounts>,
+    /// With `or_else`: holds which of them all was paid, from 1, until the action is done.
+    pub paid: Option<Counter>,
+    pub gain: Amounts,
 }
+
+/// So much of each of some stats.
+pub type Amounts = Vec<(StatId, Formula)>;
 
 #[derive(Clone, Debug)]
 #[repr(u8)]
@@ -104,6 +153,7 @@ pub struct Strike {
     pub index: usize,
     pub name: Option<String>,
     pub attacks: Formula,
+    pub is_attack: bool,
     pub accuracy: Accuracy,
     pub crit_chance: Option<Formula>,
     pub on_hit: OnHit,
@@ -116,6 +166,7 @@ pub struct Strike {
 /// What a hit does: damage and effects, and the save against them.
 #[derive(Clone, Debug, Default)]
 pub struct OnHit {
+    pub about: AboutId,
     pub save: Option<SaveRule>,
     pub damage: Vec<Damage>,
     pub effects: Vec<EffectRule>,
@@ -148,6 +199,7 @@ pub struct SaveRule {
     pub stat: StatId,
     pub dc: Formula,
     pub success: Success,
+    pub on_success: Vec<EffectRule>,
 }
 
 words! {
@@ -155,20 +207,81 @@ words! {
     pub enum Until { SourceTurnStart, SourceTurnEnd, BearerTurnStart, BearerTurnEnd }
 }
 
+/// An effect, or a condition with all its parts.
 #[derive(Clone, Debug)]
 pub struct EffectRule {
-    pub kind: EffectType,
     pub name: Option<LabelId>,
     /// An earlier effect in its list has its name, and the two make up one.
     pub joins: bool,
-    /// It lands once for each.
-    pub applies_to: Vec<AppliesTo>,
-    pub amount: Formula,
-    pub dice: Option<BonusDice>,
+    /// At least one.
+    pub parts: Vec<PartRule>,
     pub turns: Option<Formula>,
     pub until: Option<Until>,
     pub save_ends: Option<(StatId, Formula)>,
-    pub percent: Formula,
+    /// Of its action, for the repeated save.
+    pub tags: Tags,
+    pub ties: Ties,
+    pub chance: Formula,
+}
+
+#[derive(Clone, Debug)]
+pub struct PartRule {
+    pub kind: EffectType,
+    /// It lands once for each.
+    pub applies_to: Vec<AppliesTo>,
+    pub amount: Formula,
+    /// The amount is a percentage.
+    pub is_share: bool,
+    pub dice: Option<BonusDice>,
+    pub only_while: Option<WhileId>,
+}
+
+/// What `event.is` can learn of an action, a strike or a rider before any dice are thrown.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct About {
+    pub tags: Tags,
+    pub types: DamageTypes,
+    pub saves: Vec<StatId>,
+    pub effects: Vec<(EffectType, Option<LabelId>)>,
+    /// Of `attack`, `d20` and `half`.
+    pub facts: Vec<Fact>,
+}
+
+impl About {
+    pub fn add(&mut self, more: &Self) {
+        self.tags = self.tags.and(more.tags);
+        self.types.add(more.types);
+        self.saves.extend(&more.saves);
+        self.effects.extend(&more.effects);
+        self.facts.extend(&more.facts);
+    }
+
+    pub fn add_effects(&mut self, rules: &[EffectRule]) {
+        let parts =
+            rules.iter().flat_map(|rule| rule.parts.iter().map(|part| (part.kind, rule.name)));
+        self.effects.extend(parts);
+    }
+
+    pub fn is_d20(&self) -> bool {
+        self.facts.contains(&Fact::D20)
+    }
+}
+
+words! {
+    /// A word of `event.is` that no scenario has to bring.
+    pub enum Fact { Attack, D20, Critical, Saved, Half }
+}
+
+/// All that a word of `event.is` may stand for.
+#[derive(Clone, Debug)]
+pub struct Asked {
+    pub word: String,
+    pub tag: Tags,
+    pub kind: Option<DamageType>,
+    pub stat: Option<StatId>,
+    pub effect_kind: Option<EffectType>,
+    pub effect_name: Option<LabelId>,
+    pub fact: Option<Fact>,
 }
 
 impl Action {
@@ -178,8 +291,23 @@ impl Action {
         std::iter::once(self.price.as_ref()).chain(riders.map(|rider| rider.price.as_ref()))
     }
 
-    pub fn counters(&self) -> impl Iterator<Item = Option<Counter>> {
-        self.prices().flat_map(|price| price.map_or([None; 3], Price::counters))
+    /// Each with its name in a save: a rider's have its number first.
+    pub fn counters(&self) -> impl Iterator<Item = (String, Counter)> {
+        let of_prices = self.prices().enumerate().flat_map(|(rider, price)| {
+            let counters = price.map_or([None; 3], Price::counters);
+            let place = if rider == 0 { String::new() } else { format!("on_hit.{rider}.") };
+            let named = ["uses", "spent", "cooldown"].into_iter().zip(counters);
+            named.filter_map(move |(key, counter)| Some((format!("{place}{key}"), counter?)))
+        });
+        of_prices.chain(self.held().map(|counter| ("held".into(), counter)))
+    }
+
+    pub fn held(&self) -> Option<Counter> {
+        self.trigger.as_ref()?.held
+    }
+
+    pub fn may_aim_at_enemies(&self) -> bool {
+        self.target.aims_at_enemies() || self.target.is_of_the_occasion()
     }
 
     pub fn recharge(&self) -> Option<&(Counter, Formula)> {
@@ -193,11 +321,18 @@ impl Action {
 
 impl Strike {
     pub fn may_leave_effects(&self) -> bool {
-        !self.on_hit.effects.is_empty() || !self.riders.is_empty() || self.element.is_some()
+        !self.on_hit.effects.is_empty()
+            || self.on_hit.save.is_some()
+            || !self.riders.is_empty()
+            || self.element.is_some()
     }
 }
 
 impl Price {
+    pub fn ways_to_spend(&self) -> impl Iterator<Item = &Amounts> {
+        std::iter::once(&self.spend).chain(&self.or_else)
+    }
+
     /// Uses, recharge and cooldown.
     pub fn counters(&self) -> [Option<Counter>; 3] {
         let counter = |held: &Option<(Counter, Formula)>| held.as_ref().map(|held| held.0);

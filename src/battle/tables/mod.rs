@@ -5,16 +5,17 @@ mod shortcuts;
 mod walk;
 
 pub use actions::*;
-pub use shortcuts::{NO_EXTRAS, Repertoire, Shortcuts};
+pub use shortcuts::{Listeners, NO_EXTRAS, Repertoire, Shortcuts};
 pub use walk::Walk;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::State;
 use crate::dice::formula::{self, Operator};
 use crate::dice::notation::Whose;
-use crate::effects::{Defenses, EffectType, KindOrName};
+use crate::effects::{Defenses, EffectType, KindOrName, Part};
 use crate::terms::*;
 use crate::turn_order::Scheme;
 
@@ -25,12 +26,30 @@ pub type Formula = formula::Formula<Var>;
 #[repr(u8)]
 pub enum Var {
     Of(Whose, Value),
-    Has(Whose, KindOrName),
+    /// And who must have landed it, if that matters.
+    Has(Whose, KindOrName, Option<Whose>),
+    Concentrating(Whose),
+    EventAmount,
+    EventMargin,
+    EventIs(AskedId),
     Team(Operator, Arc<[CombatantId]>, Value),
     Turn,
     Round,
     Allies,
     Enemies,
+}
+
+impl Var {
+    pub fn reads_the_target(&self) -> bool {
+        use Whose::Target;
+        matches!(
+            self,
+            Self::Of(Target, _)
+                | Self::Has(Target, ..)
+                | Self::Has(.., Some(Target))
+                | Self::Concentrating(Target)
+        )
+    }
 }
 
 /// A number that a combatant has.
@@ -57,6 +76,14 @@ pub struct Tables {
     pub refereed: bool,
     pub chaos: Option<Chaos>,
     pub reactions: Vec<(Reaction, OnHit)>,
+    pub concentration: Concentration,
+    /// By their ids. The first of `abouts` says nothing.
+    pub abouts: Vec<About>,
+    pub asked: Vec<Asked>,
+    pub whiles: Vec<Formula>,
+    /// The formulas of damage and healing that read names, by their texts.
+    pub workings: BTreeMap<TextId, Formula>,
+    pub listeners: Listeners,
     /// Each combatant's unique name.
     pub names: Vec<String>,
     pub members: Vec<Member>,
@@ -79,7 +106,19 @@ pub struct Words {
     pub stats: Vec<String>,
     pub labels: Vec<String>,
     pub types: Vec<String>,
+    pub tags: Vec<String>,
+    pub whiles: Vec<String>,
     pub texts: Vec<String>,
+}
+
+impl Words {
+    pub fn tags_in(&self, tags: Tags) -> impl Iterator<Item = &String> {
+        self.tags
+            .iter()
+            .enumerate()
+            .filter(move |(at, _)| tags.has_any_of(Tags::only(*at)))
+            .map(|it| it.1)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -116,6 +155,26 @@ pub struct Chaos {
     pub effects: Vec<(EffectType, Formula)>,
 }
 
+/// What damage does to one who holds effects by concentration.
+#[derive(Clone, Debug)]
+pub enum Concentration {
+    /// No action takes any.
+    Unused,
+    Unshaken,
+    Save {
+        stat: StatId,
+        dc: Formula,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Arrival {
+    AtTheStart,
+    /// As this round opens; before this turn, in an order with no rounds.
+    In(u32),
+    Summoned,
+}
+
 words! {
     /// What 0 health means.
     pub enum AtZero { Dead, Down }
@@ -124,13 +183,20 @@ words! {
 /// What the combatants of one entry share.
 #[derive(Clone, Debug)]
 pub struct Profile {
-    /// In the order that tactics try them; "Attack" is last.
+    /// In the order that tactics try them; "Attack" is last but for those that conditions grant.
     pub actions: Vec<Action>,
     pub at_zero: AtZero,
     /// Only a referee may leave it open. Its health is then so large that it only counts damage.
     pub health_unknown: bool,
+    pub arrives: Arrival,
+    pub is_scenery: bool,
+    /// Set anew as its turn begins.
+    pub refill: Amounts,
     pub defenses: Defenses,
+    /// Its resistances and vulnerabilities that give a percentage.
+    pub shares: Vec<Part>,
     pub immune_to_effects: Vec<KindOrName>,
+    /// Its traits first.
     pub starting_effects: Vec<EffectRule>,
     pub counters: usize,
     pub cooldowns: Vec<Counter>,

@@ -1,7 +1,7 @@
 //! What is decided once, when a scenario is compiled, so that no turn has to find it out.
 
 use super::*;
-use crate::terms::ActionId;
+use crate::effects::Part;
 
 /// The short ways that one action can take.
 #[derive(Clone, Debug, Default)]
@@ -14,44 +14,56 @@ pub struct Shortcuts {
     pub considers_every_enemy: bool,
     /// It has no target while everyone stands, and no `when` to roll for.
     pub needs_the_fallen: bool,
-    /// It strikes one target once, with damage of one type and nothing more.
+    /// It has `needs`, or a condition grants it.
+    pub has_needs: bool,
+    /// It strikes one target once, with damage of one type and nothing more, if nothing can answer.
     pub is_bare: bool,
     /// The weights of a draw that begins with it, if nothing can change them.
     pub fixed_weights: Option<Vec<u32>>,
 }
 
 impl Shortcuts {
-    /// Gives each of a combatant's actions its own.
-    pub fn find(actions: &mut [Action]) {
+    /// Gives each of a combatant's actions its own. `has_bars` if any effect can bar its aim.
+    pub fn find(actions: &mut [Action], has_bars: bool) {
         for at in 0..actions.len() {
-            actions[at].shortcuts = Self::of(&actions[at], &actions[at..]);
+            actions[at].shortcuts = Self::of(&actions[at], &actions[at..], has_bars);
         }
     }
 
     /// `onward` is the action and those after it.
-    fn of(action: &Action, onward: &[Action]) -> Self {
-        let (rule, filters) = (action.target, matches!(action.when, When::Filters(_)));
+    fn of(action: &Action, onward: &[Action], has_bars: bool) -> Self {
+        let (rule, filters) = (action.target, filters(action));
         let rivals = onward.iter().filter(|other| other.timing == action.timing);
+        let is_simple = !has_bars && action.timing != Timing::Answer && action.granted_by.is_none();
         Self {
-            always_has_a_target: always_has_a_target(action),
-            is_always_taken: can_always_be_taken(action) && action.weight.is_none(),
-            fixed_weights: action.weight.as_ref().and_then(|_| rivals.map(fixed_weight).collect()),
+            always_has_a_target: is_simple && always_has_a_target(action),
+            is_always_taken: is_simple && can_always_be_taken(action) && action.weight.is_none(),
+            fixed_weights: (action.weight.as_ref().filter(|_| is_simple))
+                .and_then(|_| rivals.map(fixed_weight).collect()),
             considers_every_enemy: !filters && rule.aims_at_enemies() && !action.finish_off,
             needs_the_fallen: rule == TargetRule::Fallen && matches!(action.when, When::Always),
+            has_needs: !matches!(action.needs, When::Always) || action.granted_by.is_some(),
             is_bare: matches!(action.reach, Reach::One)
                 && action.own_effects.is_empty()
+                && action.price.as_ref().is_none_or(|price| price.paid.is_none())
                 && matches!(&action.strikes[..], [only] if is_bare(only)),
         }
     }
 }
 
+fn filters(action: &Action) -> bool {
+    matches!(action.when, When::Filters(_)) || matches!(action.needs, When::Filters(_))
+}
+
 fn always_has_a_target(action: &Action) -> bool {
-    !matches!(action.when, When::Filters(_))
-        && !matches!(action.target, TargetRule::Wounded | TargetRule::Fallen)
+    !filters(action) && !matches!(action.target, TargetRule::Wounded | TargetRule::Fallen)
 }
 
 fn can_always_be_taken(action: &Action) -> bool {
-    always_has_a_target(action) && matches!(action.when, When::Always) && action.price.is_none()
+    always_has_a_target(action)
+        && matches!((&action.when, &action.needs), (When::Always, When::Always))
+        && action.price.is_none()
+        && action.granted_by.is_none()
 }
 
 fn fixed_weight(action: &Action) -> Option<u32> {
@@ -67,13 +79,14 @@ fn fixed_weight(action: &Action) -> Option<u32> {
 fn is_bare(strike: &Strike) -> bool {
     matches!(strike, Strike {
         attacks: Formula::Number(1),
-        on_hit: OnHit { save: None, damage, effects },
+        on_hit: OnHit { save: None, damage, effects, about: _ },
         riders,
         heal: None,
         drain: None,
         element: None,
         index: _,
         name: _,
+        is_attack: _,
         accuracy: _,
         crit_chance: _,
     } if damage.len() == 1 && effects.is_empty() && riders.is_empty())
@@ -84,9 +97,10 @@ pub const NO_EXTRAS: &Strike = &Strike {
     index: 0,
     name: None,
     attacks: Formula::Number(1),
+    is_attack: false,
     accuracy: Accuracy::Sure,
     crit_chance: None,
-    on_hit: OnHit { save: None, damage: Vec::new(), effects: Vec::new() },
+    on_hit: OnHit { about: AboutId::at(0), save: None, damage: Vec::new(), effects: Vec::new() },
     riders: Vec::new(),
     heal: None,
     drain: None,
@@ -99,18 +113,23 @@ pub struct Repertoire {
     pub free_before: Vec<ActionId>,
     pub main: Vec<ActionId>,
     pub free_after: Vec<ActionId>,
+    pub answers: Vec<ActionId>,
     pub recharging: Vec<ActionId>,
 }
 
 impl Repertoire {
     pub fn of(actions: &[Action]) -> Self {
         let those = |test: &dyn Fn(&Action) -> bool| -> Vec<_> {
-            actions.iter().filter(|action| test(action)).map(|action| action.id).collect()
+            // Tactics try what a condition grants first, such as the escape from it.
+            let (granted, own): (Vec<_>, Vec<_>) =
+                actions.iter().filter(|it| test(it)).partition(|it| it.granted_by.is_some());
+            granted.into_iter().chain(own).map(|action| action.id).collect()
         };
         Self {
             free_before: those(&|action| action.timing == Timing::FreeBefore),
             main: those(&|action| action.timing == Timing::Main),
             free_after: those(&|action| action.timing == Timing::FreeAfter),
+            answers: those(&|action| action.timing == Timing::Answer),
             recharging: those(&|action| action.recharge().is_some()),
         }
     }
@@ -120,6 +139,73 @@ impl Repertoire {
             Timing::FreeBefore => &self.free_before,
             Timing::Main => &self.main,
             Timing::FreeAfter => &self.free_after,
+            Timing::Answer => &self.answers,
         }
+    }
+}
+
+/// Who in a whole battle may answer what.
+#[derive(Clone, Debug, Default)]
+pub struct Listeners {
+    /// A bit for each trigger.
+    anyone: u16,
+    others: u16,
+    /// Exact odds must then tell every total of a d20 from the next.
+    pub read_margins: bool,
+    /// Where in `State::counters` is whatever may be used once a turn, in anyone's turn.
+    pub once_a_turn: Vec<usize>,
+}
+
+impl Listeners {
+    pub fn of(tables: &Tables) -> Self {
+        let mut listeners = Self::default();
+        for rule in tables.actions().filter_map(|action| action.trigger.as_ref()) {
+            listeners.anyone |= 1 << rule.trigger as u8;
+            listeners.others |= u16::from(rule.of != Relation::Itself) << rule.trigger as u8;
+        }
+        listeners.read_margins = tables.contents().vars().any(|var| *var == Var::EventMargin);
+        for id in tables.blank.ids() {
+            let answers = tables.profile(id).repertoire.answers.iter();
+            let prices = answers.flat_map(|it| tables.action(id, *it).prices()).flatten();
+            for (counter, turns) in prices.filter_map(|price| price.cooldown.as_ref()) {
+                if *turns == Formula::Number(0) {
+                    listeners.once_a_turn.push(tables.counter_at(id, *counter));
+                }
+            }
+        }
+        listeners
+    }
+
+    pub fn heed(&self, trigger: Trigger) -> bool {
+        self.anyone >> trigger as u8 & 1 == 1
+    }
+
+    /// Whether anyone but its subject may answer it.
+    pub fn heed_for_others(&self, trigger: Trigger) -> bool {
+        self.others >> trigger as u8 & 1 == 1
+    }
+}
+
+impl PartRule {
+    /// One for each thing that it applies to, to ask what they would do.
+    pub fn samples(&self) -> impl Iterator<Item = Part> {
+        self.applies_to.iter().map(|&applies_to| Part { applies_to, ..Part::plain(self.kind, 1) })
+    }
+}
+
+impl Tables {
+    /// Whether its battles are; see `State::is_lively`.
+    pub fn are_lively(&self) -> bool {
+        let contents = self.contents();
+        let is_lively = |profile: &Arc<Profile>| {
+            profile.arrives != Arrival::AtTheStart
+                || profile.is_scenery
+                || !profile.refill.is_empty()
+                || !profile.repertoire.answers.is_empty()
+        };
+        self.profiles.iter().any(is_lively)
+            || !matches!(self.concentration, Concentration::Unused)
+            || contents.effects.iter().any(|rule| rule.ties.can_break())
+            || contents.parts.iter().flat_map(|it| it.samples()).any(|part| part.is_lively())
     }
 }

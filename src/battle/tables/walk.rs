@@ -8,6 +8,7 @@ use super::*;
 pub struct Found<'a> {
     pub on_hits: Vec<&'a OnHit>,
     pub effects: Vec<&'a EffectRule>,
+    pub parts: Vec<&'a PartRule>,
     /// Of the effects, and of chaos.
     pub kinds: Vec<EffectType>,
     pub formulas: Vec<&'a Formula>,
@@ -81,33 +82,44 @@ macro_rules! walks {
 
 walks! {
     Tables {
-        chaos, reactions, profiles;
-        scheme, max_turns, refereed, names, members, teams, words, circle, starts, blank, unsettled
+        chaos, reactions, concentration, whiles, profiles;
+        abouts, asked, workings, listeners, scheme, max_turns, refereed, names, members, teams, words, circle, starts, blank, unsettled
     };
     Chaos { effects; percent } => |chaos, found| {
         found.kinds.extend(chaos.effects.iter().map(|effect| effect.0));
     };
     Profile {
-        actions, starting_effects;
-        at_zero, health_unknown, defenses, immune_to_effects, counters, cooldowns, repertoire
+        actions, refill, starting_effects;
+        arrives, is_scenery, shares, at_zero, health_unknown, defenses, immune_to_effects, counters, cooldowns, repertoire
     };
     Action {
-        reach, strikes, own_effects, price, cost, when, weight;
-        id, name, is_basic, timing, target, finish_off, shortcuts
+        reach, strikes, own_effects, price, cost, needs, when, weight, trigger;
+        granted_by, about, takes_concentration, id, name, is_basic, timing, target, finish_off, shortcuts
     };
-    Price { recharge, cooldown, spend, gain; uses };
-    Strike { attacks, accuracy, crit_chance, on_hit, riders, heal, drain; index, name, element };
+    TriggerRule { cancel, prevent; trigger, of, by, is_passive, held };
+    Price { recharge, cooldown, spend, or_else, gain; uses, paid };
+    Strike { attacks, accuracy, crit_chance, on_hit, riders, heal, drain; index, name, is_attack, element };
     Rider { when, price, on_hit; name };
-    OnHit { save, damage, effects; } => |on_hit, found| found.on_hits.push(on_hit);
-    SaveRule { dc; stat, success };
+    OnHit { save, damage, effects; about } => |on_hit, found| found.on_hits.push(on_hit);
+    SaveRule { dc, on_success; stat, success };
     Damage { formula; text, kind };
     EffectRule {
-        amount, turns, save_ends, percent;
-        kind, name, joins, applies_to, dice, until
-    } => |rule, found| {
-        found.effects.push(rule);
-        found.kinds.push(rule.kind);
+        parts, turns, save_ends, chance;
+        name, joins, until, tags, ties
+    } => |rule, found| found.effects.push(rule);
+    PartRule { amount; kind, applies_to, is_share, dice, only_while } => |part, found| {
+        found.parts.push(part);
+        found.kinds.push(part.kind);
     };
+}
+
+impl Walk for Concentration {
+    fn walk<'a>(&'a self, found: &mut Found<'a>) {
+        match self {
+            Self::Unused | Self::Unshaken => {}
+            Self::Save { stat: _, dc } => dc.walk(found),
+        }
+    }
 }
 
 impl Walk for Reach {

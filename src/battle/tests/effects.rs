@@ -98,11 +98,13 @@ fn advantage_and_disadvantage_cancel() {
         (effect("advantage", true), effect("disadvantage", true), Lowest(1)),
         (effect("advantage", false), effect("disadvantage", true), All),
     ] {
-        let fight = roster("", &[&format!("A x {own}"), &format!("B y {other}")]);
-        assert_eq!(
-            start(&fight, &[]).view().attack_dice(crate::battle::Pair { actor: A, target: B }).keep,
-            keep
-        );
+        let fight =
+            roster("", &[&format!("A x to_hit = 0, damage = 1, {own}"), &format!("B y {other}")]);
+        let kept = start(&fight, &[2]).played(1).subscriber.iter().find_map(|event| match event {
+            Event::Strike { roll: HitRoll::D20(roll), .. } => Some(roll.dice.keep),
+            _ => None,
+        });
+        assert_eq!(kept, Some(keep));
     }
 }
 

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use proptest::prelude::*;
 
 use super::*;
+use crate::battle::tables::{Arrival, Reach};
 use crate::dice::{Seed, Seeded};
 use crate::files::save::Save;
 use crate::record::Moment;
-use crate::testing::scenarios::{ORDERS, any_fight};
+use crate::testing::scenarios::{ORDERS, any_fight, quiet_fight};
 
 fn events_to_the_end(fight: &Fight, seed: u64) -> Vec<Event> {
     let mut battle = Battle::start(&fight.tables, Seeded::new(Seed(seed)), Vec::new());
@@ -29,14 +30,27 @@ proptest! {
     #![proptest_config(crate::testing::seeded_cases(200))]
 
     #[test]
-    fn the_fallen_never_act_and_nothing_follows_the_end(fight in any_fight(ORDERS), seed: u64) {
+    fn the_fallen_act_only_on_their_own_fall_and_nothing_follows_the_end(fight in any_fight(ORDERS), seed: u64) {
         let events = events_to_the_end(&fight, seed);
-        let mut fallen = vec![false; fight.tables.names.len()];
+        let mut fallen: Vec<_> = fight.tables.blank.ids().map(|id| fight.tables.profile(id).arrives != Arrival::AtTheStart).collect();
+        let mut under_way: Vec<Answer> = Vec::new();
+        // A strike that has begun reaches all its targets.
+        let reaches_many = |actor, action| !matches!(fight.tables.action(actor, action).reach, Reach::One);
+        let is_own_fall = |it: &Answer| it.trigger == Trigger::Fell && it.subject == it.actor;
         for (at, event) in events.iter().enumerate() {
             match event {
-                Event::Death { target } | Event::Down { target } => fallen[target.index()] = true,
-                Event::Revive { target, .. } => fallen[target.index()] = false,
-                Event::Action { actor, .. } | Event::Strike { actor, .. } => prop_assert!(!fallen[actor.index()]),
+                Event::Death { target } | Event::Down { target } | Event::Leaves { target } => fallen[target.index()] = true,
+                Event::Revive { target, .. } | Event::Joins { target } => fallen[target.index()] = false,
+                Event::Action { actor, .. } => prop_assert!(!fallen[actor.index()]),
+                Event::Answer(answer) => {
+                    prop_assert!(!fallen[answer.actor.index()] || is_own_fall(answer));
+                    under_way.push(*answer);
+                    prop_assert!(under_way.len() <= 8);
+                }
+                Event::Answered => prop_assert!(under_way.pop().is_some()),
+                Event::Strike { actor, action, .. } if fallen[actor.index()] => {
+                    prop_assert!(under_way.last().is_some_and(is_own_fall) || fight.tables.blank.is_lively() && reaches_many(*actor, *action));
+                }
                 Event::End(_) => prop_assert_eq!(at + 1, events.len()),
                 _ => {}
             }
@@ -44,7 +58,7 @@ proptest! {
     }
 
     #[test]
-    fn rounds_give_everyone_alive_one_turn(fight in any_fight(&["rounds"]), seed: u64) {
+    fn rounds_give_everyone_alive_one_turn(fight in quiet_fight(&["rounds"]), seed: u64) {
         let everyone = fight.tables.names.len();
         let (mut turns, mut dead) = (vec![1; everyone], vec![false; everyone]);
         for event in events_to_the_end(&fight, seed) {

@@ -25,7 +25,11 @@ pub enum Whose {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Name {
     Stat(Whose, String),
-    Has(Whose, String),
+    /// `has("Marked")`; with `has("Marked", self)`, only what that one landed.
+    Has(Whose, String, Option<Whose>),
+    EventAmount,
+    EventMargin,
+    EventIs(String),
     /// `sum(party.health)`: the operator joins the values of a whole team.
     Team {
         join: Operator,
@@ -77,6 +81,34 @@ pub fn read_number(text: &str) -> Read<Formula<Name>> {
 
 pub fn read_condition(text: &str) -> Read<Formula<Name>> {
     read(text)?.of(Sort::Condition)
+}
+
+/// The text with each name for which `meaning` has a text replaced by that, in parentheses.
+/// It stops short once it is too long to be read, or at a mistake that reading it will name.
+pub fn with_names_replaced<E>(
+    text: &str,
+    mut meaning: impl FnMut(&str) -> Result<Option<String>, E>,
+) -> Result<String, E> {
+    let (mut whole, mut rest, mut before) = (String::new(), text, [None; 2]);
+    while whole.len() <= MOST_CHARACTERS * 4 {
+        let start = rest;
+        let Ok(Some(word)) = next_word(&mut rest) else { return Ok(whole + start) };
+        let typed = &start[..start.len() - rest.len()];
+        let is_a_key = matches!(next_word(&mut { rest }), Ok(Some(Word::Sign("(" | "."))))
+            || before[1] == Some(Word::Sign("."))
+            || matches!(before, [Some(Word::Name("has" | "is")), Some(Word::Sign("("))]);
+        before = [before[1], Some(word)];
+        match word {
+            Word::Name(name) if !is_a_key && let Some(meant) = meaning(name)? => {
+                if name == text.trim() {
+                    return Ok(meant);
+                }
+                whole += &format!("{}({meant})", &typed[..typed.len() - name.len()]);
+            }
+            _ => whole += typed,
+        }
+    }
+    Ok(whole)
 }
 
 /// Throws a formula that has no names; `None` if the text is no such thing.
@@ -135,6 +167,8 @@ fn read(text: &str) -> Read<Part> {
 enum Sort {
     Number,
     Condition,
+    /// `concentrating` is a condition, unless someone has a stat of that name.
+    Either,
 }
 
 struct Part(Formula<Name>, Sort);
@@ -142,8 +176,8 @@ struct Part(Formula<Name>, Sort);
 impl Part {
     fn of(self, sort: Sort) -> Read<Formula<Name>> {
         match sort {
-            _ if sort == self.1 => Ok(self.0),
-            Sort::Number => Err(NotationError::NotANumber),
+            _ if sort == self.1 || self.1 == Sort::Either => Ok(self.0),
+            Sort::Number | Sort::Either => Err(NotationError::NotANumber),
             Sort::Condition => Err(NotationError::NotACondition),
         }
     }
@@ -282,6 +316,7 @@ impl<'a> Reader<'a> {
             "true" => return Ok(Part(Formula::Number(1), Sort::Condition)),
             "false" => return Ok(Part(Formula::Number(0), Sort::Condition)),
             "target" if self.take(".") => (Whose::Target, self.name()?),
+            "event" if self.take(".") => return self.of_the_event(),
             _ if self.take(".") => {
                 let usage = "target.health for the target, or sum(party.health) for a team";
                 return Err(NotationError::Usage(usage));
@@ -289,11 +324,31 @@ impl<'a> Reader<'a> {
             _ => (Whose::Actor, name),
         };
         if !self.take("(") {
-            return Ok(Part(Formula::Name(Name::Stat(whose, name.into())), Sort::Number));
+            let is_either = name.eq_ignore_ascii_case("concentrating");
+            let sort = if is_either { Sort::Either } else { Sort::Number };
+            return Ok(Part(Formula::Name(Name::Stat(whose, name.into())), sort));
         }
         let call = self.nested(|reader| reader.call(whose, name))?;
         self.close()?;
         Ok(call)
+    }
+
+    fn of_the_event(&mut self) -> Read<Part> {
+        let (name, sort) = match self.name()?.to_lowercase().as_str() {
+            "amount" => (Name::EventAmount, Sort::Number),
+            "margin" => (Name::EventMargin, Sort::Number),
+            "is" if self.take("(") => {
+                let word = self.name()?;
+                self.close()?;
+                (Name::EventIs(word.into()), Sort::Condition)
+            }
+            _ => {
+                return Err(NotationError::Usage(
+                    "event.amount, event.margin or event.is(\"word\")",
+                ));
+            }
+        };
+        Ok(Part(Formula::Name(name), sort))
     }
 
     fn name(&mut self) -> Read<&'a str> {
@@ -307,8 +362,14 @@ impl<'a> Reader<'a> {
     fn call(&mut self, whose: Whose, function: &str) -> Read<Part> {
         let number = match (function.to_lowercase().as_str(), whose) {
             ("has", _) => {
-                let has = Name::Has(whose, self.name()?.into());
-                return Ok(Part(Formula::Name(has), Sort::Condition));
+                let word = self.name()?.into();
+                let source = match () {
+                    () if !self.take(",") => None,
+                    () if self.take("self") => Some(Whose::Actor),
+                    () if self.take("target") => Some(Whose::Target),
+                    () => return Err(NotationError::Usage("who landed it as self or target")),
+                };
+                return Ok(Part(Formula::Name(Name::Has(whose, word, source)), Sort::Condition));
             }
             ("abs", Whose::Actor) => Formula::Abs(self.level(0)?.of(Sort::Number)?.into()),
             ("min", Whose::Actor) => self.joined(Operator::Min)?,
@@ -333,8 +394,13 @@ impl<'a> Reader<'a> {
             && !team.eq_ignore_ascii_case("target")
             && self.take(".")
         {
-            let (team, stat) = (team.into(), self.name()?.into());
-            return Ok(Formula::Name(Name::Team { join, team, stat }));
+            let (team, stat) = (team.to_owned(), self.name()?.to_owned());
+            let is_of_the_event = team.eq_ignore_ascii_case("event")
+                && ["amount", "margin"].contains(&&*stat.to_lowercase())
+                && self.peek()? != Some(Word::Sign(")"));
+            if !is_of_the_event {
+                return Ok(Formula::Name(Name::Team { join, team, stat }));
+            }
         }
         self.rest = start;
         let first = self.level(0)?.of(Sort::Number)?;

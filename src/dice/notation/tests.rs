@@ -79,7 +79,7 @@ fn and_binds_tighter_than_or_and_not_tighter_still() {
 fn names_keep_whose_they_are() {
     let team = Name::Team { join: Operator::Max, team: "the party".into(), stat: "luck".into() };
     assert_eq!(read_number("max('the party'.luck)"), Ok(Formula::Name(team)));
-    let has = Name::Has(Whose::Target, "poison".into());
+    let has = Name::Has(Whose::Target, "poison".into(), None);
     assert_eq!(read_condition("target.has(\"poison\")"), Ok(Formula::Name(has)));
     let stat = Name::Stat(Whose::Actor, "d6_bonus".into());
     assert_eq!(read_number("d6_bonus"), Ok(Formula::Name(stat)));

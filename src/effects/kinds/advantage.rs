@@ -1,11 +1,11 @@
 use crate::effects::{EffectApplier, Influence, Intent, Key, Part, Written};
 
-/// The better of two d20 to hit.
+/// The better of two d20 to hit, or to save.
 pub struct Advantage;
 
 impl EffectApplier for Advantage {
     fn takes(&self) -> &'static [Key] {
-        &[Key::Against]
+        &[Key::Against, Key::Stat, Key::While]
     }
 
     fn intent(&self, written: Written) -> Intent {

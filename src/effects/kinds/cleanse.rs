@@ -1,13 +1,11 @@
-use crate::effects::{
-    AppliesTo, Conditions, Effect, EffectApplier, Intent, Key, KindOrName, Part, Written,
-};
+use crate::effects::{AppliesTo, AtOnce, EffectApplier, Intent, Key, Part, Written};
 
 /// Ends the target's effects of some kinds or names.
 pub struct Cleanse;
 
 impl EffectApplier for Cleanse {
     fn takes(&self) -> &'static [Key] {
-        &[Key::Ends]
+        &[Key::Ends, Key::While]
     }
 
     fn needs(&self) -> &'static [Key] {
@@ -18,10 +16,7 @@ impl EffectApplier for Cleanse {
         Intent::Help
     }
 
-    fn ends(&self, part: &Part) -> Option<KindOrName> {
-        if let AppliesTo::Effects(word) = part.applies_to { Some(word) } else { None }
+    fn at_once(&self, part: &Part) -> Option<AtOnce> {
+        if let AppliesTo::Effects(word) = part.applies_to { Some(AtOnce::Ends(word)) } else { None }
     }
-
-    /// It does not stay.
-    fn join(&self, _: Effect, _: &mut Conditions) {}
 }

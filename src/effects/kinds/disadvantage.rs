@@ -1,11 +1,11 @@
 use crate::effects::{EffectApplier, Influence, Intent, Key, Part, Written};
 
-/// The worse of two d20 to hit.
+/// The worse of two d20 to hit, or to save.
 pub struct Disadvantage;
 
 impl EffectApplier for Disadvantage {
     fn takes(&self) -> &'static [Key] {
-        &[Key::Against]
+        &[Key::Against, Key::Stat, Key::While]
     }
 
     fn intent(&self, written: Written) -> Intent {

@@ -5,7 +5,7 @@ pub struct Haste;
 
 impl EffectApplier for Haste {
     fn takes(&self) -> &'static [Key] {
-        &[Key::Amount]
+        &[Key::Amount, Key::Percent]
     }
 
     fn needs(&self) -> &'static [Key] {

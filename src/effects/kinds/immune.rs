@@ -1,11 +1,11 @@
-use crate::effects::{EffectApplier, Influence, Intent, Key, Part, Written};
+use crate::effects::{AppliesTo, EffectApplier, Influence, Intent, Key, KindOrName, Part, Written};
 
-/// Damage does nothing.
+/// Damage does nothing; or, with `to`, some effects do not land.
 pub struct Immune;
 
 impl EffectApplier for Immune {
     fn takes(&self) -> &'static [Key] {
-        &[Key::Type]
+        &[Key::Type, Key::To, Key::While]
     }
 
     fn intent(&self, _: Written) -> Intent {
@@ -13,6 +13,13 @@ impl EffectApplier for Immune {
     }
 
     fn apply(&self, part: &Part, bearer: &mut Influence) {
-        bearer.defenses.immune.add(part.damage_types());
+        match part.applies_to {
+            AppliesTo::Effects(_) => bearer.wards_off = true,
+            _ => bearer.defenses.immune.add(part.damage_types()),
+        }
+    }
+
+    fn wards_off(&self, part: &Part) -> Option<KindOrName> {
+        if let AppliesTo::Effects(word) = part.applies_to { Some(word) } else { None }
     }
 }

@@ -1,11 +1,11 @@
-use crate::effects::{EffectApplier, Intent, Key, Written};
+use crate::effects::{AppliesTo, EffectApplier, Influence, Intent, Key, Part, Written};
 
-/// Adds to a stat, to armor or to a roll.
+/// Adds to a stat, to armor, to the most health or to a roll.
 pub struct Modify;
 
 impl EffectApplier for Modify {
     fn takes(&self) -> &'static [Key] {
-        &[Key::Amount, Key::Stat, Key::Dice]
+        &[Key::Amount, Key::Stat, Key::Dice, Key::Percent, Key::While]
     }
 
     fn needs(&self) -> &'static [Key] {
@@ -14,6 +14,15 @@ impl EffectApplier for Modify {
 
     fn intent(&self, written: Written) -> Intent {
         Intent::harm_if(written.is_negative)
+    }
+
+    fn apply(&self, part: &Part, bearer: &mut Influence) {
+        let sum = match part.applies_to {
+            AppliesTo::Armor => &mut bearer.armor,
+            AppliesTo::MaxHealth => &mut bearer.max_health,
+            _ => return,
+        };
+        *sum = sum.saturating_add(part.amount);
     }
 
     fn is_bonus(&self) -> bool {

@@ -5,7 +5,7 @@ pub struct Poison;
 
 impl EffectApplier for Poison {
     fn takes(&self) -> &'static [Key] {
-        &[Key::Amount, Key::Type]
+        &[Key::Amount, Key::Type, Key::While]
     }
 
     fn needs(&self) -> &'static [Key] {

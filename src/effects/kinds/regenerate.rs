@@ -5,7 +5,7 @@ pub struct Regenerate;
 
 impl EffectApplier for Regenerate {
     fn takes(&self) -> &'static [Key] {
-        &[Key::Amount]
+        &[Key::Amount, Key::While]
     }
 
     fn needs(&self) -> &'static [Key] {

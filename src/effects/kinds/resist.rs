@@ -1,11 +1,11 @@
 use crate::effects::{EffectApplier, Influence, Intent, Key, Part, Written};
 
-/// Damage is halved.
+/// Damage is halved, or less by its percent.
 pub struct Resist;
 
 impl EffectApplier for Resist {
     fn takes(&self) -> &'static [Key] {
-        &[Key::Type]
+        &[Key::Type, Key::Percent, Key::While]
     }
 
     fn intent(&self, _: Written) -> Intent {

@@ -5,7 +5,7 @@ pub struct Slow;
 
 impl EffectApplier for Slow {
     fn takes(&self) -> &'static [Key] {
-        &[Key::Amount]
+        &[Key::Amount, Key::Percent]
     }
 
     fn needs(&self) -> &'static [Key] {

@@ -23,6 +23,8 @@ impl EffectApplier for Stun {
         let ends_alike = |old: &Effect| {
             let both_count = matches!((old.ends, new.ends), (Ends::After(_), Ends::After(_)));
             old.part.kind == new.part.kind
+                && old.ties == new.ties
+                && (old.source == new.source || !new.ties.heed_the_source())
                 && old.save_ends == new.save_ends
                 && (both_count || old.ends == new.ends)
         };

@@ -4,6 +4,10 @@ use crate::effects::{EffectApplier, Intent, Key, Written};
 pub struct Tag;
 
 impl EffectApplier for Tag {
+    fn takes(&self) -> &'static [Key] {
+        &[Key::While]
+    }
+
     fn needs(&self) -> &'static [Key] {
         &[Key::Name]
     }

@@ -1,11 +1,11 @@
 use crate::effects::{EffectApplier, Influence, Intent, Key, Part, Written};
 
-/// Damage is doubled.
+/// Damage is doubled, or more by its percent.
 pub struct Vulnerable;
 
 impl EffectApplier for Vulnerable {
     fn takes(&self) -> &'static [Key] {
-        &[Key::Type]
+        &[Key::Type, Key::Percent, Key::While]
     }
 
     fn intent(&self, _: Written) -> Intent {

@@ -91,9 +91,15 @@ impl Bestiary {
     fn own(path: &Path, format: Format, text: &str) -> Result<Self> {
         let own = match format == Format::Json && Save::is_meant(text) {
             true => Save::from_text(text)?.moment.fight.scenario.clone(),
-            false => Draft::read(path, format, text)?.scenario,
+            false => {
+                let mut draft = Draft::read(path, format, text)?;
+                draft.take_libraries(path)?;
+                draft.scenario.combatants.extend(draft.creatures);
+                draft.scenario
+            }
         };
         let mut bestiary = Self::default();
+        bestiary.creatures.take_names_from(&own);
         bestiary.creatures.names = own.names;
         for (entry, at) in own.combatants.into_iter().zip(1..) {
             bestiary.add(&format!("combatant {at}"), Ok(entry));

@@ -7,7 +7,7 @@ use crate::effects::EffectType;
 use crate::files::headers::as_key;
 use crate::scenario::model::*;
 use crate::scenario::problem::shortened;
-use crate::scenario::shapes::{Amount, AmountOr, Several};
+use crate::scenario::shapes::{Amount, AmountOr, Several, TextOr};
 
 const TYPES: [&str; 13] = [
     "bludgeoning",
@@ -193,6 +193,7 @@ impl Reading {
             stat,
             dc,
             success: Some(if throw.half { Success::Half } else { Success::None }),
+            on_success: Several::default(),
         });
         let (damage, damage_type) = parts(&throw.damage);
         match self.to_hit {
@@ -299,9 +300,9 @@ impl StatBlock {
             at_zero: self.is_player.then_some(AtZero::Down),
             target: (!self.is_player).then_some(TargetRule::Random),
             stats: self.saves.stats(&mut notes),
-            resist: Several::List(resist),
+            resist: Several::List(resist).map(TextOr::Text),
             immune: Several::List(immune),
-            vulnerable: Several::List(vulnerable),
+            vulnerable: Several::List(vulnerable).map(TextOr::Text),
             effect: Several::List(effects),
             actions: Several::List(actions),
             notes: Several::List(notes),
@@ -326,7 +327,7 @@ impl StatBlock {
                 .map(|it| Strike { name: Some(it.feature.title().0), ..it.strike.clone() });
             return vec![Action {
                 name: "Multiattack".into(),
-                strikes: strikes.collect(),
+                strikes: Several::List(strikes.collect()),
                 ..Action::default()
             }];
         }
@@ -339,7 +340,14 @@ impl StatBlock {
                     .map(|extent| feature.note(extent)),
             );
             actions.extend(routine.map(|(mean, strikes, _)| {
-                (mean, Action { name: feature.title().0, strikes, ..Action::default() })
+                (
+                    mean,
+                    Action {
+                        name: feature.title().0,
+                        strikes: Several::List(strikes),
+                        ..Action::default()
+                    },
+                )
             }));
         }
         for Read { feature, strike, reading } in &read {

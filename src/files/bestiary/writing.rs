@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use crate::scenario::model::{Entry, written};
+use crate::scenario::Scenario;
+use crate::scenario::model::written;
 
 fn keys(table: &Value, text: &mut String) {
     for (key, value) in table.as_object().into_iter().flatten().filter(|(key, _)| *key != "actions")
@@ -20,11 +21,16 @@ fn keys(table: &Value, text: &mut String) {
     }
 }
 
-pub fn toml(creatures: &[Entry]) -> String {
+pub fn toml(bestiary: &Scenario) -> String {
     let mut text = String::from(
         "# A turnorder bestiary: use it with --bestiary. `notes` say what is not modelled.\n",
     );
-    for creature in creatures.iter().map(written) {
+    let mut named = Scenario::default();
+    named.take_names_from(bestiary);
+    if named != Scenario::default() {
+        text += &format!("\n{}", toml::to_string(&written(&named)).unwrap_or_default());
+    }
+    for creature in bestiary.combatants.iter().map(written) {
         text += "\n[[combatants]]\n";
         keys(&creature, &mut text);
         for action in creature["actions"].as_array().into_iter().flatten() {

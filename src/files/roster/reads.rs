@@ -12,7 +12,8 @@ use crate::scenario::model::written;
 #[rustfmt::skip]
 const WORDS: &[&str] = &[
     "name", "names", "bestiary", "order", "from", "team", "at_zero", "type", "target", "resist", "immune",
-    "vulnerable", "notes", "element", "free", "success", "kind", "ends", "until", "on",
+    "vulnerable", "notes", "element", "free", "success", "kind", "ends", "until", "on", "tags", "trigger",
+    "of", "by", "condition", "to", "who", "breaks_on", "arrives",
 ];
 
 /// In lower case; none if the text is no formula.
@@ -20,7 +21,8 @@ pub fn in_formula(text: &str) -> Vec<String> {
     let Ok(formula) = read_number(text).or_else(|_| read_condition(text)) else { return vec![] };
     let stats = formula.names().into_iter().filter_map(|name| match name {
         Name::Stat(_, stat) | Name::Team { stat, .. } => Some(stat.to_lowercase()),
-        Name::Has(..) => None,
+        Name::EventIs(word) => Some(word.to_lowercase()),
+        Name::Has(..) | Name::EventAmount | Name::EventMargin => None,
     });
     stats.collect()
 }
@@ -41,7 +43,7 @@ fn gather(key: &str, value: &Value, found: &mut BTreeSet<String>) {
         Value::String(text) => found.extend(in_formula(text)),
         Value::Array(items) => items.iter().for_each(|item| gather(key, item, found)),
         // The keys of these are users' stats, and may be spelled like any of ours.
-        Value::Object(stats) if ["stats", "spend", "gain"].contains(&key) => {
+        Value::Object(stats) if ["stats", "spend", "gain", "refill", "formulas"].contains(&key) => {
             found.extend(stats.keys().filter(|_| key == "spend").map(|stat| stat.to_lowercase()));
             stats.values().for_each(|amount| gather("", amount, found));
         }

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use crate::play::{Control, Game, History};
 use crate::record::{Moment, Patch, Record};
-use crate::scenario::model::Entry;
+use crate::scenario::model::{Entry, Scenario};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -24,7 +24,7 @@ impl Lines {
     /// `None` unless they still lead to the moment that was saved.
     pub fn into_history(self, saved: &Moment) -> Option<History> {
         let mut game = Game::begin_at(self.origin.restore().ok()?, Control::from(self.control));
-        game.bestiary = self.creatures;
+        game.bestiary = Scenario { combatants: self.creatures, ..Scenario::default() }.into();
         let undos = std::iter::repeat_n("undo", self.undone.min(self.moves.len()));
         for line in self.moves.iter().map(String::as_str).chain(undos) {
             game.obey_again(line).ok()?;

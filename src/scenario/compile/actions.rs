@@ -1,60 +1,45 @@
-//! Compiles actions and their strikes.
-
-use std::collections::HashMap;
+//! Compiles actions: when they are taken, and whom they reach.
 
 use super::formulas::Reads;
-use super::starts::Uses;
 use super::vocabulary::checked_name;
-use super::{Compiled, Compiler, each, given};
-use crate::battle::MOST_ATTACKS;
+use super::{Compiled, Compiler, Within, at_most, given};
 use crate::battle::tables::*;
-use crate::dice::notation::{NotationError, Whose};
-use crate::scenario::model::{self, Entry, Free, Stats};
-use crate::scenario::problem::{Fault, Field, Problem};
-use crate::scenario::shapes::{Amount, AmountOr, FlagOr, Several};
-use crate::terms::{ActionId, DamageType, StatId};
+use crate::scenario::model::{self, Entry, Free};
+use crate::scenario::problem::{Fault, Field};
+use crate::scenario::shapes::{Amount, FlagOr};
+use crate::terms::{ActionId, Trigger};
 use crate::turn_order::USUAL_COST;
 
 const MOST_ACTIONS: usize = 100;
-const MOST_PARTS: usize = 20;
-
-/// The counters of the entry being compiled.
-#[derive(Default)]
-pub struct Counters {
-    pub count: usize,
-    pub cooldowns: Vec<Counter>,
-    pub uses: Uses,
-    /// Riders of one name share theirs.
-    of_riders: HashMap<String, Price>,
-}
-
-impl Counters {
-    fn next(&mut self) -> Counter {
-        self.count += 1;
-        Counter(self.count - 1)
-    }
-
-    fn cooldown(&mut self, turns: Formula) -> (Counter, Formula) {
-        let counter = self.next();
-        self.cooldowns.push(counter);
-        (counter, turns)
-    }
-}
-
-/// The keys that strikes, riders and reactions have in common.
-pub struct OnHitKeys<'a> {
-    pub damage: &'a model::Damage,
-    pub damage_type: &'a Option<String>,
-    pub save: &'a Option<model::Save>,
-    pub effect: &'a Several<model::Effect>,
-}
-
-fn at_most<T>(items: &[T], most: usize, field: Field, limit: &'static str) -> Compiled<()> {
-    if items.len() > most { field.fails(Fault::Limit(limit)) } else { Ok(()) }
-}
 
 impl Compiler<'_> {
+    /// Its own, then those that conditions grant.
     pub(super) fn actions(&mut self, entry: &Entry, field: &Field) -> Compiled<Vec<Action>> {
+        let mut actions = self.own_actions(entry, field)?;
+        // Anyone may come to bear a condition, so what it lacks of the stats that one reads is 0.
+        let owner = self.owner.take();
+        for (name, at, action) in self.granted.clone() {
+            let field = Field::default().key("conditions").key(name);
+            let granted_by = Some(self.vocabulary.label(name, &field)?);
+            let action =
+                self.action(entry, action, &field.key("actions").item(at, Some(&action.name)))?;
+            if actions.iter().any(|other| other.name.to_lowercase() == action.name.to_lowercase()) {
+                // Each condition's own, such as an escape, is told from the others.
+                actions.push(Action {
+                    name: format!("{} ({name})", action.name),
+                    granted_by,
+                    ..action
+                });
+            } else {
+                actions.push(Action { granted_by, ..action });
+            }
+        }
+        self.owner = owner;
+        actions.iter_mut().enumerate().for_each(|(at, action)| action.id = ActionId::at(at));
+        Ok(actions)
+    }
+
+    fn own_actions(&mut self, entry: &Entry, field: &Field) -> Compiled<Vec<Action>> {
         at_most(&entry.actions, MOST_ACTIONS, field.key("actions"), "100 actions for a combatant")?;
         let mut actions = Vec::<Action>::new();
         self.throws = Default::default();
@@ -74,8 +59,17 @@ impl Compiler<'_> {
             // Compiled here first, so that a mistake in it is reported where it is written.
             self.damage(shared, &None, &Field::default().key("rules"))?;
         }
-        let Entry { damage, damage_type, to_hit, hit_chance, crit_chance, attacks, on_hit, .. } =
-            entry.clone();
+        let Entry {
+            damage,
+            damage_type,
+            to_hit,
+            hit_chance,
+            crit_chance,
+            attacks,
+            on_hit,
+            tags,
+            ..
+        } = entry.clone();
         let basic = model::Action {
             name: "Attack".into(),
             damage: if damage.is_empty() { shared.clone() } else { damage },
@@ -90,6 +84,7 @@ impl Compiler<'_> {
             crit_chance,
             attacks,
             on_hit,
+            tags,
             ..Default::default()
         };
         let attack = Action { is_basic: true, ..self.action(entry, &basic, field)? };
@@ -103,39 +98,57 @@ impl Compiler<'_> {
         let name = checked_name(&action.name, &field.key("name"))?.into();
         let target =
             *given(&action.target.or(entry.target), &field.key("target"), "target = \"weakest\"")?;
-        let (strikes, own_effects) = self.strikes(action, field)?;
-        let reads_target =
-            |var: &&Var| matches!(var, Var::Of(Whose::Target, _) | Var::Has(Whose::Target, _));
-        let when = match self.condition(&action.when, &field.key("when"))? {
-            None | Some(Formula::Number(1)) => When::Always,
-            Some(when) if when.names().iter().any(reads_target) => When::Filters(when),
-            Some(when) => When::Holds(when),
+        self.within = Within {
+            tags: self.vocabulary.tags(&action.tags, &field.key("tags"))?,
+            takes_concentration: action.concentration == Some(true),
+            has_an_event: action.trigger.is_some(),
+            ..Within::default()
         };
+        let spent = self.spend(&action.spend, field)?;
+        let (strikes, own_effects) = self.strikes(action, field)?;
+        let mut about = About { tags: self.within.tags, ..About::default() };
+        strikes.iter().for_each(|strike| about.add(&self.abouts[strike.on_hit.about.index()]));
+        about.add_effects(&own_effects);
         let cost = self.counted(&action.cost, &field.key("cost"))?;
-        Ok(Action {
+        let action = Action {
             id: ActionId::at(0),
             is_basic: false,
+            granted_by: None,
             shortcuts: Shortcuts::default(),
+            about: self.enter(about),
+            takes_concentration: self.within.takes_concentration,
+            trigger: self.trigger(action, target, field)?,
             timing: match action.free {
+                _ if action.trigger.is_some() => Timing::Answer,
                 None | Some(FlagOr::Flag(false)) => Timing::Main,
                 Some(FlagOr::Flag(true) | FlagOr::More(Free::Before)) => Timing::FreeBefore,
                 Some(FlagOr::More(Free::After)) => Timing::FreeAfter,
             },
             finish_off: action.finish_off.or(entry.finish_off) == Some(true),
+            needs: Self::asked_of_whom(self.steady_condition(&action.needs, &field.key("needs"))?),
+            when: Self::asked_of_whom(self.condition(&action.when, &field.key("when"))?),
             reach: self.reach(action, target, field)?,
-            price: self.price(action, field)?,
+            price: self.price(spent, action, field)?,
             cost: given(&cost, &field.key("cost"), "cost = 100")?.clone(),
             weight: self.counted(&action.weight, &field.key("weight"))?,
             name,
             target,
             strikes,
             own_effects,
-            when,
+        };
+        self.within = Within::default();
+        Ok(match needs_no_target(&action) {
+            true => Action { target: TargetRule::Itself, reach: Reach::One, ..action },
+            false => action,
         })
     }
 
     /// A number of something, which cannot be below 0.
-    fn counted(&mut self, amount: &Option<Amount>, field: &Field) -> Compiled<Option<Formula>> {
+    pub(super) fn counted(
+        &mut self,
+        amount: &Option<Amount>,
+        field: &Field,
+    ) -> Compiled<Option<Formula>> {
         match self.optional(amount, field, Reads::Actor)? {
             Some(Formula::Number(..0)) => field.fails(Fault::Range("0 or more")),
             count => Ok(count),
@@ -160,10 +173,15 @@ impl Compiler<'_> {
             }
             (Some(Formula::Number(1)), None) => Ok(Reach::One),
             (Some(count), None) => Ok(Reach::Several(count)),
-            (None, Some(_)) if target.takes_everyone() || !target.aims_at_enemies() => misplaced(
-                "area",
-                "an area is centred on one enemy; give a rule like target = \"weakest\"",
-            ),
+            (None, Some(_))
+                if target.takes_everyone()
+                    || !target.aims_at_enemies() && !target.is_of_the_occasion() =>
+            {
+                misplaced(
+                    "area",
+                    "an area is centred on one enemy; give a rule like target = \"weakest\"",
+                )
+            }
             (None, Some(area)) => {
                 let mut length = |amount, key| {
                     let field = field.key("area").key(key);
@@ -181,218 +199,86 @@ impl Compiler<'_> {
         }
     }
 
-    fn price(&mut self, action: &model::Action, field: &Field) -> Compiled<Option<Price>> {
-        let recharge = self.counted(&action.recharge, &field.key("recharge"));
-        let is_range = |problem: &Problem| {
-            matches!(problem.fault, Fault::Notation { error: NotationError::Range { .. }, .. })
-        };
-        if recharge
-            .as_ref()
-            .map_or_else(is_range, |it| matches!(it, Some(Formula::Number(..1 | 7..))))
-        {
-            return field.key("recharge").fails(Fault::Range(
-                "the least that a d6 must show, from 1 to 6; for 5-6 write 5",
-            ));
+    /// `needs` and `when`.
+    fn asked_of_whom(condition: Option<Formula>) -> When {
+        match condition {
+            None | Some(Formula::Number(1)) => When::Always,
+            Some(it) if it.names().into_iter().any(Var::reads_the_target) => When::Filters(it),
+            Some(it) => When::Holds(it),
         }
-        let price = Price {
-            uses: self.uses(&action.uses, field)?,
-            recharge: recharge?.map(|needs| (self.counters.next(), needs)),
-            cooldown: self
-                .counted(&action.cooldown, &field.key("cooldown"))?
-                .map(|turns| self.counters.cooldown(turns)),
-            ..Price::default()
-        };
-        self.with_pools(price, &action.spend, &action.gain, field)
     }
 
-    fn uses(&mut self, uses: &Option<Amount>, field: &Field) -> Compiled<Option<Counter>> {
-        let field = field.key("uses");
-        let Some(uses) = self.optional(uses, &field, Reads::Start)? else { return Ok(None) };
-        if matches!(uses, Formula::Number(..0)) {
-            return field.fails(Fault::Range("0 or more"));
-        }
-        let counter = self.counters.next();
-        self.counters.uses.push((counter, uses, field));
-        Ok(Some(counter))
-    }
-
-    /// `None` for what costs nothing.
-    fn with_pools(
-        &mut self,
-        price: Price,
-        spend: &Stats,
-        gain: &Stats,
-        field: &Field,
-    ) -> Compiled<Option<Price>> {
-        let mut pools = |pools: &Stats, key| -> Compiled<Vec<(StatId, Formula)>> {
-            let compiled = pools.iter().map(|(stat, amount)| {
-                let field = field.key(key).key(stat);
-                self.stat(stat, &field, &[])?;
-                let amount = self.counted(&Some(amount.clone()), &field)?;
-                Ok((self.own_stat(stat, &field)?, amount.unwrap_or(Formula::Number(0))))
-            });
-            compiled.collect()
-        };
-        let price = Price { spend: pools(spend, "spend")?, gain: pools(gain, "gain")?, ..price };
-        Ok((price.counters() != [None; 3] || !spend.is_empty() || !gain.is_empty())
-            .then_some(price))
-    }
-
-    fn strikes(
+    fn trigger(
         &mut self,
         action: &model::Action,
+        target: TargetRule,
         field: &Field,
-    ) -> Compiled<(Vec<Strike>, Vec<EffectRule>)> {
-        let (own, mut own_effects) = (action.own_strike(), Vec::new());
-        if action.strikes.is_empty() {
-            return Ok((vec![self.strike(&own, field, &mut own_effects)?], own_effects));
-        }
-        at_most(&action.strikes, MOST_PARTS, field.key("strikes"), "20 strikes in an action")?;
-        let mut strikes = Vec::new();
-        for (at, strike) in action.strikes.iter().enumerate() {
-            let field = field.key("strikes").item(at, strike.name.as_deref());
-            strikes.push(Strike { index: at, ..self.strike(strike, &field, &mut own_effects)? });
-        }
-        let [on_target, on_self] = self.effects(&own.effect, field)?;
-        if !on_target.is_empty()
-            || (model::Strike { effect: Several::default(), ..own }) != model::Strike::default()
-        {
-            return field.key("strikes").fails(Fault::Misplaced(
-                "with strikes, keys such as damage and to_hit belong inside each strike",
-            ));
-        }
-        own_effects.extend(on_self);
-        Ok((strikes, own_effects))
-    }
-
-    fn strike(
-        &mut self,
-        strike: &model::Strike,
-        field: &Field,
-        own_effects: &mut Vec<EffectRule>,
-    ) -> Compiled<Strike> {
-        let to_hit = self.optional(&strike.to_hit, &field.key("to_hit"), Reads::Target)?;
-        let accuracy = match (to_hit, self.percent(&strike.hit_chance, &field.key("hit_chance"))?) {
-            (None, None) => Accuracy::Sure,
-            (Some(bonus), None) => Accuracy::ToHit(bonus),
-            (None, Some(percent)) => Accuracy::Percent(percent),
-            (Some(_), Some(_)) => {
-                return field
-                    .key("hit_chance")
-                    .fails(Fault::Misplaced("give either to_hit or hit_chance, not both"));
-            }
-        };
-        let attacks = self.counted(&strike.attacks, &field.key("attacks"))?;
-        if matches!(attacks, Some(Formula::Number(count)) if count > MOST_ATTACKS.into()) {
-            return field.key("attacks").fails(Fault::Limit("1,000 attacks in a strike"));
-        }
-        let keys = OnHitKeys {
-            damage: &strike.damage,
-            damage_type: &strike.damage_type,
-            save: &strike.save,
-            effect: &strike.effect,
-        };
-        let (on_hit, on_self) = self.on_hit(keys, field)?;
-        own_effects.extend(on_self);
-        at_most(&strike.on_hit, MOST_PARTS, field.key("on_hit"), "20 riders on a strike")?;
-        let riders = each(&strike.on_hit, field.key("on_hit"))
-            .map(|(rider, field)| self.rider(rider, &field));
-        let riders: Vec<_> = riders.collect::<Compiled<_>>()?;
-        let heal = self.optional(&strike.heal, &field.key("heal"), Reads::Target)?;
-        let heal = strike.heal.as_ref().map(|heal| self.vocabulary.text(&heal.0)).zip(heal);
-        let drain = self.percent(&strike.drain, &field.key("drain"))?;
-        Ok(Strike {
-            index: 0,
-            name: strike
-                .name
-                .as_ref()
-                .map(|name| checked_name(name, &field.key("name")).map(String::from))
-                .transpose()?,
-            attacks: given(&attacks, &field.key("attacks"), "attacks = 1")?.clone(),
-            crit_chance: self.percent(&strike.crit_chance, &field.key("crit_chance"))?,
-            element: strike.element,
-            accuracy,
-            on_hit,
-            riders,
-            heal,
-            drain,
-        })
-    }
-
-    fn rider(&mut self, rider: &model::Rider, field: &Field) -> Compiled<Rider> {
-        let name =
-            rider.name.as_ref().map(|name| checked_name(name, &field.key("name"))).transpose()?;
-        let mut price =
-            name.and_then(|name| self.counters.of_riders.get(name)).cloned().unwrap_or_default();
-        if price.uses.is_none() {
-            price.uses = self.uses(&rider.uses, field)?;
-        }
-        if price.cooldown.is_none() && rider.once == Some(true) {
-            // A cooldown of no turns lasts for the rest of this one.
-            price.cooldown = Some(self.counters.cooldown(Formula::Number(0)));
-        }
-        self.counters.of_riders.extend(name.map(|name| (name.into(), price.clone())));
-        let keys = OnHitKeys {
-            damage: &rider.damage,
-            damage_type: &rider.damage_type,
-            save: &rider.save,
-            effect: &rider.effect,
-        };
-        Ok(Rider {
-            name: name.map(|name| self.vocabulary.text(name)),
-            when: self.condition(&rider.when, &field.key("when"))?,
-            price: self.with_pools(price, &rider.spend, &rider.gain, field)?,
-            on_hit: self.on_hit_for_target(keys, field)?,
-        })
-    }
-
-    pub(super) fn on_hit_for_target(&mut self, keys: OnHitKeys, field: &Field) -> Compiled<OnHit> {
-        match self.on_hit(keys, field)? {
-            (on_hit, on_self) if on_self.is_empty() => Ok(on_hit),
-            _ => field.key("effect").fails(Fault::Misplaced(
-                "on = \"self\" works only in an action's own effect; move it there",
-            )),
-        }
-    }
-
-    /// What a hit does, and the effects that are for the actor instead.
-    fn on_hit(&mut self, keys: OnHitKeys, field: &Field) -> Compiled<(OnHit, Vec<EffectRule>)> {
-        let save = keys.save.as_ref().map(|save| {
-            let field = field.key("save");
-            Ok(SaveRule {
-                stat: self.vocabulary.any_stat(&save.stat, &field.key("stat"))?,
-                dc: self.number(&save.dc, &field.key("dc"), Reads::Target)?,
-                success: *given(&save.success, &field.key("success"), "success = \"half\"")?,
-            })
-        });
-        let (save, damage) =
-            (save.transpose()?, self.damage(keys.damage, keys.damage_type, field)?);
-        let [effects, on_self] = self.effects(keys.effect, field)?;
-        Ok((OnHit { save, damage, effects }, on_self))
-    }
-
-    fn damage(
-        &mut self,
-        damage: &model::Damage,
-        usual_type: &Option<String>,
-        owner: &Field,
-    ) -> Compiled<Vec<Damage>> {
-        at_most(damage, MOST_PARTS, owner.key("damage"), "20 parts of damage")?;
-        let parts = each(damage, owner.key("damage")).map(|(part, field)| {
-            let (amount, kind) = match part {
-                AmountOr::Amount(amount) => (amount, usual_type.as_ref()),
-                AmountOr::Table(part) => {
-                    (&part.amount, part.damage_type.as_ref().or(usual_type.as_ref()))
-                }
+    ) -> Compiled<Option<TriggerRule>> {
+        let misplaced = |key, text| field.key(key).fails(Fault::Misplaced(text));
+        let Some(trigger) = action.trigger else {
+            let keys = [
+                ("of", action.of.is_some()),
+                ("by", action.by.is_some()),
+                ("passive", action.passive == Some(true)),
+                ("cancel", action.cancel.is_some()),
+                ("prevent", action.prevent.is_some()),
+                ("target", target.is_of_the_occasion()),
+            ];
+            return match keys.into_iter().find(|(_, is_written)| *is_written) {
+                Some((key, _)) => misplaced(
+                    key,
+                    "this is for an action that answers something; give it a trigger, like trigger = \"hit\"",
+                ),
+                None => Ok(None),
             };
-            Ok(Damage {
-                formula: self.number(amount, &field, Reads::Target)?,
-                text: self.vocabulary.text(&amount.0),
-                kind: kind.map_or(Ok(DamageType::UNTYPED), |kind| {
-                    self.vocabulary.damage_type(kind, &owner.key("type"))
-                })?,
-            })
-        });
-        parts.collect()
+        };
+        let (of, by) = (
+            *given(&action.of, field, "of = \"self\"")?,
+            *given(&action.by, field, "by = \"anyone\"")?,
+        );
+        let cancel = self
+            .condition(&action.cancel, &field.key("cancel"))?
+            .filter(|it| *it != Formula::Number(0));
+        let no_source =
+            "turns, rounds and the battle's start have no source; use of, and target = \"subject\"";
+        match () {
+            () if !matches!(action.free, None | Some(FlagOr::Flag(false))) => misplaced(
+                "free",
+                "an action with a trigger is never taken on a turn; leave this out",
+            ),
+            () if cancel.is_some() && !trigger.comes_before() => misplaced(
+                "cancel",
+                "this trigger comes after the fact; only acting, missing, being_hit, failing_save and taking_damage can be cancelled",
+            ),
+            () if action.prevent.is_some() && trigger != Trigger::TakingDamage => {
+                misplaced("prevent", "it takes damage off, so it needs trigger = \"taking_damage\"")
+            }
+            () if by != Relation::Anyone && !trigger.may_have_a_source() => {
+                misplaced("by", no_source)
+            }
+            () if target == TargetRule::Source && !trigger.may_have_a_source() => {
+                misplaced("target", no_source)
+            }
+            () => {
+                let is_passive = action.passive == Some(true);
+                let prevent =
+                    self.optional(&action.prevent, &field.key("prevent"), Reads::Target)?;
+                let held = (!is_passive).then(|| self.counters.next());
+                Ok(Some(TriggerRule { trigger, of, by, is_passive, cancel, prevent, held }))
+            }
+        }
     }
+}
+
+/// An answer that only cancels or prevents needs no target.
+fn needs_no_target(action: &Action) -> bool {
+    let does_nothing = |strike: &Strike| {
+        matches!(strike.accuracy, Accuracy::Sure)
+            && strike.on_hit.damage.is_empty()
+            && strike.heal.is_none()
+            && !strike.may_leave_effects()
+    };
+    action.trigger.is_some()
+        && action.strikes.iter().all(does_nothing)
+        && !action.contents().vars().any(Var::reads_the_target)
 }

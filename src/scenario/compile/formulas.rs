@@ -4,11 +4,11 @@ use super::vocabulary::VALUES;
 use super::{Compiled, Compiler};
 use crate::battle::tables::{Formula, Value, Var};
 use crate::dice::formula::{self, Operator, narrow};
-use crate::dice::notation::{Name, NotationError, Whose, read_condition, read_number};
-use crate::scenario::model::Entry;
+use crate::dice::notation::*;
+use crate::scenario::model::{Entry, look_up};
 use crate::scenario::problem::{Fault, Field, Suggestion};
 use crate::scenario::shapes::Amount;
-use crate::terms::{Length, StatId};
+use crate::terms::{Length, StatId, TextId};
 
 /// What a formula may read where it stands.
 #[derive(Clone, Copy, PartialEq)]
@@ -49,7 +49,7 @@ pub fn without_percent(amount: &Amount) -> Amount {
 
 pub fn lists(entry: &Entry, stat: &str) -> bool {
     let stat = stat.trim().to_lowercase();
-    entry.stats.keys().any(|own| own.trim().to_lowercase() == stat)
+    entry.all_stats().any(|(_, own, _)| own.trim().to_lowercase() == stat)
 }
 
 impl Compiler<'_> {
@@ -59,8 +59,98 @@ impl Compiler<'_> {
         field: &Field,
         reads: Reads,
     ) -> Compiled<Formula> {
-        let read = read_number(&amount.0).map_err(|error| field.has(notation(amount, error)))?;
+        let amount = self.spelled_out(amount, field)?;
+        let read = read_number(&amount.0).map_err(|error| field.has(notation(&amount, error)))?;
         self.resolve(&read, field, reads)
+    }
+
+    /// For damage and healing, whose working the log shows.
+    pub(super) fn told(&mut self, amount: &Amount, field: &Field) -> Compiled<(TextId, Formula)> {
+        let formula = self.number(amount, field, Reads::Target)?;
+        let text = self.spelled_out(amount, field)?;
+        let text = self.vocabulary.text(&text.0);
+        if !formula.names().is_empty() {
+            self.workings.insert(text, formula.clone());
+        }
+        Ok((text, formula))
+    }
+
+    /// With each named formula in it written out.
+    fn spelled_out(&self, amount: &Amount, field: &Field) -> Compiled<Amount> {
+        match self.scenario.formulas.is_empty() {
+            true => Ok(amount.clone()),
+            false => self
+                .spell_out(&amount.0, &mut Vec::new(), &mut 0)
+                .map(Amount)
+                .map_err(|it| field.has(it)),
+        }
+    }
+
+    /// A stat of the owner's stands before a formula of its name.
+    fn spell_out(
+        &self,
+        text: &str,
+        path: &mut Vec<String>,
+        count: &mut usize,
+    ) -> Result<String, Fault> {
+        with_names_replaced(text, |name| {
+            let named = look_up(&self.scenario.formulas, name).filter(|_| !self.is_own_stat(name));
+            let Some((name, meant)) = named else { return Ok(None) };
+            let is_a_circle = path.contains(name);
+            path.push(name.clone());
+            *count += 1;
+            if is_a_circle {
+                return Err(Fault::Loop(path.join(" -> ")));
+            } else if path.len() > MOST_NESTING || *count > MOST_CHARACTERS {
+                return Err(Fault::Limit(
+                    "64 levels, or 10,000 characters, in a formula once its names are written out",
+                ));
+            }
+            let meant = self.spell_out(&meant.0, path, count)?;
+            path.pop();
+            Ok(Some(meant))
+        })
+    }
+
+    /// So that a mistake in one is reported where it is written, whether it is used or not.
+    pub(super) fn check_named_formulas(&self) -> Compiled<()> {
+        for (name, amount) in &self.scenario.formulas {
+            let field = Field::default().key("formulas").key(name);
+            let is_a_name = read_number(name)
+                == Ok(formula::Formula::Name(Name::Stat(Whose::Actor, name.clone())));
+            if !is_a_name || VALUES.iter().any(|(taken, _)| taken.eq_ignore_ascii_case(name)) {
+                return field.fails(Fault::Misplaced(
+                    "a formula could not read this name; choose one of letters, digits and _, as in heavy_blow",
+                ));
+            }
+            let amount = self.spelled_out(amount, &field)?;
+            match read_number(&amount.0) {
+                Err(error) if read_condition(&amount.0).is_err() => {
+                    return field.fails(notation(&amount, error));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn is_own_stat(&self, name: &str) -> bool {
+        self.vocabulary.listed_stat(name).is_some()
+            && self.owner.is_none_or(|owner| lists(owner, name))
+    }
+
+    /// A condition that is asked whenever it would matter, and so has no dice.
+    pub(super) fn steady_condition(
+        &mut self,
+        amount: &Option<Amount>,
+        field: &Field,
+    ) -> Compiled<Option<Formula>> {
+        match self.condition(amount, field)? {
+            Some(condition) if condition.has_dice() => field.fails(Fault::Misplaced(
+                "it can have no dice; for luck use an action's when, or an effect's chance",
+            )),
+            condition => Ok(condition),
+        }
     }
 
     pub(super) fn percent(
@@ -83,7 +173,9 @@ impl Compiler<'_> {
         field: &Field,
     ) -> Compiled<Option<Formula>> {
         let Some(amount) = amount else { return Ok(None) };
-        let read = read_condition(&amount.0).map_err(|error| field.has(notation(amount, error)))?;
+        let amount = self.spelled_out(amount, field)?;
+        let read =
+            read_condition(&amount.0).map_err(|error| field.has(notation(&amount, error)))?;
         self.resolve(&read, field, Reads::Target).map(Some)
     }
 
@@ -113,8 +205,16 @@ impl Compiler<'_> {
         reads: Reads,
     ) -> Compiled<Formula> {
         let mut throws = self.throws;
-        let resolved = read
-            .resolve(&mut throws, &mut |name| self.meaning(name, field, reads).map(Formula::Name));
+        let resolved = read.resolve(&mut throws, &mut |name| match (name, &self.within.paid) {
+            (Name::Stat(Whose::Actor, name), Some(paid))
+                if name.eq_ignore_ascii_case("paid")
+                    && !self.is_own_stat(name)
+                    && reads != Reads::Start =>
+            {
+                Ok(paid.clone())
+            }
+            _ => self.meaning(name, field, reads).map(Formula::Name),
+        });
         self.throws = throws;
         resolved.map(in_range)
     }
@@ -122,7 +222,9 @@ impl Compiler<'_> {
     fn meaning(&mut self, name: &Name, field: &Field, reads: Reads) -> Compiled<Var> {
         let misplaced = |text| field.fails(Fault::Misplaced(text));
         match name {
-            Name::Stat(Whose::Target, _) | Name::Has(Whose::Target, _)
+            Name::Stat(Whose::Target, _)
+            | Name::Has(Whose::Target, ..)
+            | Name::Has(.., Some(Whose::Target))
                 if reads != Reads::Target =>
             {
                 misplaced("there is no target here yet; read only the combatant's own values")
@@ -133,13 +235,22 @@ impl Compiler<'_> {
             Name::Team { .. } if reads != Reads::Start => misplaced(
                 "only a starting value can read a whole team; put it in a stat, and use that",
             ),
-            Name::Has(whose, word) => {
-                Ok(Var::Has(*whose, self.vocabulary.kind_or_name(word, field)?))
+            Name::EventAmount | Name::EventMargin | Name::EventIs(_)
+                if !self.within.has_an_event || reads == Reads::Start =>
+            {
+                misplaced(
+                    "there is no event here; only an action with a trigger, a rider and a while can read it",
+                )
+            }
+            Name::EventAmount => Ok(Var::EventAmount),
+            Name::EventMargin => Ok(Var::EventMargin),
+            Name::EventIs(word) => Ok(Var::EventIs(self.vocabulary.ask(word, field)?)),
+            Name::Has(whose, word, source) => {
+                Ok(Var::Has(*whose, self.vocabulary.kind_or_name(word, field)?, *source))
             }
             Name::Team { join, team, stat } => self.of_team(*join, team, stat, field),
             Name::Stat(whose, stat) => {
-                let listed = self.vocabulary.listed_stat(stat).is_some()
-                    && self.owner.is_none_or(|owner| lists(owner, stat));
+                let listed = self.is_own_stat(stat);
                 Ok(match (stat.to_lowercase().as_str(), whose) {
                     _ if listed || reads == Reads::Start => {
                         Var::Of(*whose, self.value(*whose, stat, field)?)
@@ -148,6 +259,10 @@ impl Compiler<'_> {
                     ("round", Whose::Actor) => Var::Round,
                     ("allies", Whose::Actor) => Var::Allies,
                     ("enemies", Whose::Actor) => Var::Enemies,
+                    ("concentrating", Whose::Actor) => Var::Concentrating(*whose),
+                    ("concentrating", _) if self.vocabulary.listed_stat(stat).is_none() => {
+                        Var::Concentrating(*whose)
+                    }
                     ("shield", _) if self.vocabulary.listed_stat(stat).is_none() => {
                         Var::Of(*whose, Value::Shield)
                     }
@@ -175,11 +290,12 @@ impl Compiler<'_> {
     }
 
     pub(super) fn own_stat(&self, name: &str, field: &Field) -> Compiled<StatId> {
-        let stat = self.stat(
-            name,
-            field,
-            &["health", "max_health", "initiative", "armor", "turn", "allies", "enemies"],
-        )?;
+        let ours = ["health", "max_health", "initiative", "armor", "turn", "allies", "enemies"];
+        let named = self.scenario.formulas.keys().map(String::as_str);
+        let stat = match self.vocabulary.listed_stat(name) {
+            Some(stat) => stat,
+            None => self.stat(name, field, &ours.into_iter().chain(named).collect::<Vec<_>>())?,
+        };
         match self.owner {
             Some(owner) if !lists(owner, name) => {
                 field.fails(Fault::Lacks { owner: owner.name.clone(), stat: name.into() })

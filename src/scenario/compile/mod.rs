@@ -1,15 +1,19 @@
-//! From a scenario to tables: the roster, the rules, and each entry's profile.
+//! From a scenario to tables: the roster and the rules.
 
 mod actions;
 mod effects;
 mod formulas;
+mod prices;
+mod profiles;
 mod starts;
+mod strikes;
 mod vocabulary;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::model::{Entry, Scenario};
+use super::model::{self, Entry, Scenario};
 use super::problem::{Fault, Field, Problem};
 use super::shapes::{Amount, FlagOr, Several};
 use super::{Fight, defaults};
@@ -17,8 +21,8 @@ use crate::battle::State;
 use crate::battle::tables::*;
 use crate::combatant::Combatant;
 use crate::dice::formula::Throw;
-use crate::effects::{Defenses, EffectType};
-use crate::terms::{ActionId, CombatantId, DamageTypes, Reaction, TeamId, word};
+use crate::effects::EffectType;
+use crate::terms::{CombatantId, Reaction, Tags, TeamId, TextId, word};
 use formulas::{Reads, whole_number};
 pub use vocabulary::with_words;
 use vocabulary::{Vocabulary, checked_name};
@@ -38,7 +42,23 @@ struct Compiler<'a> {
     /// The entry being compiled; `None` in the rules, which serve everyone.
     owner: Option<&'a Entry>,
     throws: Throw,
-    counters: actions::Counters,
+    counters: prices::Counters,
+    within: Within,
+    /// The actions of the conditions that are used, each with its condition and its place there.
+    granted: Vec<(&'a str, usize, &'a model::Action)>,
+    abouts: Vec<About>,
+    whiles: Vec<Formula>,
+    workings: BTreeMap<TextId, Formula>,
+}
+
+/// What the keys being compiled take from the action, the rider or the list that they stand in.
+#[derive(Clone, Default)]
+struct Within {
+    tags: Tags,
+    takes_concentration: bool,
+    is_a_trait: bool,
+    has_an_event: bool,
+    paid: Option<Formula>,
 }
 
 fn entry_field(at: usize, entry: &Entry) -> Field {
@@ -48,6 +68,10 @@ fn entry_field(at: usize, entry: &Entry) -> Field {
 /// A key that must be there, or that `defaults` has written out.
 fn given<'a, T>(value: &'a Option<T>, field: &Field, example: &'static str) -> Compiled<&'a T> {
     value.as_ref().ok_or_else(|| field.has(Fault::Missing(example)))
+}
+
+fn at_most<T>(items: &[T], most: usize, field: Field, limit: &'static str) -> Compiled<()> {
+    if items.len() > most { field.fails(Fault::Limit(limit)) } else { Ok(()) }
 }
 
 /// Each item with its field; a lone one has no place in a list.
@@ -75,6 +99,12 @@ const TOO_MANY: Fault = Fault::Limit("1,000 combatants in a battle");
 
 pub fn compile(mut scenario: Scenario, words: Words, refereed: bool) -> Compiled<Fight> {
     let (names, spans) = roster(&scenario)?;
+    if !scenario.library.is_empty() {
+        return Field::default().key("library").fails(Fault::Misplaced(
+            "a library cannot be taken here; name it in the scenario's file",
+        ));
+    }
+    scenario.write_out_actions()?;
     if refereed {
         defaults::write_out_for_a_referee(&mut scenario, names.len());
     } else if names.is_empty() {
@@ -84,7 +114,6 @@ pub fn compile(mut scenario: Scenario, words: Words, refereed: bool) -> Compiled
     defaults::write_out(&mut scenario, names.len());
     let (teams, blank) = teams(&scenario, &spans)?;
     let vocabulary = Vocabulary::of(&scenario, words)?;
-    let (throws, counters) = Default::default();
     let compiler = Compiler {
         scenario: &scenario,
         refereed,
@@ -92,8 +121,13 @@ pub fn compile(mut scenario: Scenario, words: Words, refereed: bool) -> Compiled
         teams,
         vocabulary,
         owner: None,
-        throws,
-        counters,
+        throws: Throw::default(),
+        counters: Default::default(),
+        within: Within::default(),
+        granted: profiles::granted_actions(&scenario)?,
+        abouts: vec![About::default()],
+        whiles: Vec::new(),
+        workings: BTreeMap::new(),
     };
     let (tables, start_fields) = compiler.tables(names, blank)?;
     Ok(Fight { scenario, tables, start_fields, guessed_aims })
@@ -162,22 +196,27 @@ impl<'a> Compiler<'a> {
         if !(1..=MOST_TURNS).contains(&max_turns) {
             return limit.fails(Fault::Range("from 1 to the limit of 100,000,000"));
         }
+        self.check_named_formulas()?;
+        // Those of effects that are borne already keep their ids.
+        for text in self.vocabulary.whiles.clone() {
+            self.only_while(&Amount(text), &Field::default().key("while"))?;
+        }
         let (chaos, reactions) =
             (self.chaos(&field.key("chaos"))?, self.reactions(&field.key("reactions"))?);
-        let (mut profiles, mut members, mut uses) = (Vec::new(), Vec::new(), Vec::new());
-        for (at, entry) in self.scenario.combatants.iter().enumerate() {
-            let profile = std::sync::Arc::new(self.profile(entry, &entry_field(at, entry))?);
+        let concentration = self.concentration(&field.key("concentration"))?;
+        let (profiles, uses) = self.profiles()?;
+        let (profiles, mut members) =
+            (Vec::from_iter(profiles.into_iter().map(Arc::new)), Vec::new());
+        for (at, profile) in profiles.iter().enumerate() {
             for _ in self.spans[at].clone() {
                 let first_counter = blank.counters.len();
                 members.push(Member { entry: at, profile: profile.clone(), first_counter });
                 blank.counters.resize(blank.counters.len() + profile.counters, 0);
             }
-            uses.push(std::mem::take(&mut self.counters).uses);
-            profiles.push(profile);
         }
         let circle = self.vocabulary.circle(self.scenario);
         let (starts, start_fields) = self.starts(uses, circle)?.into_iter().unzip();
-        let words = self.vocabulary.into_words();
+        let (asked, words) = (self.vocabulary.asked(), self.vocabulary.into_words());
         blank.stats = vec![0; names.len() * words.stats.len()];
         let mut tables = Tables {
             scheme: *given(&rules.order, &field.key("order"), "order = \"rounds\"")?,
@@ -185,6 +224,12 @@ impl<'a> Compiler<'a> {
             refereed: self.refereed,
             teams: self.teams,
             unsettled: Vec::new(),
+            abouts: self.abouts,
+            whiles: self.whiles,
+            workings: self.workings,
+            listeners: Listeners::default(),
+            asked,
+            concentration,
             chaos,
             reactions,
             names,
@@ -227,7 +272,7 @@ impl<'a> Compiler<'a> {
         let mut reactions = Vec::new();
         for (&reaction, entry) in &self.scenario.rules.reactions {
             if let FlagOr::More(blow) = entry {
-                let keys = actions::OnHitKeys {
+                let keys = strikes::OnHitKeys {
                     damage: &blow.damage,
                     damage_type: &blow.damage_type,
                     save: &blow.save,
@@ -240,38 +285,18 @@ impl<'a> Compiler<'a> {
         Ok(reactions)
     }
 
-    fn profile(&mut self, entry: &'a Entry, field: &Field) -> Compiled<Profile> {
-        self.owner = Some(entry);
-        let mut actions = self.actions(entry, field)?;
-        actions.iter_mut().enumerate().for_each(|(at, action)| action.id = ActionId::at(at));
-        Shortcuts::find(&mut actions);
-        let mut types = |names: &Several<String>, key| {
-            let mut types = DamageTypes::default();
-            for (name, field) in each(names, field.key(key)) {
-                types.add(DamageTypes::only(self.vocabulary.damage_type(name, &field)?));
-            }
-            Ok(types)
+    fn concentration(&mut self, field: &Field) -> Compiled<Concentration> {
+        let save = match &self.scenario.rules.concentration {
+            None => return Ok(Concentration::Unused),
+            Some(FlagOr::Flag(_)) => return Ok(Concentration::Unshaken),
+            Some(FlagOr::More(save)) => save,
         };
-        let defenses = Defenses {
-            immune: types(&entry.immune, "immune")?,
-            resist: types(&entry.resist, "resist")?,
-            vulnerable: types(&entry.vulnerable, "vulnerable")?,
-        };
-        let words = each(&entry.immune, field.key("immune"))
-            .map(|(name, field)| self.vocabulary.kind_or_name(name, &field));
-        let immune_to_effects = words.collect::<Compiled<_>>()?;
-        let [mut starting_effects, own] = self.effects(&entry.effect, field)?;
-        starting_effects.extend(own);
-        Ok(Profile {
-            at_zero: *given(&entry.at_zero, &field.key("at_zero"), "at_zero = \"dead\"")?,
-            counters: self.counters.count,
-            cooldowns: self.counters.cooldowns.clone(),
-            health_unknown: entry.health.is_none(),
-            repertoire: Repertoire::of(&actions),
-            actions,
-            defenses,
-            immune_to_effects,
-            starting_effects,
+        self.within.has_an_event = true;
+        let dc = self.number(&save.dc, &field.key("dc"), Reads::Target)?;
+        self.within = Within::default();
+        Ok(Concentration::Save {
+            stat: self.vocabulary.any_stat(&save.stat, &field.key("stat"))?,
+            dc,
         })
     }
 

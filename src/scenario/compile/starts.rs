@@ -32,8 +32,8 @@ impl Compiler<'_> {
             let own = entry_field(at, entry);
             let mut add =
                 |value, formula, field| written.push(Written { entry: at, value, formula, field });
-            for (name, amount) in &entry.stats {
-                let field = own.key("stats").key(name);
+            for (key, name, amount) in entry.all_stats() {
+                let field = own.key(key).key(name);
                 add(
                     Value::Stat(self.own_stat(name, &field)?),
                     self.number(amount, &field, Reads::Start)?,

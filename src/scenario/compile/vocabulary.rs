@@ -1,14 +1,16 @@
-//! Gives ids to the stats, damage types and effect names of a scenario. Letter case never matters.
+//! Gives ids to the stats, damage types, tags and effect names of a scenario. Letter case never matters.
 
 use std::collections::{HashMap, HashSet};
 
+use indexmap::IndexSet;
+
 use super::{Compiled, entry_field};
-use crate::battle::tables::{Value, Words};
+use crate::battle::tables::{Asked, Value, Words};
 use crate::dice::notation::{Name, Whose, read_number};
 use crate::effects::KindOrName;
 use crate::scenario::Scenario;
 use crate::scenario::problem::{Fault, Field};
-use crate::terms::{DamageType, LabelId, StatId, TextId};
+use crate::terms::{AskedId, DamageType, LabelId, StatId, Tags, TextId, WhileId};
 
 const LONGEST_NAME: usize = 200;
 
@@ -67,13 +69,20 @@ impl Register {
 pub fn with_words(known: &Words, more: Words) -> Compiled<Option<Words>> {
     let (mut all, field) = (Vocabulary::knowing(known.clone()), Field::default());
     let mut any_new = false;
-    for (register, words) in
-        [(&mut all.stats, more.stats), (&mut all.labels, more.labels), (&mut all.types, more.types)]
-    {
+    for (register, words) in [
+        (&mut all.stats, more.stats),
+        (&mut all.labels, more.labels),
+        (&mut all.types, more.types),
+        (&mut all.tags, more.tags),
+    ] {
         for word in words {
             any_new |= register.find(&word).is_none();
             register.enter(&word, &field)?;
         }
+    }
+    for text in more.whiles {
+        any_new |= !all.whiles.contains(&text);
+        all.only_while(&text, &field)?;
     }
     Ok(any_new.then(|| all.into_words()))
 }
@@ -84,6 +93,10 @@ pub struct Vocabulary {
     listed: HashSet<usize>,
     labels: Register,
     types: Register,
+    tags: Register,
+    /// The words of `event.is`.
+    asked: Register,
+    pub whiles: IndexSet<String>,
     texts: Vec<String>,
 }
 
@@ -94,6 +107,9 @@ impl Vocabulary {
             listed: HashSet::new(),
             labels: Register::new(words.labels, 10_000, "10,000 different names of effects"),
             types: Register::new(words.types, 64, "63 different damage types"),
+            tags: Register::new(words.tags, 64, "64 different tags"),
+            asked: Register::new(Vec::new(), 10_000, "10,000 different words in event.is"),
+            whiles: words.whiles.into_iter().collect(),
             texts: Vec::new(),
         }
     }
@@ -104,8 +120,8 @@ impl Vocabulary {
         vocabulary.types.enter_ours("");
         for (at, entry) in scenario.combatants.iter().enumerate() {
             let mut own = HashSet::new();
-            for name in entry.stats.keys() {
-                let field = entry_field(at, entry).key("stats").key(name);
+            for (key, name, _) in entry.all_stats() {
+                let field = entry_field(at, entry).key(key).key(name);
                 let stat = vocabulary.stats.enter(name, &field)?;
                 if !own.insert(stat) {
                     return field.fails(Fault::Twice(name.clone()));
@@ -146,7 +162,9 @@ impl Vocabulary {
 
     /// Positions are kept as stats, under names that no user's stat can have.
     pub fn circle(&mut self, scenario: &Scenario) -> Option<[StatId; 3]> {
-        let mut actions = scenario.combatants.iter().flat_map(|entry| entry.actions.iter());
+        let granted = scenario.conditions.values().flat_map(|condition| condition.actions.iter());
+        let mut actions =
+            scenario.combatants.iter().flat_map(|it| it.actions.iter()).chain(granted);
         let names = ["at.x", "at.y", "at.radius"];
         actions
             .any(|action| action.area.is_some())
@@ -171,6 +189,36 @@ impl Vocabulary {
         self.types.enter(name, field).map(DamageType::at)
     }
 
+    pub fn tags(&mut self, names: &[String], field: &Field) -> Compiled<Tags> {
+        let mut tags = names.iter().map(|name| self.tags.enter(name, field).map(Tags::only));
+        tags.try_fold(Tags::default(), |all, tag| Ok(all.and(tag?)))
+    }
+
+    pub fn only_while(&mut self, text: &str, field: &Field) -> Compiled<WhileId> {
+        match self.whiles.insert_full(text.into()).0 {
+            10_000.. => field.fails(Fault::Limit("10,000 different texts of while")),
+            at => Ok(WhileId::at(at)),
+        }
+    }
+
+    pub fn ask(&mut self, word: &str, field: &Field) -> Compiled<AskedId> {
+        self.asked.enter(word, field).map(AskedId::at)
+    }
+
+    /// Once all words are known.
+    pub fn asked(&self) -> Vec<Asked> {
+        let meanings = |word: &String| Asked {
+            word: word.clone(),
+            tag: self.tags.find(word).map(Tags::only).unwrap_or_default(),
+            kind: self.types.find(word).map(DamageType::at),
+            stat: self.stats.find(word).map(StatId::at),
+            effect_kind: word.parse().ok(),
+            effect_name: self.labels.find(word).map(LabelId::at),
+            fact: word.parse().ok(),
+        };
+        self.asked.spellings.iter().map(meanings).collect()
+    }
+
     pub fn text(&mut self, text: &str) -> TextId {
         self.texts.push(text.into());
         TextId::at(self.texts.len() - 1)
@@ -181,6 +229,8 @@ impl Vocabulary {
             stats: self.stats.spellings,
             labels: self.labels.spellings,
             types: self.types.spellings,
+            tags: self.tags.spellings,
+            whiles: self.whiles.into_iter().collect(),
             texts: self.texts,
         }
     }

@@ -77,7 +77,7 @@ miss = miss
 critical = critical hit
 save-made = saved
 save-failed = failed
-save-while-down = while down
+save-unrolled = with no roll
 save-again = { $who } saves against { $effect }
 dice-twice = { $formula } (dice twice) = { $rolled }
 doubled = doubled
@@ -99,6 +99,74 @@ mark-stable = down, stable
 effect-fails = { $effect } ({ $percent }%) does not take hold.
 element = { $who } is touched by { $element }.
 reaction = { $one } + { $other } = { $reaction }{ on-whom }
+answers = { $who } answers { $what } with { $action }
+may-answer = { $who } may answer { $what } with { $action }.
+trigger-acting = { $own ->
+    [yes] its own action
+   *[no] { $who }'s action
+    }
+trigger-missing = { $own ->
+    [yes] its miss
+   *[no] { $who }'s miss
+    }
+trigger-being_hit = { $own ->
+    [yes] the hit
+   *[no] the hit on { $who }
+    }
+trigger-failing_save = { $own ->
+    [yes] the failed save
+   *[no] { $who }'s failed save
+    }
+trigger-taking_damage = { $own ->
+    [yes] the damage
+   *[no] the damage to { $who }
+    }
+trigger-hit = { $own ->
+    [yes] the hit
+   *[no] the hit on { $who }
+    }
+trigger-missed = { $own ->
+    [yes] the miss
+   *[no] the miss on { $who }
+    }
+trigger-damaged = { $own ->
+    [yes] the damage
+   *[no] the damage to { $who }
+    }
+trigger-fell = { $own ->
+    [yes] its fall
+   *[no] { $who }'s fall
+    }
+trigger-turn_start = { $own ->
+    [yes] the start of its turn
+   *[no] the start of { $who }'s turn
+    }
+trigger-turn_end = { $own ->
+    [yes] the end of its turn
+   *[no] the end of { $who }'s turn
+    }
+trigger-round_start = { $own ->
+    [yes] the new round
+   *[no] the new round for { $who }
+    }
+trigger-battle_start = { $own ->
+    [yes] the start of the battle
+   *[no] the start of the battle for { $who }
+    }
+cancels-acting = the action does nothing
+cancels-missing = it hits after all
+cancels-being_hit = it misses after all
+cancels-failing_save = it saves after all
+cancels-taking_damage = no damage is dealt
+cancel-fails = to no avail
+prevents = { $amount } prevented, { $left } left
+limit-depth = Answers nest at most { $depth } deep, so nobody answers this.
+limit-count = A turn has at most { $count } answers, so nobody answers any more in it.
+keeps-concentration = { $who } tries to keep concentration
+remind-concentration = { $who } must roll { $stat } against { $dc } to keep concentration.
+joins = { $who } joins the battle!
+leaves = { $who } leaves the battle.
+mark-scenery = scenery
 
 ## Effects
 
@@ -125,6 +193,30 @@ kind-immune = Immunity
 kind-vulnerable = Vulnerability
 kind-tag = Tag
 does-tag = {""}
+kind-critical = Critical
+does-critical = { $against ->
+    [yes] hits on it are critical from { $amount }
+   *[no] critical from { $amount }
+    }
+kind-fail = Failure
+does-fail = fails { $what }
+kind-bar = Bar
+does-bar = { $against ->
+    [yes] cannot be aimed at
+   *[no] cannot aim
+    }
+kind-extra_action = Extra action
+does-extra_action = main actions +{ $amount }
+kind-summon = Summons
+does-summon = { $what }
+kind-kill = Death
+does-kill = {""}
+max-health = most health
+concentration = concentration
+breaks-damaged = until damaged
+breaks-attacking = until it attacks
+breaks-attacked = until attacked
+breaks-source_falls = until its source falls
 all-damage = all damage
 attacks-against = on attacks against it
 next-turn-of = { $who }'s next turn
@@ -154,6 +246,10 @@ warn-plus = { $path } is set to { $number }; to change it by so much, write { $p
 warn-unreachable = { $owner }: tactics never reach "{ $action }", as "{ $instead }" comes first and can always be taken; give that a when or uses, or give both a weight
 warn-unaffordable = { $owner }: "{ $action }" spends more { $stat } than it ever has; raise that stat
 warn-lacks = { $owner } has no stat "{ $stat }", which a formula reads of its target; it counts as 0
+warn-unmanned = nobody in "{ $team }" is there at the start, so the battle is over before anyone arrives; take arrives off one of them
+warn-never-summoned = { $owner } waits to be summoned, and no effect summons it; give an action effect = { "{" } kind = "summon", who = "{ $owner }" { "}" }
+warn-roundless = { $owner }: "{ $action }" answers round_start, and this order has no rounds; use turn_start
+check-dropped = { $owner } has its own actions in place of its creature's, so it lacks: { $actions }. To add to them instead, write more_actions.
 warn-stray = nothing in the scenario answers to "{ $word }"{ $near ->
     [none] {""}
    *[some] ; did you mean "{ $near }"?
@@ -211,6 +307,7 @@ odds-length = Length in turns, { $mean } on average
 odds-endless = No battle came to an end.
 assumed = Assumed
 assumed-tactics = Order: { $order }. Everyone takes its first action that can be taken.
+assumed-triggers = A triggered action is taken whenever it fits and its when holds.
 assumed-from = The battle goes on from turn { $turn } of the save.
 assumed-team = { $team } aims at { $aims }; at 0 health { $zero }.
 assumed-draw = After { turns } it is a draw.
@@ -272,6 +369,9 @@ help-act = take an action
 help-auto = let tactics play this turn
 help-next = end the turn
 help-delay = act later in this round
+help-hold = keep a triggered action back
+help-release = let it be taken again
+help-answer = a referee's: it was taken
 help-damage = deal damage
 help-heal = restore health
 help-shield = give temporary health
@@ -321,6 +421,8 @@ menu-delay = Delay
 menu-add = Add someone
 menu-deathsave = Death save
 menu-use = Use { $action }
+menu-hold = Hold { $action }
+menu-release = Release { $action }
 preview-damage = { $range } damage
 preview-healing = heals { $range }
 term-free = free
@@ -330,6 +432,8 @@ remark-joined = Joining the fight: { $names }
 remark-joined-blank = Joining the fight: { $names } (health unknown: no bestiary given has this name)
 remark-left = Leaving the fight: { $names }
 remark-delays = { $who } delays.
+remark-held = { $names }: { $action } is held back.
+remark-released = { $names }: { $action } may be taken again.
 remark-recharged = { $action } is back
 remind-death-save = { $who } is down: roll a death save.
 remind-recharge = Roll a d6: { $action } is back on { $needs } or more.
@@ -349,6 +453,10 @@ refusal-rejected = { $who } is { $reason }{ $reason ->
     }.
 refusal-not_down = { $who } has no death saves to roll.
 refusal-not_spent = That action is not waiting for a recharge.
+refusal-scenery = { $who } is scenery, and has no health; "remove" takes it out.
+refusal-passive = That action is passive: nobody chooses it, so it cannot be held.
+refusal-not_yours = That action is not of your team.
+refusal-not_refereed = Triggered actions are taken by themselves here; "hold" keeps one back.
 refusal-nobody_to_wait_for = There is nobody to wait for: that takes someone who is still to act, under rounds or priority.
 refusal-empty = Nobody is here yet; begin with something like: add Goblin hp=7 init=12
 refusal-over = The battle is over; there are "undo" and "again".
@@ -356,8 +464,9 @@ refusal-nothing_to_undo = There is nothing to undo.
 refusal-nothing_to_redo = There is nothing to redo.
 illegal-no-turn = It is nobody's turn; "next" begins one.
 illegal-cannot-act = The actor cannot act; "next" ends the turn.
-illegal-unavailable = That action is spent, cooling down, or costs too much.
+illegal-unavailable = illegal-unavailable = That action is spent, cooling down, costs too much, or lacks what it needs.
 illegal-out-of-turn = That action cannot be taken at this point of the turn.
+illegal-triggered = That action answers something, and is never taken on a turn; there are "hold" and "release", and for a referee "answer".
 illegal-no-target = That action has nobody to aim at.
 illegal-target = That action cannot aim at { $who }.
 illegal-too-many = That is too many targets; the most is { $most }.
@@ -369,6 +478,7 @@ solve-lead = With the best play { $team } wins { $best }; with its own tactics {
 solve-estimate-lead = With this plan { $team } wins about { $best }; with its own tactics { $usual }.
 solve-none-lead = No better plan was found; with its own tactics { $team } wins { $usual }.
 solve-no-time = Too few battles of a plan could be played to judge it; a longer --time may find one.
+solve-triggers = The plan does not choose triggered actions: each is taken whenever its when holds.
 unfinished-positions = it has more positions than fit (it stopped at { $positions })
 unfinished-ways = its dice can fall in too many ways
 unfinished-circles = it goes round in circles for too long

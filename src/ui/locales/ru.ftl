@@ -106,7 +106,7 @@ miss = промах
 critical = критический удар
 save-made = успех
 save-failed = провал
-save-while-down = без сознания
+save-unrolled = без броска
 save-again = { $who }, спасбросок от эффекта «{ $effect }»
 dice-twice = { $formula } (кости дважды) = { $rolled }
 doubled = вдвое больше
@@ -128,6 +128,74 @@ mark-stable = без сознания
 effect-fails = Эффект «{ $effect }» ({ $percent }%) не срабатывает.
 element = { $who } под действием стихии: { $element }.
 reaction = { $one } + { $other } = { $reaction }{ on-whom }
+answers = { $who } отвечает на { $what }: «{ $action }»
+may-answer = { $who } может ответить на { $what }: «{ $action }».
+trigger-acting = { $own ->
+    [yes] своё действие
+   *[no] действие ({ $who })
+    }
+trigger-missing = { $own ->
+    [yes] свой промах
+   *[no] промах ({ $who })
+    }
+trigger-being_hit = { $own ->
+    [yes] попадание
+   *[no] попадание ({ $who })
+    }
+trigger-failing_save = { $own ->
+    [yes] проваленный спасбросок
+   *[no] проваленный спасбросок ({ $who })
+    }
+trigger-taking_damage = { $own ->
+    [yes] урон
+   *[no] урон ({ $who })
+    }
+trigger-hit = { $own ->
+    [yes] попадание
+   *[no] попадание ({ $who })
+    }
+trigger-missed = { $own ->
+    [yes] промах
+   *[no] промах ({ $who })
+    }
+trigger-damaged = { $own ->
+    [yes] урон
+   *[no] урон ({ $who })
+    }
+trigger-fell = { $own ->
+    [yes] своё падение
+   *[no] падение ({ $who })
+    }
+trigger-turn_start = { $own ->
+    [yes] начало своего хода
+   *[no] начало хода ({ $who })
+    }
+trigger-turn_end = { $own ->
+    [yes] конец своего хода
+   *[no] конец хода ({ $who })
+    }
+trigger-round_start = { $own ->
+    [yes] новый раунд
+   *[no] новый раунд ({ $who })
+    }
+trigger-battle_start = { $own ->
+    [yes] начало боя
+   *[no] начало боя ({ $who })
+    }
+cancels-acting = действие сорвано
+cancels-missing = всё же попадание
+cancels-being_hit = всё же промах
+cancels-failing_save = всё же успех
+cancels-taking_damage = урона нет
+cancel-fails = безуспешно
+prevents = урон снижен на { $amount }, остаётся { $left }
+limit-depth = Глубина ответов — не больше { $depth }, поэтому на это никто не отвечает.
+limit-count = Ответов за ход — не больше { $count }, поэтому в этом ходу больше никто не отвечает.
+keeps-concentration = { $who } пытается сохранить концентрацию
+remind-concentration = { $who }: чтобы сохранить концентрацию, нужен { $stat } против { $dc }.
+joins = { $who } вступает в бой!
+leaves = { $who } покидает бой.
+mark-scenery = окружение
 
 ## Effects
 
@@ -154,6 +222,30 @@ kind-immune = Иммунитет
 kind-vulnerable = Уязвимость
 kind-tag = Метка
 does-tag = {""}
+kind-critical = Критический удар
+does-critical = { $against ->
+    [yes] попадания по цели критические от { $amount }
+   *[no] критическое попадание от { $amount }
+    }
+kind-fail = Провал
+does-fail = провал: { $what }
+kind-bar = Запрет
+does-bar = { $against ->
+    [yes] нельзя выбрать целью
+   *[no] не может выбирать цель
+    }
+kind-extra_action = Дополнительное действие
+does-extra_action = основных действий +{ $amount }
+kind-summon = Призыв
+does-summon = { $what }
+kind-kill = Смерть
+does-kill = {""}
+max-health = максимум здоровья
+concentration = концентрация
+breaks-damaged = до получения урона
+breaks-attacking = до своей атаки
+breaks-attacked = до атаки по цели
+breaks-source_falls = пока источник на ногах
 all-damage = любой урон
 attacks-against = для атак по цели
 next-turn-of = следующего хода { $who-genitive ->
@@ -186,6 +278,10 @@ warn-plus = { $path } теперь равно { $number }; чтобы измен
 warn-unreachable = { $owner }: тактика не доходит до действия «{ $action }», так как «{ $instead }» стоит раньше и доступно всегда; задайте ему when или uses либо обоим weight
 warn-unaffordable = { $owner }: на действие «{ $action }» никогда не хватит { $stat }; увеличьте запас
 warn-lacks = { $owner }: нет характеристики «{ $stat }», которую формула читает у цели; она считается за 0
+warn-unmanned = в начале боя на поле нет никого из «{ $team }», поэтому бой кончается до их прихода; уберите arrives у одного из них
+warn-never-summoned = { $owner } ждёт призыва, но ни один эффект его не призывает; дайте действию effect = { "{" } kind = "summon", who = "{ $owner }" { "}" }
+warn-roundless = { $owner }: «{ $action }» отвечает на round_start, а в этом порядке нет раундов; используйте turn_start
+check-dropped = { $owner }: свои actions заменили действия существа, поэтому нет: { $actions }. Чтобы добавить к ним, напишите more_actions.
 warn-stray = в сценарии ничто не называется «{ $word }»{ $near ->
     [none] {""}
    *[some] ; возможно, «{ $near }»?
@@ -237,6 +333,7 @@ odds-length = Длина боя в ходах, в среднем { $mean }
 odds-endless = Ни один бой не закончился.
 assumed = Допущения
 assumed-tactics = Порядок: { $order }. Каждый применяет первое доступное действие.
+assumed-triggers = Ответное действие применяется всякий раз, когда оно подходит и выполнено его when.
 assumed-from = Бой продолжается с хода { $turn } из сохранения.
 assumed-team = { $team }: цель — { $aims }; при 0 здоровья { $zero }.
 assumed-draw = Предел боя — { turns }, затем ничья.
@@ -298,6 +395,9 @@ help-act = применить действие
 help-auto = доверить ход тактике
 help-next = закончить ход
 help-delay = отложить ход
+help-hold = придержать ответное действие
+help-release = снова разрешить его
+help-answer = для ведущего: оно применено
 help-damage = нанести урон
 help-heal = вылечить
 help-shield = дать временное здоровье
@@ -347,6 +447,8 @@ menu-delay = Отложить ход
 menu-add = Ввести в бой
 menu-deathsave = Спасбросок
 menu-use = Применить: { $action }
+menu-hold = Придержать «{ $action }»
+menu-release = Разрешить «{ $action }»
 preview-damage = урон { $range }
 preview-healing = лечит { $range }
 term-free = свободное
@@ -356,6 +458,8 @@ remark-joined = В бой вступают: { $names }
 remark-joined-blank = В бой вступают: { $names } (здоровье неизвестно: в указанных бестиариях такого имени нет)
 remark-left = Из боя выходят: { $names }
 remark-delays = { $who } откладывает ход.
+remark-held = { $names }: действие «{ $action }» придержано.
+remark-released = { $names }: действие «{ $action }» снова разрешено.
 remark-recharged = { $action }: снова готово
 remind-death-save = { $who } при смерти: нужен спасбросок.
 remind-recharge = Бросьте d6: «{ $action }» перезаряжается на { $needs } и выше.
@@ -376,6 +480,10 @@ refusal-rejected = { $who }: { $reason ->
     }.
 refusal-not_down = { $who } не бросает спасбросков от смерти.
 refusal-not_spent = Это действие не ждет перезарядки.
+refusal-scenery = { $who } — окружение, у него нет здоровья; убрать его можно командой "remove".
+refusal-passive = Это действие пассивное: его не выбирают, поэтому его нельзя придержать.
+refusal-not_yours = Это действие не вашей команды.
+refusal-not_refereed = Здесь ответные действия применяются сами; придержать их можно командой "hold".
 refusal-nobody_to_wait_for = Ждать некого: нужен тот, кто еще не ходил, при порядке rounds или priority.
 refusal-empty = Здесь пока никого нет; начните, например, так: add Гоблин hp=7 init=12
 refusal-over = Бой окончен; есть «undo» и «again».
@@ -383,8 +491,9 @@ refusal-nothing_to_undo = Отменять нечего.
 refusal-nothing_to_redo = Повторять нечего.
 illegal-no-turn = Сейчас ничей ход; «next» начнет его.
 illegal-cannot-act = Боец не может действовать; «next» закончит ход.
-illegal-unavailable = Это действие исчерпано, на откате или слишком дорого.
+illegal-unavailable = illegal-unavailable = Это действие израсходовано, восстанавливается, слишком дорого или его условие не выполнено.
 illegal-out-of-turn = В этот момент хода это действие недоступно.
+illegal-triggered = Это ответное действие, в свой ход его не применяют; есть команды "hold" и "release", а для ведущего — "answer".
 illegal-no-target = Этому действию не на кого нацелиться.
 illegal-target = { $who } не может быть целью этого действия.
 illegal-too-many = Слишком много целей; не больше { $most }.
@@ -396,6 +505,7 @@ solve-lead = { $team }: при лучшей игре шанс победы { $be
 solve-estimate-lead = { $team }: с этим планом шанс победы около { $best }, по своей тактике — { $usual }.
 solve-none-lead = { $team }: плана лучше не найдено; по своей тактике шанс победы { $usual }.
 solve-no-time = По плану сыграно слишком мало боев, чтобы судить о нем; может помочь большее --time.
+solve-triggers = План не выбирает ответные действия: каждое применяется всякий раз, когда выполнено его when.
 unfinished-positions = позиций больше, чем помещается (остановлено на { $positions })
 unfinished-ways = кости могут выпасть слишком многими способами
 unfinished-circles = бой слишком долго ходит по кругу

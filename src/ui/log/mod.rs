@@ -1,5 +1,6 @@
 //! Tells a battle: its turns, and the order whenever that changes.
 
+mod rolls;
 mod sentences;
 #[cfg(test)]
 mod tests;
@@ -56,7 +57,7 @@ impl Log {
             && state.outcome.is_none()
             && state.open.is_none())
         .then(|| {
-            let next = View { tables: &voice.fight.tables, state }.upcoming(TURNS_AHEAD);
+            let next = View::of(&voice.fight.tables, state).upcoming(TURNS_AHEAD);
             let names: Vec<_> = next.into_iter().map(|id| voice.name(id)).collect();
             clip(&say!(voice, "coming", names = names.join(", ")), self.columns)
         })

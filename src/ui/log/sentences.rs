@@ -1,18 +1,21 @@
 //! Events as sentences. The rolls of one strike join into one line that tells why.
 
-use crate::battle::State;
+use super::rolls;
 use crate::battle::tables::Reach;
-use crate::dice::Keep;
+use crate::battle::{MOST_ANSWERS, MOST_DEPTH, State};
 use crate::event::*;
 use crate::terms::*;
 use crate::ui::effects;
 use crate::ui::messages::say;
+use crate::ui::report::figures::count;
 use crate::ui::standings::{Gauge, health_figure};
 use crate::ui::text::{Tone, pad, width};
 use crate::ui::voice::Voice;
 
 /// Where health bars line up.
 const BAR_COLUMN: usize = 46;
+/// Of an answer, under what it answers.
+const INDENT: usize = 2;
 
 pub struct Sentences<'a> {
     voice: Voice<'a>,
@@ -25,6 +28,10 @@ pub struct Sentences<'a> {
     round_told: bool,
     /// The last clause is a name, and the next belongs to it.
     runs_on: bool,
+    /// How many answers the next line stands under.
+    depth: usize,
+    /// Of the next roll of damage or healing.
+    working: Vec<i64>,
 }
 
 struct OpenLine {
@@ -44,6 +51,8 @@ impl<'a> Sentences<'a> {
             open: None,
             round_told: false,
             runs_on: false,
+            depth: 0,
+            working: Vec::new(),
         }
     }
 
@@ -65,12 +74,39 @@ impl<'a> Sentences<'a> {
 
     fn begin(&mut self, head: String, stands_alone: bool) {
         self.close();
+        let head = " ".repeat(self.depth * INDENT) + &head;
         self.open = Some(OpenLine { head, clauses: Vec::new(), stands_alone });
     }
 
     fn line(&mut self, line: String) {
         self.begin(line, true);
         self.close();
+    }
+
+    /// The parts of one named effect land and end together.
+    fn line_once(&mut self, line: String) {
+        self.close();
+        if self.lines.last().is_none_or(|last| last.trim_start() != line) {
+            self.line(line);
+        }
+    }
+
+    fn indented(&mut self, line: String) {
+        self.line(format!("  {line}"));
+    }
+
+    /// "X answers a hit on Y with Z", or that it may.
+    fn answering(&self, id: &str, answer: Answer) -> String {
+        let voice = self.voice;
+        let own = if answer.subject == answer.actor { "yes" } else { "no" };
+        let what = say!(
+            voice,
+            &format!("trigger-{}", word(answer.trigger)),
+            who = voice.who(answer.subject),
+            own = own
+        );
+        let action = Tone::Strong.on(voice.action(answer.actor, answer.action));
+        say!(voice, id, who = voice.who(answer.actor), what = what, action = action)
     }
 
     fn clause(&mut self, clause: String) {
@@ -91,14 +127,14 @@ impl<'a> Sentences<'a> {
             Some(gauge) => {
                 format!(
                     "  {} {}",
-                    pad(&sentence, BAR_COLUMN),
+                    pad(&sentence, BAR_COLUMN.saturating_sub(self.depth * INDENT)),
                     gauge.show(self.voice, health, one).trim_end()
                 )
             }
             None => {
                 format!(
                     "  {} {}",
-                    pad(&sentence, 34),
+                    pad(&sentence, 34_usize.saturating_sub(self.depth * INDENT)),
                     Tone::Faint.on(health_figure(self.voice, health, one))
                 )
             }
@@ -109,7 +145,64 @@ impl<'a> Sentences<'a> {
         let voice = self.voice;
         let who = |id| voice.who(id);
         match *event {
-            Event::Order(_) | Event::Sort { .. } | Event::Reminder(_) | Event::End(_) => {}
+            Event::Reminder(DueRoll::Answer(answer)) => {
+                self.indented(Tone::Warning.on(self.answering("may-answer", answer)))
+            }
+            Event::Reminder(DueRoll::Concentration { holder, difficulty }) => {
+                let (stat, dc) = (voice.stat(difficulty.stat), difficulty.dc);
+                self.indented(Tone::Warning.on(say!(
+                    voice,
+                    "remind-concentration",
+                    who = who(holder),
+                    stat = stat,
+                    dc = dc
+                )))
+            }
+            Event::Order(_)
+            | Event::Sort { .. }
+            | Event::Reminder(_)
+            | Event::Refill { .. }
+            | Event::End(_) => {}
+            Event::Answer(answer) => {
+                self.depth += 1;
+                self.begin(format!("↳ {}", self.answering("answers", answer)), true);
+            }
+            Event::Answered => {
+                self.close();
+                self.depth = self.depth.saturating_sub(1);
+            }
+            Event::Cancel { answer, succeeds } => {
+                let id = if succeeds {
+                    format!("cancels-{}", word(answer.trigger))
+                } else {
+                    "cancel-fails".into()
+                };
+                self.clause(say!(voice, &id));
+            }
+            Event::Prevented { amount, left, .. } => {
+                self.clause(say!(voice, "prevents", amount = amount, left = left))
+            }
+            Event::Unanswered(limit) => {
+                let id = format!("limit-{}", word(limit));
+                self.indented(Tone::Warning.on(say!(
+                    voice,
+                    &id,
+                    depth = MOST_DEPTH,
+                    count = count(&voice, MOST_ANSWERS.into())
+                )));
+            }
+            Event::Joins { target } => {
+                self.line(Tone::Strong.on(say!(voice, "joins", who = who(target))))
+            }
+            Event::Leaves { target } => self.line(say!(voice, "leaves", who = who(target))),
+            Event::Working(ref numbers) => self.working.clone_from(numbers),
+            Event::Concentration { target, stat, roll, saved } => {
+                self.begin(
+                    format!("  {}", say!(voice, "keeps-concentration", who = who(target))),
+                    true,
+                );
+                self.clause(rolls::save(voice, stat, roll, saved));
+            }
             Event::Round(round) if self.gauge.is_none() => {
                 self.line(Tone::Faint.on(say!(voice, "round", round = round)))
             }
@@ -139,11 +232,7 @@ impl<'a> Sentences<'a> {
             Event::Wait { actor } => self.line(say!(voice, "waits", who = who(actor))),
             Event::Action { actor, action } => {
                 let rule = voice.fight.tables.action(actor, action);
-                let id = if rule.timing == crate::battle::tables::Timing::Main {
-                    "uses"
-                } else {
-                    "uses-free"
-                };
+                let id = if rule.timing.is_free() { "uses-free" } else { "uses" };
                 self.begin(
                     say!(
                         voice,
@@ -180,16 +269,19 @@ impl<'a> Sentences<'a> {
                 self.strike(actor, action, strike, target, roll, hit)
             }
             Event::Save { stat, roll: test, saved, .. } => {
-                self.clause(self.save(stat, test, saved))
+                self.clause(rolls::save(voice, stat, test, saved))
             }
             Event::Rider { name, .. } => {
                 self.clause(Tone::Strong.on(voice.quote(name)));
                 self.runs_on = true;
             }
-            Event::DamageRoll(part) => self.part(part),
+            Event::DamageRoll(part) => {
+                rolls::damage(voice, part, &self.working).into_iter().for_each(|it| self.clause(it))
+            }
             Event::HealRoll { formula, rolled } => {
-                if voice.quote(formula) != rolled.to_string() {
-                    self.clause(format!("{} = {rolled}", voice.quote(formula)));
+                let working = rolls::working(voice, formula, &self.working);
+                if working != rolled.to_string() {
+                    self.clause(format!("{working} = {rolled}"));
                 }
             }
             Event::Damage { cause, target, amount, absorbed, health, .. } => {
@@ -210,7 +302,7 @@ impl<'a> Sentences<'a> {
                 );
             }
             Event::Down { target } => {
-                self.line(format!("  {}", Tone::Bad.on(say!(voice, "down", who = who(target)))))
+                self.indented(Tone::Bad.on(say!(voice, "down", who = who(target))))
             }
             Event::DeathSave { target, natural, successes, failures } => {
                 let (id, roll) = match natural {
@@ -230,21 +322,22 @@ impl<'a> Sentences<'a> {
                     )
                 ));
             }
-            Event::Stable { target } => {
-                self.line(format!("  {}", say!(voice, "stable", who = who(target))))
-            }
+            Event::Stable { target } => self.indented(say!(voice, "stable", who = who(target))),
             Event::Death { target } => {
-                self.line(format!("  {}", Tone::Bad.on(say!(voice, "death", who = who(target)))))
+                self.indented(Tone::Bad.on(say!(voice, "death", who = who(target))))
             }
             Event::Revive { target, .. } => {
-                self.line(format!("  {}", Tone::Good.on(say!(voice, "revive", who = who(target)))))
+                self.indented(Tone::Good.on(say!(voice, "revive", who = who(target))))
             }
             Event::Effect { target, effect } => {
                 let name = effects::name(voice, effect.part.kind, effect.name);
-                self.line(
-                    say!(voice, "effect", effect = name, who = who(target))
-                        + &effects::details(voice, &effect),
-                );
+                let line = say!(voice, "effect", effect = name, who = who(target))
+                    + &effects::details(voice, &effect);
+                if effect.ties.is_condition {
+                    self.line_once(line)
+                } else {
+                    self.line(line)
+                }
                 if let Some(turns) = effects::turns_stunned(&effect) {
                     self.line(say!(voice, "stunned-for", who = who(target), turns = turns));
                 }
@@ -271,9 +364,10 @@ impl<'a> Sentences<'a> {
                     ),
                     true,
                 );
-                self.clause(self.save(
+                self.clause(rolls::save(
+                    voice,
                     effect.save_ends.map_or(StatId::at(0), |save| save.stat),
-                    Some(test),
+                    test,
                     saved,
                 ));
             }
@@ -284,11 +378,7 @@ impl<'a> Sentences<'a> {
                     effect = effects::name(voice, effect.part.kind, effect.name),
                     who = who(target)
                 );
-                self.close();
-                // The parts of one named effect end together.
-                if self.lines.last() != Some(&line) {
-                    self.line(line);
-                }
+                self.line_once(line);
             }
             Event::Initiative { target, from, to } => {
                 self.line(say!(voice, "initiative", who = who(target), from = from, to = to))
@@ -397,67 +487,10 @@ impl<'a> Sentences<'a> {
             HitRoll::D20(test) if test.natural == 1 || test.natural == 20 => {
                 self.clause(format!(
                     "{}: {verdict}",
-                    say!(voice, "natural", dice = self.die(test), natural = test.natural)
+                    say!(voice, "natural", dice = rolls::die(voice, test), natural = test.natural)
                 ));
             }
-            HitRoll::D20(test) => self.clause(format!("{}: {verdict}", self.test(test))),
-        }
-    }
-
-    fn die(&self, test: D20Roll) -> String {
-        match test.dice.keep {
-            Keep::All => "d20".into(),
-            Keep::Highest(_) => say!(self.voice, "d20-better"),
-            Keep::Lowest(_) => say!(self.voice, "d20-worse"),
-        }
-    }
-
-    fn test(&self, test: D20Roll) -> String {
-        let D20Roll { natural, bonus, against, .. } = test;
-        let (sign, total) = (if bonus < 0 { '-' } else { '+' }, test.total());
-        let sum = format!("{} {natural} {sign} {} = {total}", self.die(test), bonus.unsigned_abs());
-        say!(self.voice, "test", sum = sum, against = against)
-    }
-
-    fn save(&self, stat: StatId, test: Option<D20Roll>, saved: bool) -> String {
-        let voice = self.voice;
-        let verdict = say!(voice, if saved { "save-made" } else { "save-failed" });
-        format!(
-            "{} {}: {verdict}",
-            voice.stat(stat),
-            test.map_or_else(|| say!(voice, "save-while-down"), |test| self.test(test))
-        )
-    }
-
-    fn part(&mut self, part: DamageRoll) {
-        let voice = self.voice;
-        let DamageRoll { rolled, bonus, hit, halved, defense, amount, .. } = part;
-        let formula = voice.quote(part.formula);
-        let is_plain = formula == rolled.to_string();
-        let mut clause = match (is_plain, hit) {
-            (true, _) => formula,
-            (false, Hit::DiceTwice) => {
-                say!(voice, "dice-twice", formula = formula, rolled = rolled)
-            }
-            (false, _) => format!("{formula} = {rolled}"),
-        };
-        if part.kind != DamageType::UNTYPED {
-            clause += &format!(" {}", voice.damage_type(part.kind));
-        }
-        let steps = [
-            (hit == Hit::Doubled, "doubled"),
-            (halved, "halved"),
-            (defense.immune, "immune"),
-            (defense.resists && !defense.immune, "resisted"),
-            (defense.vulnerable && !defense.immune, "vulnerable"),
-        ];
-        let steps = steps.into_iter().filter(|step| step.0).map(|step| say!(voice, step.1));
-        let steps: Vec<_> =
-            (bonus != 0).then(|| format!("{bonus:+}")).into_iter().chain(steps).collect();
-        if !steps.is_empty() {
-            self.clause(format!("{clause}, {}: {amount}", steps.join(", ")));
-        } else if !is_plain || part.kind != DamageType::UNTYPED {
-            self.clause(clause);
+            HitRoll::D20(test) => self.clause(format!("{}: {verdict}", rolls::test(voice, test))),
         }
     }
 }

@@ -36,10 +36,11 @@ pub fn choices(voice: Voice, moment: &Moment) -> Value {
 
 pub fn state(moment: &Moment) -> Value {
     let (tables, state) = (&moment.fight.tables, &moment.state);
-    let present = state.order().list().iter().map(|id| state.one(*id)).filter(|one| !one.gone);
+    let present =
+        state.order().list().iter().map(|id| state.one(*id)).filter(|one| !one.is_absent());
     let combatants = present.map(|one| {
         let known = |number| (!tables.profile(one.id).health_unknown).then_some(number);
-        let life = if one.is_standing() { "standing" } else if one.is_alive() { "down" } else { "dead" };
+        let life = if one.is_standing() { "standing" } else if one.is_scenery() { "scenery" } else if one.is_alive() { "down" } else { "dead" };
         json!({"name": tables.name(one.id), "team": tables.team(one.team).name, "initiative": one.initiative(),
             "health": known(one.health), "max_health": known(one.max_health), "life": life,
             "damage_taken": (one.is_standing() || known(0).is_some()).then_some(one.max_health - one.health),
@@ -60,6 +61,9 @@ pub fn remark(moment: &Moment, remark: &Remark) -> Value {
         Remark::Delays(id) => json!({"event": "delay", "actor": tables.name(*id)}),
         Remark::Recharged(id, action) => {
             json!({"event": "recharge", "actor": tables.name(*id), "action": tables.action(*id, *action).name, "roll": null, "ready": true})
+        }
+        Remark::Holds { owners, action, is_held } => {
+            json!({"event": "hold", "names": names(owners), "action": tables.action(owners[0], *action).name, "held": is_held})
         }
         Remark::Rolled(dice, total) => json!({"event": "roll", "dice": dice, "total": total}),
     }

@@ -43,7 +43,9 @@ pub fn refusal(voice: Voice, refusal: &Refusal) -> String {
         Refusal::Rejected(target, why) => {
             say!(voice, &id, who = voice.who(*target), reason = word(*why))
         }
-        Refusal::NotDown(target) => say!(voice, &id, who = voice.who(*target)),
+        Refusal::NotDown(target) | Refusal::Scenery(target) => {
+            say!(voice, &id, who = voice.who(*target))
+        }
         Refusal::Illegal(illegal) => match illegal {
             IllegalChoice::NoTurn => say!(voice, "illegal-no-turn"),
             IllegalChoice::CannotAct => say!(voice, "illegal-cannot-act"),
@@ -51,6 +53,7 @@ pub fn refusal(voice: Voice, refusal: &Refusal) -> String {
                 say!(voice, "illegal-unavailable")
             }
             IllegalChoice::OutOfTurn => say!(voice, "illegal-out-of-turn"),
+            IllegalChoice::Triggered => say!(voice, "illegal-triggered"),
             IllegalChoice::NoTarget => say!(voice, "illegal-no-target"),
             IllegalChoice::Target(target) => {
                 say!(voice, "illegal-target", who = voice.who(*target))
@@ -71,6 +74,10 @@ pub fn remark(voice: Voice, remark: &Remark) -> String {
         Remark::Delays(id) => say!(voice, "remark-delays", who = voice.who(*id)),
         Remark::Recharged(owner, action) => {
             say!(voice, "remark-recharged", action = voice.action(*owner, *action))
+        }
+        Remark::Holds { owners, action, is_held } => {
+            let id = if *is_held { "remark-held" } else { "remark-released" };
+            say!(voice, id, names = names(voice, owners), action = voice.action(owners[0], *action))
         }
         Remark::Rolled(dice, total) => format!("{} = {total}", harmless(dice)),
     }
@@ -175,10 +182,13 @@ pub fn terms(voice: Voice, view: View, id: ActionId, pair: Pair) -> String {
     let on_target = action.strikes.iter().flat_map(|strike| &strike.on_hit.effects);
     let on_actor = action.own_effects.iter().map(|rule| (rule, alone));
     let effects = on_target.map(|rule| (rule, pair)).chain(on_actor).map(|(rule, pair)| {
-        let amount = Some(usual(&rule.amount, pair)).filter(|amount| *amount != 0);
+        let part = &rule.parts[0];
+        let amount =
+            Some(usual(&part.amount, pair)).filter(|it| *it != 0 && !rule.ties.is_condition);
+        let unit = if part.is_share { "%" } else { "" };
         let turns = rule.turns.as_ref().map(|it| say!(voice, "turns", turns = usual(it, pair)));
-        effects::name(voice, rule.kind, rule.name)
-            + &amount.map(|amount| format!(" {amount}")).unwrap_or_default()
+        effects::name(voice, part.kind, rule.name)
+            + &amount.map(|amount| format!(" {amount}{unit}")).unwrap_or_default()
             + &turns.map(|turns| format!(" ({turns})")).unwrap_or_default()
     });
     let mut terms: Vec<_> = effects.collect();
@@ -192,7 +202,7 @@ pub fn terms(voice: Voice, view: View, id: ActionId, pair: Pair) -> String {
     );
     let has_acted = view.state.open.is_some_and(|open| open.main_taken.is_some());
     terms.extend(match action.timing {
-        Timing::Main => None,
+        Timing::Main | Timing::Answer => None,
         Timing::FreeAfter if !has_acted => Some(say!(voice, "term-ends-turn")),
         Timing::FreeBefore | Timing::FreeAfter => Some(say!(voice, "term-free")),
     });
@@ -202,7 +212,7 @@ pub fn terms(voice: Voice, view: View, id: ActionId, pair: Pair) -> String {
                 say!(voice, "term-uses", left = view.value(actor, Value::Counter(uses)))
             }),
         );
-        terms.extend(price.spend.iter().map(|(stat, amount)| {
+        terms.extend(view.way_to_spend(actor, price).1.iter().map(|(stat, amount)| {
             format!(
                 "{} {}/{}",
                 voice.stat(*stat),

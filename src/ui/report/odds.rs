@@ -135,11 +135,14 @@ impl Answer<'_> {
     pub fn assumptions(&self) -> Vec<String> {
         let (voice, tables) = (self.voice, &self.voice.fight.tables);
         let mut lines = vec![say!(voice, "assumed-tactics", order = word(tables.scheme))];
+        let has_triggers = tables.actions().any(|action| action.trigger.is_some());
+        lines.extend(has_triggers.then(|| say!(voice, "assumed-triggers")));
         lines.extend(self.from_turn.map(|turn| say!(voice, "assumed-from", turn = turn)));
         for team in tables.team_ids().take(8) {
             let profiles = || tables.team(team).members.iter().map(|id| tables.profile(*id));
             let rules: BTreeSet<_> = profiles()
                 .flat_map(|it| &it.actions)
+                .filter(|it| it.granted_by.is_none())
                 .map(|it| it.target)
                 .filter(|it| it.aims_at_enemies())
                 .collect();

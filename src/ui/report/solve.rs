@@ -62,6 +62,9 @@ impl Solved<'_> {
             Block::Lead(say!(voice, lead, team = team, best = wins, usual = usual)),
             Block::Text(grounds),
         ]);
+        if voice.fight.tables.actions().any(|action| action.trigger.is_some()) {
+            blocks.push(Block::Text(say!(voice, "solve-triggers")));
+        }
         if let Grounds::Tactics { .. } = self.plan.grounds {
             blocks.extend(notes(voice).map(Block::Text));
             return blocks;
@@ -153,7 +156,7 @@ impl Solved<'_> {
     pub fn json(&self) -> Value {
         let tables = &self.voice.fight.tables;
         let worth = |it: &Rated| json!({"win": it.win.value, "low": it.win.low, "high": it.win.high, "deaths": it.deaths, "health": it.health});
-        let command = |state, choice| words::command(View { tables, state }, choice);
+        let command = |state, choice| words::command(View::of(tables, state), choice);
         let method = match self.plan.grounds {
             Grounds::Exact { positions } => json!({"method": "exact", "positions": positions}),
             Grounds::Estimate { battles } | Grounds::Tactics { battles } => {

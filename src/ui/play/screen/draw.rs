@@ -119,7 +119,7 @@ impl Screen<'_, '_> {
         let now = self.sitting.game.now();
         let reminders = now.reminders();
         let listed =
-            now.state.combatants().iter().filter(|one| !one.gone).count().max(1) as u16 + 2;
+            now.state.combatants().iter().filter(|one| !one.is_absent()).count().max(1) as u16 + 2;
         let choices = (self.menu.items.len() + reminders.len()).min(99) as u16 + 1;
         let (order, log, menu) = if area.width >= WIDE {
             let [left, log] = Layout::horizontal([Constraint::Fill(1); 2]).spacing(2).areas(body);
@@ -203,7 +203,7 @@ impl Screen<'_, '_> {
             (usize::from(area.width), usize::from(area.height).saturating_sub(2));
         let frame = self.frames.front();
         let ids = frame.map_or(state.order().list(), |frame| &frame.order);
-        let ids: Vec<_> = ids.iter().copied().filter(|id| !state.one(*id).gone).collect();
+        let ids: Vec<_> = ids.iter().copied().filter(|id| !state.one(*id).is_absent()).collect();
         let (swapped, actor) =
             (frame.and_then(|frame| frame.swapped), state.open.map(|open| open.actor));
         let aimed = self

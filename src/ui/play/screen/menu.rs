@@ -1,8 +1,8 @@
 //! What arrows and Enter can reach. Every item comes down to a line command.
 
 use crate::analysis::preview::Preview;
-use crate::battle::tables::Reach;
-use crate::battle::{Choice, Pair};
+use crate::battle::tables::{Action, Reach};
+use crate::battle::{Choice, Pair, View};
 use crate::combatant::Life;
 use crate::play::quoted;
 use crate::play::reminders::Reminder;
@@ -69,7 +69,7 @@ impl Menu {
                 command("quit", "quit"),
             ]);
         } else if view.tables.refereed {
-            let anyone = now.state.combatants().iter().any(|one| !one.gone);
+            let anyone = now.state.combatants().iter().any(|one| !one.is_absent());
             items.extend(
                 anyone.then(|| command(if now.state.turn > 0 { "next" } else { "begin" }, "next")),
             );
@@ -110,14 +110,16 @@ impl Menu {
         } else {
             let mut actions: Vec<_> = actions.collect();
             // The plain attack is last for tactics, and what a person reaches for first.
-            if actions.last().is_some_and(|(actor, id)| view.tables.action(*actor, *id).is_basic) {
-                actions.rotate_right(1);
+            if let Some(at) = actions.iter().position(|it| view.tables.action(it.0, it.1).is_basic)
+            {
+                actions[..=at].rotate_right(1);
             }
             items.extend(actions.into_iter().map(|(actor, id)| Item {
                 label: voice.action(actor, id),
                 deed: Deed::Aim(Purpose::Action(id)),
             }));
             items.extend([command("wait", "next"), command("auto", "auto")]);
+            items.extend(view.actor().into_iter().flat_map(|actor| holds(voice, view, actor)));
         }
         Self { title, items, cursor: 0, purpose: None, picked: Vec::new() }
     }
@@ -134,7 +136,7 @@ impl Menu {
             (Purpose::Action(_), None) => Default::default(),
             (Purpose::Edit(verb), _) => {
                 let fits = |id: &&CombatantId| {
-                    !now.state.one(**id).gone
+                    !now.state.one(**id).is_absent()
                         && (verb == "remove" || now.state.one(**id).life != Life::Dead)
                 };
                 (
@@ -260,4 +262,20 @@ impl Menu {
             Purpose::Edit(verb) => Deed::Type(format!("{verb} {names} ")),
         })
     }
+}
+
+/// For each triggered action of the actor's that a person may hold or release.
+fn holds(voice: Voice, view: View, actor: CombatantId) -> Vec<Item> {
+    let actions = view.tables.profile(actor).actions.iter();
+    let own = actions.filter(|it| {
+        it.held().is_some() && (it.granted_by.is_none() || view.is_available(actor, it))
+    });
+    let item = |action: &Action| {
+        let verb = if view.is_held(actor, action) { "release" } else { "hold" };
+        Item {
+            label: say!(voice, &format!("menu-{verb}"), action = voice.action(actor, action.id)),
+            deed: Deed::Command(format!("{verb} {}", quoted(&action.name))),
+        }
+    };
+    own.map(item).collect()
 }

@@ -1,0 +1,286 @@
+//! Triggered actions: who answers an occasion, in which order, and what comes of it.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::formulas::Pair;
+use super::occasion::Occasion;
+use super::tables::{Action, Relation, TriggerRule, Value};
+use super::targets::{Aim, Targets};
+use super::{Battle, View};
+use crate::dice::Chance;
+use crate::event::{Answer, AnswerLimit, DueRoll, Event, Subscriber};
+use crate::terms::{ActionId, CombatantId, StatId, Trigger};
+
+pub const MOST_DEPTH: usize = 8;
+pub const MOST_ANSWERS: u16 = 10_000;
+
+/// What the rules keep in mind while things are answered. Between choices there is nothing in it.
+pub struct Answering {
+    /// What is being answered, or what a rider rides on.
+    pub occasion: Occasion,
+    /// Whose turn is beginning or ending, while it is not open.
+    pub turn_of: Option<CombatantId>,
+    under_way: Vec<Answer>,
+    /// What has happened and is yet to be answered. Those before `floor` are of outer strikes.
+    noted: Vec<(Trigger, Occasion)>,
+    floor: usize,
+    has_told_of_depth: bool,
+}
+
+impl Default for Answering {
+    fn default() -> Self {
+        Self {
+            occasion: Occasion::NONE,
+            turn_of: None,
+            under_way: Vec::new(),
+            noted: Vec::new(),
+            floor: 0,
+            has_told_of_depth: false,
+        }
+    }
+}
+
+/// What the answers have made of an occasion.
+#[derive(Clone, Copy)]
+pub struct Verdict {
+    pub is_cancelled: bool,
+    /// The damage that is left.
+    pub amount: i32,
+}
+
+impl View<'_> {
+    fn is_related(self, owner: CombatantId, relation: Relation, other: CombatantId) -> bool {
+        let is_ally = self.state.one(owner).team == self.state.one(other).team;
+        match relation {
+            Relation::Itself => other == owner,
+            Relation::Ally => is_ally,
+            Relation::OtherAlly => is_ally && other != owner,
+            Relation::Enemy => !is_ally,
+            Relation::Other => other != owner,
+            Relation::Anyone => true,
+        }
+    }
+
+    /// `of` and `by`.
+    fn fits(self, owner: CombatantId, rule: &TriggerRule) -> bool {
+        let Occasion { subject, source, .. } = *self.occasion;
+        let is_related = |source| self.is_related(owner, rule.by, source);
+        self.is_related(owner, rule.of, subject)
+            && source.map_or(rule.by == Relation::Anyone, is_related)
+    }
+
+    /// It must be standing and not stunned; for a passive action, only standing; for an answer to
+    /// its own fall, neither.
+    pub(super) fn is_able(self, actor: CombatantId, action: &Action) -> bool {
+        let one = self.state.one(actor);
+        one.can_act()
+            || action.trigger.as_ref().is_some_and(|rule| {
+                rule.is_passive && (one.is_standing() || one.is_scenery())
+                    || rule.trigger == Trigger::Fell && self.occasion.subject == actor
+            })
+    }
+
+    pub fn is_held(self, owner: CombatantId, action: &Action) -> bool {
+        action.held().is_some_and(|held| self.value(owner, Value::Counter(held)) != 0)
+    }
+}
+
+impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
+    /// For an occasion that is answered before it happens.
+    pub(super) fn ask(&mut self, trigger: Trigger, occasion: Occasion) -> Verdict {
+        match occasion.is_lively && self.tables.listeners.heed(trigger) {
+            true => self.answer(trigger, occasion),
+            false => Verdict { is_cancelled: false, amount: occasion.amount },
+        }
+    }
+
+    /// For an occasion that is answered once what caused it is done.
+    pub(super) fn note(&mut self, trigger: Trigger, occasion: Occasion) {
+        if self.tables.listeners.heed(trigger) {
+            self.answering.noted.push((trigger, occasion));
+        }
+    }
+
+    /// A hit is answered before the damage and the fall that were noted of it.
+    pub(super) fn note_hit(&mut self, hit: Occasion) {
+        if self.tables.listeners.heed(Trigger::Hit) {
+            let Answering { noted, floor, .. } = &mut self.answering;
+            let own = noted[*floor..].iter().rev().take_while(|it| it.1.subject == hit.subject);
+            noted.insert(noted.len() - own.count(), (Trigger::Hit, hit));
+        }
+    }
+
+    /// Answers what was noted. Unless that is itself part of an answer, the battle may then end.
+    pub(super) fn conclude(&mut self) {
+        let mut next = self.answering.floor;
+        while let Some(&(trigger, occasion)) = self.answering.noted.get(next) {
+            self.answer(trigger, occasion);
+            next += 1;
+        }
+        self.answering.noted.truncate(self.answering.floor);
+        if self.answering.under_way.is_empty() {
+            self.end_if_decided();
+        }
+    }
+
+    /// For a moment of the battle that belongs to someone.
+    pub(super) fn announce(&mut self, trigger: Trigger, subject: CombatantId) {
+        if self.tables.listeners.heed(trigger) && !self.is_over() {
+            self.note(trigger, Occasion::of(subject, true));
+            self.conclude();
+        }
+    }
+
+    /// Each combatant is the subject of its own, in the order of the list.
+    pub(super) fn announce_to_all(&mut self, trigger: Trigger) {
+        if self.tables.listeners.heed(trigger) {
+            for subject in Targets::from_slice(self.state.order().list()) {
+                if self.one(subject).is_alive() {
+                    self.announce(trigger, subject);
+                }
+            }
+        }
+    }
+
+    /// The limits are for one turn.
+    pub(super) fn count_answers_anew(&mut self) {
+        (self.state.answers, self.answering.has_told_of_depth) = (0, false);
+    }
+
+    /// Combatants answer in the order of the list, until it is cancelled.
+    fn answer(&mut self, trigger: Trigger, occasion: Occasion) -> Verdict {
+        let is_too_deep = self.answering.under_way.len() >= MOST_DEPTH;
+        if is_too_deep && self.answering.has_told_of_depth {
+            return Verdict { is_cancelled: false, amount: occasion.amount };
+        }
+        let outer = std::mem::replace(&mut self.answering.occasion, occasion);
+        let floor = std::mem::replace(&mut self.answering.floor, self.answering.noted.len());
+        // Nobody else answers the turns of scenery.
+        let is_private = !trigger.may_have_a_source() && self.one(occasion.subject).is_scenery();
+        let owners = match self.tables.listeners.heed_for_others(trigger) && !is_private {
+            true => Targets::from_slice(self.state.order().list()),
+            false => smallvec![occasion.subject],
+        };
+        let is_cancelled = owners.into_iter().any(|owner| self.answer_as(owner, trigger));
+        let amount = self.answering.occasion.amount;
+        (self.answering.occasion, self.answering.floor) = (outer, floor);
+        Verdict { is_cancelled, amount }
+    }
+
+    /// It takes every action of its own that fits and can be taken, in written order, but at most
+    /// one for each stat that they spend, and one of those with a weight. Returns whether the
+    /// occasion is cancelled.
+    fn answer_as(&mut self, owner: CombatantId, trigger: Trigger) -> bool {
+        let profile = self.tables.profile(owner);
+        let (actions, ids) = (&profile.actions[..], &profile.repertoire.answers[..]);
+        let (mut spent, mut has_drawn) = (SmallVec::<[StatId; 4]>::new(), false);
+        for (at, id) in ids.iter().enumerate() {
+            let mut action = &actions[id.index()];
+            if has_drawn && action.weight.is_some()
+                || !self.may_answer(owner, action, trigger, &spent)
+            {
+                continue;
+            }
+            let answer = self.answer_with(owner, action.id, trigger);
+            let mut aim = Aim::by_rule();
+            if !self.call_for(DueRoll::Answer(answer)) || !self.could_take(owner, action, &mut aim)
+            {
+                continue;
+            }
+            if action.weight.is_some() {
+                let fits =
+                    |id: &ActionId| self.may_answer(owner, &actions[id.index()], trigger, &spent);
+                let rivals: SmallVec<[_; 8]> = ids[at..].iter().copied().filter(fits).collect();
+                has_drawn = true;
+                match self.draw_by_weight(owner, actions, &rivals, &mut aim) {
+                    Some(drawn) => action = &actions[rivals[drawn].index()],
+                    None => continue,
+                }
+            }
+            if !self.is_within_limits() {
+                return false;
+            }
+            spent.extend(self.view().stats_to_spend(owner, action));
+            if self.take_answer(Answer { action: action.id, ..answer }, action, &mut aim) {
+                return true;
+            }
+        }
+        false
+    }
+
+    fn answer_with(&self, actor: CombatantId, action: ActionId, trigger: Trigger) -> Answer {
+        let Occasion { subject, source, .. } = self.answering.occasion;
+        Answer { actor, action, trigger, subject, source }
+    }
+
+    /// All that can be told without dice, but for whom it would aim at.
+    fn may_answer(
+        &self,
+        owner: CombatantId,
+        action: &Action,
+        trigger: Trigger,
+        spent: &[StatId],
+    ) -> bool {
+        let view = self.view();
+        let is_it = |it: &Answer| (it.actor, it.action) == (owner, action.id);
+        action.trigger.as_ref().is_some_and(|it| it.trigger == trigger && view.fits(owner, it))
+            && self.state.answers <= MOST_ANSWERS
+            && view.is_able(owner, action)
+            && view.is_available(owner, action)
+            && !view.is_held(owner, action)
+            && !view.stats_to_spend(owner, action).any(|stat| spent.contains(&stat))
+            && !self.answering.under_way.iter().any(is_it)
+            && (trigger.comes_before() || trigger == Trigger::Fell || !self.is_decided())
+    }
+
+    fn is_decided(&self) -> bool {
+        !self.waits_for_the_referee() && self.state.last_team_standing().is_some()
+    }
+
+    /// Counts one more answer, or tells which limit it is past.
+    fn is_within_limits(&mut self) -> bool {
+        if self.answering.under_way.len() >= MOST_DEPTH {
+            if !std::mem::replace(&mut self.answering.has_told_of_depth, true) {
+                self.emit(Event::Unanswered(AnswerLimit::Depth));
+            }
+            return false;
+        }
+        self.state.answers += 1;
+        if self.state.answers > MOST_ANSWERS {
+            self.emit(Event::Unanswered(AnswerLimit::Count));
+        }
+        self.state.answers <= MOST_ANSWERS
+    }
+
+    /// Its strikes and effects, and then `cancel` and `prevent`. Returns whether the occasion is cancelled.
+    fn take_answer(&mut self, answer: Answer, action: &Action, aim: &mut Aim) -> bool {
+        self.emit(Event::Answer(answer));
+        self.answering.under_way.push(answer);
+        let is_cancelled = self.take_action(answer.actor, action, aim)
+            && action.trigger.as_ref().is_some_and(|rule| {
+                let target = aim.last_struck.unwrap_or(answer.actor);
+                self.cancels(answer, rule, Pair { actor: answer.actor, target })
+            });
+        self.forget_what_was_paid(answer.actor, action.price.as_ref());
+        self.answering.under_way.pop();
+        self.emit(Event::Answered);
+        is_cancelled
+    }
+
+    /// Damage that is down to 0 is as good as cancelled.
+    fn cancels(&mut self, answer: Answer, rule: &TriggerRule, pair: Pair) -> bool {
+        if let Some(cancel) = &rule.cancel {
+            let succeeds = self.roll(cancel, pair) != 0;
+            self.emit(Event::Cancel { answer, succeeds });
+            if succeeds {
+                return true;
+            }
+        }
+        let Some(prevent) = &rule.prevent else { return false };
+        let amount = self.roll(prevent, pair).clamp(0, self.answering.occasion.amount);
+        self.answering.occasion.amount -= amount;
+        let left = self.answering.occasion.amount;
+        self.emit(Event::Prevented { answer, amount, left });
+        left == 0
+    }
+}

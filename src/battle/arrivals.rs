@@ -1,0 +1,73 @@
+//! Latecomers and summons: joining a battle that has begun, and leaving it.
+
+use super::Battle;
+use super::tables::Arrival;
+use crate::combatant::Life;
+use crate::dice::Chance;
+use crate::effects::{AppliesTo, Effect, Part};
+use crate::event::{Event, Subscriber};
+use crate::terms::CombatantId;
+
+impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
+    /// Once it has its starting values: a latecomer steps back, and scenery has no health.
+    pub(super) fn take_place(&mut self, id: CombatantId) {
+        let profile = self.tables.profile(id);
+        if profile.arrives != Arrival::AtTheStart {
+            self.state.change(id, |one| (one.health, one.life) = (0, Life::Awaited));
+        } else if profile.is_scenery {
+            self.state.change(id, |one| (one.health, one.life) = (0, Life::Scenery));
+        }
+    }
+
+    /// Those who are due by this round or, in an order with no rounds, this turn.
+    pub(super) fn let_latecomers_join(&mut self, now: u32) {
+        for id in self.state.ids() {
+            if self.one(id).life == Life::Awaited {
+                match self.tables.profile(id).arrives {
+                    Arrival::In(due) if due > now => {}
+                    Arrival::Summoned => {}
+                    Arrival::In(_) | Arrival::AtTheStart => self.join(id),
+                }
+            }
+        }
+    }
+
+    fn join(&mut self, target: CombatantId) {
+        let is_scenery = self.tables.profile(target).is_scenery;
+        self.state.change(target, |one| {
+            (one.health, one.life) =
+                if is_scenery { (0, Life::Scenery) } else { (one.max_health, Life::Standing) };
+            (one.acted, one.charge) = (false, 0);
+        });
+        self.emit(Event::Joins { target });
+        self.state.order().tell(self.state.combatants(), &mut self.subscriber);
+        self.give_starting_effects(target);
+    }
+
+    /// So many of that entry who are still to come join, in file order. If the effect can end, the
+    /// summoner bears a part of it for each.
+    pub(super) fn summon(&mut self, summoner: CombatantId, entry: usize, effect: Effect) {
+        let is_awaited = |id: &CombatantId| {
+            self.tables.members[id.index()].entry == entry && self.one(*id).life == Life::Awaited
+        };
+        let awaited = self.state.ids().filter(is_awaited);
+        for id in awaited.take(effect.part.amount as usize).collect::<Vec<_>>() {
+            if effect.lifetime().is_none() && self.one(summoner).can_bear().is_ok() {
+                let applies_to = AppliesTo::Summoned(id);
+                let part = Part { applies_to, amount: 1, only_while: None, ..effect.part };
+                self.change_effects(summoner, |one, _| one.apply_effect(Effect { part, ..effect }));
+            }
+            self.join(id);
+        }
+    }
+
+    /// One who was summoned, when the effect ends.
+    pub(super) fn leave(&mut self, target: CombatantId) {
+        let (is_alive, has_fallen) = (self.one(target).is_alive(), self.one(target).has_fallen);
+        if is_alive {
+            self.emit(Event::Leaves { target });
+            self.lay_low(target, Life::Left);
+            self.state.change(target, |one| (one.has_fallen, one.delayed) = (has_fallen, false));
+        }
+    }
+}

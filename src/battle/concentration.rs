@@ -1,0 +1,77 @@
+//! Effects that something breaks: lost concentration, damage, an attack, their source's fall.
+
+use super::occasion::Occasion;
+use super::tables::Concentration;
+use super::{Battle, View};
+use crate::combatant::Combatant;
+use crate::dice::Chance;
+use crate::effects::{Break, Effect};
+use crate::event::{DueRoll, Event, Subscriber};
+use crate::terms::{CombatantId, Difficulty, Tags};
+
+impl View<'_> {
+    pub fn is_concentrating(self, id: CombatantId) -> bool {
+        let bears_one = |one: &Combatant| {
+            one.conditions.any_can_break() && one.conditions.effects().any(|it| it.is_held_by(id))
+        };
+        !matches!(self.tables.concentration, Concentration::Unused)
+            && self.state.combatants().iter().any(bears_one)
+    }
+}
+
+impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
+    pub(super) fn end_concentration(&mut self, holder: CombatantId) {
+        self.break_everywhere(|effect| effect.is_held_by(holder));
+    }
+
+    /// What it held ends, and whatever breaks when its source falls.
+    pub(super) fn end_what_hangs_on(&mut self, fallen: CombatantId) {
+        self.break_everywhere(|effect| {
+            effect.source == Some(fallen)
+                && (effect.ties.is_held || effect.ties.breaks_on.has(Break::SourceFalls))
+        });
+    }
+
+    fn break_everywhere(&mut self, breaks: impl Fn(&Effect) -> bool) {
+        for bearer in self.state.ids() {
+            if self.one(bearer).conditions.any_can_break() {
+                self.expire(bearer, &breaks);
+            }
+        }
+    }
+
+    pub(super) fn break_effects(&mut self, bearer: CombatantId, by: Break) {
+        if self.one(bearer).conditions.any_can_break() {
+            self.expire(bearer, |effect| effect.ties.breaks_on.has(by));
+        }
+    }
+
+    pub(super) fn break_by_damage(&mut self, blow: Occasion) {
+        let of_its_strike = &self.tables.abouts[blow.part_of.index()].effects;
+        let is_spared = |it: &Effect| {
+            it.source == blow.source && of_its_strike.contains(&(it.part.kind, it.name))
+        };
+        if self.one(blow.subject).conditions.any_can_break() {
+            self.expire(blow.subject, |it| it.ties.breaks_on.has(Break::Damaged) && !is_spared(it));
+        }
+    }
+
+    /// One who takes damage while it holds any effects saves at once, or loses them.
+    pub(super) fn test_concentration(&mut self, damage: Occasion) {
+        let (holder, tables) = (damage.subject, self.tables);
+        let Concentration::Save { stat, dc } = &tables.concentration else { return };
+        if !self.view().is_concentrating(holder) {
+            return;
+        }
+        let dc = self.on_occasion(damage, |battle| battle.roll(dc, damage.parties()));
+        let difficulty = Difficulty { stat: *stat, dc, tags: Tags::default() };
+        if !self.call_for(DueRoll::Concentration { holder, difficulty }) {
+            return;
+        }
+        let mut occasion = Occasion { amount: damage.amount, ..Occasion::of(holder, true) };
+        let tell = |roll, saved| Event::Concentration { target: holder, stat: *stat, roll, saved };
+        if !self.saving_throw(&mut occasion, difficulty, tell) {
+            self.end_concentration(holder);
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! An occasion: something that happens to someone, as answers and an effect's `while` see it.
+
+use super::View;
+use super::formulas::Pair;
+use super::tables::Fact;
+use crate::dice::Dice;
+use crate::effects::{EffectType, Influence, Part};
+use crate::terms::{AboutId, AskedId, CombatantId, DamageTypes, Difficulty, LabelId};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Occasion {
+    pub subject: CombatantId,
+    pub source: Option<CombatantId>,
+    pub about: AboutId,
+    /// Of the damage.
+    pub amount: i32,
+    /// A d20's total less what it had to reach.
+    pub margin: i32,
+    /// Once the damage is rolled: those of its types that got through.
+    pub types: Option<DamageTypes>,
+    pub is_critical: bool,
+    pub is_saved: bool,
+    /// The save that is being made.
+    pub save: Option<Difficulty>,
+    /// The effect that ticks, or that is saved against.
+    pub effect: Option<(EffectType, Option<LabelId>)>,
+    /// For a reaction of elements: the strike that it is part of, whose effects it does not break.
+    pub part_of: AboutId,
+    /// Whether it can lead to anything more; see `State::is_lively`.
+    pub is_lively: bool,
+    /// A `while` is being asked, so `has` asks no other, which might ask the first again.
+    pub is_in_a_while: bool,
+}
+
+impl Occasion {
+    pub const NONE: Self = Self {
+        subject: CombatantId::at(0),
+        source: None,
+        about: AboutId::at(0),
+        amount: 0,
+        margin: 0,
+        types: None,
+        is_critical: false,
+        is_saved: false,
+        save: None,
+        effect: None,
+        part_of: AboutId::at(0),
+        is_lively: false,
+        is_in_a_while: false,
+    };
+
+    /// With no source, and nothing more to say of it.
+    pub fn of(subject: CombatantId, is_lively: bool) -> Self {
+        Self { subject, is_lively, ..Self::NONE }
+    }
+
+    pub fn brought_by(self, source: CombatantId, about: AboutId) -> Self {
+        Self { source: Some(source), about, ..self }
+    }
+
+    /// The subject, and the other party if there is one.
+    pub fn parties(&self) -> Pair {
+        Pair { actor: self.subject, target: self.source.unwrap_or(self.subject) }
+    }
+
+    /// The same as it happens to the source.
+    pub fn turned_round(self) -> Self {
+        let Pair { actor, target } = self.parties();
+        Self { subject: target, source: Some(actor), ..self }
+    }
+}
+
+impl<'a> View<'a> {
+    /// `event.is("word")`.
+    pub(super) fn event_is(self, asked: AskedId) -> bool {
+        let (event, word) = (self.occasion, &self.tables.asked[asked.index()]);
+        let about = &self.tables.abouts[event.about.index()];
+        let tags = event.save.map_or(about.tags, |save| save.tags);
+        let mut saves = about.saves.iter().copied().chain(event.save.map(|save| save.stat));
+        let mut effects = about.effects.iter().copied().chain(event.effect);
+        tags.has_any_of(word.tag)
+            || word.kind.is_some_and(|kind| event.types.unwrap_or(about.types).has(kind))
+            || saves.any(|stat| Some(stat) == word.stat)
+            || effects.any(|(kind, name)| {
+                Some(kind) == word.effect_kind || name.is_some() && name == word.effect_name
+            })
+            || word.fact.is_some_and(|fact| match fact {
+                Fact::Critical => event.is_critical,
+                Fact::Saved => event.is_saved,
+                Fact::Attack | Fact::D20 | Fact::Half => about.facts.contains(&fact),
+            })
+    }
+
+    /// Whether a part's `while` holds. `pair` is its bearer and the other party.
+    pub(super) fn counts(self, part: &Part, pair: Pair) -> bool {
+        let Some(id) = part.only_while.filter(|_| !self.occasion.is_in_a_while) else {
+            return true;
+        };
+        let occasion = Occasion { is_in_a_while: true, ..*self.occasion };
+        self.about(&occasion).value_if(&self.tables.whiles[id.index()], pair, Dice::lowest) != 0
+    }
+
+    /// Those parts of what `pair.actor` bears that are of interest, and count on this occasion.
+    pub(super) fn parts_that_count(
+        self,
+        pair: Pair,
+        is_of_interest: impl Fn(&Part) -> bool,
+    ) -> impl Iterator<Item = &'a Part> {
+        let parts = self.state.one(pair.actor).conditions.parts();
+        parts.filter(move |part| is_of_interest(part) && self.counts(part, pair))
+    }
+
+    /// What the effects of `pair.actor` do to it on this occasion.
+    pub(super) fn influence_on(self, pair: Pair) -> Influence {
+        let bearer = self.state.one(pair.actor);
+        match bearer.conditions.any_is_intricate() {
+            true => self.parts_that_count(pair, |part| !part.is_share).collect(),
+            false => *bearer.influence(),
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Libraries: the built-in ones and files, and the libraries that those name in turn.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use super::draft::{Draft, Format};
+use super::text::{decode, read_bytes};
+use crate::scenario::problem::{Fault, Field, Suggestion};
+
+const BUILT_IN: &[(&str, &str)] = &[("d20", include_str!("../../libraries/d20.toml"))];
+const MOST_LIBRARIES: usize = 64;
+
+impl Draft {
+    /// Takes in all that its libraries hold, so that it needs none. `path` is its own.
+    pub fn take_libraries(&mut self, path: &Path) -> Result<()> {
+        let mut gatherer = Gatherer { open: vec![whole(path)], read: Vec::new() };
+        gatherer.gather(self, path)
+    }
+}
+
+/// The same for every way of writing one file's path.
+fn whole(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or(path.into())
+}
+
+struct Gatherer {
+    /// Those that are being read, each named by the one before.
+    open: Vec<PathBuf>,
+    read: Vec<PathBuf>,
+}
+
+impl Gatherer {
+    /// Of two namesakes the first stands.
+    fn gather(&mut self, draft: &mut Draft, path: &Path) -> Result<()> {
+        let field = Field::default().key("library");
+        for name in std::mem::take(&mut draft.scenario.library).iter() {
+            let file = path.parent().unwrap_or(Path::new("")).join(name);
+            let built_in =
+                BUILT_IN.iter().find(|it| it.0.eq_ignore_ascii_case(name) && !file.is_file());
+            let file = built_in.map_or(file, |(name, _)| name.into());
+            let fault = self
+                .circle_to(&file)
+                .or_else(|| unknown(name, &file).filter(|_| built_in.is_none()));
+            if let Some(fault) = fault {
+                return Err(draft.origin.explain(&field.has(fault)));
+            }
+            if self.read.contains(&whole(&file)) {
+                continue;
+            }
+            ensure!(
+                self.read.len() < MOST_LIBRARIES,
+                "there are more than the limit of 64 libraries"
+            );
+            self.read.push(whole(&file));
+            let library = read(&file, built_in.map(|it| it.1));
+            let mut library = library.with_context(|| format!("library {}", file.display()))?;
+            self.open.push(whole(&file));
+            self.gather(&mut library, &file)?;
+            self.open.pop();
+            draft.take_library(library);
+        }
+        Ok(())
+    }
+
+    fn circle_to(&self, file: &Path) -> Option<Fault> {
+        let first = self.open.iter().position(|open| *open == whole(file))?;
+        let circle = self.open[first..].iter().chain([&self.open[first]]);
+        let names: Vec<_> =
+            circle.map(|it| it.file_name().unwrap_or_default().to_string_lossy()).collect();
+        Some(Fault::Loop(names.join(" -> ")))
+    }
+}
+
+/// With the nearest of the built-in ones and the files beside it.
+fn unknown(name: &str, file: &Path) -> Option<Fault> {
+    if file.exists() {
+        return None;
+    }
+    let folder = file.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let beside = folder.read_dir().into_iter().flatten().flatten().take(1_000);
+    let beside =
+        beside.map(|it| Path::new(name).with_file_name(it.file_name()).display().to_string());
+    let beside: Vec<_> =
+        beside.filter(|it| it.ends_with(".toml") || it.ends_with(".json")).collect();
+    let known = BUILT_IN.iter().map(|it| it.0).chain(beside.iter().map(String::as_str));
+    Some(Fault::Unknown {
+        what: "library",
+        word: name.into(),
+        suggestion: Suggestion::of(name, known),
+    })
+}
+
+fn read(file: &Path, built_in: Option<&str>) -> Result<Draft> {
+    let bytes = built_in.map_or_else(|| read_bytes(file), |text| Ok(text.into()))?;
+    let text = decode(&bytes)?;
+    match Format::of(file, &text) {
+        _ if text.trim().is_empty() => {
+            bail!("the file is empty; write [actions] or [conditions] in it")
+        }
+        Format::Table => Err(anyhow!("a library is TOML or JSON; name a roster as a bestiary")),
+        format => Draft::read(file, format, &text),
+    }
+}

@@ -1,0 +1,159 @@
+//! Compiles what an action or a rider needs and uses up.
+
+use std::collections::HashMap;
+
+use super::formulas::Reads;
+use super::starts::Uses;
+use super::{Compiled, Compiler, each};
+use crate::battle::tables::*;
+use crate::dice::formula::Operator;
+use crate::dice::notation::{NotationError, Whose};
+use crate::scenario::model::{self, Stats};
+use crate::scenario::problem::{Fault, Field, Problem};
+use crate::scenario::shapes::{Amount, Several};
+
+const MOST_WAYS: usize = 20;
+
+/// The counters of the entry being compiled.
+#[derive(Default)]
+pub struct Counters {
+    pub count: usize,
+    pub cooldowns: Vec<Counter>,
+    pub uses: Uses,
+    /// Riders of one name share theirs.
+    of_riders: HashMap<String, Price>,
+}
+
+impl Counters {
+    pub fn next(&mut self) -> Counter {
+        self.count += 1;
+        Counter(self.count - 1)
+    }
+
+    fn cooldown(&mut self, turns: Formula) -> (Counter, Formula) {
+        let counter = self.next();
+        self.cooldowns.push(counter);
+        (counter, turns)
+    }
+}
+
+impl Price {
+    fn unless_free(self) -> Option<Self> {
+        let is_free = self.counters() == [None; 3] && self.paid.is_none();
+        (!is_free || !self.spend.is_empty() || !self.gain.is_empty()).then_some(self)
+    }
+}
+
+impl Compiler<'_> {
+    /// It comes first, so that the other keys can read `paid`.
+    pub(super) fn spend(&mut self, spend: &Several<Stats>, owner: &Field) -> Compiled<Price> {
+        let field = owner.key("spend");
+        if spend.len() > MOST_WAYS {
+            return field.fails(Fault::Limit("20 prices in a list"));
+        }
+        let ways = each(spend, field.clone()).map(|(spend, field)| self.amounts(spend, &field));
+        let mut ways = ways.collect::<Compiled<Vec<_>>>()?.into_iter();
+        let (spend, or_else) = (ways.next().unwrap_or_default(), Vec::from_iter(ways));
+        let paid = (!or_else.is_empty()).then(|| self.counters.next());
+        let price = Price { spend, or_else, paid, ..Price::default() };
+        if paid.is_some() && price.ways_to_spend().flatten().any(|it| it.1.has_dice()) {
+            return field
+                .fails(Fault::Misplaced("a list of prices can have no dice; write numbers"));
+        }
+        if paid.is_some() || !price.spend.is_empty() || self.within.paid.is_none() {
+            self.within.paid = Some(paid_formula(&price));
+        }
+        Ok(price)
+    }
+
+    /// `spent` is what `spend` gave.
+    pub(super) fn price(
+        &mut self,
+        spent: Price,
+        action: &model::Action,
+        field: &Field,
+    ) -> Compiled<Option<Price>> {
+        let recharge = self.counted(&action.recharge, &field.key("recharge"));
+        let is_range = |problem: &Problem| {
+            matches!(problem.fault, Fault::Notation { error: NotationError::Range { .. }, .. })
+        };
+        if recharge
+            .as_ref()
+            .map_or_else(is_range, |it| matches!(it, Some(Formula::Number(..1 | 7..))))
+        {
+            return field.key("recharge").fails(Fault::Range(
+                "the least that a d6 must show, from 1 to 6; for 5-6 write 5",
+            ));
+        }
+        let price = Price {
+            uses: self.uses(&action.uses, field)?,
+            recharge: recharge?.map(|needs| (self.counters.next(), needs)),
+            cooldown: self
+                .counted(&action.cooldown, &field.key("cooldown"))?
+                .map(|turns| self.counters.cooldown(turns)),
+            gain: self.amounts(&action.gain, &field.key("gain"))?,
+            ..spent
+        };
+        Ok(price.unless_free())
+    }
+
+    pub(super) fn price_of_rider(
+        &mut self,
+        rider: &model::Rider,
+        name: Option<&str>,
+        field: &Field,
+    ) -> Compiled<Option<Price>> {
+        let mut shared =
+            name.and_then(|name| self.counters.of_riders.get(name)).cloned().unwrap_or_default();
+        if shared.uses.is_none() {
+            shared.uses = self.uses(&rider.uses, field)?;
+        }
+        if shared.cooldown.is_none() && rider.once == Some(true) {
+            // A cooldown of no turns lasts for the rest of this one.
+            shared.cooldown = Some(self.counters.cooldown(Formula::Number(0)));
+        }
+        self.counters.of_riders.extend(name.map(|name| (name.into(), shared.clone())));
+        let (spent, Price { uses, cooldown, .. }) = (self.spend(&rider.spend, field)?, shared);
+        let gain = self.amounts(&rider.gain, &field.key("gain"))?;
+        Ok(Price { uses, cooldown, gain, ..spent }.unless_free())
+    }
+
+    fn uses(&mut self, uses: &Option<Amount>, field: &Field) -> Compiled<Option<Counter>> {
+        let field = field.key("uses");
+        let Some(uses) = self.optional(uses, &field, Reads::Start)? else { return Ok(None) };
+        if matches!(uses, Formula::Number(..0)) {
+            return field.fails(Fault::Range("0 or more"));
+        }
+        let counter = self.counters.next();
+        self.counters.uses.push((counter, uses, field));
+        Ok(Some(counter))
+    }
+
+    fn amounts(&mut self, amounts: &Stats, field: &Field) -> Compiled<Amounts> {
+        let compiled = amounts.iter().map(|(stat, amount)| {
+            let field = field.key(stat);
+            self.stat(stat, &field, &[])?;
+            let amount = self.counted(&Some(amount.clone()), &field)?;
+            Ok((self.own_stat(stat, &field)?, amount.unwrap_or(Formula::Number(0))))
+        });
+        compiled.collect()
+    }
+}
+
+/// What `paid` stands for: the number of the price that was paid or, until one is, that would be.
+fn paid_formula(price: &Price) -> Formula {
+    let Some(counter) = price.paid else { return Formula::Number(1) };
+    let own = |value| Formula::Name(Var::Of(Whose::Actor, value));
+    let can_spend = |spend: &Amounts| {
+        let has = spend.iter().map(|(stat, amount)| {
+            Formula::chain(own(Value::Stat(*stat)), vec![(Operator::AtLeast, amount.clone())])
+        });
+        Formula::chain(Formula::Number(1), has.map(|has| (Operator::And, has)).collect())
+    };
+    let ways: Vec<_> = (1..).zip(price.ways_to_spend()).collect();
+    let would_be = ways.into_iter().rev().fold(Formula::Number(1), |later, (number, spend)| {
+        Formula::If([can_spend(spend), Formula::Number(number), later].into())
+    });
+    let was = own(Value::Counter(counter));
+    Formula::If([was.clone(), was, would_be].into())
+}

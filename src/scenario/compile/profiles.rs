@@ -1,0 +1,163 @@
+//! Compiles what the combatants of each entry share.
+
+use serde_json::Value as Json;
+
+use super::formulas::{Reads, whole_number, without_percent};
+use super::starts::Uses;
+use super::{Compiled, Compiler, at_most, each, entry_field, given};
+use crate::battle::tables::*;
+use crate::effects::{AppliesTo, Defenses, EffectType, Part};
+use crate::scenario::model::{self, Entry, Scenario, Shares, look_up, written};
+use crate::scenario::problem::{Fault, Field};
+use crate::scenario::shapes::{Amount, TextOr};
+use crate::terms::DamageTypes;
+
+const MOST_GRANTED: usize = 100;
+
+/// Those of every condition that someone can come to bear.
+pub fn granted_actions(scenario: &Scenario) -> Compiled<Vec<(&str, usize, &model::Action)>> {
+    fn conditions_in(value: &Json, names: &mut Vec<String>) {
+        names.extend(value.get("condition").and_then(Json::as_str).map(String::from));
+        match value {
+            Json::Array(items) => items.iter().for_each(|item| conditions_in(item, names)),
+            Json::Object(table) => table.values().for_each(|item| conditions_in(item, names)),
+            _ => {}
+        }
+    }
+    let (mut names, mut used) = (Vec::new(), std::collections::BTreeMap::new());
+    if scenario.conditions.values().any(|condition| !condition.actions.is_empty()) {
+        conditions_in(&written(&(&scenario.combatants, &scenario.rules)), &mut names);
+    }
+    while let Some(name) = names.pop() {
+        if let Some((name, condition)) = look_up(&scenario.conditions, &name)
+            && used.insert(name.as_str(), &condition.actions).is_none()
+        {
+            conditions_in(&written(&condition.actions), &mut names);
+        }
+    }
+    let granted = used.into_iter().flat_map(|(name, actions)| {
+        actions.iter().enumerate().map(move |(at, action)| (name, at, action))
+    });
+    let granted: Vec<_> = granted.collect();
+    let field = Field::default().key("conditions");
+    at_most(&granted, MOST_GRANTED, field, "100 actions in the conditions that are used")?;
+    Ok(granted)
+}
+
+impl<'a> Compiler<'a> {
+    /// With the `uses` of each, which are starting values.
+    pub(super) fn profiles(&mut self) -> Compiled<(Vec<Profile>, Vec<Uses>)> {
+        let (mut profiles, mut uses) = (Vec::new(), Vec::new());
+        for (at, entry) in self.scenario.combatants.iter().enumerate() {
+            profiles.push(self.profile(entry, &entry_field(at, entry))?);
+            uses.push(std::mem::take(&mut self.counters).uses);
+        }
+        let parts = profiles.contents().parts;
+        let has_bars =
+            parts.iter().flat_map(|it| it.samples()).any(|it| it.influence().bars_aiming());
+        profiles.iter_mut().for_each(|profile| Shortcuts::find(&mut profile.actions, has_bars));
+        Ok((profiles, uses))
+    }
+
+    fn profile(&mut self, entry: &'a Entry, field: &Field) -> Compiled<Profile> {
+        self.owner = Some(entry);
+        if entry.target.is_some_and(TargetRule::is_of_the_occasion) {
+            return field.key("target").fails(Fault::Misplaced(
+                "source and subject are for an action with a trigger; write it there",
+            ));
+        }
+        let actions = self.actions(entry, field)?;
+        let (mut immune, mut immune_to_effects, mut shares) = Default::default();
+        for (name, field) in each(&entry.immune, field.key("immune")) {
+            DamageTypes::add(
+                &mut immune,
+                DamageTypes::only(self.vocabulary.damage_type(name, &field)?),
+            );
+            Vec::push(&mut immune_to_effects, self.vocabulary.kind_or_name(name, &field)?);
+        }
+        let defenses = Defenses {
+            immune,
+            resist: self.shares(
+                &entry.resist,
+                EffectType::Resist,
+                &mut shares,
+                field.key("resist"),
+            )?,
+            vulnerable: self.shares(
+                &entry.vulnerable,
+                EffectType::Vulnerable,
+                &mut shares,
+                field.key("vulnerable"),
+            )?,
+        };
+        let refill = entry.refill.iter().map(|(stat, amount)| {
+            let field = field.key("refill").key(stat);
+            Ok((self.own_stat(stat, &field)?, self.number(amount, &field, Reads::Start)?))
+        });
+        let refill = refill.collect::<Compiled<_>>()?;
+        if entry.effect.iter().any(|effect| effect.who.is_some()) {
+            return field.key("effect").fails(Fault::Misplaced(
+                "only an action can summon; give it one with trigger = \"battle_start\"",
+            ));
+        }
+        let mut starting_effects = self.traits(&entry.traits, field.key("traits"))?;
+        starting_effects.extend(self.effects(&entry.effect, field.key("effect"))?.concat());
+        Ok(Profile {
+            at_zero: *given(&entry.at_zero, &field.key("at_zero"), "at_zero = \"dead\"")?,
+            arrives: arrival(&entry.arrives, &field.key("arrives"))?,
+            is_scenery: entry.scenery == Some(true),
+            counters: self.counters.count,
+            cooldowns: self.counters.cooldowns.clone(),
+            health_unknown: entry.health.is_none(),
+            repertoire: Repertoire::of(&actions),
+            actions,
+            refill,
+            defenses,
+            shares,
+            immune_to_effects,
+            starting_effects,
+        })
+    }
+
+    /// Returns the types that have the usual share, and adds to `parts` those that give their own.
+    fn shares(
+        &mut self,
+        shares: &Shares,
+        kind: EffectType,
+        parts: &mut Vec<Part>,
+        field: Field,
+    ) -> Compiled<DamageTypes> {
+        let mut usual = DamageTypes::default();
+        for (share, field) in each(shares, field) {
+            let table = match share {
+                TextOr::Table(table) => table,
+                TextOr::Text(name) => {
+                    usual.add(DamageTypes::only(self.vocabulary.damage_type(name, &field)?));
+                    continue;
+                }
+            };
+            for (name, percent) in table {
+                let field = field.key(name);
+                let percent = match (whole_number(&without_percent(percent), &field)?, kind) {
+                    (..0 | 101.., EffectType::Resist) => {
+                        return field.fails(Fault::Range("a percentage, from 0 to 100"));
+                    }
+                    (..0, _) => return field.fails(Fault::Range("0 or more")),
+                    (percent, _) => crate::dice::formula::narrow(percent),
+                };
+                let applies_to = AppliesTo::Type(self.vocabulary.damage_type(name, &field)?);
+                parts.push(Part { applies_to, is_share: true, ..Part::plain(kind, percent) });
+            }
+        }
+        Ok(usual)
+    }
+}
+
+fn arrival(arrives: &Option<Amount>, field: &Field) -> Compiled<Arrival> {
+    match arrives.as_ref().map(|it| (it.0.eq_ignore_ascii_case("summoned"), it.0.parse())) {
+        None => Ok(Arrival::AtTheStart),
+        Some((true, _)) => Ok(Arrival::Summoned),
+        Some((_, Ok(round @ 1..=100_000_000))) => Ok(Arrival::In(round)),
+        Some(_) => field.fails(Fault::Range("a round from 1 on, like 3, or \"summoned\"")),
+    }
+}

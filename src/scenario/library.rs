@@ -1,0 +1,156 @@
+//! A scenario's named formulas, actions and conditions: taking them from a library, and writing
+//! the actions into the combatants that name them.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use super::Scenario;
+use super::model::{Action, Entry, look_up, written};
+use super::problem::{Fault, Field, Problem, Suggestion};
+use super::shapes::Several;
+
+/// More than a combatant may have, so that the limit which is named is that one.
+const MOST_WRITTEN_OUT: usize = 101;
+
+pub type NamedActions = BTreeMap<String, Several<Action>>;
+
+fn add_missing<T: Clone>(own: &mut BTreeMap<String, T>, more: &BTreeMap<String, T>) {
+    let taken: std::collections::HashSet<_> = own.keys().map(|it| it.to_lowercase()).collect();
+    let missing = more.iter().filter(|(name, _)| !taken.contains(&name.to_lowercase()));
+    own.extend(missing.map(|(name, it)| (name.clone(), it.clone())));
+}
+
+impl Scenario {
+    /// Its own names stand first.
+    pub fn take_names_from(&mut self, other: &Self) {
+        add_missing(&mut self.formulas, &other.formulas);
+        add_missing(&mut self.actions, &other.actions);
+        add_missing(&mut self.conditions, &other.conditions);
+    }
+
+    /// All of a library but its creatures: its names, its translations and its default rules.
+    pub fn take_library(&mut self, library: &Self) {
+        self.take_names_from(library);
+        for (language, names) in &library.names {
+            add_missing(self.names.entry(language.clone()).or_default(), names);
+        }
+        let mut reactions = library.rules.reactions.clone();
+        reactions.append(&mut self.rules.reactions);
+        self.rules = overlaid(&library.rules, &self.rules);
+        self.rules.reactions = reactions;
+    }
+
+    /// Writes out every action that is only named. After this nothing needs `actions`.
+    pub fn write_out_actions(&mut self) -> Result<(), Problem> {
+        let named = std::mem::take(&mut self.actions);
+        for (at, entry) in self.combatants.iter_mut().enumerate() {
+            let field = Field::default().key("combatants").item(at, Some(&entry.name));
+            write_out_actions_of(entry, &named, &field)?;
+        }
+        for (name, condition) in &mut self.conditions {
+            let field = Field::default().key("conditions").key(name).key("actions");
+            condition.actions = written_out(&condition.actions, &named, &field)?;
+        }
+        Ok(())
+    }
+}
+
+/// `more_actions` go before its list, and `without` takes actions or traits away.
+pub fn write_out_actions_of(
+    entry: &mut Entry,
+    named: &NamedActions,
+    field: &Field,
+) -> Result<(), Problem> {
+    entry.actions = written_out(&entry.actions, named, &field.key("actions"))?;
+    for name in std::mem::take(&mut entry.without).iter() {
+        take_away(entry, name).map_err(|fault| field.key("without").has(fault))?;
+    }
+    let more = std::mem::take(&mut entry.more_actions);
+    let more = written_out(&more, named, &field.key("more_actions"))?;
+    if !more.is_empty() {
+        entry.actions = Several::List([&more[..], &entry.actions[..]].concat());
+    }
+    Ok(())
+}
+
+fn take_away(entry: &mut Entry, name: &str) -> Result<(), Fault> {
+    let name_of = |it: &super::model::Effect| it.condition.clone().or(it.name.clone());
+    let actions = entry.actions.iter().map(|action| action.name.clone());
+    let known: Vec<_> = actions.chain(entry.traits.iter().filter_map(name_of)).collect();
+    let is_it = |its: &str| its.trim().to_lowercase() == name.trim().to_lowercase();
+    if !known.iter().any(|its| is_it(its)) {
+        let suggestion = Suggestion::of(name, known.iter().map(String::as_str));
+        return Err(Fault::Unknown { what: "action or trait", word: name.into(), suggestion });
+    }
+    let traits = entry.traits.iter().filter(|it| !name_of(it).is_some_and(|its| is_it(&its)));
+    entry.traits = Several::List(traits.cloned().collect());
+    entry.actions =
+        Several::List(entry.actions.iter().filter(|it| !is_it(&it.name)).cloned().collect());
+    Ok(())
+}
+
+fn written_out(
+    actions: &Several<Action>,
+    named: &NamedActions,
+    field: &Field,
+) -> Result<Several<Action>, Problem> {
+    if actions.iter().all(|action| action.from.is_none()) {
+        return Ok(actions.clone());
+    }
+    let mut all = Vec::new();
+    for (at, action) in actions.iter().enumerate() {
+        let written = write_out(action, named, &mut Vec::new(), &mut all);
+        written.map_err(|fault| field.item(at, None).has(fault))?;
+    }
+    Ok(Several::List(all))
+}
+
+/// Of a list of actions that go together, the first has the list's name and takes the other keys.
+fn write_out<'a>(
+    action: &Action,
+    named: &'a NamedActions,
+    path: &mut Vec<&'a str>,
+    all: &mut Vec<Action>,
+) -> Result<(), Fault> {
+    if all.len() >= MOST_WRITTEN_OUT || path.len() >= MOST_WRITTEN_OUT {
+        return Err(Fault::Limit("100 actions for a combatant"));
+    }
+    let Some(from) = &action.from else {
+        all.push(action.clone());
+        return Ok(());
+    };
+    let (name, list) = look_up(named, from).ok_or_else(|| Fault::Unknown {
+        what: "action",
+        word: from.clone(),
+        suggestion: Suggestion::of(from, named.keys().map(String::as_str)),
+    })?;
+    let is_a_circle = path.contains(&name.as_str());
+    path.push(name);
+    if is_a_circle {
+        return Err(Fault::Loop(path.join(" -> ")));
+    }
+    let first = all.len();
+    list.iter().try_for_each(|its| write_out(its, named, path, all))?;
+    path.pop();
+    let first = all
+        .get_mut(first)
+        .ok_or(Fault::Misplaced("that list of actions is empty; put one in it"))?;
+    if list[0].name.is_empty() {
+        first.name.clone_from(name);
+    }
+    *first = overlaid(first, &Action { from: None, ..action.clone() });
+    Ok(())
+}
+
+/// `base`, but for the keys that `own` has. An empty list takes one of `base` away.
+pub fn overlaid<T: Clone + serde::Serialize + serde::de::DeserializeOwned>(base: &T, own: &T) -> T {
+    let mut keys = written(base);
+    if let Value::Object(given) = json!(own) {
+        let is_said = |value: &Value| !value.is_null() && value != "" && *value != json!({});
+        for (key, value) in given.into_iter().filter(|(_, value)| is_said(value)) {
+            keys[key] = written(&value);
+        }
+    }
+    serde_json::from_value(keys).unwrap_or_else(|_| base.clone())
+}

@@ -1,0 +1,124 @@
+//! Words of a scenario that look mistyped.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use super::Fight;
+use super::problem::nearest;
+use super::warnings::Warning;
+use crate::battle::tables::*;
+use crate::effects::{AppliesTo, EffectType};
+use crate::terms::{Tags, word};
+
+/// A slip in a team's name makes a new team, at war with the one that was meant.
+pub fn stray_teams(teams: &[Team]) -> Vec<Warning> {
+    let letters = |team: &Team| -> String {
+        let narrow = |c| match c {
+            '！'..='～' => char::from((c as u32 - 0xfee0) as u8),
+            _ => c,
+        };
+        team.name.to_lowercase().chars().map(narrow).filter(|c| c.is_alphanumeric()).collect()
+    };
+    // "Team A" and "Team B" are meant to differ by a letter, and so are short words.
+    let is_wordy = |team: &Team| {
+        let last = team.name.rsplit([' ', '_', '-']).next().unwrap_or_default();
+        last.chars().count() > 3 && !last.ends_with(|c: char| c.is_numeric() || c.is_uppercase())
+    };
+    // Every pair is compared, so a free-for-all is only sampled.
+    let mut teams: Vec<_> = teams.iter().take(32).map(|team| (team, letters(team))).collect();
+    teams.sort_by_key(|(team, _)| (Reverse(team.members.len()), team.name.len()));
+    let strays = teams.iter().enumerate().filter_map(|(at, (team, word))| {
+        let (near, _) = teams[..at].iter().find(|(other, known)| {
+            let slips = usize::from(
+                is_wordy(team)
+                    && is_wordy(other)
+                    && word.chars().count().max(known.chars().count()) > 4,
+            );
+            !word.is_empty() && strsim::damerau_levenshtein(word, known) <= slips
+        })?;
+        Some(Warning::StrayTeam { team: team.name.clone(), near: near.name.clone() })
+    });
+    strays.collect()
+}
+
+/// Mistyped names of effects, damage types and saves.
+pub fn strays(fight: &Fight, effects: &[&EffectRule]) -> Vec<Warning> {
+    let (tables, words) = (&fight.tables, &fight.tables.words);
+    let contents = tables.contents();
+    let named: BTreeSet<_> = effects.iter().filter_map(|effect| effect.name).collect();
+    let kinds = <EffectType as strum::VariantArray>::VARIANTS.iter().map(|kind| word(*kind));
+    let effect_words: Vec<_> = named
+        .iter()
+        .map(|name| words.labels[name.index()].as_str())
+        .chain(kinds)
+        .take(200)
+        .collect();
+    let asked = contents.vars().filter_map(|var| match var {
+        Var::Has(_, asked, _) => Some(*asked),
+        _ => None,
+    });
+    let cleansed =
+        contents.parts.iter().flat_map(|part| &part.applies_to).filter_map(|to| match to {
+            AppliesTo::Effects(asked) => Some(*asked),
+            _ => None,
+        });
+    let unanswered: BTreeSet<_> = asked
+        .chain(cleansed)
+        .filter(|asked| asked.kind.is_none() && !named.contains(&asked.name))
+        .collect();
+    let mut found: Vec<_> = (unanswered.iter().map(|asked| &words.labels[asked.name.index()]))
+        .map(|word| Warning::Stray {
+            word: word.clone(),
+            near: nearest(word, effect_words.iter().copied()).map(String::from),
+        })
+        .collect();
+    // To resist what nobody deals, or to save with a stat that nobody has, is common and harmless,
+    // unless the word is one slip away from one that would count.
+    let mut slip = |word: &str, known: &[&str]| {
+        let slips =
+            |other: &str| strsim::damerau_levenshtein(&word.to_lowercase(), &other.to_lowercase());
+        let near = known.iter().find(|near| word.len() > 3 && slips(near) == 1);
+        if let Some(near) = near.filter(|_| !known.iter().any(|other| slips(other) == 0)) {
+            found.push(Warning::Stray { word: word.into(), near: Some((*near).into()) });
+        }
+    };
+    let dealt: BTreeSet<_> = (contents.on_hits.iter())
+        .flat_map(|on_hit| &on_hit.damage)
+        .map(|part| words.types[part.kind.index()].as_str())
+        .collect();
+    let known: Vec<_> = dealt.into_iter().chain(effect_words).collect();
+    words.types.iter().for_each(|word| slip(word, &known));
+    let listed: BTreeSet<_> = fight
+        .scenario
+        .combatants
+        .iter()
+        .flat_map(|entry| entry.all_stats().map(|it| it.1))
+        .map(String::as_str)
+        .collect();
+    let listed: Vec<_> = listed.into_iter().collect();
+    words.stats.iter().for_each(|word| slip(word, &listed));
+    found
+}
+
+/// Words of `event.is` that nothing carries.
+pub fn stray_event_words(fight: &Fight) -> Vec<Warning> {
+    let (tables, words) = (&fight.tables, &fight.tables.words);
+    let is_carried = |it: &&Asked| {
+        it.tag != Tags::default()
+            || it.kind.is_some()
+            || it.stat.is_some()
+            || it.effect_kind.is_some()
+            || it.effect_name.is_some()
+            || it.fact.is_some()
+    };
+    let facts = <Fact as strum::VariantArray>::VARIANTS.iter().map(|fact| word(*fact));
+    let own = [&words.tags, &words.types, &words.stats, &words.labels].into_iter().flatten();
+    let known: Vec<_> = facts.chain(own.map(String::as_str)).take(500).collect();
+    let strays = tables.asked.iter().filter(|it| !is_carried(it)).take(100);
+    strays
+        .map(|it| Warning::Stray {
+            word: it.word.clone(),
+            near: nearest(&it.word, known.iter().copied()).map(String::from),
+        })
+        .collect()
+}

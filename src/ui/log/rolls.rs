@@ -1,0 +1,146 @@
+//! Rolls in words, with the numbers that they came to.
+
+use crate::battle::tables::Formula;
+use crate::dice::Keep;
+use crate::dice::formula::Operator;
+use crate::event::{D20Roll, DamageRoll, Hit};
+use crate::terms::{DamageType, StatId, TextId};
+use crate::ui::messages::say;
+use crate::ui::voice::Voice;
+
+pub fn die(voice: Voice, test: D20Roll) -> String {
+    match test.dice.keep {
+        Keep::All => "d20".into(),
+        Keep::Highest(_) => say!(voice, "d20-better"),
+        Keep::Lowest(_) => say!(voice, "d20-worse"),
+    }
+}
+
+pub fn test(voice: Voice, test: D20Roll) -> String {
+    let D20Roll { natural, bonus, against, .. } = test;
+    let (sign, total) = (if bonus < 0 { '-' } else { '+' }, test.total());
+    let sum = format!("{} {natural} {sign} {} = {total}", die(voice, test), bonus.unsigned_abs());
+    say!(voice, "test", sum = sum, against = against)
+}
+
+pub fn save(voice: Voice, stat: StatId, roll: Option<D20Roll>, saved: bool) -> String {
+    let verdict = say!(voice, if saved { "save-made" } else { "save-failed" });
+    let roll = roll.map_or_else(|| say!(voice, "save-unrolled"), |roll| test(voice, roll));
+    format!("{} {roll}: {verdict}", voice.stat(stat))
+}
+
+/// Dice as they are written, and any formula that reads names as its numbers: "32 − 8 + 4".
+pub fn working(voice: Voice, text: TextId, numbers: &[i64]) -> String {
+    match voice.fight.tables.workings.get(&text) {
+        Some(formula) => Worked::of(formula, &mut numbers.iter().copied()).into_text(),
+        None => voice.quote(text),
+    }
+}
+
+/// Nothing where it is a plain number, which the next line tells anyway.
+pub fn damage(voice: Voice, part: DamageRoll, numbers: &[i64]) -> Option<String> {
+    let DamageRoll { rolled, bonus, hit, halved, defense, amount, .. } = part;
+    let formula = working(voice, part.formula, numbers);
+    let is_plain = formula == rolled.to_string();
+    let mut clause = match (is_plain, hit) {
+        (true, _) => formula,
+        (false, Hit::DiceTwice) => say!(voice, "dice-twice", formula = formula, rolled = rolled),
+        (false, _) => format!("{formula} = {rolled}"),
+    };
+    if part.kind != DamageType::UNTYPED {
+        clause += &format!(" {}", voice.damage_type(part.kind));
+    }
+    let share = |percent, usual, id| match percent {
+        _ if percent == 0 || defense.immune => None,
+        _ if percent == usual => Some(say!(voice, id)),
+        _ => Some(format!("{} {percent}%", say!(voice, id))),
+    };
+    let steps = [
+        (bonus != 0).then(|| format!("{bonus:+}")),
+        (hit == Hit::Doubled).then(|| say!(voice, "doubled")),
+        halved.then(|| say!(voice, "halved")),
+        defense.immune.then(|| say!(voice, "immune")),
+        share(defense.resists, 50, "resisted"),
+        share(defense.vulnerable, 100, "vulnerable"),
+    ];
+    let steps: Vec<_> = steps.into_iter().flatten().collect();
+    match steps.is_empty() {
+        false => Some(format!("{clause}, {}: {amount}", steps.join(", "))),
+        true => (!is_plain || part.kind != DamageType::UNTYPED).then_some(clause),
+    }
+}
+
+/// A longer one is left to its result.
+const LONGEST_WORKING: usize = 60;
+
+/// A part of a formula, in numbers. Of `if`, `min` and `max` only what was chosen is shown.
+struct Worked {
+    value: i64,
+    text: String,
+    /// It needs parentheses inside a product; any but a lone number does after a minus.
+    is_a_sum: bool,
+}
+
+impl Worked {
+    fn number(value: i64) -> Self {
+        Self { value, text: value.to_string().replace('-', "−"), is_a_sum: value < 0 }
+    }
+
+    /// `numbers` are what its names and dice came to, in the order in which they were asked.
+    fn of(formula: &Formula, numbers: &mut impl Iterator<Item = i64>) -> Self {
+        match formula {
+            Formula::Number(number) => Self::number(*number),
+            Formula::Name(_) => Self::number(numbers.next().unwrap_or(0)),
+            Formula::Roll(.., bonus) => Self::number(numbers.next().unwrap_or(0))
+                .then(Operator::Add, Self::number((*bonus).into())),
+            Formula::Chain(first, rest) => {
+                rest.iter().fold(Self::of(first, numbers), |so_far, (it, next)| {
+                    so_far.then(*it, Self::of(next, numbers))
+                })
+            }
+            Formula::Abs(inner) => match Self::of(inner, numbers) {
+                inner if inner.value >= 0 => inner,
+                inner => Self::number(inner.value.saturating_abs()),
+            },
+            Formula::If(parts) => {
+                let holds = Self::of(&parts[0], numbers).value != 0;
+                Self::of(&parts[if holds { 1 } else { 2 }], numbers)
+            }
+        }
+    }
+
+    fn then(self, operator: Operator, next: Self) -> Self {
+        use Operator::*;
+        let value = operator.apply(self.value, next.value);
+        let is_lone = !next.text.contains(' ');
+        let wrapped =
+            |it: &Self, needs: bool| if needs { format!("({})", it.text) } else { it.text.clone() };
+        let text = match operator {
+            Add | Subtract if is_lone && next.value == 0 => return self,
+            Add if is_lone && next.value < 0 => {
+                format!("{} − {}", self.text, next.value.unsigned_abs())
+            }
+            Add => format!("{} + {}", self.text, wrapped(&next, next.text.starts_with('−'))),
+            Subtract => format!("{} − {}", self.text, wrapped(&next, next.is_a_sum)),
+            Multiply | Divide => {
+                let sign = if operator == Multiply { '×' } else { '/' };
+                format!(
+                    "{} {sign} {}",
+                    wrapped(&self, self.is_a_sum),
+                    wrapped(&next, next.is_a_sum || !is_lone)
+                )
+            }
+            Min | Max => return if value == self.value { self } else { next },
+            _ => return Self::number(value),
+        };
+        match text.chars().count() > LONGEST_WORKING {
+            true => Self::number(value),
+            false => Self { value, text, is_a_sum: matches!(operator, Add | Subtract) },
+        }
+    }
+
+    /// A lone number is written as its result will be, so that the two are seen to be one.
+    fn into_text(self) -> String {
+        if self.text.contains(' ') { self.text } else { self.value.to_string() }
+    }
+}
