@@ -104,7 +104,7 @@ const SMALL_LIVELY_ACTIONS: &[&str] = &[
     "trigger = 'battle_start', damage = 'd2'",
     "uses = 1, concentration = true, effect = { condition = 'Held', save_ends = { stat = 'luck', dc = 11 } }",
     "uses = 1, concentration = true, effect = { kind = 'summon', who = 'Pet' }",
-    "uses = 1, effect = { condition = 'Swallowed', breaks_on = 'source_falls' }",
+    "uses = 1, effect = { condition = 'Swallowed', turns = 2, breaks_on = 'source_falls' }",
     "uses = 1, effect = { kind = 'extra_action', amount = 2 }",
     "needs = 'target.health < 2', effect = { kind = 'kill', chance = 50 }",
     "spend = [{ mp = 3 }, { mp = 1 }], damage = '2 / paid'",

@@ -87,7 +87,8 @@ fn every_recipe_uses_all_that_it_names() {
         count = 2
         at_zero = "down"
         health = 20
-        damage = 6
+        to_hit = 3
+        damage = 9
 
         [[combatants]]
         name = "Foe"
@@ -95,8 +96,11 @@ fn every_recipe_uses_all_that_it_names() {
         count = 4
         at_zero = "down"
         health = 25
-        damage = 7
+        to_hit = 7
+        damage = 9
+        type = "fire"
         target = "random"
+        actions = [{ name = "Hex", tags = "spell", uses = 1, damage = 7, save = { stat = "dex_save", dc = 14 } }]
     "#;
     let folder = Folder::new();
     for (_, recipe) in blocks("docs/recipes.md") {
