@@ -9,13 +9,13 @@ use crate::terms::{CombatantId, Element, TeamId};
 pub enum Life {
     #[default]
     Standing,
+    /// It acts, but is no target and keeps no team standing.
+    Scenery,
     Down {
         successes: u8,
         failures: u8,
     },
     Stable,
-    /// It acts, but is no target and keeps no team standing.
-    Scenery,
     Dead,
     /// A latecomer who has not joined yet.
     Awaited,
@@ -41,7 +41,7 @@ pub struct Combatant {
     pub acted: bool,
     /// Its turn has begun, and was put off.
     pub delayed: bool,
-    /// A referee has taken it out of the battle. It counts as dead, beyond raising.
+    /// A referee has taken it out, or its summons has ended. It counts as dead, beyond raising.
     pub gone: bool,
     /// Under `timeline`.
     pub charge: i64,
@@ -132,7 +132,7 @@ impl Combatant {
     }
 
     pub fn can_act(&self) -> bool {
-        (self.is_standing() || self.is_scenery()) && !self.is_stunned()
+        matches!(self.life, Life::Standing | Life::Scenery) && !self.is_stunned()
     }
 
     pub fn armor(&self) -> i32 {
@@ -160,7 +160,10 @@ impl Combatant {
     pub fn apply_effect(&mut self, effect: Effect) {
         if effect.ends != Ends::After(0) {
             let effect = Effect { fresh: effect.has_an_end(), ..effect };
-            effect.part.kind.applier().join(effect, &mut self.conditions);
+            match self.conditions.would_be_second(&effect) {
+                true => self.conditions.add(effect),
+                false => effect.part.kind.applier().join(effect, &mut self.conditions),
+            }
         }
     }
 }

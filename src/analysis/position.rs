@@ -73,6 +73,7 @@ impl Positions {
 const ANSWERS_ALIKE: u16 = 100;
 
 const LIFE: u8 = 0x0f;
+const GONE: u8 = 15;
 const FALLEN: u8 = 0x10;
 const ACTED: u8 = 0x20;
 const DELAYED: u8 = 0x40;
@@ -107,10 +108,10 @@ fn numbers(one: &Combatant) -> Numbers {
         // No rule changes these.
         id: _,
         team: _,
-        gone: _,
         // These are packed by themselves.
         health: _,
         life: _,
+        gone: _,
         has_fallen: _,
         acted: _,
         delayed: _,
@@ -189,6 +190,7 @@ impl Packer {
             bears | own.iter().zip(base).fold(false, |any, (own, base)| any | (own != base));
         let life = match life {
             Life::Standing => 0,
+            Life::Dead if one.gone => GONE,
             Life::Dead => 1,
             Life::Stable => 2,
             Life::Scenery => 12,
@@ -246,7 +248,7 @@ impl Packer {
         let flags = key.0.next().copied().unwrap_or(0);
         one.life = match flags & LIFE {
             0 => Life::Standing,
-            1 => Life::Dead,
+            1 | GONE => Life::Dead,
             2 => Life::Stable,
             12 => Life::Scenery,
             13 => Life::Awaited,
@@ -255,7 +257,7 @@ impl Packer {
         };
         (one.has_fallen, one.acted, one.delayed) =
             (flags & FALLEN != 0, flags & ACTED != 0, flags & DELAYED != 0);
-        one.health = key.next() as i32;
+        (one.health, one.gone) = (key.next() as i32, flags & LIFE == GONE);
         if !one.conditions.is_empty() {
             one.conditions.clear();
         }

@@ -11,7 +11,7 @@ const MOST_WORK: usize = 12_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Preview {
-    /// That its first strike hits, and is not saved against.
+    /// That its first strike hits, and is not saved against; for one that needs the save, that it is.
     pub chance: f64,
     /// Of such a strike, if it is not critical.
     pub damage: Option<[i32; 2]>,
@@ -67,6 +67,11 @@ impl Preview {
         };
         let (mut is_usual, mut has_save) =
             (true, view.tables.action(pair.actor, action).strikes[0].on_hit.save.is_some());
+        let on_hit = &view.tables.action(pair.actor, action).strikes[0].on_hit;
+        // An escape does its work only if the save is made.
+        let wants_a_save = on_hit.damage.is_empty()
+            && on_hit.effects.is_empty()
+            && on_hit.save.as_ref().is_some_and(|save| !save.on_success.is_empty());
         let (mut lands, mut is_rolling, mut depth) = (true, true, 0);
         for event in &battle.subscriber {
             match *event {
@@ -75,7 +80,8 @@ impl Preview {
                 Event::Cancel { answer, succeeds: true } if depth == 1 && is_rolling => {
                     match answer.trigger {
                         Trigger::Missing => lands = true,
-                        Trigger::BeingHit | Trigger::FailingSave => lands = false,
+                        Trigger::BeingHit => lands = false,
+                        Trigger::FailingSave => lands = wants_a_save,
                         _ => {}
                     }
                 }
@@ -84,7 +90,9 @@ impl Preview {
                 Event::Strike { hit, .. } => {
                     (lands, is_usual) = (hit != Hit::Miss, !hit.is_critical())
                 }
-                Event::Save { saved, .. } if std::mem::take(&mut has_save) => lands &= !saved,
+                Event::Save { saved, .. } if std::mem::take(&mut has_save) => {
+                    lands &= saved == wants_a_save
+                }
                 _ if !lands => return false,
                 Event::Save { .. } | Event::Concentration { .. } => is_rolling = false,
                 Event::Damage { amount, .. } if std::mem::take(&mut is_usual) => {

@@ -24,31 +24,43 @@ enum Stage {
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Takes an action as the free or the main one of the open turn.
-    #[inline(always)]
     pub(super) fn take_on_turn(&mut self, actor: CombatantId, action: &Action, aim: &mut Aim) {
         if action.timing == Timing::FreeAfter {
             self.forgo_main_action();
         }
-        let cost = match (action.timing, self.tables.scheme) {
-            (Timing::Main, Scheme::Timeline) => self.roll(&action.cost, Pair::alone(actor)),
-            _ => USUAL_COST,
-        };
-        self.use_up_turn(action.timing, cost);
-        self.emit(Event::Action { actor, action: action.id });
-        if action.shortcuts.is_bare && !self.state.is_lively() {
-            return self.make_bare_attack(actor, action, aim);
-        }
+        self.spend_turn_on(actor, action, action.timing);
         self.take_action(actor, action, aim);
         self.forget_what_was_paid(actor, action.price.as_ref());
         self.grant_extra_action();
     }
 
+    /// What is left of the same for a bare main action.
+    #[inline(always)]
+    pub(super) fn take_bare_on_turn(&mut self, actor: CombatantId, action: &Action, aim: &mut Aim) {
+        self.spend_turn_on(actor, action, Timing::Main);
+        if let Some(target) = self.aim_at_one(actor, action, aim) {
+            if let Some(price) = &action.price {
+                self.pay(actor, price);
+            }
+            self.strike(Attempt::bare(actor, action), target);
+        }
+    }
+
+    #[inline(always)]
+    fn spend_turn_on(&mut self, actor: CombatantId, action: &Action, timing: Timing) {
+        let cost = match (timing, self.tables.scheme) {
+            (Timing::Main, Scheme::Timeline) => self.roll(&action.cost, Pair::alone(actor)),
+            _ => USUAL_COST,
+        };
+        self.use_up_turn(timing, cost);
+        self.emit(Event::Action { actor, action: action.id });
+    }
+
     pub(super) fn use_up_turn(&mut self, timing: Timing, cost: i32) {
         if let Some(OpenTurn { free_taken, main_taken, .. }) = &mut self.state.open {
-            match timing {
-                Timing::Main => *main_taken = Some(cost),
-                Timing::FreeBefore | Timing::FreeAfter => *free_taken = true,
-                Timing::Answer => {}
+            *free_taken |= timing.is_free();
+            if timing == Timing::Main {
+                *main_taken = Some(cost);
             }
         }
     }
@@ -63,21 +75,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    /// `take_action`, for an action of which nothing else is left.
-    #[inline(always)]
-    fn make_bare_attack(&mut self, actor: CombatantId, action: &Action, aim: &mut Aim) {
-        if let Some(target) = self.aim_at_one(actor, action, aim) {
-            if let Some(price) = &action.price {
-                self.pay(actor, price);
-            }
-            self.strike(Attempt::bare(actor, action), target);
-        }
-    }
-
-    /// Each strike in order, as often as its `attacks` says, while the actor is able; then its
-    /// effects on the actor. It knows nothing of the turn, so one action may be taken inside another.
+    /// Its strikes, and then its effects on the actor.
+    /// It knows nothing of the turn, so one action may be taken inside another.
     /// Returns `false` if it was cancelled.
-    #[inline(never)]
     pub(super) fn take_action(
         &mut self,
         actor: CombatantId,
@@ -85,25 +85,50 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         aim: &mut Aim,
     ) -> bool {
         let mut stage = Stage::Unpaid;
+        match &action.strikes[..] {
+            [only] if action.shortcuts.is_one_attack => {
+                self.make_attack(actor, action, only, aim, &mut stage);
+                self.conclude_if_lively();
+            }
+            _ => self.make_attacks(actor, action, aim, &mut stage),
+        }
+        if stage == Stage::Unpaid {
+            self.set_going(actor, action, &mut stage);
+        }
+        if stage == Stage::UnderWay && !action.own_effects.is_empty() && !self.is_over() {
+            self.land_all(
+                &action.own_effects,
+                &Occasion::of(actor).brought_by(actor, action.about),
+                None,
+            );
+            self.conclude_if_lively();
+        }
+        stage != Stage::Cancelled
+    }
+
+    /// Each strike in order, as often as its `attacks` says, while the actor is able.
+    fn make_attacks(
+        &mut self,
+        actor: CombatantId,
+        action: &Action,
+        aim: &mut Aim,
+        stage: &mut Stage,
+    ) {
         for strike in &action.strikes {
-            for _ in 0..self.roll(&strike.attacks, Pair::alone(actor)).min(MOST_ATTACKS) {
+            let attacks = self.roll(&strike.attacks, Pair::alone(actor)).clamp(0, MOST_ATTACKS);
+            self.count_toward_limit(attacks as usize);
+            for _ in 0..attacks {
                 if !self.view().is_able(actor, action)
-                    || !self.make_attack(actor, action, strike, aim, &mut stage)
+                    || !self.make_attack(actor, action, strike, aim, stage)
                 {
                     break;
                 }
                 self.conclude_if_lively();
-                if self.is_over() || stage == Stage::Cancelled {
-                    return stage != Stage::Cancelled;
+                if self.is_over() || *stage == Stage::Cancelled {
+                    return;
                 }
             }
         }
-        self.set_going(actor, action, &mut stage);
-        if stage == Stage::UnderWay && !self.is_over() && !action.own_effects.is_empty() {
-            self.land_all(&action.own_effects, Pair::alone(actor), None);
-        }
-        self.conclude_if_lively();
-        stage != Stage::Cancelled
     }
 
     /// It is paid for once it is first aimed, as paying may change what `when` reads. Returns
@@ -116,13 +141,21 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if let Some(price) = &action.price {
             self.pay(actor, price);
         }
-        if !self.state.is_lively() {
-            return true;
-        }
+        !self.state.is_lively() || self.let_others_answer(actor, action, stage)
+    }
+
+    /// It ends any earlier concentration, whatever the answers make of it.
+    #[inline(never)]
+    fn let_others_answer(
+        &mut self,
+        actor: CombatantId,
+        action: &Action,
+        stage: &mut Stage,
+    ) -> bool {
         if action.takes_concentration {
             self.end_concentration(actor);
         }
-        let acting = Occasion::of(actor, true).brought_by(actor, action.about);
+        let acting = Occasion::of(actor).brought_by(actor, action.about);
         if self.ask(Trigger::Acting, acting).is_cancelled {
             *stage = Stage::Cancelled;
         }
@@ -131,7 +164,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// One of a strike's `attacks`, on everyone that it reaches. `false` if it has nobody to aim at.
-    #[inline(always)]
+    #[inline(never)]
     fn make_attack(
         &mut self,
         actor: CombatantId,
@@ -146,7 +179,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             return true;
         }
         let Some(mut target) = self.aim_at_one(actor, action, aim) else { return false };
-        let could_be_struck = self.one(target).can_be_struck();
+        let could_be_struck = attempt.is_lively && self.one(target).can_be_struck();
         if !self.set_going(actor, action, stage) {
             return true;
         }
@@ -168,6 +201,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if !self.set_going(actor, action, stage) {
             return;
         }
+        self.count_toward_limit(targets.len());
         let held = Held::default();
         let (damage_dice, other_dice) = match action.reach {
             Reach::Several(_) => (strike.on_hit.save.as_ref().map(|_| &held), None),

@@ -13,6 +13,8 @@ use crate::terms::{ActionId, CombatantId, StatId, Trigger};
 
 pub const MOST_DEPTH: usize = 8;
 pub const MOST_ANSWERS: u16 = 10_000;
+/// So many strikes of an answer count as one more answer.
+const STRIKES_TO_AN_ANSWER: usize = 10;
 
 /// What the rules keep in mind while things are answered. Between choices there is nothing in it.
 pub struct Answering {
@@ -48,7 +50,7 @@ pub struct Verdict {
     pub amount: i32,
 }
 
-impl View<'_> {
+impl<'a> View<'a> {
     fn is_related(self, owner: CombatantId, relation: Relation, other: CombatantId) -> bool {
         let is_ally = self.state.one(owner).team == self.state.one(other).team;
         match relation {
@@ -80,6 +82,10 @@ impl View<'_> {
             })
     }
 
+    pub fn held_actions(self, owner: CombatantId) -> impl Iterator<Item = &'a Action> {
+        self.tables.profile(owner).actions.iter().filter(move |it| self.is_held(owner, it))
+    }
+
     pub fn is_held(self, owner: CombatantId, action: &Action) -> bool {
         action.held().is_some_and(|held| self.value(owner, Value::Counter(held)) != 0)
     }
@@ -88,7 +94,7 @@ impl View<'_> {
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// For an occasion that is answered before it happens.
     pub(super) fn ask(&mut self, trigger: Trigger, occasion: Occasion) -> Verdict {
-        match occasion.is_lively && self.tables.listeners.heed(trigger) {
+        match self.tables.listeners.heed(trigger) {
             true => self.answer(trigger, occasion),
             false => Verdict { is_cancelled: false, amount: occasion.amount },
         }
@@ -126,7 +132,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// For a moment of the battle that belongs to someone.
     pub(super) fn announce(&mut self, trigger: Trigger, subject: CombatantId) {
         if self.tables.listeners.heed(trigger) && !self.is_over() {
-            self.note(trigger, Occasion::of(subject, true));
+            self.note(trigger, Occasion::of(subject));
             self.conclude();
         }
     }
@@ -142,15 +148,29 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    /// The limits are for one turn.
+    /// The limits are for one turn, and so is what may be used once a turn.
     pub(super) fn count_answers_anew(&mut self) {
         (self.state.answers, self.answering.has_told_of_depth) = (0, false);
+        self.tables.listeners.once_a_turn.iter().for_each(|at| self.state.counters[*at] = 0);
+    }
+
+    /// Answers that each strike a crowd would else make a turn of millions of strikes.
+    pub(super) fn count_toward_limit(&mut self, strikes: usize) {
+        if !self.answering.under_way.is_empty() && self.state.answers < MOST_ANSWERS {
+            let more = (strikes / STRIKES_TO_AN_ANSWER) as u16;
+            self.state.answers = self.state.answers.saturating_add(more).min(MOST_ANSWERS);
+        }
+    }
+
+    pub(super) fn is_answering_own_fall(&self, id: CombatantId) -> bool {
+        let is_it = |it: &Answer| (it.trigger, it.actor, it.subject) == (Trigger::Fell, id, id);
+        self.answering.under_way.last().is_some_and(is_it)
     }
 
     /// Combatants answer in the order of the list, until it is cancelled.
     fn answer(&mut self, trigger: Trigger, occasion: Occasion) -> Verdict {
         let is_too_deep = self.answering.under_way.len() >= MOST_DEPTH;
-        if is_too_deep && self.answering.has_told_of_depth {
+        if is_too_deep && self.answering.has_told_of_depth || self.state.answers > MOST_ANSWERS {
             return Verdict { is_cancelled: false, amount: occasion.amount };
         }
         let outer = std::mem::replace(&mut self.answering.occasion, occasion);

@@ -45,29 +45,32 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// So many of that entry who are still to come join, in file order. If the effect can end, the
-    /// summoner bears a part of it for each.
+    /// summoner bears a part of it for each; if the summoner has fallen, each bears its own.
     pub(super) fn summon(&mut self, summoner: CombatantId, entry: usize, effect: Effect) {
         let is_awaited = |id: &CombatantId| {
             self.tables.members[id.index()].entry == entry && self.one(*id).life == Life::Awaited
         };
         let awaited = self.state.ids().filter(is_awaited);
         for id in awaited.take(effect.part.amount as usize).collect::<Vec<_>>() {
-            if effect.lifetime().is_none() && self.one(summoner).can_bear().is_ok() {
+            self.join(id);
+            if effect.lifetime().is_none() {
                 let applies_to = AppliesTo::Summoned(id);
                 let part = Part { applies_to, amount: 1, only_while: None, ..effect.part };
-                self.change_effects(summoner, |one, _| one.apply_effect(Effect { part, ..effect }));
+                let bearer = if self.one(summoner).can_bear().is_ok() { summoner } else { id };
+                self.change_effects(bearer, |one, _| one.apply_effect(Effect { part, ..effect }));
             }
-            self.join(id);
         }
     }
 
-    /// One who was summoned, when the effect ends.
+    /// One who was summoned, when the effect ends. If it has died, its body goes.
     pub(super) fn leave(&mut self, target: CombatantId) {
         let (is_alive, has_fallen) = (self.one(target).is_alive(), self.one(target).has_fallen);
         if is_alive {
             self.emit(Event::Leaves { target });
             self.lay_low(target, Life::Left);
             self.state.change(target, |one| (one.has_fallen, one.delayed) = (has_fallen, false));
+        } else if self.one(target).life == Life::Dead {
+            self.state.change(target, |one| one.gone = true);
         }
     }
 }

@@ -10,6 +10,14 @@ use crate::event::{DueRoll, Event, Subscriber};
 use crate::terms::{CombatantId, Difficulty, Tags};
 
 impl View<'_> {
+    /// An answer may fell or stun its source before it lands, and then it does not.
+    pub(super) fn is_broken_already(self, effect: &Effect) -> bool {
+        effect.source.map(|id| self.state.one(id)).is_some_and(|source| {
+            effect.ties.is_held && !source.can_act()
+                || effect.ties.breaks_on.has(Break::SourceFalls) && source.can_bear().is_err()
+        })
+    }
+
     pub fn is_concentrating(self, id: CombatantId) -> bool {
         let bears_one = |one: &Combatant| {
             one.conditions.any_can_break() && one.conditions.effects().any(|it| it.is_held_by(id))
@@ -68,7 +76,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if !self.call_for(DueRoll::Concentration { holder, difficulty }) {
             return;
         }
-        let mut occasion = Occasion { amount: damage.amount, ..Occasion::of(holder, true) };
+        let mut occasion = Occasion { amount: damage.amount, ..Occasion::of(holder) };
         let tell = |roll, saved| Event::Concentration { target: holder, stat: *stat, roll, saved };
         if !self.saving_throw(&mut occasion, difficulty, tell) {
             self.end_concentration(holder);

@@ -39,6 +39,13 @@ pub fn share_of(whole: i32, percent: i32) -> i32 {
     narrow((i64::from(whole) * i64::from(percent)).div_euclid(100))
 }
 
+/// How an attack is rolled, from which roll it is critical, and what it must reach.
+struct Terms {
+    dice: Dice,
+    critical: i64,
+    armor: i32,
+}
+
 /// One d20, or the better or worse of two. Advantage and disadvantage cancel.
 fn d20s(edge: Edge) -> Dice {
     match (edge.advantage, edge.disadvantage) {
@@ -49,24 +56,27 @@ fn d20s(edge: Edge) -> Dice {
 }
 
 impl View<'_> {
-    /// How an attack is rolled, and the armor that it must reach.
+    /// `pair` is the attacker and its target.
     #[inline(always)]
-    fn terms_of_attack(self, pair: Pair, blow: Occasion) -> (Edge, i32) {
+    fn terms_of_attack(self, pair: Pair, blow: &Occasion) -> Terms {
         let (actor, target) = (self.state.one(pair.actor), self.state.one(pair.target));
-        let terms = |own: &Influence, its: &Influence| {
-            (own.own_attacks.and(its.attacks_against), target.base_armor.saturating_add(its.armor))
-        };
-        if actor.conditions.is_empty() && target.conditions.is_empty() {
-            return (Edge::default(), target.base_armor);
+        match actor.conditions.is_empty() && target.conditions.is_empty() {
+            true => Terms { dice: Dice::D20, critical: 20, armor: target.base_armor },
+            false => self.about(blow).terms_under_effects(pair),
         }
-        if actor.conditions.any_is_intricate() || target.conditions.any_is_intricate() {
-            let view = self.about(&blow);
-            return terms(&view.influence_on(pair), &view.influence_on(blow.parties()));
-        }
-        terms(actor.influence(), target.influence())
+    }
+
+    fn terms_under_effects(self, pair: Pair) -> Terms {
+        let (own, its) = (self.influence_on(pair), self.influence_on(pair.turned_round()));
+        let edge = own.own_attacks.and(its.attacks_against);
+        let armor = self.state.one(pair.target).base_armor.saturating_add(its.armor);
+        Terms { dice: d20s(edge), critical: 20 - i64::from(edge.more_critical), armor }
     }
 
     fn edge_on_save(self, stat: StatId) -> Edge {
+        if self.state.one(self.occasion.subject).conditions.is_empty() {
+            return Edge::default();
+        }
         let bears_on_it = |part: &Part| {
             [AppliesTo::Stat(stat), AppliesTo::Roll(Roll::Saves)].contains(&part.applies_to)
         };
@@ -77,11 +87,15 @@ impl View<'_> {
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// d20 + the bonus must reach armor. A natural 1 misses; a natural 20 hits, and is critical.
     #[inline(always)]
-    pub(super) fn attack_roll(&mut self, pair: Pair, bonus: i32, blow: Occasion) -> (D20Roll, Hit) {
+    pub(super) fn attack_roll(
+        &mut self,
+        pair: Pair,
+        bonus: i32,
+        blow: &Occasion,
+    ) -> (D20Roll, Hit) {
         let bonus = self.with_bonus(bonus, pair, Roll::ToHit, blow);
-        let (edge, armor) = self.view().terms_of_attack(pair, blow);
+        let Terms { dice, critical, armor } = self.view().terms_of_attack(pair, blow);
         let needs = (i64::from(armor) - i64::from(bonus)).clamp(2, 20);
-        let (dice, critical) = (d20s(edge), 20 - i64::from(edge.more_critical));
         let natural = self.roll_d20(dice, &[needs, critical]);
         let hit = match natural {
             _ if natural < needs => Hit::Miss,
@@ -114,16 +128,15 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     ) -> Saved {
         let Some(save) = &on_hit.save else { return Saved::No };
         let (target, stat) = (blow.subject, save.stat);
-        let pair = blow.turned_round().parties();
+        let pair = blow.parties().turned_round();
         let dc =
             if self.one(target).is_standing() { self.roll_held(&save.dc, pair, held) } else { 0 };
         let tags = self.tables.abouts[on_hit.about.index()].tags;
         let tell = |roll, saved| Event::Save { target, stat, roll, saved };
-        let mut own = *blow;
-        blow.is_saved = self.saving_throw(&mut own, Difficulty { stat, dc, tags }, tell);
-        if !self.tables.abouts[blow.about.index()].is_d20() {
-            blow.margin = own.margin;
-        }
+        let of_the_attack = self.tables.abouts[blow.about.index()].is_d20().then_some(blow.margin);
+        blow.is_half = save.success == Success::Half && !on_hit.damage.is_empty();
+        blow.is_saved = self.saving_throw(blow, Difficulty { stat, dc, tags }, tell);
+        blow.margin = of_the_attack.unwrap_or(blow.margin);
         match save.success {
             _ if !blow.is_saved => Saved::No,
             Success::Half => Saved::ForHalf,
@@ -144,7 +157,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let edge = self.view().about(occasion).edge_on_save(stat);
         let roll = (self.one(id).is_standing() && !edge.is_barred).then(|| {
             let stat = self.view().value(id, Value::Stat(stat));
-            let bonus = self.with_bonus(stat, occasion.parties(), Roll::Saves, *occasion);
+            let bonus = self.with_bonus(stat, occasion.parties(), Roll::Saves, occasion);
             let dice = d20s(edge);
             let natural = self.roll_d20(dice, &[i64::from(dc) - i64::from(bonus)]) as i32;
             D20Roll { dice, natural, bonus, against: dc }
@@ -157,7 +170,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// With what effects add to a roll of `pair.actor`.
     #[inline(always)]
-    fn with_bonus(&mut self, base: i32, pair: Pair, roll: Roll, occasion: Occasion) -> i32 {
+    fn with_bonus(&mut self, base: i32, pair: Pair, roll: Roll, occasion: &Occasion) -> i32 {
         match self.one(pair.actor).conditions.any_changes_a_roll() {
             true => base.saturating_add(self.roll_bonus(pair, roll, occasion).on(base)),
             false => base,
@@ -165,12 +178,12 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// Their dice are thrown anew each time.
-    pub(super) fn roll_bonus(&mut self, pair: Pair, roll: Roll, occasion: Occasion) -> Bonus {
+    pub(super) fn roll_bonus(&mut self, pair: Pair, roll: Roll, occasion: &Occasion) -> Bonus {
         let (view, chance) = self.view_and_chance();
         let adds =
             |it: &Part| it.applies_to == AppliesTo::Roll(roll) && it.kind.applier().is_bonus();
         let (mut amount, mut percent) = (0, 0);
-        for part in view.about(&occasion).parts_that_count(pair, adds) {
+        for part in view.about(occasion).parts_that_count(pair, adds) {
             *(if part.is_share { &mut percent } else { &mut amount }) += i64::from(part.amount);
             amount += part.dice.map_or(0, |bonus| bonus.signed(chance.roll(bonus.dice)));
         }

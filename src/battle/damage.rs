@@ -18,6 +18,7 @@ pub struct Rolled<'a> {
     pub saved: Saved,
     pub bonus: Bonus,
     pub held: Option<&'a Held>,
+    pub is_lively: bool,
 }
 
 impl Defense {
@@ -42,41 +43,37 @@ impl Defense {
     }
 
     /// `immune` makes it 0, then `resist` takes off, then `vulnerable` adds.
-    pub fn applied_to(self, amount: i32) -> i32 {
-        if self == Self::default() {
-            return amount;
-        }
+    fn applied_to(self, amount: i32) -> i32 {
         let amount = if self.immune { 0 } else { share_of(amount, 100 - self.resists) };
         share_of(amount, self.vulnerable.saturating_add(100))
     }
 }
 
 impl View<'_> {
-    /// The subject's, by its nature and by its effects.
-    #[inline(always)]
-    pub(super) fn defense(self, blow: Occasion, kind: DamageType) -> Defense {
-        let (profile, one) = (self.tables.profile(blow.subject), self.state.one(blow.subject));
-        if one.conditions.any_is_intricate() || !profile.shares.is_empty() {
-            return self.defense_part_by_part(blow, kind);
-        }
-        let mut all = profile.defenses;
-        all.add(&one.influence().defenses);
-        Defense::of(&all, kind, None)
+    /// Whether anything of its nature or its effects may bear on such damage.
+    fn may_defend(self, id: CombatantId, kind: DamageType) -> bool {
+        let mut types = self.tables.profile(id).defended;
+        types.add(self.state.one(id).conditions.defended());
+        types.has(kind)
     }
 
-    #[cold]
-    fn defense_part_by_part(self, blow: Occasion, kind: DamageType) -> Defense {
-        let blow = Occasion { types: Some(DamageTypes::only(kind)), ..blow };
+    /// That of `pair.actor`, against so much from `pair.target`.
+    fn defense(self, pair: Pair, amount: i32, kind: DamageType) -> Defense {
+        let (profile, one) = (self.tables.profile(pair.actor), self.state.one(pair.actor));
+        let plain = Defense::of(&profile.defenses, kind, None).and(Defense::of(
+            &one.influence().defenses,
+            kind,
+            None,
+        ));
+        if profile.shares.is_empty() && !one.conditions.any_is_intricate() {
+            return plain;
+        }
+        let blow = Occasion { amount, types: Some(DamageTypes::only(kind)), ..*self.occasion };
         let of = |part: &Part| {
             Defense::of(&part.influence().defenses, kind, part.is_share.then_some(part.amount))
         };
-        let profile = self.tables.profile(blow.subject);
-        let borne =
-            self.about(&blow).parts_that_count(blow.parties(), |it| of(it) != Defense::default());
-        borne
-            .chain(&profile.shares)
-            .map(of)
-            .fold(Defense::of(&profile.defenses, kind, None), Defense::and)
+        let borne = self.about(&blow).parts_that_count(pair, |it| of(it) != Defense::default());
+        borne.chain(&profile.shares).map(of).fold(plain, Defense::and)
     }
 }
 
@@ -87,7 +84,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         &mut self,
         parts: &[Damage],
         pair: Pair,
-        blow: Occasion,
+        blow: &Occasion,
     ) -> Bonus {
         match !parts.is_empty() && self.one(pair.actor).conditions.any_changes_a_roll() {
             true => self.roll_bonus(pair, Roll::Damage, blow),
@@ -104,7 +101,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         how: Rolled,
         blow: &mut Occasion,
     ) -> bool {
-        let Rolled { pair, hit, saved, bonus: mut more, held } = how;
+        let Rolled { pair, hit, saved, bonus: mut more, held, is_lively } = how;
         if parts.is_empty() || saved == Saved::Fully {
             return false;
         }
@@ -116,8 +113,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             let amount = rolled.saturating_add(bonus).max(0);
             let amount = if hit == Hit::Doubled { amount.saturating_mul(2) } else { amount };
             let amount = if halved { amount / 2 } else { amount };
-            let defense = self.view().defense(Occasion { amount, ..*blow }, kind);
-            let amount = defense.applied_to(amount);
+            let (defense, amount) =
+                self.defend(pair.turned_round(), amount, kind, blow.for_whiles(is_lively));
             let roll =
                 DamageRoll { formula: text, kind, rolled, bonus, hit, halved, defense, amount };
             self.emit(Event::DamageRoll(roll));
@@ -130,19 +127,34 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         true
     }
 
+    /// The defense of `pair.actor`, and the damage that it leaves.
+    #[inline(always)]
+    fn defend(&self, pair: Pair, amount: i32, kind: DamageType, blow: &Occasion) -> (Defense, i32) {
+        if !self.view().may_defend(pair.actor, kind) {
+            return (Defense::default(), amount);
+        }
+        let defense = self.view().about(blow).defense(pair, amount, kind);
+        (defense, defense.applied_to(amount))
+    }
+
     /// Damage with no roll, such as a tick's. Defenses count only against that of a type.
     pub(super) fn hurt(&mut self, mut blow: Occasion, kind: Option<DamageType>, cause: Cause) {
         if let Some(kind) = kind {
-            blow.amount = self.view().defense(blow, kind).applied_to(blow.amount);
+            blow.amount = self.defend(blow.parties(), blow.amount, kind, &blow).1;
             blow.types = Some(DamageTypes::only(kind));
         }
-        self.deal_damage(&mut blow, cause);
+        self.deal_damage(&mut blow, cause, self.state.is_lively());
     }
 
     /// Answers may take some off first. Returns the health that it cost.
     #[inline(always)]
-    pub(super) fn deal_damage(&mut self, blow: &mut Occasion, cause: Cause) -> i32 {
-        match blow.is_lively && blow.amount > 0 {
+    pub(super) fn deal_damage(
+        &mut self,
+        blow: &mut Occasion,
+        cause: Cause,
+        is_lively: bool,
+    ) -> i32 {
+        match is_lively && blow.amount > 0 {
             true => self.deal_watched_damage(blow, cause),
             false => self.lose_health(blow, cause),
         }

@@ -61,9 +61,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub(super) fn tick_effects(&mut self, actor: CombatantId) {
         for (effect, tick) in self.one(actor).conditions.ticks() {
             let (one, cause) = (self.one(actor), Cause::Effect(effect.part.kind, effect.name));
-            let mut blow = Occasion::of(actor, self.state.is_lively());
+            let mut blow = Occasion::of(actor);
             blow.effect = Some((effect.part.kind, effect.name));
-            let has_ended = || blow.is_lively && !one.conditions.effects().any(|it| it == effect);
+            let has_ended =
+                || self.state.is_lively() && !one.conditions.effects().any(|it| it == effect);
             match tick {
                 _ if !one.is_standing() || self.is_over() => break,
                 _ if has_ended()
@@ -151,7 +152,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     fn save_again(&mut self, target: CombatantId, effect: Effect, difficulty: Difficulty) -> bool {
-        let mut occasion = Occasion::of(target, self.state.is_lively());
+        let mut occasion = Occasion::of(target);
         (occasion.source, occasion.effect) = (effect.source, Some((effect.part.kind, effect.name)));
         let tell = |roll, saved| Event::SaveAgain { target, effect, roll, saved };
         self.saving_throw(&mut occasion, difficulty, tell)

@@ -29,18 +29,17 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let Some((_, on_hit)) = self.tables.reactions.iter().find(|it| it.0 == reaction) else {
             return;
         };
-        let (target, hit) = (pair.target, Hit::Normal);
+        let (target, hit, is_lively) = (pair.target, Hit::Normal, self.state.is_lively());
         self.emit(Event::Reaction { target, reaction });
-        let mut blow =
-            Occasion::of(target, self.state.is_lively()).brought_by(pair.actor, on_hit.about);
+        let mut blow = Occasion::of(target).brought_by(pair.actor, on_hit.about);
         blow.part_of = strike;
         let saved = self.roll_save(on_hit, &mut blow, None);
-        let rolled = Rolled { pair, hit, saved, bonus: Default::default(), held: None };
+        let rolled = Rolled { pair, hit, saved, bonus: Default::default(), held: None, is_lively };
         if self.roll_damage(&on_hit.damage, rolled, &mut blow) {
-            self.deal_damage(&mut blow, Cause::Combatant(pair.actor));
+            self.deal_damage(&mut blow, Cause::Combatant(pair.actor), is_lively);
         }
         if self.one(target).is_standing() {
-            self.land_hit(on_hit, saved != Saved::No, pair, None);
+            self.land_hit(on_hit, saved != Saved::No, &blow, None);
         }
     }
 }

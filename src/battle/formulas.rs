@@ -26,8 +26,12 @@ impl Pair {
         Self { actor, target: actor }
     }
 
+    pub fn turned_round(self) -> Self {
+        Self { actor: self.target, target: self.actor }
+    }
+
     fn seen_by(self, whose: Whose) -> Self {
-        if whose == Whose::Actor { self } else { Self { actor: self.target, target: self.actor } }
+        if whose == Whose::Actor { self } else { self.turned_round() }
     }
 
     fn of(self, whose: Whose) -> CombatantId {
@@ -77,7 +81,10 @@ impl View<'_> {
         match var {
             Var::Of(whose, value) => self.value(pair.of(*whose), *value).into(),
             Var::Has(whose, word, source) => {
-                self.has(pair.seen_by(*whose), *word, source.map(|it| pair.of(it))).into()
+                let sees = || self.sees(pair.seen_by(*whose), *word, source.map(|it| pair.of(it)));
+                (state.one(pair.of(*whose)).conditions.has(*word)
+                    && (source.is_none() && !state.is_lively() || sees()))
+                .into()
             }
             Var::Concentrating(whose) => self.is_concentrating(pair.of(*whose)).into(),
             Var::EventAmount => self.occasion.amount.into(),
@@ -92,14 +99,15 @@ impl View<'_> {
     }
 
     /// A tag does nothing but be seen, so it is seen only while it counts.
-    fn has(self, pair: Pair, word: KindOrName, source: Option<CombatantId>) -> bool {
+    #[cold]
+    fn sees(self, pair: Pair, word: KindOrName, source: Option<CombatantId>) -> bool {
         let conditions = &self.state.one(pair.actor).conditions;
         let is_seen = |effect: Effect| {
             word.fits(&effect)
                 && source.is_none_or(|source| effect.source == Some(source))
                 && (effect.part.kind != EffectType::Tag || self.counts(&effect.part, pair))
         };
-        conditions.has(word) && conditions.effects().any(is_seen)
+        conditions.effects().any(is_seen)
     }
 
     fn read_team(self, join: Operator, members: &[CombatantId], value: Value) -> i64 {
@@ -108,6 +116,7 @@ impl View<'_> {
     }
 
     /// Whether a condition holds.
+    #[inline(always)]
     pub(super) fn holds(
         self,
         when: &Formula,
@@ -117,7 +126,24 @@ impl View<'_> {
     ) -> bool {
         match when {
             Formula::Name(var) => self.read(var, pair) != 0,
+            _ if let Some(value) = self.compare(when, pair) => value != 0,
             _ => self.roll(when, pair, chance, Some(held), false) != 0,
+        }
+    }
+
+    /// Most conditions are like `health == 0` or `health * 2 < max_health`, which need no table.
+    #[inline(always)]
+    fn compare(self, formula: &Formula, pair: Pair) -> Option<i64> {
+        use crate::dice::formula::Formula::{Chain, Name, Number};
+        let Chain(first, rest) = formula else { return None };
+        let Name(Var::Of(whose, value)) = **first else { return None };
+        let of = |whose, value| i64::from(self.value(pair.of(whose), value));
+        match rest[..] {
+            [(operator, Number(number))] => Some(operator.apply(of(whose, value), number)),
+            [(Operator::Multiply, Number(times)), (operator, Name(Var::Of(its, other)))] => {
+                Some(operator.apply(of(whose, value).saturating_mul(times), of(its, other)))
+            }
+            _ => None,
         }
     }
 

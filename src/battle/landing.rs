@@ -1,68 +1,94 @@
-//! Effects landing on someone.
-
-use smallvec::SmallVec;
+//! From an effect as it is written to the parts that land: its chance, its amounts and its ends.
 
 use super::Battle;
+use super::bearing::Replaces;
 use super::d20::share_of;
 use super::formulas::{Held, Pair};
 use super::occasion::Occasion;
 use super::tables::{EffectRule, PartRule, Until};
-use crate::combatant::{Combatant, Life};
+use crate::combatant::Combatant;
 use crate::dice::Chance;
-use crate::effects::{AppliesTo, AtOnce, Effect, EffectError, EffectType, Ends, Part};
+use crate::effects::{AppliesTo, Effect, EffectError, EffectType, Ends, Part};
 use crate::event::{Cause, Event, Subscriber};
-use crate::terms::{CombatantId, Difficulty};
-
-/// What a named effect takes the place of as it lands.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Replaces {
-    ItsNamesake,
-    /// An earlier effect in its list has its name, and has replaced the rest.
-    TheLikePart,
-    Nothing,
-}
+use crate::terms::Difficulty;
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
-    pub(super) fn land_all(&mut self, rules: &[EffectRule], pair: Pair, held: Option<&Held>) {
+    /// On the subject of the occasion, from its source. Each lands if its `chance` comes up.
+    pub(super) fn land_all(&mut self, rules: &[EffectRule], blow: &Occasion, held: Option<&Held>) {
         for rule in rules {
-            self.land_by_rule(rule, pair, held);
+            let percent = self.roll_held(&rule.chance, blow.parties().turned_round(), held);
+            if self.chance.check(percent.into()) {
+                self.land_by_rule(rule, blow, held, None);
+            } else {
+                let (target, kind, name) = (blow.subject, rule.parts[0].kind, rule.name);
+                self.emit(Event::EffectFails { target, kind, name, percent });
+            }
         }
     }
 
-    /// If its `chance` comes up, each part lands once for each thing that it applies to.
-    #[inline(never)]
-    fn land_by_rule(&mut self, rule: &EffectRule, pair: Pair, held: Option<&Held>) {
-        let (target, kind, name) = (pair.target, rule.parts[0].kind, rule.name);
-        let percent = self.roll_held(&rule.chance, pair, held);
-        if !self.chance.check(percent.into()) {
-            return self.emit(Event::EffectFails { target, kind, name, percent });
+    /// Raising the most health raises health as much. A person may give the `ends`.
+    pub(super) fn land_by_rule(
+        &mut self,
+        rule: &EffectRule,
+        blow: &Occasion,
+        held: Option<&Held>,
+        ends: Option<Ends>,
+    ) {
+        let target = blow.subject;
+        let Combatant { health, max_health, .. } = *self.one(target);
+        self.land_parts(rule, blow, held, ends);
+        let one = self.one(target);
+        if (one.health, one.max_health) != (health, max_health) && one.is_standing() {
+            // Whatever it replaced took nothing away in between.
+            self.state.change(target, |one| one.health = health.min(one.max_health));
+            let rise = self.one(target).max_health - max_health;
+            if rise > 0 {
+                self.restore(target, Cause::Effect(rule.parts[0].kind, rule.name), rise);
+            }
         }
-        let (mut whole, mut replaces) =
-            (None, if rule.joins { Replaces::TheLikePart } else { Replaces::ItsNamesake });
+    }
+
+    /// Each part lands once for each thing that it applies to.
+    fn land_parts(
+        &mut self,
+        rule: &EffectRule,
+        blow: &Occasion,
+        held: Option<&Held>,
+        ends: Option<Ends>,
+    ) {
+        let (target, pair) = (blow.subject, blow.parties().turned_round());
+        let mut replaces = if rule.joins { Replaces::TheLikePart } else { Replaces::ItsNamesake };
+        let mut shared = None;
         for part in &rule.parts {
             let amount = self.roll_held(&part.amount, pair, held);
-            let whole = *whole.get_or_insert_with(|| self.roll_ends(rule, pair, held));
+            let effect = shared.get_or_insert_with(|| self.roll_ends(rule, pair, held));
+            effect.ends = ends.unwrap_or(effect.ends);
             for &applies_to in &part.applies_to {
-                let part = self.part_for(self.one(target), part, applies_to, amount);
-                match self.land(target, Effect { part, ..whole }, replaces) {
+                effect.part = self.part_for(self.one(target), part, applies_to, amount);
+                match self.land(effect, replaces, blow) {
                     Ok(()) if rule.ties.is_condition => replaces = Replaces::Nothing,
                     Ok(()) => replaces = Replaces::TheLikePart,
-                    Err(reason) => {
-                        // Immunity to a kind takes away only that part of a condition.
-                        let is_partial = rule.parts.len() > 1
-                            && self
-                                .admits(
-                                    target,
-                                    &Effect { part: Part::plain(EffectType::Tag, 0), ..whole },
-                                )
-                                .is_ok();
-                        let (kind, name) = (Some(part.kind), name.filter(|_| !is_partial));
-                        self.emit(Event::Rejected { target, kind, name, reason });
-                        if is_partial { break } else { return }
-                    }
+                    Err(reason) if self.reject(rule, effect, reason, blow) => return,
+                    Err(_) => break,
                 }
             }
         }
+    }
+
+    /// Immunity to a kind takes away only that part of a condition. Returns whether all of it is rejected.
+    #[cold]
+    fn reject(
+        &mut self,
+        rule: &EffectRule,
+        effect: &Effect,
+        reason: EffectError,
+        blow: &Occasion,
+    ) -> bool {
+        let by_its_name = Effect { part: Part::plain(EffectType::Tag, 0), ..*effect };
+        let is_whole = rule.parts.len() == 1 || self.view().admits(&by_its_name, blow).is_err();
+        let (kind, name) = (Some(effect.part.kind), effect.name.filter(|_| is_whole));
+        self.emit(Event::Rejected { target: blow.subject, kind, name, reason });
+        is_whole
     }
 
     /// All that the parts of an effect share.
@@ -113,163 +139,5 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             _ => amount,
         };
         Part { kind, applies_to, amount, dice, is_share: is_share && whole.is_none(), only_while }
-    }
-
-    /// An unnamed effect from nobody. An error changes nothing.
-    pub fn inflict(
-        &mut self,
-        target: CombatantId,
-        kind: EffectType,
-        value: i32,
-    ) -> Result<(), EffectError> {
-        self.land(target, Effect::plain(kind, value), Replaces::Nothing)
-    }
-
-    pub fn land(
-        &mut self,
-        target: CombatantId,
-        effect: Effect,
-        replaces: Replaces,
-    ) -> Result<(), EffectError> {
-        let (part, applier) = (effect.part, effect.part.kind.applier());
-        if let Some(deed) = applier.at_once(&part) {
-            return self.do_at_once(deed, target, effect, replaces);
-        }
-        self.admits(target, &effect)?;
-        if applier.is_one_to_a_team() {
-            for &ally in &self.tables.team(self.one(target).team).members {
-                self.expire(ally, |old| old.part.kind == part.kind);
-            }
-        }
-        if !effect.ties.is_trait {
-            self.emit(Event::Effect { target, effect });
-        }
-        let max_health = self.one(target).max_health;
-        self.change_effects(target, |bearer, _| {
-            make_way(bearer, &effect, replaces);
-            bearer.apply_effect(effect);
-        });
-        if self.state.is_lively() {
-            self.after_landing(target, effect, max_health);
-        }
-        Ok(())
-    }
-
-    /// Raising the most health raises health as much, and a stun ends concentration.
-    fn after_landing(&mut self, target: CombatantId, effect: Effect, old_max_health: i32) {
-        let one = self.one(target);
-        if one.max_health > old_max_health && one.is_standing() {
-            let cause = Cause::Effect(effect.part.kind, effect.name);
-            self.restore(target, cause, one.max_health - old_max_health);
-        }
-        if self.one(target).is_stunned() {
-            self.end_concentration(target);
-        }
-    }
-
-    /// For a kind that is not borne.
-    fn do_at_once(
-        &mut self,
-        deed: AtOnce,
-        target: CombatantId,
-        effect: Effect,
-        replaces: Replaces,
-    ) -> Result<(), EffectError> {
-        let source = effect.source.unwrap_or(target);
-        if !self.view().counts(&effect.part, Pair { actor: target, target: source }) {
-            return Ok(());
-        }
-        match (deed, self.admits(target, &effect)) {
-            (AtOnce::Summons { entry }, _) => {
-                self.change_effects(target, |bearer, _| make_way(bearer, &effect, replaces));
-                self.summon(target, entry, effect);
-            }
-            (AtOnce::Ends(word), Ok(())) => {
-                self.emit(Event::Effect { target, effect });
-                self.expire(target, |old| word.fits(old));
-            }
-            (AtOnce::Kills, Ok(()) | Err(EffectError::Down))
-                if self.one(target).can_be_struck() =>
-            {
-                self.emit(Event::Effect { target, effect });
-                let (source, effect) = (effect.source, Some((effect.part.kind, effect.name)));
-                let mut blow = Occasion::of(target, true);
-                (blow.source, blow.effect) = (source, effect);
-                self.strike_down(blow, Life::Dead);
-            }
-            (_, admitted) => return admitted,
-        }
-        Ok(())
-    }
-
-    /// It lands only on someone who is standing, and not immune to its kind or its name.
-    fn admits(&self, target: CombatantId, effect: &Effect) -> Result<(), EffectError> {
-        let one =
-            self.state.combatants().get(target.index()).ok_or(EffectError::UnknownCombatant)?;
-        one.can_bear()?;
-        let pair = Pair { actor: target, target: effect.source.unwrap_or(target) };
-        let wards_it_off =
-            |part: &Part| part.kind.applier().wards_off(part).is_some_and(|word| word.fits(effect));
-        let may_ward = one.influence().wards_off || one.conditions.any_is_intricate();
-        let is_immune =
-            self.tables.profile(target).immune_to_effects.iter().any(|it| it.fits(effect))
-                || may_ward && self.view().parts_that_count(pair, wards_it_off).next().is_some();
-        if is_immune { Err(EffectError::Immune) } else { Ok(()) }
-    }
-
-    /// Every effect lands and ends through here, so that what hangs on them follows: the order, the
-    /// most health, and those who were summoned.
-    pub(super) fn change_effects(
-        &mut self,
-        bearer: CombatantId,
-        change: impl FnOnce(&mut Combatant, &mut S),
-    ) {
-        let before = self.state.is_lively().then(|| Hanging::on(self.one(bearer)));
-        self.state.change_initiative(bearer, &mut self.subscriber, change);
-        if let Some(before) = before {
-            self.follow_effects(bearer, before);
-        }
-    }
-
-    fn follow_effects(&mut self, bearer: CombatantId, before: Hanging) {
-        let now = Hanging::on(self.one(bearer));
-        if now.max_health != before.max_health {
-            self.state.change(bearer, |one| {
-                let change = now.max_health.saturating_sub(before.max_health);
-                one.max_health = one.max_health.saturating_add(change).max(1);
-                one.health = one.health.min(one.max_health);
-            });
-        }
-        for id in before.summoned.into_iter().filter(|id| !now.summoned.contains(id)) {
-            self.leave(id);
-        }
-    }
-}
-
-/// What hangs on someone's effects.
-struct Hanging {
-    max_health: i32,
-    summoned: SmallVec<[CombatantId; 4]>,
-}
-
-impl Hanging {
-    fn on(one: &Combatant) -> Self {
-        let summoned = one.conditions.parts().filter_map(|part| match part.applies_to {
-            AppliesTo::Summoned(id) => Some(id),
-            _ => None,
-        });
-        Self { max_health: one.influence().max_health, summoned: summoned.collect() }
-    }
-}
-
-fn make_way(bearer: &mut Combatant, new: &Effect, replaces: Replaces) {
-    let likeness = |part: &Part| (part.kind, part.applies_to, part.only_while);
-    if replaces != Replaces::Nothing
-        && new.name.is_some_and(|it| bearer.conditions.any_is_named(it))
-    {
-        bearer.conditions.end(|old| {
-            old.is_one_with(new)
-                && (replaces == Replaces::ItsNamesake || likeness(&old.part) == likeness(&new.part))
-        });
     }
 }

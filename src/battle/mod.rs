@@ -6,6 +6,7 @@
 mod action;
 mod answers;
 mod arrivals;
+mod bearing;
 pub mod carry_over;
 mod choices;
 mod concentration;
@@ -33,7 +34,6 @@ pub use action::MOST_ATTACKS;
 pub use answers::{MOST_ANSWERS, MOST_DEPTH};
 pub use choices::{Choice, IllegalChoice};
 pub use formulas::Pair;
-pub use landing::Replaces;
 pub use state::State;
 pub use tables::Tables;
 

@@ -1,5 +1,7 @@
 //! An occasion: something that happens to someone, as answers and an effect's `while` see it.
 
+use std::borrow::Cow;
+
 use super::View;
 use super::formulas::Pair;
 use super::tables::Fact;
@@ -20,14 +22,14 @@ pub struct Occasion {
     pub types: Option<DamageTypes>,
     pub is_critical: bool,
     pub is_saved: bool,
+    /// Its save, or a rider's, is for half.
+    pub is_half: bool,
     /// The save that is being made.
     pub save: Option<Difficulty>,
     /// The effect that ticks, or that is saved against.
     pub effect: Option<(EffectType, Option<LabelId>)>,
     /// For a reaction of elements: the strike that it is part of, whose effects it does not break.
     pub part_of: AboutId,
-    /// Whether it can lead to anything more; see `State::is_lively`.
-    pub is_lively: bool,
     /// A `while` is being asked, so `has` asks no other, which might ask the first again.
     pub is_in_a_while: bool,
 }
@@ -42,16 +44,16 @@ impl Occasion {
         types: None,
         is_critical: false,
         is_saved: false,
+        is_half: false,
         save: None,
         effect: None,
         part_of: AboutId::at(0),
-        is_lively: false,
         is_in_a_while: false,
     };
 
     /// With no source, and nothing more to say of it.
-    pub fn of(subject: CombatantId, is_lively: bool) -> Self {
-        Self { subject, is_lively, ..Self::NONE }
+    pub fn of(subject: CombatantId) -> Self {
+        Self { subject, ..Self::NONE }
     }
 
     pub fn brought_by(self, source: CombatantId, about: AboutId) -> Self {
@@ -61,6 +63,19 @@ impl Occasion {
     /// The subject, and the other party if there is one.
     pub fn parties(&self) -> Pair {
         Pair { actor: self.subject, target: self.source.unwrap_or(self.subject) }
+    }
+
+    /// A rider's damage joins the blow's; so does its save, if the blow had none.
+    pub fn take_in(&mut self, rider: &Self) {
+        (self.amount, self.types) = (rider.amount, rider.types);
+        if self.save.is_none() {
+            (self.save, self.is_saved, self.is_half) = (rider.save, rider.is_saved, rider.is_half);
+        }
+    }
+
+    /// For a `while` to read. Only a lively battle has any, so in another it need not be built.
+    pub fn for_whiles(&self, is_lively: bool) -> &Self {
+        if is_lively { self } else { &Self::NONE }
     }
 
     /// The same as it happens to the source.
@@ -87,6 +102,7 @@ impl<'a> View<'a> {
             || word.fact.is_some_and(|fact| match fact {
                 Fact::Critical => event.is_critical,
                 Fact::Saved => event.is_saved,
+                Fact::Half if event.is_half => true,
                 Fact::Attack | Fact::D20 | Fact::Half => about.facts.contains(&fact),
             })
     }
@@ -111,11 +127,11 @@ impl<'a> View<'a> {
     }
 
     /// What the effects of `pair.actor` do to it on this occasion.
-    pub(super) fn influence_on(self, pair: Pair) -> Influence {
+    pub(super) fn influence_on(self, pair: Pair) -> Cow<'a, Influence> {
         let bearer = self.state.one(pair.actor);
         match bearer.conditions.any_is_intricate() {
-            true => self.parts_that_count(pair, |part| !part.is_share).collect(),
-            false => *bearer.influence(),
+            true => Cow::Owned(self.parts_that_count(pair, |part| !part.is_share).collect()),
+            false => Cow::Borrowed(bearer.influence()),
         }
     }
 }

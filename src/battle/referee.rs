@@ -1,6 +1,7 @@
 //! What is left to a referee, and what a referee may do. None of it starts a turn again, or makes
 //! anything tick twice.
 
+use super::bearing::Replaces;
 use super::formulas::Pair;
 use super::health::JUST_DOWN;
 use super::occasion::Occasion;
@@ -8,9 +9,9 @@ use super::tables::{Fact, Start, Value, Var, When};
 use super::{Battle, State, Tables, View};
 use crate::combatant::Life;
 use crate::dice::{Chance, Dice, Steady};
-use crate::effects::KindOrName;
+use crate::effects::{Effect, EffectError, EffectType, Ends, KindOrName};
 use crate::event::{Answer, Cause, DueRoll, Event, Subscriber};
-use crate::terms::{AboutId, ActionId, CombatantId, DamageType, Trigger};
+use crate::terms::{AboutId, ActionId, CombatantId, DamageType, LabelId, Trigger};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Side {
@@ -97,7 +98,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// At a table, what happens to someone is most likely the doing of whoever's turn it is.
     fn by_the_referee(&self, subject: CombatantId) -> Occasion {
-        let mut occasion = Occasion::of(subject, self.state.is_lively());
+        let mut occasion = Occasion::of(subject);
         let actor = self.state.open.map(|open| open.actor);
         occasion.source = actor.filter(|actor| self.tables.refereed && *actor != subject);
         occasion
@@ -147,6 +148,24 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         self.conclude();
     }
 
+    /// One of the scenario's conditions, from whoever's turn it is; or else a bare tag of that name.
+    pub fn tag(
+        &mut self,
+        target: CombatantId,
+        name: LabelId,
+        ends: Ends,
+    ) -> Result<(), EffectError> {
+        let tag = Effect { name: Some(name), ends, ..Effect::plain(EffectType::Tag, 0) };
+        let mut blow = Occasion::of(target);
+        let Some(rule) = self.tables.conditions.iter().find(|rule| rule.name == Some(name)) else {
+            return self.land(&tag, Replaces::ItsNamesake, &blow);
+        };
+        self.view().admits(&tag, &blow)?;
+        blow.source = self.state.open.map(|open| open.actor);
+        self.land_by_rule(rule, &blow, None, Some(ends));
+        Ok(())
+    }
+
     pub fn dispel(&mut self, target: CombatantId, word: KindOrName) {
         self.expire(target, |effect| word.fits(effect));
     }
@@ -163,7 +182,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let cost = self.view().value_if(&action.cost, Pair::alone(actor), Dice::middle);
         self.use_up_turn(action.timing, cost);
         self.grant_extra_action();
-        let at = |subject| Occasion::of(subject, true).brought_by(actor, action.about);
+        let at = |subject| Occasion::of(subject).brought_by(actor, action.about);
         self.note(Trigger::Acting, at(actor));
         for &target in targets {
             if action.strikes.iter().any(|strike| strike.is_attack) {

@@ -1,7 +1,7 @@
 //! How a battle begins: starting values, the opening sort, starting effects.
 
-use super::formulas::Pair;
-use super::tables::{Formula, Listeners, Value};
+use super::occasion::Occasion;
+use super::tables::{Formula, Listeners, Member, Value};
 use super::{Battle, State, Tables};
 use crate::dice::Chance;
 use crate::dice::formula::narrow;
@@ -40,6 +40,11 @@ impl Tables {
         blank.liven(self.are_lively());
         self.blank = blank;
         self.listeners = Listeners::of(self);
+        for Member { profile, always_has_upkeep, .. } in &mut self.members {
+            *always_has_upkeep = !profile.repertoire.recharging.is_empty()
+                || !profile.refill.is_empty()
+                || self.listeners.heed(Trigger::TurnStart);
+        }
     }
 }
 
@@ -78,7 +83,7 @@ impl<'a, C: Chance, S: Subscriber> Battle<'a, C, S> {
     pub(super) fn give_starting_effects(&mut self, id: CombatantId) {
         let effects = &self.tables.profile(id).starting_effects;
         if !effects.is_empty() && self.one(id).is_alive() {
-            self.land_all(effects, Pair::alone(id), None);
+            self.land_all(effects, &Occasion::of(id), None);
         }
     }
 }

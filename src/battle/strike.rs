@@ -72,8 +72,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let Attempt { actor, strike, extras, damage_dice, .. } = attempt;
         let pair = Pair { actor, target };
         let is_watched_attack = attempt.is_lively && strike.is_attack;
-        let mut blow =
-            Occasion::of(target, attempt.is_lively).brought_by(actor, strike.on_hit.about);
+        let mut blow = Occasion::of(target).brought_by(actor, strike.on_hit.about);
         let hit = self.roll_to_hit(attempt, &mut blow);
         if hit == Hit::Miss {
             if is_watched_attack {
@@ -82,9 +81,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             }
             return;
         }
-        let bonus = self.roll_damage_bonus(attempt.damage, pair, blow);
+        let bonus =
+            self.roll_damage_bonus(attempt.damage, pair, blow.for_whiles(attempt.is_lively));
         let saved = self.roll_save(&extras.on_hit, &mut blow, damage_dice);
-        let rolled = Rolled { pair, hit, saved, bonus, held: damage_dice };
+        let rolled =
+            Rolled { pair, hit, saved, bonus, held: damage_dice, is_lively: attempt.is_lively };
         let mut has_damage = self.roll_damage(attempt.damage, rolled, &mut blow);
         let mut riders = Riders::default();
         for (at, rider) in extras.riders.iter().enumerate() {
@@ -94,8 +95,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             }
         }
         let was_standing = self.one(target).is_standing();
-        let lost =
-            if has_damage { self.deal_damage(&mut blow, Cause::Combatant(actor)) } else { 0 };
+        let lost = if has_damage {
+            self.deal_damage(&mut blow, Cause::Combatant(actor), attempt.is_lively)
+        } else {
+            0
+        };
         if is_watched_attack {
             self.break_after_attack(pair);
             self.note_hit(blow);
@@ -108,7 +112,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
         if extras.may_leave_effects() {
             let is_felled = was_standing && !self.one(target).is_standing();
-            self.leave_effects(attempt, blow, saved, riders, is_felled);
+            self.leave_effects(&attempt, &blow, saved, riders, is_felled);
         }
         self.end_if_beaten(target);
     }
@@ -122,7 +126,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             Accuracy::Sure => (HitRoll::Sure, Hit::Normal),
             Accuracy::ToHit(bonus) => {
                 let bonus = self.roll_held(bonus, pair, dice);
-                let (roll, hit) = self.attack_roll(pair, bonus, *blow);
+                let (roll, hit) = self.attack_roll(pair, bonus, blow.for_whiles(attempt.is_lively));
                 blow.margin = roll.margin();
                 (HitRoll::D20(roll), hit)
             }
@@ -184,10 +188,12 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             }
             // What the target may save against is no part of the weapon's blow, so never critical.
             let hit = if rider.on_hit.save.is_some() { Hit::Normal } else { of.hit };
-            let mut own = Occasion { about: rider.on_hit.about, types: None, ..*blow };
+            let mut own = Occasion { about: rider.on_hit.about, types: None, save: None, ..*blow };
             let saved = battle.roll_save(&rider.on_hit, &mut own, of.held);
             let rolled = Rolled { hit, saved, bonus: Default::default(), ..of };
-            let has_damage = battle.roll_damage(&rider.on_hit.damage, rolled, blow);
+            own.types = blow.types;
+            let has_damage = battle.roll_damage(&rider.on_hit.damage, rolled, &mut own);
+            blow.take_in(&own);
             if let Some(price) = &rider.price {
                 battle.pay(pair.actor, price);
             }
@@ -226,20 +232,21 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// On a target that the strike did not fell: its effects, its riders', and its element.
     fn leave_effects(
         &mut self,
-        attempt: Attempt,
-        blow: Occasion,
+        attempt: &Attempt,
+        blow: &Occasion,
         saved: Saved,
         riders: Riders,
         is_felled: bool,
     ) {
-        let Attempt { actor, strike, other_dice: dice, .. } = attempt;
+        let Attempt { actor, strike, other_dice: dice, .. } = *attempt;
         let pair = Pair { actor, target: blow.subject };
         if !is_felled {
-            self.land_hit(&strike.on_hit, saved != Saved::No, pair, dice);
+            self.land_hit(&strike.on_hit, saved != Saved::No, blow, dice);
         }
         for (rider, is_saved) in riders.of(strike) {
             if !is_felled {
-                self.on_occasion(blow, |it| it.land_hit(&rider.on_hit, is_saved, pair, dice));
+                let own = Occasion { about: rider.on_hit.about, is_saved, ..*blow };
+                self.on_occasion(*blow, |it| it.land_hit(&rider.on_hit, is_saved, &own, dice));
             }
             self.forget_what_was_paid(actor, rider.price.as_ref());
         }
@@ -253,12 +260,12 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         &mut self,
         on_hit: &OnHit,
         is_saved: bool,
-        pair: Pair,
+        blow: &Occasion,
         dice: Option<&Held>,
     ) {
         match &on_hit.save {
-            Some(save) if is_saved => self.land_all(&save.on_success, pair, dice),
-            _ => self.land_all(&on_hit.effects, pair, dice),
+            Some(save) if is_saved => self.land_all(&save.on_success, blow, dice),
+            _ => self.land_all(&on_hit.effects, blow, dice),
         }
     }
 }

@@ -18,9 +18,17 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if !profile.repertoire.free_before.is_empty() {
             self.take_apart(actor, profile, Timing::FreeBefore);
         }
-        self.take_by_tactics(actor, profile, Timing::Main);
-        if self.state.is_lively() {
-            self.take_extra_actions(actor, profile);
+        // The dice of `when` are rolled once for the choice, and for the aiming after it.
+        let mut aim = Aim::by_rule();
+        match self.choose_by_tactics(actor, profile, Timing::Main, &mut aim) {
+            Some(action) if action.shortcuts.is_bare && !self.state.is_lively() => {
+                self.take_bare_on_turn(actor, action, &mut aim)
+            }
+            Some(action) => {
+                self.take_on_turn(actor, action, &mut aim);
+                self.take_extra_actions(actor, profile);
+            }
+            None => {}
         }
         if !profile.repertoire.free_after.is_empty() {
             self.take_apart(actor, profile, Timing::FreeAfter);
@@ -39,22 +47,27 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Few have a free action or an extra one, so this stays out of the way of the main action.
     #[inline(never)]
     fn take_apart(&mut self, actor: CombatantId, profile: &Profile, timing: Timing) {
-        self.take_by_tactics(actor, profile, timing);
+        let mut aim = Aim::by_rule();
+        if let Some(action) = self.choose_by_tactics(actor, profile, timing, &mut aim) {
+            self.take_on_turn(actor, action, &mut aim);
+        }
     }
 
     #[inline(always)]
-    fn take_by_tactics(&mut self, actor: CombatantId, profile: &Profile, timing: Timing) {
-        if self.state.open.is_some_and(|open| open.allows(timing)) && self.one(actor).can_act() {
-            // The dice of `when` are rolled once for the choice, and for the aiming after it.
-            let mut aim = Aim::by_rule();
-            let (actions, ids) = (&profile.actions, profile.repertoire.with(timing));
-            let chosen = match ids.first().map(|id| &actions[id.index()]) {
-                Some(first) if first.shortcuts.is_always_taken => Some(first),
-                _ => self.decide(actor, actions, ids, &mut aim),
-            };
-            if let Some(action) = chosen {
-                self.take_on_turn(actor, action, &mut aim);
-            }
+    fn choose_by_tactics<'a>(
+        &mut self,
+        actor: CombatantId,
+        profile: &'a Profile,
+        timing: Timing,
+        aim: &mut Aim,
+    ) -> Option<&'a Action> {
+        if !self.state.open.is_some_and(|open| open.allows(timing)) || !self.one(actor).can_act() {
+            return None;
+        }
+        let (actions, ids) = (&profile.actions, profile.repertoire.with(timing));
+        match ids.first().map(|id| &actions[id.index()]) {
+            Some(first) if first.shortcuts.is_always_taken => Some(first),
+            _ => self.decide(actor, actions, ids, aim),
         }
     }
 

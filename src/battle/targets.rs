@@ -8,7 +8,6 @@ use super::tables::{Action, Formula, Reach, TargetRule, Value, When};
 use super::{Battle, View};
 use crate::combatant::Combatant;
 use crate::dice::{Chance, Dice};
-use crate::effects::Influence;
 use crate::event::{Detail, Event, Subscriber};
 use crate::terms::{ActionId, CombatantId, Length, TeamId};
 
@@ -98,15 +97,20 @@ impl<'a> View<'a> {
     }
 
     /// By an effect of either.
+    #[cold]
     fn is_barred(self, target: CombatantId, actor: CombatantId, action: &Action) -> bool {
-        let aiming = Occasion::of(target, false).brought_by(actor, action.about);
-        let of = |pair: Pair| match self.state.one(pair.actor).conditions.any_limits_aiming() {
-            true => self.about(&aiming).influence_on(pair),
-            false => Influence::default(),
+        let aiming = Occasion::of(target).brought_by(actor, action.about);
+        let view = self.about(&aiming);
+        let of = |pair: Pair| {
+            self.state
+                .one(pair.actor)
+                .conditions
+                .any_limits_aiming()
+                .then(|| view.influence_on(pair))
         };
         target != actor
-            && (of(Pair { actor, target }).own_attacks.is_barred
-                || of(aiming.parties()).attacks_against.is_barred)
+            && (of(Pair { actor, target }).is_some_and(|own| own.own_attacks.is_barred)
+                || of(aiming.parties()).is_some_and(|its| its.attacks_against.is_barred))
     }
 
     /// What the action `needs` of a target.
@@ -132,13 +136,18 @@ impl<'a> View<'a> {
     }
 
     fn is_guarded(self, actor: CombatantId, action: &Action) -> bool {
+        self.state.is_aiming_limited()
+            && action.is_drawn_by_guard()
+            && self.has_a_guard(actor, action)
+    }
+
+    #[cold]
+    fn has_a_guard(self, actor: CombatantId, action: &Action) -> bool {
         let guards = |id: &CombatantId| {
             let one = self.state.one(*id);
             one.influence().is_guarding && one.is_standing() && !self.is_barred(*id, actor, action)
         };
-        self.state.is_aiming_limited()
-            && action.is_drawn_by_guard()
-            && self.side(actor, action).iter().any(guards)
+        self.side(actor, action).iter().any(guards)
     }
 
     /// Whether a combatant's circle meets one of this radius around `centre`.

@@ -74,11 +74,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     fn may_have_upkeep(&self, actor: CombatantId) -> bool {
         let one = self.one(actor);
         one.delayed
-            || self.state.is_lively()
             || !one.is_standing()
             || !one.conditions.is_empty()
             || self.state.is_a_turn_awaited()
-            || !self.tables.profile(actor).repertoire.recharging.is_empty()
+            || self.tables.members[actor.index()].always_has_upkeep
     }
 
     /// Its guard ends, and its stats refill. Its spent `recharge` actions roll. Poison ticks, then
@@ -97,7 +96,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if self.one(actor).conditions.any_ticks() {
             self.tick_effects(actor);
         }
-        self.roll_death_save(actor);
+        if self.one(actor).is_down() {
+            self.roll_death_save(actor);
+        }
         if self.state.is_lively() {
             self.conclude();
             self.announce(Trigger::TurnStart, actor);
@@ -153,7 +154,6 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         self.conclude();
         // What was answered just now may have landed effects.
         self.state.age_effects();
-        self.tables.listeners.once_a_turn.iter().for_each(|at| self.state.counters[*at] = 0);
         self.count_answers_anew();
     }
 

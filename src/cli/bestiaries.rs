@@ -66,6 +66,13 @@ impl Bestiaries {
             let Bestiary { creatures, complaints, leftovers, .. } = Bestiary::open(path)?;
             complain(path, &complaints, COMPLAINTS_SHOWN);
             sheets.push((path.display().to_string(), leftovers));
+            let at_odds = all.names_at_odds_with(&creatures).into_iter();
+            let at_odds = at_odds.map(|name| {
+                format!(
+                    "an earlier bestiary defines \"{name}\" otherwise, and that stands; rename one"
+                )
+            });
+            complain(path, &at_odds.collect::<Vec<_>>(), COMPLAINTS_SHOWN);
             all.take_names_from(&creatures);
             all.combatants.extend(creatures.combatants);
             for (language, names) in creatures.names {

@@ -39,7 +39,7 @@ impl Check {
         match self.format {
             ReportFormat::Json => out.json(&joined(
                 understood.json(&warnings),
-                json!({"encoding": encoding, "dropped": opened.dropped}),
+                json!({"encoding": encoding, "dropped": opened.overridden.actions}),
             ))?,
             ReportFormat::Text if warnings.is_empty() => out.lines(
                 understood.lines().into_iter().chain([String::new(), say!(messages, "check-fine")]),
@@ -48,7 +48,7 @@ impl Check {
         }
         out.flush()?;
         encoding.inspect(|name| notice(&say!(messages, "legacy-encoding", encoding = *name)));
-        for Dropped { owner, actions } in &opened.dropped {
+        for Dropped { owner, actions } in &opened.overridden.actions {
             let (owner, actions) = (harmless(owner), harmless(&actions.join(", ")));
             notice(&say!(messages, "check-dropped", owner = owner, actions = actions));
         }

@@ -26,6 +26,7 @@ use crate::terms::{TeamId, word};
 use crate::turn_order::Scheme;
 use crate::ui::messages::{Messages, say};
 use crate::ui::output::warn;
+use crate::ui::text::harmless;
 use crate::ui::unread::{self, Sheet};
 use crate::ui::voice::Voice;
 use crate::ui::{check, standings};
@@ -54,12 +55,19 @@ fn schemes() -> impl TypedValueParser<Value = Scheme> {
     clap::builder::PossibleValuesParser::new(words).try_map(|word| word.parse())
 }
 
+/// What a scenario's own has taken the place of, in a bestiary.
+#[derive(Default)]
+pub struct Overridden {
+    pub actions: Vec<Dropped>,
+    names: Vec<String>,
+}
+
 /// A source, ready to fight.
 pub struct Opened {
     pub fight: Arc<Fight>,
     /// If it was a save.
     pub under_way: Option<Moment>,
-    pub dropped: Vec<Dropped>,
+    pub overridden: Overridden,
     sheets: Vec<Sheet>,
     settings: Vec<Setting>,
 }
@@ -142,7 +150,7 @@ impl Changes {
         match source {
             Source::Scenario(draft) => {
                 let compile = if refereed { Fight::compile_refereed } else { Fight::compile };
-                let (mut peopled, dropped) = self.peopled(draft, path)?;
+                let (mut peopled, overridden) = self.peopled(draft, path)?;
                 if refereed {
                     complain(path, &draft.leftovers.excuse_for_referee(&mut peopled), usize::MAX);
                 }
@@ -158,7 +166,7 @@ impl Changes {
                     }
                 })?;
                 let sheets = self.bestiaries.sheets(draft, path);
-                Ok(Opened { fight: fight.into(), under_way: None, dropped, sheets, settings })
+                Ok(Opened { fight: fight.into(), under_way: None, overridden, sheets, settings })
             }
             Source::Save(save, _) => {
                 let mut moment = self.carry_over(&save.moment)?;
@@ -170,7 +178,7 @@ impl Changes {
                 Ok(Opened {
                     fight,
                     under_way: Some(moment),
-                    dropped: Vec::new(),
+                    overridden: Overridden::default(),
                     sheets: Vec::new(),
                     settings,
                 })
@@ -179,10 +187,10 @@ impl Changes {
     }
 
     /// With its creatures and its named actions written in, so that it needs no other file.
-    fn peopled(&self, draft: &Draft, path: &Path) -> Result<(Scenario, Vec<Dropped>)> {
+    fn peopled(&self, draft: &Draft, path: &Path) -> Result<(Scenario, Overridden)> {
         let bestiary = self.bestiaries.to_remember(&draft.scenario.bestiary, path)?;
-        let (mut scenario, mut dropped) =
-            (Scenario { bestiary, ..draft.scenario.clone() }, Vec::new());
+        let (mut scenario, mut overridden) =
+            (Scenario { bestiary, ..draft.scenario.clone() }, Overridden::default());
         let explain = |problem| draft.origin.explain(&problem);
         if self.vs.is_some()
             || !self.bestiaries.paths.is_empty()
@@ -194,10 +202,11 @@ impl Changes {
                 creatures::set_against(&bestiary.combatants, &mut scenario, foes)
                     .context("--vs")?;
             }
-            dropped = creatures::take_from(&bestiary, &mut scenario).map_err(explain)?;
+            overridden.names = scenario.names_at_odds_with(&bestiary);
+            overridden.actions = creatures::take_from(&bestiary, &mut scenario).map_err(explain)?;
         }
         scenario.write_out_actions().map_err(explain)?;
-        Ok((scenario, dropped))
+        Ok((scenario, overridden))
     }
 
     fn changed(&self, scenario: &Scenario) -> Result<Scenario> {
@@ -261,6 +270,12 @@ impl Opened {
         unread::warnings(messages, &self.sheets, scenario, tables.refereed)
             .into_iter()
             .chain(pluses)
+            .chain(
+                self.overridden
+                    .names
+                    .iter()
+                    .map(|it| say!(messages, "warn-at-odds", name = harmless(it))),
+            )
             .chain(oddities)
             .collect()
     }

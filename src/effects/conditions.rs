@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::{AppliesTo, Effect, Ends, Influence, KindOrName, Lifetime, Part, Tick, Ties};
-use crate::terms::{CombatantId, Difficulty, LabelId, StatId};
+use crate::terms::{CombatantId, DamageTypes, Difficulty, LabelId, StatId};
 
 /// One thing that is borne: an effect, or the parts of a named one that end together.
 #[derive(Clone, Debug)]
@@ -49,6 +49,8 @@ struct Sum {
     influence: Influence,
     /// Some part has a `while` or is a share, so the influence does not say it all.
     is_intricate: bool,
+    /// Against which any part may defend.
+    defended: DamageTypes,
     limits_aiming: bool,
     can_break: bool,
     /// Those that may have a bonus, by `bit_of`.
@@ -115,6 +117,10 @@ impl Conditions {
         self.sum.is_intricate
     }
 
+    pub fn defended(&self) -> DamageTypes {
+        self.sum.defended
+    }
+
     /// By guarding, or by a bar.
     pub fn any_limits_aiming(&self) -> bool {
         self.sum.limits_aiming
@@ -179,6 +185,12 @@ impl Conditions {
         self.list.iter().any(|it| it.name == Some(name))
     }
 
+    /// Whether a namesake from elsewhere counts in its place.
+    pub fn would_be_second(&self, new: &Effect) -> bool {
+        let is_another = |it: &Condition| it.name == new.name && it.effect(new.part) != *new;
+        new.ties.is_condition && self.list.iter().any(is_another)
+    }
+
     pub fn any_has_an_end(&self) -> bool {
         self.sum.has_an_end
     }
@@ -225,9 +237,11 @@ impl Sum {
         if part.only_while.is_some() || part.is_share {
             self.is_intricate = true;
             self.limits_aiming |= part.influence().bars_aiming();
+            self.defended.add(part.influence().defenses.types());
         } else {
             applier.apply(part, &mut self.influence);
             self.limits_aiming |= self.influence.is_guarding || self.influence.bars_aiming();
+            self.defended.add(self.influence.defenses.types());
         }
         self.ticks |= applier.tick(part).is_some();
         match part.applies_to {
@@ -310,12 +324,15 @@ impl Conditions {
         let mut any_ended = false;
         self.list.retain_mut(|condition| {
             let shared = condition.effect(condition.parts[0]);
+            let parts = condition.parts.len();
             condition.parts.retain(|part| {
                 let has_ended = !shared.ties.is_trait && ends(&Effect { part: *part, ..shared });
                 any_ended |= has_ended;
                 !has_ended
             });
+            // A condition of the scenario's ends as one.
             !condition.parts.is_empty()
+                && (condition.parts.len() == parts || !shared.ties.is_condition)
         });
         if any_ended {
             self.sum_up();
@@ -324,7 +341,8 @@ impl Conditions {
 
     /// Takes so much off the temporary health.
     pub fn wear_shield(&mut self, amount: i32) {
-        let mut parts = self.list.iter_mut().flat_map(|it| &mut it.parts);
+        let mut parts =
+            self.list.iter_mut().filter(|it| !it.is_second).flat_map(|it| &mut it.parts);
         if let Some(shield) = parts.find(|part| part.influence().shield > 0) {
             shield.amount -= amount;
         }

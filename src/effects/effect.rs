@@ -133,7 +133,8 @@ impl Part {
     /// Whether only a lively battle looks after it; see `State::is_lively`.
     pub fn is_lively(&self) -> bool {
         let influence = self.influence();
-        influence.extra_actions > 0
+        self.only_while.is_some()
+            || influence.extra_actions > 0
             || influence.bars_aiming()
             || self.kind.applier().at_once(self) == Some(AtOnce::Kills)
             || matches!(
@@ -190,9 +191,12 @@ impl Effect {
         }
     }
 
-    /// `None` if it was given an end.
+    /// `None` if it was given an end. The parts of a condition all last alike.
     pub fn lifetime(&self) -> Option<Lifetime> {
-        (!self.has_an_end() && !self.ties.can_break()).then(|| self.part.kind.applier().lifetime())
+        (!self.has_an_end() && !self.ties.can_break()).then(|| match self.ties.is_condition {
+            true => Lifetime::UntilItsBearerFalls,
+            false => self.part.kind.applier().lifetime(),
+        })
     }
 
     pub fn outlasts_a_fall(&self) -> bool {

@@ -56,10 +56,12 @@ pub struct Defenses {
 }
 
 impl Defenses {
-    pub fn add(&mut self, more: &Self) {
-        self.immune.add(more.immune);
-        self.resist.add(more.resist);
-        self.vulnerable.add(more.vulnerable);
+    /// The types that any of them is against.
+    pub fn types(&self) -> DamageTypes {
+        let mut types = self.immune;
+        types.add(self.resist);
+        types.add(self.vulnerable);
+        types
     }
 }
 

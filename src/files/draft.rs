@@ -31,7 +31,7 @@ pub struct Origin {
     lines: Lines,
     /// Nobody in it has a team, so it may be no fight at all.
     is_teamless: bool,
-    /// Each library, with the formulas and conditions that it gave.
+    /// Each library, with the formulas, actions and conditions that it gave.
     libraries: Vec<(Vec<Field>, Origin)>,
 }
 
@@ -47,28 +47,48 @@ impl Origin {
     }
 
     pub fn explain(&self, problem: &Problem) -> anyhow::Error {
-        let gave_it = |(given, _): &&(Vec<Field>, _)| {
-            given.iter().any(|it| problem.field.0.starts_with(&it.0))
-        };
-        if let Some((_, library)) = self.libraries.iter().find(gave_it) {
-            return library.explain(problem);
+        let (origin, field) = (self.origin_of(&problem.field), &problem.field);
+        if !std::ptr::eq(origin, self) {
+            return origin.explain(problem);
         }
-        let line = match (&self.lines, problem.field.0.get(1)) {
-            // Finding the line means parsing again, which a vast file is not worth.
-            (Lines::Toml(text), _) if text.len() < 1 << 20 => {
-                document::toml_line(text, &problem.field)
-            }
-            (Lines::OfEntries(lines), Some(Key::Index(entry, _))) => lines.get(*entry).copied(),
-            _ => None,
-        };
-        let line = line.map(|line| format!("line {line}: ")).unwrap_or_default();
+        let line = self.line_of(field).map(|line| format!("line {line}: ")).unwrap_or_default();
         let doubt = match problem.field.0.last() {
             Some(Key::Name(key)) if key == "team" && self.is_teamless => {
                 format!(". Nobody in it has a team; if it is a bestiary, {AS_A_BESTIARY}")
             }
-            _ => String::new(),
+            _ => self.definition_of_action(field).unwrap_or_default(),
         };
         anyhow!("{}: {line}{problem}{doubt}", self.name)
+    }
+
+    /// The library that gave it, or else this.
+    fn origin_of(&self, field: &Field) -> &Self {
+        let gave_it =
+            |(given, _): &&(Vec<Field>, _)| given.iter().any(|it| field.0.starts_with(&it.0));
+        self.libraries.iter().find(gave_it).map_or(self, |(_, library)| library.origin_of(field))
+    }
+
+    fn line_of(&self, field: &Field) -> Option<usize> {
+        match (&self.lines, field.0.get(1)) {
+            // Finding the line means parsing again, which a vast file is not worth.
+            (Lines::Toml(text), _) if text.len() < 1 << 20 => document::toml_line(text, field),
+            (Lines::OfEntries(lines), Some(Key::Index(entry, _))) => lines.get(*entry).copied(),
+            _ => None,
+        }
+    }
+
+    /// A mistake in a combatant's action may be in the library that it came from.
+    fn definition_of_action(&self, field: &Field) -> Option<String> {
+        let [_, _, Key::Name(_), Key::Index(_, Some(name)), rest @ ..] = &field.0[..] else {
+            return None;
+        };
+        let mut defined = Field::default().key("actions").key(name);
+        defined.0.extend_from_slice(rest);
+        let library =
+            Some(self.origin_of(&defined)).filter(|origin| !std::ptr::eq(*origin, self))?;
+        let line =
+            library.line_of(&defined).map(|line| format!(", line {line}")).unwrap_or_default();
+        Some(format!(" (the action is defined in {}{line})", library.name))
     }
 }
 
@@ -111,6 +131,8 @@ impl Draft {
         let field = |table, name| Field::default().key(table).key(name);
         let given = (formulas.map(|name| field("formulas", name)))
             .chain(conditions.map(|name| field("conditions", name)));
+        let actions = its.actions.keys().filter(|name| look_up(&own.actions, name).is_none());
+        let given = given.chain(actions.map(|name| field("actions", name)));
         self.origin.libraries.push((given.collect(), library.origin));
         self.scenario.take_library(its);
         self.creatures.extend(library.scenario.combatants.into_iter().chain(library.creatures));

@@ -4,9 +4,8 @@ use super::command::{Deed, Refusal, Verb};
 use super::names::without_number;
 use super::reader::Reader;
 use super::words::{Word, joined};
-use crate::scenario::library::write_out_actions_of;
 use crate::scenario::model::Entry;
-use crate::scenario::problem::Field;
+use crate::scenario::problem::Problem;
 use crate::scenario::setting::{Setting, spelled_out};
 use crate::scenario::{MOST_COMBATANTS, Scenario, creatures};
 
@@ -46,14 +45,13 @@ impl Reader<'_> {
         if typed.is_empty() || typed.contains('=') || !(1..=MOST_COMBATANTS).contains(&count) {
             return Err(USAGE);
         }
-        let (tables, known) = (&self.now.fight.tables, self.creature(&typed));
+        let (tables, known) = (&self.now.fight.tables, self.creature(&typed).transpose()?);
         let is_new = known.is_none();
         let mut entry = known.unwrap_or(Entry { name: typed, ..Entry::default() });
         // It joins now, whenever its like do.
         entry.arrives = None;
         let mut named = Box::<Scenario>::default();
         named.take_names_from(self.bestiary);
-        write_out_actions_of(&mut entry, &named.actions, &Field::default())?;
         let settings = keys.iter().map(|(key, value)| format!("{key}={value}").parse());
         let settings: Vec<Setting> = settings.collect::<Result<_, _>>().map_err(|_| USAGE)?;
         settings.iter().try_for_each(|setting| setting.apply_to(&mut entry))?;
@@ -74,7 +72,7 @@ impl Reader<'_> {
         Ok(Deed::Add { entries, is_blank, named, settings })
     }
 
-    fn creature(&self, name: &str) -> Option<Entry> {
+    fn creature(&self, name: &str) -> Option<Result<Entry, Problem>> {
         let is_it = |entry: &&Entry| {
             [&*entry.name, without_number(&entry.name).0]
                 .iter()
@@ -83,12 +81,10 @@ impl Reader<'_> {
         let scenario = &self.now.fight.scenario;
         let present = &scenario.combatants;
         match present.iter().find(is_it).or(creatures::find(present, name)).cloned() {
-            Some(entry) if entry.name.to_lowercase() == name.to_lowercase() => Some(entry),
-            Some(entry) => Some(Entry { name: without_number(&entry.name).0.into(), ..entry }),
-            None => Some(creatures::joining(
-                creatures::find(&self.bestiary.combatants, name)?,
-                scenario,
-            )),
+            Some(entry) if entry.name.to_lowercase() == name.to_lowercase() => Some(Ok(entry)),
+            Some(entry) => Some(Ok(Entry { name: without_number(&entry.name).0.into(), ..entry })),
+            None => creatures::find(&self.bestiary.combatants, name)
+                .map(|_| creatures::joining(self.bestiary, name, scenario)),
         }
     }
 }

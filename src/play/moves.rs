@@ -6,12 +6,13 @@ use super::command::{Deed, Edit, Refusal};
 use super::control::{Control, Journal, Played};
 use crate::battle::carry_over::Renewal;
 use crate::battle::tables::{Timing, Words};
-use crate::battle::{Battle, Choice, IllegalChoice, Replaces};
+use crate::battle::{Battle, Choice, IllegalChoice};
 use crate::combatant::Life;
 use crate::effects::*;
 use crate::event::*;
 use crate::record::Moment;
 use crate::scenario::Fight;
+use crate::scenario::model::look_up;
 use crate::scenario::revision::{Revision, RevisionError};
 use crate::scenario::setting::Setting;
 use crate::scenario::warnings::{Warning, new_warnings};
@@ -59,7 +60,9 @@ pub fn make(deed: &Deed, before: Moment, control: &Control) -> Result<(Moment, M
     let (fight, renewals) = fight_after(deed, &old)?;
     let mut battle = Battle::resume(&fight.tables, state, chance, Journal::default());
     let mut cautions = Vec::new();
-    if let Deed::Add { .. } | Deed::Set(_) = deed {
+    if matches!(deed, Deed::Add { .. } | Deed::Set(_))
+        || fight.scenario.conditions != old.scenario.conditions
+    {
         battle.carry_over(&old.tables, &renewals);
         cautions.extend(new_warnings(&old, &fight).into_iter().map(Caution::Scenario));
     }
@@ -90,6 +93,11 @@ fn fight_after(deed: &Deed, old: &Arc<Fight>) -> Result<(Arc<Fight>, Vec<Renewal
         Deed::Set(setting) => {
             let mut revision = Revision::of(old);
             revision.set(setting)?;
+            revision.compile()?
+        }
+        Deed::Tag { name, .. } if let Some((name, _)) = look_up(&old.scenario.conditions, name) => {
+            let mut revision = Revision::of(old);
+            revision.scenario.conditions.entry(name.clone()).or_default().by_hand = Some(true);
             revision.compile()?
         }
         Deed::Tag { name, .. } => {
@@ -137,12 +145,8 @@ fn carry_out(
         Deed::Tag { ref bearers, ref name, ends } => {
             let mut labels = battle.tables.words.labels.iter();
             let at = labels.position(|label| label.to_lowercase() == name.trim().to_lowercase());
-            let tag =
-                Effect { name: at.map(LabelId::at), ends, ..Effect::plain(EffectType::Tag, 0) };
-            for &id in bearers {
-                battle
-                    .land(id, tag, Replaces::ItsNamesake)
-                    .map_err(|why| Refusal::Rejected(id, why))?;
+            for (&id, name) in bearers.iter().zip(at.map(LabelId::at).into_iter().cycle()) {
+                battle.tag(id, name, ends).map_err(|why| Refusal::Rejected(id, why))?;
             }
         }
         Deed::Untag(ref borne) => borne.iter().for_each(|(id, mark)| battle.dispel(*id, *mark)),

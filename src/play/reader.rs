@@ -10,9 +10,9 @@ use crate::dice::formula::narrow;
 use crate::dice::notation::roll_text;
 use crate::effects::{EffectType, Ends};
 use crate::record::Moment;
-use crate::scenario::Scenario;
 use crate::scenario::problem::{nearest, shortened, slip_for};
 use crate::scenario::setting::SettingError;
+use crate::scenario::{Fight, Scenario};
 use crate::terms::{ActionId, CombatantId, DamageType, word};
 
 const LONGEST_LINE: usize = 4_000;
@@ -270,7 +270,11 @@ impl Reader<'_> {
         };
         let cut = words.iter().skip(1).position(begins_ending).map_or(words.len(), |at| at + 1);
         let (name, ending) = words.split_at(cut);
-        self.not_mistyped(name, self.now.fight.tables.words.labels.iter().map(String::as_str))?;
+        let Fight { tables, scenario, .. } = &*self.now.fight;
+        self.not_mistyped(
+            name,
+            tables.words.labels.iter().chain(scenario.conditions.keys()).map(String::as_str),
+        )?;
         let is_filler = |word: &&Word| ["for", "turn", "turns", "the"].iter().any(|it| word.is(it));
         let ending: Vec<_> = ending.iter().filter(|word| !is_filler(word)).cloned().collect();
         let whose = |whom: &[Word]| match whom {

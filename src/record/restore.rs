@@ -30,7 +30,7 @@ impl Record {
     /// For a record whose scenario is compiled already.
     pub(super) fn restore_in(&self, fight: Arc<Fight>) -> Result<Moment> {
         let fight = Fight::knowing(fight, self.words_of_effects())
-            .map_err(|problem| anyhow!("a word of an effect: {}", problem.fault))?;
+            .map_err(|problem| anyhow!("a word or a while of an effect: {}", problem.fault))?;
         let tables = &fight.tables;
         let ids = tables.names.iter().map(String::as_str).zip(tables.blank.ids()).collect();
         let state = Restorer { tables, ids }.state(self)?;

@@ -1,10 +1,12 @@
 //! Creatures from a bestiary in a scenario: `from`, and `--vs`.
 
-use super::Scenario;
-use super::library::{overlaid, write_out_actions_of};
+use super::library::{NamedActions, overlaid, write_out_actions_of};
 use super::model::{Entry, Rules};
 use super::problem::{Fault, Field, Problem, Suggestion};
 use super::shapes::Amount;
+use super::{MOST_COMBATANTS, Scenario};
+
+const MOST_GENERATIONS: usize = 64;
 
 /// What a name may be the plural of; "Swarms of Bats" and "Wolves" too.
 fn singulars(name: &str) -> Vec<String> {
@@ -66,13 +68,12 @@ pub struct Dropped {
 pub fn take_from(bestiary: &Scenario, scenario: &mut Scenario) -> Result<Vec<Dropped>, Problem> {
     let mut dropped = Vec::new();
     scenario.take_names_from(bestiary);
-    for (at, entry) in scenario.combatants.iter_mut().enumerate() {
+    let mut next = 0;
+    while let Some(entry) = scenario.combatants.get_mut(next).filter(|_| next <= MOST_COMBATANTS) {
+        let field = Field::default().key("combatants").item(next, Some(&entry.name)).key("from");
+        next += 1;
         let Some(name) = entry.from.take() else { continue };
-        let field = Field::default().key("combatants").item(at, Some(&entry.name)).key("from");
-        let creature = &mut find(&bestiary.combatants, &name)
-            .ok_or_else(|| field.has(unknown(&bestiary.combatants, &name)))?
-            .clone();
-        write_out_actions_of(creature, &scenario.actions, &field)?;
+        let creature = &whole(&bestiary.combatants, &name, &scenario.actions, &field)?;
         *entry = overridden(creature, entry);
         let is_kept = |name: &String| {
             entry.actions.iter().any(|it| it.name == *name || it.from.as_ref() == Some(name))
@@ -82,6 +83,8 @@ pub fn take_from(bestiary: &Scenario, scenario: &mut Scenario) -> Result<Vec<Dro
         dropped
             .extend((!actions.is_empty()).then(|| Dropped { owner: entry.name.clone(), actions }));
         keep_own_attacks(entry, &scenario.rules);
+        let team = entry.team.clone();
+        bring_summons(creature, team, &bestiary.combatants, &mut scenario.combatants);
         for (language, names) in &bestiary.names {
             let used = [&creature.name]
                 .into_iter()
@@ -99,6 +102,63 @@ pub fn take_from(bestiary: &Scenario, scenario: &mut Scenario) -> Result<Vec<Dro
     Ok(dropped)
 }
 
+/// With its actions written out, and all that it takes `from` another creature.
+fn whole(
+    bestiary: &[Entry],
+    name: &str,
+    named: &NamedActions,
+    field: &Field,
+) -> Result<Entry, Problem> {
+    let mut line = vec![find(bestiary, name).ok_or_else(|| field.has(unknown(bestiary, name)))?];
+    while let Some(from) = line.last().and_then(|last| last.from.as_ref()) {
+        // A creature may be drawn from a later one of its own name.
+        let is_met = |it: &Entry| line.iter().any(|met| std::ptr::eq(*met, it));
+        let namesake =
+            || bestiary.iter().find(|it| it.name.eq_ignore_ascii_case(from) && !is_met(it));
+        let found = find(bestiary, from).ok_or_else(|| field.has(unknown(bestiary, from)))?;
+        match if is_met(found) { namesake() } else { Some(found) } {
+            Some(parent) if line.len() < MOST_GENERATIONS => line.push(parent),
+            Some(_) => return field.fails(Fault::Limit("64 creatures, each from the next")),
+            None => {
+                let names: Vec<_> =
+                    line.iter().map(|it| it.name.as_str()).chain([&**from]).collect();
+                return field.fails(Fault::Loop(names.join(" -> ")));
+            }
+        }
+    }
+    let mut whole = Entry::default();
+    for (at, own) in line.into_iter().rev().enumerate() {
+        whole = if at == 0 { own.clone() } else { Entry { from: None, ..overridden(&whole, own) } };
+        write_out_actions_of(&mut whole, named, field)?;
+    }
+    Ok(whole)
+}
+
+/// Those of its bestiary whom a creature summons, unless the scenario has them.
+fn bring_summons(creature: &Entry, team: Option<String>, bestiary: &[Entry], all: &mut Vec<Entry>) {
+    let of_strikes =
+        creature.actions.iter().flat_map(|it| it.strikes.iter()).flat_map(|it| it.effect.iter());
+    let effects = creature.actions.iter().flat_map(|it| it.effect.iter()).chain(of_strikes);
+    for who in effects.filter_map(|effect| effect.who.as_ref()) {
+        let is_it = |name: &String| name.to_lowercase() == who.trim().to_lowercase();
+        let is_there = |it: &Entry| {
+            is_it(&it.name) || it.name.is_empty() && it.from.as_ref().is_some_and(is_it)
+        };
+        if let (Some(called), false) =
+            (bestiary.iter().find(|it| is_it(&it.name)), all.iter().any(is_there))
+        {
+            all.push(Entry {
+                name: called.name.clone(),
+                from: Some(called.name.clone()),
+                team: team.clone(),
+                count: called.count.clone(),
+                arrives: Some((&"summoned").into()),
+                ..Entry::default()
+            });
+        }
+    }
+}
+
 /// The scenario's formula is not meant for a creature that brings its own attacks.
 fn keep_own_attacks(entry: &mut Entry, rules: &Rules) {
     if entry.damage.is_empty()
@@ -110,10 +170,11 @@ fn keep_own_attacks(entry: &mut Entry, rules: &Rules) {
 }
 
 /// A creature as it joins a fight that is under way.
-pub fn joining(creature: &Entry, scenario: &Scenario) -> Entry {
-    let mut entry = creature.clone();
+pub fn joining(bestiary: &Scenario, name: &str, scenario: &Scenario) -> Result<Entry, Problem> {
+    let mut entry =
+        whole(&bestiary.combatants, name, &bestiary.actions, &Field::default().key(name))?;
     keep_own_attacks(&mut entry, &scenario.rules);
-    entry
+    Ok(entry)
 }
 
 fn overridden(creature: &Entry, own: &Entry) -> Entry {

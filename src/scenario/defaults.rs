@@ -41,7 +41,11 @@ pub fn write_out(scenario: &mut Scenario, combatants: usize) {
     if rules.concentration == Some(FlagOr::Flag(true))
         || rules.concentration.is_none() && actions().any(|it| it.concentration == Some(true))
     {
-        rules.concentration = Some(FlagOr::More(usual_concentration()));
+        rules.concentration = Some(FlagOr::More(Concentration::default()));
+    }
+    if let Some(FlagOr::More(save)) = &mut rules.concentration {
+        save.stat.get_or_insert_with(|| "con_save".into());
+        fill(&mut save.dc, "max(10, event.amount / 2)");
     }
     let has_areas = actions().any(|action| action.area.is_some());
     let has_elements = actions()
@@ -68,10 +72,6 @@ pub fn write_out(scenario: &mut Scenario, combatants: usize) {
     for entry in &mut scenario.combatants {
         write_out_entry(entry, has_areas, &conditions);
     }
-}
-
-pub fn usual_concentration() -> RepeatedSave {
-    RepeatedSave { stat: "con_save".into(), dc: (&"max(10, event.amount / 2)").into() }
 }
 
 /// The rules as they would be written out.

@@ -1,7 +1,7 @@
 //! A scenario's named formulas, actions and conditions: taking them from a library, and writing
 //! the actions into the combatants that name them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde_json::{Value, json};
 
@@ -11,17 +11,50 @@ use super::problem::{Fault, Field, Problem, Suggestion};
 use super::shapes::Several;
 
 /// More than a combatant may have, so that the limit which is named is that one.
-const MOST_WRITTEN_OUT: usize = 101;
+const TOO_MANY_ACTIONS: usize = 101;
+const MOST_NAMED: usize = 2_000;
+/// A few lines that name each other can stand for more than fits in memory.
+pub const MOST_WRITTEN_OUT: usize = 4_000_000;
+pub const TOO_MUCH_WRITTEN_OUT: Fault =
+    Fault::Limit("4,000,000 characters in what is named, once that is written out for everyone");
 
 pub type NamedActions = BTreeMap<String, Several<Action>>;
 
 fn add_missing<T: Clone>(own: &mut BTreeMap<String, T>, more: &BTreeMap<String, T>) {
-    let taken: std::collections::HashSet<_> = own.keys().map(|it| it.to_lowercase()).collect();
+    let taken: HashSet<_> = own.keys().map(|it| it.to_lowercase()).collect();
     let missing = more.iter().filter(|(name, _)| !taken.contains(&name.to_lowercase()));
     own.extend(missing.map(|(name, it)| (name.clone(), it.clone())));
 }
 
+fn check_names<T>(named: &BTreeMap<String, T>, table: &str) -> Result<(), Problem> {
+    let (field, mut seen) = (Field::default().key(table), HashSet::new());
+    if named.len() > MOST_NAMED {
+        return field.fails(Fault::Limit("2,000 each of named formulas, actions and conditions"));
+    }
+    match named.keys().find(|name| !seen.insert(name.trim().to_lowercase())) {
+        Some(name) => field.key(name).fails(Fault::Twice(name.clone())),
+        None => Ok(()),
+    }
+}
+
 impl Scenario {
+    /// The formulas, actions and conditions that both have, and define differently.
+    pub fn names_at_odds_with(&self, other: &Self) -> Vec<String> {
+        fn at_odds<T: PartialEq>(
+            own: &BTreeMap<String, T>,
+            other: &BTreeMap<String, T>,
+        ) -> Vec<String> {
+            let differs = |(name, it): &(&String, &T)| own.get(*name).is_some_and(|own| own != *it);
+            other.iter().filter(differs).map(|(name, _)| name.clone()).collect()
+        }
+        [
+            at_odds(&self.formulas, &other.formulas),
+            at_odds(&self.actions, &other.actions),
+            at_odds(&self.conditions, &other.conditions),
+        ]
+        .concat()
+    }
+
     /// Its own names stand first.
     pub fn take_names_from(&mut self, other: &Self) {
         add_missing(&mut self.formulas, &other.formulas);
@@ -41,16 +74,29 @@ impl Scenario {
         self.rules.reactions = reactions;
     }
 
-    /// Writes out every action that is only named. After this nothing needs `actions`.
+    /// Writes out every action that is only named.
     pub fn write_out_actions(&mut self) -> Result<(), Problem> {
-        let named = std::mem::take(&mut self.actions);
+        check_names(&self.formulas, "formulas")?;
+        check_names(&self.actions, "actions")?;
+        check_names(&self.conditions, "conditions")?;
+        let mut characters = 0;
+        let mut count = |actions: &Several<Action>, field: &Field| {
+            characters += written(actions).to_string().len();
+            if characters > MOST_WRITTEN_OUT { field.fails(TOO_MUCH_WRITTEN_OUT) } else { Ok(()) }
+        };
+        let names_any = |actions: &[Action]| actions.iter().any(|action| action.from.is_some());
         for (at, entry) in self.combatants.iter_mut().enumerate() {
             let field = Field::default().key("combatants").item(at, Some(&entry.name));
-            write_out_actions_of(entry, &named, &field)?;
+            let grows = names_any(&entry.actions) || names_any(&entry.more_actions);
+            write_out_actions_of(entry, &self.actions, &field)?;
+            if grows {
+                count(&entry.actions, &field)?;
+            }
         }
-        for (name, condition) in &mut self.conditions {
+        for (name, condition) in self.conditions.iter_mut().filter(|it| names_any(&it.1.actions)) {
             let field = Field::default().key("conditions").key(name).key("actions");
-            condition.actions = written_out(&condition.actions, &named, &field)?;
+            condition.actions = written_out(&condition.actions, &self.actions, &field)?;
+            count(&condition.actions, &field)?;
         }
         Ok(())
     }
@@ -113,7 +159,7 @@ fn write_out<'a>(
     path: &mut Vec<&'a str>,
     all: &mut Vec<Action>,
 ) -> Result<(), Fault> {
-    if all.len() >= MOST_WRITTEN_OUT || path.len() >= MOST_WRITTEN_OUT {
+    if all.len() >= TOO_MANY_ACTIONS || path.len() >= TOO_MANY_ACTIONS {
         return Err(Fault::Limit("100 actions for a combatant"));
     }
     let Some(from) = &action.from else {

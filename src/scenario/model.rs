@@ -70,7 +70,7 @@ tables! {
         /// What each reaction of two elements does; false for nothing.
         pub reactions: BTreeMap<Reaction, FlagOr<ReactionKeys>>,
         /// The save that keeps concentration after damage; false for none.
-        pub concentration: Option<FlagOr<RepeatedSave>>,
+        pub concentration: Option<FlagOr<Concentration>>,
     }
 
     /// Effects that land, last, are saved against and end as one.
@@ -82,6 +82,17 @@ tables! {
         #[serde(deserialize_with = "named")]
         #[schemars(with = "Several<TextOr<Action>>")]
         pub actions: Several<Action>,
+        /// Set by `tag` in play, so that it stays ready even if no effect names it.
+        pub by_hand: Option<bool>,
+    }
+
+    #[derive(Default)]
+    #[serde(default)]
+    pub struct Concentration {
+        /// Default: con_save.
+        pub stat: Option<String>,
+        /// Default: max(10, event.amount / 2).
+        pub dc: Option<Amount>,
     }
 
     #[derive(Default)]
@@ -181,6 +192,7 @@ tables! {
     #[derive(Default)]
     #[serde(default)]
     pub struct Action {
+        #[serde(skip_serializing_if = "String::is_empty")]
         pub name: String,
         /// One of the scenario's or a library's `actions`; any other key overrides it.
         pub from: Option<String>,

@@ -128,6 +128,17 @@ impl fmt::Display for Suggestion {
     }
 }
 
+/// Where no known word is near.
+fn cure(what: &str, suggestion: &Suggestion) -> &'static str {
+    match (what, suggestion) {
+        (_, Suggestion::Nearest(_)) => "",
+        ("stat", _) => ". Give it to a combatant in stats, or in refill",
+        ("action", _) => ". Define it under [actions], or name a library that has it",
+        ("condition", _) => ". Define it under [conditions], or name a library that has it",
+        _ => "",
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{field}: {fault}")]
 pub struct Problem {
@@ -143,7 +154,7 @@ pub enum Fault {
     Missing(&'static str),
     #[error("in \"{}\": {error}", shortened(.text))]
     Notation { text: String, error: NotationError },
-    #[error("unknown {what} \"{}\"; {suggestion}", shortened(.word))]
+    #[error("unknown {what} \"{}\"; {suggestion}{}", shortened(.word), cure(.what, .suggestion))]
     Unknown { what: &'static str, word: String, suggestion: Suggestion },
     #[error("{owner} has no stat \"{stat}\"; add it to its stats")]
     Lacks { owner: String, stat: String },

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::model::{Effect, look_up};
 use super::problem::{Key, Problem};
 use super::setting::{Named, Setting, SettingError};
 use super::{Fight, Scenario, compile};
@@ -53,9 +54,20 @@ impl<'a> Revision<'a> {
         if !fight.tables.names.starts_with(&old.names) {
             return Err(RevisionError::Roster);
         }
+        if old.blank.ids().any(|id| traits_of(self.old, id) != traits_of(&fight, id)) {
+            return Err(RevisionError::StartingEffect);
+        }
         let renewals = self.named.iter().flat_map(|named| renewals(&fight, named)).collect();
         Ok((fight, renewals))
     }
+}
+
+/// Each with the parts of the condition that it names.
+fn traits_of(fight: &Fight, id: CombatantId) -> Vec<(&Effect, &[Effect])> {
+    let parts = |it: &Effect| {
+        Some(&look_up(&fight.scenario.conditions, it.condition.as_ref()?)?.1.effect[..])
+    };
+    fight.entry(id).traits.iter().map(|it| (it, parts(it).unwrap_or_default())).collect()
 }
 
 /// The starting values that are written at or under the place that was set.

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::Fight;
+use super::model::look_up;
 use super::problem::nearest;
 use super::warnings::Warning;
 use crate::battle::tables::*;
@@ -66,10 +67,12 @@ pub fn strays(fight: &Fight, effects: &[&EffectRule]) -> Vec<Warning> {
         .chain(cleansed)
         .filter(|asked| asked.kind.is_none() && !named.contains(&asked.name))
         .collect();
+    let defined = || fight.scenario.conditions.keys().map(String::as_str);
     let mut found: Vec<_> = (unanswered.iter().map(|asked| &words.labels[asked.name.index()]))
+        .filter(|word| look_up(&fight.scenario.conditions, word).is_none())
         .map(|word| Warning::Stray {
             word: word.clone(),
-            near: nearest(word, effect_words.iter().copied()).map(String::from),
+            near: nearest(word, effect_words.iter().copied().chain(defined())).map(String::from),
         })
         .collect();
     // To resist what nobody deals, or to save with a stat that nobody has, is common and harmless,

@@ -118,7 +118,9 @@ pub fn mark(voice: Voice, effect: &Effect) -> Option<String> {
     let (kind, influence) = (effect.part.kind, effect.part.influence());
     let mut mark = match name(voice, kind, effect.name) {
         _ if kind.applier().is_bonus() && effect.name.is_none() => doing(voice, effect)?,
-        name if influence.shield > 0 => format!("{name} +{}", influence.shield),
+        name if influence.shield > 0 && !effect.ties.is_condition => {
+            format!("{name} +{}", influence.shield)
+        }
         name => name,
     };
     match effect.ends {

@@ -6,12 +6,12 @@ use super::effects;
 use super::messages::say;
 use super::text::{Tone, clip, fit, health_bar, pad, widest};
 use super::voice::Voice;
-use crate::battle::State;
+use crate::battle::{State, View};
 use crate::combatant::{Combatant, Life};
 use crate::terms::{CombatantId, Outcome, word};
 
 /// What has become of a combatant, and what is on it.
-pub fn marks(voice: Voice, one: &Combatant) -> Vec<String> {
+pub fn marks(voice: Voice, state: &State, one: &Combatant) -> Vec<String> {
     let life = match one.life {
         Life::Standing | Life::Scenery | Life::Awaited | Life::Left => None,
         Life::Down { successes, failures } => {
@@ -27,6 +27,8 @@ pub fn marks(voice: Voice, one: &Combatant) -> Vec<String> {
     );
     // The parts of one named effect read alike.
     marks.dedup();
+    let held = View::of(&voice.fight.tables, state).held_actions(one.id);
+    marks.extend(held.map(|it| say!(voice, "mark-held", action = voice.action(one.id, it.id))));
     marks
 }
 
@@ -99,7 +101,7 @@ pub fn order(voice: Voice, state: &State, before: &[CombatantId], columns: usize
             pad(label, label_width),
             fit(&voice.team(one.team), team_width),
             gauge.show(voice, one.health, one),
-            marks(voice, one).join(", "),
+            marks(voice, state, one).join(", "),
         );
         clip(line.trim_end(), columns)
     });

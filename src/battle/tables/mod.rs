@@ -77,6 +77,8 @@ pub struct Tables {
     pub chaos: Option<Chaos>,
     pub reactions: Vec<(Reaction, OnHit)>,
     pub concentration: Concentration,
+    /// Those that a person has landed by hand.
+    pub conditions: Vec<EffectRule>,
     /// By their ids. The first of `abouts` says nothing.
     pub abouts: Vec<About>,
     pub asked: Vec<Asked>,
@@ -134,6 +136,8 @@ pub struct Member {
     pub entry: usize,
     pub profile: Arc<Profile>,
     pub first_counter: usize,
+    /// It has something to recharge or refill, or someone may answer the start of its turn.
+    pub always_has_upkeep: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -195,6 +199,8 @@ pub struct Profile {
     pub defenses: Defenses,
     /// Its resistances and vulnerabilities that give a percentage.
     pub shares: Vec<Part>,
+    /// The types of both.
+    pub defended: DamageTypes,
     pub immune_to_effects: Vec<KindOrName>,
     /// Its traits first.
     pub starting_effects: Vec<EffectRule>,

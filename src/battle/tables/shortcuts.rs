@@ -14,6 +14,8 @@ pub struct Shortcuts {
     pub considers_every_enemy: bool,
     /// It has no target while everyone stands, and no `when` to roll for.
     pub needs_the_fallen: bool,
+    /// It has one strike, which it makes once.
+    pub is_one_attack: bool,
     /// It has `needs`, or a condition grants it.
     pub has_needs: bool,
     /// It strikes one target once, with damage of one type and nothing more, if nothing can answer.
@@ -42,6 +44,7 @@ impl Shortcuts {
                 .and_then(|_| rivals.map(fixed_weight).collect()),
             considers_every_enemy: !filters && rule.aims_at_enemies() && !action.finish_off,
             needs_the_fallen: rule == TargetRule::Fallen && matches!(action.when, When::Always),
+            is_one_attack: matches!(&action.strikes[..], [only] if only.attacks == Formula::Number(1)),
             has_needs: !matches!(action.needs, When::Always) || action.granted_by.is_some(),
             is_bare: matches!(action.reach, Reach::One)
                 && action.own_effects.is_empty()
@@ -189,7 +192,11 @@ impl Listeners {
 impl PartRule {
     /// One for each thing that it applies to, to ask what they would do.
     pub fn samples(&self) -> impl Iterator<Item = Part> {
-        self.applies_to.iter().map(|&applies_to| Part { applies_to, ..Part::plain(self.kind, 1) })
+        self.applies_to.iter().map(|&applies_to| Part {
+            applies_to,
+            only_while: self.only_while,
+            ..Part::plain(self.kind, 1)
+        })
     }
 }
 

@@ -82,7 +82,7 @@ macro_rules! walks {
 
 walks! {
     Tables {
-        chaos, reactions, concentration, whiles, profiles;
+        chaos, reactions, concentration, conditions, whiles, profiles;
         abouts, asked, workings, listeners, scheme, max_turns, refereed, names, members, teams, words, circle, starts, blank, unsettled
     };
     Chaos { effects; percent } => |chaos, found| {
@@ -90,7 +90,7 @@ walks! {
     };
     Profile {
         actions, refill, starting_effects;
-        arrives, is_scenery, shares, at_zero, health_unknown, defenses, immune_to_effects, counters, cooldowns, repertoire
+        arrives, is_scenery, shares, defended, at_zero, health_unknown, defenses, immune_to_effects, counters, cooldowns, repertoire
     };
     Action {
         reach, strikes, own_effects, price, cost, needs, when, weight, trigger;

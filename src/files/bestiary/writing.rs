@@ -25,7 +25,7 @@ pub fn toml(bestiary: &Scenario) -> String {
     let mut text = String::from(
         "# A turnorder bestiary: use it with --bestiary. `notes` say what is not modelled.\n",
     );
-    let mut named = Scenario::default();
+    let mut named = Scenario { names: bestiary.names.clone(), ..Scenario::default() };
     named.take_names_from(bestiary);
     if named != Scenario::default() {
         text += &format!("\n{}", toml::to_string(&written(&named)).unwrap_or_default());

@@ -79,6 +79,13 @@ impl Compiler<'_> {
         rules
     }
 
+    pub(super) fn conditions_by_hand(&mut self) -> Compiled<Vec<EffectRule>> {
+        let by_hand = self.scenario.conditions.iter().filter(|(_, it)| it.by_hand == Some(true));
+        let effects =
+            by_hand.map(|(name, _)| Effect { chance: Some((&100).into()), ..name.clone().into() });
+        effects.map(|effect| self.effect(&effect, &Field::default().key("conditions"))).collect()
+    }
+
     fn effect(&mut self, effect: &Effect, field: &Field) -> Compiled<EffectRule> {
         if effect.turns.is_some() && effect.until.is_some() {
             return field

@@ -5,8 +5,9 @@ use super::{Compiled, Compiler};
 use crate::battle::tables::{Formula, Value, Var};
 use crate::dice::formula::{self, Operator, narrow};
 use crate::dice::notation::*;
-use crate::scenario::model::{Entry, look_up};
-use crate::scenario::problem::{Fault, Field, Suggestion};
+use crate::scenario::library::{MOST_WRITTEN_OUT, TOO_MUCH_WRITTEN_OUT};
+use crate::scenario::model::{Entry, Scenario, look_up};
+use crate::scenario::problem::{Fault, Field, Problem, Suggestion};
 use crate::scenario::shapes::Amount;
 use crate::terms::{Length, StatId, TextId};
 
@@ -59,9 +60,34 @@ impl Compiler<'_> {
         field: &Field,
         reads: Reads,
     ) -> Compiled<Formula> {
-        let amount = self.spelled_out(amount, field)?;
-        let read = read_number(&amount.0).map_err(|error| field.has(notation(&amount, error)))?;
-        self.resolve(&read, field, reads)
+        self.formula(amount, read_number, field, reads)
+    }
+
+    fn formula(
+        &mut self,
+        amount: &Amount,
+        read: fn(&str) -> Result<formula::Formula<Name>, NotationError>,
+        field: &Field,
+        reads: Reads,
+    ) -> Compiled<Formula> {
+        let whole = self.spelled_out(amount, field)?;
+        self.characters += whole.0.len();
+        let Scenario { formulas, conditions, .. } = self.scenario;
+        if self.characters > MOST_WRITTEN_OUT && !(formulas.is_empty() && conditions.is_empty()) {
+            return field.fails(TOO_MUCH_WRITTEN_OUT);
+        }
+        let read = read(&whole.0).map_err(|error| field.has(notation(&whole, error)))?;
+        self.resolve(&read, field, reads).map_err(|problem| self.blame(problem, amount))
+    }
+
+    /// An unknown word that is not in the text itself is in one of the named formulas.
+    fn blame(&self, problem: Problem, written: &Amount) -> Problem {
+        let Fault::Unknown { word, .. } = &problem.fault else { return problem };
+        let mut named = self.scenario.formulas.iter().filter(|_| !written.0.contains(word));
+        match named.find(|(_, text)| text.0.contains(word)) {
+            Some((name, _)) => Field::default().key("formulas").key(name).has(problem.fault),
+            None => problem,
+        }
     }
 
     /// For damage and healing, whose working the log shows.
@@ -118,7 +144,11 @@ impl Compiler<'_> {
             let field = Field::default().key("formulas").key(name);
             let is_a_name = read_number(name)
                 == Ok(formula::Formula::Name(Name::Stat(Whose::Actor, name.clone())));
-            if !is_a_name || VALUES.iter().any(|(taken, _)| taken.eq_ignore_ascii_case(name)) {
+            if VALUES.iter().any(|(taken, _)| taken.eq_ignore_ascii_case(name)) {
+                return field.fails(Fault::Misplaced(
+                    "every combatant has a value of this name; choose another",
+                ));
+            } else if !is_a_name {
                 return field.fails(Fault::Misplaced(
                     "a formula could not read this name; choose one of letters, digits and _, as in heavy_blow",
                 ));
@@ -172,11 +202,7 @@ impl Compiler<'_> {
         amount: &Option<Amount>,
         field: &Field,
     ) -> Compiled<Option<Formula>> {
-        let Some(amount) = amount else { return Ok(None) };
-        let amount = self.spelled_out(amount, field)?;
-        let read =
-            read_condition(&amount.0).map_err(|error| field.has(notation(&amount, error)))?;
-        self.resolve(&read, field, Reads::Target).map(Some)
+        amount.as_ref().map(|it| self.formula(it, read_condition, field, Reads::Target)).transpose()
     }
 
     /// In thousandths: a decimal number, or a formula of whole units.

@@ -44,6 +44,8 @@ struct Compiler<'a> {
     throws: Throw,
     counters: prices::Counters,
     within: Within,
+    /// Of all the formulas so far.
+    characters: usize,
     /// The actions of the conditions that are used, each with its condition and its place there.
     granted: Vec<(&'a str, usize, &'a model::Action)>,
     abouts: Vec<About>,
@@ -105,6 +107,7 @@ pub fn compile(mut scenario: Scenario, words: Words, refereed: bool) -> Compiled
         ));
     }
     scenario.write_out_actions()?;
+    scenario.actions.clear();
     if refereed {
         defaults::write_out_for_a_referee(&mut scenario, names.len());
     } else if names.is_empty() {
@@ -124,6 +127,7 @@ pub fn compile(mut scenario: Scenario, words: Words, refereed: bool) -> Compiled
         throws: Throw::default(),
         counters: Default::default(),
         within: Within::default(),
+        characters: 0,
         granted: profiles::granted_actions(&scenario)?,
         abouts: vec![About::default()],
         whiles: Vec::new(),
@@ -204,13 +208,19 @@ impl<'a> Compiler<'a> {
         let (chaos, reactions) =
             (self.chaos(&field.key("chaos"))?, self.reactions(&field.key("reactions"))?);
         let concentration = self.concentration(&field.key("concentration"))?;
-        let (profiles, uses) = self.profiles()?;
+        let conditions = self.conditions_by_hand()?;
+        let (profiles, uses) = self.profiles(&conditions)?;
         let (profiles, mut members) =
             (Vec::from_iter(profiles.into_iter().map(Arc::new)), Vec::new());
         for (at, profile) in profiles.iter().enumerate() {
             for _ in self.spans[at].clone() {
                 let first_counter = blank.counters.len();
-                members.push(Member { entry: at, profile: profile.clone(), first_counter });
+                members.push(Member {
+                    entry: at,
+                    profile: profile.clone(),
+                    first_counter,
+                    always_has_upkeep: true,
+                });
                 blank.counters.resize(blank.counters.len() + profile.counters, 0);
             }
         }
@@ -230,6 +240,7 @@ impl<'a> Compiler<'a> {
             listeners: Listeners::default(),
             asked,
             concentration,
+            conditions,
             chaos,
             reactions,
             names,
@@ -292,10 +303,13 @@ impl<'a> Compiler<'a> {
             Some(FlagOr::More(save)) => save,
         };
         self.within.has_an_event = true;
-        let dc = self.number(&save.dc, &field.key("dc"), Reads::Target)?;
+        let dc =
+            self.number(given(&save.dc, field, "dc = 10")?, &field.key("dc"), Reads::Target)?;
         self.within = Within::default();
         Ok(Concentration::Save {
-            stat: self.vocabulary.any_stat(&save.stat, &field.key("stat"))?,
+            stat: self
+                .vocabulary
+                .any_stat(given(&save.stat, field, "stat = \"con_save\"")?, &field.key("stat"))?,
             dc,
         })
     }

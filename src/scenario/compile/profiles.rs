@@ -28,6 +28,8 @@ pub fn granted_actions(scenario: &Scenario) -> Compiled<Vec<(&str, usize, &model
     if scenario.conditions.values().any(|condition| !condition.actions.is_empty()) {
         conditions_in(&written(&(&scenario.combatants, &scenario.rules)), &mut names);
     }
+    let by_hand = scenario.conditions.iter().filter(|(_, it)| it.by_hand == Some(true));
+    names.extend(by_hand.map(|(name, _)| name.clone()));
     while let Some(name) = names.pop() {
         if let Some((name, condition)) = look_up(&scenario.conditions, &name)
             && used.insert(name.as_str(), &condition.actions).is_none()
@@ -46,13 +48,16 @@ pub fn granted_actions(scenario: &Scenario) -> Compiled<Vec<(&str, usize, &model
 
 impl<'a> Compiler<'a> {
     /// With the `uses` of each, which are starting values.
-    pub(super) fn profiles(&mut self) -> Compiled<(Vec<Profile>, Vec<Uses>)> {
+    pub(super) fn profiles(
+        &mut self,
+        by_hand: &Vec<EffectRule>,
+    ) -> Compiled<(Vec<Profile>, Vec<Uses>)> {
         let (mut profiles, mut uses) = (Vec::new(), Vec::new());
         for (at, entry) in self.scenario.combatants.iter().enumerate() {
             profiles.push(self.profile(entry, &entry_field(at, entry))?);
             uses.push(std::mem::take(&mut self.counters).uses);
         }
-        let parts = profiles.contents().parts;
+        let parts = [profiles.contents().parts, by_hand.contents().parts].concat();
         let has_bars =
             parts.iter().flat_map(|it| it.samples()).any(|it| it.influence().bars_aiming());
         profiles.iter_mut().for_each(|profile| Shortcuts::find(&mut profile.actions, has_bars));
@@ -90,6 +95,8 @@ impl<'a> Compiler<'a> {
                 field.key("vulnerable"),
             )?,
         };
+        let mut defended = defenses.types();
+        shares.iter().for_each(|part| defended.add(part.damage_types()));
         let refill = entry.refill.iter().map(|(stat, amount)| {
             let field = field.key("refill").key(stat);
             Ok((self.own_stat(stat, &field)?, self.number(amount, &field, Reads::Start)?))
@@ -114,6 +121,7 @@ impl<'a> Compiler<'a> {
             refill,
             defenses,
             shares,
+            defended,
             immune_to_effects,
             starting_effects,
         })

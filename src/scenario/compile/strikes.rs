@@ -98,10 +98,12 @@ impl Compiler<'_> {
         let of_riders =
             riders.iter().flat_map(|it| self.abouts[it.on_hit.about.index()].effects.clone());
         let of_riders: Vec<_> = of_riders.collect();
-        let about = &mut self.abouts[on_hit.about.index()];
-        about.effects.extend(of_riders);
-        about.facts.extend(is_attack.then_some(Fact::Attack));
-        about.facts.extend(matches!(accuracy, Accuracy::ToHit(_)).then_some(Fact::D20));
+        self.abouts[on_hit.about.index()].effects.extend(of_riders);
+        for part in riders.iter().map(|rider| &rider.on_hit).chain([&on_hit]) {
+            let facts = &mut self.abouts[part.about.index()].facts;
+            facts.extend(is_attack.then_some(Fact::Attack));
+            facts.extend(matches!(accuracy, Accuracy::ToHit(_)).then_some(Fact::D20));
+        }
         self.within.tags = of_the_action;
         Ok(Strike {
             index: 0,

@@ -167,6 +167,7 @@ remind-concentration = { $who } must roll { $stat } against { $dc } to keep conc
 joins = { $who } joins the battle!
 leaves = { $who } leaves the battle.
 mark-scenery = scenery
+mark-held = holds { $action }
 
 ## Effects
 
@@ -246,6 +247,7 @@ warn-plus = { $path } is set to { $number }; to change it by so much, write { $p
 warn-unreachable = { $owner }: tactics never reach "{ $action }", as "{ $instead }" comes first and can always be taken; give that a when or uses, or give both a weight
 warn-unaffordable = { $owner }: "{ $action }" spends more { $stat } than it ever has; raise that stat
 warn-lacks = { $owner } has no stat "{ $stat }", which a formula reads of its target; it counts as 0
+warn-at-odds = the scenario and a bestiary define "{ $name }" differently, and the scenario's holds for the creatures too; rename one
 warn-unmanned = nobody in "{ $team }" is there at the start, so the battle is over before anyone arrives; take arrives off one of them
 warn-never-summoned = { $owner } waits to be summoned, and no effect summons it; give an action effect = { "{" } kind = "summon", who = "{ $owner }" { "}" }
 warn-roundless = { $owner }: "{ $action }" answers round_start, and this order has no rounds; use turn_start
@@ -464,7 +466,7 @@ refusal-nothing_to_undo = There is nothing to undo.
 refusal-nothing_to_redo = There is nothing to redo.
 illegal-no-turn = It is nobody's turn; "next" begins one.
 illegal-cannot-act = The actor cannot act; "next" ends the turn.
-illegal-unavailable = illegal-unavailable = That action is spent, cooling down, costs too much, or lacks what it needs.
+illegal-unavailable = That action is spent, cooling down, costs too much, or lacks what it needs.
 illegal-out-of-turn = That action cannot be taken at this point of the turn.
 illegal-triggered = That action answers something, and is never taken on a turn; there are "hold" and "release", and for a referee "answer".
 illegal-no-target = That action has nobody to aim at.

@@ -196,6 +196,7 @@ remind-concentration = { $who }: чтобы сохранить концентр�
 joins = { $who } вступает в бой!
 leaves = { $who } покидает бой.
 mark-scenery = окружение
+mark-held = придержано: { $action }
 
 ## Effects
 
@@ -278,6 +279,7 @@ warn-plus = { $path } теперь равно { $number }; чтобы измен
 warn-unreachable = { $owner }: тактика не доходит до действия «{ $action }», так как «{ $instead }» стоит раньше и доступно всегда; задайте ему when или uses либо обоим weight
 warn-unaffordable = { $owner }: на действие «{ $action }» никогда не хватит { $stat }; увеличьте запас
 warn-lacks = { $owner }: нет характеристики «{ $stat }», которую формула читает у цели; она считается за 0
+warn-at-odds = сценарий и бестиарий определяют «{ $name }» по-разному, и для существ тоже действует определение сценария; переименуйте одно из них
 warn-unmanned = в начале боя на поле нет никого из «{ $team }», поэтому бой кончается до их прихода; уберите arrives у одного из них
 warn-never-summoned = { $owner } ждёт призыва, но ни один эффект его не призывает; дайте действию effect = { "{" } kind = "summon", who = "{ $owner }" { "}" }
 warn-roundless = { $owner }: «{ $action }» отвечает на round_start, а в этом порядке нет раундов; используйте turn_start
@@ -491,7 +493,7 @@ refusal-nothing_to_undo = Отменять нечего.
 refusal-nothing_to_redo = Повторять нечего.
 illegal-no-turn = Сейчас ничей ход; «next» начнет его.
 illegal-cannot-act = Боец не может действовать; «next» закончит ход.
-illegal-unavailable = illegal-unavailable = Это действие израсходовано, восстанавливается, слишком дорого или его условие не выполнено.
+illegal-unavailable = Это действие израсходовано, восстанавливается, слишком дорого или его условие не выполнено.
 illegal-out-of-turn = В этот момент хода это действие недоступно.
 illegal-triggered = Это ответное действие, в свой ход его не применяют; есть команды "hold" и "release", а для ведущего — "answer".
 illegal-no-target = Этому действию не на кого нацелиться.

@@ -32,6 +32,8 @@ pub struct Sentences<'a> {
     depth: usize,
     /// Of the next roll of damage or healing.
     working: Vec<i64>,
+    /// The condition whose parts are landing, and on whom.
+    landing: Option<(CombatantId, Option<LabelId>)>,
 }
 
 struct OpenLine {
@@ -53,6 +55,7 @@ impl<'a> Sentences<'a> {
             runs_on: false,
             depth: 0,
             working: Vec::new(),
+            landing: None,
         }
     }
 
@@ -83,7 +86,7 @@ impl<'a> Sentences<'a> {
         self.close();
     }
 
-    /// The parts of one named effect land and end together.
+    /// The parts of one named effect end together.
     fn line_once(&mut self, line: String) {
         self.close();
         if self.lines.last().is_none_or(|last| last.trim_start() != line) {
@@ -144,6 +147,12 @@ impl<'a> Sentences<'a> {
     pub fn add(&mut self, event: &Event) {
         let voice = self.voice;
         let who = |id| voice.who(id);
+        if matches!(
+            event,
+            Event::Turn { .. } | Event::Action { .. } | Event::Answer(_) | Event::Strike { .. }
+        ) {
+            self.landing = None;
+        }
         match *event {
             Event::Reminder(DueRoll::Answer(answer)) => {
                 self.indented(Tone::Warning.on(self.answering("may-answer", answer)))
@@ -329,15 +338,13 @@ impl<'a> Sentences<'a> {
             Event::Revive { target, .. } => {
                 self.indented(Tone::Good.on(say!(voice, "revive", who = who(target))))
             }
+            Event::Effect { target, effect } if self.landing == Some((target, effect.name)) => {}
             Event::Effect { target, effect } => {
+                self.landing = effect.ties.is_condition.then_some((target, effect.name));
                 let name = effects::name(voice, effect.part.kind, effect.name);
                 let line = say!(voice, "effect", effect = name, who = who(target))
                     + &effects::details(voice, &effect);
-                if effect.ties.is_condition {
-                    self.line_once(line)
-                } else {
-                    self.line(line)
-                }
+                self.line(line);
                 if let Some(turns) = effects::turns_stunned(&effect) {
                     self.line(say!(voice, "stunned-for", who = who(target), turns = turns));
                 }

@@ -44,6 +44,7 @@ pub fn state(moment: &Moment) -> Value {
         json!({"name": tables.name(one.id), "team": tables.team(one.team).name, "initiative": one.initiative(),
             "health": known(one.health), "max_health": known(one.max_health), "life": life,
             "damage_taken": (one.is_standing() || known(0).is_some()).then_some(one.max_health - one.health),
+            "held": moment.view().held_actions(one.id).map(|action| &action.name).collect::<Vec<_>>(),
             "effects": one.conditions.effects().map(|it| effect(tables, &it)).collect::<Vec<_>>()})
     });
     json!({"event": "state", "turn": state.turn, "round": state.order().round,

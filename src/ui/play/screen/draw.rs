@@ -238,7 +238,7 @@ impl Screen<'_, '_> {
                 "{pointer} {:>digits$} {name} {team} {}  {}",
                 one.initiative(),
                 gauge.show(voice, one.health, one),
-                marks(voice, one).join(", ")
+                marks(voice, state, one).join(", ")
             )
         };
         let time = match state.order().round {

@@ -1,0 +1,180 @@
+//! An effect joins what someone bears, or does its work at once; and what follows when effects change.
+
+use smallvec::SmallVec;
+
+use super::occasion::Occasion;
+use super::{Battle, View};
+use crate::combatant::{Combatant, Life};
+use crate::dice::Chance;
+use crate::effects::{AppliesTo, AtOnce, Effect, EffectError, EffectType, Part};
+use crate::event::{Event, Subscriber};
+use crate::terms::CombatantId;
+
+/// What a named effect takes the place of as it lands.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Replaces {
+    ItsNamesake,
+    /// An earlier effect in its list has its name, and has replaced the rest.
+    TheLikePart,
+    Nothing,
+}
+
+impl View<'_> {
+    /// It lands only on someone who is standing, and not immune to its kind or its name.
+    #[inline(always)]
+    pub(super) fn admits(self, effect: &Effect, blow: &Occasion) -> Result<(), EffectError> {
+        let one = self
+            .state
+            .combatants()
+            .get(blow.subject.index())
+            .ok_or(EffectError::UnknownCombatant)?;
+        one.can_bear()?;
+        let may_ward = one.influence().wards_off || one.conditions.any_is_intricate();
+        let is_immune =
+            self.tables.profile(one.id).immune_to_effects.iter().any(|it| it.fits(effect))
+                || may_ward && self.about(blow).wards_off(effect);
+        if is_immune { Err(EffectError::Immune) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn wards_off(self, effect: &Effect) -> bool {
+        let wards =
+            |it: &Part| it.kind.applier().wards_off(it).is_some_and(|word| word.fits(effect));
+        self.parts_that_count(self.occasion.parties(), wards).next().is_some()
+    }
+}
+
+impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
+    /// An unnamed effect from nobody. An error changes nothing.
+    pub fn inflict(
+        &mut self,
+        target: CombatantId,
+        kind: EffectType,
+        value: i32,
+    ) -> Result<(), EffectError> {
+        self.land(&Effect::plain(kind, value), Replaces::Nothing, &Occasion::of(target))
+    }
+
+    /// On the subject of the occasion.
+    pub(super) fn land(
+        &mut self,
+        effect: &Effect,
+        replaces: Replaces,
+        blow: &Occasion,
+    ) -> Result<(), EffectError> {
+        let (target, applier) = (blow.subject, effect.part.kind.applier());
+        if effect.ties.can_break() && self.view().is_broken_already(effect) {
+            return Ok(());
+        }
+        if let Some(deed) = applier.at_once(&effect.part) {
+            return self.do_at_once(deed, effect, replaces, blow);
+        }
+        self.view().admits(effect, blow)?;
+        if applier.is_one_to_a_team() {
+            for &ally in &self.tables.team(self.one(target).team).members {
+                self.expire(ally, |old| old.part.kind == effect.part.kind);
+            }
+        }
+        if !effect.ties.is_trait {
+            self.emit(Event::Effect { target, effect: *effect });
+        }
+        self.change_effects(target, |bearer, _| {
+            make_way(bearer, effect, replaces);
+            bearer.apply_effect(*effect);
+        });
+        if self.state.is_lively() && self.one(target).is_stunned() {
+            self.end_concentration(target);
+        }
+        Ok(())
+    }
+
+    /// For a kind that is not borne.
+    fn do_at_once(
+        &mut self,
+        deed: AtOnce,
+        effect: &Effect,
+        replaces: Replaces,
+        blow: &Occasion,
+    ) -> Result<(), EffectError> {
+        let (target, effect) = (blow.subject, *effect);
+        if !self.view().about(blow).counts(&effect.part, blow.parties()) {
+            return Ok(());
+        }
+        match (deed, self.view().admits(&effect, blow)) {
+            (AtOnce::Summons { entry }, admitted)
+                if admitted.is_ok() || self.is_answering_own_fall(target) =>
+            {
+                self.change_effects(target, |bearer, _| make_way(bearer, &effect, replaces));
+                self.summon(target, entry, effect);
+            }
+            (AtOnce::Ends(word), Ok(())) => {
+                self.emit(Event::Effect { target, effect });
+                self.expire(target, |old| word.fits(old));
+            }
+            (AtOnce::Kills, Ok(()) | Err(EffectError::Down))
+                if self.one(target).can_be_struck() =>
+            {
+                self.emit(Event::Effect { target, effect });
+                self.strike_down(*blow, Life::Dead);
+            }
+            (_, admitted) => return admitted,
+        }
+        Ok(())
+    }
+
+    /// Every effect lands and ends through here, so that what hangs on them follows: the order, the
+    /// most health, and those who were summoned.
+    pub(super) fn change_effects(
+        &mut self,
+        bearer: CombatantId,
+        change: impl FnOnce(&mut Combatant, &mut S),
+    ) {
+        let before = self.state.is_lively().then(|| Hanging::on(self.one(bearer)));
+        self.state.change_initiative(bearer, &mut self.subscriber, change);
+        if let Some(before) = before {
+            self.follow_effects(bearer, before);
+        }
+    }
+
+    fn follow_effects(&mut self, bearer: CombatantId, before: Hanging) {
+        let now = Hanging::on(self.one(bearer));
+        if now.max_health != before.max_health {
+            self.state.change(bearer, |one| {
+                let change = now.max_health.saturating_sub(before.max_health);
+                one.max_health = one.max_health.saturating_add(change).max(1);
+                one.health = one.health.min(one.max_health);
+            });
+        }
+        for id in before.summoned.into_iter().filter(|id| !now.summoned.contains(id)) {
+            self.leave(id);
+        }
+    }
+}
+
+/// What hangs on someone's effects.
+struct Hanging {
+    max_health: i32,
+    summoned: SmallVec<[CombatantId; 4]>,
+}
+
+impl Hanging {
+    fn on(one: &Combatant) -> Self {
+        let summoned = one.conditions.parts().filter_map(|part| match part.applies_to {
+            AppliesTo::Summoned(id) => Some(id),
+            _ => None,
+        });
+        Self { max_health: one.influence().max_health, summoned: summoned.collect() }
+    }
+}
+
+fn make_way(bearer: &mut Combatant, new: &Effect, replaces: Replaces) {
+    let likeness = |part: &Part| (part.kind, part.applies_to, part.only_while);
+    if replaces != Replaces::Nothing
+        && new.name.is_some_and(|it| bearer.conditions.any_is_named(it))
+    {
+        bearer.conditions.end(|old| {
+            old.is_one_with(new)
+                && (replaces == Replaces::ItsNamesake || likeness(&old.part) == likeness(&new.part))
+        });
+    }
+}
