@@ -1,7 +1,7 @@
 //! One fighter, as it stands now.
 
 use crate::dice::formula::narrow;
-use crate::effects::{Conditions, Effect, EffectError, Ends, Influence};
+use crate::effects::{Conditions, Effect, EffectApplier, EffectError, Ends, Influence};
 use crate::terms::{CombatantId, Element, TeamId};
 
 /// Health is above 0 exactly when one is `Standing`.

@@ -129,7 +129,7 @@ fn sampling_goes_on_until_it_is_precise() {
 }
 
 proptest! {
-    #![proptest_config(crate::testing::seeded_cases(40))]
+    #![proptest_config(crate::testing::seeded_cases(80))]
 
     #[test]
     fn sampled_and_exact_agree(fight in small_fight(ORDERS)) {

@@ -78,6 +78,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Its strikes, and then its effects on the actor.
     /// It knows nothing of the turn, so one action may be taken inside another.
     /// Returns `false` if it was cancelled.
+    #[inline(always)]
     pub(super) fn take_action(
         &mut self,
         actor: CombatantId,
@@ -164,7 +165,6 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// One of a strike's `attacks`, on everyone that it reaches. `false` if it has nobody to aim at.
-    #[inline(never)]
     fn make_attack(
         &mut self,
         actor: CombatantId,
@@ -208,7 +208,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             _ => (Some(&held), Some(&held)),
         };
         let attempt = Attempt { damage_dice, other_dice, ..attempt };
-        for target in targets {
+        for &target in &targets {
             if !self.is_over() && self.view().is_still_there(action, target) {
                 self.strike(attempt, target);
             }

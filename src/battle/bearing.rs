@@ -6,7 +6,7 @@ use super::occasion::Occasion;
 use super::{Battle, View};
 use crate::combatant::{Combatant, Life};
 use crate::dice::Chance;
-use crate::effects::{AppliesTo, AtOnce, Effect, EffectError, EffectType, Part};
+use crate::effects::{AppliesTo, AtOnce, Effect, EffectApplier, EffectError, EffectType, Part};
 use crate::event::{Event, Subscriber};
 use crate::terms::CombatantId;
 
@@ -36,7 +36,6 @@ impl View<'_> {
         if is_immune { Err(EffectError::Immune) } else { Ok(()) }
     }
 
-    #[cold]
     fn wards_off(self, effect: &Effect) -> bool {
         let wards =
             |it: &Part| it.kind.applier().wards_off(it).is_some_and(|word| word.fits(effect));

@@ -2,11 +2,11 @@
 
 use super::formulas::{Held, Pair};
 use super::occasion::Occasion;
-use super::tables::{OnHit, Success, Value};
+use super::tables::{Margins, OnHit, Success, Value};
 use super::{Battle, View};
 use crate::dice::formula::narrow;
 use crate::dice::{Chance, Dice, Keep};
-use crate::effects::{AppliesTo, Edge, Influence, Part};
+use crate::effects::{AppliesTo, Edge, EffectApplier, Influence, Part};
 use crate::event::{D20Roll, Event, Hit, Subscriber};
 use crate::terms::{Difficulty, Roll, StatId, Trigger};
 
@@ -41,18 +41,22 @@ pub fn share_of(whole: i32, percent: i32) -> i32 {
 
 /// How an attack is rolled, from which roll it is critical, and what it must reach.
 struct Terms {
-    dice: Dice,
+    keep: Keep,
     critical: i64,
     armor: i32,
 }
 
 /// One d20, or the better or worse of two. Advantage and disadvantage cancel.
-fn d20s(edge: Edge) -> Dice {
+fn kept(edge: Edge) -> Keep {
     match (edge.advantage, edge.disadvantage) {
-        (true, false) => Dice { count: 2, sides: 20, keep: Keep::Highest(1) },
-        (false, true) => Dice { count: 2, sides: 20, keep: Keep::Lowest(1) },
-        _ => Dice::D20,
+        (true, false) => Keep::Highest(1),
+        (false, true) => Keep::Lowest(1),
+        _ => Keep::All,
     }
+}
+
+fn d20s(keep: Keep) -> Dice {
+    Dice { count: if keep == Keep::All { 1 } else { 2 }, sides: 20, keep }
 }
 
 impl View<'_> {
@@ -61,7 +65,7 @@ impl View<'_> {
     fn terms_of_attack(self, pair: Pair, blow: &Occasion) -> Terms {
         let (actor, target) = (self.state.one(pair.actor), self.state.one(pair.target));
         match actor.conditions.is_empty() && target.conditions.is_empty() {
-            true => Terms { dice: Dice::D20, critical: 20, armor: target.base_armor },
+            true => Terms { keep: Keep::All, critical: 20, armor: target.base_armor },
             false => self.about(blow).terms_under_effects(pair),
         }
     }
@@ -70,7 +74,7 @@ impl View<'_> {
         let (own, its) = (self.influence_on(pair), self.influence_on(pair.turned_round()));
         let edge = own.own_attacks.and(its.attacks_against);
         let armor = self.state.one(pair.target).base_armor.saturating_add(its.armor);
-        Terms { dice: d20s(edge), critical: 20 - i64::from(edge.more_critical), armor }
+        Terms { keep: kept(edge), critical: 20 - i64::from(edge.more_critical), armor }
     }
 
     fn edge_on_save(self, stat: StatId) -> Edge {
@@ -94,27 +98,32 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         blow: &Occasion,
     ) -> (D20Roll, Hit) {
         let bonus = self.with_bonus(bonus, pair, Roll::ToHit, blow);
-        let Terms { dice, critical, armor } = self.view().terms_of_attack(pair, blow);
-        let needs = (i64::from(armor) - i64::from(bonus)).clamp(2, 20);
-        let natural = self.roll_d20(dice, &[needs, critical]);
+        let Terms { keep, critical, armor } = self.view().terms_of_attack(pair, blow);
+        let (even, listeners) = (i64::from(armor) - i64::from(bonus), &self.tables.listeners);
+        let needs = even.clamp(2, 20);
+        let above_1 = if listeners.heed(Trigger::Missing) { 2 } else { needs };
+        let natural = self.roll_d20(keep, [needs, critical, above_1], even, listeners.of_attacks);
         let hit = match natural {
             _ if natural < needs => Hit::Miss,
             _ if natural >= critical => Hit::DiceTwice,
             _ => Hit::Normal,
         };
-        (D20Roll { dice, natural: natural as i32, bonus, against: armor }, hit)
+        (D20Roll { dice: d20s(keep), natural: natural as i32, bonus, against: armor }, hit)
     }
 
-    /// The rules ask only which `marks` it reaches; an answer may ask for more.
+    /// The rules ask only which `marks` it reaches, and formulas some `margins` from the `even` roll.
     #[inline(always)]
-    fn roll_d20(&mut self, dice: Dice, marks: &[i64]) -> i64 {
-        let listeners = &self.tables.listeners;
-        let is_read = listeners.read_margins || listeners.heed(Trigger::Missing);
-        let marks = if is_read { &EVERY_FACE } else { marks };
+    fn roll_d20(&mut self, keep: Keep, [a, b, c]: [i64; 3], even: i64, margins: Margins) -> i64 {
+        let marks: &[i64] = match margins {
+            Margins::Steps([w, x, y, z]) => {
+                &[a, b, c, even, even + w, even + x, even + y, even + z]
+            }
+            Margins::Every => &EVERY_FACE,
+        };
         // A lone d20 is named outright, which makes it quicker to roll.
-        match dice.count {
-            1 => self.chance.roll_against(Dice::D20, marks),
-            _ => self.chance.roll_against(dice, marks),
+        match keep {
+            Keep::All => self.chance.roll_against(Dice::D20, marks),
+            _ => self.chance.roll_against(d20s(keep), marks),
         }
     }
 
@@ -158,9 +167,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let roll = (self.one(id).is_standing() && !edge.is_barred).then(|| {
             let stat = self.view().value(id, Value::Stat(stat));
             let bonus = self.with_bonus(stat, occasion.parties(), Roll::Saves, occasion);
-            let dice = d20s(edge);
-            let natural = self.roll_d20(dice, &[i64::from(dc) - i64::from(bonus)]) as i32;
-            D20Roll { dice, natural, bonus, against: dc }
+            let keep = kept(edge);
+            let needs = i64::from(dc) - i64::from(bonus);
+            let natural =
+                self.roll_d20(keep, [needs; 3], needs, self.tables.listeners.of_saves) as i32;
+            D20Roll { dice: d20s(keep), natural, bonus, against: dc }
         });
         let saved = roll.is_some_and(D20Roll::reaches);
         self.emit(tell(roll, saved));

@@ -99,7 +99,6 @@ impl View<'_> {
     }
 
     /// A tag does nothing but be seen, so it is seen only while it counts.
-    #[cold]
     fn sees(self, pair: Pair, word: KindOrName, source: Option<CombatantId>) -> bool {
         let conditions = &self.state.one(pair.actor).conditions;
         let is_seen = |effect: Effect| {
@@ -125,6 +124,11 @@ impl View<'_> {
         held: &Held,
     ) -> bool {
         match when {
+            Formula::Name(Var::Has(whose, ..))
+                if self.state.one(pair.of(*whose)).conditions.is_empty() =>
+            {
+                false
+            }
             Formula::Name(var) => self.read(var, pair) != 0,
             _ if let Some(value) = self.compare(when, pair) => value != 0,
             _ => self.roll(when, pair, chance, Some(held), false) != 0,

@@ -8,7 +8,7 @@ use super::occasion::Occasion;
 use super::tables::{EffectRule, PartRule, Until};
 use crate::combatant::Combatant;
 use crate::dice::Chance;
-use crate::effects::{AppliesTo, Effect, EffectError, EffectType, Ends, Part};
+use crate::effects::{AppliesTo, Effect, EffectApplier, EffectError, EffectType, Ends, Part};
 use crate::event::{Cause, Event, Subscriber};
 use crate::terms::Difficulty;
 
@@ -76,7 +76,6 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// Immunity to a kind takes away only that part of a condition. Returns whether all of it is rejected.
-    #[cold]
     fn reject(
         &mut self,
         rule: &EffectRule,

@@ -49,7 +49,7 @@ impl<'a> View<'a> {
     }
 
     /// The first that can be paid, with its number.
-    pub fn way_to_spend<'p>(self, actor: CombatantId, price: &'p Price) -> (i32, &'p Amounts) {
+    pub fn way_to_spend(self, actor: CombatantId, price: &Price) -> (i32, &Amounts) {
         let mut ways = (1..).zip(price.ways_to_spend());
         ways.find(|(_, spend)| self.can_spend(actor, spend)).unwrap_or((1, &price.spend))
     }

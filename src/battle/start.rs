@@ -40,6 +40,8 @@ impl Tables {
         blank.liven(self.are_lively());
         self.blank = blank;
         self.listeners = Listeners::of(self);
+        let has_some = |id: &CombatantId| !self.profile(*id).starting_effects.is_empty();
+        self.with_effects = self.blank.ids().filter(has_some).collect();
         for Member { profile, always_has_upkeep, .. } in &mut self.members {
             *always_has_upkeep = !profile.repertoire.recharging.is_empty()
                 || !profile.refill.is_empty()
@@ -68,7 +70,7 @@ impl<'a, C: Chance, S: Subscriber> Battle<'a, C, S> {
             self.state.ids().for_each(|id| self.take_place(id));
         }
         self.state.sort_by_initiative(&mut self.subscriber);
-        self.state.ids().for_each(|id| self.give_starting_effects(id));
+        tables.with_effects.iter().for_each(|id| self.give_starting_effects(*id));
         if self.state.is_lively() {
             self.conclude();
             self.announce_to_all(Trigger::BattleStart);
@@ -82,7 +84,7 @@ impl<'a, C: Chance, S: Subscriber> Battle<'a, C, S> {
     /// A latecomer gets them as it joins.
     pub(super) fn give_starting_effects(&mut self, id: CombatantId) {
         let effects = &self.tables.profile(id).starting_effects;
-        if !effects.is_empty() && self.one(id).is_alive() {
+        if self.one(id).is_alive() {
             self.land_all(effects, &Occasion::of(id), None);
         }
     }

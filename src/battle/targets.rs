@@ -57,7 +57,9 @@ impl<'a> View<'a> {
         let is_guarded = self.is_guarded(actor, action);
         let side = self.side(actor, action).iter().map(move |id| self.state.one(*id));
         side.filter(move |one| {
-            self.may_aim_at(one, actor, action, is_guarded) && self.suits(one.id, actor, action)
+            self.is_there(one, actor, action)
+                && self.effects_allow(one, actor, action, is_guarded)
+                && self.suits(one.id, actor, action)
         })
     }
 
@@ -73,15 +75,8 @@ impl<'a> View<'a> {
     }
 
     /// For one who is on the side that the action aims at.
-    #[inline(always)]
-    fn may_aim_at(
-        self,
-        one: &Combatant,
-        actor: CombatantId,
-        action: &Action,
-        is_guarded: bool,
-    ) -> bool {
-        let is_there = match action.target {
+    fn is_there(self, one: &Combatant, actor: CombatantId, action: &Action) -> bool {
+        match action.target {
             TargetRule::Itself => one.id == actor,
             TargetRule::Fallen => one.lies_fallen(),
             TargetRule::All | TargetRule::Wounded | TargetRule::Allies | TargetRule::Ally => {
@@ -90,14 +85,36 @@ impl<'a> View<'a> {
             TargetRule::Source | TargetRule::Subject if one.team == self.state.one(actor).team => {
                 one.can_be_struck()
             }
-            _ if is_guarded => one.influence().is_guarding && one.is_standing(),
             _ => one.is_standing() || action.finish_off && one.is_down(),
+        }
+    }
+
+    /// A guard draws the blow, and some effects forbid it.
+    fn effects_allow(
+        self,
+        one: &Combatant,
+        actor: CombatantId,
+        action: &Action,
+        is_guarded: bool,
+    ) -> bool {
+        (!is_guarded || one.influence().is_guarding && one.is_standing())
+            && !(self.state.is_aiming_limited() && self.is_barred(one.id, actor, action))
+    }
+
+    /// Its side, less those whom an effect or, if `must_suit`, its `needs` rule out.
+    #[cold]
+    fn narrowed_side(self, actor: CombatantId, action: &Action, must_suit: bool) -> Targets {
+        let is_guarded = self.is_guarded(actor, action);
+        let is_left = |id: &CombatantId| {
+            let one = self.state.one(*id);
+            self.is_there(one, actor, action)
+                && self.effects_allow(one, actor, action, is_guarded)
+                && (!must_suit || self.suits(*id, actor, action))
         };
-        is_there && !(self.state.is_aiming_limited() && self.is_barred(one.id, actor, action))
+        self.side(actor, action).iter().copied().filter(is_left).collect()
     }
 
     /// By an effect of either.
-    #[cold]
     fn is_barred(self, target: CombatantId, actor: CombatantId, action: &Action) -> bool {
         let aiming = Occasion::of(target).brought_by(actor, action.about);
         let view = self.about(&aiming);
@@ -136,18 +153,13 @@ impl<'a> View<'a> {
     }
 
     fn is_guarded(self, actor: CombatantId, action: &Action) -> bool {
-        self.state.is_aiming_limited()
-            && action.is_drawn_by_guard()
-            && self.has_a_guard(actor, action)
-    }
-
-    #[cold]
-    fn has_a_guard(self, actor: CombatantId, action: &Action) -> bool {
         let guards = |id: &CombatantId| {
             let one = self.state.one(*id);
             one.influence().is_guarding && one.is_standing() && !self.is_barred(*id, actor, action)
         };
-        self.side(actor, action).iter().any(guards)
+        self.state.is_aiming_limited()
+            && action.is_drawn_by_guard()
+            && self.side(actor, action).iter().any(guards)
     }
 
     /// Whether a combatant's circle meets one of this radius around `centre`.
@@ -256,14 +268,17 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         // For all and allies one who suits is enough, and that is asked while choosing.
         let must_suit =
             action.shortcuts.has_needs && (dice.is_some() || !action.target.takes_everyone());
-        let is_guarded = view.is_guarded(actor, action);
-        for &id in view.side(actor, action) {
+        let narrowed;
+        let side = if must_suit || view.state.is_aiming_limited() {
+            narrowed = view.narrowed_side(actor, action, must_suit);
+            &narrowed
+        } else {
+            view.side(actor, action)
+        };
+        for &id in side {
             let one = view.state.one(id);
             let is_needless = action.target == TargetRule::Wounded && one.health == one.max_health;
-            if is_needless
-                || !view.may_aim_at(one, actor, action, is_guarded)
-                || must_suit && !view.suits(id, actor, action)
-            {
+            if is_needless || !view.is_there(one, actor, action) {
                 continue;
             }
             if let (When::Filters(when), Some(dice)) = (&action.when, dice)

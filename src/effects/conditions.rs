@@ -2,7 +2,9 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{AppliesTo, Effect, Ends, Influence, KindOrName, Lifetime, Part, Tick, Ties};
+use super::{
+    AppliesTo, Effect, EffectApplier, Ends, Influence, KindOrName, Lifetime, Part, Tick, Ties,
+};
 use crate::terms::{CombatantId, DamageTypes, Difficulty, LabelId, StatId};
 
 /// One thing that is borne: an effect, or the parts of a named one that end together.

@@ -1,6 +1,6 @@
 //! An effect as it lands on someone.
 
-use super::{AtOnce, EffectType, Influence, Lifetime};
+use super::{AtOnce, EffectApplier, EffectType, Influence, Lifetime};
 use crate::dice::BonusDice;
 use crate::terms::*;
 

@@ -1,6 +1,6 @@
 //! What a combatant's effects do to it, all added up. This is what the rules read.
 
-use super::{AppliesTo, Part};
+use super::{AppliesTo, EffectApplier, Part};
 use crate::terms::DamageTypes;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -22,9 +22,10 @@ macro_rules! kinds {
         }
 
         impl EffectType {
-            pub fn applier(self) -> &'static dyn EffectApplier {
+            /// A `match` and not a table of functions, so that the compiler sees each kind's answer.
+            fn ask<R>(self, question: impl FnOnce(&dyn EffectApplier) -> R) -> R {
                 match self {
-                    $(Self::$kind => &kinds::$file::$kind,)*
+                    $(Self::$kind => question(&kinds::$file::$kind),)*
                 }
             }
         }
@@ -171,6 +172,37 @@ pub enum Lifetime {
     UntilItsBearersTurn,
     UntilItsBearerFalls,
     Forever,
+}
+
+impl EffectType {
+    pub fn applier(self) -> impl EffectApplier {
+        self
+    }
+}
+
+/// Passes each question on to the kind's own applier.
+macro_rules! passes_on {
+    ($($question:ident($($value:ident: $kind:ty),*) $(-> $answer:ty)?;)*) => {
+        impl EffectApplier for EffectType {$(
+            fn $question(&self, $($value: $kind),*) $(-> $answer)? {
+                self.ask(#[inline(always)] |applier| applier.$question($($value),*))
+            }
+        )*}
+    };
+}
+
+passes_on! {
+    takes() -> &'static [Key];
+    needs() -> &'static [Key];
+    intent(written: Written) -> Intent;
+    apply(part: &Part, bearer: &mut Influence);
+    is_bonus() -> bool;
+    tick(part: &Part) -> Option<Tick>;
+    join(effect: Effect, borne: &mut Conditions);
+    at_once(part: &Part) -> Option<AtOnce>;
+    wards_off(part: &Part) -> Option<KindOrName>;
+    is_one_to_a_team() -> bool;
+    lifetime() -> Lifetime;
 }
 
 /// Asked of a kind before anyone bears it, by trying it on nobody.

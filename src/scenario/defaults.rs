@@ -8,7 +8,7 @@ use super::model::*;
 use super::problem::Field;
 use super::shapes::{Amount, AmountOr, FlagOr, Several};
 use crate::battle::tables::{AtZero, Relation, Success, TargetRule};
-use crate::effects::{EffectType, Intent, Written};
+use crate::effects::{EffectApplier, EffectType, Intent, Written};
 use crate::terms::{Reaction, Trigger};
 use crate::turn_order::{Scheme, USUAL_COST};
 

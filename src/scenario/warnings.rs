@@ -9,7 +9,7 @@ use crate::battle::tables::*;
 use crate::battle::{Battle, Pair, View};
 use crate::dice::notation::Whose;
 use crate::dice::{Dice, Steady};
-use crate::effects::{AppliesTo, KindOrName};
+use crate::effects::{AppliesTo, EffectApplier, KindOrName};
 use crate::event::Nobody;
 use crate::terms::{CombatantId, Roll, StatId, Trigger};
 use crate::turn_order::Scheme;

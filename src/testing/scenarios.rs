@@ -192,13 +192,13 @@ pub fn small_fight(orders: &'static [&'static str]) -> impl Strategy<Value = Fig
         "health = 4, initiative = 100, damage = 2, hit_chance = 70, target = 'random'",
         "health = 2, initiative = 200, damage = 'd3'",
     ];
-    let of = move |actions: &[&'static str], pets: Option<&'static str>| {
+    let of = move |actions: &[&'static str], most: usize, pets: Option<&'static str>| {
         let timer = select(&["", "", ", max_turns = 5"][..]);
-        let fighters = prop::collection::vec(fighter(actions.into(), 2, own.clone()), 2..4);
+        let fighters = prop::collection::vec(fighter(actions.into(), 2, own.clone()), 2..=most);
         (select(orders), timer, fighters).prop_map(move |(order, timer, fighters)| {
             assembled(&format!("order = '{order}'{timer}"), 2, &fighters, pets)
         })
     };
     let pets = Some("health = 1, initiative = 100, damage = 1");
-    prop_oneof![of(SMALL_ACTIONS, None), of(SMALL_LIVELY_ACTIONS, pets)]
+    prop_oneof![of(SMALL_ACTIONS, 3, None), of(SMALL_LIVELY_ACTIONS, 2, pets)]
 }

@@ -3,7 +3,7 @@
 use super::messages::say;
 use super::text::Tone;
 use super::voice::Voice;
-use crate::effects::{AppliesTo, Effect, EffectType, Ends, Key, KindOrName, Part};
+use crate::effects::{AppliesTo, Effect, EffectApplier, EffectType, Ends, Key, KindOrName, Part};
 use crate::terms::{LabelId, word};
 
 fn label(voice: Voice, name: LabelId) -> String {

@@ -83,7 +83,10 @@ fn line(tables: &Tables, event: &Event) -> Option<Value> {
     let known = |id, health| (!tables.profile(id).health_unknown).then_some(health);
     let cause = |cause| match cause {
         Cause::Combatant(source) => json!({"source": name(source), "cause": "action"}),
-        Cause::Effect(kind, _) => json!({"source": null, "cause": kind}),
+        Cause::Effect(kind, None) => json!({"source": null, "cause": kind}),
+        Cause::Effect(kind, name) => {
+            json!({"source": null, "cause": kind, "name": label(tables, name)})
+        }
         Cause::Referee => json!({"source": null, "cause": "referee"}),
         Cause::DeathSave => json!({"source": null, "cause": "death_save"}),
     };

@@ -111,7 +111,9 @@ fn every_recipe_uses_all_that_it_names() {
         });
         let events: String = battles.collect();
         for name in recipe.split("name = \"").skip(1).filter_map(|rest| rest.split('"').next()) {
-            assert!(events.contains(&format!("\"{name}\"")), "{name} never comes up");
+            // The members of a group have a number after the name.
+            let names = [format!("\"{name}\""), format!("\"{name} 1\"")];
+            assert!(names.iter().any(|name| events.contains(name)), "{name} never comes up");
         }
     }
 }

@@ -1,10 +1,12 @@
 //! What a scenario compiles to: names resolved to indices, formulas folded. It never changes.
 
 mod actions;
+mod margins;
 mod shortcuts;
 mod walk;
 
 pub use actions::*;
+pub use margins::Margins;
 pub use shortcuts::{Listeners, NO_EXTRAS, Repertoire, Shortcuts};
 pub use walk::Walk;
 
@@ -100,6 +102,8 @@ pub struct Tables {
     pub blank: State,
     /// The rest of `starts`.
     pub unsettled: Vec<Start>,
+    /// Those who have traits or starting effects.
+    pub with_effects: Vec<CombatantId>,
 }
 
 /// The spelling of each id.

@@ -153,8 +153,8 @@ pub struct Listeners {
     /// A bit for each trigger.
     anyone: u16,
     others: u16,
-    /// Exact odds must then tell every total of a d20 from the next.
-    pub read_margins: bool,
+    pub of_attacks: Margins,
+    pub of_saves: Margins,
     /// Where in `State::counters` is whatever may be used once a turn, in anyone's turn.
     pub once_a_turn: Vec<usize>,
 }
@@ -166,7 +166,8 @@ impl Listeners {
             listeners.anyone |= 1 << rule.trigger as u8;
             listeners.others |= u16::from(rule.of != Relation::Itself) << rule.trigger as u8;
         }
-        listeners.read_margins = tables.contents().vars().any(|var| *var == Var::EventMargin);
+        listeners.of_attacks = Margins::read_in(tables, &[Trigger::FailingSave]);
+        listeners.of_saves = Margins::read_in(tables, &[Trigger::Missing, Trigger::BeingHit]);
         for id in tables.blank.ids() {
             let answers = tables.profile(id).repertoire.answers.iter();
             let prices = answers.flat_map(|it| tables.action(id, *it).prices()).flatten();

@@ -83,7 +83,7 @@ macro_rules! walks {
 walks! {
     Tables {
         chaos, reactions, concentration, conditions, whiles, profiles;
-        abouts, asked, workings, listeners, scheme, max_turns, refereed, names, members, teams, words, circle, starts, blank, unsettled
+        abouts, asked, workings, listeners, scheme, max_turns, refereed, names, members, teams, words, circle, starts, blank, unsettled, with_effects
     };
     Chaos { effects; percent } => |chaos, found| {
         found.kinds.extend(chaos.effects.iter().map(|effect| effect.0));

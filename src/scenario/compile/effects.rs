@@ -1,10 +1,10 @@
 //! Compiles effects, conditions and traits.
 
 use super::formulas::Reads;
-use super::{Compiled, Compiler, Within, each, given};
+use super::{Compiled, Compiler, Within, at_most, each, given};
 use crate::battle::tables::{EffectRule, Formula, PartRule};
 use crate::dice::BonusDice;
-use crate::effects::{AppliesTo, Breaks, EffectType, Key, Part, Ties};
+use crate::effects::{AppliesTo, Breaks, EffectApplier, EffectType, Key, Part, Ties};
 use crate::scenario::model::{Effect, On, look_up};
 use crate::scenario::problem::{Fault, Field, Suggestion};
 use crate::scenario::shapes::{Amount, Several};
@@ -13,10 +13,7 @@ use crate::terms::{Roll, WhileId, word};
 const MOST_EFFECTS: usize = 100;
 
 fn at_most_100(effects: &[Effect], field: &Field) -> Compiled<()> {
-    match effects.len() > MOST_EFFECTS {
-        true => field.fails(Fault::Limit("100 effects in a list")),
-        false => Ok(()),
-    }
+    at_most(effects, MOST_EFFECTS, field.clone(), "100 effects in a list")
 }
 
 /// The first key that it has of those that say whether it lands, and when it ends.

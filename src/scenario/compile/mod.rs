@@ -234,6 +234,7 @@ impl<'a> Compiler<'a> {
             refereed: self.refereed,
             teams: self.teams,
             unsettled: Vec::new(),
+            with_effects: Vec::new(),
             abouts: self.abouts,
             whiles: self.whiles,
             workings: self.workings,

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::formulas::Reads;
 use super::starts::Uses;
-use super::{Compiled, Compiler, each};
+use super::{Compiled, Compiler, at_most, each};
 use crate::battle::tables::*;
 use crate::dice::formula::Operator;
 use crate::dice::notation::{NotationError, Whose};
@@ -48,9 +48,7 @@ impl Compiler<'_> {
     /// It comes first, so that the other keys can read `paid`.
     pub(super) fn spend(&mut self, spend: &Several<Stats>, owner: &Field) -> Compiled<Price> {
         let field = owner.key("spend");
-        if spend.len() > MOST_WAYS {
-            return field.fails(Fault::Limit("20 prices in a list"));
-        }
+        at_most(spend, MOST_WAYS, field.clone(), "20 prices in a list")?;
         let ways = each(spend, field.clone()).map(|(spend, field)| self.amounts(spend, &field));
         let mut ways = ways.collect::<Compiled<Vec<_>>>()?.into_iter();
         let (spend, or_else) = (ways.next().unwrap_or_default(), Vec::from_iter(ways));

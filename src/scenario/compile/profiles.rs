@@ -72,14 +72,12 @@ impl<'a> Compiler<'a> {
             ));
         }
         let actions = self.actions(entry, field)?;
-        let (mut immune, mut immune_to_effects, mut shares) = Default::default();
+        let (mut immune, mut immune_to_effects) = (DamageTypes::default(), Vec::new());
         for (name, field) in each(&entry.immune, field.key("immune")) {
-            DamageTypes::add(
-                &mut immune,
-                DamageTypes::only(self.vocabulary.damage_type(name, &field)?),
-            );
-            Vec::push(&mut immune_to_effects, self.vocabulary.kind_or_name(name, &field)?);
+            immune.add(DamageTypes::only(self.vocabulary.damage_type(name, &field)?));
+            immune_to_effects.push(self.vocabulary.kind_or_name(name, &field)?);
         }
+        let mut shares = Vec::new();
         let defenses = Defenses {
             immune,
             resist: self.shares(
