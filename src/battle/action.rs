@@ -46,7 +46,6 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    #[inline(always)]
     fn spend_turn_on(&mut self, actor: CombatantId, action: &Action, timing: Timing) {
         let cost = match (timing, self.tables.scheme) {
             (Timing::Main, Scheme::Timeline) => self.roll(&action.cost, Pair::alone(actor)),
@@ -146,7 +145,6 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// It ends any earlier concentration, whatever the answers make of it.
-    #[inline(never)]
     fn let_others_answer(
         &mut self,
         actor: CombatantId,

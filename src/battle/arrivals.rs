@@ -4,7 +4,7 @@ use super::Battle;
 use super::tables::Arrival;
 use crate::combatant::Life;
 use crate::dice::Chance;
-use crate::effects::{AppliesTo, Effect, Part};
+use crate::effects::{AppliesTo, Effect, Entries, Part};
 use crate::event::{Event, Subscriber};
 use crate::terms::CombatantId;
 
@@ -44,11 +44,12 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         self.give_starting_effects(target);
     }
 
-    /// So many of that entry who are still to come join, in file order. If the effect can end, the
+    /// So many of them who are still to come join, in file order. If the effect can end, the
     /// summoner bears a part of it for each; if the summoner has fallen, each bears its own.
-    pub(super) fn summon(&mut self, summoner: CombatantId, entry: usize, effect: Effect) {
+    pub(super) fn summon(&mut self, summoner: CombatantId, entries: Entries, effect: Effect) {
         let is_awaited = |id: &CombatantId| {
-            self.tables.members[id.index()].entry == entry && self.one(*id).life == Life::Awaited
+            entries.has(self.tables.members[id.index()].entry)
+                && self.one(*id).life == Life::Awaited
         };
         let awaited = self.state.ids().filter(is_awaited);
         for id in awaited.take(effect.part.amount as usize).collect::<Vec<_>>() {

@@ -21,7 +21,6 @@ pub enum Replaces {
 
 impl View<'_> {
     /// It lands only on someone who is standing, and not immune to its kind or its name.
-    #[inline(always)]
     pub(super) fn admits(self, effect: &Effect, blow: &Occasion) -> Result<(), EffectError> {
         let one = self
             .state
@@ -100,11 +99,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             return Ok(());
         }
         match (deed, self.view().admits(&effect, blow)) {
-            (AtOnce::Summons { entry }, admitted)
+            (AtOnce::Summons(entries), admitted)
                 if admitted.is_ok() || self.is_answering_own_fall(target) =>
             {
                 self.change_effects(target, |bearer, _| make_way(bearer, &effect, replaces));
-                self.summon(target, entry, effect);
+                self.summon(target, entries, effect);
             }
             (AtOnce::Ends(word), Ok(())) => {
                 self.emit(Event::Effect { target, effect });

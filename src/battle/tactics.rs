@@ -44,8 +44,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    /// Few have a free action or an extra one, so this stays out of the way of the main action.
-    #[inline(never)]
+    /// A free action, or an extra one.
     fn take_apart(&mut self, actor: CombatantId, profile: &Profile, timing: Timing) {
         let mut aim = Aim::by_rule();
         if let Some(action) = self.choose_by_tactics(actor, profile, timing, &mut aim) {
@@ -120,7 +119,6 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// Among those that could be taken and have one; the first is known to. `None` if every weight is 0.
-    #[inline(never)]
     pub(super) fn draw_by_weight(
         &mut self,
         actor: CombatantId,

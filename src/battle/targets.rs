@@ -102,7 +102,6 @@ impl<'a> View<'a> {
     }
 
     /// Its side, less those whom an effect or, if `must_suit`, its `needs` rule out.
-    #[cold]
     fn narrowed_side(self, actor: CombatantId, action: &Action, must_suit: bool) -> Targets {
         let is_guarded = self.is_guarded(actor, action);
         let is_left = |id: &CombatantId| {

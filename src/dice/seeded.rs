@@ -62,7 +62,6 @@ impl Seeded {
     }
 
     /// At most one draw in four billion comes here, so its division and loop stay out of the way.
-    #[cold]
     fn without_bias(&mut self, mut product: u128, n: u64) -> u64 {
         while (product as u64) < n.wrapping_neg() % n {
             product = self.draw_times(n);

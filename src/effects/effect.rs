@@ -76,6 +76,19 @@ impl Ties {
     }
 }
 
+/// Some entries of the scenario, by their places: one, or a group that was split up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Entries {
+    pub first: u16,
+    pub last: u16,
+}
+
+impl Entries {
+    pub fn has(self, entry: usize) -> bool {
+        (self.first.into()..=self.last.into()).contains(&entry)
+    }
+}
+
 /// What an effect bears on, where its kind leaves that open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum AppliesTo {
@@ -88,8 +101,7 @@ pub enum AppliesTo {
     AttacksAgainst,
     Type(DamageType),
     Effects(KindOrName),
-    /// Those to summon, by the place of their entry in the scenario.
-    Entry(u16),
+    ToSummon(Entries),
     /// One who was summoned, and leaves when the effect ends.
     Summoned(CombatantId),
 }
@@ -139,7 +151,7 @@ impl Part {
             || self.kind.applier().at_once(self) == Some(AtOnce::Kills)
             || matches!(
                 self.applies_to,
-                AppliesTo::MaxHealth | AppliesTo::Entry(_) | AppliesTo::Summoned(_)
+                AppliesTo::MaxHealth | AppliesTo::ToSummon(_) | AppliesTo::Summoned(_)
             )
     }
 

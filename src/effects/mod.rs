@@ -5,7 +5,9 @@ mod effect;
 mod influence;
 
 pub use conditions::Conditions;
-pub use effect::{AppliesTo, Break, Breaks, Effect, EffectError, Ends, KindOrName, Part, Ties};
+pub use effect::{
+    AppliesTo, Break, Breaks, Effect, EffectError, Ends, Entries, KindOrName, Part, Ties,
+};
 pub use influence::{Defenses, Edge, Influence};
 
 use crate::terms::words;
@@ -154,7 +156,7 @@ impl Intent {
 #[derive(Clone, Copy, PartialEq)]
 pub enum AtOnce {
     Ends(KindOrName),
-    Summons { entry: usize },
+    Summons(Entries),
     Kills,
 }
 

@@ -151,6 +151,9 @@ pub fn reworded(message: &str) -> String {
     if let Some(key) = message.strip_prefix("duplicate field ") {
         return format!("the key {} is there twice; keep one", key.replace('`', "\""));
     }
+    if message == "wanted string or table" || message.starts_with("wanted exactly 1 element") {
+        return "there should be just one word here, in quotes".into();
+    }
     let Some((found, wanted)) = message.rsplit_once(", expected ") else { return message.into() };
     let wanted = match wanted {
         "a sequence" => {

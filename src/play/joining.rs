@@ -1,13 +1,12 @@
 //! Reads `add`: who joins, and under which names.
 
 use super::command::{Deed, Refusal, Verb};
-use super::names::without_number;
 use super::reader::Reader;
 use super::words::{Word, joined};
 use crate::scenario::model::Entry;
 use crate::scenario::problem::Problem;
 use crate::scenario::setting::{Setting, spelled_out};
-use crate::scenario::{MOST_COMBATANTS, Scenario, creatures};
+use crate::scenario::{MOST_COMBATANTS, Scenario, creatures, without_number};
 
 const USAGE: Refusal = Refusal::Usage(Verb::Add);
 

@@ -6,14 +6,8 @@ use crate::combatant::{Combatant, Life};
 use crate::record::Moment;
 use crate::scenario::problem::{nearest, shortened};
 use crate::scenario::shapes::TextOr;
-use crate::scenario::{Fight, Scenario};
+use crate::scenario::{Fight, Scenario, without_number};
 use crate::terms::{ActionId, CombatantId, DamageType};
-
-/// "Goblin 2" as "Goblin" and "2"; also "g2".
-pub fn without_number(name: &str) -> (&str, &str) {
-    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
-    (stem.trim_end(), &name[stem.len()..])
-}
 
 /// Its own name first, all in lower case.
 fn spellings(scenario: &Scenario, name: &str) -> Vec<String> {

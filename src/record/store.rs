@@ -140,7 +140,7 @@ fn effect(tables: &Tables, effect: Effect) -> form::Effect {
         amount,
         source: source.map(|id| tables.name(id).into()),
         subject: match applies_to {
-            AppliesTo::Everything | AppliesTo::Entry(_) => None,
+            AppliesTo::Everything | AppliesTo::ToSummon(_) => None,
             AppliesTo::Effects(word) => {
                 Some(form::Subject::Effects(words.labels[word.name.index()].clone()))
             }

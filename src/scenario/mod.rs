@@ -15,7 +15,7 @@ mod tests;
 pub mod translation;
 pub mod warnings;
 
-pub use compile::{MOST_COMBATANTS, member_names};
+pub use compile::{MOST_COMBATANTS, member_names, without_number};
 pub use model::Scenario;
 
 use std::sync::Arc;

@@ -212,8 +212,11 @@ fn absentees(fight: &Fight, firsts: &[CombatantId], effects: &[&EffectRule]) -> 
         fighters.clone().next().is_some() && fighters.all(is_late)
     };
     let is_forgotten = |id: &&CombatantId| {
-        let entry = AppliesTo::Entry(tables.members[id.index()].entry as u16);
-        tables.profile(**id).arrives == Arrival::Summoned && !any_applies_to(effects, entry)
+        let entry = tables.members[id.index()].entry;
+        let calls_it = |it: &AppliesTo| matches!(it, AppliesTo::ToSummon(them) if them.has(entry));
+        let mut parts = effects.iter().flat_map(|rule| &rule.parts);
+        tables.profile(**id).arrives == Arrival::Summoned
+            && !parts.any(|part| part.applies_to.iter().any(calls_it))
     };
     let manned = tables.teams.iter().filter(|team| team.members.iter().any(|id| !is_late(id)));
     let is_over_at_once = manned.count() < 2;

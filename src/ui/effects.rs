@@ -3,7 +3,10 @@
 use super::messages::say;
 use super::text::Tone;
 use super::voice::Voice;
-use crate::effects::{AppliesTo, Effect, EffectApplier, EffectType, Ends, Key, KindOrName, Part};
+use crate::effects::{
+    AppliesTo, Effect, EffectApplier, EffectType, Ends, Entries, Key, KindOrName, Part,
+};
+use crate::scenario::without_number;
 use crate::terms::{LabelId, word};
 
 fn label(voice: Voice, name: LabelId) -> String {
@@ -24,8 +27,9 @@ fn applies_to(voice: Voice, applies_to: AppliesTo) -> String {
         AppliesTo::Stat(stat) => voice.stat(stat),
         AppliesTo::Armor => voice.word("armor"),
         AppliesTo::MaxHealth => say!(voice, "max-health"),
-        AppliesTo::Entry(entry) => {
-            voice.word(&voice.fight.scenario.combatants[usize::from(entry)].name)
+        AppliesTo::ToSummon(Entries { first, last }) => {
+            let name = &voice.fight.scenario.combatants[usize::from(first)].name;
+            voice.word(if first == last { name } else { without_number(name).0 })
         }
         AppliesTo::Summoned(id) => voice.name(id),
         AppliesTo::Roll(roll) => voice.word(word(roll)),

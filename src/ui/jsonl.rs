@@ -35,7 +35,7 @@ pub fn effect(tables: &Tables, effect: &Effect) -> Value {
         AppliesTo::Stat(stat) => json!({"stat": words.stats[stat.index()]}),
         AppliesTo::Armor => json!({"stat": "armor"}),
         AppliesTo::MaxHealth => json!({"stat": "max_health"}),
-        AppliesTo::Entry(_) => json!({}),
+        AppliesTo::ToSummon(_) => json!({}),
         AppliesTo::Summoned(id) => json!({"who": tables.name(id)}),
         AppliesTo::Effects(word) if effect.part.influence().wards_off => json!({"to": words.labels[word.name.index()]}),
         AppliesTo::Roll(roll) => json!({"stat": roll}),

@@ -62,6 +62,7 @@ fn mistakes_name_the_place_and_the_cure() {
     let action = |keys: &str| format!("actions = [{{ name = 'X', {keys} }}]");
     for (tables, keys, told) in [
         ("", action("trigger = 'mised'"), &["line 7", "did you mean \"missed\"?"][..]),
+        ("", action("trigger = ['hit', 'missed']"), &["trigger", "just one word"]),
         ("", action("trigger = 'hit', cancel = true"), &["A.X.cancel", "being_hit"]),
         ("", action("trigger = 'hit', prevent = 1"), &["A.X.prevent", "taking_damage"]),
         ("", action("trigger = 'turn_end', target = 'source'"), &["A.X.target", "no source"]),
@@ -249,6 +250,18 @@ fn named_things_can_be_set_but_not_a_trait_in_mid_fight() {
         &folder.error("odds saves/battle.json --set conditions.Hide.effect.percent=0"),
         &["landed already"],
     );
+}
+
+#[test]
+fn a_group_is_still_summoned_when_one_of_it_was_set_apart() {
+    let call =
+        "actions = { name = 'Call', effect = { kind = 'summon', who = 'Wolf', amount = 2 } }";
+    let wolves =
+        "[[combatants]]\nname = 'Wolf'\nteam = 'A'\ncount = 3\nhealth = 9\narrives = 'summoned'";
+    let folder = duel("", call, wolves);
+    let events = folder.events("simulate f.toml --turns 1 --set 'Wolf 2.health=5'");
+    let joined: Vec<_> = of_kind(&events, "join").iter().map(|it| it["names"][0].clone()).collect();
+    assert_eq!(joined, ["Wolf 1", "Wolf 2"]);
 }
 
 const RIPOSTE: &str = "refill = { reaction = 1 }\ndamage = 1\nactions = [

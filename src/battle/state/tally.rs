@@ -23,7 +23,6 @@ struct TeamTally {
 }
 
 impl TeamTally {
-    #[cold]
     fn find_weakest(&mut self, members: &[CombatantId], combatants: &[Combatant]) {
         self.weakest = Weakness::least(members.iter().map(|id| &combatants[id.index()]));
     }

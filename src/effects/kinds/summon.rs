@@ -17,7 +17,7 @@ impl EffectApplier for Summon {
     }
 
     fn at_once(&self, part: &Part) -> Option<AtOnce> {
-        let AppliesTo::Entry(entry) = part.applies_to else { return None };
-        Some(AtOnce::Summons { entry: entry.into() })
+        let AppliesTo::ToSummon(entries) = part.applies_to else { return None };
+        Some(AtOnce::Summons(entries))
     }
 }

@@ -4,10 +4,11 @@ use super::formulas::Reads;
 use super::{Compiled, Compiler, Within, at_most, each, given};
 use crate::battle::tables::{EffectRule, Formula, PartRule};
 use crate::dice::BonusDice;
-use crate::effects::{AppliesTo, Breaks, EffectApplier, EffectType, Key, Part, Ties};
-use crate::scenario::model::{Effect, On, look_up};
+use crate::effects::{AppliesTo, Breaks, EffectApplier, EffectType, Entries, Key, Part, Ties};
+use crate::scenario::model::{Effect, Entry, On, look_up};
 use crate::scenario::problem::{Fault, Field, Suggestion};
 use crate::scenario::shapes::{Amount, Several};
+use crate::scenario::without_number;
 use crate::terms::{Roll, WhileId, word};
 
 const MOST_EFFECTS: usize = 100;
@@ -316,13 +317,22 @@ impl Compiler<'_> {
         }
     }
 
+    /// A group that was split into "Wolf 1" and "Wolf 2" still answers to "Wolf".
     fn latecomer(&self, who: &str, field: &Field) -> Compiled<AppliesTo> {
         let entries = &self.scenario.combatants;
-        match entries
-            .iter()
-            .position(|it| it.name.trim().to_lowercase() == who.trim().to_lowercase())
-        {
-            Some(at) if entries[at].arrives.is_some() => Ok(AppliesTo::Entry(at as u16)),
+        let is_it = |name: &str| name.trim().to_lowercase() == who.trim().to_lowercase();
+        let is_of_the_group = |entry: &Entry| is_it(without_number(&entry.name).0);
+        let group = || {
+            let first = entries.iter().position(is_of_the_group)?;
+            Some((
+                first,
+                first + entries[first + 1..].iter().take_while(|it| is_of_the_group(it)).count(),
+            ))
+        };
+        match entries.iter().position(|it| is_it(&it.name)).map(|at| (at, at)).or_else(group) {
+            Some((first, last)) if entries[first..=last].iter().any(|it| it.arrives.is_some()) => {
+                Ok(AppliesTo::ToSummon(Entries { first: first as u16, last: last as u16 }))
+            }
             Some(_) => field.fails(Fault::Misplaced(
                 "that one is in the battle from the start; give it arrives = \"summoned\"",
             )),

@@ -97,6 +97,12 @@ pub fn member_names(entry: &Entry, field: &Field) -> Compiled<Vec<String>> {
     }
 }
 
+/// "Goblin 2" as "Goblin" and "2"; also "g2".
+pub fn without_number(name: &str) -> (&str, &str) {
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    (stem.trim_end(), &name[stem.len()..])
+}
+
 const TOO_MANY: Fault = Fault::Limit("1,000 combatants in a battle");
 
 pub fn compile(mut scenario: Scenario, words: Words, refereed: bool) -> Compiled<Fight> {

@@ -100,6 +100,10 @@ impl Answer<'_> {
         combatants.extend(voice.fight.tables.blank.ids().zip(&odds.combatants).map(|(id, its)| {
             let [health, dealt, taken] =
                 [its.health, its.dealt, its.taken].map(|mean| format!("{mean:.1}"));
+            if voice.fight.tables.profile(id).is_scenery {
+                let none = || String::from("–");
+                return row![voice.name(id), none(), none(), none(), dealt, none()];
+            }
             row![voice.name(id), chance(its.down), chance(its.death), health, dealt, taken]
         }));
         blocks.push(Block::Table(combatants));
