@@ -71,6 +71,17 @@ struct Screen<'a, 'b> {
 /// Puts the terminal back however the screen is left, a panic included.
 struct Restorer;
 
+impl Restorer {
+    fn new() -> Self {
+        let tell = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            crate::ui::output::leave_full_screen();
+            tell(panic);
+        }));
+        Self
+    }
+}
+
 impl Drop for Restorer {
     fn drop(&mut self) {
         crate::ui::output::leave_full_screen();
@@ -107,7 +118,7 @@ pub fn run(sitting: &mut Sitting, keeper: Keeper) -> Result<(Keeper, Option<Stri
 
 impl Screen<'_, '_> {
     fn show(&mut self) -> Result<()> {
-        let _restorer = Restorer;
+        let _restorer = Restorer::new();
         // Dropped, a terminal would print to one that may be gone, and panic.
         let mut terminal = std::mem::ManuallyDrop::new(ratatui::try_init()?);
         // An old Windows console refuses this, and can be played on all the same.
