@@ -109,44 +109,44 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if self.tables.scheme.gives_own_turns() && !conditions.any_has_a_save() {
             return self.expire(bearer, |effect| effect.has_run_out(actor));
         }
-        let all: SmallVec<[_; 4]> = conditions.effects().filter(|it| !it.ties.is_trait).collect();
-        let mut over: SmallVec<[_; 4]> =
-            all.iter().copied().filter(|effect| view.has_run_out(effect, actor)).collect();
-        self.repeat_saves(bearer, actor, &all, &mut over);
-        if !over.is_empty() {
+        let all = conditions.effects().filter(|it| !it.ties.is_trait);
+        let mut all: SmallVec<[_; 4]> = all.map(|it| (it, view.has_run_out(&it, actor))).collect();
+        self.repeat_saves(bearer, actor, &mut all);
+        if all.iter().any(|(_, is_over)| *is_over) {
+            // An answer to a save may have changed the list. Two that are just alike go by their order.
             self.expire(bearer, |effect| {
-                // Of two that are just alike, only as many end as are over.
-                let at = over.iter().position(|it| it == effect);
-                at.map(|at| over.swap_remove(at)).is_some()
+                all.iter().position(|it| it.0 == *effect).is_some_and(|at| all.remove(at).1)
             });
         }
     }
 
     /// One save at the end of the bearer's turn ends all the parts of a named effect, or none.
+    /// `all` has each effect with whether it is over.
     fn repeat_saves(
         &mut self,
         bearer: CombatantId,
         actor: Option<CombatantId>,
-        all: &[Effect],
-        over: &mut SmallVec<[Effect; 4]>,
+        all: &mut [(Effect, bool)],
     ) {
-        let mut tried = SmallVec::<[&Effect; 4]>::new();
-        for effect in all {
+        let mut tried = SmallVec::<[Effect; 4]>::new();
+        for at in 0..all.len() {
+            let (effect, is_over) = all[at];
             let Some(difficulty) = effect.save_ends else { continue };
-            let is_due = (actor == Some(bearer) || self.view().would_wait_for_ever(effect, bearer))
+            let is_due = (actor == Some(bearer)
+                || self.view().would_wait_for_ever(&effect, bearer))
                 && !effect.fresh
-                && !self.view().has_run_out(effect, actor)
-                && !tried.iter().any(|other| other.is_one_with(effect))
-                && self.one(bearer).conditions.effects().any(|it| it == *effect);
+                && !is_over
+                && !tried.iter().any(|other| other.is_one_with(&effect))
+                && self.one(bearer).conditions.effects().any(|it| it == effect);
             if !is_due {
                 continue;
             }
             tried.push(effect);
-            if self.call_for(DueRoll::Save { bearer, effect: *effect })
-                && self.save_again(bearer, *effect, difficulty)
+            if self.call_for(DueRoll::Save { bearer, effect })
+                && self.save_again(bearer, effect, difficulty)
             {
-                over.extend(all.iter().copied().filter(|other| other.is_one_with(effect)));
-                over.push(*effect);
+                all[at].1 = true;
+                all.iter_mut().for_each(|(other, is_over)| *is_over |= other.is_one_with(&effect));
             }
         }
     }

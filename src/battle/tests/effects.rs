@@ -1,4 +1,5 @@
 use super::*;
+use crate::terms::word;
 
 /// A fighter who once casts an effect.
 fn caster(row: &str, target: &str, effect: &str) -> String {
@@ -125,6 +126,17 @@ fn effects_of_one_name_in_one_list_are_one_and_end_on_one_save() {
     assert_eq!(battle.played(1).state.one(B).conditions.effects().count(), 2);
     assert_eq!(battle.turns(5), "bAbAB");
     assert_eq!(battle.state.one(B).conditions.effects().count(), 0);
+}
+
+#[test]
+fn of_two_effects_that_are_alike_the_one_that_was_saved_against_ends() {
+    let effect = |kind| format!("{{ kind = {kind}, save_ends = {{ stat = 'wis', dc = 12 }} }}");
+    let effects = ["'poison', amount = 1", "'disadvantage'"].map(effect).join(", ");
+    let twice = caster("A x", "first", &format!("[{effects}]")).replace("uses = 1", "uses = 2");
+    let fight = roster("", &[&twice, "B y"]);
+    let mut battle = start(&fight, &[1, 1, 1, 1, 20, 1]);
+    let left = battle.played(4).state.one(B).conditions.effects().map(|it| word(it.part.kind));
+    assert_eq!(Vec::from_iter(left), ["poison", "disadvantage", "disadvantage"]);
 }
 
 /// The turn in which the first effect ends.
