@@ -104,6 +104,11 @@ impl Combatant {
         self.gone || matches!(self.life, Life::Awaited | Life::Left)
     }
 
+    /// It has joined and not left, and is no scenery; it may be dead.
+    pub fn is_a_fighter(&self) -> bool {
+        !matches!(self.life, Life::Awaited | Life::Left | Life::Scenery)
+    }
+
     pub fn is_scenery(&self) -> bool {
         matches!(self.life, Life::Scenery)
     }

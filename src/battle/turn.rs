@@ -6,7 +6,7 @@ use super::Battle;
 use super::formulas::Pair;
 use super::state::OpenTurn;
 use super::tables::{Chaos, Value};
-use crate::combatant::{Combatant, Life};
+use crate::combatant::Life;
 use crate::dice::{Chance, Dice};
 use crate::effects::Lifetime;
 use crate::event::{DueRoll, Event, Hindrance, Place, Subscriber};
@@ -265,9 +265,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if self.call_for(DueRoll::Chaos) && self.chance.check(chaos.percent) {
             let (kind, value) =
                 &chaos.effects[self.chance.pick(chaos.effects.len() as u32) as usize];
-            let is_there =
-                |one: &&Combatant| !matches!(one.life, Life::Awaited | Life::Left | Life::Scenery);
-            let mut everyone = self.state.combatants().iter().filter(is_there).map(|one| one.id);
+            let fighters = self.state.combatants().iter().filter(|one| one.is_a_fighter());
+            let mut everyone = fighters.map(|one| one.id);
             let drawn = self.chance.pick(everyone.clone().count().max(1) as u32);
             let Some(target) = everyone.nth(drawn as usize) else { return };
             let value = self.roll(value, Pair::alone(target)).max(0);

@@ -61,7 +61,7 @@ impl Seeded {
         u128::from(self.0.next_u64()) * u128::from(n)
     }
 
-    /// At most one draw in four billion comes here, so its division and loop stay out of the way.
+    /// At most one draw in four billion comes here.
     fn without_bias(&mut self, mut product: u128, n: u64) -> u64 {
         while (product as u64) < n.wrapping_neg() % n {
             product = self.draw_times(n);

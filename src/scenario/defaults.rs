@@ -22,6 +22,11 @@ fn fill(amount: &mut Option<Amount>, usual: impl ToString) {
 }
 
 pub fn write_out(scenario: &mut Scenario, combatants: usize) {
+    let has_concentration = scenario.all_actions().any(|it| it.concentration == Some(true));
+    let has_areas = scenario.all_actions().any(|action| action.area.is_some());
+    let has_elements = scenario
+        .all_actions()
+        .any(|it| it.element.is_some() || it.strikes.iter().any(|it| it.element.is_some()));
     let rules = &mut scenario.rules;
     rules.order.get_or_insert(Scheme::Rounds);
     fill(&mut rules.max_turns, TURNS_FOR_EACH * combatants.max(1));
@@ -34,12 +39,8 @@ pub fn write_out(scenario: &mut Scenario, combatants: usize) {
         fill(&mut chaos.slow, "d21+9");
         fill(&mut chaos.stun, 2);
     }
-    let actions = || {
-        let granted = scenario.conditions.values().flat_map(|condition| condition.actions.iter());
-        scenario.combatants.iter().flat_map(|entry| entry.actions.iter()).chain(granted)
-    };
     if rules.concentration == Some(FlagOr::Flag(true))
-        || rules.concentration.is_none() && actions().any(|it| it.concentration == Some(true))
+        || rules.concentration.is_none() && has_concentration
     {
         rules.concentration = Some(FlagOr::More(Concentration::default()));
     }
@@ -47,9 +48,6 @@ pub fn write_out(scenario: &mut Scenario, combatants: usize) {
         save.stat.get_or_insert_with(|| "con_save".into());
         fill(&mut save.dc, "max(10, event.amount / 2)");
     }
-    let has_areas = actions().any(|action| action.area.is_some());
-    let has_elements = actions()
-        .any(|it| it.element.is_some() || it.strikes.iter().any(|it| it.element.is_some()));
     for &reaction in <Reaction as strum::VariantArray>::VARIANTS {
         let given = rules.reactions.get(&reaction);
         if given == Some(&FlagOr::Flag(true)) || given.is_none() && has_elements {

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashSet};
 use serde_json::{Value, json};
 
 use super::Scenario;
-use super::model::{Action, Entry, look_up, written};
+use super::model::{Action, Entry, is_same_name, look_up, written};
 use super::problem::{Fault, Field, Problem, Suggestion};
 use super::shapes::Several;
 
@@ -124,7 +124,7 @@ fn take_away(entry: &mut Entry, name: &str) -> Result<(), Fault> {
     let name_of = |it: &super::model::Effect| it.condition.clone().or(it.name.clone());
     let actions = entry.actions.iter().map(|action| action.name.clone());
     let known: Vec<_> = actions.chain(entry.traits.iter().filter_map(name_of)).collect();
-    let is_it = |its: &str| its.trim().to_lowercase() == name.trim().to_lowercase();
+    let is_it = |its: &str| is_same_name(its, name);
     if !known.iter().any(|its| is_it(its)) {
         let suggestion = Suggestion::of(name, known.iter().map(String::as_str));
         return Err(Fault::Unknown { what: "action or trait", word: name.into(), suggestion });

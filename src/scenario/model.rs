@@ -418,12 +418,25 @@ where
     }))
 }
 
+/// Letter case and the spaces around a name never matter.
+pub fn is_same_name(one: &str, other: &str) -> bool {
+    one.trim().to_lowercase() == other.trim().to_lowercase()
+}
+
 /// One of a scenario's named things, in any letter case.
 pub fn look_up<'a, T>(named: &'a BTreeMap<String, T>, name: &str) -> Option<(&'a String, &'a T)> {
     named.get_key_value(name).or_else(|| {
         let name = name.trim().to_lowercase();
         named.iter().find(|(key, _)| key.trim().to_lowercase() == name)
     })
+}
+
+impl Scenario {
+    /// Those of its combatants, and those that its conditions grant.
+    pub fn all_actions(&self) -> impl Iterator<Item = &Action> {
+        let granted = self.conditions.values().flat_map(|condition| condition.actions.iter());
+        self.combatants.iter().flat_map(|entry| entry.actions.iter()).chain(granted)
+    }
 }
 
 impl Entry {

@@ -124,9 +124,8 @@ pub fn summary(voice: Voice, state: &State, unplayed: u32, columns: usize) -> Ve
     let mut lines = vec![String::new(), Tone::Strong.on(heading)];
     lines.extend(order(voice, state, &[], columns));
     for team in voice.fight.tables.team_ids() {
-        let fights =
-            |one: &&Combatant| !matches!(one.life, Life::Scenery | Life::Awaited | Life::Left);
-        let members = || state.combatants().iter().filter(|one| one.team == team).filter(fights);
+        let members =
+            || state.combatants().iter().filter(|one| one.team == team && one.is_a_fighter());
         if members().next().is_none() && !voice.fight.tables.team(team).members.is_empty() {
             continue;
         }

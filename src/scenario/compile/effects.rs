@@ -5,7 +5,7 @@ use super::{Compiled, Compiler, Within, at_most, each, given};
 use crate::battle::tables::{EffectRule, Formula, PartRule};
 use crate::dice::BonusDice;
 use crate::effects::{AppliesTo, Breaks, EffectApplier, EffectType, Entries, Key, Part, Ties};
-use crate::scenario::model::{Effect, Entry, On, look_up};
+use crate::scenario::model::{Effect, Entry, On, is_same_name, look_up};
 use crate::scenario::problem::{Fault, Field, Suggestion};
 use crate::scenario::shapes::{Amount, Several};
 use crate::scenario::without_number;
@@ -275,9 +275,12 @@ impl Compiler<'_> {
         if let Some(who) = &effect.who {
             applies_to.push(self.latecomer(who, &field.key("who"))?);
         }
-        if applies_to.len() > MOST_EFFECTS {
-            return field.fails(Fault::Limit("100 stats, types or names in an effect"));
-        }
+        at_most(
+            &applies_to,
+            MOST_EFFECTS,
+            field.clone(),
+            "100 stats, types or names in an effect",
+        )?;
         match (applies_to.is_empty(), effect.against == Some(true)) {
             (true, true) => Ok(vec![AppliesTo::AttacksAgainst]),
             (true, false) => Ok(vec![AppliesTo::Everything]),
@@ -320,7 +323,7 @@ impl Compiler<'_> {
     /// A group that was split into "Wolf 1" and "Wolf 2" still answers to "Wolf".
     fn latecomer(&self, who: &str, field: &Field) -> Compiled<AppliesTo> {
         let entries = &self.scenario.combatants;
-        let is_it = |name: &str| name.trim().to_lowercase() == who.trim().to_lowercase();
+        let is_it = |name: &str| is_same_name(name, who);
         let is_of_the_group = |entry: &Entry| is_it(without_number(&entry.name).0);
         let group = || {
             let first = entries.iter().position(is_of_the_group)?;

@@ -6,7 +6,7 @@ use crate::battle::tables::{Formula, Value, Var};
 use crate::dice::formula::{self, Operator, narrow};
 use crate::dice::notation::*;
 use crate::scenario::library::{MOST_WRITTEN_OUT, TOO_MUCH_WRITTEN_OUT};
-use crate::scenario::model::{Entry, Scenario, look_up};
+use crate::scenario::model::{Entry, Scenario, is_same_name, look_up};
 use crate::scenario::problem::{Fault, Field, Problem, Suggestion};
 use crate::scenario::shapes::Amount;
 use crate::terms::{Length, StatId, TextId};
@@ -49,8 +49,7 @@ pub fn without_percent(amount: &Amount) -> Amount {
 }
 
 pub fn lists(entry: &Entry, stat: &str) -> bool {
-    let stat = stat.trim().to_lowercase();
-    entry.all_stats().any(|(_, own, _)| own.trim().to_lowercase() == stat)
+    entry.all_stats().any(|(_, own, _)| is_same_name(own, stat))
 }
 
 impl Compiler<'_> {

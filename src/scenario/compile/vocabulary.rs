@@ -162,11 +162,9 @@ impl Vocabulary {
 
     /// Positions are kept as stats, under names that no user's stat can have.
     pub fn circle(&mut self, scenario: &Scenario) -> Option<[StatId; 3]> {
-        let granted = scenario.conditions.values().flat_map(|condition| condition.actions.iter());
-        let mut actions =
-            scenario.combatants.iter().flat_map(|it| it.actions.iter()).chain(granted);
         let names = ["at.x", "at.y", "at.radius"];
-        actions
+        scenario
+            .all_actions()
             .any(|action| action.area.is_some())
             .then(|| names.map(|name| StatId::at(self.stats.enter_ours(name))))
     }
