@@ -1,8 +1,8 @@
 //! What happens in a battle, as ids and numbers. Subscribers turn it into words or statistics.
 
 use crate::combatant::Combatant;
-use crate::dice::Dice;
 use crate::dice::formula::narrow;
+use crate::dice::{Dice, Percent};
 use crate::effects::{Effect, EffectError, EffectType};
 use crate::terms::*;
 
@@ -54,7 +54,7 @@ impl D20Roll {
 pub enum HitRoll {
     Sure,
     D20(D20Roll),
-    Percent(i32),
+    Percent(Percent),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,13 +63,13 @@ pub enum Hit {
     Normal,
     /// A natural 20: every damage die is rolled twice.
     DiceTwice,
-    /// From `crit_chance`.
-    Doubled,
+    /// From `crit_chance`: its damage is so much of what was rolled.
+    Multiplied(Percent),
 }
 
 impl Hit {
     pub fn is_critical(self) -> bool {
-        matches!(self, Self::DiceTwice | Self::Doubled)
+        matches!(self, Self::DiceTwice | Self::Multiplied(_))
     }
 }
 
@@ -78,8 +78,8 @@ impl Hit {
 pub struct Defense {
     pub immune: bool,
     /// The percentage that is taken off, and the one that is added.
-    pub resists: i32,
-    pub vulnerable: i32,
+    pub resists: Percent,
+    pub vulnerable: Percent,
 }
 
 /// Damage of one type, from its roll to what is left of it.
@@ -188,7 +188,7 @@ pub enum Event {
     Revive { target: CombatantId, health: i32 },
     Effect { target: CombatantId, effect: Effect },
     /// The effect's own `chance` did not come up.
-    EffectFails { target: CombatantId, kind: EffectType, name: Option<LabelId>, percent: i32 },
+    EffectFails { target: CombatantId, kind: EffectType, name: Option<LabelId>, percent: Percent },
     /// A save against a lasting effect, at the end of its bearer's turn.
     SaveAgain { target: CombatantId, effect: Effect, roll: Option<D20Roll>, saved: bool },
     Concentration { target: CombatantId, stat: StatId, roll: Option<D20Roll>, saved: bool },

@@ -72,7 +72,7 @@ impl Enumerator {
             self.met_huge_dice = true;
             return self.answers.push((dice.lowest(), 1.0));
         };
-        for (total, chance) in (dice.lowest()..).zip(spread) {
+        for (total, chance) in (dice.lowest()..).zip(spread).filter(|it| *it.1 > 0.0) {
             match self.answers.last_mut() {
                 Some(run) if total > dice.lowest() && !begins(total) => run.1 += *chance,
                 _ => self.answers.push((total, *chance)),

@@ -2,7 +2,7 @@
 
 use super::Matchup;
 use crate::battle::tables::{Arrival, Formula, TargetRule, Value, Var, Walk};
-use crate::dice::formula::Operator;
+use crate::dice::formula::{Function, Operator};
 use crate::turn_order::Scheme;
 
 pub struct Matters {
@@ -73,8 +73,10 @@ fn last_that_matters(formula: &Formula, clock: &Var) -> u32 {
             };
             rest.iter().map(|part| inner(&part.1)).fold(head, u32::max)
         }
-        Formula::Abs(part) => inner(part),
-        Formula::If(parts) => parts.iter().map(inner).fold(0, u32::max),
+        Formula::Call(Function::At, parts) if parts[0] == Formula::Name(clock.clone()) => {
+            parts[1..].iter().map(inner).fold(parts.len() as u32, u32::max)
+        }
+        Formula::Call(_, parts) => parts.iter().map(inner).fold(0, u32::max),
         _ => 0,
     }
 }

@@ -5,7 +5,7 @@ use super::occasion::Occasion;
 use super::tables::{Margins, OnHit, Success, Value};
 use super::{Battle, View};
 use crate::dice::formula::narrow;
-use crate::dice::{Chance, Dice, Keep};
+use crate::dice::{Chance, Dice, Keep, Percent};
 use crate::effects::{AppliesTo, Edge, EffectApplier, Influence, Part};
 use crate::event::{D20Roll, Event, Hit, Subscriber};
 use crate::terms::{Difficulty, Roll, StatId, Trigger};
@@ -22,21 +22,16 @@ pub enum Saved {
 #[derive(Clone, Copy, Default)]
 pub struct Bonus {
     pub amount: i32,
-    pub percent: i32,
+    pub percent: Percent,
 }
 
 impl Bonus {
     pub fn on(self, base: i32) -> i32 {
         match self.percent {
-            0 => self.amount,
-            percent => self.amount.saturating_add(share_of(base, percent)),
+            Percent::NONE => self.amount,
+            percent => self.amount.saturating_add(percent.of(base)),
         }
     }
-}
-
-/// Rounded down.
-pub fn share_of(whole: i32, percent: i32) -> i32 {
-    narrow((i64::from(whole) * i64::from(percent)).div_euclid(100))
 }
 
 /// How an attack is rolled, from which roll it is critical, and what it must reach.
@@ -56,7 +51,7 @@ fn kept(edge: Edge) -> Keep {
 }
 
 fn d20s(keep: Keep) -> Dice {
-    Dice { count: if keep == Keep::All { 1 } else { 2 }, sides: 20, keep }
+    Dice { count: if keep == Keep::All { 1 } else { 2 }, keep, ..Dice::D20 }
 }
 
 impl View<'_> {
@@ -198,7 +193,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             *(if part.is_share { &mut percent } else { &mut amount }) += i64::from(part.amount);
             amount += part.dice.map_or(0, |bonus| bonus.signed(chance.roll(bonus.dice)));
         }
-        Bonus { amount: narrow(amount), percent: narrow(percent) }
+        Bonus { amount: narrow(amount), percent: Percent(narrow(percent)) }
     }
 }
 

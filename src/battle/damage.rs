@@ -1,11 +1,11 @@
 //! Damage, from its roll to the health that it costs.
 
-use super::d20::{Bonus, Saved, share_of};
+use super::d20::{Bonus, Saved};
 use super::formulas::{Held, Pair};
 use super::occasion::Occasion;
 use super::tables::Damage;
 use super::{Battle, View};
-use crate::dice::Chance;
+use crate::dice::{Chance, Percent};
 use crate::effects::{Defenses, Part};
 use crate::event::{Cause, DamageRoll, Defense, Event, Hit, Subscriber};
 use crate::terms::{CombatantId, DamageType, DamageTypes, Roll, Trigger};
@@ -23,13 +23,14 @@ pub struct Rolled<'a> {
 
 impl Defense {
     /// Unless they give a `percent`, `resist` halves and `vulnerable` doubles.
-    fn of(defenses: &Defenses, kind: DamageType, percent: Option<i32>) -> Self {
-        let share =
-            |types: DamageTypes, usual| i32::from(types.has(kind)) * percent.unwrap_or(usual);
+    fn of(defenses: &Defenses, kind: DamageType, percent: Option<Percent>) -> Self {
+        let share = |types: DamageTypes, usual| {
+            if types.has(kind) { percent.unwrap_or(usual) } else { Percent::NONE }
+        };
         Self {
             immune: defenses.immune.has(kind),
-            resists: share(defenses.resist, 50).min(100),
-            vulnerable: share(defenses.vulnerable, 100),
+            resists: share(defenses.resist, Percent::HALF).min(Percent::ALL),
+            vulnerable: share(defenses.vulnerable, Percent::ALL),
         }
     }
 
@@ -44,8 +45,8 @@ impl Defense {
 
     /// `immune` makes it 0, then `resist` takes off, then `vulnerable` adds.
     fn applied_to(self, amount: i32) -> i32 {
-        let amount = if self.immune { 0 } else { share_of(amount, 100 - self.resists) };
-        share_of(amount, self.vulnerable.saturating_add(100))
+        let amount = if self.immune { 0 } else { self.resists.rest().of(amount) };
+        Percent::ALL.plus(self.vulnerable).of(amount)
     }
 }
 
@@ -69,9 +70,7 @@ impl View<'_> {
             return plain;
         }
         let blow = Occasion { amount, types: Some(DamageTypes::only(kind)), ..*self.occasion };
-        let of = |part: &Part| {
-            Defense::of(&part.influence().defenses, kind, part.is_share.then_some(part.amount))
-        };
+        let of = |part: &Part| Defense::of(&part.influence().defenses, kind, part.share());
         let borne = self.about(&blow).parts_that_count(pair, |it| of(it) != Defense::default());
         borne.chain(&profile.shares).map(of).fold(plain, Defense::and)
     }
@@ -111,7 +110,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             let bonus = more.on(rolled);
             more.amount = 0;
             let amount = rolled.saturating_add(bonus).max(0);
-            let amount = if hit == Hit::Doubled { amount.saturating_mul(2) } else { amount };
+            let amount = if let Hit::Multiplied(by) = hit { by.of(amount) } else { amount };
             let amount = if halved { amount / 2 } else { amount };
             let (defense, amount) =
                 self.defend(pair.turned_round(), amount, kind, blow.for_whiles(is_lively));

@@ -9,7 +9,7 @@ use super::tables::{Formula, Value, Var};
 use super::{Battle, View};
 use crate::dice::formula::{Operator, Scope, Throw, narrow};
 use crate::dice::notation::Whose;
-use crate::dice::{Chance, Dice, Keep, Steady};
+use crate::dice::{Chance, Dice, Keep, Percent, Steady};
 use crate::effects::{Effect, EffectType, KindOrName};
 use crate::event::{Detail, Event, Hit, Subscriber};
 use crate::terms::CombatantId;
@@ -41,13 +41,16 @@ impl Pair {
 
 /// Dice that stay on the table once they are thrown, for the next target or the next question.
 #[derive(Default)]
-pub struct Held(RefCell<SmallVec<[(Throw, i64); 2]>>);
+pub struct Held(RefCell<SmallVec<[Thrown; 2]>>);
+
+/// With its dice, as `dice()` may give each target other ones; and their total.
+type Thrown = ((Throw, Dice), i64);
 
 impl Held {
     fn roll(&self, chance: &mut impl Chance, dice: Dice, throw: Throw, twice: bool) -> i64 {
         let mut totals = self.0.borrow_mut();
-        let at = totals.binary_search_by_key(&throw.0, |held| held.0.0).unwrap_or_else(|at| {
-            totals.insert(at, (throw, chance.roll(dice)));
+        let at = totals.binary_search_by_key(&(throw, dice), |held| held.0).unwrap_or_else(|at| {
+            totals.insert(at, ((throw, dice), chance.roll(dice)));
             at
         });
         if twice { totals[at].1 + chance.roll(dice) } else { totals[at].1 }
@@ -194,9 +197,10 @@ impl<C: Chance> Scope<Var> for Table<'_, C> {
 
     #[inline(always)]
     fn throw(&mut self, dice: Dice, throw: Throw) -> i64 {
+        let twice = self.twice && !throw.only_decides;
         match self.held {
-            Some(held) => held.roll(self.chance, dice, throw, self.twice),
-            None => roll_anew(self.chance, dice, self.twice),
+            Some(held) => held.roll(self.chance, dice, throw, twice),
+            None => roll_anew(self.chance, dice, twice),
         }
     }
 }
@@ -229,6 +233,16 @@ impl<C: Chance> Scope<Var> for Noting<'_, C> {
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub(super) fn roll(&mut self, formula: &Formula, pair: Pair) -> i32 {
         self.roll_held(formula, pair, None)
+    }
+
+    #[inline(always)]
+    pub(super) fn roll_percent(
+        &mut self,
+        formula: &Formula,
+        pair: Pair,
+        held: Option<&Held>,
+    ) -> Percent {
+        Percent(self.roll_held(formula, pair, held))
     }
 
     /// With `held`, dice that it has already are not thrown again.

@@ -2,12 +2,11 @@
 
 use super::Battle;
 use super::bearing::Replaces;
-use super::d20::share_of;
 use super::formulas::{Held, Pair};
 use super::occasion::Occasion;
 use super::tables::{EffectRule, PartRule, Until};
 use crate::combatant::Combatant;
-use crate::dice::Chance;
+use crate::dice::{Chance, Percent};
 use crate::effects::{AppliesTo, Effect, EffectApplier, EffectError, EffectType, Ends, Part};
 use crate::event::{Cause, Event, Subscriber};
 use crate::terms::Difficulty;
@@ -16,8 +15,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// On the subject of the occasion, from its source. Each lands if its `chance` comes up.
     pub(super) fn land_all(&mut self, rules: &[EffectRule], blow: &Occasion, held: Option<&Held>) {
         for rule in rules {
-            let percent = self.roll_held(&rule.chance, blow.parties().turned_round(), held);
-            if self.chance.check(percent.into()) {
+            let percent = self.roll_percent(&rule.chance, blow.parties().turned_round(), held);
+            if self.chance.check(percent) {
                 self.land_by_rule(rule, blow, held, None);
             } else {
                 let (target, kind, name) = (blow.subject, rule.parts[0].kind, rule.name);
@@ -130,7 +129,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             }
             _ => kind.changes_initiative().then_some(bearer.base_initiative.max(0)),
         };
-        let amount = whole.map_or(amount, |whole| share_of(whole, amount));
+        let amount = whole.map_or(amount, |whole| Percent(amount).of(whole));
         let amount = match applies_to {
             AppliesTo::MaxHealth => {
                 bearer.max_health.saturating_add(amount).max(1) - bearer.max_health

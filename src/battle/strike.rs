@@ -9,8 +9,7 @@ use super::occasion::Occasion;
 use super::tables::{
     Accuracy, Action, Damage, Formula, NO_EXTRAS, OnHit, Rider, Strike, TargetRule,
 };
-use crate::dice::Chance;
-use crate::dice::formula::narrow;
+use crate::dice::{Chance, Percent};
 use crate::effects::Break;
 use crate::event::{Cause, D20Roll, Event, Hit, HitRoll, Subscriber};
 use crate::terms::{CombatantId, TextId, Trigger};
@@ -131,15 +130,18 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                 (HitRoll::D20(roll), hit)
             }
             Accuracy::Percent(percent) => {
-                let percent = self.roll_held(percent, pair, dice).clamp(0, 100);
-                let hit = if self.chance.check(percent.into()) { Hit::Normal } else { Hit::Miss };
+                let percent =
+                    self.roll_percent(percent, pair, dice).clamp(Percent::NONE, Percent::ALL);
+                let hit = if self.chance.check(percent) { Hit::Normal } else { Hit::Miss };
                 (HitRoll::Percent(percent), hit)
             }
         };
-        if let (Some(percent), Hit::Normal) = (&strike.crit_chance, hit) {
-            let percent = self.roll_held(percent, pair, dice);
-            if self.chance.check(percent.into()) {
-                hit = Hit::Doubled;
+        if let (Some(critical), Hit::Normal) = (&strike.critical, hit) {
+            let percent = self.roll_percent(&critical.chance, pair, dice);
+            if self.chance.check(percent) {
+                hit = Hit::Multiplied(
+                    self.roll_percent(&critical.multiplier, pair, dice).max(Percent::NONE),
+                );
             }
         }
         let (action, index, target) = (action.id, strike.index, pair.target);
@@ -203,8 +205,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// The actor regains a share of the health that the target lost.
     fn drain(&mut self, percent: &Formula, pair: Pair, lost: i32, dice: Option<&Held>) {
-        let percent = self.roll_held(percent, pair, dice);
-        let amount = narrow(i64::from(percent) * i64::from(lost) / 100);
+        let amount = self.roll_percent(percent, pair, dice).of(lost);
         if amount > 0 && self.one(pair.actor).is_standing() {
             self.restore(pair.actor, Cause::Combatant(pair.actor), amount);
         }

@@ -1,6 +1,6 @@
 //! A parent and children.
 
-use crate::dice::Chance;
+use crate::dice::{Chance, Percent};
 
 pub const LEAST_GAP: u8 = 16;
 
@@ -34,8 +34,8 @@ impl Parent {
         }
         self.children.push(Child {
             person,
-            is_calm: chance.check(35),
-            is_hungry: chance.check(65),
+            is_calm: chance.check(Percent::whole(35)),
+            is_hungry: chance.check(Percent::whole(65)),
         });
         Ok(())
     }

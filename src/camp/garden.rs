@@ -1,10 +1,10 @@
 //! A bed of potatoes.
 
-use crate::dice::Chance;
+use crate::dice::{Chance, Percent};
 
 pub const POTATOES: usize = 5;
 /// The chance in a hundred that a day's care moves a potato on.
-const GROWS: i64 = 70;
+const GROWS: Percent = Percent::whole(70);
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]

@@ -8,6 +8,8 @@ pub enum Operator {
     Subtract,
     Multiply,
     Divide,
+    Modulo,
+    Power,
     Min,
     Max,
     Less,
@@ -29,6 +31,8 @@ impl Operator {
             Self::Subtract => left.saturating_sub(right),
             Self::Multiply => left.saturating_mul(right),
             Self::Divide => divide_down(left, right),
+            Self::Modulo => modulo(left, right),
+            Self::Power => power(left, right),
             Self::Min => left.min(right),
             Self::Max => left.max(right),
             Self::Less => (left < right).into(),
@@ -51,9 +55,67 @@ fn divide_down(left: i64, right: i64) -> i64 {
     left.saturating_div(right) - i64::from(rounded_up)
 }
 
+/// What `divide_down` leaves over.
+fn modulo(left: i64, right: i64) -> i64 {
+    match left.checked_rem(right).unwrap_or(0) {
+        rest if rest != 0 && (rest < 0) != (right < 0) => rest + right,
+        rest => rest,
+    }
+}
+
+fn power(base: i64, exponent: i64) -> i64 {
+    // From here on only the sign can change.
+    let times = exponent.unsigned_abs().min(64 + exponent.unsigned_abs() % 2);
+    let whole = base.saturating_pow(times as u32);
+    if exponent < 0 { divide_down(1, whole) } else { whole }
+}
+
 /// Tells one throw from another, so that its total can be kept for the next target.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Throw(pub u32);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Throw {
+    number: u32,
+    /// It picks a branch or counts other dice, and adds nothing itself. No critical hit doubles it.
+    pub only_decides: bool,
+}
+
+impl Throw {
+    fn take(&mut self) -> Self {
+        self.number += 1;
+        *self
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Function {
+    Abs,
+    Sqrt,
+    /// A condition, and the values if it holds and if not.
+    If,
+    /// A place from 1, and a list.
+    At,
+    /// How many, and of how many sides.
+    Dice(Throw),
+}
+
+impl Function {
+    /// For `If` and `At`: which of so many parts gives the value, when the first comes to `first`.
+    pub fn picks(self, first: i64, parts: usize) -> Option<usize> {
+        match self {
+            Self::If => Some(if first != 0 { 1 } else { 2 }),
+            Self::At => Some(first.clamp(1, parts as i64 - 1) as usize),
+            Self::Abs | Self::Sqrt | Self::Dice(_) => None,
+        }
+    }
+
+    /// How many of its parts, from the first, only decide.
+    fn deciding_parts(self) -> usize {
+        match self {
+            Self::Abs | Self::Sqrt => 0,
+            Self::If | Self::At => 1,
+            Self::Dice(_) => 2,
+        }
+    }
+}
 
 /// A condition is a formula that gives 1 or 0.
 #[derive(Clone, Debug, PartialEq)]
@@ -65,8 +127,7 @@ pub enum Formula<V> {
     Name(V),
     /// Worked left to right. A list, so that a long sum makes no deep tree.
     Chain(Box<Self>, Box<[(Operator, Self)]>),
-    Abs(Box<Self>),
-    If(Box<[Self; 3]>),
+    Call(Function, Box<[Self]>),
 }
 
 /// Gives a formula its names and its dice.
@@ -85,8 +146,20 @@ impl<V> Formula<V> {
                 }
                 value
             }
-            Self::Abs(inner) => inner.value(scope).saturating_abs(),
-            Self::If(parts) => parts[if parts[0].value(scope) != 0 { 1 } else { 2 }].value(scope),
+            Self::Call(function, parts) => {
+                let first = parts[0].value(scope);
+                match function {
+                    _ if let Some(at) = function.picks(first, parts.len()) => {
+                        parts[at].value(scope)
+                    }
+                    Function::Dice(throw) => {
+                        let sides = parts[1].value(scope);
+                        scope.throw(Dice::nearest(first, sides), *throw)
+                    }
+                    Function::Sqrt => first.max(0).isqrt(),
+                    _ => first.saturating_abs(),
+                }
+            }
             leaf => leaf.value_as_a_part(scope),
         }
     }
@@ -144,40 +217,60 @@ impl<V> Formula<V> {
         if open.is_empty() { first } else { Self::Chain(first.into(), open.into()) }
     }
 
+    /// Folds what is already known.
+    fn call(function: Function, mut parts: Vec<Self>) -> Self {
+        match (function, &parts[..]) {
+            (Function::Dice(throw), &[Self::Number(count), Self::Number(sides)]) => {
+                Self::Roll(Dice::nearest(count, sides), throw, 0)
+            }
+            (_, &[Self::Number(first), ..])
+                if let Some(at) = function.picks(first, parts.len()) =>
+            {
+                parts.swap_remove(at)
+            }
+            _ => Self::Call(function, parts.into()),
+        }
+    }
+
     /// The same formula with its names resolved, and its throws numbered on from `throws`.
     pub fn resolve<W: Clone, E>(
         &self,
         throws: &mut Throw,
         meaning: &mut impl FnMut(&V) -> Result<Formula<W>, E>,
     ) -> Result<Formula<W>, E> {
-        let mut resolve = |part: &Self| part.resolve(throws, meaning);
         Ok(match self {
             Self::Number(number) => Formula::Number(*number),
-            Self::Roll(dice, _, bonus) => {
-                throws.0 += 1;
-                Formula::Roll(*dice, Throw(throws.0 - 1), *bonus)
-            }
+            Self::Roll(dice, _, bonus) => Formula::Roll(*dice, throws.take(), *bonus),
             Self::Name(name) => meaning(name)?,
             Self::Chain(first, rest) => {
+                let mut resolve = |part: &Self| part.resolve(throws, meaning);
                 let first = resolve(first)?;
                 let rest = rest.iter().map(|(operator, next)| Ok((*operator, resolve(next)?)));
                 Formula::chain(first, rest.collect::<Result<_, E>>()?)
             }
-            Self::Abs(inner) => Formula::Abs(resolve(inner)?.into()),
-            Self::If(parts) => {
-                Formula::If([resolve(&parts[0])?, resolve(&parts[1])?, resolve(&parts[2])?].into())
+            Self::Call(function, parts) => {
+                let (mut resolved, outer) = (Vec::new(), throws.only_decides);
+                for (at, part) in parts.iter().enumerate() {
+                    throws.only_decides = outer || at < function.deciding_parts();
+                    resolved.push(part.resolve(throws, meaning)?);
+                }
+                throws.only_decides = outer;
+                match function {
+                    Function::Dice(_) => Formula::call(Function::Dice(throws.take()), resolved),
+                    _ => Formula::call(*function, resolved),
+                }
             }
         })
     }
 
-    /// Whether any number, roll or name in it passes the test.
+    /// Whether it, or any part of it, passes the test.
     pub fn any<'a>(&'a self, test: &mut impl FnMut(&'a Self) -> bool) -> bool {
-        match self {
-            Self::Chain(first, rest) => first.any(test) || rest.iter().any(|part| part.1.any(test)),
-            Self::Abs(inner) => inner.any(test),
-            Self::If(parts) => parts.iter().any(|part| part.any(test)),
-            leaf => test(leaf),
-        }
+        test(self)
+            || match self {
+                Self::Chain(first, rest) => first.any(test) || rest.iter().any(|it| it.1.any(test)),
+                Self::Call(_, parts) => parts.iter().any(|part| part.any(test)),
+                Self::Number(_) | Self::Roll(..) | Self::Name(_) => false,
+            }
     }
 
     pub fn names(&self) -> Vec<&V> {
@@ -200,13 +293,15 @@ impl<V> Formula<V> {
                 };
                 first.subtracts() || rest.iter().any(subtracts)
             }
-            Self::If(parts) => parts[1..].iter().any(Self::subtracts),
-            Self::Roll(..) | Self::Name(_) | Self::Abs(_) => false,
+            Self::Call(Function::If | Function::At, parts) => {
+                parts[1..].iter().any(Self::subtracts)
+            }
+            Self::Roll(..) | Self::Name(_) | Self::Call(..) => false,
         }
     }
 
     pub fn has_dice(&self) -> bool {
-        self.any(&mut |leaf| matches!(leaf, Self::Roll(..)))
+        self.any(&mut |part| matches!(part, Self::Roll(..) | Self::Call(Function::Dice(_), _)))
     }
 }
 

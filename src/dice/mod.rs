@@ -3,16 +3,21 @@
 pub mod cards;
 pub mod formula;
 pub mod notation;
+mod percent;
 #[cfg(test)]
 mod script;
 mod seeded;
 mod spread;
 
+pub use percent::Percent;
 #[cfg(test)]
 pub use script::Script;
 pub use seeded::{Seed, Seeded};
 
 use std::fmt;
+
+pub const MOST_DICE: u16 = 1_000;
+pub const MOST_SIDES: u32 = 1_000_000;
 
 /// Which dice of a roll count toward its total.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -22,12 +27,26 @@ pub enum Keep {
     Lowest(u16),
 }
 
-/// Like dice thrown together: `2d6`, `4d6kh3`.
+/// A die explodes no more often than this.
+pub const MOST_EXPLOSIONS: u32 = 10;
+
+/// When a die is thrown again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Rethrow {
+    Never,
+    /// On its highest face, and the throws add up.
+    Explodes,
+    /// Once, on this face or a lower one, and the second throw stands.
+    UpTo(u8),
+}
+
+/// Like dice thrown together: `2d6`, `4d6kh3`, `d6!`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Dice {
     pub count: u16,
     pub sides: u32,
     pub keep: Keep,
+    pub rethrow: Rethrow,
 }
 
 impl Dice {
@@ -36,7 +55,13 @@ impl Dice {
     pub const D100: Self = Self::new(1, 100);
 
     pub const fn new(count: u16, sides: u32) -> Self {
-        Self { count, sides, keep: Keep::All }
+        Self { count, sides, keep: Keep::All, rethrow: Rethrow::Never }
+    }
+
+    /// The nearest that the limits allow. Dice with no sides are no dice.
+    pub fn nearest(count: i64, sides: i64) -> Self {
+        let count = if sides < 1 { 0 } else { count.clamp(0, MOST_DICE.into()) };
+        Self::new(count as u16, sides.clamp(1, MOST_SIDES.into()) as u32)
     }
 
     /// How many of the dice count.
@@ -51,19 +76,37 @@ impl Dice {
         self.kept().into()
     }
 
-    /// Halfway from lowest to highest, rounded down: the average, if all the dice are kept.
+    /// So many average dice as are kept, rounded down.
     pub fn middle(self) -> i64 {
-        (self.lowest() + self.highest()) / 2
+        let sides = f64::from(self.sides);
+        let plain = (sides + 1.0) / 2.0;
+        let average = match self.rethrow {
+            Rethrow::Never => plain,
+            Rethrow::Explodes => plain * sides / (sides - 1.0),
+            Rethrow::UpTo(face) => {
+                plain + f64::from(face) * (sides - f64::from(face)) / sides / 2.0
+            }
+        };
+        (average * f64::from(self.kept()) + 1e-9) as i64
     }
 
     pub fn highest(self) -> i64 {
-        i64::from(self.kept()) * i64::from(self.sides)
+        i64::from(self.kept()) * i64::from(self.highest_of_one())
+    }
+
+    fn highest_of_one(self) -> u32 {
+        self.sides * if self.rethrow == Rethrow::Explodes { MOST_EXPLOSIONS + 1 } else { 1 }
     }
 }
 
 impl fmt::Display for Dice {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}d{}", self.count, self.sides)?;
+        match self.rethrow {
+            Rethrow::Never => {}
+            Rethrow::Explodes => write!(f, "!")?,
+            Rethrow::UpTo(face) => write!(f, "r{face}")?,
+        }
         match self.keep {
             Keep::All => Ok(()),
             Keep::Highest(kept) => write!(f, "kh{kept}"),
@@ -106,9 +149,15 @@ pub trait Chance {
         self.roll(dice)
     }
 
-    /// Whether something with this chance in a hundred comes to pass.
-    fn check(&mut self, percent: i64) -> bool {
-        percent >= 100 || percent > 0 && self.roll_against(Dice::D100, &[percent + 1]) <= percent
+    /// Whether something with this chance comes to pass.
+    #[inline(always)]
+    fn check(&mut self, chance: Percent) -> bool {
+        match chance.as_whole().map(i64::from) {
+            _ if chance >= Percent::ALL => true,
+            _ if chance <= Percent::NONE => false,
+            Some(percent) => self.roll_against(Dice::D100, &[percent + 1]) <= percent,
+            None => self.pick_weighted(&[chance.0 as u32, chance.rest().0 as u32]) == 0,
+        }
     }
 
     /// An index, as likely as its weight. The weights add up to more than 0.

@@ -4,8 +4,9 @@ use std::fmt;
 
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use smallvec::SmallVec;
 
-use super::{Chance, Dice, Keep};
+use super::{Chance, Dice, Keep, MOST_EXPLOSIONS, Rethrow};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Seed(pub u64);
@@ -74,8 +75,24 @@ impl Seeded {
         self.below(sides.into()) as i64 + 1
     }
 
+    fn die_with_rethrows(&mut self, Dice { sides, rethrow, .. }: Dice) -> i64 {
+        let mut face = self.die(sides);
+        match rethrow {
+            Rethrow::UpTo(low) if face <= low.into() => self.die(sides),
+            Rethrow::Never | Rethrow::UpTo(_) => face,
+            Rethrow::Explodes => {
+                let mut explosions = 0;
+                while face == i64::from(sides) && explosions < MOST_EXPLOSIONS {
+                    (face, explosions) = (self.die(sides), explosions + 1);
+                }
+                i64::from(explosions * sides) + face
+            }
+        }
+    }
+
     fn roll_and_keep(&mut self, dice: Dice) -> i64 {
-        let mut faces: Vec<i64> = (0..dice.count).map(|_| self.die(dice.sides)).collect();
+        let mut faces: SmallVec<[i64; 8]> =
+            (0..dice.count).map(|_| self.die_with_rethrows(dice)).collect();
         faces.sort_unstable();
         if matches!(dice.keep, Keep::Highest(_)) {
             faces.reverse();
@@ -91,7 +108,7 @@ impl Chance for Seeded {
 
     #[inline(always)]
     fn roll(&mut self, dice: Dice) -> i64 {
-        if dice.keep != Keep::All {
+        if dice.keep != Keep::All || dice.rethrow != Rethrow::Never {
             return self.roll_and_keep(dice);
         }
         if dice.count == 1 {
@@ -137,9 +154,17 @@ mod tests {
         let mut chance = Seeded::new(Seed(7));
         let mut faces = [(); 4].map(|()| chance.roll(Dice::new(1, 6)));
         faces.sort();
-        let roll = |keep| Seeded::new(Seed(7)).roll(Dice { count: 4, sides: 6, keep });
+        let roll = |keep| Seeded::new(Seed(7)).roll(Dice { keep, ..Dice::new(4, 6) });
         assert_eq!(roll(Keep::Highest(3)), faces[1..].iter().sum::<i64>());
         assert_eq!(roll(Keep::Lowest(1)), faces[0]);
+    }
+
+    // Seed 42 throws 17, 7, 20, 15, 16, 12.
+    #[test]
+    fn a_die_is_thrown_again_before_the_next_is_thrown() {
+        let roll = |rethrow| Seeded::new(Seed(42)).roll(Dice { rethrow, ..Dice::new(3, 20) });
+        assert_eq!(roll(Rethrow::Explodes), 17 + 7 + (20 + 15));
+        assert_eq!(roll(Rethrow::UpTo(17)), 7 + 20 + 16);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! How likely each total of some dice is.
 
-use super::{Dice, Keep};
+use super::{Dice, Keep, MOST_EXPLOSIONS, Rethrow};
 
 /// About a tenth of a second's work.
 const MOST_STEPS: f64 = 5e7;
@@ -8,41 +8,56 @@ const MOST_STEPS: f64 = 5e7;
 impl Dice {
     /// The probability of each total, from the lowest up; `None` if that is too much work.
     pub fn spread(self) -> Option<Vec<f64>> {
-        let (count, sides) = (usize::from(self.count), self.sides as usize);
-        let steps = (count * sides) as f64 * (count * sides) as f64 / 2.0;
+        let (count, most) = (usize::from(self.count), self.highest_of_one());
+        let steps = (f64::from(self.count) * f64::from(most)).powi(2) / 2.0;
+        let is_quick = |kept| steps * f64::from(self.count) * f64::from(kept) <= MOST_STEPS;
+        let reversed = |spread: Vec<f64>| Vec::from_iter(spread.into_iter().rev());
         match self.keep {
-            Keep::All if count == 1 || steps <= MOST_STEPS => Some(sum_of(count, sides)),
-            Keep::Highest(kept) | Keep::Lowest(kept)
-                if steps * f64::from(self.count) * f64::from(kept) <= MOST_STEPS =>
-            {
-                let mut spread = highest_of(count, sides, kept.into());
-                if matches!(self.keep, Keep::Lowest(_)) {
-                    spread.reverse();
-                }
-                Some(spread)
+            Keep::All if count == 1 || steps <= MOST_STEPS => Some(sum_of(count, &self.faces())),
+            Keep::Highest(kept) if is_quick(kept) => {
+                Some(highest_of(count, &self.faces(), kept.into()))
+            }
+            Keep::Lowest(kept) if is_quick(kept) => {
+                Some(reversed(highest_of(count, &reversed(self.faces()), kept.into())))
             }
             _ => None,
         }
     }
+
+    /// The probability of each number that one die may come to, from 1 up.
+    fn faces(self) -> Vec<f64> {
+        let each = 1.0 / f64::from(self.sides);
+        let chance = |number: u32| match self.rethrow {
+            Rethrow::Never => each,
+            Rethrow::UpTo(low) => {
+                f64::from(low) * each * each + if number > low.into() { each } else { 0.0 }
+            }
+            Rethrow::Explodes => match (number - 1) / self.sides {
+                ..MOST_EXPLOSIONS if number.is_multiple_of(self.sides) => 0.0,
+                explosions => each.powi(explosions as i32 + 1),
+            },
+        };
+        (1..=self.highest_of_one()).map(chance).collect()
+    }
 }
 
-fn sum_of(count: usize, sides: usize) -> Vec<f64> {
+fn sum_of(count: usize, faces: &[f64]) -> Vec<f64> {
     (0..count).fold(vec![1.0], |spread, _| {
-        let mut next = vec![0.0; spread.len() + sides - 1];
+        let mut next = vec![0.0; spread.len() + faces.len() - 1];
         for (total, chance) in spread.iter().enumerate() {
-            next[total..total + sides].iter_mut().for_each(|sum| *sum += chance / sides as f64);
+            next[total..].iter_mut().zip(faces).for_each(|(sum, face)| *sum += chance * face);
         }
         next
     })
 }
 
 /// Deals the dice out to the faces, highest first; the first `kept` to be dealt are those that count.
-fn highest_of(count: usize, sides: usize, kept: usize) -> Vec<f64> {
-    let blank = vec![vec![0.0; kept * (sides - 1) + 1]; count + 1];
+fn highest_of(count: usize, faces: &[f64], kept: usize) -> Vec<f64> {
+    let blank = vec![vec![0.0; kept * (faces.len() - 1) + 1]; count + 1];
     let mut dealt = blank.clone();
     dealt[0][0] = 1.0;
-    for face in (0..sides).rev() {
-        let (mut next, here) = (blank.clone(), 1.0 / (face + 1) as f64);
+    for face in (0..faces.len()).rev() {
+        let (mut next, here) = (blank.clone(), faces[face] / faces[..=face].iter().sum::<f64>());
         for (before, totals) in dealt.iter().enumerate() {
             let (left, mut ways) = (count - before, 1.0);
             for showing in 0..=left {
@@ -65,9 +80,28 @@ mod tests {
     use super::*;
 
     #[test]
+    fn dice_that_are_thrown_again_have_their_known_averages() {
+        let mean = |dice: Dice| -> f64 {
+            let spread = dice.spread().unwrap();
+            assert!((spread.iter().sum::<f64>() - 1.0).abs() < 1e-12);
+            (dice.lowest()..).zip(spread).map(|(total, chance)| total as f64 * chance).sum()
+        };
+        let two = |rethrow, keep| Dice { rethrow, keep, ..Dice::new(2, 6) };
+        // Each of at most 11 throws is a sixth as likely as the one before.
+        let exploding = 2.0 * 3.5 * (0..11).map(|throw| 6f64.powi(-throw)).sum::<f64>();
+        let rerolled = 2.0 * (2.0 * 3.5 + 3.0 + 4.0 + 5.0 + 6.0) / 6.0;
+        for (rethrow, both) in [(Rethrow::Explodes, exploding), (Rethrow::UpTo(2), rerolled)] {
+            assert!((mean(two(rethrow, Keep::All)) - both).abs() < 1e-12);
+            assert_eq!(two(rethrow, Keep::All).middle(), both as i64);
+            let [high, low] = [Keep::Highest(1), Keep::Lowest(1)].map(|it| mean(two(rethrow, it)));
+            assert!((high + low - both).abs() < 1e-12 && high > low + 1.0);
+        }
+    }
+
+    #[test]
     fn spreads_agree_with_counting_every_throw() {
         for keep in [Keep::All, Keep::Highest(3), Keep::Highest(1), Keep::Lowest(2)] {
-            let dice = Dice { count: 4, sides: 6, keep };
+            let dice = Dice { keep, ..Dice::new(4, 6) };
             let mut counted = vec![0.0; (dice.highest() - dice.lowest() + 1) as usize];
             for throw in 0..6usize.pow(4) {
                 let mut faces = [1, 6, 36, 216].map(|place| throw / place % 6);

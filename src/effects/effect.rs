@@ -1,7 +1,7 @@
 //! An effect as it lands on someone.
 
 use super::{AtOnce, EffectApplier, EffectType, Influence, Lifetime};
-use crate::dice::BonusDice;
+use crate::dice::{BonusDice, Percent};
 use crate::terms::*;
 
 /// What an effect does, apart from for how long.
@@ -11,7 +11,7 @@ pub struct Part {
     pub applies_to: AppliesTo,
     pub amount: i32,
     pub dice: Option<BonusDice>,
-    /// Its amount is a percentage: of a roll, or of damage.
+    /// Its amount is a `Percent`: of a roll, or of damage.
     pub is_share: bool,
     pub only_while: Option<WhileId>,
 }
@@ -135,6 +135,10 @@ impl Part {
     pub fn plain(kind: EffectType, amount: i32) -> Self {
         let applies_to = AppliesTo::Everything;
         Self { kind, applies_to, amount, dice: None, is_share: false, only_while: None }
+    }
+
+    pub fn share(&self) -> Option<Percent> {
+        self.is_share.then_some(Percent(self.amount))
     }
 
     /// What it would do if it were all that someone bore.

@@ -132,9 +132,9 @@ pub struct Effect {
     pub dice: Option<String>,
     pub ends: Option<Ends>,
     pub save_ends: Option<Difficulty>,
-    /// Its amount is a percentage.
+    /// In place of an amount.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub percent: bool,
+    pub percent: Option<f64>,
     #[serde(default, rename = "while", skip_serializing_if = "is_default")]
     pub only_while: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]

@@ -10,7 +10,7 @@ use crate::battle::state::OpenTurn;
 use crate::battle::tables::Words;
 use crate::battle::{State, Tables};
 use crate::combatant::{Combatant, Life};
-use crate::dice::{Seed, Seeded};
+use crate::dice::{Percent, Seed, Seeded};
 use crate::effects::*;
 use crate::event::*;
 use crate::scenario::Fight;
@@ -224,8 +224,9 @@ impl Restorer<'_> {
 
     fn effect(&self, saved: &form::Effect) -> Result<Effect> {
         let words = &self.tables.words;
+        let amount = saved.percent.map_or(saved.amount, |percent| Percent::nearest(percent).0);
         ensure!(
-            saved.amount >= 0 || saved.kind.applier().is_bonus(),
+            amount >= 0 || saved.kind.applier().is_bonus(),
             "the amount of a {} must be 0 or more",
             word(saved.kind)
         );
@@ -255,8 +256,8 @@ impl Restorer<'_> {
                     AppliesTo::Type(DamageType::at(place_of(name, &words.types, "damage type")?))
                 }
             },
-            amount: saved.amount,
-            is_share: saved.percent,
+            amount,
+            is_share: saved.percent.is_some(),
             only_while: only_while.transpose()?.map(WhileId::at),
             dice: saved.dice.as_ref().map(|dice| dice.parse()).transpose().context("dice")?,
         };

@@ -6,6 +6,7 @@ use super::{Moment, Record, form};
 use crate::battle::View;
 use crate::battle::tables::{Counter, Tables};
 use crate::combatant::{Combatant, Life};
+use crate::dice::Percent;
 use crate::effects::{AppliesTo, Effect, Ends, Part, Ties};
 use crate::terms::{CombatantId, StatId};
 
@@ -137,7 +138,7 @@ fn effect(tables: &Tables, effect: Effect) -> form::Effect {
     form::Effect {
         kind,
         name: name.map(|name| words.labels[name.index()].clone()),
-        amount,
+        amount: if is_share { 0 } else { amount },
         source: source.map(|id| tables.name(id).into()),
         subject: match applies_to {
             AppliesTo::Everything | AppliesTo::ToSummon(_) => None,
@@ -164,7 +165,7 @@ fn effect(tables: &Tables, effect: Effect) -> form::Effect {
             dc: save.dc,
             tags: words.tags_in(save.tags).cloned().collect(),
         }),
-        percent: is_share,
+        percent: effect.part.share().map(Percent::as_decimal),
         only_while: only_while.map(|id| words.whiles[id.index()].clone()),
         breaks_on: breaks_on.list(),
         concentration: is_held,

@@ -114,6 +114,7 @@ fn write_out_entry(entry: &mut Entry, has_areas: bool, conditions: &Conditions) 
         entry.at.get_or_insert_with(|| [(&0).into(), (&0).into()]);
         fill(&mut entry.radius, 1);
     }
+    write_out_critical(&entry.crit_chance, &mut entry.crit_multiplier);
     write_out_hit(&mut None, &mut entry.effect, &mut entry.on_hit);
     write_out_hit(&mut None, &mut entry.traits, &mut []);
     entry.actions.iter_mut().for_each(|action| write_out_action(action, conditions));
@@ -133,10 +134,18 @@ fn write_out_action(action: &mut Action, conditions: &Conditions) {
     if action.strikes.is_empty() {
         fill(&mut action.attacks, 1);
     }
+    write_out_critical(&action.crit_chance, &mut action.crit_multiplier);
     write_out_hit(&mut action.save, &mut action.effect, &mut action.on_hit);
     for strike in action.strikes.iter_mut() {
         fill(&mut strike.attacks, 1);
+        write_out_critical(&strike.crit_chance, &mut strike.crit_multiplier);
         write_out_hit(&mut strike.save, &mut strike.effect, &mut strike.on_hit);
+    }
+}
+
+fn write_out_critical(chance: &Option<Amount>, multiplier: &mut Option<Amount>) {
+    if chance.is_some() {
+        fill(multiplier, 2);
     }
 }
 

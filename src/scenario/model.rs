@@ -137,13 +137,14 @@ tables! {
         pub armor: Option<Amount>,
         /// What 0 health means. Default: dead.
         pub at_zero: Option<AtZero>,
-        /// Of its basic action, "Attack"; likewise type, to_hit, hit_chance, crit_chance, attacks, on_hit and tags.
+        /// Of its basic action, "Attack"; likewise type, to_hit, hit_chance, crit_chance, crit_multiplier, attacks, on_hit and tags.
         pub damage: Damage,
         #[serde(rename = "type")]
         pub damage_type: Option<String>,
         pub to_hit: Option<Amount>,
         pub hit_chance: Option<Amount>,
         pub crit_chance: Option<Amount>,
+        pub crit_multiplier: Option<Amount>,
         pub attacks: Option<Amount>,
         pub on_hit: Several<Rider>,
         pub tags: Several<String>,
@@ -208,8 +209,10 @@ tables! {
         pub to_hit: Option<Amount>,
         /// A percentage.
         pub hit_chance: Option<Amount>,
-        /// The percentage of hits that deal double.
+        /// The percentage of hits that are critical.
         pub crit_chance: Option<Amount>,
+        /// By how much those multiply the damage. Default: 2.
+        pub crit_multiplier: Option<Amount>,
         /// How many times it strikes, picking its target anew each time.
         pub attacks: Option<Amount>,
         pub save: Option<Save>,
@@ -277,6 +280,7 @@ tables! {
         pub to_hit: Option<Amount>,
         pub hit_chance: Option<Amount>,
         pub crit_chance: Option<Amount>,
+        pub crit_multiplier: Option<Amount>,
         pub attacks: Option<Amount>,
         pub save: Option<Save>,
         pub heal: Option<Amount>,
@@ -458,6 +462,7 @@ impl Action {
             to_hit,
             hit_chance,
             crit_chance,
+            crit_multiplier,
             attacks,
             save,
             heal,
@@ -476,6 +481,7 @@ impl Action {
             to_hit,
             hit_chance,
             crit_chance,
+            crit_multiplier,
             attacks,
             save,
             heal,

@@ -13,7 +13,8 @@ use super::model::{Entry, written};
 use super::problem::{Field, Suggestion};
 use super::{Scenario, defaults, member_names};
 use crate::battle::carry_over::Shift;
-use crate::dice::notation::read_number;
+use crate::dice::formula::Formula;
+use crate::dice::notation::{MOST_DECIMALS, read_decimal};
 
 const MOST_KEYS_IN_A_PATH: usize = 16;
 
@@ -362,10 +363,17 @@ fn follow<'a>(
 /// A number is worked out; a formula gets one more step.
 fn shifted(old: &Value, shift: Shift) -> Result<Value, SettingError> {
     let text = old.as_str().map_or_else(|| old.to_string(), String::from);
-    if let Ok(number) = text.trim_end_matches('%').trim().parse() {
+    let number = text.trim_end_matches('%').trim();
+    if let Ok(number) = number.parse() {
         return Ok(shift.applied_to(number).into());
     }
-    if !old.is_string() || read_number(&text).is_err() {
+    if let Ok(Formula::Number(hundredths)) = read_decimal(number, 2)
+        && number.contains('.')
+    {
+        let shift = if let Shift::Plus(more) = shift { Shift::Plus(more * 100) } else { shift };
+        return Ok((shift.applied_to(hundredths) as f64 / 100.0).into());
+    }
+    if !old.is_string() || read_decimal(&text, MOST_DECIMALS).is_err() {
         return Err(SettingError::NothingToShift);
     }
     Ok(Value::String(match shift {

@@ -252,6 +252,7 @@ impl<'a> Understood<'a> {
                         "to_hit",
                         "hit_chance",
                         "crit_chance",
+                        "crit_multiplier",
                         "attacks",
                         "on_hit",
                         "tags",
@@ -291,6 +292,7 @@ impl<'a> Understood<'a> {
         let is_idle = |key: &str, value: &Json| match key {
             "attacks" | "scale" => *value == 1,
             "chance" => *value == 100,
+            "crit_multiplier" => *value == 2,
             "cost" => !on_timeline,
             "at_zero" => value == "dead",
             "of" => value == "self",

@@ -3,6 +3,7 @@
 use super::messages::say;
 use super::text::Tone;
 use super::voice::Voice;
+use crate::dice::Percent;
 use crate::effects::{
     AppliesTo, Effect, EffectApplier, EffectType, Ends, Entries, Key, KindOrName, Part,
 };
@@ -40,14 +41,20 @@ fn applies_to(voice: Voice, applies_to: AppliesTo) -> String {
     }
 }
 
+/// An amount, or a percentage with its sign.
+pub fn figure(amount: i32, is_share: bool) -> String {
+    if is_share { format!("{}%", Percent(amount)) } else { amount.to_string() }
+}
+
 /// "+15 initiative"; nothing where its name says it all. A kind may have a `does-` sentence for this.
 fn doing(voice: Voice, effect: &Effect) -> Option<String> {
     let Part { kind, amount, dice, is_share, .. } = effect.part;
-    let unit = if is_share { "%" } else { "" };
+    let written = figure(amount, is_share);
     let (own, what) = (format!("does-{}", word(kind)), applies_to(voice, effect.part.applies_to));
     if voice.has(&own) {
         let dice = dice.map(|dice| dice.to_string());
-        let number = (amount != 0 || dice.is_none()).then(|| format!("{amount:+}{unit}"));
+        let number = (amount != 0 || dice.is_none())
+            .then(|| format!("{}{written}", if amount < 0 { "" } else { "+" }));
         let bonus = dice.unwrap_or_default() + &number.unwrap_or_default();
         let against =
             if effect.part.applies_to == AppliesTo::AttacksAgainst { "yes" } else { "no" };
@@ -61,7 +68,7 @@ fn doing(voice: Voice, effect: &Effect) -> Option<String> {
         );
         return Some(said).filter(|said| !said.is_empty());
     }
-    let what = if is_share { format!("{what} {amount}%") } else { what };
+    let what = if is_share { format!("{what} {written}") } else { what };
     let names_something = effect.part.applies_to != AppliesTo::Everything
         || kind.applier().takes().contains(&Key::Type);
     let kind = name(voice, kind, None).to_lowercase();

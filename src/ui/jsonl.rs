@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::battle::Tables;
-use crate::dice::Keep;
+use crate::dice::{Keep, Percent};
 use crate::effects::*;
 use crate::event::*;
 use crate::terms::*;
@@ -50,13 +50,18 @@ pub fn effect(tables: &Tables, effect: &Effect) -> Value {
         Ends::TurnEnd(id) => json!({"until_end_of": tables.name(id)}),
     };
     let dice = effect.part.dice.map_or(json!({}), |dice| json!({"dice": dice.to_string()}));
-    let head = json!({"kind": effect.part.kind, "name": label(tables, effect.name), "amount": effect.part.amount});
+    let head = json!({"kind": effect.part.kind, "name": label(tables, effect.name), "amount": effect.part.share().map_or(effect.part.amount.into(), number)});
     let Ties { breaks_on, is_held, is_trait, is_condition } = effect.ties;
     let flags = [("percent", effect.part.is_share), ("concentration", is_held), ("trait", is_trait), ("condition", is_condition)];
     let more = flags.into_iter().filter(|flag| flag.1).map(|(key, _)| json!({key: true}))
         .chain(effect.part.only_while.map(|id| json!({"while": words.whiles[id.index()]})))
         .chain((breaks_on != Breaks::default()).then(|| json!({"breaks_on": breaks_on.list()})));
     [applies_to, dice, ends].into_iter().chain(more).fold(head, joined)
+}
+
+/// A whole one has no decimal point.
+fn number(percent: Percent) -> Value {
+    percent.as_whole().map_or(percent.as_decimal().into(), Value::from)
 }
 
 fn label(tables: &Tables, name: Option<LabelId>) -> Option<&str> {
@@ -128,7 +133,7 @@ fn line(tables: &Tables, event: &Event) -> Option<Value> {
             match roll {
                 HitRoll::Sure => ("strike", head),
                 HitRoll::D20(roll) => ("attack", joined(head, test(Some(roll)))),
-                HitRoll::Percent(percent) => ("attack", joined(head, json!({"chance": percent}))),
+                HitRoll::Percent(percent) => ("attack", joined(head, json!({"chance": number(percent)}))),
             }
         }
         Event::Save { target, stat, roll, saved } => ("save", joined(json!({"target": name(target), "stat": words.stats[stat.index()], "saved": saved}), test(roll))),
@@ -136,7 +141,7 @@ fn line(tables: &Tables, event: &Event) -> Option<Value> {
         Event::DamageRoll(DamageRoll { formula, kind, rolled, bonus, halved, defense, amount, .. }) => ("damage_roll", json!({
             "formula": text(formula), "type": (kind != DamageType::UNTYPED).then(|| &words.types[kind.index()]),
             "rolled": rolled, "bonus": bonus, "halved": halved,
-            "immune": defense.immune, "resisted": defense.resists > 0, "vulnerable": defense.vulnerable > 0, "amount": amount,
+            "immune": defense.immune, "resisted": defense.resists > Percent::NONE, "vulnerable": defense.vulnerable > Percent::NONE, "amount": amount,
         })),
         Event::Damage { cause: by, target, amount, absorbed, health, .. } => ("damage", joined(json!({"target": name(target), "amount": amount, "health": known(target, health), "absorbed": absorbed}), cause(by))),
         Event::HealRoll { formula, rolled } => ("heal_roll", json!({"formula": text(formula), "rolled": rolled})),
@@ -147,7 +152,7 @@ fn line(tables: &Tables, event: &Event) -> Option<Value> {
         Event::Death { target } => ("death", json!({"target": name(target)})),
         Event::Revive { target, health } => ("revive", json!({"target": name(target), "health": known(target, health)})),
         Event::Effect { target, effect: it } => ("effect", joined(json!({"kind": it.part.kind, "target": name(target)}), effect(tables, &it))),
-        Event::EffectFails { target, kind, name: called, percent } => ("effect_fails", json!({"kind": kind, "target": name(target), "name": label(tables, called), "chance": percent})),
+        Event::EffectFails { target, kind, name: called, percent } => ("effect_fails", json!({"kind": kind, "target": name(target), "name": label(tables, called), "chance": number(percent)})),
         Event::SaveAgain { target, effect: it, roll, saved } => {
             let stat = it.save_ends.map(|save| &words.stats[save.stat.index()]);
             ("save", joined(json!({"target": name(target), "stat": stat, "saved": saved, "kind": it.part.kind, "name": label(tables, it.name)}), test(roll)))

@@ -155,12 +155,19 @@ pub struct Strike {
     pub attacks: Formula,
     pub is_attack: bool,
     pub accuracy: Accuracy,
-    pub crit_chance: Option<Formula>,
+    pub critical: Option<Critical>,
     pub on_hit: OnHit,
     pub riders: Vec<Rider>,
     pub heal: Option<(TextId, Formula)>,
     pub drain: Option<Formula>,
     pub element: Option<Element>,
+}
+
+/// Both are percentages.
+#[derive(Clone, Debug)]
+pub struct Critical {
+    pub chance: Formula,
+    pub multiplier: Formula,
 }
 
 /// What a hit does: damage and effects, and the save against them.

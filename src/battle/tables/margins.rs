@@ -65,8 +65,7 @@ fn gather(formula: &Formula, steps: &mut Vec<i64>) -> bool {
             };
             is_first_fine && rest.iter().all(|(_, part)| gather(part, steps))
         }
-        Formula::Abs(inner) => gather(inner, steps),
-        Formula::If(parts) => parts.iter().all(|part| gather(part, steps)),
+        Formula::Call(_, parts) => parts.iter().all(|part| gather(part, steps)),
         Formula::Number(_) | Formula::Roll(..) => true,
     }
 }

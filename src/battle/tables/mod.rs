@@ -15,6 +15,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::State;
+use crate::dice::Percent;
 use crate::dice::formula::{self, Operator};
 use crate::dice::notation::Whose;
 use crate::effects::{Defenses, EffectType, KindOrName, Part};
@@ -159,7 +160,7 @@ impl Start {
 
 #[derive(Clone, Debug)]
 pub struct Chaos {
-    pub percent: i64,
+    pub percent: Percent,
     pub effects: Vec<(EffectType, Formula)>,
 }
 

@@ -91,7 +91,7 @@ fn is_bare(strike: &Strike) -> bool {
         name: _,
         is_attack: _,
         accuracy: _,
-        crit_chance: _,
+        critical: _,
     } if damage.len() == 1 && effects.is_empty() && riders.is_empty())
 }
 
@@ -102,7 +102,7 @@ pub const NO_EXTRAS: &Strike = &Strike {
     attacks: Formula::Number(1),
     is_attack: false,
     accuracy: Accuracy::Sure,
-    crit_chance: None,
+    critical: None,
     on_hit: OnHit { about: AboutId::at(0), save: None, damage: Vec::new(), effects: Vec::new() },
     riders: Vec::new(),
     heal: None,

@@ -98,7 +98,8 @@ walks! {
     };
     TriggerRule { cancel, prevent; trigger, of, by, is_passive, held };
     Price { recharge, cooldown, spend, or_else, gain; uses, paid };
-    Strike { attacks, accuracy, crit_chance, on_hit, riders, heal, drain; index, name, is_attack, element };
+    Strike { attacks, accuracy, critical, on_hit, riders, heal, drain; index, name, is_attack, element };
+    Critical { chance, multiplier; };
     Rider { when, price, on_hit; name };
     OnHit { save, damage, effects; about } => |on_hit, found| found.on_hits.push(on_hit);
     SaveRule { dc, on_success; stat, success };

@@ -1,5 +1,7 @@
 //! Reads formulas as people write them.
 
+mod decimals;
+mod reader;
 #[cfg(test)]
 mod tests;
 mod words;
@@ -7,11 +9,11 @@ mod words;
 use std::convert::Infallible;
 
 use super::formula::{Formula, Operator, Scope, Throw};
-use super::{BonusDice, Chance, Dice};
+use super::{BonusDice, Chance, Dice, Rethrow};
+use reader::{Part, Reader, Sort};
 use words::{Word, next_word};
 
-pub const MOST_DICE: u16 = 1_000;
-pub const MOST_SIDES: u32 = 1_000_000;
+pub const MOST_DECIMALS: u32 = 4;
 pub const MOST_NESTING: usize = 64;
 pub const MOST_CHARACTERS: usize = 10_000;
 
@@ -46,8 +48,10 @@ pub enum NotationError {
     Stray(char),
     #[error("expected {wanted} {}", if .before.is_empty() { "at the end".into() } else { format!("before \"{}\"", .before) })]
     Expected { wanted: &'static str, before: String },
-    #[error("formulas use whole numbers only; for 1.5 times x write x * 3 / 2")]
+    #[error("this must be a whole number; a decimal can only multiply or divide, as in x * 1.5")]
     Fraction,
+    #[error("here a number may have at most {0} decimals")]
+    Decimals(u32),
     /// Nobody who types `5-10` means -5.
     #[error("for a range write dice: d{sides}{:+}", i64::from(*.low) - 1)]
     Range { low: u32, sides: u64 },
@@ -59,11 +63,17 @@ pub enum NotationError {
     Sides,
     #[error("of {0} dice, keep from 1 to {0}")]
     Kept(u16),
+    #[error(
+        "a die explodes if it has 2 sides or more, and is rerolled up to a face below its highest and below 256, as in 2d6r2"
+    )]
+    Rethrow,
     #[error("it is nested deeper than the limit of 64 levels")]
     TooDeep,
     #[error("it is longer than the limit of 10,000 characters in a formula")]
     TooLong,
-    #[error("there is no function \"{0}\"; there are min, max, abs, if, sum and has")]
+    #[error(
+        "there is no function \"{0}\"; there are min, max, abs, mod, pow, sqrt, if, at, dice, sum and has"
+    )]
     Function(String),
     #[error("write {0}")]
     Usage(&'static str),
@@ -79,14 +89,26 @@ pub fn read_number(text: &str) -> Read<Formula<Name>> {
     read(text)?.of(Sort::Number)
 }
 
+/// A number that may have so many decimals. The formula counts in the last of them.
+pub fn read_decimal(text: &str, decimals: u32) -> Read<Formula<Name>> {
+    let (number, over) = (read(text)?.decimal()?, 10_i64.pow(decimals));
+    if number.over > over {
+        Err(NotationError::Decimals(decimals))
+    } else {
+        Ok(number.counted_in(over))
+    }
+}
+
 pub fn read_condition(text: &str) -> Read<Formula<Name>> {
     read(text)?.of(Sort::Condition)
 }
 
 /// The text with each name for which `meaning` has a text replaced by that, in parentheses.
+/// A name that reads as dice, such as `d6r2`, is put in quotes if `is_a_stat` says so.
 /// It stops short once it is too long to be read, or at a mistake that reading it will name.
 pub fn with_names_replaced<E>(
     text: &str,
+    is_a_stat: impl Fn(&str) -> bool,
     mut meaning: impl FnMut(&str) -> Result<Option<String>, E>,
 ) -> Result<String, E> {
     let (mut whole, mut rest, mut before) = (String::new(), text, [None; 2]);
@@ -105,6 +127,9 @@ pub fn with_names_replaced<E>(
                 }
                 whole += &format!("{}({meant})", &typed[..typed.len() - name.len()]);
             }
+            Word::Dice(Dice { rethrow: Rethrow::UpTo(_), .. }) if is_a_stat(typed.trim()) => {
+                whole += &format!(" '{}'", typed.trim());
+            }
             _ => whole += typed,
         }
     }
@@ -122,8 +147,10 @@ pub fn roll_text(text: &str, chance: &mut impl Chance) -> Option<i64> {
             self.0.roll(dice)
         }
     }
-    let formula =
-        read_number(text).ok()?.resolve::<Infallible, ()>(&mut Throw(0), &mut |_| Err(())).ok()?;
+    let formula = read_number(text)
+        .ok()?
+        .resolve::<Infallible, ()>(&mut Throw::default(), &mut |_| Err(()))
+        .ok()?;
     Some(formula.value(&mut Thrower(chance)))
 }
 
@@ -131,9 +158,9 @@ impl std::str::FromStr for BonusDice {
     type Err = NotationError;
 
     fn from_str(text: &str) -> Read<Self> {
-        let mut reader = Reader { rest: text, dice: 0, depth: 0 };
+        let mut reader = Reader::of(text);
         let subtracts = !reader.take("+") && reader.take("-");
-        match (next_word(&mut reader.rest)?, reader.peek()?) {
+        match (reader.next()?, reader.peek()?) {
             (Some(Word::Dice(dice)), None) => Ok(Self { dice, subtracts }),
             _ => Err(NotationError::Usage("plain dice, like d4 or -d4")),
         }
@@ -154,260 +181,5 @@ fn read(text: &str) -> Read<Part> {
     {
         return Err(NotationError::Range { low, sides: u64::from(high - low) + 1 });
     }
-    let mut reader = Reader { rest: text, dice: 0, depth: 0 };
-    reader.peek()?.ok_or(NotationError::Empty)?;
-    let part = reader.level(0)?;
-    match reader.peek()? {
-        None => Ok(part),
-        Some(_) => Err(reader.expected("an operator such as + or *")),
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Sort {
-    Number,
-    Condition,
-    /// `concentrating` is a condition, unless someone has a stat of that name.
-    Either,
-}
-
-struct Part(Formula<Name>, Sort);
-
-impl Part {
-    fn of(self, sort: Sort) -> Read<Formula<Name>> {
-        match sort {
-            _ if sort == self.1 || self.1 == Sort::Either => Ok(self.0),
-            Sort::Number | Sort::Either => Err(NotationError::NotANumber),
-            Sort::Condition => Err(NotationError::NotACondition),
-        }
-    }
-}
-
-/// The operators, loosest first.
-const LEVELS: [&[(&str, Operator)]; 5] = [
-    &[("or", Operator::Or)],
-    &[("and", Operator::And)],
-    &[
-        ("<", Operator::Less),
-        ("<=", Operator::AtMost),
-        (">", Operator::Greater),
-        (">=", Operator::AtLeast),
-        ("==", Operator::Equal),
-        ("!=", Operator::Unequal),
-    ],
-    &[("+", Operator::Add), ("-", Operator::Subtract)],
-    &[("*", Operator::Multiply), ("/", Operator::Divide)],
-];
-const COMPARISON: usize = 2;
-
-struct Reader<'a> {
-    rest: &'a str,
-    dice: u32,
-    depth: usize,
-}
-
-impl<'a> Reader<'a> {
-    fn peek(&self) -> Read<Option<Word<'a>>> {
-        next_word(&mut { self.rest })
-    }
-
-    fn take(&mut self, wanted: &str) -> bool {
-        let mut rest = self.rest;
-        let found = matches!(next_word(&mut rest),
-            Ok(Some(Word::Sign(word) | Word::Name(word))) if word.eq_ignore_ascii_case(wanted));
-        if found {
-            self.rest = rest;
-        }
-        found
-    }
-
-    fn expected(&self, wanted: &'static str) -> NotationError {
-        NotationError::Expected { wanted, before: self.rest.trim().chars().take(20).collect() }
-    }
-
-    fn close(&mut self) -> Read<()> {
-        self.peek()?;
-        if self.take(")") { Ok(()) } else { Err(self.expected("a closing )")) }
-    }
-
-    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Read<T>) -> Read<T> {
-        self.depth += 1;
-        if self.depth > MOST_NESTING {
-            return Err(NotationError::TooDeep);
-        }
-        let inner = read(self);
-        self.depth -= 1;
-        inner
-    }
-
-    fn level(&mut self, level: usize) -> Read<Part> {
-        let Some(operators) = LEVELS.get(level) else { return self.signed() };
-        if level == COMPARISON && self.take("not") {
-            let inner = self.nested(|reader| reader.level(level))?.of(Sort::Condition)?;
-            let denied = Formula::chain(inner, vec![(Operator::Equal, Formula::Number(0))]);
-            return Ok(Part(denied, Sort::Condition));
-        }
-        let takes = if level < COMPARISON { Sort::Condition } else { Sort::Number };
-        let first = self.level(level + 1)?;
-        let mut rest = Vec::new();
-        while let Some((_, operator)) = operators.iter().find(|(sign, _)| self.take(sign)) {
-            rest.push((*operator, self.level(level + 1)?.of(takes)?));
-        }
-        if rest.is_empty() {
-            return Ok(first);
-        }
-        if level == COMPARISON && rest.len() > 1 {
-            return Err(NotationError::Usage("a < b < c as a < b and b < c"));
-        }
-        let gives = if level <= COMPARISON { Sort::Condition } else { Sort::Number };
-        Ok(Part(Formula::chain(first.of(takes)?, rest), gives))
-    }
-
-    fn signed(&mut self) -> Read<Part> {
-        let operator = match () {
-            () if self.take("-") => Operator::Subtract,
-            () if self.take("+") => Operator::Add,
-            () => return self.value(),
-        };
-        let inner = self.nested(Self::signed)?.of(Sort::Number)?;
-        Ok(Part(Formula::chain(Formula::Number(0), vec![(operator, inner)]), Sort::Number))
-    }
-
-    fn value(&mut self) -> Read<Part> {
-        let missing = self.expected("a number, dice or a name");
-        match next_word(&mut self.rest)? {
-            Some(Word::Number(number)) => self.after_number(number),
-            Some(Word::Dice(dice)) => {
-                self.dice += u32::from(dice.count);
-                if self.dice > MOST_DICE.into() {
-                    return Err(NotationError::TooManyDice);
-                }
-                Ok(Part(Formula::Roll(dice, Throw::default(), 0), Sort::Number))
-            }
-            Some(Word::Sign("(")) => self.bracketed(),
-            Some(Word::Name(name)) => self.after_name(name),
-            _ => Err(missing),
-        }
-    }
-
-    fn bracketed(&mut self) -> Read<Part> {
-        let inner = self.nested(|reader| reader.level(0))?;
-        self.close()?;
-        Ok(inner)
-    }
-
-    /// A stat block's `12 (2d6 + 5)` means the dice; `2(d6 + 1)` may mean a product.
-    fn after_number(&mut self, number: i64) -> Read<Part> {
-        let spaced = self.rest.starts_with(char::is_whitespace);
-        if !self.take("(") {
-            return Ok(Part(Formula::Number(number), Sort::Number));
-        }
-        let inner = self.bracketed()?;
-        match inner.0 {
-            Formula::Roll(dice, _, bonus) if number == dice.middle() + i64::from(bonus) => {}
-            _ if spaced && inner.0.has_dice() => {}
-            _ => return Err(NotationError::Usage("a product with *, like 2 * (d6 + 1)")),
-        }
-        Ok(inner)
-    }
-
-    fn after_name(&mut self, name: &'a str) -> Read<Part> {
-        let (whose, name) = match name.to_lowercase().as_str() {
-            "true" => return Ok(Part(Formula::Number(1), Sort::Condition)),
-            "false" => return Ok(Part(Formula::Number(0), Sort::Condition)),
-            "target" if self.take(".") => (Whose::Target, self.name()?),
-            "event" if self.take(".") => return self.of_the_event(),
-            _ if self.take(".") => {
-                let usage = "target.health for the target, or sum(party.health) for a team";
-                return Err(NotationError::Usage(usage));
-            }
-            _ => (Whose::Actor, name),
-        };
-        if !self.take("(") {
-            let is_either = name.eq_ignore_ascii_case("concentrating");
-            let sort = if is_either { Sort::Either } else { Sort::Number };
-            return Ok(Part(Formula::Name(Name::Stat(whose, name.into())), sort));
-        }
-        let call = self.nested(|reader| reader.call(whose, name))?;
-        self.close()?;
-        Ok(call)
-    }
-
-    fn of_the_event(&mut self) -> Read<Part> {
-        let (name, sort) = match self.name()?.to_lowercase().as_str() {
-            "amount" => (Name::EventAmount, Sort::Number),
-            "margin" => (Name::EventMargin, Sort::Number),
-            "is" if self.take("(") => {
-                let word = self.name()?;
-                self.close()?;
-                (Name::EventIs(word.into()), Sort::Condition)
-            }
-            _ => {
-                return Err(NotationError::Usage(
-                    "event.amount, event.margin or event.is(\"word\")",
-                ));
-            }
-        };
-        Ok(Part(Formula::Name(name), sort))
-    }
-
-    fn name(&mut self) -> Read<&'a str> {
-        let missing = self.expected("a name");
-        match next_word(&mut self.rest)? {
-            Some(Word::Name(name) | Word::Quoted(name)) => Ok(name),
-            _ => Err(missing),
-        }
-    }
-
-    fn call(&mut self, whose: Whose, function: &str) -> Read<Part> {
-        let number = match (function.to_lowercase().as_str(), whose) {
-            ("has", _) => {
-                let word = self.name()?.into();
-                let source = match () {
-                    () if !self.take(",") => None,
-                    () if self.take("self") => Some(Whose::Actor),
-                    () if self.take("target") => Some(Whose::Target),
-                    () => return Err(NotationError::Usage("who landed it as self or target")),
-                };
-                return Ok(Part(Formula::Name(Name::Has(whose, word, source)), Sort::Condition));
-            }
-            ("abs", Whose::Actor) => Formula::Abs(self.level(0)?.of(Sort::Number)?.into()),
-            ("min", Whose::Actor) => self.joined(Operator::Min)?,
-            ("max", Whose::Actor) => self.joined(Operator::Max)?,
-            ("sum", Whose::Actor) => self.joined(Operator::Add)?,
-            ("if", Whose::Actor) => {
-                let condition = self.level(0)?.of(Sort::Condition)?;
-                let mut branch = || match self.take(",") {
-                    true => self.level(0)?.of(Sort::Number),
-                    false => Err(NotationError::Usage("if(condition, number, number)")),
-                };
-                Formula::If([condition, branch()?, branch()?].into())
-            }
-            _ => return Err(NotationError::Function(function.into())),
-        };
-        Ok(Part(number, Sort::Number))
-    }
-
-    fn joined(&mut self, join: Operator) -> Read<Formula<Name>> {
-        let start = self.rest;
-        if let Ok(team) = self.name()
-            && !team.eq_ignore_ascii_case("target")
-            && self.take(".")
-        {
-            let (team, stat) = (team.to_owned(), self.name()?.to_owned());
-            let is_of_the_event = team.eq_ignore_ascii_case("event")
-                && ["amount", "margin"].contains(&&*stat.to_lowercase())
-                && self.peek()? != Some(Word::Sign(")"));
-            if !is_of_the_event {
-                return Ok(Formula::Name(Name::Team { join, team, stat }));
-            }
-        }
-        self.rest = start;
-        let first = self.level(0)?.of(Sort::Number)?;
-        let mut rest = Vec::new();
-        while self.take(",") {
-            rest.push((join, self.level(0)?.of(Sort::Number)?));
-        }
-        Ok(Formula::chain(first, rest))
-    }
+    Reader::of(text).whole()
 }

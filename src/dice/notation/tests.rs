@@ -1,5 +1,4 @@
 use super::*;
-use crate::dice::formula::Scope;
 use crate::dice::{Dice, Keep};
 
 /// Every die shows its highest face, and every name is 7.
@@ -33,13 +32,22 @@ fn dice_are_read_as_people_type_them() {
         ("d%", 100),
         ("2 d6\u{a0}+\u{a0}1", 13),
         ("4d6kh3", 18),
+        ("2d6!+1", 2 * 6 * 11 + 1),
+        ("4d6r1dl1", 18),
+        ("dice(x - 5, at(2, 4, 8))", 16),
+        ("dice(-x, 6) + dice(2, -x)", 0),
+        ("dice(x * x * x * x, 2)", 2_000),
         ("30.0", 30),
         ("+5", 5),
     ] {
         assert_eq!(value(text), highest, "{text}");
     }
-    let worse = Dice { count: 2, sides: 20, keep: Keep::Lowest(1) };
-    assert_eq!(read_number("2d20kl1"), Ok(Formula::Roll(worse, Throw(0), 0)));
+    let worse = Dice { keep: Keep::Lowest(1), ..Dice::new(2, 20) };
+    assert_eq!(read_number("2d20kl1"), Ok(Formula::Roll(worse, Throw::default(), 0)));
+    assert_eq!(read_number("2d20dh1"), read_number("2d20kl1"));
+    assert_eq!(read_number("4D6DL"), read_number("4d6kh3"));
+    assert_eq!(read_condition("d6!=3"), read_condition("d6 != 3"));
+    assert_eq!(read_condition("d6!==3"), read_condition("(d6!) = 3"));
 }
 
 #[test]
@@ -54,6 +62,22 @@ fn arithmetic_rounds_down_and_never_fails() {
         ("-8 / 2", -4),
         ("7 / 0", 0),
         ("d6 * 2 + 1", 13),
+        ("x * 1.5", 10),
+        ("1.5 * x * 2", 20),
+        ("x * -1.5", -11),
+        ("x / 1.5", 4),
+        ("x / 0.25", 28),
+        ("7.5 / 2.5", 3),
+        ("100 * 1.15", 115),
+        ("x * (1 + 0.5)", 10),
+        ("x * if(x > 9, 1, 2.25) + x * max(0.5, 1)", 15 + 7),
+        ("mod(x, 3) + mod(-x, 3) * 10 + mod(x, 0)", 21),
+        ("mod(x, -3)", -2),
+        ("pow(x, 2) + pow(x, 0) + pow(2, -1)", 50),
+        ("pow(-1, 2000000001)", -1),
+        ("pow(x, 100)", i64::MAX),
+        ("sqrt(48) + sqrt(49) * 10 + sqrt(-4)", 76),
+        ("at(0, 1, 2) + at(2, 10, 20, 30) + at(x, 100, 200)", 221),
         ("max(1, dex - target.defense) + min(4, 2, 3) + abs(-3)", 6),
         ("if(dex > 5, 1, 2) + if(not dex > 5, 10, 20)", 21),
         ("2000000000 * 2000000000 * 2000000000", i64::MAX),
@@ -61,6 +85,14 @@ fn arithmetic_rounds_down_and_never_fails() {
     ] {
         assert_eq!(value(text), expected, "{text}");
     }
+}
+
+#[test]
+fn a_percentage_keeps_two_decimals_through_sums() {
+    let hundredths = |text| read_decimal(text, 2).map(|it| it.value(&mut Highest));
+    assert_eq!(hundredths("33.33"), Ok(3_333));
+    assert_eq!(hundredths("min(99.9, 87.5 - x * 2)"), Ok(7_350));
+    assert_eq!(hundredths("33.333"), Err(NotationError::Decimals(2)));
 }
 
 #[test]
@@ -107,9 +139,18 @@ fn mistakes_are_named() {
         ("2d6 +", "expected a number, dice or a name at the end"),
         ("(1 + 2", "expected a closing )"),
         ("2d6 fire", "expected an operator such as + or * before \"fire\""),
-        ("1.5", "whole numbers"),
+        ("1.5", "a whole number"),
+        ("x + 0.5", "can only multiply or divide"),
+        ("if(x / 9 < 0.5, 1, 0)", "can only multiply or divide"),
+        ("x * 1.00001", "at most 4 decimals"),
+        ("d1!", "explodes if"),
+        ("2d6r6", "below its highest"),
+        ("2d6dl2", "keep from 1 to 2"),
+        ("dice(2)", "write dice(number, sides)"),
+        ("dice(1001, x)", "more dice than"),
+        ("at(x)", "write at(place"),
         ("2(d6 + 1)", "a product with *"),
-        ("sqrt(4)", "no function \"sqrt\""),
+        ("log(4)", "no function \"log\""),
         ("1 < 2", "a condition stands where"),
         ("2d6kh3", "keep from 1 to 2"),
         ("99999999999", "past the limit"),

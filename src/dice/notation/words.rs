@@ -6,12 +6,13 @@ use winnow::error::EmptyError;
 use winnow::prelude::*;
 use winnow::token::{one_of, take_till, take_while};
 
-use super::{MOST_DICE, MOST_SIDES, NotationError};
-use crate::dice::{Dice, Keep};
+use super::{MOST_DECIMALS, NotationError};
+use crate::dice::{Dice, Keep, MOST_DICE, MOST_SIDES, Rethrow};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Word<'a> {
-    Number(i64),
+    /// So many, over a power of ten.
+    Number(i64, i64),
     Dice(Dice),
     Name(&'a str),
     Quoted(&'a str),
@@ -34,13 +35,10 @@ const SIGNS: [(&str, &str); 28] = [
 pub fn next_word<'a>(input: &mut &'a str) -> Result<Option<Word<'a>>, NotationError> {
     *input = input.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{200b}');
     let Some(first) = input.chars().next() else { return Ok(None) };
-    let word = if let Some((count, sides, keep)) = attempt(input, dice) {
-        Word::Dice(checked_dice(count, sides, keep)?)
+    let word = if let Some(typed) = attempt(input, dice) {
+        Word::Dice(typed.checked()?)
     } else if let Some((digits, decimals)) = attempt(input, number) {
-        if decimals.is_some_and(|decimals| decimals.bytes().any(|digit| digit != b'0')) {
-            return Err(NotationError::Fraction);
-        }
-        Word::Number(digits.parse::<i32>().map_err(|_| NotationError::HugeNumber)?.into())
+        checked_number(digits, decimals.unwrap_or_default().trim_end_matches('0'))?
     } else if let Some(name) = attempt(input, take_while(1.., in_name)) {
         Word::Name(name)
     } else if let Some(text) = attempt(input, quoted) {
@@ -66,37 +64,75 @@ fn number<'a>(input: &mut &'a str) -> Cut<(&'a str, Option<&'a str>)> {
     (digit1, opt(('.', digit1).map(|(_, decimals)| decimals))).parse_next(input)
 }
 
+fn checked_number<'a>(digits: &str, decimals: &str) -> Result<Word<'a>, NotationError> {
+    let whole: i32 = digits.parse().map_err(|_| NotationError::HugeNumber)?;
+    if decimals.len() > MOST_DECIMALS as usize {
+        return Err(NotationError::Decimals(MOST_DECIMALS));
+    }
+    let over = 10_i64.pow(decimals.len() as u32);
+    Ok(Word::Number(i64::from(whole) * over + decimals.parse().unwrap_or(0), over))
+}
+
 fn quoted<'a>(input: &mut &'a str) -> Cut<&'a str> {
     let between = |open, close| delimited(open, take_till(0.., close), close);
     alt((between('"', '"'), between('\'', '\''), between('“', '”'), between('«', '»')))
         .parse_next(input)
 }
 
-type Kept<'a> = Option<(bool, &'a str)>;
+/// Dice as they are typed. Each part after the sides has its letters, and its number.
+struct Typed<'a> {
+    count: &'a str,
+    sides: &'a str,
+    rethrow: Option<(char, &'a str)>,
+    keep: Option<(&'a str, &'a str)>,
+}
 
-fn dice<'a>(input: &mut &'a str) -> Cut<(&'a str, &'a str, Kept<'a>)> {
+fn dice<'a>(input: &mut &'a str) -> Cut<Typed<'a>> {
     let count = opt(terminated(digit1, opt(' '))).map(|count| count.unwrap_or("1"));
     let letter = one_of(['d', 'D', 'w', 'W', 'к', 'К', 'д', 'Д']);
     let sides = alt((digit1, '%'.value("100")));
-    let highest = alt((Caseless("kh").value(true), Caseless("kl").value(false)));
-    (count, letter, sides, opt((highest, digit0)), not(one_of(in_name)))
-        .map(|(count, _, sides, keep, ())| (count, sides, keep))
+    // `d6!=3` compares.
+    let explodes = ('!', not(('=', not('=')))).value(('!', ""));
+    let rethrow = alt((explodes, (one_of(['r', 'R']), digit1)));
+    let keep = alt(["kh", "kl"].map(Caseless));
+    // `d4dl` could be a stat's name, and dropping all of one die means nothing.
+    let has_a_count = input.starts_with(char::is_numeric);
+    let drop = alt(["dh", "dl"].map(Caseless)).verify(|_: &str| has_a_count);
+    (count, letter, sides, opt(rethrow), opt((alt((keep, drop)), digit0)), not(one_of(in_name)))
+        .map(|(count, _, sides, rethrow, keep, ())| Typed { count, sides, rethrow, keep })
         .parse_next(input)
 }
 
-fn checked_dice(count: &str, sides: &str, keep: Kept) -> Result<Dice, NotationError> {
-    let count = count.parse().ok().filter(|count| *count <= MOST_DICE);
-    let count = count.ok_or(NotationError::TooManyDice)?;
-    let sides = sides.parse().ok().filter(|sides| (1..=MOST_SIDES).contains(sides));
-    let sides = sides.ok_or(NotationError::Sides)?;
-    let keep = match keep {
-        None => Keep::All,
-        Some((highest, kept)) => match if kept.is_empty() { Ok(1) } else { kept.parse() } {
-            Ok(kept) if kept == count => Keep::All,
-            Ok(kept @ 1..) if kept < count && highest => Keep::Highest(kept),
-            Ok(kept @ 1..) if kept < count => Keep::Lowest(kept),
-            _ => return Err(NotationError::Kept(count)),
-        },
+impl Typed<'_> {
+    fn checked(self) -> Result<Dice, NotationError> {
+        let count = self.count.parse().ok().filter(|count| *count <= MOST_DICE);
+        let count = count.ok_or(NotationError::TooManyDice)?;
+        let sides = self.sides.parse().ok().filter(|sides| (1..=MOST_SIDES).contains(sides));
+        let sides = sides.ok_or(NotationError::Sides)?;
+        let rethrow = match self.rethrow.map(|(sign, face)| (sign, face.parse::<u8>())) {
+            None => Rethrow::Never,
+            Some(('!', _)) if sides > 1 => Rethrow::Explodes,
+            Some((_, Ok(face @ 1..))) if u32::from(face) < sides => Rethrow::UpTo(face),
+            Some(_) => return Err(NotationError::Rethrow),
+        };
+        let keep =
+            self.keep.map_or(Some(Keep::All), |(letters, number)| kept(count, letters, number));
+        Ok(Dice { count, sides, rethrow, keep: keep.ok_or(NotationError::Kept(count))? })
+    }
+}
+
+/// To drop the lowest is to keep the highest.
+fn kept(count: u16, letters: &str, number: &str) -> Option<Keep> {
+    let number = if number.is_empty() { 1 } else { number.parse().ok()? };
+    let (keep, kept): (fn(u16) -> Keep, _) = match letters.to_lowercase().as_str() {
+        "kh" => (Keep::Highest, number),
+        "kl" => (Keep::Lowest, number),
+        "dl" => (Keep::Highest, count.checked_sub(number)?),
+        _ => (Keep::Lowest, count.checked_sub(number)?),
     };
-    Ok(Dice { count, sides, keep })
+    match kept {
+        _ if kept == count => Some(Keep::All),
+        1.. if kept < count => Some(keep(kept)),
+        _ => None,
+    }
 }

@@ -34,7 +34,7 @@ const BEYOND_US: [&str; 12] = [
 const PRECONDITIONS: [&str; 7] =
     ["grappl", "charmed", "swallow", "engulf", "willing", "sleeping", "wall "];
 /// Half of what a formula may hold, because a swarm's has two amounts in it.
-const MOST_DICE: i32 = crate::dice::notation::MOST_DICE as i32 / 2;
+const MOST_DICE: i32 = crate::dice::MOST_DICE as i32 / 2;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Dose {

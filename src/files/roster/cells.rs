@@ -1,6 +1,6 @@
 //! A cell where a number or a formula belongs, and the ways in which one misleads.
 
-use crate::dice::notation::read_number;
+use crate::dice::notation::{MOST_DECIMALS, read_decimal, read_number};
 use crate::files::table::{Ambiguous, number};
 use crate::scenario::problem::shortened;
 
@@ -77,7 +77,7 @@ pub fn amount(cell: &str, is_known: impl Fn(&str) -> bool) -> Result<String, Bad
     if let Some(number) = number(cell)? {
         return Ok(number.to_string());
     }
-    let (shown, is_formula) = (shortened(cell), read_number(cell).is_ok());
+    let (shown, is_formula) = (shortened(cell), read_decimal(cell, MOST_DECIMALS).is_ok());
     let in_brackets = cell.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
     match () {
         () if is_formula && super::reads::in_formula(cell).iter().any(|name| is_known(name)) => {

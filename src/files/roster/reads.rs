@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::dice::notation::{Name, read_condition, read_number};
+use crate::dice::notation::{MOST_DECIMALS, Name, read_condition, read_decimal};
 use crate::scenario::Scenario;
 use crate::scenario::model::written;
 
@@ -13,12 +13,14 @@ use crate::scenario::model::written;
 const WORDS: &[&str] = &[
     "name", "names", "bestiary", "order", "from", "team", "at_zero", "type", "target", "resist", "immune",
     "vulnerable", "notes", "element", "free", "success", "kind", "ends", "until", "on", "tags", "trigger",
-    "of", "by", "condition", "to", "who", "breaks_on", "arrives",
+    "of", "by", "condition", "to", "who", "breaks_on", "arrives", "ties", "together",
 ];
 
 /// In lower case; none if the text is no formula.
 pub fn in_formula(text: &str) -> Vec<String> {
-    let Ok(formula) = read_number(text).or_else(|_| read_condition(text)) else { return vec![] };
+    let Ok(formula) = read_decimal(text, MOST_DECIMALS).or_else(|_| read_condition(text)) else {
+        return vec![];
+    };
     let stats = formula.names().into_iter().filter_map(|name| match name {
         Name::Stat(_, stat) | Name::Team { stat, .. } => Some(stat.to_lowercase()),
         Name::EventIs(word) => Some(word.to_lowercase()),

@@ -1,6 +1,6 @@
 //! Compiles effects, conditions and traits.
 
-use super::formulas::Reads;
+use super::formulas::{Reads, is_past_all};
 use super::{Compiled, Compiler, Within, at_most, each, given};
 use crate::battle::tables::{EffectRule, Formula, PartRule};
 use crate::dice::BonusDice;
@@ -186,15 +186,15 @@ impl Compiler<'_> {
             Key::Turns => is_of_a_condition || has_its_end,
             _ => false,
         })?;
-        let percent = effect.percent.as_ref().map(super::formulas::without_percent);
-        let (key, amount) =
-            if percent.is_some() { ("percent", &percent) } else { ("amount", &effect.amount) };
-        let amount = self.optional(amount, &field.key(key), Reads::Target)?;
+        let (key, amount) = match effect.percent {
+            Some(_) => ("percent", self.share(&effect.percent, &field.key("percent"))?),
+            None => ("amount", self.optional(&effect.amount, &field.key("amount"), Reads::Target)?),
+        };
         let range = match (kind, &amount) {
             (_, Some(Formula::Number(..0))) if !kind.applier().is_bonus() => {
                 Some("0 or more; the kind says which way it goes")
             }
-            (EffectType::Resist, Some(Formula::Number(101..))) => {
+            (EffectType::Resist, Some(percent)) if is_past_all(percent) => {
                 Some("a percentage, from 0 to 100")
             }
             (EffectType::Critical, Some(Formula::Number(..1 | 21..))) => {
@@ -230,7 +230,7 @@ impl Compiler<'_> {
         Ok(PartRule {
             only_while: only_while.transpose()?,
             amount: amount.unwrap_or(Formula::Number(0)),
-            is_share: percent.is_some(),
+            is_share: effect.percent.is_some(),
             dice: dice.transpose()?,
             kind,
             applies_to,

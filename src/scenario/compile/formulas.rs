@@ -3,6 +3,7 @@
 use super::vocabulary::VALUES;
 use super::{Compiled, Compiler};
 use crate::battle::tables::{Formula, Value, Var};
+use crate::dice::Percent;
 use crate::dice::formula::{self, Operator, narrow};
 use crate::dice::notation::*;
 use crate::scenario::library::{MOST_WRITTEN_OUT, TOO_MUCH_WRITTEN_OUT};
@@ -21,6 +22,8 @@ pub enum Reads {
     Target,
 }
 
+type Read = fn(&str) -> Result<formula::Formula<Name>, NotationError>;
+
 fn notation(amount: &Amount, error: NotationError) -> Fault {
     Fault::Notation { text: amount.0.clone(), error }
 }
@@ -33,19 +36,29 @@ fn in_range(formula: Formula) -> Formula {
     }
 }
 
-pub fn whole_number(amount: &Amount, field: &Field) -> Compiled<i64> {
-    match read_number(&amount.0).map_err(|error| field.has(notation(amount, error)))? {
+fn plain_number(amount: &Amount, read: Read, field: &Field) -> Compiled<i64> {
+    match read(&amount.0).map_err(|error| field.has(notation(amount, error)))? {
         formula::Formula::Number(number) => Ok(number),
         _ => field.fails(Fault::Range("a plain number, with no dice or names")),
     }
 }
 
+pub fn whole_number(amount: &Amount, field: &Field) -> Compiled<i64> {
+    plain_number(amount, read_number, field)
+}
+
+pub fn plain_percent(amount: &Amount, field: &Field) -> Compiled<Percent> {
+    plain_number(amount, read_percent, field).map(|number| Percent(narrow(number)))
+}
+
 /// People write `"75%"`; `d%` is a die.
-pub fn without_percent(amount: &Amount) -> Amount {
-    match amount.0.strip_suffix('%') {
-        Some(number) if number.trim().parse::<f64>().is_ok() => Amount(number.into()),
-        _ => amount.clone(),
-    }
+fn read_percent(text: &str) -> Result<formula::Formula<Name>, NotationError> {
+    let number = text.strip_suffix('%').filter(|number| number.trim().parse::<f64>().is_ok());
+    read_decimal(number.unwrap_or(text), 2)
+}
+
+pub fn is_past_all(percent: &Formula) -> bool {
+    matches!(percent, Formula::Number(number) if *number > Percent::ALL.0.into())
 }
 
 pub fn lists(entry: &Entry, stat: &str) -> bool {
@@ -65,7 +78,7 @@ impl Compiler<'_> {
     fn formula(
         &mut self,
         amount: &Amount,
-        read: fn(&str) -> Result<formula::Formula<Name>, NotationError>,
+        read: Read,
         field: &Field,
         reads: Reads,
     ) -> Compiled<Formula> {
@@ -102,13 +115,7 @@ impl Compiler<'_> {
 
     /// With each named formula in it written out.
     fn spelled_out(&self, amount: &Amount, field: &Field) -> Compiled<Amount> {
-        match self.scenario.formulas.is_empty() {
-            true => Ok(amount.clone()),
-            false => self
-                .spell_out(&amount.0, &mut Vec::new(), &mut 0)
-                .map(Amount)
-                .map_err(|it| field.has(it)),
-        }
+        self.spell_out(&amount.0, &mut Vec::new(), &mut 0).map(Amount).map_err(|it| field.has(it))
     }
 
     /// A stat of the owner's stands before a formula of its name.
@@ -118,23 +125,28 @@ impl Compiler<'_> {
         path: &mut Vec<String>,
         count: &mut usize,
     ) -> Result<String, Fault> {
-        with_names_replaced(text, |name| {
-            let named = look_up(&self.scenario.formulas, name).filter(|_| !self.is_own_stat(name));
-            let Some((name, meant)) = named else { return Ok(None) };
-            let is_a_circle = path.contains(name);
-            path.push(name.clone());
-            *count += 1;
-            if is_a_circle {
-                return Err(Fault::Loop(path.join(" -> ")));
-            } else if path.len() > MOST_NESTING || *count > MOST_CHARACTERS {
-                return Err(Fault::Limit(
-                    "64 levels, or 10,000 characters, in a formula once its names are written out",
-                ));
-            }
-            let meant = self.spell_out(&meant.0, path, count)?;
-            path.pop();
-            Ok(Some(meant))
-        })
+        with_names_replaced(
+            text,
+            |name| self.vocabulary.listed_stat(name).is_some(),
+            |name| {
+                let named =
+                    look_up(&self.scenario.formulas, name).filter(|_| !self.is_own_stat(name));
+                let Some((name, meant)) = named else { return Ok(None) };
+                let is_a_circle = path.contains(name);
+                path.push(name.clone());
+                *count += 1;
+                if is_a_circle {
+                    return Err(Fault::Loop(path.join(" -> ")));
+                } else if path.len() > MOST_NESTING || *count > MOST_CHARACTERS {
+                    return Err(Fault::Limit(
+                        "64 levels, or 10,000 characters, in a formula once its names are written out",
+                    ));
+                }
+                let meant = self.spell_out(&meant.0, path, count)?;
+                path.pop();
+                Ok(Some(meant))
+            },
+        )
     }
 
     /// So that a mistake in one is reported where it is written, whether it is used or not.
@@ -153,7 +165,7 @@ impl Compiler<'_> {
                 ));
             }
             let amount = self.spelled_out(amount, &field)?;
-            match read_number(&amount.0) {
+            match read_decimal(&amount.0, MOST_DECIMALS) {
                 Err(error) if read_condition(&amount.0).is_err() => {
                     return field.fails(notation(&amount, error));
                 }
@@ -182,17 +194,33 @@ impl Compiler<'_> {
         }
     }
 
+    /// Any percentage, of any size.
+    pub(super) fn share(
+        &mut self,
+        amount: &Option<Amount>,
+        field: &Field,
+    ) -> Compiled<Option<Formula>> {
+        amount.as_ref().map(|it| self.formula(it, read_percent, field, Reads::Target)).transpose()
+    }
+
     pub(super) fn percent(
         &mut self,
         amount: &Option<Amount>,
         field: &Field,
     ) -> Compiled<Option<Formula>> {
-        let percent = self.optional(&amount.as_ref().map(without_percent), field, Reads::Target)?;
-        match percent {
-            Some(Formula::Number(..0 | 101..)) => {
+        match self.share(amount, field)? {
+            Some(percent) if matches!(percent, Formula::Number(..0)) || is_past_all(&percent) => {
                 field.fails(Fault::Range("a percentage, from 0 to 100"))
             }
-            _ => Ok(percent),
+            percent => Ok(percent),
+        }
+    }
+
+    /// As a percentage: 1.5 is 150.
+    pub(super) fn multiplier(&mut self, amount: &Amount, field: &Field) -> Compiled<Formula> {
+        match self.formula(amount, |text| read_decimal(text, 4), field, Reads::Target)? {
+            Formula::Number(..0) => field.fails(Fault::Range("0 or more")),
+            multiplier => Ok(multiplier),
         }
     }
 

@@ -23,7 +23,7 @@ use crate::combatant::Combatant;
 use crate::dice::formula::Throw;
 use crate::effects::EffectType;
 use crate::terms::{CombatantId, Reaction, Tags, TeamId, TextId, word};
-use formulas::{Reads, whole_number};
+use formulas::{Reads, plain_percent, whole_number};
 pub use vocabulary::with_words;
 use vocabulary::{Vocabulary, checked_name};
 
@@ -279,10 +279,7 @@ impl<'a> Compiler<'a> {
             }
         }
         let field = field.key("chance");
-        let percent = whole_number(
-            &formulas::without_percent(given(&chaos.chance, &field, "chance = 50")?),
-            &field,
-        )?;
+        let percent = plain_percent(given(&chaos.chance, &field, "chance = 50")?, &field)?;
         Ok((!effects.is_empty()).then_some(Chaos { percent, effects }))
     }
 

@@ -6,7 +6,7 @@ use super::formulas::Reads;
 use super::starts::Uses;
 use super::{Compiled, Compiler, at_most, each};
 use crate::battle::tables::*;
-use crate::dice::formula::Operator;
+use crate::dice::formula::{Function, Operator};
 use crate::dice::notation::{NotationError, Whose};
 use crate::scenario::model::{self, Stats};
 use crate::scenario::problem::{Fault, Field, Problem};
@@ -150,8 +150,8 @@ fn paid_formula(price: &Price) -> Formula {
     };
     let ways: Vec<_> = (1..).zip(price.ways_to_spend()).collect();
     let would_be = ways.into_iter().rev().fold(Formula::Number(1), |later, (number, spend)| {
-        Formula::If([can_spend(spend), Formula::Number(number), later].into())
+        Formula::Call(Function::If, [can_spend(spend), Formula::Number(number), later].into())
     });
     let was = own(Value::Counter(counter));
-    Formula::If([was.clone(), was, would_be].into())
+    Formula::Call(Function::If, [was.clone(), was, would_be].into())
 }

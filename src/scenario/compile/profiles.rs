@@ -2,10 +2,11 @@
 
 use serde_json::Value as Json;
 
-use super::formulas::{Reads, whole_number, without_percent};
+use super::formulas::{Reads, plain_percent};
 use super::starts::Uses;
 use super::{Compiled, Compiler, at_most, each, entry_field, given};
 use crate::battle::tables::*;
+use crate::dice::Percent;
 use crate::effects::{AppliesTo, Defenses, EffectType, Part};
 use crate::scenario::model::{self, Entry, Scenario, Shares, look_up, written};
 use crate::scenario::problem::{Fault, Field};
@@ -144,15 +145,15 @@ impl<'a> Compiler<'a> {
             };
             for (name, percent) in table {
                 let field = field.key(name);
-                let percent = match (whole_number(&without_percent(percent), &field)?, kind) {
-                    (..0 | 101.., EffectType::Resist) => {
-                        return field.fails(Fault::Range("a percentage, from 0 to 100"));
-                    }
-                    (..0, _) => return field.fails(Fault::Range("0 or more")),
-                    (percent, _) => crate::dice::formula::narrow(percent),
-                };
+                let percent = plain_percent(percent, &field)?;
+                if kind == EffectType::Resist && !(Percent::NONE..=Percent::ALL).contains(&percent)
+                {
+                    return field.fails(Fault::Range("a percentage, from 0 to 100"));
+                } else if percent < Percent::NONE {
+                    return field.fails(Fault::Range("0 or more"));
+                }
                 let applies_to = AppliesTo::Type(self.vocabulary.damage_type(name, &field)?);
-                parts.push(Part { applies_to, is_share: true, ..Part::plain(kind, percent) });
+                parts.push(Part { applies_to, is_share: true, ..Part::plain(kind, percent.0) });
             }
         }
         Ok(usual)

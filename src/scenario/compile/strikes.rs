@@ -114,7 +114,7 @@ impl Compiler<'_> {
                 .map(|name| checked_name(name, &field.key("name")).map(String::from))
                 .transpose()?,
             attacks: given(&attacks, &field.key("attacks"), "attacks = 1")?.clone(),
-            crit_chance: self.percent(&strike.crit_chance, &field.key("crit_chance"))?,
+            critical: self.critical(strike, field)?,
             element: strike.element,
             accuracy,
             on_hit,
@@ -122,6 +122,14 @@ impl Compiler<'_> {
             heal,
             drain,
         })
+    }
+
+    fn critical(&mut self, strike: &model::Strike, field: &Field) -> Compiled<Option<Critical>> {
+        let chance = self.percent(&strike.crit_chance, &field.key("crit_chance"))?;
+        let field = field.key("crit_multiplier");
+        let multiplier = strike.crit_multiplier.as_ref().map(|it| self.multiplier(it, &field));
+        let both = chance.zip(multiplier.transpose()?);
+        Ok(both.map(|(chance, multiplier)| Critical { chance, multiplier }))
     }
 
     fn rider(&mut self, rider: &model::Rider, field: &Field) -> Compiled<Rider> {

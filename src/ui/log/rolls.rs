@@ -1,8 +1,10 @@
 //! Rolls in words, with the numbers that they came to.
 
 use crate::battle::tables::Formula;
-use crate::dice::Keep;
-use crate::dice::formula::Operator;
+use crate::dice::formula::Formula::Number;
+use crate::dice::formula::Function;
+use crate::dice::formula::Operator::{self, *};
+use crate::dice::{Keep, Percent};
 use crate::event::{D20Roll, DamageRoll, Hit};
 use crate::terms::{DamageType, StatId, TextId};
 use crate::ui::messages::say;
@@ -51,17 +53,23 @@ pub fn damage(voice: Voice, part: DamageRoll, numbers: &[i64]) -> Option<String>
         clause += &format!(" {}", voice.damage_type(part.kind));
     }
     let share = |percent, usual, id| match percent {
-        _ if percent == 0 || defense.immune => None,
+        _ if percent == Percent::NONE || defense.immune => None,
         _ if percent == usual => Some(say!(voice, id)),
         _ => Some(format!("{} {percent}%", say!(voice, id))),
     };
     let steps = [
         (bonus != 0).then(|| format!("{bonus:+}")),
-        (hit == Hit::Doubled).then(|| say!(voice, "doubled")),
+        match hit {
+            Hit::Multiplied(Percent::DOUBLE) => Some(say!(voice, "doubled")),
+            Hit::Multiplied(share) => {
+                Some(format!("×{}", f64::from(share.0) / f64::from(Percent::ALL.0)))
+            }
+            _ => None,
+        },
         halved.then(|| say!(voice, "halved")),
         defense.immune.then(|| say!(voice, "immune")),
-        share(defense.resists, 50, "resisted"),
-        share(defense.vulnerable, 100, "vulnerable"),
+        share(defense.resists, Percent::HALF, "resisted"),
+        share(defense.vulnerable, Percent::ALL, "vulnerable"),
     ];
     let steps: Vec<_> = steps.into_iter().flatten().collect();
     match steps.is_empty() {
@@ -73,7 +81,7 @@ pub fn damage(voice: Voice, part: DamageRoll, numbers: &[i64]) -> Option<String>
 /// A longer one is left to its result.
 const LONGEST_WORKING: usize = 60;
 
-/// A part of a formula, in numbers. Of `if`, `min` and `max` only what was chosen is shown.
+/// A part of a formula, in numbers. Of `if`, `at`, `min` and `max` only what was chosen is shown.
 struct Worked {
     value: i64,
     text: String,
@@ -89,28 +97,52 @@ impl Worked {
     /// `numbers` are what its names and dice came to, in the order in which they were asked.
     fn of(formula: &Formula, numbers: &mut impl Iterator<Item = i64>) -> Self {
         match formula {
-            Formula::Number(number) => Self::number(*number),
+            Number(number) => Self::number(*number),
             Formula::Name(_) => Self::number(numbers.next().unwrap_or(0)),
-            Formula::Roll(.., bonus) => Self::number(numbers.next().unwrap_or(0))
-                .then(Operator::Add, Self::number((*bonus).into())),
-            Formula::Chain(first, rest) => {
-                rest.iter().fold(Self::of(first, numbers), |so_far, (it, next)| {
-                    so_far.then(*it, Self::of(next, numbers))
-                })
+            Formula::Roll(.., bonus) => {
+                Self::number(numbers.next().unwrap_or(0)).then(Add, Self::number((*bonus).into()))
             }
-            Formula::Abs(inner) => match Self::of(inner, numbers) {
-                inner if inner.value >= 0 => inner,
-                inner => Self::number(inner.value.saturating_abs()),
-            },
-            Formula::If(parts) => {
-                let holds = Self::of(&parts[0], numbers).value != 0;
-                Self::of(&parts[if holds { 1 } else { 2 }], numbers)
+            Formula::Chain(first, rest) => {
+                let (mut so_far, mut rest) = (Self::of(first, numbers), &rest[..]);
+                while let [(operator, next), later @ ..] = rest {
+                    (so_far, rest) = match (operator, next, later) {
+                        (Multiply, &Number(by), [(Divide, Number(over)), later @ ..])
+                            if [10, 100, 1_000, 10_000].contains(over) =>
+                        {
+                            (so_far.times_decimal(by, *over), later)
+                        }
+                        _ => (so_far.then(*operator, Self::of(next, numbers)), later),
+                    };
+                }
+                so_far
+            }
+            Formula::Call(function, parts) => {
+                let first = Self::of(&parts[0], numbers);
+                match function {
+                    _ if let Some(at) = function.picks(first.value, parts.len()) => {
+                        Self::of(&parts[at], numbers)
+                    }
+                    Function::Dice(_) => {
+                        Self::of(&parts[1], numbers);
+                        Self::number(numbers.next().unwrap_or(0))
+                    }
+                    Function::Sqrt => Self::number(first.value.max(0).isqrt()),
+                    _ if first.value >= 0 => first,
+                    _ => Self::number(first.value.saturating_abs()),
+                }
             }
         }
     }
 
+    /// "32 × 1.5", which is worked out as 32 × 15 / 10.
+    fn times_decimal(self, by: i64, over: i64) -> Self {
+        let value = Divide.apply(Multiply.apply(self.value, by), over);
+        let text = (by as f64 / over as f64).to_string().replace('-', "−");
+        let product = self.then(Multiply, Self { text, ..Self::number(by) });
+        if product.text.contains(' ') { Self { value, ..product } } else { Self::number(value) }
+    }
+
     fn then(self, operator: Operator, next: Self) -> Self {
-        use Operator::*;
         let value = operator.apply(self.value, next.value);
         let is_lone = !next.text.contains(' ');
         let wrapped =

@@ -357,7 +357,7 @@ impl<'a> Sentences<'a> {
                         "effect-fails",
                         effect = effects::name(voice, kind, name),
                         who = who(target),
-                        percent = percent
+                        percent = percent.to_string()
                     )
                 ));
             }
@@ -484,13 +484,15 @@ impl<'a> Sentences<'a> {
         let verdict = match hit {
             Hit::Miss => say!(voice, "miss"),
             Hit::Normal => say!(voice, "hit"),
-            Hit::DiceTwice | Hit::Doubled => Tone::Strong.on(say!(voice, "critical")),
+            Hit::DiceTwice | Hit::Multiplied(_) => Tone::Strong.on(say!(voice, "critical")),
         };
         match roll {
             HitRoll::Sure if hit == Hit::Normal => {}
             HitRoll::Sure => self.clause(verdict),
-            HitRoll::Percent(percent) => self
-                .clause(format!("{}: {verdict}", say!(voice, "percent-to-hit", percent = percent))),
+            HitRoll::Percent(percent) => self.clause(format!(
+                "{}: {verdict}",
+                say!(voice, "percent-to-hit", percent = percent.to_string())
+            )),
             HitRoll::D20(test) if test.natural == 1 || test.natural == 20 => {
                 self.clause(format!(
                     "{}: {verdict}",

@@ -185,10 +185,11 @@ pub fn terms(voice: Voice, view: View, id: ActionId, pair: Pair) -> String {
         let part = &rule.parts[0];
         let amount =
             Some(usual(&part.amount, pair)).filter(|it| *it != 0 && !rule.ties.is_condition);
-        let unit = if part.is_share { "%" } else { "" };
         let turns = rule.turns.as_ref().map(|it| say!(voice, "turns", turns = usual(it, pair)));
         effects::name(voice, part.kind, rule.name)
-            + &amount.map(|amount| format!(" {amount}{unit}")).unwrap_or_default()
+            + &amount
+                .map(|amount| format!(" {}", effects::figure(amount, part.is_share)))
+                .unwrap_or_default()
             + &turns.map(|turns| format!(" ({turns})")).unwrap_or_default()
     });
     let mut terms: Vec<_> = effects.collect();
