@@ -37,7 +37,7 @@ pub struct Combatant {
     pub life: Life,
     /// It has been at 0 health at least once.
     pub has_fallen: bool,
-    /// Under `rounds`: it has had its turn in this one.
+    /// It has had its turn in this round.
     pub acted: bool,
     /// Its turn has begun, and was put off.
     pub delayed: bool,

@@ -27,6 +27,16 @@ impl Place {
     }
 }
 
+/// Why it is someone's turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Why {
+    /// With the priority of what it declared.
+    Own {
+        priority: i32,
+    },
+    Extra,
+}
+
 /// A d20 and a bonus against an armor or a difficulty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct D20Roll {
@@ -149,10 +159,14 @@ pub enum Event {
     Sort { before: Vec<Place>, steps: Vec<Step> },
     Initiative { target: CombatantId, from: i32, to: i32 },
     Round(u32),
+    /// Each one's initiative before and after.
+    Reroll(Vec<(CombatantId, i32, i32)>),
     /// `actor` is `None` when nobody can act.
-    Turn { turn: u32, actor: Option<Place> },
+    Turn { turn: u32, actor: Option<Place>, why: Why },
     Skip { actor: CombatantId, reason: Hindrance },
     Recharge { actor: CombatantId, action: ActionId, roll: i32, needs: i32 },
+    /// What it declared can no longer be taken.
+    Thwarted { actor: CombatantId, action: ActionId },
     Wait { actor: CombatantId },
     Action { actor: CombatantId, action: ActionId },
     /// All that follows, up to its `Answered`, belongs to it.

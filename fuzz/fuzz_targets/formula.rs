@@ -5,8 +5,8 @@
 mod dice;
 
 use dice::formula::{Formula, Scope, Throw};
-use dice::notation::{MOST_DICE, MOST_SIDES, Name, read_condition, read_number};
-use dice::{BonusDice, Dice};
+use dice::notation::{MOST_DECIMALS, Name, read_condition, read_decimal, read_number};
+use dice::{BonusDice, Dice, MOST_DICE, MOST_SIDES};
 
 /// Gives every name one value, and every die its highest.
 struct Everything(i32);
@@ -17,18 +17,19 @@ impl Scope<Name> for Everything {
     }
 
     fn throw(&mut self, dice: Dice, _: Throw) -> i64 {
-        i64::from(dice.count) * i64::from(dice.sides)
+        assert!((dice.lowest()..=dice.highest()).contains(&dice.middle()));
+        dice.highest()
     }
 }
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let _ = text.parse::<BonusDice>();
-    let Ok(formula) = read_number(text).or_else(|_| read_condition(text)) else { return };
+    let Ok(formula) = read_decimal(text, MOST_DECIMALS).or_else(|_| read_condition(text)) else { return };
     let mut count = 0;
     formula.any(&mut |leaf| {
         if let Formula::Roll(dice, ..) = leaf {
             assert!((1..=MOST_SIDES).contains(&dice.sides));
-            assert_eq!(read_number(&dice.to_string()), Ok(Formula::Roll(*dice, Throw(0), 0)));
+            assert_eq!(read_number(&dice.to_string()), Ok(Formula::Roll(*dice, Throw::default(), 0)));
             count += dice.count;
         }
         false
@@ -37,7 +38,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     for value in [i32::MIN, -1, 0, i32::MAX] {
         // Folding names that are known must not change the result.
         let known = &mut |_: &Name| Ok::<Formula<Name>, ()>(Formula::Number(value.into()));
-        let folded = formula.resolve(&mut Throw(0), known).unwrap();
+        let folded = formula.resolve(&mut Throw::default(), known).unwrap();
         let scope = &mut Everything(value);
         assert_eq!(folded.value(scope), formula.value(scope));
     }

@@ -34,7 +34,7 @@ impl Matters {
         let is_lively = from.unwrap_or(&tables.blank).is_lively();
         let last_arrival = arrivals.fold(u32::from(is_lively), u32::max);
         let (turns, rounds) =
-            if tables.scheme == Scheme::Rounds { (0, last_arrival) } else { (last_arrival, 0) };
+            if tables.scheme.has_rounds() { (0, last_arrival) } else { (last_arrival, 0) };
         Self {
             last_turn: if tables.max_turns == u32::MAX {
                 last(Var::Turn).max(turns)

@@ -41,12 +41,13 @@ impl<'a> Matchup<'a> {
 
     /// The turns that are over at its start. An open one is counted in the state, but is yet to be played.
     fn turns_played(self) -> u32 {
-        self.from.map_or(0, |state| state.turn.saturating_sub(state.open.is_some().into()))
+        self.from
+            .map_or(0, |state| state.turn.saturating_sub(state.turn_under_way().is_some().into()))
     }
 
     /// Until it is a draw.
     fn turns_left(self) -> u32 {
-        let is_open = self.from.is_some_and(|state| state.open.is_some());
+        let is_open = self.from.is_some_and(|state| state.turn_under_way().is_some());
         self.tables.max_turns.saturating_sub(self.turns_played()).max(is_open.into())
     }
 

@@ -13,11 +13,12 @@ use super::Matchup;
 use super::graph::{Node, make_room};
 use super::matters::Matters;
 use crate::battle::State;
-use crate::battle::state::OpenTurn;
+use crate::battle::state::{OpenTurn, TurnKind};
 use crate::combatant::{Combatant, Life};
 use crate::effects::Effect;
 use crate::event::Nobody;
 use crate::terms::{CombatantId, Element};
+use crate::turn_order::Agenda;
 
 /// Every position met so far, numbered in the order of meeting.
 pub struct Positions {
@@ -44,6 +45,7 @@ impl Positions {
             + self.ends.capacity() * 8
             + self.index.capacity() * 6
             + self.packer.effects.capacity() * 100
+            + self.packer.agendas.capacity() * (100 + 50 * self.packer.base_numbers.len())
     }
 
     /// Its number, which is a new one if it was not met before.
@@ -93,6 +95,8 @@ struct Packer {
     matters: Matters,
     max_turns: u32,
     effects: IndexSet<Effect, FixedState>,
+    /// The first is the empty one.
+    agendas: IndexSet<Agenda, FixedState>,
 }
 
 const INITIATIVE: usize = 1;
@@ -135,22 +139,28 @@ impl Packer {
             matters: Matters::of(matchup),
             max_turns: tables.max_turns,
             effects: IndexSet::default(),
+            agendas: IndexSet::from_iter([Agenda::default()]),
             base,
         }
     }
 
     fn pack(&mut self, state: &State, key: &mut Vec<u8>) {
         put(key, state.open.map_or(0, |open| 1 + open.actor.index() as u64));
-        if let Some(OpenTurn { actor: _, free_taken, main_taken, extra_actions }) = state.open {
+        if let Some(OpenTurn { actor: _, kind, free_taken, main_taken, extra_actions }) = state.open
+        {
             key.extend([extra_actions, (state.answers / ANSWERS_ALIKE) as u8]);
-            key.push(u8::from(free_taken) | u8::from(main_taken.is_some()) << 1);
+            key.push(
+                u8::from(free_taken) | u8::from(main_taken.is_some()) << 1 | (kind as u8) << 2,
+            );
             put_signed(key, main_taken.unwrap_or(0).into());
         }
         put(key, state.turn.min(self.matters.last_turn).into());
         put(key, state.order().round.min(self.matters.last_round).into());
         let (goes_on, order) = (state.outcome.is_none(), state.order().list());
         let is_reordered = goes_on && order != self.base.order().list();
-        key.push(is_reordered.into());
+        let agenda =
+            if goes_on && !state.agenda().is_empty() { self.number_of(state.agenda()) } else { 0 };
+        put(key, agenda << 1 | u64::from(is_reordered));
         if is_reordered {
             order.iter().for_each(|id| put(key, id.index() as u64));
         }
@@ -166,6 +176,11 @@ impl Packer {
                 put_signed(key, (*now).into());
             }
         }
+    }
+
+    fn number_of(&mut self, agenda: &Agenda) -> u64 {
+        let known = self.agendas.get_index_of(agenda);
+        known.unwrap_or_else(|| self.agendas.insert_full(agenda.clone()).0) as u64
     }
 
     fn pack_combatant(
@@ -223,6 +238,7 @@ impl Packer {
             OpenTurn {
                 extra_actions,
                 actor: CombatantId::at(actor as usize),
+                kind: [TurnKind::Own, TurnKind::Extra, TurnKind::Declaring][taken as usize >> 2],
                 free_taken: taken & 1 != 0,
                 main_taken: (taken & 2 != 0).then_some(cost),
             }
@@ -230,7 +246,11 @@ impl Packer {
         state.turn = key.next() as u32;
         state.rebuild(|combatants, order| {
             order.round = key.next() as u32;
-            if key.next() != 0 {
+            let both = key.next() as usize;
+            if !(both >> 1 == 0 && order.agenda.is_empty()) {
+                order.agenda.clone_from(&self.agendas[both >> 1]);
+            }
+            if both & 1 != 0 {
                 order.list_mut().fill_with(|| CombatantId::at(key.next() as usize));
             }
             combatants.iter_mut().for_each(|one| self.unpack_combatant(&mut key, one));

@@ -46,7 +46,7 @@ pub fn rate(
     watcher: &dyn Watcher,
 ) -> Option<Advice> {
     let actor = state.open?.actor;
-    let (team, choices) = (state.one(actor).team, View::of(tables, state).choices());
+    let (team, choices) = (state.one(actor).team, View::of(tables, state).fair_choices());
     let mut tallies = vec![Tally::default(); choices.len()];
     let mut battle = Battle::resume(tables, State::default(), Seeded::new(seed), Nobody);
     let (first, mut runs) = (seed.first_run(), 0.0);

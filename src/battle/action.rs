@@ -27,6 +27,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub(super) fn take_on_turn(&mut self, actor: CombatantId, action: &Action, aim: &mut Aim) {
         if action.timing == Timing::FreeAfter {
             self.forgo_main_action();
+            // What it declared may have been its undoing, or the battle's end.
+            if self.view().actor().is_none() {
+                return;
+            }
         }
         self.spend_turn_on(actor, action, action.timing);
         self.take_action(actor, action, aim);

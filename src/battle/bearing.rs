@@ -9,6 +9,7 @@ use crate::dice::Chance;
 use crate::effects::{AppliesTo, AtOnce, Effect, EffectApplier, EffectError, EffectType, Part};
 use crate::event::{Event, Subscriber};
 use crate::terms::CombatantId;
+use crate::turn_order::Scheme;
 
 /// What a named effect takes the place of as it lands.
 #[derive(Clone, Copy, PartialEq)]
@@ -114,6 +115,17 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             {
                 self.emit(Event::Effect { target, effect });
                 self.strike_down(*blow, Life::Dead);
+            }
+            (AtOnce::GivesATurn, Ok(())) => {
+                self.emit(Event::Effect { target, effect });
+                self.state.agenda_mut().add_extra_turn(target);
+            }
+            (AtOnce::Advances(amount), Ok(())) if self.tables.scheme == Scheme::Timeline => {
+                self.emit(Event::Effect { target, effect });
+                match self.whose_turn() == Some(target) {
+                    true => self.state.agenda_mut().advances.push(amount),
+                    false => self.state.change(target, |one| one.advance(amount)),
+                }
             }
             (_, admitted) => return admitted,
         }

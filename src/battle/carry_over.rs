@@ -2,13 +2,15 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::tables::{Action, Counter, Start, Value};
+use super::state::TurnKind;
+use super::tables::{Action, Counter, Formula, Start, Value};
 use super::{Battle, State, Tables};
 use crate::combatant::{Combatant, Life};
 use crate::dice::Chance;
 use crate::dice::formula::{Operator, narrow};
 use crate::event::{Event, Subscriber};
 use crate::terms::CombatantId;
+use crate::turn_order::{Declaration, Declared, Scheme};
 
 /// A change that depends on the value that it changes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,6 +49,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let tables = self.tables;
         let before = std::mem::replace(&mut self.state, tables.blank.clone());
         self.take_up_combatants(&before);
+        self.take_up_declarations(old, &before);
         let kept = self.take_up_values(old, &before);
         let mut set = HashMap::<_, Vec<_>>::new();
         renewals.iter().for_each(|it| set.entry((it.id, it.value)).or_default().push(*it));
@@ -84,6 +87,24 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         });
     }
 
+    /// An action may have moved in its list, or be gone. If the order has only now become
+    /// `declared`, those who are still to come declare.
+    fn take_up_declarations(&mut self, old: &Tables, before: &State) {
+        for id in before.ids() {
+            let Some(declared) = before.agenda().declared(id).cloned() else { continue };
+            let name = declared.action.map(|action| &old.action(id, action).name);
+            let action = self.tables.profile(id).main_action(name.map_or("", |it| it));
+            self.state.agenda_mut().declare(id, Declaration::Made(Declared { action, ..declared }));
+        }
+        if self.tables.scheme == Scheme::Declared && old.scheme != Scheme::Declared {
+            self.state.await_declarations(self.tables);
+            // The open turn was begun with nothing declared, and stays free.
+            if let Some(open) = &mut self.state.open {
+                open.kind = TurnKind::Extra;
+            }
+        }
+    }
+
     /// Copies stats and counters, whose places may have moved. Returns the values that were there before.
     fn take_up_values(&mut self, old: &Tables, before: &State) -> HashSet<(CombatantId, Value)> {
         let (tables, state) = (self.tables, &mut self.state);
@@ -111,7 +132,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     fn renew(&mut self, id: CombatantId, start: &Start, is_new: bool, renewals: &[Renewal]) {
         // The scenario has every shift written in, so what is worked out anew needs none.
         if is_new || renewals.iter().any(|renewal| renewal.shift.is_none()) {
-            let number = self.starting_value(id, start);
+            // A newcomer shares the initiative of its group or team, unless it is given a number.
+            let may_share = is_new && !matches!(start.formula, Formula::Number(_));
+            let shared = self.shared_initiative(id, start).filter(|_| may_share);
+            let number = shared.unwrap_or_else(|| self.starting_value(id, start));
             match start.value {
                 Value::Health => {
                     let raises_the_dead = renewals.iter().any(|renewal| renewal.raises_the_dead);

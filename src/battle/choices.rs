@@ -1,6 +1,7 @@
 //! The seam of choices: who acts, what is legal, and taking one choice.
 
 use super::formulas::Pair;
+use super::state::{OpenTurn, TurnKind};
 use super::strike::Attempt;
 use super::tables::{Action, Reach, TargetRule, Timing};
 use super::targets::{Aim, Targets};
@@ -8,7 +9,6 @@ use super::{Battle, View};
 use crate::dice::{Chance, Dice};
 use crate::event::Subscriber;
 use crate::terms::{ActionId, CombatantId};
-use crate::turn_order::USUAL_COST;
 
 const MOST_GROUPS: f64 = 40.0;
 
@@ -16,9 +16,9 @@ const MOST_GROUPS: f64 = 40.0;
 pub enum Choice {
     /// With no targets named, the action's own rule picks them.
     Act { action: ActionId, targets: Vec<CombatantId> },
-    /// Tactics play the rest of the turn.
+    /// Tactics play the rest of the turn, or declare and then play it.
     Tactics,
-    /// Ends the turn.
+    /// Ends the turn, or declares no action.
     Wait,
 }
 
@@ -31,6 +31,8 @@ pub enum IllegalChoice {
     Unavailable,
     /// The turn has had its free action, or this is not the moment for it.
     OutOfTurn,
+    /// Another main action was declared.
+    NotDeclared,
     /// It has a trigger, and is never taken on a turn.
     Triggered,
     NoTarget,
@@ -39,9 +41,10 @@ pub enum IllegalChoice {
 }
 
 impl<'a> View<'a> {
-    /// Who may act now: its turn is open, and nothing in it has stopped it.
+    /// Who may act now: its turn is open, and nothing in it has stopped it. The stunned declare too.
     pub fn actor(self) -> Option<CombatantId> {
-        self.state.open.map(|open| open.actor).filter(|actor| self.state.one(*actor).can_act())
+        let acting = self.state.open.map(|open| open.actor);
+        self.state.declarer().or(acting.filter(|actor| self.state.one(*actor).can_act()))
     }
 
     fn allows(self, id: ActionId) -> Result<(CombatantId, &'a Action), IllegalChoice> {
@@ -53,9 +56,13 @@ impl<'a> View<'a> {
             .actions
             .get(id.index())
             .ok_or(IllegalChoice::NoSuchAction)?;
+        let is_main = action.timing == Timing::Main;
+        let is_declared = || self.declared_action(actor).is_some_and(|it| it.id == id);
         match () {
             () if action.timing == Timing::Answer => Err(IllegalChoice::Triggered),
             () if !open.allows(action.timing) => Err(IllegalChoice::OutOfTurn),
+            () if !is_main && open.kind == TurnKind::Declaring => Err(IllegalChoice::OutOfTurn),
+            () if is_main && self.is_bound() && !is_declared() => Err(IllegalChoice::NotDeclared),
             () if !self.is_available(actor, action) => Err(IllegalChoice::Unavailable),
             () if self.legal_targets(actor, action).next().is_none() => {
                 Err(IllegalChoice::NoTarget)
@@ -100,22 +107,23 @@ impl<'a> View<'a> {
                     .into_iter()
                     .map(|targets| Choice::Act { action: id, targets }),
             );
+            if open.kind == TurnKind::Declaring && self.has_a_choice_of_targets(open.actor, action)
+            {
+                choices.push(Choice::Act { action: id, targets: Vec::new() });
+            }
         }
         choices.push(Choice::Wait);
         choices
     }
 
-    /// Who would have the next turns after the open one, if nothing changed.
-    pub fn upcoming(self, turns: usize) -> Vec<CombatantId> {
-        let mut combatants = self.state.combatants().to_vec();
-        if let Some(open) = self.state.open {
-            combatants[open.actor.index()].pay(open.main_taken.unwrap_or(USUAL_COST));
+    /// Those that a plan may weigh. It would see through a secret, so while there is one it has
+    /// only tactics.
+    pub fn fair_choices(self) -> Vec<Choice> {
+        let team = self.state.open.map(|open| self.state.one(open.actor).team);
+        match team.and_then(|team| self.secrets_from(team).next()) {
+            Some(_) => vec![Choice::Tactics],
+            None => self.choices(),
         }
-        self.state.order().upcoming(
-            self.tables.scheme,
-            combatants,
-            if self.state.outcome.is_some() { 0 } else { turns },
-        )
     }
 
     /// Changes nothing, whatever the answer.
@@ -159,29 +167,50 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// The turn stays open while there is more that the actor may do in it.
     pub fn choose(&mut self, choice: &Choice) -> Result<(), IllegalChoice> {
         self.view().check(choice)?;
-        match choice {
-            Choice::Tactics => self.play_turn(),
-            Choice::Wait => self.end_turn(),
-            Choice::Act { action, targets } => self.act(*action, targets)?,
+        match self.state.declarer() {
+            Some(actor) => self.declare(actor, choice),
+            None => self.take_choice(choice),
         }
         Ok(())
     }
 
-    fn act(&mut self, id: ActionId, named: &[CombatantId]) -> Result<(), IllegalChoice> {
-        let (actor, _) = self.view().allows(id)?;
-        let (action, mut by_rule) = (self.tables.action(actor, id), Aim::by_rule());
-        let named = match named {
-            [] => self.aim_if_tactics_would_not(actor, action, &mut by_rule),
-            _ => named.into(),
-        };
+    /// One that is legal.
+    pub(super) fn take_choice(&mut self, choice: &Choice) {
+        match (choice, self.state.open) {
+            (Choice::Act { action, targets }, Some(OpenTurn { actor, .. })) => {
+                let action = self.tables.action(actor, *action);
+                self.take_chosen(actor, action, targets);
+                let goes_on = action.timing == Timing::FreeBefore && self.view().actor().is_some();
+                if !goes_on && self.view().legal_actions().next().is_none() {
+                    self.end_turn();
+                }
+                self.play_what_is_foregone();
+            }
+            (Choice::Tactics, _) => self.play_turn(),
+            _ => self.end_turn(),
+        }
+    }
+
+    /// With nobody named, it aims at those who were declared and are still there, or else by its rule.
+    pub(super) fn take_chosen(
+        &mut self,
+        actor: CombatantId,
+        action: &Action,
+        named: &[CombatantId],
+    ) {
+        let (view, mut named, mut by_rule) =
+            (self.view(), Targets::from_slice(named), Aim::by_rule());
+        if named.is_empty() && action.timing == Timing::Main && view.is_bound() {
+            let declared =
+                view.state.agenda().declared(actor).into_iter().flat_map(|it| &it.targets);
+            named.extend(declared.copied().filter(|id| view.is_legal_target(actor, action, *id)));
+        }
+        if named.is_empty() {
+            named = self.aim_if_tactics_would_not(actor, action, &mut by_rule);
+        }
         let mut aim = Aim::at(&named);
         aim.dice = by_rule.dice;
         self.take_on_turn(actor, action, &mut aim);
-        let goes_on = action.timing == Timing::FreeBefore && self.view().actor().is_some();
-        if !goes_on && self.view().legal_actions().next().is_none() {
-            self.end_turn();
-        }
-        Ok(())
     }
 
     /// An action that was chosen is taken even if its `when` or its rule would pick nobody.

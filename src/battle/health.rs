@@ -56,6 +56,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             });
         }
         if self.state.is_lively() {
+            self.state.agenda_mut().forget_declarations(|id| id == target);
             self.end_what_hangs_on(target);
         }
     }

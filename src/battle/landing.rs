@@ -119,7 +119,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         amount: i32,
     ) -> Part {
         let PartRule { kind, dice, is_share, only_while, .. } = *rule;
-        let amount = if kind.applier().is_bonus() { amount } else { amount.max(0) };
+        let amount = if kind.applier().is_signed() { amount } else { amount.max(0) };
         let whole = match applies_to {
             _ if !is_share => None,
             AppliesTo::Stat(stat) => Some(self.state.stats[self.tables.stat_at(bearer.id, stat)]),

@@ -88,8 +88,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// Whether the end of the present turn counts toward its cooldowns.
     fn is_a_turn_of(&self, id: CombatantId) -> bool {
-        let turn_of = self.answering.turn_of.or(self.state.open.map(|open| open.actor));
-        turn_of.is_some_and(|actor| actor == id || !self.tables.scheme.gives_own_turns())
+        self.whose_turn().is_some_and(|actor| actor == id || !self.tables.scheme.gives_own_turns())
     }
 
     /// Once nothing is left that may read `paid`.

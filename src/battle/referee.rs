@@ -12,6 +12,7 @@ use crate::dice::{Chance, Dice, Steady};
 use crate::effects::{Effect, EffectError, EffectType, Ends, KindOrName};
 use crate::event::{Answer, Cause, DueRoll, Event, Subscriber};
 use crate::terms::{AboutId, ActionId, CombatantId, DamageType, LabelId, Trigger};
+use crate::turn_order::{Declaration, Scheme};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Side {
@@ -48,7 +49,17 @@ impl State {
     pub fn settle_outcome(&mut self, tables: &Tables) {
         self.liven(false);
         self.outcome = self.ending(tables.max_turns).filter(|_| !tables.refereed);
-        self.open = self.open.filter(|_| self.outcome.is_none());
+        if tables.scheme != Scheme::Declared {
+            self.agenda_mut().forget_declarations(|_| true);
+        }
+        self.close_what_cannot_be_open();
+    }
+
+    fn close_what_cannot_be_open(&mut self) {
+        let is_awaited = |id| self.agenda().declaration(id) == Some(&Declaration::Awaited);
+        if self.outcome.is_some() || self.declarer().is_some_and(|id| !is_awaited(id)) {
+            self.open = None;
+        }
     }
 }
 
@@ -75,7 +86,7 @@ impl View<'_> {
     /// The reminders of the open turn, and the effects that end with it, as the rules tell them
     /// when they are tried on a copy. There are none without a referee.
     pub fn rehearse_turn(self) -> Vec<Event> {
-        let Some(open) = self.state.open.filter(|_| self.tables.refereed) else {
+        let Some(open) = self.state.turn_under_way().filter(|_| self.tables.refereed) else {
             return Vec::new();
         };
         let mut copy =
@@ -99,7 +110,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// At a table, what happens to someone is most likely the doing of whoever's turn it is.
     fn by_the_referee(&self, subject: CombatantId) -> Occasion {
         let mut occasion = Occasion::of(subject);
-        let actor = self.state.open.map(|open| open.actor);
+        let actor = self.state.turn_under_way().map(|open| open.actor);
         occasion.source = actor.filter(|actor| self.tables.refereed && *actor != subject);
         occasion
     }
@@ -161,7 +172,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             return self.land(&tag, Replaces::ItsNamesake, &blow);
         };
         self.view().admits(&tag, &blow)?;
-        blow.source = self.state.open.map(|open| open.actor);
+        blow.source = self.state.turn_under_way().map(|open| open.actor);
         self.land_by_rule(rule, &blow, None, Some(ends));
         Ok(())
     }
@@ -172,7 +183,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// An action whose dice are thrown at the table: it is told and paid for, and the referee is
     /// reminded of whatever could answer it, however the dice fall.
-    pub fn declare(&mut self, actor: CombatantId, id: ActionId, targets: &[CombatantId]) {
+    pub fn mark_as_taken(&mut self, actor: CombatantId, id: ActionId, targets: &[CombatantId]) {
         let action = self.tables.action(actor, id);
         self.emit(Event::Action { actor, action: id });
         if let Some(price) = action.price.as_ref() {
@@ -214,7 +225,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// After an edit. Between turns there is no turn for an effect to have landed in.
     pub fn settle_effects(&mut self) {
         self.conclude_if_lively();
-        if self.state.open.is_none() {
+        self.state.close_what_cannot_be_open();
+        if self.state.turn_under_way().is_none() {
             self.count_answers_anew();
             self.state.age_effects();
         }

@@ -7,6 +7,7 @@ use crate::dice::Chance;
 use crate::dice::formula::narrow;
 use crate::event::Subscriber;
 use crate::terms::{CombatantId, Trigger};
+use crate::turn_order::TieRule;
 
 impl State {
     /// Health is at least 1, and makes whole. The order is left to be sorted.
@@ -30,8 +31,9 @@ impl Tables {
     pub fn settle(&mut self) {
         let mut blank = self.blank.clone();
         for start in &self.starts {
+            let is_shared = start.value == Value::Initiative && self.together.is_some();
             match start.formula {
-                Formula::Number(number) => {
+                Formula::Number(number) if !is_shared => {
                     start.ids().for_each(|id| blank.set(self, id, start.value, narrow(number)));
                 }
                 _ => self.unsettled.push(start.clone()),
@@ -62,15 +64,22 @@ impl<'a, C: Chance, S: Subscriber> Battle<'a, C, S> {
         self.state.clone_from(&tables.blank);
         for start in &tables.unsettled {
             for id in start.ids() {
-                let number = self.starting_value(id, start);
+                let number = self
+                    .shared_initiative(id, start)
+                    .unwrap_or_else(|| self.starting_value(id, start));
                 self.state.set(tables, id, start.value, number);
             }
         }
         if self.state.is_lively() {
             self.state.ids().for_each(|id| self.take_place(id));
         }
-        self.state.sort_by_initiative(&mut self.subscriber);
+        self.sort_and_settle_ties();
         tables.with_effects.iter().for_each(|id| self.give_starting_effects(*id));
+        // A Haste or a Slow that is there from the start may have made new ties.
+        let is_moved = |id: &CombatantId| self.one(*id).influence().changes_initiative();
+        if tables.ties == TieRule::Random && tables.with_effects.iter().any(is_moved) {
+            self.sort_and_settle_ties();
+        }
         if self.state.is_lively() {
             self.conclude();
             self.announce_to_all(Trigger::BattleStart);

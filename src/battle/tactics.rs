@@ -18,6 +18,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if !profile.repertoire.free_before.is_empty() {
             self.take_apart(actor, profile, Timing::FreeBefore);
         }
+        if self.view().is_bound() {
+            self.take_declared(actor);
+            self.take_extra_actions(actor, profile);
+        }
         // The dice of `when` are rolled once for the choice, and for the aiming after it.
         let mut aim = Aim::by_rule();
         match self.choose_by_tactics(actor, profile, Timing::Main, &mut aim) {
@@ -71,7 +75,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// The first of `ids` that could be taken or, if that has a weight, one drawn by weight.
-    fn decide<'a>(
+    pub(super) fn decide<'a>(
         &mut self,
         actor: CombatantId,
         actions: &'a [Action],

@@ -4,12 +4,12 @@ use smallvec::SmallVec;
 
 use super::Battle;
 use super::formulas::Pair;
-use super::state::OpenTurn;
+use super::state::{OpenTurn, TurnKind};
 use super::tables::{Chaos, Value};
 use crate::combatant::Life;
 use crate::dice::{Chance, Dice};
 use crate::effects::Lifetime;
-use crate::event::{DueRoll, Event, Hindrance, Place, Subscriber};
+use crate::event::{DueRoll, Event, Hindrance, Place, Subscriber, Why};
 use crate::terms::{ActionId, CombatantId, Outcome, Trigger};
 use crate::turn_order::{Scheme, USUAL_COST};
 
@@ -19,55 +19,65 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if self.state.open.is_none() {
             self.begin_turn();
         }
+        if self.state.declarer().is_some() {
+            self.leave_declarations_to_tactics();
+            return self.play_turn();
+        }
         self.follow_tactics();
         self.end_turn();
     }
 
-    /// Step 1. It leaves the turn open if its actor can act, and else plays it out.
+    /// Step 1. It leaves the turn open if its actor has a choice, and else plays it out.
     #[inline(always)]
     pub fn begin_turn(&mut self) {
         if self.is_over() {
             return;
         }
+        let mut extra_turn = None;
         if self.state.is_lively() {
             self.prepare_turn();
-            if self.is_over() {
+            if self.is_over()
+                || self.tables.scheme == Scheme::Declared && self.ask_for_a_declaration()
+            {
                 return;
             }
+            extra_turn = self.name_whose_extra_turn();
         }
-        let Some(actor) = self.name_the_actor() else {
+        let Some(turn) = extra_turn.or_else(|| self.name_the_actor()) else {
             return self.close_turn(None, USUAL_COST);
         };
-        if self.may_have_upkeep(actor) {
-            self.do_upkeep(actor);
-            if self.is_over() || !self.one(actor).can_act() && !self.waits_for_the_referee() {
-                return self.lose_turn(actor);
+        if self.may_have_upkeep(turn.actor) {
+            self.do_upkeep(turn.actor);
+            if self.is_over() || !self.one(turn.actor).can_act() && !self.waits_for_the_referee() {
+                return self.lose_turn(turn);
             }
         }
-        self.state.open = Some(OpenTurn::of(actor));
+        self.state.open = Some(turn);
+        if self.tables.scheme == Scheme::Declared {
+            self.play_what_is_foregone();
+        }
     }
 
     /// Between turns a round may open, and latecomers join.
     pub fn prepare_turn(&mut self) {
-        let (order, combatants) = (self.state.order(), self.state.combatants());
         if self.is_over() || self.state.open.is_some() || !self.state.is_lively() {
             return;
-        } else if self.tables.scheme != Scheme::Rounds {
+        }
+        self.state.forget_declarations_of_the_past();
+        if !self.tables.scheme.has_rounds() {
             self.let_latecomers_join(self.state.turn.saturating_add(1));
-        } else if order.is_round_over(combatants) {
-            let (dead, has_closed_a_round) = (self.the_dead(), order.round > 0);
-            self.state.open_round();
-            self.emit(Event::Round(self.state.order().round));
-            if has_closed_a_round && self.state.is_a_turn_awaited() {
-                self.end_what_awaits(dead.iter().filter(|it| !it.1).map(|it| it.0).collect());
-            }
-            self.let_latecomers_join(self.state.order().round);
-            self.announce_to_all(Trigger::RoundStart);
+        } else if self.state.order().is_round_over(self.state.combatants()) {
+            self.open_round();
         }
         self.conclude();
         // No turn is under way, so the very next one counts toward what has landed.
         self.state.age_effects();
         self.count_answers_anew();
+    }
+
+    /// From the naming of its actor until that has paid.
+    pub(super) fn whose_turn(&self) -> Option<CombatantId> {
+        self.answering.turn_of.or(self.state.turn_under_way().map(|open| open.actor))
     }
 
     /// Whether anything may happen between naming the actor and its acting.
@@ -110,7 +120,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub fn end_turn(&mut self) {
         self.forgo_main_action();
         if let Some(open) = self.state.open.take() {
-            self.close_turn(Some(open.actor), open.main_taken.unwrap_or(USUAL_COST));
+            self.close_turn(Some(open.actor), open.cost());
         }
     }
 
@@ -132,7 +142,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         self.count_down_effects(actor);
         self.count_down_cooldowns(actor);
         if self.state.is_lively() {
-            self.after_closing();
+            self.after_closing(actor);
         }
         if self.state.turn >= self.tables.max_turns {
             self.end(Outcome::Draw);
@@ -150,14 +160,27 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    fn after_closing(&mut self) {
+    fn after_closing(&mut self, actor: Option<CombatantId>) {
+        for amount in std::mem::take(&mut self.state.agenda_mut().advances) {
+            actor.into_iter().for_each(|actor| self.state.change(actor, |one| one.advance(amount)));
+        }
         self.conclude();
         // What was answered just now may have landed effects.
         self.state.age_effects();
         self.count_answers_anew();
     }
 
-    fn name_the_actor(&mut self) -> Option<CombatantId> {
+    fn name_whose_extra_turn(&mut self) -> Option<OpenTurn> {
+        let actor = self.state.next_extra_turn()?;
+        self.emit(Event::Turn {
+            turn: self.state.turn,
+            actor: Some(Place::of(self.one(actor))),
+            why: Why::Extra,
+        });
+        Some(OpenTurn::of(actor, TurnKind::Extra))
+    }
+
+    fn name_the_actor(&mut self) -> Option<OpenTurn> {
         let round = self.state.order().round;
         let dead = self.state.is_a_turn_awaited().then(|| self.the_dead());
         let actor = self.state.next_turn(self.tables.scheme, &mut self.chance);
@@ -166,14 +189,15 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             self.emit(Event::Round(round));
         }
         let place = actor.and_then(|id| self.state.combatants().get(id.index())).map(Place::of);
-        self.emit(Event::Turn { turn: self.state.turn, actor: place });
+        let why = Why::Own { priority: actor.map_or(0, |id| self.state.agenda().priority(id)) };
+        self.emit(Event::Turn { turn: self.state.turn, actor: place, why });
         if self.tables.scheme == Scheme::Priority {
             self.pass_over_the_stunned(actor);
         }
         if let Some(dead) = dead {
             self.pass_over_the_dead(&dead, actor, new_round.is_some_and(|round| round > 1));
         }
-        actor
+        actor.map(|actor| OpenTurn::of(actor, TurnKind::Own))
     }
 
     fn pass_over_the_stunned(&mut self, actor: Option<CombatantId>) {
@@ -185,7 +209,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// Each with whether it has had a turn in this round.
-    fn the_dead(&self) -> Vec<(CombatantId, bool)> {
+    pub(super) fn the_dead(&self) -> Vec<(CombatantId, bool)> {
         let dead = self.state.combatants().iter().filter(|one| !one.is_alive());
         dead.map(|one| (one.id, one.acted)).collect()
     }
@@ -204,7 +228,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         self.end_what_awaits(dead.iter().filter(has_passed).map(|it| it.0).collect());
     }
 
-    fn end_what_awaits(&mut self, passed: SmallVec<[CombatantId; 8]>) {
+    pub(super) fn end_what_awaits(&mut self, passed: SmallVec<[CombatantId; 8]>) {
         if !passed.is_empty() {
             self.expire_everywhere(|effect| {
                 effect.ends.awaits().is_some_and(|id| passed.contains(&id))
@@ -240,17 +264,26 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    fn lose_turn(&mut self, actor: CombatantId) {
-        let one = self.one(actor);
+    fn lose_turn(&mut self, turn: OpenTurn) {
+        let (actor, one) = (turn.actor, self.one(turn.actor));
         if one.is_alive() && !self.is_over() {
             let reason = if one.is_down() { Hindrance::Down } else { Hindrance::Stunned };
             self.emit(Event::Skip { actor, reason });
         }
-        self.close_turn(Some(actor), USUAL_COST);
+        self.close_turn(Some(actor), turn.cost());
     }
 
-    /// An actor who has taken no main action by now waits instead.
+    /// An actor who has taken no main action by now takes what it declared, or else waits.
     pub(super) fn forgo_main_action(&mut self) {
+        if let Some(OpenTurn { actor, main_taken: None, .. }) = self.state.open {
+            if self.view().is_bound() {
+                self.take_declared(actor);
+            }
+            self.wait();
+        }
+    }
+
+    pub(super) fn wait(&mut self) {
         if let Some(open @ OpenTurn { actor, main_taken: None, .. }) = self.state.open
             && !self.waits_for_the_referee()
         {
@@ -304,6 +337,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             }
         }
         (self.state.outcome, self.state.open) = (Some(outcome), None);
+        self.state.agenda_mut().advances.clear();
         self.count_answers_anew();
         self.emit(Event::End(outcome));
     }

@@ -113,6 +113,11 @@ impl Telling {
             if interrupt::requested() {
                 break;
             }
+            if battle.tables.rerolls() {
+                // The new order is shown before anyone acts in it.
+                battle.prepare_turn();
+                battle.subscriber.tell(voice, &battle.state)?;
+            }
             battle.play_turn();
             played += 1;
             battle.subscriber.tell(voice, &battle.state)?;

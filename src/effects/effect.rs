@@ -152,7 +152,11 @@ impl Part {
         self.only_while.is_some()
             || influence.extra_actions > 0
             || influence.bars_aiming()
-            || self.kind.applier().at_once(self) == Some(AtOnce::Kills)
+            || self
+                .kind
+                .applier()
+                .at_once(self)
+                .is_some_and(|deed| !matches!(deed, AtOnce::Ends(_)))
             || matches!(
                 self.applies_to,
                 AppliesTo::MaxHealth | AppliesTo::ToSummon(_) | AppliesTo::Summoned(_)

@@ -56,6 +56,8 @@ kinds! {
     extra_action::ExtraAction,
     summon::Summon,
     kill::Kill,
+    advance::Advance,
+    again::Again,
 }
 
 /// A kind of effect: how it is written, and what it does at each point where the rules ask.
@@ -76,9 +78,14 @@ pub trait EffectApplier {
     /// What it does to its bearer for as long as it is borne.
     fn apply(&self, _part: &Part, _bearer: &mut Influence) {}
 
-    /// Whether its amount and dice add to the stat or roll that it applies to. They may be below 0.
+    /// Whether its amount and dice add to the stat or roll that it applies to.
     fn is_bonus(&self) -> bool {
         false
+    }
+
+    /// Whether its amount may be below 0.
+    fn is_signed(&self) -> bool {
+        self.is_bonus()
     }
 
     /// What it does at the start of each of its bearer's turns.
@@ -158,6 +165,8 @@ pub enum AtOnce {
     Ends(KindOrName),
     Summons(Entries),
     Kills,
+    Advances(i32),
+    GivesATurn,
 }
 
 #[derive(Clone, Copy)]
@@ -199,6 +208,7 @@ passes_on! {
     intent(written: Written) -> Intent;
     apply(part: &Part, bearer: &mut Influence);
     is_bonus() -> bool;
+    is_signed() -> bool;
     tick(part: &Part) -> Option<Tick>;
     join(effect: Effect, borne: &mut Conditions);
     at_once(part: &Part) -> Option<AtOnce>;

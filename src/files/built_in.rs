@@ -12,7 +12,8 @@ pub const CLASSIC: &str = "classic";
 
 /// Names and texts. The first is the plainest one to start from.
 pub const SCENARIOS: &[(&str, &str)] = &examples!(
-    "starter", "classic", "bridge", "duel", "troll", "mages", "ambush", "arena", "party", "boss"
+    "starter", "classic", "bridge", "duel", "troll", "mages", "ambush", "arena", "party", "boss",
+    "league", "railway", "crypt", "dragon", "lich"
 );
 
 pub fn find(name: &str) -> Option<&'static str> {

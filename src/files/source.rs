@@ -35,11 +35,14 @@ impl Source {
             }
             _ => read_bytes(path),
         };
-        let mut source = bytes.and_then(|bytes| Self::read(path, bytes)).context(name)?;
-        if let Self::Scenario(draft) = &mut source {
+        bytes.and_then(|bytes| Self::read(path, bytes)).context(name)?.with_libraries(path)
+    }
+
+    fn with_libraries(mut self, path: &Path) -> Result<Self> {
+        if let Self::Scenario(draft) = &mut self {
             draft.take_libraries(path)?;
         }
-        Ok(source)
+        Ok(self)
     }
 
     pub fn empty() -> Self {
@@ -57,7 +60,8 @@ impl Source {
 
     /// Whatever files there are.
     pub fn built_in(name: &str) -> Result<Self> {
-        Self::read(Path::new(name), built_in::find(name).unwrap_or_default().into())
+        let path = Path::new(name);
+        Self::read(path, built_in::find(name).unwrap_or_default().into())?.with_libraries(path)
     }
 
     pub fn read(path: &Path, bytes: Vec<u8>) -> Result<Self> {

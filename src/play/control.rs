@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::moves::Caution;
-use crate::battle::{Battle, View};
+use crate::battle::{Battle, Choice, View};
 use crate::dice::Seeded;
 use crate::event::{Detail, Event, Subscriber};
 use crate::terms::CombatantId;
@@ -66,11 +66,19 @@ impl Control {
             let turns = battle.state.turn - first;
             match battle.state.open {
                 Some(open) if self.covers(battle.view(), open.actor) => break,
-                Some(_) => battle.play_turn(),
+                Some(_) => _ = battle.choose(&Choice::Tactics),
                 None if turns >= MOST_TURNS || battle.subscriber.0.len() >= MOST_EVENTS => {
                     return Some(Caution::NoTurn(turns));
                 }
                 None => {
+                    // As at the start, a referee gets to enter what was rolled at the table.
+                    let round = battle.state.order().round;
+                    battle.prepare_turn();
+                    let has_rerolled =
+                        battle.tables.rerolls() && battle.state.order().round > round.max(1);
+                    if battle.tables.refereed && has_rerolled {
+                        break;
+                    }
                     battle.begin_turn();
                     // A referee is not hurried past a turn in which nobody can act.
                     if battle.tables.refereed {

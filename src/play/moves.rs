@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::command::{Deed, Edit, Refusal};
 use super::control::{Control, Journal, Played};
 use crate::battle::carry_over::Renewal;
+use crate::battle::state::TurnKind;
 use crate::battle::tables::{Timing, Words};
 use crate::battle::{Battle, Choice, IllegalChoice};
 use crate::combatant::Life;
@@ -32,6 +33,7 @@ pub struct Move {
 pub enum Remark {
     Joined { ids: Vec<CombatantId>, is_blank: bool },
     Left(Vec<CombatantId>),
+    Declares(CombatantId),
     Delays(CombatantId),
     Recharged(CombatantId, ActionId),
     Holds { owners: Vec<CombatantId>, action: ActionId, is_held: bool },
@@ -115,6 +117,10 @@ fn carry_out(
     control: &Control,
 ) -> Result<Option<Remark>, Refusal> {
     match *deed {
+        Deed::Choose(ref choice) if let Some(declarer) = battle.state.declarer() => {
+            battle.choose(choice)?;
+            return Ok(Some(Remark::Declares(declarer)));
+        }
         Deed::Choose(ref choice) => choose(battle, choice)?,
         Deed::Delay(other) => return delay(battle, other).map(|id| Some(Remark::Delays(id))),
         Deed::Place { mover, side, other } => battle.place(mover, side, other),
@@ -130,7 +136,7 @@ fn carry_out(
             if !battle.view().is_available(owner, battle.tables.action(owner, action)) {
                 return Err(IllegalChoice::Unavailable.into());
             }
-            battle.declare(owner, action, &[]);
+            battle.mark_as_taken(owner, action, &[]);
         }
         Deed::Roll { ref dice, total } => return Ok(Some(Remark::Rolled(dice.clone(), total))),
         Deed::Add { ref entries, is_blank, .. } => {
@@ -174,7 +180,7 @@ fn choose(battle: &mut Played, choice: &Choice) -> Result<(), Refusal> {
                 Ok(()) | Err(IllegalChoice::NoTarget | IllegalChoice::Target(_)) => {}
                 Err(illegal) => return Err(illegal.into()),
             }
-            battle.declare(open.actor, *action, targets);
+            battle.mark_as_taken(open.actor, *action, targets);
             let has_another = battle.state.open.is_some_and(|open| open.main_taken.is_none());
             if battle.tables.action(open.actor, *action).timing == Timing::Main && !has_another {
                 battle.end_turn();
@@ -208,8 +214,10 @@ fn delay(battle: &mut Played, other: Option<CombatantId>) -> Result<CombatantId,
     let is_to_come = |id: &CombatantId| *id != open.actor && state.one(*id).is_to_come();
     let other = other.or(state.order().list().iter().copied().find(is_to_come)).filter(is_to_come);
     let goes_by_the_list = matches!(battle.tables.scheme, Scheme::Rounds | Scheme::Priority);
-    let can_delay =
-        goes_by_the_list && open.main_taken.is_none() && state.one(open.actor).is_alive();
+    let can_delay = goes_by_the_list
+        && open.kind == TurnKind::Own
+        && open.main_taken.is_none()
+        && state.one(open.actor).is_alive();
     battle.delay_after(other.filter(|_| can_delay).ok_or(Refusal::NobodyToWaitFor)?);
     Ok(open.actor)
 }

@@ -30,7 +30,7 @@ pub enum Reminder {
 
 impl Moment {
     pub fn reminders(&self) -> Vec<Reminder> {
-        let Some(open) = self.state.open.filter(|_| self.fight.tables.refereed) else {
+        let Some(open) = self.state.turn_under_way().filter(|_| self.fight.tables.refereed) else {
             return Vec::new();
         };
         let is_stunned = self.state.one(open.actor).is_stunned();

@@ -303,6 +303,10 @@ proptest! {
             _ => (line.clone(), ""),
         };
         let before = present(&game);
+        // The next one is then asked, or the round begins.
+        prop_assume!(now.state.declarer().is_none_or(|id| now.fight.tables.name(id) != who));
+        // What hangs on someone ends as it goes.
+        prop_assume!(!before.to_string().contains(&format!("\"source\":\"{who}\"")));
         // A group is set for all its members, and a battle's end kills the downed.
         let is_group = named.iter().any(|(place, _)| before.get(place.split('/').nth(1).unwrap()).is_none());
         if game.obey(&line).is_err() || is_group || game.now().state.outcome.is_some() {

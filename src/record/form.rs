@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize, Serializer};
 
+use crate::battle::state::TurnKind;
 use crate::effects::{Break, EffectType};
 use crate::scenario::Scenario;
 use crate::scenario::model::written;
@@ -20,6 +21,9 @@ pub struct Record {
     pub open_turn: Option<OpenTurn>,
     #[serde(default)]
     pub order: Vec<String>,
+    /// Whose are owed.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub extra_turns: Vec<String>,
     #[serde(default)]
     pub combatants: Vec<Combatant>,
     pub generator: [Wide; 4],
@@ -59,6 +63,11 @@ impl TryFrom<serde_json::Value> for Wide {
 #[serde(deny_unknown_fields)]
 pub struct OpenTurn {
     pub actor: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub kind: TurnKind,
+    /// Those that count once the actor has paid.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub advances: Vec<i32>,
     pub free_action_taken: bool,
     pub main_action_cost: Option<i32>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -94,6 +103,8 @@ pub struct Combatant {
     #[serde(default)]
     pub delayed: bool,
     pub charge: i64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub declaration: Option<Declaration>,
     pub element: Option<Element>,
     #[serde(default)]
     pub effects: Vec<Effect>,
@@ -102,6 +113,20 @@ pub struct Combatant {
     /// By action, and then by `uses`, `spent`, `cooldown` or `held`; a rider's have its number first.
     #[serde(default)]
     pub actions: BTreeMap<String, BTreeMap<String, i32>>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Declaration {
+    Awaited,
+    LeftToTactics,
+    Made {
+        action: Option<String>,
+        priority: i32,
+        #[serde(default)]
+        targets: Vec<String>,
+        by_tactics: bool,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]

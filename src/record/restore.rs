@@ -16,6 +16,7 @@ use crate::event::*;
 use crate::scenario::Fight;
 use crate::scenario::problem::{Suggestion, shortened};
 use crate::terms::*;
+use crate::turn_order::{Declaration, Declared, MOST_EXTRA_TURNS};
 
 /// Beyond what any cost and speed can bring about.
 const MOST_CHARGE: i64 = 1 << 48;
@@ -123,6 +124,14 @@ impl Restorer<'_> {
                 .combatant(id, saved)
                 .and_then(|one| self.numbers(&mut state, id, saved).map(|()| one));
             everyone[id.index()] = one.with_context(|| saved.name.clone())?;
+            if let Some(saved_one) =
+                saved.declaration.as_ref().filter(|_| everyone[id.index()].can_bear().is_ok())
+            {
+                let declaration = self.declaration(id, saved_one);
+                let declaration =
+                    declaration.with_context(|| format!("{}: declaration", saved.name))?;
+                state.agenda_mut().declare(id, declaration);
+            }
         }
         let list = self.everyone_once(file.order.iter()).context("order")?;
         state.rebuild(|combatants, order| {
@@ -131,15 +140,24 @@ impl Restorer<'_> {
         });
         state.sort_by_initiative(&mut Nobody);
         state.turn = file.turn;
+        ensure!(
+            file.extra_turns.len() <= MOST_EXTRA_TURNS,
+            "extra_turns: there are more than the limit of 1,000"
+        );
+        let extra_turns = file.extra_turns.iter().map(|name| self.id(name));
+        state.agenda_mut().extra_turns =
+            extra_turns.collect::<Result<_>>().context("extra_turns")?;
         if let Some(open) = &file.open_turn {
             let actor = self.id(&open.actor).context("open_turn")?;
             state.open = Some(OpenTurn {
                 actor,
+                kind: open.kind,
                 free_taken: open.free_action_taken,
                 main_taken: open.main_action_cost,
                 extra_actions: open.extra_actions,
             });
             state.answers = open.answers;
+            state.agenda_mut().advances.clone_from(&open.advances);
         }
         state.settle_outcome(self.tables);
         Ok(state)
@@ -207,6 +225,27 @@ impl Restorer<'_> {
         Ok(one)
     }
 
+    fn declaration(&self, id: CombatantId, saved: &form::Declaration) -> Result<Declaration> {
+        let main_action = |name: &String| {
+            let action = self.tables.profile(id).main_action(name);
+            action.with_context(|| {
+                format!("it has no main action \"{}\"; name one, or null", shortened(name))
+            })
+        };
+        Ok(match saved {
+            form::Declaration::Awaited => Declaration::Awaited,
+            form::Declaration::LeftToTactics => Declaration::LeftToTactics,
+            form::Declaration::Made { action, priority, targets, by_tactics } => {
+                Declaration::Made(Declared {
+                    action: action.as_ref().map(main_action).transpose()?,
+                    priority: *priority,
+                    targets: targets.iter().map(|name| self.id(name)).collect::<Result<_>>()?,
+                    is_by_tactics: *by_tactics,
+                })
+            }
+        })
+    }
+
     /// Its stats and counters.
     fn numbers(&self, state: &mut State, id: CombatantId, saved: &form::Combatant) -> Result<()> {
         for (name, value) in &saved.stats {
@@ -226,7 +265,7 @@ impl Restorer<'_> {
         let words = &self.tables.words;
         let amount = saved.percent.map_or(saved.amount, |percent| Percent::nearest(percent).0);
         ensure!(
-            amount >= 0 || saved.kind.applier().is_bonus(),
+            amount >= 0 || saved.kind.applier().is_signed(),
             "the amount of a {} must be 0 or more",
             word(saved.kind)
         );

@@ -9,6 +9,7 @@ use crate::combatant::{Combatant, Life};
 use crate::dice::Percent;
 use crate::effects::{AppliesTo, Effect, Ends, Part, Ties};
 use crate::terms::{CombatantId, StatId};
+use crate::turn_order::{Declaration, Declared};
 
 impl Record {
     pub fn of(moment: &Moment) -> Self {
@@ -26,12 +27,15 @@ impl Record {
             round: state.order().round,
             open_turn: state.open.map(|open| form::OpenTurn {
                 actor: name(open.actor),
+                kind: open.kind,
+                advances: state.agenda().advances.clone(),
                 free_action_taken: open.free_taken,
                 main_action_cost: open.main_taken,
                 extra_actions: open.extra_actions,
                 answers: state.answers,
             }),
             order: state.order().list().iter().copied().map(name).collect(),
+            extra_turns: state.agenda().extra_turns.iter().copied().map(name).collect(),
             combatants: combatants.map(|(one, stats)| combatant(view, one, &stats)).collect(),
             generator: moment.chance.words().map(form::Wide),
             scenario: Default::default(),
@@ -116,10 +120,26 @@ fn combatant(view: View, one: &Combatant, stats: &[StatId]) -> form::Combatant {
         has_fallen,
         acted,
         charge,
+        declaration: state.agenda().declaration(id).map(|it| declaration(tables, id, it)),
         element,
         effects: conditions.effects().map(|it| effect(tables, it)).collect(),
         stats: stats.iter().copied().chain(gained).map(|it| stat(&it)).collect(),
         actions,
+    }
+}
+
+fn declaration(tables: &Tables, id: CombatantId, declaration: &Declaration) -> form::Declaration {
+    match declaration {
+        Declaration::Awaited => form::Declaration::Awaited,
+        Declaration::LeftToTactics => form::Declaration::LeftToTactics,
+        Declaration::Made(Declared { action, priority, targets, is_by_tactics }) => {
+            form::Declaration::Made {
+                action: action.map(|action| tables.action(id, action).name.clone()),
+                priority: *priority,
+                targets: targets.iter().map(|id| tables.name(*id).into()).collect(),
+                by_tactics: *is_by_tactics,
+            }
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use super::shapes::{Amount, AmountOr, FlagOr, Several};
 use crate::battle::tables::{AtZero, Relation, Success, TargetRule};
 use crate::effects::{EffectApplier, EffectType, Intent, Written};
 use crate::terms::{Reaction, Trigger};
-use crate::turn_order::{Scheme, USUAL_COST};
+use crate::turn_order::{Scheme, TieRule, Together, USUAL_COST};
 
 pub const NO_TEAM: &str = "-";
 pub const TURNS_FOR_EACH: usize = 1_000;
@@ -29,6 +29,11 @@ pub fn write_out(scenario: &mut Scenario, combatants: usize) {
         .any(|it| it.element.is_some() || it.strikes.iter().any(|it| it.element.is_some()));
     let rules = &mut scenario.rules;
     rules.order.get_or_insert(Scheme::Rounds);
+    rules.reroll.get_or_insert(false);
+    rules.ties.get_or_insert(TieRule::Order);
+    if *rules.together.get_or_insert(FlagOr::Flag(false)) == FlagOr::Flag(true) {
+        rules.together = Some(FlagOr::More(Together::Group));
+    }
     fill(&mut rules.max_turns, TURNS_FOR_EACH * combatants.max(1));
     if rules.chaos == Some(FlagOr::Flag(true)) {
         rules.chaos = Some(FlagOr::More(Chaos::default()));
@@ -128,6 +133,7 @@ fn write_out_action(action: &mut Action, conditions: &Conditions) {
     // Left open, the target follows the combatant's own, which is written out.
     action.target = action.target.or_else(|| usual_target(action, conditions));
     fill(&mut action.cost, USUAL_COST);
+    fill(&mut action.priority, 0);
     if let Some(area) = &mut action.area {
         fill(&mut area.scale, 1);
     }
@@ -179,7 +185,7 @@ pub struct GuessedAim {
 pub fn guessed_aims(scenario: &Scenario) -> Vec<GuessedAim> {
     let is_guessed = |action: &Action| {
         let is_modifier =
-            |effect: &Effect| effect.kind.is_some_and(|kind| kind.applier().is_bonus());
+            |effect: &Effect| effect.kind.is_some_and(|kind| kind.applier().is_signed());
         let effects = effects_on_target(action, &scenario.conditions);
         action.target.is_none()
             && !attacks(action)

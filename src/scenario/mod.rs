@@ -3,6 +3,7 @@
 mod compile;
 pub mod creatures;
 pub mod defaults;
+mod idle;
 pub mod library;
 pub mod model;
 pub mod problem;

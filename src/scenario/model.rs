@@ -11,7 +11,7 @@ use super::translation::Translations;
 use crate::battle::tables::{AtZero, Relation, Success, TargetRule, Until};
 use crate::effects::{Break, EffectType};
 use crate::terms::{Element, Reaction, Trigger, words};
-use crate::turn_order::Scheme;
+use crate::turn_order::{Scheme, TieRule, Together};
 
 macro_rules! tables {
     ($($table:item)*) => {$(
@@ -61,6 +61,12 @@ tables! {
     pub struct Rules {
         /// Who acts next. Default: rounds.
         pub order: Option<Scheme>,
+        /// Everyone's initiative is worked out again as each round opens.
+        pub reroll: Option<bool>,
+        /// How those with equal initiative are ordered. Default: order, which keeps the order they had.
+        pub ties: Option<TieRule>,
+        /// The members of each entry, or of each team, share the initiative of the first of them.
+        pub together: Option<FlagOr<Together>>,
         /// After so many turns it is a draw. Default: 1,000 for each combatant.
         pub max_turns: Option<Amount>,
         /// For combatants that give no damage of their own.
@@ -243,6 +249,8 @@ tables! {
         pub gain: Stats,
         /// Under timeline, how long it takes. Default: 100.
         pub cost: Option<Amount>,
+        /// Under declared, the highest goes first. Default: 0.
+        pub priority: Option<Amount>,
         /// Taken beside the main action: true or "before", or "after".
         pub free: Option<FlagOr<Free>>,
         /// Tactics take it only if this holds.

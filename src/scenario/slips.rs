@@ -3,8 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use serde_json::Value as Json;
+
 use super::Fight;
-use super::model::look_up;
+use super::model::{look_up, written};
 use super::problem::nearest;
 use super::warnings::Warning;
 use crate::battle::tables::*;
@@ -124,4 +126,32 @@ pub fn stray_event_words(fight: &Fight) -> Vec<Warning> {
             near: nearest(&it.word, known.iter().copied()).map(String::from),
         })
         .collect()
+}
+
+/// Percentages below 1 that have no sign: a spreadsheet saves 75% as 0.75.
+pub fn fractions(fight: &Fight) -> impl Iterator<Item = Warning> {
+    fn first_in<'a>(key: &'a str, value: &'a Json) -> Option<(&'a str, &'a str)> {
+        let keys =
+            ["hit_chance", "crit_chance", "chance", "drain", "percent", "resist", "vulnerable"];
+        match value {
+            Json::String(text) if keys.contains(&key) => text
+                .parse()
+                .is_ok_and(|number: f64| number != 0.0 && number.abs() < 1.0)
+                .then_some((key, text)),
+            Json::Array(items) => items.iter().find_map(|item| first_in(key, item)),
+            Json::Object(shares) if keys.contains(&key) => {
+                shares.values().find_map(|it| first_in(key, it))
+            }
+            Json::Object(table) => table.iter().find_map(|(key, inner)| first_in(key, inner)),
+            _ => None,
+        }
+    }
+    let scenario = &fight.scenario;
+    let entries = scenario.combatants.iter().map(|entry| (entry.name.as_str(), written(entry)));
+    let others =
+        [("rules", written(&scenario.rules)), ("conditions", written(&scenario.conditions))];
+    entries.chain(others).filter_map(|(owner, keys)| {
+        let (key, number) = first_in("", &keys)?;
+        Some(Warning::Fraction { owner: owner.into(), key: key.into(), number: number.into() })
+    })
 }

@@ -4,7 +4,8 @@ use super::setting::Setting;
 use super::warnings::{Warning, warnings};
 use super::*;
 use crate::files::built_in;
-use crate::testing::{fight, roster, scenario, sketch};
+use crate::files::source::Source;
+use crate::testing::{roster, scenario, sketch};
 
 #[test]
 fn mistakes_name_their_place_and_cure() {
@@ -55,8 +56,9 @@ fn an_empty_roster_and_namesakes_are_typed_errors() {
 
 #[test]
 fn writing_out_the_defaults_again_changes_nothing() {
-    for (name, text) in built_in::SCENARIOS {
-        let once = fight(text).scenario;
+    for name in built_in::names() {
+        let Source::Scenario(draft) = Source::built_in(name).unwrap() else { panic!("{name}") };
+        let once = Fight::compile(draft.scenario).unwrap().scenario;
         let again = Fight::compile(serde_json::from_value(written(&once)).unwrap()).unwrap();
         assert_eq!(again.scenario, once, "{name}");
         assert_eq!(warnings(&again), [], "{name}");

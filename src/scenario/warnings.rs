@@ -2,16 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use super::Fight;
 use super::defaults::GuessedAim;
-use super::slips::{stray_event_words, stray_teams, strays};
+use super::slips::{fractions, stray_event_words, stray_teams, strays};
+use super::{Fight, idle};
 use crate::battle::tables::*;
 use crate::battle::{Battle, Pair, View};
 use crate::dice::notation::Whose;
 use crate::dice::{Dice, Steady};
 use crate::effects::{AppliesTo, EffectApplier, KindOrName};
 use crate::event::Nobody;
-use crate::terms::{CombatantId, Roll, StatId, Trigger};
+use crate::terms::{CombatantId, Roll, StatId};
 use crate::turn_order::Scheme;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,10 +68,30 @@ pub enum Warning {
     NeverSummoned {
         owner: String,
     },
-    /// `round_start`, in an order with no rounds.
-    Roundless {
+    /// The key does something only under another order, such as `is_for`.
+    IdleUnderOrder {
+        place: String,
+        key: &'static str,
+        order: Scheme,
+        is_for: &'static str,
+    },
+    SharedInitiative {
         owner: String,
-        action: String,
+        leader: String,
+    },
+    /// `crit_multiplier` without `crit_chance`.
+    LoneMultiplier {
+        place: String,
+    },
+    /// `priority` on an action that is never declared.
+    Undeclared {
+        place: String,
+    },
+    /// A percentage below 1, such as 0.75, which may be meant as a fraction.
+    Fraction {
+        owner: String,
+        key: String,
+        number: String,
     },
     StrayTeam {
         team: String,
@@ -100,9 +120,13 @@ pub fn warnings(fight: &Fight) -> Vec<Warning> {
     for &id in &firsts {
         found.extend(unreachable(fight, id));
         found.extend(self_defeating(fight, id));
-        found.extend(idle_keys(fight, id));
+        found.extend(idle::of_the_basic_attack(fight, id));
+        found.extend(idle::for_lack_of_another(fight, id));
         found.extend(unaffordable(fight, id, &effects));
     }
+    found.extend(idle::under_the_order(fight, &firsts));
+    found.extend(idle::shared_initiatives(fight));
+    found.extend(fractions(fight));
     found.extend(absentees(fight, &firsts, &effects));
     found.extend(lacking_targets(fight, &firsts));
     found.extend(strays(fight, &effects));
@@ -191,11 +215,6 @@ fn self_defeating(fight: &Fight, id: CombatantId) -> Vec<Warning> {
             let (owner, action) = names();
             found.push(Warning::HealsWhomItHurts { owner, action });
         }
-        let trigger = action.trigger.as_ref().map(|rule| rule.trigger);
-        if trigger == Some(Trigger::RoundStart) && fight.tables.scheme != Scheme::Rounds {
-            let (owner, action) = names();
-            found.push(Warning::Roundless { owner, action });
-        }
         if action.timing == Timing::Main && action.cost == Formula::Number(0) {
             let (owner, action) = names();
             found.push(Warning::Timeless { owner, action });
@@ -227,33 +246,6 @@ fn absentees(fight: &Fight, firsts: &[CombatantId], effects: &[&EffectRule]) -> 
         .collect()
 }
 
-fn idle_keys(fight: &Fight, id: CombatantId) -> Vec<Warning> {
-    let (entry, actions) = (fight.entry(id), &fight.tables.profile(id).actions);
-    let attack = actions.iter().find(|it| it.granted_by.is_none() && it.contents().has_damage());
-    let Some(attack) = attack.filter(|_| !actions.iter().any(|action| action.is_basic)) else {
-        return Vec::new();
-    };
-    // Beside `from`, `to_hit` has been handed on to the creature's attacks.
-    let is_handed_on = entry.actions.iter().any(|action| {
-        action.to_hit == entry.to_hit || action.strikes.iter().any(|it| it.to_hit == entry.to_hit)
-    });
-    let keys = [
-        ("to_hit", entry.to_hit.is_some() && !is_handed_on),
-        ("hit_chance", entry.hit_chance.is_some()),
-        ("crit_chance", entry.crit_chance.is_some()),
-        ("tags", !entry.tags.is_empty()),
-        ("type", entry.damage_type.is_some()),
-        ("attacks", entry.attacks.as_ref().is_some_and(|it| !["0", "1"].contains(&&*it.0))),
-    ];
-    let idle = keys.into_iter().filter(|(_, is_idle)| *is_idle);
-    idle.map(|(key, _)| Warning::IdleKey {
-        owner: entry.name.clone(),
-        key,
-        action: attack.name.clone(),
-    })
-    .collect()
-}
-
 fn doubtful_aims(fight: &Fight, firsts: &[CombatantId]) -> Vec<Warning> {
     if fight.guessed_aims.is_empty() {
         return Vec::new();
@@ -277,7 +269,7 @@ fn doubtful_aims(fight: &Fight, firsts: &[CombatantId]) -> Vec<Warning> {
             .flat_map(|strike| &strike.on_hit.effects)
             .flat_map(|it| &it.parts);
         let amounts: Vec<_> =
-            effects.filter(|it| it.kind.applier().is_bonus()).map(|it| &it.amount).collect();
+            effects.filter(|it| it.kind.applier().is_signed()).map(|it| &it.amount).collect();
         let is_doubtful = match at_enemies {
             true => amounts.iter().copied().all(may_have_the_other_sign),
             false => amounts.iter().copied().any(may_have_the_other_sign),

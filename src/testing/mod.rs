@@ -11,11 +11,6 @@ pub fn seeded_cases(cases: u32) -> Config {
 }
 
 #[track_caller]
-pub fn fight(toml: &str) -> Fight {
-    Fight::compile(scenario(toml)).unwrap()
-}
-
-#[track_caller]
 pub fn scenario(toml: &str) -> Scenario {
     toml::from_str(toml).unwrap()
 }

@@ -27,6 +27,8 @@ const ACTIONS: &[&str] = &[
     "when = 'target.has(\"stun\")', effect = { kind = 'cleanse', ends = ['stun', 'slow'] }",
     "cooldown = 2, effect = { kind = 'advantage', against = true, until = 'source_turn_start' }",
     "cooldown = 2, effect = { kind = 'vulnerable', until = 'source_turn_end' }",
+    "priority = 'd3 - 2', weight = 1, damage = 'dice(luck, 4) * 1.5 + d4!', hit_chance = 66.67, crit_chance = 12.5, crit_multiplier = 2.5",
+    "priority = 1, cooldown = 1, damage = '2d4r1'",
     "damage = 3, finish_off = true, when = 'target.health == 0'",
     "strikes = [{ damage = 1, to_hit = 5, on_hit = { name = 'Smite', damage = 'd6', spend = { mp = 1 }, once = true } }, { damage = 'd2' }], gain = { mp = 1 }, cooldown = 1",
 ];
@@ -62,6 +64,9 @@ const LIVELY_ACTIONS: &[&str] = &[
     "spend = [{ mp = 3 }, { mp = 1 }], damage = '4 / paid', on_hit = { when = 'target.has(\"Cursed\", self)', effect = { kind = 'modify', stat = 'max_health', amount = '-event.amount' } }",
     "cooldown = 1, save = { stat = 'luck', dc = 11, on_success = { kind = 'immune', to = 'Cursed' } }, effect = { condition = 'Cursed' }",
     "from = 'Lunge', uses = 2",
+    "free = true, cooldown = 1, effect = [{ kind = 'advance', amount = -60 }, { kind = 'advance', amount = 40, on = 'self' }]",
+    "uses = 2, target = 'allies', effect = { kind = 'again' }",
+    "trigger = 'fell', of = 'enemy', target = 'self', effect = [{ kind = 'again' }, { kind = 'advance', amount = 50 }]",
 ];
 
 const LIVELY_NAMES: &str = r#"
@@ -86,6 +91,7 @@ const SMALL_ACTIONS: &[&str] = &[
     "uses = 1, weight = 1, effect = { kind = 'poison', amount = 1, turns = 2 }",
     "damage = 2, weight = 2, hit_chance = 50, crit_chance = 25",
     "uses = 1, effect = { kind = 'guard' }",
+    "priority = 1, weight = 1, damage = 1, hit_chance = 87.5",
 ];
 
 const SMALL_LIVELY_ACTIONS: &[&str] = &[
@@ -108,9 +114,26 @@ const SMALL_LIVELY_ACTIONS: &[&str] = &[
     "uses = 1, effect = { kind = 'extra_action', amount = 2 }",
     "needs = 'target.health < 2', effect = { kind = 'kill', chance = 50 }",
     "spend = [{ mp = 3 }, { mp = 1 }], damage = '2 / paid'",
+    "uses = 1, damage = 1, effect = [{ kind = 'advance', amount = -50 }, { kind = 'again', on = 'self', chance = 50 }]",
 ];
 
-pub const ORDERS: &[&str] = &["priority", "rounds", "timeline", "random"];
+/// Every order, and every key that bears on one.
+pub const ORDERS: &[&str] = &[
+    "order = 'priority'",
+    "order = 'rounds'",
+    "order = 'timeline'",
+    "order = 'random'",
+    "order = 'declared'",
+    "order = 'timeline', ties = 'random', together = 'group'",
+    "order = 'rounds', reroll = true, ties = 'random'",
+    "order = 'declared', reroll = true, together = 'team'",
+];
+
+pub const ORDERS_WITH_ROUNDS: &[&str] = &[
+    "order = 'rounds'",
+    "order = 'declared'",
+    "order = 'rounds', reroll = true, ties = 'random', together = 'group'",
+];
 
 fn fighter(
     actions: Vec<&'static str>,
@@ -176,12 +199,7 @@ fn fight_of(orders: &'static [&'static str], is_lively: bool) -> impl Strategy<V
     let pets = is_lively.then_some("count = 3, health = 3, damage = 1, traits = 'Pack'");
     (select(orders), any::<bool>(), 2..4usize, fighters).prop_map(
         move |(order, chaos, teams, fighters)| {
-            assembled(
-                &format!("order = '{order}', chaos = {chaos}, max_turns = 60"),
-                teams,
-                &fighters,
-                pets,
-            )
+            assembled(&format!("{order}, chaos = {chaos}, max_turns = 60"), teams, &fighters, pets)
         },
     )
 }
@@ -196,7 +214,7 @@ pub fn small_fight(orders: &'static [&'static str]) -> impl Strategy<Value = Fig
         let timer = select(&["", "", ", max_turns = 5"][..]);
         let fighters = prop::collection::vec(fighter(actions.into(), 2, own.clone()), 2..=most);
         (select(orders), timer, fighters).prop_map(move |(order, timer, fighters)| {
-            assembled(&format!("order = '{order}'{timer}"), 2, &fighters, pets)
+            assembled(&format!("{order}{timer}"), 2, &fighters, pets)
         })
     };
     let pets = Some("health = 1, initiative = 100, damage = 1");

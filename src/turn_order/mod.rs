@@ -1,42 +1,53 @@
-//! Who acts: a list in descending initiative, and the four schemes that read it.
+//! Who acts: a list in descending initiative, and the schemes that read it.
 
+mod agenda;
 mod gnome;
 mod schemes;
 #[cfg(test)]
 mod tests;
+mod ties;
 
+pub use agenda::{Agenda, Declaration, Declared, MOST_EXTRA_TURNS};
 pub use gnome::gnome_sort;
 pub use schemes::{Scheme, USUAL_COST};
+pub use ties::{TieRule, Together};
+
+use std::cmp::Reverse;
 
 use smallvec::SmallVec;
 
 use crate::combatant::Combatant;
+use crate::dice::Chance;
 use crate::event::{Detail, Event, Place, Subscriber};
 use crate::terms::CombatantId;
 
 #[derive(Debug, Default)]
 pub struct TurnOrder {
     list: Vec<CombatantId>,
-    /// Under `rounds`, from 1; 0 before the first turn.
+    /// Where there are rounds, from 1; 0 before the first turn.
     pub round: u32,
+    pub agenda: Agenda,
     /// Nobody above this row is still to come in this round. Only a shortcut: 0 is always right.
     next_row: usize,
 }
 
 impl Clone for TurnOrder {
     fn clone(&self) -> Self {
-        Self { list: self.list.clone(), ..*self }
+        Self { list: self.list.clone(), agenda: self.agenda.clone(), ..*self }
     }
 
     fn clone_from(&mut self, source: &Self) {
         self.list.clone_from(&source.list);
+        if !(self.agenda.is_empty() && source.agenda.is_empty()) {
+            self.agenda.clone_from(&source.agenda);
+        }
         (self.round, self.next_row) = (source.round, source.next_row);
     }
 }
 
 impl PartialEq for TurnOrder {
     fn eq(&self, other: &Self) -> bool {
-        (&self.list, self.round) == (&other.list, other.round)
+        (&self.list, self.round, &self.agenda) == (&other.list, other.round, &other.agenda)
     }
 }
 
@@ -71,15 +82,41 @@ impl TurnOrder {
 
     /// Highest first. Ties keep the order they had.
     pub fn sort_by_initiative(&mut self, combatants: &[Combatant], out: &mut impl Subscriber) {
-        let row = |id: &CombatantId| (combatants[id.index()].initiative(), *id);
-        let mut rows: SmallVec<[_; 16]> = self.list.iter().map(row).collect();
-        let descending = |a: &(i32, _), b: &(i32, _)| b.0.cmp(&a.0);
+        self.sort_by(|_, one| Reverse(one.initiative()), combatants, out);
+    }
+
+    /// The same once initiative has been rolled. `leader_of` names the first of those with whom
+    /// someone stays together in a tie.
+    pub fn sort_and_settle_ties(
+        &mut self,
+        combatants: &[Combatant],
+        rule: TieRule,
+        leader_of: impl Fn(CombatantId) -> CombatantId,
+        chance: &mut impl Chance,
+        out: &mut impl Subscriber,
+    ) {
+        let band = |id: &CombatantId| (combatants[id.index()].initiative(), leader_of(*id));
+        let bands: SmallVec<[_; 16]> = self.list.iter().map(band).collect();
+        let places = ties::places(&bands, rule, chance);
+        self.sort_by(|row, one| (Reverse(one.initiative()), places[row]), combatants, out);
+    }
+
+    fn sort_by<Key: Ord>(
+        &mut self,
+        key: impl Fn(usize, &Combatant) -> Key,
+        combatants: &[Combatant],
+        out: &mut impl Subscriber,
+    ) {
+        let rows = self.list.iter().enumerate();
+        let rows = rows.map(|(row, id)| (key(row, &combatants[id.index()]), *id));
+        let mut rows: SmallVec<[_; 16]> = rows.collect();
+        let by_key = |a: &(Key, _), b: &(Key, _)| a.0.cmp(&b.0);
         if out.detail() == Detail::SortSteps {
             let (before, mut steps) = (self.places(combatants), Vec::new());
-            gnome_sort(&mut rows, descending, Some(&mut |step| steps.push(step)));
+            gnome_sort(&mut rows, by_key, Some(&mut |step| steps.push(step)));
             out.on(Event::Sort { before, steps });
         } else {
-            gnome_sort(&mut rows, descending, None);
+            gnome_sort(&mut rows, by_key, None);
         }
         self.list_mut().iter_mut().zip(&rows).for_each(|(id, row)| *id = row.1);
         self.tell(combatants, out);

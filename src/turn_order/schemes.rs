@@ -1,4 +1,6 @@
-//! The four ways to name the next actor.
+//! The ways to name the next actor.
+
+use std::cmp::Reverse;
 
 use super::TurnOrder;
 use crate::combatant::Combatant;
@@ -7,18 +9,24 @@ use crate::terms::{CombatantId, words};
 
 /// Under `timeline`, the charge that a turn needs.
 const FULL_CHARGE: i64 = 10_000;
+/// No delay takes a charge further below 0 than this.
+const MOST_CHARGE: i64 = 1 << 40;
 /// The `cost` that takes one full charge.
 pub const USUAL_COST: i32 = 100;
 
 words! {
-    pub enum Scheme { Priority, Rounds, Timeline, Random }
+    pub enum Scheme { Priority, Rounds, Timeline, Random, Declared }
 }
 
 impl Scheme {
     /// Whether everyone alive gets turns of its own, even to lose them. Durations then count the
     /// bearer's turns; otherwise they count the battle's.
     pub fn gives_own_turns(self) -> bool {
-        matches!(self, Self::Rounds | Self::Timeline)
+        matches!(self, Self::Rounds | Self::Timeline | Self::Declared)
+    }
+
+    pub fn has_rounds(self) -> bool {
+        matches!(self, Self::Rounds | Self::Declared)
     }
 }
 
@@ -36,6 +44,7 @@ impl TurnOrder {
             Scheme::Random => any_able(combatants, chance),
             Scheme::Rounds => self.next_in_round(combatants),
             Scheme::Timeline => self.most_charged(combatants),
+            Scheme::Declared => self.most_urgent(combatants),
         }
     }
 
@@ -64,10 +73,20 @@ impl TurnOrder {
         None
     }
 
-    /// Under `rounds`: nobody is left to have a turn in this one, or none has opened yet.
+    /// Of those who are still to come, the one who declared the highest priority. Ties go by the list.
+    fn most_urgent(&self, combatants: &mut [Combatant]) -> Option<CombatantId> {
+        let to_come = self.list.iter().copied().filter(|id| combatants[id.index()].is_to_come());
+        let actor = to_come.min_by_key(|id| Reverse(self.agenda.priority(*id)))?;
+        combatants[actor.index()].acted = true;
+        Some(actor)
+    }
+
+    /// Nobody is left to have a turn in this round, not even an extra one; or none has opened yet.
     pub fn is_round_over(&self, combatants: &[Combatant]) -> bool {
         let rest = &self.list[self.next_row..];
-        self.round == 0 || !rest.iter().any(|id| combatants[id.index()].is_to_come())
+        self.round == 0
+            || !rest.iter().any(|id| combatants[id.index()].is_to_come())
+                && !self.agenda.has_an_extra_turn(combatants)
     }
 
     pub fn open_round(&mut self, combatants: &mut [Combatant]) {
@@ -105,33 +124,45 @@ impl TurnOrder {
         missed_a_round: bool,
     ) -> bool {
         match scheme {
-            Scheme::Rounds => {
-                missed_a_round || !dead.acted && self.before(actor).contains(&dead.id)
+            Scheme::Rounds | Scheme::Declared => {
+                let is_overtaken = match actor.map_or(0, |actor| self.agenda.priority(actor)) {
+                    0 => self.before(actor).contains(&dead.id),
+                    priority => priority < 0,
+                };
+                missed_a_round || !dead.acted && is_overtaken
             }
             Scheme::Timeline => dead.charge == FULL_CHARGE,
             Scheme::Priority | Scheme::Random => false,
         }
     }
 
-    /// Who would have the next turns if nothing changed; nobody can tell under `random`.
+    /// Who would have the next turns if nothing changed, for as far as anyone can tell.
     pub fn upcoming(
-        &self,
+        mut self,
         scheme: Scheme,
+        rerolls: bool,
         mut combatants: Vec<Combatant>,
-        turns: usize,
-    ) -> Vec<CombatantId> {
-        let mut order = self.clone();
-        let next = std::iter::from_fn(|| {
+    ) -> impl Iterator<Item = CombatantId> {
+        let mut has_named_one = false;
+        std::iter::from_fn(move || {
+            if let Some(id) = self.agenda.take_extra_turn(&combatants) {
+                return Some(id);
+            }
+            let is_open = match scheme {
+                Scheme::Random => true,
+                Scheme::Priority => std::mem::replace(&mut has_named_one, true),
+                Scheme::Rounds => rerolls && self.round > 0 && self.is_round_over(&combatants),
+                Scheme::Declared => self.is_round_over(&combatants),
+                Scheme::Timeline => false,
+            };
+            if is_open {
+                return None;
+            }
             // Only `random` draws.
-            let id = order.next_turn(scheme, &mut combatants, &mut Steady(Dice::lowest))?;
+            let id = self.next_turn(scheme, &mut combatants, &mut Steady(Dice::lowest))?;
             combatants[id.index()].pay(USUAL_COST);
             Some(id)
-        });
-        match scheme {
-            Scheme::Random => Vec::new(),
-            Scheme::Priority => next.take(turns.min(1)).collect(),
-            Scheme::Rounds | Scheme::Timeline => next.take(turns).collect(),
-        }
+        })
     }
 }
 
@@ -142,7 +173,7 @@ fn any_able(combatants: &[Combatant], chance: &mut impl Chance) -> Option<Combat
 }
 
 impl Combatant {
-    /// Under `rounds`: it has yet to have its turn in this one.
+    /// It has yet to have its turn in this round.
     pub fn is_to_come(&self) -> bool {
         self.is_alive() && !self.acted
     }
@@ -160,5 +191,12 @@ impl Combatant {
     /// Pays for a turn on the timeline.
     pub fn pay(&mut self, cost: i32) {
         self.charge -= i64::from(cost.max(0)) * (FULL_CHARGE / i64::from(USUAL_COST));
+    }
+
+    /// As if it had paid so much less, but not past a full charge.
+    pub fn advance(&mut self, amount: i32) {
+        let most = self.charge.max(FULL_CHARGE);
+        let charge = self.charge + i64::from(amount) * (FULL_CHARGE / i64::from(USUAL_COST));
+        self.charge = charge.clamp(-MOST_CHARGE, most);
     }
 }

@@ -58,8 +58,26 @@ pub fn warning(voice: Voice, warning: &Warning) -> String {
         }
         Warning::Unmanned { team } => say!(voice, "warn-unmanned", team = word(team)),
         Warning::NeverSummoned { owner } => say!(voice, "warn-never-summoned", owner = word(owner)),
-        Warning::Roundless { owner, action } => {
-            say!(voice, "warn-roundless", owner = word(owner), action = word(action))
+        Warning::IdleUnderOrder { place, key, order, is_for } => {
+            let order = crate::terms::word(*order);
+            say!(
+                voice,
+                "warn-idle-under",
+                place = harmless(place),
+                key = *key,
+                order = order,
+                other = *is_for
+            )
+        }
+        Warning::SharedInitiative { owner, leader } => {
+            say!(voice, "warn-shared", owner = word(owner), leader = word(leader))
+        }
+        Warning::LoneMultiplier { place } => {
+            say!(voice, "warn-multiplier", place = harmless(place))
+        }
+        Warning::Undeclared { place } => say!(voice, "warn-undeclared", place = harmless(place)),
+        Warning::Fraction { owner, key, number } => {
+            say!(voice, "warn-fraction", owner = word(owner), key = key, number = number)
         }
         Warning::StrayTeam { team, near } => {
             say!(voice, "warn-team", team = harmless(team), near = harmless(near))
@@ -294,6 +312,8 @@ impl<'a> Understood<'a> {
             "chance" => *value == 100,
             "crit_multiplier" => *value == 2,
             "cost" => !on_timeline,
+            "priority" => *value == 0,
+            "ties" => value == "order",
             "at_zero" => value == "dead",
             "of" => value == "self",
             "by" => value == "anyone",

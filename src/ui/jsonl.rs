@@ -9,7 +9,18 @@ use crate::event::*;
 use crate::terms::*;
 
 pub fn lines(tables: &Tables, event: &Event) -> Vec<Value> {
-    let Event::Sort { before, steps } = event else { return Vec::from_iter(line(tables, event)) };
+    match event {
+        Event::Sort { before, steps } => swaps(tables, before, steps),
+        Event::Reroll(changes) => {
+            let each =
+                changes.iter().map(|&(target, from, to)| Event::Initiative { target, from, to });
+            each.filter_map(|event| line(tables, &event)).collect()
+        }
+        _ => Vec::from_iter(line(tables, event)),
+    }
+}
+
+fn swaps(tables: &Tables, before: &[Place], steps: &[Step]) -> Vec<Value> {
     let mut rows: Vec<_> = before.iter().map(|place| tables.name(place.id)).collect();
     let swaps = steps.iter().filter(|step| step.swapped).map(|step| {
         let at = step.at as usize;
@@ -104,7 +115,15 @@ fn line(tables: &Tables, event: &Event) -> Option<Value> {
         }
         Event::Initiative { target, from, to } => ("initiative", json!({"target": name(target), "from": from, "to": to})),
         Event::Round(round) => ("round", json!({"round": round})),
-        Event::Turn { turn, actor } => ("turn", json!({"turn": turn, "actor": actor.map(|place| name(place.id))})),
+        Event::Turn { turn, actor, why } => {
+            let why = match why {
+                Why::Own { priority: 0 } => json!({}),
+                Why::Own { priority } => json!({"priority": priority}),
+                Why::Extra => json!({"extra": true}),
+            };
+            ("turn", joined(json!({"turn": turn, "actor": actor.map(|place| name(place.id))}), why))
+        }
+        Event::Thwarted { actor, action: id } => ("thwarted", json!({"actor": name(actor), "action": action(actor, id)})),
         Event::Skip { actor, reason } => ("skip", json!({"actor": name(actor), "reason": word(reason)})),
         Event::Recharge { actor, action: id, roll, needs } => ("recharge", json!({"actor": name(actor), "action": action(actor, id), "roll": roll, "ready": roll >= needs})),
         Event::Wait { actor } => ("wait", json!({"actor": name(actor)})),
@@ -121,7 +140,7 @@ fn line(tables: &Tables, event: &Event) -> Option<Value> {
         Event::Refill { actor, stat, to } => ("refill", json!({"actor": name(actor), "stat": words.stats[stat.index()], "left": to})),
         Event::Joins { target } => ("join", json!({"names": [name(target)], "blank": false})),
         Event::Leaves { target } => ("leave", json!({"names": [name(target)]})),
-        Event::Working(_) => return None,
+        Event::Working(_) | Event::Reroll(_) => return None,
         Event::Pool { actor, stat, change, left } => ("pool", json!({"actor": name(actor), "stat": words.stats[stat.index()], "change": change, "left": left})),
         Event::Area { centre, radius, ref inside } => {
             let inside: Vec<_> = inside.iter().map(|id| name(*id)).collect();

@@ -8,7 +8,7 @@ use super::text::{Tone, clip, fit, health_bar, pad, widest};
 use super::voice::Voice;
 use crate::battle::{State, View};
 use crate::combatant::{Combatant, Life};
-use crate::terms::{CombatantId, Outcome, word};
+use crate::terms::{CombatantId, Outcome, TeamId, word};
 
 /// What has become of a combatant, and what is on it.
 pub fn marks(voice: Voice, state: &State, one: &Combatant) -> Vec<String> {
@@ -106,6 +106,14 @@ pub fn order(voice: Voice, state: &State, before: &[CombatantId], columns: usize
         clip(line.trim_end(), columns)
     });
     rows.collect()
+}
+
+/// "Coming up", as a team sees it.
+pub fn coming(voice: Voice, state: &State, turns: usize, team: Option<TeamId>) -> Option<String> {
+    let forecast = View::of(&voice.fight.tables, state).forecast(turns, team);
+    let names: Vec<_> = forecast.turns.iter().map(|id| voice.name(*id)).collect();
+    let id = if forecast.may_be_overtaken { "coming-unless" } else { "coming" };
+    (!names.is_empty()).then(|| say!(voice, id, names = names.join(", ")))
 }
 
 pub fn verdict(voice: Voice, state: &State, outcome: Outcome) -> String {

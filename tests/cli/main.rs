@@ -15,3 +15,4 @@ mod screen;
 mod simulate;
 mod solving;
 mod support;
+mod turn_orders;

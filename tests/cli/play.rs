@@ -200,7 +200,7 @@ fn a_save_remembers_its_bestiary_or_says_why_not() {
 fn a_game_that_could_not_be_saved_ends_by_saying_so() {
     let folder = Folder::new();
     folder.write("saves", "a file in the folder's place");
-    let run = folder.run_with("play duel", "auto\n");
+    let run = folder.run_with("play duel --seed 1", "auto\n");
     assert_eq!((run.status, run.err.contains("Saved to")), (1, false));
     assert_has(&run.err, &["the game is not saved"]);
 }

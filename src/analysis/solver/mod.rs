@@ -75,9 +75,16 @@ impl Maze {
 }
 
 /// Positions are kept where a choice is to be made, so each step runs on into the next turn.
-fn run_on(battle: &mut Battle<Enumerator, Nobody>) {
-    if battle.state.open.is_none() {
-        battle.begin_turn();
+fn run_on(battle: &mut Battle<Enumerator, Nobody>, team: TeamId) {
+    let mut may_begin = true;
+    loop {
+        match battle.state.declarer() {
+            Some(id) if battle.state.one(id).team != team => _ = battle.choose(&Choice::Tactics),
+            None if battle.state.open.is_none() && std::mem::take(&mut may_begin) => {
+                battle.begin_turn()
+            }
+            _ => return,
+        }
     }
 }
 
@@ -114,7 +121,7 @@ impl<'a> Solution<'a> {
         watcher: &dyn Watcher,
     ) -> Result<Self, Unfinished> {
         let mut explorer = Explorer::new(Matchup { tables, ..matchup }, budget, watcher, Nobody);
-        explorer.start(run_on)?;
+        explorer.start(|battle| run_on(battle, team))?;
         let (mut first, mut worth) = (vec![1], Vec::new());
         while worth.len() < explorer.positions.len() {
             explorer.look_at(worth.len());
@@ -123,7 +130,7 @@ impl<'a> Solution<'a> {
             let choices = match here.open {
                 _ if here.outcome.is_some() => Vec::new(),
                 Some(open) if here.one(open.actor).team == team => {
-                    View::of(matchup.tables, here).choices()
+                    View::of(matchup.tables, here).fair_choices()
                 }
                 _ => vec![Choice::Tactics],
             };
@@ -133,7 +140,7 @@ impl<'a> Solution<'a> {
                         let taken = battle.choose(choice);
                         debug_assert_eq!(taken, Ok(()));
                     }
-                    run_on(battle);
+                    run_on(battle, team);
                 })?;
             }
             make_room(&mut first, 1).push(explorer.steps.lists() as u32);
@@ -166,14 +173,14 @@ impl<'a> Solution<'a> {
         let taken =
             self.node_of(state).map(|node| (self.maze.plan[node] - self.maze.first[node]) as usize);
         taken
-            .and_then(|at| View::of(self.tables, state).choices().into_iter().nth(at))
+            .and_then(|at| View::of(self.tables, state).fair_choices().into_iter().nth(at))
             .unwrap_or(Choice::Tactics)
     }
 
     pub fn advice(&mut self, state: &State) -> Option<Advice> {
         let node = self.node_of(state)?;
         let mut lists: Vec<_> =
-            self.maze.lists(node).zip(View::of(self.tables, state).choices()).collect();
+            self.maze.lists(node).zip(View::of(self.tables, state).fair_choices()).collect();
         // The plan's own choice leads its equals: one of those may only put off the win for ever.
         lists.sort_by_cached_key(|(list, _)| {
             let Worth { win, deaths, health } = self.maze.worth_of(*list);

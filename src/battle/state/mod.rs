@@ -13,13 +13,26 @@ use crate::combatant::Combatant;
 use crate::dice::Chance;
 use crate::event::Subscriber;
 use crate::terms::{CombatantId, Outcome, TeamId};
-use crate::turn_order::{Scheme, TurnOrder};
+use crate::turn_order::{Agenda, Scheme, TieRule, TurnOrder, USUAL_COST};
 use tally::{Facts, Tally};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TurnKind {
+    /// The one that the order gives.
+    #[default]
+    Own,
+    /// From `again`.
+    Extra,
+    /// No turn at all: its actor is asked what it declares for the round.
+    Declaring,
+}
 
 /// A turn that has begun and not ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct OpenTurn {
     pub actor: CombatantId,
+    pub kind: TurnKind,
     pub free_taken: bool,
     /// The cost of its main action, once that is taken.
     pub main_taken: Option<i32>,
@@ -28,8 +41,13 @@ pub struct OpenTurn {
 }
 
 impl OpenTurn {
-    pub fn of(actor: CombatantId) -> Self {
-        Self { actor, free_taken: false, main_taken: None, extra_actions: 0 }
+    pub fn of(actor: CombatantId, kind: TurnKind) -> Self {
+        Self { actor, kind, free_taken: false, main_taken: None, extra_actions: 0 }
+    }
+
+    /// What it pays on a timeline.
+    pub fn cost(self) -> i32 {
+        if self.kind == TurnKind::Own { self.main_taken.unwrap_or(USUAL_COST) } else { 0 }
     }
 
     pub fn allows(self, timing: Timing) -> bool {
@@ -98,6 +116,20 @@ impl State {
         &self.order
     }
 
+    pub fn agenda(&self) -> &Agenda {
+        &self.order.agenda
+    }
+
+    /// Who is asked to declare.
+    pub fn declarer(&self) -> Option<CombatantId> {
+        self.open.filter(|open| open.kind == TurnKind::Declaring).map(|open| open.actor)
+    }
+
+    /// What is open, unless that is only a declaration.
+    pub fn turn_under_way(&self) -> Option<OpenTurn> {
+        self.open.filter(|open| open.kind != TurnKind::Declaring)
+    }
+
     pub fn standing(&self, team: TeamId) -> u16 {
         self.tally.standing(team)
     }
@@ -118,7 +150,7 @@ impl State {
 
     /// How it ends, if it cannot go on.
     pub fn ending(&self, max_turns: u32) -> Option<Outcome> {
-        let is_out_of_turns = self.turn >= max_turns && self.open.is_none();
+        let is_out_of_turns = self.turn >= max_turns && self.turn_under_way().is_none();
         self.last_team_standing().or(is_out_of_turns.then_some(Outcome::Draw))
     }
 
@@ -192,8 +224,9 @@ impl State {
     /// Makes it lively if its tables are, or if someone bears what only a lively battle looks after.
     pub fn liven(&mut self, tables_are_lively: bool) {
         let mut borne = self.combatants.iter().flat_map(|one| one.conditions.effects());
-        self.tally.is_lively |=
-            tables_are_lively || borne.any(|it| it.ties.can_break() || it.part.is_lively());
+        self.tally.is_lively |= tables_are_lively
+            || !self.order.agenda.is_empty()
+            || borne.any(|it| it.ties.can_break() || it.part.is_lively());
     }
 
     /// For anything but a change of initiative in a battle that has begun.
@@ -238,6 +271,35 @@ impl State {
 
     pub fn sort_by_initiative(&mut self, out: &mut impl Subscriber) {
         self.order.sort_by_initiative(&self.combatants, out);
+    }
+
+    /// Once initiative has been rolled.
+    pub(super) fn sort_and_settle_ties(
+        &mut self,
+        tables: &Tables,
+        chance: &mut impl Chance,
+        out: &mut impl Subscriber,
+    ) {
+        if tables.ties == TieRule::Order && tables.together.is_none() {
+            return self.sort_by_initiative(out);
+        }
+        let leader_of = |id: CombatantId| tables.members[id.index()].leader;
+        self.order.sort_and_settle_ties(&self.combatants, tables.ties, leader_of, chance, out);
+    }
+
+    pub fn agenda_mut(&mut self) -> &mut Agenda {
+        &mut self.order.agenda
+    }
+
+    pub(super) fn forget_declarations_of_the_past(&mut self) {
+        self.order.agenda.forget_declarations(|id| !self.combatants[id.index()].is_to_come());
+    }
+
+    /// Begins one, if any is owed, and says whose it is.
+    pub(super) fn next_extra_turn(&mut self) -> Option<CombatantId> {
+        let actor = self.order.agenda.take_extra_turn(&self.combatants)?;
+        self.turn = self.turn.wrapping_add(1);
+        Some(actor)
     }
 
     pub(super) fn open_round(&mut self) {

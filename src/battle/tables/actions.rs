@@ -104,6 +104,7 @@ pub struct Action {
     pub own_effects: Vec<EffectRule>,
     pub price: Option<Price>,
     pub cost: Formula,
+    pub priority: Formula,
     pub needs: When,
     pub when: When,
     pub weight: Option<Formula>,

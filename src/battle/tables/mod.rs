@@ -20,7 +20,7 @@ use crate::dice::formula::{self, Operator};
 use crate::dice::notation::Whose;
 use crate::effects::{Defenses, EffectType, KindOrName, Part};
 use crate::terms::*;
-use crate::turn_order::Scheme;
+use crate::turn_order::{Scheme, TieRule, Together};
 
 pub type Formula = formula::Formula<Var>;
 
@@ -74,6 +74,10 @@ pub struct Counter(pub usize);
 #[derive(Clone, Debug)]
 pub struct Tables {
     pub scheme: Scheme,
+    pub ties: TieRule,
+    pub together: Option<Together>,
+    /// Those of `starts` that are worked out again as each round opens.
+    pub rerolled: Vec<Start>,
     pub max_turns: u32,
     /// Real dice are on the table: nothing rolls for itself, and nothing ends the battle.
     pub refereed: bool,
@@ -140,6 +144,8 @@ pub struct Member {
     /// The place of its entry in the scenario.
     pub entry: usize,
     pub profile: Arc<Profile>,
+    /// The first of those who share its initiative; most often itself.
+    pub leader: CombatantId,
     pub first_counter: usize,
     /// It has something to recharge or refill, or someone may answer the start of its turn.
     pub always_has_upkeep: bool,
@@ -214,6 +220,12 @@ pub struct Profile {
     pub repertoire: Repertoire,
 }
 
+impl Profile {
+    pub fn main_action(&self, name: &str) -> Option<ActionId> {
+        self.repertoire.main.iter().copied().find(|id| self.actions[id.index()].name == name)
+    }
+}
+
 impl Tables {
     pub fn profile(&self, id: CombatantId) -> &Profile {
         &self.members[id.index()].profile
@@ -225,6 +237,10 @@ impl Tables {
 
     pub fn team(&self, team: TeamId) -> &Team {
         &self.teams[team.index()]
+    }
+
+    pub fn rerolls(&self) -> bool {
+        !self.rerolled.is_empty()
     }
 
     pub fn actions(&self) -> impl Iterator<Item = &Action> {

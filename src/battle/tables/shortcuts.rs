@@ -118,6 +118,10 @@ pub struct Repertoire {
     pub free_after: Vec<ActionId>,
     pub answers: Vec<ActionId>,
     pub recharging: Vec<ActionId>,
+    /// Some main action has a priority other than 0.
+    pub has_priorities: bool,
+    /// Dice or weights have a say in what tactics declare.
+    pub is_chancy: bool,
 }
 
 impl Repertoire {
@@ -128,12 +132,19 @@ impl Repertoire {
                 actions.iter().filter(|it| test(it)).partition(|it| it.granted_by.is_some());
             granted.into_iter().chain(own).map(|action| action.id).collect()
         };
+        let main = || actions.iter().filter(|action| action.timing == Timing::Main);
         Self {
             free_before: those(&|action| action.timing == Timing::FreeBefore),
             main: those(&|action| action.timing == Timing::Main),
             free_after: those(&|action| action.timing == Timing::FreeAfter),
             answers: those(&|action| action.timing == Timing::Answer),
             recharging: those(&|action| action.recharge().is_some()),
+            has_priorities: main().any(|action| action.priority != Formula::Number(0)),
+            is_chancy: main().any(|action| {
+                action.weight.is_some()
+                    || action.priority.has_dice()
+                    || action.when.contents().formulas.iter().any(|when| when.has_dice())
+            }),
         }
     }
 
@@ -212,6 +223,8 @@ impl Tables {
                 || !profile.repertoire.answers.is_empty()
         };
         self.profiles.iter().any(is_lively)
+            || self.scheme == Scheme::Declared
+            || self.rerolls()
             || !matches!(self.concentration, Concentration::Unused)
             || contents.effects.iter().any(|rule| rule.ties.can_break())
             || contents.parts.iter().flat_map(|it| it.samples()).any(|part| part.is_lively())

@@ -3,7 +3,7 @@
 
 use super::*;
 
-/// All that is found in some part of the tables, but for starting values.
+/// All that is found in some part of the tables, but for starting values that are worked out once.
 #[derive(Default)]
 pub struct Found<'a> {
     pub on_hits: Vec<&'a OnHit>,
@@ -82,9 +82,10 @@ macro_rules! walks {
 
 walks! {
     Tables {
-        chaos, reactions, concentration, conditions, whiles, profiles;
-        abouts, asked, workings, listeners, scheme, max_turns, refereed, names, members, teams, words, circle, starts, blank, unsettled, with_effects
+        chaos, reactions, concentration, conditions, whiles, profiles, rerolled;
+        abouts, asked, workings, listeners, scheme, ties, together, max_turns, refereed, names, members, teams, words, circle, starts, blank, unsettled, with_effects
     };
+    Start { formula; members, value };
     Chaos { effects; percent } => |chaos, found| {
         found.kinds.extend(chaos.effects.iter().map(|effect| effect.0));
     };
@@ -93,7 +94,7 @@ walks! {
         arrives, is_scenery, shares, defended, at_zero, health_unknown, defenses, immune_to_effects, counters, cooldowns, repertoire
     };
     Action {
-        reach, strikes, own_effects, price, cost, needs, when, weight, trigger;
+        reach, strikes, own_effects, price, cost, priority, needs, when, weight, trigger;
         granted_by, about, takes_concentration, id, name, is_basic, timing, target, finish_off, shortcuts
     };
     TriggerRule { cancel, prevent; trigger, of, by, is_passive, held };

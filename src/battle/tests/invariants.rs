@@ -9,7 +9,7 @@ use crate::battle::tables::{Arrival, Reach};
 use crate::dice::{Seed, Seeded};
 use crate::files::save::Save;
 use crate::record::Moment;
-use crate::testing::scenarios::{ORDERS, any_fight, quiet_fight};
+use crate::testing::scenarios::{ORDERS, ORDERS_WITH_ROUNDS, any_fight, quiet_fight};
 
 fn events_to_the_end(fight: &Fight, seed: u64) -> Vec<Event> {
     let mut battle = Battle::start(&fight.tables, Seeded::new(Seed(seed)), Vec::new());
@@ -58,7 +58,22 @@ proptest! {
     }
 
     #[test]
-    fn rounds_give_everyone_alive_one_turn(fight in quiet_fight(&["rounds"]), seed: u64) {
+    fn the_next_turn_goes_to_whom_the_forecast_names(fight in any_fight(ORDERS), seed: u64) {
+        let mut battle = Battle::start(&fight.tables, Seeded::new(Seed(seed)), Vec::new());
+        while !battle.is_over() {
+            battle.prepare_turn();
+            let forecast = battle.view().forecast(1, None);
+            battle.subscriber.clear();
+            battle.play_turn();
+            let actor = battle.subscriber.iter().find_map(|it| if let Event::Turn { actor, .. } = it { *actor } else { None });
+            if let (Some(named), false) = (forecast.turns.first(), forecast.may_be_overtaken) {
+                prop_assert_eq!(Some(*named), actor.map(|it| it.id));
+            }
+        }
+    }
+
+    #[test]
+    fn rounds_give_everyone_alive_one_turn(fight in quiet_fight(ORDERS_WITH_ROUNDS), seed: u64) {
         let everyone = fight.tables.names.len();
         let (mut turns, mut dead) = (vec![1; everyone], vec![false; everyone]);
         for event in events_to_the_end(&fight, seed) {

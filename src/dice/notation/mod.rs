@@ -103,6 +103,17 @@ pub fn read_condition(text: &str) -> Read<Formula<Name>> {
     read(text)?.of(Sort::Condition)
 }
 
+/// One such as `d6r2` reads as dice only where there is no such stat.
+pub fn can_name_a_stat(name: &str) -> bool {
+    match next_word(&mut { name }) {
+        Ok(Some(Word::Dice(Dice { rethrow: Rethrow::UpTo(_), .. }))) => {
+            name.trim().starts_with(char::is_alphabetic)
+                && name.trim().chars().all(char::is_alphanumeric)
+        }
+        _ => read_number(name) == Ok(Formula::Name(Name::Stat(Whose::Actor, name.trim().into()))),
+    }
+}
+
 /// The text with each name for which `meaning` has a text replaced by that, in parentheses.
 /// A name that reads as dice, such as `d6r2`, is put in quotes if `is_a_stat` says so.
 /// It stops short once it is too long to be read, or at a mistake that reading it will name.

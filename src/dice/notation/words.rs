@@ -35,7 +35,9 @@ const SIGNS: [(&str, &str); 28] = [
 pub fn next_word<'a>(input: &mut &'a str) -> Result<Option<Word<'a>>, NotationError> {
     *input = input.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{200b}');
     let Some(first) = input.chars().next() else { return Ok(None) };
-    let word = if let Some(typed) = attempt(input, dice) {
+    // `d1r1` can be no dice, and may be the name of a stat.
+    let is_no_name = |typed: &Typed| first.is_numeric() || !typed.is_a_senseless_reroll();
+    let word = if let Some(typed) = attempt(input, dice.verify(is_no_name)) {
         Word::Dice(typed.checked()?)
     } else if let Some((digits, decimals)) = attempt(input, number) {
         checked_number(digits, decimals.unwrap_or_default().trim_end_matches('0'))?
@@ -104,7 +106,11 @@ fn dice<'a>(input: &mut &'a str) -> Cut<Typed<'a>> {
 }
 
 impl Typed<'_> {
-    fn checked(self) -> Result<Dice, NotationError> {
+    fn is_a_senseless_reroll(&self) -> bool {
+        self.rethrow.is_some_and(|it| it.0 != '!') && self.checked().is_err()
+    }
+
+    fn checked(&self) -> Result<Dice, NotationError> {
         let count = self.count.parse().ok().filter(|count| *count <= MOST_DICE);
         let count = count.ok_or(NotationError::TooManyDice)?;
         let sides = self.sides.parse().ok().filter(|sides| (1..=MOST_SIDES).contains(sides));

@@ -79,6 +79,7 @@ impl Compiler<'_> {
                 .filter(|rule| rule.aims_at_enemies())
                 .or(Some(TargetRule::Weakest)),
             cost: Some((&USUAL_COST).into()),
+            priority: Some((&0).into()),
             damage_type,
             to_hit,
             hit_chance,
@@ -112,6 +113,7 @@ impl Compiler<'_> {
         strikes.iter().for_each(|strike| about.add(&self.abouts[strike.on_hit.about.index()]));
         about.add_effects(&own_effects);
         let cost = self.counted(&action.cost, &field.key("cost"))?;
+        let priority = self.optional(&action.priority, &field.key("priority"), Reads::Actor)?;
         let action = Action {
             id: ActionId::at(0),
             is_basic: false,
@@ -132,6 +134,7 @@ impl Compiler<'_> {
             reach: self.reach(action, target, field)?,
             price: self.price(spent, action, field)?,
             cost: given(&cost, &field.key("cost"), "cost = 100")?.clone(),
+            priority: given(&priority, &field.key("priority"), "priority = 1")?.clone(),
             weight: self.counted(&action.weight, &field.key("weight"))?,
             name,
             target,

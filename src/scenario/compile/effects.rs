@@ -191,7 +191,7 @@ impl Compiler<'_> {
             None => ("amount", self.optional(&effect.amount, &field.key("amount"), Reads::Target)?),
         };
         let range = match (kind, &amount) {
-            (_, Some(Formula::Number(..0))) if !kind.applier().is_bonus() => {
+            (_, Some(Formula::Number(..0))) if !kind.applier().is_signed() => {
                 Some("0 or more; the kind says which way it goes")
             }
             (EffectType::Resist, Some(percent)) if is_past_all(percent) => {

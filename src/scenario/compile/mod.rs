@@ -9,7 +9,7 @@ mod starts;
 mod strikes;
 mod vocabulary;
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -23,6 +23,7 @@ use crate::combatant::Combatant;
 use crate::dice::formula::Throw;
 use crate::effects::EffectType;
 use crate::terms::{CombatantId, Reaction, Tags, TeamId, TextId, word};
+use crate::turn_order::Together;
 use formulas::{Reads, plain_percent, whole_number};
 pub use vocabulary::with_words;
 use vocabulary::{Vocabulary, checked_name};
@@ -37,6 +38,8 @@ struct Compiler<'a> {
     refereed: bool,
     /// The ids that each entry stands for.
     spans: Vec<Range<usize>>,
+    /// For each entry, the one whose first member's initiative it shares; `None` if it shares none.
+    leaders: Vec<Option<usize>>,
     teams: Vec<Team>,
     vocabulary: Vocabulary,
     /// The entry being compiled; `None` in the rules, which serve everyone.
@@ -126,6 +129,7 @@ pub fn compile(mut scenario: Scenario, words: Words, refereed: bool) -> Compiled
     let compiler = Compiler {
         scenario: &scenario,
         refereed,
+        leaders: leaders(&scenario, &spans),
         spans,
         teams,
         vocabulary,
@@ -198,6 +202,27 @@ fn teams(scenario: &Scenario, spans: &[Range<usize>]) -> Compiled<(Vec<Team>, St
     Ok((teams, blank))
 }
 
+fn together(rules: &model::Rules) -> Option<Together> {
+    if let Some(FlagOr::More(together)) = rules.together { Some(together) } else { None }
+}
+
+/// A group that was split into "Wolf 1" and "Wolf 2" is still one, while they roll alike.
+fn leaders(scenario: &Scenario, spans: &[Range<usize>]) -> Vec<Option<usize>> {
+    let mut firsts = HashMap::new();
+    let leader = |(at, entry): (usize, &Entry)| {
+        let team = entry.team.as_ref().map(|team| team.trim().to_lowercase());
+        let group = match together(&scenario.rules).filter(|_| !spans[at].is_empty())? {
+            Together::Group => {
+                let initiative = entry.initiative.as_ref().map(|it| it.0.clone());
+                Some((without_number(&entry.name).0.to_owned(), initiative))
+            }
+            Together::Team => None,
+        };
+        Some(*firsts.entry((team, group)).or_insert(at))
+    };
+    scenario.combatants.iter().enumerate().map(leader).collect()
+}
+
 impl<'a> Compiler<'a> {
     fn tables(mut self, names: Vec<String>, mut blank: State) -> Compiled<(Tables, Vec<Field>)> {
         let (rules, field) = (&self.scenario.rules, Field::default().key("rules"));
@@ -219,10 +244,12 @@ impl<'a> Compiler<'a> {
         let (profiles, mut members) =
             (Vec::from_iter(profiles.into_iter().map(Arc::new)), Vec::new());
         for (at, profile) in profiles.iter().enumerate() {
-            for _ in self.spans[at].clone() {
+            for own in self.spans[at].clone() {
+                let leader = self.leaders[at].map_or(own, |entry| self.spans[entry].start);
                 let first_counter = blank.counters.len();
                 members.push(Member {
                     entry: at,
+                    leader: CombatantId::at(leader),
                     profile: profile.clone(),
                     first_counter,
                     always_has_upkeep: true,
@@ -231,11 +258,18 @@ impl<'a> Compiler<'a> {
             }
         }
         let circle = self.vocabulary.circle(self.scenario);
-        let (starts, start_fields) = self.starts(uses, circle)?.into_iter().unzip();
+        let (starts, start_fields): (Vec<Start>, _) =
+            self.starts(uses, circle)?.into_iter().unzip();
         let (asked, words) = (self.vocabulary.asked(), self.vocabulary.into_words());
         blank.stats = vec![0; names.len() * words.stats.len()];
+        let scheme = *given(&rules.order, &field.key("order"), "order = \"rounds\"")?;
+        let rerolls = rules.reroll == Some(true) && scheme.has_rounds();
+        let rerolled = starts.iter().filter(|start| rerolls && start.value == Value::Initiative);
         let mut tables = Tables {
-            scheme: *given(&rules.order, &field.key("order"), "order = \"rounds\"")?,
+            scheme,
+            ties: *given(&rules.ties, &field.key("ties"), "ties = \"random\"")?,
+            together: together(rules),
+            rerolled: rerolled.cloned().collect(),
             max_turns: max_turns as u32,
             refereed: self.refereed,
             teams: self.teams,

@@ -114,7 +114,9 @@ impl Walk<'_> {
         if self.path.len() > MOST_NESTING {
             return field.fails(Fault::Limit("64 levels of starting values that read each other"));
         }
-        let mut read = Vec::new();
+        let leader =
+            self.compiler.leaders[*entry].filter(|it| it != entry && *value == Value::Initiative);
+        let mut read = Vec::from_iter(leader.map(|leader| (leader, Value::Initiative)));
         for var in formula.names() {
             match var {
                 Var::Of(_, value) => read.push((*entry, *value)),

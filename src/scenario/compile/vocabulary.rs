@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 
 use super::{Compiled, entry_field};
 use crate::battle::tables::{Asked, Value, Words};
-use crate::dice::notation::{Name, Whose, read_number};
+use crate::dice::notation::can_name_a_stat;
 use crate::effects::KindOrName;
 use crate::scenario::Scenario;
 use crate::scenario::problem::{Fault, Field};
@@ -131,13 +131,7 @@ impl Vocabulary {
                         "this is a key of the combatant itself; move it out of stats",
                     ));
                 }
-                let as_read = read_number(name).ok();
-                if as_read
-                    != Some(crate::dice::formula::Formula::Name(Name::Stat(
-                        Whose::Actor,
-                        name.trim().into(),
-                    )))
-                {
+                if !can_name_a_stat(name) {
                     return field.fails(Fault::Misplaced("a formula could not read this name; use letters, digits and _, as in dex_save"));
                 }
                 vocabulary.listed.insert(stat);

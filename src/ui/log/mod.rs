@@ -9,7 +9,7 @@ use super::messages::say;
 use super::standings::{self, Gauge};
 use super::text::{Tone, clip};
 use super::voice::Voice;
-use crate::battle::{State, View};
+use crate::battle::State;
 use crate::event::{Event, Step};
 use crate::terms::CombatantId;
 use crate::turn_order::Scheme;
@@ -51,16 +51,15 @@ impl Log {
         lines
     }
 
-    /// On a timeline the list alone does not say who is next.
+    /// Where the list alone does not say who is next.
     fn coming(&self, voice: Voice, state: &State) -> Option<String> {
-        (voice.fight.tables.scheme == Scheme::Timeline
-            && state.outcome.is_none()
-            && state.open.is_none())
-        .then(|| {
-            let next = View::of(&voice.fight.tables, state).upcoming(TURNS_AHEAD);
-            let names: Vec<_> = next.into_iter().map(|id| voice.name(id)).collect();
-            clip(&say!(voice, "coming", names = names.join(", ")), self.columns)
-        })
+        let agenda = state.agenda();
+        let has_priority = |id| state.one(id).is_to_come() && agenda.priority(id) != 0;
+        let is_needed =
+            voice.fight.tables.scheme == Scheme::Timeline || state.ids().any(has_priority);
+        let line = (is_needed && state.open.is_none())
+            .then(|| standings::coming(voice, state, TURNS_AHEAD, None));
+        line.flatten().map(|line| clip(&line, self.columns))
     }
 
     /// `state` is the one that the events led to.

@@ -215,13 +215,26 @@ impl<'a> Sentences<'a> {
             Event::Round(round) if self.gauge.is_none() => {
                 self.line(Tone::Faint.on(say!(voice, "round", round = round)))
             }
-            Event::Turn { actor: Some(_), .. } if self.gauge.is_none() => self.close(),
+            Event::Turn { actor: Some(actor), why, .. } if self.gauge.is_none() => {
+                self.close();
+                self.why(actor.id, why);
+            }
+            Event::Reroll(_) => self.line(say!(voice, "reroll")),
+            Event::Thwarted { actor, action } => self.line(say!(
+                voice,
+                "thwarted",
+                who = who(actor),
+                action = voice.action(actor, action)
+            )),
             Event::Round(round) => {
                 self.line(String::new());
                 self.line(Tone::Strong.on(say!(voice, "round", round = round)));
                 self.round_told = true;
             }
-            Event::Turn { turn, actor } => self.turn(turn, actor),
+            Event::Turn { turn, actor, why } => {
+                self.turn(turn, actor);
+                actor.into_iter().for_each(|actor| self.why(actor.id, why));
+            }
             Event::Skip { actor, reason } => {
                 let own_turn = voice.fight.tables.scheme.gives_own_turns();
                 let id =
@@ -442,6 +455,17 @@ impl<'a> Sentences<'a> {
             }
             None => say!(voice, "all-stunned"),
         });
+    }
+
+    fn why(&mut self, actor: CombatantId, why: Why) {
+        let (voice, who) = (self.voice, self.voice.who(actor));
+        match why {
+            Why::Own { priority: 0 } => {}
+            Why::Own { priority } => {
+                self.line(say!(voice, "by-priority", who = who, priority = format!("{priority:+}")))
+            }
+            Why::Extra => self.line(say!(voice, "extra-turn", who = who)),
+        }
     }
 
     fn cause(&self, cause: Cause) -> String {

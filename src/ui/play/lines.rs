@@ -148,7 +148,7 @@ impl Lines<'_, '_> {
             .iter()
             .map(|it| Tone::Warning.on(format!("! {}", words::reminder(voice, it))))
             .collect();
-        lines.push(Tone::Strong.on(say!(voice, "turn-of", who = voice.who(open.actor))));
+        lines.push(Tone::Strong.on(words::heading(voice, open)));
         let actions = view.legal_actions().filter(|_| !view.tables.refereed);
         lines.extend(actions.map(|id| offer(voice, view, open.actor, id)));
         self.console.out.lines(lines)
@@ -203,7 +203,7 @@ impl Lines<'_, '_> {
     fn reply(&mut self, query: Query) -> Result<bool> {
         let (messages, now) = (self.sitting.messages, self.sitting.game.now().clone());
         let voice = Voice { messages, fight: &now.fight };
-        let unknown = say!(messages, "no-odds");
+        let unknown = say!(messages, outlook::why_not(&now));
         match query {
             Query::Quit => return Ok(false),
             Query::Show => self.show()?,

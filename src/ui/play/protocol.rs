@@ -31,7 +31,7 @@ pub fn choices(voice: Voice, moment: &Moment) -> Value {
     let reminders: Vec<_> =
         moment.reminders().iter().map(|it| plain(&words::reminder(voice, it))).collect();
     json!({"event": "choices", "turn": moment.state.turn, "actor": actor.map(|id| tables.name(id)),
-        "over": moment.state.outcome.is_some(), "choices": listed.collect::<Vec<_>>(), "reminders": reminders})
+        "declaring": moment.state.declarer().is_some(), "over": moment.state.outcome.is_some(), "choices": listed.collect::<Vec<_>>(), "reminders": reminders})
 }
 
 pub fn state(moment: &Moment) -> Value {
@@ -59,6 +59,7 @@ pub fn remark(moment: &Moment, remark: &Remark) -> Value {
             json!({"event": "join", "names": names(ids), "blank": is_blank})
         }
         Remark::Left(ids) => json!({"event": "leave", "names": names(ids)}),
+        Remark::Declares(id) => json!({"event": "declare", "actor": tables.name(*id)}),
         Remark::Delays(id) => json!({"event": "delay", "actor": tables.name(*id)}),
         Remark::Recharged(id, action) => {
             json!({"event": "recharge", "actor": tables.name(*id), "action": tables.action(*id, *action).name, "roll": null, "ready": true})

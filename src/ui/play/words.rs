@@ -3,8 +3,9 @@
 use crate::analysis::advice::Advice;
 use crate::analysis::estimate::Estimate;
 use crate::analysis::preview::Preview;
+use crate::battle::state::{OpenTurn, TurnKind};
 use crate::battle::tables::{Timing, Value};
-use crate::battle::{Choice, IllegalChoice, Pair, View};
+use crate::battle::{Choice, IllegalChoice, Pair, State, View};
 use crate::dice::Dice;
 use crate::files::document::reworded;
 use crate::play::reminders::Reminder;
@@ -53,6 +54,7 @@ pub fn refusal(voice: Voice, refusal: &Refusal) -> String {
                 say!(voice, "illegal-unavailable")
             }
             IllegalChoice::OutOfTurn => say!(voice, "illegal-out-of-turn"),
+            IllegalChoice::NotDeclared => say!(voice, "illegal-not-declared"),
             IllegalChoice::Triggered => say!(voice, "illegal-triggered"),
             IllegalChoice::NoTarget => say!(voice, "illegal-no-target"),
             IllegalChoice::Target(target) => {
@@ -71,6 +73,7 @@ pub fn remark(voice: Voice, remark: &Remark) -> String {
             say!(voice, id, names = names(voice, ids))
         }
         Remark::Left(ids) => say!(voice, "remark-left", names = names(voice, ids)),
+        Remark::Declares(id) => say!(voice, "remark-declares", who = voice.who(*id)),
         Remark::Delays(id) => say!(voice, "remark-delays", who = voice.who(*id)),
         Remark::Recharged(owner, action) => {
             say!(voice, "remark-recharged", action = voice.action(*owner, *action))
@@ -160,6 +163,23 @@ pub fn choice(voice: Voice, actor: CombatantId, choice: &Choice) -> String {
     }
 }
 
+/// Whose turn it is, and of what kind.
+pub fn heading(voice: Voice, open: OpenTurn) -> String {
+    let id = match open.kind {
+        TurnKind::Own => "turn-of",
+        TurnKind::Extra => "extra-turn-of",
+        TurnKind::Declaring => "declaration-of",
+    };
+    say!(voice, id, who = voice.who(open.actor))
+}
+
+/// "«Attack → Goblin»"
+pub fn declared(voice: Voice, state: &State, id: CombatantId) -> Option<String> {
+    let declared = state.agenda().declared(id)?;
+    let act = Choice::Act { action: declared.action?, targets: declared.targets.clone() };
+    Some(format!("«{}»", choice(voice, id, &act)))
+}
+
 /// "85%, 4–11 damage ×2"
 pub fn preview(voice: Voice, preview: Preview) -> String {
     let range = |[low, high]: [i32; 2]| {
@@ -201,6 +221,10 @@ pub fn terms(voice: Voice, view: View, id: ActionId, pair: Pair) -> String {
             .filter_map(|strike| strike.element)
             .map(|element| voice.word(word(element))),
     );
+    let priority = usual(&action.priority, alone);
+    if priority != 0 && view.state.declarer().is_some() {
+        terms.insert(0, say!(voice, "term-priority", priority = format!("{priority:+}")));
+    }
     let has_acted = view.state.open.is_some_and(|open| open.main_taken.is_some());
     terms.extend(match action.timing {
         Timing::Main | Timing::Answer => None,

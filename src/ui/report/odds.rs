@@ -9,6 +9,7 @@ use crate::analysis::odds::{Method, Odds};
 use crate::battle::tables::AtZero;
 use crate::dice::Seed;
 use crate::terms::{TeamId, word};
+use crate::turn_order::TieRule;
 use crate::ui::messages::say;
 use crate::ui::text::{Tone, harmless};
 use crate::ui::voice::Voice;
@@ -139,6 +140,11 @@ impl Answer<'_> {
     pub fn assumptions(&self) -> Vec<String> {
         let (voice, tables) = (self.voice, &self.voice.fight.tables);
         let mut lines = vec![say!(voice, "assumed-tactics", order = word(tables.scheme))];
+        lines.extend(tables.rerolls().then(|| say!(voice, "assumed-reroll")));
+        lines.extend(
+            tables.together.map(|who| say!(voice, &format!("assumed-{}-together", word(who)))),
+        );
+        lines.extend((tables.ties == TieRule::Random).then(|| say!(voice, "assumed-ties")));
         let has_triggers = tables.actions().any(|action| action.trigger.is_some());
         lines.extend(has_triggers.then(|| say!(voice, "assumed-triggers")));
         lines.extend(self.from_turn.map(|turn| say!(voice, "assumed-from", turn = turn)));

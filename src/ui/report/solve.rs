@@ -8,6 +8,7 @@ use super::{Block, Cell, row};
 use crate::analysis::advice::Rated;
 use crate::analysis::plan::{Grounds, Opening, Plan};
 use crate::battle::View;
+use crate::turn_order::Scheme;
 use crate::ui::messages::say;
 use crate::ui::play::words;
 use crate::ui::standings::health_figure;
@@ -65,6 +66,13 @@ impl Solved<'_> {
         if voice.fight.tables.actions().any(|action| action.trigger.is_some()) {
             blocks.push(Block::Text(say!(voice, "solve-triggers")));
         }
+        let tables = &voice.fight.tables;
+        let mut enemies = tables.team(self.plan.team).enemies.iter();
+        if tables.scheme == Scheme::Declared
+            && enemies.any(|id| tables.profile(*id).repertoire.is_chancy)
+        {
+            blocks.push(Block::Text(say!(voice, "solve-secrets")));
+        }
         if let Grounds::Tactics { .. } = self.plan.grounds {
             blocks.extend(notes(voice).map(Block::Text));
             return blocks;
@@ -82,7 +90,8 @@ impl Solved<'_> {
             blocks.extend(self.plan.steps.iter().map(|(state, actor, choice)| {
                 Block::Text(say!(
                     voice,
-                    "solve-step",
+                    if state.declarer().is_some() { "solve-declares" } else { "solve-step" },
+                    round = state.order().round,
                     turn = state.turn,
                     who = voice.who(*actor),
                     choice = words::choice(voice, *actor, choice)

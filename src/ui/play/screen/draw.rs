@@ -8,11 +8,12 @@ use ratatui::widgets::Paragraph;
 
 use super::menu::Deed;
 use super::{Mode, Screen};
+use crate::combatant::Combatant;
 use crate::play::Verb;
 use crate::terms::{CombatantId, word};
 use crate::ui::messages::say;
 use crate::ui::play::words;
-use crate::ui::standings::{Gauge, marks};
+use crate::ui::standings::{Gauge, coming, marks};
 use crate::ui::text::{Tone, clip, fit, harmless, pad, spans, widest, width, wrap};
 
 const SMALLEST: (u16, u16) = (48, 16);
@@ -224,6 +225,13 @@ impl Screen<'_, '_> {
         let digits = widest(ids.iter().map(|id| state.one(*id).initiative().to_string()));
         let teams =
             widest(voice.fight.tables.team_ids().map(|team| voice.team(team))).min(columns / 9);
+        // Whoever is at the keyboard sees only what its own team has declared.
+        let onlooker = actor.filter(|_| !voice.fight.tables.refereed).map(|id| state.one(id).team);
+        let declared = |one: &Combatant| {
+            let is_seen = actor.is_some() && onlooker.is_none_or(|team| team == one.team);
+            let is_to_come = one.is_to_come() || actor == Some(one.id);
+            words::declared(voice, state, one.id).filter(|_| is_seen && is_to_come)
+        };
         let row = |id: &CombatantId| {
             let one = state.one(*id);
             let pointer = match swapped {
@@ -238,7 +246,8 @@ impl Screen<'_, '_> {
                 "{pointer} {:>digits$} {name} {team} {}  {}",
                 one.initiative(),
                 gauge.show(voice, one.health, one),
-                marks(voice, state, one).join(", ")
+                Vec::from_iter(declared(one).into_iter().chain(marks(voice, state, one)))
+                    .join(", ")
             )
         };
         let time = match state.order().round {
@@ -252,19 +261,7 @@ impl Screen<'_, '_> {
             columns,
         )];
         lines.extend(shown.iter().map(row));
-        let next: Vec<_> = self
-            .sitting
-            .game
-            .now()
-            .view()
-            .upcoming(8)
-            .into_iter()
-            .map(|id| voice.name(id))
-            .collect();
-        lines.extend(
-            (!next.is_empty())
-                .then(|| format!("  {}", say!(voice, "coming", names = next.join(", ")))),
-        );
+        lines.extend(coming(voice, state, 8, onlooker).map(|line| format!("  {line}")));
         self.order_scroll = first as isize - follows as isize;
         lines
     }

@@ -55,7 +55,7 @@ impl Menu {
         let (view, mut items) = (now.view(), Vec::new());
         let title = match (now.state.outcome, now.state.open) {
             (Some(outcome), _) => crate::ui::standings::verdict(voice, &now.state, outcome),
-            (None, Some(open)) => say!(voice, "turn-of", who = voice.who(open.actor)),
+            (None, Some(open)) => words::heading(voice, open),
             (None, None) => say!(voice, "menu-setup"),
         };
         let actions = view
@@ -68,6 +68,15 @@ impl Menu {
                 command("undo", "undo"),
                 command("quit", "quit"),
             ]);
+        } else if view.tables.refereed && now.state.declarer().is_some() {
+            items.push(command("no-priority", "next"));
+            items.extend(actions.map(|(actor, action)| Item {
+                label: voice.action(actor, action),
+                deed: Deed::Command(words::command(
+                    view,
+                    &Choice::Act { action, targets: Vec::new() },
+                )),
+            }));
         } else if view.tables.refereed {
             let anyone = now.state.combatants().iter().any(|one| !one.is_absent());
             items.extend(
@@ -118,7 +127,11 @@ impl Menu {
                 label: voice.action(actor, id),
                 deed: Deed::Aim(Purpose::Action(id)),
             }));
-            items.extend([command("wait", "next"), command("auto", "auto")]);
+            let wait = if now.state.declarer().is_some() { "declare-nothing" } else { "wait" };
+            let must_act = view.is_bound()
+                && view.actor().is_some_and(|it| view.declared_action(it).is_some());
+            items.extend((!must_act).then(|| command(wait, "next")));
+            items.push(command("auto", "auto"));
             items.extend(view.actor().into_iter().flat_map(|actor| holds(voice, view, actor)));
         }
         Self { title, items, cursor: 0, purpose: None, picked: Vec::new() }
@@ -145,10 +158,16 @@ impl Menu {
                 )
             }
         };
-        let items = ids
+        let mut items: Vec<_> = ids
             .into_iter()
             .map(|id| Item { label: voice.name(id), deed: Deed::Target(id) })
             .collect();
+        if let (Purpose::Action(action), Some(_), 2..) =
+            (purpose, now.state.declarer(), items.len())
+        {
+            let line = words::command(view, &Choice::Act { action, targets: Vec::new() });
+            items.push(Item { label: say!(voice, "menu-aim-later"), deed: Deed::Command(line) });
+        }
         Self {
             title: say!(voice, "menu-on-whom", what = title),
             items,
@@ -191,8 +210,10 @@ impl Menu {
 
     /// How many targets it takes, and whether Enter should gather that many.
     fn room(&self, now: &Moment) -> (usize, bool) {
-        let (view, listed) =
-            (now.view(), self.items.iter().filter(|item| item.deed != Deed::Go).count());
+        let (view, listed) = (
+            now.view(),
+            self.items.iter().filter(|item| matches!(item.deed, Deed::Target(_))).count(),
+        );
         match (self.purpose, view.actor()) {
             (Some(Purpose::Action(id)), Some(actor)) => {
                 let action = view.tables.action(actor, id);

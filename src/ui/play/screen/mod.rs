@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use ratatui::crossterm::event::{self, Event as Input, KeyEventKind};
 
-use super::{Sitting, saving_news, words};
+use super::{Sitting, outlook, saving_news, words};
 use crate::analysis::estimate::Estimate;
 use crate::event::Event;
 use crate::files::save::{Keeper, Save};
@@ -155,7 +155,10 @@ impl Screen<'_, '_> {
             any = true;
             match news {
                 News::Chances(chances) => self.chances = chances,
-                News::Hint(None) => self.status = Some(say!(self.sitting.messages, "no-odds")),
+                News::Hint(None) => {
+                    self.status =
+                        Some(say!(self.sitting.messages, outlook::why_not(self.sitting.game.now())))
+                }
                 News::Hint(Some(advice)) => {
                     self.status = Some(Tone::Good.on(words::hint(self.sitting.voice(), &advice)))
                 }
@@ -249,7 +252,10 @@ impl Screen<'_, '_> {
                 let chances = self.chances.as_ref().map(|chances| {
                     say!(voice, "odds-now", chances = words::chances(voice, chances))
                 });
-                self.status = Some(chances.unwrap_or_else(|| say!(voice, "no-odds")));
+                self.status = Some(
+                    chances
+                        .unwrap_or_else(|| say!(voice, outlook::why_not(self.sitting.game.now()))),
+                );
             }
             Query::Hint => {
                 self.status = Some(say!(voice, "working") + "…");

@@ -1,0 +1,167 @@
+//! Under `declared`: everyone chooses a main action as the round opens, and takes it on its turn.
+
+use super::formulas::Pair;
+use super::state::{OpenTurn, TurnKind};
+use super::tables::{Action, Timing};
+use super::targets::Aim;
+use super::{Battle, Choice, State, Tables, View};
+use crate::dice::Chance;
+use crate::event::{Event, Subscriber};
+use crate::terms::{ActionId, CombatantId, TeamId};
+use crate::turn_order::{Declaration, Declared, Scheme};
+
+impl State {
+    /// Of everyone standing, the stunned too. A referee is asked only where it can change the order.
+    pub(super) fn await_declarations(&mut self, tables: &Tables) {
+        for id in self.ids() {
+            let (one, has_priorities) =
+                (self.one(id), tables.profile(id).repertoire.has_priorities);
+            if one.is_to_come() && one.can_bear().is_ok() && (has_priorities || !tables.refereed) {
+                self.agenda_mut().declare(id, Declaration::Awaited);
+            }
+        }
+    }
+
+    /// In the order of the list.
+    fn first_with(&self, declaration: &Declaration) -> Option<CombatantId> {
+        let mut list = self.order().list().iter().copied();
+        list.find(|id| self.agenda().declaration(*id) == Some(declaration))
+    }
+}
+
+impl<'a> View<'a> {
+    /// Whether the main action of the open turn can only be the one that was declared.
+    pub fn is_bound(self) -> bool {
+        self.tables.scheme == Scheme::Declared
+            && !self.tables.refereed
+            && self.state.open.is_some_and(|open| {
+                open.kind == TurnKind::Own && open.main_taken.is_none() && open.extra_actions == 0
+            })
+    }
+
+    pub fn declared_action(self, id: CombatantId) -> Option<&'a Action> {
+        Some(self.tables.action(id, self.state.agenda().declared(id)?.action?))
+    }
+
+    /// Those of other teams who are still to come, and whose declarations this team cannot work out.
+    pub fn secrets_from(self, team: TeamId) -> impl Iterator<Item = CombatantId> + 'a {
+        let is_secret = move |id: &CombatantId| {
+            let (one, is_chancy) =
+                (self.state.one(*id), self.tables.profile(*id).repertoire.is_chancy);
+            let declared = self.state.agenda().declared(*id);
+            one.team != team
+                && one.is_to_come()
+                && declared.is_some_and(|it| is_chancy || !it.is_by_tactics)
+        };
+        self.state.agenda().declarations().map(|it| it.0).filter(is_secret)
+    }
+
+    /// What must be chosen now, where a declaration has left nothing else.
+    fn foregone_choice(self) -> Option<Choice> {
+        let actor = self.state.open.filter(|_| self.is_bound())?.actor;
+        let declared = self.state.agenda().declared(actor);
+        if declared.is_some_and(|it| it.is_by_tactics) {
+            return Some(Choice::Tactics);
+        }
+        let can_take =
+            |timing| self.legal_actions().any(|id| self.tables.action(actor, id).timing == timing);
+        match declared.zip(self.declared_action(actor)).filter(|_| can_take(Timing::Main)) {
+            _ if can_take(Timing::FreeBefore) => None,
+            None => (!can_take(Timing::FreeAfter)).then_some(Choice::Wait),
+            Some((declared, action)) => {
+                let is_aimed =
+                    !declared.targets.is_empty() || !self.has_a_choice_of_targets(actor, action);
+                is_aimed.then(|| Choice::Act { action: action.id, targets: Vec::new() })
+            }
+        }
+    }
+
+    pub fn has_a_choice_of_targets(self, actor: CombatantId, action: &Action) -> bool {
+        self.most_targets(actor, action) > 0 && self.legal_targets(actor, action).nth(1).is_some()
+    }
+}
+
+impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
+    /// Asks the next who has yet to declare. When there is none, tactics declare for those who left
+    /// it to them. Returns whether anyone is asked.
+    pub(super) fn ask_for_a_declaration(&mut self) -> bool {
+        let next = self.state.first_with(&Declaration::Awaited);
+        self.state.open = next.map(|actor| OpenTurn::of(actor, TurnKind::Declaring));
+        if next.is_none() && self.state.first_with(&Declaration::LeftToTactics).is_some() {
+            self.leave_declarations_to_tactics();
+        }
+        next.is_some()
+    }
+
+    /// Each declares what it would take now.
+    pub(super) fn leave_declarations_to_tactics(&mut self) {
+        self.state.open = None;
+        for row in 0..self.state.order().list().len() {
+            let id = self.state.order().list()[row];
+            if let Some(Declaration::Awaited | Declaration::LeftToTactics) =
+                self.state.agenda().declaration(id)
+            {
+                let profile = self.tables.profile(id);
+                let action = self.decide(
+                    id,
+                    &profile.actions,
+                    &profile.repertoire.main,
+                    &mut Aim::by_rule(),
+                );
+                let declared = Declared {
+                    is_by_tactics: true,
+                    ..self.declaration_of(id, action.map(|it| it.id))
+                };
+                self.state.agenda_mut().declare(id, Declaration::Made(declared));
+            }
+        }
+    }
+
+    fn declaration_of(&mut self, actor: CombatantId, action: Option<ActionId>) -> Declared {
+        let priority = action
+            .map_or(0, |id| self.roll(&self.tables.action(actor, id).priority, Pair::alone(actor)));
+        Declared { action, priority, targets: Vec::new(), is_by_tactics: false }
+    }
+
+    pub(super) fn declare(&mut self, actor: CombatantId, choice: &Choice) {
+        let declaration = match choice {
+            Choice::Tactics => Declaration::LeftToTactics,
+            Choice::Wait => Declaration::Made(self.declaration_of(actor, None)),
+            Choice::Act { action, targets } => {
+                let targets = targets.clone();
+                Declaration::Made(Declared { targets, ..self.declaration_of(actor, Some(*action)) })
+            }
+        };
+        self.state.agenda_mut().declare(actor, declaration);
+        self.ask_for_a_declaration();
+    }
+
+    /// The actor takes the action that it declared, if it still can and has a target, and else
+    /// waits. Tactics aim it only now, and ask its `when` only as a filter on targets.
+    pub(super) fn take_declared(&mut self, actor: CombatantId) {
+        let (tables, declared) = (self.tables, self.state.agenda().declared(actor));
+        let (Some(Declared { action: Some(id), is_by_tactics, .. }), true) =
+            (declared, self.one(actor).can_act())
+        else {
+            return self.wait();
+        };
+        let (action, mut aim) = (tables.action(actor, *id), Aim::by_rule());
+        if !*is_by_tactics && self.view().legal_actions().any(|id| id == action.id) {
+            self.take_chosen(actor, action, &[]);
+        } else if self.view().is_available(actor, action)
+            && self.has_candidates(actor, action, &mut aim)
+        {
+            self.take_on_turn(actor, action, &mut aim);
+        } else {
+            self.emit(Event::Thwarted { actor, action: action.id });
+            self.wait();
+        }
+    }
+
+    /// Nobody is asked what has only one answer.
+    pub(super) fn play_what_is_foregone(&mut self) {
+        if let Some(choice) = self.view().foregone_choice() {
+            self.take_choice(&choice);
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! Who comes next, for as far as a team can tell.
+
+use super::View;
+use crate::terms::{CombatantId, TeamId};
+use crate::turn_order::Scheme;
+
+pub struct Forecast {
+    pub turns: Vec<CombatantId>,
+    /// What is yet to be declared, or was declared unseen, may change it.
+    pub may_be_overtaken: bool,
+}
+
+impl View<'_> {
+    /// Who would have the next turns after the open one, if nothing changed. A team does not see
+    /// what the others have declared; with `None`, all is seen.
+    pub fn forecast(self, turns: usize, seen_by: Option<TeamId>) -> Forecast {
+        let (tables, state) = (self.tables, self.state);
+        let (mut order, mut combatants) = (state.order().clone(), state.combatants().to_vec());
+        if let Some(open) = state.turn_under_way() {
+            let actor = &mut combatants[open.actor.index()];
+            actor.pay(open.cost());
+            order.agenda.advances.iter().for_each(|amount| actor.advance(*amount));
+        }
+        order
+            .agenda
+            .forget_declarations(|id| seen_by.is_some_and(|team| state.one(id).team != team));
+        let is_unknown = |id: CombatantId| {
+            state.one(id).is_to_come()
+                && order.agenda.declared(id).is_none()
+                && tables.profile(id).repertoire.has_priorities
+        };
+        let may_be_overtaken = tables.scheme == Scheme::Declared
+            && state.agenda().declarations().any(|(id, _)| is_unknown(id));
+        let upcoming = order.upcoming(tables.scheme, tables.rerolls(), combatants);
+        let turns = if state.outcome.is_some() { 0 } else { turns };
+        Forecast { turns: upcoming.take(turns).collect(), may_be_overtaken }
+    }
+}
