@@ -84,6 +84,7 @@ impl<'a> View<'a> {
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Asks the next who has yet to declare. When there is none, tactics declare for those who left
     /// it to them. Returns whether anyone is asked.
+    #[cold]
     pub(super) fn ask_for_a_declaration(&mut self) -> bool {
         let next = self.state.first_with(&Declaration::Awaited);
         self.state.open = next.map(|actor| OpenTurn::of(actor, TurnKind::Declaring));
@@ -93,8 +94,15 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         next.is_some()
     }
 
+    /// For all who have yet to declare, and then the first turn of the round.
+    #[cold]
+    pub(super) fn declare_by_tactics_and_play(&mut self) {
+        self.leave_declarations_to_tactics();
+        self.play_turn();
+    }
+
     /// Each declares what it would take now.
-    pub(super) fn leave_declarations_to_tactics(&mut self) {
+    fn leave_declarations_to_tactics(&mut self) {
         self.state.open = None;
         for row in 0..self.state.order().list().len() {
             let id = self.state.order().list()[row];
@@ -138,6 +146,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// The actor takes the action that it declared, if it still can and has a target, and else
     /// waits. Tactics aim it only now, and ask its `when` only as a filter on targets.
+    #[cold]
     pub(super) fn take_declared(&mut self, actor: CombatantId) {
         let (tables, declared) = (self.tables, self.state.agenda().declared(actor));
         let (Some(Declared { action: Some(id), is_by_tactics, .. }), true) =
@@ -159,6 +168,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// Nobody is asked what has only one answer.
+    #[cold]
     pub(super) fn play_what_is_foregone(&mut self) {
         if let Some(choice) = self.view().foregone_choice() {
             self.take_choice(&choice);

@@ -38,6 +38,7 @@ impl<'a> Attempt<'a> {
 
     /// The same for a bare action. The compiler then sees that it has nothing more, and leaves out
     /// the asking.
+    #[inline(always)]
     pub fn bare(actor: CombatantId, action: &'a Action) -> Self {
         let strike = &action.strikes[0];
         let (damage, extras) = (&strike.on_hit.damage[..1], NO_EXTRAS);

@@ -20,8 +20,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             self.begin_turn();
         }
         if self.state.declarer().is_some() {
-            self.leave_declarations_to_tactics();
-            return self.play_turn();
+            return self.declare_by_tactics_and_play();
         }
         self.follow_tactics();
         self.end_turn();
@@ -117,6 +116,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// Ends step 2, in which the actor takes its actions, if a turn is open.
+    #[inline(always)]
     pub fn end_turn(&mut self) {
         self.forgo_main_action();
         if let Some(open) = self.state.open.take() {
