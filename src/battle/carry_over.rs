@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::state::TurnKind;
 use super::tables::{Action, Counter, Formula, Start, Value};
 use super::{Battle, State, Tables};
 use crate::combatant::{Combatant, Life};
@@ -98,9 +97,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
         if self.tables.scheme == Scheme::Declared && old.scheme != Scheme::Declared {
             self.state.await_declarations(self.tables);
-            // The open turn was begun with nothing declared, and stays free.
-            if let Some(open) = &mut self.state.open {
-                open.kind = TurnKind::Extra;
+            if let Some(open) = self.state.open {
+                self.state.agenda_mut().declare(open.actor, Declaration::LeftToTactics);
             }
         }
     }

@@ -14,10 +14,12 @@ impl State {
     /// Of everyone standing, the stunned too. A referee is asked only where it can change the order.
     pub(super) fn await_declarations(&mut self, tables: &Tables) {
         for id in self.ids() {
-            let (one, has_priorities) =
-                (self.one(id), tables.profile(id).repertoire.has_priorities);
-            if one.is_to_come() && one.can_bear().is_ok() && (has_priorities || !tables.refereed) {
-                self.agenda_mut().declare(id, Declaration::Awaited);
+            let one = self.one(id);
+            if one.is_to_come() && one.can_bear().is_ok() {
+                let is_asked = !tables.refereed || tables.profile(id).repertoire.has_priorities;
+                let declaration =
+                    if is_asked { Declaration::Awaited } else { Declaration::LeftToTactics };
+                self.agenda_mut().declare(id, declaration);
             }
         }
     }
@@ -35,7 +37,9 @@ impl<'a> View<'a> {
         self.tables.scheme == Scheme::Declared
             && !self.tables.refereed
             && self.state.open.is_some_and(|open| {
-                open.kind == TurnKind::Own && open.main_taken.is_none() && open.extra_actions == 0
+                (open.kind, open.main_taken, open.extra_actions) == (TurnKind::Own, None, 0)
+                    && self.state.agenda().declaration(open.actor)
+                        != Some(&Declaration::LeftToTactics)
             })
     }
 
@@ -88,7 +92,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub(super) fn ask_for_a_declaration(&mut self) -> bool {
         let next = self.state.first_with(&Declaration::Awaited);
         self.state.open = next.map(|actor| OpenTurn::of(actor, TurnKind::Declaring));
-        if next.is_none() && self.state.first_with(&Declaration::LeftToTactics).is_some() {
+        if next.is_none()
+            && !self.waits_for_the_referee()
+            && self.state.first_with(&Declaration::LeftToTactics).is_some()
+        {
             self.leave_declarations_to_tactics();
         }
         next.is_some()
@@ -134,6 +141,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub(super) fn declare(&mut self, actor: CombatantId, choice: &Choice) {
         let declaration = match choice {
             Choice::Tactics => Declaration::LeftToTactics,
+            // A referee says only that it has no priority.
+            Choice::Wait if self.waits_for_the_referee() => Declaration::LeftToTactics,
             Choice::Wait => Declaration::Made(self.declaration_of(actor, None)),
             Choice::Act { action, targets } => {
                 let targets = targets.clone();

@@ -27,6 +27,7 @@ impl View<'_> {
         let is_unknown = |id: CombatantId| {
             state.one(id).is_to_come()
                 && order.agenda.declared(id).is_none()
+                && (!tables.refereed || state.declarer().is_some())
                 && tables.profile(id).repertoire.has_priorities
         };
         let may_be_overtaken = tables.scheme == Scheme::Declared

@@ -21,7 +21,8 @@ pub struct Agenda {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Declaration {
     Awaited,
-    /// Tactics declare last, so that until then there is nothing of theirs to see.
+    /// Tactics declare last, so that until then there is nothing of theirs to see. At a referee's
+    /// table they declare only once the battle is left to itself.
     LeftToTactics,
     Made(Declared),
 }

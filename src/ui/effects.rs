@@ -22,6 +22,20 @@ pub fn name(voice: Voice, kind: EffectType, name: Option<LabelId>) -> String {
     }
 }
 
+/// The same, where a kind has another name for an amount below 0.
+pub fn name_for_amount(
+    voice: Voice,
+    kind: EffectType,
+    own: Option<LabelId>,
+    amount: i32,
+) -> String {
+    let reverse = format!("kind-{}-reversed", word(kind));
+    match amount < 0 && own.is_none() && voice.has(&reverse) {
+        true => say!(voice, &reverse),
+        false => name(voice, kind, own),
+    }
+}
+
 fn applies_to(voice: Voice, applies_to: AppliesTo) -> String {
     match applies_to {
         AppliesTo::Everything => say!(voice, "all-damage"),

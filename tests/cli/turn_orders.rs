@@ -146,6 +146,17 @@ fn leaving_every_declaration_to_tactics_is_the_battle_of_that_seed() {
 }
 
 #[test]
+fn the_odds_at_a_table_do_not_take_the_undeclared_for_idle() {
+    let folder = duel(
+        "order = 'declared'",
+        "health = 1, initiative = 2, damage = 1",
+        "health = 1, initiative = 1, damage = 1",
+    );
+    assert_has(&folder.run_with("play f.toml --manual --no-save", "odds\n").out, &["A >99%"]);
+    assert_has(&folder.run_with("play f.toml --manual --no-save", "next\nodds\n").out, &["B >99%"]);
+}
+
+#[test]
 fn a_referee_enters_what_the_table_rolled_or_declared() {
     let quick = "initiative = 1, actions = { name = 'Quick', priority = 1 }";
     let actors = |folder: Folder, lines| -> String {

@@ -354,7 +354,12 @@ impl<'a> Sentences<'a> {
             Event::Effect { target, effect } if self.landing == Some((target, effect.name)) => {}
             Event::Effect { target, effect } => {
                 self.landing = effect.ties.is_condition.then_some((target, effect.name));
-                let name = effects::name(voice, effect.part.kind, effect.name);
+                let name = effects::name_for_amount(
+                    voice,
+                    effect.part.kind,
+                    effect.name,
+                    effect.part.amount,
+                );
                 let line = say!(voice, "effect", effect = name, who = who(target))
                     + &effects::details(voice, &effect);
                 self.line(line);

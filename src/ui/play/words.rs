@@ -11,6 +11,7 @@ use crate::files::document::reworded;
 use crate::play::reminders::Reminder;
 use crate::play::{Caution, Control, Refusal, Remark, Verb, quoted};
 use crate::terms::{ActionId, CombatantId, word};
+use crate::turn_order::Scheme;
 use crate::ui::effects;
 use crate::ui::messages::{Messages, say};
 use crate::ui::report::figures::{headline, interval, percent_to};
@@ -159,6 +160,7 @@ pub fn choice(voice: Voice, actor: CombatantId, choice: &Choice) -> String {
             format!("{} → {}", voice.action(actor, *action), names(voice, targets))
         }
         Choice::Tactics => say!(voice, "menu-auto"),
+        Choice::Wait if voice.fight.tables.scheme == Scheme::Declared => say!(voice, "choice-wait"),
         Choice::Wait => say!(voice, "menu-wait"),
     }
 }
@@ -206,7 +208,7 @@ pub fn terms(voice: Voice, view: View, id: ActionId, pair: Pair) -> String {
         let amount =
             Some(usual(&part.amount, pair)).filter(|it| *it != 0 && !rule.ties.is_condition);
         let turns = rule.turns.as_ref().map(|it| say!(voice, "turns", turns = usual(it, pair)));
-        effects::name(voice, part.kind, rule.name)
+        effects::name_for_amount(voice, part.kind, rule.name, amount.unwrap_or(0))
             + &amount
                 .map(|amount| format!(" {}", effects::figure(amount, part.is_share)))
                 .unwrap_or_default()
