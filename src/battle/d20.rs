@@ -59,7 +59,7 @@ impl View<'_> {
     #[inline(always)]
     fn terms_of_attack(self, pair: Pair, blow: &Occasion) -> Terms {
         let (actor, target) = (self.state.one(pair.actor), self.state.one(pair.target));
-        match actor.conditions.is_empty() && target.conditions.is_empty() {
+        match actor.conditions.is_empty() && target.conditions.is_empty() && target.is_standing() {
             true => Terms { keep: Keep::All, critical: 20, armor: target.base_armor },
             false => self.about(blow).terms_under_effects(pair),
         }
@@ -67,9 +67,22 @@ impl View<'_> {
 
     fn terms_under_effects(self, pair: Pair) -> Terms {
         let (own, its) = (self.influence_on(pair), self.influence_on(pair.turned_round()));
-        let edge = own.own_attacks.and(its.attacks_against);
+        let mut edge = own.own_attacks.and(its.attacks_against);
+        if self.state.one(pair.target).is_down() {
+            edge = edge.and(self.edge_against_the_downed(pair));
+        }
         let armor = self.state.one(pair.target).base_armor.saturating_add(its.armor);
         Terms { keep: kept(edge), critical: 20 - i64::from(edge.more_critical), armor }
+    }
+
+    fn edge_against_the_downed(self, pair: Pair) -> Edge {
+        let rules = self.tables.down.iter().flat_map(|rule| &rule.parts);
+        let parts = rules.flat_map(|rule| {
+            let amount = self.value_if(&rule.amount, pair, Dice::middle);
+            rule.samples().map(move |part| Part { amount, ..part })
+        });
+        let counting = parts.filter(|part| self.counts(part, pair.turned_round()));
+        counting.fold(Edge::default(), |edge, part| edge.and(part.influence().attacks_against))
     }
 
     fn edge_on_save(self, stat: StatId) -> Edge {
@@ -137,10 +150,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             if self.one(target).is_standing() { self.roll_held(&save.dc, pair, held) } else { 0 };
         let tags = self.tables.abouts[on_hit.about.index()].tags;
         let tell = |roll, saved| Event::Save { target, stat, roll, saved };
-        let of_the_attack = self.tables.abouts[blow.about.index()].is_d20().then_some(blow.margin);
+        let of_the_attack =
+            self.tables.abouts[blow.about.index()].is_d20().then_some((blow.margin, blow.natural));
         blow.is_half = save.success == Success::Half && !on_hit.damage.is_empty();
         blow.is_saved = self.saving_throw(blow, Difficulty { stat, dc, tags }, tell);
-        blow.margin = of_the_attack.unwrap_or(blow.margin);
+        (blow.margin, blow.natural) = of_the_attack.unwrap_or((blow.margin, blow.natural));
         match save.success {
             _ if !blow.is_saved => Saved::No,
             Success::Half => Saved::ForHalf,
@@ -170,7 +184,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         });
         let saved = roll.is_some_and(D20Roll::reaches);
         self.emit(tell(roll, saved));
-        occasion.margin = roll.map_or(0, D20Roll::margin);
+        (occasion.margin, occasion.natural) =
+            roll.map_or((0, 0), |it| (it.margin(), it.natural as u8));
         saved || self.ask(Trigger::FailingSave, *occasion).is_cancelled
     }
 

@@ -1,14 +1,18 @@
 //! Damage, from its roll to the health that it costs.
 
+use std::cell::RefCell;
+
+use smallvec::SmallVec;
+
 use super::d20::{Bonus, Saved};
 use super::formulas::{Held, Pair};
 use super::occasion::Occasion;
-use super::tables::Damage;
+use super::tables::{Asked, Damage};
 use super::{Battle, View};
 use crate::dice::{Chance, Percent};
-use crate::effects::{Defenses, Part};
+use crate::effects::{Defenses, EffectApplier, KindOrName, Part};
 use crate::event::{Cause, DamageRoll, Defense, Event, Hit, Subscriber};
-use crate::terms::{CombatantId, DamageType, DamageTypes, Roll, Trigger};
+use crate::terms::{AskedId, CombatantId, DamageType, DamageTypes, Roll, Trigger};
 
 /// All that bears on a roll of damage, beside its formula and the target's defenses.
 #[derive(Clone, Copy)]
@@ -18,7 +22,30 @@ pub struct Rolled<'a> {
     pub saved: Saved,
     pub bonus: Bonus,
     pub held: Option<&'a Held>,
+    /// If parts of one type are added up before they are halved.
+    pub sums: Option<&'a Sums>,
     pub is_lively: bool,
+}
+
+/// A blow's damage so far, by type: what a save has halved, and what has met the defenses.
+#[derive(Default)]
+pub struct Sums(RefCell<SmallVec<[(DamageType, [i32; 2]); 3]>>);
+
+const HALVED: usize = 0;
+const DEFENDED: usize = 1;
+
+impl Sums {
+    /// What a part adds to the sum of its type, once that is scaled and rounded as a whole.
+    fn add(&self, kind: DamageType, step: usize, part: i32, scaled: impl Fn(i32) -> i32) -> i32 {
+        let mut sums = self.0.borrow_mut();
+        let at = sums.iter().position(|it| it.0 == kind).unwrap_or_else(|| {
+            sums.push((kind, [0; 2]));
+            sums.len() - 1
+        });
+        let sum = &mut sums[at].1[step];
+        let before = std::mem::replace(sum, sum.saturating_add(part));
+        scaled(*sum) - scaled(before)
+    }
 }
 
 impl Defense {
@@ -56,6 +83,31 @@ impl View<'_> {
         let mut types = self.tables.profile(id).defended;
         types.add(self.state.one(id).conditions.defended());
         types.has(kind)
+    }
+
+    /// `takes("word")`: the percentage that gets through to `pair.actor`, of that type of damage
+    /// or that effect.
+    pub(super) fn takes(self, pair: Pair, word: AskedId) -> i32 {
+        let Asked { kind, effect_kind, effect_name, .. } = self.tables.asked[word.index()];
+        let is_it = |it: &KindOrName| {
+            Some(it.name) == effect_name || it.kind.is_some() && it.kind == effect_kind
+        };
+        // What depends on the blow is left out, as there is none yet.
+        let one = self.state.one(pair.actor);
+        let sure = || one.conditions.parts().filter(|part| part.only_while.is_none());
+        let (profile, wards) = (
+            self.tables.profile(pair.actor),
+            sure().filter_map(|part| part.kind.applier().wards_off(part)),
+        );
+        match kind {
+            Some(kind) if self.may_defend(pair.actor, kind) => {
+                let of = |part: &Part| Defense::of(&part.influence().defenses, kind, part.share());
+                let own = Defense::of(&profile.defenses, kind, None);
+                sure().chain(&profile.shares).map(of).fold(own, Defense::and).applied_to(100)
+            }
+            _ if profile.immune_to_effects.iter().copied().chain(wards).any(|it| is_it(&it)) => 0,
+            _ => 100,
+        }
     }
 
     /// That of `pair.actor`, against so much from `pair.target`.
@@ -100,7 +152,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         how: Rolled,
         blow: &mut Occasion,
     ) -> bool {
-        let Rolled { pair, hit, saved, bonus: mut more, held, is_lively } = how;
+        let Rolled { pair, hit, saved, bonus: mut more, held, sums, is_lively } = how;
         if parts.is_empty() || saved == Saved::Fully {
             return false;
         }
@@ -111,9 +163,16 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             more.amount = 0;
             let amount = rolled.saturating_add(bonus).max(0);
             let amount = if let Hit::Multiplied(by) = hit { by.of(amount) } else { amount };
-            let amount = if halved { amount / 2 } else { amount };
-            let (defense, amount) =
+            let amount = match sums {
+                _ if !halved => amount,
+                Some(sums) => sums.add(kind, HALVED, amount, |sum| sum / 2),
+                None => amount / 2,
+            };
+            let (defense, alone) =
                 self.defend(pair.turned_round(), amount, kind, blow.for_whiles(is_lively));
+            let amount = sums.map_or(alone, |sums| {
+                sums.add(kind, DEFENDED, amount, |sum| defense.applied_to(sum))
+            });
             let roll =
                 DamageRoll { formula: text, kind, rolled, bonus, hit, halved, defense, amount };
             self.emit(Event::DamageRoll(roll));

@@ -60,6 +60,19 @@ impl<'a> View<'a> {
         self.state.agenda().declarations().map(|it| it.0).filter(is_secret)
     }
 
+    /// The battle as the one who is to choose knows it. While some still declare, what another team
+    /// has declared is left to its tactics; after that there is no such state, if there is a secret.
+    pub fn without_secrets(self) -> Option<State> {
+        let mut state = self.state.clone();
+        let onlooker =
+            state.open.filter(|_| !self.tables.refereed).map(|it| state.one(it.actor).team);
+        for id in onlooker.into_iter().flat_map(|team| self.secrets_from(team)) {
+            state.declarer()?;
+            state.agenda_mut().declare(id, Declaration::LeftToTactics);
+        }
+        Some(state)
+    }
+
     /// What must be chosen now, where a declaration has left nothing else.
     fn foregone_choice(self) -> Option<Choice> {
         let actor = self.state.open.filter(|_| self.is_bound())?.actor;

@@ -34,7 +34,15 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let mut blow = Occasion::of(target).brought_by(pair.actor, on_hit.about);
         blow.part_of = strike;
         let saved = self.roll_save(on_hit, &mut blow, None);
-        let rolled = Rolled { pair, hit, saved, bonus: Default::default(), held: None, is_lively };
+        let rolled = Rolled {
+            pair,
+            hit,
+            saved,
+            bonus: Default::default(),
+            held: None,
+            sums: None,
+            is_lively,
+        };
         if self.roll_damage(&on_hit.damage, rolled, &mut blow) {
             self.deal_damage(&mut blow, Cause::Combatant(pair.actor), is_lively);
         }

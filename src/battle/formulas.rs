@@ -7,8 +7,9 @@ use smallvec::SmallVec;
 use super::occasion::Occasion;
 use super::tables::{Formula, Value, Var};
 use super::{Battle, View};
+use crate::combatant::Combatant;
 use crate::dice::formula::{Operator, Scope, Throw, narrow};
-use crate::dice::notation::Whose;
+use crate::dice::notation::{Side, Whose};
 use crate::dice::{Chance, Dice, Keep, Percent, Steady};
 use crate::effects::{Effect, EffectType, KindOrName};
 use crate::event::{Detail, Event, Hit, Subscriber};
@@ -91,6 +92,9 @@ impl View<'_> {
             }
             Var::Concentrating(whose) => self.is_concentrating(pair.of(*whose)).into(),
             Var::EventAmount => self.occasion.amount.into(),
+            Var::Takes(whose, word) => self.takes(pair.seen_by(*whose), *word).into(),
+            Var::Total(side, each) => self.total(*side, each, pair.actor),
+            Var::EventRoll => self.occasion.natural.into(),
             Var::EventMargin => self.occasion.margin.into(),
             Var::EventIs(asked) => self.event_is(*asked).into(),
             Var::Team(join, members, value) => self.read_team(*join, members, *value),
@@ -110,6 +114,19 @@ impl View<'_> {
                 && (effect.part.kind != EffectType::Tag || self.counts(&effect.part, pair))
         };
         conditions.effects().any(is_seen)
+    }
+
+    /// Over the enemies who stand, or the allies who stand or are down.
+    fn total(self, side: Side, each: &Formula, actor: CombatantId) -> i64 {
+        let team = self.tables.team(self.state.one(actor).team);
+        let (ids, counts): (_, fn(&Combatant) -> bool) = match side {
+            Side::Allies => (&team.members, Combatant::can_be_struck),
+            Side::Enemies => (&team.enemies, Combatant::is_standing),
+        };
+        let counted = ids.iter().copied().filter(|id| counts(self.state.one(*id)));
+        counted
+            .map(|target| i64::from(self.value_if(each, Pair { actor, target }, Dice::lowest)))
+            .sum()
     }
 
     fn read_team(self, join: Operator, members: &[CombatantId], value: Value) -> i64 {
@@ -152,6 +169,15 @@ impl View<'_> {
             }
             _ => None,
         }
+    }
+
+    /// With what it reads of the actor put in; `None` if it reads a number of the target or the event.
+    pub fn as_it_stands(self, formula: &Formula, actor: CombatantId) -> Option<Formula> {
+        let mut meaning = |var: &Var| match var {
+            Var::Of(Whose::Target, _) | Var::Total(..) | Var::EventAmount => Err(()),
+            _ => Ok(Formula::Number(self.read(var, Pair::alone(actor)))),
+        };
+        formula.resolve(&mut Throw::default(), &mut meaning).ok()
     }
 
     /// A formula's value if every throw came to `total`. It takes no chance.

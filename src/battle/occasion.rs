@@ -18,6 +18,8 @@ pub struct Occasion {
     pub amount: i32,
     /// A d20's total less what it had to reach.
     pub margin: i32,
+    /// What that d20 showed.
+    pub natural: u8,
     /// Once the damage is rolled: those of its types that got through.
     pub types: Option<DamageTypes>,
     pub is_critical: bool,
@@ -41,6 +43,7 @@ impl Occasion {
         about: AboutId::at(0),
         amount: 0,
         margin: 0,
+        natural: 0,
         types: None,
         is_critical: false,
         is_saved: false,

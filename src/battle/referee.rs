@@ -69,7 +69,7 @@ impl View<'_> {
         let DueRoll::Answer(Answer { actor, action, .. }) = roll else { return false };
         let When::Holds(when) = &self.tables.action(actor, action).when else { return false };
         let is_unknown = |var: &Var| match var {
-            Var::EventMargin | Var::Concentrating(_) => true,
+            Var::EventRoll | Var::EventMargin | Var::Concentrating(_) => true,
             Var::EventIs(word) => {
                 let fact = self.tables.asked[word.index()].fact;
                 self.occasion.about == AboutId::default()

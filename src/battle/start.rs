@@ -1,10 +1,9 @@
 //! How a battle begins: starting values, the opening sort, starting effects.
 
 use super::occasion::Occasion;
-use super::tables::{Formula, Listeners, Member, Value};
-use super::{Battle, State, Tables};
-use crate::dice::Chance;
-use crate::dice::formula::narrow;
+use super::tables::{Formula, Listeners, Member, Start, Value, Var};
+use super::{Battle, Pair, State, Tables, View};
+use crate::dice::{Chance, Dice};
 use crate::event::Subscriber;
 use crate::terms::{CombatantId, Trigger};
 use crate::turn_order::TieRule;
@@ -26,17 +25,22 @@ impl State {
 }
 
 impl Tables {
-    /// Writes the plain numbers among `starts` into `blank`, so that no battle has to, and finds
+    /// Writes those of `starts` that no dice decide into `blank`, so that no battle has to, and finds
     /// the short ways of the whole battle.
     pub fn settle(&mut self) {
         let mut blank = self.blank.clone();
         for start in &self.starts {
-            let is_shared = start.value == Value::Initiative && self.together.is_some();
-            match start.formula {
-                Formula::Number(number) if !is_shared => {
-                    start.ids().for_each(|id| blank.set(self, id, start.value, narrow(number)));
+            if self.is_known_beforehand(start) {
+                for id in start.ids() {
+                    let number = View::of(self, &blank).value_if(
+                        &start.formula,
+                        Pair::alone(id),
+                        Dice::lowest,
+                    );
+                    blank.set(self, id, start.value, number);
                 }
-                _ => self.unsettled.push(start.clone()),
+            } else {
+                self.unsettled.push(start.clone());
             }
         }
         blank.liven(self.are_lively());
@@ -48,6 +52,24 @@ impl Tables {
             *always_has_upkeep = !profile.repertoire.recharging.is_empty()
                 || !profile.refill.is_empty()
                 || self.listeners.heed(Trigger::TurnStart);
+        }
+    }
+
+    /// An initiative is so only if it is given as a number, and is its owner's own.
+    fn is_known_beforehand(&self, start: &Start) -> bool {
+        let is_rolled = |value: Value| {
+            let value = if value == Value::MaxHealth { Value::Health } else { value };
+            let of_its_entry = |it: &Start| it.members == start.members && it.value == value;
+            self.unsettled.iter().any(of_its_entry)
+        };
+        match (&start.formula, start.value) {
+            (formula, Value::Initiative) => {
+                matches!(formula, Formula::Number(_)) && self.together.is_none()
+            }
+            (formula, _) => {
+                let is_known = |name: &Var| matches!(name, Var::Of(_, value) if !is_rolled(*value));
+                !formula.has_dice() && formula.names().into_iter().all(is_known)
+            }
         }
     }
 }

@@ -3,7 +3,7 @@
 
 use super::Battle;
 use super::d20::Saved;
-use super::damage::Rolled;
+use super::damage::{Rolled, Sums};
 use super::formulas::{Held, Pair};
 use super::occasion::Occasion;
 use super::tables::{
@@ -84,8 +84,16 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let bonus =
             self.roll_damage_bonus(attempt.damage, pair, blow.for_whiles(attempt.is_lively));
         let saved = self.roll_save(&extras.on_hit, &mut blow, damage_dice);
-        let rolled =
-            Rolled { pair, hit, saved, bonus, held: damage_dice, is_lively: attempt.is_lively };
+        let sums = (attempt.is_lively && self.tables.joins_damage).then(Sums::default);
+        let rolled = Rolled {
+            pair,
+            hit,
+            saved,
+            bonus,
+            held: damage_dice,
+            sums: sums.as_ref(),
+            is_lively: attempt.is_lively,
+        };
         let mut has_damage = self.roll_damage(attempt.damage, rolled, &mut blow);
         let mut riders = Riders::default();
         for (at, rider) in extras.riders.iter().enumerate() {
@@ -127,7 +135,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             Accuracy::ToHit(bonus) => {
                 let bonus = self.roll_held(bonus, pair, dice);
                 let (roll, hit) = self.attack_roll(pair, bonus, blow.for_whiles(attempt.is_lively));
-                blow.margin = roll.margin();
+                (blow.margin, blow.natural) = (roll.margin(), roll.natural as u8);
                 (HitRoll::D20(roll), hit)
             }
             Accuracy::Percent(percent) => {
@@ -189,8 +197,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             if let Some(name) = rider.name {
                 battle.emit(Event::Rider { actor: pair.actor, name });
             }
-            // What the target may save against is no part of the weapon's blow, so never critical.
-            let hit = if rider.on_hit.save.is_some() { Hit::Normal } else { of.hit };
+            let hit = if rider.can_be_critical { of.hit } else { Hit::Normal };
             let mut own = Occasion { about: rider.on_hit.about, types: None, save: None, ..*blow };
             let saved = battle.roll_save(&rider.on_hit, &mut own, of.held);
             let rolled = Rolled { hit, saved, bonus: Default::default(), ..of };

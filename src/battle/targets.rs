@@ -78,6 +78,7 @@ impl<'a> View<'a> {
     fn is_there(self, one: &Combatant, actor: CombatantId, action: &Action) -> bool {
         match action.target {
             TargetRule::Itself => one.id == actor,
+            TargetRule::OtherAlly => one.id != actor && one.can_be_struck(),
             TargetRule::Fallen => one.lies_fallen(),
             TargetRule::All | TargetRule::Wounded | TargetRule::Allies | TargetRule::Ally => {
                 one.can_be_struck()
@@ -101,7 +102,8 @@ impl<'a> View<'a> {
             && !(self.state.is_aiming_limited() && self.is_barred(one.id, actor, action))
     }
 
-    /// Its side, less those whom an effect or, if `must_suit`, its `needs` rule out.
+    /// Its side, less those whom an effect or, if `must_suit`, its `needs` rule out. A rule that
+    /// picks among enemies leaves the spared for last.
     fn narrowed_side(self, actor: CombatantId, action: &Action, must_suit: bool) -> Targets {
         let is_guarded = self.is_guarded(actor, action);
         let is_left = |id: &CombatantId| {
@@ -110,7 +112,12 @@ impl<'a> View<'a> {
                 && self.effects_allow(one, actor, action, is_guarded)
                 && (!must_suit || self.suits(*id, actor, action))
         };
-        self.side(actor, action).iter().copied().filter(is_left).collect()
+        let mut left: Targets = self.side(actor, action).iter().copied().filter(is_left).collect();
+        let is_spared = |id: &CombatantId| self.state.one(*id).influence().is_spared;
+        if action.target < TargetRule::All && !left.iter().all(is_spared) {
+            left.retain(|id| !is_spared(id));
+        }
+        left
     }
 
     /// By an effect of either.

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::Setting;
 use super::options::ReportFormat;
-use super::source::{Changes, SOURCE_HELP};
+use super::source::{Changes, SOURCE_HELP, path_of};
 use crate::files::source::Source;
 use crate::scenario::creatures::Dropped;
 use crate::ui::check::Understood;
@@ -19,8 +19,8 @@ use crate::ui::text::harmless;
 #[derive(Args)]
 #[command(after_help = "Example:\n  turnorder check mages")]
 pub struct Check {
-    #[arg(help = SOURCE_HELP)]
-    source: PathBuf,
+    #[arg(help = SOURCE_HELP, required_unless_present = "party")]
+    source: Option<PathBuf>,
     /// Text for people, or JSON
     #[arg(long, value_enum, default_value_t)]
     format: ReportFormat,
@@ -30,8 +30,8 @@ pub struct Check {
 
 impl Check {
     pub(super) fn run(self, setting: &Setting) -> Result<()> {
-        let (source, messages) = (Source::open(&self.source)?, &setting.messages);
-        let opened = self.changes.apply_as(&source, &self.source, false)?;
+        let (source, messages) = (self.changes.source(path_of(&self.source))?, &setting.messages);
+        let opened = self.changes.apply_as(&source, path_of(&self.source), false)?;
         let (understood, warnings) =
             (Understood::of(opened.voice(messages)), opened.warnings(messages));
         let encoding = if let Source::Scenario(draft) = &source { draft.encoding } else { None };

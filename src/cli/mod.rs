@@ -6,6 +6,7 @@ mod check;
 mod completions;
 mod expectation;
 mod import;
+mod library;
 mod load;
 mod man;
 mod new;
@@ -68,6 +69,7 @@ enum Command {
     Tune(tune::Tune),
     Check(check::Check),
     New(new::New),
+    Library(library::Library),
     Import(import::Import),
     Sort(sort::Sort),
     Camp(camp::Camp),
@@ -96,6 +98,7 @@ pub fn run() -> Result<()> {
         Command::Tune(command) => command.run(&setting),
         Command::Check(command) => command.run(&setting),
         Command::New(command) => command.run(&setting),
+        Command::Library(command) => command.run(&setting),
         Command::Import(command) => command.run(&setting),
         Command::Sort(command) => command.run(&setting),
         Command::Camp(command) => command.run(&setting),

@@ -5,7 +5,7 @@ use clap::Args;
 
 use super::expectation::Expectation;
 use super::options::{Computing, Page, Percent, ReportFormat, Seeding};
-use super::source::{Changes, Opened, SOURCE_HELP};
+use super::source::{Changes, Opened, SOURCE_HELP, path_of};
 use super::{Setting, WrongUsage};
 use crate::analysis::sampled::{self, Effort};
 use crate::analysis::{Unfinished, Watcher, exact};
@@ -25,10 +25,11 @@ const RUNS_FOR_EXAMPLES: u64 = 400;
 #[command(after_help = "Example:
   turnorder odds party
   turnorder odds party --set Ogre.count=3 --compare
+  turnorder odds --party \"fighter, cleric, wizard, rogue\" --level 5 --vs \"2 Ogres, Troll\"
   turnorder odds duel --exact")]
 pub struct Odds {
-    #[arg(help = SOURCE_HELP)]
-    source: PathBuf,
+    #[arg(help = SOURCE_HELP, required_unless_present = "party")]
+    source: Option<PathBuf>,
     /// A second source, to compare with the first
     other: Option<PathBuf>,
     /// Compare the source as it is with what the changes make of it
@@ -61,18 +62,23 @@ pub struct Odds {
 
 impl Odds {
     pub(super) fn run(self, setting: &Setting) -> Result<()> {
-        let unchanged = self.changes.only_sources();
+        let unchanged = self.changes.only_sources(path_of(&self.source));
         let sides = match (&self.other, self.compare) {
-            (Some(other), _) => vec![(&self.source, &self.changes), (other, &self.changes)],
-            (None, true) if self.changes.are_none() => {
+            (Some(other), _) => {
+                vec![(path_of(&self.source), &self.changes), (other.as_path(), &self.changes)]
+            }
+            (None, true) if self.changes.are_none(path_of(&self.source)) => {
                 bail!(WrongUsage("--compare needs a change, such as --set Ogre.health=80".into()))
             }
-            (None, true) => vec![(&self.source, &unchanged), (&self.source, &self.changes)],
-            (None, false) => vec![(&self.source, &self.changes)],
+            (None, true) => {
+                vec![(path_of(&self.source), &unchanged), (path_of(&self.source), &self.changes)]
+            }
+            (None, false) => vec![(path_of(&self.source), &self.changes)],
         };
-        let opened =
+        let mut opened =
             sides.iter().map(|(path, changes)| changes.open(path)).collect::<Result<Vec<_>>>()?;
         self.expect.iter().try_for_each(|expected| expected.check_team(&opened[0].fight))?;
+        opened.iter_mut().for_each(|it| it.keep_secrets(&setting.messages));
         self.page.check()?;
         self.computing.threads.start()?;
         let (messages, seed, mut answers) = (&setting.messages, self.seeding.seed(), Vec::new());

@@ -6,12 +6,12 @@ use anyhow::{Result, bail};
 use clap::Args;
 
 use super::options::{Saving, Seeding, as_argument, fresh_seed};
-use super::source::{Changes, SOURCE_HELP, team_named};
+use super::source::{Changes, SOURCE_HELP, path_of, team_named};
 use super::{Setting, WrongUsage};
 use crate::dice::Seeded;
-use crate::files::built_in;
 use crate::files::save::{Keeper, LostMoves, Save, Slot};
 use crate::files::source::Source;
+use crate::files::{built_in, library};
 use crate::play::{Control, Game, History};
 use crate::record::Moment;
 use crate::scenario::{Fight, Scenario};
@@ -54,11 +54,13 @@ pub struct Play {
 impl Play {
     pub(super) fn run(self, setting: &Setting) -> Result<()> {
         let messages = &setting.messages;
-        let path = self.source.as_deref().unwrap_or(Path::new(built_in::FIRST_GAME));
-        let source = match &self.source {
-            Some(path) => Source::open(path)?,
-            None if self.manual => Source::empty(),
-            None => Source::built_in(built_in::FIRST_GAME)?,
+        let has_a_source = self.source.is_some() || self.changes.party.classes.is_some();
+        let path =
+            if has_a_source { path_of(&self.source) } else { Path::new(built_in::FIRST_GAME) };
+        let source = match () {
+            () if has_a_source => self.changes.source(path)?,
+            () if self.manual => Source::empty(),
+            () => Source::built_in(built_in::FIRST_GAME)?,
         };
         let opened = self.changes.apply_as(&source, path, self.manual)?;
         let mut warnings = opened.warnings(messages);
@@ -82,6 +84,7 @@ impl Play {
                 (Game::start(opened.fight, self.seeding.seed(), control), None)
             }
         };
+        game.classes = library::d20;
         match self.bestiary(&source, path, game.now().fight.tables.refereed) {
             Ok(creatures) => game.bestiary = creatures,
             // A save needs no other file.

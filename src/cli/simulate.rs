@@ -5,7 +5,7 @@ use clap::Args;
 
 use super::Setting;
 use super::options::Seeding;
-use super::source::{Changes, SOURCE_HELP};
+use super::source::{Changes, SOURCE_HELP, path_of};
 use super::telling::{Telling, USUAL_TURNS, Usual};
 use crate::battle::Battle;
 use crate::dice::Seeded;
@@ -36,9 +36,10 @@ pub struct Simulate {
 
 impl Simulate {
     pub(super) fn run(self, setting: &Setting) -> Result<()> {
-        let opened = match &self.source {
-            Some(path) => self.changes.open(path)?,
-            None => self
+        let is_classic = self.source.is_none() && self.changes.party.classes.is_none();
+        let opened = match is_classic {
+            false => self.changes.open(path_of(&self.source))?,
+            true => self
                 .changes
                 .apply_to(&Source::built_in(built_in::CLASSIC)?, Path::new(built_in::CLASSIC))?,
         };
@@ -59,11 +60,8 @@ impl Simulate {
             }
         };
         let slot = Slot::new(USUAL_SAVE.into(), self.telling.saving.force);
-        let usual = Usual {
-            turns: self.source.is_none().then_some(USUAL_TURNS),
-            slot: Some(slot),
-            by_hand: false,
-        };
+        let usual =
+            Usual { turns: is_classic.then_some(USUAL_TURNS), slot: Some(slot), by_hand: false };
         self.telling.tell(&setting.messages, &opened.fight, seed, battle, usual, |battle| {
             battle.subscriber.remark(self.seeding.explanation(&voice).as_slice())?;
             match opened.under_way {

@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::Setting;
 use super::options::{Computing, ReportFormat, Seeding, as_argument};
-use super::source::{Changes, Opened, SOURCE_HELP, team_named};
+use super::source::{Changes, Opened, SOURCE_HELP, path_of, team_named};
 use crate::analysis::plan::Question;
 use crate::analysis::solver::Solution;
 use crate::analysis::{Unfinished, rollouts};
@@ -26,8 +26,8 @@ use crate::ui::standings;
   turnorder solve troll --team party
   turnorder solve troll --team party --watch")]
 pub struct Solve {
-    #[arg(help = SOURCE_HELP)]
-    source: PathBuf,
+    #[arg(help = SOURCE_HELP, required_unless_present = "party")]
+    source: Option<PathBuf>,
     /// Whose play to find [default: party, or else the first]
     #[arg(long)]
     team: Option<String>,
@@ -53,7 +53,8 @@ pub struct Solve {
 
 impl Solve {
     pub(super) fn run(self, setting: &Setting) -> Result<()> {
-        let (opened, messages) = (self.changes.open(&self.source)?, &setting.messages);
+        let (mut opened, messages) = (self.changes.open(path_of(&self.source))?, &setting.messages);
+        opened.keep_secrets(messages);
         let warnings = opened.warn(messages);
         self.computing.threads.start()?;
         let (team, seed) = (team_named(&opened.fight, self.team.as_deref())?, self.seeding.seed());
@@ -83,7 +84,7 @@ impl Solve {
         };
         let command = format!(
             "turnorder solve {} --team {} --watch",
-            self.changes.arguments(&self.source),
+            self.changes.arguments(path_of(&self.source)),
             as_argument(&opened.fight.tables.team(team).name)
         );
         let (voice, ending) = (opened.voice(messages), opened.ending(messages));

@@ -1,6 +1,6 @@
 //! Opens a SOURCE, with the flags that change it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -17,11 +17,12 @@ use crate::files::draft::{Draft, Origin};
 use crate::files::source::Source;
 use crate::record::Moment;
 use crate::scenario::creatures::Dropped;
-use crate::scenario::problem::Suggestion;
+use crate::scenario::model::Entry;
+use crate::scenario::problem::{Key, Suggestion};
 use crate::scenario::revision::Revision;
 use crate::scenario::setting::Setting;
 use crate::scenario::warnings::warnings;
-use crate::scenario::{Fight, Scenario, creatures};
+use crate::scenario::{Fight, Scenario, creatures, party};
 use crate::terms::{TeamId, word};
 use crate::turn_order::Scheme;
 use crate::ui::messages::{Messages, say};
@@ -47,7 +48,33 @@ pub struct Changes {
     #[arg(long, value_name = "CREATURES")]
     vs: Option<String>,
     #[command(flatten)]
+    pub party: Party,
+    #[command(flatten)]
     pub bestiaries: Bestiaries,
+}
+
+#[derive(Args, Clone, Default)]
+pub struct Party {
+    /// Heroes of the d20 library as the party, like "fighter, Quill: wizard 6, 2 rogues"
+    #[arg(long = "party", id = "party", value_name = "CLASSES")]
+    pub classes: Option<String>,
+    /// Their level, unless one follows the class [default: 1]
+    #[arg(long, value_name = "N", requires = "party")]
+    level: Option<u32>,
+}
+
+impl Party {
+    /// `None` without --party.
+    pub fn heroes(&self, library: &Scenario) -> Result<Option<Vec<Entry>>> {
+        let heroes =
+            self.classes.as_ref().map(|text| party::heroes(library, text, self.level.unwrap_or(1)));
+        heroes.transpose().context("--party")
+    }
+}
+
+/// Of a SOURCE that --party may stand in for.
+pub fn path_of(source: &Option<PathBuf>) -> &Path {
+    source.as_deref().unwrap_or(Path::new(""))
 }
 
 fn schemes() -> impl TypedValueParser<Value = Scheme> {
@@ -87,22 +114,35 @@ pub fn team_named(fight: &Fight, name: Option<&str>) -> Result<TeamId> {
 }
 
 impl Changes {
-    /// Without whatever changes the fight.
-    pub fn only_sources(&self) -> Self {
-        Self { bestiaries: self.bestiaries.clone(), ..Self::default() }
+    pub fn of_party(party: Party) -> Self {
+        Self { party, ..Self::default() }
     }
 
-    pub fn are_none(&self) -> bool {
-        self.settings.is_empty() && self.order.is_none() && self.vs.is_none()
+    /// Without whatever changes the fight. With no source, --party and --vs are the fight.
+    pub fn only_sources(&self, path: &Path) -> Self {
+        match path.as_os_str().is_empty() {
+            true => Self { settings: Vec::new(), order: None, ..self.clone() },
+            false => Self { bestiaries: self.bestiaries.clone(), ..Self::default() },
+        }
+    }
+
+    pub fn are_none(&self, path: &Path) -> bool {
+        self.flags() == self.only_sources(path).flags()
     }
 
     /// The source and these flags, as they would be typed.
     pub fn arguments(&self, path: &Path) -> String {
-        [vec![as_argument(&path.display().to_string())], self.flags()].concat().join(" ")
+        let source =
+            (!path.as_os_str().is_empty()).then(|| as_argument(&path.display().to_string()));
+        Vec::from_iter(source.into_iter().chain(self.flags())).join(" ")
     }
 
     pub fn flags(&self) -> Vec<String> {
         let mut words = Vec::new();
+        words.extend(
+            self.party.classes.iter().map(|classes| format!("--party {}", as_argument(classes))),
+        );
+        words.extend(self.party.level.map(|level| format!("--level {level}")));
         words.extend(self.vs.iter().map(|foes| format!("--vs {}", as_argument(foes))));
         words.extend(
             self.bestiaries
@@ -119,8 +159,25 @@ impl Changes {
         words
     }
 
+    /// With the library that --party needs.
+    pub fn source(&self, path: &Path) -> Result<Source> {
+        let has_a_party = self.party.classes.is_some();
+        let mut source = if has_a_party && path.as_os_str().is_empty() {
+            Source::empty()
+        } else {
+            Source::open(path)?
+        };
+        if let (Source::Scenario(draft), true) = (&mut source, has_a_party) {
+            draft.take_d20()?;
+            if draft.origin.name.is_empty() {
+                draft.origin.name = "--party".into();
+            }
+        }
+        Ok(source)
+    }
+
     pub fn open(&self, path: &Path) -> Result<Opened> {
-        self.apply_to(&Source::open(path)?, path)
+        self.apply_to(&self.source(path)?, path)
     }
 
     /// For letting a battle run by itself, even one that was refereed.
@@ -159,7 +216,12 @@ impl Changes {
                         || compile(peopled.clone()).is_err_and(|own| own == problem);
                     match () {
                         () if !as_written => anyhow!("--set: {problem}"),
-                        () if self.vs.is_some() => {
+                        () if self.party.classes.is_some()
+                            && problem.field.0.last() == Some(&Key::Name("level".into())) =>
+                        {
+                            anyhow!("--party: {problem}")
+                        }
+                        () if self.vs.is_some() || self.party.classes.is_some() => {
                             Origin::named(&draft.origin.name).explain(&problem)
                         }
                         () => draft.origin.explain(&problem),
@@ -192,6 +254,14 @@ impl Changes {
         let (mut scenario, mut overridden) =
             (Scenario { bestiary, ..draft.scenario.clone() }, Overridden::default());
         let explain = |problem| draft.origin.explain(&problem);
+        if self.party.classes.is_some() {
+            let library = Scenario {
+                combatants: draft.creatures.clone(),
+                names: scenario.names.clone(),
+                ..Scenario::default()
+            };
+            party::put_in(&mut scenario, self.party.heroes(&library)?.unwrap_or_default());
+        }
         if self.vs.is_some()
             || !self.bestiaries.paths.is_empty()
             || scenario.combatants.iter().any(|entry| entry.from.is_some())
@@ -222,9 +292,9 @@ impl Changes {
         if self.flags().is_empty() {
             return Ok(saved.clone());
         }
-        if self.vs.is_some() {
+        if self.vs.is_some() || self.party.classes.is_some() {
             bail!(
-                "--vs cannot change who is in a battle that is under way; give it a scenario, or use `add` in play"
+                "--vs and --party cannot change who is in a battle that is under way; give them a scenario, or use `add` in play"
             );
         }
         let mut revision = Revision::of(&saved.fight);
@@ -278,6 +348,15 @@ impl Opened {
             )
             .chain(oddities)
             .collect()
+    }
+
+    /// For an answer about a save: what is declared unseen stays so, or else a warning says that it does not.
+    pub fn keep_secrets(&mut self, messages: &Messages) {
+        let Some(saved) = &mut self.under_way else { return };
+        match saved.view().without_secrets() {
+            Some(state) => saved.state = state,
+            None => warn(messages, &say!(messages, "warn-secrets")),
+        }
     }
 
     /// How it ended, if it is a save of a battle that is over.

@@ -8,9 +8,8 @@ use serde_json::json;
 
 use super::Setting;
 use super::options::{Page, Percent, Seeding, TableFormat, Threads};
-use super::source::{Changes, SOURCE_HELP, team_named};
+use super::source::{Changes, SOURCE_HELP, path_of, team_named};
 use crate::analysis::tuner::{Tuner, Variant};
-use crate::files::source::Source;
 use crate::scenario::setting;
 use crate::ui::interrupt;
 use crate::ui::jsonl::joined;
@@ -30,8 +29,8 @@ const CURVE_RUNS: u64 = 4_000;
   turnorder tune party --vary Ogre.health=1..200 --team party --win 70%
   turnorder tune party --vary Goblin.count=0..12")]
 pub struct Tune {
-    #[arg(help = SOURCE_HELP)]
-    source: PathBuf,
+    #[arg(help = SOURCE_HELP, required_unless_present = "party")]
+    source: Option<PathBuf>,
     /// Any number that --set reaches, and its range, both ends included
     #[arg(long, value_name = "PATH=LOW..HIGH")]
     vary: Vary,
@@ -82,13 +81,15 @@ impl FromStr for Vary {
 impl Tune {
     pub(super) fn run(self, setting: &Setting) -> Result<()> {
         let (source, messages, seed) =
-            (Source::open(&self.source)?, &setting.messages, self.seeding.seed());
+            (self.changes.source(path_of(&self.source))?, &setting.messages, self.seeding.seed());
         let at = |value: i64| {
             let varied: setting::Setting =
                 format!("{}={value}", self.vary.path).parse().context("--vary")?;
             let mut changes = self.changes.clone();
             changes.settings.push(varied.clone());
-            changes.apply_to(&source, &self.source).with_context(|| format!("--vary at {varied}"))
+            changes
+                .apply_to(&source, path_of(&self.source))
+                .with_context(|| format!("--vary at {varied}"))
         };
         let opened = at(*self.vary.range.end())?;
         if let Some(ending) = opened.ending(messages) {

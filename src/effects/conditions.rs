@@ -123,7 +123,7 @@ impl Conditions {
         self.sum.defended
     }
 
-    /// By guarding, or by a bar.
+    /// By guarding, by being spared, or by a bar.
     pub fn any_limits_aiming(&self) -> bool {
         self.sum.limits_aiming
     }
@@ -242,7 +242,9 @@ impl Sum {
             self.defended.add(part.influence().defenses.types());
         } else {
             applier.apply(part, &mut self.influence);
-            self.limits_aiming |= self.influence.is_guarding || self.influence.bars_aiming();
+            self.limits_aiming |= self.influence.is_guarding
+                || self.influence.is_spared
+                || self.influence.bars_aiming();
             self.defended.add(self.influence.defenses.types());
         }
         self.ticks |= applier.tick(part).is_some();

@@ -11,6 +11,8 @@ pub struct Influence {
     pub is_stunned: bool,
     /// Enemies must aim at it.
     pub is_guarding: bool,
+    /// Their tactics leave it for last.
+    pub is_spared: bool,
     /// Temporary health.
     pub shield: i32,
     pub armor: i32,

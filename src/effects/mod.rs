@@ -58,6 +58,7 @@ kinds! {
     kill::Kill,
     advance::Advance,
     again::Again,
+    spare::Spare,
 }
 
 /// A kind of effect: how it is written, and what it does at each point where the rules ask.

@@ -5,11 +5,15 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 
+use super::library::d20;
 use super::roster::unread::Leftovers;
 use super::{document, roster};
 use crate::scenario::Scenario;
+use crate::scenario::creatures::find_class;
 use crate::scenario::model::{Entry, look_up};
+use crate::scenario::party::unknown_class;
 use crate::scenario::problem::{Field, Key, Problem};
+use crate::scenario::shapes::{Several, TextOr};
 
 pub const AS_A_BESTIARY: &str = "take creatures from it, as in `turnorder odds party --vs \"2 NAME\" --bestiary FILE`, or list them with `turnorder import FILE`";
 
@@ -123,6 +127,39 @@ impl Format {
 }
 
 impl Draft {
+    pub fn empty() -> Self {
+        Self {
+            scenario: Scenario::default(),
+            origin: Origin::named(""),
+            creatures: Vec::new(),
+            leftovers: Leftovers::default(),
+            encoding: None,
+        }
+    }
+
+    /// A roster can name no library, so one that has heroes by class gets the built-in one. A class
+    /// that this lacks is only noted, if the row can do without.
+    pub(super) fn take_classes(&mut self) -> Result<()> {
+        let is_a_roster = matches!(self.origin.lines, Lines::OfEntries(_));
+        let mut has_heroes = false;
+        for (at, entry) in self.scenario.combatants.iter_mut().enumerate().filter(|_| is_a_roster) {
+            let Some(word) = entry.class.take() else { continue };
+            match find_class(d20(), &word) {
+                Some(class) => (entry.from, has_heroes) = (Some(class.name.clone()), true),
+                None if entry.health.is_some() => {
+                    entry.notes = Several::List([&entry.notes[..], &[TextOr::Text(word)]].concat())
+                }
+                None => {
+                    let field = Field::default().key("combatants").item(at, Some(&entry.name));
+                    return Err(self
+                        .origin
+                        .explain(&field.key("class").has(unknown_class(d20(), &word))));
+                }
+            }
+        }
+        if has_heroes { self.take_d20() } else { Ok(()) }
+    }
+
     pub(super) fn take_library(&mut self, library: Self) {
         let (own, its) = (&self.scenario, &library.scenario);
         let formulas = its.formulas.keys().filter(|name| look_up(&own.formulas, name).is_none());
@@ -138,10 +175,14 @@ impl Draft {
         self.creatures.extend(library.scenario.combatants.into_iter().chain(library.creatures));
     }
 
-    /// Those of its libraries before those of a bestiary.
+    /// Those of its libraries before those of a bestiary, but for classes, which come last.
     pub fn creatures_with(&self, mut bestiary: Arc<Scenario>) -> Arc<Scenario> {
         if !self.creatures.is_empty() {
-            Arc::make_mut(&mut bestiary).combatants.splice(..0, self.creatures.iter().cloned());
+            let (classes, others): (Vec<_>, Vec<_>) =
+                self.creatures.iter().cloned().partition(|it| it.class.is_some());
+            let all = &mut Arc::make_mut(&mut bestiary).combatants;
+            all.splice(..0, others);
+            all.extend(classes);
         }
         bestiary
     }

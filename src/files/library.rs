@@ -1,22 +1,58 @@
 //! Libraries: the built-in ones and files, and the libraries that those name in turn.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::draft::{Draft, Format};
 use super::text::{decode, read_bytes};
+use crate::scenario::Scenario;
 use crate::scenario::problem::{Fault, Field, Suggestion};
+use crate::scenario::shapes::Several;
 
-const BUILT_IN: &[(&str, &str)] = &[("d20", include_str!("../../libraries/d20.toml"))];
+pub const D20: &str = "d20";
+
+macro_rules! libraries {
+    ($($name:literal),*) => {
+        [$(($name, include_str!(concat!("../../libraries/", $name, ".toml")))),*]
+    };
+}
+
+/// Names and texts.
+pub const BUILT_IN: &[(&str, &str)] = &libraries!(
+    "d20",
+    "d20/conditions",
+    "d20/spells",
+    "d20/features",
+    "d20/classes",
+    "d20/russian"
+);
 const MOST_LIBRARIES: usize = 64;
 
 impl Draft {
     /// Takes in all that its libraries hold, so that it needs none. `path` is its own.
     pub fn take_libraries(&mut self, path: &Path) -> Result<()> {
         let mut gatherer = Gatherer { open: vec![whole(path)], read: Vec::new() };
-        gatherer.gather(self, path)
+        gatherer.gather(self, path, false)
     }
+
+    /// Whatever files there are.
+    pub fn take_d20(&mut self) -> Result<()> {
+        self.scenario.library = Several::One(D20.into());
+        Gatherer { open: Vec::new(), read: Vec::new() }.gather(self, Path::new(""), true)
+    }
+}
+
+/// The built-in library with its creatures, read when it is first asked for.
+pub fn d20() -> &'static Scenario {
+    static LIBRARY: LazyLock<Scenario> = LazyLock::new(|| {
+        let mut draft = Draft::empty();
+        // A test holds that it can be read.
+        let _ = draft.take_d20();
+        Scenario { combatants: draft.creatures, ..draft.scenario }
+    });
+    &LIBRARY
 }
 
 /// The same for every way of writing one file's path.
@@ -32,12 +68,13 @@ struct Gatherer {
 
 impl Gatherer {
     /// Of two namesakes the first stands.
-    fn gather(&mut self, draft: &mut Draft, path: &Path) -> Result<()> {
+    fn gather(&mut self, draft: &mut Draft, path: &Path, is_built_in: bool) -> Result<()> {
         let field = Field::default().key("library");
         for name in std::mem::take(&mut draft.scenario.library).iter() {
             let file = path.parent().unwrap_or(Path::new("")).join(name);
-            let built_in =
-                BUILT_IN.iter().find(|it| it.0.eq_ignore_ascii_case(name) && !file.is_file());
+            let built_in = BUILT_IN
+                .iter()
+                .find(|it| it.0.eq_ignore_ascii_case(name) && (is_built_in || !file.is_file()));
             let file = built_in.map_or(file, |(name, _)| name.into());
             let fault = self
                 .circle_to(&file)
@@ -56,7 +93,7 @@ impl Gatherer {
             let library = read(&file, built_in.map(|it| it.1));
             let mut library = library.with_context(|| format!("library {}", file.display()))?;
             self.open.push(whole(&file));
-            self.gather(&mut library, &file)?;
+            self.gather(&mut library, &file, built_in.is_some())?;
             self.open.pop();
             draft.take_library(library);
         }

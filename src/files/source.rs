@@ -6,11 +6,9 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use super::bestiary::Bestiary;
 use super::built_in;
-use super::draft::{AS_A_BESTIARY, Draft, Format, Origin};
-use super::roster::unread::Leftovers;
+use super::draft::{AS_A_BESTIARY, Draft, Format};
 use super::save::Save;
 use super::text::{Text, read_bytes, read_stream};
-use crate::scenario::Scenario;
 use crate::scenario::problem::nearest;
 
 pub enum Source {
@@ -41,21 +39,13 @@ impl Source {
     fn with_libraries(mut self, path: &Path) -> Result<Self> {
         if let Self::Scenario(draft) = &mut self {
             draft.take_libraries(path)?;
+            draft.take_classes()?;
         }
         Ok(self)
     }
 
     pub fn empty() -> Self {
-        Self::Scenario(
-            Draft {
-                scenario: Scenario::default(),
-                origin: Origin::named(""),
-                creatures: Vec::new(),
-                leftovers: Leftovers::default(),
-                encoding: None,
-            }
-            .into(),
-        )
+        Self::Scenario(Draft::empty().into())
     }
 
     /// Whatever files there are.

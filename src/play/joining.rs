@@ -4,14 +4,16 @@ use super::command::{Deed, Refusal, Verb};
 use super::reader::Reader;
 use super::words::{Word, joined};
 use crate::scenario::model::Entry;
-use crate::scenario::problem::Problem;
+use crate::scenario::party::unknown_class;
+use crate::scenario::problem::{Field, Problem};
 use crate::scenario::setting::{Setting, spelled_out};
 use crate::scenario::{MOST_COMBATANTS, Scenario, creatures, without_number};
 
 const USAGE: Refusal = Refusal::Usage(Verb::Add);
 
 fn is_bare_key(word: &str) -> bool {
-    ["health", "initiative", "armor", "team", "count"].contains(&spelled_out(&word.to_lowercase()))
+    ["health", "initiative", "armor", "team", "count", "level"]
+        .contains(&spelled_out(&word.to_lowercase()))
 }
 
 impl Reader<'_> {
@@ -44,13 +46,17 @@ impl Reader<'_> {
         if typed.is_empty() || typed.contains('=') || !(1..=MOST_COMBATANTS).contains(&count) {
             return Err(USAGE);
         }
-        let (tables, known) = (&self.now.fight.tables, self.creature(&typed).transpose()?);
+        let mut named = Box::<Scenario>::default();
+        named.take_names_from(self.bestiary);
+        let known = match self.hero(&typed, &mut keys, &mut named)? {
+            None => self.creature(&typed).transpose()?,
+            hero => hero,
+        };
+        let tables = &self.now.fight.tables;
         let is_new = known.is_none();
         let mut entry = known.unwrap_or(Entry { name: typed, ..Entry::default() });
         // It joins now, whenever its like do.
         entry.arrives = None;
-        let mut named = Box::<Scenario>::default();
-        named.take_names_from(self.bestiary);
         let settings = keys.iter().map(|(key, value)| format!("{key}={value}").parse());
         let settings: Vec<Setting> = settings.collect::<Result<_, _>>().map_err(|_| USAGE)?;
         settings.iter().try_for_each(|setting| setting.apply_to(&mut entry))?;
@@ -71,6 +77,43 @@ impl Reader<'_> {
         Ok(Deed::Add { entries, is_blank, named, settings })
     }
 
+    /// `add Wizard level=5`, or `add Quill class=wizard level=5`.
+    fn hero(
+        &self,
+        name: &str,
+        keys: &mut Vec<(&str, String)>,
+        named: &mut Scenario,
+    ) -> Result<Option<Entry>, Problem> {
+        let place = |wanted: &str| keys.iter().position(|it| it.0.eq_ignore_ascii_case(wanted));
+        if place("level").or(place("class")).is_none() {
+            return Ok(None);
+        }
+        let (class, scenario) =
+            (place("class").map(|at| keys.remove(at).1), &self.now.fight.scenario);
+        // One who is in the fight has lost what is above its level, so its class is looked up.
+        let of_a_namesake =
+            creatures::find(&scenario.combatants, name).and_then(|it| it.class.as_deref());
+        let word = class.as_deref().or(of_a_namesake).unwrap_or(name);
+        for library in [self.bestiary, (self.classes)()] {
+            let Some(found) = creatures::find_class(library, word) else { continue };
+            named.take_names_from(library);
+            named.take_translations_from(library);
+            let entry = creatures::joining(library, found, scenario)?;
+            let is_only_its_class = creatures::find_class(library, name).is_some();
+            return Ok(Some(Entry {
+                name: if is_only_its_class { entry.name.clone() } else { name.into() },
+                ..entry
+            }));
+        }
+        match class {
+            Some(word) => Field::default()
+                .key(name)
+                .key("class")
+                .fails(unknown_class((self.classes)(), &word)),
+            None => Ok(None),
+        }
+    }
+
     fn creature(&self, name: &str) -> Option<Result<Entry, Problem>> {
         let is_it = |entry: &&Entry| {
             [&*entry.name, without_number(&entry.name).0]
@@ -83,7 +126,7 @@ impl Reader<'_> {
             Some(entry) if entry.name.to_lowercase() == name.to_lowercase() => Some(Ok(entry)),
             Some(entry) => Some(Ok(Entry { name: without_number(&entry.name).0.into(), ..entry })),
             None => creatures::find(&self.bestiary.combatants, name)
-                .map(|_| creatures::joining(self.bestiary, name, scenario)),
+                .map(|found| creatures::joining(self.bestiary, found, scenario)),
         }
     }
 }

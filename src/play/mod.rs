@@ -18,7 +18,7 @@ pub use history::History;
 pub use moves::{Caution, Move, Remark};
 pub use words::quoted;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use crate::battle::Battle;
 use crate::battle::tables::Value;
@@ -43,6 +43,8 @@ pub struct Game {
     pub control: Control,
     /// Creatures that `add` knows by name.
     pub bestiary: Arc<Scenario>,
+    /// The library for `add` with a level. It is not read unless that is asked for.
+    pub classes: fn() -> &'static Scenario,
     now: Moment,
     history: History,
     last_move: Move,
@@ -66,7 +68,14 @@ impl Game {
             true => (origin, Move::default()),
             false => run_on(origin, &control),
         };
-        Self { control, bestiary: Arc::default(), now, history: History::default(), last_move }
+        Self {
+            control,
+            bestiary: Arc::default(),
+            classes: no_classes,
+            now,
+            history: History::default(),
+            last_move,
+        }
     }
 
     /// Takes up a game that was left at `saved`. If `flags` made `changed` of that, it is a move like any other.
@@ -86,7 +95,7 @@ impl Game {
         if !back.is_empty() {
             history.add(if flags.is_empty() { "next" } else { flags }, back);
         }
-        Self { control, bestiary: Arc::default(), now, history, last_move }
+        Self { control, bestiary: Arc::default(), classes: no_classes, now, history, last_move }
     }
 
     pub fn now(&self) -> &Moment {
@@ -153,8 +162,13 @@ impl Game {
         asks_back: bool,
     ) -> Result<(Command, Moment), Refusal> {
         let mut thrown = now.clone();
-        let mut reader =
-            Reader { now, chance: &mut thrown.chance, bestiary: &self.bestiary, asks_back };
+        let mut reader = Reader {
+            now,
+            chance: &mut thrown.chance,
+            bestiary: &self.bestiary,
+            classes: self.classes,
+            asks_back,
+        };
         Ok((reader.command(line)?, thrown))
     }
 
@@ -183,6 +197,11 @@ impl Game {
         let others = teams.chain([Control::All]).filter(|other| *other != self.control);
         std::iter::once(self.control.clone()).chain(others.filter(|_| !then.fight.tables.refereed))
     }
+}
+
+fn no_classes() -> &'static Scenario {
+    static NONE: LazyLock<Scenario> = LazyLock::new(Scenario::default);
+    &NONE
 }
 
 fn run_on(moment: Moment, control: &Control) -> (Moment, Move) {

@@ -89,6 +89,7 @@ fn fight_after(deed: &Deed, old: &Arc<Fight>) -> Result<(Arc<Fight>, Vec<Renewal
         Deed::Add { entries, named, .. } => {
             let mut revision = Revision::of(old);
             revision.scenario.take_names_from(named);
+            revision.scenario.take_translations_from(named);
             revision.scenario.combatants.extend_from_slice(entries);
             revision.compile()?
         }

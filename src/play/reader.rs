@@ -24,6 +24,7 @@ pub struct Reader<'a> {
     /// Throws the dice that a person types.
     pub chance: &'a mut Seeded,
     pub bestiary: &'a Scenario,
+    pub classes: fn() -> &'static Scenario,
     /// Not for a line that was obeyed before.
     pub asks_back: bool,
 }

@@ -37,7 +37,8 @@ impl Moment {
         let mut reminders = Vec::from_iter(is_stunned.then_some(Reminder::Stunned(open.actor)));
         reminders.extend(self.view().rehearse_turn().iter().filter_map(|it| self.reminder_of(it)));
         reminders.dedup_by(|one, other| one.is_of_the_same_condition_as(other));
-        reminders.extend(self.fight.entry(open.actor).notes.iter().cloned().map(Reminder::Note));
+        let notes = self.fight.entry(open.actor).notes();
+        reminders.extend(notes.into_iter().map(|note| Reminder::Note(note.into())));
         reminders
     }
 

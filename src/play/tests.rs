@@ -307,6 +307,8 @@ proptest! {
         prop_assume!(now.state.declarer().is_none_or(|id| now.fight.tables.name(id) != who));
         // What hangs on someone ends as it goes.
         prop_assume!(!before.to_string().contains(&format!("\"source\":\"{who}\"")));
+        // An effect on the most health comes on top of what is set.
+        prop_assume!(!before.to_string().contains("\"subject\":\"max_health\"") || !line.contains("health"));
         // A group is set for all its members, and a battle's end kills the downed.
         let is_group = named.iter().any(|(place, _)| before.get(place.split('/').nth(1).unwrap()).is_none());
         if game.obey(&line).is_err() || is_group || game.now().state.outcome.is_some() {

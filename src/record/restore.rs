@@ -112,7 +112,7 @@ impl Restorer<'_> {
     fn state(&self, file: &Record) -> Result<State> {
         ensure!(
             file.turn.max(file.round) <= i32::MAX as u32,
-            "turn: it is out of all range; make it smaller"
+            "turn or round: it is out of all range; make it smaller"
         );
         let mut state = self.tables.blank.clone();
         let ids = self

@@ -2,6 +2,7 @@
 
 use super::library::{NamedActions, overlaid, write_out_actions_of};
 use super::model::{Entry, Rules};
+use super::party::PARTY;
 use super::problem::{Fault, Field, Problem, Suggestion};
 use super::shapes::Amount;
 use super::{MOST_COMBATANTS, Scenario};
@@ -52,6 +53,19 @@ pub fn find<'a>(bestiary: &'a [Entry], name: &str) -> Option<&'a Entry> {
     whole.or_else(|| spellings.iter().find_map(forms))
 }
 
+pub fn classes(library: &Scenario) -> impl Iterator<Item = &Entry> + Clone {
+    library.combatants.iter().filter(|entry| entry.class.is_some())
+}
+
+/// In any letter case or language, or in the plural.
+pub fn find_class<'a>(library: &'a Scenario, name: &str) -> Option<&'a Entry> {
+    let name = name.trim().to_lowercase();
+    let spellings: Vec<_> = singulars(&name).into_iter().chain([name]).collect();
+    let is_it = |name: &str| spellings.contains(&name.to_lowercase());
+    classes(library)
+        .find(|class| is_it(&class.name) || library.translations_of(&class.name).any(is_it))
+}
+
 fn unknown(bestiary: &[Entry], name: &str) -> Fault {
     let suggestion = Suggestion::of(name, bestiary.iter().map(|entry| entry.name.as_str()));
     Fault::Unknown { what: "creature", word: name.into(), suggestion }
@@ -73,7 +87,11 @@ pub fn take_from(bestiary: &Scenario, scenario: &mut Scenario) -> Result<Vec<Dro
         let field = Field::default().key("combatants").item(next, Some(&entry.name)).key("from");
         next += 1;
         let Some(name) = entry.from.take() else { continue };
-        let creature = &whole(&bestiary.combatants, &name, &scenario.actions, &field)?;
+        // A druid of some level is the class, even where a bestiary has a creature of that name.
+        let class = entry.level().and_then(|_| find_class(bestiary, &name));
+        let found = class.or_else(|| find(&bestiary.combatants, &name));
+        let found = found.ok_or_else(|| field.has(unknown(&bestiary.combatants, &name)))?;
+        let creature = &whole(&bestiary.combatants, found, &scenario.actions, &field)?;
         *entry = overridden(creature, entry);
         let is_kept = |name: &String| {
             entry.actions.iter().any(|it| it.name == *name || it.from.as_ref() == Some(name))
@@ -103,13 +121,13 @@ pub fn take_from(bestiary: &Scenario, scenario: &mut Scenario) -> Result<Vec<Dro
 }
 
 /// With its actions written out, and all that it takes `from` another creature.
-fn whole(
-    bestiary: &[Entry],
-    name: &str,
+fn whole<'a>(
+    bestiary: &'a [Entry],
+    creature: &'a Entry,
     named: &NamedActions,
     field: &Field,
 ) -> Result<Entry, Problem> {
-    let mut line = vec![find(bestiary, name).ok_or_else(|| field.has(unknown(bestiary, name)))?];
+    let mut line = vec![creature];
     while let Some(from) = line.last().and_then(|last| last.from.as_ref()) {
         // A creature may be drawn from a later one of its own name.
         let is_met = |it: &Entry| line.iter().any(|met| std::ptr::eq(*met, it));
@@ -170,9 +188,13 @@ fn keep_own_attacks(entry: &mut Entry, rules: &Rules) {
 }
 
 /// A creature as it joins a fight that is under way.
-pub fn joining(bestiary: &Scenario, name: &str, scenario: &Scenario) -> Result<Entry, Problem> {
-    let mut entry =
-        whole(&bestiary.combatants, name, &bestiary.actions, &Field::default().key(name))?;
+pub fn joining(
+    bestiary: &Scenario,
+    creature: &Entry,
+    scenario: &Scenario,
+) -> Result<Entry, Problem> {
+    let field = Field::default().key(&creature.name);
+    let mut entry = whole(&bestiary.combatants, creature, &bestiary.actions, &field)?;
     keep_own_attacks(&mut entry, &scenario.rules);
     Ok(entry)
 }
@@ -207,7 +229,7 @@ fn overridden(creature: &Entry, own: &Entry) -> Entry {
 }
 
 /// "2 Ogres", "2x Ogre" or "Ogre x2".
-fn counted(text: &str) -> (u64, &str) {
+pub(super) fn counted(text: &str) -> (u64, &str) {
     let count = |word: &str| word.trim_matches(['x', '×']).parse().ok();
     let before = text.split_once(' ').and_then(|(first, name)| {
         Some((count(first)?, name.trim_start().trim_start_matches("x ").trim_start_matches("× ")))
@@ -222,9 +244,13 @@ fn counted(text: &str) -> (u64, &str) {
 
 /// Puts "2 Ogre, 4 Goblin" in the place of every team but the party, or else the first.
 pub fn set_against(bestiary: &[Entry], scenario: &mut Scenario, foes: &str) -> Result<(), Fault> {
-    let team_of = |entry: &Entry| entry.team.as_deref().unwrap_or_default().to_lowercase();
+    // A hero that names no team will have that of its class.
+    let team_of = |entry: &Entry| {
+        let of_its_class = entry.from.as_ref().and(entry.level()).map(|_| PARTY);
+        entry.team.as_deref().or(of_its_class).unwrap_or_default().to_lowercase()
+    };
     let teams = || scenario.combatants.iter().map(team_of);
-    let kept = teams().find(|team| team == "party").or(teams().next()).unwrap_or_default();
+    let kept = teams().find(|team| team == PARTY).or(teams().next()).unwrap_or_default();
     scenario.combatants.retain(|entry| team_of(entry) == kept);
     let (pieces, mut groups) = (
         foes.split(',').filter(|piece| !piece.trim().is_empty()).collect::<Vec<_>>(),

@@ -53,6 +53,7 @@ pub fn write_out(scenario: &mut Scenario, combatants: usize) {
         save.stat.get_or_insert_with(|| "con_save".into());
         fill(&mut save.dc, "max(10, event.amount / 2)");
     }
+    write_out_hit(&mut None, &mut rules.down, &mut []);
     for &reaction in <Reaction as strum::VariantArray>::VARIANTS {
         let given = rules.reactions.get(&reaction);
         if given == Some(&FlagOr::Flag(true)) || given.is_none() && has_elements {

@@ -1,14 +1,15 @@
 //! A scenario's named formulas, actions and conditions: taking them from a library, and writing
 //! the actions into the combatants that name them.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
+use indexmap::IndexSet;
 use serde_json::{Value, json};
 
 use super::Scenario;
 use super::model::{Action, Entry, is_same_name, look_up, written};
 use super::problem::{Fault, Field, Problem, Suggestion};
-use super::shapes::Several;
+use super::shapes::{Amount, Several};
 
 /// More than a combatant may have, so that the limit which is named is that one.
 const TOO_MANY_ACTIONS: usize = 101;
@@ -60,18 +61,38 @@ impl Scenario {
         add_missing(&mut self.formulas, &other.formulas);
         add_missing(&mut self.actions, &other.actions);
         add_missing(&mut self.conditions, &other.conditions);
+        let words: IndexSet<_> = self.words.iter().chain(other.words.iter()).cloned().collect();
+        self.words = Several::List(words.into_iter().collect());
+    }
+
+    pub fn take_translations_from(&mut self, other: &Self) {
+        for (language, names) in &other.names {
+            add_missing(self.names.entry(language.clone()).or_default(), names);
+        }
     }
 
     /// All of a library but its creatures: its names, its translations and its default rules.
     pub fn take_library(&mut self, library: &Self) {
         self.take_names_from(library);
-        for (language, names) in &library.names {
-            add_missing(self.names.entry(language.clone()).or_default(), names);
-        }
+        self.take_translations_from(library);
         let mut reactions = library.rules.reactions.clone();
         reactions.append(&mut self.rules.reactions);
         self.rules = overlaid(&library.rules, &self.rules);
         self.rules.reactions = reactions;
+    }
+
+    /// Those that some part of it names, and those that these name in turn.
+    pub fn formulas_named_in(&self, part: &Value) -> BTreeMap<&String, &Amount> {
+        let (mut found, mut texts) = (BTreeMap::new(), vec![part.to_string()]);
+        let by_word: HashMap<_, _> =
+            self.formulas.iter().map(|it| (it.0.to_lowercase(), it)).collect();
+        while let Some(text) = texts.pop().map(|text| text.to_lowercase()) {
+            let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+            for &(name, formula) in words.filter_map(|word| by_word.get(word)) {
+                texts.extend(found.insert(name, formula).is_none().then(|| formula.0.clone()));
+            }
+        }
+        found
     }
 
     /// Writes out every action that is only named.
@@ -87,6 +108,7 @@ impl Scenario {
         let names_any = |actions: &[Action]| actions.iter().any(|action| action.from.is_some());
         for (at, entry) in self.combatants.iter_mut().enumerate() {
             let field = Field::default().key("combatants").item(at, Some(&entry.name));
+            entry.put_level_among_stats();
             let grows = names_any(&entry.actions) || names_any(&entry.more_actions);
             write_out_actions_of(entry, &self.actions, &field)?;
             if grows {
@@ -152,7 +174,8 @@ fn written_out(
     Ok(Several::List(all))
 }
 
-/// Of a list of actions that go together, the first has the list's name and takes the other keys.
+/// Of a list of actions that go together, the first has the list's name and takes the other keys,
+/// and all take `at_level`.
 fn write_out<'a>(
     action: &Action,
     named: &'a NamedActions,
@@ -179,6 +202,9 @@ fn write_out<'a>(
     let first = all.len();
     list.iter().try_for_each(|its| write_out(its, named, path, all))?;
     path.pop();
+    for its in all[first..].iter_mut().filter(|_| action.at_level.is_some()) {
+        its.at_level.clone_from(&action.at_level);
+    }
     let first = all
         .get_mut(first)
         .ok_or(Fault::Misplaced("that list of actions is empty; put one in it"))?;

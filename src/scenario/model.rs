@@ -22,6 +22,7 @@ macro_rules! tables {
 }
 
 pub type Damage = Several<AmountOr<Part>>;
+pub type Tags = Several<TextOr<Tag>>;
 pub type Stats = BTreeMap<String, Amount>;
 /// Damage types, or a table of them with a percentage each.
 pub type Shares = Several<TextOr<BTreeMap<String, Amount>>>;
@@ -45,6 +46,8 @@ tables! {
         /// Built-in libraries, or files from this file's folder. The scenario's own names stand first.
         pub library: Several<String>,
         pub rules: Rules,
+        /// Words that `event.is` and `takes` may ask for, though nothing in this fight carries them.
+        pub words: Several<String>,
         /// Each name stands for its text in parentheses, in any formula.
         pub formulas: BTreeMap<String, Amount>,
         /// For combatants to name: one action, or a list of actions that go together.
@@ -77,6 +80,12 @@ tables! {
         pub reactions: BTreeMap<Reaction, FlagOr<ReactionKeys>>,
         /// The save that keeps concentration after damage; false for none.
         pub concentration: Option<FlagOr<Concentration>>,
+        /// Conditions or effects that bear on attacks against whoever is down.
+        #[serde(deserialize_with = "named")]
+        #[schemars(with = "Several<TextOr<Effect>>")]
+        pub down: Several<Effect>,
+        /// A hit's parts of one damage type are added up before a save or a defense rounds them.
+        pub join_damage: Option<bool>,
     }
 
     /// Effects that land, last, are saved against and end as one.
@@ -132,6 +141,13 @@ tables! {
         pub name: String,
         /// A creature of a bestiary; any other key overrides it.
         pub from: Option<String>,
+        /// Its stat `level`. It lacks whatever has a higher `at_level`.
+        pub level: Option<Amount>,
+        pub max_level: Option<Amount>,
+        /// What kind of hero it is. In a library this makes it one that --party can name.
+        pub class: Option<String>,
+        /// `check` shows it as a sheet, with these lines of stats, such as "str dex con".
+        pub sheet: Several<String>,
         /// Every other team is an enemy.
         pub team: Option<String>,
         /// So many, numbered from 1, each rolling for itself.
@@ -153,7 +169,7 @@ tables! {
         pub crit_multiplier: Option<Amount>,
         pub attacks: Option<Amount>,
         pub on_hit: Several<Rider>,
-        pub tags: Several<String>,
+        pub tags: Tags,
         /// The default for its actions. Default: weakest.
         pub target: Option<TargetRule>,
         /// Its actions may aim at enemies who are down.
@@ -172,7 +188,9 @@ tables! {
         pub at: Option<[Amount; 2]>,
         /// Of the circle that it stands in. Default: 1.
         pub radius: Option<Amount>,
-        /// Effects that it bears from the start.
+        /// Conditions or effects that it bears from the start.
+        #[serde(deserialize_with = "named")]
+        #[schemars(with = "Several<TextOr<Effect>>")]
         pub effect: Several<Effect>,
         /// Conditions or effects that it always bears.
         #[serde(deserialize_with = "named")]
@@ -193,7 +211,7 @@ tables! {
         /// It acts, but is no target and keeps no team standing.
         pub scenery: Option<bool>,
         /// What the scenario does not model; shown with odds and to a referee.
-        pub notes: Several<String>,
+        pub notes: Tags,
     }
 
     #[derive(Default)]
@@ -203,8 +221,10 @@ tables! {
         pub name: String,
         /// One of the scenario's or a library's `actions`; any other key overrides it.
         pub from: Option<String>,
+        /// Its owner has it from this level on.
+        pub at_level: Option<Amount>,
         /// Words such as melee or spell, for `event.is`.
-        pub tags: Several<String>,
+        pub tags: Tags,
         /// Whether it counts as an attack. Default: if it rolls to hit, or has damage and no save.
         pub attack: Option<bool>,
         /// A formula, or a list of typed parts.
@@ -280,7 +300,7 @@ tables! {
     #[serde(default)]
     pub struct Strike {
         pub name: Option<String>,
-        pub tags: Several<String>,
+        pub tags: Tags,
         pub attack: Option<bool>,
         pub damage: Damage,
         #[serde(rename = "type")]
@@ -315,6 +335,15 @@ tables! {
         /// At most once a turn.
         pub once: Option<bool>,
         pub when: Option<Amount>,
+        /// Whether a critical hit counts for it. Default: if it has no save.
+        pub critical: Option<bool>,
+        pub at_level: Option<Amount>,
+    }
+
+    /// A tag or a note that comes with a level.
+    pub struct Tag {
+        pub name: String,
+        pub at_level: Option<Amount>,
     }
 
     /// One typed part of a strike's damage.
@@ -387,6 +416,7 @@ tables! {
         /// A percentage.
         pub chance: Option<Amount>,
         pub on: Option<On>,
+        pub at_level: Option<Amount>,
     }
 }
 
@@ -403,6 +433,14 @@ words! {
 impl Effect {
     pub fn of(kind: EffectType) -> Self {
         Self { kind: Some(kind), ..Self::default() }
+    }
+}
+
+impl TextOr<Tag> {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Text(name) | Self::Table(Tag { name, .. }) => name,
+        }
     }
 }
 

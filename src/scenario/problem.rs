@@ -166,6 +166,8 @@ pub enum Fault {
     Limit(&'static str),
     #[error("it must be {0}")]
     Range(&'static str),
+    #[error("there is no level {level}; give one from 1 to {most}")]
+    Level { level: i64, most: i64 },
     #[error("starting values read each other in a circle ({0}); make one of them a number")]
     Circle(String),
     #[error("these refer to each other in a circle ({0}); write one of them out")]

@@ -30,6 +30,8 @@ pub enum RevisionError {
         "starting effects and traits have landed already, and scenery is in place; set it on the scenario, or use `tag` and `untag` in play"
     )]
     StartingEffect,
+    #[error("a hero cannot change its level in a battle that is under way; set it on the scenario")]
+    Level,
 }
 
 impl<'a> Revision<'a> {
@@ -53,6 +55,12 @@ impl<'a> Revision<'a> {
         let fight = compile::compile(self.scenario, old.words.clone(), old.refereed)?;
         if !fight.tables.names.starts_with(&old.names) {
             return Err(RevisionError::Roster);
+        }
+        let level = |fight: &Fight, id| {
+            fight.entry(id).max_level.as_ref().and(fight.entry(id).level().cloned())
+        };
+        if old.blank.ids().any(|id| level(self.old, id) != level(&fight, id)) {
+            return Err(RevisionError::Level);
         }
         if old.blank.ids().any(|id| traits_of(self.old, id) != traits_of(&fight, id)) {
             return Err(RevisionError::StartingEffect);

@@ -10,6 +10,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::model::{Entry, written};
+use super::party::PARTY;
 use super::problem::{Field, Suggestion};
 use super::{Scenario, defaults, member_names};
 use crate::battle::carry_over::Shift;
@@ -135,6 +136,9 @@ impl Setting {
         if self.path == "name" && self.shift.is_none() {
             scenario.name = Some(self.value.clone());
             return Ok(Vec::new());
+        }
+        if same(&self.path, "level") {
+            return Self { path: format!("{PARTY}.level"), ..self.clone() }.apply(scenario);
         }
         if let Some(path) = after(&self.path, "rules") {
             let mut rules = written(&scenario.rules);

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use serde_json::Value as Json;
 
 use super::Fight;
-use super::model::{look_up, written};
+use super::model::{is_same_name, look_up, written};
 use super::problem::nearest;
 use super::warnings::Warning;
 use crate::battle::tables::*;
@@ -115,6 +115,7 @@ pub fn stray_event_words(fight: &Fight) -> Vec<Warning> {
             || it.effect_kind.is_some()
             || it.effect_name.is_some()
             || it.fact.is_some()
+            || fight.scenario.words.iter().any(|word| is_same_name(word, &it.word))
     };
     let facts = <Fact as strum::VariantArray>::VARIANTS.iter().map(|fact| word(*fact));
     let own = [&words.tags, &words.types, &words.stats, &words.labels].into_iter().flatten();

@@ -336,12 +336,16 @@ fn unaffordable(fight: &Fight, id: CombatantId, effects: &[&EffectRule]) -> Vec<
                 .any(|it| it.0 == stat && it.1 != Formula::Number(has(stat).into()))
     };
     for action in actions.iter().filter(|action| action.granted_by.is_none()) {
-        for (stat, amount) in
-            action.price.iter().filter(|it| it.or_else.is_empty()).flat_map(|it| &it.spend)
-        {
-            if matches!(amount, Formula::Number(needs) if *needs > has(*stat).into())
+        let is_beyond = |(stat, amount): &&(StatId, Formula)| {
+            matches!(amount, Formula::Number(needs) if *needs > has(*stat).into())
                 && !may_grow(*stat)
-            {
+        };
+        for price in action
+            .price
+            .iter()
+            .filter(|it| it.ways_to_spend().all(|way| way.iter().any(|it| is_beyond(&it))))
+        {
+            for (stat, _) in price.spend.iter().filter(is_beyond) {
                 let (owner, stat) =
                     (fight.entry(id).name.clone(), tables.words.stats[stat.index()].clone());
                 found.push(Warning::Unaffordable { owner, action: action.name.clone(), stat });

@@ -67,6 +67,8 @@ const LIVELY_ACTIONS: &[&str] = &[
     "free = true, cooldown = 1, effect = [{ kind = 'advance', amount = -60 }, { kind = 'advance', amount = 40, on = 'self' }]",
     "uses = 2, target = 'allies', effect = { kind = 'again' }",
     "trigger = 'fell', of = 'enemy', target = 'self', effect = [{ kind = 'again' }, { kind = 'advance', amount = 50 }]",
+    "target = 'other_ally', cooldown = 2, when = 'total(allies, target.health) > 3', effect = { kind = 'spare', turns = 2 }",
+    "when = 'target.takes(\"cold\") >= 100', to_hit = 2, damage = 'd4', type = 'cold', on_hit = { damage = 'd2', type = 'cold', critical = false, when = 'event.roll > 9' }",
 ];
 
 const LIVELY_NAMES: &str = r#"
@@ -115,6 +117,8 @@ const SMALL_LIVELY_ACTIONS: &[&str] = &[
     "needs = 'target.health < 2', effect = { kind = 'kill', chance = 50 }",
     "spend = [{ mp = 3 }, { mp = 1 }], damage = '2 / paid'",
     "uses = 1, damage = 1, effect = [{ kind = 'advance', amount = -50 }, { kind = 'again', on = 'self', chance = 50 }]",
+    "trigger = 'being_hit', when = 'event.roll < 15', cancel = true, uses = 1",
+    "uses = 1, when = 'total(enemies, target.health) > 2', damage = 'target.takes(\"stun\") / 100', effect = { kind = 'spare', turns = 1 }",
 ];
 
 /// Every order, and every key that bears on one.
@@ -125,7 +129,7 @@ pub const ORDERS: &[&str] = &[
     "order = 'random'",
     "order = 'declared'",
     "order = 'timeline', ties = 'random', together = 'group'",
-    "order = 'rounds', reroll = true, ties = 'random'",
+    "order = 'rounds', reroll = true, ties = 'random', join_damage = true",
     "order = 'declared', reroll = true, together = 'team'",
 ];
 

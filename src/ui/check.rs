@@ -7,16 +7,17 @@ use serde_json::{Value as Json, json};
 
 use super::jsonl::joined;
 use super::messages::say;
+use super::sheet::Sheet;
 use super::text::{Tone, harmless};
 use super::voice::Voice;
 use crate::battle::tables::{Action, Reach, Value, Walk};
 use crate::battle::{Battle, Pair, State, Tables, View};
 use crate::dice::{Dice, Steady};
 use crate::event::Nobody;
-use crate::scenario::Fight;
 use crate::scenario::model::{look_up, written};
 use crate::scenario::shapes::Amount;
 use crate::scenario::warnings::Warning;
+use crate::scenario::{Fight, without_number};
 use crate::terms::{CombatantId, Length, word};
 use crate::turn_order::Scheme;
 
@@ -148,7 +149,7 @@ impl<'a> Understood<'a> {
                 "initiative": one.initiative(),
                 "stats": stats,
                 "actions": actions.collect::<Vec<_>>(),
-                "notes": &*fight.entry(one.id).notes,
+                "notes": fight.entry(one.id).notes(),
             })
         });
         let head = json!({"name": fight.scenario.name, "order": fight.tables.scheme, "max_turns": fight.tables.max_turns});
@@ -178,16 +179,25 @@ impl<'a> Understood<'a> {
         lines
     }
 
-    /// Its formulas, and the conditions that anyone can come to bear.
+    /// The formulas and the conditions that are named by those who are shown as they are written.
     fn named(&self) -> Vec<String> {
         let Fight { scenario, tables, .. } = self.voice.fight;
-        let formulas =
-            scenario.formulas.iter().map(|(name, it)| harmless(&format!("{name} = {}", it.0)));
-        let rules = tables.contents().effects.into_iter().filter(|rule| rule.ties.is_condition);
+        let shown =
+            scenario.combatants.iter().zip(&tables.profiles).filter(|it| it.0.sheet.is_empty());
+        let rules = shown
+            .clone()
+            .flat_map(|it| it.1.contents().effects)
+            .filter(|rule| rule.ties.is_condition);
         let used: BTreeSet<_> =
             rules.filter_map(|it| Some(&tables.words.labels[it.name?.index()])).collect();
-        let conditions = used.into_iter().filter_map(|name| look_up(&scenario.conditions, name));
-        let conditions = conditions.map(|(name, condition)| {
+        let conditions: Vec<_> =
+            used.iter().filter_map(|name| look_up(&scenario.conditions, name)).collect();
+        let entries: Vec<_> = shown.map(|it| it.0).collect();
+        let formulas =
+            scenario.formulas_named_in(&written(&(entries, &scenario.rules, &conditions)));
+        let formulas =
+            formulas.into_iter().map(|(name, it)| harmless(&format!("{name} = {}", it.0)));
+        let conditions = conditions.into_iter().map(|(name, condition)| {
             format!(
                 "{}: {}",
                 Tone::Strong.on(self.voice.word(name)),
@@ -201,17 +211,34 @@ impl<'a> Understood<'a> {
         let (voice, entry, tables) =
             (self.voice, self.voice.fight.entry(id), &self.voice.fight.tables);
         let team = tables.blank.one(id).team;
-        let alike = tables
-            .members
-            .iter()
-            .filter(|member| member.entry == tables.members[id.index()].entry)
-            .count();
-        let name = Tone::of_team(team.index()).on(voice.word(&entry.name));
-        let mut lines = vec![format!(
-            "{name}{} ({})",
-            if alike > 1 { format!(" ×{alike}") } else { String::new() },
-            voice.team(team)
-        )];
+        let alike = tables.members.iter().filter(|it| it.entry == tables.members[id.index()].entry);
+        let mut heading = Tone::of_team(team.index()).on(voice.word(&entry.name));
+        if let alike @ 2.. = alike.count() {
+            heading += &format!(" ×{alike}");
+        }
+        if let (Some(class), Some(level)) = (&entry.class, entry.level()) {
+            let id =
+                if without_number(&entry.name).0 == class { "sheet-level" } else { "sheet-class" };
+            heading += &format!(
+                ", {}",
+                say!(voice, id, class = voice.word(class), level = harmless(&level.0))
+            );
+        }
+        let mut lines = vec![format!("{heading} ({})", voice.team(team))];
+        lines.extend(match entry.sheet.is_empty() {
+            true => self.as_written(id),
+            false => Sheet { voice, view: self.view(1), id }.lines(),
+        });
+        lines.extend(entry.notes().into_iter().map(|note| {
+            format!("  {}", Tone::Faint.on(say!(voice, "note", note = voice.word(note))))
+        }));
+        lines
+    }
+
+    fn as_written(&self, id: CombatantId) -> Vec<String> {
+        let (voice, entry, tables) =
+            (self.voice, self.voice.fight.entry(id), &self.voice.fight.tables);
+        let mut lines = Vec::new();
         let own = [
             ("health", &entry.health, Value::MaxHealth),
             ("initiative", &entry.initiative, Value::Initiative),
@@ -298,9 +325,6 @@ impl<'a> Understood<'a> {
                 ));
             }
         }
-        lines.extend(entry.notes.iter().map(|note| {
-            format!("  {}", Tone::Faint.on(say!(voice, "note", note = harmless(note))))
-        }));
         lines
     }
 

@@ -61,7 +61,7 @@ pub fn figure(amount: i32, is_share: bool) -> String {
 }
 
 /// "+15 initiative"; nothing where its name says it all. A kind may have a `does-` sentence for this.
-fn doing(voice: Voice, effect: &Effect) -> Option<String> {
+pub fn doing(voice: Voice, effect: &Effect) -> Option<String> {
     let Part { kind, amount, dice, is_share, .. } = effect.part;
     let written = figure(amount, is_share);
     let (own, what) = (format!("does-{}", word(kind)), applies_to(voice, effect.part.applies_to));

@@ -14,6 +14,7 @@ pub mod output;
 pub mod play;
 pub mod progress;
 pub mod report;
+mod sheet;
 pub mod sorted;
 pub mod standings;
 pub mod text;

@@ -9,7 +9,6 @@ use super::text::{Tone, harmless};
 use crate::dice::Seed;
 use crate::scenario::Fight;
 use crate::scenario::problem::shortened;
-use crate::scenario::shapes::TextOr;
 use crate::scenario::translation::{Forms, Gender};
 use crate::terms::{ActionId, CombatantId, DamageType, StatId, TeamId, TextId};
 
@@ -46,10 +45,7 @@ impl Argument for Forms {
 
 impl Voice<'_> {
     fn translation(&self, name: &str) -> Option<Forms> {
-        Some(match self.fight.scenario.names.get(self.language.code())?.get(name)? {
-            TextOr::Text(name) => Forms::bare(name),
-            TextOr::Table(forms) => forms.clone(),
-        })
+        self.fight.scenario.translation(self.language.code(), name)
     }
 
     /// Any name that the scenario uses: its own translation, else ours for a common word.

@@ -62,7 +62,7 @@ fn mistakes_name_the_place_and_the_cure() {
         (
             "library = 'd20'",
             "actions = 'Parry'".into(),
-            &["reaction", "refill", "defined in d20, line"],
+            &["reaction", "refill", "defined in d20/features, line"],
         ),
         ("library = 'd2O'", String::new(), &["line 1: library", "did you mean \"d20\"?"]),
         ("library = 'f.toml'", String::new(), &["line 1: library", "f.toml -> f.toml"]),

@@ -5,6 +5,7 @@ mod bestiaries;
 mod camp;
 mod frozen;
 mod help;
+mod heroes;
 mod manual;
 mod odds;
 mod play;

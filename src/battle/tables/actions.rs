@@ -14,7 +14,7 @@ words! {
         #[serde(rename = "self")]
         #[strum(serialize = "self")]
         Itself,
-        Wounded, Allies, Ally, Fallen, Source, Subject,
+        Wounded, Allies, Ally, OtherAlly, Fallen, Source, Subject,
     }
 }
 
@@ -186,6 +186,7 @@ pub struct Rider {
     pub name: Option<TextId>,
     pub when: Option<Formula>,
     pub price: Option<Price>,
+    pub can_be_critical: bool,
     pub on_hit: OnHit,
 }
 

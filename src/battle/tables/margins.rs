@@ -44,11 +44,11 @@ impl Margins {
     }
 }
 
-/// `false` if it reads the margin in any other way than to compare it with a number.
+/// `false` if it reads the roll, or the margin in any other way than to compare it with a number.
 fn gather(formula: &Formula, steps: &mut Vec<i64>) -> bool {
     use Operator::*;
     match formula {
-        Formula::Name(var) => *var != Var::EventMargin,
+        Formula::Name(var) => !matches!(var, Var::EventMargin | Var::EventRoll),
         Formula::Chain(first, rest) => {
             let is_first_fine = match (&**first, rest.first()) {
                 (Formula::Name(Var::EventMargin), Some(&(operator, Formula::Number(number)))) => {

@@ -17,7 +17,7 @@ use std::sync::Arc;
 use super::State;
 use crate::dice::Percent;
 use crate::dice::formula::{self, Operator};
-use crate::dice::notation::Whose;
+use crate::dice::notation::{Side, Whose};
 use crate::effects::{Defenses, EffectType, KindOrName, Part};
 use crate::terms::*;
 use crate::turn_order::{Scheme, TieRule, Together};
@@ -32,7 +32,10 @@ pub enum Var {
     /// And who must have landed it, if that matters.
     Has(Whose, KindOrName, Option<Whose>),
     Concentrating(Whose),
+    Takes(Whose, AskedId),
+    Total(Side, Arc<Formula>),
     EventAmount,
+    EventRoll,
     EventMargin,
     EventIs(AskedId),
     Team(Operator, Arc<[CombatantId]>, Value),
@@ -51,6 +54,7 @@ impl Var {
                 | Self::Has(Target, ..)
                 | Self::Has(.., Some(Target))
                 | Self::Concentrating(Target)
+                | Self::Takes(Target, _)
         )
     }
 }
@@ -84,6 +88,10 @@ pub struct Tables {
     pub chaos: Option<Chaos>,
     pub reactions: Vec<(Reaction, OnHit)>,
     pub concentration: Concentration,
+    /// What bears on attacks against whoever is down.
+    pub down: Vec<EffectRule>,
+    /// Parts of one type are added up before anything is halved.
+    pub joins_damage: bool,
     /// Those that a person has landed by hand.
     pub conditions: Vec<EffectRule>,
     /// By their ids. The first of `abouts` says nothing.

@@ -59,7 +59,11 @@ fn filters(action: &Action) -> bool {
 }
 
 fn always_has_a_target(action: &Action) -> bool {
-    !filters(action) && !matches!(action.target, TargetRule::Wounded | TargetRule::Fallen)
+    !filters(action)
+        && !matches!(
+            action.target,
+            TargetRule::Wounded | TargetRule::OtherAlly | TargetRule::Fallen
+        )
 }
 
 fn can_always_be_taken(action: &Action) -> bool {
@@ -225,6 +229,7 @@ impl Tables {
         self.profiles.iter().any(is_lively)
             || self.scheme == Scheme::Declared
             || self.rerolls()
+            || self.joins_damage
             || !matches!(self.concentration, Concentration::Unused)
             || contents.effects.iter().any(|rule| rule.ties.can_break())
             || contents.parts.iter().flat_map(|it| it.samples()).any(|part| part.is_lively())

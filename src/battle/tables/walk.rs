@@ -63,6 +63,11 @@ impl<Id, T: Walk> Walk for (Id, T) {
 impl Walk for Formula {
     fn walk<'a>(&'a self, found: &mut Found<'a>) {
         found.formulas.push(self);
+        for name in self.names() {
+            if let Var::Total(_, each) = name {
+                found.formulas.push(each);
+            }
+        }
     }
 }
 
@@ -82,8 +87,8 @@ macro_rules! walks {
 
 walks! {
     Tables {
-        chaos, reactions, concentration, conditions, whiles, profiles, rerolled;
-        abouts, asked, workings, listeners, scheme, ties, together, max_turns, refereed, names, members, teams, words, circle, starts, blank, unsettled, with_effects
+        chaos, reactions, concentration, down, conditions, whiles, profiles, rerolled;
+        abouts, asked, workings, listeners, joins_damage, scheme, ties, together, max_turns, refereed, names, members, teams, words, circle, starts, blank, unsettled, with_effects
     };
     Start { formula; members, value };
     Chaos { effects; percent } => |chaos, found| {
@@ -101,7 +106,7 @@ walks! {
     Price { recharge, cooldown, spend, or_else, gain; uses, paid };
     Strike { attacks, accuracy, critical, on_hit, riders, heal, drain; index, name, is_attack, element };
     Critical { chance, multiplier; };
-    Rider { when, price, on_hit; name };
+    Rider { when, price, on_hit; name, can_be_critical };
     OnHit { save, damage, effects; about } => |on_hit, found| found.on_hits.push(on_hit);
     SaveRule { dc, on_success; stat, success };
     Damage { formula; text, kind };
@@ -129,7 +134,9 @@ impl Walk for Reach {
         match self {
             Self::One | Self::Everyone => {}
             Self::Several(count) => count.walk(found),
-            Self::Area { radius, scale } => found.formulas.extend([radius, scale]),
+            Self::Area { radius, scale } => {
+                [radius, scale].into_iter().for_each(|it| it.walk(found))
+            }
         }
     }
 }

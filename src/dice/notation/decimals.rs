@@ -1,35 +1,53 @@
 //! Decimals in a formula. They become whole arithmetic as they are read: `x * 1.5` is `x * 15 / 10`.
 
-use super::Name;
+use super::{MOST_DECIMALS, Name};
 use crate::dice::formula::{Formula, Operator};
+
+/// The most that a number is ever over.
+pub const FINEST: i64 = 10_i64.pow(MOST_DECIMALS);
 
 /// `formula / over`, where `over` is a power of ten.
 pub struct Decimal {
     pub formula: Formula<Name>,
     pub over: i64,
+    /// Its decimals come from products, so it may be rounded down. One that is written out may not.
+    pub may_round: bool,
 }
 
 impl Decimal {
-    /// How many parts it has of the size `1 / over`, which is no larger than its own.
-    pub fn counted_in(self, over: i64) -> Formula<Name> {
-        Formula::chain(self.formula, by(Operator::Multiply, over / self.over).collect())
+    pub fn whole(formula: Formula<Name>) -> Self {
+        Self { formula, over: 1, may_round: true }
     }
 
-    /// All of them counted in parts of one size, and what they are then over.
-    pub fn alike(all: Vec<Self>) -> (Vec<Formula<Name>>, i64) {
+    /// How many parts of the size `1 / over` it has, rounded down.
+    pub fn counted_in(self, over: i64) -> Formula<Name> {
+        let steps =
+            by(Operator::Multiply, over / self.over).chain(by(Operator::Divide, self.over / over));
+        Formula::chain(self.formula, steps.collect())
+    }
+
+    /// What `join` makes of them all, once they are counted in parts of one size.
+    pub fn joined(all: Vec<Self>, join: impl FnOnce(Vec<Formula<Name>>) -> Formula<Name>) -> Self {
         let over = all.iter().map(|it| it.over).fold(1, i64::max);
-        (all.into_iter().map(|it| it.counted_in(over)).collect(), over)
+        let may_round = all.iter().all(|it| it.may_round);
+        Self {
+            formula: join(all.into_iter().map(|it| it.counted_in(over)).collect()),
+            over,
+            may_round,
+        }
     }
 
     /// For sums, `min` and `max`, which keep their decimals.
-    pub fn joined(self, rest: Vec<(Operator, Self)>) -> Self {
-        let over = rest.iter().map(|it| it.1.over).fold(self.over, i64::max);
-        let rest = rest.into_iter().map(|(operator, next)| (operator, next.counted_in(over)));
-        Self { formula: Formula::chain(self.counted_in(over), rest.collect()), over }
+    pub fn chain(self, rest: Vec<(Operator, Self)>) -> Self {
+        let (operators, rest): (Vec<_>, Vec<_>) = rest.into_iter().unzip();
+        Self::joined([self].into_iter().chain(rest).collect(), |mut parts| {
+            Formula::chain(parts.remove(0), operators.into_iter().zip(parts).collect())
+        })
     }
 
-    /// Each product and quotient rounds down.
-    pub fn product(mut self, mut rest: Vec<(Operator, Self)>) -> Formula<Name> {
+    /// Each product and quotient rounds down: to parts of `1 / finest` if a decimal has a hand in
+    /// it, and else to a whole number. Two factors that both have decimals keep them.
+    pub fn product(mut self, mut rest: Vec<(Operator, Self)>, finest: i64) -> Self {
         // The log shows a factor that comes second as it was written.
         if let (Formula::Number(_), 2.., [(Operator::Multiply, next), ..]) =
             (&self.formula, self.over, &mut rest[..])
@@ -38,18 +56,27 @@ impl Decimal {
         }
         let (mut steps, mut over) = (Vec::new(), self.over);
         for (operator, next) in rest {
-            match operator {
-                Operator::Multiply => over *= next.over,
-                _ => steps.extend(by(Operator::Multiply, next.over)),
-            }
+            let (both, is_a_product) = (over * next.over, operator == Operator::Multiply);
+            let kept = match is_a_product {
+                true => both.min(if over.min(next.over) > 1 { FINEST } else { finest }),
+                false => {
+                    if both > 1 {
+                        finest
+                    } else {
+                        1
+                    }
+                }
+            };
+            steps.extend(by(Operator::Multiply, if is_a_product { 1 } else { next.over * kept }));
             steps.push((operator, next.formula));
-            steps.extend(by(Operator::Divide, std::mem::replace(&mut over, 1)));
+            steps.extend(by(Operator::Divide, if is_a_product { both / kept } else { over }));
+            over = kept;
         }
-        Formula::chain(self.formula, steps)
+        Self { formula: Formula::chain(self.formula, steps), over, may_round: true }
     }
 }
 
-/// A step that multiplies or divides, unless it is by 1.
+/// A step that multiplies or divides, if it is by more than 1.
 fn by(operator: Operator, number: i64) -> impl Iterator<Item = (Operator, Formula<Name>)> {
-    (number != 1).then_some((operator, Formula::Number(number))).into_iter()
+    (number > 1).then_some((operator, Formula::Number(number))).into_iter()
 }

@@ -23,13 +23,24 @@ pub enum Whose {
     Target,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Allies,
+    Enemies,
+}
+
 /// A name in a formula, before anyone has said what it stands for.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Name {
     Stat(Whose, String),
     /// `has("Marked")`; with `has("Marked", self)`, only what that one landed.
     Has(Whose, String, Option<Whose>),
+    /// `takes("fire")`.
+    Takes(Whose, String),
+    /// `total(enemies, target.health)`: each of them is the target in turn.
+    Total(Side, Box<Formula<Name>>),
     EventAmount,
+    EventRoll,
     EventMargin,
     EventIs(String),
     /// `sum(party.health)`: the operator joins the values of a whole team.
@@ -44,7 +55,11 @@ pub enum Name {
 pub enum NotationError {
     #[error("it is empty; write a number or dice, like 2d6+3")]
     Empty,
-    #[error("{0:?} has no meaning in a formula; use + - * / ( ), dice like 2d6, and names")]
+    #[error("{0:?} has no meaning {cure}", cure = match .0 {
+        '!' => "here; it makes plain dice explode, as in 2d6! or 4d6!kh3",
+        '^' => "in a formula; write pow(a, b)",
+        _ => "in a formula; use + - * / ( ), dice like 2d6, and names",
+    })]
     Stray(char),
     #[error("expected {wanted} {}", if .before.is_empty() { "at the end".into() } else { format!("before \"{}\"", .before) })]
     Expected { wanted: &'static str, before: String },
@@ -61,7 +76,7 @@ pub enum NotationError {
     TooManyDice,
     #[error("a die has from 1 to the limit of 1,000,000 sides")]
     Sides,
-    #[error("of {0} dice, keep from 1 to {0}")]
+    #[error("of {0} dice, keep from 1 to {0}, or drop fewer than all")]
     Kept(u16),
     #[error(
         "a die explodes if it has 2 sides or more, and is rerolled up to a face below its highest and below 256, as in 2d6r2"
@@ -72,7 +87,7 @@ pub enum NotationError {
     #[error("it is longer than the limit of 10,000 characters in a formula")]
     TooLong,
     #[error(
-        "there is no function \"{0}\"; there are min, max, abs, mod, pow, sqrt, if, at, dice, sum and has"
+        "there is no function \"{0}\"; there are min, max, abs, mod, pow, sqrt, if, at, dice, sum, total, has and takes"
     )]
     Function(String),
     #[error("write {0}")]
@@ -86,13 +101,14 @@ pub enum NotationError {
 type Read<T> = Result<T, NotationError>;
 
 pub fn read_number(text: &str) -> Read<Formula<Name>> {
-    read(text)?.of(Sort::Number)
+    read(text, 1)?.of(Sort::Number)
 }
 
 /// A number that may have so many decimals. The formula counts in the last of them.
 pub fn read_decimal(text: &str, decimals: u32) -> Read<Formula<Name>> {
-    let (number, over) = (read(text)?.decimal()?, 10_i64.pow(decimals));
-    if number.over > over {
+    let over = 10_i64.pow(decimals);
+    let number = read(text, over)?.decimal()?;
+    if number.over > over && !number.may_round {
         Err(NotationError::Decimals(decimals))
     } else {
         Ok(number.counted_in(over))
@@ -100,7 +116,7 @@ pub fn read_decimal(text: &str, decimals: u32) -> Read<Formula<Name>> {
 }
 
 pub fn read_condition(text: &str) -> Read<Formula<Name>> {
-    read(text)?.of(Sort::Condition)
+    read(text, 1)?.of(Sort::Condition)
 }
 
 /// One such as `d6r2` reads as dice only where there is no such stat.
@@ -129,7 +145,7 @@ pub fn with_names_replaced<E>(
         let typed = &start[..start.len() - rest.len()];
         let is_a_key = matches!(next_word(&mut { rest }), Ok(Some(Word::Sign("(" | "."))))
             || before[1] == Some(Word::Sign("."))
-            || matches!(before, [Some(Word::Name("has" | "is")), Some(Word::Sign("("))]);
+            || matches!(before, [Some(Word::Name("has" | "is" | "takes")), Some(Word::Sign("("))]);
         before = [before[1], Some(word)];
         match word {
             Word::Name(name) if !is_a_key && let Some(meant) = meaning(name)? => {
@@ -169,7 +185,7 @@ impl std::str::FromStr for BonusDice {
     type Err = NotationError;
 
     fn from_str(text: &str) -> Read<Self> {
-        let mut reader = Reader::of(text);
+        let mut reader = Reader::of(text, 1);
         let subtracts = !reader.take("+") && reader.take("-");
         match (reader.next()?, reader.peek()?) {
             (Some(Word::Dice(dice)), None) => Ok(Self { dice, subtracts }),
@@ -178,7 +194,7 @@ impl std::str::FromStr for BonusDice {
     }
 }
 
-fn read(text: &str) -> Read<Part> {
+fn read(text: &str, finest: i64) -> Read<Part> {
     if text.chars().nth(MOST_CHARACTERS).is_some() {
         // The limit that such a formula was most likely written to try is the one to name.
         let opened = text.chars().take(MOST_CHARACTERS).filter(|c| *c == '(').count();
@@ -192,5 +208,5 @@ fn read(text: &str) -> Read<Part> {
     {
         return Err(NotationError::Range { low, sides: u64::from(high - low) + 1 });
     }
-    Reader::of(text).whole()
+    Reader::of(text, finest).whole()
 }

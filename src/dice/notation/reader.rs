@@ -1,8 +1,8 @@
 //! The grammar of formulas.
 
-use super::decimals::Decimal;
+use super::decimals::{Decimal, FINEST};
 use super::words::{Word, next_word};
-use super::{MOST_NESTING, Name, NotationError, Read, Whose};
+use super::{MOST_NESTING, Name, NotationError, Read, Side, Whose};
 use crate::dice::formula::{Formula, Function, Operator, Throw};
 use crate::dice::{MOST_DICE, MOST_SIDES};
 
@@ -12,8 +12,11 @@ const UNKNOWN_DICE: i64 = 50;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sort {
     Number,
-    /// Its formula is so many times too large.
-    Decimal(i64),
+    /// See `Decimal`.
+    Decimal {
+        over: i64,
+        may_round: bool,
+    },
     Condition,
     /// `concentrating` is a condition, unless someone has a stat of that name.
     Either,
@@ -26,22 +29,23 @@ impl Part {
         match (self.1, sort) {
             (own, _) if own == sort || own == Sort::Either => Ok(self.0),
             (_, Sort::Condition) => Err(NotationError::NotACondition),
-            (Sort::Decimal(_), _) => Err(NotationError::Fraction),
+            (Sort::Decimal { may_round: true, .. }, _) => Ok(self.decimal()?.counted_in(1)),
+            (Sort::Decimal { .. }, _) => Err(NotationError::Fraction),
             _ => Err(NotationError::NotANumber),
         }
     }
 
     pub fn decimal(self) -> Read<Decimal> {
         match self.1 {
-            Sort::Decimal(over) => Ok(Decimal { formula: self.0, over }),
-            _ => Ok(Decimal { formula: self.of(Sort::Number)?, over: 1 }),
+            Sort::Decimal { over, may_round } => Ok(Decimal { formula: self.0, over, may_round }),
+            _ => self.of(Sort::Number).map(Decimal::whole),
         }
     }
 }
 
 impl From<Decimal> for Part {
-    fn from(Decimal { formula, over }: Decimal) -> Self {
-        Self(formula, if over == 1 { Sort::Number } else { Sort::Decimal(over) })
+    fn from(Decimal { formula, over, may_round }: Decimal) -> Self {
+        Self(formula, if over == 1 { Sort::Number } else { Sort::Decimal { over, may_round } })
     }
 }
 
@@ -65,13 +69,24 @@ const SUM: usize = 3;
 
 pub struct Reader<'a> {
     rest: &'a str,
+    /// The word that `rest` begins with, and what follows it; every operator is tried on it.
+    ahead: Option<(Word<'a>, &'a str)>,
+    /// Products with a decimal factor are rounded to parts of `1 / finest`.
+    finest: i64,
     dice: i64,
     depth: usize,
 }
 
 impl<'a> Reader<'a> {
-    pub fn of(text: &'a str) -> Self {
-        Self { rest: text, dice: 0, depth: 0 }
+    pub fn of(text: &'a str, finest: i64) -> Self {
+        let mut reader = Self { rest: text, ahead: None, finest, dice: 0, depth: 0 };
+        reader.move_to(text);
+        reader
+    }
+
+    fn move_to(&mut self, mut rest: &'a str) {
+        self.rest = rest;
+        self.ahead = next_word(&mut rest).ok().flatten().map(|word| (word, rest));
     }
 
     pub fn whole(mut self) -> Read<Part> {
@@ -79,26 +94,33 @@ impl<'a> Reader<'a> {
         let part = self.level(0)?;
         match self.peek()? {
             None => Ok(part),
+            Some(Word::Sign("%")) => {
+                Err(NotationError::Usage("a remainder as mod(a, b), and a share as x * 0.75"))
+            }
             Some(_) => Err(self.expected("an operator such as + or *")),
         }
     }
 
     pub fn next(&mut self) -> Read<Option<Word<'a>>> {
-        next_word(&mut self.rest)
+        let word = self.peek()?;
+        self.move_to(self.ahead.map_or("", |(_, rest)| rest));
+        Ok(word)
     }
 
     pub fn peek(&self) -> Read<Option<Word<'a>>> {
-        next_word(&mut { self.rest })
+        self.ahead.map_or_else(|| next_word(&mut { self.rest }), |(word, _)| Ok(Some(word)))
     }
 
     pub fn take(&mut self, wanted: &str) -> bool {
-        let mut rest = self.rest;
-        let found = matches!(next_word(&mut rest),
-            Ok(Some(Word::Sign(word) | Word::Name(word))) if word.eq_ignore_ascii_case(wanted));
-        if found {
-            self.rest = rest;
+        match self.ahead {
+            Some((Word::Sign(word) | Word::Name(word), rest))
+                if word.eq_ignore_ascii_case(wanted) =>
+            {
+                self.move_to(rest);
+                true
+            }
+            _ => false,
         }
-        found
     }
 
     fn expected(&self, wanted: &'static str) -> NotationError {
@@ -132,7 +154,7 @@ impl<'a> Reader<'a> {
         while let Some((_, operator)) = operators.iter().find(|(sign, _)| self.take(sign)) {
             rest.push((*operator, self.level(level + 1)?));
         }
-        join(level, first, rest)
+        join(level, first, rest, self.finest)
     }
 
     fn signed(&mut self) -> Read<Part> {
@@ -142,7 +164,7 @@ impl<'a> Reader<'a> {
             () => return self.value(),
         };
         let inner = self.nested(Self::signed)?.decimal()?;
-        Ok(Decimal { formula: Formula::Number(0), over: 1 }.joined(vec![(operator, inner)]).into())
+        Ok(Decimal::whole(Formula::Number(0)).chain(vec![(operator, inner)]).into())
     }
 
     fn count_dice(&mut self, count: i64) -> Read<()> {
@@ -155,7 +177,7 @@ impl<'a> Reader<'a> {
         match self.next()? {
             Some(Word::Number(number, 1)) => self.after_number(number),
             Some(Word::Number(parts, over)) => {
-                Ok(Part(Formula::Number(parts), Sort::Decimal(over)))
+                Ok(Part(Formula::Number(parts), Sort::Decimal { over, may_round: false }))
             }
             Some(Word::Dice(dice)) => {
                 self.count_dice(dice.count.into())?;
@@ -171,7 +193,14 @@ impl<'a> Reader<'a> {
     }
 
     fn bracketed(&mut self) -> Read<Part> {
+        // In `(1 + 0.1 * level)` the decimals are all that there is.
+        let mut ahead = Self { ..*self };
+        let is_a_factor =
+            ahead.next()? == Some(Word::Number(1, 1)) && (ahead.take("+") || ahead.take("-"));
+        let outer =
+            std::mem::replace(&mut self.finest, if is_a_factor { FINEST } else { ahead.finest });
         let inner = self.nested(|reader| reader.level(0))?;
+        self.finest = outer;
         self.close()?;
         Ok(inner)
     }
@@ -216,6 +245,7 @@ impl<'a> Reader<'a> {
     fn of_the_event(&mut self) -> Read<Part> {
         let (name, sort) = match self.name()?.to_lowercase().as_str() {
             "amount" => (Name::EventAmount, Sort::Number),
+            "roll" => (Name::EventRoll, Sort::Number),
             "margin" => (Name::EventMargin, Sort::Number),
             "is" if self.take("(") => {
                 let word = self.name()?;
@@ -224,7 +254,7 @@ impl<'a> Reader<'a> {
             }
             _ => {
                 return Err(NotationError::Usage(
-                    "event.amount, event.margin or event.is(\"word\")",
+                    "event.amount, event.roll, event.margin or event.is(\"word\")",
                 ));
             }
         };
@@ -242,6 +272,7 @@ impl<'a> Reader<'a> {
     fn call(&mut self, whose: Whose, function: &str) -> Read<Part> {
         let number = match (function.to_lowercase().as_str(), whose) {
             ("has", _) => return self.has(whose),
+            ("takes", _) => Formula::Name(Name::Takes(whose, self.name()?.into())),
             (_, Whose::Target) => return Err(NotationError::Function(function.into())),
             ("min", _) => return self.joined(Operator::Min),
             ("max", _) => return self.joined(Operator::Max),
@@ -253,6 +284,7 @@ impl<'a> Reader<'a> {
             ("mod", _) => self.pair(Operator::Modulo, "mod(number, divisor)")?,
             ("pow", _) => self.pair(Operator::Power, "pow(number, exponent)")?,
             ("dice", _) => self.dice()?,
+            ("total", _) => self.total()?,
             _ => return Err(NotationError::Function(function.into())),
         };
         Ok(Part(number, Sort::Number))
@@ -298,6 +330,36 @@ impl<'a> Reader<'a> {
         Ok(Formula::Call(Function::Dice(Throw::default()), parts.into()))
     }
 
+    /// A condition counts as 1 where it holds.
+    fn total(&mut self) -> Read<Formula<Name>> {
+        let usage = NotationError::Usage(
+            "total(allies, ...) or total(enemies, ...), with no dice, event or other total in it",
+        );
+        let side = match () {
+            () if self.take("allies") && self.take(",") => Side::Allies,
+            () if self.take("enemies") && self.take(",") => Side::Enemies,
+            () => return Err(usage),
+        };
+        let each = match self.level(0)? {
+            Part(condition, Sort::Condition) => condition,
+            number => number.of(Sort::Number)?,
+        };
+        let is_barred = |name: &Name| {
+            matches!(
+                name,
+                Name::Total(..)
+                    | Name::EventRoll
+                    | Name::EventMargin
+                    | Name::EventAmount
+                    | Name::EventIs(_)
+            )
+        };
+        match each.has_dice() || each.names().into_iter().any(is_barred) {
+            true => Err(usage),
+            false => Ok(Formula::Name(Name::Total(side, each.into()))),
+        }
+    }
+
     /// `if` and `at`: the first part picks one of the others.
     fn choice(&mut self, function: Function) -> Read<Part> {
         let mut parts = self.list()?;
@@ -307,10 +369,9 @@ impl<'a> Reader<'a> {
             (_, 2..) => parts.remove(0).of(Sort::Number)?,
             _ => return Err(NotationError::Usage("at(place, first, second, ...)")),
         };
-        let (others, over) =
-            Decimal::alike(parts.into_iter().map(Part::decimal).collect::<Read<_>>()?);
-        let formula = Formula::Call(function, [picks].into_iter().chain(others).collect());
-        Ok(Decimal { formula, over }.into())
+        let others = parts.into_iter().map(Part::decimal).collect::<Read<_>>()?;
+        let call = |others| Formula::Call(function, [vec![picks], others].concat().into());
+        Ok(Decimal::joined(others, call).into())
     }
 
     fn joined(&mut self, join: Operator) -> Read<Part> {
@@ -321,22 +382,22 @@ impl<'a> Reader<'a> {
         {
             let (team, stat) = (team.to_owned(), self.name()?.to_owned());
             let is_of_the_event = team.eq_ignore_ascii_case("event")
-                && ["amount", "margin"].contains(&&*stat.to_lowercase())
+                && ["amount", "roll", "margin"].contains(&&*stat.to_lowercase())
                 && self.peek()? != Some(Word::Sign(")"));
             if !is_of_the_event {
                 return Ok(Part(Formula::Name(Name::Team { join, team, stat }), Sort::Number));
             }
         }
-        self.rest = start;
+        self.move_to(start);
         let mut parts = self.list()?;
         let first = parts.remove(0).decimal()?;
         let rest = parts.into_iter().map(|part| Ok((join, part.decimal()?)));
-        Ok(first.joined(rest.collect::<Read<_>>()?).into())
+        Ok(first.chain(rest.collect::<Read<_>>()?).into())
     }
 }
 
 /// The parts of one level of operators, as one.
-fn join(level: usize, first: Part, rest: Vec<(Operator, Part)>) -> Read<Part> {
+fn join(level: usize, first: Part, rest: Vec<(Operator, Part)>, finest: i64) -> Read<Part> {
     match level {
         _ if rest.is_empty() => Ok(first),
         COMPARISON if rest.len() > 1 => Err(NotationError::Usage("a < b < c as a < b and b < c")),
@@ -345,8 +406,8 @@ fn join(level: usize, first: Part, rest: Vec<(Operator, Part)>) -> Read<Part> {
             let rest = each(rest, |part| part.of(takes))?;
             Ok(Part(Formula::chain(first.of(takes)?, rest), Sort::Condition))
         }
-        SUM => Ok(first.decimal()?.joined(each(rest, Part::decimal)?).into()),
-        _ => Ok(Part(first.decimal()?.product(each(rest, Part::decimal)?), Sort::Number)),
+        SUM => Ok(first.decimal()?.chain(each(rest, Part::decimal)?).into()),
+        _ => Ok(first.decimal()?.product(each(rest, Part::decimal)?, finest).into()),
     }
 }
 

@@ -70,6 +70,9 @@ fn arithmetic_rounds_down_and_never_fails() {
         ("7.5 / 2.5", 3),
         ("100 * 1.15", 115),
         ("x * (1 + 0.5)", 10),
+        ("x * 1.5 + x * 1.5", 20),
+        ("100 * (1 + 0.01 * x)", 107),
+        ("0.5 * 0.5 * 100 + 10 * (1.5 * if(x > 0, 1.5, 1))", 25 + 22),
         ("x * if(x > 9, 1, 2.25) + x * max(0.5, 1)", 15 + 7),
         ("mod(x, 3) + mod(-x, 3) * 10 + mod(x, 0)", 21),
         ("mod(x, -3)", -2),
@@ -92,6 +95,8 @@ fn a_percentage_keeps_two_decimals_through_sums() {
     let hundredths = |text| read_decimal(text, 2).map(|it| it.value(&mut Highest));
     assert_eq!(hundredths("33.33"), Ok(3_333));
     assert_eq!(hundredths("min(99.9, 87.5 - x * 2)"), Ok(7_350));
+    assert_eq!(hundredths("87.5 / 2 + x * 1.25 + x / 2"), Ok(4_375 + 875 + 300));
+    assert_eq!(hundredths("if(3 < x * 0.5, 1, 1.25 * 1.25)"), Ok(156));
     assert_eq!(hundredths("33.333"), Err(NotationError::Decimals(2)));
 }
 

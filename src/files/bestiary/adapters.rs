@@ -146,6 +146,7 @@ fn database_or_open5e_v1(record: &Value) -> Result<StatBlock> {
         ("Reactions", "reactions"),
     ];
     Ok(StatBlock {
+        kind: text(&record["type"]),
         initiative: modifier(&record["dexterity"]),
         saves: saves(proficient.chain(keyed), |ability| modifier(&record[ability])),
         defenses: ["damage_resistances", "damage_immunities", "damage_vulnerabilities"]
@@ -188,6 +189,7 @@ fn open5e_v2(record: &Value) -> Result<StatBlock> {
     ];
     let ability = |name: &str| modifier(&record["ability_scores"][name]);
     Ok(StatBlock {
+        kind: text(record["type"].get("name").unwrap_or(&record["type"])),
         initiative: whole(&record["initiative_bonus"]).unwrap_or(ability("dexterity")),
         saves: saves(
             fields(&record["saving_throws_all"]).map(|(name, bonus)| (name.into(), bonus)),
@@ -213,6 +215,7 @@ fn improved_initiative(record: &Value) -> Result<StatBlock> {
         ("Reactions", "Reactions"),
     ];
     Ok(StatBlock {
+        kind: text(&record["Type"]),
         is_player: record["Player"] == "player",
         initiative: ability("dexterity") + whole(&record["InitiativeModifier"]).unwrap_or(0),
         saves: saves(listed, ability),
@@ -249,6 +252,7 @@ pub fn of_battler_row(header: &Row, row: &Row) -> Result<(StatBlock, Option<&'st
         |first, second| Some(figure(first)).filter(|it| !it.is_null()).unwrap_or(figure(second));
     let name = cell("name").split(' ').map(capitalised).collect::<Vec<_>>().join(" ");
     let mut block = begin(&name.into(), &either("stated_hp", "hp"), &either("stated_ac", "ac"))?;
+    block.kind = cell("type").into();
     // Its own bonus columns stop at 0, so the scores come first.
     block.saves.abilities = ABILITIES.map(|name| modifier(&figure(&name[..3])));
     block.initiative = if figure("dex").is_null() {

@@ -24,6 +24,10 @@ const TYPES: [&str; 13] = [
     "radiant",
     "thunder",
 ];
+/// The kinds of creature that spells ask about.
+const KINDS: [&str; 4] = ["humanoid", "undead", "fiend", "construct"];
+/// Conditions that no action is read to land, but that a hero's spells do.
+const OTHER_CONDITIONS: [&str; 2] = ["charmed", "restrained"];
 const MOST_ACTIONS: usize = 60;
 const MOST_OTHER_SAVES: usize = 20;
 
@@ -52,6 +56,8 @@ pub struct Saves {
 #[derive(Debug, Default)]
 pub struct StatBlock {
     pub name: String,
+    /// Such as "Medium humanoid (goblinoid)".
+    pub kind: String,
     pub health: i64,
     pub armor: i64,
     pub initiative: i64,
@@ -171,7 +177,9 @@ impl Reading {
             ),
         };
         let (damage, damage_type) = parts(&self.damage);
+        let reach = self.to_hit.map(|_| if self.is_melee { "melee" } else { "ranged" });
         let strike = Strike {
+            tags: reach.map_or(Several::default(), |it| Several::One(TextOr::Text(it.into()))),
             to_hit: self.to_hit.and_then(amount),
             heal: self.heal.as_ref().and_then(|heal| amount(&heal.formula)),
             damage,
@@ -288,6 +296,7 @@ impl StatBlock {
         immune.extend(
             CONDITIONS
                 .iter()
+                .chain(&OTHER_CONDITIONS)
                 .filter(|name| self.condition_immunities.to_lowercase().contains(**name))
                 .map(|name| capitalised(name)),
         );
@@ -305,9 +314,16 @@ impl StatBlock {
             vulnerable: Several::List(vulnerable).map(TextOr::Text),
             effect: Several::List(effects),
             actions: Several::List(actions),
-            notes: Several::List(notes),
+            traits: Several::List(self.kind_as_trait().into_iter().collect()),
+            notes: Several::List(notes).map(TextOr::Text),
             ..Entry::default()
         }
+    }
+
+    fn kind_as_trait(&self) -> Option<Effect> {
+        let line = self.kind.to_lowercase();
+        let kind = KINDS.iter().find(|kind| line.contains(**kind))?;
+        Some(Effect { name: Some(capitalised(kind)), ..Effect::of(EffectType::Tag) })
     }
 
     /// In the order that makes sensible tactics: healing, what is limited and stronger, then the best of the rest.
@@ -357,7 +373,7 @@ impl StatBlock {
             }
             notes.extend(reading.is_partial.then(|| feature.note(", in part")));
             let (
-                Strike { damage, damage_type, to_hit, save, heal, effect, on_hit, .. },
+                Strike { tags, damage, damage_type, to_hit, save, heal, effect, on_hit, .. },
                 (name, usage),
             ) = (strike.clone(), feature.title());
             let action = Action {
@@ -374,6 +390,7 @@ impl StatBlock {
                     None
                 },
                 name,
+                tags,
                 damage,
                 damage_type,
                 to_hit,

@@ -11,13 +11,16 @@ use crate::dice::notation::read_number;
 use crate::files::headers::{
     as_key, certain_key, hinted_key, key_for, lookalike, mistyped_key, same_letters,
 };
-use crate::files::table::Table;
+use crate::files::table::{Row, Table};
 use crate::scenario::problem::shortened;
 
 /// The keys whose cells are words; those of the others are numbers or formulas.
 #[rustfmt::skip]
 const WORDY: [&str; 10] =
     ["name", "from", "team", "type", "notes", "target", "at_zero", "resist", "immune", "vulnerable"];
+
+const CLASS: &[&str] = &["class", "класс"];
+const LEVEL: &[&str] = &["level", "lvl", "lv", "уровень", "ур"];
 
 /// Pairs of keys that do one job, so that a table needs only one of each.
 const RIVALS: [[&str; 2]; 2] = [["initiative", "initiative_bonus"], ["to_hit", "hit_chance"]];
@@ -27,6 +30,8 @@ pub enum Column {
     Stat(String),
     /// "Attack" over +5: the bonus to hit, and still a stat that formulas and `--set` can name.
     ToHitStat(String),
+    /// Beside a column of levels.
+    Class,
     Ignored,
 }
 
@@ -85,6 +90,15 @@ impl<'a> Columns<'a> {
         if let Some(key) = certain_key(header) {
             return Ok(Column::Key(key));
         }
+        let is_one_of = |header: &str, words: &[&str]| words.contains(&&*as_key(header));
+        let has = |words| self.table.header.cells.iter().any(|it| is_one_of(it, words));
+        if has(CLASS) && has(LEVEL) && self.may_have_heroes() {
+            if is_one_of(header, CLASS) && !cells().any(is_number) {
+                return Ok(Column::Class);
+            } else if is_one_of(header, LEVEL) && !self.read.contains(&as_key(header)) {
+                return Ok(Column::Stat("level".into()));
+            }
+        }
         let stat = self.stat_name(header);
         let is_read = self.read.contains(&stat);
         let is_open = |key: &&str| !is_read && self.lacks(key);
@@ -106,6 +120,23 @@ impl<'a> Columns<'a> {
             (true, false) => Column::Stat(stat),
             (false, _) => Column::Ignored,
         })
+    }
+
+    /// A row that gives its own health and damage is whole, and its class is only a remark.
+    fn may_have_heroes(&self) -> bool {
+        let headers = || self.table.header.cells.iter();
+        let is_given = |row: &Row, key| {
+            headers()
+                .position(|it| key_for(it) == Some(key))
+                .is_some_and(|at| !is_blank(row.cell(at)))
+        };
+        let class = headers().position(|it| CLASS.contains(&&*as_key(it)));
+        let has_a_class = |row: &&Row| class.is_some_and(|at| !is_blank(row.cell(at)));
+        self.table
+            .rows
+            .iter()
+            .filter(has_a_class)
+            .any(|row| !is_given(row, "health") || !is_given(row, "damage"))
     }
 
     /// As the table's formulas spell it: the header `spellPower` serves `spell_power` too.

@@ -74,6 +74,7 @@ fn entry(row: &Row, header: &Row, columns: &Columns, bad: &mut Vec<BadCells>) ->
         };
         match column {
             Column::Ignored => {}
+            Column::Class => keys["class"] = cell.into(),
             Column::Stat(stat) if columns.read.contains(stat) => {
                 keys["stats"][stat] = needed()?.into()
             }
@@ -119,8 +120,11 @@ fn entry(row: &Row, header: &Row, columns: &Columns, bad: &mut Vec<BadCells>) ->
             }
         }
     }
-    let entry: Entry =
+    let mut entry: Entry =
         serde_json::from_value(keys).map_err(|error| anyhow!(reworded(&error.to_string())))?;
+    if entry.from.is_some() || entry.health.is_some() && !entry.damage.is_empty() {
+        entry.class = None;
+    }
     for (column, key, complaint) in excused {
         let (first, owner) = (format!("line {}: {complaint}", row.line), entry.name.clone());
         match bad.iter_mut().find(|cells| cells.column == column) {

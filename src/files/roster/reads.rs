@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
+use crate::dice::formula::Formula;
 use crate::dice::notation::{MOST_DECIMALS, Name, read_condition, read_decimal};
 use crate::scenario::Scenario;
 use crate::scenario::model::written;
@@ -13,7 +14,7 @@ use crate::scenario::model::written;
 const WORDS: &[&str] = &[
     "name", "names", "bestiary", "order", "from", "team", "at_zero", "type", "target", "resist", "immune",
     "vulnerable", "notes", "element", "free", "success", "kind", "ends", "until", "on", "tags", "trigger",
-    "of", "by", "condition", "to", "who", "breaks_on", "arrives", "ties", "together",
+    "of", "by", "condition", "to", "who", "breaks_on", "arrives", "ties", "together", "class", "sheet", "words",
 ];
 
 /// In lower case; none if the text is no formula.
@@ -21,10 +22,20 @@ pub fn in_formula(text: &str) -> Vec<String> {
     let Ok(formula) = read_decimal(text, MOST_DECIMALS).or_else(|_| read_condition(text)) else {
         return vec![];
     };
-    let stats = formula.names().into_iter().filter_map(|name| match name {
-        Name::Stat(_, stat) | Name::Team { stat, .. } => Some(stat.to_lowercase()),
-        Name::EventIs(word) => Some(word.to_lowercase()),
-        Name::Has(..) | Name::EventAmount | Name::EventMargin => None,
+    stats_in(&formula)
+}
+
+fn stats_in(formula: &Formula<Name>) -> Vec<String> {
+    let stats = formula.names().into_iter().flat_map(|name| match name {
+        Name::Stat(_, stat) | Name::Team { stat, .. } | Name::EventIs(stat) => {
+            vec![stat.to_lowercase()]
+        }
+        Name::Total(_, each) => stats_in(each),
+        Name::Has(..)
+        | Name::Takes(..)
+        | Name::EventAmount
+        | Name::EventRoll
+        | Name::EventMargin => vec![],
     });
     stats.collect()
 }

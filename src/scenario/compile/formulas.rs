@@ -22,6 +22,8 @@ pub enum Reads {
     Target,
 }
 
+const OF_THE_BATTLE: [&str; 4] = ["turn", "round", "allies", "enemies"];
+
 type Read = fn(&str) -> Result<formula::Formula<Name>, NotationError>;
 
 fn notation(amount: &Amount, error: NotationError) -> Fault {
@@ -275,8 +277,16 @@ impl Compiler<'_> {
     fn meaning(&mut self, name: &Name, field: &Field, reads: Reads) -> Compiled<Var> {
         let misplaced = |text| field.fails(Fault::Misplaced(text));
         match name {
+            Name::Stat(_, stat)
+                if reads == Reads::Start
+                    && !self.is_own_stat(stat)
+                    && OF_THE_BATTLE.contains(&&*stat.to_lowercase()) =>
+            {
+                misplaced("a starting value cannot read the battle; read the combatant's own stats")
+            }
             Name::Stat(Whose::Target, _)
             | Name::Has(Whose::Target, ..)
+            | Name::Takes(Whose::Target, _)
             | Name::Has(.., Some(Whose::Target))
                 if reads != Reads::Target =>
             {
@@ -285,10 +295,13 @@ impl Compiler<'_> {
             Name::Has(..) if reads == Reads::Start => {
                 misplaced("nobody has effects yet at the start; leave has() out")
             }
+            Name::Takes(..) | Name::Total(..) if reads == Reads::Start => misplaced(
+                "a starting value cannot read this; for a team there is sum(party.health)",
+            ),
             Name::Team { .. } if reads != Reads::Start => misplaced(
                 "only a starting value can read a whole team; put it in a stat, and use that",
             ),
-            Name::EventAmount | Name::EventMargin | Name::EventIs(_)
+            Name::EventAmount | Name::EventRoll | Name::EventMargin | Name::EventIs(_)
                 if !self.within.has_an_event || reads == Reads::Start =>
             {
                 misplaced(
@@ -296,6 +309,11 @@ impl Compiler<'_> {
                 )
             }
             Name::EventAmount => Ok(Var::EventAmount),
+            Name::Takes(whose, word) => Ok(Var::Takes(*whose, self.vocabulary.ask(word, field)?)),
+            Name::Total(side, each) => {
+                Ok(Var::Total(*side, self.resolve(each, field, Reads::Target)?.into()))
+            }
+            Name::EventRoll => Ok(Var::EventRoll),
             Name::EventMargin => Ok(Var::EventMargin),
             Name::EventIs(word) => Ok(Var::EventIs(self.vocabulary.ask(word, field)?)),
             Name::Has(whose, word, source) => {

@@ -24,7 +24,8 @@ use crate::dice::formula::Throw;
 use crate::effects::EffectType;
 use crate::terms::{CombatantId, Reaction, Tags, TeamId, TextId, word};
 use crate::turn_order::Together;
-use formulas::{Reads, plain_percent, whole_number};
+pub(super) use formulas::whole_number;
+use formulas::{Reads, plain_percent};
 pub use vocabulary::with_words;
 use vocabulary::{Vocabulary, checked_name};
 
@@ -117,6 +118,7 @@ pub fn compile(mut scenario: Scenario, words: Words, refereed: bool) -> Compiled
     }
     scenario.write_out_actions()?;
     scenario.actions.clear();
+    scenario.keep_to_levels()?;
     if refereed {
         defaults::write_out_for_a_referee(&mut scenario, names.len());
     } else if names.is_empty() {
@@ -239,6 +241,7 @@ impl<'a> Compiler<'a> {
         let (chaos, reactions) =
             (self.chaos(&field.key("chaos"))?, self.reactions(&field.key("reactions"))?);
         let concentration = self.concentration(&field.key("concentration"))?;
+        let down = self.traits(&rules.down, field.key("down"))?;
         let conditions = self.conditions_by_hand()?;
         let (profiles, uses) = self.profiles(&conditions)?;
         let (profiles, mut members) =
@@ -281,6 +284,8 @@ impl<'a> Compiler<'a> {
             listeners: Listeners::default(),
             asked,
             concentration,
+            down,
+            joins_damage: rules.join_damage == Some(true),
             conditions,
             chaos,
             reactions,

@@ -147,7 +147,15 @@ impl Compiler<'_> {
         let when = self.condition(&rider.when, &field.key("when"))?;
         let on_hit = self.on_hit_for_target(keys, field)?;
         self.within = outer;
-        Ok(Rider { name: name.map(|name| self.vocabulary.text(name)), when, price, on_hit })
+        // What the target may save against is no part of the weapon's blow.
+        let can_be_critical = rider.critical.unwrap_or(rider.save.is_none());
+        Ok(Rider {
+            name: name.map(|name| self.vocabulary.text(name)),
+            when,
+            price,
+            can_be_critical,
+            on_hit,
+        })
     }
 
     pub(super) fn on_hit_for_target(&mut self, keys: OnHitKeys, field: &Field) -> Compiled<OnHit> {

@@ -9,7 +9,9 @@ use crate::battle::tables::{Asked, Value, Words};
 use crate::dice::notation::can_name_a_stat;
 use crate::effects::KindOrName;
 use crate::scenario::Scenario;
+use crate::scenario::model::Tag;
 use crate::scenario::problem::{Fault, Field};
+use crate::scenario::shapes::TextOr;
 use crate::terms::{AskedId, DamageType, LabelId, StatId, Tags, TextId, WhileId};
 
 const LONGEST_NAME: usize = 200;
@@ -181,8 +183,8 @@ impl Vocabulary {
         self.types.enter(name, field).map(DamageType::at)
     }
 
-    pub fn tags(&mut self, names: &[String], field: &Field) -> Compiled<Tags> {
-        let mut tags = names.iter().map(|name| self.tags.enter(name, field).map(Tags::only));
+    pub fn tags(&mut self, names: &[TextOr<Tag>], field: &Field) -> Compiled<Tags> {
+        let mut tags = names.iter().map(|tag| self.tags.enter(tag.name(), field).map(Tags::only));
         tags.try_fold(Tags::default(), |all, tag| Ok(all.and(tag?)))
     }
 

@@ -222,6 +222,8 @@ kind-advance-reversed = Delay
 does-advance = { $bonus }% of a turn
 kind-again = Extra turn
 does-again = {""}
+kind-spare = Spared
+does-spare = {""}
 max-health = most health
 concentration = concentration
 breaks-damaged = until damaged
@@ -241,6 +243,35 @@ imported = Creatures read: { $creatures }; with notes on what is not modelled: {
 about-bridge = what play starts with: seize the order with Haste, Slow and Stun
 warn-team = "{ $team }" is a team of its own, and fights "{ $near }"; if they are one, spell them alike
 check-fine = No mistakes found.
+sheet-class = { $class } of level { $level }
+sheet-level = level { $level }
+sheet-targets = up to { $count } targets
+sheet-everyone = on all
+sheet-save = { $stat } { $dc }
+sheet-save-half = { $stat } { $dc } for half
+sheet-spends = spends { $what }
+sheet-uses = { $uses ->
+    [one] once
+   *[other] { $uses } times
+    }
+sheet-may-cancel = may turn it
+sheet-prevents = lessens it
+sheet-acting = on an action
+sheet-missing = on a miss
+sheet-being_hit = against a hit
+sheet-failing_save = on a failed save
+sheet-taking_damage = against damage
+sheet-hit = after a hit
+sheet-missed = after a miss
+sheet-damaged = after damage
+sheet-fell = after a fall
+sheet-turn_start = as a turn begins
+sheet-turn_end = as a turn ends
+sheet-round_start = as a round opens
+sheet-battle_start = before the fight
+library-how = To print an entry or a file: turnorder library Fireball. For a hero's sheet: turnorder check --party wizard --level 5
+new-party = Change a name, or add keys to match the real character. `turnorder library` lists the spells.
+new-party-how = Then: turnorder check party.toml, and turnorder odds party.toml --vs "2 Ogres, Troll"
 legacy-encoding = The file is not UTF-8, and was read as { $encoding }. If its names look wrong, save it as UTF-8.
 circle = radius { $radius }, area { $area }, perimeter { $perimeter }
 note = Not modelled: { $note }
@@ -262,6 +293,7 @@ warn-unmanned = nobody in "{ $team }" is there at the start, so the battle is ov
 warn-never-summoned = { $owner } waits to be summoned, and no effect summons it; give an action effect = { "{" } kind = "summon", who = "{ $owner }" { "}" }
 warn-idle-under = { $place }: { $key } does nothing under order = "{ $order }"; leave it out, or choose an order such as "{ $other }"
 warn-shared = { $owner } shares the initiative of { $leader }, the first of its team, so its own does nothing; leave it out, or write together = "group"
+warn-secrets = in this save an enemy has declared unseen, and these figures use what it chose; before that round they would not
 warn-multiplier = { $place }: crit_multiplier is for crit_chance, and does nothing without it; a natural 20 rolls the dice twice
 warn-undeclared = { $place }: only a main action is declared, so priority does nothing on a free or a triggered one
 warn-fraction = { $owner }: { $key } is { $number }%, less than one in a hundred; write a percentage, like 75 for three in four, or "{ $number }%" if this is meant
@@ -491,7 +523,7 @@ refusal-scenery = { $who } is scenery, and has no health; "remove" takes it out.
 refusal-passive = That action is passive: nobody chooses it, so it cannot be held.
 refusal-not_yours = That action is not of your team.
 refusal-not_refereed = Triggered actions are taken by themselves here; "hold" keeps one back.
-refusal-nobody_to_wait_for = There is nobody to wait for: that takes someone who is still to act, under rounds or priority.
+refusal-nobody_to_wait_for = That takes someone who is still to act, an order of rounds or priority, and a turn that is no extra one.
 refusal-empty = Nobody is here yet; begin with something like: add Goblin hp=7 init=12
 refusal-over = The battle is over; there are "undo" and "again".
 refusal-nothing_to_undo = There is nothing to undo.
@@ -514,7 +546,7 @@ solve-estimate-lead = With this plan { $team } wins about { $best }; with its ow
 solve-none-lead = No better plan was found; with its own tactics { $team } wins { $usual }.
 solve-no-time = Too few battles of a plan could be played to judge it; a longer --time may find one.
 solve-triggers = The plan does not choose triggered actions: each is taken whenever its when holds.
-solve-secrets = The plan never sees what an enemy has declared. While that is left to chance and still to come, tactics choose its free actions and extra turns, and aim what it declared with no target.
+solve-secrets = The plan does not look at what an enemy declares. While that is left to chance and still to come, tactics choose its free actions and extra turns, and aim what it declared with no target.
 unfinished-positions = it has more positions than fit (it stopped at { $positions })
 unfinished-ways = its dice can fall in too many ways
 unfinished-circles = it goes round in circles for too long

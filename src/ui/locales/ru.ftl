@@ -251,6 +251,8 @@ kind-advance-reversed = Задержка
 does-advance = { $bonus }% хода
 kind-again = Дополнительный ход
 does-again = {""}
+kind-spare = Не трогать
+does-spare = {""}
 max-health = максимум здоровья
 concentration = концентрация
 breaks-damaged = до получения урона
@@ -273,6 +275,35 @@ imported = Прочитано существ: { $creatures }; с заметка�
 about-bridge = с него начинает play: перехватите очередь хода
 warn-team = «{ $team }» — отдельная команда, и она воюет с «{ $near }»; если это одна команда, напишите их одинаково
 check-fine = Ошибок не найдено.
+sheet-class = { $class } { $level }-го уровня
+sheet-level = { $level }-й уровень
+sheet-targets = целей: до { $count }
+sheet-everyone = на всех
+sheet-save = { $stat } { $dc }
+sheet-save-half = { $stat } { $dc } — половина
+sheet-spends = тратит: { $what }
+sheet-uses = { $uses } { $uses ->
+    [few] раза
+   *[other] раз
+    }
+sheet-may-cancel = может изменить исход
+sheet-prevents = уменьшает его
+sheet-acting = в ответ на действие
+sheet-missing = при промахе
+sheet-being_hit = против попадания
+sheet-failing_save = при провале спасброска
+sheet-taking_damage = против урона
+sheet-hit = после попадания
+sheet-missed = после промаха
+sheet-damaged = после урона
+sheet-fell = когда кто-то падает
+sheet-turn_start = в начале хода
+sheet-turn_end = в конце хода
+sheet-round_start = в начале раунда
+sheet-battle_start = перед боем
+library-how = Напечатать запись или файл: turnorder library Fireball. Лист героя: turnorder check --party волшебник --level 5
+new-party = Поменяйте имя или добавьте ключи, чтобы вышел настоящий персонаж. Заклинания: `turnorder library`.
+new-party-how = Затем: turnorder check party.toml и turnorder odds party.toml --vs "2 Ogres, Troll"
 legacy-encoding = Файл не в UTF-8 и прочитан как { $encoding }. Если имена выглядят неверно, сохраните его в UTF-8.
 circle = радиус { $radius }, площадь { $area }, периметр { $perimeter }
 note = Не учтено: { $note }
@@ -294,6 +325,7 @@ warn-unmanned = в начале боя на поле нет никого из «
 warn-never-summoned = { $owner } ждёт призыва, но ни один эффект его не призывает; дайте действию effect = { "{" } kind = "summon", who = "{ $owner }" { "}" }
 warn-idle-under = { $place }: { $key } ничего не делает при order = "{ $order }"; уберите это или выберите порядок вроде "{ $other }"
 warn-shared = { $owner }: инициатива общая с первым в команде ({ $leader }), поэтому своя ничего не делает; уберите её или напишите together = "group"
+warn-secrets = в этом сохранении есть скрытая заявка противника, и эти цифры её учитывают; до начала раунда это было бы не так
 warn-multiplier = { $place }: crit_multiplier относится к crit_chance и без него ничего не делает; при натуральной 20 кости бросаются дважды
 warn-undeclared = { $place }: заявляется только основное действие, поэтому у свободного или ответного priority ничего не делает
 warn-fraction = { $owner }: { $key } — это { $number }%, меньше одного из ста; пишите проценты, например 75 для трёх из четырёх, или "{ $number }%", если так и задумано
@@ -518,7 +550,7 @@ refusal-scenery = { $who } — окружение, у него нет здоро
 refusal-passive = Это действие пассивное: его не выбирают, поэтому его нельзя придержать.
 refusal-not_yours = Это действие не вашей команды.
 refusal-not_refereed = Здесь ответные действия применяются сами; придержать их можно командой "hold".
-refusal-nobody_to_wait_for = Ждать некого: нужен тот, кто еще не ходил, при порядке rounds или priority.
+refusal-nobody_to_wait_for = Нужен тот, кто ещё не ходил, порядок rounds или priority и ход, который не дополнительный.
 refusal-empty = Здесь пока никого нет; начните, например, так: add Гоблин hp=7 init=12
 refusal-over = Бой окончен; есть «undo» и «again».
 refusal-nothing_to_undo = Отменять нечего.

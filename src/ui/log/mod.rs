@@ -1,6 +1,6 @@
 //! Tells a battle: its turns, and the order whenever that changes.
 
-mod rolls;
+pub mod rolls;
 mod sentences;
 #[cfg(test)]
 mod tests;

@@ -1,10 +1,11 @@
 //! Rolls in words, with the numbers that they came to.
 
-use crate::battle::tables::Formula;
+use crate::battle::tables::{Formula, Var};
 use crate::dice::formula::Formula::Number;
 use crate::dice::formula::Function;
 use crate::dice::formula::Operator::{self, *};
-use crate::dice::{Keep, Percent};
+use crate::dice::notation::Whose;
+use crate::dice::{Dice, Keep, Percent};
 use crate::event::{D20Roll, DamageRoll, Hit};
 use crate::terms::{DamageType, StatId, TextId};
 use crate::ui::messages::say;
@@ -31,12 +32,63 @@ pub fn save(voice: Voice, stat: StatId, roll: Option<D20Roll>, saved: bool) -> S
     format!("{} {roll}: {verdict}", voice.stat(stat))
 }
 
-/// Dice as they are written, and any formula that reads names as its numbers: "32 − 8 + 4".
+/// Dice as they are written, or as they come to with the actor's numbers: "2d6+4". Any other formula
+/// that reads names is shown as its numbers: "32 − 8 + 4".
 pub fn working(voice: Voice, text: TextId, numbers: &[i64]) -> String {
-    match voice.fight.tables.workings.get(&text) {
-        Some(formula) => Worked::of(formula, &mut numbers.iter().copied()).into_text(),
-        None => voice.quote(text),
+    let Some(formula) = voice.fight.tables.workings.get(&text) else { return voice.quote(text) };
+    let reads_the_target = formula.names().iter().any(|it| matches!(it, Var::Of(Whose::Target, _)));
+    let dice = Some(folded(formula, &mut numbers.iter().copied()))
+        .filter(|it| it.has_dice() && !reads_the_target);
+    dice.and_then(|it| plainly(&it))
+        .unwrap_or_else(|| Worked::of(formula, &mut numbers.iter().copied()).into_text())
+}
+
+/// With `numbers` for its names, and for dice that only decide. The other dice stay dice.
+fn folded(formula: &Formula, numbers: &mut impl Iterator<Item = i64>) -> Formula {
+    match formula {
+        Formula::Roll(..) => {
+            numbers.next();
+            formula.clone()
+        }
+        Formula::Chain(first, rest) => {
+            let first = folded(first, numbers);
+            Formula::chain(
+                first,
+                rest.iter().map(|(it, next)| (*it, folded(next, numbers))).collect(),
+            )
+        }
+        Formula::Call(Function::Dice(throw), parts) => {
+            let [count, sides] = [0, 1].map(|at| Worked::of(&parts[at], numbers).value);
+            folded(&Formula::Roll(Dice::nearest(count, sides), *throw, 0), numbers)
+        }
+        Formula::Call(function @ (Function::If | Function::At), parts) => {
+            let picked = function.picks(Worked::of(&parts[0], numbers).value, parts.len());
+            folded(&parts[picked.unwrap_or(1)], numbers)
+        }
+        _ => Number(Worked::of(formula, numbers).value),
     }
+}
+
+/// Sums and products of dice and numbers; `None` for anything else.
+pub fn plainly(formula: &Formula) -> Option<String> {
+    Some(match formula {
+        Number(number) => number.to_string(),
+        Formula::Roll(dice, _, 0) => dice.to_string(),
+        Formula::Roll(dice, _, bonus) => format!("{dice}{bonus:+}"),
+        Formula::Chain(first, rest) => {
+            rest.iter().try_fold(plainly(first)?, |text, step| match step {
+                (Add, Number(0)) => Some(text),
+                (Add, next) => Some(format!("{text}+{}", plainly(next)?)),
+                (Multiply, next @ (Number(_) | Formula::Roll(_, _, 0)))
+                    if rest.len() == 1 && !text.contains('+') =>
+                {
+                    Some(format!("{text}×{}", plainly(next)?))
+                }
+                _ => None,
+            })?
+        }
+        Formula::Name(_) | Formula::Call(..) => return None,
+    })
 }
 
 /// Nothing where it is a plain number, which the next line tells anyway.

@@ -1,7 +1,7 @@
 //! Events as sentences. The rolls of one strike join into one line that tells why.
 
 use super::rolls;
-use crate::battle::tables::Reach;
+use crate::battle::tables::{Formula, Reach};
 use crate::battle::{MOST_ANSWERS, MOST_DEPTH, State};
 use crate::event::*;
 use crate::terms::*;
@@ -265,6 +265,14 @@ impl<'a> Sentences<'a> {
                     !rule.is_basic,
                 );
             }
+            // The using up of what comes once a turn goes without saying.
+            Event::Pool { actor, stat, change: -1, left: 0 }
+                if voice
+                    .fight
+                    .tables
+                    .profile(actor)
+                    .refill
+                    .contains(&(stat, Formula::Number(1))) => {}
             Event::Pool { stat, change, left, .. } => {
                 self.clause(say!(
                     voice,
@@ -498,7 +506,7 @@ impl<'a> Sentences<'a> {
         let aimed = format!("{name}→ {}", voice.name(target));
         let alone = matches!(action.reach, Reach::One)
             && action.strikes.len() == 1
-            && action.strikes[0].attacks == crate::battle::tables::Formula::Number(1);
+            && action.strikes[0].attacks == Formula::Number(1);
         match &mut self.open {
             _ if action.is_basic => self.begin(
                 say!(voice, "attacks", actor = voice.name(actor), who = voice.who(target)),

@@ -32,10 +32,10 @@ impl Sitting<'_> {
 
     /// The same fight from its start, with other dice.
     fn start_again(&mut self) {
-        let bestiary = std::mem::take(&mut self.game.bestiary);
+        let known = (std::mem::take(&mut self.game.bestiary), self.game.classes);
         self.game =
             Game::start(self.game.first_fight(), (self.fresh_seed)(), self.game.control.clone());
-        self.game.bestiary = bestiary;
+        (self.game.bestiary, self.game.classes) = known;
     }
 }
 

@@ -5,11 +5,10 @@ use std::time::Duration;
 use crate::analysis::advice::Advice;
 use crate::analysis::estimate::Estimate;
 use crate::analysis::{Matchup, Watcher, plan, sampled};
+use crate::battle::Tables;
 use crate::battle::tables::Walk;
-use crate::battle::{State, Tables};
 use crate::dice::Seed;
 use crate::record::Moment;
-use crate::turn_order::Declaration;
 use crate::ui::progress::Deadline;
 
 const RUNS: u64 = 10_000;
@@ -22,33 +21,21 @@ fn tables(moment: &Moment) -> Option<Tables> {
     (is_open && tables.actions().any(|it| it.contents().has_damage())).then_some(tables)
 }
 
-/// The battle as the one who is to choose knows it. While others still declare, what another team
-/// has declared is left to its tactics; after that, any figure would give it away.
-fn without_secrets(moment: &Moment) -> Option<State> {
-    let (view, mut state) = (moment.view(), moment.state.clone());
-    let onlooker = state.open.filter(|_| !view.tables.refereed).map(|it| state.one(it.actor).team);
-    for id in onlooker.into_iter().flat_map(|team| view.secrets_from(team)) {
-        state.declarer()?;
-        state.agenda_mut().declare(id, Declaration::LeftToTactics);
-    }
-    Some(state)
-}
-
 /// Why there are no odds and no hint, as the id of a message.
 pub fn why_not(moment: &Moment) -> &'static str {
-    if without_secrets(moment).is_none() { "no-odds-unseen" } else { "no-odds" }
+    if moment.view().without_secrets().is_none() { "no-odds-unseen" } else { "no-odds" }
 }
 
 /// Each team's chance if everyone follows tactics from here.
 pub fn chances(moment: &Moment, watcher: &dyn Watcher) -> Option<Vec<Estimate>> {
-    let state = without_secrets(moment)?;
+    let state = moment.view().without_secrets()?;
     let matchup = Matchup { tables: &tables(moment)?, from: Some(&state) };
     let odds = sampled::few(matchup, Seed(0), RUNS, &Deadline::new(watcher, LONGEST));
     odds.mean_turns.map(|_| odds.teams.iter().map(|team| team.win).collect())
 }
 
 pub fn hint(moment: &Moment, watcher: &dyn Watcher) -> Option<Advice> {
-    plan::hint(&tables(moment)?, &without_secrets(moment)?, watcher, &|share| {
+    plan::hint(&tables(moment)?, &moment.view().without_secrets()?, watcher, &|share| {
         Box::new(Deadline::new(watcher, LONGEST.mul_f64(share)))
     })
 }

@@ -119,7 +119,7 @@ pub fn reminder(voice: Voice, reminder: &Reminder) -> String {
         Reminder::Expires { bearer, effect } => {
             say!(voice, "remind-expires", effect = name(effect), who = voice.who(*bearer))
         }
-        Reminder::Note(note) => say!(voice, "note", note = harmless(note)),
+        Reminder::Note(note) => say!(voice, "note", note = voice.word(note)),
     }
 }
 

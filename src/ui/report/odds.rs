@@ -188,9 +188,9 @@ pub fn notes(voice: Voice) -> impl Iterator<Item = String> {
         move |entry| {
             // A note may go on after a colon with the whole text, which is for the referee.
             let heads: Vec<_> = entry
-                .notes
-                .iter()
-                .map(|note| harmless(note.split_once(": ").map_or(note, |(head, _)| head)))
+                .notes()
+                .into_iter()
+                .map(|note| voice.word(note.split_once(": ").map_or(note, |(head, _)| head)))
                 .collect();
             Tone::Warning.on(say!(
                 voice,

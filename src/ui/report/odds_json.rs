@@ -20,7 +20,7 @@ pub fn answer(answer: &Answer) -> Value {
     let combatants = fight.tables.blank.combatants().iter().zip(&odds.combatants).map(|(one, its)| {
         json!({"name": fight.tables.name(one.id), "team": fight.tables.team(one.team).name,
             "death": its.death.value, "death_low": its.death.low, "death_high": its.death.high, "down": its.down.value,
-            "health": its.health, "dealt": its.dealt, "taken": its.taken, "notes": &*fight.entry(one.id).notes})
+            "health": its.health, "dealt": its.dealt, "taken": its.taken, "notes": fight.entry(one.id).notes()})
     });
     let histogram =
         odds.lengths.iter().map(|(turns, share)| json!({"turns": turns, "share": share}));

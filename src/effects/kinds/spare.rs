@@ -1,0 +1,14 @@
+use crate::effects::{EffectApplier, Influence, Intent, Part, Written};
+
+/// The enemy's tactics leave the bearer for last, as one leaves a sleeper.
+pub struct Spare;
+
+impl EffectApplier for Spare {
+    fn intent(&self, _: Written) -> Intent {
+        Intent::Neither
+    }
+
+    fn apply(&self, _: &Part, bearer: &mut Influence) {
+        bearer.is_spared = true;
+    }
+}

@@ -1,0 +1,91 @@
+//! `--party "fighter, Quill: wizard 6, 2 rogues"`: heroes by class and level.
+
+use super::creatures::{classes, counted, find_class};
+use super::model::{Entry, is_same_name};
+use super::problem::{Fault, Suggestion};
+use super::shapes::Amount;
+use super::{Scenario, without_number};
+
+pub const PARTY: &str = "party";
+
+/// Each has only its name, its class as `from`, its level, and a count if there are several.
+pub fn heroes(library: &Scenario, text: &str, level: u32) -> Result<Vec<Entry>, Fault> {
+    let pieces = text.split(',').map(str::trim).filter(|piece| !piece.is_empty());
+    let mut heroes =
+        pieces.map(|piece| hero(library, piece, level)).collect::<Result<Vec<_>, _>>()?;
+    if heroes.is_empty() {
+        return Err(Fault::Missing("--party \"fighter, cleric, Quill: wizard 6\""));
+    }
+    number_namesakes(&mut heroes);
+    Ok(heroes)
+}
+
+fn hero(library: &Scenario, piece: &str, usual_level: u32) -> Result<Entry, Fault> {
+    let (name, rest) =
+        piece.rsplit_once(':').map_or(("", piece), |(name, rest)| (name.trim(), rest));
+    let (count, rest) = counted(rest.trim());
+    let (word, level) = without_number(rest);
+    let class = find_class(library, word).ok_or_else(|| unknown_class(library, word))?;
+    Ok(Entry {
+        name: if name.is_empty() { class.name.clone() } else { name.into() },
+        from: Some(class.name.clone()),
+        level: Some(if level.is_empty() {
+            Amount::from(&usual_level)
+        } else {
+            Amount(level.into())
+        }),
+        count: (count != 1).then(|| Amount::from(&count)),
+        ..Entry::default()
+    })
+}
+
+pub fn unknown_class(library: &Scenario, word: &str) -> Fault {
+    let names = classes(library).map(|class| class.name.as_str());
+    let suggestion = match Suggestion::of(
+        word,
+        names.clone().flat_map(|it| library.translations_of(it).take(1)).collect::<Vec<_>>(),
+    ) {
+        near @ Suggestion::Nearest(_) => near,
+        Suggestion::OneOf(_) => Suggestion::of(word, names),
+    };
+    Fault::Unknown { what: "class", word: word.into(), suggestion }
+}
+
+/// "wizard 3, wizard 5" are Wizard 1 and Wizard 2.
+fn number_namesakes(heroes: &mut Vec<Entry>) {
+    let all = std::mem::take(heroes);
+    let count = |hero: &Entry| hero.count.as_ref().map_or(Ok(1), |it| it.0.parse::<u16>());
+    for (at, hero) in all.iter().enumerate() {
+        let namesakes = |among: &[Entry]| {
+            among
+                .iter()
+                .filter(|it| it.name == hero.name)
+                .map(|it| usize::from(count(it).unwrap_or(0)))
+                .collect::<Vec<_>>()
+        };
+        match (namesakes(&all).len(), count(hero)) {
+            (2.., Ok(count)) if heroes.len() <= super::MOST_COMBATANTS => {
+                let before: usize = namesakes(&all[..at]).iter().sum();
+                let numbered = |number| Entry {
+                    name: format!("{} {}", hero.name, before + number),
+                    count: None,
+                    ..hero.clone()
+                };
+                heroes.extend((1..=count.into()).map(numbered));
+            }
+            _ => heroes.push(hero.clone()),
+        }
+    }
+}
+
+/// In place of the team "party", or else of the first of several teams.
+pub fn put_in(scenario: &mut Scenario, heroes: Vec<Entry>) {
+    let team_of = |entry: &Entry| entry.team.clone().unwrap_or_else(|| PARTY.into());
+    let teams: Vec<_> = scenario.combatants.iter().map(team_of).collect();
+    let first = teams.first().filter(|first| teams.iter().any(|team| !is_same_name(team, first)));
+    if let Some(replaced) = teams.iter().find(|team| is_same_name(team, PARTY)).or(first) {
+        scenario.combatants.retain(|entry| !is_same_name(&team_of(entry), replaced));
+    }
+    let heroes = heroes.into_iter().map(|hero| Entry { team: Some(PARTY.into()), ..hero });
+    scenario.combatants.splice(..0, heroes);
+}

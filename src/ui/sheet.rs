@@ -1,0 +1,185 @@
+//! A hero as a character sheet: its numbers worked out, and a line for each thing that it can do.
+
+use super::effects;
+use super::log::rolls::plainly;
+use super::messages::say;
+use super::text::{Tone, harmless};
+use super::voice::Voice;
+use crate::battle::tables::*;
+use crate::battle::{Pair, View};
+use crate::dice::Dice;
+use crate::effects::{Effect, EffectApplier, Key, Part};
+use crate::scenario::model::written;
+use crate::terms::{CombatantId, DamageType, StatId, TextId, word};
+
+#[derive(Clone, Copy)]
+pub struct Sheet<'a> {
+    pub voice: Voice<'a>,
+    /// Of the battle's start.
+    pub view: View<'a>,
+    pub id: CombatantId,
+}
+
+impl Sheet<'_> {
+    /// All but its heading and its notes.
+    pub fn lines(self) -> Vec<String> {
+        let (voice, tables, entry) =
+            (self.voice, self.view.tables, self.voice.fight.entry(self.id));
+        let start = |name, value| {
+            let mut starts = tables.starts.iter();
+            let start =
+                starts.find(|it| it.value == value && it.members.contains(&self.id.index()))?;
+            Some(format!("{} {}", voice.word(name), self.amount(&start.formula, None)))
+        };
+        let own =
+            [("health", Value::Health), ("armor", Value::Armor), ("initiative", Value::Initiative)];
+        let mut lines =
+            vec![listed(own.into_iter().filter_map(|(name, value)| start(name, value)))];
+        lines.extend(
+            entry
+                .sheet
+                .iter()
+                .map(|names| listed(names.split_whitespace().filter_map(|it| self.stat(it)))),
+        );
+        let profile = tables.profile(self.id);
+        lines.push(listed(self.effects(&profile.starting_effects)));
+        let defenses = [("resist", &entry.resist), ("vulnerable", &entry.vulnerable)];
+        let defenses = defenses.map(|(key, types)| (key, written(types))).into_iter();
+        let defenses =
+            defenses.chain([("immune", written(&entry.immune))]).filter(|it| !it.1.is_null());
+        lines.push(listed(
+            defenses.map(|(key, types)| {
+                harmless(&format!("{key} {types}").replace(['"', '[', ']'], ""))
+            }),
+        ));
+        let (attack, rest): (Vec<_>, Vec<_>) =
+            profile.actions.iter().filter(|it| it.granted_by.is_none()).partition(|it| it.is_basic);
+        lines.extend(attack.into_iter().chain(rest).map(|action| self.action(action)));
+        lines.into_iter().filter(|line| !line.is_empty()).map(|line| format!("  {line}")).collect()
+    }
+
+    /// Unless it is 0.
+    fn stat(self, name: &str) -> Option<String> {
+        let at =
+            self.view.tables.words.stats.iter().position(|it| it.eq_ignore_ascii_case(name))?;
+        let value = self.view.value(self.id, Value::Stat(StatId::at(at)));
+        (value != 0).then(|| format!("{} {value}", self.voice.stat(StatId::at(at))))
+    }
+
+    fn number(self, formula: &Formula) -> i32 {
+        self.view.value_if(formula, Pair::alone(self.id), Dice::middle)
+    }
+
+    fn amount(self, formula: &Formula, text: Option<TextId>) -> String {
+        let plain = self.view.as_it_stands(formula, self.id).and_then(|it| plainly(&it));
+        plain
+            .or_else(|| text.map(|text| self.voice.quote(text)))
+            .unwrap_or_else(|| format!("~{}", self.number(formula)))
+    }
+
+    fn effects(self, rules: &[EffectRule]) -> Vec<String> {
+        let name = |rule: &EffectRule| {
+            let (part, name) =
+                (&rule.parts[0], effects::name(self.voice, rule.parts[0].kind, rule.name));
+            let is_a_figure =
+                part.kind.applier().takes().contains(&Key::Amount) && !rule.ties.is_condition;
+            let sample = part.samples().next().filter(|_| is_a_figure).map(|sample| Effect {
+                part: Part {
+                    amount: self.number(&part.amount),
+                    dice: part.dice,
+                    is_share: part.is_share,
+                    ..sample
+                },
+                ..Effect::plain(part.kind, 0)
+            });
+            sample.and_then(|it| effects::doing(self.voice, &it)).unwrap_or(name)
+        };
+        let mut names: Vec<_> = rules.iter().map(name).collect();
+        names.dedup();
+        names
+    }
+
+    fn action(self, action: &Action) -> String {
+        let (voice, mut terms) = (self.voice, Vec::new());
+        terms.extend(action.timing.is_free().then(|| say!(voice, "term-free")));
+        terms.extend(
+            action.trigger.as_ref().map(|it| say!(voice, &format!("sheet-{}", word(it.trigger)))),
+        );
+        if let Reach::Several(count) = &action.reach
+            && let Some(Formula::Number(count @ 2..100)) = self.view.as_it_stands(count, self.id)
+        {
+            terms.push(say!(voice, "sheet-targets", count = count as i32));
+        }
+        terms
+            .extend(matches!(action.reach, Reach::Everyone).then(|| say!(voice, "sheet-everyone")));
+        terms.extend(action.strikes.iter().flat_map(|strike| self.strike(strike)));
+        terms.extend(self.effects(&action.own_effects));
+        terms.extend(action.trigger.as_ref().and_then(|rule| {
+            match (&rule.cancel, &rule.prevent) {
+                (Some(Formula::Number(_)), _) => {
+                    Some(say!(voice, &format!("cancels-{}", word(rule.trigger))))
+                }
+                (Some(_), _) => Some(say!(voice, "sheet-may-cancel")),
+                (_, prevent) => prevent.as_ref().map(|_| say!(voice, "sheet-prevents")),
+            }
+        }));
+        terms.extend(action.takes_concentration.then(|| say!(voice, "concentration")));
+        terms.extend(action.price.iter().flat_map(|price| self.price(price)));
+        let name = voice.word(&action.name);
+        terms.retain(|term| *term != name);
+        let riders = action.strikes.iter().flat_map(|it| &it.riders).map(|rider| {
+            let name = rider.name.map(|name| voice.quote(name) + ": ").unwrap_or_default();
+            let price = rider.price.iter().flat_map(|price| self.price(price));
+            format!("; + {name}{}", listed(self.on_hit(&rider.on_hit).into_iter().chain(price)))
+        });
+        format!("{}: {}{}", Tone::Strong.on(&name), listed(terms), riders.collect::<String>())
+    }
+
+    fn strike(self, strike: &Strike) -> Vec<String> {
+        let (voice, attacks) = (self.voice, self.number(&strike.attacks));
+        let mut terms = Vec::from_iter((attacks > 1).then(|| format!("×{attacks}")));
+        if let Accuracy::ToHit(bonus) = &strike.accuracy {
+            terms.push(format!("{:+} {}", self.number(bonus), voice.word("to_hit")));
+        }
+        terms.extend(self.on_hit(&strike.on_hit));
+        let healing = strike.heal.as_ref().map(|(text, formula)| self.amount(formula, Some(*text)));
+        terms.extend(healing.map(|range| say!(voice, "preview-healing", range = range)));
+        terms
+    }
+
+    fn on_hit(self, on_hit: &OnHit) -> Vec<String> {
+        let voice = self.voice;
+        let save = on_hit.save.iter().map(|save| {
+            let id = if save.success == Success::Half && !on_hit.damage.is_empty() {
+                "sheet-save-half"
+            } else {
+                "sheet-save"
+            };
+            say!(voice, id, stat = voice.stat(save.stat), dc = self.number(&save.dc))
+        });
+        let damage =
+            on_hit.damage.iter().map(|part| match self.amount(&part.formula, Some(part.text)) {
+                amount if part.kind == DamageType::UNTYPED => amount,
+                amount => format!("{amount} {}", voice.damage_type(part.kind)),
+            });
+        save.chain(damage).chain(self.effects(&on_hit.effects)).collect()
+    }
+
+    fn price(self, price: &Price) -> Vec<String> {
+        let (voice, view) = (self.voice, self.view);
+        let spent = view.way_to_spend(self.id, price).1.iter().map(|(stat, amount)| {
+            match self.number(amount) {
+                1 => voice.stat(*stat),
+                amount => format!("{} {amount}", voice.stat(*stat)),
+            }
+        });
+        let spent = Some(spent.collect::<Vec<_>>().join(" + ")).filter(|it| !it.is_empty());
+        let uses = price.uses.map(|uses| view.value(self.id, Value::Counter(uses)));
+        let spent = spent.map(|what| say!(voice, "sheet-spends", what = what));
+        spent.into_iter().chain(uses.map(|uses| say!(voice, "sheet-uses", uses = uses))).collect()
+    }
+}
+
+fn listed(terms: impl IntoIterator<Item = String>) -> String {
+    Vec::from_iter(terms).join(", ")
+}
