@@ -29,7 +29,9 @@ pub struct Rolled<'a> {
 
 /// A blow's damage so far, by type: what a save has halved, and what has met the defenses.
 #[derive(Default)]
-pub struct Sums(RefCell<SmallVec<[(DamageType, [i32; 2]); 3]>>);
+pub struct Sums(RefCell<SmallVec<[SumOfType; 3]>>);
+
+type SumOfType = (DamageType, [i32; 2]);
 
 const HALVED: usize = 0;
 const DEFENDED: usize = 1;

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::View;
 use super::formulas::Pair;
 use super::tables::Fact;
-use crate::dice::Dice;
+use crate::dice::{Dice, Keep};
 use crate::effects::{EffectType, Influence, Part};
 use crate::terms::{AboutId, AskedId, CombatantId, DamageTypes, Difficulty, LabelId};
 
@@ -20,6 +20,8 @@ pub struct Occasion {
     pub margin: i32,
     /// What that d20 showed.
     pub natural: u8,
+    /// Which of two d20 the roll to hit kept.
+    pub kept: Keep,
     /// Once the damage is rolled: those of its types that got through.
     pub types: Option<DamageTypes>,
     pub is_critical: bool,
@@ -44,6 +46,7 @@ impl Occasion {
         amount: 0,
         margin: 0,
         natural: 0,
+        kept: Keep::All,
         types: None,
         is_critical: false,
         is_saved: false,
@@ -104,6 +107,8 @@ impl<'a> View<'a> {
             })
             || word.fact.is_some_and(|fact| match fact {
                 Fact::Critical => event.is_critical,
+                Fact::WithAdvantage => matches!(event.kept, Keep::Highest(_)),
+                Fact::WithDisadvantage => matches!(event.kept, Keep::Lowest(_)),
                 Fact::Saved => event.is_saved,
                 Fact::Half if event.is_half => true,
                 Fact::Attack | Fact::D20 | Fact::Half => about.facts.contains(&fact),

@@ -73,7 +73,7 @@ impl View<'_> {
             Var::EventIs(word) => {
                 let fact = self.tables.asked[word.index()].fact;
                 self.occasion.about == AboutId::default()
-                    || matches!(fact, Some(Fact::Critical | Fact::Saved))
+                    || fact.is_some_and(|it| !matches!(it, Fact::Attack | Fact::D20 | Fact::Half))
             }
             Var::EventAmount => self.occasion.amount == 0,
             _ => false,

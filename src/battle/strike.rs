@@ -136,6 +136,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                 let bonus = self.roll_held(bonus, pair, dice);
                 let (roll, hit) = self.attack_roll(pair, bonus, blow.for_whiles(attempt.is_lively));
                 (blow.margin, blow.natural) = (roll.margin(), roll.natural as u8);
+                blow.kept = roll.dice.keep;
                 (HitRoll::D20(roll), hit)
             }
             Accuracy::Percent(percent) => {

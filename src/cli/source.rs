@@ -260,7 +260,8 @@ impl Changes {
                 names: scenario.names.clone(),
                 ..Scenario::default()
             };
-            party::put_in(&mut scenario, self.party.heroes(&library)?.unwrap_or_default());
+            let heroes = self.party.heroes(&library)?.unwrap_or_default();
+            party::put_in(&library, &mut scenario, heroes);
         }
         if self.vs.is_some()
             || !self.bestiaries.paths.is_empty()

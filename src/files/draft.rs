@@ -12,7 +12,7 @@ use crate::scenario::Scenario;
 use crate::scenario::creatures::find_class;
 use crate::scenario::model::{Entry, look_up};
 use crate::scenario::party::unknown_class;
-use crate::scenario::problem::{Field, Key, Problem};
+use crate::scenario::problem::{Fault, Field, Key, Problem};
 use crate::scenario::shapes::{Several, TextOr};
 
 pub const AS_A_BESTIARY: &str = "take creatures from it, as in `turnorder odds party --vs \"2 NAME\" --bestiary FILE`, or list them with `turnorder import FILE`";
@@ -138,22 +138,27 @@ impl Draft {
     }
 
     /// A roster can name no library, so one that has heroes by class gets the built-in one. A class
-    /// that this lacks is only noted, if the row can do without.
+    /// that this lacks, or that has no level, is only noted, if the row can do without.
     pub(super) fn take_classes(&mut self) -> Result<()> {
         let is_a_roster = matches!(self.origin.lines, Lines::OfEntries(_));
         let mut has_heroes = false;
         for (at, entry) in self.scenario.combatants.iter_mut().enumerate().filter(|_| is_a_roster) {
             let Some(word) = entry.class.take() else { continue };
+            let field = Field::default().key("combatants").item(at, Some(&entry.name));
             match find_class(d20(), &word) {
-                Some(class) => (entry.from, has_heroes) = (Some(class.name.clone()), true),
-                None if entry.health.is_some() => {
+                Some(class) if entry.level().is_some() => {
+                    (entry.from, has_heroes) = (Some(class.name.clone()), true)
+                }
+                _ if entry.health.is_some() => {
                     entry.notes = Several::List([&entry.notes[..], &[TextOr::Text(word)]].concat())
                 }
+                Some(_) => {
+                    let missing = Fault::Missing("5, in a column Level");
+                    return Err(self.origin.explain(&field.key("level").has(missing)));
+                }
                 None => {
-                    let field = Field::default().key("combatants").item(at, Some(&entry.name));
-                    return Err(self
-                        .origin
-                        .explain(&field.key("class").has(unknown_class(d20(), &word))));
+                    let unknown = field.key("class").has(unknown_class(d20(), &word));
+                    return Err(self.origin.explain(&unknown));
                 }
             }
         }

@@ -242,11 +242,16 @@ pub(super) fn counted(text: &str) -> (u64, &str) {
     before.or_else(after).unwrap_or((1, text))
 }
 
+/// Whether it is `from` a class. If it names no team, it will then be of the party.
+pub fn is_a_hero(bestiary: &[Entry], entry: &Entry) -> bool {
+    let is_a_class = |name| find(bestiary, name).is_some_and(|it| it.class.is_some());
+    entry.from.as_deref().is_some_and(|name| entry.level().is_some() || is_a_class(name))
+}
+
 /// Puts "2 Ogre, 4 Goblin" in the place of every team but the party, or else the first.
 pub fn set_against(bestiary: &[Entry], scenario: &mut Scenario, foes: &str) -> Result<(), Fault> {
-    // A hero that names no team will have that of its class.
     let team_of = |entry: &Entry| {
-        let of_its_class = entry.from.as_ref().and(entry.level()).map(|_| PARTY);
+        let of_its_class = is_a_hero(bestiary, entry).then_some(PARTY);
         entry.team.as_deref().or(of_its_class).unwrap_or_default().to_lowercase()
     };
     let teams = || scenario.combatants.iter().map(team_of);

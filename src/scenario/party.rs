@@ -1,6 +1,6 @@
 //! `--party "fighter, Quill: wizard 6, 2 rogues"`: heroes by class and level.
 
-use super::creatures::{classes, counted, find_class};
+use super::creatures::{classes, counted, find_class, is_a_hero};
 use super::model::{Entry, is_same_name};
 use super::problem::{Fault, Suggestion};
 use super::shapes::Amount;
@@ -79,8 +79,11 @@ fn number_namesakes(heroes: &mut Vec<Entry>) {
 }
 
 /// In place of the team "party", or else of the first of several teams.
-pub fn put_in(scenario: &mut Scenario, heroes: Vec<Entry>) {
-    let team_of = |entry: &Entry| entry.team.clone().unwrap_or_else(|| PARTY.into());
+pub fn put_in(library: &Scenario, scenario: &mut Scenario, heroes: Vec<Entry>) {
+    let team_of = |entry: &Entry| {
+        let is_a_monster = entry.from.is_some() && !is_a_hero(&library.combatants, entry);
+        entry.team.clone().unwrap_or_else(|| if is_a_monster { "monsters" } else { PARTY }.into())
+    };
     let teams: Vec<_> = scenario.combatants.iter().map(team_of).collect();
     let first = teams.first().filter(|first| teams.iter().any(|team| !is_same_name(team, first)));
     if let Some(replaced) = teams.iter().find(|team| is_same_name(team, PARTY)).or(first) {

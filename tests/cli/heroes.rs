@@ -200,6 +200,29 @@ fn a_party_is_read_as_people_write_it() {
 }
 
 #[test]
+fn those_who_name_no_team_stay_on_their_own_side() {
+    let folder = Folder::new();
+    let all = "{ from = 'Rogue', level = 5 }, { from = 'Fighter' }, { from = 'Wolf' }";
+    folder.write("f.toml", format!("library = 'd20'\ncombatants = [{all}]"));
+    assert_eq!(names(&folder.json("check f.toml --vs Troll")), ["Rogue", "Fighter", "Troll"]);
+    assert_eq!(names(&folder.json("check f.toml --party bard")), ["Bard", "Wolf"]);
+}
+
+#[test]
+fn a_sneak_attack_needs_advantage_or_an_ally_and_no_disadvantage() {
+    let folder = Folder::new();
+    for (rogues, effect, sneaks) in
+        [(1, "[]", false), (1, "'Invisible'", true), (2, "[]", true), (2, "'Poisoned'", false)]
+    {
+        let rogue = format!("{{ from = 'Rogue', count = {rogues}, effect = {effect} }}");
+        let foe = "{ name = 'Foe', team = 'foes', health = 900, armor = 0 }";
+        folder.write("f.toml", format!("library = 'd20'\ncombatants = [{rogue}, {foe}]"));
+        let events = folder.events("simulate f.toml --seed 1 --turns 9 --no-save");
+        assert_eq!(!of_kind(&events, "on_hit").is_empty(), sneaks, "{rogues}, {effect}");
+    }
+}
+
+#[test]
 fn a_printed_party_is_the_same_party_and_can_be_changed() {
     let folder = Folder::new();
     let party = "--party 'fighter, Quill: wizard' --level 5";
@@ -221,6 +244,15 @@ fn heroes_come_from_a_roster_and_join_a_game() {
     folder.write("party.csv", "Name,Class,Level,AC\nIlse,fighter,5,19\nQuill,Wizard,3,\n");
     let heroes = folder.json("check party.csv --vs Troll")["combatants"].clone();
     assert_eq!([&heroes[0]["health"], &heroes[0]["armor"], &heroes[1]["health"]], [44, 19, 20]);
+
+    // A level is never guessed.
+    folder.write("party.csv", "Name,Class,Level,HP\nIlse,fighter,,\n");
+    assert_has(&folder.error("check party.csv"), &["line 2", "column Level"]);
+    folder.write("party.csv", "Name,Team,Class,Level,HP\nIlse,party,fighter,,9\n");
+    assert_eq!(
+        folder.json("check party.csv --vs Troll")["combatants"][0]["notes"],
+        json!(["fighter"])
+    );
 
     let run = folder.run_with(
         "play starter --seed 1 --save game.json",

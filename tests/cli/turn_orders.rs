@@ -115,6 +115,10 @@ fn the_solver_does_not_see_what_an_enemy_has_declared() {
     assert_within(&folder.json("solve f.toml --team A")["win"], 0.5, 1e-9);
     let told = folder.run_with("play f.toml --control A --no-save", "act Go\nhint\nodds\n").out;
     assert_eq!(told.matches("would give away").count(), 2, "{told}");
+
+    // An answer about the save cannot do without the secret here, and says so.
+    folder.run_with("play f.toml --control A --save game.json", "act Go\n");
+    assert_has(&folder.run("solve game.json --team A").err, &["declared"]);
 }
 
 #[test]

@@ -278,7 +278,7 @@ impl About {
 
 words! {
     /// A word of `event.is` that no scenario has to bring.
-    pub enum Fact { Attack, D20, Critical, Saved, Half }
+    pub enum Fact { Attack, D20, Critical, Saved, Half, WithAdvantage, WithDisadvantage }
 }
 
 /// All that a word of `event.is` may stand for.
