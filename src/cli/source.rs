@@ -101,7 +101,7 @@ pub struct Opened {
 
 /// In any letter case. With no name: the party, or else the first.
 pub fn team_named(fight: &Fight, name: Option<&str>) -> Result<TeamId> {
-    let (teams, wanted) = (&fight.tables.teams, name.unwrap_or("party").to_lowercase());
+    let (teams, wanted) = (&fight.tables.teams, name.unwrap_or(party::PARTY).to_lowercase());
     let exact = teams.iter().position(|team| team.name.to_lowercase() == wanted);
     match (exact, name) {
         (Some(at), _) => Ok(TeamId::at(at)),

@@ -251,8 +251,8 @@ pub fn is_a_hero(bestiary: &[Entry], entry: &Entry) -> bool {
 /// Puts "2 Ogre, 4 Goblin" in the place of every team but the party, or else the first.
 pub fn set_against(bestiary: &[Entry], scenario: &mut Scenario, foes: &str) -> Result<(), Fault> {
     let team_of = |entry: &Entry| {
-        let of_its_class = is_a_hero(bestiary, entry).then_some(PARTY);
-        entry.team.as_deref().or(of_its_class).unwrap_or_default().to_lowercase()
+        let of_its_class = || is_a_hero(bestiary, entry).then_some(PARTY);
+        entry.team.as_deref().or_else(of_its_class).unwrap_or_default().to_lowercase()
     };
     let teams = || scenario.combatants.iter().map(team_of);
     let kept = teams().find(|team| team == PARTY).or(teams().next()).unwrap_or_default();

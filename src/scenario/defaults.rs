@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use super::member_names;
 use super::model::*;
+use super::party::PARTY;
 use super::problem::Field;
 use super::shapes::{Amount, AmountOr, FlagOr, Several};
 use crate::battle::tables::{AtZero, Relation, Success, TargetRule};
@@ -99,7 +100,7 @@ pub fn write_out_for_a_referee(scenario: &mut Scenario, combatants: usize) {
     fill(&mut scenario.rules.max_turns, TURNS_FOR_EACH * combatants.max(10));
     for entry in &mut scenario.combatants {
         let team = entry.team.get_or_insert_with(|| NO_TEAM.into());
-        if [NO_TEAM, "party", "отряд"].contains(&&*team.to_lowercase()) {
+        if [NO_TEAM, PARTY, "отряд"].contains(&&*team.to_lowercase()) {
             entry.at_zero.get_or_insert(AtZero::Down);
         }
     }

@@ -1,5 +1,6 @@
 //! `--party "fighter, Quill: wizard 6, 2 rogues"`: heroes by class and level.
 
+use super::compile::TOO_MANY;
 use super::creatures::{classes, counted, find_class, is_a_hero};
 use super::model::{Entry, is_same_name};
 use super::problem::{Fault, Suggestion};
@@ -15,6 +16,9 @@ pub fn heroes(library: &Scenario, text: &str, level: u32) -> Result<Vec<Entry>, 
         pieces.map(|piece| hero(library, piece, level)).collect::<Result<Vec<_>, _>>()?;
     if heroes.is_empty() {
         return Err(Fault::Missing("--party \"fighter, cleric, Quill: wizard 6\""));
+    }
+    if heroes.len() > super::MOST_COMBATANTS {
+        return Err(TOO_MANY);
     }
     number_namesakes(&mut heroes);
     Ok(heroes)

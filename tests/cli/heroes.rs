@@ -193,6 +193,8 @@ fn a_party_is_read_as_people_write_it() {
     assert_eq!(names(&folder.json("check starter --party bard"))[..2], ["Bard", "Goblin 1"]);
 
     assert_has(&folder.error("odds --party wizzard --vs Troll"), &["wizzard", "Wizard"]);
+    let crowd = "bard,".repeat(1_001);
+    assert_has(&folder.error(&format!("check --party {crowd}")), &["--party", "limit of 1,000"]);
     assert_has(&folder.error("odds --party artificer --vs Troll"), &["Barbarian"]);
     for line in ["--party 'wizard 21'", "--party wizard --level 21", "--party 'wizard 0'"] {
         assert_has(&folder.run(&format!("odds {line} --vs Troll")).err, &["1 to 20"]);

@@ -59,13 +59,8 @@ impl Decimal {
             let (both, is_a_product) = (over * next.over, operator == Operator::Multiply);
             let kept = match is_a_product {
                 true => both.min(if over.min(next.over) > 1 { FINEST } else { finest }),
-                false => {
-                    if both > 1 {
-                        finest
-                    } else {
-                        1
-                    }
-                }
+                false if both > 1 => finest,
+                false => 1,
             };
             steps.extend(by(Operator::Multiply, if is_a_product { 1 } else { next.over * kept }));
             steps.push((operator, next.formula));

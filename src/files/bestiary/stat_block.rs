@@ -6,6 +6,7 @@ use crate::battle::tables::{AtZero, Success, TargetRule};
 use crate::effects::EffectType;
 use crate::files::headers::as_key;
 use crate::scenario::model::*;
+use crate::scenario::party::PARTY;
 use crate::scenario::problem::shortened;
 use crate::scenario::shapes::{Amount, AmountOr, Several, TextOr};
 
@@ -302,7 +303,7 @@ impl StatBlock {
         );
         Entry {
             name: self.name.clone(),
-            team: Some(if self.is_player { "party" } else { "monsters" }.into()),
+            team: Some(if self.is_player { PARTY } else { "monsters" }.into()),
             health: amount(self.health),
             armor: amount(self.armor),
             initiative: amount(format!("d20{:+}", self.initiative)),

@@ -90,14 +90,14 @@ impl<'a> Columns<'a> {
         if let Some(key) = certain_key(header) {
             return Ok(Column::Key(key));
         }
-        let is_one_of = |header: &str, words: &[&str]| words.contains(&&*as_key(header));
-        let has = |words| self.table.header.cells.iter().any(|it| is_one_of(it, words));
-        if has(CLASS) && has(LEVEL) && self.may_have_heroes() {
-            if is_one_of(header, CLASS) && !cells().any(is_number) {
-                return Ok(Column::Class);
-            } else if is_one_of(header, LEVEL) && !self.read.contains(&as_key(header)) {
-                return Ok(Column::Stat("level".into()));
-            }
+        if is_one_of(header, CLASS) && !cells().any(is_number) && self.may_have_heroes() {
+            return Ok(Column::Class);
+        }
+        if is_one_of(header, LEVEL)
+            && !self.read.contains(&as_key(header))
+            && self.may_have_heroes()
+        {
+            return Ok(Column::Stat("level".into()));
         }
         let stat = self.stat_name(header);
         let is_read = self.read.contains(&stat);
@@ -125,18 +125,15 @@ impl<'a> Columns<'a> {
     /// A row that gives its own health and damage is whole, and its class is only a remark.
     fn may_have_heroes(&self) -> bool {
         let headers = || self.table.header.cells.iter();
-        let is_given = |row: &Row, key| {
-            headers()
-                .position(|it| key_for(it) == Some(key))
-                .is_some_and(|at| !is_blank(row.cell(at)))
-        };
-        let class = headers().position(|it| CLASS.contains(&&*as_key(it)));
-        let has_a_class = |row: &&Row| class.is_some_and(|at| !is_blank(row.cell(at)));
-        self.table
-            .rows
-            .iter()
-            .filter(has_a_class)
-            .any(|row| !is_given(row, "health") || !is_given(row, "damage"))
+        let [class, level] =
+            [CLASS, LEVEL].map(|words| headers().position(|it| is_one_of(it, words)));
+        let [health, damage] =
+            ["health", "damage"].map(|key| headers().position(|it| key_for(it) == Some(key)));
+        let gives =
+            |row: &Row, column: Option<usize>| column.is_some_and(|at| !is_blank(row.cell(at)));
+        let is_a_hero =
+            |row: &Row| gives(row, class) && !(gives(row, health) && gives(row, damage));
+        level.is_some() && self.table.rows.iter().any(is_a_hero)
     }
 
     /// As the table's formulas spell it: the header `spellPower` serves `spell_power` too.
@@ -198,4 +195,8 @@ fn refuse_twins(headers: &[String]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn is_one_of(header: &str, words: &[&str]) -> bool {
+    words.contains(&&*as_key(header))
 }

@@ -107,7 +107,7 @@ pub fn without_number(name: &str) -> (&str, &str) {
     (stem.trim_end(), &name[stem.len()..])
 }
 
-const TOO_MANY: Fault = Fault::Limit("1,000 combatants in a battle");
+pub(super) const TOO_MANY: Fault = Fault::Limit("1,000 combatants in a battle");
 
 pub fn compile(mut scenario: Scenario, words: Words, refereed: bool) -> Compiled<Fight> {
     let (names, spans) = roster(&scenario)?;
