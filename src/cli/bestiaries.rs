@@ -4,31 +4,41 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow};
 use clap::Args;
 
 use crate::files::bestiary::Bestiary;
 use crate::files::draft::Draft;
+use crate::files::library::d20;
+use crate::files::shelf::{self, HOW_TO_FETCH_THE_SRD, Shelved};
 use crate::scenario::Scenario;
+use crate::scenario::creatures::may_be_meant_by;
+use crate::scenario::model::Entry;
+use crate::scenario::problem::Fault;
 use crate::scenario::shapes::Several;
 use crate::ui::output::notice;
 use crate::ui::unread::Sheet;
 
-const COMPLAINTS_SHOWN: usize = 5;
+pub const COMPLAINTS_SHOWN: usize = 5;
+/// The `source` of our own creatures.
+pub const BUILT_IN: &str = "built-in";
 
 #[derive(Args, Clone, Default)]
 pub struct Bestiaries {
-    /// Creatures for `from`, --vs and `add`; repeatable [default: a few built-in ones]
+    /// Creatures for `from`, --vs and `add`, before those of the shelf and the built-in ones; repeatable
     #[arg(long = "bestiary", value_name = "FILE")]
     pub paths: Vec<PathBuf>,
     /// `tune` asks for them once for each value.
     #[arg(skip)]
-    read: Arc<Mutex<HashMap<Vec<PathBuf>, Shelf>>>,
+    read: Arc<Mutex<HashMap<Vec<PathBuf>, Gathered>>>,
+    #[arg(skip)]
+    opened: Arc<Mutex<HashMap<PathBuf, Bestiary>>>,
 }
 
 /// Several bestiaries, read together.
-struct Shelf {
+struct Gathered {
     creatures: Arc<Scenario>,
+    wanted: Option<String>,
     sheets: Vec<Sheet>,
 }
 
@@ -42,44 +52,99 @@ impl Bestiaries {
     /// As a save keeps them, for `add` to find from any folder.
     pub fn to_remember(&self, named: &[String], source: &Path) -> Result<Several<String>> {
         let whole = |path| Ok(std::path::absolute(path).context("bestiary")?.display().to_string());
-        self.files(named, source).into_iter().map(whole).collect::<Result<_>>().map(Several::List)
+        let files = self.files(named, source).into_iter().filter(|path| path != Path::new("-"));
+        files.map(whole).collect::<Result<_>>().map(Several::List)
     }
 
     /// What may go unread of the scenario at `source`, and of the bestiaries that were opened for it.
     pub fn sheets(&self, draft: &Draft, source: &Path) -> Vec<Sheet> {
         let read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
-        let shelf = read.get(&self.files(&draft.scenario.bestiary, source));
+        let gathered = read.get(&self.files(&draft.scenario.bestiary, source));
         let own = (draft.origin.name.clone(), draft.leftovers.clone());
-        [own].into_iter().chain(shelf.into_iter().flat_map(|it| it.sheets.clone())).collect()
+        [own].into_iter().chain(gathered.into_iter().flat_map(|it| it.sheets.clone())).collect()
     }
 
-    /// Of two namesakes the first stands.
-    pub fn creatures(&self, named: &[String], source: &Path) -> Result<Arc<Scenario>> {
-        let (paths, mut sheets) = (self.files(named, source), Vec::new());
+    /// Those of the files, of the shelf and the built-in ones. Of two namesakes the first stands.
+    /// If some are `wanted` by name, others may have only their names, which is much quicker.
+    pub fn creatures(
+        &self,
+        named: &[String],
+        source: &Path,
+        wanted: Option<&str>,
+    ) -> Result<Arc<Scenario>> {
+        let paths = self.files(named, source);
         let mut read = self.read.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(shelf) = read.get(&paths) {
-            return Ok(shelf.creatures.clone());
+        if let Some(gathered) =
+            read.get(&paths).filter(|it| it.wanted.is_none() || it.wanted.as_deref() == wanted)
+        {
+            return Ok(gathered.creatures.clone());
         }
-        let mut all =
-            if paths.is_empty() { Bestiary::built_in()?.creatures } else { Scenario::default() };
+        let (mut books, mut sheets) = (Vec::new(), Vec::new());
         for path in &paths {
-            let Bestiary { creatures, complaints, leftovers, .. } = Bestiary::open(path)?;
-            complain(path, &complaints, COMPLAINTS_SHOWN);
-            sheets.push((path.display().to_string(), leftovers));
-            let at_odds = all.names_at_odds_with(&creatures).into_iter();
-            let at_odds = at_odds.map(|name| {
-                format!(
-                    "an earlier bestiary defines \"{name}\" otherwise, and that stands; rename one"
-                )
-            });
-            complain(path, &at_odds.collect::<Vec<_>>(), COMPLAINTS_SHOWN);
-            all.take_names_from(&creatures);
-            all.combatants.extend(creatures.combatants);
-            for (language, names) in creatures.names {
-                all.names.entry(language).or_default().extend(names);
-            }
+            let book = self.leaf_through(path)?;
+            sheets.push((path.display().to_string(), book.leftovers.clone()));
+            let name = path.file_name().filter(|_| path != Path::new("-"));
+            books.push((
+                name.map_or("standard input".into(), |it| it.to_string_lossy().into_owned()),
+                book,
+            ));
         }
-        Ok(read.entry(paths).or_insert(Shelf { creatures: all.into(), sheets }).creatures.clone())
+        for Shelved { name, path } in shelf::all() {
+            let cure = || {
+                format!("the shelf's {name}, which `turnorder bestiary remove {name}` takes off")
+            };
+            books.push((name.clone(), Bestiary::leaf_through(&path).with_context(cure)?));
+        }
+        books.push((BUILT_IN.into(), Bestiary::built_in()?));
+        let from = books
+            .iter()
+            .flat_map(|it| &it.1.creatures.combatants)
+            .filter_map(|it| it.from.as_deref());
+        let (is_meant, mut all) =
+            (may_be_meant_by(&Vec::from_iter(from.chain(wanted))), Scenario::default());
+        for (name, mut book) in books {
+            book.read_out(|name| wanted.is_none() || is_meant(name));
+            gather(&mut all, book.creatures, &name);
+        }
+        all.take_names_from(d20());
+        all.take_translations_from(d20());
+        let (creatures, wanted) = (Arc::new(all), wanted.map(String::from));
+        read.insert(paths, Gathered { creatures: creatures.clone(), wanted, sheets });
+        Ok(creatures)
+    }
+
+    /// Standard input can be read only once, and a file's complaints are told only once.
+    fn leaf_through(&self, path: &Path) -> Result<Bestiary> {
+        let mut opened = self.opened.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(book) = opened.get(path) {
+            return Ok(book.clone());
+        }
+        let book = Bestiary::leaf_through(path)?;
+        complain(path, &book.complaints, COMPLAINTS_SHOWN);
+        Ok(opened.entry(path.into()).or_insert(book).clone())
+    }
+}
+
+fn gather(all: &mut Scenario, more: Scenario, source: &str) {
+    let at_odds = all.names_at_odds_with(&more).into_iter().map(|name| {
+        format!("an earlier bestiary defines \"{name}\" otherwise, and that stands; rename one")
+    });
+    complain(Path::new(source), &at_odds.collect::<Vec<_>>(), COMPLAINTS_SHOWN);
+    all.take_names_from(&more);
+    all.take_translations_from(&more);
+    all.combatants
+        .extend(more.combatants.into_iter().map(|it| Entry { source: Some(source.into()), ..it }));
+}
+
+/// Whoever asks for an unknown creature and has an empty shelf most likely wants the SRD's.
+pub fn with_the_way_to_more(fault: &Fault, error: anyhow::Error) -> anyhow::Error {
+    match fault {
+        Fault::Unknown { what: "creature", .. } if shelf::all().is_empty() => {
+            anyhow!(
+                "{error}\nThe shelf is empty. This puts the SRD's monsters on it:\n{HOW_TO_FETCH_THE_SRD}"
+            )
+        }
+        _ => error,
     }
 }
 

@@ -18,7 +18,7 @@ const COMPLAINTS_SHOWN: usize = 1_000;
 #[derive(Args)]
 #[command(after_help = "Example:\n  turnorder import monsters.json > bestiary.toml")]
 pub struct Import {
-    /// From 5e-database, Open5e, Improved Initiative or DnD-battler
+    /// Stat blocks as text or Markdown, or a file of 5e-database, Open5e, 5etools, Obsidian, Improved Initiative or DnD-battler; - for standard input
     file: PathBuf,
     /// What to write
     #[arg(long, value_enum, default_value_t)]

@@ -1,6 +1,7 @@
 //! The command line: one file a command, and wiring only.
 
 mod bestiaries;
+mod bestiary;
 mod camp;
 mod check;
 mod completions;
@@ -70,6 +71,7 @@ enum Command {
     Check(check::Check),
     New(new::New),
     Library(library::Library),
+    Bestiary(bestiary::Bestiary),
     Import(import::Import),
     Sort(sort::Sort),
     Camp(camp::Camp),
@@ -99,6 +101,7 @@ pub fn run() -> Result<()> {
         Command::Check(command) => command.run(&setting),
         Command::New(command) => command.run(&setting),
         Command::Library(command) => command.run(&setting),
+        Command::Bestiary(command) => command.run(&setting),
         Command::Import(command) => command.run(&setting),
         Command::Sort(command) => command.run(&setting),
         Command::Camp(command) => command.run(&setting),

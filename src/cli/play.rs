@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use clap::Args;
 
+use super::bestiaries::BUILT_IN;
 use super::options::{Saving, Seeding, as_argument, fresh_seed};
 use super::source::{Changes, SOURCE_HELP, path_of, team_named};
 use super::{Setting, WrongUsage};
@@ -14,6 +15,7 @@ use crate::files::source::Source;
 use crate::files::{built_in, library};
 use crate::play::{Control, Game, History};
 use crate::record::Moment;
+use crate::scenario::model::Entry;
 use crate::scenario::{Fight, Scenario};
 use crate::ui::console::{BattleFormat, Console};
 use crate::ui::messages::say;
@@ -159,11 +161,13 @@ impl Play {
             }
             Source::Save(..) => &[],
         };
-        // A referee's "Goblin" is not ours.
-        let creatures = match refereed && named.is_empty() && bestiaries.paths.is_empty() {
-            true => Arc::default(),
-            false => bestiaries.creatures(named, path)?,
-        };
+        let mut creatures = bestiaries.creatures(named, path, None)?;
+        // A referee's "Goblin" is not ours, but ours that have a challenge rating have no common names.
+        if refereed {
+            let is_ours =
+                |it: &Entry| it.source.as_deref() == Some(BUILT_IN) && it.challenge.is_none();
+            Arc::make_mut(&mut creatures).combatants.retain(|it| !is_ours(it));
+        }
         Ok(match source {
             Source::Scenario(draft) => {
                 let mut creatures = draft.creatures_with(creatures);

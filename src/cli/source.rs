@@ -7,17 +7,18 @@ use anyhow::{Context, Result, anyhow, bail};
 use clap::Args;
 use clap::builder::TypedValueParser;
 
-use super::bestiaries::{Bestiaries, complain};
+use super::bestiaries::{Bestiaries, complain, with_the_way_to_more};
 use super::options::as_argument;
 use crate::analysis::Matchup;
 use crate::battle::Battle;
 use crate::event::Nobody;
 use crate::files::document::reworded;
 use crate::files::draft::{Draft, Origin};
+use crate::files::library::d20;
 use crate::files::source::Source;
 use crate::record::Moment;
 use crate::scenario::creatures::Dropped;
-use crate::scenario::model::Entry;
+use crate::scenario::model::{Entry, written};
 use crate::scenario::problem::{Key, Suggestion};
 use crate::scenario::revision::Revision;
 use crate::scenario::setting::Setting;
@@ -47,6 +48,9 @@ pub struct Changes {
     /// Creatures in place of every team but the party, like "2 Ogre, 4 Goblin"
     #[arg(long, value_name = "CREATURES")]
     vs: Option<String>,
+    /// How many every area catches, such as a breath or a Fireball [default: 2 to 6, by its size]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000))]
+    area: Option<u32>,
     #[command(flatten)]
     pub party: Party,
     #[command(flatten)]
@@ -97,6 +101,8 @@ pub struct Opened {
     pub overridden: Overridden,
     sheets: Vec<Sheet>,
     settings: Vec<Setting>,
+    /// --area was given.
+    has_an_area: bool,
 }
 
 /// In any letter case. With no name: the party, or else the first.
@@ -121,7 +127,7 @@ impl Changes {
     /// Without whatever changes the fight. With no source, --party and --vs are the fight.
     pub fn only_sources(&self, path: &Path) -> Self {
         match path.as_os_str().is_empty() {
-            true => Self { settings: Vec::new(), order: None, ..self.clone() },
+            true => Self { settings: Vec::new(), order: None, area: None, ..self.clone() },
             false => Self { bestiaries: self.bestiaries.clone(), ..Self::default() },
         }
     }
@@ -150,6 +156,7 @@ impl Changes {
                 .iter()
                 .map(|path| format!("--bestiary {}", as_argument(&path.display().to_string()))),
         );
+        words.extend(self.area.map(|count| format!("--area {count}")));
         words.extend(self.order.map(|scheme| format!("--order {}", word(scheme))));
         words.extend(
             self.settings
@@ -203,7 +210,7 @@ impl Changes {
     }
 
     pub fn apply_as(&self, source: &Source, path: &Path, refereed: bool) -> Result<Opened> {
-        let settings = self.settings.clone();
+        let (settings, has_an_area) = (self.settings.clone(), self.area.is_some());
         match source {
             Source::Scenario(draft) => {
                 let compile = if refereed { Fight::compile_refereed } else { Fight::compile };
@@ -228,7 +235,14 @@ impl Changes {
                     }
                 })?;
                 let sheets = self.bestiaries.sheets(draft, path);
-                Ok(Opened { fight: fight.into(), under_way: None, overridden, sheets, settings })
+                Ok(Opened {
+                    fight: fight.into(),
+                    under_way: None,
+                    overridden,
+                    sheets,
+                    settings,
+                    has_an_area,
+                })
             }
             Source::Save(save, _) => {
                 let mut moment = self.carry_over(&save.moment)?;
@@ -243,6 +257,7 @@ impl Changes {
                     overridden: Overridden::default(),
                     sheets: Vec::new(),
                     settings,
+                    has_an_area,
                 })
             }
         }
@@ -267,23 +282,46 @@ impl Changes {
             || !self.bestiaries.paths.is_empty()
             || scenario.combatants.iter().any(|entry| entry.from.is_some())
         {
+            let from = scenario
+                .combatants
+                .iter()
+                .chain(&draft.creatures)
+                .filter_map(|it| it.from.as_deref());
+            let wanted = Vec::from_iter(from.chain(self.vs.as_deref())).join(", ");
             let bestiary =
-                draft.creatures_with(self.bestiaries.creatures(&draft.scenario.bestiary, path)?);
+                self.bestiaries.creatures(&draft.scenario.bestiary, path, Some(&wanted))?;
+            let bestiary = draft.creatures_with(bestiary);
             if let Some(foes) = &self.vs {
-                creatures::set_against(&bestiary.combatants, &mut scenario, foes)
-                    .context("--vs")?;
+                let set = creatures::set_against(&bestiary.combatants, &mut scenario, foes);
+                set.map_err(|fault| with_the_way_to_more(&fault, anyhow!("--vs: {fault}")))?;
             }
-            overridden.names = scenario.names_at_odds_with(&bestiary);
-            overridden.actions = creatures::take_from(&bestiary, &mut scenario).map_err(explain)?;
+            let own = scenario.clone();
+            overridden.actions =
+                creatures::take_from(&bestiary, &mut scenario).map_err(|problem| {
+                    with_the_way_to_more(&problem.fault, draft.origin.explain(&problem))
+                })?;
+            let taken = scenario.combatants.iter().filter(|it| it.source.is_some());
+            let needed = bestiary.named_by(written(&Vec::from_iter(taken)));
+            overridden.names = own.names_at_odds_with(&needed);
+            // The library's own figures are there to be changed.
+            let is_the_librarys = |name: &String| {
+                d20().defines_as(&needed, name) && (draft.has_d20() || name.ends_with("_area"))
+            };
+            overridden.names.retain(|name| !is_the_librarys(name));
         }
         scenario.write_out_actions().map_err(explain)?;
         Ok((scenario, overridden))
     }
 
+    fn all_settings(&self, scenario: &Scenario) -> Vec<Setting> {
+        let areas = self.area.map(|count| scenario.areas_catching(count)).unwrap_or_default();
+        [areas, self.settings.clone()].concat()
+    }
+
     fn changed(&self, scenario: &Scenario) -> Result<Scenario> {
         let mut scenario = scenario.clone();
         scenario.rules.order = self.order.or(scenario.rules.order);
-        for setting in &self.settings {
+        for setting in &self.all_settings(&scenario) {
             setting.apply(&mut scenario).map_err(|error| refused(setting, error))?;
         }
         Ok(scenario)
@@ -303,7 +341,7 @@ impl Changes {
         if !self.bestiaries.paths.is_empty() {
             revision.scenario.bestiary = self.bestiaries.to_remember(&[], Path::new(""))?;
         }
-        for setting in &self.settings {
+        for setting in &self.all_settings(&revision.scenario) {
             revision.set(setting).map_err(|error| refused(setting, error))?;
         }
         let (fight, renewals) = revision.compile().context("--set")?;
@@ -338,9 +376,12 @@ impl Opened {
             pluses.map(|(path, number)| say!(messages, "warn-plus", path = path, number = number));
         let oddities = warnings(&self.fight).into_iter().map(|it| check::warning(voice, &it));
         let Fight { scenario, tables, .. } = &*self.fight;
+        let is_area_idle =
+            self.has_an_area && scenario.all_actions().all(|it| scenario.catch_of(it).is_none());
         unread::warnings(messages, &self.sheets, scenario, tables.refereed)
             .into_iter()
             .chain(pluses)
+            .chain(is_area_idle.then(|| say!(messages, "warn-no-area")))
             .chain(
                 self.overridden
                     .names

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 
-use super::library::d20;
+use super::library::{D20, d20};
 use super::roster::unread::Leftovers;
 use super::{document, roster};
 use crate::scenario::Scenario;
@@ -18,6 +18,7 @@ use crate::scenario::shapes::{Several, TextOr};
 pub const AS_A_BESTIARY: &str = "take creatures from it, as in `turnorder odds party --vs \"2 NAME\" --bestiary FILE`, or list them with `turnorder import FILE`";
 
 /// A scenario as read, not yet compiled.
+#[derive(Clone)]
 pub struct Draft {
     pub scenario: Scenario,
     pub origin: Origin,
@@ -30,6 +31,7 @@ pub struct Draft {
 }
 
 /// Where a scenario was written, to point at its lines.
+#[derive(Clone)]
 pub struct Origin {
     pub name: String,
     lines: Lines,
@@ -39,6 +41,7 @@ pub struct Origin {
     libraries: Vec<(Vec<Field>, Origin)>,
 }
 
+#[derive(Clone)]
 enum Lines {
     Toml(String),
     OfEntries(Vec<usize>),
@@ -163,6 +166,10 @@ impl Draft {
             }
         }
         if has_heroes { self.take_d20() } else { Ok(()) }
+    }
+
+    pub fn has_d20(&self) -> bool {
+        self.origin.libraries.iter().any(|(_, library)| library.name == D20)
     }
 
     pub(super) fn take_library(&mut self, library: Self) {

@@ -1,7 +1,7 @@
 //! Libraries: the built-in ones and files, and the libraries that those name in turn.
 
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
@@ -25,6 +25,7 @@ pub const BUILT_IN: &[(&str, &str)] = &libraries!(
     "d20/conditions",
     "d20/spells",
     "d20/features",
+    "d20/monsters",
     "d20/classes",
     "d20/russian"
 );
@@ -74,8 +75,8 @@ impl Gatherer {
             let file = path.parent().unwrap_or(Path::new("")).join(name);
             let built_in = BUILT_IN
                 .iter()
-                .find(|it| it.0.eq_ignore_ascii_case(name) && (is_built_in || !file.is_file()));
-            let file = built_in.map_or(file, |(name, _)| name.into());
+                .position(|it| it.0.eq_ignore_ascii_case(name) && (is_built_in || !file.is_file()));
+            let file = built_in.map_or(file, |at| BUILT_IN[at].0.into());
             let fault = self
                 .circle_to(&file)
                 .or_else(|| unknown(name, &file).filter(|_| built_in.is_none()));
@@ -90,7 +91,7 @@ impl Gatherer {
                 "there are more than the limit of 64 libraries"
             );
             self.read.push(whole(&file));
-            let library = read(&file, built_in.map(|it| it.1));
+            let library = built_in.map_or_else(|| read(&file), read_built_in);
             let mut library = library.with_context(|| format!("library {}", file.display()))?;
             self.open.push(whole(&file));
             self.gather(&mut library, &file, built_in.is_some())?;
@@ -128,9 +129,19 @@ fn unknown(name: &str, file: &Path) -> Option<Fault> {
     })
 }
 
-fn read(file: &Path, built_in: Option<&str>) -> Result<Draft> {
-    let bytes = built_in.map_or_else(|| read_bytes(file), |text| Ok(text.into()))?;
-    let text = decode(&bytes)?;
+/// A party and its foes may both need one, so it is read only once.
+fn read_built_in(at: usize) -> Result<Draft> {
+    static READ: [OnceLock<Draft>; BUILT_IN.len()] = [const { OnceLock::new() }; BUILT_IN.len()];
+    let (name, text) = BUILT_IN[at];
+    match READ[at].get() {
+        Some(draft) => Ok(draft.clone()),
+        None => Draft::read(Path::new(name), Format::Toml, text)
+            .inspect(|it| _ = READ[at].set(it.clone())),
+    }
+}
+
+fn read(file: &Path) -> Result<Draft> {
+    let text = decode(&read_bytes(file)?)?;
     match Format::of(file, &text) {
         _ if text.trim().is_empty() => {
             bail!("the file is empty; write [actions] or [conditions] in it")

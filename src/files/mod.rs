@@ -11,6 +11,7 @@ pub mod library_pages;
 pub mod page;
 pub mod roster;
 pub mod save;
+pub mod shelf;
 pub mod sortable;
 pub mod source;
 pub mod table;

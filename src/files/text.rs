@@ -6,11 +6,11 @@ use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::UTF_8;
+use encoding_rs::{Encoding, UTF_8};
 
 pub const MOST_BYTES: u64 = 64 << 20;
-/// Guessing is slow, and this much is plenty to guess from.
-const SAMPLE_BYTES: usize = 1 << 20;
+/// Guessing is slow, and this much past the plain ASCII is plenty to guess from.
+const SAMPLE_BYTES: usize = 32 << 10;
 const TOO_LARGE: &str = "it is larger than the limit of 64 MiB a file";
 
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
@@ -47,7 +47,8 @@ pub struct Text {
 impl Text {
     pub fn of(bytes: &[u8]) -> Result<Self> {
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(&bytes[..bytes.len().min(SAMPLE_BYTES)], bytes.len() <= SAMPLE_BYTES);
+        let sample = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES);
+        detector.feed(&bytes[..sample], sample == bytes.len());
         // A roster is too short to guess well without a hint, and Russian is our other language.
         let (text, encoding, is_broken) =
             detector.guess(Some(b"ru"), Utf8Detection::Allow).decode(bytes);

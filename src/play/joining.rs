@@ -3,7 +3,7 @@
 use super::command::{Deed, Refusal, Verb};
 use super::reader::Reader;
 use super::words::{Word, joined};
-use crate::scenario::model::Entry;
+use crate::scenario::model::{Entry, written};
 use crate::scenario::party::unknown_class;
 use crate::scenario::problem::{Field, Problem};
 use crate::scenario::setting::{Setting, spelled_out};
@@ -46,7 +46,7 @@ impl Reader<'_> {
         if typed.is_empty() || typed.contains('=') || !(1..=MOST_COMBATANTS).contains(&count) {
             return Err(USAGE);
         }
-        let mut named = Box::<Scenario>::default();
+        let mut named = Scenario::default();
         named.take_names_from(self.bestiary);
         let known = match self.hero(&typed, &mut keys, &mut named)? {
             None => self.creature(&typed).transpose()?,
@@ -73,6 +73,8 @@ impl Reader<'_> {
             entry.team = tables.teams.last().map(|team| team.name.clone());
         }
         let names = free_names(&tables.names, &entry.name, count);
+        let mut named = Box::new(named.named_by(written(&entry)));
+        named.take_translations_from(&self.bestiary.named_by(written(&entry)));
         let entries = names.map(|name| Entry { name, count: None, ..entry.clone() }).collect();
         Ok(Deed::Add { entries, is_blank, named, settings })
     }

@@ -1,13 +1,19 @@
 //! Creatures from a bestiary in a scenario: `from`, and `--vs`.
 
+use std::collections::HashSet;
+
+use indexmap::IndexSet;
+use serde_json::json;
+
 use super::library::{NamedActions, overlaid, write_out_actions_of};
-use super::model::{Entry, Rules};
+use super::model::{Entry, Rules, written};
 use super::party::PARTY;
-use super::problem::{Fault, Field, Problem, Suggestion};
+use super::problem::{Fault, Field, Problem, Suggestion, nearest, shortened};
 use super::shapes::Amount;
 use super::{MOST_COMBATANTS, Scenario};
 
 const MOST_GENERATIONS: usize = 64;
+const MOST_SUGGESTED: usize = 5;
 
 /// What a name may be the plural of; "Swarms of Bats" and "Wolves" too.
 fn singulars(name: &str) -> Vec<String> {
@@ -53,6 +59,15 @@ pub fn find<'a>(bestiary: &'a [Entry], name: &str) -> Option<&'a Entry> {
     whole.or_else(|| spellings.iter().find_map(forms))
 }
 
+/// A quick test that lets through every name that `find` could find for these, and few others.
+pub fn may_be_meant_by(said: &[&str]) -> impl Fn(&str) -> bool + use<> {
+    let is_a_gap = |c: char| !c.is_alphanumeric();
+    let said = said.iter().flat_map(|text| text.split(is_a_gap)).map(str::to_lowercase);
+    let words: HashSet<_> =
+        said.flat_map(|word| singulars(&word).into_iter().chain([word])).collect();
+    move |name| words.contains(&name.split(is_a_gap).next().unwrap_or_default().to_lowercase())
+}
+
 pub fn classes(library: &Scenario) -> impl Iterator<Item = &Entry> + Clone {
     library.combatants.iter().filter(|entry| entry.class.is_some())
 }
@@ -66,8 +81,40 @@ pub fn find_class<'a>(library: &'a Scenario, name: &str) -> Option<&'a Entry> {
         .find(|class| is_it(&class.name) || library.translations_of(&class.name).any(is_it))
 }
 
-fn unknown(bestiary: &[Entry], name: &str) -> Fault {
-    let suggestion = Suggestion::of(name, bestiary.iter().map(|entry| entry.name.as_str()));
+/// Those whose names have these words in them; the shortest first.
+pub fn with_words<'a>(bestiary: &'a [Entry], words: &str) -> Vec<&'a Entry> {
+    let words = words.to_lowercase();
+    let has_them = |entry: &&Entry| {
+        let name = entry.name.to_lowercase();
+        words.split_whitespace().all(|word| {
+            name.contains(word)
+                || singulars(word).iter().any(|it| it.len() > 2 && name.contains(it))
+        })
+    };
+    let mut found: Vec<_> = bestiary.iter().filter(has_them).collect();
+    found.sort_by_key(|entry| entry.name.len());
+    found
+}
+
+pub fn unknown(bestiary: &[Entry], name: &str) -> Fault {
+    let names = bestiary.iter().map(|entry| entry.name.as_str());
+    let alike = with_words(bestiary, name).into_iter().map(|entry| entry.name.as_str());
+    let near: IndexSet<_> = nearest(name, names.clone()).into_iter().chain(alike).collect();
+    let mut near: Vec<String> = near.into_iter().take(MOST_SUGGESTED).map(String::from).collect();
+    let suggestion = match near.len() {
+        0 => {
+            let lower = shortened(name).to_lowercase();
+            let likeness =
+                |other: &str| strsim::sorensen_dice(&lower, &shortened(other).to_lowercase());
+            let mut all: Vec<_> = names.map(|other| (likeness(other), other)).collect();
+            all.sort_by(|a, b| b.0.total_cmp(&a.0));
+            Suggestion::Near(
+                all.into_iter().take(MOST_SUGGESTED).map(|it| shortened(it.1)).collect(),
+            )
+        }
+        1 => Suggestion::Nearest(near.remove(0)),
+        _ => Suggestion::Near(near),
+    };
     Fault::Unknown { what: "creature", word: name.into(), suggestion }
 }
 
@@ -78,11 +125,14 @@ pub struct Dropped {
     pub actions: Vec<String>,
 }
 
-/// Puts its creature into each entry that has a `from`.
+/// Puts its creature into each entry that has a `from`. Of the bestiary's names only those come along
+/// that the scenario then uses.
 pub fn take_from(bestiary: &Scenario, scenario: &mut Scenario) -> Result<Vec<Dropped>, Problem> {
-    let mut dropped = Vec::new();
-    scenario.take_names_from(bestiary);
-    let mut next = 0;
+    let (mut dropped, mut known) = (Vec::new(), Scenario::default());
+    known.take_names_from(scenario);
+    known.take_names_from(bestiary);
+    known.take_translations_from(bestiary);
+    let (mut next, mut creatures) = (0, Vec::new());
     while let Some(entry) = scenario.combatants.get_mut(next).filter(|_| next <= MOST_COMBATANTS) {
         let field = Field::default().key("combatants").item(next, Some(&entry.name)).key("from");
         next += 1;
@@ -91,7 +141,7 @@ pub fn take_from(bestiary: &Scenario, scenario: &mut Scenario) -> Result<Vec<Dro
         let class = entry.level().and_then(|_| find_class(bestiary, &name));
         let found = class.or_else(|| find(&bestiary.combatants, &name));
         let found = found.ok_or_else(|| field.has(unknown(&bestiary.combatants, &name)))?;
-        let creature = &whole(&bestiary.combatants, found, &scenario.actions, &field)?;
+        let creature = &whole(&bestiary.combatants, found, &known.actions, &field)?;
         *entry = overridden(creature, entry);
         let is_kept = |name: &String| {
             entry.actions.iter().any(|it| it.name == *name || it.from.as_ref() == Some(name))
@@ -103,20 +153,12 @@ pub fn take_from(bestiary: &Scenario, scenario: &mut Scenario) -> Result<Vec<Dro
         keep_own_attacks(entry, &scenario.rules);
         let team = entry.team.clone();
         bring_summons(creature, team, &bestiary.combatants, &mut scenario.combatants);
-        for (language, names) in &bestiary.names {
-            let used = [&creature.name]
-                .into_iter()
-                .chain(creature.actions.iter().map(|action| &action.name));
-            for (name, forms) in used.filter_map(|name| names.get_key_value(name)) {
-                scenario
-                    .names
-                    .entry(language.clone())
-                    .or_default()
-                    .entry(name.clone())
-                    .or_insert_with(|| forms.clone());
-            }
-        }
+        creatures.push(creature.name.clone());
     }
+    let used =
+        known.named_by(json!([written(&scenario.combatants), written(&scenario.rules), creatures]));
+    scenario.take_names_from(&used);
+    scenario.take_translations_from(&used);
     Ok(dropped)
 }
 

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::Scenario;
 use super::compile::whole_number;
-use super::model::{Entry, look_up, written};
+use super::model::{Entry, challenge_number, look_up, written};
 use super::problem::{Fault, Field, Problem};
 use super::shapes::Amount;
 
@@ -15,6 +15,16 @@ impl Entry {
 
     pub fn notes(&self) -> Vec<&str> {
         self.notes.iter().map(|note| note.name()).collect()
+    }
+
+    /// A note may go on after a colon with the whole text, which is for the referee.
+    pub fn left_out(&self) -> Vec<&str> {
+        self.notes().into_iter().map(|note| note.split_once(": ").map_or(note, |it| it.0)).collect()
+    }
+
+    /// Its challenge rating; 0 if it has none.
+    pub fn rating(&self) -> f64 {
+        self.challenge.as_deref().and_then(challenge_number).unwrap_or_default()
     }
 
     /// From here on it is a stat like any other, for formulas and `--set`.

@@ -56,6 +56,12 @@ impl Scenario {
         .concat()
     }
 
+    pub fn defines_as(&self, other: &Self, name: &str) -> bool {
+        self.formulas.get(name) == other.formulas.get(name)
+            && other.actions.get(name).is_none_or(|it| self.actions.get(name) == Some(it))
+            && other.conditions.get(name).is_none_or(|it| self.conditions.get(name) == Some(it))
+    }
+
     /// Its own names stand first.
     pub fn take_names_from(&mut self, other: &Self) {
         add_missing(&mut self.formulas, &other.formulas);
@@ -93,6 +99,66 @@ impl Scenario {
             }
         }
         found
+    }
+
+    /// Those of its formulas, actions and conditions that a part names, or that these name in turn,
+    /// with their translations.
+    pub fn named_by(&self, part: Value) -> Self {
+        fn take<T: Clone + serde::Serialize>(
+            from: &HashMap<String, (&String, &T)>,
+            name: &str,
+            into: &mut BTreeMap<String, T>,
+        ) -> Option<Value> {
+            let (name, it) = from.get(name)?;
+            into.insert((*name).clone(), (*it).clone()).is_none().then(|| written(it))
+        }
+        fn by_word<T>(named: &BTreeMap<String, T>) -> HashMap<String, (&String, &T)> {
+            named.iter().map(|it| (it.0.trim().to_lowercase(), it)).collect()
+        }
+        let (formulas, actions, conditions) =
+            (by_word(&self.formulas), by_word(&self.actions), by_word(&self.conditions));
+        let (mut used, mut left, mut said) =
+            (Self::default(), vec![(String::new(), part)], HashSet::new());
+        while let Some((key, value)) = left.pop() {
+            match value {
+                _ if ["text", "notes", "source", "kind"].contains(&key.as_str()) => {}
+                Value::Object(table) => left.extend(table),
+                Value::Array(items) => {
+                    left.extend(items.into_iter().map(|item| (key.clone(), item)))
+                }
+                Value::String(text) => {
+                    let (text, mut more) = (text.trim().to_lowercase(), Vec::new());
+                    more.extend(
+                        (key == "from").then(|| take(&actions, &text, &mut used.actions)).flatten(),
+                    );
+                    more.extend(
+                        text.split(['"', '\''])
+                            .filter_map(|it| take(&conditions, it, &mut used.conditions)),
+                    );
+                    let words = text
+                        .split(|c: char| !c.is_alphanumeric() && c != '_')
+                        .filter(|_| key != "name");
+                    more.extend(words.filter_map(|it| take(&formulas, it, &mut used.formulas)));
+                    left.extend(more.into_iter().map(|it| (String::new(), it)));
+                    said.insert(text);
+                }
+                _ => {}
+            }
+        }
+        if !used.formulas.is_empty()
+            || !used.actions.is_empty()
+            || !used.conditions.is_empty()
+            || said.iter().any(|it| it.contains("event.is"))
+        {
+            used.words = self.words.clone();
+        }
+        for (language, names) in &self.names {
+            let names = names.iter().filter(|it| said.contains(&it.0.to_lowercase()));
+            let names: BTreeMap<_, _> =
+                names.map(|(name, it)| (name.clone(), it.clone())).collect();
+            used.names.extend((!names.is_empty()).then(|| (language.clone(), names)));
+        }
+        used
     }
 
     /// Writes out every action that is only named.

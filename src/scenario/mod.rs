@@ -1,5 +1,6 @@
 //! A fight as users write it, and compiling it into the battle's tables.
 
+mod areas;
 mod compile;
 pub mod creatures;
 pub mod defaults;

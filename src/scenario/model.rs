@@ -212,6 +212,16 @@ tables! {
         pub scenery: Option<bool>,
         /// What the scenario does not model; shown with odds and to a referee.
         pub notes: Tags,
+        /// Its challenge rating, such as "1/4".
+        #[serde(deserialize_with = "as_text")]
+        #[schemars(with = "Option<Amount>")]
+        pub challenge: Option<String>,
+        /// Its size and type, such as "Large undead".
+        pub kind: Option<String>,
+        /// The paragraphs of its stat block, for a referee to read.
+        pub text: Several<String>,
+        /// The bestiary that it came from.
+        pub source: Option<String>,
     }
 
     #[derive(Default)]
@@ -265,6 +275,8 @@ tables! {
         pub cooldown: Option<Amount>,
         /// Needs, and uses up, so much of the actor's own stats. Of a list, the first that can be paid.
         pub spend: Several<Stats>,
+        /// What its formulas read as `paid`, whichever price is.
+        pub paid: Option<u8>,
         /// Adds to the actor's own stats.
         pub gain: Stats,
         /// Under timeline, how long it takes. Default: 100.
@@ -466,6 +478,17 @@ where
         TextOr::Text(name) => name.into(),
         TextOr::Table(table) => table,
     }))
+}
+
+fn as_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    Ok(Option::<Amount>::deserialize(deserializer)?.map(|amount| amount.0))
+}
+
+/// Of "5", "1/4" or "0.25".
+pub fn challenge_number(challenge: &str) -> Option<f64> {
+    let (over, under) = challenge.split_once('/').unwrap_or((challenge, "1"));
+    let number = over.trim().parse::<f64>().ok()? / under.trim().parse::<f64>().ok()?;
+    (0.0..1_000.0).contains(&number).then_some(number)
 }
 
 /// Letter case and the spaces around a name never matter.

@@ -50,7 +50,7 @@ pub fn unknown_class(library: &Scenario, word: &str) -> Fault {
         names.clone().flat_map(|it| library.translations_of(it).take(1)).collect::<Vec<_>>(),
     ) {
         near @ Suggestion::Nearest(_) => near,
-        Suggestion::OneOf(_) => Suggestion::of(word, names),
+        _ => Suggestion::of(word, names),
     };
     Fault::Unknown { what: "class", word: word.into(), suggestion }
 }

@@ -106,6 +106,7 @@ pub fn slip_for<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
 #[derive(Clone, Debug, PartialEq)]
 pub enum Suggestion {
     Nearest(String),
+    Near(Vec<String>),
     OneOf(Vec<String>),
 }
 
@@ -122,6 +123,7 @@ impl fmt::Display for Suggestion {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Nearest(near) => write!(f, "did you mean \"{near}\"?"),
+            Self::Near(near) => write!(f, "the nearest are: {}", near.join("; ")),
             Self::OneOf(known) if known.is_empty() => f.write_str("there are none"),
             Self::OneOf(known) => write!(f, "there are: {}", known.join(", ")),
         }

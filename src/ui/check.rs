@@ -224,7 +224,10 @@ impl<'a> Understood<'a> {
                 say!(voice, id, class = voice.word(class), level = harmless(&level.0))
             );
         }
+        let source =
+            entry.source.iter().map(|it| say!(voice, "creature-source", source = harmless(it)));
         let mut lines = vec![format!("{heading} ({})", voice.team(team))];
+        lines.extend(source.map(|line| format!("  {}", Tone::Faint.on(line))));
         lines.extend(match entry.sheet.is_empty() {
             true => self.as_written(id),
             false => Sheet { voice, view: self.view(1), id }.lines(),

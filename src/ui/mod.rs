@@ -5,6 +5,7 @@ pub mod messages;
 pub mod animation;
 pub mod check;
 pub mod console;
+pub mod creatures;
 pub mod effects;
 pub mod input;
 pub mod interrupt;

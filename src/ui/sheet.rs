@@ -1,4 +1,4 @@
-//! A hero as a character sheet: its numbers worked out, and a line for each thing that it can do.
+//! A hero or a creature as a character sheet: its numbers worked out, and a line for each thing that it can do.
 
 use super::effects;
 use super::log::rolls::plainly;
@@ -11,6 +11,13 @@ use crate::dice::Dice;
 use crate::effects::{Effect, EffectApplier, Key, Part};
 use crate::scenario::model::written;
 use crate::terms::{CombatantId, DamageType, StatId, TextId, word};
+
+/// For a creature that names none.
+const USUAL_STATS: [&str; 3] = [
+    "str dex con int wis cha",
+    "str_save dex_save con_save int_save wis_save cha_save",
+    "legendary slot1 slot2 slot3 slot4 slot5 slot6 slot7 slot8 slot9",
+];
 
 #[derive(Clone, Copy)]
 pub struct Sheet<'a> {
@@ -35,11 +42,10 @@ impl Sheet<'_> {
             [("health", Value::Health), ("armor", Value::Armor), ("initiative", Value::Initiative)];
         let mut lines =
             vec![listed(own.into_iter().filter_map(|(name, value)| start(name, value)))];
+        let stats = entry.sheet.iter().map(String::as_str);
+        let stats = stats.chain(USUAL_STATS.into_iter().filter(|_| entry.sheet.is_empty()));
         lines.extend(
-            entry
-                .sheet
-                .iter()
-                .map(|names| listed(names.split_whitespace().filter_map(|it| self.stat(it)))),
+            stats.map(|names| listed(names.split_whitespace().filter_map(|it| self.stat(it)))),
         );
         let profile = tables.profile(self.id);
         lines.push(listed(self.effects(&profile.starting_effects)));
@@ -132,7 +138,11 @@ impl Sheet<'_> {
             let price = rider.price.iter().flat_map(|price| self.price(price));
             format!("; + {name}{}", listed(self.on_hit(&rider.on_hit).into_iter().chain(price)))
         });
-        format!("{}: {}{}", Tone::Strong.on(&name), listed(terms), riders.collect::<String>())
+        let is_unused = matches!(action.when, When::Holds(Formula::Number(0)));
+        let unused =
+            is_unused.then(|| Tone::Faint.on(format!(" ({})", say!(voice, "sheet-unused"))));
+        let riders: String = riders.chain(unused).collect();
+        format!("{}: {}{riders}", Tone::Strong.on(&name), listed(terms))
     }
 
     fn strike(self, strike: &Strike) -> Vec<String> {
@@ -176,7 +186,15 @@ impl Sheet<'_> {
         let spent = Some(spent.collect::<Vec<_>>().join(" + ")).filter(|it| !it.is_empty());
         let uses = price.uses.map(|uses| view.value(self.id, Value::Counter(uses)));
         let spent = spent.map(|what| say!(voice, "sheet-spends", what = what));
-        spent.into_iter().chain(uses.map(|uses| say!(voice, "sheet-uses", uses = uses))).collect()
+        let recharge = price
+            .recharge
+            .as_ref()
+            .map(|it| say!(voice, "sheet-recharge", needs = self.number(&it.1)));
+        spent
+            .into_iter()
+            .chain(uses.map(|uses| say!(voice, "sheet-uses", uses = uses)))
+            .chain(recharge)
+            .collect()
     }
 }
 

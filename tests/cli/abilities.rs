@@ -62,7 +62,7 @@ fn mistakes_name_the_place_and_the_cure() {
         (
             "library = 'd20'",
             "actions = 'Parry'".into(),
-            &["reaction", "refill", "defined in d20/features, line"],
+            &["reaction", "refill", "defined in d20/monsters, line"],
         ),
         ("library = 'd2O'", String::new(), &["line 1: library", "did you mean \"d20\"?"]),
         ("library = 'f.toml'", String::new(), &["line 1: library", "f.toml -> f.toml"]),
@@ -202,7 +202,7 @@ fn check_says_what_an_own_list_of_actions_dropped_and_where_names_clash() {
     let folder = duel(
         "bestiary = 'b.toml'\nformulas.bite = 1",
         "damage = 1",
-        "from = 'Imp'\nactions = { name = 'Kick', damage = 1 }",
+        "from = 'Imp'\nactions = { name = 'Kick', damage = 'bite' }",
     );
     folder.write("b.toml", "formulas.bite = 9\ncombatants = [{ name = 'Imp', actions = { name = 'Bite', damage = 'bite' } }]");
     assert_has(

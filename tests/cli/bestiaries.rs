@@ -9,7 +9,19 @@ fn sample(name: &str) -> String {
 #[test]
 fn every_format_gives_the_same_creature_and_so_does_our_own() {
     let folder = Folder::new();
-    let creature = |file: &str| folder.json(&format!("import {file}"))["combatants"][0].clone();
+    // Not every file says these, and each has its own wording.
+    let creature = |file: &str| {
+        let mut creature = folder.json(&format!("import {file}"))["combatants"][0].clone();
+        creature
+            .as_object_mut()
+            .unwrap()
+            .retain(|key, _| !["text", "kind", "challenge"].contains(&key.as_str()));
+        creature["traits"].as_array_mut().unwrap().retain(|it| it["condition"] != "Monstrosity");
+        creature
+    };
+    let odds = |file: &str| {
+        folder.json(&format!("odds party --vs Mirefang --bestiary {file} --seed 1 --runs 50"))["turns"].clone()
+    };
     let first = creature(&sample("database.json"));
     assert_eq!(
         [&first["health"], &first["armor"], &first["initiative"], &first["resist"]],
@@ -29,12 +41,17 @@ fn every_format_gives_the_same_creature_and_so_does_our_own() {
         "open5e-v2.json",
         "improved-initiative.json",
         "improved-initiative-older.json",
+        "paste.txt",
+        "homebrewery.md",
+        "obsidian.md",
+        "5etools.json",
     ]
     .map(sample)
     .iter()
     .chain([&"ours.toml".into()])
     {
         assert_eq!(creature(file), first, "{file}");
+        assert_eq!(odds(file), odds(&sample("database.json")), "{file}");
     }
 }
 
@@ -61,7 +78,7 @@ fn vs_replaces_the_other_teams_and_the_odds_name_what_is_left_out() {
         "odds party --vs '2 mirefangs' --runs 100 --bestiary {}",
         sample("open5e-v2.json")
     ));
-    assert_has(&report, &["Mirefang 2", "Reek", "nonmagical"]);
+    assert_has(&report, &["Mirefang 2", "Reek", "not magical"]);
     assert!(!report.contains("Ogre"));
     assert_has(&folder.out("check boss --vs 'Wolves x2, 1 ogre, wolf'"), &["Wolf ×3", "Ogre"]);
     assert_has(&folder.error("odds party --vs '2 Oger'"), &["did you mean \"Ogre\"?"]);

@@ -33,6 +33,7 @@ fn furnished_folder() -> Folder {
         copy(&format!("examples/{name}"), &name);
     }
     copy("tests/data/bestiaries/database.json", "monsters.json");
+    folder.out("bestiary add swamp monsters.json");
     folder.out("simulate --seed 42 --save saves/battle.json");
     folder
 }

@@ -7,6 +7,7 @@ mod frozen;
 mod help;
 mod heroes;
 mod manual;
+mod monsters;
 mod odds;
 mod play;
 mod rosters;

@@ -82,6 +82,7 @@ fn the_example_client_plays_to_the_end() {
     let Ok(output) = std::process::Command::new("python3")
         .arg(project("examples/client.py"))
         .arg(BINARY)
+        .env("TURNORDER_HOME", Folder::new().path("home"))
         .output()
     else {
         return eprintln!("skipped: there is no python3");

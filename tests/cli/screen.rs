@@ -46,6 +46,7 @@ impl Terminal {
         command.cwd(folder.path(""));
         command.env("TERM", "xterm");
         command.env("LC_ALL", "C");
+        command.env("TURNORDER_HOME", folder.path("home"));
         ["NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE"].iter().for_each(|name| command.env_remove(name));
         variables.iter().for_each(|(name, value)| command.env(name, value));
         let (child, parser) = (
@@ -207,6 +208,7 @@ fn a_terminal_that_hangs_up_ends_the_game() {
     let (folder, pair) = (Folder::new(), native_pty_system().openpty(PtySize::default()).unwrap());
     let mut command = CommandBuilder::new(BINARY);
     command.arg("play");
+    command.env("TURNORDER_HOME", folder.path("home"));
     command.cwd(folder.path(""));
     command.env("TERM", "xterm");
     let child = std::cell::RefCell::new(pair.slave.spawn_command(command).unwrap());

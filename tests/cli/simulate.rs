@@ -83,6 +83,7 @@ fn status_after_signal(ignored: &str, sent: &str) -> Option<i32> {
     let mut game = Command::new("env")
         .args(["--default-signal", &format!("--ignore-signal={ignored}")])
         .args([BINARY, "play", "--no-save"])
+        .env("TURNORDER_HOME", Folder::new().path("home"))
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .spawn()

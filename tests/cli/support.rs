@@ -41,6 +41,7 @@ impl Folder {
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(BINARY);
         command.args(shlex::split(line).unwrap()).current_dir(self.0.path());
+        command.env("TURNORDER_HOME", self.path("home"));
         command.env("LC_ALL", "C").env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
         command
     }

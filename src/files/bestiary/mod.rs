@@ -1,8 +1,9 @@
 //! Bestiaries: our own, and other tools', each known by its content.
 
-mod adapters;
-mod multiattack;
-mod prose;
+mod creature;
+mod formats;
+mod grammar;
+mod reading;
 mod stat_block;
 #[cfg(test)]
 mod tests;
@@ -11,81 +12,122 @@ pub mod writing;
 use std::collections::HashSet;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use indexmap::IndexMap;
-use serde_json::Value;
-use serde_json::value::RawValue;
+use anyhow::{Context, Result, bail};
+use stat_block::StatBlock;
 
-use super::document::json_syntax;
 use super::draft::{Draft, Format};
+use super::library::D20;
 use super::roster;
-use super::roster::unread::{Doubtful, Leftovers};
+use super::roster::unread::Leftovers;
 use super::save::Save;
-use super::table::{Expectation, Row, Table};
-use super::text::{decode, read_bytes};
+use super::text::{decode, read_bytes, read_stream};
 use crate::scenario::Scenario;
 use crate::scenario::model::Entry;
-use crate::scenario::problem::shortened;
+use crate::scenario::shapes::Several;
 
-const MOST_CREATURES: usize = 50_000;
-const TOO_MANY: &str = "it holds more than the limit of 50,000 records in a bestiary";
-const LARGEST_RECORD: usize = 256 << 10;
+const BUILT_IN: [(&str, &str); 2] = [
+    ("bestiary.toml", include_str!("../../../examples/bestiary.toml")),
+    ("bestiary.md", include_str!("../../../examples/bestiary.md")),
+];
 
 /// Creatures as the combatants of a scenario, and what was wrong with single records.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Bestiary {
     pub creatures: Scenario,
     pub complaints: Vec<String>,
     /// The columns of a table that may go unread.
     pub leftovers: Leftovers,
+    /// It is another tool's, so a later release may read more of it.
+    pub is_foreign: bool,
     names: HashSet<String>,
+    /// The stat blocks of those of its creatures that have only their names so far, by their places.
+    unread: Vec<(usize, StatBlock)>,
+}
+
+/// `-` is standard input.
+pub fn bytes_of(path: &Path) -> Result<Vec<u8>> {
+    if path == Path::new("-") { read_stream(std::io::stdin()) } else { read_bytes(path) }
 }
 
 impl Bestiary {
     pub fn open(path: &Path) -> Result<Self> {
-        read_bytes(path)
-            .and_then(|bytes| Self::read(path, bytes))
+        Self::leaf_through(path).map(Self::whole)
+    }
+
+    /// Another tool's creatures have only their names until `read_out` is asked for them.
+    pub fn leaf_through(path: &Path) -> Result<Self> {
+        bytes_of(path)
+            .and_then(|bytes| Self::read(path, &bytes))
             .with_context(|| path.display().to_string())
     }
 
-    pub fn built_in() -> Result<Self> {
-        Self::read(
-            Path::new("bestiary.toml"),
-            include_str!("../../../examples/bestiary.toml").into(),
-        )
+    pub fn read_out(&mut self, is_wanted: impl Fn(&str) -> bool) {
+        for (at, block) in self.unread.extract_if(.., |it| is_wanted(&it.1.name)) {
+            self.creatures.combatants[at] = creature::entry(&block);
+        }
     }
 
-    fn read(path: &Path, bytes: Vec<u8>) -> Result<Self> {
-        let text = decode(&bytes)?;
+    pub fn whole(mut self) -> Self {
+        self.read_out(|_| true);
+        self
+    }
+
+    pub fn built_in() -> Result<Self> {
+        let [first, second] =
+            BUILT_IN.map(|(name, text)| Self::read(Path::new(name), text.as_bytes()));
+        let (first, mut all) = (first?.creatures, second?);
+        all.unread.iter_mut().for_each(|it| it.0 += first.combatants.len());
+        all.creatures =
+            Scenario { combatants: [first.combatants, all.creatures.combatants].concat(), ..first };
+        Ok(all)
+    }
+
+    pub fn read(path: &Path, bytes: &[u8]) -> Result<Self> {
+        let text = decode(bytes)?;
         let format = Format::of(path, &text);
-        let bestiary = match Self::foreign(format, &text)? {
-            None if format == Format::Table && !text.trim().is_empty() => Self::of_roster(&text)?,
-            None => Self::own(path, format, &text)?,
+        let read = Self::foreign(format, &text).and_then(|foreign| match foreign {
+            None if format == Format::Table && !text.trim().is_empty() => Self::of_roster(&text),
+            None => Self::own(path, format, &text),
             // A bare list of our own combatants looks like another tool's.
             Some(nobody) if nobody.names.is_empty() && format == Format::Json => {
-                Self::own(path, format, &text).ok().filter(Self::has_health).unwrap_or(nobody)
+                Ok(Self::own(path, format, &text).ok().filter(Self::has_health).unwrap_or(nobody))
             }
-            Some(bestiary) => bestiary,
-        };
-        if bestiary.creatures.combatants.is_empty() {
-            let first =
-                bestiary.complaints.first().map(|first| format!(" ({first})")).unwrap_or_default();
-            bail!(
-                "no creature could be read{first}; it should be from 5e-database, Open5e, Improved Initiative or DnD-battler, or a scenario"
-            );
+            Some(bestiary) => Ok(bestiary),
+        });
+        if read.as_ref().is_ok_and(|bestiary| !bestiary.names.is_empty()) {
+            return read;
         }
-        Ok(bestiary)
+        formats::strangers::refuse(&text)?;
+        let is_prose = format == Format::Table
+            && text.lines().next().is_some_and(|it| !it.contains([',', ';', '\t']));
+        let first = match read {
+            Err(_) if is_prose => None,
+            read => read?.complaints.into_iter().next(),
+        };
+        bail!(
+            "no creature could be read{}; it should be stat blocks as text or Markdown, with a name, an armor class and hit points, or a file of 5e-database, Open5e, 5etools, Obsidian, Improved Initiative or DnD-battler, or a scenario",
+            first.map(|first| format!(" ({first})")).unwrap_or_default()
+        )
     }
 
     /// `None` if it is in a format of ours.
     pub fn foreign(format: Format, text: &str) -> Result<Option<Self>> {
-        let mut bestiary = Self::default();
-        let is_foreign = match format {
-            Format::Json => bestiary.read_json(text)?,
-            Format::Table => bestiary.read_battler(text)?,
-            Format::Toml => false,
-        };
-        Ok(is_foreign.then_some(bestiary))
+        let Some(records) = formats::read(format, text)? else { return Ok(None) };
+        let mut bestiary =
+            Self { complaints: records.complaints, is_foreign: true, ..Self::default() };
+        bestiary.leftovers.columns = records.columns;
+        for record in records.all {
+            let (at, mut unread) = (bestiary.creatures.combatants.len(), None);
+            let named = record
+                .block
+                .map(|block| Entry { name: unread.insert(block).name.clone(), ..Entry::default() });
+            bestiary.add(&record.place, named);
+            bestiary.unread.extend(
+                unread.filter(|_| bestiary.creatures.combatants.len() > at).map(|it| (at, it)),
+            );
+        }
+        bestiary.creatures.library = Several::One(D20.into());
+        Ok(Some(bestiary))
     }
 
     fn own(path: &Path, format: Format, text: &str) -> Result<Self> {
@@ -93,14 +135,19 @@ impl Bestiary {
             true => Save::from_text(text)?.moment.fight.scenario.clone(),
             false => {
                 let mut draft = Draft::read(path, format, text)?;
-                draft.take_libraries(path)?;
+                // Every creature can name what d20 has, so that is taken in only for its classes.
+                let is_only_d20 =
+                    draft.scenario.library[..] == [D20] && !path.with_file_name(D20).is_file();
+                if !is_only_d20 || draft.scenario.combatants.iter().any(|it| it.from.is_some()) {
+                    draft.take_libraries(path)?;
+                }
                 draft.scenario.combatants.extend(draft.creatures);
                 draft.scenario
             }
         };
         let mut bestiary = Self::default();
         bestiary.creatures.take_names_from(&own);
-        bestiary.creatures.names = own.names;
+        (bestiary.creatures.names, bestiary.creatures.library) = (own.names, own.library);
         for (entry, at) in own.combatants.into_iter().zip(1..) {
             bestiary.add(&format!("combatant {at}"), Ok(entry));
         }
@@ -133,142 +180,5 @@ impl Bestiary {
             Ok(entry) => return self.creatures.combatants.push(entry),
         };
         self.complaints.push(format!("{place}: {complaint}"));
-    }
-
-    /// Records are parsed one at a time, so that memory follows the file's size. `false` if it is ours.
-    fn read_json(&mut self, text: &str) -> Result<bool> {
-        ensure!(
-            text.bytes().filter(|byte| *byte == b',').count() <= 60 * MOST_CREATURES,
-            "it holds more than the limit of 3,000,000 values"
-        );
-        let numbered = |list: &str| -> Result<Vec<(String, Box<str>)>> {
-            let records: Vec<&RawValue> =
-                serde_json::from_str(list).map_err(|error| json_syntax(list, &error))?;
-            ensure!(records.len() <= MOST_CREATURES, TOO_MANY);
-            Ok(records
-                .iter()
-                .zip(1..)
-                .map(|(record, at)| (format!("record {at}"), record.get().into()))
-                .collect())
-        };
-        let records = if text.trim_start().starts_with('[') {
-            numbered(text)?
-        } else {
-            let top: IndexMap<String, &RawValue> =
-                serde_json::from_str(text).map_err(|error| json_syntax(text, &error))?;
-            self.complaints.extend(other_pages(&top));
-            let is_creature = |key: &str| {
-                let key = key.trim_start_matches("ImprovedInitiative.");
-                ["Creatures.", "PersistentCharacters.", "PlayerCharacters."]
-                    .iter()
-                    .any(|kind| key.starts_with(kind))
-            };
-            match ["results", "creatures", "Creatures", "monsters"]
-                .iter()
-                .find_map(|key| top.get(*key).filter(|list| list.get().starts_with('[')))
-            {
-                _ if top.contains_key("combatants") => return Ok(false),
-                _ if top.keys().any(|key| is_creature(key)) => top
-                    .iter()
-                    .filter(|(key, _)| is_creature(key))
-                    .map(|(key, record)| (shortened(key), record.get().into()))
-                    .collect(),
-                Some(list) => numbered(list.get())?,
-                None => vec![("its one record".into(), text.into())],
-            }
-        };
-        ensure!(records.len() <= MOST_CREATURES, TOO_MANY);
-        for (place, record) in records {
-            let record = parsed(&record);
-            let name = record
-                .as_ref()
-                .ok()
-                .and_then(|record| record["name"].as_str().or(record["Name"].as_str()));
-            let place = name.map_or(place.clone(), |name| format!("{place} ({})", shortened(name)));
-            self.add(
-                &place,
-                record.and_then(|record| adapters::of_json(&record)).map(|block| block.entry()),
-            );
-        }
-        Ok(true)
-    }
-
-    /// `false` if it is a roster of ours.
-    fn read_battler(&mut self, text: &str) -> Result<bool> {
-        let is_header = |row: &Row| {
-            row.cells
-                .iter()
-                .any(|cell| cell.to_lowercase().replace(' ', "_") == "attack_parameters")
-        };
-        if !text
-            .lines()
-            .take(60)
-            .any(|line| line.to_lowercase().replace(' ', "_").contains("attack_parameters"))
-        {
-            return Ok(false);
-        }
-        let header = &|rows: &[Row]| rows.iter().position(is_header);
-        let expected = Expectation {
-            header,
-            no_header: "no row is a header with attack_parameters",
-            most_rows: MOST_CREATURES,
-            too_many: TOO_MANY,
-            ragged: true,
-            headed: true,
-        };
-        let mut table = Table::read(text, &expected)?;
-        table.header.cells.iter_mut().for_each(|cell| *cell = cell.replace(' ', "_"));
-        table.rows.retain(|row| !row.is_total());
-        let is_added = |(at, header): &(usize, &String)| {
-            !adapters::is_battler_column(header)
-                && table.rows.iter().any(|row| !row.cell(*at).is_empty())
-        };
-        let added = table.header.cells.iter().enumerate().filter(is_added);
-        self.leftovers.columns = added
-            .map(|(at, _)| Doubtful { header: table.header.title(at), stat: None, meant: None })
-            .collect();
-        let name_column = table
-            .header
-            .cells
-            .iter()
-            .position(|cell| cell.eq_ignore_ascii_case("name"))
-            .unwrap_or(0);
-        for row in &table.rows {
-            let place = format!("line {} ({})", row.line, shortened(row.cell(name_column)));
-            let is_shifted =
-                row.cells.iter().skip(table.header.cells.len()).any(|cell| !cell.is_empty());
-            let read = if is_shifted {
-                Err(anyhow!("it has more cells than the header"))
-            } else {
-                adapters::of_battler_row(&table.header, row)
-            };
-            if let Ok((_, Some(complaint))) = read {
-                self.complaints.push(format!("{place}: {complaint}"));
-            }
-            self.add(&place, read.map(|(block, _)| block.entry()));
-        }
-        Ok(true)
-    }
-}
-
-/// Open5e's API answers a page at a time.
-fn other_pages(top: &IndexMap<String, &RawValue>) -> Option<String> {
-    let address = |key: &str| {
-        let address: String = serde_json::from_str(top.get(key)?.get()).ok()?;
-        (!address.is_empty())
-            .then(|| format!("the {key} is at {}", address.chars().take(300).collect::<String>()))
-    };
-    let other = address("next").or_else(|| address("previous"))?;
-    let count = top.get("count").and_then(|count| count.get().parse::<u64>().ok());
-    let whole = count.map_or("a longer list".into(), |count| format!("{count} creatures"));
-    Some(format!("it is only one page of {whole}; {other}; give each page with --bestiary"))
-}
-
-/// Older exports of Improved Initiative hold each record as JSON within a string.
-fn parsed(record: &str) -> Result<Value> {
-    ensure!(record.len() <= LARGEST_RECORD, "it is larger than the limit of 256 KiB a record");
-    match serde_json::from_str(record)? {
-        Value::String(inner) => Ok(serde_json::from_str(&inner)?),
-        record => Ok(record),
     }
 }

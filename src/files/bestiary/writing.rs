@@ -11,7 +11,10 @@ fn keys(table: &Value, text: &mut String) {
         let inline = |value: &Value| {
             toml::Value::try_from(value).map(|value| value.to_string()).unwrap_or_default()
         };
-        *text += &match value.as_array().filter(|_| key == "notes" || key == "strikes") {
+        *text += &match value
+            .as_array()
+            .filter(|_| ["notes", "text", "strikes"].contains(&key.as_str()))
+        {
             Some(items) => format!(
                 "{key} = [\n{}]\n",
                 items.iter().map(|item| format!("  {},\n", inline(item))).collect::<String>()
@@ -25,7 +28,11 @@ pub fn toml(bestiary: &Scenario) -> String {
     let mut text = String::from(
         "# A turnorder bestiary: use it with --bestiary. `notes` say what is not modelled.\n",
     );
-    let mut named = Scenario { names: bestiary.names.clone(), ..Scenario::default() };
+    let mut named = Scenario {
+        names: bestiary.names.clone(),
+        library: bestiary.library.clone(),
+        ..Scenario::default()
+    };
     named.take_names_from(bestiary);
     if named != Scenario::default() {
         text += &format!("\n{}", toml::to_string(&written(&named)).unwrap_or_default());

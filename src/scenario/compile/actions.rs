@@ -108,6 +108,9 @@ impl Compiler<'_> {
             ..Within::default()
         };
         let spent = self.spend(&action.spend, field)?;
+        if let Some(paid) = action.paid {
+            self.within.paid = Some(Formula::Number(paid.into()));
+        }
         let (strikes, own_effects) = self.strikes(action, field)?;
         let mut about = About { tags: self.within.tags, ..About::default() };
         strikes.iter().for_each(|strike| about.add(&self.abouts[strike.on_hit.about.index()]));

@@ -240,6 +240,25 @@ save-ends = until a { $stat } roll of { $dc }
 ## check and new
 
 imported = Creatures read: { $creatures }; with notes on what is not modelled: { $noted }.
+shelf-added = The shelf now has { $name }. Creatures: { $creatures }; with notes on what is not modelled: { $noted }.
+shelf-replaced = The earlier one of that name is kept as { $path }.
+shelf-removed = { $name } is off the shelf.
+shelf-folder = The shelf is in { $path }.
+shelf-empty = The shelf, in { $path }, is empty. This puts the SRD's monsters on it:
+found-none = No creature has that in its name, its type or its text.
+column-bestiary = bestiary
+column-creatures = creatures
+column-noted = with notes
+column-creature = creature
+column-challenge = CR
+column-kind = type
+column-left-out = not modelled
+creature-challenge = challenge { $challenge }
+creature-source = from the bestiary { $source }
+creature-modelled = How it fights here
+creature-left-out = Not modelled
+creature-whole = Nothing that matters in a fight is left out.
+warn-no-area = --area changes nothing, as no action here has an area that it sets; write targets = "medium_area" for one, with library = "d20"
 about-bridge = what play starts with: seize the order with Haste, Slow and Stun
 warn-team = "{ $team }" is a team of its own, and fights "{ $near }"; if they are one, spell them alike
 check-fine = No mistakes found.
@@ -254,6 +273,8 @@ sheet-uses = { $uses ->
     [one] once
    *[other] { $uses } times
     }
+sheet-recharge = back on a d6 of { $needs } or more
+sheet-unused = left to a person
 sheet-may-cancel = may turn it
 sheet-prevents = lessens it
 sheet-acting = on an action
@@ -379,6 +400,13 @@ zero-dead = they die
 zero-down = they roll death saves
 zero-mixed = some roll death saves and some die
 notes-of = Not modelled for { $who }: { $notes }
+notes-more = There are notes for { $count } more, below.
+lead-but = { $answer }, but { $what } ({ $who }) is not modelled.
+lead-but-in-part = { $answer }, but { $what } ({ $who }) is only partly modelled.
+assumed-areas = An area is taken to catch so many: { $areas }. --area N changes that.
+assumed-magic-weapons = { $who } withstands weapons that are not magical. The heroes' are from level { $level }; --set formulas.magic_weapons=N changes that.
+assumed-mundane = { $who } withstands weapons that are not magical. That counts only against damage that has a type, such as slashing, and no tag magic.
+assumed-source = From the bestiary { $source }: { $who }.
 typical-win = A typical win for { $team }:
 typical-loss = A typical loss, to { $team }:
 compare-title = A against B

@@ -272,6 +272,25 @@ save-ends = снимает { $stat } против { $dc }
 ## check and new
 
 imported = Прочитано существ: { $creatures }; с заметками о неучтенном: { $noted }.
+shelf-added = На полке теперь есть { $name }. Существ: { $creatures }; с заметками о неучтенном: { $noted }.
+shelf-replaced = Прежний бестиарий с этим именем сохранен как { $path }.
+shelf-removed = { $name }: снят с полки.
+shelf-folder = Полка находится в { $path }.
+shelf-empty = Полка ({ $path }) пуста. Эта команда кладет на нее чудовищ из SRD:
+found-none = Ни у кого нет этого ни в имени, ни в типе, ни в тексте.
+column-bestiary = бестиарий
+column-creatures = существ
+column-noted = с заметками
+column-creature = существо
+column-challenge = ПО
+column-kind = тип
+column-left-out = не учтено
+creature-challenge = опасность { $challenge }
+creature-source = из бестиария { $source }
+creature-modelled = Как оно сражается здесь
+creature-left-out = Не учтено
+creature-whole = Все, что важно в бою, учтено.
+warn-no-area = --area ничего не меняет: здесь нет действий с такой областью; напишите targets = "medium_area" и library = "d20"
 about-bridge = с него начинает play: перехватите очередь хода
 warn-team = «{ $team }» — отдельная команда, и она воюет с «{ $near }»; если это одна команда, напишите их одинаково
 check-fine = Ошибок не найдено.
@@ -286,6 +305,8 @@ sheet-uses = { $uses } { $uses ->
     [few] раза
    *[other] раз
     }
+sheet-recharge = восстанавливается при { $needs } и выше на d6
+sheet-unused = только вручную
 sheet-may-cancel = может изменить исход
 sheet-prevents = уменьшает его
 sheet-acting = в ответ на действие
@@ -405,6 +426,13 @@ zero-dead = смерть
 zero-down = спасброски от смерти
 zero-mixed = у одних спасброски от смерти, у других смерть
 notes-of = Не учтено ({ $who }): { $notes }
+notes-more = Заметки об остальных ({ $count }) — ниже.
+lead-but = { $answer }, но не учтено: { $what } ({ $who }).
+lead-but-in-part = { $answer }, но учтено лишь отчасти: { $what } ({ $who }).
+assumed-areas = Скольких накрывает область: { $areas }. Это меняет --area N.
+assumed-magic-weapons = { $who }: защита от немагического оружия. У героев оно магическое с уровня { $level }; это меняет --set formulas.magic_weapons=N.
+assumed-mundane = { $who }: защита от немагического оружия. Она действует только против урона, у которого есть тип, например slashing, и нет метки magic.
+assumed-source = Из бестиария { $source }: { $who }.
 typical-win = Типичная победа ({ $team }):
 typical-loss = Типичное поражение (побеждает: { $team }):
 compare-title = A и B

@@ -1,5 +1,6 @@
 //! Reports. Each is built once, as blocks, and then shown in the terminal or as a page.
 
+pub mod caveats;
 pub mod figures;
 pub mod html;
 pub mod odds;

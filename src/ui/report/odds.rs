@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::figures::{chance, exact_over, headline, interval, points, sampled_from};
-use super::{Bar, Block, Cell, row};
+use super::{Bar, Block, Cell, caveats, row};
 use crate::analysis::estimate::Estimate;
 use crate::analysis::odds::{Method, Odds};
 use crate::battle::tables::AtZero;
@@ -56,13 +56,12 @@ impl Answer<'_> {
             return blocks;
         }
         blocks.extend(self.teams().next().map(|(team, its)| {
-            Block::Lead(say!(
-                voice,
-                "odds-lead",
-                team = voice.team(team),
-                chance = headline(its.win)
-            ))
+            let answer =
+                say!(voice, "odds-lead", team = voice.team(team), chance = headline(its.win));
+            caveats::lead(voice, answer)
         }));
+        let (near, far) = caveats::under_the_lead(voice);
+        blocks.extend(near);
         blocks.push(Block::Text(self.method()));
         let bounds = |estimate: Estimate| {
             if estimate.is_exact() { String::new() } else { interval(estimate) }
@@ -116,7 +115,7 @@ impl Answer<'_> {
             None => blocks.push(Block::Heading(say!(voice, "odds-endless"))),
         }
         blocks.push(Block::Heading(say!(voice, "assumed")));
-        blocks.extend(self.assumptions().into_iter().map(Block::Text));
+        blocks.extend(self.assumptions().into_iter().map(Block::Text).chain(far));
         let typical = self.teams().filter_map(|(team, its)| Some((team, its.typical_win?)));
         for (at, (team, seed)) in typical.take(4).enumerate() {
             let text = say!(
@@ -135,6 +134,15 @@ impl Answer<'_> {
             )));
         }
         blocks
+    }
+
+    pub fn caveats(&self) -> Vec<String> {
+        let voice = self.voice;
+        caveats::notes(voice)
+            .into_iter()
+            .chain(caveats::assumptions(voice))
+            .chain(caveats::sources(voice))
+            .collect()
     }
 
     pub fn assumptions(&self) -> Vec<String> {
@@ -177,29 +185,8 @@ impl Answer<'_> {
             let id = if is_endless { "assumed-endless" } else { "assumed-draw" };
             lines.push(say!(voice, id, turns = tables.max_turns));
         }
-        lines.extend(notes(voice));
         lines
     }
-}
-
-/// What the scenario says that it leaves out.
-pub fn notes(voice: Voice) -> impl Iterator<Item = String> {
-    voice.fight.scenario.combatants.iter().filter(|entry| !entry.notes.is_empty()).map(
-        move |entry| {
-            // A note may go on after a colon with the whole text, which is for the referee.
-            let heads: Vec<_> = entry
-                .notes()
-                .into_iter()
-                .map(|note| voice.word(note.split_once(": ").map_or(note, |(head, _)| head)))
-                .collect();
-            Tone::Warning.on(say!(
-                voice,
-                "notes-of",
-                who = voice.word(&entry.name),
-                notes = heads.join("; ")
-            ))
-        },
-    )
 }
 
 /// At most `MOST_BARS` of a round width, without the thinnest tails.
@@ -256,8 +243,10 @@ pub fn comparison(answers: &[Answer; 2]) -> Vec<Block> {
         } else {
             "compare-lead"
         };
-        Block::Lead(say!(voice, id, team = voice.team(team), before = before, after = after))
+        let answer = say!(voice, id, team = voice.team(team), before = before, after = after);
+        caveats::lead(if caveats::gravest(b.voice).is_some() { b.voice } else { voice }, answer)
     }));
+    blocks.extend(side_by_side(answers.each_ref().map(Answer::caveats)));
     for (letter, answer) in ["A", "B"].into_iter().zip(answers) {
         blocks.push(Block::Text(format!(
             "{letter}: {}. {}",
@@ -307,12 +296,15 @@ pub fn comparison(answers: &[Answer; 2]) -> Vec<Block> {
         .map(|it| it.odds.mean_turns.map_or("–".into(), |mean| format!("{mean:.1}")));
     rows.push(row![say!(voice, "row-turns"), first, second, String::new()]);
     blocks.extend([Block::Table(rows), Block::Heading(say!(voice, "assumed"))]);
-    let [first, second] = answers.each_ref().map(Answer::assumptions);
-    let lettered = |letter, line: &String| Block::Text(format!("{letter}: {line}"));
-    blocks.extend(first.iter().map(|line| {
-        if second.contains(line) { Block::Text(line.clone()) } else { lettered("A", line) }
-    }));
+    blocks.extend(side_by_side(answers.each_ref().map(Answer::assumptions)));
     blocks
-        .extend(second.iter().filter(|line| !first.contains(line)).map(|line| lettered("B", line)));
-    blocks
+}
+
+/// What holds for only one of two answers has its letter.
+fn side_by_side([first, second]: [Vec<String>; 2]) -> Vec<Block> {
+    let of_a = first
+        .iter()
+        .map(|line| if second.contains(line) { line.clone() } else { format!("A: {line}") });
+    let of_b = second.iter().filter(|line| !first.contains(line)).map(|line| format!("B: {line}"));
+    of_a.chain(of_b).map(Block::Text).collect()
 }

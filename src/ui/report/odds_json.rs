@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::caveats;
 use super::odds::{Answer, differences};
 use crate::analysis::odds::Method;
 use crate::ui::jsonl::joined;
@@ -20,7 +21,8 @@ pub fn answer(answer: &Answer) -> Value {
     let combatants = fight.tables.blank.combatants().iter().zip(&odds.combatants).map(|(one, its)| {
         json!({"name": fight.tables.name(one.id), "team": fight.tables.team(one.team).name,
             "death": its.death.value, "death_low": its.death.low, "death_high": its.death.high, "down": its.down.value,
-            "health": its.health, "dealt": its.dealt, "taken": its.taken, "notes": fight.entry(one.id).notes()})
+            "health": its.health, "dealt": its.dealt, "taken": its.taken, "notes": fight.entry(one.id).notes(),
+            "source": fight.entry(one.id).source})
     });
     let histogram =
         odds.lengths.iter().map(|(turns, share)| json!({"turns": turns, "share": share}));
@@ -33,7 +35,8 @@ pub fn answer(answer: &Answer) -> Value {
             "draw": odds.draw.value,
             "teams": teams.collect::<Vec<_>>(),
             "combatants": combatants.collect::<Vec<_>>(),
-            "assumed": answer.assumptions().iter().map(|line| plain(line)).collect::<Vec<_>>(),
+            "left_out": caveats::left_out(answer.voice),
+            "assumed": answer.assumptions().iter().chain(&answer.caveats()).map(|line| plain(line)).collect::<Vec<_>>(),
             "turns": {"mean": odds.mean_turns, "histogram": histogram.collect::<Vec<_>>()},
         }),
     )

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
+use super::caveats;
 use super::figures::{chance, count, exact_over, headline, interval, points, sampled_from};
-use super::odds::notes;
 use super::{Block, Cell, row};
 use crate::analysis::advice::Rated;
 use crate::analysis::plan::{Grounds, Opening, Plan};
@@ -59,10 +59,10 @@ impl Solved<'_> {
             ),
         };
         let (wins, usual) = (headline(best.win), headline(baseline.win));
-        blocks.extend([
-            Block::Lead(say!(voice, lead, team = team, best = wins, usual = usual)),
-            Block::Text(grounds),
-        ]);
+        let (near, far) = caveats::under_the_lead(voice);
+        blocks
+            .push(caveats::lead(voice, say!(voice, lead, team = team, best = wins, usual = usual)));
+        blocks.extend(near.into_iter().chain([Block::Text(grounds)]));
         if voice.fight.tables.actions().any(|action| action.trigger.is_some()) {
             blocks.push(Block::Text(say!(voice, "solve-triggers")));
         }
@@ -74,7 +74,7 @@ impl Solved<'_> {
             blocks.push(Block::Text(say!(voice, "solve-secrets")));
         }
         if let Grounds::Tactics { .. } = self.plan.grounds {
-            blocks.extend(notes(voice).map(Block::Text));
+            blocks.extend(far);
             return blocks;
         }
         blocks.push(Block::Table(vec![
@@ -100,7 +100,7 @@ impl Solved<'_> {
         } else if let Some(opening) = &self.plan.opening {
             blocks.extend(self.opening_blocks(opening));
         }
-        blocks.extend(notes(voice).map(Block::Text));
+        blocks.extend(far);
         blocks.extend([
             Block::Heading(say!(voice, "solve-watch")),
             Block::Command(harmless(&self.command)),

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
+use super::caveats;
 use super::figures::{chance, count, headline, interval, percent};
-use super::odds::notes;
 use super::{Block, Cell, row};
 use crate::analysis::tuner::{Fit, Point, Tuned};
 use crate::dice::Seed;
@@ -46,14 +46,17 @@ impl Tuning<'_> {
         match &self.sought {
             None => blocks.push(Block::Lead(say!(voice, "tune-curve", team = team, path = &path))),
             Some((target, Tuned { nearest, fit, elsewhere })) => {
-                blocks.push(Block::Lead(say!(
+                blocks.push(caveats::lead(
                     voice,
-                    "tune-lead",
-                    path = &path,
-                    value = nearest.value,
-                    team = team,
-                    chance = headline(nearest.win)
-                )));
+                    say!(
+                        voice,
+                        "tune-lead",
+                        path = &path,
+                        value = nearest.value,
+                        team = team,
+                        chance = headline(nearest.win)
+                    ),
+                ));
                 let target = percent(*target);
                 blocks.extend(
                     match fit {
@@ -75,6 +78,8 @@ impl Tuning<'_> {
                 }));
             }
         }
+        let (near, far) = caveats::under_the_lead(voice);
+        blocks.extend(near);
         blocks.push(Block::Curve {
             points: self.points.clone(),
             target: self.sought.as_ref().map(|sought| sought.0),
@@ -113,7 +118,7 @@ impl Tuning<'_> {
             rows[0].extend(row![String::new(), String::new()]);
         }
         blocks.push(Block::Table(rows));
-        blocks.extend(notes(voice).map(Block::Text));
+        blocks.extend(far);
         blocks
     }
 

@@ -1,0 +1,96 @@
+//! Markdown, Homebrewery and HTML, as plain lines that remember what their marks meant.
+
+#[derive(Clone, Debug, Default)]
+pub struct Line {
+    /// From 1.
+    pub number: usize,
+    pub text: String,
+    pub is_a_heading: bool,
+    /// A fence, or the end of a Homebrewery block.
+    pub is_a_border: bool,
+    /// The words in bold that it begins with.
+    pub bold: Option<String>,
+}
+
+/// Without `<td>` and the like. A `<` that opens no tag stays.
+fn without_tags(line: &str) -> String {
+    let mut pieces = line.split('<');
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(first, |text, piece| {
+        let is_a_tag = piece.starts_with(|c: char| c.is_ascii_alphabetic() || "/!".contains(c));
+        match piece.split_once('>').filter(|_| is_a_tag) {
+            Some(("strong" | "/strong" | "b" | "/b", rest)) => text + "**" + rest,
+            Some((_, rest)) => text + " " + rest,
+            None => text + "<" + piece,
+        }
+    })
+}
+
+/// `[shield](items/shield.md)` and `[[Conditions#Prone|prone]]` as what they show.
+fn without_links(line: &str) -> String {
+    let mut pieces = line.split("](");
+    let first = pieces.next().unwrap_or_default().to_owned();
+    let line =
+        pieces.fold(first, |text, piece| text + piece.split_once(')').map_or(piece, |it| it.1));
+    let shown = |piece: &str| match piece.split_once("]]") {
+        Some((link, rest)) => format!("{}{rest}", link.rsplit('|').next().unwrap_or(link)),
+        None => piece.into(),
+    };
+    line.split("[[").map(shown).collect::<String>().replace("![", "").replace('[', "")
+}
+
+pub fn lines(text: &str) -> impl Iterator<Item = Line> {
+    text.lines().zip(1..).map(|(line, number)| {
+        let entities = [
+            ("&emsp;", " "),
+            ("&nbsp;", " "),
+            ("&amp;", "&"),
+            ("\\page", ""),
+            ("\\column", ""),
+            ("::", " "),
+        ];
+        let line = without_links(&without_tags(line.trim_start_matches(['>', ' ', '\t'])));
+        let line = entities.iter().fold(line, |line, (old, new)| {
+            if line.contains(old) { line.replace(old, new) } else { line }
+        });
+        let line = line.trim();
+        if line.starts_with("```") || line.starts_with("{{") || line == "}}" {
+            return Line {
+                number,
+                is_a_border: !line.starts_with("{{") || line.contains("monster"),
+                ..Line::default()
+            };
+        }
+        let is_a_heading = line.starts_with('#');
+        let line = ["- ", "* ", "• "]
+            .iter()
+            .fold(line.trim_start_matches('#').trim_start(), |line, bullet| {
+                line.trim_start_matches(bullet)
+            });
+        let bold = line.strip_prefix("**").or(line.strip_prefix("_**")).or(line.strip_prefix("__"));
+        let bold =
+            bold.and_then(|rest| rest.trim_start_matches(['*', '_']).split(['*', '_']).next());
+        // A star that closes no emphasis says that a spell is cast beforehand.
+        let has_emphasis = line.starts_with('*') || line.contains(" *");
+        let text =
+            line.split("\\*").map(|it| if has_emphasis { it.replace('*', "") } else { it.into() });
+        let text = text
+            .collect::<Vec<_>>()
+            .join("*")
+            .replace(['_', '`', '\u{200b}'], "")
+            .replace('|', " ");
+        let text = text
+            .split(|c: char| c.is_whitespace() || c.is_control())
+            .filter(|it| !it.is_empty())
+            .collect::<Vec<_>>()
+            .join(" ");
+        let text = if text.contains(char::is_alphanumeric) { text } else { String::new() };
+        Line {
+            number,
+            text,
+            is_a_heading,
+            is_a_border: false,
+            bold: bold.map(|it| it.trim().into()),
+        }
+    })
+}

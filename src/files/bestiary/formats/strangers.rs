@@ -1,0 +1,43 @@
+//! Files that hold creatures which we do not read, known for what they are.
+
+use anyhow::{Result, bail};
+
+const PASTE: &str = "copy the stat block's text instead, and paste it into a file or into `turnorder bestiary add NAME -`";
+pub const FOR_ANOTHER_GAME: &str = "only the fifth edition's stat blocks are read, so write the creature by hand, starting from `turnorder new starter`";
+
+/// Each is known by all of its marks together.
+const OTHER_GAMES: [(&str, &[&str]); 5] = [
+    ("Pathfinder", &["\"fortitude\"", "\"reflex\"", "\"system\""]),
+    ("Pathfinder", &["Fort +", "Ref +", "Will +"]),
+    ("Pathfinder", &["Fort** +", "Ref** +", "Will** +"]),
+    ("the third edition", &["flat-footed", "touch"]),
+    ("an old-school game", &["THAC0"]),
+];
+const OTHER_TOOLS: [(&str, &[&str]); 6] = [
+    ("Foundry VTT", &["\"system\"", "\"abilities\"", "\"attributes\""]),
+    ("Foundry VTT", &["\"data\"", "\"abilities\"", "\"attributes\"", "\"items\""]),
+    ("D&D Beyond", &["\"averageHitPoints\""]),
+    ("D&D Beyond", &["\"baseHitPoints\""]),
+    ("Fight Club", &["<monster>", "<name>"]),
+    ("Fight Club", &["<compendium"]),
+];
+
+fn find(kinds: &[(&'static str, &[&str])], text: &str) -> Option<&'static str> {
+    kinds.iter().find(|(_, marks)| marks.iter().all(|mark| text.contains(mark))).map(|kind| kind.0)
+}
+
+pub fn refuse_another_game(text: &str) -> Result<()> {
+    match find(&OTHER_GAMES, text) {
+        Some(game) => bail!("it is written for {game}; {FOR_ANOTHER_GAME}"),
+        None => Ok(()),
+    }
+}
+
+/// For a file of which nothing could be read.
+pub fn refuse(text: &str) -> Result<()> {
+    refuse_another_game(text)?;
+    match find(&OTHER_TOOLS, text) {
+        Some(tool) => bail!("it is a file of {tool}, which is not read; {PASTE}"),
+        None => Ok(()),
+    }
+}

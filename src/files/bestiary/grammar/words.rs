@@ -1,0 +1,260 @@
+//! Text as sentences of plain words, so that one phrase fits the many ways of writing it.
+
+use std::ops::Range;
+
+use winnow::ascii::{digit1, space0};
+use winnow::combinator::{alt, delimited, not, opt, terminated};
+use winnow::error::EmptyError;
+use winnow::prelude::*;
+use winnow::token::one_of;
+
+use super::pattern::{Signs, sign};
+use super::weight::Weight;
+
+const NUMBERS: [&str; 12] = [
+    "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
+    "twelve",
+];
+/// Marks that are a minus where one belongs, and something else elsewhere.
+const LONG_DASHES: [char; 3] = ['\u{2014}', '\u{2015}', '\u{fe58}'];
+const SOFT_HYPHEN: char = '\u{ad}';
+
+#[derive(Clone, Debug)]
+pub struct Word {
+    /// "7 (1d8 + 3)" is `1d8+3`, "Dexterity" is `dex`, and "claws" is `claw`.
+    pub stem: String,
+    /// Where it stands in the plain text.
+    pub place: Range<usize>,
+    pub weight: Weight,
+    pub sign: Signs,
+}
+
+/// A long dash is a minus in "1d6 — 1" and "Attack: —1", and a colon in "Hit—7".
+fn with_plain_dashes(text: &str) -> String {
+    let (text, mut plain) = (text.replace("--", "\u{2014}"), String::new());
+    for (at, c) in text.char_indices() {
+        let is_minus = || {
+            let after = &text[at + c.len_utf8()..];
+            let begins_a_number = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
+            match plain.trim_end().chars().next_back() {
+                Some('0'..='9') => begins_a_number(after.trim_start()),
+                None | Some(':' | '+') => begins_a_number(after),
+                Some(_) => false,
+            }
+        };
+        match c {
+            '\u{2010}'..='\u{2013}' | '\u{2212}' | '\u{2043}' | '˗' | '﹣' | '－' | '➖' => {
+                plain.push('-')
+            }
+            _ if c != SOFT_HYPHEN && !LONG_DASHES.contains(&c) => plain.push(c),
+            _ if is_minus() => plain.push('-'),
+            SOFT_HYPHEN => {}
+            _ => plain.push_str(": "),
+        }
+    }
+    plain
+}
+
+/// On one line, with no marks of emphasis.
+pub fn unmarked(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    for word in text.split("<br>").flat_map(str::split_whitespace) {
+        let start = plain.len();
+        plain.extend(word.chars().filter(|c| !['*', '_', '`', '\u{200b}'].contains(c)));
+        plain.extend((plain.len() > start).then_some(' '));
+    }
+    plain.pop();
+    plain
+}
+
+/// In lower case, with plain dashes, apostrophes and letters.
+pub fn plain(text: &str) -> String {
+    let mut text = unmarked(text);
+    if !text.is_ascii() || text.contains("--") {
+        let odd = [("’", "'"), ("′", "'"), ("＋", "+"), ("ﬁ", "fi"), ("ﬂ", "fl"), ("ﬀ", "ff")];
+        text = odd.iter().fold(with_plain_dashes(&text), |text, it| text.replace(it.0, it.1));
+    }
+    let text = text.to_lowercase();
+    if text.contains('-') { text.replace("+ -", "-").replace("+-", "-") } else { text }
+}
+
+/// The point of "ft." or "vs." ends none, unless a capital shows that it does.
+pub fn sentences(text: &str) -> Vec<&str> {
+    let (mut sentences, mut start) = (Vec::new(), 0);
+    for (at, _) in text.match_indices(". ") {
+        let last = text[start..at].rsplit(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+        let is_the_end = match last {
+            "vs" => false,
+            "ft" | "min" | "hr" | "hrs" | "lb" | "hit" | "" => {
+                !text[at + 2..].starts_with(|c: char| c.is_lowercase() || c.is_ascii_digit())
+            }
+            _ => true,
+        };
+        if is_the_end {
+            sentences.push(text[start..=at].trim());
+            start = at + 1;
+        }
+    }
+    sentences.extend(Some(text[start..].trim()).filter(|rest| !rest.is_empty()));
+    sentences
+}
+
+/// `7 (1d8 + 3)` or `1d8 + 3`, as `1d8+3`.
+fn dice(input: &mut &str) -> Result<String, EmptyError> {
+    let thrown = |input: &mut &str| {
+        let number = terminated(digit1, not(alt(((space0, '(').void(), 'd'.void()))));
+        let bonus = (space0, one_of(['+', '-']), space0, number);
+        let (count, _, sides, bonus) = (opt(digit1), 'd', digit1, opt(bonus)).parse_next(input)?;
+        let bonus = bonus.map(|(_, sign, _, number)| format!("{sign}{number}"));
+        Ok(format!("{}d{sides}{}", count.unwrap_or("1"), bonus.unwrap_or_default()))
+    };
+    alt((delimited((digit1, space0, '(', space0), thrown, (space0, ')')), thrown)).parse_next(input)
+}
+
+/// `None` for a word that says nothing.
+fn stem(word: &str) -> Option<String> {
+    let word = word.replace('\'', "");
+    let usual = match word.as_str() {
+        "a" | "an" | "the" | "also" | "then" | "magically" | "immediately" | "instantly" => {
+            return None;
+        }
+        "he" | "she" | "they" | "him" | "them" | "his" | "her" | "their" | "its" => "it",
+        "himself" | "herself" | "themselves" | "themself" => "itself",
+        "strength" | "dexterity" | "constitution" | "intelligence" | "charisma" => &word[..3],
+        "wisdom" | "wis" => "wis",
+        "saving" => "save",
+        "ft" | "foot" => "feet",
+        "vs" | "versus" => "against",
+        "min" | "mins" => "minute",
+        "hr" | "hrs" => "hour",
+        "med" => "medium",
+        "ea" => "each",
+        "cannot" => "cant",
+        "are" | "be" => "is",
+        "has" => "have",
+        "does" => "do",
+        "doesnt" => "dont",
+        "arent" => "isnt",
+        "hooves" => "hoof",
+        "nonmagic" => "nonmagical",
+        word => match NUMBERS.iter().position(|known| *known == word) {
+            Some(at) => return Some((at + 1).to_string()),
+            None => return Some(singular(word)),
+        },
+    };
+    Some(usual.into())
+}
+
+/// Also of a verb, so that "takes" is "take".
+fn singular(word: &str) -> String {
+    let ends = |endings: &[&str]| endings.iter().any(|ending| word.ends_with(ending));
+    match word {
+        _ if word.len() < 3 || ends(&["ss", "us"]) => word.into(),
+        _ if word.len() > 4 && ends(&["ies"]) => format!("{}y", &word[..word.len() - 3]),
+        _ if ends(&["ches", "shes", "sses"]) => word[..word.len() - 2].into(),
+        _ => word.strip_suffix('s').unwrap_or(word).into(),
+    }
+}
+
+/// The word that a text begins with, if it is one, and its length. `before` is the character before it.
+fn first_word(text: &str, before: Option<char>) -> (Option<String>, usize) {
+    let run = |is_of_it: fn(char) -> bool| text.find(|c| !is_of_it(c)).unwrap_or(text.len());
+    let (first, mut rest) = (text.chars().next().unwrap_or(' '), text);
+    if (first.is_ascii_digit() || first == 'd')
+        && let Ok(dice) = dice(&mut rest)
+    {
+        return (Some(dice), text.len() - rest.len());
+    }
+    let rest = &text[first.len_utf8()..];
+    match first {
+        '0'..='9' => {
+            let digits = run(|c| c.is_ascii_digit());
+            let is_ordinal =
+                ["st", "nd", "rd", "th"].iter().any(|it| text[digits..].starts_with(it));
+            (Some(text[..digits].into()), digits + if is_ordinal { 2 } else { 0 })
+        }
+        '\'' if before.is_some_and(|it| it.is_ascii_digit()) => (Some("feet".into()), 1),
+        '+' => (Some("plus".into()), 1),
+        '-' if !before.is_some_and(char::is_alphanumeric) && rest.starts_with(char::is_numeric) => {
+            (Some("minus".into()), 1)
+        }
+        _ if first.is_alphabetic() => {
+            let length = run(|c| c.is_alphabetic() || c == '\'');
+            (stem(&text[..length]), length)
+        }
+        _ => (None, first.len_utf8()),
+    }
+}
+
+/// Of a text that is `plain`. Punctuation is left out, as some books have lost theirs.
+pub fn words(text: &str) -> Vec<Word> {
+    Vec::from_iter(split(text).into_iter().map(|(stem, place)| Word {
+        weight: Weight::of(&stem),
+        sign: sign(&stem),
+        stem,
+        place,
+    }))
+}
+
+fn split(text: &str) -> Vec<(String, Range<usize>)> {
+    let (mut words, mut at) = (Vec::<(String, Range<usize>)>::new(), 0);
+    while at < text.len() {
+        let (stem, length) = first_word(&text[at..], text[..at].chars().next_back());
+        let place = at..at + length;
+        at = place.end;
+        let Some(stem) = stem else { continue };
+        let pair = match (words.last().map(|last| last.0.as_str()), stem.as_str()) {
+            (Some("save"), "throw") => Some("save"),
+            (Some("hit"), "point") => Some("hp"),
+            (Some("armor"), "class") => Some("ac"),
+            (Some("spell"), "casting") => Some("spellcasting"),
+            (Some("w"), "o") | (Some("with"), "o") => Some("without"),
+            (Some("non"), "magical") => Some("nonmagical"),
+            _ => None,
+        };
+        match pair.zip(words.last_mut()) {
+            Some((both, last)) => (last.0, last.1.end) = (both.into(), place.end),
+            None => words.push((stem, place)),
+        }
+    }
+    words
+}
+
+pub fn stems(text: &str) -> Vec<String> {
+    split(&plain(text)).into_iter().map(|word| word.0).collect()
+}
+
+/// A number, or dice.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Roll {
+    pub formula: String,
+    pub mean: f64,
+}
+
+/// Half of what a formula may hold, because a swarm's has two amounts in it.
+const MOST_DICE: i32 = crate::dice::MOST_DICE as i32 / 2;
+
+pub fn number(stem: &str) -> Option<i32> {
+    stem.parse().ok().filter(|_| stem.len() <= 6)
+}
+
+impl Roll {
+    /// `None` if it is none, or past the limits of a formula.
+    pub fn of(stem: &str) -> Option<Self> {
+        if let Some(number) = number(stem) {
+            return Some(Self { formula: number.to_string(), mean: number.into() });
+        }
+        let (count, rest) = stem.split_once('d')?;
+        let (sides, bonus) = rest.split_at(rest.find(['+', '-']).unwrap_or(rest.len()));
+        let count = number(count).filter(|count| (1..=MOST_DICE).contains(count))?;
+        let sides = number(sides).filter(|sides| *sides > 0)?;
+        let bonus = if bonus.is_empty() { 0 } else { number(bonus)? };
+        let mean = f64::from(count) * f64::from(sides + 1) / 2.0 + f64::from(bonus);
+        Some(Self { formula: stem.into(), mean })
+    }
+}
+
+pub fn capitalised(word: &str) -> String {
+    let mut letters = word.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}

@@ -1,0 +1,85 @@
+//! The user's shelf: bestiaries that are named once, and then always at hand.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail, ensure};
+use etcetera::BaseStrategy;
+
+use super::atomic::{Claim, with_ending};
+use super::bestiary::Bestiary;
+use crate::scenario::model::{is_same_name, written};
+use crate::scenario::problem::{Suggestion, shortened};
+
+const ENDING: &str = "bestiary";
+const LONGEST_NAME: usize = 40;
+
+pub const HOW_TO_FETCH_THE_SRD: &str = "curl -L https://raw.githubusercontent.com/5e-bits/5e-database/bfd3db4bcc31699cce703b46feb9af3f0ff08999/src/2014/en/5e-SRD-Monsters.json | turnorder bestiary add srd -";
+
+pub struct Shelved {
+    pub name: String,
+    pub path: PathBuf,
+}
+
+pub fn folder() -> Result<PathBuf> {
+    let home: PathBuf = match std::env::var_os("TURNORDER_HOME").filter(|home| !home.is_empty()) {
+        Some(home) => home.into(),
+        None => etcetera::base_strategy::choose_native_strategy()
+            .context("there is no home folder for the shelf; set TURNORDER_HOME to one")?
+            .data_dir()
+            .join("turnorder"),
+    };
+    Ok(home.join("bestiaries"))
+}
+
+/// In the order of their names, which is that in which they are searched.
+pub fn all() -> Vec<Shelved> {
+    let files = folder().ok().and_then(|it| it.read_dir().ok()).into_iter().flatten().flatten();
+    let paths =
+        files.map(|file| file.path()).filter(|it| it.extension().is_some_and(|it| it == ENDING));
+    let shelved = |path: PathBuf| Some(Shelved { name: path.file_stem()?.to_str()?.into(), path });
+    let mut all: Vec<_> = paths.filter_map(shelved).collect();
+    all.sort_by_key(|it| it.name.to_lowercase());
+    all
+}
+
+fn find(name: &str) -> Option<Shelved> {
+    all().into_iter().find(|it| is_same_name(&it.name, name))
+}
+
+pub fn check_name(name: &str) -> Result<()> {
+    let is_plain = name.chars().all(|c| c.is_alphanumeric() || "-_ ".contains(c));
+    ensure!(
+        is_plain && name.starts_with(char::is_alphanumeric) && name.chars().count() <= LONGEST_NAME,
+        "\"{}\" cannot name a bestiary; choose up to {LONGEST_NAME} letters, digits, spaces, - and _, as in `turnorder bestiary add srd monsters.json`",
+        shortened(name)
+    );
+    Ok(())
+}
+
+/// Another tool's file is kept as it is, so that a later release can read more of it. One of ours is
+/// kept with what its libraries gave it. Returns where an earlier one of that name now is.
+pub fn add(name: &str, bestiary: &Bestiary, bytes: &[u8]) -> Result<Option<PathBuf>> {
+    let earlier = find(name).map(|it| it.path);
+    let path = earlier.clone().unwrap_or(folder()?.join(format!("{}.{ENDING}", name.trim())));
+    let own = (!bestiary.is_foreign).then(|| written(&bestiary.creatures).to_string());
+    let write = || {
+        let (claim, backup) = (Claim::take(&path)?, earlier.map(|it| with_ending(&it, ".old")));
+        backup.iter().try_for_each(|backup| claim.write(backup, &std::fs::read(&path)?))?;
+        claim.write(&claim.path, own.as_ref().map_or(bytes, String::as_bytes)).map(|()| backup)
+    };
+    write().with_context(|| {
+        format!("{} cannot be written; set TURNORDER_HOME to a folder that can", path.display())
+    })
+}
+
+pub fn remove(name: &str) -> Result<()> {
+    let Some(Shelved { path, .. }) = find(name) else {
+        let all = all();
+        bail!(
+            "the shelf has no \"{}\"; {}",
+            shortened(name),
+            Suggestion::of(name, all.iter().map(|it| it.name.as_str()))
+        );
+    };
+    std::fs::remove_file(&path).with_context(|| path.display().to_string())
+}

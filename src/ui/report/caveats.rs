@@ -1,0 +1,137 @@
+//! What an answer rests on and its reader might not guess. It stands right beside the headline.
+
+use std::cmp::Reverse;
+
+use indexmap::{IndexMap, IndexSet};
+use serde_json::{Value, json};
+
+use super::Block;
+use crate::scenario::model::{Entry, look_up, written};
+use crate::ui::messages::say;
+use crate::ui::text::{Tone, harmless};
+use crate::ui::voice::Voice;
+
+const MOST_LINES: usize = 4;
+const MOST_NAMED: usize = 3;
+
+/// The mightiest first, and heroes last. Each creature's own notes have the gravest first.
+fn noted<'a>(voice: Voice<'a>) -> Vec<&'a Entry> {
+    let mut noted: Vec<_> =
+        voice.fight.scenario.combatants.iter().filter(|it| !it.notes.is_empty()).collect();
+    noted.sort_by_key(|it| (it.class.is_some(), Reverse((it.rating() * 8.0) as u32)));
+    noted
+}
+
+pub fn left_out(voice: Voice) -> Value {
+    noted(voice).into_iter().map(|it| json!({"name": it.name, "what": it.left_out()})).collect()
+}
+
+pub fn gravest<'a>(voice: Voice<'a>) -> Option<&'a Entry> {
+    noted(voice).into_iter().find(|it| it.class.is_none())
+}
+
+/// The headline, with the gravest thing that is left out of a monster.
+pub fn lead(voice: Voice, answer: String) -> Block {
+    let Some(first) = gravest(voice) else {
+        return Block::Lead(answer);
+    };
+    let what = first.left_out()[0];
+    let (id, what) =
+        what.strip_suffix(", in part").map_or(("lead-but", what), |it| ("lead-but-in-part", it));
+    let answer = answer.trim_end_matches('.');
+    Block::Lead(say!(
+        voice,
+        id,
+        answer = answer,
+        who = voice.word(&first.name),
+        what = voice.word(what)
+    ))
+}
+
+pub fn notes(voice: Voice) -> Vec<String> {
+    let line = |entry: &Entry| {
+        let heads: Vec<_> = entry.left_out().into_iter().map(|head| voice.word(head)).collect();
+        Tone::Warning.on(say!(
+            voice,
+            "notes-of",
+            who = voice.word(&entry.name),
+            notes = heads.join("; ")
+        ))
+    };
+    noted(voice).into_iter().map(line).collect()
+}
+
+/// Those that tactics use, and that could catch more or fewer; the monsters' first.
+fn areas(voice: Voice) -> Option<String> {
+    let scenario = &voice.fight.scenario;
+    let mut all: Vec<_> = voice.fight.tables.blank.ids().collect();
+    all.sort_by_key(|id| voice.fight.entry(*id).class.is_some());
+    let mut catches = IndexMap::new();
+    for id in all {
+        let tables = &voice.fight.tables;
+        let enemies = tables.team(tables.blank.one(id).team).enemies.len();
+        let used = voice
+            .fight
+            .entry(id)
+            .actions
+            .iter()
+            .filter(|it| enemies > 1 && it.when != Some((&false).into()));
+        for (action, count) in used.filter_map(|it| Some((it, scenario.catch_of(it)?))) {
+            let count =
+                count.parse().map_or(count.into(), |count: usize| count.min(enemies).to_string());
+            catches.entry(action.name.trim_end_matches(" (again)")).or_insert(count);
+        }
+    }
+    let named = catches
+        .iter()
+        .take(MOST_NAMED)
+        .map(|(name, count)| format!("{} {}", voice.word(name), harmless(count)));
+    let named: Vec<_> = named.chain((catches.len() > MOST_NAMED).then(|| "…".into())).collect();
+    (!named.is_empty()).then(|| say!(voice, "assumed-areas", areas = named.join(", ")))
+}
+
+fn mundane_weapons(voice: Voice) -> Option<String> {
+    let scenario = &voice.fight.scenario;
+    let is_proof = |it: &&Entry| written(&it.traits).to_string().contains("is_mundane");
+    let who = voice.word(&scenario.combatants.iter().find(is_proof)?.name);
+    let has_heroes = scenario.combatants.iter().any(|it| it.class.is_some());
+    Some(match look_up(&scenario.formulas, "magic_weapons").filter(|_| has_heroes) {
+        Some((_, level)) => {
+            say!(voice, "assumed-magic-weapons", who = who, level = harmless(&level.0))
+        }
+        None => say!(voice, "assumed-mundane", who = who),
+    })
+}
+
+/// The assumptions that move the answer.
+pub fn assumptions(voice: Voice) -> impl Iterator<Item = String> {
+    areas(voice).into_iter().chain(mundane_weapons(voice))
+}
+
+pub fn sources(voice: Voice) -> Vec<String> {
+    let mut sources = IndexMap::<_, IndexSet<_>>::new();
+    for entry in &voice.fight.scenario.combatants {
+        entry
+            .source
+            .iter()
+            .for_each(|it| _ = sources.entry(it).or_default().insert(voice.word(&entry.name)));
+    }
+    let line = |(source, names): (&String, IndexSet<String>)| {
+        say!(
+            voice,
+            "assumed-source",
+            source = harmless(source),
+            who = Vec::from_iter(names).join(", ")
+        )
+    };
+    sources.into_iter().map(line).collect()
+}
+
+/// All of it, for under a headline. The notes for which there is no room there are returned apart.
+pub fn under_the_lead(voice: Voice) -> (Vec<Block>, Vec<Block>) {
+    let mut near = notes(voice);
+    let far = near.split_off(MOST_LINES.min(near.len()));
+    near.extend((!far.is_empty()).then(|| say!(voice, "notes-more", count = far.len())));
+    near.extend(assumptions(voice).chain(sources(voice)));
+    (near.into_iter().map(Block::Text).collect(), far.into_iter().map(Block::Text).collect())
+}
