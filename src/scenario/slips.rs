@@ -115,6 +115,7 @@ pub fn stray_event_words(fight: &Fight) -> Vec<Warning> {
             || it.effect_kind.is_some()
             || it.effect_name.is_some()
             || it.fact.is_some()
+            || look_up(&fight.scenario.conditions, &it.word).is_some()
             || fight.scenario.words.iter().any(|word| is_same_name(word, &it.word))
     };
     let facts = <Fact as strum::VariantArray>::VARIANTS.iter().map(|fact| word(*fact));

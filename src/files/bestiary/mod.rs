@@ -126,6 +126,9 @@ impl Bestiary {
                 unread.filter(|_| bestiary.creatures.combatants.len() > at).map(|it| (at, it)),
             );
         }
+        if bestiary.unread.len() > 1 && bestiary.unread.iter().all(|it| it.1.kind.is_empty()) {
+            bestiary.complaints.push("it gives no creature a type or a size, so each counts as Medium, and Turn Undead and Hold Person affect none; another export of the book may have them".into());
+        }
         bestiary.creatures.library = Several::One(D20.into());
         Ok(Some(bestiary))
     }

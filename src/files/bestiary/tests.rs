@@ -249,6 +249,12 @@ fn a_multiattack_is_the_best_routine_that_fits() {
             false,
         ),
         ("Three Claws. Can replace one with Bite.", "2 Claw, 1 Bite", false),
+        (
+            "It makes two Claw attacks. It can replace one Claw or Hooves attack with Bite.",
+            "1 Claw, 1 Bite",
+            false,
+        ),
+        ("It makes two Claw attacks. It can trade one Claw attack for a song.", "2 Claw", true),
         ("It makes 1d4 Claw attacks.", "1d4 Claw", false),
         ("It makes three attacks: one with its bite and two with its tusks.", "1 Bite", true),
         ("It makes two Claw attacks. If both attacks hit, it makes a Bite attack.", "2 Claw", true),
@@ -360,6 +366,54 @@ fn a_qualified_defense_is_read_or_noted_and_never_widened() {
         (json!(["fire"]), Value::Null, true)
     );
     assert_eq!(read("false"), (Value::Null, Value::Null, false));
+}
+
+#[test]
+fn options_are_told_apart_where_line_breaks_were_lost() {
+    let text = "Uses one of the following:Ray. Each creature in a 90' line: 9 (2d8) radiant (DC 19 Dex half).Gust. Summons wind in a 40' cube. Each creature in cube: 7 (2d6) cold (DC 19 Con half).";
+    let newt = newt(&[(Section::Actions, "Breath (Recharge 5-6)", text)]);
+    assert_eq!(damage(named(&newt, "Ray")), "2d8 radiant");
+    assert_eq!(damage(named(&newt, "Gust")), "2d6 cold");
+    assert_eq!(named(&newt, "Gust")["targets"], "huge_area");
+    assert!(["Ray", "Gust"].iter().all(|it| named(&newt, it)["spend"]["breath_left"] == 1));
+}
+
+#[test]
+fn a_lesser_attack_is_made_at_the_moment_when_it_is_the_best() {
+    let gore = format!(
+        "{HIT} 7 piercing damage. If the newt moved 10+ feet straight toward the target immediately before the hit, the target takes an extra 14 (4d6) piercing damage."
+    );
+    let newt = newt(&[
+        (Section::Actions, "Axe", &format!("{HIT} 9 slashing damage.")),
+        (Section::Actions, "Gore", &gore),
+    ]);
+    let [first, second] = [&newt["actions"][0], &newt["actions"][1]];
+    assert_eq!(
+        [&first["name"], &first["needs"], &second["name"]],
+        ["Gore (Charging)", "has(\"Charging\")", "Axe"]
+    );
+}
+
+#[test]
+fn what_is_left_out_for_want_of_its_end_is_in_the_note() {
+    let text = format!(
+        "{HIT} 3 fire damage, and the target is blinded. It sees again when it has taken no damage."
+    );
+    let newt = newt(&[(Section::Actions, "Nip", &text)]);
+    assert!(newt["actions"][0]["on_hit"].is_null());
+    assert!(newt["notes"][0].as_str().unwrap().contains("is blinded"));
+}
+
+#[test]
+fn a_listed_save_below_its_modifier_is_not_believed() {
+    let (saves, challenge) = (vec![("con".into(), 1)], Some("17".into()));
+    let entry = written(&creature::entry(&StatBlock {
+        saves,
+        challenge,
+        scores: [Some(24); 6],
+        ..StatBlock::default()
+    }));
+    assert_eq!((&entry["stats"]["con_save"], entry["notes"].is_null()), (&json!(7 + 6), false));
 }
 
 #[rustfmt::skip]

@@ -58,7 +58,15 @@ fn figures(block: &StatBlock, notes: &mut Vec<String>) -> Stats {
     let (mut figures, mut others) = (Stats::new(), Vec::new());
     for (at, name) in ABILITIES.iter().map(|name| &name[..3]).enumerate() {
         let listed = block.saves.iter().find(|save| ability(&save.0) == Some(at));
-        let save = listed.map_or(modifier(block.scores[at]), |save| save.1);
+        let mut save = listed.map_or(block.modifier(at), |save| save.1);
+        // Some files have lost a digit of it.
+        if save < block.modifier(at) && block.scores[at].is_some() && block.challenge.is_some() {
+            let (said, ability) = (save, capitalised(ABILITIES[at]));
+            save = block.modifier(at) + block.proficiency();
+            notes.push(format!(
+                "{ability} save of {said:+}: it is below the modifier, so {save:+} is taken."
+            ));
+        }
         figures.extend(stats(&[
             (name, block.scores[at].unwrap_or(10)),
             (&format!("{name}_save"), save),
@@ -181,8 +189,11 @@ impl Body {
     }
 
     fn save_with(&mut self, edge: EffectType, saves: &[String], against: &[String]) {
-        let is_it = |word: &String| {
-            if word == "magic" { "is_magic".into() } else { format!("event.is(\"{word}\")") }
+        let is_it = |word: &String| match word.as_str() {
+            "magic" => "is_magic".into(),
+            "Charmed" => "is_a_charm".into(),
+            "Frightened" => "is_a_fright".into(),
+            word => format!("event.is(\"{word}\")"),
         };
         if !against.is_empty() {
             self.add_trait(Effect {

@@ -3,7 +3,7 @@
 use crate::files::bestiary::grammar::names::{Names, Spell, Vocabulary};
 use crate::files::bestiary::grammar::words::{Roll, stems, unmarked};
 use crate::files::bestiary::reading::casting::Casting;
-use crate::files::bestiary::reading::deed::{Dose, Step};
+use crate::files::bestiary::reading::deed::{CHARGING, Dose, Step};
 use crate::files::bestiary::reading::gifts::Gift;
 use crate::files::bestiary::reading::plan::{Call, Pick, Routine, times};
 use crate::files::bestiary::reading::title::Title;
@@ -12,7 +12,6 @@ use crate::files::bestiary::stat_block::{Feature, Section, StatBlock};
 use crate::scenario::problem::shortened;
 
 pub const MOST_FEATURES: usize = 60;
-const CHARGING: &str = "has(\"Charging\")";
 
 pub struct Read {
     pub feature: Feature,
@@ -29,10 +28,16 @@ pub struct Read {
 
 /// "…one of the following breath weapons.\nFire Breath. The dragon…" as a feature for each.
 fn with_options_apart(feature: &Feature) -> Vec<Feature> {
-    let mut lines = feature.text.split('\n').flat_map(|line| line.split("<br>")).map(unmarked);
-    if !feature.text.contains("uses one of the following") {
+    if !feature.text.to_lowercase().contains("uses one of the following") {
         return vec![feature.clone()];
     }
+    // Where a book has lost its line breaks, a capital follows the stop at once.
+    let mut text = String::new();
+    for letter in feature.text.replace("<br>", "\n").chars() {
+        text.extend((letter.is_uppercase() && text.ends_with(['.', ':'])).then_some('\n'));
+        text.push(letter);
+    }
+    let mut lines = text.split('\n').map(unmarked);
     let mut all = vec![Feature { text: lines.next().unwrap_or_default(), ..feature.clone() }];
     for line in lines.filter(|line| !line.is_empty()) {
         match (line.split_once(". ").filter(|it| it.0.len() < 40), all.last_mut()) {
@@ -43,6 +48,25 @@ fn with_options_apart(feature: &Feature) -> Vec<Feature> {
         }
     }
     all
+}
+
+/// "As many bite attacks as it has heads" is as many as it begins with.
+fn count_heads(features: &mut [Feature]) {
+    let heads = |feature: &Feature| {
+        Some(feature.text.split_once(" heads")?.0.rsplit_once("has ")?.1.to_owned())
+    };
+    let Some(count) =
+        features.iter().filter_map(heads).find(|it| !it.is_empty() && !it.contains(' '))
+    else {
+        return;
+    };
+    for Feature { text, .. } in features {
+        if text.contains(" as it has heads") {
+            *text = text.replace("as many", &count).replace(" as it has heads", "");
+        }
+        *text = text
+            .replace("bites once with each of its heads", &format!("makes {count} bite attacks"));
+    }
 }
 
 fn casts(title: &Title) -> bool {
@@ -112,6 +136,7 @@ pub fn read_all(block: &StatBlock) -> Vec<Read> {
     let mut features: Vec<_> =
         block.features.iter().take(MOST_FEATURES).flat_map(with_options_apart).collect();
     features.truncate(2 * MOST_FEATURES);
+    count_heads(&mut features);
     features.sort_by_key(|it| (it.section == Section::Traits, it.section));
     let titles: Vec<_> = features.iter().map(Title::of).collect();
     let callable = features.iter().zip(&titles).map(|(feature, title)| {

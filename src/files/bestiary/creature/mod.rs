@@ -3,6 +3,8 @@
 pub mod body;
 mod features;
 mod moves;
+mod notes;
+mod openings;
 mod routines;
 mod spells;
 mod strikes;
@@ -13,18 +15,19 @@ use std::collections::HashSet;
 use body::Body;
 use features::{MOST_FEATURES, Read};
 use moves::{Cast, Limit, Move, Timing, and, formula, list, stats};
+use notes::{Note, note};
 use routines::{Multiattack, SPARE_ATTACKS};
 use spells::Caster;
 use strikes::Maker;
 
 use super::grammar::names::{Spell, spell};
 use super::grammar::weight::Weight;
-use super::grammar::words::{plain, unmarked, words};
+use super::grammar::words::{plain, words};
+use super::reading::Occasion;
 use super::reading::casting::{Casting, Listed, Supply};
 use super::reading::deed::Deed;
 use super::reading::gifts::Gift;
 use super::reading::plan::Pick;
-use super::reading::{Occasion, gravest};
 use super::stat_block::{Section, StatBlock, Usage};
 use crate::battle::tables::{Relation, TargetRule, Until};
 use crate::scenario::model::{Effect, Entry, is_same_name};
@@ -42,20 +45,6 @@ struct Creature {
     own: Vec<Vec<Move>>,
 }
 
-/// What is not modelled. The gravest sorts first.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Note {
-    gravity: std::cmp::Reverse<(Weight, bool)>,
-    place: usize,
-    text: String,
-}
-
-impl Note {
-    fn of(weight: Weight, is_whole: bool, place: usize, text: String) -> Self {
-        Self { gravity: std::cmp::Reverse((weight.max(Weight::Weighty), is_whole)), place, text }
-    }
-}
-
 pub fn entry(block: &StatBlock) -> Entry {
     let (creature, mut body) = (Creature::of(block), Body::of(block));
     let (mut moves, mut notes) = (Vec::new(), Vec::new());
@@ -68,6 +57,7 @@ pub fn entry(block: &StatBlock) -> Entry {
         ));
         moves.extend(made.into_iter().flat_map(|made| made.0));
     }
+    moves.extend(creature.openings(&moves));
     // What a Multiattack brings with it is never worth a turn of its own.
     let is_brought =
         |it: &&Move| it.action.trigger == Some(Trigger::Acting) && it.action.of.is_none();
@@ -108,36 +98,6 @@ pub fn entry(block: &StatBlock) -> Entry {
         notes: list(notes.into_iter().map(|note| TextOr::Text(note.text))),
         ..entry
     }
-}
-
-/// `made` says whether there are no moves, and whether they are all that was read; `None` if what was read is of no use.
-fn note(read: &Read, place: usize, made: Option<(bool, bool)>) -> Option<Note> {
-    let Read { feature, title, reading, casting, .. } = read;
-    if let Some(unknown) =
-        casting.as_ref().map(|it| it.unknown.join(", ")).filter(|it| !it.is_empty())
-    {
-        return Some(Note::of(Weight::Weighty, true, place, format!("Spells ({unknown})")));
-    }
-    let unread: Vec<_> = title.unread.iter().chain(&reading.unread).map(String::as_str).collect();
-    let (has_no_moves, is_whole) = made.unwrap_or((true, false));
-    let does_nothing = has_no_moves && reading.gifts.is_empty() && reading.charges_with.is_none();
-    let is_known =
-        reading.is_partly_idle || reading.has_options || reading.legendary_uses.is_some();
-    let is_harmless = is_known
-        || casting.is_some()
-        || feature.section == Section::Traits
-        || !reading.plan.is_empty();
-    if is_whole
-        && (unread.is_empty() || does_nothing && reading.unread.is_empty())
-        && (!does_nothing || is_harmless)
-    {
-        return None;
-    }
-    let text =
-        if does_nothing || unread.is_empty() { unmarked(&feature.text) } else { unread.join(" ") };
-    let weight = gravest(&words(&plain(&text)));
-    let extent = if does_nothing { "" } else { ", in part" };
-    Some(Note::of(weight, does_nothing, place, format!("{}{extent}: {text}", title.name)))
 }
 
 impl Creature {
@@ -362,7 +322,7 @@ impl Creature {
             moves = self.bound(at, routines::called(&reading.plan, moves_of)?);
             is_whole = !reading.deed.does_anything();
             let is_alone = moves.len() == 1;
-            moves.iter_mut().for_each(|it| name_after(it, &title.name, is_alone));
+            moves.iter_mut().for_each(|it| name_after(it, &title.name, feature.section, is_alone));
         }
         let placed = moves.into_iter().map(|it| self.place(it, &self.features[at]));
         let mut moves = placed.collect::<Option<Vec<_>>>()?;
@@ -411,50 +371,10 @@ impl Creature {
         }
         Some(it)
     }
-
-    fn follow_up(&self, attack: usize, name: &str) -> Option<Move> {
-        let mut it = self.own[attack].first().filter(|it| it.action.to_hit.is_some())?.clone();
-        it.action.name = format!("{} ({name})", it.action.name);
-        Some(it)
-    }
-
-    /// On its first turn this attack may be worth more than its best.
-    fn charge(&self, attack: usize, Read { title, reading, .. }: &Read) -> Option<Move> {
-        let mut it = self.follow_up(attack, &title.name)?;
-        let pounce =
-            reading.pounces_with.and_then(|at| self.own[at].first()).map_or(0.0, |it| it.worth);
-        it.worth +=
-            pounce / 2.0 + reading.deed.doses().map(|dose| dose.roll.mean).sum::<f64>() / 2.0;
-        and(&mut it.action.needs, "has(\"Charging\")");
-        it.action.name.clone_from(&title.name);
-        Some(it)
-    }
-
-    fn pounce(&self, attack: usize, name: &str) -> Option<Move> {
-        let mut it = self.follow_up(attack, name)?;
-        it.action.needs = formula("has(\"Charging\") and target.has(\"Prone\")");
-        it.make_free();
-        Some(it)
-    }
-
-    fn after_a_hit(&self, attack: usize, name: &str) -> Option<Move> {
-        let mut it = self.rampage(attack, name)?;
-        (it.action.trigger, it.action.target) = (Some(Trigger::Hit), Some(TargetRule::Subject));
-        Some(it)
-    }
-
-    /// One more attack when it fells someone.
-    fn rampage(&self, attack: usize, name: &str) -> Option<Move> {
-        let mut it = self.follow_up(attack, name)?;
-        it.answer(Trigger::Fell, Relation::Enemy);
-        (it.action.by, it.action.cooldown) = (Some(Relation::Itself), formula(0));
-        and(&mut it.action.needs, "event.is(\"melee\")");
-        Some(it)
-    }
 }
 
 /// A spell keeps its name, so that it is known in the log.
-fn name_after(it: &mut Move, feature: &str, is_alone: bool) {
+fn name_after(it: &mut Move, feature: &str, section: Section, is_alone: bool) {
     it.action.name = match &it.action.name {
         own if it.timing() != Timing::Main || is_same_name(own, feature) && it.spell.is_some() => {
             return;
@@ -462,7 +382,10 @@ fn name_after(it: &mut Move, feature: &str, is_alone: bool) {
         own if own.is_empty() || is_alone && it.spell.is_none() && !is_same_name(own, feature) => {
             feature.into()
         }
-        own if is_same_name(own, feature) => format!("{own} (again)"),
+        own if is_same_name(own, feature) => format!(
+            "{own} ({})",
+            section.heading().split(' ').next().unwrap_or_default().to_lowercase()
+        ),
         own => format!("{own} ({feature})"),
     }
 }

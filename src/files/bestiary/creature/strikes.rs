@@ -8,8 +8,8 @@ use crate::scenario::model::{Action, Damage, Effect, Part, Rider, Save};
 use crate::scenario::shapes::{AmountOr, Several};
 use crate::terms::Trigger;
 
-/// Tactics take it that an attack hits this often, and that half of all saves fail.
-const HITS: f64 = 0.65;
+/// Tactics take it that heroes have this armor, and fail half of their saves.
+const USUAL_ARMOR: i32 = 16;
 const IS_UNHELD: &str =
     "target.has(\"Grappled\", self) or total(enemies, target.has(\"Grappled\", self))";
 
@@ -231,7 +231,9 @@ impl Maker<'_> {
             Crowd::Each => (self.area() as i32 + 2).min(4),
             _ => 1,
         };
-        each * f64::from(caught) * if self.deed.attack.is_some() { HITS } else { 1.0 }
+        let hits =
+            |attack: Attack| f64::from((21 + attack.bonus - USUAL_ARMOR).clamp(8, 19)) / 20.0;
+        each * f64::from(caught) * self.deed.attack.map_or(1.0, hits)
     }
 
     fn area(&self) -> Area {

@@ -41,18 +41,9 @@ fn without_links(line: &str) -> String {
 
 pub fn lines(text: &str) -> impl Iterator<Item = Line> {
     text.lines().zip(1..).map(|(line, number)| {
-        let entities = [
-            ("&emsp;", " "),
-            ("&nbsp;", " "),
-            ("&amp;", "&"),
-            ("\\page", ""),
-            ("\\column", ""),
-            ("::", " "),
-        ];
         let line = without_links(&without_tags(line.trim_start_matches(['>', ' ', '\t'])));
-        let line = entities.iter().fold(line, |line, (old, new)| {
-            if line.contains(old) { line.replace(old, new) } else { line }
-        });
+        let line = html_escape::decode_html_entities(&line);
+        let line = line.replace("\\page", "").replace("\\column", "").replace("::", " ");
         let line = line.trim();
         if line.starts_with("```") || line.starts_with("{{") || line == "}}" {
             return Line {

@@ -18,7 +18,7 @@ pub fn text(value: &Value) -> String {
 }
 
 pub fn lines(value: &Value) -> String {
-    let text = value.as_str().unwrap_or_default();
+    let text = html_escape::decode_html_entities(value.as_str().unwrap_or_default());
     text.replace(|c: char| c.is_control() && c != '\n', " ").trim().into()
 }
 

@@ -6,6 +6,9 @@ use crate::scenario::model::Effect;
 
 /// With its marks, this stays within what a strike may have.
 const MOST_RIDERS: usize = 8;
+pub const CHARGING: &str = "has(\"Charging\")";
+const MOMENTS: [(&str, &str); 2] =
+    [(CHARGING, "Charging"), ("target.has(\"Grappled\", self)", "Grappled")];
 
 #[derive(Clone, Debug, Default)]
 pub struct Deed {
@@ -187,6 +190,24 @@ impl Deed {
             .flat_map(|it| &it.guards)
             .chain(self.marks.iter().flat_map(|it| &it.guards));
         guards.chain(&self.needs).any(|guard| guard.contains(condition))
+    }
+
+    /// As it is when the condition holds that some of it waits for, with the name of that condition.
+    pub fn at_its_moment(&self) -> Option<(Self, &'static str)> {
+        let (guard, name) = MOMENTS.into_iter().find(|it| self.asks_about(it.0))?;
+        let mut deed = self.clone();
+        deed.steps.iter_mut().for_each(|step| step.guards.retain(|it| it != guard));
+        deed.marks.iter_mut().for_each(|mark| mark.guards.retain(|it| it != guard));
+        deed.needs.push(guard.into());
+        Some((deed, name))
+    }
+
+    /// A condition whose end may be among what was not understood would be for good, which is
+    /// worse than none. Returns whether there was one.
+    pub fn drop_what_never_ends(&mut self) -> bool {
+        let is_endless =
+            |mark: &Mark| mark.lasts == Lasts::Unsaid && mark.effect.save_ends.is_none();
+        self.marks.iter().position(is_endless).map(|first| self.marks.truncate(first)).is_some()
     }
 
     pub fn does_anything(&self) -> bool {

@@ -503,8 +503,8 @@ impl DeedReader {
         Ok(())
     }
 
-    /// A condition whose end may be among what was not understood would be for good, which is worse than none.
-    pub fn finish(mut self, is_whole: bool) -> Deed {
+    /// Each mark now ends with the one that carries it.
+    pub fn finish(mut self) -> Deed {
         let marks = &mut self.deed.marks;
         for at in 0..marks.len() {
             let Some(carrier) = marks[at].carrier.map(|at| marks[at].clone()) else { continue };
@@ -518,11 +518,6 @@ impl DeedReader {
             }
             mark.guards.extend(carrier.guards);
             mark.lasts = carrier.lasts;
-        }
-        let is_endless =
-            |mark: &Mark| mark.lasts == Lasts::Unsaid && mark.effect.save_ends.is_none();
-        if let Some(first) = marks.iter().position(is_endless).filter(|_| !is_whole) {
-            marks.truncate(first);
         }
         self.deed
     }
@@ -545,7 +540,9 @@ fn set_end(
         Kind::Until => (effect.turns, effect.until) = (None, clause.argument.parse().ok()),
         Kind::SaveEnds => effect.save_ends = Some(repeated.ok_or(Misplaced)?),
         _ => {
-            effect.breaks_on = Several::One(Break::Damaged);
+            if clause.argument.is_empty() {
+                effect.breaks_on = Several::One(Break::Damaged);
+            }
             if effect.condition.as_deref() == Some("Unconscious") {
                 effect.condition = Some("Asleep".into());
             }

@@ -115,7 +115,11 @@ impl Reading {
         if deed.deed.does_anything() {
             reading.unread.append(&mut doubts);
         }
-        Self { deed: deed.finish(reading.unread.is_empty()), ..reading }
+        let mut deed = deed.finish();
+        if !reading.unread.is_empty() && deed.drop_what_never_ends() {
+            reading.unread = vec![text];
+        }
+        Self { deed, ..reading }
     }
 }
 
@@ -147,11 +151,32 @@ impl Reader<'_> {
 
     /// Returns whether all that matters in the sentence was understood.
     fn read(&mut self, pieces: &[Piece<Kind>]) -> bool {
+        let plan = self.reading.plan.clone();
         let is_understood = match is_description(pieces, true) {
             true => self.skim(pieces),
             false => self.read_closely(pieces),
         };
+        if !is_understood {
+            // What is said of a routine afterwards seldom just adds to it.
+            if !plan.is_empty() {
+                self.reading.plan = plan;
+            }
+            self.take_the_area(pieces);
+        }
         self.deed.end_sentence().is_ok() && is_understood
+    }
+
+    /// A shape and its size mean the same in any sentence.
+    fn take_the_area(&mut self, pieces: &[Piece<Kind>]) {
+        for piece in pieces {
+            if let Piece::Clause(clause) = piece
+                && clause.kind == Kind::Area
+                && clause.found.has("shape")
+                && self.deed.deed.area.is_none()
+            {
+                _ = self.deed.take(clause);
+            }
+        }
     }
 
     fn skim(&mut self, pieces: &[Piece<Kind>]) -> bool {
