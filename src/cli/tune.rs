@@ -16,7 +16,7 @@ use crate::ui::jsonl::joined;
 use crate::ui::messages::say;
 use crate::ui::output::Output;
 use crate::ui::progress::Progress;
-use crate::ui::report::terminal;
+use crate::ui::report::{caveats, terminal};
 use crate::ui::report::tune::Tuning;
 use crate::ui::text::plain;
 
@@ -135,7 +135,10 @@ impl Tune {
         let mut out = Output::new();
         match self.format {
             TableFormat::Text => terminal::show(&tuning.blocks(), &mut out)?,
-            TableFormat::Json => out.json(&joined(tuning.json(), json!({"warnings": warnings})))?,
+            TableFormat::Json => {
+                let more = json!({"warnings": warnings, "left_out": caveats::left_out(tuning.voice)});
+                out.json(&joined(tuning.json(), more))?
+            }
             TableFormat::Csv => out.raw(&tuning.csv())?,
         }
         out.flush()

@@ -178,7 +178,8 @@ impl Solved<'_> {
         });
         let steps = self.plan.steps.iter().map(|(state, actor, choice)| json!({"turn": state.turn, "actor": tables.name(*actor), "command": command(state, choice)}));
         let rest = json!({"team": tables.team(self.plan.team).name, "baseline": worth(&self.plan.baseline), "opening": opening, "plan": steps.collect::<Vec<_>>(),
-            "found": !matches!(self.plan.grounds, Grounds::Tactics { .. }), "over": self.ending.is_some(), "warnings": self.warnings});
+            "found": !matches!(self.plan.grounds, Grounds::Tactics { .. }), "over": self.ending.is_some(), "warnings": self.warnings,
+            "left_out": caveats::left_out(self.voice)});
         [worth(&self.plan.best), rest].into_iter().fold(method, crate::ui::jsonl::joined)
     }
 }
