@@ -16,8 +16,8 @@ use crate::ui::jsonl::joined;
 use crate::ui::messages::say;
 use crate::ui::output::Output;
 use crate::ui::progress::Progress;
-use crate::ui::report::{caveats, terminal};
 use crate::ui::report::tune::Tuning;
+use crate::ui::report::{caveats, terminal};
 use crate::ui::text::plain;
 
 /// For each value of a curve that is drawn for its own sake.
@@ -136,7 +136,8 @@ impl Tune {
         match self.format {
             TableFormat::Text => terminal::show(&tuning.blocks(), &mut out)?,
             TableFormat::Json => {
-                let more = json!({"warnings": warnings, "left_out": caveats::left_out(tuning.voice)});
+                let more =
+                    json!({"warnings": warnings, "left_out": caveats::left_out(tuning.voice)});
                 out.json(&joined(tuning.json(), more))?
             }
             TableFormat::Csv => out.raw(&tuning.csv())?,

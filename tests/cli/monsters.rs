@@ -28,6 +28,7 @@ fn exact(newt: &str, dummies: &str, turns: u32, flags: &str) -> Value {
     assert_eq!(odds["left_out"], json!([]), "{newt}");
     let mut newt = odds["combatants"][0].clone();
     newt["caused"] = odds["combatants"][1]["taken"].clone();
+    newt["killed"] = odds["combatants"][1]["death"].clone();
     newt
 }
 
@@ -57,6 +58,11 @@ fn what_is_read_fights_as_its_text_says() {
         ),
         (format!("Actions\n{NIP}, and the target takes 4 fire damage at the start of each of its turns."), "count = 1", 2, "caused", 0.95 * 5.0),
         ("Spines. A creature that hits the newt with a melee attack takes 3 acid damage.".into(), &*format!("count = 2, {blow}"), 3, "dealt", 6.0),
+        // Either of the two is hit, and would else only be down.
+        (
+            "Actions\nSap. Melee Weapon Attack: +30 to hit. Hit: 500 necrotic damage. The target's hit point maximum is reduced by an amount equal to the damage taken. The target dies if this effect reduces its hit point maximum to 0.".into(),
+            "count = 2, at_zero = 'down'", 1, "killed", 0.95 / 2.0,
+        ),
         // A reaction comes once a round.
         (format!("Reactions\nSpite. When a creature hits the newt with a melee attack, the attacker {zap}"), &*format!("count = 2, {blow}"), 3, "dealt", 10.0),
         (format!("Burst. When the newt dies, each creature within 5 feet {zap}"), "count = 3, damage = 100", 2, "dealt", 20.0),

@@ -25,6 +25,8 @@ use crate::scenario::Scenario;
 use crate::scenario::model::Entry;
 use crate::scenario::shapes::Several;
 
+/// Among so many creatures, some have each kind of defense.
+const A_WHOLE_BOOK: usize = 200;
 const BUILT_IN: [(&str, &str); 2] = [
     ("bestiary.toml", include_str!("../../../examples/bestiary.toml")),
     ("bestiary.md", include_str!("../../../examples/bestiary.md")),
@@ -128,6 +130,10 @@ impl Bestiary {
         }
         if bestiary.unread.len() > 1 && bestiary.unread.iter().all(|it| it.1.kind.is_empty()) {
             bestiary.complaints.push("it gives no creature a type or a size, so each counts as Medium, and Turn Undead and Hold Person affect none; another export of the book may have them".into());
+        }
+        let has_no_weakness = |it: &(_, StatBlock)| it.1.defenses[2].is_empty();
+        if bestiary.unread.len() > A_WHOLE_BOOK && bestiary.unread.iter().all(has_no_weakness) {
+            bestiary.complaints.push("it gives no creature a vulnerability, so this export may have lost them; --set NAME.vulnerable=fire gives one".into());
         }
         bestiary.creatures.library = Several::One(D20.into());
         Ok(Some(bestiary))

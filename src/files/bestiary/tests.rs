@@ -437,3 +437,35 @@ proptest! {
         prop_assert_eq!(compiled(entry_of(&features)).err(), None);
     }
 }
+
+#[test]
+fn a_burst_at_death_catches_a_crowd_and_an_aura_keeps_its_moment() {
+    let burst =
+        format!("When the newt dies, it explodes, and each creature within 30 feet of it {BURN}");
+    let aura = "At the end of each of the newt's turns, each creature within 5 feet of it takes 3 (1d6) fire damage.";
+    let newt = newt(&[(Section::Traits, "Burst", &burst), (Section::Traits, "Heat", aura)]);
+    assert_eq!(named(&newt, "Burst")["targets"], "huge_area");
+    assert_eq!(named(&newt, "Heat")["trigger"], "turn_end");
+}
+
+#[test]
+fn tactics_leave_alone_what_has_a_proviso_that_was_not_understood() {
+    for proviso in [
+        "The newt licks a willing or charmed creature.",
+        "If the newt is wet, it spits until dawn.",
+    ] {
+        let (action, is_noted) = action(&format!("{proviso} The target {BURN}"));
+        assert_eq!((&action["when"], is_noted), (&json!(false), true), "{proviso}");
+    }
+}
+
+#[test]
+fn an_attack_against_each_creature_catches_a_crowd() {
+    let (nip, whirl) = (
+        format!("{HIT} 3 acid damage."),
+        "The newt makes a nip attack against each creature within 10 feet.",
+    );
+    let newt = newt(&[(Section::Actions, "Nip", &nip), (Section::Actions, "Whirl (1/Day)", whirl)]);
+    assert_eq!(named(&newt, "Whirl")["targets"], "small_area");
+    assert_eq!(damage(named(&newt, "Whirl")), "3 acid");
+}

@@ -107,8 +107,9 @@ impl Body {
             text: list(block.text()),
             ..Entry::default()
         };
-        let size = kind.first().filter(|word| SIZES.contains(&word.as_str()));
-        let named = kind.iter().find(|word| KINDS.contains(&word.as_str())).into_iter().chain(size);
+        let size = kind.first().map(|word| if word == "titanic" { "gargantuan" } else { word });
+        let named = kind.iter().map(String::as_str).find(|word| KINDS.contains(word));
+        let named = named.into_iter().chain(size.filter(|word| SIZES.contains(word)));
         let mut body =
             Self { entry, traits: named.map(|word| capitalised(word).into()).collect(), notes };
         let degrees = [Degree::Resist, Degree::Immune, Degree::Vulnerable, Degree::Immune];

@@ -25,7 +25,7 @@ use super::grammar::weight::Weight;
 use super::grammar::words::{plain, words};
 use super::reading::Occasion;
 use super::reading::casting::{Casting, Listed, Supply};
-use super::reading::deed::Deed;
+use super::reading::deed::{Crowd, Deed};
 use super::reading::gifts::Gift;
 use super::reading::plan::Pick;
 use super::stat_block::{Section, StatBlock, Usage};
@@ -229,7 +229,8 @@ impl Creature {
             );
         }
         // "Makes one bite attack against a target that it is grappling. If the attack hits…"
-        let borrowed = match (&plan.routines[..], deed.harms() || !deed.needs.is_empty()) {
+        let adds_to_it = deed.harms() || !deed.needs.is_empty() || deed.crowd == Crowd::Each;
+        let borrowed = match (&plan.routines[..], adds_to_it) {
             ([routine], true) => match routine.calls.first().map(|call| &call.picks[..]) {
                 Some([Pick::Feature(other)]) => {
                     Some(&self.features[*other]).filter(|it| it.reading.deed.attack.is_some())
@@ -242,6 +243,9 @@ impl Creature {
             Some(other) => {
                 let mut whole = Deed { needs: deed.needs.clone(), ..other.reading.deed.clone() };
                 whole.keeps_to_the_held = false;
+                if deed.crowd == Crowd::Each {
+                    (whole.crowd, whole.area) = (deed.crowd, deed.area);
+                }
                 whole.marks.retain(|_| deed.marks.is_empty());
                 whole.add_riders(deed, &[]);
                 moves.push(self.made_of_its_deed(read, &whole, other.is_magic));
@@ -264,7 +268,9 @@ impl Creature {
             it.limits.extend(self.limits(at));
             read.title.needs.iter().for_each(|needs| and(&mut it.action.needs, needs));
             // What it is only for is not known, so only an attack is taken to be worth trying.
-            if read.title.unread.is_some() && it.limits.is_empty() && it.action.to_hit.is_none() {
+            let is_in_doubt = read.reading.has_an_unread_proviso
+                || read.title.unread.is_some() && it.limits.is_empty();
+            if is_in_doubt && it.action.to_hit.is_none() && it.action.strikes.is_empty() {
                 it.worth = 0.0;
             }
         }

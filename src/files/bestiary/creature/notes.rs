@@ -46,6 +46,8 @@ pub fn note(read: &Read, place: usize, made: Option<(bool, bool)>) -> Option<Not
     let text =
         if does_nothing || unread.is_empty() { unmarked(&feature.text) } else { unread.join(" ") };
     let weight = gravest(&words(&plain(&text)));
+    // A sentence may stand where a name should.
+    let text = if text.is_empty() { feature.name.clone() } else { text };
     let extent = if does_nothing { "" } else { ", in part" };
     Some(Note::of(weight, does_nothing, place, format!("{}{extent}: {text}", title.name)))
 }

@@ -10,6 +10,7 @@ use crate::terms::Trigger;
 
 /// Tactics take it that heroes have this armor, and fail half of their saves.
 const USUAL_ARMOR: i32 = 16;
+const WITHERING: &str = "withering";
 const IS_UNHELD: &str =
     "target.has(\"Grappled\", self) or total(enemies, target.has(\"Grappled\", self))";
 
@@ -192,6 +193,27 @@ impl Maker<'_> {
         sequels
     }
 
+    /// It comes before the damage, because a fall ends every earlier drain.
+    fn fatal_withering(&self) -> Option<Action> {
+        let deed = self.deed;
+        let drain = deed.marks.iter().find(|mark| mark.withers() && deed.withers_to_death)?;
+        Some(Action {
+            name: format!("{} (fatal)", self.name),
+            trigger: Some(Trigger::TakingDamage),
+            of: Some(Relation::Enemy),
+            by: Some(Relation::Itself),
+            passive: Some(true),
+            target: Some(TargetRule::Subject),
+            needs: formula(format!(
+                "event.is(\"{WITHERING}\") and event.amount * {} / 100 >= target.max_health",
+                drain.mean
+            )),
+            save: deed.steps[drain.step].save.as_ref().map(|throw| throw.save(None)),
+            effect: list([Effect::of(EffectType::Kill)]),
+            ..Action::default()
+        })
+    }
+
     fn worth_of(&self, mark: &Mark) -> f64 {
         let effect = &mark.effect;
         let turns = match (effect.until, &effect.save_ends) {
@@ -290,9 +312,11 @@ impl Maker<'_> {
         let (damage, damage_type) = damage(&first.damage);
         let mut needs = deed.needs.clone();
         needs.extend(deed.inures.map(|_| "not target.has(\"Inured\", self)".into()));
+        let fatal = self.fatal_withering();
+        let withering = fatal.iter().map(|_| WITHERING.to_owned());
         let mut action = Action {
             name: self.name.into(),
-            tags: tags(&self.tags),
+            tags: tags(&Vec::from_iter(self.tags.iter().cloned().chain(withering))),
             damage,
             damage_type,
             targets: match deed.crowd {
@@ -319,6 +343,7 @@ impl Maker<'_> {
                     (action.save.is_none() && !action.damage.is_empty()).then_some(false);
             }
         }
-        Move { sequels: self.sequels(), ..Move::of(action, self.worth()) }
+        let sequels = self.sequels().into_iter().chain(fatal).collect();
+        Move { sequels, ..Move::of(action, self.worth()) }
     }
 }

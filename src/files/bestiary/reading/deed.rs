@@ -32,6 +32,8 @@ pub struct Deed {
     pub keeps_to_the_held: bool,
     pub inures: Option<Inures>,
     pub is_once_a_round: bool,
+    /// One whose most health it drains to 0 dies.
+    pub withers_to_death: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -165,6 +167,10 @@ impl Throw {
 impl Mark {
     pub fn is(&self, condition: &str) -> bool {
         self.effect.condition.as_deref() == Some(condition)
+    }
+
+    pub fn withers(&self) -> bool {
+        self.effect.stat.iter().any(|stat| stat == "max_health")
     }
 
     pub fn takes_turns_away(&self) -> bool {

@@ -128,6 +128,7 @@ impl DeedReader {
                 let is_either = clause.argument == "either";
                 deed.inures = Some(if is_either { Inures::EitherWay } else { Inures::OnSuccess });
             }
+            Kind::Withers if clause.argument == "fatally" => deed.withers_to_death = true,
             Kind::OnceARound => deed.is_once_a_round = true,
             Kind::Holds => {
                 ensure(deed.marks.iter().any(|mark| mark.is("Grappled")))?;
@@ -308,8 +309,7 @@ impl DeedReader {
 
     /// "That amount" is what was last spoken of.
     fn withered_type(&self) -> Option<String> {
-        let is_withering = |mark: &Mark| mark.effect.kind == Some(EffectType::Modify);
-        let is_partly = |mark: &&Mark| is_withering(mark) && mark.mean < 100.0;
+        let is_partly = |mark: &&Mark| mark.withers() && mark.mean < 100.0;
         self.deed.marks.iter().find(is_partly).and(self.deed.doses().last()?.kind.clone())
     }
 

@@ -19,7 +19,7 @@ use plan::Plan;
 use super::grammar::Piece;
 use super::grammar::names::Names;
 use super::grammar::weight::Weight;
-use super::grammar::words::{Word, plain, sentences, unmarked, words};
+use super::grammar::words::{Word, plain, sentences, stems, unmarked, words};
 use crate::terms::Trigger;
 
 /// More than any book has in one; the rest is not understood.
@@ -34,7 +34,8 @@ pub enum Occasion {
     Damaged,
     /// An enemy starts its turn this near.
     Near(Area),
-    OwnTurn,
+    OwnTurnStart,
+    OwnTurnEnd,
     Fell,
 }
 
@@ -56,6 +57,8 @@ pub struct Reading {
     pub legendary_uses: Option<i32>,
     /// Some of it is known to have no bearing on a fight.
     pub is_partly_idle: bool,
+    /// It is only for some targets or some occasions, and which was not understood.
+    pub has_an_unread_proviso: bool,
     /// The sentences that matter and were not wholly understood.
     pub unread: Vec<String>,
 }
@@ -76,7 +79,8 @@ impl Occasion {
         match self {
             Self::Hit { .. } => Trigger::Hit,
             Self::Damaged => Trigger::Damaged,
-            Self::Near(_) | Self::OwnTurn => Trigger::TurnStart,
+            Self::Near(_) | Self::OwnTurnStart => Trigger::TurnStart,
+            Self::OwnTurnEnd => Trigger::TurnEnd,
             Self::Fell => Trigger::Fell,
         }
     }
@@ -104,7 +108,10 @@ impl Reading {
             if at == 0 && matches!(&pieces[..], [Piece::Clause(it), ..] if it.kind == Kind::Never) {
                 return Self { is_partly_idle: true, ..Self::default() };
             }
-            match reader.read(&pieces) {
+            let is_understood = reader.read(&pieces);
+            reader.reading.has_an_unread_proviso |=
+                at == 0 && !is_understood && is_a_proviso(&words);
+            match is_understood {
                 true => {}
                 false if is_description(&pieces, false) => doubts.push(sentence.into()),
                 false => reader.leave_unread(sentence, &words),
@@ -129,6 +136,15 @@ pub fn entry_named(name: &str, names: &Names) -> Option<&'static str> {
         [Piece::Clause(clause)] => Some(clause.argument),
         _ => None,
     }
+}
+
+/// "If it is outside, it calls…", or "It kisses a charmed creature".
+fn is_a_proviso(sentence: &[Word]) -> bool {
+    let prey = stems("willing charmed grappled grappling incapacitated unconscious sleeping prone");
+    let results = stems("dc damage");
+    let mut lead_in = sentence.iter().take_while(|word| !results.contains(&word.stem));
+    sentence.first().is_some_and(|word| word.stem == "if")
+        || lead_in.any(|word| prey.contains(&word.stem))
 }
 
 /// "The dragon exhales fire in a 30-foot cone" has words that we do not know, and need not.
@@ -283,7 +299,8 @@ impl Reader<'_> {
             "hit" => Occasion::Hit { only_in_melee: clause.found.has("melee") },
             "damaged" => Occasion::Damaged,
             "turn_start" => Occasion::Near(Area::of("", clause.found.number("reach").unwrap_or(0))),
-            "own_turn" => Occasion::OwnTurn,
+            "own_turn_start" => Occasion::OwnTurnStart,
+            "own_turn_end" => Occasion::OwnTurnEnd,
             _ => Occasion::Fell,
         };
         self.deed.is_aimed |= matches!(occasion, Occasion::Hit { .. } | Occasion::Near(_));
