@@ -455,7 +455,7 @@ fn tactics_leave_alone_what_has_a_proviso_that_was_not_understood() {
         "If the newt is wet, it spits until dawn.",
     ] {
         let (action, is_noted) = action(&format!("{proviso} The target {BURN}"));
-        assert_eq!((&action["when"], is_noted), (&json!(false), true), "{proviso}");
+        assert_eq!((&action["when"], is_noted), (&json!("false"), true), "{proviso}");
     }
 }
 

@@ -178,8 +178,8 @@ fn all_in_one(all: &[Read]) -> Read {
 /// The options of a feature are those that follow it, up to the next that is plainly its own.
 fn find_options(all: &mut [Read]) {
     for head in (0..all.len()).filter(|at| all[*at].reading.has_options).collect::<Vec<_>>() {
-        let (section, is_a_breath) =
-            (all[head].feature.section, all[head].title.name.contains("Breath"));
+        let section = all[head].feature.section;
+        let is_a_breath = all[head..].iter().take(2).all(|it| it.title.name.contains("Breath"));
         let is_an_option = |it: &&mut Read| {
             it.feature.section == section
                 && it.title.usage.is_none()
