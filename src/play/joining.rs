@@ -16,6 +16,11 @@ fn is_bare_key(word: &str) -> bool {
         .contains(&spelled_out(&word.to_lowercase()))
 }
 
+/// Of "x2".
+fn times(word: &Word) -> Option<usize> {
+    word.text.strip_prefix(['x', '×']).filter(|_| !word.quoted)?.parse().ok()
+}
+
 impl Reader<'_> {
     /// `add 3 Kobold hp=5 init 12`. A name that the fight or the bestiary has brings that creature.
     pub(super) fn newcomers(&self, mut words: &[Word]) -> Result<Deed, Refusal> {
@@ -32,6 +37,16 @@ impl Reader<'_> {
             |word: &Word| !word.quoted && (word.text.contains('=') || is_bare_key(&word.text));
         let (name, rest) =
             words.split_at(words.iter().skip(1).position(is_key).map_or(words.len(), |at| at + 1));
+        let name = match name {
+            [name @ .., last]
+                if !name.is_empty()
+                    && let Some(number) = times(last) =>
+            {
+                count = number;
+                name
+            }
+            name => name,
+        };
         let mut rest = rest.iter().filter(|word| !word.is(",")).map(|word| word.text.as_str());
         while let Some(word) = rest.next() {
             let (key, value) =
@@ -127,8 +142,11 @@ impl Reader<'_> {
         match present.iter().find(is_it).or(creatures::find(present, name)).cloned() {
             Some(entry) if entry.name.to_lowercase() == name.to_lowercase() => Some(Ok(entry)),
             Some(entry) => Some(Ok(Entry { name: without_number(&entry.name).0.into(), ..entry })),
-            None => creatures::find(&self.bestiary.combatants, name)
-                .map(|found| creatures::joining(self.bestiary, found, scenario)),
+            None => creatures::find(&self.bestiary.combatants, name).map(|found| {
+                // In a command a comma parts two names, so "Vampire, Bat Form" is just Vampire.
+                let name = found.name.split(',').next().unwrap_or(name).into();
+                Ok(Entry { name, ..creatures::joining(self.bestiary, found, scenario)? })
+            }),
         }
     }
 }

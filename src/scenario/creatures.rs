@@ -108,9 +108,8 @@ pub fn unknown(bestiary: &[Entry], name: &str) -> Fault {
                 |other: &str| strsim::sorensen_dice(&lower, &shortened(other).to_lowercase());
             let mut all: Vec<_> = names.map(|other| (likeness(other), other)).collect();
             all.sort_by(|a, b| b.0.total_cmp(&a.0));
-            Suggestion::Near(
-                all.into_iter().take(MOST_SUGGESTED).map(|it| shortened(it.1)).collect(),
-            )
+            let all: IndexSet<_> = all.into_iter().map(|it| it.1).collect();
+            Suggestion::Near(all.into_iter().take(MOST_SUGGESTED).map(shortened).collect())
         }
         1 => Suggestion::Nearest(near.remove(0)),
         _ => Suggestion::Near(near),

@@ -8,7 +8,7 @@ use super::voice::Voice;
 use crate::battle::tables::*;
 use crate::battle::{Pair, View};
 use crate::dice::Dice;
-use crate::effects::{Effect, EffectApplier, Key, Part};
+use crate::effects::{AppliesTo, Effect, EffectApplier, Key, Part};
 use crate::scenario::model::written;
 use crate::terms::{CombatantId, DamageType, StatId, TextId, word};
 
@@ -98,7 +98,24 @@ impl Sheet<'_> {
                 },
                 ..Effect::plain(part.kind, 0)
             });
-            sample.and_then(|it| effects::doing(self.voice, &it)).unwrap_or(name)
+            let types = part.applies_to.iter().filter_map(|it| match it {
+                AppliesTo::Type(kind) if rule.name.is_none() => Some(self.voice.damage_type(*kind)),
+                _ => None,
+            });
+            let words = &self.view.tables.words;
+            let only_while = part.only_while.map(|it| harmless(&words.whiles[it.index()]));
+            match listed(types) {
+                types if types.is_empty() || is_a_figure => {
+                    sample.and_then(|it| effects::doing(self.voice, &it)).unwrap_or(name)
+                }
+                types => format!(
+                    "{name} ({})",
+                    Vec::from_iter(
+                        [types].into_iter().chain(only_while.map(|it| format!("while {it}")))
+                    )
+                    .join("; ")
+                ),
+            }
         };
         let mut names: Vec<_> = rules.iter().map(name).collect();
         names.dedup();
@@ -118,7 +135,11 @@ impl Sheet<'_> {
         }
         terms
             .extend(matches!(action.reach, Reach::Everyone).then(|| say!(voice, "sheet-everyone")));
-        terms.extend(action.strikes.iter().flat_map(|strike| self.strike(strike)));
+        let strikes = action.strikes.iter().map(|strike| match &strike.name {
+            Some(name) => format!("{} ({})", voice.word(name), listed(self.strike(strike))),
+            None => listed(self.strike(strike)),
+        });
+        terms.extend(strikes.filter(|strike| !strike.is_empty()));
         terms.extend(self.effects(&action.own_effects));
         terms.extend(action.trigger.as_ref().and_then(|rule| {
             match (&rule.cancel, &rule.prevent) {

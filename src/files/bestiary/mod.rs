@@ -12,7 +12,7 @@ pub mod writing;
 use std::collections::HashSet;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use stat_block::StatBlock;
 
 use super::draft::{Draft, Format};
@@ -86,9 +86,13 @@ impl Bestiary {
 
     pub fn read(path: &Path, bytes: &[u8]) -> Result<Self> {
         let text = decode(bytes)?;
+        ensure!(
+            !text.trim().is_empty(),
+            "it is empty; if it was fetched or pasted, that has failed"
+        );
         let format = Format::of(path, &text);
         let read = Self::foreign(format, &text).and_then(|foreign| match foreign {
-            None if format == Format::Table && !text.trim().is_empty() => Self::of_roster(&text),
+            None if format == Format::Table => Self::of_roster(&text),
             None => Self::own(path, format, &text),
             // A bare list of our own combatants looks like another tool's.
             Some(nobody) if nobody.names.is_empty() && format == Format::Json => {

@@ -469,3 +469,51 @@ fn an_attack_against_each_creature_catches_a_crowd() {
     assert_eq!(named(&newt, "Whirl")["targets"], "small_area");
     assert_eq!(damage(named(&newt, "Whirl")), "3 acid");
 }
+
+fn pasted(health: &str, header: &str, actions: &str) -> Value {
+    let scores = "STR 10 (+0) DEX 10 (+0) CON 10 (+0) INT 10 (+0) WIS 10 (+0) CHA 10 (+0)";
+    let text = format!(
+        "Newt\nTiny beast\nArmor Class 1 5\nHit Points {health}\n{scores}\n{header}\nActions\n{actions}"
+    );
+    let read = Bestiary::read("newt.txt".as_ref(), text.as_bytes()).unwrap().whole();
+    written(&read.creatures.combatants[0])
+}
+
+#[test]
+fn what_a_pdf_has_broken_is_mended() {
+    let actions =
+        format!("Nip. {HIT} 3 acid dam-\nage.\nBreath (Recharge 5–\n6). One creature {BURN}");
+    let header =
+        "Damage Vulnerabil-\nities fire\nDamage Immunity poi-\nson\nCondition Immunity prone";
+    let newt = pasted("1 36 (16d10 + 48)", header, &actions);
+    assert_eq!(
+        (&newt["health"], &newt["armor"], &newt["notes"]),
+        (&json!(136), &json!(15), &Value::Null)
+    );
+    assert_eq!(
+        (&newt["vulnerable"], &newt["immune"]),
+        (&json!(["fire"]), &json!(["poison", "Prone"]))
+    );
+    assert_eq!(
+        (damage(named(&newt, "Nip")), &named(&newt, "Breath")["recharge"]),
+        ("3 acid".into(), &json!(5))
+    );
+    assert_eq!(pasted("4d6 + 8", "", &actions)["health"], 22);
+}
+
+#[test]
+fn figures_that_contradict_their_dice_and_defenses_under_a_strange_label_are_noted() {
+    let nip = format!("Nip. {HIT} 3 acid damage.");
+    for (health, header, actions, note) in [
+        ("13 (16d10 + 48)", "", &nip, "13 is not the average of 16d10+48"),
+        (
+            "9",
+            "",
+            &format!("Nip. {HIT} 22 (2d8 + 4) acid damage."),
+            "22 is not the average of 2d8+4",
+        ),
+        ("9", "Senses none\nWeaknesses fire", &nip, "Weaknesses fire"),
+    ] {
+        assert!(pasted(health, header, actions)["notes"].to_string().contains(note), "{note}");
+    }
+}

@@ -202,6 +202,7 @@ impl Creature {
             takes_a_slot: read.takes_a_slot,
             timing: Timing::Main,
             is_lasting: false,
+            blasts: None,
         });
         if read.takes_a_slot {
             made.spend("spell", 1);

@@ -31,6 +31,14 @@ pub struct Cast {
     pub timing: Timing,
     /// It is several actions, so a creature can have it only once.
     pub is_lasting: bool,
+    pub blasts: Option<Blasts>,
+}
+
+/// Whom a spell of the library deals its damage to, if that is all that it does.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Blasts {
+    One,
+    ACrowd,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,6 +1,6 @@
 //! A caster's spells, from the d20 library.
 
-use super::moves::{Cast, Limit, Move, Timing, formula, stats};
+use super::moves::{Blasts, Cast, Limit, Move, Timing, formula, stats};
 use crate::files::bestiary::grammar::names::{Spell, Worth};
 use crate::files::bestiary::reading::casting::{Casting, Listed, Supply};
 use crate::files::bestiary::stat_block::{StatBlock, Usage, ability, modifier};
@@ -99,9 +99,15 @@ impl Caster {
         if listed.is_ready && timing == Timing::Main {
             (action.trigger, action.when) = (Some(Trigger::BattleStart), formula(true));
         }
+        let blasts = matches!(worth, Worth::Damage(_)) && all.len() == 1 && level > 0;
+        let blasts =
+            blasts.then_some(if own.targets.is_some() { Blasts::ACrowd } else { Blasts::One });
+        // A slot that is kept is lost, so a high spell is worth a little more than it does.
+        let urge =
+            if listed.supply == Supply::AtWill { 1.0 } else { 1.0 + f64::from(level) / 20.0 };
         let worth = match worth {
             Worth::Damage(each) if level == 0 => each * f64::from(1 + (self.level + 1) / 6),
-            Worth::Damage(damage) => damage * (1.0 + f64::from(raised) / 6.0),
+            Worth::Damage(damage) => damage * urge * (1.0 + f64::from(raised) / 6.0),
             Worth::Turns(turns) => turns * self.turn,
             Worth::WhenNeeded => WHEN_NEEDED,
         };
@@ -111,7 +117,7 @@ impl Caster {
             }
             _ => None,
         };
-        let spell = Some(Cast { level, takes_a_slot, timing, is_lasting: all.len() > 1 });
+        let spell = Some(Cast { level, takes_a_slot, timing, is_lasting: all.len() > 1, blasts });
         Some(Move { limits: Vec::from_iter(limit), spell, ..Move::of(action, worth) })
     }
 }

@@ -1,7 +1,7 @@
 //! Puts a creature's moves in the order in which a game master would think of them, and writes out
 //! their limits.
 
-use super::moves::{Limit, Move, Timing, formula, stats};
+use super::moves::{Blasts, Limit, Move, Timing, and, formula, stats};
 use crate::battle::tables::TargetRule;
 use crate::files::bestiary::stat_block::Usage;
 use crate::scenario::model::{Action, Stats, is_same_name};
@@ -9,6 +9,8 @@ use crate::terms::Trigger;
 
 /// With the actions that go with its spells, this stays within what a combatant may have.
 const MOST_MOVES: usize = 70;
+/// The worth of a spell for a crowd is that against so many.
+const USUAL_CROWD: f64 = 4.0;
 
 fn stat_of(limit: &Limit) -> String {
     let words =
@@ -53,9 +55,25 @@ fn write_limits(moves: &mut [Move], own_stats: &mut Stats) -> Vec<Action> {
     recharges
 }
 
+/// Against the last one standing, a spell for a crowd gives way to a stronger one for a single enemy.
+fn keep_blasts_for_crowds(moves: &mut [Move]) {
+    let blasts = |it: &Move, whom| {
+        it.timing() == Timing::Main && it.spell.is_some_and(|spell| spell.blasts == Some(whom))
+    };
+    let best =
+        moves.iter().filter(|it| blasts(it, Blasts::One)).map(|it| it.worth).fold(0.0, f64::max);
+    for it in
+        moves.iter_mut().filter(|it| blasts(it, Blasts::ACrowd) && it.worth / USUAL_CROWD < best)
+    {
+        it.action.when.take_if(|when| Some(&*when) == formula(true).as_ref());
+        and(&mut it.action.when, "enemies > 1");
+    }
+}
+
 /// The best come first. Whatever is worse than a move that can always be made is left to a person.
 /// Returns the names of the moves for which there was no room, too.
 pub fn arrange(mut moves: Vec<Move>, own_stats: &mut Stats) -> (Vec<Action>, Vec<String>) {
+    keep_blasts_for_crowds(&mut moves);
     moves.sort_by(|a, b| b.worth.total_cmp(&a.worth));
     let lost = moves.drain(MOST_MOVES.min(moves.len())..).map(|it| it.action.name).collect();
     moves.sort_by_key(|it| it.timing() == Timing::Answer);

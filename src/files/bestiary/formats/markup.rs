@@ -1,5 +1,8 @@
 //! Markdown, Homebrewery and HTML, as plain lines that remember what their marks meant.
 
+/// So that joining costs no more than reading does.
+const MOST_JOINED: usize = 20;
+
 #[derive(Clone, Debug, Default)]
 pub struct Line {
     /// From 1.
@@ -84,4 +87,33 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line> {
             bold: bold.map(|it| it.trim().into()),
         }
     })
+}
+
+/// A paste may break a line within a word, or within parentheses.
+pub fn unbroken(lines: impl Iterator<Item = Line>) -> Vec<Line> {
+    let (mut whole, mut was_joined) = (Vec::<Line>::new(), 0);
+    for line in lines {
+        let last = whole.last_mut().filter(|_| was_joined < MOST_JOINED);
+        match last.and_then(|last| Some((joined(&last.text, &line.text)?, last))) {
+            Some((text, last)) => (last.text, was_joined) = (text, was_joined + 1),
+            None => {
+                whole.push(line);
+                was_joined = 0;
+            }
+        }
+    }
+    whole
+}
+
+fn joined(line: &str, next: &str) -> Option<String> {
+    let is_open = line.rfind('(') > line.rfind(')');
+    let closes = next.find(')').is_some_and(|at| !next[..at].contains('('));
+    match line.strip_suffix(['-', '–', '\u{ad}']) {
+        Some(head) if next.starts_with(char::is_lowercase) => {
+            let is_broken = head.ends_with(char::is_lowercase) && !head.ends_with("foot");
+            Some(format!("{}{next}", if is_broken { head } else { line }))
+        }
+        Some(_) if is_open && closes => Some(format!("{line}{next}")),
+        _ => (is_open && closes).then(|| format!("{line} {next}")),
+    }
 }

@@ -2,10 +2,10 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::markup::{Line, lines};
+use super::markup::{Line, lines, unbroken};
 use super::values::{begin, challenge};
 use super::{LARGEST_RECORD, Record, TOO_LARGE, strangers};
-use crate::files::bestiary::grammar::words::{capitalised, plain, stems};
+use crate::files::bestiary::grammar::words::{Roll, capitalised, odd_average, plain, stems};
 use crate::files::bestiary::stat_block::{ABILITIES, Feature, Section, StatBlock, ability};
 
 const SIZES: [&str; 6] = ["tiny", "small", "medium", "large", "huge", "gargantuan"];
@@ -38,6 +38,8 @@ const LABELS: &[(&str, Label)] = &[
     ("str", Label::Scores), ("mod save", Label::Scores), ("ability score", Label::Scores),
     ("saving throws", Label::Saves), ("saves", Label::Saves),
     ("damage resistances", Label::Resistances), ("damage resistance", Label::Resistances),
+    ("damage immunity", Label::Immunities), ("damage vulnerability", Label::Vulnerabilities),
+    ("condition immunity", Label::ConditionImmunities), ("saving throw", Label::Saves),
     ("resistances", Label::Resistances), ("resistant", Label::Resistances),
     ("damage immunities", Label::Immunities), ("immunities", Label::Immunities), ("immune", Label::Immunities),
     ("damage vulnerabilities", Label::Vulnerabilities), ("vulnerabilities", Label::Vulnerabilities),
@@ -96,7 +98,7 @@ fn starts(lines: &[Line]) -> Vec<(usize, usize)> {
 }
 
 pub fn read(text: &str) -> Vec<Record> {
-    let lines: Vec<_> = lines(text).collect();
+    let lines = unbroken(lines(text));
     let starts = starts(&lines);
     let ends = starts.iter().skip(1).map(|next| next.0).chain([lines.len()]);
     let record = |(&(first, armor), end): (&(usize, usize), usize)| {
@@ -213,6 +215,43 @@ fn read_scores(text: &str, block: &mut StatBlock) -> Result<()> {
     Ok(())
 }
 
+/// A PDF may set a space within the number that a text begins with, which has at most so many digits.
+fn in_one_piece(text: &str, most_digits: usize) -> String {
+    let length = text.find(|c: char| !c.is_ascii_digit() && c != ' ').unwrap_or(text.len());
+    let (digits, rest) = (text[..length].replace(' ', ""), &text[length..]);
+    let is_whole = rest.is_empty() || text[..length].ends_with(' ') || rest.starts_with('(');
+    if is_whole && digits.len() <= most_digits { format!("{digits} {rest}") } else { text.into() }
+}
+
+/// Dice alone stand for their average. The note is for a figure that its dice could not give.
+fn read_health(text: &str) -> (String, Option<String>) {
+    let text = in_one_piece(text, 3);
+    let is_bare = text.split([' ', '(', '+']).next().is_some_and(|first| first.contains('d'));
+    match stems(&text).first().and_then(|first| Roll::of(first)) {
+        Some(dice) if is_bare => (dice.mean.floor().to_string(), None),
+        _ => {
+            let doubt =
+                odd_average(&text).map(|odd| format!("Its hit points: {odd}; the figure is used."));
+            (text, doubt)
+        }
+    }
+}
+
+/// Those under a label that we do not know have run on into the line before.
+fn stray_defenses(header: &[(Label, String)]) -> impl Iterator<Item = String> {
+    let is_of_others = |label: &Label| {
+        matches!(
+            label,
+            Label::Remark(_) | Label::Scores | Label::Saves | Label::Health | Label::Challenge
+        )
+    };
+    let tells_of_one = |text: &&String| {
+        ["Immun", "Resist", "Vulnerab", "Weakness"].iter().any(|word| text.contains(word))
+    };
+    let others = header.iter().filter(move |it| is_of_others(&it.0)).map(|it| &it.1);
+    others.filter(tells_of_one).map(|text| format!("Defenses: {text}"))
+}
+
 fn block(name: &str, kind: &str, lines: &[Line]) -> Result<StatBlock> {
     let (header, taken) = header(lines);
     let whole = header.iter().map(|it| it.1.as_str()).collect::<Vec<_>>().join(" ");
@@ -227,6 +266,7 @@ fn block(name: &str, kind: &str, lines: &[Line]) -> Result<StatBlock> {
         |word: &str| plain(line(Label::Armor)?).split_once(word).map(|it| it.1.trim().to_owned());
     let health =
         line(Label::Health).map(String::from).or(within("hp")).unwrap_or_default().replace(',', "");
+    let (health, doubt) = read_health(&health);
     let initiative = line(Label::Initiative).map(String::from).or(within("initiative"));
     let immunities = line(Label::Immunities).unwrap_or_default();
     let mut block = StatBlock {
@@ -237,7 +277,11 @@ fn block(name: &str, kind: &str, lines: &[Line]) -> Result<StatBlock> {
             .map(|it| it.unwrap_or_default().into()),
         condition_immunities: line(Label::ConditionImmunities).unwrap_or_default().into(),
         features: features(&lines[taken..])?,
-        ..begin(&name.into(), &health.into(), &line(Label::Armor).into())?
+        ..begin(
+            &name.into(),
+            &health.into(),
+            &line(Label::Armor).map(|it| in_one_piece(it, 2)).into(),
+        )?
     };
     for save in line(Label::Saves).unwrap_or_default().split([',', ';']) {
         let name = save.trim().split([' ', '+', '-']).next().unwrap_or_default();
@@ -251,6 +295,7 @@ fn block(name: &str, kind: &str, lines: &[Line]) -> Result<StatBlock> {
     let remark = |(label, text): &(Label, String)| {
         if let Label::Remark(label) = label { Some((*label, text.clone())) } else { None }
     };
+    block.notes.extend(doubt.into_iter().chain(stray_defenses(&header)));
     block.remarks = header.iter().filter_map(remark).collect();
     Ok(block)
 }
@@ -278,15 +323,6 @@ fn features(lines: &[Line]) -> Result<Vec<Feature>> {
             (_, Some((name, text)), _) if !text.is_empty() || !is_of_spells => {
                 features.push(Feature::new(within, name, text));
                 is_open = true;
-            }
-            // A word may be broken at the end of a line.
-            (.., Some(last))
-                if last.text.ends_with('-') && line.text.starts_with(char::is_lowercase) =>
-            {
-                let is_broken = last.text.trim_end_matches('-').ends_with(char::is_lowercase)
-                    && !last.text.ends_with("foot-");
-                last.text.truncate(last.text.len() - usize::from(is_broken));
-                last.text += &line.text;
             }
             (.., Some(last)) => last.text += &format!(" {}", line.text),
             (.., None) => {

@@ -36,7 +36,9 @@ pub fn line(value: &Value, between: &str) -> String {
     let shown = |value: &Value| {
         whole(value).filter(|_| value.is_number()).map_or(text(value), |it| it.to_string())
     };
-    let keyed = fields(value).map(|(key, value)| (key.replace('_', " "), shown(value)));
+    let keyed = fields(value)
+        .filter(|it| it.0 != "unit")
+        .map(|(key, value)| (key.replace('_', " "), shown(value)));
     let keyed = keyed
         .filter(|it| !["", "0"].contains(&&*it.1))
         .map(|(key, value)| format!("{key} {value}"));

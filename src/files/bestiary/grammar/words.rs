@@ -258,3 +258,17 @@ pub fn capitalised(word: &str) -> String {
     let mut letters = word.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
+
+/// The first "22 (2d8 + 4)" whose figure is far from the average of its dice. One of the two is a misprint.
+pub fn odd_average(text: &str) -> Option<String> {
+    text.match_indices('(').find_map(|(at, _)| {
+        let before = text[..at].trim_end();
+        let said = number(&before[before.trim_end_matches(|c: char| c.is_ascii_digit()).len()..])?;
+        let within =
+            text[at + 1..].split_terminator([')', '(']).next().filter(|it| it.len() < 20)?;
+        let [dice] = &stems(within)[..] else { return None };
+        let dice = Roll::of(dice).filter(|it| it.formula.contains('d'))?;
+        let is_odd = (f64::from(said) - dice.mean).abs() > (dice.mean / 4.0).max(2.5);
+        is_odd.then(|| format!("{said} is not the average of {}", dice.formula))
+    })
+}

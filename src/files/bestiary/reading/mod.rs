@@ -19,7 +19,7 @@ use plan::Plan;
 use super::grammar::Piece;
 use super::grammar::names::Names;
 use super::grammar::weight::Weight;
-use super::grammar::words::{Word, plain, sentences, stems, unmarked, words};
+use super::grammar::words::{Word, odd_average, plain, sentences, stems, unmarked, words};
 use crate::terms::Trigger;
 
 /// More than any book has in one; the rest is not understood.
@@ -108,7 +108,9 @@ impl Reading {
             if at == 0 && matches!(&pieces[..], [Piece::Clause(it), ..] if it.kind == Kind::Never) {
                 return Self { is_partly_idle: true, ..Self::default() };
             }
-            let is_understood = reader.read(&pieces);
+            let opens_with_an_if =
+                matches!(pieces.first(), Some(Piece::Unread(words)) if words[0].stem == "if");
+            let is_understood = reader.read(&pieces) && !(at == 0 && opens_with_an_if);
             reader.reading.has_an_unread_proviso |=
                 at == 0 && !is_understood && is_a_proviso(&words);
             match is_understood {
@@ -124,8 +126,10 @@ impl Reading {
         }
         let mut deed = deed.finish();
         if !reading.unread.is_empty() && deed.drop_what_never_ends() {
-            reading.unread = vec![text];
+            reading.unread = vec![text.clone()];
         }
+        let doubt = odd_average(&text).filter(|_| deed.does_anything());
+        reading.unread.extend(doubt.map(|odd| format!("{odd}; the dice are used.")));
         Self { deed, ..reading }
     }
 }
