@@ -135,9 +135,14 @@ impl Bestiary {
         if bestiary.unread.len() > 1 && bestiary.unread.iter().all(|it| it.1.kind.is_empty()) {
             bestiary.complaints.push("it gives no creature a type or a size, so each counts as Medium, and Turn Undead and Hold Person affect none; another export of the book may have them".into());
         }
-        let has_no_weakness = |it: &(_, StatBlock)| it.1.defenses[2].is_empty();
-        if bestiary.unread.len() > A_WHOLE_BOOK && bestiary.unread.iter().all(has_no_weakness) {
-            bestiary.complaints.push("it gives no creature a vulnerability, so this export may have lost them; --set NAME.vulnerable=fire gives one".into());
+        let is_nowhere = |at: usize| bestiary.unread.iter().all(|it| it.1.defenses[at].is_empty());
+        let lost = ["resistance", "immunity", "vulnerability"].into_iter().enumerate();
+        let lost: Vec<_> = lost.filter(|it| is_nowhere(it.0)).map(|it| it.1).collect();
+        if bestiary.unread.len() > A_WHOLE_BOOK && !lost.is_empty() {
+            bestiary.complaints.push(format!(
+                "it gives no creature any {}, so this export may have lost them; give one like --set NAME.resist=fire",
+                lost.join(" or ")
+            ));
         }
         bestiary.creatures.library = Several::One(D20.into());
         Ok(Some(bestiary))

@@ -517,3 +517,15 @@ fn figures_that_contradict_their_dice_and_defenses_under_a_strange_label_are_not
         assert!(pasted(health, header, actions)["notes"].to_string().contains(note), "{note}");
     }
 }
+
+#[test]
+fn the_kinds_of_a_limited_action_share_its_limit() {
+    let burn = format!("One creature {BURN}");
+    let newt = newt(&[
+        (Section::Actions, "Croak (3/Day)", "Each time it has a different effect."),
+        (Section::Actions, "First Croak", &burn),
+        (Section::Actions, "Second Croak", &burn),
+    ]);
+    assert_eq!(newt["stats"]["croak_left"], 3);
+    assert_eq!(named(&newt, "Second Croak")["spend"]["croak_left"], 1);
+}

@@ -192,6 +192,12 @@ fn find_options(all: &mut [Read]) {
             .for_each(|it| it.option_of = Some(head));
         all[head].reading.has_options = all.get(head + 1).is_some_and(|it| it.option_of.is_some());
     }
+    // "Roar (3/Day)" limits the "First Roar" and the "Second Roar" that follow it, whatever it says.
+    for head in (0..all.len()).filter(|at| all[*at].title.usage.is_some()).collect::<Vec<_>>() {
+        let ending = format!(" {}", all[head].title.name);
+        let is_one = |it: &&mut Read| it.title.usage.is_none() && it.title.name.ends_with(&ending);
+        all[head + 1..].iter_mut().take_while(is_one).for_each(|it| it.option_of = Some(head));
+    }
 }
 
 /// Adds to its attacks what its traits say of them.

@@ -106,7 +106,10 @@ pub enum Spell {
     Peaceful,
 }
 
-static SPELLS: LazyLock<HashMap<String, Vec<(Vec<String>, Spell)>>> = LazyLock::new(|| {
+/// A spell, with the words of one of its names.
+type NamedSpell = (Vec<String>, Spell);
+
+static SPELLS: LazyLock<HashMap<String, Vec<NamedSpell>>> = LazyLock::new(|| {
     let mut spells = HashMap::<_, Vec<_>>::default();
     let lines = include_str!("../phrases/spells.txt").lines();
     for (worth, list) in

@@ -158,7 +158,7 @@ fn is_description(pieces: &[Piece<Kind>], is_of_a_deed: bool) -> bool {
         Piece::Unread(words) => gravest(words) >= Weight::Weighty,
     };
     let names_a_target = |piece: &Piece<Kind>| matches!(piece, Piece::Clause(it) if it.argument == "target" || it.kind.is_a_time() || it.kind.aims() && it.kind != Kind::Area);
-    !pieces.iter().any(is_a_rule) && !(is_of_a_deed && pieces.iter().any(names_a_target))
+    !pieces.iter().any(|piece| is_a_rule(piece) || is_of_a_deed && names_a_target(piece))
 }
 
 impl Reader<'_> {
