@@ -112,6 +112,7 @@ pub enum Cause {
     /// Poison or regeneration.
     Effect(EffectType, Option<LabelId>),
     DeathSave,
+    Rest,
     Referee,
 }
 
@@ -214,6 +215,11 @@ pub enum Event {
     /// The roll is left to the referee.
     Reminder(DueRoll),
     End(Outcome),
+    Rest(Rest),
+    /// `supply` is a place among the actor's own.
+    Renewed { actor: CombatantId, supply: usize, to: i32 },
+    /// A fight of a series begins.
+    Fight,
 }
 
 /// How much a subscriber is told; events that hold lists are not free to build.
@@ -235,6 +241,34 @@ pub trait Subscriber {
 impl Subscriber for Vec<Event> {
     fn on(&mut self, event: Event) {
         self.push(event);
+    }
+}
+
+/// Keeps events to be told later, so that the rules never wait on a terminal.
+pub struct Journal {
+    pub events: Vec<Event>,
+    detail: Detail,
+}
+
+impl Journal {
+    pub fn of(detail: Detail) -> Self {
+        Self { events: Vec::new(), detail }
+    }
+}
+
+impl Default for Journal {
+    fn default() -> Self {
+        Self::of(Detail::SortSteps)
+    }
+}
+
+impl Subscriber for Journal {
+    fn on(&mut self, event: Event) {
+        self.events.push(event);
+    }
+
+    fn detail(&self) -> Detail {
+        self.detail
     }
 }
 

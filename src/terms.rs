@@ -97,7 +97,7 @@ words! {
     /// An occasion that an action may answer.
     pub enum Trigger {
         Acting, Missing, BeingHit, FailingSave, TakingDamage,
-        Hit, Missed, Damaged, Fell, TurnStart, TurnEnd, RoundStart, BattleStart,
+        Hit, Missed, Damaged, Fell, TurnStart, TurnEnd, RoundStart, BattleStart, ShortRest, LongRest,
     }
 }
 
@@ -107,8 +107,31 @@ impl Trigger {
         self <= Self::TakingDamage
     }
 
+    pub fn is_a_rest(self) -> bool {
+        matches!(self, Self::ShortRest | Self::LongRest)
+    }
+
     pub fn may_have_a_source(self) -> bool {
         self <= Self::Fell
+    }
+}
+
+words! {
+    pub enum Rest { Short, Long }
+}
+
+words! {
+    /// The least pause between two fights that gives something back.
+    pub enum Renews { Fight, Short, Long, Never }
+}
+
+impl Renews {
+    pub fn in_a_pause_with(self, rest: Option<Rest>) -> bool {
+        self <= match rest {
+            None => Self::Fight,
+            Some(Rest::Short) => Self::Short,
+            Some(Rest::Long) => Self::Long,
+        }
     }
 }
 

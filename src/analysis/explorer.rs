@@ -74,6 +74,15 @@ impl<'a, S: Subscriber> Explorer<'a, S> {
     /// Makes a list of steps to wherever `play` can lead from `here`.
     pub fn branch(
         &mut self,
+        play: impl FnMut(&mut Battle<Enumerator, S>),
+    ) -> Result<(), Unfinished> {
+        self.add_branches(1.0, play).map(|()| self.steps.close_list())
+    }
+
+    /// The same, but it leaves the list open for more. `here` has so much of its probability.
+    pub fn add_branches(
+        &mut self,
+        share: f64,
         mut play: impl FnMut(&mut Battle<Enumerator, S>),
     ) -> Result<(), Unfinished> {
         // A replay costs by the size of the battle; a small one counts as one.
@@ -81,14 +90,15 @@ impl<'a, S: Subscriber> Explorer<'a, S> {
         loop {
             self.battle.state.clone_from(&self.here);
             play(&mut self.battle);
-            self.steps
-                .add(self.positions.enter(&self.battle.state), self.battle.chance.probability());
+            self.steps.add(
+                self.positions.enter(&self.battle.state),
+                self.battle.chance.probability() * share,
+            );
             self.work += work;
             if self.work >= self.next_check {
                 self.check_budget()?;
             }
             if !self.battle.chance.next_way()? {
-                self.steps.close_list();
                 return Ok(());
             }
         }

@@ -3,6 +3,7 @@
 use super::Matchup;
 use crate::battle::tables::{Arrival, Formula, TargetRule, Value, Var, Walk};
 use crate::dice::formula::{Function, Operator};
+use crate::terms::Outcome;
 use crate::turn_order::Scheme;
 
 pub struct Matters {
@@ -15,10 +16,14 @@ pub struct Matters {
     pub the_dead: bool,
     /// Who landed each effect.
     pub sources: bool,
+    /// What rests give back.
+    pub rolled: bool,
+    /// After this outcome the travellers take what they have into another fight.
+    pub leads_on: Option<Outcome>,
 }
 
 impl Matters {
-    pub fn of(Matchup { tables, from }: Matchup) -> Self {
+    pub fn of(Matchup { tables, from, .. }: Matchup) -> Self {
         let contents = tables.contents();
         let combatants = from.iter().flat_map(|state| state.combatants());
         let borne: Vec<_> = combatants.flat_map(|one| one.conditions.effects()).collect();
@@ -46,7 +51,10 @@ impl Matters {
             initiative: tables.scheme == Scheme::Timeline
                 || kinds.any(|kind| kind.changes_initiative())
                 || contents.vars().any(|var| matches!(var, Var::Of(_, Value::Initiative))),
+            rolled: tables.in_series.is_some(),
+            leads_on: tables.outcome_that_leads_on(),
             the_dead: is_lively
+                || tables.outcome_that_leads_on().is_some()
                 || tables.actions().any(|action| action.target == TargetRule::Fallen)
                 || contents.effects.iter().any(|rule| rule.until.is_some())
                 || borne.iter().any(|effect| effect.ends.awaits().is_some()),

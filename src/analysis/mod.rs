@@ -7,6 +7,7 @@ pub mod estimate;
 pub mod exact;
 mod explorer;
 mod graph;
+mod ledger;
 mod matters;
 pub mod odds;
 pub mod plan;
@@ -14,24 +15,54 @@ mod position;
 pub mod preview;
 pub mod rollouts;
 pub mod sampled;
+pub mod series;
 pub mod solver;
 #[cfg(test)]
 mod tests;
 pub mod tuner;
 
-use crate::battle::{Battle, State, Tables};
+use std::sync::Arc;
+
+use crate::battle::{Battle, State, Tables, View};
 use crate::dice::{Chance, Seed, Seeded};
 use crate::event::Subscriber;
 use crate::scenario::defaults::TURNS_FOR_EACH;
+use crate::scenario::series::Ahead;
 
 /// A battle from its start, or from where it stands.
 #[derive(Clone, Copy)]
 pub struct Matchup<'a> {
     pub tables: &'a Tables,
     pub from: Option<&'a State>,
+    /// The fights that follow it. Only odds go on to them.
+    pub ahead: &'a [Arc<Ahead>],
 }
 
 impl<'a> Matchup<'a> {
+    pub fn alone(tables: &'a Tables, from: Option<&'a State>) -> Self {
+        Self { tables, from, ahead: &[] }
+    }
+
+    /// The tables of each fight, its own first.
+    fn fights(self) -> impl Iterator<Item = &'a Tables> + Clone {
+        std::iter::once(self.tables).chain(self.ahead.iter().map(|it| &it.fight.tables))
+    }
+
+    /// Its own fight is won already, and counts for nothing.
+    fn is_at_a_pause(self) -> bool {
+        self.from.is_some_and(|state| self.leads_on(0, state))
+    }
+
+    /// Whether another fight follows, once the one at this place has ended so.
+    fn leads_on(self, at: usize, state: &State) -> bool {
+        at < self.ahead.len()
+            && View::of(
+                at.checked_sub(1).map_or(self.tables, |it| &self.ahead[it].fight.tables),
+                state,
+            )
+            .leads_on()
+    }
+
     pub fn begin<S: Subscriber>(self, seed: Seed, subscriber: S) -> Battle<'a, Seeded, S> {
         let mut battle =
             Battle::resume(self.tables, State::default(), Seeded::new(seed), subscriber);
@@ -57,9 +88,20 @@ impl<'a> Matchup<'a> {
     }
 
     fn reset<C: Chance, S: Subscriber>(self, battle: &mut Battle<C, S>) {
+        self.set_out(battle);
+        self.open(battle);
+    }
+
+    fn set_out<C: Chance, S: Subscriber>(self, battle: &mut Battle<C, S>) {
         match self.from {
             Some(state) => battle.state.clone_from(state),
-            None => battle.start_afresh(),
+            None => battle.set_out(),
+        }
+    }
+
+    fn open<C: Chance, S: Subscriber>(self, battle: &mut Battle<C, S>) {
+        if self.from.is_none() {
+            battle.begin();
         }
     }
 }

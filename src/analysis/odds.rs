@@ -1,6 +1,7 @@
 //! The answer to "who wins, and at what cost", and the sums that it is made from.
 
 use super::estimate::Estimate;
+use super::series::SeriesOdds;
 use crate::battle::{State, Tables};
 use crate::combatant::Life;
 use crate::dice::Seed;
@@ -29,6 +30,8 @@ pub struct Odds {
     /// Lengths in turns, ascending, each with its probability.
     pub lengths: Vec<(u32, f64)>,
     pub combatants: Vec<CombatantOdds>,
+    /// With it, the teams and the combatants are those of its cast.
+    pub series: Option<SeriesOdds>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -85,20 +88,27 @@ pub(super) struct Endings {
     pub weight: f64,
     pub draws: f64,
     pub wins: Vec<f64>,
-    any_death: Vec<f64>,
+    pub any_death: Vec<f64>,
     /// Dead, fallen, and health left.
-    fates: Vec<[f64; 3]>,
+    pub fates: Vec<[f64; 3]>,
 }
 
 impl Endings {
-    pub fn new(tables: &Tables) -> Self {
-        let teams = vec![0.0; tables.teams.len()];
+    pub fn new(teams: usize, combatants: usize) -> Self {
         Self {
             weight: 0.0,
             draws: 0.0,
-            wins: teams.clone(),
-            any_death: teams,
-            fates: vec![[0.0; 3]; tables.names.len()],
+            wins: vec![0.0; teams],
+            any_death: vec![0.0; teams],
+            fates: vec![[0.0; 3]; combatants],
+        }
+    }
+
+    /// The chance of what has so much of the weight.
+    pub fn estimate(&self, method: Method, weight: f64) -> Estimate {
+        match method {
+            Method::Exact { .. } => Estimate::exact(weight),
+            Method::Sampled { .. } => Estimate::sampled(weight, self.weight),
         }
     }
 
@@ -135,12 +145,8 @@ impl Endings {
 
     /// All but the lengths and the typical battles.
     pub fn odds(&self, method: Method, damage: &[[f64; 2]]) -> Odds {
-        let (estimate, whole): (&dyn Fn(f64) -> Estimate, _) = match method {
-            Method::Exact { .. } => (&Estimate::exact, 1.0),
-            Method::Sampled { .. } => {
-                (&|times| Estimate::sampled(times, self.weight), self.weight.max(1.0))
-            }
-        };
+        let estimate = |weight| self.estimate(method, weight);
+        let whole = if let Method::Exact { .. } = method { 1.0 } else { self.weight.max(1.0) };
         let teams = self.wins.iter().zip(&self.any_death);
         let combatants =
             self.fates.iter().zip(damage).map(|([death, down, health], [dealt, taken])| {
@@ -165,6 +171,7 @@ impl Endings {
             mean_turns: None,
             lengths: Vec::new(),
             combatants: combatants.collect(),
+            series: None,
         }
     }
 }

@@ -110,8 +110,7 @@ impl Question<'_> {
 
 /// For the open turn: exact if that is quick, and else by rollouts.
 pub fn hint(tables: &Tables, state: &State, watcher: &dyn Watcher, timer: Timer) -> Option<Advice> {
-    let (matchup, team) =
-        (Matchup { tables, from: Some(state) }, state.one(state.open?.actor).team);
+    let (matchup, team) = (Matchup::alone(tables, Some(state)), state.one(state.open?.actor).team);
     match Solution::find(matchup, team, Budget::mib(HINT_MIB), watcher) {
         Ok(mut solution) => solution.advice(state),
         Err(_) => {

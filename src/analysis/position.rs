@@ -90,7 +90,7 @@ struct Packer {
     /// Supplies whatever a position leaves out.
     base: State,
     base_numbers: Vec<Numbers>,
-    /// Whose each of the stats is, and then each of the counters.
+    /// Whose each of the stats is, then each of the counters, and then each that was rolled.
     owners: Vec<CombatantId>,
     matters: Matters,
     max_turns: u32,
@@ -133,10 +133,12 @@ impl Packer {
         let of_stats = base.ids().flat_map(|id| std::iter::repeat_n(id, tables.words.stats.len()));
         let of_counters =
             base.ids().flat_map(|id| std::iter::repeat_n(id, tables.profile(id).counters));
+        let matters = Matters::of(matchup);
+        let of_rolled = tables.rolled.iter().map(|it| it.0).filter(|_| matters.rolled);
         Self {
             base_numbers: base.combatants().iter().map(numbers).collect(),
-            owners: of_stats.chain(of_counters).collect(),
-            matters: Matters::of(matchup),
+            owners: of_stats.chain(of_counters).chain(of_rolled).collect(),
+            matters,
             max_turns: tables.max_turns,
             effects: IndexSet::default(),
             agendas: IndexSet::from_iter([Agenda::default()]),
@@ -165,13 +167,17 @@ impl Packer {
             order.iter().for_each(|id| put(key, id.index() as u64));
         }
         let the_dead_matter = self.matters.the_dead;
-        let has_a_future = |one: &Combatant| goes_on && (the_dead_matter || one.is_alive());
+        let leads_on = !goes_on && state.outcome == self.matters.leads_on;
+        let has_a_future =
+            |one: &Combatant| leads_on || goes_on && (the_dead_matter || one.is_alive());
         for one in state.combatants() {
             self.pack_combatant(one, goes_on, has_a_future(one), key);
         }
-        let (now, base) = (state.stats.iter().chain(&state.counters), &self.base);
-        for (at, (now, was)) in now.zip(base.stats.iter().chain(&base.counters)).enumerate() {
-            if now != was && has_a_future(state.one(self.owners[at])) {
+        let base = &self.base;
+        let now = state.stats.iter().chain(&state.counters).chain(&state.rolled);
+        let was = base.stats.iter().chain(&base.counters).chain(&base.rolled);
+        for (at, (now, was)) in now.zip(was).enumerate() {
+            if now != was && self.owners.get(at).is_some_and(|id| has_a_future(state.one(*id))) {
                 put(key, at as u64);
                 put_signed(key, (*now).into());
             }
@@ -256,10 +262,11 @@ impl Packer {
             combatants.iter_mut().for_each(|one| self.unpack_combatant(&mut key, one));
         });
         while !key.0.as_slice().is_empty() {
-            let (at, stats) = (key.next() as usize, state.stats.len());
-            let place =
-                if at < stats { &mut state.stats[at] } else { &mut state.counters[at - stats] };
-            *place = key.signed() as i32;
+            let (at, number) = (key.next() as usize, key.signed() as i32);
+            let all = state.stats.iter_mut().chain(&mut state.counters);
+            if let Some(place) = all.chain(&mut state.rolled).nth(at) {
+                *place = number;
+            }
         }
         state.outcome = state.ending(self.max_turns);
     }

@@ -14,7 +14,7 @@ use crate::testing::roster;
 use crate::testing::scenarios::{ORDERS, any_fight, small_fight};
 
 fn afresh(fight: &Fight) -> Matchup<'_> {
-    Matchup { tables: &fight.tables, from: None }
+    Matchup { tables: &fight.tables, from: None, ahead: &fight.ahead }
 }
 
 fn exactly(fight: &Fight) -> Odds {
@@ -153,7 +153,7 @@ proptest! {
     #[test]
     fn a_position_keeps_all_that_bears_on_the_future(fight in any_fight(ORDERS), seed: u64) {
         let tables = &explorer::without_turn_limit(&fight.tables);
-        let mut positions = position::Positions::new(Matchup { tables, from: None });
+        let mut positions = position::Positions::new(Matchup::alone(tables, None));
         let mut whole = Battle::start(tables, Seeded::new(Seed(seed)), Nobody);
         let mut packed = Battle::start(tables, Seeded::new(Seed(seed)), Nobody);
         for _ in 0..40 {
@@ -168,8 +168,7 @@ proptest! {
 }
 
 fn solved(tables: &Tables) -> Solution<'_> {
-    Solution::find(Matchup { tables, from: None }, TeamId::at(0), Budget::mib(64), &Patient)
-        .unwrap()
+    Solution::find(Matchup::alone(tables, None), TeamId::at(0), Budget::mib(64), &Patient).unwrap()
 }
 
 #[test]

@@ -3,14 +3,16 @@
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::estimate::Estimate;
 use super::sampled::{self, Effort};
 use super::{Budget, Matchup, Watcher, exact};
-use crate::battle::{State, Tables};
+use crate::battle::State;
 use crate::dice::Seed;
+use crate::scenario::Fight;
 use crate::terms::TeamId;
 
 /// A wider range is first tried at so many even steps.
@@ -26,7 +28,7 @@ const JUMP: f64 = 0.02;
 
 /// The battle at one value.
 pub struct Variant {
-    pub tables: Tables,
+    pub fight: Arc<Fight>,
     pub from: Option<State>,
     pub team: TeamId,
 }
@@ -118,8 +120,9 @@ impl<'a, E: Send> Tuner<'a, E> {
             .collect();
         let (done, silent) = (std::sync::atomic::AtomicU64::new(1), &Silent(self.watcher));
         let points = wanted.par_iter().map(|&&value| {
-            let Variant { tables, from, team } = (self.variant)(value)?;
-            let matchup = Matchup { tables: &tables, from: from.as_ref() };
+            let Variant { fight, from, team } = (self.variant)(value)?;
+            let matchup =
+                Matchup { tables: &fight.tables, from: from.as_ref(), ahead: &fight.ahead };
             let budget = self.budget.filter(|_| !self.points.contains_key(&value));
             let point = match budget.and_then(|budget| exact::chances(matchup, budget, silent).ok())
             {

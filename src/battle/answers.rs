@@ -22,6 +22,8 @@ pub struct Answering {
     pub occasion: Occasion,
     /// Whose turn is beginning or ending, while it is not open.
     pub turn_of: Option<CombatantId>,
+    /// No fight is on, so none is decided.
+    pub is_a_rest: bool,
     under_way: Vec<Answer>,
     /// What has happened and is yet to be answered. Those before `floor` are of outer strikes.
     noted: Vec<(Trigger, Occasion)>,
@@ -34,6 +36,7 @@ impl Default for Answering {
         Self {
             occasion: Occasion::NONE,
             turn_of: None,
+            is_a_rest: false,
             under_way: Vec::new(),
             noted: Vec::new(),
             floor: 0,
@@ -254,7 +257,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     fn is_decided(&self) -> bool {
-        !self.waits_for_the_referee() && self.state.last_team_standing().is_some()
+        self.can_end() && self.state.last_team_standing().is_some()
+    }
+
+    pub(super) fn can_end(&self) -> bool {
+        !self.waits_for_the_referee() && !self.answering.is_a_rest
     }
 
     /// Counts one more answer, or tells which limit it is past.

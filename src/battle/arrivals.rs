@@ -1,7 +1,7 @@
 //! Latecomers and summons: joining a battle that has begun, and leaving it.
 
 use super::Battle;
-use super::tables::Arrival;
+use super::tables::{Arrival, Value};
 use crate::combatant::Life;
 use crate::dice::Chance;
 use crate::effects::{AppliesTo, Effect, Entries, Part};
@@ -14,7 +14,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let profile = self.tables.profile(id);
         if profile.arrives != Arrival::AtTheStart {
             self.state.change(id, |one| (one.health, one.life) = (0, Life::Awaited));
-        } else if profile.is_scenery {
+        } else if profile.is_scenery && self.one(id).is_alive() {
             self.state.change(id, |one| (one.health, one.life) = (0, Life::Scenery));
         }
     }
@@ -39,9 +39,19 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                 if is_scenery { (0, Life::Scenery) } else { (one.max_health, Life::Standing) };
             (one.acted, one.charge) = (false, 0);
         });
+        self.open_wounds(target);
         self.emit(Event::Joins { target });
         self.state.order().tell(self.state.combatants(), &mut self.subscriber);
         self.give_starting_effects(target);
+    }
+
+    /// They are the last of the starting values.
+    fn open_wounds(&mut self, id: CombatantId) {
+        let wounds = self.tables.starts.iter().rev().take_while(|it| it.value == Value::Wounds);
+        for start in wounds.filter(|it| it.members.contains(&id.index())) {
+            let wounds = self.starting_value(id, start);
+            self.state.set(self.tables, id, Value::Wounds, wounds);
+        }
     }
 
     /// So many of them who are still to come join, in file order. If the effect can end, the

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::tables::{Action, Counter, Formula, Start, Value};
-use super::{Battle, State, Tables};
+use super::{Battle, State, Tables, View};
 use crate::combatant::{Combatant, Life};
 use crate::dice::Chance;
 use crate::dice::formula::{Operator, narrow};
@@ -112,15 +112,24 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         };
         let mut kept: HashSet<_> = old.starts.iter().flat_map(of_members).collect();
         kept.retain(|(_, value)| !matches!(value, Value::Counter(_)));
+        kept.extend(before.ids().map(|id| (id, Value::Wounds)));
+        let when_rested = |id, supply| View::of(old, before).when_rested(id, supply);
         for (id, value) in tables.starts.iter().flat_map(of_members) {
             if let (Value::Stat(stat), true) = (value, kept.contains(&(id, value))) {
                 state.stats[tables.stat_at(id, stat)] = before.stats[old.stat_at(id, stat)];
+                state.remember(tables, id, value, when_rested(id, value));
             }
         }
         for id in before.ids() {
             for (was, is) in same_counters(&old.profile(id).actions, &tables.profile(id).actions) {
                 state.counters[tables.counter_at(id, is)] =
                     before.counters[old.counter_at(id, was)];
+                state.remember(
+                    tables,
+                    id,
+                    Value::Counter(is),
+                    when_rested(id, Value::Counter(was)),
+                );
                 kept.insert((id, Value::Counter(is)));
             }
         }
@@ -139,7 +148,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                     let raises_the_dead = renewals.iter().any(|renewal| renewal.raises_the_dead);
                     self.renew_health(id, number.max(1), raises_the_dead);
                 }
-                value => self.state.set(self.tables, id, value, number),
+                value => self.state.start_with(self.tables, id, value, number),
             }
         } else {
             let shifts = renewals.iter().filter_map(|renewal| renewal.shift);
@@ -181,11 +190,14 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             _ => self.view().value(id, value),
         };
         self.state.set(tables, id, value, shifted(present));
+        if let Some(at) = tables.rolled.get_index_of(&(id, value)) {
+            self.state.rolled[at] = shifted(self.state.rolled[at]);
+        }
     }
 }
 
 /// An action is the one of its name or, if it was renamed, the one in its place.
-fn same_counters(old: &[Action], new: &[Action]) -> Vec<(Counter, Counter)> {
+pub(super) fn same_counters(old: &[Action], new: &[Action]) -> Vec<(Counter, Counter)> {
     let namesake = |among: &[Action], action: &Action| {
         among.iter().position(|it| it.name == action.name && it.is_basic == action.is_basic)
     };

@@ -66,6 +66,7 @@ impl View<'_> {
         match value {
             Value::Health => one.health,
             Value::MaxHealth => one.max_health,
+            Value::Wounds => one.max_health - one.health,
             Value::Initiative => one.initiative(),
             Value::Armor => one.armor(),
             Value::Shield => one.influence().shield,
@@ -100,6 +101,7 @@ impl View<'_> {
             Var::Team(join, members, value) => self.read_team(*join, members, *value),
             Var::Turn => state.turn.into(),
             Var::Round => state.order().round.into(),
+            Var::FightsLeft => self.tables.in_series.as_ref().map_or(0, |it| it.fights_left).into(),
             Var::Allies => state.standing(state.one(pair.actor).team).into(),
             Var::Enemies => state.standing_against(state.one(pair.actor).team).into(),
         }

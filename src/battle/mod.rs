@@ -20,8 +20,10 @@ mod formulas;
 mod health;
 mod landing;
 mod occasion;
+mod pause;
 mod price;
 pub mod referee;
+mod rest;
 mod rounds;
 mod start;
 pub mod state;
@@ -37,6 +39,7 @@ pub use action::MOST_ATTACKS;
 pub use answers::{MOST_ANSWERS, MOST_DEPTH};
 pub use choices::{Choice, IllegalChoice};
 pub use formulas::Pair;
+pub use pause::Pause;
 pub use state::State;
 pub use tables::Tables;
 

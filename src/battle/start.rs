@@ -1,10 +1,10 @@
 //! How a battle begins: starting values, the opening sort, starting effects.
 
 use super::occasion::Occasion;
-use super::tables::{Formula, Listeners, Member, Start, Value, Var};
+use super::tables::{Formula, InSeries, Listeners, Member, Start, Value, Var};
 use super::{Battle, Pair, State, Tables, View};
 use crate::dice::{Chance, Dice};
-use crate::event::Subscriber;
+use crate::event::{Event, Subscriber};
 use crate::terms::{CombatantId, Trigger};
 use crate::turn_order::TieRule;
 
@@ -15,11 +15,28 @@ impl State {
             Value::Health | Value::MaxHealth => {
                 self.change(id, |one| (one.health, one.max_health) = (to.max(1), to.max(1)));
             }
+            Value::Wounds => self.change(id, |one| {
+                if one.is_standing() {
+                    one.health = one.max_health.saturating_sub(to).clamp(1, one.max_health);
+                }
+            }),
             Value::Initiative => self.change(id, |one| one.set_initiative(to)),
             Value::Armor => self.change(id, |one| one.base_armor = to),
             Value::Shield => {}
             Value::Stat(stat) => self.stats[tables.stat_at(id, stat)] = to,
             Value::Counter(counter) => self.counters[tables.counter_at(id, counter)] = to.max(0),
+        }
+    }
+
+    /// As `set`, for a value that a rest may have to give back.
+    pub(super) fn start_with(&mut self, tables: &Tables, id: CombatantId, value: Value, to: i32) {
+        self.set(tables, id, value, to);
+        self.remember(tables, id, value, to);
+    }
+
+    pub fn remember(&mut self, tables: &Tables, id: CombatantId, supply: Value, start: i32) {
+        if let Some(at) = tables.rolled.get_index_of(&(id, supply)) {
+            self.rolled[at] = start;
         }
     }
 }
@@ -43,6 +60,14 @@ impl Tables {
                 self.unsettled.push(start.clone());
             }
         }
+        for start in &self.unsettled {
+            for id in start.ids() {
+                if self.profile(id).supplies.iter().any(|supply| supply.value == start.value) {
+                    self.rolled.insert((id, start.value));
+                }
+            }
+        }
+        blank.rolled = vec![0; self.rolled.len()];
         blank.liven(self.are_lively());
         self.blank = blank;
         self.listeners = Listeners::of(self);
@@ -55,7 +80,8 @@ impl Tables {
         }
     }
 
-    /// An initiative is so only if it is given as a number, and is its owner's own.
+    /// An initiative is so only if it is given as a number, and is its owner's own. Wounds never
+    /// are, so that other starting values read the whole health.
     fn is_known_beforehand(&self, start: &Start) -> bool {
         let is_rolled = |value: Value| {
             let value = if value == Value::MaxHealth { Value::Health } else { value };
@@ -63,6 +89,7 @@ impl Tables {
             self.unsettled.iter().any(of_its_entry)
         };
         match (&start.formula, start.value) {
+            (_, Value::Wounds) => false,
             (formula, Value::Initiative) => {
                 matches!(formula, Formula::Number(_)) && self.together.is_none()
             }
@@ -82,15 +109,36 @@ impl<'a, C: Chance, S: Subscriber> Battle<'a, C, S> {
     }
 
     pub fn start_afresh(&mut self) {
+        self.set_out();
+        self.begin();
+    }
+
+    /// All that comes before a single fight, or before the first of a series.
+    pub fn set_out(&mut self) {
+        self.state.clone_from(&self.tables.blank);
+        self.roll_starting_values(|_, _| true);
+        if let Some(InSeries { rest: Some(rest), .. }) = self.tables.in_series {
+            self.rest_before_the_first_fight(rest);
+        }
+    }
+
+    pub(super) fn roll_starting_values(&mut self, is_due: impl Fn(CombatantId, Value) -> bool) {
         let tables = self.tables;
-        self.state.clone_from(&tables.blank);
         for start in &tables.unsettled {
-            for id in start.ids() {
+            for id in start.ids().filter(|id| is_due(*id, start.value)) {
                 let number = self
                     .shared_initiative(id, start)
                     .unwrap_or_else(|| self.starting_value(id, start));
-                self.state.set(tables, id, start.value, number);
+                self.state.start_with(tables, id, start.value, number);
             }
+        }
+    }
+
+    /// Once everyone has its starting values.
+    pub fn begin(&mut self) {
+        let tables = self.tables;
+        if tables.in_series.is_some() {
+            self.emit(Event::Fight);
         }
         if self.state.is_lively() {
             self.state.ids().for_each(|id| self.take_place(id));
@@ -112,11 +160,14 @@ impl<'a, C: Chance, S: Subscriber> Battle<'a, C, S> {
         self.end_if_decided();
     }
 
-    /// A latecomer gets them as it joins.
+    /// A latecomer gets them as it joins. A traveller has come with most of its traits.
     pub(super) fn give_starting_effects(&mut self, id: CombatantId) {
         let effects = &self.tables.profile(id).starting_effects;
+        let has_travelled = self.one(id).conditions.effects().any(|it| it.ties.is_trait);
         if self.one(id).is_alive() {
-            self.land_all(effects, &Occasion::of(id), None);
+            for rule in effects.iter().filter(|rule| !(has_travelled && rule.counts_in_a_pause())) {
+                self.land_all(std::slice::from_ref(rule), &Occasion::of(id), None);
+            }
         }
     }
 }

@@ -327,7 +327,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// The downed of a beaten team die. A battle ends only once.
     pub fn end(&mut self, outcome: Outcome) {
-        if self.is_over() || self.waits_for_the_referee() {
+        if self.is_over() || !self.can_end() {
             return;
         }
         for target in self.state.ids() {

@@ -6,10 +6,8 @@ use clap::Args;
 use super::Setting;
 use super::options::as_argument;
 use super::telling::{Telling, USUAL_TURNS, Usual};
-use crate::battle::Battle;
 use crate::files::save::{Save, Slot};
 use crate::files::text::read_bytes;
-use crate::record::Moment;
 use crate::ui::messages::say;
 use crate::ui::output::notice;
 use crate::ui::voice::Voice;
@@ -29,14 +27,13 @@ impl Load {
     pub(super) fn run(self, setting: &Setting) -> Result<()> {
         let failure = || format!("cannot load {}", self.path.display());
         let bytes = read_bytes(&self.path).with_context(failure)?;
-        let Save { moment: Moment { fight, seed, state, chance }, by_hand, .. } =
-            Save::from_bytes(&bytes).with_context(failure)?;
-        let voice = Voice { messages: &setting.messages, fight: &fight };
-        let battle = Battle::resume(&fight.tables, state, chance, self.telling.console(setting));
-        let goes_on = !battle.is_over() && self.telling.turns(Some(USUAL_TURNS)) != Some(0);
+        let Save { moment, by_hand, .. } = Save::from_bytes(&bytes).with_context(failure)?;
+        let messages = &setting.messages;
+        let is_open = moment.state.outcome.is_none() || moment.view().leads_on();
+        let goes_on = is_open && self.telling.turns(Some(USUAL_TURNS)) != Some(0);
         if by_hand {
             notice(&say!(
-                voice,
+                messages,
                 "played-by-hand",
                 argument = as_argument(&self.path.display().to_string())
             ));
@@ -44,8 +41,11 @@ impl Load {
         let slot = (goes_on && !by_hand)
             .then(|| Slot::opened(self.path, self.telling.saving.force, bytes));
         let usual = Usual { turns: Some(USUAL_TURNS), slot, by_hand };
-        self.telling.tell(&setting.messages, &fight, seed, battle, usual, |battle| {
-            battle.subscriber.take_up(voice, &battle.state)
-        })
+        self.telling.tell(
+            messages,
+            (moment, self.telling.console(setting)),
+            usual,
+            |console, now| console.take_up(Voice { messages, fight: &now.fight }, &now.state),
+        )
     }
 }

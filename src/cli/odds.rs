@@ -14,7 +14,8 @@ use crate::ui::interrupt;
 use crate::ui::messages::say;
 use crate::ui::output::{Output, notice};
 use crate::ui::progress::Progress;
-use crate::ui::report::odds::{Answer, comparison};
+use crate::ui::report::comparison::comparison;
+use crate::ui::report::odds::Answer;
 use crate::ui::report::{odds_json, terminal, unfinished};
 
 /// Battles sampled beside an exact answer, only to find typical ones.
@@ -26,6 +27,7 @@ const RUNS_FOR_EXAMPLES: u64 = 400;
   turnorder odds party
   turnorder odds party --set Ogre.count=3 --compare
   turnorder odds --party \"fighter, cleric, wizard, rogue\" --level 5 --vs \"2 Ogres, Troll\"
+  turnorder odds --party \"fighter, cleric\" --level 5 --vs \"6 Orc; short rest; Troll\"
   turnorder odds duel --exact")]
 pub struct Odds {
     #[arg(help = SOURCE_HELP, required_unless_present = "party")]
@@ -92,7 +94,8 @@ impl Odds {
                 }
                 Ok(odds) => odds,
             };
-            let from_turn = opened.under_way.as_ref().map(|saved| saved.state.turn);
+            let under_way = opened.under_way.as_ref().filter(|saved| !saved.view().leads_on());
+            let from_turn = under_way.map(|saved| saved.state.turn);
             answers.push(Answer {
                 voice: opened.voice(messages),
                 odds,
@@ -134,7 +137,11 @@ impl Odds {
         watcher: &dyn Watcher,
     ) -> Result<crate::analysis::odds::Odds, Unfinished> {
         let sample = |effort| sampled::odds(opened.matchup(), seed, effort, watcher);
-        if opened.under_way.as_ref().is_some_and(|saved| saved.state.outcome.is_some()) {
+        if opened
+            .under_way
+            .as_ref()
+            .is_some_and(|it| it.state.outcome.is_some() && !it.view().leads_on())
+        {
             return exact::odds(opened.matchup(), self.computing.budget(), watcher);
         }
         if let Some(runs) = self.runs {

@@ -87,6 +87,9 @@ impl Play {
             }
         };
         game.classes = library::d20;
+        if self.changes.vs.is_some() && matches!(source, Source::Save(..)) {
+            game.go_on();
+        }
         match self.bestiary(&source, path, game.now().fight.tables.refereed) {
             Ok(creatures) => game.bestiary = creatures,
             // A save needs no other file.

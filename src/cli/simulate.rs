@@ -7,11 +7,11 @@ use super::Setting;
 use super::options::Seeding;
 use super::source::{Changes, SOURCE_HELP, path_of};
 use super::telling::{Telling, USUAL_TURNS, Usual};
-use crate::battle::Battle;
 use crate::dice::Seeded;
 use crate::files::built_in;
 use crate::files::save::Slot;
 use crate::files::source::Source;
+use crate::record::Moment;
 
 const USUAL_SAVE: &str = "saves/battle.json";
 
@@ -44,29 +44,26 @@ impl Simulate {
                 .apply_to(&Source::built_in(built_in::CLASSIC)?, Path::new(built_in::CLASSIC))?,
         };
         opened.warn(&setting.messages);
-        let (voice, tables, console) =
-            (opened.voice(&setting.messages), &opened.fight.tables, self.telling.console(setting));
-        let (seed, battle) = match (&opened.under_way, self.seeding.given()) {
-            (Some(saved), None) => (
-                saved.seed,
-                Battle::resume(tables, saved.state.clone(), saved.chance.clone(), console),
-            ),
+        let (voice, console) = (opened.voice(&setting.messages), self.telling.console(setting));
+        let (now, opening) = match (opened.under_way.clone(), self.seeding.given()) {
+            (Some(saved), None) => (saved, None),
             (Some(saved), Some(seed)) => {
-                (seed, Battle::resume(tables, saved.state.clone(), Seeded::new(seed), console))
+                (Moment { seed, chance: Seeded::new(seed), ..saved }, None)
             }
             (None, _) => {
-                let seed = self.seeding.seed();
-                (seed, Battle::start(tables, Seeded::new(seed), console))
+                let (now, journal) =
+                    Moment::start(opened.fight.clone(), self.seeding.seed(), console.journal());
+                (now, Some(journal.events))
             }
         };
         let slot = Slot::new(USUAL_SAVE.into(), self.telling.saving.force);
         let usual =
             Usual { turns: is_classic.then_some(USUAL_TURNS), slot: Some(slot), by_hand: false };
-        self.telling.tell(&setting.messages, &opened.fight, seed, battle, usual, |battle| {
-            battle.subscriber.remark(self.seeding.explanation(&voice).as_slice())?;
-            match opened.under_way {
-                Some(_) => battle.subscriber.take_up(voice, &battle.state),
-                None => battle.subscriber.tell(voice, &battle.state),
+        self.telling.tell(&setting.messages, (now, console), usual, |console, now| {
+            console.remark(self.seeding.explanation(&voice).as_slice())?;
+            match opening {
+                Some(events) => console.tell(voice, &now.state, &events),
+                None => console.take_up(voice, &now.state),
             }
         })
     }

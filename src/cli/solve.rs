@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
 
 use super::Setting;
@@ -54,6 +54,9 @@ pub struct Solve {
 impl Solve {
     pub(super) fn run(self, setting: &Setting) -> Result<()> {
         let (mut opened, messages) = (self.changes.open(path_of(&self.source))?, &setting.messages);
+        if !opened.fight.ahead.is_empty() && opened.ending(messages).is_none() {
+            bail!(say!(messages, "solve-series"));
+        }
         opened.keep_secrets(messages);
         let warnings = opened.warn(messages);
         self.computing.threads.start()?;
@@ -105,19 +108,19 @@ impl Solve {
     ) -> Result<()> {
         let voice = opened.voice(&setting.messages);
         let delay = Duration::from_millis(self.delay.unwrap_or(0).into());
-        let mut battle =
-            matchup.begin(seed, Console::new(BattleFormat::Text, setting.animate_sort));
-        battle.subscriber.remark(&[voice.head(seed)])?;
+        let mut console = Console::new(BattleFormat::Text, setting.animate_sort);
+        let mut battle = matchup.begin(seed, console.journal());
+        console.remark(&[voice.head(seed)])?;
         match opened.under_way {
-            Some(_) => battle.subscriber.take_up(voice, &battle.state)?,
-            None => battle.subscriber.tell(voice, &battle.state)?,
+            Some(_) => console.take_up(voice, &battle.state)?,
+            None => console.tell(voice, &battle.state, &battle.subscriber.events)?,
         }
         while !battle.is_over() && !interrupt::requested() {
-            battle.subscriber.pause(delay)?;
+            console.pause(delay)?;
+            battle.subscriber.events.clear();
             rollouts::follow(&mut battle, team, &mut plan);
-            battle.subscriber.tell(voice, &battle.state)?;
+            console.tell(voice, &battle.state, &battle.subscriber.events)?;
         }
-        let console = &mut battle.subscriber;
         console.remark(&standings::summary(voice, &battle.state, 0, console.out.columns))?;
         console.out.flush()
     }

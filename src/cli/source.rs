@@ -10,8 +10,6 @@ use clap::builder::TypedValueParser;
 use super::bestiaries::{Bestiaries, complain, with_the_way_to_more};
 use super::options::as_argument;
 use crate::analysis::Matchup;
-use crate::battle::Battle;
-use crate::event::Nobody;
 use crate::files::document::reworded;
 use crate::files::draft::{Draft, Origin};
 use crate::files::library::d20;
@@ -19,12 +17,12 @@ use crate::files::source::Source;
 use crate::record::Moment;
 use crate::scenario::creatures::Dropped;
 use crate::scenario::model::{Entry, written};
-use crate::scenario::problem::{Key, Suggestion};
+use crate::scenario::problem::{Fault, Key, Suggestion};
 use crate::scenario::revision::Revision;
 use crate::scenario::setting::Setting;
 use crate::scenario::warnings::warnings;
-use crate::scenario::{Fight, Scenario, creatures, party};
-use crate::terms::{TeamId, word};
+use crate::scenario::{Fight, Scenario, creatures, foes, party, series};
+use crate::terms::{Outcome, TeamId, word};
 use crate::turn_order::Scheme;
 use crate::ui::messages::{Messages, say};
 use crate::ui::output::warn;
@@ -39,15 +37,15 @@ pub const SOURCE_HELP: &str =
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Changing the scenario")]
 pub struct Changes {
-    /// Change a value, like Troll.health=300 or rules.max_turns=50; repeatable
+    /// Change a value, like Troll.health=300, Knight.wounds=10 or rules.max_turns=50; repeatable
     #[arg(long = "set", value_name = "PATH=VALUE")]
     pub settings: Vec<Setting>,
     /// Who acts next
     #[arg(long, value_name = "SCHEME", ignore_case = true, value_parser = schemes())]
     order: Option<Scheme>,
-    /// Creatures in place of every team but the party, like "2 Ogre, 4 Goblin"
+    /// Creatures in place of every team but the party, like "2 Ogre, 4 Goblin"; with ; a series, like "6 Orc; short rest; Troll"
     #[arg(long, value_name = "CREATURES")]
-    vs: Option<String>,
+    pub vs: Option<String>,
     /// How many every area catches, such as a breath or a Fireball [default: 2 to 6, by its size]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000))]
     area: Option<u32>,
@@ -203,7 +201,9 @@ impl Changes {
                 )
             })?;
             saved.state.settle_outcome(&tables);
-            Arc::make_mut(&mut opened.fight).tables = tables;
+            let fight = Arc::make_mut(&mut opened.fight);
+            fight.tables = tables;
+            fight.leave_the_rest_to_itself();
             saved.fight = opened.fight.clone();
         }
         Ok(opened)
@@ -278,29 +278,26 @@ impl Changes {
             let heroes = self.party.heroes(&library)?.unwrap_or_default();
             party::put_in(&library, &mut scenario, heroes);
         }
+        let named = scenario.everyone().chain(&draft.creatures).filter_map(|it| it.from.as_deref());
+        let met = scenario.fights.iter().filter_map(|fight| fight.vs.as_deref());
+        let wanted = Vec::from_iter(named.chain(met.clone()).chain(self.vs.as_deref())).join(", ");
         if self.vs.is_some()
             || !self.bestiaries.paths.is_empty()
-            || scenario.combatants.iter().any(|entry| entry.from.is_some())
+            || met.count() > 0
+            || scenario.everyone().any(|entry| entry.from.is_some())
         {
-            let from = scenario
-                .combatants
-                .iter()
-                .chain(&draft.creatures)
-                .filter_map(|it| it.from.as_deref());
-            let wanted = Vec::from_iter(from.chain(self.vs.as_deref())).join(", ");
             let bestiary =
                 self.bestiaries.creatures(&draft.scenario.bestiary, path, Some(&wanted))?;
             let bestiary = draft.creatures_with(bestiary);
-            if let Some(foes) = &self.vs {
-                let set = creatures::set_against(&bestiary.combatants, &mut scenario, foes);
-                set.map_err(|fault| with_the_way_to_more(&fault, anyhow!("--vs: {fault}")))?;
+            if let Some(vs) = &self.vs {
+                foes::set_against(&bestiary.combatants, &mut scenario, vs).map_err(of_vs)?;
             }
             let own = scenario.clone();
             overridden.actions =
                 creatures::take_from(&bestiary, &mut scenario).map_err(|problem| {
                     with_the_way_to_more(&problem.fault, draft.origin.explain(&problem))
                 })?;
-            let taken = scenario.combatants.iter().filter(|it| it.source.is_some());
+            let taken = scenario.everyone().filter(|it| it.source.is_some());
             let needed = bestiary.named_by(written(&Vec::from_iter(taken)));
             overridden.names = own.names_at_odds_with(&needed);
             // The library's own figures are there to be changed.
@@ -309,6 +306,7 @@ impl Changes {
             };
             overridden.names.retain(|name| !is_the_librarys(name));
         }
+        scenario.settle_teams();
         scenario.write_out_actions().map_err(explain)?;
         Ok((scenario, overridden))
     }
@@ -331,9 +329,9 @@ impl Changes {
         if self.flags().is_empty() {
             return Ok(saved.clone());
         }
-        if self.vs.is_some() || self.party.classes.is_some() {
+        if self.party.classes.is_some() {
             bail!(
-                "--vs and --party cannot change who is in a battle that is under way; give them a scenario, or use `add` in play"
+                "--party cannot change who is in a save; give it a scenario, or use `add` in play"
             );
         }
         let mut revision = Revision::of(&saved.fight);
@@ -341,16 +339,38 @@ impl Changes {
         if !self.bestiaries.paths.is_empty() {
             revision.scenario.bestiary = self.bestiaries.to_remember(&[], Path::new(""))?;
         }
+        if let Some(vs) = &self.vs {
+            self.go_on_against(vs, saved, &mut revision.scenario)?;
+        }
         for setting in &self.all_settings(&revision.scenario) {
             revision.set(setting).map_err(|error| refused(setting, error))?;
         }
-        let (fight, renewals) = revision.compile().context("--set")?;
-        let mut battle =
-            Battle::resume(&fight.tables, saved.state.clone(), saved.chance.clone(), Nobody);
-        battle.carry_over(&saved.fight.tables, &renewals);
-        let Battle { state, chance, .. } = battle;
-        Ok(Moment { fight: fight.into(), seed: saved.seed, state, chance })
+        let flag = if self.vs.is_some() && self.settings.is_empty() { "--vs" } else { "--set" };
+        let (fight, renewals) = revision.compile().context(flag)?;
+        Ok(saved.under(fight, &renewals))
     }
+
+    /// The survivors of a battle that is won meet these, in place of any fights that were to come.
+    fn go_on_against(&self, vs: &str, saved: &Moment, scenario: &mut Scenario) -> Result<()> {
+        match saved.state.last_team_standing() {
+            Some(Outcome::Won(_)) => {}
+            Some(Outcome::Draw) => bail!("--vs: nobody is left standing in this save to meet them"),
+            None => bail!(
+                "--vs: nobody has won this battle, so no next fight can begin; finish it first, or use `add` in play"
+            ),
+        }
+        let named = if self.bestiaries.paths.is_empty() { &scenario.bestiary[..] } else { &[] };
+        let bestiary = self.bestiaries.creatures(named, Path::new(""), Some(vs))?;
+        scenario.fights.truncate(1);
+        scenario.go_on_to(series::fights_in(vs).map_err(of_vs)?, &saved.fight, &saved.state);
+        foes::write_out_all_vs(&bestiary.combatants, scenario).map_err(of_vs)?;
+        creatures::take_from(&bestiary, scenario).context("--vs")?;
+        scenario.write_out_actions().context("--vs")
+    }
+}
+
+fn of_vs(fault: Fault) -> anyhow::Error {
+    with_the_way_to_more(&fault, anyhow!("--vs: {fault}"))
 }
 
 fn refused(setting: &Setting, error: impl ToString) -> anyhow::Error {
@@ -362,6 +382,7 @@ impl Opened {
         Matchup {
             tables: &self.fight.tables,
             from: self.under_way.as_ref().map(|saved| &saved.state),
+            ahead: &self.fight.ahead,
         }
     }
 
@@ -403,7 +424,7 @@ impl Opened {
 
     /// How it ended, if it is a save of a battle that is over.
     pub fn ending(&self, messages: &Messages) -> Option<String> {
-        let state = &self.under_way.as_ref()?.state;
+        let state = &self.under_way.as_ref().filter(|it| !it.view().leads_on())?.state;
         let verdict = standings::verdict(self.voice(messages), state, state.outcome?);
         Some(format!("{} {verdict}", say!(messages, "already-over")))
     }

@@ -1,6 +1,5 @@
 //! What `simulate` and `load` share: play some turns, tell them, save.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -9,10 +8,10 @@ use clap::Args;
 use super::Setting;
 use super::options::{Saving, as_argument};
 use crate::battle::Battle;
-use crate::dice::{Seed, Seeded};
+use crate::dice::Seeded;
+use crate::event::Journal;
 use crate::files::save::{Save, Slot};
 use crate::record::Moment;
-use crate::scenario::Fight;
 use crate::ui::console::{BattleFormat, Console};
 use crate::ui::messages::{Messages, say};
 use crate::ui::output::{Closed, notice};
@@ -48,8 +47,6 @@ pub struct Usual {
     pub by_hand: bool,
 }
 
-pub type Told<'a> = Battle<'a, Seeded, Console>;
-
 impl Telling {
     pub fn console(&self, setting: &Setting) -> Console {
         Console::new(self.format.unwrap_or(BattleFormat::Text), setting.animate_sort)
@@ -63,36 +60,33 @@ impl Telling {
     pub fn tell(
         &self,
         messages: &Messages,
-        fight: &Arc<Fight>,
-        seed: Seed,
-        mut battle: Told,
+        (now, console): (Moment, Console),
         usual: Usual,
-        opening: impl FnOnce(&mut Told) -> Result<()>,
+        opening: impl FnOnce(&mut Console, &Moment) -> Result<()>,
     ) -> Result<()> {
-        let voice = Voice { messages, fight };
-        let snapshot = |battle: &Told| {
-            let (state, chance) = (battle.state.clone(), battle.chance.clone());
-            Save::new(Moment { fight: fight.clone(), seed, state, chance }, usual.by_hand)
-        };
         let asked = self.saving.save.clone().map(|path| Slot::new(path, self.saving.force));
         if let Some(slot) = &asked {
-            slot.check(&snapshot(&battle))?;
+            slot.check(&Save::new(now.clone(), usual.by_hand))?;
         }
         interrupt::watch();
-        let head = voice.head(seed);
-        let told = (battle.subscriber.remark(&[head]))
-            .and_then(|()| opening(&mut battle))
-            .and_then(|()| self.play(voice, &mut battle, self.turns(usual.turns)));
+        let delay = Duration::from_millis(self.delay.unwrap_or(0).into());
+        let mut teller =
+            Teller { messages, now, console, delay, turns_left: self.turns(usual.turns) };
+        let head = Voice { messages, fight: &teller.now.fight }.head(teller.now.seed);
+        let told = (teller.console.remark(&[head]))
+            .and_then(|()| opening(&mut teller.console, &teller.now))
+            .and_then(|()| teller.play());
+        let (now, voice) = (teller.now, messages);
+        let is_over = now.state.outcome.is_some() && !now.view().leads_on();
         if let Some(mut slot) = asked.or(usual.slot).filter(|_| !self.saving.no_save) {
-            match slot.write(&snapshot(&battle)) {
+            match slot.write(&Save::new(now, usual.by_hand)) {
                 Ok(_) if told.as_ref().is_err_and(|error| error.is::<Closed>()) => {}
                 Ok(backup) => {
                     if let Some(backup) = backup {
                         notice(&say!(voice, "backup", path = backup.display().to_string()));
                     }
                     let path = slot.path.display().to_string();
-                    let message =
-                        if battle.state.outcome.is_some() { "saved" } else { "saved-go-on" };
+                    let message = if is_over { "saved" } else { "saved-go-on" };
                     notice(&say!(voice, message, argument = as_argument(&path), path = path));
                 }
                 Err(error) if self.saving.save.is_some() => return Err(error),
@@ -101,42 +95,93 @@ impl Telling {
         }
         told
     }
+}
 
-    fn play(&self, voice: Voice, battle: &mut Told, turns: Option<u32>) -> Result<()> {
-        let delay = Duration::from_millis(self.delay.unwrap_or(0).into());
-        let mut played = 0;
-        // Nothing in a refereed battle acts for itself.
-        while !battle.is_over() && !battle.tables.refereed && turns != Some(played) {
-            if played > 0 {
-                battle.subscriber.pause(delay)?;
+struct Teller<'a> {
+    messages: &'a Messages,
+    now: Moment,
+    console: Console,
+    delay: Duration,
+    /// `None` is to the end.
+    turns_left: Option<u32>,
+}
+
+impl Teller<'_> {
+    /// Fight after fight. If the turns run out as one is won, it stops in the pause.
+    fn play(&mut self) -> Result<()> {
+        let mut is_news = false;
+        loop {
+            is_news |= self.play_fight()?;
+            let goes_on = self.now.view().leads_on() && self.may_go_on();
+            self.sum_up(is_news)?;
+            if !goes_on {
+                return self.console.out.flush();
+            }
+            self.console.pause(self.delay)?;
+            let journal = self.now.go_on(self.console.journal());
+            let voice = Voice { messages: self.messages, fight: &self.now.fight };
+            self.console.tell(voice, &self.now.state, &journal.events)?;
+            is_news = true;
+        }
+    }
+
+    /// Nothing in a refereed battle acts for itself.
+    fn may_go_on(&self) -> bool {
+        self.turns_left != Some(0) && !self.now.fight.tables.refereed && !interrupt::requested()
+    }
+
+    /// Returns whether any turn was played.
+    fn play_fight(&mut self) -> Result<bool> {
+        let mut has_played = false;
+        while self.now.state.outcome.is_none() && self.may_go_on() {
+            if has_played {
+                self.console.pause(self.delay)?;
             }
             if interrupt::requested() {
                 break;
             }
-            if battle.tables.rerolls() {
+            if self.now.fight.tables.rerolls() {
                 // The new order is shown before anyone acts in it.
-                battle.prepare_turn();
-                battle.subscriber.tell(voice, &battle.state)?;
+                self.step(|battle| battle.prepare_turn())?;
             }
-            battle.play_turn();
-            played += 1;
-            battle.subscriber.tell(voice, &battle.state)?;
+            (has_played, self.turns_left) = (true, self.turns_left.map(|left| left - 1));
+            self.step(|battle| battle.play_turn())?;
         }
-        let console = &mut battle.subscriber;
-        if played > 0 {
-            let unplayed = turns.map_or(0, |turns| turns - played);
-            console.remark(&standings::summary(
-                voice,
-                &battle.state,
-                unplayed,
-                console.out.columns,
-            ))?;
-        } else if let Some(outcome) = battle.state.outcome {
-            console.remark(&[
-                say!(voice, "already-over"),
-                standings::verdict(voice, &battle.state, outcome),
-            ])?;
-        }
-        console.out.flush()
+        Ok(has_played)
+    }
+
+    fn step(&mut self, step: impl FnOnce(&mut Battle<Seeded, Journal>)) -> Result<()> {
+        let Moment { fight, state, chance, .. } = &mut self.now;
+        let mut battle = Battle::resume(
+            &fight.tables,
+            std::mem::take(state),
+            chance.clone(),
+            self.console.journal(),
+        );
+        step(&mut battle);
+        (*state, *chance) = (battle.state, battle.chance);
+        self.console.tell(
+            Voice { messages: self.messages, fight },
+            state,
+            &battle.subscriber.events,
+        )
+    }
+
+    fn sum_up(&mut self, is_news: bool) -> Result<()> {
+        let (Moment { fight, state, .. }, console) = (&self.now, &mut self.console);
+        let voice = Voice { messages: self.messages, fight };
+        let leads_on = self.now.view().leads_on();
+        let lines = match state.outcome {
+            _ if is_news => {
+                let unplayed = self.turns_left.filter(|_| !leads_on).unwrap_or(0);
+                standings::summary(voice, state, unplayed, console.out.columns)
+            }
+            Some(outcome) => {
+                let over = (!leads_on).then(|| say!(voice, "already-over"));
+                over.into_iter().chain([standings::verdict(voice, state, outcome)]).collect()
+            }
+            None => Vec::new(),
+        };
+        console.remark(&lines)
     }
 }

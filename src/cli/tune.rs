@@ -101,7 +101,7 @@ impl Tune {
         self.threads.start()?;
         let variant = |value| {
             at(value).map(|it| Variant {
-                tables: it.fight.tables.clone(),
+                fight: it.fight,
                 from: it.under_way.map(|saved| saved.state),
                 team,
             })

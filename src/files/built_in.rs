@@ -13,7 +13,7 @@ pub const CLASSIC: &str = "classic";
 /// Names and texts. The first is the plainest one to start from.
 pub const SCENARIOS: &[(&str, &str)] = &examples!(
     "starter", "classic", "bridge", "duel", "troll", "mages", "ambush", "arena", "party", "boss",
-    "league", "railway", "crypt", "dragon", "lich"
+    "league", "railway", "crypt", "dragon", "lich", "day", "dungeon"
 );
 
 pub fn find(name: &str) -> Option<&'static str> {

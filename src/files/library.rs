@@ -25,6 +25,7 @@ pub const BUILT_IN: &[(&str, &str)] = &libraries!(
     "d20/conditions",
     "d20/spells",
     "d20/features",
+    "d20/resting",
     "d20/monsters",
     "d20/classes",
     "d20/russian"

@@ -2,6 +2,7 @@
 
 use strum::VariantArray;
 
+use super::joining::Newcomers;
 use crate::battle::referee::Side;
 use crate::battle::{Choice, IllegalChoice};
 use crate::effects::{EffectError, EffectType, Ends, KindOrName};
@@ -9,7 +10,7 @@ use crate::scenario::Scenario;
 use crate::scenario::model::Entry;
 use crate::scenario::revision::RevisionError;
 use crate::scenario::setting::Setting;
-use crate::terms::{ActionId, CombatantId, DamageType, word};
+use crate::terms::{ActionId, CombatantId, DamageType, Rest, word};
 
 /// The first word of a command.
 #[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr, strum::EnumString, VariantArray)]
@@ -18,7 +19,7 @@ use crate::terms::{ActionId, CombatantId, DamageType, word};
 pub enum Verb {
     Act, Auto, Next, Delay, Hold, Release, Answer,
     Damage, Heal, Shield, Haste, Slow, Stun, Init, Move, Tag, Untag,
-    DeathSave, Down, Kill, Revive, Recharge, Add, Remove, Set, Roll,
+    DeathSave, Down, Kill, Revive, Recharge, Add, Remove, Set, Roll, Fight, Rest,
     Odds, Hint, Show, Undo, Redo, Save, Again, Help, Quit,
 }
 
@@ -45,6 +46,8 @@ impl Verb {
             Add => "[N] NAME [hp=N] [init=N] [ac=N] [team=T]",
             Set => "WHO.KEY=VALUE",
             Roll => "DICE",
+            Fight => "[CREATURES]",
+            Rest => "short|long",
             Save => "[PATH]",
             Auto | Next | Odds | Hint | Show | Undo | Redo | Again | Help | Quit => "",
         }
@@ -94,15 +97,13 @@ pub enum Deed {
         dice: String,
         total: i32,
     },
-    /// `is_blank` if nothing but their name is known.
-    Add {
+    Add(Box<Newcomers>),
+    /// The next one: against these, or else as it was planned.
+    Fight {
         entries: Vec<Entry>,
-        is_blank: bool,
-        /// The formulas, actions and conditions that their bestiary names.
         named: Box<Scenario>,
-        /// The keys that were given.
-        settings: Vec<Setting>,
     },
+    Rest(Rest),
     Set(Setting),
     Remove(Vec<CombatantId>),
     Tag {
@@ -160,6 +161,9 @@ pub enum Refusal {
     NobodyToWaitFor,
     Empty,
     Over,
+    Paused,
+    NotWon,
+    NobodyToFight,
     Scenario(RevisionError),
     NothingToUndo,
     NothingToRedo,

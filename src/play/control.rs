@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::moves::Caution;
 use crate::battle::{Battle, Choice, View};
 use crate::dice::Seeded;
-use crate::event::{Detail, Event, Subscriber};
+use crate::event::Journal;
 use crate::terms::CombatantId;
 
 /// Play stops after so many turns or events, even if the person has had no turn.
@@ -34,19 +34,6 @@ impl From<Control> for Option<String> {
     }
 }
 
-#[derive(Default)]
-pub struct Journal(pub Vec<Event>);
-
-impl Subscriber for Journal {
-    fn on(&mut self, event: Event) {
-        self.0.push(event);
-    }
-
-    fn detail(&self) -> Detail {
-        Detail::SortSteps
-    }
-}
-
 pub type Played<'a> = Battle<'a, Seeded, Journal>;
 
 impl Control {
@@ -67,7 +54,7 @@ impl Control {
             match battle.state.open {
                 Some(open) if self.covers(battle.view(), open.actor) => break,
                 Some(_) => _ = battle.choose(&Choice::Tactics),
-                None if turns >= MOST_TURNS || battle.subscriber.0.len() >= MOST_EVENTS => {
+                None if turns >= MOST_TURNS || battle.subscriber.events.len() >= MOST_EVENTS => {
                     return Some(Caution::NoTurn(turns));
                 }
                 None => {

@@ -3,15 +3,15 @@
 use super::command::{Deed, Refusal, Verb};
 use super::reader::Reader;
 use super::words::{Word, joined};
-use crate::scenario::model::{Entry, written};
+use crate::scenario::model::{Entry, is_same_name, written};
 use crate::scenario::party::unknown_class;
 use crate::scenario::problem::{Field, Problem};
 use crate::scenario::setting::{Setting, spelled_out};
-use crate::scenario::{MOST_COMBATANTS, Scenario, creatures, without_number};
+use crate::scenario::{Fight, MOST_COMBATANTS, Scenario, creatures, without_number};
 
 const USAGE: Refusal = Refusal::Usage(Verb::Add);
 
-fn is_bare_key(word: &str) -> bool {
+pub fn is_bare_key(word: &str) -> bool {
     ["health", "initiative", "armor", "team", "count", "level"]
         .contains(&spelled_out(&word.to_lowercase()))
 }
@@ -21,9 +21,38 @@ fn times(word: &Word) -> Option<usize> {
     word.text.strip_prefix(['x', '×']).filter(|_| !word.quoted)?.parse().ok()
 }
 
+/// Some of one kind who are to join.
+pub struct Newcomers {
+    pub entries: Vec<Entry>,
+    /// Nothing but their name is known.
+    pub is_blank: bool,
+    /// The formulas, actions and conditions that their bestiary names.
+    pub named: Scenario,
+    /// The keys that were given.
+    pub settings: Vec<Setting>,
+}
+
 impl Reader<'_> {
-    /// `add 3 Kobold hp=5 init 12`. A name that the fight or the bestiary has brings that creature.
-    pub(super) fn newcomers(&self, mut words: &[Word]) -> Result<Deed, Refusal> {
+    /// In a series, whoever joins another team than the travellers' is met in this fight only.
+    pub(super) fn add(&self, words: &[Word]) -> Result<Deed, Refusal> {
+        let Fight { tables, scenario, .. } = &*self.now.fight;
+        let team = tables.teams.last().filter(|_| !tables.refereed).map(|team| team.name.as_str());
+        let mut newcomers = self.newcomers(words, &tables.names, team)?;
+        for entry in &mut newcomers.entries {
+            let is_met = |team: &String| !is_same_name(team, scenario.travellers_team());
+            let stays = !scenario.fights.is_empty() && entry.team.as_ref().is_some_and(is_met);
+            entry.stays = stays.then_some(true);
+        }
+        Ok(Deed::Add(newcomers.into()))
+    }
+
+    /// `3 Kobold hp=5 init 12`. A name that the fight or the bestiary has brings that creature.
+    pub(super) fn newcomers(
+        &self,
+        mut words: &[Word],
+        taken: &[String],
+        usual_team: Option<&str>,
+    ) -> Result<Newcomers, Refusal> {
         let (mut count, mut keys) = (1, Vec::new());
         if let [first, rest @ ..] = words
             && let (Ok(number), false) = (
@@ -84,14 +113,12 @@ impl Reader<'_> {
                 present.chain(self.bestiary.combatants.iter().map(|it| &*it.name)),
             )?;
         }
-        if entry.team.is_none() && !tables.refereed {
-            entry.team = tables.teams.last().map(|team| team.name.clone());
-        }
-        let names = free_names(&tables.names, &entry.name, count);
-        let mut named = Box::new(named.named_by(written(&entry)));
+        entry.team = entry.team.or(usual_team.map(String::from));
+        let names = free_names(taken, &entry.name, count);
+        let mut named = named.named_by(written(&entry));
         named.take_translations_from(&self.bestiary.named_by(written(&entry)));
         let entries = names.map(|name| Entry { name, count: None, ..entry.clone() }).collect();
-        Ok(Deed::Add { entries, is_blank, named, settings })
+        Ok(Newcomers { entries, is_blank, named, settings })
     }
 
     /// `add Wizard level=5`, or `add Quill class=wizard level=5`.

@@ -6,6 +6,7 @@ mod history;
 mod joining;
 mod moves;
 mod names;
+mod pauses;
 mod reader;
 pub mod reminders;
 #[cfg(test)]
@@ -22,11 +23,11 @@ use std::sync::{Arc, LazyLock};
 
 use crate::battle::Battle;
 use crate::battle::tables::Value;
-use crate::dice::{Seed, Seeded};
+use crate::dice::Seed;
+use crate::event::Journal;
 use crate::record::{Moment, Patch};
 use crate::scenario::{Fight, Scenario};
 use command::Command;
-use control::Journal;
 use reader::Reader;
 
 pub enum Reply {
@@ -52,10 +53,9 @@ pub struct Game {
 
 impl Game {
     pub fn start(fight: Arc<Fight>, seed: Seed, control: Control) -> Self {
-        let Battle { state, chance, subscriber: Journal(events), .. } =
-            Battle::start(&fight.tables, Seeded::new(seed), Journal::default());
-        let mut game = Self::begin_at(Moment { fight, seed, state, chance }, control);
-        game.last_move.events.splice(..0, events);
+        let (origin, journal) = Moment::start(fight, seed, Journal::default());
+        let mut game = Self::begin_at(origin, control);
+        game.last_move.events.splice(..0, journal.events);
         game
     }
 
@@ -116,6 +116,11 @@ impl Game {
         let typed = self.history.done().iter().rev().take_while(|step| !step.is_of_flags());
         let first = Patch::apply_all(typed.map(|step| &step.patch), &self.now);
         first.map_or_else(|_| self.now.fight.clone(), |moment| moment.fight)
+    }
+
+    /// To the next fight, if one is due.
+    pub fn go_on(&mut self) {
+        _ = self.obey("fight");
     }
 
     /// A refusal changes nothing.
@@ -208,6 +213,6 @@ fn run_on(moment: Moment, control: &Control) -> (Moment, Move) {
     let Moment { fight, seed, state, chance } = moment;
     let mut battle = Battle::resume(&fight.tables, state, chance, Journal::default());
     let cautions = control.run_on(&mut battle).into_iter().collect();
-    let Battle { state, chance, subscriber: Journal(events), .. } = battle;
+    let Battle { state, chance, subscriber: Journal { events, .. }, .. } = battle;
     (Moment { fight, seed, state, chance }, Move { remark: None, events, cautions })
 }

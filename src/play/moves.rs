@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use super::command::{Deed, Edit, Refusal};
-use super::control::{Control, Journal, Played};
+use super::control::{Control, Played};
+use super::joining::Newcomers;
+use super::pauses;
 use crate::battle::carry_over::Renewal;
 use crate::battle::state::TurnKind;
 use crate::battle::tables::{Timing, Words};
@@ -31,12 +33,21 @@ pub struct Move {
 /// What a move did that is no event of the rules.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Remark {
-    Joined { ids: Vec<CombatantId>, is_blank: bool },
+    Joined {
+        ids: Vec<CombatantId>,
+        is_blank: bool,
+    },
     Left(Vec<CombatantId>),
+    /// The names of those who did not come along to the next fight.
+    LeftBehind(Vec<String>),
     Declares(CombatantId),
     Delays(CombatantId),
     Recharged(CombatantId, ActionId),
-    Holds { owners: Vec<CombatantId>, action: ActionId, is_held: bool },
+    Holds {
+        owners: Vec<CombatantId>,
+        action: ActionId,
+        is_held: bool,
+    },
     Rolled(String, i32),
 }
 
@@ -54,15 +65,22 @@ pub enum Caution {
     NoTurn(u32),
     /// The history is full, so its oldest moves are dropped.
     Forgetting,
+    /// A short rest did nothing for anyone.
+    IdleRest,
+    /// A fight has begun, and a referee may enter what was rolled at the table.
+    Initiative,
 }
 
 /// Works on a copy, so that a refusal halfway leaves nothing behind.
 pub fn make(deed: &Deed, before: Moment, control: &Control) -> Result<(Moment, Move), Refusal> {
+    if let Deed::Fight { entries, named } = deed {
+        return pauses::go_on(before, entries, named, control);
+    }
     let Moment { fight: old, seed, state, chance } = before;
     let (fight, renewals) = fight_after(deed, &old)?;
     let mut battle = Battle::resume(&fight.tables, state, chance, Journal::default());
     let mut cautions = Vec::new();
-    if matches!(deed, Deed::Add { .. } | Deed::Set(_))
+    if matches!(deed, Deed::Add(_) | Deed::Set(_))
         || fight.scenario.conditions != old.scenario.conditions
     {
         battle.carry_over(&old.tables, &renewals);
@@ -70,23 +88,27 @@ pub fn make(deed: &Deed, before: Moment, control: &Control) -> Result<(Moment, M
     }
     let settings = match deed {
         Deed::Set(setting) => std::slice::from_ref(setting),
-        Deed::Add { settings, .. } => settings,
+        Deed::Add(newcomers) => &newcomers.settings,
         _ => &[],
     };
     let pluses = settings.iter().filter_map(Setting::looks_relative);
     cautions.extend(pluses.map(|(path, number)| Caution::Plus { path: path.into(), number }));
     let remark = carry_out(deed, &mut battle, control)?;
+    if let Deed::Rest(rest) = deed {
+        cautions.extend(pauses::rest(&fight, &mut battle, *rest));
+    }
     battle.settle_effects();
     if !fight.tables.refereed || matches!(deed, Deed::Choose(_) | Deed::Delay(_)) {
         cautions.extend(control.run_on(&mut battle));
     }
-    let Battle { state, chance, subscriber: Journal(events), .. } = battle;
+    let Battle { state, chance, subscriber: Journal { events, .. }, .. } = battle;
     Ok((Moment { fight, seed, state, chance }, Move { remark, events, cautions }))
 }
 
 fn fight_after(deed: &Deed, old: &Arc<Fight>) -> Result<(Arc<Fight>, Vec<Renewal>), RevisionError> {
     let (fight, renewals) = match deed {
-        Deed::Add { entries, named, .. } => {
+        Deed::Add(newcomers) => {
+            let Newcomers { entries, named, .. } = &**newcomers;
             let mut revision = Revision::of(old);
             revision.scenario.take_names_from(named);
             revision.scenario.take_translations_from(named);
@@ -140,11 +162,12 @@ fn carry_out(
             battle.mark_as_taken(owner, action, &[]);
         }
         Deed::Roll { ref dice, total } => return Ok(Some(Remark::Rolled(dice.clone(), total))),
-        Deed::Add { ref entries, is_blank, .. } => {
+        Deed::Add(ref newcomers) => {
+            let Newcomers { ref entries, is_blank, .. } = **newcomers;
             let ids = battle.state.ids().skip(battle.tables.names.len() - entries.len()).collect();
             return Ok(Some(Remark::Joined { ids, is_blank }));
         }
-        Deed::Set(_) => {}
+        Deed::Set(_) | Deed::Fight { .. } | Deed::Rest(_) => {}
         Deed::Remove(ref ids) => {
             battle.remove(ids);
             return Ok(Some(Remark::Left(ids.clone())));

@@ -50,7 +50,8 @@ impl Reader<'_> {
         let words = split(line);
         let (first, words) = words.split_at(words.len().min(1));
         let verb = verb(&joined(first).to_lowercase())?;
-        let may_stand_alone = verb.takes().is_empty() || matches!(verb, Verb::Delay | Verb::Save);
+        let may_stand_alone =
+            verb.takes().is_empty() || matches!(verb, Verb::Delay | Verb::Save | Verb::Fight);
         let has_too_much = verb.takes().is_empty() && !words.is_empty() && verb != Verb::Help;
         if has_too_much || words.is_empty() && !may_stand_alone {
             return Err(Refusal::Usage(verb));
@@ -68,6 +69,10 @@ impl Reader<'_> {
                 return Ok(Command::Ask(Query::Save((!words.is_empty()).then(|| joined(words)))));
             }
             Verb::Roll => Deed::Roll { dice: joined(words), total: self.number(words)? },
+            Verb::Fight => self.next_fight(words)?,
+            Verb::Rest => self.rest(words)?,
+            Verb::Next | Verb::Auto if self.now.view().leads_on() => self.next_fight(&[])?,
+            _ if self.now.view().leads_on() => return Err(Refusal::Paused),
             _ if self.now.state.outcome.is_some() => return Err(Refusal::Over),
             Verb::Act => Deed::Choose(self.act(words)?),
             Verb::Auto => Deed::Choose(Choice::Tactics),
@@ -88,7 +93,7 @@ impl Reader<'_> {
                 [(owner, action)] => Deed::Answer(owner, action),
                 _ => return Err(Refusal::Usage(verb)),
             },
-            Verb::Add => self.newcomers(words)?,
+            Verb::Add => self.add(words)?,
             Verb::Set => Deed::Set(joined(words).parse().map_err(|error| match error {
                 SettingError::Form => Refusal::Usage(verb),
                 error => error.into(),

@@ -113,6 +113,9 @@ pub struct Combatant {
     /// By action, and then by `uses`, `spent`, `cooldown` or `held`; a rider's have its number first.
     #[serde(default)]
     pub actions: BTreeMap<String, BTreeMap<String, i32>>,
+    /// What the dice gave at the start for a stat, or for `ACTION.uses`, where it is no longer that.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub rolled: BTreeMap<String, i32>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]

@@ -11,8 +11,10 @@ pub use patch::Patch;
 
 use std::sync::Arc;
 
-use crate::battle::{State, View};
+use crate::battle::carry_over::Renewal;
+use crate::battle::{Battle, State, View};
 use crate::dice::{Seed, Seeded};
+use crate::event::{Nobody, Subscriber};
 use crate::scenario::Fight;
 
 /// Everything that a move can change, the dice included.
@@ -25,7 +27,34 @@ pub struct Moment {
 }
 
 impl Moment {
+    pub fn start<S: Subscriber>(fight: Arc<Fight>, seed: Seed, subscriber: S) -> (Self, S) {
+        let Battle { state, chance, subscriber, .. } =
+            Battle::start(&fight.tables, Seeded::new(seed), subscriber);
+        (Self { fight, seed, state, chance }, subscriber)
+    }
+
     pub fn view(&self) -> View<'_> {
         View::of(&self.fight.tables, &self.state)
+    }
+
+    /// Goes through the pause to the start of the next fight, if there is one.
+    pub fn go_on<S: Subscriber>(&mut self, subscriber: S) -> S {
+        let Some((pause, fight)) = self.fight.next() else { return subscriber };
+        let mut battle =
+            Battle::resume(&fight.tables, State::default(), self.chance.clone(), subscriber);
+        battle.arrive(pause, self.view());
+        battle.meet(pause);
+        let Battle { state, chance, subscriber, .. } = battle;
+        *self = Self { fight: fight.into(), seed: self.seed, state, chance };
+        subscriber
+    }
+
+    /// The same moment under a scenario that was changed.
+    pub fn under(&self, fight: Fight, renewals: &[Renewal]) -> Self {
+        let mut battle =
+            Battle::resume(&fight.tables, self.state.clone(), self.chance.clone(), Nobody);
+        battle.carry_over(&self.fight.tables, renewals);
+        let Battle { state, chance, .. } = battle;
+        Self { fight: fight.into(), seed: self.seed, state, chance }
     }
 }

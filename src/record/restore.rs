@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use super::{Moment, Record, form, store};
 use crate::battle::state::OpenTurn;
 use crate::battle::tables::Words;
-use crate::battle::{State, Tables};
+use crate::battle::{State, Tables, View};
 use crate::combatant::{Combatant, Life};
 use crate::dice::{Percent, Seed, Seeded};
 use crate::effects::*;
@@ -257,6 +257,15 @@ impl Restorer<'_> {
                 ensure!(value >= 0, "{action}: {key} must be 0 or more");
                 state.counters[self.tables.counter_at(id, counter)] = value;
             }
+        }
+        for (name, supply) in store::rolled(self.tables, id) {
+            let now = View::of(self.tables, state).without_effects(id, supply);
+            state.remember(
+                self.tables,
+                id,
+                supply,
+                saved.rolled.get(&name).copied().unwrap_or(now),
+            );
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Moment, Record, form};
 use crate::battle::View;
-use crate::battle::tables::{Counter, Tables};
+use crate::battle::tables::{Counter, Supply, Tables, Value};
 use crate::combatant::{Combatant, Life};
 use crate::dice::Percent;
 use crate::effects::{AppliesTo, Effect, Ends, Part, Ties};
@@ -47,7 +47,7 @@ impl Record {
 fn own_stats(tables: &Tables) -> Vec<Vec<StatId>> {
     let mut own = vec![Vec::new(); tables.members.len()];
     for start in &tables.starts {
-        if let crate::battle::tables::Value::Stat(stat) = start.value {
+        if let Value::Stat(stat) = start.value {
             own[start.members.clone()].iter_mut().for_each(|stats| stats.push(stat));
         }
     }
@@ -59,6 +59,18 @@ pub fn counters(tables: &Tables, id: CombatantId) -> impl Iterator<Item = (&str,
     tables.profile(id).actions.iter().flat_map(|action| {
         action.counters().map(|(key, counter)| (action.name.as_str(), key, counter))
     })
+}
+
+/// Its supplies whose starting values were rolled, each with its name in a record.
+pub fn rolled(tables: &Tables, id: CombatantId) -> impl Iterator<Item = (String, Value)> {
+    let name = move |supply: &Supply| {
+        let mut all = counters(tables, id);
+        let counter = all.find(|(.., counter)| supply.value == Value::Counter(*counter));
+        counter.map_or_else(|| supply.name.clone(), |(action, key, _)| format!("{action}.{key}"))
+    };
+    let supplies = tables.profile(id).supplies.iter();
+    let rolled = supplies.filter(move |supply| tables.rolled.contains(&(id, supply.value)));
+    rolled.map(move |supply| (name(supply), supply.value))
 }
 
 fn combatant(view: View, one: &Combatant, stats: &[StatId]) -> form::Combatant {
@@ -125,6 +137,12 @@ fn combatant(view: View, one: &Combatant, stats: &[StatId]) -> form::Combatant {
         effects: conditions.effects().map(|it| effect(tables, it)).collect(),
         stats: stats.iter().copied().chain(gained).map(|it| stat(&it)).collect(),
         actions,
+        rolled: rolled(tables, id)
+            .filter(|(_, supply)| {
+                view.when_rested(id, *supply) != view.without_effects(id, *supply)
+            })
+            .map(|(name, supply)| (name, view.when_rested(id, supply)))
+            .collect(),
     }
 }
 

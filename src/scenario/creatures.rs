@@ -1,15 +1,15 @@
-//! Creatures from a bestiary in a scenario: `from`, and `--vs`.
+//! Creatures from a bestiary in a scenario: finding them, and `from`.
 
 use std::collections::HashSet;
 
 use indexmap::IndexSet;
 use serde_json::json;
 
+use super::foes::write_out_vs;
 use super::library::{NamedActions, overlaid, write_out_actions_of};
 use super::model::{Entry, Rules, written};
-use super::party::PARTY;
 use super::problem::{Fault, Field, Problem, Suggestion, nearest, shortened};
-use super::shapes::Amount;
+use super::series::{MOST_FIGHTS, fight_field};
 use super::{MOST_COMBATANTS, Scenario};
 
 const MOST_GENERATIONS: usize = 64;
@@ -127,10 +127,26 @@ pub struct Dropped {
 /// Puts its creature into each entry that has a `from`. Of the bestiary's names only those come along
 /// that the scenario then uses.
 pub fn take_from(bestiary: &Scenario, scenario: &mut Scenario) -> Result<Vec<Dropped>, Problem> {
+    scenario.settle_teams();
+    for at in 0..scenario.fights.len().min(MOST_FIGHTS) {
+        let field = fight_field(at, &scenario.fights[at]).key("vs");
+        write_out_vs(&bestiary.combatants, scenario, at).map_err(|fault| field.has(fault))?;
+    }
     let (mut dropped, mut known) = (Vec::new(), Scenario::default());
     known.take_names_from(scenario);
     known.take_names_from(bestiary);
     known.take_translations_from(bestiary);
+    scenario
+        .for_each_roster(|scenario| take_for_roster(bestiary, &known, scenario, &mut dropped))?;
+    Ok(dropped)
+}
+
+fn take_for_roster(
+    bestiary: &Scenario,
+    known: &Scenario,
+    scenario: &mut Scenario,
+    dropped: &mut Vec<Dropped>,
+) -> Result<(), Problem> {
     let (mut next, mut creatures) = (0, Vec::new());
     while let Some(entry) = scenario.combatants.get_mut(next).filter(|_| next <= MOST_COMBATANTS) {
         let field = Field::default().key("combatants").item(next, Some(&entry.name)).key("from");
@@ -158,7 +174,7 @@ pub fn take_from(bestiary: &Scenario, scenario: &mut Scenario) -> Result<Vec<Dro
         known.named_by(json!([written(&scenario.combatants), written(&scenario.rules), creatures]));
     scenario.take_names_from(&used);
     scenario.take_translations_from(&used);
-    Ok(dropped)
+    Ok(())
 }
 
 /// With its actions written out, and all that it takes `from` another creature.
@@ -246,6 +262,8 @@ fn overridden(creature: &Entry, own: &Entry) -> Entry {
     entry.stats.extend(own.stats.clone());
     entry.refill = creature.refill.clone();
     entry.refill.extend(own.refill.clone());
+    entry.renews = creature.renews.clone();
+    entry.renews.extend(own.renews.clone());
     // A creature's attacks are among its actions, and the keys of the basic attack must reach them.
     for action in entry.actions.iter_mut().filter(|_| own.actions.is_empty()) {
         let rolls = [&mut action.to_hit]
@@ -287,54 +305,4 @@ pub(super) fn counted(text: &str) -> (u64, &str) {
 pub fn is_a_hero(bestiary: &[Entry], entry: &Entry) -> bool {
     let is_a_class = |name| find(bestiary, name).is_some_and(|it| it.class.is_some());
     entry.from.as_deref().is_some_and(|name| entry.level().is_some() || is_a_class(name))
-}
-
-/// Puts "2 Ogre, 4 Goblin" in the place of every team but the party, or else the first.
-pub fn set_against(bestiary: &[Entry], scenario: &mut Scenario, foes: &str) -> Result<(), Fault> {
-    let team_of = |entry: &Entry| {
-        let of_its_class = || is_a_hero(bestiary, entry).then_some(PARTY);
-        entry.team.as_deref().or_else(of_its_class).unwrap_or_default().to_lowercase()
-    };
-    let teams = || scenario.combatants.iter().map(team_of);
-    let kept = teams().find(|team| team == PARTY).or(teams().next()).unwrap_or_default();
-    scenario.combatants.retain(|entry| team_of(entry) == kept);
-    let (pieces, mut groups) = (
-        foes.split(',').filter(|piece| !piece.trim().is_empty()).collect::<Vec<_>>(),
-        Vec::<(&Entry, u64)>::new(),
-    );
-    let mut rest = &pieces[..];
-    while let Some(first) = rest.first() {
-        // A name may hold a comma itself.
-        let fits = |taken: usize| {
-            let text = rest[..taken].join(",");
-            let (count, name) = counted(text.trim());
-            find(bestiary, text.trim())
-                .map(|it| (it, 1))
-                .or_else(|| Some((find(bestiary, name)?, count)))
-                .map(|group| (group, taken))
-        };
-        let ((creature, count), taken) = (1..=rest.len().min(3))
-            .rev()
-            .find_map(fits)
-            .ok_or_else(|| unknown(bestiary, counted(first.trim()).1))?;
-        match groups.iter_mut().find(|group| group.0.name == creature.name) {
-            Some(group) => group.1 = group.1.saturating_add(count),
-            None => groups.push((creature, count)),
-        }
-        rest = &rest[taken..];
-    }
-    if groups.is_empty() {
-        return Err(Fault::Missing("--vs \"2 Ogre, 4 Goblin\""));
-    }
-    for (creature, count) in groups {
-        let is_taken = scenario.combatants.iter().any(|entry| entry.name == creature.name);
-        scenario.combatants.push(Entry {
-            name: if is_taken { format!("Enemy {}", creature.name) } else { creature.name.clone() },
-            from: Some(creature.name.clone()),
-            team: Some(if kept == "monsters" { "enemies" } else { "monsters" }.into()),
-            count: Some(Amount::from(&count)),
-            ..Entry::default()
-        });
-    }
-    Ok(())
 }

@@ -90,6 +90,7 @@ pub fn usual_rules(scenario: &Scenario) -> Rules {
 /// An entry as it would be written out.
 pub fn usual_entry(entry: &Entry) -> Entry {
     let mut usual = entry.clone();
+    fill(&mut usual.wounds, 0);
     write_out_entry(&mut usual, true, &Conditions::new());
     usual
 }

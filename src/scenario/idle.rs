@@ -4,7 +4,7 @@ use super::Fight;
 use super::warnings::Warning;
 use crate::battle::tables::*;
 use crate::effects::EffectType;
-use crate::terms::{CombatantId, Trigger, word};
+use crate::terms::{CombatantId, Rest, Trigger, word};
 use crate::turn_order::{Scheme, TieRule, Together, USUAL_COST};
 
 /// Each key is named once, at the first place that has it.
@@ -132,4 +132,10 @@ pub fn of_the_basic_attack(fight: &Fight, id: CombatantId) -> Vec<Warning> {
         action: attack.name.clone(),
     })
     .collect()
+}
+
+pub fn short_rest(tables: &Tables) -> Option<Warning> {
+    let is_short = tables.in_series.as_ref()?.rest == Some(Rest::Short);
+    let is_idle = !tables.travellers().any(|id| tables.gains_by_a_short_rest(id));
+    (is_short && is_idle).then_some(Warning::IdleRest)
 }

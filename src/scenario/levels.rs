@@ -88,7 +88,8 @@ fn take_away(value: &mut Value, is_too_high: IsTooHigh) -> Result<bool, Problem>
             }
             // The keys of these are users' words, and may be spelled like ours.
             let is_ours = |key: &str| {
-                !["stats", "refill", "spend", "gain", "resist", "vulnerable"].contains(&key)
+                !["stats", "refill", "renews", "spend", "gain", "resist", "vulnerable"]
+                    .contains(&key)
             };
             for (_, inner) in table.iter_mut().filter(|it| is_ours(it.0)) {
                 has_found |= take_away(inner, is_too_high)?;

@@ -172,15 +172,18 @@ impl Scenario {
             if characters > MOST_WRITTEN_OUT { field.fails(TOO_MUCH_WRITTEN_OUT) } else { Ok(()) }
         };
         let names_any = |actions: &[Action]| actions.iter().any(|action| action.from.is_some());
-        for (at, entry) in self.combatants.iter_mut().enumerate() {
-            let field = Field::default().key("combatants").item(at, Some(&entry.name));
-            entry.put_level_among_stats();
-            let grows = names_any(&entry.actions) || names_any(&entry.more_actions);
-            write_out_actions_of(entry, &self.actions, &field)?;
-            if grows {
-                count(&entry.actions, &field)?;
+        self.for_each_roster(|Self { combatants, actions, .. }| {
+            for (at, entry) in combatants.iter_mut().enumerate() {
+                let field = Field::default().key("combatants").item(at, Some(&entry.name));
+                entry.put_level_among_stats();
+                let grows = names_any(&entry.actions) || names_any(&entry.more_actions);
+                write_out_actions_of(entry, actions, &field)?;
+                if grows {
+                    count(&entry.actions, &field)?;
+                }
             }
-        }
+            Ok(())
+        })?;
         for (name, condition) in self.conditions.iter_mut().filter(|it| names_any(&it.1.actions)) {
             let field = Field::default().key("conditions").key(name).key("actions");
             condition.actions = written_out(&condition.actions, &self.actions, &field)?;

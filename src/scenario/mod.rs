@@ -4,6 +4,7 @@ mod areas;
 mod compile;
 pub mod creatures;
 pub mod defaults;
+pub mod foes;
 mod idle;
 mod levels;
 pub mod library;
@@ -11,6 +12,7 @@ pub mod model;
 pub mod party;
 pub mod problem;
 pub mod revision;
+pub mod series;
 pub mod setting;
 pub mod shapes;
 mod slips;
@@ -19,7 +21,7 @@ mod tests;
 pub mod translation;
 pub mod warnings;
 
-pub use compile::{MOST_COMBATANTS, member_names, without_number};
+pub use compile::{MOST_COMBATANTS, member_names, those_met, without_number};
 pub use model::Scenario;
 
 use std::sync::Arc;
@@ -29,12 +31,15 @@ use crate::battle::{State, Tables};
 use crate::combatant::Combatant;
 use crate::terms::CombatantId;
 use problem::{Field, Problem};
+use series::Ahead;
 
 /// A scenario, with every default written out, and the tables that it compiles to.
 #[derive(Clone, Debug)]
 pub struct Fight {
     pub scenario: Scenario,
     pub tables: Tables,
+    /// The fights of its series that are still to come.
+    pub ahead: Vec<Arc<Ahead>>,
     /// Where each of the tables' starting values is written.
     start_fields: Vec<Field>,
     guessed_aims: Vec<defaults::GuessedAim>,

@@ -82,8 +82,11 @@ fn number_namesakes(heroes: &mut Vec<Entry>) {
     }
 }
 
-/// In place of the team "party", or else of the first of several teams.
+/// In place of the team "party", or else of the first of several teams; in a series, of the travellers.
 pub fn put_in(library: &Scenario, scenario: &mut Scenario, heroes: Vec<Entry>) {
+    if !scenario.fights.is_empty() {
+        scenario.combatants.clear();
+    }
     let team_of = |entry: &Entry| {
         let is_a_monster = entry.from.is_some() && !is_a_hero(&library.combatants, entry);
         entry.team.clone().unwrap_or_else(|| if is_a_monster { "monsters" } else { PARTY }.into())

@@ -47,6 +47,22 @@ impl Field {
     }
 }
 
+impl Problem {
+    /// For a list of combatants of which all but the first `travellers` are written in this fight.
+    pub fn among_those_met(self, fight: &Field, travellers: usize) -> Self {
+        match &self.field.0[..] {
+            [Key::Name(list), Key::Index(at, name), rest @ ..]
+                if list == "combatants" && *at >= travellers =>
+            {
+                let mut field = fight.key(list).item(at - travellers, name.as_deref());
+                field.0.extend_from_slice(rest);
+                field.has(self.fault)
+            }
+            _ => self,
+        }
+    }
+}
+
 /// Reads as `--set` takes it: `Drake.Fire Breath.save.dc`.
 impl fmt::Display for Field {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {

@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::defaults::GuessedAim;
+use super::model::is_same_name;
+use super::shapes::Amount;
 use super::slips::{fractions, stray_event_words, stray_teams, strays};
 use super::{Fight, idle};
 use crate::battle::tables::*;
@@ -97,6 +99,12 @@ pub enum Warning {
         team: String,
         near: String,
     },
+    /// No traveller has anything that a short rest renews, or an action for one.
+    IdleRest,
+    /// Its `wounds` would leave it no health.
+    MortalWounds {
+        owner: String,
+    },
     /// A word that nothing in the scenario answers to, and the near one that it may mean.
     Stray {
         word: String,
@@ -104,7 +112,26 @@ pub enum Warning {
     },
 }
 
-pub fn warnings(fight: &Fight) -> Vec<Warning> {
+/// Of all its fights. A word is not stray if another fight, which knows it, answers to it.
+pub fn warnings(first: &Fight) -> Vec<Warning> {
+    let each: Vec<_> = first.and_later().map(|fight| (&fight.tables, of_one(fight))).collect();
+    let is_answered = |word: &String| {
+        let is_it = |it: &Warning| matches!(it, Warning::Stray { word: its, .. } if its == word);
+        each.iter().any(|(tables, found)| tables.knows_the_word(word) && !found.iter().any(is_it))
+    };
+    let mut all: BTreeSet<_> = each.iter().flat_map(|it| it.1.clone()).collect();
+    all.retain(|it| !matches!(it, Warning::Stray { word, .. } if is_answered(word)));
+    all.into_iter().collect()
+}
+
+impl Tables {
+    fn knows_the_word(&self, word: &str) -> bool {
+        let Words { stats, labels, types, tags, .. } = &self.words;
+        [stats, labels, types, tags].into_iter().flatten().any(|known| is_same_name(known, word))
+    }
+}
+
+fn of_one(fight: &Fight) -> BTreeSet<Warning> {
     let tables = &fight.tables;
     let mut found = BTreeSet::new();
     if tables.teams.iter().filter(|team| !team.members.is_empty()).count() == 1 {
@@ -124,6 +151,7 @@ pub fn warnings(fight: &Fight) -> Vec<Warning> {
         found.extend(idle::for_lack_of_another(fight, id));
         found.extend(unaffordable(fight, id, &effects));
     }
+    found.extend(mortal_wounds(fight));
     found.extend(idle::under_the_order(fight, &firsts));
     found.extend(idle::shared_initiatives(fight));
     found.extend(fractions(fight));
@@ -135,7 +163,8 @@ pub fn warnings(fight: &Fight) -> Vec<Warning> {
     // A referee's combatants need no numbers, so there only slips count.
     let is_slip = |it: &Warning| matches!(it, Warning::Stray { .. } | Warning::StrayTeam { .. });
     found.retain(|warning| is_slip(warning) || !tables.refereed);
-    found.into_iter().collect()
+    found.extend(idle::short_rest(tables));
+    found
 }
 
 /// Those that a change brought about.
@@ -221,6 +250,19 @@ fn self_defeating(fight: &Fight, id: CombatantId) -> Vec<Warning> {
         }
     }
     found
+}
+
+fn mortal_wounds(fight: &Fight) -> impl Iterator<Item = Warning> {
+    let number = |amount: &Option<Amount>| amount.as_ref()?.0.parse::<i32>().ok();
+    let tables = &fight.tables;
+    let is_mortal = move |id: &CombatantId| {
+        let is_rolled = |it: &Start| it.value == Value::Health && it.members.contains(&id.index());
+        number(&fight.entry(*id).wounds).is_some_and(|wounds| {
+            wounds >= tables.blank.one(*id).max_health && !tables.unsettled.iter().any(is_rolled)
+        })
+    };
+    let owners = tables.blank.ids().filter(is_mortal).map(|id| fight.entry(id).name.clone());
+    owners.map(|owner| Warning::MortalWounds { owner })
 }
 
 fn absentees(fight: &Fight, firsts: &[CombatantId], effects: &[&EffectRule]) -> Vec<Warning> {

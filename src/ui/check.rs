@@ -8,13 +8,14 @@ use serde_json::{Value as Json, json};
 use super::jsonl::joined;
 use super::messages::say;
 use super::sheet::Sheet;
+use super::standings::fight_heading;
 use super::text::{Tone, harmless};
 use super::voice::Voice;
 use crate::battle::tables::{Action, Reach, Value, Walk};
 use crate::battle::{Battle, Pair, State, Tables, View};
 use crate::dice::{Dice, Steady};
 use crate::event::Nobody;
-use crate::scenario::model::{look_up, written};
+use crate::scenario::model::{Entry, look_up, written};
 use crate::scenario::shapes::Amount;
 use crate::scenario::warnings::Warning;
 use crate::scenario::{Fight, without_number};
@@ -80,6 +81,8 @@ pub fn warning(voice: Voice, warning: &Warning) -> String {
         Warning::Fraction { owner, key, number } => {
             say!(voice, "warn-fraction", owner = word(owner), key = key, number = number)
         }
+        Warning::IdleRest => say!(voice, "warn-idle-rest"),
+        Warning::MortalWounds { owner } => say!(voice, "warn-mortal-wounds", owner = word(owner)),
         Warning::StrayTeam { team, near } => {
             say!(voice, "warn-team", team = harmless(team), near = harmless(near))
         }
@@ -152,7 +155,9 @@ impl<'a> Understood<'a> {
                 "notes": fight.entry(one.id).notes(),
             })
         });
-        let head = json!({"name": fight.scenario.name, "order": fight.tables.scheme, "max_turns": fight.tables.max_turns});
+        let fights = fight.and_later().filter_map(|it| it.tables.in_series.as_ref());
+        let fights: Vec<_> = fights.map(|it| json!({"name": it.name, "rest": it.rest})).collect();
+        let head = json!({"name": fight.scenario.name, "order": fight.tables.scheme, "max_turns": fight.tables.max_turns, "fights": fights});
         joined(
             head,
             json!({"combatants": combatants.collect::<Vec<_>>(), "warnings": warnings, "scenario": written(&fight.scenario)}),
@@ -168,15 +173,33 @@ impl<'a> Understood<'a> {
             lines.push(format!("  {reaction}: {}", self.keys(blow)));
         }
         lines.extend(self.named());
-        let mut last = None;
-        for id in fight.tables.blank.ids() {
-            let entry = fight.tables.members[id.index()].entry;
-            if last.replace(entry) != Some(entry) {
-                lines.push(String::new());
-                lines.extend(self.entry(id));
+        lines.extend(self.entries(|id| !fight.entry(id).stays()));
+        let mut shown = Vec::new();
+        for voice in voice.and_later().filter(|_| fight.tables.in_series.is_some()) {
+            let rest = voice.fight.tables.in_series.as_ref().and_then(|series| series.rest);
+            let rest = rest.map(|rest| say!(voice, &format!("{}-rest", word(rest))));
+            for heading in rest.into_iter().chain(fight_heading(voice)) {
+                lines.extend([String::new(), Tone::Strong.on(heading)]);
             }
+            // One who is met again is not shown again.
+            let is_new = |id| {
+                let entry = Entry { count: None, ..voice.fight.entry(id).clone() };
+                let is_new = entry.stays() && !shown.contains(&entry);
+                shown.extend(is_new.then_some(entry));
+                is_new
+            };
+            lines.extend(Understood::of(voice).entries(is_new));
         }
         lines
+    }
+
+    fn entries(&self, mut is_wanted: impl FnMut(CombatantId) -> bool) -> Vec<String> {
+        let (tables, mut last) = (&self.voice.fight.tables, None);
+        let firsts = tables.blank.ids().filter(|id| {
+            let entry = tables.members[id.index()].entry;
+            last.replace(entry) != Some(entry) && is_wanted(*id)
+        });
+        firsts.flat_map(|id| [String::new()].into_iter().chain(self.entry(id))).collect()
     }
 
     /// The formulas and the conditions that are named by those who are shown as they are written.
@@ -284,6 +307,8 @@ impl<'a> Understood<'a> {
             "effect",
             "traits",
             "refill",
+            "renews",
+            "wounds",
             "arrives",
             "scenery",
         ]));

@@ -1,4 +1,4 @@
-//! The subscriber that tells a battle on standard output.
+//! Tells a battle on standard output.
 
 use std::time::Duration;
 
@@ -10,7 +10,7 @@ use super::output::Output;
 use super::voice::Voice;
 use super::{interrupt, jsonl};
 use crate::battle::State;
-use crate::event::{Detail, Event, Subscriber};
+use crate::event::{Detail, Event, Journal};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum BattleFormat {
@@ -23,24 +23,17 @@ pub struct Console {
     pub format: BattleFormat,
     animate: bool,
     log: Log,
-    /// Told a turn at a time, so that the rules never wait on a terminal.
-    untold: Vec<Event>,
-}
-
-impl Subscriber for Console {
-    fn on(&mut self, event: Event) {
-        self.untold.push(event);
-    }
-
-    fn detail(&self) -> Detail {
-        if self.animate { Detail::SortSteps } else { Detail::Lists }
-    }
 }
 
 impl Console {
     pub fn new(format: BattleFormat, animate: bool) -> Self {
         let out = Output::new();
-        Self { log: Log::new(out.columns), out, format, animate, untold: Vec::new() }
+        Self { log: Log::new(out.columns), out, format, animate }
+    }
+
+    /// A subscriber that hears as much as this tells.
+    pub fn journal(&self) -> Journal {
+        Journal::of(if self.animate { Detail::SortSteps } else { Detail::Lists })
     }
 
     /// Lines for people only; they would spoil a stream of JSON.
@@ -54,11 +47,6 @@ impl Console {
         self.remark(&lines)
     }
 
-    pub fn tell(&mut self, voice: Voice, state: &State) -> Result<()> {
-        let events = std::mem::take(&mut self.untold);
-        self.tell_events(voice, state, &events)
-    }
-
     pub fn start_over(&mut self) {
         self.log = Log::new(self.out.columns);
     }
@@ -69,7 +57,7 @@ impl Console {
         self.remark(&lines)
     }
 
-    pub fn tell_events(&mut self, voice: Voice, state: &State, events: &[Event]) -> Result<()> {
+    pub fn tell(&mut self, voice: Voice, state: &State, events: &[Event]) -> Result<()> {
         if self.format == BattleFormat::Jsonl {
             let mut lines = events
                 .iter()

@@ -103,6 +103,7 @@ fn line(tables: &Tables, event: &Event) -> Option<Value> {
         Cause::Effect(kind, name) => {
             json!({"source": null, "cause": kind, "name": label(tables, name)})
         }
+        Cause::Rest => json!({"source": null, "cause": "rest"}),
         Cause::Referee => json!({"source": null, "cause": "referee"}),
         Cause::DeathSave => json!({"source": null, "cause": "death_save"}),
     };
@@ -185,6 +186,13 @@ fn line(tables: &Tables, event: &Event) -> Option<Value> {
         Event::Reaction { target, reaction } => ("reaction", json!({"name": format!("{reaction:?}"), "target": name(target)})),
         // A game lists those of the open turn with its choices.
         Event::Reminder(_) => return None,
+        Event::Rest(rest) => ("rest", json!({"rest": rest})),
+        Event::Renewed { actor, supply, to } => ("renew", json!({"actor": name(actor), "name": tables.profile(actor).supplies[supply].name, "left": to})),
+        Event::Fight => {
+            let series = tables.in_series.as_ref()?;
+            ("fight", json!({"number": series.number, "of": series.last, "name": series.name}))
+        }
+        Event::End(outcome @ Outcome::Won(team)) if tables.outcome_that_leads_on() == Some(outcome) => ("end", json!({"winner": tables.team(team).name, "goes_on": true})),
         Event::End(Outcome::Won(team)) => ("end", json!({"winner": tables.team(team).name})),
         Event::End(Outcome::Draw) => ("end", json!({"winner": null})),
     };

@@ -116,6 +116,32 @@ pub fn coming(voice: Voice, state: &State, turns: usize, team: Option<TeamId>) -
     (!names.is_empty()).then(|| say!(voice, id, names = names.join(", ")))
 }
 
+/// `None` for a single fight.
+pub fn fight_heading(voice: Voice) -> Option<String> {
+    let series = voice.fight.tables.in_series.as_ref()?;
+    let heading = match series.number < series.last || !voice.fight.tables.refereed {
+        true => say!(voice, "fight-of", number = series.number, last = series.last),
+        false => say!(voice, "fight-number", number = series.number),
+    };
+    Some(match voice.fight_name() {
+        name if name.is_empty() => format!("=== {heading} ==="),
+        name => format!("=== {heading}: {name} ==="),
+    })
+}
+
+/// What the end of a fight means for its series.
+fn sequel(voice: Voice, state: &State) -> Option<String> {
+    let series = voice.fight.tables.in_series.as_ref()?;
+    let (team, number, last) = (voice.team(series.travellers), series.number, series.last);
+    Some(match state.outcome? {
+        outcome if outcome != Outcome::Won(series.travellers) => {
+            say!(voice, "series-lost", team = team, number = number, last = last)
+        }
+        _ if number < last => say!(voice, "series-next", fight = voice.next_fight()),
+        _ => say!(voice, "series-won", team = team),
+    })
+}
+
 pub fn verdict(voice: Voice, state: &State, outcome: Outcome) -> String {
     match outcome {
         Outcome::Won(team) => say!(voice, "won", team = voice.team(team), turns = state.turn),
@@ -151,6 +177,7 @@ pub fn summary(voice: Voice, state: &State, unplayed: u32, columns: usize) -> Ve
             lines.push(say!(voice, "ended-early", turns = unplayed));
         }
         lines.push(Tone::Strong.on(verdict(voice, state, outcome)));
+        lines.extend(sequel(voice, state));
     }
     lines
 }

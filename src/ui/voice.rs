@@ -7,10 +7,10 @@ use fluent_bundle::FluentArgs;
 use super::messages::{Argument, Messages, say};
 use super::text::{Tone, harmless};
 use crate::dice::Seed;
-use crate::scenario::Fight;
 use crate::scenario::problem::shortened;
 use crate::scenario::translation::{Forms, Gender};
-use crate::terms::{ActionId, CombatantId, DamageType, StatId, TeamId, TextId};
+use crate::scenario::{Fight, those_met};
+use crate::terms::{ActionId, CombatantId, DamageType, StatId, TeamId, TextId, word};
 
 #[derive(Clone, Copy)]
 pub struct Voice<'a> {
@@ -43,7 +43,12 @@ impl Argument for Forms {
     }
 }
 
-impl Voice<'_> {
+impl<'a> Voice<'a> {
+    /// One for its own fight, and one for each that is to come.
+    pub fn and_later(self) -> impl Iterator<Item = Voice<'a>> + Clone {
+        self.fight.and_later().map(move |fight| Voice { fight, ..self })
+    }
+
     fn translation(&self, name: &str) -> Option<Forms> {
         self.fight.scenario.translation(self.language.code(), name)
     }
@@ -103,8 +108,35 @@ impl Voice<'_> {
         say!(self, "head", title = Tone::Strong.on(self.title()), seed = seed.to_string())
     }
 
+    /// For a fight of a series: its name, or else who is met in it.
+    pub fn fight_name(&self) -> String {
+        match self.fight.scenario.fights.first().and_then(|fight| fight.name.as_ref()) {
+            Some(name) => self.word(name),
+            None => those_met(&self.fight.tables, |name| self.word(name)),
+        }
+    }
+
+    /// "a short rest, then Troll"
+    pub fn next_fight(&self) -> String {
+        let Some(next) = self.and_later().nth(1) else { return String::new() };
+        let rest = next.fight.tables.in_series.as_ref().and_then(|series| series.rest);
+        say!(self, "after-rest", rest = rest.map_or("none", word), fight = next.fight_name())
+    }
+
     pub fn title(&self) -> String {
         let name = self.fight.scenario.name.as_deref();
-        name.map_or_else(|| say!(self, "untitled"), |name| self.word(name))
+        name.map_or_else(
+            || {
+                say!(
+                    self,
+                    if self.fight.tables.in_series.is_some() {
+                        "untitled-series"
+                    } else {
+                        "untitled"
+                    }
+                )
+            },
+            |name| self.word(name),
+        )
     }
 }

@@ -72,6 +72,8 @@ pub struct State {
     pub stats: Vec<i32>,
     /// Uses left, recharges awaited and cooldowns running; the tables say which is where.
     pub counters: Vec<i32>,
+    /// What each of `Tables::rolled` started at.
+    pub rolled: Vec<i32>,
     order: TurnOrder,
     combatants: Vec<Combatant>,
     tally: Tally,
@@ -86,11 +88,22 @@ impl Clone for State {
 
     /// Keeps the allocations: odds reset a battle millions of times.
     fn clone_from(&mut self, source: &Self) {
-        let Self { turn, open, outcome, answers, stats, counters, order, combatants, tally } =
-            source;
+        let Self {
+            turn,
+            open,
+            outcome,
+            answers,
+            stats,
+            counters,
+            rolled,
+            order,
+            combatants,
+            tally,
+        } = source;
         (self.turn, self.open, self.outcome, self.answers) = (*turn, *open, *outcome, *answers);
         self.stats.clone_from(stats);
         self.counters.clone_from(counters);
+        self.rolled.clone_from(rolled);
         self.order.clone_from(order);
         self.combatants.clone_from(combatants);
         self.tally.clone_from(tally);

@@ -2,17 +2,21 @@
 
 mod actions;
 mod margins;
+mod series;
 mod shortcuts;
 mod walk;
 
 pub use actions::*;
 pub use margins::Margins;
+pub use series::{InSeries, Supply, SupplyKind};
 pub use shortcuts::{Listeners, NO_EXTRAS, Repertoire, Shortcuts};
 pub use walk::Walk;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
+
+use indexmap::IndexSet;
 
 use super::State;
 use crate::dice::Percent;
@@ -43,6 +47,7 @@ pub enum Var {
     Round,
     Allies,
     Enemies,
+    FightsLeft,
 }
 
 impl Var {
@@ -64,6 +69,8 @@ impl Var {
 pub enum Value {
     Health,
     MaxHealth,
+    /// How far its health is below the most.
+    Wounds,
     Initiative,
     Armor,
     Shield,
@@ -83,6 +90,7 @@ pub struct Tables {
     /// Those of `starts` that are worked out again as each round opens.
     pub rerolled: Vec<Start>,
     pub max_turns: u32,
+    pub in_series: Option<InSeries>,
     /// Real dice are on the table: nothing rolls for itself, and nothing ends the battle.
     pub refereed: bool,
     pub chaos: Option<Chaos>,
@@ -115,6 +123,8 @@ pub struct Tables {
     pub blank: State,
     /// The rest of `starts`.
     pub unsettled: Vec<Start>,
+    /// The supplies among those. `State::rolled` keeps what they came to, for a rest to give back.
+    pub rolled: IndexSet<(CombatantId, Value)>,
     /// Those who have traits or starting effects.
     pub with_effects: Vec<CombatantId>,
 }
@@ -155,6 +165,8 @@ pub struct Member {
     /// The first of those who share its initiative; most often itself.
     pub leader: CombatantId,
     pub first_counter: usize,
+    /// It takes its wounds into the next fight, if there is one.
+    pub travels: bool,
     /// It has something to recharge or refill, or someone may answer the start of its turn.
     pub always_has_upkeep: bool,
 }
@@ -215,6 +227,7 @@ pub struct Profile {
     pub is_scenery: bool,
     /// Set anew as its turn begins.
     pub refill: Amounts,
+    pub supplies: Vec<Supply>,
     pub defenses: Defenses,
     /// Its resistances and vulnerabilities that give a percentage.
     pub shares: Vec<Part>,

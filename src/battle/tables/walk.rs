@@ -88,7 +88,7 @@ macro_rules! walks {
 walks! {
     Tables {
         chaos, reactions, concentration, down, conditions, whiles, profiles, rerolled;
-        abouts, asked, workings, listeners, joins_damage, scheme, ties, together, max_turns, refereed, names, members, teams, words, circle, starts, blank, unsettled, with_effects
+        abouts, asked, workings, listeners, joins_damage, scheme, ties, together, max_turns, refereed, names, members, teams, words, circle, starts, blank, unsettled, rolled, in_series, with_effects
     };
     Start { formula; members, value };
     Chaos { effects; percent } => |chaos, found| {
@@ -96,7 +96,7 @@ walks! {
     };
     Profile {
         actions, refill, starting_effects;
-        arrives, is_scenery, shares, defended, at_zero, health_unknown, defenses, immune_to_effects, counters, cooldowns, repertoire
+        supplies, arrives, is_scenery, shares, defended, at_zero, health_unknown, defenses, immune_to_effects, counters, cooldowns, repertoire
     };
     Action {
         reach, strikes, own_effects, price, cost, priority, needs, when, weight, trigger;

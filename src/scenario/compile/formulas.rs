@@ -22,7 +22,7 @@ pub enum Reads {
     Target,
 }
 
-const OF_THE_BATTLE: [&str; 4] = ["turn", "round", "allies", "enemies"];
+const OF_THE_BATTLE: [&str; 5] = ["turn", "round", "allies", "enemies", "fights_left"];
 
 type Read = fn(&str) -> Result<formula::Formula<Name>, NotationError>;
 
@@ -330,6 +330,7 @@ impl Compiler<'_> {
                     ("round", Whose::Actor) => Var::Round,
                     ("allies", Whose::Actor) => Var::Allies,
                     ("enemies", Whose::Actor) => Var::Enemies,
+                    ("fights_left", Whose::Actor) => Var::FightsLeft,
                     ("concentrating", Whose::Actor) => Var::Concentrating(*whose),
                     ("concentrating", _) if self.vocabulary.listed_stat(stat).is_none() => {
                         Var::Concentrating(*whose)
@@ -361,7 +362,16 @@ impl Compiler<'_> {
     }
 
     pub(super) fn own_stat(&self, name: &str, field: &Field) -> Compiled<StatId> {
-        let ours = ["health", "max_health", "initiative", "armor", "turn", "allies", "enemies"];
+        let ours = [
+            "health",
+            "max_health",
+            "initiative",
+            "armor",
+            "turn",
+            "allies",
+            "enemies",
+            "fights_left",
+        ];
         let named = self.scenario.formulas.keys().map(String::as_str);
         let stat = match self.vocabulary.listed_stat(name) {
             Some(stat) => stat,

@@ -5,8 +5,10 @@ mod effects;
 mod formulas;
 mod prices;
 mod profiles;
+mod series;
 mod starts;
 mod strikes;
+mod supplies;
 mod vocabulary;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -26,6 +28,7 @@ use crate::terms::{CombatantId, Reaction, Tags, TeamId, TextId, word};
 use crate::turn_order::Together;
 pub(super) use formulas::whole_number;
 use formulas::{Reads, plain_percent};
+pub use series::those_met;
 pub use vocabulary::with_words;
 use vocabulary::{Vocabulary, checked_name};
 
@@ -109,7 +112,14 @@ pub fn without_number(name: &str) -> (&str, &str) {
 
 pub(super) const TOO_MANY: Fault = Fault::Limit("1,000 combatants in a battle");
 
-pub fn compile(mut scenario: Scenario, words: Words, refereed: bool) -> Compiled<Fight> {
+pub fn compile(scenario: Scenario, words: Words, refereed: bool) -> Compiled<Fight> {
+    match scenario.fights.is_empty() {
+        true => compile_one(scenario, words, refereed),
+        false => series::compile(scenario, words, refereed),
+    }
+}
+
+fn compile_one(mut scenario: Scenario, words: Words, refereed: bool) -> Compiled<Fight> {
     let (names, spans) = roster(&scenario)?;
     if !scenario.library.is_empty() {
         return Field::default().key("library").fails(Fault::Misplaced(
@@ -146,7 +156,7 @@ pub fn compile(mut scenario: Scenario, words: Words, refereed: bool) -> Compiled
         workings: BTreeMap::new(),
     };
     let (tables, start_fields) = compiler.tables(names, blank)?;
-    Ok(Fight { scenario, tables, start_fields, guessed_aims })
+    Ok(Fight { scenario, tables, ahead: Vec::new(), start_fields, guessed_aims })
 }
 
 fn roster(scenario: &Scenario) -> Compiled<(Vec<String>, Vec<Range<usize>>)> {
@@ -255,6 +265,8 @@ impl<'a> Compiler<'a> {
                     leader: CombatantId::at(leader),
                     profile: profile.clone(),
                     first_counter,
+                    travels: !self.scenario.combatants[at].stays()
+                        && profile.arrives != Arrival::Summoned,
                     always_has_upkeep: true,
                 });
                 blank.counters.resize(blank.counters.len() + profile.counters, 0);
@@ -274,7 +286,9 @@ impl<'a> Compiler<'a> {
             together: together(rules),
             rerolled: rerolled.cloned().collect(),
             max_turns: max_turns as u32,
+            in_series: None,
             refereed: self.refereed,
+            rolled: Default::default(),
             teams: self.teams,
             unsettled: Vec::new(),
             with_effects: Vec::new(),

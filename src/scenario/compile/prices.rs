@@ -11,6 +11,7 @@ use crate::dice::notation::{NotationError, Whose};
 use crate::scenario::model::{self, Stats};
 use crate::scenario::problem::{Fault, Field, Problem};
 use crate::scenario::shapes::{Amount, Several};
+use crate::terms::Renews;
 
 const MOST_WAYS: usize = 20;
 
@@ -20,6 +21,8 @@ pub struct Counters {
     pub count: usize,
     pub cooldowns: Vec<Counter>,
     pub uses: Uses,
+    /// One for each of `uses`.
+    pub supplies: Vec<Supply>,
     /// Riders of one name share theirs.
     of_riders: HashMap<String, Price>,
 }
@@ -84,7 +87,7 @@ impl Compiler<'_> {
             ));
         }
         let price = Price {
-            uses: self.uses(&action.uses, field)?,
+            uses: self.uses(&action.name, &action.uses, action.renews, field)?,
             recharge: recharge?.map(|needs| (self.counters.next(), needs)),
             cooldown: self
                 .counted(&action.cooldown, &field.key("cooldown"))?
@@ -104,7 +107,7 @@ impl Compiler<'_> {
         let mut shared =
             name.and_then(|name| self.counters.of_riders.get(name)).cloned().unwrap_or_default();
         if shared.uses.is_none() {
-            shared.uses = self.uses(&rider.uses, field)?;
+            shared.uses = self.uses(name.unwrap_or("on_hit"), &rider.uses, rider.renews, field)?;
         }
         if shared.cooldown.is_none() && rider.once == Some(true) {
             // A cooldown of no turns lasts for the rest of this one.
@@ -116,7 +119,18 @@ impl Compiler<'_> {
         Ok(Price { uses, cooldown, gain, ..spent }.unless_free())
     }
 
-    fn uses(&mut self, uses: &Option<Amount>, field: &Field) -> Compiled<Option<Counter>> {
+    fn uses(
+        &mut self,
+        name: &str,
+        uses: &Option<Amount>,
+        renews: Option<Renews>,
+        field: &Field,
+    ) -> Compiled<Option<Counter>> {
+        if uses.is_none() && renews.is_some() {
+            return field.key("renews").fails(Fault::Misplaced(
+                "it gives back uses, and there are none; give uses, or for a stat write renews = { ki = \"short\" } on the combatant",
+            ));
+        }
         let field = field.key("uses");
         let Some(uses) = self.optional(uses, &field, Reads::Start)? else { return Ok(None) };
         if matches!(uses, Formula::Number(..0)) {
@@ -124,6 +138,12 @@ impl Compiler<'_> {
         }
         let counter = self.counters.next();
         self.counters.uses.push((counter, uses, field));
+        self.counters.supplies.push(Supply {
+            name: name.trim().into(),
+            value: Value::Counter(counter),
+            renews: renews.unwrap_or(Renews::Long),
+            kind: SupplyKind::Resource,
+        });
         Ok(Some(counter))
     }
 

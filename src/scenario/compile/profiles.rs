@@ -101,6 +101,7 @@ impl<'a> Compiler<'a> {
             Ok((self.own_stat(stat, &field)?, self.number(amount, &field, Reads::Start)?))
         });
         let refill = refill.collect::<Compiled<_>>()?;
+        let supplies = self.supplies(entry, &actions, &refill, field)?;
         if entry.effect.iter().any(|effect| effect.who.is_some()) {
             return field.key("effect").fails(Fault::Misplaced(
                 "only an action can summon; give it one with trigger = \"battle_start\"",
@@ -118,6 +119,7 @@ impl<'a> Compiler<'a> {
             repertoire: Repertoire::of(&actions),
             actions,
             refill,
+            supplies,
             defenses,
             shares,
             defended,

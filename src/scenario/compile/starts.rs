@@ -74,6 +74,13 @@ impl Compiler<'_> {
             uses.into_iter()
                 .for_each(|(counter, formula, field)| add(Value::Counter(counter), formula, field));
         }
+        for (at, entry) in self.scenario.combatants.iter().enumerate() {
+            self.owner = Some(entry);
+            let field = entry_field(at, entry).key("wounds");
+            if let Some(formula) = self.optional(&entry.wounds, &field, Reads::Start)? {
+                written.push(Written { entry: at, value: Value::Wounds, formula, field });
+            }
+        }
         let places =
             written.iter().enumerate().map(|(at, it)| ((it.entry, it.value), at)).collect();
         let mut walk = Walk {

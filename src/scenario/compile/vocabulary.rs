@@ -103,6 +103,10 @@ pub struct Vocabulary {
 }
 
 impl Vocabulary {
+    pub fn stat_name(&self, stat: StatId) -> &str {
+        &self.stats.spellings[stat.index()]
+    }
+
     fn knowing(words: Words) -> Self {
         Self {
             stats: Register::new(words.stats, 256, "256 different stats"),

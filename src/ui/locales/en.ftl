@@ -26,6 +26,20 @@ ended-early = The battle ended early, with { turns } to spare.
 won = Winner: { $team }, after { turns }.
 already-over = This battle is over.
 draw = A draw after { turns }.
+untitled-series = A series of fights
+fight-of = FIGHT { $number } OF { $last }
+fight-number = FIGHT { $number }
+short-rest = === SHORT REST ===
+long-rest = === LONG REST ===
+regains = { $who } has again
+after-rest = { $rest ->
+    [short] a short rest, then { $fight }
+    [long] a long rest, then { $fight }
+   *[none] { $fight }
+    }
+series-next = Next: { $fight }.
+series-won = That was the last fight: { $team } has got through.
+series-lost = { $team } gets no further than fight { $number } of { $last }.
 
 ## The sort
 
@@ -157,6 +171,14 @@ trigger-round_start = { $own ->
 trigger-battle_start = { $own ->
     [yes] the start of the battle
    *[no] the start of the battle for { $who }
+    }
+trigger-short_rest = { $own ->
+    [yes] the rest
+   *[no] { $who }'s rest
+    }
+trigger-long_rest = { $own ->
+    [yes] the rest
+   *[no] { $who }'s rest
     }
 cancels-acting = the action does nothing
 cancels-missing = it hits after all
@@ -290,6 +312,8 @@ sheet-turn_start = as a turn begins
 sheet-turn_end = as a turn ends
 sheet-round_start = as a round opens
 sheet-battle_start = before the fight
+sheet-short_rest = in a short rest
+sheet-long_rest = in a long rest
 library-how = To print an entry or a file: turnorder library Fireball. For a hero's sheet: turnorder check --party wizard --level 5
 new-party = Change a name, or add keys to match the real character. `turnorder library` lists the spells.
 new-party-how = Then: turnorder check party.toml, and turnorder odds party.toml --vs "2 Ogres, Troll"
@@ -311,6 +335,8 @@ warn-unaffordable = { $owner }: "{ $action }" spends more { $stat } than it ever
 warn-lacks = { $owner } has no stat "{ $stat }", which a formula reads of its target; it counts as 0
 warn-at-odds = the scenario and a bestiary define "{ $name }" differently, and the scenario's holds for the creatures too; rename one
 warn-unmanned = nobody in "{ $team }" is there at the start, so the battle is over before anyone arrives; take arrives off one of them
+warn-idle-rest = a short rest does nothing for anyone here; write renews = "short" on an action that has uses, or give one trigger = "short_rest", or make it a long rest
+warn-mortal-wounds = { $owner } has as many wounds as health, or more, and starts with 1 health
 warn-never-summoned = { $owner } waits to be summoned, and no effect summons it; give an action effect = { "{" } kind = "summon", who = "{ $owner }" { "}" }
 warn-idle-under = { $place }: { $key } does nothing under order = "{ $order }"; leave it out, or choose an order such as "{ $other }"
 warn-shared = { $owner } shares the initiative of { $leader }, the first of its team, so its own does nothing; leave it out, or write together = "group"
@@ -346,6 +372,8 @@ about-railway = a timeline: advances, delays, counters and follow-ups
 about-crypt = initiative rolled each round, bleeding, an extra turn
 about-dragon = a d20 party and a dragon: reactions, concentration, a legendary tail
 about-lich = a JRPG boss in three phases, on a timeline
+about-day = a d20 party through four fights, with a short rest
+about-dungeon = a JRPG dungeon: mana and potions must last until the boss
 
 ## odds
 
@@ -412,6 +440,29 @@ typical-loss = A typical loss, to { $team }:
 compare-title = A against B
 compare-lead = { $team } wins { $before } in A and { $after } in B.
 compare-same = { $team } wins { $before } in A and { $after } in B: no clear difference.
+series-lead = { $team } gets through { $fights ->
+    [one] the fight
+    [2] both fights
+   *[other] all { $fights } fights
+    } { $chance } of the time, and loses someone { $loss }.
+column-fight = fight
+column-health = health
+column-resources = resources
+column-reached = reached
+column-won = won
+column-ends-here = ends here
+column-left-for-fight = left for fight
+column-of = of
+row-short-rest = {"   "}short rest
+row-long-rest = {"   "}long rest
+legend-won = won, with all before it
+legend-health = health on entering
+legend-resources = resources on entering
+series-key = A fight is entered with that health and those resources; won is if reached.
+series-breaks = It most often ends at fight { $number }, { $fight }: { $share } of the defeats.
+series-interval = The 95% interval for getting through is { $interval }.
+assumed-series = Wounds and what was spent carry over. Effects end, and the downed get up with 1 health. Nobody turns back.
+solve-series = solve takes one fight, and this is a series. Give it one, as in --vs "Troll" --set Fighter.wounds=10, or a save of the last fight; in play, "hint" advises on the fight at hand
 
 ## play
 
@@ -432,6 +483,18 @@ lost-bestiary = "add" knows no creatures, as { $why }; give the bestiary with --
 caution-no-turn = { $team } never gets a turn: none came in { turns }. "next" plays on; "init" or "haste" changes the order.
 caution-nobody-acts = Nobody could act in { turns }. "next" plays on.
 caution-forgetting = The history is full, so its oldest moves can no longer be undone.
+caution-idle-rest = This short rest did nothing for anyone; "heal" records what was regained at the table.
+caution-initiative = Roll for initiative: "init WHO N" enters each, and "next" begins.
+lines-paused = "fight" goes on, "undo" takes a move back, "quit" leaves.
+help-fight = the next fight
+help-rest = take a rest
+menu-go-on = Go on: { $fight }
+menu-fight = Next fight
+menu-rest = Rest, short or long
+remark-left-behind = Left behind: { $names }
+refusal-paused = This fight is won; "fight" goes on to the next.
+refusal-not_won = The fight is still on; that takes one that is won.
+refusal-nobody_to_fight = No further fight is planned; say who comes, as in: fight 2 Ogre, Goblin
 to-win = To win: { $chances }
 odds-now = If everyone follows tactics from here: { $chances }
 no-odds = There is nothing to work out: that takes an open fight, everyone's health, and someone who does damage.

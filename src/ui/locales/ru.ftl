@@ -32,6 +32,20 @@ ended-early = Бой закончился досрочно, в запасе ещ
 won = Победитель: { $team }, за { turns }.
 already-over = Этот бой окончен.
 draw = Ничья; бой длился { turns }.
+untitled-series = Череда боёв
+fight-of = БОЙ { $number } ИЗ { $last }
+fight-number = БОЙ { $number }
+short-rest = === КОРОТКИЙ ОТДЫХ ===
+long-rest = === ДОЛГИЙ ОТДЫХ ===
+regains = { $who } восполняет
+after-rest = { $rest ->
+    [short] короткий отдых, затем { $fight }
+    [long] долгий отдых, затем { $fight }
+   *[none] { $fight }
+    }
+series-next = Дальше: { $fight }.
+series-won = Это был последний бой: команда { $team } прошла весь путь.
+series-lost = Путь команды { $team } кончается на бою { $number } из { $last }.
 
 ## The sort
 
@@ -187,6 +201,14 @@ trigger-battle_start = { $own ->
     [yes] начало боя
    *[no] начало боя ({ $who })
     }
+trigger-short_rest = { $own ->
+    [yes] отдых
+   *[no] отдых ({ $who })
+    }
+trigger-long_rest = { $own ->
+    [yes] отдых
+   *[no] отдых ({ $who })
+    }
 cancels-acting = действие сорвано
 cancels-missing = всё же попадание
 cancels-being_hit = всё же промах
@@ -322,6 +344,8 @@ sheet-turn_start = в начале хода
 sheet-turn_end = в конце хода
 sheet-round_start = в начале раунда
 sheet-battle_start = перед боем
+sheet-short_rest = на коротком отдыхе
+sheet-long_rest = на долгом отдыхе
 library-how = Напечатать запись или файл: turnorder library Fireball. Лист героя: turnorder check --party волшебник --level 5
 new-party = Поменяйте имя или добавьте ключи, чтобы вышел настоящий персонаж. Заклинания: `turnorder library`.
 new-party-how = Затем: turnorder check party.toml и turnorder odds party.toml --vs "2 Ogres, Troll"
@@ -343,6 +367,8 @@ warn-unaffordable = { $owner }: на действие «{ $action }» никог
 warn-lacks = { $owner }: нет характеристики «{ $stat }», которую формула читает у цели; она считается за 0
 warn-at-odds = сценарий и бестиарий определяют «{ $name }» по-разному, и для существ тоже действует определение сценария; переименуйте одно из них
 warn-unmanned = в начале боя на поле нет никого из «{ $team }», поэтому бой кончается до их прихода; уберите arrives у одного из них
+warn-idle-rest = короткий отдых здесь никому ничего не даёт; напишите renews = "short" у действия с uses, или дайте действию trigger = "short_rest", или сделайте отдых долгим
+warn-mortal-wounds = { $owner }: ран не меньше, чем здоровья, поэтому бой начинается с 1 здоровья
 warn-never-summoned = { $owner } ждёт призыва, но ни один эффект его не призывает; дайте действию effect = { "{" } kind = "summon", who = "{ $owner }" { "}" }
 warn-idle-under = { $place }: { $key } ничего не делает при order = "{ $order }"; уберите это или выберите порядок вроде "{ $other }"
 warn-shared = { $owner }: инициатива общая с первым в команде ({ $leader }), поэтому своя ничего не делает; уберите её или напишите together = "group"
@@ -378,6 +404,8 @@ about-railway = шкала времени: ускорения, задержки,
 about-crypt = инициатива каждый раунд, кровотечение, дополнительный ход
 about-dragon = отряд d20 и дракон: реакции, концентрация, легендарный хвост
 about-lich = босс JRPG в трёх фазах, на шкале времени
+about-day = отряд d20 в четырёх боях, с коротким отдыхом
+about-dungeon = подземелье JRPG: маны и зелий должно хватить до босса
 
 ## odds
 
@@ -438,6 +466,25 @@ typical-loss = Типичное поражение (побеждает: { $team 
 compare-title = A и B
 compare-lead = { $team }: шанс победы { $before } в A и { $after } в B.
 compare-same = { $team }: шанс победы { $before } в A и { $after } в B; явной разницы нет.
+series-lead = { $team }: все бои ({ $fights }) пройдены в { $chance } случаев, кто-то гибнет в { $loss }.
+column-fight = бой
+column-health = здоровье
+column-resources = запасы
+column-reached = дошли
+column-won = победа
+column-ends-here = конец здесь
+column-left-for-fight = остаётся к бою
+column-of = из
+row-short-rest = {"   "}короткий отдых
+row-long-rest = {"   "}долгий отдых
+legend-won = выигран, как и все до него
+legend-health = здоровье перед боем
+legend-resources = запасы перед боем
+series-key = Здоровье и запасы даны перед боем; победа считается среди дошедших.
+series-breaks = Чаще всего путь кончается на бою { $number } ({ $fight }): { $share } поражений.
+series-interval = 95%-й интервал для всего пути: { $interval }.
+assumed-series = Раны и потраченное переходят в следующий бой. Эффекты кончаются, упавшие встают с 1 здоровья. Никто не поворачивает назад.
+solve-series = solve берёт один бой, а это череда боёв. Дайте один, например --vs "Troll" --set Fighter.wounds=10, или сохранение последнего боя; в play совет для текущего боя даёт "hint"
 
 ## play
 
@@ -458,6 +505,18 @@ lost-bestiary = команда add не знает существ: { $why }; у�
 caution-no-turn = Команде «{ $team }» не достается хода: ни разу за { turns }. «next» продолжит бой; «init» или «haste» изменят порядок.
 caution-nobody-acts = За { turns } никто не смог действовать. «next» продолжит бой.
 caution-forgetting = История заполнена, и самые старые ходы больше нельзя отменить.
+caution-idle-rest = Этот короткий отдых никому ничего не дал; "heal" запишет то, что восстановили за столом.
+caution-initiative = Бросайте инициативу: "init КТО N" вводит её, "next" начинает бой.
+lines-paused = "fight" ведёт дальше, "undo" отменяет ход, "quit" выходит.
+help-fight = следующий бой
+help-rest = отдохнуть
+menu-go-on = Дальше: { $fight }
+menu-fight = Следующий бой
+menu-rest = Отдых: short или long
+remark-left-behind = Остаются позади: { $names }
+refusal-paused = Этот бой выигран; "fight" ведёт к следующему.
+refusal-not_won = Бой ещё идёт; для этого он должен быть выигран.
+refusal-nobody_to_fight = Больше боёв не задумано; скажите, кто придёт, например: fight 2 Ogre, Goblin
 to-win = Шансы: { $chances }
 odds-now = Если дальше все следуют тактике: { $chances }
 no-odds = Считать нечего: нужны незаконченный бой, здоровье каждого и кто-то, кто наносит урон.

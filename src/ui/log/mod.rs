@@ -35,7 +35,9 @@ impl Log {
     }
 
     pub fn take_up(&mut self, voice: Voice, state: &State) -> Vec<String> {
-        let mut lines = vec![Tone::Strong.on(say!(voice, "battle-loaded", turn = state.turn))];
+        let loaded = say!(voice, "battle-loaded", turn = state.turn);
+        let headings = standings::fight_heading(voice).into_iter().chain([loaded]);
+        let mut lines: Vec<_> = headings.map(|it| Tone::Strong.on(it)).collect();
         lines.extend(self.order(voice, state));
         lines.extend(self.coming(voice, state));
         lines
@@ -71,7 +73,9 @@ impl Log {
     ) -> Vec<Passage<'e>> {
         let mut passages = Vec::new();
         let mut sentences = Sentences::new(voice, state, Some(Gauge::of(voice, state)));
-        if !self.begun {
+        if events.contains(&Event::Fight) {
+            *self = Self::new(self.columns);
+        } else if !self.begun {
             passages.push(Passage::Line(Tone::Strong.on(say!(voice, "battle-begins"))));
         }
         for event in events {

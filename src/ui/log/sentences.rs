@@ -8,7 +8,7 @@ use crate::terms::*;
 use crate::ui::effects;
 use crate::ui::messages::say;
 use crate::ui::report::figures::count;
-use crate::ui::standings::{Gauge, health_figure};
+use crate::ui::standings::{self, Gauge, health_figure};
 use crate::ui::text::{Tone, pad, width};
 use crate::ui::voice::Voice;
 
@@ -84,6 +84,11 @@ impl<'a> Sentences<'a> {
     fn line(&mut self, line: String) {
         self.begin(line, true);
         self.close();
+    }
+
+    fn heading(&mut self, text: String) {
+        self.line(String::new());
+        self.line(Tone::Strong.on(text));
     }
 
     /// The parts of one named effect end together.
@@ -172,6 +177,22 @@ impl<'a> Sentences<'a> {
             | Event::Reminder(_)
             | Event::Refill { .. }
             | Event::End(_) => {}
+            Event::Rest(rest) => self.heading(say!(voice, &format!("{}-rest", word(rest)))),
+            Event::Fight => {
+                standings::fight_heading(voice).into_iter().for_each(|it| self.heading(it))
+            }
+            Event::Renewed { actor, supply, to } => {
+                let head = say!(voice, "regains", who = who(actor));
+                if self.open.as_ref().is_none_or(|open| open.head != head) {
+                    self.begin(head, false);
+                }
+                let name = voice.word(&voice.fight.tables.profile(actor).supplies[supply].name);
+                self.clause(format!("{name} {to}"));
+            }
+            Event::Answer(answer) if answer.trigger.is_a_rest() => {
+                let action = Tone::Strong.on(voice.action(answer.actor, answer.action));
+                self.begin(say!(voice, "uses", who = who(answer.actor), action = action), true);
+            }
             Event::Answer(answer) => {
                 self.depth += 1;
                 self.begin(format!("↳ {}", self.answering("answers", answer)), true);
@@ -227,8 +248,7 @@ impl<'a> Sentences<'a> {
                 action = voice.action(actor, action)
             )),
             Event::Round(round) => {
-                self.line(String::new());
-                self.line(Tone::Strong.on(say!(voice, "round", round = round)));
+                self.heading(say!(voice, "round", round = round));
                 self.round_told = true;
             }
             Event::Turn { turn, actor, why } => {

@@ -102,7 +102,7 @@ impl Lines<'_, '_> {
                 BattleFormat::Jsonl => console.out.json_line(&protocol::remark(now, remark))?,
             }
         }
-        console.tell_events(voice, &now.state, &made.events)?;
+        console.tell(voice, &now.state, &made.events)?;
         if now.state.outcome.is_some() {
             console.remark(&standings::summary(voice, &now.state, 0, console.out.columns))?;
         }
@@ -138,10 +138,12 @@ impl Lines<'_, '_> {
             return Ok(());
         }
         let Some(open) = now.state.open else {
-            return self.console.out.line(&say!(
-                voice,
-                if now.state.outcome.is_some() { "lines-over" } else { "lines-setup" }
-            ));
+            let id = match now.state.outcome {
+                Some(_) if view.leads_on() => "lines-paused",
+                Some(_) => "lines-over",
+                None => "lines-setup",
+            };
+            return self.console.out.line(&say!(voice, id));
         };
         let mut lines: Vec<_> = now
             .reminders()

@@ -29,7 +29,8 @@ pub fn why_not(moment: &Moment) -> &'static str {
 /// Each team's chance if everyone follows tactics from here.
 pub fn chances(moment: &Moment, watcher: &dyn Watcher) -> Option<Vec<Estimate>> {
     let state = moment.view().without_secrets()?;
-    let matchup = Matchup { tables: &tables(moment)?, from: Some(&state) };
+    let tables = tables(moment)?;
+    let matchup = Matchup::alone(&tables, Some(&state));
     let odds = sampled::few(matchup, Seed(0), RUNS, &Deadline::new(watcher, LONGEST));
     odds.mean_turns.map(|_| odds.teams.iter().map(|team| team.win).collect())
 }

@@ -31,7 +31,8 @@ pub fn choices(voice: Voice, moment: &Moment) -> Value {
     let reminders: Vec<_> =
         moment.reminders().iter().map(|it| plain(&words::reminder(voice, it))).collect();
     json!({"event": "choices", "turn": moment.state.turn, "actor": actor.map(|id| tables.name(id)),
-        "declaring": moment.state.declarer().is_some(), "over": moment.state.outcome.is_some(), "choices": listed.collect::<Vec<_>>(), "reminders": reminders})
+        "declaring": moment.state.declarer().is_some(), "over": moment.state.outcome.is_some() && !view.leads_on(),
+        "choices": listed.chain(view.leads_on().then(|| json!({"command": "fight"}))).collect::<Vec<_>>(), "reminders": reminders})
 }
 
 pub fn state(moment: &Moment) -> Value {
@@ -59,6 +60,7 @@ pub fn remark(moment: &Moment, remark: &Remark) -> Value {
             json!({"event": "join", "names": names(ids), "blank": is_blank})
         }
         Remark::Left(ids) => json!({"event": "leave", "names": names(ids)}),
+        Remark::LeftBehind(names) => json!({"event": "leave", "names": names}),
         Remark::Declares(id) => json!({"event": "declare", "actor": tables.name(*id)}),
         Remark::Delays(id) => json!({"event": "delay", "actor": tables.name(*id)}),
         Remark::Recharged(id, action) => {

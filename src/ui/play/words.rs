@@ -74,6 +74,10 @@ pub fn remark(voice: Voice, remark: &Remark) -> String {
             say!(voice, id, names = names(voice, ids))
         }
         Remark::Left(ids) => say!(voice, "remark-left", names = names(voice, ids)),
+        Remark::LeftBehind(names) => {
+            let names: Vec<_> = names.iter().map(|name| voice.word(name)).collect();
+            say!(voice, "remark-left-behind", names = names.join(", "))
+        }
         Remark::Declares(id) => say!(voice, "remark-declares", who = voice.who(*id)),
         Remark::Delays(id) => say!(voice, "remark-delays", who = voice.who(*id)),
         Remark::Recharged(owner, action) => {
@@ -100,6 +104,8 @@ pub fn caution(voice: Voice, control: &Control, caution: &Caution) -> String {
             say!(voice, "caution-nobody-acts", turns = *turns)
         }
         (Caution::Forgetting, _) => say!(voice, "caution-forgetting"),
+        (Caution::IdleRest, _) => say!(voice, "caution-idle-rest"),
+        (Caution::Initiative, _) => say!(voice, "caution-initiative"),
     }
 }
 

@@ -1,6 +1,7 @@
 //! What an answer rests on and its reader might not guess. It stands right beside the headline.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value, json};
@@ -16,8 +17,10 @@ const MOST_NAMED: usize = 3;
 
 /// The mightiest first, and heroes last. Each creature's own notes have the gravest first.
 fn noted<'a>(voice: Voice<'a>) -> Vec<&'a Entry> {
-    let mut noted: Vec<_> =
-        voice.fight.scenario.combatants.iter().filter(|it| !it.notes.is_empty()).collect();
+    let mut seen = HashSet::new();
+    let noted =
+        voice.fight.scenario.everyone().filter(|it| !it.notes.is_empty() && seen.insert(&it.name));
+    let mut noted: Vec<_> = noted.collect();
     noted.sort_by_key(|it| (it.class.is_some(), Reverse((it.rating() * 8.0) as u32)));
     noted
 }
@@ -64,14 +67,15 @@ pub fn notes(voice: Voice) -> Vec<String> {
 /// Those that tactics use, and that could catch more or fewer; the monsters' first.
 fn areas(voice: Voice) -> Option<String> {
     let scenario = &voice.fight.scenario;
-    let mut all: Vec<_> = voice.fight.tables.blank.ids().collect();
-    all.sort_by_key(|id| voice.fight.entry(*id).class.is_some());
+    let fights = voice.fight.and_later();
+    let all = fights.flat_map(|fight| fight.tables.blank.ids().map(move |id| (fight, id)));
+    let mut all: Vec<_> = all.collect();
+    all.sort_by_key(|(fight, id)| fight.entry(*id).class.is_some());
     let mut catches = IndexMap::new();
-    for id in all {
-        let tables = &voice.fight.tables;
+    for (fight, id) in all {
+        let tables = &fight.tables;
         let enemies = tables.team(tables.blank.one(id).team).enemies.len();
-        let used = voice
-            .fight
+        let used = fight
             .entry(id)
             .actions
             .iter()
@@ -93,7 +97,7 @@ fn areas(voice: Voice) -> Option<String> {
 fn mundane_weapons(voice: Voice) -> Option<String> {
     let scenario = &voice.fight.scenario;
     let is_proof = |it: &&Entry| written(&it.traits).to_string().contains("is_mundane");
-    let who = voice.word(&scenario.combatants.iter().find(is_proof)?.name);
+    let who = voice.word(&scenario.everyone().find(is_proof)?.name);
     let has_heroes = scenario.combatants.iter().any(|it| it.class.is_some());
     Some(match look_up(&scenario.formulas, "magic_weapons").filter(|_| has_heroes) {
         Some((_, level)) => {
@@ -110,7 +114,7 @@ pub fn assumptions(voice: Voice) -> impl Iterator<Item = String> {
 
 pub fn sources(voice: Voice) -> Vec<String> {
     let mut sources = IndexMap::<_, IndexSet<_>>::new();
-    for entry in &voice.fight.scenario.combatants {
+    for entry in voice.fight.scenario.everyone() {
         entry
             .source
             .iter()

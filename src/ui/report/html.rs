@@ -10,6 +10,7 @@ use crate::ui::text::{Tone, harmless, spans};
 
 const INK: RGBColor = RGBColor(0x80, 0x86, 0x8e);
 const FILL: RGBColor = RGBColor(0x2f, 0x86, 0xc5);
+const LINES: [RGBColor; 2] = [RGBColor(0xd6, 0x45, 0x3d), RGBColor(0xb0, 0x7d, 0x0a)];
 const CHART: (u32, u32) = (720, 260);
 
 fn escaped(text: &str) -> String {
@@ -40,6 +41,7 @@ pub fn page(blocks: &[&Block], language: Language) -> Result<String> {
             Block::Command(text) => format!("<pre>{}</pre>", escaped(text)),
             Block::Table(rows) => table(rows),
             Block::Curve { points, target } => curve(points, *target)?,
+            Block::Course { fights, legend } => course(fights, legend)?,
             Block::Histogram(bars) => histogram(bars)?,
         };
         body.push('\n');
@@ -121,6 +123,29 @@ fn histogram(bars: &[Bar]) -> Result<String> {
         }))?;
         Ok(())
     })
+}
+
+/// The first share of each fight is a bar, and the others are lines.
+fn course(fights: &[(u32, [f64; 3])], legend: &[String; 3]) -> Result<String> {
+    let at = |fight: Option<&(u32, _)>| fight.map_or(1.0, |fight| f64::from(fight.0));
+    let svg = chart(at(fights.first()) - 0.5..at(fights.last()) + 0.5, 1.0, |plot| {
+        plot.draw_series(fights.iter().map(|&(number, [share, ..])| {
+            let x = f64::from(number);
+            Rectangle::new([(x - 0.35, 0.0), (x + 0.35, share)], FILL.mix(0.55).filled())
+        }))?;
+        for (line, colour) in (1..).zip(LINES) {
+            let points = fights.iter().map(|fight| (f64::from(fight.0), fight.1[line]));
+            let points = points.filter(|point| point.1.is_finite());
+            let style = colour.filled().stroke_width(2);
+            plot.draw_series(LineSeries::new(points, style).point_size(4))?;
+        }
+        Ok(())
+    })?;
+    let keys = legend.iter().zip([(FILL, '■'), (LINES[0], '●'), (LINES[1], '●')]);
+    let keys = keys.map(|(text, (RGBColor(r, g, b), mark))| {
+        format!("<span><b style=\"color:rgb({r},{g},{b})\">{mark}</b> {}</span>", escaped(text))
+    });
+    Ok(format!("{svg}\n<p class=\"legend\">{}</p>", Vec::from_iter(keys).join(" ")))
 }
 
 fn curve(points: &[Point], target: Option<f64>) -> Result<String> {

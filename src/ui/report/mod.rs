@@ -1,10 +1,12 @@
 //! Reports. Each is built once, as blocks, and then shown in the terminal or as a page.
 
 pub mod caveats;
+pub mod comparison;
 pub mod figures;
 pub mod html;
 pub mod odds;
 pub mod odds_json;
+mod series;
 pub mod solve;
 pub mod terminal;
 pub mod tune;
@@ -40,6 +42,12 @@ pub enum Block {
     /// The first row is the header. The first column is set left, the others right.
     Table(Vec<Vec<Cell>>),
     Histogram(Vec<Bar>),
+    /// For a page only, as the table before it has the figures. Each fight of a series has its number,
+    /// and a share for each line of the legend.
+    Course {
+        fights: Vec<(u32, [f64; 3])>,
+        legend: [String; 3],
+    },
     /// Ascending by value, and never empty.
     Curve {
         points: Vec<Point>,

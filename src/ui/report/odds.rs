@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use super::figures::{chance, exact_over, headline, interval, points, sampled_from};
-use super::{Bar, Block, Cell, caveats, row};
+use super::figures::{chance, exact_over, headline, interval, sampled_from};
+use super::{Bar, Block, Cell, caveats, row, series};
 use crate::analysis::estimate::Estimate;
-use crate::analysis::odds::{Method, Odds};
+use crate::analysis::odds::{CombatantOdds, Method, Odds, TeamOdds};
 use crate::battle::tables::AtZero;
 use crate::dice::Seed;
-use crate::terms::{TeamId, word};
+use crate::terms::{CombatantId, TeamId, word};
 use crate::turn_order::TieRule;
 use crate::ui::messages::say;
 use crate::ui::text::{Tone, harmless};
@@ -30,12 +30,47 @@ pub struct Answer<'a> {
     pub warnings: Vec<String>,
 }
 
-impl Answer<'_> {
-    fn teams(&self) -> impl Iterator<Item = (TeamId, &crate::analysis::odds::TeamOdds)> {
+impl<'a> Answer<'a> {
+    /// The voice of the fight at this place.
+    pub fn voice_of(&self, at: usize) -> Voice<'a> {
+        self.voice.and_later().nth(at).unwrap_or(self.voice)
+    }
+
+    /// Each with the voice of a fight that it is in, and its id there.
+    pub fn all_teams(&self) -> Vec<(Voice<'a>, TeamId, &TeamOdds)> {
+        let own = self.voice.fight.tables.team_ids().map(|team| (0, team)).collect();
+        let teams = self.odds.series.as_ref().map_or(own, |series| series.cast.teams.clone());
+        let teams = teams.into_iter().zip(&self.odds.teams);
+        teams.map(|((at, team), its)| (self.voice_of(at), team, its)).collect()
+    }
+
+    /// Likewise, but without those who were met in a fight that is over.
+    pub fn all_combatants(&self) -> Vec<(Voice<'a>, CombatantId, &CombatantOdds)> {
+        let own = self.voice.fight.tables.blank.ids().map(|id| (0, id)).collect();
+        let series = self.odds.series.as_ref();
+        let first = series.and_then(|it| it.fights.first()).map_or(0, |fight| fight.at);
+        let all = series.map_or(own, |it| it.cast.combatants.clone()).into_iter();
+        let all = all.zip(&self.odds.combatants).filter(|((at, id), _)| {
+            *at >= first || self.voice.fight.tables.members[id.index()].travels
+        });
+        all.map(|((at, id), its)| (self.voice_of(at), id, its)).collect()
+    }
+
+    /// In a series, the travellers.
+    pub(super) fn main_combatants(
+        &self,
+    ) -> impl Iterator<Item = (Voice<'a>, CombatantId, &CombatantOdds)> {
+        self.all_combatants().into_iter().filter(|(voice, id, _)| {
+            self.odds.series.is_none() || voice.fight.tables.members[id.index()].travels
+        })
+    }
+
+    /// Those of its first fight.
+    pub(super) fn teams(&self) -> impl Iterator<Item = (TeamId, &TeamOdds)> {
         self.voice.fight.tables.team_ids().zip(&self.odds.teams)
     }
 
-    fn method(&self) -> String {
+    pub(super) fn method(&self) -> String {
         let voice = self.voice;
         match self.odds.method {
             Method::Exact { positions, .. } => exact_over(&voice, positions),
@@ -55,14 +90,71 @@ impl Answer<'_> {
             blocks.push(Block::Lead(ending.clone()));
             return blocks;
         }
-        blocks.extend(self.teams().next().map(|(team, its)| {
-            let answer =
-                say!(voice, "odds-lead", team = voice.team(team), chance = headline(its.win));
-            caveats::lead(voice, answer)
-        }));
+        let answer = series::lead(self).or_else(|| {
+            let (team, its) = self.teams().next()?;
+            Some(say!(voice, "odds-lead", team = voice.team(team), chance = headline(its.win)))
+        });
+        blocks.extend(answer.map(|answer| caveats::lead(voice, answer)));
         let (near, far) = caveats::under_the_lead(voice);
         blocks.extend(near);
         blocks.push(Block::Text(self.method()));
+        match &odds.series {
+            Some(its) => blocks.extend(series::course(self, its)),
+            None => blocks.push(self.table_of_teams()),
+        }
+        let mut combatants = vec![
+            ["combatant", "falls", "dies", "health-left", "dealt", "taken"]
+                .map(|column| say!(voice, &format!("column-{column}")).into())
+                .into(),
+        ];
+        combatants.extend(self.main_combatants().map(|(voice, id, its)| {
+            let [health, dealt, taken] =
+                [its.health, its.dealt, its.taken].map(|mean| format!("{mean:.1}"));
+            if voice.fight.tables.profile(id).is_scenery {
+                let none = || String::from("–");
+                return row![voice.name(id), none(), none(), none(), dealt, none()];
+            }
+            row![voice.name(id), chance(its.down), chance(its.death), health, dealt, taken]
+        }));
+        blocks.push(Block::Table(combatants));
+        blocks.extend(odds.series.iter().flat_map(|its| series::what_is_left(self, its)));
+        match odds.mean_turns {
+            Some(mean) => {
+                blocks.push(Block::Heading(say!(
+                    voice,
+                    "odds-length",
+                    mean = format!("{mean:.1}")
+                )));
+                let is_one_fight = voice.fight.ahead.is_empty();
+                blocks.extend(is_one_fight.then(|| Block::Histogram(bars(&odds.lengths))));
+            }
+            None => blocks.push(Block::Heading(say!(voice, "odds-endless"))),
+        }
+        blocks.push(Block::Heading(say!(voice, "assumed")));
+        blocks.extend(self.assumptions().into_iter().map(Block::Text).chain(far));
+        let teams = self.all_teams().into_iter();
+        let typical = teams.filter_map(|(voice, team, its)| Some((voice, team, its.typical_win?)));
+        for (at, (voice, team, seed)) in typical.take(4).enumerate() {
+            let text = say!(
+                voice,
+                if team.index() == 0 { "typical-win" } else { "typical-loss" },
+                team = voice.team(team)
+            );
+            blocks.push(if at == 0 {
+                Block::Heading(text)
+            } else {
+                Block::Text(Tone::Strong.on(text))
+            });
+            blocks.push(Block::Command(format!(
+                "turnorder simulate {} --seed {seed}",
+                harmless(&self.arguments)
+            )));
+        }
+        blocks
+    }
+
+    fn table_of_teams(&self) -> Block {
+        let (voice, odds) = (self.voice, &self.odds);
         let bounds = |estimate: Estimate| {
             if estimate.is_exact() { String::new() } else { interval(estimate) }
         };
@@ -91,49 +183,7 @@ impl Answer<'_> {
             bounds(odds.draw),
             String::new()
         ]);
-        blocks.push(Block::Table(teams));
-        let mut combatants = vec![
-            ["combatant", "falls", "dies", "health-left", "dealt", "taken"]
-                .map(|column| say!(voice, &format!("column-{column}")).into())
-                .into(),
-        ];
-        combatants.extend(voice.fight.tables.blank.ids().zip(&odds.combatants).map(|(id, its)| {
-            let [health, dealt, taken] =
-                [its.health, its.dealt, its.taken].map(|mean| format!("{mean:.1}"));
-            if voice.fight.tables.profile(id).is_scenery {
-                let none = || String::from("–");
-                return row![voice.name(id), none(), none(), none(), dealt, none()];
-            }
-            row![voice.name(id), chance(its.down), chance(its.death), health, dealt, taken]
-        }));
-        blocks.push(Block::Table(combatants));
-        match odds.mean_turns {
-            Some(mean) => blocks.extend([
-                Block::Heading(say!(voice, "odds-length", mean = format!("{mean:.1}"))),
-                Block::Histogram(bars(&odds.lengths)),
-            ]),
-            None => blocks.push(Block::Heading(say!(voice, "odds-endless"))),
-        }
-        blocks.push(Block::Heading(say!(voice, "assumed")));
-        blocks.extend(self.assumptions().into_iter().map(Block::Text).chain(far));
-        let typical = self.teams().filter_map(|(team, its)| Some((team, its.typical_win?)));
-        for (at, (team, seed)) in typical.take(4).enumerate() {
-            let text = say!(
-                voice,
-                if team.index() == 0 { "typical-win" } else { "typical-loss" },
-                team = voice.team(team)
-            );
-            blocks.push(if at == 0 {
-                Block::Heading(text)
-            } else {
-                Block::Text(Tone::Strong.on(text))
-            });
-            blocks.push(Block::Command(format!(
-                "turnorder simulate {} --seed {seed}",
-                harmless(&self.arguments)
-            )));
-        }
-        blocks
+        Block::Table(teams)
     }
 
     pub fn caveats(&self) -> Vec<String> {
@@ -155,9 +205,17 @@ impl Answer<'_> {
         lines.extend((tables.ties == TieRule::Random).then(|| say!(voice, "assumed-ties")));
         let has_triggers = tables.actions().any(|action| action.trigger.is_some());
         lines.extend(has_triggers.then(|| say!(voice, "assumed-triggers")));
+        lines.extend((!voice.fight.ahead.is_empty()).then(|| say!(voice, "assumed-series")));
         lines.extend(self.from_turn.map(|turn| say!(voice, "assumed-from", turn = turn)));
-        for team in tables.team_ids().take(8) {
-            let profiles = || tables.team(team).members.iter().map(|id| tables.profile(*id));
+        for (voice, team, _) in self.all_teams().into_iter().take(8) {
+            let name = &voice.fight.tables.team(team).name;
+            let profiles = || {
+                let fights = self.voice.fight.and_later().map(|fight| &fight.tables);
+                fights.flat_map(|tables| {
+                    let teams = tables.teams.iter().filter(|team| team.name == *name);
+                    teams.flat_map(|team| &team.members).map(|id| tables.profile(*id))
+                })
+            };
             let rules: BTreeSet<_> = profiles()
                 .flat_map(|it| &it.actions)
                 .filter(|it| it.granted_by.is_none())
@@ -214,97 +272,4 @@ fn bars(lengths: &[(u32, f64)]) -> Vec<Bar> {
         }
     };
     (low / width..=high / width).map(bar).collect()
-}
-
-/// Teams of one name in both, with the difference that B makes.
-pub fn differences<'a>(
-    [a, b]: &'a [Answer; 2],
-) -> impl Iterator<Item = (TeamId, TeamId, Estimate)> + 'a {
-    let name = |answer: &Answer, team| answer.voice.fight.tables.team(team).name.to_lowercase();
-    a.teams().filter_map(move |(team, before)| {
-        let (twin, after) = b.teams().find(|(twin, _)| name(b, *twin) == name(a, team))?;
-        Some((team, twin, after.win.minus(before.win)))
-    })
-}
-
-pub fn comparison(answers: &[Answer; 2]) -> Vec<Block> {
-    let ([a, b], voice) = (answers, answers[0].voice);
-    let mut blocks = vec![Block::Title(say!(
-        voice,
-        "head",
-        title = say!(voice, "compare-title"),
-        seed = a.seed.to_string()
-    ))];
-    blocks.extend(differences(answers).next().map(|(team, twin, difference)| {
-        let [before, after] =
-            [a.odds.teams[team.index()].win, b.odds.teams[twin.index()].win].map(headline);
-        let id = if difference.low <= 0.0 && difference.high >= 0.0 {
-            "compare-same"
-        } else {
-            "compare-lead"
-        };
-        let answer = say!(voice, id, team = voice.team(team), before = before, after = after);
-        caveats::lead(if caveats::gravest(b.voice).is_some() { b.voice } else { voice }, answer)
-    }));
-    blocks.extend(side_by_side(answers.each_ref().map(Answer::caveats)));
-    for (letter, answer) in ["A", "B"].into_iter().zip(answers) {
-        blocks.push(Block::Text(format!(
-            "{letter}: {}. {}",
-            harmless(&answer.arguments),
-            answer.ending.clone().unwrap_or_else(|| answer.method())
-        )));
-    }
-    // Each side's rows by their label, so that what only one side has still gets a row.
-    let sides = answers.each_ref().map(|answer| {
-        let (voice, odds) = (answer.voice, &answer.odds);
-        let wins = answer
-            .teams()
-            .map(|(team, its)| (say!(voice, "row-wins", team = voice.team(team)), its.win));
-        let deaths = answer.teams().map(|(team, its)| {
-            (say!(voice, "row-any-death", team = voice.team(team)), its.any_death)
-        });
-        let each = voice
-            .fight
-            .tables
-            .blank
-            .ids()
-            .zip(&odds.combatants)
-            .map(|(id, its)| (say!(voice, "row-dies", who = voice.name(id)), its.death));
-        let rows = wins.chain([(say!(voice, "row-draw"), odds.draw)]).chain(deaths).chain(each);
-        rows.map(|(label, estimate)| (crate::ui::text::plain(&label), (label, estimate)))
-            .collect::<indexmap::IndexMap<_, _>>()
-    });
-    let mut rows =
-        vec![row![String::new(), "A".to_owned(), "B".to_owned(), say!(voice, "column-difference")]];
-    for (key, (label, _)) in
-        sides[0].iter().chain(sides[1].iter().filter(|(key, _)| !sides[0].contains_key(*key)))
-    {
-        let [before, after] = sides.each_ref().map(|side| side.get(key).map(|row| row.1));
-        let [first, second] = [before, after].map(|it| it.map_or("–".into(), chance));
-        rows.push(row![
-            label.clone(),
-            first,
-            second,
-            before
-                .zip(after)
-                .map(|(before, after)| points(after.minus(before)))
-                .unwrap_or_default()
-        ]);
-    }
-    let [first, second] = answers
-        .each_ref()
-        .map(|it| it.odds.mean_turns.map_or("–".into(), |mean| format!("{mean:.1}")));
-    rows.push(row![say!(voice, "row-turns"), first, second, String::new()]);
-    blocks.extend([Block::Table(rows), Block::Heading(say!(voice, "assumed"))]);
-    blocks.extend(side_by_side(answers.each_ref().map(Answer::assumptions)));
-    blocks
-}
-
-/// What holds for only one of two answers has its letter.
-fn side_by_side([first, second]: [Vec<String>; 2]) -> Vec<Block> {
-    let of_a = first
-        .iter()
-        .map(|line| if second.contains(line) { line.clone() } else { format!("A: {line}") });
-    let of_b = second.iter().filter(|line| !first.contains(line)).map(|line| format!("B: {line}"));
-    of_a.chain(of_b).map(Block::Text).collect()
 }

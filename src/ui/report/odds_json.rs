@@ -2,27 +2,32 @@
 
 use serde_json::{Value, json};
 
-use super::caveats;
-use super::odds::{Answer, differences};
+use super::comparison::differences;
+use super::odds::Answer;
+use super::{caveats, series};
 use crate::analysis::odds::Method;
 use crate::ui::jsonl::joined;
 use crate::ui::text::plain;
+use crate::ui::voice::Voice;
 
 pub fn answer(answer: &Answer) -> Value {
-    let (fight, odds) = (answer.voice.fight, &answer.odds);
+    let odds = &answer.odds;
     let method = match odds.method {
         Method::Exact { positions, .. } => json!({"method": "exact", "positions": positions}),
         Method::Sampled { runs } => json!({"method": "sampled", "runs": runs}),
     };
-    let teams = fight.tables.teams.iter().zip(&odds.teams).map(|(team, its)| {
-        json!({"name": team.name, "win": its.win.value, "low": its.win.low, "high": its.win.high,
+    let teams = answer.all_teams().into_iter().map(|(voice, team, its)| {
+        json!({"name": voice.fight.tables.team(team).name, "win": its.win.value, "low": its.win.low, "high": its.win.high,
             "any_death": its.any_death.value, "typical_win": its.typical_win.map(|seed| seed.0)})
     });
-    let combatants = fight.tables.blank.combatants().iter().zip(&odds.combatants).map(|(one, its)| {
-        json!({"name": fight.tables.name(one.id), "team": fight.tables.team(one.team).name,
+    let combatants = answer.all_combatants().into_iter().map(|(Voice { fight, .. }, id, its)| {
+        let one = fight.tables.blank.one(id);
+        let met_in = fight.tables.in_series.as_ref().filter(|_| !fight.tables.members[id.index()].travels);
+        let own = json!({"name": fight.tables.name(one.id), "team": fight.tables.team(one.team).name,
             "death": its.death.value, "death_low": its.death.low, "death_high": its.death.high, "down": its.down.value,
             "health": its.health, "dealt": its.dealt, "taken": its.taken, "notes": fight.entry(one.id).notes(),
-            "source": fight.entry(one.id).source})
+            "source": fight.entry(one.id).source});
+        joined(own, met_in.map_or(json!({}), |series| json!({"fight": series.number})))
     });
     let histogram =
         odds.lengths.iter().map(|(turns, share)| json!({"turns": turns, "share": share}));
@@ -35,6 +40,7 @@ pub fn answer(answer: &Answer) -> Value {
             "draw": odds.draw.value,
             "teams": teams.collect::<Vec<_>>(),
             "combatants": combatants.collect::<Vec<_>>(),
+            "fights": odds.series.as_ref().map_or(Vec::new(), |its| series::json(answer, its)),
             "left_out": caveats::left_out(answer.voice),
             "assumed": answer.assumptions().iter().chain(&answer.caveats()).map(|line| plain(line)).collect::<Vec<_>>(),
             "turns": {"mean": odds.mean_turns, "histogram": histogram.collect::<Vec<_>>()},

@@ -24,6 +24,7 @@ pub fn show(blocks: &[Block], out: &mut Output) -> Result<()> {
                 out.lines(table(rows, out.columns))?;
             }
             Block::Curve { points, target } => out.lines(curve(points, *target, out.columns))?,
+            Block::Course { .. } => {}
             Block::Histogram(bars) => out.lines(histogram(bars))?,
         }
     }

@@ -63,6 +63,10 @@ impl Menu {
             .into_iter()
             .flat_map(|actor| view.legal_actions().map(move |id| (actor, id)));
         if now.state.outcome.is_some() {
+            items.extend(view.leads_on().then(|| Item {
+                label: say!(voice, "menu-go-on", fight = voice.next_fight()),
+                deed: Deed::Command("fight".into()),
+            }));
             items.extend([
                 command("again", "again"),
                 command("undo", "undo"),
@@ -104,6 +108,11 @@ impl Menu {
             );
             items.extend(now.state.open.map(|_| command("delay", "delay")));
             items.push(item("add", Deed::Type("add ".into())));
+            if now.state.turn > 0 {
+                items.extend(
+                    ["fight", "rest"].map(|verb| item(verb, Deed::Type(format!("{verb} ")))),
+                );
+            }
             // Only those that there is something to keep track of.
             items.extend(
                 actions.filter(|(actor, id)| view.tables.action(*actor, *id).price.is_some()).map(

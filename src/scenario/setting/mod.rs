@@ -1,5 +1,7 @@
 //! `--set Troll.health=300`: changing one value of a scenario from outside.
 
+mod fights;
+
 use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
@@ -149,28 +151,45 @@ impl Setting {
         if let Some(named) = self.apply_to_what_is_named(scenario)? {
             return Ok(named);
         }
-        self.single_out(scenario);
+        // Nothing of a later fight is under way, so what is changed there is not returned.
+        let (named, mut is_found) = (self.apply_among(&mut scenario.combatants)?, false);
+        for fight in &mut scenario.fights {
+            is_found |= !self.apply_among(&mut fight.combatants)?.is_empty();
+        }
+        match is_found || !named.is_empty() {
+            true => Ok(named),
+            false => self.apply_to_a_fight(scenario),
+        }
+    }
+
+    fn apply_among(&self, entries: &mut Vec<Entry>) -> Result<Vec<Named>, SettingError> {
+        self.single_out(entries);
         // A combatant's own name comes first, then a team's, then that of a group that was split up.
         let owners: [fn(&Entry) -> Option<&str>; 3] =
             [|it| Some(&it.name), |it| it.team.as_deref(), |it| group_of(&it.name)];
         let fits =
             |owner: fn(&Entry) -> Option<&str>, entry: &Entry| after(&self.path, owner(entry)?);
-        let way = (0..owners.len())
-            .find(|at| scenario.combatants.iter().any(|it| fits(owners[*at], it).is_some()));
+        let way =
+            (0..owners.len()).find(|at| entries.iter().any(|it| fits(owners[*at], it).is_some()));
         let mut named = Vec::new();
-        for entry in &mut scenario.combatants {
+        for entry in entries {
             if let Some(path) = way.and_then(|way| fits(owners[way], entry)) {
                 named.push(self.put_and_name(entry, path, way == Some(0))?);
             }
         }
-        if !named.is_empty() {
-            return Ok(named);
-        }
-        let (owner, _) = self.path.split_once('.').ok_or(SettingError::Form)?;
-        let names = scenario.combatants.iter().map(|entry| entry.name.as_str());
-        let teams = scenario.combatants.iter().filter_map(|entry| entry.team.as_deref());
-        let known: IndexSet<_> = names.chain(teams).chain(["rules"]).collect();
-        Err(SettingError::Owner(owner.into(), Suggestion::of(owner, known.iter().copied())))
+        Ok(named)
+    }
+
+    fn unknown_owner<'a>(
+        &self,
+        entries: impl Iterator<Item = &'a Entry> + Clone,
+        others: impl IntoIterator<Item = &'a str>,
+    ) -> SettingError {
+        let Some((owner, _)) = self.path.split_once('.') else { return SettingError::Form };
+        let names = entries.clone().map(|entry| entry.name.as_str());
+        let teams = entries.filter_map(|entry| entry.team.as_deref());
+        let known: IndexSet<_> = names.chain(teams).chain(others).collect();
+        SettingError::Owner(owner.into(), Suggestion::of(owner, known.iter().copied()))
     }
 
     fn put_and_name(
@@ -190,7 +209,7 @@ impl Setting {
         &self,
         scenario: &mut Scenario,
     ) -> Result<Option<Vec<Named>>, SettingError> {
-        let owners = scenario.combatants.iter().flat_map(|it| [Some(&it.name), it.team.as_ref()]);
+        let owners = scenario.everyone().flat_map(|it| [Some(&it.name), it.team.as_ref()]);
         if owners.flatten().any(|owner| after(&self.path, owner).is_some()) {
             return Ok(None);
         }
@@ -201,9 +220,13 @@ impl Setting {
         } else if let Some(path) = after(&self.path, "actions") {
             let has_it =
                 |entry: &Entry| entry.actions.iter().any(|it| after(path, &it.name).is_some());
-            if !scenario.combatants.iter().any(has_it) {
-                let names = scenario.combatants.iter().flat_map(|entry| entry.actions.iter());
+            if !scenario.everyone().any(has_it) {
+                let names = scenario.everyone().flat_map(|entry| entry.actions.iter());
                 return Err(unknown_key(path, names.map(|action| action.name.as_str())));
+            }
+            let later = scenario.fights.iter_mut().flat_map(|fight| &mut fight.combatants);
+            for entry in later.filter(|entry| has_it(entry)) {
+                self.put_in(entry, path)?;
             }
             let owners = scenario.combatants.iter_mut().filter(|entry| has_it(entry));
             return owners
@@ -237,17 +260,15 @@ impl Setting {
     }
 
     /// To change "Goblin 2" alone, its group becomes an entry for each.
-    fn single_out(&self, scenario: &mut Scenario) {
-        let group = scenario.combatants.iter().enumerate().find_map(|(at, entry)| {
+    fn single_out(&self, entries: &mut Vec<Entry>) {
+        let group = entries.iter().enumerate().find_map(|(at, entry)| {
             let names =
                 member_names(entry, &Field::default()).ok().filter(|names| names.len() > 1)?;
             names.iter().any(|name| after(&self.path, name).is_some()).then_some((at, names))
         });
         if let Some((at, names)) = group {
-            let entry = Entry { count: None, ..scenario.combatants[at].clone() };
-            scenario
-                .combatants
-                .splice(at..=at, names.into_iter().map(|name| Entry { name, ..entry.clone() }));
+            let entry = Entry { count: None, ..entries[at].clone() };
+            entries.splice(at..=at, names.into_iter().map(|name| Entry { name, ..entry.clone() }));
         }
     }
 

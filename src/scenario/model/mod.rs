@@ -1,16 +1,22 @@
 //! A scenario as users write it. The comments on its fields are what editors show.
 
+mod data;
+mod shorthands;
+
+pub use data::{is_same_name, look_up, written};
+pub use shorthands::EVERY_STAT;
+
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer, Serialize};
-use serde_json::Value;
+use serde::{Deserialize, Serialize};
+use shorthands::{as_text, by_stat, named};
 
 use super::shapes::{Amount, AmountOr, FlagOr, Several, TextOr};
 use super::translation::Translations;
 use crate::battle::tables::{AtZero, Relation, Success, TargetRule, Until};
 use crate::effects::{Break, EffectType};
-use crate::terms::{Element, Reaction, Trigger, words};
+use crate::terms::{Element, Reaction, Renews, Rest, Trigger, words};
 use crate::turn_order::{Scheme, TieRule, Together};
 
 macro_rules! tables {
@@ -54,9 +60,30 @@ tables! {
         pub actions: BTreeMap<String, Several<Action>>,
         /// For effects and traits to name.
         pub conditions: BTreeMap<String, Condition>,
+        /// In a series, those who go from fight to fight.
         pub combatants: Vec<Entry>,
+        /// A series: fights in a row, until the travellers fail to win one.
+        pub fights: Vec<Encounter>,
         /// Translations of any name in the scenario, by language. For display only.
         pub names: Translations,
+    }
+
+    /// One fight of a series.
+    #[derive(Default)]
+    #[serde(default)]
+    pub struct Encounter {
+        /// Default: who is met in it.
+        pub name: Option<String>,
+        /// Before this fight.
+        pub rest: Option<Rest>,
+        /// Creatures, as --vs takes them: "2 Ogre, 4 Goblin".
+        pub vs: Option<String>,
+        /// Those who are met in it. Their team is "monsters", unless they give another.
+        pub combatants: Vec<Entry>,
+        /// Default: that of the rules.
+        pub max_turns: Option<Amount>,
+        /// Set in a save, whose first fight is the one that is under way.
+        pub number: Option<u32>,
     }
 
     #[derive(Default)]
@@ -153,6 +180,8 @@ tables! {
         /// So many, numbered from 1, each rolling for itself.
         pub count: Option<Amount>,
         pub health: Option<Amount>,
+        /// It starts so far below its health, and has at least 1 left.
+        pub wounds: Option<Amount>,
         /// Default: d20.
         pub initiative: Option<Amount>,
         /// What a roll to hit must reach. Default: 10.
@@ -178,6 +207,10 @@ tables! {
         pub stats: Stats,
         /// Stats that start so, and are set so again when its turn begins.
         pub refill: Stats,
+        /// The pause that gives each stat back, as in { ki = "short" }; one word is for all. Default: long.
+        #[serde(deserialize_with = "by_stat")]
+        #[schemars(with = "TextOr<BTreeMap<String, Renews>>")]
+        pub renews: BTreeMap<String, Renews>,
         /// Damage types that it takes half of, or so many percent less: { fire = 75 }.
         pub resist: Shares,
         /// Damage types, and kinds or names of effects, that do nothing to it.
@@ -210,6 +243,8 @@ tables! {
         pub arrives: Option<Amount>,
         /// It acts, but is no target and keeps no team standing.
         pub scenery: Option<bool>,
+        /// In a series: it does not go on to the next fight. Default: true for those who are met in one.
+        pub stays: Option<bool>,
         /// What the scenario does not model; shown with odds and to a referee.
         pub notes: Tags,
         /// Its challenge rating, such as "1/4".
@@ -267,8 +302,10 @@ tables! {
         pub area: Option<Area>,
         /// It may aim at enemies who are down.
         pub finish_off: Option<bool>,
-        /// How often in a battle.
+        /// How often, until they are renewed.
         pub uses: Option<Amount>,
+        /// The pause between fights that gives its uses back. Default: long.
+        pub renews: Option<Renews>,
         /// Once used, it is back on a d6 of this or more.
         pub recharge: Option<Amount>,
         /// Unavailable for so many turns after its use.
@@ -344,6 +381,7 @@ tables! {
         pub spend: Several<Stats>,
         pub gain: Stats,
         pub uses: Option<Amount>,
+        pub renews: Option<Renews>,
         /// At most once a turn.
         pub once: Option<bool>,
         pub when: Option<Amount>,
@@ -468,22 +506,6 @@ impl From<String> for Action {
     }
 }
 
-/// A bare name is short for a table that has nothing but that name.
-fn named<'de, D, T>(deserializer: D) -> Result<Several<T>, D::Error>
-where
-    D: Deserializer<'de>,
-    T: Deserialize<'de> + From<String>,
-{
-    Ok(Several::<TextOr<T>>::deserialize(deserializer)?.map(|item| match item {
-        TextOr::Text(name) => name.into(),
-        TextOr::Table(table) => table,
-    }))
-}
-
-fn as_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
-    Ok(Option::<Amount>::deserialize(deserializer)?.map(|amount| amount.0))
-}
-
 /// Of "5", "1/4" or "0.25".
 pub fn challenge_number(challenge: &str) -> Option<f64> {
     let (over, under) = challenge.split_once('/').unwrap_or((challenge, "1"));
@@ -491,24 +513,11 @@ pub fn challenge_number(challenge: &str) -> Option<f64> {
     (0.0..1_000.0).contains(&number).then_some(number)
 }
 
-/// Letter case and the spaces around a name never matter.
-pub fn is_same_name(one: &str, other: &str) -> bool {
-    one.trim().to_lowercase() == other.trim().to_lowercase()
-}
-
-/// One of a scenario's named things, in any letter case.
-pub fn look_up<'a, T>(named: &'a BTreeMap<String, T>, name: &str) -> Option<(&'a String, &'a T)> {
-    named.get_key_value(name).or_else(|| {
-        let name = name.trim().to_lowercase();
-        named.iter().find(|(key, _)| key.trim().to_lowercase() == name)
-    })
-}
-
 impl Scenario {
     /// Those of its combatants, and those that its conditions grant.
     pub fn all_actions(&self) -> impl Iterator<Item = &Action> {
         let granted = self.conditions.values().flat_map(|condition| condition.actions.iter());
-        self.combatants.iter().flat_map(|entry| entry.actions.iter()).chain(granted)
+        self.everyone().flat_map(|entry| entry.actions.iter()).chain(granted)
     }
 }
 
@@ -560,24 +569,4 @@ impl Action {
             on_hit,
         }
     }
-}
-
-/// Any part of the model as plain data, without the keys that say nothing.
-pub fn written(part: &impl Serialize) -> Value {
-    fn prune(value: &mut Value) {
-        match value {
-            Value::Array(items) => items.iter_mut().for_each(prune),
-            Value::Object(table) => table.retain(|key, value| {
-                prune(value);
-                // An empty reaction is one that does nothing; a missing one is the usual one.
-                let empty_table = value.as_object().is_some_and(|it| it.is_empty())
-                    && key.parse::<Reaction>().is_err();
-                !(value.is_null() || empty_table || value.as_array().is_some_and(Vec::is_empty))
-            }),
-            _ => {}
-        }
-    }
-    let mut value = serde_json::to_value(part).unwrap_or_default();
-    prune(&mut value);
-    value
 }

@@ -1,0 +1,152 @@
+//! The sums that odds are made from, fight by fight. A battle counts with a weight: 1 for a sample,
+//! or its probability.
+
+use super::Matchup;
+use super::estimate::Estimate;
+use super::odds::{Endings, Method, Odds, add_each};
+use super::series::{Cast, FightOdds, IfReached, SeriesOdds, Stock};
+use crate::battle::{Tables, View};
+use crate::combatant::Life;
+
+#[derive(Clone)]
+pub(super) struct Ledger {
+    pub fights: Vec<Page>,
+}
+
+/// Of one fight.
+#[derive(Clone)]
+pub(super) struct Page {
+    /// Where it was the last, and where another followed.
+    stopped: Endings,
+    passed: Endings,
+    /// In each of those two cases: that a traveller is dead.
+    losses: [f64; 2],
+    entries: f64,
+    entered_with: Stock,
+    pub turns: f64,
+    /// Dealt and taken.
+    pub damage: Vec<[f64; 2]>,
+}
+
+impl Page {
+    fn new(tables: &Tables) -> Self {
+        let none = Endings::new(tables.teams.len(), tables.names.len());
+        Self {
+            stopped: none.clone(),
+            passed: none,
+            losses: [0.0; 2],
+            entries: 0.0,
+            entered_with: Stock::default(),
+            turns: 0.0,
+            damage: vec![[0.0; 2]; tables.names.len()],
+        }
+    }
+
+    pub fn enter(&mut self, stock: Option<&Stock>, weight: f64) {
+        if let Some(stock) = stock {
+            self.entries += weight;
+            self.entered_with.add(stock, weight);
+        }
+    }
+
+    /// Returns how many died.
+    pub fn leave(&mut self, View { tables, state, .. }: View, leads_on: bool, weight: f64) -> u32 {
+        let is_lost = |id| state.one(id).life == Life::Dead && !state.one(id).gone;
+        if tables.in_series.is_some() && tables.travellers().any(is_lost) {
+            self.losses[usize::from(leads_on)] += weight;
+        }
+        if leads_on { &mut self.passed } else { &mut self.stopped }.add(tables, state, weight)
+    }
+
+    fn reached(&self) -> f64 {
+        self.stopped.weight + self.passed.weight
+    }
+
+    fn merge(&mut self, other: &Self) {
+        self.stopped.merge(&other.stopped);
+        self.passed.merge(&other.passed);
+        add_each(&mut self.losses, &other.losses);
+        (self.entries, self.turns) = (self.entries + other.entries, self.turns + other.turns);
+        self.entered_with.add(&other.entered_with, 1.0);
+        add_each(self.damage.as_flattened_mut(), other.damage.as_flattened());
+    }
+
+    fn odds(&self, at: usize, tables: &Tables, all: &Endings, method: Method) -> FightOdds {
+        let team = tables.in_series.as_ref().map_or(0, |series| series.travellers.index());
+        let (reached, won) = (self.reached(), self.passed.weight + self.stopped.wins[team]);
+        let share = |weight: f64| match method {
+            Method::Exact { .. } => Estimate::exact(weight / reached),
+            Method::Sampled { .. } => Estimate::sampled(weight, reached),
+        };
+        let if_reached = (reached > 0.0).then(|| {
+            let mut entered_with = Stock::default();
+            entered_with.add(&self.entered_with, 1.0 / self.entries);
+            let any_death = share(self.losses.iter().sum());
+            IfReached { won: share(won), any_death, turns: self.turns / reached, entered_with }
+        });
+        let [reached, won] = [reached, won].map(|weight| all.estimate(method, weight));
+        FightOdds { at, reached, won, if_reached }
+    }
+}
+
+impl Ledger {
+    pub fn new(matchup: Matchup) -> Self {
+        Self { fights: matchup.fights().map(Page::new).collect() }
+    }
+
+    pub fn merge(&mut self, other: &Self) {
+        self.fights.iter_mut().zip(&other.fights).for_each(|(own, other)| own.merge(other));
+    }
+
+    /// All but the lengths and the typical battles.
+    pub fn odds(&self, matchup: Matchup, method: Method) -> Odds {
+        if matchup.tables.in_series.is_none() {
+            return self.fights[0].stopped.odds(method, &self.fights[0].damage);
+        }
+        let cast = Cast::of(matchup);
+        let to_be_fought = || {
+            let all = matchup.fights().zip(&self.fights).enumerate();
+            all.skip(matchup.is_at_a_pause().into())
+        };
+        let mut all = Endings::new(cast.teams.len(), cast.combatants.len());
+        all.weight = self.fights.iter().map(|page| page.stopped.weight).sum();
+        let mut damage = vec![[0.0; 2]; cast.combatants.len()];
+        for (at, (tables, page)) in to_be_fought() {
+            add_teams(&mut all, &cast.teams_of[at], tables, page);
+            add_fates(&mut all, &cast.combatants_of[at], tables, page);
+            for (place, own) in cast.combatants_of[at].iter().zip(&page.damage) {
+                add_each(&mut damage[*place], own);
+            }
+        }
+        let fights = to_be_fought().map(|(at, (tables, page))| page.odds(at, tables, &all, method));
+        let fights = fights.collect();
+        Odds { series: Some(SeriesOdds { cast, fights }), ..all.odds(method, &damage) }
+    }
+}
+
+/// A team wins the series by winning its last fight. Whoever gets past a team has killed some of
+/// it, so the first fight with that team tells whether any of it dies.
+fn add_teams(all: &mut Endings, places: &[usize], tables: &Tables, page: &Page) {
+    all.draws += page.stopped.draws;
+    for (team, &place) in tables.team_ids().zip(places) {
+        let at = team.index();
+        all.wins[place] += page.stopped.wins[at];
+        if tables.in_series.as_ref().is_some_and(|series| series.travellers == team) {
+            all.any_death[place] += page.losses[0];
+        } else if all.any_death[place] == 0.0 {
+            all.any_death[place] = page.stopped.any_death[at] + page.passed.any_death[at];
+        }
+    }
+}
+
+/// A traveller's is told where the series ends. The health of anyone else is its mean where it is met.
+fn add_fates(all: &mut Endings, places: &[usize], tables: &Tables, page: &Page) {
+    for (at, &place) in places.iter().enumerate() {
+        let fate = &mut all.fates[place];
+        add_each(fate, &page.stopped.fates[at]);
+        if !tables.members[at].travels && page.reached() > 0.0 {
+            add_each(fate, &page.passed.fates[at]);
+            fate[2] *= all.weight / page.reached();
+        }
+    }
+}

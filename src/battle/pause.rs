@@ -1,0 +1,144 @@
+//! From one fight of a series to the next: what the travellers take along.
+
+use std::collections::HashMap;
+
+use super::carry_over::same_counters;
+use super::occasion::Occasion;
+use super::tables::{Counter, EffectRule, Value};
+use super::{Battle, Tables, View};
+use crate::combatant::Life;
+use crate::dice::Chance;
+use crate::event::{Event, Subscriber};
+use crate::terms::{CombatantId, Rest, StatId};
+
+/// Each fight has tables of its own. This says who and what of the one is who and what of the next.
+#[derive(Clone, Debug)]
+pub struct Pause {
+    travellers: Vec<Traveller>,
+    /// For each combatant of the next fight, who it was in the last.
+    were: Vec<Option<CombatantId>>,
+    stats: Vec<(StatId, StatId)>,
+}
+
+#[derive(Clone, Debug)]
+struct Traveller {
+    was: CombatantId,
+    is: CombatantId,
+    /// Its uses, and what a person holds back. Cooldowns and recharges start afresh.
+    counters: Vec<(Counter, Counter)>,
+}
+
+impl Pause {
+    pub fn between(last: &Tables, next: &Tables) -> Self {
+        let ids: HashMap<_, _> = next.blank.ids().map(|id| (next.name(id), id)).collect();
+        let traveller = |was| {
+            let is = *ids.get(last.name(was))?;
+            let profile = next.profile(is);
+            let mut counters = same_counters(&last.profile(was).actions, &profile.actions);
+            counters.retain(|&(_, counter)| {
+                profile.supplies.iter().any(|supply| supply.value == Value::Counter(counter))
+                    || profile.actions.iter().any(|action| action.held() == Some(counter))
+            });
+            Some(Traveller { was, is, counters })
+        };
+        let travellers: Vec<_> = last.travellers().filter_map(traveller).collect();
+        let mut were = vec![None; next.names.len()];
+        travellers.iter().for_each(|it| were[it.is.index()] = Some(it.was));
+        let stats = |tables: &Tables| {
+            let names = tables.words.stats.iter().map(|name| name.to_lowercase());
+            Vec::from_iter(names.zip((0..).map(StatId::at)))
+        };
+        let known: HashMap<_, _> = stats(next).into_iter().collect();
+        let stats =
+            stats(last).into_iter().filter_map(|(name, was)| Some((was, *known.get(&name)?)));
+        Self { travellers, were, stats: stats.collect() }
+    }
+
+    /// Who this one of the next fight was in the last, if it was there.
+    pub fn was(&self, id: CombatantId) -> Option<CombatantId> {
+        self.were[id.index()]
+    }
+}
+
+impl EffectRule {
+    /// A trait, unless it has to wait for an initiative to change.
+    pub(super) fn counts_in_a_pause(&self) -> bool {
+        self.ties.is_trait && !self.parts.iter().any(|part| part.kind.changes_initiative())
+    }
+}
+
+impl View<'_> {
+    /// It is won, and another fight follows.
+    pub fn leads_on(self) -> bool {
+        self.state.outcome.is_some() && self.state.outcome == self.tables.outcome_that_leads_on()
+    }
+}
+
+impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
+    /// The travellers come from the `last` fight, and take the rest that is due.
+    pub fn arrive(&mut self, pause: &Pause, last: View) {
+        let rest = self.tables.in_series.as_ref().and_then(|series| series.rest);
+        self.state.clone_from(&self.tables.blank);
+        if let Some(rest) = rest {
+            self.emit(Event::Rest(rest));
+        }
+        for traveller in &pause.travellers {
+            self.take_along_numbers(pause, traveller, last);
+            self.renew_supplies(traveller.is, rest, last.state.one(traveller.was).is_alive());
+            self.take_along_health(traveller, last);
+        }
+        if let Some(rest) = rest {
+            self.recover(&Vec::from_iter(pause.travellers.iter().map(|it| it.is)), rest);
+        }
+    }
+
+    /// After `arrive`. Of the travellers' starting values only initiative is rolled again.
+    pub fn meet(&mut self, pause: &Pause) {
+        self.roll_starting_values(|id, value| {
+            value == Value::Initiative || pause.was(id).is_none()
+        });
+        self.begin();
+    }
+
+    pub(super) fn rest_before_the_first_fight(&mut self, rest: Rest) {
+        let travellers: Vec<_> = self.tables.travellers().collect();
+        self.emit(Event::Rest(rest));
+        travellers.iter().for_each(|id| self.give_traits(*id));
+        self.recover(&travellers, rest);
+    }
+
+    fn take_along_numbers(&mut self, pause: &Pause, traveller: &Traveller, last: View) {
+        let (Traveller { was, is, counters }, tables) = (traveller, self.tables);
+        let stats = pause.stats.iter().map(|(old, new)| (Value::Stat(*old), Value::Stat(*new)));
+        let counters = counters.iter().map(|it| (Value::Counter(it.0), Value::Counter(it.1)));
+        for (old, new) in stats.chain(counters) {
+            self.state.set(tables, *is, new, last.without_effects(*was, old));
+            self.state.remember(tables, *is, new, last.when_rested(*was, old));
+        }
+    }
+
+    /// The dead stay dead, and the downed have 1 health.
+    fn take_along_health(&mut self, traveller: &Traveller, last: View) {
+        let (id, was) = (traveller.is, last.state.one(traveller.was));
+        let most = was.max_health.saturating_sub(was.influence().max_health);
+        self.state.set(self.tables, id, Value::Health, most);
+        self.state.set(self.tables, id, Value::Armor, was.base_armor);
+        self.give_traits(id);
+        self.state.change(id, |one| {
+            (one.has_fallen, one.gone) = (was.has_fallen, was.gone);
+            match was.life {
+                Life::Standing => one.health = was.health.min(one.max_health),
+                Life::Down { .. } | Life::Stable => one.health = 1,
+                Life::Dead => (one.health, one.life) = (0, Life::Dead),
+                Life::Scenery | Life::Awaited | Life::Left => {}
+            }
+        });
+    }
+
+    fn give_traits(&mut self, id: CombatantId) {
+        let effects = &self.tables.profile(id).starting_effects;
+        for rule in effects.iter().filter(|rule| rule.counts_in_a_pause()) {
+            self.land_all(std::slice::from_ref(rule), &Occasion::of(id), None);
+        }
+    }
+}

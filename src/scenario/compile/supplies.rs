@@ -1,0 +1,46 @@
+//! Compiles what a combatant can use up, and what gives each thing back.
+
+use std::collections::BTreeMap;
+
+use super::{Compiled, Compiler};
+use crate::battle::tables::{Action, Amounts, Supply, SupplyKind, Value};
+use crate::scenario::model::{EVERY_STAT, Entry};
+use crate::scenario::problem::Field;
+use crate::terms::{Renews, StatId};
+
+impl Compiler<'_> {
+    /// Its stats, and then the uses of the actions that were just compiled.
+    pub(super) fn supplies(
+        &mut self,
+        entry: &Entry,
+        actions: &[Action],
+        refill: &Amounts,
+        field: &Field,
+    ) -> Compiled<Vec<Supply>> {
+        let named = entry.renews.iter().filter(|(stat, _)| *stat != EVERY_STAT);
+        let named = named.map(|(stat, renews)| {
+            Ok((self.own_stat(stat, &field.key("renews").key(stat))?, *renews))
+        });
+        let named = named.collect::<Compiled<BTreeMap<_, _>>>()?;
+        let prices = || actions.iter().flat_map(Action::prices).flatten();
+        // Of one stat the last kind stands.
+        let mut kinds = BTreeMap::<StatId, _>::new();
+        kinds.extend(prices().flat_map(|it| &it.gain).map(|it| (it.0, SupplyKind::Count)));
+        let spent = prices().flat_map(|price| price.ways_to_spend()).flatten();
+        kinds.extend(spent.map(|it| (it.0, SupplyKind::Resource)));
+        kinds.extend(refill.iter().map(|it| (it.0, SupplyKind::Refilled)));
+        let stats = kinds.into_iter().map(|(stat, kind)| {
+            let usual = match kind {
+                SupplyKind::Refilled => Renews::Fight,
+                _ => entry.renews.get(EVERY_STAT).copied().unwrap_or(Renews::Long),
+            };
+            Supply {
+                name: self.vocabulary.stat_name(stat).into(),
+                value: Value::Stat(stat),
+                renews: named.get(&stat).copied().unwrap_or(usual),
+                kind,
+            }
+        });
+        Ok(stats.chain(std::mem::take(&mut self.counters.supplies)).collect())
+    }
+}

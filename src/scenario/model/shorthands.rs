@@ -1,0 +1,39 @@
+//! Keys that may be written more shortly than they are kept.
+
+use std::collections::BTreeMap;
+
+use serde::de::IntoDeserializer;
+use serde::{Deserialize, Deserializer};
+
+use crate::scenario::shapes::{Amount, Several, TextOr};
+use crate::terms::Renews;
+
+/// A bare name is short for a table that has nothing but that name.
+pub fn named<'de, D, T>(deserializer: D) -> Result<Several<T>, D::Error>
+where
+    D: Deserializer<'de>,
+    T: Deserialize<'de> + From<String>,
+{
+    Ok(Several::<TextOr<T>>::deserialize(deserializer)?.map(|item| match item {
+        TextOr::Text(name) => name.into(),
+        TextOr::Table(table) => table,
+    }))
+}
+
+/// In `renews`, it stands for every stat that is not named.
+pub const EVERY_STAT: &str = "*";
+
+pub fn by_stat<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<BTreeMap<String, Renews>, D::Error> {
+    match TextOr::deserialize(deserializer)? {
+        TextOr::Table(table) => Ok(table),
+        TextOr::Text(word) => {
+            Renews::deserialize(word.into_deserializer()).map(|it| [(EVERY_STAT.into(), it)].into())
+        }
+    }
+}
+
+pub fn as_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    Ok(Option::<Amount>::deserialize(deserializer)?.map(|amount| amount.0))
+}

@@ -1,0 +1,98 @@
+//! The report of `odds` for two sources.
+
+use super::figures::{chance, headline, points};
+use super::odds::Answer;
+use super::{Block, caveats, row};
+use crate::analysis::estimate::Estimate;
+use crate::terms::TeamId;
+use crate::ui::messages::say;
+use crate::ui::text::harmless;
+
+/// Teams of one name in both, with the difference that B makes.
+pub fn differences<'a>(
+    [a, b]: &'a [Answer; 2],
+) -> impl Iterator<Item = (TeamId, TeamId, Estimate)> + 'a {
+    let name = |answer: &Answer, team| answer.voice.fight.tables.team(team).name.to_lowercase();
+    a.teams().filter_map(move |(team, before)| {
+        let (twin, after) = b.teams().find(|(twin, _)| name(b, *twin) == name(a, team))?;
+        Some((team, twin, after.win.minus(before.win)))
+    })
+}
+
+pub fn comparison(answers: &[Answer; 2]) -> Vec<Block> {
+    let ([a, b], voice) = (answers, answers[0].voice);
+    let mut blocks = vec![Block::Title(say!(
+        voice,
+        "head",
+        title = say!(voice, "compare-title"),
+        seed = a.seed.to_string()
+    ))];
+    blocks.extend(differences(answers).next().map(|(team, twin, difference)| {
+        let [before, after] =
+            [a.odds.teams[team.index()].win, b.odds.teams[twin.index()].win].map(headline);
+        let id = if difference.low <= 0.0 && difference.high >= 0.0 {
+            "compare-same"
+        } else {
+            "compare-lead"
+        };
+        let answer = say!(voice, id, team = voice.team(team), before = before, after = after);
+        caveats::lead(if caveats::gravest(b.voice).is_some() { b.voice } else { voice }, answer)
+    }));
+    blocks.extend(side_by_side(answers.each_ref().map(Answer::caveats)));
+    for (letter, answer) in ["A", "B"].into_iter().zip(answers) {
+        blocks.push(Block::Text(format!(
+            "{letter}: {}. {}",
+            harmless(&answer.arguments),
+            answer.ending.clone().unwrap_or_else(|| answer.method())
+        )));
+    }
+    // Each side's rows by their label, so that what only one side has still gets a row.
+    let sides = answers.each_ref().map(|answer| {
+        let (voice, odds) = (answer.voice, &answer.odds);
+        let wins = answer
+            .teams()
+            .map(|(team, its)| (say!(voice, "row-wins", team = voice.team(team)), its.win));
+        let deaths = answer.teams().map(|(team, its)| {
+            (say!(voice, "row-any-death", team = voice.team(team)), its.any_death)
+        });
+        let each = answer
+            .main_combatants()
+            .map(|(voice, id, its)| (say!(voice, "row-dies", who = voice.name(id)), its.death));
+        let rows = wins.chain([(say!(voice, "row-draw"), odds.draw)]).chain(deaths).chain(each);
+        rows.map(|(label, estimate)| (crate::ui::text::plain(&label), (label, estimate)))
+            .collect::<indexmap::IndexMap<_, _>>()
+    });
+    let mut rows =
+        vec![row![String::new(), "A".to_owned(), "B".to_owned(), say!(voice, "column-difference")]];
+    for (key, (label, _)) in
+        sides[0].iter().chain(sides[1].iter().filter(|(key, _)| !sides[0].contains_key(*key)))
+    {
+        let [before, after] = sides.each_ref().map(|side| side.get(key).map(|row| row.1));
+        let [first, second] = [before, after].map(|it| it.map_or("–".into(), chance));
+        rows.push(row![
+            label.clone(),
+            first,
+            second,
+            before
+                .zip(after)
+                .map(|(before, after)| points(after.minus(before)))
+                .unwrap_or_default()
+        ]);
+    }
+    let [first, second] = answers
+        .each_ref()
+        .map(|it| it.odds.mean_turns.map_or("–".into(), |mean| format!("{mean:.1}")));
+    rows.push(row![say!(voice, "row-turns"), first, second, String::new()]);
+    blocks.extend([Block::Table(rows), Block::Heading(say!(voice, "assumed"))]);
+    blocks.extend(side_by_side(answers.each_ref().map(Answer::assumptions)));
+    blocks
+}
+
+/// What holds for only one of two answers has its letter.
+fn side_by_side([first, second]: [Vec<String>; 2]) -> Vec<Block> {
+    let of_a = first
+        .iter()
+        .map(|line| if second.contains(line) { line.clone() } else { format!("A: {line}") });
+    let of_b = second.iter().filter(|line| !first.contains(line)).map(|line| format!("B: {line}"));
+    of_a.chain(of_b).map(Block::Text).collect()
+}
