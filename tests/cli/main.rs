@@ -14,6 +14,7 @@ mod rosters;
 mod saves;
 mod scenarios;
 mod screen;
+mod series;
 mod simulate;
 mod solving;
 mod support;

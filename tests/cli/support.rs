@@ -133,6 +133,10 @@ pub fn check_cases(file: &str) {
         for (field, expected) in case["expect"].as_object().unwrap() {
             let pairs: Vec<_> = match (field.as_str(), expected.as_object()) {
                 ("turns", _) => vec![(odds["turns"]["mean"].clone(), expected)],
+                ("fights", _) => {
+                    let wins = expected.as_array().unwrap().iter().enumerate();
+                    wins.map(|(at, win)| (odds["fights"][at]["win"].clone(), win)).collect()
+                }
                 (_, None) => vec![(odds[field].clone(), expected)],
                 ("win", Some(teams)) => {
                     teams.iter().map(|(it, win)| (of("teams", it, field), win)).collect()

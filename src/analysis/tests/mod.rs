@@ -1,3 +1,5 @@
+mod series;
+
 use proptest::prelude::*;
 
 use super::advice::Worth;
