@@ -5,7 +5,7 @@ use super::{Battle, View};
 use crate::combatant::Life;
 use crate::dice::Chance;
 use crate::event::{Cause, Event, Subscriber};
-use crate::terms::{CombatantId, Rest, Trigger};
+use crate::terms::{CombatantId, Renews, Rest, Trigger};
 
 const MOST_TIMES_IN_A_REST: usize = 100;
 
@@ -57,7 +57,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             let to = self.view().when_rested(actor, supply.value);
             let is_news = to != self.view().without_effects(actor, supply.value);
             self.state.set(self.tables, actor, supply.value, to);
-            if is_news && is_alive && supply.kind != SupplyKind::Refilled {
+            let goes_without_saying =
+                supply.kind != SupplyKind::Resource && supply.renews == Renews::Fight;
+            if is_news && is_alive && !goes_without_saying {
                 self.emit(Event::Renewed { actor, supply: at, to });
             }
         }

@@ -103,11 +103,12 @@ pub struct Opened {
     has_an_area: bool,
 }
 
-/// In any letter case. With no name: the party, or else the first.
+/// In any letter case. With no name: the travellers of a series, the party, or else the first.
 pub fn team_named(fight: &Fight, name: Option<&str>) -> Result<TeamId> {
     let (teams, wanted) = (&fight.tables.teams, name.unwrap_or(party::PARTY).to_lowercase());
     let exact = teams.iter().position(|team| team.name.to_lowercase() == wanted);
     match (exact, name) {
+        (_, None) if let Some(series) = &fight.tables.in_series => Ok(series.travellers),
         (Some(at), _) => Ok(TeamId::at(at)),
         (None, None) => Ok(TeamId::at(0)),
         (None, Some(name)) => bail!(

@@ -244,7 +244,7 @@ fn written_out(
 }
 
 /// Of a list of actions that go together, the first has the list's name and takes the other keys,
-/// and all take `at_level`.
+/// and all take `at_level`, unless their own is higher.
 fn write_out<'a>(
     action: &Action,
     named: &'a NamedActions,
@@ -271,7 +271,10 @@ fn write_out<'a>(
     let first = all.len();
     list.iter().try_for_each(|its| write_out(its, named, path, all))?;
     path.pop();
-    for its in all[first..].iter_mut().filter(|_| action.at_level.is_some()) {
+    let level = |it: &Action| it.at_level.as_ref().and_then(|level| level.0.parse::<u32>().ok());
+    let comes_later = |its: &Action| list.len() > 1 && level(its) > level(action);
+    for its in all[first..].iter_mut().filter(|its| action.at_level.is_some() && !comes_later(its))
+    {
         its.at_level.clone_from(&action.at_level);
     }
     let first = all
@@ -280,7 +283,7 @@ fn write_out<'a>(
     if list[0].name.is_empty() {
         first.name.clone_from(name);
     }
-    *first = overlaid(first, &Action { from: None, ..action.clone() });
+    *first = overlaid(first, &Action { from: None, at_level: None, ..action.clone() });
     Ok(())
 }
 

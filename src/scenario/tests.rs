@@ -58,7 +58,12 @@ fn an_empty_roster_and_namesakes_are_typed_errors() {
 fn writing_out_the_defaults_again_changes_nothing() {
     for name in built_in::names() {
         let Source::Scenario(draft) = Source::built_in(name).unwrap() else { panic!("{name}") };
-        let once = Fight::compile(draft.scenario).unwrap().scenario;
+        let mut scenario = draft.scenario.clone();
+        let ours = crate::files::bestiary::Bestiary::built_in().unwrap().whole().creatures;
+        let mut bestiary = (*draft.creatures_with(ours.into())).clone();
+        bestiary.take_names_from(crate::files::library::d20());
+        super::creatures::take_from(&bestiary, &mut scenario).unwrap();
+        let once = Fight::compile(scenario).unwrap().scenario;
         let again = Fight::compile(serde_json::from_value(written(&once)).unwrap()).unwrap();
         assert_eq!(again.scenario, once, "{name}");
         assert_eq!(warnings(&again), [], "{name}");

@@ -48,7 +48,7 @@ fn the_odds_say_with_what_each_fight_is_entered_and_where_it_ends() {
         );
     }
     let report = folder.out("odds rats.toml --exact --set Bat.damage=2+d2 --html page.html");
-    let lead = "party gets through all 3 fights 50.00% of the time, and loses someone 50.00%.";
+    let lead = "party gets through all 3 fights 50.00% of the time, and loses someone in";
     assert_has(&report, &[lead, "short rest", "ends at fight 3, Bat: 100% of the defeats"]);
     assert_has(&folder.read("page.html"), &["<svg", "health on entering"]);
 }
@@ -209,9 +209,15 @@ fn the_classes_renew_what_the_rules_say_and_keep_slots_for_later() {
     let wizard = left("wizard", ["short", "long"]);
     assert_eq!([wizard(1, "slot3"), wizard(1, "slot2"), wizard(2, "slot3")], [1.0, 0.0, 2.0]);
 
+    let events =
+        folder.events("simulate --party wizard --level 5 --vs 'Rat; Rat; Rat' --set Rat.damage=0");
+    let lands = |it: &&Value| it["name"] == "Mage Armor";
+    assert_eq!(of_kind(&events, "effect").into_iter().filter(lands).count(), 3);
+    assert_eq!(of_kind(&events, "pool").iter().filter(|it| it["stat"] == "slot1").count(), 1);
+
     let spent = |later: &str| {
         let events = folder.events(&format!(
-            "simulate --party wizard --level 5 --vs '3 Orc{later}' --set Orc.damage=0 --seed 1"
+            "simulate --party wizard --level 5 --vs 'Ogre{later}' --set Ogre.health=59 --set Ogre.resist=fire --set Ogre.damage=0 --seed 1"
         ));
         let first = events.iter().take_while(|it| it["event"] != "end");
         first

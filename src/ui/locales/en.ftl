@@ -444,7 +444,7 @@ series-lead = { $team } gets through { $fights ->
     [one] the fight
     [2] both fights
    *[other] all { $fights } fights
-    } { $chance } of the time, and loses someone { $loss }.
+    } { $chance } of the time, and loses someone in { $loss }.
 column-fight = fight
 column-health = health
 column-resources = resources
