@@ -188,8 +188,9 @@ impl<'a> Sample<'a> {
 
     fn add(&mut self, seed: Seed, fought: &[Sampled]) {
         let (last, mut turns, mut deaths) = (fought.len() - 1, 0u32, 0);
-        for at in usize::from(last > 0 && self.matchup.is_at_a_pause())..=last {
-            let (page, view) = (&mut self.ledger.fights[at], fought[at].view());
+        let past = usize::from(self.matchup.is_at_a_pause());
+        for (at, battle) in fought.iter().enumerate().skip(past) {
+            let (page, view) = (&mut self.ledger.fights[at], battle.view());
             deaths = page.leave(view, at < last, 1.0);
             page.turns += f64::from(view.state.turn);
             turns = turns.saturating_add(view.state.turn);
