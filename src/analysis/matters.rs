@@ -17,7 +17,7 @@ pub struct Matters {
     /// Who landed each effect.
     pub sources: bool,
     /// What rests give back.
-    pub rolled: bool,
+    pub rested: bool,
     /// After this outcome the travellers take what they have into another fight.
     pub leads_on: Option<Outcome>,
 }
@@ -51,7 +51,7 @@ impl Matters {
             initiative: tables.scheme == Scheme::Timeline
                 || kinds.any(|kind| kind.changes_initiative())
                 || contents.vars().any(|var| matches!(var, Var::Of(_, Value::Initiative))),
-            rolled: tables.in_series.is_some(),
+            rested: tables.in_series.is_some(),
             leads_on: tables.outcome_that_leads_on(),
             the_dead: is_lively
                 || tables.outcome_that_leads_on().is_some()

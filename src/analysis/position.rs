@@ -90,7 +90,7 @@ struct Packer {
     /// Supplies whatever a position leaves out.
     base: State,
     base_numbers: Vec<Numbers>,
-    /// Whose each of the stats is, then each of the counters, and then each that was rolled.
+    /// Whose each of the stats is, then each of the counters, and then each supply.
     owners: Vec<CombatantId>,
     matters: Matters,
     max_turns: u32,
@@ -134,10 +134,12 @@ impl Packer {
         let of_counters =
             base.ids().flat_map(|id| std::iter::repeat_n(id, tables.profile(id).counters));
         let matters = Matters::of(matchup);
-        let of_rolled = tables.rolled.iter().map(|it| it.0).filter(|_| matters.rolled);
+        let of_supplies = base.ids().filter(|_| matters.rested);
+        let of_supplies =
+            of_supplies.flat_map(|id| std::iter::repeat_n(id, tables.profile(id).supplies.len()));
         Self {
             base_numbers: base.combatants().iter().map(numbers).collect(),
-            owners: of_stats.chain(of_counters).chain(of_rolled).collect(),
+            owners: of_stats.chain(of_counters).chain(of_supplies).collect(),
             matters,
             max_turns: tables.max_turns,
             effects: IndexSet::default(),
@@ -174,10 +176,10 @@ impl Packer {
             self.pack_combatant(one, goes_on, has_a_future(one), key);
         }
         let base = &self.base;
-        let now = state.stats.iter().chain(&state.counters).chain(&state.rolled);
-        let was = base.stats.iter().chain(&base.counters).chain(&base.rolled);
-        for (at, (now, was)) in now.zip(was).enumerate() {
-            if now != was && self.owners.get(at).is_some_and(|id| has_a_future(state.one(*id))) {
+        let now = state.stats.iter().chain(&state.counters).chain(&state.rested);
+        let was = base.stats.iter().chain(&base.counters).chain(&base.rested);
+        for (at, (now, was)) in now.zip(was).take(self.owners.len()).enumerate() {
+            if now != was && has_a_future(state.one(self.owners[at])) {
                 put(key, at as u64);
                 put_signed(key, (*now).into());
             }
@@ -264,7 +266,7 @@ impl Packer {
         while !key.0.as_slice().is_empty() {
             let (at, number) = (key.next() as usize, key.signed() as i32);
             let all = state.stats.iter_mut().chain(&mut state.counters);
-            if let Some(place) = all.chain(&mut state.rolled).nth(at) {
+            if let Some(place) = all.chain(&mut state.rested).nth(at) {
                 *place = number;
             }
         }

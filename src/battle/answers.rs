@@ -195,7 +195,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// occasion is cancelled.
     fn answer_as(&mut self, owner: CombatantId, trigger: Trigger) -> bool {
         let profile = self.tables.profile(owner);
-        let (actions, ids) = (&profile.actions[..], &profile.repertoire.answers[..]);
+        let (actions, ids) = (&profile.actions[..], profile.repertoire.answers_to(trigger));
         let (mut spent, mut has_drawn) = (SmallVec::<[StatId; 4]>::new(), false);
         for (at, id) in ids.iter().enumerate() {
             let mut action = &actions[id.index()];

@@ -148,7 +148,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                     let raises_the_dead = renewals.iter().any(|renewal| renewal.raises_the_dead);
                     self.renew_health(id, number.max(1), raises_the_dead);
                 }
-                value => self.state.start_with(self.tables, id, value, number),
+                value if is_new => self.state.start_with(self.tables, id, value, number),
+                value => self.set_what_is_left(id, value, number),
             }
         } else {
             let shifts = renewals.iter().filter_map(|renewal| renewal.shift);
@@ -189,10 +190,14 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             Value::Stat(stat) => self.state.stats[tables.stat_at(id, stat)],
             _ => self.view().value(id, value),
         };
-        self.state.set(tables, id, value, shifted(present));
-        if let Some(at) = tables.rolled.get_index_of(&(id, value)) {
-            self.state.rolled[at] = shifted(self.state.rolled[at]);
-        }
+        self.set_what_is_left(id, value, shifted(present));
+    }
+
+    /// To lower a supply is to spend it, so a rest gives back as much as before.
+    fn set_what_is_left(&mut self, id: CombatantId, value: Value, to: i32) {
+        let rested = self.view().when_rested(id, value).max(to);
+        self.state.set(self.tables, id, value, to);
+        self.state.remember(self.tables, id, value, rested);
     }
 }
 

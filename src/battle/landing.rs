@@ -41,7 +41,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             // Whatever it replaced took nothing away in between.
             self.state.change(target, |one| one.health = health.min(one.max_health));
             let rise = self.one(target).max_health - max_health;
-            if rise > 0 {
+            if rise > 0 && rule.ties.is_trait {
+                // A trait was always there, so nothing is told.
+                self.state
+                    .change(target, |one| one.health = (one.health + rise).min(one.max_health));
+            } else if rise > 0 {
                 self.restore(target, Cause::Effect(rule.parts[0].kind, rule.name), rise);
             }
         }

@@ -26,11 +26,30 @@ struct Traveller {
     is: CombatantId,
     /// Its uses, and what a person holds back. Cooldowns and recharges start afresh.
     counters: Vec<(Counter, Counter)>,
+    /// Places in `State::rested`.
+    supplies: Vec<(usize, usize)>,
+}
+
+/// Each as it was, and as it is.
+fn values<'a>(
+    stats: &'a [(StatId, StatId)],
+    counters: &'a [(Counter, Counter)],
+) -> impl Iterator<Item = (Value, Value)> + 'a {
+    let stats = stats.iter().map(|it| (Value::Stat(it.0), Value::Stat(it.1)));
+    stats.chain(counters.iter().map(|it| (Value::Counter(it.0), Value::Counter(it.1))))
 }
 
 impl Pause {
     pub fn between(last: &Tables, next: &Tables) -> Self {
         let ids: HashMap<_, _> = next.blank.ids().map(|id| (next.name(id), id)).collect();
+        let stats = |tables: &Tables| {
+            let names = tables.words.stats.iter().map(|name| name.to_lowercase());
+            Vec::from_iter(names.zip((0..).map(StatId::at)))
+        };
+        let known: HashMap<_, _> = stats(next).into_iter().collect();
+        let stats =
+            stats(last).into_iter().filter_map(|(name, was)| Some((was, *known.get(&name)?)));
+        let stats: Vec<_> = stats.collect();
         let traveller = |was| {
             let is = *ids.get(last.name(was))?;
             let profile = next.profile(is);
@@ -39,19 +58,15 @@ impl Pause {
                 profile.supplies.iter().any(|supply| supply.value == Value::Counter(counter))
                     || profile.actions.iter().any(|action| action.held() == Some(counter))
             });
-            Some(Traveller { was, is, counters })
+            let supplies = values(&stats, &counters).filter_map(|(old, new)| {
+                Some((last.supply_at(was, old)?, next.supply_at(is, new)?))
+            });
+            Some(Traveller { was, is, supplies: supplies.collect(), counters })
         };
         let travellers: Vec<_> = last.travellers().filter_map(traveller).collect();
         let mut were = vec![None; next.names.len()];
         travellers.iter().for_each(|it| were[it.is.index()] = Some(it.was));
-        let stats = |tables: &Tables| {
-            let names = tables.words.stats.iter().map(|name| name.to_lowercase());
-            Vec::from_iter(names.zip((0..).map(StatId::at)))
-        };
-        let known: HashMap<_, _> = stats(next).into_iter().collect();
-        let stats =
-            stats(last).into_iter().filter_map(|(name, was)| Some((was, *known.get(&name)?)));
-        Self { travellers, were, stats: stats.collect() }
+        Self { travellers, were, stats }
     }
 
     /// Who this one of the next fight was in the last, if it was there.
@@ -108,13 +123,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     fn take_along_numbers(&mut self, pause: &Pause, traveller: &Traveller, last: View) {
-        let (Traveller { was, is, counters }, tables) = (traveller, self.tables);
-        let stats = pause.stats.iter().map(|(old, new)| (Value::Stat(*old), Value::Stat(*new)));
-        let counters = counters.iter().map(|it| (Value::Counter(it.0), Value::Counter(it.1)));
-        for (old, new) in stats.chain(counters) {
-            self.state.set(tables, *is, new, last.without_effects(*was, old));
-            self.state.remember(tables, *is, new, last.when_rested(*was, old));
+        let Traveller { was, is, counters, supplies } = traveller;
+        for (old, new) in values(&pause.stats, counters) {
+            self.state.set(self.tables, *is, new, last.without_effects(*was, old));
         }
+        supplies.iter().for_each(|&(old, new)| self.state.rested[new] = last.state.rested[old]);
     }
 
     /// The dead stay dead, and the downed have 1 health.

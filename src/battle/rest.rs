@@ -17,12 +17,10 @@ impl View<'_> {
         }
     }
 
-    /// What a supply started at.
-    pub fn when_rested(self, id: CombatantId, supply: Value) -> i32 {
-        match self.tables.rolled.get_index_of(&(id, supply)) {
-            Some(at) => self.state.rolled[at],
-            None => View::of(self.tables, &self.tables.blank).without_effects(id, supply),
-        }
+    /// What a rest gives back of a supply; any other value stays as it is.
+    pub fn when_rested(self, id: CombatantId, value: Value) -> i32 {
+        let at = self.tables.supply_at(id, value);
+        at.map_or_else(|| self.without_effects(id, value), |at| self.state.rested[at])
     }
 }
 

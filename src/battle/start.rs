@@ -31,12 +31,14 @@ impl State {
     /// As `set`, for a value that a rest may have to give back.
     pub(super) fn start_with(&mut self, tables: &Tables, id: CombatantId, value: Value, to: i32) {
         self.set(tables, id, value, to);
-        self.remember(tables, id, value, to);
+        if let Value::Stat(_) | Value::Counter(_) = value {
+            self.remember(tables, id, value, to);
+        }
     }
 
     pub fn remember(&mut self, tables: &Tables, id: CombatantId, supply: Value, start: i32) {
-        if let Some(at) = tables.rolled.get_index_of(&(id, supply)) {
-            self.rolled[at] = start;
+        if let Some(at) = tables.supply_at(id, supply) {
+            self.rested[at] = start;
         }
     }
 }
@@ -54,20 +56,12 @@ impl Tables {
                         Pair::alone(id),
                         Dice::lowest,
                     );
-                    blank.set(self, id, start.value, number);
+                    blank.start_with(self, id, start.value, number);
                 }
             } else {
                 self.unsettled.push(start.clone());
             }
         }
-        for start in &self.unsettled {
-            for id in start.ids() {
-                if self.profile(id).supplies.iter().any(|supply| supply.value == start.value) {
-                    self.rolled.insert((id, start.value));
-                }
-            }
-        }
-        blank.rolled = vec![0; self.rolled.len()];
         blank.liven(self.are_lively());
         self.blank = blank;
         self.listeners = Listeners::of(self);

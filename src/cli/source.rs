@@ -19,7 +19,7 @@ use crate::scenario::creatures::Dropped;
 use crate::scenario::model::{Entry, written};
 use crate::scenario::problem::{Fault, Key, Suggestion};
 use crate::scenario::revision::Revision;
-use crate::scenario::setting::Setting;
+use crate::scenario::setting::{Among, Setting};
 use crate::scenario::warnings::warnings;
 use crate::scenario::{Fight, Scenario, creatures, foes, party, series};
 use crate::terms::{Outcome, TeamId, word};
@@ -343,8 +343,10 @@ impl Changes {
         if let Some(vs) = &self.vs {
             self.go_on_against(vs, saved, &mut revision.scenario)?;
         }
+        let is_at_a_pause = self.vs.is_some() || saved.view().leads_on();
+        let among = if is_at_a_pause { Among::LaterFights } else { Among::AllFights };
         for setting in &self.all_settings(&revision.scenario) {
-            revision.set(setting).map_err(|error| refused(setting, error))?;
+            revision.set(setting, among).map_err(|error| refused(setting, error))?;
         }
         let flag = if self.vs.is_some() && self.settings.is_empty() { "--vs" } else { "--set" };
         let (fight, renewals) = revision.compile().context(flag)?;

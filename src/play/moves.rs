@@ -17,7 +17,7 @@ use crate::record::Moment;
 use crate::scenario::Fight;
 use crate::scenario::model::look_up;
 use crate::scenario::revision::{Revision, RevisionError};
-use crate::scenario::setting::Setting;
+use crate::scenario::setting::{Among, Setting};
 use crate::scenario::warnings::{Warning, new_warnings};
 use crate::terms::*;
 use crate::turn_order::Scheme;
@@ -67,6 +67,8 @@ pub enum Caution {
     Forgetting,
     /// A short rest did nothing for anyone.
     IdleRest,
+    /// These are down, and count as beaten.
+    NotResting(Vec<CombatantId>),
     /// A fight has begun, and a referee may enter what was rolled at the table.
     Initiative,
 }
@@ -117,7 +119,7 @@ fn fight_after(deed: &Deed, old: &Arc<Fight>) -> Result<(Arc<Fight>, Vec<Renewal
         }
         Deed::Set(setting) => {
             let mut revision = Revision::of(old);
-            revision.set(setting)?;
+            revision.set(setting, Among::ThisFight)?;
             revision.compile()?
         }
         Deed::Tag { name, .. } if let Some((name, _)) = look_up(&old.scenario.conditions, name) => {

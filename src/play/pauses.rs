@@ -10,7 +10,7 @@ use super::words::{Word, joined};
 use crate::battle::Battle;
 use crate::event::{Event, Journal, Nobody};
 use crate::record::Moment;
-use crate::scenario::model::{Encounter, Entry};
+use crate::scenario::model::{Encounter, Entry, is_same_name};
 use crate::scenario::revision::Revision;
 use crate::scenario::series::{rest_named, team_against};
 use crate::scenario::warnings::new_warnings;
@@ -28,7 +28,8 @@ impl Reader<'_> {
     /// `fight 2 Ogre, 3 Kobold hp=5`, each as `add` takes it.
     pub(super) fn next_fight(&self, words: &[Word]) -> Result<Deed, Refusal> {
         let Moment { fight, state, .. } = self.now;
-        let team = team_against(self.winners()?);
+        let winners = self.winners()?;
+        let team = team_against(winners);
         if words.is_empty() && !fight.tables.refereed && !self.now.view().leads_on() {
             return Err(Refusal::NobodyToFight);
         }
@@ -49,7 +50,16 @@ impl Reader<'_> {
             named.take_names_from(&newcomers.named);
             named.take_translations_from(&newcomers.named);
             taken.extend(newcomers.entries.iter().map(|entry| entry.name.clone()));
-            entries.extend(newcomers.entries.into_iter().map(|it| Entry { stays: None, ..it }));
+            entries.extend(newcomers.entries.into_iter().map(|entry| {
+                // The double of a player's own is an enemy, or there would be no fight.
+                let is_own = |it: &String| !fight.tables.refereed && is_same_name(it, winners);
+                let team = if entry.team.as_ref().is_some_and(is_own) {
+                    Some(team.into())
+                } else {
+                    entry.team
+                };
+                Entry { stays: None, team, ..entry }
+            }));
         }
         Ok(Deed::Fight { entries, named })
     }
@@ -83,13 +93,16 @@ fn groups(words: &[Word]) -> impl Iterator<Item = &[Word]> {
 }
 
 /// Whoever would go on to the next fight takes it.
-pub fn rest(fight: &Fight, battle: &mut Played, rest: Rest) -> Option<Caution> {
+pub fn rest(fight: &Fight, battle: &mut Played, rest: Rest) -> Vec<Caution> {
     let state = &battle.state;
-    let goes_along = |id: &_| fight.goes_along(state, *id) && !state.one(*id).is_absent();
-    let resting: Vec<_> = state.ids().filter(goes_along).collect();
+    let present = state.ids().filter(|id| !state.one(*id).is_absent());
+    let (resting, mut beaten): (Vec<_>, Vec<_>) =
+        present.partition(|id| fight.goes_along(state, *id));
+    beaten.retain(|id| state.one(*id).is_down());
     battle.rest_here(&resting, rest);
     let is_idle = rest == Rest::Short && matches!(battle.subscriber.events[..], [Event::Rest(_)]);
-    is_idle.then_some(Caution::IdleRest)
+    let left_out = (!beaten.is_empty()).then_some(Caution::NotResting(beaten));
+    left_out.into_iter().chain(is_idle.then_some(Caution::IdleRest)).collect()
 }
 
 /// Against these, or else to the fight that was planned.

@@ -113,9 +113,9 @@ pub struct Combatant {
     /// By action, and then by `uses`, `spent`, `cooldown` or `held`; a rider's have its number first.
     #[serde(default)]
     pub actions: BTreeMap<String, BTreeMap<String, i32>>,
-    /// What the dice gave at the start for a stat, or for `ACTION.uses`, where it is no longer that.
+    /// What a rest gives back of a stat, or of `ACTION.uses`, where the scenario does not tell.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub rolled: BTreeMap<String, i32>,
+    pub rested: BTreeMap<String, i32>,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]

@@ -79,12 +79,12 @@ impl Patch {
         Self(to_raw_value(&patch).unwrap_or_default())
     }
 
-    /// Whether they are the same, but perhaps for who landed which effect and what was rolled at the
-    /// start: version 1 kept neither.
+    /// Whether they are the same, but perhaps for who landed which effect and what a rest
+    /// gives back: version 1 kept neither.
     pub fn are_alike(one: &Moment, other: &Moment) -> bool {
         let [one, other] = [one, other].map(|moment| {
             let mut moment = moment.clone();
-            moment.state.rolled.fill(0);
+            moment.state.rested.fill(0);
             moment.state.rebuild(|combatants, _| {
                 for one in combatants {
                     let effects = std::mem::take(&mut one.conditions);

@@ -258,13 +258,13 @@ impl Restorer<'_> {
                 state.counters[self.tables.counter_at(id, counter)] = value;
             }
         }
-        for (name, supply) in store::rolled(self.tables, id) {
-            let now = View::of(self.tables, state).without_effects(id, supply);
+        for (name, supply) in store::supplies(self.tables, id) {
+            let usual = store::usually_rested(View::of(self.tables, state), id, supply);
             state.remember(
                 self.tables,
                 id,
                 supply,
-                saved.rolled.get(&name).copied().unwrap_or(now),
+                saved.rested.get(&name).copied().unwrap_or(usual),
             );
         }
         Ok(())

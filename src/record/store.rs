@@ -61,16 +61,23 @@ pub fn counters(tables: &Tables, id: CombatantId) -> impl Iterator<Item = (&str,
     })
 }
 
-/// Its supplies whose starting values were rolled, each with its name in a record.
-pub fn rolled(tables: &Tables, id: CombatantId) -> impl Iterator<Item = (String, Value)> {
+/// Its supplies, each with its name in a record.
+pub fn supplies(tables: &Tables, id: CombatantId) -> impl Iterator<Item = (String, Value)> {
     let name = move |supply: &Supply| {
         let mut all = counters(tables, id);
         let counter = all.find(|(.., counter)| supply.value == Value::Counter(*counter));
         counter.map_or_else(|| supply.name.clone(), |(action, key, _)| format!("{action}.{key}"))
     };
-    let supplies = tables.profile(id).supplies.iter();
-    let rolled = supplies.filter(move |supply| tables.rolled.contains(&(id, supply.value)));
-    rolled.map(move |supply| (name(supply), supply.value))
+    tables.profile(id).supplies.iter().map(move |supply| (name(supply), supply.value))
+}
+
+/// What goes without saying: what the scenario gives it, or what is left if dice have a part in that.
+pub fn usually_rested(view: View, id: CombatantId, supply: Value) -> i32 {
+    let mut rolled = view.tables.unsettled.iter();
+    match rolled.any(|start| start.value == supply && start.members.contains(&id.index())) {
+        true => view.without_effects(id, supply),
+        false => View::of(view.tables, &view.tables.blank).when_rested(id, supply),
+    }
 }
 
 fn combatant(view: View, one: &Combatant, stats: &[StatId]) -> form::Combatant {
@@ -137,9 +144,9 @@ fn combatant(view: View, one: &Combatant, stats: &[StatId]) -> form::Combatant {
         effects: conditions.effects().map(|it| effect(tables, it)).collect(),
         stats: stats.iter().copied().chain(gained).map(|it| stat(&it)).collect(),
         actions,
-        rolled: rolled(tables, id)
+        rested: supplies(tables, id)
             .filter(|(_, supply)| {
-                view.when_rested(id, *supply) != view.without_effects(id, *supply)
+                view.when_rested(id, *supply) != usually_rested(view, id, *supply)
             })
             .map(|(name, supply)| (name, view.when_rested(id, supply)))
             .collect(),

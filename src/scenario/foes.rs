@@ -5,7 +5,7 @@ use super::creatures::{counted, find, is_a_hero, unknown};
 use super::model::Entry;
 use super::party::PARTY;
 use super::problem::Fault;
-use super::series::{fights_in, team_against};
+use super::series::{fights_in, rest_named, team_against};
 use super::shapes::Amount;
 
 /// Puts them in the place of every team but the party, or else the first, and of any series.
@@ -33,6 +33,11 @@ pub fn write_out_all_vs(bestiary: &[Entry], scenario: &mut Scenario) -> Result<(
 /// Makes combatants of the `vs` of one fight, each with only a `from`.
 pub fn write_out_vs(bestiary: &[Entry], scenario: &mut Scenario, at: usize) -> Result<(), Fault> {
     let Some(vs) = scenario.fights[at].vs.take() else { return Ok(()) };
+    if vs.split([',', ';']).any(|piece| rest_named(piece).is_some()) {
+        return Err(Fault::Misplaced(
+            "a rest is no creature; in --vs put ; on both sides of it, and in a file give the next fight rest = \"short\"",
+        ));
+    }
     let team = team_against(scenario.travellers_team());
     for (creature, count) in groups(bestiary, &vs)? {
         let mut travellers = scenario.combatants.iter().filter(|entry| !entry.stays());

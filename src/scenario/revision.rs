@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::model::{Effect, look_up};
 use super::problem::{Key, Problem};
-use super::setting::{Named, Setting, SettingError};
+use super::setting::{Among, Named, Setting, SettingError};
 use super::{Fight, Scenario, compile};
 use crate::battle::carry_over::Renewal;
 use crate::terms::CombatantId;
@@ -39,8 +39,8 @@ impl<'a> Revision<'a> {
         Self { old, scenario: old.scenario.clone(), named: Vec::new() }
     }
 
-    pub fn set(&mut self, setting: &Setting) -> Result<(), RevisionError> {
-        let named = setting.apply(&mut self.scenario)?;
+    pub fn set(&mut self, setting: &Setting, among: Among) -> Result<(), RevisionError> {
+        let named = setting.apply_in(&mut self.scenario, among)?;
         let is_of_the_start = |key: &Key| matches!(key, Key::Name(key) if ["effect", "traits", "scenery"].contains(&&**key));
         if named.iter().filter_map(|it| it.field.0.first()).any(is_of_the_start) {
             return Err(RevisionError::StartingEffect);

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::defaults::NO_TEAM;
+use super::defaults::{NO_TEAM, TURNS_FOR_EACH};
 use super::model::{Encounter, Entry, is_same_name};
 use super::party::PARTY;
 use super::problem::{Fault, Field, Problem};
@@ -125,7 +125,10 @@ impl Scenario {
             self.combatants[last.tables.members[id.index()].entry].stays = None;
         }
         if self.fights.is_empty() {
-            self.fights.push(Encounter { number: Some(1), ..Encounter::default() });
+            // Its own default has been written out, and is no rule for the next.
+            let usual = (&(TURNS_FOR_EACH * last.tables.names.len())).into();
+            let max_turns = self.rules.max_turns.take_if(|given| *given == usual);
+            self.fights.push(Encounter { number: Some(1), max_turns, ..Encounter::default() });
         }
         self.fights.splice(1..1, fights);
     }

@@ -103,6 +103,27 @@ fn the_odds_of_a_save_are_those_of_what_is_left() {
 }
 
 #[test]
+fn a_setting_reaches_only_the_fights_that_it_is_meant_for() {
+    let folder = with_rats();
+    folder.out("simulate rats.toml --turns 2 --save paused.json");
+    let wins =
+        |flags| each(&folder.json(&format!("odds paused.json --exact {flags}"))["fights"], "win");
+    assert_eq!(wins("--set Rat.health=4"), json!([1.0, 1.0]));
+    assert_eq!(wins("--set Rat.count=2"), json!([0.0, 0.0]));
+    assert_eq!(wins("--set rules.max_turns=1"), json!([0.0, 0.0]));
+
+    let lines = "set Rat.health=1\nset Hero.mp-=3\nfight\nshow\nquit\n";
+    let run = folder.run_with("play rats.toml --manual --format jsonl --save table.json", lines);
+    assert_eq!(
+        of_kind(&parse_events(&run.out), "state").pop().unwrap()["combatants"][0]["health"],
+        5
+    );
+    let rested =
+        parse_events(&folder.run_with("play table.json --format jsonl", "rest short\n").out);
+    assert_eq!(each(&json!(of_kind(&rested, "renew")), "left"), json!([4]));
+}
+
+#[test]
 fn vs_on_a_save_that_is_won_goes_on_with_the_survivors() {
     let folder = Folder::new();
     folder.write(
@@ -182,6 +203,8 @@ fn a_short_rest_that_does_nothing_is_pointed_out() {
     assert_has(&folder.run("check rats.toml --set Hero.renews.mp=long").err, &[warning]);
     let run = folder.run_with("play --manual --no-save", "add Ann hp=5\nrest short\n");
     assert_has(&run.out, &["This short rest did nothing for anyone"]);
+    let run = folder.run_with("play --manual --no-save", "add Ann hp=5\ndown Ann\nrest long\n");
+    assert_has(&run.out, &["Beaten, and not resting: Ann."]);
 }
 
 #[test]
@@ -209,11 +232,12 @@ fn the_classes_renew_what_the_rules_say_and_keep_slots_for_later() {
     let wizard = left("wizard", ["short", "long"]);
     assert_eq!([wizard(1, "slot3"), wizard(1, "slot2"), wizard(2, "slot3")], [1.0, 0.0, 2.0]);
 
-    let events =
-        folder.events("simulate --party wizard --level 5 --vs 'Rat; Rat; Rat' --set Rat.damage=0");
+    let events = folder.events(
+        "simulate --party wizard --level 5 --vs 'Rat; Rat; Rat' --set Rat.damage=0 --seed 1",
+    );
     let lands = |it: &&Value| it["name"] == "Mage Armor";
     assert_eq!(of_kind(&events, "effect").into_iter().filter(lands).count(), 3);
-    assert_eq!(of_kind(&events, "pool").iter().filter(|it| it["stat"] == "slot1").count(), 1);
+    assert_eq!(of_kind(&events, "pool").iter().filter(|it| it["stat"] == "warded").count(), 1);
 
     let spent = |later: &str| {
         let events = folder.events(&format!(

@@ -72,8 +72,8 @@ pub struct State {
     pub stats: Vec<i32>,
     /// Uses left, recharges awaited and cooldowns running; the tables say which is where.
     pub counters: Vec<i32>,
-    /// What each of `Tables::rolled` started at.
-    pub rolled: Vec<i32>,
+    /// For each supply of each combatant, what a rest gives back.
+    pub rested: Vec<i32>,
     order: TurnOrder,
     combatants: Vec<Combatant>,
     tally: Tally,
@@ -95,7 +95,7 @@ impl Clone for State {
             answers,
             stats,
             counters,
-            rolled,
+            rested,
             order,
             combatants,
             tally,
@@ -103,7 +103,7 @@ impl Clone for State {
         (self.turn, self.open, self.outcome, self.answers) = (*turn, *open, *outcome, *answers);
         self.stats.clone_from(stats);
         self.counters.clone_from(counters);
-        self.rolled.clone_from(rolled);
+        self.rested.clone_from(rested);
         self.order.clone_from(order);
         self.combatants.clone_from(combatants);
         self.tally.clone_from(tally);

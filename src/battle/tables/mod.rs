@@ -16,8 +16,6 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use indexmap::IndexSet;
-
 use super::State;
 use crate::dice::Percent;
 use crate::dice::formula::{self, Operator};
@@ -123,8 +121,6 @@ pub struct Tables {
     pub blank: State,
     /// The rest of `starts`.
     pub unsettled: Vec<Start>,
-    /// The supplies among those. `State::rolled` keeps what they came to, for a rest to give back.
-    pub rolled: IndexSet<(CombatantId, Value)>,
     /// Those who have traits or starting effects.
     pub with_effects: Vec<CombatantId>,
 }
@@ -165,6 +161,7 @@ pub struct Member {
     /// The first of those who share its initiative; most often itself.
     pub leader: CombatantId,
     pub first_counter: usize,
+    pub first_supply: usize,
     /// It takes its wounds into the next fight, if there is one.
     pub travels: bool,
     /// It has something to recharge or refill, or someone may answer the start of its turn.

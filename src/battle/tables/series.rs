@@ -39,6 +39,12 @@ impl Tables {
         (0..self.members.len()).filter(|at| self.members[*at].travels).map(CombatantId::at)
     }
 
+    /// Where in `State::rested`, if it is a supply of this combatant's.
+    pub fn supply_at(&self, id: CombatantId, value: Value) -> Option<usize> {
+        let at = self.profile(id).supplies.iter().position(|supply| supply.value == value)?;
+        Some(self.members[id.index()].first_supply + at)
+    }
+
     /// The one after which another fight follows.
     pub fn outcome_that_leads_on(&self) -> Option<Outcome> {
         let series = self.in_series.as_ref().filter(|it| it.number < it.last)?;

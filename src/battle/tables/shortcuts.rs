@@ -121,6 +121,8 @@ pub struct Repertoire {
     pub main: Vec<ActionId>,
     pub free_after: Vec<ActionId>,
     pub answers: Vec<ActionId>,
+    /// The same for each trigger.
+    answers_to: Vec<Vec<ActionId>>,
     pub recharging: Vec<ActionId>,
     /// Some main action has a priority other than 0.
     pub has_priorities: bool,
@@ -142,6 +144,13 @@ impl Repertoire {
             main: those(&|action| action.timing == Timing::Main),
             free_after: those(&|action| action.timing == Timing::FreeAfter),
             answers: those(&|action| action.timing == Timing::Answer),
+            answers_to: Vec::from_iter(<Trigger as strum::VariantArray>::VARIANTS.iter().map(
+                |trigger| {
+                    those(&|action| {
+                        action.trigger.as_ref().is_some_and(|it| it.trigger == *trigger)
+                    })
+                },
+            )),
             recharging: those(&|action| action.recharge().is_some()),
             has_priorities: main().any(|action| action.priority != Formula::Number(0)),
             is_chancy: main().any(|action| {
@@ -150,6 +159,10 @@ impl Repertoire {
                     || action.when.contents().formulas.iter().any(|when| when.has_dice())
             }),
         }
+    }
+
+    pub fn answers_to(&self, trigger: Trigger) -> &[ActionId] {
+        &self.answers_to[trigger as usize]
     }
 
     pub fn with(&self, timing: Timing) -> &[ActionId] {

@@ -88,7 +88,7 @@ macro_rules! walks {
 walks! {
     Tables {
         chaos, reactions, concentration, down, conditions, whiles, profiles, rerolled;
-        abouts, asked, workings, listeners, joins_damage, scheme, ties, together, max_turns, refereed, names, members, teams, words, circle, starts, blank, unsettled, rolled, in_series, with_effects
+        abouts, asked, workings, listeners, joins_damage, scheme, ties, together, max_turns, refereed, names, members, teams, words, circle, starts, blank, unsettled, in_series, with_effects
     };
     Start { formula; members, value };
     Chaos { effects; percent } => |chaos, found| {

@@ -265,11 +265,13 @@ impl<'a> Compiler<'a> {
                     leader: CombatantId::at(leader),
                     profile: profile.clone(),
                     first_counter,
+                    first_supply: blank.rested.len(),
                     travels: !self.scenario.combatants[at].stays()
                         && profile.arrives != Arrival::Summoned,
                     always_has_upkeep: true,
                 });
                 blank.counters.resize(blank.counters.len() + profile.counters, 0);
+                blank.rested.resize(blank.rested.len() + profile.supplies.len(), 0);
             }
         }
         let circle = self.vocabulary.circle(self.scenario);
@@ -288,7 +290,6 @@ impl<'a> Compiler<'a> {
             max_turns: max_turns as u32,
             in_series: None,
             refereed: self.refereed,
-            rolled: Default::default(),
             teams: self.teams,
             unsettled: Vec::new(),
             with_effects: Vec::new(),

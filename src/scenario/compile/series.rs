@@ -8,7 +8,6 @@ use super::vocabulary::checked_name;
 use super::{Compiled, compile_one, entry_field, without_number};
 use crate::battle::tables::{Arrival, InSeries, Words};
 use crate::battle::{Pause, Tables};
-use crate::scenario::defaults::TURNS_FOR_EACH;
 use crate::scenario::model::{Encounter, Entry, is_same_name};
 use crate::scenario::problem::{Fault, Field, Key, Problem};
 use crate::scenario::series::{Ahead, MOST_FIGHTS, TOO_MANY_FIGHTS, fight_field};
@@ -23,21 +22,15 @@ pub fn compile(mut scenario: Scenario, words: Words, refereed: bool) -> Compiled
     check(&scenario, refereed || is_under_way)?;
     scenario.write_out_actions()?;
     let fights = std::mem::take(&mut scenario.fights);
-    let mut max_turns = scenario.rules.max_turns.clone();
     let mut first = compile_fight(scenario, &fights, 0, words, refereed)?;
-    // A save has the default of its own fight written out, which is no rule for the next.
-    let usual = (&(TURNS_FOR_EACH * first.tables.names.len())).into();
-    max_turns.take_if(|given| is_under_way && *given == usual);
     for at in 1..fights.len() {
         let last = first.ahead.last().map_or(&first, |it| &it.fight);
-        let mut travellers = those_who_go_on(&last.scenario);
-        travellers.rules.max_turns.clone_from(&max_turns);
+        let travellers = those_who_go_on(&last.scenario);
         let count = travellers.combatants.len();
         let fight = compile_fight(travellers, &fights, at, Words::default(), refereed)?;
         let pause = Pause::between(&last.tables, &fight.tables);
         first.scenario.fights.push(Encounter {
             combatants: fight.scenario.combatants[count..].into(),
-            max_turns: fight.scenario.rules.max_turns.clone(),
             number: None,
             ..fight.scenario.fights[0].clone()
         });
@@ -105,7 +98,8 @@ fn compile_fight(
     let travellers = scenario.combatants.len();
     let met = combatants.iter().map(|it| Entry { stays: it.stays.or(Some(true)), ..it.clone() });
     scenario.combatants.extend(met);
-    scenario.rules.max_turns = max_turns.clone().or(scenario.rules.max_turns);
+    let for_all = scenario.rules.max_turns.take();
+    scenario.rules.max_turns = max_turns.clone().or(for_all.clone());
     let mut fight =
         compile_one(scenario, words, refereed).map_err(|problem| match problem.field.0.last() {
             Some(Key::Name(key)) if key == "max_turns" && max_turns.is_some() => {
@@ -125,16 +119,21 @@ fn compile_fight(
         fights_left: until_a_long_rest.count() as u32,
         travellers: team.unwrap_or_default(),
     });
-    let (name, rest, number) = (name.clone(), *rest, Some(number));
-    fight.scenario.fights = vec![Encounter { name, rest, number, ..Encounter::default() }];
+    // What this one fight's limit came to is no rule for the next.
+    fight.scenario.rules.max_turns = for_all;
+    let (name, max_turns, number) = (name.clone(), max_turns.clone(), Some(number));
+    fight.scenario.fights =
+        vec![Encounter { name, rest: *rest, max_turns, number, ..Encounter::default() }];
     Ok(fight)
 }
 
 /// "4 Goblin, Ogre", with each name as `shown` has it.
 pub fn those_met(tables: &Tables, shown: impl Fn(&str) -> String) -> String {
     let mut counts = IndexMap::<_, usize>::new();
-    for (member, name) in tables.members.iter().zip(&tables.names) {
-        if !member.travels && member.profile.arrives != Arrival::Summoned {
+    let own = tables.travellers().next().map(|id| tables.blank.one(id).team);
+    for (id, (member, name)) in tables.blank.ids().zip(tables.members.iter().zip(&tables.names)) {
+        let is_an_enemy = Some(tables.blank.one(id).team) != own && !tables.refereed;
+        if (!member.travels || is_an_enemy) && member.profile.arrives != Arrival::Summoned {
             let stem = Some(without_number(name).0).filter(|stem| !stem.is_empty());
             *counts.entry(stem.unwrap_or(name)).or_default() += 1;
         }

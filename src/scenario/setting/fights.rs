@@ -24,7 +24,7 @@ impl Setting {
         // Those who are met in the fight that is under way stand among the travellers.
         let is_under_way = fight.number.is_some();
         let entries = if is_under_way { &mut scenario.combatants } else { &mut fight.combatants };
-        match within.apply_among(entries)? {
+        match within.apply_among(entries, |_| true)? {
             named if named.is_empty() => Err(within.unknown_owner(entries.iter(), KEYS)),
             named => Ok(if is_under_way { named } else { Vec::new() }),
         }

@@ -31,6 +31,16 @@ pub struct Setting {
     shift: Option<Shift>,
 }
 
+/// Of a series: those whom a bare name stands for, beside the travellers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Among {
+    AllFights,
+    /// Unless it has nobody of that name.
+    ThisFight,
+    /// This one is won.
+    LaterFights,
+}
+
 /// A value of some combatants that a setting has changed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Named {
@@ -135,12 +145,21 @@ impl Setting {
     }
 
     pub fn apply(&self, scenario: &mut Scenario) -> Result<Vec<Named>, SettingError> {
+        self.apply_in(scenario, Among::AllFights)
+    }
+
+    pub fn apply_in(
+        &self,
+        scenario: &mut Scenario,
+        among: Among,
+    ) -> Result<Vec<Named>, SettingError> {
         if self.path == "name" && self.shift.is_none() {
             scenario.name = Some(self.value.clone());
             return Ok(Vec::new());
         }
         if same(&self.path, "level") {
-            return Self { path: format!("{PARTY}.level"), ..self.clone() }.apply(scenario);
+            return Self { path: format!("{PARTY}.level"), ..self.clone() }
+                .apply_in(scenario, among);
         }
         if let Some(path) = after(&self.path, "rules") {
             let mut rules = written(&scenario.rules);
@@ -152,9 +171,11 @@ impl Setting {
             return Ok(named);
         }
         // Nothing of a later fight is under way, so what is changed there is not returned.
-        let (named, mut is_found) = (self.apply_among(&mut scenario.combatants)?, false);
-        for fight in &mut scenario.fights {
-            is_found |= !self.apply_among(&mut fight.combatants)?.is_empty();
+        let is_meant = |entry: &Entry| among != Among::LaterFights || !entry.stays();
+        let (named, mut is_found) = (self.apply_among(&mut scenario.combatants, is_meant)?, false);
+        let goes_on = among != Among::ThisFight || named.is_empty();
+        for fight in scenario.fights.iter_mut().filter(|_| goes_on) {
+            is_found |= !self.apply_among(&mut fight.combatants, |_| true)?.is_empty();
         }
         match is_found || !named.is_empty() {
             true => Ok(named),
@@ -162,13 +183,18 @@ impl Setting {
         }
     }
 
-    fn apply_among(&self, entries: &mut Vec<Entry>) -> Result<Vec<Named>, SettingError> {
+    fn apply_among(
+        &self,
+        entries: &mut Vec<Entry>,
+        is_meant: impl Fn(&Entry) -> bool,
+    ) -> Result<Vec<Named>, SettingError> {
         self.single_out(entries);
         // A combatant's own name comes first, then a team's, then that of a group that was split up.
         let owners: [fn(&Entry) -> Option<&str>; 3] =
             [|it| Some(&it.name), |it| it.team.as_deref(), |it| group_of(&it.name)];
-        let fits =
-            |owner: fn(&Entry) -> Option<&str>, entry: &Entry| after(&self.path, owner(entry)?);
+        let fits = |owner: fn(&Entry) -> Option<&str>, entry: &Entry| {
+            after(&self.path, owner(entry).filter(|_| is_meant(entry))?)
+        };
         let way =
             (0..owners.len()).find(|at| entries.iter().any(|it| fits(owners[*at], it).is_some()));
         let mut named = Vec::new();

@@ -484,6 +484,7 @@ caution-no-turn = { $team } never gets a turn: none came in { turns }. "next" pl
 caution-nobody-acts = Nobody could act in { turns }. "next" plays on.
 caution-forgetting = The history is full, so its oldest moves can no longer be undone.
 caution-idle-rest = This short rest did nothing for anyone; "heal" records what was regained at the table.
+caution-not-resting = Beaten, and not resting: { $names }. If that is a hero, "undo", and "heal" it by 1 first.
 caution-initiative = Roll for initiative: "init WHO N" enters each, and "next" begins.
 lines-paused = "fight" goes on, "undo" takes a move back, "quit" leaves.
 help-fight = the next fight

@@ -105,6 +105,9 @@ pub fn caution(voice: Voice, control: &Control, caution: &Caution) -> String {
         }
         (Caution::Forgetting, _) => say!(voice, "caution-forgetting"),
         (Caution::IdleRest, _) => say!(voice, "caution-idle-rest"),
+        (Caution::NotResting(ids), _) => {
+            say!(voice, "caution-not-resting", names = names(voice, ids))
+        }
         (Caution::Initiative, _) => say!(voice, "caution-initiative"),
     }
 }

@@ -10,6 +10,7 @@ use crate::analysis::series::{FightOdds, SeriesOdds, resources};
 use crate::battle::tables::InSeries;
 use crate::terms::word;
 use crate::ui::messages::say;
+use crate::ui::text::Tone;
 use crate::ui::voice::Voice;
 
 /// Of what is left, so many fights and resources are shown; the JSON has all.
@@ -75,7 +76,7 @@ pub fn course(answer: &Answer, series: &SeriesOdds) -> Vec<Block> {
     let legend = ["won", "health", "resources"].map(|it| say!(voice, &format!("legend-{it}")));
     let mut blocks = vec![Block::Table(rows), Block::Course { fights: shares, legend }];
     blocks.push(Block::Text(say!(voice, "series-key")));
-    blocks.extend(breaking_point(answer, series).map(Block::Lead));
+    blocks.extend(breaking_point(answer, series).map(|it| Block::Text(Tone::Strong.on(it))));
     let through = series.fights.last().map(|last| last.won).filter(|it| !it.is_exact());
     blocks.extend(
         through.map(|it| Block::Text(say!(voice, "series-interval", interval = interval(it)))),
