@@ -187,7 +187,7 @@ pub enum Event {
     /// `roll` is `None` for one who fails without a roll.
     Save { target: CombatantId, stat: StatId, roll: Option<D20Roll>, saved: bool },
     /// Something that rides on a hit joins it.
-    Rider { actor: CombatantId, name: TextId },
+    Rider { actor: CombatantId, name: Option<TextId> },
     /// What the names and dice of the next roll of damage or healing came to, in order.
     Working(Vec<i64>),
     DamageRoll(DamageRoll),

@@ -21,6 +21,7 @@ pub struct Course {
     pub stops_at: Vec<f64>,
     /// Of the battles that end; `None` if none does.
     pub mean_turns: Option<f64>,
+    pub always_ends: bool,
     /// Each length, ascending, with its probability.
     pub lengths: Vec<(u32, f64)>,
 }
@@ -162,6 +163,7 @@ impl<'a> Chain<'a> {
             turns_from: only(false),
             stops_at: only(true),
             mean_turns: mean_turns.map(|turns| turns / ended),
+            always_ends: ended > 1.0 - 1e-9,
             lengths: Vec::new(),
         })
     }
@@ -204,7 +206,7 @@ impl<'a> Chain<'a> {
             }
         }
         let mean_turns = Some(turns_from.iter().sum());
-        Ok(Course { turns_from, stops_at, mean_turns, lengths })
+        Ok(Course { turns_from, stops_at, mean_turns, always_ends: true, lengths })
     }
 }
 

@@ -1,6 +1,8 @@
 //! True probabilities: every position that tactics can reach, and how much probability flows through it.
 
 use super::chain::{Chain, Course};
+use super::deeds::{Counter, Places, Sums};
+use super::enumerator::Enumerator;
 use super::explorer::{Explorer, without_turn_limit};
 use super::graph::{Node, make_room};
 use super::ledger::{Ledger, Page};
@@ -10,39 +12,30 @@ use super::series::Stock;
 use super::{Budget, Matchup, Unfinished, Watcher};
 use crate::battle::{Battle, Pause, State, Tables, View};
 use crate::dice::{Dice, Steady};
-use crate::event::{Cause, Detail, Event, Nobody, Subscriber};
+use crate::event::Nobody;
 use crate::terms::Outcome;
 
 /// A limit that stands for "never" is taken so while it is this many mean lengths away.
 const FAR_OFF: f64 = 20.0;
 
-/// The damage of one replay, as places in the flattened `DamageTotals::totals`.
-struct Struck(Vec<(u16, i32)>);
+/// What is counted in one replay, whose probability is known only when it is over.
+#[derive(Default)]
+struct Counted(Vec<(usize, f64)>);
 
-impl Struck {
-    fn add_to(&mut self, sums: &mut [f64], probability: f64) {
-        self.0
-            .drain(..)
-            .for_each(|(at, lost)| sums[usize::from(at)] += f64::from(lost) * probability);
+impl Sums for Counted {
+    #[inline(always)]
+    fn add(&mut self, place: usize, amount: f64) {
+        self.0.push((place, amount));
     }
 }
 
-impl Subscriber for Struck {
-    #[inline(always)]
-    fn on(&mut self, event: Event) {
-        // Told no lists, we get no event that owns memory. If we might have to drop it, it would
-        // be built in full.
-        if let Event::Damage { cause, target, lost, .. } = *std::mem::ManuallyDrop::new(event) {
-            self.0.push((target.index() as u16 * 2 + 1, lost));
-            if let Cause::Combatant(source) = cause {
-                self.0.push((source.index() as u16 * 2, lost));
-            }
-        }
-    }
+type Counting<'a> = Explorer<'a, Counter<'a, Counted>>;
 
-    fn detail(&self) -> Detail {
-        Detail::NoLists
-    }
+/// Adds the counts of the replay that is just over, which had so much to start from.
+#[inline(always)]
+fn count(battle: &mut Battle<Enumerator, Counter<Counted>>, share: f64, sums: &mut [f64]) {
+    let probability = share * battle.chance.probability();
+    battle.subscriber.sums.0.drain(..).for_each(|(at, amount)| sums[at] += amount * probability);
 }
 
 pub fn odds(matchup: Matchup, budget: Budget, watcher: &dyn Watcher) -> Result<Odds, Unfinished> {
@@ -82,6 +75,7 @@ struct Work<'a> {
     matchup: Matchup<'a>,
     budget: Budget,
     watcher: &'a dyn Watcher,
+    places: &'a Places<'a>,
     page: &'a mut Page,
     /// The chance that the fight is reached.
     reach: f64,
@@ -94,7 +88,9 @@ fn compute(
     watcher: &dyn Watcher,
     with_lengths: bool,
 ) -> Result<Odds, Unfinished> {
-    let (mut ledger, mut last) = (Ledger::new(series), None::<(&Tables, Spread)>);
+    let places: Vec<_> = series.fights().map(Places::of).collect();
+    let (mut ledger, mut last) = (Ledger::new(&places), None::<(&Tables, Spread)>);
+    let mut always_ends = true;
     let (mut positions, mut is_timed, mut turns, mut lengths) = (0, false, Some(0.0), Vec::new());
     for (at, (tables, page)) in series.fights().zip(&mut ledger.fights).enumerate() {
         let matchup = Matchup::alone(tables, series.from.filter(|_| at == 0));
@@ -102,7 +98,7 @@ fn compute(
         if reach == 0.0 {
             break;
         }
-        let mut work = Work { matchup, budget, watcher, page, reach };
+        let mut work = Work { matchup, budget, watcher, places: &places[at], page, reach };
         let arrivals = last.take().map(|(tables, won)| {
             let pause = &series.ahead[at - 1].pause;
             work.arrive(pause, tables, won).map(|arrivals| (pause, arrivals))
@@ -112,6 +108,7 @@ fn compute(
             let (played, course) = (matchup.turns_played(), &fought.course);
             let mean = course.mean_turns.map(|mean| (f64::from(played) + mean) * reach);
             page.turns = mean.unwrap_or_default();
+            always_ends &= course.always_ends;
             turns = turns.zip(mean).map(|(sum, mean)| sum + mean);
             let own = course.lengths.iter().filter(|_| series.ahead.is_empty());
             lengths.extend(own.map(|(turns, share)| (played + turns, *share)));
@@ -128,24 +125,24 @@ fn compute(
         }
         last = Some((tables, Spread { positions: fought.positions, chances }));
     }
-    let odds = ledger.odds(series, Method::Exact { positions, is_timed });
-    Ok(Odds { mean_turns: turns, lengths, ..odds })
+    let odds = ledger.odds(series, &places, Method::Exact { positions, is_timed });
+    let mean_rounds = odds.mean_rounds.filter(|_| always_ends);
+    Ok(Odds { mean_turns: turns, lengths, mean_rounds, ..odds })
 }
 
 impl Work<'_> {
     /// Many ways to win come to the same once effects and enemies are left behind, so they are
     /// joined before any initiative is rolled.
     fn arrive(&mut self, pause: &Pause, last: &Tables, won: Spread) -> Result<Spread, Unfinished> {
-        let mut explorer =
-            Explorer::new(self.matchup, self.budget, self.watcher, Struck(Vec::new()));
+        let counter = Counter::new(self.places, Counted::default());
+        let mut explorer = Explorer::new(self.matchup, self.budget, self.watcher, counter);
         let mut state = State::default();
         explorer.other_bytes = won.positions.memory();
         for &(node, chance) in &won.chances {
             won.positions.unpack(node, &mut state);
             explorer.add_branches(chance / self.reach, |battle| {
                 battle.arrive(pause, View::of(last, &state));
-                let damage = self.page.damage.as_flattened_mut();
-                battle.subscriber.add_to(damage, chance * battle.chance.probability());
+                count(battle, chance, &mut self.page.counts);
             })?;
         }
         explorer.steps.close_list();
@@ -156,7 +153,7 @@ impl Work<'_> {
     /// Makes the first list of steps.
     fn start(
         &mut self,
-        explorer: &mut Explorer<Struck>,
+        explorer: &mut Counting,
         arrivals: Option<(&Pause, Spread)>,
     ) -> Result<(), Unfinished> {
         let Self { matchup, page, reach, .. } = self;
@@ -168,9 +165,7 @@ impl Work<'_> {
                 matchup.open(battle);
                 battle.prepare_turn();
                 page.enter(stock.as_ref(), battle.chance.probability());
-                battle
-                    .subscriber
-                    .add_to(page.damage.as_flattened_mut(), battle.chance.probability());
+                count(battle, 1.0, &mut page.counts);
             });
         };
         for &(node, share) in &arrivals.chances {
@@ -180,8 +175,7 @@ impl Work<'_> {
             explorer.add_branches(share, |battle| {
                 battle.meet(pause);
                 battle.prepare_turn();
-                let chance = *reach * share * battle.chance.probability();
-                battle.subscriber.add_to(page.damage.as_flattened_mut(), chance);
+                count(battle, *reach * share, &mut page.counts);
             })?;
         }
         explorer.steps.close_list();
@@ -199,11 +193,11 @@ impl Work<'_> {
         let keeps_time = matchup.tables.blank.is_lively() && !matchup.is_untimed();
         let tables =
             &if keeps_time { matchup.tables.clone() } else { without_turn_limit(matchup.tables) };
-        let mut explorer =
-            Explorer::new(Matchup { tables, ..matchup }, budget, watcher, Struck(Vec::new()));
+        let counter = Counter::new(self.places, Counted::default());
+        let mut explorer = Explorer::new(Matchup { tables, ..matchup }, budget, watcher, counter);
         self.start(&mut explorer, arrivals)?;
         let limit = matchup.turns_left();
-        let (expected, turns) = explore(&mut explorer, limit)?;
+        let (expected, turns) = explore(&mut explorer, self.places.len, limit)?;
 
         let chain = Chain::new(&explorer.steps, watcher);
         let endless = (matchup.is_untimed() && turns < limit).then(|| chain.endless_course());
@@ -216,22 +210,23 @@ impl Work<'_> {
             course.lengths = chain.lengths();
         }
         for &(node, at, amount) in &expected {
-            self.page.damage.as_flattened_mut()[usize::from(at)] +=
+            self.page.counts[at as usize] +=
                 self.reach * course.turns_from[node as usize] * f64::from(amount);
         }
         Ok(Fought { positions: explorer.positions, course, is_timed })
     }
 }
 
-/// The damage to expect of a position's turn: position, place in the totals, amount.
-type Expected = (Node, u16, f32);
+/// A count to expect of a position's turn: position, place, amount.
+type Expected = (Node, u32, f32);
 
 /// Finds every position that can come within so many turns. Returns in how many they all can.
 fn explore(
-    explorer: &mut Explorer<Struck>,
+    explorer: &mut Counting,
+    places: usize,
     limit: u32,
 ) -> Result<(Vec<Expected>, u32), Unfinished> {
-    let (mut expected, mut sums) = (Vec::new(), vec![0.0; explorer.battle.tables.names.len() * 2]);
+    let (mut expected, mut sums) = (Vec::new(), vec![0.0; places]);
     // Positions are met in the order of the first turn at which they can come.
     let (mut turn, mut first_of_next_turn) = (0, explorer.positions.len());
     while let Some(node) =
@@ -250,11 +245,11 @@ fn explore(
             |battle| {
                 battle.play_turn();
                 battle.prepare_turn();
-                battle.subscriber.add_to(&mut sums, battle.chance.probability());
+                count(battle, 1.0, &mut sums);
             },
         )?;
         for (at, sum) in sums.iter_mut().enumerate().filter(|(_, sum)| **sum != 0.0) {
-            make_room(&mut expected, 1).push((node as Node, at as u16, std::mem::take(sum) as f32));
+            make_room(&mut expected, 1).push((node as Node, at as u32, std::mem::take(sum) as f32));
         }
         explorer.other_bytes = expected.capacity() * 12;
     }

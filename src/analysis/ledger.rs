@@ -2,6 +2,7 @@
 //! or its probability.
 
 use super::Matchup;
+use super::deeds::{Part, Places, ROUNDS};
 use super::estimate::Estimate;
 use super::odds::{Endings, Method, Odds, add_each};
 use super::series::{Cast, FightOdds, IfReached, SeriesOdds, Stock};
@@ -24,12 +25,13 @@ pub(super) struct Page {
     entries: f64,
     entered_with: Stock,
     pub turns: f64,
-    /// Dealt and taken.
-    pub damage: Vec<[f64; 2]>,
+    /// By `Places`.
+    pub counts: Vec<f64>,
 }
 
 impl Page {
-    fn new(tables: &Tables) -> Self {
+    fn new(places: &Places) -> Self {
+        let tables = places.tables;
         let none = Endings::new(tables.teams.len(), tables.names.len());
         Self {
             stopped: none.clone(),
@@ -38,7 +40,7 @@ impl Page {
             entries: 0.0,
             entered_with: Stock::default(),
             turns: 0.0,
-            damage: vec![[0.0; 2]; tables.names.len()],
+            counts: vec![0.0; places.len],
         }
     }
 
@@ -68,7 +70,7 @@ impl Page {
         add_each(&mut self.losses, &other.losses);
         (self.entries, self.turns) = (self.entries + other.entries, self.turns + other.turns);
         self.entered_with.add(&other.entered_with, 1.0);
-        add_each(self.damage.as_flattened_mut(), other.damage.as_flattened());
+        add_each(&mut self.counts, &other.counts);
     }
 
     fn odds(&self, at: usize, tables: &Tables, all: &Endings, method: Method) -> FightOdds {
@@ -90,19 +92,16 @@ impl Page {
 }
 
 impl Ledger {
-    pub fn new(matchup: Matchup) -> Self {
-        Self { fights: matchup.fights().map(Page::new).collect() }
+    pub fn new(places: &[Places]) -> Self {
+        Self { fights: places.iter().map(Page::new).collect() }
     }
 
     pub fn merge(&mut self, other: &Self) {
         self.fights.iter_mut().zip(&other.fights).for_each(|(own, other)| own.merge(other));
     }
 
-    /// All but the lengths and the typical battles.
-    pub fn odds(&self, matchup: Matchup, method: Method) -> Odds {
-        if matchup.tables.in_series.is_none() {
-            return self.fights[0].stopped.odds(method, &self.fights[0].damage);
-        }
+    /// All but the lengths in turns, the histograms and the typical battles.
+    pub fn odds(&self, matchup: Matchup, places: &[Places], method: Method) -> Odds {
         let cast = Cast::of(matchup);
         let to_be_fought = || {
             let all = matchup.fights().zip(&self.fights).enumerate();
@@ -110,17 +109,25 @@ impl Ledger {
         };
         let mut all = Endings::new(cast.teams.len(), cast.combatants.len());
         all.weight = self.fights.iter().map(|page| page.stopped.weight).sum();
-        let mut damage = vec![[0.0; 2]; cast.combatants.len()];
+        let (mut parts, whole) = (vec![Part::default(); cast.combatants.len()], all.whole(method));
+        let mut rounds = f64::from(matchup.rounds_begun());
         for (at, (tables, page)) in to_be_fought() {
             add_teams(&mut all, &cast.teams_of[at], tables, page);
             add_fates(&mut all, &cast.combatants_of[at], tables, page);
-            for (place, own) in cast.combatants_of[at].iter().zip(&page.damage) {
-                add_each(&mut damage[*place], own);
+            for (id, place) in tables.blank.ids().zip(&cast.combatants_of[at]) {
+                places[at].read(id, &page.counts, whole, &mut parts[*place]);
             }
+            rounds += page.counts[ROUNDS] / whole;
         }
         let fights = to_be_fought().map(|(at, (tables, page))| page.odds(at, tables, &all, method));
-        let fights = fights.collect();
-        Odds { series: Some(SeriesOdds { cast, fights }), ..all.odds(method, &damage) }
+        let series = matchup
+            .tables
+            .in_series
+            .as_ref()
+            .map(|_| SeriesOdds { fights: fights.collect(), cast });
+        let mean_rounds =
+            (matchup.tables.scheme.has_rounds() && all.weight > 0.0).then_some(rounds);
+        Odds { series, mean_rounds, ..all.odds(method, parts) }
     }
 }
 
@@ -146,7 +153,7 @@ fn add_fates(all: &mut Endings, places: &[usize], tables: &Tables, page: &Page) 
         add_each(fate, &page.stopped.fates[at]);
         if !tables.members[at].travels && page.reached() > 0.0 {
             add_each(fate, &page.passed.fates[at]);
-            fate[2] *= all.weight / page.reached();
+            fate[2..].iter_mut().for_each(|health| *health *= all.weight / page.reached());
         }
     }
 }

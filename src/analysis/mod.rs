@@ -2,6 +2,9 @@
 
 pub mod advice;
 mod chain;
+pub mod cost;
+mod dealer;
+pub mod deeds;
 mod enumerator;
 pub mod estimate;
 pub mod exact;
@@ -17,9 +20,14 @@ pub mod rollouts;
 pub mod sampled;
 pub mod series;
 pub mod solver;
+pub mod suggestions;
+pub mod table;
 #[cfg(test)]
 mod tests;
+pub mod trial;
 pub mod tuner;
+pub mod variants;
+pub mod weighing;
 
 use std::sync::Arc;
 
@@ -76,6 +84,11 @@ impl<'a> Matchup<'a> {
             .map_or(0, |state| state.turn.saturating_sub(state.turn_under_way().is_some().into()))
     }
 
+    /// At its start. Those of a fight that is won already do not count.
+    fn rounds_begun(self) -> u32 {
+        self.from.filter(|_| !self.is_at_a_pause()).map_or(0, |state| state.order().round)
+    }
+
     /// Until it is a draw.
     fn turns_left(self) -> u32 {
         let is_open = self.from.is_some_and(|state| state.turn_under_way().is_some());
@@ -113,6 +126,15 @@ pub trait Watcher: Sync {
     }
 
     fn progress(&self, _done: u64, _of: u64) {}
+}
+
+/// Another watcher, which is told of no progress.
+struct Silent<'a>(&'a dyn Watcher);
+
+impl Watcher for Silent<'_> {
+    fn has_had_enough(&self) -> bool {
+        self.0.has_had_enough()
+    }
 }
 
 /// Waits for anything.

@@ -1,12 +1,12 @@
 //! The answer to "who wins, and at what cost", and the sums that it is made from.
 
+use super::deeds::Part;
 use super::estimate::Estimate;
 use super::series::SeriesOdds;
 use crate::battle::{State, Tables};
 use crate::combatant::Life;
 use crate::dice::Seed;
-use crate::event::{Cause, Detail, Event, Subscriber};
-use crate::terms::Outcome;
+use crate::terms::{CombatantId, Outcome};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Method {
@@ -29,9 +29,21 @@ pub struct Odds {
     pub mean_turns: Option<f64>,
     /// Lengths in turns, ascending, each with its probability.
     pub lengths: Vec<(u32, f64)>,
+    /// `None` in an order without rounds, or if some battles never end.
+    pub mean_rounds: Option<f64>,
+    /// As `lengths`, in rounds. An exact answer has none.
+    pub rounds: Vec<(u32, f64)>,
     pub combatants: Vec<CombatantOdds>,
     /// With it, the teams and the combatants are those of its cast.
     pub series: Option<SeriesOdds>,
+}
+
+impl Odds {
+    /// For each of its combatants, the place of the first fight that it is in, and its id there.
+    pub fn cast(&self, first: &Tables) -> Vec<(usize, CombatantId)> {
+        let own = || first.blank.ids().map(|id| (0, id)).collect();
+        self.series.as_ref().map_or_else(own, |series| series.cast.combatants.clone())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -47,39 +59,8 @@ pub struct CombatantOdds {
     pub death: Estimate,
     pub down: Estimate,
     pub health: f64,
-    pub dealt: f64,
-    pub taken: f64,
-}
-
-/// Sums the health that each combatant takes from others, and loses.
-#[derive(Clone)]
-pub(super) struct DamageTotals {
-    /// Dealt and taken.
-    pub totals: Vec<[u64; 2]>,
-    /// Turns and strikes, as a measure of the work done.
-    pub work: u64,
-}
-
-impl Subscriber for DamageTotals {
-    #[inline(always)]
-    fn on(&mut self, event: Event) {
-        // Told no lists, we get no event that owns memory. If we might have to drop it, it would
-        // be built in full.
-        match *std::mem::ManuallyDrop::new(event) {
-            Event::Damage { cause, target, lost, .. } => {
-                self.totals[target.index()][1] += lost as u64;
-                if let Cause::Combatant(source) = cause {
-                    self.totals[source.index()][0] += lost as u64;
-                }
-            }
-            Event::Turn { .. } | Event::Strike { .. } => self.work += 1,
-            _ => {}
-        }
-    }
-
-    fn detail(&self) -> Detail {
-        Detail::NoLists
-    }
+    pub max_health: f64,
+    pub part: Part,
 }
 
 /// How battles ended, each counted with a weight: 1 for a sample, or its probability.
@@ -89,8 +70,8 @@ pub(super) struct Endings {
     pub draws: f64,
     pub wins: Vec<f64>,
     pub any_death: Vec<f64>,
-    /// Dead, fallen, and health left.
-    pub fates: Vec<[f64; 3]>,
+    /// Dead, fallen, the health left, and the most that it could have.
+    pub fates: Vec<[f64; 4]>,
 }
 
 impl Endings {
@@ -100,7 +81,7 @@ impl Endings {
             draws: 0.0,
             wins: vec![0.0; teams],
             any_death: vec![0.0; teams],
-            fates: vec![[0.0; 3]; combatants],
+            fates: vec![[0.0; 4]; combatants],
         }
     }
 
@@ -128,6 +109,7 @@ impl Endings {
                 fate[0] += times(one.life == Life::Dead);
                 fate[1] += times(one.has_fallen);
                 fate[2] += f64::from(one.health) * weight;
+                fate[3] += f64::from(one.max_health) * weight;
                 deaths += u32::from(one.life == Life::Dead);
             }
             *any_death += times(deaths > 0);
@@ -143,20 +125,22 @@ impl Endings {
         add_each(self.fates.as_flattened_mut(), other.fates.as_flattened());
     }
 
+    /// What sums are divided by, to be means.
+    pub fn whole(&self, method: Method) -> f64 {
+        if let Method::Exact { .. } = method { 1.0 } else { self.weight.max(1.0) }
+    }
+
     /// All but the lengths and the typical battles.
-    pub fn odds(&self, method: Method, damage: &[[f64; 2]]) -> Odds {
-        let estimate = |weight| self.estimate(method, weight);
-        let whole = if let Method::Exact { .. } = method { 1.0 } else { self.weight.max(1.0) };
+    pub fn odds(&self, method: Method, parts: Vec<Part>) -> Odds {
+        let (estimate, whole) = (|weight| self.estimate(method, weight), self.whole(method));
         let teams = self.wins.iter().zip(&self.any_death);
         let combatants =
-            self.fates.iter().zip(damage).map(|([death, down, health], [dealt, taken])| {
-                CombatantOdds {
-                    death: estimate(*death),
-                    down: estimate(*down),
-                    health: health / whole,
-                    dealt: dealt / whole,
-                    taken: taken / whole,
-                }
+            self.fates.iter().zip(parts).map(|([death, down, health, most], part)| CombatantOdds {
+                death: estimate(*death),
+                down: estimate(*down),
+                health: health / whole,
+                max_health: most / whole,
+                part,
             });
         Odds {
             method,
@@ -170,6 +154,8 @@ impl Endings {
             draw: estimate(self.draws),
             mean_turns: None,
             lengths: Vec::new(),
+            mean_rounds: None,
+            rounds: Vec::new(),
             combatants: combatants.collect(),
             series: None,
         }

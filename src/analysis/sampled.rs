@@ -2,15 +2,16 @@
 //! the same pieces and summed in the same order on any number of threads.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use rayon::prelude::*;
-
+use super::dealer::Dealer;
+use super::deeds::{Counter, Places};
 use super::estimate::{Estimate, Z};
 use super::ledger::Ledger;
-use super::odds::{DamageTotals, Method, Odds, add_each};
+use super::odds::{Method, Odds, add_each};
 use super::series::{Cast, Stock};
 use super::{Matchup, Watcher};
-use crate::battle::{Battle, State, Tables};
+use crate::battle::{Battle, State};
 use crate::dice::{Seed, Seeded};
 use crate::terms::Outcome;
 
@@ -29,9 +30,18 @@ pub enum Effort {
     Precision(f64),
 }
 
+/// The dice of a sample's battles.
+#[derive(Clone, Copy, Debug)]
+pub enum Seeds {
+    /// Each is the battle that `simulate` tells for some seed.
+    Whole(Seed),
+    /// As a `Dealer` deals them.
+    ByTurn(Seed),
+}
+
 pub fn odds(matchup: Matchup, seed: Seed, effort: Effort, watcher: &dyn Watcher) -> Odds {
-    let cast = Cast::of(matchup);
-    let mut sample = Sample::new(matchup, &cast, seed);
+    let arena = Arena::new(matchup, Seeds::Whole(seed), watcher);
+    let mut sample = Sample::new(&arena);
     loop {
         let wanted = match effort {
             Effort::Runs(runs) => runs,
@@ -46,32 +56,71 @@ pub fn odds(matchup: Matchup, seed: Seed, effort: Effort, watcher: &dyn Watcher)
         } else {
             (sample.runs * 7).clamp(FIRST_WAVE, LARGEST_WAVE)
         };
-        sample.extend((wanted - sample.runs).min(most), wanted, watcher);
+        let (done, runs) = (AtomicU64::new(sample.runs), (wanted - sample.runs).min(most));
+        let tell = |runs| watcher.progress(done.fetch_add(runs, Ordering::Relaxed) + runs, wanted);
+        sample.merge(arena.in_pieces(sample.runs..sample.runs + runs, PIECES, &tell));
     }
 }
 
 /// So few runs that starting threads would take longer.
 pub fn few(matchup: Matchup, seed: Seed, runs: u64, watcher: &dyn Watcher) -> Odds {
-    let cast = Cast::of(matchup);
-    let mut sample = Sample::new(matchup, &cast, seed);
-    sample.fight(0..runs, watcher);
-    sample.odds()
+    Arena::new(matchup, Seeds::Whole(seed), watcher).odds_of(0..runs)
 }
 
-/// The first runs of a seed, summed.
-struct Sample<'a> {
+/// What all the runs of a matchup share.
+pub(super) struct Arena<'a> {
     matchup: Matchup<'a>,
-    cast: &'a Cast,
-    seed: Seed,
+    cast: Cast,
+    places: Vec<Places<'a>>,
+    seeds: Seeds,
+    watcher: &'a dyn Watcher,
+}
+
+impl<'a> Arena<'a> {
+    pub fn new(matchup: Matchup<'a>, seeds: Seeds, watcher: &'a dyn Watcher) -> Self {
+        let places = matchup.fights().map(Places::of).collect();
+        Self { matchup, cast: Cast::of(matchup), places, seeds, watcher }
+    }
+
+    /// On this thread.
+    pub fn odds_of(&self, runs: Range<u64>) -> Odds {
+        self.in_pieces(runs, 1, &|_| {}).odds()
+    }
+
+    /// `tell` hears how many runs each piece had.
+    fn in_pieces(&self, runs: Range<u64>, pieces: u64, tell: &(dyn Fn(u64) + Sync)) -> Sample<'_> {
+        if pieces == 1 || self.watcher.has_had_enough() {
+            let mut sample = Sample::new(self);
+            sample.fight(runs);
+            tell(sample.runs);
+            return sample;
+        }
+        let (middle, half) = (runs.start.midpoint(runs.end), pieces / 2);
+        let (mut first, second) = rayon::join(
+            || self.in_pieces(runs.start..middle, half, tell),
+            || self.in_pieces(middle..runs.end, half, tell),
+        );
+        first.merge(second);
+        first
+    }
+}
+
+/// Some runs, summed.
+struct Sample<'a> {
+    arena: &'a Arena<'a>,
     runs: u64,
     ledger: Ledger,
     turns: f64,
-    /// By `length_class`.
-    lengths: Vec<f64>,
+    /// In turns and in rounds.
+    lengths: [Lengths; 2],
     wins: Vec<Wins>,
 }
 
-type Sampled<'a> = Battle<'a, Seeded, DamageTotals>;
+/// One fight of the matchup, used again for every run.
+struct Table<'a> {
+    battle: Battle<'a, Seeded, Counter<'a, Vec<f64>>>,
+    dealer: Option<Dealer>,
+}
 
 #[derive(Clone, Default)]
 struct Wins {
@@ -81,28 +130,44 @@ struct Wins {
     examples: Vec<(Seed, [f64; 2])>,
 }
 
-/// Lengths up to 1,023 turns are told apart, longer ones to within 0.2%.
-fn length_class(turns: u32) -> usize {
-    let dropped = (turns | 1).ilog2().saturating_sub(9);
-    (dropped as usize * 512) + (turns >> dropped) as usize
-}
+/// How often each came. Those up to 1,023 are told apart, longer ones to within 0.2%.
+#[derive(Default)]
+struct Lengths(Vec<f64>);
 
-fn length_of(class: usize) -> u32 {
-    let dropped = (class / 512).saturating_sub(1);
-    ((class - dropped * 512) << dropped) as u32
+impl Lengths {
+    fn add(&mut self, length: u32) {
+        let dropped = (length | 1).ilog2().saturating_sub(9);
+        let class = (dropped as usize * 512) + (length >> dropped) as usize;
+        if self.0.len() <= class {
+            self.0.resize(class + 1, 0.0);
+        }
+        self.0[class] += 1.0;
+    }
+
+    fn merge(&mut self, other: &Self) {
+        self.0.resize(self.0.len().max(other.0.len()), 0.0);
+        add_each(&mut self.0, &other.0);
+    }
+
+    fn shares(&self, runs: f64) -> Vec<(u32, f64)> {
+        let length = |class: usize| {
+            let dropped = (class / 512).saturating_sub(1);
+            ((class - dropped * 512) << dropped) as u32
+        };
+        let seen = self.0.iter().enumerate().filter(|(_, times)| **times > 0.0);
+        seen.map(|(class, times)| (length(class), times / runs)).collect()
+    }
 }
 
 impl<'a> Sample<'a> {
-    fn new(matchup: Matchup<'a>, cast: &'a Cast, seed: Seed) -> Self {
+    fn new(arena: &'a Arena) -> Self {
         Self {
-            matchup,
-            cast,
-            seed,
+            arena,
             runs: 0,
-            ledger: Ledger::new(matchup),
+            ledger: Ledger::new(&arena.places),
             turns: 0.0,
-            lengths: Vec::new(),
-            wins: vec![Wins::default(); cast.teams.len()],
+            lengths: Default::default(),
+            wins: vec![Wins::default(); arena.cast.teams.len()],
         }
     }
 
@@ -119,65 +184,47 @@ impl<'a> Sample<'a> {
         needed.max().unwrap_or(0).max(FIRST_WAVE)
     }
 
-    /// Adds the next runs. `wanted` is the total to show progress against.
-    fn extend(&mut self, runs: u64, wanted: u64, watcher: &dyn Watcher) {
-        let first = self.runs;
-        let done = std::sync::atomic::AtomicU64::new(first);
-        let pieces = (0..PIECES).into_par_iter().map(|piece| {
-            let mut sample = Self::new(self.matchup, self.cast, self.seed);
-            if watcher.has_had_enough() {
-                return sample;
-            }
-            sample
-                .fight(first + runs * piece / PIECES..first + runs * (piece + 1) / PIECES, watcher);
-            watcher.progress(
-                done.fetch_add(sample.runs, std::sync::atomic::Ordering::Relaxed) + sample.runs,
-                wanted,
-            );
-            sample
-        });
-        for piece in pieces.collect::<Vec<_>>() {
-            self.merge(piece);
-        }
-    }
-
-    fn fight(&mut self, runs: Range<u64>, watcher: &dyn Watcher) {
-        let battle = |tables: &'a Tables| {
-            let damage = DamageTotals { totals: vec![[0; 2]; tables.names.len()], work: 0 };
-            Battle::resume(tables, State::default(), Seeded::new(self.seed), damage)
+    fn fight(&mut self, runs: Range<u64>) {
+        let Arena { places, seeds, watcher, .. } = self.arena;
+        let (Seeds::Whole(seed) | Seeds::ByTurn(seed)) = *seeds;
+        let table = |places: &'a Places| {
+            let counter = Counter::new(places, vec![0.0; places.len]);
+            let battle =
+                Battle::resume(places.tables, State::default(), Seeded::new(seed), counter);
+            let dealer = matches!(seeds, Seeds::ByTurn(_)).then(|| Dealer::new(places.tables));
+            Table { battle, dealer }
         };
-        let mut battles: Vec<_> = self.matchup.fights().map(battle).collect();
-        let first_seed = self.seed.first_run();
+        let (mut tables, first_seed) = (Vec::from_iter(places.iter().map(table)), seed.first_run());
         for run in runs.take_while(|run| !run.is_multiple_of(16) || !watcher.has_had_enough()) {
             let seed = Seed(first_seed.0 + run);
-            let Some(last) = self.run(&mut battles, seed, watcher) else { break };
-            self.add(seed, &battles[..=last]);
+            let Some(last) = self.run(&mut tables, seed) else { break };
+            self.add(seed, &tables[..=last]);
         }
-        // A battle that was broken off has left damage that belongs to no run; among many it is lost.
+        // A battle that was broken off has left counts that belong to no run; among many they are lost.
         if self.runs > 0 {
-            for (page, battle) in self.ledger.fights.iter_mut().zip(&battles) {
-                let totals = battle.subscriber.totals.iter();
-                page.damage = totals.map(|sums| sums.map(|sum| sum as f64)).collect();
+            for (page, table) in self.ledger.fights.iter_mut().zip(tables) {
+                page.counts = table.battle.subscriber.sums;
             }
         }
     }
 
     /// Returns the place of the last fight that was fought, unless the watcher broke it off.
-    fn run(&mut self, battles: &mut [Sampled], seed: Seed, watcher: &dyn Watcher) -> Option<usize> {
-        let (matchup, first) = (self.matchup, &mut battles[0]);
+    fn run(&mut self, tables: &mut [Table], seed: Seed) -> Option<usize> {
+        let (matchup, first) = (self.arena.matchup, &mut tables[0].battle);
         first.chance = Seeded::new(seed);
         matchup.set_out(first);
         self.ledger.fights[0].enter(Stock::of(first.view()).as_ref(), 1.0);
         matchup.open(first);
         let mut at = 0;
         loop {
-            play_out(&mut battles[at], watcher)?;
-            if !matchup.leads_on(at, &battles[at].state) {
+            tables[at].play_out(seed, at, self.arena.watcher)?;
+            if !matchup.leads_on(at, &tables[at].battle.state) {
                 return Some(at);
             }
-            let (pause, [last, next, ..]) = (&matchup.ahead[at].pause, &mut battles[at..]) else {
+            let (pause, [last, next, ..]) = (&matchup.ahead[at].pause, &mut tables[at..]) else {
                 return Some(at);
             };
+            let (last, next) = (&last.battle, &mut next.battle);
             at += 1;
             next.chance.clone_from(&last.chance);
             next.arrive(pause, last.view());
@@ -186,23 +233,21 @@ impl<'a> Sample<'a> {
         }
     }
 
-    fn add(&mut self, seed: Seed, fought: &[Sampled]) {
-        let (last, mut turns, mut deaths) = (fought.len() - 1, 0u32, 0);
-        let past = usize::from(self.matchup.is_at_a_pause());
-        for (at, battle) in fought.iter().enumerate().skip(past) {
-            let (page, view) = (&mut self.ledger.fights[at], battle.view());
+    fn add(&mut self, seed: Seed, fought: &[Table]) {
+        let (last, mut turns, mut rounds, mut deaths) = (fought.len() - 1, 0u32, 0u32, 0);
+        let past = usize::from(self.arena.matchup.is_at_a_pause());
+        for (at, table) in fought.iter().enumerate().skip(past) {
+            let (page, view) = (&mut self.ledger.fights[at], table.battle.view());
             deaths = page.leave(view, at < last, 1.0);
             page.turns += f64::from(view.state.turn);
             turns = turns.saturating_add(view.state.turn);
+            rounds = rounds.saturating_add(view.state.order().round);
         }
         (self.runs, self.turns) = (self.runs + 1, self.turns + f64::from(turns));
-        let class = length_class(turns);
-        if self.lengths.len() <= class {
-            self.lengths.resize(class + 1, 0.0);
-        }
-        self.lengths[class] += 1.0;
-        if let Some(Outcome::Won(team)) = fought[last].state.outcome {
-            let wins = &mut self.wins[self.cast.teams_of[last][team.index()]];
+        self.lengths[0].add(turns);
+        self.lengths[1].add(rounds);
+        if let Some(Outcome::Won(team)) = fought[last].battle.state.outcome {
+            let wins = &mut self.wins[self.arena.cast.teams_of[last][team.index()]];
             let story = [turns, deaths].map(f64::from);
             wins.times += 1.0;
             add_each(&mut wins.sums, &story);
@@ -216,8 +261,7 @@ impl<'a> Sample<'a> {
         self.ledger.merge(&other.ledger);
         self.runs += other.runs;
         self.turns += other.turns;
-        self.lengths.resize(self.lengths.len().max(other.lengths.len()), 0.0);
-        add_each(&mut self.lengths, &other.lengths);
+        self.lengths.iter_mut().zip(&other.lengths).for_each(|(own, more)| own.merge(more));
         for (wins, more) in self.wins.iter_mut().zip(other.wins) {
             wins.times += more.times;
             add_each(&mut wins.sums, &more.sums);
@@ -227,10 +271,11 @@ impl<'a> Sample<'a> {
 
     fn odds(&self) -> Odds {
         let runs = self.runs as f64;
-        let mut odds = self.ledger.odds(self.matchup, Method::Sampled { runs: self.runs });
+        let Arena { matchup, places, .. } = self.arena;
+        let mut odds = self.ledger.odds(*matchup, places, Method::Sampled { runs: self.runs });
         odds.mean_turns = (runs > 0.0).then(|| self.turns / runs);
-        let lengths = self.lengths.iter().enumerate().filter(|(_, times)| **times > 0.0);
-        odds.lengths = lengths.map(|(class, times)| (length_of(class), times / runs)).collect();
+        odds.lengths = self.lengths[0].shares(runs);
+        odds.rounds = odds.mean_rounds.map_or(Vec::new(), |_| self.lengths[1].shares(runs));
         for (team, wins) in odds.teams.iter_mut().zip(&self.wins) {
             let [turns, deaths] = wins.sums.map(|sum| sum / wins.times);
             let oddness = |story: &[f64; 2]| {
@@ -246,17 +291,24 @@ impl<'a> Sample<'a> {
     }
 }
 
-/// `None` if the watcher breaks it off.
-#[inline(always)]
-fn play_out(battle: &mut Sampled, watcher: &dyn Watcher) -> Option<()> {
-    while !battle.is_over() {
-        battle.play_turn();
-        if battle.subscriber.work > WORK_BETWEEN_LOOKS {
-            battle.subscriber.work = 0;
-            if !battle.is_over() && watcher.has_had_enough() {
-                return None;
+impl Table<'_> {
+    /// It is the fight at this place in a run. `None` if the watcher breaks it off.
+    #[inline(always)]
+    fn play_out(&mut self, run: Seed, at: usize, watcher: &dyn Watcher) -> Option<()> {
+        let Self { battle, dealer } = self;
+        dealer.iter_mut().for_each(|dealer| dealer.shuffle(run.and(at as u64)));
+        while !battle.is_over() {
+            match dealer {
+                Some(dealer) => dealer.play_turn(battle),
+                None => battle.play_turn(),
+            }
+            if battle.subscriber.work > WORK_BETWEEN_LOOKS {
+                battle.subscriber.work = 0;
+                if !battle.is_over() && watcher.has_had_enough() {
+                    return None;
+                }
             }
         }
+        Some(())
     }
-    Some(())
 }

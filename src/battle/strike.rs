@@ -195,9 +195,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             if !comes {
                 return None;
             }
-            if let Some(name) = rider.name {
-                battle.emit(Event::Rider { actor: pair.actor, name });
-            }
+            battle.emit(Event::Rider { actor: pair.actor, name: rider.name });
             let hit = if rider.can_be_critical { of.hit } else { Hit::Normal };
             let mut own = Occasion { about: rider.on_hit.about, types: None, save: None, ..*blow };
             let saved = battle.roll_save(&rider.on_hit, &mut own, of.held);

@@ -49,6 +49,11 @@ impl Bestiaries {
         self.paths.iter().cloned().chain(beside).collect()
     }
 
+    /// As their creatures have them for their `source`.
+    pub fn names_of_files(&self, named: &[String], source: &Path) -> Vec<String> {
+        self.files(named, source).iter().map(|path| name_of(path)).collect()
+    }
+
     /// As a save keeps them, for `add` to find from any folder.
     pub fn to_remember(&self, named: &[String], source: &Path) -> Result<Several<String>> {
         let whole = |path| Ok(std::path::absolute(path).context("bestiary")?.display().to_string());
@@ -83,11 +88,7 @@ impl Bestiaries {
         for path in &paths {
             let book = self.leaf_through(path)?;
             sheets.push((path.display().to_string(), book.leftovers.clone()));
-            let name = path.file_name().filter(|_| path != Path::new("-"));
-            books.push((
-                name.map_or("standard input".into(), |it| it.to_string_lossy().into_owned()),
-                book,
-            ));
+            books.push((name_of(path), book));
         }
         for Shelved { name, path } in shelf::all() {
             let cure = || {
@@ -123,6 +124,11 @@ impl Bestiaries {
         complain(path, &book.complaints, COMPLAINTS_SHOWN);
         Ok(opened.entry(path.into()).or_insert(book).clone())
     }
+}
+
+fn name_of(path: &Path) -> String {
+    let name = path.file_name().filter(|_| path != Path::new("-"));
+    name.map_or("standard input".into(), |it| it.to_string_lossy().into_owned())
 }
 
 fn gather(all: &mut Scenario, more: Scenario, source: &str) {

@@ -4,12 +4,12 @@ use anyhow::{Context, Result};
 use clap::Args;
 
 use super::Setting;
-use super::options::as_argument;
 use super::telling::{Telling, USUAL_TURNS, Usual};
 use crate::files::save::{Save, Slot};
 use crate::files::text::read_bytes;
 use crate::ui::messages::say;
 use crate::ui::output::notice;
+use crate::ui::text::as_argument;
 use crate::ui::voice::Voice;
 
 /// Show where a saved battle stands, and go on with it

@@ -19,8 +19,11 @@ mod simulate;
 mod solve;
 mod sort;
 mod source;
+mod suggest;
 mod telling;
 mod tune;
+mod variants;
+mod weigh;
 
 use anyhow::Result;
 use clap::{Args, Parser, Subcommand};
@@ -66,6 +69,8 @@ enum Command {
     Load(load::Load),
     Play(play::Play),
     Odds(odds::Odds),
+    Weigh(weigh::Weigh),
+    Suggest(suggest::Suggest),
     Solve(solve::Solve),
     Tune(tune::Tune),
     Check(check::Check),
@@ -96,6 +101,8 @@ pub fn run() -> Result<()> {
         Command::Load(command) => command.run(&setting),
         Command::Play(command) => command.run(&setting),
         Command::Odds(command) => command.run(&setting),
+        Command::Weigh(command) => command.run(&setting),
+        Command::Suggest(command) => command.run(&setting),
         Command::Solve(command) => command.run(&setting),
         Command::Tune(command) => command.run(&setting),
         Command::Check(command) => command.run(&setting),

@@ -1,23 +1,26 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::Args;
 
 use super::expectation::Expectation;
-use super::options::{Computing, Page, Percent, ReportFormat, Seeding};
-use super::source::{Changes, Opened, SOURCE_HELP, path_of};
+use super::options::{Computing, Page, Percent, Seeding, TableFormat};
+use super::source::{Changes, Opened, SOURCE_HELP, path_of, team_named};
 use super::{Setting, WrongUsage};
-use crate::analysis::sampled::{self, Effort};
+use crate::analysis::sampled::{self, Effort, Seeds};
+use crate::analysis::variants::Bench;
 use crate::analysis::{Unfinished, Watcher, exact};
 use crate::dice::Seed;
 use crate::ui::interrupt;
 use crate::ui::messages::say;
-use crate::ui::output::{Output, notice};
 use crate::ui::progress::Progress;
-use crate::ui::report::comparison::comparison;
+use crate::ui::report::comparison::Comparison;
+use crate::ui::report::encounters::Encounters;
 use crate::ui::report::odds::Answer;
-use crate::ui::report::{odds_json, terminal, unfinished};
+use crate::ui::report::{Report, unfinished};
 
+/// Unless --precision is given: for one answer, and for each row of a table.
+const PRECISIONS: [f64; 2] = [0.001, 0.005];
 /// Battles sampled beside an exact answer, only to find typical ones.
 const RUNS_FOR_EXAMPLES: u64 = 400;
 
@@ -28,7 +31,8 @@ const RUNS_FOR_EXAMPLES: u64 = 400;
   turnorder odds party --set Ogre.count=3 --compare
   turnorder odds --party \"fighter, cleric, wizard, rogue\" --level 5 --vs \"2 Ogres, Troll\"
   turnorder odds --party \"fighter, cleric\" --level 5 --vs \"6 Orc; short rest; Troll\"
-  turnorder odds duel --exact")]
+  turnorder odds party --vs Troll --vs \"2 Ogres\" --vs \"8 Goblins\"
+  turnorder odds duel --exact --actions")]
 pub struct Odds {
     #[arg(help = SOURCE_HELP, required_unless_present = "party")]
     source: Option<PathBuf>,
@@ -40,18 +44,21 @@ pub struct Odds {
     /// Sample this many battles
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1 << 48))]
     runs: Option<u64>,
-    /// Sample until every team's 95% interval is within this
-    #[arg(long, value_name = "PERCENT", default_value = "0.1%", conflicts_with = "runs", value_parser = Percent::precision)]
-    precision: Percent,
+    /// Sample until every team's 95% interval is within this [default: 0.1%, and 0.5% in a table]
+    #[arg(long, value_name = "PERCENT", conflicts_with = "runs", value_parser = Percent::precision)]
+    precision: Option<Percent>,
     /// Work out the true probabilities instead of sampling; --runs overrides it
     #[arg(long)]
     exact: bool,
     /// Exit with 1 unless the team's chance is in this range; repeatable
     #[arg(long, value_name = "TEAM=LOW..HIGH", conflicts_with_all = ["other", "compare"])]
     expect: Vec<Expectation>,
-    /// Text for people, or JSON
+    /// Show what each action did; the page and the JSON always have that
+    #[arg(long)]
+    actions: bool,
+    /// Text for people, JSON, or a row of CSV for each answer
     #[arg(long, value_enum, default_value_t)]
-    format: ReportFormat,
+    format: TableFormat,
     #[command(flatten)]
     page: Page,
     #[command(flatten)]
@@ -63,71 +70,93 @@ pub struct Odds {
 }
 
 impl Odds {
-    pub(super) fn run(self, setting: &Setting) -> Result<()> {
-        let unchanged = self.changes.only_sources(path_of(&self.source));
-        let sides = match (&self.other, self.compare) {
-            (Some(other), _) => {
-                vec![(path_of(&self.source), &self.changes), (other.as_path(), &self.changes)]
-            }
-            (None, true) if self.changes.are_none(path_of(&self.source)) => {
-                bail!(WrongUsage("--compare needs a change, such as --set Ogre.health=80".into()))
-            }
-            (None, true) => {
-                vec![(path_of(&self.source), &unchanged), (path_of(&self.source), &self.changes)]
-            }
-            (None, false) => vec![(path_of(&self.source), &self.changes)],
-        };
+    pub(super) fn run(self, Setting { messages, .. }: &Setting) -> Result<()> {
+        let (sides, seed) = (self.sides()?, self.seeding.seed());
         let mut opened =
             sides.iter().map(|(path, changes)| changes.open(path)).collect::<Result<Vec<_>>>()?;
         self.expect.iter().try_for_each(|expected| expected.check_team(&opened[0].fight))?;
-        opened.iter_mut().for_each(|it| it.keep_secrets(&setting.messages));
+        opened.iter_mut().for_each(|it| it.keep_secrets(messages));
         self.page.check()?;
         self.computing.threads.start()?;
-        let (messages, seed, mut answers) = (&setting.messages, self.seeding.seed(), Vec::new());
-        for ((path, changes), opened) in sides.iter().zip(&opened) {
-            let warnings = opened.warn(messages);
-            let odds = match self.compute(opened, seed, &Progress::new(say!(messages, "working"))) {
-                Err(Unfinished::Stopped) => return Ok(()),
-                Err(why) => {
+        let warnings = Opened::warn_of_all(&opened, messages);
+        let progress = Progress::new(say!(messages, "working"));
+        let bench = Bench { seeds: Seeds::Whole(seed), watcher: &progress };
+        let all = bench.each_in_turn(&opened, |it, bench| self.compute(it, seed, bench.watcher));
+        progress.clear();
+        let mut answers = Vec::new();
+        for (((path, changes), opened), odds) in sides.iter().zip(&opened).zip(all) {
+            let odds = match odds {
+                None | Some(Err(Unfinished::Stopped)) => break,
+                Some(Err(why)) => {
                     let (source, why) = (path.display().to_string(), unfinished(messages, why));
                     bail!(say!(messages, "too-large-for-exact", source = source, why = why))
                 }
-                Ok(odds) => odds,
+                Some(Ok(odds)) => odds,
             };
             let under_way = opened.under_way.as_ref().filter(|saved| !saved.view().leads_on());
-            let from_turn = under_way.map(|saved| saved.state.turn);
             answers.push(Answer {
                 voice: opened.voice(messages),
+                matchup: opened.matchup(),
+                team: team_named(&opened.fight, None)?,
                 odds,
                 seed,
                 arguments: changes.arguments(path),
-                from_turn,
+                from_turn: under_way.map(|saved| saved.state.turn),
                 ending: opened.ending(messages),
-                warnings,
+                warnings: opened.warnings(messages),
+                shows_actions: self.actions,
             });
         }
-        if interrupt::requested() {
-            notice(&say!(messages, "interrupted"));
-        }
-        let (blocks, json) = match answers.as_slice().try_into() {
-            Ok(pair) => (comparison(pair), odds_json::comparison(pair)),
-            Err(_) => (answers[0].blocks(), odds_json::answer(&answers[0])),
-        };
-        let warnings: Vec<_> = answers.iter().flat_map(|it| it.warnings.clone()).collect();
-        self.page.write(&blocks, &warnings, messages)?;
-        let mut out = Output::new();
-        let shown = match self.format {
-            ReportFormat::Text => terminal::show(&blocks, &mut out),
-            ReportFormat::Json => out.json(&json).and_then(|()| out.flush()),
-        };
+        let breaches = self.breaches(&answers);
+        let Some(report) = self.report(answers) else { return Ok(()) };
+        let shown = self.page.show(&*report, self.format, &warnings, messages);
         // A failed check fails even if nobody reads the report.
-        let breaches: Vec<_> =
-            self.expect.iter().filter_map(|expected| expected.breach(&answers[0])).collect();
         if breaches.is_empty() || interrupt::requested() {
             shown
         } else {
             bail!(breaches.join("; "))
         }
+    }
+
+    fn is_a_table(&self) -> bool {
+        self.changes.vs.len() > 1
+    }
+
+    /// Each source that is to be answered, with its changes.
+    fn sides(&self) -> Result<Vec<(&Path, Changes)>> {
+        let (path, changes) = (path_of(&self.source), &self.changes);
+        let mistake = match (&self.other, self.compare) {
+            (None, false) => {
+                return Ok(changes.for_each_vs()?.into_iter().map(|it| (path, it)).collect());
+            }
+            _ if self.is_a_table() => "several --vs make a table, which compares them already",
+            (Some(other), _) => return Ok(vec![(path, changes.clone()), (other, changes.clone())]),
+            _ if changes.are_none(path) => "--compare needs a change, such as --set Ogre.health=80",
+            _ => return Ok(vec![(path, changes.only_sources(path)), (path, changes.clone())]),
+        };
+        bail!(WrongUsage(mistake.into()))
+    }
+
+    fn breaches(&self, answers: &[Answer]) -> Vec<String> {
+        let of_row = |(at, answer)| {
+            let breaches = self.expect.iter().filter_map(move |expected| expected.breach(answer));
+            let vs = self.changes.vs.get(at).filter(|_| self.is_a_table());
+            breaches
+                .map(move |it| vs.map_or(it.clone(), |vs: &String| format!("against {vs}, {it}")))
+        };
+        answers.iter().enumerate().flat_map(of_row).collect()
+    }
+
+    /// `None` if it was called off before any answer.
+    fn report<'a>(&'a self, answers: Vec<Answer<'a>>) -> Option<Box<dyn Report + 'a>> {
+        if self.is_a_table() && !answers.is_empty() {
+            let rows = self.changes.vs.iter().map(String::as_str).zip(answers);
+            return Some(Box::new(Encounters(rows.collect())));
+        }
+        Some(match answers.try_into() {
+            Ok(pair) => Box::new(Comparison(pair)),
+            Err(one) => Box::new(one.into_iter().next()?),
+        })
     }
 
     fn compute(
@@ -148,7 +177,8 @@ impl Odds {
             return Ok(sample(Effort::Runs(runs)));
         }
         if !self.exact {
-            return Ok(sample(Effort::Precision(self.precision.0)));
+            let usual = PRECISIONS[usize::from(self.is_a_table())];
+            return Ok(sample(Effort::Precision(self.precision.map_or(usual, |it| it.0))));
         }
         let mut odds = exact::odds(opened.matchup(), self.computing.budget(), watcher)?;
         if odds.draw.value < 0.5 {

@@ -1,16 +1,22 @@
 //! Flags that several commands share.
 
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use anyhow::{Context, Result};
 use clap::Args;
+use clap::builder::TypedValueParser;
+use serde_json::json;
 
 use crate::analysis::Budget;
 use crate::dice::Seed;
 use crate::dice::cards::ThreeCards;
 use crate::files::page;
-use crate::ui::output::notice;
-use crate::ui::report::{Block, html};
+use crate::terms::word;
+use crate::ui::interrupt;
+use crate::ui::jsonl::joined;
+use crate::ui::output::{Output, notice};
+use crate::ui::report::{Block, Report, csv, html, terminal};
 use crate::ui::text::{Tone, harmless};
 
 use crate::ui::messages::{Messages, say};
@@ -80,7 +86,7 @@ pub enum TableFormat {
 #[derive(Clone, Copy, Debug)]
 pub struct Percent(pub f64);
 
-impl std::str::FromStr for Percent {
+impl FromStr for Percent {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
@@ -152,8 +158,29 @@ impl Page {
         self.html.as_deref().map_or(Ok(()), page::check)
     }
 
+    /// On standard output, and as a page if one is asked for.
+    pub fn show(
+        &self,
+        report: &dyn Report,
+        format: TableFormat,
+        warnings: &[String],
+        messages: &Messages,
+    ) -> Result<()> {
+        if interrupt::requested() {
+            notice(&say!(messages, "interrupted"));
+        }
+        let (blocks, mut out) = (report.blocks(), Output::new());
+        self.write(&blocks, warnings, messages)?;
+        match format {
+            TableFormat::Text => terminal::show(&blocks, &mut out)?,
+            TableFormat::Json => out.json(&joined(report.json(), json!({"warnings": warnings})))?,
+            TableFormat::Csv => out.raw(&csv::text(&report.csv())?)?,
+        }
+        out.flush()
+    }
+
     /// A page is read far from the terminal, so it has the warnings too, under its answer.
-    pub fn write(&self, blocks: &[Block], warnings: &[String], messages: &Messages) -> Result<()> {
+    fn write(&self, blocks: &[Block], warnings: &[String], messages: &Messages) -> Result<()> {
         let Some(path) = &self.html else { return Ok(()) };
         let warnings: Vec<_> = (warnings.iter())
             .map(|text| {
@@ -170,11 +197,12 @@ impl Page {
     }
 }
 
-/// Text as it must be typed in a shell.
-pub fn as_argument(text: &str) -> String {
-    match text {
-        _ if text.chars().all(|c| c.is_alphanumeric() || "/._-:=+,%".contains(c)) => text.into(),
-        _ if text.contains(['"', '$', '`', '!']) => format!("'{}'", text.replace('\'', r"'\''")),
-        _ => format!("\"{text}\""),
-    }
+/// For a flag that takes one of our words, so that the help lists them.
+pub fn one_of<T>() -> impl TypedValueParser<Value = T>
+where
+    T: strum::VariantArray + Into<&'static str> + FromStr<Err = strum::ParseError>,
+    T: Copy + Send + Sync + 'static,
+{
+    let words = T::VARIANTS.iter().map(|it| word(*it));
+    clap::builder::PossibleValuesParser::new(words).try_map(|word| word.parse())
 }

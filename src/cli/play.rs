@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use clap::Args;
 
 use super::bestiaries::BUILT_IN;
-use super::options::{Saving, Seeding, as_argument, fresh_seed};
+use super::options::{Saving, Seeding, fresh_seed};
 use super::source::{Changes, SOURCE_HELP, path_of, team_named};
 use super::{Setting, WrongUsage};
 use crate::dice::Seeded;
@@ -21,6 +21,7 @@ use crate::ui::console::{BattleFormat, Console};
 use crate::ui::messages::say;
 use crate::ui::output::{is_screen, notice, warn};
 use crate::ui::play::{Sitting, lines, parting, saving_news, screen};
+use crate::ui::text::as_argument;
 
 /// Fight a battle by hand, or referee one
 ///
@@ -87,7 +88,7 @@ impl Play {
             }
         };
         game.classes = library::d20;
-        if self.changes.vs.is_some() && matches!(source, Source::Save(..)) {
+        if !self.changes.vs.is_empty() && matches!(source, Source::Save(..)) {
             game.go_on();
         }
         match self.bestiary(&source, path, game.now().fight.tables.refereed) {

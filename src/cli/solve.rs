@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 use clap::Args;
 
 use super::Setting;
-use super::options::{Computing, ReportFormat, Seeding, as_argument};
+use super::options::{Computing, ReportFormat, Seeding};
 use super::source::{Changes, Opened, SOURCE_HELP, path_of, team_named};
 use crate::analysis::plan::Question;
 use crate::analysis::solver::Solution;
@@ -19,6 +19,7 @@ use crate::ui::progress::{Deadline, Progress};
 use crate::ui::report::solve::Solved;
 use crate::ui::report::{terminal, unfinished};
 use crate::ui::standings;
+use crate::ui::text::as_argument;
 
 /// The best play for a team
 #[derive(Args)]

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail};
 use clap::Args;
-use clap::builder::TypedValueParser;
+use indexmap::IndexSet;
 
+use super::WrongUsage;
 use super::bestiaries::{Bestiaries, complain, with_the_way_to_more};
-use super::options::as_argument;
+use super::options::one_of;
 use crate::analysis::Matchup;
 use crate::files::document::reworded;
 use crate::files::draft::{Draft, Origin};
@@ -26,10 +27,12 @@ use crate::terms::{Outcome, TeamId, word};
 use crate::turn_order::Scheme;
 use crate::ui::messages::{Messages, say};
 use crate::ui::output::warn;
-use crate::ui::text::harmless;
+use crate::ui::text::{as_argument, harmless};
 use crate::ui::unread::{self, Sheet};
 use crate::ui::voice::Voice;
 use crate::ui::{check, standings};
+
+const MOST_ROWS: usize = 100;
 
 pub const SOURCE_HELP: &str =
     "A scenario file (TOML, JSON, CSV), a save, or a built-in name; `turnorder new` lists those";
@@ -41,11 +44,11 @@ pub struct Changes {
     #[arg(long = "set", value_name = "PATH=VALUE")]
     pub settings: Vec<Setting>,
     /// Who acts next
-    #[arg(long, value_name = "SCHEME", ignore_case = true, value_parser = schemes())]
+    #[arg(long, value_name = "SCHEME", ignore_case = true, value_parser = one_of::<Scheme>())]
     order: Option<Scheme>,
-    /// Creatures in place of every team but the party, like "2 Ogre, 4 Goblin"; with ; a series, like "6 Orc; short rest; Troll"
+    /// Creatures in place of every team but the party, like "2 Ogre, 4 Goblin"; with ; a series, like "6 Orc; short rest; Troll"; in odds and tune repeatable, for a table
     #[arg(long, value_name = "CREATURES")]
-    pub vs: Option<String>,
+    pub vs: Vec<String>,
     /// How many every area catches, such as a breath or a Fireball [default: 2 to 6, by its size]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000))]
     area: Option<u32>,
@@ -77,11 +80,6 @@ impl Party {
 /// Of a SOURCE that --party may stand in for.
 pub fn path_of(source: &Option<PathBuf>) -> &Path {
     source.as_deref().unwrap_or(Path::new(""))
-}
-
-fn schemes() -> impl TypedValueParser<Value = Scheme> {
-    let words = <Scheme as strum::VariantArray>::VARIANTS.iter().map(|scheme| word(*scheme));
-    clap::builder::PossibleValuesParser::new(words).try_map(|word| word.parse())
 }
 
 /// What a scenario's own has taken the place of, in a bestiary.
@@ -121,6 +119,29 @@ pub fn team_named(fight: &Fight, name: Option<&str>) -> Result<TeamId> {
 impl Changes {
     pub fn of_party(party: Party) -> Self {
         Self { party, ..Self::default() }
+    }
+
+    pub fn against(&self, vs: String) -> Self {
+        Self { vs: vec![vs], ..self.clone() }
+    }
+
+    /// One for each --vs, or else itself.
+    pub fn for_each_vs(&self) -> Result<Vec<Self>> {
+        let each = self.vs.iter().map(|vs| self.against(vs.clone()));
+        match self.vs.len() {
+            0 => Ok(vec![self.clone()]),
+            1..=MOST_ROWS => Ok(each.collect()),
+            _ => bail!(WrongUsage("--vs may be given up to the limit of 100 times".into())),
+        }
+    }
+
+    fn only_vs(&self) -> Result<Option<&str>> {
+        if self.vs.len() > 1 {
+            bail!(WrongUsage(
+                "only odds and tune take --vs more than once; join creatures with a comma, or fights with ;".into()
+            ));
+        }
+        Ok(self.vs.first().map(String::as_str))
     }
 
     /// Without whatever changes the fight. With no source, --party and --vs are the fight.
@@ -229,7 +250,7 @@ impl Changes {
                         {
                             anyhow!("--party: {problem}")
                         }
-                        () if self.vs.is_some() || self.party.classes.is_some() => {
+                        () if !self.vs.is_empty() || self.party.classes.is_some() => {
                             Origin::named(&draft.origin.name).explain(&problem)
                         }
                         () => draft.origin.explain(&problem),
@@ -264,6 +285,10 @@ impl Changes {
         }
     }
 
+    pub fn written_into(&self, draft: &Draft, path: &Path) -> Result<Scenario> {
+        self.changed(&self.peopled(draft, path)?.0)
+    }
+
     /// With its creatures and its named actions written in, so that it needs no other file.
     fn peopled(&self, draft: &Draft, path: &Path) -> Result<(Scenario, Overridden)> {
         let bestiary = self.bestiaries.to_remember(&draft.scenario.bestiary, path)?;
@@ -281,8 +306,9 @@ impl Changes {
         }
         let named = scenario.everyone().chain(&draft.creatures).filter_map(|it| it.from.as_deref());
         let met = scenario.fights.iter().filter_map(|fight| fight.vs.as_deref());
-        let wanted = Vec::from_iter(named.chain(met.clone()).chain(self.vs.as_deref())).join(", ");
-        if self.vs.is_some()
+        let vs = self.only_vs()?;
+        let wanted = Vec::from_iter(named.chain(met.clone()).chain(vs)).join(", ");
+        if vs.is_some()
             || !self.bestiaries.paths.is_empty()
             || met.count() > 0
             || scenario.everyone().any(|entry| entry.from.is_some())
@@ -290,8 +316,9 @@ impl Changes {
             let bestiary =
                 self.bestiaries.creatures(&draft.scenario.bestiary, path, Some(&wanted))?;
             let bestiary = draft.creatures_with(bestiary);
-            if let Some(vs) = &self.vs {
-                foes::set_against(&bestiary.combatants, &mut scenario, vs).map_err(of_vs)?;
+            if let Some(vs) = vs {
+                foes::set_against(&bestiary.combatants, &mut scenario, vs)
+                    .map_err(|it| of_flag("--vs", it))?;
             }
             let own = scenario.clone();
             overridden.actions =
@@ -340,15 +367,16 @@ impl Changes {
         if !self.bestiaries.paths.is_empty() {
             revision.scenario.bestiary = self.bestiaries.to_remember(&[], Path::new(""))?;
         }
-        if let Some(vs) = &self.vs {
+        let vs = self.only_vs()?;
+        if let Some(vs) = vs {
             self.go_on_against(vs, saved, &mut revision.scenario)?;
         }
-        let is_at_a_pause = self.vs.is_some() || saved.view().leads_on();
+        let is_at_a_pause = vs.is_some() || saved.view().leads_on();
         let among = if is_at_a_pause { Among::LaterFights } else { Among::AllFights };
         for setting in &self.all_settings(&revision.scenario) {
             revision.set(setting, among).map_err(|error| refused(setting, error))?;
         }
-        let flag = if self.vs.is_some() && self.settings.is_empty() { "--vs" } else { "--set" };
+        let flag = if vs.is_some() && self.settings.is_empty() { "--vs" } else { "--set" };
         let (fight, renewals) = revision.compile().context(flag)?;
         Ok(saved.under(fight, &renewals))
     }
@@ -365,15 +393,19 @@ impl Changes {
         let named = if self.bestiaries.paths.is_empty() { &scenario.bestiary[..] } else { &[] };
         let bestiary = self.bestiaries.creatures(named, Path::new(""), Some(vs))?;
         scenario.fights.truncate(1);
-        scenario.go_on_to(series::fights_in(vs).map_err(of_vs)?, &saved.fight, &saved.state);
-        foes::write_out_all_vs(&bestiary.combatants, scenario).map_err(of_vs)?;
+        scenario.go_on_to(
+            series::fights_in(vs).map_err(|it| of_flag("--vs", it))?,
+            &saved.fight,
+            &saved.state,
+        );
+        foes::write_out_all_vs(&bestiary.combatants, scenario).map_err(|it| of_flag("--vs", it))?;
         creatures::take_from(&bestiary, scenario).context("--vs")?;
         scenario.write_out_actions().context("--vs")
     }
 }
 
-fn of_vs(fault: Fault) -> anyhow::Error {
-    with_the_way_to_more(&fault, anyhow!("--vs: {fault}"))
+pub fn of_flag(flag: &str, fault: Fault) -> anyhow::Error {
+    with_the_way_to_more(&fault, anyhow!("{flag}: {fault}"))
 }
 
 fn refused(setting: &Setting, error: impl ToString) -> anyhow::Error {
@@ -395,16 +427,13 @@ impl Opened {
 
     pub fn warnings(&self, messages: &Messages) -> Vec<String> {
         let voice = self.voice(messages);
-        let pluses = self.settings.iter().filter_map(Setting::looks_relative);
-        let pluses =
-            pluses.map(|(path, number)| say!(messages, "warn-plus", path = path, number = number));
         let oddities = warnings(&self.fight).into_iter().map(|it| check::warning(voice, &it));
         let Fight { scenario, tables, .. } = &*self.fight;
         let is_area_idle =
             self.has_an_area && scenario.all_actions().all(|it| scenario.catch_of(it).is_none());
         unread::warnings(messages, &self.sheets, scenario, tables.refereed)
             .into_iter()
-            .chain(pluses)
+            .chain(self.pluses(messages))
             .chain(is_area_idle.then(|| say!(messages, "warn-no-area")))
             .chain(
                 self.overridden
@@ -418,11 +447,15 @@ impl Opened {
 
     /// For an answer about a save: what is declared unseen stays so, or else a warning says that it does not.
     pub fn keep_secrets(&mut self, messages: &Messages) {
-        let Some(saved) = &mut self.under_way else { return };
-        match saved.view().without_secrets() {
-            Some(state) => saved.state = state,
-            None => warn(messages, &say!(messages, "warn-secrets")),
+        if !self.hide_secrets() {
+            warn(messages, &say!(messages, "warn-secrets"));
         }
+    }
+
+    /// Returns whether it could.
+    pub fn hide_secrets(&mut self) -> bool {
+        let Some(saved) = &mut self.under_way else { return true };
+        saved.view().without_secrets().map(|state| saved.state = state).is_some()
     }
 
     /// How it ended, if it is a save of a battle that is over.
@@ -434,8 +467,22 @@ impl Opened {
 
     /// Tells the warnings, and returns them for a report to repeat.
     pub fn warn(&self, messages: &Messages) -> Vec<String> {
-        let warnings = self.warnings(messages);
-        warnings.iter().for_each(|text| warn(messages, text));
-        warnings
+        Self::warn_of_all(std::slice::from_ref(self), messages)
+    }
+
+    /// Each once.
+    pub fn warn_of_all(all: &[Self], messages: &Messages) -> Vec<String> {
+        let warnings: IndexSet<_> = all.iter().flat_map(|it| it.warnings(messages)).collect();
+        warnings.into_iter().inspect(|text| warn(messages, text)).collect()
+    }
+
+    /// Only those that would hold against any enemies.
+    pub fn warn_of_the_flags(&self, messages: &Messages) -> Vec<String> {
+        self.pluses(messages).inspect(|text| warn(messages, text)).collect()
+    }
+
+    fn pluses(&self, messages: &Messages) -> impl Iterator<Item = String> {
+        let pluses = self.settings.iter().filter_map(Setting::looks_relative);
+        pluses.map(|(path, number)| say!(messages, "warn-plus", path = path, number = number))
     }
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::Setting;
-use super::options::{Saving, as_argument};
+use super::options::Saving;
 use crate::battle::Battle;
 use crate::dice::Seeded;
 use crate::event::Journal;
@@ -15,6 +15,7 @@ use crate::record::Moment;
 use crate::ui::console::{BattleFormat, Console};
 use crate::ui::messages::{Messages, say};
 use crate::ui::output::{Closed, notice};
+use crate::ui::text::as_argument;
 use crate::ui::voice::Voice;
 use crate::ui::{interrupt, standings};
 

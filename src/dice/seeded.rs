@@ -15,7 +15,12 @@ impl Seed {
     /// Sampled battles take the seeds from this one on. It is scattered, so that near seeds share no
     /// battles, and short, so that any of them can be typed.
     pub fn first_run(self) -> Self {
-        Self(Seeded::new(self).words()[0] >> 24)
+        Self(self.and(0).0 >> 24)
+    }
+
+    /// Another seed for each number, none of them near this one.
+    pub fn and(self, number: u64) -> Self {
+        Self(Seeded::new(self).words()[0].wrapping_add(number))
     }
 }
 

@@ -54,7 +54,7 @@ pub fn write_out_vs(bestiary: &[Entry], scenario: &mut Scenario, at: usize) -> R
 }
 
 /// Each creature of "2 Ogre, 4 Goblin", and how many.
-fn groups<'a>(bestiary: &'a [Entry], foes: &str) -> Result<Vec<(&'a Entry, u64)>, Fault> {
+pub fn groups<'a>(bestiary: &'a [Entry], foes: &str) -> Result<Vec<(&'a Entry, u64)>, Fault> {
     let (pieces, mut groups) = (
         foes.split(',').filter(|piece| !piece.trim().is_empty()).collect::<Vec<_>>(),
         Vec::<(&Entry, u64)>::new(),

@@ -27,6 +27,11 @@ impl Entry {
         self.challenge.as_deref().and_then(challenge_number).unwrap_or_default()
     }
 
+    /// Of a bestiary's: it is no class, and is neither scenery nor only summoned.
+    pub fn can_be_met(&self) -> bool {
+        self.class.is_none() && self.scenery != Some(true) && self.arrives.is_none()
+    }
+
     /// From here on it is a stat like any other, for formulas and `--set`.
     pub(super) fn put_level_among_stats(&mut self) {
         if let Some(level) = self.level.take() {

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use serde_json::{Value, json};
 
 use super::Scenario;
-use super::model::{Action, Entry, is_same_name, look_up, written};
+use super::model::{Action, BASIC_ACTION, Entry, is_same_name, look_up, written};
 use super::problem::{Fault, Field, Problem, Suggestion};
 use super::shapes::{Amount, Several};
 
@@ -193,7 +193,7 @@ impl Scenario {
     }
 }
 
-/// `more_actions` go before its list, and `without` takes actions or traits away.
+/// `more_actions` go before its list, and `without` takes things away.
 pub fn write_out_actions_of(
     entry: &mut Entry,
     named: &NamedActions,
@@ -211,20 +211,31 @@ pub fn write_out_actions_of(
     Ok(())
 }
 
+/// An action, a rider or a trait.
 fn take_away(entry: &mut Entry, name: &str) -> Result<(), Fault> {
-    let name_of = |it: &super::model::Effect| it.condition.clone().or(it.name.clone());
-    let actions = entry.actions.iter().map(|action| action.name.clone());
-    let known: Vec<_> = actions.chain(entry.traits.iter().filter_map(name_of)).collect();
-    let is_it = |its: &str| is_same_name(its, name);
-    if !known.iter().any(|its| is_it(its)) {
-        let suggestion = Suggestion::of(name, known.iter().map(String::as_str));
-        return Err(Fault::Unknown { what: "action or trait", word: name.into(), suggestion });
+    let mut known = Vec::new();
+    let mut stays = |its: Option<&String>| {
+        known.extend(its.cloned());
+        !its.is_some_and(|its| is_same_name(its, name))
+    };
+    entry.actions.retain(|action| stays(Some(&action.name)));
+    entry.traits.retain(|it| stays(it.condition.as_ref().or(it.name.as_ref())));
+    entry.on_hit.retain(|rider| stays(rider.name.as_ref()));
+    for action in entry.actions.iter_mut() {
+        action.on_hit.retain(|rider| stays(rider.name.as_ref()));
+        for strike in action.strikes.iter_mut() {
+            strike.on_hit.retain(|rider| stays(rider.name.as_ref()));
+        }
     }
-    let traits = entry.traits.iter().filter(|it| !name_of(it).is_some_and(|its| is_it(&its)));
-    entry.traits = Several::List(traits.cloned().collect());
-    entry.actions =
-        Several::List(entry.actions.iter().filter(|it| !is_it(&it.name)).cloned().collect());
-    Ok(())
+    if known.iter().any(|its| is_same_name(its, name)) {
+        return Ok(());
+    }
+    if is_same_name(BASIC_ACTION, name) {
+        entry.attacks = Some((&0).into());
+        return Ok(());
+    }
+    let suggestion = Suggestion::of(name, known.iter().map(String::as_str));
+    Err(Fault::Unknown { what: "action or trait", word: name.into(), suggestion })
 }
 
 fn written_out(

@@ -1,12 +1,15 @@
 //! A fight as users write it, and compiling it into the battle's tables.
 
 mod areas;
+pub mod company;
 mod compile;
 pub mod creatures;
 pub mod defaults;
+pub mod experience;
 pub mod foes;
 mod idle;
 mod levels;
+pub mod levers;
 pub mod library;
 pub mod model;
 pub mod party;

@@ -80,6 +80,14 @@ pub enum Several<T> {
 }
 
 impl<T> Several<T> {
+    pub fn retain(&mut self, mut stays: impl FnMut(&T) -> bool) {
+        match self {
+            Self::One(one) if !stays(one) => *self = Self::List(Vec::new()),
+            Self::List(list) => list.retain(stays),
+            _ => {}
+        }
+    }
+
     pub fn map<U>(self, mut change: impl FnMut(T) -> U) -> Several<U> {
         match self {
             Self::Unsaid => Several::Unsaid,

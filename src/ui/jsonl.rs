@@ -157,7 +157,7 @@ fn line(tables: &Tables, event: &Event) -> Option<Value> {
             }
         }
         Event::Save { target, stat, roll, saved } => ("save", joined(json!({"target": name(target), "stat": words.stats[stat.index()], "saved": saved}), test(roll))),
-        Event::Rider { actor, name: rider } => ("on_hit", json!({"actor": name(actor), "name": text(rider)})),
+        Event::Rider { actor, name: rider } => ("on_hit", json!({"actor": name(actor), "name": text(rider?)})),
         Event::DamageRoll(DamageRoll { formula, kind, rolled, bonus, halved, defense, amount, .. }) => ("damage_roll", json!({
             "formula": text(formula), "type": (kind != DamageType::UNTYPED).then(|| &words.types[kind.index()]),
             "rolled": rolled, "bonus": bonus, "halved": halved,

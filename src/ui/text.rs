@@ -68,6 +68,15 @@ pub fn harmless(text: &str) -> String {
     text.chars().map(shown).collect()
 }
 
+/// Text as it must be typed in a shell.
+pub fn as_argument(text: &str) -> String {
+    match text {
+        _ if text.chars().all(|c| c.is_alphanumeric() || "/._-:=+,%".contains(c)) => text.into(),
+        _ if text.contains(['"', '$', '`', '!']) => format!("'{}'", text.replace('\'', r"'\''")),
+        _ => format!("\"{text}\""),
+    }
+}
+
 pub fn spans(text: &str) -> impl Iterator<Item = (Tone, &str)> {
     let marks = text.chars().filter_map(Tone::marked_by);
     let tones = std::iter::once(Tone::Plain).chain(marks);

@@ -10,7 +10,7 @@ pub use actions::*;
 pub use margins::Margins;
 pub use series::{InSeries, Supply, SupplyKind};
 pub use shortcuts::{Listeners, NO_EXTRAS, Repertoire, Shortcuts};
-pub use walk::Walk;
+pub use walk::{Found, Walk};
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -239,6 +239,11 @@ pub struct Profile {
 }
 
 impl Profile {
+    /// It is neither scenery nor summoned.
+    pub fn comes_of_its_own_accord(&self) -> bool {
+        !self.is_scenery && self.arrives != Arrival::Summoned
+    }
+
     pub fn main_action(&self, name: &str) -> Option<ActionId> {
         self.repertoire.main.iter().copied().find(|id| self.actions[id.index()].name == name)
     }

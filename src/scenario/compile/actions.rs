@@ -72,7 +72,7 @@ impl Compiler<'_> {
             ..
         } = entry.clone();
         let basic = model::Action {
-            name: "Attack".into(),
+            name: model::BASIC_ACTION.into(),
             damage: if damage.is_empty() { shared.clone() } else { damage },
             target: entry
                 .target

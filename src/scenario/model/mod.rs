@@ -27,6 +27,9 @@ macro_rules! tables {
     )*};
 }
 
+/// What a combatant's own `damage` is called.
+pub const BASIC_ACTION: &str = "Attack";
+
 pub type Damage = Several<AmountOr<Part>>;
 pub type Tags = Several<TextOr<Tag>>;
 pub type Stats = BTreeMap<String, Amount>;
@@ -237,7 +240,7 @@ tables! {
         #[serde(deserialize_with = "named")]
         #[schemars(with = "Several<TextOr<Action>>")]
         pub more_actions: Several<Action>,
-        /// Actions or traits of its creature that it does not have.
+        /// Actions, riders or traits of its creature that it does not have.
         pub without: Several<String>,
         /// The round in which it joins (the turn, in an order with no rounds), or "summoned".
         pub arrives: Option<Amount>,

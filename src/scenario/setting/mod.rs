@@ -138,6 +138,20 @@ pub fn spelled_out(key: &str) -> &str {
 }
 
 impl Setting {
+    /// To a text, even one that looks like a number or a list.
+    pub fn to(path: String, text: &str) -> Self {
+        let plain = Self { path, sign: "=", value: text.into(), shift: None };
+        match plain.as_data() == text {
+            true => plain,
+            false => Self { value: toml::Value::from(text).to_string(), ..plain },
+        }
+    }
+
+    pub fn plus(path: String, more: i64) -> Self {
+        let sign = if more < 0 { "-=" } else { "+=" };
+        Self { path, sign, value: more.abs().to_string(), shift: Some(Shift::Plus(more)) }
+    }
+
     /// `health=+2` sets 2, though it may have been meant to add. This is the path, and the 2.
     pub fn looks_relative(&self) -> Option<(&str, i32)> {
         let number = self.value.strip_prefix('+')?.parse().ok()?;

@@ -405,7 +405,42 @@ row-wins = { $team } wins
 row-any-death = someone in { $team } dies
 row-dies = { $who } dies
 row-turns = turns, on average
-odds-length = Length in turns, { $mean } on average
+row-rounds = rounds, on average
+odds-length = Length in turns, { $turns } on average
+odds-length-both = Length in turns, { $turns } on average ({ $rounds } rounds)
+odds-length-rounds = Length in rounds, { $rounds } on average ({ $turns } turns)
+actions-heading = What each action does in a battle, on average
+column-action = action
+column-uses = uses
+column-hits = hits
+column-healed = healed
+actions-nobodys = Lasting effects, such as poison, do { $damage } more damage, which counts for no action.
+never-used = Never used by { $who }: { $actions }.
+difficulty-easy = easy
+difficulty-medium = medium
+difficulty-hard = hard
+difficulty-deadly = deadly
+budget-low = low
+budget-moderate = moderate
+budget-high = high
+budget-above = over
+verdict = The fight is { $word }: it costs { $hurt } of the party's health, with a { $risk } risk of a death or a defeat.
+verdict-book = By the book, { $points } XP is { $budget ->
+    [above] above even a high budget
+   *[other] within a { $budget } budget
+    }.
+verdict-thresholds = A fight is medium from { $medium } of the party's health taken in damage, hard from { $hard } or a { $risky } risk of a death or a defeat, and deadly from a { $deadly } risk.
+column-against = against
+column-a-death = a death
+column-hurt = hurt
+column-rounds = rounds
+column-turns = turns
+column-verdict = verdict
+column-xp = XP budget
+encounters-lead = How { $team } fares against each
+assumed-some-areas = An area is taken to catch 2 to 6, by its size. --area N changes that.
+table-exact = The figures are exact.
+table-sampled = Each chance is within { $points } points, 19 times in 20.
 odds-endless = No battle came to an end.
 assumed = Assumed
 assumed-tactics = Order: { $order }. Everyone takes its first action that can be taken.
@@ -659,7 +694,58 @@ column-choice = choice
 column-cost = cost, in points
 column-battles = battles
 exact = exact
-tune-lead = At { $path } = { $value }, { $team } wins { $chance }.
+tune-lead = At { $values }, { $outcome }.
+outcome-win = { $team } wins { $chance }
+outcome-rounds = in { $mean } rounds
+outcome-turns = in { $mean } turns
+outcome-deaths = with { $mean } deaths
+so-many-rounds = A length of { $mean } rounds
+so-many-turns = A length of { $mean } turns
+so-many-deaths = A mean of { $mean } deaths
+table-lead = How { $team } fares, by { $path }
+table-of-win = The chance that { $team } wins, in percent
+table-of-rounds = The length in rounds
+table-of-turns = The length in turns
+table-of-deaths = Deaths in { $team }
+table-for = for { $target }
+table-missed = That is the nearest, and it misses what was asked. Widen the ranges, or vary something else.
+suggest-title = Encounters
+goal-difficulty = as { $word } for { $team }
+goal-win = at { $win } for { $team }, give or take { $within }
+suggest-lead = { $count ->
+    [one] This encounter measures
+   *[other] These { $count } encounters measure
+    } { $goal }.
+suggest-few = Only { $count ->
+    [one] one encounter was found that measures
+   *[other] { $count } encounters were found that measure
+    } { $goal }.
+suggest-none = No encounter was found that measures { $goal }.
+suggest-wider = Those marked ~ are the nearest. More creatures may help: --partial, fewer filters, or another bestiary.
+suggest-paste = To paste after: { $command }
+suggest-method = { $screened } encounters of { $creatures } creatures were screened. Those above were then measured on fresh seeds, in at least { $runs } battles each.
+finding-costs = { $what } costs { $team } { $points } points.
+finding-aim = { $team } would gain { $points } points with { $what }.
+finding-worth = The most useful action is { $what }, worth { $points } points.
+finding-danger = The greatest danger is { $what }, which costs { $team } { $points } points.
+finding-number = Of its own numbers, { $what } gains { $team } the most: { $points } points.
+finding-none = No action, aim or number of its own makes a clear difference to { $team }.
+weigh-by-wins = As it is, { $team } wins { $chance }. A point is one percent of the battles.
+weigh-by-health = As it is, { $team } wins { $chance }, so changes are weighed by health and deaths. A point is one percent of its health more at the end, or of its enemies' less.
+weigh-actions = without the action
+weigh-combatants = without the combatant
+weigh-numbers = with the number raised
+weigh-aims = with another aim
+weigh-one-of = one { $who }
+weigh-aim = { $who } aiming at { $aim }
+column-enemy-deaths = kills
+weigh-more = and { $count } more, which --all lists
+weigh-exact = The figures are exact. Of { $changes } changes, { $unclear } make no difference.
+weigh-sampled = Each of { $changes } changes had { $runs } battles, on the same seeds. { $unclear ->
+    [0] All stand out of the noise.
+   *[other] { $unclear } of them do not stand out of the noise and are not ranked; none of those moves it by more than { $within } points.
+    }
+weigh-refused = Not weighed: { $change }, because { $why }
 tune-curve = The chance that { $team } wins, by { $path }
 tune-out-of-reach = { $target } is out of reach in this range, and that is the nearest; widen the range, or vary something else.
 tune-jump = { $target } lies in a jump: the next value, { $value }, gives { $chance }.

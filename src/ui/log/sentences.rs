@@ -321,7 +321,8 @@ impl<'a> Sentences<'a> {
             Event::Save { stat, roll: test, saved, .. } => {
                 self.clause(rolls::save(voice, stat, test, saved))
             }
-            Event::Rider { name, .. } => {
+            Event::Rider { name: None, .. } => {}
+            Event::Rider { name: Some(name), .. } => {
                 self.clause(Tone::Strong.on(voice.quote(name)));
                 self.runs_on = true;
             }

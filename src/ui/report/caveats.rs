@@ -7,6 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value, json};
 
 use super::Block;
+use crate::dice::Seed;
 use crate::scenario::model::{Entry, look_up, written};
 use crate::ui::messages::say;
 use crate::ui::text::{Tone, harmless};
@@ -25,7 +26,19 @@ fn noted<'a>(voice: Voice<'a>) -> Vec<&'a Entry> {
     noted
 }
 
-pub fn left_out(voice: Voice) -> Value {
+pub fn title(voice: Voice, seed: Seed) -> String {
+    say!(voice, "head", title = voice.title(), seed = seed.to_string())
+}
+
+/// How sure the chances of a table are, by the widest of their margins.
+pub fn within(voice: Voice, margin: f64) -> String {
+    match margin {
+        0.0 => say!(voice, "table-exact"),
+        _ => say!(voice, "table-sampled", points = format!("{:.1}", (margin * 1e3).ceil() / 10.0)),
+    }
+}
+
+pub fn left_out(voice: Voice) -> Vec<Value> {
     noted(voice).into_iter().map(|it| json!({"name": it.name, "what": it.left_out()})).collect()
 }
 
@@ -138,4 +151,16 @@ pub fn under_the_lead(voice: Voice) -> (Vec<Block>, Vec<Block>) {
     near.extend((!far.is_empty()).then(|| say!(voice, "notes-more", count = far.len())));
     near.extend(assumptions(voice).chain(sources(voice)));
     (near.into_iter().map(Block::Text).collect(), far.into_iter().map(Block::Text).collect())
+}
+
+/// For a table of several fights: what is left out of any, and what is assumed, each once.
+pub fn of_all<'a>(voices: impl Iterator<Item = Voice<'a>> + Clone) -> Vec<Block> {
+    let (notes, areas) = (voices.clone().flat_map(notes), voices.clone().filter_map(areas));
+    let areas: IndexSet<_> = areas.collect();
+    let areas = match voices.clone().next().filter(|_| areas.len() > 1) {
+        Some(voice) => Some(say!(voice, "assumed-some-areas")),
+        None => areas.into_iter().next(),
+    };
+    let lines = notes.chain(areas).chain(voices.filter_map(mundane_weapons));
+    IndexSet::<_>::from_iter(lines).into_iter().map(Block::Text).collect()
 }

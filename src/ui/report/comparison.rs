@@ -1,8 +1,11 @@
 //! The report of `odds` for two sources.
 
-use super::figures::{chance, headline, points};
+use serde_json::Value;
+
+use super::encounters::summaries;
+use super::figures::{chance, headline, points, to_a_tenth};
 use super::odds::Answer;
-use super::{Block, caveats, row};
+use super::{Block, Report, actions, caveats, odds_json, row};
 use crate::analysis::estimate::Estimate;
 use crate::terms::TeamId;
 use crate::ui::messages::say;
@@ -19,7 +22,23 @@ pub fn differences<'a>(
     })
 }
 
-pub fn comparison(answers: &[Answer; 2]) -> Vec<Block> {
+pub struct Comparison<'a>(pub [Answer<'a>; 2]);
+
+impl Report for Comparison<'_> {
+    fn blocks(&self) -> Vec<Block> {
+        blocks(&self.0)
+    }
+
+    fn json(&self) -> Value {
+        odds_json::comparison(&self.0)
+    }
+
+    fn csv(&self) -> Vec<Vec<Value>> {
+        summaries("source", self.0.iter().map(|it| (&*it.arguments, it)))
+    }
+}
+
+fn blocks(answers: &[Answer; 2]) -> Vec<Block> {
     let ([a, b], voice) = (answers, answers[0].voice);
     let mut blocks = vec![Block::Title(say!(
         voice,
@@ -79,11 +98,22 @@ pub fn comparison(answers: &[Answer; 2]) -> Vec<Block> {
                 .unwrap_or_default()
         ]);
     }
-    let [first, second] = answers
-        .each_ref()
-        .map(|it| it.odds.mean_turns.map_or("–".into(), |mean| format!("{mean:.1}")));
-    rows.push(row![say!(voice, "row-turns"), first, second, String::new()]);
-    blocks.extend([Block::Table(rows), Block::Heading(say!(voice, "assumed"))]);
+    let mut add = |id, [first, second]: [String; 2]| {
+        if first != "–" || second != "–" {
+            rows.push(row![say!(voice, id), first, second, String::new()]);
+        }
+    };
+    add("row-rounds", answers.each_ref().map(|it| to_a_tenth(it.odds.mean_rounds)));
+    add("row-turns", answers.each_ref().map(|it| to_a_tenth(it.odds.mean_turns)));
+    let verdict = |it: &Answer| it.verdict().map_or("–".into(), |it| it.word(&voice));
+    add("column-verdict", answers.each_ref().map(verdict));
+    blocks.push(Block::Table(rows));
+    for (letter, answer) in ["A", "B"].into_iter().zip(answers) {
+        let mut own = actions::blocks(answer);
+        own[0] = Block::Heading(format!("{letter}: {}", say!(voice, "actions-heading")));
+        blocks.extend(if answer.shows_actions { own } else { vec![Block::Details(own)] });
+    }
+    blocks.push(Block::Heading(say!(voice, "assumed")));
     blocks.extend(side_by_side(answers.each_ref().map(Answer::assumptions)));
     blocks
 }

@@ -1,6 +1,10 @@
 //! Numbers for people.
 
+use serde_json::{Value, json};
+
 use crate::analysis::estimate::Estimate;
+use crate::analysis::trial::{Measure, Trial};
+use crate::analysis::tuner::Target;
 use crate::ui::messages::{Messages, say};
 
 /// So many decimals that it shows as neither 0% nor 100% unless it is.
@@ -51,6 +55,41 @@ pub fn points(difference: Estimate) -> String {
     let [value, low, high] = [difference.value, difference.low, difference.high]
         .map(|it| format!("{:+.*}", decimals(difference), it * 100.0));
     if difference.is_exact() { value } else { format!("{value} ({low} … {high})") }
+}
+
+pub fn to_a_tenth(mean: Option<f64>) -> String {
+    mean.filter(|it| it.is_finite()).map_or("–".into(), |mean| format!("{mean:.1}"))
+}
+
+/// As in JSON, and in the ids of messages.
+pub fn name_of(measure: Measure) -> &'static str {
+    measure.into()
+}
+
+pub fn measured(trial: &Trial, measure: Measure) -> String {
+    match trial.of(measure) {
+        its if measure.is_a_chance() => chance(its),
+        its if measure == Measure::Deaths => format!("{:.2}", its.value),
+        its => to_a_tenth(Some(its.value)),
+    }
+}
+
+/// "70.0%", or "6 rounds".
+pub fn wanted(messages: &Messages, Target { measure, value }: Target) -> String {
+    match measure {
+        Measure::Win => percent(value),
+        _ => say!(messages, &format!("so-many-{}", name_of(measure)), mean = value.to_string()),
+    }
+}
+
+pub fn trial(trial: &Trial) -> Value {
+    let (win, mean) = (trial.of(Measure::Win), |measure| trial.of(measure).value);
+    json!({
+        "win": win.value, "low": win.low, "high": win.high,
+        "method": if trial.runs() == 0 { "exact" } else { "sampled" }, "runs": (trial.runs() > 0).then_some(trial.runs()),
+        "any_death": mean(Measure::AnyDeath), "deaths": mean(Measure::Deaths), "health": mean(Measure::Health),
+        "rounds": mean(Measure::Rounds), "turns": mean(Measure::Turns),
+    })
 }
 
 pub fn count(messages: &Messages, number: u64) -> String {

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use plotters::prelude::*;
 
-use super::{Bar, Block, Cell};
-use crate::analysis::tuner::Point;
+use super::{Bar, Block, Cell, top_of};
+use crate::analysis::estimate::Estimate;
 use crate::ui::messages::Language;
 use crate::ui::text::{Tone, harmless, spans};
 
@@ -31,21 +31,7 @@ pub fn page(blocks: &[&Block], language: Language) -> Result<String> {
         .find_map(|block| if let Block::Title(title) = block { Some(title) } else { None });
     let title: String =
         title.into_iter().flat_map(|title| spans(title)).map(|span| escaped(span.1)).collect();
-    let mut body = String::new();
-    for block in blocks {
-        body += &match block {
-            Block::Title(text) => format!("<h1>{}</h1>", escaped(text)),
-            Block::Lead(text) => format!("<p class=\"lead\">{}</p>", escaped(text)),
-            Block::Heading(text) => format!("<h2>{}</h2>", escaped(text)),
-            Block::Text(text) => format!("<p>{}</p>", escaped(text)),
-            Block::Command(text) => format!("<pre>{}</pre>", escaped(text)),
-            Block::Table(rows) => table(rows),
-            Block::Curve { points, target } => curve(points, *target)?,
-            Block::Course { fights, legend } => course(fights, legend)?,
-            Block::Histogram(bars) => histogram(bars)?,
-        };
-        body.push('\n');
-    }
+    let body = blocks.iter().map(|it| block(it)).collect::<Result<String>>()?;
     Ok(format!(
         "<!doctype html>\n<html lang=\"{}\">\n<meta charset=\"utf-8\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
@@ -54,6 +40,33 @@ pub fn page(blocks: &[&Block], language: Language) -> Result<String> {
         language.code(),
         include_str!("page.css"),
     ))
+}
+
+fn block(it: &Block) -> Result<String> {
+    let html = match it {
+        Block::Title(text) => format!("<h1>{}</h1>", escaped(text)),
+        Block::Lead(text) => format!("<p class=\"lead\">{}</p>", escaped(text)),
+        Block::Heading(text) => format!("<h2>{}</h2>", escaped(text)),
+        Block::Text(text) => format!("<p>{}</p>", escaped(text)),
+        Block::Note(text) => format!("<p class=\"note\">{}</p>", escaped(text)),
+        Block::Details(blocks) => return blocks.iter().map(block).collect(),
+        Block::Command(text) => format!("<pre>{}</pre>", escaped(text)),
+        Block::Table(rows) => table(rows),
+        Block::Curve { points, target, is_of_shares } => curve(points, *target, *is_of_shares)?,
+        Block::Course { fights, legend } => course(fights, legend)?,
+        Block::Histogram(bars) => histogram(bars)?,
+    };
+    Ok(html + "\n")
+}
+
+/// From orange through white to blue, which the colour-blind tell apart too.
+fn heat(share: f64) -> String {
+    let (end, strength) = match share.clamp(0.0, 1.0) * 2.0 - 1.0 {
+        lean @ ..0.0 => ([232.0, 126.0, 62.0], -lean),
+        lean => ([96.0, 166.0, 222.0], lean),
+    };
+    let [r, g, b] = end.map(|part: f64| (247.0 + (part - 247.0) * strength).round());
+    format!("rgb({r},{g},{b})")
 }
 
 fn table(rows: &[Vec<Cell>]) -> String {
@@ -65,10 +78,19 @@ fn table(rows: &[Vec<Cell>]) -> String {
                 "<td class=\"share\"><div style=\"width:{:.1}%\"></div></td>",
                 share * 100.0
             ),
+            Cell::Lean(lean) => format!(
+                "<td class=\"share\"><div class=\"{}\" style=\"width:{:.1}%;margin-left:{:.1}%\"></div></td>",
+                if *lean < 0.0 { "loss" } else { "gain" },
+                lean.abs() * 50.0,
+                50.0 + lean.min(0.0) * 50.0
+            ),
+            Cell::Heat { share, text } => {
+                format!("<td class=\"heat\" style=\"background:{}\">{}</td>", heat(*share), escaped(text))
+            }
         });
         format!("<tr>{}</tr>\n", cells.collect::<String>())
     });
-    format!("<table>\n{}</table>", rows.collect::<String>())
+    format!("<div class=\"table\"><table>\n{}</table></div>", rows.collect::<String>())
 }
 
 type Plot<'a, 'b> = ChartContext<
@@ -77,10 +99,10 @@ type Plot<'a, 'b> = ChartContext<
     Cartesian2d<plotters::coord::types::RangedCoordf64, plotters::coord::types::RangedCoordf64>,
 >;
 
-/// Axes of whole numbers across and percentages up. No user's text goes into a chart.
+/// Axes of whole numbers across, and shares or means up. No user's text goes into a chart.
 fn chart(
     across: std::ops::Range<f64>,
-    top: f64,
+    (top, is_of_shares): (f64, bool),
     draw: impl FnOnce(&mut Plot) -> Result<()>,
 ) -> Result<String> {
     let mut svg = String::new();
@@ -101,7 +123,10 @@ fn chart(
             .x_label_formatter(&|x| {
                 if x.fract() == 0.0 { format!("{x:.0}") } else { String::new() }
             })
-            .y_label_formatter(&|y| format!("{}%", (y * 1e3).round() / 10.0))
+            .y_label_formatter(&|y| match is_of_shares {
+                true => format!("{}%", (y * 1e3).round() / 10.0),
+                false => ((y * 1e3).round() / 1e3).to_string(),
+            })
             .draw()?;
         draw(&mut plot)?;
         area.present()?;
@@ -114,7 +139,8 @@ fn histogram(bars: &[Bar]) -> Result<String> {
     let span = |bar: &Bar| (f64::from(bar.first) - 0.5, f64::from(bar.last) + 0.5);
     let across =
         bars.first().map_or(0.0, |bar| span(bar).0)..bars.last().map_or(1.0, |bar| span(bar).1);
-    chart(across, bars.iter().map(|bar| bar.share).fold(0.01, f64::max) * 1.05, |plot| {
+    let top = bars.iter().map(|bar| bar.share).fold(0.01, f64::max) * 1.05;
+    chart(across, (top, true), |plot| {
         plot.draw_series(bars.iter().map(|bar| {
             let mut block =
                 Rectangle::new([(span(bar).0, 0.0), (span(bar).1, bar.share)], FILL.filled());
@@ -128,7 +154,7 @@ fn histogram(bars: &[Bar]) -> Result<String> {
 /// The first share of each fight is a bar, and the others are lines.
 fn course(fights: &[(u32, [f64; 3])], legend: &[String; 3]) -> Result<String> {
     let at = |fight: Option<&(u32, _)>| fight.map_or(1.0, |fight| f64::from(fight.0));
-    let svg = chart(at(fights.first()) - 0.5..at(fights.last()) + 0.5, 1.0, |plot| {
+    let svg = chart(at(fights.first()) - 0.5..at(fights.last()) + 0.5, (1.0, true), |plot| {
         plot.draw_series(fights.iter().map(|&(number, [share, ..])| {
             let x = f64::from(number);
             Rectangle::new([(x - 0.35, 0.0), (x + 0.35, share)], FILL.mix(0.55).filled())
@@ -148,14 +174,16 @@ fn course(fights: &[(u32, [f64; 3])], legend: &[String; 3]) -> Result<String> {
     Ok(format!("{svg}\n<p class=\"legend\">{}</p>", Vec::from_iter(keys).join(" ")))
 }
 
-fn curve(points: &[Point], target: Option<f64>) -> Result<String> {
+fn curve(points: &[(i64, Estimate)], target: Option<f64>, is_of_shares: bool) -> Result<String> {
     let (first, last) =
-        (points[0].value as f64, (points[points.len() - 1].value).max(points[0].value + 1) as f64);
-    chart(first..last, 1.0, |plot| {
-        let (lows, highs) = (
-            points.iter().map(|it| (it.value as f64, it.win.low)),
-            points.iter().map(|it| (it.value as f64, it.win.high)),
-        );
+        (points[0].0 as f64, points[points.len() - 1].0.max(points[0].0 + 1) as f64);
+    let top = top_of(points, target, is_of_shares);
+    let line = |of: fn(Estimate) -> f64| {
+        let known = points.iter().filter(|it| it.1.value.is_finite());
+        known.map(move |it| (it.0 as f64, of(it.1).clamp(0.0, top)))
+    };
+    chart(first..last, (top, is_of_shares), |plot| {
+        let (lows, highs) = (line(|it| it.low), line(|it| it.high));
         plot.draw_series([Polygon::new(
             lows.chain(highs.rev()).collect::<Vec<_>>(),
             FILL.mix(0.25),
@@ -163,10 +191,7 @@ fn curve(points: &[Point], target: Option<f64>) -> Result<String> {
         plot.draw_series(target.map(|target| {
             PathElement::new([(first, target), (last, target)], INK.stroke_width(2))
         }))?;
-        plot.draw_series(LineSeries::new(
-            points.iter().map(|it| (it.value as f64, it.win.value)),
-            FILL.stroke_width(2),
-        ))?;
+        plot.draw_series(LineSeries::new(line(|it| it.value), FILL.stroke_width(2)))?;
         Ok(())
     })
 }

@@ -1,19 +1,35 @@
 //! Reports. Each is built once, as blocks, and then shown in the terminal or as a page.
 
+mod actions;
 pub mod caveats;
 pub mod comparison;
+pub mod csv;
+pub mod encounters;
 pub mod figures;
 pub mod html;
 pub mod odds;
-pub mod odds_json;
+mod odds_json;
 mod series;
 pub mod solve;
+pub mod suggest;
+pub mod table;
 pub mod terminal;
 pub mod tune;
+mod verdict;
+pub mod weigh;
+
+use serde_json::Value;
 
 use crate::analysis::Unfinished;
-use crate::analysis::tuner::Point;
+use crate::analysis::estimate::Estimate;
 use crate::ui::messages::{Messages, say};
+
+pub trait Report {
+    fn blocks(&self) -> Vec<Block>;
+    fn json(&self) -> Value;
+    /// The first row is the header.
+    fn csv(&self) -> Vec<Vec<Value>>;
+}
 
 /// Why there is no exact answer.
 pub fn unfinished(messages: &Messages, why: Unfinished) -> String {
@@ -37,6 +53,10 @@ pub enum Block {
     Lead(String),
     Heading(String),
     Text(String),
+    /// A text that stands apart from what is before it.
+    Note(String),
+    /// For a page only, as they would crowd a screen.
+    Details(Vec<Block>),
     /// To be copied, so never wrapped.
     Command(String),
     /// The first row is the header. The first column is set left, the others right.
@@ -50,8 +70,10 @@ pub enum Block {
     },
     /// Ascending by value, and never empty.
     Curve {
-        points: Vec<Point>,
+        points: Vec<(i64, Estimate)>,
         target: Option<f64>,
+        /// Of chances, and else of means.
+        is_of_shares: bool,
     },
 }
 
@@ -59,6 +81,13 @@ pub enum Cell {
     Text(String),
     /// A fraction of 1, drawn.
     Share(f64),
+    /// From -1 to 1, drawn from the middle.
+    Lean(f64),
+    /// Shaded by a fraction of 1.
+    Heat {
+        share: f64,
+        text: String,
+    },
 }
 
 impl From<String> for Cell {
@@ -67,7 +96,7 @@ impl From<String> for Cell {
     }
 }
 
-/// The share of battles that take from `first` to `last` turns.
+/// The share of battles that take from `first` to `last` turns or rounds.
 pub struct Bar {
     pub first: u32,
     pub last: u32,
@@ -79,3 +108,10 @@ macro_rules! row {
     ($($cell:expr),* $(,)?) => { vec![$($crate::ui::report::Cell::from($cell)),*] };
 }
 pub(crate) use row;
+
+/// The top of a curve's axis: 1 for shares, and else a number that is easily cut in ten.
+fn top_of(points: &[(i64, Estimate)], target: Option<f64>, is_of_shares: bool) -> f64 {
+    let highest = points.iter().map(|it| it.1.value).chain(target).fold(0.0, f64::max);
+    let mut tops = (0..10).flat_map(|power| [1.0, 2.0, 5.0].map(|it| it * 10f64.powi(power)));
+    if is_of_shares { 1.0 } else { tops.find(|top| *top >= highest).unwrap_or(highest) }
+}

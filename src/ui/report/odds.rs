@@ -2,14 +2,21 @@
 
 use std::collections::BTreeSet;
 
-use super::figures::{chance, exact_over, headline, interval, sampled_from};
-use super::{Bar, Block, Cell, caveats, row, series};
+use serde_json::{Value, json};
+
+use super::encounters::summaries;
+use super::figures::{chance, exact_over, headline, interval, sampled_from, to_a_tenth};
+use super::verdict::{Verdict, thresholds};
+use super::{Bar, Block, Cell, Report, actions, caveats, odds_json, row, series};
+use crate::analysis::Matchup;
+use crate::analysis::cost::{Cost, Side, Sides};
 use crate::analysis::estimate::Estimate;
 use crate::analysis::odds::{CombatantOdds, Method, Odds, TeamOdds};
 use crate::battle::tables::AtZero;
 use crate::dice::Seed;
 use crate::terms::{CombatantId, TeamId, word};
 use crate::turn_order::TieRule;
+use crate::ui::jsonl::joined;
 use crate::ui::messages::say;
 use crate::ui::text::{Tone, harmless};
 use crate::ui::voice::Voice;
@@ -19,6 +26,9 @@ const MOST_BARS: u32 = 10;
 /// The odds of one source.
 pub struct Answer<'a> {
     pub voice: Voice<'a>,
+    pub matchup: Matchup<'a>,
+    /// The party, or else the first.
+    pub team: TeamId,
     pub odds: Odds,
     pub seed: Seed,
     /// The source and its changes, as `simulate` takes them.
@@ -28,6 +38,8 @@ pub struct Answer<'a> {
     /// How the battle ended, if it is over already.
     pub ending: Option<String>,
     pub warnings: Vec<String>,
+    /// In the terminal too.
+    pub shows_actions: bool,
 }
 
 impl<'a> Answer<'a> {
@@ -46,10 +58,9 @@ impl<'a> Answer<'a> {
 
     /// Likewise, but without those who were met in a fight that is over.
     pub fn all_combatants(&self) -> Vec<(Voice<'a>, CombatantId, &CombatantOdds)> {
-        let own = self.voice.fight.tables.blank.ids().map(|id| (0, id)).collect();
         let series = self.odds.series.as_ref();
         let first = series.and_then(|it| it.fights.first()).map_or(0, |fight| fight.at);
-        let all = series.map_or(own, |it| it.cast.combatants.clone()).into_iter();
+        let all = self.odds.cast(&self.voice.fight.tables).into_iter();
         let all = all.zip(&self.odds.combatants).filter(|((at, id), _)| {
             *at >= first || self.voice.fight.tables.members[id.index()].travels
         });
@@ -78,60 +89,61 @@ impl<'a> Answer<'a> {
         }
     }
 
-    pub fn blocks(&self) -> Vec<Block> {
-        let (voice, odds) = (self.voice, &self.odds);
-        let mut blocks = vec![Block::Title(say!(
-            voice,
-            "head",
-            title = voice.title(),
-            seed = self.seed.to_string()
-        ))];
-        if let Some(ending) = &self.ending {
-            blocks.push(Block::Lead(ending.clone()));
-            return blocks;
-        }
-        let answer = series::lead(self).or_else(|| {
-            let (team, its) = self.teams().next()?;
-            Some(say!(voice, "odds-lead", team = voice.team(team), chance = headline(its.win)))
+    pub(super) fn side(&self) -> Side {
+        Sides::of(self.matchup, &self.odds, self.team).own
+    }
+
+    /// Only for a fight from its start.
+    pub(super) fn verdict(&self) -> Option<Verdict> {
+        let its = &self.odds.teams[self.team.index()];
+        let cost = Cost::new(self.side().hurt, its.any_death.value, its.win.value);
+        let is_known = self.matchup.from.is_none() && !its.win.is_vague();
+        Verdict::of(self.voice.fight, self.team, cost).filter(|_| is_known)
+    }
+
+    /// What a row of a table has.
+    pub(super) fn summary(&self) -> Value {
+        let its = &self.odds.teams[self.team.index()];
+        let own = json!({
+            "team": self.voice.fight.tables.team(self.team).name, "win": its.win.value, "low": its.win.low, "high": its.win.high,
+            "any_death": its.any_death.value, "health": self.side().health, "rounds": self.odds.mean_rounds, "turns": self.odds.mean_turns,
         });
-        blocks.extend(answer.map(|answer| caveats::lead(voice, answer)));
-        let (near, far) = caveats::under_the_lead(voice);
-        blocks.extend(near);
-        blocks.push(Block::Text(self.method()));
-        match &odds.series {
-            Some(its) => blocks.extend(series::course(self, its)),
-            None => blocks.push(self.table_of_teams()),
-        }
-        let mut combatants = vec![
-            ["combatant", "falls", "dies", "health-left", "dealt", "taken"]
-                .map(|column| say!(voice, &format!("column-{column}")).into())
-                .into(),
-        ];
-        combatants.extend(self.main_combatants().map(|(voice, id, its)| {
+        joined(own, Verdict::json(self.verdict().as_ref()))
+    }
+
+    fn table_of_combatants(&self) -> Block {
+        let heads = ["combatant", "falls", "dies", "health-left", "dealt", "taken"];
+        let mut rows =
+            vec![heads.map(|it| say!(self.voice, &format!("column-{it}")).into()).into()];
+        rows.extend(self.main_combatants().map(|(voice, id, its)| {
             let [health, dealt, taken] =
-                [its.health, its.dealt, its.taken].map(|mean| format!("{mean:.1}"));
+                [its.health, its.part.dealt(), its.part.taken].map(|mean| format!("{mean:.1}"));
             if voice.fight.tables.profile(id).is_scenery {
                 let none = || String::from("–");
                 return row![voice.name(id), none(), none(), none(), dealt, none()];
             }
             row![voice.name(id), chance(its.down), chance(its.death), health, dealt, taken]
         }));
-        blocks.push(Block::Table(combatants));
-        blocks.extend(odds.series.iter().flat_map(|its| series::what_is_left(self, its)));
-        match odds.mean_turns {
-            Some(mean) => {
-                blocks.push(Block::Heading(say!(
-                    voice,
-                    "odds-length",
-                    mean = format!("{mean:.1}")
-                )));
-                let is_one_fight = voice.fight.ahead.is_empty();
-                blocks.extend(is_one_fight.then(|| Block::Histogram(bars(&odds.lengths))));
-            }
-            None => blocks.push(Block::Heading(say!(voice, "odds-endless"))),
-        }
-        blocks.push(Block::Heading(say!(voice, "assumed")));
-        blocks.extend(self.assumptions().into_iter().map(Block::Text).chain(far));
+        Block::Table(rows)
+    }
+
+    /// An exact answer knows only the mean of the rounds, so its histogram is of turns.
+    fn length(&self) -> Vec<Block> {
+        let (voice, odds) = (self.voice, &self.odds);
+        let [turns, rounds] = [odds.mean_turns, odds.mean_rounds].map(to_a_tenth);
+        let (id, lengths) = match (odds.mean_turns, odds.mean_rounds) {
+            (None, _) => return vec![Block::Heading(say!(voice, "odds-endless"))],
+            (_, None) => ("odds-length", &odds.lengths),
+            _ if odds.rounds.is_empty() => ("odds-length-both", &odds.lengths),
+            _ => ("odds-length-rounds", &odds.rounds),
+        };
+        let heading = Block::Heading(say!(voice, id, turns = turns, rounds = rounds));
+        let histogram = voice.fight.ahead.is_empty().then(|| Block::Histogram(bars(lengths)));
+        [heading].into_iter().chain(histogram).collect()
+    }
+
+    fn typical_battles(&self) -> Vec<Block> {
+        let mut blocks = Vec::new();
         let teams = self.all_teams().into_iter();
         let typical = teams.filter_map(|(voice, team, its)| Some((voice, team, its.typical_win?)));
         for (at, (voice, team, seed)) in typical.take(4).enumerate() {
@@ -244,6 +256,50 @@ impl<'a> Answer<'a> {
             lines.push(say!(voice, id, turns = tables.max_turns));
         }
         lines
+    }
+}
+
+impl Report for Answer<'_> {
+    fn blocks(&self) -> Vec<Block> {
+        let (voice, odds, verdict) = (self.voice, &self.odds, self.verdict());
+        let mut blocks = vec![Block::Title(caveats::title(voice, self.seed))];
+        if let Some(ending) = &self.ending {
+            blocks.push(Block::Lead(ending.clone()));
+            return blocks;
+        }
+        let answer = series::lead(self).or_else(|| {
+            let (team, its) = self.teams().next()?;
+            Some(say!(voice, "odds-lead", team = voice.team(team), chance = headline(its.win)))
+        });
+        blocks.extend(answer.map(|answer| caveats::lead(voice, answer)));
+        blocks.extend(verdict.as_ref().map(|it| Block::Text(it.sentence(&voice))));
+        let (near, far) = caveats::under_the_lead(voice);
+        blocks.extend(near);
+        blocks.push(Block::Text(self.method()));
+        match &odds.series {
+            Some(its) => blocks.extend(series::course(self, its)),
+            None => blocks.push(self.table_of_teams()),
+        }
+        blocks.push(self.table_of_combatants());
+        blocks.extend(odds.series.iter().flat_map(|its| series::what_is_left(self, its)));
+        match self.shows_actions {
+            true => blocks.extend(actions::blocks(self)),
+            false => blocks.push(Block::Details(actions::blocks(self))),
+        }
+        blocks.extend(self.length());
+        blocks.push(Block::Heading(say!(voice, "assumed")));
+        let assumed = self.assumptions().into_iter().chain(verdict.map(|_| thresholds(&voice)));
+        blocks.extend(assumed.map(Block::Text).chain(far));
+        blocks.extend(self.typical_battles());
+        blocks
+    }
+
+    fn json(&self) -> Value {
+        odds_json::answer(self)
+    }
+
+    fn csv(&self) -> Vec<Vec<Value>> {
+        summaries("source", [(&*self.arguments, self)].into_iter())
     }
 }
 

@@ -4,7 +4,8 @@ use serde_json::{Value, json};
 
 use super::comparison::differences;
 use super::odds::Answer;
-use super::{caveats, series};
+use super::verdict::Verdict;
+use super::{actions, caveats, series};
 use crate::analysis::odds::Method;
 use crate::ui::jsonl::joined;
 use crate::ui::text::plain;
@@ -25,14 +26,16 @@ pub fn answer(answer: &Answer) -> Value {
         let met_in = fight.tables.in_series.as_ref().filter(|_| !fight.tables.members[id.index()].travels);
         let own = json!({"name": fight.tables.name(one.id), "team": fight.tables.team(one.team).name,
             "death": its.death.value, "death_low": its.death.low, "death_high": its.death.high, "down": its.down.value,
-            "health": its.health, "dealt": its.dealt, "taken": its.taken, "notes": fight.entry(one.id).notes(),
+            "health": its.health, "dealt": its.part.dealt(), "taken": its.part.taken, "actions": actions::json(&its.part), "notes": fight.entry(one.id).notes(),
             "source": fight.entry(one.id).source});
         joined(own, met_in.map_or(json!({}), |series| json!({"fight": series.number})))
     });
     let histogram =
         odds.lengths.iter().map(|(turns, share)| json!({"turns": turns, "share": share}));
+    let rounds =
+        odds.rounds.iter().map(|(rounds, share)| json!({"rounds": rounds, "share": share}));
     joined(
-        method,
+        joined(method, Verdict::json(answer.verdict().as_ref())),
         json!({
             "seed": answer.seed.to_string(),
             "over": answer.ending.is_some(),
@@ -43,6 +46,7 @@ pub fn answer(answer: &Answer) -> Value {
             "fights": odds.series.as_ref().map_or(Vec::new(), |its| series::json(answer, its)),
             "left_out": caveats::left_out(answer.voice),
             "assumed": answer.assumptions().iter().chain(&answer.caveats()).map(|line| plain(line)).collect::<Vec<_>>(),
+            "rounds": odds.mean_rounds.map(|mean| json!({"mean": mean, "histogram": Vec::from_iter(rounds)})),
             "turns": {"mean": odds.mean_turns, "histogram": histogram.collect::<Vec<_>>()},
         }),
     )

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::caveats;
-use super::figures::{chance, count, headline, interval, percent};
-use super::{Block, Cell, row};
-use crate::analysis::tuner::{Fit, Point, Tuned};
+use super::figures::{chance, count, headline, interval, measured, name_of, trial, wanted};
+use super::{Block, Cell, Report, caveats, csv, row};
+use crate::analysis::trial::Measure;
+use crate::analysis::tuner::{Fit, Point, Target, Tuned};
 use crate::dice::Seed;
 use crate::terms::TeamId;
 use crate::ui::jsonl::joined;
@@ -24,102 +24,89 @@ pub struct Tuning<'a> {
     pub team: TeamId,
     pub seed: Seed,
     pub path: &'a str,
+    /// Never empty.
     pub points: Vec<Point>,
-    /// The wanted chance, and what was found for it.
-    pub sought: Option<(f64, Tuned)>,
+    pub sought: Option<(Target, Tuned)>,
 }
 
-fn point(point: &Point) -> Value {
-    json!({"value": point.value, "win": point.win.value, "low": point.win.low, "high": point.win.high,
-        "method": if point.runs == 0 { "exact" } else { "sampled" }, "runs": (point.runs > 0).then_some(point.runs)})
+pub(super) fn point(point: &Point) -> Value {
+    joined(json!({"value": point.value}), trial(&point.trial))
+}
+
+pub(super) fn found(target: Target, tuned: &Tuned) -> Value {
+    let (fit, across) = match &tuned.fit {
+        Fit::Near => ("near", None),
+        Fit::OutOfReach => ("out_of_reach", None),
+        Fit::Jump(other) => ("jump", Some(point(other))),
+    };
+    let more = json!({"target": target.value, "target_of": name_of(target.measure), "fit": fit, "across": across, "elsewhere": tuned.elsewhere});
+    joined(point(&tuned.nearest), more)
+}
+
+/// "party wins 70.2%, in 5.9 rounds"
+pub(super) fn outcome(voice: Voice, team: TeamId, point: &Point, targets: &[Target]) -> String {
+    let chance = headline(point.trial.of(Measure::Win));
+    let wins = say!(voice, "outcome-win", team = voice.team(team), chance = chance);
+    let others = targets.iter().filter(|it| it.measure != Measure::Win).map(|it| {
+        let id = format!("outcome-{}", name_of(it.measure));
+        say!(voice, &id, mean = measured(&point.trial, it.measure))
+    });
+    Vec::from_iter([wins].into_iter().chain(others)).join(", ")
 }
 
 impl Tuning<'_> {
-    pub fn blocks(&self) -> Vec<Block> {
-        let (voice, path, team) = (self.voice, harmless(self.path), self.voice.team(self.team));
-        let mut blocks = vec![Block::Title(say!(
-            voice,
-            "head",
-            title = voice.title(),
-            seed = self.seed.to_string()
-        ))];
-        match &self.sought {
-            None => blocks.push(Block::Lead(say!(voice, "tune-curve", team = team, path = &path))),
-            Some((target, Tuned { nearest, fit, elsewhere })) => {
-                blocks.push(caveats::lead(
-                    voice,
-                    say!(
-                        voice,
-                        "tune-lead",
-                        path = &path,
-                        value = nearest.value,
-                        team = team,
-                        chance = headline(nearest.win)
-                    ),
-                ));
-                let target = percent(*target);
-                blocks.extend(
-                    match fit {
-                        Fit::Near => None,
-                        Fit::OutOfReach => Some(say!(voice, "tune-out-of-reach", target = &target)),
-                        Fit::Jump(other) => Some(say!(
-                            voice,
-                            "tune-jump",
-                            target = &target,
-                            value = other.value,
-                            chance = chance(other.win)
-                        )),
-                    }
-                    .map(Block::Text),
-                );
-                let values = elsewhere.iter().map(i64::to_string).collect::<Vec<_>>().join(", ");
-                blocks.extend((!values.is_empty()).then(|| {
-                    Block::Text(say!(voice, "tune-elsewhere", target = target, values = values))
-                }));
+    fn measure(&self) -> Measure {
+        self.sought.as_ref().map_or(Measure::Win, |it| it.0.measure)
+    }
+
+    fn lead(&self) -> Vec<Block> {
+        let (voice, path) = (self.voice, harmless(self.path));
+        let Some((target, Tuned { nearest, fit, elsewhere })) = &self.sought else {
+            let team = voice.team(self.team);
+            return vec![Block::Lead(say!(voice, "tune-curve", team = team, path = path))];
+        };
+        let values = format!("{path} = {}", nearest.value);
+        let outcome = outcome(voice, self.team, nearest, &[*target]);
+        let lead =
+            caveats::lead(voice, say!(voice, "tune-lead", values = values, outcome = outcome));
+        let target = wanted(&voice, *target);
+        let fit = match fit {
+            Fit::Near => None,
+            Fit::OutOfReach => Some(say!(voice, "tune-out-of-reach", target = &target)),
+            Fit::Jump(other) => {
+                let (value, there) = (other.value, measured(&other.trial, self.measure()));
+                Some(say!(voice, "tune-jump", target = &target, value = value, chance = there))
             }
-        }
-        let (near, far) = caveats::under_the_lead(voice);
-        blocks.extend(near);
-        blocks.push(Block::Curve {
-            points: self.points.clone(),
-            target: self.sought.as_ref().map(|sought| sought.0),
-        });
-        let mut rows = vec![row![
-            path,
-            say!(voice, "column-wins"),
-            String::new(),
-            say!(voice, "column-interval"),
-            say!(voice, "column-battles")
-        ]];
-        let shown = self.shown(most_rows());
-        rows.extend(shown.iter().map(|it| {
-            it.map_or_else(
-                || row!["…".to_owned()],
-                |it| match it.runs {
-                    0 => row![
-                        it.value.to_string(),
-                        chance(it.win),
-                        Cell::Share(it.win.value),
-                        say!(voice, "exact"),
-                        String::new()
-                    ],
-                    runs => row![
-                        it.value.to_string(),
-                        chance(it.win),
-                        Cell::Share(it.win.value),
-                        interval(it.win),
-                        count(&voice, runs)
-                    ],
-                },
-            )
-        }));
-        if shown.iter().flatten().all(|it| it.runs == 0) {
-            rows[0].truncate(3);
-            rows[0].extend(row![String::new(), String::new()]);
-        }
-        blocks.push(Block::Table(rows));
-        blocks.extend(far);
-        blocks
+        };
+        let values = elsewhere.iter().map(i64::to_string).collect::<Vec<_>>().join(", ");
+        let elsewhere = (!values.is_empty())
+            .then(|| say!(voice, "tune-elsewhere", target = target, values = values));
+        [lead].into_iter().chain(fit.into_iter().chain(elsewhere).map(Block::Text)).collect()
+    }
+
+    fn table(&self) -> Block {
+        let (voice, shown) = (self.voice, self.shown(most_rows()));
+        let other = Some(self.measure()).filter(|it| *it != Measure::Win);
+        let is_exact = shown.iter().flatten().all(|it| it.trial.runs() == 0);
+        let column = |name: &str| say!(voice, &format!("column-{name}"));
+        let [interval_head, battles] =
+            ["interval", "battles"].map(|it| if is_exact { String::new() } else { column(it) });
+        let mut head =
+            row![harmless(self.path), column("wins"), String::new(), interval_head, battles];
+        head.extend(other.map(|it| column(name_of(it)).into()));
+        let row = |Point { value, trial }: &Point| {
+            let win = trial.of(Measure::Win);
+            let (interval, runs) = match trial.runs() {
+                0 => (say!(voice, "exact"), String::new()),
+                runs => (interval(win), count(&voice, runs)),
+            };
+            let mut row =
+                row![value.to_string(), chance(win), Cell::Share(win.value), interval, runs];
+            row.extend(other.map(|it| measured(trial, it).into()));
+            row
+        };
+        let rows = shown.into_iter().map(|it| it.map_or_else(|| row!["…".to_owned()], row));
+        Block::Table([head].into_iter().chain(rows).collect())
     }
 
     /// The points of the table, with `None` wherever values are left out.
@@ -150,29 +137,35 @@ impl Tuning<'_> {
         }
         shown
     }
+}
 
-    pub fn json(&self) -> Value {
-        let found = self.sought.as_ref().map_or(json!({}), |(target, tuned)| {
-            let (fit, across) = match &tuned.fit {
-                Fit::Near => ("near", None),
-                Fit::OutOfReach => ("out_of_reach", None),
-                Fit::Jump(other) => ("jump", Some(point(other))),
-            };
-            joined(point(&tuned.nearest), json!({"target": target, "fit": fit, "across": across, "elsewhere": tuned.elsewhere}))
-        });
-        let team = &self.voice.fight.tables.team(self.team).name;
-        joined(
-            found,
-            json!({"vary": self.path, "team": team, "seed": self.seed.to_string(), "curve": self.points.iter().map(point).collect::<Vec<_>>()}),
-        )
+impl Report for Tuning<'_> {
+    fn blocks(&self) -> Vec<Block> {
+        let (measure, (near, far)) = (self.measure(), caveats::under_the_lead(self.voice));
+        let curve = Block::Curve {
+            points: self.points.iter().map(|it| (it.value, it.trial.of(measure))).collect(),
+            target: self.sought.as_ref().map(|sought| sought.0.value),
+            is_of_shares: measure.is_a_chance(),
+        };
+        let title = Block::Title(caveats::title(self.voice, self.seed));
+        [vec![title], self.lead(), near, vec![curve, self.table()], far]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
-    /// Numbers only, so that there is nothing in it for a spreadsheet to run.
-    pub fn csv(&self) -> String {
-        let rows = self
-            .points
-            .iter()
-            .map(|it| format!("{},{},{},{}\n", it.value, it.win.value, it.win.low, it.win.high));
-        "value,win,low,high\n".to_owned() + &rows.collect::<String>()
+    fn json(&self) -> Value {
+        let found = self.sought.as_ref().map_or(json!({}), |(target, tuned)| found(*target, tuned));
+        let own = json!({
+            "vary": self.path, "team": self.voice.fight.tables.team(self.team).name, "seed": self.seed.to_string(),
+            "curve": Vec::from_iter(self.points.iter().map(point)), "left_out": caveats::left_out(self.voice),
+        });
+        joined(found, own)
+    }
+
+    fn csv(&self) -> Vec<Vec<Value>> {
+        let other = Some(name_of(self.measure())).filter(|it| *it != "win");
+        let fields = Vec::from_iter(["value", "win", "low", "high"].into_iter().chain(other));
+        csv::of_fields(self.points.iter().map(point), &fields)
     }
 }

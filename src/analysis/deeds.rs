@@ -1,0 +1,311 @@
+//! Who did what, and with which action: the events of battles, counted.
+
+use indexmap::IndexSet;
+use smallvec::SmallVec;
+
+use crate::battle::Tables;
+use crate::battle::tables::{Accuracy, Action, Profile};
+use crate::event::{Cause, Detail, Event, Hit, Subscriber};
+use crate::terms::{ActionId, CombatantId, TextId, Trigger};
+
+/// What is counted of a deed, in the order of its places.
+const USES: usize = 0;
+const STRIKES: usize = 1;
+const LANDED: usize = 2;
+const DEALT: usize = 3;
+const HEALED: usize = 4;
+const COUNTS: usize = 5;
+/// The first of all places. Each combatant's begin with the damage that it took.
+pub(super) const ROUNDS: usize = 0;
+
+/// An action, or a rider that has a name. The figures are means for a battle.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Deed {
+    pub name: String,
+    /// It can miss, or be saved against.
+    pub can_fail: bool,
+    /// By a condition, and so not its owner's own.
+    pub is_granted: bool,
+    pub needs_a_rest: bool,
+    counts: [f64; COUNTS],
+}
+
+impl Deed {
+    /// It is no fault that such a one goes unused.
+    pub fn is_occasional(&self) -> bool {
+        self.is_granted || self.needs_a_rest
+    }
+
+    pub fn uses(&self) -> f64 {
+        self.counts[USES]
+    }
+
+    /// The share of its strikes that hit and were not saved against; `None` if it made none.
+    pub fn hit(&self) -> Option<f64> {
+        (self.counts[STRIKES] > 0.0).then(|| self.counts[LANDED] / self.counts[STRIKES])
+    }
+
+    pub fn dealt(&self) -> f64 {
+        self.counts[DEALT]
+    }
+
+    pub fn healed(&self) -> f64 {
+        self.counts[HEALED]
+    }
+}
+
+/// What one combatant did and suffered.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Part {
+    pub taken: f64,
+    pub deeds: Vec<Deed>,
+}
+
+impl Part {
+    pub fn dealt(&self) -> f64 {
+        self.deeds.iter().fold(0.0, |sum, deed| sum + deed.dealt())
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        self.taken += other.taken;
+        other.deeds.iter().for_each(|deed| self.add_deed(deed.clone()));
+    }
+
+    /// Namesakes are one deed.
+    fn add_deed(&mut self, deed: Deed) {
+        match self.deeds.iter_mut().find(|it| it.name == deed.name) {
+            Some(known) => {
+                super::odds::add_each(&mut known.counts, &deed.counts);
+                known.can_fail |= deed.can_fail;
+                known.is_granted &= deed.is_granted;
+            }
+            None => self.deeds.push(deed),
+        }
+    }
+}
+
+/// Where each count of one fight stands in a list of sums.
+pub(super) struct Places<'a> {
+    pub tables: &'a Tables,
+    /// For each combatant.
+    firsts: Vec<usize>,
+    /// For each profile. Their places follow those of its actions.
+    riders: Vec<IndexSet<TextId>>,
+    pub len: usize,
+}
+
+fn named_riders(profile: &Profile) -> IndexSet<TextId> {
+    let strikes = profile.actions.iter().flat_map(|action| &action.strikes);
+    strikes.flat_map(|strike| &strike.riders).filter_map(|rider| rider.name).collect()
+}
+
+fn can_fail(action: &Action) -> bool {
+    let mut strikes = action.strikes.iter();
+    strikes.any(|it| !matches!(it.accuracy, Accuracy::Sure) || it.on_hit.save.is_some())
+}
+
+impl<'a> Places<'a> {
+    pub fn of(tables: &'a Tables) -> Self {
+        let riders: Vec<_> = tables.profiles.iter().map(|it| named_riders(it)).collect();
+        let (mut firsts, mut len) = (Vec::new(), ROUNDS + 1);
+        for member in &tables.members {
+            firsts.push(len);
+            len += 1 + (member.profile.actions.len() + riders[member.entry].len()) * COUNTS;
+        }
+        Self { tables, firsts, riders, len }
+    }
+
+    fn taken(&self, id: CombatantId) -> usize {
+        self.firsts[id.index()]
+    }
+
+    fn action(&self, id: CombatantId, action: ActionId) -> usize {
+        self.taken(id) + 1 + action.index() * COUNTS
+    }
+
+    fn rider(&self, id: CombatantId, name: TextId) -> Option<usize> {
+        let member = &self.tables.members[id.index()];
+        let at = member.profile.actions.len() + self.riders[member.entry].get_index_of(&name)?;
+        Some(self.taken(id) + 1 + at * COUNTS)
+    }
+
+    /// Adds one combatant's sums to its part, as means of so many battles.
+    pub fn read(&self, id: CombatantId, sums: &[f64], battles: f64, part: &mut Part) {
+        let Self { tables, .. } = self;
+        let counts = |first: usize| std::array::from_fn(|at| sums[first + at] / battles);
+        part.taken += sums[self.taken(id)] / battles;
+        for action in &tables.profile(id).actions {
+            let needs_a_rest = action.trigger.as_ref().is_some_and(|it| it.trigger.is_a_rest());
+            part.add_deed(Deed {
+                name: action.name.clone(),
+                can_fail: can_fail(action),
+                is_granted: action.granted_by.is_some(),
+                needs_a_rest,
+                counts: counts(self.action(id, action.id)),
+            });
+        }
+        let strikes = || tables.profile(id).actions.iter().flat_map(|action| &action.strikes);
+        for &name in &self.riders[tables.members[id.index()].entry] {
+            let mut own = strikes().flat_map(|it| &it.riders).filter(|it| it.name == Some(name));
+            part.add_deed(Deed {
+                name: tables.words.texts[name.index()].clone(),
+                can_fail: own.any(|rider| rider.on_hit.save.is_some()),
+                is_granted: false,
+                needs_a_rest: false,
+                counts: self.rider(id, name).map_or([0.0; COUNTS], counts),
+            });
+        }
+    }
+}
+
+/// Takes what is counted.
+pub(super) trait Sums {
+    fn add(&mut self, place: usize, amount: f64);
+}
+
+impl Sums for Vec<f64> {
+    #[inline(always)]
+    fn add(&mut self, place: usize, amount: f64) {
+        self[place] += amount;
+    }
+}
+
+/// An action that is being taken.
+#[derive(Clone, Default)]
+struct Doing {
+    place: usize,
+    /// The damage that was rolled for its present strike.
+    rolled: f64,
+    /// The places of the strike's riders, each with `rolled` as it was when that one came. One
+    /// without a name has the place of the action.
+    riders: SmallVec<[(usize, f64); 2]>,
+    /// The last save that failed was against it, and not against a lasting effect.
+    has_a_failed_save: bool,
+}
+
+pub(super) struct Counter<'a, S> {
+    places: &'a Places<'a>,
+    pub sums: S,
+    /// Turns and strikes, as a measure of the work done.
+    pub work: u64,
+    doing: Doing,
+    /// Those that answers have broken into.
+    waiting: Vec<Doing>,
+}
+
+impl<'a, S: Sums> Counter<'a, S> {
+    pub fn new(places: &'a Places, sums: S) -> Self {
+        Self { places, sums, work: 0, doing: Doing::default(), waiting: Vec::new() }
+    }
+
+    #[inline(always)]
+    fn begin(&mut self, actor: CombatantId, action: ActionId) {
+        self.doing.place = self.places.action(actor, action);
+        self.sums.add(self.doing.place + USES, 1.0);
+    }
+
+    #[inline(always)]
+    fn begin_a_blow(&mut self) {
+        self.doing.rolled = 0.0;
+        if !self.doing.riders.is_empty() {
+            self.doing.riders.clear();
+        }
+    }
+
+    fn add_rider(&mut self, actor: CombatantId, name: Option<TextId>) {
+        let place = name.and_then(|name| self.places.rider(actor, name));
+        for count in place.into_iter().flat_map(|it| [it + USES, it + STRIKES, it + LANDED]) {
+            self.sums.add(count, 1.0);
+        }
+        self.doing.riders.push((place.unwrap_or(self.doing.place), self.doing.rolled));
+    }
+
+    /// The health that a blow costs is shared by what each of its parts rolled. Returns the strike's own.
+    fn share_with_riders(&mut self, lost: f64) -> f64 {
+        let whole = self.doing.rolled.max(1.0);
+        let mut end = self.doing.rolled;
+        for &(place, start) in self.doing.riders.iter().rev() {
+            self.sums.add(place + DEALT, lost * (end - start) / whole);
+            end = start;
+        }
+        lost * end / whole
+    }
+
+    /// A save that is made against a rider without a name takes nothing from the hit.
+    fn count_landing(sums: &mut S, doing: &Doing, change: f64) {
+        match doing.riders.last() {
+            None => sums.add(doing.place + LANDED, change),
+            Some(&(place, _)) if place != doing.place => sums.add(place + LANDED, change),
+            Some(_) => {}
+        }
+    }
+
+    fn count_cancelling(&mut self, trigger: Trigger) {
+        let Some(doing) = self.waiting.last() else { return };
+        let change = match trigger {
+            Trigger::Missing => 1.0,
+            Trigger::BeingHit => -1.0,
+            Trigger::FailingSave if doing.has_a_failed_save => -1.0,
+            _ => return,
+        };
+        Self::count_landing(&mut self.sums, doing, change);
+    }
+}
+
+impl<S: Sums> Subscriber for Counter<'_, S> {
+    #[inline(always)]
+    fn on(&mut self, event: Event) {
+        // Told no lists, we get no event that owns memory. If we might have to drop it, it would
+        // be built in full.
+        match *std::mem::ManuallyDrop::new(event) {
+            Event::Round(_) => self.sums.add(ROUNDS, 1.0),
+            Event::Turn { .. } => self.work += 1,
+            Event::Action { actor, action } => self.begin(actor, action),
+            Event::Answer(answer) => {
+                self.waiting.push(std::mem::take(&mut self.doing));
+                self.begin(answer.actor, answer.action);
+            }
+            Event::Answered => self.doing = self.waiting.pop().unwrap_or_default(),
+            Event::Strike { hit, .. } => {
+                self.work += 1;
+                self.begin_a_blow();
+                self.sums.add(self.doing.place + STRIKES, 1.0);
+                if hit != Hit::Miss {
+                    self.sums.add(self.doing.place + LANDED, 1.0);
+                }
+            }
+            Event::Reaction { .. } => {
+                self.begin_a_blow();
+                self.doing.riders.push((self.doing.place, 0.0));
+            }
+            Event::Rider { actor, name } => self.add_rider(actor, name),
+            Event::Save { saved: true, .. } => {
+                Self::count_landing(&mut self.sums, &self.doing, -1.0)
+            }
+            Event::Save { saved: false, .. } => self.doing.has_a_failed_save = true,
+            Event::SaveAgain { .. } | Event::Concentration { .. } => {
+                self.doing.has_a_failed_save = false
+            }
+            Event::Cancel { answer, succeeds: true } => self.count_cancelling(answer.trigger),
+            Event::DamageRoll(roll) => self.doing.rolled += f64::from(roll.amount),
+            Event::Damage { cause, target, lost, .. } => {
+                self.sums.add(self.places.taken(target), lost.into());
+                if let Cause::Combatant(_) = cause {
+                    let own = match self.doing.riders.is_empty() {
+                        true => lost.into(),
+                        false => self.share_with_riders(lost.into()),
+                    };
+                    self.sums.add(self.doing.place + DEALT, own);
+                }
+            }
+            Event::Heal { cause: Cause::Combatant(_), amount, .. } => {
+                self.sums.add(self.doing.place + HEALED, amount.into())
+            }
+            _ => {}
+        }
+    }
+
+    fn detail(&self) -> Detail {
+        Detail::NoLists
+    }
+}

@@ -1,0 +1,172 @@
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use clap::Args;
+
+use super::bestiaries::BUILT_IN;
+use super::options::{Page, Percent, Seeding, TableFormat, Threads, one_of};
+use super::source::{Changes, Opened, SOURCE_HELP, of_flag, path_of, team_named};
+use super::{Setting, WrongUsage};
+use crate::analysis::cost::Difficulty;
+use crate::analysis::suggestions::{Encounter, Goal, Search};
+use crate::files::source::Source;
+use crate::scenario::company::Company;
+use crate::scenario::model::Entry;
+use crate::scenario::{creatures, foes};
+use crate::ui::messages::say;
+use crate::ui::progress::Progress;
+use crate::ui::report::suggest::Offer;
+
+/// Of one kind: twice the party, but within these.
+const MOST_OF_A_KIND: [u64; 2] = [6, 12];
+
+/// Encounters from the bestiaries that measure as hard as you ask
+#[derive(Args)]
+#[command(after_help = "Example:
+  turnorder suggest --party \"fighter, cleric, wizard, rogue\" --level 5 --difficulty hard
+  turnorder suggest party --win 80% --with Ogre")]
+pub struct Suggest {
+    #[arg(help = SOURCE_HELP, required_unless_present = "party")]
+    source: Option<PathBuf>,
+    /// What the fight is to cost the party, as `odds` judges it [default: medium]
+    #[arg(long, ignore_case = true, value_parser = one_of::<Difficulty>())]
+    difficulty: Option<Difficulty>,
+    /// The party's chance to win, in place of a difficulty
+    #[arg(long, value_name = "PERCENT", conflicts_with = "difficulty")]
+    win: Option<Percent>,
+    /// Build each encounter around these, like "Ogre" or "2 Ogres"
+    #[arg(long, value_name = "CREATURES")]
+    with: Option<String>,
+    /// Only creatures of this type, like undead; repeatable
+    #[arg(long = "type", value_name = "TYPE")]
+    kinds: Vec<String>,
+    /// Only creatures with this in their name; repeatable
+    #[arg(long = "name", value_name = "WORD")]
+    names: Vec<String>,
+    /// Also take creatures of which something is not modelled
+    #[arg(long)]
+    partial: bool,
+    /// How many encounters to give
+    #[arg(long, value_name = "N", default_value_t = 6, value_parser = clap::value_parser!(u16).range(1..=100))]
+    count: u16,
+    /// Text for people, JSON, or CSV
+    #[arg(long, value_enum, default_value_t)]
+    format: TableFormat,
+    #[command(flatten)]
+    page: Page,
+    #[command(flatten)]
+    seeding: Seeding,
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
+    changes: Changes,
+}
+
+impl Suggest {
+    pub(super) fn run(self, Setting { messages, .. }: &Setting) -> Result<()> {
+        if !self.changes.vs.is_empty() {
+            bail!(WrongUsage("suggest finds the enemies; to build on some, give --with".into()));
+        }
+        let (path, seed) = (path_of(&self.source), self.seeding.seed());
+        let source = self.changes.source(path)?;
+        let (named, folder) = match &source {
+            Source::Scenario(draft) => (&draft.scenario.bestiary, path),
+            Source::Save(save, _) => (&save.moment.fight.scenario.bestiary, Path::new("")),
+        };
+        let all = self.changes.bestiaries.creatures(named, folder, None)?;
+        let with = self.with.as_ref().map(|text| foes::groups(&all.combatants, text));
+        let with = with.transpose().map_err(|it| of_flag("--with", it))?.unwrap_or_default();
+        let files = self.changes.bestiaries.names_of_files(named, folder);
+        let creatures = self.to_choose_from(&all.combatants, &files)?;
+        let against = |encounter: &Encounter| {
+            self.changes.against(encounter.to_string()).apply_to(&source, path)
+        };
+        let first = self.any_fight(&with, &creatures, &against)?;
+        let team = team_named(&first.fight, None)?;
+        let warnings = first.warn_of_the_flags(messages);
+        self.page.check()?;
+        self.threads.start()?;
+        let party = first.fight.tables.team(team).members.len() as u64;
+        let goal = match self.win {
+            Some(win) => Goal::Win(win.0),
+            None => Goal::Difficulty(self.difficulty.unwrap_or(Difficulty::Medium)),
+        };
+        let search = Search {
+            goal,
+            count: self.count.into(),
+            creatures: &creatures,
+            company: &Company::among(&all.combatants),
+            with: &with,
+            most: (party * 2).clamp(MOST_OF_A_KIND[0], MOST_OF_A_KIND[1]),
+            variant: &|encounter| Some(against(encounter).ok()?.variant(team)),
+        };
+        let found = search.run(seed, &Progress::new(say!(messages, "working")));
+        let arguments = self.changes.arguments(path);
+        let offer = Offer {
+            voice: first.voice(messages),
+            team,
+            seed,
+            goal,
+            asked_for: self.count.into(),
+            creatures: creatures.len(),
+            found,
+            arguments,
+        };
+        self.page.show(&offer, self.format, &warnings, messages)
+    }
+
+    /// So that a mistake in the party or the flags is told, where one in a creature is passed over.
+    fn any_fight(
+        &self,
+        with: &[(&Entry, u64)],
+        creatures: &[&Entry],
+        against: &dyn Fn(&Encounter) -> Result<Opened>,
+    ) -> Result<Opened> {
+        let tried = with.iter().map(|it| it.0).take(1).chain(creatures.iter().copied().take(3));
+        let mut tried = tried.map(|it| against(&Encounter(vec![(it.name.clone(), 1)])));
+        let first = tried.next().context("there are no creatures")?;
+        first.or_else(|error| tried.find(|it| it.is_ok() && with.is_empty()).unwrap_or(Err(error)))
+    }
+
+    /// Those of the bestiaries that were named, or else of the shelf, or else the built-in ones.
+    fn to_choose_from<'a>(&self, all: &'a [Entry], files: &[String]) -> Result<Vec<&'a Entry>> {
+        let source = |it: &'a Entry| it.source.as_deref().unwrap_or_default();
+        let has_others = all.iter().any(|it| source(it) != BUILT_IN);
+        let mut seen = HashSet::new();
+        let of_the_books = all.iter().filter(|it| {
+            // Of a creature with several forms, the one that its bare name finds.
+            let stem = it.name.split(',').next().unwrap_or_default();
+            let is_the_usual_form = stem == it.name
+                || creatures::find(all, stem).is_some_and(|usual| usual.name == it.name);
+            let is_wanted = match files {
+                [] => !has_others || source(it) != BUILT_IN,
+                _ => files.iter().any(|file| file == source(it)),
+            };
+            seen.insert(it.name.to_lowercase()) && is_wanted && is_the_usual_form && it.can_be_met()
+        });
+        let has = |text: &str, word: &String| text.to_lowercase().contains(&word.to_lowercase());
+        let is_named = |it: &Entry| {
+            self.names
+                .iter()
+                .any(|word| !creatures::with_words(std::slice::from_ref(it), word).is_empty())
+        };
+        let fitting = of_the_books.filter(|it| {
+            let kind = it.kind.as_deref().unwrap_or_default();
+            let is_of_a_kind = |word: &String| has(kind, &word.trim_end_matches('s').into());
+            (self.kinds.is_empty() || self.kinds.iter().any(is_of_a_kind))
+                && (self.names.is_empty() || is_named(it))
+        });
+        let (whole, partial): (Vec<_>, Vec<_>) =
+            fitting.partition(|it| self.partial || it.notes.is_empty());
+        match (whole.len(), partial.len()) {
+            (0, 0) if self.with.is_none() => bail!(
+                "no creature fits --type and --name; `turnorder bestiary find` lists the creatures with their types"
+            ),
+            (0, count) if self.with.is_none() => bail!(
+                "of the {count} creatures that fit, none is modelled whole; --partial takes them as they are"
+            ),
+            _ => Ok(whole),
+        }
+    }
+}

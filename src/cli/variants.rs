@@ -1,0 +1,58 @@
+//! A source with its changes, ready to be changed a little further many times over.
+
+use std::path::Path;
+
+use anyhow::{Result, anyhow};
+
+use super::source::{Changes, Opened};
+use crate::analysis::variants::Variant;
+use crate::files::document::reworded;
+use crate::files::source::Source;
+use crate::scenario::setting::Setting;
+use crate::scenario::{Fight, Scenario};
+use crate::terms::TeamId;
+
+pub struct Variants<'a> {
+    changes: &'a Changes,
+    source: &'a Source,
+    path: &'a Path,
+    /// With its creatures and its changes written in, but not yet kept to their levels.
+    pub scenario: Scenario,
+}
+
+impl Opened {
+    pub fn variant(&self, team: TeamId) -> Variant {
+        let from = self.under_way.as_ref().map(|saved| saved.state.clone());
+        Variant { fight: self.fight.clone(), from, team }
+    }
+}
+
+impl<'a> Variants<'a> {
+    pub fn new(changes: &'a Changes, source: &'a Source, path: &'a Path) -> Result<Self> {
+        let scenario = match source {
+            Source::Scenario(draft) => changes.written_into(draft, path)?,
+            Source::Save(..) => changes.apply_to(source, path)?.fight.scenario.clone(),
+        };
+        Ok(Self { changes, source, path, scenario })
+    }
+
+    /// The slower way, which has the warnings too, and names the line of a mistake.
+    pub fn open_with(&self, settings: &[Setting]) -> Result<Opened> {
+        let mut changes = self.changes.clone();
+        changes.settings.extend_from_slice(settings);
+        changes.apply_to(self.source, self.path)
+    }
+
+    pub fn with(&self, settings: &[Setting], team: TeamId) -> Result<Variant> {
+        if let Source::Save(..) = self.source {
+            let mut opened = self.open_with(settings)?;
+            opened.hide_secrets();
+            return Ok(opened.variant(team));
+        }
+        let mut scenario = self.scenario.clone();
+        for setting in settings {
+            setting.apply(&mut scenario).map_err(|error| anyhow!(reworded(&error.to_string())))?;
+        }
+        Ok(Variant { fight: Fight::compile(scenario)?.into(), from: None, team })
+    }
+}

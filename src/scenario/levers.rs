@@ -1,0 +1,253 @@
+//! The small changes that can be made to a scenario, to learn what matters in it. Each is a setting.
+
+use std::collections::HashSet;
+use std::fmt;
+
+use serde_json::Value as Data;
+
+use super::model::{Entry, written};
+use super::setting::Setting;
+use super::{Fight, Scenario};
+use crate::battle::View;
+use crate::battle::tables::{Concentration, Found, TargetRule, Value, Var, Walk};
+use crate::dice::notation::{Whose, roll_text};
+use crate::dice::{Dice, Steady};
+use crate::terms::{CombatantId, StatId, word};
+
+/// The keys whose numbers are raised, beside those that every combatant has.
+const NUMBERS: [&str; 17] = [
+    "damage",
+    "amount",
+    "heal",
+    "to_hit",
+    "hit_chance",
+    "crit_chance",
+    "attacks",
+    "targets",
+    "uses",
+    "cooldown",
+    "recharge",
+    "cost",
+    "dc",
+    "drain",
+    "turns",
+    "chance",
+    "percent",
+];
+/// A save has these written out for every action, though nobody chose them.
+const USUAL: [(&str, i64); 3] = [("attacks", 1), ("cost", 100), ("chance", 100)];
+const AIMS: [TargetRule; 4] =
+    [TargetRule::Weakest, TargetRule::Strongest, TargetRule::First, TargetRule::Random];
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Change {
+    /// An action, a rider or a trait.
+    Without(String),
+    Absent {
+        is_one_of_several: bool,
+    },
+    Raised {
+        path: String,
+        step: i64,
+    },
+    Aims(TargetRule),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lever {
+    /// A combatant or a group; for aims, it may be a team.
+    pub who: String,
+    pub team: String,
+    pub change: Change,
+}
+
+impl Lever {
+    pub fn setting(&self) -> Setting {
+        let path = |key: &str| format!("{}.{key}", self.who);
+        match &self.change {
+            Change::Without(name) => Setting::to(path("without"), name),
+            Change::Absent { .. } => Setting::plus(path("count"), -1),
+            Change::Raised { path: key, step } => Setting::plus(path(key), *step),
+            Change::Aims(rule) => Setting::to(path("target"), word(*rule)),
+        }
+    }
+}
+
+impl fmt::Display for Lever {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match &self.change {
+            Change::Without(name) => write!(f, "without {}.{name}", self.who),
+            Change::Absent { is_one_of_several: true } => write!(f, "without one {}", self.who),
+            Change::Absent { .. } => write!(f, "without {}", self.who),
+            _ => self.setting().fmt(f),
+        }
+    }
+}
+
+/// An entry as it was written, and the first of its members in the first fight that has one.
+struct Owner<'a> {
+    entry: &'a Entry,
+    fight: &'a Fight,
+    id: CombatantId,
+}
+
+/// `fight` is what `scenario` compiles to. `used` gives the actions and riders that a combatant
+/// of some name was seen to use; the others can make no difference.
+pub fn levers(
+    scenario: &Scenario,
+    fight: &Fight,
+    used: &dyn Fn(&str) -> Vec<String>,
+) -> Vec<Lever> {
+    let mut seen = HashSet::new();
+    let owners = scenario.everyone().filter(|it| seen.insert(&it.name)).filter_map(|entry| {
+        fight.and_later().find_map(|fight| {
+            let id = fight.tables.blank.ids().find(|id| fight.entry(*id).name == entry.name)?;
+            Some(Owner { entry, fight, id })
+        })
+    });
+    let owners: Vec<_> = owners.collect();
+    let read_of_anyone = fight.and_later().flat_map(stats_read_of_anyone).collect();
+    let mut levers = Vec::new();
+    for owner in &owners {
+        let used = used(&owner.entry.name);
+        let changes = (owner.absences(&used))
+            .chain(owner.raises(&used, &read_of_anyone))
+            .chain(owner.aims().map(Change::Aims));
+        levers.extend(changes.map(|change| Lever {
+            who: owner.entry.name.clone(),
+            team: owner.team().into(),
+            change,
+        }));
+    }
+    for team in fight.tables.teams.iter().map(|team| &team.name) {
+        for rule in AIMS {
+            let moved = |it: &&Owner| it.team() == team && it.aims().any(|other| other == rule);
+            if owners.iter().filter(moved).count() > 1 {
+                let (who, team) = (team.clone(), team.clone());
+                levers.push(Lever { who, team, change: Change::Aims(rule) });
+            }
+        }
+    }
+    levers
+}
+
+fn stats_in<'a>(found: &'a Found, whose: impl Fn(Whose) -> bool) -> impl Iterator<Item = StatId> {
+    found.vars().filter_map(move |var| match var {
+        Var::Of(of, Value::Stat(stat)) if whose(*of) => Some(*stat),
+        Var::Team(.., Value::Stat(stat)) => Some(*stat),
+        _ => None,
+    })
+}
+
+/// By saves, by the rules, or by someone else's formula.
+fn stats_read_of_anyone(Fight { tables, .. }: &Fight) -> Vec<&str> {
+    let (all, starts) = (tables.contents(), tables.starts.contents());
+    let mut stats: Vec<_> = stats_in(&all, |whose| whose != Whose::Actor).collect();
+    stats.extend(stats_in(&starts, |_| false));
+    stats.extend(stats_in(&tables.whiles.contents(), |_| true));
+    stats.extend(all.on_hits.iter().filter_map(|it| Some(it.save.as_ref()?.stat)));
+    stats.extend(all.effects.iter().filter_map(|it| Some(it.save_ends.as_ref()?.0)));
+    if let Concentration::Save { stat, .. } = tables.concentration {
+        stats.push(stat);
+    }
+    stats.into_iter().map(|stat| &*tables.words.stats[stat.index()]).collect()
+}
+
+/// A tenth, and at least 1.
+fn step_for(number: f64) -> i64 {
+    ((number.abs() / 10.0).round() as i64).max(1)
+}
+
+/// Of a number or of dice. A formula of other numbers has none, as it is weighed through those.
+fn mean_of(data: &Data) -> Option<f64> {
+    let text = data.as_str().map_or_else(|| data.to_string(), String::from);
+    roll_text(text.trim_end_matches('%'), &mut Steady(Dice::middle)).map(|it| it as f64)
+}
+
+impl Owner<'_> {
+    fn team(&self) -> &str {
+        let tables = &self.fight.tables;
+        &tables.team(tables.blank.one(self.id).team).name
+    }
+
+    fn absences(&self, used: &[String]) -> impl Iterator<Item = Change> + use<> {
+        let (tables, compiled) = (&self.fight.tables, self.fight.entry(self.id));
+        let traits =
+            compiled.traits.iter().filter_map(|it| it.condition.clone().or(it.name.clone()));
+        let names: indexmap::IndexSet<_> = used.iter().cloned().chain(traits).collect();
+        let allies = &tables.team(tables.blank.one(self.id).team).members;
+        let fighters = allies.iter().filter(|id| tables.profile(**id).comes_of_its_own_accord());
+        let is_the_last = fighters.copied().eq([self.id]);
+        let is_one_of_several = tables.name(self.id) != self.entry.name;
+        let absent = (!is_the_last).then_some(Change::Absent { is_one_of_several });
+        absent.into_iter().chain(names.into_iter().map(Change::Without))
+    }
+
+    fn raises(&self, used: &[String], read_of_anyone: &HashSet<&str>) -> Vec<Change> {
+        let (tables, mut found) = (&self.fight.tables, Vec::new());
+        let (mut keys, view) = (written(self.entry), View::of(tables, &tables.blank));
+        let mut raise = |path: &str, mean| {
+            found.push(Change::Raised { path: path.into(), step: step_for(mean) })
+        };
+        let at_the_start = |value| f64::from(view.value(self.id, value));
+        if !tables.profile(self.id).is_scenery {
+            raise("health", mean_of(&keys["health"]).unwrap_or(at_the_start(Value::MaxHealth)));
+            raise("armor", mean_of(&keys["armor"]).unwrap_or(at_the_start(Value::Armor)));
+        }
+        raise("initiative", mean_of(&keys["initiative"]).unwrap_or_default());
+        let own = self.stats_that_it_reads();
+        for (name, amount) in &self.entry.stats {
+            let Some(at) = tables.words.stats.iter().position(|it| it == name) else { continue };
+            let stat = Value::Stat(StatId::at(at));
+            let is_spent = tables.supply_at(self.id, stat).is_some();
+            let is_read = own.contains(&StatId::at(at)) || read_of_anyone.contains(&**name);
+            match mean_of(&written(amount)) {
+                Some(mean) if is_read || is_spent => raise(name, mean),
+                None if is_spent && at_the_start(stat) > 0.0 => raise(name, at_the_start(stat)),
+                _ => {}
+            }
+        }
+        for action in self.entry.actions.iter().filter(|it| used.contains(&it.name)) {
+            numbers_in(&written(action), &format!("{}.", action.name), &mut raise);
+        }
+        keys["actions"].take();
+        numbers_in(&keys, "", &mut raise);
+        found.dedup();
+        found
+    }
+
+    fn stats_that_it_reads(&self) -> Vec<StatId> {
+        let (tables, mut found) = (&self.fight.tables, Found::default());
+        tables.profile(self.id).walk(&mut found);
+        let own = tables.starts.iter().filter(|start| start.members.contains(&self.id.index()));
+        own.for_each(|start| start.walk(&mut found));
+        stats_in(&found, |_| true).collect()
+    }
+
+    /// The other rules, if it has a choice of enemies and any action that follows its rule.
+    fn aims(&self) -> impl Iterator<Item = TargetRule> + use<> {
+        let (tables, compiled) = (&self.fight.tables, self.fight.entry(self.id));
+        let follows = compiled.actions.iter().any(|it| it.target.is_none())
+            || tables.profile(self.id).actions.iter().any(|it| it.is_basic);
+        let enemies = tables.team(tables.blank.one(self.id).team).enemies.len();
+        let own = compiled.target.filter(|it| follows && enemies > 1 && AIMS.contains(it));
+        AIMS.into_iter().filter(move |rule| own.is_some_and(|own| own != *rule))
+    }
+}
+
+/// `path` leads to `data`, and ends in a dot.
+fn numbers_in(data: &Data, path: &str, raise: &mut impl FnMut(&str, f64)) {
+    let inner: Vec<(String, _)> = match data {
+        Data::Object(table) => table.iter().map(|(key, it)| (key.clone(), it)).collect(),
+        Data::Array(items) => (1..).map(|at: u32| at.to_string()).zip(items).collect(),
+        _ => return,
+    };
+    for (key, value) in inner {
+        let is_usual = USUAL.iter().any(|it| it.0 == key && *value == it.1);
+        match mean_of(value).filter(|_| NUMBERS.contains(&&*key) && !is_usual) {
+            Some(mean) => raise(&format!("{path}{key}"), mean),
+            None if key == "stats" || key == "refill" => {}
+            None => numbers_in(value, &format!("{path}{key}."), raise),
+        }
+    }
+}

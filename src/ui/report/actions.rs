@@ -1,0 +1,73 @@
+//! What each action and rider did, for the report of `odds`.
+
+use indexmap::IndexMap;
+use serde_json::{Value, json};
+
+use super::figures::percent_to;
+use super::odds::Answer;
+use super::{Block, row};
+use crate::analysis::deeds::{Deed, Part};
+use crate::ui::messages::say;
+use crate::ui::text::Tone;
+use crate::ui::voice::Voice;
+
+pub fn json(part: &Part) -> Value {
+    let listed = part.deeds.iter().filter(|it| it.uses() > 0.0 || !it.is_granted);
+    let deed = |it: &Deed| json!({"name": it.name, "uses": it.uses(), "hit": it.hit(), "dealt": it.dealt(), "healed": it.healed()});
+    listed.map(deed).collect()
+}
+
+/// The members of a group are summed, and have its name.
+fn by_entry<'a>(answer: &Answer<'a>) -> Vec<(Voice<'a>, String, Part)> {
+    let mut entries = IndexMap::new();
+    for (voice, id, its) in answer.all_combatants() {
+        let (tables, name) = (&voice.fight.tables, &voice.fight.entry(id).name);
+        let shown = Tone::of_team(tables.blank.one(id).team.index()).on(voice.word(name));
+        entries.entry(name).or_insert((voice, shown, Part::default())).2.add(&its.part);
+    }
+    entries.into_values().collect()
+}
+
+fn mean(number: f64, decimals: usize) -> String {
+    let least = 0.1f64.powi(decimals as i32);
+    match number {
+        0.0 => String::new(),
+        _ if number < least / 2.0 => format!("<{least:.decimals$}"),
+        _ => format!("{number:.decimals$}"),
+    }
+}
+
+pub fn blocks(answer: &Answer) -> Vec<Block> {
+    let (voice, entries) = (answer.voice, by_entry(answer));
+    let heads = ["action", "uses", "hits", "dealt", "healed"];
+    let mut rows = vec![heads.map(|it| say!(voice, &format!("column-{it}")).into()).into()];
+    let mut unused = Vec::new();
+    for (voice, name, part) in &entries {
+        let (mut used, idle): (Vec<_>, Vec<_>) = part.deeds.iter().partition(|it| it.uses() > 0.0);
+        used.sort_by(|a, b| (b.dealt() + b.healed()).total_cmp(&(a.dealt() + a.healed())));
+        rows.extend((!used.is_empty()).then(|| row![name.clone()]));
+        rows.extend(used.into_iter().map(|it| {
+            let hit = it.hit().filter(|_| it.can_fail).map(|share| percent_to(share, 0));
+            let [dealt, healed] = [it.dealt(), it.healed()].map(|it| mean(it, 1));
+            let name = format!("  {}", voice.word(&it.name));
+            row![name, mean(it.uses(), 2), hit.unwrap_or_default(), dealt, healed]
+        }));
+        let idle = idle.into_iter().filter(|it| !it.is_occasional());
+        unused.extend(never_used(*voice, name, idle.map(|it| &*it.name)));
+    }
+    let taken: f64 = entries.iter().map(|it| it.2.taken - it.2.dealt()).sum();
+    let by_nobody =
+        (taken >= 0.05).then(|| say!(voice, "actions-nobodys", damage = mean(taken, 1)));
+    let mut blocks = vec![Block::Heading(say!(voice, "actions-heading")), Block::Table(rows)];
+    blocks.extend(by_nobody.into_iter().chain(unused).map(Block::Text));
+    blocks
+}
+
+pub fn never_used<'a>(
+    voice: Voice,
+    who: &str,
+    actions: impl Iterator<Item = &'a str>,
+) -> Option<String> {
+    let names: Vec<_> = actions.map(|name| voice.word(name)).collect();
+    (!names.is_empty()).then(|| say!(voice, "never-used", who = who, actions = names.join(", ")))
+}

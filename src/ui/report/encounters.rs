@@ -1,0 +1,92 @@
+//! The report of `odds` for several groups of enemies: a row for each.
+
+use serde_json::{Value, json};
+
+use super::figures::{chance, percent_to, to_a_tenth};
+use super::odds::Answer;
+use super::verdict::thresholds;
+use super::{Block, Cell, Report, caveats, csv, row};
+use crate::analysis::odds::Method;
+use crate::ui::jsonl::joined;
+use crate::ui::messages::say;
+use crate::ui::text::harmless;
+
+/// Each answer with its `--vs`. There is one at least.
+pub struct Encounters<'a>(pub Vec<(&'a str, Answer<'a>)>);
+
+impl Report for Encounters<'_> {
+    fn blocks(&self) -> Vec<Block> {
+        let first = &self.0[0].1;
+        let voice = first.voice;
+        let has_rounds = voice.fight.tables.scheme.has_rounds();
+        let has_verdicts = self.0.iter().any(|it| it.1.verdict().is_some());
+        let length = if has_rounds { "rounds" } else { "turns" };
+        let heads = ["against", "wins", "a-death", "health", length, "verdict", "xp"];
+        let heads = heads.map(|it| Cell::from(say!(voice, &format!("column-{it}"))));
+        let mut rows =
+            vec![Vec::from_iter(heads.into_iter().take(if has_verdicts { 7 } else { 5 }))];
+        for (vs, answer) in &self.0 {
+            let (odds, its) = (&answer.odds, &answer.odds.teams[answer.team.index()]);
+            let mut row = row![
+                harmless(vs),
+                Cell::Heat { share: its.win.value, text: chance(its.win) },
+                chance(its.any_death),
+                percent_to(answer.side().health, 0),
+                to_a_tenth(if has_rounds { odds.mean_rounds } else { odds.mean_turns })
+            ];
+            row.extend(
+                answer
+                    .verdict()
+                    .into_iter()
+                    .flat_map(|it| row![it.word(&voice), it.by_the_book(&voice)]),
+            );
+            rows.push(row);
+        }
+        let lead = say!(voice, "encounters-lead", team = voice.team(first.team));
+        let mut blocks = vec![Block::Title(caveats::title(voice, first.seed)), Block::Lead(lead)];
+        blocks.extend(caveats::of_all(self.0.iter().map(|it| it.1.voice)));
+        blocks.push(Block::Table(rows));
+        let margins = self.0.iter().map(|it| it.1.odds.teams[it.1.team.index()].win.margin());
+        let is_exact = self.0.iter().all(|it| matches!(it.1.odds.method, Method::Exact { .. }));
+        blocks.push(Block::Note(caveats::within(
+            voice,
+            if is_exact { 0.0 } else { margins.fold(0.0, f64::max) },
+        )));
+        blocks.extend(has_verdicts.then(|| Block::Text(thresholds(&voice))));
+        blocks
+    }
+
+    fn json(&self) -> Value {
+        let row = |(vs, answer): &(&str, Answer)| {
+            joined(joined(json!({"vs": vs}), answer.summary()), answer.json())
+        };
+        json!({"seed": self.0[0].1.seed.to_string(), "rows": Vec::from_iter(self.0.iter().map(row))})
+    }
+
+    fn csv(&self) -> Vec<Vec<Value>> {
+        summaries("vs", self.0.iter().map(|(vs, answer)| (*vs, answer)))
+    }
+}
+
+/// A row for each answer, with its name under `head`.
+pub fn summaries<'a>(
+    head: &str,
+    answers: impl Iterator<Item = (&'a str, &'a Answer<'a>)>,
+) -> Vec<Vec<Value>> {
+    let rows = answers.map(|(name, answer)| joined(json!({head: name}), answer.summary()));
+    let fields = [
+        head,
+        "team",
+        "win",
+        "low",
+        "high",
+        "any_death",
+        "health",
+        "rounds",
+        "turns",
+        "difficulty",
+        "xp",
+        "xp_budget",
+    ];
+    csv::of_fields(rows, &fields)
+}

@@ -1,0 +1,147 @@
+//! The report of `suggest`.
+
+use serde_json::{Value, json};
+
+use super::figures::{chance, count, percent_to, to_a_tenth, trial};
+use super::verdict::{Verdict, difficulty, thresholds};
+use super::{Block, Cell, Report, caveats, csv, row};
+use crate::analysis::suggestions::{Goal, Suggested, Suggestions};
+use crate::analysis::trial::Measure;
+use crate::dice::Seed;
+use crate::terms::TeamId;
+use crate::ui::jsonl::joined;
+use crate::ui::messages::say;
+use crate::ui::text::{Tone, as_argument, harmless};
+use crate::ui::voice::Voice;
+
+pub struct Offer<'a> {
+    /// Of any fight that the team is in.
+    pub voice: Voice<'a>,
+    pub team: TeamId,
+    pub seed: Seed,
+    pub goal: Goal,
+    pub asked_for: usize,
+    /// How many there were to choose from.
+    pub creatures: usize,
+    pub found: Suggestions,
+    /// The source and its changes, as `odds` takes them.
+    pub arguments: String,
+}
+
+impl<'a> Offer<'a> {
+    fn voice_of(&self, it: &'a Suggested) -> Voice<'a> {
+        Voice { fight: &it.variant.fight, ..self.voice }
+    }
+
+    fn verdict(&self, it: &Suggested) -> Verdict {
+        Verdict::for_anyone(&it.variant.fight, self.team, it.trial.costs()[1])
+    }
+
+    fn lead(&self) -> String {
+        let (voice, team) = (self.voice, self.voice.team(self.team));
+        let goal = match self.goal {
+            Goal::Difficulty(word) => {
+                say!(voice, "goal-difficulty", word = difficulty(&voice, word), team = team)
+            }
+            Goal::Win(win) => {
+                let [win, within] = [win, Goal::tolerance(win)].map(|it| percent_to(it, 0));
+                say!(voice, "goal-win", win = win, within = within, team = team)
+            }
+        };
+        let fitting = self.found.encounters.iter().filter(|it| it.fits).count();
+        let id = match fitting {
+            0 => "suggest-none",
+            _ if fitting < self.asked_for => "suggest-few",
+            _ => "suggest-lead",
+        };
+        say!(voice, id, count = fitting, goal = goal)
+    }
+
+    fn row(&self, number: usize, it: &Suggested) -> Vec<Cell> {
+        let (voice, verdict) = (self.voice, self.verdict(it));
+        let has_rounds = voice.fight.tables.scheme.has_rounds();
+        let length = it.trial.of(if has_rounds { Measure::Rounds } else { Measure::Turns });
+        let name = format!("{number}. {}", harmless(&it.encounter.to_string()));
+        row![
+            if it.fits { name } else { Tone::Faint.on(format!("~{name}")) },
+            chance(it.trial.of(Measure::Win)),
+            chance(it.trial.of(Measure::AnyDeath)),
+            percent_to(it.trial.of(Measure::Hurt).value, 0),
+            to_a_tenth(Some(length.value)),
+            verdict.word(&voice),
+            verdict.by_the_book(&voice)
+        ]
+    }
+}
+
+impl Report for Offer<'_> {
+    fn blocks(&self) -> Vec<Block> {
+        let (voice, all) = (self.voice, &self.found.encounters);
+        let title =
+            say!(voice, "head", title = say!(voice, "suggest-title"), seed = self.seed.to_string());
+        let mut blocks = vec![Block::Title(title), Block::Lead(self.lead())];
+        if all.iter().filter(|it| it.fits).count() < self.asked_for {
+            blocks.push(Block::Text(say!(voice, "suggest-wider")));
+        }
+        blocks.extend(caveats::of_all(all.iter().map(|it| self.voice_of(it))));
+        let length = if voice.fight.tables.scheme.has_rounds() { "rounds" } else { "turns" };
+        let heads = ["against", "wins", "a-death", "hurt", length, "verdict", "xp"];
+        let mut rows = vec![heads.map(|it| say!(voice, &format!("column-{it}")).into()).into()];
+        rows.extend((1..).zip(all).map(|(number, it)| self.row(number, it)));
+        if !all.is_empty() {
+            blocks.push(Block::Table(rows));
+            let command = format!("turnorder odds {}", harmless(&self.arguments));
+            blocks.push(Block::Heading(say!(voice, "suggest-paste", command = command)));
+            blocks.extend(all.iter().map(|it| {
+                Block::Command(format!(
+                    "--vs {}",
+                    as_argument(&harmless(&it.encounter.to_string()))
+                ))
+            }));
+        }
+        let fewest = all.iter().map(|it| it.trial.runs()).min().unwrap_or_default();
+        let [screened, creatures, runs] =
+            [self.found.screened as u64, self.creatures as u64, fewest].map(|it| count(&voice, it));
+        let method =
+            say!(voice, "suggest-method", screened = screened, creatures = creatures, runs = runs);
+        blocks.extend([Block::Note(method), Block::Text(thresholds(&voice))]);
+        blocks
+    }
+
+    fn json(&self) -> Value {
+        let encounter = |it: &Suggested| {
+            let own = json!({"vs": it.encounter.to_string(), "fits": it.fits});
+            let left_out = json!({"left_out": caveats::left_out(self.voice_of(it))});
+            [trial(&it.trial), Verdict::json(Some(&self.verdict(it))), left_out]
+                .into_iter()
+                .fold(own, joined)
+        };
+        let (win, difficulty) = match self.goal {
+            Goal::Win(win) => (Some(win), None),
+            Goal::Difficulty(difficulty) => (None, Some(difficulty)),
+        };
+        json!({
+            "team": self.voice.fight.tables.team(self.team).name, "seed": self.seed.to_string(),
+            "target": win, "difficulty": difficulty, "creatures": self.creatures, "screened": self.found.screened,
+            "encounters": Vec::from_iter(self.found.encounters.iter().map(encounter)),
+        })
+    }
+
+    fn csv(&self) -> Vec<Vec<Value>> {
+        let fields = [
+            "vs",
+            "fits",
+            "win",
+            "low",
+            "high",
+            "any_death",
+            "hurt",
+            "rounds",
+            "turns",
+            "difficulty",
+            "xp",
+            "xp_budget",
+        ];
+        csv::of_fields(csv::items(self.json(), "encounters"), &fields)
+    }
+}
