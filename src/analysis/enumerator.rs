@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::Unfinished;
-use crate::dice::{Chance, Dice};
+use crate::dice::{Chance, Dice, Seed, Seeded};
 
 /// One question of the rules: its answers lie at `at..end` of `answers`.
 struct Question {
@@ -21,9 +21,24 @@ pub struct Enumerator {
     asked: usize,
     spreads: HashMap<Dice, Option<Vec<f64>>>,
     met_huge_dice: bool,
+    /// With it, each answer is drawn, and the least likely as often as any.
+    whim: Option<Seeded>,
 }
 
 impl Enumerator {
+    /// One that goes a single way at random, to learn how many there are.
+    pub fn wandering() -> Self {
+        Self { whim: Some(Seeded::new(Seed(1))), ..Self::default() }
+    }
+
+    /// For a wandering one. Returns `ways_like_this`, whose mean is the true number of ways.
+    pub fn end_way(&mut self) -> Result<f64, Unfinished> {
+        let ways = self.ways_like_this();
+        self.questions.clear();
+        self.answers.clear();
+        self.next_way().map(|_| ways)
+    }
+
     /// Of the way that was just played.
     pub fn probability(&self) -> f64 {
         self.questions.last().map_or(1.0, |last| last.probability * self.answers[last.at].1)
@@ -55,12 +70,9 @@ impl Enumerator {
         if self.asked == self.questions.len() {
             let (first, probability) = (self.answers.len(), self.probability());
             list(self);
-            self.questions.push(Question {
-                first,
-                at: first,
-                end: self.answers.len(),
-                probability,
-            });
+            let end = self.answers.len();
+            let drawn = self.whim.as_mut().map_or(0, |whim| whim.pick((end - first) as u32));
+            self.questions.push(Question { first, at: first + drawn as usize, end, probability });
         }
         self.asked += 1;
         self.answers[self.questions[self.asked - 1].at].0

@@ -173,8 +173,12 @@ impl Budget {
 pub enum Unfinished {
     /// There are more than fit; it stopped at so many.
     Positions(usize),
+    /// A survey has found at least about so many.
+    Vast(f64),
     /// The dice can fall in too many ways.
     Ways,
     Circles,
+    /// It might have fitted, but not into the time that was given.
+    Late,
     Stopped,
 }

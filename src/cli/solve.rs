@@ -1,5 +1,5 @@
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 use clap::Args;
@@ -9,7 +9,7 @@ use super::options::{Computing, ReportFormat, Seeding};
 use super::source::{Changes, Opened, SOURCE_HELP, path_of, team_named};
 use crate::analysis::plan::Question;
 use crate::analysis::solver::Solution;
-use crate::analysis::{Unfinished, rollouts};
+use crate::analysis::{Unfinished, Watcher, rollouts};
 use crate::battle::{Choice, State};
 use crate::ui::console::{BattleFormat, Console};
 use crate::ui::interrupt::{self, Interruptible};
@@ -20,6 +20,8 @@ use crate::ui::report::solve::Solved;
 use crate::ui::report::{terminal, unfinished};
 use crate::ui::standings;
 use crate::ui::text::as_argument;
+
+const USUAL_SECONDS: u32 = 10;
 
 /// The best play for a team
 #[derive(Args)]
@@ -38,9 +40,9 @@ pub struct Solve {
     /// With --watch: pause between turns, in milliseconds
     #[arg(long, value_name = "MS", requires = "watch")]
     delay: Option<u32>,
-    /// Beyond the budget: seconds to spend on an estimate
-    #[arg(long, value_name = "SECONDS", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
-    time: u32,
+    /// Answer within so many seconds [default: 10, but an exact answer that fits may take longer]
+    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..))]
+    time: Option<u32>,
     /// Text for people, or JSON
     #[arg(long, value_enum, default_value_t)]
     format: ReportFormat,
@@ -54,6 +56,7 @@ pub struct Solve {
 
 impl Solve {
     pub(super) fn run(self, setting: &Setting) -> Result<()> {
+        let start = Instant::now();
         let (mut opened, messages) = (self.changes.open(path_of(&self.source))?, &setting.messages);
         if !opened.fight.ahead.is_empty() && opened.ending(messages).is_none() {
             bail!(say!(messages, "solve-series"));
@@ -64,25 +67,31 @@ impl Solve {
         let (team, seed) = (team_named(&opened.fight, self.team.as_deref())?, self.seeding.seed());
         let (matchup, budget) = (opened.matchup(), self.computing.budget());
         let question = Question { matchup, team, seed };
-        let progress = || Progress::new(say!(messages, "working"));
-        let solution = Solution::find(matchup, team, budget, &progress());
-        let explained = match solution {
+        let time = Duration::from_secs(self.time.unwrap_or(USUAL_SECONDS).into());
+        let progress = Progress::new(say!(messages, "working"));
+        let deadline = Deadline::new(&progress, (time / 2).saturating_sub(start.elapsed()));
+        let watcher: &dyn Watcher = if self.time.is_some() { &deadline } else { &progress };
+        let explained = match Solution::find(matchup, team, budget, watcher) {
             Ok(mut solution) if self.watch => {
+                progress.clear();
                 return self.watch(setting, &opened, question, |state| solution.choice(state));
             }
-            solution => solution.and_then(|it| question.explain(it, budget, &progress())),
+            solution => solution.and_then(|it| question.explain(it, budget, watcher)),
         };
+        progress.clear();
         let plan = match explained {
             Ok(plan) => plan,
-            Err(Unfinished::Stopped) => return Ok(()),
+            Err(_) if interrupt::requested() => return Ok(()),
             Err(why) => {
+                let why = if why == Unfinished::Stopped { Unfinished::Late } else { why };
                 notice(&say!(messages, "solve-too-large", why = unfinished(messages, why)));
                 if self.watch {
                     return self.watch(setting, &opened, question, |state| {
                         rollouts::choose(matchup.tables, state, seed, &Interruptible)
                     });
                 }
-                let (progress, time) = (progress(), Duration::from_secs(self.time.into()));
+                let progress = Progress::new(say!(messages, "working"));
+                let time = time.saturating_sub(start.elapsed()).max(time / 3);
                 question.estimate(&|share| Box::new(Deadline::new(&progress, time.mul_f64(share))))
             }
         };

@@ -1,6 +1,7 @@
 //! The best play for one team, exactly: every position that its choices and the dice can reach.
 
 mod policy;
+mod survey;
 
 use foldhash::HashMap;
 
@@ -88,6 +89,22 @@ fn run_on(battle: &mut Battle<Enumerator, Nobody>, team: TeamId) {
     }
 }
 
+fn choices_in(tables: &Tables, state: &State, team: TeamId) -> Vec<Choice> {
+    match state.open {
+        _ if state.outcome.is_some() => Vec::new(),
+        Some(open) if state.one(open.actor).team == team => View::of(tables, state).fair_choices(),
+        _ => vec![Choice::Tactics],
+    }
+}
+
+fn take(battle: &mut Battle<Enumerator, Nobody>, choice: &Choice, team: TeamId) {
+    if battle.state.open.is_some() {
+        let taken = battle.choose(choice);
+        debug_assert_eq!(taken, Ok(()));
+    }
+    run_on(battle, team);
+}
+
 impl<'a> Solution<'a> {
     /// A plan that need not watch the clock has far fewer positions, and will do if it is sure to
     /// finish in time.
@@ -120,6 +137,7 @@ impl<'a> Solution<'a> {
         budget: Budget,
         watcher: &dyn Watcher,
     ) -> Result<Self, Unfinished> {
+        survey::survey(Matchup { tables, ..matchup }, team, budget, watcher)?;
         let mut explorer = Explorer::new(Matchup { tables, ..matchup }, budget, watcher, Nobody);
         explorer.start(|battle| run_on(battle, team))?;
         let (mut first, mut worth) = (vec![1], Vec::new());
@@ -127,21 +145,8 @@ impl<'a> Solution<'a> {
             explorer.look_at(worth.len());
             let here = &explorer.here;
             make_room(&mut worth, 1).push(Worth::of(here, team));
-            let choices = match here.open {
-                _ if here.outcome.is_some() => Vec::new(),
-                Some(open) if here.one(open.actor).team == team => {
-                    View::of(matchup.tables, here).fair_choices()
-                }
-                _ => vec![Choice::Tactics],
-            };
-            for choice in &choices {
-                explorer.branch(|battle| {
-                    if battle.state.open.is_some() {
-                        let taken = battle.choose(choice);
-                        debug_assert_eq!(taken, Ok(()));
-                    }
-                    run_on(battle, team);
-                })?;
+            for choice in &choices_in(matchup.tables, here, team) {
+                explorer.branch(|battle| take(battle, choice, team))?;
             }
             make_room(&mut first, 1).push(explorer.steps.lists() as u32);
         }

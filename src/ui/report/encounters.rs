@@ -5,8 +5,7 @@ use serde_json::{Value, json};
 use super::figures::{chance, percent_to, to_a_tenth};
 use super::odds::Answer;
 use super::verdict::thresholds;
-use super::{Block, Cell, Report, caveats, csv, row};
-use crate::analysis::odds::Method;
+use super::{Block, Cell, Report, caveats, csv, row, without_empty_columns};
 use crate::ui::jsonl::joined;
 use crate::ui::messages::say;
 use crate::ui::text::harmless;
@@ -22,9 +21,7 @@ impl Report for Encounters<'_> {
         let has_verdicts = self.0.iter().any(|it| it.1.verdict().is_some());
         let length = if has_rounds { "rounds" } else { "turns" };
         let heads = ["against", "wins", "a-death", "health", length, "verdict", "xp"];
-        let heads = heads.map(|it| Cell::from(say!(voice, &format!("column-{it}"))));
-        let mut rows =
-            vec![Vec::from_iter(heads.into_iter().take(if has_verdicts { 7 } else { 5 }))];
+        let mut rows = vec![heads.map(|it| say!(voice, &format!("column-{it}")).into()).into()];
         for (vs, answer) in &self.0 {
             let (odds, its) = (&answer.odds, &answer.odds.teams[answer.team.index()]);
             let mut row = row![
@@ -45,13 +42,9 @@ impl Report for Encounters<'_> {
         let lead = say!(voice, "encounters-lead", team = voice.team(first.team));
         let mut blocks = vec![Block::Title(caveats::title(voice, first.seed)), Block::Lead(lead)];
         blocks.extend(caveats::of_all(self.0.iter().map(|it| it.1.voice)));
-        blocks.push(Block::Table(rows));
+        blocks.push(Block::Table(without_empty_columns(rows)));
         let margins = self.0.iter().map(|it| it.1.odds.teams[it.1.team.index()].win.margin());
-        let is_exact = self.0.iter().all(|it| matches!(it.1.odds.method, Method::Exact { .. }));
-        blocks.push(Block::Note(caveats::within(
-            voice,
-            if is_exact { 0.0 } else { margins.fold(0.0, f64::max) },
-        )));
+        blocks.push(Block::Note(caveats::within(voice, margins.fold(0.0, f64::max))));
         blocks.extend(has_verdicts.then(|| Block::Text(thresholds(&voice))));
         blocks
     }

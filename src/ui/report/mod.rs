@@ -41,6 +41,12 @@ pub fn unfinished(messages: &Messages, why: Unfinished) -> String {
                 positions = figures::count(messages, count as u64)
             )
         }
+        Unfinished::Vast(count) => {
+            let unit = 10u64.pow((count as u64).max(1).ilog10());
+            let positions = figures::count(messages, count as u64 / unit * unit);
+            say!(messages, "unfinished-vast", positions = positions)
+        }
+        Unfinished::Late => say!(messages, "unfinished-late"),
         Unfinished::Ways => say!(messages, "unfinished-ways"),
         Unfinished::Circles => say!(messages, "unfinished-circles"),
         Unfinished::Stopped => say!(messages, "interrupted"),
@@ -114,4 +120,12 @@ fn top_of(points: &[(i64, Estimate)], target: Option<f64>, is_of_shares: bool) -
     let highest = points.iter().map(|it| it.1.value).chain(target).fold(0.0, f64::max);
     let mut tops = (0..10).flat_map(|power| [1.0, 2.0, 5.0].map(|it| it * 10f64.powi(power)));
     if is_of_shares { 1.0 } else { tops.find(|top| *top >= highest).unwrap_or(highest) }
+}
+
+/// Takes off the last columns, as long as they have nothing but a head.
+fn without_empty_columns(mut rows: Vec<Vec<Cell>>) -> Vec<Vec<Cell>> {
+    let is_filled = |cell: &Cell| !matches!(cell, Cell::Text(text) if text.is_empty());
+    let last = rows.iter().skip(1).filter_map(|row| row.iter().rposition(is_filled)).max();
+    rows.iter_mut().for_each(|row| row.truncate(last.unwrap_or(0) + 1));
+    rows
 }

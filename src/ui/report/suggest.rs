@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use super::figures::{chance, count, percent_to, to_a_tenth, trial};
-use super::verdict::{Verdict, difficulty, thresholds};
-use super::{Block, Cell, Report, caveats, csv, row};
+use super::verdict::{Verdict, difficulty, rounded_down, thresholds};
+use super::{Block, Cell, Report, caveats, csv, row, without_empty_columns};
 use crate::analysis::suggestions::{Goal, Suggested, Suggestions};
 use crate::analysis::trial::Measure;
 use crate::dice::Seed;
@@ -66,7 +66,7 @@ impl<'a> Offer<'a> {
             if it.fits { name } else { Tone::Faint.on(format!("~{name}")) },
             chance(it.trial.of(Measure::Win)),
             chance(it.trial.of(Measure::AnyDeath)),
-            percent_to(it.trial.of(Measure::Hurt).value, 0),
+            rounded_down(it.trial.of(Measure::Hurt).value),
             to_a_tenth(Some(length.value)),
             verdict.word(&voice),
             verdict.by_the_book(&voice)
@@ -89,7 +89,7 @@ impl Report for Offer<'_> {
         let mut rows = vec![heads.map(|it| say!(voice, &format!("column-{it}")).into()).into()];
         rows.extend((1..).zip(all).map(|(number, it)| self.row(number, it)));
         if !all.is_empty() {
-            blocks.push(Block::Table(rows));
+            blocks.push(Block::Table(without_empty_columns(rows)));
             let command = format!("turnorder odds {}", harmless(&self.arguments));
             blocks.push(Block::Heading(say!(voice, "suggest-paste", command = command)));
             blocks.extend(all.iter().map(|it| {

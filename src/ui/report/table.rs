@@ -66,8 +66,8 @@ impl Tabled<'_> {
         let most = if measure.is_a_chance() { 1.0 } else { means.fold(1e-9, f64::max) };
         let target = self.targets.first().filter(|it| it.measure == measure);
         let corner = match self.labels {
-            Rows::Values(path) => format!("{} ↓  {} →", harmless(path), harmless(self.path)),
-            Rows::Enemies(_) => format!("{} →", harmless(self.path)),
+            Rows::Values(path) => harmless(path),
+            Rows::Enemies(_) => say!(voice, "column-against"),
         };
         let heads = self.columns.iter().map(i64::to_string);
         let last = target.map(|it| say!(voice, "table-for", target = wanted(&voice, *it)));
@@ -126,7 +126,9 @@ impl Report for Tabled<'_> {
         let others = self.targets.iter().map(|it| it.measure).filter(|it| *it != Measure::Win);
         for measure in [Measure::Win].into_iter().chain(others) {
             let id = format!("table-of-{}", super::figures::name_of(measure));
-            blocks.push(Block::Heading(say!(voice, &id, team = voice.team(self.team))));
+            let what = say!(voice, &id, team = voice.team(self.team));
+            let heading = say!(voice, "table-across", what = what, path = harmless(self.path));
+            blocks.push(Block::Heading(heading));
             blocks.push(self.heat_map(measure));
         }
         let margins = self.all_cells().map(|it| it.trial.of(Measure::Win).margin());

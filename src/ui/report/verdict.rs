@@ -42,7 +42,7 @@ impl Verdict {
     }
 
     pub fn sentence(&self, messages: &Messages) -> String {
-        let [hurt, risk] = [self.cost.hurt, self.cost.risk].map(|share| percent_to(share, 0));
+        let [hurt, risk] = [self.cost.hurt, self.cost.risk].map(rounded_down);
         let own = say!(messages, "verdict", word = self.word(messages), hurt = hurt, risk = risk);
         let book = self.experience.zip(self.budget).map(|(points, budget)| {
             let (points, budget) = (count(messages, points.into()), word(budget));
@@ -77,4 +77,12 @@ pub fn thresholds(messages: &Messages) -> String {
         risky = risky,
         deadly = deadly
     )
+}
+
+/// So that it never shows a threshold which it has not reached.
+pub fn rounded_down(share: f64) -> String {
+    match (share * 100.0 + 1e-9).floor() {
+        0.0 => "<1%".into(),
+        percent => format!("{percent}%"),
+    }
 }

@@ -97,7 +97,7 @@ impl Scales<'_> {
             (first("weigh-combatants", true, true), "finding-costs"),
             (first("weigh-aims", true, true), "finding-aim"),
             (first("weigh-actions", true, false), "finding-worth"),
-            (first("weigh-actions", false, true), "finding-danger"),
+            (first("weigh-actions", false, true), "finding-costs"),
             (first("weigh-numbers", true, true), "finding-number"),
         ];
         let sentence = |(it, id): (Option<&Weighed>, &str)| {
