@@ -83,7 +83,7 @@ impl Sides {
             let whole = if reached > 0.0 { its.max_health } else { start.max_health.into() };
             let side = usize::from(tables.team(start.team).name != *name);
             wholes[side] += whole;
-            sides[side].hurt += its.part.taken;
+            sides[side].hurt += its.doings.taken;
             sides[side].health += its.health * reached + whole * (1.0 - reached);
             sides[side].deaths += its.death.value;
         }

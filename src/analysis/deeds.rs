@@ -56,12 +56,12 @@ impl Deed {
 
 /// What one combatant did and suffered.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Part {
+pub struct Doings {
     pub taken: f64,
     pub deeds: Vec<Deed>,
 }
 
-impl Part {
+impl Doings {
     pub fn dealt(&self) -> f64 {
         self.deeds.iter().fold(0.0, |sum, deed| sum + deed.dealt())
     }
@@ -130,13 +130,13 @@ impl<'a> Places<'a> {
     }
 
     /// Adds one combatant's sums to its part, as means of so many battles.
-    pub fn read(&self, id: CombatantId, sums: &[f64], battles: f64, part: &mut Part) {
+    pub fn read(&self, id: CombatantId, sums: &[f64], battles: f64, doings: &mut Doings) {
         let Self { tables, .. } = self;
         let counts = |first: usize| std::array::from_fn(|at| sums[first + at] / battles);
-        part.taken += sums[self.taken(id)] / battles;
+        doings.taken += sums[self.taken(id)] / battles;
         for action in &tables.profile(id).actions {
             let needs_a_rest = action.trigger.as_ref().is_some_and(|it| it.trigger.is_a_rest());
-            part.add_deed(Deed {
+            doings.add_deed(Deed {
                 name: action.name.clone(),
                 can_fail: can_fail(action),
                 is_granted: action.granted_by.is_some(),
@@ -147,7 +147,7 @@ impl<'a> Places<'a> {
         let strikes = || tables.profile(id).actions.iter().flat_map(|action| &action.strikes);
         for &name in &self.riders[tables.members[id.index()].entry] {
             let mut own = strikes().flat_map(|it| &it.riders).filter(|it| it.name == Some(name));
-            part.add_deed(Deed {
+            doings.add_deed(Deed {
                 name: tables.words.texts[name.index()].clone(),
                 can_fail: own.any(|rider| rider.on_hit.save.is_some()),
                 is_granted: false,
@@ -183,7 +183,7 @@ struct Doing {
     has_a_failed_save: bool,
 }
 
-pub(super) struct Counter<'a, S> {
+pub(super) struct Scorer<'a, S> {
     places: &'a Places<'a>,
     pub sums: S,
     /// Turns and strikes, as a measure of the work done.
@@ -193,7 +193,7 @@ pub(super) struct Counter<'a, S> {
     waiting: Vec<Doing>,
 }
 
-impl<'a, S: Sums> Counter<'a, S> {
+impl<'a, S: Sums> Scorer<'a, S> {
     pub fn new(places: &'a Places, sums: S) -> Self {
         Self { places, sums, work: 0, doing: Doing::default(), waiting: Vec::new() }
     }
@@ -252,7 +252,7 @@ impl<'a, S: Sums> Counter<'a, S> {
     }
 }
 
-impl<S: Sums> Subscriber for Counter<'_, S> {
+impl<S: Sums> Subscriber for Scorer<'_, S> {
     #[inline(always)]
     fn on(&mut self, event: Event) {
         // Told no lists, we get no event that owns memory. If we might have to drop it, it would

@@ -1,7 +1,7 @@
 //! True probabilities: every position that tactics can reach, and how much probability flows through it.
 
 use super::chain::{Chain, Course};
-use super::deeds::{Counter, Places, Sums};
+use super::deeds::{Places, Scorer, Sums};
 use super::enumerator::Enumerator;
 use super::explorer::{Explorer, without_turn_limit};
 use super::graph::{Node, make_room};
@@ -29,11 +29,11 @@ impl Sums for Counted {
     }
 }
 
-type Counting<'a> = Explorer<'a, Counter<'a, Counted>>;
+type Counting<'a> = Explorer<'a, Scorer<'a, Counted>>;
 
 /// Adds the counts of the replay that is just over, which had so much to start from.
 #[inline(always)]
-fn count(battle: &mut Battle<Enumerator, Counter<Counted>>, share: f64, sums: &mut [f64]) {
+fn count(battle: &mut Battle<Enumerator, Scorer<Counted>>, share: f64, sums: &mut [f64]) {
     let probability = share * battle.chance.probability();
     battle.subscriber.sums.0.drain(..).for_each(|(at, amount)| sums[at] += amount * probability);
 }
@@ -134,8 +134,8 @@ impl Work<'_> {
     /// Many ways to win come to the same once effects and enemies are left behind, so they are
     /// joined before any initiative is rolled.
     fn arrive(&mut self, pause: &Pause, last: &Tables, won: Spread) -> Result<Spread, Unfinished> {
-        let counter = Counter::new(self.places, Counted::default());
-        let mut explorer = Explorer::new(self.matchup, self.budget, self.watcher, counter);
+        let scorer = Scorer::new(self.places, Counted::default());
+        let mut explorer = Explorer::new(self.matchup, self.budget, self.watcher, scorer);
         let mut state = State::default();
         explorer.other_bytes = won.positions.memory();
         for &(node, chance) in &won.chances {
@@ -193,8 +193,8 @@ impl Work<'_> {
         let keeps_time = matchup.tables.blank.is_lively() && !matchup.is_untimed();
         let tables =
             &if keeps_time { matchup.tables.clone() } else { without_turn_limit(matchup.tables) };
-        let counter = Counter::new(self.places, Counted::default());
-        let mut explorer = Explorer::new(Matchup { tables, ..matchup }, budget, watcher, counter);
+        let scorer = Scorer::new(self.places, Counted::default());
+        let mut explorer = Explorer::new(Matchup { tables, ..matchup }, budget, watcher, scorer);
         self.start(&mut explorer, arrivals)?;
         let limit = matchup.turns_left();
         let (expected, turns) = explore(&mut explorer, self.places.len, limit)?;

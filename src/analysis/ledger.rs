@@ -2,7 +2,7 @@
 //! or its probability.
 
 use super::Matchup;
-use super::deeds::{Part, Places, ROUNDS};
+use super::deeds::{Doings, Places, ROUNDS};
 use super::estimate::Estimate;
 use super::odds::{Endings, Method, Odds, add_each};
 use super::series::{Cast, FightOdds, IfReached, SeriesOdds, Stock};
@@ -109,13 +109,14 @@ impl Ledger {
         };
         let mut all = Endings::new(cast.teams.len(), cast.combatants.len());
         all.weight = self.fights.iter().map(|page| page.stopped.weight).sum();
-        let (mut parts, whole) = (vec![Part::default(); cast.combatants.len()], all.whole(method));
+        let (mut doings, whole) =
+            (vec![Doings::default(); cast.combatants.len()], all.whole(method));
         let mut rounds = f64::from(matchup.rounds_begun());
         for (at, (tables, page)) in to_be_fought() {
             add_teams(&mut all, &cast.teams_of[at], tables, page);
             add_fates(&mut all, &cast.combatants_of[at], tables, page);
             for (id, place) in tables.blank.ids().zip(&cast.combatants_of[at]) {
-                places[at].read(id, &page.counts, whole, &mut parts[*place]);
+                places[at].read(id, &page.counts, whole, &mut doings[*place]);
             }
             rounds += page.counts[ROUNDS] / whole;
         }
@@ -127,7 +128,7 @@ impl Ledger {
             .map(|_| SeriesOdds { fights: fights.collect(), cast });
         let mean_rounds =
             (matchup.tables.scheme.has_rounds() && all.weight > 0.0).then_some(rounds);
-        Odds { series, mean_rounds, ..all.odds(method, parts) }
+        Odds { series, mean_rounds, ..all.odds(method, doings) }
     }
 }
 

@@ -35,9 +35,10 @@ impl Matters {
             Arrival::In(due) => due,
             Arrival::AtTheStart | Arrival::Summoned => 0,
         });
-        // A lively battle also tells the time before the first round from the rest.
         let is_lively = from.unwrap_or(&tables.blank).is_lively();
-        let last_arrival = arrivals.fold(u32::from(is_lively), u32::max);
+        // The time before the first round is told from the rest, so that it opens only once.
+        let start = u32::from(is_lively || tables.scheme.has_rounds());
+        let last_arrival = arrivals.fold(start, u32::max);
         let (turns, rounds) =
             if tables.scheme.has_rounds() { (0, last_arrival) } else { (last_arrival, 0) };
         Self {

@@ -1,6 +1,6 @@
 //! The answer to "who wins, and at what cost", and the sums that it is made from.
 
-use super::deeds::Part;
+use super::deeds::Doings;
 use super::estimate::Estimate;
 use super::series::SeriesOdds;
 use crate::battle::{State, Tables};
@@ -60,7 +60,7 @@ pub struct CombatantOdds {
     pub down: Estimate,
     pub health: f64,
     pub max_health: f64,
-    pub part: Part,
+    pub doings: Doings,
 }
 
 /// How battles ended, each counted with a weight: 1 for a sample, or its probability.
@@ -131,16 +131,18 @@ impl Endings {
     }
 
     /// All but the lengths and the typical battles.
-    pub fn odds(&self, method: Method, parts: Vec<Part>) -> Odds {
+    pub fn odds(&self, method: Method, doings: Vec<Doings>) -> Odds {
         let (estimate, whole) = (|weight| self.estimate(method, weight), self.whole(method));
         let teams = self.wins.iter().zip(&self.any_death);
         let combatants =
-            self.fates.iter().zip(parts).map(|([death, down, health, most], part)| CombatantOdds {
-                death: estimate(*death),
-                down: estimate(*down),
-                health: health / whole,
-                max_health: most / whole,
-                part,
+            self.fates.iter().zip(doings).map(|([death, down, health, most], doings)| {
+                CombatantOdds {
+                    death: estimate(*death),
+                    down: estimate(*down),
+                    health: health / whole,
+                    max_health: most / whole,
+                    doings,
+                }
             });
         Odds {
             method,

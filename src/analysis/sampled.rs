@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::dealer::Dealer;
-use super::deeds::{Counter, Places};
+use super::deeds::{Places, Scorer};
 use super::estimate::{Estimate, Z};
 use super::ledger::Ledger;
 use super::odds::{Method, Odds, add_each};
@@ -117,8 +117,8 @@ struct Sample<'a> {
 }
 
 /// One fight of the matchup, used again for every run.
-struct Table<'a> {
-    battle: Battle<'a, Seeded, Counter<'a, Vec<f64>>>,
+struct Bout<'a> {
+    battle: Battle<'a, Seeded, Scorer<'a, Vec<f64>>>,
     dealer: Option<Dealer>,
 }
 
@@ -187,41 +187,40 @@ impl<'a> Sample<'a> {
     fn fight(&mut self, runs: Range<u64>) {
         let Arena { places, seeds, watcher, .. } = self.arena;
         let (Seeds::Whole(seed) | Seeds::ByTurn(seed)) = *seeds;
-        let table = |places: &'a Places| {
-            let counter = Counter::new(places, vec![0.0; places.len]);
-            let battle =
-                Battle::resume(places.tables, State::default(), Seeded::new(seed), counter);
+        let bout = |places: &'a Places| {
+            let scorer = Scorer::new(places, vec![0.0; places.len]);
+            let battle = Battle::resume(places.tables, State::default(), Seeded::new(seed), scorer);
             let dealer = matches!(seeds, Seeds::ByTurn(_)).then(|| Dealer::new(places.tables));
-            Table { battle, dealer }
+            Bout { battle, dealer }
         };
-        let (mut tables, first_seed) = (Vec::from_iter(places.iter().map(table)), seed.first_run());
+        let (mut bouts, first_seed) = (Vec::from_iter(places.iter().map(bout)), seed.first_run());
         for run in runs.take_while(|run| !run.is_multiple_of(16) || !watcher.has_had_enough()) {
             let seed = Seed(first_seed.0 + run);
-            let Some(last) = self.run(&mut tables, seed) else { break };
-            self.add(seed, &tables[..=last]);
+            let Some(last) = self.run(&mut bouts, seed) else { break };
+            self.add(seed, &bouts[..=last]);
         }
         // A battle that was broken off has left counts that belong to no run; among many they are lost.
         if self.runs > 0 {
-            for (page, table) in self.ledger.fights.iter_mut().zip(tables) {
-                page.counts = table.battle.subscriber.sums;
+            for (page, bout) in self.ledger.fights.iter_mut().zip(bouts) {
+                page.counts = bout.battle.subscriber.sums;
             }
         }
     }
 
     /// Returns the place of the last fight that was fought, unless the watcher broke it off.
-    fn run(&mut self, tables: &mut [Table], seed: Seed) -> Option<usize> {
-        let (matchup, first) = (self.arena.matchup, &mut tables[0].battle);
+    fn run(&mut self, bouts: &mut [Bout], seed: Seed) -> Option<usize> {
+        let (matchup, first) = (self.arena.matchup, &mut bouts[0].battle);
         first.chance = Seeded::new(seed);
         matchup.set_out(first);
         self.ledger.fights[0].enter(Stock::of(first.view()).as_ref(), 1.0);
         matchup.open(first);
         let mut at = 0;
         loop {
-            tables[at].play_out(seed, at, self.arena.watcher)?;
-            if !matchup.leads_on(at, &tables[at].battle.state) {
+            bouts[at].play_out(seed, at, self.arena.watcher)?;
+            if !matchup.leads_on(at, &bouts[at].battle.state) {
                 return Some(at);
             }
-            let (pause, [last, next, ..]) = (&matchup.ahead[at].pause, &mut tables[at..]) else {
+            let (pause, [last, next, ..]) = (&matchup.ahead[at].pause, &mut bouts[at..]) else {
                 return Some(at);
             };
             let (last, next) = (&last.battle, &mut next.battle);
@@ -233,11 +232,11 @@ impl<'a> Sample<'a> {
         }
     }
 
-    fn add(&mut self, seed: Seed, fought: &[Table]) {
+    fn add(&mut self, seed: Seed, fought: &[Bout]) {
         let (last, mut turns, mut rounds, mut deaths) = (fought.len() - 1, 0u32, 0u32, 0);
         let past = usize::from(self.arena.matchup.is_at_a_pause());
-        for (at, table) in fought.iter().enumerate().skip(past) {
-            let (page, view) = (&mut self.ledger.fights[at], table.battle.view());
+        for (at, bout) in fought.iter().enumerate().skip(past) {
+            let (page, view) = (&mut self.ledger.fights[at], bout.battle.view());
             deaths = page.leave(view, at < last, 1.0);
             page.turns += f64::from(view.state.turn);
             turns = turns.saturating_add(view.state.turn);
@@ -291,7 +290,7 @@ impl<'a> Sample<'a> {
     }
 }
 
-impl Table<'_> {
+impl Bout<'_> {
     /// It is the fight at this place in a run. `None` if the watcher breaks it off.
     #[inline(always)]
     fn play_out(&mut self, run: Seed, at: usize, watcher: &dyn Watcher) -> Option<()> {

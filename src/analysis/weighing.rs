@@ -11,7 +11,7 @@ use super::variants::{Bench, Variant, Work};
 use super::{Budget, Unfinished, exact};
 use crate::scenario::levers::Lever;
 
-const WORK: Work = Work(8.0 * Work::SECOND);
+const WORK: Work = Work(10.0 * Work::SECOND);
 const RUNS: std::ops::RangeInclusive<u64> = 200..=200_000;
 /// Within this, an exact answer for every change costs no more than sampling.
 const CHEAP_MIB: u32 = 2;
@@ -51,7 +51,7 @@ impl Usage {
                 all.entry(fights[at].entry(id).name.clone()).or_default();
             let is_its_own =
                 |deed: &&Deed| !deed.is_granted && (deed.uses() > 0.0 || !deed.is_occasional());
-            for deed in its.part.deeds.iter().filter(is_its_own) {
+            for deed in its.doings.deeds.iter().filter(is_its_own) {
                 *own.entry(deed.name.clone()).or_default() |= deed.uses() > 0.0;
             }
         }

@@ -97,7 +97,7 @@ impl Suggest {
             count: self.count.into(),
             creatures: &creatures,
             company: &Company::among(&all.combatants),
-            with: &with,
+            with: Encounter(with),
             most: (party * 2).clamp(MOST_OF_A_KIND[0], MOST_OF_A_KIND[1]),
             variant: &|encounter| Some(against(encounter).ok()?.variant(team)),
         };
@@ -124,15 +124,27 @@ impl Suggest {
         against: &dyn Fn(&Encounter) -> Result<Opened>,
     ) -> Result<Opened> {
         let tried = with.iter().map(|it| it.0).take(1).chain(creatures.iter().copied().take(3));
-        let mut tried = tried.map(|it| against(&Encounter(vec![(it.name.clone(), 1)])));
+        let mut tried = tried.map(|it| against(&Encounter(vec![(it, 1)])));
         let first = tried.next().context("there are no creatures")?;
         first.or_else(|error| tried.find(|it| it.is_ok() && with.is_empty()).unwrap_or(Err(error)))
     }
 
-    /// Those of the bestiaries that were named, or else of the shelf, or else the built-in ones.
+    /// Angels and unicorns are seldom foes, so they come only if they are asked for.
+    fn passes_the_filters(&self, creature: &Entry) -> bool {
+        let kind = creature.kind.as_deref().unwrap_or_default();
+        let has_any = |text: &str, words: &[String]| {
+            words.is_empty() || words.iter().any(|word| creatures::has_word(text, word))
+        };
+        match self.kinds.is_empty() && self.names.is_empty() {
+            true => !creatures::has_word(kind, "celestial"),
+            false => has_any(kind, &self.kinds) && has_any(&creature.name, &self.names),
+        }
+    }
+
+    /// Those of the bestiaries that were named, or else of the shelf, and ours beside a small one.
     fn to_choose_from<'a>(&self, all: &'a [Entry], files: &[String]) -> Result<Vec<&'a Entry>> {
         let source = |it: &'a Entry| it.source.as_deref().unwrap_or_default();
-        let has_others = all.iter().any(|it| source(it) != BUILT_IN);
+        let has_enough = all.iter().filter(|it| source(it) == BUILT_IN).count() * 2 < all.len();
         let mut seen = HashSet::new();
         let of_the_books = all.iter().filter(|it| {
             // Of a creature with several forms, the one that its bare name finds.
@@ -140,23 +152,12 @@ impl Suggest {
             let is_the_usual_form = stem == it.name
                 || creatures::find(all, stem).is_some_and(|usual| usual.name == it.name);
             let is_wanted = match files {
-                [] => !has_others || source(it) != BUILT_IN,
+                [] => !has_enough || source(it) != BUILT_IN,
                 _ => files.iter().any(|file| file == source(it)),
             };
             seen.insert(it.name.to_lowercase()) && is_wanted && is_the_usual_form && it.can_be_met()
         });
-        let has = |text: &str, word: &String| text.to_lowercase().contains(&word.to_lowercase());
-        let is_named = |it: &Entry| {
-            self.names
-                .iter()
-                .any(|word| !creatures::with_words(std::slice::from_ref(it), word).is_empty())
-        };
-        let fitting = of_the_books.filter(|it| {
-            let kind = it.kind.as_deref().unwrap_or_default();
-            let is_of_a_kind = |word: &String| has(kind, &word.trim_end_matches('s').into());
-            (self.kinds.is_empty() || self.kinds.iter().any(is_of_a_kind))
-                && (self.names.is_empty() || is_named(it))
-        });
+        let fitting = of_the_books.filter(|it| self.passes_the_filters(it));
         let (whole, partial): (Vec<_>, Vec<_>) =
             fitting.partition(|it| self.partial || it.notes.is_empty());
         match (whole.len(), partial.len()) {
@@ -164,7 +165,7 @@ impl Suggest {
                 "no creature fits --type and --name; `turnorder bestiary find` lists the creatures with their types"
             ),
             (0, count) if self.with.is_none() => bail!(
-                "of the {count} creatures that fit, none is modelled whole; --partial takes them as they are"
+                "no creature that fits is modelled whole; --partial takes the {count} that are not"
             ),
             _ => Ok(whole),
         }

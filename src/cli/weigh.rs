@@ -92,8 +92,9 @@ impl Weigh {
             Ok(usage) => usage,
             Err(why) => return give_up(why),
         };
+        let used = |who: &str| usage.used_by(who);
         let levers =
-            self.chosen(levers(&variants.scenario, &opened.fight, &|who| usage.used_by(who)))?;
+            self.chosen(levers(&variants.scenario, &opened.fight, &used, base.from.is_some()))?;
         let pulled =
             |lever: &Lever| variants.with(&[lever.setting()], team).map_err(|it| format!("{it:#}"));
         let weighing = match Weighing::of(bench, &base, &levers, pulled, care) {

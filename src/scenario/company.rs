@@ -26,6 +26,13 @@ fn capitalised(text: &str) -> HashSet<&str> {
     words.filter(|word| word.starts_with(char::is_uppercase)).collect()
 }
 
+/// "Giant Owl" is one tongue, and no kind of Giant.
+fn tongues_in(line: &str) -> HashSet<&str> {
+    let pieces = line.split([',', ';', '(', ')']).flat_map(|piece| piece.split(" and "));
+    let named = pieces.filter_map(|piece| Some(&piece[piece.find(char::is_uppercase)?..]));
+    named.filter_map(|piece| piece.split(" but ").next()).map(str::trim).collect()
+}
+
 impl<'a> Marks<'a> {
     fn of(creature: &'a Entry) -> Self {
         let kind = creature.kind.as_deref().unwrap_or_default().to_lowercase();
@@ -37,7 +44,7 @@ impl<'a> Marks<'a> {
                 && (tongues.contains("any ") || tongues.trim() == EVERYONES_TONGUES[0]),
             kind: kind.unwrap_or_default().into(),
             names: capitalised(creature.name.split(',').next().unwrap_or_default()),
-            tongues: capitalised(tongues),
+            tongues: tongues_in(tongues),
         }
     }
 }
@@ -78,5 +85,36 @@ impl<'a> Company<'a> {
             || its.is_of_any_people && theirs.is_of_any_people
             || !its.names.is_disjoint(&theirs.names);
         its.kind == theirs.kind && are_alike || !its.tongues.is_disjoint(&theirs.tongues)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn kin_are_known_by_name_type_or_tongue() {
+        let all = [
+            ("Wolf", "Medium beast", ""),
+            ("Dire Wolf", "Large beast", ""),
+            ("Shark", "Large beast", ""),
+            ("Ogre", "Large giant", "Common, Giant"),
+            ("Snow Hound", "Large monstrosity", "understands Giant but can't speak"),
+            ("Great Owl", "Large beast", "Giant Owl, understands Common and Elvish"),
+            ("Guard", "Medium humanoid (any race)", "any one language (usually Common)"),
+            ("Priest", "Medium humanoid", "any two languages"),
+            ("Ghost", "Medium undead", "Common"),
+            ("Zombie", "Medium undead", ""),
+        ];
+        let all = all.map(|(name, kind, tongues)| Entry {
+            name: name.into(),
+            kind: Some(kind.into()),
+            text: super::super::shapes::Several::One(format!("Languages: {tongues}")),
+            ..Entry::default()
+        });
+        let company = Company::among(&all);
+        let pairs = (0..all.len()).flat_map(|one| (0..one).map(move |other| (other, one)));
+        let kin: Vec<_> = pairs.filter(|it| company.go_together(&all[it.0], &all[it.1])).collect();
+        assert_eq!(kin, [(0, 1), (3, 4), (6, 7), (8, 9)]);
     }
 }

@@ -81,6 +81,14 @@ pub fn find_class<'a>(library: &'a Scenario, name: &str) -> Option<&'a Entry> {
         .find(|class| is_it(&class.name) || library.translations_of(&class.name).any(is_it))
 }
 
+/// At the start or the end of one of its words: "rats" are in "Wererat", and not in "Triceratops".
+pub fn has_word(text: &str, word: &str) -> bool {
+    let (text, word) = (format!(" {} ", text.to_lowercase()), word.trim().to_lowercase());
+    let text = text.replace([',', '(', ')'], " ");
+    let mut spellings = singulars(&word).into_iter().filter(|it| it.len() > 2).chain([word]);
+    spellings.any(|it| text.contains(&format!(" {it}")) || text.contains(&format!("{it} ")))
+}
+
 /// Those whose names have these words in them; the shortest first.
 pub fn with_words<'a>(bestiary: &'a [Entry], words: &str) -> Vec<&'a Entry> {
     let words = words.to_lowercase();

@@ -29,10 +29,13 @@ words! {
     pub enum Budget { Low, Moderate, High, Above }
 }
 
-fn points_of(entry: &Entry) -> Option<u32> {
-    match challenge_number(entry.challenge.as_ref()?)? {
-        rating @ ..1.0 => Some(((rating * 200.0) as u32).max(10)),
-        rating => POINTS.get(rating as usize - 1).copied(),
+impl Entry {
+    /// `None` without a challenge rating.
+    pub fn experience(&self) -> Option<u32> {
+        match challenge_number(self.challenge.as_ref()?)? {
+            rating @ ..1.0 => Some(((rating * 200.0) as u32).max(10)),
+            rating => POINTS.get(rating as usize - 1).copied(),
+        }
     }
 }
 
@@ -50,7 +53,7 @@ impl Fight {
 
     /// What its enemies are worth; `None` if one of them has no challenge rating.
     pub fn experience_for(&self, team: TeamId) -> Option<u32> {
-        self.entries(&self.tables.team(team).enemies).into_iter().map(points_of).sum()
+        self.entries(&self.tables.team(team).enemies).into_iter().map(Entry::experience).sum()
     }
 
     /// Low, moderate and high; `None` unless all of it have levels from 1 to 20.

@@ -97,6 +97,7 @@ pub fn levers(
     scenario: &Scenario,
     fight: &Fight,
     used: &dyn Fn(&str) -> Vec<String>,
+    is_under_way: bool,
 ) -> Vec<Lever> {
     let mut seen = HashSet::new();
     let owners = scenario.everyone().filter(|it| seen.insert(&it.name)).filter_map(|entry| {
@@ -110,9 +111,16 @@ pub fn levers(
     let mut levers = Vec::new();
     for owner in &owners {
         let used = used(&owner.entry.name);
+        // Who is there, with which traits and at what level, is settled once a battle has begun.
+        let is_settled = |change: &Change| match change {
+            Change::Without(name) => !used.contains(name),
+            Change::Raised { path, .. } => path == "level",
+            change => matches!(change, Change::Absent { .. }),
+        };
         let changes = (owner.absences(&used))
             .chain(owner.raises(&used, &read_of_anyone))
-            .chain(owner.aims().map(Change::Aims));
+            .chain(owner.aims().map(Change::Aims))
+            .filter(|change| !(is_under_way && is_settled(change)));
         levers.extend(changes.map(|change| Lever {
             who: owner.entry.name.clone(),
             team: owner.team().into(),

@@ -46,10 +46,11 @@ fn every_example_of_every_help_runs() {
         // Where the output goes is the shell's business.
         let mut line = example.split(['>', '|']).next().unwrap().to_owned();
         // At full precision a debug build would sample for minutes.
-        let samples = line.starts_with("odds") || line.starts_with("tune");
+        let samples = ["odds", "tune", "weigh"].iter().any(|it| line.starts_with(it));
         if samples && !["--exact", "--runs", "--precision"].iter().any(|flag| line.contains(flag)) {
             line += " --runs 20";
         }
+        line += if line.starts_with("suggest") { " --count 1 --name orc" } else { "" };
         assert!(!furnished_folder().out(&line).is_empty(), "{line}");
     }
 }

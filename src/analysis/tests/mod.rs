@@ -42,7 +42,7 @@ fn misses_are_a_cycle() {
     assert_near(odds.mean_turns.unwrap(), 2.0);
     assert_eq!(odds.lengths[1].0, 2);
     assert_near(odds.lengths[1].1, 0.25);
-    assert!((odds.combatants[0].dealt - 2.0 / 3.0).abs() < 1e-6);
+    assert!((odds.combatants[0].doings.dealt() - 2.0 / 3.0).abs() < 1e-6);
 }
 
 #[test]
@@ -147,8 +147,21 @@ proptest! {
             prop_assert!((exact.value - sampled.value).abs() <= 2.3 * sampled.margin(), "{exact:?} {sampled:?}");
         }
         prop_assert!((sampled.mean_turns.unwrap() / exact.mean_turns.unwrap() - 1.0).abs() < 0.1);
+        if let Some(rounds) = exact.mean_rounds {
+            prop_assert!((sampled.mean_rounds.unwrap() / rounds - 1.0).abs() < 0.1);
+        }
+        let by_turn = sampled::Arena::new(afresh(&fight), sampled::Seeds::ByTurn(Seed(5)), &Patient).odds_of(0..RUNS);
+        for (exact, dealt) in chances(&exact).into_iter().zip(chances(&by_turn)) {
+            prop_assert!((exact.value - dealt.value).abs() <= 2.3 * dealt.margin(), "{exact:?} {dealt:?}");
+        }
         for (exact, sampled) in exact.combatants.iter().zip(&sampled.combatants) {
-            prop_assert!((exact.dealt - sampled.dealt).abs() < 0.4 && (exact.health - sampled.health).abs() < 0.2);
+            prop_assert!((exact.doings.dealt() - sampled.doings.dealt()).abs() < 0.4 && (exact.health - sampled.health).abs() < 0.2);
+            for (exact, sampled) in exact.doings.deeds.iter().zip(&sampled.doings.deeds) {
+                let figures = |it: &deeds::Deed| [it.uses(), it.uses() * it.hit().unwrap_or(0.0), it.dealt(), it.healed()];
+                for (exact, sampled) in figures(exact).into_iter().zip(figures(sampled)) {
+                    prop_assert!((exact - sampled).abs() < 0.4 + exact * 0.1, "{exact} {sampled}");
+                }
+            }
         }
     }
 

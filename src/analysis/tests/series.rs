@@ -38,7 +38,7 @@ proptest! {
                 prop_assert_eq!((one.win, one.typical_win), (other.win, other.typical_win));
             }
             for (one, other) in one.combatants.iter().zip(&other.combatants) {
-                assert_near(one.health + one.dealt + one.death.value, other.health + other.dealt + other.death.value);
+                assert_near(one.health + one.doings.dealt() + one.death.value, other.health + other.doings.dealt() + other.death.value);
             }
         }
     }
@@ -73,7 +73,7 @@ proptest! {
         }
         prop_assert!((sampled.mean_turns.unwrap() / exact.mean_turns.unwrap() - 1.0).abs() < 0.1);
         for (exact, sampled) in exact.combatants.iter().zip(&sampled.combatants) {
-            prop_assert!((exact.dealt - sampled.dealt).abs() < 0.5);
+            prop_assert!((exact.doings.dealt() - sampled.doings.dealt()).abs() < 0.5);
         }
     }
 

@@ -9,15 +9,16 @@ use crate::terms::Reaction;
 
 /// Letter case and the spaces around a name never matter.
 pub fn is_same_name(one: &str, other: &str) -> bool {
-    one.trim().to_lowercase() == other.trim().to_lowercase()
+    let (one, other) = (one.trim(), other.trim());
+    match one.is_ascii() && other.is_ascii() {
+        true => one.eq_ignore_ascii_case(other),
+        false => one.to_lowercase() == other.to_lowercase(),
+    }
 }
 
 /// One of a scenario's named things, in any letter case.
 pub fn look_up<'a, T>(named: &'a BTreeMap<String, T>, name: &str) -> Option<(&'a String, &'a T)> {
-    named.get_key_value(name).or_else(|| {
-        let name = name.trim().to_lowercase();
-        named.iter().find(|(key, _)| key.trim().to_lowercase() == name)
-    })
+    named.get_key_value(name).or_else(|| named.iter().find(|(key, _)| is_same_name(key, name)))
 }
 
 /// Any part of the model as plain data, without the keys that say nothing.

@@ -743,7 +743,7 @@ weigh-aim = { $who } aiming at { $aim }
 column-enemy-deaths = kills
 weigh-more = and { $count } more, which --all lists
 weigh-exact = The figures are exact. Of { $changes } changes, { $unclear } make no difference.
-weigh-sampled = Each of { $changes } changes had { $runs } battles, on the same seeds. { $unclear ->
+weigh-sampled = Each of { $changes } changes had { $runs } battles, on the same seeds, and ± is its 95% interval. { $unclear ->
     [0] All stand out of the noise.
    *[other] { $unclear } of them do not stand out of the noise and are not ranked; none of those moves it by more than { $within } points.
     }

@@ -762,7 +762,7 @@ weigh-aim = { $who } бьет так: { $aim }
 column-enemy-deaths = убито
 weigh-more = и еще { $count }; их покажет --all
 weigh-exact = Числа точные. Изменений: { $changes }; из них ни на что не влияют: { $unclear }.
-weigh-sampled = Изменений: { $changes }; боев на каждое, на одних и тех же зернах: { $runs }. { $unclear ->
+weigh-sampled = Изменений: { $changes }; боев на каждое, на одних и тех же зернах: { $runs }; ± — интервал 95%. { $unclear ->
     [0] Все отличимы от шума.
    *[other] Не отличимы от шума и не ранжированы: { $unclear }; ни одно из них не дает больше { $within } пункта.
     }

@@ -6,24 +6,24 @@ use serde_json::{Value, json};
 use super::figures::percent_to;
 use super::odds::Answer;
 use super::{Block, row};
-use crate::analysis::deeds::{Deed, Part};
+use crate::analysis::deeds::{Deed, Doings};
 use crate::ui::messages::say;
 use crate::ui::text::Tone;
 use crate::ui::voice::Voice;
 
-pub fn json(part: &Part) -> Value {
-    let listed = part.deeds.iter().filter(|it| it.uses() > 0.0 || !it.is_granted);
+pub fn json(doings: &Doings) -> Value {
+    let listed = doings.deeds.iter().filter(|it| it.uses() > 0.0 || !it.is_granted);
     let deed = |it: &Deed| json!({"name": it.name, "uses": it.uses(), "hit": it.hit(), "dealt": it.dealt(), "healed": it.healed()});
     listed.map(deed).collect()
 }
 
 /// The members of a group are summed, and have its name.
-fn by_entry<'a>(answer: &Answer<'a>) -> Vec<(Voice<'a>, String, Part)> {
+fn by_entry<'a>(answer: &Answer<'a>) -> Vec<(Voice<'a>, String, Doings)> {
     let mut entries = IndexMap::new();
     for (voice, id, its) in answer.all_combatants() {
         let (tables, name) = (&voice.fight.tables, &voice.fight.entry(id).name);
         let shown = Tone::of_team(tables.blank.one(id).team.index()).on(voice.word(name));
-        entries.entry(name).or_insert((voice, shown, Part::default())).2.add(&its.part);
+        entries.entry(name).or_insert((voice, shown, Doings::default())).2.add(&its.doings);
     }
     entries.into_values().collect()
 }
@@ -42,8 +42,9 @@ pub fn blocks(answer: &Answer) -> Vec<Block> {
     let heads = ["action", "uses", "hits", "dealt", "healed"];
     let mut rows = vec![heads.map(|it| say!(voice, &format!("column-{it}")).into()).into()];
     let mut unused = Vec::new();
-    for (voice, name, part) in &entries {
-        let (mut used, idle): (Vec<_>, Vec<_>) = part.deeds.iter().partition(|it| it.uses() > 0.0);
+    for (voice, name, doings) in &entries {
+        let (mut used, idle): (Vec<_>, Vec<_>) =
+            doings.deeds.iter().partition(|it| it.uses() > 0.0);
         used.sort_by(|a, b| (b.dealt() + b.healed()).total_cmp(&(a.dealt() + a.healed())));
         rows.extend((!used.is_empty()).then(|| row![name.clone()]));
         rows.extend(used.into_iter().map(|it| {

@@ -15,7 +15,11 @@ pub fn text(rows: &[Vec<Value>]) -> Result<String> {
                 text
             }
         }
-        number => number.as_f64().map_or_else(|| number.to_string(), |it| it.to_string()),
+        // Beyond twelve decimals there is only the rounding of sums.
+        number => number.as_f64().map_or_else(
+            || number.to_string(),
+            |it| ((it * 1e12).round() / 1e12 + 0.0).to_string(),
+        ),
     };
     let mut writer = csv::Writer::from_writer(Vec::new());
     rows.iter().try_for_each(|row| writer.write_record(row.iter().map(field)))?;

@@ -117,7 +117,7 @@ impl<'a> Answer<'a> {
             vec![heads.map(|it| say!(self.voice, &format!("column-{it}")).into()).into()];
         rows.extend(self.main_combatants().map(|(voice, id, its)| {
             let [health, dealt, taken] =
-                [its.health, its.part.dealt(), its.part.taken].map(|mean| format!("{mean:.1}"));
+                [its.health, its.doings.dealt(), its.doings.taken].map(|mean| format!("{mean:.1}"));
             if voice.fight.tables.profile(id).is_scenery {
                 let none = || String::from("–");
                 return row![voice.name(id), none(), none(), none(), dealt, none()];

@@ -26,7 +26,7 @@ pub fn answer(answer: &Answer) -> Value {
         let met_in = fight.tables.in_series.as_ref().filter(|_| !fight.tables.members[id.index()].travels);
         let own = json!({"name": fight.tables.name(one.id), "team": fight.tables.team(one.team).name,
             "death": its.death.value, "death_low": its.death.low, "death_high": its.death.high, "down": its.down.value,
-            "health": its.health, "dealt": its.part.dealt(), "taken": its.part.taken, "actions": actions::json(&its.part), "notes": fight.entry(one.id).notes(),
+            "health": its.health, "dealt": its.doings.dealt(), "taken": its.doings.taken, "actions": actions::json(&its.doings), "notes": fight.entry(one.id).notes(),
             "source": fight.entry(one.id).source});
         joined(own, met_in.map_or(json!({}), |series| json!({"fight": series.number})))
     });

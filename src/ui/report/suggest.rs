@@ -23,7 +23,7 @@ pub struct Offer<'a> {
     pub asked_for: usize,
     /// How many there were to choose from.
     pub creatures: usize,
-    pub found: Suggestions,
+    pub found: Suggestions<'a>,
     /// The source and its changes, as `odds` takes them.
     pub arguments: String,
 }

@@ -100,12 +100,7 @@ impl Tabled<'_> {
         let (voice, team) = (self.voice, self.voice.team(self.team));
         let (Some(Best { key, point, is_near }), Rows::Values(path)) = (&self.best, &self.labels)
         else {
-            return vec![Block::Lead(say!(
-                voice,
-                "table-lead",
-                team = team,
-                path = harmless(self.path)
-            ))];
+            return vec![Block::Lead(say!(voice, "table-lead", team = team))];
         };
         let values = harmless(&format!("{path} = {key}, {} = {}", self.path, point.value));
         let outcome = outcome(voice, self.team, point, self.targets);

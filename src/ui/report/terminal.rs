@@ -44,7 +44,7 @@ pub fn bar(share: f64, cells: usize) -> String {
 }
 
 fn shown(cell: &Cell) -> String {
-    const HALF: usize = SHARE_CELLS / 2;
+    const HALF: usize = 6;
     match cell {
         Cell::Text(text) => text.clone(),
         Cell::Share(share) => bar(*share, SHARE_CELLS),

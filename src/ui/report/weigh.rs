@@ -122,13 +122,13 @@ impl Scales<'_> {
             say!(voice, id),
             column(if self.is_by_health() { "health" } else { "wins" }),
             String::new(),
-            if is_exact { String::new() } else { column("interval") },
+            if is_exact { String::new() } else { "±".into() },
             column(deaths)
         ]];
         let shown = if self.shows_all { changes.len() } else { MOST_ROWS.min(changes.len()) };
         rows.extend(changes[..shown].iter().map(|it| {
             let (gain, deaths) = (self.gain(it), weighing.difference(it, self.deaths()).value);
-            let interval = format!("{} … {}", in_points(gain.low), in_points(gain.high));
+            let interval = in_points(gain.margin()).replace('+', "");
             row![
                 if it.is_clear {
                     self.label(&it.lever)
