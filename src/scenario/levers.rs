@@ -139,7 +139,7 @@ pub fn levers(
     levers
 }
 
-fn stats_in<'a>(found: &'a Found, whose: impl Fn(Whose) -> bool) -> impl Iterator<Item = StatId> {
+fn stats_in(found: &Found, whose: impl Fn(Whose) -> bool) -> impl Iterator<Item = StatId> {
     found.vars().filter_map(move |var| match var {
         Var::Of(of, Value::Stat(stat)) if whose(*of) => Some(*stat),
         Var::Team(.., Value::Stat(stat)) => Some(*stat),
