@@ -130,6 +130,7 @@ pub enum DueRoll {
     DeathSave(CombatantId),
     Save { bearer: CombatantId, effect: Effect },
     Chaos,
+    Regeneration { bearer: CombatantId, amount: i32, is_stopped: bool },
     Concentration { holder: CombatantId, difficulty: Difficulty },
     Answer(Answer),
 }
@@ -184,6 +185,8 @@ pub enum Event {
     Pool { actor: CombatantId, stat: StatId, change: i32, left: i32 },
     Area { centre: CombatantId, radius: Length, inside: Vec<CombatantId> },
     Strike { actor: CombatantId, action: ActionId, strike: usize, target: CombatantId, roll: HitRoll, hit: Hit },
+    /// A referee has called for the `Save` that follows.
+    Check { target: CombatantId },
     /// `roll` is `None` for one who fails without a roll.
     Save { target: CombatantId, stat: StatId, roll: Option<D20Roll>, saved: bool },
     /// Something that rides on a hit joins it.

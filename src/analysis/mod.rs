@@ -9,6 +9,7 @@ mod enumerator;
 pub mod estimate;
 pub mod exact;
 mod explorer;
+pub mod foresight;
 mod graph;
 mod ledger;
 mod matters;

@@ -4,11 +4,12 @@ use smallvec::{SmallVec, smallvec};
 
 use super::formulas::Pair;
 use super::occasion::Occasion;
+use super::rulings::{Approval, Leave};
 use super::tables::{Action, Relation, TriggerRule, Value};
 use super::targets::{Aim, Targets};
 use super::{Battle, View};
 use crate::dice::Chance;
-use crate::event::{Answer, AnswerLimit, DueRoll, Event, Subscriber};
+use crate::event::{Answer, AnswerLimit, Event, Subscriber};
 use crate::terms::{ActionId, CombatantId, StatId, Trigger};
 
 pub const MOST_DEPTH: usize = 8;
@@ -24,6 +25,9 @@ pub struct Answering {
     pub turn_of: Option<CombatantId>,
     /// No fight is on, so none is decided.
     pub is_a_rest: bool,
+    /// What is answered may not have happened, as its dice are on the table.
+    pub is_supposed: bool,
+    pub approvals: Vec<Approval>,
     under_way: Vec<Answer>,
     /// What has happened and is yet to be answered. Those before `floor` are of outer strikes.
     noted: Vec<(Trigger, Occasion)>,
@@ -37,6 +41,8 @@ impl Default for Answering {
             occasion: Occasion::NONE,
             turn_of: None,
             is_a_rest: false,
+            is_supposed: false,
+            approvals: Vec::new(),
             under_way: Vec::new(),
             noted: Vec::new(),
             floor: 0,
@@ -206,11 +212,13 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             }
             let answer = self.answer_with(owner, action.id, trigger);
             let mut aim = Aim::by_rule();
-            if !self.call_for(DueRoll::Answer(answer)) || !self.could_take(owner, action, &mut aim)
+            let leave = self.leave_for(answer);
+            if leave == Leave::Withheld
+                || leave == Leave::AsUsual && !self.could_take(owner, action, &mut aim)
             {
                 continue;
             }
-            if action.weight.is_some() {
+            if action.weight.is_some() && leave == Leave::AsUsual {
                 let fits =
                     |id: &ActionId| self.may_answer(owner, &actions[id.index()], trigger, &spent);
                 let rivals: SmallVec<[_; 8]> = ids[at..].iter().copied().filter(fits).collect();

@@ -234,6 +234,17 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         targets
     }
 
+    /// Takes or declares an action and goes no further, to see what it would do.
+    pub fn try_action(&mut self, id: ActionId, targets: &[CombatantId]) {
+        match (self.state.declarer(), self.view().actor()) {
+            (Some(actor), _) => {
+                self.note_declaration(actor, &Choice::Act { action: id, targets: targets.into() })
+            }
+            (None, Some(actor)) => self.take_chosen(actor, self.tables.action(actor, id), targets),
+            (None, None) => {}
+        }
+    }
+
     /// One strike of an action and what answers it at once, to see what it would do.
     pub fn try_strike(&mut self, id: ActionId, index: usize, Pair { actor, target }: Pair) {
         let action = self.tables.action(actor, id);

@@ -28,7 +28,7 @@ impl View<'_> {
 }
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
-    pub(super) fn end_concentration(&mut self, holder: CombatantId) {
+    pub fn end_concentration(&mut self, holder: CombatantId) {
         self.break_everywhere(|effect| effect.is_held_by(holder));
     }
 
@@ -73,13 +73,17 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
         let dc = self.on_occasion(damage, |battle| battle.roll(dc, damage.parties()));
         let difficulty = Difficulty { stat: *stat, dc, tags: Tags::default() };
-        if !self.call_for(DueRoll::Concentration { holder, difficulty }) {
-            return;
+        if self.call_for(DueRoll::Concentration { holder, difficulty }) {
+            let occasion = Occasion { amount: damage.amount, ..Occasion::of(holder) };
+            self.save_to_concentrate(occasion, difficulty);
         }
-        let mut occasion = Occasion { amount: damage.amount, ..Occasion::of(holder) };
-        let tell = |roll, saved| Event::Concentration { target: holder, stat: *stat, roll, saved };
+    }
+
+    pub(super) fn save_to_concentrate(&mut self, mut occasion: Occasion, difficulty: Difficulty) {
+        let (target, stat) = (occasion.subject, difficulty.stat);
+        let tell = |roll, saved| Event::Concentration { target, stat, roll, saved };
         if !self.saving_throw(&mut occasion, difficulty, tell) {
-            self.end_concentration(holder);
+            self.end_concentration(target);
         }
     }
 }

@@ -152,6 +152,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     pub(super) fn declare(&mut self, actor: CombatantId, choice: &Choice) {
+        self.note_declaration(actor, choice);
+        self.ask_for_a_declaration();
+    }
+
+    pub(super) fn note_declaration(&mut self, actor: CombatantId, choice: &Choice) {
         let declaration = match choice {
             Choice::Tactics => Declaration::LeftToTactics,
             // A referee says only that it has no priority.
@@ -163,7 +168,6 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             }
         };
         self.state.agenda_mut().declare(actor, declaration);
-        self.ask_for_a_declaration();
     }
 
     /// The actor takes the action that it declared, if it still can and has a target, and else

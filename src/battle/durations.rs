@@ -75,10 +75,30 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                     self.end_if_beaten(actor);
                     self.conclude_if_lively();
                 }
+                Tick::Healing(_) if self.leaves_it_to_the_referee(&effect) => {}
                 Tick::Healing(amount) if one.health < one.max_health => {
                     self.restore(actor, cause, amount)
                 }
                 Tick::Healing(_) => {}
+            }
+        }
+    }
+
+    /// A regeneration that something can stop may have been stopped by damage that was given no type.
+    fn leaves_it_to_the_referee(&self, regeneration: &Effect) -> bool {
+        self.waits_for_the_referee() && regeneration.part.only_while.is_some()
+    }
+
+    pub(super) fn remind_of_regeneration(&mut self, bearer: CombatantId) {
+        for (effect, tick) in self.one(bearer).conditions.ticks() {
+            let one = self.one(bearer);
+            if let Tick::Healing(amount) = tick
+                && self.leaves_it_to_the_referee(&effect)
+                && one.is_standing()
+                && one.health < one.max_health
+            {
+                let is_stopped = !self.view().counts(&effect.part, Pair::alone(bearer));
+                self.call_for(DueRoll::Regeneration { bearer, amount, is_stopped });
             }
         }
     }

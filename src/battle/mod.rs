@@ -25,6 +25,7 @@ mod price;
 pub mod referee;
 mod rest;
 mod rounds;
+pub mod rulings;
 mod start;
 pub mod state;
 mod strike;

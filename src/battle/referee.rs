@@ -65,15 +65,18 @@ impl State {
 
 impl View<'_> {
     /// An answer whose `when` fails, where that can be told without the dice that are on the table.
-    fn rules_out(self, roll: DueRoll) -> bool {
+    pub(super) fn rules_out(self, roll: DueRoll) -> bool {
         let DueRoll::Answer(Answer { actor, action, .. }) = roll else { return false };
         let When::Holds(when) = &self.tables.action(actor, action).when else { return false };
         let is_unknown = |var: &Var| match var {
-            Var::EventRoll | Var::EventMargin | Var::Concentrating(_) => true,
+            Var::EventRoll | Var::EventMargin => self.occasion.natural == 0,
+            Var::Concentrating(_) => true,
             Var::EventIs(word) => {
                 let fact = self.tables.asked[word.index()].fact;
                 self.occasion.about == AboutId::default()
-                    || fact.is_some_and(|it| !matches!(it, Fact::Attack | Fact::D20 | Fact::Half))
+                    || self.occasion.natural == 0
+                        && fact
+                            .is_some_and(|it| !matches!(it, Fact::Attack | Fact::D20 | Fact::Half))
             }
             Var::EventAmount => self.occasion.amount == 0,
             _ => false,
@@ -93,6 +96,10 @@ impl View<'_> {
             Battle::resume(self.tables, self.state.clone(), Steady(Dice::middle), Vec::new());
         copy.roll_death_save(open.actor);
         copy.roll_recharges(open.actor);
+        copy.remind_of_regeneration(open.actor);
+        if copy.state.is_lively() {
+            copy.announce(Trigger::TurnEnd, open.actor);
+        }
         copy.count_down_effects(Some(open.actor));
         copy.subscriber
     }
@@ -108,7 +115,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// At a table, what happens to someone is most likely the doing of whoever's turn it is.
-    fn by_the_referee(&self, subject: CombatantId) -> Occasion {
+    pub(super) fn by_the_referee(&self, subject: CombatantId) -> Occasion {
         let mut occasion = Occasion::of(subject);
         let actor = self.state.turn_under_way().map(|open| open.actor);
         occasion.source = actor.filter(|actor| self.tables.refereed && *actor != subject);
@@ -193,6 +200,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let cost = self.view().value_if(&action.cost, Pair::alone(actor), Dice::middle);
         self.use_up_turn(action.timing, cost);
         self.grant_extra_action();
+        self.answering.is_supposed = true;
         let at = |subject| Occasion::of(subject).brought_by(actor, action.about);
         self.note(Trigger::Acting, at(actor));
         for &target in targets {
@@ -207,6 +215,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             }
         }
         self.conclude_if_lively();
+        self.answering.is_supposed = false;
     }
 
     /// Keeps a triggered action from being taken, or lets it be taken again.

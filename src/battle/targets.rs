@@ -17,6 +17,8 @@ pub type Targets = SmallVec<[CombatantId; 16]>;
 pub struct Aim<'a> {
     /// Whom a person or the solver named. With nobody, its rule aims among those that pass its `when`.
     named: &'a [CombatantId],
+    /// By a referee, so that they are struck whoever they are, and nobody else is.
+    is_decreed: bool,
     /// Those of `when`.
     pub dice: Held,
     /// Whom the rule picked while the action was being chosen, so that it need not look again.
@@ -30,7 +32,11 @@ impl<'a> Aim<'a> {
     }
 
     pub fn at(named: &'a [CombatantId]) -> Self {
-        Self { named, dice: Held::default(), picked: None, last_struck: None }
+        Self { named, is_decreed: false, dice: Held::default(), picked: None, last_struck: None }
+    }
+
+    pub fn decreed(named: &'a [CombatantId]) -> Self {
+        Self { is_decreed: !named.is_empty(), ..Self::at(named) }
     }
 
     /// Each attack has the next of those named, and the last has the rest.
@@ -203,6 +209,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             return Some(picked);
         }
         match aim.named.first() {
+            // Blows that were meant for someone who was standing do not go on once it has fallen.
+            Some(&named) if aim.is_decreed => {
+                (self.one(named).is_standing() || aim.last_struck != Some(named)).then_some(named)
+            }
             Some(&named) if self.view().is_legal_target(actor, action, named) => Some(named),
             _ => self.pick_one(actor, action, aim.filter()),
         }
@@ -216,6 +226,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         aim: &mut Aim,
     ) -> Targets {
         match &action.reach {
+            _ if aim.is_decreed => aim.named.into(),
             Reach::Several(count) => {
                 let count = self.roll(count, Pair::alone(actor)).max(0) as usize;
                 let is_legal = |id: &CombatantId| self.view().is_legal_target(actor, action, *id);

@@ -23,6 +23,7 @@ mod suggest;
 mod telling;
 mod tune;
 mod variants;
+mod watch;
 mod weigh;
 
 use anyhow::Result;
@@ -68,6 +69,7 @@ enum Command {
     Simulate(simulate::Simulate),
     Load(load::Load),
     Play(play::Play),
+    Watch(watch::Watch),
     Odds(odds::Odds),
     Weigh(weigh::Weigh),
     Suggest(suggest::Suggest),
@@ -100,6 +102,7 @@ pub fn run() -> Result<()> {
         Command::Simulate(command) => command.run(&setting),
         Command::Load(command) => command.run(&setting),
         Command::Play(command) => command.run(&setting),
+        Command::Watch(command) => command.run(&setting),
         Command::Odds(command) => command.run(&setting),
         Command::Weigh(command) => command.run(&setting),
         Command::Suggest(command) => command.run(&setting),

@@ -13,7 +13,7 @@ use crate::event::Step;
 use crate::files::sortable::{Item, Sortable};
 use crate::files::text::{decode, read_bytes, read_stream};
 use crate::turn_order::gnome_sort;
-use crate::ui::animation::Animation;
+use crate::ui::animation::{Animation, Projector, Row};
 use crate::ui::messages::say;
 use crate::ui::output::{Output, is_screen, notice};
 use crate::ui::text::painted;
@@ -73,7 +73,8 @@ impl Sort {
         }
         let is_list =
             sortable.header.is_empty() && sortable.items.iter().all(|it| it.cells.len() == 1);
-        let rows = sortable.items.iter().filter(|_| animates).map(sorted::label).collect();
+        let row = |item: &Item| Row { label: sorted::label(item), value: item.key };
+        let rows = sortable.items.iter().filter(|_| animates).map(row).collect();
         let ascending = |a: &Item, b: &Item| a.key.partial_cmp(&b.key).unwrap_or(Ordering::Equal);
         let (mut steps, mut comparisons, mut swaps) = (Vec::new(), 0, 0);
         let mut trace = |step: Step| {
@@ -87,8 +88,9 @@ impl Sort {
         );
         if animates {
             interrupt::watch();
-            Animation { messages, rows, steps: &steps }
-                .show(&mut out, self.delay.map(|delay| Duration::from_millis(delay.into())))?;
+            let pace = self.delay.map(|delay| Duration::from_millis(delay.into()));
+            Projector::for_one_sort(pace)
+                .show(&Animation { messages, rows, steps: &steps }, &mut out)?;
         }
         match self.format {
             TableFormat::Text if is_list && is_screen() => {

@@ -3,6 +3,7 @@
 use strum::VariantArray;
 
 use super::joining::Newcomers;
+use super::rolls::Check;
 use crate::battle::referee::Side;
 use crate::battle::{Choice, IllegalChoice};
 use crate::effects::{EffectError, EffectType, Ends, KindOrName};
@@ -17,10 +18,10 @@ use crate::terms::{ActionId, CombatantId, DamageType, Rest, word};
 #[strum(serialize_all = "lowercase")]
 #[rustfmt::skip]
 pub enum Verb {
-    Act, Auto, Next, Delay, Hold, Release, Answer,
+    Act, Auto, Next, Delay, Hold, Release, Answer, Attack, Cast, Check,
     Damage, Heal, Shield, Haste, Slow, Stun, Init, Move, Tag, Untag,
     DeathSave, Down, Kill, Revive, Recharge, Add, Remove, Set, Roll, Fight, Rest,
-    Odds, Hint, Show, Undo, Redo, Save, Again, Help, Quit,
+    Odds, Hint, Preview, Show, Undo, Redo, Save, Again, Help, Quit,
 }
 
 impl Verb {
@@ -32,7 +33,10 @@ impl Verb {
     pub fn takes(self) -> &'static str {
         use Verb::*;
         match self {
-            Act => "ACTION [on WHO]",
+            Act | Preview => "ACTION [on WHO]",
+            Attack | Cast => "[WHO] ACTION on WHO",
+            Check => "WHO STAT DC [DAMAGE [TYPE]]",
+            Show => "[WHO]",
             Delay => "[after WHO]",
             Hold | Release | Answer => "[WHO] ACTION",
             Damage => "WHO N [TYPE]",
@@ -49,7 +53,7 @@ impl Verb {
             Fight => "[CREATURES]",
             Rest => "short|long",
             Save => "[PATH]",
-            Auto | Next | Odds | Hint | Show | Undo | Redo | Again | Help | Quit => "",
+            Auto | Next | Odds | Hint | Undo | Redo | Again | Help | Quit => "",
         }
     }
 
@@ -72,6 +76,9 @@ pub enum Query {
     Odds,
     Hint,
     Show,
+    Inspect(Vec<CombatantId>),
+    /// The order that an action at these targets would give.
+    Preview(ActionId, Vec<CombatantId>),
     Save(Option<String>),
     Again,
     Help,
@@ -93,6 +100,14 @@ pub enum Deed {
     Hold(Vec<(CombatantId, ActionId)>, bool),
     /// A referee's word that a triggered action was taken.
     Answer(CombatantId, ActionId),
+    /// For a referee: each of these actions, with our dice.
+    RollAction {
+        doers: Vec<(CombatantId, ActionId)>,
+        targets: Vec<CombatantId>,
+    },
+    Check(Check),
+    /// They save against this to keep it; with `None` it ends.
+    Concentration(Vec<CombatantId>, Option<i32>),
     Roll {
         dice: String,
         total: i32,
@@ -110,6 +125,8 @@ pub enum Deed {
         bearers: Vec<CombatantId>,
         name: String,
         ends: Ends,
+        /// A condition of the library that the scenario lacks, with all that it names.
+        named: Option<Box<Scenario>>,
     },
     Untag(Vec<(CombatantId, KindOrName)>),
     Edit(Vec<CombatantId>, Edit),
@@ -154,6 +171,9 @@ pub enum Refusal {
     Rejected(CombatantId, EffectError),
     NotDown(CombatantId),
     Scenery(CombatantId),
+    Unable(CombatantId),
+    OnWhom,
+    NotConcentrating(CombatantId),
     NotSpent,
     Passive,
     NotYours,

@@ -1,6 +1,7 @@
 //! A battle in a person's hands: commands, the referee's edits, undo.
 
 mod command;
+pub mod completion;
 mod control;
 mod history;
 mod joining;
@@ -9,6 +10,7 @@ mod names;
 mod pauses;
 mod reader;
 pub mod reminders;
+pub mod rolls;
 #[cfg(test)]
 mod tests;
 mod words;
@@ -22,13 +24,35 @@ pub use words::quoted;
 use std::sync::{Arc, LazyLock};
 
 use crate::battle::Battle;
+use crate::battle::rulings::Approval;
 use crate::battle::tables::Value;
 use crate::dice::Seed;
 use crate::event::Journal;
 use crate::record::{Moment, Patch};
 use crate::scenario::{Fight, Scenario};
-use command::Command;
+use command::{Command, Deed};
 use reader::Reader;
+
+/// Those of the d20 library that a referee most often wants.
+#[rustfmt::skip]
+pub const CONDITIONS: [&str; 15] = [
+    "Prone", "Poisoned", "Grappled", "Restrained", "Frightened", "Stunned", "Paralyzed", "Blinded",
+    "Charmed", "Invisible", "Unconscious", "Incapacitated", "Exhausted", "Petrified", "Deafened",
+];
+/// Offered beside the scenario's own. Of two that begin alike the commoner is first.
+#[rustfmt::skip]
+pub const DAMAGE_TYPES: [&str; 13] = [
+    "fire", "cold", "lightning", "acid", "piercing", "slashing", "bludgeoning", "poison", "necrotic",
+    "radiant", "thunder", "force", "psychic",
+];
+
+/// A referee's last roll or blow, which someone may yet answer before it lands.
+struct Disputable {
+    deed: Deed,
+    /// With the dice of the line thrown.
+    before: Moment,
+    approvals: Vec<Approval>,
+}
 
 pub enum Reply {
     /// `Game::last_move` tells how it went.
@@ -49,6 +73,7 @@ pub struct Game {
     now: Moment,
     history: History,
     last_move: Move,
+    disputable: Option<Disputable>,
 }
 
 impl Game {
@@ -75,6 +100,7 @@ impl Game {
             now,
             history: History::default(),
             last_move,
+            disputable: None,
         }
     }
 
@@ -95,7 +121,15 @@ impl Game {
         if !back.is_empty() {
             history.add(if flags.is_empty() { "next" } else { flags }, back);
         }
-        Self { control, bestiary: Arc::default(), classes: no_classes, now, history, last_move }
+        Self {
+            control,
+            bestiary: Arc::default(),
+            classes: no_classes,
+            now,
+            history,
+            last_move,
+            disputable: None,
+        }
     }
 
     pub fn now(&self) -> &Moment {
@@ -135,6 +169,7 @@ impl Game {
 
     fn follow(&mut self, line: &str, asks_back: bool) -> Result<Reply, Refusal> {
         let (command, thrown) = self.read(line, &self.now, asks_back)?;
+        let mut disputable = None;
         let (reply, now, made) = match command {
             Command::Ask(query) => return Ok(Reply::Asked(query)),
             Command::Undo => {
@@ -149,14 +184,59 @@ impl Game {
                 }
             }
             Command::Make(deed) => {
-                let (after, mut made) = moves::make(&deed, thrown, &self.control)?;
+                let (after, mut made) = match self.amended_by(&deed) {
+                    Some((amended, approvals)) => {
+                        disputable =
+                            self.disputable.take().map(|it| Disputable { approvals, ..it });
+                        amended
+                    }
+                    None => {
+                        let made = moves::make(&deed, thrown.clone(), &self.control)?;
+                        let strikes = matches!(
+                            deed,
+                            Deed::RollAction { .. }
+                                | Deed::Check(_)
+                                | Deed::Concentration(..)
+                                | Deed::Edit(..)
+                        );
+                        disputable = (strikes && thrown.fight.tables.refereed)
+                            .then_some(Disputable { deed, before: thrown, approvals: Vec::new() });
+                        made
+                    }
+                };
                 let forgets = self.history.add(line, Patch::between(&after, &self.now));
                 made.cautions.extend(forgets.then_some(Caution::Forgetting));
                 (Reply::Moved, after, made)
             }
         };
-        (self.now, self.last_move) = (now, made);
+        (self.now, self.last_move, self.disputable) = (now, made, disputable);
         Ok(reply)
+    }
+
+    /// An answer such as a parry comes before what it answers, but at a table it is called after the
+    /// roll. So that move is made again, with the same dice, and the answer in its place.
+    fn amended_by(&self, deed: &Deed) -> Option<((Moment, Move), Vec<Approval>)> {
+        let (&Deed::Answer(actor, action), Some(last)) = (deed, &self.disputable) else {
+            return None;
+        };
+        self.now
+            .fight
+            .tables
+            .action(actor, action)
+            .trigger
+            .as_ref()
+            .filter(|it| it.trigger.comes_before())?;
+        [true, false].into_iter().find_map(|heeds_when| {
+            let approvals =
+                [&last.approvals[..], &[Approval { actor, action, heeds_when }]].concat();
+            let (after, made) =
+                moves::make_with(&last.deed, last.before.clone(), &self.control, &approvals)
+                    .ok()?;
+            Some((
+                (after, Move { remark: Some(Remark::Amended(actor, action)), ..made }),
+                approvals,
+            ))
+        })
     }
 
     /// With a copy of the moment, in which the dice of the line are thrown.

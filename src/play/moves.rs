@@ -5,8 +5,10 @@ use std::sync::Arc;
 use super::command::{Deed, Edit, Refusal};
 use super::control::{Control, Played};
 use super::joining::Newcomers;
-use super::pauses;
+use super::rolls::{means_concentration, needs_no_target};
+use super::{pauses, rolls};
 use crate::battle::carry_over::Renewal;
+use crate::battle::rulings::Approval;
 use crate::battle::state::TurnKind;
 use crate::battle::tables::{Timing, Words};
 use crate::battle::{Battle, Choice, IllegalChoice};
@@ -14,11 +16,12 @@ use crate::combatant::Life;
 use crate::effects::*;
 use crate::event::*;
 use crate::record::Moment;
-use crate::scenario::Fight;
-use crate::scenario::model::look_up;
+use crate::scenario::model::{is_same_name, look_up};
 use crate::scenario::revision::{Revision, RevisionError};
 use crate::scenario::setting::{Among, Setting};
+use crate::scenario::shapes::FlagOr;
 use crate::scenario::warnings::{Warning, new_warnings};
+use crate::scenario::{Fight, Scenario};
 use crate::terms::*;
 use crate::turn_order::Scheme;
 
@@ -49,6 +52,16 @@ pub enum Remark {
         is_held: bool,
     },
     Rolled(String, i32),
+    /// A condition was landed by hand, whose meaning can be told.
+    Tagged(LabelId),
+    /// The last move was made again with the same dice, and with this answer to it.
+    Amended(CombatantId, ActionId),
+}
+
+impl Remark {
+    pub fn follows_the_events(&self) -> bool {
+        matches!(self, Self::Tagged(_))
+    }
 }
 
 /// What a person should know of a move, and may not expect.
@@ -71,10 +84,24 @@ pub enum Caution {
     NotResting(Vec<CombatantId>),
     /// A fight has begun, and a referee may enter what was rolled at the table.
     Initiative,
+    /// They saved at +0, as they have no such stat.
+    NoBonus(Vec<CombatantId>, StatId),
+    /// It may give advantage on the save, but nothing was said of what that is against.
+    Uncounted(CombatantId, Effect),
 }
 
 /// Works on a copy, so that a refusal halfway leaves nothing behind.
 pub fn make(deed: &Deed, before: Moment, control: &Control) -> Result<(Moment, Move), Refusal> {
+    make_with(deed, before, control, &[])
+}
+
+/// It is refused unless there is a chance for each of the approved answers.
+pub fn make_with(
+    deed: &Deed,
+    before: Moment,
+    control: &Control,
+    approvals: &[Approval],
+) -> Result<(Moment, Move), Refusal> {
     if let Deed::Fight { entries, named } = deed {
         return pauses::go_on(before, entries, named, control);
     }
@@ -82,10 +109,10 @@ pub fn make(deed: &Deed, before: Moment, control: &Control) -> Result<(Moment, M
     let (fight, renewals) = fight_after(deed, &old)?;
     let mut battle = Battle::resume(&fight.tables, state, chance, Journal::default());
     let mut cautions = Vec::new();
-    if matches!(deed, Deed::Add(_) | Deed::Set(_))
-        || fight.scenario.conditions != old.scenario.conditions
-    {
+    if !Arc::ptr_eq(&fight, &old) {
         battle.carry_over(&old.tables, &renewals);
+    }
+    if matches!(deed, Deed::Add(_) | Deed::Set(_)) {
         cautions.extend(new_warnings(&old, &fight).into_iter().map(Caution::Scenario));
     }
     let settings = match deed {
@@ -95,11 +122,20 @@ pub fn make(deed: &Deed, before: Moment, control: &Control) -> Result<(Moment, M
     };
     let pluses = settings.iter().filter_map(Setting::looks_relative);
     cautions.extend(pluses.map(|(path, number)| Caution::Plus { path: path.into(), number }));
+    battle.approve(approvals);
     let remark = carry_out(deed, &mut battle, control)?;
-    if let Deed::Rest(rest) = deed {
-        cautions.extend(pauses::rest(&fight, &mut battle, *rest));
+    match deed {
+        Deed::Rest(rest) => cautions.extend(pauses::rest(&fight, &mut battle, *rest)),
+        Deed::Check(check) => {
+            let lists = |id| fight.entry(id).all_stats().any(|it| is_same_name(it.1, &check.stat));
+            cautions.extend(rolls::check(&mut battle, check, lists)?);
+        }
+        _ => {}
     }
     battle.settle_effects();
+    if !battle.has_taken_all_approved() {
+        return Err(IllegalChoice::Unavailable.into());
+    }
     if !fight.tables.refereed || matches!(deed, Deed::Choose(_) | Deed::Delay(_)) {
         cautions.extend(control.run_on(&mut battle));
     }
@@ -122,18 +158,41 @@ fn fight_after(deed: &Deed, old: &Arc<Fight>) -> Result<(Arc<Fight>, Vec<Renewal
             revision.set(setting, Among::ThisFight)?;
             revision.compile()?
         }
-        Deed::Tag { name, .. } if let Some((name, _)) = look_up(&old.scenario.conditions, name) => {
-            let mut revision = Revision::of(old);
-            revision.scenario.conditions.entry(name.clone()).or_default().by_hand = Some(true);
-            revision.compile()?
+        Deed::Tag { name, named, .. } => {
+            return Ok((with_a_tag(old, name, named.as_deref())?, Vec::new()));
         }
-        Deed::Tag { name, .. } => {
-            let words = Words { labels: vec![name.clone()], ..Words::default() };
+        Deed::Check(check) => {
+            let words = Words { stats: vec![check.stat.clone()], ..Words::default() };
             return Ok((Fight::knowing(old.clone(), words)?, Vec::new()));
         }
         _ => return Ok((old.clone(), Vec::new())),
     };
     Ok((fight.into(), renewals))
+}
+
+/// A fight in which this can be landed by hand.
+fn with_a_tag(
+    old: &Arc<Fight>,
+    name: &str,
+    named: Option<&Scenario>,
+) -> Result<Arc<Fight>, RevisionError> {
+    let own = look_up(&old.scenario.conditions, name).map(|it| it.1);
+    let is_a_new_condition = own.map_or(named.is_some(), |it| it.by_hand.is_none());
+    let needs_the_rule =
+        own.is_none() && means_concentration(name) && old.scenario.rules.concentration.is_none();
+    let mut fight = old.clone();
+    if is_a_new_condition || needs_the_rule {
+        let mut revision = Revision::of(old);
+        let scenario = &mut revision.scenario;
+        named.inspect(|named| scenario.take_names_from(named));
+        named.inspect(|named| scenario.take_translations_from(named));
+        match scenario.conditions.iter_mut().find(|it| is_same_name(it.0, name)) {
+            Some((_, condition)) => condition.by_hand = Some(true),
+            None => scenario.rules.concentration = Some(FlagOr::Flag(true)),
+        }
+        fight = revision.compile()?.0.into();
+    }
+    Ok(Fight::knowing(fight, Words { labels: vec![name.into()], ..Words::default() })?)
 }
 
 fn carry_out(
@@ -161,7 +220,36 @@ fn carry_out(
             if !battle.view().is_available(owner, battle.tables.action(owner, action)) {
                 return Err(IllegalChoice::Unavailable.into());
             }
-            battle.mark_as_taken(owner, action, &[]);
+            let rule = battle.tables.action(owner, action);
+            match needs_no_target(rule) && !rule.throws_dice() {
+                true => battle.roll_action(owner, action, &[]),
+                false => battle.mark_as_taken(owner, action, &[]),
+            }
+        }
+        Deed::RollAction { ref doers, ref targets } => {
+            for (at, doer) in doers.iter().enumerate() {
+                // An earlier one of them may have felled the target.
+                let is_left = |id: &CombatantId| at == 0 || battle.state.one(*id).is_standing();
+                let left: Vec<_> = targets.iter().copied().filter(is_left).collect();
+                if left.is_empty() == targets.is_empty() {
+                    rolls::roll_action(battle, *doer, &left)?;
+                }
+            }
+        }
+        Deed::Check(ref check) => {
+            let thrown = check.dice.clone().zip(check.damage);
+            return Ok(thrown.map(|(dice, (total, _))| Remark::Rolled(dice, total)));
+        }
+        Deed::Concentration(ref holders, dc) => {
+            for &id in holders {
+                match dc {
+                    _ if !battle.view().is_concentrating(id) => {
+                        return Err(Refusal::NotConcentrating(id));
+                    }
+                    Some(dc) => battle.roll_concentration(id, dc),
+                    None => battle.end_concentration(id),
+                }
+            }
         }
         Deed::Roll { ref dice, total } => return Ok(Some(Remark::Rolled(dice.clone(), total))),
         Deed::Add(ref newcomers) => {
@@ -174,13 +262,7 @@ fn carry_out(
             battle.remove(ids);
             return Ok(Some(Remark::Left(ids.clone())));
         }
-        Deed::Tag { ref bearers, ref name, ends } => {
-            let mut labels = battle.tables.words.labels.iter();
-            let at = labels.position(|label| label.to_lowercase() == name.trim().to_lowercase());
-            for (&id, name) in bearers.iter().zip(at.map(LabelId::at).into_iter().cycle()) {
-                battle.tag(id, name, ends).map_err(|why| Refusal::Rejected(id, why))?;
-            }
-        }
+        Deed::Tag { ref bearers, ref name, ends, .. } => return tag(battle, bearers, name, ends),
         Deed::Untag(ref borne) => borne.iter().for_each(|(id, mark)| battle.dispel(*id, *mark)),
         Deed::Edit(ref ids, change) => {
             for &id in ids {
@@ -191,6 +273,25 @@ fn carry_out(
         }
     }
     Ok(None)
+}
+
+fn tag(
+    battle: &mut Played,
+    bearers: &[CombatantId],
+    name: &str,
+    ends: Ends,
+) -> Result<Option<Remark>, Refusal> {
+    let mut labels = battle.tables.words.labels.iter();
+    let label = LabelId::at(labels.position(|label| is_same_name(label, name)).unwrap_or_default());
+    let is_a_condition = battle.tables.conditions.iter().any(|rule| rule.name == Some(label));
+    for &id in bearers {
+        let landed = match means_concentration(name) && !is_a_condition {
+            true => battle.concentrate(id, label, ends),
+            false => battle.tag(id, label, ends),
+        };
+        landed.map_err(|why| Refusal::Rejected(id, why))?;
+    }
+    Ok(is_a_condition.then_some(Remark::Tagged(label)))
 }
 
 fn choose(battle: &mut Played, choice: &Choice) -> Result<(), Refusal> {

@@ -3,11 +3,12 @@
 use super::command::{Refusal, Verb};
 use super::words::{Word, joined};
 use crate::combatant::{Combatant, Life};
+use crate::effects::KindOrName;
 use crate::record::Moment;
 use crate::scenario::problem::{nearest, shortened};
 use crate::scenario::shapes::TextOr;
 use crate::scenario::{Fight, Scenario, without_number};
-use crate::terms::{ActionId, CombatantId, DamageType};
+use crate::terms::{ActionId, CombatantId, DamageType, LabelId, word};
 
 /// Its own name first, all in lower case.
 fn spellings(scenario: &Scenario, name: &str) -> Vec<String> {
@@ -76,6 +77,11 @@ pub fn damage_type(fight: &Fight, typed: &str) -> Option<DamageType> {
     fight.tables.words.types.iter().position(is_it).map(DamageType::at)
 }
 
+pub fn stat(fight: &Fight, typed: &str) -> Result<String, Refusal> {
+    let named: Vec<_> = fight.tables.words.stats.iter().map(|name| (&**name, &**name)).collect();
+    only(&fight.scenario, typed, &named).map(String::from)
+}
+
 /// Whom `Goblin*` stands for, of those whose names begin so: those that the command is for.
 #[derive(Clone, Copy)]
 pub enum Wildcard {
@@ -88,7 +94,7 @@ pub enum Wildcard {
 impl Wildcard {
     pub fn of(verb: Verb) -> Self {
         match verb {
-            Verb::Remove => Self::Everyone,
+            Verb::Remove | Verb::Show => Self::Everyone,
             Verb::Revive => Self::Fallen,
             Verb::DeathSave => Self::Dying,
             _ => Self::Living,
@@ -180,14 +186,8 @@ impl Moment {
         Ok(all.filter(|it| it.1.name == name).map(|(owner, action)| (owner, action.id)).collect())
     }
 
-    /// An effect that someone bears, by its name or its kind.
-    pub(super) fn borne_by(
-        &self,
-        bearer: CombatantId,
-        words: &[Word],
-    ) -> Result<crate::effects::KindOrName, Refusal> {
-        use crate::effects::KindOrName;
-        use crate::terms::{LabelId, word};
+    /// Each effect that someone bears and could lose, by its name or its kind.
+    pub(super) fn marks_of(&self, bearer: CombatantId) -> Vec<(KindOrName, &str)> {
         let labels = &self.fight.tables.words.labels;
         let mut named: Vec<_> = (self.state.one(bearer).conditions.effects())
             .filter(|effect| !effect.ties.is_trait)
@@ -201,6 +201,14 @@ impl Moment {
             .collect();
         named.sort_unstable();
         named.dedup();
-        only(&self.fight.scenario, &joined(words), &named)
+        named
+    }
+
+    pub(super) fn borne_by(
+        &self,
+        bearer: CombatantId,
+        words: &[Word],
+    ) -> Result<KindOrName, Refusal> {
+        only(&self.fight.scenario, &joined(words), &self.marks_of(bearer))
     }
 }

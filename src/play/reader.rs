@@ -2,7 +2,9 @@
 
 use super::command::{Command, Deed, Edit, Query, Refusal, Verb};
 use super::names::{Wildcard, damage_type};
+use super::rolls::means_concentration;
 use super::words::{Word, joined, split};
+use super::{CONDITIONS, DAMAGE_TYPES};
 use crate::battle::referee::Side;
 use crate::battle::{Choice, IllegalChoice};
 use crate::dice::Seeded;
@@ -10,6 +12,7 @@ use crate::dice::formula::narrow;
 use crate::dice::notation::roll_text;
 use crate::effects::{EffectType, Ends};
 use crate::record::Moment;
+use crate::scenario::model::{is_same_name, look_up};
 use crate::scenario::problem::{nearest, shortened, slip_for};
 use crate::scenario::setting::SettingError;
 use crate::scenario::{Fight, Scenario};
@@ -29,7 +32,7 @@ pub struct Reader<'a> {
     pub asks_back: bool,
 }
 
-fn verb(typed: &str) -> Read<Verb> {
+pub fn verb(typed: &str) -> Read<Verb> {
     match typed {
         "?" => Ok(Verb::Help),
         "n" | "wait" => Ok(Verb::Next),
@@ -50,8 +53,8 @@ impl Reader<'_> {
         let words = split(line);
         let (first, words) = words.split_at(words.len().min(1));
         let verb = verb(&joined(first).to_lowercase())?;
-        let may_stand_alone =
-            verb.takes().is_empty() || matches!(verb, Verb::Delay | Verb::Save | Verb::Fight);
+        let may_stand_alone = verb.takes().is_empty()
+            || matches!(verb, Verb::Delay | Verb::Save | Verb::Fight | Verb::Show);
         let has_too_much = verb.takes().is_empty() && !words.is_empty() && verb != Verb::Help;
         if has_too_much || words.is_empty() && !may_stand_alone {
             return Err(Refusal::Usage(verb));
@@ -61,7 +64,8 @@ impl Reader<'_> {
             Verb::Redo => return Ok(Command::Redo),
             Verb::Odds => return Ok(Command::Ask(Query::Odds)),
             Verb::Hint => return Ok(Command::Ask(Query::Hint)),
-            Verb::Show => return Ok(Command::Ask(Query::Show)),
+            Verb::Show if words.is_empty() => return Ok(Command::Ask(Query::Show)),
+            Verb::Show => return Ok(Command::Ask(Query::Inspect(self.whom(verb, words)?))),
             Verb::Again => return Ok(Command::Ask(Query::Again)),
             Verb::Help => return Ok(Command::Ask(Query::Help)),
             Verb::Quit => return Ok(Command::Ask(Query::Quit)),
@@ -74,7 +78,19 @@ impl Reader<'_> {
             Verb::Next | Verb::Auto if self.now.view().leads_on() => self.next_fight(&[])?,
             _ if self.now.view().leads_on() => return Err(Refusal::Paused),
             _ if self.now.state.outcome.is_some() => return Err(Refusal::Over),
-            Verb::Act => Deed::Choose(self.act(words)?),
+            Verb::Attack | Verb::Cast if self.now.fight.tables.refereed => {
+                self.rolled_action(verb, words)?
+            }
+            Verb::Act | Verb::Attack | Verb::Cast => {
+                let (action, targets) = self.aimed_action(verb, words)?;
+                Deed::Choose(Choice::Act { action, targets })
+            }
+            Verb::Preview => {
+                let (action, targets) = self.aimed_action(verb, words)?;
+                self.now.view().check(&Choice::Act { action, targets: targets.clone() })?;
+                return Ok(Command::Ask(Query::Preview(action, targets)));
+            }
+            Verb::Check => self.check(words)?,
             Verb::Auto => Deed::Choose(Choice::Tactics),
             Verb::Next => Deed::Choose(Choice::Wait),
             Verb::Delay => match words {
@@ -104,10 +120,16 @@ impl Reader<'_> {
             Verb::Tag => self.tag(words)?,
             Verb::Untag => {
                 let (bearers, name) = self.whom_and_rest(verb, words)?;
+                let holds = |id: &CombatantId| self.now.view().is_concentrating(*id);
+                if means_concentration(&joined(name)) && bearers.iter().all(holds) {
+                    return Ok(Command::Make(Deed::Concentration(bearers, None)));
+                }
                 let borne = bearers.into_iter().map(|id| Ok((id, self.now.borne_by(id, name)?)));
                 Deed::Untag(borne.collect::<Read<_>>()?)
             }
-            Verb::Damage => self.edit(verb, words, Self::damage)?,
+            Verb::Damage => self.edit(verb, words, |it, words| {
+                it.typed_damage(words).map(|(amount, kind)| Edit::Damage(amount, kind))
+            })?,
             Verb::DeathSave => self.edit(verb, words, Self::death_save)?,
             Verb::Init => self.edit(verb, words, |it, n| it.number(n).map(Edit::Initiative))?,
             Verb::Heal => self.edit(verb, words, |it, n| it.amount(n).map(Edit::Heal))?,
@@ -141,7 +163,7 @@ impl Reader<'_> {
         }
     }
 
-    fn actor(&self) -> Read<CombatantId> {
+    pub(super) fn actor(&self) -> Read<CombatantId> {
         let anyone = self.now.state.is_anyone_alive();
         let open = self.now.state.open.map(|open| open.actor);
         open.ok_or(if anyone { IllegalChoice::NoTurn.into() } else { Refusal::Empty })
@@ -162,7 +184,7 @@ impl Reader<'_> {
         }
     }
 
-    fn whom_and_rest<'w>(
+    pub(super) fn whom_and_rest<'w>(
         &self,
         verb: Verb,
         words: &'w [Word],
@@ -185,16 +207,15 @@ impl Reader<'_> {
         }
     }
 
-    fn act(&self, words: &[Word]) -> Read<Choice> {
+    fn aimed_action(&self, verb: Verb, words: &[Word]) -> Read<(ActionId, Vec<CombatantId>)> {
         let actor = self.actor()?;
         let whole = self.now.action_of(actor, words);
         match words.iter().rposition(|word| word.is("on")).map(|on| words.split_at(on)) {
-            Some((_, [_])) if whole.is_err() => Err(Refusal::Usage(Verb::Act)),
-            Some((action, [_, whom @ ..])) if whole.is_err() => Ok(Choice::Act {
-                action: self.now.action_of(actor, action)?,
-                targets: self.now.whom(whom, Wildcard::Living)?,
-            }),
-            _ => Ok(Choice::Act { action: whole?, targets: Vec::new() }),
+            Some((_, [_])) if whole.is_err() => Err(Refusal::Usage(verb)),
+            Some((action, [_, whom @ ..])) if whole.is_err() => {
+                Ok((self.now.action_of(actor, action)?, self.now.whom(whom, Wildcard::Living)?))
+            }
+            _ => Ok((whole?, Vec::new())),
         }
     }
 
@@ -236,14 +257,14 @@ impl Reader<'_> {
         self.edit(verb, words, |reader, amount| Ok(Edit::Inflict(kind, reader.amount(amount)?)))
     }
 
-    fn damage(&mut self, words: &[Word]) -> Read<Edit> {
+    pub(super) fn typed_damage(&mut self, words: &[Word]) -> Read<(i32, DamageType)> {
         let is_type = |word: &Word| word.text.chars().all(char::is_alphabetic);
         let (amount, kind) = match words {
             [amount @ .., kind] if !amount.is_empty() && is_type(kind) => (amount, Some(kind)),
             amount => (amount, None),
         };
         let kind = kind.map_or(Ok(DamageType::UNTYPED), |typed| self.damage_type(typed))?;
-        Ok(Edit::Damage(self.amount(amount)?, kind))
+        Ok((self.amount(amount)?, kind))
     }
 
     /// A type that the scenario does not know is one that nobody has a defense against.
@@ -254,6 +275,7 @@ impl Reader<'_> {
         let known = self.now.fight.tables.words.types.iter().map(String::as_str);
         let begun = |name: &&str| name.to_lowercase().starts_with(&typed.text.to_lowercase());
         let near = known.clone().find(begun).or(slip_for(&typed.text, known));
+        let near = near.filter(|_| !DAMAGE_TYPES.contains(&&*typed.text.to_lowercase()));
         self.ask_back(std::slice::from_ref(typed), near).map(|()| DamageType::UNTYPED)
     }
 
@@ -277,10 +299,13 @@ impl Reader<'_> {
         let cut = words.iter().skip(1).position(begins_ending).map_or(words.len(), |at| at + 1);
         let (name, ending) = words.split_at(cut);
         let Fight { tables, scenario, .. } = &*self.now.fight;
-        self.not_mistyped(
-            name,
-            tables.words.labels.iter().chain(scenario.conditions.keys()).map(String::as_str),
-        )?;
+        let named = self.condition_from_the_library(name);
+        let known = tables.words.labels.iter().chain(scenario.conditions.keys());
+        let known =
+            known.map(String::as_str).chain(CONDITIONS.into_iter().filter(|_| tables.refereed));
+        if named.is_none() && !means_concentration(&joined(name)) {
+            self.not_mistyped(name, known)?;
+        }
         let is_filler = |word: &&Word| ["for", "turn", "turns", "the"].iter().any(|it| word.is(it));
         let ending: Vec<_> = ending.iter().filter(|word| !is_filler(word)).cloned().collect();
         let whose = |whom: &[Word]| match whom {
@@ -298,7 +323,22 @@ impl Reader<'_> {
             [turns] if let Ok(turns @ 1..) = turns.text.parse() => Ends::After(turns),
             _ => return Err(Refusal::Usage(Verb::Tag)),
         };
-        Ok(Deed::Tag { bearers, name: joined(name), ends })
+        let (name, named) = named.map_or((joined(name), None), |it| (it.0, Some(it.1.into())));
+        let name = if is_same_name(&name, "conc") { "Concentrating".into() } else { name };
+        Ok(Deed::Tag { bearers, name, ends, named })
+    }
+
+    /// A referee has the d20 conditions, in any language, unless the name is in quotes.
+    fn condition_from_the_library(&self, typed: &[Word]) -> Option<(String, Scenario)> {
+        let (library, name) = ((self.classes)(), joined(typed));
+        let is_it = |known: &&String| {
+            is_same_name(known, &name)
+                || library.translations_of(known).any(|it| is_same_name(it, &name))
+        };
+        let is_the_scenarios = look_up(&self.now.fight.scenario.conditions, &name).is_some();
+        let may_be = self.now.fight.tables.refereed && !typed[0].quoted && !is_the_scenarios;
+        let name = library.conditions.keys().filter(|_| may_be).find(is_it)?;
+        Some((name.clone(), library.named_by(name.as_str().into())))
     }
 }
 

@@ -1,5 +1,9 @@
 //! What a referee must not forget in the turn that is open.
 
+use super::names::Wildcard;
+use super::reader::verb;
+use super::words::{Word, split};
+use super::{Game, Verb};
 use crate::battle::Pair;
 use crate::dice::Dice;
 use crate::effects::Effect;
@@ -25,11 +29,41 @@ pub enum Reminder {
         bearer: CombatantId,
         effect: Effect,
     },
+    Regeneration {
+        bearer: CombatantId,
+        amount: i32,
+        is_stopped: bool,
+    },
+    /// Those of one owner's that may answer the end of this turn, such as legendary actions.
+    Answers(CombatantId, Vec<ActionId>),
     Note(String),
 }
 
-impl Moment {
+impl Game {
+    /// A regeneration that has been entered in this turn is not asked for again.
     pub fn reminders(&self) -> Vec<Reminder> {
+        let lines = self.history().done().iter().rev().map(|step| split(&step.line));
+        let said = |words: &[Word]| words.first().and_then(|it| verb(&it.text.to_lowercase()).ok());
+        let mut this_turn =
+            lines.take_while(|it| !matches!(said(it), Some(Verb::Next | Verb::Act | Verb::Delay)));
+        let healed = |words: Vec<Word>, bearer| {
+            said(&words) == Some(Verb::Heal)
+                && self
+                    .now()
+                    .whom_and_rest(&words[1..], Wildcard::Living)
+                    .is_ok_and(|it| it.0 == [bearer])
+        };
+        let mut reminders = self.now().reminders();
+        reminders.retain(|it| match *it {
+            Reminder::Regeneration { bearer, .. } => !this_turn.any(|words| healed(words, bearer)),
+            _ => true,
+        });
+        reminders
+    }
+}
+
+impl Moment {
+    pub(super) fn reminders(&self) -> Vec<Reminder> {
         let Some(open) = self.state.turn_under_way().filter(|_| self.fight.tables.refereed) else {
             return Vec::new();
         };
@@ -37,6 +71,11 @@ impl Moment {
         let mut reminders = Vec::from_iter(is_stunned.then_some(Reminder::Stunned(open.actor)));
         reminders.extend(self.view().rehearse_turn().iter().filter_map(|it| self.reminder_of(it)));
         reminders.dedup_by(|one, other| one.is_of_the_same_condition_as(other));
+        let answers = self.view().answers_to_come();
+        for own in answers.chunk_by(|one, other| one.actor == other.actor) {
+            reminders
+                .push(Reminder::Answers(own[0].actor, own.iter().map(|it| it.action).collect()));
+        }
         let notes = self.fight.entry(open.actor).notes();
         reminders.extend(notes.into_iter().map(|note| Reminder::Note(note.into())));
         reminders
@@ -50,6 +89,9 @@ impl Moment {
                 let (_, needs) = self.fight.tables.action(actor, action).recharge()?;
                 let needs = self.view().value_if(needs, Pair::alone(actor), Dice::middle);
                 Reminder::Recharge { actor, action, needs }
+            }
+            Event::Reminder(DueRoll::Regeneration { bearer, amount, is_stopped }) => {
+                Reminder::Regeneration { bearer, amount, is_stopped }
             }
             Event::Expired { target, effect } => Reminder::Expires { bearer: target, effect },
             _ => return None,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::animation::Animation;
+use super::animation::{Animation, Projector};
 use super::log::{Log, Passage};
 use super::output::Output;
 use super::voice::Voice;
@@ -21,19 +21,30 @@ pub enum BattleFormat {
 pub struct Console {
     pub out: Output,
     pub format: BattleFormat,
-    animate: bool,
+    /// If sorts are to be shown.
+    projector: Option<Projector>,
     log: Log,
 }
 
 impl Console {
     pub fn new(format: BattleFormat, animate: bool) -> Self {
         let out = Output::new();
-        Self { log: Log::new(out.columns), out, format, animate }
+        Self {
+            log: Log::new(out.columns),
+            out,
+            format,
+            projector: animate.then(Projector::in_a_battle),
+        }
+    }
+
+    /// For one that reads lines, which a sort must not take from it.
+    pub fn leave_the_keys(&mut self) {
+        self.projector.iter_mut().for_each(|projector| projector.takes_keys = false);
     }
 
     /// A subscriber that hears as much as this tells.
     pub fn journal(&self) -> Journal {
-        Journal::of(if self.animate { Detail::SortSteps } else { Detail::Lists })
+        Journal::of(if self.projector.is_some() { Detail::SortSteps } else { Detail::Lists })
     }
 
     /// Lines for people only; they would spoil a stream of JSON.
@@ -61,17 +72,18 @@ impl Console {
         if self.format == BattleFormat::Jsonl {
             let mut lines = events
                 .iter()
-                .filter(|event| self.animate || !matches!(event, Event::Sort { .. }))
+                .filter(|event| self.projector.is_some() || !matches!(event, Event::Sort { .. }))
                 .flat_map(|event| jsonl::lines(&voice.fight.tables, event));
             return lines.try_for_each(|line| self.out.json_line(&line));
         }
         for passage in self.log.tell(voice, state, events) {
             match passage {
                 Passage::Line(line) => self.out.line(&line)?,
-                Passage::Sort { .. } if !self.animate => {}
                 Passage::Sort { rows, steps } => {
-                    Animation { messages: voice.messages, rows, steps }
-                        .show(&mut self.out, None)?;
+                    if let Some(projector) = &mut self.projector {
+                        let sort = Animation { messages: voice.messages, rows, steps };
+                        projector.show(&sort, &mut self.out)?;
+                    }
                 }
             }
         }

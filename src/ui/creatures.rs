@@ -89,19 +89,14 @@ pub fn list(messages: &Messages, found: &[&Entry], columns: usize) -> Vec<String
     rows.iter().enumerate().map(line).collect()
 }
 
-/// Of the first combatant of the fight: its text, then how it fights here, then what is left out.
-pub fn stat_block(voice: Voice) -> Vec<String> {
-    let (tables, entry) = (&voice.fight.tables, &voice.fight.scenario.combatants[0]);
-    let challenge = entry
-        .challenge
-        .iter()
-        .map(|it| say!(voice, "creature-challenge", challenge = harmless(it)));
-    let source =
-        entry.source.iter().map(|it| say!(voice, "creature-source", source = harmless(it)));
-    let about: Vec<_> =
-        entry.kind.iter().map(|it| harmless(it)).chain(challenge).chain(source).collect();
-    let mut lines = vec![Tone::Strong.on(voice.word(&entry.name)), about.join(", ")];
-    lines.extend(entry.text.iter().map(|paragraph| match paragraph.split_once(". ") {
+/// Its size and type, and its challenge rating.
+pub fn about(messages: Voice, entry: &Entry) -> Vec<String> {
+    let challenge = |it: &String| say!(messages, "creature-challenge", challenge = harmless(it));
+    entry.kind.iter().map(|it| harmless(it)).chain(entry.challenge.iter().map(challenge)).collect()
+}
+
+pub fn paragraphs(entry: &Entry) -> impl Iterator<Item = String> {
+    entry.text.iter().map(|paragraph| match paragraph.split_once(". ") {
         _ if paragraph.ends_with(':') && paragraph.len() < 30 => {
             Tone::Strong.on(harmless(paragraph))
         }
@@ -109,7 +104,17 @@ pub fn stat_block(voice: Voice) -> Vec<String> {
             format!("  {} {}", Tone::Strong.on(harmless(&format!("{name}."))), harmless(rest))
         }
         _ => harmless(paragraph),
-    }));
+    })
+}
+
+/// Of the first combatant of the fight: its text, then how it fights here, then what is left out.
+pub fn stat_block(voice: Voice) -> Vec<String> {
+    let (tables, entry) = (&voice.fight.tables, &voice.fight.scenario.combatants[0]);
+    let source =
+        entry.source.iter().map(|it| say!(voice, "creature-source", source = harmless(it)));
+    let about: Vec<_> = about(voice, entry).into_iter().chain(source).collect();
+    let mut lines = vec![Tone::Strong.on(voice.word(&entry.name)), about.join(", ")];
+    lines.extend(paragraphs(entry));
     let state = Battle::start(tables, Steady(Dice::middle), Nobody).state;
     lines.extend([String::new(), Tone::Strong.on(say!(voice, "creature-modelled"))]);
     lines.extend(

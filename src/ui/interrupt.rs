@@ -44,7 +44,7 @@ fn on_signal() {
         std::thread::sleep(Duration::from_secs(1));
         if ratatui::crossterm::terminal::is_raw_mode_enabled().unwrap_or(false) {
             // Not waited for to the end, as the terminal may be the very thing that is stuck.
-            std::thread::spawn(super::output::leave_full_screen);
+            std::thread::spawn(super::terminal::restore);
             std::thread::sleep(Duration::from_millis(200));
         }
         std::process::exit(130);

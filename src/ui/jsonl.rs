@@ -138,10 +138,11 @@ fn line(tables: &Tables, event: &Event) -> Option<Value> {
         Event::Prevented { answer: it, amount, left } => ("prevent", joined(answer(it), json!({"amount": amount, "left": left}))),
         Event::Unanswered(limit) => ("limit", json!({"limit": word(limit)})),
         Event::Reminder(DueRoll::Answer(it)) => ("may_answer", answer(it)),
+        Event::Reminder(DueRoll::Concentration { holder, difficulty }) => ("must_concentrate", json!({"target": name(holder), "stat": words.stats[difficulty.stat.index()], "dc": difficulty.dc})),
         Event::Refill { actor, stat, to } => ("refill", json!({"actor": name(actor), "stat": words.stats[stat.index()], "left": to})),
         Event::Joins { target } => ("join", json!({"names": [name(target)], "blank": false})),
         Event::Leaves { target } => ("leave", json!({"names": [name(target)]})),
-        Event::Working(_) | Event::Reroll(_) => return None,
+        Event::Working(_) | Event::Reroll(_) | Event::Check { .. } => return None,
         Event::Pool { actor, stat, change, left } => ("pool", json!({"actor": name(actor), "stat": words.stats[stat.index()], "change": change, "left": left})),
         Event::Area { centre, radius, ref inside } => {
             let inside: Vec<_> = inside.iter().map(|id| name(*id)).collect();

@@ -3,11 +3,13 @@
 pub mod messages;
 
 pub mod animation;
+pub mod audience;
 pub mod check;
 pub mod console;
 pub mod creatures;
 pub mod effects;
 pub mod input;
+mod inspection;
 pub mod interrupt;
 pub mod jsonl;
 pub mod log;
@@ -18,6 +20,7 @@ pub mod report;
 mod sheet;
 pub mod sorted;
 pub mod standings;
+mod terminal;
 pub mod text;
 pub mod unread;
 pub mod voice;

@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 
 use anyhow::{Result, anyhow};
-use ratatui::crossterm::{cursor, event, execute, style};
+use ratatui::crossterm::style;
 use serde::Serialize;
 
 use super::messages::{Messages, say};
@@ -35,12 +35,6 @@ impl Colour {
         // The full screen asks for colour only if it is on; crossterm must not decide again.
         style::force_color_output(true);
     }
-}
-
-/// Puts the terminal back as it was. It may be gone by now, so failures are overlooked.
-pub fn leave_full_screen() {
-    let _ = ratatui::try_restore();
-    let _ = execute!(io::stdout(), event::DisableBracketedPaste, cursor::Show);
 }
 
 /// Whether output goes to a terminal that can move its cursor.

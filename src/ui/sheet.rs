@@ -3,11 +3,11 @@
 use super::effects;
 use super::log::rolls::plainly;
 use super::messages::say;
-use super::text::{Tone, harmless};
+use super::text::{Tone, harmless, plain};
 use super::voice::Voice;
 use crate::battle::tables::*;
 use crate::battle::{Pair, View};
-use crate::dice::Dice;
+use crate::dice::{Dice, Percent};
 use crate::effects::{AppliesTo, Effect, EffectApplier, Key, Part};
 use crate::scenario::model::written;
 use crate::terms::{CombatantId, DamageType, StatId, TextId, word};
@@ -22,46 +22,78 @@ const USUAL_STATS: [&str; 3] = [
 #[derive(Clone, Copy)]
 pub struct Sheet<'a> {
     pub voice: Voice<'a>,
-    /// Of the battle's start.
     pub view: View<'a>,
     pub id: CombatantId,
 }
 
-impl Sheet<'_> {
-    /// All but its heading and its notes.
+impl<'a> Sheet<'a> {
+    /// At the battle's start: all but its heading and its notes.
     pub fn lines(self) -> Vec<String> {
-        let (voice, tables, entry) =
-            (self.voice, self.view.tables, self.voice.fight.entry(self.id));
         let start = |name, value| {
-            let mut starts = tables.starts.iter();
+            let mut starts = self.view.tables.starts.iter();
             let start =
                 starts.find(|it| it.value == value && it.members.contains(&self.id.index()))?;
-            Some(format!("{} {}", voice.word(name), self.amount(&start.formula, None)))
+            Some(format!("{} {}", self.voice.word(name), self.amount(&start.formula, None)))
         };
         let own =
             [("health", Value::Health), ("armor", Value::Armor), ("initiative", Value::Initiative)];
         let mut lines =
             vec![listed(own.into_iter().filter_map(|(name, value)| start(name, value)))];
+        lines.extend(self.nature(&|_| true));
+        lines.extend(self.actions().map(|action| {
+            let is_unused = matches!(action.when, When::Holds(Formula::Number(0)));
+            let unused = format!(" ({})", say!(self.voice, "sheet-unused"));
+            self.action(action) + &if is_unused { Tone::Faint.on(unused) } else { String::new() }
+        }));
+        lines.into_iter().filter(|line| !line.is_empty()).map(|line| format!("  {line}")).collect()
+    }
+
+    /// Without the figures that a battle changes, which are told beside it. What cannot be taken
+    /// now is faint.
+    pub fn in_a_battle(self) -> Vec<String> {
+        let (profile, entry) = (self.view.tables.profile(self.id), self.voice.fight.entry(self.id));
+        let is_steady = |name: &str| profile.supplies.iter().all(|it| it.name != name);
+        let mut lines = self.nature(&is_steady);
+        if entry.sheet.is_empty() && entry.challenge.is_none() {
+            let is_usual =
+                |name: &&String| USUAL_STATS.iter().any(|it| it.split(' ').any(|it| it == *name));
+            let others = entry.stats.keys().filter(|name| !is_usual(name) && is_steady(name));
+            lines.insert(0, listed(others.filter_map(|name| self.stat(name))));
+        }
+        lines.extend(self.actions().map(|action| match self.view.is_available(self.id, action) {
+            true => self.action(action),
+            false => Tone::Faint.on(format!("✗ {}", plain(&self.action(action)))),
+        }));
+        lines.into_iter().filter(|line| !line.is_empty()).collect()
+    }
+
+    /// Its stats, traits and defenses.
+    fn nature(self, is_told: &dyn Fn(&str) -> bool) -> Vec<String> {
+        let (voice, entry) = (self.voice, self.voice.fight.entry(self.id));
         let stats = entry.sheet.iter().map(String::as_str);
         let stats = stats.chain(USUAL_STATS.into_iter().filter(|_| entry.sheet.is_empty()));
-        lines.extend(
-            stats.map(|names| listed(names.split_whitespace().filter_map(|it| self.stat(it)))),
-        );
-        let profile = tables.profile(self.id);
-        lines.push(listed(self.effects(&profile.starting_effects)));
-        let defenses = [("resist", &entry.resist), ("vulnerable", &entry.vulnerable)];
-        let defenses = defenses.map(|(key, types)| (key, written(types))).into_iter();
-        let defenses =
-            defenses.chain([("immune", written(&entry.immune))]).filter(|it| !it.1.is_null());
-        lines.push(listed(
-            defenses.map(|(key, types)| {
-                harmless(&format!("{key} {types}").replace(['"', '[', ']'], ""))
-            }),
-        ));
-        let (attack, rest): (Vec<_>, Vec<_>) =
-            profile.actions.iter().filter(|it| it.granted_by.is_none()).partition(|it| it.is_basic);
-        lines.extend(attack.into_iter().chain(rest).map(|action| self.action(action)));
-        lines.into_iter().filter(|line| !line.is_empty()).map(|line| format!("  {line}")).collect()
+        let line = |names: &str| {
+            listed(names.split_whitespace().filter(|it| is_told(it)).filter_map(|it| self.stat(it)))
+        };
+        let mut lines: Vec<_> = stats.map(line).collect();
+        lines.push(listed(self.effects(&self.view.tables.profile(self.id).starting_effects)));
+        let defenses = [
+            ("resist", written(&entry.resist)),
+            ("vulnerable", written(&entry.vulnerable)),
+            ("immune", written(&entry.immune)),
+        ];
+        let defenses = defenses.into_iter().filter(|it| !it.1.is_null()).map(|(key, types)| {
+            let types = types.to_string().replace(['"', '[', ']'], "");
+            format!("{} {}", voice.word(key), listed(types.split(',').map(|it| voice.word(it))))
+        });
+        lines.push(Vec::from_iter(defenses).join("; "));
+        lines
+    }
+
+    fn actions(self) -> impl Iterator<Item = &'a Action> {
+        let own =
+            self.view.tables.profile(self.id).actions.iter().filter(|it| it.granted_by.is_none());
+        own.clone().filter(|it| it.is_basic).chain(own.filter(|it| !it.is_basic))
     }
 
     /// Unless it is 0.
@@ -77,8 +109,8 @@ impl Sheet<'_> {
     }
 
     fn amount(self, formula: &Formula, text: Option<TextId>) -> String {
-        let plain = self.view.as_it_stands(formula, self.id).and_then(|it| plainly(&it));
-        plain
+        let figures = self.view.as_it_stands(formula, self.id).and_then(|it| plainly(&it));
+        figures
             .or_else(|| text.map(|text| self.voice.quote(text)))
             .unwrap_or_else(|| format!("~{}", self.number(formula)))
     }
@@ -123,6 +155,10 @@ impl Sheet<'_> {
     }
 
     fn action(self, action: &Action) -> String {
+        format!("{}: {}", Tone::Strong.on(self.voice.word(&action.name)), self.terms_of(action))
+    }
+
+    pub fn terms_of(self, action: &Action) -> String {
         let (voice, mut terms) = (self.voice, Vec::new());
         terms.extend(action.timing.is_free().then(|| say!(voice, "term-free")));
         terms.extend(
@@ -159,19 +195,21 @@ impl Sheet<'_> {
             let price = rider.price.iter().flat_map(|price| self.price(price));
             format!("; + {name}{}", listed(self.on_hit(&rider.on_hit).into_iter().chain(price)))
         });
-        let is_unused = matches!(action.when, When::Holds(Formula::Number(0)));
-        let unused =
-            is_unused.then(|| Tone::Faint.on(format!(" ({})", say!(voice, "sheet-unused"))));
-        let riders: String = riders.chain(unused).collect();
-        format!("{}: {}{riders}", Tone::Strong.on(&name), listed(terms))
+        listed(terms) + &riders.collect::<String>()
     }
 
     fn strike(self, strike: &Strike) -> Vec<String> {
         let (voice, attacks) = (self.voice, self.number(&strike.attacks));
         let mut terms = Vec::from_iter((attacks > 1).then(|| format!("×{attacks}")));
-        if let Accuracy::ToHit(bonus) = &strike.accuracy {
-            terms.push(format!("{:+} {}", self.number(bonus), voice.word("to_hit")));
-        }
+        terms.extend(match &strike.accuracy {
+            Accuracy::ToHit(bonus) => {
+                Some(format!("{:+} {}", self.number(bonus), voice.word("to_hit")))
+            }
+            Accuracy::Percent(Formula::Number(chance)) => {
+                Some(format!("{}%", Percent(*chance as i32)))
+            }
+            Accuracy::Percent(_) | Accuracy::Sure => None,
+        });
         terms.extend(self.on_hit(&strike.on_hit));
         let healing = strike.heal.as_ref().map(|(text, formula)| self.amount(formula, Some(*text)));
         terms.extend(healing.map(|range| say!(voice, "preview-healing", range = range)));

@@ -10,8 +10,8 @@ use crate::battle::{State, View};
 use crate::combatant::{Combatant, Life};
 use crate::terms::{CombatantId, Outcome, TeamId, word};
 
-/// What has become of a combatant, and what is on it.
-pub fn marks(voice: Voice, state: &State, one: &Combatant) -> Vec<String> {
+/// What has become of a combatant, unless it stands.
+pub fn life(voice: Voice, one: &Combatant) -> Option<String> {
     let life = match one.life {
         Life::Standing | Life::Scenery | Life::Awaited | Life::Left => None,
         Life::Down { successes, failures } => {
@@ -20,8 +20,13 @@ pub fn marks(voice: Voice, state: &State, one: &Combatant) -> Vec<String> {
         Life::Stable => Some(say!(voice, "mark-stable")),
         Life::Dead => Some(say!(voice, "mark-dead", who = voice.who(one.id))),
     };
+    life.map(|life| Tone::Bad.on(life))
+}
+
+/// The same, and what is on it.
+pub fn marks(voice: Voice, state: &State, one: &Combatant) -> Vec<String> {
     let element = one.element.map(|element| voice.word(word(element)));
-    let mut marks: Vec<_> = life.map(|life| Tone::Bad.on(life)).into_iter().collect();
+    let mut marks = Vec::from_iter(life(voice, one));
     marks.extend(
         one.conditions.effects().filter_map(|effect| effects::mark(voice, &effect)).chain(element),
     );
@@ -40,10 +45,11 @@ pub struct Gauge {
 
 impl Gauge {
     pub fn of(voice: Voice, state: &State) -> Self {
-        let known = state
-            .combatants()
-            .iter()
-            .filter(|one| !voice.fight.tables.profile(one.id).health_unknown);
+        Self::of_those(voice, state.combatants().iter())
+    }
+
+    pub fn of_those<'a>(voice: Voice, all: impl Iterator<Item = &'a Combatant>) -> Self {
+        let known = all.filter(|one| !voice.fight.tables.profile(one.id).health_unknown);
         Self { digits: known.map(|one| one.max_health).fold(1, i32::max).ilog10() as usize + 1 }
     }
 

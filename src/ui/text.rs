@@ -15,11 +15,13 @@ pub enum Tone {
     Cyan,
     Magenta,
     Blue,
+    /// In reverse, which shows without colour too.
+    Lit,
 }
 
-const TONES: [Tone; 9] = {
+const TONES: [Tone; 10] = {
     use Tone::*;
-    [Plain, Strong, Faint, Good, Warning, Bad, Cyan, Magenta, Blue]
+    [Plain, Strong, Faint, Good, Warning, Bad, Cyan, Magenta, Blue, Lit]
 };
 const FIRST_MARK: u8 = 0x10;
 
@@ -50,6 +52,7 @@ impl Tone {
             Self::Cyan => text.cyan(),
             Self::Magenta => text.magenta(),
             Self::Blue => text.blue(),
+            Self::Lit => text.reversed(),
         }
     }
 }

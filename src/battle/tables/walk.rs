@@ -158,3 +158,44 @@ impl Walk for Accuracy {
         }
     }
 }
+
+impl Action {
+    /// Or draws lots, or has anyone save.
+    pub fn throws_dice(&self) -> bool {
+        let Found { on_hits, effects, formulas, .. } = self.contents();
+        let is_sure = |rule: &&EffectRule| rule.chance == Formula::Number(Percent::ALL.0.into());
+        let rolls = |it: &Strike| !matches!(it.accuracy, Accuracy::Sure) || it.critical.is_some();
+        self.target == TargetRule::Random
+            || self.strikes.iter().any(rolls)
+            || on_hits.iter().any(|it| it.save.is_some())
+            || !effects.iter().all(is_sure)
+            || formulas.iter().any(|it| it.has_dice())
+    }
+
+    /// In the order, and other than by felling them.
+    pub fn moves_its_targets(&self) -> bool {
+        let moves =
+            |it: &Strike| it.element.is_some() || it.contents().kinds.iter().any(moves_its_bearer);
+        self.strikes.iter().any(moves)
+    }
+
+    /// It takes longer or shorter than others do, or goes before or after them.
+    pub fn is_timed(&self, scheme: Scheme) -> bool {
+        match scheme {
+            Scheme::Timeline => self.cost != Formula::Number(crate::turn_order::USUAL_COST.into()),
+            Scheme::Declared => self.priority != Formula::Number(0),
+            _ => false,
+        }
+    }
+
+    pub fn may_bear_on_the_order(&self, scheme: Scheme) -> bool {
+        self.is_timed(scheme)
+            || self.moves_its_targets()
+            || self.own_effects.contents().kinds.iter().any(moves_its_bearer)
+    }
+}
+
+fn moves_its_bearer(kind: &EffectType) -> bool {
+    use EffectType::{Advance, Again, Cleanse, Stun, Summon};
+    kind.changes_initiative() || matches!(kind, Stun | Advance | Again | Cleanse | Summon)
+}

@@ -5,6 +5,7 @@ mod sentences;
 #[cfg(test)]
 mod tests;
 
+use super::animation::Row;
 use super::messages::say;
 use super::standings::{self, Gauge};
 use super::text::{Tone, clip};
@@ -19,7 +20,7 @@ const TURNS_AHEAD: usize = 6;
 
 pub enum Passage<'a> {
     Line(String),
-    Sort { rows: Vec<String>, steps: &'a [Step] },
+    Sort { rows: Vec<Row>, steps: &'a [Step] },
 }
 
 pub struct Log {
@@ -83,7 +84,9 @@ impl Log {
             if let Event::Sort { before, steps } = event {
                 passages.extend(sentences.take().into_iter().map(Passage::Line));
                 let rows = before.iter().map(|place| {
-                    format!("{} ({})", clip(&voice.name(place.id), 24), place.initiative)
+                    let label =
+                        format!("{} ({})", clip(&voice.name(place.id), 24), place.initiative);
+                    Row { label, value: place.initiative.into() }
                 });
                 passages.push(Passage::Sort { rows: rows.collect(), steps });
             }

@@ -34,6 +34,8 @@ pub struct Sentences<'a> {
     working: Vec<i64>,
     /// The condition whose parts are landing, and on whom.
     landing: Option<(CombatantId, Option<LabelId>)>,
+    /// The last reminder of answers, and how many lines there were after it.
+    offered: Option<(Answer, Vec<ActionId>, usize)>,
 }
 
 struct OpenLine {
@@ -56,11 +58,13 @@ impl<'a> Sentences<'a> {
             depth: 0,
             working: Vec::new(),
             landing: None,
+            offered: None,
         }
     }
 
     pub fn take(&mut self) -> Vec<String> {
         self.close();
+        self.offered = None;
         std::mem::take(&mut self.lines)
     }
 
@@ -104,7 +108,7 @@ impl<'a> Sentences<'a> {
     }
 
     /// "X answers a hit on Y with Z", or that it may.
-    fn answering(&self, id: &str, answer: Answer) -> String {
+    fn answering(&self, id: &str, answer: Answer, actions: &[ActionId]) -> String {
         let voice = self.voice;
         let own = if answer.subject == answer.actor { "yes" } else { "no" };
         let what = say!(
@@ -113,8 +117,22 @@ impl<'a> Sentences<'a> {
             who = voice.who(answer.subject),
             own = own
         );
-        let action = Tone::Strong.on(voice.action(answer.actor, answer.action));
+        let names = actions.iter().map(|it| Tone::Strong.on(voice.action(answer.actor, *it)));
+        let action = Vec::from_iter(names).join(" / ");
         say!(voice, id, who = voice.who(answer.actor), what = what, action = action)
+    }
+
+    /// All that one combatant may answer one thing with share a line.
+    fn offer(&mut self, answer: Answer) {
+        self.close();
+        let is_the_same = |(last, _, lines): &(Answer, _, usize)| {
+            Answer { action: last.action, ..answer } == *last && *lines == self.lines.len()
+        };
+        let earlier = self.offered.take().filter(is_the_same).map(|it| it.1);
+        self.lines.truncate(self.lines.len() - usize::from(earlier.is_some()));
+        let actions = [earlier.unwrap_or_default(), vec![answer.action]].concat();
+        self.indented(Tone::Warning.on(self.answering("may-answer", answer, &actions)));
+        self.offered = Some((answer, actions, self.lines.len()));
     }
 
     fn clause(&mut self, clause: String) {
@@ -159,9 +177,7 @@ impl<'a> Sentences<'a> {
             self.landing = None;
         }
         match *event {
-            Event::Reminder(DueRoll::Answer(answer)) => {
-                self.indented(Tone::Warning.on(self.answering("may-answer", answer)))
-            }
+            Event::Reminder(DueRoll::Answer(answer)) => self.offer(answer),
             Event::Reminder(DueRoll::Concentration { holder, difficulty }) => {
                 let (stat, dc) = (voice.stat(difficulty.stat), difficulty.dc);
                 self.indented(Tone::Warning.on(say!(
@@ -195,7 +211,10 @@ impl<'a> Sentences<'a> {
             }
             Event::Answer(answer) => {
                 self.depth += 1;
-                self.begin(format!("↳ {}", self.answering("answers", answer)), true);
+                self.begin(
+                    format!("↳ {}", self.answering("answers", answer, &[answer.action])),
+                    true,
+                );
             }
             Event::Answered => {
                 self.close();
@@ -318,6 +337,7 @@ impl<'a> Sentences<'a> {
             Event::Strike { actor, action, strike, target, roll, hit } => {
                 self.strike(actor, action, strike, target, roll, hit)
             }
+            Event::Check { target } => self.begin(voice.name(target), false),
             Event::Save { stat, roll: test, saved, .. } => {
                 self.clause(rolls::save(voice, stat, test, saved))
             }

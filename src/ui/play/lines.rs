@@ -3,21 +3,24 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 
+use super::track::{self, Track};
 use super::{Sitting, outlook, protocol, saving_news, words};
+use crate::analysis::foresight::Foresight;
 use crate::analysis::preview::Preview;
-use crate::battle::{Pair, View};
+use crate::battle::{Choice, Pair, View};
 use crate::event::Event;
 use crate::files::save::{Keeper, Save};
 use crate::play::{Query, Reply, Verb, quoted};
+use crate::record::Moment;
 use crate::terms::{ActionId, CombatantId};
 use crate::ui::console::{BattleFormat, Console};
 use crate::ui::input::Input;
 use crate::ui::interrupt::Interruptible;
 use crate::ui::messages::say;
 use crate::ui::output::warn;
-use crate::ui::standings;
 use crate::ui::text::{Tone, harmless, plain};
 use crate::ui::voice::Voice;
+use crate::ui::{inspection, standings};
 
 /// Of an action's targets, so many are listed.
 const TARGETS_LISTED: usize = 8;
@@ -30,7 +33,8 @@ struct Lines<'a, 'b> {
     listed: Option<(u32, Option<crate::battle::state::OpenTurn>)>,
 }
 
-pub fn run(sitting: &mut Sitting, keeper: &mut Keeper, console: Console) -> Result<()> {
+pub fn run(sitting: &mut Sitting, keeper: &mut Keeper, mut console: Console) -> Result<()> {
+    console.leave_the_keys();
     let (input, mut lines) = (Input::new(), Lines { sitting, keeper, console, listed: None });
     lines.open()?;
     loop {
@@ -96,13 +100,19 @@ impl Lines<'_, '_> {
     fn tell_last_move(&mut self) -> Result<()> {
         let (voice, game) = (self.sitting.voice(), &self.sitting.game);
         let (made, now, console) = (game.last_move(), game.now(), &mut self.console);
-        if let Some(remark) = &made.remark {
-            match console.format {
-                BattleFormat::Text => console.out.line(&words::remark(voice, remark))?,
-                BattleFormat::Jsonl => console.out.json_line(&protocol::remark(now, remark))?,
+        let remark = |console: &mut Console, is_after: bool| match (
+            made.remark.as_ref().filter(|it| it.follows_the_events() == is_after),
+            console.format,
+        ) {
+            (Some(it), BattleFormat::Text) => {
+                console.out.lines(words::remark(voice, &now.state, it))
             }
-        }
+            (Some(it), BattleFormat::Jsonl) => console.out.json_line(&protocol::remark(now, it)),
+            (None, _) => Ok(()),
+        };
+        remark(console, false)?;
         console.tell(voice, &now.state, &made.events)?;
+        remark(console, true)?;
         if now.state.outcome.is_some() {
             console.remark(&standings::summary(voice, &now.state, 0, console.out.columns))?;
         }
@@ -131,7 +141,7 @@ impl Lines<'_, '_> {
     fn prompt(&mut self) -> Result<()> {
         let (voice, now) = (self.sitting.voice(), self.sitting.game.now());
         if self.console.format == BattleFormat::Jsonl {
-            return self.console.out.json_line(&protocol::choices(voice, now));
+            return self.console.out.json_line(&protocol::choices(voice, &self.sitting.game));
         }
         let (view, moment) = (now.view(), Some((now.state.turn, now.state.open)));
         if std::mem::replace(&mut self.listed, moment) == moment {
@@ -145,7 +155,7 @@ impl Lines<'_, '_> {
             };
             return self.console.out.line(&say!(voice, id));
         };
-        let mut lines: Vec<_> = now
+        let mut lines: Vec<_> = (self.sitting.game)
             .reminders()
             .iter()
             .map(|it| Tone::Warning.on(format!("! {}", words::reminder(voice, it))))
@@ -202,6 +212,35 @@ impl Lines<'_, '_> {
         Ok(true)
     }
 
+    fn preview(
+        &mut self,
+        voice: Voice,
+        now: &Moment,
+        action: ActionId,
+        targets: Vec<CombatantId>,
+    ) -> Result<()> {
+        let view = now.view();
+        let (foresight, concerned) =
+            (Foresight::of(view, action, &targets), track::concerned(view, action, &targets));
+        let lines = match foresight.as_ref().zip(view.actor()) {
+            Some((foresight, actor)) => {
+                let (track, what) = (
+                    Track { voice, foresight, concerned: &concerned },
+                    words::choice(voice, actor, &Choice::Act { action, targets }),
+                );
+                let title = say!(voice, "track-title", what = what) + &track.proviso() + ":";
+                [
+                    &[title],
+                    &track.across(self.console.out.columns)[..],
+                    &[format!("  {}", track.summary())],
+                ]
+                .concat()
+            }
+            None => vec![say!(voice, "track-none")],
+        };
+        self.answer(&lines, || protocol::preview(now, foresight.as_ref()))
+    }
+
     fn reply(&mut self, query: Query) -> Result<bool> {
         let (messages, now) = (self.sitting.messages, self.sitting.game.now().clone());
         let voice = Voice { messages, fight: &now.fight };
@@ -209,6 +248,14 @@ impl Lines<'_, '_> {
         match query {
             Query::Quit => return Ok(false),
             Query::Show => self.show()?,
+            Query::Inspect(ids) => {
+                for id in ids {
+                    let lines = inspection::lines(voice, now.view(), id).into_iter().map(|it| format!("  {it}"));
+                    let lines = Vec::from_iter([Tone::Strong.on(inspection::title(voice, id))].into_iter().chain(lines));
+                    self.answer(&lines, || protocol::sheet(voice, &now, id))?;
+                }
+            }
+            Query::Preview(action, targets) => self.preview(voice, &now, action, targets)?,
             Query::Help => self.answer(&words::help(messages), || json!({"event": "help", "commands": Verb::all().map(Verb::usage).collect::<Vec<_>>()}))?,
             Query::Again => {
                 self.sitting.start_again();

@@ -4,6 +4,7 @@ pub mod lines;
 mod outlook;
 mod protocol;
 pub mod screen;
+mod track;
 pub mod words;
 
 use anyhow::{Result, bail};

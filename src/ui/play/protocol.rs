@@ -3,18 +3,21 @@
 use serde_json::{Value, json};
 
 use super::words;
+use crate::analysis::foresight::{Certainty, Foresight, Outlook};
 use crate::analysis::preview::Preview;
 use crate::battle::tables::Timing;
 use crate::battle::{Choice, Pair};
-use crate::play::{Caution, Remark};
+use crate::play::{Caution, Game, Remark};
 use crate::record::Moment;
 use crate::terms::{CombatantId, word};
+use crate::ui::inspection;
 use crate::ui::jsonl::effect;
 use crate::ui::text::plain;
 use crate::ui::voice::Voice;
 
 /// Sent whenever a command is awaited.
-pub fn choices(voice: Voice, moment: &Moment) -> Value {
+pub fn choices(voice: Voice, game: &Game) -> Value {
+    let moment = game.now();
     let (view, tables) = (moment.view(), &moment.fight.tables);
     let actor = moment.state.open.map(|open| open.actor);
     let listed = view.choices().into_iter().map(|choice| match (&choice, actor) {
@@ -29,7 +32,7 @@ pub fn choices(voice: Voice, moment: &Moment) -> Value {
         _ => json!({"command": words::command(view, &choice)}),
     });
     let reminders: Vec<_> =
-        moment.reminders().iter().map(|it| plain(&words::reminder(voice, it))).collect();
+        game.reminders().iter().map(|it| plain(&words::reminder(voice, it))).collect();
     json!({"event": "choices", "turn": moment.state.turn, "actor": actor.map(|id| tables.name(id)),
         "declaring": moment.state.declarer().is_some(), "over": moment.state.outcome.is_some() && !view.leads_on(),
         "choices": listed.chain(view.leads_on().then(|| json!({"command": "fight"}))).collect::<Vec<_>>(), "reminders": reminders})
@@ -42,7 +45,7 @@ pub fn state(moment: &Moment) -> Value {
     let combatants = present.map(|one| {
         let known = |number| (!tables.profile(one.id).health_unknown).then_some(number);
         let life = if one.is_standing() { "standing" } else if one.is_scenery() { "scenery" } else if one.is_alive() { "down" } else { "dead" };
-        json!({"name": tables.name(one.id), "team": tables.team(one.team).name, "initiative": one.initiative(),
+        json!({"name": tables.name(one.id), "team": tables.team(one.team).name, "initiative": one.initiative(), "armor": moment.view().value(one.id, crate::battle::tables::Value::Armor),
             "health": known(one.health), "max_health": known(one.max_health), "life": life,
             "damage_taken": (one.is_standing() || known(0).is_some()).then_some(one.max_health - one.health),
             "held": moment.view().held_actions(one.id).map(|action| &action.name).collect::<Vec<_>>(),
@@ -69,8 +72,34 @@ pub fn remark(moment: &Moment, remark: &Remark) -> Value {
         Remark::Holds { owners, action, is_held } => {
             json!({"event": "hold", "names": names(owners), "action": tables.action(owners[0], *action).name, "held": is_held})
         }
+        Remark::Tagged(name) => json!({"event": "tag", "name": tables.words.labels[name.index()]}),
+        Remark::Amended(id, action) => {
+            json!({"event": "amend", "actor": tables.name(*id), "action": tables.action(*id, *action).name})
+        }
         Remark::Rolled(dice, total) => json!({"event": "roll", "dice": dice, "total": total}),
     }
+}
+
+pub fn sheet(voice: Voice, moment: &Moment, id: CombatantId) -> Value {
+    let view = moment.view();
+    let left = inspection::supplies(view, id)
+        .map(|(it, [left, of])| json!({"name": it.name, "left": left, "of": of}));
+    let lines = inspection::lines(voice, view, id).into_iter().map(|line| plain(&line));
+    json!({"event": "sheet", "name": view.tables.name(id), "left": Vec::from_iter(left), "lines": Vec::from_iter(lines)})
+}
+
+pub fn preview(moment: &Moment, foresight: Option<&Foresight>) -> Value {
+    let (tables, now) = (&moment.fight.tables, Outlook::of(moment.view()));
+    let turns = |it: &Outlook| {
+        Vec::from_iter(
+            it.turns.iter().map(|turn| json!({"name": tables.name(turn.id), "lost": turn.is_lost})),
+        )
+    };
+    let after = foresight.map_or(&now, |it| &it.after);
+    let present = after.list.iter().filter(|row| !moment.state.one(row.0).is_absent());
+    let order = present.map(|row| json!({"name": tables.name(row.0), "initiative": row.1}));
+    json!({"event": "preview", "now": turns(&now), "after": turns(after), "order": Vec::from_iter(order),
+        "sure": foresight.is_none_or(|it| it.certainty == Certainty::Sure)})
 }
 
 pub fn caution(caution: &Caution, message: &str) -> Value {

@@ -12,11 +12,11 @@ use crate::play::reminders::Reminder;
 use crate::play::{Caution, Control, Refusal, Remark, Verb, quoted};
 use crate::terms::{ActionId, CombatantId, word};
 use crate::turn_order::Scheme;
-use crate::ui::effects;
 use crate::ui::messages::{Messages, say};
 use crate::ui::report::figures::{headline, interval, percent_to};
 use crate::ui::text::{Tone, harmless, pad};
 use crate::ui::voice::Voice;
+use crate::ui::{effects, inspection};
 
 fn names(voice: Voice, ids: &[CombatantId]) -> String {
     ids.iter().map(|id| voice.name(*id)).collect::<Vec<_>>().join(", ")
@@ -45,7 +45,10 @@ pub fn refusal(voice: Voice, refusal: &Refusal) -> String {
         Refusal::Rejected(target, why) => {
             say!(voice, &id, who = voice.who(*target), reason = word(*why))
         }
-        Refusal::NotDown(target) | Refusal::Scenery(target) => {
+        Refusal::NotDown(target)
+        | Refusal::Scenery(target)
+        | Refusal::Unable(target)
+        | Refusal::NotConcentrating(target) => {
             say!(voice, &id, who = voice.who(*target))
         }
         Refusal::Illegal(illegal) => match illegal {
@@ -67,8 +70,18 @@ pub fn refusal(voice: Voice, refusal: &Refusal) -> String {
     }
 }
 
-pub fn remark(voice: Voice, remark: &Remark) -> String {
-    match remark {
+/// `None` if there is nothing to say.
+pub fn remark(voice: Voice, state: &State, remark: &Remark) -> Option<String> {
+    Some(match remark {
+        Remark::Tagged(name) => {
+            let borne = state.combatants().iter().flat_map(|one| one.conditions.effects());
+            let meaning =
+                inspection::meaning(voice, *name, borne.filter(|it| it.name == Some(*name)))?;
+            Tone::Faint.on(format!("  {meaning}"))
+        }
+        Remark::Amended(owner, action) => {
+            Tone::Strong.on(say!(voice, "remark-amended", action = voice.action(*owner, *action)))
+        }
         Remark::Joined { ids, is_blank } => {
             let id = if *is_blank { "remark-joined-blank" } else { "remark-joined" };
             say!(voice, id, names = names(voice, ids))
@@ -88,7 +101,7 @@ pub fn remark(voice: Voice, remark: &Remark) -> String {
             say!(voice, id, names = names(voice, owners), action = voice.action(owners[0], *action))
         }
         Remark::Rolled(dice, total) => format!("{} = {total}", harmless(dice)),
-    }
+    })
 }
 
 pub fn caution(voice: Voice, control: &Control, caution: &Caution) -> String {
@@ -107,6 +120,13 @@ pub fn caution(voice: Voice, control: &Control, caution: &Caution) -> String {
         (Caution::IdleRest, _) => say!(voice, "caution-idle-rest"),
         (Caution::NotResting(ids), _) => {
             say!(voice, "caution-not-resting", names = names(voice, ids))
+        }
+        (Caution::NoBonus(ids, stat), _) => {
+            say!(voice, "caution-no-bonus", names = names(voice, ids), stat = voice.stat(*stat))
+        }
+        (Caution::Uncounted(id, effect), _) => {
+            let what = effects::name(voice, effect.part.kind, effect.name);
+            say!(voice, "caution-uncounted", who = voice.name(*id), what = what)
         }
         (Caution::Initiative, _) => say!(voice, "caution-initiative"),
     }
@@ -127,6 +147,14 @@ pub fn reminder(voice: Voice, reminder: &Reminder) -> String {
         }
         Reminder::Expires { bearer, effect } => {
             say!(voice, "remind-expires", effect = name(effect), who = voice.who(*bearer))
+        }
+        Reminder::Regeneration { bearer, amount, is_stopped } => {
+            let id = if *is_stopped { "remind-no-regeneration" } else { "remind-regeneration" };
+            say!(voice, id, who = voice.name(*bearer), amount = *amount)
+        }
+        Reminder::Answers(owner, actions) => {
+            let actions: Vec<_> = actions.iter().map(|id| voice.action(*owner, *id)).collect();
+            say!(voice, "remind-answers", who = voice.name(*owner), actions = actions.join(", "))
         }
         Reminder::Note(note) => say!(voice, "note", note = voice.word(note)),
     }

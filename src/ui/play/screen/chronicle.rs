@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use crate::event::Event;
-use crate::play::Move;
+use crate::play::{Move, Remark};
 use crate::record::Moment;
 use crate::ui::log::Sentences;
 use crate::ui::play::{Sitting, words};
@@ -94,9 +94,13 @@ fn told(sitting: &Sitting, after: &Moment, made: &Move) -> Vec<String> {
     let from = (0..made.events.len()).rev().filter(is_turn).nth(MOST_TURNS).unwrap_or(0);
     let mut sentences = Sentences::new(voice, &after.state, None);
     made.events[from..].iter().for_each(|event| sentences.add(event));
-    let remark = made.remark.iter().map(|remark| words::remark(voice, remark));
+    let remark = made.remark.iter().map(|remark| words::remark(voice, &after.state, remark));
     let cautions = made.cautions.iter().map(|caution| {
         Tone::Warning.on(format!("! {}", words::caution(voice, &sitting.game.control, caution)))
     });
-    remark.chain(sentences.take()).chain(cautions).collect()
+    let mut lines: Vec<_> = remark.flatten().collect();
+    let at =
+        if made.remark.as_ref().is_some_and(Remark::follows_the_events) { 0 } else { lines.len() };
+    lines.splice(at..at, sentences.take());
+    lines.into_iter().chain(cautions).collect()
 }

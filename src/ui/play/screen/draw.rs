@@ -1,155 +1,145 @@
 //! Lays the screen out. Each part is a list of toned lines, which ratatui then paints.
 
 use ratatui::Frame;
-use ratatui::layout::{Constraint, Layout, Rect};
-use ratatui::style::{Color, Style};
-use ratatui::text::{Line, Span};
-use ratatui::widgets::Paragraph;
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::{Layout, Rect};
 
 use super::menu::Deed;
-use super::{Mode, Screen};
-use crate::combatant::Combatant;
-use crate::play::Verb;
-use crate::terms::{CombatantId, word};
+use super::{Focus, Mode, Screen};
+use crate::analysis::foresight::{Foresight, TURNS_AHEAD};
+use crate::battle::Choice;
+use crate::terms::CombatantId;
+use crate::ui::inspection;
 use crate::ui::messages::say;
+use crate::ui::play::track::{self, Track};
 use crate::ui::play::words;
-use crate::ui::standings::{Gauge, coming, marks};
-use crate::ui::text::{Tone, clip, fit, harmless, pad, spans, widest, width, wrap};
+use crate::ui::terminal::{beyond, paint, rule, window};
+use crate::ui::text::{Tone, clip, fit, harmless, pad, widest, width, wrap};
 
 const SMALLEST: (u16, u16) = (48, 16);
-/// From this width the log gets a column of its own.
-const WIDE: u16 = 130;
+/// From this width a stat block is always in view, in a column of its own.
+const WIDE: u16 = 120;
 
-fn style(tone: Tone) -> Style {
-    let plain = Style::new();
-    let colour = |colour| {
-        if colored::control::SHOULD_COLORIZE.should_colorize() { plain.fg(colour) } else { plain }
-    };
-    match tone {
-        Tone::Plain => plain,
-        Tone::Strong => plain.bold(),
-        Tone::Faint => plain.dim(),
-        Tone::Good => colour(Color::Green),
-        Tone::Warning => colour(Color::Yellow),
-        Tone::Bad => colour(Color::Red),
-        Tone::Cyan => colour(Color::Cyan),
-        Tone::Magenta => colour(Color::Magenta),
-        Tone::Blue => colour(Color::Blue),
-    }
-}
-
-fn paint(frame: &mut Frame, area: Rect, lines: &[String]) {
-    let lines = lines.iter().map(|line| {
-        let line = clip(line, area.width.into());
-        spans(&line).map(|(tone, text)| Span::styled(harmless(text), style(tone))).collect::<Line>()
-    });
-    frame.render_widget(Paragraph::new(lines.collect::<Vec<_>>()), area);
-}
-
-/// A rule across the part, with its title at the left and a note at the right.
-fn rule(title: &str, note: &str, columns: usize) -> String {
-    let title = clip(title, columns.saturating_sub(6));
-    let note = if note.is_empty() {
-        String::new()
-    } else {
-        format!(" {} ", clip(note, columns.saturating_sub(width(&title) + 8)))
-    };
-    let line = |length| Tone::Faint.on("─".repeat(length));
-    format!(
-        "{} {} {}{note}{}",
-        line(1),
-        Tone::Strong.on(&title),
-        line(columns.saturating_sub(width(&title) + width(&note) + 4)),
-        line(1)
-    )
-}
-
-/// The first of `height` rows that keep `focus` in view.
-fn window(focus: usize, height: usize, count: usize) -> usize {
-    focus.saturating_sub(height / 2).min(count.saturating_sub(height))
-}
-
-fn beyond(first: usize, height: usize, count: usize) -> String {
-    let counted = |arrow, rows| (rows > 0).then(|| format!("{arrow}{rows}"));
-    [counted("↑", first), counted("↓", count.saturating_sub(first + height))]
-        .into_iter()
-        .flatten()
-        .collect::<Vec<_>>()
-        .join(" ")
+/// A part that is not shown has no height.
+struct Parts {
+    order: Rect,
+    coming: Rect,
+    log: Rect,
+    menu: Rect,
+    track: Rect,
+    sheet: Rect,
 }
 
 impl Screen<'_, '_> {
     pub(super) fn draw(&mut self, frame: &mut Frame) {
         let (area, messages) = (frame.area(), self.sitting.messages);
         if area.width < SMALLEST.0 || area.height < SMALLEST.1 {
-            return paint(
-                frame,
-                area,
-                &wrap(
-                    &say!(messages, "too-small", columns = SMALLEST.0, rows = SMALLEST.1),
-                    area.width.into(),
-                ),
-            );
+            let text = say!(messages, "too-small", columns = SMALLEST.0, rows = SMALLEST.1);
+            return paint(frame, area, &wrap(&text, area.width.into()));
         }
-        let footer = self.footer(area.width.into());
-        let [head, body, foot] = Layout::vertical([
-            Constraint::Length(1),
-            Constraint::Fill(1),
-            Constraint::Length(footer.len() as u16),
-        ])
-        .areas(area);
+        let [head, body, _] = Layout::vertical([Length(1), Fill(1), Length(1)]).areas(area);
         paint(frame, head, &[self.header(area.width.into())]);
+        let (footer, cursor) = self.footer(area.width.into());
+        match self.mode {
+            Mode::Help(scroll) => self.draw_help(frame, body, scroll),
+            _ => self.draw_game(frame, body),
+        }
+        // It lies over the foot of the rest, so that nothing jumps while one types.
+        let [_, foot] = Layout::vertical([Fill(1), Length(footer.len() as u16)]).areas(area);
+        frame.render_widget(ratatui::widgets::Clear, foot);
         paint(frame, foot, &footer);
-        if let Mode::Typing(_) = self.mode {
-            frame.set_cursor_position((width(&footer[footer.len() - 1]) as u16, area.bottom() - 1));
-        }
-        if let Mode::Help(scroll) = &mut self.mode {
-            let help = [say!(messages, "help-keys"), String::new()]
-                .into_iter()
-                .chain(words::help(messages));
-            let lines: Vec<_> = help.flat_map(|line| wrap(&line, body.width.into())).collect();
-            let height = usize::from(body.height) - 1;
-            *scroll = (*scroll).min(lines.len().saturating_sub(height));
-            let title = rule(
-                &say!(messages, "help-title"),
-                &beyond(*scroll, height, lines.len()),
-                body.width.into(),
-            );
-            return paint(frame, body, &[&[title], &lines[*scroll..]].concat());
-        }
-        let now = self.sitting.game.now();
-        let reminders = now.reminders();
-        let listed =
-            now.state.combatants().iter().filter(|one| !one.is_absent()).count().max(1) as u16 + 2;
-        let choices = (self.menu.items.len() + reminders.len()).min(99) as u16 + 1;
-        let (order, log, menu) = if area.width >= WIDE {
-            let [left, log] = Layout::horizontal([Constraint::Fill(1); 2]).spacing(2).areas(body);
-            let [order, menu] = Layout::vertical([
-                Constraint::Length(listed.min(body.height - choices.min(body.height / 2))),
-                Constraint::Fill(1),
-            ])
-            .areas(left);
-            (order, log, menu)
-        } else {
-            // The menu keeps its height, so that the log does not jump about.
-            let menu = (body.height * 3 / 11).clamp(5, 12);
-            let order = listed.min(body.height - menu - (body.height / 4).max(4));
-            let [order, log, menu] = Layout::vertical([
-                Constraint::Length(order),
-                Constraint::Fill(1),
-                Constraint::Length(menu),
-            ])
-            .areas(body);
-            (order, log, menu)
+        cursor.into_iter().for_each(|at| frame.set_cursor_position((at as u16, area.bottom() - 1)));
+    }
+
+    fn draw_help(&mut self, frame: &mut Frame, area: Rect, scroll: usize) {
+        let (messages, columns) = (self.sitting.messages, usize::from(area.width));
+        let own = if self.is_refereed() { "help-keys-referee" } else { "help-keys-player" };
+        let keys = [say!(messages, own), say!(messages, "help-keys")].join("\n\n") + "\n";
+        let help = keys.split('\n').map(String::from).chain(words::help(messages));
+        let lines: Vec<_> = help.flat_map(|line| wrap(&line, columns)).collect();
+        let height = usize::from(area.height) - 1;
+        let scroll = scroll.min(lines.len().saturating_sub(height));
+        self.mode = Mode::Help(scroll);
+        let title =
+            rule(&say!(messages, "help-title"), &beyond(scroll, height, lines.len()), columns);
+        paint(frame, area, &[&[title], &lines[scroll..]].concat());
+    }
+
+    fn parts(&self, body: Rect, reminders: usize, has_a_track: bool) -> Parts {
+        let present =
+            self.sitting.game.now().state.combatants().iter().filter(|one| !one.is_absent());
+        let listed = present.count().max(1) as u16 + 1;
+        let (is_wide, none) = (body.width >= WIDE, Rect::ZERO);
+        let shows_the_sheet = !is_wide && (self.reads_the_sheet || self.is_looking());
+        // The menu keeps its height, so that the log does not jump about.
+        let menu = match self.focus {
+            Focus::Order if shows_the_sheet => 0,
+            _ => {
+                (body.height * 3 / 11).clamp(5, 12).max((reminders as u16 + 3).min(body.height / 3))
+            }
         };
-        let voice = self.sitting.voice();
-        let reminders: Vec<_> = reminders
+        let coming = if self.is_refereed() || is_wide { 1 } else { 3 };
+        let middle = if shows_the_sheet { body.height / 2 } else { (body.height / 6).max(3) };
+        let order = listed.min((body.height - menu).saturating_sub(middle + coming).max(4));
+        let stack = Layout::vertical([Length(order), Length(coming), Fill(1), Length(menu)]);
+        if !is_wide {
+            let [order, coming, middle, menu] = stack.areas(body);
+            let (log, sheet) = if shows_the_sheet { (none, middle) } else { (middle, none) };
+            return Parts { order, coming, log, menu, track: none, sheet };
+        }
+        let left = (body.width * 4 / 7).max(76);
+        let [left, right] = Layout::horizontal([Length(left), Fill(1)]).spacing(2).areas(body);
+        let [order, coming, log, menu] = stack.areas(left);
+        let track =
+            if has_a_track { (TURNS_AHEAD as u16 + 4).min(right.height * 3 / 5) } else { 0 };
+        let [track, sheet] = Layout::vertical([Length(track), Fill(1)]).areas(right);
+        Parts { order, coming, log, menu, track, sheet }
+    }
+
+    fn foresee(&self) -> Option<(Foresight, Vec<CombatantId>)> {
+        let now = self.sitting.game.now();
+        let choice = self.menu.choice(now).filter(|_| self.focus == Focus::Menu);
+        let Some(Choice::Act { action, targets }) = choice else { return None };
+        let foresight = Foresight::of(now.view(), action, &targets)?;
+        Some((foresight, track::concerned(now.view(), action, &targets)))
+    }
+
+    fn draw_game(&mut self, frame: &mut Frame, body: Rect) {
+        let (voice, foreseen) = (self.sitting.voice(), self.foresee());
+        let track = foreseen.as_ref().map(|it| Track { voice, foresight: &it.0, concerned: &it.1 });
+        let reminders = self.sitting.game.reminders();
+        let reminders = reminders
             .iter()
-            .map(|it| Tone::Warning.on(format!("! {}", words::reminder(voice, it))))
-            .collect();
-        paint(frame, menu, &self.menu_lines(menu, reminders));
-        paint(frame, order, &self.order_lines(order));
-        paint(frame, log, &self.log_lines(log));
+            .map(|it| Tone::Warning.on(format!("! {}", words::reminder(voice, it))));
+        let reminders: Vec<_> = reminders.collect();
+        let parts = self.parts(body, reminders.len(), track.is_some());
+        let columns = usize::from(parts.coming.width);
+        let coming = match &track {
+            Some(track) if parts.track.is_empty() => {
+                [&track.across(columns)[..], &[format!("  {}", track.summary())]].concat()
+            }
+            _ => Vec::from_iter(self.coming().map(|line| format!("  {line}"))),
+        };
+        paint(frame, parts.coming, &coming);
+        if let Some(track) = track.as_ref().filter(|_| !parts.track.is_empty()) {
+            let (columns, height) =
+                (usize::from(parts.track.width), usize::from(parts.track.height));
+            let mut lines = vec![rule(&self.title_of(track), "", columns)];
+            lines.extend(wrap(&track.summary(), columns));
+            lines.resize(3, String::new());
+            lines.extend(track.down(height - lines.len(), columns));
+            paint(frame, parts.track, &lines);
+        }
+        paint(frame, parts.menu, &self.menu_lines(parts.menu, reminders));
+        let (order, scroll) = self.order_lines(parts.order, track.as_ref());
+        self.order_scroll = scroll;
+        paint(frame, parts.order, &order);
+        if !parts.log.is_empty() {
+            paint(frame, parts.log, &self.log_lines(parts.log));
+        }
+        if !parts.sheet.is_empty() {
+            paint(frame, parts.sheet, &self.sheet_lines(parts.sheet));
+        }
     }
 
     fn header(&self, columns: usize) -> String {
@@ -164,105 +154,29 @@ impl Screen<'_, '_> {
         fit(&left, columns - width(&right) - 1) + " " + &right
     }
 
-    fn footer(&self, columns: usize) -> Vec<String> {
-        let voice = self.sitting.voice();
-        let keys = match &self.mode {
-            Mode::Typing(line) => {
-                let verb = line.split(' ').next().unwrap_or_default();
-                let known = Verb::all().filter(|known| word(*known).starts_with(verb));
-                let guide = match known.collect::<Vec<_>>()[..] {
-                    [verb] => {
-                        format!(
-                            "{}: {}",
-                            verb.usage(),
-                            say!(voice, &format!("help-{}", word(verb)))
-                        )
-                    }
-                    ref several => several.iter().map(|it| word(*it)).collect::<Vec<_>>().join(" "),
-                };
-                let mut line = format!(":{}", harmless(line));
-                while width(&line) >= columns {
-                    line.remove(0);
-                }
-                return vec![Tone::Faint.on(guide), line];
-            }
-            Mode::Help(_) => "keys-help",
-            Mode::Choosing if self.menu.purpose.is_some() => "keys-aiming",
-            Mode::Choosing if voice.fight.tables.refereed => "keys-referee",
-            Mode::Choosing => "keys",
+    /// Of whoever is pointed at, or else of the actor.
+    fn sheet_lines(&mut self, area: Rect) -> Vec<String> {
+        let (voice, now) = (self.sitting.voice(), self.sitting.game.now());
+        let (columns, height) = (usize::from(area.width), usize::from(area.height) - 1);
+        let first_present =
+            || now.state.order().list().iter().copied().find(|id| !now.state.one(*id).is_absent());
+        let actor = now.state.open.map(|open| open.actor);
+        let Some(id) = self.pointed_at().or(actor).or_else(first_present) else {
+            return Vec::new();
         };
-        let mut lines =
-            self.status.as_ref().map(|status| wrap(status, columns)).unwrap_or_default();
-        lines.truncate(3);
-        lines.push(Tone::Faint.on(say!(voice, keys)));
-        lines
-    }
-
-    fn order_lines(&mut self, area: Rect) -> Vec<String> {
-        let (voice, state) = (self.sitting.voice(), &self.sitting.game.now().state);
-        let (columns, height) =
-            (usize::from(area.width), usize::from(area.height).saturating_sub(2));
-        let frame = self.frames.front();
-        let ids = frame.map_or(state.order().list(), |frame| &frame.order);
-        let ids: Vec<_> = ids.iter().copied().filter(|id| !state.one(*id).is_absent()).collect();
-        let (swapped, actor) =
-            (frame.and_then(|frame| frame.swapped), state.open.map(|open| open.actor));
-        let aimed = self
-            .menu
-            .items
-            .get(self.menu.cursor)
-            .and_then(|item| if let Deed::Target(id) = item.deed { Some(id) } else { None });
-        let focus = swapped.map(|pair| pair[0]).or(aimed).or(actor);
-        let follows =
-            window(ids.iter().position(|id| Some(*id) == focus).unwrap_or(0), height, ids.len());
-        let first =
-            follows.saturating_add_signed(self.order_scroll).min(ids.len().saturating_sub(height));
-        let shown = &ids[first..(first + height).min(ids.len())];
-        let (gauge, names) = (
-            Gauge::of(voice, state),
-            widest(ids.iter().map(|id| voice.name(*id))).min(columns / 4),
-        );
-        let digits = widest(ids.iter().map(|id| state.one(*id).initiative().to_string()));
-        let teams =
-            widest(voice.fight.tables.team_ids().map(|team| voice.team(team))).min(columns / 9);
-        // Whoever is at the keyboard sees only what its own team has declared.
-        let onlooker = actor.filter(|_| !voice.fight.tables.refereed).map(|id| state.one(id).team);
-        let declared = |one: &Combatant| {
-            let is_seen = actor.is_some() && onlooker.is_none_or(|team| team == one.team);
-            let is_to_come = one.is_to_come() || actor == Some(one.id);
-            words::declared(voice, state, one.id).filter(|_| is_seen && is_to_come)
+        let lines = inspection::lines(voice, now.view(), id);
+        let lines: Vec<_> = lines.iter().flat_map(|line| wrap(line, columns)).collect();
+        let is_the_same = self.sheet_of.replace(id) == Some(id);
+        let scroll =
+            if is_the_same { self.sheet_scroll.min(lines.len().saturating_sub(height)) } else { 0 };
+        let note = match beyond(scroll, height, lines.len()) {
+            hidden if hidden.is_empty() => hidden,
+            hidden if self.scrolls_the_sheet() => format!("{hidden} PgUp PgDn"),
+            hidden => format!("{hidden} s"),
         };
-        let row = |id: &CombatantId| {
-            let one = state.one(*id);
-            let pointer = match swapped {
-                Some([up, _]) if up == *id => Tone::Good.on("▲"),
-                Some([_, down]) if down == *id => Tone::Bad.on("▼"),
-                _ if actor == Some(*id) => Tone::Strong.on("▶"),
-                _ if aimed == Some(*id) => "·".into(),
-                _ => " ".into(),
-            };
-            let (name, team) = (fit(&voice.name(*id), names), fit(&voice.team(one.team), teams));
-            format!(
-                "{pointer} {:>digits$} {name} {team} {}  {}",
-                one.initiative(),
-                gauge.show(voice, one.health, one),
-                Vec::from_iter(declared(one).into_iter().chain(marks(voice, state, one)))
-                    .join(", ")
-            )
-        };
-        let time = match state.order().round {
-            0 => say!(voice, "screen-turn", turn = state.turn),
-            round => say!(voice, "screen-round", round = round, turn = state.turn),
-        };
-        let hidden = beyond(first, height, ids.len());
-        let mut lines = vec![rule(
-            &say!(voice, "screen-order"),
-            &if hidden.is_empty() { time } else { format!("[ ] {hidden} · {time}") },
-            columns,
-        )];
-        lines.extend(shown.iter().map(row));
-        lines.extend(coming(voice, state, 8, onlooker).map(|line| format!("  {line}")));
-        self.order_scroll = first as isize - follows as isize;
+        let title = clip(&inspection::title(voice, id), columns.saturating_sub(width(&note) + 8));
+        let lines = [&[rule(&title, &note, columns)], &lines[scroll..]].concat();
+        self.sheet_scroll = scroll;
         lines
     }
 
@@ -309,35 +223,27 @@ impl Screen<'_, '_> {
     fn menu_lines(&self, area: Rect, mut reminders: Vec<String>) -> Vec<String> {
         let (voice, now, menu) = (self.sitting.voice(), self.sitting.game.now(), &self.menu);
         let (columns, room) = (usize::from(area.width), usize::from(area.height).saturating_sub(1));
-        reminders.truncate(if menu.purpose.is_some() { 0 } else { room.saturating_sub(2) });
+        reminders.truncate(if menu.is_a_list { 0 } else { room.saturating_sub(2) });
         let height = room - reminders.len();
-        let labels = widest(menu.items.iter().map(|item| &item.label)).min(columns / 3);
+        let labels =
+            widest(menu.items.iter().map(|item| &item.label)).min((columns / 2).saturating_sub(4));
         // A referee's commands need no details, and so stand side by side.
-        let abreast = if now.fight.tables.refereed && menu.purpose.is_none() {
-            (columns / (labels + 4)).max(1)
-        } else {
-            1
-        };
+        let abreast =
+            if self.is_refereed() && !menu.is_a_list { (columns / (labels + 4)).max(1) } else { 1 };
         let rows = menu.items.len().div_ceil(abreast).max(height.min(menu.items.len())).max(1);
         let first = window(menu.cursor % rows, height, rows);
         let cell = |at: usize| {
             let item = menu.items.get(at)?;
             let picked = matches!(item.deed, Deed::Target(id) if menu.picked.contains(&id));
-            let label = fit(&item.label, labels);
-            let label = if at == menu.cursor {
-                Tone::Strong.on(format!("›{}{label}", if picked { '✓' } else { ' ' }))
-            } else {
-                format!(" {}{label}", if picked { '✓' } else { ' ' })
+            let label = format!("{}{}", if picked { '✓' } else { ' ' }, fit(&item.label, labels));
+            let label = match at == menu.cursor && self.focus == Focus::Menu {
+                true => Tone::Strong.on(format!("›{label}")),
+                false => format!(" {label}"),
             };
             Some(pad(&label, labels + 4) + &menu.detail(voice, now, item))
         };
-        let lines = (first..rows)
-            .take(height)
-            .map(|row| (0..abreast).filter_map(|column| cell(column * rows + row)).collect());
-        [rule(&menu.title, &beyond(first, height, rows), columns)]
-            .into_iter()
-            .chain(reminders)
-            .chain(lines)
-            .collect()
+        let line = |row| (0..abreast).filter_map(|column| cell(column * rows + row)).collect();
+        let title = rule(&menu.title, &beyond(first, height, rows), columns);
+        [title].into_iter().chain(reminders).chain((first..rows).take(height).map(line)).collect()
     }
 }

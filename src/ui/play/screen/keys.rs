@@ -1,43 +1,42 @@
 //! What each key does, and a paste.
 
-use ratatui::crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
+use ratatui::crossterm::event::{KeyCode, KeyEvent};
 
-use super::menu::{Deed, Menu};
-use super::{Mode, Screen};
+use super::jotting::Jotting;
+use super::menu::{Deed, Menu, names_for};
+use super::selection::{Selection, letters};
+use super::typing::Typing;
+use super::{Focus, Mode, Screen};
 use crate::ui::interrupt;
+use crate::ui::messages::say;
+use crate::ui::terminal::{holds_control, on_the_same_key};
 use crate::ui::text::{Tone, harmless, spans};
 
 const PAGE: usize = 5;
 /// A pasted line is cut here, so that it is quick to draw. What is so long is refused anyway.
 const LONGEST_PASTED_LINE: usize = 5_000;
 
-/// Windows reports AltGr as Ctrl with Alt, but AltGr never makes a plain Latin letter.
-fn holds_control(key: KeyEvent) -> bool {
-    let is_alt_gr = key.modifiers.contains(KeyModifiers::ALT)
-        && matches!(key.code, KeyCode::Char(c) if !c.is_ascii_alphabetic());
-    key.modifiers.contains(KeyModifiers::CONTROL) && !is_alt_gr
-}
-
 impl Screen<'_, '_> {
     /// Pasted text goes to the command line, and each line break in it is Enter.
     pub(super) fn paste(&mut self, text: &str) {
         // Terminals differ in how they send a line break.
         for piece in text.replace("\r\n", "\n").replace('\r', "\n").split_inclusive('\n') {
-            let typed = match std::mem::replace(&mut self.mode, Mode::Choosing) {
-                Mode::Typing(typed) => typed,
-                _ => String::new(),
+            let mut typing = match std::mem::replace(&mut self.mode, Mode::Choosing) {
+                Mode::Typing(typing) => typing,
+                _ => Typing::default(),
             };
-            let line = typed + &harmless(piece.trim_end_matches('\n'));
-            let line: String =
+            let line = typing.before + &harmless(piece.trim_end_matches('\n'));
+            typing.before =
                 line.trim_start_matches([' ', ':']).chars().take(LONGEST_PASTED_LINE).collect();
             if !piece.ends_with('\n') {
-                return self.mode = Mode::Typing(line);
+                return self.mode = Mode::Typing(typing);
             }
+            let line = typing.line();
             if line.is_empty() || line.starts_with('#') {
                 continue;
             }
             self.status = None;
-            self.type_key(line, KeyCode::Enter);
+            self.enter_line(line.trim());
             // Later lines may count on a refused one, and would hide the refusal.
             if self.shows_refusal() || self.quits || interrupt::requested() {
                 return;
@@ -50,24 +49,20 @@ impl Screen<'_, '_> {
     }
 
     pub(super) fn press(&mut self, key: KeyEvent) {
-        let control = holds_control(key);
-        if control && key.code == KeyCode::Char('c') {
-            // In raw mode it comes as a key.
-            self.quits = true;
-            return interrupt::request();
-        }
+        // Where a terminal does not mark a paste, its line feeds come as Ctrl-J.
+        let (code, control) = match (key.code, holds_control(key)) {
+            (KeyCode::Char('j'), true) => (KeyCode::Enter, false),
+            both => both,
+        };
+        let latin =
+            if let KeyCode::Char(c) = code { KeyCode::Char(on_the_same_key(c)) } else { code };
         self.status = None;
         match std::mem::replace(&mut self.mode, Mode::Choosing) {
-            Mode::Typing(_) if control && key.code == KeyCode::Char('u') => {
-                self.mode = Mode::Typing(String::new())
-            }
-            mode if control && key.code != KeyCode::Char('j') => self.mode = mode,
-            // Where a terminal does not mark a paste, its line feeds come as Ctrl-J.
-            Mode::Typing(line) => {
-                self.type_key(line, if control { KeyCode::Enter } else { key.code })
-            }
-            Mode::Choosing => self.choose(if control { KeyCode::Enter } else { key.code }),
-            Mode::Help(scroll) => match key.code {
+            Mode::Typing(typing) => self.type_key(typing, code, control),
+            mode if control => self.mode = mode,
+            Mode::Jotting(jotting) => self.jot(jotting, latin),
+            Mode::Choosing => self.choose(latin),
+            Mode::Help(scroll) => match code {
                 KeyCode::Up => self.mode = Mode::Help(scroll.saturating_sub(1)),
                 KeyCode::Down => self.mode = Mode::Help(scroll + 1),
                 KeyCode::PageUp => self.mode = Mode::Help(scroll.saturating_sub(3 * PAGE)),
@@ -77,69 +72,166 @@ impl Screen<'_, '_> {
         }
     }
 
-    fn type_key(&mut self, mut line: String, key: KeyCode) {
+    pub(super) fn jotted(&self, jotting: &Jotting) -> Option<String> {
+        let (tables, ids) = (&self.sitting.game.now().fight.tables, self.selection.ids());
+        let is_initiative =
+            self.selection.entered.is_some() || self.sitting.game.now().state.open.is_none();
+        jotting.command(&names_for(tables, &ids), is_initiative, &tables.words.types[1..])
+    }
+
+    fn jot(&mut self, mut jotting: Jotting, key: KeyCode) {
         match key {
             KeyCode::Esc => return,
-            KeyCode::Enter if line.trim().is_empty() => return,
-            KeyCode::Enter => {
-                self.typed.retain(|old| *old != line);
-                self.typed.push(line.clone());
-                return self.obey(&line);
-            }
-            KeyCode::Backspace if line.pop().is_none() => return,
-            KeyCode::Char(c) => line.push(c),
-            KeyCode::Up => {
-                let shown =
-                    self.typed.iter().position(|old| *old == line).unwrap_or(self.typed.len());
-                line = self.typed.get(shown.saturating_sub(1)).cloned().unwrap_or(line);
-            }
-            KeyCode::Down => {
-                let shown = self.typed.iter().position(|old| *old == line);
-                line = shown.and_then(|at| self.typed.get(at + 1)).cloned().unwrap_or_default();
+            KeyCode::Backspace if jotting.0.pop().is_some() && jotting.0.is_empty() => return,
+            KeyCode::Char(c) if jotting.0.len() < 40 => jotting.0.extend(c.to_lowercase()),
+            KeyCode::Enter if let Some(line) = self.jotted(&jotting) => {
+                let (marked, is_initiative) =
+                    (self.selection.marked.clone(), line.starts_with("init "));
+                self.enter_line(&line);
+                if is_initiative && !self.shows_refusal() {
+                    self.selection.marked = marked;
+                    self.selection.go_to_the_next(&self.sitting.game.now().state);
+                    self.selection.marked.clear();
+                }
+                return;
             }
             _ => {}
         }
-        self.mode = Mode::Typing(line);
+        self.mode = Mode::Jotting(jotting);
     }
 
     fn choose(&mut self, key: KeyCode) {
+        let is_of_the_sheet = self.scrolls_the_sheet();
+        let scroll = if is_of_the_sheet { &mut self.sheet_scroll } else { &mut self.log_scroll };
+        match (key, self.focus) {
+            // The log is read upwards from its end, and a sheet downwards.
+            (KeyCode::PageUp | KeyCode::PageDown, _) => {
+                match (key == KeyCode::PageDown) == is_of_the_sheet {
+                    true => *scroll += PAGE,
+                    false => *scroll = scroll.saturating_sub(PAGE),
+                }
+            }
+            (KeyCode::Tab | KeyCode::BackTab, Focus::Menu) => {
+                self.close_the_menu();
+                self.focus = Focus::Order;
+            }
+            (KeyCode::Tab | KeyCode::BackTab, Focus::Order) => self.open_the_menu(),
+            (KeyCode::Char(c), _) if c != ' ' => self.take_letter(c),
+            (_, Focus::Order) => self.choose_in_the_order(key),
+            (_, Focus::Menu) => self.choose_in_the_menu(key),
+        }
+    }
+
+    fn open_the_menu(&mut self) {
+        self.focus = Focus::Menu;
+        if !self.is_refereed() {
+            self.selection = Selection::default();
+        }
+    }
+
+    fn close_the_menu(&mut self) {
+        self.menu = Menu::of(self.sitting.voice(), &self.sitting.game);
+        self.focus = self.usual_focus();
+    }
+
+    fn choose_in_the_order(&mut self, key: KeyCode) {
+        let state = &self.sitting.game.now().state;
+        match key {
+            KeyCode::Up => self.selection.move_by(-1, state),
+            KeyCode::Down => self.selection.move_by(1, state),
+            KeyCode::Char(' ') if self.is_refereed() => {
+                self.selection.move_by(0, state);
+                self.selection.cursor.into_iter().for_each(|id| self.selection.toggle(id));
+                self.selection.move_by(1, state);
+            }
+            KeyCode::Enter if self.selection.entered.is_some() && state.turn > 0 => {
+                self.selection.go_to_the_next(state)
+            }
+            KeyCode::Enter | KeyCode::Right => self.open_the_menu(),
+            KeyCode::Esc | KeyCode::Left | KeyCode::Backspace => {
+                (self.selection, self.reads_the_sheet) = (Selection::default(), false);
+                self.focus = self.usual_focus();
+            }
+            _ => {}
+        }
+    }
+
+    fn choose_in_the_menu(&mut self, key: KeyCode) {
         let (voice, now) = (self.sitting.voice(), self.sitting.game.now());
         let count = self.menu.items.len().max(1);
         match key {
-            KeyCode::Up | KeyCode::BackTab => {
-                self.menu.cursor = (self.menu.cursor + count - 1) % count
+            KeyCode::Up => self.menu.cursor = (self.menu.cursor + count - 1) % count,
+            KeyCode::Down => self.menu.cursor = (self.menu.cursor + 1) % count,
+            KeyCode::Esc if self.reads_the_sheet && self.menu.purpose.is_none() => {
+                self.reads_the_sheet = false
             }
-            KeyCode::Down | KeyCode::Tab => self.menu.cursor = (self.menu.cursor + 1) % count,
-            KeyCode::Esc | KeyCode::Left | KeyCode::Backspace => self.menu = Menu::of(voice, now),
-            KeyCode::PageUp => self.log_scroll += PAGE,
-            KeyCode::PageDown => self.log_scroll = self.log_scroll.saturating_sub(PAGE),
+            KeyCode::Esc | KeyCode::Left | KeyCode::Backspace => self.close_the_menu(),
+            KeyCode::Char(' ') => self.menu.mark(voice, now),
             KeyCode::Enter | KeyCode::Right => {
-                let deed = self.menu.enter(voice, now);
+                let deed = self.menu.enter(voice, now, &self.selection.marked);
                 if deed.is_some() {
-                    self.menu = Menu::of(voice, now);
+                    self.close_the_menu();
                 }
                 match deed {
                     Some(Deed::Command(line)) => self.obey(&line),
-                    Some(Deed::Type(line)) => self.mode = Mode::Typing(line),
+                    Some(Deed::Type(line)) => self.mode = Mode::Typing(Typing::of(line)),
                     _ => {}
                 }
             }
-            // The second letter is the same key on a Russian keyboard.
-            KeyCode::Char(c) => match c {
-                ' ' => self.menu.mark(voice, now),
-                ':' | 'Ж' | '/' => self.mode = Mode::Typing(String::new()),
-                '[' | 'х' => self.order_scroll -= PAGE as isize,
-                ']' | 'ъ' => self.order_scroll += PAGE as isize,
-                '?' => self.obey("help"),
-                'u' | 'г' => self.obey("undo"),
-                'r' | 'к' => self.obey("redo"),
-                'h' | 'р' => self.obey("hint"),
-                'a' | 'ф' if !now.fight.tables.refereed => self.obey("auto"),
-                'n' | 'т' => self.obey("next"),
-                'q' | 'й' => self.obey("quit"),
-                _ => {}
-            },
             _ => {}
+        }
+    }
+
+    fn take_letter(&mut self, c: char) {
+        match c {
+            ':' | '/' => self.mode = Mode::Typing(Typing::default()),
+            '[' => self.order_scroll -= PAGE as isize,
+            ']' => self.order_scroll += PAGE as isize,
+            's' => self.reads_the_sheet = !self.reads_the_sheet,
+            '?' => self.obey("help"),
+            'u' => self.obey("undo"),
+            'r' => self.obey("redo"),
+            'h' => self.obey("hint"),
+            'n' => self.obey("next"),
+            'q' => self.obey("quit"),
+            _ if self.is_refereed() => self.take_referees_letter(c),
+            'a' => self.obey("auto"),
+            _ => {}
+        }
+    }
+
+    fn take_referees_letter(&mut self, c: char) {
+        let (voice, now) = (self.sitting.voice(), self.sitting.game.now());
+        let ids = self.selection.ids();
+        let mut begin = |verb: &str| {
+            let names = names_for(&now.fight.tables, &ids);
+            self.mode = Mode::Typing(Typing::of(format!("{verb} {names} ").replace("  ", " ")));
+        };
+        match c {
+            't' => begin("tag"),
+            'x' => begin("untag"),
+            'c' => begin("check"),
+            'j' => self.mode = Mode::Typing(Typing::of("add ".into())),
+            'i' => {
+                self.selection.ask_for_initiatives(&now.state);
+                self.focus = Focus::Order;
+            }
+            'a' => match Menu::of_actions(voice, now, true) {
+                Some(menu) => (self.menu, self.focus) = (menu, Focus::Menu),
+                None => self.status = Some(say!(voice, "nothing-to-roll")),
+            },
+            '0'..='9' | '+' | '-' if ids.is_empty() => {
+                self.status = Some(say!(voice, "pick-first"))
+            }
+            '0'..='9' | '+' | '-' => self.mode = Mode::Jotting(Jotting(c.into())),
+            _ => match letters(&now.state).find(|it| it.0 == c && !now.state.one(it.1).is_absent())
+            {
+                Some((_, id)) if self.menu.purpose.is_some() => {
+                    self.menu.mark_by_id(voice, now, id)
+                }
+                Some((_, id)) => self.selection.toggle(id),
+                None => {}
+            },
         }
     }
 }

@@ -1,15 +1,17 @@
 //! What arrows and Enter can reach. Every item comes down to a line command.
 
+use super::offers;
 use crate::analysis::preview::Preview;
-use crate::battle::tables::{Action, Reach};
+use crate::battle::tables::{Action, Reach, Tables, TargetRule};
 use crate::battle::{Choice, Pair, View};
-use crate::combatant::Life;
-use crate::play::quoted;
-use crate::play::reminders::Reminder;
+use crate::combatant::{Combatant, Life};
+use crate::play::rolls::needs_no_target;
+use crate::play::{Game, quoted};
 use crate::record::Moment;
 use crate::terms::{ActionId, CombatantId};
 use crate::ui::messages::say;
 use crate::ui::play::words;
+use crate::ui::sheet::Sheet;
 use crate::ui::standings::health_figure;
 use crate::ui::text::Tone;
 use crate::ui::voice::Voice;
@@ -18,6 +20,8 @@ use crate::ui::voice::Voice;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
     Action(ActionId),
+    /// Anyone's action, which a referee has us roll.
+    Roll(CombatantId, ActionId),
     /// A referee's command, which then needs the rest typed.
     Edit(&'static str),
 }
@@ -28,6 +32,10 @@ pub enum Deed {
     /// The beginning of a command, for the person to finish.
     Type(String),
     Aim(Purpose),
+    /// Opens a referee's list of the actor's actions.
+    Actions {
+        rolls: bool,
+    },
     Target(CombatantId),
     /// With the targets picked so far.
     Go,
@@ -44,12 +52,22 @@ pub struct Menu {
     pub cursor: usize,
     pub purpose: Option<Purpose>,
     pub picked: Vec<CombatantId>,
+    /// Of actions or of targets, each with its details.
+    pub is_a_list: bool,
 }
 
-const EDITS: [&str; 7] = ["damage", "heal", "shield", "tag", "untag", "init", "remove"];
+/// As a command takes them.
+pub fn names_for(tables: &Tables, ids: &[CombatantId]) -> String {
+    Vec::from_iter(ids.iter().map(|id| quoted(tables.name(*id)))).join(", ")
+}
 
 impl Menu {
-    pub fn of(voice: Voice, now: &Moment) -> Self {
+    pub fn new(title: String, items: Vec<Item>) -> Self {
+        Self { title, items, cursor: 0, purpose: None, picked: Vec::new(), is_a_list: false }
+    }
+
+    pub fn of(voice: Voice, game: &Game) -> Self {
+        let now = game.now();
         let item = |id: &str, deed| Item { label: say!(voice, &format!("menu-{id}")), deed };
         let command = |id: &str, line: &str| item(id, Deed::Command(line.into()));
         let (view, mut items) = (now.view(), Vec::new());
@@ -82,49 +100,7 @@ impl Menu {
                 )),
             }));
         } else if view.tables.refereed {
-            let anyone = now.state.combatants().iter().any(|one| !one.is_absent());
-            items.extend(
-                anyone.then(|| command(if now.state.turn > 0 { "next" } else { "begin" }, "next")),
-            );
-            items.extend(now.reminders().into_iter().filter_map(|reminder| match reminder {
-                Reminder::DeathSave(id) => Some(item(
-                    "deathsave",
-                    Deed::Type(format!("deathsave {} ", quoted(view.tables.name(id)))),
-                )),
-                Reminder::Recharge { actor, action, .. } => Some(Item {
-                    label: say!(voice, "remark-recharged", action = voice.action(actor, action)),
-                    deed: Deed::Command(format!(
-                        "recharge {}",
-                        quoted(&view.tables.action(actor, action).name)
-                    )),
-                }),
-                _ => None,
-            }));
-            items.extend(
-                EDITS
-                    .iter()
-                    .filter(|_| anyone)
-                    .map(|verb| item(verb, Deed::Aim(Purpose::Edit(verb)))),
-            );
-            items.extend(now.state.open.map(|_| command("delay", "delay")));
-            items.push(item("add", Deed::Type("add ".into())));
-            if now.state.turn > 0 {
-                items.extend(
-                    ["fight", "rest"].map(|verb| item(verb, Deed::Type(format!("{verb} ")))),
-                );
-            }
-            // Only those that there is something to keep track of.
-            items.extend(
-                actions.filter(|(actor, id)| view.tables.action(*actor, *id).price.is_some()).map(
-                    |(actor, action)| Item {
-                        label: say!(voice, "menu-use", action = voice.action(actor, action)),
-                        deed: Deed::Command(words::command(
-                            view,
-                            &Choice::Act { action, targets: Vec::new() },
-                        )),
-                    },
-                ),
-            );
+            items = offers::items(voice, game);
         } else {
             let mut actions: Vec<_> = actions.collect();
             // The plain attack is last for tactics, and what a person reaches for first.
@@ -143,7 +119,43 @@ impl Menu {
             items.push(command("auto", "auto"));
             items.extend(view.actor().into_iter().flat_map(|actor| holds(voice, view, actor)));
         }
-        Self { title, items, cursor: 0, purpose: None, picked: Vec::new() }
+        Self::new(title, items)
+    }
+
+    /// With the cursor on the last of these, and the others picked.
+    pub fn aimed(voice: Voice, now: &Moment, action: ActionId, targets: &[CombatantId]) -> Self {
+        let mut menu = Self::targets(voice, now, Purpose::Action(action));
+        if let Some((last, others)) = targets.split_last() {
+            menu.cursor =
+                menu.items.iter().position(|it| it.deed == Deed::Target(*last)).unwrap_or(0);
+            menu.picked = others.into();
+        }
+        menu
+    }
+
+    pub fn target(&self) -> Option<CombatantId> {
+        if let Deed::Target(id) = self.items.get(self.cursor)?.deed { Some(id) } else { None }
+    }
+
+    /// What the cursor is on the way to. An action that is not aimed yet has its first target.
+    pub fn choice(&self, now: &Moment) -> Option<Choice> {
+        let (view, mut targets) = (now.view(), self.picked.clone());
+        let action = match (&self.items.get(self.cursor)?.deed, self.purpose) {
+            (&Deed::Aim(Purpose::Action(id)), _) => {
+                let (actor, action) = (view.actor()?, view.tables.action(view.actor()?, id));
+                let first =
+                    view.legal_targets(actor, action).take(view.most_targets(actor, action).min(1));
+                targets.extend(first.map(|one| one.id));
+                id
+            }
+            (_, Some(Purpose::Action(id))) => id,
+            _ => return None,
+        };
+        targets.extend(
+            self.target()
+                .filter(|id| !self.picked.contains(id) && self.picked.len() < self.room(now).0),
+        );
+        Some(Choice::Act { action, targets })
     }
 
     fn targets(voice: Voice, now: &Moment, purpose: Purpose) -> Self {
@@ -156,6 +168,19 @@ impl Menu {
                     .collect(),
             ),
             (Purpose::Action(_), None) => Default::default(),
+            (Purpose::Roll(owner, id), _) => {
+                let action = view.tables.action(owner, id);
+                let listed = now.state.order().list().iter().map(|id| now.state.one(*id));
+                let can_be_meant = |one: &&Combatant| match action.target {
+                    TargetRule::Fallen => one.lies_fallen(),
+                    _ => one.can_be_struck(),
+                };
+                let mut all: Vec<_> = listed.filter(can_be_meant).collect();
+                let is_an_enemy = |one: &Combatant| one.team != now.state.one(owner).team;
+                let harms = action.may_aim_at_enemies();
+                all.sort_by_key(|one| (is_an_enemy(one) != harms, harms && one.id == owner));
+                (voice.action(owner, id), all.into_iter().map(|one| one.id).collect())
+            }
             (Purpose::Edit(verb), _) => {
                 let fits = |id: &&CombatantId| {
                     !now.state.one(**id).is_absent()
@@ -177,13 +202,8 @@ impl Menu {
             let line = words::command(view, &Choice::Act { action, targets: Vec::new() });
             items.push(Item { label: say!(voice, "menu-aim-later"), deed: Deed::Command(line) });
         }
-        Self {
-            title: say!(voice, "menu-on-whom", what = title),
-            items,
-            cursor: 0,
-            purpose: Some(purpose),
-            picked: Vec::new(),
-        }
+        let title = say!(voice, "menu-on-whom", what = title);
+        Self { purpose: Some(purpose), is_a_list: true, ..Self::new(title, items) }
     }
 
     /// Worked out only for the rows in view.
@@ -206,6 +226,15 @@ impl Menu {
             (&Deed::Target(target), Some(Purpose::Action(action)), Some(actor)) => {
                 let [preview, terms] = foreseen(action, Pair { actor, target });
                 vec![preview, health(target), terms]
+            }
+            (&Deed::Aim(Purpose::Roll(id, action)), ..) if self.is_a_list => {
+                vec![Sheet { voice, view, id }.terms_of(view.tables.action(id, action))]
+            }
+            (&Deed::Target(target), Some(Purpose::Roll(actor, action)), _) => {
+                vec![
+                    words::preview(voice, Preview::of(view, action, Pair { actor, target })),
+                    health(target),
+                ]
             }
             (Deed::Target(target), ..) => vec![health(*target)],
             _ => Vec::new(),
@@ -252,13 +281,36 @@ impl Menu {
         );
     }
 
-    /// Enter. `None` if it only moved on within the menu.
-    pub fn enter(&mut self, voice: Voice, now: &Moment) -> Option<Deed> {
+    pub fn mark_by_id(&mut self, voice: Voice, now: &Moment, id: CombatantId) {
+        if let Some(at) = self.items.iter().position(|item| item.deed == Deed::Target(id)) {
+            self.cursor = at;
+            self.mark(voice, now);
+        }
+    }
+
+    /// Enter. Those who are `marked` in the order need no picking. `None` if it only moved on
+    /// within the menu.
+    pub fn enter(&mut self, voice: Voice, now: &Moment, marked: &[CombatantId]) -> Option<Deed> {
         match self.items.get(self.cursor)?.deed.clone() {
+            Deed::Actions { rolls } => {
+                *self = Self::of_actions(voice, now, rolls)?;
+                None
+            }
             Deed::Aim(purpose) => {
-                *self = Self::targets(voice, now, purpose);
-                (self.room(now).0 == 0 && matches!(purpose, Purpose::Action(_)))
-                    .then(|| self.command(now))?
+                *self = Self { picked: marked.into(), ..Self::targets(voice, now, purpose) };
+                let is_aimed = match purpose {
+                    Purpose::Action(_) => self.room(now).0 == 0,
+                    Purpose::Roll(owner, id)
+                        if needs_no_target(now.fight.tables.action(owner, id)) =>
+                    {
+                        self.picked.retain(|_| {
+                            now.fight.tables.action(owner, id).target != TargetRule::Itself
+                        });
+                        true
+                    }
+                    _ => !marked.is_empty(),
+                };
+                is_aimed.then(|| self.command(now))?
             }
             Deed::Target(id) => {
                 let (most, gathers) = self.room(now);
@@ -277,17 +329,15 @@ impl Menu {
     }
 
     fn command(&self, now: &Moment) -> Option<Deed> {
-        let names = self
-            .picked
-            .iter()
-            .map(|id| quoted(now.fight.tables.name(*id)))
-            .collect::<Vec<_>>()
-            .join(", ");
+        let names = names_for(&now.fight.tables, &self.picked);
         Some(match self.purpose? {
             Purpose::Action(action) => Deed::Command(words::command(
                 now.view(),
                 &Choice::Act { action, targets: self.picked.clone() },
             )),
+            Purpose::Roll(owner, id) => {
+                Deed::Command(offers::roll(now.view(), owner, id, &self.picked))
+            }
             Purpose::Edit("remove") => Deed::Command(format!("remove {names}")),
             Purpose::Edit(verb) => Deed::Type(format!("{verb} {names} ")),
         })
@@ -298,7 +348,10 @@ impl Menu {
 fn holds(voice: Voice, view: View, actor: CombatantId) -> Vec<Item> {
     let actions = view.tables.profile(actor).actions.iter();
     let own = actions.filter(|it| {
-        it.held().is_some() && (it.granted_by.is_none() || view.is_available(actor, it))
+        let is_for_a_rest = it.trigger.as_ref().is_some_and(|rule| rule.trigger.is_a_rest());
+        it.held().is_some()
+            && (it.granted_by.is_none() || view.is_available(actor, it))
+            && (!is_for_a_rest || view.tables.in_series.is_some())
     });
     let item = |action: &Action| {
         let verb = if view.is_held(actor, action) { "release" } else { "hold" };

@@ -2,28 +2,36 @@
 
 mod chronicle;
 mod draw;
+mod footer;
+mod jotting;
 mod keys;
 mod menu;
+mod offers;
+mod order;
+mod selection;
+mod typing;
 mod workers;
 
 use std::collections::VecDeque;
-use std::io::IsTerminal;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use ratatui::crossterm::event::{self, Event as Input, KeyEventKind};
+use ratatui::crossterm::event::Event as Input;
 
 use super::{Sitting, outlook, saving_news, words};
 use crate::analysis::estimate::Estimate;
 use crate::event::Event;
 use crate::files::save::{Keeper, Save};
-use crate::play::{Query, Reply};
+use crate::play::{Query, Remark, Reply};
 use crate::terms::CombatantId;
-use crate::ui::interrupt;
 use crate::ui::messages::say;
+use crate::ui::terminal::FullScreen;
 use crate::ui::text::{Tone, harmless};
 use chronicle::Chronicle;
+use jotting::Jotting;
 use menu::Menu;
+use selection::Selection;
+use typing::{REMEMBERED, Typing};
 use workers::{News, Workers};
 
 const TICK: Duration = Duration::from_millis(15);
@@ -32,10 +40,17 @@ const SWAP: Duration = Duration::from_millis(170);
 const LONGEST_SORT: Duration = Duration::from_millis(1_500);
 const MOST_FRAMES: usize = 60;
 
-#[derive(PartialEq)]
+/// Which of the two the arrows move in.
+#[derive(Clone, Copy, PartialEq)]
+enum Focus {
+    Order,
+    Menu,
+}
+
 enum Mode {
     Choosing,
-    Typing(String),
+    Typing(Typing),
+    Jotting(Jotting),
     /// Scrolled by so many lines.
     Help(usize),
 }
@@ -51,7 +66,14 @@ struct Screen<'a, 'b> {
     sitting: &'a mut Sitting<'b>,
     workers: Workers,
     mode: Mode,
+    focus: Focus,
     menu: Menu,
+    selection: Selection,
+    /// A stat block was asked for: it takes the place of the log, or in a wide window its keys.
+    reads_the_sheet: bool,
+    /// Whose was drawn last, and the lines of it above its window.
+    sheet_of: Option<CombatantId>,
+    sheet_scroll: usize,
     /// One line at the foot, until the next key.
     status: Option<String>,
     /// Stays until a save succeeds.
@@ -68,32 +90,19 @@ struct Screen<'a, 'b> {
     quits: bool,
 }
 
-/// Puts the terminal back however the screen is left, a panic included.
-struct Restorer;
-
-impl Restorer {
-    fn new() -> Self {
-        let tell = std::panic::take_hook();
-        std::panic::set_hook(Box::new(move |panic| {
-            crate::ui::output::leave_full_screen();
-            tell(panic);
-        }));
-        Self
-    }
-}
-
-impl Drop for Restorer {
-    fn drop(&mut self) {
-        crate::ui::output::leave_full_screen();
-    }
-}
-
 /// Gives the keeper back once the last move is saved, with any bad news of that.
 pub fn run(sitting: &mut Sitting, keeper: Keeper) -> Result<(Keeper, Option<String>)> {
-    interrupt::watch();
     let messages = sitting.messages;
+    let earlier = sitting.game.history().done().iter().rev().filter(|step| !step.is_of_flags());
+    let earlier: indexmap::IndexSet<_> =
+        earlier.take(REMEMBERED).map(|step| step.line.clone()).collect();
     let mut screen = Screen {
-        menu: Menu::of(sitting.voice(), sitting.game.now()),
+        menu: Menu::of(sitting.voice(), &sitting.game),
+        focus: Focus::Menu,
+        selection: Selection::default(),
+        reads_the_sheet: false,
+        sheet_of: None,
+        sheet_scroll: 0,
         chronicle: Chronicle::new(sitting),
         log_is_growing: false,
         sitting,
@@ -105,10 +114,10 @@ pub fn run(sitting: &mut Sitting, keeper: Keeper) -> Result<(Keeper, Option<Stri
         frames: VecDeque::new(),
         log_scroll: 0,
         order_scroll: 0,
-        typed: Vec::new(),
+        typed: earlier.into_iter().rev().filter(|line| line != "next").collect(),
         quits: false,
     };
-    screen.arrive();
+    screen.arrive(true);
     let shown = screen.show();
     let (keeper, last) = screen.workers.finish();
     let news = last.filter(Result::is_ok).map(|kept| saving_news(messages, kept));
@@ -118,35 +127,48 @@ pub fn run(sitting: &mut Sitting, keeper: Keeper) -> Result<(Keeper, Option<Stri
 
 impl Screen<'_, '_> {
     fn show(&mut self) -> Result<()> {
-        let _restorer = Restorer::new();
-        // Dropped, a terminal would print to one that may be gone, and panic.
-        let mut terminal = std::mem::ManuallyDrop::new(ratatui::try_init()?);
-        // An old Windows console refuses this, and can be played on all the same.
-        let _ = ratatui::crossterm::execute!(std::io::stdout(), event::EnableBracketedPaste);
-        // On a thread of its own, as crossterm never returns from a terminal that has hung up.
-        let (sender, inputs) = std::sync::mpsc::channel();
-        std::thread::spawn(move || while sender.send(event::read()).is_ok() {});
-        let mut changed = true;
-        while !self.quits && !interrupt::requested() && std::io::stdin().is_terminal() {
+        let (mut screen, mut changed) = (FullScreen::enter()?, true);
+        while !self.quits && screen.is_there() {
             changed |= self.take_news()
                 | self.log_is_growing
                 | self.frames.pop_front_if(|frame| frame.until <= Instant::now()).is_some();
             if std::mem::take(&mut changed) {
-                terminal.draw(|frame| self.draw(frame))?;
+                self.log_is_growing = false;
+                screen.draw(|frame| self.draw(frame))?;
             }
             // Keys that are waiting are all taken before drawing again.
             while !self.quits
-                && let Ok(input) = inputs.recv_timeout(if changed { Duration::ZERO } else { TICK })
+                && let Some(input) =
+                    screen.keyboard.next(if changed { Duration::ZERO } else { TICK })?
             {
                 changed = true;
-                match input? {
-                    Input::Key(key) if key.kind != KeyEventKind::Release => self.press(key),
+                match input {
+                    Input::Key(key) => self.press(key),
                     Input::Paste(text) => self.paste(&text),
                     _ => {}
                 }
             }
         }
         Ok(())
+    }
+
+    fn is_refereed(&self) -> bool {
+        self.sitting.game.now().fight.tables.refereed
+    }
+
+    /// A referee works on the rows, and a player in the menu.
+    fn usual_focus(&self) -> Focus {
+        let is_declaring = self.sitting.game.now().state.declarer().is_some();
+        if self.is_refereed() && !is_declaring { Focus::Order } else { Focus::Menu }
+    }
+
+    /// A player goes to the order only to inspect someone.
+    fn is_looking(&self) -> bool {
+        self.focus == Focus::Order && !self.is_refereed()
+    }
+
+    fn scrolls_the_sheet(&self) -> bool {
+        self.reads_the_sheet || self.is_looking()
     }
 
     fn take_news(&mut self) -> bool {
@@ -176,9 +198,23 @@ impl Screen<'_, '_> {
     }
 
     /// The battle stands somewhere new.
-    fn arrive(&mut self) {
+    fn arrive(&mut self, is_first: bool) {
         let now = self.sitting.game.now();
-        self.menu = Menu::of(self.sitting.voice(), now);
+        (self.menu, self.focus) =
+            (Menu::of(self.sitting.voice(), &self.sitting.game), self.usual_focus());
+        let events = &self.sitting.game.last_move().events;
+        if events.iter().any(|it| matches!(it, Event::Turn { .. } | Event::Fight)) {
+            self.selection = Selection::default();
+        }
+        self.selection.settle(&now.state);
+        // Until a turn begins, a number is an initiative.
+        let has_joined =
+            matches!(self.sitting.game.last_move().remark, Some(Remark::Joined { .. }));
+        let is_new = has_joined || is_first || events.contains(&Event::Fight);
+        let is_rerolled = events.iter().any(|it| matches!(it, Event::Reroll(_)));
+        if self.is_refereed() && now.state.open.is_none() && (is_new || is_rerolled) {
+            self.selection.ask_for_initiatives(&now.state);
+        }
         self.workers.look_at(now);
         (self.log_scroll, self.order_scroll) = (0, 0);
         self.frames.clear();
@@ -233,7 +269,7 @@ impl Screen<'_, '_> {
             Reply::Undone(_) => self.chronicle.undo(self.sitting.game.now()),
             _ => self.chronicle.add(self.sitting),
         }
-        self.arrive();
+        self.arrive(false);
         self.status = match reply {
             Reply::Undone(line) => Some(say!(messages, "undone", line = harmless(&line))),
             Reply::Redone(line) => Some(say!(messages, "redone", line = harmless(&line))),
@@ -247,6 +283,13 @@ impl Screen<'_, '_> {
             Query::Quit => self.quits = true,
             Query::Help => self.mode = Mode::Help(0),
             Query::Show => (self.log_scroll, self.order_scroll) = (0, 0),
+            Query::Inspect(ids) => {
+                (self.selection.cursor, self.reads_the_sheet) = (ids.first().copied(), true)
+            }
+            Query::Preview(action, targets) => {
+                self.menu = Menu::aimed(voice, self.sitting.game.now(), action, &targets);
+                self.focus = Focus::Menu;
+            }
             Query::Save(path) => self.workers.save(Save::of_game(&self.sitting.game), Some(path)),
             Query::Odds => {
                 let chances = self.chances.as_ref().map(|chances| {
@@ -265,7 +308,7 @@ impl Screen<'_, '_> {
                 self.sitting.start_again();
                 self.workers.start_new_file();
                 (self.chronicle, self.chances) = (Chronicle::new(self.sitting), None);
-                self.arrive();
+                self.arrive(true);
             }
         }
     }

@@ -1,0 +1,79 @@
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use clap::Args;
+
+use super::Setting;
+use super::options::ReportFormat;
+use super::source::team_named;
+use crate::files::source::Source;
+use crate::record::Moment;
+use crate::scenario::party::PARTY;
+use crate::ui::audience::Audience;
+use crate::ui::interrupt;
+use crate::ui::output::{Output, is_screen};
+
+const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
+
+/// The players' view of a game, for a second screen
+///
+/// It follows the save and never writes it. Where the output is no terminal, it prints the view once.
+#[derive(Args)]
+#[command(after_help = "Example:
+  turnorder watch saves/battle.json")]
+pub struct Watch {
+    /// The file that `play` saves to
+    save: PathBuf,
+    /// The players' team, whose health is shown in figures [default: party]
+    #[arg(long)]
+    team: Option<String>,
+    /// Print the view again at each change, with no full screen
+    #[arg(long)]
+    plain: bool,
+    /// Text for people, or JSON
+    #[arg(long, value_enum, default_value_t)]
+    format: ReportFormat,
+}
+
+impl Watch {
+    pub(super) fn run(self, Setting { messages, .. }: &Setting) -> Result<()> {
+        let stamp = || std::fs::metadata(&self.save).ok().map(|it| (it.modified().ok(), it.len()));
+        let (mut seen, first) = (stamp(), self.read()?);
+        if let Some(team) = &self.team {
+            team_named(&first.fight, Some(team))?;
+        }
+        let mut look = || (std::mem::replace(&mut seen, stamp()) != seen).then(|| self.read());
+        let audience = Audience { messages, team: self.team.as_deref().unwrap_or(PARTY) };
+        let is_text = self.format == ReportFormat::Text;
+        if is_text && !self.plain && is_screen() && std::io::stdin().is_terminal() {
+            return audience.follow(first, look);
+        }
+        interrupt::watch();
+        let (mut out, mut next) = (Output::new(), Some(first));
+        loop {
+            match next {
+                Some(now) if is_text => out.lines(audience.lines(&now, out.columns))?,
+                Some(now) => out.json_line(&audience.json(&now))?,
+                None => {}
+            }
+            out.flush()?;
+            if !self.plain || interrupt::requested() {
+                return Ok(());
+            }
+            interrupt::pause(BETWEEN_LOOKS);
+            next = look().and_then(Result::ok);
+        }
+    }
+
+    fn read(&self) -> Result<Moment> {
+        match Source::open(&self.save)? {
+            Source::Save(save, _) => Ok(save.moment),
+            Source::Scenario(_) => bail!(
+                "{} is no save; start the game with `turnorder play --manual --save table.json`, and watch that file",
+                self.save.display()
+            ),
+        }
+    }
+}

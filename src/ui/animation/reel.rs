@@ -1,0 +1,149 @@
+//! The frames of a sort, which can be wound both ways.
+
+use crate::event::Step;
+
+/// What the gnome is doing, within one step of the trace.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stage {
+    Compare,
+    Swap,
+    /// It is halfway to its next row.
+    Walk,
+    Done,
+}
+
+#[derive(Clone)]
+pub struct Reel<'a> {
+    steps: &'a [Step],
+    /// The present one.
+    step: usize,
+    pub stage: Stage,
+    /// For each row, the place that it had before the sort.
+    pub order: Vec<usize>,
+    pub swaps: usize,
+}
+
+impl<'a> Reel<'a> {
+    /// There must be a step.
+    pub fn new(rows: usize, steps: &'a [Step]) -> Self {
+        Self { steps, step: 0, stage: Stage::Compare, order: (0..rows).collect(), swaps: 0 }
+    }
+
+    /// The lengths of all its frames.
+    pub fn beats(&self) -> f64 {
+        self.steps.iter().map(|step| if step.swapped { 2.5 } else { 1.5 }).sum::<f64>() + 1.0
+    }
+
+    pub fn length(&self) -> f64 {
+        if self.stage == Stage::Walk { 0.5 } else { 1.0 }
+    }
+
+    /// The lower of the two rows that it compares.
+    pub fn at(&self) -> usize {
+        self.steps[self.step].at as usize
+    }
+
+    pub fn is_out_of_order(&self) -> bool {
+        self.steps[self.step].swapped
+    }
+
+    pub fn comparisons(&self) -> usize {
+        self.step + 1
+    }
+
+    pub fn walks_back(&self) -> bool {
+        self.steps.get(self.step + 1).is_some_and(|next| (next.at as usize) < self.at())
+    }
+
+    /// For each row, whether it is known to be in order among the others that are. The gnome has
+    /// been past them all, and only the one that it carries may be out of place.
+    pub fn in_order(&self) -> impl Fn(usize) -> bool + use<> {
+        let so_far = &self.steps[..=self.step];
+        let farthest = so_far.iter().map(|step| step.at as usize).max().unwrap_or(0);
+        let is_new = |at: &usize| self.steps[*at].at as usize == farthest;
+        let since = &so_far[(0..so_far.len()).find(is_new).unwrap_or(0)..];
+        // It is carried for as long as every look has ended in a swap.
+        let was_carried = since[..since.len() - 1].iter().all(|step| step.swapped && step.at > 1);
+        let carried = match self.stage {
+            Stage::Compare if was_carried => Some(self.at()),
+            Stage::Swap | Stage::Walk if self.walks_back() => Some(self.at() - 1),
+            _ => None,
+        };
+        move |row| row <= farthest && Some(row) != carried
+    }
+
+    fn swap(&mut self) {
+        let at = self.at();
+        self.order.swap(at - 1, at);
+    }
+
+    /// `false` at its end.
+    pub fn advance(&mut self) -> bool {
+        self.stage = match self.stage {
+            Stage::Compare if self.is_out_of_order() => {
+                self.swap();
+                self.swaps += 1;
+                Stage::Swap
+            }
+            Stage::Compare | Stage::Swap => Stage::Walk,
+            Stage::Walk if self.step + 1 == self.steps.len() => Stage::Done,
+            Stage::Walk => {
+                self.step += 1;
+                Stage::Compare
+            }
+            Stage::Done => return false,
+        };
+        true
+    }
+
+    pub fn step_back(&mut self) {
+        self.stage = match self.stage {
+            Stage::Compare if self.step == 0 => Stage::Compare,
+            Stage::Compare => {
+                self.step -= 1;
+                Stage::Walk
+            }
+            Stage::Swap => {
+                self.swap();
+                self.swaps -= 1;
+                Stage::Compare
+            }
+            Stage::Walk if self.is_out_of_order() => Stage::Swap,
+            Stage::Walk => Stage::Compare,
+            Stage::Done => Stage::Walk,
+        };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::turn_order::gnome_sort;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded_cases(100))]
+
+        #[test]
+        fn what_is_marked_is_in_order_and_it_winds_back(values in prop::collection::vec(0..9, 2..9)) {
+            let (mut sorted, mut steps) = (values.clone(), Vec::new());
+            gnome_sort(&mut sorted, i32::cmp, Some(&mut |step| steps.push(step)));
+            let (mut reel, mut frames) = (Reel::new(values.len(), &steps), Vec::new());
+            let marked = |reel: &Reel| {
+                let rows = (0..values.len()).filter(|row| reel.in_order()(*row));
+                Vec::from_iter(rows.map(|row| values[reel.order[row]]))
+            };
+            while reel.stage != Stage::Done {
+                prop_assert!(marked(&reel).is_sorted());
+                frames.push((reel.stage, reel.order.clone(), reel.swaps));
+                reel.advance();
+            }
+            prop_assert_eq!(marked(&reel), sorted);
+            for frame in frames.into_iter().rev() {
+                reel.step_back();
+                prop_assert_eq!((reel.stage, reel.order.clone(), reel.swaps), frame);
+            }
+        }
+    }
+}

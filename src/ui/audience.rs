@@ -1,0 +1,200 @@
+//! What the players may see of a game: the order, whose turn it is, and conditions.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use ratatui::crossterm::event::{Event, KeyCode};
+use serde_json::{Value, json};
+
+use super::effects;
+use super::messages::{Messages, say};
+use super::standings::{self, Gauge, life};
+use super::terminal::{FullScreen, beyond, on_the_same_key, paint, rule, window};
+use super::text::{Tone, fit, harmless, pad, plain, widest, width, wrap};
+use super::voice::Voice;
+use crate::analysis::foresight::Outlook;
+use crate::combatant::{Combatant, Life};
+use crate::record::Moment;
+use crate::scenario::model::is_same_name;
+
+const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
+
+pub struct Audience<'a> {
+    pub messages: &'a Messages,
+    /// The players' own, whose health is shown in figures, as that of any hero with no team is.
+    pub team: &'a str,
+}
+
+impl Audience<'_> {
+    fn knows(&self, now: &Moment, one: &Combatant) -> bool {
+        let team = &now.fight.tables.team(one.team).name;
+        is_same_name(team, self.team)
+            || team == crate::scenario::defaults::NO_TEAM && now.fight.entry(one.id).class.is_some()
+    }
+
+    /// As the id of a message, without its `health-`.
+    fn state_of(now: &Moment, one: &Combatant) -> Option<&'static str> {
+        let is_known = !now.fight.tables.profile(one.id).health_unknown;
+        Some(match (i64::from(one.health), i64::from(one.max_health)) {
+            _ if one.is_scenery() => return None,
+            _ if one.life == Life::Dead => "dead",
+            _ if !one.is_standing() => "down",
+            (health, most) if health == most => "unhurt",
+            (health, most) if is_known && health * 4 <= most => "failing",
+            (health, most) if is_known && health * 2 <= most => "bloodied",
+            _ => "hurt",
+        })
+    }
+
+    /// Of others only the names, which tell no amount and no end.
+    fn conditions(&self, voice: Voice, now: &Moment, one: &Combatant) -> Vec<String> {
+        let is_known = self.knows(now, one);
+        let marks = one.conditions.effects().filter_map(|it| match effects::mark(voice, &it)? {
+            mark if is_known => Some(mark),
+            _ => Some(effects::name(voice, it.part.kind, it.name)),
+        });
+        let marks = life(voice, one).filter(|_| is_known).into_iter().chain(marks);
+        indexmap::IndexSet::<_>::from_iter(marks).into_iter().collect()
+    }
+
+    fn present(now: &Moment) -> impl Iterator<Item = &Combatant> + Clone {
+        now.state.order().list().iter().map(|id| now.state.one(*id)).filter(|one| !one.is_absent())
+    }
+
+    /// Whose turn it is, and who is next.
+    fn heading(&self, now: &Moment) -> String {
+        let voice = Voice { messages: self.messages, fight: &now.fight };
+        let Some(open) = now.state.turn_under_way() else {
+            let over = now.state.outcome.map(|it| standings::verdict(voice, &now.state, it));
+            return over.unwrap_or_else(|| say!(voice, "watch-waiting"));
+        };
+        let is_secret = now.fight.tables.scheme == crate::turn_order::Scheme::Declared;
+        let next = Outlook::of(now.view()).turns.into_iter().next().filter(|_| !is_secret);
+        let next =
+            next.map(|it| format!("   {}", say!(voice, "watch-next", who = voice.name(it.id))));
+        Tone::Strong.on(say!(voice, "turn-of", who = voice.who(open.actor)))
+            + &next.unwrap_or_default()
+    }
+
+    fn time(&self, now: &Moment) -> String {
+        match now.state.order().round {
+            0 => say!(self.messages, "screen-turn", turn = now.state.turn),
+            round => say!(self.messages, "watch-round", round = round),
+        }
+    }
+
+    fn rows(&self, now: &Moment, columns: usize) -> Vec<String> {
+        let voice = Voice { messages: self.messages, fight: &now.fight };
+        let gauge = Gauge::of_those(voice, Self::present(now).filter(|one| self.knows(now, one)));
+        let health = |one: &Combatant| match Self::state_of(now, one) {
+            Some(_) if self.knows(now, one) => gauge.show(voice, one.health, one),
+            Some(state @ ("unhurt" | "hurt")) => say!(voice, &format!("health-{state}")),
+            Some(state) => Tone::Bad.on(say!(voice, &format!("health-{state}"))),
+            None => String::new(),
+        };
+        let names = widest(Self::present(now).map(|one| voice.name(one.id))).min(columns / 3);
+        let healths = widest(Self::present(now).map(health));
+        let digits = widest(Self::present(now).map(|one| one.initiative().to_string()));
+        let row = |one: &Combatant| {
+            let is_acting = now.state.turn_under_way().is_some_and(|open| open.actor == one.id);
+            let name = fit(&voice.name(one.id), names);
+            format!(
+                "{} {:>digits$}  {}  {}  {}",
+                if is_acting { "▶" } else { " " },
+                one.initiative(),
+                if is_acting { Tone::Lit.on(plain(&name)) } else { name },
+                pad(&health(one), healths),
+                self.conditions(voice, now, one).join(", ")
+            )
+        };
+        Self::present(now).map(|one| row(one).trim_end().into()).collect()
+    }
+
+    pub fn lines(&self, now: &Moment, columns: usize) -> Vec<String> {
+        let head = format!("{} · {}", self.time(now), self.heading(now));
+        [head].into_iter().chain(self.rows(now, columns)).collect()
+    }
+
+    pub fn json(&self, now: &Moment) -> Value {
+        let (voice, tables) =
+            (Voice { messages: self.messages, fight: &now.fight }, &now.fight.tables);
+        let combatants = Self::present(now).map(|one| {
+            let is_told = self.knows(now, one) && !tables.profile(one.id).health_unknown;
+            let conditions = self.conditions(voice, now, one).into_iter().map(|it| plain(&it));
+            json!({"name": tables.name(one.id), "initiative": one.initiative(), "state": Self::state_of(now, one),
+                "health": is_told.then_some(one.health), "max_health": is_told.then_some(one.max_health), "conditions": Vec::from_iter(conditions)})
+        });
+        json!({"turn": now.state.turn, "round": now.state.order().round, "combatants": Vec::from_iter(combatants),
+            "actor": now.state.turn_under_way().map(|open| tables.name(open.actor))})
+    }
+
+    /// `look` gives the game if it has changed. While it cannot be read, the last sight of it stays.
+    pub fn follow(
+        &self,
+        mut now: Moment,
+        mut look: impl FnMut() -> Option<Result<Moment>>,
+    ) -> Result<()> {
+        let (mut screen, mut trouble, mut changed) = (FullScreen::enter()?, None, true);
+        while screen.is_there() {
+            if std::mem::take(&mut changed) {
+                screen.draw(|frame| {
+                    let area = frame.area();
+                    let size = (area.width.into(), area.height.into());
+                    paint(frame, area, &self.screen(&now, trouble.as_deref(), size))
+                })?;
+            }
+            match screen.keyboard.next(BETWEEN_LOOKS)? {
+                Some(Event::Key(key)) => match key.code {
+                    KeyCode::Char(c) if on_the_same_key(c) == 'q' => break,
+                    KeyCode::Esc => break,
+                    _ => {}
+                },
+                Some(_) => changed = true,
+                None => {}
+            }
+            match look() {
+                Some(Ok(moment)) => (now, trouble, changed) = (moment, None, true),
+                Some(Err(why)) => (trouble, changed) = (Some(why.root_cause().to_string()), true),
+                None => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// The rows stand apart where there is room, to be read across a table.
+    fn screen(
+        &self,
+        now: &Moment,
+        trouble: Option<&str>,
+        (columns, height): (usize, usize),
+    ) -> Vec<String> {
+        let (rows, room) = (self.rows(now, columns), height.saturating_sub(5));
+        let actor = now.state.turn_under_way().map(|open| open.actor);
+        let acting = Self::present(now).position(|one| Some(one.id) == actor).unwrap_or(0);
+        let first = window(acting, room, rows.len());
+        let margin = " ".repeat(columns.saturating_sub(widest(&rows).max(60)) / 3);
+        let gap = usize::from(rows.len() * 2 <= room);
+        let heading = self.heading(now);
+        let mut lines = vec![
+            rule(&self.time(now), &beyond(first, room, rows.len()), columns),
+            String::new(),
+            if width(&heading) + margin.len() < columns {
+                format!("{margin}  {heading}")
+            } else {
+                heading
+            },
+            String::new(),
+        ];
+        for row in rows.iter().skip(first).take(room) {
+            lines.push(format!("{margin}{row}"));
+            lines.extend(std::iter::repeat_n(String::new(), gap));
+        }
+        let foot = match trouble {
+            Some(why) => Tone::Bad.on(say!(self.messages, "watch-lost", why = harmless(why))),
+            None => Tone::Faint.on(say!(self.messages, "keys-watch")),
+        };
+        lines.resize(height.saturating_sub(1), String::new());
+        lines.extend(wrap(&foot, columns));
+        lines
+    }
+}

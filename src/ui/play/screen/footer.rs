@@ -1,0 +1,101 @@
+//! The foot of the screen: the keys, or what is being typed and what it may become.
+
+use super::typing::Typing;
+use super::{Focus, Mode, Screen};
+use crate::play::Verb;
+use crate::scenario::creatures::find;
+use crate::terms::word;
+use crate::ui::creatures::about;
+use crate::ui::messages::say;
+use crate::ui::terminal::window;
+use crate::ui::text::{Tone, harmless, pad, widest, width, wrap};
+
+const MOST_CREATURES: usize = 6;
+
+impl Screen<'_, '_> {
+    /// With the column of the cursor in its last line, if something is being typed.
+    pub(super) fn footer(&self, columns: usize) -> (Vec<String>, Option<usize>) {
+        let voice = self.sitting.voice();
+        let keys = match &self.mode {
+            Mode::Typing(typing) => {
+                let mut before = format!(":{}", harmless(&typing.before));
+                while width(&before) >= columns {
+                    before.remove(0);
+                }
+                let (mut lines, cursor) = (self.guide(typing, columns), width(&before));
+                lines.push(before + &harmless(&typing.after));
+                return (lines, Some(cursor));
+            }
+            Mode::Jotting(jotting) => {
+                let command =
+                    self.jotted(jotting).map(|line| format!("   Enter: {}", harmless(&line)));
+                let line = Tone::Strong.on(harmless(&jotting.0)) + &command.unwrap_or_default();
+                return (
+                    vec![Tone::Faint.on(say!(voice, "keys-jotting")), line],
+                    Some(width(&jotting.0)),
+                );
+            }
+            Mode::Help(_) => "keys-help",
+            _ if self.focus == Focus::Order && self.selection.entered.is_some() => {
+                "keys-initiative"
+            }
+            _ if self.focus == Focus::Order && self.is_refereed() => "keys-referee",
+            _ if self.focus == Focus::Order => "keys-looking",
+            _ if self.menu.purpose.is_some() => "keys-aiming",
+            _ if self.is_refereed() => "keys-menu",
+            _ => "keys",
+        };
+        let mut lines =
+            self.status.as_ref().map(|status| wrap(status, columns)).unwrap_or_default();
+        lines.truncate(3);
+        lines.push(Tone::Faint.on(say!(voice, keys)));
+        (lines, None)
+    }
+
+    /// How the command is written, and what Tab would make of its last word.
+    fn guide(&self, typing: &Typing, columns: usize) -> Vec<String> {
+        let (voice, game) = (self.sitting.voice(), &self.sitting.game);
+        let (typed, taken) = typing.completing();
+        let first = typing.before.split(' ').next().unwrap_or_default();
+        let mut begun = Verb::all().filter(|known| word(*known).starts_with(first));
+        let verb = begun
+            .clone()
+            .find(|known| word(*known) == first)
+            .or(begun.next().filter(|_| begun.next().is_none()));
+        let usage = verb.map(|verb| {
+            format!("{}: {}", verb.usage(), say!(voice, &format!("help-{}", word(verb))))
+        });
+        let mut lines = Vec::from_iter(usage.map(|usage| Tone::Faint.on(usage)));
+        let words = game.completions(typed).words;
+        let lit =
+            |at: usize, text: String| if Some(at) == taken { Tone::Lit.on(text) } else { text };
+        if matches!(verb, Some(Verb::Add | Verb::Fight)) && typed.contains(' ') {
+            let (from, names) =
+                (window(taken.unwrap_or(0), MOST_CREATURES, words.len()), widest(&words));
+            lines.extend(words.iter().enumerate().skip(from).take(MOST_CREATURES).map(
+                |(at, name)| {
+                    let known =
+                        find(&game.bestiary.combatants, name).map(|it| about(voice, it).join(", "));
+                    let name = lit(at, pad(&harmless(name), names));
+                    format!(
+                        "{} {name}  {}",
+                        if at == from { "Tab" } else { "   " },
+                        Tone::Faint.on(known.unwrap_or_default())
+                    )
+                },
+            ));
+        } else if !words.is_empty() {
+            let means =
+                words.get(taken.unwrap_or(0)).map(|it| format!("means-{}", it.to_lowercase()));
+            let means =
+                means.filter(|id| verb == Some(Verb::Tag) && self.is_refereed() && voice.has(id));
+            lines.extend(
+                means.into_iter().flat_map(|id| wrap(&Tone::Faint.on(say!(voice, &id)), columns)),
+            );
+            let shown = words.iter().enumerate().skip(taken.unwrap_or(0).saturating_sub(2));
+            let shown: Vec<_> = shown.map(|(at, it)| lit(at, harmless(it))).collect();
+            lines.push(format!("Tab {}", shown.join("  ")));
+        }
+        lines
+    }
+}

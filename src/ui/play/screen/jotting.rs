@@ -1,0 +1,71 @@
+//! What a referee types straight onto the order: a number, and a few letters that say what it is.
+
+use crate::play::DAMAGE_TYPES;
+use crate::play::rolls::ABILITIES;
+
+/// "12" is damage, "8d6f" fire, "+7" healing, "+7t" temporary health, and "28f/15" is halved by a
+/// save against 15, of Dexterity unless a letter names another, as in "/w15".
+#[derive(Default)]
+pub struct Jotting(pub String);
+
+impl Jotting {
+    /// The line command for these names. `None` while it is not one yet.
+    /// `types` are the scenario's own.
+    pub fn command(&self, names: &str, is_initiative: bool, types: &[String]) -> Option<String> {
+        let text = self.0.replace(' ', "");
+        let (blow, save) = text.split_once('/').map_or((&*text, None), |it| (it.0, Some(it.1)));
+        let is_healing = blow.starts_with('+') || blow.ends_with('+');
+        let bare = blow.trim_matches(['+', '-']);
+        let amount = bare.trim_end_matches(char::is_alphabetic);
+        let (letters, amount) = (&bare[amount.len()..], Some(amount).filter(|it| !it.is_empty())?);
+        if is_healing {
+            let verb =
+                ["heal", "shield"].get(usize::from(letters == "t")).filter(|_| save.is_none())?;
+            return matches!(letters, "" | "t").then(|| format!("{verb} {names} {amount}"));
+        }
+        if is_initiative && text == amount {
+            return Some(format!("init {names} {amount}"));
+        }
+        let mut all = DAMAGE_TYPES.into_iter().chain(types.iter().map(String::as_str));
+        let kind = match letters {
+            "" => String::new(),
+            _ => format!(" {}", all.find(|kind| kind.to_lowercase().starts_with(letters))?),
+        };
+        let Some(save) = save else { return Some(format!("damage {names} {amount}{kind}")) };
+        let dc = save.trim_start_matches(char::is_alphabetic);
+        let ability =
+            Some(&save[..save.len() - dc.len()]).filter(|it| !it.is_empty()).unwrap_or("dex");
+        let ability = &ABILITIES.iter().find(|it| it.starts_with(ability))?[..3];
+        Some(format!("check {names} {ability} {} {amount}{kind}", dc.parse::<u32>().ok()?))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_short_form_has_its_command() {
+        let command = |text: &str, is_initiative| {
+            Jotting(text.into()).command("A", is_initiative, &["ice".into()]).unwrap_or_default()
+        };
+        for (text, line) in [
+            ("12", "damage A 12"),
+            ("2d6+3 s", "damage A 2d6+3 slashing"),
+            ("5i", "damage A 5 ice"),
+            ("+7", "heal A 7"),
+            ("7+", "heal A 7"),
+            ("+2d4+2", "heal A 2d4+2"),
+            ("+7t", "shield A 7"),
+            ("8d6f/15", "check A dex 15 8d6 fire"),
+            ("9po/c13", "check A con 13 9 poison"),
+            ("9/ch13", "check A cha 13 9"),
+            ("9/", ""),
+            ("9x", ""),
+            ("+", ""),
+        ] {
+            assert_eq!(command(text, false), line);
+        }
+        assert_eq!([command("17", true), command("-17", true)], ["init A 17", "damage A 17"]);
+    }
+}

@@ -1,0 +1,151 @@
+//! A referee's menus: what is due or on offer, the actor's actions, and the edits.
+
+use indexmap::IndexMap;
+
+use super::menu::{Deed, Item, Menu, Purpose, names_for};
+use crate::battle::tables::{TargetRule, Timing};
+use crate::battle::{Choice, View};
+use crate::event::{Answer, DueRoll, Event};
+use crate::play::reminders::Reminder;
+use crate::play::rolls::needs_no_target;
+use crate::play::{Game, quoted};
+use crate::record::Moment;
+use crate::terms::{ActionId, CombatantId};
+use crate::ui::messages::say;
+use crate::ui::play::words;
+use crate::ui::voice::Voice;
+
+const EDITS: [&str; 8] = ["damage", "heal", "shield", "check", "tag", "untag", "init", "remove"];
+
+/// The line that rolls an action.
+pub fn roll(view: View, owner: CombatantId, action: ActionId, targets: &[CombatantId]) -> String {
+    let (tables, action) = (view.tables, view.tables.action(owner, action));
+    let verb = if action.strikes.iter().any(|it| it.is_attack) { "attack" } else { "cast" };
+    let is_the_actors = view.state.open.is_some_and(|open| open.actor == owner);
+    let who = if is_the_actors { String::new() } else { quoted(tables.name(owner)) + " " };
+    let on = if targets.is_empty() {
+        String::new()
+    } else {
+        format!(" on {}", names_for(tables, targets))
+    };
+    format!("{verb} {who}{}{on}", quoted(&action.name))
+}
+
+fn answer(voice: Voice, view: View, it: Answer) -> Item {
+    let (owner, action) = (it.actor, view.tables.action(it.actor, it.action));
+    let at = |target: Option<CombatantId>| {
+        Deed::Command(roll(view, owner, action.id, target.as_slice()))
+    };
+    let amends = it.trigger.comes_before()
+        && (needs_no_target(action) || action.target.is_of_the_occasion());
+    let deed = match action.target {
+        _ if amends => Deed::Command(format!(
+            "answer {} {}",
+            quoted(view.tables.name(owner)),
+            quoted(&action.name)
+        )),
+        TargetRule::Subject => at(Some(it.subject)),
+        TargetRule::Source if it.source.is_some() => at(it.source),
+        _ => Deed::Aim(Purpose::Roll(owner, action.id)),
+    };
+    Item { label: format!("{}: {}", voice.name(owner), voice.action(owner, action.id)), deed }
+}
+
+/// What the last move has called for, and what this turn does.
+fn offers(voice: Voice, game: &Game) -> Vec<Item> {
+    let (view, mut items, mut answers) = (game.now().view(), Vec::new(), IndexMap::new());
+    let name = |id| quoted(view.tables.name(id));
+    let mut offer = |label, line| items.push(Item { label, deed: line });
+    for event in &game.last_move().events {
+        match *event {
+            Event::Reminder(DueRoll::Answer(it)) => {
+                _ = answers.entry((it.actor, it.action)).or_insert(it)
+            }
+            Event::Reminder(DueRoll::Concentration { holder, difficulty })
+                if view.is_concentrating(holder) =>
+            {
+                let (who, dc) = (voice.name(holder), difficulty.dc);
+                let roll = Deed::Command(format!("check {} concentration {dc}", name(holder)));
+                offer(say!(voice, "menu-concentrate", who = &who, dc = dc), roll);
+                let lose = Deed::Command(format!("untag {} concentration", name(holder)));
+                offer(say!(voice, "menu-lose-concentration", who = who), lose);
+            }
+            _ => {}
+        }
+    }
+    for reminder in game.reminders() {
+        match reminder {
+            Reminder::DeathSave(id) => {
+                offer(say!(voice, "menu-deathsave"), Deed::Type(format!("deathsave {} ", name(id))))
+            }
+            Reminder::Recharge { actor, action, .. } => {
+                let line = format!("recharge {}", quoted(&view.tables.action(actor, action).name));
+                offer(
+                    say!(voice, "remark-recharged", action = voice.action(actor, action)),
+                    Deed::Command(line),
+                )
+            }
+            Reminder::Regeneration { bearer, amount, is_stopped: false } => {
+                let line = format!("heal {} {amount}", name(bearer));
+                offer(say!(voice, "menu-regenerate", amount = amount), Deed::Command(line))
+            }
+            _ => {}
+        }
+    }
+    answers.extend(view.answers_to_come().into_iter().map(|it| ((it.actor, it.action), it)));
+    let is_left =
+        |it: &Answer| view.is_available(it.actor, view.tables.action(it.actor, it.action));
+    items.extend(answers.into_values().filter(is_left).map(|it| answer(voice, view, it)));
+    items
+}
+
+pub fn items(voice: Voice, game: &Game) -> Vec<Item> {
+    let now = game.now();
+    let item = |id: &str, deed| Item { label: say!(voice, &format!("menu-{id}")), deed };
+    let command = |id: &str, line: &str| item(id, Deed::Command(line.into()));
+    let anyone = now.state.combatants().iter().any(|one| !one.is_absent());
+    let mut items = offers(voice, game);
+    items
+        .extend(anyone.then(|| command(if now.state.turn > 0 { "next" } else { "begin" }, "next")));
+    for (id, rolls) in [("roll", true), ("use", false)] {
+        items
+            .extend(Menu::of_actions(voice, now, rolls).map(|_| item(id, Deed::Actions { rolls })));
+    }
+    items.extend(
+        EDITS.iter().filter(|_| anyone).map(|verb| item(verb, Deed::Aim(Purpose::Edit(verb)))),
+    );
+    items.extend(now.state.open.map(|_| command("delay", "delay")));
+    let typed: &[_] = if now.state.turn > 0 { &["add", "fight", "rest"] } else { &["add"] };
+    items.extend(typed.iter().map(|verb| item(verb, Deed::Type(format!("{verb} ")))));
+    items
+}
+
+impl Menu {
+    /// The actor's: to be rolled here, or else those that must be paid for when the dice are a player's.
+    pub fn of_actions(voice: Voice, now: &Moment, rolls: bool) -> Option<Self> {
+        let (view, actor) = (now.view(), now.view().actor()?);
+        let legal: Vec<_> = view.legal_actions().collect();
+        let mut own: Vec<_> = (view.tables.profile(actor).actions.iter())
+            .filter(|it| match rolls {
+                true => it.timing != Timing::Answer && view.is_available(actor, it),
+                false => it.price.is_some() && legal.contains(&it.id),
+            })
+            .collect();
+        // What costs nothing is what a referee reaches for first.
+        own.sort_by_key(|it| (it.price.is_some() || it.granted_by.is_some(), !it.is_basic));
+        let item = |action: ActionId| {
+            let mark = || {
+                Deed::Command(words::command(view, &Choice::Act { action, targets: Vec::new() }))
+            };
+            let deed = if rolls { Deed::Aim(Purpose::Roll(actor, action)) } else { mark() };
+            Item { label: voice.action(actor, action), deed }
+        };
+        let items: Vec<_> = own.into_iter().map(|it| item(it.id)).collect();
+        let title = format!(
+            "{}: {}",
+            voice.name(actor),
+            say!(voice, if rolls { "menu-roll" } else { "menu-use" })
+        );
+        (!items.is_empty()).then(|| Self { is_a_list: true, ..Self::new(title, items) })
+    }
+}

@@ -1,0 +1,227 @@
+//! A terminal whose keys we take one by one, and which is put back however that ends.
+
+use std::io::{self, IsTerminal};
+use std::sync::mpsc::{Receiver, channel};
+use std::sync::{LazyLock, Mutex, Once, PoisonError};
+use std::time::Duration;
+
+use anyhow::Result;
+use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
+use ratatui::crossterm::{cursor, execute, terminal};
+use ratatui::layout::Rect;
+use ratatui::style::{Color, Style};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::Paragraph;
+use ratatui::{DefaultTerminal, Frame};
+
+use super::interrupt;
+use super::text::{Tone, clip, harmless, spans, width};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Hold {
+    Keys,
+    FullScreen,
+}
+
+static HELD: Mutex<Option<Hold>> = Mutex::new(None);
+
+/// Puts the terminal back as it was. It may be gone by now, so failures are overlooked.
+pub fn restore() {
+    let held = HELD.lock().unwrap_or_else(PoisonError::into_inner).take();
+    if held == Some(Hold::FullScreen) {
+        let _ =
+            execute!(io::stdout(), terminal::LeaveAlternateScreen, event::DisableBracketedPaste);
+    }
+    if held.is_some() {
+        let _ = terminal::disable_raw_mode();
+        let _ = execute!(io::stdout(), cursor::Show);
+    }
+}
+
+/// While it lives, keys come one by one and are not echoed.
+pub struct Keyboard;
+
+impl Keyboard {
+    pub fn take() -> Result<Self> {
+        Self::hold(Hold::Keys)
+    }
+
+    fn hold(hold: Hold) -> Result<Self> {
+        // A released build drops nothing in a panic.
+        static HOOKED: Once = Once::new();
+        HOOKED.call_once(|| {
+            let tell = std::panic::take_hook();
+            std::panic::set_hook(Box::new(move |panic| {
+                restore();
+                tell(panic);
+            }));
+        });
+        interrupt::watch();
+        terminal::enable_raw_mode()?;
+        *HELD.lock().unwrap_or_else(PoisonError::into_inner) = Some(hold);
+        Ok(Self)
+    }
+
+    /// `None` if nothing comes within the time. Ctrl-C, which now is a key, asks the work to stop.
+    pub fn next(&self, wait: Duration) -> Result<Option<Event>> {
+        // On a thread of its own, as crossterm never returns from a terminal that has hung up.
+        static INPUTS: LazyLock<Mutex<Receiver<io::Result<Event>>>> = LazyLock::new(|| {
+            let (sender, inputs) = channel();
+            std::thread::spawn(move || while sender.send(event::read()).is_ok() {});
+            Mutex::new(inputs)
+        });
+        let input = INPUTS.lock().unwrap_or_else(PoisonError::into_inner).recv_timeout(wait);
+        Ok(input.ok().transpose()?.filter(|input| match input {
+            Event::Key(key) if holds_control(*key) && key.code == KeyCode::Char('c') => {
+                interrupt::request();
+                false
+            }
+            Event::Key(key) => key.kind != KeyEventKind::Release,
+            _ => true,
+        }))
+    }
+}
+
+impl Drop for Keyboard {
+    fn drop(&mut self) {
+        restore();
+    }
+}
+
+/// Windows reports AltGr as Ctrl with Alt, but AltGr never makes a plain Latin letter.
+pub fn holds_control(key: KeyEvent) -> bool {
+    let is_alt_gr = key.modifiers.contains(KeyModifiers::ALT)
+        && matches!(key.code, KeyCode::Char(c) if !c.is_ascii_alphabetic());
+    key.modifiers.contains(KeyModifiers::CONTROL) && !is_alt_gr
+}
+
+/// The Latin letter on the same key of a Russian keyboard, so that nobody need switch.
+pub fn on_the_same_key(c: char) -> char {
+    const RUSSIAN: &str = "йцукенгшщзхъфывапролдячсмитьЙЦУКЕНГШЩЗФЫВАПРОЛДЖЯЧСМИТЬ";
+    const LATIN: &str = "qwertyuiop[]asdfghjklzxcvbnmQWERTYUIOPASDFGHJKL:ZXCVBNM";
+    RUSSIAN.chars().zip(LATIN.chars()).find(|pair| pair.0 == c).map_or(c, |pair| pair.1)
+}
+
+pub struct FullScreen {
+    /// Dropped, it would print to a terminal that may be gone, and panic.
+    terminal: std::mem::ManuallyDrop<DefaultTerminal>,
+    pub keyboard: Keyboard,
+}
+
+impl FullScreen {
+    pub fn enter() -> Result<Self> {
+        let keyboard = Keyboard::hold(Hold::FullScreen)?;
+        execute!(io::stdout(), terminal::EnterAlternateScreen)?;
+        // An old Windows console refuses this, and can be played on all the same.
+        let _ = execute!(io::stdout(), event::EnableBracketedPaste);
+        let terminal = DefaultTerminal::new(ratatui::backend::CrosstermBackend::new(io::stdout()))?;
+        Ok(Self { terminal: std::mem::ManuallyDrop::new(terminal), keyboard })
+    }
+
+    pub fn is_there(&self) -> bool {
+        !interrupt::requested() && io::stdin().is_terminal()
+    }
+
+    pub fn draw(&mut self, draw: impl FnOnce(&mut Frame)) -> Result<()> {
+        Ok(self.terminal.draw(draw).map(drop)?)
+    }
+}
+
+fn style(tone: Tone) -> Style {
+    let plain = Style::new();
+    let colour = |colour| {
+        if colored::control::SHOULD_COLORIZE.should_colorize() { plain.fg(colour) } else { plain }
+    };
+    match tone {
+        Tone::Plain => plain,
+        Tone::Strong => plain.bold(),
+        Tone::Faint => plain.dim(),
+        Tone::Good => colour(Color::Green),
+        Tone::Warning => colour(Color::Yellow),
+        Tone::Bad => colour(Color::Red),
+        Tone::Cyan => colour(Color::Cyan),
+        Tone::Magenta => colour(Color::Magenta),
+        Tone::Blue => colour(Color::Blue),
+        Tone::Lit => plain.reversed(),
+    }
+}
+
+pub fn paint(frame: &mut Frame, area: Rect, lines: &[String]) {
+    let lines = lines.iter().take(area.height.into()).map(|line| {
+        let line = clip(line, area.width.into());
+        spans(&line).map(|(tone, text)| Span::styled(harmless(text), style(tone))).collect::<Line>()
+    });
+    frame.render_widget(Paragraph::new(lines.collect::<Vec<_>>()), area);
+}
+
+/// A rule across a part of the screen, with its title at the left and a note at the right.
+pub fn rule(title: &str, note: &str, columns: usize) -> String {
+    let title = clip(title, columns.saturating_sub(6));
+    let note = match columns.saturating_sub(width(&title) + 8) {
+        room @ 2.. if !note.is_empty() => format!(" {} ", clip(note, room)),
+        _ => String::new(),
+    };
+    let line = |length| Tone::Faint.on("─".repeat(length));
+    format!(
+        "{} {} {}{note}{}",
+        line(1),
+        Tone::Strong.on(&title),
+        line(columns.saturating_sub(width(&title) + width(&note) + 4)),
+        line(1)
+    )
+}
+
+/// The first of `height` rows that keep `focus` in view.
+pub fn window(focus: usize, height: usize, count: usize) -> usize {
+    focus.saturating_sub(height / 2).min(count.saturating_sub(height))
+}
+
+/// "↑3 ↓12": the rows that are out of view.
+pub fn beyond(first: usize, height: usize, count: usize) -> String {
+    let counted = |arrow, rows| (rows > 0).then(|| format!("{arrow}{rows}"));
+    let both = [counted("↑", first), counted("↓", count.saturating_sub(first + height))];
+    Vec::from_iter(both.into_iter().flatten()).join(" ")
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::io::Read;
+
+    use super::*;
+
+    const HOW: &str = "TURNORDER_TEST_HOLD";
+
+    /// It runs itself again in a pseudo-terminal, and panics there.
+    #[test]
+    fn a_panic_puts_the_terminal_back() {
+        if let Ok(how) = std::env::var(HOW) {
+            match &*how {
+                "screen" => std::mem::forget(FullScreen::enter().unwrap()),
+                _ => std::mem::forget(Keyboard::take().unwrap()),
+            }
+            execute!(io::stdout(), cursor::Hide).unwrap();
+            panic!("on purpose");
+        }
+        for how in ["screen", "keys"] {
+            let pair = portable_pty::native_pty_system().openpty(Default::default()).unwrap();
+            let mut command = portable_pty::CommandBuilder::new(std::env::current_exe().unwrap());
+            command.args(["a_panic_puts_the_terminal_back", "--nocapture"]);
+            command.env(HOW, how);
+            command.env("RUST_BACKTRACE", "0");
+            let mut child = pair.slave.spawn_command(command).unwrap();
+            drop(pair.slave);
+            let mut bytes = Vec::new();
+            _ = pair.master.try_clone_reader().unwrap().read_to_end(&mut bytes);
+            assert!(!child.wait().unwrap().success());
+            let mut parser = vt100::Parser::default();
+            parser.process(&bytes);
+            let screen = parser.screen();
+            assert!(screen.contents().contains("on purpose"), "{}", screen.contents());
+            assert!(
+                !screen.alternate_screen() && !screen.hide_cursor() && !screen.bracketed_paste()
+            );
+            let flags = format!("{:?}", pair.master.get_termios().unwrap().local_flags);
+            assert!(flags.contains("ICANON") && flags.contains("ECHO"), "{flags}");
+        }
+    }
+}
