@@ -47,6 +47,11 @@ impl Estimate {
         Self { value, low: low.min(value - margin), high: high.max(value + margin) }
     }
 
+    /// For what cannot be further from 0 than this.
+    pub fn within(self, most: f64) -> Self {
+        Self { low: self.low.max(-most), high: self.high.min(most), ..self }
+    }
+
     pub fn negated(self) -> Self {
         Self { value: -self.value, low: -self.high, high: -self.low }
     }

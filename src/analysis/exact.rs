@@ -165,6 +165,7 @@ impl Work<'_> {
                 matchup.open(battle);
                 battle.prepare_turn();
                 page.enter(stock.as_ref(), battle.chance.probability());
+                page.begin(&battle.state, battle.chance.probability());
                 count(battle, 1.0, &mut page.counts);
             });
         };
@@ -175,6 +176,7 @@ impl Work<'_> {
             explorer.add_branches(share, |battle| {
                 battle.meet(pause);
                 battle.prepare_turn();
+                page.begin(&battle.state, *reach * share * battle.chance.probability());
                 count(battle, *reach * share, &mut page.counts);
             })?;
         }

@@ -6,7 +6,7 @@ use super::deeds::{Doings, Places, ROUNDS};
 use super::estimate::Estimate;
 use super::odds::{Endings, Method, Odds, add_each};
 use super::series::{Cast, FightOdds, IfReached, SeriesOdds, Stock};
-use crate::battle::{Tables, View};
+use crate::battle::{State, Tables, View};
 use crate::combatant::Life;
 
 #[derive(Clone)]
@@ -24,6 +24,8 @@ pub(super) struct Page {
     losses: [f64; 2],
     entries: f64,
     entered_with: Stock,
+    /// Each one's as the fight begins.
+    max_healths: Vec<f64>,
     pub turns: f64,
     /// By `Places`.
     pub counts: Vec<f64>,
@@ -39,6 +41,7 @@ impl Page {
             losses: [0.0; 2],
             entries: 0.0,
             entered_with: Stock::default(),
+            max_healths: vec![0.0; tables.names.len()],
             turns: 0.0,
             counts: vec![0.0; places.len],
         }
@@ -49,6 +52,11 @@ impl Page {
             self.entries += weight;
             self.entered_with.add(stock, weight);
         }
+    }
+
+    pub fn begin(&mut self, state: &State, weight: f64) {
+        let each = self.max_healths.iter_mut().zip(state.combatants());
+        each.for_each(|(sum, one)| *sum += f64::from(one.max_health) * weight);
     }
 
     /// Returns how many died.
@@ -70,6 +78,7 @@ impl Page {
         add_each(&mut self.losses, &other.losses);
         (self.entries, self.turns) = (self.entries + other.entries, self.turns + other.turns);
         self.entered_with.add(&other.entered_with, 1.0);
+        add_each(&mut self.max_healths, &other.max_healths);
         add_each(&mut self.counts, &other.counts);
     }
 
@@ -120,6 +129,12 @@ impl Ledger {
             }
             rounds += page.counts[ROUNDS] / whole;
         }
+        let mut odds = all.odds(method, doings);
+        for (its, (at, id)) in odds.combatants.iter_mut().zip(&cast.combatants) {
+            let page = &self.fights[*at];
+            let begun = if *at == 0 { all.weight } else { page.reached() };
+            its.max_health = page.max_healths[id.index()] / begun.max(f64::MIN_POSITIVE);
+        }
         let fights = to_be_fought().map(|(at, (tables, page))| page.odds(at, tables, &all, method));
         let series = matchup
             .tables
@@ -128,7 +143,7 @@ impl Ledger {
             .map(|_| SeriesOdds { fights: fights.collect(), cast });
         let mean_rounds =
             (matchup.tables.scheme.has_rounds() && all.weight > 0.0).then_some(rounds);
-        Odds { series, mean_rounds, ..all.odds(method, doings) }
+        Odds { series, mean_rounds, ..odds }
     }
 }
 
@@ -154,7 +169,7 @@ fn add_fates(all: &mut Endings, places: &[usize], tables: &Tables, page: &Page) 
         add_each(fate, &page.stopped.fates[at]);
         if !tables.members[at].travels && page.reached() > 0.0 {
             add_each(fate, &page.passed.fates[at]);
-            fate[2..].iter_mut().for_each(|health| *health *= all.weight / page.reached());
+            fate[2] *= all.weight / page.reached();
         }
     }
 }

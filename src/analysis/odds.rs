@@ -59,6 +59,7 @@ pub struct CombatantOdds {
     pub death: Estimate,
     pub down: Estimate,
     pub health: f64,
+    /// As its first fight begins; 0 if that is never reached.
     pub max_health: f64,
     pub doings: Doings,
 }
@@ -70,8 +71,8 @@ pub(super) struct Endings {
     pub draws: f64,
     pub wins: Vec<f64>,
     pub any_death: Vec<f64>,
-    /// Dead, fallen, the health left, and the most that it could have.
-    pub fates: Vec<[f64; 4]>,
+    /// Dead, fallen, and health left.
+    pub fates: Vec<[f64; 3]>,
 }
 
 impl Endings {
@@ -81,7 +82,7 @@ impl Endings {
             draws: 0.0,
             wins: vec![0.0; teams],
             any_death: vec![0.0; teams],
-            fates: vec![[0.0; 4]; combatants],
+            fates: vec![[0.0; 3]; combatants],
         }
     }
 
@@ -109,7 +110,6 @@ impl Endings {
                 fate[0] += times(one.life == Life::Dead);
                 fate[1] += times(one.has_fallen);
                 fate[2] += f64::from(one.health) * weight;
-                fate[3] += f64::from(one.max_health) * weight;
                 deaths += u32::from(one.life == Life::Dead);
             }
             *any_death += times(deaths > 0);
@@ -130,19 +130,17 @@ impl Endings {
         if let Method::Exact { .. } = method { 1.0 } else { self.weight.max(1.0) }
     }
 
-    /// All but the lengths and the typical battles.
+    /// All but the lengths, the most health and the typical battles.
     pub fn odds(&self, method: Method, doings: Vec<Doings>) -> Odds {
         let (estimate, whole) = (|weight| self.estimate(method, weight), self.whole(method));
         let teams = self.wins.iter().zip(&self.any_death);
         let combatants =
-            self.fates.iter().zip(doings).map(|([death, down, health, most], doings)| {
-                CombatantOdds {
-                    death: estimate(*death),
-                    down: estimate(*down),
-                    health: health / whole,
-                    max_health: most / whole,
-                    doings,
-                }
+            self.fates.iter().zip(doings).map(|([death, down, health], doings)| CombatantOdds {
+                death: estimate(*death),
+                down: estimate(*down),
+                health: health / whole,
+                max_health: 0.0,
+                doings,
             });
         Odds {
             method,

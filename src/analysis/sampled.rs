@@ -216,6 +216,7 @@ impl<'a> Sample<'a> {
         matchup.open(first);
         let mut at = 0;
         loop {
+            self.ledger.fights[at].begin(&bouts[at].battle.state, 1.0);
             bouts[at].play_out(seed, at, self.arena.watcher)?;
             if !matchup.leads_on(at, &bouts[at].battle.state) {
                 return Some(at);

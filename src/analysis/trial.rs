@@ -102,7 +102,13 @@ impl Trial {
             _ => Estimate::of_batches(pairs.map(|it| (mean(it.0) - mean(it.1), it.0.runs)), z),
         };
         // What never happened in so many battles may still happen about once in a third as many.
-        difference.no_surer_than(if measure.is_a_chance() { 3.0 / self.runs as f64 } else { 0.0 })
+        match measure {
+            Measure::Win | Measure::AnyDeath => {
+                difference.no_surer_than(3.0 / self.runs as f64).within(1.0)
+            }
+            Measure::Lead => difference.within(2.0),
+            _ => difference,
+        }
     }
 
     /// At the low ends of its intervals, as measured, and at their high ends.

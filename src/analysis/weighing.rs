@@ -83,6 +83,10 @@ pub struct Weighed {
 }
 
 impl Weighed {
+    pub fn win(&self) -> Estimate {
+        self.trial.of(Measure::Win)
+    }
+
     /// 0 if it is exact.
     pub fn runs(&self) -> u64 {
         self.trial.runs()
@@ -97,6 +101,8 @@ pub struct Weighing {
     pub changes: Vec<Weighed>,
     /// The scenario cannot be without these, or cannot take them; each with the reason.
     pub refused: Vec<(Lever, String)>,
+    /// As it was called off.
+    pub untried: usize,
 }
 
 impl Weighing {
@@ -129,10 +135,10 @@ impl Weighing {
         };
         let win = base.of(Measure::Win).value;
         let by = if win.min(1.0 - win) < LOPSIDED { Measure::Lead } else { Measure::Win };
-        let mut weighing = Self { base, by, changes: Vec::new(), refused: Vec::new() };
+        let mut weighing = Self { base, by, changes: Vec::new(), refused: Vec::new(), untried: 0 };
         for (lever, result) in levers.iter().cloned().zip(results) {
             match result {
-                None | Some(Ok(Err(Unfinished::Stopped))) => {}
+                None | Some(Ok(Err(Unfinished::Stopped))) => weighing.untried += 1,
                 Some(Ok(trial)) => weighing.add(lever, trial?, z_for_all_of(levers.len())),
                 Some(Err(why)) => weighing.refused.push((lever, why)),
             }
@@ -148,8 +154,9 @@ impl Weighing {
     fn add(&mut self, lever: Lever, trial: Trial, z: f64) {
         let Estimate { value, low, high } = trial.minus(&self.base, self.by, z);
         let is_clear = (low > 0.0 || high < 0.0) && value.abs() >= NEGLIGIBLE;
-        if value.is_finite() {
-            self.changes.push(Weighed { lever, trial, is_clear });
+        match value.is_finite() {
+            true => self.changes.push(Weighed { lever, trial, is_clear }),
+            false => self.untried += 1,
         }
     }
 

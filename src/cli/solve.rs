@@ -21,7 +21,12 @@ use crate::ui::report::{terminal, unfinished};
 use crate::ui::standings;
 use crate::ui::text::as_argument;
 
-const USUAL_SECONDS: u32 = 10;
+const USUAL_TIME: Duration = Duration::from_secs(10);
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.trim().parse().ok().filter(|it| (0.1..=u32::MAX.into()).contains(it));
+    seconds.map(Duration::from_secs_f64).ok_or("write a number of seconds, 0.1 or more")
+}
 
 /// The best play for a team
 #[derive(Args)]
@@ -41,8 +46,8 @@ pub struct Solve {
     #[arg(long, value_name = "MS", requires = "watch")]
     delay: Option<u32>,
     /// Answer within so many seconds [default: 10, but an exact answer that fits may take longer]
-    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..))]
-    time: Option<u32>,
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time: Option<Duration>,
     /// Text for people, or JSON
     #[arg(long, value_enum, default_value_t)]
     format: ReportFormat,
@@ -67,7 +72,7 @@ impl Solve {
         let (team, seed) = (team_named(&opened.fight, self.team.as_deref())?, self.seeding.seed());
         let (matchup, budget) = (opened.matchup(), self.computing.budget());
         let question = Question { matchup, team, seed };
-        let time = Duration::from_secs(self.time.unwrap_or(USUAL_SECONDS).into());
+        let time = self.time.unwrap_or(USUAL_TIME);
         let progress = Progress::new(say!(messages, "working"));
         let deadline = Deadline::new(&progress, (time / 2).saturating_sub(start.elapsed()));
         let watcher: &dyn Watcher = if self.time.is_some() { &deadline } else { &progress };

@@ -13,7 +13,7 @@ use crate::analysis::suggestions::{Encounter, Goal, Search};
 use crate::files::source::Source;
 use crate::scenario::company::Company;
 use crate::scenario::model::Entry;
-use crate::scenario::{creatures, foes};
+use crate::scenario::{company, creatures, foes};
 use crate::ui::messages::say;
 use crate::ui::progress::Progress;
 use crate::ui::report::suggest::Offer;
@@ -72,6 +72,11 @@ impl Suggest {
         let source = self.changes.source(path)?;
         let (named, folder) = match &source {
             Source::Scenario(draft) => (&draft.scenario.bestiary, path),
+            Source::Save(save, _) if save.moment.state.last_team_standing().is_none() => {
+                bail!(
+                    "nobody has won the battle in this save, so there is no next fight to find; finish it first"
+                )
+            }
             Source::Save(save, _) => (&save.moment.fight.scenario.bestiary, Path::new("")),
         };
         let all = self.changes.bestiaries.creatures(named, folder, None)?;
@@ -129,14 +134,16 @@ impl Suggest {
         first.or_else(|error| tried.find(|it| it.is_ok() && with.is_empty()).unwrap_or(Err(error)))
     }
 
-    /// Angels and unicorns are seldom foes, so they come only if they are asked for.
+    /// Angels are seldom foes, and sharks seldom on land, so they come only if they are asked for.
     fn passes_the_filters(&self, creature: &Entry) -> bool {
         let kind = creature.kind.as_deref().unwrap_or_default();
         let has_any = |text: &str, words: &[String]| {
             words.is_empty() || words.iter().any(|word| creatures::has_word(text, word))
         };
         match self.kinds.is_empty() && self.names.is_empty() {
-            true => !creatures::has_word(kind, "celestial"),
+            true => {
+                !creatures::has_word(kind, "celestial") && !company::lives_only_in_water(creature)
+            }
             false => has_any(kind, &self.kinds) && has_any(&creature.name, &self.names),
         }
     }
@@ -162,11 +169,11 @@ impl Suggest {
             fitting.partition(|it| self.partial || it.notes.is_empty());
         match (whole.len(), partial.len()) {
             (0, 0) if self.with.is_none() => bail!(
-                "no creature fits --type and --name; `turnorder bestiary find` lists the creatures with their types"
+                "no creature has such a type and name; `turnorder bestiary find` lists them all"
             ),
-            (0, count) if self.with.is_none() => bail!(
-                "no creature that fits is modelled whole; --partial takes the {count} that are not"
-            ),
+            (0, _) if self.with.is_none() => {
+                bail!("no creature that fits is modelled whole; --partial takes those that are not")
+            }
             _ => Ok(whole),
         }
     }

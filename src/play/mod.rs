@@ -27,7 +27,7 @@ use crate::battle::Battle;
 use crate::battle::rulings::Approval;
 use crate::battle::tables::Value;
 use crate::dice::Seed;
-use crate::event::Journal;
+use crate::event::{DueRoll, Journal};
 use crate::record::{Moment, Patch};
 use crate::scenario::{Fight, Scenario};
 use command::{Command, Deed};
@@ -74,6 +74,8 @@ pub struct Game {
     history: History,
     last_move: Move,
     disputable: Option<Disputable>,
+    /// What earlier moves called for, while the moves since have only dealt with such things.
+    still_due: Vec<DueRoll>,
 }
 
 impl Game {
@@ -101,6 +103,7 @@ impl Game {
             history: History::default(),
             last_move,
             disputable: None,
+            still_due: Vec::new(),
         }
     }
 
@@ -129,6 +132,7 @@ impl Game {
             history,
             last_move,
             disputable: None,
+            still_due: Vec::new(),
         }
     }
 
@@ -169,7 +173,7 @@ impl Game {
 
     fn follow(&mut self, line: &str, asks_back: bool) -> Result<Reply, Refusal> {
         let (command, thrown) = self.read(line, &self.now, asks_back)?;
-        let mut disputable = None;
+        let (mut disputable, mut still_due) = (None, Vec::new());
         let (reply, now, made) = match command {
             Command::Ask(query) => return Ok(Reply::Asked(query)),
             Command::Undo => {
@@ -192,6 +196,7 @@ impl Game {
                     }
                     None => {
                         let made = moves::make(&deed, thrown.clone(), &self.control)?;
+                        still_due = self.due_after(&deed);
                         let strikes = matches!(
                             deed,
                             Deed::RollAction { .. }
@@ -210,6 +215,7 @@ impl Game {
             }
         };
         (self.now, self.last_move, self.disputable) = (now, made, disputable);
+        self.still_due = still_due;
         Ok(reply)
     }
 

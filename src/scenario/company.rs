@@ -49,6 +49,17 @@ impl<'a> Marks<'a> {
     }
 }
 
+/// It swims, and can hardly walk.
+pub fn lives_only_in_water(creature: &Entry) -> bool {
+    let speed =
+        creature.text.iter().find_map(|line| line.strip_prefix("Speed:")).unwrap_or_default();
+    let is_fast = |way: &&str| {
+        way.split_whitespace().any(|word| word.parse().is_ok_and(|feet: u32| feet > 10))
+    };
+    let mut ways = speed.split(',').filter(is_fast).peekable();
+    ways.peek().is_some() && ways.all(|way| way.contains("swim"))
+}
+
 pub struct Company<'a> {
     marks: HashMap<&'a str, Marks<'a>>,
 }

@@ -8,10 +8,11 @@ use serde_json::Value as Data;
 use super::model::{Entry, written};
 use super::setting::Setting;
 use super::{Fight, Scenario};
-use crate::battle::View;
+use crate::battle::Battle;
 use crate::battle::tables::{Concentration, Found, TargetRule, Value, Var, Walk};
 use crate::dice::notation::{Whose, roll_text};
 use crate::dice::{Dice, Steady};
+use crate::event::Nobody;
 use crate::terms::{CombatantId, StatId, word};
 
 /// The keys whose numbers are raised, beside those that every combatant has.
@@ -58,12 +59,19 @@ pub struct Lever {
     /// A combatant or a group; for aims, it may be a team.
     pub who: String,
     pub team: String,
+    /// Its number, if a namesake is met in another fight of the series.
+    pub fight: Option<u32>,
     pub change: Change,
 }
 
 impl Lever {
+    /// As a setting names it.
+    fn owner(&self) -> String {
+        self.fight.map_or(self.who.clone(), |number| format!("fights.{number}.{}", self.who))
+    }
+
     pub fn setting(&self) -> Setting {
-        let path = |key: &str| format!("{}.{key}", self.who);
+        let path = |key: &str| format!("{}.{key}", self.owner());
         match &self.change {
             Change::Without(name) => Setting::to(path("without"), name),
             Change::Absent { .. } => Setting::plus(path("count"), -1),
@@ -76,15 +84,15 @@ impl Lever {
 impl fmt::Display for Lever {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match &self.change {
-            Change::Without(name) => write!(f, "without {}.{name}", self.who),
-            Change::Absent { is_one_of_several: true } => write!(f, "without one {}", self.who),
-            Change::Absent { .. } => write!(f, "without {}", self.who),
+            Change::Without(name) => write!(f, "without {}.{name}", self.owner()),
+            Change::Absent { is_one_of_several: true } => write!(f, "without one {}", self.owner()),
+            Change::Absent { .. } => write!(f, "without {}", self.owner()),
             _ => self.setting().fmt(f),
         }
     }
 }
 
-/// An entry as it was written, and the first of its members in the first fight that has one.
+/// An entry as it was written, and the first of its members.
 struct Owner<'a> {
     entry: &'a Entry,
     fight: &'a Fight,
@@ -99,12 +107,13 @@ pub fn levers(
     used: &dyn Fn(&str) -> Vec<String>,
     is_under_way: bool,
 ) -> Vec<Lever> {
-    let mut seen = HashSet::new();
-    let owners = scenario.everyone().filter(|it| seen.insert(&it.name)).filter_map(|entry| {
-        fight.and_later().find_map(|fight| {
-            let id = fight.tables.blank.ids().find(|id| fight.entry(*id).name == entry.name)?;
-            Some(Owner { entry, fight, id })
-        })
+    let met = scenario.fights.iter().zip(fight.and_later()).map(|it| (&it.0.combatants, it.1));
+    let rosters = [(&scenario.combatants, fight)].into_iter().chain(met);
+    let entries =
+        rosters.flat_map(|(entries, fight)| entries.iter().map(move |entry| (entry, fight)));
+    let owners = entries.filter_map(|(entry, fight)| {
+        let id = fight.tables.blank.ids().find(|id| fight.entry(*id).name == entry.name)?;
+        Some(Owner { entry, fight, id })
     });
     let owners: Vec<_> = owners.collect();
     let read_of_anyone = fight.and_later().flat_map(stats_read_of_anyone).collect();
@@ -121,7 +130,11 @@ pub fn levers(
             .chain(owner.raises(&used, &read_of_anyone))
             .chain(owner.aims().map(Change::Aims))
             .filter(|change| !(is_under_way && is_settled(change)));
+        let has_a_namesake =
+            owners.iter().filter(|it| it.entry.name == owner.entry.name).count() > 1;
+        let series = owner.fight.tables.in_series.as_ref().filter(|_| has_a_namesake);
         levers.extend(changes.map(|change| Lever {
+            fight: series.map(|it| it.number),
             who: owner.entry.name.clone(),
             team: owner.team().into(),
             change,
@@ -132,7 +145,7 @@ pub fn levers(
             let moved = |it: &&Owner| it.team() == team && it.aims().any(|other| other == rule);
             if owners.iter().filter(moved).count() > 1 {
                 let (who, team) = (team.clone(), team.clone());
-                levers.push(Lever { who, team, change: Change::Aims(rule) });
+                levers.push(Lever { who, team, fight: None, change: Change::Aims(rule) });
             }
         }
     }
@@ -193,7 +206,8 @@ impl Owner<'_> {
 
     fn raises(&self, used: &[String], read_of_anyone: &HashSet<&str>) -> Vec<Change> {
         let (tables, mut found) = (&self.fight.tables, Vec::new());
-        let (mut keys, view) = (written(self.entry), View::of(tables, &tables.blank));
+        let start = Battle::start(tables, Steady(Dice::middle), Nobody);
+        let (mut keys, view) = (written(self.entry), start.view());
         let mut raise = |path: &str, mean| {
             found.push(Change::Raised { path: path.into(), step: step_for(mean) })
         };

@@ -69,7 +69,7 @@ fn it_keeps_to_the_filters_and_says_when_nothing_fits() {
     assert_eq!(names(&encounters(&folder, "hero.toml --win 80% --name rats")), ["2 Rat"]);
     assert_eq!(names(&encounters(&folder, "hero.toml --win 80% --type fey --partial")), ["2 Wisp"]);
     assert_has(&folder.error("suggest hero.toml --type fey"), &["--partial"]);
-    assert_has(&folder.error("suggest hero.toml --type dragon"), &["no creature fits"]);
+    assert_has(&folder.error("suggest hero.toml --type dragon"), &["no creature has such a type"]);
     let around = encounters(&folder, "hero.toml --win 80% --with '2 Bones' --count 2");
     assert!(
         around.len() == 2 && names(&around).iter().all(|it| it.contains(" Bone")),
@@ -77,7 +77,9 @@ fn it_keeps_to_the_filters_and_says_when_nothing_fits() {
     );
     // Six moths are beaten 0.964^15 of the time.
     let told = folder.out("suggest hero.toml --win 10% --name moth");
-    assert_has(&told, &["No encounter was found", "~1. 6 Moth"]);
+    assert_has(&told, &["No encounter was found", "~ 6 Moth"]);
+    let told = folder.out("suggest hero.toml --win 90% --with '6 Rats' --count 1");
+    assert_has(&told, &["too hard by themselves", "~ 6 Rat "]);
     assert_has(&folder.error("suggest hero.toml --with Rot"), &["--with", "Rat"]);
     assert_eq!(folder.run("suggest hero.toml --vs Rat").status, 2);
 }

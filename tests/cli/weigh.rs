@@ -107,6 +107,47 @@ fn a_sure_win_or_loss_is_weighed_by_health() {
 }
 
 #[test]
+fn a_health_that_is_worked_out_counts_as_a_written_one_does() {
+    let folder = Folder::new();
+    // Five blows win, and the four that come back leave 10. One more would lose.
+    let weighed = |health: &str, method: &str| {
+        folder.write("f.toml", format!(
+            "combatants = [{{ name = 'Hero', team = 'party', health = 50, initiative = 9, damage = 20 }},
+            {{ name = 'The \"Boss\"', team = 'foes', health = '{health}', initiative = 1, damage = 10 }}]"
+        ));
+        folder.json(&format!("weigh f.toml {method}"))
+    };
+    for method in ["--exact", "--runs 8"] {
+        for health in ["100", "2 * sum(party.health)"] {
+            let weighed = weighed(health, method);
+            assert_within(&change(&weighed, "without Hero.Attack")["health"], -1.2, 1e-9);
+            assert_eq!(change(&weighed, "The \"Boss\".health+=10")["win"], -1.0);
+        }
+    }
+    assert_has(
+        &folder.out("weigh f.toml"),
+        &["With The \"Boss\".health +10, party would win 0%.", "-100.0"],
+    );
+}
+
+#[test]
+fn namesakes_in_a_series_are_weighed_fight_by_fight() {
+    let folder = Folder::new();
+    let rats = |health| {
+        format!(
+            "{{ combatants = [{{ name = 'Rat', count = 2, health = {health}, initiative = 1, damage = 1 }}] }}"
+        )
+    };
+    let hero = "combatants = [{ name = 'Hero', health = 100, initiative = 9, damage = 10 }]";
+    folder.write("f.toml", format!("{hero}\nfights = [{}, {}]", rats(10), rats(30)));
+    let weighed = folder.json("weigh f.toml");
+    // A second rat bites for as long as it takes to kill the first.
+    assert_within(&change(&weighed, "without one fights.1.Rat")["health"], 0.01, 1e-9);
+    assert_within(&change(&weighed, "without one fights.2.Rat")["health"], 0.05, 1e-9);
+    assert_within(&change(&weighed, "fights.2.Rat.health+=3")["health"], -0.03, 1e-9);
+}
+
+#[test]
 fn heroes_series_and_saves_are_weighed_alike_on_any_threads() {
     let folder = Folder::new();
     folder.out("simulate party --turns 4 --seed 1");

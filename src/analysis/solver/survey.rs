@@ -16,7 +16,7 @@ const MOST_STEPS: usize = 1_000_000;
 const LONGEST_WALK: usize = 500;
 /// Once less than this share of the steps leads anywhere new, there is little left to find.
 const SELDOM: f64 = 0.02;
-/// The estimates err on the low side, but they are estimates.
+/// Chao's bound errs on the low side, but it is an estimate.
 const DOUBT: f64 = 1.5;
 
 #[derive(Default)]
@@ -85,7 +85,7 @@ pub fn survey(
         let replays = all * counts.ways / counts.walks.len() as f64 * size as f64;
         match () {
             () if all > budget.positions() as f64 * DOUBT => return Err(Unfinished::Vast(all)),
-            () if replays > budget.replays() as f64 * DOUBT => return Err(Unfinished::Ways),
+            () if replays > budget.replays() as f64 => return Err(Unfinished::Ways),
             () if counts.steps >= most_steps => break,
             () if counts.met_by(1) < counts.steps as f64 * SELDOM => break,
             () => {}

@@ -31,10 +31,17 @@ impl Goal {
 
     /// A fight in which next to nothing happens is not easy, but none at all.
     pub(super) fn miss(self, trial: &Trial) -> f64 {
+        // Of two that are both sure to be lost, or won, the closer fight is the nearer.
+        let lopsidedness = trial.of(Measure::Lead).value.abs() / 100.0;
         match self.excess(trial)[1] {
             excess @ ..-0.7 if self == Self::Difficulty(Difficulty::Easy) => -2.0 * excess,
+            excess if excess.abs() > 1.0 => excess.abs() + lopsidedness,
             excess => excess.abs(),
         }
+    }
+
+    pub fn is_exceeded_by(self, trial: &Trial) -> bool {
+        self.excess(trial)[1] > 1.0
     }
 
     pub(super) fn is_plainly_missed_by(self, trial: &Trial) -> bool {

@@ -47,6 +47,10 @@ pub struct Suggestions<'a> {
     /// Those that fit come first. The nearest others are there only if too few do.
     pub encounters: Vec<Suggested<'a>>,
     pub screened: usize,
+    /// Those that all were to be built around.
+    pub is_the_core_too_hard: bool,
+    /// Those that do not fit may then have been only screened.
+    pub is_cut_short: bool,
 }
 
 pub struct Search<'a> {
@@ -66,6 +70,7 @@ pub struct Search<'a> {
 /// The nearest of a line.
 struct Screened<'a> {
     encounter: Encounter<'a>,
+    trial: Trial,
     miss: f64,
     /// Its line has one on each side of the goal, or it is near itself.
     is_about_right: bool,
@@ -117,10 +122,29 @@ impl<'a> Search<'a> {
         // Those that are like others will do now, and so will those that are only the nearest.
         for _ in 0..2 {
             let lacking = self.count.saturating_sub(found.iter().filter(|it| it.fits).count());
-            let next = waiting.drain(..lacking.min(waiting.len())).map(|it| it.encounter);
-            found.extend(self.measure(&Vec::from_iter(next), finals));
+            let next: Vec<_> = waiting.drain(..lacking.min(waiting.len())).collect();
+            if watcher.has_had_enough() {
+                found.extend(next.into_iter().filter_map(
+                    |Screened { encounter, trial, .. }| {
+                        Some(Suggested {
+                            variant: (self.variant)(&encounter)?,
+                            encounter,
+                            trial,
+                            fits: false,
+                        })
+                    },
+                ));
+                break;
+            }
+            found.extend(
+                self.measure(&Vec::from_iter(next.into_iter().map(|it| it.encounter)), finals),
+            );
         }
-        Suggestions { encounters: self.chosen(found), screened }
+        let is_the_core = |it: &&Suggested| it.encounter.heads() == self.with.heads();
+        let is_the_core_too_hard =
+            found.iter().find(is_the_core).is_some_and(|it| self.goal.is_exceeded_by(&it.trial));
+        let is_cut_short = watcher.has_had_enough();
+        Suggestions { encounters: self.chosen(found), screened, is_the_core_too_hard, is_cut_short }
     }
 
     /// Once a few have come near, their experience points tell which of the rest to try.
@@ -145,17 +169,24 @@ impl<'a> Search<'a> {
         while low <= high {
             let count = (low * high).isqrt();
             let Some(trial) = self.glance_at(&line.at(count), bench) else { break };
-            tried.push((count, self.goal.miss(&trial)));
-            match self.goal.excess(&trial)[1] {
-                _ if self.goal.miss(&trial) < NEAR / 4.0 => break,
+            let (miss, excess) = (self.goal.miss(&trial), self.goal.excess(&trial)[1]);
+            tried.push((count, miss, trial));
+            match excess {
+                _ if miss < NEAR / 4.0 => break,
                 0.0.. => high = count - 1,
                 _ => low = count + 1,
             }
         }
         let is_crossed = low > *line.counts.start() && high < *line.counts.end();
-        let nearest = tried.iter().min_by(|a, b| a.1.total_cmp(&b.1)).map(|&(count, miss)| {
-            Screened { encounter: line.at(count), miss, is_about_right: is_crossed || miss <= NEAR }
-        });
+        let nearest =
+            tried.iter().min_by(|a, b| a.1.total_cmp(&b.1)).cloned().map(|(count, miss, trial)| {
+                Screened {
+                    encounter: line.at(count),
+                    trial,
+                    miss,
+                    is_about_right: is_crossed || miss <= NEAR,
+                }
+            });
         (tried.len(), nearest)
     }
 

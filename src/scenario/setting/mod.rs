@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::model::{Entry, written};
+use super::model::{Entry, is_same_name, written};
 use super::party::PARTY;
 use super::problem::{Field, Suggestion};
 use super::{Scenario, defaults, member_names};
@@ -112,7 +112,7 @@ impl fmt::Display for Setting {
 }
 
 fn same(one: &str, other: &str) -> bool {
-    one.trim().trim_matches('"').to_lowercase() == other.trim().to_lowercase()
+    is_same_name(one, other) || is_same_name(one.trim().trim_matches('"'), other)
 }
 
 /// What follows `name.` at the head of a path, in any letter case.

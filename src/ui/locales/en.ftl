@@ -58,11 +58,512 @@ sort-code-4 = {"    "}step on
 sort-code-5 = {"  "}else:
 sort-code-6 = {"    "}swap the pair
 sort-code-7 = {"    "}step back (at 2: on)
-sort-screen-armor = AC { $armor }
+sort-keys = Space pause  ← → step  + - pace ×{ $speed }  Enter to the end  q skip all
+sort-keys-paused = PAUSED  Space go on  ← → step  + - pace ×{ $speed }  Enter to the end  q skip all
+sort-counts = { $comparisons } { $comparisons ->
+    [one] comparison
+   *[other] comparisons
+    }, { $swaps } { $swaps ->
+    [one] swap
+   *[other] swaps
+    }
+
+## A turn
+
+turn = --- TURN { $turn } ---
+acting = Acting: { $who } (initiative { $initiative })
+all-stunned = Everyone is stunned; nobody acts.
+passed-over = { $who } is stunned and is passed over.
+damage = { $who } takes { $amount } damage
+death = † { $who } dies!
+on-whom = {" "}on { $who }
+effect = Effect: { $effect }{ on-whom }
+initiative = { $who }'s initiative: { $from } -> { $to }
+stunned-for = { $who } is stunned for { turns }!
+expired = { $effect } on { $who } ends.
+rejected = Rejected: { $effect }{ on-whom }, who is { $reason }.
+round = === ROUND { $round } ===
+coming = Coming up: { $names }
+coming-unless = Coming up, unless by priority: { $names }
+reroll = Initiative is worked out again.
+extra-turn = { $who } has an extra turn.
+by-priority = { $who } acts at priority { $priority }.
+thwarted = { $who } declared { $action }, and cannot take it now.
+skip-stunned = { $who } is stunned and loses the turn.
+skip-down = { $who } is down and cannot act.
+recharged = { $action } is back: d6 { $roll } against { $needs }.
+not-recharged = { $action } is still spent: d6 { $roll } against { $needs }.
+waits = { $who } waits.
+uses = { $who } uses { $action }
+uses-free = { $who } uses { $action } (free)
+pool = { $stat } { $change }, now { $left }
+area = Within { $radius } of { $who }: { $names }
+attacks = { $actor } attacks { $who }
+test = { $sum } against { $against }
+natural = { $dice } natural { $natural }
+d20-better = d20 (advantage)
+d20-worse = d20 (disadvantage)
+percent-to-hit = { $percent }% to hit
+hit = hit
+miss = miss
+critical = critical hit
+save-made = saved
+save-failed = failed
+save-unrolled = with no roll
+save-again = { $who } saves against { $effect }
+dice-twice = { $formula } (dice twice) = { $rolled }
+doubled = doubled
+halved = halved
+immune = immune
+resisted = resisted
+vulnerable = vulnerable
+absorbed = { $amount } on the shield
+heal = { $who } regains { $amount } health
+healing = Healing
+down = { $who } is down!
+death-save = { $who }'s death save: d20 { $roll } ({ $successes } made, { $failures } failed)
+death-save-twenty = { $who }'s death save: d20 natural 20!
+death-save-struck = { $who } is struck while down ({ $successes } made, { $failures } failed)
+stable = { $who } is stable.
+revive = { $who } is back on their feet!
+mark-down = down { $successes }✓ { $failures }✗
+mark-stable = down, stable
+effect-fails = { $effect } ({ $percent }%) does not take hold.
+element = { $who } is touched by { $element }.
+reaction = { $one } + { $other } = { $reaction }{ on-whom }
+answers = { $who } answers { $what } with { $action }
+may-answer = { $who } may answer { $what } with { $action }.
+trigger-acting = { $own ->
+    [yes] its own action
+   *[no] { $who }'s action
+    }
+trigger-missing = { $own ->
+    [yes] its miss
+   *[no] { $who }'s miss
+    }
+trigger-being_hit = { $own ->
+    [yes] the hit
+   *[no] the hit on { $who }
+    }
+trigger-failing_save = { $own ->
+    [yes] the failed save
+   *[no] { $who }'s failed save
+    }
+trigger-taking_damage = { $own ->
+    [yes] the damage
+   *[no] the damage to { $who }
+    }
+trigger-hit = { $own ->
+    [yes] the hit
+   *[no] the hit on { $who }
+    }
+trigger-missed = { $own ->
+    [yes] the miss
+   *[no] the miss on { $who }
+    }
+trigger-damaged = { $own ->
+    [yes] the damage
+   *[no] the damage to { $who }
+    }
+trigger-fell = { $own ->
+    [yes] its fall
+   *[no] { $who }'s fall
+    }
+trigger-turn_start = { $own ->
+    [yes] the start of its turn
+   *[no] the start of { $who }'s turn
+    }
+trigger-turn_end = { $own ->
+    [yes] the end of its turn
+   *[no] the end of { $who }'s turn
+    }
+trigger-round_start = { $own ->
+    [yes] the new round
+   *[no] the new round for { $who }
+    }
+trigger-battle_start = { $own ->
+    [yes] the start of the battle
+   *[no] the start of the battle for { $who }
+    }
+trigger-short_rest = { $own ->
+    [yes] the rest
+   *[no] { $who }'s rest
+    }
+trigger-long_rest = { $own ->
+    [yes] the rest
+   *[no] { $who }'s rest
+    }
+cancels-acting = the action does nothing
+cancels-missing = it hits after all
+cancels-being_hit = it misses after all
+cancels-failing_save = it saves after all
+cancels-taking_damage = no damage is dealt
+cancel-fails = to no avail
+prevents = { $amount } prevented, { $left } left
+limit-depth = Answers nest at most { $depth } deep, so nobody answers this.
+limit-count = A turn has at most { $count } answers, so nobody answers any more in it.
+keeps-concentration = { $who } tries to keep concentration
+remind-concentration = { $who } must roll { $stat } against { $dc } to keep concentration.
+joins = { $who } joins the battle!
+leaves = { $who } leaves the battle.
+mark-scenery = scenery
+mark-held = holds { $action }
+
+## Effects
+
+kind-haste = Haste
+does-haste = +{ $amount } initiative
+kind-slow = Slow
+does-slow = -{ $amount } initiative
+kind-stun = Stun
+kind-guard = Guard
+kind-poison = Poison
+does-poison = -{ $amount } health a turn
+kind-regenerate = Regeneration
+does-regenerate = +{ $amount } health a turn
+kind-shield = Shield
+does-shield = { $amount } temporary health
+kind-modify = Modifier
+does-modify = { $what } { $bonus }
+kind-advantage = Advantage
+kind-disadvantage = Disadvantage
+kind-cleanse = Cleanse
+does-cleanse = { $what }
+kind-resist = Resistance
+kind-immune = Immunity
+kind-vulnerable = Vulnerability
+kind-tag = Tag
+does-tag = {""}
+kind-critical = Critical
+does-critical = { $against ->
+    [yes] hits on it are critical from { $amount }
+   *[no] critical from { $amount }
+    }
+kind-fail = Failure
+does-fail = fails { $what }
+kind-bar = Bar
+does-bar = { $against ->
+    [yes] cannot be aimed at
+   *[no] cannot aim
+    }
+kind-extra_action = Extra action
+does-extra_action = main actions +{ $amount }
+kind-summon = Summons
+does-summon = { $what }
+kind-kill = Death
+does-kill = {""}
+kind-advance = Advance
+kind-advance-reversed = Delay
+does-advance = { $bonus }% of a turn
+kind-again = Extra turn
+does-again = {""}
+kind-spare = Spared
+does-spare = {""}
+max-health = most health
+concentration = concentration
+breaks-damaged = until damaged
+breaks-attacking = until it attacks
+breaks-attacked = until attacked
+breaks-source_falls = until its source falls
+all-damage = all damage
+attacks-against = on attacks against it
+next-turn-of = { $who }'s next turn
+until-start = until { next-turn-of }
+until-end = until the end of { next-turn-of }
+save-ends = until a { $stat } roll of { $dc }
+
+## check and new
+
+imported = Creatures read: { $creatures }; with notes on what is not modelled: { $noted }.
+shelf-added = The shelf now has { $name }. Creatures: { $creatures }; with notes on what is not modelled: { $noted }.
+shelf-replaced = The earlier one of that name is kept as { $path }.
+shelf-removed = { $name } is off the shelf.
+shelf-folder = The shelf is in { $path }.
+shelf-empty = The shelf, in { $path }, is empty. This puts the SRD's monsters on it:
+found-none = No creature has that in its name, its type or its text.
+column-bestiary = bestiary
+column-creatures = creatures
+column-noted = with notes
+column-creature = creature
+column-challenge = CR
+column-kind = type
+column-left-out = not modelled
+creature-challenge = challenge { $challenge }
+creature-source = from the bestiary { $source }
+creature-modelled = How it fights here
+creature-left-out = Not modelled
+creature-whole = Nothing that matters in a fight is left out.
+warn-no-area = --area changes nothing, as no action here has an area that it sets; write targets = "medium_area" for one, with library = "d20"
+about-bridge = what play starts with: seize the order with Haste, Slow and Stun
+warn-team = "{ $team }" is a team of its own, and fights "{ $near }"; if they are one, spell them alike
+check-fine = No mistakes found.
+sheet-class = { $class } of level { $level }
+sheet-level = level { $level }
+sheet-targets = up to { $count } targets
+sheet-everyone = on all
+sheet-save = { $stat } { $dc }
+sheet-save-half = { $stat } { $dc } for half
+sheet-spends = spends { $what }
+sheet-uses = { $uses ->
+    [one] once
+   *[other] { $uses } times
+    }
+sheet-recharge = back on a d6 of { $needs } or more
+sheet-unused = left to a person
+sheet-may-cancel = may turn it
+sheet-prevents = lessens it
+sheet-acting = on an action
+sheet-missing = on a miss
+sheet-being_hit = against a hit
+sheet-failing_save = on a failed save
+sheet-taking_damage = against damage
+sheet-hit = after a hit
+sheet-missed = after a miss
+sheet-damaged = after damage
+sheet-fell = after a fall
+sheet-turn_start = as a turn begins
+sheet-turn_end = as a turn ends
+sheet-round_start = as a round opens
+sheet-battle_start = before the fight
+sheet-short_rest = in a short rest
+sheet-long_rest = in a long rest
+library-how = To print an entry or a file: turnorder library Fireball. For a hero's sheet: turnorder check --party wizard --level 5
+new-party = Change a name, or add keys to match the real character. `turnorder library` lists the spells.
+new-party-how = Then: turnorder check party.toml, and turnorder odds party.toml --vs "2 Ogres, Troll"
+legacy-encoding = The file is not UTF-8, and was read as { $encoding }. If its names look wrong, save it as UTF-8.
+circle = radius { $radius }, area { $area }, perimeter { $perimeter }
+note = Not modelled: { $note }
+warn-one-team = everyone is on one team, so the battle is over before it begins; give someone another team, or if this is a bestiary, use it with --bestiary and --vs
+warn-no-damage = nobody has any way to do damage, so the battle can only be a draw; give someone damage, or set it in [rules]
+warn-harmless = nobody in "{ $team }" can do damage to an enemy, so that team cannot win by fighting; give someone damage
+warn-heals-target = { $owner }: "{ $action }" has both damage and heal, so it heals the one that it hurts; to heal the actor, use drain
+warn-timeless = { $owner }: "{ $action }" has cost = 0, so on a timeline its owner acts again at once, and otherwise it means nothing; for an action beside the main one, write free = true
+warn-idle-key = { $owner }: { $key } is for the basic "Attack", which it does not have; give it to an action, as in { $owner }.{ $action }.{ $key }
+warn-refereed-for-good = once a move is saved, this game stays refereed; to keep it as it is, quit now and add --save with another path
+warn-aims-at-own-side = { $owner }: "{ $action }" aims at its own side, though its amount may be below 0; give it a target, like "weakest" or "ally"
+warn-aims-at-enemies = { $owner }: "{ $action }" aims at enemies, though its amount may be above 0; give it a target, like "weakest" or "ally"
+warn-plus = { $path } is set to { $number }; to change it by so much, write { $path }+={ $number } (there are also -= and *=)
+warn-unreachable = { $owner }: tactics never reach "{ $action }", as "{ $instead }" comes first and can always be taken; give that a when or uses, or give both a weight
+warn-unaffordable = { $owner }: "{ $action }" spends more { $stat } than it ever has; raise that stat
+warn-lacks = { $owner } has no stat "{ $stat }", which a formula reads of its target; it counts as 0
+warn-at-odds = the scenario and a bestiary define "{ $name }" differently, and the scenario's holds for the creatures too; rename one
+warn-unmanned = nobody in "{ $team }" is there at the start, so the battle is over before anyone arrives; take arrives off one of them
+warn-idle-rest = a short rest does nothing for anyone here; write renews = "short" on an action that has uses, or give one trigger = "short_rest", or make it a long rest
+warn-mortal-wounds = { $owner } has as many wounds as health, or more, and starts with 1 health
+warn-never-summoned = { $owner } waits to be summoned, and no effect summons it; give an action effect = { "{" } kind = "summon", who = "{ $owner }" { "}" }
+warn-idle-under = { $place }: { $key } does nothing under order = "{ $order }"; leave it out, or choose an order such as "{ $other }"
+warn-shared = { $owner } shares the initiative of { $leader }, the first of its team, so its own does nothing; leave it out, or write together = "group"
+warn-secrets = in this save an enemy has declared unseen, and these figures use what it chose; before that round they would not
+warn-multiplier = { $place }: crit_multiplier is for crit_chance, and does nothing without it; a natural 20 rolls the dice twice
+warn-undeclared = { $place }: only a main action is declared, so priority does nothing on a free or a triggered one
+warn-fraction = { $owner }: { $key } is { $number }%, less than one in a hundred; write a percentage, like 75 for three in four, or "{ $number }%" if this is meant
+check-dropped = { $owner } has its own actions in place of its creature's, so it lacks: { $actions }. To add to them instead, write more_actions.
+warn-stray = nothing in the scenario answers to "{ $word }"{ $near ->
+    [none] {""}
+   *[some] ; did you mean "{ $near }"?
+    }
+warn-columns = nothing reads these columns, so they change nothing: { $columns }
+warn-column-meant = nothing reads the column "{ $column }"; if it means { $meant }, name it so
+warn-column-armor = nobody rolls to hit, so the column "{ $column }" changes nothing; give the attackers a to_hit
+warn-column-unarmed = no damage was read for { $who }, who cannot attack
+sort-header-taken = line { $line } is taken for the header; --no-header sorts it as a row
+sort-header-missed = line { $line } is sorted as a row; if it is the header, give --header
+sort-left-out = line { $line } is taken for a title or a total, and is left out
+templates = Scenarios to start from. Each also runs by its name:
+templates-how = turnorder new starter > fight.toml, then: turnorder simulate fight.toml
+about-starter = the shortest fight, with the usual keys in comments
+about-classic = priority order; Haste, Slow and Stun fall at random
+about-duel = two warriors strike in random order
+about-troll = stats derived from the party's, a damage formula, guarding
+about-mages = four elements, their reactions and an area spell
+about-ambush = d20 rules: rolls to hit, saves, resistances
+about-arena = a timeline, with haste and the costs of actions
+about-party = a d20 party: death saves, spell slots, free actions
+about-boss = a JRPG boss: mana, revival, cooldowns, a second phase
+about-league = declared moves: priority, percent resistances, a guess each round
+about-railway = a timeline: advances, delays, counters and follow-ups
+about-crypt = initiative rolled each round, bleeding, an extra turn
+about-dragon = a d20 party and a dragon: reactions, concentration, a legendary tail
+about-lich = a JRPG boss in three phases, on a timeline
+about-day = a d20 party through four fights, with a short rest
+about-dungeon = a JRPG dungeon: mana and potions must last until the boss
+
+## odds
+
+working = Working
+interrupted = Interrupted; this is what there is so far.
+thousands = ,
+odds-lead = { $team } wins { $chance } of the time.
+method-exact = Exact, over { $positions } { $number ->
+    [one] position
+   *[other] positions
+    }.
+method-sampled = From { $runs } { $number ->
+    [one] battle
+   *[other] battles
+    }.
+column-team = team
+column-wins = wins
+column-interval = 95% interval
+column-any-death = someone dies
+column-combatant = combatant
+column-falls = falls
+column-dies = dies
+column-health-left = health left
+column-dealt = dealt
+column-taken = taken
+column-difference = B − A, in points
+row-draw = draw
+row-wins = { $team } wins
+row-any-death = someone in { $team } dies
+row-dies = { $who } dies
+row-turns = turns, on average
+row-rounds = rounds, on average
+odds-length = Length in turns, { $turns } on average
+odds-length-both = Length in turns, { $turns } on average ({ $rounds } rounds)
+odds-length-rounds = Length in rounds, { $rounds } on average ({ $turns } turns)
+actions-heading = What each action does in a battle, on average
+column-action = action
+column-uses = uses
+column-hits = hits
+column-healed = healed
+actions-nobodys = Lasting effects, such as poison, do { $damage } more damage, which counts for no action.
+never-used = Never used by { $who }: { $actions }.
+difficulty-easy = easy
+difficulty-medium = medium
+difficulty-hard = hard
+difficulty-deadly = deadly
+budget-low = low
+budget-moderate = moderate
+budget-high = high
+budget-above = over
+verdict = The fight is { $word }: it costs { $hurt } of the party's health, and the risk of a death or a defeat is { $risk }.
+verdict-book = By the book, { $points } XP is { $budget ->
+    [above] above even a high budget
+   *[other] within a { $budget } budget
+    }.
+verdict-thresholds = A fight is medium from { $medium } of the party's health taken in damage, hard from { $hard } or a { $risky } risk of a death or a defeat, and deadly from a { $deadly } risk.
+column-against = against
+column-a-death = a death
+column-hurt = hurt
+column-rounds = rounds
+column-turns = turns
+column-verdict = verdict
+column-xp = XP budget
+encounters-lead = How { $team } fares against each
+assumed-some-areas = An area is taken to catch 2 to 6, by its size. --area N changes that.
+table-exact = The figures are exact.
+table-sampled = Each chance is within { $points } points, 19 times in 20.
+odds-endless = No battle came to an end.
+assumed = Assumed
+assumed-tactics = Order: { $order }. Everyone takes its first action that can be taken.
+assumed-reroll = Initiative is worked out again each round.
+assumed-group-together = Each group shares one initiative.
+assumed-team-together = Each team shares one initiative.
+assumed-ties = Ties of initiative are settled by chance.
+assumed-triggers = A triggered action is taken whenever it fits and its when holds.
+assumed-from = The battle goes on from turn { $turn } of the save.
+assumed-team = { $team } aims at { $aims }; at 0 health { $zero }.
+assumed-draw = After { turns } it is a draw.
+assumed-endless = A battle that can never end is a draw, and has no length.
+aim-weakest = the weakest
+aim-strongest = the strongest
+aim-first = the first
+aim-random = anyone at random
+aim-all = all at once
+aim-nobody = nobody
+zero-dead = they die
+zero-down = they roll death saves
+zero-mixed = some roll death saves and some die
+notes-of = Not modelled for { $who }: { $notes }
+notes-more = There are notes for { $count } more, below.
+lead-but = { $answer }, but { $what } ({ $who }) is not modelled.
+lead-but-in-part = { $answer }, but { $what } ({ $who }) is only partly modelled.
+assumed-areas = An area is taken to catch so many: { $areas }. --area N changes that.
+assumed-magic-weapons = { $who } withstands weapons that are not magical. The heroes' are from level { $level }; --set formulas.magic_weapons=N changes that.
+assumed-mundane = { $who } withstands weapons that are not magical. That counts only against damage that has a type, such as slashing, and no tag magic.
+assumed-source = From the bestiary { $source }: { $who }.
+typical-win = A typical win for { $team }:
+typical-loss = A typical loss, to { $team }:
+compare-title = A against B
+compare-lead = { $team } wins { $before } in A and { $after } in B.
+compare-same = { $team } wins { $before } in A and { $after } in B: no clear difference.
+series-lead = { $team } gets through { $fights ->
+    [one] the fight
+    [2] both fights
+   *[other] all { $fights } fights
+    } { $chance } of the time, and loses someone in { $loss }.
+column-fight = fight
+column-health = health
+column-resources = resources
+column-reached = reached
+column-won = won
+column-ends-here = ends here
+column-left-for-fight = left for fight
+column-of = of
+row-short-rest = {"   "}short rest
+row-long-rest = {"   "}long rest
+legend-won = won, with all before it
+legend-health = health on entering
+legend-resources = resources on entering
+series-key = A fight is entered with that health and those resources; won is if reached.
+series-breaks = It most often ends at fight { $number }, { $fight }: { $share } of the defeats.
+series-interval = The 95% interval for getting through is { $interval }.
+assumed-series = Wounds and what was spent carry over. Effects end, and the downed get up with 1 health. Nobody turns back.
+solve-series = solve takes one fight, and this is a series. Give it one, as in --vs "Troll" --set Fighter.wounds=10, or a save of the last fight; in play, "hint" advises on the fight at hand
+
+## play
+
+played-by-hand = This battle was played by hand, and its file is left alone. To go on in it: turnorder play { $argument }
+saved-play-on = Saved to { $path }. To go on: turnorder play { $argument }
+saved-elsewhere = Now saving to { $path }, as the old file could not be written: { $why }
+not-saved = Not saved: { $why }. "save PATH" saves elsewhere.
+unsaved = NOT SAVED
+damage-taken = { $amount } taken
+turn-of = { $who }'s turn
+extra-turn-of = { $who }'s extra turn
+declaration-of = { $who } declares for this round
+undone = Undone: { $line }
+redone = Made again: { $line }
+left-unsaved = the game is not saved: { $why }; --save PATH saves elsewhere
+lost-moves = the moves in this save no longer lead to where it stands (a rule was corrected since, or the file was edited), so they cannot be undone; the battle is as it was saved, and the next save keeps the old file beside it
+lost-bestiary = "add" knows no creatures, as { $why }; give the bestiary with --bestiary FILE
+caution-no-turn = { $team } never gets a turn: none came in { turns }. "next" plays on; "init" or "haste" changes the order.
+caution-nobody-acts = Nobody could act in { turns }. "next" plays on.
+caution-forgetting = The history is full, so its oldest moves can no longer be undone.
+caution-idle-rest = This short rest did nothing for anyone; "heal" records what was regained at the table.
+caution-not-resting = Beaten, and not resting: { $names }. If that is a hero, "undo", and "heal" it by 1 first.
+caution-initiative = Roll for initiative: "init WHO N" enters each, and "next" begins.
+lines-paused = "fight" goes on, "undo" takes a move back, "quit" leaves.
+help-fight = the next fight
+help-rest = take a rest
+menu-go-on = Go on: { $fight }
+menu-fight = Next fight
+menu-rest = Rest, short or long
+remark-left-behind = Left behind: { $names }
+refusal-paused = This fight is won; "fight" goes on to the next.
+refusal-not_won = The fight is still on; that takes one that is won.
+refusal-nobody_to_fight = No further fight is planned; say who comes, as in: fight 2 Ogre, Goblin
+to-win = To win: { $chances }
+odds-now = If everyone follows tactics from here: { $chances }
+no-odds = There is nothing to work out: that takes an open fight, everyone's health, and someone who does damage.
+no-odds-unseen = Not now: any figure would give away what the other side has declared.
+hint-exact = Best: { $choice }. With the best play you then win { $chance }.
+hint-estimate = Try: { $choice }. With tactics after it you win about { $chance }.
+lines-help = Type a command; "help" lists them.
+lines-over = "again" plays it again, "undo" takes a move back, "quit" leaves.
+lines-setup = Use "add" and "init" as needed; "next" begins the next turn.
+too-small = The window is too small; it needs { $columns }×{ $rows }. q quits.
+screen-order = Turn order
+screen-log = Log
+screen-turn = turn { $turn }
+screen-round = round { $round }, turn { $turn }
+screen-armor = AC { $armor }
 keys = ↑↓ Enter choose  Tab inspect  a auto  h hint  u undo  : command  ? help  q quit
 keys-looking = ↑↓ inspect  PgUp PgDn scroll  Tab back to the menu  ? help  q quit
 keys-referee = A B… ↑↓ pick  12 damage  +7 heal  a attack  n next  s sheet  Enter menu  ? help
 keys-initiative = A number and Enter is the initiative of ›  ↑↓ pick  j add  n begin  ? help
+keys-setup = j add a creature  i initiatives  n begin  Enter menu  : command  ? help  q quit
 keys-menu = ↑↓ Enter choose  Esc back to the order  n next turn  u undo  ? help  q quit
 keys-jotting = 12 damage  8d6f fire  +7 heal  +7t temporary  28f/15 Dex for half  /w15 Wis
 keys-aiming = ↑↓ Enter choose  Space pick several  ← back  ? help
@@ -309,7 +810,14 @@ suggest-few = Only { $count ->
     } { $goal }.
 suggest-none = No encounter was found that measures { $goal }.
 suggest-wider = Those marked ~ are the nearest. More creatures may help: --partial, fewer filters, or another bestiary.
-suggest-paste = To paste after: { $command }
+suggest-core = The creatures of --with are too hard by themselves. Those marked ~ are the nearest.
+suggest-cut-short = The search was cut short; so far { $count } measure { $goal }.
+suggest-unmeasured = Those marked ~ were the most promising, and may rest on only a few battles.
+suggest-paste = For the odds of one, put its line after the first:
+tune-cut-short = The search was cut short, so a better answer may lie among what was not tried.
+weigh-untried = It was cut short, and { $count } more changes were not tried.
+weigh-in-fight = { $who } [fight { $number }]
+finding-upset = With { $what }, { $team } would win { $chance }.
 suggest-method = { $screened } encounters of { $creatures } creatures were screened. Those above were then measured on fresh seeds, in at least { $runs } battles each.
 finding-costs = { $what } costs { $team } { $points } points.
 finding-aim = { $team } would gain { $points } points with { $what }.

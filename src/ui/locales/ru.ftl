@@ -64,11 +64,530 @@ sort-code-4 = {"    "}шаг вперед
 sort-code-5 = {"  "}иначе:
 sort-code-6 = {"    "}поменять пару
 sort-code-7 = {"    "}шаг назад (у 2: вперед)
-sort-screen-armor = КД { $armor }
+sort-keys = Пробел пауза  ← → шаг  + - темп ×{ $speed }  Enter к концу  q пропустить все
+sort-keys-paused = ПАУЗА  Пробел дальше  ← → шаг  + - темп ×{ $speed }  Enter к концу  q пропустить
+sort-counts = { $comparisons } { $comparisons ->
+    [one] сравнение
+    [few] сравнения
+   *[other] сравнений
+    }, { $swaps } { $swaps ->
+    [one] обмен
+    [few] обмена
+   *[other] обменов
+    }
+
+## A turn. A name may lack its cases and gender, so each sentence has a wording that needs none.
+
+turn = --- ХОД { $turn } ---
+acting = Ходит: { $who } (инициатива { $initiative })
+all-stunned = Все оглушены; никто не ходит.
+passed-over = { $who } пропускает ход: оглушение.
+damage = { $who } получает { $amount } урона
+death = † { $who } погибает!
+on-whom = { $who-accusative ->
+    [none] , цель — { $who }
+   *[known] {" "}на { $who-accusative }
+    }
+effect = Применен эффект: { $effect }{ on-whom }
+initiative = { $who-genitive ->
+    [none] { $who }, инициатива
+   *[known] Инициатива { $who-genitive }
+    }: { $from } -> { $to }
+stunned-for = { $who }{ $who-gender ->
+    [masculine] {" "}оглушен
+    [feminine] {" "}оглушена
+    [neuter] {" "}оглушено
+   *[none] : оглушение
+    } на { turns }!
+expired = { $who }: эффект «{ $effect }» заканчивается.
+rejected = Отклонено: { $effect }{ on-whom } ({ $reason ->
+    [dead] цель мертва
+    [down] цель без сознания
+   *[immune] у цели иммунитет
+    }).
+round = === РАУНД { $round } ===
+coming = Далее: { $names }
+coming-unless = Далее, если не решит приоритет: { $names }
+reroll = Инициатива определяется заново.
+extra-turn = { $who } получает дополнительный ход.
+by-priority = { $who } ходит с приоритетом { $priority }.
+thwarted = { $who }: заявленное действие «{ $action }» теперь невозможно.
+skip-stunned = { $who } теряет ход: оглушение.
+skip-down = { $who } лежит без сознания.
+recharged = { $action }: перезарядка удалась, d6 { $roll } против { $needs }.
+not-recharged = { $action }: перезарядка не удалась, d6 { $roll } против { $needs }.
+waits = { $who } ждет.
+uses = { $who } применяет «{ $action }»
+uses-free = { $who } применяет «{ $action }» (свободно)
+pool = { $stat } { $change }, теперь { $left }
+area = В радиусе { $radius } { $who-genitive ->
+    [none] (центр — { $who })
+   *[known] от { $who-genitive }
+    }: { $names }
+attacks = { $actor } атакует{ $who-accusative ->
+    [none] , цель — { $who }
+   *[known] {" "}{ $who-accusative }
+    }
+test = { $sum } против { $against }
+natural = { $dice } выпало { $natural }
+d20-better = d20 (преимущество)
+d20-worse = d20 (помеха)
+percent-to-hit = шанс { $percent }%
+hit = попадание
+miss = промах
+critical = критический удар
+save-made = успех
+save-failed = провал
+save-unrolled = без броска
+save-again = { $who }, спасбросок от эффекта «{ $effect }»
+dice-twice = { $formula } (кости дважды) = { $rolled }
+doubled = вдвое больше
+halved = вдвое меньше
+immune = иммунитет
+resisted = сопротивление
+vulnerable = уязвимость
+absorbed = { $amount } на щит
+heal = { $who } восстанавливает { $amount } здоровья
+healing = Лечение
+down = { $who } теряет сознание!
+death-save = { $who }, спасбросок от смерти: d20 { $roll } (успехов { $successes }, провалов { $failures })
+death-save-twenty = { $who }, спасбросок от смерти: выпало 20!
+death-save-struck = { $who } получает удар без сознания (успехов { $successes }, провалов { $failures })
+stable = { $who } больше не при смерти.
+revive = { $who } снова на ногах!
+mark-down = при смерти { $successes }✓ { $failures }✗
+mark-stable = без сознания
+effect-fails = Эффект «{ $effect }» ({ $percent }%) не срабатывает.
+element = { $who } под действием стихии: { $element }.
+reaction = { $one } + { $other } = { $reaction }{ on-whom }
+answers = { $who } отвечает на { $what }: «{ $action }»
+may-answer = { $who } может ответить на { $what }: «{ $action }».
+trigger-acting = { $own ->
+    [yes] своё действие
+   *[no] действие ({ $who })
+    }
+trigger-missing = { $own ->
+    [yes] свой промах
+   *[no] промах ({ $who })
+    }
+trigger-being_hit = { $own ->
+    [yes] попадание
+   *[no] попадание ({ $who })
+    }
+trigger-failing_save = { $own ->
+    [yes] проваленный спасбросок
+   *[no] проваленный спасбросок ({ $who })
+    }
+trigger-taking_damage = { $own ->
+    [yes] урон
+   *[no] урон ({ $who })
+    }
+trigger-hit = { $own ->
+    [yes] попадание
+   *[no] попадание ({ $who })
+    }
+trigger-missed = { $own ->
+    [yes] промах
+   *[no] промах ({ $who })
+    }
+trigger-damaged = { $own ->
+    [yes] урон
+   *[no] урон ({ $who })
+    }
+trigger-fell = { $own ->
+    [yes] своё падение
+   *[no] падение ({ $who })
+    }
+trigger-turn_start = { $own ->
+    [yes] начало своего хода
+   *[no] начало хода ({ $who })
+    }
+trigger-turn_end = { $own ->
+    [yes] конец своего хода
+   *[no] конец хода ({ $who })
+    }
+trigger-round_start = { $own ->
+    [yes] новый раунд
+   *[no] новый раунд ({ $who })
+    }
+trigger-battle_start = { $own ->
+    [yes] начало боя
+   *[no] начало боя ({ $who })
+    }
+trigger-short_rest = { $own ->
+    [yes] отдых
+   *[no] отдых ({ $who })
+    }
+trigger-long_rest = { $own ->
+    [yes] отдых
+   *[no] отдых ({ $who })
+    }
+cancels-acting = действие сорвано
+cancels-missing = всё же попадание
+cancels-being_hit = всё же промах
+cancels-failing_save = всё же успех
+cancels-taking_damage = урона нет
+cancel-fails = безуспешно
+prevents = урон снижен на { $amount }, остаётся { $left }
+limit-depth = Глубина ответов — не больше { $depth }, поэтому на это никто не отвечает.
+limit-count = Ответов за ход — не больше { $count }, поэтому в этом ходу больше никто не отвечает.
+keeps-concentration = { $who } пытается сохранить концентрацию
+remind-concentration = { $who }: чтобы сохранить концентрацию, нужен { $stat } против { $dc }.
+joins = { $who } вступает в бой!
+leaves = { $who } покидает бой.
+mark-scenery = окружение
+mark-held = придержано: { $action }
+
+## Effects
+
+kind-haste = Ускорение
+does-haste = +{ $amount } инициативы
+kind-slow = Замедление
+does-slow = -{ $amount } инициативы
+kind-stun = Оглушение
+kind-guard = Прикрытие
+kind-poison = Яд
+does-poison = -{ $amount } здоровья за ход
+kind-regenerate = Регенерация
+does-regenerate = +{ $amount } здоровья за ход
+kind-shield = Щит
+does-shield = { $amount } временного здоровья
+kind-modify = Модификатор
+does-modify = { $what } { $bonus }
+kind-advantage = Преимущество
+kind-disadvantage = Помеха
+kind-cleanse = Очищение
+does-cleanse = { $what }
+kind-resist = Сопротивление
+kind-immune = Иммунитет
+kind-vulnerable = Уязвимость
+kind-tag = Метка
+does-tag = {""}
+kind-critical = Критический удар
+does-critical = { $against ->
+    [yes] попадания по цели критические от { $amount }
+   *[no] критическое попадание от { $amount }
+    }
+kind-fail = Провал
+does-fail = провал: { $what }
+kind-bar = Запрет
+does-bar = { $against ->
+    [yes] нельзя выбрать целью
+   *[no] не может выбирать цель
+    }
+kind-extra_action = Дополнительное действие
+does-extra_action = основных действий +{ $amount }
+kind-summon = Призыв
+does-summon = { $what }
+kind-kill = Смерть
+does-kill = {""}
+kind-advance = Опережение
+kind-advance-reversed = Задержка
+does-advance = { $bonus }% хода
+kind-again = Дополнительный ход
+does-again = {""}
+kind-spare = Не трогать
+does-spare = {""}
+max-health = максимум здоровья
+concentration = концентрация
+breaks-damaged = до получения урона
+breaks-attacking = до своей атаки
+breaks-attacked = до атаки по цели
+breaks-source_falls = пока источник на ногах
+all-damage = любой урон
+attacks-against = для атак по цели
+next-turn-of = следующего хода { $who-genitive ->
+    [none] ({ $who })
+   *[known] { $who-genitive }
+    }
+until-start = до { next-turn-of }
+until-end = до конца { next-turn-of }
+save-ends = снимает { $stat } против { $dc }
+
+## check and new
+
+imported = Прочитано существ: { $creatures }; с заметками о неучтенном: { $noted }.
+shelf-added = На полке теперь есть { $name }. Существ: { $creatures }; с заметками о неучтенном: { $noted }.
+shelf-replaced = Прежний бестиарий с этим именем сохранен как { $path }.
+shelf-removed = { $name }: снят с полки.
+shelf-folder = Полка находится в { $path }.
+shelf-empty = Полка ({ $path }) пуста. Эта команда кладет на нее чудовищ из SRD:
+found-none = Ни у кого нет этого ни в имени, ни в типе, ни в тексте.
+column-bestiary = бестиарий
+column-creatures = существ
+column-noted = с заметками
+column-creature = существо
+column-challenge = ПО
+column-kind = тип
+column-left-out = не учтено
+creature-challenge = опасность { $challenge }
+creature-source = из бестиария { $source }
+creature-modelled = Как оно сражается здесь
+creature-left-out = Не учтено
+creature-whole = Все, что важно в бою, учтено.
+warn-no-area = --area ничего не меняет: здесь нет действий с такой областью; напишите targets = "medium_area" и library = "d20"
+about-bridge = с него начинает play: перехватите очередь хода
+warn-team = «{ $team }» — отдельная команда, и она воюет с «{ $near }»; если это одна команда, напишите их одинаково
+check-fine = Ошибок не найдено.
+sheet-class = { $class } { $level }-го уровня
+sheet-level = { $level }-й уровень
+sheet-targets = целей: до { $count }
+sheet-everyone = на всех
+sheet-save = { $stat } { $dc }
+sheet-save-half = { $stat } { $dc } — половина
+sheet-spends = тратит: { $what }
+sheet-uses = { $uses } { $uses ->
+    [few] раза
+   *[other] раз
+    }
+sheet-recharge = восстанавливается при { $needs } и выше на d6
+sheet-unused = только вручную
+sheet-may-cancel = может изменить исход
+sheet-prevents = уменьшает его
+sheet-acting = в ответ на действие
+sheet-missing = при промахе
+sheet-being_hit = против попадания
+sheet-failing_save = при провале спасброска
+sheet-taking_damage = против урона
+sheet-hit = после попадания
+sheet-missed = после промаха
+sheet-damaged = после урона
+sheet-fell = когда кто-то падает
+sheet-turn_start = в начале хода
+sheet-turn_end = в конце хода
+sheet-round_start = в начале раунда
+sheet-battle_start = перед боем
+sheet-short_rest = на коротком отдыхе
+sheet-long_rest = на долгом отдыхе
+library-how = Напечатать запись или файл: turnorder library Fireball. Лист героя: turnorder check --party волшебник --level 5
+new-party = Поменяйте имя или добавьте ключи, чтобы вышел настоящий персонаж. Заклинания: `turnorder library`.
+new-party-how = Затем: turnorder check party.toml и turnorder odds party.toml --vs "2 Ogres, Troll"
+legacy-encoding = Файл не в UTF-8 и прочитан как { $encoding }. Если имена выглядят неверно, сохраните его в UTF-8.
+circle = радиус { $radius }, площадь { $area }, периметр { $perimeter }
+note = Не учтено: { $note }
+warn-one-team = все в одной команде, и бой окончен, не начавшись; задайте кому-нибудь другую команду (team), а если это бестиарий, укажите его в --bestiary вместе с --vs
+warn-no-damage = никто не может нанести урон, и возможна только ничья; задайте damage бойцам или в [rules]
+warn-harmless = в команде «{ $team }» никто не может нанести врагу урон, так что силой ей не победить; дайте кому-нибудь damage
+warn-heals-target = { $owner }: у «{ $action }» есть и damage, и heal, поэтому лечится тот, кто получил урон; чтобы лечить себя, используйте drain
+warn-timeless = { $owner }: у «{ $action }» cost = 0; при timeline владелец тут же ходит снова, а иначе это ничего не значит; для действия помимо основного напишите free = true
+warn-idle-key = { $owner }: { $key } относится к основной атаке, а ее нет; укажите у действия, например { $owner }.{ $action }.{ $key }
+warn-refereed-for-good = после первого сохраненного хода эта игра навсегда останется с ведущим; чтобы сохранить ее как есть, выйдите и добавьте --save с другим путем
+warn-aims-at-own-side = { $owner }: «{ $action }» направлено на своих, хотя amount может быть меньше 0; укажите target, например "weakest" или "ally"
+warn-aims-at-enemies = { $owner }: «{ $action }» направлено на врагов, хотя amount может быть больше 0; укажите target, например "weakest" или "ally"
+warn-plus = { $path } теперь равно { $number }; чтобы изменить на столько, напишите { $path }+={ $number } (есть также -= и *=)
+warn-unreachable = { $owner }: тактика не доходит до действия «{ $action }», так как «{ $instead }» стоит раньше и доступно всегда; задайте ему when или uses либо обоим weight
+warn-unaffordable = { $owner }: на действие «{ $action }» никогда не хватит { $stat }; увеличьте запас
+warn-lacks = { $owner }: нет характеристики «{ $stat }», которую формула читает у цели; она считается за 0
+warn-at-odds = сценарий и бестиарий определяют «{ $name }» по-разному, и для существ тоже действует определение сценария; переименуйте одно из них
+warn-unmanned = в начале боя на поле нет никого из «{ $team }», поэтому бой кончается до их прихода; уберите arrives у одного из них
+warn-idle-rest = короткий отдых здесь никому ничего не даёт; напишите renews = "short" у действия с uses, или дайте действию trigger = "short_rest", или сделайте отдых долгим
+warn-mortal-wounds = { $owner }: ран не меньше, чем здоровья, поэтому бой начинается с 1 здоровья
+warn-never-summoned = { $owner } ждёт призыва, но ни один эффект его не призывает; дайте действию effect = { "{" } kind = "summon", who = "{ $owner }" { "}" }
+warn-idle-under = { $place }: { $key } ничего не делает при order = "{ $order }"; уберите это или выберите порядок вроде "{ $other }"
+warn-shared = { $owner }: инициатива общая с первым в команде ({ $leader }), поэтому своя ничего не делает; уберите её или напишите together = "group"
+warn-secrets = в этом сохранении есть скрытая заявка противника, и эти цифры её учитывают; до начала раунда это было бы не так
+warn-multiplier = { $place }: crit_multiplier относится к crit_chance и без него ничего не делает; при натуральной 20 кости бросаются дважды
+warn-undeclared = { $place }: заявляется только основное действие, поэтому у свободного или ответного priority ничего не делает
+warn-fraction = { $owner }: { $key } — это { $number }%, меньше одного из ста; пишите проценты, например 75 для трёх из четырёх, или "{ $number }%", если так и задумано
+check-dropped = { $owner }: свои actions заменили действия существа, поэтому нет: { $actions }. Чтобы добавить к ним, напишите more_actions.
+warn-stray = в сценарии ничто не называется «{ $word }»{ $near ->
+    [none] {""}
+   *[some] ; возможно, «{ $near }»?
+    }
+warn-columns = эти столбцы нигде не используются и ни на что не влияют: { $columns }
+warn-column-meant = столбец «{ $column }» нигде не используется; если это { $meant }, так его и назовите
+warn-column-armor = никто не делает бросков атаки, поэтому столбец «{ $column }» ни на что не влияет; задайте атакующим to_hit
+warn-column-unarmed = остались без урона и не могут атаковать: { $who }
+sort-header-taken = строка { $line } принята за заголовок; с --no-header она сортируется вместе с остальными
+sort-header-missed = строка { $line } сортируется вместе с остальными; если это заголовок, укажите --header
+sort-left-out = строка { $line } принята за название или итог и пропущена
+templates = Заготовки сценариев. Каждую можно и запустить по имени:
+templates-how = turnorder new starter > fight.toml, затем: turnorder simulate fight.toml
+about-starter = самый короткий бой; частые ключи — в комментариях
+about-classic = первый в списке ходит всегда; эффекты падают случайно
+about-duel = два воина бьют в случайном порядке
+about-troll = характеристики от отряда, формула урона, прикрытие
+about-mages = четыре стихии, их реакции и удар по площади
+about-ambush = правила d20: броски атаки, спасброски, сопротивления
+about-arena = шкала времени, ускорение и цена действий
+about-party = отряд d20: спасброски от смерти, ячейки, свободные действия
+about-boss = босс из JRPG: мана, воскрешение, откаты, вторая фаза
+about-league = заявки: приоритет, сопротивление в процентах, догадка в каждом раунде
+about-railway = шкала времени: ускорения, задержки, контратаки и добивания
+about-crypt = инициатива каждый раунд, кровотечение, дополнительный ход
+about-dragon = отряд d20 и дракон: реакции, концентрация, легендарный хвост
+about-lich = босс JRPG в трёх фазах, на шкале времени
+about-day = отряд d20 в четырёх боях, с коротким отдыхом
+about-dungeon = подземелье JRPG: маны и зелий должно хватить до босса
+
+## odds
+
+working = Считаю
+interrupted = Прервано; вот что получилось к этому моменту.
+thousands = {"\u00A0"}
+odds-lead = { $team }: победа в { $chance } боев.
+method-exact = Точный расчет; позиций: { $positions }.
+method-sampled = По выборке; боев: { $runs }.
+column-team = команда
+column-wins = победа
+column-interval = интервал 95%
+column-any-death = есть погибшие
+column-combatant = боец
+column-falls = падает
+column-dies = гибнет
+column-health-left = здоровье в конце
+column-dealt = наносит
+column-taken = получает
+column-difference = B − A, в пунктах
+row-draw = ничья
+row-wins = { $team }: победа
+row-any-death = { $team }: есть погибшие
+row-dies = { $who } гибнет
+row-turns = ходов в среднем
+row-rounds = раундов в среднем
+odds-length = Длина боя в ходах, в среднем { $turns }
+odds-length-both = Длина боя в ходах, в среднем { $turns } (раундов: { $rounds })
+odds-length-rounds = Длина боя в раундах, в среднем { $rounds } (ходов: { $turns })
+actions-heading = Что дает каждое действие за бой, в среднем
+column-action = действие
+column-uses = раз
+column-hits = попадает
+column-healed = лечит
+actions-nobodys = Длящиеся эффекты, например яд, наносят еще { $damage } урона; он не засчитан ни одному действию.
+never-used = { $who } ни разу не применяет: { $actions }.
+difficulty-easy = легкий
+difficulty-medium = средний
+difficulty-hard = трудный
+difficulty-deadly = смертельный
+budget-low = низкий
+budget-moderate = средний
+budget-high = высокий
+budget-above = выше
+verdict = Бой { $word }: он стоит отряду { $hurt } здоровья, риск гибели или поражения — { $risk }.
+verdict-book = По книге { $points } опыта — это { $budget ->
+    [low] низкий бюджет
+    [moderate] средний бюджет
+    [high] высокий бюджет
+   *[above] больше даже высокого бюджета
+    }.
+verdict-thresholds = Бой средний, если урон отряду не меньше { $medium } его здоровья; трудный — от { $hard } или при риске гибели либо поражения от { $risky }; смертельный — при риске от { $deadly }.
+column-against = против
+column-a-death = гибель
+column-hurt = урон
+column-rounds = раунды
+column-turns = ходы
+column-verdict = оценка
+column-xp = опыт, бюджет
+encounters-lead = { $team }: исход против каждого состава
+assumed-some-areas = Считается, что область задевает от 2 до 6 целей, по ее размеру. Это меняет --area N.
+table-exact = Числа точные.
+table-sampled = В 19 случаях из 20 ошибка каждого шанса не больше { $points } пункта.
+odds-endless = Ни один бой не закончился.
+assumed = Допущения
+assumed-tactics = Порядок: { $order }. Каждый применяет первое доступное действие.
+assumed-reroll = Инициатива определяется заново в каждом раунде.
+assumed-group-together = У каждой группы общая инициатива.
+assumed-team-together = У каждой команды общая инициатива.
+assumed-ties = При равной инициативе порядок решает случай.
+assumed-triggers = Ответное действие применяется всякий раз, когда оно подходит и выполнено его when.
+assumed-from = Бой продолжается с хода { $turn } из сохранения.
+assumed-team = { $team }: цель — { $aims }; при 0 здоровья { $zero }.
+assumed-draw = Предел боя — { turns }, затем ничья.
+assumed-endless = Бой, который не может закончиться, — ничья; в длине он не учтен.
+aim-weakest = слабейший
+aim-strongest = сильнейший
+aim-first = первый
+aim-random = случайная
+aim-all = все сразу
+aim-nobody = никто
+zero-dead = смерть
+zero-down = спасброски от смерти
+zero-mixed = у одних спасброски от смерти, у других смерть
+notes-of = Не учтено ({ $who }): { $notes }
+notes-more = Заметки об остальных ({ $count }) — ниже.
+lead-but = { $answer }, но не учтено: { $what } ({ $who }).
+lead-but-in-part = { $answer }, но учтено лишь отчасти: { $what } ({ $who }).
+assumed-areas = Скольких накрывает область: { $areas }. Это меняет --area N.
+assumed-magic-weapons = { $who }: защита от немагического оружия. У героев оно магическое с уровня { $level }; это меняет --set formulas.magic_weapons=N.
+assumed-mundane = { $who }: защита от немагического оружия. Она действует только против урона, у которого есть тип, например slashing, и нет метки magic.
+assumed-source = Из бестиария { $source }: { $who }.
+typical-win = Типичная победа ({ $team }):
+typical-loss = Типичное поражение (побеждает: { $team }):
+compare-title = A и B
+compare-lead = { $team }: шанс победы { $before } в A и { $after } в B.
+compare-same = { $team }: шанс победы { $before } в A и { $after } в B; явной разницы нет.
+series-lead = { $team }: все бои ({ $fights }) пройдены в { $chance } случаев, кто-то гибнет в { $loss }.
+column-fight = бой
+column-health = здоровье
+column-resources = запасы
+column-reached = дошли
+column-won = победа
+column-ends-here = конец здесь
+column-left-for-fight = остаётся к бою
+column-of = из
+row-short-rest = {"   "}короткий отдых
+row-long-rest = {"   "}долгий отдых
+legend-won = выигран, как и все до него
+legend-health = здоровье перед боем
+legend-resources = запасы перед боем
+series-key = Здоровье и запасы даны перед боем; победа считается среди дошедших.
+series-breaks = Чаще всего путь кончается на бою { $number } ({ $fight }): { $share } поражений.
+series-interval = 95%-й интервал для всего пути: { $interval }.
+assumed-series = Раны и потраченное переходят в следующий бой. Эффекты кончаются, упавшие встают с 1 здоровья. Никто не поворачивает назад.
+solve-series = solve берёт один бой, а это череда боёв. Дайте один, например --vs "Troll" --set Fighter.wounds=10, или сохранение последнего боя; в play совет для текущего боя даёт "hint"
+
+## play
+
+played-by-hand = Этот бой велся вручную, и его файл не изменится. Продолжить его: turnorder play { $argument }
+saved-play-on = Сохранено в { $path }. Продолжить: turnorder play { $argument }
+saved-elsewhere = Теперь бой сохраняется в { $path }: прежний файл записать не удалось ({ $why })
+not-saved = Не сохранено: { $why }. Команда «save ПУТЬ» сохранит в другое место.
+unsaved = НЕ СОХРАНЕНО
+damage-taken = получено { $amount }
+turn-of = Ходит: { $who }
+extra-turn-of = { $who }: дополнительный ход
+declaration-of = { $who }: заявка на этот раунд
+undone = Отменено: { $line }
+redone = Повторено: { $line }
+left-unsaved = игра не сохранена: { $why }; --save ПУТЬ сохраняет в другое место
+lost-moves = ходы в этом сохранении больше не ведут к его позиции (правило с тех пор исправлено, или файл правили), поэтому отменить их нельзя; бой открыт как был, а при следующем сохранении старый файл останется рядом
+lost-bestiary = команда add не знает существ: { $why }; укажите бестиарий через --bestiary ФАЙЛ
+caution-no-turn = Команде «{ $team }» не достается хода: ни разу за { turns }. «next» продолжит бой; «init» или «haste» изменят порядок.
+caution-nobody-acts = За { turns } никто не смог действовать. «next» продолжит бой.
+caution-forgetting = История заполнена, и самые старые ходы больше нельзя отменить.
+caution-idle-rest = Этот короткий отдых никому ничего не дал; "heal" запишет то, что восстановили за столом.
+caution-not-resting = Повержены и не отдыхают: { $names }. Если это герой, сделайте "undo" и сначала "heal" на 1.
+caution-initiative = Бросайте инициативу: "init КТО N" вводит её, "next" начинает бой.
+lines-paused = "fight" ведёт дальше, "undo" отменяет ход, "quit" выходит.
+help-fight = следующий бой
+help-rest = отдохнуть
+menu-go-on = Дальше: { $fight }
+menu-fight = Следующий бой
+menu-rest = Отдых: short или long
+remark-left-behind = Остаются позади: { $names }
+refusal-paused = Этот бой выигран; "fight" ведёт к следующему.
+refusal-not_won = Бой ещё идёт; для этого он должен быть выигран.
+refusal-nobody_to_fight = Больше боёв не задумано; скажите, кто придёт, например: fight 2 Ogre, Goblin
+to-win = Шансы: { $chances }
+odds-now = Если дальше все следуют тактике: { $chances }
+no-odds = Считать нечего: нужны незаконченный бой, здоровье каждого и кто-то, кто наносит урон.
+no-odds-unseen = Не сейчас: любая оценка выдала бы заявку другой стороны.
+hint-exact = Лучший ход: { $choice }. При лучшей игре шанс победы { $chance }.
+hint-estimate = Попробуйте: { $choice }. Если дальше по тактике, шанс победы около { $chance }.
+lines-help = Введите команду; «help» покажет список.
+lines-over = «again» — еще раз, «undo» — вернуть ход, «quit» — выйти.
+lines-setup = При необходимости: «add» и «init»; «next» начинает следующий ход.
+too-small = Окно слишком мало; нужно { $columns }×{ $rows }. q — выход.
+screen-order = Порядок хода
+screen-log = Журнал
+screen-turn = ход { $turn }
+screen-round = раунд { $round }, ход { $turn }
+screen-armor = КД { $armor }
 keys = ↑↓ Enter выбор  Tab осмотр  a авто  h совет  u отмена  : команда  ?  q выход
 keys-looking = ↑↓ осмотр  PgUp PgDn листать  Tab к меню  ? справка  q выход
 keys-referee = A B… ↑↓ кого  12 урон  +7 лечить  a атака  n ход  s лист  Enter меню  ? справка
 keys-initiative = Число и Enter — инициатива для ›  ↑↓ кому  j добавить  n начать  ? справка
+keys-setup = j добавить  i инициатива  n начать  Enter меню  : команда  ? справка  q выход
 keys-menu = ↑↓ Enter выбор  Esc к списку  n следующий ход  u отмена  ? справка  q выход
 keys-jotting = 12 урон  8d6f огонь  +7 лечить  +7t временные  28f/15 ЛОВ, половина  /w15 МДР
 keys-aiming = ↑↓ Enter выбор  Пробел отметить несколько  ← назад  ? справка
@@ -310,10 +829,17 @@ suggest-lead = Подходящих столкновений: { $count } ({ $goa
 suggest-few = Подходящих столкновений нашлось только { $count } ({ $goal }).
 suggest-none = Подходящих столкновений не нашлось ({ $goal }).
 suggest-wider = Знаком ~ отмечены ближайшие. Может помочь больший выбор: --partial, меньше фильтров или другой бестиарий.
-suggest-paste = Можно вставить после: { $command }
+suggest-core = Существа из --with слишком сильны сами по себе. Знаком ~ отмечены ближайшие.
+suggest-cut-short = Поиск прерван; подходящих пока { $count } ({ $goal }).
+suggest-unmeasured = Знаком ~ отмечены самые обещающие; боев по ним могло быть мало.
+suggest-paste = Чтобы узнать шансы, допишите одну из строк к первой:
+tune-cut-short = Поиск прерван, и лучший ответ может быть среди непроверенного.
+weigh-untried = Работа прервана; не проверено изменений: { $count }.
+weigh-in-fight = { $who } [бой { $number }]
+finding-upset = { $team }: при «{ $what }» шанс победы был бы { $chance }.
 suggest-method = Просмотрено столкновений: { $screened }; существ: { $creatures }. Показанные измерены заново на новых зернах; боев на каждое не меньше { $runs }.
 finding-costs = { $team }: { $what } вредит; потеря в пунктах — { $points }.
-finding-aim = { $team }: лучше, если { $what }; выигрыш в пунктах — { $points }.
+finding-aim = { $team }: выгоднее «{ $what }»; выигрыш в пунктах — { $points }.
 finding-worth = { $team }: { $what } помогает; цена в пунктах — { $points }.
 finding-number = { $team }: поможет { $what }; выигрыш в пунктах — { $points }.
 finding-none = { $team }: ни одно свое действие, число или правило выбора цели заметно не влияет.
@@ -324,7 +850,7 @@ weigh-combatants = без бойца
 weigh-numbers = если поднять число
 weigh-aims = с другой целью
 weigh-one-of = { $who } (один из группы)
-weigh-aim = { $who } бьет так: { $aim }
+weigh-aim = { $who }, цель — { $aim }
 column-enemy-deaths = убито
 weigh-more = и еще { $count }; их покажет --all
 weigh-exact = Числа точные. Изменений: { $changes }; из них ни на что не влияют: { $unclear }.

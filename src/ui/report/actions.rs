@@ -37,7 +37,12 @@ fn mean(number: f64, decimals: usize) -> String {
     }
 }
 
-pub fn blocks(answer: &Answer) -> Vec<Block> {
+pub fn of_one_among_several(answer: &Answer, name: &str) -> Vec<Block> {
+    blocks(answer, &format!("{name}: "))
+}
+
+/// `whose` goes before the heading. In a terminal they show only if that was asked for.
+pub fn blocks(answer: &Answer, whose: &str) -> Vec<Block> {
     let (voice, entries) = (answer.voice, by_entry(answer));
     let heads = ["action", "uses", "hits", "dealt", "healed"];
     let mut rows = vec![heads.map(|it| say!(voice, &format!("column-{it}")).into()).into()];
@@ -59,9 +64,12 @@ pub fn blocks(answer: &Answer) -> Vec<Block> {
     let taken: f64 = entries.iter().map(|it| it.2.taken - it.2.dealt()).sum();
     let by_nobody =
         (taken >= 0.05).then(|| say!(voice, "actions-nobodys", damage = mean(taken, 1)));
-    let mut blocks = vec![Block::Heading(say!(voice, "actions-heading")), Block::Table(rows)];
+    let mut blocks = vec![
+        Block::Heading(whose.to_owned() + &say!(voice, "actions-heading")),
+        Block::Table(rows),
+    ];
     blocks.extend(by_nobody.into_iter().chain(unused).map(Block::Text));
-    blocks
+    if answer.shows_actions { blocks } else { vec![Block::Details(blocks)] }
 }
 
 pub fn never_used<'a>(

@@ -109,9 +109,7 @@ fn blocks(answers: &[Answer; 2]) -> Vec<Block> {
     add("column-verdict", answers.each_ref().map(verdict));
     blocks.push(Block::Table(rows));
     for (letter, answer) in ["A", "B"].into_iter().zip(answers) {
-        let mut own = actions::blocks(answer);
-        own[0] = Block::Heading(format!("{letter}: {}", say!(voice, "actions-heading")));
-        blocks.extend(if answer.shows_actions { own } else { vec![Block::Details(own)] });
+        blocks.extend(actions::of_one_among_several(answer, letter));
     }
     blocks.push(Block::Heading(say!(voice, "assumed")));
     blocks.extend(side_by_side(answers.each_ref().map(Answer::assumptions)));

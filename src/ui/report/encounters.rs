@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::figures::{chance, percent_to, to_a_tenth};
+use super::figures::{chance, to_a_tenth};
 use super::odds::Answer;
-use super::verdict::thresholds;
-use super::{Block, Cell, Report, caveats, csv, row, without_empty_columns};
+use super::verdict::{rounded_down, thresholds};
+use super::{Block, Cell, Report, actions, caveats, csv, row, without_empty_columns};
 use crate::ui::jsonl::joined;
 use crate::ui::messages::say;
 use crate::ui::text::harmless;
@@ -20,7 +20,7 @@ impl Report for Encounters<'_> {
         let has_rounds = voice.fight.tables.scheme.has_rounds();
         let has_verdicts = self.0.iter().any(|it| it.1.verdict().is_some());
         let length = if has_rounds { "rounds" } else { "turns" };
-        let heads = ["against", "wins", "a-death", "health", length, "verdict", "xp"];
+        let heads = ["against", "wins", "a-death", "hurt", length, "verdict", "xp"];
         let mut rows = vec![heads.map(|it| say!(voice, &format!("column-{it}")).into()).into()];
         for (vs, answer) in &self.0 {
             let (odds, its) = (&answer.odds, &answer.odds.teams[answer.team.index()]);
@@ -28,7 +28,7 @@ impl Report for Encounters<'_> {
                 harmless(vs),
                 Cell::Heat { share: its.win.value, text: chance(its.win) },
                 chance(its.any_death),
-                percent_to(answer.side().health, 0),
+                rounded_down(answer.side().hurt),
                 to_a_tenth(if has_rounds { odds.mean_rounds } else { odds.mean_turns })
             ];
             row.extend(
@@ -46,6 +46,11 @@ impl Report for Encounters<'_> {
         let margins = self.0.iter().map(|it| it.1.odds.teams[it.1.team.index()].win.margin());
         blocks.push(Block::Note(caveats::within(voice, margins.fold(0.0, f64::max))));
         blocks.extend(has_verdicts.then(|| Block::Text(thresholds(&voice))));
+        blocks.extend(
+            self.0
+                .iter()
+                .flat_map(|(vs, answer)| actions::of_one_among_several(answer, &harmless(vs))),
+        );
         blocks
     }
 

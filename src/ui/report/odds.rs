@@ -93,12 +93,20 @@ impl<'a> Answer<'a> {
         Sides::of(self.matchup, &self.odds, self.team).own
     }
 
-    /// Only for a fight from its start.
+    /// Only for one fight from its start, which the thresholds are for, and not where the sample is
+    /// so small that luck would choose the word.
     pub(super) fn verdict(&self) -> Option<Verdict> {
-        let its = &self.odds.teams[self.team.index()];
-        let cost = Cost::new(self.side().hurt, its.any_death.value, its.win.value);
-        let is_known = self.matchup.from.is_none() && !its.win.is_vague();
-        Verdict::of(self.voice.fight, self.team, cost).filter(|_| is_known)
+        let (TeamOdds { win, any_death, .. }, hurt) =
+            (&self.odds.teams[self.team.index()], self.side().hurt);
+        let [lowest, cost, highest] =
+            [(any_death.low, win.high), (any_death.value, win.value), (any_death.high, win.low)]
+                .map(|(any_death, win)| Cost::new(hurt, any_death, win));
+        let is_sure =
+            lowest.difficulty() == highest.difficulty() || highest.risk - lowest.risk < 0.05;
+        let fights = self.odds.series.as_ref().map_or(1, |series| series.fights.len());
+        let is_whole = fights == 1 && self.from_turn.is_none() && self.ending.is_none();
+        Verdict::for_a_d20_party(self.voice.fight, self.team, cost, highest.risk)
+            .filter(|_| is_sure && is_whole)
     }
 
     /// What a row of a table has.
@@ -282,10 +290,7 @@ impl Report for Answer<'_> {
         }
         blocks.push(self.table_of_combatants());
         blocks.extend(odds.series.iter().flat_map(|its| series::what_is_left(self, its)));
-        match self.shows_actions {
-            true => blocks.extend(actions::blocks(self)),
-            false => blocks.push(Block::Details(actions::blocks(self))),
-        }
+        blocks.extend(actions::blocks(self, ""));
         blocks.extend(self.length());
         blocks.push(Block::Heading(say!(voice, "assumed")));
         let assumed = self.assumptions().into_iter().chain(verdict.map(|_| thresholds(&voice)));

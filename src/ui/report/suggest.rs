@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::figures::{chance, count, percent_to, to_a_tenth, trial};
+use super::figures::{chance, count, to_a_tenth, trial};
 use super::verdict::{Verdict, difficulty, rounded_down, thresholds};
 use super::{Block, Cell, Report, caveats, csv, row, without_empty_columns};
 use crate::analysis::suggestions::{Goal, Suggested, Suggestions};
@@ -34,7 +34,8 @@ impl<'a> Offer<'a> {
     }
 
     fn verdict(&self, it: &Suggested) -> Verdict {
-        Verdict::for_anyone(&it.variant.fight, self.team, it.trial.costs()[1])
+        let [_, cost, highest] = it.trial.costs();
+        Verdict::for_anyone(&it.variant.fight, self.team, cost, highest.risk)
     }
 
     fn lead(&self) -> String {
@@ -44,12 +45,14 @@ impl<'a> Offer<'a> {
                 say!(voice, "goal-difficulty", word = difficulty(&voice, word), team = team)
             }
             Goal::Win(win) => {
-                let [win, within] = [win, Goal::tolerance(win)].map(|it| percent_to(it, 0));
+                let [win, within] = [win, Goal::tolerance(win)]
+                    .map(|it| format!("{}%", (it * 1e4).round() / 100.0));
                 say!(voice, "goal-win", win = win, within = within, team = team)
             }
         };
         let fitting = self.found.encounters.iter().filter(|it| it.fits).count();
         let id = match fitting {
+            _ if self.found.is_cut_short => "suggest-cut-short",
             0 => "suggest-none",
             _ if fitting < self.asked_for => "suggest-few",
             _ => "suggest-lead",
@@ -57,13 +60,13 @@ impl<'a> Offer<'a> {
         say!(voice, id, count = fitting, goal = goal)
     }
 
-    fn row(&self, number: usize, it: &Suggested) -> Vec<Cell> {
+    fn row(&self, it: &Suggested) -> Vec<Cell> {
         let (voice, verdict) = (self.voice, self.verdict(it));
         let has_rounds = voice.fight.tables.scheme.has_rounds();
         let length = it.trial.of(if has_rounds { Measure::Rounds } else { Measure::Turns });
-        let name = format!("{number}. {}", harmless(&it.encounter.to_string()));
+        let name = harmless(&it.encounter.to_string());
         row![
-            if it.fits { name } else { Tone::Faint.on(format!("~{name}")) },
+            if it.fits { name } else { Tone::Faint.on(format!("~ {name}")) },
             chance(it.trial.of(Measure::Win)),
             chance(it.trial.of(Measure::AnyDeath)),
             rounded_down(it.trial.of(Measure::Hurt).value),
@@ -80,18 +83,22 @@ impl Report for Offer<'_> {
         let title =
             say!(voice, "head", title = say!(voice, "suggest-title"), seed = self.seed.to_string());
         let mut blocks = vec![Block::Title(title), Block::Lead(self.lead())];
-        if all.iter().filter(|it| it.fits).count() < self.asked_for {
-            blocks.push(Block::Text(say!(voice, "suggest-wider")));
-        }
+        let advice = match all.iter().filter(|it| it.fits).count() {
+            fitting if fitting >= self.asked_for => None,
+            _ if self.found.is_cut_short => Some("suggest-unmeasured"),
+            _ if self.found.is_the_core_too_hard => Some("suggest-core"),
+            _ => Some("suggest-wider"),
+        };
+        blocks.extend(advice.map(|id| Block::Text(say!(voice, id))));
         blocks.extend(caveats::of_all(all.iter().map(|it| self.voice_of(it))));
         let length = if voice.fight.tables.scheme.has_rounds() { "rounds" } else { "turns" };
         let heads = ["against", "wins", "a-death", "hurt", length, "verdict", "xp"];
         let mut rows = vec![heads.map(|it| say!(voice, &format!("column-{it}")).into()).into()];
-        rows.extend((1..).zip(all).map(|(number, it)| self.row(number, it)));
+        rows.extend(all.iter().map(|it| self.row(it)));
         if !all.is_empty() {
             blocks.push(Block::Table(without_empty_columns(rows)));
             let command = format!("turnorder odds {}", harmless(&self.arguments));
-            blocks.push(Block::Heading(say!(voice, "suggest-paste", command = command)));
+            blocks.extend([Block::Heading(say!(voice, "suggest-paste")), Block::Command(command)]);
             blocks.extend(all.iter().map(|it| {
                 Block::Command(format!(
                     "--vs {}",
@@ -104,7 +111,8 @@ impl Report for Offer<'_> {
             [self.found.screened as u64, self.creatures as u64, fewest].map(|it| count(&voice, it));
         let method =
             say!(voice, "suggest-method", screened = screened, creatures = creatures, runs = runs);
-        blocks.extend([Block::Note(method), Block::Text(thresholds(&voice))]);
+        blocks.extend((!self.found.is_cut_short).then_some(Block::Note(method)));
+        blocks.push(Block::Text(thresholds(&voice)));
         blocks
     }
 

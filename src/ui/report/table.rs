@@ -10,6 +10,7 @@ use crate::analysis::trial::Measure;
 use crate::analysis::tuner::{Fit, Point, Target};
 use crate::dice::Seed;
 use crate::terms::TeamId;
+use crate::ui::interrupt;
 use crate::ui::jsonl::joined;
 use crate::ui::messages::say;
 use crate::ui::text::harmless;
@@ -87,7 +88,11 @@ impl Tabled<'_> {
             let last = row.tuned.as_ref().filter(|_| target.is_some()).map(|it| {
                 let value =
                     format!("{} ({})", it.nearest.value, measured(&it.nearest.trial, measure));
-                if it.fit == Fit::OutOfReach { "–".into() } else { value }
+                if it.fit == Fit::OutOfReach && !interrupt::requested() {
+                    "–".into()
+                } else {
+                    value
+                }
             });
             rows.push(
                 [label.into()].into_iter().chain(cells).chain(last.map(Cell::from)).collect(),
@@ -107,7 +112,8 @@ impl Tabled<'_> {
         let lead =
             caveats::lead(voice, say!(voice, "tune-lead", values = values, outcome = outcome));
         let wanted: Vec<_> = self.targets.iter().map(|it| wanted(&voice, *it)).collect();
-        let missed = say!(voice, "table-missed", targets = wanted.join(", "));
+        let id = if interrupt::requested() { "tune-cut-short" } else { "table-missed" };
+        let missed = say!(voice, id, targets = wanted.join(", "));
         [lead].into_iter().chain((!is_near).then_some(Block::Text(missed))).collect()
     }
 }

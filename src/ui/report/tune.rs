@@ -8,6 +8,7 @@ use crate::analysis::trial::Measure;
 use crate::analysis::tuner::{Fit, Point, Target, Tuned};
 use crate::dice::Seed;
 use crate::terms::TeamId;
+use crate::ui::interrupt;
 use crate::ui::jsonl::joined;
 use crate::ui::messages::say;
 use crate::ui::output;
@@ -71,6 +72,7 @@ impl Tuning<'_> {
             caveats::lead(voice, say!(voice, "tune-lead", values = values, outcome = outcome));
         let target = wanted(&voice, *target);
         let fit = match fit {
+            _ if interrupt::requested() => Some(say!(voice, "tune-cut-short")),
             Fit::Near => None,
             Fit::OutOfReach => Some(say!(voice, "tune-out-of-reach", target = &target)),
             Fit::Jump(other) => {

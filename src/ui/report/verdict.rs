@@ -12,22 +12,34 @@ use crate::ui::text::Tone;
 
 pub struct Verdict {
     cost: Cost,
+    /// At the end of its interval.
+    highest_risk: f64,
     experience: Option<u32>,
     budget: Option<Budget>,
 }
 
 impl Verdict {
-    /// `None` unless the team has heroes. A day of fights has none either, as the thresholds are for one.
-    pub fn of(fight: &Fight, team: TeamId, cost: Cost) -> Option<Self> {
-        let is_one_fight = fight.ahead.is_empty();
-        (is_one_fight && fight.has_heroes(team)).then(|| Self::for_anyone(fight, team, cost))
+    /// A d20 party is one that has heroes, or whose enemies all have challenge ratings.
+    pub fn for_a_d20_party(
+        fight: &Fight,
+        team: TeamId,
+        cost: Cost,
+        highest_risk: f64,
+    ) -> Option<Self> {
+        let verdict = Self::for_anyone(fight, team, cost, highest_risk);
+        (fight.has_heroes(team) || verdict.experience.is_some_and(|it| it > 0)).then_some(verdict)
     }
 
     /// Of the last of its fights.
-    pub fn for_anyone(fight: &Fight, team: TeamId, cost: Cost) -> Self {
+    pub fn for_anyone(fight: &Fight, team: TeamId, cost: Cost, highest_risk: f64) -> Self {
         let last = fight.and_later().last().unwrap_or(fight);
         let team = last.tables.in_series.as_ref().map_or(team, |series| series.travellers);
-        Self { cost, experience: last.experience_for(team), budget: last.budget_kept_by(team) }
+        Self {
+            cost,
+            highest_risk,
+            experience: last.experience_for(team),
+            budget: last.budget_kept_by(team),
+        }
     }
 
     pub fn word(&self, messages: &Messages) -> String {
@@ -42,7 +54,13 @@ impl Verdict {
     }
 
     pub fn sentence(&self, messages: &Messages) -> String {
-        let [hurt, risk] = [self.cost.hurt, self.cost.risk].map(rounded_down);
+        let (hurt, risk) = (
+            rounded_down(self.cost.hurt),
+            match self.cost.risk {
+                ..0.01 => format!("<{}%", (self.highest_risk * 100.0).ceil().max(1.0)),
+                risk => rounded_down(risk),
+            },
+        );
         let own = say!(messages, "verdict", word = self.word(messages), hurt = hurt, risk = risk);
         let book = self.experience.zip(self.budget).map(|(points, budget)| {
             let (points, budget) = (count(messages, points.into()), word(budget));

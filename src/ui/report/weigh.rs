@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::actions::never_used;
 use super::figures::{count, headline, trial};
-use super::{Block, Cell, Report, caveats, csv, row};
+use super::{Block, Cell, Report, caveats, csv, row, without_empty_columns};
 use crate::analysis::estimate::Estimate;
 use crate::analysis::trial::Measure;
 use crate::analysis::weighing::{Weighed, Weighing};
@@ -18,6 +18,7 @@ use crate::ui::text::{Tone, harmless};
 use crate::ui::voice::Voice;
 
 const MOST_ROWS: usize = 8;
+const UPSET: f64 = 0.1;
 
 pub struct Scales<'a> {
     pub voice: Voice<'a>,
@@ -63,7 +64,10 @@ impl Scales<'_> {
     fn who(&self, lever: &Lever) -> String {
         let teams = &self.voice.fight.tables.teams;
         let team = teams.iter().position(|it| it.name == lever.team).unwrap_or(teams.len());
-        Tone::of_team(team).on(self.voice.word(&lever.who))
+        let who = Tone::of_team(team).on(self.voice.word(&lever.who));
+        lever.fight.map_or(who.clone(), |number| {
+            say!(self.voice, "weigh-in-fight", who = &who, number = number)
+        })
     }
 
     fn label(&self, lever: &Lever) -> String {
@@ -109,7 +113,31 @@ impl Scales<'_> {
             let (what, team) = (self.label(&it?.lever), self.voice.team(self.team));
             Some(say!(self.voice, id, what = what, team = team, points = points))
         };
-        found.into_iter().filter_map(sentence).collect()
+        self.upset().into_iter().chain(found.into_iter().filter_map(sentence)).collect()
+    }
+
+    /// Where it weighs by health: the number or aim that would do most to make the end uncertain.
+    fn upset(&self) -> Option<String> {
+        let win = |it: &Weighed| self.weighing.difference(it, Measure::Win).value;
+        let is_small =
+            |it: &&Weighed| matches!(it.lever.change, Change::Raised { .. } | Change::Aims(_));
+        let small = self
+            .weighing
+            .changes
+            .iter()
+            .filter(|it| it.is_clear && self.is_by_health())
+            .filter(is_small);
+        let most = small
+            .min_by(|a, b| win(b).abs().total_cmp(&win(a).abs()))
+            .filter(|it| win(it).abs() >= UPSET)?;
+        let (what, team) = (self.label(&most.lever), self.voice.team(self.team));
+        Some(say!(
+            self.voice,
+            "finding-upset",
+            what = what,
+            team = team,
+            chance = headline(most.win())
+        ))
     }
 
     fn table(&self, id: &str, changes: &[&Weighed]) -> Vec<Block> {
@@ -123,11 +151,13 @@ impl Scales<'_> {
             column(if self.is_by_health() { "health" } else { "wins" }),
             String::new(),
             if is_exact { String::new() } else { "±".into() },
-            column(deaths)
+            column(deaths),
+            column("wins")
         ]];
         let shown = if self.shows_all { changes.len() } else { MOST_ROWS.min(changes.len()) };
         rows.extend(changes[..shown].iter().map(|it| {
             let (gain, deaths) = (self.gain(it), weighing.difference(it, self.deaths()).value);
+            let win = weighing.difference(it, Measure::Win).value;
             let interval = in_points(gain.margin()).replace('+', "");
             row![
                 if it.is_clear {
@@ -138,13 +168,18 @@ impl Scales<'_> {
                 in_points(gain.value),
                 Cell::Lean(if it.is_clear { gain.value / largest } else { 0.0 }),
                 if gain.is_exact() { String::new() } else { interval },
-                format!("{:+.2}", (deaths * 100.0).round() / 100.0 + 0.0)
+                format!("{:+.2}", (deaths * 100.0).round() / 100.0 + 0.0),
+                if self.is_by_health() && win.abs() >= 0.005 {
+                    in_points(win)
+                } else {
+                    String::new()
+                }
             ]
         }));
         let more = changes.len() - shown;
         let more = (more > 0)
             .then(|| Block::Text(Tone::Faint.on(say!(voice, "weigh-more", count = more))));
-        [Block::Table(rows)].into_iter().chain(more).collect()
+        [Block::Table(without_empty_columns(rows))].into_iter().chain(more).collect()
     }
 
     fn method(&self) -> String {
@@ -176,6 +211,8 @@ impl Report for Scales<'_> {
         let mut blocks =
             vec![Block::Title(caveats::title(voice, self.seed)), caveats::lead(voice, lead)];
         blocks.extend(findings.map(Block::Text));
+        let untried = say!(voice, "weigh-untried", count = weighing.untried);
+        blocks.extend((weighing.untried > 0).then(|| Block::Text(Tone::Warning.on(untried))));
         let unit = if self.is_by_health() { "weigh-by-health" } else { "weigh-by-wins" };
         blocks.push(Block::Note(say!(voice, unit, team = team, chance = win)));
         let (near, far) = caveats::under_the_lead(voice);
@@ -220,7 +257,7 @@ impl Report for Scales<'_> {
             "by": if self.is_by_health() { "health" } else { "win" },
             "findings": Vec::from_iter(findings),
             "changes": Vec::from_iter(weighing.changes.iter().map(change)),
-            "never_used": Vec::from_iter(unused), "refused": Vec::from_iter(refused),
+            "untried": weighing.untried, "never_used": Vec::from_iter(unused), "refused": Vec::from_iter(refused),
             "left_out": caveats::left_out(self.voice),
         });
         joined(trial(&weighing.base), own)

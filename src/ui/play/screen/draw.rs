@@ -74,6 +74,7 @@ impl Screen<'_, '_> {
         // The menu keeps its height, so that the log does not jump about.
         let menu = match self.focus {
             Focus::Order if shows_the_sheet => 0,
+            Focus::Order if !is_wide => (reminders as u16 + 2).min(body.height / 3),
             _ => {
                 (body.height * 3 / 11).clamp(5, 12).max((reminders as u16 + 3).min(body.height / 3))
             }
@@ -223,6 +224,13 @@ impl Screen<'_, '_> {
     fn menu_lines(&self, area: Rect, mut reminders: Vec<String>) -> Vec<String> {
         let (voice, now, menu) = (self.sitting.voice(), self.sitting.game.now(), &self.menu);
         let (columns, room) = (usize::from(area.width), usize::from(area.height).saturating_sub(1));
+        if self.focus == Focus::Order && room <= reminders.len() + 1 {
+            // While it is shut, it has one line for what it begins with.
+            let first = Vec::from_iter(menu.items.iter().map(|it| &*it.label)).join(" · ");
+            reminders.truncate(room.saturating_sub(1));
+            reminders.push(format!("{} {first}", Tone::Faint.on("Enter:")));
+            return [vec![rule(&menu.title, "", columns)], reminders].concat();
+        }
         reminders.truncate(if menu.is_a_list { 0 } else { room.saturating_sub(2) });
         let height = room - reminders.len();
         let labels =

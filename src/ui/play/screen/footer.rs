@@ -39,6 +39,9 @@ impl Screen<'_, '_> {
             _ if self.focus == Focus::Order && self.selection.entered.is_some() => {
                 "keys-initiative"
             }
+            _ if self.focus == Focus::Order && self.sitting.game.now().state.turn == 0 => {
+                "keys-setup"
+            }
             _ if self.focus == Focus::Order && self.is_refereed() => "keys-referee",
             _ if self.focus == Focus::Order => "keys-looking",
             _ if self.menu.purpose.is_some() => "keys-aiming",

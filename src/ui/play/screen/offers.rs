@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::menu::{Deed, Item, Menu, Purpose, names_for};
 use crate::battle::tables::{TargetRule, Timing};
 use crate::battle::{Choice, View};
-use crate::event::{Answer, DueRoll, Event};
+use crate::event::{Answer, DueRoll};
 use crate::play::reminders::Reminder;
 use crate::play::rolls::needs_no_target;
 use crate::play::{Game, quoted};
@@ -56,14 +56,10 @@ fn offers(voice: Voice, game: &Game) -> Vec<Item> {
     let (view, mut items, mut answers) = (game.now().view(), Vec::new(), IndexMap::new());
     let name = |id| quoted(view.tables.name(id));
     let mut offer = |label, line| items.push(Item { label, deed: line });
-    for event in &game.last_move().events {
-        match *event {
-            Event::Reminder(DueRoll::Answer(it)) => {
-                _ = answers.entry((it.actor, it.action)).or_insert(it)
-            }
-            Event::Reminder(DueRoll::Concentration { holder, difficulty })
-                if view.is_concentrating(holder) =>
-            {
+    for due in game.due() {
+        match due {
+            DueRoll::Answer(it) => _ = answers.entry((it.actor, it.action)).or_insert(it),
+            DueRoll::Concentration { holder, difficulty } if view.is_concentrating(holder) => {
                 let (who, dc) = (voice.name(holder), difficulty.dc);
                 let roll = Deed::Command(format!("check {} concentration {dc}", name(holder)));
                 offer(say!(voice, "menu-concentrate", who = &who, dc = dc), roll);
