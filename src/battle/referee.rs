@@ -64,10 +64,14 @@ impl State {
 }
 
 impl View<'_> {
-    /// An answer whose `when` fails, where that can be told without the dice that are on the table.
+    /// An answer that suits nobody, or whose `when` fails, where that can be told without the dice that are on the table.
     pub(super) fn rules_out(self, roll: DueRoll) -> bool {
         let DueRoll::Answer(Answer { actor, action, .. }) = roll else { return false };
-        let When::Holds(when) = &self.tables.action(actor, action).when else { return false };
+        let action = self.tables.action(actor, action);
+        if !self.state.ids().any(|target| self.suits(target, actor, action)) {
+            return true;
+        }
+        let When::Holds(when) = &action.when else { return false };
         let is_unknown = |var: &Var| match var {
             Var::EventRoll | Var::EventMargin => self.occasion.natural == 0,
             Var::Concentrating(_) => true,

@@ -19,6 +19,7 @@ mod simulate;
 mod solving;
 mod suggest;
 mod support;
+mod table;
 mod tables;
 mod turn_orders;
 mod weigh;

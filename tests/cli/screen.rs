@@ -195,7 +195,7 @@ fn the_terminal_is_restored_after_ctrl_c_and_a_signal() {
 fn ctrl_c_in_an_animation_saves_the_last_whole_turn() {
     let folder = Folder::new();
     let mut terminal = Terminal::open(&folder, "simulate --seed 42 --animate-sort");
-    assert_eq!(terminal.press("", "Δ>").press("\x03", "").left(), 130);
+    assert_eq!(terminal.press("", "(oo)").press("\x03", "").left(), 130);
     let turn = serde_json::from_str::<serde_json::Value>(&folder.read("saves/battle.json"))
         .unwrap()["turn"]
         .clone();
@@ -280,4 +280,93 @@ fn the_log_and_the_full_screen_agree_on_colour() {
             assert_eq!(terminal.has_colour(), coloured, "{line} with {variables:?}");
         }
     }
+}
+
+/// The wyrm is B, and the imps are C and D.
+fn at_the_table(folder: &Folder, flags: &str) -> Terminal {
+    folder.write("t.toml", crate::table::TABLE);
+    let mut terminal = Terminal::open(folder, &format!("play --manual t.toml --seed 1 {flags}"));
+    terminal.press("", "400/400");
+    terminal
+}
+
+#[test]
+fn a_blow_takes_its_digits_and_two_more_keys_and_healing_three() {
+    let mut terminal = at_the_table(&Folder::new(), "--no-save --color never");
+    terminal.press("", "AC 17").press("B12\r", "188/200").press("C30\r", " 70/100").press("B+5\r", "193/200");
+    terminal.press("\x1b[B4\r", " 66/100").press("u", " 70/100");
+    assert!(!terminal.has_colour());
+}
+
+#[test]
+fn a_fireball_on_four_takes_twelve_keys_and_its_offers_can_be_taken() {
+    let mut terminal = at_the_table(&Folder::new(), "--no-save");
+    let keys = "ABCD8d6f/15\r";
+    assert_eq!(keys.len(), 12);
+    terminal.press(keys, "Imp 2 takes").press("", "Wyrm: Shrug").press("\r\r", "it saves after all");
+}
+
+#[test]
+fn initiative_is_a_number_and_enter_each_and_add_finds_the_shelf() {
+    let folder = Folder::new();
+    folder.write("b.toml", "combatants = [{ name = 'Bog Hag', health = 52, challenge = '3' }]");
+    folder.out("bestiary add swamp b.toml");
+    let mut terminal = Terminal::open(&folder, "play --manual --no-save");
+    terminal.press("", "j add").press("j2 hag", "Bog Hag  challenge 3").press("\t\rjAnn\r", "Joining the fight: Ann");
+    terminal.press("77\r99\r88\rn", "Bog Hag 2's turn").press("n", "Ann's turn").press("n", "Bog Hag 1's turn");
+    terminal.press("i\r\r100\r", "C 100 Ann");
+}
+
+#[test]
+fn the_command_line_completes_names_and_remembers_earlier_games() {
+    let folder = Folder::new();
+    let mut terminal = at_the_table(&folder, "--save g.json");
+    terminal.press(":da\tim\t\t", ":damage Imp 2").press("3 fi\t\r", " 97/100");
+    terminal.press("At", ":tag Ilse").press("pro", "advantage in melee").press("\t\r", "Prone on Ilse");
+    assert_eq!(terminal.press("q", "").left(), 0);
+    let mut again = Terminal::open(&folder, "play g.json");
+    again.press("", "Prone").press(":d\x1b[A", ":damage Imp 2 3 fire");
+    again.press(&format!("{}0\r", "\x1b[D".repeat(5)), " 67/100");
+}
+
+#[test]
+fn a_stat_block_is_one_key_away_and_an_attack_three() {
+    let mut terminal = at_the_table(&Folder::new(), "--no-save --lang ru");
+    terminal.press("n", "ход 2").press("ы", "Осталось").press("\x1b[6~", "spoons").press("s", "Журнал");
+    terminal.press("Aa\r", "393/400");
+    terminal.resize(40, 140).press("B", "spoons").press("", "Журнал");
+}
+
+#[test]
+fn a_player_sees_the_order_before_confirming_and_inspects_anyone() {
+    let mut terminal = Terminal::open(&Folder::new(), "play bridge --seed 5 --no-save");
+    terminal.press("", "Mage's turn").press("\x1b[B", "After Haste → Paladin").press("", "90→150");
+    terminal.press("\x1b[B\r\x1b[B", "After Slow → Harpy").press("", "125→75").press("", "Harpy▼");
+    terminal.resize(40, 140).press("", "16  ").press("", "monsters").resize(24, 80);
+    terminal.press("\t\x1b[A", "health 40/40").press("\t", "Mage's turn").press(":preview slow on ogre\r", "85→35");
+}
+
+#[test]
+fn the_players_view_follows_the_save() {
+    let folder = Folder::new();
+    let mut referee = at_the_table(&folder, "--save g.json");
+    let mut players = Terminal::open(&folder, "watch g.json");
+    players.press("", "Ilse's turn").press("", "unhurt");
+    referee.press("B150\rn", "Wyrm's turn");
+    players.press("", "Wyrm's turn").press("", "near death");
+    assert!(!players.text().contains("200"));
+    assert_eq!(referee.press("q", "").left(), 0);
+    folder.write("g.json", "{");
+    assert_eq!(players.press("", "cannot be read").press("", "near death").press("q", "").left(), 0);
+}
+
+#[test]
+fn a_class_steers_the_sort() {
+    let mut terminal = Terminal::open(&Folder::new(), "sort 2 1 3 --animate-sort --delay 60000 --color never");
+    terminal.press("", "2 and 1 are out of order").press(" ", "PAUSED").press("", "▶   if the pair");
+    terminal.press("\x1b[C", "▶     swap").press("", "✓ 1. 1 █").press("\x1b[C", " /\\ ");
+    terminal.press("\x1b[D\x1b[D", "2 and 1 are out of order").press("++-", "×2");
+    assert_eq!(terminal.press("\r", "all is in order").press("", "1 2 3").left(), 0);
+    let mut battle = Terminal::open(&Folder::new(), "simulate --turns 10 --seed 42 --animate-sort");
+    assert_eq!(battle.press("", "(oo)").press("q", "saves/battle.json").left(), 0);
 }

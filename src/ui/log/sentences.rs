@@ -257,6 +257,10 @@ impl<'a> Sentences<'a> {
             }
             Event::Turn { actor: Some(actor), why, .. } if self.gauge.is_none() => {
                 self.close();
+                // A referee's turns often tell nothing of their own.
+                if voice.fight.tables.refereed {
+                    self.line(Tone::Faint.on(format!("─ {}", say!(voice, "turn-of", who = who(actor.id)))));
+                }
                 self.why(actor.id, why);
             }
             Event::Reroll(_) => self.line(say!(voice, "reroll")),

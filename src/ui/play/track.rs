@@ -116,14 +116,16 @@ impl Track<'_> {
         let (voice, Foresight { now, after, .. }) = (self.voice, self.foresight);
         let real =
             |it: &Outlook, id| it.turns.iter().position(|turn| turn.id == id && !turn.is_lost);
+        let count = |it: &Outlook, id| it.turns.iter().filter(|turn| turn.id == id && !turn.is_lost).count();
         let own = self.concerned.iter().find_map(|&id| {
             let (id_of_message, by) = match (real(now, id), real(after, id)) {
                 (Some(was), Some(is)) if is < was => ("track-sooner", was - is),
                 (Some(was), Some(is)) if is > was => ("track-later", is - was),
                 (Some(_), None) => ("track-out", after.turns.len()),
-                _ => return None,
+                _ if count(now, id) == count(after, id) => return None,
+                _ => ("track-count", count(after, id)),
             };
-            Some(say!(voice, id_of_message, who = voice.name(id), by = by))
+            Some(say!(voice, id_of_message, who = voice.name(id), by = by, was = count(now, id)))
         });
         let seen = now.turns.len().min(after.turns.len());
         let turns = |it: &Outlook, team| {

@@ -264,6 +264,9 @@ pub fn terms(voice: Voice, view: View, id: ActionId, pair: Pair) -> String {
     if priority != 0 && view.state.declarer().is_some() {
         terms.insert(0, say!(voice, "term-priority", priority = format!("{priority:+}")));
     }
+    if view.tables.scheme == Scheme::Timeline && action.is_timed(Scheme::Timeline) {
+        terms.push(say!(voice, "term-time", cost = usual(&action.cost, alone)));
+    }
     let has_acted = view.state.open.is_some_and(|open| open.main_taken.is_some());
     terms.extend(match action.timing {
         Timing::Main | Timing::Answer => None,

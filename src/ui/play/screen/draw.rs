@@ -79,7 +79,10 @@ impl Screen<'_, '_> {
                 (body.height * 3 / 11).clamp(5, 12).max((reminders as u16 + 3).min(body.height / 3))
             }
         };
-        let coming = if self.is_refereed() || is_wide { 1 } else { 3 };
+        let tables = &self.sitting.game.now().fight.tables;
+        let has_any = tables.actions().any(|it| it.trigger.is_none() && it.may_bear_on_the_order(tables.scheme));
+        let is_roomy = has_a_track || has_any && listed + menu + 10 <= body.height;
+        let coming = if is_roomy && !is_wide && !self.is_refereed() { 3 } else { 1 };
         let middle = if shows_the_sheet { body.height / 2 } else { (body.height / 6).max(3) };
         let order = listed.min((body.height - menu).saturating_sub(middle + coming).max(4));
         let stack = Layout::vertical([Length(order), Length(coming), Fill(1), Length(menu)]);
