@@ -259,8 +259,11 @@ impl Game {
             bestiary: &self.bestiary,
             classes: self.classes,
             asks_back,
+            new_words: Default::default(),
         };
-        Ok((reader.command(line)?, thrown))
+        let (command, new_words) = (reader.command(line)?, reader.new_words);
+        thrown.fight = Fight::knowing(thrown.fight, new_words)?;
+        Ok((command, thrown))
     }
 
     /// A history keeps no events, so they are had by making the move again, if it still leads to

@@ -6,6 +6,7 @@ use super::rolls::means_concentration;
 use super::words::{Word, joined, split};
 use super::{CONDITIONS, DAMAGE_TYPES};
 use crate::battle::referee::Side;
+use crate::battle::tables::Words;
 use crate::battle::{Choice, IllegalChoice};
 use crate::dice::Seeded;
 use crate::dice::formula::narrow;
@@ -30,6 +31,8 @@ pub struct Reader<'a> {
     pub classes: fn() -> &'static Scenario,
     /// Not for a line that was obeyed before.
     pub asks_back: bool,
+    /// Damage types and tags that the fight asks about and nothing in it carries. It must learn them.
+    pub new_words: Words,
 }
 
 pub fn verb(typed: &str) -> Read<Verb> {
@@ -267,10 +270,18 @@ impl Reader<'_> {
         Ok((self.amount(amount)?, kind))
     }
 
+    fn is_asked_about(&self, word: &Word) -> bool {
+        self.now.fight.tables.asked.iter().any(|it| is_same_name(&it.word, &word.text))
+    }
+
     /// A type that the scenario does not know is one that nobody has a defense against.
-    fn damage_type(&self, typed: &Word) -> Read<DamageType> {
+    fn damage_type(&mut self, typed: &Word) -> Read<DamageType> {
         if let Some(kind) = damage_type(&self.now.fight, &typed.text) {
             return Ok(kind);
+        }
+        if self.is_asked_about(typed) {
+            self.new_words.types = vec![typed.text.clone()];
+            return Ok(DamageType::at(self.now.fight.tables.words.types.len()));
         }
         let known = self.now.fight.tables.words.types.iter().map(String::as_str);
         let begun = |name: &&str| name.to_lowercase().starts_with(&typed.text.to_lowercase());

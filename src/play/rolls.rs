@@ -28,7 +28,8 @@ pub struct Check {
     /// By its name, as the fight may not know it yet.
     pub stat: String,
     pub dc: i32,
-    pub tags: Tags,
+    /// What they are against, if that was said.
+    pub tags: Option<Tags>,
     pub damage: Option<(i32, DamageType)>,
     /// Those that were thrown for it.
     pub dice: Option<String>,
@@ -84,12 +85,10 @@ impl Reader<'_> {
                 Err(USAGE)
             };
         }
-        let (mut rest, mut tags) = (rest, Tags::default());
-        while let [before @ .., last] = rest
-            && let Some(tag) = self.tag_called(last)
-        {
-            (rest, tags) = (before, tags.and(tag));
-        }
+        let (rest, tags) = match rest {
+            [before @ .., last] if let Some(tag) = self.tag_called(last) => (before, Some(tag)),
+            _ => (rest, None),
+        };
         let damage = (!rest.is_empty()).then(|| self.typed_damage(rest)).transpose()?;
         let is_of_dice =
             |word: &&Word| word.text.contains(|c: char| c.is_ascii_digit() || c == '+');
@@ -100,11 +99,18 @@ impl Reader<'_> {
     }
 
     /// "magic" and "spell" may always be said, though they matter only where something asks.
-    fn tag_called(&self, word: &Word) -> Option<Tags> {
+    fn tag_called(&mut self, word: &Word) -> Option<Tags> {
         let words = &self.now.fight.tables.words;
         let is_it = |name: &String| is_same_name(name, &word.text);
-        let known = words.tags.iter().position(is_it).filter(|_| !words.types.iter().any(is_it));
-        known.map(Tags::only).or((word.is("magic") || word.is("spell")).then(Tags::default))
+        match words.tags.iter().position(is_it).filter(|_| !words.types.iter().any(is_it)) {
+            Some(at) => Some(Tags::only(at)),
+            None if !word.is("magic") && !word.is("spell") => None,
+            None if words.tags.len() >= 64 => Some(Tags::default()),
+            None => {
+                self.new_words.tags = vec![word.text.clone()];
+                Some(Tags::only(words.tags.len()))
+            }
+        }
     }
 
     /// "dex" is the save, and not the score.
@@ -167,7 +173,7 @@ pub fn check(
     let mut stats = battle.tables.words.stats.iter();
     let stat = StatId::at(stats.position(|it| is_same_name(it, &check.stat)).unwrap_or_default());
     let (difficulty, mut cautions) =
-        (Difficulty { stat, dc: check.dc, tags: check.tags }, Vec::new());
+        (Difficulty { stat, dc: check.dc, tags: check.tags.unwrap_or_default() }, Vec::new());
     for &id in &check.targets {
         match battle.state.one(id) {
             one if one.is_scenery() => return Err(Refusal::Scenery(id)),
@@ -175,8 +181,7 @@ pub fn check(
             _ if battle.is_over() => break,
             _ => {}
         }
-        let doubted =
-            edge_in_doubt(battle.view(), id, stat).filter(|_| check.tags == Tags::default());
+        let doubted = edge_in_doubt(battle.view(), id, stat).filter(|_| check.tags.is_none());
         cautions.extend(doubted.map(|effect| Caution::Uncounted(id, effect)));
         battle.call_for_a_save(id, difficulty, check.damage);
     }

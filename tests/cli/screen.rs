@@ -293,7 +293,11 @@ fn at_the_table(folder: &Folder, flags: &str) -> Terminal {
 #[test]
 fn a_blow_takes_its_digits_and_two_more_keys_and_healing_three() {
     let mut terminal = at_the_table(&Folder::new(), "--no-save --color never");
-    terminal.press("", "AC 17").press("B12\r", "188/200").press("C30\r", " 70/100").press("B+5\r", "193/200");
+    terminal
+        .press("", "AC 17")
+        .press("B12\r", "188/200")
+        .press("C30\r", " 70/100")
+        .press("B+5\r", "193/200");
     terminal.press("\x1b[B4\r", " 66/100").press("u", " 70/100");
     assert!(!terminal.has_colour());
 }
@@ -303,7 +307,10 @@ fn a_fireball_on_four_takes_twelve_keys_and_its_offers_can_be_taken() {
     let mut terminal = at_the_table(&Folder::new(), "--no-save");
     let keys = "ABCD8d6f/15\r";
     assert_eq!(keys.len(), 12);
-    terminal.press(keys, "Imp 2 takes").press("", "Wyrm: Shrug").press("\r\r", "it saves after all");
+    terminal
+        .press(keys, "Imp 2 takes")
+        .press("", "Wyrm: Shrug")
+        .press("\r\r", "it saves after all");
 }
 
 #[test]
@@ -312,8 +319,14 @@ fn initiative_is_a_number_and_enter_each_and_add_finds_the_shelf() {
     folder.write("b.toml", "combatants = [{ name = 'Bog Hag', health = 52, challenge = '3' }]");
     folder.out("bestiary add swamp b.toml");
     let mut terminal = Terminal::open(&folder, "play --manual --no-save");
-    terminal.press("", "j add").press("j2 hag", "Bog Hag  challenge 3").press("\t\rjAnn\r", "Joining the fight: Ann");
-    terminal.press("77\r99\r88\rn", "Bog Hag 2's turn").press("n", "Ann's turn").press("n", "Bog Hag 1's turn");
+    terminal
+        .press("", "j add")
+        .press("j2 hag", "Bog Hag  challenge 3")
+        .press("\t\rjAnn\r", "Joining the fight: Ann");
+    terminal
+        .press("77\r99\r88\rn", "Bog Hag 2's turn")
+        .press("n", "Ann's turn")
+        .press("n", "Bog Hag 1's turn");
     terminal.press("i\r\r100\r", "C 100 Ann");
 }
 
@@ -322,7 +335,10 @@ fn the_command_line_completes_names_and_remembers_earlier_games() {
     let folder = Folder::new();
     let mut terminal = at_the_table(&folder, "--save g.json");
     terminal.press(":da\tim\t\t", ":damage Imp 2").press("3 fi\t\r", " 97/100");
-    terminal.press("At", ":tag Ilse").press("pro", "advantage in melee").press("\t\r", "Prone on Ilse");
+    terminal
+        .press("At", ":tag Ilse")
+        .press("pro", "advantage in melee")
+        .press("\t\r", "Prone on Ilse");
     assert_eq!(terminal.press("q", "").left(), 0);
     let mut again = Terminal::open(&folder, "play g.json");
     again.press("", "Prone").press(":d\x1b[A", ":damage Imp 2 3 fire");
@@ -332,7 +348,11 @@ fn the_command_line_completes_names_and_remembers_earlier_games() {
 #[test]
 fn a_stat_block_is_one_key_away_and_an_attack_three() {
     let mut terminal = at_the_table(&Folder::new(), "--no-save --lang ru");
-    terminal.press("n", "ход 2").press("ы", "Осталось").press("\x1b[6~", "spoons").press("s", "Журнал");
+    terminal
+        .press("n", "ход 2")
+        .press("ы", "Осталось")
+        .press("\x1b[6~", "spoons")
+        .press("s", "Журнал");
     terminal.press("Aa\r", "393/400");
     terminal.resize(40, 140).press("B", "spoons").press("", "Журнал");
 }
@@ -343,7 +363,10 @@ fn a_player_sees_the_order_before_confirming_and_inspects_anyone() {
     terminal.press("", "Mage's turn").press("\x1b[B", "After Haste → Paladin").press("", "90→150");
     terminal.press("\x1b[B\r\x1b[B", "After Slow → Harpy").press("", "125→75").press("", "Harpy▼");
     terminal.resize(40, 140).press("", "16  ").press("", "monsters").resize(24, 80);
-    terminal.press("\t\x1b[A", "health 40/40").press("\t", "Mage's turn").press(":preview slow on ogre\r", "85→35");
+    terminal
+        .press("\t\x1b[A", "health 40/40")
+        .press("\t", "Mage's turn")
+        .press(":preview slow on ogre\r", "85→35");
 }
 
 #[test]
@@ -357,13 +380,20 @@ fn the_players_view_follows_the_save() {
     assert!(!players.text().contains("200"));
     assert_eq!(referee.press("q", "").left(), 0);
     folder.write("g.json", "{");
-    assert_eq!(players.press("", "cannot be read").press("", "near death").press("q", "").left(), 0);
+    assert_eq!(
+        players.press("", "cannot be read").press("", "near death").press("q", "").left(),
+        0
+    );
 }
 
 #[test]
 fn a_class_steers_the_sort() {
-    let mut terminal = Terminal::open(&Folder::new(), "sort 2 1 3 --animate-sort --delay 60000 --color never");
-    terminal.press("", "2 and 1 are out of order").press(" ", "PAUSED").press("", "▶   if the pair");
+    let mut terminal =
+        Terminal::open(&Folder::new(), "sort 2 1 3 --animate-sort --delay 60000 --color never");
+    terminal
+        .press("", "2 and 1 are out of order")
+        .press(" ", "PAUSED")
+        .press("", "▶   if the pair");
     terminal.press("\x1b[C", "▶     swap").press("", "✓ 1. 1 █").press("\x1b[C", " /\\ ");
     terminal.press("\x1b[D\x1b[D", "2 and 1 are out of order").press("++-", "×2");
     assert_eq!(terminal.press("\r", "all is in order").press("", "1 2 3").left(), 0);

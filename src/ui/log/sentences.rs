@@ -259,7 +259,10 @@ impl<'a> Sentences<'a> {
                 self.close();
                 // A referee's turns often tell nothing of their own.
                 if voice.fight.tables.refereed {
-                    self.line(Tone::Faint.on(format!("─ {}", say!(voice, "turn-of", who = who(actor.id)))));
+                    self.line(
+                        Tone::Faint
+                            .on(format!("─ {}", say!(voice, "turn-of", who = who(actor.id)))),
+                    );
                 }
                 self.why(actor.id, why);
             }

@@ -116,7 +116,9 @@ impl Track<'_> {
         let (voice, Foresight { now, after, .. }) = (self.voice, self.foresight);
         let real =
             |it: &Outlook, id| it.turns.iter().position(|turn| turn.id == id && !turn.is_lost);
-        let count = |it: &Outlook, id| it.turns.iter().filter(|turn| turn.id == id && !turn.is_lost).count();
+        let count = |it: &Outlook, id| {
+            it.turns.iter().filter(|turn| turn.id == id && !turn.is_lost).count()
+        };
         let own = self.concerned.iter().find_map(|&id| {
             let (id_of_message, by) = match (real(now, id), real(after, id)) {
                 (Some(was), Some(is)) if is < was => ("track-sooner", was - is),

@@ -80,7 +80,9 @@ impl Screen<'_, '_> {
             }
         };
         let tables = &self.sitting.game.now().fight.tables;
-        let has_any = tables.actions().any(|it| it.trigger.is_none() && it.may_bear_on_the_order(tables.scheme));
+        let has_any = tables
+            .actions()
+            .any(|it| it.trigger.is_none() && it.may_bear_on_the_order(tables.scheme));
         let is_roomy = has_a_track || has_any && listed + menu + 10 <= body.height;
         let coming = if is_roomy && !is_wide && !self.is_refereed() { 3 } else { 1 };
         let middle = if shows_the_sheet { body.height / 2 } else { (body.height / 6).max(3) };
