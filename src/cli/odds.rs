@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use clap::Args;
 
 use super::expectation::Expectation;
-use super::options::{Computing, Page, Percent, Seeding, TableFormat};
+use super::options::{Computing, Percent, Reporting, Seeding};
 use super::source::{Changes, Opened, SOURCE_HELP, path_of, team_named};
 use super::{Setting, WrongUsage};
 use crate::analysis::sampled::{self, Effort, Seeds};
@@ -56,11 +56,8 @@ pub struct Odds {
     /// Show what each action did; the page and the JSON always have that
     #[arg(long)]
     actions: bool,
-    /// Text for people, JSON, or a row of CSV for each answer
-    #[arg(long, value_enum, default_value_t)]
-    format: TableFormat,
     #[command(flatten)]
-    page: Page,
+    reporting: Reporting,
     #[command(flatten)]
     seeding: Seeding,
     #[command(flatten)]
@@ -76,7 +73,7 @@ impl Odds {
             sides.iter().map(|(path, changes)| changes.open(path)).collect::<Result<Vec<_>>>()?;
         self.expect.iter().try_for_each(|expected| expected.check_team(&opened[0].fight))?;
         opened.iter_mut().for_each(|it| it.keep_secrets(messages));
-        self.page.check()?;
+        self.reporting.check()?;
         self.computing.threads.start()?;
         let warnings = Opened::warn_of_all(&opened, messages);
         let progress = Progress::new(say!(messages, "working"));
@@ -109,7 +106,7 @@ impl Odds {
         }
         let breaches = self.breaches(&answers);
         let Some(report) = self.report(answers) else { return Ok(()) };
-        let shown = self.page.show(&*report, self.format, &warnings, messages);
+        let shown = self.reporting.show(&*report, &warnings, messages);
         // A failed check fails even if nobody reads the report.
         if breaches.is_empty() || interrupt::requested() {
             shown

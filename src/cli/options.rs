@@ -146,13 +146,16 @@ impl Computing {
 }
 
 #[derive(Args)]
-pub struct Page {
+pub struct Reporting {
+    /// Text for people, JSON, or CSV
+    #[arg(long, value_enum, default_value_t)]
+    format: TableFormat,
     /// Also write the report as one self-contained page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
 }
 
-impl Page {
+impl Reporting {
     /// Refuses before the work what would be refused after it.
     pub fn check(&self) -> Result<()> {
         self.html.as_deref().map_or(Ok(()), page::check)
@@ -162,7 +165,6 @@ impl Page {
     pub fn show(
         &self,
         report: &dyn Report,
-        format: TableFormat,
         warnings: &[String],
         messages: &Messages,
     ) -> Result<()> {
@@ -171,7 +173,7 @@ impl Page {
         }
         let (blocks, mut out) = (report.blocks(), Output::new());
         self.write(&blocks, warnings, messages)?;
-        match format {
+        match self.format {
             TableFormat::Text => terminal::show(&blocks, &mut out)?,
             TableFormat::Json => out.json(&joined(report.json(), json!({"warnings": warnings})))?,
             TableFormat::Csv => out.raw(&csv::text(&report.csv())?)?,

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 
 use super::bestiaries::BUILT_IN;
-use super::options::{Page, Percent, Seeding, TableFormat, Threads, one_of};
+use super::options::{Percent, Reporting, Seeding, Threads, one_of};
 use super::source::{Changes, Opened, SOURCE_HELP, of_flag, path_of, team_named};
 use super::{Setting, WrongUsage};
 use crate::analysis::cost::Difficulty;
@@ -50,11 +50,8 @@ pub struct Suggest {
     /// How many encounters to give
     #[arg(long, value_name = "N", default_value_t = 6, value_parser = clap::value_parser!(u16).range(1..=100))]
     count: u16,
-    /// Text for people, JSON, or CSV
-    #[arg(long, value_enum, default_value_t)]
-    format: TableFormat,
     #[command(flatten)]
-    page: Page,
+    reporting: Reporting,
     #[command(flatten)]
     seeding: Seeding,
     #[command(flatten)]
@@ -90,7 +87,7 @@ impl Suggest {
         let first = self.any_fight(&with, &creatures, &against)?;
         let team = team_named(&first.fight, None)?;
         let warnings = first.warn_of_the_flags(messages);
-        self.page.check()?;
+        self.reporting.check()?;
         self.threads.start()?;
         let party = first.fight.tables.team(team).members.len() as u64;
         let goal = match self.win {
@@ -118,7 +115,7 @@ impl Suggest {
             found,
             arguments,
         };
-        self.page.show(&offer, self.format, &warnings, messages)
+        self.reporting.show(&offer, &warnings, messages)
     }
 
     /// So that a mistake in the party or the flags is told, where one in a creature is passed over.

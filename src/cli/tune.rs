@@ -5,7 +5,7 @@ use std::str::FromStr;
 use anyhow::{Context, Result, bail};
 use clap::Args;
 
-use super::options::{Page, Percent, Seeding, TableFormat, Threads};
+use super::options::{Percent, Reporting, Seeding, Threads};
 use super::source::{Changes, Opened, SOURCE_HELP, path_of, team_named};
 use super::variants::Variants;
 use super::{Setting, WrongUsage};
@@ -52,11 +52,8 @@ pub struct Tune {
     /// Always sample: this many battles for each value, and up to 16 times that near the answer
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1 << 40))]
     runs: Option<u64>,
-    /// Text for people, JSON, or CSV
-    #[arg(long, value_enum, default_value_t)]
-    format: TableFormat,
     #[command(flatten)]
-    page: Page,
+    reporting: Reporting,
     #[command(flatten)]
     seeding: Seeding,
     #[command(flatten)]
@@ -109,7 +106,7 @@ impl Tune {
         }
         let warnings = Opened::warn_of_all(&opened, messages);
         let team = team_named(&opened[0].fight, self.team.as_deref())?;
-        self.page.check()?;
+        self.reporting.check()?;
         self.threads.start()?;
         let progress = Progress::new(say!(messages, "working"));
         let bench = Bench { seeds: Seeds::Whole(seed), watcher: &progress };
@@ -126,7 +123,7 @@ impl Tune {
                 return Ok(());
             }
             let tuning = Tuning { voice, team, seed, path: &last.path, points, sought };
-            return self.page.show(&tuning, self.format, &warnings, messages);
+            return self.reporting.show(&tuning, &warnings, messages);
         }
         let (keys, labels) = match &self.vary[..] {
             [first, _] => (values_of(&first.range), Rows::Values(&first.path)),
@@ -147,7 +144,7 @@ impl Tune {
         let (path, columns, targets) = (&*last.path, table.columns(), &targets[..]);
         let tabled =
             Tabled { voice, team, seed, labels, path, columns, rows: table.rows, targets, best };
-        self.page.show(&tabled, self.format, &warnings, messages)
+        self.reporting.show(&tabled, &warnings, messages)
     }
 
     /// The chance comes first, as it is met first.

@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use clap::Args;
 
 use super::Setting;
-use super::options::{Computing, Page, Seeding, TableFormat};
+use super::options::{Computing, Reporting, Seeding};
 use super::source::{Changes, SOURCE_HELP, path_of, team_named};
 use super::variants::Variants;
 use crate::analysis::Unfinished;
@@ -45,11 +45,8 @@ pub struct Weigh {
     /// Work out the true differences, however long it takes; --runs overrides it
     #[arg(long)]
     exact: bool,
-    /// Text for people, JSON, or CSV
-    #[arg(long, value_enum, default_value_t)]
-    format: TableFormat,
     #[command(flatten)]
-    page: Page,
+    reporting: Reporting,
     #[command(flatten)]
     seeding: Seeding,
     #[command(flatten)]
@@ -69,7 +66,7 @@ impl Weigh {
         opened.keep_secrets(messages);
         let (warnings, team) =
             (opened.warn(messages), team_named(&opened.fight, self.team.as_deref())?);
-        self.page.check()?;
+        self.reporting.check()?;
         self.computing.threads.start()?;
         let (variants, base) = (Variants::new(&self.changes, &source, path)?, opened.variant(team));
         let care = match (self.runs, self.exact) {
@@ -106,7 +103,7 @@ impl Weigh {
         let unused = usage.unused().filter(|it| is_weighed(it.0)).collect();
         let voice = opened.voice(messages);
         let scales = Scales { voice, team, seed, weighing, unused, shows_all: self.all };
-        self.page.show(&scales, self.format, &warnings, messages)
+        self.reporting.show(&scales, &warnings, messages)
     }
 
     fn chosen(&self, mut levers: Vec<Lever>) -> Result<Vec<Lever>> {

@@ -127,6 +127,8 @@ pub enum Deed {
         ends: Ends,
         /// A condition of the library that the scenario lacks, with all that it names.
         named: Option<Box<Scenario>>,
+        /// By its bearer's concentration.
+        is_held: bool,
     },
     Untag(Vec<(CombatantId, KindOrName)>),
     Edit(Vec<CombatantId>, Edit),

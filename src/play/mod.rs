@@ -5,6 +5,7 @@ pub mod completion;
 mod control;
 mod history;
 mod joining;
+mod loose_ends;
 mod moves;
 mod names;
 mod pauses;
@@ -24,13 +25,13 @@ pub use words::quoted;
 use std::sync::{Arc, LazyLock};
 
 use crate::battle::Battle;
-use crate::battle::rulings::Approval;
 use crate::battle::tables::Value;
 use crate::dice::Seed;
-use crate::event::{DueRoll, Journal};
+use crate::event::Journal;
 use crate::record::{Moment, Patch};
 use crate::scenario::{Fight, Scenario};
-use command::{Command, Deed};
+use command::Command;
+use loose_ends::LooseEnds;
 use reader::Reader;
 
 /// Those of the d20 library that a referee most often wants.
@@ -45,14 +46,6 @@ pub const DAMAGE_TYPES: [&str; 13] = [
     "fire", "cold", "lightning", "acid", "piercing", "slashing", "bludgeoning", "poison", "necrotic",
     "radiant", "thunder", "force", "psychic",
 ];
-
-/// A referee's last roll or blow, which someone may yet answer before it lands.
-struct Disputable {
-    deed: Deed,
-    /// With the dice of the line thrown.
-    before: Moment,
-    approvals: Vec<Approval>,
-}
 
 pub enum Reply {
     /// `Game::last_move` tells how it went.
@@ -73,9 +66,7 @@ pub struct Game {
     now: Moment,
     history: History,
     last_move: Move,
-    disputable: Option<Disputable>,
-    /// What earlier moves called for, while the moves since have only dealt with such things.
-    still_due: Vec<DueRoll>,
+    loose_ends: LooseEnds,
 }
 
 impl Game {
@@ -102,8 +93,7 @@ impl Game {
             now,
             history: History::default(),
             last_move,
-            disputable: None,
-            still_due: Vec::new(),
+            loose_ends: LooseEnds::default(),
         }
     }
 
@@ -131,8 +121,7 @@ impl Game {
             now,
             history,
             last_move,
-            disputable: None,
-            still_due: Vec::new(),
+            loose_ends: LooseEnds::default(),
         }
     }
 
@@ -173,7 +162,7 @@ impl Game {
 
     fn follow(&mut self, line: &str, asks_back: bool) -> Result<Reply, Refusal> {
         let (command, thrown) = self.read(line, &self.now, asks_back)?;
-        let (mut disputable, mut still_due) = (None, Vec::new());
+        let mut loose_ends = LooseEnds::default();
         let (reply, now, made) = match command {
             Command::Ask(query) => return Ok(Reply::Asked(query)),
             Command::Undo => {
@@ -188,61 +177,15 @@ impl Game {
                 }
             }
             Command::Make(deed) => {
-                let (after, mut made) = match self.amended_by(&deed) {
-                    Some((amended, approvals)) => {
-                        disputable =
-                            self.disputable.take().map(|it| Disputable { approvals, ..it });
-                        amended
-                    }
-                    None => {
-                        let made = moves::make(&deed, thrown.clone(), &self.control)?;
-                        still_due = self.due_after(&deed);
-                        let strikes = matches!(
-                            deed,
-                            Deed::RollAction { .. }
-                                | Deed::Check(_)
-                                | Deed::Concentration(..)
-                                | Deed::Edit(..)
-                        );
-                        disputable = (strikes && thrown.fight.tables.refereed)
-                            .then_some(Disputable { deed, before: thrown, approvals: Vec::new() });
-                        made
-                    }
-                };
+                let (after, mut made, left) = self.make(deed, thrown)?;
+                loose_ends = left;
                 let forgets = self.history.add(line, Patch::between(&after, &self.now));
                 made.cautions.extend(forgets.then_some(Caution::Forgetting));
                 (Reply::Moved, after, made)
             }
         };
-        (self.now, self.last_move, self.disputable) = (now, made, disputable);
-        self.still_due = still_due;
+        (self.now, self.last_move, self.loose_ends) = (now, made, loose_ends);
         Ok(reply)
-    }
-
-    /// An answer such as a parry comes before what it answers, but at a table it is called after the
-    /// roll. So that move is made again, with the same dice, and the answer in its place.
-    fn amended_by(&self, deed: &Deed) -> Option<((Moment, Move), Vec<Approval>)> {
-        let (&Deed::Answer(actor, action), Some(last)) = (deed, &self.disputable) else {
-            return None;
-        };
-        self.now
-            .fight
-            .tables
-            .action(actor, action)
-            .trigger
-            .as_ref()
-            .filter(|it| it.trigger.comes_before())?;
-        [true, false].into_iter().find_map(|heeds_when| {
-            let approvals =
-                [&last.approvals[..], &[Approval { actor, action, heeds_when }]].concat();
-            let (after, made) =
-                moves::make_with(&last.deed, last.before.clone(), &self.control, &approvals)
-                    .ok()?;
-            Some((
-                (after, Move { remark: Some(Remark::Amended(actor, action)), ..made }),
-                approvals,
-            ))
-        })
     }
 
     /// With a copy of the moment, in which the dice of the line are thrown.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::command::{Deed, Edit, Refusal};
 use super::control::{Control, Played};
 use super::joining::Newcomers;
-use super::rolls::{means_concentration, needs_no_target};
+use super::rolls::needs_no_target;
 use super::{pauses, rolls};
 use crate::battle::carry_over::Renewal;
 use crate::battle::rulings::Approval;
@@ -158,8 +158,8 @@ fn fight_after(deed: &Deed, old: &Arc<Fight>) -> Result<(Arc<Fight>, Vec<Renewal
             revision.set(setting, Among::ThisFight)?;
             revision.compile()?
         }
-        Deed::Tag { name, named, .. } => {
-            return Ok((with_a_tag(old, name, named.as_deref())?, Vec::new()));
+        Deed::Tag { name, named, is_held, .. } => {
+            return Ok((with_a_tag(old, name, named.as_deref(), *is_held)?, Vec::new()));
         }
         Deed::Check(check) => {
             let words = Words { stats: vec![check.stat.clone()], ..Words::default() };
@@ -175,11 +175,11 @@ fn with_a_tag(
     old: &Arc<Fight>,
     name: &str,
     named: Option<&Scenario>,
+    is_held: bool,
 ) -> Result<Arc<Fight>, RevisionError> {
     let own = look_up(&old.scenario.conditions, name).map(|it| it.1);
     let is_a_new_condition = own.map_or(named.is_some(), |it| it.by_hand.is_none());
-    let needs_the_rule =
-        own.is_none() && means_concentration(name) && old.scenario.rules.concentration.is_none();
+    let needs_the_rule = is_held && old.scenario.rules.concentration.is_none();
     let mut fight = old.clone();
     if is_a_new_condition || needs_the_rule {
         let mut revision = Revision::of(old);
@@ -262,7 +262,9 @@ fn carry_out(
             battle.remove(ids);
             return Ok(Some(Remark::Left(ids.clone())));
         }
-        Deed::Tag { ref bearers, ref name, ends, .. } => return tag(battle, bearers, name, ends),
+        Deed::Tag { ref bearers, ref name, ends, is_held, .. } => {
+            return tag(battle, bearers, name, ends, is_held);
+        }
         Deed::Untag(ref borne) => borne.iter().for_each(|(id, mark)| battle.dispel(*id, *mark)),
         Deed::Edit(ref ids, change) => {
             for &id in ids {
@@ -280,12 +282,13 @@ fn tag(
     bearers: &[CombatantId],
     name: &str,
     ends: Ends,
+    is_held: bool,
 ) -> Result<Option<Remark>, Refusal> {
     let mut labels = battle.tables.words.labels.iter();
     let label = LabelId::at(labels.position(|label| is_same_name(label, name)).unwrap_or_default());
     let is_a_condition = battle.tables.conditions.iter().any(|rule| rule.name == Some(label));
     for &id in bearers {
-        let landed = match means_concentration(name) && !is_a_condition {
+        let landed = match is_held {
             true => battle.concentrate(id, label, ends),
             false => battle.tag(id, label, ends),
         };

@@ -314,7 +314,8 @@ impl Reader<'_> {
         let known = tables.words.labels.iter().chain(scenario.conditions.keys());
         let known =
             known.map(String::as_str).chain(CONDITIONS.into_iter().filter(|_| tables.refereed));
-        if named.is_none() && !means_concentration(&joined(name)) {
+        let is_held = self.may_be_the_librarys(name) && means_concentration(&joined(name));
+        if named.is_none() && !is_held {
             self.not_mistyped(name, known)?;
         }
         let is_filler = |word: &&Word| ["for", "turn", "turns", "the"].iter().any(|it| word.is(it));
@@ -335,19 +336,29 @@ impl Reader<'_> {
             _ => return Err(Refusal::Usage(Verb::Tag)),
         };
         let (name, named) = named.map_or((joined(name), None), |it| (it.0, Some(it.1.into())));
-        let name = if is_same_name(&name, "conc") { "Concentrating".into() } else { name };
-        Ok(Deed::Tag { bearers, name, ends, named })
+        let name =
+            if is_held && is_same_name(&name, "conc") { "Concentrating".into() } else { name };
+        Ok(Deed::Tag { bearers, name, ends, named, is_held })
     }
 
-    /// A referee has the d20 conditions, in any language, unless the name is in quotes.
+    /// A referee has the d20 conditions, unless the name is in quotes. The moves of a save of version 1
+    /// are made again without the library, and so stay the bare marks that they were.
+    fn may_be_the_librarys(&self, typed: &[Word]) -> bool {
+        let Fight { tables, scenario, .. } = &*self.now.fight;
+        tables.refereed
+            && !typed[0].quoted
+            && look_up(&scenario.conditions, &joined(typed)).is_none()
+            && !(self.classes)().conditions.is_empty()
+    }
+
+    /// In any language.
     fn condition_from_the_library(&self, typed: &[Word]) -> Option<(String, Scenario)> {
         let (library, name) = ((self.classes)(), joined(typed));
         let is_it = |known: &&String| {
             is_same_name(known, &name)
                 || library.translations_of(known).any(|it| is_same_name(it, &name))
         };
-        let is_the_scenarios = look_up(&self.now.fight.scenario.conditions, &name).is_some();
-        let may_be = self.now.fight.tables.refereed && !typed[0].quoted && !is_the_scenarios;
+        let may_be = self.may_be_the_librarys(typed);
         let name = library.conditions.keys().filter(|_| may_be).find(is_it)?;
         Some((name.clone(), library.named_by(name.as_str().into())))
     }

@@ -1,6 +1,5 @@
 //! What a referee must not forget in the turn that is open.
 
-use super::command::Deed;
 use super::names::Wildcard;
 use super::reader::verb;
 use super::words::{Word, split};
@@ -41,43 +40,6 @@ pub enum Reminder {
 }
 
 impl Game {
-    /// The saves and answers that have just been called for, and are not dealt with yet.
-    pub fn due(&self) -> impl Iterator<Item = DueRoll> {
-        let events = self.last_move().events.iter();
-        let new =
-            events.filter_map(|it| if let Event::Reminder(due) = it { Some(*due) } else { None });
-        self.still_due.iter().copied().chain(new)
-    }
-
-    /// To deal with one of them leaves the rest; any other move lets them all go.
-    pub(super) fn due_after(&self, deed: &Deed) -> Vec<DueRoll> {
-        let is_dealt_with = |due: &DueRoll| match (due, deed) {
-            (DueRoll::Concentration { holder, .. }, Deed::Concentration(ids, _)) => {
-                ids.contains(holder)
-            }
-            (DueRoll::Answer(it), Deed::Answer(actor, action)) => {
-                (it.actor, it.action) == (*actor, *action)
-            }
-            (DueRoll::Answer(it), Deed::RollAction { doers, .. }) => {
-                doers.contains(&(it.actor, it.action))
-            }
-            _ => false,
-        };
-        let mut due: Vec<_> = self.due().collect();
-        let Some(at) = due.iter().position(is_dealt_with) else { return Vec::new() };
-        let is_of_the_same_moment = |it: &DueRoll| match (it, due[at]) {
-            (DueRoll::Answer(it), DueRoll::Answer(taken)) => {
-                (it.actor, it.trigger) == (taken.actor, taken.trigger)
-            }
-            _ => false,
-        };
-        let gone: Vec<_> = (0..due.len())
-            .filter(|other| *other == at || is_of_the_same_moment(&due[*other]))
-            .collect();
-        gone.into_iter().rev().for_each(|at| _ = due.remove(at));
-        due
-    }
-
     /// A regeneration that has been entered in this turn is not asked for again.
     pub fn reminders(&self) -> Vec<Reminder> {
         let lines = self.history().done().iter().rev().map(|step| split(&step.line));

@@ -440,3 +440,11 @@ fn a_full_history_drops_its_oldest_moves_and_says_so() {
     let forgets: Vec<_> = (0..24).map(|_| history.add(&line, Patch::between(&now, &now))).collect();
     assert_eq!((forgets.iter().position(|it| *it), history.done().len()), (Some(23), 17));
 }
+
+/// Saves of version 1 are replayed without the library, and their tags meant nothing.
+#[test]
+fn without_the_library_a_tag_of_concentrating_is_a_bare_mark() {
+    let mut game = abc();
+    game.after("tag A Concentrating");
+    assert!(!game.now().view().is_concentrating(CombatantId::at(0)));
+}

@@ -90,7 +90,7 @@ fn an_action_is_rolled_at_anyone_and_the_turn_goes_on() {
     assert_has(&told("stun wyrm 1; attack wyrm bite on ilse"), &["Wyrm cannot act"]);
     let played =
         table().run_with("play t.toml --control foes --no-save --seed 1", "attack bite on ilse\n");
-    assert_has(&played.out, &["393/400", "Imp 1's turn"]);
+    assert_has(&played.out, &["Ilse takes 7 damage", "Imp 1's turn"]);
 }
 
 #[test]
