@@ -1,7 +1,7 @@
 //! What a referee's move leaves open: the saves and answers that it calls for, and its own outcome,
 //! which an answer may yet change.
 
-use super::command::{Deed, Refusal};
+use super::command::{Deed, Edit, Refusal};
 use super::{Game, Move, Remark, moves};
 use crate::battle::rulings::Approval;
 use crate::event::{DueRoll, Event};
@@ -27,6 +27,11 @@ impl Deed {
             self,
             Self::RollAction { .. } | Self::Check(_) | Self::Concentration(..) | Self::Edit(..)
         )
+    }
+
+    /// Before a fight and in a rest there is no hurry.
+    fn is_a_preparation(&self) -> bool {
+        matches!(self, Self::Add(_) | Self::Edit(_, Edit::Initiative(_) | Edit::Heal(_)))
     }
 
     fn deals_with(&self, due: &DueRoll) -> bool {
@@ -56,12 +61,19 @@ impl Game {
     }
 
     /// To deal with one leaves the rest, but for its owner's other answers to the same. Any other
-    /// move lets them all go.
+    /// move in a turn lets them all go.
     fn due_after(&self, deed: &Deed) -> Vec<DueRoll> {
         let mut due: Vec<_> = self.due().collect();
-        let Some(at) = due.iter().position(|it| deed.deals_with(it)) else { return Vec::new() };
-        if let DueRoll::Answer(taken) = due.remove(at) {
-            due.retain(|it| !matches!(it, DueRoll::Answer(it) if (it.actor, it.trigger) == (taken.actor, taken.trigger)));
+        match due.iter().position(|it| deed.deals_with(it)).map(|at| (at, due[at])) {
+            // One hit die may follow another.
+            Some((_, DueRoll::Answer(taken))) if taken.trigger.is_a_rest() => {}
+            Some((_, DueRoll::Answer(taken))) => due.retain(|it| match it {
+                DueRoll::Answer(it) => (it.actor, it.trigger) != (taken.actor, taken.trigger),
+                _ => true,
+            }),
+            Some((at, _)) => _ = due.remove(at),
+            None if self.now.state.open.is_none() && deed.is_a_preparation() => {}
+            None => due.clear(),
         }
         due
     }

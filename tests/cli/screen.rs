@@ -314,6 +314,17 @@ fn a_fireball_on_four_takes_twelve_keys_and_its_offers_can_be_taken() {
 }
 
 #[test]
+fn offers_wait_outside_a_turn_and_a_won_fight_leads_on() {
+    let line = "play --manual --party fighter,wizard --level 5 --no-save --seed 1";
+    let mut terminal = Terminal::open(&Folder::new(), line);
+    terminal.press("", "Enter: Wizard: Mage Armor").press("jRat hp=5 team=rats\r", "Joining");
+    terminal.press("30\r", "-> 30").press("", "Enter: Wizard: Mage Armor");
+    terminal.press("nA30\rC5\r", "Rat dies").press("", "Next fight · Rest");
+    terminal.press(":rest short\r", "Between fights").press("A+1\r", "regains 1");
+    terminal.press("\r\r", "now 4").press("\r\r", "now 3");
+}
+
+#[test]
 fn initiative_is_a_number_and_enter_each_and_add_finds_the_shelf() {
     let folder = Folder::new();
     folder.write("b.toml", "combatants = [{ name = 'Bog Hag', health = 52, challenge = '3' }]");

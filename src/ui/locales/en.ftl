@@ -621,6 +621,7 @@ help-save = save, from now on there
 help-again = the same fight, new dice
 help-help = this list
 help-quit = leave
+menu-between = Between fights
 menu-setup = Add combatants, set initiatives
 menu-on-whom = { $what }: on whom?
 menu-go = Go with these

@@ -645,6 +645,7 @@ help-save = сохранять сюда
 help-again = тот же бой заново
 help-help = этот список
 help-quit = выйти
+menu-between = Между боями
 menu-setup = Добавьте бойцов, задайте инициативу
 menu-on-whom = { $what }: на кого?
 menu-go = Готово

@@ -74,6 +74,9 @@ impl Menu {
         let title = match (now.state.outcome, now.state.open) {
             (Some(outcome), _) => crate::ui::standings::verdict(voice, &now.state, outcome),
             (None, Some(open)) => words::heading(voice, open),
+            (None, None) if offers::seems_over(now) => {
+                say!(voice, "menu-between")
+            }
             (None, None) => say!(voice, "menu-setup"),
         };
         let actions = view

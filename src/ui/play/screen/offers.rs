@@ -5,17 +5,19 @@ use indexmap::IndexMap;
 use super::menu::{Deed, Item, Menu, Purpose, names_for};
 use crate::battle::tables::{TargetRule, Timing};
 use crate::battle::{Choice, View};
+use crate::combatant::Combatant;
 use crate::event::{Answer, DueRoll};
 use crate::play::reminders::Reminder;
 use crate::play::rolls::needs_no_target;
 use crate::play::{Game, quoted};
 use crate::record::Moment;
-use crate::terms::{ActionId, CombatantId};
+use crate::terms::{ActionId, CombatantId, Outcome};
 use crate::ui::messages::say;
 use crate::ui::play::words;
 use crate::ui::voice::Voice;
 
 const EDITS: [&str; 8] = ["damage", "heal", "shield", "check", "tag", "untag", "init", "remove"];
+const PAUSES: [&str; 2] = ["fight", "rest"];
 
 /// The line that rolls an action.
 pub fn roll(view: View, owner: CombatantId, action: ActionId, targets: &[CombatantId]) -> String {
@@ -95,12 +97,22 @@ fn offers(voice: Voice, game: &Game) -> Vec<Item> {
     items
 }
 
+/// One team stands, and another has fallen. Whether that ends the fight is the referee's to say.
+pub fn seems_over(now: &Moment) -> bool {
+    let Some(Outcome::Won(team)) = now.state.last_team_standing() else { return false };
+    let is_beaten = |one: &Combatant| one.team != team && !one.is_absent();
+    now.state.turn > 0 && now.state.combatants().iter().any(is_beaten)
+}
+
 pub fn items(voice: Voice, game: &Game) -> Vec<Item> {
     let now = game.now();
     let item = |id: &str, deed| Item { label: say!(voice, &format!("menu-{id}")), deed };
     let command = |id: &str, line: &str| item(id, Deed::Command(line.into()));
     let anyone = now.state.combatants().iter().any(|one| !one.is_absent());
+    let typed = |verb: &str| item(verb, Deed::Type(format!("{verb} ")));
     let mut items = offers(voice, game);
+    let seems_over = seems_over(now);
+    items.extend(PAUSES.into_iter().filter(|_| seems_over).map(typed));
     items
         .extend(anyone.then(|| command(if now.state.turn > 0 { "next" } else { "begin" }, "next")));
     for (id, rolls) in [("roll", true), ("use", false)] {
@@ -111,8 +123,8 @@ pub fn items(voice: Voice, game: &Game) -> Vec<Item> {
         EDITS.iter().filter(|_| anyone).map(|verb| item(verb, Deed::Aim(Purpose::Edit(verb)))),
     );
     items.extend(now.state.open.map(|_| command("delay", "delay")));
-    let typed: &[_] = if now.state.turn > 0 { &["add", "fight", "rest"] } else { &["add"] };
-    items.extend(typed.iter().map(|verb| item(verb, Deed::Type(format!("{verb} ")))));
+    items.push(typed("add"));
+    items.extend(PAUSES.into_iter().filter(|_| now.state.turn > 0 && !seems_over).map(typed));
     items
 }
 
