@@ -115,6 +115,10 @@ impl Foresight {
             }
         }
         let may_fail = outcomes.shift_remove(&now).is_some();
+        // To advance whoever is next anyway is worth a word. With dice, the tries may have been unlucky.
+        if may_fail && outcomes.is_empty() && battle.chance == Seeded::new(Seed(0)) {
+            return Some(Self { after: now.clone(), now, certainty: Certainty::Sure });
+        }
         let mut orders = IndexMap::<_, usize>::new();
         outcomes.iter().for_each(|(it, times)| *orders.entry(it.order()).or_default() += times);
         let (after, _) =

@@ -381,6 +381,12 @@ fn a_player_sees_the_order_before_confirming_and_inspects_anyone() {
 }
 
 #[test]
+fn an_advance_that_would_change_nothing_says_so() {
+    let mut terminal = Terminal::open(&Folder::new(), "play railway --seed 5 --no-save");
+    terminal.press("", "All Aboard").press("\x1b[B\x1b[B", "Nobody gains or loses a turn");
+}
+
+#[test]
 fn the_players_view_follows_the_save() {
     let folder = Folder::new();
     let mut referee = at_the_table(&folder, "--save g.json");

@@ -992,4 +992,5 @@ word-defense = защита
 word-agility = ловкость
 word-evasion = уклонение
 word-mp = мана
+word-legendary = легендарные действия
 word-slots = ячейки
