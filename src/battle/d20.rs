@@ -153,7 +153,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let of_the_attack =
             self.tables.abouts[blow.about.index()].is_d20().then_some((blow.margin, blow.natural));
         blow.is_half = save.success == Success::Half && !on_hit.damage.is_empty();
-        blow.is_saved = self.saving_throw(blow, Difficulty { stat, dc, tags }, tell);
+        let edge = Edge { advantage: save.has_advantage, ..Edge::default() };
+        blow.is_saved = self.saving_throw_with(edge, blow, Difficulty { stat, dc, tags }, tell);
         (blow.margin, blow.natural) = of_the_attack.unwrap_or((blow.margin, blow.natural));
         match save.success {
             _ if !blow.is_saved => Saved::No,
@@ -162,17 +163,27 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    /// d20 + the stat must reach the difficulty. One who is down fails without a roll, as does one
-    /// whose effects say so. An answer may yet turn a failure into a success.
     pub(super) fn saving_throw(
         &mut self,
         occasion: &mut Occasion,
         difficulty: Difficulty,
         tell: impl FnOnce(Option<D20Roll>, bool) -> Event,
     ) -> bool {
+        self.saving_throw_with(Edge::default(), occasion, difficulty, tell)
+    }
+
+    /// d20 + the stat must reach the difficulty. One who is down fails without a roll, as does one
+    /// whose effects say so. An answer may yet turn a failure into a success.
+    fn saving_throw_with(
+        &mut self,
+        edge: Edge,
+        occasion: &mut Occasion,
+        difficulty: Difficulty,
+        tell: impl FnOnce(Option<D20Roll>, bool) -> Event,
+    ) -> bool {
         occasion.save = Some(difficulty);
         let (id, Difficulty { stat, dc, .. }) = (occasion.subject, difficulty);
-        let edge = self.view().about(occasion).edge_on_save(stat);
+        let edge = edge.and(self.view().about(occasion).edge_on_save(stat));
         let roll = (self.one(id).is_standing() && !edge.is_barred).then(|| {
             let stat = self.view().value(id, Value::Stat(stat));
             let bonus = self.with_bonus(stat, occasion.parties(), Roll::Saves, occasion);

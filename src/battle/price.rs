@@ -48,6 +48,16 @@ impl<'a> View<'a> {
         true
     }
 
+    /// A stat of which it has too little, however it would pay.
+    pub fn shortfall(self, actor: CombatantId, price: &Price) -> Option<StatId> {
+        let lacks = |cost: &&(StatId, Formula)| !self.can_spend(actor, &vec![(*cost).clone()]);
+        let is_always_spent =
+            |stat: &StatId| price.ways_to_spend().all(|way| way.iter().any(|it| it.0 == *stat));
+        let lacking = || price.spend.iter().filter(lacks).map(|it| it.0);
+        let can_spend = price.ways_to_spend().any(|way| self.can_spend(actor, way));
+        lacking().find(is_always_spent).or(lacking().next()).filter(|_| !can_spend)
+    }
+
     /// The first that can be paid, with its number.
     pub fn way_to_spend(self, actor: CombatantId, price: &Price) -> (i32, &Amounts) {
         let mut ways = (1..).zip(price.ways_to_spend());

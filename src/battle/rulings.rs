@@ -2,7 +2,7 @@
 
 use super::bearing::Replaces;
 use super::occasion::Occasion;
-use super::tables::{Action, Concentration, Timing, Walk};
+use super::tables::{Action, Concentration, Timing, Var, Walk, When};
 use super::targets::Aim;
 use super::{Battle, View};
 use crate::dice::{Chance, Dice};
@@ -29,6 +29,15 @@ pub(super) enum Leave {
 }
 
 impl Action {
+    pub fn comes_before(&self) -> bool {
+        self.trigger.as_ref().is_some_and(|rule| rule.trigger.comes_before())
+    }
+
+    pub fn depends_on_the_roll(&self) -> bool {
+        let When::Holds(when) = &self.when else { return false };
+        when.names().into_iter().any(|it| matches!(it, Var::EventRoll | Var::EventMargin))
+    }
+
     /// Nobody chooses it, it costs nothing, and it only keeps the rules' books: a troll is seared,
     /// or a rogue evades.
     fn goes_without_saying(&self) -> bool {

@@ -143,7 +143,7 @@ impl<'a> View<'a> {
     }
 
     /// What the action `needs` of a target.
-    pub(super) fn suits(self, target: CombatantId, actor: CombatantId, action: &Action) -> bool {
+    pub fn suits(self, target: CombatantId, actor: CombatantId, action: &Action) -> bool {
         let When::Filters(needs) = &action.needs else { return true };
         self.value_if(needs, Pair { actor, target }, Dice::lowest) != 0
     }

@@ -11,7 +11,7 @@ use crate::scenario::Scenario;
 use crate::scenario::model::Entry;
 use crate::scenario::revision::RevisionError;
 use crate::scenario::setting::Setting;
-use crate::terms::{ActionId, CombatantId, DamageType, Rest, word};
+use crate::terms::{ActionId, CombatantId, DamageType, Rest, StatId, word};
 
 /// The first word of a command.
 #[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr, strum::EnumString, VariantArray)]
@@ -172,6 +172,7 @@ pub enum Refusal {
     Illegal(IllegalChoice),
     Rejected(CombatantId, EffectError),
     NotDown(CombatantId),
+    Lacks(CombatantId, StatId),
     Scenery(CombatantId),
     Unable(CombatantId),
     OnWhom,

@@ -100,7 +100,7 @@ impl Game {
         let (&Deed::Answer(actor, action), Some(last)) = (deed, &self.loose_ends.last_blow) else {
             return None;
         };
-        let rule = self.now.fight.tables.action(actor, action).trigger.as_ref()?;
+        let rule = self.now.fight.tables.action(actor, action);
         let again = |heeds_when| {
             let approvals =
                 [&last.approvals[..], &[Approval { actor, action, heeds_when }]].concat();
@@ -108,6 +108,8 @@ impl Game {
             let (after, made) = made.ok()?;
             Some((after, Move { remark: Some(Remark::Amended(actor, action)), ..made }, approvals))
         };
-        rule.trigger.comes_before().then(|| again(true).or_else(|| again(false)))?
+        // A referee overrules tactics, but not the dice: no parry turns a hit by 5.
+        let overruled = || again(false).filter(|_| !rule.depends_on_the_roll());
+        rule.comes_before().then(|| again(true).or_else(overruled))?
     }
 }

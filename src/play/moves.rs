@@ -88,6 +88,13 @@ pub enum Caution {
     NoBonus(Vec<CombatantId>, StatId),
     /// It may give advantage on the save, but nothing was said of what that is against.
     Uncounted(CombatantId, Effect),
+    Unsuited {
+        actor: CombatantId,
+        action: ActionId,
+        targets: Vec<CombatantId>,
+    },
+    /// An answer that comes before what it answers found nothing to change.
+    Unchanged(CombatantId, ActionId),
 }
 
 /// Works on a copy, so that a refusal halfway leaves nothing behind.
@@ -122,10 +129,14 @@ pub fn make_with(
     };
     let pluses = settings.iter().filter_map(Setting::looks_relative);
     cautions.extend(pluses.map(|(path, number)| Caution::Plus { path: path.into(), number }));
+    cautions.extend(rolls::unsuited(battle.view(), deed));
     battle.approve(approvals);
     let remark = carry_out(deed, &mut battle, control)?;
     match deed {
         Deed::Rest(rest) => cautions.extend(pauses::rest(&fight, &mut battle, *rest)),
+        &Deed::Answer(owner, action) if fight.tables.action(owner, action).comes_before() => {
+            cautions.push(Caution::Unchanged(owner, action));
+        }
         Deed::Check(check) => {
             let lists = |id| fight.entry(id).all_stats().any(|it| is_same_name(it.1, &check.stat));
             cautions.extend(rolls::check(&mut battle, check, lists)?);
@@ -217,10 +228,8 @@ fn carry_out(
         }
         Deed::Answer(..) if !battle.tables.refereed => return Err(Refusal::NotRefereed),
         Deed::Answer(owner, action) => {
-            if !battle.view().is_available(owner, battle.tables.action(owner, action)) {
-                return Err(IllegalChoice::Unavailable.into());
-            }
             let rule = battle.tables.action(owner, action);
+            rolls::may_take(battle.view(), owner, rule)?;
             match needs_no_target(rule) && !rule.throws_dice() {
                 true => battle.roll_action(owner, action, &[]),
                 false => battle.mark_as_taken(owner, action, &[]),

@@ -140,20 +140,40 @@ pub fn needs_no_target(action: &Action) -> bool {
     action.target == TargetRule::Itself || action.target.takes_everyone()
 }
 
+pub fn may_take(view: View, actor: CombatantId, action: &Action) -> Result<(), Refusal> {
+    let is_passive = action.trigger.as_ref().is_some_and(|it| it.is_passive);
+    match action.price.as_ref().and_then(|price| view.shortfall(actor, price)) {
+        _ if !view.state.one(actor).can_act() && !is_passive => Err(Refusal::Unable(actor)),
+        Some(stat) => Err(Refusal::Lacks(actor, stat)),
+        None if !view.is_available(actor, action) => Err(IllegalChoice::Unavailable.into()),
+        None => Ok(()),
+    }
+}
+
+/// Targets who do not meet what the action `needs`. They are struck all the same, since a table
+/// may know more of them than we do.
+pub fn unsuited(view: View, deed: &Deed) -> Vec<Caution> {
+    let Deed::RollAction { doers, targets } = deed else { return Vec::new() };
+    let caution = |&(actor, action): &(CombatantId, ActionId)| {
+        let suits = |id: &CombatantId| view.suits(*id, actor, view.tables.action(actor, action));
+        let targets: Vec<_> = targets.iter().copied().filter(|id| !suits(id)).collect();
+        (!targets.is_empty()).then_some(Caution::Unsuited { actor, action, targets })
+    };
+    doers.iter().filter_map(caution).collect()
+}
+
 pub fn roll_action(
     battle: &mut Played,
     (actor, id): (CombatantId, ActionId),
     targets: &[CombatantId],
 ) -> Result<(), Refusal> {
     let (view, action) = (battle.view(), battle.tables.action(actor, id));
-    let is_passive = action.trigger.as_ref().is_some_and(|it| it.is_passive);
+    may_take(view, actor, action)?;
     let is_out_of_reach = |id: &&CombatantId| {
         !view.state.one(**id).can_be_struck() && action.target != TargetRule::Fallen
     };
     let most = view.most_targets(actor, action);
     match targets.iter().find(is_out_of_reach) {
-        _ if !view.state.one(actor).can_act() && !is_passive => return Err(Refusal::Unable(actor)),
-        _ if !view.is_available(actor, action) => return Err(IllegalChoice::Unavailable.into()),
         Some(&dead) => return Err(Refusal::Rejected(dead, EffectError::Dead)),
         None if targets.is_empty() && !needs_no_target(action) => return Err(Refusal::OnWhom),
         None if matches!(action.reach, Reach::One) && targets.len() > most.max(1) => {

@@ -14,6 +14,7 @@ use super::text::{Tone, fit, harmless, pad, plain, widest, width, wrap};
 use super::voice::Voice;
 use crate::analysis::foresight::Outlook;
 use crate::combatant::{Combatant, Life};
+use crate::effects::{Effect, EffectType};
 use crate::record::Moment;
 use crate::scenario::model::is_same_name;
 
@@ -46,15 +47,30 @@ impl Audience<'_> {
         })
     }
 
-    /// Of others only the names, which tell no amount and no end.
+    /// Of others only the names, which tell no amount and no end. A name in
+    /// brackets is the referee's secret.
     fn conditions(&self, voice: Voice, now: &Moment, one: &Combatant) -> Vec<String> {
         let is_known = self.knows(now, one);
-        let marks = one.conditions.effects().filter_map(|it| match effects::mark(voice, &it)? {
-            mark if is_known => Some(mark),
-            _ => Some(effects::name(voice, it.part.kind, it.name)),
+        let marks = one.conditions.effects().filter_map(|it| {
+            let (mark, name) =
+                (effects::mark(voice, &it)?, effects::name(voice, it.part.kind, it.name));
+            match is_known {
+                _ if plain(&name).starts_with('(') => None,
+                true => Some(mark),
+                false => Some(name).filter(|_| !Self::is_private(now, one, &it)),
+            }
         });
         let marks = life(voice, one).filter(|_| is_known).into_iter().chain(marks);
         indexmap::IndexSet::<_>::from_iter(marks).into_iter().collect()
+    }
+
+    /// Temporary health, and what the rules land on a creature by its own doing, as on a seared troll.
+    fn is_private(now: &Moment, one: &Combatant, effect: &Effect) -> bool {
+        let tables = &now.fight.tables;
+        let may_be_a_tag =
+            effect.ties.is_held || tables.conditions.iter().any(|rule| rule.name == effect.name);
+        let is_its_own = effect.source == Some(one.id) && !may_be_a_tag;
+        tables.refereed && (is_its_own || effect.part.kind == EffectType::Shield)
     }
 
     fn present(now: &Moment) -> impl Iterator<Item = &Combatant> + Clone {

@@ -224,7 +224,10 @@ impl<'a> Sheet<'a> {
             } else {
                 "sheet-save"
             };
+            let edge =
+                save.has_advantage.then(|| format!(" {}", say!(voice, "sheet-with-advantage")));
             say!(voice, id, stat = voice.stat(save.stat), dc = self.number(&save.dc))
+                + &edge.unwrap_or_default()
         });
         let damage =
             on_hit.damage.iter().map(|part| match self.amount(&part.formula, Some(part.text)) {

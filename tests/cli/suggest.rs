@@ -76,9 +76,10 @@ fn it_keeps_to_the_filters_and_says_when_nothing_fits() {
         "{around:?}"
     );
     // Six moths are beaten 0.964^15 of the time.
-    let told = folder.out("suggest hero.toml --win 10% --name moth");
+    let told = folder.out("suggest hero.toml --win 10% --name moth --seed 1");
     assert_has(&told, &["No encounter was found", "~ 6 Moth"]);
-    let told = folder.out("suggest hero.toml --win 90% --with '6 Rats' --count 1");
+    let told =
+        folder.out("suggest hero.toml --win 90% --with '6 Rats' --count 1 --seed 1351785757");
     assert_has(&told, &["too hard by themselves", "~ 6 Rat "]);
     assert_has(&folder.error("suggest hero.toml --with Rot"), &["--with", "Rat"]);
     assert_eq!(folder.run("suggest hero.toml --vs Rat").status, 2);

@@ -119,6 +119,39 @@ fn an_answer_that_comes_before_is_put_in_its_place() {
     assert_has(&told("damage wyrm 9; answer duck; show wyrm"), &["reaction 0/1", "✗ Duck"]);
 }
 
+const CASTERS: &str = r#"
+library = "d20"
+combatants = [
+  { name = "Mage", from = "Wizard", level = 17, team = "party", initiative = 20, more_actions = ["Power Word Kill", "Dominate Monster"] },
+  { name = "Knight", team = "foes", health = 300, armor = 10, initiative = 10, stats = { parry = 2 }, refill = { reaction = 1 }, actions = "Parry" },
+  { name = "Ogre", team = "party", health = 50, initiative = 5, actions = { name = "Club", to_hit = 30, damage = 7, tags = "melee" } },
+]
+"#;
+
+fn told_of_casters(lines: &str) -> String {
+    let folder = Folder::new();
+    folder.write("t.toml", CASTERS);
+    let run =
+        folder.run_with("play --manual t.toml --no-save --seed 1", &lines.replace("; ", "\n"));
+    run.out + &run.err
+}
+
+#[test]
+fn a_referee_is_told_what_the_rules_would_not_allow() {
+    let parried = told_of_casters("attack ogre club on knight; answer knight parry; show");
+    assert_has(&parried, &["does not change the last move"]);
+    assert!(!parried.contains("after all") && parried.matches("293/300").count() == 2);
+    let twice = told_of_casters("cast power word kill on knight; cast fireball on ogre");
+    assert_has(&twice, &["cannot affect Knight", "too little \"spell\""]);
+    assert_has(&told_of_casters("stun knight 1; answer knight parry"), &["cannot act now"]);
+}
+
+#[test]
+fn one_who_is_fought_resists_domination_with_advantage() {
+    // 8, a proficiency of 6, and 5 for an Intelligence of 20.
+    assert_has(&told_of_casters("cast dominate monster on knight"), &["advantage", "against 19"]);
+}
+
 #[test]
 fn legendary_actions_are_offered_counted_and_come_back() {
     assert_has(&told(""), &["As this turn ends, Wyrm may use: Tail"]);
@@ -128,7 +161,7 @@ fn legendary_actions_are_offered_counted_and_come_back() {
     assert_eq!([left("attack tail on ilse"), left("attack tail on ilse; next")], [1, 2]);
     assert_has(
         &told("attack tail on ilse; attack tail on ilse; attack tail on ilse"),
-        &["394/400", "is spent"],
+        &["394/400", "too little \"legendary\""],
     );
 }
 
@@ -211,16 +244,16 @@ fn the_players_see_no_figure_of_a_monster() {
     let folder = table();
     folder.run_with(
         "play --manual t.toml --save g.json",
-        "damage wyrm 101\nshield wyrm 77\ndamage imp 1 1\ndamage ilse 3\nadd Rat hp=63 init=1\n",
+        "damage wyrm 101 fire\nshield wyrm 77\ntag ilse (cursed)\nnext\ntag wyrm Prone\ndamage imp 1 1\ndamage ilse 3\nadd Rat hp=63 init=1\n",
     );
     let (before, seen) = (folder.read("g.json"), folder.out("watch g.json"));
     assert_has(
         &seen,
-        &["Round 1 · Ilse's turn", "397/400", "bloodied", " hurt", "unhurt", "Shield"],
+        &["Round 1 · Wyrm's turn", "397/400", "bloodied", " hurt", "unhurt", "Prone"],
     );
     let json = folder.json("watch g.json").to_string();
     assert!(
-        ["99", "200", "77", "63", "legendary"]
+        ["99", "200", "77", "63", "legendary", "Seared", "Shield", "cursed"]
             .iter()
             .all(|it| !seen.contains(it) && !json.contains(it))
     );

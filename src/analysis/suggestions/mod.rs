@@ -141,6 +141,11 @@ impl<'a> Search<'a> {
             );
         }
         let is_the_core = |it: &&Suggested| it.encounter.heads() == self.with.heads();
+        // A glance cannot tell it from itself with one more, when both are hopeless.
+        let may_be_nearest = !self.with.0.is_empty() && !watcher.has_had_enough();
+        if may_be_nearest && !found.iter().any(|it| it.fits || is_the_core(&it)) {
+            found.extend(self.measure(std::slice::from_ref(&self.with), finals));
+        }
         let is_the_core_too_hard =
             found.iter().find(is_the_core).is_some_and(|it| self.goal.is_exceeded_by(&it.trial));
         let is_cut_short = watcher.has_had_enough();

@@ -208,6 +208,7 @@ pub struct SaveRule {
     pub stat: StatId,
     pub dc: Formula,
     pub success: Success,
+    pub has_advantage: bool,
     pub on_success: Vec<EffectRule>,
 }
 

@@ -108,7 +108,7 @@ walks! {
     Critical { chance, multiplier; };
     Rider { when, price, on_hit; name, can_be_critical };
     OnHit { save, damage, effects; about } => |on_hit, found| found.on_hits.push(on_hit);
-    SaveRule { dc, on_success; stat, success };
+    SaveRule { dc, on_success; stat, success, has_advantage };
     Damage { formula; text, kind };
     EffectRule {
         parts, turns, save_ends, chance;

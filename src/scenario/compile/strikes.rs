@@ -175,6 +175,7 @@ impl Compiler<'_> {
             }
             Ok(SaveRule {
                 on_success,
+                has_advantage: save.advantage == Some(true),
                 stat: self.vocabulary.any_stat(&save.stat, &field.key("stat"))?,
                 dc: self.number(&save.dc, &field.key("dc"), Reads::Target)?,
                 success: *given(&save.success, &field.key("success"), "success = \"half\"")?,

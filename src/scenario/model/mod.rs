@@ -412,6 +412,8 @@ tables! {
         pub dc: Amount,
         /// The damage left after a success. Default: half.
         pub success: Option<Success>,
+        /// The target rolls it with advantage.
+        pub advantage: Option<bool>,
         /// Effects that land on a target who makes it.
         #[serde(default)]
         pub on_success: Several<Effect>,

@@ -193,7 +193,7 @@ trigger-long_rest = { $own ->
     [yes] the rest
    *[no] { $who }'s rest
     }
-cancels-acting = the action does nothing
+cancels-acting = the action that it answers does nothing
 cancels-missing = it hits after all
 cancels-being_hit = it misses after all
 cancels-failing_save = it saves after all
@@ -302,6 +302,7 @@ sheet-level = level { $level }
 sheet-targets = up to { $count } targets
 sheet-everyone = on all
 sheet-save = { $stat } { $dc }
+sheet-with-advantage = with advantage
 sheet-save-half = { $stat } { $dc } for half
 sheet-spends = spends { $what }
 sheet-uses = { $uses ->
@@ -658,6 +659,9 @@ remind-no-regeneration = { $who } does not regenerate in this turn.
 remind-answers = As this turn ends, { $who } may use: { $actions }
 caution-no-bonus = No { $stat } is known of { $names }, so it counted as +0.
 caution-uncounted = { $what } ({ $who }) was not counted. If this was magic, "undo", and add that word.
+caution-unsuited = As far as is known, { $action } cannot affect { $names }. It was done on your word; "undo" takes it back.
+caution-unchanged = { $action } is paid for, but does not change the last move.
+refusal-lacks = { $who } has too little "{ $stat }" left for that. "set WHO.{ $key }=N" changes it.
 refusal-unable = { $who } cannot act now.
 refusal-on_whom = Say at whom: add "on" and their names.
 refusal-not_concentrating = { $who } is not concentrating; "tag WHO Concentrating" says so.

@@ -334,6 +334,7 @@ sheet-level = { $level }-й уровень
 sheet-targets = целей: до { $count }
 sheet-everyone = на всех
 sheet-save = { $stat } { $dc }
+sheet-with-advantage = с преимуществом
 sheet-save-half = { $stat } { $dc } — половина
 sheet-spends = тратит: { $what }
 sheet-uses = { $uses } { $uses ->
@@ -682,6 +683,9 @@ remind-no-regeneration = { $who } в этот ход не восстанавли
 remind-answers = В конце этого хода { $who } может применить: { $actions }
 caution-no-bonus = { $names }: { $stat } не задан и считается +0.
 caution-uncounted = Не учтено: { $what } ({ $who }). Если это магия — "undo" и допишите слово magic.
+caution-unsuited = Насколько известно, «{ $action }» не действует на: { $names }. Сделано по вашему слову; "undo" отменит.
+caution-unchanged = «{ $action }»: цена уплачена, но прошлый ход не изменился.
+refusal-lacks = { $who }: не хватает запаса «{ $stat }». Его меняет "set WHO.{ $key }=N".
 refusal-unable = { $who } сейчас не может действовать.
 refusal-on_whom = Укажите цель: допишите "on" и имена.
 refusal-not_concentrating = { $who } не концентрируется; это отмечает "tag КТО Concentrating".

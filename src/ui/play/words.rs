@@ -45,6 +45,10 @@ pub fn refusal(voice: Voice, refusal: &Refusal) -> String {
         Refusal::Rejected(target, why) => {
             say!(voice, &id, who = voice.who(*target), reason = word(*why))
         }
+        Refusal::Lacks(who, stat) => {
+            let key = harmless(&voice.fight.tables.words.stats[stat.index()]);
+            say!(voice, &id, who = voice.who(*who), stat = voice.stat(*stat), key = key)
+        }
         Refusal::NotDown(target)
         | Refusal::Scenery(target)
         | Refusal::Unable(target)
@@ -127,6 +131,13 @@ pub fn caution(voice: Voice, control: &Control, caution: &Caution) -> String {
         (Caution::Uncounted(id, effect), _) => {
             let what = effects::name(voice, effect.part.kind, effect.name);
             say!(voice, "caution-uncounted", who = voice.name(*id), what = what)
+        }
+        (Caution::Unsuited { actor, action, targets }, _) => {
+            let (names, action) = (names(voice, targets), voice.action(*actor, *action));
+            say!(voice, "caution-unsuited", names = names, action = action)
+        }
+        (Caution::Unchanged(actor, action), _) => {
+            say!(voice, "caution-unchanged", action = voice.action(*actor, *action))
         }
         (Caution::Initiative, _) => say!(voice, "caution-initiative"),
     }

@@ -55,6 +55,7 @@ impl Throw {
             stat: self.stat.clone(),
             dc: (&self.dc).into(),
             success,
+            advantage: None,
             on_success: list(on_success),
         }
     }
