@@ -119,7 +119,8 @@ pub enum Cause {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum Hindrance {
-    Stunned,
+    /// With the name of the condition that does it, if one does.
+    Stunned(Option<LabelId>),
     Down,
 }
 

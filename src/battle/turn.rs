@@ -203,7 +203,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     fn pass_over_the_stunned(&mut self, actor: Option<CombatantId>) {
         for &passed in self.state.order().before(actor) {
             if self.state.one(passed).is_stunned() {
-                self.subscriber.on(Event::Skip { actor: passed, reason: Hindrance::Stunned });
+                self.subscriber.on(Event::Skip { actor: passed, reason: Hindrance::Stunned(None) });
             }
         }
     }
@@ -267,7 +267,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     fn lose_turn(&mut self, turn: OpenTurn) {
         let (actor, one) = (turn.actor, self.one(turn.actor));
         if one.is_alive() && !self.is_over() {
-            let reason = if one.is_down() { Hindrance::Down } else { Hindrance::Stunned };
+            let reason = match one.is_down() {
+                true => Hindrance::Down,
+                false => Hindrance::Stunned(one.conditions.condition_that_stuns()),
+            };
             self.emit(Event::Skip { actor, reason });
         }
         self.close_turn(Some(actor), turn.cost());

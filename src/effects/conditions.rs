@@ -183,6 +183,10 @@ impl Conditions {
         self.list.iter().any(|it| !it.fresh && (it.save_ends.is_some() || !goes_on(it)))
     }
 
+    pub fn condition_that_stuns(&self) -> Option<LabelId> {
+        self.effects().find(|it| it.ties.is_condition && it.part.influence().is_stunned)?.name
+    }
+
     pub fn any_is_named(&self, name: LabelId) -> bool {
         self.list.iter().any(|it| it.name == Some(name))
     }

@@ -9,12 +9,12 @@ use crate::dice::Dice;
 use crate::effects::Effect;
 use crate::event::{DueRoll, Event};
 use crate::record::Moment;
-use crate::terms::{ActionId, CombatantId};
+use crate::terms::{ActionId, CombatantId, LabelId};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reminder {
     DeathSave(CombatantId),
-    Stunned(CombatantId),
+    Stunned(CombatantId, Option<LabelId>),
     Recharge {
         actor: CombatantId,
         action: ActionId,
@@ -67,8 +67,9 @@ impl Moment {
         let Some(open) = self.state.turn_under_way().filter(|_| self.fight.tables.refereed) else {
             return Vec::new();
         };
-        let is_stunned = self.state.one(open.actor).is_stunned();
-        let mut reminders = Vec::from_iter(is_stunned.then_some(Reminder::Stunned(open.actor)));
+        let one = self.state.one(open.actor);
+        let stunned = Reminder::Stunned(one.id, one.conditions.condition_that_stuns());
+        let mut reminders = Vec::from_iter(one.is_stunned().then_some(stunned));
         reminders.extend(self.view().rehearse_turn().iter().filter_map(|it| self.reminder_of(it)));
         reminders.dedup_by(|one, other| one.is_of_the_same_condition_as(other));
         let answers = self.view().answers_to_come();

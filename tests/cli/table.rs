@@ -147,6 +147,11 @@ fn a_referee_is_told_what_the_rules_would_not_allow() {
 }
 
 #[test]
+fn a_lost_turn_names_the_condition_that_takes_it() {
+    assert_has(&told("tag wyrm Petrified; next; next"), &["Wyrm loses the turn: Petrified."]);
+}
+
+#[test]
 fn one_who_is_fought_resists_domination_with_advantage() {
     // 8, a proficiency of 6, and 5 for an Intelligence of 20.
     assert_has(&told_of_casters("cast dominate monster on knight"), &["advantage", "against 19"]);

@@ -90,6 +90,7 @@ extra-turn = { $who } has an extra turn.
 by-priority = { $who } acts at priority { $priority }.
 thwarted = { $who } declared { $action }, and cannot take it now.
 skip-stunned = { $who } is stunned and loses the turn.
+skip-held = { $who } loses the turn: { $what }.
 skip-down = { $who } is down and cannot act.
 recharged = { $action } is back: d6 { $roll } against { $needs }.
 not-recharged = { $action } is still spent: d6 { $roll } against { $needs }.

@@ -113,6 +113,7 @@ extra-turn = { $who } получает дополнительный ход.
 by-priority = { $who } ходит с приоритетом { $priority }.
 thwarted = { $who }: заявленное действие «{ $action }» теперь невозможно.
 skip-stunned = { $who } теряет ход: оглушение.
+skip-held = { $who } теряет ход: { $what }.
 skip-down = { $who } лежит без сознания.
 recharged = { $action }: перезарядка удалась, d6 { $roll } против { $needs }.
 not-recharged = { $action }: перезарядка не удалась, d6 { $roll } против { $needs }.

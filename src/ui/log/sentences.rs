@@ -3,6 +3,7 @@
 use super::rolls;
 use crate::battle::tables::{Formula, Reach};
 use crate::battle::{MOST_ANSWERS, MOST_DEPTH, State};
+use crate::effects::EffectType;
 use crate::event::*;
 use crate::terms::*;
 use crate::ui::effects;
@@ -281,6 +282,12 @@ impl<'a> Sentences<'a> {
                 self.turn(turn, actor);
                 actor.into_iter().for_each(|actor| self.why(actor.id, why));
             }
+            Event::Skip { actor, reason: Hindrance::Stunned(Some(name)) } => self.line(say!(
+                voice,
+                "skip-held",
+                who = who(actor),
+                what = effects::name(voice, EffectType::Stun, Some(name))
+            )),
             Event::Skip { actor, reason } => {
                 let own_turn = voice.fight.tables.scheme.gives_own_turns();
                 let id =

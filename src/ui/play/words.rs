@@ -7,6 +7,7 @@ use crate::battle::state::{OpenTurn, TurnKind};
 use crate::battle::tables::{Timing, Value};
 use crate::battle::{Choice, IllegalChoice, Pair, State, View};
 use crate::dice::Dice;
+use crate::effects::EffectType;
 use crate::files::document::reworded;
 use crate::play::reminders::Reminder;
 use crate::play::{Caution, Control, Refusal, Remark, Verb, quoted};
@@ -148,7 +149,15 @@ pub fn reminder(voice: Voice, reminder: &Reminder) -> String {
         |effect: &crate::effects::Effect| effects::name(voice, effect.part.kind, effect.name);
     match reminder {
         Reminder::DeathSave(id) => say!(voice, "remind-death-save", who = voice.who(*id)),
-        Reminder::Stunned(id) => say!(voice, "skip-stunned", who = voice.who(*id)),
+        Reminder::Stunned(id, Some(name)) => {
+            say!(
+                voice,
+                "skip-held",
+                who = voice.who(*id),
+                what = effects::name(voice, EffectType::Stun, Some(*name))
+            )
+        }
+        Reminder::Stunned(id, None) => say!(voice, "skip-stunned", who = voice.who(*id)),
         Reminder::Recharge { actor, action, needs } => {
             say!(voice, "remind-recharge", action = voice.action(*actor, *action), needs = *needs)
         }
