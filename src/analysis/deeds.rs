@@ -135,12 +135,11 @@ impl<'a> Places<'a> {
         let counts = |first: usize| std::array::from_fn(|at| sums[first + at] / battles);
         doings.taken += sums[self.taken(id)] / battles;
         for action in &tables.profile(id).actions {
-            let needs_a_rest = action.trigger.as_ref().is_some_and(|it| it.trigger.is_a_rest());
             doings.add_deed(Deed {
                 name: action.name.clone(),
                 can_fail: can_fail(action),
                 is_granted: action.granted_by.is_some(),
-                needs_a_rest,
+                needs_a_rest: action.is_for_a_rest(),
                 counts: counts(self.action(id, action.id)),
             });
         }

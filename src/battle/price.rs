@@ -38,7 +38,7 @@ impl<'a> View<'a> {
     }
 
     #[inline(always)]
-    fn can_spend(self, actor: CombatantId, spend: &Amounts) -> bool {
+    fn can_spend(self, actor: CombatantId, spend: &[(StatId, Formula)]) -> bool {
         for (stat, amount) in spend {
             let most = self.value_if(amount, Pair::alone(actor), Dice::highest);
             if self.value(actor, Value::Stat(*stat)) < most {
@@ -50,7 +50,7 @@ impl<'a> View<'a> {
 
     /// A stat of which it has too little, however it would pay.
     pub fn shortfall(self, actor: CombatantId, price: &Price) -> Option<StatId> {
-        let lacks = |cost: &&(StatId, Formula)| !self.can_spend(actor, &vec![(*cost).clone()]);
+        let lacks = |cost: &&(StatId, Formula)| !self.can_spend(actor, std::slice::from_ref(*cost));
         let is_always_spent =
             |stat: &StatId| price.ways_to_spend().all(|way| way.iter().any(|it| it.0 == *stat));
         let lacking = || price.spend.iter().filter(lacks).map(|it| it.0);

@@ -1,10 +1,10 @@
 //! Rolls that a referee asks for, and the triggered actions that are taken at a referee's table.
 
+use super::Battle;
 use super::bearing::Replaces;
 use super::occasion::Occasion;
 use super::tables::{Action, Concentration, Timing, Var, Walk, When};
 use super::targets::Aim;
-use super::{Battle, View};
 use crate::dice::{Chance, Dice};
 use crate::effects::{Effect, EffectError, EffectType, Ends, Ties};
 use crate::event::{Answer, Cause, DueRoll, Event, Subscriber};
@@ -33,6 +33,10 @@ impl Action {
         self.trigger.as_ref().is_some_and(|rule| rule.trigger.comes_before())
     }
 
+    pub fn is_for_a_rest(&self) -> bool {
+        self.trigger.as_ref().is_some_and(|rule| rule.trigger.is_a_rest())
+    }
+
     pub fn depends_on_the_roll(&self) -> bool {
         let When::Holds(when) = &self.when else { return false };
         when.names().into_iter().any(|it| matches!(it, Var::EventRoll | Var::EventMargin))
@@ -51,15 +55,13 @@ impl Action {
     }
 }
 
-impl View<'_> {
-    /// The triggered actions that could answer the end of the open turn.
-    pub fn answers_to_come(self) -> Vec<Answer> {
-        let answer = |event| match event {
-            Event::Reminder(DueRoll::Answer(answer)) => Some(answer),
-            _ => None,
-        };
-        self.rehearse_turn().into_iter().filter_map(answer).collect()
-    }
+/// The triggered actions that these events offer to a referee.
+pub fn answers_offered(events: &[Event]) -> Vec<Answer> {
+    let answer = |event: &Event| match *event {
+        Event::Reminder(DueRoll::Answer(answer)) => Some(answer),
+        _ => None,
+    };
+    events.iter().filter_map(answer).collect()
 }
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {

@@ -1,6 +1,5 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::{Result, bail};
 use clap::Args;
@@ -11,11 +10,9 @@ use super::source::team_named;
 use crate::files::source::Source;
 use crate::record::Moment;
 use crate::scenario::party::PARTY;
-use crate::ui::audience::Audience;
+use crate::ui::audience::{Audience, BETWEEN_LOOKS};
 use crate::ui::interrupt;
 use crate::ui::output::{Output, is_screen};
-
-const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 
 /// The players' view of a game, for a second screen
 ///

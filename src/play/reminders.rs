@@ -5,6 +5,7 @@ use super::reader::verb;
 use super::words::{Word, split};
 use super::{Game, Verb};
 use crate::battle::Pair;
+use crate::battle::rulings::answers_offered;
 use crate::dice::Dice;
 use crate::effects::Effect;
 use crate::event::{DueRoll, Event};
@@ -70,9 +71,10 @@ impl Moment {
         let one = self.state.one(open.actor);
         let stunned = Reminder::Stunned(one.id, one.conditions.condition_that_stuns());
         let mut reminders = Vec::from_iter(one.is_stunned().then_some(stunned));
-        reminders.extend(self.view().rehearse_turn().iter().filter_map(|it| self.reminder_of(it)));
+        let rehearsed = self.view().rehearse_turn();
+        reminders.extend(rehearsed.iter().filter_map(|it| self.reminder_of(it)));
         reminders.dedup_by(|one, other| one.is_of_the_same_condition_as(other));
-        let answers = self.view().answers_to_come();
+        let answers = answers_offered(&rehearsed);
         for own in answers.chunk_by(|one, other| one.actor == other.actor) {
             reminders
                 .push(Reminder::Answers(own[0].actor, own.iter().map(|it| it.action).collect()));

@@ -18,7 +18,7 @@ use crate::effects::{Effect, EffectType};
 use crate::record::Moment;
 use crate::scenario::model::is_same_name;
 
-const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
+pub const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 
 pub struct Audience<'a> {
     pub messages: &'a Messages,

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::figures::percent_to;
 use super::odds::Answer;
-use super::{Block, row};
+use super::{Block, head_row, row};
 use crate::analysis::deeds::{Deed, Doings};
 use crate::ui::messages::say;
 use crate::ui::text::Tone;
@@ -45,7 +45,7 @@ pub fn of_one_among_several(answer: &Answer, name: &str) -> Vec<Block> {
 pub fn blocks(answer: &Answer, whose: &str) -> Vec<Block> {
     let (voice, entries) = (answer.voice, by_entry(answer));
     let heads = ["action", "uses", "hits", "dealt", "healed"];
-    let mut rows = vec![heads.map(|it| say!(voice, &format!("column-{it}")).into()).into()];
+    let mut rows = vec![head_row(&voice, &heads)];
     let mut unused = Vec::new();
     for (voice, name, doings) in &entries {
         let (mut used, idle): (Vec<_>, Vec<_>) =

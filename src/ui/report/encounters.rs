@@ -5,13 +5,20 @@ use serde_json::{Value, json};
 use super::figures::{chance, to_a_tenth};
 use super::odds::Answer;
 use super::verdict::{rounded_down, thresholds};
-use super::{Block, Cell, Report, actions, caveats, csv, row, without_empty_columns};
+use super::{Block, Cell, Report, actions, caveats, csv, head_row, row, without_empty_columns};
 use crate::ui::jsonl::joined;
 use crate::ui::messages::say;
 use crate::ui::text::harmless;
+use crate::ui::voice::Voice;
 
 /// Each answer with its `--vs`. There is one at least.
 pub struct Encounters<'a>(pub Vec<(&'a str, Answer<'a>)>);
+
+/// Of a table with a row for each encounter.
+pub(super) fn head(voice: Voice) -> Vec<Cell> {
+    let length = if voice.fight.tables.scheme.has_rounds() { "rounds" } else { "turns" };
+    head_row(&voice, &["against", "wins", "a-death", "hurt", length, "verdict", "xp"])
+}
 
 impl Report for Encounters<'_> {
     fn blocks(&self) -> Vec<Block> {
@@ -19,9 +26,7 @@ impl Report for Encounters<'_> {
         let voice = first.voice;
         let has_rounds = voice.fight.tables.scheme.has_rounds();
         let has_verdicts = self.0.iter().any(|it| it.1.verdict().is_some());
-        let length = if has_rounds { "rounds" } else { "turns" };
-        let heads = ["against", "wins", "a-death", "hurt", length, "verdict", "xp"];
-        let mut rows = vec![heads.map(|it| say!(voice, &format!("column-{it}")).into()).into()];
+        let mut rows = vec![head(voice)];
         for (vs, answer) in &self.0 {
             let (odds, its) = (&answer.odds, &answer.odds.teams[answer.team.index()]);
             let mut row = row![

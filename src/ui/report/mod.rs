@@ -122,6 +122,10 @@ fn top_of(points: &[(i64, Estimate)], target: Option<f64>, is_of_shares: bool) -
     if is_of_shares { 1.0 } else { tops.find(|top| *top >= highest).unwrap_or(highest) }
 }
 
+fn head_row(messages: &Messages, columns: &[&str]) -> Vec<Cell> {
+    columns.iter().map(|it| say!(messages, &format!("column-{it}")).into()).collect()
+}
+
 /// Takes off the last columns, as long as they have nothing but a head.
 fn without_empty_columns(mut rows: Vec<Vec<Cell>>) -> Vec<Vec<Cell>> {
     let is_filled = |cell: &Cell| !matches!(cell, Cell::Text(text) if text.is_empty());

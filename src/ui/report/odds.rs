@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::encounters::summaries;
 use super::figures::{chance, exact_over, headline, interval, sampled_from, to_a_tenth};
 use super::verdict::{Verdict, thresholds};
-use super::{Bar, Block, Cell, Report, actions, caveats, odds_json, row, series};
+use super::{Bar, Block, Cell, Report, actions, caveats, head_row, odds_json, row, series};
 use crate::analysis::Matchup;
 use crate::analysis::cost::{Cost, Side, Sides};
 use crate::analysis::estimate::Estimate;
@@ -121,8 +121,7 @@ impl<'a> Answer<'a> {
 
     fn table_of_combatants(&self) -> Block {
         let heads = ["combatant", "falls", "dies", "health-left", "dealt", "taken"];
-        let mut rows =
-            vec![heads.map(|it| say!(self.voice, &format!("column-{it}")).into()).into()];
+        let mut rows = vec![head_row(&self.voice, &heads)];
         rows.extend(self.main_combatants().map(|(voice, id, its)| {
             let [health, dealt, taken] =
                 [its.health, its.doings.dealt(), its.doings.taken].map(|mean| format!("{mean:.1}"));

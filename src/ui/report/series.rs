@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::figures::{chance, headline, interval, percent_to};
 use super::odds::Answer;
-use super::{Block, Cell, row};
+use super::{Block, Cell, head_row, row};
 use crate::analysis::series::{FightOdds, SeriesOdds, resources};
 use crate::battle::tables::InSeries;
 use crate::terms::word;
@@ -52,7 +52,7 @@ pub fn lead(answer: &Answer) -> Option<String> {
 pub fn course(answer: &Answer, series: &SeriesOdds) -> Vec<Block> {
     let voice = answer.voice;
     let heads = ["fight", "health", "resources", "reached", "won", "ends-here"];
-    let mut rows = vec![heads.map(|it| say!(voice, &format!("column-{it}")).into()).into()];
+    let mut rows = vec![head_row(&voice, &heads)];
     let mut shares = Vec::new();
     for (voice, place, odds) in fights(answer, series) {
         let rest = place.rest.filter(|_| odds.at > 0 || answer.from_turn.is_none());

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::figures::{chance, count, to_a_tenth, trial};
 use super::verdict::{Verdict, difficulty, rounded_down, thresholds};
-use super::{Block, Cell, Report, caveats, csv, row, without_empty_columns};
+use super::{Block, Cell, Report, caveats, csv, encounters, row, without_empty_columns};
 use crate::analysis::suggestions::{Goal, Suggested, Suggestions};
 use crate::analysis::trial::Measure;
 use crate::dice::Seed;
@@ -91,9 +91,7 @@ impl Report for Offer<'_> {
         };
         blocks.extend(advice.map(|id| Block::Text(say!(voice, id))));
         blocks.extend(caveats::of_all(all.iter().map(|it| self.voice_of(it))));
-        let length = if voice.fight.tables.scheme.has_rounds() { "rounds" } else { "turns" };
-        let heads = ["against", "wins", "a-death", "hurt", length, "verdict", "xp"];
-        let mut rows = vec![heads.map(|it| say!(voice, &format!("column-{it}")).into()).into()];
+        let mut rows = vec![encounters::head(voice)];
         rows.extend(all.iter().map(|it| self.row(it)));
         if !all.is_empty() {
             blocks.push(Block::Table(without_empty_columns(rows)));

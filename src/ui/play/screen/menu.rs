@@ -351,10 +351,9 @@ impl Menu {
 fn holds(voice: Voice, view: View, actor: CombatantId) -> Vec<Item> {
     let actions = view.tables.profile(actor).actions.iter();
     let own = actions.filter(|it| {
-        let is_for_a_rest = it.trigger.as_ref().is_some_and(|rule| rule.trigger.is_a_rest());
         it.held().is_some()
             && (it.granted_by.is_none() || view.is_available(actor, it))
-            && (!is_for_a_rest || view.tables.in_series.is_some())
+            && (!it.is_for_a_rest() || view.tables.in_series.is_some())
     });
     let item = |action: &Action| {
         let verb = if view.is_held(actor, action) { "release" } else { "hold" };

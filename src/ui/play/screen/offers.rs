@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 
 use super::menu::{Deed, Item, Menu, Purpose, names_for};
+use crate::battle::rulings::answers_offered;
 use crate::battle::tables::{TargetRule, Timing};
 use crate::battle::{Choice, View};
 use crate::combatant::Combatant;
@@ -90,7 +91,8 @@ fn offers(voice: Voice, game: &Game) -> Vec<Item> {
             _ => {}
         }
     }
-    answers.extend(view.answers_to_come().into_iter().map(|it| ((it.actor, it.action), it)));
+    let at_its_end = answers_offered(&view.rehearse_turn());
+    answers.extend(at_its_end.into_iter().map(|it| ((it.actor, it.action), it)));
     let is_left =
         |it: &Answer| view.is_available(it.actor, view.tables.action(it.actor, it.action));
     items.extend(answers.into_values().filter(is_left).map(|it| answer(voice, view, it)));
