@@ -19,9 +19,9 @@ pub struct Course {
     pub turns_from: Vec<f64>,
     /// The probability that the battle gets no further than each position.
     pub stops_at: Vec<f64>,
-    /// Of the battles that end; `None` if none does.
-    pub mean_turns: Option<f64>,
-    pub always_ends: bool,
+    /// The probability of the battles that end, and their turns, each weighted by its probability.
+    pub ended: f64,
+    pub turns: f64,
     /// Each length, ascending, with its probability.
     pub lengths: Vec<(u32, f64)>,
 }
@@ -154,7 +154,7 @@ impl<'a> Chain<'a> {
     pub fn endless_course(&self) -> Result<Course, Unfinished> {
         let visits = self.visits(self.start())?;
         let ended: f64 = (0..self.len()).filter(|at| self.is_end(*at)).map(|at| visits[at]).sum();
-        let mean_turns = (ended > 0.0).then(|| self.turns_to_the_end(&visits)).transpose()?;
+        let turns = if ended > 0.0 { self.turns_to_the_end(&visits)? } else { 0.0 };
         let only = |resting: bool| {
             let all = visits.iter().zip(&self.rests);
             all.map(|(times, rests)| if *rests == resting { *times } else { 0.0 }).collect()
@@ -162,8 +162,8 @@ impl<'a> Chain<'a> {
         Ok(Course {
             turns_from: only(false),
             stops_at: only(true),
-            mean_turns: mean_turns.map(|turns| turns / ended),
-            always_ends: ended > 1.0 - 1e-9,
+            ended,
+            turns,
             lengths: Vec::new(),
         })
     }
@@ -205,8 +205,8 @@ impl<'a> Chain<'a> {
                 () => {}
             }
         }
-        let mean_turns = Some(turns_from.iter().sum());
-        Ok(Course { turns_from, stops_at, mean_turns, always_ends: true, lengths })
+        let turns = turns_from.iter().sum();
+        Ok(Course { turns_from, stops_at, ended: 1.0, turns, lengths })
     }
 }
 

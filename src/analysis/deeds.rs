@@ -1,7 +1,6 @@
 //! Who did what, and with which action: the events of battles, counted.
 
 use indexmap::IndexSet;
-use smallvec::SmallVec;
 
 use crate::battle::Tables;
 use crate::battle::tables::{Accuracy, Action, Profile};
@@ -159,13 +158,34 @@ impl<'a> Places<'a> {
 
 /// Takes what is counted.
 pub(super) trait Sums {
-    fn add(&mut self, place: usize, amount: f64);
+    fn add(&mut self, place: usize, amount: i32);
+    fn add_share(&mut self, place: usize, amount: f64);
 }
 
-impl Sums for Vec<f64> {
+/// Whole numbers are kept apart, as they are quicker to add.
+pub(super) struct Totals {
+    whole: Vec<i64>,
+    shares: Vec<f64>,
+}
+
+impl Totals {
+    pub fn new(places: &Places) -> Self {
+        Self { whole: vec![0; places.len], shares: vec![0.0; places.len] }
+    }
+
+    pub fn by_place(self) -> Vec<f64> {
+        self.whole.iter().zip(self.shares).map(|(whole, shares)| *whole as f64 + shares).collect()
+    }
+}
+
+impl Sums for Totals {
     #[inline(always)]
-    fn add(&mut self, place: usize, amount: f64) {
-        self[place] += amount;
+    fn add(&mut self, place: usize, amount: i32) {
+        self.whole[place] += i64::from(amount);
+    }
+
+    fn add_share(&mut self, place: usize, amount: f64) {
+        self.shares[place] += amount;
     }
 }
 
@@ -174,10 +194,10 @@ impl Sums for Vec<f64> {
 struct Doing {
     place: usize,
     /// The damage that was rolled for its present strike.
-    rolled: f64,
+    rolled: i64,
     /// The places of the strike's riders, each with `rolled` as it was when that one came. One
     /// without a name has the place of the action.
-    riders: SmallVec<[(usize, f64); 2]>,
+    riders: Vec<(usize, i64)>,
     /// The last save that failed was against it, and not against a lasting effect.
     has_a_failed_save: bool,
 }
@@ -200,38 +220,36 @@ impl<'a, S: Sums> Scorer<'a, S> {
     #[inline(always)]
     fn begin(&mut self, actor: CombatantId, action: ActionId) {
         self.doing.place = self.places.action(actor, action);
-        self.sums.add(self.doing.place + USES, 1.0);
+        self.sums.add(self.doing.place + USES, 1);
     }
 
     #[inline(always)]
     fn begin_a_blow(&mut self) {
-        self.doing.rolled = 0.0;
-        if !self.doing.riders.is_empty() {
-            self.doing.riders.clear();
-        }
+        self.doing.rolled = 0;
+        self.doing.riders.clear();
     }
 
     fn add_rider(&mut self, actor: CombatantId, name: Option<TextId>) {
         let place = name.and_then(|name| self.places.rider(actor, name));
         for count in place.into_iter().flat_map(|it| [it + USES, it + STRIKES, it + LANDED]) {
-            self.sums.add(count, 1.0);
+            self.sums.add(count, 1);
         }
         self.doing.riders.push((place.unwrap_or(self.doing.place), self.doing.rolled));
     }
 
-    /// The health that a blow costs is shared by what each of its parts rolled. Returns the strike's own.
-    fn share_with_riders(&mut self, lost: f64) -> f64 {
-        let whole = self.doing.rolled.max(1.0);
+    /// The health that a blow costs is shared by what each of its parts rolled.
+    fn share_with_riders(&mut self, lost: i32) {
+        let share = |rolled| f64::from(lost) * rolled as f64 / self.doing.rolled.max(1) as f64;
         let mut end = self.doing.rolled;
         for &(place, start) in self.doing.riders.iter().rev() {
-            self.sums.add(place + DEALT, lost * (end - start) / whole);
+            self.sums.add_share(place + DEALT, share(end - start));
             end = start;
         }
-        lost * end / whole
+        self.sums.add_share(self.doing.place + DEALT, share(end));
     }
 
     /// A save that is made against a rider without a name takes nothing from the hit.
-    fn count_landing(sums: &mut S, doing: &Doing, change: f64) {
+    fn count_landing(sums: &mut S, doing: &Doing, change: i32) {
         match doing.riders.last() {
             None => sums.add(doing.place + LANDED, change),
             Some(&(place, _)) if place != doing.place => sums.add(place + LANDED, change),
@@ -242,9 +260,9 @@ impl<'a, S: Sums> Scorer<'a, S> {
     fn count_cancelling(&mut self, trigger: Trigger) {
         let Some(doing) = self.waiting.last() else { return };
         let change = match trigger {
-            Trigger::Missing => 1.0,
-            Trigger::BeingHit => -1.0,
-            Trigger::FailingSave if doing.has_a_failed_save => -1.0,
+            Trigger::Missing => 1,
+            Trigger::BeingHit => -1,
+            Trigger::FailingSave if doing.has_a_failed_save => -1,
             _ => return,
         };
         Self::count_landing(&mut self.sums, doing, change);
@@ -257,7 +275,7 @@ impl<S: Sums> Subscriber for Scorer<'_, S> {
         // Told no lists, we get no event that owns memory. If we might have to drop it, it would
         // be built in full.
         match *std::mem::ManuallyDrop::new(event) {
-            Event::Round(_) => self.sums.add(ROUNDS, 1.0),
+            Event::Round(_) => self.sums.add(ROUNDS, 1),
             Event::Turn { .. } => self.work += 1,
             Event::Action { actor, action } => self.begin(actor, action),
             Event::Answer(answer) => {
@@ -268,37 +286,36 @@ impl<S: Sums> Subscriber for Scorer<'_, S> {
             Event::Strike { hit, .. } => {
                 self.work += 1;
                 self.begin_a_blow();
-                self.sums.add(self.doing.place + STRIKES, 1.0);
+                let place = self.doing.place;
+                self.sums.add(place + STRIKES, 1);
                 if hit != Hit::Miss {
-                    self.sums.add(self.doing.place + LANDED, 1.0);
+                    self.sums.add(place + LANDED, 1);
                 }
             }
             Event::Reaction { .. } => {
                 self.begin_a_blow();
-                self.doing.riders.push((self.doing.place, 0.0));
+                self.doing.riders.push((self.doing.place, 0));
             }
             Event::Rider { actor, name } => self.add_rider(actor, name),
-            Event::Save { saved: true, .. } => {
-                Self::count_landing(&mut self.sums, &self.doing, -1.0)
-            }
+            Event::Save { saved: true, .. } => Self::count_landing(&mut self.sums, &self.doing, -1),
             Event::Save { saved: false, .. } => self.doing.has_a_failed_save = true,
             Event::SaveAgain { .. } | Event::Concentration { .. } => {
                 self.doing.has_a_failed_save = false
             }
             Event::Cancel { answer, succeeds: true } => self.count_cancelling(answer.trigger),
-            Event::DamageRoll(roll) => self.doing.rolled += f64::from(roll.amount),
+            Event::DamageRoll(roll) => self.doing.rolled += i64::from(roll.amount),
             Event::Damage { cause, target, lost, .. } => {
-                self.sums.add(self.places.taken(target), lost.into());
-                if let Cause::Combatant(_) = cause {
-                    let own = match self.doing.riders.is_empty() {
-                        true => lost.into(),
-                        false => self.share_with_riders(lost.into()),
-                    };
-                    self.sums.add(self.doing.place + DEALT, own);
+                self.sums.add(self.places.taken(target), lost);
+                match cause {
+                    Cause::Combatant(_) if self.doing.riders.is_empty() => {
+                        self.sums.add(self.doing.place + DEALT, lost)
+                    }
+                    Cause::Combatant(_) => self.share_with_riders(lost),
+                    _ => {}
                 }
             }
             Event::Heal { cause: Cause::Combatant(_), amount, .. } => {
-                self.sums.add(self.doing.place + HEALED, amount.into())
+                self.sums.add(self.doing.place + HEALED, amount)
             }
             _ => {}
         }

@@ -57,6 +57,11 @@ impl Steps {
         make_room(&mut self.ends, 1).push(self.targets.len() as u32);
     }
 
+    pub fn add_list(&mut self, steps: impl Iterator<Item = (Node, f64)>) {
+        steps.for_each(|(target, chance)| self.add(target, chance));
+        self.close_list();
+    }
+
     /// Where the steps of these lists are in `targets`.
     pub fn span(&self, lists: Range<usize>) -> Range<usize> {
         self.ends[lists.start] as usize..self.ends[lists.end] as usize

@@ -59,6 +59,10 @@ impl Page {
         each.for_each(|(sum, one)| *sum += f64::from(one.max_health) * weight);
     }
 
+    pub fn count(&mut self, counts: &[f64], weight: f64) {
+        self.counts.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count * weight);
+    }
+
     /// Returns how many died.
     pub fn leave(&mut self, View { tables, state, .. }: View, leads_on: bool, weight: f64) -> u32 {
         let is_lost = |id| state.one(id).life == Life::Dead && !state.one(id).gone;

@@ -1,17 +1,24 @@
 //! What can be shown to have no bearing on the rest of a battle. Positions leave that out.
 
 use super::Matchup;
-use crate::battle::tables::{Arrival, Formula, TargetRule, Value, Var, Walk};
+use crate::battle::tables::{
+    Action, Arrival, AtZero, Formula, Profile, TargetRule, Team, Value, Var, Walk,
+};
 use crate::dice::formula::{Function, Operator};
+use crate::dice::notation::Whose;
+use crate::effects::EffectType;
 use crate::terms::Outcome;
 use crate::turn_order::Scheme;
 
+#[derive(Clone)]
 pub struct Matters {
     /// Turns and rounds are told apart up to these.
     pub last_turn: u32,
     pub last_round: u32,
     /// The numbers themselves, beyond the order that they first gave.
     pub initiative: bool,
+    /// For each team: the most health that its members can have.
+    pub max_health: Vec<bool>,
     /// They can come back, or be waited for.
     pub the_dead: bool,
     /// Who landed each effect.
@@ -51,7 +58,8 @@ impl Matters {
             sources: is_lively || contents.vars().any(|var| matches!(var, Var::Has(.., Some(_)))),
             initiative: tables.scheme == Scheme::Timeline
                 || kinds.any(|kind| kind.changes_initiative())
-                || contents.vars().any(|var| matches!(var, Var::Of(_, Value::Initiative))),
+                || contents.vars().any(Var::reads_initiative),
+            max_health: vec![true; tables.teams.len()],
             rested: tables.in_series.is_some(),
             leads_on: tables.outcome_that_leads_on(),
             the_dead: is_lively
@@ -60,6 +68,44 @@ impl Matters {
                 || contents.effects.iter().any(|rule| rule.until.is_some())
                 || borne.iter().any(|effect| effect.ends.awaits().is_some()),
         }
+    }
+
+    /// Odds show no position to anyone, so they can do with less.
+    pub fn to_odds(matchup: Matchup) -> Self {
+        let Matchup { tables, from, .. } = matchup;
+        let (contents, state) = (tables.contents(), from.unwrap_or(&tables.blank));
+        let reads_the_most = |var: &Var, of: Whose| match var {
+            Var::Of(whose, Value::MaxHealth | Value::Wounds) => *whose == of,
+            Var::Team(.., Value::MaxHealth | Value::Wounds) => true,
+            _ => false,
+        };
+        let heals = |action: &Action| action.strikes.iter().any(|strike| strike.heal.is_some());
+        let in_reactions = tables.reactions.contents();
+        let matters_to_all = from.is_some()
+            || state.is_lively()
+            || tables.in_series.is_some()
+            || tables.chaos.is_some()
+            || contents.kinds.contains(&EffectType::Regenerate)
+            || contents.vars().any(|var| reads_the_most(var, Whose::Target))
+            || in_reactions
+                .vars()
+                .chain(tables.down.contents().vars())
+                .any(|var| reads_the_most(var, Whose::Actor))
+            || tables.actions().any(|action| heals(action) && action.target.aims_at_enemies());
+        let matters_to = |profile: &Profile| {
+            let restores = |action: &Action| {
+                heals(action)
+                    || action.target == TargetRule::Wounded
+                    || action.strikes.iter().any(|strike| strike.drain.is_some())
+            };
+            profile.at_zero != AtZero::Dead
+                || profile.actions.iter().any(restores)
+                || profile.contents().vars().any(|var| reads_the_most(var, Whose::Actor))
+        };
+        let of_team = |team: &Team| {
+            matters_to_all || team.members.iter().any(|id| matters_to(tables.profile(*id)))
+        };
+        Self { max_health: tables.teams.iter().map(of_team).collect(), ..Self::of(matchup) }
     }
 }
 

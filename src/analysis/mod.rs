@@ -11,6 +11,7 @@ pub mod exact;
 mod explorer;
 pub mod foresight;
 mod graph;
+mod initiative;
 mod ledger;
 mod matters;
 pub mod odds;
@@ -20,6 +21,7 @@ pub mod preview;
 pub mod rollouts;
 pub mod sampled;
 pub mod series;
+pub mod so_far;
 pub mod solver;
 pub mod suggestions;
 pub mod table;
@@ -149,23 +151,34 @@ impl Watcher for Patient {}
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
     pub bytes: usize,
+    /// Work is rationed along with memory, as a few positions may have a great many ways between them.
+    replays: u64,
+    /// For a fight that is worked out in parts, one after another.
+    replays_in_all: u64,
 }
 
 impl Budget {
     pub const USUAL_MIB: u32 = 768;
 
     pub fn mib(mib: u32) -> Self {
-        Self { bytes: (mib as usize).saturating_mul(1 << 20) }
+        let replays = u64::from(mib) << 16;
+        Self { bytes: (mib as usize).saturating_mul(1 << 20), replays, replays_in_all: replays }
+    }
+
+    /// For someone who has asked for an exact answer, and will wait for it.
+    pub fn with_patience(self) -> Self {
+        Self { replays_in_all: self.replays * 5, ..self }
+    }
+
+    /// For one of so many parts, of which so many are worked on at once.
+    fn shared(self, parts: usize, at_once: usize) -> Self {
+        let replays = self.replays.min(self.replays_in_all / parts as u64);
+        Self { bytes: self.bytes / at_once, replays, ..self }
     }
 
     /// Even where more would fit, so that a fight that is too large is found out in seconds.
     fn positions(self) -> usize {
         self.bytes / 360
-    }
-
-    /// Work is rationed along with memory, as a few positions may have a great many ways between them.
-    fn replays(self) -> u64 {
-        self.bytes as u64 / 16
     }
 }
 

@@ -31,9 +31,18 @@ pub struct Positions {
 }
 
 impl Positions {
-    pub fn new(matchup: Matchup) -> Self {
+    pub fn new(matchup: Matchup, matters: Matters) -> Self {
+        Self::packed_by(Packer::new(matchup, matters))
+    }
+
+    /// None yet, of the same battle.
+    pub fn like_these(&self) -> Self {
+        Self::packed_by(self.packer.clone())
+    }
+
+    fn packed_by(packer: Packer) -> Self {
         let (bytes, key) = (Vec::new(), Vec::new());
-        Self { packer: Packer::new(matchup), bytes, ends: vec![0], index: HashTable::new(), key }
+        Self { packer, bytes, ends: vec![0], index: HashTable::new(), key }
     }
 
     pub fn len(&self) -> usize {
@@ -50,8 +59,17 @@ impl Positions {
 
     /// Its number, which is a new one if it was not met before.
     pub fn enter(&mut self, state: &State) -> Node {
+        self.enter_with(state, &[])
+    }
+
+    /// With more to tell it from others by. Such a one cannot be unpacked.
+    pub fn enter_with(&mut self, state: &State, more: &[u8]) -> Node {
         let Self { packer, bytes, ends, index, key } = self;
         key.clear();
+        if !more.is_empty() {
+            put(key, more.len() as u64);
+            key.extend_from_slice(more);
+        }
         packer.pack(state, key);
         let hash = |key: &[u8]| FixedState::default().hash_one(key);
         let key_of = |node: &Node| &bytes[ends[*node as usize]..ends[*node as usize + 1]];
@@ -84,8 +102,24 @@ const MORE: u8 = 0x80;
 const ELEMENTS: &[Element] = <Element as strum::VariantArray>::VARIANTS;
 
 /// What a combatant has beside its health, its flags and its effects.
-type Numbers = [i64; 5];
+#[derive(Clone, Copy, PartialEq)]
+struct Numbers {
+    max_health: i32,
+    initiative: i32,
+    armor: i32,
+    charge: i64,
+    element: Option<Element>,
+}
 
+impl Numbers {
+    fn in_a_row(self) -> [i64; 5] {
+        let Self { max_health, initiative, armor, charge, element } = self;
+        let element = element.map_or(0, |element| 1 + element as i64);
+        [max_health.into(), initiative.into(), armor.into(), charge, element]
+    }
+}
+
+#[derive(Clone)]
 struct Packer {
     /// Supplies whatever a position leaves out.
     base: State,
@@ -98,8 +132,6 @@ struct Packer {
     /// The first is the empty one.
     agendas: IndexSet<Agenda, FixedState>,
 }
-
-const INITIATIVE: usize = 1;
 
 fn numbers(one: &Combatant) -> Numbers {
     // Taken apart, so that a new field cannot be forgotten.
@@ -121,19 +153,17 @@ fn numbers(one: &Combatant) -> Numbers {
         delayed: _,
         conditions: _,
     } = *one;
-    let element = element.map_or(0, |element| 1 + element as i64);
-    [max_health.into(), base_initiative.into(), base_armor.into(), charge, element]
+    Numbers { max_health, initiative: base_initiative, armor: base_armor, charge, element }
 }
 
 impl Packer {
-    fn new(matchup: Matchup) -> Self {
+    fn new(matchup: Matchup, matters: Matters) -> Self {
         let tables = matchup.tables;
         let mut base = matchup.from.unwrap_or(&tables.blank).clone();
         base.sort_by_initiative(&mut Nobody);
         let of_stats = base.ids().flat_map(|id| std::iter::repeat_n(id, tables.words.stats.len()));
         let of_counters =
             base.ids().flat_map(|id| std::iter::repeat_n(id, tables.profile(id).counters));
-        let matters = Matters::of(matchup);
         let of_supplies = base.ids().filter(|_| matters.rested);
         let of_supplies =
             of_supplies.flat_map(|id| std::iter::repeat_n(id, tables.profile(id).supplies.len()));
@@ -201,16 +231,18 @@ impl Packer {
         let Combatant { id, health, life, has_fallen, acted, delayed, ref conditions, .. } = *one;
         let base = &self.base_numbers[id.index()];
         let mut own = if has_a_future { numbers(one) } else { *base };
-        own[INITIATIVE] = match self.matters.initiative && goes_on {
-            true if has_a_future => own[INITIATIVE],
+        own.initiative = match self.matters.initiative && goes_on {
+            true if has_a_future => own.initiative,
             // Even a dead one's holds its place in the order.
-            true => one.initiative().into(),
-            false => base[INITIATIVE],
+            true => one.initiative(),
+            false => base.initiative,
         };
+        if own.max_health != base.max_health && !self.matters.max_health[one.team.index()] {
+            own.max_health = base.max_health;
+        }
         debug_assert!(self.matters.initiative || !one.influence().changes_initiative());
         let bears = has_a_future && !conditions.is_empty();
-        let has_more =
-            bears | own.iter().zip(base).fold(false, |any, (own, base)| any | (own != base));
+        let has_more = bears || own != *base;
         let life = match life {
             Life::Standing => 0,
             Life::Dead if one.gone => GONE,
@@ -226,14 +258,26 @@ impl Packer {
         key.push(life | flag(FALLEN, has_fallen) | turn | flag(MORE, has_more));
         put(key, health as u64);
         if has_more {
-            own.iter().zip(base).for_each(|(own, base)| put_signed(key, own - base));
-            for effect in conditions.effects().filter(|_| bears) {
-                let source =
-                    effect.source.filter(|_| self.matters.sources || effect.ties.heed_the_source());
-                put(key, 1 + self.effects.insert_full(Effect { source, ..effect }).0 as u64);
-            }
-            put(key, 0);
+            self.pack_more(one, own, bears, key);
         }
+    }
+
+    #[inline(never)]
+    fn pack_more(&mut self, one: &Combatant, own: Numbers, bears: bool, key: &mut Vec<u8>) {
+        let base = self.base_numbers[one.id.index()].in_a_row();
+        own.in_a_row().iter().zip(base).for_each(|(own, base)| put_signed(key, own - base));
+        for effect in one.conditions.effects().filter(|_| bears) {
+            let source =
+                effect.source.filter(|_| self.matters.sources || effect.ties.heed_the_source());
+            put(key, 1 + self.number_of_effect(Effect { source, ..effect }));
+        }
+        put(key, 0);
+    }
+
+    /// To look through a few is quicker than to hash one.
+    fn number_of_effect(&mut self, effect: Effect) -> u64 {
+        let among_the_first = self.effects.iter().take(4).position(|known| *known == effect);
+        among_the_first.unwrap_or_else(|| self.effects.insert_full(effect).0) as u64
     }
 
     fn unpack(&self, mut key: Key, state: &mut State) {
@@ -292,7 +336,7 @@ impl Packer {
         }
         if flags & MORE != 0 {
             let [max_health, initiative, armor, charge, element] =
-                numbers(one).map(|base| base + key.signed());
+                numbers(one).in_a_row().map(|base| base + key.signed());
             (one.max_health, one.base_initiative, one.base_armor) =
                 (max_health as i32, initiative as i32, armor as i32);
             (one.charge, one.element) =
@@ -303,7 +347,8 @@ impl Packer {
     }
 }
 
-fn put(key: &mut Vec<u8>, mut number: u64) {
+#[inline(always)]
+pub fn put(key: &mut Vec<u8>, mut number: u64) {
     while number >= 0x80 {
         key.push(number as u8 | 0x80);
         number >>= 7;

@@ -5,11 +5,12 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::dealer::Dealer;
-use super::deeds::{Places, Scorer};
+use super::deeds::{Places, Scorer, Totals};
 use super::estimate::{Estimate, Z};
 use super::ledger::Ledger;
 use super::odds::{Method, Odds, add_each};
 use super::series::{Cast, Stock};
+use super::so_far::SoFar;
 use super::{Matchup, Watcher};
 use crate::battle::{Battle, State};
 use crate::dice::{Seed, Seeded};
@@ -19,6 +20,7 @@ const FIRST_WAVE: u64 = 1 << 10;
 const LARGEST_WAVE: u64 = 1 << 21;
 /// Turns and strikes between two looks at the watcher.
 const WORK_BETWEEN_LOOKS: u64 = 1 << 10;
+const RUNS_BETWEEN_SHOWINGS: u64 = 1 << 10;
 const PIECES: u64 = 64;
 /// Of each team's wins, so many are kept to choose a typical one from.
 const EXAMPLES: usize = 48;
@@ -40,7 +42,23 @@ pub enum Seeds {
 }
 
 pub fn odds(matchup: Matchup, seed: Seed, effort: Effort, watcher: &dyn Watcher) -> Odds {
+    odds_in(Arena::new(matchup, Seeds::Whole(seed), watcher), effort)
+}
+
+/// The same, and `so_far` follows it.
+pub fn odds_in_view(
+    matchup: Matchup,
+    seed: Seed,
+    effort: Effort,
+    watcher: &dyn Watcher,
+    so_far: &SoFar,
+) -> Odds {
     let arena = Arena::new(matchup, Seeds::Whole(seed), watcher);
+    odds_in(Arena { so_far: Some(so_far), ..arena }, effort)
+}
+
+fn odds_in(arena: Arena, effort: Effort) -> Odds {
+    let watcher = arena.watcher;
     let mut sample = Sample::new(&arena);
     loop {
         let wanted = match effort {
@@ -74,12 +92,13 @@ pub(super) struct Arena<'a> {
     places: Vec<Places<'a>>,
     seeds: Seeds,
     watcher: &'a dyn Watcher,
+    so_far: Option<&'a SoFar>,
 }
 
 impl<'a> Arena<'a> {
     pub fn new(matchup: Matchup<'a>, seeds: Seeds, watcher: &'a dyn Watcher) -> Self {
         let places = matchup.fights().map(Places::of).collect();
-        Self { matchup, cast: Cast::of(matchup), places, seeds, watcher }
+        Self { matchup, cast: Cast::of(matchup), places, seeds, watcher, so_far: None }
     }
 
     /// On this thread.
@@ -116,9 +135,11 @@ struct Sample<'a> {
     wins: Vec<Wins>,
 }
 
+type Scored<'a> = Battle<'a, Seeded, Scorer<'a, Totals>>;
+
 /// One fight of the matchup, used again for every run.
 struct Bout<'a> {
-    battle: Battle<'a, Seeded, Scorer<'a, Vec<f64>>>,
+    battle: Scored<'a>,
     dealer: Option<Dealer>,
 }
 
@@ -188,22 +209,37 @@ impl<'a> Sample<'a> {
         let Arena { places, seeds, watcher, .. } = self.arena;
         let (Seeds::Whole(seed) | Seeds::ByTurn(seed)) = *seeds;
         let bout = |places: &'a Places| {
-            let scorer = Scorer::new(places, vec![0.0; places.len]);
+            let scorer = Scorer::new(places, Totals::new(places));
             let battle = Battle::resume(places.tables, State::default(), Seeded::new(seed), scorer);
             let dealer = matches!(seeds, Seeds::ByTurn(_)).then(|| Dealer::new(places.tables));
             Bout { battle, dealer }
         };
         let (mut bouts, first_seed) = (Vec::from_iter(places.iter().map(bout)), seed.first_run());
+        let mut shown = (0, 0.0);
         for run in runs.take_while(|run| !run.is_multiple_of(16) || !watcher.has_had_enough()) {
             let seed = Seed(first_seed.0 + run);
             let Some(last) = self.run(&mut bouts, seed) else { break };
             self.add(seed, &bouts[..=last]);
+            // Often at first, as a single battle may be slow.
+            if self.runs.is_power_of_two() || self.runs.is_multiple_of(RUNS_BETWEEN_SHOWINGS) {
+                self.show(&mut shown);
+            }
         }
+        self.show(&mut shown);
         // A battle that was broken off has left counts that belong to no run; among many they are lost.
         if self.runs > 0 {
             for (page, bout) in self.ledger.fights.iter_mut().zip(bouts) {
-                page.counts = bout.battle.subscriber.sums;
+                page.counts = bout.battle.subscriber.sums.by_place();
             }
+        }
+    }
+
+    /// What has come since those runs and wins were `shown`.
+    fn show(&self, shown: &mut (u64, f64)) {
+        if let Some(so_far) = self.arena.so_far {
+            let now = (self.runs, self.wins[so_far.team.index()].times);
+            so_far.add(now.0 - shown.0, now.1 - shown.1);
+            *shown = now;
         }
     }
 
@@ -293,22 +329,27 @@ impl<'a> Sample<'a> {
 
 impl Bout<'_> {
     /// It is the fight at this place in a run. `None` if the watcher breaks it off.
-    #[inline(always)]
     fn play_out(&mut self, run: Seed, at: usize, watcher: &dyn Watcher) -> Option<()> {
         let Self { battle, dealer } = self;
         dealer.iter_mut().for_each(|dealer| dealer.shuffle(run.and(at as u64)));
-        while !battle.is_over() {
+        loop {
             match dealer {
-                Some(dealer) => dealer.play_turn(battle),
-                None => battle.play_turn(),
+                Some(dealer) => play_a_while(battle, |battle| dealer.play_turn(battle)),
+                None => play_a_while(battle, Battle::play_turn),
             }
-            if battle.subscriber.work > WORK_BETWEEN_LOOKS {
-                battle.subscriber.work = 0;
-                if !battle.is_over() && watcher.has_had_enough() {
-                    return None;
-                }
+            if battle.is_over() {
+                return Some(());
+            } else if watcher.has_had_enough() {
+                return None;
             }
         }
-        Some(())
+    }
+}
+
+#[inline(never)]
+fn play_a_while<'a>(battle: &mut Scored<'a>, mut play_turn: impl FnMut(&mut Scored<'a>)) {
+    battle.subscriber.work = 0;
+    while !battle.is_over() && battle.subscriber.work < WORK_BETWEEN_LOOKS {
+        play_turn(battle);
     }
 }

@@ -1,12 +1,12 @@
 //! Taking an action: aiming each of its strikes, and paying for it.
 
-use super::Battle;
 use super::formulas::{Held, Pair};
 use super::occasion::Occasion;
 use super::state::OpenTurn;
 use super::strike::Attempt;
 use super::tables::{Action, Reach, Strike, Timing};
 use super::targets::Aim;
+use super::{Battle, Waypoint};
 use crate::dice::Chance;
 use crate::event::{Event, Subscriber};
 use crate::terms::{CombatantId, Trigger};
@@ -25,6 +25,9 @@ enum Stage {
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Takes an action as the free or the main one of the open turn.
     pub(super) fn take_on_turn(&mut self, actor: CombatantId, action: &Action, aim: &mut Aim) {
+        if self.is_broken_off_at(Waypoint::Action(action.id), Some(aim)) {
+            return;
+        }
         if action.timing == Timing::FreeAfter {
             self.forgo_main_action();
             // What it declared may have been its undoing, or the battle's end.
@@ -41,6 +44,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// What is left of the same for a bare main action.
     #[inline(always)]
     pub(super) fn take_bare_on_turn(&mut self, actor: CombatantId, action: &Action, aim: &mut Aim) {
+        if self.is_broken_off_at(Waypoint::Action(action.id), Some(aim)) {
+            return;
+        }
         self.spend_turn_on(actor, action, Timing::Main);
         if let Some(target) = self.aim_at_one(actor, action, aim) {
             if let Some(price) = &action.price {
@@ -50,6 +56,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
+    #[inline(always)]
     fn spend_turn_on(&mut self, actor: CombatantId, action: &Action, timing: Timing) {
         let cost = match (timing, self.tables.scheme) {
             (Timing::Main, Scheme::Timeline) => self.roll(&action.cost, Pair::alone(actor)),
@@ -121,7 +128,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         for strike in &action.strikes {
             let attacks = self.roll(&strike.attacks, Pair::alone(actor)).clamp(0, MOST_ATTACKS);
             self.count_toward_limit(attacks as usize);
-            for _ in 0..attacks {
+            for left in (0..attacks).rev() {
+                let waypoint = Waypoint::Attack { strike: strike.index, left };
+                if *stage == Stage::UnderWay && self.is_broken_off_at(waypoint, Some(aim)) {
+                    return;
+                }
                 if !self.view().is_able(actor, action)
                     || !self.make_attack(actor, action, strike, aim, stage)
                 {

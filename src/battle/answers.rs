@@ -1,6 +1,6 @@
 //! Triggered actions: who answers an occasion, in which order, and what comes of it.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::formulas::Pair;
 use super::occasion::Occasion;
@@ -51,6 +51,13 @@ impl Default for Answering {
     }
 }
 
+impl Answering {
+    /// Nothing is being answered or waits to be, and it is no rest.
+    pub fn is_idle(&self) -> bool {
+        self.under_way.is_empty() && self.noted.is_empty() && !self.is_a_rest
+    }
+}
+
 /// What the answers have made of an occasion.
 #[derive(Clone, Copy)]
 pub struct Verdict {
@@ -73,6 +80,7 @@ impl<'a> View<'a> {
     }
 
     /// `of` and `by`.
+    #[inline(always)]
     fn fits(self, owner: CombatantId, rule: &TriggerRule) -> bool {
         let Occasion { subject, source, .. } = *self.occasion;
         let is_related = |source| self.is_related(owner, rule.by, source);
@@ -102,23 +110,25 @@ impl<'a> View<'a> {
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// For an occasion that is answered before it happens.
+    #[inline(always)]
     pub(super) fn ask(&mut self, trigger: Trigger, occasion: Occasion) -> Verdict {
-        match self.tables.listeners.heed(trigger) {
+        match self.tables.listeners.heed_of(trigger, occasion.subject) {
             true => self.answer(trigger, occasion),
             false => Verdict { is_cancelled: false, amount: occasion.amount },
         }
     }
 
     /// For an occasion that is answered once what caused it is done.
+    #[inline(always)]
     pub(super) fn note(&mut self, trigger: Trigger, occasion: Occasion) {
-        if self.tables.listeners.heed(trigger) {
+        if self.tables.listeners.heed_of(trigger, occasion.subject) {
             self.answering.noted.push((trigger, occasion));
         }
     }
 
     /// A hit is answered before the damage and the fall that were noted of it.
     pub(super) fn note_hit(&mut self, hit: Occasion) {
-        if self.tables.listeners.heed(Trigger::Hit) {
+        if self.tables.listeners.heed_of(Trigger::Hit, hit.subject) {
             let Answering { noted, floor, .. } = &mut self.answering;
             let own = noted[*floor..].iter().rev().take_while(|it| it.1.subject == hit.subject);
             noted.insert(noted.len() - own.count(), (Trigger::Hit, hit));
@@ -126,16 +136,23 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// Answers what was noted. Unless that is itself part of an answer, the battle may then end.
+    #[inline(always)]
     pub(super) fn conclude(&mut self) {
+        if self.answering.noted.len() > self.answering.floor {
+            self.answer_what_was_noted();
+        }
+        if self.answering.under_way.is_empty() {
+            self.end_if_decided();
+        }
+    }
+
+    fn answer_what_was_noted(&mut self) {
         let mut next = self.answering.floor;
         while let Some(&(trigger, occasion)) = self.answering.noted.get(next) {
             self.answer(trigger, occasion);
             next += 1;
         }
         self.answering.noted.truncate(self.answering.floor);
-        if self.answering.under_way.is_empty() {
-            self.end_if_decided();
-        }
     }
 
     /// For a moment of the battle that belongs to someone.
@@ -149,7 +166,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Each combatant is the subject of its own, in the order of the list.
     pub(super) fn announce_to_all(&mut self, trigger: Trigger) {
         if self.tables.listeners.heed(trigger) {
-            for subject in Targets::from_slice(self.state.order().list()) {
+            for &subject in &Targets::from_slice(self.state.order().list()) {
                 if self.one(subject).is_alive() {
                     self.announce(trigger, subject);
                 }
@@ -186,11 +203,15 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let floor = std::mem::replace(&mut self.answering.floor, self.answering.noted.len());
         // Nobody else answers the turns of scenery.
         let is_private = !trigger.may_have_a_source() && self.one(occasion.subject).is_scenery();
-        let owners = match self.tables.listeners.heed_for_others(trigger) && !is_private {
-            true => Targets::from_slice(self.state.order().list()),
-            false => smallvec![occasion.subject],
+        let (listeners, subject) = (&self.tables.listeners, occasion.subject);
+        let is_cancelled = if listeners.others_heed_of(trigger, subject) && !is_private {
+            let owners = Targets::from_slice(self.state.order().list());
+            let mut owners =
+                owners.iter().filter(|owner| listeners.heeds(**owner, trigger, subject));
+            owners.any(|owner| self.answer_as(*owner, trigger))
+        } else {
+            self.answer_as(subject, trigger)
         };
-        let is_cancelled = owners.into_iter().any(|owner| self.answer_as(owner, trigger));
         let amount = self.answering.occasion.amount;
         (self.answering.occasion, self.answering.floor) = (outer, floor);
         Verdict { is_cancelled, amount }
@@ -214,7 +235,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             let mut aim = Aim::by_rule();
             let leave = self.leave_for(answer);
             if leave == Leave::Withheld
-                || leave == Leave::AsUsual && !self.could_take(owner, action, &mut aim)
+                || leave == Leave::AsUsual && !self.would_take(owner, action, &mut aim)
             {
                 continue;
             }
@@ -231,7 +252,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             if !self.is_within_limits() {
                 return false;
             }
-            spent.extend(self.view().stats_to_spend(owner, action));
+            if at + 1 < ids.len() {
+                spent.extend(self.view().stats_to_spend(owner, action));
+            }
             if self.take_answer(Answer { action: action.id, ..answer }, action, &mut aim) {
                 return true;
             }
@@ -245,6 +268,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// All that can be told without dice, but for whom it would aim at.
+    #[inline(always)]
     fn may_answer(
         &self,
         owner: CombatantId,
@@ -259,7 +283,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             && view.is_able(owner, action)
             && view.is_available(owner, action)
             && !view.is_held(owner, action)
-            && !view.stats_to_spend(owner, action).any(|stat| spent.contains(&stat))
+            && (spent.is_empty()
+                || !view.stats_to_spend(owner, action).any(|stat| spent.contains(&stat)))
             && !self.answering.under_way.iter().any(is_it)
             && (trigger.comes_before() || trigger == Trigger::Fell || !self.is_decided())
     }

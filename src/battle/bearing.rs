@@ -1,7 +1,5 @@
 //! An effect joins what someone bears, or does its work at once; and what follows when effects change.
 
-use smallvec::SmallVec;
-
 use super::occasion::Occasion;
 use super::{Battle, View};
 use crate::combatant::{Combatant, Life};
@@ -139,42 +137,30 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         bearer: CombatantId,
         change: impl FnOnce(&mut Combatant, &mut S),
     ) {
-        let before = self.state.is_lively().then(|| Hanging::on(self.one(bearer)));
+        let one = self.one(bearer);
+        let max_health = one.influence().max_health;
+        let summoned = one.conditions.any_summons().then(|| summoned_by(one));
         self.state.change_initiative(bearer, &mut self.subscriber, change);
-        if let Some(before) = before {
-            self.follow_effects(bearer, before);
-        }
-    }
-
-    fn follow_effects(&mut self, bearer: CombatantId, before: Hanging) {
-        let now = Hanging::on(self.one(bearer));
-        if now.max_health != before.max_health {
+        let change = self.one(bearer).influence().max_health.saturating_sub(max_health);
+        if change != 0 {
             self.state.change(bearer, |one| {
-                let change = now.max_health.saturating_sub(before.max_health);
                 one.max_health = one.max_health.saturating_add(change).max(1);
                 one.health = one.health.min(one.max_health);
             });
         }
-        for id in before.summoned.into_iter().filter(|id| !now.summoned.contains(id)) {
-            self.leave(id);
+        if let Some(before) = summoned {
+            let now = summoned_by(self.one(bearer));
+            before.into_iter().filter(|id| !now.contains(id)).for_each(|id| self.leave(id));
         }
     }
 }
 
-/// What hangs on someone's effects.
-struct Hanging {
-    max_health: i32,
-    summoned: SmallVec<[CombatantId; 4]>,
-}
-
-impl Hanging {
-    fn on(one: &Combatant) -> Self {
-        let summoned = one.conditions.parts().filter_map(|part| match part.applies_to {
-            AppliesTo::Summoned(id) => Some(id),
-            _ => None,
-        });
-        Self { max_health: one.influence().max_health, summoned: summoned.collect() }
-    }
+fn summoned_by(one: &Combatant) -> Vec<CombatantId> {
+    let summoned = one.conditions.parts().filter_map(|part| match part.applies_to {
+        AppliesTo::Summoned(id) => Some(id),
+        _ => None,
+    });
+    summoned.collect()
 }
 
 fn make_way(bearer: &mut Combatant, new: &Effect, replaces: Replaces) {

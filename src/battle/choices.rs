@@ -12,7 +12,7 @@ use crate::terms::{ActionId, CombatantId};
 
 const MOST_GROUPS: f64 = 40.0;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub enum Choice {
     /// With no targets named, the action's own rule picks them.
     Act { action: ActionId, targets: Vec<CombatantId> },

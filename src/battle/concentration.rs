@@ -19,9 +19,7 @@ impl View<'_> {
     }
 
     pub fn is_concentrating(self, id: CombatantId) -> bool {
-        let bears_one = |one: &Combatant| {
-            one.conditions.any_can_break() && one.conditions.effects().any(|it| it.is_held_by(id))
-        };
+        let bears_one = |one: &Combatant| one.conditions.any_is_held_by(id);
         !matches!(self.tables.concentration, Concentration::Unused)
             && self.state.combatants().iter().any(bears_one)
     }
@@ -48,15 +46,16 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
+    #[inline(always)]
     pub(super) fn break_effects(&mut self, bearer: CombatantId, by: Break) {
         if self.one(bearer).conditions.any_can_break() {
             self.expire(bearer, |effect| effect.ties.breaks_on.has(by));
         }
     }
 
-    pub(super) fn break_by_damage(&mut self, blow: Occasion) {
-        let of_its_strike = &self.tables.abouts[blow.part_of.index()].effects;
+    pub(super) fn break_by_damage(&mut self, blow: &Occasion) {
         let is_spared = |it: &Effect| {
+            let of_its_strike = &self.tables.abouts[blow.part_of.index()].effects;
             it.source == blow.source && of_its_strike.contains(&(it.part.kind, it.name))
         };
         if self.one(blow.subject).conditions.any_can_break() {

@@ -41,6 +41,40 @@ struct Terms {
     armor: i32,
 }
 
+/// A d20 that is about to be rolled.
+#[derive(Clone, Copy)]
+struct Test {
+    roll: Roll,
+    keep: Keep,
+    /// Before effects.
+    bonus: i32,
+    against: i32,
+    /// Those that formulas tell apart.
+    margins: Margins,
+}
+
+impl Test {
+    /// The natural rolls that make a difference with this bonus: to the `rules`, which are told the
+    /// one that just reaches, and to formulas. `None` if every one does.
+    #[inline(always)]
+    fn marks(self, bonus: i32, rules: impl Fn(i64) -> [i64; 3]) -> Option<[i64; 8]> {
+        let Margins::Steps([w, x, y, z]) = self.margins else { return None };
+        let even = i64::from(self.against) - i64::from(bonus);
+        let [a, b, c] = rules(even);
+        Some([a, b, c, even, even + w, even + x, even + y, even + z])
+    }
+
+    #[inline(always)]
+    fn throw(self, marks: Option<[i64; 8]>, chance: &mut impl Chance) -> i32 {
+        let marks = marks.as_ref().map_or(&EVERY_FACE[..], |marks| marks);
+        // A lone d20 is named outright, which makes it quicker to roll.
+        (match self.keep {
+            Keep::All => chance.roll_against(Dice::D20, marks),
+            keep => chance.roll_against(d20s(keep), marks),
+        }) as i32
+    }
+}
+
 /// One d20, or the better or worse of two. Advantage and disadvantage cancel.
 fn kept(edge: Edge) -> Keep {
     match (edge.advantage, edge.disadvantage) {
@@ -65,6 +99,7 @@ impl View<'_> {
         }
     }
 
+    #[inline(never)]
     fn terms_under_effects(self, pair: Pair) -> Terms {
         let (own, its) = (self.influence_on(pair), self.influence_on(pair.turned_round()));
         let mut edge = own.own_attacks.and(its.attacks_against);
@@ -85,8 +120,20 @@ impl View<'_> {
         counting.fold(Edge::default(), |edge, part| edge.and(part.influence().attacks_against))
     }
 
+    /// What effects add to a roll of `pair.actor`. Their dice are thrown anew each time.
+    pub(super) fn roll_bonus(self, pair: Pair, roll: Roll, chance: &mut impl Chance) -> Bonus {
+        let adds =
+            |it: &Part| it.applies_to == AppliesTo::Roll(roll) && it.kind.applier().is_bonus();
+        let (mut amount, mut percent) = (0, 0);
+        for part in self.parts_that_count(pair, adds) {
+            *(if part.is_share { &mut percent } else { &mut amount }) += i64::from(part.amount);
+            amount += part.dice.map_or(0, |bonus| bonus.signed(chance.roll(bonus.dice)));
+        }
+        Bonus { amount: narrow(amount), percent: Percent(narrow(percent)) }
+    }
+
     fn edge_on_save(self, stat: StatId) -> Edge {
-        if self.state.one(self.occasion.subject).conditions.is_empty() {
+        if !self.state.one(self.occasion.subject).conditions.any_gives_an_edge_on_saves() {
             return Edge::default();
         }
         let bears_on_it = |part: &Part| {
@@ -105,34 +152,58 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         bonus: i32,
         blow: &Occasion,
     ) -> (D20Roll, Hit) {
-        let bonus = self.with_bonus(bonus, pair, Roll::ToHit, blow);
         let Terms { keep, critical, armor } = self.view().terms_of_attack(pair, blow);
-        let (even, listeners) = (i64::from(armor) - i64::from(bonus), &self.tables.listeners);
-        let needs = even.clamp(2, 20);
-        let above_1 = if listeners.heed(Trigger::Missing) { 2 } else { needs };
-        let natural = self.roll_d20(keep, [needs, critical, above_1], even, listeners.of_attacks);
-        let hit = match natural {
-            _ if natural < needs => Hit::Miss,
-            _ if natural >= critical => Hit::DiceTwice,
+        let margins = self.tables.listeners.of_attacks;
+        let test = Test { roll: Roll::ToHit, keep, bonus, against: armor, margins };
+        let a_1_is_worse = self.tables.listeners.heed(Trigger::Missing);
+        let marks =
+            |even: i64| [even.clamp(2, 20), critical, if a_1_is_worse { 2 } else { critical }];
+        let roll = self.roll_d20(test, pair, blow, marks);
+        let [needs, ..] = marks(i64::from(armor) - i64::from(roll.bonus));
+        let hit = match i64::from(roll.natural) {
+            natural if natural < needs => Hit::Miss,
+            natural if natural >= critical => Hit::DiceTwice,
             _ => Hit::Normal,
         };
-        (D20Roll { dice: d20s(keep), natural: natural as i32, bonus, against: armor }, hit)
+        (roll, hit)
     }
 
-    /// The rules ask only which `marks` it reaches, and formulas some `margins` from the `even` roll.
+    /// By `pair.actor`. The rules ask only which `marks` it reaches.
     #[inline(always)]
-    fn roll_d20(&mut self, keep: Keep, [a, b, c]: [i64; 3], even: i64, margins: Margins) -> i64 {
-        let marks: &[i64] = match margins {
-            Margins::Steps([w, x, y, z]) => {
-                &[a, b, c, even, even + w, even + x, even + y, even + z]
-            }
-            Margins::Every => &EVERY_FACE,
+    fn roll_d20(
+        &mut self,
+        test: Test,
+        pair: Pair,
+        occasion: &Occasion,
+        marks: impl Fn(i64) -> [i64; 3] + Copy,
+    ) -> D20Roll {
+        let [bonus, natural] = match self.one(pair.actor).conditions.any_changes_a_roll() {
+            true => self.roll_d20_under_effects(test, pair, occasion, marks),
+            false => [test.bonus, test.throw(test.marks(test.bonus, marks), &mut self.chance)],
         };
-        // A lone d20 is named outright, which makes it quicker to roll.
-        match keep {
-            Keep::All => self.chance.roll_against(Dice::D20, marks),
-            _ => self.chance.roll_against(d20s(keep), marks),
-        }
+        D20Roll { dice: d20s(test.keep), natural, bonus, against: test.against }
+    }
+
+    /// The bonus with what effects add to it, and then the natural roll.
+    #[inline(never)]
+    fn roll_d20_under_effects(
+        &mut self,
+        test: Test,
+        pair: Pair,
+        occasion: &Occasion,
+        marks: impl Fn(i64) -> [i64; 3] + Copy,
+    ) -> [i32; 2] {
+        let (view, chance) = self.view_and_chance();
+        let throw = |chance: &mut C| {
+            let more = view.about(occasion).roll_bonus(pair, test.roll, chance).on(test.bonus);
+            let bonus = test.bonus.saturating_add(more);
+            [bonus, test.throw(test.marks(bonus, marks), chance)]
+        };
+        let gist = |both @ [bonus, natural]: [i32; 2]| {
+            let reached = |marks: [i64; 8]| marks.map(|mark| i64::from(natural) >= mark);
+            test.marks(bonus, marks).map(reached).ok_or(both)
+        };
+        chance.throw_for_gist(throw, gist)
     }
 
     /// The target's save against a hit.
@@ -185,41 +256,16 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let (id, Difficulty { stat, dc, .. }) = (occasion.subject, difficulty);
         let edge = edge.and(self.view().about(occasion).edge_on_save(stat));
         let roll = (self.one(id).is_standing() && !edge.is_barred).then(|| {
-            let stat = self.view().value(id, Value::Stat(stat));
-            let bonus = self.with_bonus(stat, occasion.parties(), Roll::Saves, occasion);
-            let keep = kept(edge);
-            let needs = i64::from(dc) - i64::from(bonus);
-            let natural =
-                self.roll_d20(keep, [needs; 3], needs, self.tables.listeners.of_saves) as i32;
-            D20Roll { dice: d20s(keep), natural, bonus, against: dc }
+            let bonus = self.view().value(id, Value::Stat(stat));
+            let margins = self.tables.listeners.of_saves;
+            let test = Test { roll: Roll::Saves, keep: kept(edge), bonus, against: dc, margins };
+            self.roll_d20(test, occasion.parties(), occasion, |even| [even; 3])
         });
         let saved = roll.is_some_and(D20Roll::reaches);
         self.emit(tell(roll, saved));
         (occasion.margin, occasion.natural) =
             roll.map_or((0, 0), |it| (it.margin(), it.natural as u8));
         saved || self.ask(Trigger::FailingSave, *occasion).is_cancelled
-    }
-
-    /// With what effects add to a roll of `pair.actor`.
-    #[inline(always)]
-    fn with_bonus(&mut self, base: i32, pair: Pair, roll: Roll, occasion: &Occasion) -> i32 {
-        match self.one(pair.actor).conditions.any_changes_a_roll() {
-            true => base.saturating_add(self.roll_bonus(pair, roll, occasion).on(base)),
-            false => base,
-        }
-    }
-
-    /// Their dice are thrown anew each time.
-    pub(super) fn roll_bonus(&mut self, pair: Pair, roll: Roll, occasion: &Occasion) -> Bonus {
-        let (view, chance) = self.view_and_chance();
-        let adds =
-            |it: &Part| it.applies_to == AppliesTo::Roll(roll) && it.kind.applier().is_bonus();
-        let (mut amount, mut percent) = (0, 0);
-        for part in view.about(occasion).parts_that_count(pair, adds) {
-            *(if part.is_share { &mut percent } else { &mut amount }) += i64::from(part.amount);
-            amount += part.dice.map_or(0, |bonus| bonus.signed(chance.roll(bonus.dice)));
-        }
-        Bonus { amount: narrow(amount), percent: Percent(narrow(percent)) }
     }
 }
 

@@ -89,6 +89,7 @@ impl View<'_> {
 
     /// `takes("word")`: the percentage that gets through to `pair.actor`, of that type of damage
     /// or that effect.
+    #[inline(never)]
     pub(super) fn takes(self, pair: Pair, word: AskedId) -> i32 {
         let Asked { kind, effect_kind, effect_name, .. } = self.tables.asked[word.index()];
         let is_it = |it: &KindOrName| {
@@ -113,6 +114,7 @@ impl View<'_> {
     }
 
     /// That of `pair.actor`, against so much from `pair.target`.
+    #[inline(never)]
     fn defense(self, pair: Pair, amount: i32, kind: DamageType) -> Defense {
         let (profile, one) = (self.tables.profile(pair.actor), self.state.one(pair.actor));
         let plain = Defense::of(&profile.defenses, kind, None).and(Defense::of(
@@ -140,7 +142,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         blow: &Occasion,
     ) -> Bonus {
         match !parts.is_empty() && self.one(pair.actor).conditions.any_changes_a_roll() {
-            true => self.roll_bonus(pair, Roll::Damage, blow),
+            true => {
+                let (view, chance) = self.view_and_chance();
+                view.about(blow).roll_bonus(pair, Roll::Damage, chance)
+            }
             false => Bonus::default(),
         }
     }
@@ -233,7 +238,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if was_standing && !self.one(blow.subject).is_standing() {
             self.note(Trigger::Fell, *blow);
         }
-        self.break_by_damage(*blow);
+        self.break_by_damage(blow);
         self.test_concentration(*blow);
         lost
     }

@@ -27,11 +27,15 @@ impl View<'_> {
 }
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
-    /// Ends some of a bearer's effects, and tells of each. `ends` is asked once of each, in order.
-    pub(super) fn expire(&mut self, target: CombatantId, mut ends: impl FnMut(&Effect) -> bool) {
-        if self.one(target).conditions.is_empty() {
-            return;
+    /// Ends some of a bearer's effects, and tells of each.
+    pub(super) fn expire(&mut self, target: CombatantId, ends: impl Fn(&Effect) -> bool) {
+        if self.one(target).conditions.any_would_end(&ends) {
+            self.expire_in_order(target, ends);
         }
+    }
+
+    /// `ends` is asked once of each.
+    fn expire_in_order(&mut self, target: CombatantId, mut ends: impl FnMut(&Effect) -> bool) {
         self.change_effects(target, |bearer, out| {
             bearer.conditions.end(|effect| {
                 let has_ended = ends(effect);
@@ -43,8 +47,13 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         });
     }
 
-    pub(super) fn expire_everywhere(&mut self, ends: impl Fn(&Effect) -> bool) {
-        self.state.ids().for_each(|id| self.expire(id, &ends));
+    /// Of the effects that wait for someone's turn, whoever bears them.
+    pub(super) fn expire_awaiting(&mut self, ends: impl Fn(&Effect) -> bool) {
+        for bearer in self.state.ids() {
+            if self.one(bearer).conditions.any_awaits_a_turn() {
+                self.expire(bearer, &ends);
+            }
+        }
     }
 
     /// The actor's own guard, and then whatever lasts until the start of its turn.
@@ -53,7 +62,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             self.expire(actor, |effect| effect.lifetime() == Some(Lifetime::UntilItsBearersTurn));
         }
         if self.state.is_a_turn_awaited() {
-            self.expire_everywhere(|effect| effect.ends == Ends::TurnStart(actor));
+            self.expire_awaiting(|effect| effect.ends == Ends::TurnStart(actor));
         }
     }
 
@@ -114,6 +123,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         self.state.age_effects();
     }
 
+    #[inline(never)]
     fn count_down(&mut self, bearer: CombatantId, actor: Option<CombatantId>) {
         if actor == Some(bearer) || !self.tables.scheme.gives_own_turns() {
             self.state.count_down(bearer);
@@ -134,7 +144,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         self.repeat_saves(bearer, actor, &mut all);
         if all.iter().any(|(_, is_over)| *is_over) {
             // An answer to a save may have changed the list. Two that are just alike go by their order.
-            self.expire(bearer, |effect| {
+            self.expire_in_order(bearer, |effect| {
                 all.iter().position(|it| it.0 == *effect).is_some_and(|at| all.remove(at).1)
             });
         }

@@ -1,6 +1,7 @@
 //! Formulas, rolled against the battle as it stands.
 
 use std::cell::RefCell;
+use std::hash::{Hash, Hasher};
 
 use smallvec::SmallVec;
 
@@ -47,6 +48,12 @@ pub struct Held(RefCell<SmallVec<[Thrown; 2]>>);
 /// With its dice, as `dice()` may give each target other ones; and their total.
 type Thrown = ((Throw, Dice), i64);
 
+impl Hash for Held {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.0.borrow().hash(hasher);
+    }
+}
+
 impl Held {
     fn roll(&self, chance: &mut impl Chance, dice: Dice, throw: Throw, twice: bool) -> i64 {
         let mut totals = self.0.borrow_mut();
@@ -71,11 +78,7 @@ impl View<'_> {
             Value::Armor => one.armor(),
             Value::Shield => one.influence().shield,
             Value::Stat(stat) => {
-                let base = self.state.stats[self.tables.stat_at(id, stat)];
-                match one.conditions.any_may_change(stat) {
-                    true => one.conditions.with_bonuses(stat, base),
-                    false => base,
-                }
+                one.conditions.with_bonuses(stat, self.state.stats[self.tables.stat_at(id, stat)])
             }
             Value::Counter(counter) => self.state.counters[self.tables.counter_at(id, counter)],
         }
@@ -108,6 +111,7 @@ impl View<'_> {
     }
 
     /// A tag does nothing but be seen, so it is seen only while it counts.
+    #[inline(never)]
     fn sees(self, pair: Pair, word: KindOrName, source: Option<CombatantId>) -> bool {
         let conditions = &self.state.one(pair.actor).conditions;
         let is_seen = |effect: Effect| {
@@ -119,18 +123,21 @@ impl View<'_> {
     }
 
     /// Over the enemies who stand, or the allies who stand or are down.
+    #[inline(never)]
     fn total(self, side: Side, each: &Formula, actor: CombatantId) -> i64 {
         let team = self.tables.team(self.state.one(actor).team);
         let (ids, counts): (_, fn(&Combatant) -> bool) = match side {
             Side::Allies => (&team.members, Combatant::can_be_struck),
             Side::Enemies => (&team.enemies, Combatant::is_standing),
         };
-        let counted = ids.iter().copied().filter(|id| counts(self.state.one(*id)));
-        counted
-            .map(|target| i64::from(self.value_if(each, Pair { actor, target }, Dice::lowest)))
-            .sum()
+        let of = |target| match each {
+            Formula::Name(Var::Of(Whose::Target, value)) => self.value(target, *value),
+            _ => self.value_if(each, Pair { actor, target }, Dice::lowest),
+        };
+        ids.iter().filter(|id| counts(self.state.one(**id))).map(|id| i64::from(of(*id))).sum()
     }
 
+    #[inline(never)]
     fn read_team(self, join: Operator, members: &[CombatantId], value: Value) -> i64 {
         let values = members.iter().map(|id| i64::from(self.value(*id, value)));
         values.reduce(|joined, next| join.apply(joined, next)).unwrap_or(0)
@@ -183,6 +190,7 @@ impl View<'_> {
     }
 
     /// A formula's value if every throw came to `total`. It takes no chance.
+    #[inline(always)]
     pub fn value_if(self, formula: &Formula, pair: Pair, total: fn(Dice) -> i64) -> i32 {
         match formula {
             Formula::Number(number) => *number as i32,
@@ -190,7 +198,7 @@ impl View<'_> {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn roll(
         self,
         formula: &Formula,
@@ -223,7 +231,7 @@ impl<C: Chance> Scope<Var> for Table<'_, C> {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn throw(&mut self, dice: Dice, throw: Throw) -> i64 {
         let twice = self.twice && !throw.only_decides;
         match self.held {
@@ -235,9 +243,14 @@ impl<C: Chance> Scope<Var> for Table<'_, C> {
 
 #[inline(always)]
 fn roll_anew(chance: &mut impl Chance, dice: Dice, twice: bool) -> i64 {
+    if twice { roll_twice(chance, dice) } else { chance.roll(dice) }
+}
+
+#[inline(never)]
+fn roll_twice(chance: &mut impl Chance, dice: Dice) -> i64 {
     match dice.keep {
-        Keep::All => chance.roll(Dice { count: dice.count << u8::from(twice), ..dice }),
-        _ => chance.roll(dice) + if twice { chance.roll(dice) } else { 0 },
+        Keep::All => chance.roll(Dice { count: dice.count * 2, ..dice }),
+        _ => chance.roll(dice) + chance.roll(dice),
     }
 }
 
@@ -255,6 +268,10 @@ impl<C: Chance> Scope<Var> for Noting<'_, C> {
         let number = self.0.throw(dice, throw);
         self.1.push(number);
         number
+    }
+
+    fn wants_every_name(&self) -> bool {
+        true
     }
 }
 
@@ -283,11 +300,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     fn work_out(&mut self, formula: &Formula, pair: Pair, held: Option<&Held>) -> i32 {
-        let (view, chance) = self.view_and_chance();
-        match (formula, held) {
-            (Formula::Roll(dice, _, bonus), None) => narrow(chance.roll(*dice) + i64::from(*bonus)),
-            _ => view.roll(formula, pair, chance, held, false),
+        if let (Formula::Roll(dice, _, bonus), None) = (formula, held) {
+            return narrow(self.chance.roll(*dice) + i64::from(*bonus));
         }
+        let (view, chance) = self.view_and_chance();
+        view.roll(formula, pair, chance, held, false)
     }
 
     /// For damage and healing, whose working the log shows. A natural 20 rolls every die twice.
@@ -299,22 +316,33 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         hit: Hit,
         held: Option<&Held>,
     ) -> i32 {
-        let (twice, is_told) = (hit == Hit::DiceTwice, self.subscriber.detail() >= Detail::Lists);
-        let (view, chance) = self.view_and_chance();
+        let twice = hit == Hit::DiceTwice;
         match (formula, held) {
             // Most damage is just this.
             (Formula::Roll(dice, _, bonus), None) => {
-                narrow(roll_anew(chance, *dice, twice) + i64::from(*bonus))
+                narrow(roll_anew(&mut self.chance, *dice, twice) + i64::from(*bonus))
             }
             (Formula::Number(number), _) => *number as i32,
-            _ if is_told => {
-                let mut noting = Noting(Table { view, pair, chance, held, twice }, Vec::new());
-                let (value, numbers) = (formula.value(&mut noting), noting.1);
-                self.emit(Event::Working(numbers));
-                narrow(value)
-            }
-            _ => view.roll(formula, pair, chance, held, twice),
+            _ => self.work_out_and_tell(formula, pair, twice, held),
         }
+    }
+
+    fn work_out_and_tell(
+        &mut self,
+        formula: &Formula,
+        pair: Pair,
+        twice: bool,
+        held: Option<&Held>,
+    ) -> i32 {
+        let is_told = self.subscriber.detail() >= Detail::Lists;
+        let (view, chance) = self.view_and_chance();
+        if !is_told {
+            return view.roll(formula, pair, chance, held, twice);
+        }
+        let mut noting = Noting(Table { view, pair, chance, held, twice }, Vec::new());
+        let (value, numbers) = (formula.value(&mut noting), noting.1);
+        self.emit(Event::Working(numbers));
+        narrow(value)
     }
 
     /// With `event` standing for this occasion.

@@ -25,6 +25,7 @@ mod price;
 pub mod referee;
 mod rest;
 mod rounds;
+mod routine;
 pub mod rulings;
 mod start;
 pub mod state;
@@ -35,6 +36,7 @@ mod targets;
 #[cfg(test)]
 mod tests;
 mod turn;
+mod waypoints;
 
 pub use action::MOST_ATTACKS;
 pub use answers::{MOST_ANSWERS, MOST_DEPTH};
@@ -50,6 +52,7 @@ use crate::event::{Event, Subscriber};
 use crate::terms::CombatantId;
 use answers::Answering;
 use occasion::Occasion;
+use waypoints::Waypoint;
 
 /// A battle to look at.
 #[derive(Clone, Copy)]
@@ -76,12 +79,21 @@ pub struct Battle<'a, C, S> {
     pub state: State,
     pub chance: C,
     pub subscriber: S,
+    /// Its state when chance last broke it off.
+    pub when_broken_off: Option<Box<State>>,
     answering: Answering,
 }
 
 impl<'a, C: Chance, S: Subscriber> Battle<'a, C, S> {
     pub fn resume(tables: &'a Tables, state: State, chance: C, subscriber: S) -> Self {
-        Self { tables, state, chance, subscriber, answering: Answering::default() }
+        Self {
+            tables,
+            state,
+            chance,
+            subscriber,
+            when_broken_off: None,
+            answering: Answering::default(),
+        }
     }
 
     pub fn view(&self) -> View<'_> {
@@ -98,6 +110,7 @@ impl<'a, C: Chance, S: Subscriber> Battle<'a, C, S> {
         self.state.outcome.is_some()
     }
 
+    #[inline(always)]
     fn emit(&mut self, event: Event) {
         self.subscriber.on(event);
     }

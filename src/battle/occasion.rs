@@ -93,6 +93,7 @@ impl Occasion {
 
 impl<'a> View<'a> {
     /// `event.is("word")`.
+    #[inline(never)]
     pub(super) fn event_is(self, asked: AskedId) -> bool {
         let (event, word) = (self.occasion, &self.tables.asked[asked.index()]);
         let about = &self.tables.abouts[event.about.index()];
@@ -101,10 +102,11 @@ impl<'a> View<'a> {
         let mut effects = about.effects.iter().copied().chain(event.effect);
         tags.has_any_of(word.tag)
             || word.kind.is_some_and(|kind| event.types.unwrap_or(about.types).has(kind))
-            || saves.any(|stat| Some(stat) == word.stat)
-            || effects.any(|(kind, name)| {
-                Some(kind) == word.effect_kind || name.is_some() && name == word.effect_name
-            })
+            || word.stat.is_some_and(|asked| saves.any(|stat| stat == asked))
+            || (word.effect_kind.is_some() || word.effect_name.is_some())
+                && effects.any(|(kind, name)| {
+                    Some(kind) == word.effect_kind || name.is_some() && name == word.effect_name
+                })
             || word.fact.is_some_and(|fact| match fact {
                 Fact::Critical => event.is_critical,
                 Fact::WithAdvantage => matches!(event.kept, Keep::Highest(_)),
@@ -135,6 +137,7 @@ impl<'a> View<'a> {
     }
 
     /// What the effects of `pair.actor` do to it on this occasion.
+    #[inline(always)]
     pub(super) fn influence_on(self, pair: Pair) -> Cow<'a, Influence> {
         let bearer = self.state.one(pair.actor);
         match bearer.conditions.any_is_intricate() {

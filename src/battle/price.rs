@@ -3,9 +3,40 @@
 use super::formulas::Pair;
 use super::tables::{Action, Amounts, Counter, Formula, Price, Value, When};
 use super::{Battle, View};
+use crate::combatant::Combatant;
 use crate::dice::{Chance, Dice};
 use crate::event::{Event, Subscriber};
 use crate::terms::{CombatantId, StatId};
+
+/// What one combatant has to spend.
+#[derive(Clone, Copy)]
+struct Purse<'a> {
+    view: View<'a>,
+    owner: &'a Combatant,
+    /// Its own come first.
+    stats: &'a [i32],
+}
+
+impl Purse<'_> {
+    /// However the dice of the amounts may fall.
+    #[inline(always)]
+    fn covers(self, spend: &[(StatId, Formula)]) -> bool {
+        for (stat, amount) in spend {
+            let most = self.view.value_if(amount, Pair::alone(self.owner.id), Dice::highest);
+            if self.owner.conditions.with_bonuses(*stat, self.stats[stat.index()]) < most {
+                return false;
+            }
+        }
+        true
+    }
+
+    fn first_covered(self, ways: &[Amounts]) -> Option<usize> {
+        ways.iter().position(
+            #[inline(always)]
+            |spend| self.covers(spend),
+        )
+    }
+}
 
 impl<'a> View<'a> {
     /// Whether anyone could take it: it can be paid for, and what it needs of its owner holds.
@@ -34,18 +65,17 @@ impl<'a> View<'a> {
         if uses.is_some_and(|uses| count(uses) <= 0) || !is_clear(recharge) || !is_clear(cooldown) {
             return false;
         }
-        self.can_spend(actor, spend) || !or_else.is_empty() && self.way_to_spend(actor, price).0 > 1
+        let purse = self.purse(actor);
+        purse.covers(spend) || !or_else.is_empty() && purse.first_covered(or_else).is_some()
     }
 
-    #[inline(always)]
+    fn purse(self, owner: CombatantId) -> Purse<'a> {
+        let stats = &self.state.stats[self.tables.stat_at(owner, StatId::at(0))..];
+        Purse { view: self, owner: self.state.one(owner), stats }
+    }
+
     fn can_spend(self, actor: CombatantId, spend: &[(StatId, Formula)]) -> bool {
-        for (stat, amount) in spend {
-            let most = self.value_if(amount, Pair::alone(actor), Dice::highest);
-            if self.value(actor, Value::Stat(*stat)) < most {
-                return false;
-            }
-        }
-        true
+        self.purse(actor).covers(spend)
     }
 
     /// A stat of which it has too little, however it would pay.
@@ -60,8 +90,10 @@ impl<'a> View<'a> {
 
     /// The first that can be paid, with its number.
     pub fn way_to_spend(self, actor: CombatantId, price: &Price) -> (i32, &Amounts) {
-        let mut ways = (1..).zip(price.ways_to_spend());
-        ways.find(|(_, spend)| self.can_spend(actor, spend)).unwrap_or((1, &price.spend))
+        let purse = self.purse(actor);
+        let is_dear = !price.or_else.is_empty() && !purse.covers(&price.spend);
+        let other = is_dear.then(|| purse.first_covered(&price.or_else)).flatten();
+        other.map_or((1, &price.spend), |at| (at as i32 + 2, &price.or_else[at]))
     }
 
     pub(super) fn stats_to_spend(

@@ -36,7 +36,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// A referee gets the middle value of any dice, but an initiative that was not given is rolled.
-    pub(super) fn starting_value(&mut self, id: CombatantId, start: &Start) -> i32 {
+    pub fn starting_value(&mut self, id: CombatantId, start: &Start) -> i32 {
         match self.tables.refereed && start.value != Value::Initiative {
             true => self.view().value_if(&start.formula, Pair::alone(id), Dice::middle),
             false => self.roll(&start.formula, Pair::alone(id)),

@@ -11,10 +11,11 @@ use crate::turn_order::Scheme;
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// In a lively battle. In any other there is nothing to it but its number.
     pub(super) fn open_round(&mut self) {
-        let (dead, has_closed_a_round) = (self.the_dead(), self.state.order().round > 0);
+        let has_closed_a_round = self.state.order().round > 0;
+        let dead = (has_closed_a_round && self.state.is_a_turn_awaited()).then(|| self.the_dead());
         self.state.open_round();
         self.emit(Event::Round(self.state.order().round));
-        if has_closed_a_round && self.state.is_a_turn_awaited() {
+        if let Some(dead) = dead {
             self.end_what_awaits(dead.iter().filter(|it| !it.1).map(|it| it.0).collect());
         }
         if has_closed_a_round && self.tables.rerolls() {

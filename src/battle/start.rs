@@ -10,6 +10,7 @@ use crate::turn_order::TieRule;
 
 impl State {
     /// Health is at least 1, and makes whole. The order is left to be sorted.
+    #[inline(always)]
     pub(super) fn set(&mut self, tables: &Tables, id: CombatantId, value: Value, to: i32) {
         match value {
             Value::Health | Value::MaxHealth => {
@@ -29,6 +30,7 @@ impl State {
     }
 
     /// As `set`, for a value that a rest may have to give back.
+    #[inline(always)]
     pub(super) fn start_with(&mut self, tables: &Tables, id: CombatantId, value: Value, to: i32) {
         self.set(tables, id, value, to);
         if let Value::Stat(_) | Value::Counter(_) = value {
@@ -67,10 +69,13 @@ impl Tables {
         self.listeners = Listeners::of(self);
         let has_some = |id: &CombatantId| !self.profile(*id).starting_effects.is_empty();
         self.with_effects = self.blank.ids().filter(has_some).collect();
-        for Member { profile, always_has_upkeep, .. } in &mut self.members {
+        for (id, Member { profile, always_has_upkeep, routine, .. }) in
+            self.blank.ids().zip(&mut self.members)
+        {
+            *routine = profile.routine();
             *always_has_upkeep = !profile.repertoire.recharging.is_empty()
                 || !profile.refill.is_empty()
-                || self.listeners.heed(Trigger::TurnStart);
+                || self.listeners.heed_of(Trigger::TurnStart, id);
         }
     }
 

@@ -110,9 +110,19 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         aim: &mut Aim,
     ) -> bool {
         let is_needless = action.shortcuts.needs_the_fallen && !self.state.has_anyone_fallen();
-        if is_needless || !self.view().is_available(actor, action) {
-            return false;
-        }
+        !is_needless
+            && self.view().is_available(actor, action)
+            && self.would_take(actor, action, aim)
+    }
+
+    /// The same of one that is available.
+    #[inline(always)]
+    pub(super) fn would_take(
+        &mut self,
+        actor: CombatantId,
+        action: &Action,
+        aim: &mut Aim,
+    ) -> bool {
         let (view, chance) = self.view_and_chance();
         if let When::Holds(when) = &action.when
             && !view.holds(when, Pair::alone(actor), chance, &aim.dice)

@@ -14,6 +14,7 @@ use crate::terms::{ActionId, CombatantId, Length, TeamId};
 pub type Targets = SmallVec<[CombatantId; 16]>;
 
 /// How an action is aimed.
+#[derive(Hash)]
 pub struct Aim<'a> {
     /// Whom a person or the solver named. With nobody, its rule aims among those that pass its `when`.
     named: &'a [CombatantId],
@@ -81,6 +82,7 @@ impl<'a> View<'a> {
     }
 
     /// For one who is on the side that the action aims at.
+    #[inline(always)]
     fn is_there(self, one: &Combatant, actor: CombatantId, action: &Action) -> bool {
         match action.target {
             TargetRule::Itself => one.id == actor,
@@ -118,7 +120,8 @@ impl<'a> View<'a> {
                 && self.effects_allow(one, actor, action, is_guarded)
                 && (!must_suit || self.suits(*id, actor, action))
         };
-        let mut left: Targets = self.side(actor, action).iter().copied().filter(is_left).collect();
+        let mut left = Targets::new();
+        self.side(actor, action).iter().copied().filter(is_left).for_each(|id| left.push(id));
         let is_spared = |id: &CombatantId| self.state.one(*id).influence().is_spared;
         if action.target < TargetRule::All && !left.iter().all(is_spared) {
             left.retain(|id| !is_spared(id));
@@ -282,6 +285,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         mut consider: impl FnMut(&Combatant),
     ) {
         let (view, chance) = self.view_and_chance();
+        if let (Some(asked), Some(_)) = (&action.shortcuts.asks_first, dice)
+            && view.value_if(asked, Pair::alone(actor), Dice::lowest) == 0
+        {
+            return;
+        }
         // For all and allies one who suits is enough, and that is asked while choosing.
         let must_suit =
             action.shortcuts.has_needs && (dice.is_some() || !action.target.takes_everyone());
@@ -323,7 +331,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     #[inline(always)]
-    fn pick_one(
+    pub(super) fn pick_one(
         &mut self,
         actor: CombatantId,
         action: &Action,
@@ -339,6 +347,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
+    #[inline(never)]
     fn pick_any_enemy(&mut self, team: TeamId) -> Option<CombatantId> {
         let drawn = self.chance.pick(self.state.standing_against(team).max(1).into());
         let enemies = self.tables.team(team).enemies.iter().copied();

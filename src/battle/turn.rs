@@ -2,10 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::Battle;
 use super::formulas::Pair;
 use super::state::{OpenTurn, TurnKind};
 use super::tables::{Chaos, Value};
+use super::{Battle, Waypoint};
 use crate::combatant::Life;
 use crate::dice::{Chance, Dice};
 use crate::effects::Lifetime;
@@ -14,37 +14,50 @@ use crate::terms::{ActionId, CombatantId, Outcome, Trigger};
 use crate::turn_order::{Scheme, USUAL_COST};
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
-    /// Plays the next turn by tactics, or the rest of one that is open.
-    pub fn play_turn(&mut self) {
+    /// The next turn by tactics, or the rest of one that is open.
+    #[inline(never)]
+    pub(super) fn play_turn_in_full(&mut self) {
         if self.state.open.is_none() {
             self.begin_turn();
         }
         if self.state.declarer().is_some() {
             return self.declare_by_tactics_and_play();
         }
+        self.play_open_turn();
+    }
+
+    /// The same once its actor is named.
+    #[inline(never)]
+    pub(super) fn play_turn_of(&mut self, actor: CombatantId) {
+        self.open_turn(OpenTurn::of(actor, TurnKind::Own));
+        self.play_open_turn();
+    }
+
+    #[inline(always)]
+    fn play_open_turn(&mut self) {
         self.follow_tactics();
         self.end_turn();
     }
 
     /// Step 1. It leaves the turn open if its actor has a choice, and else plays it out.
-    #[inline(always)]
     pub fn begin_turn(&mut self) {
         if self.is_over() {
             return;
         }
-        let mut extra_turn = None;
-        if self.state.is_lively() {
-            self.prepare_turn();
-            if self.is_over()
-                || self.tables.scheme == Scheme::Declared && self.ask_for_a_declaration()
-            {
-                return;
-            }
-            extra_turn = self.name_whose_extra_turn();
+        self.prepare_turn();
+        if self.is_over() || self.tables.scheme == Scheme::Declared && self.ask_for_a_declaration()
+        {
+            return;
         }
-        let Some(turn) = extra_turn.or_else(|| self.name_the_actor()) else {
-            return self.close_turn(None, USUAL_COST);
-        };
+        let own = |actor| OpenTurn::of(actor, TurnKind::Own);
+        match self.name_whose_extra_turn().or_else(|| self.name_the_actor().map(own)) {
+            Some(turn) => self.open_turn(turn),
+            None => self.close_turn_of_nobody(),
+        }
+    }
+
+    #[inline(always)]
+    fn open_turn(&mut self, turn: OpenTurn) {
         if self.may_have_upkeep(turn.actor) {
             self.do_upkeep(turn.actor);
             if self.is_over() || !self.one(turn.actor).can_act() && !self.waits_for_the_referee() {
@@ -55,6 +68,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if self.tables.scheme == Scheme::Declared {
             self.play_what_is_foregone();
         }
+    }
+
+    #[cold]
+    pub(super) fn close_turn_of_nobody(&mut self) {
+        self.close_turn(None, USUAL_COST);
     }
 
     /// Between turns a round may open, and latecomers join.
@@ -80,7 +98,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// Whether anything may happen between naming the actor and its acting.
-    fn may_have_upkeep(&self, actor: CombatantId) -> bool {
+    #[inline(always)]
+    pub(super) fn may_have_upkeep(&self, actor: CombatantId) -> bool {
         let one = self.one(actor);
         one.delayed
             || !one.is_standing()
@@ -126,7 +145,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// Steps 3 and 4.
     #[inline(always)]
-    fn close_turn(&mut self, actor: Option<CombatantId>, cost: i32) {
+    pub(super) fn close_turn(&mut self, actor: Option<CombatantId>, cost: i32) {
+        if self.is_broken_off_at(Waypoint::Closing { actor, cost }, None) {
+            return;
+        }
         if self.state.is_lively() {
             self.before_closing(actor);
         }
@@ -180,13 +202,28 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         Some(OpenTurn::of(actor, TurnKind::Extra))
     }
 
-    fn name_the_actor(&mut self) -> Option<OpenTurn> {
+    #[inline(always)]
+    pub(super) fn name_the_actor(&mut self) -> Option<CombatantId> {
+        match self.state.is_a_turn_awaited() {
+            true => self.call_the_next_past_the_dead(),
+            false => self.call_the_next(),
+        }
+    }
+
+    #[inline(never)]
+    fn call_the_next_past_the_dead(&mut self) -> Option<CombatantId> {
+        let (round, dead) = (self.state.order().round, self.the_dead());
+        let actor = self.call_the_next();
+        self.pass_over_the_dead(&dead, actor, self.state.order().round > round.max(1));
+        actor
+    }
+
+    #[inline(always)]
+    fn call_the_next(&mut self) -> Option<CombatantId> {
         let round = self.state.order().round;
-        let dead = self.state.is_a_turn_awaited().then(|| self.the_dead());
         let actor = self.state.next_turn(self.tables.scheme, &mut self.chance);
-        let new_round = Some(self.state.order().round).filter(|now| *now != round);
-        if let Some(round) = new_round {
-            self.emit(Event::Round(round));
+        if self.state.order().round != round {
+            self.emit(Event::Round(self.state.order().round));
         }
         let place = actor.and_then(|id| self.state.combatants().get(id.index())).map(Place::of);
         let why = Why::Own { priority: actor.map_or(0, |id| self.state.agenda().priority(id)) };
@@ -194,12 +231,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if self.tables.scheme == Scheme::Priority {
             self.pass_over_the_stunned(actor);
         }
-        if let Some(dead) = dead {
-            self.pass_over_the_dead(&dead, actor, new_round.is_some_and(|round| round > 1));
-        }
-        actor.map(|actor| OpenTurn::of(actor, TurnKind::Own))
+        actor
     }
 
+    #[inline(never)]
     fn pass_over_the_stunned(&mut self, actor: Option<CombatantId>) {
         for &passed in self.state.order().before(actor) {
             if self.state.one(passed).is_stunned() {
@@ -230,7 +265,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     pub(super) fn end_what_awaits(&mut self, passed: SmallVec<[CombatantId; 8]>) {
         if !passed.is_empty() {
-            self.expire_everywhere(|effect| {
+            self.expire_awaiting(|effect| {
                 effect.ends.awaits().is_some_and(|id| passed.contains(&id))
             });
         }
@@ -297,6 +332,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
+    #[inline(never)]
     fn let_chaos_fall(&mut self, chaos: &Chaos) {
         if self.call_for(DueRoll::Chaos) && self.chance.check(chaos.percent) {
             let (kind, value) =
@@ -322,6 +358,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
+    #[inline(always)]
     pub(super) fn end_if_decided(&mut self) {
         if let Some(outcome) = self.state.last_team_standing() {
             self.end(outcome);

@@ -8,21 +8,24 @@ use super::options::{Computing, Percent, Reporting, Seeding};
 use super::source::{Changes, Opened, SOURCE_HELP, path_of, team_named};
 use super::{Setting, WrongUsage};
 use crate::analysis::sampled::{self, Effort, Seeds};
+use crate::analysis::so_far::SoFar;
 use crate::analysis::variants::Bench;
 use crate::analysis::{Unfinished, Watcher, exact};
 use crate::dice::Seed;
 use crate::ui::interrupt;
-use crate::ui::messages::say;
+use crate::ui::messages::{Messages, say};
 use crate::ui::progress::Progress;
 use crate::ui::report::comparison::Comparison;
 use crate::ui::report::encounters::Encounters;
 use crate::ui::report::odds::Answer;
-use crate::ui::report::{Report, unfinished};
+use crate::ui::report::{Report, so_far, unfinished};
 
 /// Unless --precision is given: for one answer, and for each row of a table.
 const PRECISIONS: [f64; 2] = [0.001, 0.005];
 /// Battles sampled beside an exact answer, only to find typical ones.
 const RUNS_FOR_EXAMPLES: u64 = 400;
+
+type Computed = Result<crate::analysis::odds::Odds, Unfinished>;
 
 /// Who wins, how often, and at what cost
 #[derive(Args)]
@@ -76,10 +79,7 @@ impl Odds {
         self.reporting.check()?;
         self.computing.threads.start()?;
         let warnings = Opened::warn_of_all(&opened, messages);
-        let progress = Progress::new(say!(messages, "working"));
-        let bench = Bench { seeds: Seeds::Whole(seed), watcher: &progress };
-        let all = bench.each_in_turn(&opened, |it, bench| self.compute(it, seed, bench.watcher));
-        progress.clear();
+        let all = self.compute_all(&opened, seed, messages)?;
         let mut answers = Vec::new();
         for (((path, changes), opened), odds) in sides.iter().zip(&opened).zip(all) {
             let odds = match odds {
@@ -156,19 +156,43 @@ impl Odds {
         })
     }
 
+    /// On a terminal a sample's answer is shown at once, and sharpens in place.
+    fn compute_all(
+        &self,
+        all: &[Opened],
+        seed: Seed,
+        messages: &Messages,
+    ) -> Result<Vec<Option<Computed>>> {
+        let so_far = all.iter().map(|it| Ok(SoFar::of(team_named(&it.fight, None)?)));
+        let so_far = so_far.collect::<Result<Vec<_>>>()?;
+        let line = |(at, (opened, so_far)): (usize, (&Opened, _))| {
+            let against = self.changes.vs.get(at).filter(|_| self.is_a_table());
+            so_far::line(opened.voice(messages), so_far, against.map(String::as_str))
+        };
+        let lines = || all.iter().zip(&so_far).enumerate().filter_map(line).collect();
+        let jobs = Vec::from_iter(all.iter().zip(&so_far));
+        let progress = Progress::new(say!(messages, "working"));
+        let bench = Bench { seeds: Seeds::Whole(seed), watcher: &progress };
+        let compute =
+            |job: &(&Opened, &SoFar), bench: Bench| self.compute(job.0, seed, bench.watcher, job.1);
+        Ok(progress.showing(lines, || bench.each_in_turn(&jobs, compute)))
+    }
+
     fn compute(
         &self,
         opened: &Opened,
         seed: Seed,
         watcher: &dyn Watcher,
-    ) -> Result<crate::analysis::odds::Odds, Unfinished> {
-        let sample = |effort| sampled::odds(opened.matchup(), seed, effort, watcher);
+        so_far: &SoFar,
+    ) -> Computed {
+        let matchup = opened.matchup();
+        let sample = |effort| sampled::odds_in_view(matchup, seed, effort, watcher, so_far);
         if opened
             .under_way
             .as_ref()
             .is_some_and(|it| it.state.outcome.is_some() && !it.view().leads_on())
         {
-            return exact::odds(opened.matchup(), self.computing.budget(), watcher);
+            return exact::odds(matchup, self.computing.budget(), watcher);
         }
         if let Some(runs) = self.runs {
             return Ok(sample(Effort::Runs(runs)));
@@ -177,13 +201,12 @@ impl Odds {
             let usual = PRECISIONS[usize::from(self.is_a_table())];
             return Ok(sample(Effort::Precision(self.precision.map_or(usual, |it| it.0))));
         }
-        let mut odds = exact::odds(opened.matchup(), self.computing.budget(), watcher)?;
+        let mut odds = exact::odds(matchup, self.computing.budget(), watcher)?;
         if odds.draw.value < 0.5 {
-            let examples = sampled::few(opened.matchup(), seed, RUNS_FOR_EXAMPLES, watcher);
-            odds.teams
-                .iter_mut()
-                .zip(examples.teams)
-                .for_each(|(team, example)| team.typical_win = example.typical_win);
+            let examples = sampled::few(matchup, seed, RUNS_FOR_EXAMPLES, watcher);
+            for (team, example) in odds.teams.iter_mut().zip(examples.teams) {
+                team.typical_win = example.typical_win;
+            }
         }
         Ok(odds)
     }

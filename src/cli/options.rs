@@ -141,7 +141,7 @@ impl Threads {
 
 impl Computing {
     pub fn budget(&self) -> Budget {
-        Budget::mib(self.budget)
+        Budget::mib(self.budget).with_patience()
     }
 }
 

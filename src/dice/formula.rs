@@ -20,6 +20,9 @@ pub enum Operator {
     Unequal,
     And,
     Or,
+    /// The same where the right side has no dice, so that it need not be looked at if the left decides.
+    AndThen,
+    OrElse,
 }
 
 impl Operator {
@@ -41,8 +44,21 @@ impl Operator {
             Self::AtLeast => (left >= right).into(),
             Self::Equal => (left == right).into(),
             Self::Unequal => (left != right).into(),
-            Self::And => (left != 0 && right != 0).into(),
-            Self::Or => (left != 0 || right != 0).into(),
+            Self::And | Self::AndThen => (left != 0 && right != 0).into(),
+            Self::Or | Self::OrElse => (left != 0 || right != 0).into(),
+        }
+    }
+
+    fn gives_a_truth(self) -> bool {
+        self as u8 >= Self::Less as u8
+    }
+
+    /// Whether this number on one side leaves a truth on the other as it is.
+    fn leaves_alone(self, number: i64) -> bool {
+        match self {
+            Self::And | Self::AndThen => number != 0,
+            Self::Or | Self::OrElse => number == 0,
+            _ => false,
         }
     }
 }
@@ -71,7 +87,7 @@ fn power(base: i64, exponent: i64) -> i64 {
 }
 
 /// Tells one throw from another, so that its total can be kept for the next target.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Throw {
     number: u32,
     /// It picks a branch or counts other dice, and adds nothing itself. No critical hit doubles it.
@@ -134,44 +150,47 @@ pub enum Formula<V> {
 pub trait Scope<V> {
     fn read(&mut self, name: &V) -> i64;
     fn throw(&mut self, dice: Dice, throw: Throw) -> i64;
+
+    /// Even those that cannot change the value.
+    fn wants_every_name(&self) -> bool {
+        false
+    }
 }
 
 impl<V> Formula<V> {
+    #[inline(always)]
     pub fn value(&self, scope: &mut impl Scope<V>) -> i64 {
         match self {
-            Self::Chain(first, rest) => {
-                let mut value = first.value_as_a_part(scope);
-                for (operator, next) in rest {
-                    value = operator.apply(value, next.value_as_a_part(scope));
-                }
-                value
-            }
-            Self::Call(function, parts) => {
-                let first = parts[0].value(scope);
-                match function {
-                    _ if let Some(at) = function.picks(first, parts.len()) => {
-                        parts[at].value(scope)
-                    }
-                    Function::Dice(throw) => {
-                        let sides = parts[1].value(scope);
-                        scope.throw(Dice::nearest(first, sides), *throw)
-                    }
-                    Function::Sqrt => first.max(0).isqrt(),
-                    _ => first.saturating_abs(),
-                }
-            }
-            leaf => leaf.value_as_a_part(scope),
+            Self::Number(number) => *number,
+            Self::Name(name) => scope.read(name),
+            Self::Chain(first, rest) => Self::value_of_chain(first, rest, scope),
+            Self::Roll(dice, throw, bonus) => scope.throw(*dice, *throw) + i64::from(*bonus),
+            Self::Call(function, parts) => Self::value_of_call(function, parts, scope),
         }
     }
 
-    /// Most parts are leaves, which are not worth a call.
-    #[inline(always)]
-    fn value_as_a_part(&self, scope: &mut impl Scope<V>) -> i64 {
-        match self {
-            Self::Number(number) => *number,
-            Self::Roll(dice, throw, bonus) => scope.throw(*dice, *throw) + i64::from(*bonus),
-            Self::Name(name) => scope.read(name),
-            _ => self.value(scope),
+    fn value_of_chain(first: &Self, rest: &[(Operator, Self)], scope: &mut impl Scope<V>) -> i64 {
+        let mut value = first.value(scope);
+        for (operator, next) in rest {
+            value = match operator {
+                Operator::AndThen if value == 0 && !scope.wants_every_name() => 0,
+                Operator::OrElse if value != 0 && !scope.wants_every_name() => 1,
+                _ => operator.apply(value, next.value(scope)),
+            };
+        }
+        value
+    }
+
+    fn value_of_call(function: &Function, parts: &[Self], scope: &mut impl Scope<V>) -> i64 {
+        let first = parts[0].value(scope);
+        match function {
+            _ if let Some(at) = function.picks(first, parts.len()) => parts[at].value(scope),
+            Function::Dice(throw) => {
+                let sides = parts[1].value(scope);
+                scope.throw(Dice::nearest(first, sides), *throw)
+            }
+            Function::Sqrt => first.max(0).isqrt(),
+            _ => first.saturating_abs(),
         }
     }
 
@@ -211,10 +230,31 @@ impl<V> Formula<V> {
                 {
                     first = Self::Roll(dice, throw, bonus);
                 }
-                _ => open.push((operator, next)),
+                // Named formulas leave many a `true and` behind, and many a `false or`.
+                (Self::Number(left), right)
+                    if open.is_empty()
+                        && operator.leaves_alone(*left)
+                        && right.is_a_condition() =>
+                {
+                    if let Self::Chain(head, tail) = next {
+                        (first, open) = (*head, tail.into_vec());
+                    }
+                }
+                (_, Self::Number(right))
+                    if operator.leaves_alone(*right)
+                        && open.last().is_some_and(|it: &(Operator, _)| it.0.gives_a_truth()) => {}
+                _ => open.push(match operator {
+                    Operator::And if !next.has_dice() => (Operator::AndThen, next),
+                    Operator::Or if !next.has_dice() => (Operator::OrElse, next),
+                    _ => (operator, next),
+                }),
             }
         }
         if open.is_empty() { first } else { Self::Chain(first.into(), open.into()) }
+    }
+
+    fn is_a_condition(&self) -> bool {
+        matches!(self, Self::Chain(_, rest) if rest.last().is_some_and(|it| it.0.gives_a_truth()))
     }
 
     /// Folds what is already known.

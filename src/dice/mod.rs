@@ -15,6 +15,7 @@ pub use script::Script;
 pub use seeded::{Seed, Seeded};
 
 use std::fmt;
+use std::hash::Hash;
 
 pub const MOST_DICE: u16 = 1_000;
 pub const MOST_SIDES: u32 = 1_000_000;
@@ -147,6 +148,22 @@ pub trait Chance {
     #[inline(always)]
     fn roll_against(&mut self, dice: Dice, _marks: &[i64]) -> i64 {
         self.roll(dice)
+    }
+
+    /// Two numbers that are thrown together, of which the rules read only the `gist`. An
+    /// enumerator may answer once for all the throws that have one gist.
+    fn throw_for_gist<G: PartialEq>(
+        &mut self,
+        throw: impl Fn(&mut Self) -> [i32; 2],
+        _gist: impl Fn([i32; 2]) -> G,
+    ) -> [i32; 2] {
+        throw(self)
+    }
+
+    /// Whether the battle is to go no further. An enumerator may know how it goes on from here.
+    #[inline(always)]
+    fn breaks_off_at(&mut self, _waypoint: impl Hash, _aim: impl Hash) -> bool {
+        false
     }
 
     /// Whether something with this chance comes to pass.

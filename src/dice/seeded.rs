@@ -68,6 +68,7 @@ impl Seeded {
     }
 
     /// At most one draw in four billion comes here.
+    #[cold]
     fn without_bias(&mut self, mut product: u128, n: u64) -> u64 {
         while (product as u64) < n.wrapping_neg() % n {
             product = self.draw_times(n);
@@ -78,6 +79,11 @@ impl Seeded {
     #[inline(always)]
     fn die(&mut self, sides: u32) -> i64 {
         self.below(sides.into()) as i64 + 1
+    }
+
+    #[inline(never)]
+    fn sum_of(&mut self, count: u16, sides: u32) -> i64 {
+        (0..count).map(|_| self.die(sides)).sum()
     }
 
     fn die_with_rethrows(&mut self, Dice { sides, rethrow, .. }: Dice) -> i64 {
@@ -95,7 +101,18 @@ impl Seeded {
         }
     }
 
+    #[inline(never)]
     fn roll_and_keep(&mut self, dice: Dice) -> i64 {
+        let faces = (0..dice.count).map(|_| self.die_with_rethrows(dice));
+        match dice.keep {
+            Keep::All => faces.sum(),
+            Keep::Highest(1) => faces.max().unwrap_or(0),
+            Keep::Lowest(1) => faces.min().unwrap_or(0),
+            Keep::Highest(_) | Keep::Lowest(_) => self.roll_and_keep_several(dice),
+        }
+    }
+
+    fn roll_and_keep_several(&mut self, dice: Dice) -> i64 {
         let mut faces: SmallVec<[i64; 8]> =
             (0..dice.count).map(|_| self.die_with_rethrows(dice)).collect();
         faces.sort_unstable();
@@ -119,11 +136,7 @@ impl Chance for Seeded {
         if dice.count == 1 {
             return self.die(dice.sides);
         }
-        let mut total = 0;
-        for _ in 0..dice.count {
-            total += self.die(dice.sides);
-        }
-        total
+        self.sum_of(dice.count, dice.sides)
     }
 }
 

@@ -3,12 +3,12 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::{
-    AppliesTo, Effect, EffectApplier, Ends, Influence, KindOrName, Lifetime, Part, Tick, Ties,
+    AppliesTo, Edge, Effect, EffectApplier, Ends, Influence, KindOrName, Lifetime, Part, Tick, Ties,
 };
 use crate::terms::{CombatantId, DamageTypes, Difficulty, LabelId, StatId};
 
 /// One thing that is borne: an effect, or the parts of a named one that end together.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 struct Condition {
     name: Option<LabelId>,
     source: Option<CombatantId>,
@@ -19,6 +19,13 @@ struct Condition {
     /// An earlier one from another source has its name, and only that counts.
     is_second: bool,
     parts: SmallVec<[Part; 2]>,
+}
+
+impl Clone for Condition {
+    /// Its parts are copied in one go.
+    fn clone(&self) -> Self {
+        Self { parts: SmallVec::from_slice(&self.parts), ..*self }
+    }
 }
 
 impl Condition {
@@ -55,6 +62,8 @@ struct Sum {
     defended: DamageTypes,
     limits_aiming: bool,
     can_break: bool,
+    summons: bool,
+    gives_an_edge_on_saves: bool,
     /// Those that may have a bonus, by `bit_of`.
     stats: u32,
     has_roll_bonus: bool,
@@ -112,7 +121,7 @@ impl Conditions {
 
     /// The parts that count, if their `while` holds.
     pub fn parts(&self) -> impl Iterator<Item = &Part> {
-        self.list.iter().filter(|it| !it.is_second).flat_map(|it| &it.parts)
+        self.list.iter().flat_map(|it| if it.is_second { &[] } else { &it.parts[..] })
     }
 
     pub fn any_is_intricate(&self) -> bool {
@@ -128,19 +137,39 @@ impl Conditions {
         self.sum.limits_aiming
     }
 
-    pub fn any_can_break(&self) -> bool {
-        self.sum.can_break
+    /// Traits never end.
+    pub fn any_would_end(&self, ends: impl Fn(&Effect) -> bool) -> bool {
+        let mut others = self.list.iter().filter(|it| !it.ties.is_trait);
+        others.any(|it| it.parts.iter().any(|part| ends(&it.effect(*part))))
     }
 
-    pub fn any_may_change(&self, stat: StatId) -> bool {
-        self.sum.stats & bit_of(stat) != 0
+    pub fn any_is_held_by(&self, holder: CombatantId) -> bool {
+        self.sum.can_break
+            && self.list.iter().any(|it| it.ties.is_held && it.source == Some(holder))
+    }
+
+    pub fn any_summons(&self) -> bool {
+        self.sum.summons
+    }
+
+    pub fn any_gives_an_edge_on_saves(&self) -> bool {
+        self.sum.gives_an_edge_on_saves
+    }
+
+    pub fn any_can_break(&self) -> bool {
+        self.sum.can_break
     }
 
     pub fn any_changes_a_roll(&self) -> bool {
         self.sum.has_roll_bonus
     }
 
+    #[inline(always)]
     pub fn with_bonuses(&self, stat: StatId, base: i32) -> i32 {
+        if self.sum.stats & bit_of(stat) == 0 { base } else { self.add_bonuses(stat, base) }
+    }
+
+    fn add_bonuses(&self, stat: StatId, base: i32) -> i32 {
         let mut sum = base;
         for condition in self.list.iter().filter(|it| !it.is_second) {
             for part in &condition.parts {
@@ -241,20 +270,24 @@ impl Sum {
             return;
         }
         if part.only_while.is_some() || part.is_share {
+            let own = part.influence();
             self.is_intricate = true;
-            self.limits_aiming |= part.influence().bars_aiming();
-            self.defended.add(part.influence().defenses.types());
+            self.limits_aiming |= own.bars_aiming();
+            self.gives_an_edge_on_saves |= own.saves != Edge::default();
+            self.defended.add(own.defenses.types());
         } else {
             applier.apply(part, &mut self.influence);
             self.limits_aiming |= self.influence.is_guarding
                 || self.influence.is_spared
                 || self.influence.bars_aiming();
+            self.gives_an_edge_on_saves |= self.influence.saves != Edge::default();
             self.defended.add(self.influence.defenses.types());
         }
         self.ticks |= applier.tick(part).is_some();
         match part.applies_to {
             AppliesTo::Stat(stat) => self.stats |= bit_of(stat),
             AppliesTo::Roll(_) => self.has_roll_bonus = true,
+            AppliesTo::Summoned(_) => self.summons = true,
             _ => {}
         }
     }

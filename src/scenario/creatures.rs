@@ -173,7 +173,9 @@ fn take_for_roster(
         let actions: Vec<_> = actions.filter(|name| !is_kept(name)).collect();
         dropped
             .extend((!actions.is_empty()).then(|| Dropped { owner: entry.name.clone(), actions }));
-        keep_own_attacks(entry, &scenario.rules);
+        if brings_its_own_attacks(creature) {
+            keep_own_attacks(entry, &scenario.rules);
+        }
         let team = entry.team.clone();
         bring_summons(creature, team, &bestiary.combatants, &mut scenario.combatants);
         creatures.push(creature.name.clone());
@@ -242,12 +244,13 @@ fn bring_summons(creature: &Entry, team: Option<String>, bestiary: &[Entry], all
     }
 }
 
-/// The scenario's formula is not meant for a creature that brings its own attacks.
+fn brings_its_own_attacks(creature: &Entry) -> bool {
+    creature.actions.iter().any(|it| it.trigger.is_none())
+}
+
+/// The scenario's formula for damage is not meant for such a one.
 fn keep_own_attacks(entry: &mut Entry, rules: &Rules) {
-    if entry.damage.is_empty()
-        && entry.actions.iter().any(|it| it.trigger.is_none())
-        && !rules.damage.is_empty()
-    {
+    if entry.damage.is_empty() && brings_its_own_attacks(entry) && !rules.damage.is_empty() {
         entry.attacks = Some((&0).into());
     }
 }

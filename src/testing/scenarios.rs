@@ -95,6 +95,7 @@ const SMALL_ACTIONS: &[&str] = &[
     "uses = 1, weight = 1, effect = { kind = 'poison', amount = 1, turns = 2 }",
     "damage = 2, weight = 2, hit_chance = 50, crit_chance = 25",
     "uses = 1, effect = { kind = 'guard' }",
+    "attacks = 3, target = 'random', damage = 'd2', to_hit = 2",
     "priority = 1, weight = 1, damage = 1, hit_chance = 87.5",
 ];
 

@@ -48,6 +48,7 @@ impl TurnOrder {
         }
     }
 
+    #[inline(never)]
     fn first_able(&self, combatants: &[Combatant]) -> Option<CombatantId> {
         self.list.iter().copied().find(|id| combatants[id.index()].can_act())
     }
@@ -74,6 +75,7 @@ impl TurnOrder {
     }
 
     /// Of those who are still to come, the one who declared the highest priority. Ties go by the list.
+    #[inline(never)]
     fn most_urgent(&self, combatants: &mut [Combatant]) -> Option<CombatantId> {
         let to_come = self.list.iter().copied().filter(|id| combatants[id.index()].is_to_come());
         let actor = to_come.min_by_key(|id| Reverse(self.agenda.priority(*id)))?;
@@ -95,6 +97,7 @@ impl TurnOrder {
         self.look_again();
     }
 
+    #[inline(never)]
     fn most_charged(&self, combatants: &mut [Combatant]) -> Option<CombatantId> {
         let living = combatants.iter().filter(|one| one.is_alive());
         let ticks = living.map(Combatant::ticks_to_full_charge).fold(i64::MAX, i64::min);
@@ -166,6 +169,7 @@ impl TurnOrder {
     }
 }
 
+#[inline(never)]
 fn any_able(combatants: &[Combatant], chance: &mut impl Chance) -> Option<CombatantId> {
     let mut able = combatants.iter().filter(|one| one.can_act());
     let count = able.clone().count().max(1);

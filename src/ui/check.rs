@@ -25,6 +25,9 @@ use crate::turn_order::Scheme;
 pub fn warning(voice: Voice, warning: &Warning) -> String {
     let word = |name: &String| voice.word(name);
     match warning {
+        Warning::OneTeam if voice.fight.scenario.combatants.iter().all(|it| it.class.is_some()) => {
+            say!(voice, "warn-no-foes")
+        }
         Warning::OneTeam => say!(voice, "warn-one-team"),
         Warning::NoDamage => say!(voice, "warn-no-damage"),
         Warning::Harmless { team } => say!(voice, "warn-harmless", team = word(team)),

@@ -1,13 +1,17 @@
 //! A progress bar on standard error, for work that turns out to be long.
 
+use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::interrupt;
+use super::text::{clip, harmless, plain};
+use super::{interrupt, output};
 use crate::analysis::Watcher;
 
 const UNSEEN: Duration = Duration::from_millis(300);
+/// Until a first answer is shown, and from one showing to the next.
+const GLIMPSE: Duration = Duration::from_millis(80);
 /// How long work has to stop by itself after Ctrl-C.
 const GRACE: Duration = Duration::from_millis(700);
 
@@ -20,12 +24,35 @@ pub struct Progress {
 impl Progress {
     pub fn new(message: String) -> Self {
         interrupt::watch();
-        let style = ProgressStyle::with_template("{prefix} {bar:30} {percent:>3}%")
+        let style = ProgressStyle::with_template("{msg}{prefix} {bar:30} {percent:>3}%")
             .unwrap_or_else(|_| ProgressStyle::default_bar());
-        let bar = ProgressBar::no_length().with_style(style).with_prefix(message);
+        let bar = ProgressBar::new(1).with_style(style).with_prefix(message);
         let watched = bar.clone();
         std::thread::spawn(move || end_if_deaf(&watched));
         Self { bar, start: Instant::now() }
+    }
+
+    /// Does the work, and meanwhile keeps the last of some `lines` up to date above the bar.
+    pub fn showing<R: Send>(
+        &self,
+        lines: impl Fn() -> Vec<String>,
+        work: impl FnOnce() -> R + Send,
+    ) -> R {
+        if self.bar.is_hidden() {
+            return work();
+        }
+        std::thread::scope(|scope| {
+            let (under_way, done) = std::sync::mpsc::channel::<()>();
+            let worker = scope.spawn(move || (work(), drop(under_way)).0);
+            while done.recv_timeout(GLIMPSE) == Err(RecvTimeoutError::Timeout) {
+                let ((columns, rows), lines) = (output::size(), lines());
+                let last = &lines[lines.len().saturating_sub(rows / 2)..];
+                let shown =
+                    last.iter().map(|line| clip(&harmless(&plain(line)), columns - 1) + "\n");
+                self.bar.set_message(shown.collect::<String>());
+            }
+            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
     }
 
     pub fn clear(&self) {

@@ -206,3 +206,16 @@ fn a_table_loses_only_its_spoiled_rows_and_names_its_unread_columns() {
         }
     }
 }
+
+#[test]
+fn a_row_that_is_given_a_spell_still_attacks_by_the_rules_formula() {
+    let folder = Folder::new();
+    folder.write(
+        "all.csv",
+        "name,team,health,initiative,attack\nPriest,party,9,2,4\nBat,foes,4,1,0\n",
+    );
+    let priest = "{ from = 'Priest', actions = [{ name = 'Cure', heal = 3 }] }";
+    let head = "bestiary = 'all.csv'\nrules.damage = 'attack'";
+    folder.write("f.toml", format!("{head}\ncombatants = [{priest}, {{ from = 'Bat' }}]"));
+    assert_within(&folder.json("odds f.toml --exact")["combatants"][0]["dealt"], 4.0, 1e-9);
+}

@@ -97,6 +97,13 @@ fn odds_go_on_from_a_save_and_leave_it_alone() {
     assert_eq!(folder.read("saves/battle.json"), before);
 }
 
+// The figure was computed from the rules by a separate program.
+#[test]
+fn a_duel_with_two_blessed_attacks_a_turn_has_exact_odds() {
+    let odds = Folder::new().json(&format!("odds {} --exact", case("benches/blessed-duel.toml")));
+    assert_within(&odds["teams"][0]["win"], 0.769_759_222_294, 1e-9);
+}
+
 #[test]
 fn past_its_budget_exact_points_to_sampling() {
     assert_has(&Folder::new().error("odds party --exact"), &["too large", "sample"]);

@@ -417,3 +417,11 @@ fn a_class_steers_the_sort() {
     let mut battle = Terminal::open(&Folder::new(), "simulate --turns 10 --seed 42 --animate-sort");
     assert_eq!(battle.press("", "(oo)").press("q", "saves/battle.json").left(), 0);
 }
+
+#[test]
+fn odds_show_a_first_answer_that_the_report_replaces() {
+    let folder = Folder::new();
+    let mut terminal = Terminal::open(&folder, "odds duel --seed 1 --runs 100000000000");
+    terminal.press("", "So far red wins").press("\x03", "of the time");
+    assert!(!terminal.text().contains("So far"), "{}", terminal.text());
+}

@@ -10,6 +10,8 @@ use super::enumerator::Enumerator;
 use super::estimate::Estimate;
 use super::explorer::{Explorer, without_turn_limit};
 use super::graph::{Node, Steps, make_room};
+use super::initiative::Unrolled;
+use super::matters::Matters;
 use super::position::Positions;
 use super::{Budget, Matchup, Unfinished, Watcher};
 use crate::battle::{Battle, Choice, State, Tables, View};
@@ -138,15 +140,19 @@ impl<'a> Solution<'a> {
         watcher: &dyn Watcher,
     ) -> Result<Self, Unfinished> {
         survey::survey(Matchup { tables, ..matchup }, team, budget, watcher)?;
-        let mut explorer = Explorer::new(Matchup { tables, ..matchup }, budget, watcher, Nobody);
-        explorer.start(|battle| run_on(battle, team))?;
+        let played = Matchup { tables, ..matchup };
+        let (unrolled, positions) =
+            (Unrolled::of(played), Positions::new(played, Matters::of(played)));
+        let mut explorer =
+            Explorer::new(unrolled.rankings(), positions, budget, watcher, |_| Nobody);
+        explorer.start(played, |battle| run_on(battle, team))?;
         let (mut first, mut worth) = (vec![1], Vec::new());
         while worth.len() < explorer.positions.len() {
             explorer.look_at(worth.len());
             let here = &explorer.here;
             make_room(&mut worth, 1).push(Worth::of(here, team));
             for choice in &choices_in(matchup.tables, here, team) {
-                explorer.branch(|battle| take(battle, choice, team))?;
+                explorer.branch(choice, |battle| take(battle, choice, team))?;
             }
             make_room(&mut first, 1).push(explorer.steps.lists() as u32);
         }

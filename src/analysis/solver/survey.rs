@@ -2,6 +2,7 @@
 
 use super::{choices_in, take};
 use crate::analysis::enumerator::Enumerator;
+use crate::analysis::matters::Matters;
 use crate::analysis::position::Positions;
 use crate::analysis::{Budget, Matchup, Unfinished, Watcher};
 use crate::battle::{Battle, State};
@@ -50,7 +51,8 @@ pub fn survey(
 ) -> Result<(), Unfinished> {
     let (tables, mut chance) = (matchup.tables, Seeded::new(Seed(0)));
     let mut battle = Battle::resume(tables, State::default(), Enumerator::wandering(), Nobody);
-    let (mut positions, mut counts) = (Positions::new(matchup), Counts::default());
+    let (mut positions, mut counts) =
+        (Positions::new(matchup, Matters::of(matchup)), Counts::default());
     let size = 1 + tables.names.len() / 10;
     let most_steps = MOST_STEPS / size / if tables.blank.is_lively() { 8 } else { 1 };
     let mut next_look = FIRST_LOOK.min(most_steps);
@@ -85,7 +87,7 @@ pub fn survey(
         let replays = all * counts.ways / counts.walks.len() as f64 * size as f64;
         match () {
             () if all > budget.positions() as f64 * DOUBT => return Err(Unfinished::Vast(all)),
-            () if replays > budget.replays() as f64 => return Err(Unfinished::Ways),
+            () if replays > budget.replays as f64 => return Err(Unfinished::Ways),
             () if counts.steps >= most_steps => break,
             () if counts.met_by(1) < counts.steps as f64 * SELDOM => break,
             () => {}

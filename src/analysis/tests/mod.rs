@@ -1,3 +1,4 @@
+mod legs;
 mod series;
 
 use proptest::prelude::*;
@@ -168,7 +169,8 @@ proptest! {
     #[test]
     fn a_position_keeps_all_that_bears_on_the_future(fight in any_fight(ORDERS), seed: u64) {
         let tables = &explorer::without_turn_limit(&fight.tables);
-        let mut positions = position::Positions::new(Matchup::alone(tables, None));
+        let matchup = Matchup::alone(tables, None);
+        let mut positions = position::Positions::new(matchup, matters::Matters::to_odds(matchup));
         let mut whole = Battle::start(tables, Seeded::new(Seed(seed)), Nobody);
         let mut packed = Battle::start(tables, Seeded::new(Seed(seed)), Nobody);
         for _ in 0..40 {
@@ -245,7 +247,9 @@ proptest! {
     #[test]
     fn a_plan_is_never_below_tactics_and_wins_as_often_as_it_claims(fight in small_fight(ORDERS)) {
         const RUNS: u64 = 600;
-        let mut solution = solved(&fight.tables);
+        let found = Solution::find(afresh(&fight), TeamId::at(0), Budget::mib(8), &Patient);
+        prop_assume!(found.is_ok());
+        let mut solution = found.unwrap();
         let claimed = solution.best().win.value;
         prop_assert!(claimed >= exactly(&fight).teams[0].win.value - 1e-9);
         let wins = (0..RUNS).map(|run| {

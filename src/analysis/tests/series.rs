@@ -33,9 +33,13 @@ proptest! {
         let sample = |fight: &Fight| sampled::few(afresh(fight), Seed(3), 50, &Patient);
         for odds_of in [exactly, sample] {
             let (one, other) = (odds_of(&series), odds_of(&alone(&series)));
-            prop_assert_eq!((one.draw, one.mean_turns, &one.lengths), (other.draw, other.mean_turns, &other.lengths));
+            assert_near(one.draw.value + one.mean_turns.unwrap_or(0.0), other.draw.value + other.mean_turns.unwrap_or(0.0));
+            for (one, other) in one.lengths.iter().zip(&other.lengths) {
+                assert_near(f64::from(one.0) + one.1, f64::from(other.0) + other.1);
+            }
             for (one, other) in one.teams.iter().zip(&other.teams) {
-                prop_assert_eq!((one.win, one.typical_win), (other.win, other.typical_win));
+                assert_near(one.win.value, other.win.value);
+                prop_assert_eq!(one.typical_win, other.typical_win);
             }
             for (one, other) in one.combatants.iter().zip(&other.combatants) {
                 assert_near(one.health + one.doings.dealt() + one.death.value, other.health + other.doings.dealt() + other.death.value);

@@ -16,7 +16,9 @@ use crate::terms::{CombatantId, Outcome, TeamId};
 use crate::turn_order::{Agenda, Scheme, TieRule, TurnOrder, USUAL_COST};
 use tally::{Facts, Tally};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum TurnKind {
     /// The one that the order gives.
@@ -29,7 +31,7 @@ pub enum TurnKind {
 }
 
 /// A turn that has begun and not ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct OpenTurn {
     pub actor: CombatantId,
     pub kind: TurnKind,
@@ -168,11 +170,9 @@ impl State {
     }
 
     /// How it ends, if at most one team has anyone standing.
+    #[inline(always)]
     pub fn last_team_standing(&self) -> Option<Outcome> {
-        let Some(first) = self.combatants.iter().find(|one| one.is_standing()) else {
-            return Some(Outcome::Draw);
-        };
-        (self.standing_against(first.team) == 0).then_some(Outcome::Won(first.team))
+        self.tally.last_team_standing()
     }
 
     /// The standing enemy with the least health; ties go by file order.
@@ -320,6 +320,7 @@ impl State {
     }
 
     /// Begins a turn, and says whose it is.
+    #[inline(always)]
     pub(super) fn next_turn(
         &mut self,
         scheme: Scheme,

@@ -2,13 +2,14 @@
 
 use crate::battle::tables::Team;
 use crate::combatant::Combatant;
-use crate::terms::{CombatantId, TeamId};
+use crate::terms::{CombatantId, Outcome, TeamId};
 
 #[derive(Debug, Default)]
 pub struct Tally {
     teams: Vec<TeamTally>,
     pub is_lively: bool,
     pub all_standing: u16,
+    teams_standing: u16,
     /// How many combatants bear an effect that limits aiming, waits for a turn, has an end, or is fresh.
     pub limiting: u16,
     pub awaiting: u16,
@@ -101,6 +102,12 @@ impl Tally {
         self.teams[team.index()].standing
     }
 
+    #[inline(always)]
+    pub fn last_team_standing(&self) -> Option<Outcome> {
+        let standing = || self.teams.iter().position(|team| team.standing > 0).map(TeamId::at);
+        (self.teams_standing < 2).then(|| standing().map_or(Outcome::Draw, Outcome::Won))
+    }
+
     /// Inlined, so that only the counts that a change can touch are looked at.
     #[inline(always)]
     pub fn follow(&mut self, before: Facts, one: &Combatant) {
@@ -120,7 +127,9 @@ impl Tally {
                 team.weakest = team.weakest.min(Weakness::of(one));
             } else {
                 team.weakest = Weakness::UNKNOWN;
+                let stood = team.standing > 0;
                 count(&mut team.standing, before.health > 0, now.health > 0);
+                count(&mut self.teams_standing, stood, team.standing > 0);
                 count(&mut self.all_standing, before.health > 0, now.health > 0);
             }
         }
@@ -146,6 +155,16 @@ impl Tally {
                 return known.whose();
             }
         }
+        self.find_weakest_against(own, combatants, teams)
+    }
+
+    #[inline(never)]
+    fn find_weakest_against(
+        &mut self,
+        own: TeamId,
+        combatants: &[Combatant],
+        teams: &[Team],
+    ) -> Option<CombatantId> {
         let mut weakest = Weakness::FALLEN;
         for (at, tally) in self.teams.iter_mut().enumerate().filter(|(at, _)| *at != own.index()) {
             if tally.weakest == Weakness::UNKNOWN {
@@ -159,8 +178,9 @@ impl Tally {
     pub fn is_right_for(&self, combatants: &[Combatant]) -> bool {
         let mut right = self.clone();
         right.recount(combatants);
-        let counts =
-            |it: &Self| [it.all_standing, it.limiting, it.awaiting, it.with_an_end, it.fresh];
+        let counts = |it: &Self| {
+            [it.all_standing, it.teams_standing, it.limiting, it.awaiting, it.with_an_end, it.fresh]
+        };
         let is_team_right = |(at, (team, right)): (usize, (&TeamTally, &TeamTally))| {
             let weakest =
                 || Weakness::least(combatants.iter().filter(|one| one.team.index() == at));

@@ -1,15 +1,17 @@
 //! What a scenario compiles to: names resolved to indices, formulas folded. It never changes.
 
 mod actions;
+mod listeners;
 mod margins;
 mod series;
 mod shortcuts;
 mod walk;
 
 pub use actions::*;
+pub use listeners::Listeners;
 pub use margins::Margins;
 pub use series::{InSeries, Supply, SupplyKind};
-pub use shortcuts::{Listeners, NO_EXTRAS, Repertoire, Shortcuts};
+pub use shortcuts::{NO_EXTRAS, Repertoire, Shortcuts};
 pub use walk::{Found, Walk};
 
 use std::collections::BTreeMap;
@@ -49,6 +51,10 @@ pub enum Var {
 }
 
 impl Var {
+    pub fn reads_initiative(&self) -> bool {
+        matches!(self, Self::Of(_, Value::Initiative) | Self::Team(.., Value::Initiative))
+    }
+
     pub fn reads_the_target(&self) -> bool {
         use Whose::Target;
         matches!(
@@ -166,6 +172,7 @@ pub struct Member {
     pub travels: bool,
     /// It has something to recharge or refill, or someone may answer the start of its turn.
     pub always_has_upkeep: bool,
+    pub routine: Option<ActionId>,
 }
 
 #[derive(Clone, Debug)]

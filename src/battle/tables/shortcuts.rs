@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::effects::Part;
+use crate::turn_order::USUAL_COST;
 
 /// The short ways that one action can take.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +21,8 @@ pub struct Shortcuts {
     pub has_needs: bool,
     /// It strikes one target once, with damage of one type and nothing more, if nothing can answer.
     pub is_bare: bool,
+    /// What its `when` asks of the actor alone before it asks anything of a target.
+    pub asks_first: Option<Formula>,
     /// The weights of a draw that begins with it, if nothing can change them.
     pub fixed_weights: Option<Vec<u32>>,
 }
@@ -42,6 +45,7 @@ impl Shortcuts {
             is_always_taken: is_simple && can_always_be_taken(action) && action.weight.is_none(),
             fixed_weights: (action.weight.as_ref().filter(|_| is_simple))
                 .and_then(|_| rivals.map(fixed_weight).collect()),
+            asks_first: asked_of_the_actor(&action.when),
             considers_every_enemy: !filters && rule.aims_at_enemies() && !action.finish_off,
             needs_the_fallen: rule == TargetRule::Fallen && matches!(action.when, When::Always),
             is_one_attack: matches!(&action.strikes[..], [only] if only.attacks == Formula::Number(1)),
@@ -56,6 +60,18 @@ impl Shortcuts {
 
 fn filters(action: &Action) -> bool {
     matches!(action.when, When::Filters(_)) || matches!(action.needs, When::Filters(_))
+}
+
+/// Of `a and b and c`, with no dice in it: those that do not read the target.
+fn asked_of_the_actor(when: &When) -> Option<Formula> {
+    let When::Filters(when @ Formula::Chain(first, rest)) = when else { return None };
+    let last_other = rest.iter().rposition(|it| it.0 != Operator::AndThen);
+    let (of_the_first, others) = rest.split_at(last_other.map_or(0, |at| at + 1));
+    let first = Formula::chain((**first).clone(), of_the_first.into());
+    let all = std::iter::once((Operator::AndThen, first)).chain(others.iter().cloned());
+    let own: Vec<_> =
+        all.filter(|it| !it.1.names().into_iter().any(Var::reads_the_target)).collect();
+    (!own.is_empty() && !when.has_dice()).then(|| Formula::chain(Formula::Number(1), own))
 }
 
 fn always_has_a_target(action: &Action) -> bool {
@@ -175,46 +191,17 @@ impl Repertoire {
     }
 }
 
-/// Who in a whole battle may answer what.
-#[derive(Clone, Debug, Default)]
-pub struct Listeners {
-    /// A bit for each trigger.
-    anyone: u16,
-    others: u16,
-    pub of_attacks: Margins,
-    pub of_saves: Margins,
-    /// Where in `State::counters` is whatever may be used once a turn, in anyone's turn.
-    pub once_a_turn: Vec<usize>,
-}
-
-impl Listeners {
-    pub fn of(tables: &Tables) -> Self {
-        let mut listeners = Self::default();
-        for rule in tables.actions().filter_map(|action| action.trigger.as_ref()) {
-            listeners.anyone |= 1 << rule.trigger as u8;
-            listeners.others |= u16::from(rule.of != Relation::Itself) << rule.trigger as u8;
-        }
-        listeners.of_attacks = Margins::read_in(tables, &[Trigger::FailingSave]);
-        listeners.of_saves = Margins::read_in(tables, &[Trigger::Missing, Trigger::BeingHit]);
-        for id in tables.blank.ids() {
-            let answers = tables.profile(id).repertoire.answers.iter();
-            let prices = answers.flat_map(|it| tables.action(id, *it).prices()).flatten();
-            for (counter, turns) in prices.filter_map(|price| price.cooldown.as_ref()) {
-                if *turns == Formula::Number(0) {
-                    listeners.once_a_turn.push(tables.counter_at(id, *counter));
-                }
-            }
-        }
-        listeners
-    }
-
-    pub fn heed(&self, trigger: Trigger) -> bool {
-        self.anyone >> trigger as u8 & 1 == 1
-    }
-
-    /// Whether anyone but its subject may answer it.
-    pub fn heed_for_others(&self, trigger: Trigger) -> bool {
-        self.others >> trigger as u8 & 1 == 1
+impl Profile {
+    /// All that it ever does on its turn, if that is one bare action of the usual cost.
+    pub fn routine(&self) -> Option<ActionId> {
+        let Repertoire { free_before, main, free_after, .. } = &self.repertoire;
+        let first = &self.actions[main.first()?.index()];
+        let is_routine = free_before.is_empty()
+            && free_after.is_empty()
+            && first.shortcuts.is_always_taken
+            && first.shortcuts.is_bare
+            && first.cost == Formula::Number(USUAL_COST.into());
+        is_routine.then_some(first.id)
     }
 }
 

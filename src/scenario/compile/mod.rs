@@ -269,6 +269,7 @@ impl<'a> Compiler<'a> {
                     travels: !self.scenario.combatants[at].stays()
                         && profile.arrives != Arrival::Summoned,
                     always_has_upkeep: true,
+                    routine: None,
                 });
                 blank.counters.resize(blank.counters.len() + profile.counters, 0);
                 blank.rested.resize(blank.rested.len() + profile.supplies.len(), 0);

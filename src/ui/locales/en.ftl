@@ -336,6 +336,7 @@ legacy-encoding = The file is not UTF-8, and was read as { $encoding }. If its n
 circle = radius { $radius }, area { $area }, perimeter { $perimeter }
 note = Not modelled: { $note }
 warn-one-team = everyone is on one team, so the battle is over before it begins; give someone another team, or if this is a bestiary, use it with --bestiary and --vs
+warn-no-foes = these heroes have nobody to fight yet; name their foes, as in --vs "2 Ogres"
 warn-no-damage = nobody has any way to do damage, so the battle can only be a draw; give someone damage, or set it in [rules]
 warn-harmless = nobody in "{ $team }" can do damage to an enemy, so that team cannot win by fighting; give someone damage
 warn-heals-target = { $owner }: "{ $action }" has both damage and heal, so it heals the one that it hurts; to heal the actor, use drain
@@ -396,6 +397,7 @@ working = Working
 interrupted = Interrupted; this is what there is so far.
 thousands = ,
 odds-lead = { $team } wins { $chance } of the time.
+odds-so-far = So far { $team } wins { $chance } ({ $interval }); battles: { $runs }
 method-exact = Exact, over { $positions } { $number ->
     [one] position
    *[other] positions
@@ -762,7 +764,7 @@ illegal-too-many = That is too many targets; the most is { $most }.
 
 solve-no-gain = The plan is not clearly better than tactics; a longer --time may tell them apart.
 solve-lead = With the best play { $team } wins { $best }; with its own tactics { $usual }.
-solve-estimate-lead = With this plan { $team } wins about { $best }; with its own tactics { $usual }.
+solve-estimate-lead = With this plan { $team } wins { $best }, by an estimate; with its own tactics { $usual }.
 solve-none-lead = No better plan was found; with its own tactics { $team } wins { $usual }.
 solve-no-time = Too few battles of a plan could be played to judge it; a longer --time may find one.
 solve-triggers = The plan does not choose triggered actions: each is taken whenever its when holds.
@@ -845,6 +847,7 @@ weigh-more = and { $count } more, which --all lists
 weigh-exact = The figures are exact. Of { $changes } changes, { $unclear } make no difference.
 weigh-sampled = Each of { $changes } changes had { $runs } battles, on the same seeds, and ± is its 95% interval. { $unclear ->
     [0] All stand out of the noise.
+    [1] One of them does not stand out of the noise and is not ranked; it moves it by no more than { $within } points.
    *[other] { $unclear } of them do not stand out of the noise and are not ranked; none of those moves it by more than { $within } points.
     }
 weigh-refused = Not weighed: { $change }, because { $why }

@@ -10,6 +10,7 @@ pub mod html;
 pub mod odds;
 mod odds_json;
 mod series;
+pub mod so_far;
 pub mod solve;
 pub mod suggest;
 pub mod table;

@@ -1,0 +1,89 @@
+//! What exact odds do to save work must change no answer.
+
+use std::collections::BTreeMap;
+
+use super::*;
+use crate::analysis::enumerator::Enumerator;
+use crate::analysis::explorer::Explorer;
+use crate::analysis::initiative::Unrolled;
+use crate::analysis::matters::Matters;
+use crate::analysis::position::Positions;
+
+#[test]
+fn thirty_attacks_cost_their_sum() {
+    let hero = "A x attacks = 30, to_hit = 0, damage = 1, effect = [{ kind = 'advantage' }, { kind = 'modify', stat = 'to_hit', dice = 'd4' }]";
+    let odds = exactly(&roster("max_turns = 1", &[hero, "B y armor = 12"]));
+    // With 1 to 4 on the d4, both d20 must show at most 10, 9, 8 or 7 to miss.
+    let hits = 1.0 - (100.0 + 81.0 + 64.0 + 49.0) / 4.0 / 400.0;
+    assert_near(odds.combatants[1].health, 100.0 - 30.0 * hits);
+    let deed = &odds.combatants[0].doings.deeds[0];
+    assert!((deed.uses() - 1.0).abs() < 1e-6 && (deed.hit().unwrap() - hits).abs() < 1e-6);
+}
+
+#[test]
+fn a_blessed_attack_still_tells_its_margin() {
+    let hero =
+        "A x to_hit = 0, damage = 1, effect = { kind = 'modify', stat = 'to_hit', dice = 'd4' }";
+    // A total of 17 gets past the first, from a natural 16, 15, 14 or 13. The second leaves an odd
+    // margin, which half of the totals from 12 on have: 5, 5, 6 and 6 of them, by the d4.
+    for (parries, hits) in
+        [("event.margin < 5", 26.0), ("event.margin / 2 * 2 == event.margin", 22.0)]
+    {
+        let foe = format!(
+            "B y armor = 12, actions = [{{ name = 'S', trigger = 'being_hit', when = '{parries}', cancel = true }}]"
+        );
+        let odds = exactly(&roster("max_turns = 1", &[hero, &foe]));
+        assert_near(odds.combatants[1].health, 100.0 - hits / 80.0);
+    }
+}
+
+#[test]
+fn six_initiatives_are_ranked_and_ties_go_by_the_file() {
+    let keys = "health = 1, damage = 1, target = 'all', initiative = 'd20'";
+    let fight = roster("", &[&format!("A x {keys}"), &format!("B y count = 5, {keys}")]);
+    let none_higher = (1..=20).map(|roll| (f64::from(roll) / 20.0).powi(5) / 20.0).sum();
+    let odds = exact::odds(afresh(&fight), Budget::mib(Budget::USUAL_MIB), &Patient).unwrap();
+    assert_near(odds.teams[0].win.value, none_higher);
+    assert_near(odds.mean_turns.unwrap(), 1.0);
+}
+
+#[test]
+fn a_rolled_health_is_kept_where_it_bounds_healing() {
+    // B has 2 or 3 health, loses 1, and regains only that.
+    let foe = "B y health = 'd2 + 1', actions = [{ name = 'S', heal = 9, target = 'self' }]";
+    let odds = exactly(&roster("max_turns = 2", &["A x damage = 1", foe]));
+    assert_near(odds.combatants[1].health, 2.5);
+}
+
+proptest! {
+    #![proptest_config(crate::testing::seeded_cases(60))]
+
+    #[test]
+    fn a_turn_leg_by_leg_ends_as_it_does_in_one_go(fight in any_fight(ORDERS), seed: u64) {
+        const MOST_WAYS: usize = 600;
+        let (matchup, unrolled) = (afresh(&fight), Unrolled::of(afresh(&fight)));
+        let positions = Positions::new(matchup, Matters::of(matchup));
+        let mut explorer =
+            Explorer::new(unrolled.rankings(), positions, Budget::mib(64), &Patient, |_| Nobody);
+        let mut battle = matchup.begin(Seed(seed), Nobody);
+        for _ in 0..12 {
+            let mut whole = Battle::resume(&fight.tables, State::default(), Enumerator::default(), Nobody);
+            let mut ends = BTreeMap::<usize, f64>::new();
+            let is_small = (0..MOST_WAYS).any(|_| {
+                whole.state.clone_from(&battle.state);
+                whole.play_turn();
+                let end = explorer.positions.enter(&whole.state) as usize;
+                *ends.entry(end).or_default() += whole.chance.probability();
+                whole.chance.next_way() == Ok(false)
+            });
+            if is_small && !battle.is_over() {
+                explorer.here.clone_from(&battle.state);
+                explorer.branch((), |battle| battle.play_turn()).unwrap();
+                let found: Vec<_> = explorer.steps.list(explorer.steps.lists() - 1).collect();
+                prop_assert_eq!(found.len(), ends.len());
+                prop_assert!(found.iter().all(|(end, chance)| (ends[end] - chance).abs() < 1e-12));
+            }
+            battle.play_turn();
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! The short way through the turn of one who always does the same, in a battle where nothing can
+//! answer. It takes the steps of turn.rs, less those that would find nothing to do.
+
+use super::Battle;
+use super::strike::Attempt;
+use super::tables::Action;
+use crate::dice::Chance;
+use crate::event::{Event, Subscriber};
+use crate::terms::CombatantId;
+use crate::turn_order::USUAL_COST;
+
+impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
+    /// Plays the next turn by tactics, or the rest of one that is open.
+    #[inline(always)]
+    pub fn play_turn(&mut self) {
+        if self.state.is_lively() || self.state.open.is_some() || self.is_over() {
+            return self.play_turn_in_full();
+        }
+        let Some(actor) = self.name_the_actor() else {
+            return self.close_turn_of_nobody();
+        };
+        let member = &self.tables.members[actor.index()];
+        match member.routine {
+            Some(id) if !self.may_have_upkeep(actor) => {
+                self.follow_routine(actor, &member.profile.actions[id.index()])
+            }
+            _ => self.play_turn_of(actor),
+        }
+    }
+
+    #[inline(always)]
+    fn follow_routine(&mut self, actor: CombatantId, action: &Action) {
+        self.emit(Event::Action { actor, action: action.id });
+        if let Some(target) = self.pick_one(actor, action, None) {
+            self.strike(Attempt::bare(actor, action), target);
+        }
+        self.close_turn(Some(actor), USUAL_COST);
+    }
+}
