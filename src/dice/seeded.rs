@@ -1,4 +1,4 @@
-//! The generator of real battles. Every draw here is a promise: see docs/seeds-and-saves.md.
+//! The generator of real battles. Every draw here is a promise: see docs/reference/saves.md.
 
 use std::fmt;
 
@@ -147,7 +147,7 @@ mod tests {
         assert_eq!(Seeded::new(Seed(0)).words(), words);
     }
 
-    // Worked out apart from this program, by the method in docs/seeds-and-saves.md.
+    // Worked out apart from this program, by the method in docs/reference/saves.md.
     #[test]
     fn seed_42_rolls_the_pinned_dice() {
         let mut chance = Seeded::new(Seed(42));

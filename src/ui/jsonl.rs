@@ -1,4 +1,4 @@
-//! Events as JSON objects, the same in every language. docs/json.md lists them.
+//! Events as JSON objects, the same in every language. docs/reference/json.md lists them.
 
 use serde_json::{Value, json};
 

@@ -7,9 +7,40 @@ use std::fs;
 
 use crate::support::*;
 
+fn read(page: &str) -> String {
+    fs::read_to_string(project(page)).unwrap()
+}
+
+/// The pages in a folder of the project, and in its subfolders.
+fn pages(folder: &str) -> Vec<String> {
+    let mut found = Vec::new();
+    for entry in fs::read_dir(project(folder)).unwrap().map(Result::unwrap) {
+        let path = format!("{folder}/{}", entry.file_name().display());
+        if entry.path().is_dir() {
+            found.extend(pages(&path));
+        } else if path.ends_with(".md") {
+            found.push(path);
+        }
+    }
+    found
+}
+
+/// What stands outside the fenced blocks.
+fn prose(text: &str) -> String {
+    text.split("```").step_by(2).collect()
+}
+
+/// The anchor of each heading, as GitHub makes it.
+fn anchors(text: &str) -> Vec<String> {
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words.replace(|it: char| !it.is_alphanumeric() && !"-_".contains(it), "")
+    };
+    prose(text).lines().filter(|line| line.starts_with('#')).map(anchor).collect()
+}
+
 /// The language and text of each fenced block.
-fn blocks(page: &str) -> Vec<(String, String)> {
-    let text = fs::read_to_string(project(page)).unwrap();
+fn blocks(text: &str) -> Vec<(String, String)> {
     let fenced = text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
     fenced.map(|(language, text)| (language.into(), text.into())).collect()
 }
@@ -33,7 +64,7 @@ fn run_page(page: &str) {
             fs::read(example.path()).unwrap(),
         );
     }
-    for (language, text) in blocks(page) {
+    for (language, text) in blocks(&read(page)) {
         let named = text.lines().next().and_then(|line| line.strip_prefix("# "));
         if let Some(name) = named.filter(|name| name.contains('.') && !name.contains(' ')) {
             folder.write(name, &text);
@@ -71,11 +102,32 @@ fn the_readme_runs() {
 
 #[test]
 fn the_docs_run() {
-    for page in fs::read_dir(project("docs")).unwrap().map(|page| page.unwrap().file_name()) {
-        if page.to_string_lossy().ends_with(".md") {
-            run_page(&format!("docs/{}", page.display()));
+    for page in pages("docs") {
+        run_page(&page);
+    }
+}
+
+#[test]
+fn every_link_leads_somewhere() {
+    let mut broken = Vec::new();
+    for page in pages("docs").into_iter().chain(["README.md".into()]) {
+        let text = prose(&read(&page));
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let here = project(&page);
+            let path = if file.is_empty() { here } else { here.with_file_name(file) };
+            let has_anchor = |text: String| anchors(&text).iter().any(|it| it == anchor);
+            let found = match anchor {
+                "" => path.exists(),
+                _ => fs::read_to_string(path).is_ok_and(has_anchor),
+            };
+            if !found {
+                broken.push(format!("{page}: {link}"));
+            }
         }
     }
+    assert!(broken.is_empty(), "{broken:#?}");
 }
 
 #[test]
@@ -103,7 +155,9 @@ fn every_recipe_uses_all_that_it_names() {
         actions = [{ name = "Hex", tags = "spell", uses = 1, damage = 7, save = { stat = "dex_save", dc = 14 } }]
     "#;
     let folder = Folder::new();
-    for (_, recipe) in blocks("docs/recipes.md") {
+    let recipes = blocks(read("docs/reference/abilities.md").split_once("## Recipes").unwrap().1);
+    assert!(!recipes.is_empty());
+    for (_, recipe) in recipes {
         folder.write("recipe.toml", format!("{recipe}\n{sparring}"));
         assert_has(&folder.out("check recipe.toml"), &["No mistakes found"]);
         let battles = (1..=3).map(|seed| {

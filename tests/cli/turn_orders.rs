@@ -23,7 +23,7 @@ fn duel(rules: &str, a: &str, b: &str) -> Folder {
 /// Two that differ in nothing win as often, unless file order breaks their ties.
 #[test]
 fn every_system_in_the_manual_is_a_fair_fight_with_no_idle_key() {
-    let page = std::fs::read_to_string(project("docs/turn-orders.md")).unwrap();
+    let page = std::fs::read_to_string(project("docs/reference/turn-orders.md")).unwrap();
     let table = page.split("## Well-known systems").nth(1).unwrap().split("\n## ").next().unwrap();
     let rows: Vec<_> = table.lines().filter(|line| line.starts_with("| ")).skip(1).collect();
     assert!(rows.len() >= 10);

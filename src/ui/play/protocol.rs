@@ -1,4 +1,5 @@
-//! The objects that `play --format jsonl` adds to the battle's events. docs/play.md lists them.
+//! The objects that `play --format jsonl` adds to the battle's events.
+//! docs/reference/json.md lists them.
 
 use serde_json::{Value, json};
 
