@@ -37,7 +37,7 @@ def main() -> None:
     subprocess.run([*compiler, "benches/floor.c", "-o", str(FLOOR)], cwd=ROOT, check=True)
     skirmish = "benches/skirmish-resist.toml"
     forty = ("--set", "Fighter.count=40", "--set", "Raider.count=40")
-    mage = ("--level", "5", "--vs", "Mage")
+    caster = ("--level", "5", "--vs", "Ember Scholar")
     commands = {
         "floor": [str(FLOOR), "4000000"],
         "skirmish": sampling(skirmish, 1_000_000),
@@ -46,7 +46,7 @@ def main() -> None:
         "boss": sampling("boss", 200_000),
         "40 against 40": sampling(skirmish, 30_000, *forty),
         "lair": sampling("benches/lair.toml", 60_000),
-        "heroes against a mage": sampling("--party=fighter, cleric, wizard, rogue", 150_000, *mage),
+        "party against a caster": sampling("--party=fighter, cleric, wizard, rogue", 150_000, *caster),
         "exact blessed-duel": odds("benches/blessed-duel.toml", "--exact"),
         "exact duel-d20": odds("benches/duel-d20.toml", "--exact"),
         "exact skirmish-fixed": odds("benches/skirmish-fixed.toml", "--exact"),
@@ -63,13 +63,13 @@ def main() -> None:
         return float(seconds / report["runs"] / report["turns"]["mean"])
 
     floor, ours = 4e6 / best["floor"][0], 1e6 / best["skirmish"][0]
-    print(f"floor.c               {floor:12,.0f} battles a second")
-    print(f"skirmish              {ours:12,.0f} battles a second, {ours / floor:.2f} of floor.c")
-    print(f"two threads           {best['skirmish'][0] / best['two threads'][0]:12.2f} times as fast")
-    for name in ("skirmish", "party", "boss", "40 against 40", "lair", "heroes against a mage"):
-        print(f"{name:22}{turn(name) * 1e9:12.1f} ns a turn, {turn(name) / turn('skirmish'):.1f} times")
+    print(f"floor.c                 {floor:12,.0f} battles a second")
+    print(f"skirmish                {ours:12,.0f} battles a second, {ours / floor:.2f} of floor.c")
+    print(f"two threads             {best['skirmish'][0] / best['two threads'][0]:12.2f} times as fast")
+    for name in ("skirmish", "party", "boss", "40 against 40", "lair", "party against a caster"):
+        print(f"{name:24}{turn(name) * 1e9:12.1f} ns a turn, {turn(name) / turn('skirmish'):.1f} times")
     for name in ("exact duel-d20", "exact blessed-duel", "exact skirmish-fixed"):
-        print(f"{name:22}{best[name][0] * 1e3:12.1f} ms")
+        print(f"{name:24}{best[name][0] * 1e3:12.1f} ms")
 
 
 if __name__ == "__main__":
