@@ -75,7 +75,9 @@ fn odds_in(arena: Arena, effort: Effort) -> Odds {
             (sample.runs * 7).clamp(FIRST_WAVE, LARGEST_WAVE)
         };
         let (done, runs) = (AtomicU64::new(sample.runs), (wanted - sample.runs).min(most));
-        let tell = |runs| watcher.progress(done.fetch_add(runs, Ordering::Relaxed) + runs, wanted);
+        let is_a_guess = sample.runs == 0 && matches!(effort, Effort::Precision(_));
+        let of = if is_a_guess { u64::MAX } else { wanted };
+        let tell = |runs| watcher.progress(done.fetch_add(runs, Ordering::Relaxed) + runs, of);
         sample.merge(arena.in_pieces(sample.runs..sample.runs + runs, PIECES, &tell));
     }
 }

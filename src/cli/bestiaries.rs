@@ -12,6 +12,7 @@ use crate::files::draft::Draft;
 use crate::files::library::d20;
 use crate::files::shelf::{self, HOW_TO_FETCH_THE_SRD, Shelved};
 use crate::scenario::Scenario;
+use crate::scenario::creatures::BUILT_IN;
 use crate::scenario::creatures::may_be_meant_by;
 use crate::scenario::model::Entry;
 use crate::scenario::problem::Fault;
@@ -21,7 +22,6 @@ use crate::ui::unread::Sheet;
 
 pub const COMPLAINTS_SHOWN: usize = 5;
 /// The `source` of our own creatures.
-pub const BUILT_IN: &str = "built-in";
 
 #[derive(Args, Clone, Default)]
 pub struct Bestiaries {

@@ -5,10 +5,11 @@ use clap::{Args, Subcommand};
 use serde_json::json;
 
 use super::Setting;
-use super::bestiaries::{BUILT_IN, Bestiaries, COMPLAINTS_SHOWN, complain, with_the_way_to_more};
+use super::bestiaries::{Bestiaries, COMPLAINTS_SHOWN, complain, with_the_way_to_more};
 use super::options::ReportFormat;
 use crate::files::bestiary::{self, bytes_of};
 use crate::files::shelf::{self, HOW_TO_FETCH_THE_SRD, Shelved};
+use crate::scenario::creatures::BUILT_IN;
 use crate::scenario::model::{Entry, written};
 use crate::scenario::{Fight, Scenario, creatures};
 use crate::ui::creatures::{self as shown, Book};

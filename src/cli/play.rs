@@ -5,7 +5,6 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use clap::Args;
 
-use super::bestiaries::BUILT_IN;
 use super::options::{Saving, Seeding, fresh_seed};
 use super::source::{Changes, SOURCE_HELP, path_of, team_named};
 use super::{Setting, WrongUsage};
@@ -15,7 +14,7 @@ use crate::files::source::Source;
 use crate::files::{built_in, library};
 use crate::play::{Control, Game, History};
 use crate::record::Moment;
-use crate::scenario::model::Entry;
+use crate::scenario::creatures::is_our_namesake;
 use crate::scenario::{Fight, Scenario};
 use crate::ui::console::{BattleFormat, Console};
 use crate::ui::messages::say;
@@ -166,11 +165,9 @@ impl Play {
             Source::Save(..) => &[],
         };
         let mut creatures = bestiaries.creatures(named, path, None)?;
-        // A referee's "Goblin" is not ours, but ours that have a challenge rating have no common names.
+        // A referee's "Goblin" is not ours.
         if refereed {
-            let is_ours =
-                |it: &Entry| it.source.as_deref() == Some(BUILT_IN) && it.challenge.is_none();
-            Arc::make_mut(&mut creatures).combatants.retain(|it| !is_ours(it));
+            Arc::make_mut(&mut creatures).combatants.retain(|it| !is_our_namesake(it));
         }
         Ok(match source {
             Source::Scenario(draft) => {

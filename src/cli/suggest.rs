@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use clap::Args;
 
-use super::bestiaries::BUILT_IN;
 use super::options::{Percent, Reporting, Seeding, Threads, one_of};
 use super::source::{Changes, Opened, SOURCE_HELP, of_flag, path_of, team_named};
 use super::{Setting, WrongUsage};
@@ -12,6 +11,7 @@ use crate::analysis::cost::Difficulty;
 use crate::analysis::suggestions::{Encounter, Goal, Search};
 use crate::files::source::Source;
 use crate::scenario::company::Company;
+use crate::scenario::creatures::BUILT_IN;
 use crate::scenario::model::Entry;
 use crate::scenario::{company, creatures, foes};
 use crate::ui::messages::say;

@@ -206,7 +206,11 @@ fn columns(table: &Table, by: &[String]) -> Result<Vec<usize>> {
         columns.extend(
             (0..header.len()).filter(|at| table.rows.iter().any(|row| is_number(row.cell(*at)))),
         );
-        if columns.len() != 1 {
+        if columns.is_empty() && header.len() == 1 {
+            bail!(
+                "it has no column of numbers; put a comma between a name and its score, as in Ann,15"
+            );
+        } else if columns.len() != 1 {
             bail!(
                 "say which column to sort by, with --by; {}",
                 Suggestion::OneOf(header.iter().take(32).map(|cell| shortened(cell)).collect())

@@ -5,6 +5,7 @@ use super::words::{Word, joined};
 use crate::combatant::{Combatant, Life};
 use crate::effects::KindOrName;
 use crate::record::Moment;
+use crate::scenario::model::is_same_name;
 use crate::scenario::problem::{nearest, shortened};
 use crate::scenario::shapes::TextOr;
 use crate::scenario::{Fight, Scenario, without_number};
@@ -58,11 +59,15 @@ fn fitting<T: Copy>(scenario: &Scenario, typed: &str, named: &[(T, &str)]) -> Ve
 }
 
 fn only<T: Copy>(scenario: &Scenario, typed: &str, named: &[(T, &str)]) -> Result<T, Refusal> {
+    let names = named.iter().map(|it| it.1);
+    let has_the_word = |name: &&str| name.split(' ').any(|word| is_same_name(word, typed));
     match fitting(scenario, typed, named).as_slice() {
         [(only, _)] => Ok(*only),
         [] => Err(Refusal::UnknownName {
             word: shortened(typed),
-            near: nearest(typed, named.iter().map(|it| it.1)).map(String::from),
+            near: nearest(typed, names.clone())
+                .or_else(|| names.clone().find(has_the_word))
+                .map(String::from),
         }),
         several => Err(Refusal::Ambiguous {
             word: shortened(typed),

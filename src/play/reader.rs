@@ -303,6 +303,11 @@ impl Reader<'_> {
     }
 
     fn tag(&self, words: &[Word]) -> Read<Deed> {
+        // In `tag Mira Vane` the surname is no condition.
+        let last_name = joined(words.rsplit(|word| word.is(",")).next().unwrap_or(words));
+        if self.now.fight.tables.names.iter().any(|name| is_same_name(name, &last_name)) {
+            return Err(Refusal::Usage(Verb::Tag));
+        }
         let (bearers, words) = self.whom_and_rest(Verb::Tag, words)?;
         let begins_ending = |word: &Word| {
             word.is("until") || word.is("for") || !word.quoted && word.text.parse::<i64>().is_ok()

@@ -41,22 +41,22 @@ pub enum Reminder {
 }
 
 impl Game {
-    /// A regeneration that has been entered in this turn is not asked for again.
+    /// A regeneration or a death save that has been entered in this turn is not asked for again.
     pub fn reminders(&self) -> Vec<Reminder> {
         let lines = self.history().done().iter().rev().map(|step| split(&step.line));
         let said = |words: &[Word]| words.first().and_then(|it| verb(&it.text.to_lowercase()).ok());
-        let mut this_turn =
+        let this_turn =
             lines.take_while(|it| !matches!(said(it), Some(Verb::Next | Verb::Act | Verb::Delay)));
-        let healed = |words: Vec<Word>, bearer| {
-            said(&words) == Some(Verb::Heal)
-                && self
-                    .now()
-                    .whom_and_rest(&words[1..], Wildcard::Living)
-                    .is_ok_and(|it| it.0 == [bearer])
+        let was_entered = |verb, whose| {
+            let named =
+                |words: &[Word]| self.now().whom_and_rest(words, Wildcard::of(verb)).map(|it| it.0);
+            let mut such = this_turn.clone().filter(|words| said(words) == Some(verb));
+            such.any(|words| named(&words[1..]).is_ok_and(|ids| ids == [whose]))
         };
         let mut reminders = self.now().reminders();
         reminders.retain(|it| match *it {
-            Reminder::Regeneration { bearer, .. } => !this_turn.any(|words| healed(words, bearer)),
+            Reminder::Regeneration { bearer, .. } => !was_entered(Verb::Heal, bearer),
+            Reminder::DeathSave(id) => !was_entered(Verb::DeathSave, id),
             _ => true,
         });
         reminders

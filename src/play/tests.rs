@@ -97,6 +97,18 @@ fn a_tag_ends_on_the_named_turn_even_if_that_one_has_left() {
 }
 
 #[test]
+fn a_surname_is_no_condition_but_finds_a_suggestion() {
+    let mut game = abc();
+    game.after("add Mira Vane hp=9");
+    assert_eq!(game.obey("tag A, Mira Vane").err(), Some(Refusal::Usage(Verb::Tag)));
+    let near = Some("Mira Vane".into());
+    assert_eq!(
+        game.obey("damage vane 3").err(),
+        Some(Refusal::UnknownName { word: "vane".into(), near })
+    );
+}
+
+#[test]
 fn a_referee_is_reminded_and_nothing_rolls_for_itself() {
     let mut game = table(&[
         "A x health = '2d6', actions = [{ name = 'Breath', damage = 'd6', recharge = 5 }]",
@@ -105,7 +117,8 @@ fn a_referee_is_reminded_and_nothing_rolls_for_itself() {
     let dice = game.now().chance.clone();
     game.after("damage B 9; act breath");
     assert_eq!(game.now().reminders(), [Reminder::DeathSave(CombatantId::at(1))]);
-    game.after("deathsave B 1; next");
+    assert_eq!(game.after("deathsave B 1").reminders(), []);
+    game.after("next");
     assert!(matches!(game.now().reminders()[..], [Reminder::Recharge { needs: 5, .. }]));
     assert_eq!(game.after("recharge breath").now().reminders(), []);
     assert_eq!(game.one(1).life, Life::Down { successes: 0, failures: 2 });

@@ -12,6 +12,8 @@ use super::problem::{Fault, Field, Problem, Suggestion, nearest, shortened};
 use super::series::{MOST_FIGHTS, fight_field};
 use super::{MOST_COMBATANTS, Scenario};
 
+/// The bestiary that comes with the program.
+pub const BUILT_IN: &str = "built-in";
 const MOST_GENERATIONS: usize = 64;
 const MOST_SUGGESTED: usize = 5;
 
@@ -316,4 +318,9 @@ pub(super) fn counted(text: &str) -> (u64, &str) {
 pub fn is_a_hero(bestiary: &[Entry], entry: &Entry) -> bool {
     let is_a_class = |name| find(bestiary, name).is_some_and(|it| it.class.is_some());
     entry.from.as_deref().is_some_and(|name| entry.level().is_some() || is_a_class(name))
+}
+
+/// One of ours with a common name, such as Goblin. Those with a challenge rating have names of their own.
+pub fn is_our_namesake(entry: &Entry) -> bool {
+    entry.source.as_deref() == Some(BUILT_IN) && entry.challenge.is_none() && entry.class.is_none()
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::text::{clip, harmless, plain};
+use super::text::{clip, plain};
 use super::{interrupt, output};
 use crate::analysis::Watcher;
 
@@ -47,8 +47,7 @@ impl Progress {
             while done.recv_timeout(GLIMPSE) == Err(RecvTimeoutError::Timeout) {
                 let ((columns, rows), lines) = (output::size(), lines());
                 let last = &lines[lines.len().saturating_sub(rows / 2)..];
-                let shown =
-                    last.iter().map(|line| clip(&harmless(&plain(line)), columns - 1) + "\n");
+                let shown = last.iter().map(|line| plain(&clip(line, columns - 1)) + "\n");
                 self.bar.set_message(shown.collect::<String>());
             }
             worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))

@@ -219,3 +219,19 @@ fn a_row_that_is_given_a_spell_still_attacks_by_the_rules_formula() {
     folder.write("f.toml", format!("{head}\ncombatants = [{priest}, {{ from = 'Bat' }}]"));
     assert_within(&folder.json("odds f.toml --exact")["combatants"][0]["dealt"], 4.0, 1e-9);
 }
+
+#[test]
+fn heroes_are_told_that_our_troll_is_not_the_books() {
+    let odds =
+        |party: &str| Folder::new().out(&format!("odds {party} --vs Troll --runs 5 --seed 1"));
+    assert_has(&odds("--party fighter --level 5"), &["Not the book's figures", "own: Troll"]);
+    assert!(!odds("duel").contains("book"));
+}
+
+#[test]
+fn a_formula_that_reads_hp_is_pointed_to_health() {
+    let folder = Folder::new();
+    folder
+        .write("f.toml", "combatants = [{ name = 'A', stats = { mp = 1 }, damage = 'target.HP' }]");
+    assert_has(&folder.error("check f.toml"), &["did you mean \"health\""]);
+}

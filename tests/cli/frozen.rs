@@ -59,10 +59,20 @@ fn seeds_give_the_battles_that_they_gave() {
 
 #[test]
 fn saves_of_version_1_open_whole_and_go_on_as_they_did() {
-    for (name, save) in files("v1", "json") {
+    assert_saves_go_on("v1");
+}
+
+#[test]
+fn saves_of_version_2_open_whole_and_go_on_as_they_did() {
+    assert_saves_go_on("v2");
+}
+
+fn assert_saves_go_on(version: &str) {
+    for (name, save) in files(version, "json") {
         let folder = Folder::new();
         folder.write("save.json", &save);
-        let events = fs::read_to_string(project(&format!("tests/frozen/v1/{name}.jsonl"))).unwrap();
+        let events =
+            fs::read_to_string(project(&format!("tests/frozen/{version}/{name}.jsonl"))).unwrap();
         if name.starts_with("played") {
             let played =
                 folder.run_with("play save.json --format jsonl", "undo\nredo\nnext\nnext\nshow\n");

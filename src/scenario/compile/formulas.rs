@@ -9,6 +9,7 @@ use crate::dice::notation::*;
 use crate::scenario::library::{MOST_WRITTEN_OUT, TOO_MUCH_WRITTEN_OUT};
 use crate::scenario::model::{Entry, Scenario, is_same_name, look_up};
 use crate::scenario::problem::{Fault, Field, Problem, Suggestion};
+use crate::scenario::setting::spelled_out;
 use crate::scenario::shapes::Amount;
 use crate::terms::{Length, StatId, TextId};
 
@@ -355,8 +356,10 @@ impl Compiler<'_> {
     /// A stat that somebody lists. `others` are the further words that would do here.
     pub(super) fn stat(&self, name: &str, field: &Field, others: &[&str]) -> Compiled<StatId> {
         self.vocabulary.listed_stat(name).ok_or_else(|| {
+            // A spreadsheet's HP is no slip for mp.
+            let meant = Some(spelled_out(name)).filter(|it| others.contains(it)).unwrap_or(name);
             let suggestion =
-                Suggestion::of(name, self.vocabulary.listed_stats().chain(others.iter().copied()));
+                Suggestion::of(meant, self.vocabulary.listed_stats().chain(others.iter().copied()));
             field.has(Fault::Unknown { what: "stat", word: name.into(), suggestion })
         })
     }

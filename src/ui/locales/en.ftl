@@ -486,6 +486,7 @@ lead-but-in-part = { $answer }, but { $what } ({ $who }) is only partly modelled
 assumed-areas = An area is taken to catch so many: { $areas }. --area N changes that.
 assumed-magic-weapons = { $who } withstands weapons that are not magical. The heroes' are from level { $level }; --set formulas.magic_weapons=N changes that.
 assumed-mundane = { $who } withstands weapons that are not magical. That counts only against damage that has a type, such as slashing, and no tag magic.
+assumed-namesakes = Not the book's figures, but turnorder's own: { $who }. "turnorder bestiary list" says how to add the SRD's.
 assumed-source = From the bestiary { $source }: { $who }.
 typical-win = A typical win for { $team }:
 typical-loss = A typical loss, to { $team }:
@@ -665,6 +666,7 @@ caution-uncounted = { $what } ({ $who }) was not counted. If this was magic, "un
 caution-unsuited = As far as is known, { $action } cannot affect { $names }. It was done on your word; "undo" takes it back.
 caution-unchanged = { $action } is paid for, but does not change the last move.
 refusal-lacks = { $who } has too little "{ $stat }" left for that. "set WHO.{ $key }=N" changes it.
+refusal-spent = { $who } has too little "{ $stat }" left for that until its next turn. "set WHO.{ $key }=N" changes it.
 refusal-unable = { $who } cannot act now.
 refusal-on_whom = Say at whom: add "on" and their names.
 refusal-not_concentrating = { $who } is not concentrating; "tag WHO Concentrating" says so.

@@ -514,6 +514,7 @@ lead-but-in-part = { $answer }, но учтено лишь отчасти: { $wh
 assumed-areas = Скольких накрывает область: { $areas }. Это меняет --area N.
 assumed-magic-weapons = { $who }: защита от немагического оружия. У героев оно магическое с уровня { $level }; это меняет --set formulas.magic_weapons=N.
 assumed-mundane = { $who }: защита от немагического оружия. Она действует только против урона, у которого есть тип, например slashing, и нет метки magic.
+assumed-namesakes = Числа не из книги, а собственные, из turnorder: { $who }. Как добавить монстров SRD, скажет "turnorder bestiary list".
 assumed-source = Из бестиария { $source }: { $who }.
 typical-win = Типичная победа ({ $team }):
 typical-loss = Типичное поражение (побеждает: { $team }):
@@ -689,6 +690,7 @@ caution-uncounted = Не учтено: { $what } ({ $who }). Если это м�
 caution-unsuited = Насколько известно, «{ $action }» не действует на: { $names }. Сделано по вашему слову; "undo" отменит.
 caution-unchanged = «{ $action }»: цена уплачена, но прошлый ход не изменился.
 refusal-lacks = { $who }: не хватает запаса «{ $stat }». Его меняет "set WHO.{ $key }=N".
+refusal-spent = { $who }: до следующего хода не хватает запаса «{ $stat }». Его меняет "set WHO.{ $key }=N".
 refusal-unable = { $who } сейчас не может действовать.
 refusal-on_whom = Укажите цель: допишите "on" и имена.
 refusal-not_concentrating = { $who } не концентрируется; это отмечает "tag КТО Concentrating".

@@ -48,7 +48,9 @@ pub fn refusal(voice: Voice, refusal: &Refusal) -> String {
         }
         Refusal::Lacks(who, stat) => {
             let key = harmless(&voice.fight.tables.words.stats[stat.index()]);
-            say!(voice, &id, who = voice.who(*who), stat = voice.stat(*stat), key = key)
+            let refills = voice.fight.tables.profile(*who).refill.iter().any(|it| it.0 == *stat);
+            let id = if refills { "refusal-spent" } else { &id };
+            say!(voice, id, who = voice.who(*who), stat = voice.stat(*stat), key = key)
         }
         Refusal::NotDown(target)
         | Refusal::Scenery(target)

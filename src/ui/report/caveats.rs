@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use super::Block;
 use crate::dice::Seed;
+use crate::scenario::creatures::is_our_namesake;
 use crate::scenario::model::{Entry, look_up, written};
 use crate::ui::messages::say;
 use crate::ui::text::{Tone, harmless};
@@ -120,9 +121,20 @@ fn mundane_weapons(voice: Voice) -> Option<String> {
     })
 }
 
+/// Whoever brings heroes of the fifth edition may well mean its troll.
+fn namesakes(voice: Voice) -> Option<String> {
+    let scenario = &voice.fight.scenario;
+    let ours = scenario.everyone().filter(|it| is_our_namesake(it));
+    let names: IndexSet<_> = ours.map(|it| voice.word(&it.name)).collect();
+    let has_heroes = scenario.combatants.iter().any(|it| it.class.is_some());
+    let who = Vec::from_iter(names).join(", ");
+    (has_heroes && !who.is_empty())
+        .then(|| Tone::Warning.on(say!(voice, "assumed-namesakes", who = who)))
+}
+
 /// The assumptions that move the answer.
 pub fn assumptions(voice: Voice) -> impl Iterator<Item = String> {
-    areas(voice).into_iter().chain(mundane_weapons(voice))
+    namesakes(voice).into_iter().chain(areas(voice)).chain(mundane_weapons(voice))
 }
 
 pub fn sources(voice: Voice) -> Vec<String> {
@@ -161,6 +173,9 @@ pub fn of_all<'a>(voices: impl Iterator<Item = Voice<'a>> + Clone) -> Vec<Block>
         Some(voice) => Some(say!(voice, "assumed-some-areas")),
         None => areas.into_iter().next(),
     };
-    let lines = notes.chain(areas).chain(voices.filter_map(mundane_weapons));
+    let lines = notes
+        .chain(voices.clone().filter_map(namesakes))
+        .chain(areas)
+        .chain(voices.filter_map(mundane_weapons));
     IndexSet::<_>::from_iter(lines).into_iter().map(Block::Text).collect()
 }

@@ -3,6 +3,7 @@
 use super::figures::{chance, count, interval};
 use crate::analysis::so_far::SoFar;
 use crate::ui::messages::say;
+use crate::ui::text::harmless;
 use crate::ui::voice::Voice;
 
 /// `None` before any battle is over. `against` names its row in a table.
@@ -16,5 +17,5 @@ pub fn line(voice: Voice, so_far: &SoFar, against: Option<&str>) -> Option<Strin
         interval = interval(win),
         runs = count(&voice, runs)
     );
-    Some(against.map_or(line.clone(), |against| format!("{line} · {against}")))
+    Some(against.map_or(line.clone(), |against| format!("{line} · {}", harmless(against))))
 }

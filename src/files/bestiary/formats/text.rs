@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::markup::{Line, lines, unbroken};
 use super::values::{begin, challenge};
-use super::{LARGEST_RECORD, Record, TOO_LARGE, strangers};
+use super::{LARGEST_RECORD, MOST_CREATURES, Record, TOO_LARGE, strangers};
 use crate::files::bestiary::grammar::words::{Roll, capitalised, odd_average, plain, stems};
 use crate::files::bestiary::stat_block::{ABILITIES, Feature, Section, StatBlock, ability};
 
@@ -109,7 +109,7 @@ pub fn read(text: &str) -> Vec<Record> {
         let block = block(&name, kind.unwrap_or_default(), &lines[armor..end]);
         Record::at(format!("line {}", lines[first].number), &name, block)
     };
-    starts.iter().zip(ends).map(record).collect()
+    starts.iter().zip(ends).take(MOST_CREATURES + 1).map(record).collect()
 }
 
 /// Books set names in capitals.
