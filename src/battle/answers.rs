@@ -1,5 +1,7 @@
 //! Triggered actions: who answers an occasion, in which order, and what comes of it.
 
+use std::ops::ControlFlow::{self, Break, Continue};
+
 use smallvec::SmallVec;
 
 use super::formulas::Pair;
@@ -58,6 +60,13 @@ impl Answering {
     }
 }
 
+/// What one combatant's answers to one occasion have used up.
+#[derive(Default)]
+struct Taken {
+    spent: SmallVec<[StatId; 4]>,
+    has_drawn: bool,
+}
+
 /// What the answers have made of an occasion.
 #[derive(Clone, Copy)]
 pub struct Verdict {
@@ -99,6 +108,11 @@ impl<'a> View<'a> {
             })
     }
 
+    #[inline(never)]
+    fn spends_any_of(self, stats: &[StatId], owner: CombatantId, action: &Action) -> bool {
+        self.stats_to_spend(owner, action).any(|stat| stats.contains(&stat))
+    }
+
     pub fn held_actions(self, owner: CombatantId) -> impl Iterator<Item = &'a Action> {
         self.tables.profile(owner).actions.iter().filter(move |it| self.is_held(owner, it))
     }
@@ -113,7 +127,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     #[inline(always)]
     pub(super) fn ask(&mut self, trigger: Trigger, occasion: Occasion) -> Verdict {
         match self.tables.listeners.heed_of(trigger, occasion.subject) {
-            true => self.answer(trigger, occasion),
+            true => self.answer(trigger, &occasion),
             false => Verdict { is_cancelled: false, amount: occasion.amount },
         }
     }
@@ -149,13 +163,14 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     fn answer_what_was_noted(&mut self) {
         let mut next = self.answering.floor;
         while let Some(&(trigger, occasion)) = self.answering.noted.get(next) {
-            self.answer(trigger, occasion);
+            self.answer(trigger, &occasion);
             next += 1;
         }
         self.answering.noted.truncate(self.answering.floor);
     }
 
     /// For a moment of the battle that belongs to someone.
+    #[inline(always)]
     pub(super) fn announce(&mut self, trigger: Trigger, subject: CombatantId) {
         if self.tables.listeners.heed(trigger) && !self.is_over() {
             self.note(trigger, Occasion::of(subject));
@@ -194,12 +209,12 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// Combatants answer in the order of the list, until it is cancelled.
-    fn answer(&mut self, trigger: Trigger, occasion: Occasion) -> Verdict {
+    fn answer(&mut self, trigger: Trigger, occasion: &Occasion) -> Verdict {
         let is_too_deep = self.answering.under_way.len() >= MOST_DEPTH;
         if is_too_deep && self.answering.has_told_of_depth || self.state.answers > MOST_ANSWERS {
             return Verdict { is_cancelled: false, amount: occasion.amount };
         }
-        let outer = std::mem::replace(&mut self.answering.occasion, occasion);
+        let outer = std::mem::replace(&mut self.answering.occasion, *occasion);
         let floor = std::mem::replace(&mut self.answering.floor, self.answering.noted.len());
         // Nobody else answers the turns of scenery.
         let is_private = !trigger.may_have_a_source() && self.one(occasion.subject).is_scenery();
@@ -222,44 +237,59 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// occasion is cancelled.
     fn answer_as(&mut self, owner: CombatantId, trigger: Trigger) -> bool {
         let profile = self.tables.profile(owner);
-        let (actions, ids) = (&profile.actions[..], profile.repertoire.answers_to(trigger));
-        let (mut spent, mut has_drawn) = (SmallVec::<[StatId; 4]>::new(), false);
+        let (ids, mut taken) = (profile.repertoire.answers_to(trigger), Taken::default());
         for (at, id) in ids.iter().enumerate() {
-            let mut action = &actions[id.index()];
-            if has_drawn && action.weight.is_some()
-                || !self.may_answer(owner, action, trigger, &spent)
+            let action = &profile.actions[id.index()];
+            if !(taken.has_drawn && action.weight.is_some())
+                && self.may_answer(owner, action, trigger, &taken.spent)
+                && let Break(is_cancelled) = self.try_answer(owner, &ids[at..], trigger, &mut taken)
             {
-                continue;
-            }
-            let answer = self.answer_with(owner, action.id, trigger);
-            let mut aim = Aim::by_rule();
-            let leave = self.leave_for(answer);
-            if leave == Leave::Withheld
-                || leave == Leave::AsUsual && !self.would_take(owner, action, &mut aim)
-            {
-                continue;
-            }
-            if action.weight.is_some() && leave == Leave::AsUsual {
-                let fits =
-                    |id: &ActionId| self.may_answer(owner, &actions[id.index()], trigger, &spent);
-                let rivals: SmallVec<[_; 8]> = ids[at..].iter().copied().filter(fits).collect();
-                has_drawn = true;
-                match self.draw_by_weight(owner, actions, &rivals, &mut aim) {
-                    Some(drawn) => action = &actions[rivals[drawn].index()],
-                    None => continue,
-                }
-            }
-            if !self.is_within_limits() {
-                return false;
-            }
-            if at + 1 < ids.len() {
-                spent.extend(self.view().stats_to_spend(owner, action));
-            }
-            if self.take_answer(Answer { action: action.id, ..answer }, action, &mut aim) {
-                return true;
+                return is_cancelled;
             }
         }
         false
+    }
+
+    /// The first of `ids`, or one that is drawn in its place. It breaks if the owner is to answer no
+    /// more, with whether the occasion is cancelled.
+    #[inline(never)]
+    fn try_answer(
+        &mut self,
+        owner: CombatantId,
+        ids: &[ActionId],
+        trigger: Trigger,
+        taken: &mut Taken,
+    ) -> ControlFlow<bool> {
+        let (actions, mut aim) = (&self.tables.profile(owner).actions[..], Aim::by_rule());
+        let mut action = &actions[ids[0].index()];
+        let answer = self.answer_with(owner, action.id, trigger);
+        let leave = self.leave_for(answer);
+        if leave == Leave::Withheld
+            || leave == Leave::AsUsual && !self.would_take(owner, action, &mut aim)
+        {
+            return Continue(());
+        }
+        if action.weight.is_some() && leave == Leave::AsUsual {
+            let fits =
+                |id: &ActionId| self.may_answer(owner, &actions[id.index()], trigger, &taken.spent);
+            let mut rivals = SmallVec::<[_; 8]>::from_slice(&ids[..1]);
+            ids[1..].iter().copied().filter(fits).for_each(|id| rivals.push(id));
+            taken.has_drawn = true;
+            match self.draw_by_weight(owner, actions, &rivals, &mut aim) {
+                Some(drawn) => action = &actions[rivals[drawn].index()],
+                None => return Continue(()),
+            }
+        }
+        if !self.is_within_limits() {
+            return Break(false);
+        }
+        if ids.len() > 1 {
+            self.view().stats_to_spend(owner, action).for_each(|stat| taken.spent.push(stat));
+        }
+        match self.take_answer(Answer { action: action.id, ..answer }, action, &mut aim) {
+            true => Break(true),
+            false => Continue(()),
+        }
     }
 
     fn answer_with(&self, actor: CombatantId, action: ActionId, trigger: Trigger) -> Answer {
@@ -283,8 +313,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             && view.is_able(owner, action)
             && view.is_available(owner, action)
             && !view.is_held(owner, action)
-            && (spent.is_empty()
-                || !view.stats_to_spend(owner, action).any(|stat| spent.contains(&stat)))
+            && (spent.is_empty() || !view.spends_any_of(spent, owner, action))
             && !self.answering.under_way.iter().any(is_it)
             && (trigger.comes_before() || trigger == Trigger::Fell || !self.is_decided())
     }

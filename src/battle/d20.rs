@@ -125,10 +125,10 @@ impl View<'_> {
         let adds =
             |it: &Part| it.applies_to == AppliesTo::Roll(roll) && it.kind.applier().is_bonus();
         let (mut amount, mut percent) = (0, 0);
-        for part in self.parts_that_count(pair, adds) {
+        self.parts_that_count(pair, adds).for_each(|part| {
             *(if part.is_share { &mut percent } else { &mut amount }) += i64::from(part.amount);
             amount += part.dice.map_or(0, |bonus| bonus.signed(chance.roll(bonus.dice)));
-        }
+        });
         Bonus { amount: narrow(amount), percent: Percent(narrow(percent)) }
     }
 
@@ -177,7 +177,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         occasion: &Occasion,
         marks: impl Fn(i64) -> [i64; 3] + Copy,
     ) -> D20Roll {
-        let [bonus, natural] = match self.one(pair.actor).conditions.any_changes_a_roll() {
+        let [bonus, natural] = match self.one(pair.actor).conditions.any_changes(test.roll) {
             true => self.roll_d20_under_effects(test, pair, occasion, marks),
             false => [test.bonus, test.throw(test.marks(test.bonus, marks), &mut self.chance)],
         };

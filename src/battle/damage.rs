@@ -38,6 +38,7 @@ const DEFENDED: usize = 1;
 
 impl Sums {
     /// What a part adds to the sum of its type, once that is scaled and rounded as a whole.
+    #[inline(always)]
     fn add(&self, kind: DamageType, step: usize, part: i32, scaled: impl Fn(i32) -> i32) -> i32 {
         let mut sums = self.0.borrow_mut();
         let at = sums.iter().position(|it| it.0 == kind).unwrap_or_else(|| {
@@ -74,6 +75,9 @@ impl Defense {
 
     /// `immune` makes it 0, then `resist` takes off, then `vulnerable` adds.
     fn applied_to(self, amount: i32) -> i32 {
+        if self == Self::default() {
+            return amount;
+        }
         let amount = if self.immune { 0 } else { self.resists.rest().of(amount) };
         Percent::ALL.plus(self.vulnerable).of(amount)
     }
@@ -141,7 +145,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         pair: Pair,
         blow: &Occasion,
     ) -> Bonus {
-        match !parts.is_empty() && self.one(pair.actor).conditions.any_changes_a_roll() {
+        match !parts.is_empty() && self.one(pair.actor).conditions.any_changes(Roll::Damage) {
             true => {
                 let (view, chance) = self.view_and_chance();
                 view.about(blow).roll_bonus(pair, Roll::Damage, chance)
@@ -177,9 +181,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             };
             let (defense, alone) =
                 self.defend(pair.turned_round(), amount, kind, blow.for_whiles(is_lively));
-            let amount = sums.map_or(alone, |sums| {
-                sums.add(kind, DEFENDED, amount, |sum| defense.applied_to(sum))
-            });
+            let amount = match sums {
+                Some(sums) => sums.add(kind, DEFENDED, amount, |sum| defense.applied_to(sum)),
+                None => alone,
+            };
             let roll =
                 DamageRoll { formula: text, kind, rolled, bonus, hit, halved, defense, amount };
             self.emit(Event::DamageRoll(roll));

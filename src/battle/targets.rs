@@ -81,6 +81,15 @@ impl<'a> View<'a> {
         }
     }
 
+    /// For a rule that names it, if nothing else is asked of it.
+    fn only_target(self, actor: CombatantId, action: &Action) -> Option<CombatantId> {
+        let named = match action.target {
+            TargetRule::Itself => Some(actor),
+            _ => self.side(actor, action).first().copied(),
+        };
+        named.filter(|id| self.is_there(self.state.one(*id), actor, action))
+    }
+
     /// For one who is on the side that the action aims at.
     #[inline(always)]
     fn is_there(self, one: &Combatant, actor: CombatantId, action: &Action) -> bool {
@@ -364,6 +373,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             let candidates = self.candidates(actor, action, dice);
             let count = candidates.len() as u32;
             return (count > 0).then(|| candidates[self.chance.pick(count) as usize]);
+        }
+        if action.shortcuts.has_one_target && !self.state.is_aiming_limited() {
+            return self.view().only_target(actor, action);
         }
         let mut best = None;
         self.for_each_candidate(actor, action, dice, |one| {

@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 use super::{
     AppliesTo, Edge, Effect, EffectApplier, Ends, Influence, KindOrName, Lifetime, Part, Tick, Ties,
 };
-use crate::terms::{CombatantId, DamageTypes, Difficulty, LabelId, StatId};
+use crate::terms::{CombatantId, DamageTypes, Difficulty, LabelId, Roll, StatId};
 
 /// One thing that is borne: an effect, or the parts of a named one that end together.
 #[derive(Debug)]
@@ -62,11 +62,14 @@ struct Sum {
     defended: DamageTypes,
     limits_aiming: bool,
     can_break: bool,
+    /// Those who may hold one by concentration, by `bit_of`.
+    holders: u32,
     summons: bool,
     gives_an_edge_on_saves: bool,
     /// Those that may have a bonus, by `bit_of`.
     stats: u32,
-    has_roll_bonus: bool,
+    /// A bit for each `Roll` that may have one.
+    rolls: u8,
     ticks: bool,
     has_an_end: bool,
     ends_at_own_turn: bool,
@@ -144,7 +147,7 @@ impl Conditions {
     }
 
     pub fn any_is_held_by(&self, holder: CombatantId) -> bool {
-        self.sum.can_break
+        self.sum.holders & bit_of(holder.index()) != 0
             && self.list.iter().any(|it| it.ties.is_held && it.source == Some(holder))
     }
 
@@ -160,13 +163,13 @@ impl Conditions {
         self.sum.can_break
     }
 
-    pub fn any_changes_a_roll(&self) -> bool {
-        self.sum.has_roll_bonus
+    pub fn any_changes(&self, roll: Roll) -> bool {
+        self.sum.rolls >> roll as u8 & 1 == 1
     }
 
     #[inline(always)]
     pub fn with_bonuses(&self, stat: StatId, base: i32) -> i32 {
-        if self.sum.stats & bit_of(stat) == 0 { base } else { self.add_bonuses(stat, base) }
+        if self.sum.stats & bit_of(stat.index()) == 0 { base } else { self.add_bonuses(stat, base) }
     }
 
     fn add_bonuses(&self, stat: StatId, base: i32) -> i32 {
@@ -265,6 +268,8 @@ impl Sum {
         self.awaits |= effect.ends.awaits().is_some();
         self.has_fresh |= effect.fresh;
         self.can_break |= effect.ties.can_break();
+        self.holders |=
+            effect.source.filter(|_| effect.ties.is_held).map_or(0, |it| bit_of(it.index()));
         self.ends_at_own_turn |= effect.lifetime() == Some(Lifetime::UntilItsBearersTurn);
         if is_second {
             return;
@@ -285,16 +290,16 @@ impl Sum {
         }
         self.ticks |= applier.tick(part).is_some();
         match part.applies_to {
-            AppliesTo::Stat(stat) => self.stats |= bit_of(stat),
-            AppliesTo::Roll(_) => self.has_roll_bonus = true,
+            AppliesTo::Stat(stat) => self.stats |= bit_of(stat.index()),
+            AppliesTo::Roll(roll) => self.rolls |= 1 << roll as u8,
             AppliesTo::Summoned(_) => self.summons = true,
             _ => {}
         }
     }
 }
 
-fn bit_of(stat: StatId) -> u32 {
-    1 << (stat.index() % 32)
+fn bit_of(index: usize) -> u32 {
+    1 << (index % 32)
 }
 
 /// Changing.

@@ -232,6 +232,6 @@ fn heroes_are_told_that_our_troll_is_not_the_books() {
 fn a_formula_that_reads_hp_is_pointed_to_health() {
     let folder = Folder::new();
     folder
-        .write("f.toml", "combatants = [{ name = 'A', stats = { mp = 1 }, damage = 'target.HP' }]");
+        .write("f.toml", "combatants = [{ name = 'A', team = 'x', health = 1, stats = { mp = 1 }, damage = 'target.HP' }]");
     assert_has(&folder.error("check f.toml"), &["did you mean \"health\""]);
 }

@@ -422,6 +422,6 @@ fn a_class_steers_the_sort() {
 fn odds_show_a_first_answer_that_the_report_replaces() {
     let folder = Folder::new();
     let mut terminal = Terminal::open(&folder, "odds duel --seed 1 --runs 100000000000");
-    terminal.press("", "So far red wins").press("\x03", "of the time");
+    terminal.press("", "So far red wins").press("\x03", "A typical win");
     assert!(!terminal.text().contains("So far"), "{}", terminal.text());
 }

@@ -24,6 +24,7 @@ struct TeamTally {
 }
 
 impl TeamTally {
+    #[inline(never)]
     fn find_weakest(&mut self, members: &[CombatantId], combatants: &[Combatant]) {
         self.weakest = Weakness::least(members.iter().map(|id| &combatants[id.index()]));
     }
@@ -149,13 +150,14 @@ impl Tally {
         combatants: &[Combatant],
         teams: &[Team],
     ) -> Option<CombatantId> {
-        if let [first, second] = &self.teams[..] {
-            let known = if own.index() == 0 { second.weakest } else { first.weakest };
-            if known != Weakness::UNKNOWN {
-                return known.whose();
-            }
+        let [first, second] = &mut self.teams[..] else {
+            return self.find_weakest_against(own, combatants, teams);
+        };
+        let (other, at) = if own.index() == 0 { (second, 1) } else { (first, 0) };
+        if other.weakest == Weakness::UNKNOWN {
+            other.find_weakest(&teams[at].members, combatants);
         }
-        self.find_weakest_against(own, combatants, teams)
+        other.weakest.whose()
     }
 
     #[inline(never)]

@@ -13,6 +13,8 @@ pub struct Shortcuts {
     pub is_always_taken: bool,
     /// Unless someone guards, it picks among all the enemies who stand, of whom the state keeps count.
     pub considers_every_enemy: bool,
+    /// Its rule names its target, and neither `when` nor `needs` asks anything of that one.
+    pub has_one_target: bool,
     /// It has no target while everyone stands, and no `when` to roll for.
     pub needs_the_fallen: bool,
     /// It has one strike, which it makes once.
@@ -47,6 +49,7 @@ impl Shortcuts {
                 .and_then(|_| rivals.map(fixed_weight).collect()),
             asks_first: asked_of_the_actor(&action.when),
             considers_every_enemy: !filters && rule.aims_at_enemies() && !action.finish_off,
+            has_one_target: !filters && (rule == TargetRule::Itself || rule.is_of_the_occasion()),
             needs_the_fallen: rule == TargetRule::Fallen && matches!(action.when, When::Always),
             is_one_attack: matches!(&action.strikes[..], [only] if only.attacks == Formula::Number(1)),
             has_needs: !matches!(action.needs, When::Always) || action.granted_by.is_some(),
