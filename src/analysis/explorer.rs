@@ -12,8 +12,8 @@ use crate::event::{Nobody, Subscriber};
 
 /// What working out the answer takes for each position, once all are known.
 const WORKING_BYTES: usize = 80;
-/// Midways are forgotten when they take more than this share of the memory.
-const MIDWAY_SHARE: usize = 8;
+/// Midways are forgotten when they take more than one part in so many of the memory.
+const MIDWAY_SHARE: usize = 3;
 
 /// Without the turn in them, positions that differ only in when they come are one.
 pub fn without_turn_limit(tables: &Tables) -> Tables {

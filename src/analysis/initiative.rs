@@ -33,6 +33,9 @@ impl Ranking {
 /// The numbers that one initiative can come to, from the highest, each with its probability.
 type Spread = Vec<(i32, f64)>;
 
+/// Every ranking that can come, with its probability.
+type Ranked = Rc<[(Ranking, f64)]>;
+
 /// A matchup's tables, less the rolls of initiative that rankings stand in for.
 pub struct Unrolled {
     pub tables: Tables,
@@ -67,16 +70,12 @@ pub struct Rankings<'a> {
     pub tables: &'a Tables,
     rolls: &'a [Start],
     /// Travellers mostly come to a fight with the same dice, however hurt they are.
-    last: Option<(Vec<Spread>, Rc<[(Ranking, f64)]>)>,
+    last: Option<(Vec<Spread>, Ranked)>,
 }
 
 impl Rankings<'_> {
     /// With the stats of this state.
-    pub fn in_state(
-        &mut self,
-        state: &State,
-        budget: Budget,
-    ) -> Result<Rc<[(Ranking, f64)]>, Unfinished> {
+    pub fn in_state(&mut self, state: &State, budget: Budget) -> Result<Ranked, Unfinished> {
         if self.rolls.is_empty() {
             return Ok(Rc::new([(Ranking::default(), 1.0)]));
         }

@@ -153,7 +153,7 @@ pub struct Budget {
     pub bytes: usize,
     /// Work is rationed along with memory, as a few positions may have a great many ways between them.
     replays: u64,
-    /// For a fight that is worked out in parts, one after another.
+    /// For a fight that is worked out in parts.
     replays_in_all: u64,
 }
 

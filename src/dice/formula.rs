@@ -49,6 +49,7 @@ impl Operator {
         }
     }
 
+    /// The comparisons and all that come after them.
     fn gives_a_truth(self) -> bool {
         self as u8 >= Self::Less as u8
     }

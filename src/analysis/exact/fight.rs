@@ -99,7 +99,7 @@ impl<'a> Work<'a> {
     }
 
     /// Battles that begin in different orders, and keep them, never meet in a position. They are
-    /// worked out apart, which takes less memory, and as many at once as that leaves room for.
+    /// worked out apart, which takes less memory.
     pub fn fight(self, starts: &Spread) -> Result<Fought, Unfinished> {
         let keeps_its_order =
             !Matters::of(self.as_played()).initiative && !self.matchup.tables.rerolls();
@@ -113,23 +113,49 @@ impl<'a> Work<'a> {
         if let [only] = &parts[..] {
             return self.fight_from(&starts.positions, only);
         }
-        let each = Work { watcher: &Silent(self.watcher), ..self };
-        let one_of = |lanes| Work { budget: self.budget.shared(parts.len(), lanes), ..each };
-        let mut fought = one_of(1).fight_from(&starts.positions, &parts[0])?;
-        let room = self.budget.positions() / (2 * fought.positions);
-        let lanes = room.clamp(1, rayon::current_num_threads());
-        for (at, some) in parts[1..].chunks(lanes).enumerate() {
-            self.watcher.progress((1 + at * lanes) as u64, parts.len() as u64);
+        self.fight_in_parts(&starts.positions, &parts)
+    }
+
+    /// As many at once as there are cores; and fewer, if one does not fit into its share of the memory.
+    fn fight_in_parts(
+        self,
+        all: &Positions,
+        parts: &[Vec<(Node, f64)>],
+    ) -> Result<Fought, Unfinished> {
+        let (mut fought, mut done) = (self.nothing_fought(all), 0);
+        let mut at_once = rayon::current_num_threads().min(parts.len());
+        while done < parts.len() {
+            let watcher = &Silent(self.watcher);
+            let each = Work { budget: self.budget.shared(parts.len(), at_once), watcher, ..self };
             let some =
-                some.par_iter().map(|part| one_of(lanes).fight_from(&starts.positions, part));
+                parts[done..].par_iter().take(at_once).map(|part| each.fight_from(all, part));
             for part in some.collect::<Vec<_>>() {
+                if at_once > 1 && matches!(part, Err(Unfinished::Positions(_))) {
+                    at_once = (at_once / 4).max(1);
+                    break;
+                }
                 fought.add(part?);
+                done += 1;
             }
+            self.watcher.progress(done as u64, parts.len() as u64);
             if fought.ends.len() > self.budget.positions() {
                 return Err(Unfinished::Positions(fought.positions));
             }
         }
         Ok(fought)
+    }
+
+    fn nothing_fought(self, like: &Positions) -> Fought {
+        Fought {
+            ends: like.like_these(),
+            stops_at: Vec::new(),
+            counts: vec![0.0; self.places.len],
+            lengths: BTreeMap::new(),
+            positions: 0,
+            is_timed: false,
+            ended: 0.0,
+            turns: 0.0,
+        }
     }
 
     fn fight_from(self, all: &Positions, starts: &[(Node, f64)]) -> Result<Fought, Unfinished> {
@@ -144,14 +170,12 @@ impl<'a> Work<'a> {
         let (expected, turns) = explore(&mut explorer, self.matchup.turns_left())?;
         let (course, is_timed) = self.course_through(&explorer, turns)?;
         let mut fought = Fought {
-            ends: all.like_these(),
-            stops_at: Vec::new(),
-            counts: vec![0.0; self.places.len],
             lengths: course.lengths.iter().map(|(turns, it)| (*turns, it * share)).collect(),
             positions: explorer.positions.len(),
             is_timed,
             ended: course.ended * share,
             turns: course.turns * share,
+            ..self.nothing_fought(all)
         };
         for (node, at, amount) in expected {
             fought.counts[at as usize] +=

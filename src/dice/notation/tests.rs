@@ -165,3 +165,37 @@ fn mistakes_are_named() {
         assert!(error.contains(message), "{text}: {error}");
     }
 }
+
+#[test]
+fn a_condition_that_is_decided_reads_no_more_names_but_throws_all_its_dice() {
+    /// Counts the names that are read and the dice that are thrown. Each comes to 7.
+    struct Counting([u32; 2]);
+
+    impl Scope<Name> for Counting {
+        fn read(&mut self, _: &Name) -> i64 {
+            self.0[0] += 1;
+            7
+        }
+        fn throw(&mut self, _: Dice, _: Throw) -> i64 {
+            self.0[1] += 1;
+            7
+        }
+    }
+
+    for (text, holds, counts) in [
+        ("a < 5 and b > 5", 0, [1, 0]),
+        ("a > 5 or b > 5", 1, [1, 0]),
+        ("a < 5 and b > 5 or c > 5", 1, [2, 0]),
+        ("a < 5 and d8 > 5", 0, [1, 1]),
+        ("a > 5 or d8 > 7", 1, [1, 1]),
+        ("1 > 0 and a > 5 and 2 > 1", 1, [1, 0]),
+        ("0 > 0 or a < 5 or 1 > 2", 0, [1, 0]),
+    ] {
+        let mut scope = Counting([0; 2]);
+        assert_eq!(
+            (read_condition(text).unwrap().value(&mut scope), scope.0),
+            (holds, counts),
+            "{text}"
+        );
+    }
+}
