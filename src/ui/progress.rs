@@ -11,7 +11,7 @@ use crate::analysis::Watcher;
 
 const UNSEEN: Duration = Duration::from_millis(300);
 /// Until a first answer is shown, and from one showing to the next.
-const GLIMPSE: Duration = Duration::from_millis(80);
+const GLIMPSE: Duration = Duration::from_millis(50);
 /// How long work has to stop by itself after Ctrl-C.
 const GRACE: Duration = Duration::from_millis(700);
 

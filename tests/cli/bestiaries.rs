@@ -235,3 +235,10 @@ fn a_formula_that_reads_hp_is_pointed_to_health() {
         .write("f.toml", "combatants = [{ name = 'A', team = 'x', health = 1, stats = { mp = 1 }, damage = 'target.HP' }]");
     assert_has(&folder.error("check f.toml"), &["did you mean \"health\""]);
 }
+
+#[test]
+fn a_text_of_too_many_stat_blocks_names_the_limit() {
+    let folder = Folder::new();
+    folder.write("book.md", "Imp\nAC 12\nHP 7\n".repeat(50_001));
+    assert_has(&folder.error("import book.md"), &["limit of 50,000"]);
+}

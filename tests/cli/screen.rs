@@ -374,6 +374,8 @@ fn a_player_sees_the_order_before_confirming_and_inspects_anyone() {
     terminal.press("", "Mage's turn").press("\x1b[B", "After Haste → Paladin").press("", "90→150");
     terminal.press("\x1b[B\r\x1b[B", "After Slow → Harpy").press("", "125→75").press("", "Harpy▼");
     terminal.resize(40, 140).press("", "16  ").press("", "monsters").resize(24, 80);
+    // The odds stand at the right edge, so they are back once the screen is drawn anew.
+    terminal.press("", "To win: party");
     terminal
         .press("\t\x1b[A", "health 40/40")
         .press("\t", "Mage's turn")

@@ -91,7 +91,9 @@ impl Bestiary {
             "it is empty; if it was fetched or pasted, that has failed"
         );
         let format = Format::of(path, &text);
-        let read = Self::foreign(format, &text).and_then(|foreign| match foreign {
+        let foreign = Self::foreign(format, &text);
+        let is_no_known_format = matches!(foreign, Ok(None));
+        let read = foreign.and_then(|foreign| match foreign {
             None if format == Format::Table => Self::of_roster(&text),
             None => Self::own(path, format, &text),
             // A bare list of our own combatants looks like another tool's.
@@ -107,7 +109,7 @@ impl Bestiary {
         let is_prose = format == Format::Table
             && text.lines().next().is_some_and(|it| !it.contains([',', ';', '\t']));
         let first = match read {
-            Err(_) if is_prose => None,
+            Err(_) if is_prose && is_no_known_format => None,
             read => read?.complaints.into_iter().next(),
         };
         bail!(

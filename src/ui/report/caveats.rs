@@ -122,19 +122,21 @@ fn mundane_weapons(voice: Voice) -> Option<String> {
 }
 
 /// Whoever brings heroes of the fifth edition may well mean its troll.
-fn namesakes(voice: Voice) -> Option<String> {
-    let scenario = &voice.fight.scenario;
-    let ours = scenario.everyone().filter(|it| is_our_namesake(it));
-    let names: IndexSet<_> = ours.map(|it| voice.word(&it.name)).collect();
-    let has_heroes = scenario.combatants.iter().any(|it| it.class.is_some());
-    let who = Vec::from_iter(names).join(", ");
-    (has_heroes && !who.is_empty())
-        .then(|| Tone::Warning.on(say!(voice, "assumed-namesakes", who = who)))
+fn namesakes<'a>(voices: impl Iterator<Item = Voice<'a>> + Clone) -> Option<String> {
+    let has_heroes =
+        |voice: &Voice| voice.fight.scenario.combatants.iter().any(|it| it.class.is_some());
+    let ours = |voice: Voice<'a>| {
+        let ours = voice.fight.scenario.everyone().filter(|it| is_our_namesake(it));
+        ours.map(move |it| voice.word(&it.name))
+    };
+    let names: IndexSet<_> = voices.clone().filter(has_heroes).flat_map(ours).collect();
+    let voice = voices.take(1).find(|_| !names.is_empty())?;
+    Some(Tone::Warning.on(say!(voice, "assumed-namesakes", who = Vec::from_iter(names).join(", "))))
 }
 
 /// The assumptions that move the answer.
 pub fn assumptions(voice: Voice) -> impl Iterator<Item = String> {
-    namesakes(voice).into_iter().chain(areas(voice)).chain(mundane_weapons(voice))
+    namesakes(std::iter::once(voice)).into_iter().chain(areas(voice)).chain(mundane_weapons(voice))
 }
 
 pub fn sources(voice: Voice) -> Vec<String> {
@@ -174,7 +176,7 @@ pub fn of_all<'a>(voices: impl Iterator<Item = Voice<'a>> + Clone) -> Vec<Block>
         None => areas.into_iter().next(),
     };
     let lines = notes
-        .chain(voices.clone().filter_map(namesakes))
+        .chain(namesakes(voices.clone()))
         .chain(areas)
         .chain(voices.filter_map(mundane_weapons));
     IndexSet::<_>::from_iter(lines).into_iter().map(Block::Text).collect()
