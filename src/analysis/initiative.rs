@@ -36,15 +36,15 @@ type Spread = Vec<(i32, f64)>;
 /// Every ranking that can come, with its probability.
 type Ranked = Rc<[(Ranking, f64)]>;
 
-/// A matchup's tables, less the rolls of initiative that rankings stand in for.
+/// A fight's tables, less the rolls of initiative that rankings stand in for.
 pub struct Unrolled {
     pub tables: Tables,
     rolls: Vec<Start>,
 }
 
 impl Unrolled {
-    pub fn of(matchup: Matchup) -> Self {
-        let mut tables = matchup.tables.clone();
+    /// `from` is where the battle stands, if it has begun.
+    pub fn of(mut tables: Tables, from: Option<&State>) -> Self {
         let is_initiative = |start: &Start| start.value == Value::Initiative;
         let is_known = |name: &Var| {
             matches!(name, Var::Of(_, value @ (Value::Stat(_) | Value::Armor))
@@ -54,8 +54,8 @@ impl Unrolled {
             true => start.formula.names().into_iter().all(is_known),
             false => !start.formula.names().into_iter().any(Var::reads_initiative),
         };
-        let can_be_ranked = matchup.from.is_none()
-            && !Matters::of(matchup).initiative
+        let can_be_ranked = from.is_none()
+            && !Matters::of(Matchup::alone(&tables, from)).initiative
             && tables.unsettled.iter().all(stands_alone);
         let rolls = tables.unsettled.extract_if(.., |it| can_be_ranked && is_initiative(it));
         Self { rolls: rolls.collect(), tables }

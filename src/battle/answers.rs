@@ -78,14 +78,7 @@ pub struct Verdict {
 impl<'a> View<'a> {
     fn is_related(self, owner: CombatantId, relation: Relation, other: CombatantId) -> bool {
         let is_ally = self.state.one(owner).team == self.state.one(other).team;
-        match relation {
-            Relation::Itself => other == owner,
-            Relation::Ally => is_ally,
-            Relation::OtherAlly => is_ally && other != owner,
-            Relation::Enemy => !is_ally,
-            Relation::Other => other != owner,
-            Relation::Anyone => true,
-        }
+        relation.fits(other == owner, is_ally)
     }
 
     /// `of` and `by`.

@@ -75,9 +75,6 @@ impl Defense {
 
     /// `immune` makes it 0, then `resist` takes off, then `vulnerable` adds.
     fn applied_to(self, amount: i32) -> i32 {
-        if self == Self::default() {
-            return amount;
-        }
         let amount = if self.immune { 0 } else { self.resists.rest().of(amount) };
         Percent::ALL.plus(self.vulnerable).of(amount)
     }

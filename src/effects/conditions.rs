@@ -148,7 +148,7 @@ impl Conditions {
 
     pub fn any_is_held_by(&self, holder: CombatantId) -> bool {
         self.sum.holders & bit_of(holder.index()) != 0
-            && self.list.iter().any(|it| it.ties.is_held && it.source == Some(holder))
+            && self.effects().any(|it| it.is_held_by(holder))
     }
 
     pub fn any_summons(&self) -> bool {

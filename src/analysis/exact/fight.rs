@@ -162,11 +162,10 @@ impl<'a> Work<'a> {
         let (mut explorer, mut state) = (self.explorer_of(all.like_these()), State::default());
         // The chain leaves off where little is left of 1.
         let share: f64 = starts.iter().map(|start| start.1).sum();
-        for &(node, chance) in starts {
+        explorer.steps.add_list(starts.iter().map(|&(node, chance)| {
             all.unpack(node, &mut state);
-            explorer.steps.add(explorer.positions.enter(&state), chance / share);
-        }
-        explorer.steps.close_list();
+            (explorer.positions.enter(&state), chance / share)
+        }));
         let (expected, turns) = explore(&mut explorer, self.matchup.turns_left())?;
         let (course, is_timed) = self.course_through(&explorer, turns)?;
         let mut fought = Fought {

@@ -71,8 +71,8 @@ fn compute(
         // A step is one turn and what opens the next, in which the battle may end. After the last turn
         // of a timed battle nothing opens, so there the turn stays in the positions.
         let keeps_time = tables.blank.is_lively() && !matchup.is_untimed();
-        let own = &if keeps_time { tables.clone() } else { without_turn_limit(tables) };
-        let unrolled = &Unrolled::of(Matchup { tables: own, ..matchup });
+        let own = if keeps_time { tables.clone() } else { without_turn_limit(tables) };
+        let unrolled = &Unrolled::of(own, matchup.from);
         let with_lengths = with_lengths && series.ahead.is_empty();
         let work = Work { matchup, unrolled, places: &places[at], budget, watcher, with_lengths };
         let mut entrance = Entrance { work, page, reach };
@@ -92,7 +92,7 @@ fn compute(
             lengths.extend(own.map(|(turns, share)| (played + turns, *share)));
         }
         (positions, is_timed) = (positions + fought.positions, is_timed || fought.is_timed);
-        last = Some((tables, leave(series, at, fought, page, reach)));
+        last = Some((tables, leave(series, at, tables, fought, page, reach)));
     }
     let odds = ledger.odds(series, &places, Method::Exact { positions, is_timed });
     let mean_rounds = odds.mean_rounds.filter(|_| always_ends);
@@ -100,8 +100,14 @@ fn compute(
 }
 
 /// Writes the endings of the fight at this place into its page. Returns those that lead on.
-fn leave(series: Matchup, at: usize, fought: Fought, page: &mut Page, reach: f64) -> Spread {
-    let tables = series.fights().nth(at).unwrap_or(series.tables);
+fn leave(
+    series: Matchup,
+    at: usize,
+    tables: &Tables,
+    fought: Fought,
+    page: &mut Page,
+    reach: f64,
+) -> Spread {
     let mut end = Battle::resume(tables, State::default(), Steady(Dice::lowest), Nobody);
     let mut chances = Vec::new();
     for (node, chance) in (0..).zip(&fought.stops_at) {

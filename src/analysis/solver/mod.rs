@@ -139,10 +139,12 @@ impl<'a> Solution<'a> {
         budget: Budget,
         watcher: &dyn Watcher,
     ) -> Result<Self, Unfinished> {
-        survey::survey(Matchup { tables, ..matchup }, team, budget, watcher)?;
         let played = Matchup { tables, ..matchup };
-        let (unrolled, positions) =
-            (Unrolled::of(played), Positions::new(played, Matters::of(played)));
+        survey::survey(played, team, budget, watcher)?;
+        let (unrolled, positions) = (
+            Unrolled::of(tables.clone(), matchup.from),
+            Positions::new(played, Matters::of(played)),
+        );
         let mut explorer =
             Explorer::new(unrolled.rankings(), positions, budget, watcher, |_| Nobody);
         explorer.start(played, |battle| run_on(battle, team))?;

@@ -61,7 +61,7 @@ proptest! {
     #[test]
     fn a_turn_leg_by_leg_ends_as_it_does_in_one_go(fight in any_fight(ORDERS), seed: u64) {
         const MOST_WAYS: usize = 600;
-        let (matchup, unrolled) = (afresh(&fight), Unrolled::of(afresh(&fight)));
+        let (matchup, unrolled) = (afresh(&fight), Unrolled::of(fight.tables.clone(), None));
         let positions = Positions::new(matchup, Matters::of(matchup));
         let mut explorer =
             Explorer::new(unrolled.rankings(), positions, Budget::mib(64), &Patient, |_| Nobody);

@@ -33,12 +33,17 @@ proptest! {
         let sample = |fight: &Fight| sampled::few(afresh(fight), Seed(3), 50, &Patient);
         for odds_of in [exactly, sample] {
             let (one, other) = (odds_of(&series), odds_of(&alone(&series)));
-            assert_near(one.draw.value + one.mean_turns.unwrap_or(0.0), other.draw.value + other.mean_turns.unwrap_or(0.0));
+            // A series tells more positions apart, so its sums may round otherwise.
+            assert_near(one.draw.value, other.draw.value);
+            prop_assert_eq!((one.mean_turns.is_some(), one.lengths.len()), (other.mean_turns.is_some(), other.lengths.len()));
+            assert_near(one.mean_turns.unwrap_or(0.0), other.mean_turns.unwrap_or(0.0));
             for (one, other) in one.lengths.iter().zip(&other.lengths) {
-                assert_near(f64::from(one.0) + one.1, f64::from(other.0) + other.1);
+                prop_assert_eq!(one.0, other.0);
+                assert_near(one.1, other.1);
             }
             for (one, other) in one.teams.iter().zip(&other.teams) {
                 assert_near(one.win.value, other.win.value);
+                assert_near(one.win.margin(), other.win.margin());
                 prop_assert_eq!(one.typical_win, other.typical_win);
             }
             for (one, other) in one.combatants.iter().zip(&other.combatants) {

@@ -58,6 +58,20 @@ words! {
     }
 }
 
+impl Relation {
+    /// Of someone who is the owner itself or not, and of its team or not.
+    pub fn fits(self, is_itself: bool, is_ally: bool) -> bool {
+        match self {
+            Self::Itself => is_itself,
+            Self::Ally => is_ally,
+            Self::OtherAlly => is_ally && !is_itself,
+            Self::Enemy => !is_ally,
+            Self::Other => !is_itself,
+            Self::Anyone => true,
+        }
+    }
+}
+
 /// What a triggered action answers, and what it does to that.
 #[derive(Clone, Debug)]
 pub struct TriggerRule {

@@ -11,10 +11,10 @@ impl Triggers {
         self.0 >> trigger as u8 & 1 == 1
     }
 
-    /// Those that a combatant answers when they happen to someone who is one of these to it.
-    fn of(profile: &Profile, relations: &[Relation]) -> Self {
+    /// Those that a combatant answers when they happen to someone who stands so to it.
+    fn of(profile: &Profile, is_itself: bool, is_ally: bool) -> Self {
         let rules = profile.actions.iter().filter_map(|action| action.trigger.as_ref());
-        let fitting = rules.filter(|rule| relations.contains(&rule.of));
+        let fitting = rules.filter(|rule| rule.of.fits(is_itself, is_ally));
         Self(fitting.fold(0, |all, rule| all | 1 << rule.trigger as u8))
     }
 }
@@ -89,11 +89,10 @@ impl Listeners {
 }
 
 fn listeners(tables: &Tables) -> Vec<Listener> {
-    use Relation::*;
     let of_entry = |profile: &Arc<Profile>| Listener {
-        own: Triggers::of(profile, &[Itself, Ally, Anyone]),
-        of_allies: Triggers::of(profile, &[Ally, OtherAlly, Other, Anyone]),
-        of_enemies: Triggers::of(profile, &[Enemy, Other, Anyone]),
+        own: Triggers::of(profile, true, true),
+        of_allies: Triggers::of(profile, false, true),
+        of_enemies: Triggers::of(profile, false, false),
         ..Listener::default()
     };
     let of_entries: Vec<_> = tables.profiles.iter().map(of_entry).collect();
