@@ -7,10 +7,10 @@ use crate::terms::{CombatantId, Element, TeamId};
 /// Health is above 0 exactly when one is `Standing`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Life {
-    #[default]
-    Standing,
     /// It acts, but is no target and keeps no team standing.
     Scenery,
+    #[default]
+    Standing,
     Down {
         successes: u8,
         failures: u8,
@@ -115,7 +115,7 @@ impl Combatant {
 
     /// Standing or down.
     pub fn can_be_struck(&self) -> bool {
-        self.is_alive() && !self.is_scenery()
+        matches!(self.life, Life::Standing | Life::Down { .. } | Life::Stable)
     }
 
     /// Down or dead, and there to be raised.

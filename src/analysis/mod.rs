@@ -34,6 +34,7 @@ pub mod weighing;
 
 use std::sync::Arc;
 
+use crate::battle::tables::Trimmed;
 use crate::battle::{Battle, State, Tables, View};
 use crate::dice::{Chance, Seed, Seeded};
 use crate::event::Subscriber;
@@ -57,6 +58,18 @@ impl<'a> Matchup<'a> {
     /// The tables of each fight, its own first.
     fn fights(self) -> impl Iterator<Item = &'a Tables> + Clone {
         std::iter::once(self.tables).chain(self.ahead.iter().map(|it| &it.fight.tables))
+    }
+
+    /// Each of its fights; none once it has begun, as a person may have changed anything.
+    fn trimmed(self) -> Vec<Trimmed> {
+        let mut all = Vec::new();
+        if self.from.is_none() {
+            all.push(Trimmed::of(self.tables, None));
+            for (at, next) in self.ahead.iter().enumerate() {
+                all.push(Trimmed::of(&next.fight.tables, Some((&next.pause, &all[at]))));
+            }
+        }
+        all
     }
 
     /// Its own fight is won already, and counts for nothing.

@@ -12,6 +12,7 @@ use super::odds::{Method, Odds, add_each};
 use super::series::{Cast, Stock};
 use super::so_far::SoFar;
 use super::{Matchup, Watcher};
+use crate::battle::tables::Trimmed;
 use crate::battle::{Battle, State};
 use crate::dice::{Seed, Seeded};
 use crate::terms::Outcome;
@@ -92,6 +93,8 @@ pub(super) struct Arena<'a> {
     matchup: Matchup<'a>,
     cast: Cast,
     places: Vec<Places<'a>>,
+    /// For each fight, unless the battle has begun.
+    trimmed: Vec<Trimmed>,
     seeds: Seeds,
     watcher: &'a dyn Watcher,
     so_far: Option<&'a SoFar>,
@@ -100,7 +103,8 @@ pub(super) struct Arena<'a> {
 impl<'a> Arena<'a> {
     pub fn new(matchup: Matchup<'a>, seeds: Seeds, watcher: &'a dyn Watcher) -> Self {
         let places = matchup.fights().map(Places::of).collect();
-        Self { matchup, cast: Cast::of(matchup), places, seeds, watcher, so_far: None }
+        let (cast, trimmed) = (Cast::of(matchup), matchup.trimmed());
+        Self { matchup, cast, places, trimmed, seeds, watcher, so_far: None }
     }
 
     /// On this thread.
@@ -208,15 +212,17 @@ impl<'a> Sample<'a> {
     }
 
     fn fight(&mut self, runs: Range<u64>) {
-        let Arena { places, seeds, watcher, .. } = self.arena;
+        let Arena { places, trimmed, seeds, watcher, .. } = self.arena;
         let (Seeds::Whole(seed) | Seeds::ByTurn(seed)) = *seeds;
-        let bout = |places: &'a Places| {
+        let bout = |(at, places): (usize, &'a Places)| {
+            let tables = trimmed.get(at).map_or(places.tables, |it| &it.tables);
             let scorer = Scorer::new(places, Totals::new(places));
-            let battle = Battle::resume(places.tables, State::default(), Seeded::new(seed), scorer);
+            let battle = Battle::resume(tables, State::default(), Seeded::new(seed), scorer);
             let dealer = matches!(seeds, Seeds::ByTurn(_)).then(|| Dealer::new(places.tables));
             Bout { battle, dealer }
         };
-        let (mut bouts, first_seed) = (Vec::from_iter(places.iter().map(bout)), seed.first_run());
+        let (mut bouts, first_seed) =
+            (Vec::from_iter(places.iter().enumerate().map(bout)), seed.first_run());
         let mut shown = (0, 0.0);
         for run in runs.take_while(|run| !run.is_multiple_of(16) || !watcher.has_had_enough()) {
             let seed = Seed(first_seed.0 + run);

@@ -169,8 +169,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if action.takes_concentration {
             self.end_concentration(actor);
         }
-        let acting = Occasion::of(actor).brought_by(actor, action.about);
-        if self.ask(Trigger::Acting, acting).is_cancelled {
+        if self.ask(Trigger::Acting, &mut Occasion::of(actor).brought_by(actor, action.about)) {
             *stage = Stage::Cancelled;
         }
         self.conclude();

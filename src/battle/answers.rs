@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::formulas::Pair;
 use super::occasion::Occasion;
 use super::rulings::{Approval, Leave};
-use super::tables::{Action, Relation, TriggerRule, Value};
+use super::tables::{Action, Audience, Relation, TriggerRule, Value};
 use super::targets::{Aim, Targets};
 use super::{Battle, View};
 use crate::dice::Chance;
@@ -67,18 +67,11 @@ struct Taken {
     has_drawn: bool,
 }
 
-/// What the answers have made of an occasion.
-#[derive(Clone, Copy)]
-pub struct Verdict {
-    pub is_cancelled: bool,
-    /// The damage that is left.
-    pub amount: i32,
-}
-
 impl<'a> View<'a> {
     fn is_related(self, owner: CombatantId, relation: Relation, other: CombatantId) -> bool {
-        let is_ally = self.state.one(owner).team == self.state.one(other).team;
-        relation.fits(other == owner, is_ally)
+        relation == Relation::Anyone
+            || relation
+                .fits(other == owner, self.state.one(owner).team == self.state.one(other).team)
     }
 
     /// `of` and `by`.
@@ -116,29 +109,28 @@ impl<'a> View<'a> {
 }
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
-    /// For an occasion that is answered before it happens.
+    /// For an occasion that is answered before it happens. Returns whether it is cancelled; its
+    /// damage may be less afterwards.
     #[inline(always)]
-    pub(super) fn ask(&mut self, trigger: Trigger, occasion: Occasion) -> Verdict {
-        match self.tables.listeners.heed_of(trigger, occasion.subject) {
-            true => self.answer(trigger, &occasion),
-            false => Verdict { is_cancelled: false, amount: occasion.amount },
-        }
+    pub(super) fn ask(&mut self, trigger: Trigger, occasion: &mut Occasion) -> bool {
+        self.tables.listeners.heed_of(trigger, occasion.subject) && self.answer(trigger, occasion)
     }
 
     /// For an occasion that is answered once what caused it is done.
     #[inline(always)]
-    pub(super) fn note(&mut self, trigger: Trigger, occasion: Occasion) {
+    pub(super) fn note(&mut self, trigger: Trigger, occasion: &Occasion) {
         if self.tables.listeners.heed_of(trigger, occasion.subject) {
-            self.answering.noted.push((trigger, occasion));
+            self.answering.noted.push((trigger, *occasion));
         }
     }
 
     /// A hit is answered before the damage and the fall that were noted of it.
-    pub(super) fn note_hit(&mut self, hit: Occasion) {
+    #[inline(always)]
+    pub(super) fn note_hit(&mut self, hit: &Occasion) {
         if self.tables.listeners.heed_of(Trigger::Hit, hit.subject) {
             let Answering { noted, floor, .. } = &mut self.answering;
             let own = noted[*floor..].iter().rev().take_while(|it| it.1.subject == hit.subject);
-            noted.insert(noted.len() - own.count(), (Trigger::Hit, hit));
+            noted.insert(noted.len() - own.count(), (Trigger::Hit, *hit));
         }
     }
 
@@ -155,8 +147,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     fn answer_what_was_noted(&mut self) {
         let mut next = self.answering.floor;
-        while let Some(&(trigger, occasion)) = self.answering.noted.get(next) {
-            self.answer(trigger, &occasion);
+        while let Some(&(trigger, mut occasion)) = self.answering.noted.get(next) {
+            self.answer(trigger, &mut occasion);
             next += 1;
         }
         self.answering.noted.truncate(self.answering.floor);
@@ -166,7 +158,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     #[inline(always)]
     pub(super) fn announce(&mut self, trigger: Trigger, subject: CombatantId) {
         if self.tables.listeners.heed(trigger) && !self.is_over() {
-            self.note(trigger, Occasion::of(subject));
+            if self.answering.noted.len() > self.answering.floor {
+                self.answer_what_was_noted();
+            }
+            self.ask(trigger, &mut Occasion::of(subject));
             self.conclude();
         }
     }
@@ -201,51 +196,74 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         self.answering.under_way.last().is_some_and(is_it)
     }
 
-    /// Combatants answer in the order of the list, until it is cancelled.
-    fn answer(&mut self, trigger: Trigger, occasion: &Occasion) -> Verdict {
-        let is_too_deep = self.answering.under_way.len() >= MOST_DEPTH;
-        if is_too_deep && self.answering.has_told_of_depth || self.state.answers > MOST_ANSWERS {
-            return Verdict { is_cancelled: false, amount: occasion.amount };
-        }
-        let outer = std::mem::replace(&mut self.answering.occasion, *occasion);
-        let floor = std::mem::replace(&mut self.answering.floor, self.answering.noted.len());
+    /// Combatants answer in the order of the list, until it is cancelled. Returns whether it is.
+    #[inline(always)]
+    fn answer(&mut self, trigger: Trigger, occasion: &mut Occasion) -> bool {
+        let subject = occasion.subject;
         // Nobody else answers the turns of scenery.
-        let is_private = !trigger.may_have_a_source() && self.one(occasion.subject).is_scenery();
-        let (listeners, subject) = (&self.tables.listeners, occasion.subject);
-        let is_cancelled = if listeners.others_heed_of(trigger, subject) && !is_private {
-            let owners = Targets::from_slice(self.state.order().list());
-            let mut owners =
-                owners.iter().filter(|owner| listeners.heeds(**owner, trigger, subject));
-            owners.any(|owner| self.answer_as(*owner, trigger))
-        } else {
-            self.answer_as(subject, trigger)
-        };
-        let amount = self.answering.occasion.amount;
-        (self.answering.occasion, self.answering.floor) = (outer, floor);
-        Verdict { is_cancelled, amount }
+        let is_private = !trigger.may_have_a_source() && self.one(subject).is_scenery();
+        match self.tables.listeners.audience(trigger, subject) {
+            _ if is_private => self.answer_as(subject, trigger, occasion),
+            Audience::Nobody => false,
+            Audience::Only(owner) => self.answer_as(owner, trigger, occasion),
+            Audience::Several => self.answer_in_order(trigger, occasion),
+        }
     }
 
-    /// It takes every action of its own that fits and can be taken, in written order, but at most
-    /// one for each stat that they spend, and one of those with a weight. Returns whether the
-    /// occasion is cancelled.
-    fn answer_as(&mut self, owner: CombatantId, trigger: Trigger) -> bool {
+    #[inline(never)]
+    fn answer_in_order(&mut self, trigger: Trigger, occasion: &mut Occasion) -> bool {
+        let (listeners, subject) = (&self.tables.listeners, occasion.subject);
+        let owners = Targets::from_slice(self.state.order().list());
+        let mut owners = owners.iter().filter(|owner| listeners.heeds(**owner, trigger, subject));
+        owners.any(|owner| self.answer_as(*owner, trigger, occasion))
+    }
+
+    /// Returns whether the occasion is cancelled.
+    #[inline(never)]
+    fn answer_as(&mut self, owner: CombatantId, trigger: Trigger, occasion: &mut Occasion) -> bool {
         let profile = self.tables.profile(owner);
-        let (ids, mut taken) = (profile.repertoire.answers_to(trigger), Taken::default());
+        let ids = profile.repertoire.answers_to(trigger);
         for (at, id) in ids.iter().enumerate() {
-            let action = &profile.actions[id.index()];
-            if !(taken.has_drawn && action.weight.is_some())
-                && self.may_answer(owner, action, trigger, &taken.spent)
-                && let Break(is_cancelled) = self.try_answer(owner, &ids[at..], trigger, &mut taken)
-            {
-                return is_cancelled;
+            if self.may_answer(owner, &profile.actions[id.index()], occasion, &[]) {
+                return self.take_answers(owner, &ids[at..], trigger, occasion);
             }
         }
         false
     }
 
+    /// It takes every one of `ids` that fits and can be taken, in written order, but at most one for
+    /// each stat that they spend, and one of those with a weight. The first is known to fit.
+    #[inline(never)]
+    fn take_answers(
+        &mut self,
+        owner: CombatantId,
+        ids: &[ActionId],
+        trigger: Trigger,
+        occasion: &mut Occasion,
+    ) -> bool {
+        let outer = std::mem::replace(&mut self.answering.occasion, *occasion);
+        let floor = std::mem::replace(&mut self.answering.floor, self.answering.noted.len());
+        let mut taken = Taken::default();
+        let ended = (0..ids.len()).try_for_each(|at| {
+            match at == 0 || self.may_answer_too(owner, ids[at], &taken) {
+                true => self.try_answer(owner, &ids[at..], trigger, &mut taken),
+                false => Continue(()),
+            }
+        });
+        occasion.amount = self.answering.occasion.amount;
+        (self.answering.occasion, self.answering.floor) = (outer, floor);
+        ended == Break(true)
+    }
+
+    #[inline(never)]
+    fn may_answer_too(&self, owner: CombatantId, id: ActionId, taken: &Taken) -> bool {
+        let action = self.tables.action(owner, id);
+        !(taken.has_drawn && action.weight.is_some())
+            && self.may_answer(owner, action, &self.answering.occasion, &taken.spent)
+    }
+
     /// The first of `ids`, or one that is drawn in its place. It breaks if the owner is to answer no
     /// more, with whether the occasion is cancelled.
-    #[inline(never)]
     fn try_answer(
         &mut self,
         owner: CombatantId,
@@ -263,8 +281,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             return Continue(());
         }
         if action.weight.is_some() && leave == Leave::AsUsual {
-            let fits =
-                |id: &ActionId| self.may_answer(owner, &actions[id.index()], trigger, &taken.spent);
+            let fits = |id: &ActionId| self.may_answer_too(owner, *id, taken);
             let mut rivals = SmallVec::<[_; 8]>::from_slice(&ids[..1]);
             ids[1..].iter().copied().filter(fits).for_each(|id| rivals.push(id));
             taken.has_drawn = true;
@@ -296,19 +313,26 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         &self,
         owner: CombatantId,
         action: &Action,
-        trigger: Trigger,
+        occasion: &Occasion,
         spent: &[StatId],
     ) -> bool {
-        let view = self.view();
+        let Some(rule @ TriggerRule { trigger, .. }) = &action.trigger else { return false };
+        let view = self.view().about(occasion);
         let is_it = |it: &Answer| (it.actor, it.action) == (owner, action.id);
-        action.trigger.as_ref().is_some_and(|it| it.trigger == trigger && view.fits(owner, it))
-            && self.state.answers <= MOST_ANSWERS
+        view.is_available(owner, action)
+            && view.fits(owner, rule)
             && view.is_able(owner, action)
-            && view.is_available(owner, action)
+            && !self.has_reached_a_limit()
             && !view.is_held(owner, action)
             && (spent.is_empty() || !view.spends_any_of(spent, owner, action))
             && !self.answering.under_way.iter().any(is_it)
-            && (trigger.comes_before() || trigger == Trigger::Fell || !self.is_decided())
+            && (trigger.comes_before() || *trigger == Trigger::Fell || !self.is_decided())
+    }
+
+    /// And has said so.
+    fn has_reached_a_limit(&self) -> bool {
+        let Answering { under_way, has_told_of_depth, .. } = &self.answering;
+        self.state.answers > MOST_ANSWERS || *has_told_of_depth && under_way.len() >= MOST_DEPTH
     }
 
     fn is_decided(&self) -> bool {

@@ -37,7 +37,9 @@ impl View<'_> {
     fn wards_off(self, effect: &Effect) -> bool {
         let wards =
             |it: &Part| it.kind.applier().wards_off(it).is_some_and(|word| word.fits(effect));
-        self.parts_that_count(self.occasion.parties(), wards).next().is_some()
+        let (pair, borne) =
+            (self.occasion.parties(), &self.state.one(self.occasion.subject).conditions);
+        borne.parts().any(|part| wards(part) && self.counts(part, pair))
     }
 }
 

@@ -3,7 +3,6 @@
 use super::occasion::Occasion;
 use super::tables::Concentration;
 use super::{Battle, View};
-use crate::combatant::Combatant;
 use crate::dice::Chance;
 use crate::effects::{Break, Effect};
 use crate::event::{DueRoll, Event, Subscriber};
@@ -18,16 +17,19 @@ impl View<'_> {
         })
     }
 
+    #[inline(always)]
     pub fn is_concentrating(self, id: CombatantId) -> bool {
-        let bears_one = |one: &Combatant| one.conditions.any_is_held_by(id);
-        !matches!(self.tables.concentration, Concentration::Unused)
-            && self.state.combatants().iter().any(bears_one)
+        self.state.may_hold_effects(id)
+            && !matches!(self.tables.concentration, Concentration::Unused)
+            && self.state.is_anything_held_by(id)
     }
 }
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub fn end_concentration(&mut self, holder: CombatantId) {
-        self.break_everywhere(|effect| effect.is_held_by(holder));
+        if self.state.may_hold_effects(holder) {
+            self.break_everywhere(|effect| effect.is_held_by(holder));
+        }
     }
 
     /// What it held ends, and whatever breaks when its source falls.
@@ -48,29 +50,26 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     #[inline(always)]
     pub(super) fn break_effects(&mut self, bearer: CombatantId, by: Break) {
-        if self.one(bearer).conditions.any_can_break() {
+        if self.one(bearer).conditions.any_breaks_on(by) {
             self.expire(bearer, |effect| effect.ties.breaks_on.has(by));
         }
     }
 
+    #[inline(never)]
     pub(super) fn break_by_damage(&mut self, blow: &Occasion) {
         let is_spared = |it: &Effect| {
             let of_its_strike = &self.tables.abouts[blow.part_of.index()].effects;
             it.source == blow.source && of_its_strike.contains(&(it.part.kind, it.name))
         };
-        if self.one(blow.subject).conditions.any_can_break() {
-            self.expire(blow.subject, |it| it.ties.breaks_on.has(Break::Damaged) && !is_spared(it));
-        }
+        self.expire(blow.subject, |it| it.ties.breaks_on.has(Break::Damaged) && !is_spared(it));
     }
 
     /// One who takes damage while it holds any effects saves at once, or loses them.
-    pub(super) fn test_concentration(&mut self, damage: Occasion) {
+    #[inline(never)]
+    pub(super) fn test_concentration(&mut self, damage: &Occasion) {
         let (holder, tables) = (damage.subject, self.tables);
         let Concentration::Save { stat, dc } = &tables.concentration else { return };
-        if !self.view().is_concentrating(holder) {
-            return;
-        }
-        let dc = self.on_occasion(damage, |battle| battle.roll(dc, damage.parties()));
+        let dc = self.on_occasion(*damage, |battle| battle.roll(dc, damage.parties()));
         let difficulty = Difficulty { stat: *stat, dc, tags: Tags::default() };
         if self.call_for(DueRoll::Concentration { holder, difficulty }) {
             let occasion = Occasion { amount: damage.amount, ..Occasion::of(holder) };

@@ -110,6 +110,7 @@ impl View<'_> {
         Terms { keep: kept(edge), critical: 20 - i64::from(edge.more_critical), armor }
     }
 
+    #[inline(never)]
     fn edge_against_the_downed(self, pair: Pair) -> Edge {
         let rules = self.tables.down.iter().flat_map(|rule| &rule.parts);
         let parts = rules.flat_map(|rule| {
@@ -121,25 +122,26 @@ impl View<'_> {
     }
 
     /// What effects add to a roll of `pair.actor`. Their dice are thrown anew each time.
+    #[inline(always)]
     pub(super) fn roll_bonus(self, pair: Pair, roll: Roll, chance: &mut impl Chance) -> Bonus {
         let adds =
             |it: &Part| it.applies_to == AppliesTo::Roll(roll) && it.kind.applier().is_bonus();
         let (mut amount, mut percent) = (0, 0);
-        self.parts_that_count(pair, adds).for_each(|part| {
+        self.for_each_that_counts(pair, adds, |part| {
             *(if part.is_share { &mut percent } else { &mut amount }) += i64::from(part.amount);
             amount += part.dice.map_or(0, |bonus| bonus.signed(chance.roll(bonus.dice)));
         });
         Bonus { amount: narrow(amount), percent: Percent(narrow(percent)) }
     }
 
+    #[inline(never)]
     fn edge_on_save(self, stat: StatId) -> Edge {
-        if !self.state.one(self.occasion.subject).conditions.any_gives_an_edge_on_saves() {
-            return Edge::default();
-        }
         let bears_on_it = |part: &Part| {
             [AppliesTo::Stat(stat), AppliesTo::Roll(Roll::Saves)].contains(&part.applies_to)
         };
-        self.parts_that_count(self.occasion.parties(), bears_on_it).collect::<Influence>().saves
+        let mut influence = Influence::default();
+        self.for_each_that_counts(self.occasion.parties(), bears_on_it, |part| influence.add(part));
+        influence.saves
     }
 }
 
@@ -247,14 +249,16 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// whose effects say so. An answer may yet turn a failure into a success.
     fn saving_throw_with(
         &mut self,
-        edge: Edge,
+        mut edge: Edge,
         occasion: &mut Occasion,
         difficulty: Difficulty,
         tell: impl FnOnce(Option<D20Roll>, bool) -> Event,
     ) -> bool {
         occasion.save = Some(difficulty);
         let (id, Difficulty { stat, dc, .. }) = (occasion.subject, difficulty);
-        let edge = edge.and(self.view().about(occasion).edge_on_save(stat));
+        if self.one(id).conditions.any_gives_an_edge_on_saves() {
+            edge = edge.and(self.view().about(occasion).edge_on_save(stat));
+        }
         let roll = (self.one(id).is_standing() && !edge.is_barred).then(|| {
             let bonus = self.view().value(id, Value::Stat(stat));
             let margins = self.tables.listeners.of_saves;
@@ -265,7 +269,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         self.emit(tell(roll, saved));
         (occasion.margin, occasion.natural) =
             roll.map_or((0, 0), |it| (it.margin(), it.natural as u8));
-        saved || self.ask(Trigger::FailingSave, *occasion).is_cancelled
+        saved || self.ask(Trigger::FailingSave, occasion)
     }
 }
 

@@ -10,7 +10,7 @@ use super::occasion::Occasion;
 use super::tables::{Asked, Damage};
 use super::{Battle, View};
 use crate::dice::{Chance, Percent};
-use crate::effects::{Defenses, EffectApplier, KindOrName, Part};
+use crate::effects::{Break, Defenses, EffectApplier, KindOrName, Part};
 use crate::event::{Cause, DamageRoll, Defense, Event, Hit, Subscriber};
 use crate::terms::{AskedId, CombatantId, DamageType, DamageTypes, Roll, Trigger};
 
@@ -75,6 +75,9 @@ impl Defense {
 
     /// `immune` makes it 0, then `resist` takes off, then `vulnerable` adds.
     fn applied_to(self, amount: i32) -> i32 {
+        if self == Self::default() {
+            return amount;
+        }
         let amount = if self.immune { 0 } else { self.resists.rest().of(amount) };
         Percent::ALL.plus(self.vulnerable).of(amount)
     }
@@ -91,7 +94,7 @@ impl View<'_> {
     /// `takes("word")`: the percentage that gets through to `pair.actor`, of that type of damage
     /// or that effect.
     #[inline(never)]
-    pub(super) fn takes(self, pair: Pair, word: AskedId) -> i32 {
+    pub(super) fn takes(&self, pair: Pair, word: AskedId) -> i32 {
         let Asked { kind, effect_kind, effect_name, .. } = self.tables.asked[word.index()];
         let is_it = |it: &KindOrName| {
             Some(it.name) == effect_name || it.kind.is_some() && it.kind == effect_kind
@@ -128,8 +131,9 @@ impl View<'_> {
         }
         let blow = Occasion { amount, types: Some(DamageTypes::only(kind)), ..*self.occasion };
         let of = |part: &Part| Defense::of(&part.influence().defenses, kind, part.share());
-        let borne = self.about(&blow).parts_that_count(pair, |it| of(it) != Defense::default());
-        borne.chain(&profile.shares).map(of).fold(plain, Defense::and)
+        let (mut all, defends) = (plain, |part: &Part| of(part) != Defense::default());
+        self.about(&blow).for_each_that_counts(pair, defends, |part| all = all.and(of(part)));
+        profile.shares.iter().map(of).fold(all, Defense::and)
     }
 }
 
@@ -143,12 +147,15 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         blow: &Occasion,
     ) -> Bonus {
         match !parts.is_empty() && self.one(pair.actor).conditions.any_changes(Roll::Damage) {
-            true => {
-                let (view, chance) = self.view_and_chance();
-                view.about(blow).roll_bonus(pair, Roll::Damage, chance)
-            }
+            true => self.roll_damage_bonus_of_effects(pair, blow),
             false => Bonus::default(),
         }
+    }
+
+    #[inline(never)]
+    fn roll_damage_bonus_of_effects(&mut self, pair: Pair, blow: &Occasion) -> Bonus {
+        let (view, chance) = self.view_and_chance();
+        view.about(blow).roll_bonus(pair, Roll::Damage, chance)
     }
 
     /// Each part of a hit's damage: never below 0, then the save, then defenses. It is added to the
@@ -228,20 +235,22 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     fn deal_watched_damage(&mut self, blow: &mut Occasion, cause: Cause) -> i32 {
-        let verdict = self.ask(Trigger::TakingDamage, *blow);
-        let is_spared = verdict.is_cancelled || !self.one(blow.subject).can_be_struck();
-        blow.amount = if is_spared { 0 } else { verdict.amount };
-        if is_spared {
+        if self.ask(Trigger::TakingDamage, blow) || !self.one(blow.subject).can_be_struck() {
+            blow.amount = 0;
             return 0;
         }
         let was_standing = self.one(blow.subject).is_standing();
         let lost = self.lose_health(blow, cause);
-        self.note(Trigger::Damaged, *blow);
+        self.note(Trigger::Damaged, blow);
         if was_standing && !self.one(blow.subject).is_standing() {
-            self.note(Trigger::Fell, *blow);
+            self.note(Trigger::Fell, blow);
         }
-        self.break_by_damage(blow);
-        self.test_concentration(*blow);
+        if self.one(blow.subject).conditions.any_breaks_on(Break::Damaged) {
+            self.break_by_damage(blow);
+        }
+        if self.view().is_concentrating(blow.subject) {
+            self.test_concentration(blow);
+        }
         lost
     }
 

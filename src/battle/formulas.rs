@@ -55,20 +55,31 @@ impl Hash for Held {
 }
 
 impl Held {
+    #[inline(never)]
     fn roll(&self, chance: &mut impl Chance, dice: Dice, throw: Throw, twice: bool) -> i64 {
+        let total = match self.0.borrow()[..] {
+            [(only, total)] if only == (throw, dice) => Some(total),
+            _ => None,
+        };
+        let total = total.unwrap_or_else(|| self.find_or_roll(chance, dice, throw));
+        if twice { total + roll_anew(chance, dice, false) } else { total }
+    }
+
+    #[inline(never)]
+    fn find_or_roll(&self, chance: &mut impl Chance, dice: Dice, throw: Throw) -> i64 {
         let mut totals = self.0.borrow_mut();
         let at = totals.binary_search_by_key(&(throw, dice), |held| held.0).unwrap_or_else(|at| {
             totals.insert(at, ((throw, dice), chance.roll(dice)));
             at
         });
-        if twice { totals[at].1 + chance.roll(dice) } else { totals[at].1 }
+        totals[at].1
     }
 }
 
 impl View<'_> {
     /// With what effects add to it.
     #[inline(always)]
-    pub fn value(self, id: CombatantId, value: Value) -> i32 {
+    pub fn value(&self, id: CombatantId, value: Value) -> i32 {
         let one = self.state.one(id);
         match value {
             Value::Health => one.health,
@@ -84,27 +95,36 @@ impl View<'_> {
         }
     }
 
-    fn read(self, var: &Var, pair: Pair) -> i64 {
+    #[inline(never)]
+    pub(super) fn look_up(&self, var: &Var, pair: Pair) -> i64 {
+        self.read(var, pair)
+    }
+
+    #[inline(always)]
+    pub(super) fn read(&self, var: &Var, pair: Pair) -> i64 {
         let state = self.state;
         match var {
             Var::Of(whose, value) => self.value(pair.of(*whose), *value).into(),
             Var::Has(whose, word, source) => {
-                let sees = || self.sees(pair.seen_by(*whose), *word, source.map(|it| pair.of(it)));
-                (state.one(pair.of(*whose)).conditions.has(*word)
-                    && (source.is_none() && !state.is_lively() || sees()))
+                let conditions = &state.one(pair.of(*whose)).conditions;
+                (conditions.may_have(*word)
+                    && self.sees(pair.seen_by(*whose), *word, source.map(|it| pair.of(it))))
                 .into()
             }
             Var::Concentrating(whose) => self.is_concentrating(pair.of(*whose)).into(),
             Var::EventAmount => self.occasion.amount.into(),
             Var::Takes(whose, word) => self.takes(pair.seen_by(*whose), *word).into(),
-            Var::Total(side, each) => self.total(*side, each, pair.actor),
+            Var::Total(side, each) => self.total(*side, pair.actor, |one| {
+                self.value_if(each, Pair { target: one.id, ..pair }, Dice::lowest)
+            }),
+            Var::Prepared(formula) => formula.value(self, pair),
             Var::EventRoll => self.occasion.natural.into(),
             Var::EventMargin => self.occasion.margin.into(),
             Var::EventIs(asked) => self.event_is(*asked).into(),
             Var::Team(join, members, value) => self.read_team(*join, members, *value),
             Var::Turn => state.turn.into(),
             Var::Round => state.order().round.into(),
-            Var::FightsLeft => self.tables.in_series.as_ref().map_or(0, |it| it.fights_left).into(),
+            Var::FightsLeft => self.tables.fights_left().into(),
             Var::Allies => state.standing(state.one(pair.actor).team).into(),
             Var::Enemies => state.standing_against(state.one(pair.actor).team).into(),
         }
@@ -112,29 +132,28 @@ impl View<'_> {
 
     /// A tag does nothing but be seen, so it is seen only while it counts.
     #[inline(never)]
-    fn sees(self, pair: Pair, word: KindOrName, source: Option<CombatantId>) -> bool {
+    fn sees(&self, pair: Pair, word: KindOrName, source: Option<CombatantId>) -> bool {
         let conditions = &self.state.one(pair.actor).conditions;
-        let is_seen = |effect: Effect| {
-            word.fits(&effect)
+        let is_seen = |effect: &Effect| {
+            word.fits(effect)
                 && source.is_none_or(|source| effect.source == Some(source))
                 && (effect.part.kind != EffectType::Tag || self.counts(&effect.part, pair))
         };
-        conditions.effects().any(is_seen)
+        conditions.any(is_seen)
     }
 
     /// Over the enemies who stand, or the allies who stand or are down.
-    #[inline(never)]
-    fn total(self, side: Side, each: &Formula, actor: CombatantId) -> i64 {
+    #[inline(always)]
+    pub(super) fn total(
+        &self,
+        side: Side,
+        actor: CombatantId,
+        of: impl Fn(&Combatant) -> i32,
+    ) -> i64 {
         let team = self.tables.team(self.state.one(actor).team);
-        let (ids, counts): (_, fn(&Combatant) -> bool) = match side {
-            Side::Allies => (&team.members, Combatant::can_be_struck),
-            Side::Enemies => (&team.enemies, Combatant::is_standing),
-        };
-        let of = |target| match each {
-            Formula::Name(Var::Of(Whose::Target, value)) => self.value(target, *value),
-            _ => self.value_if(each, Pair { actor, target }, Dice::lowest),
-        };
-        ids.iter().filter(|id| counts(self.state.one(**id))).map(|id| i64::from(of(*id))).sum()
+        let ids = if side == Side::Allies { &team.members } else { &team.enemies };
+        let counts = |one: &&Combatant| one.is_standing() || side == Side::Allies && one.is_down();
+        ids.iter().map(|id| self.state.one(*id)).filter(counts).map(|one| i64::from(of(one))).sum()
     }
 
     #[inline(never)]
@@ -146,37 +165,15 @@ impl View<'_> {
     /// Whether a condition holds.
     #[inline(always)]
     pub(super) fn holds(
-        self,
+        &self,
         when: &Formula,
         pair: Pair,
         chance: &mut impl Chance,
         held: &Held,
     ) -> bool {
         match when {
-            Formula::Name(Var::Has(whose, ..))
-                if self.state.one(pair.of(*whose)).conditions.is_empty() =>
-            {
-                false
-            }
-            Formula::Name(var) => self.read(var, pair) != 0,
-            _ if let Some(value) = self.compare(when, pair) => value != 0,
+            Formula::Name(Var::Prepared(when)) => when.value(self, pair) != 0,
             _ => self.roll(when, pair, chance, Some(held), false) != 0,
-        }
-    }
-
-    /// Most conditions are like `health == 0` or `health * 2 < max_health`, which need no table.
-    #[inline(always)]
-    fn compare(self, formula: &Formula, pair: Pair) -> Option<i64> {
-        use crate::dice::formula::Formula::{Chain, Name, Number};
-        let Chain(first, rest) = formula else { return None };
-        let Name(Var::Of(whose, value)) = **first else { return None };
-        let of = |whose, value| i64::from(self.value(pair.of(whose), value));
-        match rest[..] {
-            [(operator, Number(number))] => Some(operator.apply(of(whose, value), number)),
-            [(Operator::Multiply, Number(times)), (operator, Name(Var::Of(its, other)))] => {
-                Some(operator.apply(of(whose, value).saturating_mul(times), of(its, other)))
-            }
-            _ => None,
         }
     }
 
@@ -184,23 +181,30 @@ impl View<'_> {
     pub fn as_it_stands(self, formula: &Formula, actor: CombatantId) -> Option<Formula> {
         let mut meaning = |var: &Var| match var {
             Var::Of(Whose::Target, _) | Var::Total(..) | Var::EventAmount => Err(()),
-            _ => Ok(Formula::Number(self.read(var, Pair::alone(actor)))),
+            _ => Ok(Formula::Number(self.look_up(var, Pair::alone(actor)))),
         };
         formula.resolve(&mut Throw::default(), &mut meaning).ok()
     }
 
     /// A formula's value if every throw came to `total`. It takes no chance.
     #[inline(always)]
-    pub fn value_if(self, formula: &Formula, pair: Pair, total: fn(Dice) -> i64) -> i32 {
+    pub fn value_if(&self, formula: &Formula, pair: Pair, total: fn(Dice) -> i64) -> i32 {
         match formula {
             Formula::Number(number) => *number as i32,
+            Formula::Name(Var::Prepared(formula)) => narrow(formula.value(self, pair)),
             _ => self.roll(formula, pair, &mut Steady(total), None, false),
         }
     }
 
+    /// Of one with no dice, and not yet narrowed.
+    pub(super) fn value_in_full(&self, formula: &Formula, pair: Pair) -> i64 {
+        let chance = &mut Steady(Dice::lowest);
+        formula.value(&mut Table { view: self, pair, chance, held: None, twice: false })
+    }
+
     #[inline(never)]
     fn roll(
-        self,
+        &self,
         formula: &Formula,
         pair: Pair,
         chance: &mut impl Chance,
@@ -213,7 +217,7 @@ impl View<'_> {
 
 /// Gives a formula its names and its dice.
 struct Table<'a, C> {
-    view: View<'a>,
+    view: &'a View<'a>,
     pair: Pair,
     chance: &'a mut C,
     held: Option<&'a Held>,
@@ -227,7 +231,7 @@ impl<C: Chance> Scope<Var> for Table<'_, C> {
         match var {
             // Most names are these, and are not worth a call.
             Var::Of(whose, value) => self.view.value(self.pair.of(*whose), *value).into(),
-            _ => self.view.read(var, self.pair),
+            _ => self.view.look_up(var, self.pair),
         }
     }
 
@@ -300,11 +304,12 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     fn work_out(&mut self, formula: &Formula, pair: Pair, held: Option<&Held>) -> i32 {
-        if let (Formula::Roll(dice, _, bonus), None) = (formula, held) {
-            return narrow(self.chance.roll(*dice) + i64::from(*bonus));
-        }
         let (view, chance) = self.view_and_chance();
-        view.roll(formula, pair, chance, held, false)
+        match (formula, held) {
+            (Formula::Roll(dice, _, bonus), None) => narrow(chance.roll(*dice) + i64::from(*bonus)),
+            (Formula::Name(Var::Prepared(formula)), _) => narrow(formula.value(&view, pair)),
+            _ => view.roll(formula, pair, chance, held, false),
+        }
     }
 
     /// For damage and healing, whose working the log shows. A natural 20 rolls every die twice.
@@ -321,6 +326,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             // Most damage is just this.
             (Formula::Roll(dice, _, bonus), None) => {
                 narrow(roll_anew(&mut self.chance, *dice, twice) + i64::from(*bonus))
+            }
+            (Formula::Roll(dice, throw, bonus), Some(held)) => {
+                narrow(held.roll(&mut self.chance, *dice, *throw, twice) + i64::from(*bonus))
             }
             (Formula::Number(number), _) => *number as i32,
             _ => self.work_out_and_tell(formula, pair, twice, held),
@@ -339,7 +347,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if !is_told {
             return view.roll(formula, pair, chance, held, twice);
         }
-        let mut noting = Noting(Table { view, pair, chance, held, twice }, Vec::new());
+        let mut noting = Noting(Table { view: &view, pair, chance, held, twice }, Vec::new());
         let (value, numbers) = (formula.value(&mut noting), noting.1);
         self.emit(Event::Working(numbers));
         narrow(value)

@@ -31,7 +31,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Down or dead without damage, whatever its health was.
     pub(super) fn strike_down(&mut self, blow: Occasion, life: Life) {
         if self.one(blow.subject).is_standing() {
-            self.note(Trigger::Fell, blow);
+            self.note(Trigger::Fell, &blow);
         }
         self.fall(blow.subject, life);
     }

@@ -21,6 +21,7 @@ mod health;
 mod landing;
 mod occasion;
 mod pause;
+mod prepared;
 mod price;
 pub mod referee;
 mod rest;

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use super::View;
 use super::formulas::Pair;
-use super::tables::Fact;
+use super::tables::{About, Asked, Fact};
 use crate::dice::{Dice, Keep};
 use crate::effects::{EffectType, Influence, Part};
-use crate::terms::{AboutId, AskedId, CombatantId, DamageTypes, Difficulty, LabelId};
+use crate::terms::{AboutId, AskedId, CombatantId, DamageTypes, Difficulty, LabelId, WhileId};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Occasion {
@@ -93,15 +93,20 @@ impl Occasion {
 
 impl<'a> View<'a> {
     /// `event.is("word")`.
-    #[inline(never)]
-    pub(super) fn event_is(self, asked: AskedId) -> bool {
+    #[inline(always)]
+    pub(super) fn event_is(&self, asked: AskedId) -> bool {
         let (event, word) = (self.occasion, &self.tables.asked[asked.index()]);
         let about = &self.tables.abouts[event.about.index()];
         let tags = event.save.map_or(about.tags, |save| save.tags);
+        tags.has_any_of(word.tag) || word.is_more_than_a_tag && self.event_is_otherwise(word, about)
+    }
+
+    #[inline(never)]
+    fn event_is_otherwise(&self, word: &Asked, about: &About) -> bool {
+        let event = self.occasion;
         let mut saves = about.saves.iter().copied().chain(event.save.map(|save| save.stat));
         let mut effects = about.effects.iter().copied().chain(event.effect);
-        tags.has_any_of(word.tag)
-            || word.kind.is_some_and(|kind| event.types.unwrap_or(about.types).has(kind))
+        word.kind.is_some_and(|kind| event.types.unwrap_or(about.types).has(kind))
             || word.stat.is_some_and(|asked| saves.any(|stat| stat == asked))
             || (word.effect_kind.is_some() || word.effect_name.is_some())
                 && effects.any(|(kind, name)| {
@@ -118,22 +123,32 @@ impl<'a> View<'a> {
     }
 
     /// Whether a part's `while` holds. `pair` is its bearer and the other party.
+    #[inline(always)]
     pub(super) fn counts(self, part: &Part, pair: Pair) -> bool {
-        let Some(id) = part.only_while.filter(|_| !self.occasion.is_in_a_while) else {
-            return true;
-        };
+        part.only_while.is_none_or(|id| self.occasion.is_in_a_while || self.while_holds(id, pair))
+    }
+
+    fn while_holds(self, id: WhileId, pair: Pair) -> bool {
         let occasion = Occasion { is_in_a_while: true, ..*self.occasion };
         self.about(&occasion).value_if(&self.tables.whiles[id.index()], pair, Dice::lowest) != 0
     }
 
     /// Those parts of what `pair.actor` bears that are of interest, and count on this occasion.
-    pub(super) fn parts_that_count(
+    #[inline(always)]
+    pub(super) fn for_each_that_counts(
         self,
         pair: Pair,
         is_of_interest: impl Fn(&Part) -> bool,
-    ) -> impl Iterator<Item = &'a Part> {
-        let parts = self.state.one(pair.actor).conditions.parts();
-        parts.filter(move |part| is_of_interest(part) && self.counts(part, pair))
+        mut visit: impl FnMut(&Part),
+    ) {
+        self.state.one(pair.actor).conditions.for_each_part(
+            #[inline(always)]
+            |part| {
+                if is_of_interest(part) && self.counts(part, pair) {
+                    visit(part);
+                }
+            },
+        );
     }
 
     /// What the effects of `pair.actor` do to it on this occasion.
@@ -141,8 +156,16 @@ impl<'a> View<'a> {
     pub(super) fn influence_on(self, pair: Pair) -> Cow<'a, Influence> {
         let bearer = self.state.one(pair.actor);
         match bearer.conditions.any_is_intricate() {
-            true => Cow::Owned(self.parts_that_count(pair, |part| !part.is_share).collect()),
+            true => Cow::Owned(self.influence_with_whiles(pair)),
             false => Cow::Borrowed(bearer.influence()),
         }
+    }
+
+    #[inline(never)]
+    fn influence_with_whiles(self, pair: Pair) -> Influence {
+        let mut influence = *self.state.one(pair.actor).influence();
+        let has_a_while = |part: &Part| part.only_while.is_some() && !part.is_share;
+        self.for_each_that_counts(pair, has_a_while, |part| influence.add(part));
+        influence
     }
 }

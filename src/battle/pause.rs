@@ -69,6 +69,17 @@ impl Pause {
         Self { travellers, were, stats }
     }
 
+    /// Whose and which it was, and whose and which it is.
+    pub fn stats_taken_along(
+        &self,
+    ) -> impl Iterator<Item = ((CombatantId, StatId), (CombatantId, StatId))> {
+        let of = |one: &Traveller| {
+            let (was, is) = (one.was, one.is);
+            self.stats.iter().map(move |&(old, new)| ((was, old), (is, new)))
+        };
+        self.travellers.iter().flat_map(of)
+    }
+
     /// Who this one of the next fight was in the last, if it was there.
     pub fn was(&self, id: CombatantId) -> Option<CombatantId> {
         self.were[id.index()]

@@ -3,50 +3,20 @@
 use super::formulas::Pair;
 use super::tables::{Action, Amounts, Counter, Formula, Price, Value, When};
 use super::{Battle, View};
-use crate::combatant::Combatant;
 use crate::dice::{Chance, Dice};
 use crate::event::{Event, Subscriber};
 use crate::terms::{CombatantId, StatId};
 
-/// What one combatant has to spend.
-#[derive(Clone, Copy)]
-struct Purse<'a> {
-    view: View<'a>,
-    owner: &'a Combatant,
-    /// Its own come first.
-    stats: &'a [i32],
-}
-
-impl Purse<'_> {
-    /// However the dice of the amounts may fall.
-    #[inline(always)]
-    fn covers(self, spend: &[(StatId, Formula)]) -> bool {
-        for (stat, amount) in spend {
-            let most = self.view.value_if(amount, Pair::alone(self.owner.id), Dice::highest);
-            if self.owner.conditions.with_bonuses(*stat, self.stats[stat.index()]) < most {
-                return false;
-            }
-        }
-        true
-    }
-
-    fn first_covered(self, ways: &[Amounts]) -> Option<usize> {
-        ways.iter().position(
-            #[inline(always)]
-            |spend| self.covers(spend),
-        )
-    }
-}
-
 impl<'a> View<'a> {
     /// Whether anyone could take it: it can be paid for, and what it needs of its owner holds.
     #[inline(always)]
-    pub fn is_available(self, actor: CombatantId, action: &Action) -> bool {
-        self.can_pay(actor, action.price.as_ref())
-            && (!action.shortcuts.has_needs || self.has_what_it_needs(actor, action))
+    pub fn is_available(&self, actor: CombatantId, action: &Action) -> bool {
+        (!action.shortcuts.has_needs || self.has_what_it_needs(actor, action))
+            && self.can_pay(actor, action.price.as_ref())
     }
 
-    fn has_what_it_needs(self, actor: CombatantId, action: &Action) -> bool {
+    #[inline(always)]
+    fn has_what_it_needs(&self, actor: CombatantId, action: &Action) -> bool {
         let bears = |name| self.state.one(actor).conditions.any_is_named(name);
         action.granted_by.is_none_or(bears)
             && match &action.needs {
@@ -56,7 +26,7 @@ impl<'a> View<'a> {
     }
 
     #[inline(always)]
-    pub fn can_pay(self, actor: CombatantId, price: Option<&Price>) -> bool {
+    pub fn can_pay(&self, actor: CombatantId, price: Option<&Price>) -> bool {
         let Some(price) = price else { return true };
         let Price { uses, recharge, cooldown, spend, or_else, paid: _, gain: _ } = price;
         let count = |counter| self.state.counters[self.tables.counter_at(actor, counter)];
@@ -65,17 +35,26 @@ impl<'a> View<'a> {
         if uses.is_some_and(|uses| count(uses) <= 0) || !is_clear(recharge) || !is_clear(cooldown) {
             return false;
         }
-        let purse = self.purse(actor);
-        purse.covers(spend) || !or_else.is_empty() && purse.first_covered(or_else).is_some()
+        self.can_spend(actor, spend)
+            || !or_else.is_empty() && self.first_to_afford(actor, or_else).is_some()
     }
 
-    fn purse(self, owner: CombatantId) -> Purse<'a> {
-        let stats = &self.state.stats[self.tables.stat_at(owner, StatId::at(0))..];
-        Purse { view: self, owner: self.state.one(owner), stats }
+    /// However the dice of the amounts may fall.
+    #[inline(always)]
+    fn can_spend(&self, actor: CombatantId, spend: &[(StatId, Formula)]) -> bool {
+        for (stat, amount) in spend {
+            if self.value(actor, Value::Stat(*stat))
+                < self.value_if(amount, Pair::alone(actor), Dice::highest)
+            {
+                return false;
+            }
+        }
+        true
     }
 
-    fn can_spend(self, actor: CombatantId, spend: &[(StatId, Formula)]) -> bool {
-        self.purse(actor).covers(spend)
+    #[inline(never)]
+    fn first_to_afford(&self, actor: CombatantId, ways: &[Amounts]) -> Option<usize> {
+        ways.iter().position(|spend| self.can_spend(actor, spend))
     }
 
     /// A stat of which it has too little, however it would pay.
@@ -90,9 +69,8 @@ impl<'a> View<'a> {
 
     /// The first that can be paid, with its number.
     pub fn way_to_spend(self, actor: CombatantId, price: &Price) -> (i32, &Amounts) {
-        let purse = self.purse(actor);
-        let is_dear = !price.or_else.is_empty() && !purse.covers(&price.spend);
-        let other = is_dear.then(|| purse.first_covered(&price.or_else)).flatten();
+        let is_dear = !price.or_else.is_empty() && !self.can_spend(actor, &price.spend);
+        let other = is_dear.then(|| self.first_to_afford(actor, &price.or_else)).flatten();
         other.map_or((1, &price.spend), |at| (at as i32 + 2, &price.or_else[at]))
     }
 

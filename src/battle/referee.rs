@@ -206,16 +206,16 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         self.grant_extra_action();
         self.answering.is_supposed = true;
         let at = |subject| Occasion::of(subject).brought_by(actor, action.about);
-        self.note(Trigger::Acting, at(actor));
+        self.note(Trigger::Acting, &at(actor));
         for &target in targets {
             if action.strikes.iter().any(|strike| strike.is_attack) {
-                self.note(Trigger::Missing, at(target).turned_round());
+                self.note(Trigger::Missing, &at(target).turned_round());
                 for trigger in [Trigger::BeingHit, Trigger::Hit, Trigger::Missed] {
-                    self.note(trigger, at(target));
+                    self.note(trigger, &at(target));
                 }
             }
             if !self.tables.abouts[action.about.index()].saves.is_empty() {
-                self.note(Trigger::FailingSave, at(target));
+                self.note(Trigger::FailingSave, &at(target));
             }
         }
         self.conclude_if_lively();

@@ -66,6 +66,10 @@ impl Tables {
         }
         blank.liven(self.are_lively());
         self.blank = blank;
+        self.find_short_ways();
+    }
+
+    pub(super) fn find_short_ways(&mut self) {
         self.listeners = Listeners::of(self);
         let has_some = |id: &CombatantId| !self.profile(*id).starting_effects.is_empty();
         self.with_effects = self.blank.ids().filter(has_some).collect();

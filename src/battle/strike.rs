@@ -77,7 +77,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if hit == Hit::Miss {
             if is_watched_attack {
                 self.break_after_attack(pair);
-                self.note(Trigger::Missed, blow);
+                self.note(Trigger::Missed, &blow);
             }
             return;
         }
@@ -110,7 +110,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         };
         if is_watched_attack {
             self.break_after_attack(pair);
-            self.note_hit(blow);
+            self.note_hit(&blow);
         }
         if let Some(percent) = &extras.drain {
             self.drain(percent, pair, lost, attempt.other_dice);
@@ -118,7 +118,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if let Some(heal) = &extras.heal {
             self.roll_healing(heal, attempt.action, pair, attempt.other_dice);
         }
-        if extras.may_leave_effects() {
+        let effects = extras.on_hit.effects_if(saved != Saved::No);
+        if !effects.is_empty() || riders.came != 0 || extras.element.is_some() {
             let is_felled = was_standing && !self.one(target).is_standing();
             self.leave_effects(&attempt, &blow, saved, riders, is_felled);
         }
@@ -161,14 +162,15 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// A miss may be turned into a hit, unless it is a natural 1; and a hit into a miss.
+    #[inline(always)]
     fn dispute(&mut self, blow: &mut Occasion, roll: HitRoll, mut hit: Hit) -> Hit {
         if hit == Hit::Miss
             && !matches!(roll, HitRoll::D20(D20Roll { natural: 1, .. }))
-            && self.ask(Trigger::Missing, blow.turned_round()).is_cancelled
+            && self.ask(Trigger::Missing, &mut blow.turned_round())
         {
             (hit, blow.margin) = (Hit::Normal, 0);
         }
-        if hit != Hit::Miss && self.ask(Trigger::BeingHit, *blow).is_cancelled {
+        if hit != Hit::Miss && self.ask(Trigger::BeingHit, blow) {
             (hit, blow.is_critical) = (Hit::Miss, false);
         }
         hit
@@ -252,7 +254,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             self.land_hit(&strike.on_hit, saved != Saved::No, blow, dice);
         }
         for (rider, is_saved) in riders.of(strike) {
-            if !is_felled {
+            if !is_felled && !rider.on_hit.effects_if(is_saved).is_empty() {
                 let own = Occasion { about: rider.on_hit.about, is_saved, ..*blow };
                 self.on_occasion(*blow, |it| it.land_hit(&rider.on_hit, is_saved, &own, dice));
             }
@@ -263,7 +265,6 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    /// A save avoids a hit's effects, and lands those of its `on_success` instead.
     pub(super) fn land_hit(
         &mut self,
         on_hit: &OnHit,
@@ -271,9 +272,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         blow: &Occasion,
         dice: Option<&Held>,
     ) {
-        match &on_hit.save {
-            Some(save) if is_saved => self.land_all(&save.on_success, blow, dice),
-            _ => self.land_all(&on_hit.effects, blow, dice),
+        let effects = on_hit.effects_if(is_saved);
+        if !effects.is_empty() {
+            self.land_all(effects, blow, dice);
         }
     }
 }

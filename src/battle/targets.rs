@@ -332,9 +332,12 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         aim: &mut Aim,
     ) -> bool {
         if action.target == TargetRule::Random {
-            return !self.candidates(actor, action, Some(&aim.dice)).is_empty();
+            return match self.considers_every_enemy(action) {
+                true => self.state.standing_against(self.one(actor).team) > 0,
+                false => !self.candidates(actor, action, Some(&aim.dice)).is_empty(),
+            };
         }
-        let picked = self.pick_by_rule(actor, action, Some(&aim.dice));
+        let picked = self.pick_one(actor, action, Some(&aim.dice));
         aim.picked = picked.map(|picked| (action.id, picked));
         picked.is_some()
     }
@@ -346,14 +349,21 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         action: &Action,
         dice: Option<&Held>,
     ) -> Option<CombatantId> {
-        let is_simple = action.shortcuts.considers_every_enemy && !self.state.is_aiming_limited();
+        let is_simple = self.considers_every_enemy(action);
         match action.target {
             TargetRule::Weakest if is_simple => {
                 self.state.weakest_against(self.one(actor).team, self.tables)
             }
             TargetRule::Random if is_simple => self.pick_any_enemy(self.one(actor).team),
+            _ if action.shortcuts.has_one_target && !self.state.is_aiming_limited() => {
+                self.view().only_target(actor, action)
+            }
             _ => self.pick_by_rule(actor, action, dice),
         }
+    }
+
+    fn considers_every_enemy(&self, action: &Action) -> bool {
+        action.shortcuts.considers_every_enemy && !self.state.is_aiming_limited()
     }
 
     #[inline(never)]
@@ -373,9 +383,6 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             let candidates = self.candidates(actor, action, dice);
             let count = candidates.len() as u32;
             return (count > 0).then(|| candidates[self.chance.pick(count) as usize]);
-        }
-        if action.shortcuts.has_one_target && !self.state.is_aiming_limited() {
-            return self.view().only_target(actor, action);
         }
         let mut best = None;
         self.for_each_candidate(actor, action, dice, |one| {

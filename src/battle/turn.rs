@@ -80,7 +80,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if self.is_over() || self.state.open.is_some() || !self.state.is_lively() {
             return;
         }
-        self.state.forget_declarations_of_the_past();
+        if self.tables.scheme == Scheme::Declared {
+            self.state.forget_declarations_of_the_past();
+        }
         if !self.tables.scheme.has_rounds() {
             self.let_latecomers_join(self.state.turn.saturating_add(1));
         } else if self.state.order().is_round_over(self.state.combatants()) {

@@ -49,6 +49,16 @@ impl Operator {
         }
     }
 
+    /// What it gives without a look at its right side, if that needs none.
+    #[inline(always)]
+    pub fn decided_by(self, left: i64) -> Option<i64> {
+        match self {
+            Self::AndThen if left == 0 => Some(0),
+            Self::OrElse if left != 0 => Some(1),
+            _ => None,
+        }
+    }
+
     /// The comparisons and all that come after them.
     fn gives_a_truth(self) -> bool {
         self as u8 >= Self::Less as u8
@@ -173,9 +183,8 @@ impl<V> Formula<V> {
     fn value_of_chain(first: &Self, rest: &[(Operator, Self)], scope: &mut impl Scope<V>) -> i64 {
         let mut value = first.value(scope);
         for (operator, next) in rest {
-            value = match operator {
-                Operator::AndThen if value == 0 && !scope.wants_every_name() => 0,
-                Operator::OrElse if value != 0 && !scope.wants_every_name() => 1,
+            value = match operator.decided_by(value) {
+                Some(value) if !scope.wants_every_name() => value,
                 _ => operator.apply(value, next.value(scope)),
             };
         }
@@ -259,7 +268,7 @@ impl<V> Formula<V> {
     }
 
     /// Folds what is already known.
-    fn call(function: Function, mut parts: Vec<Self>) -> Self {
+    pub(super) fn call(function: Function, mut parts: Vec<Self>) -> Self {
         match (function, &parts[..]) {
             (Function::Dice(throw), &[Self::Number(count), Self::Number(sides)]) => {
                 Self::Roll(Dice::nearest(count, sides), throw, 0)
@@ -338,6 +347,14 @@ impl<V> Formula<V> {
                 parts[1..].iter().any(Self::subtracts)
             }
             Self::Roll(..) | Self::Name(_) | Self::Call(..) => false,
+        }
+    }
+
+    /// A battle takes a plain number as it is, so it saturates here.
+    pub fn in_range(self) -> Self {
+        match self {
+            Self::Number(number) => Self::Number(narrow(number).into()),
+            formula => formula,
         }
     }
 

@@ -1,5 +1,6 @@
 //! Chance: the seam through which the rules ask for outcomes, and the dice they ask with.
 
+mod bounds;
 pub mod cards;
 pub mod formula;
 pub mod notation;
@@ -9,6 +10,7 @@ mod script;
 mod seeded;
 mod spread;
 
+pub use bounds::Bounds;
 pub use percent::Percent;
 #[cfg(test)]
 pub use script::Script;

@@ -3,7 +3,8 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::{
-    AppliesTo, Edge, Effect, EffectApplier, Ends, Influence, KindOrName, Lifetime, Part, Tick, Ties,
+    AppliesTo, Break, Breaks, Edge, Effect, EffectApplier, Ends, Influence, KindOrName, Lifetime,
+    Part, Tick, Ties,
 };
 use crate::terms::{CombatantId, DamageTypes, Difficulty, LabelId, Roll, StatId};
 
@@ -62,8 +63,11 @@ struct Sum {
     defended: DamageTypes,
     limits_aiming: bool,
     can_break: bool,
-    /// Those who may hold one by concentration, by `bit_of`.
-    holders: u32,
+    breaks_on: Breaks,
+    holders: Holders,
+    /// Of its effects, by `bit_of`.
+    names: u32,
+    kinds: u32,
     summons: bool,
     gives_an_edge_on_saves: bool,
     /// Those that may have a bonus, by `bit_of`.
@@ -75,6 +79,20 @@ struct Sum {
     ends_at_own_turn: bool,
     awaits: bool,
     has_fresh: bool,
+}
+
+/// Those who hold effects by concentration, by `bit_of`; so in a crowd some others too.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Holders(u32);
+
+impl Holders {
+    pub fn may_have(self, id: CombatantId) -> bool {
+        self.0 & bit_of(id.index()) != 0
+    }
+
+    pub fn add(&mut self, more: Self) {
+        self.0 |= more.0;
+    }
 }
 
 impl Clone for Conditions {
@@ -112,6 +130,16 @@ impl Conditions {
         self.list.iter().flat_map(|it| it.parts.iter().map(|part| it.effect(*part)))
     }
 
+    /// If not, it has nothing of that kind or name.
+    pub fn may_have(&self, word: KindOrName) -> bool {
+        self.sum.names & bit_of(word.name.index()) != 0
+            || word.kind.is_some_and(|kind| self.sum.kinds & bit_of(kind as usize) != 0)
+    }
+
+    pub fn any(&self, test: impl Fn(&Effect) -> bool) -> bool {
+        self.list.iter().any(|it| it.parts.iter().any(|part| test(&it.effect(*part))))
+    }
+
     pub fn has(&self, word: KindOrName) -> bool {
         self.list.iter().any(|it| {
             it.name == Some(word.name) || it.parts.iter().any(|part| Some(part.kind) == word.kind)
@@ -125,6 +153,18 @@ impl Conditions {
     /// The parts that count, if their `while` holds.
     pub fn parts(&self) -> impl Iterator<Item = &Part> {
         self.list.iter().flat_map(|it| if it.is_second { &[] } else { &it.parts[..] })
+    }
+
+    /// The same; the compiler makes much shorter work of two plain loops.
+    #[inline(always)]
+    pub fn for_each_part(&self, mut visit: impl FnMut(&Part)) {
+        for condition in &self.list {
+            if !condition.is_second {
+                for part in &condition.parts {
+                    visit(part);
+                }
+            }
+        }
     }
 
     pub fn any_is_intricate(&self) -> bool {
@@ -146,9 +186,13 @@ impl Conditions {
         others.any(|it| it.parts.iter().any(|part| ends(&it.effect(*part))))
     }
 
+    pub fn holders(&self) -> Holders {
+        self.sum.holders
+    }
+
     pub fn any_is_held_by(&self, holder: CombatantId) -> bool {
-        self.sum.holders & bit_of(holder.index()) != 0
-            && self.effects().any(|it| it.is_held_by(holder))
+        self.holders().may_have(holder)
+            && self.list.iter().any(|it| it.effect(it.parts[0]).is_held_by(holder))
     }
 
     pub fn any_summons(&self) -> bool {
@@ -163,6 +207,10 @@ impl Conditions {
         self.sum.can_break
     }
 
+    pub fn any_breaks_on(&self, by: Break) -> bool {
+        self.sum.breaks_on.has(by)
+    }
+
     pub fn any_changes(&self, roll: Roll) -> bool {
         self.sum.rolls >> roll as u8 & 1 == 1
     }
@@ -174,15 +222,13 @@ impl Conditions {
 
     fn add_bonuses(&self, stat: StatId, base: i32) -> i32 {
         let mut sum = base;
-        for condition in self.list.iter().filter(|it| !it.is_second) {
-            for part in &condition.parts {
-                if matches!(part.applies_to, AppliesTo::Stat(its) if its == stat)
-                    && part.kind.applier().is_bonus()
-                {
-                    sum = sum.saturating_add(part.amount);
-                }
+        self.for_each_part(|part| {
+            if matches!(part.applies_to, AppliesTo::Stat(its) if its == stat)
+                && part.kind.applier().is_bonus()
+            {
+                sum = sum.saturating_add(part.amount);
             }
-        }
+        });
         sum
     }
 
@@ -220,7 +266,8 @@ impl Conditions {
     }
 
     pub fn any_is_named(&self, name: LabelId) -> bool {
-        self.list.iter().any(|it| it.name == Some(name))
+        self.sum.names & bit_of(name.index()) != 0
+            && self.list.iter().any(|it| it.name == Some(name))
     }
 
     /// Whether a namesake from elsewhere counts in its place.
@@ -252,26 +299,35 @@ impl Conditions {
     fn summed(&self) -> Sum {
         let mut sum = Sum::default();
         for condition in &self.list {
-            condition
-                .parts
-                .iter()
-                .for_each(|part| sum.add(&condition.effect(*part), condition.is_second));
+            sum.add_ends(condition);
+            condition.parts.iter().for_each(|part| sum.add_part(part, condition));
         }
         sum
     }
 }
 
 impl Sum {
-    fn add(&mut self, effect: &Effect, is_second: bool) {
-        let (part, applier) = (&effect.part, effect.part.kind.applier());
-        self.has_an_end |= effect.has_an_end();
-        self.awaits |= effect.ends.awaits().is_some();
-        self.has_fresh |= effect.fresh;
-        self.can_break |= effect.ties.can_break();
-        self.holders |=
-            effect.source.filter(|_| effect.ties.is_held).map_or(0, |it| bit_of(it.index()));
-        self.ends_at_own_turn |= effect.lifetime() == Some(Lifetime::UntilItsBearersTurn);
-        if is_second {
+    /// What its parts share.
+    fn add_ends(&mut self, condition: &Condition) {
+        let Condition { name, source, ends, save_ends, ties, fresh, .. } = condition;
+        self.has_an_end |= *ends != Ends::Never || save_ends.is_some();
+        self.awaits |= ends.awaits().is_some();
+        self.has_fresh |= fresh;
+        self.names |= name.map_or(0, |name| bit_of(name.index()));
+        self.can_break |= ties.can_break();
+        self.breaks_on.add(ties.breaks_on);
+        if let (Some(source), true) = (source, ties.is_held) {
+            self.holders.add(Holders(bit_of(source.index())));
+        }
+    }
+
+    fn add_part(&mut self, part: &Part, of: &Condition) {
+        let applier = part.kind.applier();
+        self.kinds |= bit_of(part.kind as usize);
+        if applier.lifetime() == Lifetime::UntilItsBearersTurn {
+            self.ends_at_own_turn |= of.effect(*part).lifetime() == Some(applier.lifetime());
+        }
+        if of.is_second {
             return;
         }
         if part.only_while.is_some() || part.is_share {
@@ -316,12 +372,13 @@ impl Conditions {
         match self.list.last_mut() {
             Some(last) if effect.name.is_some() && last.effect(effect.part) == effect => {
                 last.parts.push(effect.part);
-                self.sum.add(&effect, last.is_second);
+                self.sum.add_part(&effect.part, last);
             }
             _ => {
                 let mut condition = Condition::of(effect);
                 condition.is_second = condition.is_second_among(&self.list);
-                self.sum.add(&effect, condition.is_second);
+                self.sum.add_ends(&condition);
+                self.sum.add_part(&effect.part, &condition);
                 self.list.push(condition);
             }
         }

@@ -55,6 +55,10 @@ impl Breaks {
         self.0 >> it as u8 & 1 == 1
     }
 
+    pub fn add(&mut self, more: Self) {
+        self.0 |= more.0;
+    }
+
     pub fn list(self) -> Vec<Break> {
         let all = <Break as strum::VariantArray>::VARIANTS;
         all.iter().copied().filter(|it| self.has(*it)).collect()

@@ -70,12 +70,16 @@ impl Defenses {
 impl<'a> FromIterator<&'a Part> for Influence {
     fn from_iter<I: IntoIterator<Item = &'a Part>>(parts: I) -> Self {
         let mut influence = Self::default();
-        parts.into_iter().for_each(|part| part.kind.applier().apply(part, &mut influence));
+        parts.into_iter().for_each(|part| influence.add(part));
         influence
     }
 }
 
 impl Influence {
+    pub fn add(&mut self, part: &Part) {
+        part.kind.applier().apply(part, self);
+    }
+
     pub fn initiative(&self) -> i64 {
         self.initiative
     }

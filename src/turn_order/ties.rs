@@ -20,23 +20,29 @@ pub type Band = (i32, CombatantId);
 
 /// For each row, its place in a tie. Only those who are tied draw anything.
 pub fn places(rows: &[Band], rule: TieRule, chance: &mut impl Chance) -> SmallVec<[usize; 16]> {
-    let mut bands = SmallVec::<[Band; 16]>::new();
-    for band in rows {
-        if bands.contains(band) {
-            continue;
-        }
-        bands.push(*band);
-        if rule == TieRule::Random {
-            // It changes places with one of those tied so far, itself among them.
-            let mut tied = (0..bands.len()).filter(|at| bands[*at].0 == band.0);
-            let count = tied.clone().count() as u32;
-            if let Some(other) =
-                (count > 1).then(|| tied.nth(chance.pick(count) as usize)).flatten()
-            {
-                let last = bands.len() - 1;
-                bands.swap(other, last);
-            }
+    let mut places = SmallVec::from_elem(0, rows.len());
+    for (row, band) in rows.iter().enumerate() {
+        let (earlier, own) = places.split_at_mut(row);
+        if rows[..row].iter().any(|other| other.0 == band.0) {
+            let tied = rows.iter().zip(earlier).filter(|(other, _)| other.0 == band.0);
+            own[0] = join_a_tie(band, tied.collect(), rule, chance);
         }
     }
-    rows.iter().map(|band| bands.iter().take_while(|other| *other != band).count()).collect()
+    places
+}
+
+/// A band that is new to it comes last or, by chance, changes places with any of those tied so far.
+fn join_a_tie(
+    band: &Band,
+    tied: SmallVec<[(&Band, &mut usize); 8]>,
+    rule: TieRule,
+    chance: &mut impl Chance,
+) -> usize {
+    if let Some((_, place)) = tied.iter().find(|it| it.0 == band) {
+        return **place;
+    }
+    let last = tied.iter().fold(0, |last, it| last.max(*it.1 + 1));
+    let place = if rule == TieRule::Random { chance.pick(last as u32 + 1) as usize } else { last };
+    tied.into_iter().filter(|it| *it.1 == place).for_each(|it| *it.1 = last);
+    place
 }

@@ -185,6 +185,20 @@ impl State {
         usize::from(self.tally.all_standing) < self.combatants.len()
     }
 
+    /// If not, it holds none.
+    pub(super) fn may_hold_effects(&self, id: CombatantId) -> bool {
+        self.tally.holders.may_have(id)
+    }
+
+    #[inline(never)]
+    pub(super) fn is_anything_held_by(&self, id: CombatantId) -> bool {
+        self.combatants.iter().any(|one| one.conditions.any_is_held_by(id))
+    }
+
+    pub(super) fn is_anyone_awaited(&self) -> bool {
+        self.tally.latecomers > 0
+    }
+
     /// By a guard, or by a bar.
     pub(super) fn is_aiming_limited(&self) -> bool {
         self.tally.limiting > 0

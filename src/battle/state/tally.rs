@@ -1,7 +1,8 @@
 //! Counts that follow from the combatants, kept to spare a turn the counting.
 
 use crate::battle::tables::Team;
-use crate::combatant::Combatant;
+use crate::combatant::{Combatant, Life};
+use crate::effects::Holders;
 use crate::terms::{CombatantId, Outcome, TeamId};
 
 #[derive(Debug, Default)]
@@ -15,6 +16,9 @@ pub struct Tally {
     pub awaiting: u16,
     pub with_an_end: u16,
     pub fresh: u16,
+    pub latecomers: u16,
+    /// All who have held an effect since the last recount.
+    pub holders: Holders,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -61,6 +65,8 @@ pub struct Facts {
     awaiting: bool,
     with_an_end: bool,
     fresh: bool,
+    is_latecomer: bool,
+    holders: Holders,
 }
 
 impl Facts {
@@ -71,6 +77,8 @@ impl Facts {
             awaiting: one.conditions.any_awaits_a_turn(),
             with_an_end: one.conditions.any_has_an_end(),
             fresh: one.conditions.any_is_fresh(),
+            is_latecomer: matches!(one.life, Life::Awaited),
+            holders: one.conditions.holders(),
         }
     }
 }
@@ -122,6 +130,10 @@ impl Tally {
         count(&mut self.awaiting, before.awaiting, now.awaiting);
         count(&mut self.with_an_end, before.with_an_end, now.with_an_end);
         count(&mut self.fresh, before.fresh, now.fresh);
+        count(&mut self.latecomers, before.is_latecomer, now.is_latecomer);
+        if now.holders != before.holders {
+            self.holders.add(now.holders);
+        }
         if now.health != before.health {
             let team = &mut self.teams[one.team.index()];
             if (1..before.health).contains(&now.health) {
@@ -181,7 +193,15 @@ impl Tally {
         let mut right = self.clone();
         right.recount(combatants);
         let counts = |it: &Self| {
-            [it.all_standing, it.teams_standing, it.limiting, it.awaiting, it.with_an_end, it.fresh]
+            [
+                it.all_standing,
+                it.teams_standing,
+                it.limiting,
+                it.awaiting,
+                it.with_an_end,
+                it.fresh,
+                it.latecomers,
+            ]
         };
         let is_team_right = |(at, (team, right)): (usize, (&TeamTally, &TeamTally))| {
             let weakest =
@@ -189,7 +209,9 @@ impl Tally {
             team.standing == right.standing
                 && (team.weakest == Weakness::UNKNOWN || team.weakest == weakest())
         };
+        right.holders.add(self.holders);
         counts(self) == counts(&right)
+            && self.holders == right.holders
             && self.teams.iter().zip(&right.teams).enumerate().all(is_team_right)
     }
 }

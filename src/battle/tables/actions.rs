@@ -301,6 +301,8 @@ words! {
 pub struct Asked {
     pub word: String,
     pub tag: Tags,
+    /// It is one of those below.
+    pub is_more_than_a_tag: bool,
     pub kind: Option<DamageType>,
     pub stat: Option<StatId>,
     pub effect_kind: Option<EffectType>,
@@ -340,6 +342,16 @@ impl Action {
 
     pub fn is_drawn_by_guard(&self) -> bool {
         self.target.aims_at_enemies() && matches!(self.reach, Reach::One | Reach::Area { .. })
+    }
+}
+
+impl OnHit {
+    /// A save avoids a hit's effects, and lands those of its `on_success` instead.
+    pub fn effects_if(&self, is_saved: bool) -> &[EffectRule] {
+        match &self.save {
+            Some(save) if is_saved => &save.on_success,
+            _ => &self.effects,
+        }
     }
 }
 

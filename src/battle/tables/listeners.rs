@@ -1,5 +1,7 @@
 //! Who in a whole battle may answer what, so that nobody else is asked.
 
+use strum::VariantArray;
+
 use super::*;
 
 /// A set of triggers.
@@ -31,6 +33,15 @@ pub struct Listeners {
     pub dice_may_follow_a_turn: bool,
 }
 
+/// Who may answer something.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Audience {
+    #[default]
+    Nobody,
+    Only(CombatantId),
+    Several,
+}
+
 /// Of one combatant.
 #[derive(Clone, Copy, Debug, Default)]
 struct Listener {
@@ -38,19 +49,23 @@ struct Listener {
     own: Triggers,
     of_allies: Triggers,
     of_enemies: Triggers,
-    /// What anyone may answer of its, and what anyone else may.
-    is_heeded: Triggers,
-    is_heeded_by_others: Triggers,
     team: TeamId,
+    /// For each trigger, when it happens to this one.
+    audiences: [Audience; Trigger::VARIANTS.len()],
+}
+
+impl Listener {
+    fn all(&self) -> Triggers {
+        Triggers(self.own.0 | self.of_allies.0 | self.of_enemies.0)
+    }
 }
 
 impl Listeners {
     pub fn of(tables: &Tables) -> Self {
         let each = listeners(tables);
-        let anyone =
-            each.iter().fold(0, |all, it| all | it.own.0 | it.of_allies.0 | it.of_enemies.0);
+        let anyone = each.iter().fold(0, |all, it| all | it.all().0);
         let between_turns = [Trigger::TurnEnd, Trigger::RoundStart, Trigger::TurnStart];
-        Self {
+        let mut listeners = Self {
             anyone: Triggers(anyone),
             each,
             of_attacks: Margins::read_in(tables, &[Trigger::FailingSave]),
@@ -60,6 +75,23 @@ impl Listeners {
                 || tables.rerolls()
                 || between_turns.into_iter().any(|trigger| Triggers(anyone).has(trigger))
                 || tables.contents().effects.iter().any(|rule| rule.save_ends.is_some()),
+        };
+        Trigger::VARIANTS.iter().for_each(|trigger| listeners.find_audiences(*trigger));
+        listeners
+    }
+
+    fn find_audiences(&mut self, trigger: Trigger) {
+        let ids = (0..self.each.len()).map(CombatantId::at);
+        let listens = |id: &CombatantId| self.each[id.index()].all().has(trigger);
+        let owners: Vec<_> = ids.clone().filter(listens).collect();
+        for subject in ids {
+            let mut owners = owners.iter().filter(|owner| self.heeds(**owner, trigger, subject));
+            let audience = match (owners.next(), owners.next()) {
+                (None, _) => Audience::Nobody,
+                (Some(owner), None) => Audience::Only(*owner),
+                (Some(_), Some(_)) => Audience::Several,
+            };
+            self.each[subject.index()].audiences[trigger as usize] = audience;
         }
     }
 
@@ -69,12 +101,11 @@ impl Listeners {
 
     /// When it happens to this subject.
     pub fn heed_of(&self, trigger: Trigger, subject: CombatantId) -> bool {
-        self.heed(trigger) && self.each[subject.index()].is_heeded.has(trigger)
+        self.heed(trigger) && self.audience(trigger, subject) != Audience::Nobody
     }
 
-    /// Whether anyone but its subject may answer it.
-    pub fn others_heed_of(&self, trigger: Trigger, subject: CombatantId) -> bool {
-        self.each[subject.index()].is_heeded_by_others.has(trigger)
+    pub fn audience(&self, trigger: Trigger, subject: CombatantId) -> Audience {
+        self.each[subject.index()].audiences[trigger as usize]
     }
 
     pub fn heeds(&self, owner: CombatantId, trigger: Trigger, subject: CombatantId) -> bool {
@@ -96,21 +127,8 @@ fn listeners(tables: &Tables) -> Vec<Listener> {
         ..Listener::default()
     };
     let of_entries: Vec<_> = tables.profiles.iter().map(of_entry).collect();
-    let of = |id: CombatantId| of_entries[tables.members[id.index()].entry];
-    let by_others = |team: &Team| {
-        let allies = team.members.iter().map(|id| of(*id).of_allies.0);
-        allies
-            .chain(team.enemies.iter().map(|id| of(*id).of_enemies.0))
-            .fold(0, |all, its| all | its)
-    };
-    let by_others: Vec<_> = tables.teams.iter().map(by_others).collect();
-    let listener = |id| {
-        let team = tables.blank.one(id).team;
-        let is_heeded_by_others = Triggers(by_others[team.index()]);
-        let is_heeded = Triggers(is_heeded_by_others.0 | of(id).own.0);
-        Listener { is_heeded, is_heeded_by_others, team, ..of(id) }
-    };
-    tables.blank.ids().map(listener).collect()
+    let members = tables.blank.combatants().iter().zip(&tables.members);
+    members.map(|(one, member)| Listener { team: one.team, ..of_entries[member.entry] }).collect()
 }
 
 fn once_a_turn(tables: &Tables) -> Vec<usize> {

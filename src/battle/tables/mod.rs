@@ -3,15 +3,18 @@
 mod actions;
 mod listeners;
 mod margins;
+mod possible;
 mod series;
 mod shortcuts;
+mod trimming;
 mod walk;
 
 pub use actions::*;
-pub use listeners::Listeners;
+pub use listeners::{Audience, Listeners};
 pub use margins::Margins;
 pub use series::{InSeries, Supply, SupplyKind};
 pub use shortcuts::{NO_EXTRAS, Repertoire, Shortcuts};
+pub use trimming::Trimmed;
 pub use walk::{Found, Walk};
 
 use std::collections::BTreeMap;
@@ -19,6 +22,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::State;
+use super::prepared::Prepared;
 use crate::dice::Percent;
 use crate::dice::formula::{self, Operator};
 use crate::dice::notation::{Side, Whose};
@@ -48,6 +52,8 @@ pub enum Var {
     Allies,
     Enemies,
     FightsLeft,
+    /// A whole formula.
+    Prepared(Prepared),
 }
 
 impl Var {

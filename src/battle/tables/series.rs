@@ -39,6 +39,10 @@ impl Tables {
         (0..self.members.len()).filter(|at| self.members[*at].travels).map(CombatantId::at)
     }
 
+    pub fn fights_left(&self) -> u32 {
+        self.in_series.as_ref().map_or(0, |series| series.fights_left)
+    }
+
     /// Where in `State::rested`, if it is a supply of this combatant's.
     pub fn supply_at(&self, id: CombatantId, value: Value) -> Option<usize> {
         let at = self.profile(id).supplies.iter().position(|supply| supply.value == value)?;

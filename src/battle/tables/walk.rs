@@ -19,14 +19,23 @@ impl Found<'_> {
         self.on_hits.iter().any(|on_hit| !on_hit.damage.is_empty())
     }
 
+    pub fn bars_aiming(&self) -> bool {
+        self.parts.iter().flat_map(|it| it.samples()).any(|it| it.influence().bars_aiming())
+    }
+
     /// Every name in its formulas.
     pub fn vars(&self) -> impl Iterator<Item = &Var> {
         self.formulas.iter().flat_map(|formula| formula.names())
     }
 }
 
+type Change<'a> = &'a mut dyn FnMut(&mut Formula);
+
 pub trait Walk {
     fn walk<'a>(&'a self, found: &mut Found<'a>);
+
+    /// Each of its formulas.
+    fn rewrite(&mut self, change: Change);
 
     fn contents(&self) -> Found<'_> {
         let mut found = Found::default();
@@ -35,9 +44,13 @@ pub trait Walk {
     }
 }
 
-impl<T: Walk> Walk for std::sync::Arc<T> {
+impl<T: Walk + Clone> Walk for Arc<T> {
     fn walk<'a>(&'a self, found: &mut Found<'a>) {
         (**self).walk(found);
+    }
+
+    fn rewrite(&mut self, change: Change) {
+        Arc::make_mut(self).rewrite(change);
     }
 }
 
@@ -45,11 +58,19 @@ impl<T: Walk> Walk for Option<T> {
     fn walk<'a>(&'a self, found: &mut Found<'a>) {
         self.iter().for_each(|inner| inner.walk(found));
     }
+
+    fn rewrite(&mut self, change: Change) {
+        self.iter_mut().for_each(|inner| inner.rewrite(change));
+    }
 }
 
 impl<T: Walk> Walk for Vec<T> {
     fn walk<'a>(&'a self, found: &mut Found<'a>) {
         self.iter().for_each(|inner| inner.walk(found));
+    }
+
+    fn rewrite(&mut self, change: Change) {
+        self.iter_mut().for_each(|inner| inner.rewrite(change));
     }
 }
 
@@ -57,6 +78,10 @@ impl<T: Walk> Walk for Vec<T> {
 impl<Id, T: Walk> Walk for (Id, T) {
     fn walk<'a>(&'a self, found: &mut Found<'a>) {
         self.1.walk(found);
+    }
+
+    fn rewrite(&mut self, change: Change) {
+        self.1.rewrite(change);
     }
 }
 
@@ -69,6 +94,10 @@ impl Walk for Formula {
             }
         }
     }
+
+    fn rewrite(&mut self, change: Change) {
+        change(self);
+    }
 }
 
 /// `Piece { walked, fields; the, others }`, and what else is to be noted of the piece.
@@ -80,6 +109,10 @@ macro_rules! walks {
                 $(let note: fn(&'a Self, &mut Found<'a>) = $note;
                 note(self, found);)?
                 $($walked.walk(found);)*
+            }
+
+            fn rewrite(&mut self, change: Change) {
+                $(self.$walked.rewrite(change);)*
             }
         }
     )*};
@@ -120,43 +153,36 @@ walks! {
     };
 }
 
-impl Walk for Concentration {
-    fn walk<'a>(&'a self, found: &mut Found<'a>) {
-        match self {
-            Self::Unused | Self::Unshaken => {}
-            Self::Save { stat: _, dc } => dc.walk(found),
-        }
-    }
-}
+/// `Choice { Bare | Others; Variant(walked) => walked; }`, for the pieces that are one of several.
+macro_rules! walks_one_of {
+    ($($piece:ident { $($bare:ident)|+; $($variant:pat => $($walked:ident),+;)+ })*) => {$(
+        impl Walk for $piece {
+            fn walk<'a>(&'a self, found: &mut Found<'a>) {
+                match self {
+                    $(Self::$bare)|+ => {}
+                    $($variant => { $($walked.walk(found);)+ })+
+                }
+            }
 
-impl Walk for Reach {
-    fn walk<'a>(&'a self, found: &mut Found<'a>) {
-        match self {
-            Self::One | Self::Everyone => {}
-            Self::Several(count) => count.walk(found),
-            Self::Area { radius, scale } => {
-                [radius, scale].into_iter().for_each(|it| it.walk(found))
+            fn rewrite(&mut self, change: Change) {
+                match self {
+                    $(Self::$bare)|+ => {}
+                    $($variant => { $($walked.rewrite(change);)+ })+
+                }
             }
         }
-    }
+    )*};
 }
 
-impl Walk for When {
-    fn walk<'a>(&'a self, found: &mut Found<'a>) {
-        match self {
-            Self::Always => {}
-            Self::Holds(condition) | Self::Filters(condition) => condition.walk(found),
-        }
+walks_one_of! {
+    Concentration { Unused | Unshaken; Self::Save { stat: _, dc } => dc; }
+    Reach {
+        One | Everyone;
+        Self::Several(count) => count;
+        Self::Area { radius, scale } => radius, scale;
     }
-}
-
-impl Walk for Accuracy {
-    fn walk<'a>(&'a self, found: &mut Found<'a>) {
-        match self {
-            Self::Sure => {}
-            Self::ToHit(formula) | Self::Percent(formula) => formula.walk(found),
-        }
-    }
+    When { Always; Self::Holds(condition) | Self::Filters(condition) => condition; }
+    Accuracy { Sure; Self::ToHit(formula) | Self::Percent(formula) => formula; }
 }
 
 impl Action {

@@ -31,14 +31,6 @@ fn notation(amount: &Amount, error: NotationError) -> Fault {
     Fault::Notation { text: amount.0.clone(), error }
 }
 
-/// The battle takes a plain number as it is, so it saturates here.
-fn in_range(formula: Formula) -> Formula {
-    match formula {
-        Formula::Number(number) => Formula::Number(narrow(number).into()),
-        formula => formula,
-    }
-}
-
 fn plain_number(amount: &Amount, read: Read, field: &Field) -> Compiled<i64> {
     match read(&amount.0).map_err(|error| field.has(notation(amount, error)))? {
         formula::Formula::Number(number) => Ok(number),
@@ -249,7 +241,7 @@ impl Compiler<'_> {
             Ok(_) => field.fails(Fault::Range("within the limit of 1,000,000")),
             Err(_) => {
                 let scaled = vec![(Operator::Multiply, Formula::Number(Length::UNIT))];
-                Ok(in_range(Formula::chain(self.number(amount, field, reads)?, scaled)))
+                Ok(Formula::chain(self.number(amount, field, reads)?, scaled).in_range())
             }
         }
     }
@@ -272,7 +264,7 @@ impl Compiler<'_> {
             _ => self.meaning(name, field, reads).map(Formula::Name),
         });
         self.throws = throws;
-        resolved.map(in_range)
+        resolved.map(Formula::in_range)
     }
 
     fn meaning(&mut self, name: &Name, field: &Field, reads: Reads) -> Compiled<Var> {

@@ -58,9 +58,7 @@ impl<'a> Compiler<'a> {
             profiles.push(self.profile(entry, &entry_field(at, entry))?);
             uses.push(std::mem::take(&mut self.counters).uses);
         }
-        let parts = [profiles.contents().parts, by_hand.contents().parts].concat();
-        let has_bars =
-            parts.iter().flat_map(|it| it.samples()).any(|it| it.influence().bars_aiming());
+        let has_bars = profiles.contents().bars_aiming() || by_hand.contents().bars_aiming();
         profiles.iter_mut().for_each(|profile| Shortcuts::find(&mut profile.actions, has_bars));
         Ok((profiles, uses))
     }

@@ -205,14 +205,21 @@ impl Vocabulary {
 
     /// Once all words are known.
     pub fn asked(&self) -> Vec<Asked> {
-        let meanings = |word: &String| Asked {
-            word: word.clone(),
-            tag: self.tags.find(word).map(Tags::only).unwrap_or_default(),
-            kind: self.types.find(word).map(DamageType::at),
-            stat: self.stats.find(word).map(StatId::at),
-            effect_kind: word.parse().ok(),
-            effect_name: self.labels.find(word).map(LabelId::at),
-            fact: word.parse().ok(),
+        let meanings = |word: &String| {
+            let (kind, stat) = (self.types.find(word), self.stats.find(word));
+            let (effect_kind, effect_name) = (word.parse().ok(), self.labels.find(word));
+            let fact = word.parse().ok();
+            Asked {
+                word: word.clone(),
+                tag: self.tags.find(word).map(Tags::only).unwrap_or_default(),
+                is_more_than_a_tag: kind.or(stat).or(effect_name).is_some()
+                    || (effect_kind, fact) != (None, None),
+                kind: kind.map(DamageType::at),
+                stat: stat.map(StatId::at),
+                effect_kind,
+                effect_name: effect_name.map(LabelId::at),
+                fact,
+            }
         };
         self.asked.spellings.iter().map(meanings).collect()
     }
