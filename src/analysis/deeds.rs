@@ -160,6 +160,13 @@ impl<'a> Places<'a> {
 pub(super) trait Sums {
     fn add(&mut self, place: usize, amount: i32);
     fn add_share(&mut self, place: usize, amount: f64);
+
+    fn add_strike(&mut self, place: usize, has_landed: bool) {
+        self.add(place + STRIKES, 1);
+        if has_landed {
+            self.add(place + LANDED, 1);
+        }
+    }
 }
 
 /// Whole numbers are kept apart, as they are quicker to add.
@@ -182,6 +189,13 @@ impl Sums for Totals {
     #[inline(always)]
     fn add(&mut self, place: usize, amount: i32) {
         self.whole[place] += i64::from(amount);
+    }
+
+    #[inline(always)]
+    fn add_strike(&mut self, place: usize, has_landed: bool) {
+        let counts = &mut self.whole[place..][..COUNTS];
+        counts[STRIKES] += 1;
+        counts[LANDED] += i64::from(has_landed);
     }
 
     fn add_share(&mut self, place: usize, amount: f64) {
@@ -238,6 +252,7 @@ impl<'a, S: Sums> Scorer<'a, S> {
     }
 
     /// The health that a blow costs is shared by what each of its parts rolled.
+    #[inline(never)]
     fn share_with_riders(&mut self, lost: i32) {
         let share = |rolled| f64::from(lost) * rolled as f64 / self.doing.rolled.max(1) as f64;
         let mut end = self.doing.rolled;
@@ -286,11 +301,7 @@ impl<S: Sums> Subscriber for Scorer<'_, S> {
             Event::Strike { hit, .. } => {
                 self.work += 1;
                 self.begin_a_blow();
-                let place = self.doing.place;
-                self.sums.add(place + STRIKES, 1);
-                if hit != Hit::Miss {
-                    self.sums.add(place + LANDED, 1);
-                }
+                self.sums.add_strike(self.doing.place, hit != Hit::Miss);
             }
             Event::Reaction { .. } => {
                 self.begin_a_blow();

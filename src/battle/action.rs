@@ -103,10 +103,16 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             }
             _ => self.make_attacks(actor, action, aim, &mut stage),
         }
-        if stage == Stage::Unpaid {
-            self.set_going(actor, action, &mut stage);
+        if stage == Stage::Unpaid || !action.own_effects.is_empty() {
+            self.finish_action(actor, action, &mut stage);
         }
-        if stage == Stage::UnderWay && !action.own_effects.is_empty() && !self.is_over() {
+        stage != Stage::Cancelled
+    }
+
+    #[inline(never)]
+    fn finish_action(&mut self, actor: CombatantId, action: &Action, stage: &mut Stage) {
+        self.set_going(actor, action, stage);
+        if *stage == Stage::UnderWay && !action.own_effects.is_empty() && !self.is_over() {
             self.land_all(
                 &action.own_effects,
                 &Occasion::of(actor).brought_by(actor, action.about),
@@ -114,7 +120,6 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             );
             self.conclude_if_lively();
         }
-        stage != Stage::Cancelled
     }
 
     /// Each strike in order, as often as its `attacks` says, while the actor is able.
@@ -148,6 +153,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// It is paid for once it is first aimed, as paying may change what `when` reads. Returns
     /// whether it can go on as it was aimed.
+    #[inline(always)]
     fn set_going(&mut self, actor: CombatantId, action: &Action, stage: &mut Stage) -> bool {
         if *stage != Stage::Unpaid {
             return true;
@@ -160,6 +166,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// It ends any earlier concentration, whatever the answers make of it.
+    #[inline(always)]
     fn let_others_answer(
         &mut self,
         actor: CombatantId,
@@ -169,7 +176,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if action.takes_concentration {
             self.end_concentration(actor);
         }
-        if self.ask(Trigger::Acting, &mut Occasion::of(actor).brought_by(actor, action.about)) {
+        let acting = || Occasion::of(actor).brought_by(actor, action.about);
+        if self.tables.listeners.heed_of(Trigger::Acting, actor)
+            && self.answer(Trigger::Acting, &mut acting())
+        {
             *stage = Stage::Cancelled;
         }
         self.conclude();
@@ -185,44 +195,50 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         aim: &mut Aim,
         stage: &mut Stage,
     ) -> bool {
-        let attempt = Attempt::of(actor, action, strike, self.state.is_lively());
         if !matches!(action.reach, Reach::One) {
-            self.strike_many(attempt, aim, stage);
+            self.strike_many(actor, action, strike, aim, stage);
             return true;
         }
         let Some(mut target) = self.aim_at_one(actor, action, aim) else { return false };
-        let could_be_struck = attempt.is_lively && self.one(target).can_be_struck();
-        if !self.set_going(actor, action, stage) {
-            return true;
-        }
-        if could_be_struck && !self.one(target).can_be_struck() {
-            // An answer has taken it away.
-            let Some(other) = self.aim_at_one(actor, action, aim) else { return false };
-            target = other;
+        if *stage == Stage::Unpaid {
+            let could_be_struck = self.one(target).can_be_struck();
+            if !self.set_going(actor, action, stage) {
+                return true;
+            }
+            if could_be_struck && !self.one(target).can_be_struck() {
+                // An answer has taken it away.
+                let Some(other) = self.aim_at_one(actor, action, aim) else { return false };
+                target = other;
+            }
         }
         aim.move_on(target);
-        self.strike(attempt, target);
+        self.strike_one(action, strike, Pair { actor, target });
         true
     }
 
     /// All and an area share one roll of the dice; so does the damage of several `targets` who may save.
     #[inline(never)]
-    fn strike_many(&mut self, attempt: Attempt, aim: &mut Aim, stage: &mut Stage) {
-        let Attempt { actor, action, strike, .. } = attempt;
+    fn strike_many(
+        &mut self,
+        actor: CombatantId,
+        action: &Action,
+        strike: &Strike,
+        aim: &mut Aim,
+        stage: &mut Stage,
+    ) {
         let targets = self.aim_at_many(actor, action, aim);
         if !self.set_going(actor, action, stage) {
             return;
         }
         self.count_toward_limit(targets.len());
         let held = Held::default();
-        let (damage_dice, other_dice) = match action.reach {
-            Reach::Several(_) => (strike.on_hit.save.as_ref().map(|_| &held), None),
-            _ => (Some(&held), Some(&held)),
+        let shared = match action.reach {
+            Reach::Several(_) => [strike.on_hit.save.as_ref().map(|_| &held), None],
+            _ => [Some(&held); 2],
         };
-        let attempt = Attempt { damage_dice, other_dice, ..attempt };
         for &target in &targets {
             if !self.is_over() && self.view().is_still_there(action, target) {
-                self.strike(attempt, target);
+                self.strike_in_full(action, strike, Pair { actor, target }, shared);
             }
         }
     }

@@ -67,6 +67,12 @@ struct Taken {
     has_drawn: bool,
 }
 
+impl Taken {
+    fn rules_out(&self, action: &Action) -> bool {
+        self.has_drawn && action.weight.is_some()
+    }
+}
+
 impl<'a> View<'a> {
     fn is_related(self, owner: CombatantId, relation: Relation, other: CombatantId) -> bool {
         relation == Relation::Anyone
@@ -145,6 +151,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
+    #[inline(never)]
     fn answer_what_was_noted(&mut self) {
         let mut next = self.answering.floor;
         while let Some(&(trigger, mut occasion)) = self.answering.noted.get(next) {
@@ -161,7 +168,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             if self.answering.noted.len() > self.answering.floor {
                 self.answer_what_was_noted();
             }
-            self.ask(trigger, &mut Occasion::of(subject));
+            if self.tables.listeners.heed_of(trigger, subject) {
+                self.answer(trigger, &mut Occasion::of(subject));
+            }
             self.conclude();
         }
     }
@@ -198,7 +207,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// Combatants answer in the order of the list, until it is cancelled. Returns whether it is.
     #[inline(always)]
-    fn answer(&mut self, trigger: Trigger, occasion: &mut Occasion) -> bool {
+    pub(super) fn answer(&mut self, trigger: Trigger, occasion: &mut Occasion) -> bool {
         let subject = occasion.subject;
         // Nobody else answers the turns of scenery.
         let is_private = !trigger.may_have_a_source() && self.one(subject).is_scenery();
@@ -258,7 +267,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     #[inline(never)]
     fn may_answer_too(&self, owner: CombatantId, id: ActionId, taken: &Taken) -> bool {
         let action = self.tables.action(owner, id);
-        !(taken.has_drawn && action.weight.is_some())
+        !taken.rules_out(action)
             && self.may_answer(owner, action, &self.answering.occasion, &taken.spent)
     }
 
@@ -274,32 +283,48 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let (actions, mut aim) = (&self.tables.profile(owner).actions[..], Aim::by_rule());
         let mut action = &actions[ids[0].index()];
         let answer = self.answer_with(owner, action.id, trigger);
-        let leave = self.leave_for(answer);
+        let leave = match self.waits_for_the_referee() {
+            true => self.leave_of_the_referee(answer),
+            false => Leave::AsUsual,
+        };
         if leave == Leave::Withheld
             || leave == Leave::AsUsual && !self.would_take(owner, action, &mut aim)
         {
             return Continue(());
         }
         if action.weight.is_some() && leave == Leave::AsUsual {
-            let fits = |id: &ActionId| self.may_answer_too(owner, *id, taken);
-            let mut rivals = SmallVec::<[_; 8]>::from_slice(&ids[..1]);
-            ids[1..].iter().copied().filter(fits).for_each(|id| rivals.push(id));
-            taken.has_drawn = true;
-            match self.draw_by_weight(owner, actions, &rivals, &mut aim) {
-                Some(drawn) => action = &actions[rivals[drawn].index()],
+            match self.draw_an_answer(owner, ids, taken, &mut aim) {
+                Some(drawn) => action = &actions[drawn.index()],
                 None => return Continue(()),
             }
         }
         if !self.is_within_limits() {
             return Break(false);
         }
-        if ids.len() > 1 {
+        if ids[1..].iter().any(|id| !taken.rules_out(&actions[id.index()])) {
             self.view().stats_to_spend(owner, action).for_each(|stat| taken.spent.push(stat));
         }
         match self.take_answer(Answer { action: action.id, ..answer }, action, &mut aim) {
             true => Break(true),
             false => Continue(()),
         }
+    }
+
+    /// By weight, among the first of `ids` and the others that fit.
+    #[inline(never)]
+    fn draw_an_answer(
+        &mut self,
+        owner: CombatantId,
+        ids: &[ActionId],
+        taken: &mut Taken,
+        aim: &mut Aim,
+    ) -> Option<ActionId> {
+        let fits = |id: &ActionId| self.may_answer_too(owner, *id, taken);
+        let mut rivals = SmallVec::<[_; 8]>::from_slice(&ids[..1]);
+        ids[1..].iter().copied().filter(fits).for_each(|id| rivals.push(id));
+        taken.has_drawn = true;
+        let actions = &self.tables.profile(owner).actions;
+        Some(rivals[self.draw_by_weight(owner, actions, &rivals, aim)?])
     }
 
     fn answer_with(&self, actor: CombatantId, action: ActionId, trigger: Trigger) -> Answer {

@@ -21,7 +21,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// Those who are due by this round or, in an order with no rounds, this turn.
     pub(super) fn let_latecomers_join(&mut self, now: u32) {
-        if !self.state.is_anyone_awaited() {
+        if !self.state.has_latecomers() {
             return;
         }
         for id in self.state.ids() {

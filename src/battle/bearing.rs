@@ -20,6 +20,7 @@ pub enum Replaces {
 
 impl View<'_> {
     /// It lands only on someone who is standing, and not immune to its kind or its name.
+    #[inline(always)]
     pub(super) fn admits(self, effect: &Effect, blow: &Occasion) -> Result<(), EffectError> {
         let one = self
             .state
@@ -34,6 +35,7 @@ impl View<'_> {
         if is_immune { Err(EffectError::Immune) } else { Ok(()) }
     }
 
+    #[inline(never)]
     fn wards_off(self, effect: &Effect) -> bool {
         let wards =
             |it: &Part| it.kind.applier().wards_off(it).is_some_and(|word| word.fits(effect));
@@ -88,6 +90,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// For a kind that is not borne.
+    #[inline(never)]
     fn do_at_once(
         &mut self,
         deed: AtOnce,
@@ -165,6 +168,7 @@ fn summoned_by(one: &Combatant) -> Vec<CombatantId> {
     summoned.collect()
 }
 
+#[inline(always)]
 fn make_way(bearer: &mut Combatant, new: &Effect, replaces: Replaces) {
     let likeness = |part: &Part| (part.kind, part.applies_to, part.only_while);
     if replaces != Replaces::Nothing

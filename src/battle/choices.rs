@@ -2,7 +2,6 @@
 
 use super::formulas::Pair;
 use super::state::{OpenTurn, TurnKind};
-use super::strike::Attempt;
 use super::tables::{Action, Reach, TargetRule, Timing};
 use super::targets::{Aim, Targets};
 use super::{Battle, View};
@@ -248,8 +247,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// One strike of an action and what answers it at once, to see what it would do.
     pub fn try_strike(&mut self, id: ActionId, index: usize, Pair { actor, target }: Pair) {
         let action = self.tables.action(actor, id);
-        let is_lively = self.state.is_lively();
-        self.strike(Attempt::of(actor, action, &action.strikes[index], is_lively), target);
+        self.strike_one(action, &action.strikes[index], Pair { actor, target });
         self.answering = Default::default();
     }
 }

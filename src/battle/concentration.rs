@@ -40,6 +40,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         });
     }
 
+    #[inline(never)]
     fn break_everywhere(&mut self, breaks: impl Fn(&Effect) -> bool) {
         for bearer in self.state.ids() {
             if self.one(bearer).conditions.any_can_break() {
@@ -51,7 +52,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     #[inline(always)]
     pub(super) fn break_effects(&mut self, bearer: CombatantId, by: Break) {
         if self.one(bearer).conditions.any_breaks_on(by) {
-            self.expire(bearer, |effect| effect.ties.breaks_on.has(by));
+            self.expire(bearer, move |effect| effect.ties.breaks_on.has(by));
         }
     }
 

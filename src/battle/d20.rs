@@ -43,22 +43,22 @@ struct Terms {
 
 /// A d20 that is about to be rolled.
 #[derive(Clone, Copy)]
-struct Test {
+struct Test<'a> {
     roll: Roll,
     keep: Keep,
     /// Before effects.
     bonus: i32,
     against: i32,
     /// Those that formulas tell apart.
-    margins: Margins,
+    margins: &'a Margins,
 }
 
-impl Test {
+impl Test<'_> {
     /// The natural rolls that make a difference with this bonus: to the `rules`, which are told the
     /// one that just reaches, and to formulas. `None` if every one does.
     #[inline(always)]
     fn marks(self, bonus: i32, rules: impl Fn(i64) -> [i64; 3]) -> Option<[i64; 8]> {
-        let Margins::Steps([w, x, y, z]) = self.margins else { return None };
+        let Margins::Steps([w, x, y, z]) = *self.margins else { return None };
         let even = i64::from(self.against) - i64::from(bonus);
         let [a, b, c] = rules(even);
         Some([a, b, c, even, even + w, even + x, even + y, even + z])
@@ -93,20 +93,25 @@ impl View<'_> {
     #[inline(always)]
     fn terms_of_attack(self, pair: Pair, blow: &Occasion) -> Terms {
         let (actor, target) = (self.state.one(pair.actor), self.state.one(pair.target));
-        match actor.conditions.is_empty() && target.conditions.is_empty() && target.is_standing() {
+        let is_plain =
+            !actor.conditions.any_bears_on_attacks() && !target.conditions.any_bears_on_attacks();
+        match is_plain && target.is_standing() {
             true => Terms { keep: Keep::All, critical: 20, armor: target.base_armor },
             false => self.about(blow).terms_under_effects(pair),
         }
     }
 
     #[inline(never)]
-    fn terms_under_effects(self, pair: Pair) -> Terms {
-        let (own, its) = (self.influence_on(pair), self.influence_on(pair.turned_round()));
-        let mut edge = own.own_attacks.and(its.attacks_against);
-        if self.state.one(pair.target).is_down() {
+    fn terms_under_effects(&self, pair: Pair) -> Terms {
+        let target = self.state.one(pair.target);
+        let own = self.influence_on(pair, |own| own.own_attacks);
+        let (against, armor) =
+            self.influence_on(pair.turned_round(), |its| (its.attacks_against, its.armor));
+        let mut edge = own.and(against);
+        if target.is_down() {
             edge = edge.and(self.edge_against_the_downed(pair));
         }
-        let armor = self.state.one(pair.target).base_armor.saturating_add(its.armor);
+        let armor = target.base_armor.saturating_add(armor);
         Terms { keep: kept(edge), critical: 20 - i64::from(edge.more_critical), armor }
     }
 
@@ -123,9 +128,11 @@ impl View<'_> {
 
     /// What effects add to a roll of `pair.actor`. Their dice are thrown anew each time.
     #[inline(always)]
-    pub(super) fn roll_bonus(self, pair: Pair, roll: Roll, chance: &mut impl Chance) -> Bonus {
-        let adds =
-            |it: &Part| it.applies_to == AppliesTo::Roll(roll) && it.kind.applier().is_bonus();
+    pub(super) fn roll_bonus(&self, pair: Pair, roll: Roll, chance: &mut impl Chance) -> Bonus {
+        let adds = |it: &Part| {
+            matches!(it.applies_to, AppliesTo::Roll(its) if its == roll)
+                && it.kind.applier().is_bonus()
+        };
         let (mut amount, mut percent) = (0, 0);
         self.for_each_that_counts(pair, adds, |part| {
             *(if part.is_share { &mut percent } else { &mut amount }) += i64::from(part.amount);
@@ -155,7 +162,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         blow: &Occasion,
     ) -> (D20Roll, Hit) {
         let Terms { keep, critical, armor } = self.view().terms_of_attack(pair, blow);
-        let margins = self.tables.listeners.of_attacks;
+        let margins = &self.tables.listeners.of_attacks;
         let test = Test { roll: Roll::ToHit, keep, bonus, against: armor, margins };
         let a_1_is_worse = self.tables.listeners.heed(Trigger::Missing);
         let marks =
@@ -221,14 +228,16 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let pair = blow.parties().turned_round();
         let dc =
             if self.one(target).is_standing() { self.roll_held(&save.dc, pair, held) } else { 0 };
-        let tags = self.tables.abouts[on_hit.about.index()].tags;
+        let about = &self.tables.abouts[on_hit.about.index()];
         let tell = |roll, saved| Event::Save { target, stat, roll, saved };
-        let of_the_attack =
-            self.tables.abouts[blow.about.index()].is_d20().then_some((blow.margin, blow.natural));
+        let of_the_attack = (blow.margin, blow.natural);
         blow.is_half = save.success == Success::Half && !on_hit.damage.is_empty();
         let edge = Edge { advantage: save.has_advantage, ..Edge::default() };
-        blow.is_saved = self.saving_throw_with(edge, blow, Difficulty { stat, dc, tags }, tell);
-        (blow.margin, blow.natural) = of_the_attack.unwrap_or((blow.margin, blow.natural));
+        let difficulty = Difficulty { stat, dc, tags: about.tags };
+        blow.is_saved = self.saving_throw_with(edge, blow, difficulty, tell);
+        if about.is_d20() {
+            (blow.margin, blow.natural) = of_the_attack;
+        }
         match save.success {
             _ if !blow.is_saved => Saved::No,
             Success::Half => Saved::ForHalf,
@@ -247,6 +256,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// d20 + the stat must reach the difficulty. One who is down fails without a roll, as does one
     /// whose effects say so. An answer may yet turn a failure into a success.
+    #[inline(always)]
     fn saving_throw_with(
         &mut self,
         mut edge: Edge,
@@ -259,12 +269,13 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if self.one(id).conditions.any_gives_an_edge_on_saves() {
             edge = edge.and(self.view().about(occasion).edge_on_save(stat));
         }
-        let roll = (self.one(id).is_standing() && !edge.is_barred).then(|| {
+        let mut roll = None;
+        if self.one(id).is_standing() && !edge.is_barred {
             let bonus = self.view().value(id, Value::Stat(stat));
-            let margins = self.tables.listeners.of_saves;
+            let margins = &self.tables.listeners.of_saves;
             let test = Test { roll: Roll::Saves, keep: kept(edge), bonus, against: dc, margins };
-            self.roll_d20(test, occasion.parties(), occasion, |even| [even; 3])
-        });
+            roll = Some(self.roll_d20(test, occasion.parties(), occasion, |even| [even; 3]));
+        }
         let saved = roll.is_some_and(D20Roll::reaches);
         self.emit(tell(roll, saved));
         (occasion.margin, occasion.natural) =

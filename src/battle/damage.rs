@@ -38,7 +38,7 @@ const DEFENDED: usize = 1;
 
 impl Sums {
     /// What a part adds to the sum of its type, once that is scaled and rounded as a whole.
-    #[inline(always)]
+    #[inline(never)]
     fn add(&self, kind: DamageType, step: usize, part: i32, scaled: impl Fn(i32) -> i32) -> i32 {
         let mut sums = self.0.borrow_mut();
         let at = sums.iter().position(|it| it.0 == kind).unwrap_or_else(|| {
@@ -212,6 +212,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// Damage with no roll, such as a tick's. Defenses count only against that of a type.
+    #[inline(never)]
     pub(super) fn hurt(&mut self, mut blow: Occasion, kind: Option<DamageType>, cause: Cause) {
         if let Some(kind) = kind {
             blow.amount = self.defend(blow.parties(), blow.amount, kind, &blow).1;
@@ -234,6 +235,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
+    #[inline(always)]
     fn deal_watched_damage(&mut self, blow: &mut Occasion, cause: Cause) -> i32 {
         if self.ask(Trigger::TakingDamage, blow) || !self.one(blow.subject).can_be_struck() {
             blow.amount = 0;
@@ -273,6 +275,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         lost
     }
 
+    #[cold]
     fn wear_shield(&mut self, bearer: CombatantId, absorbed: i32) {
         if absorbed == self.one(bearer).influence().shield {
             self.expire(bearer, |effect| effect.part.influence().shield > 0);

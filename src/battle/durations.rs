@@ -28,6 +28,7 @@ impl View<'_> {
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Ends some of a bearer's effects, and tells of each.
+    #[inline(never)]
     pub(super) fn expire(&mut self, target: CombatantId, ends: impl Fn(&Effect) -> bool) {
         if self.one(target).conditions.any_would_end(&ends) {
             self.expire_in_order(target, ends);
@@ -48,6 +49,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// Of the effects that wait for someone's turn, whoever bears them.
+    #[inline(never)]
     pub(super) fn expire_awaiting(&mut self, ends: impl Fn(&Effect) -> bool) {
         for bearer in self.state.ids() {
             if self.one(bearer).conditions.any_awaits_a_turn() {
@@ -61,12 +63,13 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if self.one(actor).conditions.any_ends_at_own_turn() {
             self.expire(actor, |effect| effect.lifetime() == Some(Lifetime::UntilItsBearersTurn));
         }
-        if self.state.is_a_turn_awaited() {
+        if self.state.may_be_awaited(actor) {
             self.expire_awaiting(|effect| effect.ends == Ends::TurnStart(actor));
         }
     }
 
     /// Poison ticks, then regeneration. A fall ends them all.
+    #[inline(never)]
     pub(super) fn tick_effects(&mut self, actor: CombatantId) {
         for (effect, tick) in self.one(actor).conditions.ticks() {
             let (one, cause) = (self.one(actor), Cause::Effect(effect.part.kind, effect.name));
@@ -113,7 +116,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// The turn in which an effect lands never counts toward it.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn count_down_effects(&mut self, actor: Option<CombatantId>) {
         for bearer in self.state.concerned_by(actor, self.tables.scheme) {
             if self.one(bearer).conditions.any_has_an_end() {
@@ -123,7 +126,6 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         self.state.age_effects();
     }
 
-    #[inline(never)]
     fn count_down(&mut self, bearer: CombatantId, actor: Option<CombatantId>) {
         if actor == Some(bearer) || !self.tables.scheme.gives_own_turns() {
             self.state.count_down(bearer);
@@ -134,6 +136,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// What has run out, and what its bearer saves against.
+    #[inline(never)]
     fn end_what_is_over(&mut self, bearer: CombatantId, actor: Option<CombatantId>) {
         let (view, conditions) = (self.view(), &self.one(bearer).conditions);
         if self.tables.scheme.gives_own_turns() && !conditions.any_has_a_save() {

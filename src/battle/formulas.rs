@@ -55,14 +55,14 @@ impl Hash for Held {
 }
 
 impl Held {
-    #[inline(never)]
+    #[inline(always)]
     fn roll(&self, chance: &mut impl Chance, dice: Dice, throw: Throw, twice: bool) -> i64 {
         let total = match self.0.borrow()[..] {
             [(only, total)] if only == (throw, dice) => Some(total),
             _ => None,
         };
         let total = total.unwrap_or_else(|| self.find_or_roll(chance, dice, throw));
-        if twice { total + roll_anew(chance, dice, false) } else { total }
+        if twice { total + roll_again(chance, dice) } else { total }
     }
 
     #[inline(never)]
@@ -192,8 +192,13 @@ impl View<'_> {
         match formula {
             Formula::Number(number) => *number as i32,
             Formula::Name(Var::Prepared(formula)) => narrow(formula.value(self, pair)),
-            _ => self.roll(formula, pair, &mut Steady(total), None, false),
+            _ => self.work_out_if(formula, pair, total),
         }
+    }
+
+    #[inline(never)]
+    fn work_out_if(&self, formula: &Formula, pair: Pair, total: fn(Dice) -> i64) -> i32 {
+        self.roll(formula, pair, &mut Steady(total), None, false)
     }
 
     /// Of one with no dice, and not yet narrowed.
@@ -229,8 +234,7 @@ impl<C: Chance> Scope<Var> for Table<'_, C> {
     #[inline(always)]
     fn read(&mut self, var: &Var) -> i64 {
         match var {
-            // Most names are these, and are not worth a call.
-            Var::Of(whose, value) => self.view.value(self.pair.of(*whose), *value).into(),
+            Var::Prepared(formula) => formula.value(self.view, self.pair),
             _ => self.view.look_up(var, self.pair),
         }
     }
@@ -248,6 +252,11 @@ impl<C: Chance> Scope<Var> for Table<'_, C> {
 #[inline(always)]
 fn roll_anew(chance: &mut impl Chance, dice: Dice, twice: bool) -> i64 {
     if twice { roll_twice(chance, dice) } else { chance.roll(dice) }
+}
+
+#[cold]
+fn roll_again(chance: &mut impl Chance, dice: Dice) -> i64 {
+    chance.roll(dice)
 }
 
 #[inline(never)]

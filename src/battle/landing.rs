@@ -79,6 +79,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// Immunity to a kind takes away only that part of a condition. Returns whether all of it is rejected.
+    #[cold]
     fn reject(
         &mut self,
         rule: &EffectRule,

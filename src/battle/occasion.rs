@@ -1,7 +1,5 @@
 //! An occasion: something that happens to someone, as answers and an effect's `while` see it.
 
-use std::borrow::Cow;
-
 use super::View;
 use super::formulas::Pair;
 use super::tables::{About, Asked, Fact};
@@ -104,10 +102,11 @@ impl<'a> View<'a> {
     #[inline(never)]
     fn event_is_otherwise(&self, word: &Asked, about: &About) -> bool {
         let event = self.occasion;
-        let mut saves = about.saves.iter().copied().chain(event.save.map(|save| save.stat));
+        let is_saved_by =
+            |stat| about.saves.contains(&stat) || event.save.is_some_and(|it| it.stat == stat);
         let mut effects = about.effects.iter().copied().chain(event.effect);
         word.kind.is_some_and(|kind| event.types.unwrap_or(about.types).has(kind))
-            || word.stat.is_some_and(|asked| saves.any(|stat| stat == asked))
+            || word.stat.is_some_and(is_saved_by)
             || (word.effect_kind.is_some() || word.effect_name.is_some())
                 && effects.any(|(kind, name)| {
                     Some(kind) == word.effect_kind || name.is_some() && name == word.effect_name
@@ -118,17 +117,18 @@ impl<'a> View<'a> {
                 Fact::WithDisadvantage => matches!(event.kept, Keep::Lowest(_)),
                 Fact::Saved => event.is_saved,
                 Fact::Half if event.is_half => true,
-                Fact::Attack | Fact::D20 | Fact::Half => about.facts.contains(&fact),
+                Fact::Attack | Fact::D20 | Fact::Half => about.facts.has(fact),
             })
     }
 
     /// Whether a part's `while` holds. `pair` is its bearer and the other party.
     #[inline(always)]
-    pub(super) fn counts(self, part: &Part, pair: Pair) -> bool {
+    pub(super) fn counts(&self, part: &Part, pair: Pair) -> bool {
         part.only_while.is_none_or(|id| self.occasion.is_in_a_while || self.while_holds(id, pair))
     }
 
-    fn while_holds(self, id: WhileId, pair: Pair) -> bool {
+    #[inline(never)]
+    fn while_holds(&self, id: WhileId, pair: Pair) -> bool {
         let occasion = Occasion { is_in_a_while: true, ..*self.occasion };
         self.about(&occasion).value_if(&self.tables.whiles[id.index()], pair, Dice::lowest) != 0
     }
@@ -136,7 +136,7 @@ impl<'a> View<'a> {
     /// Those parts of what `pair.actor` bears that are of interest, and count on this occasion.
     #[inline(always)]
     pub(super) fn for_each_that_counts(
-        self,
+        &self,
         pair: Pair,
         is_of_interest: impl Fn(&Part) -> bool,
         mut visit: impl FnMut(&Part),
@@ -151,18 +151,18 @@ impl<'a> View<'a> {
         );
     }
 
-    /// What the effects of `pair.actor` do to it on this occasion.
+    /// Something of what the effects of `pair.actor` do to it on this occasion.
     #[inline(always)]
-    pub(super) fn influence_on(self, pair: Pair) -> Cow<'a, Influence> {
+    pub(super) fn influence_on<T>(&self, pair: Pair, read: impl Fn(&Influence) -> T) -> T {
         let bearer = self.state.one(pair.actor);
         match bearer.conditions.any_is_intricate() {
-            true => Cow::Owned(self.influence_with_whiles(pair)),
-            false => Cow::Borrowed(bearer.influence()),
+            true => read(&self.influence_with_whiles(pair)),
+            false => read(bearer.influence()),
         }
     }
 
     #[inline(never)]
-    fn influence_with_whiles(self, pair: Pair) -> Influence {
+    fn influence_with_whiles(&self, pair: Pair) -> Influence {
         let mut influence = *self.state.one(pair.actor).influence();
         let has_a_while = |part: &Part| part.only_while.is_some() && !part.is_share;
         self.for_each_that_counts(pair, has_a_while, |part| influence.add(part));

@@ -15,6 +15,8 @@ const MOST_LINKS: usize = 16;
 
 type Work = Box<dyn Fn(&View, Pair) -> i64 + Send + Sync>;
 
+type Link = (Operator, Formula);
+
 #[derive(Clone)]
 pub struct Prepared(Arc<Work>);
 
@@ -38,10 +40,17 @@ impl fmt::Debug for Prepared {
 }
 
 impl Formula {
-    /// Nobody can tell afterwards what it reads.
+    /// Its parts without dice. Nobody can tell afterwards what it reads.
     pub fn prepare(&mut self) {
-        if !self.has_dice() && !matches!(self, Self::Number(_)) {
-            *self = Self::Name(Var::Prepared(Prepared(Arc::new(work_of(self)))));
+        let has_dice = self.has_dice();
+        match self {
+            Self::Number(_) | Self::Roll(..) => {}
+            Self::Chain(first, rest) if has_dice => {
+                first.prepare();
+                rest.iter_mut().for_each(|(_, part)| part.prepare());
+            }
+            Self::Call(_, parts) if has_dice => parts.iter_mut().for_each(Self::prepare),
+            _ => *self = Self::Name(Var::Prepared(Prepared(Arc::new(work_of(self))))),
         }
     }
 }
@@ -49,9 +58,14 @@ impl Formula {
 fn work_of(formula: &Formula) -> Work {
     match formula {
         &Formula::Number(number) => Box::new(move |_, _| number),
-        Formula::Name(name) => reading(name.clone()),
+        Formula::Name(name) => reading(name.clone(), None),
         Formula::Chain(first, rest) if rest.len() <= MOST_LINKS => {
-            rest.iter().fold(work_of(first), |left, (operator, right)| link(left, *operator, right))
+            let mut links = rest.iter();
+            let head = match &**first {
+                Formula::Name(name) => reading(name.clone(), links.next()),
+                _ => work_of(first),
+            };
+            links.fold(head, |left, link| linked(left, Some(link)))
         }
         Formula::Call(Function::If, parts) => {
             let [condition, then, otherwise] = [0, 1, 2].map(|at| work_of(&parts[at]));
@@ -68,15 +82,18 @@ fn work_of(formula: &Formula) -> Work {
 }
 
 /// Each of the common names has a function of its own, in which the compiler knows the name.
-fn reading(name: Var) -> Work {
+fn reading(name: Var, link: Option<&Link>) -> Work {
     macro_rules! known {
         ($name:expr) => {
-            Box::new(move |view, pair| view.read(&$name, pair))
+            linked(
+                #[inline(always)]
+                move |view, pair| view.read(&$name, pair),
+                link,
+            )
         };
     }
     match name {
         Var::Of(whose, Value::Health) => known!(Var::Of(whose, Value::Health)),
-        Var::Of(whose, Value::MaxHealth) => known!(Var::Of(whose, Value::MaxHealth)),
         Var::Of(whose, Value::Stat(stat)) => known!(Var::Of(whose, Value::Stat(stat))),
         Var::Of(whose, value) => known!(Var::Of(whose, value)),
         Var::Has(whose, word, source) => known!(Var::Has(whose, word, source)),
@@ -84,20 +101,22 @@ fn reading(name: Var) -> Work {
         Var::EventIs(word) => known!(Var::EventIs(word)),
         Var::Allies => known!(Var::Allies),
         Var::Total(side, each) if *each == Formula::Name(Var::Of(Whose::Target, Value::Health)) => {
-            Box::new(move |view, pair| view.total(side, pair.actor, |one| one.health))
+            linked(move |view, pair| view.total(side, pair.actor, |one| one.health), link)
         }
         Var::Total(side, each) => {
             let each = work_of(&each);
-            Box::new(move |view, Pair { actor, .. }| {
+            let total = move |view: &View, Pair { actor, .. }| {
                 view.total(side, actor, |one| narrow(each(view, Pair { actor, target: one.id })))
-            })
+            };
+            linked(total, link)
         }
-        name => Box::new(move |view, pair| view.look_up(&name, pair)),
+        name => linked(move |view, pair| view.look_up(&name, pair), link),
     }
 }
 
 /// The same for the common operators.
-fn link(left: Work, operator: Operator, right: &Formula) -> Work {
+fn linked(left: impl Fn(&View, Pair) -> i64 + Send + Sync + 'static, link: Option<&Link>) -> Work {
+    let Some(&(operator, ref right)) = link else { return Box::new(left) };
     macro_rules! known {
         ($operator:expr) => {
             match *right {
@@ -108,24 +127,18 @@ fn link(left: Work, operator: Operator, right: &Formula) -> Work {
                     let right = work_of(right);
                     Box::new(move |view, pair| {
                         let left = left(view, pair);
-                        $operator
-                            .decided_by(left)
-                            .unwrap_or_else(|| $operator.apply(left, right(view, pair)))
+                        let in_full = || $operator.apply(left, right(view, pair));
+                        $operator.decided_by(left).unwrap_or_else(in_full)
                     })
                 }
             }
         };
     }
     match operator {
-        Operator::Add => known!(Operator::Add),
         Operator::Multiply => known!(Operator::Multiply),
-        Operator::Less => known!(Operator::Less),
-        Operator::AtMost => known!(Operator::AtMost),
-        Operator::Greater => known!(Operator::Greater),
         Operator::AtLeast => known!(Operator::AtLeast),
         Operator::Equal => known!(Operator::Equal),
         Operator::AndThen => known!(Operator::AndThen),
-        Operator::OrElse => known!(Operator::OrElse),
         _ => known!(operator),
     }
 }

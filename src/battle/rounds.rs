@@ -10,13 +10,15 @@ use crate::turn_order::Scheme;
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// In a lively battle. In any other there is nothing to it but its number.
+    #[inline(never)]
     pub(super) fn open_round(&mut self) {
         let has_closed_a_round = self.state.order().round > 0;
-        let dead = (has_closed_a_round && self.state.is_a_turn_awaited()).then(|| self.the_dead());
+        let passed = (has_closed_a_round && self.state.is_a_turn_awaited())
+            .then(|| self.the_awaited_dead().filter(|it| !it.1).map(|it| it.0).collect());
         self.state.open_round();
         self.emit(Event::Round(self.state.order().round));
-        if let Some(dead) = dead {
-            self.end_what_awaits(dead.iter().filter(|it| !it.1).map(|it| it.0).collect());
+        if let Some(passed) = passed {
+            self.end_what_awaits(passed);
         }
         if has_closed_a_round && self.tables.rerolls() {
             self.reroll();
@@ -30,6 +32,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// With everyone's stats as they are now. Haste and Slow still add.
+    #[inline(never)]
     fn reroll(&mut self) {
         let mut changes = Vec::new();
         for start in &self.tables.rerolled {

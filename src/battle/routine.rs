@@ -34,6 +34,15 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if let Some(target) = self.pick_one(actor, action, None) {
             self.strike(Attempt::bare(actor, action), target);
         }
+        if self.tables.always_has_a_closing || self.state.has_effects_with_an_end() {
+            self.close_routine_turn(actor);
+        } else {
+            self.end_if_out_of_turns();
+        }
+    }
+
+    #[inline(never)]
+    fn close_routine_turn(&mut self, actor: CombatantId) {
         self.close_turn(Some(actor), USUAL_COST);
     }
 }

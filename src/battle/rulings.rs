@@ -66,10 +66,8 @@ pub fn answers_offered(events: &[Event]) -> Vec<Answer> {
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// A referee is reminded of one that is withheld.
-    pub(super) fn leave_for(&mut self, answer: Answer) -> Leave {
-        if !self.waits_for_the_referee() {
-            return Leave::AsUsual;
-        }
+    #[cold]
+    pub(super) fn leave_of_the_referee(&mut self, answer: Answer) -> Leave {
         let is_meant = |it: &Approval| {
             (it.actor, it.action) == (answer.actor, answer.action)
                 && !(it.heeds_when && self.view().rules_out(DueRoll::Answer(answer)))

@@ -6,7 +6,7 @@ use super::{Battle, Pair, State, Tables, View};
 use crate::dice::{Chance, Dice};
 use crate::event::{Event, Subscriber};
 use crate::terms::{CombatantId, Trigger};
-use crate::turn_order::TieRule;
+use crate::turn_order::{Scheme, TieRule};
 
 impl State {
     /// Health is at least 1, and makes whole. The order is left to be sorted.
@@ -71,6 +71,9 @@ impl Tables {
 
     pub(super) fn find_short_ways(&mut self) {
         self.listeners = Listeners::of(self);
+        self.always_has_a_closing = self.scheme == Scheme::Timeline
+            || self.chaos.is_some()
+            || self.profiles.iter().any(|profile| !profile.cooldowns.is_empty());
         let has_some = |id: &CombatantId| !self.profile(*id).starting_effects.is_empty();
         self.with_effects = self.blank.ids().filter(has_some).collect();
         for (id, Member { profile, always_has_upkeep, routine, .. }) in

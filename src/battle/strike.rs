@@ -36,13 +36,16 @@ impl<'a> Attempt<'a> {
         Self { actor, action, strike, damage, extras, is_lively, damage_dice, other_dice }
     }
 
-    /// The same for a bare action. The compiler then sees that it has nothing more, and leaves out
-    /// the asking.
+    /// The same for a bare action, in a battle that is not lively.
     #[inline(always)]
     pub fn bare(actor: CombatantId, action: &'a Action) -> Self {
-        let strike = &action.strikes[0];
-        let (damage, extras) = (&strike.on_hit.damage[..1], NO_EXTRAS);
-        Self { damage, extras, ..Self::of(actor, action, strike, false) }
+        Self::of(actor, action, &action.strikes[0], false).without_extras()
+    }
+
+    /// Of a bare strike. The compiler then sees that it has nothing more, and leaves out the asking.
+    #[inline(always)]
+    fn without_extras(self) -> Self {
+        Self { damage: &self.damage[..1], extras: NO_EXTRAS, ..self }
     }
 }
 
@@ -51,6 +54,15 @@ impl<'a> Attempt<'a> {
 struct Riders {
     came: u32,
     saved: u32,
+}
+
+/// How a hit went.
+#[derive(Clone, Copy)]
+struct Landed {
+    saved: Saved,
+    riders: Riders,
+    lost: i32,
+    was_standing: bool,
 }
 
 impl Riders {
@@ -67,6 +79,33 @@ impl Riders {
 }
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
+    /// On one target alone.
+    #[inline(always)]
+    pub(super) fn strike_one(&mut self, action: &Action, strike: &Strike, pair: Pair) {
+        match strike.is_bare {
+            true => self.strike_barely(action, strike, pair),
+            false => self.strike_in_full(action, strike, pair, [None; 2]),
+        }
+    }
+
+    #[inline(never)]
+    fn strike_barely(&mut self, action: &Action, strike: &Strike, pair: Pair) {
+        let attempt = Attempt::of(pair.actor, action, strike, self.state.is_lively());
+        self.strike(attempt.without_extras(), pair.target);
+    }
+
+    #[inline(never)]
+    pub(super) fn strike_in_full(
+        &mut self,
+        action: &Action,
+        strike: &Strike,
+        pair: Pair,
+        [damage_dice, other_dice]: [Option<&Held>; 2],
+    ) {
+        let attempt = Attempt::of(pair.actor, action, strike, self.state.is_lively());
+        self.strike(Attempt { damage_dice, other_dice, ..attempt }, pair.target);
+    }
+
     #[inline(always)]
     pub(super) fn strike(&mut self, attempt: Attempt, target: CombatantId) {
         let Attempt { actor, strike, extras, damage_dice, .. } = attempt;
@@ -84,7 +123,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let bonus =
             self.roll_damage_bonus(attempt.damage, pair, blow.for_whiles(attempt.is_lively));
         let saved = self.roll_save(&extras.on_hit, &mut blow, damage_dice);
-        let sums = (attempt.is_lively && self.tables.joins_damage).then(Sums::default);
+        let has_several_parts = attempt.damage.len() > 1 || !extras.riders.is_empty();
+        let sums = (has_several_parts && self.tables.joins_damage).then(Sums::default);
         let rolled = Rolled {
             pair,
             hit,
@@ -112,18 +152,24 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             self.break_after_attack(pair);
             self.note_hit(&blow);
         }
-        if let Some(percent) = &extras.drain {
-            self.drain(percent, pair, lost, attempt.other_dice);
-        }
-        if let Some(heal) = &extras.heal {
-            self.roll_healing(heal, attempt.action, pair, attempt.other_dice);
-        }
-        let effects = extras.on_hit.effects_if(saved != Saved::No);
-        if !effects.is_empty() || riders.came != 0 || extras.element.is_some() {
-            let is_felled = was_standing && !self.one(target).is_standing();
-            self.leave_effects(&attempt, &blow, saved, riders, is_felled);
+        if extras.has_an_aftermath {
+            self.aftermath(&attempt, &blow, Landed { saved, riders, lost, was_standing });
         }
         self.end_if_beaten(target);
+    }
+
+    /// Drain, healing, and what it leaves on its target.
+    #[inline(always)]
+    fn aftermath(&mut self, attempt: &Attempt, blow: &Occasion, landed: Landed) {
+        let Attempt { actor, action, strike, other_dice: dice, .. } = *attempt;
+        let pair = Pair { actor, target: blow.subject };
+        if let Some(percent) = &strike.drain {
+            self.drain(percent, pair, landed.lost, dice);
+        }
+        if let Some(heal) = &strike.heal {
+            self.roll_healing(heal, action, pair, dice);
+        }
+        self.leave_effects(attempt, blow, landed);
     }
 
     /// `to_hit` or `hit_chance`, then `crit_chance`, and then whatever answers an attack's roll.
@@ -166,6 +212,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     fn dispute(&mut self, blow: &mut Occasion, roll: HitRoll, mut hit: Hit) -> Hit {
         if hit == Hit::Miss
             && !matches!(roll, HitRoll::D20(D20Roll { natural: 1, .. }))
+            && self.tables.listeners.heed(Trigger::Missing)
             && self.ask(Trigger::Missing, &mut blow.turned_round())
         {
             (hit, blow.margin) = (Hit::Normal, 0);
@@ -177,6 +224,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// Before the strike's own effects land, so that it does not break those.
+    #[inline(always)]
     fn break_after_attack(&mut self, pair: Pair) {
         self.break_effects(pair.actor, Break::Attacking);
         self.break_effects(pair.target, Break::Attacked);
@@ -184,6 +232,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// A rider comes if it can be paid for and its `when` holds, and only then pays. It adds its
     /// damage to the blow. Returns how the save against it went, and whether it has any damage.
+    #[inline(never)]
     fn roll_rider(
         &mut self,
         rider: &Rider,
@@ -213,6 +262,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// The actor regains a share of the health that the target lost.
+    #[inline(never)]
     fn drain(&mut self, percent: &Formula, pair: Pair, lost: i32, dice: Option<&Held>) {
         let amount = self.roll_percent(percent, pair, dice).of(lost);
         if amount > 0 && self.one(pair.actor).is_standing() {
@@ -221,6 +271,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// Rejected on the dead, unless the action aims at the fallen, or answers its actor's own fall.
+    #[inline(never)]
     fn roll_healing(
         &mut self,
         (text, formula): &(TextId, Formula),
@@ -240,14 +291,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// On a target that the strike did not fell: its effects, its riders', and its element.
-    fn leave_effects(
-        &mut self,
-        attempt: &Attempt,
-        blow: &Occasion,
-        saved: Saved,
-        riders: Riders,
-        is_felled: bool,
-    ) {
+    #[inline(always)]
+    fn leave_effects(&mut self, attempt: &Attempt, blow: &Occasion, landed: Landed) {
+        let Landed { saved, riders, was_standing, .. } = landed;
+        let is_felled = was_standing && !self.one(blow.subject).is_standing();
         let Attempt { actor, strike, other_dice: dice, .. } = *attempt;
         let pair = Pair { actor, target: blow.subject };
         if !is_felled {

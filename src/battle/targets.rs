@@ -8,6 +8,7 @@ use super::tables::{Action, Formula, Reach, TargetRule, Value, When};
 use super::{Battle, View};
 use crate::combatant::Combatant;
 use crate::dice::{Chance, Dice};
+use crate::effects::{Edge, Influence};
 use crate::event::{Detail, Event, Subscriber};
 use crate::terms::{ActionId, CombatantId, Length, TeamId};
 
@@ -82,12 +83,21 @@ impl<'a> View<'a> {
     }
 
     /// For a rule that names it, if nothing else is asked of it.
+    #[inline(always)]
     fn only_target(self, actor: CombatantId, action: &Action) -> Option<CombatantId> {
         let named = match action.target {
             TargetRule::Itself => Some(actor),
             _ => self.side(actor, action).first().copied(),
         };
         named.filter(|id| self.is_there(self.state.one(*id), actor, action))
+    }
+
+    /// Ties go by file order.
+    #[inline(never)]
+    fn strongest_against(&self, actor: CombatantId) -> Option<CombatantId> {
+        let enemies = self.tables.team(self.state.one(actor).team).enemies.iter();
+        let standing = enemies.map(|id| self.state.one(*id)).filter(|one| one.is_standing());
+        standing.min_by_key(|one| rank(TargetRule::Strongest, one)).map(|one| one.id)
     }
 
     /// For one who is on the side that the action aims at.
@@ -121,7 +131,8 @@ impl<'a> View<'a> {
 
     /// Its side, less those whom an effect or, if `must_suit`, its `needs` rule out. A rule that
     /// picks among enemies leaves the spared for last.
-    fn narrowed_side(self, actor: CombatantId, action: &Action, must_suit: bool) -> Targets {
+    #[inline(never)]
+    fn narrowed_side(&self, actor: CombatantId, action: &Action, must_suit: bool) -> Targets {
         let is_guarded = self.is_guarded(actor, action);
         let is_left = |id: &CombatantId| {
             let one = self.state.one(*id);
@@ -142,16 +153,13 @@ impl<'a> View<'a> {
     fn is_barred(self, target: CombatantId, actor: CombatantId, action: &Action) -> bool {
         let aiming = Occasion::of(target).brought_by(actor, action.about);
         let view = self.about(&aiming);
-        let of = |pair: Pair| {
-            self.state
-                .one(pair.actor)
-                .conditions
-                .any_limits_aiming()
-                .then(|| view.influence_on(pair))
+        let bars = |pair: Pair, edge: fn(&Influence) -> Edge| {
+            self.state.one(pair.actor).conditions.any_limits_aiming()
+                && view.influence_on(pair, edge).is_barred
         };
         target != actor
-            && (of(Pair { actor, target }).is_some_and(|own| own.own_attacks.is_barred)
-                || of(aiming.parties()).is_some_and(|its| its.attacks_against.is_barred))
+            && (bars(Pair { actor, target }, |own| own.own_attacks)
+                || bars(aiming.parties(), |its| its.attacks_against))
     }
 
     /// What the action `needs` of a target.
@@ -354,6 +362,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             TargetRule::Weakest if is_simple => {
                 self.state.weakest_against(self.one(actor).team, self.tables)
             }
+            TargetRule::Strongest if is_simple => self.view().strongest_against(actor),
             TargetRule::Random if is_simple => self.pick_any_enemy(self.one(actor).team),
             _ if action.shortcuts.has_one_target && !self.state.is_aiming_limited() => {
                 self.view().only_target(actor, action)

@@ -56,7 +56,6 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    #[inline(always)]
     fn open_turn(&mut self, turn: OpenTurn) {
         if self.may_have_upkeep(turn.actor) {
             self.do_upkeep(turn.actor);
@@ -106,13 +105,14 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         one.delayed
             || !one.is_standing()
             || !one.conditions.is_empty()
-            || self.state.is_a_turn_awaited()
+            || self.state.may_be_awaited(actor)
             || self.tables.members[actor.index()].always_has_upkeep
     }
 
     /// Its guard ends, and its stats refill. Its spent `recharge` actions roll. Poison ticks, then
     /// regeneration. If it is down, it rolls a death save.
     /// Whatever is added here must be named in `may_have_upkeep` too.
+    #[inline(always)]
     fn do_upkeep(&mut self, actor: CombatantId) {
         if self.one(actor).delayed {
             // This turn began before it was put off, and nothing ticks twice.
@@ -163,17 +163,25 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if let Some(chaos) = &self.tables.chaos {
             self.let_chaos_fall(chaos);
         }
-        self.count_down_effects(actor);
+        if self.state.has_effects_with_an_end() {
+            self.count_down_effects(actor);
+        }
         self.count_down_cooldowns(actor);
         if self.state.is_lively() {
             self.after_closing(actor);
         }
+        self.end_if_out_of_turns();
+    }
+
+    #[inline(always)]
+    pub(super) fn end_if_out_of_turns(&mut self) {
         if self.state.turn >= self.tables.max_turns {
             self.end(Outcome::Draw);
         }
         debug_assert!(self.state.are_shortcuts_right());
     }
 
+    #[inline(always)]
     fn before_closing(&mut self, actor: Option<CombatantId>) {
         let Some(actor) = actor else { return };
         self.answering.turn_of = Some(actor);
@@ -184,14 +192,22 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
+    #[inline(always)]
     fn after_closing(&mut self, actor: Option<CombatantId>) {
-        for amount in std::mem::take(&mut self.state.agenda_mut().advances) {
-            actor.into_iter().for_each(|actor| self.state.change(actor, |one| one.advance(amount)));
+        if !self.state.agenda().advances.is_empty() {
+            self.advance_once_paid(actor);
         }
         self.conclude();
         // What was answered just now may have landed effects.
         self.state.age_effects();
         self.count_answers_anew();
+    }
+
+    #[cold]
+    fn advance_once_paid(&mut self, actor: Option<CombatantId>) {
+        for amount in std::mem::take(&mut self.state.agenda_mut().advances) {
+            actor.into_iter().for_each(|actor| self.state.change(actor, |one| one.advance(amount)));
+        }
     }
 
     fn name_whose_extra_turn(&mut self) -> Option<OpenTurn> {
@@ -206,15 +222,15 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     #[inline(always)]
     pub(super) fn name_the_actor(&mut self) -> Option<CombatantId> {
-        match self.state.is_a_turn_awaited() {
+        match self.state.is_a_turn_awaited() && self.the_awaited_dead().next().is_some() {
             true => self.call_the_next_past_the_dead(),
             false => self.call_the_next(),
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn call_the_next_past_the_dead(&mut self) -> Option<CombatantId> {
-        let (round, dead) = (self.state.order().round, self.the_dead());
+        let (round, dead) = (self.state.order().round, Vec::from_iter(self.the_awaited_dead()));
         let actor = self.call_the_next();
         self.pass_over_the_dead(&dead, actor, self.state.order().round > round.max(1));
         actor
@@ -246,9 +262,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// Each with whether it has had a turn in this round.
-    pub(super) fn the_dead(&self) -> Vec<(CombatantId, bool)> {
+    pub(super) fn the_awaited_dead(&self) -> impl Iterator<Item = (CombatantId, bool)> {
         let dead = self.state.combatants().iter().filter(|one| !one.is_alive());
-        dead.map(|one| (one.id, one.acted)).collect()
+        dead.map(|one| (one.id, one.acted)).filter(|it| self.state.may_be_awaited(it.0))
     }
 
     /// What waits for a dead combatant's turn ends when that turn would have come.
@@ -279,6 +295,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
+    #[inline(never)]
     fn roll_recharge(&mut self, actor: CombatantId, action: ActionId) {
         if let Some((spent, needs)) = self.tables.action(actor, action).recharge()
             && self.view().value(actor, Value::Counter(*spent)) != 0
@@ -291,6 +308,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn roll_death_save(&mut self, actor: CombatantId) {
         if matches!(self.one(actor).life, Life::Down { .. })
             && !self.is_over()
@@ -301,6 +319,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
+    #[inline(never)]
     fn lose_turn(&mut self, turn: OpenTurn) {
         let (actor, one) = (turn.actor, self.one(turn.actor));
         if one.is_alive() && !self.is_over() {
@@ -314,6 +333,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// An actor who has taken no main action by now takes what it declared, or else waits.
+    #[inline(always)]
     pub(super) fn forgo_main_action(&mut self) {
         if let Some(OpenTurn { actor, main_taken: None, .. }) = self.state.open {
             if self.view().is_bound() {
@@ -323,6 +343,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn wait(&mut self) {
         if let Some(open @ OpenTurn { actor, main_taken: None, .. }) = self.state.open
             && !self.waits_for_the_referee()
@@ -334,7 +355,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn let_chaos_fall(&mut self, chaos: &Chaos) {
         if self.call_for(DueRoll::Chaos) && self.chance.check(chaos.percent) {
             let (kind, value) =
@@ -368,6 +389,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// The downed of a beaten team die. A battle ends only once.
+    #[cold]
     pub fn end(&mut self, outcome: Outcome) {
         if self.is_over() || !self.can_end() {
             return;

@@ -171,9 +171,10 @@ pub trait Chance {
     /// Whether something with this chance comes to pass.
     #[inline(always)]
     fn check(&mut self, chance: Percent) -> bool {
+        if chance >= Percent::ALL || chance <= Percent::NONE {
+            return chance >= Percent::ALL;
+        }
         match chance.as_whole().map(i64::from) {
-            _ if chance >= Percent::ALL => true,
-            _ if chance <= Percent::NONE => false,
             Some(percent) => self.roll_against(Dice::D100, &[percent + 1]) <= percent,
             None => self.pick_weighted(&[chance.0 as u32, chance.rest().0 as u32]) == 0,
         }

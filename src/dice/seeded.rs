@@ -86,6 +86,7 @@ impl Seeded {
         (0..count).map(|_| self.die(sides)).sum()
     }
 
+    #[inline(always)]
     fn die_with_rethrows(&mut self, Dice { sides, rethrow, .. }: Dice) -> i64 {
         let mut face = self.die(sides);
         match rethrow {
@@ -103,15 +104,22 @@ impl Seeded {
 
     #[inline(never)]
     fn roll_and_keep(&mut self, dice: Dice) -> i64 {
-        let faces = (0..dice.count).map(|_| self.die_with_rethrows(dice));
-        match dice.keep {
-            Keep::All => faces.sum(),
-            Keep::Highest(1) => faces.max().unwrap_or(0),
-            Keep::Lowest(1) => faces.min().unwrap_or(0),
-            Keep::Highest(_) | Keep::Lowest(_) => self.roll_and_keep_several(dice),
+        if let Keep::Highest(0 | 2..) | Keep::Lowest(0 | 2..) = dice.keep {
+            return self.roll_and_keep_several(dice);
         }
+        let mut total = None;
+        for _ in 0..dice.count {
+            let face = self.die_with_rethrows(dice);
+            total = Some(total.map_or(face, |total: i64| match dice.keep {
+                Keep::All => total + face,
+                Keep::Highest(_) => total.max(face),
+                Keep::Lowest(_) => total.min(face),
+            }));
+        }
+        total.unwrap_or(0)
     }
 
+    #[inline(never)]
     fn roll_and_keep_several(&mut self, dice: Dice) -> i64 {
         let mut faces: SmallVec<[i64; 8]> =
             (0..dice.count).map(|_| self.die_with_rethrows(dice)).collect();

@@ -3,8 +3,8 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::{
-    AppliesTo, Break, Breaks, Edge, Effect, EffectApplier, Ends, Influence, KindOrName, Lifetime,
-    Part, Tick, Ties,
+    AppliesTo, Break, Breaks, Effect, EffectApplier, Ends, Influence, KindOrName, Lifetime, Part,
+    Tick, Ties,
 };
 use crate::terms::{CombatantId, DamageTypes, Difficulty, LabelId, Roll, StatId};
 
@@ -40,6 +40,13 @@ impl Condition {
         Effect { part, name, source, ends, save_ends, ties, fresh }
     }
 
+    /// It has all that the parts share.
+    fn would_take_in(&self, effect: &Effect) -> bool {
+        let Effect { part: _, name, source, ends, save_ends, ties, fresh } = effect;
+        (name, source, ends, save_ends, ties, fresh)
+            == (&self.name, &self.source, &self.ends, &self.save_ends, &self.ties, &self.fresh)
+    }
+
     fn is_second_among(&self, earlier: &[Self]) -> bool {
         self.ties.is_condition && earlier.iter().any(|it| it.name == self.name)
     }
@@ -62,9 +69,13 @@ struct Sum {
     /// Against which any part may defend.
     defended: DamageTypes,
     limits_aiming: bool,
+    /// On how they are rolled, or what they must reach; its own, or those against it.
+    bears_on_attacks: bool,
     can_break: bool,
     breaks_on: Breaks,
-    holders: Holders,
+    /// Who holds one by concentration, and for whose turn one waits.
+    holders: Among,
+    awaited: Among,
     /// Of its effects, by `bit_of`.
     names: u32,
     kinds: u32,
@@ -77,15 +88,18 @@ struct Sum {
     ticks: bool,
     has_an_end: bool,
     ends_at_own_turn: bool,
-    awaits: bool,
     has_fresh: bool,
 }
 
-/// Those who hold effects by concentration, by `bit_of`; so in a crowd some others too.
+/// Some combatants, by `bit_of`; so in a crowd some others too.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Holders(u32);
+pub struct Among(u32);
 
-impl Holders {
+impl Among {
+    fn only(id: Option<CombatantId>) -> Self {
+        Self(id.map_or(0, |id| bit_of(id.index())))
+    }
+
     pub fn may_have(self, id: CombatantId) -> bool {
         self.0 & bit_of(id.index()) != 0
     }
@@ -175,6 +189,10 @@ impl Conditions {
         self.sum.defended
     }
 
+    pub fn any_bears_on_attacks(&self) -> bool {
+        self.sum.bears_on_attacks
+    }
+
     /// By guarding, by being spared, or by a bar.
     pub fn any_limits_aiming(&self) -> bool {
         self.sum.limits_aiming
@@ -186,7 +204,7 @@ impl Conditions {
         others.any(|it| it.parts.iter().any(|part| ends(&it.effect(*part))))
     }
 
-    pub fn holders(&self) -> Holders {
+    pub fn holders(&self) -> Among {
         self.sum.holders
     }
 
@@ -220,6 +238,7 @@ impl Conditions {
         if self.sum.stats & bit_of(stat.index()) == 0 { base } else { self.add_bonuses(stat, base) }
     }
 
+    #[cold]
     fn add_bonuses(&self, stat: StatId, base: i32) -> i32 {
         let mut sum = base;
         self.for_each_part(|part| {
@@ -272,7 +291,7 @@ impl Conditions {
 
     /// Whether a namesake from elsewhere counts in its place.
     pub fn would_be_second(&self, new: &Effect) -> bool {
-        let is_another = |it: &Condition| it.name == new.name && it.effect(new.part) != *new;
+        let is_another = |it: &Condition| it.name == new.name && !it.would_take_in(new);
         new.ties.is_condition && self.list.iter().any(is_another)
     }
 
@@ -285,7 +304,11 @@ impl Conditions {
     }
 
     pub fn any_awaits_a_turn(&self) -> bool {
-        self.sum.awaits
+        self.awaited() != Among::default()
+    }
+
+    pub fn awaited(&self) -> Among {
+        self.sum.awaited
     }
 
     pub fn any_is_fresh(&self) -> bool {
@@ -311,14 +334,12 @@ impl Sum {
     fn add_ends(&mut self, condition: &Condition) {
         let Condition { name, source, ends, save_ends, ties, fresh, .. } = condition;
         self.has_an_end |= *ends != Ends::Never || save_ends.is_some();
-        self.awaits |= ends.awaits().is_some();
+        self.awaited.add(Among::only(ends.awaits()));
         self.has_fresh |= fresh;
         self.names |= name.map_or(0, |name| bit_of(name.index()));
         self.can_break |= ties.can_break();
         self.breaks_on.add(ties.breaks_on);
-        if let (Some(source), true) = (source, ties.is_held) {
-            self.holders.add(Holders(bit_of(source.index())));
-        }
+        self.holders.add(Among::only(source.filter(|_| ties.is_held)));
     }
 
     fn add_part(&mut self, part: &Part, of: &Condition) {
@@ -330,20 +351,19 @@ impl Sum {
         if of.is_second {
             return;
         }
-        if part.only_while.is_some() || part.is_share {
-            let own = part.influence();
-            self.is_intricate = true;
-            self.limits_aiming |= own.bars_aiming();
-            self.gives_an_edge_on_saves |= own.saves != Edge::default();
-            self.defended.add(own.defenses.types());
+        let alone;
+        let influence = if part.only_while.is_some() || part.is_share {
+            (self.is_intricate, alone) = (true, part.influence());
+            &alone
         } else {
-            applier.apply(part, &mut self.influence);
-            self.limits_aiming |= self.influence.is_guarding
-                || self.influence.is_spared
-                || self.influence.bars_aiming();
-            self.gives_an_edge_on_saves |= self.influence.saves != Edge::default();
-            self.defended.add(self.influence.defenses.types());
-        }
+            self.influence.add(part);
+            self.limits_aiming |= self.influence.is_guarding || self.influence.is_spared;
+            &self.influence
+        };
+        self.limits_aiming |= influence.bars_aiming();
+        self.bears_on_attacks |= influence.bears_on_attacks();
+        self.gives_an_edge_on_saves |= influence.saves.is_any();
+        self.defended.add(influence.defenses.types());
         self.ticks |= applier.tick(part).is_some();
         match part.applies_to {
             AppliesTo::Stat(stat) => self.stats |= bit_of(stat.index()),
@@ -370,7 +390,7 @@ impl Conditions {
     /// It runs side by side with whatever is there.
     pub fn add(&mut self, effect: Effect) {
         match self.list.last_mut() {
-            Some(last) if effect.name.is_some() && last.effect(effect.part) == effect => {
+            Some(last) if effect.name.is_some() && last.would_take_in(&effect) => {
                 last.parts.push(effect.part);
                 self.sum.add_part(&effect.part, last);
             }
@@ -423,6 +443,7 @@ impl Conditions {
     }
 
     /// `ends` is asked once of each effect that is no trait, in order.
+    #[inline(never)]
     pub fn end(&mut self, mut ends: impl FnMut(&Effect) -> bool) {
         let mut any_ended = false;
         self.list.retain_mut(|condition| {

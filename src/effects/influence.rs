@@ -40,6 +40,10 @@ pub struct Edge {
 }
 
 impl Edge {
+    pub fn is_any(self) -> bool {
+        self.advantage | self.disadvantage | self.is_barred | (self.more_critical > 0)
+    }
+
     pub fn and(self, other: Self) -> Self {
         Self {
             advantage: self.advantage | other.advantage,
@@ -100,6 +104,10 @@ impl Influence {
             AppliesTo::Stat(_) | AppliesTo::Roll(_) => &mut self.saves,
             _ => &mut self.own_attacks,
         }
+    }
+
+    pub fn bears_on_attacks(&self) -> bool {
+        self.own_attacks.is_any() | self.attacks_against.is_any() | (self.armor != 0)
     }
 
     pub fn bars_aiming(&self) -> bool {

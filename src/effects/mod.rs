@@ -4,7 +4,7 @@ mod conditions;
 mod effect;
 mod influence;
 
-pub use conditions::{Conditions, Holders};
+pub use conditions::{Among, Conditions};
 pub use effect::{
     AppliesTo, Break, Breaks, Effect, EffectError, Ends, Entries, KindOrName, Part, Ties,
 };

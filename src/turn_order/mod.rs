@@ -98,7 +98,11 @@ impl TurnOrder {
         let band = |id: &CombatantId| (combatants[id.index()].initiative(), leader_of(*id));
         let bands: SmallVec<[_; 16]> = self.list.iter().map(band).collect();
         let places = ties::places(&bands, rule, chance);
-        self.sort_by(|row, one| (Reverse(one.initiative()), places[row]), combatants, out);
+        self.sort_by(
+            |row, one| Reverse((i64::from(one.initiative()) << 32) - places[row] as i64),
+            combatants,
+            out,
+        );
     }
 
     fn sort_by<Key: Ord>(

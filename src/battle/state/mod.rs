@@ -195,7 +195,7 @@ impl State {
         self.combatants.iter().any(|one| one.conditions.any_is_held_by(id))
     }
 
-    pub(super) fn is_anyone_awaited(&self) -> bool {
+    pub(super) fn has_latecomers(&self) -> bool {
         self.tally.latecomers > 0
     }
 
@@ -209,6 +209,15 @@ impl State {
         self.tally.awaiting > 0
     }
 
+    /// If not, no effect waits for a turn of this one's.
+    pub(super) fn may_be_awaited(&self, id: CombatantId) -> bool {
+        self.is_a_turn_awaited() && self.tally.awaited.may_have(id)
+    }
+
+    pub(super) fn has_effects_with_an_end(&self) -> bool {
+        self.tally.with_an_end > 0
+    }
+
     /// Those whose effects the end of this actor's turn may concern, and perhaps others.
     pub(super) fn concerned_by(
         &self,
@@ -216,8 +225,7 @@ impl State {
         scheme: Scheme,
     ) -> impl Iterator<Item = CombatantId> + use<> {
         ids(match actor {
-            _ if self.tally.with_an_end == 0 => 0..0,
-            Some(actor) if scheme.gives_own_turns() && !self.is_a_turn_awaited() => {
+            Some(actor) if scheme.gives_own_turns() && !self.may_be_awaited(actor) => {
                 actor.index()..actor.index() + 1
             }
             _ => 0..self.combatants.len(),
@@ -266,10 +274,11 @@ impl State {
         let one = &mut self.combatants[id.index()];
         let (before, was_to_come) = (Facts::of(one), one.is_to_come());
         let result = change(one);
-        self.tally.follow(before, one);
+        let one = &*one;
         if one.is_to_come() && !was_to_come {
             self.order.look_again();
         }
+        self.tally.follow(before, one);
         result
     }
 
@@ -324,6 +333,9 @@ impl State {
 
     /// Begins one, if any is owed, and says whose it is.
     pub(super) fn next_extra_turn(&mut self) -> Option<CombatantId> {
+        if self.order.agenda.extra_turns.is_empty() {
+            return None;
+        }
         let actor = self.order.agenda.take_extra_turn(&self.combatants)?;
         self.turn = self.turn.wrapping_add(1);
         Some(actor)
@@ -350,11 +362,17 @@ impl State {
     }
 
     /// The turn in which effects landed is over, whoever bears them.
+    #[inline(always)]
     pub fn age_effects(&mut self) {
         if self.tally.fresh > 0 {
-            let bearers = self.combatants.iter_mut().filter(|one| one.conditions.any_is_fresh());
-            bearers.for_each(|one| one.conditions.age());
-            self.tally.fresh = 0;
+            self.age_fresh_effects();
         }
+    }
+
+    #[inline(never)]
+    fn age_fresh_effects(&mut self) {
+        let bearers = self.combatants.iter_mut().filter(|one| one.conditions.any_is_fresh());
+        bearers.for_each(|one| one.conditions.age());
+        self.tally.fresh = 0;
     }
 }

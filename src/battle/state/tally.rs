@@ -2,7 +2,7 @@
 
 use crate::battle::tables::Team;
 use crate::combatant::{Combatant, Life};
-use crate::effects::Holders;
+use crate::effects::Among;
 use crate::terms::{CombatantId, Outcome, TeamId};
 
 #[derive(Debug, Default)]
@@ -17,8 +17,9 @@ pub struct Tally {
     pub with_an_end: u16,
     pub fresh: u16,
     pub latecomers: u16,
-    /// All who have held an effect since the last recount.
-    pub holders: Holders,
+    /// All who have held an effect, or whose turn one has awaited, since the last recount.
+    pub holders: Among,
+    pub awaited: Among,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -66,7 +67,8 @@ pub struct Facts {
     with_an_end: bool,
     fresh: bool,
     is_latecomer: bool,
-    holders: Holders,
+    holders: Among,
+    awaited: Among,
 }
 
 impl Facts {
@@ -79,6 +81,7 @@ impl Facts {
             fresh: one.conditions.any_is_fresh(),
             is_latecomer: matches!(one.life, Life::Awaited),
             holders: one.conditions.holders(),
+            awaited: one.conditions.awaited(),
         }
     }
 }
@@ -131,8 +134,9 @@ impl Tally {
         count(&mut self.with_an_end, before.with_an_end, now.with_an_end);
         count(&mut self.fresh, before.fresh, now.fresh);
         count(&mut self.latecomers, before.is_latecomer, now.is_latecomer);
-        if now.holders != before.holders {
+        if (now.holders, now.awaited) != (before.holders, before.awaited) {
             self.holders.add(now.holders);
+            self.awaited.add(now.awaited);
         }
         if now.health != before.health {
             let team = &mut self.teams[one.team.index()];
@@ -210,8 +214,9 @@ impl Tally {
                 && (team.weakest == Weakness::UNKNOWN || team.weakest == weakest())
         };
         right.holders.add(self.holders);
+        right.awaited.add(self.awaited);
         counts(self) == counts(&right)
-            && self.holders == right.holders
+            && (self.holders, self.awaited) == (right.holders, right.awaited)
             && self.teams.iter().zip(&right.teams).enumerate().all(is_team_right)
     }
 }

@@ -176,6 +176,9 @@ pub struct Strike {
     pub heal: Option<(TextId, Formula)>,
     pub drain: Option<Formula>,
     pub element: Option<Element>,
+    /// Shortcuts: it has damage of one type and nothing more; it may drain, heal or leave something.
+    pub is_bare: bool,
+    pub has_an_aftermath: bool,
 }
 
 /// Both are percentages.
@@ -268,7 +271,7 @@ pub struct About {
     pub saves: Vec<StatId>,
     pub effects: Vec<(EffectType, Option<LabelId>)>,
     /// Of `attack`, `d20` and `half`.
-    pub facts: Vec<Fact>,
+    pub facts: Facts,
 }
 
 impl About {
@@ -277,7 +280,7 @@ impl About {
         self.types.add(more.types);
         self.saves.extend(&more.saves);
         self.effects.extend(&more.effects);
-        self.facts.extend(&more.facts);
+        self.facts.0 |= more.facts.0;
     }
 
     pub fn add_effects(&mut self, rules: &[EffectRule]) {
@@ -287,13 +290,28 @@ impl About {
     }
 
     pub fn is_d20(&self) -> bool {
-        self.facts.contains(&Fact::D20)
+        self.facts.has(Fact::D20)
     }
 }
 
 words! {
     /// A word of `event.is` that no scenario has to bring.
     pub enum Fact { Attack, D20, Critical, Saved, Half, WithAdvantage, WithDisadvantage }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Facts(u8);
+
+impl Facts {
+    pub fn has(self, fact: Fact) -> bool {
+        self.0 >> fact as u8 & 1 == 1
+    }
+}
+
+impl Extend<Fact> for Facts {
+    fn extend<I: IntoIterator<Item = Fact>>(&mut self, facts: I) {
+        facts.into_iter().for_each(|fact| self.0 |= 1 << fact as u8);
+    }
 }
 
 /// All that a word of `event.is` may stand for.

@@ -135,6 +135,8 @@ pub struct Tables {
     pub unsettled: Vec<Start>,
     /// Those who have traits or starting effects.
     pub with_effects: Vec<CombatantId>,
+    /// Turns are paid for, chaos falls or cooldowns run.
+    pub always_has_a_closing: bool,
 }
 
 /// The spelling of each id.

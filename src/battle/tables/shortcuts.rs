@@ -33,6 +33,10 @@ impl Shortcuts {
     /// Gives each of a combatant's actions its own. `has_bars` if any effect can bar its aim.
     pub fn find(actions: &mut [Action], has_bars: bool) {
         for at in 0..actions.len() {
+            for strike in &mut actions[at].strikes {
+                (strike.is_bare, strike.has_an_aftermath) =
+                    (is_bare(strike), has_an_aftermath(strike));
+            }
             actions[at].shortcuts = Self::of(&actions[at], &actions[at..], has_bars);
         }
     }
@@ -50,15 +54,25 @@ impl Shortcuts {
             asks_first: asked_of_the_actor(&action.when),
             considers_every_enemy: !filters && rule.aims_at_enemies() && !action.finish_off,
             has_one_target: !filters && (rule == TargetRule::Itself || rule.is_of_the_occasion()),
-            needs_the_fallen: rule == TargetRule::Fallen && matches!(action.when, When::Always),
+            needs_the_fallen: match &action.when {
+                When::Filters(when) if *when == is_at_zero() => true,
+                When::Holds(when) | When::Filters(when) if when.has_dice() => false,
+                _ => rule == TargetRule::Fallen,
+            },
             is_one_attack: matches!(&action.strikes[..], [only] if only.attacks == Formula::Number(1)),
             has_needs: !matches!(action.needs, When::Always) || action.granted_by.is_some(),
             is_bare: matches!(action.reach, Reach::One)
                 && action.own_effects.is_empty()
                 && action.price.as_ref().is_none_or(|price| price.paid.is_none())
-                && matches!(&action.strikes[..], [only] if is_bare(only)),
+                && matches!(&action.strikes[..], [only] if only.is_bare && only.attacks == Formula::Number(1)),
         }
     }
+}
+
+/// `target.health == 0`, which is how healers wait for the downed.
+fn is_at_zero() -> Formula {
+    let health = Formula::Name(Var::Of(Whose::Target, Value::Health));
+    Formula::chain(health, vec![(Operator::Equal, Formula::Number(0))])
 }
 
 fn filters(action: &Action) -> bool {
@@ -104,7 +118,6 @@ fn fixed_weight(action: &Action) -> Option<u32> {
 
 fn is_bare(strike: &Strike) -> bool {
     matches!(strike, Strike {
-        attacks: Formula::Number(1),
         on_hit: OnHit { save: None, damage, effects, about: _ },
         riders,
         heal: None,
@@ -115,7 +128,18 @@ fn is_bare(strike: &Strike) -> bool {
         is_attack: _,
         accuracy: _,
         critical: _,
+        attacks: _,
+        is_bare: _,
+        has_an_aftermath: _,
     } if damage.len() == 1 && effects.is_empty() && riders.is_empty())
+}
+
+fn has_an_aftermath(strike: &Strike) -> bool {
+    strike.drain.is_some()
+        || strike.heal.is_some()
+        || strike.element.is_some()
+        || !strike.riders.is_empty()
+        || [true, false].iter().any(|is_saved| !strike.on_hit.effects_if(*is_saved).is_empty())
 }
 
 /// What a bare strike has beside its damage.
@@ -131,6 +155,8 @@ pub const NO_EXTRAS: &Strike = &Strike {
     heal: None,
     drain: None,
     element: None,
+    is_bare: true,
+    has_an_aftermath: false,
 };
 
 /// A combatant's actions, by when the turn asks for them.

@@ -121,7 +121,7 @@ macro_rules! walks {
 walks! {
     Tables {
         chaos, reactions, concentration, down, conditions, whiles, profiles, rerolled;
-        abouts, asked, workings, listeners, joins_damage, scheme, ties, together, max_turns, refereed, names, members, teams, words, circle, starts, blank, unsettled, in_series, with_effects
+        abouts, asked, workings, listeners, joins_damage, scheme, ties, together, max_turns, refereed, names, members, teams, words, circle, starts, blank, unsettled, in_series, with_effects, always_has_a_closing
     };
     Start { formula; members, value };
     Chaos { effects; percent } => |chaos, found| {
@@ -137,7 +137,7 @@ walks! {
     };
     TriggerRule { cancel, prevent; trigger, of, by, is_passive, held };
     Price { recharge, cooldown, spend, or_else, gain; uses, paid };
-    Strike { attacks, accuracy, critical, on_hit, riders, heal, drain; index, name, is_attack, element };
+    Strike { attacks, accuracy, critical, on_hit, riders, heal, drain; index, name, is_attack, element, is_bare, has_an_aftermath };
     Critical { chance, multiplier; };
     Rider { when, price, on_hit; name, can_be_critical };
     OnHit { save, damage, effects; about } => |on_hit, found| found.on_hits.push(on_hit);

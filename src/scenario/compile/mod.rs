@@ -294,6 +294,7 @@ impl<'a> Compiler<'a> {
             teams: self.teams,
             unsettled: Vec::new(),
             with_effects: Vec::new(),
+            always_has_a_closing: true,
             abouts: self.abouts,
             whiles: self.whiles,
             workings: self.workings,
