@@ -107,6 +107,11 @@ impl<'a> Arena<'a> {
         Self { matchup, cast, places, trimmed, seeds, watcher, so_far: None }
     }
 
+    #[cfg(test)]
+    pub fn untrimmed(self) -> Self {
+        Self { trimmed: Vec::new(), ..self }
+    }
+
     /// On this thread.
     pub fn odds_of(&self, runs: Range<u64>) -> Odds {
         self.in_pieces(runs, 1, &|_| {}).odds()

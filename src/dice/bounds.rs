@@ -138,3 +138,77 @@ impl<V: Clone> Formula<V> {
         (Self::call(function, parts), bounds)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::sample::select;
+
+    use super::*;
+    use crate::dice::Dice;
+    use crate::dice::formula::{Scope, Throw};
+
+    /// A name is a place in these.
+    const KNOWN: [Bounds; 5] = [
+        Bounds::just(0),
+        Bounds::just(3),
+        Bounds::FALSE_OR_TRUE,
+        Bounds { least: -2, most: 4 },
+        Bounds { least: 2, most: i64::MAX },
+    ];
+
+    /// It notes each throw, and no two in a row come to the same.
+    struct Table([i64; 5], Vec<Dice>);
+
+    impl Scope<usize> for Table {
+        fn read(&mut self, name: &usize) -> i64 {
+            self.0[*name]
+        }
+
+        fn throw(&mut self, dice: Dice, _: Throw) -> i64 {
+            self.1.push(dice);
+            self.1.len() as i64 % 3
+        }
+    }
+
+    fn any_formula() -> impl Strategy<Value = Formula<usize>> {
+        use Operator::*;
+        const OPERATORS: &[Operator] = &[
+            Add, Subtract, Multiply, Divide, Modulo, Power, Min, Max, Less, AtMost, Greater,
+            AtLeast, Equal, Unequal, And, Or,
+        ];
+        let leaf = prop_oneof![
+            2 => (-2..4i64).prop_map(Formula::Number),
+            5 => (0..KNOWN.len()).prop_map(Formula::Name),
+            1 => (2..9i64).prop_map(|sides| Formula::Roll(Dice::nearest(1, sides), Throw::default(), 0)),
+        ];
+        leaf.prop_recursive(3, 16, 3, |part| {
+            let links = prop::collection::vec((select(OPERATORS), part.clone()), 1..4);
+            let function =
+                select(vec![Function::If, Function::At, Function::Dice(Throw::default())]);
+            prop_oneof![
+                3 => (part.clone(), links).prop_map(|(first, rest)| Formula::chain(first, rest)),
+                1 => (function, [part.clone(), part.clone(), part])
+                    .prop_map(|(function, parts)| Formula::call(function, parts.into())),
+            ]
+        })
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded_cases(5_000))]
+
+        #[test]
+        fn a_trimmed_formula_has_the_same_value_and_dice(
+            whole in any_formula(),
+            values in (0..=1i64, -2..=4i64, select(&[2, 3, i64::MAX][..])),
+        ) {
+            let (trimmed, bounds) = whole.trimmed(&|name| (*name, KNOWN[*name]));
+            let [before, after] = [whole, trimmed].map(|formula| {
+                let mut table = Table([0, 3, values.0, values.1, values.2], Vec::new());
+                (formula.value(&mut table), table.1)
+            });
+            prop_assert!(bounds.has(before.0), "{before:?} is not within {bounds:?}");
+            prop_assert_eq!(before, after);
+        }
+    }
+}

@@ -1,5 +1,6 @@
 mod legs;
 mod series;
+mod trimming;
 
 use proptest::prelude::*;
 
