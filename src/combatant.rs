@@ -1,7 +1,7 @@
 //! One fighter, as it stands now.
 
 use crate::dice::formula::narrow;
-use crate::effects::{Conditions, Effect, EffectApplier, EffectError, Ends, Influence};
+use crate::effects::{Conditions, EffectError, Influence};
 use crate::terms::{CombatantId, Element, TeamId};
 
 /// Health is above 0 exactly when one is `Standing`.
@@ -158,17 +158,6 @@ impl Combatant {
             Life::Standing | Life::Scenery => Ok(()),
             Life::Down { .. } | Life::Stable => Err(EffectError::Down),
             Life::Dead | Life::Awaited | Life::Left => Err(EffectError::Dead),
-        }
-    }
-
-    /// The effect's kind says how it joins those that are there.
-    pub fn apply_effect(&mut self, effect: Effect) {
-        if effect.ends != Ends::After(0) {
-            let effect = Effect { fresh: effect.has_an_end(), ..effect };
-            match self.conditions.would_be_second(&effect) {
-                true => self.conditions.add(effect),
-                false => effect.part.kind.applier().join(effect, &mut self.conditions),
-            }
         }
     }
 }

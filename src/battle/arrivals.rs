@@ -71,7 +71,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                 let applies_to = AppliesTo::Summoned(id);
                 let part = Part { applies_to, amount: 1, only_while: None, ..effect.part };
                 let bearer = if self.one(summoner).can_bear().is_ok() { summoner } else { id };
-                self.change_effects(bearer, |one, _| one.apply_effect(Effect { part, ..effect }));
+                self.change_effects(bearer, |borne, _| borne.apply(&Effect { part, ..effect }));
             }
         }
     }

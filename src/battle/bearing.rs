@@ -4,7 +4,9 @@ use super::occasion::Occasion;
 use super::{Battle, View};
 use crate::combatant::{Combatant, Life};
 use crate::dice::Chance;
-use crate::effects::{AppliesTo, AtOnce, Effect, EffectApplier, EffectError, EffectType, Part};
+use crate::effects::{
+    AppliesTo, AtOnce, Conditions, Effect, EffectApplier, EffectError, EffectType, Part,
+};
 use crate::event::{Event, Subscriber};
 use crate::terms::CombatantId;
 use crate::turn_order::Scheme;
@@ -81,7 +83,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
         self.change_effects(target, |bearer, _| {
             make_way(bearer, effect, replaces);
-            bearer.apply_effect(*effect);
+            bearer.apply(effect);
         });
         if self.state.is_lively() && self.one(target).is_stunned() {
             self.end_concentration(target);
@@ -140,12 +142,20 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub(super) fn change_effects(
         &mut self,
         bearer: CombatantId,
-        change: impl FnOnce(&mut Combatant, &mut S),
+        change: impl FnOnce(&mut Conditions, &mut S),
     ) {
         let one = self.one(bearer);
         let max_health = one.influence().max_health;
         let summoned = one.conditions.any_summons().then(|| summoned_by(one));
-        self.state.change_initiative(bearer, &mut self.subscriber, change);
+        self.state.change_effects(bearer, &mut self.subscriber, change);
+        if summoned.is_some() || self.one(bearer).influence().max_health != max_health {
+            self.follow_effects(bearer, max_health, summoned.unwrap_or_default());
+        }
+    }
+
+    /// Given what they added to the most health, and whom they had summoned.
+    #[cold]
+    fn follow_effects(&mut self, bearer: CombatantId, max_health: i32, summoned: Vec<CombatantId>) {
         let change = self.one(bearer).influence().max_health.saturating_sub(max_health);
         if change != 0 {
             self.state.change(bearer, |one| {
@@ -153,13 +163,12 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                 one.health = one.health.min(one.max_health);
             });
         }
-        if let Some(before) = summoned {
-            let now = summoned_by(self.one(bearer));
-            before.into_iter().filter(|id| !now.contains(id)).for_each(|id| self.leave(id));
-        }
+        let now = summoned_by(self.one(bearer));
+        summoned.into_iter().filter(|id| !now.contains(id)).for_each(|id| self.leave(id));
     }
 }
 
+#[cold]
 fn summoned_by(one: &Combatant) -> Vec<CombatantId> {
     let summoned = one.conditions.parts().filter_map(|part| match part.applies_to {
         AppliesTo::Summoned(id) => Some(id),
@@ -169,12 +178,10 @@ fn summoned_by(one: &Combatant) -> Vec<CombatantId> {
 }
 
 #[inline(always)]
-fn make_way(bearer: &mut Combatant, new: &Effect, replaces: Replaces) {
+fn make_way(bearer: &mut Conditions, new: &Effect, replaces: Replaces) {
     let likeness = |part: &Part| (part.kind, part.applies_to, part.only_while);
-    if replaces != Replaces::Nothing
-        && new.name.is_some_and(|it| bearer.conditions.any_is_named(it))
-    {
-        bearer.conditions.end(|old| {
+    if replaces != Replaces::Nothing && new.name.is_some_and(|it| bearer.any_is_named(it)) {
+        bearer.end(|old| {
             old.is_one_with(new)
                 && (replaces == Replaces::ItsNamesake || likeness(&old.part) == likeness(&new.part))
         });

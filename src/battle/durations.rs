@@ -38,7 +38,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// `ends` is asked once of each.
     fn expire_in_order(&mut self, target: CombatantId, mut ends: impl FnMut(&Effect) -> bool) {
         self.change_effects(target, |bearer, out| {
-            bearer.conditions.end(|effect| {
+            bearer.end(|effect| {
                 let has_ended = ends(effect);
                 if has_ended {
                     out.on(Event::Expired { target, effect: *effect });

@@ -51,8 +51,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             (one.health, one.life, one.has_fallen, one.element) = (0, life, true, None);
         });
         if !self.one(target).conditions.is_empty() {
-            self.change_effects(target, |one, _| {
-                one.conditions.end(|effect| !effect.outlasts_a_fall());
+            self.change_effects(target, |borne, _| {
+                borne.end(|effect| !effect.outlasts_a_fall());
             });
         }
         if self.state.is_lively() {

@@ -127,7 +127,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     pub fn set_initiative(&mut self, target: CombatantId, to: i32) {
-        self.state.change_initiative(target, &mut self.subscriber, |one, _| one.set_initiative(to));
+        self.state.set_initiative(target, to, &mut self.subscriber);
     }
 
     /// Gives `mover` the other's initiative, and settles the tie.

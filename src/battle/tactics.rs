@@ -49,6 +49,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// A free action, or an extra one.
+    #[inline(never)]
     fn take_apart(&mut self, actor: CombatantId, profile: &Profile, timing: Timing) {
         let mut aim = Aim::by_rule();
         if let Some(action) = self.choose_by_tactics(actor, profile, timing, &mut aim) {

@@ -86,10 +86,19 @@ impl<'a> View<'a> {
     #[inline(always)]
     fn only_target(self, actor: CombatantId, action: &Action) -> Option<CombatantId> {
         let named = match action.target {
-            TargetRule::Itself => Some(actor),
-            _ => self.side(actor, action).first().copied(),
+            TargetRule::Source => self.occasion.source?,
+            TargetRule::Subject => self.occasion.subject,
+            _ => return Some(actor),
         };
-        named.filter(|id| self.is_there(self.state.one(*id), actor, action))
+        self.is_there(self.state.one(named), actor, action).then_some(named)
+    }
+
+    /// For `all` and `allies`.
+    #[inline(always)]
+    fn whole_side(&self, actor: CombatantId, action: &Action) -> Targets {
+        let mut side = Targets::from_slice(self.side(actor, action));
+        side.retain(|id| self.state.one(*id).can_be_struck());
+        side
     }
 
     /// Ties go by file order.
@@ -261,6 +270,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                 }
                 None => Targets::new(),
             },
+            Reach::Everyone if !self.state.is_aiming_limited() => {
+                self.view().whole_side(actor, action)
+            }
             Reach::One | Reach::Everyone => self.candidates(actor, action, None),
         }
     }
@@ -333,6 +345,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// `when` is tried on every one, as each may throw dice.
+    #[inline(never)]
     pub(super) fn has_candidates(
         &mut self,
         actor: CombatantId,

@@ -18,7 +18,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     #[inline(never)]
     pub(super) fn play_turn_in_full(&mut self) {
         if self.state.open.is_none() {
-            self.begin_turn();
+            self.open_next_turn();
         }
         if self.state.declarer().is_some() {
             return self.declare_by_tactics_and_play();
@@ -40,7 +40,13 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// Step 1. It leaves the turn open if its actor has a choice, and else plays it out.
+    #[inline(never)]
     pub fn begin_turn(&mut self) {
+        self.open_next_turn();
+    }
+
+    #[inline(always)]
+    fn open_next_turn(&mut self) {
         if self.is_over() {
             return;
         }
@@ -56,6 +62,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
+    #[inline(always)]
     fn open_turn(&mut self, turn: OpenTurn) {
         if self.may_have_upkeep(turn.actor) {
             self.do_upkeep(turn.actor);
@@ -75,6 +82,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// Between turns a round may open, and latecomers join.
+    #[inline(always)]
     pub fn prepare_turn(&mut self) {
         if self.is_over() || self.state.open.is_some() || !self.state.is_lively() {
             return;

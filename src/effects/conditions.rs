@@ -71,9 +71,8 @@ struct Sum {
     limits_aiming: bool,
     /// On how they are rolled, or what they must reach; its own, or those against it.
     bears_on_attacks: bool,
-    can_break: bool,
     breaks_on: Breaks,
-    /// Who holds one by concentration, and for whose turn one waits.
+    /// On whom one hangs, by concentration or until that one falls; and for whose turn one waits.
     holders: Among,
     awaited: Among,
     /// Of its effects, by `bit_of`.
@@ -98,6 +97,10 @@ pub struct Among(u32);
 impl Among {
     fn only(id: Option<CombatantId>) -> Self {
         Self(id.map_or(0, |id| bit_of(id.index())))
+    }
+
+    pub fn is_anyone(self) -> bool {
+        self.0 != 0
     }
 
     pub fn may_have(self, id: CombatantId) -> bool {
@@ -221,10 +224,6 @@ impl Conditions {
         self.sum.gives_an_edge_on_saves
     }
 
-    pub fn any_can_break(&self) -> bool {
-        self.sum.can_break
-    }
-
     pub fn any_breaks_on(&self, by: Break) -> bool {
         self.sum.breaks_on.has(by)
     }
@@ -290,7 +289,7 @@ impl Conditions {
     }
 
     /// Whether a namesake from elsewhere counts in its place.
-    pub fn would_be_second(&self, new: &Effect) -> bool {
+    fn would_be_second(&self, new: &Effect) -> bool {
         let is_another = |it: &Condition| it.name == new.name && !it.would_take_in(new);
         new.ties.is_condition && self.list.iter().any(is_another)
     }
@@ -304,7 +303,7 @@ impl Conditions {
     }
 
     pub fn any_awaits_a_turn(&self) -> bool {
-        self.awaited() != Among::default()
+        self.awaited().is_anyone()
     }
 
     pub fn awaited(&self) -> Among {
@@ -337,9 +336,10 @@ impl Sum {
         self.awaited.add(Among::only(ends.awaits()));
         self.has_fresh |= fresh;
         self.names |= name.map_or(0, |name| bit_of(name.index()));
-        self.can_break |= ties.can_break();
         self.breaks_on.add(ties.breaks_on);
-        self.holders.add(Among::only(source.filter(|_| ties.is_held)));
+        self.holders.add(Among::only(
+            source.filter(|_| ties.is_held || ties.breaks_on.has(Break::SourceFalls)),
+        ));
     }
 
     fn add_part(&mut self, part: &Part, of: &Condition) {
@@ -387,6 +387,18 @@ impl Conditions {
         self.sum = self.summed();
     }
 
+    /// The effect's kind says how it joins those that are there.
+    #[inline(always)]
+    pub fn apply(&mut self, effect: &Effect) {
+        if effect.ends != Ends::After(0) {
+            let effect = Effect { fresh: effect.has_an_end(), ..*effect };
+            match self.would_be_second(&effect) {
+                true => self.add(effect),
+                false => effect.part.kind.applier().join(effect, self),
+            }
+        }
+    }
+
     /// It runs side by side with whatever is there.
     pub fn add(&mut self, effect: Effect) {
         match self.list.last_mut() {
@@ -426,8 +438,11 @@ impl Conditions {
         is_rival: impl Fn(&Effect) -> bool,
         merged: impl FnOnce(Effect) -> Effect,
     ) {
+        if effect.name.is_some() {
+            return self.add(effect);
+        }
         let is_rival = |it: &&mut Condition| it.name.is_none() && is_rival(&it.effect(it.parts[0]));
-        match effect.name.is_none().then(|| self.list.iter_mut().find(is_rival)).flatten() {
+        match self.list.iter_mut().find(is_rival) {
             Some(rival) => {
                 *rival = Condition::of(merged(rival.effect(rival.parts[0])));
                 self.sum_up();
@@ -447,10 +462,13 @@ impl Conditions {
     pub fn end(&mut self, mut ends: impl FnMut(&Effect) -> bool) {
         let mut any_ended = false;
         self.list.retain_mut(|condition| {
+            if condition.ties.is_trait {
+                return true;
+            }
             let shared = condition.effect(condition.parts[0]);
             let parts = condition.parts.len();
             condition.parts.retain(|part| {
-                let has_ended = !shared.ties.is_trait && ends(&Effect { part: *part, ..shared });
+                let has_ended = ends(&Effect { part: *part, ..shared });
                 any_ended |= has_ended;
                 !has_ended
             });

@@ -133,6 +133,7 @@ impl TurnOrder {
     }
 
     /// Sorts again if someone's initiative is no longer what it was.
+    #[inline(never)]
     pub fn update_initiative(
         &mut self,
         combatants: &[Combatant],

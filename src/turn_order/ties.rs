@@ -22,27 +22,32 @@ pub type Band = (i32, CombatantId);
 pub fn places(rows: &[Band], rule: TieRule, chance: &mut impl Chance) -> SmallVec<[usize; 16]> {
     let mut places = SmallVec::from_elem(0, rows.len());
     for (row, band) in rows.iter().enumerate() {
-        let (earlier, own) = places.split_at_mut(row);
         if rows[..row].iter().any(|other| other.0 == band.0) {
-            let tied = rows.iter().zip(earlier).filter(|(other, _)| other.0 == band.0);
-            own[0] = join_a_tie(band, tied.collect(), rule, chance);
+            places[row] = join_a_tie(band, &rows[..row], &mut places, rule, chance);
         }
     }
     places
 }
 
 /// A band that is new to it comes last or, by chance, changes places with any of those tied so far.
+#[inline(never)]
 fn join_a_tie(
     band: &Band,
-    tied: SmallVec<[(&Band, &mut usize); 8]>,
+    earlier: &[Band],
+    places: &mut [usize],
     rule: TieRule,
     chance: &mut impl Chance,
 ) -> usize {
-    if let Some((_, place)) = tied.iter().find(|it| it.0 == band) {
-        return **place;
+    if let Some(row) = earlier.iter().position(|other| other == band) {
+        return places[row];
     }
-    let last = tied.iter().fold(0, |last, it| last.max(*it.1 + 1));
+    let tied = || (0..earlier.len()).filter(|row| earlier[*row].0 == band.0);
+    let last = tied().fold(0, |last, row| last.max(places[row] + 1));
     let place = if rule == TieRule::Random { chance.pick(last as u32 + 1) as usize } else { last };
-    tied.into_iter().filter(|it| *it.1 == place).for_each(|it| *it.1 = last);
+    for row in tied() {
+        if places[row] == place {
+            places[row] = last;
+        }
+    }
     place
 }

@@ -1,6 +1,6 @@
 //! All that changes in a battle. It is flat and holds no strings, so it is cheap to copy.
 //!
-//! Combatants change only through `change`, `change_initiative` and `rebuild`, which keep the order
+//! Combatants change only through the methods here, which keep the order
 //! sorted and the tally right.
 
 mod tally;
@@ -11,10 +11,12 @@ use super::Tables;
 use super::tables::Timing;
 use crate::combatant::Combatant;
 use crate::dice::Chance;
+use crate::dice::formula::narrow;
+use crate::effects::Conditions;
 use crate::event::Subscriber;
 use crate::terms::{CombatantId, Outcome, TeamId};
 use crate::turn_order::{Agenda, Scheme, TieRule, TurnOrder, USUAL_COST};
-use tally::{Facts, Tally};
+use tally::{Facts, Marks, Tally};
 
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize,
@@ -282,16 +284,30 @@ impl State {
         result
     }
 
-    /// For whatever may move an initiative: the list is sorted again if it did.
-    pub(super) fn change_initiative<S: Subscriber>(
+    /// The list is sorted again if that moves it.
+    pub(super) fn set_initiative(&mut self, id: CombatantId, to: i32, out: &mut impl Subscriber) {
+        let one = &mut self.combatants[id.index()];
+        let from = one.initiative();
+        one.set_initiative(to);
+        self.order.update_initiative(&self.combatants, id, from, out);
+    }
+
+    /// For a change to its effects alone. The list is sorted again if they move its initiative.
+    #[inline(always)]
+    pub(super) fn change_effects<S: Subscriber>(
         &mut self,
         id: CombatantId,
         out: &mut S,
-        change: impl FnOnce(&mut Combatant, &mut S),
+        change: impl FnOnce(&mut Conditions, &mut S),
     ) {
-        let from = self.one(id).initiative();
-        self.change(id, |one| change(one, out));
-        self.order.update_initiative(&self.combatants, id, from, out);
+        let one = &mut self.combatants[id.index()];
+        let (before, haste) = (Marks::of(&one.conditions), one.influence().initiative());
+        change(&mut one.conditions, out);
+        self.tally.follow_effects(before, Marks::of(&one.conditions));
+        if one.influence().initiative() != haste {
+            let from = narrow(i64::from(one.base_initiative) + haste);
+            self.order.update_initiative(&self.combatants, id, from, out);
+        }
     }
 
     /// For a change to anything at all, from outside the turn. It leaves the sorting to its caller.

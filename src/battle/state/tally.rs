@@ -2,7 +2,7 @@
 
 use crate::battle::tables::Team;
 use crate::combatant::{Combatant, Life};
-use crate::effects::Among;
+use crate::effects::{Among, Conditions};
 use crate::terms::{CombatantId, Outcome, TeamId};
 
 #[derive(Debug, Default)]
@@ -62,27 +62,43 @@ impl Weakness {
 #[derive(Clone, Copy, Default)]
 pub struct Facts {
     health: i32,
-    limiting: bool,
-    awaiting: bool,
-    with_an_end: bool,
-    fresh: bool,
     is_latecomer: bool,
-    holders: Among,
-    awaited: Among,
+    marks: Marks,
 }
 
 impl Facts {
     pub fn of(one: &Combatant) -> Self {
+        let is_latecomer = matches!(one.life, Life::Awaited);
+        Self { health: one.health, is_latecomer, marks: Marks::of(&one.conditions) }
+    }
+}
+
+/// The same of its effects.
+#[derive(Clone, Copy, Default)]
+pub struct Marks {
+    limiting: bool,
+    with_an_end: bool,
+    fresh: bool,
+    holders: Among,
+    awaited: Among,
+}
+
+impl Marks {
+    pub fn of(conditions: &Conditions) -> Self {
         Self {
-            health: one.health,
-            limiting: one.conditions.any_limits_aiming(),
-            awaiting: one.conditions.any_awaits_a_turn(),
-            with_an_end: one.conditions.any_has_an_end(),
-            fresh: one.conditions.any_is_fresh(),
-            is_latecomer: matches!(one.life, Life::Awaited),
-            holders: one.conditions.holders(),
-            awaited: one.conditions.awaited(),
+            limiting: conditions.any_limits_aiming(),
+            with_an_end: conditions.any_has_an_end(),
+            fresh: conditions.any_is_fresh(),
+            holders: conditions.holders(),
+            awaited: conditions.awaited(),
         }
+    }
+}
+
+#[inline(always)]
+fn count(count: &mut u16, was: bool, is: bool) {
+    if was != is {
+        *count = *count + u16::from(is) - u16::from(was);
     }
 }
 
@@ -124,20 +140,8 @@ impl Tally {
     #[inline(always)]
     pub fn follow(&mut self, before: Facts, one: &Combatant) {
         let now = Facts::of(one);
-        let count = |count: &mut u16, was: bool, is: bool| {
-            if was != is {
-                *count = *count + u16::from(is) - u16::from(was);
-            }
-        };
-        count(&mut self.limiting, before.limiting, now.limiting);
-        count(&mut self.awaiting, before.awaiting, now.awaiting);
-        count(&mut self.with_an_end, before.with_an_end, now.with_an_end);
-        count(&mut self.fresh, before.fresh, now.fresh);
+        self.follow_effects(before.marks, now.marks);
         count(&mut self.latecomers, before.is_latecomer, now.is_latecomer);
-        if (now.holders, now.awaited) != (before.holders, before.awaited) {
-            self.holders.add(now.holders);
-            self.awaited.add(now.awaited);
-        }
         if now.health != before.health {
             let team = &mut self.teams[one.team.index()];
             if (1..before.health).contains(&now.health) {
@@ -149,6 +153,20 @@ impl Tally {
                 count(&mut self.teams_standing, stood, team.standing > 0);
                 count(&mut self.all_standing, before.health > 0, now.health > 0);
             }
+        }
+    }
+
+    #[inline(always)]
+    pub fn follow_effects(&mut self, before: Marks, now: Marks) {
+        count(&mut self.limiting, before.limiting, now.limiting);
+        count(&mut self.with_an_end, before.with_an_end, now.with_an_end);
+        count(&mut self.fresh, before.fresh, now.fresh);
+        if now.holders != before.holders {
+            self.holders.add(now.holders);
+        }
+        if now.awaited != before.awaited {
+            self.awaited.add(now.awaited);
+            count(&mut self.awaiting, before.awaited.is_anyone(), now.awaited.is_anyone());
         }
     }
 

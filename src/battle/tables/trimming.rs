@@ -183,6 +183,8 @@ impl Action {
         {
             std::mem::swap(&mut self.when, &mut self.needs);
         }
+        // Only a person holds an answer back.
+        self.trigger.iter_mut().for_each(|rule| rule.held = None);
         let riders = self.strikes.iter_mut().flat_map(|strike| &mut strike.riders);
         let prices = riders.map(|rider| &mut rider.price).chain([&mut self.price]);
         prices.flatten().for_each(|price| owner.trim_price(price));
