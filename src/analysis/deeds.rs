@@ -204,14 +204,13 @@ impl Sums for Totals {
 }
 
 /// An action that is being taken.
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 struct Doing {
     place: usize,
     /// The damage that was rolled for its present strike.
     rolled: i64,
-    /// The places of the strike's riders, each with `rolled` as it was when that one came. One
-    /// without a name has the place of the action.
-    riders: Vec<(usize, i64)>,
+    /// Those of `Scorer::riders` from here on are that strike's.
+    first_rider: usize,
     /// The last save that failed was against it, and not against a lasting effect.
     has_a_failed_save: bool,
 }
@@ -224,11 +223,21 @@ pub(super) struct Scorer<'a, S> {
     doing: Doing,
     /// Those that answers have broken into.
     waiting: Vec<Doing>,
+    /// The place of each, and `rolled` as it was when that one came. One without a name has the
+    /// place of its action.
+    riders: Vec<(usize, i64)>,
 }
 
 impl<'a, S: Sums> Scorer<'a, S> {
     pub fn new(places: &'a Places, sums: S) -> Self {
-        Self { places, sums, work: 0, doing: Doing::default(), waiting: Vec::new() }
+        Self {
+            places,
+            sums,
+            work: 0,
+            doing: Doing::default(),
+            waiting: Vec::new(),
+            riders: Vec::new(),
+        }
     }
 
     #[inline(always)]
@@ -240,7 +249,7 @@ impl<'a, S: Sums> Scorer<'a, S> {
     #[inline(always)]
     fn begin_a_blow(&mut self) {
         self.doing.rolled = 0;
-        self.doing.riders.clear();
+        self.riders.truncate(self.doing.first_rider);
     }
 
     fn add_rider(&mut self, actor: CombatantId, name: Option<TextId>) {
@@ -248,7 +257,7 @@ impl<'a, S: Sums> Scorer<'a, S> {
         for count in place.into_iter().flat_map(|it| [it + USES, it + STRIKES, it + LANDED]) {
             self.sums.add(count, 1);
         }
-        self.doing.riders.push((place.unwrap_or(self.doing.place), self.doing.rolled));
+        self.riders.push((place.unwrap_or(self.doing.place), self.doing.rolled));
     }
 
     /// The health that a blow costs is shared by what each of its parts rolled.
@@ -256,7 +265,7 @@ impl<'a, S: Sums> Scorer<'a, S> {
     fn share_with_riders(&mut self, lost: i32) {
         let share = |rolled| f64::from(lost) * rolled as f64 / self.doing.rolled.max(1) as f64;
         let mut end = self.doing.rolled;
-        for &(place, start) in self.doing.riders.iter().rev() {
+        for &(place, start) in self.riders[self.doing.first_rider..].iter().rev() {
             self.sums.add_share(place + DEALT, share(end - start));
             end = start;
         }
@@ -264,23 +273,23 @@ impl<'a, S: Sums> Scorer<'a, S> {
     }
 
     /// A save that is made against a rider without a name takes nothing from the hit.
-    fn count_landing(sums: &mut S, doing: &Doing, change: i32) {
-        match doing.riders.last() {
-            None => sums.add(doing.place + LANDED, change),
-            Some(&(place, _)) if place != doing.place => sums.add(place + LANDED, change),
+    fn count_landing(&mut self, doing: Doing, end_of_riders: usize, change: i32) {
+        match self.riders[doing.first_rider..end_of_riders].last() {
+            None => self.sums.add(doing.place + LANDED, change),
+            Some(&(place, _)) if place != doing.place => self.sums.add(place + LANDED, change),
             Some(_) => {}
         }
     }
 
     fn count_cancelling(&mut self, trigger: Trigger) {
-        let Some(doing) = self.waiting.last() else { return };
+        let Some(&doing) = self.waiting.last() else { return };
         let change = match trigger {
             Trigger::Missing => 1,
             Trigger::BeingHit => -1,
             Trigger::FailingSave if doing.has_a_failed_save => -1,
             _ => return,
         };
-        Self::count_landing(&mut self.sums, doing, change);
+        self.count_landing(doing, self.doing.first_rider, change);
     }
 }
 
@@ -294,10 +303,14 @@ impl<S: Sums> Subscriber for Scorer<'_, S> {
             Event::Turn { .. } => self.work += 1,
             Event::Action { actor, action } => self.begin(actor, action),
             Event::Answer(answer) => {
-                self.waiting.push(std::mem::take(&mut self.doing));
+                self.waiting.push(self.doing);
+                self.doing = Doing { first_rider: self.riders.len(), ..Doing::default() };
                 self.begin(answer.actor, answer.action);
             }
-            Event::Answered => self.doing = self.waiting.pop().unwrap_or_default(),
+            Event::Answered => {
+                self.riders.truncate(self.doing.first_rider);
+                self.doing = self.waiting.pop().unwrap_or_default();
+            }
             Event::Strike { hit, .. } => {
                 self.work += 1;
                 self.begin_a_blow();
@@ -305,10 +318,12 @@ impl<S: Sums> Subscriber for Scorer<'_, S> {
             }
             Event::Reaction { .. } => {
                 self.begin_a_blow();
-                self.doing.riders.push((self.doing.place, 0));
+                self.riders.push((self.doing.place, 0));
             }
             Event::Rider { actor, name } => self.add_rider(actor, name),
-            Event::Save { saved: true, .. } => Self::count_landing(&mut self.sums, &self.doing, -1),
+            Event::Save { saved: true, .. } => {
+                self.count_landing(self.doing, self.riders.len(), -1)
+            }
             Event::Save { saved: false, .. } => self.doing.has_a_failed_save = true,
             Event::SaveAgain { .. } | Event::Concentration { .. } => {
                 self.doing.has_a_failed_save = false
@@ -318,7 +333,7 @@ impl<S: Sums> Subscriber for Scorer<'_, S> {
             Event::Damage { cause, target, lost, .. } => {
                 self.sums.add(self.places.taken(target), lost);
                 match cause {
-                    Cause::Combatant(_) if self.doing.riders.is_empty() => {
+                    Cause::Combatant(_) if self.riders.len() == self.doing.first_rider => {
                         self.sums.add(self.doing.place + DEALT, lost)
                     }
                     Cause::Combatant(_) => self.share_with_riders(lost),

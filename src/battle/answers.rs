@@ -146,8 +146,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if self.answering.noted.len() > self.answering.floor {
             self.answer_what_was_noted();
         }
-        if self.answering.under_way.is_empty() {
-            self.end_if_decided();
+        if let Some(outcome) = self.state.last_team_standing()
+            && self.answering.under_way.is_empty()
+        {
+            self.end(outcome);
         }
     }
 

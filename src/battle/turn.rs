@@ -55,9 +55,12 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         {
             return;
         }
-        let own = |actor| OpenTurn::of(actor, TurnKind::Own);
-        match self.name_whose_extra_turn().or_else(|| self.name_the_actor().map(own)) {
-            Some(turn) => self.open_turn(turn),
+        let (actor, kind) = match self.name_whose_extra_turn() {
+            Some(actor) => (Some(actor), TurnKind::Extra),
+            None => (self.name_the_actor(), TurnKind::Own),
+        };
+        match actor {
+            Some(actor) => self.open_turn(OpenTurn::of(actor, kind)),
             None => self.close_turn_of_nobody(),
         }
     }
@@ -218,14 +221,14 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    fn name_whose_extra_turn(&mut self) -> Option<OpenTurn> {
+    fn name_whose_extra_turn(&mut self) -> Option<CombatantId> {
         let actor = self.state.next_extra_turn()?;
         self.emit(Event::Turn {
             turn: self.state.turn,
             actor: Some(Place::of(self.one(actor))),
             why: Why::Extra,
         });
-        Some(OpenTurn::of(actor, TurnKind::Extra))
+        Some(actor)
     }
 
     #[inline(always)]

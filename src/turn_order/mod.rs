@@ -12,8 +12,6 @@ pub use gnome::gnome_sort;
 pub use schemes::{Scheme, USUAL_COST};
 pub use ties::{TieRule, Together};
 
-use std::cmp::Reverse;
-
 use smallvec::SmallVec;
 
 use crate::combatant::Combatant;
@@ -82,7 +80,7 @@ impl TurnOrder {
 
     /// Highest first. Ties keep the order they had.
     pub fn sort_by_initiative(&mut self, combatants: &[Combatant], out: &mut impl Subscriber) {
-        self.sort_by(|_, one| Reverse(one.initiative()), combatants, out);
+        self.sort_by(|_, one| one.initiative().into(), combatants, out);
     }
 
     /// The same once initiative has been rolled. `leader_of` names the first of those with whom
@@ -99,22 +97,23 @@ impl TurnOrder {
         let bands: SmallVec<[_; 16]> = self.list.iter().map(band).collect();
         let places = ties::places(&bands, rule, chance);
         self.sort_by(
-            |row, one| Reverse((i64::from(one.initiative()) << 32) - places[row] as i64),
+            |row, one| (i64::from(one.initiative()) << 32) - places[row] as i64,
             combatants,
             out,
         );
     }
 
-    fn sort_by<Key: Ord>(
+    /// Highest first.
+    fn sort_by(
         &mut self,
-        key: impl Fn(usize, &Combatant) -> Key,
+        key: impl Fn(usize, &Combatant) -> i64,
         combatants: &[Combatant],
         out: &mut impl Subscriber,
     ) {
         let rows = self.list.iter().enumerate();
         let rows = rows.map(|(row, id)| (key(row, &combatants[id.index()]), *id));
         let mut rows: SmallVec<[_; 16]> = rows.collect();
-        let by_key = |a: &(Key, _), b: &(Key, _)| a.0.cmp(&b.0);
+        let by_key = |a: &(i64, _), b: &(i64, _)| b.0.cmp(&a.0);
         if out.detail() == Detail::SortSteps {
             let (before, mut steps) = (self.places(combatants), Vec::new());
             gnome_sort(&mut rows, by_key, Some(&mut |step| steps.push(step)));

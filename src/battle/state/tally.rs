@@ -132,8 +132,13 @@ impl Tally {
 
     #[inline(always)]
     pub fn last_team_standing(&self) -> Option<Outcome> {
-        let standing = || self.teams.iter().position(|team| team.standing > 0).map(TeamId::at);
-        (self.teams_standing < 2).then(|| standing().map_or(Outcome::Draw, Outcome::Won))
+        if self.teams_standing < 2 { Some(self.outcome()) } else { None }
+    }
+
+    #[cold]
+    fn outcome(&self) -> Outcome {
+        let standing = self.teams.iter().position(|team| team.standing > 0);
+        standing.map(TeamId::at).map_or(Outcome::Draw, Outcome::Won)
     }
 
     /// Inlined, so that only the counts that a change can touch are looked at.

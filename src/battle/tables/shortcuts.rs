@@ -1,5 +1,7 @@
 //! What is decided once, when a scenario is compiled, so that no turn has to find it out.
 
+use strum::VariantArray;
+
 use super::*;
 use crate::effects::Part;
 use crate::turn_order::USUAL_COST;
@@ -167,7 +169,7 @@ pub struct Repertoire {
     pub free_after: Vec<ActionId>,
     pub answers: Vec<ActionId>,
     /// The same for each trigger.
-    answers_to: Vec<Vec<ActionId>>,
+    answers_to: [Vec<ActionId>; Trigger::VARIANTS.len()],
     pub recharging: Vec<ActionId>,
     /// Some main action has a priority other than 0.
     pub has_priorities: bool,
@@ -189,13 +191,9 @@ impl Repertoire {
             main: those(&|action| action.timing == Timing::Main),
             free_after: those(&|action| action.timing == Timing::FreeAfter),
             answers: those(&|action| action.timing == Timing::Answer),
-            answers_to: Vec::from_iter(<Trigger as strum::VariantArray>::VARIANTS.iter().map(
-                |trigger| {
-                    those(&|action| {
-                        action.trigger.as_ref().is_some_and(|it| it.trigger == *trigger)
-                    })
-                },
-            )),
+            answers_to: std::array::from_fn(|at| {
+                those(&|action| action.trigger.as_ref().is_some_and(|it| it.trigger as usize == at))
+            }),
             recharging: those(&|action| action.recharge().is_some()),
             has_priorities: main().any(|action| action.priority != Formula::Number(0)),
             is_chancy: main().any(|action| {
