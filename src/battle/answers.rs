@@ -223,6 +223,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     #[inline(never)]
     fn answer_in_order(&mut self, trigger: Trigger, occasion: &mut Occasion) -> bool {
+        if self.has_reached_a_limit() {
+            return false;
+        }
         let (listeners, subject) = (&self.tables.listeners, occasion.subject);
         let owners = Targets::from_slice(self.state.order().list());
         let mut owners = owners.iter().filter(|owner| listeners.heeds(**owner, trigger, subject));

@@ -41,7 +41,7 @@ impl Draft {
 
     /// Whatever files there are.
     pub fn take_d20(&mut self) -> Result<()> {
-        self.scenario.library = Several::One(D20.into());
+        self.scenario.library = Several::one(D20.into());
         Gatherer { open: Vec::new(), read: Vec::new() }.gather(self, Path::new(""), true)
     }
 }

@@ -120,7 +120,7 @@ mod tests {
         let all = all.map(|(name, kind, tongues)| Entry {
             name: name.into(),
             kind: Some(kind.into()),
-            text: super::super::shapes::Several::One(format!("Languages: {tongues}")),
+            text: super::super::shapes::Several::one(format!("Languages: {tongues}")),
             ..Entry::default()
         });
         let company = Company::among(&all);

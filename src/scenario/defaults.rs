@@ -66,7 +66,7 @@ pub fn write_out(scenario: &mut Scenario, combatants: usize) {
     }
     for condition in scenario.conditions.values_mut() {
         if condition.effect.is_empty() {
-            condition.effect = Several::One(Effect::of(EffectType::Tag));
+            condition.effect = Several::one(Effect::of(EffectType::Tag));
         }
         condition.effect.iter_mut().for_each(write_out_part);
     }
@@ -278,15 +278,15 @@ pub fn usual_reaction(reaction: Reaction) -> ReactionKeys {
         Reaction::Mud => (None, Some(lasting(EffectType::Slow, Some(10), 2))),
         Reaction::Lightning => (Some("1d4"), Some(lasting(EffectType::Stun, None, 1))),
         Reaction::Dust => {
-            let damage = Several::One("damage".into());
+            let damage = Several::one("damage".into());
             (None, Some(Effect { stat: damage, ..lasting(EffectType::Modify, Some(-3), 2) }))
         }
         Reaction::Lava => (None, Some(lasting(EffectType::Poison, Some(3), 3))),
     };
     ReactionKeys {
         damage: damage
-            .map_or_else(Several::default, |dice| Several::One(AmountOr::Amount((&dice).into()))),
-        effect: effect.map_or_else(Several::default, Several::One),
+            .map_or_else(Several::default, |dice| Several::one(AmountOr::Amount((&dice).into()))),
+        effect: effect.map_or_else(Several::default, Several::one),
         ..ReactionKeys::default()
     }
 }

@@ -75,11 +75,16 @@ pub enum Several<T> {
     #[default]
     #[schemars(skip)]
     Unsaid,
-    One(T),
+    // Boxed, or every combatant would carry the room for an action, with its strike and its effect.
+    One(Box<T>),
     List(Vec<T>),
 }
 
 impl<T> Several<T> {
+    pub fn one(only: T) -> Self {
+        Self::One(Box::new(only))
+    }
+
     pub fn retain(&mut self, mut stays: impl FnMut(&T) -> bool) {
         match self {
             Self::One(one) if !stays(one) => *self = Self::List(Vec::new()),
@@ -91,7 +96,7 @@ impl<T> Several<T> {
     pub fn map<U>(self, mut change: impl FnMut(T) -> U) -> Several<U> {
         match self {
             Self::Unsaid => Several::Unsaid,
-            Self::One(one) => Several::One(change(one)),
+            Self::One(one) => Several::one(change(*one)),
             Self::List(list) => Several::List(list.into_iter().map(change).collect()),
         }
     }
@@ -109,7 +114,7 @@ impl<T> std::ops::Deref for Several<T> {
     fn deref(&self) -> &[T] {
         match self {
             Self::Unsaid => &[],
-            Self::One(one) => std::slice::from_ref(one),
+            Self::One(one) => std::slice::from_ref(&**one),
             Self::List(list) => list,
         }
     }
@@ -119,7 +124,7 @@ impl<T> std::ops::DerefMut for Several<T> {
     fn deref_mut(&mut self) -> &mut [T] {
         match self {
             Self::Unsaid => &mut [],
-            Self::One(one) => std::slice::from_mut(one),
+            Self::One(one) => std::slice::from_mut(&mut **one),
             Self::List(list) => list,
         }
     }
@@ -178,9 +183,9 @@ shapes!(FlagOr<T>, "true or false",
     visit_map: MapAccess(map) => T::deserialize(MapAccessDeserializer::new(map)).map(FlagOr::More));
 
 shapes!(Several<T>, "one value or a list",
-    visit_str(text: &str) => T::deserialize(text.into_deserializer()).map(Several::One),
-    visit_i64(number: i64) => T::deserialize(number.into_deserializer()).map(Several::One),
-    visit_u64(number: u64) => T::deserialize(number.into_deserializer()).map(Several::One),
-    visit_f64(number: f64) => T::deserialize(number.into_deserializer()).map(Several::One);
-    visit_map: MapAccess(map) => T::deserialize(MapAccessDeserializer::new(map)).map(Several::One),
+    visit_str(text: &str) => T::deserialize(text.into_deserializer()).map(Several::one),
+    visit_i64(number: i64) => T::deserialize(number.into_deserializer()).map(Several::one),
+    visit_u64(number: u64) => T::deserialize(number.into_deserializer()).map(Several::one),
+    visit_f64(number: f64) => T::deserialize(number.into_deserializer()).map(Several::one);
+    visit_map: MapAccess(map) => T::deserialize(MapAccessDeserializer::new(map)).map(Several::one),
     visit_seq: SeqAccess(items) => Vec::deserialize(SeqAccessDeserializer::new(items)).map(Several::List));

@@ -197,3 +197,9 @@ fn set_reaches_any_value() {
     assert!(set("Oger.health=1").unwrap_err().contains("did you mean \"Ogre\""));
     assert!(set("Ogre.helth=1").unwrap_err().contains("did you mean \"health\""));
 }
+
+/// A file may hold 100,000 entries before they are counted and refused.
+#[test]
+fn an_entry_that_says_nothing_is_small() {
+    assert!(size_of::<model::Entry>() < 2_000);
+}

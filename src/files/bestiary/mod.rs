@@ -146,7 +146,7 @@ impl Bestiary {
                 lost.join(" or ")
             ));
         }
-        bestiary.creatures.library = Several::One(D20.into());
+        bestiary.creatures.library = Several::one(D20.into());
         Ok(Some(bestiary))
     }
 

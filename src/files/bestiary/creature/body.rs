@@ -199,7 +199,7 @@ impl Body {
         if !against.is_empty() {
             self.add_trait(Effect {
                 stat: if saves.is_empty() {
-                    Several::One("saves".into())
+                    Several::one("saves".into())
                 } else {
                     list(saves.to_vec())
                 },

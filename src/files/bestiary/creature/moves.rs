@@ -131,7 +131,7 @@ impl Move {
             let slots = self.spell.filter(|it| it.takes_a_slot).map(|it| it.level..=9);
             let ways = slots
                 .map(|levels| levels.map(|level| stats(&[(&format!("slot{level}"), 1)])).collect());
-            self.action.spend = ways.map_or(Several::One(Stats::new()), Several::List);
+            self.action.spend = ways.map_or(Several::one(Stats::new()), Several::List);
         }
         self.action.spend.iter_mut().for_each(|way| way.extend(stats(&[(stat, amount)])));
     }

@@ -84,7 +84,7 @@ impl Caster {
         if level > 0 && !takes_a_slot {
             let is_a_reaction = timing == Timing::Answer && own.passive.is_none();
             action.spend =
-                Several::One(stats(&[(if is_a_reaction { "reaction" } else { "spell" }, 1)]));
+                Several::one(stats(&[(if is_a_reaction { "reaction" } else { "spell" }, 1)]));
             action.paid = (raised > 0).then_some(raised as u8 + 1);
         }
         // A monster has one fight to live for, and does not know what a hero resists. It keeps its

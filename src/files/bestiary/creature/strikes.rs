@@ -29,7 +29,7 @@ pub fn damage(doses: &[Dose]) -> (Damage, Option<String>) {
         AmountOr::Table(Part { amount: amount(dose), damage_type: dose.kind.clone() })
     };
     match doses {
-        [only] => (Several::One(AmountOr::Amount(amount(only))), only.kind.clone()),
+        [only] => (Several::one(AmountOr::Amount(amount(only))), only.kind.clone()),
         _ => (list(doses.iter().map(part)), None),
     }
 }
@@ -118,7 +118,7 @@ impl Maker<'_> {
             self.marks(step, stage).flat_map(|it| self.effects(it, &self.guards(it))).collect();
         if stage == Stage::First && self.marks(step, Stage::Second).next().is_some() {
             effects.push(Effect {
-                breaks_on: Several::One(Break::SourceFalls),
+                breaks_on: Several::one(Break::SourceFalls),
                 ..condition("Succumbing")
             });
         }

@@ -285,7 +285,7 @@ impl DeedReader {
                 ..Effect::of(EffectType::Vulnerable)
             },
             "armor" => Effect {
-                stat: Several::One("armor".into()),
+                stat: Several::one("armor".into()),
                 amount: found.number("bonus").as_ref().map(Amount::from),
                 ..Effect::of(EffectType::Modify)
             },
@@ -322,7 +322,7 @@ impl DeedReader {
             format!("-(event.amount * {share} / 100)")
         };
         let effect = Effect {
-            stat: Several::One("max_health".into()),
+            stat: Several::one("max_health".into()),
             amount: Some(Amount(amount)),
             ..Effect::of(EffectType::Modify)
         };
@@ -353,7 +353,7 @@ impl DeedReader {
             }
             "Grappled" | "Swallowed" => {
                 (mark.effect.breaks_on, mark.lasts) =
-                    (Several::One(Break::SourceFalls), Lasts::Fixed)
+                    (Several::one(Break::SourceFalls), Lasts::Fixed)
             }
             _ => {}
         }
@@ -443,12 +443,12 @@ impl DeedReader {
                 deed.gains.push(Effect { amount: figure(found), ..Effect::of(EffectType::Shield) })
             }
             (_, "armor") => deed.gains.push(Effect {
-                stat: Several::One("armor".into()),
+                stat: Several::one("armor".into()),
                 amount: found.number("bonus").as_ref().map(Amount::from),
                 ..Effect::of(EffectType::Modify)
             }),
             (_, name) => deed.gains.push(Effect {
-                breaks_on: Several::One(Break::Attacking),
+                breaks_on: Several::one(Break::Attacking),
                 ..name.to_owned().into()
             }),
         }
@@ -541,7 +541,7 @@ fn set_end(
         Kind::SaveEnds => effect.save_ends = Some(repeated.ok_or(Misplaced)?),
         _ => {
             if clause.argument.is_empty() {
-                effect.breaks_on = Several::One(Break::Damaged);
+                effect.breaks_on = Several::one(Break::Damaged);
             }
             if effect.condition.as_deref() == Some("Unconscious") {
                 effect.condition = Some("Asleep".into());
