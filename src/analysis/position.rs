@@ -97,8 +97,6 @@ const GONE: u8 = 15;
 const FALLEN: u8 = 0x10;
 const ACTED: u8 = 0x20;
 const DELAYED: u8 = 0x40;
-/// Its numbers and effects follow.
-const MORE: u8 = 0x80;
 const ELEMENTS: &[Element] = <Element as strum::VariantArray>::VARIANTS;
 
 /// What a combatant has beside its health, its flags and its effects.
@@ -156,6 +154,36 @@ fn numbers(one: &Combatant) -> Numbers {
     Numbers { max_health, initiative: base_initiative, armor: base_armor, charge, element }
 }
 
+fn flags(one: &Combatant, has_a_future: bool) -> u8 {
+    let life = match one.life {
+        Life::Standing => 0,
+        Life::Dead if one.gone => GONE,
+        Life::Dead => 1,
+        Life::Stable => 2,
+        Life::Scenery => 12,
+        Life::Awaited => 13,
+        Life::Left => 14,
+        Life::Down { successes, failures } => 3 + successes * 3 + failures,
+    };
+    let flag = |flag: u8, is_set: bool| flag * u8::from(is_set);
+    let turn = flag(ACTED, one.acted & has_a_future) | flag(DELAYED, one.delayed);
+    life | flag(FALLEN, one.has_fallen) | turn
+}
+
+fn unpack_flags(flags: u8, one: &mut Combatant) {
+    one.life = match flags & LIFE {
+        0 => Life::Standing,
+        1 | GONE => Life::Dead,
+        2 => Life::Stable,
+        12 => Life::Scenery,
+        13 => Life::Awaited,
+        14 => Life::Left,
+        saves => Life::Down { successes: (saves - 3) / 3, failures: saves % 3 },
+    };
+    (one.has_fallen, one.gone) = (flags & FALLEN != 0, flags & LIFE == GONE);
+    (one.acted, one.delayed) = (flags & ACTED != 0, flags & DELAYED != 0);
+}
+
 impl Packer {
     fn new(matchup: Matchup, matters: Matters) -> Self {
         let tables = matchup.tables;
@@ -202,9 +230,15 @@ impl Packer {
         let leads_on = !goes_on && state.outcome == self.matters.leads_on;
         let has_a_future =
             |one: &Combatant| leads_on || goes_on && (the_dead_matter || one.is_alive());
-        for one in state.combatants() {
-            self.pack_combatant(one, goes_on, has_a_future(one), key);
+        let everyone = state.combatants();
+        key.extend(everyone.iter().map(|one| flags(one, has_a_future(one))));
+        everyone.iter().for_each(|one| put(key, one.health as u64));
+        for (at, one) in everyone.iter().enumerate() {
+            if !one.conditions.is_empty() || numbers(one) != self.base_numbers[at] {
+                self.pack_changes(one, goes_on, has_a_future(one), key);
+            }
         }
+        put(key, 0);
         let base = &self.base;
         let now = state.stats.iter().chain(&state.counters).chain(&state.rested);
         let was = base.stats.iter().chain(&base.counters).chain(&base.rested);
@@ -221,51 +255,36 @@ impl Packer {
         known.unwrap_or_else(|| self.agendas.insert_full(agenda.clone()).0) as u64
     }
 
-    fn pack_combatant(
+    /// Who it is, and its numbers and effects; unless nothing that matters of them has changed.
+    #[inline(never)]
+    fn pack_changes(
         &mut self,
         one: &Combatant,
         goes_on: bool,
         has_a_future: bool,
         key: &mut Vec<u8>,
     ) {
-        let Combatant { id, health, life, has_fallen, acted, delayed, ref conditions, .. } = *one;
-        let base = &self.base_numbers[id.index()];
-        let mut own = if has_a_future { numbers(one) } else { *base };
+        let base = self.base_numbers[one.id.index()];
+        let mut own = if has_a_future { numbers(one) } else { base };
         own.initiative = match self.matters.initiative && goes_on {
             true if has_a_future => own.initiative,
             // Even a dead one's holds its place in the order.
             true => one.initiative(),
             false => base.initiative,
         };
-        if own.max_health != base.max_health && !self.matters.max_health[one.team.index()] {
+        if !self.matters.max_health[one.team.index()] {
             own.max_health = base.max_health;
         }
         debug_assert!(self.matters.initiative || !one.influence().changes_initiative());
-        let bears = has_a_future && !conditions.is_empty();
-        let has_more = bears || own != *base;
-        let life = match life {
-            Life::Standing => 0,
-            Life::Dead if one.gone => GONE,
-            Life::Dead => 1,
-            Life::Stable => 2,
-            Life::Scenery => 12,
-            Life::Awaited => 13,
-            Life::Left => 14,
-            Life::Down { successes, failures } => 3 + successes * 3 + failures,
-        };
-        let flag = |flag: u8, is_set: bool| flag * u8::from(is_set);
-        let turn = flag(ACTED, acted & has_a_future) | flag(DELAYED, delayed);
-        key.push(life | flag(FALLEN, has_fallen) | turn | flag(MORE, has_more));
-        put(key, health as u64);
-        if has_more {
-            self.pack_more(one, own, bears, key);
+        let bears = has_a_future && !one.conditions.is_empty();
+        if own == base && !bears {
+            return;
         }
-    }
-
-    #[inline(never)]
-    fn pack_more(&mut self, one: &Combatant, own: Numbers, bears: bool, key: &mut Vec<u8>) {
-        let base = self.base_numbers[one.id.index()].in_a_row();
-        own.in_a_row().iter().zip(base).for_each(|(own, base)| put_signed(key, own - base));
+        put(key, 1 + one.id.index() as u64);
+        own.in_a_row()
+            .iter()
+            .zip(base.in_a_row())
+            .for_each(|(own, base)| put_signed(key, own - base));
         for effect in one.conditions.effects().filter(|_| bears) {
             let source =
                 effect.source.filter(|_| self.matters.sources || effect.ties.heed_the_source());
@@ -305,7 +324,16 @@ impl Packer {
             if both & 1 != 0 {
                 order.list_mut().fill_with(|| CombatantId::at(key.next() as usize));
             }
-            combatants.iter_mut().for_each(|one| self.unpack_combatant(&mut key, one));
+            combatants.iter_mut().for_each(|one| unpack_flags(key.next() as u8, one));
+            for one in combatants.iter_mut() {
+                one.health = key.next() as i32;
+                if !one.conditions.is_empty() {
+                    one.conditions.clear();
+                }
+            }
+            while let Some(at) = key.next().checked_sub(1) {
+                self.unpack_changes(&mut key, &mut combatants[at as usize]);
+            }
         });
         while !key.0.as_slice().is_empty() {
             let (at, number) = (key.next() as usize, key.signed() as i32);
@@ -317,33 +345,14 @@ impl Packer {
         state.outcome = state.ending(self.max_turns);
     }
 
-    fn unpack_combatant(&self, key: &mut Key, one: &mut Combatant) {
-        let flags = key.0.next().copied().unwrap_or(0);
-        one.life = match flags & LIFE {
-            0 => Life::Standing,
-            1 | GONE => Life::Dead,
-            2 => Life::Stable,
-            12 => Life::Scenery,
-            13 => Life::Awaited,
-            14 => Life::Left,
-            saves => Life::Down { successes: (saves - 3) / 3, failures: saves % 3 },
-        };
-        (one.has_fallen, one.acted, one.delayed) =
-            (flags & FALLEN != 0, flags & ACTED != 0, flags & DELAYED != 0);
-        (one.health, one.gone) = (key.next() as i32, flags & LIFE == GONE);
-        if !one.conditions.is_empty() {
-            one.conditions.clear();
-        }
-        if flags & MORE != 0 {
-            let [max_health, initiative, armor, charge, element] =
-                numbers(one).in_a_row().map(|base| base + key.signed());
-            (one.max_health, one.base_initiative, one.base_armor) =
-                (max_health as i32, initiative as i32, armor as i32);
-            (one.charge, one.element) =
-                (charge, (element > 0).then(|| ELEMENTS[element as usize - 1]));
-            let effects = std::iter::from_fn(|| key.next().checked_sub(1));
-            one.conditions.extend(effects.map(|at| self.effects[at as usize]));
-        }
+    fn unpack_changes(&self, key: &mut Key, one: &mut Combatant) {
+        let [max_health, initiative, armor, charge, element] =
+            numbers(one).in_a_row().map(|base| base + key.signed());
+        (one.max_health, one.base_initiative, one.base_armor) =
+            (max_health as i32, initiative as i32, armor as i32);
+        (one.charge, one.element) = (charge, (element > 0).then(|| ELEMENTS[element as usize - 1]));
+        let effects = std::iter::from_fn(|| key.next().checked_sub(1));
+        one.conditions.extend(effects.map(|at| self.effects[at as usize]));
     }
 }
 
