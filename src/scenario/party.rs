@@ -27,7 +27,8 @@ pub fn heroes(library: &Scenario, text: &str, level: u32) -> Result<Vec<Entry>, 
 fn hero(library: &Scenario, piece: &str, usual_level: u32) -> Result<Entry, Fault> {
     let (name, rest) =
         piece.rsplit_once(':').map_or(("", piece), |(name, rest)| (name.trim(), rest));
-    let (count, rest) = counted(rest.trim());
+    let rest = with_level_last(rest);
+    let (count, rest) = counted(&rest);
     let (word, level) = without_number(rest);
     let class = find_class(library, word).ok_or_else(|| unknown_class(library, word))?;
     Ok(Entry {
@@ -41,6 +42,18 @@ fn hero(library: &Scenario, piece: &str, usual_level: u32) -> Result<Entry, Faul
         count: (count != 1).then(|| Amount::from(&count)),
         ..Entry::default()
     })
+}
+
+/// "level 5 wizard" and "wizard level 5" are "wizard 5".
+fn with_level_last(text: &str) -> String {
+    let mut words: Vec<_> = text.split_whitespace().collect();
+    let is_a_level =
+        |pair: &[&str]| is_same_name(pair[0], "level") && pair[1].parse::<u32>().is_ok();
+    if let Some(at) = words.windows(2).position(is_a_level) {
+        words.remove(at);
+        words[at..].rotate_left(1);
+    }
+    words.join(" ")
 }
 
 pub fn unknown_class(library: &Scenario, word: &str) -> Fault {

@@ -187,6 +187,10 @@ fn a_party_is_read_as_people_write_it() {
     assert_eq!(names(&report), ["Fighter", "Quill", "Rogue 1", "Rogue 2", "Cleric", "Troll"]);
     let levels = (0..5).map(|at| report["combatants"][at]["stats"]["level"].clone());
     assert_eq!(Vec::from_iter(levels), [5, 6, 5, 5, 5]);
+    assert_eq!(
+        folder.json("check --party 'Quill: wizard level 6, 2 Level 3 rogues' --vs Troll"),
+        folder.json("check --party 'Quill: wizard 6, 2 rogues 3' --vs Troll")
+    );
     let report = folder.json("check --party 'wizard 3, wizard' --vs Troll");
     assert_eq!(names(&report), ["Wizard 1", "Wizard 2", "Troll"]);
     assert_eq!(report["combatants"][1]["stats"]["level"], 1);
