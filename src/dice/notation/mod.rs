@@ -143,12 +143,19 @@ pub fn with_names_replaced<E>(
         let start = rest;
         let Ok(Some(word)) = next_word(&mut rest) else { return Ok(whole + start) };
         let typed = &start[..start.len() - rest.len()];
-        let is_a_key = matches!(next_word(&mut { rest }), Ok(Some(Word::Sign("(" | "."))))
-            || before[1] == Some(Word::Sign("."))
-            || matches!(before, [Some(Word::Name("has" | "is" | "takes")), Some(Word::Sign("("))]);
-        before = [before[1], Some(word)];
+        let is_a_key = || {
+            matches!(next_word(&mut { rest }), Ok(Some(Word::Sign("(" | "."))))
+                || before[1] == Some(Word::Sign("."))
+                || matches!(
+                    before,
+                    [Some(Word::Name("has" | "is" | "takes")), Some(Word::Sign("("))]
+                )
+        };
         match word {
-            Word::Name(name) if !is_a_key && let Some(meant) = meaning(name)? => {
+            Word::Name(name)
+                if !is_a_key()
+                    && let Some(meant) = meaning(name)? =>
+            {
                 if name == text.trim() {
                     return Ok(meant);
                 }
@@ -159,6 +166,7 @@ pub fn with_names_replaced<E>(
             }
             _ => whole += typed,
         }
+        before = [before[1], Some(word)];
     }
     Ok(whole)
 }

@@ -9,6 +9,12 @@ use crate::terms::Reaction;
 
 /// Letter case and the spaces around a name never matter.
 pub fn is_same_name(one: &str, other: &str) -> bool {
+    // Most differ at once.
+    if let ([a @ b'!'..=b'~', ..], [b @ b'!'..=b'~', ..]) = (one.as_bytes(), other.as_bytes())
+        && !a.eq_ignore_ascii_case(b)
+    {
+        return false;
+    }
     let (one, other) = (one.trim(), other.trim());
     match one.is_ascii() && other.is_ascii() {
         true => one.eq_ignore_ascii_case(other),
