@@ -170,9 +170,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             if self.answering.noted.len() > self.answering.floor {
                 self.answer_what_was_noted();
             }
-            if self.tables.listeners.heed_of(trigger, subject) {
-                self.answer(trigger, &mut Occasion::of(subject));
-            }
+            self.ask(trigger, &mut Occasion::of(subject));
             self.conclude();
         }
     }

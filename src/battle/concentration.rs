@@ -27,24 +27,21 @@ impl View<'_> {
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub fn end_concentration(&mut self, holder: CombatantId) {
-        if self.state.may_hold_effects(holder) {
-            self.break_everywhere(holder, |effect| effect.is_held_by(holder));
-        }
+        self.break_everywhere(holder, |effect| effect.is_held_by(holder));
     }
 
     /// What it held ends, and whatever breaks when its source falls.
     pub(super) fn end_what_hangs_on(&mut self, fallen: CombatantId) {
-        if !self.state.may_hold_effects(fallen) {
-            return;
-        }
         self.break_everywhere(fallen, |effect| {
             effect.source == Some(fallen)
                 && (effect.ties.is_held || effect.ties.breaks_on.has(Break::SourceFalls))
         });
     }
 
-    #[inline(never)]
     fn break_everywhere(&mut self, source: CombatantId, breaks: impl Fn(&Effect) -> bool) {
+        if !self.state.may_hold_effects(source) {
+            return;
+        }
         for bearer in self.state.ids() {
             if self.one(bearer).conditions.holders().may_have(source) {
                 self.expire(bearer, &breaks);

@@ -11,7 +11,6 @@ pub struct Bounds {
 impl Bounds {
     pub const ANY: Self = Self { least: i64::MIN, most: i64::MAX };
     pub const FALSE: Self = Self::just(0);
-    pub const TRUE: Self = Self::just(1);
     pub const FALSE_OR_TRUE: Self = Self::up_to(1);
 
     pub const fn just(number: i64) -> Self {

@@ -28,10 +28,11 @@ impl Trimmed {
                 *bounds = bounds.or(last.stats[entry(&last.tables, was)][old.index()]);
             }
         }
-        let mut tables = whole.clone();
+        let (mut tables, mut stats) = (whole.clone(), StatBounds::new());
         for _ in 0..MOST_PASSES {
             let before = options_in(&tables);
-            tables.profiles = trimmed_profiles(&tables, &Possible::of(&tables, &at_the_start));
+            let possible = Possible::of(&tables, &at_the_start);
+            (tables.profiles, stats) = (trimmed_profiles(&tables, &possible), possible.stats);
             tables.share_out_profiles();
             if options_in(&tables) == before {
                 break;
@@ -41,7 +42,6 @@ impl Trimmed {
         // That a cooldown is written as 0 is a rule of its own, and no short way.
         tables.listeners.once_a_turn.clone_from(&whole.listeners.once_a_turn);
         tables.land_traits();
-        let stats = Possible::of(&tables, &at_the_start).stats;
         tables.prepare_formulas();
         Self { tables, stats }
     }
@@ -102,14 +102,9 @@ fn options_in(tables: &Tables) -> usize {
 
 fn trimmed_profiles(tables: &Tables, possible: &Possible) -> Vec<Arc<Profile>> {
     let (mut profiles, has_bars) = (tables.profiles.clone(), tables.contents().bars_aiming());
-    for entry in tables
-        .blank
-        .ids()
-        .zip(&tables.members)
-        .collect::<Vec<_>>()
-        .chunk_by(|a, b| a.1.entry == b.1.entry)
-    {
-        let (owner, member) = entry[0];
+    let mut one_of_each: Vec<_> = tables.blank.ids().zip(&tables.members).collect();
+    one_of_each.dedup_by_key(|(_, member)| member.entry);
+    for (owner, member) in one_of_each {
         let profile = Arc::make_mut(&mut profiles[member.entry]);
         profile.rewrite(&mut |formula| *formula = possible.trim(formula, owner).0);
         for action in &mut profile.actions {
