@@ -157,12 +157,6 @@ impl Conditions {
         self.list.iter().any(|it| it.parts.iter().any(|part| test(&it.effect(*part))))
     }
 
-    pub fn has(&self, word: KindOrName) -> bool {
-        self.list.iter().any(|it| {
-            it.name == Some(word.name) || it.parts.iter().any(|part| Some(part.kind) == word.kind)
-        })
-    }
-
     pub fn influence(&self) -> &Influence {
         &self.sum.influence
     }
