@@ -1,5 +1,6 @@
 //! Who did what, and with which action: the events of battles, counted.
 
+use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 
 use crate::battle::Tables;
@@ -89,11 +90,11 @@ pub(super) struct Places<'a> {
     /// For each combatant.
     firsts: Vec<usize>,
     /// For each profile. Their places follow those of its actions.
-    riders: Vec<IndexSet<TextId>>,
+    riders: Vec<IndexSet<TextId, FixedState>>,
     pub len: usize,
 }
 
-fn named_riders(profile: &Profile) -> IndexSet<TextId> {
+fn named_riders(profile: &Profile) -> IndexSet<TextId, FixedState> {
     let strikes = profile.actions.iter().flat_map(|action| &action.strikes);
     strikes.flat_map(|strike| &strike.riders).filter_map(|rider| rider.name).collect()
 }
@@ -261,7 +262,7 @@ impl<'a, S: Sums> Scorer<'a, S> {
     }
 
     /// The health that a blow costs is shared by what each of its parts rolled.
-    #[inline(never)]
+    #[cold]
     fn share_with_riders(&mut self, lost: i32) {
         let share = |rolled| f64::from(lost) * rolled as f64 / self.doing.rolled.max(1) as f64;
         let mut end = self.doing.rolled;

@@ -76,7 +76,7 @@ impl Matters {
         let (contents, state) = (tables.contents(), from.unwrap_or(&tables.blank));
         let reads_the_most = |var: &Var, of: Whose| match var {
             Var::Of(whose, Value::MaxHealth | Value::Wounds) => *whose == of,
-            Var::Team(.., Value::MaxHealth | Value::Wounds) => true,
+            Var::Team(_, Value::MaxHealth | Value::Wounds, _) => true,
             _ => false,
         };
         let heals = |action: &Action| action.strikes.iter().any(|strike| strike.heal.is_some());

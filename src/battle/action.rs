@@ -109,7 +109,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         stage != Stage::Cancelled
     }
 
-    #[inline(never)]
+    #[cold]
     fn finish_action(&mut self, actor: CombatantId, action: &Action, stage: &mut Stage) {
         self.set_going(actor, action, stage);
         if *stage == Stage::UnderWay && !action.own_effects.is_empty() && !self.is_over() {

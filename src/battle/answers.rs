@@ -100,7 +100,7 @@ impl<'a> View<'a> {
             })
     }
 
-    #[inline(never)]
+    #[cold]
     fn spends_any_of(self, stats: &[StatId], owner: CombatantId, action: &Action) -> bool {
         self.stats_to_spend(owner, action).any(|stat| stats.contains(&stat))
     }
@@ -153,7 +153,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn answer_what_was_noted(&mut self) {
         let mut next = self.answering.floor;
         while let Some(&(trigger, mut occasion)) = self.answering.noted.get(next) {
@@ -219,7 +219,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn answer_in_order(&mut self, trigger: Trigger, occasion: &mut Occasion) -> bool {
         if self.has_reached_a_limit() {
             return false;
@@ -267,7 +267,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         ended == Break(true)
     }
 
-    #[inline(never)]
+    #[cold]
     fn may_answer_too(&self, owner: CombatantId, id: ActionId, taken: &Taken) -> bool {
         let action = self.tables.action(owner, id);
         !taken.rules_out(action)

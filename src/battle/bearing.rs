@@ -37,7 +37,7 @@ impl View<'_> {
         if is_immune { Err(EffectError::Immune) } else { Ok(()) }
     }
 
-    #[inline(never)]
+    #[cold]
     fn wards_off(self, effect: &Effect) -> bool {
         let wards =
             |it: &Part| it.kind.applier().wards_off(it).is_some_and(|word| word.fits(effect));
@@ -92,7 +92,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// For a kind that is not borne.
-    #[inline(never)]
+    #[cold]
     fn do_at_once(
         &mut self,
         deed: AtOnce,

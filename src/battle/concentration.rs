@@ -26,6 +26,7 @@ impl View<'_> {
 }
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
+    #[cold]
     pub fn end_concentration(&mut self, holder: CombatantId) {
         self.break_everywhere(holder, |effect| effect.is_held_by(holder));
     }
@@ -56,7 +57,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     pub(super) fn break_by_damage(&mut self, blow: &Occasion) {
         let is_spared = |it: &Effect| {
             let of_its_strike = &self.tables.abouts[blow.part_of.index()].effects;
@@ -66,7 +67,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// One who takes damage while it holds any effects saves at once, or loses them.
-    #[inline(never)]
+    #[cold]
     pub(super) fn test_concentration(&mut self, damage: &Occasion) {
         let (holder, tables) = (damage.subject, self.tables);
         let Concentration::Save { stat, dc } = &tables.concentration else { return };

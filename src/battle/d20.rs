@@ -115,7 +115,7 @@ impl View<'_> {
         Terms { keep: kept(edge), critical: 20 - i64::from(edge.more_critical), armor }
     }
 
-    #[inline(never)]
+    #[cold]
     fn edge_against_the_downed(self, pair: Pair) -> Edge {
         let rules = self.tables.down.iter().flat_map(|rule| &rule.parts);
         let parts = rules.flat_map(|rule| {
@@ -141,7 +141,7 @@ impl View<'_> {
         Bonus { amount: narrow(amount), percent: Percent(narrow(percent)) }
     }
 
-    #[inline(never)]
+    #[cold]
     fn edge_on_save(self, stat: StatId) -> Edge {
         let bears_on_it = |part: &Part| {
             [AppliesTo::Stat(stat), AppliesTo::Roll(Roll::Saves)].contains(&part.applies_to)

@@ -38,7 +38,7 @@ const DEFENDED: usize = 1;
 
 impl Sums {
     /// What a part adds to the sum of its type, once that is scaled and rounded as a whole.
-    #[inline(never)]
+    #[cold]
     fn add(&self, kind: DamageType, step: usize, part: i32, scaled: impl Fn(i32) -> i32) -> i32 {
         let mut sums = self.0.borrow_mut();
         let at = sums.iter().position(|it| it.0 == kind).unwrap_or_else(|| {
@@ -118,7 +118,7 @@ impl View<'_> {
     }
 
     /// That of `pair.actor`, against so much from `pair.target`.
-    #[inline(never)]
+    #[cold]
     fn defense(self, pair: Pair, amount: i32, kind: DamageType) -> Defense {
         let (profile, one) = (self.tables.profile(pair.actor), self.state.one(pair.actor));
         let plain = Defense::of(&profile.defenses, kind, None).and(Defense::of(
@@ -152,7 +152,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn roll_damage_bonus_of_effects(&mut self, pair: Pair, blow: &Occasion) -> Bonus {
         let (view, chance) = self.view_and_chance();
         view.about(blow).roll_bonus(pair, Roll::Damage, chance)

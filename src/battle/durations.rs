@@ -28,7 +28,7 @@ impl View<'_> {
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Ends some of a bearer's effects, and tells of each.
-    #[inline(never)]
+    #[cold]
     pub(super) fn expire(&mut self, target: CombatantId, ends: impl Fn(&Effect) -> bool) {
         if self.one(target).conditions.any_would_end(&ends) {
             self.expire_in_order(target, ends);
@@ -49,7 +49,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// Of the effects that wait for someone's turn, whoever bears them.
-    #[inline(never)]
+    #[cold]
     pub(super) fn expire_awaiting(&mut self, ends: impl Fn(&Effect) -> bool) {
         for bearer in self.state.ids() {
             if self.one(bearer).conditions.any_awaits_a_turn() {
@@ -69,7 +69,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// Poison ticks, then regeneration. A fall ends them all.
-    #[inline(never)]
+    #[cold]
     pub(super) fn tick_effects(&mut self, actor: CombatantId) {
         for (effect, tick) in self.one(actor).conditions.ticks() {
             let (one, cause) = (self.one(actor), Cause::Effect(effect.part.kind, effect.name));
@@ -136,7 +136,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// What has run out, and what its bearer saves against.
-    #[inline(never)]
+    #[cold]
     fn end_what_is_over(&mut self, bearer: CombatantId, actor: Option<CombatantId>) {
         let (view, conditions) = (self.view(), &self.one(bearer).conditions);
         if self.tables.scheme.gives_own_turns() && !conditions.any_has_a_save() {

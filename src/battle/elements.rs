@@ -12,7 +12,7 @@ use crate::terms::{AboutId, Element, Reaction};
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// A hit leaves its element on a standing target. A different one uses up both, and sets off
     /// their reaction.
-    #[inline(never)]
+    #[cold]
     pub(super) fn touch_with(&mut self, element: Element, pair: Pair, strike: AboutId) {
         let (target, one) = (pair.target, self.one(pair.target));
         if !one.is_standing() {

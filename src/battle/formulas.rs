@@ -65,7 +65,7 @@ impl Held {
         if twice { total + roll_again(chance, dice) } else { total }
     }
 
-    #[inline(never)]
+    #[cold]
     fn find_or_roll(&self, chance: &mut impl Chance, dice: Dice, throw: Throw) -> i64 {
         let mut totals = self.0.borrow_mut();
         let at = totals.binary_search_by_key(&(throw, dice), |held| held.0).unwrap_or_else(|at| {
@@ -121,7 +121,7 @@ impl View<'_> {
             Var::EventRoll => self.occasion.natural.into(),
             Var::EventMargin => self.occasion.margin.into(),
             Var::EventIs(asked) => self.event_is(*asked).into(),
-            Var::Team(join, members, value) => self.read_team(*join, members, *value),
+            Var::Team(join, value, members) => self.read_team(*join, members, *value),
             Var::Turn => state.turn.into(),
             Var::Round => state.order().round.into(),
             Var::FightsLeft => self.tables.fights_left().into(),
@@ -131,7 +131,7 @@ impl View<'_> {
     }
 
     /// A tag does nothing but be seen, so it is seen only while it counts.
-    #[inline(never)]
+    #[cold]
     fn sees(&self, pair: Pair, word: KindOrName, source: Option<CombatantId>) -> bool {
         let conditions = &self.state.one(pair.actor).conditions;
         let is_seen = |effect: &Effect| {
@@ -196,7 +196,7 @@ impl View<'_> {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn work_out_if(&self, formula: &Formula, pair: Pair, total: fn(Dice) -> i64) -> i32 {
         self.roll(formula, pair, &mut Steady(total), None, false)
     }
@@ -259,7 +259,7 @@ fn roll_again(chance: &mut impl Chance, dice: Dice) -> i64 {
     chance.roll(dice)
 }
 
-#[inline(never)]
+#[cold]
 fn roll_twice(chance: &mut impl Chance, dice: Dice) -> i64 {
     match dice.keep {
         Keep::All => chance.roll(Dice { count: dice.count * 2, ..dice }),
@@ -312,6 +312,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
+    #[cold]
     fn work_out(&mut self, formula: &Formula, pair: Pair, held: Option<&Held>) -> i32 {
         let (view, chance) = self.view_and_chance();
         match (formula, held) {
@@ -344,6 +345,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
+    #[cold]
     fn work_out_and_tell(
         &mut self,
         formula: &Formula,

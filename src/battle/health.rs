@@ -13,6 +13,7 @@ pub(super) const JUST_DOWN: Life = Life::Down { successes: 0, failures: 0 };
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Damage has left it at 0 health, with some perhaps left over.
+    #[cold]
     pub(super) fn reach_zero(&mut self, target: CombatantId, left_over: i32, is_critical: bool) {
         let one = self.one(target);
         let is_fatal = left_over >= one.max_health;

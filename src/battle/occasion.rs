@@ -99,7 +99,7 @@ impl<'a> View<'a> {
         tags.has_any_of(word.tag) || word.is_more_than_a_tag && self.event_is_otherwise(word, about)
     }
 
-    #[inline(never)]
+    #[cold]
     fn event_is_otherwise(&self, word: &Asked, about: &About) -> bool {
         let event = self.occasion;
         let is_saved_by =
@@ -127,7 +127,7 @@ impl<'a> View<'a> {
         part.only_while.is_none_or(|id| self.occasion.is_in_a_while || self.while_holds(id, pair))
     }
 
-    #[inline(never)]
+    #[cold]
     fn while_holds(&self, id: WhileId, pair: Pair) -> bool {
         let occasion = Occasion { is_in_a_while: true, ..*self.occasion };
         self.about(&occasion).value_if(&self.tables.whiles[id.index()], pair, Dice::lowest) != 0
@@ -161,7 +161,7 @@ impl<'a> View<'a> {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn influence_with_whiles(&self, pair: Pair) -> Influence {
         let mut influence = *self.state.one(pair.actor).influence();
         let has_a_while = |part: &Part| part.only_while.is_some() && !part.is_share;

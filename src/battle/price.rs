@@ -52,7 +52,7 @@ impl<'a> View<'a> {
         true
     }
 
-    #[inline(never)]
+    #[cold]
     fn first_to_afford(&self, actor: CombatantId, ways: &[Amounts]) -> Option<usize> {
         ways.iter().position(|spend| self.can_spend(actor, spend))
     }

@@ -10,7 +10,7 @@ use crate::turn_order::Scheme;
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// In a lively battle. In any other there is nothing to it but its number.
-    #[inline(never)]
+    #[cold]
     pub(super) fn open_round(&mut self) {
         let has_closed_a_round = self.state.order().round > 0;
         let passed = (has_closed_a_round && self.state.is_a_turn_awaited())
@@ -32,7 +32,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// With everyone's stats as they are now. Haste and Slow still add.
-    #[inline(never)]
+    #[cold]
     fn reroll(&mut self) {
         let mut changes = Vec::new();
         for start in &self.tables.rerolled {

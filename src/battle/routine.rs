@@ -41,7 +41,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn close_routine_turn(&mut self, actor: CombatantId) {
         self.close_turn(Some(actor), USUAL_COST);
     }

@@ -232,7 +232,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// A rider comes if it can be paid for and its `when` holds, and only then pays. It adds its
     /// damage to the blow. Returns how the save against it went, and whether it has any damage.
-    #[inline(never)]
+    #[cold]
     fn roll_rider(
         &mut self,
         rider: &Rider,
@@ -262,7 +262,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// The actor regains a share of the health that the target lost.
-    #[inline(never)]
+    #[cold]
     fn drain(&mut self, percent: &Formula, pair: Pair, lost: i32, dice: Option<&Held>) {
         let amount = self.roll_percent(percent, pair, dice).of(lost);
         if amount > 0 && self.one(pair.actor).is_standing() {
@@ -271,7 +271,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// Rejected on the dead, unless the action aims at the fallen, or answers its actor's own fall.
-    #[inline(never)]
+    #[cold]
     fn roll_healing(
         &mut self,
         (text, formula): &(TextId, Formula),

@@ -140,7 +140,7 @@ impl<'a> View<'a> {
 
     /// Its side, less those whom an effect or, if `must_suit`, its `needs` rule out. A rule that
     /// picks among enemies leaves the spared for last.
-    #[inline(never)]
+    #[cold]
     fn narrowed_side(&self, actor: CombatantId, action: &Action, must_suit: bool) -> Targets {
         let is_guarded = self.is_guarded(actor, action);
         let is_left = |id: &CombatantId| {

@@ -263,7 +263,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         actor
     }
 
-    #[inline(never)]
+    #[cold]
     fn pass_over_the_stunned(&mut self, actor: Option<CombatantId>) {
         for &passed in self.state.order().before(actor) {
             if self.state.one(passed).is_stunned() {
@@ -306,7 +306,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn roll_recharge(&mut self, actor: CombatantId, action: ActionId) {
         if let Some((spent, needs)) = self.tables.action(actor, action).recharge()
             && self.view().value(actor, Value::Counter(*spent)) != 0
@@ -319,7 +319,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     pub(super) fn roll_death_save(&mut self, actor: CombatantId) {
         if matches!(self.one(actor).life, Life::Down { .. })
             && !self.is_over()
@@ -330,7 +330,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn lose_turn(&mut self, turn: OpenTurn) {
         let (actor, one) = (turn.actor, self.one(turn.actor));
         if one.is_alive() && !self.is_over() {
@@ -354,7 +354,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     pub(super) fn wait(&mut self) {
         if let Some(open @ OpenTurn { actor, main_taken: None, .. }) = self.state.open
             && !self.waits_for_the_referee()

@@ -1,6 +1,7 @@
 //! The generator of real battles. Every draw here is a promise: see docs/reference/saves.md.
 
 use std::fmt;
+use std::hint::cold_path;
 
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
@@ -54,26 +55,15 @@ impl Seeded {
     #[inline(always)]
     fn below(&mut self, n: u64) -> u64 {
         if n <= 1 {
+            cold_path();
             return 0;
         }
-        let product = self.draw_times(n);
-        if (product as u64) < n {
-            return self.without_bias(product, n);
+        loop {
+            let product = u128::from(self.0.next_u64()) * u128::from(n);
+            if product as u64 >= n || !is_biased(product as u64, n) {
+                return (product >> 64) as u64;
+            }
         }
-        (product >> 64) as u64
-    }
-
-    fn draw_times(&mut self, n: u64) -> u128 {
-        u128::from(self.0.next_u64()) * u128::from(n)
-    }
-
-    /// At most one draw in four billion comes here.
-    #[cold]
-    fn without_bias(&mut self, mut product: u128, n: u64) -> u64 {
-        while (product as u64) < n.wrapping_neg() % n {
-            product = self.draw_times(n);
-        }
-        (product >> 64) as u64
     }
 
     #[inline(always)]
@@ -119,7 +109,7 @@ impl Seeded {
         total.unwrap_or(0)
     }
 
-    #[inline(never)]
+    #[cold]
     fn roll_and_keep_several(&mut self, dice: Dice) -> i64 {
         let mut faces: SmallVec<[i64; 8]> =
             (0..dice.count).map(|_| self.die_with_rethrows(dice)).collect();
@@ -129,6 +119,13 @@ impl Seeded {
         }
         faces.iter().take(dice.kept().into()).sum()
     }
+}
+
+/// At most one draw in four billion is asked.
+#[cold]
+#[inline(never)]
+fn is_biased(low: u64, n: u64) -> bool {
+    low < n.wrapping_neg() % n
 }
 
 impl Chance for Seeded {

@@ -155,7 +155,7 @@ pub fn levers(
 fn stats_in(found: &Found, whose: impl Fn(Whose) -> bool) -> impl Iterator<Item = StatId> {
     found.vars().filter_map(move |var| match var {
         Var::Of(of, Value::Stat(stat)) if whose(*of) => Some(*stat),
-        Var::Team(.., Value::Stat(stat)) => Some(*stat),
+        Var::Team(_, Value::Stat(stat), _) => Some(*stat),
         _ => None,
     })
 }

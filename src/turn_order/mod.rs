@@ -132,7 +132,7 @@ impl TurnOrder {
     }
 
     /// Sorts again if someone's initiative is no longer what it was.
-    #[inline(never)]
+    #[cold]
     pub fn update_initiative(
         &mut self,
         combatants: &[Combatant],

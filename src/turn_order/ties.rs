@@ -30,7 +30,7 @@ pub fn places(rows: &[Band], rule: TieRule, chance: &mut impl Chance) -> SmallVe
 }
 
 /// A band that is new to it comes last or, by chance, changes places with any of those tied so far.
-#[inline(never)]
+#[cold]
 fn join_a_tie(
     band: &Band,
     earlier: &[Band],

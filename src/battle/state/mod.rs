@@ -192,7 +192,7 @@ impl State {
         self.tally.holders.may_have(id)
     }
 
-    #[inline(never)]
+    #[cold]
     pub(super) fn is_anything_held_by(&self, id: CombatantId) -> bool {
         self.combatants.iter().any(|one| one.conditions.any_is_held_by(id))
     }
@@ -385,7 +385,7 @@ impl State {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn age_fresh_effects(&mut self) {
         let bearers = self.combatants.iter_mut().filter(|one| one.conditions.any_is_fresh());
         bearers.for_each(|one| one.conditions.age());

@@ -29,7 +29,7 @@ struct TeamTally {
 }
 
 impl TeamTally {
-    #[inline(never)]
+    #[cold]
     fn find_weakest(&mut self, members: &[CombatantId], combatants: &[Combatant]) {
         self.weakest = Weakness::least(members.iter().map(|id| &combatants[id.index()]));
     }
@@ -199,7 +199,7 @@ impl Tally {
         other.weakest.whose()
     }
 
-    #[inline(never)]
+    #[cold]
     fn find_weakest_against(
         &mut self,
         own: TeamId,

@@ -46,7 +46,7 @@ pub enum Var {
     EventRoll,
     EventMargin,
     EventIs(AskedId),
-    Team(Operator, Arc<[CombatantId]>, Value),
+    Team(Operator, Value, Arc<Vec<CombatantId>>),
     Turn,
     Round,
     Allies,
@@ -58,7 +58,7 @@ pub enum Var {
 
 impl Var {
     pub fn reads_initiative(&self) -> bool {
-        matches!(self, Self::Of(_, Value::Initiative) | Self::Team(.., Value::Initiative))
+        matches!(self, Self::Of(_, Value::Initiative) | Self::Team(_, Value::Initiative, _))
     }
 
     pub fn reads_the_target(&self) -> bool {
@@ -90,7 +90,7 @@ pub enum Value {
 
 /// A place among one combatant's counters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Counter(pub usize);
+pub struct Counter(pub u32);
 
 #[derive(Clone, Debug)]
 pub struct Tables {
@@ -300,6 +300,6 @@ impl Tables {
 
     /// Where in `State::counters`.
     pub fn counter_at(&self, id: CombatantId, counter: Counter) -> usize {
-        self.members[id.index()].first_counter + counter.0
+        self.members[id.index()].first_counter + counter.0 as usize
     }
 }

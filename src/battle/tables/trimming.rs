@@ -2,6 +2,8 @@
 //! that nobody has, a level that never changes. The rules play the very same battles from them,
 //! and have less to ask. That holds only while tactics play them from the start.
 
+use std::collections::HashSet;
+
 use super::possible::{Possible, StatBounds, stats_at_the_start};
 use super::*;
 use crate::battle::{Battle, Pause};
@@ -32,7 +34,9 @@ impl Trimmed {
         for _ in 0..MOST_PASSES {
             let before = options_in(&tables);
             let possible = Possible::of(&tables, &at_the_start);
-            (tables.profiles, stats) = (trimmed_profiles(&tables, &possible), possible.stats);
+            let (profiles, starts) = (trimmed_profiles(&tables, &possible), [&tables.unsettled, &tables.rerolled].map(|it| trimmed_starts(it, &possible)));
+            stats = possible.stats;
+            (tables.profiles, [tables.unsettled, tables.rerolled]) = (profiles, starts);
             tables.share_out_profiles();
             if options_in(&tables) == before {
                 break;
@@ -40,7 +44,8 @@ impl Trimmed {
         }
         tables.find_short_ways();
         // That a cooldown is written as 0 is a rule of its own, and no short way.
-        tables.listeners.once_a_turn.clone_from(&whole.listeners.once_a_turn);
+        let (as_written, left) = (whole.listeners.once_a_turn.iter(), cooldowns_in(&tables));
+        tables.listeners.once_a_turn = as_written.copied().filter(|at| left.contains(at)).collect();
         tables.land_traits();
         tables.prepare_formulas();
         Self { tables, stats }
@@ -93,6 +98,15 @@ impl EffectRule {
     }
 }
 
+/// Their places in `State::counters`.
+fn cooldowns_in(tables: &Tables) -> HashSet<usize> {
+    let of = |id| {
+        let prices = tables.profile(id).actions.iter().flat_map(Action::prices).flatten();
+        prices.flat_map(|it| &it.cooldown).map(move |it| tables.counter_at(id, it.0))
+    };
+    tables.blank.ids().flat_map(of).collect()
+}
+
 /// Strikes, effects and ways to pay.
 fn options_in(tables: &Tables) -> usize {
     let ways = tables.actions().flat_map(Action::prices).flatten().flat_map(Price::ways_to_spend);
@@ -115,6 +129,16 @@ fn trimmed_profiles(tables: &Tables, possible: &Possible) -> Vec<Arc<Profile>> {
         Shortcuts::find(&mut profile.actions, has_bars);
     }
     profiles
+}
+
+fn trimmed_starts(starts: &[Start], possible: &Possible) -> Vec<Start> {
+    let mut starts = starts.to_vec();
+    for start in &mut starts {
+        if let Some(owner) = start.ids().next() {
+            start.formula = possible.trim(&start.formula, owner).0;
+        }
+    }
+    starts
 }
 
 struct Owner<'a> {

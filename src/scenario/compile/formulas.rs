@@ -397,7 +397,7 @@ impl Compiler<'_> {
         if members.is_empty() && !found.members.is_empty() {
             return field.fails(Fault::Lacks { owner: found.name.clone(), stat: stat.into() });
         }
-        Ok(Var::Team(join, members.into(), value))
+        Ok(Var::Team(join, value, members.into()))
     }
 
     pub(super) fn entry_of(&self, member: usize) -> usize {

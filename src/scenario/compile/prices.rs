@@ -30,7 +30,7 @@ pub struct Counters {
 impl Counters {
     pub fn next(&mut self) -> Counter {
         self.count += 1;
-        Counter(self.count - 1)
+        Counter(self.count as u32 - 1)
     }
 
     fn cooldown(&mut self, turns: Formula) -> (Counter, Formula) {

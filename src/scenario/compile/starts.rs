@@ -127,7 +127,7 @@ impl Walk<'_> {
         for var in formula.names() {
             match var {
                 Var::Of(_, value) => read.push((*entry, *value)),
-                Var::Team(_, members, value) => {
+                Var::Team(_, value, members) => {
                     read.extend(
                         members.iter().map(|id| (self.compiler.entry_of(id.index()), *value)),
                     );
