@@ -10,12 +10,13 @@ use crate::terms::{ActionId, CombatantId, TextId, Trigger};
 
 /// What is counted of a deed, in the order of its places.
 const USES: usize = 0;
-const STRIKES: usize = 1;
+/// Strikes that missed or were saved against, and the others.
+const FAILED: usize = 1;
 const LANDED: usize = 2;
 const DEALT: usize = 3;
 const HEALED: usize = 4;
 const COUNTS: usize = 5;
-/// The first of all places. Each combatant's begin with the damage that it took.
+/// The first of all places. Then comes the damage that each combatant took, and then their deeds.
 pub(super) const ROUNDS: usize = 0;
 
 /// An action, or a rider that has a name. The figures are means for a battle.
@@ -42,7 +43,8 @@ impl Deed {
 
     /// The share of its strikes that hit and were not saved against; `None` if it made none.
     pub fn hit(&self) -> Option<f64> {
-        (self.counts[STRIKES] > 0.0).then(|| self.counts[LANDED] / self.counts[STRIKES])
+        let strikes = self.counts[LANDED] + self.counts[FAILED];
+        (strikes > 0.0).then(|| self.counts[LANDED] / strikes)
     }
 
     pub fn dealt(&self) -> f64 {
@@ -107,26 +109,26 @@ fn can_fail(action: &Action) -> bool {
 impl<'a> Places<'a> {
     pub fn of(tables: &'a Tables) -> Self {
         let riders: Vec<_> = tables.profiles.iter().map(|it| named_riders(it)).collect();
-        let (mut firsts, mut len) = (Vec::new(), ROUNDS + 1);
+        let (mut firsts, mut len) = (Vec::new(), ROUNDS + 1 + tables.members.len());
         for member in &tables.members {
             firsts.push(len);
-            len += 1 + (member.profile.actions.len() + riders[member.entry].len()) * COUNTS;
+            len += (member.profile.actions.len() + riders[member.entry].len()) * COUNTS;
         }
         Self { tables, firsts, riders, len }
     }
 
     fn taken(&self, id: CombatantId) -> usize {
-        self.firsts[id.index()]
+        ROUNDS + 1 + id.index()
     }
 
     fn action(&self, id: CombatantId, action: ActionId) -> usize {
-        self.taken(id) + 1 + action.index() * COUNTS
+        self.firsts[id.index()] + action.index() * COUNTS
     }
 
     fn rider(&self, id: CombatantId, name: TextId) -> Option<usize> {
         let member = &self.tables.members[id.index()];
         let at = member.profile.actions.len() + self.riders[member.entry].get_index_of(&name)?;
-        Some(self.taken(id) + 1 + at * COUNTS)
+        Some(self.firsts[id.index()] + at * COUNTS)
     }
 
     /// Adds one combatant's sums to its part, as means of so many battles.
@@ -161,13 +163,6 @@ impl<'a> Places<'a> {
 pub(super) trait Sums {
     fn add(&mut self, place: usize, amount: i32);
     fn add_share(&mut self, place: usize, amount: f64);
-
-    fn add_strike(&mut self, place: usize, has_landed: bool) {
-        self.add(place + STRIKES, 1);
-        if has_landed {
-            self.add(place + LANDED, 1);
-        }
-    }
 }
 
 /// Whole numbers are kept apart, as they are quicker to add.
@@ -190,13 +185,6 @@ impl Sums for Totals {
     #[inline(always)]
     fn add(&mut self, place: usize, amount: i32) {
         self.whole[place] += i64::from(amount);
-    }
-
-    #[inline(always)]
-    fn add_strike(&mut self, place: usize, has_landed: bool) {
-        let counts = &mut self.whole[place..][..COUNTS];
-        counts[STRIKES] += 1;
-        counts[LANDED] += i64::from(has_landed);
     }
 
     fn add_share(&mut self, place: usize, amount: f64) {
@@ -255,7 +243,7 @@ impl<'a, S: Sums> Scorer<'a, S> {
 
     fn add_rider(&mut self, actor: CombatantId, name: Option<TextId>) {
         let place = name.and_then(|name| self.places.rider(actor, name));
-        for count in place.into_iter().flat_map(|it| [it + USES, it + STRIKES, it + LANDED]) {
+        for count in place.into_iter().flat_map(|it| [it + USES, it + LANDED]) {
             self.sums.add(count, 1);
         }
         self.riders.push((place.unwrap_or(self.doing.place), self.doing.rolled));
@@ -275,11 +263,13 @@ impl<'a, S: Sums> Scorer<'a, S> {
 
     /// A save that is made against a rider without a name takes nothing from the hit.
     fn count_landing(&mut self, doing: Doing, end_of_riders: usize, change: i32) {
-        match self.riders[doing.first_rider..end_of_riders].last() {
-            None => self.sums.add(doing.place + LANDED, change),
-            Some(&(place, _)) if place != doing.place => self.sums.add(place + LANDED, change),
-            Some(_) => {}
-        }
+        let place = match self.riders[doing.first_rider..end_of_riders].last() {
+            None => doing.place,
+            Some(&(place, _)) if place != doing.place => place,
+            Some(_) => return,
+        };
+        self.sums.add(place + LANDED, change);
+        self.sums.add(place + FAILED, -change);
     }
 
     fn count_cancelling(&mut self, trigger: Trigger) {
@@ -315,7 +305,7 @@ impl<S: Sums> Subscriber for Scorer<'_, S> {
             Event::Strike { hit, .. } => {
                 self.work += 1;
                 self.begin_a_blow();
-                self.sums.add_strike(self.doing.place, hit != Hit::Miss);
+                self.sums.add(self.doing.place + if hit == Hit::Miss { FAILED } else { LANDED }, 1);
             }
             Event::Reaction { .. } => {
                 self.begin_a_blow();

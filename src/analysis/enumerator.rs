@@ -234,6 +234,13 @@ impl Chance for Enumerator {
         self.answer(|this| this.list_totals(dice, |total| marks.contains(&total)))
     }
 
+    fn roll_up_to(&mut self, dice: Dice, enough: impl FnOnce() -> Option<i64>) -> i64 {
+        self.answer(|this| {
+            let enough = enough().filter(|_| this.goes_by_legs).unwrap_or(i64::MAX);
+            this.list_totals(dice, |total| total <= enough)
+        })
+    }
+
     fn pick_weighted(&mut self, weights: &[u32]) -> usize {
         let whole = f64::from(weights.iter().sum::<u32>());
         let possible = (0..).zip(weights).filter(|(_, weight)| **weight > 0);

@@ -153,7 +153,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// It is paid for once it is first aimed, as paying may change what `when` reads. Returns
     /// whether it can go on as it was aimed.
-    #[inline(always)]
+    #[inline(never)]
     fn set_going(&mut self, actor: CombatantId, action: &Action, stage: &mut Stage) -> bool {
         if *stage != Stage::Unpaid {
             return true;
@@ -212,7 +212,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             }
         }
         aim.move_on(target);
-        self.strike_one(action, strike, Pair { actor, target });
+        self.strike_in_full(action, strike, Pair { actor, target }, [None; 2]);
         true
     }
 

@@ -257,7 +257,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let floor = std::mem::replace(&mut self.answering.floor, self.answering.noted.len());
         let mut taken = Taken::default();
         let ended = (0..ids.len()).try_for_each(|at| {
-            match at == 0 || self.may_answer_too(owner, ids[at], &taken) {
+            match at == 0 || self.may_answer_too(owner, self.tables.action(owner, ids[at]), &taken) {
                 true => self.try_answer(owner, &ids[at..], trigger, &mut taken),
                 false => Continue(()),
             }
@@ -267,9 +267,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         ended == Break(true)
     }
 
-    #[cold]
-    fn may_answer_too(&self, owner: CombatantId, id: ActionId, taken: &Taken) -> bool {
-        let action = self.tables.action(owner, id);
+    fn may_answer_too(&self, owner: CombatantId, action: &Action, taken: &Taken) -> bool {
         !taken.rules_out(action)
             && self.may_answer(owner, action, &self.answering.occasion, &taken.spent)
     }
@@ -296,10 +294,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             return Continue(());
         }
         if action.weight.is_some() && leave == Leave::AsUsual {
-            match self.draw_an_answer(owner, ids, taken, &mut aim) {
-                Some(drawn) => action = &actions[drawn.index()],
-                None => return Continue(()),
-            }
+            let fits = |battle: &Self, rival: &Action| battle.may_answer_too(owner, rival, taken);
+            let drawn = self.draw_by_weight(owner, actions, ids, &mut aim, &fits);
+            taken.has_drawn = true;
+            let Some(drawn) = drawn else { return Continue(()) };
+            action = &actions[ids[drawn].index()];
         }
         if !self.is_within_limits() {
             return Break(false);
@@ -313,30 +312,13 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    /// By weight, among the first of `ids` and the others that fit.
-    #[inline(never)]
-    fn draw_an_answer(
-        &mut self,
-        owner: CombatantId,
-        ids: &[ActionId],
-        taken: &mut Taken,
-        aim: &mut Aim,
-    ) -> Option<ActionId> {
-        let fits = |id: &ActionId| self.may_answer_too(owner, *id, taken);
-        let mut rivals = SmallVec::<[_; 8]>::from_slice(&ids[..1]);
-        ids[1..].iter().copied().filter(fits).for_each(|id| rivals.push(id));
-        taken.has_drawn = true;
-        let actions = &self.tables.profile(owner).actions;
-        Some(rivals[self.draw_by_weight(owner, actions, &rivals, aim)?])
-    }
-
     fn answer_with(&self, actor: CombatantId, action: ActionId, trigger: Trigger) -> Answer {
         let Occasion { subject, source, .. } = self.answering.occasion;
         Answer { actor, action, trigger, subject, source }
     }
 
     /// All that can be told without dice, but for whom it would aim at.
-    #[inline(always)]
+    #[inline(never)]
     fn may_answer(
         &self,
         owner: CombatantId,

@@ -181,7 +181,7 @@ fn summoned_by(one: &Combatant) -> Vec<CombatantId> {
 fn make_way(bearer: &mut Conditions, new: &Effect, replaces: Replaces) {
     let likeness = |part: &Part| (part.kind, part.applies_to, part.only_while);
     if replaces != Replaces::Nothing && new.name.is_some_and(|it| bearer.any_is_named(it)) {
-        bearer.end(|old| {
+        bearer.end(&mut |old| {
             old.is_one_with(new)
                 && (replaces == Replaces::ItsNamesake || likeness(&old.part) == likeness(&new.part))
         });

@@ -247,7 +247,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// One strike of an action and what answers it at once, to see what it would do.
     pub fn try_strike(&mut self, id: ActionId, index: usize, Pair { actor, target }: Pair) {
         let action = self.tables.action(actor, id);
-        self.strike_one(action, &action.strikes[index], Pair { actor, target });
+        self.strike_in_full(action, &action.strikes[index], Pair { actor, target }, [None; 2]);
         self.answering = Default::default();
     }
 }

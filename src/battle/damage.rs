@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::d20::{Bonus, Saved};
 use super::formulas::{Held, Pair};
 use super::occasion::Occasion;
-use super::tables::{Asked, Damage};
+use super::tables::{Asked, AtZero, Damage};
 use super::{Battle, View};
 use crate::dice::{Chance, Percent};
 use crate::effects::{Break, Defenses, EffectApplier, KindOrName, Part};
@@ -25,6 +25,7 @@ pub struct Rolled<'a> {
     /// If parts of one type are added up before they are halved.
     pub sums: Option<&'a Sums>,
     pub is_lively: bool,
+    pub is_bare: bool,
 }
 
 /// A blow's damage so far, by type: what a save has halved, and what has met the defenses.
@@ -89,6 +90,18 @@ impl View<'_> {
         let mut types = self.tables.profile(id).defended;
         types.add(self.state.one(id).conditions.defended());
         types.has(kind)
+    }
+
+    /// The roll that kills, if that is all there is to it. Exact odds try no higher ones.
+    fn deadly(self, how: Rolled, kind: DamageType) -> Option<i32> {
+        let (actor, target) = (self.state.one(how.pair.actor), self.state.one(how.pair.target));
+        let is_plain = how.is_bare
+            && !matches!(how.hit, Hit::Multiplied(_))
+            && actor.conditions.is_empty()
+            && target.conditions.is_empty()
+            && !self.may_defend(target.id, kind);
+        let dies = target.is_standing() && self.tables.profile(target.id).at_zero == AtZero::Dead;
+        (is_plain && dies).then_some(target.health)
     }
 
     /// `takes("word")`: the percentage that gets through to `pair.actor`, of that type of damage
@@ -167,13 +180,13 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         how: Rolled,
         blow: &mut Occasion,
     ) -> bool {
-        let Rolled { pair, hit, saved, bonus: mut more, held, sums, is_lively } = how;
+        let Rolled { pair, hit, saved, bonus: mut more, held, sums, is_lively, .. } = how;
         if parts.is_empty() || saved == Saved::Fully {
             return false;
         }
         let (halved, mut types) = (saved == Saved::ForHalf, blow.types.unwrap_or_default());
         for &Damage { ref formula, text, kind } in parts {
-            let rolled = self.roll_and_tell(formula, pair, hit, held);
+            let rolled = self.roll_and_tell(formula, pair, hit, held, |view| view.deadly(how, kind));
             let bonus = more.on(rolled);
             more.amount = 0;
             let amount = rolled.saturating_add(bonus).max(0);

@@ -28,17 +28,16 @@ impl View<'_> {
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Ends some of a bearer's effects, and tells of each.
+    /// `ends` is asked once of each, in order.
     #[cold]
-    pub(super) fn expire(&mut self, target: CombatantId, ends: impl Fn(&Effect) -> bool) {
-        if self.one(target).conditions.any_would_end(&ends) {
-            self.expire_in_order(target, ends);
-        }
+    pub(super) fn expire(&mut self, target: CombatantId, mut ends: impl FnMut(&Effect) -> bool) {
+        self.expire_those(target, &mut ends);
     }
 
-    /// `ends` is asked once of each.
-    fn expire_in_order(&mut self, target: CombatantId, mut ends: impl FnMut(&Effect) -> bool) {
+    #[inline(never)]
+    fn expire_those(&mut self, target: CombatantId, ends: &mut dyn FnMut(&Effect) -> bool) {
         self.change_effects(target, |bearer, out| {
-            bearer.end(|effect| {
+            bearer.end(&mut |effect| {
                 let has_ended = ends(effect);
                 if has_ended {
                     out.on(Event::Expired { target, effect: *effect });
@@ -147,7 +146,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         self.repeat_saves(bearer, actor, &mut all);
         if all.iter().any(|(_, is_over)| *is_over) {
             // An answer to a save may have changed the list. Two that are just alike go by their order.
-            self.expire_in_order(bearer, |effect| {
+            self.expire(bearer, |effect| {
                 all.iter().position(|it| it.0 == *effect).is_some_and(|at| all.remove(at).1)
             });
         }

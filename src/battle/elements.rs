@@ -43,6 +43,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             held: None,
             sums: None,
             is_lively,
+            is_bare: false,
         };
         if self.roll_damage(&on_hit.damage, rolled, &mut blow) {
             self.deal_damage(&mut blow, Cause::Combatant(pair.actor), is_lively);

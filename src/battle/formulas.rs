@@ -244,14 +244,14 @@ impl<C: Chance> Scope<Var> for Table<'_, C> {
         let twice = self.twice && !throw.only_decides;
         match self.held {
             Some(held) => held.roll(self.chance, dice, throw, twice),
-            None => roll_anew(self.chance, dice, twice),
+            None => roll_anew(self.chance, dice, twice, || None),
         }
     }
 }
 
 #[inline(always)]
-fn roll_anew(chance: &mut impl Chance, dice: Dice, twice: bool) -> i64 {
-    if twice { roll_twice(chance, dice) } else { chance.roll(dice) }
+fn roll_anew(chance: &mut impl Chance, dice: Dice, twice: bool, enough: impl FnOnce() -> Option<i64>) -> i64 {
+    if twice { roll_twice(chance, dice, enough) } else { chance.roll_up_to(dice, enough) }
 }
 
 #[cold]
@@ -260,9 +260,9 @@ fn roll_again(chance: &mut impl Chance, dice: Dice) -> i64 {
 }
 
 #[cold]
-fn roll_twice(chance: &mut impl Chance, dice: Dice) -> i64 {
+fn roll_twice(chance: &mut impl Chance, dice: Dice, enough: impl FnOnce() -> Option<i64>) -> i64 {
     match dice.keep {
-        Keep::All => chance.roll(Dice { count: dice.count * 2, ..dice }),
+        Keep::All => chance.roll_up_to(Dice { count: dice.count * 2, ..dice }, enough),
         _ => chance.roll(dice) + chance.roll(dice),
     }
 }
@@ -323,6 +323,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// For damage and healing, whose working the log shows. A natural 20 rolls every die twice.
+    /// More than `enough` would change nothing.
     #[inline(always)]
     pub(super) fn roll_and_tell(
         &mut self,
@@ -330,12 +331,15 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         pair: Pair,
         hit: Hit,
         held: Option<&Held>,
+        enough: impl FnOnce(View) -> Option<i32>,
     ) -> i32 {
         let twice = hit == Hit::DiceTwice;
         match (formula, held) {
             // Most damage is just this.
             (Formula::Roll(dice, _, bonus), None) => {
-                narrow(roll_anew(&mut self.chance, *dice, twice) + i64::from(*bonus))
+                let ((view, chance), bonus) = (self.view_and_chance(), i64::from(*bonus));
+                let enough = || enough(view).map(|total| i64::from(total) - bonus);
+                narrow(roll_anew(chance, *dice, twice, enough) + bonus)
             }
             (Formula::Roll(dice, throw, bonus), Some(held)) => {
                 narrow(held.roll(&mut self.chance, *dice, *throw, twice) + i64::from(*bonus))

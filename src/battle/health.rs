@@ -53,7 +53,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         });
         if !self.one(target).conditions.is_empty() {
             self.change_effects(target, |borne, _| {
-                borne.end(|effect| !effect.outlasts_a_fall());
+                borne.end(&mut |effect| !effect.outlasts_a_fall());
             });
         }
         if self.state.is_lively() {

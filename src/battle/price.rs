@@ -9,7 +9,7 @@ use crate::terms::{CombatantId, StatId};
 
 impl<'a> View<'a> {
     /// Whether anyone could take it: it can be paid for, and what it needs of its owner holds.
-    #[inline(always)]
+    #[inline(never)]
     pub fn is_available(&self, actor: CombatantId, action: &Action) -> bool {
         (!action.shortcuts.has_needs || self.has_what_it_needs(actor, action))
             && self.can_pay(actor, action.price.as_ref())

@@ -24,6 +24,7 @@ pub struct Attempt<'a> {
     /// What the strike has beside its roll to hit and its damage.
     pub extras: &'a Strike,
     pub is_lively: bool,
+    pub is_bare: bool,
     /// If its targets share them: the dice of its damage and of the difficulty of its save.
     pub damage_dice: Option<&'a Held>,
     pub other_dice: Option<&'a Held>,
@@ -33,19 +34,15 @@ impl<'a> Attempt<'a> {
     pub fn of(actor: CombatantId, action: &'a Action, strike: &'a Strike, is_lively: bool) -> Self {
         let (damage, extras) = (&strike.on_hit.damage[..], strike);
         let (damage_dice, other_dice) = (None, None);
-        Self { actor, action, strike, damage, extras, is_lively, damage_dice, other_dice }
+        Self { actor, action, strike, damage, extras, is_lively, is_bare: false, damage_dice, other_dice }
     }
 
-    /// The same for a bare action, in a battle that is not lively.
+    /// The same for a bare action, in a battle that is not lively. The compiler then sees that it
+    /// has nothing more, and leaves out the asking.
     #[inline(always)]
     pub fn bare(actor: CombatantId, action: &'a Action) -> Self {
-        Self::of(actor, action, &action.strikes[0], false).without_extras()
-    }
-
-    /// Of a bare strike. The compiler then sees that it has nothing more, and leaves out the asking.
-    #[inline(always)]
-    fn without_extras(self) -> Self {
-        Self { damage: &self.damage[..1], extras: NO_EXTRAS, ..self }
+        let whole = Self::of(actor, action, &action.strikes[0], false);
+        Self { damage: &whole.damage[..1], extras: NO_EXTRAS, is_bare: true, ..whole }
     }
 }
 
@@ -79,21 +76,6 @@ impl Riders {
 }
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
-    /// On one target alone.
-    #[inline(always)]
-    pub(super) fn strike_one(&mut self, action: &Action, strike: &Strike, pair: Pair) {
-        match strike.is_bare {
-            true => self.strike_barely(action, strike, pair),
-            false => self.strike_in_full(action, strike, pair, [None; 2]),
-        }
-    }
-
-    #[inline(never)]
-    fn strike_barely(&mut self, action: &Action, strike: &Strike, pair: Pair) {
-        let attempt = Attempt::of(pair.actor, action, strike, self.state.is_lively());
-        self.strike(attempt.without_extras(), pair.target);
-    }
-
     #[inline(never)]
     pub(super) fn strike_in_full(
         &mut self,
@@ -133,6 +115,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             held: damage_dice,
             sums: sums.as_ref(),
             is_lively: attempt.is_lively,
+            is_bare: attempt.is_bare,
         };
         let mut has_damage = self.roll_damage(attempt.damage, rolled, &mut blow);
         let mut riders = Riders::default();
@@ -280,7 +263,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         dice: Option<&Held>,
     ) {
         let (target, cause) = (pair.target, Cause::Combatant(pair.actor));
-        let rolled = self.roll_and_tell(formula, pair, Hit::Normal, dice);
+        let rolled = self.roll_and_tell(formula, pair, Hit::Normal, dice, |_| None);
         self.emit(Event::HealRoll { formula: *text, rolled });
         let rises = target == pair.actor && self.one(target).lies_fallen() && rolled > 0;
         if action.target == TargetRule::Fallen || rises && action.trigger.is_some() {

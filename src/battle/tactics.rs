@@ -93,7 +93,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             }
             let drawn = match &action.shortcuts.fixed_weights {
                 Some(weights) => Some(self.chance.pick_weighted(weights)),
-                None => self.draw_by_weight(actor, actions, &ids[at..], aim),
+                None => {
+                    let is_open = |battle: &Self, rival: &Action| battle.is_open(actor, rival);
+                    self.draw_by_weight(actor, actions, &ids[at..], aim, &is_open)
+                }
             };
             if let Some(drawn) = drawn {
                 return Some(&actions[ids[at + drawn].index()]);
@@ -110,10 +113,13 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         action: &Action,
         aim: &mut Aim,
     ) -> bool {
+        self.is_open(actor, action) && self.would_take(actor, action, aim)
+    }
+
+    #[inline(always)]
+    fn is_open(&self, actor: CombatantId, action: &Action) -> bool {
         let is_needless = action.shortcuts.needs_the_fallen && !self.state.has_anyone_fallen();
-        !is_needless
-            && self.view().is_available(actor, action)
-            && self.would_take(actor, action, aim)
+        !is_needless && self.view().is_available(actor, action)
     }
 
     /// The same of one that is available.
@@ -133,19 +139,20 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         action.shortcuts.always_has_a_target || self.has_candidates(actor, action, aim)
     }
 
-    /// Among those that could be taken and have one; the first is known to. `None` if every weight is 0.
+    /// Among those that are open and would be taken, as the first is known to. `None` if every weight is 0.
     pub(super) fn draw_by_weight(
         &mut self,
         actor: CombatantId,
         actions: &[Action],
         ids: &[ActionId],
         aim: &mut Aim,
+        is_open: &dyn Fn(&Self, &Action) -> bool,
     ) -> Option<usize> {
         let mut weights = SmallVec::<[u32; 8]>::new();
         for (at, id) in ids.iter().enumerate() {
             let action = &actions[id.index()];
             let weight = match &action.weight {
-                Some(weight) if at == 0 || self.could_take(actor, action, aim) => {
+                Some(weight) if at == 0 || is_open(self, action) && self.would_take(actor, action, aim) => {
                     self.roll_held(weight, Pair::alone(actor), Some(&aim.dice))
                 }
                 _ => 0,

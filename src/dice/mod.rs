@@ -152,6 +152,12 @@ pub trait Chance {
         self.roll(dice)
     }
 
+    /// A roll whose totals are all the same to the rules from some total on, if `enough` gives one.
+    #[inline(always)]
+    fn roll_up_to(&mut self, dice: Dice, _enough: impl FnOnce() -> Option<i64>) -> i64 {
+        self.roll(dice)
+    }
+
     /// Two numbers that are thrown together, of which the rules read only the `gist`. An
     /// enumerator may answer once for all the throws that have one gist.
     fn throw_for_gist<G: PartialEq>(

@@ -94,19 +94,13 @@ impl Seeded {
 
     #[inline(never)]
     fn roll_and_keep(&mut self, dice: Dice) -> i64 {
-        if let Keep::Highest(0 | 2..) | Keep::Lowest(0 | 2..) = dice.keep {
-            return self.roll_and_keep_several(dice);
+        let faces = (0..dice.count).map(|_| self.die_with_rethrows(dice));
+        match dice.keep {
+            Keep::All => faces.sum(),
+            Keep::Highest(1) => faces.fold(0, i64::max),
+            Keep::Lowest(1) if dice.count > 0 => faces.fold(i64::MAX, i64::min),
+            _ => self.roll_and_keep_several(dice),
         }
-        let mut total = None;
-        for _ in 0..dice.count {
-            let face = self.die_with_rethrows(dice);
-            total = Some(total.map_or(face, |total: i64| match dice.keep {
-                Keep::All => total + face,
-                Keep::Highest(_) => total.max(face),
-                Keep::Lowest(_) => total.min(face),
-            }));
-        }
-        total.unwrap_or(0)
     }
 
     #[cold]

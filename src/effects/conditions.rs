@@ -452,8 +452,7 @@ impl Conditions {
     }
 
     /// `ends` is asked once of each effect that is no trait, in order.
-    #[inline(never)]
-    pub fn end(&mut self, mut ends: impl FnMut(&Effect) -> bool) {
+    pub fn end(&mut self, ends: &mut dyn FnMut(&Effect) -> bool) {
         let mut any_ended = false;
         self.list.retain_mut(|condition| {
             if condition.ties.is_trait {

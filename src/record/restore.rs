@@ -220,7 +220,7 @@ impl Restorer<'_> {
             one.set_initiative(saved.initiative);
         }
         if one.can_bear().is_err() {
-            one.conditions.end(|effect| !effect.outlasts_a_fall());
+            one.conditions.end(&mut |effect| !effect.outlasts_a_fall());
         }
         Ok(one)
     }

@@ -64,6 +64,11 @@ impl TurnOrder {
         self.next_row = 0;
     }
 
+    pub fn find_next_row(&mut self, combatants: &[Combatant]) {
+        let passed = self.list.iter().take_while(|id| !combatants[id.index()].is_to_come());
+        self.next_row = passed.count();
+    }
+
     pub fn has_missed_nobody(&self, combatants: &[Combatant]) -> bool {
         !self.list[..self.next_row].iter().any(|id| combatants[id.index()].is_to_come())
     }

@@ -55,6 +55,23 @@ fn a_rolled_health_is_kept_where_it_bounds_healing() {
     assert_near(odds.combatants[1].health, 2.5);
 }
 
+#[test]
+fn a_deadly_roll_is_one_that_leaves_no_health() {
+    // Of the d12, those that kill one who has 4 health.
+    for (hero, foe, deadly) in [
+        ("", "", 10.0),
+        ("", ", resist = ['cold']", 6.0),
+        ("", ", vulnerable = ['cold']", 12.0),
+        ("", ", effect = { kind = 'shield', amount = 3 }", 7.0),
+        (", effect = { kind = 'modify', stat = 'damage', amount = -2 }", "", 8.0),
+        (", crit_chance = 100, crit_multiplier = 0.5", "", 6.0),
+    ] {
+        let hero = format!("A x damage = 'd12 + 1', type = 'cold'{hero}");
+        let odds = exactly(&roster("max_turns = 1", &[&hero, &format!("B y health = 4{foe}")]));
+        assert_near(odds.teams[0].win.value, deadly / 12.0);
+    }
+}
+
 proptest! {
     #![proptest_config(crate::testing::seeded_cases(60))]
 

@@ -316,7 +316,7 @@ impl State {
         change: impl FnOnce(&mut Vec<Combatant>, &mut TurnOrder) -> R,
     ) -> R {
         let result = change(&mut self.combatants, &mut self.order);
-        self.order.look_again();
+        self.order.find_next_row(&self.combatants);
         self.tally.recount(&self.combatants);
         result
     }

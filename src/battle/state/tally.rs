@@ -180,6 +180,11 @@ impl Tally {
         teams.fill(TeamTally::default());
         *self = Self { teams, is_lively: self.is_lively, ..Self::default() };
         combatants.iter().for_each(|one| self.follow(Facts::default(), one));
+        self.teams.iter_mut().for_each(|team| team.weakest = Weakness::FALLEN);
+        for one in combatants {
+            let team = &mut self.teams[one.team.index()];
+            team.weakest = team.weakest.min(Weakness::of(one));
+        }
     }
 
     #[inline(always)]
@@ -230,16 +235,13 @@ impl Tally {
                 it.latecomers,
             ]
         };
-        let is_team_right = |(at, (team, right)): (usize, (&TeamTally, &TeamTally))| {
-            let weakest =
-                || Weakness::least(combatants.iter().filter(|one| one.team.index() == at));
-            team.standing == right.standing
-                && (team.weakest == Weakness::UNKNOWN || team.weakest == weakest())
+        let is_team_right = |(team, right): (&TeamTally, &TeamTally)| {
+            team.standing == right.standing && [Weakness::UNKNOWN, right.weakest].contains(&team.weakest)
         };
         right.holders.add(self.holders);
         right.awaited.add(self.awaited);
         counts(self) == counts(&right)
             && (self.holders, self.awaited) == (right.holders, right.awaited)
-            && self.teams.iter().zip(&right.teams).enumerate().all(is_team_right)
+            && self.teams.iter().zip(&right.teams).all(is_team_right)
     }
 }

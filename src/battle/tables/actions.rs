@@ -176,8 +176,7 @@ pub struct Strike {
     pub heal: Option<(TextId, Formula)>,
     pub drain: Option<Formula>,
     pub element: Option<Element>,
-    /// Shortcuts: it has damage of one type and nothing more; it may drain, heal or leave something.
-    pub is_bare: bool,
+    /// A shortcut: it may drain, heal or leave something.
     pub has_an_aftermath: bool,
 }
 

@@ -36,8 +36,7 @@ impl Shortcuts {
     pub fn find(actions: &mut [Action], has_bars: bool) {
         for at in 0..actions.len() {
             for strike in &mut actions[at].strikes {
-                (strike.is_bare, strike.has_an_aftermath) =
-                    (is_bare(strike), has_an_aftermath(strike));
+                strike.has_an_aftermath = has_an_aftermath(strike);
             }
             actions[at].shortcuts = Self::of(&actions[at], &actions[at..], has_bars);
         }
@@ -66,7 +65,7 @@ impl Shortcuts {
             is_bare: matches!(action.reach, Reach::One)
                 && action.own_effects.is_empty()
                 && action.price.as_ref().is_none_or(|price| price.paid.is_none())
-                && matches!(&action.strikes[..], [only] if only.is_bare && only.attacks == Formula::Number(1)),
+                && matches!(&action.strikes[..], [only] if is_bare(only) && only.attacks == Formula::Number(1)),
         }
     }
 }
@@ -131,7 +130,6 @@ fn is_bare(strike: &Strike) -> bool {
         accuracy: _,
         critical: _,
         attacks: _,
-        is_bare: _,
         has_an_aftermath: _,
     } if damage.len() == 1 && effects.is_empty() && riders.is_empty())
 }
@@ -157,7 +155,6 @@ pub const NO_EXTRAS: &Strike = &Strike {
     heal: None,
     drain: None,
     element: None,
-    is_bare: true,
     has_an_aftermath: false,
 };
 

@@ -137,7 +137,7 @@ walks! {
     };
     TriggerRule { cancel, prevent; trigger, of, by, is_passive, held };
     Price { recharge, cooldown, spend, or_else, gain; uses, paid };
-    Strike { attacks, accuracy, critical, on_hit, riders, heal, drain; index, name, is_attack, element, is_bare, has_an_aftermath };
+    Strike { attacks, accuracy, critical, on_hit, riders, heal, drain; index, name, is_attack, element, has_an_aftermath };
     Critical { chance, multiplier; };
     Rider { when, price, on_hit; name, can_be_critical };
     OnHit { save, damage, effects; about } => |on_hit, found| found.on_hits.push(on_hit);

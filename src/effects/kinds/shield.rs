@@ -23,7 +23,7 @@ impl EffectApplier for Shield {
     /// Of two shields the larger stays.
     fn join(&self, new: Effect, borne: &mut Conditions) {
         if new.part.amount >= borne.influence().shield.max(1) {
-            borne.end(|old| old.part.kind == new.part.kind);
+            borne.end(&mut |old| old.part.kind == new.part.kind);
             borne.add(new);
         }
     }

@@ -106,7 +106,6 @@ impl Compiler<'_> {
         }
         self.within.tags = of_the_action;
         Ok(Strike {
-            is_bare: false,
             has_an_aftermath: true,
             index: 0,
             is_attack,
