@@ -153,7 +153,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// It is paid for once it is first aimed, as paying may change what `when` reads. Returns
     /// whether it can go on as it was aimed.
-    #[inline(never)]
+    #[inline(always)]
     fn set_going(&mut self, actor: CombatantId, action: &Action, stage: &mut Stage) -> bool {
         if *stage != Stage::Unpaid {
             return true;
@@ -166,7 +166,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// It ends any earlier concentration, whatever the answers make of it.
-    #[inline(always)]
+    #[inline(never)]
     fn let_others_answer(
         &mut self,
         actor: CombatantId,
@@ -177,8 +177,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             self.end_concentration(actor);
         }
         let acting = || Occasion::of(actor).brought_by(actor, action.about);
-        if self.tables.listeners.heed_of(Trigger::Acting, actor)
-            && self.answer(Trigger::Acting, &mut acting())
+        if self.tables.listeners.heed_the_taking_of(action) && self.ask(Trigger::Acting, &mut acting())
         {
             *stage = Stage::Cancelled;
         }

@@ -9,7 +9,7 @@ use crate::terms::{CombatantId, StatId};
 
 impl<'a> View<'a> {
     /// Whether anyone could take it: it can be paid for, and what it needs of its owner holds.
-    #[inline(never)]
+    #[inline(always)]
     pub fn is_available(&self, actor: CombatantId, action: &Action) -> bool {
         (!action.shortcuts.has_needs || self.has_what_it_needs(actor, action))
             && self.can_pay(actor, action.price.as_ref())
@@ -129,11 +129,13 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
+    #[inline(always)]
     fn change_stat(&mut self, actor: CombatantId, stat: StatId, amount: &Formula, sign: i32) {
         let change = self.roll(amount, Pair::alone(actor)).max(0) * sign;
         let held = &mut self.state.stats[self.tables.stat_at(actor, stat)];
         *held = held.saturating_add(change);
-        let left = self.view().value(actor, Value::Stat(stat));
+        let left = *held;
+        let left = self.one(actor).conditions.with_bonuses(stat, left);
         self.emit(Event::Pool { actor, stat, change, left });
     }
 

@@ -44,6 +44,10 @@ impl<'a> Attempt<'a> {
         let whole = Self::of(actor, action, &action.strikes[0], false);
         Self { damage: &whole.damage[..1], extras: NO_EXTRAS, is_bare: true, ..whole }
     }
+
+    fn may_harm(&self) -> bool {
+        !self.damage.is_empty() || self.extras.on_hit.save.is_some() || !self.extras.riders.is_empty()
+    }
 }
 
 /// The riders that came, each with how the save against it went, by their places.
@@ -90,7 +94,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     #[inline(always)]
     pub(super) fn strike(&mut self, attempt: Attempt, target: CombatantId) {
-        let Attempt { actor, strike, extras, damage_dice, .. } = attempt;
+        let Attempt { actor, strike, extras, .. } = attempt;
         let pair = Pair { actor, target };
         let is_watched_attack = attempt.is_lively && strike.is_attack;
         let mut blow = Occasion::of(target).brought_by(actor, strike.on_hit.about);
@@ -102,43 +106,42 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             }
             return;
         }
-        let bonus =
-            self.roll_damage_bonus(attempt.damage, pair, blow.for_whiles(attempt.is_lively));
-        let saved = self.roll_save(&extras.on_hit, &mut blow, damage_dice);
-        let has_several_parts = attempt.damage.len() > 1 || !extras.riders.is_empty();
-        let sums = (has_several_parts && self.tables.joins_damage).then(Sums::default);
-        let rolled = Rolled {
-            pair,
-            hit,
-            saved,
-            bonus,
-            held: damage_dice,
-            sums: sums.as_ref(),
-            is_lively: attempt.is_lively,
-            is_bare: attempt.is_bare,
-        };
-        let mut has_damage = self.roll_damage(attempt.damage, rolled, &mut blow);
-        let mut riders = Riders::default();
-        for (at, rider) in extras.riders.iter().enumerate() {
-            if let Some((saved, adds_damage)) = self.roll_rider(rider, rolled, &mut blow) {
-                riders.add(at, saved);
-                has_damage |= adds_damage;
-            }
+        let mut landed = Landed { saved: Saved::No, riders: Riders::default(), lost: 0, was_standing: self.one(target).is_standing() };
+        if attempt.may_harm() {
+            landed = self.harm(attempt, hit, &mut blow);
         }
-        let was_standing = self.one(target).is_standing();
-        let lost = if has_damage {
-            self.deal_damage(&mut blow, Cause::Combatant(actor), attempt.is_lively)
-        } else {
-            0
-        };
         if is_watched_attack {
             self.break_after_attack(pair);
             self.note_hit(&blow);
         }
         if extras.has_an_aftermath {
-            self.aftermath(&attempt, &blow, Landed { saved, riders, lost, was_standing });
+            self.aftermath(&attempt, &blow, landed);
         }
         self.end_if_beaten(target);
+    }
+
+    /// The save, the damage and its riders.
+    #[inline(always)]
+    fn harm(&mut self, attempt: Attempt, hit: Hit, blow: &mut Occasion) -> Landed {
+        let Attempt { actor, extras, damage, damage_dice: held, is_lively, is_bare, .. } = attempt;
+        let pair = Pair { actor, target: blow.subject };
+        let bonus = self.roll_damage_bonus(damage, pair, blow.for_whiles(is_lively));
+        let saved = self.roll_save(&extras.on_hit, blow, held);
+        let has_several_parts = damage.len() > 1 || !extras.riders.is_empty();
+        let sums = (has_several_parts && self.tables.joins_damage).then(Sums::default);
+        let rolled = Rolled { pair, hit, saved, bonus, held, sums: sums.as_ref(), is_lively, is_bare };
+        let mut has_damage = self.roll_damage(damage, rolled, blow);
+        let mut riders = Riders::default();
+        for (at, rider) in extras.riders.iter().enumerate() {
+            if let Some((saved, adds_damage)) = self.roll_rider(rider, rolled, blow) {
+                riders.add(at, saved);
+                has_damage |= adds_damage;
+            }
+        }
+        let was_standing = self.one(pair.target).is_standing();
+        let cause = Cause::Combatant(actor);
+        let lost = if has_damage { self.deal_damage(blow, cause, is_lively) } else { 0 };
+        Landed { saved, riders, lost, was_standing }
     }
 
     /// Drain, healing, and what it leaves on its target.

@@ -225,7 +225,7 @@ fn rank(rule: TargetRule, one: &Combatant) -> i32 {
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// The one who was named; once that one has fallen, the action's own rule takes over.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn aim_at_one(
         &mut self,
         actor: CombatantId,

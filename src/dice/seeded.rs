@@ -94,12 +94,18 @@ impl Seeded {
 
     #[inline(never)]
     fn roll_and_keep(&mut self, dice: Dice) -> i64 {
-        let faces = (0..dice.count).map(|_| self.die_with_rethrows(dice));
+        if let Keep::Highest(0 | 2..) | Keep::Lowest(0 | 2..) = dice.keep {
+            return self.roll_and_keep_several(dice);
+        }
+        let (mut sum, mut highest, mut lowest) = (0, 0, i64::MAX);
+        for _ in 0..dice.count {
+            let face = self.die_with_rethrows(dice);
+            (sum, highest, lowest) = (sum + face, highest.max(face), lowest.min(face));
+        }
         match dice.keep {
-            Keep::All => faces.sum(),
-            Keep::Highest(1) => faces.fold(0, i64::max),
-            Keep::Lowest(1) if dice.count > 0 => faces.fold(i64::MAX, i64::min),
-            _ => self.roll_and_keep_several(dice),
+            Keep::All => sum,
+            Keep::Highest(_) => highest,
+            Keep::Lowest(_) => lowest.min(sum),
         }
     }
 

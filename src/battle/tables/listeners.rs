@@ -3,6 +3,12 @@
 use strum::VariantArray;
 
 use super::*;
+use crate::battle::View;
+use crate::battle::occasion::Occasion;
+use crate::dice::Bounds;
+
+/// More answers to `acting` than this would take too long to try on every action.
+const MOST_FORESEEN: usize = 16;
 
 /// A set of triggers.
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,6 +31,8 @@ impl Triggers {
 pub struct Listeners {
     anyone: Triggers,
     each: Vec<Listener>,
+    /// By what they are about: the actions of which no answer's `needs` can hold as they are taken.
+    unheeded: Vec<bool>,
     pub of_attacks: Margins,
     pub of_saves: Margins,
     /// Where in `State::counters` is whatever may be used once a turn, in anyone's turn.
@@ -68,6 +76,7 @@ impl Listeners {
         let mut listeners = Self {
             anyone: Triggers(anyone),
             each,
+            unheeded: unheeded(tables),
             of_attacks: Margins::read_in(tables, &[Trigger::FailingSave]),
             of_saves: Margins::read_in(tables, &[Trigger::Missing, Trigger::BeingHit]),
             once_a_turn: once_a_turn(tables),
@@ -104,6 +113,10 @@ impl Listeners {
         self.heed(trigger) && self.audience(trigger, subject) != Audience::Nobody
     }
 
+    pub fn heed_the_taking_of(&self, action: &Action) -> bool {
+        !self.unheeded[action.about.index()]
+    }
+
     pub fn audience(&self, trigger: Trigger, subject: CombatantId) -> Audience {
         self.each[subject.index()].audiences[trigger as usize]
     }
@@ -129,6 +142,22 @@ fn listeners(tables: &Tables) -> Vec<Listener> {
     let of_entries: Vec<_> = tables.profiles.iter().map(of_entry).collect();
     let members = tables.blank.combatants().iter().zip(&tables.members);
     members.map(|(one, member)| Listener { team: one.team, ..of_entries[member.entry] }).collect()
+}
+
+fn unheeded(tables: &Tables) -> Vec<bool> {
+    let is_for_acting = |it: &&Action| it.trigger.as_ref().is_some_and(|it| it.trigger == Trigger::Acting);
+    let answers: Vec<_> = tables.actions().filter(is_for_acting).collect();
+    let is_unheeded = |about: AboutId| {
+        let acting = Occasion { about, ..Occasion::NONE };
+        let view = View::of(tables, &tables.blank).about(&acting);
+        let known = |name: &Var| match name {
+            Var::EventIs(word) => (name.clone(), Bounds::just(view.event_is(*word).into())),
+            _ => (name.clone(), Bounds::ANY),
+        };
+        let cannot_hold = |it: &&Action| matches!(&it.needs, When::Holds(needs) if needs.trimmed(&known).1 == Bounds::FALSE);
+        answers.len() <= MOST_FORESEEN && answers.iter().all(cannot_hold)
+    };
+    (0..tables.abouts.len()).map(AboutId::at).map(is_unheeded).collect()
 }
 
 fn once_a_turn(tables: &Tables) -> Vec<usize> {
