@@ -166,7 +166,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// It ends any earlier concentration, whatever the answers make of it.
-    #[inline(never)]
+    #[inline(always)]
     fn let_others_answer(
         &mut self,
         actor: CombatantId,
@@ -177,7 +177,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             self.end_concentration(actor);
         }
         let acting = || Occasion::of(actor).brought_by(actor, action.about);
-        if self.tables.listeners.heed_the_taking_of(action) && self.ask(Trigger::Acting, &mut acting())
+        if self.tables.listeners.heed_the_taking_of(action)
+            && self.ask(Trigger::Acting, &mut acting())
         {
             *stage = Stage::Cancelled;
         }

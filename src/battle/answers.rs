@@ -257,7 +257,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let floor = std::mem::replace(&mut self.answering.floor, self.answering.noted.len());
         let mut taken = Taken::default();
         let ended = (0..ids.len()).try_for_each(|at| {
-            match at == 0 || self.may_answer_too(owner, self.tables.action(owner, ids[at]), &taken) {
+            match at == 0 || self.may_answer_too(owner, self.tables.action(owner, ids[at]), &taken)
+            {
                 true => self.try_answer(owner, &ids[at..], trigger, &mut taken),
                 false => Continue(()),
             }
@@ -267,6 +268,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         ended == Break(true)
     }
 
+    #[inline(never)]
     fn may_answer_too(&self, owner: CombatantId, action: &Action, taken: &Taken) -> bool {
         !taken.rules_out(action)
             && self.may_answer(owner, action, &self.answering.occasion, &taken.spent)
@@ -318,7 +320,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// All that can be told without dice, but for whom it would aim at.
-    #[inline(never)]
+    #[inline(always)]
     fn may_answer(
         &self,
         owner: CombatantId,

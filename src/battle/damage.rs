@@ -187,7 +187,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
         let (halved, mut types) = (saved == Saved::ForHalf, blow.types.unwrap_or_default());
         for &Damage { ref formula, text, kind } in parts {
-            let rolled = self.roll_and_tell(formula, pair, hit, held, |view| view.deadly(how, kind));
+            let rolled =
+                self.roll_and_tell(formula, pair, hit, held, |view| view.deadly(how, kind));
             let bonus = more.on(rolled);
             more.amount = 0;
             let amount = rolled.saturating_add(bonus).max(0);

@@ -250,7 +250,12 @@ impl<C: Chance> Scope<Var> for Table<'_, C> {
 }
 
 #[inline(always)]
-fn roll_anew(chance: &mut impl Chance, dice: Dice, twice: bool, enough: impl FnOnce() -> Option<i64>) -> i64 {
+fn roll_anew(
+    chance: &mut impl Chance,
+    dice: Dice,
+    twice: bool,
+    enough: impl FnOnce() -> Option<i64>,
+) -> i64 {
     if twice { roll_twice(chance, dice, enough) } else { chance.roll_up_to(dice, enough) }
 }
 

@@ -13,12 +13,13 @@ use crate::dice::notation::Whose;
 /// Each link of a chain calls the one before it, so a long one is left as it is.
 const MOST_LINKS: usize = 16;
 
-type Work = Box<dyn Fn(&View, Pair) -> i64 + Send + Sync>;
+type Reading = dyn Fn(&View, Pair) -> i64 + Send + Sync;
+type Work = Box<Reading>;
 
 type Link = (Operator, Formula);
 
 #[derive(Clone)]
-pub struct Prepared(Arc<Work>);
+pub struct Prepared(Arc<Reading>);
 
 impl Prepared {
     #[inline(always)]
@@ -50,7 +51,7 @@ impl Formula {
                 rest.iter_mut().for_each(|(_, part)| part.prepare());
             }
             Self::Call(_, parts) if has_dice => parts.iter_mut().for_each(Self::prepare),
-            _ => *self = Self::Name(Var::Prepared(Prepared(Arc::new(work_of(self))))),
+            _ => *self = Self::Name(Var::Prepared(Prepared(work_of(self).into()))),
         }
     }
 }

@@ -34,7 +34,17 @@ impl<'a> Attempt<'a> {
     pub fn of(actor: CombatantId, action: &'a Action, strike: &'a Strike, is_lively: bool) -> Self {
         let (damage, extras) = (&strike.on_hit.damage[..], strike);
         let (damage_dice, other_dice) = (None, None);
-        Self { actor, action, strike, damage, extras, is_lively, is_bare: false, damage_dice, other_dice }
+        Self {
+            actor,
+            action,
+            strike,
+            damage,
+            extras,
+            is_lively,
+            is_bare: false,
+            damage_dice,
+            other_dice,
+        }
     }
 
     /// The same for a bare action, in a battle that is not lively. The compiler then sees that it
@@ -46,7 +56,9 @@ impl<'a> Attempt<'a> {
     }
 
     fn may_harm(&self) -> bool {
-        !self.damage.is_empty() || self.extras.on_hit.save.is_some() || !self.extras.riders.is_empty()
+        !self.damage.is_empty()
+            || self.extras.on_hit.save.is_some()
+            || !self.extras.riders.is_empty()
     }
 }
 
@@ -106,7 +118,12 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             }
             return;
         }
-        let mut landed = Landed { saved: Saved::No, riders: Riders::default(), lost: 0, was_standing: self.one(target).is_standing() };
+        let mut landed = Landed {
+            saved: Saved::No,
+            riders: Riders::default(),
+            lost: 0,
+            was_standing: self.one(target).is_standing(),
+        };
         if attempt.may_harm() {
             landed = self.harm(attempt, hit, &mut blow);
         }
@@ -129,7 +146,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let saved = self.roll_save(&extras.on_hit, blow, held);
         let has_several_parts = damage.len() > 1 || !extras.riders.is_empty();
         let sums = (has_several_parts && self.tables.joins_damage).then(Sums::default);
-        let rolled = Rolled { pair, hit, saved, bonus, held, sums: sums.as_ref(), is_lively, is_bare };
+        let rolled =
+            Rolled { pair, hit, saved, bonus, held, sums: sums.as_ref(), is_lively, is_bare };
         let mut has_damage = self.roll_damage(damage, rolled, blow);
         let mut riders = Riders::default();
         for (at, rider) in extras.riders.iter().enumerate() {

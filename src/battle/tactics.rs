@@ -152,7 +152,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         for (at, id) in ids.iter().enumerate() {
             let action = &actions[id.index()];
             let weight = match &action.weight {
-                Some(weight) if at == 0 || is_open(self, action) && self.would_take(actor, action, aim) => {
+                Some(weight)
+                    if at == 0 || is_open(self, action) && self.would_take(actor, action, aim) =>
+                {
                     self.roll_held(weight, Pair::alone(actor), Some(&aim.dice))
                 }
                 _ => 0,

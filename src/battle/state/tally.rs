@@ -236,7 +236,8 @@ impl Tally {
             ]
         };
         let is_team_right = |(team, right): (&TeamTally, &TeamTally)| {
-            team.standing == right.standing && [Weakness::UNKNOWN, right.weakest].contains(&team.weakest)
+            team.standing == right.standing
+                && [Weakness::UNKNOWN, right.weakest].contains(&team.weakest)
         };
         right.holders.add(self.holders);
         right.awaited.add(self.awaited);

@@ -99,30 +99,32 @@ pub enum Reach {
     },
 }
 
+/// It lies in memory as it is written here, with what is asked first at the top.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub struct Action {
     pub id: ActionId,
-    pub name: String,
     /// The combatant's own "Attack".
     pub is_basic: bool,
     pub timing: Timing,
-    pub trigger: Option<TriggerRule>,
+    pub target: TargetRule,
+    pub finish_off: bool,
+    pub takes_concentration: bool,
     /// The condition that its owner must bear.
     pub granted_by: Option<LabelId>,
     pub about: AboutId,
-    pub takes_concentration: bool,
-    pub target: TargetRule,
-    pub finish_off: bool,
-    pub reach: Reach,
-    pub strikes: Vec<Strike>,
-    pub own_effects: Vec<EffectRule>,
-    pub price: Option<Price>,
-    pub cost: Formula,
-    pub priority: Formula,
+    pub shortcuts: Shortcuts,
     pub needs: When,
     pub when: When,
+    pub price: Option<Price>,
+    pub trigger: Option<TriggerRule>,
     pub weight: Option<Formula>,
-    pub shortcuts: Shortcuts,
+    pub strikes: Vec<Strike>,
+    pub own_effects: Vec<EffectRule>,
+    pub reach: Reach,
+    pub cost: Formula,
+    pub priority: Formula,
+    pub name: String,
 }
 
 #[derive(Clone, Debug)]

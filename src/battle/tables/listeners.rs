@@ -145,7 +145,8 @@ fn listeners(tables: &Tables) -> Vec<Listener> {
 }
 
 fn unheeded(tables: &Tables) -> Vec<bool> {
-    let is_for_acting = |it: &&Action| it.trigger.as_ref().is_some_and(|it| it.trigger == Trigger::Acting);
+    let is_for_acting =
+        |it: &&Action| it.trigger.as_ref().is_some_and(|it| it.trigger == Trigger::Acting);
     let answers: Vec<_> = tables.actions().filter(is_for_acting).collect();
     let is_unheeded = |about: AboutId| {
         let acting = Occasion { about, ..Occasion::NONE };

@@ -34,7 +34,10 @@ impl Trimmed {
         for _ in 0..MOST_PASSES {
             let before = options_in(&tables);
             let possible = Possible::of(&tables, &at_the_start);
-            let (profiles, starts) = (trimmed_profiles(&tables, &possible), [&tables.unsettled, &tables.rerolled].map(|it| trimmed_starts(it, &possible)));
+            let (profiles, starts) = (
+                trimmed_profiles(&tables, &possible),
+                [&tables.unsettled, &tables.rerolled].map(|it| trimmed_starts(it, &possible)),
+            );
             stats = possible.stats;
             (tables.profiles, [tables.unsettled, tables.rerolled]) = (profiles, starts);
             tables.share_out_profiles();
