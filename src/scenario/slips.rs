@@ -80,10 +80,15 @@ pub fn strays(fight: &Fight, effects: &[&EffectRule]) -> Vec<Warning> {
     // To resist what nobody deals, or to save with a stat that nobody has, is common and harmless,
     // unless the word is one slip away from one that would count.
     let mut slip = |word: &str, known: &[&str]| {
-        let slips =
-            |other: &str| strsim::damerau_levenshtein(&word.to_lowercase(), &other.to_lowercase());
-        let near = known.iter().find(|near| word.len() > 3 && slips(near) == 1);
-        if let Some(near) = near.filter(|_| !known.iter().any(|other| slips(other) == 0)) {
+        let lower = word.to_lowercase();
+        if word.len() <= 3 || known.iter().any(|other| is_same_name(other, word)) {
+            return;
+        }
+        let is_near = |other: &&&str| {
+            other.chars().count().abs_diff(word.chars().count()) <= 1
+                && strsim::damerau_levenshtein(&lower, &other.to_lowercase()) == 1
+        };
+        if let Some(near) = known.iter().find(is_near) {
             found.push(Warning::Stray { word: word.into(), near: Some((*near).into()) });
         }
     };
