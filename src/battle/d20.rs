@@ -2,7 +2,7 @@
 
 use super::formulas::{Held, Pair};
 use super::occasion::Occasion;
-use super::tables::{Margins, OnHit, Success, Value};
+use super::tables::{Listeners, Margins, OnHit, Success, Value};
 use super::{Battle, View};
 use crate::dice::formula::narrow;
 use crate::dice::{Chance, Dice, Keep, Percent};
@@ -49,18 +49,24 @@ struct Test<'a> {
     /// Before effects.
     bonus: i32,
     against: i32,
-    /// Those that formulas tell apart.
-    margins: &'a Margins,
+    /// Of an attack: from which natural roll it is critical.
+    critical: i64,
+    listeners: &'a Listeners,
 }
 
 impl Test<'_> {
-    /// The natural rolls that make a difference with this bonus: to the `rules`, which are told the
-    /// one that just reaches, and to formulas. `None` if every one does.
+    /// The natural rolls that make a difference with this bonus, to the rules and to formulas.
+    /// `None` if every one does.
     #[inline(always)]
-    fn marks(self, bonus: i32, rules: impl Fn(i64) -> [i64; 3]) -> Option<[i64; 8]> {
-        let Margins::Steps([w, x, y, z]) = *self.margins else { return None };
+    fn marks(self, bonus: i32) -> Option<[i64; 8]> {
+        let Self { critical, listeners, .. } = self;
         let even = i64::from(self.against) - i64::from(bonus);
-        let [a, b, c] = rules(even);
+        let above_a_1 = if listeners.heed(Trigger::Missing) { 2 } else { critical };
+        let (margins, [a, b, c]) = match self.roll {
+            Roll::ToHit => (listeners.of_attacks, [even.clamp(2, 20), critical, above_a_1]),
+            _ => (listeners.of_saves, [even; 3]),
+        };
+        let Margins::Steps([w, x, y, z]) = margins else { return None };
         Some([a, b, c, even, even + w, even + x, even + y, even + z])
     }
 
@@ -162,13 +168,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         blow: &Occasion,
     ) -> (D20Roll, Hit) {
         let Terms { keep, critical, armor } = self.view().terms_of_attack(pair, blow);
-        let margins = &self.tables.listeners.of_attacks;
-        let test = Test { roll: Roll::ToHit, keep, bonus, against: armor, margins };
-        let a_1_is_worse = self.tables.listeners.heed(Trigger::Missing);
-        let marks =
-            |even: i64| [even.clamp(2, 20), critical, if a_1_is_worse { 2 } else { critical }];
-        let roll = self.roll_d20(test, pair, blow, marks);
-        let [needs, ..] = marks(i64::from(armor) - i64::from(roll.bonus));
+        let listeners = &self.tables.listeners;
+        let test = Test { roll: Roll::ToHit, keep, bonus, against: armor, critical, listeners };
+        let roll = self.roll_d20(test, pair, blow);
+        let needs = (i64::from(armor) - i64::from(roll.bonus)).clamp(2, 20);
         let hit = match i64::from(roll.natural) {
             natural if natural < needs => Hit::Miss,
             natural if natural >= critical => Hit::DiceTwice,
@@ -177,40 +180,28 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         (roll, hit)
     }
 
-    /// By `pair.actor`. The rules ask only which `marks` it reaches.
+    /// By `pair.actor`. The rules ask only which marks it reaches.
     #[inline(always)]
-    fn roll_d20(
-        &mut self,
-        test: Test,
-        pair: Pair,
-        occasion: &Occasion,
-        marks: impl Fn(i64) -> [i64; 3] + Copy,
-    ) -> D20Roll {
+    fn roll_d20(&mut self, test: Test, pair: Pair, occasion: &Occasion) -> D20Roll {
         let [bonus, natural] = match self.one(pair.actor).conditions.any_changes(test.roll) {
-            true => self.roll_d20_under_effects(test, pair, occasion, marks),
-            false => [test.bonus, test.throw(test.marks(test.bonus, marks), &mut self.chance)],
+            true => self.roll_d20_under_effects(test, pair, occasion),
+            false => [test.bonus, test.throw(test.marks(test.bonus), &mut self.chance)],
         };
         D20Roll { dice: d20s(test.keep), natural, bonus, against: test.against }
     }
 
     /// The bonus with what effects add to it, and then the natural roll.
     #[inline(never)]
-    fn roll_d20_under_effects(
-        &mut self,
-        test: Test,
-        pair: Pair,
-        occasion: &Occasion,
-        marks: impl Fn(i64) -> [i64; 3] + Copy,
-    ) -> [i32; 2] {
+    fn roll_d20_under_effects(&mut self, test: Test, pair: Pair, occasion: &Occasion) -> [i32; 2] {
         let (view, chance) = self.view_and_chance();
         let throw = |chance: &mut C| {
             let more = view.about(occasion).roll_bonus(pair, test.roll, chance).on(test.bonus);
             let bonus = test.bonus.saturating_add(more);
-            [bonus, test.throw(test.marks(bonus, marks), chance)]
+            [bonus, test.throw(test.marks(bonus), chance)]
         };
         let gist = |both @ [bonus, natural]: [i32; 2]| {
             let reached = |marks: [i64; 8]| marks.map(|mark| i64::from(natural) >= mark);
-            test.marks(bonus, marks).map(reached).ok_or(both)
+            test.marks(bonus).map(reached).ok_or(both)
         };
         chance.throw_for_gist(throw, gist)
     }
@@ -254,33 +245,49 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         self.saving_throw_with(Edge::default(), occasion, difficulty, tell)
     }
 
-    /// d20 + the stat must reach the difficulty. One who is down fails without a roll, as does one
-    /// whose effects say so. An answer may yet turn a failure into a success.
+    /// d20 + the stat must reach the difficulty. An answer may yet turn a failure into a success.
     #[inline(always)]
     fn saving_throw_with(
         &mut self,
-        mut edge: Edge,
+        edge: Edge,
         occasion: &mut Occasion,
         difficulty: Difficulty,
         tell: impl FnOnce(Option<D20Roll>, bool) -> Event,
     ) -> bool {
         occasion.save = Some(difficulty);
-        let (id, Difficulty { stat, dc, .. }) = (occasion.subject, difficulty);
-        if self.one(id).conditions.any_gives_an_edge_on_saves() {
-            edge = edge.and(self.view().about(occasion).edge_on_save(stat));
-        }
-        let mut roll = None;
-        if self.one(id).is_standing() && !edge.is_barred {
-            let bonus = self.view().value(id, Value::Stat(stat));
-            let margins = &self.tables.listeners.of_saves;
-            let test = Test { roll: Roll::Saves, keep: kept(edge), bonus, against: dc, margins };
-            roll = Some(self.roll_d20(test, occasion.parties(), occasion, |even| [even; 3]));
-        }
+        let roll = self.roll_to_save(edge, occasion, difficulty);
         let saved = roll.is_some_and(D20Roll::reaches);
         self.emit(tell(roll, saved));
         (occasion.margin, occasion.natural) =
             roll.map_or((0, 0), |it| (it.margin(), it.natural as u8));
         saved || self.ask(Trigger::FailingSave, occasion)
+    }
+
+    /// One who is down fails without a roll, as does one whose effects say so.
+    #[inline(always)]
+    fn roll_to_save(
+        &mut self,
+        mut edge: Edge,
+        occasion: &Occasion,
+        difficulty: Difficulty,
+    ) -> Option<D20Roll> {
+        let (id, Difficulty { stat, dc, .. }) = (occasion.subject, difficulty);
+        if self.one(id).conditions.any_gives_an_edge_on_saves() {
+            edge = edge.and(self.view().about(occasion).edge_on_save(stat));
+        }
+        if !self.one(id).is_standing() || edge.is_barred {
+            return None;
+        }
+        let (bonus, listeners) = (self.view().value(id, Value::Stat(stat)), &self.tables.listeners);
+        let test = Test {
+            roll: Roll::Saves,
+            keep: kept(edge),
+            bonus,
+            against: dc,
+            critical: 20,
+            listeners,
+        };
+        Some(self.roll_d20(test, occasion.parties(), occasion))
     }
 }
 

@@ -177,6 +177,15 @@ impl View<'_> {
         }
     }
 
+    /// The same of one that has no dice.
+    #[inline(always)]
+    pub(super) fn is_so(&self, condition: &Formula, pair: Pair) -> bool {
+        match condition {
+            Formula::Name(Var::Prepared(condition)) => condition.value(self, pair) != 0,
+            _ => self.work_out_if(condition, pair, Dice::lowest) != 0,
+        }
+    }
+
     /// With what it reads of the actor put in; `None` if it reads a number of the target or the event.
     pub fn as_it_stands(self, formula: &Formula, actor: CombatantId) -> Option<Formula> {
         let mut meaning = |var: &Var| match var {
@@ -191,14 +200,16 @@ impl View<'_> {
     pub fn value_if(&self, formula: &Formula, pair: Pair, total: fn(Dice) -> i64) -> i32 {
         match formula {
             Formula::Number(number) => *number as i32,
-            Formula::Name(Var::Prepared(formula)) => narrow(formula.value(self, pair)),
             _ => self.work_out_if(formula, pair, total),
         }
     }
 
     #[cold]
     fn work_out_if(&self, formula: &Formula, pair: Pair, total: fn(Dice) -> i64) -> i32 {
-        self.roll(formula, pair, &mut Steady(total), None, false)
+        match formula {
+            Formula::Name(Var::Prepared(formula)) => narrow(formula.value(self, pair)),
+            _ => self.roll(formula, pair, &mut Steady(total), None, false),
+        }
     }
 
     /// Of one with no dice, and not yet narrowed.

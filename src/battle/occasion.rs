@@ -3,7 +3,7 @@
 use super::View;
 use super::formulas::Pair;
 use super::tables::{About, Asked, Fact};
-use crate::dice::{Dice, Keep};
+use crate::dice::Keep;
 use crate::effects::{EffectType, Influence, Part};
 use crate::terms::{AboutId, AskedId, CombatantId, DamageTypes, Difficulty, LabelId, WhileId};
 
@@ -130,7 +130,7 @@ impl<'a> View<'a> {
     #[cold]
     fn while_holds(&self, id: WhileId, pair: Pair) -> bool {
         let occasion = Occasion { is_in_a_while: true, ..*self.occasion };
-        self.about(&occasion).value_if(&self.tables.whiles[id.index()], pair, Dice::lowest) != 0
+        self.about(&occasion).is_so(&self.tables.whiles[id.index()], pair)
     }
 
     /// Those parts of what `pair.actor` bears that are of interest, and count on this occasion.

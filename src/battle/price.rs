@@ -20,7 +20,7 @@ impl<'a> View<'a> {
         let bears = |name| self.state.one(actor).conditions.any_is_named(name);
         action.granted_by.is_none_or(bears)
             && match &action.needs {
-                When::Holds(needs) => self.value_if(needs, Pair::alone(actor), Dice::lowest) != 0,
+                When::Holds(needs) => self.is_so(needs, Pair::alone(actor)),
                 When::Always | When::Filters(_) => true,
             }
     }

@@ -7,7 +7,7 @@ use super::occasion::Occasion;
 use super::tables::{Action, Formula, Reach, TargetRule, Value, When};
 use super::{Battle, View};
 use crate::combatant::Combatant;
-use crate::dice::{Chance, Dice};
+use crate::dice::Chance;
 use crate::effects::{Edge, Influence};
 use crate::event::{Detail, Event, Subscriber};
 use crate::terms::{ActionId, CombatantId, Length, TeamId};
@@ -94,11 +94,11 @@ impl<'a> View<'a> {
     }
 
     /// For `all` and `allies`.
-    #[inline(always)]
     fn whole_side(&self, actor: CombatantId, action: &Action) -> Targets {
-        let mut side = Targets::from_slice(self.side(actor, action));
-        side.retain(|id| self.state.one(*id).can_be_struck());
-        side
+        let mut all = Targets::new();
+        let side = self.side(actor, action).iter().copied();
+        side.filter(|id| self.state.one(*id).can_be_struck()).for_each(|id| all.push(id));
+        all
     }
 
     /// Ties go by file order.
@@ -174,7 +174,7 @@ impl<'a> View<'a> {
     /// What the action `needs` of a target.
     pub fn suits(self, target: CombatantId, actor: CombatantId, action: &Action) -> bool {
         let When::Filters(needs) = &action.needs else { return true };
-        self.value_if(needs, Pair { actor, target }, Dice::lowest) != 0
+        self.is_so(needs, Pair { actor, target })
     }
 
     /// One of several targets may be taken away by an answer before it is struck.
@@ -315,7 +315,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     ) {
         let (view, chance) = self.view_and_chance();
         if let (Some(asked), Some(_)) = (&action.shortcuts.asks_first, dice)
-            && view.value_if(asked, Pair::alone(actor), Dice::lowest) == 0
+            && !view.is_so(asked, Pair::alone(actor))
         {
             return;
         }

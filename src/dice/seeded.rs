@@ -58,12 +58,24 @@ impl Seeded {
             cold_path();
             return 0;
         }
-        loop {
-            let product = u128::from(self.0.next_u64()) * u128::from(n);
-            if product as u64 >= n || !is_biased(product as u64, n) {
-                return (product >> 64) as u64;
-            }
+        let product = self.draw_times(n);
+        if (product as u64) < n {
+            return self.without_bias(product, n);
         }
+        (product >> 64) as u64
+    }
+
+    fn draw_times(&mut self, n: u64) -> u128 {
+        u128::from(self.0.next_u64()) * u128::from(n)
+    }
+
+    /// At most one draw in four billion comes here.
+    #[cold]
+    fn without_bias(&mut self, mut product: u128, n: u64) -> u64 {
+        while (product as u64) < n.wrapping_neg() % n {
+            product = self.draw_times(n);
+        }
+        (product >> 64) as u64
     }
 
     #[inline(always)]
@@ -119,13 +131,6 @@ impl Seeded {
         }
         faces.iter().take(dice.kept().into()).sum()
     }
-}
-
-/// At most one draw in four billion is asked.
-#[cold]
-#[inline(never)]
-fn is_biased(low: u64, n: u64) -> bool {
-    low < n.wrapping_neg() % n
 }
 
 impl Chance for Seeded {

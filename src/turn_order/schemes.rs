@@ -48,7 +48,7 @@ impl TurnOrder {
         }
     }
 
-    #[inline(never)]
+    #[cold]
     fn first_able(&self, combatants: &[Combatant]) -> Option<CombatantId> {
         self.list.iter().copied().find(|id| combatants[id.index()].can_act())
     }
@@ -56,18 +56,22 @@ impl TurnOrder {
     #[inline(always)]
     fn next_in_round(&mut self, combatants: &mut [Combatant]) -> Option<CombatantId> {
         self.round = self.round.max(1);
-        let actor = self.first_to_come(combatants).or_else(|| {
+        let mut actor = self.first_to_come(combatants);
+        if actor.is_none() {
             self.open_round(combatants);
-            self.first_to_come(combatants)
-        })?;
-        combatants[actor.index()].acted = true;
-        Some(actor)
+            actor = self.first_to_come(combatants);
+        }
+        actor
     }
 
-    fn first_to_come(&mut self, combatants: &[Combatant]) -> Option<CombatantId> {
+    /// It then has had its turn.
+    #[inline(always)]
+    fn first_to_come(&mut self, combatants: &mut [Combatant]) -> Option<CombatantId> {
         while let Some(&id) = self.list.get(self.next_row) {
             self.next_row += 1;
-            if combatants[id.index()].is_to_come() {
+            let one = &mut combatants[id.index()];
+            if one.is_to_come() {
+                one.acted = true;
                 return Some(id);
             }
         }
@@ -75,7 +79,7 @@ impl TurnOrder {
     }
 
     /// Of those who are still to come, the one who declared the highest priority. Ties go by the list.
-    #[inline(never)]
+    #[cold]
     fn most_urgent(&self, combatants: &mut [Combatant]) -> Option<CombatantId> {
         let to_come = self.list.iter().copied().filter(|id| combatants[id.index()].is_to_come());
         let actor = to_come.min_by_key(|id| Reverse(self.agenda.priority(*id)))?;
@@ -97,7 +101,7 @@ impl TurnOrder {
         self.look_again();
     }
 
-    #[inline(never)]
+    #[cold]
     fn most_charged(&self, combatants: &mut [Combatant]) -> Option<CombatantId> {
         let living = combatants.iter().filter(|one| one.is_alive());
         let ticks = living.map(Combatant::ticks_to_full_charge).fold(i64::MAX, i64::min);
@@ -169,7 +173,7 @@ impl TurnOrder {
     }
 }
 
-#[inline(never)]
+#[cold]
 fn any_able(combatants: &[Combatant], chance: &mut impl Chance) -> Option<CombatantId> {
     let mut able = combatants.iter().filter(|one| one.can_act());
     let count = able.clone().count().max(1);
