@@ -176,9 +176,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if action.takes_concentration {
             self.end_concentration(actor);
         }
-        let acting = || Occasion::of(actor).brought_by(actor, action.about);
         if self.tables.listeners.heed_the_taking_of(action)
-            && self.ask(Trigger::Acting, &mut acting())
+            && self.ask(Trigger::Acting, &mut Occasion::of(actor).brought_by(actor, action.about))
         {
             *stage = Stage::Cancelled;
         }

@@ -131,12 +131,16 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         aim: &mut Aim,
     ) -> bool {
         let (view, chance) = self.view_and_chance();
-        if let When::Holds(when) = &action.when
-            && !view.holds(when, Pair::alone(actor), chance, &aim.dice)
-        {
-            return false;
-        }
-        action.shortcuts.always_has_a_target || self.has_candidates(actor, action, aim)
+        let holds = match &action.when {
+            When::Always => true,
+            When::Holds(when) => view.holds(when, Pair::alone(actor), chance, &aim.dice),
+            When::Filters(_) => action
+                .shortcuts
+                .asks_first
+                .as_ref()
+                .is_none_or(|it| view.is_so(it, Pair::alone(actor))),
+        };
+        holds && (action.shortcuts.always_has_a_target || self.has_candidates(actor, action, aim))
     }
 
     /// Among those that are open and would be taken, as the first is known to. `None` if every weight is 0.

@@ -314,11 +314,6 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         mut consider: impl FnMut(&Combatant),
     ) {
         let (view, chance) = self.view_and_chance();
-        if let (Some(asked), Some(_)) = (&action.shortcuts.asks_first, dice)
-            && !view.is_so(asked, Pair::alone(actor))
-        {
-            return;
-        }
         // For all and allies one who suits is enough, and that is asked while choosing.
         let must_suit =
             action.shortcuts.has_needs && (dice.is_some() || !action.target.takes_everyone());
