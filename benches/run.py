@@ -38,6 +38,7 @@ def main() -> None:
     skirmish = "benches/skirmish-resist.toml"
     forty = ("--set", "Fighter.count=40", "--set", "Raider.count=40")
     caster = ("--level", "5", "--vs", "Ember Scholar")
+    # Each sample takes a second or two, so that starting up counts for little.
     commands = {
         "floor": [str(FLOOR), "4000000"],
         "skirmish": sampling(skirmish, 1_000_000),
@@ -45,8 +46,8 @@ def main() -> None:
         "party": sampling("party", 400_000),
         "boss": sampling("boss", 200_000),
         "40 against 40": sampling(skirmish, 30_000, *forty),
-        "lair": sampling("benches/lair.toml", 60_000),
-        "party against a caster": sampling("--party=fighter, cleric, wizard, rogue", 150_000, *caster),
+        "lair": sampling("benches/lair.toml", 150_000),
+        "party against a caster": sampling("--party=fighter, cleric, wizard, rogue", 300_000, *caster),
         "exact blessed-duel": odds("benches/blessed-duel.toml", "--exact"),
         "exact duel-d20": odds("benches/duel-d20.toml", "--exact"),
         "exact skirmish-fixed": odds("benches/skirmish-fixed.toml", "--exact"),

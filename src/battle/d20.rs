@@ -279,14 +279,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             return None;
         }
         let (bonus, listeners) = (self.view().value(id, Value::Stat(stat)), &self.tables.listeners);
-        let test = Test {
-            roll: Roll::Saves,
-            keep: kept(edge),
-            bonus,
-            against: dc,
-            critical: 20,
-            listeners,
-        };
+        let (roll, keep) = (Roll::Saves, kept(edge));
+        let test = Test { roll, keep, bonus, against: dc, critical: 20, listeners };
         Some(self.roll_d20(test, occasion.parties(), occasion))
     }
 }

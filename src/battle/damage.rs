@@ -25,6 +25,7 @@ pub struct Rolled<'a> {
     /// If parts of one type are added up before they are halved.
     pub sums: Option<&'a Sums>,
     pub is_lively: bool,
+    /// Nothing hangs on it but its target's health.
     pub is_bare: bool,
 }
 
@@ -123,8 +124,7 @@ impl View<'_> {
             Some(kind) if self.may_defend(pair.actor, kind) => {
                 let of = |part: &Part| Defense::of(&part.influence().defenses, kind, part.share());
                 let own = Defense::of(&profile.defenses, kind, None);
-                let borne = sure().take_while(|_| one.conditions.defended().has(kind));
-                borne.chain(&profile.shares).map(of).fold(own, Defense::and).applied_to(100)
+                sure().chain(&profile.shares).map(of).fold(own, Defense::and).applied_to(100)
             }
             _ if profile.immune_to_effects.iter().copied().chain(wards).any(|it| is_it(&it)) => 0,
             _ => 100,

@@ -27,8 +27,7 @@ impl View<'_> {
 }
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
-    /// Ends some of a bearer's effects, and tells of each.
-    /// `ends` is asked once of each, in order.
+    /// Ends some of a bearer's effects, and tells of each. `ends` is asked once of each, in order.
     #[cold]
     pub(super) fn expire(&mut self, target: CombatantId, mut ends: impl FnMut(&Effect) -> bool) {
         self.expire_those(target, &mut ends);

@@ -134,8 +134,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let change = self.roll(amount, Pair::alone(actor)).max(0) * sign;
         let held = &mut self.state.stats[self.tables.stat_at(actor, stat)];
         *held = held.saturating_add(change);
-        let left = *held;
-        let left = self.one(actor).conditions.with_bonuses(stat, left);
+        let left = self.view().value(actor, Value::Stat(stat));
         self.emit(Event::Pool { actor, stat, change, left });
     }
 

@@ -78,6 +78,12 @@ struct Landed {
     was_standing: bool,
 }
 
+impl Landed {
+    fn harmlessly(was_standing: bool) -> Self {
+        Self { saved: Saved::No, riders: Riders::default(), lost: 0, was_standing }
+    }
+}
+
 impl Riders {
     fn add(&mut self, at: usize, saved: Saved) {
         self.came |= 1 << at;
@@ -118,15 +124,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             }
             return;
         }
-        let mut landed = Landed {
-            saved: Saved::No,
-            riders: Riders::default(),
-            lost: 0,
-            was_standing: self.one(target).is_standing(),
+        let landed = match attempt.may_harm() {
+            true => self.harm(attempt, hit, &mut blow),
+            false => Landed::harmlessly(self.one(target).is_standing()),
         };
-        if attempt.may_harm() {
-            landed = self.harm(attempt, hit, &mut blow);
-        }
         if is_watched_attack {
             self.break_after_attack(pair);
             self.note_hit(&blow);

@@ -131,14 +131,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         aim: &mut Aim,
     ) -> bool {
         let (view, chance) = self.view_and_chance();
+        let (alone, asks_first) = (Pair::alone(actor), action.shortcuts.asks_first.as_ref());
         let holds = match &action.when {
             When::Always => true,
-            When::Holds(when) => view.holds(when, Pair::alone(actor), chance, &aim.dice),
-            When::Filters(_) => action
-                .shortcuts
-                .asks_first
-                .as_ref()
-                .is_none_or(|it| view.is_so(it, Pair::alone(actor))),
+            When::Holds(when) => view.holds(when, alone, chance, &aim.dice),
+            When::Filters(_) => asks_first.is_none_or(|asked| view.is_so(asked, alone)),
         };
         holds && (action.shortcuts.always_has_a_target || self.has_candidates(actor, action, aim))
     }
@@ -155,14 +152,12 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let mut weights = SmallVec::<[u32; 8]>::new();
         for (at, id) in ids.iter().enumerate() {
             let action = &actions[id.index()];
-            let weight = match &action.weight {
-                Some(weight)
-                    if at == 0 || is_open(self, action) && self.would_take(actor, action, aim) =>
-                {
-                    self.roll_held(weight, Pair::alone(actor), Some(&aim.dice))
-                }
-                _ => 0,
-            };
+            let mut weight = 0;
+            if let Some(its) = &action.weight
+                && (at == 0 || is_open(self, action) && self.would_take(actor, action, aim))
+            {
+                weight = self.roll_held(its, Pair::alone(actor), Some(&aim.dice));
+            }
             weights.push(weight.clamp(0, MOST_WEIGHT) as u32);
         }
         weights.iter().any(|weight| *weight > 0).then(|| self.chance.pick_weighted(&weights))

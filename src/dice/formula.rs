@@ -323,6 +323,16 @@ impl<V> Formula<V> {
             }
     }
 
+    /// Itself among them.
+    pub fn count_parts(&self) -> usize {
+        let mut count = 0;
+        self.any(&mut |_| {
+            count += 1;
+            false
+        });
+        count
+    }
+
     pub fn names(&self) -> Vec<&V> {
         let mut names = Vec::new();
         self.any(&mut |leaf| {

@@ -195,12 +195,6 @@ impl Conditions {
         self.sum.limits_aiming
     }
 
-    /// Traits never end.
-    pub fn any_would_end(&self, ends: impl Fn(&Effect) -> bool) -> bool {
-        let mut others = self.list.iter().filter(|it| !it.ties.is_trait);
-        others.any(|it| it.parts.iter().any(|part| ends(&it.effect(*part))))
-    }
-
     pub fn holders(&self) -> Among {
         self.sum.holders
     }

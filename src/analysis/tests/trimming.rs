@@ -49,6 +49,27 @@ fn what_becomes_possible_in_the_fight_is_kept() {
 }
 
 #[test]
+fn an_action_is_answered_just_if_it_is_what_the_answer_asks_for() {
+    let hero = "A x actions = [{ name = 'Win', damage = 100, type = 'cold', tags = ['spell'] }]";
+    for (asked, wins) in [
+        ("event.is(\"spell\")", 0.0),
+        ("event.is(\"cold\") and health > 1", 0.0),
+        ("event.is(\"critical\") or turn == 1", 0.0),
+        ("not event.is(\"spell\")", 1.0),
+        ("event.is(\"critical\") and health > 1", 1.0),
+    ] {
+        for key in ["when", "needs"] {
+            let foe = format!(
+                "B y actions = [{{ name = 'Stop', trigger = 'acting', of = 'enemy', {key} = '{asked}', cancel = true }}]"
+            );
+            let fight = roster("max_turns = 1", &[hero, &foe]);
+            let odds = sampled::few(afresh(&fight), Seed(1), 1, &Patient);
+            assert_eq!(odds.teams[0].win.value, wins, "{key} = {asked}");
+        }
+    }
+}
+
+#[test]
 fn what_was_gained_in_one_fight_can_be_spent_in_the_next() {
     // Only against two enemies does A gain, and only against one can it spend.
     let series = crate::testing::scenario(

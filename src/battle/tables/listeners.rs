@@ -7,8 +7,8 @@ use crate::battle::View;
 use crate::battle::occasion::Occasion;
 use crate::dice::Bounds;
 
-/// More answers to `acting` than this would take too long to try on every action.
-const MOST_FORESEEN: usize = 16;
+/// Formulas with more parts than this would take too long to try on every action.
+const MOST_PARTS_TO_TRY: usize = 100;
 
 /// A set of triggers.
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,7 +31,7 @@ impl Triggers {
 pub struct Listeners {
     anyone: Triggers,
     each: Vec<Listener>,
-    /// By what they are about: the actions of which no answer's `needs` can hold as they are taken.
+    /// For each `About`: no answer to `acting` would have what it `needs` from such an action.
     unheeded: Vec<bool>,
     pub of_attacks: Margins,
     pub of_saves: Margins,
@@ -145,9 +145,7 @@ fn listeners(tables: &Tables) -> Vec<Listener> {
 }
 
 fn unheeded(tables: &Tables) -> Vec<bool> {
-    let is_for_acting =
-        |it: &&Action| it.trigger.as_ref().is_some_and(|it| it.trigger == Trigger::Acting);
-    let answers: Vec<_> = tables.actions().filter(is_for_acting).collect();
+    let needs = needs_to_answer_acting(tables);
     let is_unheeded = |about: AboutId| {
         let acting = Occasion { about, ..Occasion::NONE };
         let view = View::of(tables, &tables.blank).about(&acting);
@@ -155,10 +153,23 @@ fn unheeded(tables: &Tables) -> Vec<bool> {
             Var::EventIs(word) => (name.clone(), Bounds::just(view.event_is(*word).into())),
             _ => (name.clone(), Bounds::ANY),
         };
-        let cannot_hold = |it: &&Action| matches!(&it.needs, When::Holds(needs) if needs.trimmed(&known).1 == Bounds::FALSE);
-        answers.len() <= MOST_FORESEEN && answers.iter().all(cannot_hold)
+        let cannot_hold = |needs: &&Formula| needs.trimmed(&known).1 == Bounds::FALSE;
+        needs.as_ref().is_some_and(|needs| needs.iter().all(cannot_hold))
     };
     (0..tables.abouts.len()).map(AboutId::at).map(is_unheeded).collect()
+}
+
+/// `None` if some answer has none, or if they are too long.
+fn needs_to_answer_acting(tables: &Tables) -> Option<Vec<&Formula>> {
+    let (mut all, mut parts) = (Vec::new(), 0);
+    for action in tables.actions() {
+        if action.trigger.as_ref().is_some_and(|rule| rule.trigger == Trigger::Acting) {
+            let When::Holds(needs) = &action.needs else { return None };
+            parts += needs.count_parts();
+            all.push(needs);
+        }
+    }
+    (parts <= MOST_PARTS_TO_TRY).then_some(all)
 }
 
 fn once_a_turn(tables: &Tables) -> Vec<usize> {

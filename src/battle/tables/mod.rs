@@ -46,6 +46,7 @@ pub enum Var {
     EventRoll,
     EventMargin,
     EventIs(AskedId),
+    /// The members are behind one pointer, which keeps every formula small.
     Team(Operator, Value, Arc<Vec<CombatantId>>),
     Turn,
     Round,
