@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::Battle;
 use super::formulas::Pair;
-use super::tables::{Action, MOST_WEIGHT, Profile, Timing, When};
+use super::tables::{Action, MOST_WEIGHT, Profile, Shortcuts, Timing, When};
 use super::targets::Aim;
 use crate::dice::Chance;
 use crate::event::Subscriber;
@@ -116,10 +116,14 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         self.is_open(actor, action) && self.would_take(actor, action, aim)
     }
 
+    /// It is available, and not ruled out at first sight.
     #[inline(always)]
     fn is_open(&self, actor: CombatantId, action: &Action) -> bool {
-        let is_needless = action.shortcuts.needs_the_fallen && !self.state.has_anyone_fallen();
-        !is_needless && self.view().is_available(actor, action)
+        let (view, Shortcuts { needs_the_fallen, asks_first, .. }) =
+            (self.view(), &action.shortcuts);
+        (!needs_the_fallen || self.state.has_anyone_fallen())
+            && asks_first.as_ref().is_none_or(|asked| view.is_so(asked, Pair::alone(actor)))
+            && view.is_available(actor, action)
     }
 
     /// The same of one that is available.
@@ -131,13 +135,12 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         aim: &mut Aim,
     ) -> bool {
         let (view, chance) = self.view_and_chance();
-        let (alone, asks_first) = (Pair::alone(actor), action.shortcuts.asks_first.as_ref());
-        let holds = match &action.when {
-            When::Always => true,
-            When::Holds(when) => view.holds(when, alone, chance, &aim.dice),
-            When::Filters(_) => asks_first.is_none_or(|asked| view.is_so(asked, alone)),
-        };
-        holds && (action.shortcuts.always_has_a_target || self.has_candidates(actor, action, aim))
+        if let When::Holds(when) = &action.when
+            && !view.holds(when, Pair::alone(actor), chance, &aim.dice)
+        {
+            return false;
+        }
+        action.shortcuts.always_has_a_target || self.has_candidates(actor, action, aim)
     }
 
     /// Among those that are open and would be taken, as the first is known to. `None` if every weight is 0.

@@ -25,7 +25,7 @@ pub struct Shortcuts {
     pub has_needs: bool,
     /// It strikes one target once, with damage of one type and nothing more, if nothing can answer.
     pub is_bare: bool,
-    /// What its `when` asks of the actor alone before it asks anything of a target.
+    /// What its `when` asks of the actor alone, which rules it out more often than its price does.
     pub asks_first: Option<Formula>,
     /// The weights of a draw that begins with it, if nothing can change them.
     pub fixed_weights: Option<Vec<u32>>,
@@ -82,7 +82,8 @@ fn filters(action: &Action) -> bool {
 
 /// Of `a and b and c`, with no dice in it: those that do not read the target.
 fn asked_of_the_actor(when: &When) -> Option<Formula> {
-    let When::Filters(when @ Formula::Chain(first, rest)) = when else { return None };
+    let (When::Holds(when) | When::Filters(when)) = when else { return None };
+    let Formula::Chain(first, rest) = when else { return None };
     let last_other = rest.iter().rposition(|it| it.0 != Operator::AndThen);
     let (of_the_first, others) = rest.split_at(last_other.map_or(0, |at| at + 1));
     let first = Formula::chain((**first).clone(), of_the_first.into());
