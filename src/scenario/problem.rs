@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::dice::notation::NotationError;
+use crate::dice::notation::{NotationError, is_an_impossible_reroll};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Key {
@@ -147,9 +147,12 @@ impl fmt::Display for Suggestion {
 }
 
 /// Where no known word is near.
-fn cure(what: &str, suggestion: &Suggestion) -> &'static str {
+fn cure(what: &str, word: &str, suggestion: &Suggestion) -> &'static str {
     match (what, suggestion) {
         (_, Suggestion::Nearest(_)) => "",
+        ("stat", _) if is_an_impossible_reroll(word) => {
+            ". If you meant dice, reroll up to a face below the highest and below 256, as in d6r2"
+        }
         ("stat", _) => ". Give it to a combatant in stats, or in refill",
         ("action", _) => ". Define it under [actions], or name a library that has it",
         ("condition", _) => ". Define it under [conditions], or name a library that has it",
@@ -172,7 +175,7 @@ pub enum Fault {
     Missing(&'static str),
     #[error("in \"{}\": {error}", shortened(.text))]
     Notation { text: String, error: NotationError },
-    #[error("unknown {what} \"{}\"; {suggestion}{}", shortened(.word), cure(.what, .suggestion))]
+    #[error("unknown {what} \"{}\"; {suggestion}{}", shortened(.word), cure(.what, .word, .suggestion))]
     Unknown { what: &'static str, word: String, suggestion: Suggestion },
     #[error("{owner} has no stat \"{stat}\"; add it to its stats")]
     Lacks { owner: String, stat: String },

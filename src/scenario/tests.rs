@@ -15,6 +15,8 @@ fn mistakes_name_their_place_and_cure() {
             "A.damage: unknown stat \"strenght\"; did you mean \"strength\"?",
         ),
         ("damage = 'luck'", "A.damage: A has no stat \"luck\"; add it"),
+        ("damage = 'd6r6'", "If you meant dice, reroll up to a face below the highest"),
+        ("damage = 'd1000r300'", "and below 256"),
         ("health = 'armor', armor = 'health'", "circle (A.armor -> A.health -> A.armor)"),
         ("health = 'sum(x.health)'", "circle"),
         ("health = 'sum(z.health)'", "unknown team \"z\""),

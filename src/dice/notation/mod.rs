@@ -130,6 +130,11 @@ pub fn can_name_a_stat(name: &str) -> bool {
     }
 }
 
+/// A name such as `d6r6`, which was more likely meant as dice.
+pub fn is_an_impossible_reroll(name: &str) -> bool {
+    read_number(&format!("1{name}")) == Err(NotationError::Rethrow)
+}
+
 /// The text with each name for which `meaning` has a text replaced by that, in parentheses.
 /// A name that reads as dice, such as `d6r2`, is put in quotes if `is_a_stat` says so.
 /// It stops short once it is too long to be read, or at a mistake that reading it will name.
