@@ -1,7 +1,7 @@
 //! One fighter, as it stands now.
 
 use crate::dice::formula::narrow;
-use crate::effects::{Conditions, EffectError, Influence};
+use crate::effects::{Conditions, EffectError, Modifiers};
 use crate::terms::{CombatantId, Element, TeamId};
 
 /// Health is above 0 exactly when one is `Standing`.
@@ -128,7 +128,7 @@ impl Combatant {
     }
 
     /// What its effects do to it.
-    pub fn influence(&self) -> &Influence {
+    pub fn influence(&self) -> &Modifiers {
         self.conditions.influence()
     }
 

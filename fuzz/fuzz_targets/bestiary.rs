@@ -7,9 +7,11 @@ mod program {
     pub mod battle;
     pub mod combatant;
     pub mod dice;
+    pub mod dnd5e;
     pub mod effects;
     pub mod event;
     pub mod files;
+    pub mod import;
     pub mod play;
     pub mod record;
     pub mod scenario;
@@ -19,7 +21,7 @@ mod program {
 use program::*;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Ok(bestiary) = files::bestiary::Bestiary::read("fuzzed".as_ref(), bytes) else { return };
+    let Ok(bestiary) = import::Bestiary::read("fuzzed".as_ref(), bytes) else { return };
     let is_foreign = bestiary.is_foreign;
     for entry in bestiary.whole().creatures.combatants.into_iter().filter(|_| is_foreign) {
         let mut alone = files::library::d20().named_by(scenario::model::written(&entry));

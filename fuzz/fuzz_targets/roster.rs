@@ -6,6 +6,7 @@ mod program {
     pub mod battle;
     pub mod combatant;
     pub mod dice;
+    pub mod dnd5e;
     pub mod effects;
     pub mod event;
     pub mod files {

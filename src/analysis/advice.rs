@@ -2,7 +2,7 @@
 
 use super::estimate::Estimate;
 use super::odds::Odds;
-use crate::battle::{Choice, State, Tables};
+use crate::battle::{Choice, CompiledScenario, State};
 use crate::combatant::Life;
 use crate::terms::{CombatantId, Outcome, TeamId};
 
@@ -55,8 +55,8 @@ pub struct Rated {
 }
 
 impl Rated {
-    pub fn of_tactics(odds: &Odds, tables: &Tables, team: TeamId) -> Self {
-        let members = || tables.team(team).members.iter().map(|id| &odds.combatants[id.index()]);
+    pub fn of_tactics(odds: &Odds, compiled: &CompiledScenario, team: TeamId) -> Self {
+        let members = || compiled.team(team).members.iter().map(|id| &odds.combatants[id.index()]);
         let (deaths, health) =
             (members().map(|one| one.death.value).sum(), members().map(|one| one.health).sum());
         Self { choice: Choice::Tactics, win: odds.teams[team.index()].win, deaths, health }

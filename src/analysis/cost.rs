@@ -68,20 +68,21 @@ pub struct Sides {
 
 impl Sides {
     pub fn of(matchup: Matchup, odds: &Odds, team: TeamId) -> Self {
-        let cast = odds.cast(matchup.tables);
-        let (fights, name) = (Vec::from_iter(matchup.fights()), &matchup.tables.team(team).name);
+        let cast = odds.cast(matchup.compiled);
+        let (fights, name) = (Vec::from_iter(matchup.fights()), &matchup.compiled.team(team).name);
         let (mut sides, mut wholes) = ([Side::default(); 2], [0.0; 2]);
         for ((at, id), its) in cast.into_iter().zip(&odds.combatants) {
-            let (tables, start) = (fights[at], fights[at].blank.one(id));
-            let is_past = at == 0 && matchup.is_at_a_pause() && !tables.members[id.index()].travels;
-            if is_past || !tables.profile(id).comes_of_its_own_accord() {
+            let (compiled, start) = (fights[at], fights[at].blank.one(id));
+            let is_past =
+                at == 0 && matchup.is_at_a_pause() && !compiled.members[id.index()].travels;
+            if is_past || !compiled.profile(id).comes_of_its_own_accord() {
                 continue;
             }
             // Whoever is not reached in a series has all its health left.
             let fight = odds.series.iter().flat_map(|it| &it.fights).find(|it| it.at == at);
             let reached = fight.map_or(1.0, |fight| fight.reached.value);
             let whole = if reached > 0.0 { its.max_health } else { start.max_health.into() };
-            let side = usize::from(tables.team(start.team).name != *name);
+            let side = usize::from(compiled.team(start.team).name != *name);
             wholes[side] += whole;
             sides[side].hurt += its.doings.taken;
             sides[side].health += its.health * reached + whole * (1.0 - reached);

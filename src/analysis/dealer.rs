@@ -2,7 +2,7 @@
 //! first roll that only one of them makes. Here each one's third turn has the same dice in both,
 //! whatever came before, so a small difference shows in far fewer battles.
 
-use crate::battle::{Battle, Tables};
+use crate::battle::{Battle, CompiledScenario};
 use crate::dice::{Seed, Seeded};
 use crate::event::Subscriber;
 
@@ -15,9 +15,9 @@ pub(super) struct Dealer {
 }
 
 impl Dealer {
-    pub fn new(tables: &Tables) -> Self {
+    pub fn new(compiled: &CompiledScenario) -> Self {
         let number = |name: &String| name.bytes().fold(Seed(0), |seed, it| seed.and(it.into())).0;
-        Self { names: tables.names.iter().map(number).collect(), dealt: Vec::new() }
+        Self { names: compiled.names.iter().map(number).collect(), dealt: Vec::new() }
     }
 
     pub fn shuffle(&mut self, seed: Seed) {

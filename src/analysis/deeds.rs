@@ -3,8 +3,8 @@
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 
-use crate::battle::Tables;
-use crate::battle::tables::{Accuracy, Action, Profile};
+use crate::battle::CompiledScenario;
+use crate::battle::compiled::{Accuracy, Action, Template};
 use crate::event::{Cause, Detail, Event, Hit, Subscriber};
 use crate::terms::{ActionId, CombatantId, TextId, Trigger};
 
@@ -88,7 +88,7 @@ impl Doings {
 
 /// Where each count of one fight stands in a list of sums.
 pub(super) struct Places<'a> {
-    pub tables: &'a Tables,
+    pub compiled: &'a CompiledScenario,
     /// For each combatant.
     firsts: Vec<usize>,
     /// For each profile. Their places follow those of its actions.
@@ -96,7 +96,7 @@ pub(super) struct Places<'a> {
     pub len: usize,
 }
 
-fn named_riders(profile: &Profile) -> IndexSet<TextId, FixedState> {
+fn named_riders(profile: &Template) -> IndexSet<TextId, FixedState> {
     let strikes = profile.actions.iter().flat_map(|action| &action.strikes);
     strikes.flat_map(|strike| &strike.riders).filter_map(|rider| rider.name).collect()
 }
@@ -107,14 +107,14 @@ fn can_fail(action: &Action) -> bool {
 }
 
 impl<'a> Places<'a> {
-    pub fn of(tables: &'a Tables) -> Self {
-        let riders: Vec<_> = tables.profiles.iter().map(|it| named_riders(it)).collect();
-        let (mut firsts, mut len) = (Vec::new(), ROUNDS + 1 + tables.members.len());
-        for member in &tables.members {
+    pub fn of(compiled: &'a CompiledScenario) -> Self {
+        let riders: Vec<_> = compiled.profiles.iter().map(|it| named_riders(it)).collect();
+        let (mut firsts, mut len) = (Vec::new(), ROUNDS + 1 + compiled.members.len());
+        for member in &compiled.members {
             firsts.push(len);
             len += (member.profile.actions.len() + riders[member.entry].len()) * COUNTS;
         }
-        Self { tables, firsts, riders, len }
+        Self { compiled, firsts, riders, len }
     }
 
     fn taken(&self, id: CombatantId) -> usize {
@@ -126,17 +126,17 @@ impl<'a> Places<'a> {
     }
 
     fn rider(&self, id: CombatantId, name: TextId) -> Option<usize> {
-        let member = &self.tables.members[id.index()];
+        let member = &self.compiled.members[id.index()];
         let at = member.profile.actions.len() + self.riders[member.entry].get_index_of(&name)?;
         Some(self.firsts[id.index()] + at * COUNTS)
     }
 
     /// Adds one combatant's sums to its part, as means of so many battles.
     pub fn read(&self, id: CombatantId, sums: &[f64], battles: f64, doings: &mut Doings) {
-        let Self { tables, .. } = self;
+        let Self { compiled, .. } = self;
         let counts = |first: usize| std::array::from_fn(|at| sums[first + at] / battles);
         doings.taken += sums[self.taken(id)] / battles;
-        for action in &tables.profile(id).actions {
+        for action in &compiled.profile(id).actions {
             doings.add_deed(Deed {
                 name: action.name.clone(),
                 can_fail: can_fail(action),
@@ -145,11 +145,11 @@ impl<'a> Places<'a> {
                 counts: counts(self.action(id, action.id)),
             });
         }
-        let strikes = || tables.profile(id).actions.iter().flat_map(|action| &action.strikes);
-        for &name in &self.riders[tables.members[id.index()].entry] {
+        let strikes = || compiled.profile(id).actions.iter().flat_map(|action| &action.strikes);
+        for &name in &self.riders[compiled.members[id.index()].entry] {
             let mut own = strikes().flat_map(|it| &it.riders).filter(|it| it.name == Some(name));
             doings.add_deed(Deed {
-                name: tables.words.texts[name.index()].clone(),
+                name: compiled.words.texts[name.index()].clone(),
                 can_fail: own.any(|rider| rider.on_hit.save.is_some()),
                 is_granted: false,
                 needs_a_rest: false,

@@ -7,7 +7,7 @@ use super::graph::{Node, Steps};
 use super::initiative::Rankings;
 use super::position::Positions;
 use super::{Budget, Matchup, Unfinished, Watcher};
-use crate::battle::{Battle, State, Tables};
+use crate::battle::{Battle, CompiledScenario, State};
 use crate::event::{Nobody, Subscriber};
 
 /// What working out the answer takes for each position, once all are known.
@@ -16,8 +16,8 @@ const WORKING_BYTES: usize = 80;
 const MIDWAY_SHARE: usize = 3;
 
 /// Without the turn in them, positions that differ only in when they come are one.
-pub fn without_turn_limit(tables: &Tables) -> Tables {
-    Tables { max_turns: u32::MAX, ..tables.clone() }
+pub fn without_turn_limit(compiled: &CompiledScenario) -> CompiledScenario {
+    CompiledScenario { max_turns: u32::MAX, ..compiled.clone() }
 }
 
 /// Amounts, each for a position or for a place among the counts.
@@ -83,13 +83,13 @@ impl<'a, S: Counter> Explorer<'a, S> {
         watcher: &'a dyn Watcher,
         subscriber: impl FnOnce(IsInLeg) -> S,
     ) -> Self {
-        let (tables, chance) = (rankings.tables, Enumerator::default());
+        let (compiled, chance) = (rankings.compiled, Enumerator::default());
         let subscriber = subscriber(chance.is_in_leg.clone());
         Self {
             midways: Midways::new(positions.like_these()),
             positions,
             steps: Steps::new(),
-            battle: Battle::resume(tables, State::default(), chance, subscriber),
+            battle: Battle::resume(compiled, State::default(), chance, subscriber),
             here: State::default(),
             counts: Vec::new(),
             other_bytes: 0,
@@ -260,7 +260,7 @@ impl Explorer<'_, Nobody> {
         matchup: Matchup,
         mut then: impl FnMut(&mut Battle<Enumerator, Nobody>),
     ) -> Result<(), Unfinished> {
-        self.here.clone_from(&matchup.tables.blank);
+        self.here.clone_from(&matchup.compiled.blank);
         self.add_openings(1.0, |battle, rank, _| {
             matchup.set_out(battle);
             rank(&mut battle.state);

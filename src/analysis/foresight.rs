@@ -3,7 +3,7 @@
 
 use indexmap::IndexMap;
 
-use crate::battle::{Battle, State, Tables, View};
+use crate::battle::{Battle, CompiledScenario, State, View};
 use crate::dice::{Dice, Seed, Seeded, Steady};
 use crate::event::{Event, Nobody};
 use crate::terms::{ActionId, CombatantId};
@@ -46,12 +46,12 @@ pub struct Foresight {
 struct Seer<'a> {
     view: View<'a>,
     /// With a referee, nothing is rolled or answered by itself.
-    quiet: Tables,
+    quiet: CompiledScenario,
 }
 
 impl<'a> Seer<'a> {
     fn new(view: View<'a>) -> Self {
-        Self { view, quiet: Tables { refereed: true, ..view.tables.clone() } }
+        Self { view, quiet: CompiledScenario { refereed: true, ..view.compiled.clone() } }
     }
 
     fn outlook(&self, state: &State) -> Outlook {
@@ -60,14 +60,14 @@ impl<'a> Seer<'a> {
     }
 
     fn turns(&self, state: &State) -> Vec<Coming> {
-        let tables = self.view.tables;
-        if matches!(tables.scheme, Scheme::Declared | Scheme::Random) || state.outcome.is_some() {
-            let team = state.open.filter(|_| !tables.refereed).map(|it| state.one(it.actor).team);
-            let ids = View::of(tables, state).forecast(TURNS_AHEAD, team).turns.into_iter();
+        let compiled = self.view.compiled;
+        if matches!(compiled.scheme, Scheme::Declared | Scheme::Random) || state.outcome.is_some() {
+            let team = state.open.filter(|_| !compiled.refereed).map(|it| state.one(it.actor).team);
+            let ids = View::of(compiled, state).forecast(TURNS_AHEAD, team).turns.into_iter();
             return ids.map(|id| Coming { id, is_lost: !state.one(id).can_act() }).collect();
         }
         // Chaos may put anyone first.
-        let is_unsteady = tables.scheme == Scheme::Priority && tables.chaos.is_some();
+        let is_unsteady = compiled.scheme == Scheme::Priority && compiled.chaos.is_some();
         let mut battle =
             Battle::resume(&self.quiet, state.clone(), Steady(Dice::middle), Vec::new());
         let mut turns = Vec::new();
@@ -98,7 +98,7 @@ impl Foresight {
     /// That someone might fall is left aside.
     pub fn of(view: View, action: ActionId, targets: &[CombatantId]) -> Option<Self> {
         let actor = view.actor()?;
-        if !view.tables.action(actor, action).may_bear_on_the_order(view.tables.scheme) {
+        if !view.compiled.action(actor, action).may_bear_on_the_order(view.compiled.scheme) {
             return None;
         }
         let seer = Seer::new(view);
@@ -106,7 +106,7 @@ impl Foresight {
         let standing =
             |state: &State| state.combatants().iter().filter(|it| it.is_standing()).count();
         let mut battle =
-            Battle::resume(view.tables, State::default(), Seeded::new(Seed(0)), Nobody);
+            Battle::resume(view.compiled, State::default(), Seeded::new(Seed(0)), Nobody);
         for _ in 0..(MOST_WORK / view.state.combatants().len()).clamp(4, 100) {
             battle.state.clone_from(view.state);
             battle.try_action(action, targets);

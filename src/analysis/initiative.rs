@@ -6,10 +6,10 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 
 use super::enumerator::Enumerator;
-use super::matters::Matters;
+use super::matters::StateKeyMask;
 use super::{Budget, Matchup, Unfinished};
-use crate::battle::tables::{Start, Value, Var};
-use crate::battle::{Battle, State, Tables};
+use crate::battle::compiled::{Start, Value, Var};
+use crate::battle::{Battle, CompiledScenario, State};
 use crate::event::Nobody;
 use crate::terms::CombatantId;
 
@@ -38,36 +38,36 @@ type Ranked = Rc<[(Ranking, f64)]>;
 
 /// A fight's tables, less the rolls of initiative that rankings stand in for.
 pub struct Unrolled {
-    pub tables: Tables,
+    pub compiled: CompiledScenario,
     rolls: Vec<Start>,
 }
 
 impl Unrolled {
     /// `from` is where the battle stands, if it has begun.
-    pub fn of(mut tables: Tables, from: Option<&State>) -> Self {
+    pub fn of(mut compiled: CompiledScenario, from: Option<&State>) -> Self {
         let is_initiative = |start: &Start| start.value == Value::Initiative;
         let is_known = |name: &Var| {
             matches!(name, Var::Of(_, value @ (Value::Stat(_) | Value::Armor))
-                if tables.unsettled.iter().all(|start| start.value != *value))
+                if compiled.unsettled.iter().all(|start| start.value != *value))
         };
         let stands_alone = |start: &Start| match is_initiative(start) {
             true => start.formula.names().into_iter().all(is_known),
             false => !start.formula.names().into_iter().any(Var::reads_initiative),
         };
         let can_be_ranked = from.is_none()
-            && !Matters::of(Matchup::alone(&tables, from)).initiative
-            && tables.unsettled.iter().all(stands_alone);
-        let rolls = tables.unsettled.extract_if(.., |it| can_be_ranked && is_initiative(it));
-        Self { rolls: rolls.collect(), tables }
+            && !StateKeyMask::of(Matchup::alone(&compiled, from)).initiative
+            && compiled.unsettled.iter().all(stands_alone);
+        let rolls = compiled.unsettled.extract_if(.., |it| can_be_ranked && is_initiative(it));
+        Self { rolls: rolls.collect(), compiled }
     }
 
     pub fn rankings(&self) -> Rankings<'_> {
-        Rankings { tables: &self.tables, rolls: &self.rolls, last: None }
+        Rankings { compiled: &self.compiled, rolls: &self.rolls, last: None }
     }
 }
 
 pub struct Rankings<'a> {
-    pub tables: &'a Tables,
+    pub compiled: &'a CompiledScenario,
     rolls: &'a [Start],
     /// Travellers mostly come to a fight with the same dice, however hurt they are.
     last: Option<(Vec<Spread>, Ranked)>,
@@ -79,7 +79,7 @@ impl Rankings<'_> {
         if self.rolls.is_empty() {
             return Ok(Rc::new([(Ranking::default(), 1.0)]));
         }
-        let leader_of = |id: CombatantId| self.tables.members[id.index()].leader;
+        let leader_of = |id: CombatantId| self.compiled.members[id.index()].leader;
         let leaders: Vec<_> = state.ids().filter(|id| leader_of(*id) == *id).collect();
         let spreads = leaders.iter().map(|id| self.spread_of(*id, state, budget));
         let spreads = spreads.collect::<Result<Vec<_>, _>>()?;
@@ -103,7 +103,8 @@ impl Rankings<'_> {
         let Some(roll) = self.rolls.iter().find(|it| it.members.contains(&id.index())) else {
             return Ok(vec![(state.one(id).base_initiative, 1.0)]);
         };
-        let mut battle = Battle::resume(self.tables, state.clone(), Enumerator::default(), Nobody);
+        let mut battle =
+            Battle::resume(self.compiled, state.clone(), Enumerator::default(), Nobody);
         let mut chances = std::collections::BTreeMap::new();
         loop {
             let number = battle.starting_value(id, roll);

@@ -6,7 +6,7 @@ use super::deeds::{Doings, Places, ROUNDS};
 use super::estimate::Estimate;
 use super::odds::{Endings, Method, Odds, add_each};
 use super::series::{Cast, FightOdds, IfReached, SeriesOdds, Stock};
-use crate::battle::{State, Tables, View};
+use crate::battle::{CompiledScenario, State, View};
 use crate::combatant::Life;
 
 #[derive(Clone)]
@@ -33,15 +33,15 @@ pub(super) struct Page {
 
 impl Page {
     fn new(places: &Places) -> Self {
-        let tables = places.tables;
-        let none = Endings::new(tables.teams.len(), tables.names.len());
+        let compiled = places.compiled;
+        let none = Endings::new(compiled.teams.len(), compiled.names.len());
         Self {
             stopped: none.clone(),
             passed: none,
             losses: [0.0; 2],
             entries: 0.0,
             entered_with: Stock::default(),
-            max_healths: vec![0.0; tables.names.len()],
+            max_healths: vec![0.0; compiled.names.len()],
             turns: 0.0,
             counts: vec![0.0; places.len],
         }
@@ -64,12 +64,17 @@ impl Page {
     }
 
     /// Returns how many died.
-    pub fn leave(&mut self, View { tables, state, .. }: View, leads_on: bool, weight: f64) -> u32 {
+    pub fn leave(
+        &mut self,
+        View { compiled, state, .. }: View,
+        leads_on: bool,
+        weight: f64,
+    ) -> u32 {
         let is_lost = |id| state.one(id).life == Life::Dead && !state.one(id).gone;
-        if tables.in_series.is_some() && tables.travellers().any(is_lost) {
+        if compiled.in_series.is_some() && compiled.travellers().any(is_lost) {
             self.losses[usize::from(leads_on)] += weight;
         }
-        if leads_on { &mut self.passed } else { &mut self.stopped }.add(tables, state, weight)
+        if leads_on { &mut self.passed } else { &mut self.stopped }.add(compiled, state, weight)
     }
 
     fn reached(&self) -> f64 {
@@ -86,8 +91,14 @@ impl Page {
         add_each(&mut self.counts, &other.counts);
     }
 
-    fn odds(&self, at: usize, tables: &Tables, all: &Endings, method: Method) -> FightOdds {
-        let team = tables.in_series.as_ref().map_or(0, |series| series.travellers.index());
+    fn odds(
+        &self,
+        at: usize,
+        compiled: &CompiledScenario,
+        all: &Endings,
+        method: Method,
+    ) -> FightOdds {
+        let team = compiled.in_series.as_ref().map_or(0, |series| series.travellers.index());
         let (reached, won) = (self.reached(), self.passed.weight + self.stopped.wins[team]);
         let share = |weight: f64| match method {
             Method::Exact { .. } => Estimate::exact(weight / reached),
@@ -125,10 +136,10 @@ impl Ledger {
         let (mut doings, whole) =
             (vec![Doings::default(); cast.combatants.len()], all.whole(method));
         let mut rounds = f64::from(matchup.rounds_begun());
-        for (at, (tables, page)) in to_be_fought() {
-            add_teams(&mut all, &cast.teams_of[at], tables, page);
-            add_fates(&mut all, &cast.combatants_of[at], tables, page);
-            for (id, place) in tables.blank.ids().zip(&cast.combatants_of[at]) {
+        for (at, (compiled, page)) in to_be_fought() {
+            add_teams(&mut all, &cast.teams_of[at], compiled, page);
+            add_fates(&mut all, &cast.combatants_of[at], compiled, page);
+            for (id, place) in compiled.blank.ids().zip(&cast.combatants_of[at]) {
                 places[at].read(id, &page.counts, whole, &mut doings[*place]);
             }
             rounds += page.counts[ROUNDS] / whole;
@@ -139,26 +150,27 @@ impl Ledger {
             let begun = if *at == 0 { all.weight } else { page.reached() };
             its.max_health = page.max_healths[id.index()] / begun.max(f64::MIN_POSITIVE);
         }
-        let fights = to_be_fought().map(|(at, (tables, page))| page.odds(at, tables, &all, method));
+        let fights =
+            to_be_fought().map(|(at, (compiled, page))| page.odds(at, compiled, &all, method));
         let series = matchup
-            .tables
+            .compiled
             .in_series
             .as_ref()
             .map(|_| SeriesOdds { fights: fights.collect(), cast });
         let mean_rounds =
-            (matchup.tables.scheme.has_rounds() && all.weight > 0.0).then_some(rounds);
+            (matchup.compiled.scheme.has_rounds() && all.weight > 0.0).then_some(rounds);
         Odds { series, mean_rounds, ..odds }
     }
 }
 
 /// A team wins the series by winning its last fight. Whoever gets past a team has killed some of
 /// it, so the first fight with that team tells whether any of it dies.
-fn add_teams(all: &mut Endings, places: &[usize], tables: &Tables, page: &Page) {
+fn add_teams(all: &mut Endings, places: &[usize], compiled: &CompiledScenario, page: &Page) {
     all.draws += page.stopped.draws;
-    for (team, &place) in tables.team_ids().zip(places) {
+    for (team, &place) in compiled.team_ids().zip(places) {
         let at = team.index();
         all.wins[place] += page.stopped.wins[at];
-        if tables.in_series.as_ref().is_some_and(|series| series.travellers == team) {
+        if compiled.in_series.as_ref().is_some_and(|series| series.travellers == team) {
             all.any_death[place] += page.losses[0];
         } else if all.any_death[place] == 0.0 {
             all.any_death[place] = page.stopped.any_death[at] + page.passed.any_death[at];
@@ -167,11 +179,11 @@ fn add_teams(all: &mut Endings, places: &[usize], tables: &Tables, page: &Page) 
 }
 
 /// A traveller's is told where the series ends. The health of anyone else is its mean where it is met.
-fn add_fates(all: &mut Endings, places: &[usize], tables: &Tables, page: &Page) {
+fn add_fates(all: &mut Endings, places: &[usize], compiled: &CompiledScenario, page: &Page) {
     for (at, &place) in places.iter().enumerate() {
         let fate = &mut all.fates[place];
         add_each(fate, &page.stopped.fates[at]);
-        if !tables.members[at].travels && page.reached() > 0.0 {
+        if !compiled.members[at].travels && page.reached() > 0.0 {
             add_each(fate, &page.passed.fates[at]);
             fate[2] *= all.weight / page.reached();
         }

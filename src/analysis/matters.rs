@@ -1,8 +1,8 @@
 //! What can be shown to have no bearing on the rest of a battle. Positions leave that out.
 
 use super::Matchup;
-use crate::battle::tables::{
-    Action, Arrival, AtZero, Formula, Profile, TargetRule, Team, Value, Var, Walk,
+use crate::battle::compiled::{
+    Action, Arrival, AtZero, Formula, TargetRule, Team, Template, Value, Var, Walk,
 };
 use crate::dice::formula::{Function, Operator};
 use crate::dice::notation::Whose;
@@ -11,7 +11,7 @@ use crate::terms::Outcome;
 use crate::turn_order::Scheme;
 
 #[derive(Clone)]
-pub struct Matters {
+pub struct StateKeyMask {
     /// Turns and rounds are told apart up to these.
     pub last_turn: u32,
     pub last_round: u32,
@@ -29,42 +29,42 @@ pub struct Matters {
     pub leads_on: Option<Outcome>,
 }
 
-impl Matters {
-    pub fn of(Matchup { tables, from, .. }: Matchup) -> Self {
-        let contents = tables.contents();
+impl StateKeyMask {
+    pub fn of(Matchup { compiled, from, .. }: Matchup) -> Self {
+        let contents = compiled.contents();
         let combatants = from.iter().flat_map(|state| state.combatants());
         let borne: Vec<_> = combatants.flat_map(|one| one.conditions.effects()).collect();
         let last = |clock| {
             contents.formulas.iter().map(|it| last_that_matters(it, &clock)).fold(0, u32::max)
         };
         let mut kinds = contents.kinds.iter().copied().chain(borne.iter().map(|it| it.part.kind));
-        let arrivals = tables.profiles.iter().map(|profile| match profile.arrives {
+        let arrivals = compiled.profiles.iter().map(|profile| match profile.arrives {
             Arrival::In(due) => due,
             Arrival::AtTheStart | Arrival::Summoned => 0,
         });
-        let is_lively = from.unwrap_or(&tables.blank).is_lively();
+        let is_lively = from.unwrap_or(&compiled.blank).is_lively();
         // The time before the first round is told from the rest, so that it opens only once.
-        let start = u32::from(is_lively || tables.scheme.has_rounds());
+        let start = u32::from(is_lively || compiled.scheme.has_rounds());
         let last_arrival = arrivals.fold(start, u32::max);
         let (turns, rounds) =
-            if tables.scheme.has_rounds() { (0, last_arrival) } else { (last_arrival, 0) };
+            if compiled.scheme.has_rounds() { (0, last_arrival) } else { (last_arrival, 0) };
         Self {
-            last_turn: if tables.max_turns == u32::MAX {
+            last_turn: if compiled.max_turns == u32::MAX {
                 last(Var::Turn).max(turns)
             } else {
                 u32::MAX
             },
             last_round: last(Var::Round).max(rounds),
             sources: is_lively || contents.vars().any(|var| matches!(var, Var::Has(.., Some(_)))),
-            initiative: tables.scheme == Scheme::Timeline
+            initiative: compiled.scheme == Scheme::Timeline
                 || kinds.any(|kind| kind.changes_initiative())
                 || contents.vars().any(Var::reads_initiative),
-            max_health: vec![true; tables.teams.len()],
-            rested: tables.in_series.is_some(),
-            leads_on: tables.outcome_that_leads_on(),
+            max_health: vec![true; compiled.teams.len()],
+            rested: compiled.in_series.is_some(),
+            leads_on: compiled.outcome_that_leads_on(),
             the_dead: is_lively
-                || tables.outcome_that_leads_on().is_some()
-                || tables.actions().any(|action| action.target == TargetRule::Fallen)
+                || compiled.outcome_that_leads_on().is_some()
+                || compiled.actions().any(|action| action.target == TargetRule::Fallen)
                 || contents.effects.iter().any(|rule| rule.until.is_some())
                 || borne.iter().any(|effect| effect.ends.awaits().is_some()),
         }
@@ -72,27 +72,27 @@ impl Matters {
 
     /// Odds show no position to anyone, so they can do with less.
     pub fn to_odds(matchup: Matchup) -> Self {
-        let Matchup { tables, from, .. } = matchup;
-        let (contents, state) = (tables.contents(), from.unwrap_or(&tables.blank));
+        let Matchup { compiled, from, .. } = matchup;
+        let (contents, state) = (compiled.contents(), from.unwrap_or(&compiled.blank));
         let reads_the_most = |var: &Var, of: Whose| match var {
             Var::Of(whose, Value::MaxHealth | Value::Wounds) => *whose == of,
             Var::Team(_, Value::MaxHealth | Value::Wounds, _) => true,
             _ => false,
         };
         let heals = |action: &Action| action.strikes.iter().any(|strike| strike.heal.is_some());
-        let in_reactions = tables.reactions.contents();
+        let in_reactions = compiled.reactions.contents();
         let matters_to_all = from.is_some()
             || state.is_lively()
-            || tables.in_series.is_some()
-            || tables.chaos.is_some()
+            || compiled.in_series.is_some()
+            || compiled.chaos.is_some()
             || contents.kinds.contains(&EffectType::Regenerate)
             || contents.vars().any(|var| reads_the_most(var, Whose::Target))
             || in_reactions
                 .vars()
-                .chain(tables.down.contents().vars())
+                .chain(compiled.down.contents().vars())
                 .any(|var| reads_the_most(var, Whose::Actor))
-            || tables.actions().any(|action| heals(action) && action.target.aims_at_enemies());
-        let matters_to = |profile: &Profile| {
+            || compiled.actions().any(|action| heals(action) && action.target.aims_at_enemies());
+        let matters_to = |profile: &Template| {
             let restores = |action: &Action| {
                 heals(action)
                     || action.target == TargetRule::Wounded
@@ -103,9 +103,9 @@ impl Matters {
                 || profile.contents().vars().any(|var| reads_the_most(var, Whose::Actor))
         };
         let of_team = |team: &Team| {
-            matters_to_all || team.members.iter().any(|id| matters_to(tables.profile(*id)))
+            matters_to_all || team.members.iter().any(|id| matters_to(compiled.profile(*id)))
         };
-        Self { max_health: tables.teams.iter().map(of_team).collect(), ..Self::of(matchup) }
+        Self { max_health: compiled.teams.iter().map(of_team).collect(), ..Self::of(matchup) }
     }
 }
 

@@ -34,8 +34,8 @@ pub mod weighing;
 
 use std::sync::Arc;
 
-use crate::battle::tables::Trimmed;
-use crate::battle::{Battle, State, Tables, View};
+use crate::battle::compiled::Trimmed;
+use crate::battle::{Battle, CompiledScenario, State, View};
 use crate::dice::{Chance, Seed, Seeded};
 use crate::event::Subscriber;
 use crate::scenario::defaults::TURNS_FOR_EACH;
@@ -44,29 +44,29 @@ use crate::scenario::series::Ahead;
 /// A battle from its start, or from where it stands.
 #[derive(Clone, Copy)]
 pub struct Matchup<'a> {
-    pub tables: &'a Tables,
+    pub compiled: &'a CompiledScenario,
     pub from: Option<&'a State>,
     /// The fights that follow it. Only odds go on to them.
     pub ahead: &'a [Arc<Ahead>],
 }
 
 impl<'a> Matchup<'a> {
-    pub fn alone(tables: &'a Tables, from: Option<&'a State>) -> Self {
-        Self { tables, from, ahead: &[] }
+    pub fn alone(compiled: &'a CompiledScenario, from: Option<&'a State>) -> Self {
+        Self { compiled, from, ahead: &[] }
     }
 
     /// The tables of each fight, its own first.
-    fn fights(self) -> impl Iterator<Item = &'a Tables> + Clone {
-        std::iter::once(self.tables).chain(self.ahead.iter().map(|it| &it.fight.tables))
+    fn fights(self) -> impl Iterator<Item = &'a CompiledScenario> + Clone {
+        std::iter::once(self.compiled).chain(self.ahead.iter().map(|it| &it.fight.compiled))
     }
 
     /// Each of its fights; none once it has begun, as a person may have changed anything.
     fn trimmed(self) -> Vec<Trimmed> {
         let mut all = Vec::new();
         if self.from.is_none() {
-            all.push(Trimmed::of(self.tables, None));
+            all.push(Trimmed::of(self.compiled, None));
             for (at, next) in self.ahead.iter().enumerate() {
-                all.push(Trimmed::of(&next.fight.tables, Some((&next.pause, &all[at]))));
+                all.push(Trimmed::of(&next.fight.compiled, Some((&next.pause, &all[at]))));
             }
         }
         all
@@ -81,7 +81,7 @@ impl<'a> Matchup<'a> {
     fn leads_on(self, at: usize, state: &State) -> bool {
         at < self.ahead.len()
             && View::of(
-                at.checked_sub(1).map_or(self.tables, |it| &self.ahead[it].fight.tables),
+                at.checked_sub(1).map_or(self.compiled, |it| &self.ahead[it].fight.compiled),
                 state,
             )
             .leads_on()
@@ -89,7 +89,7 @@ impl<'a> Matchup<'a> {
 
     pub fn begin<S: Subscriber>(self, seed: Seed, subscriber: S) -> Battle<'a, Seeded, S> {
         let mut battle =
-            Battle::resume(self.tables, State::default(), Seeded::new(seed), subscriber);
+            Battle::resume(self.compiled, State::default(), Seeded::new(seed), subscriber);
         self.reset(&mut battle);
         battle
     }
@@ -108,12 +108,12 @@ impl<'a> Matchup<'a> {
     /// Until it is a draw.
     fn turns_left(self) -> u32 {
         let is_open = self.from.is_some_and(|state| state.turn_under_way().is_some());
-        self.tables.max_turns.saturating_sub(self.turns_played()).max(is_open.into())
+        self.compiled.max_turns.saturating_sub(self.turns_played()).max(is_open.into())
     }
 
     /// Whether `max_turns` is so high that it only stands for "never", as the default one does.
     fn is_untimed(self) -> bool {
-        self.tables.max_turns as usize >= TURNS_FOR_EACH * self.tables.names.len()
+        self.compiled.max_turns as usize >= TURNS_FOR_EACH * self.compiled.names.len()
     }
 
     fn reset<C: Chance, S: Subscriber>(self, battle: &mut Battle<C, S>) {

@@ -3,7 +3,7 @@
 use super::deeds::Doings;
 use super::estimate::Estimate;
 use super::series::SeriesOdds;
-use crate::battle::{State, Tables};
+use crate::battle::{CompiledScenario, State};
 use crate::combatant::Life;
 use crate::dice::Seed;
 use crate::terms::{CombatantId, Outcome};
@@ -40,7 +40,7 @@ pub struct Odds {
 
 impl Odds {
     /// For each of its combatants, the place of the first fight that it is in, and its id there.
-    pub fn cast(&self, first: &Tables) -> Vec<(usize, CombatantId)> {
+    pub fn cast(&self, first: &CompiledScenario) -> Vec<(usize, CombatantId)> {
         let own = || first.blank.ids().map(|id| (0, id)).collect();
         self.series.as_ref().map_or_else(own, |series| series.cast.combatants.clone())
     }
@@ -95,7 +95,7 @@ impl Endings {
     }
 
     /// Returns how many died.
-    pub fn add(&mut self, tables: &Tables, state: &State, weight: f64) -> u32 {
+    pub fn add(&mut self, compiled: &CompiledScenario, state: &State, weight: f64) -> u32 {
         let times = |flag: bool| f64::from(u8::from(flag)) * weight;
         self.weight += weight;
         match state.outcome {
@@ -103,7 +103,7 @@ impl Endings {
             _ => self.draws += weight,
         }
         let mut all_deaths = 0;
-        for (team, any_death) in tables.teams.iter().zip(&mut self.any_death) {
+        for (team, any_death) in compiled.teams.iter().zip(&mut self.any_death) {
             let mut deaths = 0;
             for one in team.members.iter().map(|id| state.one(*id)) {
                 let fate = &mut self.fates[one.id.index()];

@@ -5,7 +5,7 @@ use super::odds::Method;
 use super::sampled::{self, Effort};
 use super::solver::Solution;
 use super::{Budget, Matchup, Unfinished, Watcher, exact, rollouts};
-use crate::battle::{Choice, State, Tables};
+use crate::battle::{Choice, CompiledScenario, State};
 use crate::dice::Seed;
 use crate::event::Nobody;
 use crate::terms::{CombatantId, TeamId};
@@ -84,17 +84,17 @@ impl Question<'_> {
         }
         drop(solution);
         let baseline = exact::chances(matchup, budget, watcher)?;
-        let baseline = Rated::of_tactics(&baseline, matchup.tables, team);
+        let baseline = Rated::of_tactics(&baseline, matchup.compiled, team);
         Ok(Plan { team, grounds, best, baseline, opening, steps })
     }
 
     pub fn estimate(self, timer: Timer) -> Plan {
         let Self { matchup, team, seed } = self;
         let usual = sampled::odds(matchup, seed, Effort::Precision(0.003), &*timer(0.1));
-        let baseline = Rated::of_tactics(&usual, matchup.tables, team);
+        let baseline = Rated::of_tactics(&usual, matchup.compiled, team);
         let watcher = timer(0.1);
         let opening = rollouts::first_choice(matchup, team, seed, &*watcher).and_then(|state| {
-            let advice = rollouts::rate(matchup.tables, &state, seed, ROLLOUTS, &*watcher)?;
+            let advice = rollouts::rate(matchup.compiled, &state, seed, ROLLOUTS, &*watcher)?;
             Some(Opening { state, chance: None, advice: advice.spelled_out() })
         });
         let (best, battles) = rollouts::measure(matchup, team, seed, MOST_BATTLES, &*timer(0.75));
@@ -109,12 +109,17 @@ impl Question<'_> {
 }
 
 /// For the open turn: exact if that is quick, and else by rollouts.
-pub fn hint(tables: &Tables, state: &State, watcher: &dyn Watcher, timer: Timer) -> Option<Advice> {
-    let (matchup, team) = (Matchup::alone(tables, Some(state)), state.one(state.open?.actor).team);
+pub fn hint(
+    compiled: &CompiledScenario,
+    state: &State,
+    watcher: &dyn Watcher,
+    timer: Timer,
+) -> Option<Advice> {
+    let (matchup, team) =
+        (Matchup::alone(compiled, Some(state)), state.one(state.open?.actor).team);
     match Solution::find(matchup, team, Budget::mib(HINT_MIB), watcher) {
         Ok(mut solution) => solution.advice(state),
-        Err(_) => {
-            rollouts::rate(tables, state, Seed(0), ROLLOUTS, &*timer(1.0)).map(Advice::spelled_out)
-        }
+        Err(_) => rollouts::rate(compiled, state, Seed(0), ROLLOUTS, &*timer(1.0))
+            .map(Advice::spelled_out),
     }
 }

@@ -1,6 +1,6 @@
 //! Positions: states packed into a few bytes, so that states with the same future become one.
 //!
-//! Whatever differs from the battle's start is packed, unless `Matters` shows that it cannot bear on
+//! Whatever differs from the battle's start is packed, unless `StateKeyMask` shows that it cannot bear on
 //! the rest of the battle.
 
 use std::hash::BuildHasher;
@@ -11,7 +11,7 @@ use indexmap::IndexSet;
 
 use super::Matchup;
 use super::graph::{Node, make_room};
-use super::matters::Matters;
+use super::matters::StateKeyMask;
 use crate::battle::State;
 use crate::battle::state::{OpenTurn, TurnKind};
 use crate::combatant::{Combatant, Life};
@@ -31,7 +31,7 @@ pub struct Positions {
 }
 
 impl Positions {
-    pub fn new(matchup: Matchup, matters: Matters) -> Self {
+    pub fn new(matchup: Matchup, matters: StateKeyMask) -> Self {
         Self::packed_by(Packer::new(matchup, matters))
     }
 
@@ -124,7 +124,7 @@ struct Packer {
     base_numbers: Vec<Numbers>,
     /// Whose each of the stats is, then each of the counters, and then each supply.
     owners: Vec<CombatantId>,
-    matters: Matters,
+    matters: StateKeyMask,
     max_turns: u32,
     effects: IndexSet<Effect, FixedState>,
     /// The first is the empty one.
@@ -185,21 +185,22 @@ fn unpack_flags(flags: u8, one: &mut Combatant) {
 }
 
 impl Packer {
-    fn new(matchup: Matchup, matters: Matters) -> Self {
-        let tables = matchup.tables;
-        let mut base = matchup.from.unwrap_or(&tables.blank).clone();
+    fn new(matchup: Matchup, matters: StateKeyMask) -> Self {
+        let compiled = matchup.compiled;
+        let mut base = matchup.from.unwrap_or(&compiled.blank).clone();
         base.sort_by_initiative(&mut Nobody);
-        let of_stats = base.ids().flat_map(|id| std::iter::repeat_n(id, tables.words.stats.len()));
+        let of_stats =
+            base.ids().flat_map(|id| std::iter::repeat_n(id, compiled.words.stats.len()));
         let of_counters =
-            base.ids().flat_map(|id| std::iter::repeat_n(id, tables.profile(id).counters));
+            base.ids().flat_map(|id| std::iter::repeat_n(id, compiled.profile(id).counters));
         let of_supplies = base.ids().filter(|_| matters.rested);
         let of_supplies =
-            of_supplies.flat_map(|id| std::iter::repeat_n(id, tables.profile(id).supplies.len()));
+            of_supplies.flat_map(|id| std::iter::repeat_n(id, compiled.profile(id).supplies.len()));
         Self {
             base_numbers: base.combatants().iter().map(numbers).collect(),
             owners: of_stats.chain(of_counters).chain(of_supplies).collect(),
             matters,
-            max_turns: tables.max_turns,
+            max_turns: compiled.max_turns,
             effects: IndexSet::default(),
             agendas: IndexSet::from_iter([Agenda::default()]),
             base,

@@ -21,7 +21,7 @@ pub struct Preview {
 
 impl Preview {
     pub fn of(view: View, action: ActionId, pair: Pair) -> Self {
-        let strikes = view.tables.action(pair.actor, action).strikes.iter();
+        let strikes = view.compiled.action(pair.actor, action).strikes.iter();
         let attacks = strikes
             .map(|strike| {
                 view.value_if(&strike.attacks, Pair::alone(pair.actor), Dice::middle)
@@ -32,7 +32,7 @@ impl Preview {
         let tries = (MOST_WORK / view.state.combatants().len().max(6)).max(20);
         let mut exact = blank;
         let mut battle =
-            Battle::resume(view.tables, view.state.clone(), Enumerator::default(), Vec::new());
+            Battle::resume(view.compiled, view.state.clone(), Enumerator::default(), Vec::new());
         for _ in 0..tries {
             let lands = exact.add_try(&mut battle, view, action, pair);
             exact.chance += if lands { battle.chance.probability() } else { 0.0 };
@@ -44,7 +44,7 @@ impl Preview {
         }
         let mut sampled = blank;
         let mut battle =
-            Battle::resume(view.tables, view.state.clone(), Seeded::new(Seed(0)), Vec::new());
+            Battle::resume(view.compiled, view.state.clone(), Seeded::new(Seed(0)), Vec::new());
         let landed =
             (0..tries).filter(|_| sampled.add_try(&mut battle, view, action, pair)).count();
         Self { chance: landed as f64 / tries as f64, ..sampled }
@@ -66,8 +66,8 @@ impl Preview {
                 Some(range.map_or([amount; 2], |[low, high]| [low.min(amount), high.max(amount)]));
         };
         let (mut is_usual, mut has_save) =
-            (true, view.tables.action(pair.actor, action).strikes[0].on_hit.save.is_some());
-        let on_hit = &view.tables.action(pair.actor, action).strikes[0].on_hit;
+            (true, view.compiled.action(pair.actor, action).strikes[0].on_hit.save.is_some());
+        let on_hit = &view.compiled.action(pair.actor, action).strikes[0].on_hit;
         // An escape does its work only if the save is made.
         let wants_a_save = on_hit.damage.is_empty()
             && on_hit.effects.is_empty()

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::advice::{Advice, Rated, Worth};
 use super::estimate::Estimate;
 use super::{Matchup, Watcher};
-use crate::battle::{Battle, Choice, State, Tables, View};
+use crate::battle::{Battle, Choice, CompiledScenario, State, View};
 use crate::dice::{Seed, Seeded};
 use crate::event::{Nobody, Subscriber};
 use crate::terms::{Outcome, TeamId};
@@ -39,16 +39,16 @@ fn score(state: &State, team: TeamId) -> f64 {
 /// Rates every choice of the open turn on the same dice. Tactics stay first unless something beats
 /// them by more than the noise, so that following the advice is never much worse than they are.
 pub fn rate(
-    tables: &Tables,
+    compiled: &CompiledScenario,
     state: &State,
     seed: Seed,
     rollouts: u64,
     watcher: &dyn Watcher,
 ) -> Option<Advice> {
     let actor = state.open?.actor;
-    let (team, choices) = (state.one(actor).team, View::of(tables, state).fair_choices());
+    let (team, choices) = (state.one(actor).team, View::of(compiled, state).fair_choices());
     let mut tallies = vec![Tally::default(); choices.len()];
-    let mut battle = Battle::resume(tables, State::default(), Seeded::new(seed), Nobody);
+    let mut battle = Battle::resume(compiled, State::default(), Seeded::new(seed), Nobody);
     let (first, mut runs) = (seed.first_run(), 0.0);
     let mut ends = Vec::new();
     'runs: for run in 0..rollouts {
@@ -93,9 +93,14 @@ pub fn rate(
 }
 
 /// The plan's choice. Its rollouts have dice of their own, so it never sees the battle's.
-pub fn choose(tables: &Tables, state: &State, seed: Seed, watcher: &dyn Watcher) -> Choice {
+pub fn choose(
+    compiled: &CompiledScenario,
+    state: &State,
+    seed: Seed,
+    watcher: &dyn Watcher,
+) -> Choice {
     let own = Seed(!seed.0.rotate_left(24) ^ u64::from(state.turn));
-    rate(tables, state, own, PLAN_ROLLOUTS, watcher)
+    rate(compiled, state, own, PLAN_ROLLOUTS, watcher)
         .map_or(Choice::Tactics, |mut advice| advice.options.swap_remove(0).choice)
 }
 
@@ -153,7 +158,7 @@ pub fn measure(
             let mut battle = matchup.begin(seed, Nobody);
             while !battle.is_over() && !watcher.has_had_enough() {
                 follow(&mut battle, team, &mut |state| {
-                    choose(matchup.tables, state, seed, watcher)
+                    choose(matchup.compiled, state, seed, watcher)
                 });
             }
             Worth::of(&battle.state, team)

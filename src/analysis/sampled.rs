@@ -12,7 +12,7 @@ use super::odds::{Method, Odds, add_each};
 use super::series::{Cast, Stock};
 use super::so_far::SoFar;
 use super::{Matchup, Watcher};
-use crate::battle::tables::Trimmed;
+use crate::battle::compiled::Trimmed;
 use crate::battle::{Battle, State};
 use crate::dice::{Seed, Seeded};
 use crate::terms::Outcome;
@@ -220,10 +220,10 @@ impl<'a> Sample<'a> {
         let Arena { places, trimmed, seeds, watcher, .. } = self.arena;
         let (Seeds::Whole(seed) | Seeds::ByTurn(seed)) = *seeds;
         let bout = |(at, places): (usize, &'a Places)| {
-            let tables = trimmed.get(at).map_or(places.tables, |it| &it.tables);
+            let compiled = trimmed.get(at).map_or(places.compiled, |it| &it.compiled);
             let scorer = Scorer::new(places, Totals::new(places));
-            let battle = Battle::resume(tables, State::default(), Seeded::new(seed), scorer);
-            let dealer = matches!(seeds, Seeds::ByTurn(_)).then(|| Dealer::new(places.tables));
+            let battle = Battle::resume(compiled, State::default(), Seeded::new(seed), scorer);
+            let dealer = matches!(seeds, Seeds::ByTurn(_)).then(|| Dealer::new(places.compiled));
             Bout { battle, dealer }
         };
         let (mut bouts, first_seed) =

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::Matchup;
 use super::estimate::Estimate;
-use crate::battle::tables::{Supply, SupplyKind};
-use crate::battle::{Tables, View};
+use crate::battle::compiled::{Supply, SupplyKind};
+use crate::battle::{CompiledScenario, View};
 use crate::terms::{CombatantId, TeamId};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -47,9 +47,9 @@ pub struct Stock {
 }
 
 /// What can run out, of each traveller.
-pub fn resources(tables: &Tables) -> impl Iterator<Item = (CombatantId, &Supply)> {
-    tables.travellers().flat_map(|id| {
-        let supplies = tables.profile(id).supplies.iter();
+pub fn resources(compiled: &CompiledScenario) -> impl Iterator<Item = (CombatantId, &Supply)> {
+    compiled.travellers().flat_map(|id| {
+        let supplies = compiled.profile(id).supplies.iter();
         supplies.filter(|it| it.kind == SupplyKind::Resource).map(move |supply| (id, supply))
     })
 }
@@ -57,13 +57,13 @@ pub fn resources(tables: &Tables) -> impl Iterator<Item = (CombatantId, &Supply)
 impl Stock {
     /// `None` in a single fight. What the dead have counts for nothing.
     pub(super) fn of(view: View) -> Option<Self> {
-        view.tables.in_series.as_ref()?;
-        let travellers = view.tables.travellers().map(|id| view.state.one(id));
+        view.compiled.in_series.as_ref()?;
+        let travellers = view.compiled.travellers().map(|id| view.state.one(id));
         let fighters =
-            travellers.filter(|one| !one.gone && !view.tables.profile(one.id).is_scenery);
+            travellers.filter(|one| !one.gone && !view.compiled.profile(one.id).is_scenery);
         let health = fighters.clone().map(|one| f64::from(one.health)).sum::<f64>();
         let most = fighters.map(|one| f64::from(one.max_health)).sum::<f64>();
-        let each = resources(view.tables).map(|(id, supply)| {
+        let each = resources(view.compiled).map(|(id, supply)| {
             let is_alive = view.state.one(id).is_alive();
             let left = if is_alive { view.without_effects(id, supply.value) } else { 0 };
             [left, view.when_rested(id, supply.value)].map(f64::from)
@@ -101,16 +101,16 @@ pub struct Cast {
 impl Cast {
     pub(super) fn of(matchup: Matchup) -> Self {
         let (mut cast, mut teams) = (Self::default(), HashMap::new());
-        for (at, tables) in matchup.fights().enumerate() {
-            let own = tables.team_ids().map(|team| {
-                *teams.entry(tables.team(team).name.to_lowercase()).or_insert_with(|| {
+        for (at, compiled) in matchup.fights().enumerate() {
+            let own = compiled.team_ids().map(|team| {
+                *teams.entry(compiled.team(team).name.to_lowercase()).or_insert_with(|| {
                     cast.teams.push((at, team));
                     cast.teams.len() - 1
                 })
             });
             cast.teams_of.push(own.collect());
             let pause = at.checked_sub(1).map(|last| &matchup.ahead[last].pause);
-            let own = tables.blank.ids().map(|id| match pause.and_then(|pause| pause.was(id)) {
+            let own = compiled.blank.ids().map(|id| match pause.and_then(|pause| pause.was(id)) {
                 Some(was) => cast.combatants_of[at - 1][was.index()],
                 None => {
                     cast.combatants.push((at, id));

@@ -29,7 +29,11 @@ pub struct Variant {
 
 impl Variant {
     pub fn matchup(&self) -> Matchup<'_> {
-        Matchup { tables: &self.fight.tables, from: self.from.as_ref(), ahead: &self.fight.ahead }
+        Matchup {
+            compiled: &self.fight.compiled,
+            from: self.from.as_ref(),
+            ahead: &self.fight.ahead,
+        }
     }
 }
 
@@ -76,9 +80,9 @@ impl Bench<'_> {
     /// How many battles each of so many variants like this one can have: a round number.
     pub fn runs_within(self, work: Work, variants: usize, like: &Variant) -> u64 {
         let Some(trial) = self.sample(like, RUNS_TO_TIME) else { return 1 };
-        let tables = &like.fight.tables;
-        let turn = if tables.blank.is_lively() { LIVELY_TURN } else { 1.0 };
-        let crowd = 1.0 + tables.names.len() as f64 / 30.0;
+        let compiled = &like.fight.compiled;
+        let turn = if compiled.blank.is_lively() { LIVELY_TURN } else { 1.0 };
+        let crowd = 1.0 + compiled.names.len() as f64 / 30.0;
         let battle = (trial.of(Measure::Turns).value + 2.0) * turn * crowd;
         let runs = (work.0 / battle / variants.max(1) as f64) as u64;
         let unit = 10u64.pow(runs.max(1).ilog10());

@@ -46,7 +46,7 @@ impl Usage {
 
     fn of(base: &Variant, odds: &Odds) -> Self {
         let (fights, mut all) = (Vec::from_iter(base.fight.and_later()), IndexMap::new());
-        for ((at, id), its) in odds.cast(&base.fight.tables).into_iter().zip(&odds.combatants) {
+        for ((at, id), its) in odds.cast(&base.fight.compiled).into_iter().zip(&odds.combatants) {
             let own: &mut IndexMap<_, _> =
                 all.entry(fights[at].entry(id).name.clone()).or_default();
             let is_its_own =

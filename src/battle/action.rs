@@ -1,10 +1,10 @@
 //! Taking an action: aiming each of its strikes, and paying for it.
 
+use super::compiled::{Action, Reach, Strike, Timing};
 use super::formulas::{Held, Pair};
 use super::occasion::Occasion;
 use super::state::OpenTurn;
 use super::strike::Attempt;
-use super::tables::{Action, Reach, Strike, Timing};
 use super::targets::Aim;
 use super::{Battle, Waypoint};
 use crate::dice::Chance;
@@ -58,7 +58,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     #[inline(always)]
     fn spend_turn_on(&mut self, actor: CombatantId, action: &Action, timing: Timing) {
-        let cost = match (timing, self.tables.scheme) {
+        let cost = match (timing, self.compiled.scheme) {
             (Timing::Main, Scheme::Timeline) => self.roll(&action.cost, Pair::alone(actor)),
             _ => USUAL_COST,
         };
@@ -176,7 +176,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if action.takes_concentration {
             self.end_concentration(actor);
         }
-        if self.tables.listeners.heed_the_taking_of(action)
+        if self.compiled.listeners.heed_the_taking_of(action)
             && self.ask(Trigger::Acting, &mut Occasion::of(actor).brought_by(actor, action.about))
         {
             *stage = Stage::Cancelled;

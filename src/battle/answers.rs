@@ -4,10 +4,10 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use smallvec::SmallVec;
 
+use super::compiled::{Action, Audience, Relation, TriggerRule, Value};
 use super::formulas::Pair;
 use super::occasion::Occasion;
 use super::rulings::{Approval, Leave};
-use super::tables::{Action, Audience, Relation, TriggerRule, Value};
 use super::targets::{Aim, Targets};
 use super::{Battle, View};
 use crate::dice::Chance;
@@ -106,7 +106,7 @@ impl<'a> View<'a> {
     }
 
     pub fn held_actions(self, owner: CombatantId) -> impl Iterator<Item = &'a Action> {
-        self.tables.profile(owner).actions.iter().filter(move |it| self.is_held(owner, it))
+        self.compiled.profile(owner).actions.iter().filter(move |it| self.is_held(owner, it))
     }
 
     pub fn is_held(self, owner: CombatantId, action: &Action) -> bool {
@@ -119,13 +119,13 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// damage may be less afterwards.
     #[inline(always)]
     pub(super) fn ask(&mut self, trigger: Trigger, occasion: &mut Occasion) -> bool {
-        self.tables.listeners.heed_of(trigger, occasion.subject) && self.answer(trigger, occasion)
+        self.compiled.listeners.heed_of(trigger, occasion.subject) && self.answer(trigger, occasion)
     }
 
     /// For an occasion that is answered once what caused it is done.
     #[inline(always)]
     pub(super) fn note(&mut self, trigger: Trigger, occasion: &Occasion) {
-        if self.tables.listeners.heed_of(trigger, occasion.subject) {
+        if self.compiled.listeners.heed_of(trigger, occasion.subject) {
             self.answering.noted.push((trigger, *occasion));
         }
     }
@@ -133,7 +133,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// A hit is answered before the damage and the fall that were noted of it.
     #[inline(always)]
     pub(super) fn note_hit(&mut self, hit: &Occasion) {
-        if self.tables.listeners.heed_of(Trigger::Hit, hit.subject) {
+        if self.compiled.listeners.heed_of(Trigger::Hit, hit.subject) {
             let Answering { noted, floor, .. } = &mut self.answering;
             let own = noted[*floor..].iter().rev().take_while(|it| it.1.subject == hit.subject);
             noted.insert(noted.len() - own.count(), (Trigger::Hit, *hit));
@@ -166,7 +166,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// For a moment of the battle that belongs to someone.
     #[inline(always)]
     pub(super) fn announce(&mut self, trigger: Trigger, subject: CombatantId) {
-        if self.tables.listeners.heed(trigger) && !self.is_over() {
+        if self.compiled.listeners.heed(trigger) && !self.is_over() {
             if self.answering.noted.len() > self.answering.floor {
                 self.answer_what_was_noted();
             }
@@ -177,7 +177,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// Each combatant is the subject of its own, in the order of the list.
     pub(super) fn announce_to_all(&mut self, trigger: Trigger) {
-        if self.tables.listeners.heed(trigger) {
+        if self.compiled.listeners.heed(trigger) {
             for &subject in &Targets::from_slice(self.state.order().list()) {
                 if self.one(subject).is_alive() {
                     self.announce(trigger, subject);
@@ -189,7 +189,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// The limits are for one turn, and so is what may be used once a turn.
     pub(super) fn count_answers_anew(&mut self) {
         (self.state.answers, self.answering.has_told_of_depth) = (0, false);
-        self.tables.listeners.once_a_turn.iter().for_each(|at| self.state.counters[*at] = 0);
+        self.compiled.listeners.once_a_turn.iter().for_each(|at| self.state.counters[*at] = 0);
     }
 
     /// Answers that each strike a crowd would else make a turn of millions of strikes.
@@ -211,7 +211,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let subject = occasion.subject;
         // Nobody else answers the turns of scenery.
         let is_private = !trigger.may_have_a_source() && self.one(subject).is_scenery();
-        match self.tables.listeners.audience(trigger, subject) {
+        match self.compiled.listeners.audience(trigger, subject) {
             _ if is_private => self.answer_as(subject, trigger, occasion),
             Audience::Nobody => false,
             Audience::Only(owner) => self.answer_as(owner, trigger, occasion),
@@ -224,7 +224,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if self.has_reached_a_limit() {
             return false;
         }
-        let (listeners, subject) = (&self.tables.listeners, occasion.subject);
+        let (listeners, subject) = (&self.compiled.listeners, occasion.subject);
         let owners = Targets::from_slice(self.state.order().list());
         let mut owners = owners.iter().filter(|owner| listeners.heeds(**owner, trigger, subject));
         owners.any(|owner| self.answer_as(*owner, trigger, occasion))
@@ -233,7 +233,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Returns whether the occasion is cancelled.
     #[inline(never)]
     fn answer_as(&mut self, owner: CombatantId, trigger: Trigger, occasion: &mut Occasion) -> bool {
-        let profile = self.tables.profile(owner);
+        let profile = self.compiled.profile(owner);
         let ids = profile.repertoire.answers_to(trigger);
         for (at, id) in ids.iter().enumerate() {
             if self.may_answer(owner, &profile.actions[id.index()], occasion, &[]) {
@@ -257,7 +257,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let floor = std::mem::replace(&mut self.answering.floor, self.answering.noted.len());
         let mut taken = Taken::default();
         let ended = (0..ids.len()).try_for_each(|at| {
-            match at == 0 || self.may_answer_too(owner, self.tables.action(owner, ids[at]), &taken)
+            match at == 0
+                || self.may_answer_too(owner, self.compiled.action(owner, ids[at]), &taken)
             {
                 true => self.try_answer(owner, &ids[at..], trigger, &mut taken),
                 false => Continue(()),
@@ -283,7 +284,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         trigger: Trigger,
         taken: &mut Taken,
     ) -> ControlFlow<bool> {
-        let (actions, mut aim) = (&self.tables.profile(owner).actions[..], Aim::by_rule());
+        let (actions, mut aim) = (&self.compiled.profile(owner).actions[..], Aim::by_rule());
         let mut action = &actions[ids[0].index()];
         let answer = self.answer_with(owner, action.id, trigger);
         let leave = match self.waits_for_the_referee() {

@@ -1,7 +1,7 @@
 //! Latecomers and summons: joining a battle that has begun, and leaving it.
 
 use super::Battle;
-use super::tables::{Arrival, Value};
+use super::compiled::{Arrival, Value};
 use crate::combatant::Life;
 use crate::dice::Chance;
 use crate::effects::{AppliesTo, Effect, Entries, Part};
@@ -11,7 +11,7 @@ use crate::terms::CombatantId;
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Once it has its starting values: a latecomer steps back, and scenery has no health.
     pub(super) fn take_place(&mut self, id: CombatantId) {
-        let profile = self.tables.profile(id);
+        let profile = self.compiled.profile(id);
         if profile.arrives != Arrival::AtTheStart {
             self.state.change(id, |one| (one.health, one.life) = (0, Life::Awaited));
         } else if profile.is_scenery && self.one(id).is_alive() {
@@ -26,7 +26,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
         for id in self.state.ids() {
             if self.one(id).life == Life::Awaited {
-                match self.tables.profile(id).arrives {
+                match self.compiled.profile(id).arrives {
                     Arrival::In(due) if due > now => {}
                     Arrival::Summoned => {}
                     Arrival::In(_) | Arrival::AtTheStart => self.join(id),
@@ -36,7 +36,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     fn join(&mut self, target: CombatantId) {
-        let is_scenery = self.tables.profile(target).is_scenery;
+        let is_scenery = self.compiled.profile(target).is_scenery;
         self.state.change(target, |one| {
             (one.health, one.life) =
                 if is_scenery { (0, Life::Scenery) } else { (one.max_health, Life::Standing) };
@@ -50,10 +50,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// They are the last of the starting values.
     fn open_wounds(&mut self, id: CombatantId) {
-        let wounds = self.tables.starts.iter().rev().take_while(|it| it.value == Value::Wounds);
+        let wounds = self.compiled.starts.iter().rev().take_while(|it| it.value == Value::Wounds);
         for start in wounds.filter(|it| it.members.contains(&id.index())) {
             let wounds = self.starting_value(id, start);
-            self.state.set(self.tables, id, Value::Wounds, wounds);
+            self.state.set(self.compiled, id, Value::Wounds, wounds);
         }
     }
 
@@ -61,7 +61,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// summoner bears a part of it for each; if the summoner has fallen, each bears its own.
     pub(super) fn summon(&mut self, summoner: CombatantId, entries: Entries, effect: Effect) {
         let is_awaited = |id: &CombatantId| {
-            entries.has(self.tables.members[id.index()].entry)
+            entries.has(self.compiled.members[id.index()].entry)
                 && self.one(*id).life == Life::Awaited
         };
         let awaited = self.state.ids().filter(is_awaited);

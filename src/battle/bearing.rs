@@ -32,7 +32,7 @@ impl View<'_> {
         one.can_bear()?;
         let may_ward = one.influence().wards_off || one.conditions.any_is_intricate();
         let is_immune =
-            self.tables.profile(one.id).immune_to_effects.iter().any(|it| it.fits(effect))
+            self.compiled.profile(one.id).immune_to_effects.iter().any(|it| it.fits(effect))
                 || may_ward && self.about(blow).wards_off(effect);
         if is_immune { Err(EffectError::Immune) } else { Ok(()) }
     }
@@ -74,7 +74,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
         self.view().admits(effect, blow)?;
         if applier.is_one_to_a_team() {
-            for &ally in &self.tables.team(self.one(target).team).members {
+            for &ally in &self.compiled.team(self.one(target).team).members {
                 self.expire(ally, |old| old.part.kind == effect.part.kind);
             }
         }
@@ -125,7 +125,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                 self.emit(Event::Effect { target, effect });
                 self.state.agenda_mut().add_extra_turn(target);
             }
-            (AtOnce::Advances(amount), Ok(())) if self.tables.scheme == Scheme::Timeline => {
+            (AtOnce::Advances(amount), Ok(())) if self.compiled.scheme == Scheme::Timeline => {
                 self.emit(Event::Effect { target, effect });
                 match self.whose_turn() == Some(target) {
                     true => self.state.agenda_mut().advances.push(amount),

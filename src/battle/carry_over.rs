@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::tables::{Action, Counter, Formula, Start, Value};
-use super::{Battle, State, Tables, View};
+use super::compiled::{Action, Counter, Formula, Start, Value};
+use super::{Battle, CompiledScenario, State, View};
 use crate::combatant::{Combatant, Life};
 use crate::dice::Chance;
 use crate::dice::formula::{Operator, narrow};
@@ -44,15 +44,15 @@ pub struct Renewal {
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Takes up a state of the `old` tables, in which everyone had the id that they have now. Only
     /// what is new, and what `renewals` names, gets a value from the scenario.
-    pub fn carry_over(&mut self, old: &Tables, renewals: &[Renewal]) {
-        let tables = self.tables;
-        let before = std::mem::replace(&mut self.state, tables.blank.clone());
+    pub fn carry_over(&mut self, old: &CompiledScenario, renewals: &[Renewal]) {
+        let compiled = self.compiled;
+        let before = std::mem::replace(&mut self.state, compiled.blank.clone());
         self.take_up_combatants(&before);
         self.take_up_declarations(old, &before);
         let kept = self.take_up_values(old, &before);
         let mut set = HashMap::<_, Vec<_>>::new();
         renewals.iter().for_each(|it| set.entry((it.id, it.value)).or_default().push(*it));
-        for start in &tables.starts {
+        for start in &compiled.starts {
             for id in start.ids() {
                 let is_new = !kept.contains(&(id, start.value));
                 self.renew(
@@ -63,14 +63,14 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                 );
             }
         }
-        let newcomers = || tables.blank.ids().skip(before.combatants().len());
+        let newcomers = || compiled.blank.ids().skip(before.combatants().len());
         newcomers().for_each(|id| self.take_place(id));
         self.state.sort_by_initiative(&mut self.subscriber);
         for id in newcomers() {
             self.give_starting_effects(id);
             self.state.change(id, |one| one.conditions.age());
         }
-        self.state.settle_outcome(tables);
+        self.state.settle_outcome(compiled);
     }
 
     fn take_up_combatants(&mut self, before: &State) {
@@ -88,15 +88,15 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// An action may have moved in its list, or be gone. If the order has only now become
     /// `declared`, those who are still to come declare.
-    fn take_up_declarations(&mut self, old: &Tables, before: &State) {
+    fn take_up_declarations(&mut self, old: &CompiledScenario, before: &State) {
         for id in before.ids() {
             let Some(declared) = before.agenda().declared(id).cloned() else { continue };
             let name = declared.action.map(|action| &old.action(id, action).name);
-            let action = self.tables.profile(id).main_action(name.map_or("", |it| it));
+            let action = self.compiled.profile(id).main_action(name.map_or("", |it| it));
             self.state.agenda_mut().declare(id, Declaration::Made(Declared { action, ..declared }));
         }
-        if self.tables.scheme == Scheme::Declared && old.scheme != Scheme::Declared {
-            self.state.await_declarations(self.tables);
+        if self.compiled.scheme == Scheme::Declared && old.scheme != Scheme::Declared {
+            self.state.await_declarations(self.compiled);
             if let Some(open) = self.state.open {
                 self.state.agenda_mut().declare(open.actor, Declaration::LeftToTactics);
             }
@@ -104,8 +104,12 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// Copies stats and counters, whose places may have moved. Returns the values that were there before.
-    fn take_up_values(&mut self, old: &Tables, before: &State) -> HashSet<(CombatantId, Value)> {
-        let (tables, state) = (self.tables, &mut self.state);
+    fn take_up_values(
+        &mut self,
+        old: &CompiledScenario,
+        before: &State,
+    ) -> HashSet<(CombatantId, Value)> {
+        let (compiled, state) = (self.compiled, &mut self.state);
         let of_members = |start: &Start| {
             let value = start.value;
             start.ids().map(move |id| (id, value))
@@ -114,18 +118,19 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         kept.retain(|(_, value)| !matches!(value, Value::Counter(_)));
         kept.extend(before.ids().map(|id| (id, Value::Wounds)));
         let when_rested = |id, supply| View::of(old, before).when_rested(id, supply);
-        for (id, value) in tables.starts.iter().flat_map(of_members) {
+        for (id, value) in compiled.starts.iter().flat_map(of_members) {
             if let (Value::Stat(stat), true) = (value, kept.contains(&(id, value))) {
-                state.stats[tables.stat_at(id, stat)] = before.stats[old.stat_at(id, stat)];
-                state.remember(tables, id, value, when_rested(id, value));
+                state.stats[compiled.stat_at(id, stat)] = before.stats[old.stat_at(id, stat)];
+                state.remember(compiled, id, value, when_rested(id, value));
             }
         }
         for id in before.ids() {
-            for (was, is) in same_counters(&old.profile(id).actions, &tables.profile(id).actions) {
-                state.counters[tables.counter_at(id, is)] =
+            for (was, is) in same_counters(&old.profile(id).actions, &compiled.profile(id).actions)
+            {
+                state.counters[compiled.counter_at(id, is)] =
                     before.counters[old.counter_at(id, was)];
                 state.remember(
-                    tables,
+                    compiled,
                     id,
                     Value::Counter(is),
                     when_rested(id, Value::Counter(was)),
@@ -148,7 +153,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                     let raises_the_dead = renewals.iter().any(|renewal| renewal.raises_the_dead);
                     self.renew_health(id, number.max(1), raises_the_dead);
                 }
-                value if is_new => self.state.start_with(self.tables, id, value, number),
+                value if is_new => self.state.start_with(self.compiled, id, value, number),
                 value => self.set_what_is_left(id, value, number),
             }
         } else {
@@ -174,8 +179,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     fn shift(&mut self, id: CombatantId, value: Value, shift: Shift) {
-        let (tables, shifted) =
-            (self.tables, |number: i32| narrow(shift.applied_to(number.into())));
+        let (compiled, shifted) =
+            (self.compiled, |number: i32| narrow(shift.applied_to(number.into())));
         let present = match value {
             // Wounds stay, and nobody falls or gets up by it.
             Value::Health | Value::MaxHealth => {
@@ -187,7 +192,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                 });
             }
             Value::Armor => self.one(id).base_armor,
-            Value::Stat(stat) => self.state.stats[tables.stat_at(id, stat)],
+            Value::Stat(stat) => self.state.stats[compiled.stat_at(id, stat)],
             _ => self.view().value(id, value),
         };
         self.set_what_is_left(id, value, shifted(present));
@@ -196,8 +201,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// To lower a supply is to spend it, so a rest gives back as much as before.
     fn set_what_is_left(&mut self, id: CombatantId, value: Value, to: i32) {
         let rested = self.view().when_rested(id, value).max(to);
-        self.state.set(self.tables, id, value, to);
-        self.state.remember(self.tables, id, value, rested);
+        self.state.set(self.compiled, id, value, to);
+        self.state.remember(self.compiled, id, value, rested);
     }
 }
 

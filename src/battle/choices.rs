@@ -1,8 +1,8 @@
 //! The seam of choices: who acts, what is legal, and taking one choice.
 
+use super::compiled::{Action, Reach, TargetRule, Timing};
 use super::formulas::Pair;
 use super::state::{OpenTurn, TurnKind};
-use super::tables::{Action, Reach, TargetRule, Timing};
 use super::targets::{Aim, Targets};
 use super::{Battle, View};
 use crate::dice::{Chance, Dice};
@@ -50,7 +50,7 @@ impl<'a> View<'a> {
         let open = self.state.open.ok_or(IllegalChoice::NoTurn)?;
         let actor = self.actor().ok_or(IllegalChoice::CannotAct)?;
         let action = self
-            .tables
+            .compiled
             .profile(actor)
             .actions
             .get(id.index())
@@ -71,7 +71,7 @@ impl<'a> View<'a> {
     }
 
     pub fn legal_actions(self) -> impl Iterator<Item = ActionId> + 'a {
-        let count = self.actor().map_or(0, |actor| self.tables.profile(actor).actions.len());
+        let count = self.actor().map_or(0, |actor| self.compiled.profile(actor).actions.len());
         (0..count).map(ActionId::at).filter(move |id| self.allows(*id).is_ok())
     }
 
@@ -95,7 +95,7 @@ impl<'a> View<'a> {
         let Some(open) = self.state.open else { return Vec::new() };
         let mut choices = vec![Choice::Tactics];
         for id in self.legal_actions() {
-            let action = self.tables.action(open.actor, id);
+            let action = self.compiled.action(open.actor, id);
             let legal: Vec<_> = self.legal_targets(open.actor, action).map(|one| one.id).collect();
             let size = match (self.most_targets(open.actor, action), &action.reach) {
                 (most, Reach::Several(_)) => most.min(legal.len()),
@@ -177,7 +177,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub(super) fn take_choice(&mut self, choice: &Choice) {
         match (choice, self.state.open) {
             (Choice::Act { action, targets }, Some(OpenTurn { actor, .. })) => {
-                let action = self.tables.action(actor, *action);
+                let action = self.compiled.action(actor, *action);
                 self.take_chosen(actor, action, targets);
                 let goes_on = action.timing == Timing::FreeBefore && self.view().actor().is_some();
                 if !goes_on && self.view().legal_actions().next().is_none() {
@@ -239,14 +239,16 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             (Some(actor), _) => {
                 self.note_declaration(actor, &Choice::Act { action: id, targets: targets.into() })
             }
-            (None, Some(actor)) => self.take_chosen(actor, self.tables.action(actor, id), targets),
+            (None, Some(actor)) => {
+                self.take_chosen(actor, self.compiled.action(actor, id), targets)
+            }
             (None, None) => {}
         }
     }
 
     /// One strike of an action and what answers it at once, to see what it would do.
     pub fn try_strike(&mut self, id: ActionId, index: usize, Pair { actor, target }: Pair) {
-        let action = self.tables.action(actor, id);
+        let action = self.compiled.action(actor, id);
         self.strike_in_full(action, &action.strikes[index], Pair { actor, target }, [None; 2]);
         self.answering = Default::default();
     }

@@ -1,7 +1,7 @@
 //! Effects that something breaks: lost concentration, damage, an attack, their source's fall.
 
+use super::compiled::Concentration;
 use super::occasion::Occasion;
-use super::tables::Concentration;
 use super::{Battle, View};
 use crate::dice::Chance;
 use crate::effects::{Break, Effect};
@@ -20,7 +20,7 @@ impl View<'_> {
     #[inline(always)]
     pub fn is_concentrating(self, id: CombatantId) -> bool {
         self.state.may_hold_effects(id)
-            && !matches!(self.tables.concentration, Concentration::Unused)
+            && !matches!(self.compiled.concentration, Concentration::Unused)
             && self.state.is_anything_held_by(id)
     }
 }
@@ -60,7 +60,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     #[cold]
     pub(super) fn break_by_damage(&mut self, blow: &Occasion) {
         let is_spared = |it: &Effect| {
-            let of_its_strike = &self.tables.abouts[blow.part_of.index()].effects;
+            let of_its_strike = &self.compiled.abouts[blow.part_of.index()].effects;
             it.source == blow.source && of_its_strike.contains(&(it.part.kind, it.name))
         };
         self.expire(blow.subject, |it| it.ties.breaks_on.has(Break::Damaged) && !is_spared(it));
@@ -69,8 +69,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// One who takes damage while it holds any effects saves at once, or loses them.
     #[cold]
     pub(super) fn test_concentration(&mut self, damage: &Occasion) {
-        let (holder, tables) = (damage.subject, self.tables);
-        let Concentration::Save { stat, dc } = &tables.concentration else { return };
+        let (holder, compiled) = (damage.subject, self.compiled);
+        let Concentration::Save { stat, dc } = &compiled.concentration else { return };
         let dc = self.on_occasion(*damage, |battle| battle.roll(dc, damage.parties()));
         let difficulty = Difficulty { stat: *stat, dc, tags: Tags::default() };
         if self.call_for(DueRoll::Concentration { holder, difficulty }) {

@@ -1,12 +1,12 @@
 //! Rolls of a d20: to hit, and to save.
 
+use super::compiled::{Listeners, Margins, OnHit, Success, Value};
 use super::formulas::{Held, Pair};
 use super::occasion::Occasion;
-use super::tables::{Listeners, Margins, OnHit, Success, Value};
 use super::{Battle, View};
 use crate::dice::formula::narrow;
 use crate::dice::{Chance, Dice, Keep, Percent};
-use crate::effects::{AppliesTo, Edge, EffectApplier, Influence, Part};
+use crate::effects::{AppliesTo, EffectApplier, Modifiers, Part, RollMode};
 use crate::event::{D20Roll, Event, Hit, Subscriber};
 use crate::terms::{Difficulty, Roll, StatId, Trigger};
 
@@ -82,7 +82,7 @@ impl Test<'_> {
 }
 
 /// One d20, or the better or worse of two. Advantage and disadvantage cancel.
-fn kept(edge: Edge) -> Keep {
+fn kept(edge: RollMode) -> Keep {
     match (edge.advantage, edge.disadvantage) {
         (true, false) => Keep::Highest(1),
         (false, true) => Keep::Lowest(1),
@@ -122,14 +122,14 @@ impl View<'_> {
     }
 
     #[cold]
-    fn edge_against_the_downed(self, pair: Pair) -> Edge {
-        let rules = self.tables.down.iter().flat_map(|rule| &rule.parts);
+    fn edge_against_the_downed(self, pair: Pair) -> RollMode {
+        let rules = self.compiled.down.iter().flat_map(|rule| &rule.parts);
         let parts = rules.flat_map(|rule| {
             let amount = self.value_if(&rule.amount, pair, Dice::middle);
             rule.samples().map(move |part| Part { amount, ..part })
         });
         let counting = parts.filter(|part| self.counts(part, pair.turned_round()));
-        counting.fold(Edge::default(), |edge, part| edge.and(part.influence().attacks_against))
+        counting.fold(RollMode::default(), |edge, part| edge.and(part.influence().attacks_against))
     }
 
     /// What effects add to a roll of `pair.actor`. Their dice are thrown anew each time.
@@ -148,11 +148,11 @@ impl View<'_> {
     }
 
     #[cold]
-    fn edge_on_save(self, stat: StatId) -> Edge {
+    fn edge_on_save(self, stat: StatId) -> RollMode {
         let bears_on_it = |part: &Part| {
             [AppliesTo::Stat(stat), AppliesTo::Roll(Roll::Saves)].contains(&part.applies_to)
         };
-        let mut influence = Influence::default();
+        let mut influence = Modifiers::default();
         self.for_each_that_counts(self.occasion.parties(), bears_on_it, |part| influence.add(part));
         influence.saves
     }
@@ -168,7 +168,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         blow: &Occasion,
     ) -> (D20Roll, Hit) {
         let Terms { keep, critical, armor } = self.view().terms_of_attack(pair, blow);
-        let listeners = &self.tables.listeners;
+        let listeners = &self.compiled.listeners;
         let test = Test { roll: Roll::ToHit, keep, bonus, against: armor, critical, listeners };
         let roll = self.roll_d20(test, pair, blow);
         let needs = (i64::from(armor) - i64::from(roll.bonus)).clamp(2, 20);
@@ -219,11 +219,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let pair = blow.parties().turned_round();
         let dc =
             if self.one(target).is_standing() { self.roll_held(&save.dc, pair, held) } else { 0 };
-        let about = &self.tables.abouts[on_hit.about.index()];
+        let about = &self.compiled.abouts[on_hit.about.index()];
         let tell = |roll, saved| Event::Save { target, stat, roll, saved };
         let of_the_attack = (blow.margin, blow.natural);
         blow.is_half = save.success == Success::Half && !on_hit.damage.is_empty();
-        let edge = Edge { advantage: save.has_advantage, ..Edge::default() };
+        let edge = RollMode { advantage: save.has_advantage, ..RollMode::default() };
         let difficulty = Difficulty { stat, dc, tags: about.tags };
         blow.is_saved = self.saving_throw_with(edge, blow, difficulty, tell);
         if about.is_d20() {
@@ -242,14 +242,14 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         difficulty: Difficulty,
         tell: impl FnOnce(Option<D20Roll>, bool) -> Event,
     ) -> bool {
-        self.saving_throw_with(Edge::default(), occasion, difficulty, tell)
+        self.saving_throw_with(RollMode::default(), occasion, difficulty, tell)
     }
 
     /// d20 + the stat must reach the difficulty. An answer may yet turn a failure into a success.
     #[inline(always)]
     fn saving_throw_with(
         &mut self,
-        edge: Edge,
+        edge: RollMode,
         occasion: &mut Occasion,
         difficulty: Difficulty,
         tell: impl FnOnce(Option<D20Roll>, bool) -> Event,
@@ -267,7 +267,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     #[inline(always)]
     fn roll_to_save(
         &mut self,
-        mut edge: Edge,
+        mut edge: RollMode,
         occasion: &Occasion,
         difficulty: Difficulty,
     ) -> Option<D20Roll> {
@@ -278,7 +278,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if !self.one(id).is_standing() || edge.is_barred {
             return None;
         }
-        let (bonus, listeners) = (self.view().value(id, Value::Stat(stat)), &self.tables.listeners);
+        let (bonus, listeners) =
+            (self.view().value(id, Value::Stat(stat)), &self.compiled.listeners);
         let (roll, keep) = (Roll::Saves, kept(edge));
         let test = Test { roll, keep, bonus, against: dc, critical: 20, listeners };
         Some(self.roll_d20(test, occasion.parties(), occasion))

@@ -4,10 +4,10 @@ use std::cell::RefCell;
 
 use smallvec::SmallVec;
 
+use super::compiled::{Asked, AtZero, Damage};
 use super::d20::{Bonus, Saved};
 use super::formulas::{Held, Pair};
 use super::occasion::Occasion;
-use super::tables::{Asked, AtZero, Damage};
 use super::{Battle, View};
 use crate::dice::{Chance, Percent};
 use crate::effects::{Break, Defenses, EffectApplier, KindOrName, Part};
@@ -88,7 +88,7 @@ impl Defense {
 impl View<'_> {
     /// Whether anything of its nature or its effects may bear on such damage.
     fn may_defend(self, id: CombatantId, kind: DamageType) -> bool {
-        let mut types = self.tables.profile(id).defended;
+        let mut types = self.compiled.profile(id).defended;
         types.add(self.state.one(id).conditions.defended());
         types.has(kind)
     }
@@ -101,7 +101,7 @@ impl View<'_> {
             && actor.conditions.is_empty()
             && target.conditions.is_empty()
             && !self.may_defend(target.id, kind);
-        let dies = target.is_standing() && self.tables.profile(target.id).at_zero == AtZero::Dead;
+        let dies = target.is_standing() && self.compiled.profile(target.id).at_zero == AtZero::Dead;
         (is_plain && dies).then_some(target.health)
     }
 
@@ -109,7 +109,7 @@ impl View<'_> {
     /// or that effect.
     #[inline(never)]
     pub(super) fn takes(&self, pair: Pair, word: AskedId) -> i32 {
-        let Asked { kind, effect_kind, effect_name, .. } = self.tables.asked[word.index()];
+        let Asked { kind, effect_kind, effect_name, .. } = self.compiled.asked[word.index()];
         let is_it = |it: &KindOrName| {
             Some(it.name) == effect_name || it.kind.is_some() && it.kind == effect_kind
         };
@@ -117,7 +117,7 @@ impl View<'_> {
         let one = self.state.one(pair.actor);
         let sure = || one.conditions.parts().filter(|part| part.only_while.is_none());
         let (profile, wards) = (
-            self.tables.profile(pair.actor),
+            self.compiled.profile(pair.actor),
             sure().filter_map(|part| part.kind.applier().wards_off(part)),
         );
         match kind {
@@ -134,7 +134,7 @@ impl View<'_> {
     /// That of `pair.actor`, against so much from `pair.target`.
     #[cold]
     fn defense(self, pair: Pair, amount: i32, kind: DamageType) -> Defense {
-        let (profile, one) = (self.tables.profile(pair.actor), self.state.one(pair.actor));
+        let (profile, one) = (self.compiled.profile(pair.actor), self.state.one(pair.actor));
         let plain = Defense::of(&profile.defenses, kind, None).and(Defense::of(
             &one.influence().defenses,
             kind,

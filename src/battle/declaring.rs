@@ -1,10 +1,10 @@
 //! Under `declared`: everyone chooses a main action as the round opens, and takes it on its turn.
 
+use super::compiled::{Action, Timing};
 use super::formulas::Pair;
 use super::state::{OpenTurn, TurnKind};
-use super::tables::{Action, Timing};
 use super::targets::Aim;
-use super::{Battle, Choice, State, Tables, View};
+use super::{Battle, Choice, CompiledScenario, State, View};
 use crate::dice::Chance;
 use crate::event::{Event, Subscriber};
 use crate::terms::{ActionId, CombatantId, TeamId};
@@ -12,11 +12,11 @@ use crate::turn_order::{Declaration, Declared, Scheme};
 
 impl State {
     /// Of everyone standing, the stunned too. A referee is asked only where it can change the order.
-    pub(super) fn await_declarations(&mut self, tables: &Tables) {
+    pub(super) fn await_declarations(&mut self, compiled: &CompiledScenario) {
         for id in self.ids() {
             let one = self.one(id);
             if one.is_to_come() && one.can_bear().is_ok() {
-                let is_asked = !tables.refereed || tables.profile(id).repertoire.has_priorities;
+                let is_asked = !compiled.refereed || compiled.profile(id).repertoire.has_priorities;
                 let declaration =
                     if is_asked { Declaration::Awaited } else { Declaration::LeftToTactics };
                 self.agenda_mut().declare(id, declaration);
@@ -34,8 +34,8 @@ impl State {
 impl<'a> View<'a> {
     /// Whether the main action of the open turn can only be the one that was declared.
     pub fn is_bound(self) -> bool {
-        self.tables.scheme == Scheme::Declared
-            && !self.tables.refereed
+        self.compiled.scheme == Scheme::Declared
+            && !self.compiled.refereed
             && self.state.open.is_some_and(|open| {
                 (open.kind, open.main_taken, open.extra_actions) == (TurnKind::Own, None, 0)
                     && self.state.agenda().declaration(open.actor)
@@ -44,14 +44,14 @@ impl<'a> View<'a> {
     }
 
     pub fn declared_action(self, id: CombatantId) -> Option<&'a Action> {
-        Some(self.tables.action(id, self.state.agenda().declared(id)?.action?))
+        Some(self.compiled.action(id, self.state.agenda().declared(id)?.action?))
     }
 
     /// Those of other teams who are still to come, and whose declarations this team cannot work out.
     pub fn secrets_from(self, team: TeamId) -> impl Iterator<Item = CombatantId> + 'a {
         let is_secret = move |id: &CombatantId| {
             let (one, is_chancy) =
-                (self.state.one(*id), self.tables.profile(*id).repertoire.is_chancy);
+                (self.state.one(*id), self.compiled.profile(*id).repertoire.is_chancy);
             let declared = self.state.agenda().declared(*id);
             one.team != team
                 && one.is_to_come()
@@ -65,7 +65,7 @@ impl<'a> View<'a> {
     pub fn without_secrets(self) -> Option<State> {
         let mut state = self.state.clone();
         let onlooker =
-            state.open.filter(|_| !self.tables.refereed).map(|it| state.one(it.actor).team);
+            state.open.filter(|_| !self.compiled.refereed).map(|it| state.one(it.actor).team);
         for id in onlooker.into_iter().flat_map(|team| self.secrets_from(team)) {
             state.declarer()?;
             state.agenda_mut().declare(id, Declaration::LeftToTactics);
@@ -80,8 +80,9 @@ impl<'a> View<'a> {
         if declared.is_some_and(|it| it.is_by_tactics) {
             return Some(Choice::Tactics);
         }
-        let can_take =
-            |timing| self.legal_actions().any(|id| self.tables.action(actor, id).timing == timing);
+        let can_take = |timing| {
+            self.legal_actions().any(|id| self.compiled.action(actor, id).timing == timing)
+        };
         match declared.zip(self.declared_action(actor)).filter(|_| can_take(Timing::Main)) {
             _ if can_take(Timing::FreeBefore) => None,
             None => (!can_take(Timing::FreeAfter)).then_some(Choice::Wait),
@@ -129,7 +130,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             if let Some(Declaration::Awaited | Declaration::LeftToTactics) =
                 self.state.agenda().declaration(id)
             {
-                let profile = self.tables.profile(id);
+                let profile = self.compiled.profile(id);
                 let action = self.decide(
                     id,
                     &profile.actions,
@@ -146,8 +147,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     fn declaration_of(&mut self, actor: CombatantId, action: Option<ActionId>) -> Declared {
-        let priority = action
-            .map_or(0, |id| self.roll(&self.tables.action(actor, id).priority, Pair::alone(actor)));
+        let priority = action.map_or(0, |id| {
+            self.roll(&self.compiled.action(actor, id).priority, Pair::alone(actor))
+        });
         Declared { action, priority, targets: Vec::new(), is_by_tactics: false }
     }
 
@@ -174,13 +176,13 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// waits. Tactics aim it only now, and ask its `when` only as a filter on targets.
     #[cold]
     pub(super) fn take_declared(&mut self, actor: CombatantId) {
-        let (tables, declared) = (self.tables, self.state.agenda().declared(actor));
+        let (compiled, declared) = (self.compiled, self.state.agenda().declared(actor));
         let (Some(Declared { action: Some(id), is_by_tactics, .. }), true) =
             (declared, self.one(actor).can_act())
         else {
             return self.wait();
         };
-        let (action, mut aim) = (tables.action(actor, *id), Aim::by_rule());
+        let (action, mut aim) = (compiled.action(actor, *id), Aim::by_rule());
         if !*is_by_tactics && self.view().legal_actions().any(|id| id == action.id) {
             self.take_chosen(actor, action, &[]);
         } else if self.view().is_available(actor, action)

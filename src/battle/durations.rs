@@ -15,7 +15,7 @@ impl View<'_> {
     fn would_wait_for_ever(self, effect: &Effect, awaited: CombatantId) -> bool {
         let awaited = self.state.one(awaited);
         let is_its_own_stun = || awaited.is_stunned() && effect.part.influence().is_stunned;
-        !self.tables.scheme.gives_own_turns()
+        !self.compiled.scheme.gives_own_turns()
             && (!awaited.is_standing() && !awaited.is_scenery() || is_its_own_stun())
     }
 
@@ -116,7 +116,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// The turn in which an effect lands never counts toward it.
     #[inline(never)]
     pub(super) fn count_down_effects(&mut self, actor: Option<CombatantId>) {
-        for bearer in self.state.concerned_by(actor, self.tables.scheme) {
+        for bearer in self.state.concerned_by(actor, self.compiled.scheme) {
             if self.one(bearer).conditions.any_has_an_end() {
                 self.count_down(bearer, actor);
             }
@@ -125,7 +125,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     fn count_down(&mut self, bearer: CombatantId, actor: Option<CombatantId>) {
-        if actor == Some(bearer) || !self.tables.scheme.gives_own_turns() {
+        if actor == Some(bearer) || !self.compiled.scheme.gives_own_turns() {
             self.state.count_down(bearer);
         }
         if self.one(bearer).conditions.any_may_end_now() {
@@ -137,7 +137,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     #[cold]
     fn end_what_is_over(&mut self, bearer: CombatantId, actor: Option<CombatantId>) {
         let (view, conditions) = (self.view(), &self.one(bearer).conditions);
-        if self.tables.scheme.gives_own_turns() && !conditions.any_has_a_save() {
+        if self.compiled.scheme.gives_own_turns() && !conditions.any_has_a_save() {
             return self.expire(bearer, |effect| effect.has_run_out(actor));
         }
         let all = conditions.effects().filter(|it| !it.ties.is_trait);

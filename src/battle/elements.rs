@@ -27,7 +27,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     fn react(&mut self, reaction: Reaction, pair: Pair, strike: AboutId) {
-        let Some((_, on_hit)) = self.tables.reactions.iter().find(|it| it.0 == reaction) else {
+        let Some((_, on_hit)) = self.compiled.reactions.iter().find(|it| it.0 == reaction) else {
             return;
         };
         let (target, hit, is_lively) = (pair.target, Hit::Normal, self.state.is_lively());

@@ -14,7 +14,7 @@ impl View<'_> {
     /// Who would have the next turns after the open one, if nothing changed. A team does not see
     /// what the others have declared; with `None`, all is seen.
     pub fn forecast(self, turns: usize, seen_by: Option<TeamId>) -> Forecast {
-        let (tables, state) = (self.tables, self.state);
+        let (compiled, state) = (self.compiled, self.state);
         let (mut order, mut combatants) = (state.order().clone(), state.combatants().to_vec());
         if let Some(open) = state.turn_under_way() {
             let actor = &mut combatants[open.actor.index()];
@@ -27,12 +27,12 @@ impl View<'_> {
         let is_unknown = |id: CombatantId| {
             state.one(id).is_to_come()
                 && order.agenda.declared(id).is_none()
-                && (!tables.refereed || state.declarer().is_some())
-                && tables.profile(id).repertoire.has_priorities
+                && (!compiled.refereed || state.declarer().is_some())
+                && compiled.profile(id).repertoire.has_priorities
         };
-        let may_be_overtaken = tables.scheme == Scheme::Declared
+        let may_be_overtaken = compiled.scheme == Scheme::Declared
             && state.agenda().declarations().any(|(id, _)| is_unknown(id));
-        let upcoming = order.upcoming(tables.scheme, tables.rerolls(), combatants);
+        let upcoming = order.upcoming(compiled.scheme, compiled.rerolls(), combatants);
         let turns = if state.outcome.is_some() { 0 } else { turns };
         Forecast { turns: upcoming.take(turns).collect(), may_be_overtaken }
     }

@@ -5,8 +5,8 @@ use std::hash::{Hash, Hasher};
 
 use smallvec::SmallVec;
 
+use super::compiled::{Formula, Value, Var};
 use super::occasion::Occasion;
-use super::tables::{Formula, Value, Var};
 use super::{Battle, View};
 use crate::combatant::Combatant;
 use crate::dice::formula::{Operator, Scope, Throw, narrow};
@@ -89,9 +89,9 @@ impl View<'_> {
             Value::Armor => one.armor(),
             Value::Shield => one.influence().shield,
             Value::Stat(stat) => {
-                one.conditions.with_bonuses(stat, self.state.stats[self.tables.stat_at(id, stat)])
+                one.conditions.with_bonuses(stat, self.state.stats[self.compiled.stat_at(id, stat)])
             }
-            Value::Counter(counter) => self.state.counters[self.tables.counter_at(id, counter)],
+            Value::Counter(counter) => self.state.counters[self.compiled.counter_at(id, counter)],
         }
     }
 
@@ -124,7 +124,7 @@ impl View<'_> {
             Var::Team(join, value, members) => self.read_team(*join, members, *value),
             Var::Turn => state.turn.into(),
             Var::Round => state.order().round.into(),
-            Var::FightsLeft => self.tables.fights_left().into(),
+            Var::FightsLeft => self.compiled.fights_left().into(),
             Var::Allies => state.standing(state.one(pair.actor).team).into(),
             Var::Enemies => state.standing_against(state.one(pair.actor).team).into(),
         }
@@ -150,7 +150,7 @@ impl View<'_> {
         actor: CombatantId,
         of: impl Fn(&Combatant) -> i32,
     ) -> i64 {
-        let team = self.tables.team(self.state.one(actor).team);
+        let team = self.compiled.team(self.state.one(actor).team);
         let ids = if side == Side::Allies { &team.members } else { &team.enemies };
         let counts = |one: &&Combatant| one.is_standing() || side == Side::Allies && one.is_down();
         ids.iter().map(|id| self.state.one(*id)).filter(counts).map(|one| i64::from(of(one))).sum()

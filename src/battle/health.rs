@@ -1,8 +1,8 @@
 //! Falling, being down, healing and getting up.
 
 use super::Battle;
+use super::compiled::AtZero;
 use super::occasion::Occasion;
-use super::tables::AtZero;
 use crate::combatant::Life;
 use crate::dice::Chance;
 use crate::effects::EffectError;
@@ -17,7 +17,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub(super) fn reach_zero(&mut self, target: CombatantId, left_over: i32, is_critical: bool) {
         let one = self.one(target);
         let is_fatal = left_over >= one.max_health;
-        let dies_at_zero = self.tables.profile(target).at_zero == AtZero::Dead;
+        let dies_at_zero = self.compiled.profile(target).at_zero == AtZero::Dead;
         match one.life {
             Life::Standing => {
                 self.fall(target, if is_fatal || dies_at_zero { Life::Dead } else { JUST_DOWN })

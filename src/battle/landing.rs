@@ -2,9 +2,9 @@
 
 use super::Battle;
 use super::bearing::Replaces;
+use super::compiled::{EffectRule, PartRule, Until};
 use super::formulas::{Held, Pair};
 use super::occasion::Occasion;
-use super::tables::{EffectRule, PartRule, Until};
 use crate::combatant::Combatant;
 use crate::dice::{Chance, Percent};
 use crate::effects::{AppliesTo, Effect, EffectApplier, EffectError, EffectType, Ends, Part};
@@ -127,7 +127,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let amount = if kind.applier().is_signed() { amount } else { amount.max(0) };
         let whole = match applies_to {
             _ if !is_share => None,
-            AppliesTo::Stat(stat) => Some(self.state.stats[self.tables.stat_at(bearer.id, stat)]),
+            AppliesTo::Stat(stat) => Some(self.state.stats[self.compiled.stat_at(bearer.id, stat)]),
             AppliesTo::Armor => Some(bearer.base_armor),
             AppliesTo::MaxHealth => {
                 Some(bearer.max_health.saturating_sub(bearer.influence().max_health))

@@ -9,6 +9,7 @@ mod arrivals;
 mod bearing;
 pub mod carry_over;
 mod choices;
+pub mod compiled;
 mod concentration;
 mod d20;
 mod damage;
@@ -31,7 +32,6 @@ pub mod rulings;
 mod start;
 pub mod state;
 mod strike;
-pub mod tables;
 mod tactics;
 mod targets;
 #[cfg(test)]
@@ -42,10 +42,10 @@ mod waypoints;
 pub use action::MOST_ATTACKS;
 pub use answers::{MOST_ANSWERS, MOST_DEPTH};
 pub use choices::{Choice, IllegalChoice};
+pub use compiled::CompiledScenario;
 pub use formulas::Pair;
 pub use pause::Pause;
 pub use state::State;
-pub use tables::Tables;
 
 use crate::combatant::Combatant;
 use crate::dice::Chance;
@@ -58,15 +58,15 @@ use waypoints::Waypoint;
 /// A battle to look at.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
-    pub tables: &'a Tables,
+    pub compiled: &'a CompiledScenario,
     pub state: &'a State,
     /// What `event` is in a formula.
     occasion: &'a Occasion,
 }
 
 impl<'a> View<'a> {
-    pub fn of(tables: &'a Tables, state: &'a State) -> Self {
-        Self { tables, state, occasion: &Occasion::NONE }
+    pub fn of(compiled: &'a CompiledScenario, state: &'a State) -> Self {
+        Self { compiled, state, occasion: &Occasion::NONE }
     }
 
     fn about(self, occasion: &'a Occasion) -> Self {
@@ -76,7 +76,7 @@ impl<'a> View<'a> {
 
 /// A battle in motion: its state, where its chance comes from and where its events go.
 pub struct Battle<'a, C, S> {
-    pub tables: &'a Tables,
+    pub compiled: &'a CompiledScenario,
     pub state: State,
     pub chance: C,
     pub subscriber: S,
@@ -86,9 +86,9 @@ pub struct Battle<'a, C, S> {
 }
 
 impl<'a, C: Chance, S: Subscriber> Battle<'a, C, S> {
-    pub fn resume(tables: &'a Tables, state: State, chance: C, subscriber: S) -> Self {
+    pub fn resume(compiled: &'a CompiledScenario, state: State, chance: C, subscriber: S) -> Self {
         Self {
-            tables,
+            compiled,
             state,
             chance,
             subscriber,
@@ -98,13 +98,13 @@ impl<'a, C: Chance, S: Subscriber> Battle<'a, C, S> {
     }
 
     pub fn view(&self) -> View<'_> {
-        View { tables: self.tables, state: &self.state, occasion: &self.answering.occasion }
+        View { compiled: self.compiled, state: &self.state, occasion: &self.answering.occasion }
     }
 
     /// To throw dice while looking.
     fn view_and_chance(&mut self) -> (View<'_>, &mut C) {
-        let Self { tables, state, chance, answering, .. } = self;
-        (View { tables, state, occasion: &answering.occasion }, chance)
+        let Self { compiled, state, chance, answering, .. } = self;
+        (View { compiled, state, occasion: &answering.occasion }, chance)
     }
 
     pub fn is_over(&self) -> bool {

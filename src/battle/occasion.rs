@@ -1,10 +1,10 @@
 //! An occasion: something that happens to someone, as answers and an effect's `while` see it.
 
 use super::View;
+use super::compiled::{About, Asked, Fact};
 use super::formulas::Pair;
-use super::tables::{About, Asked, Fact};
 use crate::dice::Keep;
-use crate::effects::{EffectType, Influence, Part};
+use crate::effects::{EffectType, Modifiers, Part};
 use crate::terms::{AboutId, AskedId, CombatantId, DamageTypes, Difficulty, LabelId, WhileId};
 
 #[derive(Clone, Copy, Debug)]
@@ -93,8 +93,8 @@ impl<'a> View<'a> {
     /// `event.is("word")`.
     #[inline(always)]
     pub(super) fn event_is(&self, asked: AskedId) -> bool {
-        let (event, word) = (self.occasion, &self.tables.asked[asked.index()]);
-        let about = &self.tables.abouts[event.about.index()];
+        let (event, word) = (self.occasion, &self.compiled.asked[asked.index()]);
+        let about = &self.compiled.abouts[event.about.index()];
         let tags = event.save.map_or(about.tags, |save| save.tags);
         tags.has_any_of(word.tag) || word.is_more_than_a_tag && self.event_is_otherwise(word, about)
     }
@@ -130,7 +130,7 @@ impl<'a> View<'a> {
     #[cold]
     fn while_holds(&self, id: WhileId, pair: Pair) -> bool {
         let occasion = Occasion { is_in_a_while: true, ..*self.occasion };
-        self.about(&occasion).is_so(&self.tables.whiles[id.index()], pair)
+        self.about(&occasion).is_so(&self.compiled.whiles[id.index()], pair)
     }
 
     /// Those parts of what `pair.actor` bears that are of interest, and count on this occasion.
@@ -153,7 +153,7 @@ impl<'a> View<'a> {
 
     /// Something of what the effects of `pair.actor` do to it on this occasion.
     #[inline(always)]
-    pub(super) fn influence_on<T>(&self, pair: Pair, read: impl Fn(&Influence) -> T) -> T {
+    pub(super) fn influence_on<T>(&self, pair: Pair, read: impl Fn(&Modifiers) -> T) -> T {
         let bearer = self.state.one(pair.actor);
         match bearer.conditions.any_is_intricate() {
             true => read(&self.influence_with_whiles(pair)),
@@ -162,7 +162,7 @@ impl<'a> View<'a> {
     }
 
     #[cold]
-    fn influence_with_whiles(&self, pair: Pair) -> Influence {
+    fn influence_with_whiles(&self, pair: Pair) -> Modifiers {
         let mut influence = *self.state.one(pair.actor).influence();
         let has_a_while = |part: &Part| part.only_while.is_some() && !part.is_share;
         self.for_each_that_counts(pair, has_a_while, |part| influence.add(part));

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 
 use super::carry_over::same_counters;
+use super::compiled::{Counter, EffectRule, Value};
 use super::occasion::Occasion;
-use super::tables::{Counter, EffectRule, Value};
-use super::{Battle, Tables, View};
+use super::{Battle, CompiledScenario, View};
 use crate::combatant::Life;
 use crate::dice::Chance;
 use crate::event::{Event, Subscriber};
@@ -40,10 +40,10 @@ fn values<'a>(
 }
 
 impl Pause {
-    pub fn between(last: &Tables, next: &Tables) -> Self {
+    pub fn between(last: &CompiledScenario, next: &CompiledScenario) -> Self {
         let ids: HashMap<_, _> = next.blank.ids().map(|id| (next.name(id), id)).collect();
-        let stats = |tables: &Tables| {
-            let names = tables.words.stats.iter().map(|name| name.to_lowercase());
+        let stats = |compiled: &CompiledScenario| {
+            let names = compiled.words.stats.iter().map(|name| name.to_lowercase());
             Vec::from_iter(names.zip((0..).map(StatId::at)))
         };
         let known: HashMap<_, _> = stats(next).into_iter().collect();
@@ -96,15 +96,15 @@ impl EffectRule {
 impl View<'_> {
     /// It is won, and another fight follows.
     pub fn leads_on(self) -> bool {
-        self.state.outcome.is_some() && self.state.outcome == self.tables.outcome_that_leads_on()
+        self.state.outcome.is_some() && self.state.outcome == self.compiled.outcome_that_leads_on()
     }
 }
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// The travellers come from the `last` fight, and take the rest that is due.
     pub fn arrive(&mut self, pause: &Pause, last: View) {
-        let rest = self.tables.in_series.as_ref().and_then(|series| series.rest);
-        self.state.clone_from(&self.tables.blank);
+        let rest = self.compiled.in_series.as_ref().and_then(|series| series.rest);
+        self.state.clone_from(&self.compiled.blank);
         if let Some(rest) = rest {
             self.emit(Event::Rest(rest));
         }
@@ -127,7 +127,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     pub(super) fn rest_before_the_first_fight(&mut self, rest: Rest) {
-        let travellers: Vec<_> = self.tables.travellers().collect();
+        let travellers: Vec<_> = self.compiled.travellers().collect();
         self.emit(Event::Rest(rest));
         travellers.iter().for_each(|id| self.give_traits(*id));
         self.recover(&travellers, rest);
@@ -136,7 +136,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     fn take_along_numbers(&mut self, pause: &Pause, traveller: &Traveller, last: View) {
         let Traveller { was, is, counters, supplies } = traveller;
         for (old, new) in values(&pause.stats, counters) {
-            self.state.set(self.tables, *is, new, last.without_effects(*was, old));
+            self.state.set(self.compiled, *is, new, last.without_effects(*was, old));
         }
         supplies.iter().for_each(|&(old, new)| self.state.rested[new] = last.state.rested[old]);
     }
@@ -145,8 +145,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     fn take_along_health(&mut self, traveller: &Traveller, last: View) {
         let (id, was) = (traveller.is, last.state.one(traveller.was));
         let most = was.max_health.saturating_sub(was.influence().max_health);
-        self.state.set(self.tables, id, Value::Health, most);
-        self.state.set(self.tables, id, Value::Armor, was.base_armor);
+        self.state.set(self.compiled, id, Value::Health, most);
+        self.state.set(self.compiled, id, Value::Armor, was.base_armor);
         self.give_traits(id);
         self.state.change(id, |one| {
             (one.has_fallen, one.gone) = (was.has_fallen, was.gone);
@@ -160,7 +160,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     fn give_traits(&mut self, id: CombatantId) {
-        let effects = &self.tables.profile(id).starting_effects;
+        let effects = &self.compiled.profile(id).starting_effects;
         for rule in effects.iter().filter(|rule| rule.counts_in_a_pause()) {
             self.land_all(std::slice::from_ref(rule), &Occasion::of(id), None);
         }

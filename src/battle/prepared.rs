@@ -5,8 +5,8 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::View;
+use super::compiled::{Formula, Value, Var};
 use super::formulas::Pair;
-use super::tables::{Formula, Value, Var};
 use crate::dice::formula::{Function, Operator, narrow};
 use crate::dice::notation::Whose;
 

@@ -1,7 +1,7 @@
 //! What an action needs and uses up: uses, recharge, cooldown, `spend`, `gain` and `refill`.
 
+use super::compiled::{Action, Amounts, Cost, Counter, Formula, Value, When};
 use super::formulas::Pair;
-use super::tables::{Action, Amounts, Counter, Formula, Price, Value, When};
 use super::{Battle, View};
 use crate::dice::{Chance, Dice};
 use crate::event::{Event, Subscriber};
@@ -26,10 +26,10 @@ impl<'a> View<'a> {
     }
 
     #[inline(always)]
-    pub fn can_pay(&self, actor: CombatantId, price: Option<&Price>) -> bool {
+    pub fn can_pay(&self, actor: CombatantId, price: Option<&Cost>) -> bool {
         let Some(price) = price else { return true };
-        let Price { uses, recharge, cooldown, spend, or_else, paid: _, gain: _ } = price;
-        let count = |counter| self.state.counters[self.tables.counter_at(actor, counter)];
+        let Cost { uses, recharge, cooldown, spend, or_else, paid: _, gain: _ } = price;
+        let count = |counter| self.state.counters[self.compiled.counter_at(actor, counter)];
         let is_clear =
             |held: &Option<(Counter, _)>| held.as_ref().is_none_or(|it| count(it.0) == 0);
         if uses.is_some_and(|uses| count(uses) <= 0) || !is_clear(recharge) || !is_clear(cooldown) {
@@ -58,7 +58,7 @@ impl<'a> View<'a> {
     }
 
     /// A stat of which it has too little, however it would pay.
-    pub fn shortfall(self, actor: CombatantId, price: &Price) -> Option<StatId> {
+    pub fn shortfall(self, actor: CombatantId, price: &Cost) -> Option<StatId> {
         let lacks = |cost: &&(StatId, Formula)| !self.can_spend(actor, std::slice::from_ref(*cost));
         let is_always_spent =
             |stat: &StatId| price.ways_to_spend().all(|way| way.iter().any(|it| it.0 == *stat));
@@ -68,7 +68,7 @@ impl<'a> View<'a> {
     }
 
     /// The first that can be paid, with its number.
-    pub fn way_to_spend(self, actor: CombatantId, price: &Price) -> (i32, &Amounts) {
+    pub fn way_to_spend(self, actor: CombatantId, price: &Cost) -> (i32, &Amounts) {
         let is_dear = !price.or_else.is_empty() && !self.can_spend(actor, &price.spend);
         let other = is_dear.then(|| self.first_to_afford(actor, &price.or_else)).flatten();
         other.map_or((1, &price.spend), |at| (at as i32 + 2, &price.or_else[at]))
@@ -84,8 +84,8 @@ impl<'a> View<'a> {
 }
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
-    pub(super) fn pay(&mut self, actor: CombatantId, price: &Price) {
-        let Price { uses, recharge, cooldown, spend, or_else: _, paid, gain } = price;
+    pub(super) fn pay(&mut self, actor: CombatantId, price: &Cost) {
+        let Cost { uses, recharge, cooldown, spend, or_else: _, paid, gain } = price;
         if let Some(uses) = uses {
             *self.counter(actor, *uses) -= 1;
         }
@@ -108,11 +108,12 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// Whether the end of the present turn counts toward its cooldowns.
     fn is_a_turn_of(&self, id: CombatantId) -> bool {
-        self.whose_turn().is_some_and(|actor| actor == id || !self.tables.scheme.gives_own_turns())
+        self.whose_turn()
+            .is_some_and(|actor| actor == id || !self.compiled.scheme.gives_own_turns())
     }
 
     /// Once nothing is left that may read `paid`.
-    pub(super) fn forget_what_was_paid(&mut self, actor: CombatantId, price: Option<&Price>) {
+    pub(super) fn forget_what_was_paid(&mut self, actor: CombatantId, price: Option<&Cost>) {
         if let Some(paid) = price.and_then(|price| price.paid) {
             *self.counter(actor, paid) = 0;
         }
@@ -120,9 +121,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// As its turn begins.
     pub(super) fn refill(&mut self, actor: CombatantId) {
-        for (stat, formula) in &self.tables.profile(actor).refill {
+        for (stat, formula) in &self.compiled.profile(actor).refill {
             let (stat, to) = (*stat, self.roll(formula, Pair::alone(actor)));
-            if std::mem::replace(&mut self.state.stats[self.tables.stat_at(actor, stat)], to) != to
+            if std::mem::replace(&mut self.state.stats[self.compiled.stat_at(actor, stat)], to)
+                != to
             {
                 self.emit(Event::Refill { actor, stat, to });
             }
@@ -132,28 +134,28 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     #[inline(always)]
     fn change_stat(&mut self, actor: CombatantId, stat: StatId, amount: &Formula, sign: i32) {
         let change = self.roll(amount, Pair::alone(actor)).max(0) * sign;
-        let held = &mut self.state.stats[self.tables.stat_at(actor, stat)];
+        let held = &mut self.state.stats[self.compiled.stat_at(actor, stat)];
         *held = held.saturating_add(change);
         let left = self.view().value(actor, Value::Stat(stat));
         self.emit(Event::Pool { actor, stat, change, left });
     }
 
     pub(super) fn counter(&mut self, owner: CombatantId, counter: Counter) -> &mut i32 {
-        &mut self.state.counters[self.tables.counter_at(owner, counter)]
+        &mut self.state.counters[self.compiled.counter_at(owner, counter)]
     }
 
     #[inline(always)]
     pub(super) fn count_down_cooldowns(&mut self, actor: Option<CombatantId>) {
         match actor {
             _ if self.state.counters.is_empty() => {}
-            Some(actor) if self.tables.scheme.gives_own_turns() => self.cool(actor),
+            Some(actor) if self.compiled.scheme.gives_own_turns() => self.cool(actor),
             _ => self.state.ids().for_each(|id| self.cool(id)),
         }
     }
 
     #[inline(always)]
     fn cool(&mut self, id: CombatantId) {
-        for &cooldown in &self.tables.profile(id).cooldowns {
+        for &cooldown in &self.compiled.profile(id).cooldowns {
             let left = self.counter(id, cooldown);
             *left = (*left - 1).max(0);
         }

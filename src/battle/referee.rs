@@ -2,11 +2,11 @@
 //! anything tick twice.
 
 use super::bearing::Replaces;
+use super::compiled::{Fact, Start, Value, Var, When};
 use super::formulas::Pair;
 use super::health::JUST_DOWN;
 use super::occasion::Occasion;
-use super::tables::{Fact, Start, Value, Var, When};
-use super::{Battle, State, Tables, View};
+use super::{Battle, CompiledScenario, State, View};
 use crate::combatant::Life;
 use crate::dice::{Chance, Dice, Steady};
 use crate::effects::{Effect, EffectError, EffectType, Ends, KindOrName};
@@ -24,20 +24,20 @@ pub enum Side {
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Whether the rules make a roll that is due. If not, the referee is reminded of it.
     pub(super) fn call_for(&mut self, roll: DueRoll) -> bool {
-        if self.tables.refereed && !self.view().rules_out(roll) {
+        if self.compiled.refereed && !self.view().rules_out(roll) {
             self.emit(Event::Reminder(roll));
         }
-        !self.tables.refereed
+        !self.compiled.refereed
     }
 
     /// No turn is lost or spent waiting, and no battle ends, unless the referee says so.
     pub(super) fn waits_for_the_referee(&self) -> bool {
-        self.tables.refereed
+        self.compiled.refereed
     }
 
     /// A referee gets the middle value of any dice, but an initiative that was not given is rolled.
     pub fn starting_value(&mut self, id: CombatantId, start: &Start) -> i32 {
-        match self.tables.refereed && start.value != Value::Initiative {
+        match self.compiled.refereed && start.value != Value::Initiative {
             true => self.view().value_if(&start.formula, Pair::alone(id), Dice::middle),
             false => self.roll(&start.formula, Pair::alone(id)),
         }
@@ -46,10 +46,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
 impl State {
     /// Whether the battle is over, or lively, follows from the rest, however that was changed.
-    pub fn settle_outcome(&mut self, tables: &Tables) {
+    pub fn settle_outcome(&mut self, compiled: &CompiledScenario) {
         self.liven(false);
-        self.outcome = self.ending(tables.max_turns).filter(|_| !tables.refereed);
-        if tables.scheme != Scheme::Declared {
+        self.outcome = self.ending(compiled.max_turns).filter(|_| !compiled.refereed);
+        if compiled.scheme != Scheme::Declared {
             self.agenda_mut().forget_declarations(|_| true);
         }
         self.close_what_cannot_be_open();
@@ -67,7 +67,7 @@ impl View<'_> {
     /// An answer that suits nobody, or whose `when` fails, where that can be told without the dice that are on the table.
     pub(super) fn rules_out(self, roll: DueRoll) -> bool {
         let DueRoll::Answer(Answer { actor, action, .. }) = roll else { return false };
-        let action = self.tables.action(actor, action);
+        let action = self.compiled.action(actor, action);
         if !self.state.ids().any(|target| self.suits(target, actor, action)) {
             return true;
         }
@@ -76,7 +76,7 @@ impl View<'_> {
             Var::EventRoll | Var::EventMargin => self.occasion.natural == 0,
             Var::Concentrating(_) => true,
             Var::EventIs(word) => {
-                let fact = self.tables.asked[word.index()].fact;
+                let fact = self.compiled.asked[word.index()].fact;
                 self.occasion.about == AboutId::default()
                     || self.occasion.natural == 0
                         && fact
@@ -93,11 +93,11 @@ impl View<'_> {
     /// The reminders of the open turn, and the effects that end with it, as the rules tell them
     /// when they are tried on a copy. There are none without a referee.
     pub fn rehearse_turn(self) -> Vec<Event> {
-        let Some(open) = self.state.turn_under_way().filter(|_| self.tables.refereed) else {
+        let Some(open) = self.state.turn_under_way().filter(|_| self.compiled.refereed) else {
             return Vec::new();
         };
         let mut copy =
-            Battle::resume(self.tables, self.state.clone(), Steady(Dice::middle), Vec::new());
+            Battle::resume(self.compiled, self.state.clone(), Steady(Dice::middle), Vec::new());
         copy.roll_death_save(open.actor);
         copy.roll_recharges(open.actor);
         copy.remind_of_regeneration(open.actor);
@@ -122,7 +122,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub(super) fn by_the_referee(&self, subject: CombatantId) -> Occasion {
         let mut occasion = Occasion::of(subject);
         let actor = self.state.turn_under_way().map(|open| open.actor);
-        occasion.source = actor.filter(|actor| self.tables.refereed && *actor != subject);
+        occasion.source = actor.filter(|actor| self.compiled.refereed && *actor != subject);
         occasion
     }
 
@@ -179,7 +179,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     ) -> Result<(), EffectError> {
         let tag = Effect { name: Some(name), ends, ..Effect::plain(EffectType::Tag, 0) };
         let mut blow = Occasion::of(target);
-        let Some(rule) = self.tables.conditions.iter().find(|rule| rule.name == Some(name)) else {
+        let Some(rule) = self.compiled.conditions.iter().find(|rule| rule.name == Some(name))
+        else {
             return self.land(&tag, Replaces::ItsNamesake, &blow);
         };
         self.view().admits(&tag, &blow)?;
@@ -195,7 +196,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// An action whose dice are thrown at the table: it is told and paid for, and the referee is
     /// reminded of whatever could answer it, however the dice fall.
     pub fn mark_as_taken(&mut self, actor: CombatantId, id: ActionId, targets: &[CombatantId]) {
-        let action = self.tables.action(actor, id);
+        let action = self.compiled.action(actor, id);
         self.emit(Event::Action { actor, action: id });
         if let Some(price) = action.price.as_ref() {
             self.pay(actor, price);
@@ -214,7 +215,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                     self.note(trigger, &at(target));
                 }
             }
-            if !self.tables.abouts[action.about.index()].saves.is_empty() {
+            if !self.compiled.abouts[action.about.index()].saves.is_empty() {
                 self.note(Trigger::FailingSave, &at(target));
             }
         }
@@ -224,14 +225,14 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// Keeps a triggered action from being taken, or lets it be taken again.
     pub fn hold(&mut self, owner: CombatantId, id: ActionId, is_held: bool) {
-        if let Some(held) = self.tables.action(owner, id).held() {
+        if let Some(held) = self.compiled.action(owner, id).held() {
             *self.counter(owner, held) = is_held.into();
         }
     }
 
     /// `false` if it was not waiting for one.
     pub fn give_recharge(&mut self, owner: CombatantId, id: ActionId) -> bool {
-        let recharge = self.tables.action(owner, id).recharge();
+        let recharge = self.compiled.action(owner, id).recharge();
         recharge.is_some_and(|(spent, _)| std::mem::take(self.counter(owner, *spent)) != 0)
     }
 

@@ -1,6 +1,6 @@
 //! What a pause between fights gives back.
 
-use super::tables::{SupplyKind, Value};
+use super::compiled::{SupplyKind, Value};
 use super::{Battle, View};
 use crate::combatant::Life;
 use crate::dice::Chance;
@@ -12,14 +12,14 @@ const MOST_TIMES_IN_A_REST: usize = 100;
 impl View<'_> {
     pub fn without_effects(self, id: CombatantId, value: Value) -> i32 {
         match value {
-            Value::Stat(stat) => self.state.stats[self.tables.stat_at(id, stat)],
+            Value::Stat(stat) => self.state.stats[self.compiled.stat_at(id, stat)],
             _ => self.value(id, value),
         }
     }
 
     /// What a rest gives back of a supply; any other value stays as it is.
     pub fn when_rested(self, id: CombatantId, value: Value) -> i32 {
-        let at = self.tables.supply_at(id, value);
+        let at = self.compiled.supply_at(id, value);
         at.map_or_else(|| self.without_effects(id, value), |at| self.state.rested[at])
     }
 }
@@ -50,11 +50,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         is_alive: bool,
     ) {
         let rest = rest.filter(|_| is_alive);
-        let supplies = self.tables.profile(actor).supplies.iter().enumerate();
+        let supplies = self.compiled.profile(actor).supplies.iter().enumerate();
         for (at, supply) in supplies.filter(|it| it.1.renews.in_a_pause_with(rest)) {
             let to = self.view().when_rested(actor, supply.value);
             let is_news = to != self.view().without_effects(actor, supply.value);
-            self.state.set(self.tables, actor, supply.value, to);
+            self.state.set(self.compiled, actor, supply.value, to);
             let goes_without_saying =
                 supply.kind != SupplyKind::Resource && supply.renews == Renews::Fight;
             if is_news && is_alive && !goes_without_saying {
@@ -72,7 +72,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                 Trigger::LongRest
             }
         };
-        if self.tables.listeners.heed(trigger) {
+        if self.compiled.listeners.heed(trigger) {
             self.sit_down(resting, trigger);
         }
     }
@@ -111,7 +111,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             }
         }
         self.count_answers_anew();
-        for cooldown in &self.tables.profile(id).cooldowns {
+        for cooldown in &self.compiled.profile(id).cooldowns {
             *self.counter(id, *cooldown) = 0;
         }
     }

@@ -1,8 +1,8 @@
 //! How a round opens: initiative is worked out again, latecomers join, and everyone is to declare.
 
 use super::Battle;
+use super::compiled::{Start, Value};
 use super::formulas::Pair;
-use super::tables::{Start, Value};
 use crate::dice::Chance;
 use crate::event::{Detail, Event, Subscriber};
 use crate::terms::{CombatantId, Trigger};
@@ -20,14 +20,14 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if let Some(passed) = passed {
             self.end_what_awaits(passed);
         }
-        if has_closed_a_round && self.tables.rerolls() {
+        if has_closed_a_round && self.compiled.rerolls() {
             self.reroll();
         }
         self.let_latecomers_join(self.state.order().round);
         self.announce_to_all(Trigger::RoundStart);
-        if self.tables.scheme == Scheme::Declared {
+        if self.compiled.scheme == Scheme::Declared {
             self.conclude();
-            self.state.await_declarations(self.tables);
+            self.state.await_declarations(self.compiled);
         }
     }
 
@@ -35,7 +35,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     #[cold]
     fn reroll(&mut self) {
         let mut changes = Vec::new();
-        for start in &self.tables.rerolled {
+        for start in &self.compiled.rerolled {
             for id in start.ids() {
                 let (from, shared) = (self.one(id).initiative(), self.shared_initiative(id, start));
                 let rolled = shared.unwrap_or_else(|| self.roll(&start.formula, Pair::alone(id)));
@@ -51,12 +51,12 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// Under `together`, all but the first of a group or a team have that one's, and do not roll.
     pub(super) fn shared_initiative(&self, id: CombatantId, start: &Start) -> Option<i32> {
-        self.tables.together.filter(|_| start.value == Value::Initiative)?;
-        let leader = self.tables.members[id.index()].leader;
+        self.compiled.together.filter(|_| start.value == Value::Initiative)?;
+        let leader = self.compiled.members[id.index()].leader;
         (leader != id).then(|| self.one(leader).base_initiative)
     }
 
     pub(super) fn sort_and_settle_ties(&mut self) {
-        self.state.sort_and_settle_ties(self.tables, &mut self.chance, &mut self.subscriber);
+        self.state.sort_and_settle_ties(self.compiled, &mut self.chance, &mut self.subscriber);
     }
 }

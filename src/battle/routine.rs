@@ -2,8 +2,8 @@
 //! answer. It takes the steps of turn.rs, less those that would find nothing to do.
 
 use super::Battle;
+use super::compiled::Action;
 use super::strike::Attempt;
-use super::tables::Action;
 use crate::dice::Chance;
 use crate::event::{Event, Subscriber};
 use crate::terms::CombatantId;
@@ -19,7 +19,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let Some(actor) = self.name_the_actor() else {
             return self.close_turn_of_nobody();
         };
-        let member = &self.tables.members[actor.index()];
+        let member = &self.compiled.members[actor.index()];
         match member.routine {
             Some(id) if !self.may_have_upkeep(actor) => {
                 self.follow_routine(actor, &member.profile.actions[id.index()])
@@ -34,7 +34,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if let Some(target) = self.pick_one(actor, action, None) {
             self.strike(Attempt::bare(actor, action), target);
         }
-        if self.tables.always_has_a_closing || self.state.has_effects_with_an_end() {
+        if self.compiled.always_has_a_closing || self.state.has_effects_with_an_end() {
             self.close_routine_turn(actor);
         } else {
             self.end_if_out_of_turns();

@@ -2,8 +2,8 @@
 
 use super::Battle;
 use super::bearing::Replaces;
+use super::compiled::{Action, Concentration, Timing, Var, Walk, When};
 use super::occasion::Occasion;
-use super::tables::{Action, Concentration, Timing, Var, Walk, When};
 use super::targets::Aim;
 use crate::dice::{Chance, Dice};
 use crate::effects::{Effect, EffectError, EffectType, Ends, Ties};
@@ -76,7 +76,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             self.answering.approvals.remove(at);
             return Leave::Ordered;
         }
-        match self.tables.action(answer.actor, answer.action).goes_without_saying() {
+        match self.compiled.action(answer.actor, answer.action).goes_without_saying() {
             true if !self.answering.is_supposed => return Leave::AsUsual,
             true => {}
             false => _ = self.call_for(DueRoll::Answer(answer)),
@@ -94,7 +94,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// Any action, in or out of turn, at whoever is named: who can be reached is the referee's to say.
     pub fn roll_action(&mut self, actor: CombatantId, id: ActionId, targets: &[CombatantId]) {
-        let action = self.tables.action(actor, id);
+        let action = self.compiled.action(actor, id);
         if self.whose_turn() == Some(actor) && action.timing != Timing::Answer {
             let cost = self.view().value_if(&action.cost, super::Pair::alone(actor), Dice::middle);
             self.use_up_turn(action.timing, cost);
@@ -139,7 +139,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     pub fn roll_concentration(&mut self, holder: CombatantId, dc: i32) {
-        if let Concentration::Save { stat, .. } = self.tables.concentration {
+        if let Concentration::Save { stat, .. } = self.compiled.concentration {
             let difficulty = Difficulty { stat, dc, tags: Default::default() };
             self.save_to_concentrate(Occasion::of(holder), difficulty);
         }

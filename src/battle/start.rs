@@ -1,8 +1,8 @@
 //! How a battle begins: starting values, the opening sort, starting effects.
 
+use super::compiled::{Formula, InSeries, Listeners, Member, Start, Value, Var};
 use super::occasion::Occasion;
-use super::tables::{Formula, InSeries, Listeners, Member, Start, Value, Var};
-use super::{Battle, Pair, State, Tables, View};
+use super::{Battle, CompiledScenario, Pair, State, View};
 use crate::dice::{Chance, Dice};
 use crate::event::{Event, Subscriber};
 use crate::terms::{CombatantId, Trigger};
@@ -11,7 +11,13 @@ use crate::turn_order::{Scheme, TieRule};
 impl State {
     /// Health is at least 1, and makes whole. The order is left to be sorted.
     #[inline(always)]
-    pub(super) fn set(&mut self, tables: &Tables, id: CombatantId, value: Value, to: i32) {
+    pub(super) fn set(
+        &mut self,
+        compiled: &CompiledScenario,
+        id: CombatantId,
+        value: Value,
+        to: i32,
+    ) {
         match value {
             Value::Health | Value::MaxHealth => {
                 self.change(id, |one| (one.health, one.max_health) = (to.max(1), to.max(1)));
@@ -24,28 +30,40 @@ impl State {
             Value::Initiative => self.change(id, |one| one.set_initiative(to)),
             Value::Armor => self.change(id, |one| one.base_armor = to),
             Value::Shield => {}
-            Value::Stat(stat) => self.stats[tables.stat_at(id, stat)] = to,
-            Value::Counter(counter) => self.counters[tables.counter_at(id, counter)] = to.max(0),
+            Value::Stat(stat) => self.stats[compiled.stat_at(id, stat)] = to,
+            Value::Counter(counter) => self.counters[compiled.counter_at(id, counter)] = to.max(0),
         }
     }
 
     /// As `set`, for a value that a rest may have to give back.
     #[inline(always)]
-    pub(super) fn start_with(&mut self, tables: &Tables, id: CombatantId, value: Value, to: i32) {
-        self.set(tables, id, value, to);
+    pub(super) fn start_with(
+        &mut self,
+        compiled: &CompiledScenario,
+        id: CombatantId,
+        value: Value,
+        to: i32,
+    ) {
+        self.set(compiled, id, value, to);
         if let Value::Stat(_) | Value::Counter(_) = value {
-            self.remember(tables, id, value, to);
+            self.remember(compiled, id, value, to);
         }
     }
 
-    pub fn remember(&mut self, tables: &Tables, id: CombatantId, supply: Value, start: i32) {
-        if let Some(at) = tables.supply_at(id, supply) {
+    pub fn remember(
+        &mut self,
+        compiled: &CompiledScenario,
+        id: CombatantId,
+        supply: Value,
+        start: i32,
+    ) {
+        if let Some(at) = compiled.supply_at(id, supply) {
             self.rested[at] = start;
         }
     }
 }
 
-impl Tables {
+impl CompiledScenario {
     /// Writes those of `starts` that no dice decide into `blank`, so that no battle has to, and finds
     /// the short ways of the whole battle.
     pub fn settle(&mut self) {
@@ -108,8 +126,8 @@ impl Tables {
 }
 
 impl<'a, C: Chance, S: Subscriber> Battle<'a, C, S> {
-    pub fn start(tables: &'a Tables, chance: C, subscriber: S) -> Self {
-        let mut battle = Self::resume(tables, State::default(), chance, subscriber);
+    pub fn start(compiled: &'a CompiledScenario, chance: C, subscriber: S) -> Self {
+        let mut battle = Self::resume(compiled, State::default(), chance, subscriber);
         battle.start_afresh();
         battle
     }
@@ -121,39 +139,39 @@ impl<'a, C: Chance, S: Subscriber> Battle<'a, C, S> {
 
     /// All that comes before a single fight, or before the first of a series.
     pub fn set_out(&mut self) {
-        self.state.clone_from(&self.tables.blank);
+        self.state.clone_from(&self.compiled.blank);
         self.roll_starting_values(|_, _| true);
-        if let Some(InSeries { rest: Some(rest), .. }) = self.tables.in_series {
+        if let Some(InSeries { rest: Some(rest), .. }) = self.compiled.in_series {
             self.rest_before_the_first_fight(rest);
         }
     }
 
     pub(super) fn roll_starting_values(&mut self, is_due: impl Fn(CombatantId, Value) -> bool) {
-        let tables = self.tables;
-        for start in &tables.unsettled {
+        let compiled = self.compiled;
+        for start in &compiled.unsettled {
             for id in start.ids().filter(|id| is_due(*id, start.value)) {
                 let number = self
                     .shared_initiative(id, start)
                     .unwrap_or_else(|| self.starting_value(id, start));
-                self.state.start_with(tables, id, start.value, number);
+                self.state.start_with(compiled, id, start.value, number);
             }
         }
     }
 
     /// Once everyone has its starting values.
     pub fn begin(&mut self) {
-        let tables = self.tables;
-        if tables.in_series.is_some() {
+        let compiled = self.compiled;
+        if compiled.in_series.is_some() {
             self.emit(Event::Fight);
         }
         if self.state.is_lively() {
             self.state.ids().for_each(|id| self.take_place(id));
         }
         self.sort_and_settle_ties();
-        tables.with_effects.iter().for_each(|id| self.give_starting_effects(*id));
+        compiled.with_effects.iter().for_each(|id| self.give_starting_effects(*id));
         // A Haste or a Slow that is there from the start may have made new ties.
         let is_moved = |id: &CombatantId| self.one(*id).influence().changes_initiative();
-        if tables.ties == TieRule::Random && tables.with_effects.iter().any(is_moved) {
+        if compiled.ties == TieRule::Random && compiled.with_effects.iter().any(is_moved) {
             self.sort_and_settle_ties();
         }
         if self.state.is_lively() {
@@ -168,7 +186,7 @@ impl<'a, C: Chance, S: Subscriber> Battle<'a, C, S> {
 
     /// A latecomer gets them as it joins. A traveller has come with most of its traits.
     pub(super) fn give_starting_effects(&mut self, id: CombatantId) {
-        let effects = &self.tables.profile(id).starting_effects;
+        let effects = &self.compiled.profile(id).starting_effects;
         let has_travelled = self.one(id).conditions.effects().any(|it| it.ties.is_trait);
         if self.one(id).is_alive() {
             for rule in effects.iter().filter(|rule| !(has_travelled && rule.counts_in_a_pause())) {

@@ -2,13 +2,13 @@
 //! its riders, drain, healing, effects, element.
 
 use super::Battle;
+use super::compiled::{
+    Accuracy, Action, Damage, Formula, NO_EXTRAS, OnHit, Rider, Strike, TargetRule,
+};
 use super::d20::Saved;
 use super::damage::{Rolled, Sums};
 use super::formulas::{Held, Pair};
 use super::occasion::Occasion;
-use super::tables::{
-    Accuracy, Action, Damage, Formula, NO_EXTRAS, OnHit, Rider, Strike, TargetRule,
-};
 use crate::dice::{Chance, Percent};
 use crate::effects::Break;
 use crate::event::{Cause, D20Roll, Event, Hit, HitRoll, Subscriber};
@@ -146,7 +146,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let bonus = self.roll_damage_bonus(damage, pair, blow.for_whiles(is_lively));
         let saved = self.roll_save(&extras.on_hit, blow, held);
         let has_several_parts = damage.len() > 1 || !extras.riders.is_empty();
-        let sums = (has_several_parts && self.tables.joins_damage).then(Sums::default);
+        let sums = (has_several_parts && self.compiled.joins_damage).then(Sums::default);
         let rolled =
             Rolled { pair, hit, saved, bonus, held, sums: sums.as_ref(), is_lively, is_bare };
         let mut has_damage = self.roll_damage(damage, rolled, blow);
@@ -217,7 +217,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     fn dispute(&mut self, blow: &mut Occasion, roll: HitRoll, mut hit: Hit) -> Hit {
         if hit == Hit::Miss
             && !matches!(roll, HitRoll::D20(D20Roll { natural: 1, .. }))
-            && self.tables.listeners.heed(Trigger::Missing)
+            && self.compiled.listeners.heed(Trigger::Missing)
             && self.ask(Trigger::Missing, &mut blow.turned_round())
         {
             (hit, blow.margin) = (Hit::Normal, 0);

@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use super::Battle;
+use super::compiled::{Action, MOST_WEIGHT, Shortcuts, Template, Timing, When};
 use super::formulas::Pair;
-use super::tables::{Action, MOST_WEIGHT, Profile, Shortcuts, Timing, When};
 use super::targets::Aim;
 use crate::dice::Chance;
 use crate::event::Subscriber;
@@ -14,7 +14,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Step 2 of a turn: takes up to one free action and one main action, if they are left to take.
     pub(super) fn follow_tactics(&mut self) {
         let Some(actor) = self.state.open.map(|open| open.actor) else { return };
-        let profile = self.tables.profile(actor);
+        let profile = self.compiled.profile(actor);
         if !profile.repertoire.free_before.is_empty() {
             self.take_apart(actor, profile, Timing::FreeBefore);
         }
@@ -40,7 +40,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    fn take_extra_actions(&mut self, actor: CombatantId, profile: &Profile) {
+    fn take_extra_actions(&mut self, actor: CombatantId, profile: &Template) {
         let mut offered = 0;
         while let Some(open) = self.state.open.filter(|open| open.extra_actions > offered) {
             offered = open.extra_actions;
@@ -50,7 +50,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// A free action, or an extra one.
     #[inline(never)]
-    fn take_apart(&mut self, actor: CombatantId, profile: &Profile, timing: Timing) {
+    fn take_apart(&mut self, actor: CombatantId, profile: &Template, timing: Timing) {
         let mut aim = Aim::by_rule();
         if let Some(action) = self.choose_by_tactics(actor, profile, timing, &mut aim) {
             self.take_on_turn(actor, action, &mut aim);
@@ -61,7 +61,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     fn choose_by_tactics<'a>(
         &mut self,
         actor: CombatantId,
-        profile: &'a Profile,
+        profile: &'a Template,
         timing: Timing,
         aim: &mut Aim,
     ) -> Option<&'a Action> {

@@ -2,13 +2,13 @@
 
 use smallvec::SmallVec;
 
+use super::compiled::{Action, Formula, Reach, TargetRule, Value, When};
 use super::formulas::{Held, Pair};
 use super::occasion::Occasion;
-use super::tables::{Action, Formula, Reach, TargetRule, Value, When};
 use super::{Battle, View};
 use crate::combatant::Combatant;
 use crate::dice::Chance;
-use crate::effects::{Edge, Influence};
+use crate::effects::{Modifiers, RollMode};
 use crate::event::{Detail, Event, Subscriber};
 use crate::terms::{ActionId, CombatantId, Length, TeamId};
 
@@ -73,7 +73,7 @@ impl<'a> View<'a> {
 
     /// The actor's enemies, its own team, or one of the parties to the occasion.
     fn side(self, actor: CombatantId, action: &Action) -> &'a [CombatantId] {
-        let team = self.tables.team(self.state.one(actor).team);
+        let team = self.compiled.team(self.state.one(actor).team);
         match action.target {
             TargetRule::Source => self.occasion.source.as_slice(),
             TargetRule::Subject => std::slice::from_ref(&self.occasion.subject),
@@ -104,7 +104,7 @@ impl<'a> View<'a> {
     /// Ties go by file order.
     #[inline(never)]
     fn strongest_against(&self, actor: CombatantId) -> Option<CombatantId> {
-        let enemies = self.tables.team(self.state.one(actor).team).enemies.iter();
+        let enemies = self.compiled.team(self.state.one(actor).team).enemies.iter();
         let standing = enemies.map(|id| self.state.one(*id)).filter(|one| one.is_standing());
         standing.min_by_key(|one| rank(TargetRule::Strongest, one)).map(|one| one.id)
     }
@@ -162,7 +162,7 @@ impl<'a> View<'a> {
     fn is_barred(self, target: CombatantId, actor: CombatantId, action: &Action) -> bool {
         let aiming = Occasion::of(target).brought_by(actor, action.about);
         let view = self.about(&aiming);
-        let bars = |pair: Pair, edge: fn(&Influence) -> Edge| {
+        let bars = |pair: Pair, edge: fn(&Modifiers) -> RollMode| {
             self.state.one(pair.actor).conditions.any_limits_aiming()
                 && view.influence_on(pair, edge).is_barred
         };
@@ -205,7 +205,7 @@ impl<'a> View<'a> {
 
     /// Whether a combatant's circle meets one of this radius around `centre`.
     fn is_within(self, id: CombatantId, centre: CombatantId, radius: Length) -> bool {
-        let Some(circle) = self.tables.circle else { return true };
+        let Some(circle) = self.compiled.circle else { return true };
         let circle_of = |id| circle.map(|stat| i128::from(self.value(id, Value::Stat(stat))));
         let ([x, y, own], [centre_x, centre_y, _]) = (circle_of(id), circle_of(centre));
         (x - centre_x).pow(2) + (y - centre_y).pow(2) <= (own.max(0) + i128::from(radius.0)).pow(2)
@@ -281,7 +281,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     fn caught_in_area(&mut self, action: &Action, pair: Pair, size: [&Formula; 2]) -> Targets {
         let [radius, scale] = size.map(|it| i64::from(self.roll(it, pair).max(0)));
         let (centre, radius) = (pair.target, Length(radius * scale / Length::UNIT));
-        let enemies = self.tables.team(self.one(pair.actor).team).enemies.iter().copied();
+        let enemies = self.compiled.team(self.one(pair.actor).team).enemies.iter().copied();
         let is_caught = |id: &CombatantId| {
             self.one(*id).can_be_struck()
                 && self.view().is_within(*id, centre, radius)
@@ -368,7 +368,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let is_simple = self.considers_every_enemy(action);
         match action.target {
             TargetRule::Weakest if is_simple => {
-                self.state.weakest_against(self.one(actor).team, self.tables)
+                self.state.weakest_against(self.one(actor).team, self.compiled)
             }
             TargetRule::Strongest if is_simple => self.view().strongest_against(actor),
             TargetRule::Random if is_simple => self.pick_any_enemy(self.one(actor).team),
@@ -386,7 +386,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     #[inline(never)]
     fn pick_any_enemy(&mut self, team: TeamId) -> Option<CombatantId> {
         let drawn = self.chance.pick(self.state.standing_against(team).max(1).into());
-        let enemies = self.tables.team(team).enemies.iter().copied();
+        let enemies = self.compiled.team(team).enemies.iter().copied();
         enemies.filter(|id| self.one(*id).is_standing()).nth(drawn as usize)
     }
 

@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 
+use super::compiled::{Chaos, Value};
 use super::formulas::Pair;
 use super::state::{OpenTurn, TurnKind};
-use super::tables::{Chaos, Value};
 use super::{Battle, Waypoint};
 use crate::combatant::Life;
 use crate::dice::{Chance, Dice};
@@ -51,7 +51,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             return;
         }
         self.prepare_turn();
-        if self.is_over() || self.tables.scheme == Scheme::Declared && self.ask_for_a_declaration()
+        if self.is_over()
+            || self.compiled.scheme == Scheme::Declared && self.ask_for_a_declaration()
         {
             return;
         }
@@ -74,7 +75,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             }
         }
         self.state.open = Some(turn);
-        if self.tables.scheme == Scheme::Declared {
+        if self.compiled.scheme == Scheme::Declared {
             self.play_what_is_foregone();
         }
     }
@@ -90,10 +91,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if self.is_over() || self.state.open.is_some() || !self.state.is_lively() {
             return;
         }
-        if self.tables.scheme == Scheme::Declared {
+        if self.compiled.scheme == Scheme::Declared {
             self.state.forget_declarations_of_the_past();
         }
-        if !self.tables.scheme.has_rounds() {
+        if !self.compiled.scheme.has_rounds() {
             self.let_latecomers_join(self.state.turn.saturating_add(1));
         } else if self.state.order().is_round_over(self.state.combatants()) {
             self.open_round();
@@ -117,7 +118,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             || !one.is_standing()
             || !one.conditions.is_empty()
             || self.state.may_be_awaited(actor)
-            || self.tables.members[actor.index()].always_has_upkeep
+            || self.compiled.members[actor.index()].always_has_upkeep
     }
 
     /// Its guard ends, and its stats refill. Its spent `recharge` actions roll. Poison ticks, then
@@ -168,10 +169,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if self.is_over() {
             return;
         }
-        if let (Scheme::Timeline, Some(actor)) = (self.tables.scheme, actor) {
+        if let (Scheme::Timeline, Some(actor)) = (self.compiled.scheme, actor) {
             self.state.change(actor, |one| one.pay(cost));
         }
-        if let Some(chaos) = &self.tables.chaos {
+        if let Some(chaos) = &self.compiled.chaos {
             self.let_chaos_fall(chaos);
         }
         if self.state.has_effects_with_an_end() {
@@ -186,7 +187,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     #[inline(always)]
     pub(super) fn end_if_out_of_turns(&mut self) {
-        if self.state.turn >= self.tables.max_turns {
+        if self.state.turn >= self.compiled.max_turns {
             self.end(Outcome::Draw);
         }
         debug_assert!(self.state.are_shortcuts_right());
@@ -250,14 +251,14 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     #[inline(always)]
     fn call_the_next(&mut self) -> Option<CombatantId> {
         let round = self.state.order().round;
-        let actor = self.state.next_turn(self.tables.scheme, &mut self.chance);
+        let actor = self.state.next_turn(self.compiled.scheme, &mut self.chance);
         if self.state.order().round != round {
             self.emit(Event::Round(self.state.order().round));
         }
         let place = actor.and_then(|id| self.state.combatants().get(id.index())).map(Place::of);
         let why = Why::Own { priority: actor.map_or(0, |id| self.state.agenda().priority(id)) };
         self.emit(Event::Turn { turn: self.state.turn, actor: place, why });
-        if self.tables.scheme == Scheme::Priority {
+        if self.compiled.scheme == Scheme::Priority {
             self.pass_over_the_stunned(actor);
         }
         actor
@@ -285,7 +286,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         actor: Option<CombatantId>,
         has_closed_a_round: bool,
     ) {
-        let (order, scheme) = (self.state.order(), self.tables.scheme);
+        let (order, scheme) = (self.state.order(), self.compiled.scheme);
         let has_passed = |(id, had_acted): &&(CombatantId, bool)| {
             order.has_passed(scheme, self.one(*id), actor, has_closed_a_round && !had_acted)
         };
@@ -301,14 +302,14 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     pub(super) fn roll_recharges(&mut self, actor: CombatantId) {
-        for &action in &self.tables.profile(actor).repertoire.recharging {
+        for &action in &self.compiled.profile(actor).repertoire.recharging {
             self.roll_recharge(actor, action);
         }
     }
 
     #[cold]
     fn roll_recharge(&mut self, actor: CombatantId, action: ActionId) {
-        if let Some((spent, needs)) = self.tables.action(actor, action).recharge()
+        if let Some((spent, needs)) = self.compiled.action(actor, action).recharge()
             && self.view().value(actor, Value::Counter(*spent)) != 0
             && self.call_for(DueRoll::Recharge { actor, action })
         {

@@ -28,7 +28,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     #[inline(always)]
     pub(super) fn is_broken_off_at(&mut self, waypoint: Waypoint, aim: Option<&Aim>) -> bool {
         let is_needless = matches!(waypoint, Waypoint::Closing { .. })
-            && !self.tables.listeners.dice_may_follow_a_turn;
+            && !self.compiled.listeners.dice_may_follow_a_turn;
         let is_broken_off = !is_needless
             && self.answering.is_idle()
             && !self.is_over()

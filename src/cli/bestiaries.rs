@@ -7,14 +7,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::{Context, Result, anyhow};
 use clap::Args;
 
-use crate::files::bestiary::Bestiary;
 use crate::files::draft::Draft;
 use crate::files::library::d20;
 use crate::files::shelf::{self, HOW_TO_FETCH_THE_SRD, Shelved};
+use crate::import::Bestiary;
 use crate::scenario::Scenario;
 use crate::scenario::creatures::BUILT_IN;
 use crate::scenario::creatures::may_be_meant_by;
-use crate::scenario::model::Entry;
+use crate::scenario::model::CombatantDef;
 use crate::scenario::problem::Fault;
 use crate::scenario::shapes::Several;
 use crate::ui::output::notice;
@@ -138,8 +138,9 @@ fn gather(all: &mut Scenario, more: Scenario, source: &str) {
     complain(Path::new(source), &at_odds.collect::<Vec<_>>(), COMPLAINTS_SHOWN);
     all.take_names_from(&more);
     all.take_translations_from(&more);
-    all.combatants
-        .extend(more.combatants.into_iter().map(|it| Entry { source: Some(source.into()), ..it }));
+    all.combatants.extend(
+        more.combatants.into_iter().map(|it| CombatantDef { source: Some(source.into()), ..it }),
+    );
 }
 
 /// Whoever asks for an unknown creature and has an empty shelf most likely wants the SRD's.

@@ -7,16 +7,16 @@ use serde_json::json;
 use super::Setting;
 use super::bestiaries::{Bestiaries, COMPLAINTS_SHOWN, complain, with_the_way_to_more};
 use super::options::ReportFormat;
-use crate::files::bestiary::{self, bytes_of};
 use crate::files::shelf::{self, HOW_TO_FETCH_THE_SRD, Shelved};
+use crate::import::{self, bytes_of};
 use crate::scenario::creatures::BUILT_IN;
-use crate::scenario::model::{Entry, written};
+use crate::scenario::model::{CombatantDef, written};
 use crate::scenario::{Fight, Scenario, creatures};
 use crate::ui::creatures::{self as shown, Book};
+use crate::ui::localizer::Localizer;
 use crate::ui::messages::{Messages, say};
 use crate::ui::output::Output;
-use crate::ui::text::harmless;
-use crate::ui::voice::Voice;
+use crate::ui::text::escape;
 
 /// Keep bestiaries on your shelf, and look creatures up
 #[derive(Args)]
@@ -79,7 +79,7 @@ impl Bestiary {
             Command::Remove { name } => {
                 shelf::remove(&name)?;
                 (
-                    vec![say!(messages, "shelf-removed", name = harmless(&name))],
+                    vec![say!(messages, "shelf-removed", name = escape(&name))],
                     json!({"removed": name}),
                 )
             }
@@ -113,30 +113,30 @@ fn add(messages: &Messages, name: &str, file: &Path) -> Result<Told> {
     shelf::check_name(name)?;
     let place = || file.display().to_string();
     let bytes = bytes_of(file).with_context(place)?;
-    let read = bestiary::Bestiary::read(file, &bytes).with_context(place)?.whole();
+    let read = import::Bestiary::read(file, &bytes).with_context(place)?.whole();
     complain(file, &read.complaints, COMPLAINTS_SHOWN);
     let (earlier, book) = (shelf::add(name, &read, &bytes)?, Book::of(name, &read.creatures));
     let added = say!(
         messages,
         "shelf-added",
-        name = harmless(name),
+        name = escape(name),
         creatures = book.creatures,
         noted = book.noted
     );
     let kept = earlier
-        .map(|path| say!(messages, "shelf-replaced", path = harmless(&path.display().to_string())));
+        .map(|path| say!(messages, "shelf-replaced", path = escape(&path.display().to_string())));
     Ok(([added].into_iter().chain(kept).collect(), json!(book)))
 }
 
 fn list(messages: &Messages, columns: usize) -> Result<Told> {
     let book =
-        |Shelved { name, path }| Ok(Book::of(&name, &bestiary::Bestiary::open(&path)?.creatures));
+        |Shelved { name, path }| Ok(Book::of(&name, &import::Bestiary::open(&path)?.creatures));
     let books = shelf::all().into_iter().map(book).collect::<Result<Vec<_>>>()?;
     let (built_in, folder) =
-        (Book::of(BUILT_IN, &bestiary::Bestiary::built_in()?.whole().creatures), shelf::folder()?);
+        (Book::of(BUILT_IN, &import::Bestiary::built_in()?.whole().creatures), shelf::folder()?);
     let mut lines = shown::books(messages, books.iter().chain([&built_in]), columns);
     let id = if books.is_empty() { "shelf-empty" } else { "shelf-folder" };
-    lines.push(say!(messages, id, path = harmless(&folder.display().to_string())));
+    lines.push(say!(messages, id, path = escape(&folder.display().to_string())));
     Ok((
         lines,
         json!({"shelf": books, "built_in": built_in, "folder": folder.display().to_string()}),
@@ -148,10 +148,13 @@ fn show(messages: &Messages, all: &Scenario, name: &str) -> Result<Told> {
         let fault = creatures::unknown(&all.combatants, name);
         with_the_way_to_more(&fault, anyhow!("{fault}"))
     })?;
-    let alone =
-        Entry { from: Some(found.name.clone()), name: found.name.clone(), ..Entry::default() };
+    let alone = CombatantDef {
+        from: Some(found.name.clone()),
+        name: found.name.clone(),
+        ..CombatantDef::default()
+    };
     let mut scenario = Scenario { combatants: vec![alone], ..Scenario::default() };
     creatures::take_from(all, &mut scenario)?;
     let fight = Fight::compile_refereed(scenario)?;
-    Ok((shown::stat_block(Voice { messages, fight: &fight }), written(found)))
+    Ok((shown::stat_block(Localizer { messages, fight: &fight }), written(found)))
 }

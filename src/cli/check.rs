@@ -13,7 +13,7 @@ use crate::ui::check::Understood;
 use crate::ui::jsonl::joined;
 use crate::ui::messages::say;
 use crate::ui::output::{Output, notice, warn};
-use crate::ui::text::harmless;
+use crate::ui::text::escape;
 
 /// Validate a scenario, and show it as it was understood
 #[derive(Args)]
@@ -33,7 +33,7 @@ impl Check {
         let (source, messages) = (self.changes.source(path_of(&self.source))?, &setting.messages);
         let opened = self.changes.apply_as(&source, path_of(&self.source), false)?;
         let (understood, warnings) =
-            (Understood::of(opened.voice(messages)), opened.warnings(messages));
+            (Understood::of(opened.localizer(messages)), opened.warnings(messages));
         let encoding = if let Source::Scenario(draft) = &source { draft.encoding } else { None };
         let mut out = Output::new();
         match self.format {
@@ -49,7 +49,7 @@ impl Check {
         out.flush()?;
         encoding.inspect(|name| notice(&say!(messages, "legacy-encoding", encoding = *name)));
         for Dropped { owner, actions } in &opened.overridden.actions {
-            let (owner, actions) = (harmless(owner), harmless(&actions.join(", ")));
+            let (owner, actions) = (escape(owner), escape(&actions.join(", ")));
             notice(&say!(messages, "check-dropped", owner = owner, actions = actions));
         }
         warnings.iter().for_each(|text| warn(messages, text));

@@ -46,8 +46,9 @@ impl Expectation {
 
     /// What is wrong, if the team's chance is outside the range.
     pub fn breach(&self, answer: &Answer) -> Option<String> {
-        let win =
-            answer.odds.teams[team_named(answer.voice.fight, Some(&self.team)).ok()?.index()].win;
+        let win = answer.odds.teams
+            [team_named(answer.localizer.fight, Some(&self.team)).ok()?.index()]
+        .win;
         let side = if win.value < self.low { "below" } else { "above" };
         let (team, [low, high]) = (&self.team, [self.low, self.high].map(percent));
         (win.value < self.low - 1e-12 || win.value > self.high + 1e-12)

@@ -5,11 +5,11 @@ use clap::Args;
 
 use super::Setting;
 use super::bestiaries::complain;
-use crate::files::bestiary::{Bestiary, writing};
+use crate::import::{Bestiary, writing};
 use crate::scenario::model::written;
 use crate::ui::messages::say;
 use crate::ui::output::{Output, notice, warn};
-use crate::ui::text::harmless;
+use crate::ui::text::escape;
 use crate::ui::unread;
 
 const COMPLAINTS_SHOWN: usize = 1_000;
@@ -40,7 +40,7 @@ impl Import {
         match self.format {
             Written::Toml => writing::toml(&creatures)
                 .lines()
-                .try_for_each(|line| out.raw(&(harmless(line) + "\n")))?,
+                .try_for_each(|line| out.raw(&(escape(line) + "\n")))?,
             Written::Json => out.json(&written(&creatures))?,
         }
         out.flush()?;

@@ -7,10 +7,10 @@ use super::Setting;
 use super::telling::{Telling, USUAL_TURNS, Usual};
 use crate::files::save::{Save, Slot};
 use crate::files::text::read_bytes;
+use crate::ui::localizer::Localizer;
 use crate::ui::messages::say;
 use crate::ui::output::notice;
 use crate::ui::text::as_argument;
-use crate::ui::voice::Voice;
 
 /// Show where a saved battle stands, and go on with it
 #[derive(Args)]
@@ -45,7 +45,7 @@ impl Load {
             messages,
             (moment, self.telling.console(setting)),
             usual,
-            |console, now| console.take_up(Voice { messages, fight: &now.fight }, &now.state),
+            |console, now| console.take_up(Localizer { messages, fight: &now.fight }, &now.state),
         )
     }
 }

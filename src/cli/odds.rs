@@ -92,7 +92,7 @@ impl Odds {
             };
             let under_way = opened.under_way.as_ref().filter(|saved| !saved.view().leads_on());
             answers.push(Answer {
-                voice: opened.voice(messages),
+                localizer: opened.localizer(messages),
                 matchup: opened.matchup(),
                 team: team_named(&opened.fight, None)?,
                 odds,
@@ -167,7 +167,7 @@ impl Odds {
         let so_far = so_far.collect::<Result<Vec<_>>>()?;
         let line = |(at, (opened, so_far)): (usize, (&Opened, _))| {
             let against = self.changes.vs.get(at).filter(|_| self.is_a_table());
-            so_far::line(opened.voice(messages), so_far, against.map(String::as_str))
+            so_far::line(opened.localizer(messages), so_far, against.map(String::as_str))
         };
         let lines = || all.iter().zip(&so_far).enumerate().filter_map(line).collect();
         let jobs = Vec::from_iter(all.iter().zip(&so_far));

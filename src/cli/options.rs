@@ -17,7 +17,7 @@ use crate::ui::interrupt;
 use crate::ui::jsonl::joined;
 use crate::ui::output::{Output, notice};
 use crate::ui::report::{Block, Report, csv, html, terminal};
-use crate::ui::text::{Tone, harmless};
+use crate::ui::text::{Tone, escape};
 
 use crate::ui::messages::{Messages, say};
 
@@ -186,7 +186,7 @@ impl Reporting {
         let Some(path) = &self.html else { return Ok(()) };
         let warnings: Vec<_> = (warnings.iter())
             .map(|text| {
-                Block::Text(Tone::Warning.on(say!(messages, "warning", text = harmless(text))))
+                Block::Text(Tone::Warning.on(say!(messages, "warning", text = escape(text))))
             })
             .collect();
         let answer =

@@ -76,7 +76,7 @@ impl Play {
                 });
                 let is_overwritten =
                     save.by_hand && self.saving.save.is_none() && !self.saving.no_save;
-                if self.manual && is_overwritten && !save.moment.fight.tables.refereed {
+                if self.manual && is_overwritten && !save.moment.fight.compiled.refereed {
                     warnings.push(say!(messages, "warn-refereed-for-good"));
                 }
                 (self.resume(save, history, changed)?, save.by_hand.then_some(slot))
@@ -90,7 +90,7 @@ impl Play {
         if !self.changes.vs.is_empty() && matches!(source, Source::Save(..)) {
             game.go_on();
         }
-        match self.bestiary(&source, path, game.now().fight.tables.refereed) {
+        match self.bestiary(&source, path, game.now().fight.compiled.refereed) {
             Ok(creatures) => game.bestiary = creatures,
             // A save needs no other file.
             Err(why)
@@ -185,16 +185,16 @@ impl Play {
     }
 
     fn control(&self, fight: &Fight, saved: Option<&Control>) -> Result<Control> {
-        let tables = &fight.tables;
+        let compiled = &fight.compiled;
         let team = match (self.control.as_deref(), saved) {
-            (Some(_), _) if tables.refereed => bail!(WrongUsage(
+            (Some(_), _) if compiled.refereed => bail!(WrongUsage(
                 "this battle is refereed, so --control has nothing to choose".into()
             )),
-            _ if tables.refereed => return Ok(Control::All),
+            _ if compiled.refereed => return Ok(Control::All),
             (Some(all), _) if all.eq_ignore_ascii_case("all") => return Ok(Control::All),
             (None, Some(saved)) => return Ok(saved.clone()),
             (name, _) => team_named(fight, name)?,
         };
-        Ok(Control::Team(tables.team(team).name.clone()))
+        Ok(Control::Team(compiled.team(team).name.clone()))
     }
 }

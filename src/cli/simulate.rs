@@ -44,7 +44,8 @@ impl Simulate {
                 .apply_to(&Source::built_in(built_in::CLASSIC)?, Path::new(built_in::CLASSIC))?,
         };
         opened.warn(&setting.messages);
-        let (voice, console) = (opened.voice(&setting.messages), self.telling.console(setting));
+        let (localizer, console) =
+            (opened.localizer(&setting.messages), self.telling.console(setting));
         let (now, opening) = match (opened.under_way.clone(), self.seeding.given()) {
             (Some(saved), None) => (saved, None),
             (Some(saved), Some(seed)) => {
@@ -60,10 +61,10 @@ impl Simulate {
         let usual =
             Usual { turns: is_classic.then_some(USUAL_TURNS), slot: Some(slot), by_hand: false };
         self.telling.tell(&setting.messages, (now, console), usual, |console, now| {
-            console.remark(self.seeding.explanation(&voice).as_slice())?;
+            console.remark(self.seeding.explanation(&localizer).as_slice())?;
             match opening {
-                Some(events) => console.tell(voice, &now.state, &events),
-                None => console.take_up(voice, &now.state),
+                Some(events) => console.tell(localizer, &now.state, &events),
+                None => console.take_up(localizer, &now.state),
             }
         })
     }

@@ -92,7 +92,7 @@ impl Solve {
                 notice(&say!(messages, "solve-too-large", why = unfinished(messages, why)));
                 if self.watch {
                     return self.watch(setting, &opened, question, |state| {
-                        rollouts::choose(matchup.tables, state, seed, &Interruptible)
+                        rollouts::choose(matchup.compiled, state, seed, &Interruptible)
                     });
                 }
                 let progress = Progress::new(say!(messages, "working"));
@@ -103,10 +103,11 @@ impl Solve {
         let command = format!(
             "turnorder solve {} --team {} --watch",
             self.changes.arguments(path_of(&self.source)),
-            as_argument(&opened.fight.tables.team(team).name)
+            as_argument(&opened.fight.compiled.team(team).name)
         );
-        let (voice, ending) = (opened.voice(messages), opened.ending(messages));
-        let (solved, mut out) = (Solved { voice, plan, command, ending, warnings }, Output::new());
+        let (localizer, ending) = (opened.localizer(messages), opened.ending(messages));
+        let (solved, mut out) =
+            (Solved { localizer, plan, command, ending, warnings }, Output::new());
         match self.format {
             ReportFormat::Text => terminal::show(&solved.blocks(), &mut out)?,
             ReportFormat::Json => out.json(&solved.json())?,
@@ -121,22 +122,22 @@ impl Solve {
         Question { matchup, team, seed }: Question,
         mut plan: impl FnMut(&State) -> Choice,
     ) -> Result<()> {
-        let voice = opened.voice(&setting.messages);
+        let localizer = opened.localizer(&setting.messages);
         let delay = Duration::from_millis(self.delay.unwrap_or(0).into());
         let mut console = Console::new(BattleFormat::Text, setting.animate_sort);
         let mut battle = matchup.begin(seed, console.journal());
-        console.remark(&[voice.head(seed)])?;
+        console.remark(&[localizer.head(seed)])?;
         match opened.under_way {
-            Some(_) => console.take_up(voice, &battle.state)?,
-            None => console.tell(voice, &battle.state, &battle.subscriber.events)?,
+            Some(_) => console.take_up(localizer, &battle.state)?,
+            None => console.tell(localizer, &battle.state, &battle.subscriber.events)?,
         }
         while !battle.is_over() && !interrupt::requested() {
             console.pause(delay)?;
             battle.subscriber.events.clear();
             rollouts::follow(&mut battle, team, &mut plan);
-            console.tell(voice, &battle.state, &battle.subscriber.events)?;
+            console.tell(localizer, &battle.state, &battle.subscriber.events)?;
         }
-        console.remark(&standings::summary(voice, &battle.state, 0, console.out.columns))?;
+        console.remark(&standings::summary(localizer, &battle.state, 0, console.out.columns))?;
         console.out.flush()
     }
 }

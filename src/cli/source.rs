@@ -11,25 +11,26 @@ use super::WrongUsage;
 use super::bestiaries::{Bestiaries, complain, with_the_way_to_more};
 use super::options::one_of;
 use crate::analysis::Matchup;
+use crate::dnd5e::party;
 use crate::files::document::reworded;
 use crate::files::draft::{Draft, Origin};
 use crate::files::library::d20;
 use crate::files::source::Source;
 use crate::record::Moment;
 use crate::scenario::creatures::Dropped;
-use crate::scenario::model::{Entry, written};
+use crate::scenario::model::{CombatantDef, written};
 use crate::scenario::problem::{Fault, Key, Suggestion};
 use crate::scenario::revision::Revision;
 use crate::scenario::setting::{Among, Setting};
 use crate::scenario::warnings::warnings;
-use crate::scenario::{Fight, Scenario, creatures, foes, party, series};
+use crate::scenario::{Fight, PARTY, Scenario, creatures, foes, series};
 use crate::terms::{Outcome, TeamId, word};
 use crate::turn_order::Scheme;
+use crate::ui::localizer::Localizer;
 use crate::ui::messages::{Messages, say};
 use crate::ui::output::warn;
-use crate::ui::text::{as_argument, harmless};
+use crate::ui::text::{as_argument, escape};
 use crate::ui::unread::{self, Sheet};
-use crate::ui::voice::Voice;
 use crate::ui::{check, standings};
 
 const MOST_ROWS: usize = 100;
@@ -70,7 +71,7 @@ pub struct Party {
 
 impl Party {
     /// `None` without --party.
-    pub fn heroes(&self, library: &Scenario) -> Result<Option<Vec<Entry>>> {
+    pub fn heroes(&self, library: &Scenario) -> Result<Option<Vec<CombatantDef>>> {
         let heroes =
             self.classes.as_ref().map(|text| party::heroes(library, text, self.level.unwrap_or(1)));
         heroes.transpose().context("--party")
@@ -103,10 +104,10 @@ pub struct Opened {
 
 /// In any letter case. With no name: the travellers of a series, the party, or else the first.
 pub fn team_named(fight: &Fight, name: Option<&str>) -> Result<TeamId> {
-    let (teams, wanted) = (&fight.tables.teams, name.unwrap_or(party::PARTY).to_lowercase());
+    let (teams, wanted) = (&fight.compiled.teams, name.unwrap_or(PARTY).to_lowercase());
     let exact = teams.iter().position(|team| team.name.to_lowercase() == wanted);
     match (exact, name) {
-        (_, None) if let Some(series) = &fight.tables.in_series => Ok(series.travellers),
+        (_, None) if let Some(series) = &fight.compiled.in_series => Ok(series.travellers),
         (Some(at), _) => Ok(TeamId::at(at)),
         (None, None) => Ok(TeamId::at(0)),
         (None, Some(name)) => bail!(
@@ -210,21 +211,21 @@ impl Changes {
     /// For letting a battle run by itself, even one that was refereed.
     pub fn apply_to(&self, source: &Source, path: &Path) -> Result<Opened> {
         let mut opened = self.apply_as(source, path, false)?;
-        if let (Some(saved), true) = (&mut opened.under_way, opened.fight.tables.refereed) {
-            let tables = opened.fight.left_to_itself(&saved.state);
+        if let (Some(saved), true) = (&mut opened.under_way, opened.fight.compiled.refereed) {
+            let compiled = opened.fight.left_to_itself(&saved.state);
             let unknown =
                 opened.fight.scenario.combatants.iter().find(|entry| entry.health.is_none());
             let name = unknown.map_or("NAME", |entry| &entry.name);
-            let tables = tables.with_context(|| {
+            let compiled = compiled.with_context(|| {
                 format!(
                     "{}: not everyone's health is known; give it with --set {}",
                     path.display(),
                     as_argument(&format!("{name}.health=30"))
                 )
             })?;
-            saved.state.settle_outcome(&tables);
+            saved.state.settle_outcome(&compiled);
             let fight = Arc::make_mut(&mut opened.fight);
-            fight.tables = tables;
+            fight.compiled = compiled;
             fight.leave_the_rest_to_itself();
             saved.fight = opened.fight.clone();
         }
@@ -269,8 +270,8 @@ impl Changes {
             Source::Save(save, _) => {
                 let mut moment = self.carry_over(&save.moment)?;
                 if refereed {
-                    Arc::make_mut(&mut moment.fight).tables.refereed = true;
-                    moment.state.settle_outcome(&moment.fight.tables);
+                    Arc::make_mut(&mut moment.fight).compiled.refereed = true;
+                    moment.state.settle_outcome(&moment.fight.compiled);
                 }
                 let fight = moment.fight.clone();
                 Ok(Opened {
@@ -415,23 +416,23 @@ fn refused(setting: &Setting, error: impl ToString) -> anyhow::Error {
 impl Opened {
     pub fn matchup(&self) -> Matchup<'_> {
         Matchup {
-            tables: &self.fight.tables,
+            compiled: &self.fight.compiled,
             from: self.under_way.as_ref().map(|saved| &saved.state),
             ahead: &self.fight.ahead,
         }
     }
 
-    pub fn voice<'a>(&'a self, messages: &'a Messages) -> Voice<'a> {
-        Voice { messages, fight: &self.fight }
+    pub fn localizer<'a>(&'a self, messages: &'a Messages) -> Localizer<'a> {
+        Localizer { messages, fight: &self.fight }
     }
 
     pub fn warnings(&self, messages: &Messages) -> Vec<String> {
-        let voice = self.voice(messages);
-        let oddities = warnings(&self.fight).into_iter().map(|it| check::warning(voice, &it));
-        let Fight { scenario, tables, .. } = &*self.fight;
+        let localizer = self.localizer(messages);
+        let oddities = warnings(&self.fight).into_iter().map(|it| check::warning(localizer, &it));
+        let Fight { scenario, compiled, .. } = &*self.fight;
         let is_area_idle =
             self.has_an_area && scenario.all_actions().all(|it| scenario.catch_of(it).is_none());
-        unread::warnings(messages, &self.sheets, scenario, tables.refereed)
+        unread::warnings(messages, &self.sheets, scenario, compiled.refereed)
             .into_iter()
             .chain(self.pluses(messages))
             .chain(is_area_idle.then(|| say!(messages, "warn-no-area")))
@@ -439,7 +440,7 @@ impl Opened {
                 self.overridden
                     .names
                     .iter()
-                    .map(|it| say!(messages, "warn-at-odds", name = harmless(it))),
+                    .map(|it| say!(messages, "warn-at-odds", name = escape(it))),
             )
             .chain(oddities)
             .collect()
@@ -461,7 +462,7 @@ impl Opened {
     /// How it ended, if it is a save of a battle that is over.
     pub fn ending(&self, messages: &Messages) -> Option<String> {
         let state = &self.under_way.as_ref().filter(|it| !it.view().leads_on())?.state;
-        let verdict = standings::verdict(self.voice(messages), state, state.outcome?);
+        let verdict = standings::verdict(self.localizer(messages), state, state.outcome?);
         Some(format!("{} {verdict}", say!(messages, "already-over")))
     }
 

@@ -9,11 +9,12 @@ use super::source::{Changes, Opened, SOURCE_HELP, of_flag, path_of, team_named};
 use super::{Setting, WrongUsage};
 use crate::analysis::cost::Difficulty;
 use crate::analysis::suggestions::{Encounter, Goal, Search};
+use crate::dnd5e::company;
+use crate::dnd5e::company::Company;
 use crate::files::source::Source;
-use crate::scenario::company::Company;
 use crate::scenario::creatures::BUILT_IN;
-use crate::scenario::model::Entry;
-use crate::scenario::{company, creatures, foes};
+use crate::scenario::model::CombatantDef;
+use crate::scenario::{creatures, foes};
 use crate::ui::messages::say;
 use crate::ui::progress::Progress;
 use crate::ui::report::suggest::Offer;
@@ -89,7 +90,7 @@ impl Suggest {
         let warnings = first.warn_of_the_flags(messages);
         self.reporting.check()?;
         self.threads.start()?;
-        let party = first.fight.tables.team(team).members.len() as u64;
+        let party = first.fight.compiled.team(team).members.len() as u64;
         let goal = match self.win {
             Some(win) => Goal::Win(win.0),
             None => Goal::Difficulty(self.difficulty.unwrap_or(Difficulty::Medium)),
@@ -106,7 +107,7 @@ impl Suggest {
         let found = search.run(seed, &Progress::new(say!(messages, "working")));
         let arguments = self.changes.arguments(path);
         let offer = Offer {
-            voice: first.voice(messages),
+            localizer: first.localizer(messages),
             team,
             seed,
             goal,
@@ -121,8 +122,8 @@ impl Suggest {
     /// So that a mistake in the party or the flags is told, where one in a creature is passed over.
     fn any_fight(
         &self,
-        with: &[(&Entry, u64)],
-        creatures: &[&Entry],
+        with: &[(&CombatantDef, u64)],
+        creatures: &[&CombatantDef],
         against: &dyn Fn(&Encounter) -> Result<Opened>,
     ) -> Result<Opened> {
         let tried = with.iter().map(|it| it.0).take(1).chain(creatures.iter().copied().take(3));
@@ -132,7 +133,7 @@ impl Suggest {
     }
 
     /// Angels are seldom foes, and sharks seldom on land, so they come only if they are asked for.
-    fn passes_the_filters(&self, creature: &Entry) -> bool {
+    fn passes_the_filters(&self, creature: &CombatantDef) -> bool {
         let kind = creature.kind.as_deref().unwrap_or_default();
         let has_any = |text: &str, words: &[String]| {
             words.is_empty() || words.iter().any(|word| creatures::has_word(text, word))
@@ -146,8 +147,12 @@ impl Suggest {
     }
 
     /// Those of the bestiaries that were named, or else of the shelf, and ours beside a small one.
-    fn to_choose_from<'a>(&self, all: &'a [Entry], files: &[String]) -> Result<Vec<&'a Entry>> {
-        let source = |it: &'a Entry| it.source.as_deref().unwrap_or_default();
+    fn to_choose_from<'a>(
+        &self,
+        all: &'a [CombatantDef],
+        files: &[String],
+    ) -> Result<Vec<&'a CombatantDef>> {
+        let source = |it: &'a CombatantDef| it.source.as_deref().unwrap_or_default();
         let has_enough = all.iter().filter(|it| source(it) == BUILT_IN).count() * 2 < all.len();
         let mut seen = HashSet::new();
         let of_the_books = all.iter().filter(|it| {

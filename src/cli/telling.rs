@@ -13,10 +13,10 @@ use crate::event::Journal;
 use crate::files::save::{Save, Slot};
 use crate::record::Moment;
 use crate::ui::console::{BattleFormat, Console};
+use crate::ui::localizer::Localizer;
 use crate::ui::messages::{Messages, say};
 use crate::ui::output::{Closed, notice};
 use crate::ui::text::as_argument;
-use crate::ui::voice::Voice;
 use crate::ui::{interrupt, standings};
 
 pub const USUAL_TURNS: u32 = 10;
@@ -73,25 +73,25 @@ impl Telling {
         let delay = Duration::from_millis(self.delay.unwrap_or(0).into());
         let mut teller =
             Teller { messages, now, console, delay, turns_left: self.turns(usual.turns) };
-        let head = Voice { messages, fight: &teller.now.fight }.head(teller.now.seed);
+        let head = Localizer { messages, fight: &teller.now.fight }.head(teller.now.seed);
         let told = (teller.console.remark(&[head]))
             .and_then(|()| opening(&mut teller.console, &teller.now))
             .and_then(|()| teller.play());
-        let (now, voice) = (teller.now, messages);
+        let (now, localizer) = (teller.now, messages);
         let is_over = now.state.outcome.is_some() && !now.view().leads_on();
         if let Some(mut slot) = asked.or(usual.slot).filter(|_| !self.saving.no_save) {
             match slot.write(&Save::new(now, usual.by_hand)) {
                 Ok(_) if told.as_ref().is_err_and(|error| error.is::<Closed>()) => {}
                 Ok(backup) => {
                     if let Some(backup) = backup {
-                        notice(&say!(voice, "backup", path = backup.display().to_string()));
+                        notice(&say!(localizer, "backup", path = backup.display().to_string()));
                     }
                     let path = slot.path.display().to_string();
                     let message = if is_over { "saved" } else { "saved-go-on" };
-                    notice(&say!(voice, message, argument = as_argument(&path), path = path));
+                    notice(&say!(localizer, message, argument = as_argument(&path), path = path));
                 }
                 Err(error) if self.saving.save.is_some() => return Err(error),
-                Err(error) => notice(&say!(voice, "warning", text = format!("{error:#}"))),
+                Err(error) => notice(&say!(localizer, "warning", text = format!("{error:#}"))),
             }
         }
         told
@@ -120,15 +120,15 @@ impl Teller<'_> {
             }
             self.console.pause(self.delay)?;
             let journal = self.now.go_on(self.console.journal());
-            let voice = Voice { messages: self.messages, fight: &self.now.fight };
-            self.console.tell(voice, &self.now.state, &journal.events)?;
+            let localizer = Localizer { messages: self.messages, fight: &self.now.fight };
+            self.console.tell(localizer, &self.now.state, &journal.events)?;
             is_news = true;
         }
     }
 
     /// Nothing in a refereed battle acts for itself.
     fn may_go_on(&self) -> bool {
-        self.turns_left != Some(0) && !self.now.fight.tables.refereed && !interrupt::requested()
+        self.turns_left != Some(0) && !self.now.fight.compiled.refereed && !interrupt::requested()
     }
 
     /// Returns whether any turn was played.
@@ -141,7 +141,7 @@ impl Teller<'_> {
             if interrupt::requested() {
                 break;
             }
-            if self.now.fight.tables.rerolls() {
+            if self.now.fight.compiled.rerolls() {
                 // The new order is shown before anyone acts in it.
                 self.step(|battle| battle.prepare_turn())?;
             }
@@ -154,7 +154,7 @@ impl Teller<'_> {
     fn step(&mut self, step: impl FnOnce(&mut Battle<Seeded, Journal>)) -> Result<()> {
         let Moment { fight, state, chance, .. } = &mut self.now;
         let mut battle = Battle::resume(
-            &fight.tables,
+            &fight.compiled,
             std::mem::take(state),
             chance.clone(),
             self.console.journal(),
@@ -162,7 +162,7 @@ impl Teller<'_> {
         step(&mut battle);
         (*state, *chance) = (battle.state, battle.chance);
         self.console.tell(
-            Voice { messages: self.messages, fight },
+            Localizer { messages: self.messages, fight },
             state,
             &battle.subscriber.events,
         )
@@ -170,16 +170,16 @@ impl Teller<'_> {
 
     fn sum_up(&mut self, is_news: bool) -> Result<()> {
         let (Moment { fight, state, .. }, console) = (&self.now, &mut self.console);
-        let voice = Voice { messages: self.messages, fight };
+        let localizer = Localizer { messages: self.messages, fight };
         let leads_on = self.now.view().leads_on();
         let lines = match state.outcome {
             _ if is_news => {
                 let unplayed = self.turns_left.filter(|_| !leads_on).unwrap_or(0);
-                standings::summary(voice, state, unplayed, console.out.columns)
+                standings::summary(localizer, state, unplayed, console.out.columns)
             }
             Some(outcome) => {
-                let over = (!leads_on).then(|| say!(voice, "already-over"));
-                over.into_iter().chain([standings::verdict(voice, state, outcome)]).collect()
+                let over = (!leads_on).then(|| say!(localizer, "already-over"));
+                over.into_iter().chain([standings::verdict(localizer, state, outcome)]).collect()
             }
             None => Vec::new(),
         };

@@ -101,7 +101,7 @@ impl Tune {
         if let Some(ending) = opened[0].ending(messages) {
             bail!(plain(&ending));
         }
-        if self.rounds.is_some() && !opened[0].fight.tables.scheme.has_rounds() {
+        if self.rounds.is_some() && !opened[0].fight.compiled.scheme.has_rounds() {
             bail!("--rounds: this order has no rounds; give --turns");
         }
         let warnings = Opened::warn_of_all(&opened, messages);
@@ -111,7 +111,7 @@ impl Tune {
         let progress = Progress::new(say!(messages, "working"));
         let bench = Bench { seeds: Seeds::Whole(seed), watcher: &progress };
         let variant = |row: usize, values: &[i64]| self.at(values, |it| rows[row].with(it, team));
-        let (voice, last) = (opened[0].voice(messages), &self.vary[self.vary.len() - 1]);
+        let (localizer, last) = (opened[0].localizer(messages), &self.vary[self.vary.len() - 1]);
         if self.vary.len() == 1 && rows.len() == 1 {
             let variant = |value| variant(0, &[value]);
             let plan = Plan::for_one_curve(&last.range, self.runs, !targets.is_empty());
@@ -122,13 +122,13 @@ impl Tune {
             if points.is_empty() {
                 return Ok(());
             }
-            let tuning = Tuning { voice, team, seed, path: &last.path, points, sought };
+            let tuning = Tuning { localizer, team, seed, path: &last.path, points, sought };
             return self.reporting.show(&tuning, &warnings, messages);
         }
         let (keys, labels) = match &self.vary[..] {
             [first, _] => (values_of(&first.range), Rows::Values(&first.path)),
             _ => {
-                let voices = opened.iter().map(|it| it.voice(messages));
+                let voices = opened.iter().map(|it| it.localizer(messages));
                 let labels = self.changes.vs.iter().map(String::as_str).zip(voices);
                 ((0..rows.len() as i64).collect(), Rows::Enemies(labels.collect()))
             }
@@ -142,8 +142,17 @@ impl Tune {
         let best = has_a_best.then(|| table.best(bench)).transpose()?.flatten();
         progress.clear();
         let (path, columns, targets) = (&*last.path, table.columns(), &targets[..]);
-        let tabled =
-            Tabled { voice, team, seed, labels, path, columns, rows: table.rows, targets, best };
+        let tabled = Tabled {
+            localizer,
+            team,
+            seed,
+            labels,
+            path,
+            columns,
+            rows: table.rows,
+            targets,
+            best,
+        };
         self.reporting.show(&tabled, &warnings, messages)
     }
 

@@ -9,7 +9,7 @@ use super::options::ReportFormat;
 use super::source::team_named;
 use crate::files::source::Source;
 use crate::record::Moment;
-use crate::scenario::party::PARTY;
+use crate::scenario::PARTY;
 use crate::ui::audience::{Audience, BETWEEN_LOOKS};
 use crate::ui::interrupt;
 use crate::ui::output::{Output, is_screen};

@@ -101,8 +101,8 @@ impl Weigh {
         progress.clear();
         let is_weighed = |who: &str| levers.iter().any(|lever| lever.who == who);
         let unused = usage.unused().filter(|it| is_weighed(it.0)).collect();
-        let voice = opened.voice(messages);
-        let scales = Scales { voice, team, seed, weighing, unused, shows_all: self.all };
+        let localizer = opened.localizer(messages);
+        let scales = Scales { localizer, team, seed, weighing, unused, shows_all: self.all };
         self.reporting.show(&scales, &warnings, messages)
     }
 

@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::{
-    AppliesTo, Break, Breaks, Effect, EffectApplier, Ends, Influence, KindOrName, Lifetime, Part,
+    AppliesTo, Break, Breaks, Effect, EffectApplier, Ends, KindOrName, Lifetime, Modifiers, Part,
     Tick, Ties,
 };
 use crate::terms::{CombatantId, DamageTypes, Difficulty, LabelId, Roll, StatId};
@@ -63,7 +63,7 @@ pub struct Conditions {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Sum {
     /// Without the intricate parts.
-    influence: Influence,
+    influence: Modifiers,
     /// Some part has a `while` or is a share, so the influence does not say it all.
     is_intricate: bool,
     /// Against which any part may defend.
@@ -157,7 +157,7 @@ impl Conditions {
         self.list.iter().any(|it| it.parts.iter().any(|part| test(&it.effect(*part))))
     }
 
-    pub fn influence(&self) -> &Influence {
+    pub fn influence(&self) -> &Modifiers {
         &self.sum.influence
     }
 

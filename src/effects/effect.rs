@@ -1,6 +1,6 @@
 //! An effect as it lands on someone.
 
-use super::{AtOnce, EffectApplier, EffectType, Influence, Lifetime};
+use super::{AtOnce, EffectApplier, EffectType, Lifetime, Modifiers};
 use crate::dice::{BonusDice, Percent};
 use crate::terms::*;
 
@@ -146,8 +146,8 @@ impl Part {
     }
 
     /// What it would do if it were all that someone bore.
-    pub fn influence(&self) -> Influence {
-        Influence::from_iter([self])
+    pub fn influence(&self) -> Modifiers {
+        Modifiers::from_iter([self])
     }
 
     /// Whether only a lively battle looks after it; see `State::is_lively`.

@@ -4,7 +4,7 @@ use super::{AppliesTo, EffectApplier, Part};
 use crate::terms::DamageTypes;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Influence {
+pub struct Modifiers {
     initiative: i64,
     /// Even if they cancel out.
     changes_initiative: bool,
@@ -19,10 +19,10 @@ pub struct Influence {
     pub max_health: i32,
     /// Main actions in each of its turns, beside the usual one.
     pub extra_actions: u8,
-    pub own_attacks: Edge,
-    pub attacks_against: Edge,
+    pub own_attacks: RollMode,
+    pub attacks_against: RollMode,
     /// On some of its saves.
-    pub saves: Edge,
+    pub saves: RollMode,
     pub defenses: Defenses,
     /// It is immune to some effects.
     pub wards_off: bool,
@@ -30,7 +30,7 @@ pub struct Influence {
 
 /// How a d20 is rolled.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Edge {
+pub struct RollMode {
     pub advantage: bool,
     pub disadvantage: bool,
     /// So many natural rolls below 20 are critical too.
@@ -39,7 +39,7 @@ pub struct Edge {
     pub is_barred: bool,
 }
 
-impl Edge {
+impl RollMode {
     pub fn is_any(self) -> bool {
         self.advantage | self.disadvantage | self.is_barred | (self.more_critical > 0)
     }
@@ -71,7 +71,7 @@ impl Defenses {
     }
 }
 
-impl<'a> FromIterator<&'a Part> for Influence {
+impl<'a> FromIterator<&'a Part> for Modifiers {
     fn from_iter<I: IntoIterator<Item = &'a Part>>(parts: I) -> Self {
         let mut influence = Self::default();
         parts.into_iter().for_each(|part| influence.add(part));
@@ -79,7 +79,7 @@ impl<'a> FromIterator<&'a Part> for Influence {
     }
 }
 
-impl Influence {
+impl Modifiers {
     pub fn add(&mut self, part: &Part) {
         part.kind.applier().apply(part, self);
     }
@@ -98,7 +98,7 @@ impl Influence {
     }
 
     /// On the rolls that a part applies to.
-    pub fn edge(&mut self, part: &Part) -> &mut Edge {
+    pub fn edge(&mut self, part: &Part) -> &mut RollMode {
         match part.applies_to {
             AppliesTo::AttacksAgainst => &mut self.attacks_against,
             AppliesTo::Stat(_) | AppliesTo::Roll(_) => &mut self.saves,

@@ -8,7 +8,7 @@ pub use conditions::{Among, Conditions};
 pub use effect::{
     AppliesTo, Break, Breaks, Effect, EffectError, Ends, Entries, KindOrName, Part, Ties,
 };
-pub use influence::{Defenses, Edge, Influence};
+pub use influence::{Defenses, Modifiers, RollMode};
 
 use crate::terms::words;
 
@@ -77,7 +77,7 @@ pub trait EffectApplier {
     fn intent(&self, written: Written) -> Intent;
 
     /// What it does to its bearer for as long as it is borne.
-    fn apply(&self, _part: &Part, _bearer: &mut Influence) {}
+    fn apply(&self, _part: &Part, _bearer: &mut Modifiers) {}
 
     /// Whether its amount and dice add to the stat or roll that it applies to.
     fn is_bonus(&self) -> bool {
@@ -207,7 +207,7 @@ passes_on! {
     takes() -> &'static [Key];
     needs() -> &'static [Key];
     intent(written: Written) -> Intent;
-    apply(part: &Part, bearer: &mut Influence);
+    apply(part: &Part, bearer: &mut Modifiers);
     is_bonus() -> bool;
     is_signed() -> bool;
     tick(part: &Part) -> Option<Tick>;

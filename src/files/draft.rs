@@ -8,10 +8,10 @@ use anyhow::{Context, Result, anyhow};
 use super::library::{D20, d20};
 use super::roster::unread::Leftovers;
 use super::{document, roster};
+use crate::dnd5e::party::unknown_class;
 use crate::scenario::Scenario;
 use crate::scenario::creatures::find_class;
-use crate::scenario::model::{Entry, look_up};
-use crate::scenario::party::unknown_class;
+use crate::scenario::model::{CombatantDef, look_up};
 use crate::scenario::problem::{Fault, Field, Key, Problem};
 use crate::scenario::shapes::{Several, TextOr};
 
@@ -23,7 +23,7 @@ pub struct Draft {
     pub scenario: Scenario,
     pub origin: Origin,
     /// Those of its libraries.
-    pub creatures: Vec<Entry>,
+    pub creatures: Vec<CombatantDef>,
     /// Empty unless it is a roster.
     pub leftovers: Leftovers,
     /// The legacy encoding that its file was taken to be in, if any.

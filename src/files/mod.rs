@@ -1,11 +1,10 @@
 //! Everything that is read from or written to a file.
 
 pub mod atomic;
-pub mod bestiary;
 pub mod built_in;
 pub mod document;
 pub mod draft;
-mod headers;
+pub mod headers;
 pub mod library;
 pub mod library_pages;
 pub mod page;

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use etcetera::BaseStrategy;
 
 use super::atomic::{Claim, with_ending};
-use super::bestiary::Bestiary;
+use crate::import::Bestiary;
 use crate::scenario::model::{is_same_name, written};
 use crate::scenario::problem::{Suggestion, shortened};
 

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::bestiary::Bestiary;
 use super::built_in;
 use super::draft::{AS_A_BESTIARY, Draft, Format};
 use super::save::Save;
 use super::text::{Text, read_bytes, read_stream};
+use crate::import::Bestiary;
 use crate::scenario::problem::nearest;
 
 pub enum Source {

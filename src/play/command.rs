@@ -8,7 +8,7 @@ use crate::battle::referee::Side;
 use crate::battle::{Choice, IllegalChoice};
 use crate::effects::{EffectError, EffectType, Ends, KindOrName};
 use crate::scenario::Scenario;
-use crate::scenario::model::Entry;
+use crate::scenario::model::CombatantDef;
 use crate::scenario::revision::RevisionError;
 use crate::scenario::setting::Setting;
 use crate::terms::{ActionId, CombatantId, DamageType, Rest, StatId, word};
@@ -115,7 +115,7 @@ pub enum Deed {
     Add(Box<Newcomers>),
     /// The next one: against these, or else as it was planned.
     Fight {
-        entries: Vec<Entry>,
+        entries: Vec<CombatantDef>,
         named: Box<Scenario>,
     },
     Rest(Rest),

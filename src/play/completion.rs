@@ -58,17 +58,17 @@ impl Game {
 
     fn words_after(&self, verb: Verb, said: &str) -> IndexSet<String> {
         let (now, words) = (&self.now, split(said));
-        let (tables, actor) = (&now.fight.tables, now.state.open.map(|open| open.actor));
+        let (compiled, actor) = (&now.fight.compiled, now.state.open.map(|open| open.actor));
         let present = now.state.order().list().iter().filter(|id| !now.state.one(**id).is_absent());
-        let names = || present.clone().map(|id| tables.name(*id).to_owned());
+        let names = || present.clone().map(|id| compiled.name(*id).to_owned());
         let actions = |ids: &[CombatantId], are_triggered: Option<bool>| {
-            let all = ids.iter().flat_map(|id| &tables.profile(*id).actions);
+            let all = ids.iter().flat_map(|id| &compiled.profile(*id).actions);
             let all = all.filter(|it| are_triggered.is_none_or(|are| are == it.trigger.is_some()));
             all.map(|it| it.name.clone()).collect::<Vec<_>>()
         };
         let owned = |words: &[&str]| words.iter().map(|it| it.to_string()).collect::<Vec<_>>();
         let types =
-            || tables.words.types[1..].iter().cloned().chain(owned(&DAMAGE_TYPES)).collect();
+            || compiled.words.types[1..].iter().cloned().chain(owned(&DAMAGE_TYPES)).collect();
         let last_is = |keywords: &[&str]| {
             words.last().is_some_and(|it| keywords.iter().any(|key| it.is(key)))
         };
@@ -112,7 +112,8 @@ impl Game {
             (Hold | Release | Answer, Some(ids)) => actions(&ids, Some(true)).into_iter().collect(),
             _ if words.is_empty() => names().collect(),
             (Tag, Some(_)) => {
-                let usual = CONDITIONS.iter().chain(&["Concentrating"]).filter(|_| tables.refereed);
+                let usual =
+                    CONDITIONS.iter().chain(&["Concentrating"]).filter(|_| compiled.refereed);
                 usual
                     .map(|it| it.to_string())
                     .chain(now.fight.scenario.conditions.keys().cloned())

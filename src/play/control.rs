@@ -41,7 +41,8 @@ impl Control {
         match self {
             Self::All => true,
             Self::Team(team) => {
-                view.tables.team(view.state.one(id).team).name.to_lowercase() == team.to_lowercase()
+                view.compiled.team(view.state.one(id).team).name.to_lowercase()
+                    == team.to_lowercase()
             }
         }
     }
@@ -62,13 +63,13 @@ impl Control {
                     let round = battle.state.order().round;
                     battle.prepare_turn();
                     let has_rerolled =
-                        battle.tables.rerolls() && battle.state.order().round > round.max(1);
-                    if battle.tables.refereed && has_rerolled {
+                        battle.compiled.rerolls() && battle.state.order().round > round.max(1);
+                    if battle.compiled.refereed && has_rerolled {
                         break;
                     }
                     battle.begin_turn();
                     // A referee is not hurried past a turn in which nobody can act.
-                    if battle.tables.refereed {
+                    if battle.compiled.refereed {
                         break;
                     }
                 }

@@ -3,8 +3,8 @@
 use super::command::{Deed, Refusal, Verb};
 use super::reader::Reader;
 use super::words::{Word, joined};
-use crate::scenario::model::{Entry, is_same_name, written};
-use crate::scenario::party::unknown_class;
+use crate::dnd5e::party::unknown_class;
+use crate::scenario::model::{CombatantDef, is_same_name, written};
 use crate::scenario::problem::{Field, Problem};
 use crate::scenario::setting::{Setting, spelled_out};
 use crate::scenario::{Fight, MOST_COMBATANTS, Scenario, creatures, without_number};
@@ -23,7 +23,7 @@ fn times(word: &Word) -> Option<usize> {
 
 /// Some of one kind who are to join.
 pub struct Newcomers {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<CombatantDef>,
     /// Nothing but their name is known.
     pub is_blank: bool,
     /// The formulas, actions and conditions that their bestiary names.
@@ -35,9 +35,10 @@ pub struct Newcomers {
 impl Reader<'_> {
     /// In a series, whoever joins another team than the travellers' is met in this fight only.
     pub(super) fn add(&self, words: &[Word]) -> Result<Deed, Refusal> {
-        let Fight { tables, scenario, .. } = &*self.now.fight;
-        let team = tables.teams.last().filter(|_| !tables.refereed).map(|team| team.name.as_str());
-        let mut newcomers = self.newcomers(words, &tables.names, team)?;
+        let Fight { compiled, scenario, .. } = &*self.now.fight;
+        let team =
+            compiled.teams.last().filter(|_| !compiled.refereed).map(|team| team.name.as_str());
+        let mut newcomers = self.newcomers(words, &compiled.names, team)?;
         for entry in &mut newcomers.entries {
             let is_met = |team: &String| !is_same_name(team, scenario.travellers_team());
             let stays = !scenario.fights.is_empty() && entry.team.as_ref().is_some_and(is_met);
@@ -96,9 +97,9 @@ impl Reader<'_> {
             None => self.creature(&typed).transpose()?,
             hero => hero,
         };
-        let tables = &self.now.fight.tables;
+        let compiled = &self.now.fight.compiled;
         let is_new = known.is_none();
-        let mut entry = known.unwrap_or(Entry { name: typed, ..Entry::default() });
+        let mut entry = known.unwrap_or(CombatantDef { name: typed, ..CombatantDef::default() });
         // It joins now, whenever its like do.
         entry.arrives = None;
         let settings = keys.iter().map(|(key, value)| format!("{key}={value}").parse());
@@ -107,7 +108,7 @@ impl Reader<'_> {
         // Whoever gives a health is describing someone new.
         let is_blank = is_new && entry.health.is_none();
         if is_blank {
-            let present = tables.names.iter().map(|name| without_number(name).0);
+            let present = compiled.names.iter().map(|name| without_number(name).0);
             self.not_mistyped(
                 name,
                 present.chain(self.bestiary.combatants.iter().map(|it| &*it.name)),
@@ -117,7 +118,8 @@ impl Reader<'_> {
         let names = free_names(taken, &entry.name, count);
         let mut named = named.named_by(written(&entry));
         named.take_translations_from(&self.bestiary.named_by(written(&entry)));
-        let entries = names.map(|name| Entry { name, count: None, ..entry.clone() }).collect();
+        let entries =
+            names.map(|name| CombatantDef { name, count: None, ..entry.clone() }).collect();
         Ok(Newcomers { entries, is_blank, named, settings })
     }
 
@@ -127,7 +129,7 @@ impl Reader<'_> {
         name: &str,
         keys: &mut Vec<(&str, String)>,
         named: &mut Scenario,
-    ) -> Result<Option<Entry>, Problem> {
+    ) -> Result<Option<CombatantDef>, Problem> {
         let place = |wanted: &str| keys.iter().position(|it| it.0.eq_ignore_ascii_case(wanted));
         if place("level").or(place("class")).is_none() {
             return Ok(None);
@@ -144,7 +146,7 @@ impl Reader<'_> {
             named.take_translations_from(library);
             let entry = creatures::joining(library, found, scenario)?;
             let is_only_its_class = creatures::find_class(library, name).is_some();
-            return Ok(Some(Entry {
+            return Ok(Some(CombatantDef {
                 name: if is_only_its_class { entry.name.clone() } else { name.into() },
                 ..entry
             }));
@@ -158,8 +160,8 @@ impl Reader<'_> {
         }
     }
 
-    fn creature(&self, name: &str) -> Option<Result<Entry, Problem>> {
-        let is_it = |entry: &&Entry| {
+    fn creature(&self, name: &str) -> Option<Result<CombatantDef, Problem>> {
+        let is_it = |entry: &&CombatantDef| {
             [&*entry.name, without_number(&entry.name).0]
                 .iter()
                 .any(|its| its.to_lowercase() == name.to_lowercase())
@@ -168,11 +170,13 @@ impl Reader<'_> {
         let present = &scenario.combatants;
         match present.iter().find(is_it).or(creatures::find(present, name)).cloned() {
             Some(entry) if entry.name.to_lowercase() == name.to_lowercase() => Some(Ok(entry)),
-            Some(entry) => Some(Ok(Entry { name: without_number(&entry.name).0.into(), ..entry })),
+            Some(entry) => {
+                Some(Ok(CombatantDef { name: without_number(&entry.name).0.into(), ..entry }))
+            }
             None => creatures::find(&self.bestiary.combatants, name).map(|found| {
                 // In a command a comma parts two names, so "Vampire, Bat Form" is just Vampire.
                 let name = found.name.split(',').next().unwrap_or(name).into();
-                Ok(Entry { name, ..creatures::joining(self.bestiary, found, scenario)? })
+                Ok(CombatantDef { name, ..creatures::joining(self.bestiary, found, scenario)? })
             }),
         }
     }

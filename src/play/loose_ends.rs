@@ -87,7 +87,7 @@ impl Game {
             let last_blow = self.loose_ends.last_blow.take().map(|it| Blow { approvals, ..it });
             return Ok((after, made, LooseEnds { still_due: Vec::new(), last_blow }));
         }
-        let kept = (deed.is_a_blow() && before.fight.tables.refereed).then(|| before.clone());
+        let kept = (deed.is_a_blow() && before.fight.compiled.refereed).then(|| before.clone());
         let (after, made) = moves::make(&deed, before, &self.control)?;
         let still_due = self.due_after(&deed);
         let last_blow = kept.map(|before| Blow { deed, before, approvals: Vec::new() });
@@ -100,7 +100,7 @@ impl Game {
         let (&Deed::Answer(actor, action), Some(last)) = (deed, &self.loose_ends.last_blow) else {
             return None;
         };
-        let rule = self.now.fight.tables.action(actor, action);
+        let rule = self.now.fight.compiled.action(actor, action);
         let again = |heeds_when| {
             let approvals =
                 [&last.approvals[..], &[Approval { actor, action, heeds_when }]].concat();

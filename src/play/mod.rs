@@ -25,7 +25,7 @@ pub use words::quoted;
 use std::sync::{Arc, LazyLock};
 
 use crate::battle::Battle;
-use crate::battle::tables::Value;
+use crate::battle::compiled::Value;
 use crate::dice::Seed;
 use crate::event::Journal;
 use crate::record::{Moment, Patch};
@@ -79,10 +79,10 @@ impl Game {
 
     /// A game in a battle in which nobody has made a move yet.
     pub fn begin_at(origin: Moment, control: Control) -> Self {
-        let tables = &origin.fight.tables;
-        let is_rolled = tables.unsettled.iter().any(|start| start.value == Value::Initiative);
+        let compiled = &origin.fight.compiled;
+        let is_rolled = compiled.unsettled.iter().any(|start| start.value == Value::Initiative);
         // A referee first gets to enter the initiatives that were rolled at the table.
-        let (now, last_move) = match tables.refereed && is_rolled && origin.state.turn == 0 {
+        let (now, last_move) = match compiled.refereed && is_rolled && origin.state.turn == 0 {
             true => (origin, Move::default()),
             false => run_on(origin, &control),
         };
@@ -106,7 +106,7 @@ impl Game {
         control: Control,
     ) -> Self {
         let is_as_left = flags.is_empty() && changed.state.open.is_some();
-        let (now, last_move) = match is_as_left || changed.fight.tables.refereed {
+        let (now, last_move) = match is_as_left || changed.fight.compiled.refereed {
             true => (changed, Move::default()),
             false => run_on(changed, &control),
         };
@@ -230,9 +230,11 @@ impl Game {
 
     /// Whom the person may have led at an earlier moment.
     fn controls(&self, then: &Moment) -> impl Iterator<Item = Control> {
-        let teams = then.fight.tables.teams.iter().take(4).map(|it| Control::Team(it.name.clone()));
+        let teams =
+            then.fight.compiled.teams.iter().take(4).map(|it| Control::Team(it.name.clone()));
         let others = teams.chain([Control::All]).filter(|other| *other != self.control);
-        std::iter::once(self.control.clone()).chain(others.filter(|_| !then.fight.tables.refereed))
+        std::iter::once(self.control.clone())
+            .chain(others.filter(|_| !then.fight.compiled.refereed))
     }
 }
 
@@ -243,7 +245,7 @@ fn no_classes() -> &'static Scenario {
 
 fn run_on(moment: Moment, control: &Control) -> (Moment, Move) {
     let Moment { fight, seed, state, chance } = moment;
-    let mut battle = Battle::resume(&fight.tables, state, chance, Journal::default());
+    let mut battle = Battle::resume(&fight.compiled, state, chance, Journal::default());
     let cautions = control.run_on(&mut battle).into_iter().collect();
     let Battle { state, chance, subscriber: Journal { events, .. }, .. } = battle;
     (Moment { fight, seed, state, chance }, Move { remark: None, events, cautions })

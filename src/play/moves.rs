@@ -8,9 +8,9 @@ use super::joining::Newcomers;
 use super::rolls::needs_no_target;
 use super::{pauses, rolls};
 use crate::battle::carry_over::Renewal;
+use crate::battle::compiled::{Timing, Words};
 use crate::battle::rulings::Approval;
 use crate::battle::state::TurnKind;
-use crate::battle::tables::{Timing, Words};
 use crate::battle::{Battle, Choice, IllegalChoice};
 use crate::combatant::Life;
 use crate::effects::*;
@@ -114,10 +114,10 @@ pub fn make_with(
     }
     let Moment { fight: old, seed, state, chance } = before;
     let (fight, renewals) = fight_after(deed, &old)?;
-    let mut battle = Battle::resume(&fight.tables, state, chance, Journal::default());
+    let mut battle = Battle::resume(&fight.compiled, state, chance, Journal::default());
     let mut cautions = Vec::new();
     if !Arc::ptr_eq(&fight, &old) {
-        battle.carry_over(&old.tables, &renewals);
+        battle.carry_over(&old.compiled, &renewals);
     }
     if matches!(deed, Deed::Add(_) | Deed::Set(_)) {
         cautions.extend(new_warnings(&old, &fight).into_iter().map(Caution::Scenario));
@@ -134,7 +134,7 @@ pub fn make_with(
     let remark = carry_out(deed, &mut battle, control)?;
     match deed {
         Deed::Rest(rest) => cautions.extend(pauses::rest(&fight, &mut battle, *rest)),
-        &Deed::Answer(owner, action) if fight.tables.action(owner, action).comes_before() => {
+        &Deed::Answer(owner, action) if fight.compiled.action(owner, action).comes_before() => {
             cautions.push(Caution::Unchanged(owner, action));
         }
         Deed::Check(check) => {
@@ -147,7 +147,7 @@ pub fn make_with(
     if !battle.has_taken_all_approved() {
         return Err(IllegalChoice::Unavailable.into());
     }
-    if !fight.tables.refereed || matches!(deed, Deed::Choose(_) | Deed::Delay(_)) {
+    if !fight.compiled.refereed || matches!(deed, Deed::Choose(_) | Deed::Delay(_)) {
         cautions.extend(control.run_on(&mut battle));
     }
     let Battle { state, chance, subscriber: Journal { events, .. }, .. } = battle;
@@ -226,9 +226,9 @@ fn carry_out(
         Deed::Hold(ref actions, is_held) => {
             return hold(battle, actions, is_held, control).map(Some);
         }
-        Deed::Answer(..) if !battle.tables.refereed => return Err(Refusal::NotRefereed),
+        Deed::Answer(..) if !battle.compiled.refereed => return Err(Refusal::NotRefereed),
         Deed::Answer(owner, action) => {
-            let rule = battle.tables.action(owner, action);
+            let rule = battle.compiled.action(owner, action);
             rolls::may_take(battle.view(), owner, rule)?;
             match needs_no_target(rule) && !rule.throws_dice() {
                 true => battle.roll_action(owner, action, &[]),
@@ -263,7 +263,8 @@ fn carry_out(
         Deed::Roll { ref dice, total } => return Ok(Some(Remark::Rolled(dice.clone(), total))),
         Deed::Add(ref newcomers) => {
             let Newcomers { ref entries, is_blank, .. } = **newcomers;
-            let ids = battle.state.ids().skip(battle.tables.names.len() - entries.len()).collect();
+            let ids =
+                battle.state.ids().skip(battle.compiled.names.len() - entries.len()).collect();
             return Ok(Some(Remark::Joined { ids, is_blank }));
         }
         Deed::Set(_) | Deed::Fight { .. } | Deed::Rest(_) => {}
@@ -293,9 +294,9 @@ fn tag(
     ends: Ends,
     is_held: bool,
 ) -> Result<Option<Remark>, Refusal> {
-    let mut labels = battle.tables.words.labels.iter();
+    let mut labels = battle.compiled.words.labels.iter();
     let label = LabelId::at(labels.position(|label| is_same_name(label, name)).unwrap_or_default());
-    let is_a_condition = battle.tables.conditions.iter().any(|rule| rule.name == Some(label));
+    let is_a_condition = battle.compiled.conditions.iter().any(|rule| rule.name == Some(label));
     for &id in bearers {
         let landed = match is_held {
             true => battle.concentrate(id, label, ends),
@@ -313,7 +314,7 @@ fn choose(battle: &mut Played, choice: &Choice) -> Result<(), Refusal> {
         }
         // With no turn to end, `next` only goes on to one.
         (None, Choice::Wait) => {}
-        (Some(open), Choice::Act { action, targets }) if battle.tables.refereed => {
+        (Some(open), Choice::Act { action, targets }) if battle.compiled.refereed => {
             // Who can be reached is the referee's to say.
             match battle.view().check(choice) {
                 Ok(()) | Err(IllegalChoice::NoTarget | IllegalChoice::Target(_)) => {}
@@ -321,7 +322,7 @@ fn choose(battle: &mut Played, choice: &Choice) -> Result<(), Refusal> {
             }
             battle.mark_as_taken(open.actor, *action, targets);
             let has_another = battle.state.open.is_some_and(|open| open.main_taken.is_none());
-            if battle.tables.action(open.actor, *action).timing == Timing::Main && !has_another {
+            if battle.compiled.action(open.actor, *action).timing == Timing::Main && !has_another {
                 battle.end_turn();
             }
         }
@@ -340,7 +341,7 @@ fn hold(
     let mut own = actions.to_vec();
     own.retain(|(owner, _)| control.covers(battle.view(), *owner));
     own.first().ok_or(Refusal::NotYours)?;
-    own.retain(|(owner, action)| battle.tables.action(*owner, *action).held().is_some());
+    own.retain(|(owner, action)| battle.compiled.action(*owner, *action).held().is_some());
     let &(_, action) = own.first().ok_or(Refusal::Passive)?;
     own.iter().for_each(|&(owner, action)| battle.hold(owner, action, is_held));
     Ok(Remark::Holds { owners: own.into_iter().map(|it| it.0).collect(), action, is_held })
@@ -352,7 +353,7 @@ fn delay(battle: &mut Played, other: Option<CombatantId>) -> Result<CombatantId,
     let open = state.open.ok_or(IllegalChoice::NoTurn)?;
     let is_to_come = |id: &CombatantId| *id != open.actor && state.one(*id).is_to_come();
     let other = other.or(state.order().list().iter().copied().find(is_to_come)).filter(is_to_come);
-    let goes_by_the_list = matches!(battle.tables.scheme, Scheme::Rounds | Scheme::Priority);
+    let goes_by_the_list = matches!(battle.compiled.scheme, Scheme::Rounds | Scheme::Priority);
     let can_delay = goes_by_the_list
         && open.kind == TurnKind::Own
         && open.main_taken.is_none()
@@ -364,7 +365,7 @@ fn delay(battle: &mut Played, other: Option<CombatantId>) -> Result<CombatantId,
 fn edit(battle: &mut Played, id: CombatantId, edit: Edit) -> Result<(), Refusal> {
     let (one, rejected) = (battle.state.one(id), |why| Refusal::Rejected(id, why));
     // Of unknown health only the damage is counted, and that starts again from a fall.
-    let starts_again = battle.tables.profile(id).health_unknown && !one.is_standing();
+    let starts_again = battle.compiled.profile(id).health_unknown && !one.is_standing();
     let healing = |amount| if starts_again && amount > 0 { one.max_health } else { amount };
     match edit {
         _ if one.is_scenery() && !matches!(edit, Edit::Initiative(_) | Edit::Inflict(..)) => {

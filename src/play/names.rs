@@ -79,11 +79,11 @@ fn only<T: Copy>(scenario: &Scenario, typed: &str, named: &[(T, &str)]) -> Resul
 /// By its whole name only, as "light" may well be a type of its own beside "lightning".
 pub fn damage_type(fight: &Fight, typed: &str) -> Option<DamageType> {
     let is_it = |name: &String| spellings(&fight.scenario, name).contains(&typed.to_lowercase());
-    fight.tables.words.types.iter().position(is_it).map(DamageType::at)
+    fight.compiled.words.types.iter().position(is_it).map(DamageType::at)
 }
 
 pub fn stat(fight: &Fight, typed: &str) -> Result<String, Refusal> {
-    let named: Vec<_> = fight.tables.words.stats.iter().map(|name| (&**name, &**name)).collect();
+    let named: Vec<_> = fight.compiled.words.stats.iter().map(|name| (&**name, &**name)).collect();
     only(&fight.scenario, typed, &named).map(String::from)
 }
 
@@ -124,7 +124,7 @@ impl Moment {
         wildcard: Wildcard,
     ) -> Result<Vec<CombatantId>, Refusal> {
         let present = self.state.combatants().iter().filter(|one| !one.is_absent());
-        let named: Vec<_> = present.map(|one| (one.id, self.fight.tables.name(one.id))).collect();
+        let named: Vec<_> = present.map(|one| (one.id, self.fight.compiled.name(one.id))).collect();
         let (scenario, mut ids) = (&self.fight.scenario, Vec::new());
         for name in words.split(|word| word.is(",")) {
             let typed = joined(name);
@@ -169,7 +169,7 @@ impl Moment {
         owner: CombatantId,
         words: &[Word],
     ) -> Result<ActionId, Refusal> {
-        let actions = self.fight.tables.profile(owner).actions.iter().enumerate();
+        let actions = self.fight.compiled.profile(owner).actions.iter().enumerate();
         let named: Vec<_> =
             actions.map(|(at, action)| (ActionId::at(at), action.name.as_str())).collect();
         only(&self.fight.scenario, &joined(words), &named)
@@ -182,7 +182,7 @@ impl Moment {
         words: &[Word],
     ) -> Result<Vec<(CombatantId, ActionId)>, Refusal> {
         let all = owners.iter().flat_map(|&owner| {
-            let profile = self.fight.tables.profile(owner);
+            let profile = self.fight.compiled.profile(owner);
             profile.repertoire.answers.iter().map(move |id| (owner, &profile.actions[id.index()]))
         });
         let names: indexmap::IndexSet<_> = all.clone().map(|it| it.1.name.as_str()).collect();
@@ -193,7 +193,7 @@ impl Moment {
 
     /// Each effect that someone bears and could lose, by its name or its kind.
     pub(super) fn marks_of(&self, bearer: CombatantId) -> Vec<(KindOrName, &str)> {
-        let labels = &self.fight.tables.words.labels;
+        let labels = &self.fight.compiled.words.labels;
         let mut named: Vec<_> = (self.state.one(bearer).conditions.effects())
             .filter(|effect| !effect.ties.is_trait)
             .map(|effect| match effect.name {

@@ -10,7 +10,7 @@ use super::words::{Word, joined};
 use crate::battle::Battle;
 use crate::event::{Event, Journal, Nobody};
 use crate::record::Moment;
-use crate::scenario::model::{Encounter, Entry, is_same_name};
+use crate::scenario::model::{CombatantDef, Encounter, is_same_name};
 use crate::scenario::revision::Revision;
 use crate::scenario::series::{rest_named, team_against};
 use crate::scenario::warnings::new_warnings;
@@ -30,17 +30,17 @@ impl Reader<'_> {
         let Moment { fight, state, .. } = self.now;
         let winners = self.winners()?;
         let team = team_against(winners);
-        if words.is_empty() && !fight.tables.refereed && !self.now.view().leads_on() {
+        if words.is_empty() && !fight.compiled.refereed && !self.now.view().leads_on() {
             return Err(Refusal::NobodyToFight);
         }
         let mut entries = vec![false; fight.scenario.combatants.len()];
-        let entry_of = |id: crate::terms::CombatantId| fight.tables.members[id.index()].entry;
+        let entry_of = |id: crate::terms::CombatantId| fight.compiled.members[id.index()].entry;
         state
             .ids()
             .filter(|id| fight.goes_along(state, *id))
             .for_each(|id| entries[entry_of(id)] = true);
         let staying = state.ids().filter(|id| entries[entry_of(*id)]);
-        let mut taken: Vec<_> = staying.map(|id| fight.tables.name(id).to_owned()).collect();
+        let mut taken: Vec<_> = staying.map(|id| fight.compiled.name(id).to_owned()).collect();
         let (mut entries, mut named) = (Vec::new(), Box::<Scenario>::default());
         for group in groups(words) {
             let newcomers = self.newcomers(group, &taken, Some(team)).map_err(|it| match it {
@@ -52,13 +52,13 @@ impl Reader<'_> {
             taken.extend(newcomers.entries.iter().map(|entry| entry.name.clone()));
             entries.extend(newcomers.entries.into_iter().map(|entry| {
                 // The double of a player's own is an enemy, or there would be no fight.
-                let is_own = |it: &String| !fight.tables.refereed && is_same_name(it, winners);
+                let is_own = |it: &String| !fight.compiled.refereed && is_same_name(it, winners);
                 let team = if entry.team.as_ref().is_some_and(is_own) {
                     Some(team.into())
                 } else {
                     entry.team
                 };
-                Entry { stays: None, team, ..entry }
+                CombatantDef { stays: None, team, ..entry }
             }));
         }
         Ok(Deed::Fight { entries, named })
@@ -66,14 +66,14 @@ impl Reader<'_> {
 
     /// The team that goes on. A referee says when a fight is over.
     fn winners(&self) -> Result<&str, Refusal> {
-        let Fight { tables, scenario, .. } = &*self.now.fight;
+        let Fight { compiled, scenario, .. } = &*self.now.fight;
         match self.now.state.outcome {
-            _ if tables.refereed => Ok(crate::scenario::party::PARTY),
-            Some(Outcome::Won(team)) if scenario.fights.is_empty() => Ok(&tables.team(team).name),
+            _ if compiled.refereed => Ok(crate::scenario::PARTY),
+            Some(Outcome::Won(team)) if scenario.fights.is_empty() => Ok(&compiled.team(team).name),
             Some(Outcome::Won(team))
-                if tables.in_series.as_ref().is_some_and(|it| it.travellers == team) =>
+                if compiled.in_series.as_ref().is_some_and(|it| it.travellers == team) =>
             {
-                Ok(&tables.team(team).name)
+                Ok(&compiled.team(team).name)
             }
             Some(_) => Err(Refusal::Over),
             None => Err(Refusal::NotWon),
@@ -108,7 +108,7 @@ pub fn rest(fight: &Fight, battle: &mut Played, rest: Rest) -> Vec<Caution> {
 /// Against these, or else to the fight that was planned.
 pub fn go_on(
     last: Moment,
-    entries: &[Entry],
+    entries: &[CombatantDef],
     named: &Scenario,
     control: &Control,
 ) -> Result<(Moment, Move), Refusal> {
@@ -122,17 +122,17 @@ pub fn go_on(
     let mut now = last.under(revision.compile()?.0, &[]);
     let left: Vec<_> = state.ids().filter(|id| !old.goes_along(state, *id)).collect();
     // The beaten of a group that goes on keep their places in it, unseen.
-    let mut battle = Battle::resume(&now.fight.tables, now.state, now.chance.clone(), Nobody);
+    let mut battle = Battle::resume(&now.fight.compiled, now.state, now.chance.clone(), Nobody);
     battle.remove(&left);
     now.state = battle.state;
     let warnings = new_warnings(old, &now.fight).into_iter().map(Caution::Scenario);
     let opening = now.go_on(Journal::default()).events;
-    let (now, mut made) = match old.tables.refereed {
+    let (now, mut made) = match old.compiled.refereed {
         true => (now, Move { cautions: vec![Caution::Initiative], ..Move::default() }),
         false => run_on(now, control),
     };
-    let left = left.into_iter().filter(|id| old.tables.refereed && !state.one(*id).is_absent());
-    let left: Vec<_> = left.map(|id| old.tables.name(id).to_owned()).collect();
+    let left = left.into_iter().filter(|id| old.compiled.refereed && !state.one(*id).is_absent());
+    let left: Vec<_> = left.map(|id| old.compiled.name(id).to_owned()).collect();
     made.remark = (!left.is_empty()).then_some(Remark::LeftBehind(left));
     made.events.splice(..0, opening);
     made.cautions.extend(warnings);

@@ -5,8 +5,8 @@ use super::names::{Wildcard, damage_type};
 use super::rolls::means_concentration;
 use super::words::{Word, joined, split};
 use super::{CONDITIONS, DAMAGE_TYPES};
+use crate::battle::compiled::Words;
 use crate::battle::referee::Side;
-use crate::battle::tables::Words;
 use crate::battle::{Choice, IllegalChoice};
 use crate::dice::Seeded;
 use crate::dice::formula::narrow;
@@ -81,7 +81,7 @@ impl Reader<'_> {
             Verb::Next | Verb::Auto if self.now.view().leads_on() => self.next_fight(&[])?,
             _ if self.now.view().leads_on() => return Err(Refusal::Paused),
             _ if self.now.state.outcome.is_some() => return Err(Refusal::Over),
-            Verb::Attack | Verb::Cast if self.now.fight.tables.refereed => {
+            Verb::Attack | Verb::Cast if self.now.fight.compiled.refereed => {
                 self.rolled_action(verb, words)?
             }
             Verb::Act | Verb::Attack | Verb::Cast => {
@@ -271,7 +271,7 @@ impl Reader<'_> {
     }
 
     fn is_asked_about(&self, word: &Word) -> bool {
-        self.now.fight.tables.asked.iter().any(|it| is_same_name(&it.word, &word.text))
+        self.now.fight.compiled.asked.iter().any(|it| is_same_name(&it.word, &word.text))
     }
 
     /// A type that the scenario does not know is one that nobody has a defense against.
@@ -281,9 +281,9 @@ impl Reader<'_> {
         }
         if self.is_asked_about(typed) {
             self.new_words.types = vec![typed.text.clone()];
-            return Ok(DamageType::at(self.now.fight.tables.words.types.len()));
+            return Ok(DamageType::at(self.now.fight.compiled.words.types.len()));
         }
-        let known = self.now.fight.tables.words.types.iter().map(String::as_str);
+        let known = self.now.fight.compiled.words.types.iter().map(String::as_str);
         let begun = |name: &&str| name.to_lowercase().starts_with(&typed.text.to_lowercase());
         let near = known.clone().find(begun).or(slip_for(&typed.text, known));
         let near = near.filter(|_| !DAMAGE_TYPES.contains(&&*typed.text.to_lowercase()));
@@ -305,7 +305,7 @@ impl Reader<'_> {
     fn tag(&self, words: &[Word]) -> Read<Deed> {
         // In `tag Mira Vane` the surname is no condition.
         let last_name = joined(words.rsplit(|word| word.is(",")).next().unwrap_or(words));
-        if self.now.fight.tables.names.iter().any(|name| is_same_name(name, &last_name)) {
+        if self.now.fight.compiled.names.iter().any(|name| is_same_name(name, &last_name)) {
             return Err(Refusal::Usage(Verb::Tag));
         }
         let (bearers, words) = self.whom_and_rest(Verb::Tag, words)?;
@@ -314,11 +314,11 @@ impl Reader<'_> {
         };
         let cut = words.iter().skip(1).position(begins_ending).map_or(words.len(), |at| at + 1);
         let (name, ending) = words.split_at(cut);
-        let Fight { tables, scenario, .. } = &*self.now.fight;
+        let Fight { compiled, scenario, .. } = &*self.now.fight;
         let named = self.condition_from_the_library(name);
-        let known = tables.words.labels.iter().chain(scenario.conditions.keys());
+        let known = compiled.words.labels.iter().chain(scenario.conditions.keys());
         let known =
-            known.map(String::as_str).chain(CONDITIONS.into_iter().filter(|_| tables.refereed));
+            known.map(String::as_str).chain(CONDITIONS.into_iter().filter(|_| compiled.refereed));
         let is_held = self.may_be_the_librarys(name) && means_concentration(&joined(name));
         if named.is_none() && !is_held {
             self.not_mistyped(name, known)?;
@@ -349,8 +349,8 @@ impl Reader<'_> {
     /// A referee has the d20 conditions, unless the name is in quotes. The moves of a save of version 1
     /// are made again without the library, and so stay the bare marks that they were.
     fn may_be_the_librarys(&self, typed: &[Word]) -> bool {
-        let Fight { tables, scenario, .. } = &*self.now.fight;
-        tables.refereed
+        let Fight { compiled, scenario, .. } = &*self.now.fight;
+        compiled.refereed
             && !typed[0].quoted
             && look_up(&scenario.conditions, &joined(typed)).is_none()
             && !(self.classes)().conditions.is_empty()

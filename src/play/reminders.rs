@@ -65,7 +65,8 @@ impl Game {
 
 impl Moment {
     pub(super) fn reminders(&self) -> Vec<Reminder> {
-        let Some(open) = self.state.turn_under_way().filter(|_| self.fight.tables.refereed) else {
+        let Some(open) = self.state.turn_under_way().filter(|_| self.fight.compiled.refereed)
+        else {
             return Vec::new();
         };
         let one = self.state.one(open.actor);
@@ -89,7 +90,7 @@ impl Moment {
             Event::Reminder(DueRoll::DeathSave(id)) => Reminder::DeathSave(id),
             Event::Reminder(DueRoll::Save { bearer, effect }) => Reminder::Save { bearer, effect },
             Event::Reminder(DueRoll::Recharge { actor, action }) => {
-                let (_, needs) = self.fight.tables.action(actor, action).recharge()?;
+                let (_, needs) = self.fight.compiled.action(actor, action).recharge()?;
                 let needs = self.view().value_if(needs, Pair::alone(actor), Dice::middle);
                 Reminder::Recharge { actor, action, needs }
             }

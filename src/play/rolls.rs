@@ -6,7 +6,7 @@ use super::moves::Caution;
 use super::names::{Wildcard, stat};
 use super::reader::Reader;
 use super::words::{Word, joined};
-use crate::battle::tables::{Action, Reach, TargetRule};
+use crate::battle::compiled::{Action, Reach, TargetRule};
 use crate::battle::{IllegalChoice, View};
 use crate::effects::{AppliesTo, Effect, EffectError, EffectType};
 use crate::scenario::model::is_same_name;
@@ -100,7 +100,7 @@ impl Reader<'_> {
 
     /// "magic" and "spell" may always be said, though they matter only where something asks.
     fn tag_called(&mut self, word: &Word) -> Option<Tags> {
-        let words = &self.now.fight.tables.words;
+        let words = &self.now.fight.compiled.words;
         let is_it = |name: &String| is_same_name(name, &word.text);
         match words.tags.iter().position(is_it).filter(|_| !words.types.iter().any(is_it)) {
             Some(at) => Some(Tags::only(at)),
@@ -121,7 +121,7 @@ impl Reader<'_> {
             let mut all = ABILITIES.iter().filter(|it| name.len() >= 3 && it.starts_with(name));
             all.next().map(|it| format!("{}_save", &it[..3]))
         };
-        let (fight, known) = (&self.now.fight, &self.now.fight.tables.words.stats);
+        let (fight, known) = (&self.now.fight, &self.now.fight.compiled.words.stats);
         let is_its_own =
             |save: &String| !known.contains(save) && known.contains(&word) && word.len() > 3;
         match of_an_ability(stem).filter(|save| !typed.quoted && !is_its_own(save)) {
@@ -155,7 +155,7 @@ pub fn may_take(view: View, actor: CombatantId, action: &Action) -> Result<(), R
 pub fn unsuited(view: View, deed: &Deed) -> Vec<Caution> {
     let Deed::RollAction { doers, targets } = deed else { return Vec::new() };
     let caution = |&(actor, action): &(CombatantId, ActionId)| {
-        let suits = |id: &CombatantId| view.suits(*id, actor, view.tables.action(actor, action));
+        let suits = |id: &CombatantId| view.suits(*id, actor, view.compiled.action(actor, action));
         let targets: Vec<_> = targets.iter().copied().filter(|id| !suits(id)).collect();
         (!targets.is_empty()).then_some(Caution::Unsuited { actor, action, targets })
     };
@@ -167,7 +167,7 @@ pub fn roll_action(
     (actor, id): (CombatantId, ActionId),
     targets: &[CombatantId],
 ) -> Result<(), Refusal> {
-    let (view, action) = (battle.view(), battle.tables.action(actor, id));
+    let (view, action) = (battle.view(), battle.compiled.action(actor, id));
     may_take(view, actor, action)?;
     let is_out_of_reach = |id: &&CombatantId| {
         !view.state.one(**id).can_be_struck() && action.target != TargetRule::Fallen
@@ -190,7 +190,7 @@ pub fn check(
     check: &Check,
     lists: impl Fn(CombatantId) -> bool,
 ) -> Result<Vec<Caution>, Refusal> {
-    let mut stats = battle.tables.words.stats.iter();
+    let mut stats = battle.compiled.words.stats.iter();
     let stat = StatId::at(stats.position(|it| is_same_name(it, &check.stat)).unwrap_or_default());
     let (difficulty, mut cautions) =
         (Difficulty { stat, dc: check.dc, tags: check.tags.unwrap_or_default() }, Vec::new());

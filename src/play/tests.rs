@@ -26,7 +26,7 @@ impl Game {
     }
 
     fn actor(&self) -> &str {
-        self.now().fight.tables.name(self.now().state.open.unwrap().actor)
+        self.now().fight.compiled.name(self.now().state.open.unwrap().actor)
     }
 
     fn next_actors(&mut self, turns: usize) -> String {
@@ -79,7 +79,7 @@ fn no_two_share_a_name_even_after_one_has_left() {
     let mut game = table(&["Kobold y count = 2, health = 5"]);
     game.after("remove Kobold 2; add kobold; add 2 Kobold hp=9; add Lair init=20; add Lair");
     assert_eq!(
-        game.now().fight.tables.names,
+        game.now().fight.compiled.names,
         ["Kobold 1", "Kobold 2", "Kobold 3", "Kobold 4", "Kobold 5", "Lair", "Lair 2"]
     );
     assert_eq!([game.one(2).health, game.one(4).health], [5, 9]);
@@ -313,7 +313,7 @@ proptest! {
         let mut game = Game::start(fight.into(), Seed(4), Control::All);
         (0..turns).for_each(|_| drop(game.obey("auto")));
         let mut now = game.now().clone();
-        std::sync::Arc::make_mut(&mut now.fight).tables.refereed = refereed;
+        std::sync::Arc::make_mut(&mut now.fight).compiled.refereed = refereed;
         let mut game = Game::resume(&now, History::default(), "", now.clone(), Control::All);
         let (line, who) = match (removes, line.get(4..6)) {
             (true, Some(who @ ("F1" | "F2"))) => (format!("remove {who}"), who),
@@ -321,7 +321,7 @@ proptest! {
         };
         let before = present(&game);
         // The next one is then asked, or the round begins.
-        prop_assume!(now.state.declarer().is_none_or(|id| now.fight.tables.name(id) != who));
+        prop_assume!(now.state.declarer().is_none_or(|id| now.fight.compiled.name(id) != who));
         // What hangs on someone ends as it goes.
         prop_assume!(!before.to_string().contains(&format!("\"source\":\"{who}\"")));
         // An effect on the most health comes on top of what is set.

@@ -29,19 +29,19 @@ pub struct Moment {
 impl Moment {
     pub fn start<S: Subscriber>(fight: Arc<Fight>, seed: Seed, subscriber: S) -> (Self, S) {
         let Battle { state, chance, subscriber, .. } =
-            Battle::start(&fight.tables, Seeded::new(seed), subscriber);
+            Battle::start(&fight.compiled, Seeded::new(seed), subscriber);
         (Self { fight, seed, state, chance }, subscriber)
     }
 
     pub fn view(&self) -> View<'_> {
-        View::of(&self.fight.tables, &self.state)
+        View::of(&self.fight.compiled, &self.state)
     }
 
     /// Goes through the pause to the start of the next fight, if there is one.
     pub fn go_on<S: Subscriber>(&mut self, subscriber: S) -> S {
         let Some((pause, fight)) = self.fight.next() else { return subscriber };
         let mut battle =
-            Battle::resume(&fight.tables, State::default(), self.chance.clone(), subscriber);
+            Battle::resume(&fight.compiled, State::default(), self.chance.clone(), subscriber);
         battle.arrive(pause, self.view());
         battle.meet(pause);
         let Battle { state, chance, subscriber, .. } = battle;
@@ -52,8 +52,8 @@ impl Moment {
     /// The same moment under a scenario that was changed.
     pub fn under(&self, fight: Fight, renewals: &[Renewal]) -> Self {
         let mut battle =
-            Battle::resume(&fight.tables, self.state.clone(), self.chance.clone(), Nobody);
-        battle.carry_over(&self.fight.tables, renewals);
+            Battle::resume(&fight.compiled, self.state.clone(), self.chance.clone(), Nobody);
+        battle.carry_over(&self.fight.compiled, renewals);
         let Battle { state, chance, .. } = battle;
         Self { fight: fight.into(), seed: self.seed, state, chance }
     }

@@ -11,7 +11,7 @@ use serde_json::{Map, Value};
 
 use super::{Moment, Record, form};
 use crate::effects::Effect;
-use crate::scenario::model::{Entry, written};
+use crate::scenario::model::{CombatantDef, written};
 
 /// Kept as text, which is a fraction of its size as data.
 #[derive(Serialize, Deserialize)]
@@ -25,7 +25,7 @@ struct Keyed {
     #[serde(default)]
     combatants: BTreeMap<String, form::Combatant>,
     #[serde(default)]
-    entries: BTreeMap<String, Entry>,
+    entries: BTreeMap<String, CombatantDef>,
     /// The keys of `entries`, in file order.
     #[serde(default)]
     roster: Vec<String>,
@@ -124,7 +124,7 @@ impl Patch {
         for patch in patches {
             json_patch::merge(&mut data, &patch?);
         }
-        let record = Keyed::deserialize(data)?.into_record(moment.fight.tables.refereed);
+        let record = Keyed::deserialize(data)?.into_record(moment.fight.compiled.refereed);
         if with_scenario { record.restore() } else { record.restore_in(moment.fight.clone()) }
     }
 }

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::{Moment, Record, form, store};
+use crate::battle::compiled::Words;
 use crate::battle::state::OpenTurn;
-use crate::battle::tables::Words;
-use crate::battle::{State, Tables, View};
+use crate::battle::{CompiledScenario, State, View};
 use crate::combatant::{Combatant, Life};
 use crate::dice::{Percent, Seed, Seeded};
 use crate::effects::*;
@@ -32,9 +32,9 @@ impl Record {
     pub(super) fn restore_in(&self, fight: Arc<Fight>) -> Result<Moment> {
         let fight = Fight::knowing(fight, self.words_of_effects())
             .map_err(|problem| anyhow!("a word or a while of an effect: {}", problem.fault))?;
-        let tables = &fight.tables;
-        let ids = tables.names.iter().map(String::as_str).zip(tables.blank.ids()).collect();
-        let state = Restorer { tables, ids }.state(self)?;
+        let compiled = &fight.compiled;
+        let ids = compiled.names.iter().map(String::as_str).zip(compiled.blank.ids()).collect();
+        let state = Restorer { compiled, ids }.state(self)?;
         let chance = Seeded::from_words(self.generator.map(|word| word.0));
         let chance = chance.context("generator: four zeros are no state of it; change one")?;
         Ok(Moment { fight, seed: Seed(self.seed.0), state, chance })
@@ -60,7 +60,7 @@ impl Record {
 }
 
 struct Restorer<'a> {
-    tables: &'a Tables,
+    compiled: &'a CompiledScenario,
     ids: HashMap<&'a str, CombatantId>,
 }
 
@@ -81,20 +81,20 @@ fn place_of(word: &str, known: &[String], what: &str) -> Result<usize> {
 impl Restorer<'_> {
     fn id(&self, name: &str) -> Result<CombatantId> {
         self.ids.get(name).copied().map_or_else(
-            || place_of(name, &self.tables.names, "combatant").map(CombatantId::at),
+            || place_of(name, &self.compiled.names, "combatant").map(CombatantId::at),
             Ok,
         )
     }
 
     fn stat(&self, name: &str) -> Result<StatId> {
-        place_of(name, &self.tables.words.stats, "stat").map(StatId::at)
+        place_of(name, &self.compiled.words.stats, "stat").map(StatId::at)
     }
 
     fn everyone_once<'n>(
         &self,
         names: impl Iterator<Item = &'n String>,
     ) -> Result<Vec<CombatantId>> {
-        let (mut ids, mut seen) = (Vec::new(), vec![false; self.tables.names.len()]);
+        let (mut ids, mut seen) = (Vec::new(), vec![false; self.compiled.names.len()]);
         for name in names {
             let id = self.id(name)?;
             ensure!(
@@ -104,7 +104,7 @@ impl Restorer<'_> {
             ids.push(id);
         }
         match seen.iter().position(|seen| !seen) {
-            Some(at) => bail!("{} is missing; list everyone once", self.tables.names[at]),
+            Some(at) => bail!("{} is missing; list everyone once", self.compiled.names[at]),
             None => Ok(ids),
         }
     }
@@ -114,7 +114,7 @@ impl Restorer<'_> {
             file.turn.max(file.round) <= i32::MAX as u32,
             "turn or round: it is out of all range; make it smaller"
         );
-        let mut state = self.tables.blank.clone();
+        let mut state = self.compiled.blank.clone();
         let ids = self
             .everyone_once(file.combatants.iter().map(|one| &one.name))
             .context("combatants")?;
@@ -159,20 +159,20 @@ impl Restorer<'_> {
             state.answers = open.answers;
             state.agenda_mut().advances.clone_from(&open.advances);
         }
-        state.settle_outcome(self.tables);
+        state.settle_outcome(self.compiled);
         Ok(state)
     }
 
     fn combatant(&self, id: CombatantId, saved: &form::Combatant) -> Result<Combatant> {
-        let blank = self.tables.blank.one(id);
+        let blank = self.compiled.blank.one(id);
         let (health, max_health) = match (saved.health.zip(saved.max_health), saved.damage_taken) {
-            (_, Some(taken)) if self.tables.profile(id).health_unknown => {
+            (_, Some(taken)) if self.compiled.profile(id).health_unknown => {
                 let unknown = blank.max_health;
                 (unknown.saturating_sub(taken).clamp(0, unknown), unknown)
             }
             (known, _) => known.context("it needs a health and a max_health")?,
         };
-        let is_scenery = self.tables.profile(id).is_scenery;
+        let is_scenery = self.compiled.profile(id).is_scenery;
         let health = if saved.removed || saved.absent.is_some() || is_scenery { 0 } else { health };
         ensure!(max_health >= 1, "max_health must be at least 1");
         ensure!(health >= 0, "health is {health}; make it 0 or more");
@@ -227,7 +227,7 @@ impl Restorer<'_> {
 
     fn declaration(&self, id: CombatantId, saved: &form::Declaration) -> Result<Declaration> {
         let main_action = |name: &String| {
-            let action = self.tables.profile(id).main_action(name);
+            let action = self.compiled.profile(id).main_action(name);
             action.with_context(|| {
                 format!("it has no main action \"{}\"; name one, or null", shortened(name))
             })
@@ -249,19 +249,19 @@ impl Restorer<'_> {
     /// Its stats and counters.
     fn numbers(&self, state: &mut State, id: CombatantId, saved: &form::Combatant) -> Result<()> {
         for (name, value) in &saved.stats {
-            state.stats[self.tables.stat_at(id, self.stat(name)?)] = *value;
+            state.stats[self.compiled.stat_at(id, self.stat(name)?)] = *value;
         }
-        for (action, key, counter) in store::counters(self.tables, id) {
+        for (action, key, counter) in store::counters(self.compiled, id) {
             if let Some(&value) = saved.actions.get(action).and_then(|counters| counters.get(&key))
             {
                 ensure!(value >= 0, "{action}: {key} must be 0 or more");
-                state.counters[self.tables.counter_at(id, counter)] = value;
+                state.counters[self.compiled.counter_at(id, counter)] = value;
             }
         }
-        for (name, supply) in store::supplies(self.tables, id) {
-            let usual = store::usually_rested(View::of(self.tables, state), id, supply);
+        for (name, supply) in store::supplies(self.compiled, id) {
+            let usual = store::usually_rested(View::of(self.compiled, state), id, supply);
             state.remember(
-                self.tables,
+                self.compiled,
                 id,
                 supply,
                 saved.rested.get(&name).copied().unwrap_or(usual),
@@ -271,7 +271,7 @@ impl Restorer<'_> {
     }
 
     fn effect(&self, saved: &form::Effect) -> Result<Effect> {
-        let words = &self.tables.words;
+        let words = &self.compiled.words;
         let amount = saved.percent.map_or(saved.amount, |percent| Percent::nearest(percent).0);
         ensure!(
             amount >= 0 || saved.kind.applier().is_signed(),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{Moment, Record, form};
 use crate::battle::View;
-use crate::battle::tables::{Counter, Supply, Tables, Value};
+use crate::battle::compiled::{CompiledScenario, Counter, Supply, Value};
 use crate::combatant::{Combatant, Life};
 use crate::dice::Percent;
 use crate::effects::{AppliesTo, Effect, Ends, Part, Ties};
@@ -17,12 +17,12 @@ impl Record {
     }
 
     pub(super) fn without_scenario(moment: &Moment) -> Self {
-        let view @ View { tables, state, .. } = moment.view();
-        let name = |id: CombatantId| tables.name(id).to_owned();
-        let combatants = state.combatants().iter().zip(own_stats(tables));
+        let view @ View { compiled, state, .. } = moment.view();
+        let name = |id: CombatantId| compiled.name(id).to_owned();
+        let combatants = state.combatants().iter().zip(own_stats(compiled));
         Self {
             seed: form::Wide(moment.seed.0),
-            refereed: tables.refereed,
+            refereed: compiled.refereed,
             turn: state.turn,
             round: state.order().round,
             open_turn: state.open.map(|open| form::OpenTurn {
@@ -44,9 +44,9 @@ impl Record {
 }
 
 /// For each combatant, the stats that it started with; the rest are written only if they are not 0.
-fn own_stats(tables: &Tables) -> Vec<Vec<StatId>> {
-    let mut own = vec![Vec::new(); tables.members.len()];
-    for start in &tables.starts {
+fn own_stats(compiled: &CompiledScenario) -> Vec<Vec<StatId>> {
+    let mut own = vec![Vec::new(); compiled.members.len()];
+    for start in &compiled.starts {
         if let Value::Stat(stat) = start.value {
             own[start.members.clone()].iter_mut().for_each(|stats| stats.push(stat));
         }
@@ -55,45 +55,51 @@ fn own_stats(tables: &Tables) -> Vec<Vec<StatId>> {
 }
 
 /// Each counter of a combatant, under its action's name and its own.
-pub fn counters(tables: &Tables, id: CombatantId) -> impl Iterator<Item = (&str, String, Counter)> {
-    tables.profile(id).actions.iter().flat_map(|action| {
+pub fn counters(
+    compiled: &CompiledScenario,
+    id: CombatantId,
+) -> impl Iterator<Item = (&str, String, Counter)> {
+    compiled.profile(id).actions.iter().flat_map(|action| {
         action.counters().map(|(key, counter)| (action.name.as_str(), key, counter))
     })
 }
 
 /// Its supplies, each with its name in a record.
-pub fn supplies(tables: &Tables, id: CombatantId) -> impl Iterator<Item = (String, Value)> {
+pub fn supplies(
+    compiled: &CompiledScenario,
+    id: CombatantId,
+) -> impl Iterator<Item = (String, Value)> {
     let name = move |supply: &Supply| {
-        let mut all = counters(tables, id);
+        let mut all = counters(compiled, id);
         let counter = all.find(|(.., counter)| supply.value == Value::Counter(*counter));
         counter.map_or_else(|| supply.name.clone(), |(action, key, _)| format!("{action}.{key}"))
     };
-    tables.profile(id).supplies.iter().map(move |supply| (name(supply), supply.value))
+    compiled.profile(id).supplies.iter().map(move |supply| (name(supply), supply.value))
 }
 
 /// What goes without saying: what the scenario gives it, or what is left if dice have a part in that.
 pub fn usually_rested(view: View, id: CombatantId, supply: Value) -> i32 {
-    let mut rolled = view.tables.unsettled.iter();
+    let mut rolled = view.compiled.unsettled.iter();
     match rolled.any(|start| start.value == supply && start.members.contains(&id.index())) {
         true => view.without_effects(id, supply),
-        false => View::of(view.tables, &view.tables.blank).when_rested(id, supply),
+        false => View::of(view.compiled, &view.compiled.blank).when_rested(id, supply),
     }
 }
 
 fn combatant(view: View, one: &Combatant, stats: &[StatId]) -> form::Combatant {
-    let (tables, state) = (view.tables, view.state);
+    let (compiled, state) = (view.compiled, view.state);
     let mut actions = BTreeMap::<_, BTreeMap<_, _>>::new();
-    for (action, key, counter) in counters(tables, one.id) {
+    for (action, key, counter) in counters(compiled, one.id) {
         actions
             .entry(action.into())
             .or_default()
-            .insert(key, state.counters[tables.counter_at(one.id, counter)]);
+            .insert(key, state.counters[compiled.counter_at(one.id, counter)]);
     }
     let stat = |stat: &StatId| {
-        (tables.words.stats[stat.index()].clone(), state.stats[tables.stat_at(one.id, *stat)])
+        (compiled.words.stats[stat.index()].clone(), state.stats[compiled.stat_at(one.id, *stat)])
     };
-    let all_stats = (0..tables.words.stats.len()).map(StatId::at);
-    let gained = all_stats.filter(|stat| state.stats[tables.stat_at(one.id, *stat)] != 0);
+    let all_stats = (0..compiled.words.stats.len()).map(StatId::at);
+    let gained = all_stats.filter(|stat| state.stats[compiled.stat_at(one.id, *stat)] != 0);
     // Taken apart, so that a new field cannot be forgotten. The team is the scenario's to say.
     let Combatant {
         id,
@@ -111,9 +117,9 @@ fn combatant(view: View, one: &Combatant, stats: &[StatId]) -> form::Combatant {
         element,
         ref conditions,
     } = *one;
-    let known = !tables.profile(id).health_unknown;
+    let known = !compiled.profile(id).health_unknown;
     form::Combatant {
-        name: one.name(&tables.names).into(),
+        name: one.name(&compiled.names).into(),
         health: known.then_some(health),
         max_health: known.then_some(max_health),
         damage_taken: (!known).then_some(max_health - health),
@@ -139,12 +145,12 @@ fn combatant(view: View, one: &Combatant, stats: &[StatId]) -> form::Combatant {
         has_fallen,
         acted,
         charge,
-        declaration: state.agenda().declaration(id).map(|it| declaration(tables, id, it)),
+        declaration: state.agenda().declaration(id).map(|it| declaration(compiled, id, it)),
         element,
-        effects: conditions.effects().map(|it| effect(tables, it)).collect(),
+        effects: conditions.effects().map(|it| effect(compiled, it)).collect(),
         stats: stats.iter().copied().chain(gained).map(|it| stat(&it)).collect(),
         actions,
-        rested: supplies(tables, id)
+        rested: supplies(compiled, id)
             .filter(|(_, supply)| {
                 view.when_rested(id, *supply) != usually_rested(view, id, *supply)
             })
@@ -153,22 +159,26 @@ fn combatant(view: View, one: &Combatant, stats: &[StatId]) -> form::Combatant {
     }
 }
 
-fn declaration(tables: &Tables, id: CombatantId, declaration: &Declaration) -> form::Declaration {
+fn declaration(
+    compiled: &CompiledScenario,
+    id: CombatantId,
+    declaration: &Declaration,
+) -> form::Declaration {
     match declaration {
         Declaration::Awaited => form::Declaration::Awaited,
         Declaration::LeftToTactics => form::Declaration::LeftToTactics,
         Declaration::Made(Declared { action, priority, targets, is_by_tactics }) => {
             form::Declaration::Made {
-                action: action.map(|action| tables.action(id, action).name.clone()),
+                action: action.map(|action| compiled.action(id, action).name.clone()),
                 priority: *priority,
-                targets: targets.iter().map(|id| tables.name(*id).into()).collect(),
+                targets: targets.iter().map(|id| compiled.name(*id).into()).collect(),
                 by_tactics: *is_by_tactics,
             }
         }
     }
 }
 
-fn effect(tables: &Tables, effect: Effect) -> form::Effect {
+fn effect(compiled: &CompiledScenario, effect: Effect) -> form::Effect {
     let Effect {
         part: Part { kind, applies_to, amount, dice, is_share, only_while },
         name,
@@ -178,19 +188,19 @@ fn effect(tables: &Tables, effect: Effect) -> form::Effect {
         ties: Ties { breaks_on, is_held, is_trait, is_condition },
         fresh,
     } = effect;
-    let words = &tables.words;
+    let words = &compiled.words;
     let stat = |stat: StatId| words.stats[stat.index()].clone();
     form::Effect {
         kind,
         name: name.map(|name| words.labels[name.index()].clone()),
         amount: if is_share { 0 } else { amount },
-        source: source.map(|id| tables.name(id).into()),
+        source: source.map(|id| compiled.name(id).into()),
         subject: match applies_to {
             AppliesTo::Everything | AppliesTo::ToSummon(_) => None,
             AppliesTo::Effects(word) => {
                 Some(form::Subject::Effects(words.labels[word.name.index()].clone()))
             }
-            AppliesTo::Summoned(id) => Some(form::Subject::Summoned(tables.name(id).into())),
+            AppliesTo::Summoned(id) => Some(form::Subject::Summoned(compiled.name(id).into())),
             AppliesTo::MaxHealth => Some(form::Subject::MaxHealth),
             AppliesTo::Stat(id) => Some(form::Subject::Stat(stat(id))),
             AppliesTo::Armor => Some(form::Subject::Armor),
@@ -202,8 +212,8 @@ fn effect(tables: &Tables, effect: Effect) -> form::Effect {
         ends: match ends {
             Ends::Never => None,
             Ends::After(turns) => Some(form::Ends::AfterTurns(turns)),
-            Ends::TurnStart(id) => Some(form::Ends::AtTurnStartOf(tables.name(id).into())),
-            Ends::TurnEnd(id) => Some(form::Ends::AtTurnEndOf(tables.name(id).into())),
+            Ends::TurnStart(id) => Some(form::Ends::AtTurnStartOf(compiled.name(id).into())),
+            Ends::TurnEnd(id) => Some(form::Ends::AtTurnEndOf(compiled.name(id).into())),
         },
         save_ends: save_ends.map(|save| form::Difficulty {
             stat: stat(save.stat),

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::foes::write_out_vs;
 use super::library::{NamedActions, overlaid, write_out_actions_of};
-use super::model::{Entry, Rules, written};
+use super::model::{CombatantDef, Rules, written};
 use super::problem::{Fault, Field, Problem, Suggestion, nearest, shortened};
 use super::series::{MOST_FIGHTS, fight_field};
 use super::{MOST_COMBATANTS, Scenario};
@@ -39,7 +39,7 @@ fn singulars(name: &str) -> Vec<String> {
 }
 
 /// In any letter case, or in the plural. "Vampire" also finds "Vampire, Bat Form".
-pub fn find<'a>(bestiary: &'a [Entry], name: &str) -> Option<&'a Entry> {
+pub fn find<'a>(bestiary: &'a [CombatantDef], name: &str) -> Option<&'a CombatantDef> {
     let name = name.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
     let spellings: Vec<_> = [name.clone()].into_iter().chain(singulars(&name)).collect();
     let whole = spellings
@@ -70,12 +70,12 @@ pub fn may_be_meant_by(said: &[&str]) -> impl Fn(&str) -> bool + use<> {
     move |name| words.contains(&name.split(is_a_gap).next().unwrap_or_default().to_lowercase())
 }
 
-pub fn classes(library: &Scenario) -> impl Iterator<Item = &Entry> + Clone {
+pub fn classes(library: &Scenario) -> impl Iterator<Item = &CombatantDef> + Clone {
     library.combatants.iter().filter(|entry| entry.class.is_some())
 }
 
 /// In any letter case or language, or in the plural.
-pub fn find_class<'a>(library: &'a Scenario, name: &str) -> Option<&'a Entry> {
+pub fn find_class<'a>(library: &'a Scenario, name: &str) -> Option<&'a CombatantDef> {
     let name = name.trim().to_lowercase();
     let spellings: Vec<_> = singulars(&name).into_iter().chain([name]).collect();
     let is_it = |name: &str| spellings.contains(&name.to_lowercase());
@@ -92,9 +92,9 @@ pub fn has_word(text: &str, word: &str) -> bool {
 }
 
 /// Those whose names have these words in them; the shortest first.
-pub fn with_words<'a>(bestiary: &'a [Entry], words: &str) -> Vec<&'a Entry> {
+pub fn with_words<'a>(bestiary: &'a [CombatantDef], words: &str) -> Vec<&'a CombatantDef> {
     let words = words.to_lowercase();
-    let has_them = |entry: &&Entry| {
+    let has_them = |entry: &&CombatantDef| {
         let name = entry.name.to_lowercase();
         words.split_whitespace().all(|word| {
             name.contains(word)
@@ -106,7 +106,7 @@ pub fn with_words<'a>(bestiary: &'a [Entry], words: &str) -> Vec<&'a Entry> {
     found
 }
 
-pub fn unknown(bestiary: &[Entry], name: &str) -> Fault {
+pub fn unknown(bestiary: &[CombatantDef], name: &str) -> Fault {
     let names = bestiary.iter().map(|entry| entry.name.as_str());
     let alike = with_words(bestiary, name).into_iter().map(|entry| entry.name.as_str());
     let near: IndexSet<_> = nearest(name, names.clone()).into_iter().chain(alike).collect();
@@ -191,15 +191,15 @@ fn take_for_roster(
 
 /// With its actions written out, and all that it takes `from` another creature.
 fn whole<'a>(
-    bestiary: &'a [Entry],
-    creature: &'a Entry,
+    bestiary: &'a [CombatantDef],
+    creature: &'a CombatantDef,
     named: &NamedActions,
     field: &Field,
-) -> Result<Entry, Problem> {
+) -> Result<CombatantDef, Problem> {
     let mut line = vec![creature];
     while let Some(from) = line.last().and_then(|last| last.from.as_ref()) {
         // A creature may be drawn from a later one of its own name.
-        let is_met = |it: &Entry| line.iter().any(|met| std::ptr::eq(*met, it));
+        let is_met = |it: &CombatantDef| line.iter().any(|met| std::ptr::eq(*met, it));
         let namesake =
             || bestiary.iter().find(|it| it.name.eq_ignore_ascii_case(from) && !is_met(it));
         let found = find(bestiary, from).ok_or_else(|| field.has(unknown(bestiary, from)))?;
@@ -213,45 +213,54 @@ fn whole<'a>(
             }
         }
     }
-    let mut whole = Entry::default();
+    let mut whole = CombatantDef::default();
     for (at, own) in line.into_iter().rev().enumerate() {
-        whole = if at == 0 { own.clone() } else { Entry { from: None, ..overridden(&whole, own) } };
+        whole = if at == 0 {
+            own.clone()
+        } else {
+            CombatantDef { from: None, ..overridden(&whole, own) }
+        };
         write_out_actions_of(&mut whole, named, field)?;
     }
     Ok(whole)
 }
 
 /// Those of its bestiary whom a creature summons, unless the scenario has them.
-fn bring_summons(creature: &Entry, team: Option<String>, bestiary: &[Entry], all: &mut Vec<Entry>) {
+fn bring_summons(
+    creature: &CombatantDef,
+    team: Option<String>,
+    bestiary: &[CombatantDef],
+    all: &mut Vec<CombatantDef>,
+) {
     let of_strikes =
         creature.actions.iter().flat_map(|it| it.strikes.iter()).flat_map(|it| it.effect.iter());
     let effects = creature.actions.iter().flat_map(|it| it.effect.iter()).chain(of_strikes);
     for who in effects.filter_map(|effect| effect.who.as_ref()) {
         let is_it = |name: &String| name.to_lowercase() == who.trim().to_lowercase();
-        let is_there = |it: &Entry| {
+        let is_there = |it: &CombatantDef| {
             is_it(&it.name) || it.name.is_empty() && it.from.as_ref().is_some_and(is_it)
         };
         if let (Some(called), false) =
             (bestiary.iter().find(|it| is_it(&it.name)), all.iter().any(is_there))
         {
-            all.push(Entry {
+            all.push(CombatantDef {
                 name: called.name.clone(),
                 from: Some(called.name.clone()),
                 team: team.clone(),
                 count: called.count.clone(),
                 arrives: Some((&"summoned").into()),
-                ..Entry::default()
+                ..CombatantDef::default()
             });
         }
     }
 }
 
-fn brings_its_own_attacks(creature: &Entry) -> bool {
+fn brings_its_own_attacks(creature: &CombatantDef) -> bool {
     creature.actions.iter().any(|it| it.trigger.is_none())
 }
 
 /// The scenario's formula for damage is not meant for such a one.
-fn keep_own_attacks(entry: &mut Entry, rules: &Rules) {
+fn keep_own_attacks(entry: &mut CombatantDef, rules: &Rules) {
     if entry.damage.is_empty() && brings_its_own_attacks(entry) && !rules.damage.is_empty() {
         entry.attacks = Some((&0).into());
     }
@@ -260,17 +269,17 @@ fn keep_own_attacks(entry: &mut Entry, rules: &Rules) {
 /// A creature as it joins a fight that is under way.
 pub fn joining(
     bestiary: &Scenario,
-    creature: &Entry,
+    creature: &CombatantDef,
     scenario: &Scenario,
-) -> Result<Entry, Problem> {
+) -> Result<CombatantDef, Problem> {
     let field = Field::default().key(&creature.name);
     let mut entry = whole(&bestiary.combatants, creature, &bestiary.actions, &field)?;
     keep_own_attacks(&mut entry, &scenario.rules);
     Ok(entry)
 }
 
-fn overridden(creature: &Entry, own: &Entry) -> Entry {
-    let mut entry = overlaid(&Entry { count: None, from: None, ..creature.clone() }, own);
+fn overridden(creature: &CombatantDef, own: &CombatantDef) -> CombatantDef {
+    let mut entry = overlaid(&CombatantDef { count: None, from: None, ..creature.clone() }, own);
     entry.stats = creature.stats.clone();
     entry.stats.extend(own.stats.clone());
     entry.refill = creature.refill.clone();
@@ -301,7 +310,7 @@ fn overridden(creature: &Entry, own: &Entry) -> Entry {
 }
 
 /// "2 Ogres", "2x Ogre" or "Ogre x2".
-pub(super) fn counted(text: &str) -> (u64, &str) {
+pub fn counted(text: &str) -> (u64, &str) {
     let count = |word: &str| word.trim_matches(['x', '×']).parse().ok();
     let before = text.split_once(' ').and_then(|(first, name)| {
         Some((count(first)?, name.trim_start().trim_start_matches("x ").trim_start_matches("× ")))
@@ -315,12 +324,12 @@ pub(super) fn counted(text: &str) -> (u64, &str) {
 }
 
 /// Whether it is `from` a class. If it names no team, it will then be of the party.
-pub fn is_a_hero(bestiary: &[Entry], entry: &Entry) -> bool {
+pub fn is_a_hero(bestiary: &[CombatantDef], entry: &CombatantDef) -> bool {
     let is_a_class = |name| find(bestiary, name).is_some_and(|it| it.class.is_some());
     entry.from.as_deref().is_some_and(|name| entry.level().is_some() || is_a_class(name))
 }
 
 /// One of ours with a common name, such as Goblin. Those with a challenge rating have names of their own.
-pub fn is_our_namesake(entry: &Entry) -> bool {
+pub fn is_our_namesake(entry: &CombatantDef) -> bool {
     entry.source.as_deref() == Some(BUILT_IN) && entry.challenge.is_none() && entry.class.is_none()
 }

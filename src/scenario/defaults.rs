@@ -3,12 +3,12 @@
 
 use std::collections::BTreeMap;
 
+use super::PARTY;
 use super::member_names;
 use super::model::*;
-use super::party::PARTY;
 use super::problem::Field;
 use super::shapes::{Amount, AmountOr, FlagOr, Several};
-use crate::battle::tables::{AtZero, Relation, Success, TargetRule};
+use crate::battle::compiled::{AtZero, Relation, Success, TargetRule};
 use crate::effects::{EffectApplier, EffectType, Intent, Written};
 use crate::terms::{Reaction, Trigger};
 use crate::turn_order::{Scheme, TieRule, Together, USUAL_COST};
@@ -88,7 +88,7 @@ pub fn usual_rules(scenario: &Scenario) -> Rules {
 }
 
 /// An entry as it would be written out.
-pub fn usual_entry(entry: &Entry) -> Entry {
+pub fn usual_entry(entry: &CombatantDef) -> CombatantDef {
     let mut usual = entry.clone();
     fill(&mut usual.wounds, 0);
     write_out_entry(&mut usual, true, &Conditions::new());
@@ -107,7 +107,7 @@ pub fn write_out_for_a_referee(scenario: &mut Scenario, combatants: usize) {
     }
 }
 
-fn write_out_entry(entry: &mut Entry, has_areas: bool, conditions: &Conditions) {
+fn write_out_entry(entry: &mut CombatantDef, has_areas: bool, conditions: &Conditions) {
     if entry.scenery == Some(true) {
         fill(&mut entry.health, 1);
     }

@@ -1,17 +1,21 @@
 //! `--vs "2 Ogre, 4 Goblin; short rest; Troll"`: whom a party meets.
 
+use super::PARTY;
 use super::Scenario;
 use super::creatures::{counted, find, is_a_hero, unknown};
-use super::model::Entry;
-use super::party::PARTY;
+use super::model::CombatantDef;
 use super::problem::Fault;
 use super::series::{fights_in, rest_named, team_against};
 use super::shapes::Amount;
 
 /// Puts them in the place of every team but the party, or else the first, and of any series.
-pub fn set_against(bestiary: &[Entry], scenario: &mut Scenario, vs: &str) -> Result<(), Fault> {
+pub fn set_against(
+    bestiary: &[CombatantDef],
+    scenario: &mut Scenario,
+    vs: &str,
+) -> Result<(), Fault> {
     scenario.settle_teams();
-    let team_of = |entry: &Entry| {
+    let team_of = |entry: &CombatantDef| {
         let of_its_class = || is_a_hero(bestiary, entry).then_some(PARTY);
         entry.team.as_deref().or_else(of_its_class).unwrap_or_default().to_lowercase()
     };
@@ -26,12 +30,16 @@ pub fn set_against(bestiary: &[Entry], scenario: &mut Scenario, vs: &str) -> Res
     Ok(())
 }
 
-pub fn write_out_all_vs(bestiary: &[Entry], scenario: &mut Scenario) -> Result<(), Fault> {
+pub fn write_out_all_vs(bestiary: &[CombatantDef], scenario: &mut Scenario) -> Result<(), Fault> {
     (0..scenario.fights.len()).try_for_each(|at| write_out_vs(bestiary, scenario, at))
 }
 
 /// Makes combatants of the `vs` of one fight, each with only a `from`.
-pub fn write_out_vs(bestiary: &[Entry], scenario: &mut Scenario, at: usize) -> Result<(), Fault> {
+pub fn write_out_vs(
+    bestiary: &[CombatantDef],
+    scenario: &mut Scenario,
+    at: usize,
+) -> Result<(), Fault> {
     let Some(vs) = scenario.fights[at].vs.take() else { return Ok(()) };
     if vs.split([',', ';']).any(|piece| rest_named(piece).is_some()) {
         return Err(Fault::Misplaced(
@@ -42,22 +50,25 @@ pub fn write_out_vs(bestiary: &[Entry], scenario: &mut Scenario, at: usize) -> R
     for (creature, count) in groups(bestiary, &vs)? {
         let mut travellers = scenario.combatants.iter().filter(|entry| !entry.stays());
         let is_taken = travellers.any(|entry| entry.name == creature.name);
-        scenario.fights[at].combatants.push(Entry {
+        scenario.fights[at].combatants.push(CombatantDef {
             name: if is_taken { format!("Enemy {}", creature.name) } else { creature.name.clone() },
             from: Some(creature.name.clone()),
             team: Some(team.into()),
             count: Some(Amount::from(&count)),
-            ..Entry::default()
+            ..CombatantDef::default()
         });
     }
     Ok(())
 }
 
 /// Each creature of "2 Ogre, 4 Goblin", and how many.
-pub fn groups<'a>(bestiary: &'a [Entry], foes: &str) -> Result<Vec<(&'a Entry, u64)>, Fault> {
+pub fn groups<'a>(
+    bestiary: &'a [CombatantDef],
+    foes: &str,
+) -> Result<Vec<(&'a CombatantDef, u64)>, Fault> {
     let (pieces, mut groups) = (
         foes.split(',').filter(|piece| !piece.trim().is_empty()).collect::<Vec<_>>(),
-        Vec::<(&Entry, u64)>::new(),
+        Vec::<(&CombatantDef, u64)>::new(),
     );
     let mut rest = &pieces[..];
     while let Some(first) = rest.first() {

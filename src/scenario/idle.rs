@@ -2,35 +2,36 @@
 
 use super::Fight;
 use super::warnings::Warning;
-use crate::battle::tables::*;
+use crate::battle::compiled::*;
 use crate::effects::EffectType;
 use crate::terms::{CombatantId, Rest, Trigger, word};
 use crate::turn_order::{Scheme, TieRule, Together, USUAL_COST};
 
 /// Each key is named once, at the first place that has it.
 pub fn under_the_order(fight: &Fight, firsts: &[CombatantId]) -> Vec<Warning> {
-    let (tables, mut found) = (&fight.tables, Vec::<(String, &str, &str)>::new());
+    let (compiled, mut found) = (&fight.compiled, Vec::<(String, &str, &str)>::new());
     let mut note = |place: &dyn Fn() -> String, key, is_for, is_idle: bool| {
         if is_idle && !found.iter().any(|it| it.1 == key) {
             found.push((place(), key, is_for));
         }
     };
-    let (scheme, rules) = (tables.scheme, || "rules".to_owned());
+    let (scheme, rules) = (compiled.scheme, || "rules".to_owned());
     let reads_initiative =
-        tables.contents().vars().any(|it| matches!(it, Var::Of(_, Value::Initiative)));
+        compiled.contents().vars().any(|it| matches!(it, Var::Of(_, Value::Initiative)));
     // Under `random` the list says only who answers first.
-    let is_unlisted = scheme == Scheme::Random && !tables.actions().any(|it| it.trigger.is_some());
+    let is_unlisted =
+        scheme == Scheme::Random && !compiled.actions().any(|it| it.trigger.is_some());
     let is_unranked = is_unlisted && !reads_initiative;
     note(
         &rules,
         "reroll",
         "rounds",
-        fight.scenario.rules.reroll == Some(true) && !tables.rerolls(),
+        fight.scenario.rules.reroll == Some(true) && !compiled.rerolls(),
     );
-    note(&rules, "ties", "rounds", is_unlisted && tables.ties == TieRule::Random);
-    note(&rules, "together", "rounds", is_unranked && tables.together.is_some());
+    note(&rules, "ties", "rounds", is_unlisted && compiled.ties == TieRule::Random);
+    note(&rules, "together", "rounds", is_unranked && compiled.together.is_some());
     for &id in firsts {
-        for action in tables.profile(id).actions.iter().filter(|it| it.granted_by.is_none()) {
+        for action in compiled.profile(id).actions.iter().filter(|it| it.granted_by.is_none()) {
             let place = || format!("{}.{}", fight.entry(id).name, action.name);
             let (contents, trigger) =
                 (action.contents(), action.trigger.as_ref().map(|it| it.trigger));
@@ -72,17 +73,17 @@ pub fn under_the_order(fight: &Fight, firsts: &[CombatantId]) -> Vec<Warning> {
 
 /// Under `together = "team"`, the first in each team whose own initiative is passed over.
 pub fn shared_initiatives(fight: &Fight) -> impl Iterator<Item = Warning> {
-    let tables = &fight.tables;
+    let compiled = &fight.compiled;
     let is_passed_over = |id: &&CombatantId| {
         let own = &fight.entry(**id).initiative;
-        *own != fight.entry(tables.members[id.index()].leader).initiative
+        *own != fight.entry(compiled.members[id.index()].leader).initiative
             && *own != Some((&"d20").into())
     };
-    let teams = tables.teams.iter().filter(|_| tables.together == Some(Together::Team));
+    let teams = compiled.teams.iter().filter(|_| compiled.together == Some(Together::Team));
     teams.filter_map(move |team| team.members.iter().find(is_passed_over)).map(|id| {
         Warning::SharedInitiative {
             owner: fight.entry(*id).name.clone(),
-            leader: tables.name(tables.members[id.index()].leader).into(),
+            leader: compiled.name(compiled.members[id.index()].leader).into(),
         }
     })
 }
@@ -93,7 +94,7 @@ pub fn for_lack_of_another(fight: &Fight, id: CombatantId) -> Vec<Warning> {
     if entry.crit_multiplier.is_some() && entry.crit_chance.is_none() {
         found.push(Warning::LoneMultiplier { place: entry.name.clone() });
     }
-    for (written, action) in entry.actions.iter().zip(&fight.tables.profile(id).actions) {
+    for (written, action) in entry.actions.iter().zip(&fight.compiled.profile(id).actions) {
         let place = || format!("{}.{}", entry.name, action.name);
         let mut strikes = [written.own_strike()].into_iter().chain(written.strikes.iter().cloned());
         if strikes.any(|it| it.crit_multiplier.is_some() && it.crit_chance.is_none()) {
@@ -107,7 +108,7 @@ pub fn for_lack_of_another(fight: &Fight, id: CombatantId) -> Vec<Warning> {
 }
 
 pub fn of_the_basic_attack(fight: &Fight, id: CombatantId) -> Vec<Warning> {
-    let (entry, actions) = (fight.entry(id), &fight.tables.profile(id).actions);
+    let (entry, actions) = (fight.entry(id), &fight.compiled.profile(id).actions);
     let attack = actions.iter().find(|it| it.granted_by.is_none() && it.contents().has_damage());
     let Some(attack) = attack.filter(|_| !actions.iter().any(|action| action.is_basic)) else {
         return Vec::new();
@@ -134,8 +135,8 @@ pub fn of_the_basic_attack(fight: &Fight, id: CombatantId) -> Vec<Warning> {
     .collect()
 }
 
-pub fn short_rest(tables: &Tables) -> Option<Warning> {
-    let is_short = tables.in_series.as_ref()?.rest == Some(Rest::Short);
-    let is_idle = !tables.travellers().any(|id| tables.gains_by_a_short_rest(id));
+pub fn short_rest(compiled: &CompiledScenario) -> Option<Warning> {
+    let is_short = compiled.in_series.as_ref()?.rest == Some(Rest::Short);
+    let is_idle = !compiled.travellers().any(|id| compiled.gains_by_a_short_rest(id));
     (is_short && is_idle).then_some(Warning::IdleRest)
 }

@@ -4,11 +4,11 @@ use serde_json::Value;
 
 use super::Scenario;
 use super::compile::whole_number;
-use super::model::{Entry, challenge_number, look_up, written};
+use super::model::{CombatantDef, challenge_number, look_up, written};
 use super::problem::{Fault, Field, Problem};
 use super::shapes::Amount;
 
-impl Entry {
+impl CombatantDef {
     pub fn level(&self) -> Option<&Amount> {
         self.level.as_ref().or(look_up(&self.stats, "level").map(|it| it.1))
     }

@@ -5,11 +5,11 @@ use std::fmt;
 
 use serde_json::Value as Data;
 
-use super::model::{Entry, written};
+use super::model::{CombatantDef, written};
 use super::setting::Setting;
 use super::{Fight, Scenario};
 use crate::battle::Battle;
-use crate::battle::tables::{Concentration, Found, TargetRule, Value, Var, Walk};
+use crate::battle::compiled::{Concentration, Found, TargetRule, Value, Var, Walk};
 use crate::dice::notation::{Whose, roll_text};
 use crate::dice::{Dice, Steady};
 use crate::event::Nobody;
@@ -94,7 +94,7 @@ impl fmt::Display for Lever {
 
 /// An entry as it was written, and the first of its members.
 struct Owner<'a> {
-    entry: &'a Entry,
+    entry: &'a CombatantDef,
     fight: &'a Fight,
     id: CombatantId,
 }
@@ -112,7 +112,7 @@ pub fn levers(
     let entries =
         rosters.flat_map(|(entries, fight)| entries.iter().map(move |entry| (entry, fight)));
     let owners = entries.filter_map(|(entry, fight)| {
-        let id = fight.tables.blank.ids().find(|id| fight.entry(*id).name == entry.name)?;
+        let id = fight.compiled.blank.ids().find(|id| fight.entry(*id).name == entry.name)?;
         Some(Owner { entry, fight, id })
     });
     let owners: Vec<_> = owners.collect();
@@ -132,7 +132,7 @@ pub fn levers(
             .filter(|change| !(is_under_way && is_settled(change)));
         let has_a_namesake =
             owners.iter().filter(|it| it.entry.name == owner.entry.name).count() > 1;
-        let series = owner.fight.tables.in_series.as_ref().filter(|_| has_a_namesake);
+        let series = owner.fight.compiled.in_series.as_ref().filter(|_| has_a_namesake);
         levers.extend(changes.map(|change| Lever {
             fight: series.map(|it| it.number),
             who: owner.entry.name.clone(),
@@ -140,7 +140,7 @@ pub fn levers(
             change,
         }));
     }
-    for team in fight.tables.teams.iter().map(|team| &team.name) {
+    for team in fight.compiled.teams.iter().map(|team| &team.name) {
         for rule in AIMS {
             let moved = |it: &&Owner| it.team() == team && it.aims().any(|other| other == rule);
             if owners.iter().filter(moved).count() > 1 {
@@ -161,17 +161,17 @@ fn stats_in(found: &Found, whose: impl Fn(Whose) -> bool) -> impl Iterator<Item 
 }
 
 /// By saves, by the rules, or by someone else's formula.
-fn stats_read_of_anyone(Fight { tables, .. }: &Fight) -> Vec<&str> {
-    let (all, starts) = (tables.contents(), tables.starts.contents());
+fn stats_read_of_anyone(Fight { compiled, .. }: &Fight) -> Vec<&str> {
+    let (all, starts) = (compiled.contents(), compiled.starts.contents());
     let mut stats: Vec<_> = stats_in(&all, |whose| whose != Whose::Actor).collect();
     stats.extend(stats_in(&starts, |_| false));
-    stats.extend(stats_in(&tables.whiles.contents(), |_| true));
+    stats.extend(stats_in(&compiled.whiles.contents(), |_| true));
     stats.extend(all.on_hits.iter().filter_map(|it| Some(it.save.as_ref()?.stat)));
     stats.extend(all.effects.iter().filter_map(|it| Some(it.save_ends.as_ref()?.0)));
-    if let Concentration::Save { stat, .. } = tables.concentration {
+    if let Concentration::Save { stat, .. } = compiled.concentration {
         stats.push(stat);
     }
-    stats.into_iter().map(|stat| &*tables.words.stats[stat.index()]).collect()
+    stats.into_iter().map(|stat| &*compiled.words.stats[stat.index()]).collect()
 }
 
 /// A tenth, and at least 1.
@@ -187,41 +187,40 @@ fn mean_of(data: &Data) -> Option<f64> {
 
 impl Owner<'_> {
     fn team(&self) -> &str {
-        let tables = &self.fight.tables;
-        &tables.team(tables.blank.one(self.id).team).name
+        let compiled = &self.fight.compiled;
+        &compiled.team(compiled.blank.one(self.id).team).name
     }
 
     fn absences(&self, used: &[String]) -> impl Iterator<Item = Change> + use<> {
-        let (tables, compiled) = (&self.fight.tables, self.fight.entry(self.id));
-        let traits =
-            compiled.traits.iter().filter_map(|it| it.condition.clone().or(it.name.clone()));
+        let (compiled, def) = (&self.fight.compiled, self.fight.entry(self.id));
+        let traits = def.traits.iter().filter_map(|it| it.condition.clone().or(it.name.clone()));
         let names: indexmap::IndexSet<_> = used.iter().cloned().chain(traits).collect();
-        let allies = &tables.team(tables.blank.one(self.id).team).members;
-        let fighters = allies.iter().filter(|id| tables.profile(**id).comes_of_its_own_accord());
+        let allies = &compiled.team(compiled.blank.one(self.id).team).members;
+        let fighters = allies.iter().filter(|id| compiled.profile(**id).comes_of_its_own_accord());
         let is_the_last = fighters.copied().eq([self.id]);
-        let is_one_of_several = tables.name(self.id) != self.entry.name;
+        let is_one_of_several = compiled.name(self.id) != self.entry.name;
         let absent = (!is_the_last).then_some(Change::Absent { is_one_of_several });
         absent.into_iter().chain(names.into_iter().map(Change::Without))
     }
 
     fn raises(&self, used: &[String], read_of_anyone: &HashSet<&str>) -> Vec<Change> {
-        let (tables, mut found) = (&self.fight.tables, Vec::new());
-        let start = Battle::start(tables, Steady(Dice::middle), Nobody);
+        let (compiled, mut found) = (&self.fight.compiled, Vec::new());
+        let start = Battle::start(compiled, Steady(Dice::middle), Nobody);
         let (mut keys, view) = (written(self.entry), start.view());
         let mut raise = |path: &str, mean| {
             found.push(Change::Raised { path: path.into(), step: step_for(mean) })
         };
         let at_the_start = |value| f64::from(view.value(self.id, value));
-        if !tables.profile(self.id).is_scenery {
+        if !compiled.profile(self.id).is_scenery {
             raise("health", mean_of(&keys["health"]).unwrap_or(at_the_start(Value::MaxHealth)));
             raise("armor", mean_of(&keys["armor"]).unwrap_or(at_the_start(Value::Armor)));
         }
         raise("initiative", mean_of(&keys["initiative"]).unwrap_or_default());
         let own = self.stats_that_it_reads();
         for (name, amount) in &self.entry.stats {
-            let Some(at) = tables.words.stats.iter().position(|it| it == name) else { continue };
+            let Some(at) = compiled.words.stats.iter().position(|it| it == name) else { continue };
             let stat = Value::Stat(StatId::at(at));
-            let is_spent = tables.supply_at(self.id, stat).is_some();
+            let is_spent = compiled.supply_at(self.id, stat).is_some();
             let is_read = own.contains(&StatId::at(at)) || read_of_anyone.contains(&**name);
             match mean_of(&written(amount)) {
                 Some(mean) if is_read || is_spent => raise(name, mean),
@@ -239,20 +238,20 @@ impl Owner<'_> {
     }
 
     fn stats_that_it_reads(&self) -> Vec<StatId> {
-        let (tables, mut found) = (&self.fight.tables, Found::default());
-        tables.profile(self.id).walk(&mut found);
-        let own = tables.starts.iter().filter(|start| start.members.contains(&self.id.index()));
+        let (compiled, mut found) = (&self.fight.compiled, Found::default());
+        compiled.profile(self.id).walk(&mut found);
+        let own = compiled.starts.iter().filter(|start| start.members.contains(&self.id.index()));
         own.for_each(|start| start.walk(&mut found));
         stats_in(&found, |_| true).collect()
     }
 
     /// The other rules, if it has a choice of enemies and any action that follows its rule.
     fn aims(&self) -> impl Iterator<Item = TargetRule> + use<> {
-        let (tables, compiled) = (&self.fight.tables, self.fight.entry(self.id));
-        let follows = compiled.actions.iter().any(|it| it.target.is_none())
-            || tables.profile(self.id).actions.iter().any(|it| it.is_basic);
-        let enemies = tables.team(tables.blank.one(self.id).team).enemies.len();
-        let own = compiled.target.filter(|it| follows && enemies > 1 && AIMS.contains(it));
+        let (compiled, def) = (&self.fight.compiled, self.fight.entry(self.id));
+        let follows = def.actions.iter().any(|it| it.target.is_none())
+            || compiled.profile(self.id).actions.iter().any(|it| it.is_basic);
+        let enemies = compiled.team(compiled.blank.one(self.id).team).enemies.len();
+        let own = def.target.filter(|it| follows && enemies > 1 && AIMS.contains(it));
         AIMS.into_iter().filter(move |rule| own.is_some_and(|own| own != *rule))
     }
 }

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use serde_json::{Value, json};
 
 use super::Scenario;
-use super::model::{Action, BASIC_ACTION, Entry, is_same_name, look_up, written};
+use super::model::{Action, BASIC_ACTION, CombatantDef, is_same_name, look_up, written};
 use super::problem::{Fault, Field, Problem, Suggestion};
 use super::shapes::{Amount, Several};
 
@@ -195,7 +195,7 @@ impl Scenario {
 
 /// `more_actions` go before its list, and `without` takes things away.
 pub fn write_out_actions_of(
-    entry: &mut Entry,
+    entry: &mut CombatantDef,
     named: &NamedActions,
     field: &Field,
 ) -> Result<(), Problem> {
@@ -212,7 +212,7 @@ pub fn write_out_actions_of(
 }
 
 /// An action, a rider or a trait.
-fn take_away(entry: &mut Entry, name: &str) -> Result<(), Fault> {
+fn take_away(entry: &mut CombatantDef, name: &str) -> Result<(), Fault> {
     let mut known = Vec::new();
     let mut stays = |its: Option<&String>| {
         known.extend(its.cloned());

@@ -51,9 +51,9 @@ impl<'a> Revision<'a> {
 
     /// The changed fight, in which everyone and everything keeps its id, and the values that were set.
     pub fn compile(self) -> Result<(Fight, Vec<Renewal>), RevisionError> {
-        let old = &self.old.tables;
+        let old = &self.old.compiled;
         let fight = compile::compile(self.scenario, old.words.clone(), old.refereed)?;
-        if !fight.tables.names.starts_with(&old.names) {
+        if !fight.compiled.names.starts_with(&old.names) {
             return Err(RevisionError::Roster);
         }
         let level = |fight: &Fight, id| {
@@ -81,9 +81,9 @@ fn traits_of(fight: &Fight, id: CombatantId) -> Vec<(&Effect, &[Effect])> {
 /// The starting values that are written at or under the place that was set.
 fn renewals(fight: &Fight, named: &Named) -> Vec<Renewal> {
     let members: HashSet<_> = named.members.iter().collect();
-    let is_member = |at: &usize| members.contains(&fight.tables.names[*at]);
+    let is_member = |at: &usize| members.contains(&fight.compiled.names[*at]);
     let mut renewals = Vec::new();
-    for (start, field) in fight.tables.starts.iter().zip(&fight.start_fields) {
+    for (start, field) in fight.compiled.starts.iter().zip(&fight.start_fields) {
         if field.in_entry_is_under(&named.field) {
             renewals.extend(start.members.clone().filter(is_member).map(|at| Renewal {
                 id: CombatantId::at(at),

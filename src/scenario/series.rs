@@ -5,9 +5,9 @@
 
 use std::sync::Arc;
 
+use super::PARTY;
 use super::defaults::{NO_TEAM, TURNS_FOR_EACH};
-use super::model::{Encounter, Entry, is_same_name};
-use super::party::PARTY;
+use super::model::{CombatantDef, Encounter, is_same_name};
 use super::problem::{Fault, Field, Problem};
 use super::{Fight, Scenario};
 use crate::battle::{Pause, State};
@@ -68,7 +68,7 @@ pub fn fights_in(text: &str) -> Result<Vec<Encounter>, Fault> {
     }
 }
 
-impl Entry {
+impl CombatantDef {
     pub fn stays(&self) -> bool {
         self.stays == Some(true)
     }
@@ -80,7 +80,7 @@ impl Entry {
 
 impl Scenario {
     /// Its combatants, and those of all its fights.
-    pub fn everyone(&self) -> impl Iterator<Item = &Entry> + Clone {
+    pub fn everyone(&self) -> impl Iterator<Item = &CombatantDef> + Clone {
         self.combatants.iter().chain(self.fights.iter().flat_map(|fight| &fight.combatants))
     }
 
@@ -122,11 +122,11 @@ impl Scenario {
     pub fn go_on_to(&mut self, fights: Vec<Encounter>, last: &Fight, state: &State) {
         self.combatants.iter_mut().for_each(|entry| entry.stays = Some(true));
         for id in state.ids().filter(|id| last.goes_along(state, *id)) {
-            self.combatants[last.tables.members[id.index()].entry].stays = None;
+            self.combatants[last.compiled.members[id.index()].entry].stays = None;
         }
         if self.fights.is_empty() {
             // Its own default has been written out, and is no rule for the next.
-            let usual = (&(TURNS_FOR_EACH * last.tables.names.len())).into();
+            let usual = (&(TURNS_FOR_EACH * last.compiled.names.len())).into();
             let max_turns = self.rules.max_turns.take_if(|given| *given == usual);
             self.fights.push(Encounter { number: Some(1), max_turns, ..Encounter::default() });
         }
@@ -156,9 +156,9 @@ impl Fight {
     /// takes its dead along. With no teams to go by, whoever lies at 0 health and is not stable is beaten.
     pub fn goes_along(&self, state: &State, id: CombatantId) -> bool {
         let one = state.one(id);
-        let team = &self.tables.team(one.team).name;
+        let team = &self.compiled.team(one.team).name;
         let is_left_by_plan = !self.ahead.is_empty() && self.entry(id).stays();
-        let is_unbeaten = match self.tables.refereed {
+        let is_unbeaten = match self.compiled.refereed {
             true if team == NO_TEAM => one.is_standing() || one.life == Life::Stable,
             true => {
                 is_same_name(team, PARTY) || state.standing(one.team) > 0 && one.life != Life::Dead
@@ -170,6 +170,6 @@ impl Fight {
 
     /// For letting tactics and dice take over a refereed series.
     pub fn leave_the_rest_to_itself(&mut self) {
-        self.ahead.iter_mut().for_each(|it| Arc::make_mut(it).fight.tables.refereed = false);
+        self.ahead.iter_mut().for_each(|it| Arc::make_mut(it).fight.compiled.refereed = false);
     }
 }

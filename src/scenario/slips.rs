@@ -9,7 +9,7 @@ use super::Fight;
 use super::model::{is_same_name, look_up, written};
 use super::problem::nearest;
 use super::warnings::Warning;
-use crate::battle::tables::*;
+use crate::battle::compiled::*;
 use crate::effects::{AppliesTo, EffectType};
 use crate::terms::{Tags, word};
 
@@ -46,8 +46,8 @@ pub fn stray_teams(teams: &[Team]) -> Vec<Warning> {
 
 /// Mistyped names of effects, damage types and saves.
 pub fn strays(fight: &Fight, effects: &[&EffectRule]) -> Vec<Warning> {
-    let (tables, words) = (&fight.tables, &fight.tables.words);
-    let contents = tables.contents();
+    let (compiled, words) = (&fight.compiled, &fight.compiled.words);
+    let contents = compiled.contents();
     let named: BTreeSet<_> = effects.iter().filter_map(|effect| effect.name).collect();
     let kinds = <EffectType as strum::VariantArray>::VARIANTS.iter().map(|kind| word(*kind));
     let effect_words: Vec<_> = named
@@ -112,7 +112,7 @@ pub fn strays(fight: &Fight, effects: &[&EffectRule]) -> Vec<Warning> {
 
 /// Words of `event.is` that nothing carries.
 pub fn stray_event_words(fight: &Fight) -> Vec<Warning> {
-    let (tables, words) = (&fight.tables, &fight.tables.words);
+    let (compiled, words) = (&fight.compiled, &fight.compiled.words);
     let is_carried = |it: &&Asked| {
         it.tag != Tags::default()
             || it.kind.is_some()
@@ -126,7 +126,7 @@ pub fn stray_event_words(fight: &Fight) -> Vec<Warning> {
     let facts = <Fact as strum::VariantArray>::VARIANTS.iter().map(|fact| word(*fact));
     let own = [&words.tags, &words.types, &words.stats, &words.labels].into_iter().flatten();
     let known: Vec<_> = facts.chain(own.map(String::as_str)).take(500).collect();
-    let strays = tables.asked.iter().filter(|it| !is_carried(it)).take(100);
+    let strays = compiled.asked.iter().filter(|it| !is_carried(it)).take(100);
     strays
         .map(|it| Warning::Stray {
             word: it.word.clone(),

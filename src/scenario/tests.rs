@@ -61,7 +61,7 @@ fn writing_out_the_defaults_again_changes_nothing() {
     for name in built_in::names() {
         let Source::Scenario(draft) = Source::built_in(name).unwrap() else { panic!("{name}") };
         let mut scenario = draft.scenario.clone();
-        let ours = crate::files::bestiary::Bestiary::built_in().unwrap().whole().creatures;
+        let ours = crate::import::Bestiary::built_in().unwrap().whole().creatures;
         let mut bestiary = (*draft.creatures_with(ours.into())).clone();
         bestiary.take_names_from(crate::files::library::d20());
         super::creatures::take_from(&bestiary, &mut scenario).unwrap();
@@ -74,7 +74,7 @@ fn writing_out_the_defaults_again_changes_nothing() {
 
 #[test]
 fn an_action_that_only_helps_aims_at_its_own_side() {
-    use crate::battle::tables::TargetRule::*;
+    use crate::battle::compiled::TargetRule::*;
     for (keys, target) in [
         ("heal = 1", Wounded),
         ("effect = { kind = 'haste', amount = 1 }", Ally),
@@ -86,7 +86,7 @@ fn an_action_that_only_helps_aims_at_its_own_side() {
             "",
             &[&format!("A x target = 'strongest', actions = [{{ name = 'S', {keys} }}]"), "B y"],
         );
-        assert_eq!(fight.tables.profiles[0].actions[0].target, target, "{keys}");
+        assert_eq!(fight.compiled.profiles[0].actions[0].target, target, "{keys}");
     }
 }
 
@@ -203,5 +203,5 @@ fn set_reaches_any_value() {
 /// A file may hold 100,000 entries before they are counted and refused.
 #[test]
 fn an_entry_that_says_nothing_is_small() {
-    assert!(size_of::<model::Entry>() < 2_000);
+    assert!(size_of::<model::CombatantDef>() < 2_000);
 }

@@ -7,7 +7,7 @@ use super::model::is_same_name;
 use super::shapes::Amount;
 use super::slips::{fractions, stray_event_words, stray_teams, strays};
 use super::{Fight, idle};
-use crate::battle::tables::*;
+use crate::battle::compiled::*;
 use crate::battle::{Battle, Pair, View};
 use crate::dice::notation::Whose;
 use crate::dice::{Dice, Steady};
@@ -114,17 +114,18 @@ pub enum Warning {
 
 /// Of all its fights. A word is not stray if another fight, which knows it, answers to it.
 pub fn warnings(first: &Fight) -> Vec<Warning> {
-    let each: Vec<_> = first.and_later().map(|fight| (&fight.tables, of_one(fight))).collect();
+    let each: Vec<_> = first.and_later().map(|fight| (&fight.compiled, of_one(fight))).collect();
     let is_answered = |word: &String| {
         let is_it = |it: &Warning| matches!(it, Warning::Stray { word: its, .. } if its == word);
-        each.iter().any(|(tables, found)| tables.knows_the_word(word) && !found.iter().any(is_it))
+        each.iter()
+            .any(|(compiled, found)| compiled.knows_the_word(word) && !found.iter().any(is_it))
     };
     let mut all: BTreeSet<_> = each.iter().flat_map(|it| it.1.clone()).collect();
     all.retain(|it| !matches!(it, Warning::Stray { word, .. } if is_answered(word)));
     all.into_iter().collect()
 }
 
-impl Tables {
+impl CompiledScenario {
     fn knows_the_word(&self, word: &str) -> bool {
         let Words { stats, labels, types, tags, .. } = &self.words;
         [stats, labels, types, tags].into_iter().flatten().any(|known| is_same_name(known, word))
@@ -132,17 +133,18 @@ impl Tables {
 }
 
 fn of_one(fight: &Fight) -> BTreeSet<Warning> {
-    let tables = &fight.tables;
+    let compiled = &fight.compiled;
     let mut found = BTreeSet::new();
-    if tables.teams.iter().filter(|team| !team.members.is_empty()).count() == 1 {
+    if compiled.teams.iter().filter(|team| !team.members.is_empty()).count() == 1 {
         found.insert(Warning::OneTeam);
     }
-    let effects = tables.contents().effects;
-    let firsts = tables.blank.ids().filter(|id| {
-        id.index() == 0 || tables.members[id.index() - 1].entry != tables.members[id.index()].entry
+    let effects = compiled.contents().effects;
+    let firsts = compiled.blank.ids().filter(|id| {
+        id.index() == 0
+            || compiled.members[id.index() - 1].entry != compiled.members[id.index()].entry
     });
     let firsts: Vec<_> = firsts.collect();
-    found.extend(harmless_teams(tables, &firsts, &effects));
+    found.extend(harmless_teams(compiled, &firsts, &effects));
     found.extend(doubtful_aims(fight, &firsts));
     for &id in &firsts {
         found.extend(unreachable(fight, id));
@@ -159,11 +161,11 @@ fn of_one(fight: &Fight) -> BTreeSet<Warning> {
     found.extend(lacking_targets(fight, &firsts));
     found.extend(strays(fight, &effects));
     found.extend(stray_event_words(fight));
-    found.extend(stray_teams(&tables.teams));
+    found.extend(stray_teams(&compiled.teams));
     // A referee's combatants need no numbers, so there only slips count.
     let is_slip = |it: &Warning| matches!(it, Warning::Stray { .. } | Warning::StrayTeam { .. });
-    found.retain(|warning| is_slip(warning) || !tables.refereed);
-    found.extend(idle::short_rest(tables));
+    found.retain(|warning| is_slip(warning) || !compiled.refereed);
+    found.extend(idle::short_rest(compiled));
     found
 }
 
@@ -182,35 +184,35 @@ fn any_applies_to(effects: &[&EffectRule], what: AppliesTo) -> bool {
 }
 
 fn harmless_teams(
-    tables: &Tables,
+    compiled: &CompiledScenario,
     firsts: &[CombatantId],
     effects: &[&EffectRule],
 ) -> Vec<Warning> {
-    let team_of = |id: &CombatantId| tables.blank.one(*id).team;
+    let team_of = |id: &CombatantId| compiled.blank.one(*id).team;
     let manned: BTreeSet<_> =
-        firsts.iter().filter(|id| !tables.profile(**id).is_scenery).map(team_of).collect();
+        firsts.iter().filter(|id| !compiled.profile(**id).is_scenery).map(team_of).collect();
     let armed: BTreeSet<_> = firsts
         .iter()
-        .filter(|id| can_do_damage(tables, **id, firsts, effects))
+        .filter(|id| can_do_damage(compiled, **id, firsts, effects))
         .map(team_of)
         .collect();
     if armed.is_empty() {
         return vec![Warning::NoDamage];
     }
     let harmless = manned.difference(&armed);
-    harmless.map(|team| Warning::Harmless { team: tables.team(*team).name.clone() }).collect()
+    harmless.map(|team| Warning::Harmless { team: compiled.team(*team).name.clone() }).collect()
 }
 
 fn can_do_damage(
-    tables: &Tables,
+    compiled: &CompiledScenario,
     id: CombatantId,
     firsts: &[CombatantId],
     effects: &[&EffectRule],
 ) -> bool {
-    let team = tables.blank.one(id).team;
-    let enemies = || firsts.iter().filter(|other| tables.blank.one(**other).team != team);
-    let anyone = |test: &dyn Fn(&Profile) -> bool| {
-        enemies().next().is_none() || enemies().any(|enemy| test(tables.profile(*enemy)))
+    let team = compiled.blank.one(id).team;
+    let enemies = || firsts.iter().filter(|other| compiled.blank.one(**other).team != team);
+    let anyone = |test: &dyn Fn(&Template) -> bool| {
+        enemies().next().is_none() || enemies().any(|enemy| test(compiled.profile(*enemy)))
     };
     let has_bonuses = any_applies_to(effects, AppliesTo::Roll(Roll::Damage));
     let is_something = |amount: &Formula| has_bonuses || !matches!(amount, Formula::Number(..=0));
@@ -225,8 +227,8 @@ fn can_do_damage(
                 rule.parts.iter().any(|it| it.kind.does_damage() && can_land(rule, it.kind))
             })
     };
-    let reacts = || tables.reactions.iter().any(|(_, on_hit)| hurts(on_hit));
-    let at_enemies = tables.profile(id).actions.iter().filter(|it| it.may_aim_at_enemies());
+    let reacts = || compiled.reactions.iter().any(|(_, on_hit)| hurts(on_hit));
+    let at_enemies = compiled.profile(id).actions.iter().filter(|it| it.may_aim_at_enemies());
     at_enemies
         .flat_map(|action| &action.strikes)
         .filter(|strike| !matches!(strike.accuracy, Accuracy::Percent(Formula::Number(0))))
@@ -237,7 +239,7 @@ fn can_do_damage(
 
 fn self_defeating(fight: &Fight, id: CombatantId) -> Vec<Warning> {
     let mut found = Vec::new();
-    for action in fight.tables.profile(id).actions.iter().filter(|it| it.granted_by.is_none()) {
+    for action in fight.compiled.profile(id).actions.iter().filter(|it| it.granted_by.is_none()) {
         let names = || (fight.entry(id).name.clone(), action.name.clone());
         let heals = action.strikes.iter().any(|strike| strike.heal.is_some());
         if heals && action.contents().has_damage() {
@@ -254,34 +256,35 @@ fn self_defeating(fight: &Fight, id: CombatantId) -> Vec<Warning> {
 
 fn mortal_wounds(fight: &Fight) -> impl Iterator<Item = Warning> {
     let number = |amount: &Option<Amount>| amount.as_ref()?.0.parse::<i32>().ok();
-    let tables = &fight.tables;
+    let compiled = &fight.compiled;
     let is_mortal = move |id: &CombatantId| {
         let is_rolled = |it: &Start| it.value == Value::Health && it.members.contains(&id.index());
         number(&fight.entry(*id).wounds).is_some_and(|wounds| {
-            wounds >= tables.blank.one(*id).max_health && !tables.unsettled.iter().any(is_rolled)
+            wounds >= compiled.blank.one(*id).max_health
+                && !compiled.unsettled.iter().any(is_rolled)
         })
     };
-    let owners = tables.blank.ids().filter(is_mortal).map(|id| fight.entry(id).name.clone());
+    let owners = compiled.blank.ids().filter(is_mortal).map(|id| fight.entry(id).name.clone());
     owners.map(|owner| Warning::MortalWounds { owner })
 }
 
 fn absentees(fight: &Fight, firsts: &[CombatantId], effects: &[&EffectRule]) -> Vec<Warning> {
-    let tables = &fight.tables;
-    let is_late = |id: &CombatantId| tables.profile(*id).arrives != Arrival::AtTheStart;
+    let compiled = &fight.compiled;
+    let is_late = |id: &CombatantId| compiled.profile(*id).arrives != Arrival::AtTheStart;
     let is_unmanned = |team: &&Team| {
-        let mut fighters = team.members.iter().filter(|id| !tables.profile(**id).is_scenery);
+        let mut fighters = team.members.iter().filter(|id| !compiled.profile(**id).is_scenery);
         fighters.clone().next().is_some() && fighters.all(is_late)
     };
     let is_forgotten = |id: &&CombatantId| {
-        let entry = tables.members[id.index()].entry;
+        let entry = compiled.members[id.index()].entry;
         let calls_it = |it: &AppliesTo| matches!(it, AppliesTo::ToSummon(them) if them.has(entry));
         let mut parts = effects.iter().flat_map(|rule| &rule.parts);
-        tables.profile(**id).arrives == Arrival::Summoned
+        compiled.profile(**id).arrives == Arrival::Summoned
             && !parts.any(|part| part.applies_to.iter().any(calls_it))
     };
-    let manned = tables.teams.iter().filter(|team| team.members.iter().any(|id| !is_late(id)));
+    let manned = compiled.teams.iter().filter(|team| team.members.iter().any(|id| !is_late(id)));
     let is_over_at_once = manned.count() < 2;
-    let teams = tables.teams.iter().filter(is_unmanned).filter(|_| is_over_at_once);
+    let teams = compiled.teams.iter().filter(is_unmanned).filter(|_| is_over_at_once);
     let forgotten = firsts.iter().filter(is_forgotten).map(|id| fight.entry(*id).name.clone());
     (teams.map(|team| Warning::Unmanned { team: team.name.clone() }))
         .chain(forgotten.map(|owner| Warning::NeverSummoned { owner }))
@@ -292,15 +295,15 @@ fn doubtful_aims(fight: &Fight, firsts: &[CombatantId]) -> Vec<Warning> {
     if fight.guessed_aims.is_empty() {
         return Vec::new();
     }
-    let tables = &fight.tables;
-    let state = &Battle::start(tables, Steady(Dice::middle), Nobody).state;
+    let compiled = &fight.compiled;
+    let state = &Battle::start(compiled, Steady(Dice::middle), Nobody).state;
     let doubt = |guessed: &GuessedAim| {
-        let id = *firsts.iter().find(|id| tables.members[id.index()].entry == guessed.entry)?;
-        let action = &tables.profile(id).actions[guessed.action];
+        let id = *firsts.iter().find(|id| compiled.members[id.index()].entry == guessed.entry)?;
+        let action = &compiled.profile(id).actions[guessed.action];
         let at_enemies = action.target.aims_at_enemies();
         let may_have_the_other_sign = |amount: &Formula| {
             let ends = [Dice::lowest, Dice::highest]
-                .map(|total| View::of(tables, state).value_if(amount, Pair::alone(id), total));
+                .map(|total| View::of(compiled, state).value_if(amount, Pair::alone(id), total));
             // What it reads may change, so any subtraction can turn its sign.
             !at_enemies && amount.subtracts()
                 || ends.iter().any(|end| if at_enemies { *end > 0 } else { *end < 0 })
@@ -323,7 +326,7 @@ fn doubtful_aims(fight: &Fight, firsts: &[CombatantId]) -> Vec<Warning> {
 }
 
 fn unreachable(fight: &Fight, id: CombatantId) -> impl Iterator<Item = Warning> {
-    let actions = &fight.tables.profile(id).actions;
+    let actions = &fight.compiled.profile(id).actions;
     let is_sure = |action: &Action| {
         let limited = action
             .price
@@ -358,20 +361,20 @@ fn unreachable(fight: &Fight, id: CombatantId) -> impl Iterator<Item = Warning> 
 }
 
 fn unaffordable(fight: &Fight, id: CombatantId, effects: &[&EffectRule]) -> Vec<Warning> {
-    let (tables, mut found) = (&fight.tables, Vec::new());
-    let actions = &tables.profile(id).actions;
-    let has = |stat| tables.blank.stats[tables.stat_at(id, stat)];
+    let (compiled, mut found) = (&fight.compiled, Vec::new());
+    let actions = &compiled.profile(id).actions;
+    let has = |stat| compiled.blank.stats[compiled.stat_at(id, stat)];
     let may_grow = |stat: StatId| {
         actions
             .iter()
             .flat_map(Action::prices)
             .flatten()
             .any(|price| price.gain.iter().any(|gain| gain.0 == stat))
-            || tables.unsettled.iter().any(|start| {
+            || compiled.unsettled.iter().any(|start| {
                 start.value == Value::Stat(stat) && start.members.contains(&id.index())
             })
             || any_applies_to(effects, AppliesTo::Stat(stat))
-            || tables
+            || compiled
                 .profile(id)
                 .refill
                 .iter()
@@ -389,7 +392,7 @@ fn unaffordable(fight: &Fight, id: CombatantId, effects: &[&EffectRule]) -> Vec<
         {
             for (stat, _) in price.spend.iter().filter(is_beyond) {
                 let (owner, stat) =
-                    (fight.entry(id).name.clone(), tables.words.stats[stat.index()].clone());
+                    (fight.entry(id).name.clone(), compiled.words.stats[stat.index()].clone());
                 found.push(Warning::Unaffordable { owner, action: action.name.clone(), stat });
             }
         }
@@ -398,11 +401,11 @@ fn unaffordable(fight: &Fight, id: CombatantId, effects: &[&EffectRule]) -> Vec<
 }
 
 fn lacking_targets(fight: &Fight, firsts: &[CombatantId]) -> Vec<Warning> {
-    let tables = &fight.tables;
+    let compiled = &fight.compiled;
     // Which stats are read on which side of which team.
     let mut read = BTreeSet::new();
     for &id in firsts {
-        for action in tables.profile(id).actions.iter().filter(|it| {
+        for action in compiled.profile(id).actions.iter().filter(|it| {
             it.target != TargetRule::Itself
                 && !it.target.is_of_the_occasion()
                 && it.granted_by.is_none()
@@ -412,13 +415,13 @@ fn lacking_targets(fight: &Fight, firsts: &[CombatantId]) -> Vec<Warning> {
                     read.insert((
                         *stat,
                         action.target.aims_at_enemies(),
-                        tables.blank.one(id).team,
+                        compiled.blank.one(id).team,
                     ));
                 }
             }
         }
     }
-    let listed: BTreeSet<_> = (tables.starts.iter())
+    let listed: BTreeSet<_> = (compiled.starts.iter())
         .filter_map(|start| {
             if let Value::Stat(stat) = start.value {
                 Some((start.members.start, stat))
@@ -430,17 +433,17 @@ fn lacking_targets(fight: &Fight, firsts: &[CombatantId]) -> Vec<Warning> {
     let lacks = read.iter().flat_map(|&(stat, enemies, team)| {
         let listed = &listed;
         let aimed =
-            firsts.iter().filter(move |id| (tables.blank.one(**id).team != team) == enemies);
+            firsts.iter().filter(move |id| (compiled.blank.one(**id).team != team) == enemies);
         aimed
             .filter(move |id| {
-                !tables.profile(**id).is_scenery && !listed.contains(&(id.index(), stat))
+                !compiled.profile(**id).is_scenery && !listed.contains(&(id.index(), stat))
             })
             .map(move |id| (*id, stat))
     });
     let lacks: BTreeSet<_> = lacks.take(1_000).collect();
     let warning = |(id, stat): (_, StatId)| Warning::TargetLacks {
         owner: fight.entry(id).name.clone(),
-        stat: tables.words.stats[stat.index()].clone(),
+        stat: compiled.words.stats[stat.index()].clone(),
     };
     lacks.into_iter().map(warning).collect()
 }

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 
 use super::{scenario, sketch};
-use crate::scenario::model::{Encounter, Entry};
+use crate::scenario::model::{CombatantDef, Encounter};
 use crate::scenario::{Fight, Scenario};
 use crate::terms::Rest;
 
@@ -231,7 +231,7 @@ pub fn small_fight(orders: &'static [&'static str]) -> impl Strategy<Value = Fig
 /// Its first team meets the others once for each of these pauses.
 pub fn as_a_series(fight: &Fight, pauses: &[Option<Rest>]) -> Fight {
     let mut scenario = fight.scenario.clone();
-    let is_met = |entry: &mut Entry| entry.team.as_deref() != Some("t0");
+    let is_met = |entry: &mut CombatantDef| entry.team.as_deref() != Some("t0");
     let met: Vec<_> = scenario.combatants.extract_if(.., is_met).collect();
     let encounter = |&rest| Encounter { rest, combatants: met.clone(), ..Encounter::default() };
     scenario.fights = pauses.iter().map(encounter).collect();

@@ -7,11 +7,11 @@ use ratatui::crossterm::event::{Event, KeyCode};
 use serde_json::{Value, json};
 
 use super::effects;
+use super::localizer::Localizer;
 use super::messages::{Messages, say};
 use super::standings::{self, Gauge, life};
 use super::terminal::{FullScreen, beyond, on_the_same_key, paint, rule, window};
-use super::text::{Tone, fit, harmless, pad, plain, widest, width, wrap};
-use super::voice::Voice;
+use super::text::{Tone, escape, fit, pad, plain, widest, width, wrap};
 use crate::analysis::foresight::Outlook;
 use crate::combatant::{Combatant, Life};
 use crate::effects::{Effect, EffectType};
@@ -28,14 +28,14 @@ pub struct Audience<'a> {
 
 impl Audience<'_> {
     fn knows(&self, now: &Moment, one: &Combatant) -> bool {
-        let team = &now.fight.tables.team(one.team).name;
+        let team = &now.fight.compiled.team(one.team).name;
         is_same_name(team, self.team)
             || team == crate::scenario::defaults::NO_TEAM && now.fight.entry(one.id).class.is_some()
     }
 
     /// As the id of a message, without its `health-`.
     fn state_of(now: &Moment, one: &Combatant) -> Option<&'static str> {
-        let is_known = !now.fight.tables.profile(one.id).health_unknown;
+        let is_known = !now.fight.compiled.profile(one.id).health_unknown;
         Some(match (i64::from(one.health), i64::from(one.max_health)) {
             _ if one.is_scenery() => return None,
             _ if one.life == Life::Dead => "dead",
@@ -49,28 +49,28 @@ impl Audience<'_> {
 
     /// Of others only the names, which tell no amount and no end. A name in
     /// brackets is the referee's secret.
-    fn conditions(&self, voice: Voice, now: &Moment, one: &Combatant) -> Vec<String> {
+    fn conditions(&self, localizer: Localizer, now: &Moment, one: &Combatant) -> Vec<String> {
         let is_known = self.knows(now, one);
         let marks = one.conditions.effects().filter_map(|it| {
             let (mark, name) =
-                (effects::mark(voice, &it)?, effects::name(voice, it.part.kind, it.name));
+                (effects::mark(localizer, &it)?, effects::name(localizer, it.part.kind, it.name));
             match is_known {
                 _ if plain(&name).starts_with('(') => None,
                 true => Some(mark),
                 false => Some(name).filter(|_| !Self::is_private(now, one, &it)),
             }
         });
-        let marks = life(voice, one).filter(|_| is_known).into_iter().chain(marks);
+        let marks = life(localizer, one).filter(|_| is_known).into_iter().chain(marks);
         indexmap::IndexSet::<_>::from_iter(marks).into_iter().collect()
     }
 
     /// Temporary health, and what the rules land on a creature by its own doing, as on a seared troll.
     fn is_private(now: &Moment, one: &Combatant, effect: &Effect) -> bool {
-        let tables = &now.fight.tables;
+        let compiled = &now.fight.compiled;
         let may_be_a_tag =
-            effect.ties.is_held || tables.conditions.iter().any(|rule| rule.name == effect.name);
+            effect.ties.is_held || compiled.conditions.iter().any(|rule| rule.name == effect.name);
         let is_its_own = effect.source == Some(one.id) && !may_be_a_tag;
-        tables.refereed && (is_its_own || effect.part.kind == EffectType::Shield)
+        compiled.refereed && (is_its_own || effect.part.kind == EffectType::Shield)
     }
 
     fn present(now: &Moment) -> impl Iterator<Item = &Combatant> + Clone {
@@ -79,16 +79,16 @@ impl Audience<'_> {
 
     /// Whose turn it is, and who is next.
     fn heading(&self, now: &Moment) -> String {
-        let voice = Voice { messages: self.messages, fight: &now.fight };
+        let localizer = Localizer { messages: self.messages, fight: &now.fight };
         let Some(open) = now.state.turn_under_way() else {
-            let over = now.state.outcome.map(|it| standings::verdict(voice, &now.state, it));
-            return over.unwrap_or_else(|| say!(voice, "watch-waiting"));
+            let over = now.state.outcome.map(|it| standings::verdict(localizer, &now.state, it));
+            return over.unwrap_or_else(|| say!(localizer, "watch-waiting"));
         };
-        let is_secret = now.fight.tables.scheme == crate::turn_order::Scheme::Declared;
+        let is_secret = now.fight.compiled.scheme == crate::turn_order::Scheme::Declared;
         let next = Outlook::of(now.view()).turns.into_iter().next().filter(|_| !is_secret);
-        let next =
-            next.map(|it| format!("   {}", say!(voice, "watch-next", who = voice.name(it.id))));
-        Tone::Strong.on(say!(voice, "turn-of", who = voice.who(open.actor)))
+        let next = next
+            .map(|it| format!("   {}", say!(localizer, "watch-next", who = localizer.name(it.id))));
+        Tone::Strong.on(say!(localizer, "turn-of", who = localizer.who(open.actor)))
             + &next.unwrap_or_default()
     }
 
@@ -100,27 +100,28 @@ impl Audience<'_> {
     }
 
     fn rows(&self, now: &Moment, columns: usize) -> Vec<String> {
-        let voice = Voice { messages: self.messages, fight: &now.fight };
-        let gauge = Gauge::of_those(voice, Self::present(now).filter(|one| self.knows(now, one)));
+        let localizer = Localizer { messages: self.messages, fight: &now.fight };
+        let gauge =
+            Gauge::of_those(localizer, Self::present(now).filter(|one| self.knows(now, one)));
         let health = |one: &Combatant| match Self::state_of(now, one) {
-            Some(_) if self.knows(now, one) => gauge.show(voice, one.health, one),
-            Some(state @ ("unhurt" | "hurt")) => say!(voice, &format!("health-{state}")),
-            Some(state) => Tone::Bad.on(say!(voice, &format!("health-{state}"))),
+            Some(_) if self.knows(now, one) => gauge.show(localizer, one.health, one),
+            Some(state @ ("unhurt" | "hurt")) => say!(localizer, &format!("health-{state}")),
+            Some(state) => Tone::Bad.on(say!(localizer, &format!("health-{state}"))),
             None => String::new(),
         };
-        let names = widest(Self::present(now).map(|one| voice.name(one.id))).min(columns / 3);
+        let names = widest(Self::present(now).map(|one| localizer.name(one.id))).min(columns / 3);
         let healths = widest(Self::present(now).map(health));
         let digits = widest(Self::present(now).map(|one| one.initiative().to_string()));
         let row = |one: &Combatant| {
             let is_acting = now.state.turn_under_way().is_some_and(|open| open.actor == one.id);
-            let name = fit(&voice.name(one.id), names);
+            let name = fit(&localizer.name(one.id), names);
             format!(
                 "{} {:>digits$}  {}  {}  {}",
                 if is_acting { "▶" } else { " " },
                 one.initiative(),
                 if is_acting { Tone::Lit.on(plain(&name)) } else { name },
                 pad(&health(one), healths),
-                self.conditions(voice, now, one).join(", ")
+                self.conditions(localizer, now, one).join(", ")
             )
         };
         Self::present(now).map(|one| row(one).trim_end().into()).collect()
@@ -132,16 +133,16 @@ impl Audience<'_> {
     }
 
     pub fn json(&self, now: &Moment) -> Value {
-        let (voice, tables) =
-            (Voice { messages: self.messages, fight: &now.fight }, &now.fight.tables);
+        let (localizer, compiled) =
+            (Localizer { messages: self.messages, fight: &now.fight }, &now.fight.compiled);
         let combatants = Self::present(now).map(|one| {
-            let is_told = self.knows(now, one) && !tables.profile(one.id).health_unknown;
-            let conditions = self.conditions(voice, now, one).into_iter().map(|it| plain(&it));
-            json!({"name": tables.name(one.id), "initiative": one.initiative(), "state": Self::state_of(now, one),
+            let is_told = self.knows(now, one) && !compiled.profile(one.id).health_unknown;
+            let conditions = self.conditions(localizer, now, one).into_iter().map(|it| plain(&it));
+            json!({"name": compiled.name(one.id), "initiative": one.initiative(), "state": Self::state_of(now, one),
                 "health": is_told.then_some(one.health), "max_health": is_told.then_some(one.max_health), "conditions": Vec::from_iter(conditions)})
         });
         json!({"turn": now.state.turn, "round": now.state.order().round, "combatants": Vec::from_iter(combatants),
-            "actor": now.state.turn_under_way().map(|open| tables.name(open.actor))})
+            "actor": now.state.turn_under_way().map(|open| compiled.name(open.actor))})
     }
 
     /// `look` gives the game if it has changed. While it cannot be read, the last sight of it stays.
@@ -206,7 +207,7 @@ impl Audience<'_> {
             lines.extend(std::iter::repeat_n(String::new(), gap));
         }
         let foot = match trouble {
-            Some(why) => Tone::Bad.on(say!(self.messages, "watch-lost", why = harmless(why))),
+            Some(why) => Tone::Bad.on(say!(self.messages, "watch-lost", why = escape(why))),
             None => Tone::Faint.on(say!(self.messages, "keys-watch")),
         };
         lines.resize(height.saturating_sub(1), String::new());

@@ -5,9 +5,9 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::animation::{Animation, Projector};
+use super::localizer::Localizer;
 use super::log::{Log, Passage};
 use super::output::Output;
-use super::voice::Voice;
 use super::{interrupt, jsonl};
 use crate::battle::State;
 use crate::event::{Detail, Event, Journal};
@@ -53,8 +53,8 @@ impl Console {
     }
 
     /// Shows a battle that is already under way.
-    pub fn take_up(&mut self, voice: Voice, state: &State) -> Result<()> {
-        let lines = self.log.take_up(voice, state);
+    pub fn take_up(&mut self, localizer: Localizer, state: &State) -> Result<()> {
+        let lines = self.log.take_up(localizer, state);
         self.remark(&lines)
     }
 
@@ -62,26 +62,26 @@ impl Console {
         self.log = Log::new(self.out.columns);
     }
 
-    pub fn show_order(&mut self, voice: Voice, state: &State) -> Result<()> {
+    pub fn show_order(&mut self, localizer: Localizer, state: &State) -> Result<()> {
         self.start_over();
-        let lines = self.log.order(voice, state);
+        let lines = self.log.order(localizer, state);
         self.remark(&lines)
     }
 
-    pub fn tell(&mut self, voice: Voice, state: &State, events: &[Event]) -> Result<()> {
+    pub fn tell(&mut self, localizer: Localizer, state: &State, events: &[Event]) -> Result<()> {
         if self.format == BattleFormat::Jsonl {
             let mut lines = events
                 .iter()
                 .filter(|event| self.projector.is_some() || !matches!(event, Event::Sort { .. }))
-                .flat_map(|event| jsonl::lines(&voice.fight.tables, event));
+                .flat_map(|event| jsonl::lines(&localizer.fight.compiled, event));
             return lines.try_for_each(|line| self.out.json_line(&line));
         }
-        for passage in self.log.tell(voice, state, events) {
+        for passage in self.log.tell(localizer, state, events) {
             match passage {
                 Passage::Line(line) => self.out.line(&line)?,
                 Passage::Sort { rows, steps } => {
                     if let Some(projector) = &mut self.projector {
-                        let sort = Animation { messages: voice.messages, rows, steps };
+                        let sort = Animation { messages: localizer.messages, rows, steps };
                         projector.show(&sort, &mut self.out)?;
                     }
                 }

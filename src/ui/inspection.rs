@@ -4,13 +4,13 @@ use indexmap::IndexMap;
 
 use super::creatures::{about, paragraphs};
 use super::effects;
+use super::localizer::Localizer;
 use super::messages::say;
 use super::sheet::Sheet;
 use super::standings::{health_figure, life};
-use super::text::{Tone, harmless};
-use super::voice::Voice;
+use super::text::{Tone, escape};
 use crate::battle::View;
-use crate::battle::tables::{Supply, SupplyKind, Value};
+use crate::battle::compiled::{Supply, SupplyKind, Value};
 use crate::effects::Effect;
 use crate::files::library::d20;
 use crate::scenario::model::{Condition, look_up};
@@ -22,7 +22,7 @@ pub fn supplies<'a>(
     id: CombatantId,
 ) -> impl Iterator<Item = (&'a Supply, [i32; 2])> {
     let supplies =
-        view.tables.profile(id).supplies.iter().filter(|it| it.kind != SupplyKind::Count);
+        view.compiled.profile(id).supplies.iter().filter(|it| it.kind != SupplyKind::Count);
     let counted =
         supplies.map(move |it| (it, [view.value(id, it.value), view.when_rested(id, it.value)]));
     counted.filter(|it| it.1[1] > 0)
@@ -30,8 +30,8 @@ pub fn supplies<'a>(
 
 /// "legendary 2/3": what is spent on others' turns, and comes back by itself. Of a lone reaction
 /// only the lack is told.
-pub fn answers_left(voice: Voice, view: View, id: CombatantId) -> Vec<String> {
-    let profile = view.tables.profile(id);
+pub fn answers_left(localizer: Localizer, view: View, id: CombatantId) -> Vec<String> {
+    let profile = view.compiled.profile(id);
     let is_for_answers = |supply: &Supply| {
         let prices = profile
             .actions
@@ -44,73 +44,78 @@ pub fn answers_left(voice: Voice, view: View, id: CombatantId) -> Vec<String> {
     let told = supplies(view, id)
         .filter(|(it, [left, most])| is_for_answers(it) && (*most > 1 || left < most));
     let told = told.filter(|_| view.state.one(id).is_standing());
-    told.map(|(it, [left, most])| format!("{} {left}/{most}", voice.word(&it.name))).collect()
+    told.map(|(it, [left, most])| format!("{} {left}/{most}", localizer.word(&it.name))).collect()
 }
 
 /// In our words if it is the d20 library's, and else by its parts; `None` if its name says it all.
-pub fn meaning(voice: Voice, name: LabelId, parts: impl Iterator<Item = Effect>) -> Option<String> {
-    let name = &voice.fight.tables.words.labels[name.index()];
+pub fn meaning(
+    localizer: Localizer,
+    name: LabelId,
+    parts: impl Iterator<Item = Effect>,
+) -> Option<String> {
+    let name = &localizer.fight.compiled.words.labels[name.index()];
     let id = format!("means-{}", name.to_lowercase());
     let kinds = |it: (_, &Condition)| {
         let kinds = it.1.effect.iter().filter_map(|part| part.kind);
         Vec::from_iter(kinds.filter(|kind| *kind != crate::effects::EffectType::Tag))
     };
-    let own = look_up(&voice.fight.scenario.conditions, name).map(kinds);
-    if voice.has(&id) && own.is_some() && own == look_up(&d20().conditions, name).map(kinds) {
-        return Some(say!(voice, &id));
+    let own = look_up(&localizer.fight.scenario.conditions, name).map(kinds);
+    if localizer.has(&id) && own.is_some() && own == look_up(&d20().conditions, name).map(kinds) {
+        return Some(say!(localizer, &id));
     }
     let said =
-        indexmap::IndexSet::<_>::from_iter(parts.filter_map(|it| effects::doing(voice, &it)));
+        indexmap::IndexSet::<_>::from_iter(parts.filter_map(|it| effects::doing(localizer, &it)));
     (!said.is_empty()).then(|| Vec::from_iter(said).join(", "))
 }
 
 /// "Prone: ...", for each that it bears but its traits.
-pub fn conditions(voice: Voice, view: View, id: CombatantId) -> Vec<String> {
+pub fn conditions(localizer: Localizer, view: View, id: CombatantId) -> Vec<String> {
     let mut borne = IndexMap::<_, Vec<_>>::new();
     for effect in view.state.one(id).conditions.effects().filter(|it| !it.ties.is_trait) {
-        let mark = effects::mark(voice, &effect);
-        let mark = mark.unwrap_or_else(|| effects::name(voice, effect.part.kind, effect.name));
+        let mark = effects::mark(localizer, &effect);
+        let mark = mark.unwrap_or_else(|| effects::name(localizer, effect.part.kind, effect.name));
         borne.entry(mark).or_default().push(effect);
     }
     let line = |(mark, parts): (String, Vec<Effect>)| {
         let means = match parts[0].name {
-            Some(name) => meaning(voice, name, parts.iter().copied()),
-            None => effects::doing(voice, &parts[0]).filter(|it| *it != mark),
+            Some(name) => meaning(localizer, name, parts.iter().copied()),
+            None => effects::doing(localizer, &parts[0]).filter(|it| *it != mark),
         };
         Tone::Warning.on(mark) + &means.map(|it| format!(": {it}")).unwrap_or_default()
     };
     borne.into_iter().map(line).collect()
 }
 
-pub fn title(voice: Voice, id: CombatantId) -> String {
-    let entry = voice.fight.entry(id);
+pub fn title(localizer: Localizer, id: CombatantId) -> String {
+    let entry = localizer.fight.entry(id);
     let level = entry.level().zip(entry.class.as_ref()).map(|(level, class)| {
-        say!(voice, "sheet-class", class = voice.word(class), level = harmless(&level.0))
+        say!(localizer, "sheet-class", class = localizer.word(class), level = escape(&level.0))
     });
     let said: Vec<_> =
-        [voice.name(id)].into_iter().chain(level).chain(about(voice, entry)).collect();
+        [localizer.name(id)].into_iter().chain(level).chain(about(localizer, entry)).collect();
     said.join(", ")
 }
 
-pub fn lines(voice: Voice, view: View, id: CombatantId) -> Vec<String> {
-    let (one, entry) = (view.state.one(id), voice.fight.entry(id));
-    let health = Some(health_figure(voice, one.health, one)).filter(|it| !it.is_empty());
+pub fn lines(localizer: Localizer, view: View, id: CombatantId) -> Vec<String> {
+    let (one, entry) = (view.state.one(id), localizer.fight.entry(id));
+    let health = Some(health_figure(localizer, one.health, one)).filter(|it| !it.is_empty());
     let figures = [
-        health.map(|health| format!("{} {health}", voice.word("health"))),
-        Some(format!("{} {}", voice.word("armor"), view.value(id, Value::Armor))),
-        Some(format!("{} {}", voice.word("initiative"), one.initiative())),
-        life(voice, one),
+        health.map(|health| format!("{} {health}", localizer.word("health"))),
+        Some(format!("{} {}", localizer.word("armor"), view.value(id, Value::Armor))),
+        Some(format!("{} {}", localizer.word("initiative"), one.initiative())),
+        life(localizer, one),
     ];
     let mut lines = vec![Vec::from_iter(figures.into_iter().flatten()).join(", ")];
-    lines.extend(conditions(voice, view, id));
+    lines.extend(conditions(localizer, view, id));
     let left = supplies(view, id).map(|(it, [left, most])| {
-        let said = format!("{}\u{a0}{left}/{most}", voice.word(&it.name));
+        let said = format!("{}\u{a0}{left}/{most}", localizer.word(&it.name));
         if left > 0 { said } else { Tone::Faint.on(said) }
     });
     let left: Vec<_> = left.collect();
-    lines.extend((!left.is_empty()).then(|| say!(voice, "sheet-left", left = left.join(", "))));
-    lines.extend(Sheet { voice, view, id }.in_a_battle());
-    let notes = entry.notes().into_iter().map(|it| say!(voice, "note", note = voice.word(it)));
+    lines.extend((!left.is_empty()).then(|| say!(localizer, "sheet-left", left = left.join(", "))));
+    lines.extend(Sheet { localizer, view, id }.in_a_battle());
+    let notes =
+        entry.notes().into_iter().map(|it| say!(localizer, "note", note = localizer.word(it)));
     lines.extend(notes.map(|note| Tone::Warning.on(note)));
     lines.extend((!entry.text.is_empty()).then(String::new));
     lines.extend(paragraphs(entry));

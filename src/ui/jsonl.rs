@@ -2,26 +2,26 @@
 
 use serde_json::{Value, json};
 
-use crate::battle::Tables;
+use crate::battle::CompiledScenario;
 use crate::dice::{Keep, Percent};
 use crate::effects::*;
 use crate::event::*;
 use crate::terms::*;
 
-pub fn lines(tables: &Tables, event: &Event) -> Vec<Value> {
+pub fn lines(compiled: &CompiledScenario, event: &Event) -> Vec<Value> {
     match event {
-        Event::Sort { before, steps } => swaps(tables, before, steps),
+        Event::Sort { before, steps } => swaps(compiled, before, steps),
         Event::Reroll(changes) => {
             let each =
                 changes.iter().map(|&(target, from, to)| Event::Initiative { target, from, to });
-            each.filter_map(|event| line(tables, &event)).collect()
+            each.filter_map(|event| line(compiled, &event)).collect()
         }
-        _ => Vec::from_iter(line(tables, event)),
+        _ => Vec::from_iter(line(compiled, event)),
     }
 }
 
-fn swaps(tables: &Tables, before: &[Place], steps: &[Step]) -> Vec<Value> {
-    let mut rows: Vec<_> = before.iter().map(|place| tables.name(place.id)).collect();
+fn swaps(compiled: &CompiledScenario, before: &[Place], steps: &[Step]) -> Vec<Value> {
+    let mut rows: Vec<_> = before.iter().map(|place| compiled.name(place.id)).collect();
     let swaps = steps.iter().filter(|step| step.swapped).map(|step| {
         let at = step.at as usize;
         rows.swap(at - 1, at);
@@ -39,15 +39,15 @@ pub fn joined(mut first: Value, second: Value) -> Value {
 }
 
 #[rustfmt::skip]
-pub fn effect(tables: &Tables, effect: &Effect) -> Value {
-    let words = &tables.words;
+pub fn effect(compiled: &CompiledScenario, effect: &Effect) -> Value {
+    let words = &compiled.words;
     let applies_to = match effect.part.applies_to {
         AppliesTo::Everything => json!({}),
         AppliesTo::Stat(stat) => json!({"stat": words.stats[stat.index()]}),
         AppliesTo::Armor => json!({"stat": "armor"}),
         AppliesTo::MaxHealth => json!({"stat": "max_health"}),
         AppliesTo::ToSummon(_) => json!({}),
-        AppliesTo::Summoned(id) => json!({"who": tables.name(id)}),
+        AppliesTo::Summoned(id) => json!({"who": compiled.name(id)}),
         AppliesTo::Effects(word) if effect.part.influence().wards_off => json!({"to": words.labels[word.name.index()]}),
         AppliesTo::Roll(roll) => json!({"stat": roll}),
         AppliesTo::AttacksAgainst => json!({"against": true}),
@@ -57,11 +57,11 @@ pub fn effect(tables: &Tables, effect: &Effect) -> Value {
     let ends = match effect.ends {
         Ends::Never => json!({}),
         Ends::After(turns) => json!({"turns": turns}),
-        Ends::TurnStart(id) => json!({"until_start_of": tables.name(id)}),
-        Ends::TurnEnd(id) => json!({"until_end_of": tables.name(id)}),
+        Ends::TurnStart(id) => json!({"until_start_of": compiled.name(id)}),
+        Ends::TurnEnd(id) => json!({"until_end_of": compiled.name(id)}),
     };
     let dice = effect.part.dice.map_or(json!({}), |dice| json!({"dice": dice.to_string()}));
-    let head = json!({"kind": effect.part.kind, "name": label(tables, effect.name), "amount": effect.part.share().map_or(effect.part.amount.into(), number)});
+    let head = json!({"kind": effect.part.kind, "name": label(compiled, effect.name), "amount": effect.part.share().map_or(effect.part.amount.into(), number)});
     let Ties { breaks_on, is_held, is_trait, is_condition } = effect.ties;
     let flags = [("percent", effect.part.is_share), ("concentration", is_held), ("trait", is_trait), ("condition", is_condition)];
     let more = flags.into_iter().filter(|flag| flag.1).map(|(key, _)| json!({key: true}))
@@ -75,8 +75,8 @@ fn number(percent: Percent) -> Value {
     percent.as_whole().map_or(percent.as_decimal().into(), Value::from)
 }
 
-fn label(tables: &Tables, name: Option<LabelId>) -> Option<&str> {
-    name.map(|name| tables.words.labels[name.index()].as_str())
+fn label(compiled: &CompiledScenario, name: Option<LabelId>) -> Option<&str> {
+    name.map(|name| compiled.words.labels[name.index()].as_str())
 }
 
 fn test(test: Option<D20Roll>) -> Value {
@@ -91,17 +91,17 @@ fn test(test: Option<D20Roll>) -> Value {
 }
 
 #[rustfmt::skip]
-fn line(tables: &Tables, event: &Event) -> Option<Value> {
-    let words = &tables.words;
-    let name = |id| tables.name(id);
-    let action = |actor, action| &tables.action(actor, action).name;
+fn line(compiled: &CompiledScenario, event: &Event) -> Option<Value> {
+    let words = &compiled.words;
+    let name = |id| compiled.name(id);
+    let action = |actor, action| &compiled.action(actor, action).name;
     let text = |text: TextId| &words.texts[text.index()];
-    let known = |id, health| (!tables.profile(id).health_unknown).then_some(health);
+    let known = |id, health| (!compiled.profile(id).health_unknown).then_some(health);
     let cause = |cause| match cause {
         Cause::Combatant(source) => json!({"source": name(source), "cause": "action"}),
         Cause::Effect(kind, None) => json!({"source": null, "cause": kind}),
         Cause::Effect(kind, name) => {
-            json!({"source": null, "cause": kind, "name": label(tables, name)})
+            json!({"source": null, "cause": kind, "name": label(compiled, name)})
         }
         Cause::Rest => json!({"source": null, "cause": "rest"}),
         Cause::Referee => json!({"source": null, "cause": "referee"}),
@@ -129,7 +129,7 @@ fn line(tables: &Tables, event: &Event) -> Option<Value> {
         Event::Recharge { actor, action: id, roll, needs } => ("recharge", json!({"actor": name(actor), "action": action(actor, id), "roll": roll, "ready": roll >= needs})),
         Event::Wait { actor } => ("wait", json!({"actor": name(actor)})),
         Event::Action { actor, action: id } => {
-            let free = tables.action(actor, id).timing.is_free();
+            let free = compiled.action(actor, id).timing.is_free();
             ("action", json!({"actor": name(actor), "action": action(actor, id), "free": free}))
         }
         Event::Answer(it) => ("action", joined(answer(it), json!({"free": false}))),
@@ -149,7 +149,7 @@ fn line(tables: &Tables, event: &Event) -> Option<Value> {
             ("area", json!({"centre": name(centre), "radius": radius.units(), "inside": inside}))
         }
         Event::Strike { actor, action: id, strike, target, roll, hit } => {
-            let strike = &tables.action(actor, id).strikes[strike].name;
+            let strike = &compiled.action(actor, id).strikes[strike].name;
             let head = json!({"actor": name(actor), "action": action(actor, id), "strike": strike, "target": name(target), "hit": hit != Hit::Miss, "critical": hit.is_critical()});
             match roll {
                 HitRoll::Sure => ("strike", head),
@@ -172,29 +172,29 @@ fn line(tables: &Tables, event: &Event) -> Option<Value> {
         Event::Stable { target } => ("stable", json!({"target": name(target)})),
         Event::Death { target } => ("death", json!({"target": name(target)})),
         Event::Revive { target, health } => ("revive", json!({"target": name(target), "health": known(target, health)})),
-        Event::Effect { target, effect: it } => ("effect", joined(json!({"kind": it.part.kind, "target": name(target)}), effect(tables, &it))),
-        Event::EffectFails { target, kind, name: called, percent } => ("effect_fails", json!({"kind": kind, "target": name(target), "name": label(tables, called), "chance": number(percent)})),
+        Event::Effect { target, effect: it } => ("effect", joined(json!({"kind": it.part.kind, "target": name(target)}), effect(compiled, &it))),
+        Event::EffectFails { target, kind, name: called, percent } => ("effect_fails", json!({"kind": kind, "target": name(target), "name": label(compiled, called), "chance": number(percent)})),
         Event::SaveAgain { target, effect: it, roll, saved } => {
             let stat = it.save_ends.map(|save| &words.stats[save.stat.index()]);
-            ("save", joined(json!({"target": name(target), "stat": stat, "saved": saved, "kind": it.part.kind, "name": label(tables, it.name)}), test(roll)))
+            ("save", joined(json!({"target": name(target), "stat": stat, "saved": saved, "kind": it.part.kind, "name": label(compiled, it.name)}), test(roll)))
         }
         Event::Concentration { target, stat, roll, saved } => {
             ("save", joined(json!({"target": name(target), "stat": words.stats[stat.index()], "saved": saved, "concentration": true}), test(roll)))
         }
-        Event::Expired { target, effect: it } => ("expired", json!({"kind": it.part.kind, "target": name(target), "name": label(tables, it.name)})),
-        Event::Rejected { target, kind, name: called, reason } => ("rejected", json!({"target": name(target), "reason": word(reason), "kind": kind.map_or("heal", word), "name": label(tables, called)})),
+        Event::Expired { target, effect: it } => ("expired", json!({"kind": it.part.kind, "target": name(target), "name": label(compiled, it.name)})),
+        Event::Rejected { target, kind, name: called, reason } => ("rejected", json!({"target": name(target), "reason": word(reason), "kind": kind.map_or("heal", word), "name": label(compiled, called)})),
         Event::Element { target, element } => ("element", json!({"element": element, "target": name(target)})),
         Event::Reaction { target, reaction } => ("reaction", json!({"name": format!("{reaction:?}"), "target": name(target)})),
         // A game lists those of the open turn with its choices.
         Event::Reminder(_) => return None,
         Event::Rest(rest) => ("rest", json!({"rest": rest})),
-        Event::Renewed { actor, supply, to } => ("renew", json!({"actor": name(actor), "name": tables.profile(actor).supplies[supply].name, "left": to})),
+        Event::Renewed { actor, supply, to } => ("renew", json!({"actor": name(actor), "name": compiled.profile(actor).supplies[supply].name, "left": to})),
         Event::Fight => {
-            let series = tables.in_series.as_ref()?;
+            let series = compiled.in_series.as_ref()?;
             ("fight", json!({"number": series.number, "of": series.last, "name": series.name}))
         }
-        Event::End(outcome @ Outcome::Won(team)) if tables.outcome_that_leads_on() == Some(outcome) => ("end", json!({"winner": tables.team(team).name, "goes_on": true})),
-        Event::End(Outcome::Won(team)) => ("end", json!({"winner": tables.team(team).name})),
+        Event::End(outcome @ Outcome::Won(team)) if compiled.outcome_that_leads_on() == Some(outcome) => ("end", json!({"winner": compiled.team(team).name, "goes_on": true})),
+        Event::End(Outcome::Won(team)) => ("end", json!({"winner": compiled.team(team).name})),
         Event::End(Outcome::Draw) => ("end", json!({"winner": null})),
     };
     Some(joined(json!({"event": kind}), fields))

@@ -63,7 +63,7 @@ impl Messages {
     /// A word that scenarios often use, in this language if we know it.
     pub fn common_word(&self, word: &str) -> String {
         self.find(&format!("word-{}", word.to_lowercase()), &FluentArgs::new())
-            .unwrap_or_else(|| super::text::harmless(word))
+            .unwrap_or_else(|| super::text::escape(word))
     }
 
     pub fn sentence(&self, id: &str, arguments: &FluentArgs) -> String {

@@ -7,7 +7,7 @@ use ratatui::crossterm::style;
 use serde::Serialize;
 
 use super::messages::{Messages, say};
-use super::text::{harmless, is_harmful, painted, wrap};
+use super::text::{escape, is_harmful, painted, wrap};
 
 /// Whoever was reading has stopped. That is no failure.
 #[derive(Debug, thiserror::Error)]
@@ -50,7 +50,7 @@ pub fn size() -> (usize, usize) {
 
 /// To standard error. If even that is closed, there is nobody left to tell.
 pub fn notice(text: &str) {
-    let lines: String = text.lines().map(|line| harmless(line) + "\n").collect();
+    let lines: String = text.lines().map(|line| escape(line) + "\n").collect();
     let _ = io::stderr().write_all(lines.as_bytes());
 }
 

@@ -1,11 +1,11 @@
 //! A hero or a creature as a character sheet: its numbers worked out, and a line for each thing that it can do.
 
 use super::effects;
+use super::localizer::Localizer;
 use super::log::rolls::plainly;
 use super::messages::say;
-use super::text::{Tone, harmless, plain};
-use super::voice::Voice;
-use crate::battle::tables::*;
+use super::text::{Tone, escape, plain};
+use crate::battle::compiled::*;
 use crate::battle::{Pair, View};
 use crate::dice::{Dice, Percent};
 use crate::effects::{AppliesTo, Effect, EffectApplier, Key, Part};
@@ -21,7 +21,7 @@ const USUAL_STATS: [&str; 3] = [
 
 #[derive(Clone, Copy)]
 pub struct Sheet<'a> {
-    pub voice: Voice<'a>,
+    pub localizer: Localizer<'a>,
     pub view: View<'a>,
     pub id: CombatantId,
 }
@@ -30,10 +30,10 @@ impl<'a> Sheet<'a> {
     /// At the battle's start: all but its heading and its notes.
     pub fn lines(self) -> Vec<String> {
         let start = |name, value| {
-            let mut starts = self.view.tables.starts.iter();
+            let mut starts = self.view.compiled.starts.iter();
             let start =
                 starts.find(|it| it.value == value && it.members.contains(&self.id.index()))?;
-            Some(format!("{} {}", self.voice.word(name), self.amount(&start.formula, None)))
+            Some(format!("{} {}", self.localizer.word(name), self.amount(&start.formula, None)))
         };
         let own =
             [("health", Value::Health), ("armor", Value::Armor), ("initiative", Value::Initiative)];
@@ -42,7 +42,7 @@ impl<'a> Sheet<'a> {
         lines.extend(self.nature(&|_| true));
         lines.extend(self.actions().map(|action| {
             let is_unused = matches!(action.when, When::Holds(Formula::Number(0)));
-            let unused = format!(" ({})", say!(self.voice, "sheet-unused"));
+            let unused = format!(" ({})", say!(self.localizer, "sheet-unused"));
             self.action(action) + &if is_unused { Tone::Faint.on(unused) } else { String::new() }
         }));
         lines.into_iter().filter(|line| !line.is_empty()).map(|line| format!("  {line}")).collect()
@@ -51,7 +51,8 @@ impl<'a> Sheet<'a> {
     /// Without the figures that a battle changes, which are told beside it. What cannot be taken
     /// now is faint.
     pub fn in_a_battle(self) -> Vec<String> {
-        let (profile, entry) = (self.view.tables.profile(self.id), self.voice.fight.entry(self.id));
+        let (profile, entry) =
+            (self.view.compiled.profile(self.id), self.localizer.fight.entry(self.id));
         let is_steady = |name: &str| profile.supplies.iter().all(|it| it.name != name);
         let mut lines = self.nature(&is_steady);
         if entry.sheet.is_empty() && entry.challenge.is_none() {
@@ -69,14 +70,14 @@ impl<'a> Sheet<'a> {
 
     /// Its stats, traits and defenses.
     fn nature(self, is_told: &dyn Fn(&str) -> bool) -> Vec<String> {
-        let (voice, entry) = (self.voice, self.voice.fight.entry(self.id));
+        let (localizer, entry) = (self.localizer, self.localizer.fight.entry(self.id));
         let stats = entry.sheet.iter().map(String::as_str);
         let stats = stats.chain(USUAL_STATS.into_iter().filter(|_| entry.sheet.is_empty()));
         let line = |names: &str| {
             listed(names.split_whitespace().filter(|it| is_told(it)).filter_map(|it| self.stat(it)))
         };
         let mut lines: Vec<_> = stats.map(line).collect();
-        lines.push(listed(self.effects(&self.view.tables.profile(self.id).starting_effects)));
+        lines.push(listed(self.effects(&self.view.compiled.profile(self.id).starting_effects)));
         let defenses = [
             ("resist", written(&entry.resist)),
             ("vulnerable", written(&entry.vulnerable)),
@@ -84,7 +85,11 @@ impl<'a> Sheet<'a> {
         ];
         let defenses = defenses.into_iter().filter(|it| !it.1.is_null()).map(|(key, types)| {
             let types = types.to_string().replace(['"', '[', ']'], "");
-            format!("{} {}", voice.word(key), listed(types.split(',').map(|it| voice.word(it))))
+            format!(
+                "{} {}",
+                localizer.word(key),
+                listed(types.split(',').map(|it| localizer.word(it)))
+            )
         });
         lines.push(Vec::from_iter(defenses).join("; "));
         lines
@@ -92,16 +97,16 @@ impl<'a> Sheet<'a> {
 
     fn actions(self) -> impl Iterator<Item = &'a Action> {
         let own =
-            self.view.tables.profile(self.id).actions.iter().filter(|it| it.granted_by.is_none());
+            self.view.compiled.profile(self.id).actions.iter().filter(|it| it.granted_by.is_none());
         own.clone().filter(|it| it.is_basic).chain(own.filter(|it| !it.is_basic))
     }
 
     /// Unless it is 0.
     fn stat(self, name: &str) -> Option<String> {
         let at =
-            self.view.tables.words.stats.iter().position(|it| it.eq_ignore_ascii_case(name))?;
+            self.view.compiled.words.stats.iter().position(|it| it.eq_ignore_ascii_case(name))?;
         let value = self.view.value(self.id, Value::Stat(StatId::at(at)));
-        (value != 0).then(|| format!("{} {value}", self.voice.stat(StatId::at(at))))
+        (value != 0).then(|| format!("{} {value}", self.localizer.stat(StatId::at(at))))
     }
 
     fn number(self, formula: &Formula) -> i32 {
@@ -111,14 +116,14 @@ impl<'a> Sheet<'a> {
     fn amount(self, formula: &Formula, text: Option<TextId>) -> String {
         let figures = self.view.as_it_stands(formula, self.id).and_then(|it| plainly(&it));
         figures
-            .or_else(|| text.map(|text| self.voice.quote(text)))
+            .or_else(|| text.map(|text| self.localizer.quote(text)))
             .unwrap_or_else(|| format!("~{}", self.number(formula)))
     }
 
     fn effects(self, rules: &[EffectRule]) -> Vec<String> {
         let name = |rule: &EffectRule| {
             let (part, name) =
-                (&rule.parts[0], effects::name(self.voice, rule.parts[0].kind, rule.name));
+                (&rule.parts[0], effects::name(self.localizer, rule.parts[0].kind, rule.name));
             let is_a_figure =
                 part.kind.applier().takes().contains(&Key::Amount) && !rule.ties.is_condition;
             let sample = part.samples().next().filter(|_| is_a_figure).map(|sample| Effect {
@@ -131,14 +136,16 @@ impl<'a> Sheet<'a> {
                 ..Effect::plain(part.kind, 0)
             });
             let types = part.applies_to.iter().filter_map(|it| match it {
-                AppliesTo::Type(kind) if rule.name.is_none() => Some(self.voice.damage_type(*kind)),
+                AppliesTo::Type(kind) if rule.name.is_none() => {
+                    Some(self.localizer.damage_type(*kind))
+                }
                 _ => None,
             });
-            let words = &self.view.tables.words;
-            let only_while = part.only_while.map(|it| harmless(&words.whiles[it.index()]));
+            let words = &self.view.compiled.words;
+            let only_while = part.only_while.map(|it| escape(&words.whiles[it.index()]));
             match listed(types) {
                 types if types.is_empty() || is_a_figure => {
-                    sample.and_then(|it| effects::doing(self.voice, &it)).unwrap_or(name)
+                    sample.and_then(|it| effects::doing(self.localizer, &it)).unwrap_or(name)
                 }
                 types => format!(
                     "{name} ({})",
@@ -155,24 +162,28 @@ impl<'a> Sheet<'a> {
     }
 
     fn action(self, action: &Action) -> String {
-        format!("{}: {}", Tone::Strong.on(self.voice.word(&action.name)), self.terms_of(action))
+        format!("{}: {}", Tone::Strong.on(self.localizer.word(&action.name)), self.terms_of(action))
     }
 
     pub fn terms_of(self, action: &Action) -> String {
-        let (voice, mut terms) = (self.voice, Vec::new());
-        terms.extend(action.timing.is_free().then(|| say!(voice, "term-free")));
+        let (localizer, mut terms) = (self.localizer, Vec::new());
+        terms.extend(action.timing.is_free().then(|| say!(localizer, "term-free")));
         terms.extend(
-            action.trigger.as_ref().map(|it| say!(voice, &format!("sheet-{}", word(it.trigger)))),
+            action
+                .trigger
+                .as_ref()
+                .map(|it| say!(localizer, &format!("sheet-{}", word(it.trigger)))),
         );
         if let Reach::Several(count) = &action.reach
             && let Some(Formula::Number(count @ 2..100)) = self.view.as_it_stands(count, self.id)
         {
-            terms.push(say!(voice, "sheet-targets", count = count as i32));
+            terms.push(say!(localizer, "sheet-targets", count = count as i32));
         }
-        terms
-            .extend(matches!(action.reach, Reach::Everyone).then(|| say!(voice, "sheet-everyone")));
+        terms.extend(
+            matches!(action.reach, Reach::Everyone).then(|| say!(localizer, "sheet-everyone")),
+        );
         let strikes = action.strikes.iter().map(|strike| match &strike.name {
-            Some(name) => format!("{} ({})", voice.word(name), listed(self.strike(strike))),
+            Some(name) => format!("{} ({})", localizer.word(name), listed(self.strike(strike))),
             None => listed(self.strike(strike)),
         });
         terms.extend(strikes.filter(|strike| !strike.is_empty()));
@@ -180,18 +191,18 @@ impl<'a> Sheet<'a> {
         terms.extend(action.trigger.as_ref().and_then(|rule| {
             match (&rule.cancel, &rule.prevent) {
                 (Some(Formula::Number(_)), _) => {
-                    Some(say!(voice, &format!("cancels-{}", word(rule.trigger))))
+                    Some(say!(localizer, &format!("cancels-{}", word(rule.trigger))))
                 }
-                (Some(_), _) => Some(say!(voice, "sheet-may-cancel")),
-                (_, prevent) => prevent.as_ref().map(|_| say!(voice, "sheet-prevents")),
+                (Some(_), _) => Some(say!(localizer, "sheet-may-cancel")),
+                (_, prevent) => prevent.as_ref().map(|_| say!(localizer, "sheet-prevents")),
             }
         }));
-        terms.extend(action.takes_concentration.then(|| say!(voice, "concentration")));
+        terms.extend(action.takes_concentration.then(|| say!(localizer, "concentration")));
         terms.extend(action.price.iter().flat_map(|price| self.price(price)));
-        let name = voice.word(&action.name);
+        let name = localizer.word(&action.name);
         terms.retain(|term| *term != name);
         let riders = action.strikes.iter().flat_map(|it| &it.riders).map(|rider| {
-            let name = rider.name.map(|name| voice.quote(name) + ": ").unwrap_or_default();
+            let name = rider.name.map(|name| localizer.quote(name) + ": ").unwrap_or_default();
             let price = rider.price.iter().flat_map(|price| self.price(price));
             format!("; + {name}{}", listed(self.on_hit(&rider.on_hit).into_iter().chain(price)))
         });
@@ -199,11 +210,11 @@ impl<'a> Sheet<'a> {
     }
 
     fn strike(self, strike: &Strike) -> Vec<String> {
-        let (voice, attacks) = (self.voice, self.number(&strike.attacks));
+        let (localizer, attacks) = (self.localizer, self.number(&strike.attacks));
         let mut terms = Vec::from_iter((attacks > 1).then(|| format!("×{attacks}")));
         terms.extend(match &strike.accuracy {
             Accuracy::ToHit(bonus) => {
-                Some(format!("{:+} {}", self.number(bonus), voice.word("to_hit")))
+                Some(format!("{:+} {}", self.number(bonus), localizer.word("to_hit")))
             }
             Accuracy::Percent(Formula::Number(chance)) => {
                 Some(format!("{}%", Percent(*chance as i32)))
@@ -212,12 +223,12 @@ impl<'a> Sheet<'a> {
         });
         terms.extend(self.on_hit(&strike.on_hit));
         let healing = strike.heal.as_ref().map(|(text, formula)| self.amount(formula, Some(*text)));
-        terms.extend(healing.map(|range| say!(voice, "preview-healing", range = range)));
+        terms.extend(healing.map(|range| say!(localizer, "preview-healing", range = range)));
         terms
     }
 
     fn on_hit(self, on_hit: &OnHit) -> Vec<String> {
-        let voice = self.voice;
+        let localizer = self.localizer;
         let save = on_hit.save.iter().map(|save| {
             let id = if save.success == Success::Half && !on_hit.damage.is_empty() {
                 "sheet-save-half"
@@ -225,36 +236,36 @@ impl<'a> Sheet<'a> {
                 "sheet-save"
             };
             let edge =
-                save.has_advantage.then(|| format!(" {}", say!(voice, "sheet-with-advantage")));
-            say!(voice, id, stat = voice.stat(save.stat), dc = self.number(&save.dc))
+                save.has_advantage.then(|| format!(" {}", say!(localizer, "sheet-with-advantage")));
+            say!(localizer, id, stat = localizer.stat(save.stat), dc = self.number(&save.dc))
                 + &edge.unwrap_or_default()
         });
         let damage =
             on_hit.damage.iter().map(|part| match self.amount(&part.formula, Some(part.text)) {
                 amount if part.kind == DamageType::UNTYPED => amount,
-                amount => format!("{amount} {}", voice.damage_type(part.kind)),
+                amount => format!("{amount} {}", localizer.damage_type(part.kind)),
             });
         save.chain(damage).chain(self.effects(&on_hit.effects)).collect()
     }
 
-    fn price(self, price: &Price) -> Vec<String> {
-        let (voice, view) = (self.voice, self.view);
+    fn price(self, price: &Cost) -> Vec<String> {
+        let (localizer, view) = (self.localizer, self.view);
         let spent = view.way_to_spend(self.id, price).1.iter().map(|(stat, amount)| {
             match self.number(amount) {
-                1 => voice.stat(*stat),
-                amount => format!("{} {amount}", voice.stat(*stat)),
+                1 => localizer.stat(*stat),
+                amount => format!("{} {amount}", localizer.stat(*stat)),
             }
         });
         let spent = Some(spent.collect::<Vec<_>>().join(" + ")).filter(|it| !it.is_empty());
         let uses = price.uses.map(|uses| view.value(self.id, Value::Counter(uses)));
-        let spent = spent.map(|what| say!(voice, "sheet-spends", what = what));
+        let spent = spent.map(|what| say!(localizer, "sheet-spends", what = what));
         let recharge = price
             .recharge
             .as_ref()
-            .map(|it| say!(voice, "sheet-recharge", needs = self.number(&it.1)));
+            .map(|it| say!(localizer, "sheet-recharge", needs = self.number(&it.1)));
         spent
             .into_iter()
-            .chain(uses.map(|uses| say!(voice, "sheet-uses", uses = uses)))
+            .chain(uses.map(|uses| say!(localizer, "sheet-uses", uses = uses)))
             .chain(recharge)
             .collect()
     }

@@ -4,12 +4,12 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::messages::{Messages, say};
-use super::text::{Tone, clip, harmless, is_harmful, pad, widest};
+use super::text::{Tone, clip, escape, is_harmful, pad, widest};
 use crate::files::sortable::{Item, Sortable};
 use crate::files::table::{bare, cleaned, number};
 
 fn on_one_line(cell: &str) -> String {
-    harmless(&cleaned(cell))
+    escape(&cleaned(cell))
 }
 
 /// As it was written, but for what would steer a terminal, and with a `'` before what a spreadsheet

@@ -15,7 +15,7 @@ use ratatui::widgets::Paragraph;
 use ratatui::{DefaultTerminal, Frame};
 
 use super::interrupt;
-use super::text::{Tone, clip, harmless, spans, width};
+use super::text::{Tone, clip, escape, spans, width};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Hold {
@@ -149,7 +149,7 @@ fn style(tone: Tone) -> Style {
 pub fn paint(frame: &mut Frame, area: Rect, lines: &[String]) {
     let lines = lines.iter().take(area.height.into()).map(|line| {
         let line = clip(line, area.width.into());
-        spans(&line).map(|(tone, text)| Span::styled(harmless(text), style(tone))).collect::<Line>()
+        spans(&line).map(|(tone, text)| Span::styled(escape(text), style(tone))).collect::<Line>()
     });
     frame.render_widget(Paragraph::new(lines.collect::<Vec<_>>()), area);
 }

@@ -1,5 +1,5 @@
 //! Text with tones. A tone is marked in the string by a control character, so toned text passes
-//! through translated sentences whole. Users' text goes through `harmless`, and has none.
+//! through translated sentences whole. Users' text goes through `escape`, and has none.
 
 use colored::{ColoredString, Colorize};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
@@ -62,7 +62,7 @@ pub fn is_harmful(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
-pub fn harmless(text: &str) -> String {
+pub fn escape(text: &str) -> String {
     let shown = |c| match c {
         '\t' | '\n' => ' ',
         _ if is_harmful(c) => char::REPLACEMENT_CHARACTER,
@@ -88,7 +88,7 @@ pub fn spans(text: &str) -> impl Iterator<Item = (Tone, &str)> {
 
 /// For the terminal: in colour if that is on, and with no other control character.
 pub fn painted(text: &str) -> String {
-    spans(text).map(|(tone, span)| tone.colour(&harmless(span)).to_string()).collect()
+    spans(text).map(|(tone, span)| tone.colour(&escape(span)).to_string()).collect()
 }
 
 pub fn width(text: &str) -> usize {
@@ -202,6 +202,6 @@ mod tests {
 
     #[test]
     fn users_text_can_neither_steer_the_terminal_nor_set_a_tone() {
-        assert_eq!(harmless("a\x1b[2J\u{9b}\x11"), "a�[2J��");
+        assert_eq!(escape("a\x1b[2J\u{9b}\x11"), "a�[2J��");
     }
 }

@@ -1,7 +1,7 @@
 //! The warnings about what a table held and nothing reads.
 
 use super::messages::{Messages, say};
-use super::text::harmless;
+use super::text::escape;
 use crate::files::roster::unread::{Leftovers, Unread};
 use crate::scenario::Scenario;
 
@@ -26,7 +26,7 @@ pub fn warnings(
     let of_sheet = |(file, leftovers): &Sheet| -> Vec<_> {
         let unread = leftovers.unread_in(scenario).into_iter();
         let unread = unread.filter(|it| !refereed || it.matters_to_a_referee());
-        unread.map(|it| harmless(&format!("{file}: {}", sentence(it)))).collect()
+        unread.map(|it| escape(&format!("{file}: {}", sentence(it)))).collect()
     };
     sheets.iter().flat_map(of_sheet).collect()
 }

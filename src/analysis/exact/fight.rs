@@ -12,7 +12,7 @@ use crate::analysis::deeds::{Places, Scorer};
 use crate::analysis::explorer::Explorer;
 use crate::analysis::graph::{Node, make_room};
 use crate::analysis::initiative::Unrolled;
-use crate::analysis::matters::Matters;
+use crate::analysis::matters::StateKeyMask;
 use crate::analysis::odds::add_each;
 use crate::analysis::position::Positions;
 use crate::analysis::{Budget, Matchup, Silent, Unfinished, Watcher};
@@ -82,11 +82,11 @@ impl Fought {
 
 impl<'a> Work<'a> {
     fn as_played(self) -> Matchup<'a> {
-        Matchup { tables: &self.unrolled.tables, ..self.matchup }
+        Matchup { compiled: &self.unrolled.compiled, ..self.matchup }
     }
 
     pub fn explorer(self) -> Counting<'a> {
-        let positions = Positions::new(self.as_played(), Matters::to_odds(self.as_played()));
+        let positions = Positions::new(self.as_played(), StateKeyMask::to_odds(self.as_played()));
         self.explorer_of(positions)
     }
 
@@ -102,7 +102,7 @@ impl<'a> Work<'a> {
     /// worked out apart, which takes less memory.
     pub fn fight(self, starts: &Spread) -> Result<Fought, Unfinished> {
         let keeps_its_order =
-            !Matters::of(self.as_played()).initiative && !self.matchup.tables.rerolls();
+            !StateKeyMask::of(self.as_played()).initiative && !self.matchup.compiled.rerolls();
         let (mut by_order, mut state) = (IndexMap::<_, Vec<_>>::new(), State::default());
         for &start in &starts.chances {
             starts.positions.unpack(start.0, &mut state);

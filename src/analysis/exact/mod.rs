@@ -12,7 +12,7 @@ use super::odds::{Method, Odds};
 use super::position::Positions;
 use super::series::Stock;
 use super::{Budget, Matchup, Unfinished, Watcher};
-use crate::battle::{Battle, Pause, State, Tables, View};
+use crate::battle::{Battle, CompiledScenario, Pause, State, View};
 use crate::dice::{Dice, Steady};
 use crate::event::Nobody;
 use crate::terms::Outcome;
@@ -59,19 +59,19 @@ fn compute(
     with_lengths: bool,
 ) -> Result<Odds, Unfinished> {
     let places: Vec<_> = series.fights().map(Places::of).collect();
-    let (mut ledger, mut last) = (Ledger::new(&places), None::<(&Tables, Spread)>);
+    let (mut ledger, mut last) = (Ledger::new(&places), None::<(&CompiledScenario, Spread)>);
     let mut always_ends = true;
     let (mut positions, mut is_timed, mut turns, mut lengths) = (0, false, Some(0.0), Vec::new());
-    for (at, (tables, page)) in series.fights().zip(&mut ledger.fights).enumerate() {
-        let matchup = Matchup::alone(tables, series.from.filter(|_| at == 0));
+    for (at, (compiled, page)) in series.fights().zip(&mut ledger.fights).enumerate() {
+        let matchup = Matchup::alone(compiled, series.from.filter(|_| at == 0));
         let reach = last.as_ref().map_or(1.0, |last| last.1.whole());
         if reach == 0.0 {
             break;
         }
         // A step is one turn and what opens the next, in which the battle may end. After the last turn
         // of a timed battle nothing opens, so there the turn stays in the positions.
-        let keeps_time = tables.blank.is_lively() && !matchup.is_untimed();
-        let own = if keeps_time { tables.clone() } else { without_turn_limit(tables) };
+        let keeps_time = compiled.blank.is_lively() && !matchup.is_untimed();
+        let own = if keeps_time { compiled.clone() } else { without_turn_limit(compiled) };
         let unrolled = &Unrolled::of(own, matchup.from);
         let with_lengths = with_lengths && series.ahead.is_empty();
         let work = Work { matchup, unrolled, places: &places[at], budget, watcher, with_lengths };
@@ -92,7 +92,7 @@ fn compute(
             lengths.extend(own.map(|(turns, share)| (played + turns, *share)));
         }
         (positions, is_timed) = (positions + fought.positions, is_timed || fought.is_timed);
-        last = Some((tables, leave(series, at, tables, fought, page, reach)));
+        last = Some((compiled, leave(series, at, compiled, fought, page, reach)));
     }
     let odds = ledger.odds(series, &places, Method::Exact { positions, is_timed });
     let mean_rounds = odds.mean_rounds.filter(|_| always_ends);
@@ -103,12 +103,12 @@ fn compute(
 fn leave(
     series: Matchup,
     at: usize,
-    tables: &Tables,
+    compiled: &CompiledScenario,
     fought: Fought,
     page: &mut Page,
     reach: f64,
 ) -> Spread {
-    let mut end = Battle::resume(tables, State::default(), Steady(Dice::lowest), Nobody);
+    let mut end = Battle::resume(compiled, State::default(), Steady(Dice::lowest), Nobody);
     let mut chances = Vec::new();
     for (node, chance) in (0..).zip(&fought.stops_at) {
         fought.ends.unpack(node, &mut end.state);
@@ -131,7 +131,7 @@ struct Entrance<'a> {
 impl Entrance<'_> {
     fn afresh(&mut self) -> Result<Spread, Unfinished> {
         let (matchup, mut explorer) = (self.work.matchup, self.work.explorer());
-        explorer.here.clone_from(&matchup.tables.blank);
+        explorer.here.clone_from(&matchup.compiled.blank);
         explorer.add_openings(1.0, |battle, rank, share| {
             matchup.set_out(battle);
             let stock = Stock::of(battle.view());
@@ -145,13 +145,18 @@ impl Entrance<'_> {
         Ok(Spread::found_by(explorer))
     }
 
-    fn after(&mut self, pause: &Pause, last: &Tables, won: Spread) -> Result<Spread, Unfinished> {
+    fn after(
+        &mut self,
+        pause: &Pause,
+        last: &CompiledScenario,
+        won: Spread,
+    ) -> Result<Spread, Unfinished> {
         let arrivals = self.arrivals(pause, last, won)?;
         let mut explorer = self.work.explorer();
         for &(node, share) in &arrivals.chances {
             arrivals.positions.unpack(node, &mut explorer.here);
             explorer.here.outcome = None;
-            let stock = Stock::of(View::of(self.work.matchup.tables, &explorer.here));
+            let stock = Stock::of(View::of(self.work.matchup.compiled, &explorer.here));
             self.page.enter(stock.as_ref(), share);
             explorer.add_openings(share, |battle, rank, share| {
                 rank(&mut battle.state);
@@ -169,7 +174,7 @@ impl Entrance<'_> {
     fn arrivals(
         &mut self,
         pause: &Pause,
-        last: &Tables,
+        last: &CompiledScenario,
         won: Spread,
     ) -> Result<Spread, Unfinished> {
         let (mut explorer, mut state) = (self.work.explorer(), State::default());

@@ -11,10 +11,10 @@ use super::estimate::Estimate;
 use super::explorer::{Explorer, without_turn_limit};
 use super::graph::{Node, Steps, make_room};
 use super::initiative::Unrolled;
-use super::matters::Matters;
+use super::matters::StateKeyMask;
 use super::position::Positions;
 use super::{Budget, Matchup, Unfinished, Watcher};
-use crate::battle::{Battle, Choice, State, Tables, View};
+use crate::battle::{Battle, Choice, CompiledScenario, State, View};
 use crate::event::Nobody;
 use crate::terms::TeamId;
 
@@ -24,7 +24,7 @@ const SHORT_TIMER: u32 = 100;
 const MOST_CHECKING: usize = 20_000_000;
 
 pub struct Solution<'a> {
-    tables: &'a Tables,
+    compiled: &'a CompiledScenario,
     team: TeamId,
     positions: Positions,
     maze: Maze,
@@ -91,10 +91,12 @@ fn run_on(battle: &mut Battle<Enumerator, Nobody>, team: TeamId) {
     }
 }
 
-fn choices_in(tables: &Tables, state: &State, team: TeamId) -> Vec<Choice> {
+fn choices_in(compiled: &CompiledScenario, state: &State, team: TeamId) -> Vec<Choice> {
     match state.open {
         _ if state.outcome.is_some() => Vec::new(),
-        Some(open) if state.one(open.actor).team == team => View::of(tables, state).fair_choices(),
+        Some(open) if state.one(open.actor).team == team => {
+            View::of(compiled, state).fair_choices()
+        }
         _ => vec![Choice::Tactics],
     }
 }
@@ -116,10 +118,11 @@ impl<'a> Solution<'a> {
         budget: Budget,
         watcher: &dyn Watcher,
     ) -> Result<Self, Unfinished> {
-        let under = |limit: &Tables| Self::find_under(limit, matchup, team, budget, watcher);
-        let timed = || under(matchup.tables);
+        let under =
+            |limit: &CompiledScenario| Self::find_under(limit, matchup, team, budget, watcher);
+        let timed = || under(matchup.compiled);
         let in_time = || {
-            let solution = under(&without_turn_limit(matchup.tables))?;
+            let solution = under(&without_turn_limit(matchup.compiled))?;
             let finishes = solution.maze.finishes_in(matchup.turns_left(), matchup.is_untimed());
             if finishes { Ok(solution) } else { Err(Unfinished::Circles) }
         };
@@ -133,17 +136,17 @@ impl<'a> Solution<'a> {
 
     /// `tables` are the matchup's own, but for the turn limit.
     fn find_under(
-        tables: &Tables,
+        compiled: &CompiledScenario,
         matchup: Matchup<'a>,
         team: TeamId,
         budget: Budget,
         watcher: &dyn Watcher,
     ) -> Result<Self, Unfinished> {
-        let played = Matchup { tables, ..matchup };
+        let played = Matchup { compiled, ..matchup };
         survey::survey(played, team, budget, watcher)?;
         let (unrolled, positions) = (
-            Unrolled::of(tables.clone(), matchup.from),
-            Positions::new(played, Matters::of(played)),
+            Unrolled::of(compiled.clone(), matchup.from),
+            Positions::new(played, StateKeyMask::of(played)),
         );
         let mut explorer =
             Explorer::new(unrolled.rankings(), positions, budget, watcher, |_| Nobody);
@@ -153,7 +156,7 @@ impl<'a> Solution<'a> {
             explorer.look_at(worth.len());
             let here = &explorer.here;
             make_room(&mut worth, 1).push(Worth::of(here, team));
-            for choice in &choices_in(matchup.tables, here, team) {
+            for choice in &choices_in(matchup.compiled, here, team) {
                 explorer.branch(choice, |battle| take(battle, choice, team))?;
             }
             make_room(&mut first, 1).push(explorer.steps.lists() as u32);
@@ -161,7 +164,7 @@ impl<'a> Solution<'a> {
         let mut maze =
             Maze { steps: explorer.steps, plan: first[..worth.len()].into(), first, worth };
         policy::improve(&mut maze, watcher)?;
-        Ok(Self { tables: matchup.tables, team, positions: explorer.positions, maze })
+        Ok(Self { compiled: matchup.compiled, team, positions: explorer.positions, maze })
     }
 
     pub fn positions(&self) -> usize {
@@ -186,14 +189,14 @@ impl<'a> Solution<'a> {
         let taken =
             self.node_of(state).map(|node| (self.maze.plan[node] - self.maze.first[node]) as usize);
         taken
-            .and_then(|at| View::of(self.tables, state).fair_choices().into_iter().nth(at))
+            .and_then(|at| View::of(self.compiled, state).fair_choices().into_iter().nth(at))
             .unwrap_or(Choice::Tactics)
     }
 
     pub fn advice(&mut self, state: &State) -> Option<Advice> {
         let node = self.node_of(state)?;
         let mut lists: Vec<_> =
-            self.maze.lists(node).zip(View::of(self.tables, state).fair_choices()).collect();
+            self.maze.lists(node).zip(View::of(self.compiled, state).fair_choices()).collect();
         // The plan's own choice leads its equals: one of those may only put off the win for ever.
         lists.sort_by_cached_key(|(list, _)| {
             let Worth { win, deaths, health } = self.maze.worth_of(*list);

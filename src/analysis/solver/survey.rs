@@ -2,7 +2,7 @@
 
 use super::{choices_in, take};
 use crate::analysis::enumerator::Enumerator;
-use crate::analysis::matters::Matters;
+use crate::analysis::matters::StateKeyMask;
 use crate::analysis::position::Positions;
 use crate::analysis::{Budget, Matchup, Unfinished, Watcher};
 use crate::battle::{Battle, State};
@@ -49,12 +49,12 @@ pub fn survey(
     budget: Budget,
     watcher: &dyn Watcher,
 ) -> Result<(), Unfinished> {
-    let (tables, mut chance) = (matchup.tables, Seeded::new(Seed(0)));
-    let mut battle = Battle::resume(tables, State::default(), Enumerator::wandering(), Nobody);
+    let (compiled, mut chance) = (matchup.compiled, Seeded::new(Seed(0)));
+    let mut battle = Battle::resume(compiled, State::default(), Enumerator::wandering(), Nobody);
     let (mut positions, mut counts) =
-        (Positions::new(matchup, Matters::of(matchup)), Counts::default());
-    let size = 1 + tables.names.len() / 10;
-    let most_steps = MOST_STEPS / size / if tables.blank.is_lively() { 8 } else { 1 };
+        (Positions::new(matchup, StateKeyMask::of(matchup)), Counts::default());
+    let size = 1 + compiled.names.len() / 10;
+    let most_steps = MOST_STEPS / size / if compiled.blank.is_lively() { 8 } else { 1 };
     let mut next_look = FIRST_LOOK.min(most_steps);
     for walk in 0.. {
         matchup.reset(&mut battle);
@@ -67,7 +67,7 @@ pub fn survey(
             let (walks, last) = &mut counts.walks[node];
             (*walks, *last) = (*walks + u32::from(*last != walk), walk);
             counts.steps += 1;
-            let choices = choices_in(tables, &battle.state, team);
+            let choices = choices_in(compiled, &battle.state, team);
             if choices.is_empty() || watcher.has_had_enough() {
                 break;
             }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::Search;
 use crate::dice::{Chance, Seeded};
-use crate::scenario::model::Entry;
+use crate::scenario::model::CombatantDef;
 
 const FOLLOWERS: usize = 4;
 /// A follower's challenge rating is no less than its leader's divided by this.
@@ -15,10 +15,10 @@ const DOUBT: f64 = 2.0;
 
 /// Kinds of creatures, and how many of each.
 #[derive(Clone, Default)]
-pub struct Encounter<'a>(pub Vec<(&'a Entry, u64)>);
+pub struct Encounter<'a>(pub Vec<(&'a CombatantDef, u64)>);
 
 impl<'a> Encounter<'a> {
-    fn and(&self, creature: &'a Entry, count: u64) -> Self {
+    fn and(&self, creature: &'a CombatantDef, count: u64) -> Self {
         let mut groups = self.0.clone();
         match groups.iter_mut().find(|group| group.0.name == creature.name) {
             Some(group) => group.1 = group.1.saturating_add(count),
@@ -44,7 +44,7 @@ impl<'a> Encounter<'a> {
 /// As `--vs` takes it.
 impl fmt::Display for Encounter<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let group = |(creature, count): &(&Entry, u64)| match count {
+        let group = |(creature, count): &(&CombatantDef, u64)| match count {
             1 => creature.name.clone(),
             _ => format!("{count} {}", creature.name),
         };
@@ -81,7 +81,7 @@ impl<'a> Variety<'a> {
 /// Encounters that differ only in how many of one kind there are.
 pub(super) struct Line<'a> {
     core: Encounter<'a>,
-    more: &'a Entry,
+    more: &'a CombatantDef,
     pub counts: RangeInclusive<u64>,
 }
 
@@ -119,7 +119,7 @@ pub(super) fn in_turns<T>(lists: impl IntoIterator<Item = Vec<T>>) -> Vec<T> {
 }
 
 impl<'a> Search<'a> {
-    fn line(&self, core: &Encounter<'a>, more: &'a Entry) -> Line<'a> {
+    fn line(&self, core: &Encounter<'a>, more: &'a CombatantDef) -> Line<'a> {
         Line { core: core.clone(), more, counts: 1..=self.most }
     }
 
@@ -145,9 +145,14 @@ impl<'a> Search<'a> {
     }
 
     /// By itself, or one or two of it with some that are weaker, though not by far.
-    fn led_by(&self, leader: &'a Entry, all: &[&'a Entry], chance: &mut Seeded) -> Vec<Line<'a>> {
+    fn led_by(
+        &self,
+        leader: &'a CombatantDef,
+        all: &[&'a CombatantDef],
+        chance: &mut Seeded,
+    ) -> Vec<Line<'a>> {
         let ratings = leader.rating() / WEAKEST_FOLLOWER..=leader.rating();
-        let follows = |it: &&'a Entry| {
+        let follows = |it: &&'a CombatantDef| {
             it.name != leader.name
                 && ratings.contains(&it.rating())
                 && self.company.go_together(leader, it)

@@ -16,8 +16,8 @@ use super::trial::{Measure, Trial};
 use super::variants::{Bench, Variant, Work};
 use super::{Silent, Watcher};
 use crate::dice::{Seed, Seeded};
-use crate::scenario::company::Company;
-use crate::scenario::model::Entry;
+use crate::dnd5e::company::Company;
+use crate::scenario::model::CombatantDef;
 
 /// A few battles tell what is far too easy or too hard, and some more what is near.
 const GLANCE: u64 = 16;
@@ -57,7 +57,7 @@ pub struct Search<'a> {
     pub goal: Goal,
     /// How many encounters are asked for.
     pub count: usize,
-    pub creatures: &'a [&'a Entry],
+    pub creatures: &'a [&'a CombatantDef],
     pub company: &'a Company<'a>,
     /// They are in every encounter.
     pub with: Encounter<'a>,
@@ -198,7 +198,7 @@ impl<'a> Search<'a> {
     fn glance_at(&self, encounter: &Encounter, bench: Bench) -> Option<Trial> {
         let variant = (self.variant)(encounter)?;
         let glance = bench.sample(&variant, GLANCE)?;
-        let turns = glance.of(Measure::Turns).value / variant.fight.tables.names.len() as f64;
+        let turns = glance.of(Measure::Turns).value / variant.fight.compiled.names.len() as f64;
         match () {
             () if turns > DRAGS_ON => None,
             () if self.goal.is_plainly_missed_by(&glance) => Some(glance),

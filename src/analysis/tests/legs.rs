@@ -6,7 +6,7 @@ use super::*;
 use crate::analysis::enumerator::Enumerator;
 use crate::analysis::explorer::Explorer;
 use crate::analysis::initiative::Unrolled;
-use crate::analysis::matters::Matters;
+use crate::analysis::matters::StateKeyMask;
 use crate::analysis::position::Positions;
 
 #[test]
@@ -78,13 +78,13 @@ proptest! {
     #[test]
     fn a_turn_leg_by_leg_ends_as_it_does_in_one_go(fight in any_fight(ORDERS), seed: u64) {
         const MOST_WAYS: usize = 600;
-        let (matchup, unrolled) = (afresh(&fight), Unrolled::of(fight.tables.clone(), None));
-        let positions = Positions::new(matchup, Matters::of(matchup));
+        let (matchup, unrolled) = (afresh(&fight), Unrolled::of(fight.compiled.clone(), None));
+        let positions = Positions::new(matchup, StateKeyMask::of(matchup));
         let mut explorer =
             Explorer::new(unrolled.rankings(), positions, Budget::mib(64), &Patient, |_| Nobody);
         let mut battle = matchup.begin(Seed(seed), Nobody);
         for _ in 0..12 {
-            let mut whole = Battle::resume(&fight.tables, State::default(), Enumerator::default(), Nobody);
+            let mut whole = Battle::resume(&fight.compiled, State::default(), Enumerator::default(), Nobody);
             let mut ends = BTreeMap::<usize, f64>::new();
             let is_small = (0..MOST_WAYS).any(|_| {
                 whole.state.clone_from(&battle.state);

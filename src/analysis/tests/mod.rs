@@ -18,7 +18,7 @@ use crate::testing::roster;
 use crate::testing::scenarios::{ORDERS, any_fight, small_fight};
 
 fn afresh(fight: &Fight) -> Matchup<'_> {
-    Matchup { tables: &fight.tables, from: None, ahead: &fight.ahead }
+    Matchup { compiled: &fight.compiled, from: None, ahead: &fight.ahead }
 }
 
 fn exactly(fight: &Fight) -> Odds {
@@ -69,7 +69,7 @@ fn a_timer_is_obeyed_by_exact_odds_and_by_the_solver() {
         let (odds, misses) = (exactly(&fight), (1.0 - f64::from(hit_chance) / 100.0).powi(tries));
         assert_near(odds.draw.value, misses);
         assert_near(odds.lengths.iter().map(|length| length.1).sum(), 1.0);
-        assert_near(solved(&fight.tables).best().win.value, 1.0 - misses);
+        assert_near(solved(&fight.compiled).best().win.value, 1.0 - misses);
     }
 }
 
@@ -77,14 +77,14 @@ fn a_timer_is_obeyed_by_exact_odds_and_by_the_solver() {
 fn the_default_limit_is_obeyed_by_a_battle_that_reaches_it() {
     let fight = roster("", &["A x", "B y health = 1001, effect = { kind = 'poison', amount = 1 }"]);
     assert_eq!((exactly(&fight).draw.value, exactly(&fight).mean_turns), (1.0, Some(2_000.0)));
-    assert_eq!(solved(&fight.tables).best().win.value, 0.0);
+    assert_eq!(solved(&fight.compiled).best().win.value, 0.0);
 }
 
 #[test]
 fn under_a_timer_the_solver_takes_the_risk_that_it_must() {
     let gamble = "actions = [{ name = 'Gamble', damage = 2, hit_chance = 30, when = false }]";
     let rows = [&format!("A x damage = 1, {gamble}"), "B y health = 2"];
-    assert_near(solved(&roster("max_turns = 2", &rows).tables).best().win.value, 0.3);
+    assert_near(solved(&roster("max_turns = 2", &rows).compiled).best().win.value, 0.3);
 }
 
 #[test]
@@ -139,7 +139,7 @@ proptest! {
     fn sampled_and_exact_agree(fight in small_fight(ORDERS)) {
         const RUNS: u64 = 1_500;
         let exact = exactly(&fight);
-        prop_assume!(exact.draw.value == 0.0 || fight.tables.max_turns < 100);
+        prop_assume!(exact.draw.value == 0.0 || fight.compiled.max_turns < 100);
         let sampled = sampled::few(afresh(&fight), Seed(5), RUNS, &Patient);
         let chances = |odds: &Odds| {
             let teams = odds.teams.iter().flat_map(|team| [team.win, team.any_death]);
@@ -169,11 +169,11 @@ proptest! {
 
     #[test]
     fn a_position_keeps_all_that_bears_on_the_future(fight in any_fight(ORDERS), seed: u64) {
-        let tables = &explorer::without_turn_limit(&fight.tables);
-        let matchup = Matchup::alone(tables, None);
-        let mut positions = position::Positions::new(matchup, matters::Matters::to_odds(matchup));
-        let mut whole = Battle::start(tables, Seeded::new(Seed(seed)), Nobody);
-        let mut packed = Battle::start(tables, Seeded::new(Seed(seed)), Nobody);
+        let compiled = &explorer::without_turn_limit(&fight.compiled);
+        let matchup = Matchup::alone(compiled, None);
+        let mut positions = position::Positions::new(matchup, matters::StateKeyMask::to_odds(matchup));
+        let mut whole = Battle::start(compiled, Seeded::new(Seed(seed)), Nobody);
+        let mut packed = Battle::start(compiled, Seeded::new(Seed(seed)), Nobody);
         for _ in 0..40 {
             let node = positions.enter(&packed.state);
             prop_assert_eq!(node, positions.enter(&whole.state));
@@ -185,44 +185,45 @@ proptest! {
     }
 }
 
-fn solved(tables: &Tables) -> Solution<'_> {
-    Solution::find(Matchup::alone(tables, None), TeamId::at(0), Budget::mib(64), &Patient).unwrap()
+fn solved(compiled: &CompiledScenario) -> Solution<'_> {
+    Solution::find(Matchup::alone(compiled, None), TeamId::at(0), Budget::mib(64), &Patient)
+        .unwrap()
 }
 
 #[test]
 fn waiting_on_both_sides_does_not_hang_the_solver_or_pass_for_a_win() {
     let fight = roster("", &["A x actions = [{ name = 'S', damage = 50, when = false }]", "B y"]);
-    assert_eq!((solved(&fight.tables).best().win.value, exactly(&fight).draw.value), (1.0, 1.0));
+    assert_eq!((solved(&fight.compiled).best().win.value, exactly(&fight).draw.value), (1.0, 1.0));
 }
 
 #[test]
 fn a_draw_that_loses_nobody_beats_a_defeat() {
     let parry = "A x health = 1, damage = 0, actions = [{ name = 'S', when = false, effect = { kind = 'immune', until = 'bearer_turn_start' } }]";
     let fight = roster("", &[parry, "B y damage = 1, hit_chance = 50"]);
-    assert_eq!(solved(&fight.tables).best().deaths, 0.0);
+    assert_eq!(solved(&fight.compiled).best().deaths, 0.0);
 }
 
 /// Tries every choice and every roll to the end, with no merging of positions.
-fn brute_force(tables: &Tables, state: &State) -> Worth {
+fn brute_force(compiled: &CompiledScenario, state: &State) -> Worth {
     let team = TeamId::at(0);
     let choices = match state.open {
         _ if state.outcome.is_some() => return Worth::of(state, team),
         Some(open) if state.one(open.actor).team == team => {
-            View::of(tables, state).choices().split_off(1)
+            View::of(compiled, state).choices().split_off(1)
         }
         _ => vec![Choice::Tactics],
     };
     let worths = choices.iter().map(|choice| {
         let (mut worth, mut battle) = (
             Worth::default(),
-            Battle::resume(tables, state.clone(), enumerator::Enumerator::default(), Nobody),
+            Battle::resume(compiled, state.clone(), enumerator::Enumerator::default(), Nobody),
         );
         loop {
             battle.state.clone_from(state);
             if battle.choose(choice).is_err() {
                 battle.begin_turn();
             }
-            worth.add(brute_force(tables, &battle.state), battle.chance.probability());
+            worth.add(brute_force(compiled, &battle.state), battle.chance.probability());
             if battle.chance.next_way() != Ok(true) {
                 return worth;
             }
@@ -239,7 +240,7 @@ proptest! {
     fn the_solver_equals_brute_force(health in 3..7, one in 1..4, other in 1..5, hits in 3..10, order in prop::sample::select(&["rounds", "timeline"][..])) {
         let hero = format!("A x health = {health}, damage = 2, hit_chance = {hits}0, actions = [{{ name = 'Dart', uses = 1, damage = 'd2', target = 'all' }}]");
         let fight = roster(&format!("order = '{order}'"), &[&hero, &format!("B y health = {one}, damage = 'd2'"), &format!("C y health = {other}, damage = 1")]);
-        let (best, truth) = (solved(&fight.tables).best(), brute_force(&fight.tables, &afresh(&fight).begin(Seed(0), Nobody).state));
+        let (best, truth) = (solved(&fight.compiled).best(), brute_force(&fight.compiled, &afresh(&fight).begin(Seed(0), Nobody).state));
         assert_near(best.win.value, truth.win);
         assert_near(best.deaths, truth.deaths);
         assert_near(best.health, truth.health);

@@ -18,7 +18,7 @@ fn step(now: &mut Moment) -> Vec<crate::event::Event> {
         return now.go_on(Vec::new());
     }
     let mut battle =
-        Battle::resume(&now.fight.tables, now.state.clone(), now.chance.clone(), Vec::new());
+        Battle::resume(&now.fight.compiled, now.state.clone(), now.chance.clone(), Vec::new());
     battle.play_turn();
     (now.state, now.chance) = (battle.state, battle.chance);
     battle.subscriber
@@ -70,7 +70,7 @@ proptest! {
     fn sampled_and_exact_agree_on_a_series(fight in small_fight(ORDERS)) {
         let series = as_a_series(&fight, &[None, None, Some(Rest::Short)]);
         let exact = exactly(&series);
-        prop_assume!(exact.draw.value == 0.0 || fight.tables.max_turns < 100);
+        prop_assume!(exact.draw.value == 0.0 || fight.compiled.max_turns < 100);
         let sampled = sampled::few(afresh(&series), Seed(5), 1_000, &Patient);
         let chances = |odds: &Odds| {
             let teams = odds.teams.iter().flat_map(|team| [team.win, team.any_death]);

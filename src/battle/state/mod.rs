@@ -7,8 +7,8 @@ mod tally;
 
 use std::ops::Range;
 
-use super::Tables;
-use super::tables::Timing;
+use super::CompiledScenario;
+use super::compiled::Timing;
 use crate::combatant::Combatant;
 use crate::dice::Chance;
 use crate::dice::formula::narrow;
@@ -179,8 +179,12 @@ impl State {
 
     /// The standing enemy with the least health; ties go by file order.
     #[inline(always)]
-    pub(super) fn weakest_against(&mut self, team: TeamId, tables: &Tables) -> Option<CombatantId> {
-        self.tally.weakest_against(team, &self.combatants, &tables.teams)
+    pub(super) fn weakest_against(
+        &mut self,
+        team: TeamId,
+        compiled: &CompiledScenario,
+    ) -> Option<CombatantId> {
+        self.tally.weakest_against(team, &self.combatants, &compiled.teams)
     }
 
     pub(super) fn has_anyone_fallen(&self) -> bool {
@@ -328,15 +332,15 @@ impl State {
     /// Once initiative has been rolled.
     pub(super) fn sort_and_settle_ties(
         &mut self,
-        tables: &Tables,
+        compiled: &CompiledScenario,
         chance: &mut impl Chance,
         out: &mut impl Subscriber,
     ) {
-        if tables.ties == TieRule::Order && tables.together.is_none() {
+        if compiled.ties == TieRule::Order && compiled.together.is_none() {
             return self.sort_by_initiative(out);
         }
-        let leader_of = |id: CombatantId| tables.members[id.index()].leader;
-        self.order.sort_and_settle_ties(&self.combatants, tables.ties, leader_of, chance, out);
+        let leader_of = |id: CombatantId| compiled.members[id.index()].leader;
+        self.order.sort_and_settle_ties(&self.combatants, compiled.ties, leader_of, chance, out);
     }
 
     pub fn agenda_mut(&mut self) -> &mut Agenda {

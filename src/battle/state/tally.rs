@@ -1,6 +1,6 @@
 //! Counts that follow from the combatants, kept to spare a turn the counting.
 
-use crate::battle::tables::Team;
+use crate::battle::compiled::Team;
 use crate::combatant::{Combatant, Life};
 use crate::effects::{Among, Conditions};
 use crate::terms::{CombatantId, Outcome, TeamId};

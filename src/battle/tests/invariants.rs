@@ -5,14 +5,14 @@ use std::sync::Arc;
 use proptest::prelude::*;
 
 use super::*;
-use crate::battle::tables::{Arrival, Reach};
+use crate::battle::compiled::{Arrival, Reach};
 use crate::dice::{Seed, Seeded};
 use crate::files::save::Save;
 use crate::record::Moment;
 use crate::testing::scenarios::{ORDERS, ORDERS_WITH_ROUNDS, any_fight, quiet_fight};
 
 fn events_to_the_end(fight: &Fight, seed: u64) -> Vec<Event> {
-    let mut battle = Battle::start(&fight.tables, Seeded::new(Seed(seed)), Vec::new());
+    let mut battle = Battle::start(&fight.compiled, Seeded::new(Seed(seed)), Vec::new());
     while !battle.is_over() {
         battle.play_turn();
         let initiatives =
@@ -32,10 +32,10 @@ proptest! {
     #[test]
     fn the_fallen_act_only_on_their_own_fall_and_nothing_follows_the_end(fight in any_fight(ORDERS), seed: u64) {
         let events = events_to_the_end(&fight, seed);
-        let mut fallen: Vec<_> = fight.tables.blank.ids().map(|id| fight.tables.profile(id).arrives != Arrival::AtTheStart).collect();
+        let mut fallen: Vec<_> = fight.compiled.blank.ids().map(|id| fight.compiled.profile(id).arrives != Arrival::AtTheStart).collect();
         let mut under_way: Vec<Answer> = Vec::new();
         // A strike that has begun reaches all its targets.
-        let reaches_many = |actor, action| !matches!(fight.tables.action(actor, action).reach, Reach::One);
+        let reaches_many = |actor, action| !matches!(fight.compiled.action(actor, action).reach, Reach::One);
         let is_own_fall = |it: &Answer| it.trigger == Trigger::Fell && it.subject == it.actor;
         for (at, event) in events.iter().enumerate() {
             match event {
@@ -49,7 +49,7 @@ proptest! {
                 }
                 Event::Answered => prop_assert!(under_way.pop().is_some()),
                 Event::Strike { actor, action, .. } if fallen[actor.index()] => {
-                    prop_assert!(under_way.last().is_some_and(is_own_fall) || fight.tables.blank.is_lively() && reaches_many(*actor, *action));
+                    prop_assert!(under_way.last().is_some_and(is_own_fall) || fight.compiled.blank.is_lively() && reaches_many(*actor, *action));
                 }
                 Event::End(_) => prop_assert_eq!(at + 1, events.len()),
                 _ => {}
@@ -59,7 +59,7 @@ proptest! {
 
     #[test]
     fn the_next_turn_goes_to_whom_the_forecast_names(fight in any_fight(ORDERS), seed: u64) {
-        let mut battle = Battle::start(&fight.tables, Seeded::new(Seed(seed)), Vec::new());
+        let mut battle = Battle::start(&fight.compiled, Seeded::new(Seed(seed)), Vec::new());
         while !battle.is_over() {
             battle.prepare_turn();
             let forecast = battle.view().forecast(1, None);
@@ -74,7 +74,7 @@ proptest! {
 
     #[test]
     fn rounds_give_everyone_alive_one_turn(fight in quiet_fight(ORDERS_WITH_ROUNDS), seed: u64) {
-        let everyone = fight.tables.names.len();
+        let everyone = fight.compiled.names.len();
         let (mut turns, mut dead) = (vec![1; everyone], vec![false; everyone]);
         for event in events_to_the_end(&fight, seed) {
             match event {
@@ -97,14 +97,14 @@ proptest! {
     #[test]
     fn saving_and_loading_at_every_turn_changes_nothing(fight in any_fight(ORDERS), seed: u64) {
         let (fight, seed) = (Arc::new(fight), Seed(seed));
-        let mut unbroken = Battle::start(&fight.tables, Seeded::new(seed), Vec::new());
+        let mut unbroken = Battle::start(&fight.compiled, Seeded::new(seed), Vec::new());
         let save = |fight, state, chance| Save::new(Moment { fight, seed, state, chance }, false).to_bytes().unwrap();
         let mut bytes = save(fight.clone(), unbroken.state.clone(), unbroken.chance.clone());
         while !unbroken.is_over() {
             unbroken.subscriber.clear();
             unbroken.play_turn();
             let loaded = Save::from_bytes(&bytes).unwrap().moment;
-            let mut resumed = Battle::resume(&loaded.fight.tables, loaded.state, loaded.chance, Vec::new());
+            let mut resumed = Battle::resume(&loaded.fight.compiled, loaded.state, loaded.chance, Vec::new());
             resumed.play_turn();
             prop_assert_eq!(&resumed.subscriber, &unbroken.subscriber);
             prop_assert_eq!(&resumed.state, &unbroken.state);

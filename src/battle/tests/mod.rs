@@ -21,7 +21,7 @@ const B: CombatantId = CombatantId::at(1);
 const C: CombatantId = CombatantId::at(2);
 
 fn start<'a>(fight: &'a Fight, rolls: &[i64]) -> Scripted<'a> {
-    Battle::start(&fight.tables, Script::new(rolls), Vec::new())
+    Battle::start(&fight.compiled, Script::new(rolls), Vec::new())
 }
 
 /// Everyone's health after so many turns.
@@ -48,9 +48,9 @@ impl Scripted<'_> {
         for event in &self.subscriber[from..] {
             match event {
                 Event::Turn { actor, .. } => {
-                    letters.push(actor.map_or("-", |it| self.tables.name(it.id)).to_owned())
+                    letters.push(actor.map_or("-", |it| self.compiled.name(it.id)).to_owned())
                 }
-                Event::Skip { .. } if self.tables.scheme.gives_own_turns() => {
+                Event::Skip { .. } if self.compiled.scheme.gives_own_turns() => {
                     letters.last_mut().unwrap().make_ascii_lowercase()
                 }
                 _ => {}
@@ -62,7 +62,7 @@ impl Scripted<'_> {
     fn actions_of(&self, id: CombatantId) -> Vec<&str> {
         let taken = self.subscriber.iter().filter_map(|event| match event {
             Event::Action { actor, action } if *actor == id => {
-                Some(self.tables.action(id, *action).name.as_str())
+                Some(self.compiled.action(id, *action).name.as_str())
             }
             _ => None,
         });
@@ -70,7 +70,7 @@ impl Scripted<'_> {
     }
 
     fn order(&self) -> String {
-        self.state.order().list().iter().map(|id| self.tables.name(*id)).collect()
+        self.state.order().list().iter().map(|id| self.compiled.name(*id)).collect()
     }
 
     fn rejections(&self) -> Vec<EffectError> {

@@ -179,7 +179,7 @@ fn a_round_reaches_everyone_in_a_long_list() {
     ];
     let fight = roster("order = 'rounds'", &rows);
     let mut battle = start(&fight, &[]);
-    assert_eq!(battle.turns(280), fight.tables.names.concat().repeat(2));
+    assert_eq!(battle.turns(280), fight.compiled.names.concat().repeat(2));
     assert_eq!(battle.state.order().round, 2);
 }
 

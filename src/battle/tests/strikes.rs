@@ -255,7 +255,7 @@ fn an_action_taken_in_the_turn_of_another_leaves_that_turn_as_it_was() {
     let mut battle = start(&fight, &[4]);
     battle.begin_turn();
     let open = battle.state.open;
-    battle.take_action(B, fight.tables.action(B, ActionId::at(0)), &mut Aim::by_rule());
+    battle.take_action(B, fight.compiled.action(B, ActionId::at(0)), &mut Aim::by_rule());
     assert_eq!((battle.health(), battle.state.open), (vec![96, 100], open));
     assert_eq!(battle.played(1).health(), [96, 93]);
 }

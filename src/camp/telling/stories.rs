@@ -10,7 +10,7 @@ use crate::camp::household::{Amounts, House};
 use crate::terms::word;
 use crate::ui::messages::say;
 use crate::ui::report::figures::{chance, count, interval};
-use crate::ui::text::{Tone, harmless, pad};
+use crate::ui::text::{Tone, escape, pad};
 
 const YEAR: u32 = 365;
 
@@ -18,7 +18,7 @@ impl Campfire<'_> {
     pub fn garden(&mut self, gardener: Option<&str>, harvests: u32) -> Result<()> {
         self.head("garden")?;
         let (messages, mut day, mut stored) = (self.messages, 0u64, 0);
-        let name = gardener.map_or_else(|| say!(messages, "gardener"), harmless);
+        let name = gardener.map_or_else(|| say!(messages, "gardener"), escape);
         for _ in 0..harvests {
             let mut bed = Bed::planted();
             self.out.lines([
@@ -141,7 +141,7 @@ impl Campfire<'_> {
                 .filter(|child| child.age + LEAST_GAP <= parent.person.age)
                 .collect();
         }
-        let (name, age) = (harmless(&parent.person.name), parent.person.age);
+        let (name, age) = (escape(&parent.person.name), parent.person.age);
         for child in children {
             let refused = |TooOld(child)| {
                 anyhow!(say!(
@@ -164,7 +164,7 @@ impl Campfire<'_> {
             .map(|state| say!(messages, &format!("child-{state}")));
             format!(
                 "  {}, {}: {mood}, {hunger}",
-                harmless(&child.person.name),
+                escape(&child.person.name),
                 say!(messages, "years", age = child.person.age)
             )
         };
@@ -179,7 +179,7 @@ impl Campfire<'_> {
         for child in &mut parent.children {
             for (needed, deed) in [(child.calm(), "parent-calms"), (child.feed(), "parent-feeds")] {
                 self.out.lines(needed.then(|| {
-                    say!(messages, deed, parent = &name, child = harmless(&child.person.name))
+                    say!(messages, deed, parent = &name, child = escape(&child.person.name))
                 }))?;
             }
         }

@@ -1,4 +1,4 @@
-use crate::effects::{EffectApplier, Influence, Intent, Key, Part, Written};
+use crate::effects::{EffectApplier, Intent, Key, Modifiers, Part, Written};
 
 /// The bearer cannot aim at others; or, with `against`, they cannot aim at it.
 pub struct Bar;
@@ -12,7 +12,7 @@ impl EffectApplier for Bar {
         Intent::harm_if(!written.against)
     }
 
-    fn apply(&self, part: &Part, bearer: &mut Influence) {
+    fn apply(&self, part: &Part, bearer: &mut Modifiers) {
         bearer.edge(part).is_barred = true;
     }
 }

@@ -1,4 +1,4 @@
-use crate::effects::{Conditions, Effect, EffectApplier, Influence, Intent, Key, Part, Written};
+use crate::effects::{Conditions, Effect, EffectApplier, Intent, Key, Modifiers, Part, Written};
 
 /// A d20 attack that hits is critical from the natural roll `amount` up.
 pub struct Critical;
@@ -16,7 +16,7 @@ impl EffectApplier for Critical {
         Intent::harm_if(written.against)
     }
 
-    fn apply(&self, part: &Part, bearer: &mut Influence) {
+    fn apply(&self, part: &Part, bearer: &mut Modifiers) {
         let edge = bearer.edge(part);
         edge.more_critical = edge.more_critical.max(20 - part.amount.clamp(1, 20) as u8);
     }

@@ -1,4 +1,4 @@
-use crate::effects::{EffectApplier, Influence, Intent, Key, Part, Written};
+use crate::effects::{EffectApplier, Intent, Key, Modifiers, Part, Written};
 
 /// The worse of two d20 to hit, or to save.
 pub struct Disadvantage;
@@ -12,7 +12,7 @@ impl EffectApplier for Disadvantage {
         Intent::harm_if(!written.against)
     }
 
-    fn apply(&self, part: &Part, bearer: &mut Influence) {
+    fn apply(&self, part: &Part, bearer: &mut Modifiers) {
         bearer.edge(part).disadvantage = true;
     }
 }

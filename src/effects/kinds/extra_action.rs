@@ -1,4 +1,4 @@
-use crate::effects::{EffectApplier, Influence, Intent, Key, Lifetime, Part, Written};
+use crate::effects::{EffectApplier, Intent, Key, Lifetime, Modifiers, Part, Written};
 
 const MOST: i32 = 100;
 
@@ -14,7 +14,7 @@ impl EffectApplier for ExtraAction {
         Intent::Stance
     }
 
-    fn apply(&self, part: &Part, bearer: &mut Influence) {
+    fn apply(&self, part: &Part, bearer: &mut Modifiers) {
         let all = part.amount.saturating_add(bearer.extra_actions.into());
         bearer.extra_actions = all.clamp(0, MOST) as u8;
     }

@@ -1,4 +1,4 @@
-use crate::effects::{EffectApplier, Influence, Intent, Key, Part, Written};
+use crate::effects::{EffectApplier, Intent, Key, Modifiers, Part, Written};
 
 /// The bearer fails some saves without a roll.
 pub struct Fail;
@@ -16,7 +16,7 @@ impl EffectApplier for Fail {
         Intent::Harm
     }
 
-    fn apply(&self, _: &Part, bearer: &mut Influence) {
+    fn apply(&self, _: &Part, bearer: &mut Modifiers) {
         bearer.saves.is_barred = true;
     }
 }

@@ -1,4 +1,4 @@
-use crate::effects::{EffectApplier, Influence, Intent, Lifetime, Part, Written};
+use crate::effects::{EffectApplier, Intent, Lifetime, Modifiers, Part, Written};
 
 /// Enemies must aim at the bearer, until its next turn begins.
 pub struct Guard;
@@ -8,7 +8,7 @@ impl EffectApplier for Guard {
         Intent::Stance
     }
 
-    fn apply(&self, _: &Part, bearer: &mut Influence) {
+    fn apply(&self, _: &Part, bearer: &mut Modifiers) {
         bearer.is_guarding = true;
     }
 

@@ -1,4 +1,4 @@
-use crate::effects::{EffectApplier, Influence, Intent, Key, Lifetime, Part, Written};
+use crate::effects::{EffectApplier, Intent, Key, Lifetime, Modifiers, Part, Written};
 
 /// Initiative goes up.
 pub struct Haste;
@@ -16,7 +16,7 @@ impl EffectApplier for Haste {
         Intent::Help
     }
 
-    fn apply(&self, part: &Part, bearer: &mut Influence) {
+    fn apply(&self, part: &Part, bearer: &mut Modifiers) {
         bearer.add_initiative(part.amount);
     }
 

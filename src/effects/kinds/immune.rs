@@ -1,4 +1,4 @@
-use crate::effects::{AppliesTo, EffectApplier, Influence, Intent, Key, KindOrName, Part, Written};
+use crate::effects::{AppliesTo, EffectApplier, Intent, Key, KindOrName, Modifiers, Part, Written};
 
 /// Damage does nothing; or, with `to`, some effects do not land.
 pub struct Immune;
@@ -12,7 +12,7 @@ impl EffectApplier for Immune {
         Intent::Help
     }
 
-    fn apply(&self, part: &Part, bearer: &mut Influence) {
+    fn apply(&self, part: &Part, bearer: &mut Modifiers) {
         match part.applies_to {
             AppliesTo::Effects(_) => bearer.wards_off = true,
             _ => bearer.defenses.immune.add(part.damage_types()),

@@ -1,4 +1,4 @@
-use crate::effects::{AppliesTo, EffectApplier, Influence, Intent, Key, Part, Written};
+use crate::effects::{AppliesTo, EffectApplier, Intent, Key, Modifiers, Part, Written};
 
 /// Adds to a stat, to armor, to the most health or to a roll.
 pub struct Modify;
@@ -16,7 +16,7 @@ impl EffectApplier for Modify {
         Intent::harm_if(written.is_negative)
     }
 
-    fn apply(&self, part: &Part, bearer: &mut Influence) {
+    fn apply(&self, part: &Part, bearer: &mut Modifiers) {
         let sum = match part.applies_to {
             AppliesTo::Armor => &mut bearer.armor,
             AppliesTo::MaxHealth => &mut bearer.max_health,

@@ -1,4 +1,4 @@
-use crate::effects::{EffectApplier, Influence, Intent, Key, Part, Written};
+use crate::effects::{EffectApplier, Intent, Key, Modifiers, Part, Written};
 
 /// Damage is halved, or less by its percent.
 pub struct Resist;
@@ -12,7 +12,7 @@ impl EffectApplier for Resist {
         Intent::Help
     }
 
-    fn apply(&self, part: &Part, bearer: &mut Influence) {
+    fn apply(&self, part: &Part, bearer: &mut Modifiers) {
         bearer.defenses.resist.add(part.damage_types());
     }
 }

@@ -1,4 +1,4 @@
-use crate::effects::{Conditions, Effect, EffectApplier, Influence, Intent, Key, Part, Written};
+use crate::effects::{Conditions, Effect, EffectApplier, Intent, Key, Modifiers, Part, Written};
 
 /// Temporary health.
 pub struct Shield;
@@ -16,7 +16,7 @@ impl EffectApplier for Shield {
         Intent::Help
     }
 
-    fn apply(&self, part: &Part, bearer: &mut Influence) {
+    fn apply(&self, part: &Part, bearer: &mut Modifiers) {
         bearer.shield = bearer.shield.max(part.amount);
     }
 

@@ -1,4 +1,4 @@
-use crate::effects::{EffectApplier, Influence, Intent, Key, Lifetime, Part, Written};
+use crate::effects::{EffectApplier, Intent, Key, Lifetime, Modifiers, Part, Written};
 
 /// Initiative goes down, even below 0.
 pub struct Slow;
@@ -16,7 +16,7 @@ impl EffectApplier for Slow {
         Intent::Harm
     }
 
-    fn apply(&self, part: &Part, bearer: &mut Influence) {
+    fn apply(&self, part: &Part, bearer: &mut Modifiers) {
         bearer.add_initiative(-part.amount);
     }
 

@@ -1,4 +1,4 @@
-use crate::effects::{EffectApplier, Influence, Intent, Part, Written};
+use crate::effects::{EffectApplier, Intent, Modifiers, Part, Written};
 
 /// The enemy's tactics leave the bearer for last, as one leaves a sleeper.
 pub struct Spare;
@@ -8,7 +8,7 @@ impl EffectApplier for Spare {
         Intent::Neither
     }
 
-    fn apply(&self, _: &Part, bearer: &mut Influence) {
+    fn apply(&self, _: &Part, bearer: &mut Modifiers) {
         bearer.is_spared = true;
     }
 }

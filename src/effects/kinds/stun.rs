@@ -1,5 +1,5 @@
 use crate::effects::{
-    Conditions, Effect, EffectApplier, Ends, Influence, Intent, Key, Part, Written,
+    Conditions, Effect, EffectApplier, Ends, Intent, Key, Modifiers, Part, Written,
 };
 
 /// The bearer loses its turns.
@@ -14,7 +14,7 @@ impl EffectApplier for Stun {
         Intent::Harm
     }
 
-    fn apply(&self, _: &Part, bearer: &mut Influence) {
+    fn apply(&self, _: &Part, bearer: &mut Modifiers) {
         bearer.is_stunned = true;
     }
 

@@ -1,4 +1,4 @@
-use crate::effects::{EffectApplier, Influence, Intent, Key, Part, Written};
+use crate::effects::{EffectApplier, Intent, Key, Modifiers, Part, Written};
 
 /// Damage is doubled, or more by its percent.
 pub struct Vulnerable;
@@ -12,7 +12,7 @@ impl EffectApplier for Vulnerable {
         Intent::Harm
     }
 
-    fn apply(&self, part: &Part, bearer: &mut Influence) {
+    fn apply(&self, part: &Part, bearer: &mut Modifiers) {
         bearer.defenses.vulnerable.add(part.damage_types());
     }
 }

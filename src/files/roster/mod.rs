@@ -12,7 +12,7 @@ use super::document::reworded;
 use super::headers::key_for;
 use super::table::{Expectation, Row, Table};
 use crate::scenario::MOST_COMBATANTS;
-use crate::scenario::model::Entry;
+use crate::scenario::model::CombatantDef;
 use crate::scenario::problem::shortened;
 use cells::{BadCell, amount, is_blank};
 use columns::{Column, Columns};
@@ -22,7 +22,7 @@ const KEYS_OF_THE_ATTACK: [&str; 5] = ["damage", "to_hit", "hit_chance", "crit_c
 
 pub struct Roster {
     /// Each with its line. A bestiary does without a row that cannot be read; a fight does not.
-    pub rows: Vec<(usize, Result<Entry>)>,
+    pub rows: Vec<(usize, Result<CombatantDef>)>,
     pub leftovers: Leftovers,
 }
 
@@ -61,7 +61,12 @@ fn is_total(row: &Row, header: &Row) -> bool {
     row.is_total() && team.is_none_or(|team| is_blank(row.cell(team)))
 }
 
-fn entry(row: &Row, header: &Row, columns: &Columns, bad: &mut Vec<BadCells>) -> Result<Entry> {
+fn entry(
+    row: &Row,
+    header: &Row,
+    columns: &Columns,
+    bad: &mut Vec<BadCells>,
+) -> Result<CombatantDef> {
     let (mut keys, mut excused) = (json!({}), Vec::new());
     for (at, column) in columns.each.iter().enumerate().filter(|(at, _)| !is_blank(row.cell(*at))) {
         let cell = row.cell(at);
@@ -120,7 +125,7 @@ fn entry(row: &Row, header: &Row, columns: &Columns, bad: &mut Vec<BadCells>) ->
             }
         }
     }
-    let mut entry: Entry =
+    let mut entry: CombatantDef =
         serde_json::from_value(keys).map_err(|error| anyhow!(reworded(&error.to_string())))?;
     if entry.from.is_some() || entry.health.is_some() && !entry.damage.is_empty() {
         entry.class = None;

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::reads;
 use crate::files::headers::same_letters;
 use crate::scenario::Scenario;
-use crate::scenario::model::{Entry, written};
+use crate::scenario::model::{CombatantDef, written};
 
 #[derive(Clone, Debug, Default)]
 pub struct Leftovers {
@@ -114,7 +114,7 @@ impl Leftovers {
             }
         }
         found.extend((!others.is_empty()).then_some(Unread::Columns(others)));
-        let is_unarmed = |entry: &&Entry| {
+        let is_unarmed = |entry: &&CombatantDef| {
             entry.damage.is_empty() && entry.actions.is_empty() && scenario.rules.damage.is_empty()
         };
         let unarmed: Vec<_> =

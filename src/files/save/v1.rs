@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use crate::play::{Control, Game, History};
 use crate::record::{Moment, Patch, Record};
-use crate::scenario::model::{Entry, Scenario};
+use crate::scenario::model::{CombatantDef, Scenario};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -16,7 +16,7 @@ pub struct Lines {
     /// A team, or `None` for all.
     control: Option<String>,
     /// From a bestiary, for the moves that add them.
-    creatures: Vec<Entry>,
+    creatures: Vec<CombatantDef>,
     origin: Record,
 }
 

@@ -3,8 +3,8 @@
 use super::formulas::Reads;
 use super::vocabulary::checked_name;
 use super::{Compiled, Compiler, Within, at_most, given};
-use crate::battle::tables::*;
-use crate::scenario::model::{self, Entry, Free};
+use crate::battle::compiled::*;
+use crate::scenario::model::{self, CombatantDef, Free};
 use crate::scenario::problem::{Fault, Field};
 use crate::scenario::shapes::{Amount, FlagOr};
 use crate::terms::{ActionId, Trigger};
@@ -14,7 +14,7 @@ const MOST_ACTIONS: usize = 100;
 
 impl Compiler<'_> {
     /// Its own, then those that conditions grant.
-    pub(super) fn actions(&mut self, entry: &Entry, field: &Field) -> Compiled<Vec<Action>> {
+    pub(super) fn actions(&mut self, entry: &CombatantDef, field: &Field) -> Compiled<Vec<Action>> {
         let mut actions = self.own_actions(entry, field)?;
         // Anyone may come to bear a condition, so what it lacks of the stats that one reads is 0.
         let owner = self.owner.take();
@@ -39,7 +39,7 @@ impl Compiler<'_> {
         Ok(actions)
     }
 
-    fn own_actions(&mut self, entry: &Entry, field: &Field) -> Compiled<Vec<Action>> {
+    fn own_actions(&mut self, entry: &CombatantDef, field: &Field) -> Compiled<Vec<Action>> {
         at_most(&entry.actions, MOST_ACTIONS, field.key("actions"), "100 actions for a combatant")?;
         let mut actions = Vec::<Action>::new();
         self.throws = Default::default();
@@ -59,7 +59,7 @@ impl Compiler<'_> {
             // Compiled here first, so that a mistake in it is reported where it is written.
             self.damage(shared, &None, &Field::default().key("rules"))?;
         }
-        let Entry {
+        let CombatantDef {
             damage,
             damage_type,
             to_hit,
@@ -97,7 +97,12 @@ impl Compiler<'_> {
         Ok(actions)
     }
 
-    fn action(&mut self, entry: &Entry, action: &model::Action, field: &Field) -> Compiled<Action> {
+    fn action(
+        &mut self,
+        entry: &CombatantDef,
+        action: &model::Action,
+        field: &Field,
+    ) -> Compiled<Action> {
         let name = checked_name(&action.name, &field.key("name"))?.into();
         let target =
             *given(&action.target.or(entry.target), &field.key("target"), "target = \"weakest\"")?;

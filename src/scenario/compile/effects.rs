@@ -2,10 +2,10 @@
 
 use super::formulas::{Reads, is_past_all};
 use super::{Compiled, Compiler, Within, at_most, each, given};
-use crate::battle::tables::{EffectRule, Formula, PartRule};
+use crate::battle::compiled::{EffectRule, Formula, PartRule};
 use crate::dice::BonusDice;
 use crate::effects::{AppliesTo, Breaks, EffectApplier, EffectType, Entries, Key, Part, Ties};
-use crate::scenario::model::{Effect, Entry, On, is_same_name, look_up};
+use crate::scenario::model::{CombatantDef, Effect, On, is_same_name, look_up};
 use crate::scenario::problem::{Fault, Field, Suggestion};
 use crate::scenario::shapes::{Amount, Several};
 use crate::scenario::without_number;
@@ -324,7 +324,7 @@ impl Compiler<'_> {
     fn latecomer(&self, who: &str, field: &Field) -> Compiled<AppliesTo> {
         let entries = &self.scenario.combatants;
         let is_it = |name: &str| is_same_name(name, who);
-        let is_of_the_group = |entry: &Entry| is_it(without_number(&entry.name).0);
+        let is_of_the_group = |entry: &CombatantDef| is_it(without_number(&entry.name).0);
         let group = || {
             let first = entries.iter().position(is_of_the_group)?;
             Some((

@@ -2,12 +2,12 @@
 
 use super::vocabulary::VALUES;
 use super::{Compiled, Compiler};
-use crate::battle::tables::{Formula, Value, Var};
+use crate::battle::compiled::{Formula, Value, Var};
 use crate::dice::Percent;
 use crate::dice::formula::{self, Operator, narrow};
 use crate::dice::notation::*;
 use crate::scenario::library::{MOST_WRITTEN_OUT, TOO_MUCH_WRITTEN_OUT};
-use crate::scenario::model::{Entry, Scenario, is_same_name, look_up};
+use crate::scenario::model::{CombatantDef, Scenario, is_same_name, look_up};
 use crate::scenario::problem::{Fault, Field, Problem, Suggestion};
 use crate::scenario::setting::spelled_out;
 use crate::scenario::shapes::Amount;
@@ -56,7 +56,7 @@ pub fn is_past_all(percent: &Formula) -> bool {
     matches!(percent, Formula::Number(number) if *number > Percent::ALL.0.into())
 }
 
-pub fn lists(entry: &Entry, stat: &str) -> bool {
+pub fn lists(entry: &CombatantDef, stat: &str) -> bool {
     entry.all_stats().any(|(_, own, _)| is_same_name(own, stat))
 }
 

@@ -15,12 +15,12 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::model::{self, Entry, Scenario};
+use super::model::{self, CombatantDef, Scenario};
 use super::problem::{Fault, Field, Problem};
 use super::shapes::{Amount, FlagOr, Several};
 use super::{Fight, defaults};
 use crate::battle::State;
-use crate::battle::tables::*;
+use crate::battle::compiled::*;
 use crate::combatant::Combatant;
 use crate::dice::formula::Throw;
 use crate::effects::EffectType;
@@ -47,7 +47,7 @@ struct Compiler<'a> {
     teams: Vec<Team>,
     vocabulary: Vocabulary,
     /// The entry being compiled; `None` in the rules, which serve everyone.
-    owner: Option<&'a Entry>,
+    owner: Option<&'a CombatantDef>,
     throws: Throw,
     counters: prices::Counters,
     within: Within,
@@ -70,7 +70,7 @@ struct Within {
     paid: Option<Formula>,
 }
 
-fn entry_field(at: usize, entry: &Entry) -> Field {
+fn entry_field(at: usize, entry: &CombatantDef) -> Field {
     Field::default().key("combatants").item(at, Some(&entry.name))
 }
 
@@ -93,7 +93,7 @@ fn each<T>(items: &Several<T>, field: Field) -> impl Iterator<Item = (&T, Field)
 }
 
 /// "Goblin", or "Goblin 1" and so on.
-pub fn member_names(entry: &Entry, field: &Field) -> Compiled<Vec<String>> {
+pub fn member_names(entry: &CombatantDef, field: &Field) -> Compiled<Vec<String>> {
     let name = checked_name(&entry.name, &field.key("name"))?;
     let field = field.key("count");
     match entry.count.as_ref().map_or(Ok(1), |count| whole_number(count, &field))? {
@@ -110,7 +110,7 @@ pub fn without_number(name: &str) -> (&str, &str) {
     (stem.trim_end(), &name[stem.len()..])
 }
 
-pub(super) const TOO_MANY: Fault = Fault::Limit("1,000 combatants in a battle");
+pub const TOO_MANY: Fault = Fault::Limit("1,000 combatants in a battle");
 
 pub fn compile(scenario: Scenario, words: Words, refereed: bool) -> Compiled<Fight> {
     match scenario.fights.is_empty() {
@@ -155,8 +155,8 @@ fn compile_one(mut scenario: Scenario, words: Words, refereed: bool) -> Compiled
         whiles: Vec::new(),
         workings: BTreeMap::new(),
     };
-    let (tables, start_fields) = compiler.tables(names, blank)?;
-    Ok(Fight { scenario, tables, ahead: Vec::new(), start_fields, guessed_aims })
+    let (compiled, start_fields) = compiler.compiled(names, blank)?;
+    Ok(Fight { scenario, compiled, ahead: Vec::new(), start_fields, guessed_aims })
 }
 
 fn roster(scenario: &Scenario) -> Compiled<(Vec<String>, Vec<Range<usize>>)> {
@@ -221,7 +221,7 @@ fn together(rules: &model::Rules) -> Option<Together> {
 /// A group that was split into "Wolf 1" and "Wolf 2" is still one, while they roll alike.
 fn leaders(scenario: &Scenario, spans: &[Range<usize>]) -> Vec<Option<usize>> {
     let mut firsts = HashMap::new();
-    let leader = |(at, entry): (usize, &Entry)| {
+    let leader = |(at, entry): (usize, &CombatantDef)| {
         let team = entry.team.as_ref().map(|team| team.trim().to_lowercase());
         let group = match together(&scenario.rules).filter(|_| !spans[at].is_empty())? {
             Together::Group => {
@@ -236,7 +236,11 @@ fn leaders(scenario: &Scenario, spans: &[Range<usize>]) -> Vec<Option<usize>> {
 }
 
 impl<'a> Compiler<'a> {
-    fn tables(mut self, names: Vec<String>, mut blank: State) -> Compiled<(Tables, Vec<Field>)> {
+    fn compiled(
+        mut self,
+        names: Vec<String>,
+        mut blank: State,
+    ) -> Compiled<(CompiledScenario, Vec<Field>)> {
         let (rules, field) = (&self.scenario.rules, Field::default().key("rules"));
         let limit = field.key("max_turns");
         let max_turns = whole_number(given(&rules.max_turns, &limit, "max_turns = 500")?, &limit)?;
@@ -283,7 +287,7 @@ impl<'a> Compiler<'a> {
         let scheme = *given(&rules.order, &field.key("order"), "order = \"rounds\"")?;
         let rerolls = rules.reroll == Some(true) && scheme.has_rounds();
         let rerolled = starts.iter().filter(|start| rerolls && start.value == Value::Initiative);
-        let mut tables = Tables {
+        let mut compiled = CompiledScenario {
             scheme,
             ties: *given(&rules.ties, &field.key("ties"), "ties = \"random\"")?,
             together: together(rules),
@@ -314,8 +318,8 @@ impl<'a> Compiler<'a> {
             starts,
             blank,
         };
-        tables.settle();
-        Ok((tables, start_fields))
+        compiled.settle();
+        Ok((compiled, start_fields))
     }
 
     fn chaos(&mut self, field: &Field) -> Compiled<Option<Chaos>> {

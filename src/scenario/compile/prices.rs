@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::formulas::Reads;
 use super::starts::Uses;
 use super::{Compiled, Compiler, at_most, each};
-use crate::battle::tables::*;
+use crate::battle::compiled::*;
 use crate::dice::formula::{Function, Operator};
 use crate::dice::notation::{NotationError, Whose};
 use crate::scenario::model::{self, Stats};
@@ -24,7 +24,7 @@ pub struct Counters {
     /// One for each of `uses`.
     pub supplies: Vec<Supply>,
     /// Riders of one name share theirs.
-    of_riders: HashMap<String, Price>,
+    of_riders: HashMap<String, Cost>,
 }
 
 impl Counters {
@@ -40,7 +40,7 @@ impl Counters {
     }
 }
 
-impl Price {
+impl Cost {
     fn unless_free(self) -> Option<Self> {
         let is_free = self.counters() == [None; 3] && self.paid.is_none();
         (!is_free || !self.spend.is_empty() || !self.gain.is_empty()).then_some(self)
@@ -49,14 +49,14 @@ impl Price {
 
 impl Compiler<'_> {
     /// It comes first, so that the other keys can read `paid`.
-    pub(super) fn spend(&mut self, spend: &Several<Stats>, owner: &Field) -> Compiled<Price> {
+    pub(super) fn spend(&mut self, spend: &Several<Stats>, owner: &Field) -> Compiled<Cost> {
         let field = owner.key("spend");
         at_most(spend, MOST_WAYS, field.clone(), "20 prices in a list")?;
         let ways = each(spend, field.clone()).map(|(spend, field)| self.amounts(spend, &field));
         let mut ways = ways.collect::<Compiled<Vec<_>>>()?.into_iter();
         let (spend, or_else) = (ways.next().unwrap_or_default(), Vec::from_iter(ways));
         let paid = (!or_else.is_empty()).then(|| self.counters.next());
-        let price = Price { spend, or_else, paid, ..Price::default() };
+        let price = Cost { spend, or_else, paid, ..Cost::default() };
         if paid.is_some() && price.ways_to_spend().flatten().any(|it| it.1.has_dice()) {
             return field
                 .fails(Fault::Misplaced("a list of prices can have no dice; write numbers"));
@@ -70,10 +70,10 @@ impl Compiler<'_> {
     /// `spent` is what `spend` gave.
     pub(super) fn price(
         &mut self,
-        spent: Price,
+        spent: Cost,
         action: &model::Action,
         field: &Field,
-    ) -> Compiled<Option<Price>> {
+    ) -> Compiled<Option<Cost>> {
         let recharge = self.counted(&action.recharge, &field.key("recharge"));
         let is_range = |problem: &Problem| {
             matches!(problem.fault, Fault::Notation { error: NotationError::Range { .. }, .. })
@@ -86,7 +86,7 @@ impl Compiler<'_> {
                 "the least that a d6 must show, from 1 to 6; for 5-6 write 5",
             ));
         }
-        let price = Price {
+        let price = Cost {
             uses: self.uses(&action.name, &action.uses, action.renews, field)?,
             recharge: recharge?.map(|needs| (self.counters.next(), needs)),
             cooldown: self
@@ -103,7 +103,7 @@ impl Compiler<'_> {
         rider: &model::Rider,
         name: Option<&str>,
         field: &Field,
-    ) -> Compiled<Option<Price>> {
+    ) -> Compiled<Option<Cost>> {
         let mut shared =
             name.and_then(|name| self.counters.of_riders.get(name)).cloned().unwrap_or_default();
         if shared.uses.is_none() {
@@ -114,9 +114,9 @@ impl Compiler<'_> {
             shared.cooldown = Some(self.counters.cooldown(Formula::Number(0)));
         }
         self.counters.of_riders.extend(name.map(|name| (name.into(), shared.clone())));
-        let (spent, Price { uses, cooldown, .. }) = (self.spend(&rider.spend, field)?, shared);
+        let (spent, Cost { uses, cooldown, .. }) = (self.spend(&rider.spend, field)?, shared);
         let gain = self.amounts(&rider.gain, &field.key("gain"))?;
-        Ok(Price { uses, cooldown, gain, ..spent }.unless_free())
+        Ok(Cost { uses, cooldown, gain, ..spent }.unless_free())
     }
 
     fn uses(
@@ -148,18 +148,18 @@ impl Compiler<'_> {
     }
 
     fn amounts(&mut self, amounts: &Stats, field: &Field) -> Compiled<Amounts> {
-        let compiled = amounts.iter().map(|(stat, amount)| {
+        let stats = amounts.iter().map(|(stat, amount)| {
             let field = field.key(stat);
             self.stat(stat, &field, &[])?;
             let amount = self.counted(&Some(amount.clone()), &field)?;
             Ok((self.own_stat(stat, &field)?, amount.unwrap_or(Formula::Number(0))))
         });
-        compiled.collect()
+        stats.collect()
     }
 }
 
 /// What `paid` stands for: the number of the price that was paid or, until one is, that would be.
-fn paid_formula(price: &Price) -> Formula {
+fn paid_formula(price: &Cost) -> Formula {
     let Some(counter) = price.paid else { return Formula::Number(1) };
     let own = |value| Formula::Name(Var::Of(Whose::Actor, value));
     let can_spend = |spend: &Amounts| {

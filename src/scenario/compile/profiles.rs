@@ -5,10 +5,10 @@ use serde_json::Value as Json;
 use super::formulas::{Reads, plain_percent};
 use super::starts::Uses;
 use super::{Compiled, Compiler, at_most, each, entry_field, given};
-use crate::battle::tables::*;
+use crate::battle::compiled::*;
 use crate::dice::Percent;
 use crate::effects::{AppliesTo, Defenses, EffectType, Part};
-use crate::scenario::model::{self, Entry, Scenario, Shares, look_up, written};
+use crate::scenario::model::{self, CombatantDef, Scenario, Shares, look_up, written};
 use crate::scenario::problem::{Fault, Field};
 use crate::scenario::shapes::{Amount, TextOr};
 use crate::terms::DamageTypes;
@@ -52,7 +52,7 @@ impl<'a> Compiler<'a> {
     pub(super) fn profiles(
         &mut self,
         by_hand: &Vec<EffectRule>,
-    ) -> Compiled<(Vec<Profile>, Vec<Uses>)> {
+    ) -> Compiled<(Vec<Template>, Vec<Uses>)> {
         let (mut profiles, mut uses) = (Vec::new(), Vec::new());
         for (at, entry) in self.scenario.combatants.iter().enumerate() {
             profiles.push(self.profile(entry, &entry_field(at, entry))?);
@@ -63,7 +63,7 @@ impl<'a> Compiler<'a> {
         Ok((profiles, uses))
     }
 
-    fn profile(&mut self, entry: &'a Entry, field: &Field) -> Compiled<Profile> {
+    fn profile(&mut self, entry: &'a CombatantDef, field: &Field) -> Compiled<Template> {
         self.owner = Some(entry);
         if entry.target.is_some_and(TargetRule::is_of_the_occasion) {
             return field.key("target").fails(Fault::Misplaced(
@@ -107,7 +107,7 @@ impl<'a> Compiler<'a> {
         }
         let mut starting_effects = self.traits(&entry.traits, field.key("traits"))?;
         starting_effects.extend(self.effects(&entry.effect, field.key("effect"))?.concat());
-        Ok(Profile {
+        Ok(Template {
             at_zero: *given(&entry.at_zero, &field.key("at_zero"), "at_zero = \"dead\"")?,
             arrives: arrival(&entry.arrives, &field.key("arrives"))?,
             is_scenery: entry.scenery == Some(true),

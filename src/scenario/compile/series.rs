@@ -6,9 +6,9 @@ use indexmap::IndexMap;
 
 use super::vocabulary::checked_name;
 use super::{Compiled, compile_one, entry_field, without_number};
-use crate::battle::tables::{Arrival, InSeries, Words};
-use crate::battle::{Pause, Tables};
-use crate::scenario::model::{Encounter, Entry, is_same_name};
+use crate::battle::compiled::{Arrival, InSeries, Words};
+use crate::battle::{CompiledScenario, Pause};
+use crate::scenario::model::{CombatantDef, Encounter, is_same_name};
 use crate::scenario::problem::{Fault, Field, Key, Problem};
 use crate::scenario::series::{Ahead, MOST_FIGHTS, TOO_MANY_FIGHTS, fight_field};
 use crate::scenario::{Fight, MOST_COMBATANTS, Scenario};
@@ -28,7 +28,7 @@ pub fn compile(mut scenario: Scenario, words: Words, refereed: bool) -> Compiled
         let travellers = those_who_go_on(&last.scenario);
         let count = travellers.combatants.len();
         let fight = compile_fight(travellers, &fights, at, Words::default(), refereed)?;
-        let pause = Pause::between(&last.tables, &fight.tables);
+        let pause = Pause::between(&last.compiled, &fight.compiled);
         first.scenario.fights.push(Encounter {
             combatants: fight.scenario.combatants[count..].into(),
             number: None,
@@ -61,13 +61,13 @@ fn check(scenario: &Scenario, asks_less: bool) -> Compiled<()> {
             ));
         }
     }
-    let is_astray = |entry: &Entry| {
+    let is_astray = |entry: &CombatantDef| {
         !entry.stays()
             && entry.team.as_ref().is_some_and(|it| !is_same_name(it, scenario.travellers_team()))
     };
     match combatants.iter().position(is_astray) {
         _ if asks_less => Ok(()),
-        _ if combatants.iter().all(Entry::stays) => Field::default().key("combatants").fails(Fault::Misplaced(
+        _ if combatants.iter().all(CombatantDef::stays) => Field::default().key("combatants").fails(Fault::Misplaced(
             "nobody goes through these fights; add [[combatants]], or give --party",
         )),
         Some(at) => entry_field(at, &combatants[at]).key("team").fails(Fault::Misplaced(
@@ -96,7 +96,8 @@ fn compile_fight(
     let (Encounter { name, rest, combatants, max_turns, .. }, field) =
         (&fights[at], fight_field(at, &fights[at]));
     let travellers = scenario.combatants.len();
-    let met = combatants.iter().map(|it| Entry { stays: it.stays.or(Some(true)), ..it.clone() });
+    let met =
+        combatants.iter().map(|it| CombatantDef { stays: it.stays.or(Some(true)), ..it.clone() });
     scenario.combatants.extend(met);
     let for_all = scenario.rules.max_turns.take();
     scenario.rules.max_turns = max_turns.clone().or(for_all.clone());
@@ -108,13 +109,13 @@ fn compile_fight(
             _ => problem.among_those_met(&field, travellers),
         })?;
     let first = fights[0].number.unwrap_or(1).clamp(1, 1_000_000);
-    let (number, tables) = (first + at as u32, &mut fight.tables);
+    let (number, compiled) = (first + at as u32, &mut fight.compiled);
     let until_a_long_rest = fights[at + 1..].iter().take_while(|it| it.rest != Some(Rest::Long));
-    let team = tables.travellers().next().map(|id| tables.blank.one(id).team);
-    tables.in_series = Some(InSeries {
+    let team = compiled.travellers().next().map(|id| compiled.blank.one(id).team);
+    compiled.in_series = Some(InSeries {
         number,
         last: first + fights.len() as u32 - 1,
-        name: name.clone().unwrap_or_else(|| those_met(tables, str::to_owned)),
+        name: name.clone().unwrap_or_else(|| those_met(compiled, str::to_owned)),
         rest: *rest,
         fights_left: until_a_long_rest.count() as u32,
         travellers: team.unwrap_or_default(),
@@ -128,11 +129,13 @@ fn compile_fight(
 }
 
 /// "4 Goblin, Ogre", with each name as `shown` has it.
-pub fn those_met(tables: &Tables, shown: impl Fn(&str) -> String) -> String {
+pub fn those_met(compiled: &CompiledScenario, shown: impl Fn(&str) -> String) -> String {
     let mut counts = IndexMap::<_, usize>::new();
-    let own = tables.travellers().next().map(|id| tables.blank.one(id).team);
-    for (id, (member, name)) in tables.blank.ids().zip(tables.members.iter().zip(&tables.names)) {
-        let is_an_enemy = Some(tables.blank.one(id).team) != own && !tables.refereed;
+    let own = compiled.travellers().next().map(|id| compiled.blank.one(id).team);
+    for (id, (member, name)) in
+        compiled.blank.ids().zip(compiled.members.iter().zip(&compiled.names))
+    {
+        let is_an_enemy = Some(compiled.blank.one(id).team) != own && !compiled.refereed;
         if (!member.travels || is_an_enemy) && member.profile.arrives != Arrival::Summoned {
             let stem = Some(without_number(name).0).filter(|stem| !stem.is_empty());
             *counts.entry(stem.unwrap_or(name)).or_default() += 1;

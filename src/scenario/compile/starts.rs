@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::formulas::Reads;
 use super::{Compiled, Compiler, entry_field, given};
-use crate::battle::tables::{Counter, Formula, Start, Value, Var};
+use crate::battle::compiled::{Counter, Formula, Start, Value, Var};
 use crate::dice::notation::MOST_NESTING;
 use crate::scenario::problem::{Fault, Field};
 use crate::terms::StatId;

@@ -4,7 +4,7 @@ use super::formulas::Reads;
 use super::vocabulary::checked_name;
 use super::{Compiled, Compiler, at_most, each, given};
 use crate::battle::MOST_ATTACKS;
-use crate::battle::tables::*;
+use crate::battle::compiled::*;
 use crate::scenario::model;
 use crate::scenario::problem::{Fault, Field};
 use crate::scenario::shapes::{AmountOr, Several};

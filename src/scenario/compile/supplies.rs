@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{Compiled, Compiler};
-use crate::battle::tables::{Action, Amounts, Supply, SupplyKind, Value};
-use crate::scenario::model::{EVERY_STAT, Entry};
+use crate::battle::compiled::{Action, Amounts, Supply, SupplyKind, Value};
+use crate::scenario::model::{CombatantDef, EVERY_STAT};
 use crate::scenario::problem::Field;
 use crate::terms::{Renews, StatId};
 
@@ -12,7 +12,7 @@ impl Compiler<'_> {
     /// Its stats, and then the uses of the actions that were just compiled.
     pub(super) fn supplies(
         &mut self,
-        entry: &Entry,
+        entry: &CombatantDef,
         actions: &[Action],
         refill: &Amounts,
         field: &Field,

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexSet;
 
 use super::{Compiled, entry_field};
-use crate::battle::tables::{Asked, Value, Words};
+use crate::battle::compiled::{Asked, Value, Words};
 use crate::dice::notation::can_name_a_stat;
 use crate::effects::KindOrName;
 use crate::scenario::Scenario;

@@ -14,12 +14,12 @@ use shorthands::{as_text, by_stat, named};
 
 use super::shapes::{Amount, AmountOr, FlagOr, Several, TextOr};
 use super::translation::Translations;
-use crate::battle::tables::{AtZero, Relation, Success, TargetRule, Until};
+use crate::battle::compiled::{AtZero, Relation, Success, TargetRule, Until};
 use crate::effects::{Break, EffectType};
 use crate::terms::{Element, Reaction, Renews, Rest, Trigger, words};
 use crate::turn_order::{Scheme, TieRule, Together};
 
-macro_rules! tables {
+macro_rules! compiled {
     ($($table:item)*) => {$(
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
         #[serde(deny_unknown_fields, expecting = "a table of keys and values")]
@@ -41,7 +41,7 @@ words! {
     pub enum Free { Before, After }
 }
 
-tables! {
+compiled! {
     /// A fight for turnorder.
     #[derive(Default)]
     #[serde(default)]
@@ -64,7 +64,7 @@ tables! {
         /// For effects and traits to name.
         pub conditions: BTreeMap<String, Condition>,
         /// In a series, those who go from fight to fight.
-        pub combatants: Vec<Entry>,
+        pub combatants: Vec<CombatantDef>,
         /// A series: fights in a row, until the travellers fail to win one.
         pub fights: Vec<Encounter>,
         /// Translations of any name in the scenario, by language. For display only.
@@ -82,7 +82,7 @@ tables! {
         /// Creatures, as --vs takes them: "2 Ogre, 4 Goblin".
         pub vs: Option<String>,
         /// Those who are met in it. Their team is "monsters", unless they give another.
-        pub combatants: Vec<Entry>,
+        pub combatants: Vec<CombatantDef>,
         /// Default: that of the rules.
         pub max_turns: Option<Amount>,
         /// Set in a save, whose first fight is the one that is under way.
@@ -167,7 +167,7 @@ tables! {
     /// A combatant, or several alike.
     #[derive(Default)]
     #[serde(default)]
-    pub struct Entry {
+    pub struct CombatantDef {
         pub name: String,
         /// A creature of a bestiary; any other key overrides it.
         pub from: Option<String>,
@@ -526,7 +526,7 @@ impl Scenario {
     }
 }
 
-impl Entry {
+impl CombatantDef {
     /// Its `stats`, and those that only `refill` gives.
     pub fn all_stats(&self) -> impl Iterator<Item = (&'static str, &String, &Amount)> {
         let refilled = self.refill.iter().filter(|(name, _)| look_up(&self.stats, name).is_none());

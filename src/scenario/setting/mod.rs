@@ -11,8 +11,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::model::{Entry, is_same_name, written};
-use super::party::PARTY;
+use super::PARTY;
+use super::model::{CombatantDef, is_same_name, written};
 use super::problem::{Field, Suggestion};
 use super::{Scenario, defaults, member_names};
 use crate::battle::carry_over::Shift;
@@ -185,7 +185,7 @@ impl Setting {
             return Ok(named);
         }
         // Nothing of a later fight is under way, so what is changed there is not returned.
-        let is_meant = |entry: &Entry| among != Among::LaterFights || !entry.stays();
+        let is_meant = |entry: &CombatantDef| among != Among::LaterFights || !entry.stays();
         let (named, mut is_found) = (self.apply_among(&mut scenario.combatants, is_meant)?, false);
         let goes_on = among != Among::ThisFight || named.is_empty();
         for fight in scenario.fights.iter_mut().filter(|_| goes_on) {
@@ -199,14 +199,14 @@ impl Setting {
 
     fn apply_among(
         &self,
-        entries: &mut Vec<Entry>,
-        is_meant: impl Fn(&Entry) -> bool,
+        entries: &mut Vec<CombatantDef>,
+        is_meant: impl Fn(&CombatantDef) -> bool,
     ) -> Result<Vec<Named>, SettingError> {
         self.single_out(entries);
         // A combatant's own name comes first, then a team's, then that of a group that was split up.
-        let owners: [fn(&Entry) -> Option<&str>; 3] =
+        let owners: [fn(&CombatantDef) -> Option<&str>; 3] =
             [|it| Some(&it.name), |it| it.team.as_deref(), |it| group_of(&it.name)];
-        let fits = |owner: fn(&Entry) -> Option<&str>, entry: &Entry| {
+        let fits = |owner: fn(&CombatantDef) -> Option<&str>, entry: &CombatantDef| {
             after(&self.path, owner(entry).filter(|_| is_meant(entry))?)
         };
         let way =
@@ -222,7 +222,7 @@ impl Setting {
 
     fn unknown_owner<'a>(
         &self,
-        entries: impl Iterator<Item = &'a Entry> + Clone,
+        entries: impl Iterator<Item = &'a CombatantDef> + Clone,
         others: impl IntoIterator<Item = &'a str>,
     ) -> SettingError {
         let Some((owner, _)) = self.path.split_once('.') else { return SettingError::Form };
@@ -234,7 +234,7 @@ impl Setting {
 
     fn put_and_name(
         &self,
-        entry: &mut Entry,
+        entry: &mut CombatantDef,
         path: &str,
         by_its_name: bool,
     ) -> Result<Named, SettingError> {
@@ -258,8 +258,9 @@ impl Setting {
         } else if let Some(path) = after(&self.path, "conditions") {
             self.put_among(&mut scenario.conditions, path)?;
         } else if let Some(path) = after(&self.path, "actions") {
-            let has_it =
-                |entry: &Entry| entry.actions.iter().any(|it| after(path, &it.name).is_some());
+            let has_it = |entry: &CombatantDef| {
+                entry.actions.iter().any(|it| after(path, &it.name).is_some())
+            };
             if !scenario.everyone().any(has_it) {
                 let names = scenario.everyone().flat_map(|entry| entry.actions.iter());
                 return Err(unknown_key(path, names.map(|action| action.name.as_str())));
@@ -295,24 +296,27 @@ impl Setting {
     }
 
     /// For a setting whose path begins at a combatant's own keys.
-    pub fn apply_to(&self, entry: &mut Entry) -> Result<(), SettingError> {
+    pub fn apply_to(&self, entry: &mut CombatantDef) -> Result<(), SettingError> {
         self.put_in(entry, &self.path).map(drop)
     }
 
     /// To change "Goblin 2" alone, its group becomes an entry for each.
-    fn single_out(&self, entries: &mut Vec<Entry>) {
+    fn single_out(&self, entries: &mut Vec<CombatantDef>) {
         let group = entries.iter().enumerate().find_map(|(at, entry)| {
             let names =
                 member_names(entry, &Field::default()).ok().filter(|names| names.len() > 1)?;
             names.iter().any(|name| after(&self.path, name).is_some()).then_some((at, names))
         });
         if let Some((at, names)) = group {
-            let entry = Entry { count: None, ..entries[at].clone() };
-            entries.splice(at..=at, names.into_iter().map(|name| Entry { name, ..entry.clone() }));
+            let entry = CombatantDef { count: None, ..entries[at].clone() };
+            entries.splice(
+                at..=at,
+                names.into_iter().map(|name| CombatantDef { name, ..entry.clone() }),
+            );
         }
     }
 
-    fn put_in(&self, entry: &mut Entry, path: &str) -> Result<Field, SettingError> {
+    fn put_in(&self, entry: &mut CombatantDef, path: &str) -> Result<Field, SettingError> {
         let (path, mut table) = (full_path(entry, path)?, as_table(entry));
         let field = self.put(&mut table, || as_table(&defaults::usual_entry(entry)), &path)?;
         *entry = serde_json::from_value(table)?;
@@ -353,7 +357,7 @@ fn unknown_key<'a>(path: &str, known: impl Iterator<Item = &'a str>) -> SettingE
 }
 
 /// Even a lone action stands in a list, to be found by its name.
-fn as_table(entry: &Entry) -> Value {
+fn as_table(entry: &CombatantDef) -> Value {
     let mut table = written(entry);
     if entry.actions.len() == 1 {
         table["actions"] = written(&&*entry.actions);
@@ -362,8 +366,8 @@ fn as_table(entry: &Entry) -> Value {
 }
 
 /// Stats and actions may be named without their tables.
-fn full_path(entry: &Entry, path: &str) -> Result<String, SettingError> {
-    let keys = json!(Entry::default());
+fn full_path(entry: &CombatantDef, path: &str) -> Result<String, SettingError> {
+    let keys = json!(CombatantDef::default());
     let is_key = |path: &str| keys.get(spelled_out(path).to_lowercase()).is_some();
     let actions = || entry.actions.iter().map(|action| &action.name);
     if let Some(stat) = entry.stats.keys().find(|stat| same(path, stat)) {

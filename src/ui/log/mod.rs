@@ -6,10 +6,10 @@ mod sentences;
 mod tests;
 
 use super::animation::Row;
+use super::localizer::Localizer;
 use super::messages::say;
 use super::standings::{self, Gauge};
 use super::text::{Tone, clip};
-use super::voice::Voice;
 use crate::battle::State;
 use crate::event::{Event, Step};
 use crate::terms::CombatantId;
@@ -35,49 +35,49 @@ impl Log {
         Self { columns, shown: Vec::new(), begun: false }
     }
 
-    pub fn take_up(&mut self, voice: Voice, state: &State) -> Vec<String> {
-        let loaded = say!(voice, "battle-loaded", turn = state.turn);
-        let headings = standings::fight_heading(voice).into_iter().chain([loaded]);
+    pub fn take_up(&mut self, localizer: Localizer, state: &State) -> Vec<String> {
+        let loaded = say!(localizer, "battle-loaded", turn = state.turn);
+        let headings = standings::fight_heading(localizer).into_iter().chain([loaded]);
         let mut lines: Vec<_> = headings.map(|it| Tone::Strong.on(it)).collect();
-        lines.extend(self.order(voice, state));
-        lines.extend(self.coming(voice, state));
+        lines.extend(self.order(localizer, state));
+        lines.extend(self.coming(localizer, state));
         lines
     }
 
-    pub fn order(&mut self, voice: Voice, state: &State) -> Vec<String> {
+    pub fn order(&mut self, localizer: Localizer, state: &State) -> Vec<String> {
         let mut lines = vec![say!(
-            voice,
+            localizer,
             if std::mem::replace(&mut self.begun, true) { "order-updated" } else { "order" }
         )];
-        lines.extend(standings::order(voice, state, &self.shown, self.columns));
+        lines.extend(standings::order(localizer, state, &self.shown, self.columns));
         self.shown = state.order().list().into();
         lines
     }
 
     /// Where the list alone does not say who is next.
-    fn coming(&self, voice: Voice, state: &State) -> Option<String> {
+    fn coming(&self, localizer: Localizer, state: &State) -> Option<String> {
         let agenda = state.agenda();
         let has_priority = |id| state.one(id).is_to_come() && agenda.priority(id) != 0;
         let is_needed =
-            voice.fight.tables.scheme == Scheme::Timeline || state.ids().any(has_priority);
+            localizer.fight.compiled.scheme == Scheme::Timeline || state.ids().any(has_priority);
         let line = (is_needed && state.open.is_none())
-            .then(|| standings::coming(voice, state, TURNS_AHEAD, None));
+            .then(|| standings::coming(localizer, state, TURNS_AHEAD, None));
         line.flatten().map(|line| clip(&line, self.columns))
     }
 
     /// `state` is the one that the events led to.
     pub fn tell<'e>(
         &mut self,
-        voice: Voice,
+        localizer: Localizer,
         state: &State,
         events: &'e [Event],
     ) -> Vec<Passage<'e>> {
         let mut passages = Vec::new();
-        let mut sentences = Sentences::new(voice, state, Some(Gauge::of(voice, state)));
+        let mut sentences = Sentences::new(localizer, state, Some(Gauge::of(localizer, state)));
         if events.contains(&Event::Fight) {
             *self = Self::new(self.columns);
         } else if !self.begun {
-            passages.push(Passage::Line(Tone::Strong.on(say!(voice, "battle-begins"))));
+            passages.push(Passage::Line(Tone::Strong.on(say!(localizer, "battle-begins"))));
         }
         for event in events {
             sentences.add(event);
@@ -85,7 +85,7 @@ impl Log {
                 passages.extend(sentences.take().into_iter().map(Passage::Line));
                 let rows = before.iter().map(|place| {
                     let label =
-                        format!("{} ({})", clip(&voice.name(place.id), 24), place.initiative);
+                        format!("{} ({})", clip(&localizer.name(place.id), 24), place.initiative);
                     Row { label, value: place.initiative.into() }
                 });
                 passages.push(Passage::Sort { rows: rows.collect(), steps });
@@ -95,9 +95,9 @@ impl Log {
         if events.iter().any(|event| matches!(event, Event::Order(_)))
             && (state.outcome.is_none() || !self.begun)
         {
-            lines.extend(self.order(voice, state));
+            lines.extend(self.order(localizer, state));
         }
-        lines.extend(self.coming(voice, state));
+        lines.extend(self.coming(localizer, state));
         passages.extend(lines.into_iter().map(Passage::Line));
         passages
     }

@@ -1,6 +1,6 @@
 //! Rolls in words, with the numbers that they came to.
 
-use crate::battle::tables::{Formula, Var};
+use crate::battle::compiled::{Formula, Var};
 use crate::dice::formula::Formula::Number;
 use crate::dice::formula::Function;
 use crate::dice::formula::Operator::{self, *};
@@ -8,34 +8,37 @@ use crate::dice::notation::Whose;
 use crate::dice::{Dice, Keep, Percent};
 use crate::event::{D20Roll, DamageRoll, Hit};
 use crate::terms::{DamageType, StatId, TextId};
+use crate::ui::localizer::Localizer;
 use crate::ui::messages::say;
-use crate::ui::voice::Voice;
 
-pub fn die(voice: Voice, test: D20Roll) -> String {
+pub fn die(localizer: Localizer, test: D20Roll) -> String {
     match test.dice.keep {
         Keep::All => "d20".into(),
-        Keep::Highest(_) => say!(voice, "d20-better"),
-        Keep::Lowest(_) => say!(voice, "d20-worse"),
+        Keep::Highest(_) => say!(localizer, "d20-better"),
+        Keep::Lowest(_) => say!(localizer, "d20-worse"),
     }
 }
 
-pub fn test(voice: Voice, test: D20Roll) -> String {
+pub fn test(localizer: Localizer, test: D20Roll) -> String {
     let D20Roll { natural, bonus, against, .. } = test;
     let (sign, total) = (if bonus < 0 { '-' } else { '+' }, test.total());
-    let sum = format!("{} {natural} {sign} {} = {total}", die(voice, test), bonus.unsigned_abs());
-    say!(voice, "test", sum = sum, against = against)
+    let sum =
+        format!("{} {natural} {sign} {} = {total}", die(localizer, test), bonus.unsigned_abs());
+    say!(localizer, "test", sum = sum, against = against)
 }
 
-pub fn save(voice: Voice, stat: StatId, roll: Option<D20Roll>, saved: bool) -> String {
-    let verdict = say!(voice, if saved { "save-made" } else { "save-failed" });
-    let roll = roll.map_or_else(|| say!(voice, "save-unrolled"), |roll| test(voice, roll));
-    format!("{} {roll}: {verdict}", voice.stat(stat))
+pub fn save(localizer: Localizer, stat: StatId, roll: Option<D20Roll>, saved: bool) -> String {
+    let verdict = say!(localizer, if saved { "save-made" } else { "save-failed" });
+    let roll = roll.map_or_else(|| say!(localizer, "save-unrolled"), |roll| test(localizer, roll));
+    format!("{} {roll}: {verdict}", localizer.stat(stat))
 }
 
 /// Dice as they are written, or as they come to with the actor's numbers: "2d6+4". Any other formula
 /// that reads names is shown as its numbers: "32 − 8 + 4".
-pub fn working(voice: Voice, text: TextId, numbers: &[i64]) -> String {
-    let Some(formula) = voice.fight.tables.workings.get(&text) else { return voice.quote(text) };
+pub fn working(localizer: Localizer, text: TextId, numbers: &[i64]) -> String {
+    let Some(formula) = localizer.fight.compiled.workings.get(&text) else {
+        return localizer.quote(text);
+    };
     let reads_the_target = formula.names().iter().any(|it| matches!(it, Var::Of(Whose::Target, _)));
     let dice = Some(folded(formula, &mut numbers.iter().copied()))
         .filter(|it| it.has_dice() && !reads_the_target);
@@ -92,34 +95,36 @@ pub fn plainly(formula: &Formula) -> Option<String> {
 }
 
 /// Nothing where it is a plain number, which the next line tells anyway.
-pub fn damage(voice: Voice, part: DamageRoll, numbers: &[i64]) -> Option<String> {
+pub fn damage(localizer: Localizer, part: DamageRoll, numbers: &[i64]) -> Option<String> {
     let DamageRoll { rolled, bonus, hit, halved, defense, amount, .. } = part;
-    let formula = working(voice, part.formula, numbers);
+    let formula = working(localizer, part.formula, numbers);
     let is_plain = formula == rolled.to_string();
     let mut clause = match (is_plain, hit) {
         (true, _) => formula,
-        (false, Hit::DiceTwice) => say!(voice, "dice-twice", formula = formula, rolled = rolled),
+        (false, Hit::DiceTwice) => {
+            say!(localizer, "dice-twice", formula = formula, rolled = rolled)
+        }
         (false, _) => format!("{formula} = {rolled}"),
     };
     if part.kind != DamageType::UNTYPED {
-        clause += &format!(" {}", voice.damage_type(part.kind));
+        clause += &format!(" {}", localizer.damage_type(part.kind));
     }
     let share = |percent, usual, id| match percent {
         _ if percent == Percent::NONE || defense.immune => None,
-        _ if percent == usual => Some(say!(voice, id)),
-        _ => Some(format!("{} {percent}%", say!(voice, id))),
+        _ if percent == usual => Some(say!(localizer, id)),
+        _ => Some(format!("{} {percent}%", say!(localizer, id))),
     };
     let steps = [
         (bonus != 0).then(|| format!("{bonus:+}")),
         match hit {
-            Hit::Multiplied(Percent::DOUBLE) => Some(say!(voice, "doubled")),
+            Hit::Multiplied(Percent::DOUBLE) => Some(say!(localizer, "doubled")),
             Hit::Multiplied(share) => {
                 Some(format!("×{}", f64::from(share.0) / f64::from(Percent::ALL.0)))
             }
             _ => None,
         },
-        halved.then(|| say!(voice, "halved")),
-        defense.immune.then(|| say!(voice, "immune")),
+        halved.then(|| say!(localizer, "halved")),
+        defense.immune.then(|| say!(localizer, "immune")),
         share(defense.resists, Percent::HALF, "resisted"),
         share(defense.vulnerable, Percent::ALL, "vulnerable"),
     ];

@@ -1,17 +1,17 @@
 //! Events as sentences. The rolls of one strike join into one line that tells why.
 
 use super::rolls;
-use crate::battle::tables::{Formula, Reach};
+use crate::battle::compiled::{Formula, Reach};
 use crate::battle::{MOST_ANSWERS, MOST_DEPTH, State};
 use crate::effects::EffectType;
 use crate::event::*;
 use crate::terms::*;
 use crate::ui::effects;
+use crate::ui::localizer::Localizer;
 use crate::ui::messages::say;
 use crate::ui::report::figures::count;
 use crate::ui::standings::{self, Gauge, health_figure};
 use crate::ui::text::{Tone, pad, width};
-use crate::ui::voice::Voice;
 
 /// Where health bars line up.
 const BAR_COLUMN: usize = 46;
@@ -19,7 +19,7 @@ const BAR_COLUMN: usize = 46;
 const INDENT: usize = 2;
 
 pub struct Sentences<'a> {
-    voice: Voice<'a>,
+    localizer: Localizer<'a>,
     state: &'a State,
     /// `None` where the reader has health bars, and whose turn it is, in view anyway.
     gauge: Option<Gauge>,
@@ -47,9 +47,9 @@ struct OpenLine {
 }
 
 impl<'a> Sentences<'a> {
-    pub fn new(voice: Voice<'a>, state: &'a State, gauge: Option<Gauge>) -> Self {
+    pub fn new(localizer: Localizer<'a>, state: &'a State, gauge: Option<Gauge>) -> Self {
         Self {
-            voice,
+            localizer,
             state,
             gauge,
             lines: Vec::new(),
@@ -110,17 +110,17 @@ impl<'a> Sentences<'a> {
 
     /// "X answers a hit on Y with Z", or that it may.
     fn answering(&self, id: &str, answer: Answer, actions: &[ActionId]) -> String {
-        let voice = self.voice;
+        let localizer = self.localizer;
         let own = if answer.subject == answer.actor { "yes" } else { "no" };
         let what = say!(
-            voice,
+            localizer,
             &format!("trigger-{}", word(answer.trigger)),
-            who = voice.who(answer.subject),
+            who = localizer.who(answer.subject),
             own = own
         );
-        let names = actions.iter().map(|it| Tone::Strong.on(voice.action(answer.actor, *it)));
+        let names = actions.iter().map(|it| Tone::Strong.on(localizer.action(answer.actor, *it)));
         let action = Vec::from_iter(names).join(" / ");
-        say!(voice, id, who = voice.who(answer.actor), what = what, action = action)
+        say!(localizer, id, who = localizer.who(answer.actor), what = what, action = action)
     }
 
     /// All that one combatant may answer one thing with share a line.
@@ -155,22 +155,22 @@ impl<'a> Sentences<'a> {
                 format!(
                     "  {} {}",
                     pad(&sentence, BAR_COLUMN.saturating_sub(self.depth * INDENT)),
-                    gauge.show(self.voice, health, one).trim_end()
+                    gauge.show(self.localizer, health, one).trim_end()
                 )
             }
             None => {
                 format!(
                     "  {} {}",
                     pad(&sentence, 34_usize.saturating_sub(self.depth * INDENT)),
-                    Tone::Faint.on(health_figure(self.voice, health, one))
+                    Tone::Faint.on(health_figure(self.localizer, health, one))
                 )
             }
         });
     }
 
     pub fn add(&mut self, event: &Event) {
-        let voice = self.voice;
-        let who = |id| voice.who(id);
+        let localizer = self.localizer;
+        let who = |id| localizer.who(id);
         if matches!(
             event,
             Event::Turn { .. } | Event::Action { .. } | Event::Answer(_) | Event::Strike { .. }
@@ -180,9 +180,9 @@ impl<'a> Sentences<'a> {
         match *event {
             Event::Reminder(DueRoll::Answer(answer)) => self.offer(answer),
             Event::Reminder(DueRoll::Concentration { holder, difficulty }) => {
-                let (stat, dc) = (voice.stat(difficulty.stat), difficulty.dc);
+                let (stat, dc) = (localizer.stat(difficulty.stat), difficulty.dc);
                 self.indented(Tone::Warning.on(say!(
-                    voice,
+                    localizer,
                     "remind-concentration",
                     who = who(holder),
                     stat = stat,
@@ -194,21 +194,22 @@ impl<'a> Sentences<'a> {
             | Event::Reminder(_)
             | Event::Refill { .. }
             | Event::End(_) => {}
-            Event::Rest(rest) => self.heading(say!(voice, &format!("{}-rest", word(rest)))),
+            Event::Rest(rest) => self.heading(say!(localizer, &format!("{}-rest", word(rest)))),
             Event::Fight => {
-                standings::fight_heading(voice).into_iter().for_each(|it| self.heading(it))
+                standings::fight_heading(localizer).into_iter().for_each(|it| self.heading(it))
             }
             Event::Renewed { actor, supply, to } => {
-                let head = say!(voice, "regains", who = who(actor));
+                let head = say!(localizer, "regains", who = who(actor));
                 if self.open.as_ref().is_none_or(|open| open.head != head) {
                     self.begin(head, false);
                 }
-                let name = voice.word(&voice.fight.tables.profile(actor).supplies[supply].name);
+                let name =
+                    localizer.word(&localizer.fight.compiled.profile(actor).supplies[supply].name);
                 self.clause(format!("{name} {to}"));
             }
             Event::Answer(answer) if answer.trigger.is_a_rest() => {
-                let action = Tone::Strong.on(voice.action(answer.actor, answer.action));
-                self.begin(say!(voice, "uses", who = who(answer.actor), action = action), true);
+                let action = Tone::Strong.on(localizer.action(answer.actor, answer.action));
+                self.begin(say!(localizer, "uses", who = who(answer.actor), action = action), true);
             }
             Event::Answer(answer) => {
                 self.depth += 1;
@@ -227,55 +228,55 @@ impl<'a> Sentences<'a> {
                 } else {
                     "cancel-fails".into()
                 };
-                self.clause(say!(voice, &id));
+                self.clause(say!(localizer, &id));
             }
             Event::Prevented { amount, left, .. } => {
-                self.clause(say!(voice, "prevents", amount = amount, left = left))
+                self.clause(say!(localizer, "prevents", amount = amount, left = left))
             }
             Event::Unanswered(limit) => {
                 let id = format!("limit-{}", word(limit));
                 self.indented(Tone::Warning.on(say!(
-                    voice,
+                    localizer,
                     &id,
                     depth = MOST_DEPTH,
-                    count = count(&voice, MOST_ANSWERS.into())
+                    count = count(&localizer, MOST_ANSWERS.into())
                 )));
             }
             Event::Joins { target } => {
-                self.line(Tone::Strong.on(say!(voice, "joins", who = who(target))))
+                self.line(Tone::Strong.on(say!(localizer, "joins", who = who(target))))
             }
-            Event::Leaves { target } => self.line(say!(voice, "leaves", who = who(target))),
+            Event::Leaves { target } => self.line(say!(localizer, "leaves", who = who(target))),
             Event::Working(ref numbers) => self.working.clone_from(numbers),
             Event::Concentration { target, stat, roll, saved } => {
                 self.begin(
-                    format!("  {}", say!(voice, "keeps-concentration", who = who(target))),
+                    format!("  {}", say!(localizer, "keeps-concentration", who = who(target))),
                     true,
                 );
-                self.clause(rolls::save(voice, stat, roll, saved));
+                self.clause(rolls::save(localizer, stat, roll, saved));
             }
             Event::Round(round) if self.gauge.is_none() => {
-                self.line(Tone::Faint.on(say!(voice, "round", round = round)))
+                self.line(Tone::Faint.on(say!(localizer, "round", round = round)))
             }
             Event::Turn { actor: Some(actor), why, .. } if self.gauge.is_none() => {
                 self.close();
                 // A referee's turns often tell nothing of their own.
-                if voice.fight.tables.refereed {
+                if localizer.fight.compiled.refereed {
                     self.line(
                         Tone::Faint
-                            .on(format!("─ {}", say!(voice, "turn-of", who = who(actor.id)))),
+                            .on(format!("─ {}", say!(localizer, "turn-of", who = who(actor.id)))),
                     );
                 }
                 self.why(actor.id, why);
             }
-            Event::Reroll(_) => self.line(say!(voice, "reroll")),
+            Event::Reroll(_) => self.line(say!(localizer, "reroll")),
             Event::Thwarted { actor, action } => self.line(say!(
-                voice,
+                localizer,
                 "thwarted",
                 who = who(actor),
-                action = voice.action(actor, action)
+                action = localizer.action(actor, action)
             )),
             Event::Round(round) => {
-                self.heading(say!(voice, "round", round = round));
+                self.heading(say!(localizer, "round", round = round));
                 self.round_told = true;
             }
             Event::Turn { turn, actor, why } => {
@@ -283,64 +284,64 @@ impl<'a> Sentences<'a> {
                 actor.into_iter().for_each(|actor| self.why(actor.id, why));
             }
             Event::Skip { actor, reason: Hindrance::Stunned(Some(name)) } => self.line(say!(
-                voice,
+                localizer,
                 "skip-held",
                 who = who(actor),
-                what = effects::name(voice, EffectType::Stun, Some(name))
+                what = effects::name(localizer, EffectType::Stun, Some(name))
             )),
             Event::Skip { actor, reason } => {
-                let own_turn = voice.fight.tables.scheme.gives_own_turns();
+                let own_turn = localizer.fight.compiled.scheme.gives_own_turns();
                 let id =
                     if own_turn { format!("skip-{}", word(reason)) } else { "passed-over".into() };
-                self.line(say!(voice, &id, who = who(actor)));
+                self.line(say!(localizer, &id, who = who(actor)));
             }
             Event::Recharge { actor, action, roll, needs } => {
                 let id = if roll >= needs { "recharged" } else { "not-recharged" };
                 self.line(say!(
-                    voice,
+                    localizer,
                     id,
-                    action = voice.action(actor, action),
+                    action = localizer.action(actor, action),
                     roll = roll,
                     needs = needs
                 ));
             }
-            Event::Wait { actor } => self.line(say!(voice, "waits", who = who(actor))),
+            Event::Wait { actor } => self.line(say!(localizer, "waits", who = who(actor))),
             Event::Action { actor, action } => {
-                let rule = voice.fight.tables.action(actor, action);
+                let rule = localizer.fight.compiled.action(actor, action);
                 let id = if rule.timing.is_free() { "uses-free" } else { "uses" };
                 self.begin(
                     say!(
-                        voice,
+                        localizer,
                         id,
                         who = who(actor),
-                        action = Tone::Strong.on(voice.action(actor, action))
+                        action = Tone::Strong.on(localizer.action(actor, action))
                     ),
                     !rule.is_basic,
                 );
             }
             // The using up of what comes once a turn goes without saying.
             Event::Pool { actor, stat, change: -1, left: 0 }
-                if voice
+                if localizer
                     .fight
-                    .tables
+                    .compiled
                     .profile(actor)
                     .refill
                     .contains(&(stat, Formula::Number(1))) => {}
             Event::Pool { stat, change, left, .. } => {
                 self.clause(say!(
-                    voice,
+                    localizer,
                     "pool",
-                    stat = voice.stat(stat),
+                    stat = localizer.stat(stat),
                     change = format!("{change:+}"),
                     left = left
                 ));
             }
             Event::Area { centre, radius, ref inside } => {
-                let names: Vec<_> = inside.iter().map(|id| voice.name(*id)).collect();
+                let names: Vec<_> = inside.iter().map(|id| localizer.name(*id)).collect();
                 self.line(format!(
                     "  {}",
                     say!(
-                        voice,
+                        localizer,
                         "area",
                         who = who(centre),
                         radius = radius.units().to_string(),
@@ -351,43 +352,44 @@ impl<'a> Sentences<'a> {
             Event::Strike { actor, action, strike, target, roll, hit } => {
                 self.strike(actor, action, strike, target, roll, hit)
             }
-            Event::Check { target } => self.begin(voice.name(target), false),
+            Event::Check { target } => self.begin(localizer.name(target), false),
             Event::Save { stat, roll: test, saved, .. } => {
-                self.clause(rolls::save(voice, stat, test, saved))
+                self.clause(rolls::save(localizer, stat, test, saved))
             }
             Event::Rider { name: None, .. } => {}
             Event::Rider { name: Some(name), .. } => {
-                self.clause(Tone::Strong.on(voice.quote(name)));
+                self.clause(Tone::Strong.on(localizer.quote(name)));
                 self.runs_on = true;
             }
-            Event::DamageRoll(part) => {
-                rolls::damage(voice, part, &self.working).into_iter().for_each(|it| self.clause(it))
-            }
+            Event::DamageRoll(part) => rolls::damage(localizer, part, &self.working)
+                .into_iter()
+                .for_each(|it| self.clause(it)),
             Event::HealRoll { formula, rolled } => {
-                let working = rolls::working(voice, formula, &self.working);
+                let working = rolls::working(localizer, formula, &self.working);
                 if working != rolled.to_string() {
                     self.clause(format!("{working} = {rolled}"));
                 }
             }
             Event::Damage { cause, target, amount, absorbed, health, .. } => {
-                let mut sentence =
-                    say!(voice, "damage", who = who(target), amount = amount) + &self.cause(cause);
+                let mut sentence = say!(localizer, "damage", who = who(target), amount = amount)
+                    + &self.cause(cause);
                 if absorbed > 0 {
-                    sentence += &format!(", {}", say!(voice, "absorbed", amount = absorbed));
+                    sentence += &format!(", {}", say!(localizer, "absorbed", amount = absorbed));
                 }
                 self.with_health(sentence, target, health);
             }
             Event::Heal { target, amount, health, .. }
-                if amount == health && voice.fight.tables.profile(target).health_unknown => {}
+                if amount == health && localizer.fight.compiled.profile(target).health_unknown => {}
             Event::Heal { cause, target, amount, health } => {
                 self.with_health(
-                    say!(voice, "heal", who = who(target), amount = amount) + &self.cause(cause),
+                    say!(localizer, "heal", who = who(target), amount = amount)
+                        + &self.cause(cause),
                     target,
                     health,
                 );
             }
             Event::Down { target } => {
-                self.indented(Tone::Bad.on(say!(voice, "down", who = who(target))))
+                self.indented(Tone::Bad.on(say!(localizer, "down", who = who(target))))
             }
             Event::DeathSave { target, natural, successes, failures } => {
                 let (id, roll) = match natural {
@@ -398,7 +400,7 @@ impl<'a> Sentences<'a> {
                 self.line(format!(
                     "  {}",
                     say!(
-                        voice,
+                        localizer,
                         id,
                         who = who(target),
                         roll = roll,
@@ -407,36 +409,36 @@ impl<'a> Sentences<'a> {
                     )
                 ));
             }
-            Event::Stable { target } => self.indented(say!(voice, "stable", who = who(target))),
+            Event::Stable { target } => self.indented(say!(localizer, "stable", who = who(target))),
             Event::Death { target } => {
-                self.indented(Tone::Bad.on(say!(voice, "death", who = who(target))))
+                self.indented(Tone::Bad.on(say!(localizer, "death", who = who(target))))
             }
             Event::Revive { target, .. } => {
-                self.indented(Tone::Good.on(say!(voice, "revive", who = who(target))))
+                self.indented(Tone::Good.on(say!(localizer, "revive", who = who(target))))
             }
             Event::Effect { target, effect } if self.landing == Some((target, effect.name)) => {}
             Event::Effect { target, effect } => {
                 self.landing = effect.ties.is_condition.then_some((target, effect.name));
                 let name = effects::name_for_amount(
-                    voice,
+                    localizer,
                     effect.part.kind,
                     effect.name,
                     effect.part.amount,
                 );
-                let line = say!(voice, "effect", effect = name, who = who(target))
-                    + &effects::details(voice, &effect);
+                let line = say!(localizer, "effect", effect = name, who = who(target))
+                    + &effects::details(localizer, &effect);
                 self.line(line);
                 if let Some(turns) = effects::turns_stunned(&effect) {
-                    self.line(say!(voice, "stunned-for", who = who(target), turns = turns));
+                    self.line(say!(localizer, "stunned-for", who = who(target), turns = turns));
                 }
             }
             Event::EffectFails { target, kind, name, percent } => {
                 self.line(format!(
                     "  {}",
                     say!(
-                        voice,
+                        localizer,
                         "effect-fails",
-                        effect = effects::name(voice, kind, name),
+                        effect = effects::name(localizer, kind, name),
                         who = who(target),
                         percent = percent.to_string()
                     )
@@ -445,15 +447,15 @@ impl<'a> Sentences<'a> {
             Event::SaveAgain { target, effect, roll: test, saved } => {
                 self.begin(
                     say!(
-                        voice,
+                        localizer,
                         "save-again",
                         who = who(target),
-                        effect = effects::name(voice, effect.part.kind, effect.name)
+                        effect = effects::name(localizer, effect.part.kind, effect.name)
                     ),
                     true,
                 );
                 self.clause(rolls::save(
-                    voice,
+                    localizer,
                     effect.save_ends.map_or(StatId::at(0), |save| save.stat),
                     test,
                     saved,
@@ -461,23 +463,23 @@ impl<'a> Sentences<'a> {
             }
             Event::Expired { target, effect } => {
                 let line = say!(
-                    voice,
+                    localizer,
                     "expired",
-                    effect = effects::name(voice, effect.part.kind, effect.name),
+                    effect = effects::name(localizer, effect.part.kind, effect.name),
                     who = who(target)
                 );
                 self.line_once(line);
             }
             Event::Initiative { target, from, to } => {
-                self.line(say!(voice, "initiative", who = who(target), from = from, to = to))
+                self.line(say!(localizer, "initiative", who = who(target), from = from, to = to))
             }
             Event::Rejected { target, kind, name, reason } => {
                 let effect = kind.map_or_else(
-                    || say!(voice, "healing"),
-                    |kind| effects::name(voice, kind, name),
+                    || say!(localizer, "healing"),
+                    |kind| effects::name(localizer, kind, name),
                 );
                 self.line(Tone::Warning.on(say!(
-                    voice,
+                    localizer,
                     "rejected",
                     effect = effect,
                     who = who(target),
@@ -487,17 +489,22 @@ impl<'a> Sentences<'a> {
             Event::Element { target, element } => {
                 self.line(format!(
                     "  {}",
-                    say!(voice, "element", who = who(target), element = voice.word(word(element)))
+                    say!(
+                        localizer,
+                        "element",
+                        who = who(target),
+                        element = localizer.word(word(element))
+                    )
                 ));
             }
             Event::Reaction { target, reaction } => {
-                let [one, other] = reaction.elements().map(|element| voice.word(word(element)));
-                let name = Tone::Strong.on(voice.word(&format!("{reaction:?}")));
+                let [one, other] = reaction.elements().map(|element| localizer.word(word(element)));
+                let name = Tone::Strong.on(localizer.word(&format!("{reaction:?}")));
                 self.begin(
                     format!(
                         "  {}",
                         say!(
-                            voice,
+                            localizer,
                             "reaction",
                             who = who(target),
                             one = one,
@@ -512,33 +519,43 @@ impl<'a> Sentences<'a> {
     }
 
     fn turn(&mut self, turn: u32, actor: Option<Place>) {
-        let voice = self.voice;
+        let localizer = self.localizer;
         if !std::mem::take(&mut self.round_told) {
             self.line(String::new());
         }
-        self.line(Tone::Strong.on(say!(voice, "turn", turn = turn)));
+        self.line(Tone::Strong.on(say!(localizer, "turn", turn = turn)));
         self.line(match actor {
             Some(actor) => {
-                say!(voice, "acting", who = voice.who(actor.id), initiative = actor.initiative)
+                say!(
+                    localizer,
+                    "acting",
+                    who = localizer.who(actor.id),
+                    initiative = actor.initiative
+                )
             }
-            None => say!(voice, "all-stunned"),
+            None => say!(localizer, "all-stunned"),
         });
     }
 
     fn why(&mut self, actor: CombatantId, why: Why) {
-        let (voice, who) = (self.voice, self.voice.who(actor));
+        let (localizer, who) = (self.localizer, self.localizer.who(actor));
         match why {
             Why::Own { priority: 0 } => {}
-            Why::Own { priority } => {
-                self.line(say!(voice, "by-priority", who = who, priority = format!("{priority:+}")))
-            }
-            Why::Extra => self.line(say!(voice, "extra-turn", who = who)),
+            Why::Own { priority } => self.line(say!(
+                localizer,
+                "by-priority",
+                who = who,
+                priority = format!("{priority:+}")
+            )),
+            Why::Extra => self.line(say!(localizer, "extra-turn", who = who)),
         }
     }
 
     fn cause(&self, cause: Cause) -> String {
         match cause {
-            Cause::Effect(kind, name) => format!(" ({})", effects::name(self.voice, kind, name)),
+            Cause::Effect(kind, name) => {
+                format!(" ({})", effects::name(self.localizer, kind, name))
+            }
             _ => String::new(),
         }
     }
@@ -552,19 +569,25 @@ impl<'a> Sentences<'a> {
         roll: HitRoll,
         hit: Hit,
     ) {
-        let (voice, action) = (self.voice, self.voice.fight.tables.action(actor, action));
+        let (localizer, action) =
+            (self.localizer, self.localizer.fight.compiled.action(actor, action));
         let name = action.strikes[strike]
             .name
             .as_ref()
-            .map(|name| voice.word(name) + " ")
+            .map(|name| localizer.word(name) + " ")
             .unwrap_or_default();
-        let aimed = format!("{name}→ {}", voice.name(target));
+        let aimed = format!("{name}→ {}", localizer.name(target));
         let alone = matches!(action.reach, Reach::One)
             && action.strikes.len() == 1
             && action.strikes[0].attacks == Formula::Number(1);
         match &mut self.open {
             _ if action.is_basic => self.begin(
-                say!(voice, "attacks", actor = voice.name(actor), who = voice.who(target)),
+                say!(
+                    localizer,
+                    "attacks",
+                    actor = localizer.name(actor),
+                    who = localizer.who(target)
+                ),
                 true,
             ),
             Some(_) if alone && target == actor => {}
@@ -574,24 +597,31 @@ impl<'a> Sentences<'a> {
             _ => self.begin(format!("  {aimed}"), false),
         }
         let verdict = match hit {
-            Hit::Miss => say!(voice, "miss"),
-            Hit::Normal => say!(voice, "hit"),
-            Hit::DiceTwice | Hit::Multiplied(_) => Tone::Strong.on(say!(voice, "critical")),
+            Hit::Miss => say!(localizer, "miss"),
+            Hit::Normal => say!(localizer, "hit"),
+            Hit::DiceTwice | Hit::Multiplied(_) => Tone::Strong.on(say!(localizer, "critical")),
         };
         match roll {
             HitRoll::Sure if hit == Hit::Normal => {}
             HitRoll::Sure => self.clause(verdict),
             HitRoll::Percent(percent) => self.clause(format!(
                 "{}: {verdict}",
-                say!(voice, "percent-to-hit", percent = percent.to_string())
+                say!(localizer, "percent-to-hit", percent = percent.to_string())
             )),
             HitRoll::D20(test) if test.natural == 1 || test.natural == 20 => {
                 self.clause(format!(
                     "{}: {verdict}",
-                    say!(voice, "natural", dice = rolls::die(voice, test), natural = test.natural)
+                    say!(
+                        localizer,
+                        "natural",
+                        dice = rolls::die(localizer, test),
+                        natural = test.natural
+                    )
                 ));
             }
-            HitRoll::D20(test) => self.clause(format!("{}: {verdict}", rolls::test(voice, test))),
+            HitRoll::D20(test) => {
+                self.clause(format!("{}: {verdict}", rolls::test(localizer, test)))
+            }
         }
     }
 }

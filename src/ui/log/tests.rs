@@ -9,13 +9,13 @@ use crate::ui::text::plain;
 
 fn told(fight: &Fight, language: Language, turns: usize, rolls: &[i64]) -> Vec<String> {
     let (messages, mut log, mut lines) = (Messages::new(language), Log::new(80), Vec::new());
-    let mut battle = Battle::start(&fight.tables, Script::new(rolls), Vec::new());
+    let mut battle = Battle::start(&fight.compiled, Script::new(rolls), Vec::new());
     for turn in 0..=turns {
         if turn > 0 {
             battle.play_turn();
         }
         let events = std::mem::take(&mut battle.subscriber);
-        for passage in log.tell(Voice { messages: &messages, fight }, &battle.state, &events) {
+        for passage in log.tell(Localizer { messages: &messages, fight }, &battle.state, &events) {
             if let Passage::Line(line) = passage {
                 lines.push(plain(&line));
             }
@@ -112,11 +112,11 @@ proptest::proptest! {
     fn any_battle_can_be_told_in_any_language(fight in crate::testing::scenarios::any_fight(crate::testing::scenarios::ORDERS), seed: u64) {
         for language in [Language::En, Language::Ru] {
             let (messages, mut log) = (Messages::new(language), Log::new(80));
-            let mut battle = Battle::start(&fight.tables, crate::dice::Seeded::new(crate::dice::Seed(seed)), Vec::new());
+            let mut battle = Battle::start(&fight.compiled, crate::dice::Seeded::new(crate::dice::Seed(seed)), Vec::new());
             while !battle.is_over() {
                 battle.play_turn();
                 let events = std::mem::take(&mut battle.subscriber);
-                assert!(log.tell(Voice { messages: &messages, fight: &fight }, &battle.state, &events).len() >= 2);
+                assert!(log.tell(Localizer { messages: &messages, fight: &fight }, &battle.state, &events).len() >= 2);
             }
         }
     }

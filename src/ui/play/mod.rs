@@ -12,8 +12,8 @@ use anyhow::{Result, bail};
 use crate::dice::Seed;
 use crate::files::save::{Keeper, Kept};
 use crate::play::Game;
+use crate::ui::localizer::Localizer;
 use crate::ui::messages::{Messages, say};
-use crate::ui::voice::Voice;
 
 /// A game, and how it is kept.
 pub struct Sitting<'a> {
@@ -27,8 +27,8 @@ pub struct Sitting<'a> {
 }
 
 impl Sitting<'_> {
-    fn voice(&self) -> Voice<'_> {
-        Voice { messages: self.messages, fight: &self.game.now().fight }
+    fn localizer(&self) -> Localizer<'_> {
+        Localizer { messages: self.messages, fight: &self.game.now().fight }
     }
 
     /// The same fight from its start, with other dice.

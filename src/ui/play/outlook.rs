@@ -5,8 +5,8 @@ use std::time::Duration;
 use crate::analysis::advice::Advice;
 use crate::analysis::estimate::Estimate;
 use crate::analysis::{Matchup, Watcher, plan, sampled};
-use crate::battle::Tables;
-use crate::battle::tables::Walk;
+use crate::battle::CompiledScenario;
+use crate::battle::compiled::Walk;
 use crate::dice::Seed;
 use crate::record::Moment;
 use crate::ui::progress::Deadline;
@@ -15,10 +15,10 @@ const RUNS: u64 = 10_000;
 const LONGEST: Duration = Duration::from_secs(1);
 
 /// `None` where tactics could not take over: health is unknown, or there is no fight to have.
-fn tables(moment: &Moment) -> Option<Tables> {
-    let tables = moment.fight.left_to_itself(&moment.state)?;
+fn compiled(moment: &Moment) -> Option<CompiledScenario> {
+    let compiled = moment.fight.left_to_itself(&moment.state)?;
     let is_open = moment.state.last_team_standing().is_none() && moment.state.outcome.is_none();
-    (is_open && tables.actions().any(|it| it.contents().has_damage())).then_some(tables)
+    (is_open && compiled.actions().any(|it| it.contents().has_damage())).then_some(compiled)
 }
 
 /// Why there are no odds and no hint, as the id of a message.
@@ -29,14 +29,14 @@ pub fn why_not(moment: &Moment) -> &'static str {
 /// Each team's chance if everyone follows tactics from here.
 pub fn chances(moment: &Moment, watcher: &dyn Watcher) -> Option<Vec<Estimate>> {
     let state = moment.view().without_secrets()?;
-    let tables = tables(moment)?;
-    let matchup = Matchup::alone(&tables, Some(&state));
+    let compiled = compiled(moment)?;
+    let matchup = Matchup::alone(&compiled, Some(&state));
     let odds = sampled::few(matchup, Seed(0), RUNS, &Deadline::new(watcher, LONGEST));
     odds.mean_turns.map(|_| odds.teams.iter().map(|team| team.win).collect())
 }
 
 pub fn hint(moment: &Moment, watcher: &dyn Watcher) -> Option<Advice> {
-    plan::hint(&tables(moment)?, &moment.view().without_secrets()?, watcher, &|share| {
+    plan::hint(&compiled(moment)?, &moment.view().without_secrets()?, watcher, &|share| {
         Box::new(Deadline::new(watcher, LONGEST.mul_f64(share)))
     })
 }

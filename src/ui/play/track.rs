@@ -2,9 +2,9 @@
 
 use crate::analysis::foresight::{Certainty, Coming, Foresight, Outlook};
 use crate::terms::CombatantId;
+use crate::ui::localizer::Localizer;
 use crate::ui::messages::say;
 use crate::ui::text::{Tone, clip, fit, pad, plain, widest, width};
-use crate::ui::voice::Voice;
 
 /// How a turn stands to the same combatant's turn before the action.
 #[derive(Clone, Copy, PartialEq)]
@@ -14,10 +14,10 @@ enum Shift {
     Later(usize),
 }
 
-fn name(voice: Voice, turn: Coming) -> String {
+fn name(localizer: Localizer, turn: Coming) -> String {
     match turn.is_lost {
-        true => Tone::Faint.on(format!("✗{}", plain(&voice.name(turn.id)))),
-        false => voice.name(turn.id),
+        true => Tone::Faint.on(format!("✗{}", plain(&localizer.name(turn.id)))),
+        false => localizer.name(turn.id),
     }
 }
 
@@ -44,7 +44,7 @@ impl Foresight {
 
 /// A foresight, and whom the action is about: its targets, or the actor if only its own time changes.
 pub struct Track<'a> {
-    pub voice: Voice<'a>,
+    pub localizer: Localizer<'a>,
     pub foresight: &'a Foresight,
     pub concerned: &'a [CombatantId],
 }
@@ -54,30 +54,30 @@ impl Track<'_> {
     pub fn proviso(&self) -> String {
         match self.foresight.certainty {
             Certainty::Sure => String::new(),
-            Certainty::IfItLands => say!(self.voice, "track-if-it-lands"),
-            Certainty::Likeliest => say!(self.voice, "track-likeliest"),
+            Certainty::IfItLands => say!(self.localizer, "track-if-it-lands"),
+            Certainty::Likeliest => say!(self.localizer, "track-likeliest"),
         }
     }
 
     fn after(&self, at: usize) -> Option<String> {
         let turn = *self.foresight.after.turns.get(at)?;
-        let lit = || Tone::Lit.on(plain(&name(self.voice, turn)));
+        let lit = || Tone::Lit.on(plain(&name(self.localizer, turn)));
         let was_lost = |it: &Coming| it.id == turn.id && it.is_lost;
         Some(match self.foresight.shift(at, self.concerned) {
             Shift::None if turn.is_lost && !self.foresight.now.turns.iter().any(was_lost) => lit(),
-            Shift::None => name(self.voice, turn),
+            Shift::None => name(self.localizer, turn),
             Shift::Sooner(_) => lit() + &Tone::Good.on("▲"),
             Shift::Later(_) => lit() + &Tone::Bad.on("▼"),
         })
     }
 
     fn now(&self, at: usize) -> Option<String> {
-        self.foresight.now.turns.get(at).map(|turn| name(self.voice, *turn))
+        self.foresight.now.turns.get(at).map(|turn| name(self.localizer, *turn))
     }
 
     /// Two lines, with each turn under the one that it takes the place of.
     pub fn across(&self, columns: usize) -> [String; 2] {
-        let heads = ["track-now", "track-after"].map(|id| say!(self.voice, id));
+        let heads = ["track-now", "track-after"].map(|id| say!(self.localizer, id));
         let mut lines = heads.each_ref().map(|head| format!("  {}", pad(head, widest(&heads) + 1)));
         lines[0] = Tone::Faint.on(&lines[0]);
         let pairs = (0..).map(|at| [self.now(at), self.after(at)]);
@@ -94,7 +94,7 @@ impl Track<'_> {
     /// The same from top to bottom.
     pub fn down(&self, rows: usize, columns: usize) -> Vec<String> {
         let wide = (columns.saturating_sub(8) / 2).min(22);
-        let [now, after] = ["track-now", "track-after"].map(|id| say!(self.voice, id));
+        let [now, after] = ["track-now", "track-after"].map(|id| say!(self.localizer, id));
         let mut lines = vec![Tone::Faint.on(format!("    {} {after}", pad(&now, wide + 2)))];
         let count = self.foresight.now.turns.len().max(self.foresight.after.turns.len());
         lines.extend((0..count.min(rows.saturating_sub(1))).map(|at| {
@@ -113,7 +113,7 @@ impl Track<'_> {
 
     /// What it does to the first whom it is about, and how many turns each team then has.
     pub fn summary(&self) -> String {
-        let (voice, Foresight { now, after, .. }) = (self.voice, self.foresight);
+        let (localizer, Foresight { now, after, .. }) = (self.localizer, self.foresight);
         let real =
             |it: &Outlook, id| it.turns.iter().position(|turn| turn.id == id && !turn.is_lost);
         let count = |it: &Outlook, id| {
@@ -127,29 +127,40 @@ impl Track<'_> {
                 _ if count(now, id) == count(after, id) => return None,
                 _ => ("track-count", count(after, id)),
             };
-            Some(say!(voice, id_of_message, who = voice.name(id), by = by, was = count(now, id)))
+            Some(say!(
+                localizer,
+                id_of_message,
+                who = localizer.name(id),
+                by = by,
+                was = count(now, id)
+            ))
         });
         let seen = now.turns.len().min(after.turns.len());
         let turns = |it: &Outlook, team| {
-            let own = |turn: &&Coming| voice.fight.tables.blank.one(turn.id).team == team;
+            let own = |turn: &&Coming| localizer.fight.compiled.blank.one(turn.id).team == team;
             it.turns[..seen].iter().filter(own).filter(|turn| !turn.is_lost).count()
         };
-        let teams =
-            voice.fight.tables.team_ids().filter(|team| turns(now, *team) != turns(after, *team));
+        let teams = localizer
+            .fight
+            .compiled
+            .team_ids()
+            .filter(|team| turns(now, *team) != turns(after, *team));
         let teams: Vec<_> = teams
-            .map(|team| format!("{} {}→{}", voice.team(team), turns(now, team), turns(after, team)))
+            .map(|team| {
+                format!("{} {}→{}", localizer.team(team), turns(now, team), turns(after, team))
+            })
             .collect();
         let teams = (!teams.is_empty())
-            .then(|| say!(voice, "track-teams", seen = seen, teams = teams.join(", ")));
+            .then(|| say!(localizer, "track-teams", seen = seen, teams = teams.join(", ")));
         let said: Vec<_> = own.into_iter().chain(teams).collect();
-        if said.is_empty() { say!(voice, "track-same") } else { said.join(" ") }
+        if said.is_empty() { say!(localizer, "track-same") } else { said.join(" ") }
     }
 }
 
 /// With no action in mind; `None` where nobody can tell.
-pub fn coming(voice: Voice, outlook: &Outlook) -> Option<String> {
-    let names: Vec<_> = outlook.turns.iter().map(|turn| name(voice, *turn)).collect();
-    (!names.is_empty()).then(|| say!(voice, "coming", names = names.join(", ")))
+pub fn coming(localizer: Localizer, outlook: &Outlook) -> Option<String> {
+    let names: Vec<_> = outlook.turns.iter().map(|turn| name(localizer, *turn)).collect();
+    (!names.is_empty()).then(|| say!(localizer, "coming", names = names.join(", ")))
 }
 
 /// The targets, and the actor too where an action has a time or a priority of its own.
@@ -159,7 +170,7 @@ pub fn concerned(
     targets: &[CombatantId],
 ) -> Vec<CombatantId> {
     let Some(actor) = view.actor() else { return Vec::new() };
-    let action = view.tables.action(actor, action);
+    let action = view.compiled.action(actor, action);
     let mut ids = targets.to_vec();
     if ids.is_empty() {
         let most = if action.target.takes_everyone() { usize::MAX } else { 1 };
@@ -167,7 +178,7 @@ pub fn concerned(
     }
     ids.retain(|_| action.moves_its_targets());
     ids.extend(
-        (!action.own_effects.is_empty() || action.is_timed(view.tables.scheme)).then_some(actor),
+        (!action.own_effects.is_empty() || action.is_timed(view.compiled.scheme)).then_some(actor),
     );
     ids
 }

@@ -7,9 +7,9 @@ use super::figures::percent_to;
 use super::odds::Answer;
 use super::{Block, head_row, row};
 use crate::analysis::deeds::{Deed, Doings};
+use crate::ui::localizer::Localizer;
 use crate::ui::messages::say;
 use crate::ui::text::Tone;
-use crate::ui::voice::Voice;
 
 pub fn json(doings: &Doings) -> Value {
     let listed = doings.deeds.iter().filter(|it| it.uses() > 0.0 || !it.is_granted);
@@ -18,12 +18,12 @@ pub fn json(doings: &Doings) -> Value {
 }
 
 /// The members of a group are summed, and have its name.
-fn by_entry<'a>(answer: &Answer<'a>) -> Vec<(Voice<'a>, String, Doings)> {
+fn by_entry<'a>(answer: &Answer<'a>) -> Vec<(Localizer<'a>, String, Doings)> {
     let mut entries = IndexMap::new();
-    for (voice, id, its) in answer.all_combatants() {
-        let (tables, name) = (&voice.fight.tables, &voice.fight.entry(id).name);
-        let shown = Tone::of_team(tables.blank.one(id).team.index()).on(voice.word(name));
-        entries.entry(name).or_insert((voice, shown, Doings::default())).2.add(&its.doings);
+    for (localizer, id, its) in answer.all_combatants() {
+        let (compiled, name) = (&localizer.fight.compiled, &localizer.fight.entry(id).name);
+        let shown = Tone::of_team(compiled.blank.one(id).team.index()).on(localizer.word(name));
+        entries.entry(name).or_insert((localizer, shown, Doings::default())).2.add(&its.doings);
     }
     entries.into_values().collect()
 }
@@ -43,11 +43,11 @@ pub fn of_one_among_several(answer: &Answer, name: &str) -> Vec<Block> {
 
 /// `whose` goes before the heading. In a terminal they show only if that was asked for.
 pub fn blocks(answer: &Answer, whose: &str) -> Vec<Block> {
-    let (voice, entries) = (answer.voice, by_entry(answer));
+    let (localizer, entries) = (answer.localizer, by_entry(answer));
     let heads = ["action", "uses", "hits", "dealt", "healed"];
-    let mut rows = vec![head_row(&voice, &heads)];
+    let mut rows = vec![head_row(&localizer, &heads)];
     let mut unused = Vec::new();
-    for (voice, name, doings) in &entries {
+    for (localizer, name, doings) in &entries {
         let (mut used, idle): (Vec<_>, Vec<_>) =
             doings.deeds.iter().partition(|it| it.uses() > 0.0);
         used.sort_by(|a, b| (b.dealt() + b.healed()).total_cmp(&(a.dealt() + a.healed())));
@@ -55,17 +55,17 @@ pub fn blocks(answer: &Answer, whose: &str) -> Vec<Block> {
         rows.extend(used.into_iter().map(|it| {
             let hit = it.hit().filter(|_| it.can_fail).map(|share| percent_to(share, 0));
             let [dealt, healed] = [it.dealt(), it.healed()].map(|it| mean(it, 1));
-            let name = format!("  {}", voice.word(&it.name));
+            let name = format!("  {}", localizer.word(&it.name));
             row![name, mean(it.uses(), 2), hit.unwrap_or_default(), dealt, healed]
         }));
         let idle = idle.into_iter().filter(|it| !it.is_occasional());
-        unused.extend(never_used(*voice, name, idle.map(|it| &*it.name)));
+        unused.extend(never_used(*localizer, name, idle.map(|it| &*it.name)));
     }
     let taken: f64 = entries.iter().map(|it| it.2.taken - it.2.dealt()).sum();
     let by_nobody =
-        (taken >= 0.05).then(|| say!(voice, "actions-nobodys", damage = mean(taken, 1)));
+        (taken >= 0.05).then(|| say!(localizer, "actions-nobodys", damage = mean(taken, 1)));
     let mut blocks = vec![
-        Block::Heading(whose.to_owned() + &say!(voice, "actions-heading")),
+        Block::Heading(whose.to_owned() + &say!(localizer, "actions-heading")),
         Block::Table(rows),
     ];
     blocks.extend(by_nobody.into_iter().chain(unused).map(Block::Text));
@@ -73,10 +73,11 @@ pub fn blocks(answer: &Answer, whose: &str) -> Vec<Block> {
 }
 
 pub fn never_used<'a>(
-    voice: Voice,
+    localizer: Localizer,
     who: &str,
     actions: impl Iterator<Item = &'a str>,
 ) -> Option<String> {
-    let names: Vec<_> = actions.map(|name| voice.word(name)).collect();
-    (!names.is_empty()).then(|| say!(voice, "never-used", who = who, actions = names.join(", ")))
+    let names: Vec<_> = actions.map(|name| localizer.word(name)).collect();
+    (!names.is_empty())
+        .then(|| say!(localizer, "never-used", who = who, actions = names.join(", ")))
 }

@@ -9,47 +9,54 @@ use serde_json::{Value, json};
 use super::Block;
 use crate::dice::Seed;
 use crate::scenario::creatures::is_our_namesake;
-use crate::scenario::model::{Entry, look_up, written};
+use crate::scenario::model::{CombatantDef, look_up, written};
+use crate::ui::localizer::Localizer;
 use crate::ui::messages::say;
-use crate::ui::text::{Tone, harmless};
-use crate::ui::voice::Voice;
+use crate::ui::text::{Tone, escape};
 
 const MOST_LINES: usize = 4;
 const MOST_NAMED: usize = 3;
 
 /// The mightiest first, and heroes last. Each creature's own notes have the gravest first.
-fn noted<'a>(voice: Voice<'a>) -> Vec<&'a Entry> {
+fn noted<'a>(localizer: Localizer<'a>) -> Vec<&'a CombatantDef> {
     let mut seen = HashSet::new();
-    let noted =
-        voice.fight.scenario.everyone().filter(|it| !it.notes.is_empty() && seen.insert(&it.name));
+    let noted = localizer
+        .fight
+        .scenario
+        .everyone()
+        .filter(|it| !it.notes.is_empty() && seen.insert(&it.name));
     let mut noted: Vec<_> = noted.collect();
     noted.sort_by_key(|it| (it.class.is_some(), Reverse((it.rating() * 8.0) as u32)));
     noted
 }
 
-pub fn title(voice: Voice, seed: Seed) -> String {
-    say!(voice, "head", title = voice.title(), seed = seed.to_string())
+pub fn title(localizer: Localizer, seed: Seed) -> String {
+    say!(localizer, "head", title = localizer.title(), seed = seed.to_string())
 }
 
 /// How sure the chances of a table are, by the widest of their margins.
-pub fn within(voice: Voice, margin: f64) -> String {
+pub fn within(localizer: Localizer, margin: f64) -> String {
     match margin {
-        0.0 => say!(voice, "table-exact"),
-        _ => say!(voice, "table-sampled", points = format!("{:.1}", (margin * 1e3).ceil() / 10.0)),
+        0.0 => say!(localizer, "table-exact"),
+        _ => say!(
+            localizer,
+            "table-sampled",
+            points = format!("{:.1}", (margin * 1e3).ceil() / 10.0)
+        ),
     }
 }
 
-pub fn left_out(voice: Voice) -> Vec<Value> {
-    noted(voice).into_iter().map(|it| json!({"name": it.name, "what": it.left_out()})).collect()
+pub fn left_out(localizer: Localizer) -> Vec<Value> {
+    noted(localizer).into_iter().map(|it| json!({"name": it.name, "what": it.left_out()})).collect()
 }
 
-pub fn gravest<'a>(voice: Voice<'a>) -> Option<&'a Entry> {
-    noted(voice).into_iter().find(|it| it.class.is_none())
+pub fn gravest<'a>(localizer: Localizer<'a>) -> Option<&'a CombatantDef> {
+    noted(localizer).into_iter().find(|it| it.class.is_none())
 }
 
 /// The headline, with the gravest thing that is left out of a monster.
-pub fn lead(voice: Voice, answer: String) -> Block {
-    let Some(first) = gravest(voice) else {
+pub fn lead(localizer: Localizer, answer: String) -> Block {
+    let Some(first) = gravest(localizer) else {
         return Block::Lead(answer);
     };
     let what = first.left_out()[0];
@@ -57,38 +64,38 @@ pub fn lead(voice: Voice, answer: String) -> Block {
         what.strip_suffix(", in part").map_or(("lead-but", what), |it| ("lead-but-in-part", it));
     let answer = answer.trim_end_matches('.');
     Block::Lead(say!(
-        voice,
+        localizer,
         id,
         answer = answer,
-        who = voice.word(&first.name),
-        what = voice.word(what)
+        who = localizer.word(&first.name),
+        what = localizer.word(what)
     ))
 }
 
-pub fn notes(voice: Voice) -> Vec<String> {
-    let line = |entry: &Entry| {
-        let heads: Vec<_> = entry.left_out().into_iter().map(|head| voice.word(head)).collect();
+pub fn notes(localizer: Localizer) -> Vec<String> {
+    let line = |entry: &CombatantDef| {
+        let heads: Vec<_> = entry.left_out().into_iter().map(|head| localizer.word(head)).collect();
         Tone::Warning.on(say!(
-            voice,
+            localizer,
             "notes-of",
-            who = voice.word(&entry.name),
+            who = localizer.word(&entry.name),
             notes = heads.join("; ")
         ))
     };
-    noted(voice).into_iter().map(line).collect()
+    noted(localizer).into_iter().map(line).collect()
 }
 
 /// Those that tactics use, and that could catch more or fewer; the monsters' first.
-fn areas(voice: Voice) -> Option<String> {
-    let scenario = &voice.fight.scenario;
-    let fights = voice.fight.and_later();
-    let all = fights.flat_map(|fight| fight.tables.blank.ids().map(move |id| (fight, id)));
+fn areas(localizer: Localizer) -> Option<String> {
+    let scenario = &localizer.fight.scenario;
+    let fights = localizer.fight.and_later();
+    let all = fights.flat_map(|fight| fight.compiled.blank.ids().map(move |id| (fight, id)));
     let mut all: Vec<_> = all.collect();
     all.sort_by_key(|(fight, id)| fight.entry(*id).class.is_some());
     let mut catches = IndexMap::new();
     for (fight, id) in all {
-        let tables = &fight.tables;
-        let enemies = tables.team(tables.blank.one(id).team).enemies.len();
+        let compiled = &fight.compiled;
+        let enemies = compiled.team(compiled.blank.one(id).team).enemies.len();
         let used = fight
             .entry(id)
             .actions
@@ -103,55 +110,63 @@ fn areas(voice: Voice) -> Option<String> {
     let named = catches
         .iter()
         .take(MOST_NAMED)
-        .map(|(name, count)| format!("{} {}", voice.word(name), harmless(count)));
+        .map(|(name, count)| format!("{} {}", localizer.word(name), escape(count)));
     let named: Vec<_> = named.chain((catches.len() > MOST_NAMED).then(|| "…".into())).collect();
-    (!named.is_empty()).then(|| say!(voice, "assumed-areas", areas = named.join(", ")))
+    (!named.is_empty()).then(|| say!(localizer, "assumed-areas", areas = named.join(", ")))
 }
 
-fn mundane_weapons(voice: Voice) -> Option<String> {
-    let scenario = &voice.fight.scenario;
-    let is_proof = |it: &&Entry| written(&it.traits).to_string().contains("is_mundane");
-    let who = voice.word(&scenario.everyone().find(is_proof)?.name);
+fn mundane_weapons(localizer: Localizer) -> Option<String> {
+    let scenario = &localizer.fight.scenario;
+    let is_proof = |it: &&CombatantDef| written(&it.traits).to_string().contains("is_mundane");
+    let who = localizer.word(&scenario.everyone().find(is_proof)?.name);
     let has_heroes = scenario.combatants.iter().any(|it| it.class.is_some());
     Some(match look_up(&scenario.formulas, "magic_weapons").filter(|_| has_heroes) {
         Some((_, level)) => {
-            say!(voice, "assumed-magic-weapons", who = who, level = harmless(&level.0))
+            say!(localizer, "assumed-magic-weapons", who = who, level = escape(&level.0))
         }
-        None => say!(voice, "assumed-mundane", who = who),
+        None => say!(localizer, "assumed-mundane", who = who),
     })
 }
 
 /// Whoever brings heroes of the fifth edition may well mean its troll.
-fn namesakes<'a>(voices: impl Iterator<Item = Voice<'a>> + Clone) -> Option<String> {
-    let has_heroes =
-        |voice: &Voice| voice.fight.scenario.combatants.iter().any(|it| it.class.is_some());
-    let ours = |voice: Voice<'a>| {
-        let ours = voice.fight.scenario.everyone().filter(|it| is_our_namesake(it));
-        ours.map(move |it| voice.word(&it.name))
+fn namesakes<'a>(voices: impl Iterator<Item = Localizer<'a>> + Clone) -> Option<String> {
+    let has_heroes = |localizer: &Localizer| {
+        localizer.fight.scenario.combatants.iter().any(|it| it.class.is_some())
+    };
+    let ours = |localizer: Localizer<'a>| {
+        let ours = localizer.fight.scenario.everyone().filter(|it| is_our_namesake(it));
+        ours.map(move |it| localizer.word(&it.name))
     };
     let names: IndexSet<_> = voices.clone().filter(has_heroes).flat_map(ours).collect();
-    let voice = voices.take(1).find(|_| !names.is_empty())?;
-    Some(Tone::Warning.on(say!(voice, "assumed-namesakes", who = Vec::from_iter(names).join(", "))))
+    let localizer = voices.take(1).find(|_| !names.is_empty())?;
+    Some(Tone::Warning.on(say!(
+        localizer,
+        "assumed-namesakes",
+        who = Vec::from_iter(names).join(", ")
+    )))
 }
 
 /// The assumptions that move the answer.
-pub fn assumptions(voice: Voice) -> impl Iterator<Item = String> {
-    namesakes(std::iter::once(voice)).into_iter().chain(areas(voice)).chain(mundane_weapons(voice))
+pub fn assumptions(localizer: Localizer) -> impl Iterator<Item = String> {
+    namesakes(std::iter::once(localizer))
+        .into_iter()
+        .chain(areas(localizer))
+        .chain(mundane_weapons(localizer))
 }
 
-pub fn sources(voice: Voice) -> Vec<String> {
+pub fn sources(localizer: Localizer) -> Vec<String> {
     let mut sources = IndexMap::<_, IndexSet<_>>::new();
-    for entry in voice.fight.scenario.everyone() {
+    for entry in localizer.fight.scenario.everyone() {
         entry
             .source
             .iter()
-            .for_each(|it| _ = sources.entry(it).or_default().insert(voice.word(&entry.name)));
+            .for_each(|it| _ = sources.entry(it).or_default().insert(localizer.word(&entry.name)));
     }
     let line = |(source, names): (&String, IndexSet<String>)| {
         say!(
-            voice,
+            localizer,
             "assumed-source",
-            source = harmless(source),
+            source = escape(source),
             who = Vec::from_iter(names).join(", ")
         )
     };
@@ -159,20 +174,20 @@ pub fn sources(voice: Voice) -> Vec<String> {
 }
 
 /// All of it, for under a headline. The notes for which there is no room there are returned apart.
-pub fn under_the_lead(voice: Voice) -> (Vec<Block>, Vec<Block>) {
-    let mut near = notes(voice);
+pub fn under_the_lead(localizer: Localizer) -> (Vec<Block>, Vec<Block>) {
+    let mut near = notes(localizer);
     let far = near.split_off(MOST_LINES.min(near.len()));
-    near.extend((!far.is_empty()).then(|| say!(voice, "notes-more", count = far.len())));
-    near.extend(assumptions(voice).chain(sources(voice)));
+    near.extend((!far.is_empty()).then(|| say!(localizer, "notes-more", count = far.len())));
+    near.extend(assumptions(localizer).chain(sources(localizer)));
     (near.into_iter().map(Block::Text).collect(), far.into_iter().map(Block::Text).collect())
 }
 
 /// For a table of several fights: what is left out of any, and what is assumed, each once.
-pub fn of_all<'a>(voices: impl Iterator<Item = Voice<'a>> + Clone) -> Vec<Block> {
+pub fn of_all<'a>(voices: impl Iterator<Item = Localizer<'a>> + Clone) -> Vec<Block> {
     let (notes, areas) = (voices.clone().flat_map(notes), voices.clone().filter_map(areas));
     let areas: IndexSet<_> = areas.collect();
     let areas = match voices.clone().next().filter(|_| areas.len() > 1) {
-        Some(voice) => Some(say!(voice, "assumed-some-areas")),
+        Some(localizer) => Some(say!(localizer, "assumed-some-areas")),
         None => areas.into_iter().next(),
     };
     let lines = notes

@@ -9,13 +9,14 @@ use super::{Block, Report, actions, caveats, odds_json, row};
 use crate::analysis::estimate::Estimate;
 use crate::terms::TeamId;
 use crate::ui::messages::say;
-use crate::ui::text::harmless;
+use crate::ui::text::escape;
 
 /// Teams of one name in both, with the difference that B makes.
 pub fn differences<'a>(
     [a, b]: &'a [Answer; 2],
 ) -> impl Iterator<Item = (TeamId, TeamId, Estimate)> + 'a {
-    let name = |answer: &Answer, team| answer.voice.fight.tables.team(team).name.to_lowercase();
+    let name =
+        |answer: &Answer, team| answer.localizer.fight.compiled.team(team).name.to_lowercase();
     a.teams().filter_map(move |(team, before)| {
         let (twin, after) = b.teams().find(|(twin, _)| name(b, *twin) == name(a, team))?;
         Some((team, twin, after.win.minus(before.win)))
@@ -39,11 +40,11 @@ impl Report for Comparison<'_> {
 }
 
 fn blocks(answers: &[Answer; 2]) -> Vec<Block> {
-    let ([a, b], voice) = (answers, answers[0].voice);
+    let ([a, b], localizer) = (answers, answers[0].localizer);
     let mut blocks = vec![Block::Title(say!(
-        voice,
+        localizer,
         "head",
-        title = say!(voice, "compare-title"),
+        title = say!(localizer, "compare-title"),
         seed = a.seed.to_string()
     ))];
     blocks.extend(differences(answers).next().map(|(team, twin, difference)| {
@@ -54,35 +55,43 @@ fn blocks(answers: &[Answer; 2]) -> Vec<Block> {
         } else {
             "compare-lead"
         };
-        let answer = say!(voice, id, team = voice.team(team), before = before, after = after);
-        caveats::lead(if caveats::gravest(b.voice).is_some() { b.voice } else { voice }, answer)
+        let answer =
+            say!(localizer, id, team = localizer.team(team), before = before, after = after);
+        caveats::lead(
+            if caveats::gravest(b.localizer).is_some() { b.localizer } else { localizer },
+            answer,
+        )
     }));
     blocks.extend(side_by_side(answers.each_ref().map(Answer::caveats)));
     for (letter, answer) in ["A", "B"].into_iter().zip(answers) {
         blocks.push(Block::Text(format!(
             "{letter}: {}. {}",
-            harmless(&answer.arguments),
+            escape(&answer.arguments),
             answer.ending.clone().unwrap_or_else(|| answer.method())
         )));
     }
     // Each side's rows by their label, so that what only one side has still gets a row.
     let sides = answers.each_ref().map(|answer| {
-        let (voice, odds) = (answer.voice, &answer.odds);
+        let (localizer, odds) = (answer.localizer, &answer.odds);
         let wins = answer
             .teams()
-            .map(|(team, its)| (say!(voice, "row-wins", team = voice.team(team)), its.win));
+            .map(|(team, its)| (say!(localizer, "row-wins", team = localizer.team(team)), its.win));
         let deaths = answer.teams().map(|(team, its)| {
-            (say!(voice, "row-any-death", team = voice.team(team)), its.any_death)
+            (say!(localizer, "row-any-death", team = localizer.team(team)), its.any_death)
         });
-        let each = answer
-            .main_combatants()
-            .map(|(voice, id, its)| (say!(voice, "row-dies", who = voice.name(id)), its.death));
-        let rows = wins.chain([(say!(voice, "row-draw"), odds.draw)]).chain(deaths).chain(each);
+        let each = answer.main_combatants().map(|(localizer, id, its)| {
+            (say!(localizer, "row-dies", who = localizer.name(id)), its.death)
+        });
+        let rows = wins.chain([(say!(localizer, "row-draw"), odds.draw)]).chain(deaths).chain(each);
         rows.map(|(label, estimate)| (crate::ui::text::plain(&label), (label, estimate)))
             .collect::<indexmap::IndexMap<_, _>>()
     });
-    let mut rows =
-        vec![row![String::new(), "A".to_owned(), "B".to_owned(), say!(voice, "column-difference")]];
+    let mut rows = vec![row![
+        String::new(),
+        "A".to_owned(),
+        "B".to_owned(),
+        say!(localizer, "column-difference")
+    ]];
     for (key, (label, _)) in
         sides[0].iter().chain(sides[1].iter().filter(|(key, _)| !sides[0].contains_key(*key)))
     {
@@ -100,18 +109,18 @@ fn blocks(answers: &[Answer; 2]) -> Vec<Block> {
     }
     let mut add = |id, [first, second]: [String; 2]| {
         if first != "–" || second != "–" {
-            rows.push(row![say!(voice, id), first, second, String::new()]);
+            rows.push(row![say!(localizer, id), first, second, String::new()]);
         }
     };
     add("row-rounds", answers.each_ref().map(|it| to_a_tenth(it.odds.mean_rounds)));
     add("row-turns", answers.each_ref().map(|it| to_a_tenth(it.odds.mean_turns)));
-    let verdict = |it: &Answer| it.verdict().map_or("–".into(), |it| it.word(&voice));
+    let verdict = |it: &Answer| it.verdict().map_or("–".into(), |it| it.word(&localizer));
     add("column-verdict", answers.each_ref().map(verdict));
     blocks.push(Block::Table(rows));
     for (letter, answer) in ["A", "B"].into_iter().zip(answers) {
         blocks.extend(actions::of_one_among_several(answer, letter));
     }
-    blocks.push(Block::Heading(say!(voice, "assumed")));
+    blocks.push(Block::Heading(say!(localizer, "assumed")));
     blocks.extend(side_by_side(answers.each_ref().map(Answer::assumptions)));
     blocks
 }

@@ -8,7 +8,7 @@ pub fn text(rows: &[Vec<Value>]) -> Result<String> {
     let field = |value: &Value| match value {
         Value::Null => String::new(),
         Value::String(text) => {
-            let text = crate::ui::text::harmless(text);
+            let text = crate::ui::text::escape(text);
             if text.trim_start().starts_with(['=', '+', '-', '@']) {
                 format!("'{text}")
             } else {

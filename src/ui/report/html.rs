@@ -6,7 +6,7 @@ use plotters::prelude::*;
 use super::{Bar, Block, Cell, top_of};
 use crate::analysis::estimate::Estimate;
 use crate::ui::messages::Language;
-use crate::ui::text::{Tone, harmless, spans};
+use crate::ui::text::{Tone, escape, spans};
 
 const INK: RGBColor = RGBColor(0x80, 0x86, 0x8e);
 const FILL: RGBColor = RGBColor(0x2f, 0x86, 0xc5);
@@ -15,7 +15,7 @@ const CHART: (u32, u32) = (720, 260);
 
 fn escaped(text: &str) -> String {
     let marked = spans(text).map(|(tone, span)| {
-        let span = harmless(span)
+        let span = escape(span)
             .replace('&', "&amp;")
             .replace('<', "&lt;")
             .replace('>', "&gt;")

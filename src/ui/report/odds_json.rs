@@ -8,8 +8,8 @@ use super::verdict::Verdict;
 use super::{actions, caveats, series};
 use crate::analysis::odds::Method;
 use crate::ui::jsonl::joined;
+use crate::ui::localizer::Localizer;
 use crate::ui::text::plain;
-use crate::ui::voice::Voice;
 
 pub fn answer(answer: &Answer) -> Value {
     let odds = &answer.odds;
@@ -17,14 +17,14 @@ pub fn answer(answer: &Answer) -> Value {
         Method::Exact { positions, .. } => json!({"method": "exact", "positions": positions}),
         Method::Sampled { runs } => json!({"method": "sampled", "runs": runs}),
     };
-    let teams = answer.all_teams().into_iter().map(|(voice, team, its)| {
-        json!({"name": voice.fight.tables.team(team).name, "win": its.win.value, "low": its.win.low, "high": its.win.high,
+    let teams = answer.all_teams().into_iter().map(|(localizer, team, its)| {
+        json!({"name": localizer.fight.compiled.team(team).name, "win": its.win.value, "low": its.win.low, "high": its.win.high,
             "any_death": its.any_death.value, "typical_win": its.typical_win.map(|seed| seed.0)})
     });
-    let combatants = answer.all_combatants().into_iter().map(|(Voice { fight, .. }, id, its)| {
-        let one = fight.tables.blank.one(id);
-        let met_in = fight.tables.in_series.as_ref().filter(|_| !fight.tables.members[id.index()].travels);
-        let own = json!({"name": fight.tables.name(one.id), "team": fight.tables.team(one.team).name,
+    let combatants = answer.all_combatants().into_iter().map(|(Localizer { fight, .. }, id, its)| {
+        let one = fight.compiled.blank.one(id);
+        let met_in = fight.compiled.in_series.as_ref().filter(|_| !fight.compiled.members[id.index()].travels);
+        let own = json!({"name": fight.compiled.name(one.id), "team": fight.compiled.team(one.team).name,
             "death": its.death.value, "death_low": its.death.low, "death_high": its.death.high, "down": its.down.value,
             "health": its.health, "dealt": its.doings.dealt(), "taken": its.doings.taken, "actions": actions::json(&its.doings), "notes": fight.entry(one.id).notes(),
             "source": fight.entry(one.id).source});
@@ -44,7 +44,7 @@ pub fn answer(answer: &Answer) -> Value {
             "teams": teams.collect::<Vec<_>>(),
             "combatants": combatants.collect::<Vec<_>>(),
             "fights": odds.series.as_ref().map_or(Vec::new(), |its| series::json(answer, its)),
-            "left_out": caveats::left_out(answer.voice),
+            "left_out": caveats::left_out(answer.localizer),
             "assumed": answer.assumptions().iter().chain(&answer.caveats()).map(|line| plain(line)).collect::<Vec<_>>(),
             "rounds": odds.mean_rounds.map(|mean| json!({"mean": mean, "histogram": Vec::from_iter(rounds)})),
             "turns": {"mean": odds.mean_turns, "histogram": histogram.collect::<Vec<_>>()},
@@ -54,7 +54,7 @@ pub fn answer(answer: &Answer) -> Value {
 
 pub fn comparison(answers: &[Answer; 2]) -> Value {
     let differences = differences(answers).map(|(team, _, it)| {
-        json!({"name": answers[0].voice.fight.tables.team(team).name, "win": it.value, "low": it.low, "high": it.high})
+        json!({"name": answers[0].localizer.fight.compiled.team(team).name, "win": it.value, "low": it.low, "high": it.high})
     });
     json!({"difference": differences.collect::<Vec<_>>(), "a": answer(&answers[0]), "b": answer(&answers[1])})
 }

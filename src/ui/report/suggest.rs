@@ -10,13 +10,13 @@ use crate::analysis::trial::Measure;
 use crate::dice::Seed;
 use crate::terms::TeamId;
 use crate::ui::jsonl::joined;
+use crate::ui::localizer::Localizer;
 use crate::ui::messages::say;
-use crate::ui::text::{Tone, as_argument, harmless};
-use crate::ui::voice::Voice;
+use crate::ui::text::{Tone, as_argument, escape};
 
 pub struct Offer<'a> {
     /// Of any fight that the team is in.
-    pub voice: Voice<'a>,
+    pub localizer: Localizer<'a>,
     pub team: TeamId,
     pub seed: Seed,
     pub goal: Goal,
@@ -29,8 +29,8 @@ pub struct Offer<'a> {
 }
 
 impl<'a> Offer<'a> {
-    fn voice_of(&self, it: &'a Suggested) -> Voice<'a> {
-        Voice { fight: &it.variant.fight, ..self.voice }
+    fn voice_of(&self, it: &'a Suggested) -> Localizer<'a> {
+        Localizer { fight: &it.variant.fight, ..self.localizer }
     }
 
     fn verdict(&self, it: &Suggested) -> Verdict {
@@ -39,15 +39,15 @@ impl<'a> Offer<'a> {
     }
 
     fn lead(&self) -> String {
-        let (voice, team) = (self.voice, self.voice.team(self.team));
+        let (localizer, team) = (self.localizer, self.localizer.team(self.team));
         let goal = match self.goal {
             Goal::Difficulty(word) => {
-                say!(voice, "goal-difficulty", word = difficulty(&voice, word), team = team)
+                say!(localizer, "goal-difficulty", word = difficulty(&localizer, word), team = team)
             }
             Goal::Win(win) => {
                 let [win, within] = [win, Goal::tolerance(win)]
                     .map(|it| format!("{}%", (it * 1e4).round() / 100.0));
-                say!(voice, "goal-win", win = win, within = within, team = team)
+                say!(localizer, "goal-win", win = win, within = within, team = team)
             }
         };
         let fitting = self.found.encounters.iter().filter(|it| it.fits).count();
@@ -57,31 +57,35 @@ impl<'a> Offer<'a> {
             _ if fitting < self.asked_for => "suggest-few",
             _ => "suggest-lead",
         };
-        say!(voice, id, count = fitting, goal = goal)
+        say!(localizer, id, count = fitting, goal = goal)
     }
 
     fn row(&self, it: &Suggested) -> Vec<Cell> {
-        let (voice, verdict) = (self.voice, self.verdict(it));
-        let has_rounds = voice.fight.tables.scheme.has_rounds();
+        let (localizer, verdict) = (self.localizer, self.verdict(it));
+        let has_rounds = localizer.fight.compiled.scheme.has_rounds();
         let length = it.trial.of(if has_rounds { Measure::Rounds } else { Measure::Turns });
-        let name = harmless(&it.encounter.to_string());
+        let name = escape(&it.encounter.to_string());
         row![
             if it.fits { name } else { Tone::Faint.on(format!("~ {name}")) },
             chance(it.trial.of(Measure::Win)),
             chance(it.trial.of(Measure::AnyDeath)),
             rounded_down(it.trial.of(Measure::Hurt).value),
             to_a_tenth(Some(length.value)),
-            verdict.word(&voice),
-            verdict.by_the_book(&voice)
+            verdict.word(&localizer),
+            verdict.by_the_book(&localizer)
         ]
     }
 }
 
 impl Report for Offer<'_> {
     fn blocks(&self) -> Vec<Block> {
-        let (voice, all) = (self.voice, &self.found.encounters);
-        let title =
-            say!(voice, "head", title = say!(voice, "suggest-title"), seed = self.seed.to_string());
+        let (localizer, all) = (self.localizer, &self.found.encounters);
+        let title = say!(
+            localizer,
+            "head",
+            title = say!(localizer, "suggest-title"),
+            seed = self.seed.to_string()
+        );
         let mut blocks = vec![Block::Title(title), Block::Lead(self.lead())];
         let advice = match all.iter().filter(|it| it.fits).count() {
             fitting if fitting >= self.asked_for => None,
@@ -89,28 +93,34 @@ impl Report for Offer<'_> {
             _ if self.found.is_the_core_too_hard => Some("suggest-core"),
             _ => Some("suggest-wider"),
         };
-        blocks.extend(advice.map(|id| Block::Text(say!(voice, id))));
+        blocks.extend(advice.map(|id| Block::Text(say!(localizer, id))));
         blocks.extend(caveats::of_all(all.iter().map(|it| self.voice_of(it))));
-        let mut rows = vec![encounters::head(voice)];
+        let mut rows = vec![encounters::head(localizer)];
         rows.extend(all.iter().map(|it| self.row(it)));
         if !all.is_empty() {
             blocks.push(Block::Table(without_empty_columns(rows)));
-            let command = format!("turnorder odds {}", harmless(&self.arguments));
-            blocks.extend([Block::Heading(say!(voice, "suggest-paste")), Block::Command(command)]);
+            let command = format!("turnorder odds {}", escape(&self.arguments));
+            blocks.extend([
+                Block::Heading(say!(localizer, "suggest-paste")),
+                Block::Command(command),
+            ]);
             blocks.extend(all.iter().map(|it| {
-                Block::Command(format!(
-                    "--vs {}",
-                    as_argument(&harmless(&it.encounter.to_string()))
-                ))
+                Block::Command(format!("--vs {}", as_argument(&escape(&it.encounter.to_string()))))
             }));
         }
         let fewest = all.iter().map(|it| it.trial.runs()).min().unwrap_or_default();
         let [screened, creatures, runs] =
-            [self.found.screened as u64, self.creatures as u64, fewest].map(|it| count(&voice, it));
-        let method =
-            say!(voice, "suggest-method", screened = screened, creatures = creatures, runs = runs);
+            [self.found.screened as u64, self.creatures as u64, fewest]
+                .map(|it| count(&localizer, it));
+        let method = say!(
+            localizer,
+            "suggest-method",
+            screened = screened,
+            creatures = creatures,
+            runs = runs
+        );
         blocks.extend((!self.found.is_cut_short).then_some(Block::Note(method)));
-        blocks.push(Block::Text(thresholds(&voice)));
+        blocks.push(Block::Text(thresholds(&localizer)));
         blocks
     }
 
@@ -127,7 +137,7 @@ impl Report for Offer<'_> {
             Goal::Difficulty(difficulty) => (None, Some(difficulty)),
         };
         json!({
-            "team": self.voice.fight.tables.team(self.team).name, "seed": self.seed.to_string(),
+            "team": self.localizer.fight.compiled.team(self.team).name, "seed": self.seed.to_string(),
             "target": win, "difficulty": difficulty, "creatures": self.creatures, "screened": self.found.screened,
             "encounters": Vec::from_iter(self.found.encounters.iter().map(encounter)),
         })

@@ -12,20 +12,20 @@ use crate::dice::Seed;
 use crate::terms::TeamId;
 use crate::ui::interrupt;
 use crate::ui::jsonl::joined;
+use crate::ui::localizer::Localizer;
 use crate::ui::messages::say;
-use crate::ui::text::harmless;
-use crate::ui::voice::Voice;
+use crate::ui::text::escape;
 
 /// What the keys of the rows stand for.
 pub enum Rows<'a> {
     /// Of the number at this path.
     Values(&'a str),
     /// Places in this list: a `--vs`, and the voice of its fight.
-    Enemies(Vec<(&'a str, Voice<'a>)>),
+    Enemies(Vec<(&'a str, Localizer<'a>)>),
 }
 
 pub struct Tabled<'a> {
-    pub voice: Voice<'a>,
+    pub localizer: Localizer<'a>,
     pub team: TeamId,
     pub seed: Seed,
     pub labels: Rows<'a>,
@@ -45,9 +45,9 @@ impl Tabled<'_> {
         }
     }
 
-    fn voices(&self) -> Vec<Voice<'_>> {
+    fn voices(&self) -> Vec<Localizer<'_>> {
         match &self.labels {
-            Rows::Values(_) => vec![self.voice],
+            Rows::Values(_) => vec![self.localizer],
             Rows::Enemies(all) => all.iter().map(|it| it.1).collect(),
         }
     }
@@ -62,20 +62,20 @@ impl Tabled<'_> {
 
     /// A row's value for the first target stands after its cells.
     fn heat_map(&self, measure: Measure) -> Block {
-        let voice = self.voice;
+        let localizer = self.localizer;
         let means = self.all_cells().map(|it| it.trial.of(measure).value);
         let most = if measure.is_a_chance() { 1.0 } else { means.fold(1e-9, f64::max) };
         let target = self.targets.first().filter(|it| it.measure == measure);
         let corner = match self.labels {
-            Rows::Values(path) => harmless(path),
-            Rows::Enemies(_) => say!(voice, "column-against"),
+            Rows::Values(path) => escape(path),
+            Rows::Enemies(_) => say!(localizer, "column-against"),
         };
         let heads = self.columns.iter().map(i64::to_string);
-        let last = target.map(|it| say!(voice, "table-for", target = wanted(&voice, *it)));
+        let last = target.map(|it| say!(localizer, "table-for", target = wanted(&localizer, *it)));
         let mut rows =
             vec![[corner].into_iter().chain(heads).chain(last).map(Cell::from).collect()];
         for row in &self.rows {
-            let label = self.key(row).as_str().map_or(row.key.to_string(), harmless);
+            let label = self.key(row).as_str().map_or(row.key.to_string(), escape);
             let cells = self.cells(row).map(|it| match it.map(|it| it.trial.of(measure).value) {
                 Some(mean) if measure.is_a_chance() => {
                     Cell::Heat { share: mean, text: format!("{:.0}", mean * 100.0) }
@@ -102,38 +102,40 @@ impl Tabled<'_> {
     }
 
     fn lead(&self) -> Vec<Block> {
-        let (voice, team) = (self.voice, self.voice.team(self.team));
+        let (localizer, team) = (self.localizer, self.localizer.team(self.team));
         let (Some(Best { key, point, is_near }), Rows::Values(path)) = (&self.best, &self.labels)
         else {
-            return vec![Block::Lead(say!(voice, "table-lead", team = team))];
+            return vec![Block::Lead(say!(localizer, "table-lead", team = team))];
         };
-        let values = harmless(&format!("{path} = {key}, {} = {}", self.path, point.value));
-        let outcome = outcome(voice, self.team, point, self.targets);
-        let lead =
-            caveats::lead(voice, say!(voice, "tune-lead", values = values, outcome = outcome));
-        let wanted: Vec<_> = self.targets.iter().map(|it| wanted(&voice, *it)).collect();
+        let values = escape(&format!("{path} = {key}, {} = {}", self.path, point.value));
+        let outcome = outcome(localizer, self.team, point, self.targets);
+        let lead = caveats::lead(
+            localizer,
+            say!(localizer, "tune-lead", values = values, outcome = outcome),
+        );
+        let wanted: Vec<_> = self.targets.iter().map(|it| wanted(&localizer, *it)).collect();
         let id = if interrupt::requested() { "tune-cut-short" } else { "table-missed" };
-        let missed = say!(voice, id, targets = wanted.join(", "));
+        let missed = say!(localizer, id, targets = wanted.join(", "));
         [lead].into_iter().chain((!is_near).then_some(Block::Text(missed))).collect()
     }
 }
 
 impl Report for Tabled<'_> {
     fn blocks(&self) -> Vec<Block> {
-        let voice = self.voice;
-        let mut blocks = vec![Block::Title(caveats::title(voice, self.seed))];
+        let localizer = self.localizer;
+        let mut blocks = vec![Block::Title(caveats::title(localizer, self.seed))];
         blocks.extend(self.lead());
         blocks.extend(caveats::of_all(self.voices().into_iter()));
         let others = self.targets.iter().map(|it| it.measure).filter(|it| *it != Measure::Win);
         for measure in [Measure::Win].into_iter().chain(others) {
             let id = format!("table-of-{}", super::figures::name_of(measure));
-            let what = say!(voice, &id, team = voice.team(self.team));
-            let heading = say!(voice, "table-across", what = what, path = harmless(self.path));
+            let what = say!(localizer, &id, team = localizer.team(self.team));
+            let heading = say!(localizer, "table-across", what = what, path = escape(self.path));
             blocks.push(Block::Heading(heading));
             blocks.push(self.heat_map(measure));
         }
         let margins = self.all_cells().map(|it| it.trial.of(Measure::Win).margin());
-        blocks.push(Block::Note(caveats::within(voice, margins.fold(0.0, f64::max))));
+        blocks.push(Block::Note(caveats::within(localizer, margins.fold(0.0, f64::max))));
         blocks
     }
 
@@ -154,7 +156,7 @@ impl Report for Tabled<'_> {
         };
         let left_out = self.voices().into_iter().flat_map(caveats::left_out);
         let own = json!({
-            "vary": vary, "team": self.voice.fight.tables.team(self.team).name, "seed": self.seed.to_string(),
+            "vary": vary, "team": self.localizer.fight.compiled.team(self.team).name, "seed": self.seed.to_string(),
             "rows": Vec::from_iter(rows), "left_out": indexmap::IndexSet::<_>::from_iter(left_out),
         });
         joined(best, own)

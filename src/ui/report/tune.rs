@@ -10,10 +10,10 @@ use crate::dice::Seed;
 use crate::terms::TeamId;
 use crate::ui::interrupt;
 use crate::ui::jsonl::joined;
+use crate::ui::localizer::Localizer;
 use crate::ui::messages::say;
 use crate::ui::output;
-use crate::ui::text::harmless;
-use crate::ui::voice::Voice;
+use crate::ui::text::escape;
 
 /// Rows for values: the screen, less the table's head and a prompt. A low one scrolls.
 fn most_rows() -> usize {
@@ -21,7 +21,7 @@ fn most_rows() -> usize {
 }
 
 pub struct Tuning<'a> {
-    pub voice: Voice<'a>,
+    pub localizer: Localizer<'a>,
     pub team: TeamId,
     pub seed: Seed,
     pub path: &'a str,
@@ -45,12 +45,17 @@ pub(super) fn found(target: Target, tuned: &Tuned) -> Value {
 }
 
 /// "party wins 70.2%, in 5.9 rounds"
-pub(super) fn outcome(voice: Voice, team: TeamId, point: &Point, targets: &[Target]) -> String {
+pub(super) fn outcome(
+    localizer: Localizer,
+    team: TeamId,
+    point: &Point,
+    targets: &[Target],
+) -> String {
     let chance = headline(point.trial.of(Measure::Win));
-    let wins = say!(voice, "outcome-win", team = voice.team(team), chance = chance);
+    let wins = say!(localizer, "outcome-win", team = localizer.team(team), chance = chance);
     let others = targets.iter().filter(|it| it.measure != Measure::Win).map(|it| {
         let id = format!("outcome-{}", name_of(it.measure));
-        say!(voice, &id, mean = measured(&point.trial, it.measure))
+        say!(localizer, &id, mean = measured(&point.trial, it.measure))
     });
     Vec::from_iter([wins].into_iter().chain(others)).join(", ")
 }
@@ -61,46 +66,48 @@ impl Tuning<'_> {
     }
 
     fn lead(&self) -> Vec<Block> {
-        let (voice, path) = (self.voice, harmless(self.path));
+        let (localizer, path) = (self.localizer, escape(self.path));
         let Some((target, Tuned { nearest, fit, elsewhere })) = &self.sought else {
-            let team = voice.team(self.team);
-            return vec![Block::Lead(say!(voice, "tune-curve", team = team, path = path))];
+            let team = localizer.team(self.team);
+            return vec![Block::Lead(say!(localizer, "tune-curve", team = team, path = path))];
         };
         let values = format!("{path} = {}", nearest.value);
-        let outcome = outcome(voice, self.team, nearest, &[*target]);
-        let lead =
-            caveats::lead(voice, say!(voice, "tune-lead", values = values, outcome = outcome));
-        let target = wanted(&voice, *target);
+        let outcome = outcome(localizer, self.team, nearest, &[*target]);
+        let lead = caveats::lead(
+            localizer,
+            say!(localizer, "tune-lead", values = values, outcome = outcome),
+        );
+        let target = wanted(&localizer, *target);
         let fit = match fit {
-            _ if interrupt::requested() => Some(say!(voice, "tune-cut-short")),
+            _ if interrupt::requested() => Some(say!(localizer, "tune-cut-short")),
             Fit::Near => None,
-            Fit::OutOfReach => Some(say!(voice, "tune-out-of-reach", target = &target)),
+            Fit::OutOfReach => Some(say!(localizer, "tune-out-of-reach", target = &target)),
             Fit::Jump(other) => {
                 let (value, there) = (other.value, measured(&other.trial, self.measure()));
-                Some(say!(voice, "tune-jump", target = &target, value = value, chance = there))
+                Some(say!(localizer, "tune-jump", target = &target, value = value, chance = there))
             }
         };
         let values = elsewhere.iter().map(i64::to_string).collect::<Vec<_>>().join(", ");
         let elsewhere = (!values.is_empty())
-            .then(|| say!(voice, "tune-elsewhere", target = target, values = values));
+            .then(|| say!(localizer, "tune-elsewhere", target = target, values = values));
         [lead].into_iter().chain(fit.into_iter().chain(elsewhere).map(Block::Text)).collect()
     }
 
     fn table(&self) -> Block {
-        let (voice, shown) = (self.voice, self.shown(most_rows()));
+        let (localizer, shown) = (self.localizer, self.shown(most_rows()));
         let other = Some(self.measure()).filter(|it| *it != Measure::Win);
         let is_exact = shown.iter().flatten().all(|it| it.trial.runs() == 0);
-        let column = |name: &str| say!(voice, &format!("column-{name}"));
+        let column = |name: &str| say!(localizer, &format!("column-{name}"));
         let [interval_head, battles] =
             ["interval", "battles"].map(|it| if is_exact { String::new() } else { column(it) });
         let mut head =
-            row![harmless(self.path), column("wins"), String::new(), interval_head, battles];
+            row![escape(self.path), column("wins"), String::new(), interval_head, battles];
         head.extend(other.map(|it| column(name_of(it)).into()));
         let row = |Point { value, trial }: &Point| {
             let win = trial.of(Measure::Win);
             let (interval, runs) = match trial.runs() {
-                0 => (say!(voice, "exact"), String::new()),
-                runs => (interval(win), count(&voice, runs)),
+                0 => (say!(localizer, "exact"), String::new()),
+                runs => (interval(win), count(&localizer, runs)),
             };
             let mut row =
                 row![value.to_string(), chance(win), Cell::Share(win.value), interval, runs];
@@ -143,13 +150,13 @@ impl Tuning<'_> {
 
 impl Report for Tuning<'_> {
     fn blocks(&self) -> Vec<Block> {
-        let (measure, (near, far)) = (self.measure(), caveats::under_the_lead(self.voice));
+        let (measure, (near, far)) = (self.measure(), caveats::under_the_lead(self.localizer));
         let curve = Block::Curve {
             points: self.points.iter().map(|it| (it.value, it.trial.of(measure))).collect(),
             target: self.sought.as_ref().map(|sought| sought.0.value),
             is_of_shares: measure.is_a_chance(),
         };
-        let title = Block::Title(caveats::title(self.voice, self.seed));
+        let title = Block::Title(caveats::title(self.localizer, self.seed));
         [vec![title], self.lead(), near, vec![curve, self.table()], far]
             .into_iter()
             .flatten()
@@ -159,8 +166,8 @@ impl Report for Tuning<'_> {
     fn json(&self) -> Value {
         let found = self.sought.as_ref().map_or(json!({}), |(target, tuned)| found(*target, tuned));
         let own = json!({
-            "vary": self.path, "team": self.voice.fight.tables.team(self.team).name, "seed": self.seed.to_string(),
-            "curve": Vec::from_iter(self.points.iter().map(point)), "left_out": caveats::left_out(self.voice),
+            "vary": self.path, "team": self.localizer.fight.compiled.team(self.team).name, "seed": self.seed.to_string(),
+            "curve": Vec::from_iter(self.points.iter().map(point)), "left_out": caveats::left_out(self.localizer),
         });
         joined(found, own)
     }

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::figures::{count, percent_to};
 use crate::analysis::cost::{Cost, Difficulty, HURT, RISK};
+use crate::dnd5e::experience::Budget;
 use crate::scenario::Fight;
-use crate::scenario::experience::Budget;
 use crate::terms::{TeamId, word};
 use crate::ui::messages::{Messages, say};
 use crate::ui::text::Tone;
@@ -33,7 +33,7 @@ impl Verdict {
     /// Of the last of its fights.
     pub fn for_anyone(fight: &Fight, team: TeamId, cost: Cost, highest_risk: f64) -> Self {
         let last = fight.and_later().last().unwrap_or(fight);
-        let team = last.tables.in_series.as_ref().map_or(team, |series| series.travellers);
+        let team = last.compiled.in_series.as_ref().map_or(team, |series| series.travellers);
         Self {
             cost,
             highest_risk,

@@ -13,15 +13,15 @@ use crate::dice::Seed;
 use crate::scenario::levers::{Change, Lever};
 use crate::terms::{TeamId, word};
 use crate::ui::jsonl::joined;
+use crate::ui::localizer::Localizer;
 use crate::ui::messages::say;
-use crate::ui::text::{Tone, harmless};
-use crate::ui::voice::Voice;
+use crate::ui::text::{Tone, escape};
 
 const MOST_ROWS: usize = 8;
 const UPSET: f64 = 0.1;
 
 pub struct Scales<'a> {
-    pub voice: Voice<'a>,
+    pub localizer: Localizer<'a>,
     pub team: TeamId,
     pub seed: Seed,
     pub weighing: Weighing,
@@ -62,24 +62,26 @@ impl Scales<'_> {
     }
 
     fn who(&self, lever: &Lever) -> String {
-        let teams = &self.voice.fight.tables.teams;
+        let teams = &self.localizer.fight.compiled.teams;
         let team = teams.iter().position(|it| it.name == lever.team).unwrap_or(teams.len());
-        let who = Tone::of_team(team).on(self.voice.word(&lever.who));
+        let who = Tone::of_team(team).on(self.localizer.word(&lever.who));
         lever.fight.map_or(who.clone(), |number| {
-            say!(self.voice, "weigh-in-fight", who = &who, number = number)
+            say!(self.localizer, "weigh-in-fight", who = &who, number = number)
         })
     }
 
     fn label(&self, lever: &Lever) -> String {
-        let (voice, who) = (self.voice, self.who(lever));
+        let (localizer, who) = (self.localizer, self.who(lever));
         match &lever.change {
-            Change::Without(what) => format!("{} ({who})", voice.word(what)),
-            Change::Absent { is_one_of_several: true } => say!(voice, "weigh-one-of", who = who),
+            Change::Without(what) => format!("{} ({who})", localizer.word(what)),
+            Change::Absent { is_one_of_several: true } => {
+                say!(localizer, "weigh-one-of", who = who)
+            }
             Change::Absent { .. } => who,
-            Change::Raised { path, step } => format!("{who}.{} +{step}", harmless(path)),
+            Change::Raised { path, step } => format!("{who}.{} +{step}", escape(path)),
             Change::Aims(rule) => {
-                let aim = say!(voice, &format!("aim-{}", word(*rule)));
-                say!(voice, "weigh-aim", who = who, aim = aim)
+                let aim = say!(localizer, &format!("aim-{}", word(*rule)));
+                say!(localizer, "weigh-aim", who = who, aim = aim)
             }
         }
     }
@@ -87,7 +89,7 @@ impl Scales<'_> {
     /// In this order: what the team would be better without, a better aim, its best action, the
     /// worst that it meets, and the number to raise.
     fn findings(&self) -> Vec<String> {
-        let own_team = &self.voice.fight.tables.team(self.team).name;
+        let own_team = &self.localizer.fight.compiled.team(self.team).name;
         let first = |kind: &str, is_own: bool, helps: bool| {
             self.weighing.changes.iter().find(|it| {
                 it.is_clear
@@ -110,8 +112,8 @@ impl Scales<'_> {
                 points @ 1.95.. => format!("{points:.0}"),
                 _ => in_points(gain).replace('+', ""),
             };
-            let (what, team) = (self.label(&it?.lever), self.voice.team(self.team));
-            Some(say!(self.voice, id, what = what, team = team, points = points))
+            let (what, team) = (self.label(&it?.lever), self.localizer.team(self.team));
+            Some(say!(self.localizer, id, what = what, team = team, points = points))
         };
         self.upset().into_iter().chain(found.into_iter().filter_map(sentence)).collect()
     }
@@ -130,9 +132,9 @@ impl Scales<'_> {
         let most = small
             .min_by(|a, b| win(b).abs().total_cmp(&win(a).abs()))
             .filter(|it| win(it).abs() >= UPSET)?;
-        let (what, team) = (self.label(&most.lever), self.voice.team(self.team));
+        let (what, team) = (self.label(&most.lever), self.localizer.team(self.team));
         Some(say!(
-            self.voice,
+            self.localizer,
             "finding-upset",
             what = what,
             team = team,
@@ -141,13 +143,13 @@ impl Scales<'_> {
     }
 
     fn table(&self, id: &str, changes: &[&Weighed]) -> Vec<Block> {
-        let (voice, weighing) = (self.voice, &self.weighing);
-        let column = |name: &str| say!(voice, &format!("column-{name}"));
+        let (localizer, weighing) = (self.localizer, &self.weighing);
+        let column = |name: &str| say!(localizer, &format!("column-{name}"));
         let largest = changes.iter().map(|it| self.gain(it).value.abs()).fold(1e-9, f64::max);
         let deaths = if self.deaths() == Measure::Deaths { "deaths" } else { "enemy-deaths" };
         let is_exact = changes.iter().all(|it| self.gain(it).is_exact());
         let mut rows = vec![row![
-            say!(voice, id),
+            say!(localizer, id),
             column(if self.is_by_health() { "health" } else { "wins" }),
             String::new(),
             if is_exact { String::new() } else { "±".into() },
@@ -178,23 +180,23 @@ impl Scales<'_> {
         }));
         let more = changes.len() - shown;
         let more = (more > 0)
-            .then(|| Block::Text(Tone::Faint.on(say!(voice, "weigh-more", count = more))));
+            .then(|| Block::Text(Tone::Faint.on(say!(localizer, "weigh-more", count = more))));
         [Block::Table(without_empty_columns(rows))].into_iter().chain(more).collect()
     }
 
     fn method(&self) -> String {
-        let (voice, weighing) = (self.voice, &self.weighing);
+        let (localizer, weighing) = (self.localizer, &self.weighing);
         let unclear = weighing.changes.iter().filter(|it| !it.is_clear);
         let largest = unclear.clone().map(|it| self.gain(it)).map(|it| it.high.max(-it.low));
         let within = in_points(largest.fold(0.0, f64::max)).replace('+', "");
         let (changes, unclear) = (weighing.changes.len(), unclear.count());
         match weighing.changes.iter().map(Weighed::runs).max().unwrap_or_default() {
-            0 => say!(voice, "weigh-exact", changes = changes, unclear = unclear),
+            0 => say!(localizer, "weigh-exact", changes = changes, unclear = unclear),
             runs => say!(
-                voice,
+                localizer,
                 "weigh-sampled",
                 changes = changes,
-                runs = count(&voice, runs),
+                runs = count(&localizer, runs),
                 unclear = unclear,
                 within = within
             ),
@@ -204,18 +206,20 @@ impl Scales<'_> {
 
 impl Report for Scales<'_> {
     fn blocks(&self) -> Vec<Block> {
-        let (voice, weighing) = (self.voice, &self.weighing);
-        let (team, win) = (voice.team(self.team), headline(weighing.base.of(Measure::Win)));
+        let (localizer, weighing) = (self.localizer, &self.weighing);
+        let (team, win) = (localizer.team(self.team), headline(weighing.base.of(Measure::Win)));
         let mut findings = self.findings().into_iter();
-        let lead = findings.next().unwrap_or_else(|| say!(voice, "finding-none", team = &team));
-        let mut blocks =
-            vec![Block::Title(caveats::title(voice, self.seed)), caveats::lead(voice, lead)];
+        let lead = findings.next().unwrap_or_else(|| say!(localizer, "finding-none", team = &team));
+        let mut blocks = vec![
+            Block::Title(caveats::title(localizer, self.seed)),
+            caveats::lead(localizer, lead),
+        ];
         blocks.extend(findings.map(Block::Text));
-        let untried = say!(voice, "weigh-untried", count = weighing.untried);
+        let untried = say!(localizer, "weigh-untried", count = weighing.untried);
         blocks.extend((weighing.untried > 0).then(|| Block::Text(Tone::Warning.on(untried))));
         let unit = if self.is_by_health() { "weigh-by-health" } else { "weigh-by-wins" };
-        blocks.push(Block::Note(say!(voice, unit, team = team, chance = win)));
-        let (near, far) = caveats::under_the_lead(voice);
+        blocks.push(Block::Note(say!(localizer, unit, team = team, chance = win)));
+        let (near, far) = caveats::under_the_lead(localizer);
         blocks.extend(near);
         for id in ["weigh-actions", "weigh-combatants", "weigh-numbers", "weigh-aims"] {
             let own = weighing.changes.iter().filter(|it| heading(&it.lever.change) == id);
@@ -225,11 +229,11 @@ impl Report for Scales<'_> {
         blocks.push(Block::Note(self.method()));
         let mut unused = IndexMap::<_, Vec<_>>::new();
         self.unused.iter().for_each(|(who, what)| unused.entry(*who).or_default().push(*what));
-        let unused = unused
-            .into_iter()
-            .filter_map(|(who, actions)| never_used(voice, &voice.word(who), actions.into_iter()));
+        let unused = unused.into_iter().filter_map(|(who, actions)| {
+            never_used(localizer, &localizer.word(who), actions.into_iter())
+        });
         let refused = weighing.refused.iter().take(MOST_ROWS).map(|(lever, why)| {
-            say!(voice, "weigh-refused", change = harmless(&lever.to_string()), why = harmless(why))
+            say!(localizer, "weigh-refused", change = escape(&lever.to_string()), why = escape(why))
         });
         blocks.extend(unused.chain(refused).map(Block::Text).chain(far));
         blocks
@@ -253,12 +257,12 @@ impl Report for Scales<'_> {
             weighing.refused.iter().map(|it| json!({"change": it.0.to_string(), "why": it.1}));
         let findings = self.findings().into_iter().map(|it| crate::ui::text::plain(&it));
         let own = json!({
-            "team": self.voice.fight.tables.team(self.team).name, "seed": self.seed.to_string(),
+            "team": self.localizer.fight.compiled.team(self.team).name, "seed": self.seed.to_string(),
             "by": if self.is_by_health() { "health" } else { "win" },
             "findings": Vec::from_iter(findings),
             "changes": Vec::from_iter(weighing.changes.iter().map(change)),
             "untried": weighing.untried, "never_used": Vec::from_iter(unused), "refused": Vec::from_iter(refused),
-            "left_out": caveats::left_out(self.voice),
+            "left_out": caveats::left_out(self.localizer),
         });
         joined(trial(&weighing.base), own)
     }

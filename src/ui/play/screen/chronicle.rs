@@ -7,10 +7,10 @@ use std::time::{Duration, Instant};
 use crate::event::Event;
 use crate::play::{Move, Remark};
 use crate::record::Moment;
+use crate::ui::localizer::Localizer;
 use crate::ui::log::Sentences;
 use crate::ui::play::{Sitting, words};
-use crate::ui::text::{Tone, harmless};
-use crate::ui::voice::Voice;
+use crate::ui::text::{Tone, escape};
 
 /// Of one move, only the last so many turns are told.
 const MOST_TURNS: usize = 500;
@@ -84,19 +84,19 @@ impl Chronicle {
 
 /// A move that has nothing to tell shows as it was typed.
 fn or_line(lines: Vec<String>, line: &str) -> Vec<String> {
-    if lines.is_empty() { vec![format!(":{}", harmless(line))] } else { lines }
+    if lines.is_empty() { vec![format!(":{}", escape(line))] } else { lines }
 }
 
 /// Without the headings that the screen makes needless.
 fn told(sitting: &Sitting, after: &Moment, made: &Move) -> Vec<String> {
-    let voice = Voice { messages: sitting.messages, fight: &after.fight };
+    let localizer = Localizer { messages: sitting.messages, fight: &after.fight };
     let is_turn = |at: &usize| matches!(made.events[*at], Event::Turn { .. });
     let from = (0..made.events.len()).rev().filter(is_turn).nth(MOST_TURNS).unwrap_or(0);
-    let mut sentences = Sentences::new(voice, &after.state, None);
+    let mut sentences = Sentences::new(localizer, &after.state, None);
     made.events[from..].iter().for_each(|event| sentences.add(event));
-    let remark = made.remark.iter().map(|remark| words::remark(voice, &after.state, remark));
+    let remark = made.remark.iter().map(|remark| words::remark(localizer, &after.state, remark));
     let cautions = made.cautions.iter().map(|caution| {
-        Tone::Warning.on(format!("! {}", words::caution(voice, &sitting.game.control, caution)))
+        Tone::Warning.on(format!("! {}", words::caution(localizer, &sitting.game.control, caution)))
     });
     let mut lines: Vec<_> = remark.flatten().collect();
     let at =

@@ -14,7 +14,7 @@ use crate::ui::messages::say;
 use crate::ui::play::track::{self, Track};
 use crate::ui::play::words;
 use crate::ui::terminal::{beyond, paint, rule, window};
-use crate::ui::text::{Tone, clip, fit, harmless, pad, widest, width, wrap};
+use crate::ui::text::{Tone, clip, escape, fit, pad, widest, width, wrap};
 
 const SMALLEST: (u16, u16) = (48, 16);
 /// From this width a stat block is always in view, in a column of its own.
@@ -79,10 +79,10 @@ impl Screen<'_, '_> {
                 (body.height * 3 / 11).clamp(5, 12).max((reminders as u16 + 3).min(body.height / 3))
             }
         };
-        let tables = &self.sitting.game.now().fight.tables;
-        let has_any = tables
+        let compiled = &self.sitting.game.now().fight.compiled;
+        let has_any = compiled
             .actions()
-            .any(|it| it.trigger.is_none() && it.may_bear_on_the_order(tables.scheme));
+            .any(|it| it.trigger.is_none() && it.may_bear_on_the_order(compiled.scheme));
         let is_roomy = has_a_track || has_any && listed + menu + 10 <= body.height;
         let coming = if is_roomy && !is_wide && !self.is_refereed() { 3 } else { 1 };
         let middle = if shows_the_sheet { body.height / 2 } else { (body.height / 6).max(3) };
@@ -111,12 +111,13 @@ impl Screen<'_, '_> {
     }
 
     fn draw_game(&mut self, frame: &mut Frame, body: Rect) {
-        let (voice, foreseen) = (self.sitting.voice(), self.foresee());
-        let track = foreseen.as_ref().map(|it| Track { voice, foresight: &it.0, concerned: &it.1 });
+        let (localizer, foreseen) = (self.sitting.localizer(), self.foresee());
+        let track =
+            foreseen.as_ref().map(|it| Track { localizer, foresight: &it.0, concerned: &it.1 });
         let reminders = self.sitting.game.reminders();
         let reminders = reminders
             .iter()
-            .map(|it| Tone::Warning.on(format!("! {}", words::reminder(voice, it))));
+            .map(|it| Tone::Warning.on(format!("! {}", words::reminder(localizer, it))));
         let reminders: Vec<_> = reminders.collect();
         let parts = self.parts(body, reminders.len(), track.is_some());
         let columns = usize::from(parts.coming.width);
@@ -149,20 +150,21 @@ impl Screen<'_, '_> {
     }
 
     fn header(&self, columns: usize) -> String {
-        let (voice, game) = (self.sitting.voice(), &self.sitting.game);
+        let (localizer, game) = (self.sitting.localizer(), &self.sitting.game);
         let chances = self
             .chances
             .as_ref()
-            .map(|chances| say!(voice, "to-win", chances = words::chances(voice, chances)));
-        let right = if self.unsaved { Some(Tone::Bad.on(say!(voice, "unsaved"))) } else { chances };
+            .map(|chances| say!(localizer, "to-win", chances = words::chances(localizer, chances)));
+        let right =
+            if self.unsaved { Some(Tone::Bad.on(say!(localizer, "unsaved"))) } else { chances };
         let right = clip(&right.unwrap_or_default(), columns * 2 / 3);
-        let left = voice.head(game.now().seed);
+        let left = localizer.head(game.now().seed);
         fit(&left, columns - width(&right) - 1) + " " + &right
     }
 
     /// Of whoever is pointed at, or else of the actor.
     fn sheet_lines(&mut self, area: Rect) -> Vec<String> {
-        let (voice, now) = (self.sitting.voice(), self.sitting.game.now());
+        let (localizer, now) = (self.sitting.localizer(), self.sitting.game.now());
         let (columns, height) = (usize::from(area.width), usize::from(area.height) - 1);
         let first_present =
             || now.state.order().list().iter().copied().find(|id| !now.state.one(*id).is_absent());
@@ -170,7 +172,7 @@ impl Screen<'_, '_> {
         let Some(id) = self.pointed_at().or(actor).or_else(first_present) else {
             return Vec::new();
         };
-        let lines = inspection::lines(voice, now.view(), id);
+        let lines = inspection::lines(localizer, now.view(), id);
         let lines: Vec<_> = lines.iter().flat_map(|line| wrap(line, columns)).collect();
         let is_the_same = self.sheet_of.replace(id) == Some(id);
         let scroll =
@@ -180,7 +182,8 @@ impl Screen<'_, '_> {
             hidden if self.scrolls_the_sheet() => format!("{hidden} PgUp PgDn"),
             hidden => format!("{hidden} s"),
         };
-        let title = clip(&inspection::title(voice, id), columns.saturating_sub(width(&note) + 8));
+        let title =
+            clip(&inspection::title(localizer, id), columns.saturating_sub(width(&note) + 8));
         let lines = [&[rule(&title, &note, columns)], &lines[scroll..]].concat();
         self.sheet_scroll = scroll;
         lines
@@ -196,7 +199,7 @@ impl Screen<'_, '_> {
             .sitting
             .warnings
             .iter()
-            .map(|text| Tone::Warning.on(format!("! {}", harmless(text))));
+            .map(|text| Tone::Warning.on(format!("! {}", escape(text))));
         let warnings: Vec<_> = warnings.collect();
         let latest = usize::from(!warnings.is_empty());
         let passages =
@@ -227,7 +230,8 @@ impl Screen<'_, '_> {
     }
 
     fn menu_lines(&self, area: Rect, mut reminders: Vec<String>) -> Vec<String> {
-        let (voice, now, menu) = (self.sitting.voice(), self.sitting.game.now(), &self.menu);
+        let (localizer, now, menu) =
+            (self.sitting.localizer(), self.sitting.game.now(), &self.menu);
         let (columns, room) = (usize::from(area.width), usize::from(area.height).saturating_sub(1));
         if self.focus == Focus::Order && room <= reminders.len() + 1 {
             // While it is shut, it has one line for what it begins with.
@@ -253,7 +257,7 @@ impl Screen<'_, '_> {
                 true => Tone::Strong.on(format!("›{label}")),
                 false => format!(" {label}"),
             };
-            Some(pad(&label, labels + 4) + &menu.detail(voice, now, item))
+            Some(pad(&label, labels + 4) + &menu.detail(localizer, now, item))
         };
         let line = |row| (0..abreast).filter_map(|column| cell(column * rows + row)).collect();
         let title = rule(&menu.title, &beyond(first, height, rows), columns);

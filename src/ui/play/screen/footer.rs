@@ -8,30 +8,30 @@ use crate::terms::word;
 use crate::ui::creatures::about;
 use crate::ui::messages::say;
 use crate::ui::terminal::window;
-use crate::ui::text::{Tone, harmless, pad, widest, width, wrap};
+use crate::ui::text::{Tone, escape, pad, widest, width, wrap};
 
 const MOST_CREATURES: usize = 6;
 
 impl Screen<'_, '_> {
     /// With the column of the cursor in its last line, if something is being typed.
     pub(super) fn footer(&self, columns: usize) -> (Vec<String>, Option<usize>) {
-        let voice = self.sitting.voice();
+        let localizer = self.sitting.localizer();
         let keys = match &self.mode {
             Mode::Typing(typing) => {
-                let mut before = format!(":{}", harmless(&typing.before));
+                let mut before = format!(":{}", escape(&typing.before));
                 while width(&before) >= columns {
                     before.remove(0);
                 }
                 let (mut lines, cursor) = (self.guide(typing, columns), width(&before));
-                lines.push(before + &harmless(&typing.after));
+                lines.push(before + &escape(&typing.after));
                 return (lines, Some(cursor));
             }
             Mode::Jotting(jotting) => {
                 let command =
-                    self.jotted(jotting).map(|line| format!("   Enter: {}", harmless(&line)));
-                let line = Tone::Strong.on(harmless(&jotting.0)) + &command.unwrap_or_default();
+                    self.jotted(jotting).map(|line| format!("   Enter: {}", escape(&line)));
+                let line = Tone::Strong.on(escape(&jotting.0)) + &command.unwrap_or_default();
                 return (
-                    vec![Tone::Faint.on(say!(voice, "keys-jotting")), line],
+                    vec![Tone::Faint.on(say!(localizer, "keys-jotting")), line],
                     Some(width(&jotting.0)),
                 );
             }
@@ -51,13 +51,13 @@ impl Screen<'_, '_> {
         let mut lines =
             self.status.as_ref().map(|status| wrap(status, columns)).unwrap_or_default();
         lines.truncate(3);
-        lines.push(Tone::Faint.on(say!(voice, keys)));
+        lines.push(Tone::Faint.on(say!(localizer, keys)));
         (lines, None)
     }
 
     /// How the command is written, and what Tab would make of its last word.
     fn guide(&self, typing: &Typing, columns: usize) -> Vec<String> {
-        let (voice, game) = (self.sitting.voice(), &self.sitting.game);
+        let (localizer, game) = (self.sitting.localizer(), &self.sitting.game);
         let (typed, taken) = typing.completing();
         let first = typing.before.split(' ').next().unwrap_or_default();
         let mut begun = Verb::all().filter(|known| word(*known).starts_with(first));
@@ -66,7 +66,7 @@ impl Screen<'_, '_> {
             .find(|known| word(*known) == first)
             .or(begun.next().filter(|_| begun.next().is_none()));
         let usage = verb.map(|verb| {
-            format!("{}: {}", verb.usage(), say!(voice, &format!("help-{}", word(verb))))
+            format!("{}: {}", verb.usage(), say!(localizer, &format!("help-{}", word(verb))))
         });
         let mut lines = Vec::from_iter(usage.map(|usage| Tone::Faint.on(usage)));
         let words = game.completions(typed).words;
@@ -77,9 +77,9 @@ impl Screen<'_, '_> {
                 (window(taken.unwrap_or(0), MOST_CREATURES, words.len()), widest(&words));
             lines.extend(words.iter().enumerate().skip(from).take(MOST_CREATURES).map(
                 |(at, name)| {
-                    let known =
-                        find(&game.bestiary.combatants, name).map(|it| about(voice, it).join(", "));
-                    let name = lit(at, pad(&harmless(name), names));
+                    let known = find(&game.bestiary.combatants, name)
+                        .map(|it| about(localizer, it).join(", "));
+                    let name = lit(at, pad(&escape(name), names));
                     format!(
                         "{} {name}  {}",
                         if at == from { "Tab" } else { "   " },
@@ -90,13 +90,15 @@ impl Screen<'_, '_> {
         } else if !words.is_empty() {
             let means =
                 words.get(taken.unwrap_or(0)).map(|it| format!("means-{}", it.to_lowercase()));
-            let means =
-                means.filter(|id| verb == Some(Verb::Tag) && self.is_refereed() && voice.has(id));
+            let means = means
+                .filter(|id| verb == Some(Verb::Tag) && self.is_refereed() && localizer.has(id));
             lines.extend(
-                means.into_iter().flat_map(|id| wrap(&Tone::Faint.on(say!(voice, &id)), columns)),
+                means
+                    .into_iter()
+                    .flat_map(|id| wrap(&Tone::Faint.on(say!(localizer, &id)), columns)),
             );
             let shown = words.iter().enumerate().skip(taken.unwrap_or(0).saturating_sub(2));
-            let shown: Vec<_> = shown.map(|(at, it)| lit(at, harmless(it))).collect();
+            let shown: Vec<_> = shown.map(|(at, it)| lit(at, escape(it))).collect();
             lines.push(format!("Tab {}", shown.join("  ")));
         }
         lines

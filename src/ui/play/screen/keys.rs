@@ -10,7 +10,7 @@ use super::{Focus, Mode, Screen};
 use crate::ui::interrupt;
 use crate::ui::messages::say;
 use crate::ui::terminal::{holds_control, on_the_same_key};
-use crate::ui::text::{Tone, harmless, spans};
+use crate::ui::text::{Tone, escape, spans};
 
 const PAGE: usize = 5;
 /// A pasted line is cut here, so that it is quick to draw. What is so long is refused anyway.
@@ -25,7 +25,7 @@ impl Screen<'_, '_> {
                 Mode::Typing(typing) => typing,
                 _ => Typing::default(),
             };
-            let line = typing.before + &harmless(piece.trim_end_matches('\n'));
+            let line = typing.before + &escape(piece.trim_end_matches('\n'));
             typing.before =
                 line.trim_start_matches([' ', ':']).chars().take(LONGEST_PASTED_LINE).collect();
             if !piece.ends_with('\n') {
@@ -73,10 +73,10 @@ impl Screen<'_, '_> {
     }
 
     pub(super) fn jotted(&self, jotting: &Jotting) -> Option<String> {
-        let (tables, ids) = (&self.sitting.game.now().fight.tables, self.selection.ids());
+        let (compiled, ids) = (&self.sitting.game.now().fight.compiled, self.selection.ids());
         let is_initiative =
             self.selection.entered.is_some() || self.sitting.game.now().state.open.is_none();
-        jotting.command(&names_for(tables, &ids), is_initiative, &tables.words.types[1..])
+        jotting.command(&names_for(compiled, &ids), is_initiative, &compiled.words.types[1..])
     }
 
     fn jot(&mut self, mut jotting: Jotting, key: KeyCode) {
@@ -130,7 +130,7 @@ impl Screen<'_, '_> {
     }
 
     fn close_the_menu(&mut self) {
-        self.menu = Menu::of(self.sitting.voice(), &self.sitting.game);
+        self.menu = Menu::of(self.sitting.localizer(), &self.sitting.game);
         self.focus = self.usual_focus();
     }
 
@@ -157,7 +157,7 @@ impl Screen<'_, '_> {
     }
 
     fn choose_in_the_menu(&mut self, key: KeyCode) {
-        let (voice, now) = (self.sitting.voice(), self.sitting.game.now());
+        let (localizer, now) = (self.sitting.localizer(), self.sitting.game.now());
         let count = self.menu.items.len().max(1);
         match key {
             KeyCode::Up => self.menu.cursor = (self.menu.cursor + count - 1) % count,
@@ -166,9 +166,9 @@ impl Screen<'_, '_> {
                 self.reads_the_sheet = false
             }
             KeyCode::Esc | KeyCode::Left | KeyCode::Backspace => self.close_the_menu(),
-            KeyCode::Char(' ') => self.menu.mark(voice, now),
+            KeyCode::Char(' ') => self.menu.mark(localizer, now),
             KeyCode::Enter | KeyCode::Right => {
-                let deed = self.menu.enter(voice, now, &self.selection.marked);
+                let deed = self.menu.enter(localizer, now, &self.selection.marked);
                 if deed.is_some() {
                     self.close_the_menu();
                 }
@@ -201,10 +201,10 @@ impl Screen<'_, '_> {
     }
 
     fn take_referees_letter(&mut self, c: char) {
-        let (voice, now) = (self.sitting.voice(), self.sitting.game.now());
+        let (localizer, now) = (self.sitting.localizer(), self.sitting.game.now());
         let ids = self.selection.ids();
         let mut begin = |verb: &str| {
-            let names = names_for(&now.fight.tables, &ids);
+            let names = names_for(&now.fight.compiled, &ids);
             self.mode = Mode::Typing(Typing::of(format!("{verb} {names} ").replace("  ", " ")));
         };
         match c {
@@ -216,18 +216,18 @@ impl Screen<'_, '_> {
                 self.selection.ask_for_initiatives(&now.state);
                 self.focus = Focus::Order;
             }
-            'a' => match Menu::of_actions(voice, now, true) {
+            'a' => match Menu::of_actions(localizer, now, true) {
                 Some(menu) => (self.menu, self.focus) = (menu, Focus::Menu),
-                None => self.status = Some(say!(voice, "nothing-to-roll")),
+                None => self.status = Some(say!(localizer, "nothing-to-roll")),
             },
             '0'..='9' | '+' | '-' if ids.is_empty() => {
-                self.status = Some(say!(voice, "pick-first"))
+                self.status = Some(say!(localizer, "pick-first"))
             }
             '0'..='9' | '+' | '-' => self.mode = Mode::Jotting(Jotting(c.into())),
             _ => match letters(&now.state).find(|it| it.0 == c && !now.state.one(it.1).is_absent())
             {
                 Some((_, id)) if self.menu.purpose.is_some() => {
-                    self.menu.mark_by_id(voice, now, id)
+                    self.menu.mark_by_id(localizer, now, id)
                 }
                 Some((_, id)) => self.selection.toggle(id),
                 None => {}

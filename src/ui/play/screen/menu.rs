@@ -2,19 +2,19 @@
 
 use super::offers;
 use crate::analysis::preview::Preview;
-use crate::battle::tables::{Action, Reach, Tables, TargetRule};
+use crate::battle::compiled::{Action, CompiledScenario, Reach, TargetRule};
 use crate::battle::{Choice, Pair, View};
 use crate::combatant::{Combatant, Life};
 use crate::play::rolls::needs_no_target;
 use crate::play::{Game, quoted};
 use crate::record::Moment;
 use crate::terms::{ActionId, CombatantId};
+use crate::ui::localizer::Localizer;
 use crate::ui::messages::say;
 use crate::ui::play::words;
 use crate::ui::sheet::Sheet;
 use crate::ui::standings::health_figure;
 use crate::ui::text::Tone;
-use crate::ui::voice::Voice;
 
 /// What the targets are being picked for.
 #[derive(Clone, Copy, PartialEq)]
@@ -57,8 +57,8 @@ pub struct Menu {
 }
 
 /// As a command takes them.
-pub fn names_for(tables: &Tables, ids: &[CombatantId]) -> String {
-    Vec::from_iter(ids.iter().map(|id| quoted(tables.name(*id)))).join(", ")
+pub fn names_for(compiled: &CompiledScenario, ids: &[CombatantId]) -> String {
+    Vec::from_iter(ids.iter().map(|id| quoted(compiled.name(*id)))).join(", ")
 }
 
 impl Menu {
@@ -66,18 +66,18 @@ impl Menu {
         Self { title, items, cursor: 0, purpose: None, picked: Vec::new(), is_a_list: false }
     }
 
-    pub fn of(voice: Voice, game: &Game) -> Self {
+    pub fn of(localizer: Localizer, game: &Game) -> Self {
         let now = game.now();
-        let item = |id: &str, deed| Item { label: say!(voice, &format!("menu-{id}")), deed };
+        let item = |id: &str, deed| Item { label: say!(localizer, &format!("menu-{id}")), deed };
         let command = |id: &str, line: &str| item(id, Deed::Command(line.into()));
         let (view, mut items) = (now.view(), Vec::new());
         let title = match (now.state.outcome, now.state.open) {
-            (Some(outcome), _) => crate::ui::standings::verdict(voice, &now.state, outcome),
-            (None, Some(open)) => words::heading(voice, open),
+            (Some(outcome), _) => crate::ui::standings::verdict(localizer, &now.state, outcome),
+            (None, Some(open)) => words::heading(localizer, open),
             (None, None) if offers::seems_over(now) => {
-                say!(voice, "menu-between")
+                say!(localizer, "menu-between")
             }
-            (None, None) => say!(voice, "menu-setup"),
+            (None, None) => say!(localizer, "menu-setup"),
         };
         let actions = view
             .actor()
@@ -85,7 +85,7 @@ impl Menu {
             .flat_map(|actor| view.legal_actions().map(move |id| (actor, id)));
         if now.state.outcome.is_some() {
             items.extend(view.leads_on().then(|| Item {
-                label: say!(voice, "menu-go-on", fight = voice.next_fight()),
+                label: say!(localizer, "menu-go-on", fight = localizer.next_fight()),
                 deed: Deed::Command("fight".into()),
             }));
             items.extend([
@@ -93,26 +93,27 @@ impl Menu {
                 command("undo", "undo"),
                 command("quit", "quit"),
             ]);
-        } else if view.tables.refereed && now.state.declarer().is_some() {
+        } else if view.compiled.refereed && now.state.declarer().is_some() {
             items.push(command("no-priority", "next"));
             items.extend(actions.map(|(actor, action)| Item {
-                label: voice.action(actor, action),
+                label: localizer.action(actor, action),
                 deed: Deed::Command(words::command(
                     view,
                     &Choice::Act { action, targets: Vec::new() },
                 )),
             }));
-        } else if view.tables.refereed {
-            items = offers::items(voice, game);
+        } else if view.compiled.refereed {
+            items = offers::items(localizer, game);
         } else {
             let mut actions: Vec<_> = actions.collect();
             // The plain attack is last for tactics, and what a person reaches for first.
-            if let Some(at) = actions.iter().position(|it| view.tables.action(it.0, it.1).is_basic)
+            if let Some(at) =
+                actions.iter().position(|it| view.compiled.action(it.0, it.1).is_basic)
             {
                 actions[..=at].rotate_right(1);
             }
             items.extend(actions.into_iter().map(|(actor, id)| Item {
-                label: voice.action(actor, id),
+                label: localizer.action(actor, id),
                 deed: Deed::Aim(Purpose::Action(id)),
             }));
             let wait = if now.state.declarer().is_some() { "declare-nothing" } else { "wait" };
@@ -120,14 +121,19 @@ impl Menu {
                 && view.actor().is_some_and(|it| view.declared_action(it).is_some());
             items.extend((!must_act).then(|| command(wait, "next")));
             items.push(command("auto", "auto"));
-            items.extend(view.actor().into_iter().flat_map(|actor| holds(voice, view, actor)));
+            items.extend(view.actor().into_iter().flat_map(|actor| holds(localizer, view, actor)));
         }
         Self::new(title, items)
     }
 
     /// With the cursor on the last of these, and the others picked.
-    pub fn aimed(voice: Voice, now: &Moment, action: ActionId, targets: &[CombatantId]) -> Self {
-        let mut menu = Self::targets(voice, now, Purpose::Action(action));
+    pub fn aimed(
+        localizer: Localizer,
+        now: &Moment,
+        action: ActionId,
+        targets: &[CombatantId],
+    ) -> Self {
+        let mut menu = Self::targets(localizer, now, Purpose::Action(action));
         if let Some((last, others)) = targets.split_last() {
             menu.cursor =
                 menu.items.iter().position(|it| it.deed == Deed::Target(*last)).unwrap_or(0);
@@ -145,7 +151,7 @@ impl Menu {
         let (view, mut targets) = (now.view(), self.picked.clone());
         let action = match (&self.items.get(self.cursor)?.deed, self.purpose) {
             (&Deed::Aim(Purpose::Action(id)), _) => {
-                let (actor, action) = (view.actor()?, view.tables.action(view.actor()?, id));
+                let (actor, action) = (view.actor()?, view.compiled.action(view.actor()?, id));
                 let first =
                     view.legal_targets(actor, action).take(view.most_targets(actor, action).min(1));
                 targets.extend(first.map(|one| one.id));
@@ -161,18 +167,18 @@ impl Menu {
         Some(Choice::Act { action, targets })
     }
 
-    fn targets(voice: Voice, now: &Moment, purpose: Purpose) -> Self {
+    fn targets(localizer: Localizer, now: &Moment, purpose: Purpose) -> Self {
         let view = now.view();
         let (title, ids): (_, Vec<_>) = match (purpose, view.actor()) {
             (Purpose::Action(id), Some(actor)) => (
-                voice.action(actor, id),
-                view.legal_targets(actor, view.tables.action(actor, id))
+                localizer.action(actor, id),
+                view.legal_targets(actor, view.compiled.action(actor, id))
                     .map(|one| one.id)
                     .collect(),
             ),
             (Purpose::Action(_), None) => Default::default(),
             (Purpose::Roll(owner, id), _) => {
-                let action = view.tables.action(owner, id);
+                let action = view.compiled.action(owner, id);
                 let listed = now.state.order().list().iter().map(|id| now.state.one(*id));
                 let can_be_meant = |one: &&Combatant| match action.target {
                     TargetRule::Fallen => one.lies_fallen(),
@@ -182,7 +188,7 @@ impl Menu {
                 let is_an_enemy = |one: &Combatant| one.team != now.state.one(owner).team;
                 let harms = action.may_aim_at_enemies();
                 all.sort_by_key(|one| (is_an_enemy(one) != harms, harms && one.id == owner));
-                (voice.action(owner, id), all.into_iter().map(|one| one.id).collect())
+                (localizer.action(owner, id), all.into_iter().map(|one| one.id).collect())
             }
             (Purpose::Edit(verb), _) => {
                 let fits = |id: &&CombatantId| {
@@ -190,39 +196,40 @@ impl Menu {
                         && (verb == "remove" || now.state.one(**id).life != Life::Dead)
                 };
                 (
-                    say!(voice, &format!("menu-{verb}")),
+                    say!(localizer, &format!("menu-{verb}")),
                     now.state.order().list().iter().filter(fits).copied().collect(),
                 )
             }
         };
         let mut items: Vec<_> = ids
             .into_iter()
-            .map(|id| Item { label: voice.name(id), deed: Deed::Target(id) })
+            .map(|id| Item { label: localizer.name(id), deed: Deed::Target(id) })
             .collect();
         if let (Purpose::Action(action), Some(_), 2..) =
             (purpose, now.state.declarer(), items.len())
         {
             let line = words::command(view, &Choice::Act { action, targets: Vec::new() });
-            items.push(Item { label: say!(voice, "menu-aim-later"), deed: Deed::Command(line) });
+            items
+                .push(Item { label: say!(localizer, "menu-aim-later"), deed: Deed::Command(line) });
         }
-        let title = say!(voice, "menu-on-whom", what = title);
+        let title = say!(localizer, "menu-on-whom", what = title);
         Self { purpose: Some(purpose), is_a_list: true, ..Self::new(title, items) }
     }
 
     /// Worked out only for the rows in view.
-    pub fn detail(&self, voice: Voice, now: &Moment, item: &Item) -> String {
+    pub fn detail(&self, localizer: Localizer, now: &Moment, item: &Item) -> String {
         let view = now.view();
         let foreseen = |action, pair| {
-            let preview = words::preview(voice, Preview::of(view, action, pair));
-            [preview, Tone::Faint.on(words::terms(voice, view, action, pair))]
+            let preview = words::preview(localizer, Preview::of(view, action, pair));
+            [preview, Tone::Faint.on(words::terms(localizer, view, action, pair))]
         };
         let at_first = |action, actor| {
-            let first = view.legal_targets(actor, view.tables.action(actor, action)).next();
+            let first = view.legal_targets(actor, view.compiled.action(actor, action)).next();
             foreseen(action, Pair { actor, target: first.map_or(actor, |one| one.id) })
         };
         let health = |id| {
             let one = now.state.one(id);
-            Tone::Faint.on(health_figure(voice, one.health, one))
+            Tone::Faint.on(health_figure(localizer, one.health, one))
         };
         let parts = match (&item.deed, self.purpose, view.actor()) {
             (Deed::Aim(Purpose::Action(action)), _, Some(actor)) => at_first(*action, actor).into(),
@@ -231,11 +238,11 @@ impl Menu {
                 vec![preview, health(target), terms]
             }
             (&Deed::Aim(Purpose::Roll(id, action)), ..) if self.is_a_list => {
-                vec![Sheet { voice, view, id }.terms_of(view.tables.action(id, action))]
+                vec![Sheet { localizer, view, id }.terms_of(view.compiled.action(id, action))]
             }
             (&Deed::Target(target), Some(Purpose::Roll(actor, action)), _) => {
                 vec![
-                    words::preview(voice, Preview::of(view, action, Pair { actor, target })),
+                    words::preview(localizer, Preview::of(view, action, Pair { actor, target })),
                     health(target),
                 ]
             }
@@ -257,7 +264,7 @@ impl Menu {
         );
         match (self.purpose, view.actor()) {
             (Some(Purpose::Action(id)), Some(actor)) => {
-                let action = view.tables.action(actor, id);
+                let action = view.compiled.action(actor, id);
                 (
                     view.most_targets(actor, action).min(listed),
                     matches!(action.reach, Reach::Several(_)),
@@ -268,7 +275,7 @@ impl Menu {
     }
 
     /// Picks the target at the cursor, or lets it go again.
-    pub fn mark(&mut self, voice: Voice, now: &Moment) {
+    pub fn mark(&mut self, localizer: Localizer, now: &Moment) {
         let Some(Deed::Target(id)) = self.items.get(self.cursor).map(|item| &item.deed) else {
             return;
         };
@@ -280,34 +287,39 @@ impl Menu {
         self.items.retain(|item| item.deed != Deed::Go);
         self.items.extend(
             (!self.picked.is_empty())
-                .then(|| Item { label: say!(voice, "menu-go"), deed: Deed::Go }),
+                .then(|| Item { label: say!(localizer, "menu-go"), deed: Deed::Go }),
         );
     }
 
-    pub fn mark_by_id(&mut self, voice: Voice, now: &Moment, id: CombatantId) {
+    pub fn mark_by_id(&mut self, localizer: Localizer, now: &Moment, id: CombatantId) {
         if let Some(at) = self.items.iter().position(|item| item.deed == Deed::Target(id)) {
             self.cursor = at;
-            self.mark(voice, now);
+            self.mark(localizer, now);
         }
     }
 
     /// Enter. Those who are `marked` in the order need no picking. `None` if it only moved on
     /// within the menu.
-    pub fn enter(&mut self, voice: Voice, now: &Moment, marked: &[CombatantId]) -> Option<Deed> {
+    pub fn enter(
+        &mut self,
+        localizer: Localizer,
+        now: &Moment,
+        marked: &[CombatantId],
+    ) -> Option<Deed> {
         match self.items.get(self.cursor)?.deed.clone() {
             Deed::Actions { rolls } => {
-                *self = Self::of_actions(voice, now, rolls)?;
+                *self = Self::of_actions(localizer, now, rolls)?;
                 None
             }
             Deed::Aim(purpose) => {
-                *self = Self { picked: marked.into(), ..Self::targets(voice, now, purpose) };
+                *self = Self { picked: marked.into(), ..Self::targets(localizer, now, purpose) };
                 let is_aimed = match purpose {
                     Purpose::Action(_) => self.room(now).0 == 0,
                     Purpose::Roll(owner, id)
-                        if needs_no_target(now.fight.tables.action(owner, id)) =>
+                        if needs_no_target(now.fight.compiled.action(owner, id)) =>
                     {
                         self.picked.retain(|_| {
-                            now.fight.tables.action(owner, id).target != TargetRule::Itself
+                            now.fight.compiled.action(owner, id).target != TargetRule::Itself
                         });
                         true
                     }
@@ -318,7 +330,7 @@ impl Menu {
             Deed::Target(id) => {
                 let (most, gathers) = self.room(now);
                 if gathers || !self.picked.contains(&id) {
-                    self.mark(voice, now);
+                    self.mark(localizer, now);
                 }
                 if gathers && self.picked.len() < most {
                     self.cursor = (self.cursor + 1).min(self.items.len() - 1);
@@ -332,7 +344,7 @@ impl Menu {
     }
 
     fn command(&self, now: &Moment) -> Option<Deed> {
-        let names = names_for(&now.fight.tables, &self.picked);
+        let names = names_for(&now.fight.compiled, &self.picked);
         Some(match self.purpose? {
             Purpose::Action(action) => Deed::Command(words::command(
                 now.view(),
@@ -348,17 +360,21 @@ impl Menu {
 }
 
 /// For each triggered action of the actor's that a person may hold or release.
-fn holds(voice: Voice, view: View, actor: CombatantId) -> Vec<Item> {
-    let actions = view.tables.profile(actor).actions.iter();
+fn holds(localizer: Localizer, view: View, actor: CombatantId) -> Vec<Item> {
+    let actions = view.compiled.profile(actor).actions.iter();
     let own = actions.filter(|it| {
         it.held().is_some()
             && (it.granted_by.is_none() || view.is_available(actor, it))
-            && (!it.is_for_a_rest() || view.tables.in_series.is_some())
+            && (!it.is_for_a_rest() || view.compiled.in_series.is_some())
     });
     let item = |action: &Action| {
         let verb = if view.is_held(actor, action) { "release" } else { "hold" };
         Item {
-            label: say!(voice, &format!("menu-{verb}"), action = voice.action(actor, action.id)),
+            label: say!(
+                localizer,
+                &format!("menu-{verb}"),
+                action = localizer.action(actor, action.id)
+            ),
             deed: Deed::Command(format!("{verb} {}", quoted(&action.name))),
         }
     };

@@ -26,7 +26,7 @@ use crate::play::{Query, Remark, Reply};
 use crate::terms::CombatantId;
 use crate::ui::messages::say;
 use crate::ui::terminal::FullScreen;
-use crate::ui::text::{Tone, harmless};
+use crate::ui::text::{Tone, escape};
 use chronicle::Chronicle;
 use jotting::Jotting;
 use menu::Menu;
@@ -97,7 +97,7 @@ pub fn run(sitting: &mut Sitting, keeper: Keeper) -> Result<(Keeper, Option<Stri
     let earlier: indexmap::IndexSet<_> =
         earlier.take(REMEMBERED).map(|step| step.line.clone()).collect();
     let mut screen = Screen {
-        menu: Menu::of(sitting.voice(), &sitting.game),
+        menu: Menu::of(sitting.localizer(), &sitting.game),
         focus: Focus::Menu,
         selection: Selection::default(),
         reads_the_sheet: false,
@@ -153,7 +153,7 @@ impl Screen<'_, '_> {
     }
 
     fn is_refereed(&self) -> bool {
-        self.sitting.game.now().fight.tables.refereed
+        self.sitting.game.now().fight.compiled.refereed
     }
 
     /// A referee works on the rows, and a player in the menu.
@@ -182,13 +182,14 @@ impl Screen<'_, '_> {
                         Some(say!(self.sitting.messages, outlook::why_not(self.sitting.game.now())))
                 }
                 News::Hint(Some(advice)) => {
-                    self.status = Some(Tone::Good.on(words::hint(self.sitting.voice(), &advice)))
+                    self.status =
+                        Some(Tone::Good.on(words::hint(self.sitting.localizer(), &advice)))
                 }
                 News::Saved { kept, asked } => {
                     self.unsaved = kept.is_err();
                     match saving_news(self.sitting.messages, kept) {
-                        (news, true) => self.status = Some(Tone::Bad.on(harmless(&news))),
-                        (news, false) if asked => self.status = Some(harmless(&news)),
+                        (news, true) => self.status = Some(Tone::Bad.on(escape(&news))),
+                        (news, false) if asked => self.status = Some(escape(&news)),
                         _ => {}
                     }
                 }
@@ -201,7 +202,7 @@ impl Screen<'_, '_> {
     fn arrive(&mut self, is_first: bool) {
         let now = self.sitting.game.now();
         (self.menu, self.focus) =
-            (Menu::of(self.sitting.voice(), &self.sitting.game), self.usual_focus());
+            (Menu::of(self.sitting.localizer(), &self.sitting.game), self.usual_focus());
         let events = &self.sitting.game.last_move().events;
         if events.iter().any(|it| matches!(it, Event::Turn { .. } | Event::Fight)) {
             self.selection = Selection::default();
@@ -258,7 +259,7 @@ impl Screen<'_, '_> {
             Ok(reply) => reply,
             Err(refusal) => {
                 return self.status =
-                    Some(Tone::Bad.on(words::refusal(self.sitting.voice(), &refusal)));
+                    Some(Tone::Bad.on(words::refusal(self.sitting.localizer(), &refusal)));
             }
         };
         if self.sitting.autosave {
@@ -271,14 +272,14 @@ impl Screen<'_, '_> {
         }
         self.arrive(false);
         self.status = match reply {
-            Reply::Undone(line) => Some(say!(messages, "undone", line = harmless(&line))),
-            Reply::Redone(line) => Some(say!(messages, "redone", line = harmless(&line))),
+            Reply::Undone(line) => Some(say!(messages, "undone", line = escape(&line))),
+            Reply::Redone(line) => Some(say!(messages, "redone", line = escape(&line))),
             Reply::Moved | Reply::Asked(_) => None,
         };
     }
 
     fn reply(&mut self, query: Query) {
-        let voice = self.sitting.voice();
+        let localizer = self.sitting.localizer();
         match query {
             Query::Quit => self.quits = true,
             Query::Help => self.mode = Mode::Help(0),
@@ -287,21 +288,21 @@ impl Screen<'_, '_> {
                 (self.selection.cursor, self.reads_the_sheet) = (ids.first().copied(), true)
             }
             Query::Preview(action, targets) => {
-                self.menu = Menu::aimed(voice, self.sitting.game.now(), action, &targets);
+                self.menu = Menu::aimed(localizer, self.sitting.game.now(), action, &targets);
                 self.focus = Focus::Menu;
             }
             Query::Save(path) => self.workers.save(Save::of_game(&self.sitting.game), Some(path)),
             Query::Odds => {
                 let chances = self.chances.as_ref().map(|chances| {
-                    say!(voice, "odds-now", chances = words::chances(voice, chances))
+                    say!(localizer, "odds-now", chances = words::chances(localizer, chances))
                 });
-                self.status = Some(
-                    chances
-                        .unwrap_or_else(|| say!(voice, outlook::why_not(self.sitting.game.now()))),
-                );
+                self.status =
+                    Some(chances.unwrap_or_else(|| {
+                        say!(localizer, outlook::why_not(self.sitting.game.now()))
+                    }));
             }
             Query::Hint => {
-                self.status = Some(say!(voice, "working") + "…");
+                self.status = Some(say!(localizer, "working") + "…");
                 self.workers.ask_for_hint(self.sitting.game.now());
             }
             Query::Again => {

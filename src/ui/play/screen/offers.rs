@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 
 use super::menu::{Deed, Item, Menu, Purpose, names_for};
+use crate::battle::compiled::{TargetRule, Timing};
 use crate::battle::rulings::answers_offered;
-use crate::battle::tables::{TargetRule, Timing};
 use crate::battle::{Choice, View};
 use crate::combatant::Combatant;
 use crate::event::{Answer, DueRoll};
@@ -13,29 +13,29 @@ use crate::play::rolls::needs_no_target;
 use crate::play::{Game, quoted};
 use crate::record::Moment;
 use crate::terms::{ActionId, CombatantId, Outcome};
+use crate::ui::localizer::Localizer;
 use crate::ui::messages::say;
 use crate::ui::play::words;
-use crate::ui::voice::Voice;
 
 const EDITS: [&str; 8] = ["damage", "heal", "shield", "check", "tag", "untag", "init", "remove"];
 const PAUSES: [&str; 2] = ["fight", "rest"];
 
 /// The line that rolls an action.
 pub fn roll(view: View, owner: CombatantId, action: ActionId, targets: &[CombatantId]) -> String {
-    let (tables, action) = (view.tables, view.tables.action(owner, action));
+    let (compiled, action) = (view.compiled, view.compiled.action(owner, action));
     let verb = if action.strikes.iter().any(|it| it.is_attack) { "attack" } else { "cast" };
     let is_the_actors = view.state.open.is_some_and(|open| open.actor == owner);
-    let who = if is_the_actors { String::new() } else { quoted(tables.name(owner)) + " " };
+    let who = if is_the_actors { String::new() } else { quoted(compiled.name(owner)) + " " };
     let on = if targets.is_empty() {
         String::new()
     } else {
-        format!(" on {}", names_for(tables, targets))
+        format!(" on {}", names_for(compiled, targets))
     };
     format!("{verb} {who}{}{on}", quoted(&action.name))
 }
 
-fn answer(voice: Voice, view: View, it: Answer) -> Item {
-    let (owner, action) = (it.actor, view.tables.action(it.actor, it.action));
+fn answer(localizer: Localizer, view: View, it: Answer) -> Item {
+    let (owner, action) = (it.actor, view.compiled.action(it.actor, it.action));
     let at = |target: Option<CombatantId>| {
         Deed::Command(roll(view, owner, action.id, target.as_slice()))
     };
@@ -44,49 +44,54 @@ fn answer(voice: Voice, view: View, it: Answer) -> Item {
     let deed = match action.target {
         _ if amends => Deed::Command(format!(
             "answer {} {}",
-            quoted(view.tables.name(owner)),
+            quoted(view.compiled.name(owner)),
             quoted(&action.name)
         )),
         TargetRule::Subject => at(Some(it.subject)),
         TargetRule::Source if it.source.is_some() => at(it.source),
         _ => Deed::Aim(Purpose::Roll(owner, action.id)),
     };
-    Item { label: format!("{}: {}", voice.name(owner), voice.action(owner, action.id)), deed }
+    Item {
+        label: format!("{}: {}", localizer.name(owner), localizer.action(owner, action.id)),
+        deed,
+    }
 }
 
 /// What the last move has called for, and what this turn does.
-fn offers(voice: Voice, game: &Game) -> Vec<Item> {
+fn offers(localizer: Localizer, game: &Game) -> Vec<Item> {
     let (view, mut items, mut answers) = (game.now().view(), Vec::new(), IndexMap::new());
-    let name = |id| quoted(view.tables.name(id));
+    let name = |id| quoted(view.compiled.name(id));
     let mut offer = |label, line| items.push(Item { label, deed: line });
     for due in game.due() {
         match due {
             DueRoll::Answer(it) => _ = answers.entry((it.actor, it.action)).or_insert(it),
             DueRoll::Concentration { holder, difficulty } if view.is_concentrating(holder) => {
-                let (who, dc) = (voice.name(holder), difficulty.dc);
+                let (who, dc) = (localizer.name(holder), difficulty.dc);
                 let roll = Deed::Command(format!("check {} concentration {dc}", name(holder)));
-                offer(say!(voice, "menu-concentrate", who = &who, dc = dc), roll);
+                offer(say!(localizer, "menu-concentrate", who = &who, dc = dc), roll);
                 let lose = Deed::Command(format!("untag {} concentration", name(holder)));
-                offer(say!(voice, "menu-lose-concentration", who = who), lose);
+                offer(say!(localizer, "menu-lose-concentration", who = who), lose);
             }
             _ => {}
         }
     }
     for reminder in game.reminders() {
         match reminder {
-            Reminder::DeathSave(id) => {
-                offer(say!(voice, "menu-deathsave"), Deed::Type(format!("deathsave {} ", name(id))))
-            }
+            Reminder::DeathSave(id) => offer(
+                say!(localizer, "menu-deathsave"),
+                Deed::Type(format!("deathsave {} ", name(id))),
+            ),
             Reminder::Recharge { actor, action, .. } => {
-                let line = format!("recharge {}", quoted(&view.tables.action(actor, action).name));
+                let line =
+                    format!("recharge {}", quoted(&view.compiled.action(actor, action).name));
                 offer(
-                    say!(voice, "remark-recharged", action = voice.action(actor, action)),
+                    say!(localizer, "remark-recharged", action = localizer.action(actor, action)),
                     Deed::Command(line),
                 )
             }
             Reminder::Regeneration { bearer, amount, is_stopped: false } => {
                 let line = format!("heal {} {amount}", name(bearer));
-                offer(say!(voice, "menu-regenerate", amount = amount), Deed::Command(line))
+                offer(say!(localizer, "menu-regenerate", amount = amount), Deed::Command(line))
             }
             _ => {}
         }
@@ -94,8 +99,8 @@ fn offers(voice: Voice, game: &Game) -> Vec<Item> {
     let at_its_end = answers_offered(&view.rehearse_turn());
     answers.extend(at_its_end.into_iter().map(|it| ((it.actor, it.action), it)));
     let is_left =
-        |it: &Answer| view.is_available(it.actor, view.tables.action(it.actor, it.action));
-    items.extend(answers.into_values().filter(is_left).map(|it| answer(voice, view, it)));
+        |it: &Answer| view.is_available(it.actor, view.compiled.action(it.actor, it.action));
+    items.extend(answers.into_values().filter(is_left).map(|it| answer(localizer, view, it)));
     items
 }
 
@@ -106,20 +111,21 @@ pub fn seems_over(now: &Moment) -> bool {
     now.state.turn > 0 && now.state.combatants().iter().any(is_beaten)
 }
 
-pub fn items(voice: Voice, game: &Game) -> Vec<Item> {
+pub fn items(localizer: Localizer, game: &Game) -> Vec<Item> {
     let now = game.now();
-    let item = |id: &str, deed| Item { label: say!(voice, &format!("menu-{id}")), deed };
+    let item = |id: &str, deed| Item { label: say!(localizer, &format!("menu-{id}")), deed };
     let command = |id: &str, line: &str| item(id, Deed::Command(line.into()));
     let anyone = now.state.combatants().iter().any(|one| !one.is_absent());
     let typed = |verb: &str| item(verb, Deed::Type(format!("{verb} ")));
-    let mut items = offers(voice, game);
+    let mut items = offers(localizer, game);
     let seems_over = seems_over(now);
     items.extend(PAUSES.into_iter().filter(|_| seems_over).map(typed));
     items
         .extend(anyone.then(|| command(if now.state.turn > 0 { "next" } else { "begin" }, "next")));
     for (id, rolls) in [("roll", true), ("use", false)] {
-        items
-            .extend(Menu::of_actions(voice, now, rolls).map(|_| item(id, Deed::Actions { rolls })));
+        items.extend(
+            Menu::of_actions(localizer, now, rolls).map(|_| item(id, Deed::Actions { rolls })),
+        );
     }
     items.extend(
         EDITS.iter().filter(|_| anyone).map(|verb| item(verb, Deed::Aim(Purpose::Edit(verb)))),
@@ -132,10 +138,10 @@ pub fn items(voice: Voice, game: &Game) -> Vec<Item> {
 
 impl Menu {
     /// The actor's: to be rolled here, or else those that must be paid for when the dice are a player's.
-    pub fn of_actions(voice: Voice, now: &Moment, rolls: bool) -> Option<Self> {
+    pub fn of_actions(localizer: Localizer, now: &Moment, rolls: bool) -> Option<Self> {
         let (view, actor) = (now.view(), now.view().actor()?);
         let legal: Vec<_> = view.legal_actions().collect();
-        let mut own: Vec<_> = (view.tables.profile(actor).actions.iter())
+        let mut own: Vec<_> = (view.compiled.profile(actor).actions.iter())
             .filter(|it| match rolls {
                 true => it.timing != Timing::Answer && view.is_available(actor, it),
                 false => it.price.is_some() && legal.contains(&it.id),
@@ -148,13 +154,13 @@ impl Menu {
                 Deed::Command(words::command(view, &Choice::Act { action, targets: Vec::new() }))
             };
             let deed = if rolls { Deed::Aim(Purpose::Roll(actor, action)) } else { mark() };
-            Item { label: voice.action(actor, action), deed }
+            Item { label: localizer.action(actor, action), deed }
         };
         let items: Vec<_> = own.into_iter().map(|it| item(it.id)).collect();
         let title = format!(
             "{}: {}",
-            voice.name(actor),
-            say!(voice, if rolls { "menu-roll" } else { "menu-use" })
+            localizer.name(actor),
+            say!(localizer, if rolls { "menu-roll" } else { "menu-use" })
         );
         (!items.is_empty()).then(|| Self { is_a_list: true, ..Self::new(title, items) })
     }

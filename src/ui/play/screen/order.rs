@@ -5,7 +5,7 @@ use ratatui::layout::Rect;
 use super::selection::letters;
 use super::{Focus, Screen};
 use crate::analysis::foresight::Outlook;
-use crate::battle::tables::{Accuracy, Value};
+use crate::battle::compiled::{Accuracy, Value};
 use crate::combatant::Combatant;
 use crate::terms::CombatantId;
 use crate::turn_order::Scheme;
@@ -28,10 +28,10 @@ impl Screen<'_, '_> {
     }
 
     pub(super) fn coming(&self) -> Option<String> {
-        let (voice, now) = (self.sitting.voice(), self.sitting.game.now());
-        match now.fight.tables.scheme {
-            Scheme::Declared => standings::coming(voice, &now.state, 8, self.onlooker()),
-            _ => track::coming(voice, &Outlook::of(now.view())),
+        let (localizer, now) = (self.sitting.localizer(), self.sitting.game.now());
+        match now.fight.compiled.scheme {
+            Scheme::Declared => standings::coming(localizer, &now.state, 8, self.onlooker()),
+            _ => track::coming(localizer, &Outlook::of(now.view())),
         }
     }
 
@@ -74,19 +74,20 @@ impl Screen<'_, '_> {
     }
 
     fn marks_of(&self, one: &Combatant) -> String {
-        let (voice, now) = (self.sitting.voice(), self.sitting.game.now());
+        let (localizer, now) = (self.sitting.localizer(), self.sitting.game.now());
         let actor = now.state.open.map(|open| open.actor);
         let is_seen = actor.is_some() && self.onlooker().is_none_or(|team| team == one.team);
         let is_to_come = one.is_to_come() || actor == Some(one.id);
-        let declared = words::declared(voice, &now.state, one.id).filter(|_| is_seen && is_to_come);
-        let all = declared.into_iter().chain(marks(voice, &now.state, one));
-        Vec::from_iter(all.chain(answers_left(voice, now.view(), one.id))).join(", ")
+        let declared =
+            words::declared(localizer, &now.state, one.id).filter(|_| is_seen && is_to_come);
+        let all = declared.into_iter().chain(marks(localizer, &now.state, one));
+        Vec::from_iter(all.chain(answers_left(localizer, now.view(), one.id))).join(", ")
     }
 
     /// Its rule and its rows. Returns them with how far they are scrolled.
     pub(super) fn order_lines(&self, area: Rect, track: Option<&Track>) -> (Vec<String>, isize) {
-        let (voice, now) = (self.sitting.voice(), self.sitting.game.now());
-        let (state, tables) = (&now.state, &now.fight.tables);
+        let (localizer, now) = (self.sitting.localizer(), self.sitting.game.now());
+        let (state, compiled) = (&now.state, &now.fight.compiled);
         let (columns, height) =
             (usize::from(area.width), usize::from(area.height).saturating_sub(1));
         let track = track.filter(|_| self.frames.is_empty());
@@ -106,52 +107,53 @@ impl Screen<'_, '_> {
 
         let room = columns.saturating_sub(REST_OF_A_ROW).max(14);
         let names =
-            widest(shown.iter().map(|id| voice.name(*id))).min(room.saturating_sub(4).min(32));
+            widest(shown.iter().map(|id| localizer.name(*id))).min(room.saturating_sub(4).min(32));
         let teams =
-            widest(shown.iter().map(|id| voice.team(state.one(*id).team))).min(room - names);
+            widest(shown.iter().map(|id| localizer.team(state.one(*id).team))).min(room - names);
         let digits = widest(shown.iter().map(|id| self.initiative_of(*id, track)));
-        let mut strikes = tables.actions().flat_map(|action| &action.strikes);
+        let mut strikes = compiled.actions().flat_map(|action| &action.strikes);
         let has_armor =
-            tables.refereed || strikes.any(|it| matches!(it.accuracy, Accuracy::ToHit(_)));
+            compiled.refereed || strikes.any(|it| matches!(it.accuracy, Accuracy::ToHit(_)));
         let armor = |one: &Combatant| match has_armor && !one.is_scenery() {
             true => {
-                say!(voice, "screen-armor", armor = now.view().value(one.id, Value::Armor)) + " "
+                say!(localizer, "screen-armor", armor = now.view().value(one.id, Value::Armor))
+                    + " "
             }
             false => String::new(),
         };
         let (armors, gauge) =
-            (widest(shown.iter().map(|id| armor(state.one(*id)))), Gauge::of(voice, state));
+            (widest(shown.iter().map(|id| armor(state.one(*id)))), Gauge::of(localizer, state));
         let row = |id: &CombatantId| {
             let (one, initiative) = (state.one(*id), self.initiative_of(*id, track));
-            let name = fit(&voice.name(*id), names);
+            let name = fit(&localizer.name(*id), names);
             let is_lit = self.focus == Focus::Order && self.selection.cursor == Some(*id);
             format!(
                 "{}{}{initiative} {} {} {}{}  {}",
                 self.pointers(one, track),
                 " ".repeat(digits - crate::ui::text::width(&initiative)),
                 if is_lit { Tone::Lit.on(plain(&name)) } else { name },
-                fit(&voice.team(one.team), teams),
+                fit(&localizer.team(one.team), teams),
                 pad(&armor(one), armors),
-                gauge.show(voice, one.health, one),
+                gauge.show(localizer, one.health, one),
                 self.marks_of(one)
             )
         };
         let time = match state.order().round {
-            0 => say!(voice, "screen-turn", turn = state.turn),
-            round => say!(voice, "screen-round", round = round, turn = state.turn),
+            0 => say!(localizer, "screen-turn", turn = state.turn),
+            round => say!(localizer, "screen-round", round = round, turn = state.turn),
         };
         let hidden = beyond(first, height, ids.len());
         let note = if hidden.is_empty() { time } else { format!("[ ] {hidden} · {time}") };
-        let title = track.map_or_else(|| say!(voice, "screen-order"), |it| self.title_of(it));
+        let title = track.map_or_else(|| say!(localizer, "screen-order"), |it| self.title_of(it));
         let lines = [rule(&title, &note, columns)].into_iter().chain(shown.iter().map(row));
         (lines.collect(), first as isize - follows as isize)
     }
 
     /// "After Slow → Ogre, if it lands"
     pub(super) fn title_of(&self, track: &Track) -> String {
-        let (voice, now) = (self.sitting.voice(), self.sitting.game.now());
+        let (localizer, now) = (self.sitting.localizer(), self.sitting.game.now());
         let choice = self.menu.choice(now).zip(now.view().actor());
-        let what = choice.map(|(choice, actor)| words::choice(voice, actor, &choice));
-        say!(voice, "track-title", what = what.unwrap_or_default()) + &track.proviso()
+        let what = choice.map(|(choice, actor)| words::choice(localizer, actor, &choice));
+        say!(localizer, "track-title", what = what.unwrap_or_default()) + &track.proviso()
     }
 }

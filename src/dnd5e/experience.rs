@@ -1,0 +1,79 @@
+//! What the d20 rules themselves make of an encounter: experience points, and the budgets for them.
+//! The figures are those of the System Reference Document 5.2.1.
+
+use crate::scenario::Fight;
+use crate::scenario::model::{CombatantDef, challenge_number};
+use crate::terms::{CombatantId, TeamId, words};
+
+/// For challenge ratings from 1 on. Below that it is 200 times the rating, and at least 10.
+#[rustfmt::skip]
+const POINTS: [u32; 30] = [
+    200, 450, 700, 1_100, 1_800, 2_300, 2_900, 3_900, 5_000, 5_900,
+    7_200, 8_400, 10_000, 11_500, 13_000, 15_000, 18_000, 20_000, 22_000, 25_000,
+    33_000, 41_000, 50_000, 62_000, 75_000, 90_000, 105_000, 120_000, 135_000, 155_000,
+];
+/// Low, moderate and high, for one hero of each level.
+#[rustfmt::skip]
+const BUDGETS: [[u32; 3]; 20] = [
+    [50, 75, 100], [100, 150, 200], [150, 225, 400],
+    [250, 375, 500], [500, 750, 1_100], [600, 1_000, 1_400],
+    [750, 1_300, 1_700], [1_000, 1_700, 2_100], [1_300, 2_000, 2_600],
+    [1_600, 2_300, 3_100], [1_900, 2_900, 4_100], [2_200, 3_700, 4_700],
+    [2_600, 4_200, 5_400], [2_900, 4_900, 6_200], [3_300, 5_400, 7_800],
+    [3_800, 6_100, 9_800], [4_500, 7_200, 11_700], [5_000, 8_700, 14_200],
+    [5_500, 10_700, 17_200], [6_400, 13_200, 22_000],
+];
+
+words! {
+    /// The least of the budgets that an encounter keeps to.
+    pub enum Budget { Low, Moderate, High, Above }
+}
+
+impl CombatantDef {
+    /// `None` without a challenge rating.
+    pub fn experience(&self) -> Option<u32> {
+        match challenge_number(self.challenge.as_ref()?)? {
+            rating @ ..1.0 => Some(((rating * 200.0) as u32).max(10)),
+            rating => POINTS.get(rating as usize - 1).copied(),
+        }
+    }
+}
+
+impl Fight {
+    /// The entry of each one that is there of its own accord.
+    fn entries(&self, ids: &[CombatantId]) -> Vec<&CombatantDef> {
+        let own = ids.iter().filter(|id| self.compiled.profile(**id).comes_of_its_own_accord());
+        own.map(|id| self.entry(*id)).collect()
+    }
+
+    /// Whether any of it has a class.
+    pub fn has_heroes(&self, team: TeamId) -> bool {
+        self.entries(&self.compiled.team(team).members).iter().any(|it| it.class.is_some())
+    }
+
+    /// What its enemies are worth; `None` if one of them has no challenge rating.
+    pub fn experience_for(&self, team: TeamId) -> Option<u32> {
+        self.entries(&self.compiled.team(team).enemies)
+            .into_iter()
+            .map(CombatantDef::experience)
+            .sum()
+    }
+
+    /// Low, moderate and high; `None` unless all of it have levels from 1 to 20.
+    pub fn budgets_of(&self, team: TeamId) -> Option<[u32; 3]> {
+        self.entries(&self.compiled.team(team).members).into_iter().try_fold(
+            [0; 3],
+            |sums, entry| {
+                let level: usize = entry.level()?.0.trim().parse().ok()?;
+                let own = BUDGETS.get(level.checked_sub(1)?)?;
+                Some(std::array::from_fn(|at| sums[at] + own[at]))
+            },
+        )
+    }
+
+    pub fn budget_kept_by(&self, team: TeamId) -> Option<Budget> {
+        let (points, budgets) = (self.experience_for(team)?, self.budgets_of(team)?);
+        let exceeded = budgets.iter().filter(|budget| points > **budget).count();
+        Some([Budget::Low, Budget::Moderate, Budget::High, Budget::Above][exceeded])
+    }
+}

@@ -1,0 +1,6 @@
+//! What only the fifth edition of the d20 rules knows. A d20 roll itself is a mechanic of the engine.
+
+mod areas;
+pub mod company;
+pub mod experience;
+pub mod party;

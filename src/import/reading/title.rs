@@ -1,0 +1,82 @@
+//! A feature's name, and what the parentheses after it say.
+
+use std::sync::LazyLock;
+
+use crate::import::grammar::names::{Names, Vocabulary};
+use crate::import::grammar::words::{plain, unmarked, words};
+use crate::import::grammar::{Phrasebook, Piece};
+use crate::import::stat_block::{Feature, Usage};
+use crate::scenario::problem::shortened;
+
+#[derive(Clone, Copy, PartialEq, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum Remark {
+    Recharge,
+    Uses,
+    Cost,
+    Needs,
+    Spell,
+    Idle,
+}
+
+pub static REMARKS: LazyLock<Phrasebook<Remark>> =
+    LazyLock::new(|| Phrasebook::of(&[include_str!("../phrases/titles.txt")]));
+
+#[derive(Clone, Debug, Default)]
+pub struct Title {
+    pub name: String,
+    pub usage: Option<Usage>,
+    /// In legendary actions.
+    pub cost: Option<i32>,
+    pub needs: Option<String>,
+    /// It is a spell of this level; 0 for a cantrip.
+    pub spell_level: Option<i32>,
+    /// The remark, if some of it was not understood.
+    pub unread: Option<String>,
+}
+
+impl Title {
+    pub fn of(feature: &Feature) -> Self {
+        let whole = unmarked(&feature.name);
+        let (name, remark) = whole.split_once('(').unwrap_or((&whole, ""));
+        let name = shortened(name.trim().trim_end_matches(['.', ',', ':'])).replace(':', "");
+        let name = if name.trim().is_empty() { "Action".into() } else { name };
+        let mut title = Self { name, usage: feature.usage, cost: feature.cost, ..Self::default() };
+        let (remark, nobody) = (shortened(remark), Vocabulary::default());
+        let said = words(&plain(&remark));
+        for piece in REMARKS.split(&said, &Names { vocabulary: &nobody, but: None }, |_| true) {
+            let Piece::Clause(clause) = piece else {
+                title.unread = Some(format!("({remark}"));
+                continue;
+            };
+            let number = clause.found.number("n");
+            match (clause.kind, number) {
+                (Remark::Recharge, Some(needs @ 1..=6)) => {
+                    title.usage = Some(Usage::Recharge(needs))
+                }
+                (Remark::Uses, None | Some(0..=1_000)) => {
+                    title.usage = Some(Usage::Uses(number.unwrap_or(1)))
+                }
+                (Remark::Cost, Some(1..=9)) => title.cost = number,
+                (Remark::Needs, _) => {
+                    title.needs =
+                        Some(clause.argument.replace("{n}", &number.unwrap_or(0).to_string()))
+                }
+                (Remark::Spell, None | Some(1..=9)) => {
+                    title.spell_level = Some(number.unwrap_or(0))
+                }
+                (Remark::Idle, _) => {}
+                _ => title.unread = Some(format!("({remark}")),
+            }
+        }
+        // However it comes back, it is not there every turn.
+        if title.unread.is_some() && said.iter().any(|word| word.stem == "recharge") {
+            title.usage.get_or_insert(Usage::Uses(1));
+        }
+        title
+    }
+
+    pub fn is_a_multiattack(&self) -> bool {
+        self.name.to_lowercase().replace(['-', ' '], "").starts_with("multiattack")
+    }
+}

@@ -1,0 +1,531 @@
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+use super::stat_block::{Feature, Section, StatBlock};
+use super::{Bestiary, creature, reading};
+use crate::files::library::d20;
+use crate::scenario::Fight;
+use crate::scenario::model::{CombatantDef, written};
+
+const HIT: &str = "Melee Weapon Attack: +5 to hit, reach 5 ft., one target. Hit:";
+const BURN: &str = "must succeed on a DC 12 Dexterity saving throw or take 7 (2d6) fire damage.";
+
+fn compiled(entry: CombatantDef) -> Result<Fight, String> {
+    let mut scenario = d20().named_by(written(&entry));
+    scenario.combatants.push(entry);
+    Fight::compile(scenario).map_err(|problem| problem.to_string())
+}
+
+fn entry_of(features: &[(Section, &str, &str)]) -> CombatantDef {
+    let features = features.iter().map(|it| Feature::new(it.0, it.1, it.2)).collect();
+    creature::entry(&StatBlock { name: "Newt".into(), health: 9, features, ..StatBlock::default() })
+}
+
+/// It is also held to compile.
+fn newt(features: &[(Section, &str, &str)]) -> Value {
+    let entry = entry_of(features);
+    assert_eq!(compiled(entry.clone()).err(), None);
+    written(&entry)
+}
+
+/// The one action of a creature, and whether anything was noted.
+fn action(text: &str) -> (Value, bool) {
+    let newt = newt(&[(Section::Actions, "Nip", text)]);
+    (newt["actions"][0].clone(), !newt["notes"].is_null())
+}
+
+fn named<'a>(creature: &'a Value, name: &str) -> &'a Value {
+    let mut actions = creature["actions"].as_array().into_iter().flatten();
+    actions.find(|it| it["name"] == name || it["from"] == name).unwrap_or(&Value::Null)
+}
+
+fn damage(action: &Value) -> String {
+    let shown = |amount: &Value, kind: &Value| format!("{amount} {kind}").replace('"', "");
+    match action["damage"].as_array() {
+        Some(parts) => {
+            Vec::from_iter(parts.iter().map(|it| shown(&it["amount"], &it["type"]))).join(", ")
+        }
+        None if action["damage"].is_null() => String::new(),
+        None => shown(&action["damage"], &action["type"]),
+    }
+}
+
+#[test]
+fn every_phrase_is_well_formed() {
+    let faults = [
+        &reading::kinds::PHRASES.faults,
+        &reading::title::REMARKS.faults,
+        &reading::casting::ITEMS.faults,
+        &creature::body::LINES.faults,
+    ];
+    assert!(faults.iter().all(|it| it.is_empty()), "{faults:#?}");
+}
+
+#[test]
+fn every_spell_of_the_library_can_be_named_and_cast() {
+    let is_a_spell = |from: &String| from == "Cantrip" || from.ends_with(" spell");
+    let spells = d20().actions.iter().filter(|it| it.1[0].from.as_ref().is_some_and(is_a_spell));
+    for name in spells.map(|it| it.0) {
+        for supply in ["1/day", "9th level (1 slot)"] {
+            let text =
+                format!("The newt is a 9th-level spellcaster (spell save DC 15). {supply}: {name}");
+            let newt = newt(&[(Section::Traits, "Spellcasting", &text)]);
+            assert_eq!([&newt["actions"][0]["from"], &newt["notes"]], [&json!(name), &Value::Null]);
+        }
+    }
+}
+
+#[test]
+fn our_own_creatures_are_whole_and_span_the_challenges() {
+    let all = Bestiary::built_in().unwrap().whole().creatures.combatants;
+    let rated: Vec<_> = all.iter().filter(|it| it.challenge.is_some()).collect();
+    assert_eq!(
+        (all.len(), rated.len(), rated[0].rating(), rated[19].rating()),
+        (29, 20, 1.0, 20.0)
+    );
+    for entry in all {
+        assert_eq!(
+            (entry.notes(), compiled(entry.clone()).err()),
+            (vec![], None),
+            "{}",
+            entry.name
+        );
+    }
+}
+
+#[test]
+fn attacks_give_every_damage_part_and_say_if_there_is_more() {
+    for (text, expected, is_noted) in [
+        ("7 (1d8 + 3) piercing damage.", "1d8+3 piercing", false),
+        ("1 piercing damage plus 5 (2d4) poison damage.", "1 piercing, 2d4 poison", false),
+        ("4 (1d8) piercing and 3 (1d6) fire damage.", "1d8 piercing, 1d6 fire", false),
+        ("4 (1d8) sonic damage + 3 (1d6) fire.", "1d8 sonic, 1d6 fire", false),
+        (
+            "2 (1d6 − 1) slashing damage, or 3 (1d8 - 1) slashing damage with both hands, plus 2 (1d4) fire damage.",
+            "1d6-1 slashing, 1d4 fire",
+            false,
+        ),
+        (
+            "7 (2d6) piercing damage, or 3 (1d6) piercing damage if the newt is bloodied.",
+            "if(health * 2 > max_health, 2d6, 1d6) piercing",
+            false,
+        ),
+        ("4 (1d8) cold damage, plus 9 (2d8) cold damage if the moon is full.", "1d8 cold", true),
+        ("4 (1d8) cold damage, or 9 (2d8) cold damage against a redhead.", "1d8 cold", true),
+        (
+            "4 (1d8) cold damage. On a Tuesday, if it rains, it takes 9 (2d8) cold damage.",
+            "1d8 cold",
+            true,
+        ),
+        ("4 (1d8) cold damage, and the newt takes 9 (2d8) fire damage.", "1d8 cold", true),
+        ("4 (1d8) cold damage, and the target is turned inside out.", "1d8 cold", true),
+        ("600d6 fire damage.", "", true),
+    ] {
+        let (action, noted) = action(&format!("{HIT} {text}"));
+        assert_eq!((damage(&action).as_str(), noted), (expected, is_noted), "{text}");
+        assert!(action["on_hit"].is_null(), "{text}");
+    }
+}
+
+#[test]
+fn every_dash_is_a_minus_where_one_belongs() {
+    for dash in ["-", "--", "‐", "‑", "‒", "–", "—", "―", "−", "﹣", "－", "\u{ad}", "+ -"]
+    {
+        for dice in [format!("1d6 {dash} 1"), format!("1d6{dash}1")] {
+            let (read, _) = action(&format!(
+                "Melee Attack: {dash}2 to hit. Hit—2 ({dice}) pier\u{ad}cing damage."
+            ));
+            assert_eq!(
+                (&read["to_hit"], damage(&read).as_str()),
+                (&json!(-2), "1d6-1 piercing"),
+                "{dice}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_hit_may_bring_a_save_and_a_condition_with_its_end() {
+    let repeated = json!({"stat": "con_save", "dc": 11});
+    for (text, effect) in [
+        (
+            "or be stunned until the end of the newt's next turn.",
+            json!({"condition": "Stunned", "until": "source_turn_end"}),
+        ),
+        (
+            "or be blinded until the start of its next turn.",
+            json!({"condition": "Blinded", "until": "bearer_turn_start"}),
+        ),
+        ("or fall prone.", json!({"condition": "Prone", "until": "bearer_turn_start"})),
+        (
+            "or be paralyzed for 1 minute. It can repeat the save at the end of each of its turns.",
+            json!({"condition": "Paralyzed", "turns": 10, "save_ends": repeated}),
+        ),
+        (
+            "or fall unconscious for 2 rounds or until it takes damage.",
+            json!({"condition": "Asleep", "turns": 2, "breaks_on": "damaged", "chance": "if(target.takes(\"Unconscious\") > 0, 100, 0)"}),
+        ),
+    ] {
+        let (read, is_noted) = action(&format!(
+            "{HIT} 1 acid damage, and the target must succeed on a DC 11 CON save {text}"
+        ));
+        let expected = json!([{"save": {"stat": "con_save", "dc": 11, "success": "none"}, "effect": [effect]}]);
+        assert_eq!((&read["on_hit"], is_noted), (&expected, false), "{text}");
+    }
+}
+
+#[test]
+fn a_condition_whose_end_is_not_understood_is_left_out() {
+    let (read, is_noted) = action(&format!(
+        "{HIT} 1 acid damage, and the target is stunned. It comes to when a bell has rung for it and it saves."
+    ));
+    assert_eq!((&read["on_hit"], is_noted), (&Value::Null, true));
+}
+
+#[test]
+fn an_area_is_sized_by_itself_and_not_by_its_range() {
+    for (text, targets) in [
+        (format!("It lobs a coal at a point within 90 feet. Each creature within 5 feet of that point {BURN}"), json!("small_area")),
+        (format!("It spits in a 30-foot cone. Each creature in that area {BURN}"), json!("medium_area")),
+        (format!("Each creature in a 20-foot-radius sphere {BURN}"), json!("large_area")),
+        (format!("It looses five sparks, each of which can strike a target within 90 feet. A target {BURN}"), json!(5)),
+        (format!("One creature within 90 feet {BURN}"), Value::Null),
+        ("Dexterity Saving Throw: DC 12, each creature in a 40-foot-long, 10-foot-wide Line. Failure: 7 (2d6) Fire damage.".into(), json!("small_area")),
+        ("Each creature in a 60' cone: 7 (2d6) fire (DC 12 Dex negates).".into(), json!("huge_area")),
+    ] {
+        let (read, is_noted) = action(&text);
+        let found = (&read["targets"], &read["save"], damage(&read), is_noted);
+        let save = json!({"stat": "dex_save", "dc": 12, "success": "none"});
+        assert_eq!(found, (&targets, &save, "2d6 fire".into(), false), "{text}");
+    }
+}
+
+#[test]
+fn whom_an_action_is_only_for_is_read_or_noted() {
+    let needs = |whom: &str| action(&format!("{whom} {BURN}"));
+    assert_eq!(
+        needs("One creature grappled by the newt").0["needs"],
+        "target.has(\"Grappled\", self)"
+    );
+    assert_eq!(
+        needs("Each non-undead creature within 5 feet").0["needs"],
+        "not target.has(\"Undead\")"
+    );
+    assert_eq!(needs("One creature that the newt has cursed"), (Value::Null, true));
+    assert!(needs("The newt targets one redheaded creature. The target").1);
+}
+
+#[test]
+fn a_multiattack_is_the_best_routine_that_fits() {
+    let weapons = [
+        ("Bite", "Melee", 9),
+        ("Claw (Beast Form Only)", "Melee", 5),
+        ("Hooves", "Melee", 4),
+        ("Longbow", "Ranged", 12),
+    ];
+    let texts = weapons.map(|(_, manner, damage)| {
+        format!("{manner} Weapon Attack: +5 to hit. Hit: {damage} acid damage.")
+    });
+    for (text, expected, is_noted) in [
+        (
+            "It then makes three attacks: one with its bite and two with its claws.",
+            "1 Bite, 2 Claw",
+            false,
+        ),
+        (
+            "It uses Roar. It then makes three attacks: one with its bite and two with its claws.",
+            "1 Bite, 2 Claw",
+            false,
+        ),
+        ("It makes five hoof attacks or one longbow attack.", "5 Hooves", false),
+        ("It makes two melee attacks.", "2 Bite", false),
+        ("It makes one Bite attack and two melee attacks.", "1 Bite, 2 Bite", false),
+        ("It makes two bite attacks, or he makes two claw attacks.", "2 Bite", false),
+        ("It makes three melee attacks, only one of which can be a bite.", "2 Claw, 1 Bite", false),
+        ("It makes two attacks, using Claw and Bite in any combination.", "2 Bite", false),
+        (
+            "The newt attacks twice with its claws and once with its hooves.",
+            "2 Claw, 1 Hooves",
+            false,
+        ),
+        ("Three Claws. Can replace one with Bite.", "2 Claw, 1 Bite", false),
+        (
+            "It makes two Claw attacks. It can replace one Claw or Hooves attack with Bite.",
+            "1 Claw, 1 Bite",
+            false,
+        ),
+        ("It makes two Claw attacks. It can trade one Claw attack for a song.", "2 Claw", true),
+        ("It makes 1d4 Claw attacks.", "1d4 Claw", false),
+        ("It makes three attacks: one with its bite and two with its tusks.", "1 Bite", true),
+        ("It makes two Claw attacks. If both attacks hit, it makes a Bite attack.", "2 Claw", true),
+    ] {
+        let mut features: Vec<_> = weapons
+            .iter()
+            .zip(&texts)
+            .map(|(it, text)| (Section::Actions, it.0, text.as_str()))
+            .collect();
+        let roar = format!("One creature {BURN}");
+        features
+            .extend([(Section::Actions, "Multiattack", text), (Section::Actions, "Roar", &roar)]);
+        let newt = newt(&features);
+        let strikes = named(&newt, "Multiattack")["strikes"].as_array().unwrap().iter();
+        let strikes = strikes.map(|it| {
+            format!("{} {}", it.get("attacks").unwrap_or(&json!(1)), it["name"]).replace('"', "")
+        });
+        assert_eq!(
+            (Vec::from_iter(strikes).join(", ").as_str(), !newt["notes"].is_null()),
+            (expected, is_noted),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_limit_in_a_name_holds_even_if_it_is_not_understood() {
+    let text = format!("One creature {BURN}");
+    for (name, key, figure, is_noted) in [
+        ("Spit (Recharge 4–6)", "recharge", 4, false),
+        ("Spit (3/Day)", "uses", 3, false),
+        ("Spit (Recharges after a Short or Long Rest)", "uses", 1, false),
+        ("Spit (Recharge Special)", "uses", 1, true),
+        ("Spit (3rd-Level; V, S)", "uses", 1, true),
+    ] {
+        let newt = newt(&[(Section::Actions, name, &text)]);
+        assert_eq!(
+            (&newt["actions"][0][key], !newt["notes"].is_null()),
+            (&json!(figure), is_noted),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn a_list_of_spells_is_read_with_or_without_its_commas() {
+    for list in [
+        "At will: light, fire bolt\n2/day each: fireball (level 5), sky hook",
+        "At will: light fire bolt2/day ea: fireball (level 5) sky hook",
+    ] {
+        let newt = newt(&[(Section::Actions, "Spellcasting", &format!("Wis (DC 14): {list}"))]);
+        let fireball = named(&newt, "Fireball");
+        assert_eq!(
+            [
+                &fireball["uses"],
+                &fireball["paid"],
+                &newt["stats"]["spell_dc"],
+                &newt["stats"]["spell_attack"]
+            ],
+            [2, 3, 14, 6]
+        );
+        assert_eq!(
+            (named(&newt, "Fire Bolt").is_null(), &newt["notes"]),
+            (false, &json!(["Spells (sky hook)"]))
+        );
+    }
+}
+
+#[test]
+fn notes_hold_only_what_matters_and_the_gravest_first() {
+    let newt = newt(&[
+        (
+            Section::Traits,
+            "Keen Smell",
+            "The newt has advantage on Wisdom (Perception) checks that rely on smell.",
+        ),
+        (Section::Traits, "Damp", "The newt likes ponds."),
+        (Section::Traits, "Slippery", "Attacks against the newt have disadvantage in the rain."),
+        (Section::Actions, "Lure", "One creature is charmed, and obeys the newt until dawn."),
+        (Section::Actions, "Doom", "The world ends."),
+        (Section::LegendaryActions, "Dart", "The newt moves up to half its speed."),
+    ]);
+    let heads = newt["notes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|it| it.as_str().unwrap().split(':').next().unwrap());
+    assert_eq!(Vec::from_iter(heads), ["Lure", "Doom", "Slippery"]);
+}
+
+#[test]
+fn a_qualified_defense_is_read_or_noted_and_never_widened() {
+    let read = |line: &str| {
+        let defenses = [line.into(), String::new(), String::new()];
+        let entry = written(&creature::entry(&StatBlock { defenses, ..StatBlock::default() }));
+        (entry["resist"].clone(), entry["traits"][0]["while"].clone(), !entry["notes"].is_null())
+    };
+    let silvered = json!("is_mundane and not event.is(\"silvered\")");
+    assert_eq!(
+        read("cold, damage from nonmagical, non-silvered weapons"),
+        (json!(["cold"]), silvered.clone(), false)
+    );
+    assert_eq!(
+        read("nonmagic B/P/S attacks not made w/silvered weapons"),
+        (Value::Null, silvered, false)
+    );
+    assert_eq!(
+        read("fire; bludgeoning and piercing from the left"),
+        (json!(["fire"]), Value::Null, true)
+    );
+    assert_eq!(read("false"), (Value::Null, Value::Null, false));
+}
+
+#[test]
+fn options_are_told_apart_where_line_breaks_were_lost() {
+    let text = "Uses one of the following:Ray. Each creature in a 90' line: 9 (2d8) radiant (DC 19 Dex half).Gust. Summons wind in a 40' cube. Each creature in cube: 7 (2d6) cold (DC 19 Con half).";
+    let newt = newt(&[(Section::Actions, "Breath (Recharge 5-6)", text)]);
+    assert_eq!(damage(named(&newt, "Ray")), "2d8 radiant");
+    assert_eq!(damage(named(&newt, "Gust")), "2d6 cold");
+    assert_eq!(named(&newt, "Gust")["targets"], "huge_area");
+    assert!(["Ray", "Gust"].iter().all(|it| named(&newt, it)["spend"]["breath_left"] == 1));
+}
+
+#[test]
+fn a_lesser_attack_is_made_at_the_moment_when_it_is_the_best() {
+    let gore = format!(
+        "{HIT} 7 piercing damage. If the newt moved 10+ feet straight toward the target immediately before the hit, the target takes an extra 14 (4d6) piercing damage."
+    );
+    let newt = newt(&[
+        (Section::Actions, "Axe", &format!("{HIT} 9 slashing damage.")),
+        (Section::Actions, "Gore", &gore),
+    ]);
+    let [first, second] = [&newt["actions"][0], &newt["actions"][1]];
+    assert_eq!(
+        [&first["name"], &first["needs"], &second["name"]],
+        ["Gore (Charging)", "has(\"Charging\")", "Axe"]
+    );
+}
+
+#[test]
+fn what_is_left_out_for_want_of_its_end_is_in_the_note() {
+    let text = format!(
+        "{HIT} 3 fire damage, and the target is blinded. It sees again when it has taken no damage."
+    );
+    let newt = newt(&[(Section::Actions, "Nip", &text)]);
+    assert!(newt["actions"][0]["on_hit"].is_null());
+    assert!(newt["notes"][0].as_str().unwrap().contains("is blinded"));
+}
+
+#[test]
+fn a_listed_save_below_its_modifier_is_not_believed() {
+    let (saves, challenge) = (vec![("con".into(), 1)], Some("17".into()));
+    let entry = written(&creature::entry(&StatBlock {
+        saves,
+        challenge,
+        scores: [Some(24); 6],
+        ..StatBlock::default()
+    }));
+    assert_eq!((&entry["stats"]["con_save"], entry["notes"].is_null()), (&json!(7 + 6), false));
+}
+
+#[rustfmt::skip]
+const PHRASES: &[&str] = &[
+    HIT, BURN, "7 (1d8 + 3)", "fire damage", "plus", "or", ". ", ",", "DC 13 Dexterity saving throw", "Failure:", "be paralyzed",
+    "for 1 minute", "makes two", "bite attacks", "uses Bite", "regains 5 hit points", "at the start of each of its turns", "0d0",
+    "999999", "İ", "—", "if it is bloodied", "each creature", "the target is grappled (escape DC 1)", "while poisoned", "is poisoned",
+    "It can replace one attack with Spellcasting", "casts fireball", "At will: shield, moonbeam", "When the newt dies",
+    "A creature that hits the newt with a melee attack", "must repeat the saving throw at the end of its next turn", "until the end of its next turn",
+];
+
+proptest! {
+    #![proptest_config(crate::testing::seeded_cases(300))]
+
+    #[test]
+    fn whatever_the_prose_the_creature_compiles(texts in prop::collection::vec(prop::collection::vec(prop::sample::select(PHRASES), 0..7), 7)) {
+        use Section::*;
+        let names = [(Actions, "Multiattack"), (Actions, "Bite (3/Day)"), (Actions, "bite"), (Actions, "Spellcasting"), (Traits, "Aura"), (Reactions, "Snap"), (LegendaryActions, "Bite")];
+        let texts: Vec<_> = texts.iter().map(|text| text.join(" ")).collect();
+        let features: Vec<_> = names.into_iter().zip(&texts).map(|((section, name), text)| (section, name, text.as_str())).collect();
+        prop_assert_eq!(compiled(entry_of(&features)).err(), None);
+    }
+}
+
+#[test]
+fn a_burst_at_death_catches_a_crowd_and_an_aura_keeps_its_moment() {
+    let burst =
+        format!("When the newt dies, it explodes, and each creature within 30 feet of it {BURN}");
+    let aura = "At the end of each of the newt's turns, each creature within 5 feet of it takes 3 (1d6) fire damage.";
+    let newt = newt(&[(Section::Traits, "Burst", &burst), (Section::Traits, "Heat", aura)]);
+    assert_eq!(named(&newt, "Burst")["targets"], "huge_area");
+    assert_eq!(named(&newt, "Heat")["trigger"], "turn_end");
+}
+
+#[test]
+fn tactics_leave_alone_what_has_a_proviso_that_was_not_understood() {
+    for proviso in [
+        "The newt licks a willing or charmed creature.",
+        "If the newt is wet, it spits until dawn.",
+    ] {
+        let (action, is_noted) = action(&format!("{proviso} The target {BURN}"));
+        assert_eq!((&action["when"], is_noted), (&json!("false"), true), "{proviso}");
+    }
+}
+
+#[test]
+fn an_attack_against_each_creature_catches_a_crowd() {
+    let (nip, whirl) = (
+        format!("{HIT} 3 acid damage."),
+        "The newt makes a nip attack against each creature within 10 feet.",
+    );
+    let newt = newt(&[(Section::Actions, "Nip", &nip), (Section::Actions, "Whirl (1/Day)", whirl)]);
+    assert_eq!(named(&newt, "Whirl")["targets"], "small_area");
+    assert_eq!(damage(named(&newt, "Whirl")), "3 acid");
+}
+
+fn pasted(health: &str, header: &str, actions: &str) -> Value {
+    let scores = "STR 10 (+0) DEX 10 (+0) CON 10 (+0) INT 10 (+0) WIS 10 (+0) CHA 10 (+0)";
+    let text = format!(
+        "Newt\nTiny beast\nArmor Class 1 5\nHit Points {health}\n{scores}\n{header}\nActions\n{actions}"
+    );
+    let read = Bestiary::read("newt.txt".as_ref(), text.as_bytes()).unwrap().whole();
+    written(&read.creatures.combatants[0])
+}
+
+#[test]
+fn what_a_pdf_has_broken_is_mended() {
+    let actions =
+        format!("Nip. {HIT} 3 acid dam-\nage.\nBreath (Recharge 5–\n6). One creature {BURN}");
+    let header =
+        "Damage Vulnerabil-\nities fire\nDamage Immunity poi-\nson\nCondition Immunity prone";
+    let newt = pasted("1 36 (16d10 + 48)", header, &actions);
+    assert_eq!(
+        (&newt["health"], &newt["armor"], &newt["notes"]),
+        (&json!(136), &json!(15), &Value::Null)
+    );
+    assert_eq!(
+        (&newt["vulnerable"], &newt["immune"]),
+        (&json!(["fire"]), &json!(["poison", "Prone"]))
+    );
+    assert_eq!(
+        (damage(named(&newt, "Nip")), &named(&newt, "Breath")["recharge"]),
+        ("3 acid".into(), &json!(5))
+    );
+    assert_eq!(pasted("4d6 + 8", "", &actions)["health"], 22);
+}
+
+#[test]
+fn figures_that_contradict_their_dice_and_defenses_under_a_strange_label_are_noted() {
+    let nip = format!("Nip. {HIT} 3 acid damage.");
+    for (health, header, actions, note) in [
+        ("13 (16d10 + 48)", "", &nip, "13 is not the average of 16d10+48"),
+        (
+            "9",
+            "",
+            &format!("Nip. {HIT} 22 (2d8 + 4) acid damage."),
+            "22 is not the average of 2d8+4",
+        ),
+        ("9", "Senses none\nWeaknesses fire", &nip, "Weaknesses fire"),
+    ] {
+        assert!(pasted(health, header, actions)["notes"].to_string().contains(note), "{note}");
+    }
+}
+
+#[test]
+fn the_kinds_of_a_limited_action_share_its_limit() {
+    let burn = format!("One creature {BURN}");
+    let newt = newt(&[
+        (Section::Actions, "Croak (3/Day)", "Each time it has a different effect."),
+        (Section::Actions, "First Croak", &burn),
+        (Section::Actions, "Second Croak", &burn),
+    ]);
+    assert_eq!(newt["stats"]["croak_left"], 3);
+    assert_eq!(named(&newt, "Second Croak")["spend"]["croak_left"], 1);
+}

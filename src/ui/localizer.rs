@@ -1,0 +1,142 @@
+//! Speaks of one fight in one language: its names, translated and in their team's colour.
+
+use std::ops::Deref;
+
+use fluent_bundle::FluentArgs;
+
+use super::messages::{Argument, Messages, say};
+use super::text::{Tone, escape};
+use crate::dice::Seed;
+use crate::scenario::problem::shortened;
+use crate::scenario::translation::{Forms, Gender};
+use crate::scenario::{Fight, those_met};
+use crate::terms::{ActionId, CombatantId, DamageType, StatId, TeamId, TextId, word};
+
+#[derive(Clone, Copy)]
+pub struct Localizer<'a> {
+    pub messages: &'a Messages,
+    pub fight: &'a Fight,
+}
+
+impl Deref for Localizer<'_> {
+    type Target = Messages;
+
+    fn deref(&self) -> &Messages {
+        self.messages
+    }
+}
+
+/// As `$who`, it also gives a sentence `$who-genitive`, `$who-accusative` and `$who-gender`.
+/// Each is "none" if unknown, and the sentence must then do without.
+impl Argument for Forms {
+    fn add_to(self, arguments: &mut FluentArgs<'static>, key: &'static str) {
+        let gender = match self.gender {
+            Some(Gender::Masculine) => "masculine",
+            Some(Gender::Feminine) => "feminine",
+            Some(Gender::Neuter) => "neuter",
+            None => "none",
+        };
+        arguments.set(key, self.name);
+        arguments.set(format!("{key}-genitive"), self.genitive.unwrap_or("none".into()));
+        arguments.set(format!("{key}-accusative"), self.accusative.unwrap_or("none".into()));
+        arguments.set(format!("{key}-gender"), gender);
+    }
+}
+
+impl<'a> Localizer<'a> {
+    /// One for its own fight, and one for each that is to come.
+    pub fn and_later(self) -> impl Iterator<Item = Localizer<'a>> + Clone {
+        self.fight.and_later().map(move |fight| Localizer { fight, ..self })
+    }
+
+    fn translation(&self, name: &str) -> Option<Forms> {
+        self.fight.scenario.translation(self.language.code(), name)
+    }
+
+    /// Any name that the scenario uses: its own translation, else ours for a common word.
+    pub fn word(&self, name: &str) -> String {
+        self.translation(name).map_or_else(|| self.common_word(name), |forms| escape(&forms.name))
+    }
+
+    pub fn who(&self, id: CombatantId) -> Forms {
+        let start = self.fight.compiled.blank.one(id);
+        let name = start.name(&self.fight.compiled.names);
+        // "Goblin 2" is declined like "Goblin".
+        let numbered = name.rsplit_once(' ').filter(|(_, number)| number.parse::<u32>().is_ok());
+        let (forms, number) = match (self.translation(name), numbered) {
+            (Some(forms), _) => (forms, ""),
+            (None, Some((kind, _))) if let Some(forms) = self.translation(kind) => {
+                (forms, &name[kind.len()..])
+            }
+            (None, _) => (Forms::bare(name), ""),
+        };
+        let shown = |form: String| Tone::of_team(start.team.index()).on(escape(&(form + number)));
+        Forms {
+            name: shown(forms.name),
+            genitive: forms.genitive.map(shown),
+            accusative: forms.accusative.map(shown),
+            gender: forms.gender,
+        }
+    }
+
+    pub fn name(&self, id: CombatantId) -> String {
+        self.who(id).name
+    }
+
+    pub fn team(&self, team: TeamId) -> String {
+        Tone::of_team(team.index()).on(self.word(&self.fight.compiled.team(team).name))
+    }
+
+    pub fn action(&self, actor: CombatantId, action: ActionId) -> String {
+        self.word(&self.fight.compiled.action(actor, action).name)
+    }
+
+    pub fn stat(&self, stat: StatId) -> String {
+        self.word(&self.fight.compiled.words.stats[stat.index()])
+    }
+
+    pub fn damage_type(&self, kind: DamageType) -> String {
+        self.word(&self.fight.compiled.words.types[kind.index()])
+    }
+
+    pub fn quote(&self, text: TextId) -> String {
+        self.word(&shortened(&self.fight.compiled.words.texts[text.index()]))
+    }
+
+    /// The line that a battle opens with.
+    pub fn head(&self, seed: Seed) -> String {
+        say!(self, "head", title = Tone::Strong.on(self.title()), seed = seed.to_string())
+    }
+
+    /// For a fight of a series: its name, or else who is met in it.
+    pub fn fight_name(&self) -> String {
+        match self.fight.scenario.fights.first().and_then(|fight| fight.name.as_ref()) {
+            Some(name) => self.word(name),
+            None => those_met(&self.fight.compiled, |name| self.word(name)),
+        }
+    }
+
+    /// "a short rest, then Troll"
+    pub fn next_fight(&self) -> String {
+        let Some(next) = self.and_later().nth(1) else { return String::new() };
+        let rest = next.fight.compiled.in_series.as_ref().and_then(|series| series.rest);
+        say!(self, "after-rest", rest = rest.map_or("none", word), fight = next.fight_name())
+    }
+
+    pub fn title(&self) -> String {
+        let name = self.fight.scenario.name.as_deref();
+        name.map_or_else(
+            || {
+                say!(
+                    self,
+                    if self.fight.compiled.in_series.is_some() {
+                        "untitled-series"
+                    } else {
+                        "untitled"
+                    }
+                )
+            },
+            |name| self.word(name),
+        )
+    }
+}
