@@ -1,3 +1,5 @@
+//! `turnorder bestiary`: manages the shelf, and looks creatures up.
+
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
@@ -5,14 +7,16 @@ use clap::{Args, Subcommand};
 use serde_json::json;
 
 use super::Setting;
-use super::bestiaries::{Bestiaries, COMPLAINTS_SHOWN, complain, with_the_way_to_more};
+use super::bestiaries::{Bestiaries, print_file_warnings};
 use super::options::ReportFormat;
-use crate::files::shelf::{self, HOW_TO_FETCH_THE_SRD, Shelved};
-use crate::import::{self, bytes_of};
+use crate::files::bestiary;
+use crate::files::catalog::MAX_WARNINGS_SHOWN;
+use crate::files::shelf::{self, HOW_TO_FETCH_THE_SRD};
+use crate::files::text::read_file_or_stdin;
 use crate::scenario::creatures::BUILT_IN;
 use crate::scenario::model::{CombatantDef, written};
 use crate::scenario::{Fight, Scenario, creatures};
-use crate::ui::creatures::{self as shown, Book};
+use crate::ui::creatures::{self as render, BestiarySummary, CreatureSummary};
 use crate::ui::localizer::Localizer;
 use crate::ui::messages::{Messages, say};
 use crate::ui::output::Output;
@@ -78,10 +82,8 @@ impl Bestiary {
             Command::List => list(messages, out.columns)?,
             Command::Remove { name } => {
                 shelf::remove(&name)?;
-                (
-                    vec![say!(messages, "shelf-removed", name = escape(&name))],
-                    json!({"removed": name}),
-                )
+                let line = say!(messages, "shelf-removed", name = escape(&name));
+                (vec![line], json!({"removed": name}))
             }
             Command::Show { creature, bestiaries } => {
                 let name = creature.join(" ");
@@ -89,17 +91,19 @@ impl Bestiary {
             }
             Command::Find { word, bestiaries } => {
                 let all = bestiaries.creatures(&[], Path::new(""), None)?;
-                let found = shown::found(&all.combatants, &word.join(" "));
-                let json =
-                    json!({"creatures": Vec::from_iter(found.iter().map(|it| shown::summary(it)))});
-                (shown::list(messages, &found, out.columns), json)
+                let found = render::search(&all.combatants, &word.join(" "));
+                let summaries: Vec<_> = found.iter().copied().map(CreatureSummary::new).collect();
+                (
+                    render::creature_table(messages, &found, out.columns),
+                    json!({"creatures": summaries}),
+                )
             }
         };
         match self.format {
             ReportFormat::Text => out.lines(lines)?,
             ReportFormat::Json => out.json(&json)?,
         }
-        // A command to copy is never wrapped.
+        // Written raw, because a command that the user will copy must not be wrapped.
         if matches!(self.format, ReportFormat::Text) && json["shelf"] == json!([]) {
             out.raw(&format!("  {HOW_TO_FETCH_THE_SRD}\n"))?;
         }
@@ -107,54 +111,58 @@ impl Bestiary {
     }
 }
 
-type Told = (Vec<String>, serde_json::Value);
+/// A subcommand's result, as lines of text and as JSON.
+type Response = (Vec<String>, serde_json::Value);
 
-fn add(messages: &Messages, name: &str, file: &Path) -> Result<Told> {
+fn add(messages: &Messages, name: &str, file: &Path) -> Result<Response> {
     shelf::check_name(name)?;
-    let place = || file.display().to_string();
-    let bytes = bytes_of(file).with_context(place)?;
-    let read = import::Bestiary::read(file, &bytes).with_context(place)?.whole();
-    complain(file, &read.complaints, COMPLAINTS_SHOWN);
-    let (earlier, book) = (shelf::add(name, &read, &bytes)?, Book::of(name, &read.creatures));
-    let added = say!(
+    let file_name = || file.display().to_string();
+    let bytes = read_file_or_stdin(file).with_context(file_name)?;
+    let bestiary = bestiary::Bestiary::from_bytes(file, &bytes).with_context(file_name)?.whole();
+    print_file_warnings(file, &bestiary.warnings, MAX_WARNINGS_SHOWN);
+    let backup = shelf::add(name, &bestiary, &bytes)?;
+    let summary @ BestiarySummary { creatures, noted, .. } =
+        &BestiarySummary::new(name, &bestiary.creatures);
+    let mut lines = vec![say!(
         messages,
         "shelf-added",
         name = escape(name),
-        creatures = book.creatures,
-        noted = book.noted
-    );
-    let kept = earlier
-        .map(|path| say!(messages, "shelf-replaced", path = escape(&path.display().to_string())));
-    Ok(([added].into_iter().chain(kept).collect(), json!(book)))
+        creatures = *creatures,
+        noted = *noted
+    )];
+    if let Some(path) = backup {
+        lines.push(say!(messages, "shelf-replaced", path = escape(&path.display().to_string())));
+    }
+    Ok((lines, json!(summary)))
 }
 
-fn list(messages: &Messages, columns: usize) -> Result<Told> {
-    let book =
-        |Shelved { name, path }| Ok(Book::of(&name, &import::Bestiary::open(&path)?.creatures));
-    let books = shelf::all().into_iter().map(book).collect::<Result<Vec<_>>>()?;
-    let (built_in, folder) =
-        (Book::of(BUILT_IN, &import::Bestiary::built_in()?.whole().creatures), shelf::folder()?);
-    let mut lines = shown::books(messages, books.iter().chain([&built_in]), columns);
-    let id = if books.is_empty() { "shelf-empty" } else { "shelf-folder" };
-    lines.push(say!(messages, id, path = escape(&folder.display().to_string())));
-    Ok((
-        lines,
-        json!({"shelf": books, "built_in": built_in, "folder": folder.display().to_string()}),
-    ))
+fn list(messages: &Messages, columns: usize) -> Result<Response> {
+    let mut shelved = Vec::new();
+    for file in shelf::all() {
+        let bestiary = bestiary::Bestiary::open(&file.path)?;
+        shelved.push(BestiarySummary::new(&file.name, &bestiary.creatures));
+    }
+    let built_in =
+        BestiarySummary::new(BUILT_IN, &bestiary::Bestiary::built_in()?.whole().creatures);
+    let folder = shelf::folder()?.display().to_string();
+    let mut lines = render::bestiary_table(messages, shelved.iter().chain([&built_in]), columns);
+    let id = if shelved.is_empty() { "shelf-empty" } else { "shelf-folder" };
+    lines.push(say!(messages, id, path = escape(&folder)));
+    Ok((lines, json!({"shelf": shelved, "built_in": built_in, "folder": folder})))
 }
 
-fn show(messages: &Messages, all: &Scenario, name: &str) -> Result<Told> {
+fn show(messages: &Messages, all: &Scenario, name: &str) -> Result<Response> {
     let found = creatures::find(&all.combatants, name).ok_or_else(|| {
         let fault = creatures::unknown(&all.combatants, name);
-        with_the_way_to_more(&fault, anyhow!("{fault}"))
+        shelf::with_srd_hint(&fault, anyhow!("{fault}"))
     })?;
-    let alone = CombatantDef {
+    let def = CombatantDef {
         from: Some(found.name.clone()),
         name: found.name.clone(),
         ..CombatantDef::default()
     };
-    let mut scenario = Scenario { combatants: vec![alone], ..Scenario::default() };
+    let mut scenario = Scenario { combatants: vec![def], ..Scenario::default() };
     creatures::take_from(all, &mut scenario)?;
     let fight = Fight::compile_refereed(scenario)?;
-    Ok((shown::stat_block(Localizer { messages, fight: &fight }), written(found)))
+    Ok((render::stat_block(Localizer { messages, fight: &fight }), written(found)))
 }

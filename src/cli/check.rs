@@ -1,3 +1,5 @@
+//! `turnorder check`: validates a scenario, and shows how it was understood.
+
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -9,7 +11,7 @@ use super::options::ReportFormat;
 use super::source::{Changes, SOURCE_HELP, path_of};
 use crate::files::source::Source;
 use crate::scenario::creatures::Dropped;
-use crate::ui::check::Understood;
+use crate::ui::check::ScenarioReport;
 use crate::ui::jsonl::joined;
 use crate::ui::messages::say;
 use crate::ui::output::{Output, notice, warn};
@@ -30,24 +32,29 @@ pub struct Check {
 
 impl Check {
     pub(super) fn run(self, setting: &Setting) -> Result<()> {
-        let (source, messages) = (self.changes.source(path_of(&self.source))?, &setting.messages);
-        let opened = self.changes.apply_as(&source, path_of(&self.source), false)?;
-        let (understood, warnings) =
-            (Understood::of(opened.localizer(messages)), opened.warnings(messages));
+        let (path, messages) = (path_of(&self.source), &setting.messages);
+        let source = self.changes.source(path)?;
+        let opened = self.changes.apply_as(&source, path, false)?;
+        let report = ScenarioReport::new(opened.localizer(messages));
+        let warnings = opened.warnings(messages);
         let encoding = if let Source::Scenario(draft) = &source { draft.encoding } else { None };
         let mut out = Output::new();
         match self.format {
             ReportFormat::Json => out.json(&joined(
-                understood.json(&warnings),
+                report.json(&warnings),
                 json!({"encoding": encoding, "dropped": opened.overridden.actions}),
             ))?,
-            ReportFormat::Text if warnings.is_empty() => out.lines(
-                understood.lines().into_iter().chain([String::new(), say!(messages, "check-fine")]),
-            )?,
-            ReportFormat::Text => out.lines(understood.lines())?,
+            ReportFormat::Text => {
+                out.lines(report.lines())?;
+                if warnings.is_empty() {
+                    out.lines([String::new(), say!(messages, "check-fine")])?;
+                }
+            }
         }
         out.flush()?;
-        encoding.inspect(|name| notice(&say!(messages, "legacy-encoding", encoding = *name)));
+        if let Some(encoding) = encoding {
+            notice(&say!(messages, "legacy-encoding", encoding = encoding));
+        }
         for Dropped { owner, actions } in &opened.overridden.actions {
             let (owner, actions) = (escape(owner), escape(&actions.join(", ")));
             notice(&say!(messages, "check-dropped", owner = owner, actions = actions));

@@ -1,3 +1,5 @@
+//! `turnorder completions`: prints a shell's completion script.
+
 use anyhow::Result;
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;

@@ -1,18 +1,21 @@
+//! `turnorder import`: converts another tool's bestiary to our format.
+
 use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
 
 use super::Setting;
-use super::bestiaries::complain;
-use crate::import::{Bestiary, writing};
+use super::bestiaries::print_file_warnings;
+use crate::files::bestiary::Bestiary;
+use crate::files::bestiary_toml;
 use crate::scenario::model::written;
 use crate::ui::messages::say;
 use crate::ui::output::{Output, notice, warn};
 use crate::ui::text::escape;
 use crate::ui::unread;
 
-const COMPLAINTS_SHOWN: usize = 1_000;
+const MAX_WARNINGS_SHOWN: usize = 1_000;
 
 /// Turn another tool's bestiary into ours
 #[derive(Args)]
@@ -22,11 +25,11 @@ pub struct Import {
     file: PathBuf,
     /// What to write
     #[arg(long, value_enum, default_value_t)]
-    format: Written,
+    format: OutputFormat,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Written {
+enum OutputFormat {
     #[default]
     #[value(alias = "text")]
     Toml,
@@ -34,30 +37,27 @@ enum Written {
 }
 
 impl Import {
-    pub(super) fn run(self, setting: &Setting) -> Result<()> {
-        let (Bestiary { creatures, complaints, mut leftovers, .. }, mut out) =
-            (Bestiary::open(&self.file)?, Output::new());
+    pub(super) fn run(self, Setting { messages, .. }: &Setting) -> Result<()> {
+        let Bestiary { creatures, warnings, mut leftovers, .. } = Bestiary::open(&self.file)?;
+        let mut out = Output::new();
         match self.format {
-            Written::Toml => writing::toml(&creatures)
-                .lines()
-                .try_for_each(|line| out.raw(&(escape(line) + "\n")))?,
-            Written::Json => out.json(&written(&creatures))?,
+            OutputFormat::Toml => {
+                for line in bestiary_toml::render(&creatures).lines() {
+                    out.raw(&(escape(line) + "\n"))?;
+                }
+            }
+            OutputFormat::Json => out.json(&written(&creatures))?,
         }
         out.flush()?;
-        complain(&self.file, &complaints, COMPLAINTS_SHOWN);
-        // Whoever fights these creatures may well roll to hit.
+        print_file_warnings(&self.file, &warnings, MAX_WARNINGS_SHOWN);
+        // Armor is not unused: whoever fights these creatures may roll to hit.
         leftovers.columns.retain(|column| column.stat.as_deref() != Some("armor"));
-        let sheet = (self.file.display().to_string(), leftovers);
-        for text in unread::warnings(&setting.messages, &[sheet], &creatures, false) {
-            warn(&setting.messages, &text);
+        let tables = [(self.file.display().to_string(), leftovers)];
+        for text in unread::unused_data(messages, &tables, &creatures, false) {
+            warn(messages, &text);
         }
-        let noted = creatures.combatants.iter().filter(|entry| !entry.notes.is_empty()).count();
-        notice(&say!(
-            setting.messages,
-            "imported",
-            creatures = creatures.combatants.len(),
-            noted = noted
-        ));
+        let noted = creatures.combatants.iter().filter(|def| !def.notes.is_empty()).count();
+        notice(&say!(messages, "imported", creatures = creatures.combatants.len(), noted = noted));
         Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! The command line: one file a command, and wiring only.
+//! The command line. Each command has one file, which only wires its flags to the other modules.
 
 mod bestiaries;
 mod bestiary;
@@ -29,13 +29,9 @@ mod weigh;
 use anyhow::Result;
 use clap::{Args, Parser, Subcommand};
 
+pub use crate::files::load::WrongUsage;
 use crate::ui::messages::{Language, Messages};
 use crate::ui::output::Colour;
-
-/// A mistake in the command itself, which the argument parser could not see.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct WrongUsage(String);
 
 /// A terminal simulator for turn-based RPG combat
 #[derive(Parser)]
@@ -87,7 +83,7 @@ enum Command {
     Man(man::Man),
 }
 
-/// What every command is given.
+/// The global options, which every command receives.
 struct Setting {
     messages: Messages,
     animate_sort: bool,

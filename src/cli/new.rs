@@ -1,3 +1,5 @@
+//! `turnorder new`: prints a built-in scenario, or a party of heroes, to start from.
+
 use std::path::Path;
 
 use anyhow::Result;
@@ -6,6 +8,7 @@ use clap::builder::PossibleValuesParser;
 
 use super::Setting;
 use super::source::{Changes, Party};
+use crate::dnd5e::party;
 use crate::files::built_in;
 use crate::files::library::{D20, d20};
 use crate::scenario::model::written;
@@ -32,31 +35,32 @@ impl New {
         let about = |name: &str| say!(messages, &format!("about-{name}"));
         match self.template.as_deref().and_then(built_in::find) {
             Some(text) => out.raw(text)?,
-            None if self.party.classes.is_some() => out.raw(&party_file(messages, &self.party)?)?,
+            None if let Some(spec) = self.party.spec() => {
+                // Report a mistake in --party now, and not when the printed file is first used.
+                Changes::from_party(self.party.clone()).open(Path::new(""))?;
+                out.raw(&party_file(messages, spec)?)?;
+            }
             None if is_screen() => {
                 out.line(&say!(messages, "templates"))?;
-                out.lines(
-                    built_in::names().map(|name| {
-                        format!("  {} {}", pad(&Tone::Strong.on(name), 9), about(name))
-                    }),
-                )?;
+                for name in built_in::names() {
+                    out.line(&format!("  {} {}", pad(&Tone::Strong.on(name), 9), about(name)))?;
+                }
                 out.lines([String::new(), say!(messages, "templates-how")])?;
             }
-            // `turnorder new > fight.toml` should give a fight; the list rides along as a comment.
+            // `turnorder new > fight.toml` must give a valid fight, so the list is a comment.
             None => {
                 out.raw(built_in::SCENARIOS[0].1)?;
                 out.raw(&format!("\n# {}\n", say!(messages, "templates")))?;
-                built_in::names()
-                    .try_for_each(|name| out.raw(&format!("#   {name:9} {}\n", about(name))))?;
+                for name in built_in::names() {
+                    out.raw(&format!("#   {name:9} {}\n", about(name)))?;
+                }
             }
         }
         out.flush()
     }
 }
 
-fn party_file(messages: &Messages, party: &Party) -> Result<String> {
-    // Whatever is wrong with it is said now, and not of the file.
-    Changes::of_party(party.clone()).open(Path::new(""))?;
+fn party_file(messages: &Messages, (classes, level): (&str, u32)) -> Result<String> {
     let examples = [
         "armor = 17",
         "health = 45",
@@ -67,7 +71,7 @@ fn party_file(messages: &Messages, party: &Party) -> Result<String> {
     let mut text = format!("# {}\n", say!(messages, "new-party"));
     text.extend(examples.map(|line| format!("#   {line}\n")));
     text += &format!("# {}\nlibrary = \"{D20}\"\n", say!(messages, "new-party-how"));
-    for hero in party.heroes(d20())?.unwrap_or_default() {
+    for hero in party::heroes(d20(), classes, level)? {
         text += &format!("\n[[combatants]]\n{}", toml::to_string(&written(&hero))?);
     }
     Ok(text)

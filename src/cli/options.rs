@@ -15,11 +15,10 @@ use crate::files::page;
 use crate::terms::word;
 use crate::ui::interrupt;
 use crate::ui::jsonl::joined;
+use crate::ui::messages::{Messages, say};
 use crate::ui::output::{Output, notice};
 use crate::ui::report::{Block, Report, csv, html, terminal};
 use crate::ui::text::{Tone, escape};
-
-use crate::ui::messages::{Messages, say};
 
 #[derive(Args, Default)]
 pub struct Seeding {
@@ -31,7 +30,7 @@ pub struct Seeding {
     seed_cards: Option<ThreeCards>,
 }
 
-/// Short enough to type again.
+/// A random seed of 32 bits, which is short enough to type again.
 pub fn fresh_seed() -> Seed {
     Seed(rand::random::<u32>().into())
 }
@@ -45,7 +44,7 @@ impl Seeding {
         self.seed.map(Seed).or(self.seed_cards.map(ThreeCards::seed))
     }
 
-    /// How the cards became the seed, if they did.
+    /// Explains how --seed-cards gave the seed; `None` without that flag.
     pub fn explanation(&self, messages: &Messages) -> Option<String> {
         let cards = self.seed_cards?;
         let names = cards.0.map(|rank| rank.to_string()).join(", ");
@@ -91,11 +90,11 @@ impl FromStr for Percent {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let text = text.trim().replace(',', ".");
-        let (number, whole) =
+        let (number, scale) =
             text.strip_suffix('%').map_or((text.as_str(), 1.0), |number| (number, 100.0));
-        let fraction = number.trim().parse::<f64>().map(|number| number / whole).ok();
+        let fraction = number.trim().parse::<f64>().map(|number| number / scale).ok();
         fraction
-            .filter(|it| (0.0..=1.0).contains(it))
+            .filter(|fraction| (0.0..=1.0).contains(fraction))
             .map(Self)
             .ok_or("write a percentage with its sign, like 70%, or a fraction, like 0.7")
     }
@@ -132,10 +131,9 @@ pub struct Computing {
 
 impl Threads {
     pub fn start(&self) -> Result<()> {
-        let pool = self.threads.map(|threads| {
-            rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global()
-        });
-        pool.transpose().map(drop).context("cannot start so many threads; give a lower --threads")
+        let Some(threads) = self.threads else { return Ok(()) };
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
+        pool.build_global().context("cannot start so many threads; give a lower --threads")
     }
 }
 
@@ -156,12 +154,12 @@ pub struct Reporting {
 }
 
 impl Reporting {
-    /// Refuses before the work what would be refused after it.
+    /// Validates the --html path early, so that a long computation is not wasted.
     pub fn check(&self) -> Result<()> {
         self.html.as_deref().map_or(Ok(()), page::check)
     }
 
-    /// On standard output, and as a page if one is asked for.
+    /// Prints the report, and also writes it as a page if --html was given.
     pub fn show(
         &self,
         report: &dyn Report,
@@ -181,7 +179,7 @@ impl Reporting {
         out.flush()
     }
 
-    /// A page is read far from the terminal, so it has the warnings too, under its answer.
+    /// A page is read away from the terminal, so it repeats the warnings under its lead.
     fn write(&self, blocks: &[Block], warnings: &[String], messages: &Messages) -> Result<()> {
         let Some(path) = &self.html else { return Ok(()) };
         let warnings: Vec<_> = (warnings.iter())
@@ -189,22 +187,22 @@ impl Reporting {
                 Block::Text(Tone::Warning.on(say!(messages, "warning", text = escape(text))))
             })
             .collect();
-        let answer =
-            blocks.iter().position(|it| matches!(it, Block::Lead(_))).map_or(0, |at| at + 1);
+        let after_lead =
+            blocks.iter().position(|block| matches!(block, Block::Lead(_))).map_or(0, |at| at + 1);
         let blocks: Vec<_> =
-            blocks[..answer].iter().chain(&warnings).chain(&blocks[answer..]).collect();
+            blocks[..after_lead].iter().chain(&warnings).chain(&blocks[after_lead..]).collect();
         page::write(path, &html::page(&blocks, messages.language)?)?;
         notice(&say!(messages, "saved", path = path.display().to_string()));
         Ok(())
     }
 }
 
-/// For a flag that takes one of our words, so that the help lists them.
+/// A parser for a flag whose values are an enum's variants, so that the help lists them.
 pub fn one_of<T>() -> impl TypedValueParser<Value = T>
 where
     T: strum::VariantArray + Into<&'static str> + FromStr<Err = strum::ParseError>,
     T: Copy + Send + Sync + 'static,
 {
-    let words = T::VARIANTS.iter().map(|it| word(*it));
+    let words = T::VARIANTS.iter().map(|variant| word(*variant));
     clap::builder::PossibleValuesParser::new(words).try_map(|word| word.parse())
 }

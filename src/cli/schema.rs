@@ -1,3 +1,5 @@
+//! `turnorder schema`: prints the JSON Schema of scenario files.
+
 use anyhow::Result;
 use clap::Args;
 use schemars::generate::SchemaSettings;

@@ -1,22 +1,50 @@
-//! How many an area catches. With no map that is an assumption, held in a few named formulas.
+//! How many targets an area of effect catches. With no map that is an assumption, which the d20
+//! library holds in one named formula for each size of area.
 
 use crate::scenario::Scenario;
 use crate::scenario::model::{Action, look_up};
 use crate::scenario::setting::Setting;
 
-const AREAS: [&str; 4] = ["small_area", "medium_area", "large_area", "huge_area"];
+/// The formulas' names, in the order of `Area`.
+const FORMULAS: [&str; 4] = ["small_area", "medium_area", "large_area", "huge_area"];
 
-impl Scenario {
-    /// How many the action is taken to catch, if it has an area.
-    pub fn catch_of(&self, action: &Action) -> Option<&str> {
-        let texts = || action.targets.iter().chain(&action.when);
-        let area = AREAS.into_iter().find(|area| texts().any(|text| text.0.contains(area)))?;
-        look_up(&self.formulas, area).map(|it| it.1.0.as_str())
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Area {
+    Small,
+    Medium,
+    Large,
+    Huge,
+}
+
+impl Area {
+    /// Any shape other than a line, a cone or a cube is measured by its radius.
+    pub fn new(shape: &str, feet: i32) -> Self {
+        let limits = match shape {
+            "line" => [60, 120, 120],
+            "cone" => [15, 30, 40],
+            "cube" => [15, 20, 30],
+            _ => [10, 15, 20],
+        };
+        let exceeded = limits.iter().filter(|limit| feet > **limit).count();
+        [Self::Small, Self::Medium, Self::Large, Self::Huge][exceeded]
     }
 
-    /// The settings by which every area catches so many.
-    pub fn areas_catching(&self, count: u32) -> Vec<Setting> {
-        let named = AREAS.into_iter().filter(|area| look_up(&self.formulas, area).is_some());
-        named.filter_map(|area| format!("formulas.{area}={count}").parse().ok()).collect()
+    pub fn formula(self) -> &'static str {
+        FORMULAS[self as usize]
+    }
+}
+
+impl Scenario {
+    /// The formula for how many targets an action catches; `None` if it has no area.
+    pub fn catch_of(&self, action: &Action) -> Option<&str> {
+        let texts = || action.targets.iter().chain(&action.when);
+        let area = FORMULAS.into_iter().find(|area| texts().any(|text| text.0.contains(area)))?;
+        look_up(&self.formulas, area).map(|(_, formula)| formula.0.as_str())
+    }
+
+    /// The settings that make every area catch `count` targets.
+    pub fn area_settings(&self, count: u32) -> Vec<Setting> {
+        let defined = FORMULAS.into_iter().filter(|area| look_up(&self.formulas, area).is_some());
+        defined.filter_map(|area| format!("formulas.{area}={count}").parse().ok()).collect()
     }
 }

@@ -1,23 +1,24 @@
-//! Which creatures of a bestiary belong together, judged from their names, types and tongues.
+//! Guesses which creatures belong in one encounter, from their names, types and languages.
 
 use std::collections::{HashMap, HashSet};
 
 use crate::scenario::model::CombatantDef;
 
-/// Any two of one of these types may be met together. A bear and a shark may not.
+/// Any two creatures of one of these types go together. Beasts, such as a bear and a shark, need
+/// not.
 const CLOSE_KNIT: [&str; 6] = ["celestial", "construct", "fey", "ooze", "plant", "undead"];
-/// So many with one word in their names, as with "Giant" or "Adult", are no family.
+/// A word shared by more names than this, such as "Giant" or "Adult", does not mark a family.
 const LARGEST_FAMILY: usize = 8;
-/// Nor does a tongue bind that more than this share of a large bestiary speaks.
+/// A language spoken by more than this share of a large bestiary does not link its speakers.
 const MOST_SPEAKERS: f64 = 0.1;
 const EVERYONES_TONGUES: [&str; 2] = ["Common", "Undercommon"];
 
 struct Marks<'a> {
-    /// "undead", of "Medium undead (shapechanger)".
+    /// The creature type: "undead" for "Medium undead (shapechanger)".
     kind: String,
     names: HashSet<&'a str>,
     tongues: HashSet<&'a str>,
-    /// A bandit, a guard or a mage of no people in particular.
+    /// A generic humanoid, such as a bandit, a guard or a mage.
     is_of_any_people: bool,
 }
 
@@ -26,7 +27,7 @@ fn capitalised(text: &str) -> HashSet<&str> {
     words.filter(|word| word.starts_with(char::is_uppercase)).collect()
 }
 
-/// "Giant Owl" is one tongue, and no kind of Giant.
+/// Keeps names of several words whole: "Giant Owl" is one language, unrelated to "Giant".
 fn tongues_in(line: &str) -> HashSet<&str> {
     let pieces = line.split([',', ';', '(', ')']).flat_map(|piece| piece.split(" and "));
     let named = pieces.filter_map(|piece| Some(&piece[piece.find(char::is_uppercase)?..]));
@@ -36,28 +37,28 @@ fn tongues_in(line: &str) -> HashSet<&str> {
 impl<'a> Marks<'a> {
     fn of(creature: &'a CombatantDef) -> Self {
         let kind = creature.kind.as_deref().unwrap_or_default().to_lowercase();
-        let kind = kind.split(['(', ',']).next().and_then(|it| it.split_whitespace().last());
+        let kind = kind.split(['(', ',']).next().and_then(|text| text.split_whitespace().last());
         let mut lines = creature.text.iter();
-        let tongues = lines.find_map(|line| line.strip_prefix("Languages:")).unwrap_or_default();
+        let languages = lines.find_map(|line| line.strip_prefix("Languages:")).unwrap_or_default();
         Self {
             is_of_any_people: kind == Some("humanoid")
-                && (tongues.contains("any ") || tongues.trim() == EVERYONES_TONGUES[0]),
+                && (languages.contains("any ") || languages.trim() == EVERYONES_TONGUES[0]),
             kind: kind.unwrap_or_default().into(),
             names: capitalised(creature.name.split(',').next().unwrap_or_default()),
-            tongues: tongues_in(tongues),
+            tongues: tongues_in(languages),
         }
     }
 }
 
-/// It swims, and can hardly walk.
+/// Whether a creature's only speed above 10 feet is its swimming speed.
 pub fn lives_only_in_water(creature: &CombatantDef) -> bool {
     let speed =
         creature.text.iter().find_map(|line| line.strip_prefix("Speed:")).unwrap_or_default();
-    let is_fast = |way: &&str| {
-        way.split_whitespace().any(|word| word.parse().is_ok_and(|feet: u32| feet > 10))
+    let is_fast = |speed: &&str| {
+        speed.split_whitespace().any(|word| word.parse().is_ok_and(|feet: u32| feet > 10))
     };
-    let mut ways = speed.split(',').filter(is_fast).peekable();
-    ways.peek().is_some() && ways.all(|way| way.contains("swim"))
+    let mut speeds = speed.split(',').filter(is_fast).peekable();
+    speeds.peek().is_some() && speeds.all(|speed| speed.contains("swim"))
 }
 
 pub struct Company<'a> {
@@ -72,30 +73,32 @@ fn counted<'a>(words: impl Iterator<Item = &'a str>) -> HashMap<&'a str, usize> 
 
 impl<'a> Company<'a> {
     pub fn among(all: &'a [CombatantDef]) -> Self {
-        let marks = all.iter().rev().map(|it| (&*it.name, Marks::of(it)));
-        let mut marks: HashMap<_, _> = marks.collect();
-        let names = counted(marks.values().flat_map(|it| it.names.iter().copied()));
-        let tongues = counted(marks.values().flat_map(|it| it.tongues.iter().copied()));
-        let most_speakers = LARGEST_FAMILY.max((marks.len() as f64 * MOST_SPEAKERS) as usize);
-        for own in marks.values_mut() {
+        let features = all.iter().rev().map(|def| (&*def.name, Marks::of(def)));
+        let mut features: HashMap<_, _> = features.collect();
+        let names = counted(features.values().flat_map(|features| features.names.iter().copied()));
+        let languages =
+            counted(features.values().flat_map(|features| features.tongues.iter().copied()));
+        let max_speakers = LARGEST_FAMILY.max((features.len() as f64 * MOST_SPEAKERS) as usize);
+        for own in features.values_mut() {
             own.names.retain(|word| names[word] <= LARGEST_FAMILY);
-            own.tongues
-                .retain(|it| tongues[it] <= most_speakers && !EVERYONES_TONGUES.contains(it));
+            own.tongues.retain(|language| {
+                languages[language] <= max_speakers && !EVERYONES_TONGUES.contains(language)
+            });
         }
-        Self { marks }
+        Self { marks: features }
     }
 
-    /// Of creatures that have no type nothing is known but that they share a bestiary.
-    pub fn go_together(&self, one: &CombatantDef, other: &CombatantDef) -> bool {
-        let (Some(its), Some(theirs)) = (self.marks.get(&*one.name), self.marks.get(&*other.name))
+    /// Creatures with no type go together if they come from the same bestiary.
+    pub fn go_together(&self, first: &CombatantDef, second: &CombatantDef) -> bool {
+        let (Some(a), Some(b)) = (self.marks.get(&*first.name), self.marks.get(&*second.name))
         else {
             return false;
         };
-        let are_alike = its.kind.is_empty() && one.source == other.source
-            || CLOSE_KNIT.contains(&&*its.kind)
-            || its.is_of_any_people && theirs.is_of_any_people
-            || !its.names.is_disjoint(&theirs.names);
-        its.kind == theirs.kind && are_alike || !its.tongues.is_disjoint(&theirs.tongues)
+        let are_alike = a.kind.is_empty() && first.source == second.source
+            || CLOSE_KNIT.contains(&&*a.kind)
+            || a.is_of_any_people && b.is_of_any_people
+            || !a.names.is_disjoint(&b.names);
+        a.kind == b.kind && are_alike || !a.tongues.is_disjoint(&b.tongues)
     }
 }
 
@@ -104,7 +107,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn kin_are_known_by_name_type_or_tongue() {
+    fn related_creatures_are_found_by_name_type_or_language() {
         let all = [
             ("Wolf", "Medium beast", ""),
             ("Dire Wolf", "Large beast", ""),
@@ -117,15 +120,16 @@ mod tests {
             ("Ghost", "Medium undead", "Common"),
             ("Zombie", "Medium undead", ""),
         ];
-        let all = all.map(|(name, kind, tongues)| CombatantDef {
+        let all = all.map(|(name, kind, languages)| CombatantDef {
             name: name.into(),
             kind: Some(kind.into()),
-            text: crate::scenario::shapes::Several::one(format!("Languages: {tongues}")),
+            text: crate::scenario::shapes::Several::one(format!("Languages: {languages}")),
             ..CombatantDef::default()
         });
-        let company = Company::among(&all);
+        let affinity = Company::among(&all);
         let pairs = (0..all.len()).flat_map(|one| (0..one).map(move |other| (other, one)));
-        let kin: Vec<_> = pairs.filter(|it| company.go_together(&all[it.0], &all[it.1])).collect();
-        assert_eq!(kin, [(0, 1), (3, 4), (6, 7), (8, 9)]);
+        let related: Vec<_> =
+            pairs.filter(|pair| affinity.go_together(&all[pair.0], &all[pair.1])).collect();
+        assert_eq!(related, [(0, 1), (3, 4), (6, 7), (8, 9)]);
     }
 }

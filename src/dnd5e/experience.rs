@@ -1,18 +1,19 @@
-//! What the d20 rules themselves make of an encounter: experience points, and the budgets for them.
-//! The figures are those of the System Reference Document 5.2.1.
+//! The fifth edition's own measure of an encounter: experience points and budgets, with the numbers
+//! of the System Reference Document 5.2.1.
 
 use crate::scenario::Fight;
 use crate::scenario::model::{CombatantDef, challenge_number};
 use crate::terms::{CombatantId, TeamId, words};
 
-/// For challenge ratings from 1 on. Below that it is 200 times the rating, and at least 10.
+/// Experience points for challenge ratings from 1. Below 1 they are 200 times the rating, and at
+/// least 10.
 #[rustfmt::skip]
 const POINTS: [u32; 30] = [
     200, 450, 700, 1_100, 1_800, 2_300, 2_900, 3_900, 5_000, 5_900,
     7_200, 8_400, 10_000, 11_500, 13_000, 15_000, 18_000, 20_000, 22_000, 25_000,
     33_000, 41_000, 50_000, 62_000, 75_000, 90_000, 105_000, 120_000, 135_000, 155_000,
 ];
-/// Low, moderate and high, for one hero of each level.
+/// The low, moderate and high budgets for one hero of each level.
 #[rustfmt::skip]
 const BUDGETS: [[u32; 3]; 20] = [
     [50, 75, 100], [100, 150, 200], [150, 225, 400],
@@ -25,7 +26,7 @@ const BUDGETS: [[u32; 3]; 20] = [
 ];
 
 words! {
-    /// The least of the budgets that an encounter keeps to.
+    /// The lowest budget that an encounter fits.
     pub enum Budget { Low, Moderate, High, Above }
 }
 
@@ -40,39 +41,36 @@ impl CombatantDef {
 }
 
 impl Fight {
-    /// The entry of each one that is there of its own accord.
+    /// The definitions of these combatants, without those that only appear when summoned.
     fn entries(&self, ids: &[CombatantId]) -> Vec<&CombatantDef> {
         let own = ids.iter().filter(|id| self.compiled.profile(**id).comes_of_its_own_accord());
         own.map(|id| self.entry(*id)).collect()
     }
 
-    /// Whether any of it has a class.
+    /// Whether any member of the team has a class.
     pub fn has_heroes(&self, team: TeamId) -> bool {
-        self.entries(&self.compiled.team(team).members).iter().any(|it| it.class.is_some())
+        self.entries(&self.compiled.team(team).members).iter().any(|def| def.class.is_some())
     }
 
-    /// What its enemies are worth; `None` if one of them has no challenge rating.
+    /// The experience points of the team's enemies; `None` if one has no challenge rating.
     pub fn experience_for(&self, team: TeamId) -> Option<u32> {
-        self.entries(&self.compiled.team(team).enemies)
-            .into_iter()
-            .map(CombatantDef::experience)
-            .sum()
+        let enemies = self.entries(&self.compiled.team(team).enemies);
+        enemies.into_iter().map(CombatantDef::experience).sum()
     }
 
-    /// Low, moderate and high; `None` unless all of it have levels from 1 to 20.
-    pub fn budgets_of(&self, team: TeamId) -> Option<[u32; 3]> {
-        self.entries(&self.compiled.team(team).members).into_iter().try_fold(
-            [0; 3],
-            |sums, entry| {
-                let level: usize = entry.level()?.0.trim().parse().ok()?;
-                let own = BUDGETS.get(level.checked_sub(1)?)?;
-                Some(std::array::from_fn(|at| sums[at] + own[at]))
-            },
-        )
+    /// The team's low, moderate and high budgets; `None` unless every member has a level from 1 to 20.
+    fn budgets(&self, team: TeamId) -> Option<[u32; 3]> {
+        let mut sums = [0; 3];
+        for def in self.entries(&self.compiled.team(team).members) {
+            let level: usize = def.level()?.0.trim().parse().ok()?;
+            let budgets = BUDGETS.get(level.checked_sub(1)?)?;
+            sums = std::array::from_fn(|index| sums[index] + budgets[index]);
+        }
+        Some(sums)
     }
 
     pub fn budget_kept_by(&self, team: TeamId) -> Option<Budget> {
-        let (points, budgets) = (self.experience_for(team)?, self.budgets_of(team)?);
+        let (points, budgets) = (self.experience_for(team)?, self.budgets(team)?);
         let exceeded = budgets.iter().filter(|budget| points > **budget).count();
         Some([Budget::Low, Budget::Moderate, Budget::High, Budget::Above][exceeded])
     }

@@ -1,6 +1,7 @@
 //! What only the fifth edition of the d20 rules knows. A d20 roll itself is a mechanic of the engine.
 
-mod areas;
+pub mod abilities;
+pub mod areas;
 pub mod company;
 pub mod experience;
 pub mod party;

@@ -1,4 +1,4 @@
-//! `--party "fighter, Quill: wizard 6, 2 rogues"`: heroes by class and level.
+//! Builds a party from a list of classes, as in `--party "fighter, Quill: wizard 6, 2 rogues"`.
 
 use crate::scenario::compile::TOO_MANY;
 use crate::scenario::creatures::{classes, counted, find_class, is_a_hero};
@@ -7,22 +7,20 @@ use crate::scenario::problem::{Fault, Suggestion};
 use crate::scenario::shapes::Amount;
 use crate::scenario::{PARTY, Scenario, without_number};
 
-/// Each has only its name, its class as `from`, its level, and a count if there are several.
+/// Each definition has only a name, its class as `from`, a level, and a count if that is not 1.
 pub fn heroes(library: &Scenario, text: &str, level: u32) -> Result<Vec<CombatantDef>, Fault> {
     let pieces = text.split(',').map(str::trim).filter(|piece| !piece.is_empty());
-    let mut heroes =
-        pieces.map(|piece| hero(library, piece, level)).collect::<Result<Vec<_>, _>>()?;
+    let heroes = pieces.map(|piece| hero(library, piece, level)).collect::<Result<Vec<_>, _>>()?;
     if heroes.is_empty() {
         return Err(Fault::Missing("--party \"fighter, cleric, Quill: wizard 6\""));
     }
     if heroes.len() > crate::scenario::MOST_COMBATANTS {
         return Err(TOO_MANY);
     }
-    number_namesakes(&mut heroes);
-    Ok(heroes)
+    Ok(number_duplicates(&heroes))
 }
 
-fn hero(library: &Scenario, piece: &str, usual_level: u32) -> Result<CombatantDef, Fault> {
+fn hero(library: &Scenario, piece: &str, default_level: u32) -> Result<CombatantDef, Fault> {
     let (name, rest) =
         piece.rsplit_once(':').map_or(("", piece), |(name, rest)| (name.trim(), rest));
     let rest = with_level_last(rest);
@@ -33,7 +31,7 @@ fn hero(library: &Scenario, piece: &str, usual_level: u32) -> Result<CombatantDe
         name: if name.is_empty() { class.name.clone() } else { name.into() },
         from: Some(class.name.clone()),
         level: Some(if level.is_empty() {
-            Amount::from(&usual_level)
+            Amount::from(&default_level)
         } else {
             Amount(level.into())
         }),
@@ -42,70 +40,67 @@ fn hero(library: &Scenario, piece: &str, usual_level: u32) -> Result<CombatantDe
     })
 }
 
-/// "level 5 wizard" and "wizard level 5" are "wizard 5".
+/// Rewrites "level 5 wizard" and "wizard level 5" as "wizard 5".
 fn with_level_last(text: &str) -> String {
     let mut words: Vec<_> = text.split_whitespace().collect();
-    let is_a_level =
-        |pair: &[&str]| is_same_name(pair[0], "level") && pair[1].parse::<u32>().is_ok();
-    if let Some(at) = words.windows(2).position(is_a_level) {
-        words.remove(at);
-        words[at..].rotate_left(1);
+    let is_level = |pair: &[&str]| is_same_name(pair[0], "level") && pair[1].parse::<u32>().is_ok();
+    if let Some(index) = words.windows(2).position(is_level) {
+        words.remove(index);
+        words[index..].rotate_left(1);
     }
     words.join(" ")
 }
 
 pub fn unknown_class(library: &Scenario, word: &str) -> Fault {
     let names = classes(library).map(|class| class.name.as_str());
-    let suggestion = match Suggestion::of(
-        word,
-        names.clone().flat_map(|it| library.translations_of(it).take(1)).collect::<Vec<_>>(),
-    ) {
+    let translated: Vec<_> =
+        names.clone().flat_map(|name| library.translations_of(name).take(1)).collect();
+    let suggestion = match Suggestion::of(word, translated) {
         near @ Suggestion::Nearest(_) => near,
         _ => Suggestion::of(word, names),
     };
     Fault::Unknown { what: "class", word: word.into(), suggestion }
 }
 
-/// "wizard 3, wizard 5" are Wizard 1 and Wizard 2.
-fn number_namesakes(heroes: &mut Vec<CombatantDef>) {
-    let all = std::mem::take(heroes);
-    let count = |hero: &CombatantDef| hero.count.as_ref().map_or(Ok(1), |it| it.0.parse::<u16>());
-    for (at, hero) in all.iter().enumerate() {
-        let namesakes = |among: &[CombatantDef]| {
-            among
-                .iter()
-                .filter(|it| it.name == hero.name)
-                .map(|it| usize::from(count(it).unwrap_or(0)))
-                .collect::<Vec<_>>()
-        };
-        match (namesakes(&all).len(), count(hero)) {
-            (2.., Ok(count)) if heroes.len() <= crate::scenario::MOST_COMBATANTS => {
-                let before: usize = namesakes(&all[..at]).iter().sum();
-                let numbered = |number| CombatantDef {
+/// Numbers heroes that share a name: "wizard 3, wizard 5" become Wizard 1 and Wizard 2.
+fn number_duplicates(heroes: &[CombatantDef]) -> Vec<CombatantDef> {
+    let count = |hero: &CombatantDef| {
+        hero.count.as_ref().map_or(Ok(1), |count| count.0.parse::<u16>()).map(usize::from)
+    };
+    let mut numbered = Vec::new();
+    for (index, hero) in heroes.iter().enumerate() {
+        let has_same_name = |other: &&CombatantDef| other.name == hero.name;
+        let is_duplicate = heroes.iter().filter(has_same_name).count() > 1;
+        match count(hero) {
+            Ok(copies) if is_duplicate && numbered.len() <= crate::scenario::MOST_COMBATANTS => {
+                let before: usize =
+                    heroes[..index].iter().filter(has_same_name).flat_map(count).sum();
+                numbered.extend((1..=copies).map(|number| CombatantDef {
                     name: format!("{} {}", hero.name, before + number),
                     count: None,
                     ..hero.clone()
-                };
-                heroes.extend((1..=count.into()).map(numbered));
+                }));
             }
-            _ => heroes.push(hero.clone()),
+            _ => numbered.push(hero.clone()),
         }
     }
+    numbered
 }
 
-/// In place of the team "party", or else of the first of several teams; in a series, of the travellers.
+/// Puts the heroes in place of the team "party" or, if there is none, of the first of several
+/// teams. In a series they replace the travellers.
 pub fn put_in(library: &Scenario, scenario: &mut Scenario, heroes: Vec<CombatantDef>) {
     if !scenario.fights.is_empty() {
         scenario.combatants.clear();
     }
-    let team_of = |entry: &CombatantDef| {
-        let is_a_monster = entry.from.is_some() && !is_a_hero(&library.combatants, entry);
-        entry.team.clone().unwrap_or_else(|| if is_a_monster { "monsters" } else { PARTY }.into())
+    let team_of = |def: &CombatantDef| {
+        let is_monster = def.from.is_some() && !is_a_hero(&library.combatants, def);
+        def.team.clone().unwrap_or_else(|| if is_monster { "monsters" } else { PARTY }.into())
     };
     let teams: Vec<_> = scenario.combatants.iter().map(team_of).collect();
     let first = teams.first().filter(|first| teams.iter().any(|team| !is_same_name(team, first)));
     if let Some(replaced) = teams.iter().find(|team| is_same_name(team, PARTY)).or(first) {
-        scenario.combatants.retain(|entry| !is_same_name(&team_of(entry), replaced));
+        scenario.combatants.retain(|def| !is_same_name(&team_of(def), replaced));
     }
     let heroes = heroes.into_iter().map(|hero| CombatantDef { team: Some(PARTY.into()), ..hero });
     scenario.combatants.splice(..0, heroes);

@@ -1,4 +1,4 @@
-//! Writing a file so that it is always whole: the old one or the new one.
+//! Writes a file atomically, so that readers see either the old content or the new.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -6,10 +6,11 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// The right to replace one file. While it lives, other runs wait to write in that folder.
+/// The exclusive right to replace one file. While it exists, other runs wait to write in its
+/// folder.
 pub struct Claim {
     pub path: PathBuf,
-    /// `None` where the file system has no locks.
+    /// `None` if the file system has no locks.
     lock: Option<File>,
 }
 
@@ -17,25 +18,26 @@ impl Claim {
     pub fn take(path: &Path) -> io::Result<Self> {
         let path = follow_links(path)?;
         fs::create_dir_all(folder_of(&path))?;
-        let lockable = match cfg!(windows) {
-            true => stand_in(&std::env::temp_dir()),
-            false => File::open(folder_of(&path)),
+        let lockable = if cfg!(windows) {
+            shared_lock_file(&std::env::temp_dir())
+        } else {
+            File::open(folder_of(&path))
         };
         let lock = lockable.map_or(Ok(None), lock)?;
         Ok(Self { path, lock })
     }
 
-    /// Writes the claimed file, or a backup beside it.
+    /// Writes `path`, which is the locked file or a backup in its folder.
     pub fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
-        let mut draft = tempfile::Builder::new();
-        draft.prefix(".turnorder-draft");
-        // Under the folder's own lock one name will do, so a killed run's draft is cleared by the next.
+        let mut temporary = tempfile::Builder::new();
+        temporary.prefix(".turnorder-draft");
+        // With the folder locked a fixed name is safe, and lets us clean up after a killed run.
         if self.lock.is_some() && !cfg!(windows) {
-            draft.rand_bytes(0);
+            temporary.rand_bytes(0);
             let _ = fs::remove_file(folder_of(path).join(".turnorder-draft"));
         }
-        // Opened by us, as tempfile's own files are private to their owner.
-        let mut draft = draft.make_in(folder_of(path), |path| File::create_new(path))?;
+        // Open it ourselves, because tempfile would make it private to its owner.
+        let mut temporary = temporary.make_in(folder_of(path), |path| File::create_new(path))?;
         if let Ok(old) = fs::metadata(&self.path) {
             if !old.is_file() {
                 return Err(io::Error::other("a folder or a device is in its place"));
@@ -43,25 +45,25 @@ impl Claim {
             if old.permissions().readonly() {
                 return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
             }
-            draft.as_file().set_permissions(old.permissions())?;
+            temporary.as_file().set_permissions(old.permissions())?;
         }
-        draft.as_file_mut().write_all(bytes)?;
-        draft.as_file().sync_all()?;
-        draft.persist(path)?;
-        // Some file systems cannot sync a folder; the file is in place all the same.
+        temporary.as_file_mut().write_all(bytes)?;
+        temporary.as_file().sync_all()?;
+        temporary.persist(path)?;
+        // Some file systems cannot sync a folder, but the file is already in place.
         let _ = File::open(folder_of(path)).and_then(|folder| folder.sync_all());
         Ok(())
     }
 }
 
-/// Windows cannot lock a folder, so there one empty file stands for all of a user's folders.
-/// It is never removed: whoever was waiting for it would then lock a file that nobody else sees.
-fn stand_in(temporary_folder: &Path) -> io::Result<File> {
+/// Windows cannot lock a folder, so there one empty file is locked for all of a user's folders. It
+/// is never removed, because a waiting run would then lock a file that no other run sees.
+fn shared_lock_file(temporary_folder: &Path) -> io::Result<File> {
     let path = temporary_folder.join("turnorder.lock");
     File::options().write(true).create(true).truncate(false).open(path)
 }
 
-/// The file, if it can be locked. A run that was suspended while writing must not hang us.
+/// `None` if locks are not supported. It times out, so that a suspended run cannot hang this one.
 fn lock(file: File) -> io::Result<Option<File>> {
     for _ in 0..5_000 {
         match file.try_lock() {
@@ -73,7 +75,8 @@ fn lock(file: File) -> io::Result<Option<File>> {
     Err(io::Error::other("another program keeps its folder locked"))
 }
 
-/// A link stays a link: what it points to is written, even if that does not exist yet.
+/// Resolves symbolic links, even dangling ones, so that a write replaces the target and not the
+/// link.
 fn follow_links(path: &Path) -> io::Result<PathBuf> {
     let mut path = path.to_owned();
     for _ in 0..40 {
@@ -89,9 +92,9 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
 }
 
-pub fn with_ending(path: &Path, ending: &str) -> PathBuf {
+pub fn with_ending(path: &Path, suffix: &str) -> PathBuf {
     let mut name = OsString::from(path);
-    name.push(ending);
+    name.push(suffix);
     name.into()
 }
 
@@ -104,9 +107,9 @@ mod tests {
     }
 
     #[test]
-    fn the_stand_in_for_folders_is_held_by_one_at_a_time() {
+    fn the_shared_lock_file_is_held_by_one_run_at_a_time() {
         let temporary = tempfile::tempdir().unwrap();
-        let open = || stand_in(temporary.path()).unwrap();
+        let open = || shared_lock_file(temporary.path()).unwrap();
         let (first, second) = (lock(open()).unwrap(), open());
         assert!(is_held(&second));
         drop(first);
@@ -115,10 +118,10 @@ mod tests {
 
     #[cfg(unix)]
     #[test]
-    fn a_claim_holds_its_folder_and_leaves_only_the_file() {
+    fn a_locked_file_holds_its_folder_and_leaves_nothing_behind() {
         let folder = tempfile::tempdir().unwrap();
-        let claim = Claim::take(&folder.path().join("save.json")).unwrap();
-        claim.write(&claim.path, b"{}").unwrap();
+        let locked = Claim::take(&folder.path().join("save.json")).unwrap();
+        locked.write(&locked.path, b"{}").unwrap();
         assert!(is_held(&File::open(folder.path()).unwrap()));
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }

@@ -6,11 +6,11 @@ macro_rules! examples {
     };
 }
 
-/// What `play` starts with no source.
+/// The scenario that `play` starts if it is given no source.
 pub const FIRST_GAME: &str = "bridge";
 pub const CLASSIC: &str = "classic";
 
-/// Names and texts. The first is the plainest one to start from.
+/// Each scenario's name and text. The first is the simplest, and the default of `new`.
 pub const SCENARIOS: &[(&str, &str)] = &examples!(
     "starter", "classic", "bridge", "duel", "troll", "mages", "ambush", "arena", "party", "boss",
     "league", "railway", "crypt", "dragon", "lich", "day", "dungeon"

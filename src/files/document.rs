@@ -1,4 +1,6 @@
-//! TOML and JSON read into our types, with errors that give the place and the cure.
+//! Detects a file's format, and parses TOML and JSON with errors that say where and how to fix it.
+
+use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
 use serde::de::DeserializeOwned;
@@ -7,21 +9,49 @@ use toml_parser::lexer::TokenKind;
 
 use crate::scenario::problem::{Field, Key, Suggestion, shortened};
 
-/// Parsed, a file takes many times its own size; these keep that within bounds.
+/// A parsed file takes many times its size in memory, so these limits are checked first.
 const MOST_TOKENS: usize = 3_000_000;
 const MOST_TABLES: usize = 200_000;
 const MOST_KEYS: usize = 300_000;
 const TOO_MUCH: &str = "it holds more than the limit of 200,000 tables and lists, 300,000 keys or 3,000,000 words \
     in a file (the limit for a battle is 1,000 combatants)";
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Format {
+    Toml,
+    Json,
+    Table,
+}
+
+impl Format {
+    /// JSON is recognized by its content, whatever the extension. Otherwise the extension comes first.
+    pub fn of(path: &Path, text: &str) -> Self {
+        let start = text.trim_start();
+        let is_json_list =
+            start.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with(['{', ']']));
+        let lines = text.lines().map(str::trim);
+        let mut lines = lines.filter(|line| !line.is_empty() && !line.starts_with('#')).take(20);
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            _ if start.starts_with('{') || is_json_list => Self::Json,
+            Some("toml") => Self::Toml,
+            Some("json") => Self::Json,
+            Some("csv" | "tsv") => Self::Table,
+            _ if lines.any(|line| line.starts_with('[') || line.contains(" = ")) => Self::Toml,
+            _ => Self::Table,
+        }
+    }
+}
+
 pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
     let (mut tables, mut keys) = (0, 0);
     for (tokens, token) in toml_parser::Source::new(text).lex().enumerate() {
-        tables += match token.kind() {
-            TokenKind::LeftCurlyBracket | TokenKind::LeftSquareBracket | TokenKind::Dot => 1,
-            _ => 0,
-        };
-        keys += usize::from(token.kind() == TokenKind::Equals);
+        match token.kind() {
+            TokenKind::LeftCurlyBracket | TokenKind::LeftSquareBracket | TokenKind::Dot => {
+                tables += 1
+            }
+            TokenKind::Equals => keys += 1,
+            _ => {}
+        }
         if tokens > MOST_TOKENS || tables > MOST_TABLES || keys > MOST_KEYS {
             bail!(TOO_MUCH);
         }
@@ -34,8 +64,8 @@ pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
 }
 
 pub fn check_json_size(json: &[u8]) -> Result<()> {
-    let exceeds = |marks: &[u8], most| {
-        json.len() > most && json.iter().filter(|byte| marks.contains(byte)).count() > most
+    let exceeds = |symbols: &[u8], max| {
+        json.len() > max && json.iter().filter(|byte| symbols.contains(byte)).count() > max
     };
     let has_many_keys =
         json.len() > MOST_KEYS && json.windows(2).filter(|pair| pair == b"\":").count() > MOST_KEYS;
@@ -48,28 +78,26 @@ pub fn check_json_size(json: &[u8]) -> Result<()> {
 pub fn from_json<T: DeserializeOwned>(text: &str) -> Result<T> {
     check_json_size(text.as_bytes())?;
     let mut document = serde_json::Deserializer::from_str(text);
-    let read = serde_path_to_error::deserialize(&mut document).map_err(|error| {
-        match error.inner().is_data() {
-            true => {
-                mismatch(Some(error.inner().line()), error.path(), &without_place(error.inner()))
-            }
-            false => json_syntax(text, error.inner()),
+    let value = serde_path_to_error::deserialize(&mut document).map_err(|error| {
+        let inner = error.inner();
+        if inner.is_data() {
+            mismatch(Some(inner.line()), error.path(), &without_place(inner))
+        } else {
+            json_syntax(text, inner)
         }
     })?;
     document.end().map_err(|error| json_syntax(text, &error))?;
-    Ok(read)
+    Ok(value)
 }
 
 pub fn json_syntax(text: &str, error: &serde_json::Error) -> anyhow::Error {
-    match error.is_eof() {
-        true => anyhow!(
-            "it is cut short at line {}: a bracket or a quote is never closed",
-            error.line()
-        ),
-        false if error.is_data() => {
-            anyhow!("line {}: {}", error.line(), reworded(&without_place(error)))
-        }
-        false => syntax(text, Some(error.line()), &without_place(error)),
+    let line = error.line();
+    if error.is_eof() {
+        anyhow!("it is cut short at line {line}: a bracket or a quote is never closed")
+    } else if error.is_data() {
+        anyhow!("line {line}: {}", reworded(&without_place(error)))
+    } else {
+        syntax(text, Some(line), &without_place(error))
     }
 }
 
@@ -85,34 +113,31 @@ fn line_at(text: &str, offset: usize) -> usize {
 fn syntax(text: &str, line: Option<usize>, message: &str) -> anyhow::Error {
     let message = message.trim().replace('\n', "; ");
     let Some(line) = line else { return anyhow!(message) };
-    let written = text.lines().nth(line.saturating_sub(1)).unwrap_or_default().trim();
-    let cure = match written {
+    let source = text.lines().nth(line.saturating_sub(1)).unwrap_or_default().trim();
+    let hint = match source {
         _ if message.contains("recursion") => "; it is nested deeper than the limit of 64 levels",
-        _ if written.contains(['“', '”', '‘', '’', '«', '„']) => {
+        _ if source.contains(['“', '”', '‘', '’', '«', '„']) => {
             "; use straight quotes (\"), not curly ones"
         }
-        _ if written.contains('\u{a0}') => {
+        _ if source.contains('\u{a0}') => {
             "; the line has a no-break space, so type its spaces again"
         }
-        _ if written.contains("NaN") || written.contains("Infinity") => {
+        _ if source.contains("NaN") || source.contains("Infinity") => {
             "; write a number there, or leave the key out"
         }
-        _ if written.contains("//") || written.contains("/*") => {
+        _ if source.contains("//") || source.contains("/*") => {
             "; take the comment out (TOML's begin with #, JSON has none)"
         }
         _ if message.contains("trailing comma") => {
             "; take out the comma before the closing bracket"
         }
-        _ if message.contains("quoted,")
-            || message.contains("number")
-            || message.contains("float") =>
-        {
+        _ if ["quoted,", "number", "float"].iter().any(|word| message.contains(word)) => {
             "; dice and formulas need quotes, like \"2d6+3\""
         }
         _ if message.contains("unquoted key") => "; put a key that is not plain ASCII in quotes",
         _ => "",
     };
-    anyhow!("line {line}: {message}{cure}. It reads: {}", shortened(written))
+    anyhow!("line {line}: {message}{hint}. It reads: {}", shortened(source))
 }
 
 fn mismatch(line: Option<usize>, path: &serde_path_to_error::Path, message: &str) -> anyhow::Error {
@@ -129,17 +154,17 @@ fn mismatch(line: Option<usize>, path: &serde_path_to_error::Path, message: &str
     anyhow!("{line}{field}{}", reworded(message))
 }
 
-/// serde's own messages in a user's words, with the nearest known key for an unknown one.
+/// Rewrites a serde message in a user's terms, and suggests the nearest key for an unknown one.
 pub fn reworded(message: &str) -> String {
-    for (theirs, ours) in [("unknown field `", "key"), ("unknown variant `", "word")] {
+    for (prefix, noun) in [("unknown field `", "key"), ("unknown variant `", "word")] {
         if let Some((word, known)) =
-            message.strip_prefix(theirs).and_then(|rest| rest.rsplit_once("`, expected"))
+            message.strip_prefix(prefix).and_then(|rest| rest.rsplit_once("`, expected"))
         {
             let known: Vec<_> =
                 known.split('`').skip(1).step_by(2).filter(|key| *key != "$schema").collect();
             let meant = super::headers::key_for(word).filter(|key| known.contains(key));
             return format!(
-                "unknown {ours} \"{}\"; {}",
+                "unknown {noun} \"{}\"; {}",
                 shortened(word),
                 Suggestion::of(meant.unwrap_or(word), known)
             );
@@ -154,8 +179,8 @@ pub fn reworded(message: &str) -> String {
     if message == "wanted string or table" || message.starts_with("wanted exactly 1 element") {
         return "there should be just one word here, in quotes".into();
     }
-    let Some((found, wanted)) = message.rsplit_once(", expected ") else { return message.into() };
-    let wanted = match wanted {
+    let Some((found, expected)) = message.rsplit_once(", expected ") else { return message.into() };
+    let expected = match expected {
         "a sequence" => {
             "a list; in TOML, head each of its tables with double brackets, like [[combatants]]"
         }
@@ -168,13 +193,12 @@ pub fn reworded(message: &str) -> String {
     };
     let found = found.trim_start_matches("invalid type: ").trim_start_matches("invalid value: ");
     let found = found.replace("sequence", "a list").replace("string", "text").replace('`', "");
-    format!(
-        "found {}, where there should be {wanted}",
-        if found == "map" { "a table".into() } else { shortened(&found) }
-    )
+    let found = if found == "map" { "a table".into() } else { shortened(&found) };
+    format!("found {found}, where there should be {expected}")
 }
 
-/// The line of a field in TOML or, if it is not written, of the nearest table around it.
+/// The line of a field in a TOML text. For an absent field, the line of the nearest enclosing
+/// table.
 pub fn toml_line(text: &str, field: &Field) -> Option<usize> {
     let root = DeValue::Table(DeTable::parse(text).ok()?.into_inner());
     let (mut value, mut offset) = (&root, None);

@@ -1,8 +1,8 @@
-//! The names that people give to a roster's columns.
+//! Maps the headers that people give to a roster's columns to scenario keys.
 
 use crate::scenario::problem::{nearest, shortened};
 
-/// Each key, then the other headers that people give its column.
+/// Each row is a scenario key followed by its synonyms.
 #[rustfmt::skip]
 const HEADERS: &[&[&str]] = &[
     &["name", "combatant", "character", "creature", "monster", "unit", "character_name", "имя", "название", "персонаж", "боец"],
@@ -27,7 +27,7 @@ const HEADERS: &[&[&str]] = &[
     &["notes", "note", "comment", "comments", "заметки", "примечание"],
 ];
 
-/// Each key, then headers that mean it in some games and a stat in others.
+/// Each row is a scenario key followed by headers that mean it in some games and a stat in others.
 #[rustfmt::skip]
 const LOOKALIKES: &[&[&str]] = &[
     &["to_hit", "attack", "atk", "att", "attack_mod", "attack_modifier", "attack_roll", "atk_bonus", "atk_mod", "to_hit_bonus", "атака", "атк"],
@@ -41,7 +41,7 @@ const LOOKALIKES: &[&[&str]] = &[
     &["count", "amount", "copies"],
 ];
 
-/// "Hit Points (max)" as `hit_points`.
+/// Normalizes a header: "Hit Points (max)" becomes `hit_points`.
 pub fn as_key(header: &str) -> String {
     let header = header.split(['(', '[']).next().unwrap_or_default().to_lowercase();
     header
@@ -51,9 +51,9 @@ pub fn as_key(header: &str) -> String {
         .join("_")
 }
 
-/// Whether two keys differ at most in where their words are parted, as `maxhp` and `max_hp` do.
-pub fn same_letters(one: &str, other: &str) -> bool {
-    one.chars().filter(|c| *c != '_').eq(other.chars().filter(|c| *c != '_'))
+/// Compares two keys, ignoring underscores, so that `maxhp` equals `max_hp`.
+pub fn same_letters(a: &str, b: &str) -> bool {
+    a.chars().filter(|c| *c != '_').eq(b.chars().filter(|c| *c != '_'))
 }
 
 fn key_in(table: &[&[&'static str]], header: &str) -> Option<&'static str> {
@@ -62,12 +62,12 @@ fn key_in(table: &[&[&'static str]], header: &str) -> Option<&'static str> {
     names.map(|names| names[0])
 }
 
-/// The scenario key that a header stands for, also in camelCase.
+/// The scenario key that a header stands for, however its words are separated.
 pub fn key_for(header: &str) -> Option<&'static str> {
     key_in(HEADERS, header)
 }
 
-/// The key of a header that can be nothing else. One whose words are run together may be a stat.
+/// The scenario key that a header matches exactly. An inexact match such as "maxhp" may be a stat.
 pub fn certain_key(header: &str) -> Option<&'static str> {
     let header = as_key(&shortened(header));
     HEADERS.iter().find(|names| names.contains(&header.as_str())).map(|names| names[0])
@@ -77,17 +77,19 @@ pub fn lookalike(header: &str) -> Option<&'static str> {
     key_in(LOOKALIKES, header)
 }
 
-/// The key that a header hints at: as a whole, or by one word, as "Attack 1 damage" does.
+/// The key that a header suggests, as a whole or by one of its words, as in "Attack 1 damage".
 pub fn hinted_key(header: &str) -> Option<&'static str> {
-    let is_telling = |key: &&str| ["team", "health", "initiative", "armor", "damage"].contains(key);
-    let by_a_word = || as_key(&shortened(header)).rsplit('_').filter_map(key_for).find(is_telling);
-    key_for(header).or(lookalike(header)).or_else(by_a_word)
+    let is_distinctive =
+        |key: &&str| ["team", "health", "initiative", "armor", "damage"].contains(key);
+    let by_word =
+        || as_key(&shortened(header)).rsplit('_').filter_map(key_for).find(is_distinctive);
+    key_for(header).or(lookalike(header)).or_else(by_word)
 }
 
-/// The key that an unknown header is one slip away from, among those that have no column.
+/// The key, among those not yet `taken`, that is one typo away from an unknown header.
 pub fn mistyped_key(header: &str, taken: &[&str]) -> Option<&'static str> {
     let key = as_key(&shortened(header));
     let absent = HEADERS.iter().map(|names| names[0]);
-    nearest(&key, absent.filter(|ours| ours.len() > 4 && !taken.contains(ours)))
-        .filter(|ours| key != "attack" && strsim::damerau_levenshtein(&key, ours) == 1)
+    nearest(&key, absent.filter(|known| known.len() > 4 && !taken.contains(known)))
+        .filter(|known| key != "attack" && strsim::damerau_levenshtein(&key, known) == 1)
 }

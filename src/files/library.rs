@@ -1,12 +1,13 @@
-//! Libraries: the built-in ones and files, and the libraries that those name in turn.
+//! Loads a scenario's libraries, built-in or from files, and the libraries that those name.
 
 use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, OnceLock};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::draft::{Draft, Format};
-use super::text::{decode, read_bytes};
+use super::draft::Draft;
+use crate::files::document::Format;
+use crate::files::text::{decode, read_bytes};
 use crate::scenario::Scenario;
 use crate::scenario::problem::{Fault, Field, Suggestion};
 use crate::scenario::shapes::Several;
@@ -19,7 +20,7 @@ macro_rules! libraries {
     };
 }
 
-/// Names and texts.
+/// Each library's name and text.
 pub const BUILT_IN: &[(&str, &str)] = &libraries!(
     "d20",
     "d20/conditions",
@@ -33,51 +34,52 @@ pub const BUILT_IN: &[(&str, &str)] = &libraries!(
 const MOST_LIBRARIES: usize = 64;
 
 impl Draft {
-    /// Takes in all that its libraries hold, so that it needs none. `path` is its own.
+    /// Merges in every library, so that the scenario needs none. `path` is the scenario's own file.
     pub fn take_libraries(&mut self, path: &Path) -> Result<()> {
-        let mut gatherer = Gatherer { open: vec![whole(path)], read: Vec::new() };
-        gatherer.gather(self, path, false)
+        let mut loader = Gatherer { open: vec![whole(path)], read: Vec::new() };
+        loader.gather(self, path, false)
     }
 
-    /// Whatever files there are.
+    /// Merges in the built-in d20 library, even if a file has that name.
     pub fn take_d20(&mut self) -> Result<()> {
         self.scenario.library = Several::one(D20.into());
         Gatherer { open: Vec::new(), read: Vec::new() }.gather(self, Path::new(""), true)
     }
 }
 
-/// The built-in library with its creatures, read when it is first asked for.
+/// The d20 library with its creatures, parsed on first use.
 pub fn d20() -> &'static Scenario {
     static LIBRARY: LazyLock<Scenario> = LazyLock::new(|| {
         let mut draft = Draft::empty();
-        // A test holds that it can be read.
+        // This cannot fail: a test checks that the library parses.
         let _ = draft.take_d20();
         Scenario { combatants: draft.creatures, ..draft.scenario }
     });
     &LIBRARY
 }
 
-/// The same for every way of writing one file's path.
+/// Makes different spellings of one path compare equal.
 fn whole(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or(path.into())
 }
 
 struct Gatherer {
-    /// Those that are being read, each named by the one before.
+    /// The chain of libraries that are being loaded, to detect a cycle.
     open: Vec<PathBuf>,
     read: Vec<PathBuf>,
 }
 
 impl Gatherer {
-    /// Of two namesakes the first stands.
+    /// If two libraries define one name, the first wins.
     fn gather(&mut self, draft: &mut Draft, path: &Path, is_built_in: bool) -> Result<()> {
         let field = Field::default().key("library");
         for name in std::mem::take(&mut draft.scenario.library).iter() {
             let file = path.parent().unwrap_or(Path::new("")).join(name);
+            let is_shadowed = !is_built_in && file.is_file();
             let built_in = BUILT_IN
                 .iter()
-                .position(|it| it.0.eq_ignore_ascii_case(name) && (is_built_in || !file.is_file()));
-            let file = built_in.map_or(file, |at| BUILT_IN[at].0.into());
+                .position(|(known, _)| known.eq_ignore_ascii_case(name) && !is_shadowed);
+            let file = built_in.map_or(file, |index| BUILT_IN[index].0.into());
             let fault = self
                 .circle_to(&file)
                 .or_else(|| unknown(name, &file).filter(|_| built_in.is_none()));
@@ -104,25 +106,25 @@ impl Gatherer {
 
     fn circle_to(&self, file: &Path) -> Option<Fault> {
         let first = self.open.iter().position(|open| *open == whole(file))?;
-        let circle = self.open[first..].iter().chain([&self.open[first]]);
+        let cycle = self.open[first..].iter().chain([&self.open[first]]);
         let names: Vec<_> =
-            circle.map(|it| it.file_name().unwrap_or_default().to_string_lossy()).collect();
+            cycle.map(|path| path.file_name().unwrap_or_default().to_string_lossy()).collect();
         Some(Fault::Loop(names.join(" -> ")))
     }
 }
 
-/// With the nearest of the built-in ones and the files beside it.
+/// The fault for a missing file. It suggests a built-in library or a file in the same folder.
 fn unknown(name: &str, file: &Path) -> Option<Fault> {
     if file.exists() {
         return None;
     }
     let folder = file.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let beside = folder.read_dir().into_iter().flatten().flatten().take(1_000);
-    let beside =
-        beside.map(|it| Path::new(name).with_file_name(it.file_name()).display().to_string());
-    let beside: Vec<_> =
-        beside.filter(|it| it.ends_with(".toml") || it.ends_with(".json")).collect();
-    let known = BUILT_IN.iter().map(|it| it.0).chain(beside.iter().map(String::as_str));
+    let siblings = folder.read_dir().into_iter().flatten().flatten().take(1_000);
+    let siblings: Vec<_> = siblings
+        .map(|sibling| Path::new(name).with_file_name(sibling.file_name()).display().to_string())
+        .filter(|path| path.ends_with(".toml") || path.ends_with(".json"))
+        .collect();
+    let known = BUILT_IN.iter().map(|(name, _)| *name).chain(siblings.iter().map(String::as_str));
     Some(Fault::Unknown {
         what: "library",
         word: name.into(),
@@ -130,15 +132,15 @@ fn unknown(name: &str, file: &Path) -> Option<Fault> {
     })
 }
 
-/// A party and its foes may both need one, so it is read only once.
-fn read_built_in(at: usize) -> Result<Draft> {
-    static READ: [OnceLock<Draft>; BUILT_IN.len()] = [const { OnceLock::new() }; BUILT_IN.len()];
-    let (name, text) = BUILT_IN[at];
-    match READ[at].get() {
-        Some(draft) => Ok(draft.clone()),
-        None => Draft::read(Path::new(name), Format::Toml, text)
-            .inspect(|it| _ = READ[at].set(it.clone())),
+/// Cached, because both the party and its enemies may need the same library.
+fn read_built_in(index: usize) -> Result<Draft> {
+    static CACHE: [OnceLock<Draft>; BUILT_IN.len()] = [const { OnceLock::new() }; BUILT_IN.len()];
+    if let Some(draft) = CACHE[index].get() {
+        return Ok(draft.clone());
     }
+    let (name, text) = BUILT_IN[index];
+    let draft = Draft::read(Path::new(name), Format::Toml, text)?;
+    Ok(CACHE[index].get_or_init(|| draft).clone())
 }
 
 fn read(file: &Path) -> Result<Draft> {

@@ -1,12 +1,16 @@
-//! Everything that is read from or written to a file.
+//! Reads and writes our own files, and loads a fight from them.
 
 pub mod atomic;
+pub mod bestiary;
+pub mod bestiary_toml;
 pub mod built_in;
+pub mod catalog;
 pub mod document;
 pub mod draft;
 pub mod headers;
 pub mod library;
 pub mod library_pages;
+pub mod load;
 pub mod page;
 pub mod roster;
 pub mod save;

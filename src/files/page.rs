@@ -1,27 +1,27 @@
-//! Writing a report's page.
+//! Writes an HTML report, without overwriting a file of another kind.
 
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
 use super::atomic::Claim;
-use super::text::read_bytes;
+use crate::files::text::read_bytes;
 
 fn failure(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
 
-/// `--html fight.toml` is an easy slip, and must not cost the scenario.
+/// Refuses to replace anything but a page, so that a mistyped `--html fight.toml` loses nothing.
 pub fn check(path: &Path) -> Result<()> {
-    let named_so = path.extension().is_some_and(|ending| {
-        ending.eq_ignore_ascii_case("html") || ending.eq_ignore_ascii_case("htm")
+    let has_html_extension = path.extension().is_some_and(|extension| {
+        extension.eq_ignore_ascii_case("html") || extension.eq_ignore_ascii_case("htm")
     });
     let is_page = || {
         read_bytes(path)
             .is_ok_and(|bytes| bytes.is_empty() || bytes.starts_with(b"<!doctype html>"))
     };
     ensure!(
-        !path.exists() || path.is_file() && (named_so || is_page()),
+        !path.exists() || path.is_file() && (has_html_extension || is_page()),
         "{}: something that is no page is there; choose another name",
         failure(path)
     );
@@ -30,6 +30,6 @@ pub fn check(path: &Path) -> Result<()> {
 
 pub fn write(path: &Path, page: &str) -> Result<()> {
     Claim::take(path)
-        .and_then(|claim| claim.write(&claim.path, page.as_bytes()))
+        .and_then(|file| file.write(&file.path, page.as_bytes()))
         .with_context(|| failure(path))
 }

@@ -1,14 +1,14 @@
-//! The user's shelf: bestiaries that are named once, and then always at hand.
+//! The user's shelf: bestiaries that are installed once and then available to every command.
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use etcetera::BaseStrategy;
 
 use super::atomic::{Claim, with_ending};
-use crate::import::Bestiary;
+use super::bestiary::Bestiary;
 use crate::scenario::model::{is_same_name, written};
-use crate::scenario::problem::{Suggestion, shortened};
+use crate::scenario::problem::{Fault, Suggestion, shortened};
 
 const ENDING: &str = "bestiary";
 const LONGEST_NAME: usize = 40;
@@ -31,19 +31,21 @@ pub fn folder() -> Result<PathBuf> {
     Ok(home.join("bestiaries"))
 }
 
-/// In the order of their names, which is that in which they are searched.
+/// Sorted by name, which is the order in which they are searched.
 pub fn all() -> Vec<Shelved> {
-    let files = folder().ok().and_then(|it| it.read_dir().ok()).into_iter().flatten().flatten();
-    let paths =
-        files.map(|file| file.path()).filter(|it| it.extension().is_some_and(|it| it == ENDING));
+    let files =
+        folder().ok().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
+    let paths = files
+        .map(|file| file.path())
+        .filter(|path| path.extension().is_some_and(|found| found == ENDING));
     let shelved = |path: PathBuf| Some(Shelved { name: path.file_stem()?.to_str()?.into(), path });
     let mut all: Vec<_> = paths.filter_map(shelved).collect();
-    all.sort_by_key(|it| it.name.to_lowercase());
+    all.sort_by_key(|file| file.name.to_lowercase());
     all
 }
 
 fn find(name: &str) -> Option<Shelved> {
-    all().into_iter().find(|it| is_same_name(&it.name, name))
+    all().into_iter().find(|file| is_same_name(&file.name, name))
 }
 
 pub fn check_name(name: &str) -> Result<()> {
@@ -56,16 +58,19 @@ pub fn check_name(name: &str) -> Result<()> {
     Ok(())
 }
 
-/// Another tool's file is kept as it is, so that a later release can read more of it. One of ours is
-/// kept with what its libraries gave it. Returns where an earlier one of that name now is.
+/// Stores another tool's file unchanged, so that a later release can read more of it. One of ours
+/// is stored with its libraries merged in. Returns the backup of an earlier file of that name.
 pub fn add(name: &str, bestiary: &Bestiary, bytes: &[u8]) -> Result<Option<PathBuf>> {
-    let earlier = find(name).map(|it| it.path);
+    let earlier = find(name).map(|file| file.path);
     let path = earlier.clone().unwrap_or(folder()?.join(format!("{}.{ENDING}", name.trim())));
-    let own = (!bestiary.is_foreign).then(|| written(&bestiary.creatures).to_string());
+    let own = (!bestiary.is_imported).then(|| written(&bestiary.creatures).to_string());
     let write = || {
-        let (claim, backup) = (Claim::take(&path)?, earlier.map(|it| with_ending(&it, ".old")));
-        backup.iter().try_for_each(|backup| claim.write(backup, &std::fs::read(&path)?))?;
-        claim.write(&claim.path, own.as_ref().map_or(bytes, String::as_bytes)).map(|()| backup)
+        let file = Claim::take(&path)?;
+        let backup = earlier.map(|path| with_ending(&path, ".old"));
+        if let Some(backup) = &backup {
+            file.write(backup, &std::fs::read(&path)?)?;
+        }
+        file.write(&file.path, own.as_ref().map_or(bytes, String::as_bytes)).map(|()| backup)
     };
     write().with_context(|| {
         format!("{} cannot be written; set TURNORDER_HOME to a folder that can", path.display())
@@ -78,8 +83,19 @@ pub fn remove(name: &str) -> Result<()> {
         bail!(
             "the shelf has no \"{}\"; {}",
             shortened(name),
-            Suggestion::of(name, all.iter().map(|it| it.name.as_str()))
+            Suggestion::of(name, all.iter().map(|file| file.name.as_str()))
         );
     };
     std::fs::remove_file(&path).with_context(|| path.display().to_string())
+}
+
+/// Adds a hint to the error for an unknown creature. If the shelf is empty, the user most likely
+/// wants a monster of the SRD.
+pub fn with_srd_hint(fault: &Fault, error: anyhow::Error) -> anyhow::Error {
+    match fault {
+        Fault::Unknown { what: "creature", .. } if all().is_empty() => anyhow!(
+            "{error}\nThe shelf is empty. This puts the SRD's monsters on it:\n{HOW_TO_FETCH_THE_SRD}"
+        ),
+        _ => error,
+    }
 }

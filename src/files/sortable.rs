@@ -1,9 +1,9 @@
-//! What `sort` is given: bare numbers, or a table and the columns to go by.
+//! Parses the input of `turnorder sort`: bare numbers, or a table and the columns to sort by.
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::headers::key_for;
-use super::table::{Expectation, Row, Table, number};
+use crate::files::headers::key_for;
+use crate::files::table::{Expectation, Row, Table, number};
 use crate::scenario::problem::{Suggestion, shortened};
 
 const MOST_ROWS: usize = 10_000;
@@ -11,34 +11,34 @@ const TOO_MANY: &str =
     "there are more than the limit of 10,000 rows, as the gnome sort is quadratic";
 
 pub struct Item {
-    /// As they were written.
+    /// The cells exactly as they were written.
     pub cells: Vec<String>,
     pub key: f64,
 }
 
 #[derive(Default)]
 pub struct Sortable {
-    /// Empty for bare numbers, and for a table that has none.
+    /// Empty for bare numbers, and for a table with no header.
     pub header: Vec<String>,
-    /// The line of a top row that could be a header or not, so that `header` is a guess.
+    /// The line of the top row, if it was a guess whether that row is a header.
     pub doubtful_line: Option<usize>,
-    /// Lines that might be rows, and are not sorted: totals, and a title where there is no header.
+    /// The lines that might be rows but are not sorted: totals, and a title above a headless table.
     pub left_out: Vec<usize>,
-    /// The key is a mean, and so stands in no cell.
+    /// Whether the key is the mean of several columns, and so appears in no cell.
     pub is_mean: bool,
     pub items: Vec<Item>,
 }
 
 fn value(cell: &str) -> Result<f64> {
-    let cure = if cell.is_empty() {
+    let hint = if cell.is_empty() {
         "the cell is empty; fill it in".into()
     } else {
         format!("\"{}\" is no number; write it like 4 or 4.5", shortened(cell))
     };
-    number(cell)?.ok_or_else(|| anyhow!(cure))
+    number(cell)?.ok_or_else(|| anyhow!(hint))
 }
 
-/// One comma in a word is a decimal comma; several make a list.
+/// Splits a line into numbers. One comma in a word is a decimal comma, and several are separators.
 fn words(line: &str) -> impl Iterator<Item = &str> {
     let words =
         line.split(|c: char| c.is_whitespace() || c == ';').map(|word| word.trim_matches(','));
@@ -49,9 +49,11 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
 
 impl Sortable {
     pub fn of_numbers(text: &str) -> Result<Self> {
-        let numbered =
-            text.lines().zip(1..).flat_map(|(line, at)| words(line).map(move |word| (word, at)));
-        let place = |line| {
+        let numbered = text
+            .lines()
+            .zip(1..)
+            .flat_map(|(line, number)| words(line).map(move |word| (word, number)));
+        let location = |line| {
             if text.trim_end().contains('\n') {
                 format!("line {line}")
             } else {
@@ -59,18 +61,19 @@ impl Sortable {
             }
         };
         let items = numbered.take(MOST_ROWS + 1).map(|(word, line)| {
-            Ok(Item { cells: vec![word.into()], key: value(word).with_context(|| place(line))? })
+            Ok(Item { cells: vec![word.into()], key: value(word).with_context(|| location(line))? })
         });
         let items: Vec<_> = items.collect::<Result<_>>()?;
         ensure!(items.len() <= MOST_ROWS, TOO_MANY);
         Ok(Self { items, ..Self::default() })
     }
 
-    /// Text that begins with a line of numbers is no table. `headed` is `None` if the user has not said.
-    pub fn of_text(text: &str, by: &[String], headed: Option<bool>) -> Result<Self> {
+    /// Text whose first line is all numbers is not a table. `has_header` is `None` if the user has
+    /// not said.
+    pub fn of_text(text: &str, by: &[String], has_header: Option<bool>) -> Result<Self> {
         let first = text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
         let is_bare = words(first).take(100).all(is_number);
-        if by.is_empty() && is_bare && headed != Some(true) {
+        if by.is_empty() && is_bare && has_header != Some(true) {
             return Self::of_numbers(text);
         }
         ensure!(
@@ -79,30 +82,40 @@ impl Sortable {
         );
         let mut table = read_table(text, true)?;
         let doubtful_line =
-            (headed.is_none() && may_be_a_row(&table, by)).then_some(table.header.line);
-        let headed = headed.unwrap_or_else(|| doubtful_line.is_none() || looks_like_labels(&table));
+            (has_header.is_none() && may_be_a_row(&table, by)).then_some(table.header.line);
+        let has_header =
+            has_header.unwrap_or_else(|| doubtful_line.is_none() || looks_like_labels(&table));
         let mut left_out = Vec::new();
-        if !headed {
+        if !has_header {
             table = read_table(text, false)?;
-            table.header.cells = (1..=table.header.cells.len()).map(|at| at.to_string()).collect();
+            table.header.cells =
+                (1..=table.header.cells.len()).map(|index| index.to_string()).collect();
             let above = text.lines().zip(1..table.header.line);
-            left_out.extend(above.filter(|it| it.0.contains(char::is_alphanumeric)).map(|it| it.1));
+            left_out.extend(
+                above
+                    .filter(|(text, _)| text.contains(char::is_alphanumeric))
+                    .map(|(_, line)| line),
+            );
         }
-        // Higher up, "Total" is as likely to be somebody's name.
+        // Only the last row can be totals. Higher up, "Total" may be somebody's name.
         left_out.extend(table.rows.pop_if(|row| row.is_total()).map(|row| row.line));
         let as_written = |row: &Row| -> Vec<String> {
-            let cell = |at| row.written.get(at).unwrap_or_default().into();
+            let cell = |index| row.written.get(index).unwrap_or_default().into();
             (0..table.header.cells.len()).map(cell).collect()
         };
         let columns = columns(&table, by)?;
         let item = |row: &Row| {
-            let cell = |at: &usize| {
-                value(row.cell(*at)).with_context(|| {
-                    format!("line {}, column \"{}\"", row.line, shortened(table.header.cell(*at)))
+            let cell = |index: &usize| {
+                value(row.cell(*index)).with_context(|| {
+                    format!(
+                        "line {}, column \"{}\"",
+                        row.line,
+                        shortened(table.header.cell(*index))
+                    )
                 })
             };
             let mean = columns.iter().map(cell).sum::<Result<f64>>()? / columns.len() as f64;
-            // Equal means must tie, in whatever order their marks were added.
+            // Round, so that equal means tie whatever the order in which their values were added.
             let key = if columns.len() > 1 && mean.abs() < 1e6 {
                 (mean * 1e9).round() / 1e9
             } else {
@@ -113,7 +126,7 @@ impl Sortable {
         Ok(Self {
             items: table.rows.iter().map(item).collect::<Result<_>>()?,
             is_mean: columns.len() > 1,
-            header: if headed { as_written(&table.header) } else { Vec::new() },
+            header: if has_header { as_written(&table.header) } else { Vec::new() },
             doubtful_line,
             left_out,
         })
@@ -130,7 +143,7 @@ fn is_document(text: &str) -> bool {
             && serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok()
 }
 
-fn read_table(text: &str, headed: bool) -> Result<Table> {
+fn read_table(text: &str, has_header: bool) -> Result<Table> {
     // A title is narrower than the table under it.
     let header = &|rows: &[Row]| {
         let widest = rows.iter().map(Row::filled).max()?;
@@ -142,52 +155,52 @@ fn read_table(text: &str, headed: bool) -> Result<Table> {
         most_rows: MOST_ROWS,
         too_many: TOO_MANY,
         ragged: false,
-        headed,
+        headed: has_header,
     };
     Table::read(text, &expected)
 }
 
-/// Whether the top row has numbers wherever the others do, and `--by` names no column by it.
+/// Whether the top row may be data: it has numbers where the others do, and `--by` names no header.
 fn may_be_a_row(table: &Table, by: &[String]) -> bool {
     let top = &table.header.cells;
-    let heads_numbers = |(at, cell): (usize, &String)| {
-        let mut below = table.rows.iter().map(|row| row.cell(at)).filter(|it| !it.is_empty());
+    let labels_numbers = |(index, cell): (usize, &String)| {
+        let mut below =
+            table.rows.iter().map(|row| row.cell(index)).filter(|cell| !cell.is_empty());
         !cell.is_empty()
             && !is_number(cell)
             && below.next().is_some_and(is_number)
             && below.all(is_number)
     };
-    let is_place = |name: &str| name.trim().parse().is_ok_and(|at| (1..=top.len()).contains(&at));
+    let is_position =
+        |name: &str| name.trim().parse().is_ok_and(|index| (1..=top.len()).contains(&index));
     top.iter().any(|cell| is_number(cell))
-        && !top.iter().enumerate().any(heads_numbers)
-        && by.iter().flat_map(|name| name.split("..")).all(is_place)
+        && !top.iter().enumerate().any(labels_numbers)
+        && by.iter().flat_map(|name| name.split("..")).all(is_position)
 }
 
-/// Columns may be headed by numbers: "Name,7,14", "Pupil,1,2,3", or years over other figures.
+/// Whether a top row with numbers is still a header: "Name,7,14", "Pupil,1,2,3", or a row of years.
 fn looks_like_labels(table: &Table) -> bool {
-    let whole =
-        |row: &Row| -> Vec<u32> { row.cells.iter().filter_map(|it| it.parse().ok()).collect() };
+    let integers =
+        |row: &Row| -> Vec<u32> { row.cells.iter().filter_map(|cell| cell.parse().ok()).collect() };
     let are_years = |row: &Row| {
-        !whole(row).is_empty() && whole(row).iter().all(|year| (1900..=2100).contains(year))
+        !integers(row).is_empty() && integers(row).iter().all(|year| (1900..=2100).contains(year))
     };
-    let top = whole(&table.header);
+    let top = integers(&table.header);
     key_for(table.header.cell(0)) == Some("name")
         || top.len() > 2 && top.iter().copied().eq(1..=top.len() as u32)
         || are_years(&table.header) && !table.rows.iter().any(are_years)
 }
 
-/// By name, by number from 1, or as `first..last`. With none given, the only column of numbers.
+/// Resolves `--by`: names, numbers from 1, or `first..last`. The default is the only numeric
+/// column.
 fn columns(table: &Table, by: &[String]) -> Result<Vec<usize>> {
     let header = &table.header.cells;
     let find = |name: &str| {
         let named =
             header.iter().position(|cell| cell.to_lowercase() == name.trim().to_lowercase());
-        let numbered = name
-            .trim()
-            .parse::<usize>()
-            .ok()
-            .filter(|at| (1..=header.len()).contains(at))
-            .map(|at| at - 1);
+        let number = name.trim().parse::<usize>().ok();
+        let numbered =
+            number.filter(|number| (1..=header.len()).contains(number)).map(|number| number - 1);
         named.or(numbered).ok_or_else(|| {
             anyhow!(
                 "there is no column \"{name}\"; {}",
@@ -204,7 +217,8 @@ fn columns(table: &Table, by: &[String]) -> Result<Vec<usize>> {
     }
     if by.is_empty() {
         columns.extend(
-            (0..header.len()).filter(|at| table.rows.iter().any(|row| is_number(row.cell(*at)))),
+            (0..header.len())
+                .filter(|index| table.rows.iter().any(|row| is_number(row.cell(*index)))),
         );
         if columns.is_empty() && header.len() == 1 {
             bail!(

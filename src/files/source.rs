@@ -1,37 +1,41 @@
-//! A SOURCE: a scenario file, a save, or the name of a built-in scenario.
+//! Opens a SOURCE argument: a scenario file, a save, or the name of a built-in scenario.
 
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
 
+use super::bestiary::Bestiary;
 use super::built_in;
-use super::draft::{AS_A_BESTIARY, Draft, Format};
+use super::draft::{AS_A_BESTIARY, Draft};
 use super::save::Save;
-use super::text::{Text, read_bytes, read_stream};
-use crate::import::Bestiary;
+use crate::files::document::Format;
+use crate::files::text::{Text, read_file_or_stdin};
 use crate::scenario::problem::nearest;
 
 pub enum Source {
     Scenario(Box<Draft>),
-    /// With the file as it was read.
+    /// The save, and the bytes of its file.
     Save(Box<Save>, Vec<u8>),
 }
 
 impl Source {
-    /// A file of that name comes before a built-in one; `-` is standard input.
+    /// A file takes priority over a built-in scenario of the same name. `-` is standard input.
     pub fn open(path: &Path) -> Result<Self> {
         let name = path.display().to_string();
         let bytes = match built_in::find(&name) {
             Some(text) if !path.is_file() => Ok(text.into()),
-            _ if name == "-" => read_stream(std::io::stdin()),
-            _ if !path.exists() && path.extension().is_none() && path.components().count() == 1 => {
-                let cure = nearest(&name, built_in::names()).map_or_else(
+            _ if name != "-"
+                && !path.exists()
+                && path.extension().is_none()
+                && path.components().count() == 1 =>
+            {
+                let hint = nearest(&name, built_in::names()).map_or_else(
                     || format!("those are: {}", built_in::names().collect::<Vec<_>>().join(", ")),
                     |near| format!("did you mean \"{near}\"?"),
                 );
-                Err(anyhow!("there is no such file, and no built-in scenario of that name; {cure}"))
+                Err(anyhow!("there is no such file, and no built-in scenario of that name; {hint}"))
             }
-            _ => read_bytes(path),
+            _ => read_file_or_stdin(path),
         };
         bytes.and_then(|bytes| Self::read(path, bytes)).context(name)?.with_libraries(path)
     }
@@ -48,7 +52,7 @@ impl Source {
         Self::Scenario(Draft::empty().into())
     }
 
-    /// Whatever files there are.
+    /// Opens a built-in scenario, even if a file has that name.
     pub fn built_in(name: &str) -> Result<Self> {
         let path = Path::new(name);
         Self::read(path, built_in::find(name).unwrap_or_default().into())?.with_libraries(path)
@@ -70,14 +74,14 @@ impl Source {
     }
 }
 
-/// What a file that failed as a scenario is instead, and what it is good for.
+/// A better error for a file that is not a scenario because it is a log or a bestiary.
 fn another_kind(format: Format, text: &str) -> Option<anyhow::Error> {
     if text.starts_with(r#"{"event":"#) {
         return Some(anyhow!(
             "it is the log of a battle, not a scenario; give the scenario that it came from, or a save"
         ));
     }
-    let bestiary = Bestiary::foreign(format, text).ok()??;
+    let bestiary = Bestiary::import(format, text).ok()??;
     let name = &bestiary.creatures.combatants.first()?.name;
     Some(anyhow!("it is a bestiary, not a scenario; {}", AS_A_BESTIARY.replace("NAME", name)))
 }

@@ -1,4 +1,4 @@
-//! Tables as spreadsheets export them: any separator, a title above the header, empty rows.
+//! Parses tables as spreadsheets export them, with any separator, title rows and empty rows.
 
 use anyhow::{Result, anyhow, bail};
 
@@ -6,20 +6,20 @@ use crate::scenario::problem::shortened;
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 const MOST_COLUMNS: usize = 1_000;
-/// A spreadsheet may export all its columns and rows, however empty.
+/// A spreadsheet may export all of its columns, even the empty ones.
 const SHEET_COLUMNS: usize = 16_385;
 const MOST_LINES: usize = 2_000_000;
 const LONGEST_ROW: usize = 1 << 20;
-/// How far down a header is looked for.
+/// How many rows are searched for the header.
 const OPENING_ROWS: usize = 50;
 const TOTALS: [&str; 7] = ["total", "totals", "subtotal", "grand total", "sum", "итого", "всего"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
     pub line: usize,
-    /// Cleaned, for reading.
+    /// The cells, cleaned for parsing.
     pub cells: Vec<String>,
-    /// As they were, for writing out again.
+    /// The cells unchanged, for writing out again.
     pub written: csv::StringRecord,
 }
 
@@ -28,7 +28,7 @@ impl Row {
         self.cells.get(column).map_or("", String::as_str)
     }
 
-    /// How a message names a column of this header.
+    /// The name of a column in messages, if this row is the header.
     pub fn title(&self, column: usize) -> String {
         match self.cell(column) {
             "" => format!("#{}", column + 1),
@@ -36,7 +36,7 @@ impl Row {
         }
     }
 
-    /// Whether it begins like a row of sums.
+    /// Whether the first filled cell is a word such as "Total".
     pub fn is_total(&self) -> bool {
         let first = self.cells.iter().find(|cell| !cell.is_empty()).map_or("", String::as_str);
         let word = shortened(first.split(['(', '[']).next().unwrap_or_default()).to_lowercase();
@@ -53,62 +53,57 @@ pub struct Table {
     pub rows: Vec<Row>,
 }
 
-/// How a reader knows its table.
 pub struct Expectation<'a> {
-    /// Which of the opening rows is the header.
+    /// Finds the header among the first rows.
     pub header: &'a dyn Fn(&[Row]) -> Option<usize>,
     pub no_header: &'a str,
     pub most_rows: usize,
     pub too_many: &'a str,
-    /// Whether a row with more cells than the header is left for the reader to deal with.
+    /// Whether a row may have more cells than the header. The caller must then deal with it.
     pub ragged: bool,
-    /// If not, the row that `header` finds is the first of the body as well.
+    /// If false, the row that `find_header` picks is also the first row of data.
     pub headed: bool,
 }
 
 impl Table {
-    pub fn read(text: &str, expected: &Expectation) -> Result<Self> {
+    pub fn read(text: &str, options: &Expectation) -> Result<Self> {
         let first = text.lines().next().unwrap_or_default().trim_matches(['"', ' ']);
-        let stated = first
-            .get(..4)
-            .filter(|head| head.eq_ignore_ascii_case("sep="))
-            .and_then(|_| first.as_bytes().get(4));
-        let separators = stated.map_or(&SEPARATORS[..], std::slice::from_ref);
-        let skipped = usize::from(stated.is_some());
+        let has_directive = first.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("sep="));
+        let declared = first.as_bytes().get(4).filter(|_| has_directive);
+        let separators = declared.map_or(&SEPARATORS[..], std::slice::from_ref);
+        let skipped = usize::from(declared.is_some());
         let (mut best, mut failure) = (None, None);
         for &separator in separators {
-            // What fails under one separator may be sound under another.
-            let opening: Vec<_> = rows(text, separator)
+            // An error with one separator does not matter if another separator works.
+            let first_rows: Vec<_> = rows(text, separator)
                 .take(skipped + OPENING_ROWS)
                 .map_while(|row| row.map_err(|error| _ = failure.get_or_insert(error)).ok())
                 .skip(skipped)
                 .collect();
-            let Some(at) = (expected.header)(&opening) else { continue };
-            let width = opening[at].cells.len();
-            let regular =
-                opening[at..].iter().filter(|row| width > 1 && row.cells.len() == width).count();
-            let fit = (opening[at].filled().min(2), regular, opening[at].filled());
-            if best.as_ref().is_none_or(|(best, _, _, _)| fit > *best) {
-                best = Some((fit, separator, at, opening[at].clone()));
+            let Some(index) = (options.header)(&first_rows) else { continue };
+            let width = first_rows[index].cells.len();
+            let regular = first_rows[index..]
+                .iter()
+                .filter(|row| width > 1 && row.cells.len() == width)
+                .count();
+            let score = (first_rows[index].filled().min(2), regular, first_rows[index].filled());
+            if best.as_ref().is_none_or(|(best, _, _, _)| score > *best) {
+                best = Some((score, separator, index, first_rows[index].clone()));
             }
         }
-        let Some((_, separator, at, header)) = best else {
-            return Err(failure.unwrap_or_else(|| anyhow!("{}", expected.no_header)));
+        let Some((_, separator, index, header)) = best else {
+            return Err(failure.unwrap_or_else(|| anyhow!("{}", options.no_header)));
         };
         let mut body = Vec::new();
-        // Pages of a printout repeat the header.
-        let is_repeated = |row: &Row| expected.headed && row.cells == header.cells;
+        // A printout repeats the header on every page.
+        let is_repeated = |row: &Row| options.headed && row.cells == header.cells;
         for row in rows(text, separator)
-            .skip(skipped + at + usize::from(expected.headed))
+            .skip(skipped + index + usize::from(options.headed))
             .filter(|row| !row.as_ref().is_ok_and(is_repeated))
         {
             let row = row?;
-            if let Some(extra) = row
-                .cells
-                .iter()
-                .skip(header.cells.len())
-                .find(|cell| !cell.is_empty() && !expected.ragged)
-            {
+            let mut beyond_header = row.cells.iter().skip(header.cells.len());
+            if let Some(extra) = beyond_header.find(|cell| !cell.is_empty() && !options.ragged) {
                 bail!(
                     "line {}: \"{}\" stands under no header; if a cell holds a '{}', put that cell in quotes",
                     row.line,
@@ -116,8 +111,8 @@ impl Table {
                     char::from(separator).escape_default(),
                 );
             }
-            if body.len() == expected.most_rows {
-                bail!("line {}: {}", row.line, expected.too_many);
+            if body.len() == options.most_rows {
+                bail!("line {}: {}", row.line, options.too_many);
             }
             body.push(row);
         }
@@ -125,7 +120,7 @@ impl Table {
     }
 }
 
-/// The rows that hold anything, comments aside.
+/// The rows that are neither empty nor comments.
 fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
     let mut reader = csv::ReaderBuilder::new()
         .has_headers(false)
@@ -162,14 +157,14 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
     })
 }
 
-/// Looks ahead of the reader, which would make room for a row of any size, and would take a quote
-/// that is never closed to hold all the rows below it.
+/// Checks the next row before the CSV reader sees it. That reader would allocate a row of any size,
+/// and would let an unclosed quote swallow the rest of the file.
 fn check_row(ahead: &[u8], separator: u8, line: usize) -> Result<()> {
     if line > MOST_LINES {
         bail!("there are more than the limit of 2,000,000 lines in a table");
     }
     let (mut quoted, mut may_open, mut columns) = (false, true, 1);
-    for (at, &byte) in ahead.iter().enumerate() {
+    for (index, &byte) in ahead.iter().enumerate() {
         match byte {
             b'"' if quoted || may_open => (quoted, may_open) = (!quoted, true),
             _ if quoted => {}
@@ -180,7 +175,7 @@ fn check_row(ahead: &[u8], separator: u8, line: usize) -> Result<()> {
         if columns > SHEET_COLUMNS {
             return Err(too_wide(line));
         }
-        if at >= LONGEST_ROW {
+        if index >= LONGEST_ROW {
             bail!("line {line}: the row is longer than the limit of 1 MiB");
         }
     }
@@ -194,12 +189,12 @@ fn too_wide(line: usize) -> anyhow::Error {
     anyhow!("line {line}: there are more than the limit of 1,000 columns")
 }
 
-/// Bare, and on one line with single spaces.
+/// Unwraps a cell, and collapses its white space into single spaces.
 pub fn cleaned(cell: &str) -> String {
     bare(cell).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// Without spaces around it, and without the marks that keep a spreadsheet from reading it its own way.
+/// Trims a cell, and removes the quoting that stops a spreadsheet from interpreting it.
 pub fn bare(cell: &str) -> &str {
     let cell =
         cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'));
@@ -217,7 +212,7 @@ pub fn bare(cell: &str) -> &str {
 )]
 pub struct Ambiguous(String);
 
-/// The number in a cell, with a decimal point or comma; `None` if it holds something else.
+/// Parses a number with a decimal point or comma. `None` if the cell holds something else.
 pub fn number(cell: &str) -> Result<Option<f64>, Ambiguous> {
     let text = cell.replace(|c| matches!(c, '\u{2010}'..='\u{2015}' | '\u{2212}' | '－'), "-");
     let (sign, digits) =
@@ -231,18 +226,18 @@ pub fn number(cell: &str) -> Result<Option<f64>, Ambiguous> {
         return Ok(None);
     }
     const GROUPING: [char; 5] = [',', '.', ' ', '\'', '’'];
-    let (whole, decimals) = match digits
-        .rfind([',', '.'])
-        .map(|at| (&digits[..at], &digits[at..=at], &digits[at + 1..]))
-    {
+    let last_point = digits.rfind([',', '.']);
+    let split =
+        last_point.map(|index| (&digits[..index], &digits[index..=index], &digits[index + 1..]));
+    let (whole, decimals) = match split {
         None => (digits, ""),
-        Some((whole, mark, _)) if whole.contains(mark) => (digits, ""),
-        Some((whole, mark, decimals)) => {
+        Some((whole, point, _)) if whole.contains(point) => (digits, ""),
+        Some((whole, point, decimals)) => {
             let thousands = !whole.contains(GROUPING)
                 && grouped(digits, &GROUPING)
-                && digits.replace(mark, "").parse::<u64>().is_ok();
-            // Nobody writes 3.125 for thousands where a point is the decimal mark, but 1.000 and 1,250 they do.
-            if thousands && (mark == "," || decimals.ends_with('0')) {
+                && digits.replace(point, "").parse::<u64>().is_ok();
+            // 3.125 is surely a decimal, but 1.000 and 1,250 may be thousands.
+            if thousands && (point == "," || decimals.ends_with('0')) {
                 return Err(Ambiguous(cell.into()));
             }
             (whole, decimals)

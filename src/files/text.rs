@@ -1,4 +1,4 @@
-//! Reads a file as text, in whichever encoding it was saved.
+//! Reads a file within the size limit, and decodes it from whichever encoding it was saved in.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -9,7 +9,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 
 pub const MOST_BYTES: u64 = 64 << 20;
-/// Guessing is slow, and this much past the plain ASCII is plenty to guess from.
+/// Guessing an encoding is slow, so it looks at only this much after the leading ASCII.
 const SAMPLE_BYTES: usize = 32 << 10;
 const TOO_LARGE: &str = "it is larger than the limit of 64 MiB a file";
 
@@ -18,17 +18,22 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
         io::ErrorKind::NotFound => anyhow!("there is no such file; check the path"),
         _ => error.into(),
     })?;
-    let facts = file.metadata()?;
-    if facts.is_dir() {
+    let metadata = file.metadata()?;
+    if metadata.is_dir() {
         bail!("it is a folder; name a file in it");
     }
-    if facts.len() > MOST_BYTES {
+    if metadata.len() > MOST_BYTES {
         bail!(TOO_LARGE);
     }
     read_stream(file)
 }
 
-/// Pipes and devices have no length to ask for beforehand.
+/// `-` is standard input.
+pub fn read_file_or_stdin(path: &Path) -> Result<Vec<u8>> {
+    if path == Path::new("-") { read_stream(io::stdin()) } else { read_bytes(path) }
+}
+
+/// Enforces the size limit while reading, because a pipe has no length to check first.
 pub fn read_stream(stream: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     if stream.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64 > MOST_BYTES {
@@ -38,9 +43,9 @@ pub fn read_stream(stream: impl Read) -> Result<Vec<u8>> {
 }
 
 pub struct Text {
-    /// With no byte order mark, and with `\n` for every kind of line end.
+    /// The text with no byte order mark, and with `\n` for every line ending.
     pub text: String,
-    /// Its name, if the encoding is a guess.
+    /// The name of the encoding, if it is not Unicode and so is a guess.
     pub legacy_encoding: Option<&'static str>,
 }
 
@@ -70,7 +75,7 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
     Ok(Text::of(bytes)?.text)
 }
 
-/// What stands inside a code block copied whole from a page or a chat. Its lines keep their numbers.
+/// The inside of a Markdown code block that was copied with its fences. Line numbers are kept.
 fn unfenced(text: &str) -> Option<&str> {
     let inside = text.strip_prefix("```")?.trim_end().strip_suffix("```")?;
     Some(&inside[inside.find(['\r', '\n'])?..])

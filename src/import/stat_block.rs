@@ -1,9 +1,7 @@
-//! What every format is read into: a stat block, with its features still in their own words.
+//! A stat block with its features still in prose. Every format is read into this.
 
 use super::grammar::words::unmarked;
-
-pub const ABILITIES: [&str; 6] =
-    ["strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"];
+use crate::dnd5e::abilities;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Usage {
@@ -19,7 +17,7 @@ pub enum Section {
     BonusActions,
     Reactions,
     LegendaryActions,
-    /// These two are never modelled.
+    /// This section and the later ones are never modelled.
     MythicActions,
     LairActions,
 }
@@ -29,7 +27,7 @@ pub struct Feature {
     pub section: Section,
     pub name: String,
     pub text: String,
-    /// These two, if they are not in the name.
+    /// The usage and the cost are set only if the format gives them apart from the name.
     pub usage: Option<Usage>,
     pub cost: Option<i32>,
 }
@@ -45,31 +43,20 @@ pub struct StatBlock {
     pub armor: i32,
     /// In the order of `ABILITIES`.
     pub scores: [Option<i32>; 6],
-    /// Those that it lists, by any name.
+    /// The listed saves, under whatever names the source uses.
     pub saves: Vec<(String, i32)>,
-    /// If it is not the modifier of its Dexterity.
+    /// `None` if it is the Dexterity modifier.
     pub initiative: Option<i32>,
     pub is_player: bool,
-    /// Resistances, immunities and vulnerabilities, as their lines read.
+    /// The lines of resistances, immunities and vulnerabilities, unparsed.
     pub defenses: [String; 3],
     pub condition_immunities: String,
-    /// Lines that are only for the referee, such as its speed, each with its label.
+    /// Labelled lines that are only shown to the referee, such as the speed.
     pub remarks: Vec<(&'static str, String)>,
     pub features: Vec<Feature>,
-    /// All its actions are taken together, as one Multiattack.
+    /// Whether all its actions are taken together, as one Multiattack.
     pub is_one_routine: bool,
     pub notes: Vec<String>,
-}
-
-pub fn modifier(score: Option<i32>) -> i32 {
-    (score.unwrap_or(10) - 10).div_euclid(2)
-}
-
-/// The place of an ability among the six, by its name or the start of it.
-pub fn ability(name: &str) -> Option<usize> {
-    let lower = name.to_lowercase();
-    let word = lower.split(|c: char| !c.is_alphabetic()).next()?.trim_end_matches("save");
-    ABILITIES.iter().position(|ability| word.len() >= 3 && ability.starts_with(word))
 }
 
 impl Section {
@@ -121,25 +108,30 @@ impl StatBlock {
     }
 
     pub fn proficiency(&self) -> i32 {
-        2 + (self.challenge_as_a_number().ceil().max(1.0) as i32 - 1) / 4
+        abilities::proficiency(self.challenge_as_a_number())
     }
 
     pub fn modifier(&self, ability: usize) -> i32 {
-        modifier(self.scores[ability])
+        abilities::modifier(self.scores[ability])
     }
 
-    /// All that the figures of a combatant do not say, a paragraph each, for a referee to read.
+    /// The lines of `defenses`, then the condition immunities.
+    pub fn defense_lines(&self) -> impl Iterator<Item = &String> {
+        self.defenses.iter().chain([&self.condition_immunities])
+    }
+
+    /// The paragraphs for a referee to read: everything that a combatant's numbers do not say.
     pub fn text(&self) -> Vec<String> {
         let labels = ["Resistances", "Immunities", "Vulnerabilities", "Condition immunities"];
-        let defenses =
-            labels.into_iter().zip(self.defenses.iter().chain([&self.condition_immunities]));
+        let defenses = labels.into_iter().zip(self.defense_lines());
         let lines = self.remarks.iter().map(|(label, line)| (*label, line)).chain(defenses);
         let mut text: Vec<_> = lines
             .filter(|(_, line)| line.contains(char::is_alphanumeric))
             .map(|(label, line)| format!("{label}: {}", unmarked(line)))
             .collect();
         for section in Section::ALL {
-            let mut features = self.features.iter().filter(|it| it.section == section).peekable();
+            let mut features =
+                self.features.iter().filter(|feature| feature.section == section).peekable();
             text.extend(features.peek().map(|_| format!("{}:", section.heading())));
             text.extend(features.map(Feature::paragraph));
         }

@@ -1,8 +1,11 @@
+//! Tests of the importer, from a stat block's text to a combatant definition.
+
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::stat_block::{Feature, Section, StatBlock};
-use super::{Bestiary, creature, reading};
+use super::{convert, parser};
+use crate::files::bestiary::Bestiary;
 use crate::files::library::d20;
 use crate::scenario::Fight;
 use crate::scenario::model::{CombatantDef, written};
@@ -10,25 +13,28 @@ use crate::scenario::model::{CombatantDef, written};
 const HIT: &str = "Melee Weapon Attack: +5 to hit, reach 5 ft., one target. Hit:";
 const BURN: &str = "must succeed on a DC 12 Dexterity saving throw or take 7 (2d6) fire damage.";
 
-fn compiled(entry: CombatantDef) -> Result<Fight, String> {
-    let mut scenario = d20().named_by(written(&entry));
-    scenario.combatants.push(entry);
+fn compiled(def: CombatantDef) -> Result<Fight, String> {
+    let mut scenario = d20().named_by(written(&def));
+    scenario.combatants.push(def);
     Fight::compile(scenario).map_err(|problem| problem.to_string())
 }
 
-fn entry_of(features: &[(Section, &str, &str)]) -> CombatantDef {
+fn def_with(features: &[(Section, &str, &str)]) -> CombatantDef {
     let features = features.iter().map(|it| Feature::new(it.0, it.1, it.2)).collect();
-    creature::entry(&StatBlock { name: "Newt".into(), health: 9, features, ..StatBlock::default() })
+    convert::to_combatant(
+        &StatBlock { name: "Newt".into(), health: 9, features, ..StatBlock::default() },
+        d20(),
+    )
 }
 
-/// It is also held to compile.
+/// A creature with these features, as JSON. It must also compile.
 fn newt(features: &[(Section, &str, &str)]) -> Value {
-    let entry = entry_of(features);
-    assert_eq!(compiled(entry.clone()).err(), None);
-    written(&entry)
+    let def = def_with(features);
+    assert_eq!(compiled(def.clone()).err(), None);
+    written(&def)
 }
 
-/// The one action of a creature, and whether anything was noted.
+/// The only action of a creature with this text, and whether the creature has a note.
 fn action(text: &str) -> (Value, bool) {
     let newt = newt(&[(Section::Actions, "Nip", text)]);
     (newt["actions"][0].clone(), !newt["notes"].is_null())
@@ -53,10 +59,10 @@ fn damage(action: &Value) -> String {
 #[test]
 fn every_phrase_is_well_formed() {
     let faults = [
-        &reading::kinds::PHRASES.faults,
-        &reading::title::REMARKS.faults,
-        &reading::casting::ITEMS.faults,
-        &creature::body::LINES.faults,
+        &parser::clauses::PHRASES.faults,
+        &parser::title::REMARKS.faults,
+        &parser::spellcasting::ITEMS.faults,
+        &convert::attributes::LINES.faults,
     ];
     assert!(faults.iter().all(|it| it.is_empty()), "{faults:#?}");
 }
@@ -83,13 +89,8 @@ fn our_own_creatures_are_whole_and_span_the_challenges() {
         (all.len(), rated.len(), rated[0].rating(), rated[19].rating()),
         (29, 20, 1.0, 20.0)
     );
-    for entry in all {
-        assert_eq!(
-            (entry.notes(), compiled(entry.clone()).err()),
-            (vec![], None),
-            "{}",
-            entry.name
-        );
+    for def in all {
+        assert_eq!((def.notes(), compiled(def.clone()).err()), (vec![], None), "{}", def.name);
     }
 }
 
@@ -132,11 +133,11 @@ fn every_dash_is_a_minus_where_one_belongs() {
     for dash in ["-", "--", "‐", "‑", "‒", "–", "—", "―", "−", "﹣", "－", "\u{ad}", "+ -"]
     {
         for dice in [format!("1d6 {dash} 1"), format!("1d6{dash}1")] {
-            let (read, _) = action(&format!(
+            let (result, _) = action(&format!(
                 "Melee Attack: {dash}2 to hit. Hit—2 ({dice}) pier\u{ad}cing damage."
             ));
             assert_eq!(
-                (&read["to_hit"], damage(&read).as_str()),
+                (&result["to_hit"], damage(&result).as_str()),
                 (&json!(-2), "1d6-1 piercing"),
                 "{dice}"
             );
@@ -166,20 +167,20 @@ fn a_hit_may_bring_a_save_and_a_condition_with_its_end() {
             json!({"condition": "Asleep", "turns": 2, "breaks_on": "damaged", "chance": "if(target.takes(\"Unconscious\") > 0, 100, 0)"}),
         ),
     ] {
-        let (read, is_noted) = action(&format!(
+        let (result, is_noted) = action(&format!(
             "{HIT} 1 acid damage, and the target must succeed on a DC 11 CON save {text}"
         ));
         let expected = json!([{"save": {"stat": "con_save", "dc": 11, "success": "none"}, "effect": [effect]}]);
-        assert_eq!((&read["on_hit"], is_noted), (&expected, false), "{text}");
+        assert_eq!((&result["on_hit"], is_noted), (&expected, false), "{text}");
     }
 }
 
 #[test]
 fn a_condition_whose_end_is_not_understood_is_left_out() {
-    let (read, is_noted) = action(&format!(
+    let (result, is_noted) = action(&format!(
         "{HIT} 1 acid damage, and the target is stunned. It comes to when a bell has rung for it and it saves."
     ));
-    assert_eq!((&read["on_hit"], is_noted), (&Value::Null, true));
+    assert_eq!((&result["on_hit"], is_noted), (&Value::Null, true));
 }
 
 #[test]
@@ -193,10 +194,10 @@ fn an_area_is_sized_by_itself_and_not_by_its_range() {
         ("Dexterity Saving Throw: DC 12, each creature in a 40-foot-long, 10-foot-wide Line. Failure: 7 (2d6) Fire damage.".into(), json!("small_area")),
         ("Each creature in a 60' cone: 7 (2d6) fire (DC 12 Dex negates).".into(), json!("huge_area")),
     ] {
-        let (read, is_noted) = action(&text);
-        let found = (&read["targets"], &read["save"], damage(&read), is_noted);
+        let (result, is_noted) = action(&text);
+        let matched = (&result["targets"], &result["save"], damage(&result), is_noted);
         let save = json!({"stat": "dex_save", "dc": 12, "success": "none"});
-        assert_eq!(found, (&targets, &save, "2d6 fire".into(), false), "{text}");
+        assert_eq!(matched, (&targets, &save, "2d6 fire".into(), false), "{text}");
     }
 }
 
@@ -283,7 +284,7 @@ fn a_multiattack_is_the_best_routine_that_fits() {
 #[test]
 fn a_limit_in_a_name_holds_even_if_it_is_not_understood() {
     let text = format!("One creature {BURN}");
-    for (name, key, figure, is_noted) in [
+    for (name, key, number, is_noted) in [
         ("Spit (Recharge 4–6)", "recharge", 4, false),
         ("Spit (3/Day)", "uses", 3, false),
         ("Spit (Recharges after a Short or Long Rest)", "uses", 1, false),
@@ -293,7 +294,7 @@ fn a_limit_in_a_name_holds_even_if_it_is_not_understood() {
         let newt = newt(&[(Section::Actions, name, &text)]);
         assert_eq!(
             (&newt["actions"][0][key], !newt["notes"].is_null()),
-            (&json!(figure), is_noted),
+            (&json!(number), is_noted),
             "{name}"
         );
     }
@@ -347,25 +348,26 @@ fn notes_hold_only_what_matters_and_the_gravest_first() {
 
 #[test]
 fn a_qualified_defense_is_read_or_noted_and_never_widened() {
-    let read = |line: &str| {
+    let result = |line: &str| {
         let defenses = [line.into(), String::new(), String::new()];
-        let entry = written(&creature::entry(&StatBlock { defenses, ..StatBlock::default() }));
-        (entry["resist"].clone(), entry["traits"][0]["while"].clone(), !entry["notes"].is_null())
+        let def =
+            written(&convert::to_combatant(&StatBlock { defenses, ..StatBlock::default() }, d20()));
+        (def["resist"].clone(), def["traits"][0]["while"].clone(), !def["notes"].is_null())
     };
     let silvered = json!("is_mundane and not event.is(\"silvered\")");
     assert_eq!(
-        read("cold, damage from nonmagical, non-silvered weapons"),
+        result("cold, damage from nonmagical, non-silvered weapons"),
         (json!(["cold"]), silvered.clone(), false)
     );
     assert_eq!(
-        read("nonmagic B/P/S attacks not made w/silvered weapons"),
+        result("nonmagic B/P/S attacks not made w/silvered weapons"),
         (Value::Null, silvered, false)
     );
     assert_eq!(
-        read("fire; bludgeoning and piercing from the left"),
+        result("fire; bludgeoning and piercing from the left"),
         (json!(["fire"]), Value::Null, true)
     );
-    assert_eq!(read("false"), (Value::Null, Value::Null, false));
+    assert_eq!(result("false"), (Value::Null, Value::Null, false));
 }
 
 #[test]
@@ -407,13 +409,9 @@ fn what_is_left_out_for_want_of_its_end_is_in_the_note() {
 #[test]
 fn a_listed_save_below_its_modifier_is_not_believed() {
     let (saves, challenge) = (vec![("con".into(), 1)], Some("17".into()));
-    let entry = written(&creature::entry(&StatBlock {
-        saves,
-        challenge,
-        scores: [Some(24); 6],
-        ..StatBlock::default()
-    }));
-    assert_eq!((&entry["stats"]["con_save"], entry["notes"].is_null()), (&json!(7 + 6), false));
+    let block = StatBlock { saves, challenge, scores: [Some(24); 6], ..StatBlock::default() };
+    let def = written(&convert::to_combatant(&block, d20()));
+    assert_eq!((&def["stats"]["con_save"], def["notes"].is_null()), (&json!(7 + 6), false));
 }
 
 #[rustfmt::skip]
@@ -434,7 +432,7 @@ proptest! {
         let names = [(Actions, "Multiattack"), (Actions, "Bite (3/Day)"), (Actions, "bite"), (Actions, "Spellcasting"), (Traits, "Aura"), (Reactions, "Snap"), (LegendaryActions, "Bite")];
         let texts: Vec<_> = texts.iter().map(|text| text.join(" ")).collect();
         let features: Vec<_> = names.into_iter().zip(&texts).map(|((section, name), text)| (section, name, text.as_str())).collect();
-        prop_assert_eq!(compiled(entry_of(&features)).err(), None);
+        prop_assert_eq!(compiled(def_with(&features)).err(), None);
     }
 }
 
@@ -475,8 +473,8 @@ fn pasted(health: &str, header: &str, actions: &str) -> Value {
     let text = format!(
         "Newt\nTiny beast\nArmor Class 1 5\nHit Points {health}\n{scores}\n{header}\nActions\n{actions}"
     );
-    let read = Bestiary::read("newt.txt".as_ref(), text.as_bytes()).unwrap().whole();
-    written(&read.creatures.combatants[0])
+    let result = Bestiary::from_bytes("newt.txt".as_ref(), text.as_bytes()).unwrap().whole();
+    written(&result.creatures.combatants[0])
 }
 
 #[test]

@@ -1,12 +1,12 @@
-//! Creatures as `bestiary` shows them.
+//! Renders the tables and stat blocks of `turnorder bestiary`.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::localizer::Localizer;
 use super::messages::{Messages, say};
 use super::report::terminal::table;
 use super::report::{Cell, row};
-use super::sheet::Sheet;
+use super::sheet::{self, Sheet, comma_list, indent};
 use super::text::{Tone, clip, escape, pad, widest};
 use crate::battle::{Battle, View};
 use crate::dice::{Dice, Steady};
@@ -15,88 +15,108 @@ use crate::scenario::Scenario;
 use crate::scenario::creatures::with_words;
 use crate::scenario::model::CombatantDef;
 
-#[derive(serde::Serialize)]
-pub struct Book {
+#[derive(Serialize)]
+pub struct BestiarySummary {
     name: String,
     pub creatures: usize,
-    /// Those with notes on what is not modelled.
+    /// How many creatures have notes on what is not modelled.
     pub noted: usize,
 }
 
-impl Book {
-    pub fn of(name: &str, bestiary: &Scenario) -> Self {
-        let noted = bestiary.combatants.iter().filter(|it| !it.notes.is_empty()).count();
+impl BestiarySummary {
+    pub fn new(name: &str, bestiary: &Scenario) -> Self {
+        let noted = bestiary.combatants.iter().filter(|def| !def.notes.is_empty()).count();
         Self { name: name.into(), creatures: bestiary.combatants.len(), noted }
     }
 }
 
-pub fn books<'a>(
-    messages: &Messages,
-    books: impl Iterator<Item = &'a Book>,
-    columns: usize,
-) -> Vec<String> {
-    let heads = ["bestiary", "creatures", "noted"]
-        .map(|it| Cell::from(say!(messages, &format!("column-{it}"))));
-    let rows =
-        books.map(|it| row![escape(&it.name), it.creatures.to_string(), it.noted.to_string()]);
-    table(&Vec::from_iter([heads.into()].into_iter().chain(rows)), columns)
+#[derive(Serialize)]
+pub struct CreatureSummary<'a> {
+    name: &'a str,
+    challenge: Option<&'a str>,
+    kind: Option<&'a str>,
+    source: Option<&'a str>,
+    left_out: Vec<&'a str>,
 }
 
-/// By name or type, or else by any word of their text; the weakest first.
-pub fn found<'a>(all: &'a [CombatantDef], words: &str) -> Vec<&'a CombatantDef> {
+impl<'a> CreatureSummary<'a> {
+    pub fn new(def: &'a CombatantDef) -> Self {
+        Self {
+            name: &def.name,
+            challenge: def.challenge.as_deref(),
+            kind: def.kind.as_deref(),
+            source: def.source.as_deref(),
+            left_out: def.left_out(),
+        }
+    }
+}
+
+pub fn bestiary_table<'a>(
+    messages: &Messages,
+    bestiaries: impl Iterator<Item = &'a BestiarySummary>,
+    columns: usize,
+) -> Vec<String> {
+    let header = ["bestiary", "creatures", "noted"]
+        .map(|id| Cell::from(say!(messages, &format!("column-{id}"))));
+    let mut rows = vec![header.into()];
+    for BestiarySummary { name, creatures, noted } in bestiaries {
+        rows.push(row![escape(name), creatures.to_string(), noted.to_string()]);
+    }
+    table(&rows, columns)
+}
+
+/// Finds creatures by name or type or, if none match, by their text. The weakest come first.
+pub fn search<'a>(all: &'a [CombatantDef], words: &str) -> Vec<&'a CombatantDef> {
     let lower = words.trim().to_lowercase();
-    let says = |text: &String| text.to_lowercase().contains(lower.trim_end_matches('s'));
+    let matches = |text: &String| text.to_lowercase().contains(lower.trim_end_matches('s'));
     let mut found = with_words(all, words);
-    let is_new = |it: &&CombatantDef| !found.iter().any(|other| std::ptr::eq(*other, *it));
-    found.extend(Vec::from_iter(all.iter().filter(|it| it.kind.iter().any(says)).filter(is_new)));
+    for def in all.iter().filter(|def| def.kind.iter().any(matches)) {
+        if !found.iter().any(|other| std::ptr::eq(*other, def)) {
+            found.push(def);
+        }
+    }
     if found.is_empty() {
-        found.extend(all.iter().filter(|it| it.text.iter().any(says)));
+        found.extend(all.iter().filter(|def| def.text.iter().any(matches)));
     }
     found.sort_by(|a, b| a.rating().total_cmp(&b.rating()).then(a.name.cmp(&b.name)));
     found
 }
 
-pub fn summary(entry: &CombatantDef) -> Value {
-    json!({"name": entry.name, "challenge": entry.challenge, "kind": entry.kind, "source": entry.source, "left_out": entry.left_out()})
-}
-
-pub fn list(messages: &Messages, found: &[&CombatantDef], columns: usize) -> Vec<String> {
+pub fn creature_table(messages: &Messages, found: &[&CombatantDef], columns: usize) -> Vec<String> {
     if found.is_empty() {
         return vec![say!(messages, "found-none")];
     }
-    let heads = ["creature", "challenge", "kind", "bestiary", "left-out"]
-        .map(|it| say!(messages, &format!("column-{it}")));
-    let cells = |it: &&CombatantDef| {
-        let said = |text: &Option<String>| text.clone().unwrap_or("–".into());
-        [
-            it.name.clone(),
-            said(&it.challenge),
-            said(&it.kind),
-            said(&it.source),
-            it.left_out().join("; "),
-        ]
-        .map(|it| escape(&it))
+    let header = ["creature", "challenge", "kind", "bestiary", "left-out"]
+        .map(|id| say!(messages, &format!("column-{id}")));
+    let cells = |def: &&CombatantDef| {
+        let CreatureSummary { name, challenge, kind, source, left_out } = CreatureSummary::new(def);
+        [Some(name), challenge, kind, source, Some(&left_out.join("; "))]
+            .map(|cell| escape(cell.unwrap_or("–")))
     };
-    let rows: Vec<_> = [heads].into_iter().chain(found.iter().map(cells)).collect();
+    let rows: Vec<_> = [header].into_iter().chain(found.iter().map(cells)).collect();
     let widths: [_; 5] =
-        std::array::from_fn(|at| widest(rows.iter().map(|row| &row[at])).min(columns / 3));
-    let line = |(at, row): (usize, &[String; 5])| {
-        let first =
-            row.iter().zip(widths).take(4).map(|(cell, wide)| pad(&clip(cell, wide), wide + 2));
-        let line = clip((first.collect::<String>() + &row[4]).trim_end(), columns);
-        if at == 0 { Tone::Faint.on(line) } else { line }
+        std::array::from_fn(|index| widest(rows.iter().map(|row| &row[index])).min(columns / 3));
+    let line = |(index, row): (usize, &[String; 5])| {
+        let padded =
+            row.iter().zip(widths).take(4).map(|(cell, width)| pad(&clip(cell, width), width + 2));
+        let line = clip((padded.collect::<String>() + &row[4]).trim_end(), columns);
+        if index == 0 { Tone::Faint.on(line) } else { line }
     };
     rows.iter().enumerate().map(line).collect()
 }
 
-/// Its size and type, and its challenge rating.
-pub fn about(messages: Localizer, entry: &CombatantDef) -> Vec<String> {
-    let challenge = |it: &String| say!(messages, "creature-challenge", challenge = escape(it));
-    entry.kind.iter().map(|it| escape(it)).chain(entry.challenge.iter().map(challenge)).collect()
+/// A creature's size and type, and its challenge rating.
+pub fn about(localizer: Localizer, def: &CombatantDef) -> Vec<String> {
+    let challenge = def
+        .challenge
+        .iter()
+        .map(|rating| say!(localizer, "creature-challenge", challenge = escape(rating)));
+    def.kind.iter().map(|kind| escape(kind)).chain(challenge).collect()
 }
 
-pub fn paragraphs(entry: &CombatantDef) -> impl Iterator<Item = String> {
-    entry.text.iter().map(|paragraph| match paragraph.split_once(". ") {
+/// The text of a creature's stat block, with section headings and feature names in bold.
+pub fn paragraphs(def: &CombatantDef) -> impl Iterator<Item = String> {
+    def.text.iter().map(|paragraph| match paragraph.split_once(". ") {
         _ if paragraph.ends_with(':') && paragraph.len() < 30 => Tone::Strong.on(escape(paragraph)),
         Some((name, rest)) if !name.contains(':') => {
             format!("  {} {}", Tone::Strong.on(escape(&format!("{name}."))), escape(rest))
@@ -105,27 +125,19 @@ pub fn paragraphs(entry: &CombatantDef) -> impl Iterator<Item = String> {
     })
 }
 
-/// Of the first combatant of the fight: its text, then how it fights here, then what is left out.
+/// Describes the fight's first combatant: its text, how it is modelled, and what is left out.
 pub fn stat_block(localizer: Localizer) -> Vec<String> {
-    let (compiled, entry) = (&localizer.fight.compiled, &localizer.fight.scenario.combatants[0]);
-    let source =
-        entry.source.iter().map(|it| say!(localizer, "creature-source", source = escape(it)));
-    let about: Vec<_> = about(localizer, entry).into_iter().chain(source).collect();
-    let mut lines = vec![Tone::Strong.on(localizer.word(&entry.name)), about.join(", ")];
-    lines.extend(paragraphs(entry));
+    let (compiled, def) = (&localizer.fight.compiled, &localizer.fight.scenario.combatants[0]);
+    let about = comma_list(about(localizer, def).into_iter().chain(sheet::source(localizer, def)));
+    let mut lines = vec![Tone::Strong.on(localizer.word(&def.name)), about];
+    lines.extend(paragraphs(def));
     let state = Battle::start(compiled, Steady(Dice::middle), Nobody).state;
     lines.extend([String::new(), Tone::Strong.on(say!(localizer, "creature-modelled"))]);
-    lines.extend(
-        compiled
-            .blank
-            .ids()
-            .take(1)
-            .flat_map(|id| Sheet { localizer, view: View::of(compiled, &state), id }.lines()),
-    );
-    let id = if entry.notes.is_empty() { "creature-whole" } else { "creature-left-out" };
+    if let Some(id) = state.ids().next() {
+        lines.extend(Sheet { localizer, view: View::of(compiled, &state), id }.lines());
+    }
+    let id = if def.notes.is_empty() { "creature-whole" } else { "creature-left-out" };
     lines.extend([String::new(), Tone::Strong.on(say!(localizer, id))]);
-    lines.extend(
-        entry.notes().into_iter().map(|note| format!("  {}", Tone::Warning.on(escape(note)))),
-    );
+    lines.extend(def.notes().into_iter().map(|note| indent(Tone::Warning.on(escape(note)))));
     lines
 }

@@ -1,53 +1,57 @@
-//! One combatant as it stands in a battle: what it has left, what is on it, and its stat block.
+//! Describes one combatant during a battle: its health, conditions and resources, then its sheet.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::creatures::{about, paragraphs};
 use super::effects;
 use super::localizer::Localizer;
 use super::messages::say;
-use super::sheet::Sheet;
+use super::sheet::{Sheet, class_and_level, comma_list};
 use super::standings::{health_figure, life};
-use super::text::{Tone, escape};
+use super::text::Tone;
 use crate::battle::View;
 use crate::battle::compiled::{Supply, SupplyKind, Value};
-use crate::effects::Effect;
+use crate::effects::{Effect, EffectType};
 use crate::files::library::d20;
 use crate::scenario::model::{Condition, look_up};
 use crate::terms::{CombatantId, LabelId};
 
-/// Each thing that it can run out of: what is left, and of how much.
+/// Each resource that a combatant can use up, with its current and maximum amounts.
 pub fn supplies<'a>(
     view: View<'a>,
     id: CombatantId,
 ) -> impl Iterator<Item = (&'a Supply, [i32; 2])> {
-    let supplies =
-        view.compiled.profile(id).supplies.iter().filter(|it| it.kind != SupplyKind::Count);
-    let counted =
-        supplies.map(move |it| (it, [view.value(id, it.value), view.when_rested(id, it.value)]));
-    counted.filter(|it| it.1[1] > 0)
+    let supplies = view.compiled.profile(id).supplies.iter();
+    supplies
+        .filter(|supply| supply.kind != SupplyKind::Count)
+        .map(move |supply| {
+            (supply, [view.value(id, supply.value), view.when_rested(id, supply.value)])
+        })
+        .filter(|(_, [_, max])| *max > 0)
 }
 
-/// "legendary 2/3": what is spent on others' turns, and comes back by itself. Of a lone reaction
-/// only the lack is told.
+/// The self-refilling resources that pay for triggered actions, such as "legendary 2/3". A resource
+/// with a maximum of 1, such as a reaction, is shown only when it is spent.
 pub fn answers_left(localizer: Localizer, view: View, id: CombatantId) -> Vec<String> {
-    let profile = view.compiled.profile(id);
-    let is_for_answers = |supply: &Supply| {
-        let prices = profile
-            .actions
-            .iter()
-            .filter(|it| it.trigger.is_some())
-            .filter_map(|it| it.price.as_ref());
-        let mut spent = prices.flat_map(|price| &price.spend);
-        supply.kind == SupplyKind::Refilled && spent.any(|it| Value::Stat(it.0) == supply.value)
+    if !view.state.one(id).is_standing() {
+        return Vec::new();
+    }
+    let pays_for_triggers = |supply: &Supply| {
+        let actions = view.compiled.profile(id).actions.iter();
+        let costs =
+            actions.filter(|action| action.trigger.is_some()).flat_map(|action| &action.price);
+        let mut spent = costs.flat_map(|cost| &cost.spend);
+        supply.kind == SupplyKind::Refilled
+            && spent.any(|(stat, _)| Value::Stat(*stat) == supply.value)
     };
-    let told = supplies(view, id)
-        .filter(|(it, [left, most])| is_for_answers(it) && (*most > 1 || left < most));
-    let told = told.filter(|_| view.state.one(id).is_standing());
-    told.map(|(it, [left, most])| format!("{} {left}/{most}", localizer.word(&it.name))).collect()
+    supplies(view, id)
+        .filter(|(supply, [left, max])| pays_for_triggers(supply) && (*max > 1 || left < max))
+        .map(|(supply, [left, max])| format!("{} {left}/{max}", localizer.word(&supply.name)))
+        .collect()
 }
 
-/// In our words if it is the d20 library's, and else by its parts; `None` if its name says it all.
+/// Explains a condition. An unchanged condition of the d20 library has a written explanation, and
+/// any other is explained by its parts. `None` if there is nothing to add to its name.
 pub fn meaning(
     localizer: Localizer,
     name: LabelId,
@@ -55,69 +59,64 @@ pub fn meaning(
 ) -> Option<String> {
     let name = &localizer.fight.compiled.words.labels[name.index()];
     let id = format!("means-{}", name.to_lowercase());
-    let kinds = |it: (_, &Condition)| {
-        let kinds = it.1.effect.iter().filter_map(|part| part.kind);
-        Vec::from_iter(kinds.filter(|kind| *kind != crate::effects::EffectType::Tag))
+    let kinds = |(_, condition): (_, &Condition)| {
+        let kinds = condition.effect.iter().filter_map(|part| part.kind);
+        Vec::from_iter(kinds.filter(|kind| *kind != EffectType::Tag))
     };
     let own = look_up(&localizer.fight.scenario.conditions, name).map(kinds);
     if localizer.has(&id) && own.is_some() && own == look_up(&d20().conditions, name).map(kinds) {
         return Some(say!(localizer, &id));
     }
-    let said =
-        indexmap::IndexSet::<_>::from_iter(parts.filter_map(|it| effects::doing(localizer, &it)));
-    (!said.is_empty()).then(|| Vec::from_iter(said).join(", "))
+    let texts: IndexSet<_> = parts.filter_map(|part| effects::doing(localizer, &part)).collect();
+    (!texts.is_empty()).then(|| comma_list(texts))
 }
 
-/// "Prone: ...", for each that it bears but its traits.
-pub fn conditions(localizer: Localizer, view: View, id: CombatantId) -> Vec<String> {
-    let mut borne = IndexMap::<_, Vec<_>>::new();
-    for effect in view.state.one(id).conditions.effects().filter(|it| !it.ties.is_trait) {
-        let mark = effects::mark(localizer, &effect);
-        let mark = mark.unwrap_or_else(|| effects::name(localizer, effect.part.kind, effect.name));
-        borne.entry(mark).or_default().push(effect);
+/// A line such as "Prone: ..." for each condition that a combatant has, other than its traits.
+fn conditions(localizer: Localizer, view: View, id: CombatantId) -> Vec<String> {
+    let mut by_label = IndexMap::<_, Vec<_>>::new();
+    for effect in view.state.one(id).conditions.effects().filter(|effect| !effect.ties.is_trait) {
+        let label = effects::mark(localizer, &effect);
+        let label =
+            label.unwrap_or_else(|| effects::name(localizer, effect.part.kind, effect.name));
+        by_label.entry(label).or_default().push(effect);
     }
-    let line = |(mark, parts): (String, Vec<Effect>)| {
-        let means = match parts[0].name {
+    let line = |(label, parts): (String, Vec<Effect>)| {
+        let explanation = match parts[0].name {
             Some(name) => meaning(localizer, name, parts.iter().copied()),
-            None => effects::doing(localizer, &parts[0]).filter(|it| *it != mark),
+            None => effects::doing(localizer, &parts[0]).filter(|text| *text != label),
         };
-        Tone::Warning.on(mark) + &means.map(|it| format!(": {it}")).unwrap_or_default()
+        Tone::Warning.on(label) + &explanation.map(|text| format!(": {text}")).unwrap_or_default()
     };
-    borne.into_iter().map(line).collect()
+    by_label.into_iter().map(line).collect()
 }
 
 pub fn title(localizer: Localizer, id: CombatantId) -> String {
-    let entry = localizer.fight.entry(id);
-    let level = entry.level().zip(entry.class.as_ref()).map(|(level, class)| {
-        say!(localizer, "sheet-class", class = localizer.word(class), level = escape(&level.0))
-    });
-    let said: Vec<_> =
-        [localizer.name(id)].into_iter().chain(level).chain(about(localizer, entry)).collect();
-    said.join(", ")
+    let def = localizer.fight.entry(id);
+    let class = class_and_level(localizer, def, "sheet-class");
+    comma_list([localizer.name(id)].into_iter().chain(class).chain(about(localizer, def)))
 }
 
 pub fn lines(localizer: Localizer, view: View, id: CombatantId) -> Vec<String> {
-    let (one, entry) = (view.state.one(id), localizer.fight.entry(id));
-    let health = Some(health_figure(localizer, one.health, one)).filter(|it| !it.is_empty());
-    let figures = [
+    let (combatant, def) = (view.state.one(id), localizer.fight.entry(id));
+    let health =
+        Some(health_figure(localizer, combatant.health, combatant)).filter(|text| !text.is_empty());
+    let basics = [
         health.map(|health| format!("{} {health}", localizer.word("health"))),
         Some(format!("{} {}", localizer.word("armor"), view.value(id, Value::Armor))),
-        Some(format!("{} {}", localizer.word("initiative"), one.initiative())),
-        life(localizer, one),
+        Some(format!("{} {}", localizer.word("initiative"), combatant.initiative())),
+        life(localizer, combatant),
     ];
-    let mut lines = vec![Vec::from_iter(figures.into_iter().flatten()).join(", ")];
+    let mut lines = vec![comma_list(basics.into_iter().flatten())];
     lines.extend(conditions(localizer, view, id));
-    let left = supplies(view, id).map(|(it, [left, most])| {
-        let said = format!("{}\u{a0}{left}/{most}", localizer.word(&it.name));
-        if left > 0 { said } else { Tone::Faint.on(said) }
-    });
-    let left: Vec<_> = left.collect();
-    lines.extend((!left.is_empty()).then(|| say!(localizer, "sheet-left", left = left.join(", "))));
-    lines.extend(Sheet { localizer, view, id }.in_a_battle());
-    let notes =
-        entry.notes().into_iter().map(|it| say!(localizer, "note", note = localizer.word(it)));
-    lines.extend(notes.map(|note| Tone::Warning.on(note)));
-    lines.extend((!entry.text.is_empty()).then(String::new));
-    lines.extend(paragraphs(entry));
+    let left = comma_list(supplies(view, id).map(|(supply, [left, max])| {
+        let text = format!("{}\u{a0}{left}/{max}", localizer.word(&supply.name));
+        if left > 0 { text } else { Tone::Faint.on(text) }
+    }));
+    lines.extend((!left.is_empty()).then(|| say!(localizer, "sheet-left", left = left)));
+    let sheet = Sheet { localizer, view, id };
+    lines.extend(sheet.lines_in_battle());
+    lines.extend(sheet.notes().map(|note| Tone::Warning.on(note)));
+    lines.extend((!def.text.is_empty()).then(String::new));
+    lines.extend(paragraphs(def));
     lines
 }

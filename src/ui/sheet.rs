@@ -1,4 +1,5 @@
-//! A hero or a creature as a character sheet: its numbers worked out, and a line for each thing that it can do.
+//! Describes one combatant as a character sheet. `check`, `bestiary show` and inspection in a
+//! battle all use these parts.
 
 use super::effects;
 use super::localizer::Localizer;
@@ -8,16 +9,10 @@ use super::text::{Tone, escape, plain};
 use crate::battle::compiled::*;
 use crate::battle::{Pair, View};
 use crate::dice::{Dice, Percent};
+use crate::dnd5e::abilities::DEFAULT_SHEET;
 use crate::effects::{AppliesTo, Effect, EffectApplier, Key, Part};
-use crate::scenario::model::written;
+use crate::scenario::model::{CombatantDef, written};
 use crate::terms::{CombatantId, DamageType, StatId, TextId, word};
-
-/// For a creature that names none.
-const USUAL_STATS: [&str; 3] = [
-    "str dex con int wis cha",
-    "str_save dex_save con_save int_save wis_save cha_save",
-    "legendary slot1 slot2 slot3 slot4 slot5 slot6 slot7 slot8 slot9",
-];
 
 #[derive(Clone, Copy)]
 pub struct Sheet<'a> {
@@ -27,164 +22,171 @@ pub struct Sheet<'a> {
 }
 
 impl<'a> Sheet<'a> {
-    /// At the battle's start: all but its heading and its notes.
-    pub fn lines(self) -> Vec<String> {
-        let start = |name, value| {
-            let mut starts = self.view.compiled.starts.iter();
-            let start =
-                starts.find(|it| it.value == value && it.members.contains(&self.id.index()))?;
-            Some(format!("{} {}", self.localizer.word(name), self.amount(&start.formula, None)))
-        };
-        let own =
-            [("health", Value::Health), ("armor", Value::Armor), ("initiative", Value::Initiative)];
-        let mut lines =
-            vec![listed(own.into_iter().filter_map(|(name, value)| start(name, value)))];
-        lines.extend(self.nature(&|_| true));
-        lines.extend(self.actions().map(|action| {
-            let is_unused = matches!(action.when, When::Holds(Formula::Number(0)));
-            let unused = format!(" ({})", say!(self.localizer, "sheet-unused"));
-            self.action(action) + &if is_unused { Tone::Faint.on(unused) } else { String::new() }
-        }));
-        lines.into_iter().filter(|line| !line.is_empty()).map(|line| format!("  {line}")).collect()
+    pub fn def(self) -> &'a CombatantDef {
+        self.localizer.fight.entry(self.id)
     }
 
-    /// Without the figures that a battle changes, which are told beside it. What cannot be taken
-    /// now is faint.
-    pub fn in_a_battle(self) -> Vec<String> {
-        let (profile, entry) =
-            (self.view.compiled.profile(self.id), self.localizer.fight.entry(self.id));
-        let is_steady = |name: &str| profile.supplies.iter().all(|it| it.name != name);
-        let mut lines = self.nature(&is_steady);
-        if entry.sheet.is_empty() && entry.challenge.is_none() {
-            let is_usual =
-                |name: &&String| USUAL_STATS.iter().any(|it| it.split(' ').any(|it| it == *name));
-            let others = entry.stats.keys().filter(|name| !is_usual(name) && is_steady(name));
-            lines.insert(0, listed(others.filter_map(|name| self.stat(name))));
+    /// The sheet at the start of a battle, indented, without a heading or notes.
+    pub fn lines(self) -> Vec<String> {
+        let starting_value = |(name, value)| {
+            let mut starts = self.view.compiled.starts.iter();
+            let start = starts
+                .find(|start| start.value == value && start.members.contains(&self.id.index()))?;
+            Some(format!("{} {}", self.localizer.word(name), self.amount(&start.formula, None)))
+        };
+        let basics =
+            [("health", Value::Health), ("armor", Value::Armor), ("initiative", Value::Initiative)];
+        let mut lines = vec![comma_list(basics.into_iter().filter_map(starting_value))];
+        lines.extend(self.attributes(&|_| true));
+        for action in self.actions_basic_first() {
+            let mut line = self.action(action);
+            if matches!(action.when, When::Holds(Formula::Number(0))) {
+                line += &Tone::Faint.on(format!(" ({})", say!(self.localizer, "sheet-unused")));
+            }
+            lines.push(line);
         }
-        lines.extend(self.actions().map(|action| match self.view.is_available(self.id, action) {
-            true => self.action(action),
-            false => Tone::Faint.on(format!("✗ {}", plain(&self.action(action)))),
-        }));
+        lines.into_iter().filter(|line| !line.is_empty()).map(indent).collect()
+    }
+
+    /// The sheet during a battle. It leaves out health and resources, which the caller shows as they
+    /// are now, and it dims the actions that are unavailable.
+    pub fn lines_in_battle(self) -> Vec<String> {
+        let (template, def) = (self.view.compiled.profile(self.id), self.def());
+        let is_constant = |name: &str| template.supplies.iter().all(|supply| supply.name != name);
+        let mut lines = self.attributes(&is_constant);
+        if def.sheet.is_empty() && def.challenge.is_none() {
+            let is_listed = |name: &str| {
+                DEFAULT_SHEET.iter().any(|row| row.split(' ').any(|stat| stat == name))
+            };
+            let others = def.stats.keys().filter(|name| !is_listed(name) && is_constant(name));
+            lines.insert(0, comma_list(others.filter_map(|name| self.stat(name))));
+        }
+        for action in self.actions_basic_first() {
+            let line = self.action(action);
+            let is_available = self.view.is_available(self.id, action);
+            lines.push(if is_available {
+                line
+            } else {
+                Tone::Faint.on(format!("✗ {}", plain(&line)))
+            });
+        }
         lines.into_iter().filter(|line| !line.is_empty()).collect()
     }
 
-    /// Its stats, traits and defenses.
-    fn nature(self, is_told: &dyn Fn(&str) -> bool) -> Vec<String> {
-        let (localizer, entry) = (self.localizer, self.localizer.fight.entry(self.id));
-        let stats = entry.sheet.iter().map(String::as_str);
-        let stats = stats.chain(USUAL_STATS.into_iter().filter(|_| entry.sheet.is_empty()));
-        let line = |names: &str| {
-            listed(names.split_whitespace().filter(|it| is_told(it)).filter_map(|it| self.stat(it)))
+    /// A line for each note on what is not modelled.
+    pub fn notes(self) -> impl Iterator<Item = String> {
+        let (localizer, notes) = (self.localizer, self.def().notes());
+        notes.into_iter().map(move |note| say!(localizer, "note", note = localizer.word(note)))
+    }
+
+    /// The lines for stats, traits and defenses. Some may be empty.
+    fn attributes(self, is_shown: &dyn Fn(&str) -> bool) -> Vec<String> {
+        let (localizer, def) = (self.localizer, self.def());
+        let rows = def.sheet.iter().map(String::as_str);
+        let rows = rows.chain(DEFAULT_SHEET.into_iter().filter(|_| def.sheet.is_empty()));
+        let line = |row: &str| {
+            let names = row.split_whitespace().filter(|name| is_shown(name));
+            comma_list(names.filter_map(|name| self.stat(name)))
         };
-        let mut lines: Vec<_> = stats.map(line).collect();
-        lines.push(listed(self.effects(&self.view.compiled.profile(self.id).starting_effects)));
+        let mut lines: Vec<_> = rows.map(line).collect();
+        lines.push(comma_list(self.effects(&self.view.compiled.profile(self.id).starting_effects)));
         let defenses = [
-            ("resist", written(&entry.resist)),
-            ("vulnerable", written(&entry.vulnerable)),
-            ("immune", written(&entry.immune)),
+            ("resist", written(&def.resist)),
+            ("vulnerable", written(&def.vulnerable)),
+            ("immune", written(&def.immune)),
         ];
-        let defenses = defenses.into_iter().filter(|it| !it.1.is_null()).map(|(key, types)| {
-            let types = types.to_string().replace(['"', '[', ']'], "");
-            format!(
-                "{} {}",
-                localizer.word(key),
-                listed(types.split(',').map(|it| localizer.word(it)))
-            )
-        });
+        let defenses =
+            defenses.into_iter().filter(|(_, types)| !types.is_null()).map(|(key, types)| {
+                let types = types.to_string().replace(['"', '[', ']'], "");
+                let types = comma_list(types.split(',').map(|name| localizer.word(name)));
+                format!("{} {types}", localizer.word(key))
+            });
         lines.push(Vec::from_iter(defenses).join("; "));
         lines
     }
 
-    fn actions(self) -> impl Iterator<Item = &'a Action> {
-        let own =
-            self.view.compiled.profile(self.id).actions.iter().filter(|it| it.granted_by.is_none());
-        own.clone().filter(|it| it.is_basic).chain(own.filter(|it| !it.is_basic))
+    /// The actions that no condition grants, with their indices.
+    pub fn own_actions(self) -> impl Iterator<Item = (usize, &'a Action)> {
+        let actions = self.view.compiled.profile(self.id).actions.iter().enumerate();
+        actions.filter(|(_, action)| action.granted_by.is_none())
     }
 
-    /// Unless it is 0.
+    fn actions_basic_first(self) -> Vec<&'a Action> {
+        let mut actions: Vec<_> = self.own_actions().map(|(_, action)| action).collect();
+        actions.sort_by_key(|action| !action.is_basic);
+        actions
+    }
+
+    /// A stat's name and value; `None` if the value is 0.
     fn stat(self, name: &str) -> Option<String> {
-        let at =
-            self.view.compiled.words.stats.iter().position(|it| it.eq_ignore_ascii_case(name))?;
-        let value = self.view.value(self.id, Value::Stat(StatId::at(at)));
-        (value != 0).then(|| format!("{} {value}", self.localizer.stat(StatId::at(at))))
+        let known = &self.view.compiled.words.stats;
+        let stat = StatId::at(known.iter().position(|stat| stat.eq_ignore_ascii_case(name))?);
+        let value = self.view.value(self.id, Value::Stat(stat));
+        (value != 0).then(|| format!("{} {value}", self.localizer.stat(stat)))
     }
 
     fn number(self, formula: &Formula) -> i32 {
         self.view.value_if(formula, Pair::alone(self.id), Dice::middle)
     }
 
+    /// A formula as plain dice if it simplifies to that, or else its text, or else its average.
     fn amount(self, formula: &Formula, text: Option<TextId>) -> String {
-        let figures = self.view.as_it_stands(formula, self.id).and_then(|it| plainly(&it));
-        figures
+        let simplified =
+            self.view.as_it_stands(formula, self.id).and_then(|formula| plainly(&formula));
+        simplified
             .or_else(|| text.map(|text| self.localizer.quote(text)))
             .unwrap_or_else(|| format!("~{}", self.number(formula)))
     }
 
     fn effects(self, rules: &[EffectRule]) -> Vec<String> {
-        let name = |rule: &EffectRule| {
-            let (part, name) =
-                (&rule.parts[0], effects::name(self.localizer, rule.parts[0].kind, rule.name));
-            let is_a_figure =
-                part.kind.applier().takes().contains(&Key::Amount) && !rule.ties.is_condition;
-            let sample = part.samples().next().filter(|_| is_a_figure).map(|sample| Effect {
-                part: Part {
-                    amount: self.number(&part.amount),
-                    dice: part.dice,
-                    is_share: part.is_share,
-                    ..sample
-                },
-                ..Effect::plain(part.kind, 0)
-            });
-            let types = part.applies_to.iter().filter_map(|it| match it {
-                AppliesTo::Type(kind) if rule.name.is_none() => {
-                    Some(self.localizer.damage_type(*kind))
-                }
-                _ => None,
-            });
-            let words = &self.view.compiled.words;
-            let only_while = part.only_while.map(|it| escape(&words.whiles[it.index()]));
-            match listed(types) {
-                types if types.is_empty() || is_a_figure => {
-                    sample.and_then(|it| effects::doing(self.localizer, &it)).unwrap_or(name)
-                }
-                types => format!(
-                    "{name} ({})",
-                    Vec::from_iter(
-                        [types].into_iter().chain(only_while.map(|it| format!("while {it}")))
-                    )
-                    .join("; ")
-                ),
-            }
-        };
-        let mut names: Vec<_> = rules.iter().map(name).collect();
+        let mut names: Vec<_> = rules.iter().map(|rule| self.effect(rule)).collect();
         names.dedup();
         names
+    }
+
+    fn effect(self, rule: &EffectRule) -> String {
+        let (localizer, part) = (self.localizer, &rule.parts[0]);
+        let name = effects::name(localizer, part.kind, rule.name);
+        if part.kind.applier().takes().contains(&Key::Amount) && !rule.ties.is_condition {
+            let Some(sample) = part.samples().next() else { return name };
+            let amount = self.number(&part.amount);
+            let sample = Part { amount, dice: part.dice, is_share: part.is_share, ..sample };
+            let effect = Effect { part: sample, ..Effect::plain(part.kind, 0) };
+            return effects::doing(localizer, &effect).unwrap_or(name);
+        }
+        let types = comma_list(part.applies_to.iter().filter_map(|filter| match filter {
+            AppliesTo::Type(kind) if rule.name.is_none() => Some(localizer.damage_type(*kind)),
+            _ => None,
+        }));
+        match part.only_while.map(|id| &self.view.compiled.words.whiles[id.index()]) {
+            _ if types.is_empty() => name,
+            Some(condition) => format!("{name} ({types}; while {})", escape(condition)),
+            None => format!("{name} ({types})"),
+        }
     }
 
     fn action(self, action: &Action) -> String {
         format!("{}: {}", Tone::Strong.on(self.localizer.word(&action.name)), self.terms_of(action))
     }
 
+    /// Summarizes an action on one line: its timing, targets, strikes, effects, cost and riders.
     pub fn terms_of(self, action: &Action) -> String {
         let (localizer, mut terms) = (self.localizer, Vec::new());
         terms.extend(action.timing.is_free().then(|| say!(localizer, "term-free")));
-        terms.extend(
-            action
-                .trigger
-                .as_ref()
-                .map(|it| say!(localizer, &format!("sheet-{}", word(it.trigger)))),
-        );
+        if let Some(rule) = &action.trigger {
+            terms.push(say!(localizer, &format!("sheet-{}", word(rule.trigger))));
+        }
         if let Reach::Several(count) = &action.reach
             && let Some(Formula::Number(count @ 2..100)) = self.view.as_it_stands(count, self.id)
         {
             terms.push(say!(localizer, "sheet-targets", count = count as i32));
         }
-        terms.extend(
-            matches!(action.reach, Reach::Everyone).then(|| say!(localizer, "sheet-everyone")),
-        );
+        if matches!(action.reach, Reach::Everyone) {
+            terms.push(say!(localizer, "sheet-everyone"));
+        }
         let strikes = action.strikes.iter().map(|strike| match &strike.name {
-            Some(name) => format!("{} ({})", localizer.word(name), listed(self.strike(strike))),
-            None => listed(self.strike(strike)),
+            Some(name) => format!("{} ({})", localizer.word(name), comma_list(self.strike(strike))),
+            None => comma_list(self.strike(strike)),
         });
         terms.extend(strikes.filter(|strike| !strike.is_empty()));
         terms.extend(self.effects(&action.own_effects));
@@ -198,15 +200,15 @@ impl<'a> Sheet<'a> {
             }
         }));
         terms.extend(action.takes_concentration.then(|| say!(localizer, "concentration")));
-        terms.extend(action.price.iter().flat_map(|price| self.price(price)));
+        terms.extend(action.price.iter().flat_map(|cost| self.price(cost)));
         let name = localizer.word(&action.name);
         terms.retain(|term| *term != name);
-        let riders = action.strikes.iter().flat_map(|it| &it.riders).map(|rider| {
+        let riders = action.strikes.iter().flat_map(|strike| &strike.riders).map(|rider| {
             let name = rider.name.map(|name| localizer.quote(name) + ": ").unwrap_or_default();
-            let price = rider.price.iter().flat_map(|price| self.price(price));
-            format!("; + {name}{}", listed(self.on_hit(&rider.on_hit).into_iter().chain(price)))
+            let cost = rider.price.iter().flat_map(|cost| self.price(cost));
+            format!("; + {name}{}", comma_list(self.on_hit(&rider.on_hit).into_iter().chain(cost)))
         });
-        listed(terms) + &riders.collect::<String>()
+        comma_list(terms) + &riders.collect::<String>()
     }
 
     fn strike(self, strike: &Strike) -> Vec<String> {
@@ -235,10 +237,10 @@ impl<'a> Sheet<'a> {
             } else {
                 "sheet-save"
             };
-            let edge =
+            let advantage =
                 save.has_advantage.then(|| format!(" {}", say!(localizer, "sheet-with-advantage")));
             say!(localizer, id, stat = localizer.stat(save.stat), dc = self.number(&save.dc))
-                + &edge.unwrap_or_default()
+                + &advantage.unwrap_or_default()
         });
         let damage =
             on_hit.damage.iter().map(|part| match self.amount(&part.formula, Some(part.text)) {
@@ -248,29 +250,46 @@ impl<'a> Sheet<'a> {
         save.chain(damage).chain(self.effects(&on_hit.effects)).collect()
     }
 
-    fn price(self, price: &Cost) -> Vec<String> {
+    fn price(self, cost: &Cost) -> Vec<String> {
         let (localizer, view) = (self.localizer, self.view);
-        let spent = view.way_to_spend(self.id, price).1.iter().map(|(stat, amount)| {
+        let spent = view.way_to_spend(self.id, cost).1.iter().map(|(stat, amount)| {
             match self.number(amount) {
                 1 => localizer.stat(*stat),
                 amount => format!("{} {amount}", localizer.stat(*stat)),
             }
         });
-        let spent = Some(spent.collect::<Vec<_>>().join(" + ")).filter(|it| !it.is_empty());
-        let uses = price.uses.map(|uses| view.value(self.id, Value::Counter(uses)));
-        let spent = spent.map(|what| say!(localizer, "sheet-spends", what = what));
-        let recharge = price
-            .recharge
-            .as_ref()
-            .map(|it| say!(localizer, "sheet-recharge", needs = self.number(&it.1)));
-        spent
-            .into_iter()
-            .chain(uses.map(|uses| say!(localizer, "sheet-uses", uses = uses)))
-            .chain(recharge)
-            .collect()
+        let spent = Some(spent.collect::<Vec<_>>().join(" + ")).filter(|text| !text.is_empty());
+        let mut terms =
+            Vec::from_iter(spent.map(|what| say!(localizer, "sheet-spends", what = what)));
+        if let Some(uses) = cost.uses {
+            terms.push(say!(
+                localizer,
+                "sheet-uses",
+                uses = view.value(self.id, Value::Counter(uses))
+            ));
+        }
+        if let Some(recharge) = &cost.recharge {
+            terms.push(say!(localizer, "sheet-recharge", needs = self.number(&recharge.1)));
+        }
+        terms
     }
 }
 
-fn listed(terms: impl IntoIterator<Item = String>) -> String {
+/// A hero's class and level, in the words of `message`.
+pub fn class_and_level(localizer: Localizer, def: &CombatantDef, message: &str) -> Option<String> {
+    let class = localizer.word(def.class.as_ref()?);
+    Some(say!(localizer, message, class = class, level = escape(&def.level()?.0)))
+}
+
+/// Names the bestiary that a creature came from.
+pub fn source(localizer: Localizer, def: &CombatantDef) -> Option<String> {
+    Some(say!(localizer, "creature-source", source = escape(def.source.as_ref()?)))
+}
+
+pub fn indent(line: String) -> String {
+    format!("  {line}")
+}
+
+pub fn comma_list(terms: impl IntoIterator<Item = String>) -> String {
     Vec::from_iter(terms).join(", ")
 }

@@ -1,10 +1,10 @@
-//! A cell where a number or a formula belongs, and the ways in which one misleads.
+//! Parses a roster's cells as numbers or formulas, and rejects those that would mislead.
 
 use crate::dice::notation::{MOST_DECIMALS, read_decimal, read_number};
 use crate::files::table::{Ambiguous, number};
 use crate::scenario::problem::shortened;
 
-/// How spreadsheets begin the names of months, in English, Russian and German.
+/// The prefixes of month names in English, Russian and German spreadsheets.
 #[rustfmt::skip]
 const MONTHS: &[&str] = &[
     "jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec",
@@ -18,7 +18,7 @@ pub enum BadCell {
         "\"{0}\" is a date or a time, which a spreadsheet makes of the likes of 3-4 and 3/4; format the column as text, and type the value again"
     )]
     Date(String),
-    /// As a formula, 30/30 would be 1.
+    /// Read as a formula, "30/30" would be 1.
     #[error("\"{0}\" holds several values, or a fraction; keep one whole number")]
     Several(String),
     #[error("\"({0})\" may be how a spreadsheet writes a negative number; write -{0} or {0}")]
@@ -37,13 +37,13 @@ pub fn is_blank(cell: &str) -> bool {
         .any(|blank| cell.eq_ignore_ascii_case(blank))
 }
 
-/// A number or dice, which make their column a stat.
+/// Whether a cell holds a number or dice. A column that has such cells is a stat.
 pub fn is_number(cell: &str) -> bool {
     number(cell) != Ok(None)
-        || read_number(cell).is_ok_and(|it| it.names().is_empty() || cell.contains('('))
+        || read_number(cell).is_ok_and(|formula| formula.names().is_empty() || cell.contains('('))
 }
 
-/// Such as a challenge rating: 0.25 or 1/4.
+/// Whether a cell is a fraction, such as a challenge rating of 0.25 or 1/4.
 pub fn is_fraction(cell: &str) -> bool {
     matches!(number(cell), Ok(Some(number)) if number.fract() != 0.0)
         || ["1/2", "1/4", "1/8"].contains(&cell)
@@ -53,49 +53,48 @@ fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// As a formula 2026-03-04 would be 2019, and 3/4/26 would be 0.
+/// Read as a formula, 2026-03-04 would be 2019 and 3/4/26 would be 0.
 pub fn is_date(cell: &str) -> bool {
     let parts = cell.split(|c| "-–/.,: T年月日".contains(c)).filter(|part| !part.is_empty());
     let parts: Vec<_> = parts.take(3).map(str::to_lowercase).collect();
     let is_month = |part: &String| {
         part.chars().all(char::is_alphabetic) && MONTHS.iter().any(|month| part.starts_with(month))
     };
-    let figures: Vec<_> = parts.iter().filter(|part| is_digits(part)).map(String::len).collect();
+    let digit_counts: Vec<_> =
+        parts.iter().filter(|part| is_digits(part)).map(String::len).collect();
     let months = parts.iter().filter(|part| is_month(part)).count();
-    // Nobody pads a number in a formula with a zero.
+    // A leading zero appears in dates but not in formulas.
     let is_padded = parts.iter().any(|part| part.len() == 2 && part.starts_with('0'));
-    let is_dated = match (months, &figures[..]) {
+    let has_date_shape = match (months, &digit_counts[..]) {
         (0, [4, 1..=2, 1..=2] | [1..=2, 1..=2, 2 | 4]) | (1, [_, ..]) => true,
         (0, [1..=2 | 4, 1..=2 | 4]) => is_padded || cell.contains([':', '月']),
         _ => false,
     };
-    is_dated && months + figures.len() == parts.len() && number(cell) == Ok(None)
+    has_date_shape && months + digit_counts.len() == parts.len() && number(cell) == Ok(None)
 }
 
-/// The cell as a formula. `is_known` tells the names that formulas may read here.
+/// Converts a cell to a formula. `is_known` says which names a formula can use in this table.
 pub fn amount(cell: &str, is_known: impl Fn(&str) -> bool) -> Result<String, BadCell> {
     if let Some(number) = number(cell)? {
         return Ok(number.to_string());
     }
-    let (shown, is_formula) = (shortened(cell), read_decimal(cell, MOST_DECIMALS).is_ok());
-    let in_brackets = cell.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
-    match () {
-        () if is_formula && super::reads::in_formula(cell).iter().any(|name| is_known(name)) => {
-            Ok(cell.into())
-        }
-        () if is_date(cell) => Err(BadCell::Date(shown)),
-        () if cell.contains('/') && cell.split('/').all(|it| it.trim().parse::<i32>().is_ok()) => {
-            Err(BadCell::Several(shown))
-        }
-        () if let Some(digits) = in_brackets.filter(|inner| is_digits(inner)) => {
-            Err(BadCell::Bracketed(shortened(digits)))
-        }
-        // With no figure and no name that we know, "half-dragon" is no subtraction.
-        () if is_formula && cell.contains(|c: char| c.is_ascii_digit() || "%(".contains(c)) => {
-            Ok(cell.into())
-        }
-        () => Err(BadCell::Words(shown)),
+    let is_formula = read_decimal(cell, MOST_DECIMALS).is_ok();
+    if is_formula && super::reads::in_formula(cell).iter().any(|name| is_known(name)) {
+        return Ok(cell.into());
     }
+    if is_date(cell) {
+        return Err(BadCell::Date(shortened(cell)));
+    }
+    if cell.contains('/') && cell.split('/').all(|part| part.trim().parse::<i32>().is_ok()) {
+        return Err(BadCell::Several(shortened(cell)));
+    }
+    let in_brackets = cell.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    if let Some(digits) = in_brackets.filter(|inner| is_digits(inner)) {
+        return Err(BadCell::Bracketed(shortened(digits)));
+    }
+    // With no digit and no known name, "half-dragon" is text and not a subtraction.
+    let has_math = cell.contains(|c: char| c.is_ascii_digit() || "%(".contains(c));
+    if is_formula && has_math { Ok(cell.into()) } else { Err(BadCell::Words(shortened(cell))) }
 }
 
 #[cfg(test)]
@@ -103,7 +102,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn dates_are_told_from_formulas() {
+    fn dates_are_distinguished_from_formulas() {
         #[rustfmt::skip]
         let dates = [
             "2026-03-04", "2026/3/4", "3/4/2026", "03/04/26", "4-3-26", "04.03.2026", "2026. 03. 04.",

@@ -1,4 +1,4 @@
-//! What each column of a roster is.
+//! Decides what each column of a roster holds.
 
 use std::collections::BTreeSet;
 
@@ -14,7 +14,7 @@ use crate::files::headers::{
 use crate::files::table::{Row, Table};
 use crate::scenario::problem::shortened;
 
-/// The keys whose cells are words; those of the others are numbers or formulas.
+/// The keys whose cells are text. The cells of all other keys are numbers or formulas.
 #[rustfmt::skip]
 const WORDY: [&str; 10] =
     ["name", "from", "team", "type", "notes", "target", "at_zero", "resist", "immune", "vulnerable"];
@@ -22,15 +22,16 @@ const WORDY: [&str; 10] =
 const CLASS: &[&str] = &["class", "класс"];
 const LEVEL: &[&str] = &["level", "lvl", "lv", "уровень", "ур"];
 
-/// Pairs of keys that do one job, so that a table needs only one of each.
+/// Pairs of keys that serve the same purpose, so that a table needs only one of each pair.
 const RIVALS: [[&str; 2]; 2] = [["initiative", "initiative_bonus"], ["to_hit", "hit_chance"]];
 
 pub enum Column {
     Key(&'static str),
     Stat(String),
-    /// "Attack" over +5: the bonus to hit, and still a stat that formulas and `--set` can name.
+    /// A column such as "Attack" with cells like +5. It is the bonus to hit, and also a stat that
+    /// formulas and `--set` can name.
     ToHitStat(String),
-    /// Beside a column of levels.
+    /// A hero's class. It counts only if the table also has a level column.
     Class,
     Ignored,
 }
@@ -38,27 +39,28 @@ pub enum Column {
 pub struct Columns<'a> {
     table: &'a Table,
     pub each: Vec<Column>,
-    /// The stats that the table's own formulas read.
+    /// The stats that the table's own formulas use.
     pub read: BTreeSet<String>,
-    /// The names that a formula in this table can read.
+    /// The names that a formula in this table can use.
     pub known: BTreeSet<String>,
     /// The keys that have a column.
     taken: Vec<&'static str>,
 }
 
-fn cells(table: &Table, at: usize) -> impl Iterator<Item = &str> {
-    table.rows.iter().map(move |row| row.cell(at)).filter(|cell| !is_blank(cell))
+fn cells(table: &Table, index: usize) -> impl Iterator<Item = &str> {
+    table.rows.iter().map(move |row| row.cell(index)).filter(|cell| !is_blank(cell))
 }
 
 impl<'a> Columns<'a> {
     pub fn of(table: &'a Table) -> Result<Self> {
         let headers = &table.header.cells;
         refuse_twins(headers)?;
-        let holds_formulas = |at: &usize| match key_for(&headers[*at]) {
+        let holds_formulas = |index: &usize| match key_for(&headers[*index]) {
             Some(key) => !WORDY.contains(&key),
-            None => cells(table, *at).any(is_number),
+            None => cells(table, *index).any(is_number),
         };
-        let formulas = (0..headers.len()).filter(holds_formulas).flat_map(|at| cells(table, at));
+        let formulas =
+            (0..headers.len()).filter(holds_formulas).flat_map(|index| cells(table, index));
         let mut columns = Self {
             table,
             each: Vec::new(),
@@ -69,8 +71,8 @@ impl<'a> Columns<'a> {
         if RIVALS[0].iter().all(|key| columns.taken.contains(key)) {
             bail!("there are columns for both initiative and its bonus; keep one");
         }
-        for at in 0..headers.len() {
-            let column = columns.classify(at)?;
+        for index in 0..headers.len() {
+            let column = columns.classify(index)?;
             match column {
                 Column::Key(key) => columns.taken.push(key),
                 Column::ToHitStat(_) => columns.taken.push("to_hit"),
@@ -84,9 +86,9 @@ impl<'a> Columns<'a> {
         Ok(columns)
     }
 
-    /// A header that is not certain gives way to one that is, and to a formula that reads it as a stat.
-    fn classify(&self, at: usize) -> Result<Column> {
-        let (header, cells) = (self.table.header.cell(at), || cells(self.table, at));
+    /// An inexact header yields to an exact one, and is a stat if a formula uses it as one.
+    fn classify(&self, index: usize) -> Result<Column> {
+        let (header, cells) = (self.table.header.cell(index), || cells(self.table, index));
         if let Some(key) = certain_key(header) {
             return Ok(Column::Key(key));
         }
@@ -100,19 +102,18 @@ impl<'a> Columns<'a> {
             return Ok(Column::Stat("level".into()));
         }
         let stat = self.stat_name(header);
-        let is_read = self.read.contains(&stat);
-        let is_open = |key: &&str| !is_read && self.lacks(key);
-        if let Some(key) = key_for(header).filter(is_open) {
+        let is_referenced = self.read.contains(&stat);
+        let is_free = |key: &&str| !is_referenced && self.lacks(key);
+        if let Some(key) = key_for(header).filter(is_free) {
             return Ok(Column::Key(key));
         }
-        if let Some(ours) = mistyped_key(header, &self.taken).filter(|_| key_for(header).is_none())
-        {
-            bail!("unknown column \"{}\"; did you mean \"{ours}\"?", shortened(header));
+        if let Some(key) = mistyped_key(header, &self.taken).filter(|_| key_for(header).is_none()) {
+            bail!("unknown column \"{}\"; did you mean \"{key}\"?", shortened(header));
         }
         let is_stat = stat.starts_with(char::is_alphabetic)
             && !cells().any(is_fraction)
-            && cells().any(|cell| is_number(cell) && (is_read || !is_date(cell)));
-        let is_bonus = lookalike(header).filter(is_open) == Some("to_hit")
+            && cells().any(|cell| is_number(cell) && (is_referenced || !is_date(cell)));
+        let is_bonus = lookalike(header).filter(is_free) == Some("to_hit")
             && cells().any(|cell| cell.starts_with('+'))
             && !cells().any(has_dice);
         Ok(match (is_stat, is_bonus) {
@@ -122,25 +123,28 @@ impl<'a> Columns<'a> {
         })
     }
 
-    /// A row that gives its own health and damage is whole, and its class is only a remark.
+    /// Whether any row needs its class. A row with its own health and damage does not.
     fn may_have_heroes(&self) -> bool {
         let headers = || self.table.header.cells.iter();
         let [class, level] =
-            [CLASS, LEVEL].map(|words| headers().position(|it| is_one_of(it, words)));
-        let [health, damage] =
-            ["health", "damage"].map(|key| headers().position(|it| key_for(it) == Some(key)));
-        let gives =
-            |row: &Row, column: Option<usize>| column.is_some_and(|at| !is_blank(row.cell(at)));
-        let is_a_hero =
-            |row: &Row| gives(row, class) && !(gives(row, health) && gives(row, damage));
-        level.is_some() && self.table.rows.iter().any(is_a_hero)
+            [CLASS, LEVEL].map(|words| headers().position(|header| is_one_of(header, words)));
+        let [health, damage] = ["health", "damage"]
+            .map(|key| headers().position(|header| key_for(header) == Some(key)));
+        let is_filled = |row: &Row, column: Option<usize>| {
+            column.is_some_and(|index| !is_blank(row.cell(index)))
+        };
+        let is_hero = |row: &Row| {
+            is_filled(row, class) && !(is_filled(row, health) && is_filled(row, damage))
+        };
+        level.is_some() && self.table.rows.iter().any(is_hero)
     }
 
-    /// As the table's formulas spell it: the header `spellPower` serves `spell_power` too.
+    /// The stat's name as the table's formulas spell it: the header `spellPower` serves
+    /// `spell_power`.
     fn stat_name(&self, header: &str) -> String {
         let own = as_key(header);
         let has_no_column =
-            |name: &str| self.table.header.cells.iter().all(|it| as_key(it) != name);
+            |name: &str| self.table.header.cells.iter().all(|other| as_key(other) != name);
         let respelled =
             self.read.iter().find(|name| same_letters(name, &own) && has_no_column(name));
         let is_plain = !self.read.contains(&own) && key_for(header).is_none();
@@ -152,28 +156,28 @@ impl<'a> Columns<'a> {
         rivals.chain([&key]).all(|key| !self.taken.contains(key))
     }
 
-    /// The columns that hold something, and that the table itself has no use for.
+    /// The columns that have data but that the table itself does not use.
     pub fn doubtful(&self) -> Vec<Doubtful> {
-        let doubtful = self.each.iter().enumerate().filter_map(|(at, column)| {
+        let unused = self.each.iter().enumerate().filter_map(|(index, column)| {
             let stat = match column {
                 Column::Ignored => None,
                 Column::Stat(stat) if !self.read.contains(stat) => Some(stat.clone()),
                 Column::Key("armor") => Some("armor".into()),
                 _ => return None,
             };
-            cells(self.table, at).next()?;
-            let header = self.table.header.cell(at);
+            cells(self.table, index).next()?;
+            let header = self.table.header.cell(index);
             let meant = match hinted_key(header) {
-                Some("to_hit") if cells(self.table, at).any(has_dice) => Some("damage"),
+                Some("to_hit") if cells(self.table, index).any(has_dice) => Some("damage"),
                 key => key,
             };
             Some(Doubtful {
-                header: self.table.header.title(at),
+                header: self.table.header.title(index),
                 stat,
                 meant: meant.filter(|key| self.lacks(key)),
             })
         });
-        doubtful.collect()
+        unused.collect()
     }
 }
 
@@ -185,12 +189,12 @@ fn refuse_twins(headers: &[String]) -> Result<()> {
     let meaning =
         |header: &String| certain_key(header).map_or_else(|| as_key(header), String::from);
     let keys: Vec<_> = headers.iter().map(meaning).collect();
-    for (at, key) in keys.iter().enumerate().filter(|(_, key)| !key.is_empty()) {
-        if let Some(twin) = keys[..at].iter().position(|other| other == key) {
+    for (index, key) in keys.iter().enumerate().filter(|(_, key)| !key.is_empty()) {
+        if let Some(earlier) = keys[..index].iter().position(|other| other == key) {
             bail!(
                 "the columns \"{}\" and \"{}\" mean the same; keep one",
-                shortened(&headers[twin]),
-                shortened(&headers[at])
+                shortened(&headers[earlier]),
+                shortened(&headers[index])
             );
         }
     }

@@ -1,4 +1,4 @@
-//! A flat roster out of a spreadsheet: a row for each combatant.
+//! Reads a roster: a spreadsheet with one row for each combatant.
 
 mod cells;
 mod columns;
@@ -8,9 +8,9 @@ pub mod unread;
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::json;
 
-use super::document::reworded;
-use super::headers::key_for;
-use super::table::{Expectation, Row, Table};
+use crate::files::document::reworded;
+use crate::files::headers::key_for;
+use crate::files::table::{Expectation, Row, Table};
 use crate::scenario::MOST_COMBATANTS;
 use crate::scenario::model::CombatantDef;
 use crate::scenario::problem::shortened;
@@ -21,23 +21,22 @@ use unread::{BadCells, Leftovers};
 const KEYS_OF_THE_ATTACK: [&str; 5] = ["damage", "to_hit", "hit_chance", "crit_chance", "attacks"];
 
 pub struct Roster {
-    /// Each with its line. A bestiary does without a row that cannot be read; a fight does not.
+    /// Each row's line and combatant. A bestiary skips a bad row, and a fight rejects it.
     pub rows: Vec<(usize, Result<CombatantDef>)>,
     pub leftovers: Leftovers,
 }
 
 pub fn read(text: &str) -> Result<Roster> {
-    let known = |row: &Row| row.cells.iter().filter(|cell| key_for(cell).is_some()).count();
-    let named = |row: &Row| row.cells.iter().any(|cell| key_for(cell) == Some("name"));
+    let known_headers = |row: &Row| row.cells.iter().filter(|cell| key_for(cell).is_some()).count();
+    let has_name_column = |row: &Row| row.cells.iter().any(|cell| key_for(cell) == Some("name"));
     let mut table = Table::read(
         text,
         &Expectation {
-            // Of rows that are as good, the first.
+            // Reversed, so that the first of equally good rows wins.
             header: &|rows| {
-                (0..rows.len())
-                    .rev()
-                    .filter(|at| named(&rows[*at]))
-                    .max_by_key(|at| known(&rows[*at]))
+                let candidates =
+                    rows.iter().enumerate().rev().filter(|(_, row)| has_name_column(row));
+                candidates.max_by_key(|(_, row)| known_headers(row)).map(|(index, _)| index)
             },
             no_header: "no row is a header with a \"name\" column; a roster begins like: name,team,health,initiative,damage",
             most_rows: MOST_COMBATANTS,
@@ -49,13 +48,12 @@ pub fn read(text: &str) -> Result<Roster> {
     table.rows.retain(|row| !is_total(row, &table.header));
     let columns = Columns::of(&table).with_context(|| format!("line {}", table.header.line))?;
     let mut leftovers = Leftovers { columns: columns.doubtful(), cells: Vec::new() };
-    let rows = (table.rows.iter())
-        .map(|row| (row.line, entry(row, &table.header, &columns, &mut leftovers.cells)))
-        .collect();
+    let parse = |row: &Row| (row.line, entry(row, &table.header, &columns, &mut leftovers.cells));
+    let rows = table.rows.iter().map(parse).collect();
     Ok(Roster { rows, leftovers })
 }
 
-/// A row of sums. One that has a team is a combatant, whatever its name.
+/// Whether a row holds totals. A row with a team is a combatant, even if its name is "Total".
 fn is_total(row: &Row, header: &Row) -> bool {
     let team = header.cells.iter().position(|cell| key_for(cell) == Some("team"));
     row.is_total() && team.is_none_or(|team| is_blank(row.cell(team)))
@@ -65,35 +63,37 @@ fn entry(
     row: &Row,
     header: &Row,
     columns: &Columns,
-    bad: &mut Vec<BadCells>,
+    bad_cells: &mut Vec<BadCells>,
 ) -> Result<CombatantDef> {
-    let (mut keys, mut excused) = (json!({}), Vec::new());
-    for (at, column) in columns.each.iter().enumerate().filter(|(at, _)| !is_blank(row.cell(*at))) {
-        let cell = row.cell(at);
+    let (mut keys, mut skipped) = (json!({}), Vec::new());
+    for (index, column) in
+        columns.each.iter().enumerate().filter(|(index, _)| !is_blank(row.cell(*index)))
+    {
+        let cell = row.cell(index);
         let amount = || amount(cell, |name| columns.known.contains(name));
-        let complaint = |why: BadCell| format!("{}: {why}", shortened(header.cell(at)));
-        // Words are kept for the compiler to refuse, as `--set` or an entry with `from` may replace them.
-        let needed = || match amount() {
+        let warning = |error: BadCell| format!("{}: {error}", shortened(header.cell(index)));
+        // Text is left for the compiler to reject, because `--set` or `from` may still replace it.
+        let required = || match amount() {
             Err(BadCell::Words(_)) => Ok(cell.to_owned()),
-            other => other.map_err(|why| anyhow!(complaint(why))),
+            other => other.map_err(|error| anyhow!(warning(error))),
         };
         match column {
             Column::Ignored => {}
             Column::Class => keys["class"] = cell.into(),
             Column::Stat(stat) if columns.read.contains(stat) => {
-                keys["stats"][stat] = needed()?.into()
+                keys["stats"][stat] = required()?.into()
             }
             Column::Stat(stat) => match amount() {
                 Ok(amount) => keys["stats"][stat] = amount.into(),
-                Err(why) => excused.push((at, None, complaint(why))),
+                Err(error) => skipped.push((index, None, warning(error))),
             },
             Column::ToHitStat(stat) => match amount() {
-                Err(why @ BadCell::Words(_)) => {
+                Err(error @ BadCell::Words(_)) => {
                     keys["to_hit"] = cell.into();
-                    excused.push((at, Some("to_hit"), complaint(why)));
+                    skipped.push((index, Some("to_hit"), warning(error)));
                 }
                 _ => {
-                    keys["stats"][stat] = needed()?.into();
+                    keys["stats"][stat] = required()?.into();
                     keys["to_hit"] = stat.as_str().into();
                 }
             },
@@ -102,40 +102,37 @@ fn entry(
             }
             Column::Key(key @ ("target" | "at_zero")) => keys[key] = cell.to_lowercase().into(),
             Column::Key(key @ ("resist" | "immune" | "vulnerable")) => {
-                keys[key] = cell
-                    .split([',', ';', '/'])
-                    .map(str::trim)
-                    .filter(|word| !word.is_empty())
-                    .collect();
+                let words = cell.split([',', ';', '/']).map(str::trim);
+                keys[key] = words.filter(|word| !word.is_empty()).collect();
             }
             Column::Key("initiative_bonus") => {
-                keys["initiative"] = format!("d20+{}", needed()?).into()
+                keys["initiative"] = format!("d20+{}", required()?).into()
             }
             Column::Key("initiative") if let Some(bonus) = cell.strip_prefix('+') => {
-                bail!(complaint(BadCell::BonusOrTotal(shortened(bonus))));
+                bail!(warning(BadCell::BonusOrTotal(shortened(bonus))));
             }
             Column::Key(key) => {
-                keys[key] = needed()?.into();
-                if let Err(why) = amount()
+                keys[key] = required()?.into();
+                if let Err(error) = amount()
                     && KEYS_OF_THE_ATTACK.contains(key)
                     && !cell.ends_with('%')
                 {
-                    excused.push((at, Some(*key), complaint(why)));
+                    skipped.push((index, Some(*key), warning(error)));
                 }
             }
         }
     }
-    let mut entry: CombatantDef =
+    let mut def: CombatantDef =
         serde_json::from_value(keys).map_err(|error| anyhow!(reworded(&error.to_string())))?;
-    if entry.from.is_some() || entry.health.is_some() && !entry.damage.is_empty() {
-        entry.class = None;
+    if def.from.is_some() || def.health.is_some() && !def.damage.is_empty() {
+        def.class = None;
     }
-    for (column, key, complaint) in excused {
-        let (first, owner) = (format!("line {}: {complaint}", row.line), entry.name.clone());
-        match bad.iter_mut().find(|cells| cells.column == column) {
+    for (column, key, warning) in skipped {
+        let (first, owner) = (format!("line {}: {warning}", row.line), def.name.clone());
+        match bad_cells.iter_mut().find(|cells| cells.column == column) {
             Some(cells) => cells.owners.push(owner),
-            None => bad.push(BadCells { column, first, owners: vec![owner], key }),
+            None => bad_cells.push(BadCells { column, first, owners: vec![owner], key }),
         }
     }
-    Ok(entry)
+    Ok(def)
 }

@@ -1,4 +1,4 @@
-//! Which stats anything in a scenario reads.
+//! Finds the stats that a formula or a scenario refers to.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +9,7 @@ use crate::dice::notation::{MOST_DECIMALS, Name, read_condition, read_decimal};
 use crate::scenario::Scenario;
 use crate::scenario::model::written;
 
-/// The keys of a scenario that hold words. Any other text is a formula, or the name of a stat.
+/// The scenario keys whose values are plain text. Any other string is a formula or a stat's name.
 #[rustfmt::skip]
 const WORDS: &[&str] = &[
     "name", "names", "bestiary", "order", "from", "team", "at_zero", "type", "target", "resist", "immune",
@@ -17,7 +17,7 @@ const WORDS: &[&str] = &[
     "of", "by", "condition", "to", "who", "breaks_on", "arrives", "ties", "together", "class", "sheet", "words",
 ];
 
-/// In lower case; none if the text is no formula.
+/// The stats that a formula uses, in lower case; none if the text is not a formula.
 pub fn in_formula(text: &str) -> Vec<String> {
     let Ok(formula) = read_decimal(text, MOST_DECIMALS).or_else(|_| read_condition(text)) else {
         return vec![];
@@ -40,7 +40,7 @@ fn stats_in(formula: &Formula<Name>) -> Vec<String> {
     stats.collect()
 }
 
-/// What its formulas, saves, `spend` and effects name, and `armor` if anyone rolls to hit.
+/// The stats that formulas, saves, `spend` and effects use, and `armor` if anyone rolls to hit.
 pub fn in_scenario(scenario: &Scenario) -> BTreeSet<String> {
     let mut found = BTreeSet::new();
     gather("", &written(scenario), &mut found);
@@ -55,7 +55,7 @@ fn gather(key: &str, value: &Value, found: &mut BTreeSet<String>) {
         _ if WORDS.contains(&key) => {}
         Value::String(text) => found.extend(in_formula(text)),
         Value::Array(items) => items.iter().for_each(|item| gather(key, item, found)),
-        // The keys of these are users' stats, and may be spelled like any of ours.
+        // These tables' keys are the user's own names, which may match one of our keys.
         Value::Object(stats) if ["stats", "spend", "gain", "refill", "formulas"].contains(&key) => {
             found.extend(stats.keys().filter(|_| key == "spend").map(|stat| stat.to_lowercase()));
             stats.values().for_each(|amount| gather("", amount, found));

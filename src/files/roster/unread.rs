@@ -1,4 +1,4 @@
-//! What a table held that a fight makes no use of. None of it is passed over in silence.
+//! Tracks the data of a table that a fight does not use, so that none is dropped without a warning.
 
 use std::fmt;
 
@@ -9,31 +9,32 @@ use crate::files::headers::same_letters;
 use crate::scenario::Scenario;
 use crate::scenario::model::{CombatantDef, written};
 
+/// A table's possibly unused columns, and the cells that were skipped.
 #[derive(Clone, Debug, Default)]
 pub struct Leftovers {
     pub columns: Vec<Doubtful>,
     pub cells: Vec<BadCells>,
 }
 
-/// A column that may go unread. That is known only once the whole fight is put together.
+/// A column that may be unused. That is known only once the whole fight is put together.
 #[derive(Clone, Debug)]
 pub struct Doubtful {
     pub header: String,
-    /// The name by which it could be read; `None` if it was passed over.
+    /// The stat that it became; `None` if the column was ignored.
     pub stat: Option<String>,
-    /// The key that it may have meant.
+    /// The scenario key that its header may have meant.
     pub meant: Option<&'static str>,
 }
 
-/// The cells of one column that are no numbers, in a table that can do without them.
+/// The cells of one column that are not numbers and were skipped.
 #[derive(Clone, Debug)]
 pub struct BadCells {
     pub column: usize,
-    /// The place of the first, and what is wrong with it.
+    /// The line of the first such cell, and what is wrong with it.
     pub first: String,
-    /// The combatants whose cells they are.
+    /// The names of the combatants in those rows.
     pub owners: Vec<String>,
-    /// A key of the attack, which only a referee can do without; `None` for a stat.
+    /// The attack key of the column, which only a refereed fight can do without; `None` for a stat.
     pub key: Option<&'static str>,
 }
 
@@ -47,7 +48,6 @@ impl fmt::Display for BadCells {
     }
 }
 
-/// One warning.
 #[derive(Debug, PartialEq)]
 pub enum Unread {
     Columns(Vec<String>),
@@ -55,15 +55,15 @@ pub enum Unread {
         header: String,
         meant: String,
     },
-    /// Nobody rolls to hit against the column of this header.
+    /// This column gives armor, but nobody rolls to hit.
     Armor(String),
-    /// These combatants have no damage, and a column that looks like it is unread.
+    /// These combatants have no damage, and a column that looks like damage is unused.
     Unarmed(Vec<String>),
     Cells(String),
 }
 
 impl Unread {
-    /// Attacks are rolled at the table, so only what is tracked counts.
+    /// With a referee, attacks are rolled at the table, so only the tracked values matter.
     pub fn matters_to_a_referee(&self) -> bool {
         const TRACKED: [&str; 5] = ["initiative", "health", "armor", "team", "count"];
         matches!(self, Self::Mistaken { meant, .. } if TRACKED.contains(&meant.as_str()))
@@ -71,55 +71,56 @@ impl Unread {
 }
 
 impl Leftovers {
-    /// Takes out of the scenario the words that stand for attacks, as a referee rolls those by hand.
-    /// Returns a complaint for each column that has lost cells.
+    /// Removes attack keys whose cells were text, because a referee rolls attacks by hand. Returns
+    /// a warning for each column with skipped cells.
     pub fn excuse_for_referee(&self, scenario: &mut Scenario) -> Vec<String> {
-        for (key, owners) in self.cells.iter().filter_map(|it| Some((it.key?, &it.owners))) {
-            for entry in scenario.combatants.iter_mut().filter(|it| owners.contains(&it.name)) {
-                let Value::Object(mut keys) = written(entry) else { continue };
+        for (key, owners) in self.cells.iter().filter_map(|cells| Some((cells.key?, &cells.owners)))
+        {
+            for def in scenario.combatants.iter_mut().filter(|def| owners.contains(&def.name)) {
+                let Value::Object(mut keys) = written(def) else { continue };
                 keys.remove(key);
                 if let Ok(without) = serde_json::from_value(keys.into()) {
-                    *entry = without;
+                    *def = without;
                 }
             }
         }
         self.cells.iter().map(BadCells::to_string).collect()
     }
 
-    /// A complaint for each stat that has lost cells.
+    /// A warning for each stat column with skipped cells.
     pub fn lost_stats(&self) -> impl Iterator<Item = String> {
         self.cells.iter().filter(|cells| cells.key.is_none()).map(BadCells::to_string)
     }
 
     pub fn unread_in(&self, scenario: &Scenario) -> Vec<Unread> {
-        let mut found: Vec<_> = self.lost_stats().map(Unread::Cells).collect();
+        let mut warnings: Vec<_> = self.lost_stats().map(Unread::Cells).collect();
         if self.columns.is_empty() {
-            return found;
+            return warnings;
         }
-        let (read, mut others, mut lacks_damage) =
+        let (referenced, mut others, mut lacks_damage) =
             (reads::in_scenario(scenario), Vec::new(), false);
         for Doubtful { header, stat, meant } in self.columns.iter().cloned() {
             let near = stat.as_ref().and_then(|stat| {
                 let save = format!("{stat}_save");
-                read.iter().find(|name| same_letters(name, stat) || **name == save)
+                referenced.iter().find(|name| same_letters(name, stat) || **name == save)
             });
             match (stat, near.map(String::as_str).or(meant)) {
-                (Some(stat), _) if read.contains(&stat) => {}
-                (Some(stat), _) if stat == "armor" => found.push(Unread::Armor(header)),
+                (Some(stat), _) if referenced.contains(&stat) => {}
+                (Some(stat), _) if stat == "armor" => warnings.push(Unread::Armor(header)),
                 (_, Some(meant)) => {
                     lacks_damage |= meant == "damage";
-                    found.push(Unread::Mistaken { header, meant: meant.into() });
+                    warnings.push(Unread::Mistaken { header, meant: meant.into() });
                 }
                 (_, None) => others.push(header),
             }
         }
-        found.extend((!others.is_empty()).then_some(Unread::Columns(others)));
-        let is_unarmed = |entry: &&CombatantDef| {
-            entry.damage.is_empty() && entry.actions.is_empty() && scenario.rules.damage.is_empty()
+        warnings.extend((!others.is_empty()).then_some(Unread::Columns(others)));
+        let is_unarmed = |def: &&CombatantDef| {
+            def.damage.is_empty() && def.actions.is_empty() && scenario.rules.damage.is_empty()
         };
         let unarmed: Vec<_> =
-            scenario.combatants.iter().filter(is_unarmed).map(|it| it.name.clone()).collect();
-        found.extend((lacks_damage && !unarmed.is_empty()).then_some(Unread::Unarmed(unarmed)));
-        found
+            scenario.combatants.iter().filter(is_unarmed).map(|def| def.name.clone()).collect();
+        warnings.extend((lacks_damage && !unarmed.is_empty()).then_some(Unread::Unarmed(unarmed)));
+        warnings
     }
 }

@@ -1,4 +1,4 @@
-//! Keeps a game that is played by hand saved, move after move.
+//! Saves a game that is played by hand after every move.
 
 use std::path::{Path, PathBuf};
 
@@ -13,10 +13,11 @@ pub struct Keeper {
     failure: Option<String>,
 }
 
+/// Where a save was written.
 pub enum Kept {
-    /// Where it was, with the file that was in the way if there was one.
+    /// At the expected path. The second path is the backup of a file that was in the way.
     There(PathBuf, Option<PathBuf>),
-    /// In a new file, as the old one could not be written for this reason.
+    /// In a new file, because writing to the expected one failed with this error.
     Elsewhere(PathBuf, anyhow::Error),
 }
 
@@ -34,58 +35,49 @@ impl Keeper {
     }
 
     pub fn keep(&mut self, save: &Save) -> Result<Kept> {
-        let kept = self.write_somewhere(save);
-        self.failure = kept.as_ref().err().map(|error| error.root_cause().to_string());
-        kept
+        let result = self.write_somewhere(save);
+        self.failure = result.as_ref().err().map(|error| error.root_cause().to_string());
+        result
     }
 
     fn write_somewhere(&mut self, save: &Save) -> Result<Kept> {
-        let trouble = match self.slot.as_mut().map(|slot| (slot.write(save), slot.path.clone())) {
-            Some((Ok(backup), path)) => return Ok(Kept::There(path, backup)),
-            Some((Err(trouble), _)) => Some(trouble),
-            None => None,
-        };
-        let mut names = (1..).map(|n| {
-            if n == 1 {
-                format!("saves/play-{}.json", save.moment.seed)
-            } else {
-                format!("saves/play-{}-{n}.json", save.moment.seed)
-            }
-        });
-        let mut fresh = || {
-            let mut slot = Slot::new(
-                names
-                    .find(|name| Path::new(name).symlink_metadata().is_err())
-                    .unwrap_or_default()
-                    .into(),
-                false,
-            );
-            slot.write(save).map(|_| slot)
-        };
-        // Another program may take the free name first.
-        match (fresh().or_else(|_| fresh()), trouble) {
-            (Err(error), trouble) => Err(trouble.unwrap_or(error)),
-            (Ok(slot), trouble) => {
-                let path = self.slot.insert(slot).path.clone();
-                Ok(trouble.map_or(Kept::There(path.clone(), None), |trouble| {
-                    Kept::Elsewhere(path, trouble)
-                }))
+        let mut failure = None;
+        if let Some(slot) = &mut self.slot {
+            match slot.write(save) {
+                Ok(backup) => return Ok(Kept::There(slot.path.clone(), backup)),
+                Err(error) => failure = Some(error),
             }
         }
+        let seed = save.moment.seed;
+        let mut names = (1..).map(|number| match number {
+            1 => format!("saves/play-{seed}.json"),
+            _ => format!("saves/play-{seed}-{number}.json"),
+        });
+        let mut write_new_file = || {
+            let free = names.find(|name| Path::new(name).symlink_metadata().is_err());
+            let mut slot = Slot::new(free.unwrap_or_default().into(), false);
+            slot.write(save).map(|_| slot)
+        };
+        // Try twice, because another program may take the free name first.
+        let path = match write_new_file().or_else(|_| write_new_file()) {
+            Ok(slot) => self.slot.insert(slot).path.clone(),
+            Err(error) => return Err(failure.unwrap_or(error)),
+        };
+        Ok(match failure {
+            Some(error) => Kept::Elsewhere(path, error),
+            None => Kept::There(path, None),
+        })
     }
 
-    /// Goes on saving to another file, once that has worked.
+    /// Saves to `path` and, if that works, keeps saving there.
     pub fn keep_at(&mut self, path: PathBuf, save: &Save) -> Result<Kept> {
-        // No shell has seen this path.
+        // The path was typed inside the game, so no shell has expanded `~`.
         let home =
             path.strip_prefix("~").ok().and_then(|rest| Some(std::env::home_dir()?.join(rest)));
         let path = home.unwrap_or(path);
-        let same = |own: &Path| {
-            own == path
-                || own
-                    .canonicalize()
-                    .is_ok_and(|own| path.canonicalize().is_ok_and(|path| own == path))
-        };
+        let canonical = path.canonicalize().ok();
+        let same =
+            |own: &Path| own == path || canonical.is_some() && own.canonicalize().ok() == canonical;
         if self.path().is_some_and(same) {
             return self.keep(save);
         }

@@ -1,4 +1,4 @@
-//! Saves: a whole battle in one readable file.
+//! The save format: a whole battle in one JSON file.
 
 mod keeper;
 mod slot;
@@ -11,8 +11,8 @@ use anyhow::{Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::document::{check_json_size, from_json, json_syntax};
-use super::text::{MOST_BYTES, decode};
+use crate::files::document::{check_json_size, from_json, json_syntax};
+use crate::files::text::{MOST_BYTES, decode};
 use crate::play::{Control, Game, History};
 use crate::record::{Moment, Record};
 
@@ -22,17 +22,17 @@ const VERSION: u64 = 2;
 #[derive(Clone)]
 pub struct Save {
     pub moment: Moment,
-    /// A person has made moves in it, so no seed brings it back.
+    /// Whether a person has made moves in it, so that no seed can reproduce it.
     pub by_hand: bool,
     past: Past,
 }
 
-/// How a game came to where it stands.
+/// The move history of a game.
 #[derive(Clone)]
 enum Past {
     None,
     Known(Sitting),
-    /// As a file of this version has it. Only `play` needs it read.
+    /// Still the JSON of a file with this format version. Only `play` needs it parsed.
     Unread(u64, Box<RawValue>),
 }
 
@@ -52,7 +52,7 @@ struct File<'a> {
     history: Option<&'a Sitting>,
 }
 
-/// What every version of the format has around its record.
+/// The fields that every version of the format has, besides its record.
 #[derive(Deserialize)]
 struct Envelope<'a> {
     format: Option<String>,
@@ -63,7 +63,7 @@ struct Envelope<'a> {
     history: Option<&'a RawValue>,
 }
 
-/// The file has moves that cannot be undone any more.
+/// The save's history cannot be read, so its moves can no longer be undone.
 #[derive(Debug)]
 pub struct LostMoves;
 
@@ -73,42 +73,44 @@ impl Save {
     }
 
     pub fn of_game(game: &Game) -> Self {
-        let sitting = Sitting { control: game.control.clone(), moves: game.history().clone() };
-        Self { moment: game.now().clone(), by_hand: true, past: Past::Known(sitting) }
+        let session = Sitting { control: game.control.clone(), moves: game.history().clone() };
+        Self { moment: game.now().clone(), by_hand: true, past: Past::Known(session) }
     }
 
-    /// Whom a person led in it.
+    /// Which teams the player controlled.
     pub fn control(&self) -> Option<Control> {
         #[derive(Deserialize)]
-        struct Led {
+        struct OnlyControl {
             control: Control,
         }
         match &self.past {
             Past::None => None,
-            Past::Known(sitting) => Some(sitting.control.clone()),
-            Past::Unread(_, json) => Some(serde_json::from_str::<Led>(json.get()).ok()?.control),
+            Past::Known(session) => Some(session.control.clone()),
+            Past::Unread(_, json) => {
+                Some(serde_json::from_str::<OnlyControl>(json.get()).ok()?.control)
+            }
         }
     }
 
     pub fn history(&self) -> Result<History, LostMoves> {
-        let is_sound = |history: &History| {
+        let is_within_limits = |history: &History| {
             history.patches().all(|patch| check_json_size(patch.text().as_bytes()).is_ok())
         };
         match &self.past {
             Past::None => Some(History::default()),
-            Past::Known(sitting) => Some(sitting.moves.clone()),
+            Past::Known(session) => Some(session.moves.clone()),
             Past::Unread(1, json) => from_json::<v1::Lines>(json.get())
                 .ok()
                 .and_then(|lines| lines.into_history(&self.moment)),
             Past::Unread(_, json) => serde_json::from_str::<Sitting>(json.get())
                 .ok()
-                .map(|sitting| sitting.moves)
-                .filter(is_sound),
+                .map(|session| session.moves)
+                .filter(is_within_limits),
         }
         .ok_or(LostMoves)
     }
 
-    /// It refuses to make a file that could not be opened again.
+    /// Fails if the file would be too large to open again.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let (by_hand, record) = (self.by_hand, Record::of(&self.moment));
         let history = if let Past::Known(sitting) = &self.past { Some(sitting) } else { None };
@@ -122,7 +124,7 @@ impl Save {
         Ok(text.into())
     }
 
-    /// Whether JSON claims to be a save, sound or not.
+    /// Whether JSON text claims to be a save, valid or not.
     pub fn is_meant(text: &str) -> bool {
         text.contains(&format!("\"{FORMAT}\""))
     }
@@ -139,9 +141,10 @@ impl Save {
         }
         let Envelope { format, version, by_hand, history } =
             serde_json::from_str(text).map_err(|error| {
-                match error.is_eof() || Self::is_meant(text) {
-                    true => anyhow!("{}; mend it, or load a backup", json_syntax(text, &error)),
-                    false => anyhow!(NO_SAVE),
+                if error.is_eof() || Self::is_meant(text) {
+                    anyhow!("{}; mend it, or load a backup", json_syntax(text, &error))
+                } else {
+                    anyhow!(NO_SAVE)
                 }
             })?;
         let version = match (format.as_deref(), version) {
@@ -163,13 +166,13 @@ impl Save {
     }
 
     fn is_same_battle(&self, other: &Self) -> bool {
-        let (one, other) = (&self.moment, &other.moment);
-        one.seed == other.seed && one.fight.scenario == other.fight.scenario
+        let (own, other) = (&self.moment, &other.moment);
+        own.seed == other.seed && own.fight.scenario == other.fight.scenario
     }
 }
 
-/// The text without a part that is a slice of it, its lines keeping their numbers. A history stays
-/// text, so it does not count toward the limits of what is parsed.
+/// Replaces `part`, a slice of `text`, with `null`, and keeps the line numbers. This stops the
+/// history, which stays text, from counting toward the parser's limits.
 fn without(text: &str, part: &str) -> String {
     let start = part.as_ptr().addr() - text.as_ptr().addr();
     let breaks = "\n".repeat(part.matches('\n').count());

@@ -1,4 +1,4 @@
-//! Where a save goes, and what it may replace there.
+//! The file that a save goes to, and the rules for replacing what is already there.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,18 +12,18 @@ use crate::files::text::read_bytes;
 pub struct Slot {
     pub path: PathBuf,
     force: bool,
-    /// The file as this run last read or wrote it, to notice another program's writing.
+    /// The file's content as this run last read or wrote it, to detect a write by another program.
     known: Option<Vec<u8>>,
-    /// What is there holds something that the next save will not.
+    /// The existing file holds something that the next save will lose.
     is_worth_keeping: bool,
 }
 
 enum Occupant {
-    /// Nothing, or the battle that is being saved.
+    /// There is no file, or it is this same battle.
     Replaceable,
-    /// Replaced, and kept as a backup.
+    /// It is replaced, and this content is kept as a backup.
     Kept(Vec<u8>),
-    /// Replaced only by force, for the reason given.
+    /// It is replaced only with --force, for this reason.
     Precious(&'static str),
 }
 
@@ -32,22 +32,22 @@ impl Slot {
         Self { path, force, known: None, is_worth_keeping: false }
     }
 
-    /// The file that a battle was just loaded from.
+    /// The slot of a file that was just loaded, with its content.
     pub fn opened(path: PathBuf, force: bool, bytes: Vec<u8>) -> Self {
         Self { path, force, known: Some(bytes), is_worth_keeping: false }
     }
 
-    /// The first write leaves a backup of the file.
+    /// Makes the next write keep a backup of the file.
     pub fn keep_what_is_there(&mut self) {
         self.is_worth_keeping = true;
     }
 
-    /// Refuses beforehand what `write` would refuse.
+    /// Fails early if `write` would refuse to replace the file.
     pub fn check(&self, save: &Save) -> Result<()> {
         self.occupant(save).map(drop).with_context(|| self.failure())
     }
 
-    /// Returns where the file that was in the way is kept, if there was one.
+    /// Returns the path of the backup, if one was made.
     pub fn write(&mut self, save: &Save) -> Result<Option<PathBuf>> {
         let bytes =
             save.to_bytes().with_context(|| format!("cannot save to {}", self.path.display()))?;
@@ -61,29 +61,28 @@ impl Slot {
     }
 
     fn replace(&self, save: &Save, bytes: &[u8]) -> Result<Option<PathBuf>> {
-        let claim = Claim::take(&self.path)?;
-        let backup = match self.occupant(save)? {
+        let file = Claim::take(&self.path)?;
+        let old = match self.occupant(save)? {
             Occupant::Replaceable => None,
             Occupant::Kept(old) => Some(old),
             Occupant::Precious(_) => Some(read_bytes(&self.path)?),
         };
-        let kept = backup.map(|old| {
-            let path = backup_path(&claim.path);
-            claim.write(&path, &old).map(|()| path)
-        });
-        let kept = kept.transpose()?;
-        claim.write(&claim.path, bytes)?;
-        Ok(kept)
+        let mut backup = None;
+        if let Some(old) = old {
+            file.write(backup.insert(backup_path(&file.path)), &old)?;
+        }
+        file.write(&file.path, bytes)?;
+        Ok(backup)
     }
 
     fn occupant(&self, save: &Save) -> Result<Occupant> {
         match fs::metadata(&self.path) {
             Err(_) => return Ok(Occupant::Replaceable),
-            Ok(facts) if !facts.is_file() => bail!("a folder or a device is in its place"),
+            Ok(metadata) if !metadata.is_file() => bail!("a folder or a device is in its place"),
             Ok(_) => {}
         }
         let bytes = read_bytes(&self.path)?;
-        let occupant = match &self.known {
+        let existing = match &self.known {
             Some(known) if *known == bytes && self.is_worth_keeping => Occupant::Kept(bytes),
             Some(known) if *known == bytes => Occupant::Replaceable,
             Some(_) => Occupant::Precious("another program has changed it meanwhile"),
@@ -96,18 +95,18 @@ impl Slot {
                 Ok(_) => Occupant::Kept(bytes),
             },
         };
-        match occupant {
+        match existing {
             Occupant::Precious(reason) if !self.force => bail!("{reason}; --force replaces it"),
-            _ => Ok(occupant),
+            _ => Ok(existing),
         }
     }
 }
 
-/// `NAME.bak`, or a numbered one if that holds something that a seed cannot bring back.
+/// `NAME.bak`, or a numbered name if that file holds something that a seed cannot reproduce.
 fn backup_path(path: &Path) -> PathBuf {
-    let is_spare = |path: &Path| {
-        fs::symlink_metadata(path).ok().is_none_or(|facts| {
-            facts.is_file()
+    let is_disposable = |path: &Path| {
+        fs::symlink_metadata(path).ok().is_none_or(|metadata| {
+            metadata.is_file()
                 && read_bytes(path)
                     .and_then(|bytes| Save::from_bytes(&bytes))
                     .is_ok_and(|old| !old.by_hand)
@@ -115,7 +114,7 @@ fn backup_path(path: &Path) -> PathBuf {
     };
     let mut backup = with_ending(path, ".bak");
     let mut number = 1;
-    while !is_spare(&backup) {
+    while !is_disposable(&backup) {
         number += 1;
         backup = with_ending(path, &format!(".{number}.bak"));
     }

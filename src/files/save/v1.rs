@@ -1,5 +1,5 @@
-//! Version 1 of the save format. Its record reads as today's does, but its history was the lines
-//! that were typed, to be played again from where the game began.
+//! Reads the history of a version 1 save. That was the commands as they were typed, to be replayed
+//! from the start of the game. The rest of such a save reads as a current one does.
 
 use serde::Deserialize;
 
@@ -10,18 +10,18 @@ use crate::scenario::model::{CombatantDef, Scenario};
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Lines {
-    /// Line commands, of which the last `undone` are undone.
+    /// Commands, of which the last `undone` were undone.
     moves: Vec<String>,
     undone: usize,
-    /// A team, or `None` for all.
+    /// The team that the player controlled; `None` for all.
     control: Option<String>,
-    /// From a bestiary, for the moves that add them.
+    /// The bestiary creatures that `add` commands need.
     creatures: Vec<CombatantDef>,
     origin: Record,
 }
 
 impl Lines {
-    /// `None` unless they still lead to the moment that was saved.
+    /// `None` if replaying the commands no longer leads to the saved moment.
     pub fn into_history(self, saved: &Moment) -> Option<History> {
         let mut game = Game::begin_at(self.origin.restore().ok()?, Control::from(self.control));
         game.bestiary = Scenario { combatants: self.creatures, ..Scenario::default() }.into();

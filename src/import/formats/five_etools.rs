@@ -1,32 +1,28 @@
-//! The records of 5etools, whose text is full of tags.
+//! Reads the JSON records of 5etools, whose text is full of `{@tags}`.
 
 use anyhow::{Result, bail};
 use serde_json::Value;
 
-use super::databases::remarks;
 use super::values::*;
+use crate::dnd5e::abilities::{ABILITIES, DEXTERITY, ability_index};
 use crate::import::grammar::words::capitalised;
-use crate::import::stat_block::{ABILITIES, Feature, Section, StatBlock, ability};
+use crate::import::stat_block::{Feature, Section, StatBlock};
 use crate::scenario::problem::shortened;
 
-fn attack(codes: &str, ending: &str) -> String {
-    let has = |code| codes.contains(code);
-    let manners =
-        [('m', "Melee"), ('r', "Ranged")].into_iter().filter(|it| has(it.0)).map(|it| it.1);
-    let means = if has('w') {
-        " Weapon"
-    } else if has('s') {
-        " Spell"
-    } else {
-        ""
-    };
-    format!("{}{means} {ending}:", Vec::from_iter(manners).join(" or "))
+/// Expands the codes of an attack tag: "mw" is "Melee Weapon".
+fn attack(codes: &str, label: &str) -> String {
+    let ranges = [('m', "Melee"), ('r', "Ranged")].into_iter();
+    let ranges =
+        Vec::from_iter(ranges.filter(|(code, _)| codes.contains(*code)).map(|(_, word)| word));
+    let means =
+        [('w', " Weapon"), ('s', " Spell")].into_iter().find(|(code, _)| codes.contains(*code));
+    format!("{}{} {label}:", ranges.join(" or "), means.map_or("", |(_, word)| word))
 }
 
-/// What `{@tag body}` shows.
+/// The text that `{@tag body}` displays.
 fn shown(tag: &str, body: &str) -> String {
-    let pieces: Vec<_> = body.split('|').map(str::trim).collect();
-    let first = pieces[0];
+    let fields: Vec<_> = body.split('|').map(str::trim).collect();
+    let first = fields[0];
     match tag {
         "atk" => attack(first, "Attack"),
         "atkr" => attack(first, "Attack Roll"),
@@ -39,7 +35,7 @@ fn shown(tag: &str, body: &str) -> String {
         "recharge" => format!("(Recharge {first}-6)"),
         "actSave" => format!(
             "{} Saving Throw:",
-            capitalised(ability(first).map_or(first, |at| ABILITIES[at]))
+            capitalised(ability_index(first).map_or(first, |index| ABILITIES[index]))
         ),
         "actSaveFail" if first == "2" => "Second Failure:".into(),
         "actSaveFail" => "Failure:".into(),
@@ -49,18 +45,18 @@ fn shown(tag: &str, body: &str) -> String {
         "actTrigger" => "Trigger:".into(),
         "actResponse" => "Response:".into(),
         "hit" | "damage" | "dice" => first.into(),
-        _ => pieces.get(2).filter(|it| !it.is_empty()).unwrap_or(&first).to_string(),
+        _ => fields.get(2).filter(|text| !text.is_empty()).unwrap_or(&first).to_string(),
     }
 }
 
-/// Tags may stand within tags.
+/// Replaces every tag with its text. Tags may be nested.
 fn untagged(text: &str) -> String {
     let (mut plain, mut open) = (String::new(), Vec::new());
-    for piece in text.split_inclusive(['{', '}']) {
-        plain += piece;
-        if piece.ends_with('{') {
+    for chunk in text.split_inclusive(['{', '}']) {
+        plain += chunk;
+        if chunk.ends_with('{') {
             open.extend((open.len() < 8).then_some(plain.len() - 1));
-        } else if let Some(start) = open.pop_if(|_| piece.ends_with('}')) {
+        } else if let Some(start) = open.pop_if(|_| chunk.ends_with('}')) {
             let inside = plain.split_off(start);
             let inside = inside[1..inside.len() - 1].trim_start_matches('@');
             let (tag, body) = inside.split_once(' ').unwrap_or((inside, ""));
@@ -70,7 +66,7 @@ fn untagged(text: &str) -> String {
     plain
 }
 
-/// A line for each, and a name before those that have one.
+/// Flattens nested entries into lines. A named entry is one line that starts with its name.
 fn entries(value: &Value) -> String {
     match value {
         Value::Array(all) => all.iter().map(entries).collect::<Vec<_>>().join("\n"),
@@ -87,7 +83,7 @@ fn entries(value: &Value) -> String {
     }
 }
 
-/// Words, and tables such as `{resist: [...], note: "from nonmagical attacks"}`.
+/// A list of defenses, whose items are words or tables like `{resist: [...], note: "..."}`.
 fn defenses(value: &Value, key: &str) -> String {
     let group = |item: &Value| match item {
         Value::Object(_) => {
@@ -106,12 +102,9 @@ fn spellcasting(casting: &Value) -> Feature {
     let spells = |list: &Value| items(list).iter().map(entries).collect::<Vec<_>>().join(", ");
     let is_shown = |key: &str| !items(&casting["hidden"]).iter().any(|hidden| hidden == key);
     let mut lines = vec![entries(&casting["headerEntries"])];
-    lines.extend(
-        casting
-            .get("will")
-            .filter(|_| is_shown("will"))
-            .map(|list| format!("At will: {}", spells(list))),
-    );
+    if let Some(list) = casting.get("will").filter(|_| is_shown("will")) {
+        lines.push(format!("At will: {}", spells(list)));
+    }
     let mut usage = String::new();
     for key in ["daily", "rest", "restLong", "recharge"] {
         for (times, list) in fields(&casting[key]) {
@@ -123,10 +116,10 @@ fn spellcasting(casting: &Value) -> Feature {
             }
         }
     }
-    lines.extend(fields(&casting["spells"]).map(|(level, its)| match whole(&its["slots"]) {
-        Some(slots) => format!("{level}th level ({slots} slots): {}", spells(&its["spells"])),
-        None if level == "0" => format!("Cantrips (at will): {}", spells(&its["spells"])),
-        None => format!("{level}th level (0 slots): {}", spells(&its["spells"])),
+    lines.extend(fields(&casting["spells"]).map(|(level, list)| match whole(&list["slots"]) {
+        Some(slots) => format!("{level}th level ({slots} slots): {}", spells(&list["spells"])),
+        None if level == "0" => format!("Cantrips (at will): {}", spells(&list["spells"])),
+        None => format!("{level}th level (0 slots): {}", spells(&list["spells"])),
     }));
     lines.push(entries(&casting["footerEntries"]));
     let section = match casting["displayAs"].as_str() {
@@ -158,19 +151,14 @@ pub fn read(record: &Value) -> Result<StatBlock> {
         _ => "Medium",
     };
     let keys = ["trait", "action", "bonus", "reaction", "legendary", "mythic"];
-    let features = Section::ALL.into_iter().zip(keys).flat_map(|(section, key)| {
-        let feature = move |it: &Value| {
-            Feature::new(section, &untagged(&text(&it["name"])), &entries(&it["entries"]))
-        };
-        items(&record[key]).iter().map(feature)
-    });
-    let uses = whole(&record["legendaryActions"]).map(|uses| {
-        Feature::new(
-            Section::LegendaryActions,
-            "Uses",
-            &format!("It can take {uses} legendary actions."),
-        )
-    });
+    let feature = |section, item: &Value| {
+        Feature::new(section, &untagged(&text(&item["name"])), &entries(&item["entries"]))
+    };
+    let intro = whole(&record["legendaryActions"])
+        .map(|uses| format!("It can take {uses} legendary actions."));
+    let mut all_features = Vec::from_iter(legendary_intro(&intro.into()));
+    all_features.extend(features(record, &keys, feature));
+    all_features.extend(items(&record["spellcasting"]).iter().map(spellcasting));
     let mut block = StatBlock {
         kind: super::values::kind(&size.into(), kind.get("type").unwrap_or(kind)),
         challenge: challenge_of(cr.get("cr").unwrap_or(cr)),
@@ -179,16 +167,12 @@ pub fn read(record: &Value) -> Result<StatBlock> {
         defenses: ["resist", "immune", "vulnerable"].map(|key| defenses(&record[key], key)),
         condition_immunities: defenses(&record["conditionImmune"], "conditionImmune"),
         remarks: remarks(record, ["speed", "senses", "languages"]),
-        features: uses
-            .into_iter()
-            .chain(features)
-            .chain(items(&record["spellcasting"]).iter().map(spellcasting))
-            .collect(),
+        features: all_features,
         ..begin(&record["name"], &record["hp"]["average"], armor.get("ac").unwrap_or(armor))?
     };
     let initiative = &record["initiative"];
     let proficient = whole(&initiative["proficiency"])
-        .map(|times| block.modifier(1) + times.clamp(0, 2) * block.proficiency());
+        .map(|times| block.modifier(DEXTERITY) + times.clamp(0, 2) * block.proficiency());
     block.initiative = whole(initiative).or(whole(&initiative["initiative"])).or(proficient);
     Ok(block)
 }

@@ -1,29 +1,39 @@
-//! Finds the records in another tool's JSON.
+//! The importer for JSON: finds the records in a file, and passes each to its tool's reader.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use indexmap::IndexMap;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::{LARGEST_RECORD, MOST_CREATURES, Record, Records, TOO_LARGE, TOO_MANY, databases};
-use crate::files::document::json_syntax;
+use super::{databases, five_etools, obsidian};
+use crate::files::document::{Format, json_syntax};
+use crate::import::record::{MAX_RECORD_BYTES, MAX_RECORDS, Record, Records, TOO_LARGE, TOO_MANY};
+use crate::import::stat_block::StatBlock;
 use crate::scenario::problem::shortened;
 
-/// Records are parsed one at a time, so that memory follows the file's size. `None` if it is ours.
-pub fn read(text: &str) -> Result<Option<Records<'_>>> {
-    let mut complaints = Vec::new();
+/// The top-level keys that may hold the list of records.
+const LIST_KEYS: [&str; 5] = ["results", "creatures", "Creatures", "monsters", "monster"];
+
+pub fn detect(format: Format, text: &str) -> bool {
+    let text = text.trim_start();
+    // Homebrewery's blocks start with two braces, which JSON never does.
+    format == Format::Json && text.starts_with(['{', '[']) && !text.starts_with("{{")
+}
+
+/// Parses one record at a time, so that memory use stays near the size of the file.
+pub fn read(text: &str) -> Result<Option<Records>> {
+    let mut warnings = Vec::new();
     ensure!(
-        text.bytes().filter(|byte| *byte == b',').count() <= 60 * MOST_CREATURES,
+        text.bytes().filter(|byte| *byte == b',').count() <= 60 * MAX_RECORDS,
         "it holds more than the limit of 3,000,000 values"
     );
     let numbered = |list: &str| -> Result<Vec<(String, Box<str>)>> {
         let records: Vec<&RawValue> =
             serde_json::from_str(list).map_err(|error| json_syntax(list, &error))?;
-        ensure!(records.len() <= MOST_CREATURES, TOO_MANY);
+        ensure!(records.len() <= MAX_RECORDS, TOO_MANY);
+        let records = records.iter().zip(1..);
         Ok(records
-            .iter()
-            .zip(1..)
-            .map(|(record, at)| (format!("record {at}"), record.get().into()))
+            .map(|(record, number)| (format!("record {number}"), record.get().into()))
             .collect())
     };
     let records = if text.trim_start().starts_with('[') {
@@ -31,39 +41,57 @@ pub fn read(text: &str) -> Result<Option<Records<'_>>> {
     } else {
         let top: IndexMap<String, &RawValue> =
             serde_json::from_str(text).map_err(|error| json_syntax(text, &error))?;
-        complaints.extend(other_pages(&top));
+        warnings.extend(other_pages(&top));
         let is_creature = |key: &str| {
             let key = key.trim_start_matches("ImprovedInitiative.");
             ["Creatures.", "PersistentCharacters.", "PlayerCharacters."]
                 .iter()
                 .any(|kind| key.starts_with(kind))
         };
-        match ["results", "creatures", "Creatures", "monsters", "monster"]
+        if top.contains_key("combatants") {
+            return Ok(None);
+        }
+        let list = LIST_KEYS
             .iter()
-            .find_map(|key| top.get(*key).filter(|list| list.get().starts_with('[')))
-        {
-            _ if top.contains_key("combatants") => return Ok(None),
-            _ if top.keys().any(|key| is_creature(key)) => top
-                .iter()
-                .filter(|(key, _)| is_creature(key))
-                .map(|(key, record)| (shortened(key), record.get().into()))
-                .collect(),
-            Some(list) => numbered(list.get())?,
-            None => vec![("its one record".into(), text.into())],
+            .find_map(|key| top.get(*key).filter(|list| list.get().starts_with('[')));
+        if top.keys().any(|key| is_creature(key)) {
+            let creatures = top.iter().filter(|(key, _)| is_creature(key));
+            creatures.map(|(key, record)| (shortened(key), record.get().into())).collect()
+        } else if let Some(list) = list {
+            numbered(list.get())?
+        } else {
+            vec![("its one record".into(), text.into())]
         }
     };
-    ensure!(records.len() <= MOST_CREATURES, TOO_MANY);
+    ensure!(records.len() <= MAX_RECORDS, TOO_MANY);
 
-    let records = records.into_iter().map(|(place, record)| {
-        let record = parsed(&record);
-        let name = record.as_ref().ok().and_then(|it| it["name"].as_str().or(it["Name"].as_str()));
+    let records = records.into_iter().map(|(location, json)| {
+        let record = parse_json(&json);
+        let name = record
+            .as_ref()
+            .ok()
+            .and_then(|record| record["name"].as_str().or(record["Name"].as_str()));
         let name = name.unwrap_or_default().to_owned();
-        Record::at(place, &name, record.and_then(|record| databases::of_json(&record)))
+        Record::new(location, &name, record.and_then(|record| read_record(&record)))
     });
-    Ok(Some(Records { complaints, ..Records::of(records) }))
+    Ok(Some(Records { warnings, ..Records::new(records) }))
 }
 
-/// Open5e's API answers a page at a time.
+/// Each record is recognized by its own keys, so one file may mix tools.
+fn read_record(record: &Value) -> Result<StatBlock> {
+    let has = |keys: &[&str]| keys.iter().any(|key| record.get(key).is_some());
+    match record {
+        _ if record["StatBlock"].is_object() => databases::improved_initiative_character(record),
+        _ if has(&["HP", "Name"]) => databases::improved_initiative(record),
+        _ if has(&["ability_scores", "saving_throws_all"]) => databases::open5e_v2(record),
+        _ if has(&["_copy"]) || record["hp"].is_object() => five_etools::read(record),
+        _ if has(&["hp"]) && record["stats"].is_array() => obsidian::of_record(record),
+        _ if has(&["name"]) => databases::database_or_open5e_v1(record),
+        _ => bail!("it is no creature, as it has no name"),
+    }
+}
+
+/// Warns if the file is only one page of a response from Open5e's API.
 fn other_pages(top: &IndexMap<String, &RawValue>) -> Option<String> {
     let address = |key: &str| {
         let address: String = serde_json::from_str(top.get(key)?.get()).ok()?;
@@ -72,13 +100,13 @@ fn other_pages(top: &IndexMap<String, &RawValue>) -> Option<String> {
     };
     let other = address("next").or_else(|| address("previous"))?;
     let count = top.get("count").and_then(|count| count.get().parse::<u64>().ok());
-    let whole = count.map_or("a longer list".into(), |count| format!("{count} creatures"));
-    Some(format!("it is only one page of {whole}; {other}; give each page with --bestiary"))
+    let total = count.map_or("a longer list".into(), |count| format!("{count} creatures"));
+    Some(format!("it is only one page of {total}; {other}; give each page with --bestiary"))
 }
 
 /// Older exports of Improved Initiative hold each record as JSON within a string.
-fn parsed(record: &str) -> Result<Value> {
-    ensure!(record.len() <= LARGEST_RECORD, TOO_LARGE);
+fn parse_json(record: &str) -> Result<Value> {
+    ensure!(record.len() <= MAX_RECORD_BYTES, TOO_LARGE);
     match serde_json::from_str(record)? {
         Value::String(inner) => Ok(serde_json::from_str(&inner)?),
         record => Ok(record),

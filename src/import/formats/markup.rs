@@ -1,43 +1,44 @@
-//! Markdown, Homebrewery and HTML, as plain lines that remember what their marks meant.
+//! Strips Markdown, Homebrewery and HTML down to plain lines, and records what the markup meant.
 
-/// So that joining costs no more than reading does.
+/// A limit on consecutive joins, which keeps joining linear in the size of the text.
 const MOST_JOINED: usize = 20;
 
 #[derive(Clone, Debug, Default)]
 pub struct Line {
-    /// From 1.
+    /// Counted from 1.
     pub number: usize,
     pub text: String,
     pub is_a_heading: bool,
-    /// A fence, or the end of a Homebrewery block.
+    /// Whether it is a code fence, or the start or end of a Homebrewery block.
     pub is_a_border: bool,
-    /// The words in bold that it begins with.
+    /// The bold words that the line starts with.
     pub bold: Option<String>,
 }
 
-/// Without `<td>` and the like. A `<` that opens no tag stays.
+/// Removes HTML tags, but turns bold ones into `**`. A `<` that starts no tag is kept.
 fn without_tags(line: &str) -> String {
-    let mut pieces = line.split('<');
-    let first = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(first, |text, piece| {
-        let is_a_tag = piece.starts_with(|c: char| c.is_ascii_alphabetic() || "/!".contains(c));
-        match piece.split_once('>').filter(|_| is_a_tag) {
+    let mut chunks = line.split('<');
+    let first = chunks.next().unwrap_or_default().to_owned();
+    chunks.fold(first, |text, chunk| {
+        let is_tag = chunk.starts_with(|c: char| c.is_ascii_alphabetic() || "/!".contains(c));
+        match chunk.split_once('>').filter(|_| is_tag) {
             Some(("strong" | "/strong" | "b" | "/b", rest)) => text + "**" + rest,
             Some((_, rest)) => text + " " + rest,
-            None => text + "<" + piece,
+            None => text + "<" + chunk,
         }
     })
 }
 
-/// `[shield](items/shield.md)` and `[[Conditions#Prone|prone]]` as what they show.
+/// Replaces links such as `[shield](items/shield.md)` and `[[Conditions#Prone|prone]]` with their
+/// text.
 fn without_links(line: &str) -> String {
-    let mut pieces = line.split("](");
-    let first = pieces.next().unwrap_or_default().to_owned();
-    let line =
-        pieces.fold(first, |text, piece| text + piece.split_once(')').map_or(piece, |it| it.1));
-    let shown = |piece: &str| match piece.split_once("]]") {
+    let mut chunks = line.split("](");
+    let first = chunks.next().unwrap_or_default().to_owned();
+    let line = chunks
+        .fold(first, |text, chunk| text + chunk.split_once(')').map_or(chunk, |(_, rest)| rest));
+    let shown = |chunk: &str| match chunk.split_once("]]") {
         Some((link, rest)) => format!("{}{rest}", link.rsplit('|').next().unwrap_or(link)),
-        None => piece.into(),
+        None => chunk.into(),
     };
     line.split("[[").map(shown).collect::<String>().replace("![", "").replace('[', "")
 }
@@ -55,59 +56,47 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line> {
                 ..Line::default()
             };
         }
-        let is_a_heading = line.starts_with('#');
-        let line = ["- ", "* ", "• "]
-            .iter()
-            .fold(line.trim_start_matches('#').trim_start(), |line, bullet| {
-                line.trim_start_matches(bullet)
-            });
+        let is_heading = line.starts_with('#');
+        let mut line = line.trim_start_matches('#').trim_start();
+        for bullet in ["- ", "* ", "• "] {
+            line = line.trim_start_matches(bullet);
+        }
         let bold = line.strip_prefix("**").or(line.strip_prefix("_**")).or(line.strip_prefix("__"));
         let bold =
             bold.and_then(|rest| rest.trim_start_matches(['*', '_']).split(['*', '_']).next());
-        // A star that closes no emphasis says that a spell is cast beforehand.
+        // A star that is not emphasis is kept: it marks a spell that is cast before the fight.
         let has_emphasis = line.starts_with('*') || line.contains(" *");
-        let text =
-            line.split("\\*").map(|it| if has_emphasis { it.replace('*', "") } else { it.into() });
-        let text = text
-            .collect::<Vec<_>>()
-            .join("*")
-            .replace(['_', '`', '\u{200b}'], "")
-            .replace('|', " ");
-        let text = text
-            .split(|c: char| c.is_whitespace() || c.is_control())
-            .filter(|it| !it.is_empty())
-            .collect::<Vec<_>>()
-            .join(" ");
+        let text = line
+            .split("\\*")
+            .map(|chunk| if has_emphasis { chunk.replace('*', "") } else { chunk.into() });
+        let text = Vec::from_iter(text).join("*").replace(['_', '`', '\u{200b}'], "");
+        let words = text.split(|c: char| c == '|' || c.is_whitespace() || c.is_control());
+        let text = Vec::from_iter(words.filter(|word| !word.is_empty())).join(" ");
         let text = if text.contains(char::is_alphanumeric) { text } else { String::new() };
-        Line {
-            number,
-            text,
-            is_a_heading,
-            is_a_border: false,
-            bold: bold.map(|it| it.trim().into()),
-        }
+        let bold = bold.map(|bold| bold.trim().into());
+        Line { number, text, is_a_heading: is_heading, is_a_border: false, bold }
     })
 }
 
-/// A paste may break a line within a word, or within parentheses.
+/// Rejoins lines that a paste has broken inside a word or inside parentheses.
 pub fn unbroken(lines: impl Iterator<Item = Line>) -> Vec<Line> {
-    let (mut whole, mut was_joined) = (Vec::<Line>::new(), 0);
+    let (mut result, mut joins) = (Vec::<Line>::new(), 0);
     for line in lines {
-        let last = whole.last_mut().filter(|_| was_joined < MOST_JOINED);
+        let last = result.last_mut().filter(|_| joins < MOST_JOINED);
         match last.and_then(|last| Some((joined(&last.text, &line.text)?, last))) {
-            Some((text, last)) => (last.text, was_joined) = (text, was_joined + 1),
+            Some((text, last)) => (last.text, joins) = (text, joins + 1),
             None => {
-                whole.push(line);
-                was_joined = 0;
+                result.push(line);
+                joins = 0;
             }
         }
     }
-    whole
+    result
 }
 
 fn joined(line: &str, next: &str) -> Option<String> {
     let is_open = line.rfind('(') > line.rfind(')');
-    let closes = next.find(')').is_some_and(|at| !next[..at].contains('('));
+    let closes = next.find(')').is_some_and(|index| !next[..index].contains('('));
     match line.strip_suffix(['-', '–', '\u{ad}']) {
         Some(head) if next.starts_with(char::is_lowercase) => {
             let is_broken = head.ends_with(char::is_lowercase) && !head.ends_with("foot");

@@ -1,44 +1,37 @@
-//! The YAML of Obsidian's Fantasy Statblocks, in fences or in a note's front matter.
+//! Reads the YAML of Obsidian's Fantasy Statblocks, from code blocks or from a note's front matter.
 
 use anyhow::{Result, anyhow, bail, ensure};
 use serde_json::Value;
 
-use super::databases::{legendary_lead, remarks};
 use super::values::*;
-use super::{LARGEST_RECORD, Record, TOO_LARGE};
+use crate::import::record::{MAX_RECORD_BYTES, Record, TOO_LARGE};
 use crate::import::stat_block::{Feature, Section, StatBlock};
+use crate::import::unsupported::FOR_ANOTHER_GAME;
 use crate::scenario::problem::shortened;
 
-/// Words of the names of layouts that are for other games.
+/// Words that mark a `layout` as another game's.
+#[rustfmt::skip]
 const OTHER_GAMES: [&str; 10] = [
-    "pathfinder",
-    "pf1",
-    "pf2",
-    "starfinder",
-    "fate",
-    "13th age",
-    "daggerheart",
-    "bunkers",
-    "savage",
-    "shadowdark",
+    "pathfinder", "pf1", "pf2", "starfinder", "fate", "13th age", "daggerheart", "bunkers",
+    "savage", "shadowdark",
 ];
 
-/// Each with the line that it begins on.
+/// The YAML blocks that look like creatures, each with its first line.
 fn blocks(text: &str) -> Vec<(usize, String)> {
     let (mut blocks, mut lines, mut first) = (Vec::new(), Vec::<&str>::new(), 1);
     for (line, number) in text.lines().chain(["---"]).zip(1..) {
-        // A block may stand in a callout.
+        // A block may be inside a callout.
         let line = line.strip_prefix("> ").unwrap_or(line);
         if !line.trim_start().starts_with("```") && line.trim_end() != "---" {
-            // A link is not YAML.
+            // An image link is not valid YAML.
             lines.push(if line.starts_with("image:") { "" } else { line });
             continue;
         }
         let has =
             |keys: &[&str]| lines.iter().any(|line| keys.iter().any(|key| line.starts_with(key)));
-        let is_one = has(&["name:"]) && has(&["hp:", "ac:", "layout:"])
+        let is_creature = has(&["name:"]) && has(&["hp:", "ac:", "layout:"])
             || has(&["monster:", "creature:"]) && lines.len() < 20;
-        blocks.extend(is_one.then(|| (first, lines.join("\n"))));
+        blocks.extend(is_creature.then(|| (first, lines.join("\n"))));
         (lines, first) = (Vec::new(), number + 1);
     }
     blocks
@@ -49,32 +42,28 @@ pub fn read(text: &str) -> impl Iterator<Item = Record> {
         let record = parsed(&yaml, line);
         let name =
             record.as_ref().map(|record| super::values::text(&record["name"])).unwrap_or_default();
-        Record::at(format!("line {line}"), &name, record.and_then(|record| of_record(&record)))
+        Record::new(format!("line {line}"), &name, record.and_then(|record| of_record(&record)))
     })
 }
 
 fn parsed(yaml: &str, line: usize) -> Result<Value> {
-    ensure!(yaml.len() <= LARGEST_RECORD, TOO_LARGE);
+    ensure!(yaml.len() <= MAX_RECORD_BYTES, TOO_LARGE);
     serde_saphyr::from_str(yaml).map_err(|error| {
-        let line = error.location().map_or(line, |place| line + place.line() as usize - 1);
+        let line = error.location().map_or(line, |location| line + location.line() as usize - 1);
         anyhow!("its YAML cannot be read, near line {line}; mind the indents, give each key once, and put a text that has a colon in quotes")
     })
 }
 
-/// `{name, desc}` or `[name, desc]`.
+/// A feature is written as `{name, desc}` or as `[name, desc]`.
 fn feature(section: Section, item: &Value) -> Feature {
-    let part = |key, at: usize| item.get(key).unwrap_or(&item[at]);
+    let part = |key, index: usize| item.get(key).unwrap_or(&item[index]);
     Feature::new(section, &text(part("name", 0)), &lines(part("desc", 1)))
 }
 
 pub fn of_record(record: &Value) -> Result<StatBlock> {
     let layout = text(&record["layout"]);
     if OTHER_GAMES.iter().any(|game| layout.to_lowercase().contains(game)) {
-        bail!(
-            "its layout, {}, is another game's; {}",
-            shortened(&layout),
-            super::strangers::FOR_ANOTHER_GAME
-        );
+        bail!("its layout, {}, is another game's; {FOR_ANOTHER_GAME}", shortened(&layout));
     }
     if let Some(other) = ["monster", "creature", "extends"].iter().find_map(|key| record.get(key)) {
         bail!(
@@ -91,31 +80,25 @@ pub fn of_record(record: &Value) -> Result<StatBlock> {
         "mythic_actions",
         "lair_actions",
     ];
-    let features = Section::ALL.into_iter().zip(keys);
-    let features = features
-        .flat_map(|(section, key)| items(&record[key]).iter().map(move |it| feature(section, it)));
     let spells = items(&record["spells"]).iter().map(|item| match fields(item).next() {
         Some((heading, list)) => format!("{heading}: {}", text(list)),
         None => text(item),
     });
     let spells =
         Feature::new(Section::Traits, "Spellcasting", spells.collect::<Vec<_>>().join("\n").trim());
-    let features = legendary_lead(&record["legendary_description"])
-        .into_iter()
-        .chain(features)
-        .chain([spells]);
+    let intro = legendary_intro(&record["legendary_description"]);
+    let features = intro.into_iter().chain(features(record, &keys, feature)).chain([spells]);
     let saves = fields(&record["saves"]).chain(items(&record["saves"]).iter().flat_map(fields));
     Ok(StatBlock {
         kind: kind(&record["size"], &record["type"]),
         challenge: challenge_of(&record["cr"]),
-        scores: std::array::from_fn(|at| whole(&record["stats"][at])),
+        scores: std::array::from_fn(|index| whole(&record["stats"][index])),
         initiative: whole(&record["modifier"]),
         saves: bonuses(saves),
-        defenses: ["damage_resistances", "damage_immunities", "damage_vulnerabilities"]
-            .map(|key| line(&record[key], "; ")),
+        defenses: DEFENSE_KEYS.map(|key| line(&record[key], "; ")),
         condition_immunities: line(&record["condition_immunities"], ", "),
         remarks: remarks(record, ["speed", "senses", "languages"]),
-        features: features.filter(|it| !it.text.is_empty()).collect(),
+        features: features.filter(|feature| !feature.text.is_empty()).collect(),
         ..begin(&record["name"], &record["hp"], &record["ac"])?
     })
 }

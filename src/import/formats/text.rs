@@ -1,18 +1,20 @@
-//! Stat blocks as text: a paste from a PDF or a page, or Markdown.
+//! Reads stat blocks from plain text: Markdown, or a paste from a PDF or a web page.
 
 use anyhow::{Context, Result, ensure};
 
 use super::markup::{Line, lines, unbroken};
 use super::values::{begin, challenge};
-use super::{LARGEST_RECORD, MOST_CREATURES, Record, TOO_LARGE, strangers};
-use crate::import::grammar::words::{Roll, capitalised, odd_average, plain, stems};
-use crate::import::stat_block::{ABILITIES, Feature, Section, StatBlock, ability};
+use crate::dnd5e::abilities::{ABILITIES, ability_index};
+use crate::import::grammar::words::{Roll, odd_average, plain, stems, title_case};
+use crate::import::record::{MAX_RECORD_BYTES, MAX_RECORDS, Record, TOO_LARGE};
+use crate::import::stat_block::{Feature, Section, StatBlock};
+use crate::import::unsupported;
 
 const SIZES: [&str; 6] = ["tiny", "small", "medium", "large", "huge", "gargantuan"];
 const SMALL_WORDS: [&str; 14] =
     ["a", "an", "and", "the", "of", "or", "to", "in", "on", "with", "from", "for", "by", "into"];
 const LONGEST_NAME: usize = 7;
-/// Hit points follow the armor class within so many lines.
+/// The hit points follow the armor class within this many lines.
 const NEAR: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,27 +51,27 @@ const LABELS: &[(&str, Label)] = &[
     ("senses", Label::Remark("Senses")), ("languages", Label::Remark("Languages")), ("proficiency", Label::Idle),
 ];
 
-/// With what follows it. A wrapped line may begin with such a word too, but not with a capital.
+/// The label that a line starts with, and the rest. A wrapped line never starts with a capital.
 fn label(line: &Line) -> Option<(Label, &str)> {
     let text = Some(&line.text).filter(|text| text.starts_with(char::is_uppercase))?;
     LABELS.iter().find_map(|(word, label)| {
-        let rest = text
-            .get(..word.len())
-            .filter(|it| it.eq_ignore_ascii_case(word))
-            .map(|_| &text[word.len()..])?;
-        let rest = (!rest.starts_with(char::is_alphabetic)).then_some(rest)?;
-        Some((
-            *label,
-            if *label == Label::Scores { text } else { rest.trim_start_matches([':', '.', ' ']) },
-        ))
+        let (start, rest) = text.split_at_checked(word.len())?;
+        if !start.eq_ignore_ascii_case(word) || rest.starts_with(char::is_alphabetic) {
+            return None;
+        }
+        let rest =
+            if *label == Label::Scores { text } else { rest.trim_start_matches([':', '.', ' ']) };
+        Some((*label, rest))
     })
 }
 
 fn section(line: &Line) -> Option<Section> {
     let heading = Some(line.text.trim_end_matches([':', '.']))
-        .filter(|it| it.len() < 30 && !it.starts_with(char::is_lowercase))?;
+        .filter(|text| text.len() < 30 && !text.starts_with(char::is_lowercase))?;
     let heading = heading.replace(' ', "");
-    Section::ALL.into_iter().find(|it| it.heading().replace(' ', "").eq_ignore_ascii_case(&heading))
+    Section::ALL
+        .into_iter()
+        .find(|section| section.heading().replace(' ', "").eq_ignore_ascii_case(&heading))
 }
 
 fn is_of_a_size(line: &Line) -> bool {
@@ -77,21 +79,26 @@ fn is_of_a_size(line: &Line) -> bool {
         && line.text.split(' ').next().is_some_and(|word| SIZES.contains(&&*word.to_lowercase()))
 }
 
-/// The place of each block's first line, which is its name, and of its armor class.
+/// For each stat block, the indices of its name's line and of its armor class's line.
 fn starts(lines: &[Line]) -> Vec<(usize, usize)> {
-    let written: Vec<_> = (0..lines.len()).filter(|at| !lines[*at].text.is_empty()).collect();
-    let has = |at: &usize, wanted| label(&lines[*at]).is_some_and(|it| it.0 == wanted);
-    let (mut starts, mut taken) = (Vec::new(), 0);
-    for (place, at) in written.iter().enumerate().filter(|it| has(it.1, Label::Armor)) {
-        let is_a_block = written[place..].iter().take(NEAR + 1).any(|at| has(at, Label::Health))
-            || lines[*at].text.contains(" HP ")
-            || written[..place].last().is_some_and(|at| is_of_a_size(&lines[*at]));
-        if is_a_block && place >= taken {
-            // Its name stands over its size, or else over its armor class.
-            let above = (taken..place).rev().take(3);
-            let size = above.clone().find(|it| *it > taken && is_of_a_size(&lines[written[*it]]));
-            starts.push((written[size.unwrap_or(place).saturating_sub(1).max(taken)], *at));
-            taken = place + 1;
+    let filled: Vec<_> = (0..lines.len()).filter(|index| !lines[*index].text.is_empty()).collect();
+    let has =
+        |index: &usize, wanted| label(&lines[*index]).is_some_and(|(label, _)| label == wanted);
+    let (mut starts, mut next_free) = (Vec::new(), 0);
+    for (position, index) in filled.iter().enumerate().filter(|(_, index)| has(index, Label::Armor))
+    {
+        let is_block =
+            filled[position..].iter().take(NEAR + 1).any(|index| has(index, Label::Health))
+                || lines[*index].text.contains(" HP ")
+                || filled[..position].last().is_some_and(|index| is_of_a_size(&lines[*index]));
+        if is_block && position >= next_free {
+            // The name is on the line above the size or, if there is none, above the armor class.
+            let above = (next_free..position).rev().take(3);
+            let size =
+                above.clone().find(|size| *size > next_free && is_of_a_size(&lines[filled[*size]]));
+            starts
+                .push((filled[size.unwrap_or(position).saturating_sub(1).max(next_free)], *index));
+            next_free = position + 1;
         }
     }
     starts
@@ -105,59 +112,59 @@ pub fn read(text: &str) -> Vec<Record> {
         let name = if first < armor { name_of(&lines[first].text) } else { String::new() };
         let kind = lines[first..armor].iter().skip(1).find(|line| is_of_a_size(line));
         let kind =
-            kind.and_then(|line| line.text.rsplit_once(',').map(|it| it.0).or(Some(&line.text)));
+            kind.map(|line| line.text.rsplit_once(',').map_or(&*line.text, |(kind, _)| kind));
         let block = block(&name, kind.unwrap_or_default(), &lines[armor..end]);
-        Record::at(format!("line {}", lines[first].number), &name, block)
+        Record::new(format!("line {}", lines[first].number), &name, block)
     };
-    starts.iter().zip(ends).take(MOST_CREATURES + 1).map(record).collect()
+    starts.iter().zip(ends).take(MAX_RECORDS + 1).map(record).collect()
 }
 
-/// Books set names in capitals.
+/// Books print names in capitals, which become title case.
 fn name_of(line: &str) -> String {
     let name = line.trim_start_matches("title:").trim();
-    match name.contains(char::is_lowercase) {
-        true => name.into(),
-        false => name.to_lowercase().split(' ').map(capitalised).collect::<Vec<_>>().join(" "),
-    }
+    if name.contains(char::is_lowercase) { name.into() } else { title_case(&name.to_lowercase()) }
 }
 
-/// "Fire Breath (Recharge 5–6). The dragon…" as its name and its text. In a paste nothing but its
-/// capitals marks a name.
+/// Splits "Fire Breath (Recharge 5–6). The dragon…" into a name and a text. In a paste, only its
+/// capitals mark the name.
 fn entry(line: &Line) -> Option<(&str, &str)> {
     let text = &line.text;
-    if let Some(bold) = line.bold.as_ref().filter(|it| !it.ends_with(':') && text.starts_with(*it))
+    if let Some(bold) =
+        line.bold.as_ref().filter(|bold| !bold.ends_with(':') && text.starts_with(*bold))
     {
         let rest = text[bold.len()..].trim_start_matches(['.', ' ']);
         return (!rest.starts_with(':') && !bold.is_empty())
             .then(|| (bold.trim_end_matches('.'), rest));
     }
     let is_outside =
-        |at: &usize| text[..*at].matches('(').count() == text[..*at].matches(')').count();
-    let end = text.match_indices(['.', '!', '?']).map(|it| it.0).take(3).find(is_outside)?;
+        |index: &usize| text[..*index].matches('(').count() == text[..*index].matches(')').count();
+    let end =
+        text.match_indices(['.', '!', '?']).map(|(index, _)| index).take(3).find(is_outside)?;
     let (name, rest) = (&text[..end], text[end + 1..].trim_start());
     let words: Vec<_> = name.split('(').next()?.split_whitespace().collect();
     let is_titled =
         words.iter().all(|word| word.starts_with(char::is_uppercase) || SMALL_WORDS.contains(word));
-    let is_a_name = is_titled
+    let is_name = is_titled
         && (1..=LONGEST_NAME).contains(&words.len())
         && name.starts_with(char::is_uppercase);
-    (is_a_name && !words.iter().any(|word| word.ends_with(':'))).then_some((name, rest))
+    (is_name && !words.iter().any(|word| word.ends_with(':'))).then_some((name, rest))
 }
 
-/// The labelled lines, each with those that it wraps onto, and how many lines they take.
+/// The labelled lines at the top of a block, unwrapped, and how many lines they take.
 fn header(lines: &[Line]) -> (Vec<(Label, String)>, usize) {
     let mut header = Vec::<(Label, String)>::new();
-    for (at, line) in lines.iter().enumerate().filter(|it| !it.1.text.is_empty()) {
-        let is_past_the_challenge =
-            header.iter().any(|it| it.0 == Label::Challenge && !it.1.is_empty());
-        let is_a_feature = entry(line).is_some_and(|(name, text)| {
-            let is_a_sentence =
+    for (index, line) in lines.iter().enumerate().filter(|(_, line)| !line.text.is_empty()) {
+        let is_after_challenge =
+            header.iter().any(|(label, text)| *label == Label::Challenge && !text.is_empty());
+        let is_feature = entry(line).is_some_and(|(name, text)| {
+            let is_sentence =
                 line.text[name.len()..].starts_with('.') && text.split(' ').count() > 2;
-            is_a_sentence || is_past_the_challenge && label(line).is_none()
+            is_sentence || is_after_challenge && label(line).is_none()
         });
-        let is_new = |label| label == Label::Idle || header.iter().all(|it| it.0 != label);
-        match (label(line).filter(|it| is_new(it.0)), header.last_mut()) {
-            _ if is_a_feature || section(line).is_some() => return (header, at),
+        let is_new =
+            |label| label == Label::Idle || header.iter().all(|(other, _)| *other != label);
+        match (label(line).filter(|(label, _)| is_new(*label)), header.last_mut()) {
+            _ if is_feature || section(line).is_some() => return (header, index),
             (Some((label, rest)), _) => header.push((label, rest.into())),
             (None, Some((_, rest))) => {
                 rest.extend([if rest.is_empty() { "" } else { " " }, &line.text])
@@ -168,7 +175,7 @@ fn header(lines: &[Line]) -> (Vec<(Label, String)>, usize) {
     (header, lines.len())
 }
 
-/// The numbers of a text, each with whether it has a sign.
+/// The numbers in a text, each with whether it has a sign.
 fn numbers(text: &str) -> Vec<(i32, bool)> {
     let words = stems(text);
     let before = std::iter::once("").chain(words.iter().map(String::as_str));
@@ -182,157 +189,153 @@ fn numbers(text: &str) -> Vec<(i32, bool)> {
     before.zip(&words).filter_map(number).collect()
 }
 
-/// Six scores, perhaps each with its modifier, or with that and its save; or only the modifiers.
+/// Accepts six scores, alone or each with its modifier or with its modifier and save, or six
+/// modifiers.
 fn read_scores(text: &str, block: &mut StatBlock) -> Result<()> {
-    // Where each name stands beside its figures, the last of a name that is there twice stands.
+    // Group the numbers by the name before them. If a name is repeated, its last group counts.
     let (mut order, mut groups) = (Vec::new(), Vec::<String>::new());
     for word in text.split(' ') {
         let name = word.trim_end_matches(|c: char| !c.is_alphabetic());
-        match ability(name).filter(|_| name.len() == 3) {
-            Some(at) if order.last() == Some(&at) => {
+        match ability_index(name).filter(|_| name.len() == 3) {
+            Some(index) if order.last() == Some(&index) => {
                 groups.last_mut().into_iter().for_each(String::clear)
             }
-            Some(at) => {
-                order.push(at);
+            Some(index) => {
+                order.push(index);
                 groups.push(word[name.len()..].into());
             }
             None => groups.last_mut().into_iter().for_each(|group| group.extend([" ", word])),
         }
     }
-    let numbers = match groups.iter().all(|group| numbers(group).len() >= 3) {
-        true => groups.iter().flat_map(|group| numbers(group).into_iter().take(3)).collect(),
-        false => numbers(&groups.join(" ")),
+    let numbers = if groups.iter().all(|group| numbers(group).len() >= 3) {
+        groups.iter().flat_map(|group| numbers(group).into_iter().take(3)).collect()
+    } else {
+        numbers(&groups.join(" "))
     };
     ensure!(
         order.len() == 6 && [6, 12, 18].contains(&numbers.len()),
         "its six scores cannot be told apart; write them like STR 10 (+0) DEX 14 (+2)"
     );
-    for (at, figures) in order.into_iter().zip(numbers.chunks(numbers.len() / 6)) {
-        let (first, is_a_modifier) = figures[0];
-        block.scores[at] = Some(if is_a_modifier { 10 + 2 * first } else { first });
-        block.saves.extend(figures.get(2).map(|save| (ABILITIES[at].into(), save.0)));
+    for (index, values) in order.into_iter().zip(numbers.chunks(numbers.len() / 6)) {
+        let (first, is_modifier) = values[0];
+        block.scores[index] = Some(if is_modifier { 10 + 2 * first } else { first });
+        block.saves.extend(values.get(2).map(|save| (ABILITIES[index].into(), save.0)));
     }
     Ok(())
 }
 
-/// A PDF may set a space within the number that a text begins with, which has at most so many digits.
-fn in_one_piece(text: &str, most_digits: usize) -> String {
+/// Removes the spaces that a PDF may put inside a leading number of up to `max_digits` digits.
+fn in_one_piece(text: &str, max_digits: usize) -> String {
     let length = text.find(|c: char| !c.is_ascii_digit() && c != ' ').unwrap_or(text.len());
     let (digits, rest) = (text[..length].replace(' ', ""), &text[length..]);
     let is_whole = rest.is_empty() || text[..length].ends_with(' ') || rest.starts_with('(');
-    if is_whole && digits.len() <= most_digits { format!("{digits} {rest}") } else { text.into() }
+    if is_whole && digits.len() <= max_digits { format!("{digits} {rest}") } else { text.into() }
 }
 
-/// Dice alone stand for their average. The note is for a figure that its dice could not give.
+/// Returns the hit points, which for bare dice are their average, and a note if the stated number
+/// does not match its dice.
 fn read_health(text: &str) -> (String, Option<String>) {
     let text = in_one_piece(text, 3);
     let is_bare = text.split([' ', '(', '+']).next().is_some_and(|first| first.contains('d'));
     match stems(&text).first().and_then(|first| Roll::of(first)) {
         Some(dice) if is_bare => (dice.mean.floor().to_string(), None),
         _ => {
-            let doubt =
+            let note =
                 odd_average(&text).map(|odd| format!("Its hit points: {odd}; the figure is used."));
-            (text, doubt)
+            (text, note)
         }
     }
 }
 
-/// Those under a label that we do not know have run on into the line before.
+/// Notes for defenses under an unknown label, which end up joined to the previous labelled line.
 fn stray_defenses(header: &[(Label, String)]) -> impl Iterator<Item = String> {
-    let is_of_others = |label: &Label| {
-        matches!(
-            label,
-            Label::Remark(_) | Label::Scores | Label::Saves | Label::Health | Label::Challenge
-        )
-    };
-    let tells_of_one = |text: &&String| {
+    use Label::*;
+    let mentions_defense = |text: &str| {
         ["Immun", "Resist", "Vulnerab", "Weakness"].iter().any(|word| text.contains(word))
     };
-    let others = header.iter().filter(move |it| is_of_others(&it.0)).map(|it| &it.1);
-    others.filter(tells_of_one).map(|text| format!("Defenses: {text}"))
+    let stray = header.iter().filter(move |(label, text)| {
+        matches!(label, Remark(_) | Scores | Saves | Health | Challenge) && mentions_defense(text)
+    });
+    stray.map(|(_, text)| format!("Defenses: {text}"))
 }
 
 fn block(name: &str, kind: &str, lines: &[Line]) -> Result<StatBlock> {
     let (header, taken) = header(lines);
-    let whole = header.iter().map(|it| it.1.as_str()).collect::<Vec<_>>().join(" ");
-    strangers::refuse_another_game(&whole)?;
+    let texts: Vec<_> = header.iter().map(|(_, text)| text.as_str()).collect();
+    unsupported::refuse_another_game(&texts.join(" "))?;
     ensure!(
         !name.is_empty(),
         "it has no name; write one on the line before its size or its armor class"
     );
-    let line = |wanted| header.iter().find(|it| it.0 == wanted).map(|it| it.1.as_str());
-    // The newer books put several on one line.
-    let within =
-        |word: &str| plain(line(Label::Armor)?).split_once(word).map(|it| it.1.trim().to_owned());
-    let health =
-        line(Label::Health).map(String::from).or(within("hp")).unwrap_or_default().replace(',', "");
-    let (health, doubt) = read_health(&health);
-    let initiative = line(Label::Initiative).map(String::from).or(within("initiative"));
-    let immunities = line(Label::Immunities).unwrap_or_default();
+    let line =
+        |wanted| header.iter().find(|(label, _)| *label == wanted).map(|(_, text)| text.as_str());
+    // Newer books put the hit points and the initiative on the armor class's line.
+    let on_armor_line =
+        |word| Some(plain(line(Label::Armor)?).split_once(word)?.1.trim().to_owned());
+    let health = line(Label::Health).map(String::from).or(on_armor_line("hp"));
+    let (health, note) = read_health(&health.unwrap_or_default().replace(',', ""));
+    let armor = line(Label::Armor).map(|text| in_one_piece(text, 2));
+    let initiative = line(Label::Initiative).map(String::from).or(on_armor_line("initiative"));
+    let initiative = initiative.and_then(|text| numbers(&text).first().copied());
+    let text_of = |label| line(label).unwrap_or_default().into();
     let mut block = StatBlock {
         kind: kind.into(),
         challenge: line(Label::Challenge).and_then(challenge),
-        initiative: initiative.and_then(|it| numbers(&it).first().filter(|it| it.1).map(|it| it.0)),
-        defenses: [line(Label::Resistances), Some(immunities), line(Label::Vulnerabilities)]
-            .map(|it| it.unwrap_or_default().into()),
-        condition_immunities: line(Label::ConditionImmunities).unwrap_or_default().into(),
+        initiative: initiative.and_then(|(bonus, has_sign)| has_sign.then_some(bonus)),
+        defenses: [Label::Resistances, Label::Immunities, Label::Vulnerabilities].map(text_of),
+        condition_immunities: text_of(Label::ConditionImmunities),
         features: features(&lines[taken..])?,
-        ..begin(
-            &name.into(),
-            &health.into(),
-            &line(Label::Armor).map(|it| in_one_piece(it, 2)).into(),
-        )?
+        ..begin(&name.into(), &health.into(), &armor.into())?
     };
     for save in line(Label::Saves).unwrap_or_default().split([',', ';']) {
         let name = save.trim().split([' ', '+', '-']).next().unwrap_or_default();
         block.saves.extend(numbers(save).first().map(|bonus| (name.into(), bonus.0)));
     }
-    read_scores(
-        line(Label::Scores)
-            .context("its scores are missing; write them like STR 10 (+0) DEX 14 (+2)")?,
-        &mut block,
-    )?;
+    let scores = line(Label::Scores)
+        .context("its scores are missing; write them like STR 10 (+0) DEX 14 (+2)")?;
+    read_scores(scores, &mut block)?;
     let remark = |(label, text): &(Label, String)| {
         if let Label::Remark(label) = label { Some((*label, text.clone())) } else { None }
     };
-    block.notes.extend(doubt.into_iter().chain(stray_defenses(&header)));
+    block.notes.extend(note.into_iter().chain(stray_defenses(&header)));
     block.remarks = header.iter().filter_map(remark).collect();
     Ok(block)
 }
 
-/// They end at a heading that is no section's. A name can only follow the end of a sentence.
+/// Reads features up to a heading that names no section. A new one can start only after a sentence
+/// ends.
 fn features(lines: &[Line]) -> Result<Vec<Feature>> {
-    let (mut features, mut within, mut size) = (Vec::<Feature>::new(), Section::Traits, 0);
-    let (mut is_after_a_gap, mut is_open) = (true, false);
+    let (mut features, mut current, mut size) = (Vec::<Feature>::new(), Section::Traits, 0);
+    let (mut is_after_gap, mut is_open) = (true, false);
     for line in lines {
         size += line.text.len();
-        ensure!(size <= LARGEST_RECORD, TOO_LARGE);
-        let is_the_end = line.is_a_heading || line.is_a_border && !features.is_empty();
+        ensure!(size <= MAX_RECORD_BYTES, TOO_LARGE);
+        let is_end = line.is_a_heading || line.is_a_border && !features.is_empty();
         let last = features.last_mut().filter(|_| is_open);
-        let is_of_spells = last
+        let is_spell_list = last
             .as_ref()
-            .is_some_and(|it| it.name.contains("pellcasting") && it.text.contains(':'));
-        let may_begin = is_after_a_gap
+            .is_some_and(|last| last.name.contains("pellcasting") && last.text.contains(':'));
+        let may_begin = is_after_gap
             || line.bold.is_some()
-            || is_of_spells
-            || last.as_ref().is_none_or(|it| it.text.ends_with(['.', ')', ':', '!', '"', '”']));
+            || is_spell_list
+            || last.as_ref().is_none_or(|last| last.text.ends_with(['.', ')', ':', '!', '"', '”']));
         match (section(line), entry(line).filter(|_| may_begin), last) {
-            (Some(section), ..) => (within, is_open) = (section, false),
-            _ if is_the_end => break,
+            (Some(section), ..) => (current, is_open) = (section, false),
+            _ if is_end => break,
             _ if line.text.is_empty() => {}
-            (_, Some((name, text)), _) if !text.is_empty() || !is_of_spells => {
-                features.push(Feature::new(within, name, text));
+            (_, Some((name, text)), _) if !text.is_empty() || !is_spell_list => {
+                features.push(Feature::new(current, name, text));
                 is_open = true;
             }
             (.., Some(last)) => last.text += &format!(" {}", line.text),
             (.., None) => {
                 let name =
-                    if within == Section::LegendaryActions { "Uses" } else { within.heading() };
-                features.push(Feature::new(within, name, &line.text));
+                    if current == Section::LegendaryActions { "Uses" } else { current.heading() };
+                features.push(Feature::new(current, name, &line.text));
                 is_open = true;
             }
         }
-        is_after_a_gap = line.text.is_empty();
+        is_after_gap = line.text.is_empty();
     }
     Ok(features)
 }

@@ -1,13 +1,16 @@
-//! The values of JSON and YAML records, in whichever way a tool has written them.
+//! Helpers to read the values of JSON and YAML records, however a tool has written them.
 
 use anyhow::{Context, Result};
 use serde_json::Value;
 
 use crate::import::grammar::words::plain;
-use crate::import::stat_block::StatBlock;
+use crate::import::stat_block::{Feature, Section, StatBlock};
 use crate::scenario::model::challenge_number;
 
-/// Also from text, such as "15 (natural armor)".
+pub const DEFENSE_KEYS: [&str; 3] =
+    ["damage_resistances", "damage_immunities", "damage_vulnerabilities"];
+
+/// A number, or the leading number of a text such as "15 (natural armor)".
 pub fn whole(value: &Value) -> Option<i32> {
     let written = || plain(value.as_str()?).split([' ', '(']).next()?.parse().ok();
     value.as_f64().or_else(written).filter(|number| number.abs() < 1e9).map(|number| number as i32)
@@ -30,19 +33,19 @@ pub fn fields(value: &Value) -> impl Iterator<Item = (&str, &Value)> {
     value.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value))
 }
 
-/// One string, a list of strings or of things with names, or a table such as that of speeds.
-pub fn line(value: &Value, between: &str) -> String {
+/// Joins a value into one line. It may be a string, a list of strings or of named objects, or a
+/// table such as that of speeds.
+pub fn line(value: &Value, separator: &str) -> String {
     let listed = items(value).iter().map(|item| text(item.get("name").unwrap_or(item)));
     let shown = |value: &Value| {
-        whole(value).filter(|_| value.is_number()).map_or(text(value), |it| it.to_string())
+        whole(value).filter(|_| value.is_number()).map_or(text(value), |number| number.to_string())
     };
-    let keyed = fields(value)
-        .filter(|it| it.0 != "unit")
-        .map(|(key, value)| (key.replace('_', " "), shown(value)));
-    let keyed = keyed
-        .filter(|it| !["", "0"].contains(&&*it.1))
-        .map(|(key, value)| format!("{key} {value}"));
-    text(value) + &listed.chain(keyed).collect::<Vec<_>>().join(between)
+    let keyed = fields(value).filter_map(|(key, value)| {
+        let value = shown(value);
+        let is_shown = key != "unit" && !["", "0"].contains(&&*value);
+        is_shown.then(|| format!("{} {value}", key.replace('_', " ")))
+    });
+    text(value) + &listed.chain(keyed).collect::<Vec<_>>().join(separator)
 }
 
 pub fn bonuses<'a>(
@@ -51,10 +54,10 @@ pub fn bonuses<'a>(
     listed.filter_map(|(name, bonus)| Some((name.into(), whole(bonus)?))).collect()
 }
 
-/// As the books write it: 0.25 is "1/4".
-pub fn challenge(written: &str) -> Option<String> {
-    let written = written.replace('½', "1/2").replace('¼', "1/4").replace('⅛', "1/8");
-    let number = challenge_number(written.split([' ', '(']).next()?)?;
+/// Normalizes a challenge rating to the books' form: 0.25 becomes "1/4".
+pub fn challenge(text: &str) -> Option<String> {
+    let text = text.replace('½', "1/2").replace('¼', "1/4").replace('⅛', "1/8");
+    let number = challenge_number(text.split([' ', '(']).next()?)?;
     Some(if number > 0.0 && number < 1.0 {
         format!("1/{}", (1.0 / number).round())
     } else {
@@ -66,12 +69,39 @@ pub fn challenge_of(value: &Value) -> Option<String> {
     challenge(&value.as_f64().map_or(text(value), |number| number.to_string()))
 }
 
-/// "Large" and "dragon".
+/// Joins a size and a creature type, as in "Large dragon".
 pub fn kind(size: &Value, kind: &Value) -> String {
-    let [size, kind] = [size, kind].map(|it| text(it.get("name").unwrap_or(it)));
+    let [size, kind] = [size, kind].map(|value| text(value.get("name").unwrap_or(value)));
     format!("{size} {kind}").trim().into()
 }
 
+/// Reads each list of features with `read`. `keys` are in the order of `Section::ALL`.
+pub fn features(
+    record: &Value,
+    keys: &[&str],
+    read: fn(Section, &Value) -> Feature,
+) -> impl Iterator<Item = Feature> {
+    let lists = Section::ALL.into_iter().zip(keys);
+    lists.flat_map(move |(section, key)| {
+        items(&record[key]).iter().map(move |item| read(section, item))
+    })
+}
+
+/// The introduction to the legendary actions, which says how many there are.
+pub fn legendary_intro(intro: &Value) -> Option<Feature> {
+    let intro = text(intro);
+    intro
+        .contains("legendary action")
+        .then(|| Feature::new(Section::LegendaryActions, "Uses", &intro))
+}
+
+/// `keys` are those of the speed, the senses and the languages.
+pub fn remarks(record: &Value, keys: [&str; 3]) -> Vec<(&'static str, String)> {
+    let labels = ["Speed", "Senses", "Languages"].into_iter();
+    labels.zip(keys.map(|key| line(&record[key], ", "))).collect()
+}
+
+/// Starts a stat block from the values that it must have.
 pub fn begin(name: &Value, health: &Value, armor: &Value) -> Result<StatBlock> {
     let health = whole(health)
         .filter(|health| *health > 0)

@@ -1,5 +1,5 @@
-//! A grammar of clauses. The phrases that it knows are data, in `phrases/`. It splits a sentence
-//! into the clauses that those fit, and the words that none does.
+//! Splits a sentence into clauses by matching it against phrases, which are data in `phrases/`.
+//! Words that match no phrase are kept as unparsed.
 
 pub mod names;
 mod pattern;
@@ -23,26 +23,26 @@ struct Phrase<K> {
     signs: Signs,
 }
 
-/// Phrases, each of a kind `K`.
+/// A set of phrases, each of a kind `K`.
 pub struct Phrasebook<K> {
     phrases: Vec<Phrase<K>>,
-    /// So that at each word only a few are tried.
+    /// The phrases indexed by their first token, so that few are tried at each word.
     by_opening: HashMap<Opening, Vec<usize>>,
-    /// A test holds that there are none.
+    /// Malformed phrases. A test checks that there are none.
     #[cfg_attr(not(test), expect(dead_code))]
     pub faults: Vec<String>,
 }
 
-/// Words that a phrase fits.
+/// A run of words that matches a phrase.
 #[derive(Clone)]
 pub struct Clause<'a, K> {
     pub kind: K,
-    /// What follows the kind in its heading.
+    /// The text after the kind in the phrase's heading.
     pub argument: &'static str,
     pub found: Found<'a>,
 }
 
-/// Some words of a sentence, with the named parts among them.
+/// A run of words in a sentence, with the named parts that a pattern captured in it.
 #[derive(Clone)]
 pub struct Found<'a> {
     sentence: &'a [Word],
@@ -55,9 +55,18 @@ pub enum Piece<'a, K> {
     Unread(&'a [Word]),
 }
 
+impl<K: Copy> Piece<'_, K> {
+    pub fn kind(&self) -> Option<K> {
+        match self {
+            Self::Clause(clause) => Some(clause.kind),
+            Self::Unread(_) => None,
+        }
+    }
+}
+
 impl<K: FromStr + Copy> Phrasebook<K> {
     pub fn of(files: &[&'static str]) -> Self {
-        let (mut phrases, mut faults) = (Vec::new(), Vec::new());
+        let (mut phrases, mut errors) = (Vec::new(), Vec::new());
         let (mut parts, mut heading) = (Parts::new(), None);
         let lines = [PARTS].into_iter().chain(files.iter().copied()).flat_map(str::lines);
         for line in lines.filter(|line| !line.is_empty() && !line.starts_with('#')) {
@@ -73,70 +82,69 @@ impl<K: FromStr + Copy> Phrasebook<K> {
                         Pattern::Choice(each) => each,
                         only => vec![only],
                     };
-                    phrases.extend(patterns.into_iter().map(|pattern| Phrase {
-                        kind,
-                        argument,
-                        signs: pattern.signs(),
-                        pattern,
-                    }));
+                    for pattern in patterns {
+                        phrases.push(Phrase { kind, argument, signs: pattern.signs(), pattern });
+                    }
                 }
                 Ok(())
             };
-            faults.extend(read().err().map(|fault: String| format!("{line}: {fault}")));
+            errors.extend(read().err().map(|error: String| format!("{line}: {error}")));
         }
         let mut by_opening = HashMap::<_, Vec<_>>::default();
-        for (at, phrase) in phrases.iter().enumerate() {
-            let mut openings = Vec::new();
-            phrase.pattern.openings(&mut openings);
-            openings
-                .into_iter()
-                .for_each(|opening| by_opening.entry(opening).or_default().push(at));
+        for (index, phrase) in phrases.iter().enumerate() {
+            let mut tokens = Vec::new();
+            phrase.pattern.openings(&mut tokens);
+            for token in tokens {
+                by_opening.entry(token).or_default().push(index);
+            }
         }
-        Self { phrases, by_opening, faults }
+        Self { phrases, by_opening, faults: errors }
     }
 
-    /// Those that may fit from this word on, in the order in which they are written.
-    fn candidates(&self, sentence: &[Word], at: usize, fitter: &Fitter) -> Vec<&Phrase<K>> {
-        let signs = sentence[at..].iter().fold(0, |all, word| all | word.sign);
-        let openings = [Opening::Word(sentence[at].stem.clone()), Opening::Any].into_iter();
-        let openings = openings
-            .chain(fitter.slots_at(at).map(Opening::Slot))
-            .chain((at == 0).then_some(Opening::Start));
-        let all = openings.filter_map(|opening| self.by_opening.get(&opening)).flatten().copied();
-        let mut all: Vec<_> = all.filter(|at| self.phrases[*at].signs & !signs == 0).collect();
+    /// The phrases that may match from this word, in the order in which they are written.
+    fn candidates(&self, sentence: &[Word], index: usize, matcher: &Fitter) -> Vec<&Phrase<K>> {
+        let mask = sentence[index..].iter().fold(0, |all, word| all | word.sign);
+        let tokens = [Opening::Word(sentence[index].stem.clone()), Opening::Any].into_iter();
+        let tokens = tokens
+            .chain(matcher.slots_at(index).map(Opening::Slot))
+            .chain((index == 0).then_some(Opening::Start));
+        let all = tokens.filter_map(|token| self.by_opening.get(&token)).flatten().copied();
+        let mut all: Vec<_> = all.filter(|index| self.phrases[*index].signs & !mask == 0).collect();
         all.sort_unstable();
         all.dedup();
-        all.into_iter().map(|at| &self.phrases[at]).collect()
+        all.into_iter().map(|index| &self.phrases[index]).collect()
     }
 
-    /// From each word on it takes the longest phrase of a kind that is allowed; of equals, the first.
+    /// At each word, takes the longest match of an allowed kind. Of equal matches, the first wins.
     pub fn split<'a>(
         &self,
         sentence: &'a [Word],
         names: &Names,
         is_allowed: impl Fn(K) -> bool,
     ) -> Vec<Piece<'a, K>> {
-        let (mut pieces, mut at, mut fitter) = (Vec::new(), 0, Fitter::new(sentence, names));
-        while at < sentence.len() {
-            let (mut best, mut end) = (None, at);
-            for phrase in self.candidates(sentence, at, &fitter) {
+        let (mut segments, mut index, mut matcher) = (Vec::new(), 0, Fitter::new(sentence, names));
+        while index < sentence.len() {
+            let (mut best, mut end) = (None, index);
+            for phrase in self.candidates(sentence, index, &matcher) {
                 if is_allowed(phrase.kind)
-                    && let Some((further, parts)) = fitter.fit(&phrase.pattern, at, end)
+                    && let Some((further, parts)) = matcher.fit(&phrase.pattern, index, end)
                 {
                     (best, end) = (Some((phrase, parts)), further);
                 }
             }
-            match (best, pieces.last_mut()) {
+            match (best, segments.last_mut()) {
                 (Some((&Phrase { kind, argument, .. }, parts)), _) => {
-                    let found = Found { sentence, range: at..end, parts };
-                    pieces.push(Piece::Clause(Clause { kind, argument, found }));
+                    let matched = Found { sentence, range: index..end, parts };
+                    segments.push(Piece::Clause(Clause { kind, argument, found: matched }));
                 }
-                (None, Some(Piece::Unread(words))) => *words = &sentence[at - words.len()..=at],
-                (None, _) => pieces.push(Piece::Unread(&sentence[at..=at])),
+                (None, Some(Piece::Unread(words))) => {
+                    *words = &sentence[index - words.len()..=index]
+                }
+                (None, _) => segments.push(Piece::Unread(&sentence[index..=index])),
             }
-            at = end.max(at + 1);
+            index = end.max(index + 1);
         }
-        pieces
+        segments
     }
 }
 
@@ -145,11 +153,16 @@ impl<'a> Found<'a> {
         &self.sentence[self.range.clone()]
     }
 
-    /// Each part of that name, with the parts within it.
+    pub fn contains(&self, stem: &str) -> bool {
+        self.words().iter().any(|word| word.stem == stem)
+    }
+
+    /// Every capture with this name, each with the captures inside it.
     pub fn all(&self, name: &'static str) -> impl Iterator<Item = Self> {
         self.parts.iter().filter(move |part| part.0 == name).map(|(_, range)| {
-            let is_within =
-                |it: &&(_, Range<usize>)| range.start <= it.1.start && it.1.end <= range.end;
+            let is_within = |(_, inner): &&(_, Range<usize>)| {
+                range.start <= inner.start && inner.end <= range.end
+            };
             let parts = self.parts.iter().filter(is_within).cloned().collect();
             Self { sentence: self.sentence, range: range.clone(), parts }
         })
@@ -163,7 +176,7 @@ impl<'a> Found<'a> {
         self.parts.iter().any(|part| part.0 == name)
     }
 
-    /// The last word of each part of that name, as "prone" is of "knocked prone".
+    /// The last word of every capture with this name: "prone" for "knocked prone".
     pub fn stems(&self, name: &'static str) -> impl Iterator<Item = &'a str> {
         let parts = self.parts.iter().filter(move |part| part.0 == name && !part.1.is_empty());
         parts.map(|(_, range)| self.sentence[range.end - 1].stem.as_str())
@@ -173,7 +186,7 @@ impl<'a> Found<'a> {
         self.stems(name).next()
     }
 
-    /// As the library writes conditions and kinds of creature.
+    /// The stems with a capital, as the library spells conditions and creature types.
     pub fn titles(&self, name: &'static str) -> Vec<String> {
         self.stems(name).map(capitalised).collect()
     }

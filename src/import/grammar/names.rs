@@ -1,4 +1,4 @@
-//! What a stat block calls its creature, its actions and its spells.
+//! Recognizes the names of a creature, of its actions, and of spells.
 
 use std::sync::LazyLock;
 
@@ -7,124 +7,126 @@ use foldhash::HashMap;
 use super::weight::Weight;
 use super::words::{Word, stems};
 
-/// The words of one creature's names.
+/// The stemmed words of one creature's name and of its actions' names.
 #[derive(Default)]
 pub struct Vocabulary {
     own: Vec<String>,
     actions: Vec<Vec<String>>,
 }
 
-/// Those that one of its features may use.
+/// The names that one feature of a creature may use.
 #[derive(Clone, Copy)]
 pub struct Names<'a> {
     pub vocabulary: &'a Vocabulary,
-    /// No action names itself.
+    /// The feature itself, which never refers to its own name.
     pub but: Option<usize>,
 }
 
 impl Vocabulary {
-    /// `own` is its name and its type.
+    /// `own` holds the words that refer to the creature.
     pub fn of<'a>(own: &str, actions: impl Iterator<Item = &'a str>) -> Self {
         let action = |name| {
             let mut words = stems(name);
-            words.truncate(
-                words.len() - usize::from(words.len() > 1 && words.ends_with(&["attack".into()])),
-            );
+            if words.len() > 1 {
+                words.pop_if(|last| last == "attack");
+            }
             words
         };
-        let is_telling =
+        let is_distinctive =
             |word: &String| !["creature", "target", "humanoid", "or"].contains(&&**word);
-        let own = stems(own).into_iter().filter(is_telling).collect();
+        let own = stems(own).into_iter().filter(is_distinctive).collect();
         Self { own, actions: actions.map(action).collect() }
     }
 }
 
-/// "Stinger" is like "Sting".
-fn is_like(one: &str, other: &str) -> bool {
-    one.len().min(other.len()) >= 4 && (one.starts_with(other) || other.starts_with(one))
+/// Whether one word starts with the other, as "Stinger" does with "Sting".
+fn is_like(a: &str, b: &str) -> bool {
+    a.len().min(b.len()) >= 4 && (a.starts_with(b) || b.starts_with(a))
 }
 
 impl Names<'_> {
-    /// A warhorse is also "the horse".
+    /// For text that refers to no creature or action.
+    pub const NONE: Names<'static> =
+        Names { vocabulary: &Vocabulary { own: Vec::new(), actions: Vec::new() }, but: None };
+
+    /// Whether the words refer to the creature. A warhorse is also "the horse".
     pub fn is_own(&self, words: &[Word]) -> bool {
         let is_own = |word: &Word| {
-            let is_its_end = |own: &String| word.stem.len() >= 4 && own.ends_with(&word.stem);
-            let is_owning = |own: &String| word.stem.strip_suffix('s') == Some(own);
-            self.vocabulary
-                .own
-                .iter()
-                .any(|own| *own == word.stem || is_its_end(own) || is_owning(own))
+            let is_suffix = |own: &String| word.stem.len() >= 4 && own.ends_with(&word.stem);
+            let is_possessive = |own: &String| word.stem.strip_suffix('s') == Some(own);
+            let mut own_words = self.vocabulary.own.iter();
+            own_words.any(|own| *own == word.stem || is_suffix(own) || is_possessive(own))
         };
         words.iter().all(is_own)
-            && words.last().is_some_and(|it| !it.stem.starts_with(char::is_numeric))
+            && words.last().is_some_and(|last| !last.stem.starts_with(char::is_numeric))
     }
 
     pub fn may_be_of_an_action(&self, word: &Word) -> bool {
-        self.vocabulary
-            .actions
-            .iter()
-            .flatten()
-            .any(|it| *it == word.stem || is_like(it, &word.stem))
+        let mut known = self.vocabulary.actions.iter().flatten();
+        known.any(|known| *known == word.stem || is_like(known, &word.stem))
     }
 
-    /// By its whole name, or else by the end or the start of it.
+    /// Finds an action by its whole name, or else by the end or the start of its name.
     pub fn action(&self, words: &[Word]) -> Option<usize> {
-        let said = || words.iter().map(|word| &word.stem);
-        let first = |fits: &dyn Fn(&[String]) -> bool| {
+        let stems = || words.iter().map(|word| &word.stem);
+        let first = |matches: &dyn Fn(&[String]) -> bool| {
             let mut actions = self.vocabulary.actions.iter().enumerate();
-            actions.position(|(at, name)| Some(at) != self.but && fits(name))
+            actions.position(|(index, name)| Some(index) != self.but && matches(name))
         };
-        let is_telling = |word: &Word| word.stem.len() > 2 && word.weight == Weight::Plain;
-        first(&|name| name.iter().eq(said())).or_else(|| {
-            words.iter().all(is_telling).then_some(())?;
-            let ends_so = |name: &[String]| name.iter().rev().take(words.len()).eq(said().rev());
-            first(&ends_so)
-                .or_else(|| first(&|name| name.iter().take(words.len()).eq(said())))
+        let is_distinctive = |word: &Word| word.stem.len() > 2 && word.weight == Weight::Plain;
+        first(&|name| name.iter().eq(stems())).or_else(|| {
+            words.iter().all(is_distinctive).then_some(())?;
+            let is_suffix = |name: &[String]| name.iter().rev().take(words.len()).eq(stems().rev());
+            first(&is_suffix)
+                .or_else(|| first(&|name| name.iter().take(words.len()).eq(stems())))
                 .or_else(|| match words {
-                    [word] => first(&|name| name.last().is_some_and(|it| is_like(it, &word.stem))),
+                    [word] => {
+                        first(&|name| name.last().is_some_and(|last| is_like(last, &word.stem)))
+                    }
                     _ => None,
                 })
         })
     }
 }
 
-/// What a monster's tactics expect of one casting.
+/// What a monster's tactics expect from one casting of a spell.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Worth {
     Damage(f64),
-    /// So many turns of one hero.
+    /// It costs a hero, or gains an ally, this many turns.
     Turns(f64),
-    /// It heals or answers, and its own `when` says all.
+    /// It heals or is triggered, so its own `when` decides.
     WhenNeeded,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Spell {
-    /// With its name in the library.
+    /// A spell of the library, with its name there.
     Known(&'static str, Worth),
-    /// It has no bearing on a fight.
+    /// A spell that does not affect a fight.
     Peaceful,
 }
 
-/// A spell, with the words of one of its names.
+/// The stemmed words of one of a spell's names, and the spell.
 type NamedSpell = (Vec<String>, Spell);
 
+/// Spells indexed by the first word of their names.
 static SPELLS: LazyLock<HashMap<String, Vec<NamedSpell>>> = LazyLock::new(|| {
     let mut spells = HashMap::<_, Vec<_>>::default();
     let lines = include_str!("../phrases/spells.txt").lines();
-    for (worth, list) in
-        lines.filter(|it| !it.starts_with('#')).filter_map(|it| it.split_once(": "))
+    for (value, list) in
+        lines.filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(": "))
     {
-        let figure = |text: &str| text.parse().unwrap_or_default();
-        let worth = match worth.split_once(' ') {
-            Some((damage, "damage")) => Some(Worth::Damage(figure(damage))),
-            Some((turns, "turns")) => Some(Worth::Turns(figure(turns))),
+        let number = |text: &str| text.parse().unwrap_or_default();
+        let value = match value.split_once(' ') {
+            Some((damage, "damage")) => Some(Worth::Damage(number(damage))),
+            Some((turns, "turns")) => Some(Worth::Turns(number(turns))),
             Some(("when", _)) => Some(Worth::WhenNeeded),
             _ => None,
         };
         for names in list.split(", ") {
             let name = names.split(" = ").next().unwrap_or_default();
-            let spell = worth.map_or(Spell::Peaceful, |worth| Spell::Known(name, worth));
+            let spell = value.map_or(Spell::Peaceful, |value| Spell::Known(name, value));
             for words in names.split(" = ").map(stems).filter(|words| !words.is_empty()) {
                 spells.entry(words[0].clone()).or_default().push((words, spell));
             }
@@ -138,6 +140,7 @@ pub fn begins_a_spell(word: &Word) -> bool {
 }
 
 pub fn spell(words: &[Word]) -> Option<Spell> {
-    let is_it = |it: &&(Vec<String>, Spell)| it.0.iter().eq(words.iter().map(|word| &word.stem));
-    SPELLS.get(&words.first()?.stem)?.iter().find(is_it).map(|it| it.1)
+    let spells = SPELLS.get(&words.first()?.stem)?;
+    let found = spells.iter().find(|(name, _)| name.iter().eq(words.iter().map(|word| &word.stem)));
+    found.map(|(_, spell)| *spell)
 }

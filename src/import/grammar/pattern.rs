@@ -1,4 +1,5 @@
-//! The notation of a phrase, and fitting one to words. `phrases/parts.txt` explains the notation.
+//! Parses phrase patterns, and matches them against words. `phrases/parts.txt` explains the
+//! notation.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -11,11 +12,11 @@ use super::names::Names;
 use super::weight::Weight;
 use super::words::{Roll, Word, number, stems};
 
-/// The most words that `...` passes over.
+/// The most words that `...` can skip.
 const LONGEST_GAP: usize = 14;
 const LONGEST_NAME: usize = 6;
 
-/// Words that no list can hold.
+/// A placeholder for words that cannot be listed in advance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::EnumString, strum::VariantArray)]
 #[strum(serialize_all = "snake_case")]
 pub enum Slot {
@@ -23,9 +24,9 @@ pub enum Slot {
     Number,
     /// Dice, or a number.
     Dice,
-    /// Any one plain word.
+    /// Any one word of plain importance.
     Word,
-    /// The creature's own.
+    /// The creature's own name.
     Name,
     Action,
     Spell,
@@ -35,13 +36,13 @@ pub enum Slot {
 pub enum Pattern {
     Word(String),
     Slot(Slot),
-    /// What it fits is kept under this name.
+    /// A named capture.
     Part(&'static str, Arc<Pattern>),
     Sequence(Vec<Pattern>),
     Choice(Vec<Pattern>),
-    /// Any number of times, or none.
+    /// Zero or more repetitions.
     Repeat(Box<Pattern>),
-    /// Plain words, or none.
+    /// Zero or more words of plain importance.
     Gap,
     Anything,
     Start,
@@ -50,12 +51,12 @@ pub enum Pattern {
 
 pub type Parts = HashMap<&'static str, Arc<Pattern>>;
 
-/// What a pattern may begin with.
+/// A token that a pattern may start with.
 #[derive(PartialEq, Eq, Hash, Clone, Debug)]
 pub enum Opening {
     Word(String),
     Slot(Slot),
-    /// Only the start of a sentence.
+    /// The start of a sentence.
     Start,
     Any,
 }
@@ -78,8 +79,8 @@ impl Pattern {
     fn sequence(text: &mut &'static str, parts: &Parts) -> Result<Self, String> {
         let mut items = Vec::new();
         loop {
-            let marks = ['(', ')', '[', ']', '{', '}', '<', '|', '^', '$', '.', '*'];
-            let (words, rest) = text.split_at(text.find(marks).unwrap_or(text.len()));
+            let symbols = ['(', ')', '[', ']', '{', '}', '<', '|', '^', '$', '.', '*'];
+            let (words, rest) = text.split_at(text.find(symbols).unwrap_or(text.len()));
             items.extend(stems(words).into_iter().map(Self::Word));
             *text = rest;
             if text.is_empty() || text.starts_with([')', ']', '}', '|']) {
@@ -90,14 +91,14 @@ impl Pattern {
     }
 
     fn marked(text: &mut &'static str, parts: &Parts) -> Result<Self, String> {
-        let (mark, rest) = text.split_at(if text.starts_with(['.', '*']) { 3 } else { 1 });
+        let (symbol, rest) = text.split_at(if text.starts_with(['.', '*']) { 3 } else { 1 });
         *text = rest;
         let mut until = |end: char| {
             let inner = Self::choice(text, parts)?;
             *text = text.strip_prefix(end).ok_or(format!("no {end}"))?;
             Ok::<_, String>(inner)
         };
-        Ok(match mark {
+        Ok(match symbol {
             "(" => until(')')?,
             "[" => Self::Choice(vec![until(']')?, Self::Sequence(Vec::new())]),
             "{" => Self::Repeat(until('}')?.into()),
@@ -109,15 +110,13 @@ impl Pattern {
                 let (name, rest) = text.split_once('>').ok_or("no >")?;
                 *text = rest;
                 let slot = || name.parse().ok().map(|slot| Arc::new(Self::Slot(slot)));
-                Self::Part(
-                    name,
-                    parts.get(name).cloned().or_else(slot).ok_or(format!("no {name}"))?,
-                )
+                let inner = parts.get(name).cloned().or_else(slot);
+                Self::Part(name, inner.ok_or(format!("no {name}"))?)
             }
         })
     }
 
-    /// Adds its openings, and returns whether it may fit no word at all.
+    /// Adds the tokens that it may start with to `all`. Returns whether it can match zero words.
     pub fn openings(&self, all: &mut Vec<Opening>) -> bool {
         match self {
             Self::Word(word) => all.push(Opening::Word(word.clone())),
@@ -138,7 +137,7 @@ impl Pattern {
         false
     }
 
-    /// The signs of the words that it cannot do without.
+    /// The mask of the words that every match must contain.
     pub fn signs(&self) -> Signs {
         match self {
             Self::Word(word) => sign(word),
@@ -152,21 +151,21 @@ impl Pattern {
     }
 }
 
-/// A bit for each word. Most phrases are ruled out by a bit that the rest of a sentence lacks.
+/// A Bloom filter with one bit for each word. It rules most phrases out without matching them.
 pub type Signs = u128;
 
 pub fn sign(word: &str) -> Signs {
     1 << (word.bytes().fold(0u32, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into())) % 127)
 }
 
-/// A part that was fitted, and the one before it.
+/// A captured part, linked to the capture before it.
 struct Kept {
     name: &'static str,
     words: Range<usize>,
     before: Option<usize>,
 }
 
-/// One way of having come so far.
+/// One state of a match in progress: the next word, and the latest capture.
 #[derive(Clone, Copy)]
 struct Way {
     at: usize,
@@ -176,50 +175,55 @@ struct Way {
 type Ways = SmallVec<[Way; 4]>;
 pub type Fitted = Vec<(&'static str, Range<usize>)>;
 
-/// Of two ways that end alike the first is kept, so the work never multiplies.
-fn add(ways: &mut Ways, way: Way) {
-    if !ways.iter().any(|other| other.at == way.at) {
-        ways.push(way);
+/// Keeps only the first cursor at each position, so that matching never takes exponential time.
+fn add(cursors: &mut Ways, cursor: Way) {
+    if !cursors.iter().any(|other| other.at == cursor.at) {
+        cursors.push(cursor);
     }
 }
 
 pub struct Fitter<'a> {
     words: &'a [Word],
-    /// For each word, and for the end.
+    /// One for each word, and one for the end.
     slots: Vec<Fillings>,
     kept: Vec<Kept>,
 }
 
 impl<'a> Fitter<'a> {
     pub fn new(words: &'a [Word], names: &'a Names) -> Self {
-        let slots = (0..=words.len()).map(|at| Fillings::of(&words[at..], names)).collect();
+        let slots = (0..=words.len()).map(|index| Fillings::of(&words[index..], names)).collect();
         Self { words, slots, kept: Vec::new() }
     }
 
-    /// The slots that can be filled from this word on.
-    pub fn slots_at(&self, at: usize) -> impl Iterator<Item = Slot> {
-        Slot::VARIANTS.iter().copied().filter(move |slot| self.slots[at].0[*slot as usize] != 0)
+    /// The slots that can be filled starting at this word.
+    pub fn slots_at(&self, index: usize) -> impl Iterator<Item = Slot> {
+        Slot::VARIANTS.iter().copied().filter(move |slot| self.slots[index].0[*slot as usize] != 0)
     }
 
-    /// The longest fit from this word, if it ends past `beyond`: its end, and its parts in order.
-    pub fn fit(&mut self, pattern: &Pattern, at: usize, beyond: usize) -> Option<(usize, Fitted)> {
+    /// The end and the captures of the longest match from this word, if it ends after `beyond`.
+    pub fn fit(
+        &mut self,
+        pattern: &Pattern,
+        index: usize,
+        beyond: usize,
+    ) -> Option<(usize, Fitted)> {
         self.kept.clear();
         let mut ends = Ways::new();
-        self.follow(pattern, Way { at, last_kept: None }, &mut ends);
+        self.follow(pattern, Way { at: index, last_kept: None }, &mut ends);
         let longest = ends.into_iter().filter(|end| end.at > beyond).max_by_key(|end| end.at)?;
-        let places = std::iter::successors(longest.last_kept, |at| self.kept[*at].before);
+        let chain = std::iter::successors(longest.last_kept, |index| self.kept[*index].before);
         let mut parts: Fitted =
-            places.map(|at| (self.kept[at].name, self.kept[at].words.clone())).collect();
+            chain.map(|index| (self.kept[index].name, self.kept[index].words.clone())).collect();
         parts.reverse();
         Some((longest.at, parts))
     }
 
-    /// Adds to `ends` each way in which the pattern can go on from `from`.
+    /// Adds to `ends` every cursor that matching the pattern from `from` can reach.
     fn follow(&mut self, pattern: &Pattern, from: Way, ends: &mut Ways) {
         let rest = &self.words[from.at..];
         let mut take = |count: usize| add(ends, Way { at: from.at + count, ..from });
         match pattern {
-            Pattern::Word(word) if rest.first().is_some_and(|it| it.stem == *word) => take(1),
+            Pattern::Word(word) if rest.first().is_some_and(|next| next.stem == *word) => take(1),
             Pattern::Start if from.at == 0 => take(0),
             Pattern::End if rest.is_empty() => take(0),
             Pattern::Word(_) | Pattern::Start | Pattern::End => {}
@@ -229,7 +233,9 @@ impl<'a> Fitter<'a> {
                 (0..=rest.iter().take(LONGEST_GAP).take_while(is_plain).count()).for_each(take)
             }
             Pattern::Slot(slot) => self.slots[from.at].lengths(*slot).for_each(take),
-            Pattern::Choice(choices) => choices.iter().for_each(|it| self.follow(it, from, ends)),
+            Pattern::Choice(choices) => {
+                choices.iter().for_each(|choice| self.follow(choice, from, ends))
+            }
             Pattern::Part(name, inner) => {
                 for end in self.after(inner, &[from]) {
                     self.kept.push(Kept { name, words: from.at..end.at, before: end.last_kept });
@@ -237,41 +243,41 @@ impl<'a> Fitter<'a> {
                 }
             }
             Pattern::Sequence(items) => {
-                let mut ways: Ways = smallvec![from];
+                let mut cursors: Ways = smallvec![from];
                 for item in items {
-                    ways = self.after(item, &ways);
-                    if ways.is_empty() {
+                    cursors = self.after(item, &cursors);
+                    if cursors.is_empty() {
                         return;
                     }
                 }
-                ways.into_iter().for_each(|way| add(ends, way));
+                cursors.into_iter().for_each(|cursor| add(ends, cursor));
             }
             Pattern::Repeat(inner) => {
-                let (mut ways, mut next): (Ways, _) = (smallvec![from], 0);
-                while let Some(&way) = ways.get(next) {
-                    self.follow(inner, way, &mut ways);
+                let (mut cursors, mut next): (Ways, _) = (smallvec![from], 0);
+                while let Some(&cursor) = cursors.get(next) {
+                    self.follow(inner, cursor, &mut cursors);
                     next += 1;
                 }
-                ways.into_iter().for_each(|way| add(ends, way));
+                cursors.into_iter().for_each(|cursor| add(ends, cursor));
             }
         }
     }
 
-    fn after(&mut self, pattern: &Pattern, ways: &[Way]) -> Ways {
+    fn after(&mut self, pattern: &Pattern, cursors: &[Way]) -> Ways {
         let mut ends = Ways::new();
-        ways.iter().for_each(|way| self.follow(pattern, *way, &mut ends));
+        cursors.iter().for_each(|cursor| self.follow(pattern, *cursor, &mut ends));
         ends
     }
 }
 
-/// For each slot, a bit for each number of words that would fill it.
+/// For each slot, a bit for each number of words that would fill it here.
 #[derive(Clone, Copy)]
 struct Fillings([u8; Slot::VARIANTS.len()]);
 
 impl Fillings {
     fn of(words: &[Word], names: &Names) -> Self {
-        Self(std::array::from_fn(|at| {
-            let slot = Slot::VARIANTS[at];
+        Self(std::array::from_fn(|index| {
+            let slot = Slot::VARIANTS[index];
             let lengths = 1..=words.len().min(slot.longest(words, names));
             lengths
                 .filter(|count| slot.holds(&words[..*count], names))
@@ -286,10 +292,10 @@ impl Fillings {
 }
 
 impl Slot {
-    /// The most words that are worth trying.
+    /// The most words that could fill this slot.
     fn longest(self, words: &[Word], names: &Names) -> usize {
-        let run = |is_of_it: &dyn Fn(&Word) -> bool| {
-            words.iter().take(LONGEST_NAME).take_while(|it| is_of_it(it)).count()
+        let run = |belongs: &dyn Fn(&Word) -> bool| {
+            words.iter().take(LONGEST_NAME).take_while(|word| belongs(word)).count()
         };
         match self {
             Self::Number | Self::Dice | Self::Word => 1,

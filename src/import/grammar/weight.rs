@@ -1,4 +1,4 @@
-//! How much it matters that a word was not understood.
+//! Rates how much it matters if a word is not understood.
 
 use std::sync::LazyLock;
 
@@ -11,23 +11,25 @@ use super::words::stems;
 pub enum Weight {
     #[default]
     Plain,
-    /// What follows it may not hold.
+    /// A word such as "or" or "instead": what follows it may not apply.
     Turning,
-    /// Nor may what stands just before it.
+    /// A word such as "if" or "unless": the clause just before it may not apply either.
     Qualifying,
-    /// A word of the rules.
+    /// A term of the rules.
     Weighty,
-    /// It may decide a fight.
+    /// A term that may decide a fight.
     Grave,
 }
 
 static WEIGHTS: LazyLock<HashMap<String, Weight>> = LazyLock::new(|| {
     let lines = include_str!("../phrases/weights.txt").lines();
     let lists = lines.filter_map(|line| {
-        let (weight, words) = line.split_once(':')?;
-        Some((weight.parse::<Weight>().ok()?, stems(words)))
+        let (importance, words) = line.split_once(':')?;
+        Some((importance.parse::<Weight>().ok()?, stems(words)))
     });
-    lists.flat_map(|(weight, words)| words.into_iter().map(move |word| (word, weight))).collect()
+    lists
+        .flat_map(|(importance, words)| words.into_iter().map(move |word| (word, importance)))
+        .collect()
 });
 
 impl Weight {

@@ -1,4 +1,4 @@
-//! Text as sentences of plain words, so that one phrase fits the many ways of writing it.
+//! Normalizes text into sentences of stemmed words, so that one phrase matches many spellings.
 
 use std::ops::Range;
 
@@ -15,7 +15,7 @@ const NUMBERS: [&str; 12] = [
     "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
     "twelve",
 ];
-/// Marks that are a minus where one belongs, and something else elsewhere.
+/// These are a minus before a number, and punctuation elsewhere.
 const LONG_DASHES: [char; 3] = ['\u{2014}', '\u{2015}', '\u{fe58}'];
 const SOFT_HYPHEN: char = '\u{ad}';
 
@@ -23,7 +23,7 @@ const SOFT_HYPHEN: char = '\u{ad}';
 pub struct Word {
     /// "7 (1d8 + 3)" is `1d8+3`, "Dexterity" is `dex`, and "claws" is `claw`.
     pub stem: String,
-    /// Where it stands in the plain text.
+    /// Its byte range in the normalized text.
     pub place: Range<usize>,
     pub weight: Weight,
     pub sign: Signs,
@@ -32,9 +32,9 @@ pub struct Word {
 /// A long dash is a minus in "1d6 — 1" and "Attack: —1", and a colon in "Hit—7".
 fn with_plain_dashes(text: &str) -> String {
     let (text, mut plain) = (text.replace("--", "\u{2014}"), String::new());
-    for (at, c) in text.char_indices() {
+    for (index, c) in text.char_indices() {
         let is_minus = || {
-            let after = &text[at + c.len_utf8()..];
+            let after = &text[index + c.len_utf8()..];
             let begins_a_number = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
             match plain.trim_end().chars().next_back() {
                 Some('0'..='9') => begins_a_number(after.trim_start()),
@@ -55,7 +55,7 @@ fn with_plain_dashes(text: &str) -> String {
     plain
 }
 
-/// On one line, with no marks of emphasis.
+/// Puts a text on one line, and removes Markdown emphasis.
 pub fn unmarked(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     for word in text.split("<br>").flat_map(str::split_whitespace) {
@@ -67,54 +67,55 @@ pub fn unmarked(text: &str) -> String {
     plain
 }
 
-/// In lower case, with plain dashes, apostrophes and letters.
+/// Strips markup and converts to lower case, with ASCII dashes and apostrophes and no ligatures.
 pub fn plain(text: &str) -> String {
     let mut text = unmarked(text);
     if !text.is_ascii() || text.contains("--") {
         let odd = [("’", "'"), ("′", "'"), ("＋", "+"), ("ﬁ", "fi"), ("ﬂ", "fl"), ("ﬀ", "ff")];
-        text = odd.iter().fold(with_plain_dashes(&text), |text, it| text.replace(it.0, it.1));
+        text = odd.iter().fold(with_plain_dashes(&text), |text, (from, to)| text.replace(from, to));
     }
     let text = text.to_lowercase();
     if text.contains('-') { text.replace("+ -", "-").replace("+-", "-") } else { text }
 }
 
-/// The point of "ft." or "vs." ends none, unless a capital shows that it does.
+/// Splits text into sentences. The point of "ft." ends one only if a capital follows.
 pub fn sentences(text: &str) -> Vec<&str> {
     let (mut sentences, mut start) = (Vec::new(), 0);
-    for (at, _) in text.match_indices(". ") {
-        let last = text[start..at].rsplit(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
-        let is_the_end = match last {
+    for (index, _) in text.match_indices(". ") {
+        let last =
+            text[start..index].rsplit(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+        let is_end = match last {
             "vs" => false,
             "ft" | "min" | "hr" | "hrs" | "lb" | "hit" | "" => {
-                !text[at + 2..].starts_with(|c: char| c.is_lowercase() || c.is_ascii_digit())
+                !text[index + 2..].starts_with(|c: char| c.is_lowercase() || c.is_ascii_digit())
             }
             _ => true,
         };
-        if is_the_end {
-            sentences.push(text[start..=at].trim());
-            start = at + 1;
+        if is_end {
+            sentences.push(text[start..=index].trim());
+            start = index + 1;
         }
     }
     sentences.extend(Some(text[start..].trim()).filter(|rest| !rest.is_empty()));
     sentences
 }
 
-/// `7 (1d8 + 3)` or `1d8 + 3`, as `1d8+3`.
+/// Parses `7 (1d8 + 3)` or `1d8 + 3` as `1d8+3`.
 fn dice(input: &mut &str) -> Result<String, EmptyError> {
-    let thrown = |input: &mut &str| {
+    let bare = |input: &mut &str| {
         let number = terminated(digit1, not(alt(((space0, '(').void(), 'd'.void()))));
         let bonus = (space0, one_of(['+', '-']), space0, number);
         let (count, _, sides, bonus) = (opt(digit1), 'd', digit1, opt(bonus)).parse_next(input)?;
         let bonus = bonus.map(|(_, sign, _, number)| format!("{sign}{number}"));
         Ok(format!("{}d{sides}{}", count.unwrap_or("1"), bonus.unwrap_or_default()))
     };
-    alt((delimited((digit1, space0, '(', space0), thrown, (space0, ')')), thrown)).parse_next(input)
+    alt((delimited((digit1, space0, '(', space0), bare, (space0, ')')), bare)).parse_next(input)
 }
 
-/// `None` for a word that says nothing.
+/// The standard form of a word; `None` for a filler word.
 fn stem(word: &str) -> Option<String> {
     let word = word.replace('\'', "");
-    let usual = match word.as_str() {
+    let standard = match word.as_str() {
         "a" | "an" | "the" | "also" | "then" | "magically" | "immediately" | "instantly" => {
             return None;
         }
@@ -138,14 +139,14 @@ fn stem(word: &str) -> Option<String> {
         "hooves" => "hoof",
         "nonmagic" => "nonmagical",
         word => match NUMBERS.iter().position(|known| *known == word) {
-            Some(at) => return Some((at + 1).to_string()),
+            Some(index) => return Some((index + 1).to_string()),
             None => return Some(singular(word)),
         },
     };
-    Some(usual.into())
+    Some(standard.into())
 }
 
-/// Also of a verb, so that "takes" is "take".
+/// Removes a plural ending, and also that of a verb: "takes" becomes "take".
 fn singular(word: &str) -> String {
     let ends = |endings: &[&str]| endings.iter().any(|ending| word.ends_with(ending));
     match word {
@@ -156,9 +157,10 @@ fn singular(word: &str) -> String {
     }
 }
 
-/// The word that a text begins with, if it is one, and its length. `before` is the character before it.
+/// The stem of a text's first token, if it is a word, and the token's length. `before` is the
+/// preceding character.
 fn first_word(text: &str, before: Option<char>) -> (Option<String>, usize) {
-    let run = |is_of_it: fn(char) -> bool| text.find(|c| !is_of_it(c)).unwrap_or(text.len());
+    let run = |belongs: fn(char) -> bool| text.find(|c| !belongs(c)).unwrap_or(text.len());
     let (first, mut rest) = (text.chars().next().unwrap_or(' '), text);
     if (first.is_ascii_digit() || first == 'd')
         && let Ok(dice) = dice(&mut rest)
@@ -170,10 +172,10 @@ fn first_word(text: &str, before: Option<char>) -> (Option<String>, usize) {
         '0'..='9' => {
             let digits = run(|c| c.is_ascii_digit());
             let is_ordinal =
-                ["st", "nd", "rd", "th"].iter().any(|it| text[digits..].starts_with(it));
+                ["st", "nd", "rd", "th"].iter().any(|suffix| text[digits..].starts_with(suffix));
             (Some(text[..digits].into()), digits + if is_ordinal { 2 } else { 0 })
         }
-        '\'' if before.is_some_and(|it| it.is_ascii_digit()) => (Some("feet".into()), 1),
+        '\'' if before.is_some_and(|c| c.is_ascii_digit()) => (Some("feet".into()), 1),
         '+' => (Some("plus".into()), 1),
         '-' if !before.is_some_and(char::is_alphanumeric) && rest.starts_with(char::is_numeric) => {
             (Some("minus".into()), 1)
@@ -186,22 +188,22 @@ fn first_word(text: &str, before: Option<char>) -> (Option<String>, usize) {
     }
 }
 
-/// Of a text that is `plain`. Punctuation is left out, as some books have lost theirs.
+/// Splits normalized text into words. Punctuation is dropped, because some books have lost theirs.
 pub fn words(text: &str) -> Vec<Word> {
-    Vec::from_iter(split(text).into_iter().map(|(stem, place)| Word {
+    Vec::from_iter(split(text).into_iter().map(|(stem, range)| Word {
         weight: Weight::of(&stem),
         sign: sign(&stem),
         stem,
-        place,
+        place: range,
     }))
 }
 
 fn split(text: &str) -> Vec<(String, Range<usize>)> {
-    let (mut words, mut at) = (Vec::<(String, Range<usize>)>::new(), 0);
-    while at < text.len() {
-        let (stem, length) = first_word(&text[at..], text[..at].chars().next_back());
-        let place = at..at + length;
-        at = place.end;
+    let (mut words, mut index) = (Vec::<(String, Range<usize>)>::new(), 0);
+    while index < text.len() {
+        let (stem, length) = first_word(&text[index..], text[..index].chars().next_back());
+        let range = index..index + length;
+        index = range.end;
         let Some(stem) = stem else { continue };
         let pair = match (words.last().map(|last| last.0.as_str()), stem.as_str()) {
             (Some("save"), "throw") => Some("save"),
@@ -213,11 +215,15 @@ fn split(text: &str) -> Vec<(String, Range<usize>)> {
             _ => None,
         };
         match pair.zip(words.last_mut()) {
-            Some((both, last)) => (last.0, last.1.end) = (both.into(), place.end),
-            None => words.push((stem, place)),
+            Some((both, last)) => (last.0, last.1.end) = (both.into(), range.end),
+            None => words.push((stem, range)),
         }
     }
     words
+}
+
+pub fn max_importance(words: &[Word]) -> Weight {
+    words.iter().map(|word| word.weight).max().unwrap_or_default()
 }
 
 pub fn stems(text: &str) -> Vec<String> {
@@ -231,7 +237,7 @@ pub struct Roll {
     pub mean: f64,
 }
 
-/// Half of what a formula may hold, because a swarm's has two amounts in it.
+/// Half of a formula's limit, because a swarm's damage formula holds two amounts.
 const MOST_DICE: i32 = crate::dice::MOST_DICE as i32 / 2;
 
 pub fn number(stem: &str) -> Option<i32> {
@@ -239,10 +245,14 @@ pub fn number(stem: &str) -> Option<i32> {
 }
 
 impl Roll {
-    /// `None` if it is none, or past the limits of a formula.
+    pub fn fixed(number: i32) -> Self {
+        Self { formula: number.to_string(), mean: number.into() }
+    }
+
+    /// `None` if the stem is not a number or dice, or exceeds the limits of a formula.
     pub fn of(stem: &str) -> Option<Self> {
         if let Some(number) = number(stem) {
-            return Some(Self { formula: number.to_string(), mean: number.into() });
+            return Some(Self::fixed(number));
         }
         let (count, rest) = stem.split_once('d')?;
         let (sides, bonus) = rest.split_at(rest.find(['+', '-']).unwrap_or(rest.len()));
@@ -259,16 +269,24 @@ pub fn capitalised(word: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
-/// The first "22 (2d8 + 4)" whose figure is far from the average of its dice. One of the two is a misprint.
+pub fn title_case(text: &str) -> String {
+    Vec::from_iter(text.split(' ').map(capitalised)).join(" ")
+}
+
+/// Describes the first "22 (2d8 + 4)" whose number is far from its dice's average, which is a
+/// misprint.
 pub fn odd_average(text: &str) -> Option<String> {
-    text.match_indices('(').find_map(|(at, _)| {
-        let before = text[..at].trim_end();
-        let said = number(&before[before.trim_end_matches(|c: char| c.is_ascii_digit()).len()..])?;
-        let within =
-            text[at + 1..].split_terminator([')', '(']).next().filter(|it| it.len() < 20)?;
-        let [dice] = &stems(within)[..] else { return None };
-        let dice = Roll::of(dice).filter(|it| it.formula.contains('d'))?;
-        let is_odd = (f64::from(said) - dice.mean).abs() > (dice.mean / 4.0).max(2.5);
-        is_odd.then(|| format!("{said} is not the average of {}", dice.formula))
+    text.match_indices('(').find_map(|(index, _)| {
+        let before = text[..index].trim_end();
+        let stated =
+            number(&before[before.trim_end_matches(|c: char| c.is_ascii_digit()).len()..])?;
+        let inside = text[index + 1..]
+            .split_terminator([')', '('])
+            .next()
+            .filter(|inside| inside.len() < 20)?;
+        let [dice] = &stems(inside)[..] else { return None };
+        let dice = Roll::of(dice).filter(|roll| roll.formula.contains('d'))?;
+        let is_far = (f64::from(stated) - dice.mean).abs() > (dice.mean / 4.0).max(2.5);
+        is_far.then(|| format!("{stated} is not the average of {}", dice.formula))
     })
 }

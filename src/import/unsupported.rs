@@ -1,11 +1,11 @@
-//! Files that hold creatures which we do not read, known for what they are.
+//! Recognizes the files of games and tools that cannot be imported, to give a helpful error.
 
 use anyhow::{Result, bail};
 
 const PASTE: &str = "copy the stat block's text instead, and paste it into a file or into `turnorder bestiary add NAME -`";
 pub const FOR_ANOTHER_GAME: &str = "only the fifth edition's stat blocks are read, so write the creature by hand, starting from `turnorder new starter`";
 
-/// Each is known by all of its marks together.
+/// Each name, with the strings that must all be in a file to identify it.
 const OTHER_GAMES: [(&str, &[&str]); 5] = [
     ("Pathfinder", &["\"fortitude\"", "\"reflex\"", "\"system\""]),
     ("Pathfinder", &["Fort +", "Ref +", "Will +"]),
@@ -23,7 +23,9 @@ const OTHER_TOOLS: [(&str, &[&str]); 6] = [
 ];
 
 fn find(kinds: &[(&'static str, &[&str])], text: &str) -> Option<&'static str> {
-    kinds.iter().find(|(_, marks)| marks.iter().all(|mark| text.contains(mark))).map(|kind| kind.0)
+    let found =
+        kinds.iter().find(|(_, markers)| markers.iter().all(|marker| text.contains(marker)));
+    found.map(|(name, _)| *name)
 }
 
 pub fn refuse_another_game(text: &str) -> Result<()> {
@@ -33,8 +35,8 @@ pub fn refuse_another_game(text: &str) -> Result<()> {
     }
 }
 
-/// For a file of which nothing could be read.
-pub fn refuse(text: &str) -> Result<()> {
+/// Call this only on a file from which nothing could be read.
+pub fn reject(text: &str) -> Result<()> {
     refuse_another_game(text)?;
     match find(&OTHER_TOOLS, text) {
         Some(tool) => bail!("it is a file of {tool}, which is not read; {PASTE}"),

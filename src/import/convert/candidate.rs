@@ -1,6 +1,7 @@
-//! An action of a creature's, on its way to becoming one of a combatant's.
+//! A candidate action with the score that tactics give it, and helpers to build scenario values.
 
 use crate::battle::compiled::{Relation, TargetRule};
+use crate::import::parser::title::Title;
 use crate::import::stat_block::Usage;
 use crate::scenario::model::{Action, Free, Stats, Strike, Tags};
 use crate::scenario::shapes::{Amount, FlagOr, Several, TextOr};
@@ -9,19 +10,25 @@ use crate::terms::Trigger;
 #[derive(Clone, Debug)]
 pub struct Move {
     pub action: Action,
-    /// In damage, as tactics expect it.
+    /// Its expected value, measured in damage.
     pub worth: f64,
     pub limits: Vec<Limit>,
-    /// Triggered actions that see it through.
+    /// The triggered actions that complete it, such as a second save.
     pub sequels: Vec<Action>,
     pub spell: Option<Cast>,
 }
 
-/// Several moves may share one, as the two breaths of a dragon do.
+/// A named usage limit. Several candidates may share one, as a dragon's two breaths do.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Limit {
     pub name: String,
     pub usage: Usage,
+}
+
+impl Limit {
+    pub fn from_title(title: &Title) -> Option<Self> {
+        Some(Self { name: title.name.clone(), usage: title.usage? })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,12 +36,12 @@ pub struct Cast {
     pub level: i32,
     pub takes_a_slot: bool,
     pub timing: Timing,
-    /// It is several actions, so a creature can have it only once.
+    /// The library defines it as several actions, so a creature can have it only once.
     pub is_lasting: bool,
+    /// Set for a library spell that only deals damage.
     pub blasts: Option<Blasts>,
 }
 
-/// Whom a spell of the library deals its damage to, if that is all that it does.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Blasts {
     One,
@@ -52,12 +59,13 @@ pub fn formula(text: impl ToString) -> Option<Amount> {
     Some(Amount::from(&text))
 }
 
+/// Joins conditions with `and`, without duplicates.
 pub fn all_of(conditions: &[String]) -> Option<Amount> {
     let distinct: indexmap::IndexSet<_> = conditions.iter().map(String::as_str).collect();
     formula(Vec::from_iter(distinct).join(" and ")).filter(|_| !conditions.is_empty())
 }
 
-/// Unsaid if it is empty, so that it overrides nothing.
+/// An empty list is left unset, so that it overrides nothing.
 pub fn list<T>(items: impl IntoIterator<Item = T>) -> Several<T> {
     let items = Vec::from_iter(items);
     if items.is_empty() { Several::Unsaid } else { Several::List(items) }
@@ -71,15 +79,15 @@ pub fn stats(pairs: &[(&str, i32)]) -> Stats {
     pairs.iter().map(|(stat, amount)| ((*stat).into(), amount.into())).collect()
 }
 
-/// Adds a condition to a `when` or a `needs`.
+/// Adds a condition to a `when` or a `needs` formula.
 pub fn and(condition: &mut Option<Amount>, more: &str) {
     *condition =
         formula(condition.take().map_or(more.into(), |old| format!("{more} and ({})", old.0)));
 }
 
 impl Move {
-    pub fn of(action: Action, worth: f64) -> Self {
-        Self { action, worth, limits: Vec::new(), sequels: Vec::new(), spell: None }
+    pub fn of(action: Action, score: f64) -> Self {
+        Self { action, worth: score, limits: Vec::new(), sequels: Vec::new(), spell: None }
     }
 
     pub fn timing(&self) -> Timing {
@@ -90,7 +98,7 @@ impl Move {
         }
     }
 
-    /// Another action can make use of it.
+    /// Whether another action, such as a Multiattack, can use it.
     pub fn can_be_called(&self) -> bool {
         self.timing() == Timing::Main && self.spell.is_none_or(|spell| !spell.is_lasting)
     }
@@ -98,10 +106,10 @@ impl Move {
     pub fn is_unlimited(&self) -> bool {
         self.limits.is_empty()
             && self.action.needs.is_none()
-            && self.spell.is_none_or(|it| !it.takes_a_slot)
+            && self.spell.is_none_or(|spell| !spell.takes_a_slot)
     }
 
-    /// It can be one of the strikes of a Multiattack.
+    /// Whether it can be one of the strikes of a Multiattack.
     pub fn is_a_plain_attack(&self) -> bool {
         let Action { to_hit, targets, strikes, .. } = &self.action;
         to_hit.is_some()
@@ -116,35 +124,36 @@ impl Move {
     }
 
     pub fn strike(&self, attacks: &str) -> Strike {
-        let (name, tags) = (Some(self.action.name.clone()), self.action.tags.clone());
         Strike {
-            name,
-            tags,
+            name: Some(self.action.name.clone()),
+            tags: self.action.tags.clone(),
             attacks: formula(attacks).filter(|_| attacks != "1"),
             ..self.action.own_strike()
         }
     }
 
-    /// Beside whatever it costs already.
+    /// Adds to its cost.
     pub fn spend(&mut self, stat: &str, amount: i32) {
         if self.action.spend.is_empty() {
-            let slots = self.spell.filter(|it| it.takes_a_slot).map(|it| it.level..=9);
-            let ways = slots
-                .map(|levels| levels.map(|level| stats(&[(&format!("slot{level}"), 1)])).collect());
-            self.action.spend = ways.map_or(Several::one(Stats::new()), Several::List);
+            let slot = |level| stats(&[(&format!("slot{level}"), 1)]);
+            self.action.spend = match self.spell.filter(|spell| spell.takes_a_slot) {
+                Some(spell) => Several::List((spell.level..=9).map(slot).collect()),
+                None => Several::one(Stats::new()),
+            };
         }
-        self.action.spend.iter_mut().for_each(|way| way.extend(stats(&[(stat, amount)])));
+        self.action.spend.iter_mut().for_each(|cost| cost.extend(stats(&[(stat, amount)])));
     }
 
-    /// After the main action, so that a lesser one never takes the place of one that follows an attack.
+    /// It comes after the main action, so that it cannot displace a free action that follows an
+    /// attack.
     pub fn make_free(&mut self) {
         self.action.free = Some(FlagOr::More(Free::After));
     }
 
-    /// It answers what befalls others, and still aims as it would on a turn.
+    /// Makes it a triggered action. It still picks its targets as it would on its turn.
     pub fn answer(&mut self, trigger: Trigger, of: Relation) {
-        (self.action.trigger, self.action.of) =
-            (Some(trigger), Some(of).filter(|it| *it != Relation::Itself));
+        self.action.trigger = Some(trigger);
+        self.action.of = (of != Relation::Itself).then_some(of);
     }
 
     pub fn aims_at_enemies(&self) -> bool {

@@ -1,8 +1,8 @@
-//! A feature's name, and what the parentheses after it say.
+//! Parses a feature's name, and the remarks in the parentheses after it.
 
 use std::sync::LazyLock;
 
-use crate::import::grammar::names::{Names, Vocabulary};
+use crate::import::grammar::names::Names;
 use crate::import::grammar::words::{plain, unmarked, words};
 use crate::import::grammar::{Phrasebook, Piece};
 use crate::import::stat_block::{Feature, Usage};
@@ -26,26 +26,26 @@ pub static REMARKS: LazyLock<Phrasebook<Remark>> =
 pub struct Title {
     pub name: String,
     pub usage: Option<Usage>,
-    /// In legendary actions.
+    /// The cost in legendary actions.
     pub cost: Option<i32>,
     pub needs: Option<String>,
-    /// It is a spell of this level; 0 for a cantrip.
+    /// Its level if it is a spell; 0 for a cantrip.
     pub spell_level: Option<i32>,
-    /// The remark, if some of it was not understood.
+    /// The remark, if part of it was not understood.
     pub unread: Option<String>,
 }
 
 impl Title {
     pub fn of(feature: &Feature) -> Self {
-        let whole = unmarked(&feature.name);
-        let (name, remark) = whole.split_once('(').unwrap_or((&whole, ""));
+        let full_name = unmarked(&feature.name);
+        let (name, remark) = full_name.split_once('(').unwrap_or((&full_name, ""));
         let name = shortened(name.trim().trim_end_matches(['.', ',', ':'])).replace(':', "");
         let name = if name.trim().is_empty() { "Action".into() } else { name };
         let mut title = Self { name, usage: feature.usage, cost: feature.cost, ..Self::default() };
-        let (remark, nobody) = (shortened(remark), Vocabulary::default());
-        let said = words(&plain(&remark));
-        for piece in REMARKS.split(&said, &Names { vocabulary: &nobody, but: None }, |_| true) {
-            let Piece::Clause(clause) = piece else {
+        let remark = shortened(remark);
+        let words = words(&plain(&remark));
+        for segment in REMARKS.split(&words, &Names::NONE, |_| true) {
+            let Piece::Clause(clause) = segment else {
                 title.unread = Some(format!("({remark}"));
                 continue;
             };
@@ -69,8 +69,8 @@ impl Title {
                 _ => title.unread = Some(format!("({remark}")),
             }
         }
-        // However it comes back, it is not there every turn.
-        if title.unread.is_some() && said.iter().any(|word| word.stem == "recharge") {
+        // A recharge that was not understood still limits the feature, so allow one use.
+        if title.unread.is_some() && words.iter().any(|word| word.stem == "recharge") {
             title.usage.get_or_insert(Usage::Uses(1));
         }
         title

@@ -1,4 +1,5 @@
-//! The kinds of clause that a feature's text is made of. `phrases/` has the wordings of each.
+//! The kinds of clause in a feature's text. `phrases/` lists each one's wordings under its name in
+//! snake case.
 
 use std::sync::LazyLock;
 
@@ -7,7 +8,7 @@ use crate::import::grammar::{self, Phrasebook};
 #[derive(Clone, Copy, Debug, PartialEq, strum::EnumString)]
 #[strum(serialize_all = "snake_case")]
 pub enum Kind {
-    // What only holds a sentence together, or has no bearing.
+    // Filler, and text that does not affect a fight.
     Link,
     Subject,
     Idle,
@@ -15,14 +16,14 @@ pub enum Kind {
     Never,
     Unclear,
 
-    // Whom an action is aimed at.
+    // Whom an action targets.
     One,
     Each,
     Several,
     Area,
     OnlyIf,
 
-    // Its rolls, and which outcome is spoken of.
+    // Its rolls, and which outcome the text is about.
     Attack,
     Hit,
     Following,
@@ -53,7 +54,7 @@ pub enum Kind {
     Meanwhile,
     Holds,
 
-    // When it comes.
+    // When it is used.
     OnceARound,
     BonusAction,
     Occasion,
@@ -61,7 +62,7 @@ pub enum Kind {
     Pounce,
     FollowUp,
 
-    // The other actions that it makes use of.
+    // The other actions that it uses.
     Call,
     BareCall,
     Total,
@@ -74,7 +75,7 @@ pub enum Kind {
     Options,
     LegendaryUses,
 
-    // What the creature always has.
+    // Passive abilities.
     Has,
     MagicWeapons,
     ExtraDamage,
@@ -88,15 +89,15 @@ pub type Clause<'a> = grammar::Clause<'a, Kind>;
 
 pub static PHRASES: LazyLock<Phrasebook<Kind>> = LazyLock::new(|| {
     Phrasebook::of(&[
-        include_str!("../phrases/deeds.txt"),
-        include_str!("../phrases/routines.txt"),
+        include_str!("../phrases/actions.txt"),
+        include_str!("../phrases/multiattack.txt"),
         include_str!("../phrases/traits.txt"),
-        include_str!("../phrases/idle.txt"),
+        include_str!("../phrases/ignored.txt"),
     ])
 });
 
 impl Kind {
-    /// Elsewhere "its wings" or "twice" may be mere description.
+    /// Outside a Multiattack, "its wings" or "twice" may be only description.
     pub fn is_only_for_a_multiattack(self) -> bool {
         use Kind::*;
         matches!(self, BareCall | FollowUp | Total | OnlyOnce | Different | MultiattackLink)
@@ -110,16 +111,16 @@ impl Kind {
         matches!(self, Self::Lasts | Self::Until)
     }
 
-    /// A sentence with none of these may be only description.
+    /// A sentence with no such clause may be only description.
     pub fn is_a_rule(self) -> bool {
         use Kind::*;
-        let is_slight =
+        let is_filler =
             matches!(self, Link | Subject | Idle | Or | MultiattackLink | Success | Failure);
-        !is_slight && !self.aims() && !self.is_a_time()
+        !is_filler && !self.aims() && !self.is_a_time()
     }
 }
 
-/// A clause that makes no sense where it stands. It counts as not understood.
+/// The error for a clause that makes no sense where it is. It counts as unparsed.
 pub struct Misplaced;
 
 pub fn ensure(holds: bool) -> Result<(), Misplaced> {

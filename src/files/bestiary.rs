@@ -1,0 +1,194 @@
+//! Reads one bestiary file: a scenario, a save or a roster of ours, or another tool's file.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::draft::Draft;
+use super::library::{D20, d20};
+use super::roster;
+use super::roster::unread::{Doubtful, Leftovers};
+use super::save::Save;
+use crate::files::document::Format;
+use crate::files::text::{decode, read_file_or_stdin};
+use crate::import::{self, Creature};
+use crate::scenario::Scenario;
+use crate::scenario::model::CombatantDef;
+use crate::scenario::shapes::Several;
+
+const BUILT_IN: [(&str, &str); 2] = [
+    ("bestiary.toml", include_str!("../../examples/bestiary.toml")),
+    ("bestiary.md", include_str!("../../examples/bestiary.md")),
+];
+
+#[derive(Clone, Default)]
+pub struct Bestiary {
+    /// The creatures are this scenario's combatants.
+    pub creatures: Scenario,
+    /// Problems that did not stop the rest of the file from being read.
+    pub warnings: Vec<String>,
+    pub leftovers: Leftovers,
+    /// Whether it is another tool's file.
+    pub is_imported: bool,
+    /// The creatures' names in lower case.
+    names: HashSet<String>,
+    /// Imported creatures that are not yet converted, each with the index of its placeholder.
+    pending: Vec<(usize, Creature)>,
+}
+
+impl Bestiary {
+    pub fn open(path: &Path) -> Result<Self> {
+        Self::open_lazily(path).map(Self::whole)
+    }
+
+    /// Converting is slow, so an imported creature has only its name until `convert` is called.
+    pub fn open_lazily(path: &Path) -> Result<Self> {
+        read_file_or_stdin(path)
+            .and_then(|bytes| Self::from_bytes(path, &bytes))
+            .with_context(|| path.display().to_string())
+    }
+
+    pub fn convert(&mut self, is_wanted: impl Fn(&str) -> bool) {
+        let wanted = self.pending.extract_if(.., |(_, creature)| is_wanted(creature.name()));
+        for (index, creature) in wanted {
+            self.creatures.combatants[index] = creature.to_combatant(d20());
+        }
+    }
+
+    pub fn whole(mut self) -> Self {
+        self.convert(|_| true);
+        self
+    }
+
+    pub fn built_in() -> Result<Self> {
+        let [toml, markdown] =
+            BUILT_IN.map(|(name, text)| Self::from_bytes(Path::new(name), text.as_bytes()));
+        let (first, mut all) = (toml?.creatures, markdown?);
+        all.pending.iter_mut().for_each(|(index, _)| *index += first.combatants.len());
+        let combatants = [first.combatants, all.creatures.combatants].concat();
+        all.creatures = Scenario { combatants, ..first };
+        Ok(all)
+    }
+
+    /// Reads lazily, as `open_lazily` does.
+    pub fn from_bytes(path: &Path, bytes: &[u8]) -> Result<Self> {
+        let text = decode(bytes)?;
+        ensure!(
+            !text.trim().is_empty(),
+            "it is empty; if it was fetched or pasted, that has failed"
+        );
+        let format = Format::of(path, &text);
+        let imported = Self::import(format, &text);
+        let has_no_importer = matches!(imported, Ok(None));
+        let result = imported.and_then(|imported| match imported {
+            None if format == Format::Table => Self::from_roster(&text),
+            None => Self::from_scenario(path, format, &text),
+            // A bare JSON list of our own combatants looks like another tool's file.
+            Some(empty) if empty.names.is_empty() && format == Format::Json => {
+                let ours = Self::from_scenario(path, format, &text).ok();
+                Ok(ours.filter(Self::has_health).unwrap_or(empty))
+            }
+            Some(bestiary) => Ok(bestiary),
+        });
+        if result.as_ref().is_ok_and(|bestiary| !bestiary.names.is_empty()) {
+            return result;
+        }
+        import::unsupported::reject(&text)?;
+        let is_prose = format == Format::Table
+            && text.lines().next().is_some_and(|line| !line.contains([',', ';', '\t']));
+        let reason = match result {
+            Err(_) if is_prose && has_no_importer => None,
+            result => result?.warnings.first().map(|warning| format!(" ({warning})")),
+        };
+        bail!(
+            "no creature could be read{}; it should be {}, or a scenario",
+            reason.unwrap_or_default(),
+            import::SUPPORTED
+        )
+    }
+
+    /// `None` if no importer recognizes the text.
+    pub fn import(format: Format, text: &str) -> Result<Option<Self>> {
+        let Some(records) = import::read(format, text)? else { return Ok(None) };
+        let mut bestiary =
+            Self { warnings: records.warnings, is_imported: true, ..Self::default() };
+        let unused = |header| Doubtful { header, stat: None, meant: None };
+        bestiary.leftovers.columns = records.unused_columns.into_iter().map(unused).collect();
+        for record in records.all {
+            match record.creature {
+                Ok(creature) => {
+                    let index = bestiary.creatures.combatants.len();
+                    let placeholder =
+                        CombatantDef { name: creature.name().into(), ..Default::default() };
+                    if bestiary.add(&record.location, Ok(placeholder)) {
+                        bestiary.pending.push((index, creature));
+                    }
+                }
+                Err(error) => _ = bestiary.add(&record.location, Err(error)),
+            }
+        }
+        let creatures = bestiary.pending.iter().map(|(_, creature)| creature);
+        bestiary.warnings.extend(import::missing_data_warnings(creatures));
+        bestiary.creatures.library = Several::one(D20.into());
+        Ok(Some(bestiary))
+    }
+
+    fn from_scenario(path: &Path, format: Format, text: &str) -> Result<Self> {
+        let scenario = if format == Format::Json && Save::is_meant(text) {
+            Save::from_text(text)?.moment.fight.scenario.clone()
+        } else {
+            let mut draft = Draft::read(path, format, text)?;
+            // Every creature can use the d20 library anyway, so it is loaded only for its classes.
+            let is_only_d20 =
+                draft.scenario.library[..] == [D20] && !path.with_file_name(D20).is_file();
+            if !is_only_d20 || draft.scenario.combatants.iter().any(|def| def.from.is_some()) {
+                draft.take_libraries(path)?;
+            }
+            draft.scenario.combatants.extend(draft.creatures);
+            draft.scenario
+        };
+        let mut bestiary = Self::default();
+        bestiary.creatures.take_names_from(&scenario);
+        bestiary.creatures.names = scenario.names;
+        bestiary.creatures.library = scenario.library;
+        for (def, number) in scenario.combatants.into_iter().zip(1..) {
+            bestiary.add(&format!("combatant {number}"), Ok(def));
+        }
+        Ok(bestiary)
+    }
+
+    fn from_roster(text: &str) -> Result<Self> {
+        let roster = roster::read(text)?;
+        let mut bestiary = Self::default();
+        for (line, def) in roster.rows {
+            bestiary.add(&format!("line {line}"), def);
+        }
+        bestiary.warnings.extend(roster.leftovers.lost_stats());
+        bestiary.leftovers.columns = roster.leftovers.columns;
+        Ok(bestiary)
+    }
+
+    fn has_health(&self) -> bool {
+        self.creatures.combatants.iter().any(|def| def.health.is_some())
+    }
+
+    /// Adds a creature, or else a warning. Returns whether the creature was added.
+    fn add(&mut self, location: &str, def: Result<CombatantDef>) -> bool {
+        let warning = match def {
+            Err(error) => format!("{error:#}; it is left out"),
+            Ok(def) if def.name.trim().is_empty() || def.name.chars().nth(200).is_some() => {
+                "its name is missing, or past the limit of 200 characters; it is left out".into()
+            }
+            Ok(def) if !self.names.insert(def.name.to_lowercase()) => {
+                "that name was there already, and the first stands".into()
+            }
+            Ok(def) => {
+                self.creatures.combatants.push(def);
+                return true;
+            }
+        };
+        self.warnings.push(format!("{location}: {warning}"));
+        false
+    }
+}

@@ -1,0 +1,310 @@
+//! Loads a source into a fight: fills in its creatures and its party, applies the user's changes,
+//! and compiles it.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use super::catalog::Catalog;
+use super::draft::{Draft, Origin};
+use super::library::d20;
+use super::roster::unread::Leftovers;
+use super::shelf::with_srd_hint;
+use super::source::Source;
+use crate::analysis::Matchup;
+use crate::dnd5e::party;
+use crate::files::document::reworded;
+use crate::record::Moment;
+use crate::scenario::creatures::Dropped;
+use crate::scenario::model::written;
+use crate::scenario::problem::{Fault, Key};
+use crate::scenario::revision::Revision;
+use crate::scenario::setting::{Among, Setting};
+use crate::scenario::{Fight, Scenario, creatures, foes, series};
+use crate::terms::Outcome;
+use crate::turn_order::Scheme;
+
+/// A mistake in the command line that the argument parser cannot detect. It exits with code 2.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct WrongUsage(pub String);
+
+/// The changes to make while loading. Errors name each by its command-line flag.
+pub struct Loader<'a> {
+    pub settings: &'a [Setting],
+    pub order: Option<Scheme>,
+    pub vs: &'a [String],
+    pub area: Option<u32>,
+    /// The list of classes, and their default level.
+    pub party: Option<(&'a str, u32)>,
+    pub catalog: Catalog<'a>,
+}
+
+/// What a scenario's own definitions have replaced in the creatures that it takes from a bestiary.
+#[derive(Default)]
+pub struct Overridden {
+    pub actions: Vec<Dropped>,
+    /// Formulas, actions and conditions that both define, differently.
+    pub names: Vec<String>,
+}
+
+/// A compiled fight, with what is needed to warn about it.
+pub struct Opened {
+    pub fight: Arc<Fight>,
+    /// The saved moment, if the source was a save.
+    pub under_way: Option<Moment>,
+    pub overridden: Overridden,
+    /// The name of each file that was read, with its possibly unused data.
+    pub tables: Vec<(String, Leftovers)>,
+    pub settings: Vec<Setting>,
+    pub has_area_flag: bool,
+}
+
+impl Loader<'_> {
+    /// Opens a source, with the d20 library if a party needs it. A party needs no file.
+    pub fn open_source(&self, path: &Path) -> Result<Source> {
+        if self.party.is_none() {
+            return Source::open(path);
+        }
+        let mut source =
+            if path.as_os_str().is_empty() { Source::empty() } else { Source::open(path)? };
+        if let Source::Scenario(draft) = &mut source {
+            draft.take_d20()?;
+            if draft.origin.name.is_empty() {
+                draft.origin.name = "--party".into();
+            }
+        }
+        Ok(source)
+    }
+
+    pub fn load(&self, source: &Source, path: &Path, refereed: bool) -> Result<Opened> {
+        let opened = |fight, under_way| Opened {
+            fight,
+            under_way,
+            overridden: Overridden::default(),
+            tables: Vec::new(),
+            settings: self.settings.to_vec(),
+            has_area_flag: self.area.is_some(),
+        };
+        match source {
+            Source::Scenario(draft) => {
+                let (mut scenario, overridden) = self.resolve_creatures(draft, path)?;
+                if refereed {
+                    let warnings = draft.leftovers.excuse_for_referee(&mut scenario);
+                    (self.catalog.warn)(path, &warnings, usize::MAX);
+                }
+                let fight = self.compile(scenario, &draft.origin, refereed)?;
+                let tables = self.catalog.unused_data(draft, path);
+                Ok(Opened { overridden, tables, ..opened(fight.into(), None) })
+            }
+            Source::Save(save, _) => {
+                let mut moment = self.apply_to_save(&save.moment)?;
+                if refereed {
+                    Arc::make_mut(&mut moment.fight).compiled.refereed = true;
+                    moment.state.settle_outcome(&moment.fight.compiled);
+                }
+                Ok(opened(moment.fight.clone(), Some(moment)))
+            }
+        }
+    }
+
+    /// The scenario that `load` would compile.
+    pub fn scenario(&self, draft: &Draft, path: &Path) -> Result<Scenario> {
+        self.apply_changes(self.resolve_creatures(draft, path)?.0)
+    }
+
+    /// Applies the changes and compiles. An error blames the flag or the line that caused it.
+    fn compile(&self, scenario: Scenario, origin: &Origin, refereed: bool) -> Result<Fight> {
+        let compile = if refereed { Fight::compile_refereed } else { Fight::compile };
+        compile(self.apply_changes(scenario.clone())?).map_err(|problem| {
+            let fails_without_settings =
+                self.settings.is_empty() || compile(scenario).is_err_and(|other| other == problem);
+            let is_about_level = problem.field.0.last() == Some(&Key::Name("level".into()));
+            if !fails_without_settings {
+                anyhow!("--set: {problem}")
+            } else if self.party.is_some() && is_about_level {
+                anyhow!("--party: {problem}")
+            } else if self.party.is_some() || !self.vs.is_empty() {
+                // These flags move the combatants, so the file's line numbers no longer apply.
+                Origin::named(&origin.name).explain(&problem)
+            } else {
+                origin.explain(&problem)
+            }
+        })
+    }
+
+    fn single_vs(&self) -> Result<Option<&str>> {
+        if self.vs.len() > 1 {
+            bail!(WrongUsage(
+                "only odds and tune take --vs more than once; join creatures with a comma, or fights with ;".into()
+            ));
+        }
+        Ok(self.vs.first().map(String::as_str))
+    }
+
+    /// Copies in the party, the creatures and the named actions, so the result needs no other file.
+    fn resolve_creatures(&self, draft: &Draft, path: &Path) -> Result<(Scenario, Overridden)> {
+        let bestiary = self.catalog.absolute_paths(&draft.scenario.bestiary, path)?;
+        let mut scenario = Scenario { bestiary, ..draft.scenario.clone() };
+        let mut overridden = Overridden::default();
+        if let Some((classes, level)) = self.party {
+            let library = Scenario {
+                combatants: draft.creatures.clone(),
+                names: scenario.names.clone(),
+                ..Scenario::default()
+            };
+            let heroes = party::heroes(&library, classes, level).context("--party")?;
+            party::put_in(&library, &mut scenario, heroes);
+        }
+        let vs = self.single_vs()?;
+        let later_enemies = || scenario.fights.iter().filter_map(|fight| fight.vs.as_deref());
+        let needs_bestiaries = vs.is_some()
+            || !self.catalog.paths.is_empty()
+            || later_enemies().next().is_some()
+            || scenario.everyone().any(|def| def.from.is_some());
+        if needs_bestiaries {
+            let bases =
+                scenario.everyone().chain(&draft.creatures).flat_map(|def| def.from.as_deref());
+            let wanted = Vec::from_iter(bases.chain(later_enemies()).chain(vs)).join(", ");
+            let bestiary = self.catalog.creatures(&draft.scenario.bestiary, path, Some(&wanted))?;
+            let bestiary = draft.creatures_with(bestiary);
+            if let Some(vs) = vs {
+                foes::set_against(&bestiary.combatants, &mut scenario, vs).map_err(vs_error)?;
+            }
+            overridden = copy_creatures(&bestiary, &mut scenario, draft)?;
+        }
+        scenario.settle_teams();
+        scenario.write_out_actions().map_err(|problem| draft.origin.explain(&problem))?;
+        Ok((scenario, overridden))
+    }
+
+    /// The settings that --area stands for, then those of --set.
+    fn all_settings(&self, scenario: &Scenario) -> Vec<Setting> {
+        let areas = self.area.map(|count| scenario.area_settings(count)).unwrap_or_default();
+        [&areas, self.settings].concat()
+    }
+
+    fn apply_changes(&self, mut scenario: Scenario) -> Result<Scenario> {
+        scenario.rules.order = self.order.or(scenario.rules.order);
+        for setting in &self.all_settings(&scenario) {
+            setting.apply(&mut scenario).map_err(|error| setting_error(setting, error))?;
+        }
+        Ok(scenario)
+    }
+
+    fn apply_to_save(&self, saved: &Moment) -> Result<Moment> {
+        if self.party.is_some() {
+            bail!(
+                "--party cannot change who is in a save; give it a scenario, or use `add` in play"
+            );
+        }
+        let has_bestiaries = !self.catalog.paths.is_empty();
+        let changes_rules =
+            !self.settings.is_empty() || self.order.is_some() || self.area.is_some();
+        if !changes_rules && !has_bestiaries && self.vs.is_empty() {
+            return Ok(saved.clone());
+        }
+        let mut revision = Revision::of(&saved.fight);
+        revision.scenario.rules.order = self.order.or(revision.scenario.rules.order);
+        if has_bestiaries {
+            revision.scenario.bestiary = self.catalog.absolute_paths(&[], Path::new(""))?;
+        }
+        let vs = self.single_vs()?;
+        if let Some(vs) = vs {
+            self.set_next_fights(vs, saved, &mut revision.scenario)?;
+        }
+        let is_between_fights = vs.is_some() || saved.view().leads_on();
+        let among = if is_between_fights { Among::LaterFights } else { Among::AllFights };
+        for setting in &self.all_settings(&revision.scenario) {
+            revision.set(setting, among).map_err(|error| setting_error(setting, error))?;
+        }
+        let flag = if vs.is_some() && self.settings.is_empty() { "--vs" } else { "--set" };
+        let (fight, renewals) = revision.compile().context(flag)?;
+        Ok(saved.under(fight, &renewals))
+    }
+
+    /// Makes the winners of a saved battle fight `vs` next, in place of any remaining fights.
+    fn set_next_fights(&self, vs: &str, saved: &Moment, scenario: &mut Scenario) -> Result<()> {
+        match saved.state.last_team_standing() {
+            Some(Outcome::Won(_)) => {}
+            Some(Outcome::Draw) => bail!("--vs: nobody is left standing in this save to meet them"),
+            None => bail!(
+                "--vs: nobody has won this battle, so no next fight can begin; finish it first, or use `add` in play"
+            ),
+        }
+        let named = if self.catalog.paths.is_empty() { &scenario.bestiary[..] } else { &[] };
+        let bestiary = self.catalog.creatures(named, Path::new(""), Some(vs))?;
+        scenario.fights.truncate(1);
+        scenario.go_on_to(series::fights_in(vs).map_err(vs_error)?, &saved.fight, &saved.state);
+        foes::write_out_all_vs(&bestiary.combatants, scenario).map_err(vs_error)?;
+        creatures::take_from(&bestiary, scenario).context("--vs")?;
+        scenario.write_out_actions().context("--vs")
+    }
+}
+
+/// Fills in every combatant that has `from`, and reports what the scenario overrides.
+fn copy_creatures(
+    bestiary: &Scenario,
+    scenario: &mut Scenario,
+    draft: &Draft,
+) -> Result<Overridden> {
+    let before = scenario.clone();
+    let actions = creatures::take_from(bestiary, scenario)
+        .map_err(|problem| with_srd_hint(&problem.fault, draft.origin.explain(&problem)))?;
+    let copied = scenario.everyone().filter(|def| def.source.is_some());
+    let needed = bestiary.named_by(written(&Vec::from_iter(copied)));
+    let mut names = before.names_at_odds_with(&needed);
+    // The d20 library's definitions are meant to be overridden, so that needs no warning.
+    names.retain(|name| {
+        !(d20().defines_as(&needed, name) && (draft.has_d20() || name.ends_with("_area")))
+    });
+    Ok(Overridden { actions, names })
+}
+
+/// The error for a fault in a flag that names creatures.
+pub fn of_flag(flag: &str, fault: Fault) -> anyhow::Error {
+    with_srd_hint(&fault, anyhow!("{flag}: {fault}"))
+}
+
+fn vs_error(fault: Fault) -> anyhow::Error {
+    of_flag("--vs", fault)
+}
+
+fn setting_error(setting: &Setting, error: impl ToString) -> anyhow::Error {
+    anyhow!("--set {setting}: {}", reworded(&error.to_string()))
+}
+
+impl Opened {
+    pub fn matchup(&self) -> Matchup<'_> {
+        Matchup {
+            compiled: &self.fight.compiled,
+            from: self.under_way.as_ref().map(|saved| &saved.state),
+            ahead: &self.fight.ahead,
+        }
+    }
+
+    /// Lets a save of a refereed battle run by itself. That needs everyone's health, so the error
+    /// is the name of a combatant whose health is unknown.
+    pub fn remove_referee(&mut self) -> Result<(), String> {
+        let Some(saved) = self.under_way.as_mut().filter(|_| self.fight.compiled.refereed) else {
+            return Ok(());
+        };
+        let Some(compiled) = self.fight.left_to_itself(&saved.state) else {
+            let unknown = self.fight.scenario.combatants.iter().find(|def| def.health.is_none());
+            return Err(unknown.map_or("NAME", |def| &def.name).into());
+        };
+        saved.state.settle_outcome(&compiled);
+        let fight = Arc::make_mut(&mut self.fight);
+        fight.compiled = compiled;
+        fight.leave_the_rest_to_itself();
+        saved.fight = self.fight.clone();
+        Ok(())
+    }
+
+    /// Removes hidden declarations from a save's state. Returns false if that is impossible.
+    pub fn hide_secrets(&mut self) -> bool {
+        let Some(saved) = &mut self.under_way else { return true };
+        saved.view().without_secrets().map(|state| saved.state = state).is_some()
+    }
+}

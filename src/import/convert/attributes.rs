@@ -1,0 +1,250 @@
+//! Converts everything of a creature except its actions: its stats, defenses and traits.
+
+use std::sync::LazyLock;
+
+use super::candidate::{Limit, Move, formula, list, stats};
+use crate::battle::compiled::{AtZero, TargetRule};
+use crate::dnd5e::abilities::{ABILITIES, DEXTERITY, ability_index};
+use crate::effects::EffectType;
+use crate::files::headers::as_key;
+use crate::import::grammar::names::Names;
+use crate::import::grammar::weight::Weight;
+use crate::import::grammar::words::{capitalised, max_importance, plain, stems, words};
+use crate::import::grammar::{Phrasebook, Piece};
+use crate::import::parser::passives::{Defense, Degree, Gift};
+use crate::import::parser::title::Title;
+use crate::import::stat_block::{Feature, StatBlock};
+use crate::scenario::model::{Action, CombatantDef, Effect, Stats};
+use crate::scenario::problem::shortened;
+use crate::scenario::shapes::{Several, TextOr};
+use crate::scenario::{PARTY, Scenario};
+
+const MOST_OTHER_SAVES: usize = 20;
+const MOST_TRAITS: usize = 60;
+/// The sizes that become a trait. Medium is the default, and needs none.
+const SIZES: [&str; 5] = ["tiny", "small", "large", "huge", "gargantuan"];
+#[rustfmt::skip]
+const KINDS: [&str; 14] = [
+    "humanoid", "undead", "fiend", "construct", "aberration", "beast", "celestial", "dragon", "elemental", "fey",
+    "giant", "monstrosity", "ooze", "plant",
+];
+
+#[derive(Clone, Copy, strum::EnumString)]
+#[strum(serialize_all = "snake_case")]
+pub enum Line {
+    Defenses,
+}
+
+pub static LINES: LazyLock<Phrasebook<Line>> =
+    LazyLock::new(|| Phrasebook::of(&["== defenses\n[and] <defences>"]));
+
+/// A combatant under construction, without its actions.
+pub struct Body {
+    pub entry: CombatantDef,
+    pub traits: Vec<Effect>,
+    pub notes: Vec<String>,
+    library: &'static Scenario,
+}
+
+fn push_new<T: Clone + PartialEq>(several: &mut Several<T>, more: impl IntoIterator<Item = T>) {
+    let mut all = several.to_vec();
+    for item in more {
+        if !all.contains(&item) {
+            all.push(item);
+        }
+    }
+    *several = list(all);
+}
+
+/// The ability scores and saves as stats. Other games' saves are also noted, as no rule uses them.
+fn figures(block: &StatBlock, notes: &mut Vec<String>) -> Stats {
+    let (mut values, mut others) = (Stats::new(), Vec::new());
+    for (index, name) in ABILITIES.iter().map(|name| &name[..3]).enumerate() {
+        let listed = block.saves.iter().find(|save| ability_index(&save.0) == Some(index));
+        let mut save = listed.map_or(block.modifier(index), |save| save.1);
+        let score = block.scores[index];
+        // Some exports have lost a digit of the save.
+        if save < block.modifier(index) && score.is_some() && block.challenge.is_some() {
+            let (stated, ability) = (save, capitalised(ABILITIES[index]));
+            save = block.modifier(index) + block.proficiency();
+            notes.push(format!(
+                "{ability} save of {stated:+}: it is below the modifier, so {save:+} is taken."
+            ));
+        }
+        values.extend(stats(&[(name, score.unwrap_or(10)), (&format!("{name}_save"), save)]));
+    }
+    let unknown_saves = block.saves.iter().filter(|(name, _)| ability_index(name).is_none());
+    for (index, (name, bonus)) in unknown_saves.enumerate() {
+        let name = shortened(name);
+        let stat = format!("{}_save", as_key(&name).trim_end_matches("_save"));
+        let is_kept = index < MOST_OTHER_SAVES
+            && stat.starts_with(char::is_alphabetic)
+            && !values.contains_key(&stat);
+        let kept = if is_kept { format!(" (the stat {stat})") } else { String::new() };
+        others.push(format!("{name} {bonus:+}{kept}"));
+        values.extend(is_kept.then(|| (stat, bonus.into())));
+    }
+    notes.extend((!others.is_empty()).then(|| format!("Other saves: {}", others.join(", "))));
+    values
+}
+
+impl Body {
+    pub fn of(block: &StatBlock, library: &'static Scenario) -> Self {
+        let mut notes = block.notes.clone();
+        let initiative = block.initiative.unwrap_or(block.modifier(DEXTERITY));
+        let def = CombatantDef {
+            name: block.name.clone(),
+            team: Some(if block.is_player { PARTY } else { "monsters" }.into()),
+            challenge: block.challenge.clone(),
+            kind: Some(capitalised(&block.kind.to_lowercase())).filter(|kind| !kind.is_empty()),
+            health: formula(block.health),
+            armor: formula(block.armor),
+            initiative: formula(format!("d20{initiative:+}")),
+            at_zero: block.is_player.then_some(AtZero::Down),
+            target: (!block.is_player).then_some(TargetRule::Random),
+            stats: figures(block, &mut notes),
+            text: list(block.text()),
+            ..CombatantDef::default()
+        };
+        let kind = stems(&block.kind);
+        let size = kind.first().map(|word| if word == "titanic" { "gargantuan" } else { word });
+        let creature_type = kind.iter().map(String::as_str).find(|word| KINDS.contains(word));
+        let tags = creature_type.into_iter().chain(size.filter(|word| SIZES.contains(word)));
+        let traits = tags.map(|word| capitalised(word).into()).collect();
+        let mut attributes = Self { entry: def, traits, notes, library };
+        let degrees = [Degree::Resist, Degree::Immune, Degree::Vulnerable, Degree::Immune];
+        for (degree, line) in degrees.into_iter().zip(block.defense_lines()) {
+            for group in line.split(';').filter(|group| !group.trim().is_empty()) {
+                attributes.read_defenses(degree, group, block);
+            }
+        }
+        attributes
+    }
+
+    /// Unknown words may restrict the defense just before them, so that defense is left out and
+    /// noted.
+    fn read_defenses(&mut self, degree: Degree, line: &str, block: &StatBlock) {
+        let mut text = plain(line).replace("b/p/s", "bludgeoning, piercing, slashing");
+        // Some books name a trait in this line, and describe it among the traits.
+        let is_listed =
+            |feature: &&Feature| feature.name.contains(' ') && line.contains(&feature.name);
+        for feature in block.features.iter().take(MOST_TRAITS).filter(is_listed) {
+            text = text.replace(&plain(&feature.name), "");
+        }
+        let words = words(&text);
+        let segments = LINES.split(&words[..words.len().min(100)], &Names::NONE, |_| true);
+        for (index, segment) in segments.iter().enumerate() {
+            let is_qualified = |run: &[_]| max_importance(run) > Weight::Plain || run.len() > 1;
+            match (segment, segments.get(index + 1)) {
+                (Piece::Clause(clause), Some(Piece::Unread(run))) if is_qualified(run) => {
+                    self.defend(&Defense::of(degree, &clause.found).without_the_last())
+                }
+                (Piece::Clause(clause), _) => self.defend(&Defense::of(degree, &clause.found)),
+                (Piece::Unread(run), _) if ["none", "false", "null"].contains(&&*run[0].stem) => {}
+                (Piece::Unread(_), _) => {
+                    let what = ["Resistance", "Immunity", "Vulnerability"][degree as usize];
+                    return self.notes.push(format!("{what} to {}", text.trim_matches([' ', ','])));
+                }
+            }
+        }
+    }
+
+    fn add_trait(&mut self, effect: Effect) {
+        if self.traits.len() < MOST_TRAITS && !self.traits.contains(&effect) {
+            self.traits.push(effect);
+        }
+    }
+
+    /// Resistance to a condition becomes advantage on saves against it, and vulnerability
+    /// disadvantage.
+    fn defend(&mut self, defense: &Defense) {
+        let (types, conditions) = (defense.types.iter().cloned(), &defense.conditions);
+        let (kind, roll_mode) = match defense.degree {
+            Degree::Immune => {
+                let asleep =
+                    conditions.iter().any(|name| name == "Unconscious").then(|| "Asleep".into());
+                push_new(&mut self.entry.immune, types.chain(conditions.clone()).chain(asleep));
+                (EffectType::Immune, None)
+            }
+            Degree::Resist => {
+                push_new(&mut self.entry.resist, types.map(TextOr::Text));
+                (EffectType::Resist, Some(EffectType::Advantage))
+            }
+            Degree::Vulnerable => {
+                push_new(&mut self.entry.vulnerable, types.map(TextOr::Text));
+                (EffectType::Vulnerable, Some(EffectType::Disadvantage))
+            }
+        };
+        if let Some(roll_mode) = roll_mode {
+            self.save_with(roll_mode, &[], conditions);
+        }
+        if let Some((types, metal)) = &defense.mundane {
+            let metal = metal.as_ref().map(|metal| format!(" and not event.is(\"{metal}\")"));
+            let only_while = formula(format!("is_mundane{}", metal.unwrap_or_default()));
+            let damage_type = list(types.clone());
+            self.add_trait(Effect { damage_type, only_while, ..Effect::of(kind) });
+        }
+    }
+
+    fn save_with(&mut self, roll_mode: EffectType, saves: &[String], against: &[String]) {
+        let to_formula = |word: &String| match word.as_str() {
+            "magic" => "is_magic".into(),
+            "Charmed" => "is_a_charm".into(),
+            "Frightened" => "is_a_fright".into(),
+            word => format!("event.is(\"{word}\")"),
+        };
+        if !against.is_empty() {
+            let stat =
+                if saves.is_empty() { Several::one("saves".into()) } else { list(saves.to_vec()) };
+            let only_while = formula(Vec::from_iter(against.iter().map(to_formula)).join(" or "));
+            self.add_trait(Effect { stat, only_while, ..Effect::of(roll_mode) });
+        }
+    }
+
+    /// Adds a passive ability. Returns the triggered action that implements it, if it needs one.
+    pub fn give(&mut self, passive: &Gift, title: &Title) -> Option<Move> {
+        match passive {
+            Gift::Defense(defense) => self.defend(defense),
+            Gift::SavesWell { stats, against } => {
+                self.save_with(EffectType::Advantage, stats, against)
+            }
+            Gift::Regeneration(amount) => self.add_trait(Effect {
+                name: Some(title.name.clone()),
+                amount: formula(amount),
+                ..Effect::of(EffectType::Regenerate)
+            }),
+            Gift::StoppedBy(types) => {
+                let is_regeneration =
+                    |effect: &&mut Effect| effect.kind == Some(EffectType::Regenerate);
+                self.traits.iter_mut().rfind(is_regeneration)?.only_while =
+                    formula("not has(\"Seared\")");
+                let tests =
+                    Vec::from_iter(types.iter().map(|kind| format!("event.is(\"{kind}\")")));
+                let mut seared = self.library_action("Seared", title)?;
+                seared.action.needs = formula(tests.join(" or "));
+                return Some(seared);
+            }
+            Gift::CombatantDef { name, stats: values, .. } => {
+                self.entry.stats.extend(stats(values));
+                if self.library.actions.contains_key(name) {
+                    return self.library_action(name, title);
+                }
+                self.add_trait(name.clone().into());
+            }
+            Gift::MagicWeapons | Gift::ExtraDamage(..) => {}
+        }
+        None
+    }
+
+    fn library_action(&self, name: &str, title: &Title) -> Option<Move> {
+        let definition = self.library.actions.get(name)?.first()?;
+        // The trigger and the cost are copied so that ordering and refills can see them.
+        let action = Action {
+            name: name.into(),
+            trigger: definition.trigger,
+            spend: definition.spend.clone(),
+            ..String::from(name).into()
+        };
+        Some(Move { limits: Vec::from_iter(Limit::from_title(title)), ..Move::of(action, 1e5) })
+    }
+}

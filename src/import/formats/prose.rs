@@ -1,0 +1,24 @@
+//! The importer for text and Markdown: Obsidian's YAML blocks if there are any, or else plain text.
+
+use anyhow::{Result, ensure};
+
+use super::{obsidian, text};
+use crate::files::document::Format;
+use crate::import::record::{MAX_RECORDS, Records, TOO_MANY};
+
+const MAX_LINES: usize = 2_000_000;
+
+/// Any text may hold stat blocks, unless it is one of our own TOML files.
+pub fn detect(_: Format, text: &str) -> bool {
+    !text.contains("[[combatants]]")
+}
+
+pub fn read(text: &str) -> Result<Option<Records>> {
+    ensure!(text.lines().nth(MAX_LINES).is_none(), "it has more than the limit of 2,000,000 lines");
+    let mut records: Vec<_> = obsidian::read(text).take(MAX_RECORDS + 1).collect();
+    if records.iter().all(|record| record.creature.is_err()) {
+        records.splice(..0, text::read(text));
+    }
+    ensure!(records.len() <= MAX_RECORDS, TOO_MANY);
+    Ok((!records.is_empty()).then(|| Records::new(records.into_iter())))
+}
