@@ -11,7 +11,7 @@ use super::bestiaries::{Bestiaries, print_file_warnings};
 use super::options::ReportFormat;
 use crate::files::bestiary;
 use crate::files::catalog::MAX_WARNINGS_SHOWN;
-use crate::files::shelf::{self, HOW_TO_FETCH_THE_SRD};
+use crate::files::shelf::{self, FETCH_SRD_COMMAND};
 use crate::files::text::read_file_or_stdin;
 use crate::scenario::creatures::BUILT_IN;
 use crate::scenario::model::{CombatantDef, written};
@@ -105,7 +105,7 @@ impl Bestiary {
         }
         // Written raw, because a command that the user will copy must not be wrapped.
         if matches!(self.format, ReportFormat::Text) && json["shelf"] == json!([]) {
-            out.raw(&format!("  {HOW_TO_FETCH_THE_SRD}\n"))?;
+            out.raw(&format!("  {FETCH_SRD_COMMAND}\n"))?;
         }
         out.flush()
     }

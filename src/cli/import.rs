@@ -38,7 +38,7 @@ enum OutputFormat {
 
 impl Import {
     pub(super) fn run(self, Setting { messages, .. }: &Setting) -> Result<()> {
-        let Bestiary { creatures, warnings, mut leftovers, .. } = Bestiary::open(&self.file)?;
+        let Bestiary { creatures, warnings, mut unused, .. } = Bestiary::open(&self.file)?;
         let mut out = Output::new();
         match self.format {
             OutputFormat::Toml => {
@@ -51,8 +51,8 @@ impl Import {
         out.flush()?;
         print_file_warnings(&self.file, &warnings, MAX_WARNINGS_SHOWN);
         // Armor is not unused: whoever fights these creatures may roll to hit.
-        leftovers.columns.retain(|column| column.stat.as_deref() != Some("armor"));
-        let tables = [(self.file.display().to_string(), leftovers)];
+        unused.columns.retain(|column| column.stat.as_deref() != Some("armor"));
+        let tables = [(self.file.display().to_string(), unused)];
         for text in unread::unused_data(messages, &tables, &creatures, false) {
             warn(messages, &text);
         }

@@ -14,16 +14,17 @@ pub struct Man;
 impl Man {
     /// Renders a single page, with a section for each command.
     pub(super) fn run(self) -> Result<()> {
-        let (program, mut page, mut out) =
-            (Cli::command().disable_help_subcommand(true), Vec::new(), Output::new());
+        let program = Cli::command().disable_help_subcommand(true);
+        let mut page = Vec::new();
+        let mut out = Output::new();
         let main = clap_mangen::Man::new(program.clone());
         main.render_title(&mut page)?;
         main.render_name_section(&mut page)?;
         main.render_synopsis_section(&mut page)?;
         main.render_options_section(&mut page)?;
         for command in program.get_subcommands() {
-            let (section, mut text) =
-                (clap_mangen::Man::new(command.clone().disable_help_subcommand(true)), Vec::new());
+            let section = clap_mangen::Man::new(command.clone().disable_help_subcommand(true));
+            let mut text = Vec::new();
             section.render_synopsis_section(&mut text)?;
             section.render_description_section(&mut text)?;
             section.render_options_section(&mut text)?;

@@ -43,12 +43,12 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    display: Display,
+    display: DisplayFlags,
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Display")]
-struct Display {
+struct DisplayFlags {
     /// Show every gnome sort step by step
     #[arg(long, global = true)]
     animate_sort: bool,

@@ -71,7 +71,7 @@ fn party_file(messages: &Messages, (classes, level): (&str, u32)) -> Result<Stri
     let mut text = format!("# {}\n", say!(messages, "new-party"));
     text.extend(examples.map(|line| format!("#   {line}\n")));
     text += &format!("# {}\nlibrary = \"{D20}\"\n", say!(messages, "new-party-how"));
-    for hero in party::heroes(d20(), classes, level)? {
+    for hero in party::parse(d20(), classes, level)? {
         text += &format!("\n[[combatants]]\n{}", toml::to_string(&written(&hero))?);
     }
     Ok(text)

@@ -170,7 +170,7 @@ impl Reporting {
             notice(&say!(messages, "interrupted"));
         }
         let (blocks, mut out) = (report.blocks(), Output::new());
-        self.write(&blocks, warnings, messages)?;
+        self.write_html(&blocks, warnings, messages)?;
         match self.format {
             TableFormat::Text => terminal::show(&blocks, &mut out)?,
             TableFormat::Json => out.json(&joined(report.json(), json!({"warnings": warnings})))?,
@@ -180,7 +180,7 @@ impl Reporting {
     }
 
     /// A page is read away from the terminal, so it repeats the warnings under its lead.
-    fn write(&self, blocks: &[Block], warnings: &[String], messages: &Messages) -> Result<()> {
+    fn write_html(&self, blocks: &[Block], warnings: &[String], messages: &Messages) -> Result<()> {
         let Some(path) = &self.html else { return Ok(()) };
         let warnings: Vec<_> = (warnings.iter())
             .map(|text| {

@@ -165,7 +165,8 @@ impl Changes {
     pub fn apply_to(&self, source: &Source, path: &Path) -> Result<Opened> {
         let mut opened = self.apply_as(source, path, false)?;
         opened.remove_referee().map_err(|name| {
-            let (path, setting) = (path.display(), as_argument(&format!("{name}.health=30")));
+            let path = path.display();
+            let setting = as_argument(&format!("{name}.health=30"));
             anyhow!("{path}: not everyone's health is known; give it with --set {setting}")
         })?;
         Ok(opened)

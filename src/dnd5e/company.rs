@@ -6,46 +6,46 @@ use crate::scenario::model::CombatantDef;
 
 /// Any two creatures of one of these types go together. Beasts, such as a bear and a shark, need
 /// not.
-const CLOSE_KNIT: [&str; 6] = ["celestial", "construct", "fey", "ooze", "plant", "undead"];
+const RELATED_TYPES: [&str; 6] = ["celestial", "construct", "fey", "ooze", "plant", "undead"];
 /// A word shared by more names than this, such as "Giant" or "Adult", does not mark a family.
-const LARGEST_FAMILY: usize = 8;
+const MAX_FAMILY_SIZE: usize = 8;
 /// A language spoken by more than this share of a large bestiary does not link its speakers.
-const MOST_SPEAKERS: f64 = 0.1;
-const EVERYONES_TONGUES: [&str; 2] = ["Common", "Undercommon"];
+const MAX_SPEAKER_SHARE: f64 = 0.1;
+const COMMON_LANGUAGES: [&str; 2] = ["Common", "Undercommon"];
 
-struct Marks<'a> {
+struct Features<'a> {
     /// The creature type: "undead" for "Medium undead (shapechanger)".
     kind: String,
     names: HashSet<&'a str>,
-    tongues: HashSet<&'a str>,
+    languages: HashSet<&'a str>,
     /// A generic humanoid, such as a bandit, a guard or a mage.
-    is_of_any_people: bool,
+    is_generic_humanoid: bool,
 }
 
-fn capitalised(text: &str) -> HashSet<&str> {
+fn capitalized_words(text: &str) -> HashSet<&str> {
     let words = text.split(|c: char| !c.is_alphabetic());
     words.filter(|word| word.starts_with(char::is_uppercase)).collect()
 }
 
 /// Keeps names of several words whole: "Giant Owl" is one language, unrelated to "Giant".
-fn tongues_in(line: &str) -> HashSet<&str> {
+fn parse_languages(line: &str) -> HashSet<&str> {
     let pieces = line.split([',', ';', '(', ')']).flat_map(|piece| piece.split(" and "));
     let named = pieces.filter_map(|piece| Some(&piece[piece.find(char::is_uppercase)?..]));
     named.filter_map(|piece| piece.split(" but ").next()).map(str::trim).collect()
 }
 
-impl<'a> Marks<'a> {
-    fn of(creature: &'a CombatantDef) -> Self {
+impl<'a> Features<'a> {
+    fn new(creature: &'a CombatantDef) -> Self {
         let kind = creature.kind.as_deref().unwrap_or_default().to_lowercase();
         let kind = kind.split(['(', ',']).next().and_then(|text| text.split_whitespace().last());
         let mut lines = creature.text.iter();
         let languages = lines.find_map(|line| line.strip_prefix("Languages:")).unwrap_or_default();
         Self {
-            is_of_any_people: kind == Some("humanoid")
-                && (languages.contains("any ") || languages.trim() == EVERYONES_TONGUES[0]),
+            is_generic_humanoid: kind == Some("humanoid")
+                && (languages.contains("any ") || languages.trim() == COMMON_LANGUAGES[0]),
             kind: kind.unwrap_or_default().into(),
-            names: capitalised(creature.name.split(',').next().unwrap_or_default()),
-            tongues: tongues_in(languages),
+            names: capitalized_words(creature.name.split(',').next().unwrap_or_default()),
+            languages: parse_languages(languages),
         }
     }
 }
@@ -62,10 +62,10 @@ pub fn lives_only_in_water(creature: &CombatantDef) -> bool {
 }
 
 pub struct Company<'a> {
-    marks: HashMap<&'a str, Marks<'a>>,
+    features: HashMap<&'a str, Features<'a>>,
 }
 
-fn counted<'a>(words: impl Iterator<Item = &'a str>) -> HashMap<&'a str, usize> {
+fn word_counts<'a>(words: impl Iterator<Item = &'a str>) -> HashMap<&'a str, usize> {
     let mut counts = HashMap::new();
     words.for_each(|word| *counts.entry(word).or_default() += 1);
     counts
@@ -73,32 +73,35 @@ fn counted<'a>(words: impl Iterator<Item = &'a str>) -> HashMap<&'a str, usize> 
 
 impl<'a> Company<'a> {
     pub fn among(all: &'a [CombatantDef]) -> Self {
-        let features = all.iter().rev().map(|def| (&*def.name, Marks::of(def)));
+        let features = all.iter().rev().map(|def| (&*def.name, Features::new(def)));
         let mut features: HashMap<_, _> = features.collect();
-        let names = counted(features.values().flat_map(|features| features.names.iter().copied()));
+        let names =
+            word_counts(features.values().flat_map(|features| features.names.iter().copied()));
         let languages =
-            counted(features.values().flat_map(|features| features.tongues.iter().copied()));
-        let max_speakers = LARGEST_FAMILY.max((features.len() as f64 * MOST_SPEAKERS) as usize);
+            word_counts(features.values().flat_map(|features| features.languages.iter().copied()));
+        let max_speakers =
+            MAX_FAMILY_SIZE.max((features.len() as f64 * MAX_SPEAKER_SHARE) as usize);
         for own in features.values_mut() {
-            own.names.retain(|word| names[word] <= LARGEST_FAMILY);
-            own.tongues.retain(|language| {
-                languages[language] <= max_speakers && !EVERYONES_TONGUES.contains(language)
+            own.names.retain(|word| names[word] <= MAX_FAMILY_SIZE);
+            own.languages.retain(|language| {
+                languages[language] <= max_speakers && !COMMON_LANGUAGES.contains(language)
             });
         }
-        Self { marks: features }
+        Self { features }
     }
 
     /// Creatures with no type go together if they come from the same bestiary.
     pub fn go_together(&self, first: &CombatantDef, second: &CombatantDef) -> bool {
-        let (Some(a), Some(b)) = (self.marks.get(&*first.name), self.marks.get(&*second.name))
+        let (Some(a), Some(b)) =
+            (self.features.get(&*first.name), self.features.get(&*second.name))
         else {
             return false;
         };
         let are_alike = a.kind.is_empty() && first.source == second.source
-            || CLOSE_KNIT.contains(&&*a.kind)
-            || a.is_of_any_people && b.is_of_any_people
+            || RELATED_TYPES.contains(&&*a.kind)
+            || a.is_generic_humanoid && b.is_generic_humanoid
             || !a.names.is_disjoint(&b.names);
-        a.kind == b.kind && are_alike || !a.tongues.is_disjoint(&b.tongues)
+        a.kind == b.kind && are_alike || !a.languages.is_disjoint(&b.languages)
     }
 }
 

@@ -42,26 +42,28 @@ impl CombatantDef {
 
 impl Fight {
     /// The definitions of these combatants, without those that only appear when summoned.
-    fn entries(&self, ids: &[CombatantId]) -> Vec<&CombatantDef> {
+    fn unsummoned_defs(&self, ids: &[CombatantId]) -> Vec<&CombatantDef> {
         let own = ids.iter().filter(|id| self.compiled.profile(**id).comes_of_its_own_accord());
         own.map(|id| self.entry(*id)).collect()
     }
 
     /// Whether any member of the team has a class.
     pub fn has_heroes(&self, team: TeamId) -> bool {
-        self.entries(&self.compiled.team(team).members).iter().any(|def| def.class.is_some())
+        self.unsummoned_defs(&self.compiled.team(team).members)
+            .iter()
+            .any(|def| def.class.is_some())
     }
 
     /// The experience points of the team's enemies; `None` if one has no challenge rating.
     pub fn experience_for(&self, team: TeamId) -> Option<u32> {
-        let enemies = self.entries(&self.compiled.team(team).enemies);
+        let enemies = self.unsummoned_defs(&self.compiled.team(team).enemies);
         enemies.into_iter().map(CombatantDef::experience).sum()
     }
 
     /// The team's low, moderate and high budgets; `None` unless every member has a level from 1 to 20.
     fn budgets(&self, team: TeamId) -> Option<[u32; 3]> {
         let mut sums = [0; 3];
-        for def in self.entries(&self.compiled.team(team).members) {
+        for def in self.unsummoned_defs(&self.compiled.team(team).members) {
             let level: usize = def.level()?.0.trim().parse().ok()?;
             let budgets = BUDGETS.get(level.checked_sub(1)?)?;
             sums = std::array::from_fn(|index| sums[index] + budgets[index]);

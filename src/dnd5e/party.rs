@@ -8,9 +8,10 @@ use crate::scenario::shapes::Amount;
 use crate::scenario::{PARTY, Scenario, without_number};
 
 /// Each definition has only a name, its class as `from`, a level, and a count if that is not 1.
-pub fn heroes(library: &Scenario, text: &str, level: u32) -> Result<Vec<CombatantDef>, Fault> {
+pub fn parse(library: &Scenario, text: &str, level: u32) -> Result<Vec<CombatantDef>, Fault> {
     let pieces = text.split(',').map(str::trim).filter(|piece| !piece.is_empty());
-    let heroes = pieces.map(|piece| hero(library, piece, level)).collect::<Result<Vec<_>, _>>()?;
+    let heroes =
+        pieces.map(|piece| parse_hero(library, piece, level)).collect::<Result<Vec<_>, _>>()?;
     if heroes.is_empty() {
         return Err(Fault::Missing("--party \"fighter, cleric, Quill: wizard 6\""));
     }
@@ -20,7 +21,7 @@ pub fn heroes(library: &Scenario, text: &str, level: u32) -> Result<Vec<Combatan
     Ok(number_duplicates(&heroes))
 }
 
-fn hero(library: &Scenario, piece: &str, default_level: u32) -> Result<CombatantDef, Fault> {
+fn parse_hero(library: &Scenario, piece: &str, default_level: u32) -> Result<CombatantDef, Fault> {
     let (name, rest) =
         piece.rsplit_once(':').map_or(("", piece), |(name, rest)| (name.trim(), rest));
     let rest = with_level_last(rest);
@@ -89,7 +90,7 @@ fn number_duplicates(heroes: &[CombatantDef]) -> Vec<CombatantDef> {
 
 /// Puts the heroes in place of the team "party" or, if there is none, of the first of several
 /// teams. In a series they replace the travellers.
-pub fn put_in(library: &Scenario, scenario: &mut Scenario, heroes: Vec<CombatantDef>) {
+pub fn replace_party(library: &Scenario, scenario: &mut Scenario, heroes: Vec<CombatantDef>) {
     if !scenario.fights.is_empty() {
         scenario.combatants.clear();
     }

@@ -8,14 +8,14 @@ use std::time::Duration;
 
 /// The exclusive right to replace one file. While it exists, other runs wait to write in its
 /// folder.
-pub struct Claim {
+pub struct LockedFile {
     pub path: PathBuf,
     /// `None` if the file system has no locks.
     lock: Option<File>,
 }
 
-impl Claim {
-    pub fn take(path: &Path) -> io::Result<Self> {
+impl LockedFile {
+    pub fn acquire(path: &Path) -> io::Result<Self> {
         let path = follow_links(path)?;
         fs::create_dir_all(folder_of(&path))?;
         let lockable = if cfg!(windows) {
@@ -92,7 +92,7 @@ fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
 }
 
-pub fn with_ending(path: &Path, suffix: &str) -> PathBuf {
+pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut name = OsString::from(path);
     name.push(suffix);
     name.into()
@@ -120,7 +120,7 @@ mod tests {
     #[test]
     fn a_locked_file_holds_its_folder_and_leaves_nothing_behind() {
         let folder = tempfile::tempdir().unwrap();
-        let locked = Claim::take(&folder.path().join("save.json")).unwrap();
+        let locked = LockedFile::acquire(&folder.path().join("save.json")).unwrap();
         locked.write(&locked.path, b"{}").unwrap();
         assert!(is_held(&File::open(folder.path()).unwrap()));
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);

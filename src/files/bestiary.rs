@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::draft::Draft;
 use super::library::{D20, d20};
 use super::roster;
-use super::roster::unread::{Doubtful, Leftovers};
+use super::roster::unused::{UnusedColumn, UnusedData};
 use super::save::Save;
 use crate::files::document::Format;
 use crate::files::text::{decode, read_file_or_stdin};
@@ -28,7 +28,7 @@ pub struct Bestiary {
     pub creatures: Scenario,
     /// Problems that did not stop the rest of the file from being read.
     pub warnings: Vec<String>,
-    pub leftovers: Leftovers,
+    pub unused: UnusedData,
     /// Whether it is another tool's file.
     pub is_imported: bool,
     /// The creatures' names in lower case.
@@ -78,7 +78,7 @@ impl Bestiary {
             !text.trim().is_empty(),
             "it is empty; if it was fetched or pasted, that has failed"
         );
-        let format = Format::of(path, &text);
+        let format = Format::detect(path, &text);
         let imported = Self::import(format, &text);
         let has_no_importer = matches!(imported, Ok(None));
         let result = imported.and_then(|imported| match imported {
@@ -113,8 +113,8 @@ impl Bestiary {
         let Some(records) = import::read(format, text)? else { return Ok(None) };
         let mut bestiary =
             Self { warnings: records.warnings, is_imported: true, ..Self::default() };
-        let unused = |header| Doubtful { header, stat: None, meant: None };
-        bestiary.leftovers.columns = records.unused_columns.into_iter().map(unused).collect();
+        let unused = |header| UnusedColumn { header, stat: None, meant: None };
+        bestiary.unused.columns = records.unused_columns.into_iter().map(unused).collect();
         for record in records.all {
             match record.creature {
                 Ok(creature) => {
@@ -135,15 +135,15 @@ impl Bestiary {
     }
 
     fn from_scenario(path: &Path, format: Format, text: &str) -> Result<Self> {
-        let scenario = if format == Format::Json && Save::is_meant(text) {
+        let scenario = if format == Format::Json && Save::looks_like_save(text) {
             Save::from_text(text)?.moment.fight.scenario.clone()
         } else {
-            let mut draft = Draft::read(path, format, text)?;
+            let mut draft = Draft::parse(path, format, text)?;
             // Every creature can use the d20 library anyway, so it is loaded only for its classes.
             let is_only_d20 =
                 draft.scenario.library[..] == [D20] && !path.with_file_name(D20).is_file();
             if !is_only_d20 || draft.scenario.combatants.iter().any(|def| def.from.is_some()) {
-                draft.take_libraries(path)?;
+                draft.load_libraries(path)?;
             }
             draft.scenario.combatants.extend(draft.creatures);
             draft.scenario
@@ -159,13 +159,13 @@ impl Bestiary {
     }
 
     fn from_roster(text: &str) -> Result<Self> {
-        let roster = roster::read(text)?;
+        let roster = roster::parse(text)?;
         let mut bestiary = Self::default();
         for (line, def) in roster.rows {
             bestiary.add(&format!("line {line}"), def);
         }
-        bestiary.warnings.extend(roster.leftovers.lost_stats());
-        bestiary.leftovers.columns = roster.leftovers.columns;
+        bestiary.warnings.extend(roster.unused.stat_warnings());
+        bestiary.unused.columns = roster.unused.columns;
         Ok(bestiary)
     }
 

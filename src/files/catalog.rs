@@ -9,8 +9,8 @@ use anyhow::{Context, Result};
 use super::bestiary::Bestiary;
 use super::draft::Draft;
 use super::library::d20;
-use super::roster::unread::Leftovers;
-use super::shelf::{self, Shelved};
+use super::roster::unused::UnusedData;
+use super::shelf::{self, ShelfFile};
 use crate::scenario::Scenario;
 use crate::scenario::creatures::{BUILT_IN, may_be_meant_by};
 use crate::scenario::model::CombatantDef;
@@ -61,13 +61,13 @@ impl Catalog<'_> {
     }
 
     /// The possibly unused data of a scenario, and of the bestiaries that were opened for it.
-    pub fn unused_data(&self, draft: &Draft, source: &Path) -> Vec<(String, Leftovers)> {
+    pub fn unused_data(&self, draft: &Draft, source: &Path) -> Vec<(String, UnusedData)> {
         let cache = self.cache.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut tables = vec![(draft.origin.name.clone(), draft.leftovers.clone())];
+        let mut tables = vec![(draft.origin.name.clone(), draft.unused.clone())];
         let paths = self.files(&draft.scenario.bestiary, source);
         if cache.merged.contains_key(&paths) {
             let unused =
-                |path: &PathBuf| (path.display().to_string(), cache.files[path].leftovers.clone());
+                |path: &PathBuf| (path.display().to_string(), cache.files[path].unused.clone());
             tables.extend(paths.iter().map(unused));
         }
         tables
@@ -97,7 +97,7 @@ impl Catalog<'_> {
             }
             bestiaries.push((file_name(path), cache.files[path].clone()));
         }
-        for Shelved { name, path } in shelf::all() {
+        for ShelfFile { name, path } in shelf::all() {
             let bestiary = Bestiary::open_lazily(&path).with_context(|| {
                 format!("the shelf's {name}, which `turnorder bestiary remove {name}` takes off")
             })?;

@@ -10,10 +10,10 @@ use toml_parser::lexer::TokenKind;
 use crate::scenario::problem::{Field, Key, Suggestion, shortened};
 
 /// A parsed file takes many times its size in memory, so these limits are checked first.
-const MOST_TOKENS: usize = 3_000_000;
-const MOST_TABLES: usize = 200_000;
-const MOST_KEYS: usize = 300_000;
-const TOO_MUCH: &str = "it holds more than the limit of 200,000 tables and lists, 300,000 keys or 3,000,000 words \
+const MAX_TOKENS: usize = 3_000_000;
+const MAX_TABLES: usize = 200_000;
+const MAX_KEYS: usize = 300_000;
+const TOO_LARGE: &str = "it holds more than the limit of 200,000 tables and lists, 300,000 keys or 3,000,000 words \
     in a file (the limit for a battle is 1,000 combatants)";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -25,7 +25,7 @@ pub enum Format {
 
 impl Format {
     /// JSON is recognized by its content, whatever the extension. Otherwise the extension comes first.
-    pub fn of(path: &Path, text: &str) -> Self {
+    pub fn detect(path: &Path, text: &str) -> Self {
         let start = text.trim_start();
         let is_json_list =
             start.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with(['{', ']']));
@@ -52,15 +52,15 @@ pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
             TokenKind::Equals => keys += 1,
             _ => {}
         }
-        if tokens > MOST_TOKENS || tables > MOST_TABLES || keys > MOST_KEYS {
-            bail!(TOO_MUCH);
+        if tokens > MAX_TOKENS || tables > MAX_TABLES || keys > MAX_KEYS {
+            bail!(TOO_LARGE);
         }
     }
     let line = |error: &toml::de::Error| error.span().map(|span| line_at(text, span.start));
     let document = toml::Deserializer::parse(text)
-        .map_err(|error| syntax(text, line(&error), error.message()))?;
+        .map_err(|error| syntax_error(text, line(&error), error.message()))?;
     serde_path_to_error::deserialize(document)
-        .map_err(|error| mismatch(line(error.inner()), error.path(), error.inner().message()))
+        .map_err(|error| type_error(line(error.inner()), error.path(), error.inner().message()))
 }
 
 pub fn check_json_size(json: &[u8]) -> Result<()> {
@@ -68,9 +68,9 @@ pub fn check_json_size(json: &[u8]) -> Result<()> {
         json.len() > max && json.iter().filter(|byte| symbols.contains(byte)).count() > max
     };
     let has_many_keys =
-        json.len() > MOST_KEYS && json.windows(2).filter(|pair| pair == b"\":").count() > MOST_KEYS;
-    if exceeds(b"{[", MOST_TABLES) || exceeds(b",", MOST_TOKENS) || has_many_keys {
-        bail!(TOO_MUCH);
+        json.len() > MAX_KEYS && json.windows(2).filter(|pair| pair == b"\":").count() > MAX_KEYS;
+    if exceeds(b"{[", MAX_TABLES) || exceeds(b",", MAX_TOKENS) || has_many_keys {
+        bail!(TOO_LARGE);
     }
     Ok(())
 }
@@ -81,27 +81,27 @@ pub fn from_json<T: DeserializeOwned>(text: &str) -> Result<T> {
     let value = serde_path_to_error::deserialize(&mut document).map_err(|error| {
         let inner = error.inner();
         if inner.is_data() {
-            mismatch(Some(inner.line()), error.path(), &without_place(inner))
+            type_error(Some(inner.line()), error.path(), &without_location(inner))
         } else {
-            json_syntax(text, inner)
+            json_error(text, inner)
         }
     })?;
-    document.end().map_err(|error| json_syntax(text, &error))?;
+    document.end().map_err(|error| json_error(text, &error))?;
     Ok(value)
 }
 
-pub fn json_syntax(text: &str, error: &serde_json::Error) -> anyhow::Error {
+pub fn json_error(text: &str, error: &serde_json::Error) -> anyhow::Error {
     let line = error.line();
     if error.is_eof() {
         anyhow!("it is cut short at line {line}: a bracket or a quote is never closed")
     } else if error.is_data() {
-        anyhow!("line {line}: {}", reworded(&without_place(error)))
+        anyhow!("line {line}: {}", reworded(&without_location(error)))
     } else {
-        syntax(text, Some(line), &without_place(error))
+        syntax_error(text, Some(line), &without_location(error))
     }
 }
 
-fn without_place(error: &serde_json::Error) -> String {
+fn without_location(error: &serde_json::Error) -> String {
     let message = error.to_string();
     message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message).into()
 }
@@ -110,7 +110,7 @@ fn line_at(text: &str, offset: usize) -> usize {
     text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1
 }
 
-fn syntax(text: &str, line: Option<usize>, message: &str) -> anyhow::Error {
+fn syntax_error(text: &str, line: Option<usize>, message: &str) -> anyhow::Error {
     let message = message.trim().replace('\n', "; ");
     let Some(line) = line else { return anyhow!(message) };
     let source = text.lines().nth(line.saturating_sub(1)).unwrap_or_default().trim();
@@ -140,7 +140,11 @@ fn syntax(text: &str, line: Option<usize>, message: &str) -> anyhow::Error {
     anyhow!("line {line}: {message}{hint}. It reads: {}", shortened(source))
 }
 
-fn mismatch(line: Option<usize>, path: &serde_path_to_error::Path, message: &str) -> anyhow::Error {
+fn type_error(
+    line: Option<usize>,
+    path: &serde_path_to_error::Path,
+    message: &str,
+) -> anyhow::Error {
     let mut field = Field::default();
     for segment in path {
         field = match segment {

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow};
 
 use super::library::{D20, d20};
 use super::roster;
-use super::roster::unread::Leftovers;
+use super::roster::unused::UnusedData;
 use crate::dnd5e::party::unknown_class;
 use crate::files::document::{self, Format};
 use crate::scenario::Scenario;
@@ -16,7 +16,7 @@ use crate::scenario::model::{CombatantDef, look_up};
 use crate::scenario::problem::{Fault, Field, Key, Problem};
 use crate::scenario::shapes::{Several, TextOr};
 
-pub const AS_A_BESTIARY: &str = "take creatures from it, as in `turnorder odds party --vs \"2 NAME\" --bestiary FILE`, or list them with `turnorder import FILE`";
+pub const BESTIARY_HINT: &str = "take creatures from it, as in `turnorder odds party --vs \"2 NAME\" --bestiary FILE`, or list them with `turnorder import FILE`";
 
 #[derive(Clone)]
 pub struct Draft {
@@ -25,7 +25,7 @@ pub struct Draft {
     /// The combatants that its libraries define.
     pub creatures: Vec<CombatantDef>,
     /// Empty unless the file is a roster.
-    pub leftovers: Leftovers,
+    pub unused: UnusedData,
     /// The encoding that was guessed for the file, if it is not Unicode.
     pub encoding: Option<&'static str>,
 }
@@ -45,7 +45,7 @@ pub struct Origin {
 enum Lines {
     Toml(String),
     /// The line of each combatant of a roster.
-    OfEntries(Vec<usize>),
+    Rows(Vec<usize>),
     Unknown,
 }
 
@@ -55,17 +55,17 @@ impl Origin {
     }
 
     /// Turns a problem into an error that names its file and line.
-    pub fn explain(&self, problem: &Problem) -> anyhow::Error {
+    pub fn error_for(&self, problem: &Problem) -> anyhow::Error {
         let (origin, field) = (self.origin_of(&problem.field), &problem.field);
         if !std::ptr::eq(origin, self) {
-            return origin.explain(problem);
+            return origin.error_for(problem);
         }
         let line = self.line_of(field).map(|line| format!("line {line}: ")).unwrap_or_default();
         let hint = match problem.field.0.last() {
             Some(Key::Name(key)) if key == "team" && self.is_teamless => {
-                format!(". Nobody in it has a team; if it is a bestiary, {AS_A_BESTIARY}")
+                format!(". Nobody in it has a team; if it is a bestiary, {BESTIARY_HINT}")
             }
-            _ => self.definition_of_action(field).unwrap_or_default(),
+            _ => self.action_definition_hint(field).unwrap_or_default(),
         };
         anyhow!("{}: {line}{problem}{hint}", self.name)
     }
@@ -85,13 +85,13 @@ impl Origin {
         match (&self.lines, field.0.get(1)) {
             // Finding the line means parsing the file again, which is too slow for a huge one.
             (Lines::Toml(text), _) if text.len() < 1 << 20 => document::toml_line(text, field),
-            (Lines::OfEntries(lines), Some(Key::Index(row, _))) => lines.get(*row).copied(),
+            (Lines::Rows(lines), Some(Key::Index(row, _))) => lines.get(*row).copied(),
             _ => None,
         }
     }
 
     /// Names the library that defines a combatant's action, as the mistake may be there.
-    fn definition_of_action(&self, field: &Field) -> Option<String> {
+    fn action_definition_hint(&self, field: &Field) -> Option<String> {
         let [_, _, Key::Name(_), Key::Index(_, Some(name)), rest @ ..] = &field.0[..] else {
             return None;
         };
@@ -106,18 +106,18 @@ impl Origin {
 }
 
 impl Draft {
-    fn new(scenario: Scenario, origin: Origin, leftovers: Leftovers) -> Self {
-        Self { scenario, origin, creatures: Vec::new(), leftovers, encoding: None }
+    fn new(scenario: Scenario, origin: Origin, unused: UnusedData) -> Self {
+        Self { scenario, origin, creatures: Vec::new(), unused, encoding: None }
     }
 
     pub fn empty() -> Self {
-        Self::new(Scenario::default(), Origin::named(""), Leftovers::default())
+        Self::new(Scenario::default(), Origin::named(""), UnusedData::default())
     }
 
     /// Turns a roster's class column into heroes of the d20 library, since a roster cannot name a
     /// library. If a row has its own health, an unknown class or one with no level becomes a note.
-    pub(super) fn take_classes(&mut self) -> Result<()> {
-        if !matches!(self.origin.lines, Lines::OfEntries(_)) {
+    pub(super) fn resolve_classes(&mut self) -> Result<()> {
+        if !matches!(self.origin.lines, Lines::Rows(_)) {
             return Ok(());
         }
         let mut has_heroes = false;
@@ -134,22 +134,22 @@ impl Draft {
                 }
                 Some(_) => {
                     let missing = Fault::Missing("5, in a column Level");
-                    return Err(self.origin.explain(&field.key("level").has(missing)));
+                    return Err(self.origin.error_for(&field.key("level").has(missing)));
                 }
                 None => {
                     let unknown = field.key("class").has(unknown_class(d20(), &word));
-                    return Err(self.origin.explain(&unknown));
+                    return Err(self.origin.error_for(&unknown));
                 }
             }
         }
-        if has_heroes { self.take_d20() } else { Ok(()) }
+        if has_heroes { self.load_d20() } else { Ok(()) }
     }
 
     pub fn has_d20(&self) -> bool {
         self.origin.libraries.iter().any(|(_, library)| library.name == D20)
     }
 
-    pub(super) fn take_library(&mut self, library: Self) {
+    pub(super) fn merge_library(&mut self, library: Self) {
         let (own, other) = (&self.scenario, &library.scenario);
         let mut added = Vec::new();
         let mut add = |table, name| added.push(Field::default().key(table).key(name));
@@ -180,8 +180,8 @@ impl Draft {
         bestiary
     }
 
-    pub fn read(path: &Path, format: Format, text: &str) -> Result<Self> {
-        let mut leftovers = Leftovers::default();
+    pub fn parse(path: &Path, format: Format, text: &str) -> Result<Self> {
+        let mut leftovers = UnusedData::default();
         let from_combatants = |combatants| Scenario { combatants, ..Scenario::default() };
         let (scenario, lines): (Scenario, _) = match format {
             Format::Json if text.trim_start().starts_with('[') => {
@@ -190,14 +190,14 @@ impl Draft {
             Format::Json => (document::from_json(text)?, Lines::Unknown),
             Format::Toml => (document::from_toml(text)?, Lines::Toml(text.into())),
             Format::Table => {
-                let roster = roster::read(text)?;
-                leftovers = roster.leftovers;
+                let roster = roster::parse(text)?;
+                leftovers = roster.unused;
                 let rows = roster
                     .rows
                     .into_iter()
                     .map(|(line, def)| Ok((line, def.with_context(|| format!("line {line}"))?)));
                 let (lines, defs) = rows.collect::<Result<_>>()?;
-                (from_combatants(defs), Lines::OfEntries(lines))
+                (from_combatants(defs), Lines::Rows(lines))
             }
         };
         let is_teamless = scenario.combatants.iter().all(|def| def.team.is_none());

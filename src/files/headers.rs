@@ -4,7 +4,7 @@ use crate::scenario::problem::{nearest, shortened};
 
 /// Each row is a scenario key followed by its synonyms.
 #[rustfmt::skip]
-const HEADERS: &[&[&str]] = &[
+const SYNONYMS: &[&[&str]] = &[
     &["name", "combatant", "character", "creature", "monster", "unit", "character_name", "имя", "название", "персонаж", "боец"],
     &["team", "side", "faction", "команда", "сторона", "фракция"],
     &["count", "number", "qty", "quantity", "количество", "кол_во", "число"],
@@ -29,7 +29,7 @@ const HEADERS: &[&[&str]] = &[
 
 /// Each row is a scenario key followed by headers that mean it in some games and a stat in others.
 #[rustfmt::skip]
-const LOOKALIKES: &[&[&str]] = &[
+const AMBIGUOUS_HEADERS: &[&[&str]] = &[
     &["to_hit", "attack", "atk", "att", "attack_mod", "attack_modifier", "attack_roll", "atk_bonus", "atk_mod", "to_hit_bonus", "атака", "атк"],
     &["initiative", "speed", "spd", "agility", "agi", "dex", "dexterity", "скорость", "ловкость"],
     &["armor", "defense", "defence", "def", "защита"],
@@ -42,7 +42,7 @@ const LOOKALIKES: &[&[&str]] = &[
 ];
 
 /// Normalizes a header: "Hit Points (max)" becomes `hit_points`.
-pub fn as_key(header: &str) -> String {
+pub fn to_key(header: &str) -> String {
     let header = header.split(['(', '[']).next().unwrap_or_default().to_lowercase();
     header
         .split(|c: char| !c.is_alphanumeric())
@@ -52,29 +52,31 @@ pub fn as_key(header: &str) -> String {
 }
 
 /// Compares two keys, ignoring underscores, so that `maxhp` equals `max_hp`.
-pub fn same_letters(a: &str, b: &str) -> bool {
+pub fn same_ignoring_underscores(a: &str, b: &str) -> bool {
     a.chars().filter(|c| *c != '_').eq(b.chars().filter(|c| *c != '_'))
 }
 
 fn key_in(table: &[&[&'static str]], header: &str) -> Option<&'static str> {
-    let header = as_key(&shortened(header));
-    let names = table.iter().find(|names| names.iter().any(|name| same_letters(name, &header)));
+    let header = to_key(&shortened(header));
+    let names = table
+        .iter()
+        .find(|names| names.iter().any(|name| same_ignoring_underscores(name, &header)));
     names.map(|names| names[0])
 }
 
 /// The scenario key that a header stands for, however its words are separated.
 pub fn key_for(header: &str) -> Option<&'static str> {
-    key_in(HEADERS, header)
+    key_in(SYNONYMS, header)
 }
 
 /// The scenario key that a header matches exactly. An inexact match such as "maxhp" may be a stat.
-pub fn certain_key(header: &str) -> Option<&'static str> {
-    let header = as_key(&shortened(header));
-    HEADERS.iter().find(|names| names.contains(&header.as_str())).map(|names| names[0])
+pub fn exact_key(header: &str) -> Option<&'static str> {
+    let header = to_key(&shortened(header));
+    SYNONYMS.iter().find(|names| names.contains(&header.as_str())).map(|names| names[0])
 }
 
-pub fn lookalike(header: &str) -> Option<&'static str> {
-    key_in(LOOKALIKES, header)
+pub fn ambiguous_key(header: &str) -> Option<&'static str> {
+    key_in(AMBIGUOUS_HEADERS, header)
 }
 
 /// The key that a header suggests, as a whole or by one of its words, as in "Attack 1 damage".
@@ -82,14 +84,14 @@ pub fn hinted_key(header: &str) -> Option<&'static str> {
     let is_distinctive =
         |key: &&str| ["team", "health", "initiative", "armor", "damage"].contains(key);
     let by_word =
-        || as_key(&shortened(header)).rsplit('_').filter_map(key_for).find(is_distinctive);
-    key_for(header).or(lookalike(header)).or_else(by_word)
+        || to_key(&shortened(header)).rsplit('_').filter_map(key_for).find(is_distinctive);
+    key_for(header).or(ambiguous_key(header)).or_else(by_word)
 }
 
 /// The key, among those not yet `taken`, that is one typo away from an unknown header.
 pub fn mistyped_key(header: &str, taken: &[&str]) -> Option<&'static str> {
-    let key = as_key(&shortened(header));
-    let absent = HEADERS.iter().map(|names| names[0]);
+    let key = to_key(&shortened(header));
+    let absent = SYNONYMS.iter().map(|names| names[0]);
     nearest(&key, absent.filter(|known| known.len() > 4 && !taken.contains(known)))
         .filter(|known| key != "attack" && strsim::damerau_levenshtein(&key, known) == 1)
 }

@@ -31,19 +31,19 @@ pub const BUILT_IN: &[(&str, &str)] = &libraries!(
     "d20/classes",
     "d20/russian"
 );
-const MOST_LIBRARIES: usize = 64;
+const MAX_LIBRARIES: usize = 64;
 
 impl Draft {
     /// Merges in every library, so that the scenario needs none. `path` is the scenario's own file.
-    pub fn take_libraries(&mut self, path: &Path) -> Result<()> {
-        let mut loader = Gatherer { open: vec![whole(path)], read: Vec::new() };
-        loader.gather(self, path, false)
+    pub fn load_libraries(&mut self, path: &Path) -> Result<()> {
+        let mut loader = LibraryLoader { stack: vec![canonical(path)], loaded: Vec::new() };
+        loader.load(self, path, false)
     }
 
     /// Merges in the built-in d20 library, even if a file has that name.
-    pub fn take_d20(&mut self) -> Result<()> {
+    pub fn load_d20(&mut self) -> Result<()> {
         self.scenario.library = Several::one(D20.into());
-        Gatherer { open: Vec::new(), read: Vec::new() }.gather(self, Path::new(""), true)
+        LibraryLoader { stack: Vec::new(), loaded: Vec::new() }.load(self, Path::new(""), true)
     }
 }
 
@@ -52,26 +52,26 @@ pub fn d20() -> &'static Scenario {
     static LIBRARY: LazyLock<Scenario> = LazyLock::new(|| {
         let mut draft = Draft::empty();
         // This cannot fail: a test checks that the library parses.
-        let _ = draft.take_d20();
+        let _ = draft.load_d20();
         Scenario { combatants: draft.creatures, ..draft.scenario }
     });
     &LIBRARY
 }
 
 /// Makes different spellings of one path compare equal.
-fn whole(path: &Path) -> PathBuf {
+fn canonical(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or(path.into())
 }
 
-struct Gatherer {
+struct LibraryLoader {
     /// The chain of libraries that are being loaded, to detect a cycle.
-    open: Vec<PathBuf>,
-    read: Vec<PathBuf>,
+    stack: Vec<PathBuf>,
+    loaded: Vec<PathBuf>,
 }
 
-impl Gatherer {
+impl LibraryLoader {
     /// If two libraries define one name, the first wins.
-    fn gather(&mut self, draft: &mut Draft, path: &Path, is_built_in: bool) -> Result<()> {
+    fn load(&mut self, draft: &mut Draft, path: &Path, is_built_in: bool) -> Result<()> {
         let field = Field::default().key("library");
         for name in std::mem::take(&mut draft.scenario.library).iter() {
             let file = path.parent().unwrap_or(Path::new("")).join(name);
@@ -81,32 +81,32 @@ impl Gatherer {
                 .position(|(known, _)| known.eq_ignore_ascii_case(name) && !is_shadowed);
             let file = built_in.map_or(file, |index| BUILT_IN[index].0.into());
             let fault = self
-                .circle_to(&file)
-                .or_else(|| unknown(name, &file).filter(|_| built_in.is_none()));
+                .cycle_to(&file)
+                .or_else(|| unknown_library(name, &file).filter(|_| built_in.is_none()));
             if let Some(fault) = fault {
-                return Err(draft.origin.explain(&field.has(fault)));
+                return Err(draft.origin.error_for(&field.has(fault)));
             }
-            if self.read.contains(&whole(&file)) {
+            if self.loaded.contains(&canonical(&file)) {
                 continue;
             }
             ensure!(
-                self.read.len() < MOST_LIBRARIES,
+                self.loaded.len() < MAX_LIBRARIES,
                 "there are more than the limit of 64 libraries"
             );
-            self.read.push(whole(&file));
+            self.loaded.push(canonical(&file));
             let library = built_in.map_or_else(|| read(&file), read_built_in);
             let mut library = library.with_context(|| format!("library {}", file.display()))?;
-            self.open.push(whole(&file));
-            self.gather(&mut library, &file, built_in.is_some())?;
-            self.open.pop();
-            draft.take_library(library);
+            self.stack.push(canonical(&file));
+            self.load(&mut library, &file, built_in.is_some())?;
+            self.stack.pop();
+            draft.merge_library(library);
         }
         Ok(())
     }
 
-    fn circle_to(&self, file: &Path) -> Option<Fault> {
-        let first = self.open.iter().position(|open| *open == whole(file))?;
-        let cycle = self.open[first..].iter().chain([&self.open[first]]);
+    fn cycle_to(&self, file: &Path) -> Option<Fault> {
+        let first = self.stack.iter().position(|open| *open == canonical(file))?;
+        let cycle = self.stack[first..].iter().chain([&self.stack[first]]);
         let names: Vec<_> =
             cycle.map(|path| path.file_name().unwrap_or_default().to_string_lossy()).collect();
         Some(Fault::Loop(names.join(" -> ")))
@@ -114,7 +114,7 @@ impl Gatherer {
 }
 
 /// The fault for a missing file. It suggests a built-in library or a file in the same folder.
-fn unknown(name: &str, file: &Path) -> Option<Fault> {
+fn unknown_library(name: &str, file: &Path) -> Option<Fault> {
     if file.exists() {
         return None;
     }
@@ -139,17 +139,17 @@ fn read_built_in(index: usize) -> Result<Draft> {
         return Ok(draft.clone());
     }
     let (name, text) = BUILT_IN[index];
-    let draft = Draft::read(Path::new(name), Format::Toml, text)?;
+    let draft = Draft::parse(Path::new(name), Format::Toml, text)?;
     Ok(CACHE[index].get_or_init(|| draft).clone())
 }
 
 fn read(file: &Path) -> Result<Draft> {
     let text = decode(&read_bytes(file)?)?;
-    match Format::of(file, &text) {
+    match Format::detect(file, &text) {
         _ if text.trim().is_empty() => {
             bail!("the file is empty; write [actions] or [conditions] in it")
         }
         Format::Table => Err(anyhow!("a library is TOML or JSON; name a roster as a bestiary")),
-        format => Draft::read(file, format, &text),
+        format => Draft::parse(file, format, &text),
     }
 }

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use super::catalog::Catalog;
 use super::draft::{Draft, Origin};
 use super::library::d20;
-use super::roster::unread::Leftovers;
+use super::roster::unused::UnusedData;
 use super::shelf::with_srd_hint;
 use super::source::Source;
 use crate::analysis::Matchup;
@@ -56,7 +56,7 @@ pub struct Opened {
     pub under_way: Option<Moment>,
     pub overridden: Overridden,
     /// The name of each file that was read, with its possibly unused data.
-    pub tables: Vec<(String, Leftovers)>,
+    pub tables: Vec<(String, UnusedData)>,
     pub settings: Vec<Setting>,
     pub has_area_flag: bool,
 }
@@ -70,7 +70,7 @@ impl Loader<'_> {
         let mut source =
             if path.as_os_str().is_empty() { Source::empty() } else { Source::open(path)? };
         if let Source::Scenario(draft) = &mut source {
-            draft.take_d20()?;
+            draft.load_d20()?;
             if draft.origin.name.is_empty() {
                 draft.origin.name = "--party".into();
             }
@@ -91,7 +91,7 @@ impl Loader<'_> {
             Source::Scenario(draft) => {
                 let (mut scenario, overridden) = self.resolve_creatures(draft, path)?;
                 if refereed {
-                    let warnings = draft.leftovers.excuse_for_referee(&mut scenario);
+                    let warnings = draft.unused.drop_text_attacks(&mut scenario);
                     (self.catalog.warn)(path, &warnings, usize::MAX);
                 }
                 let fight = self.compile(scenario, &draft.origin, refereed)?;
@@ -127,9 +127,9 @@ impl Loader<'_> {
                 anyhow!("--party: {problem}")
             } else if self.party.is_some() || !self.vs.is_empty() {
                 // These flags move the combatants, so the file's line numbers no longer apply.
-                Origin::named(&origin.name).explain(&problem)
+                Origin::named(&origin.name).error_for(&problem)
             } else {
-                origin.explain(&problem)
+                origin.error_for(&problem)
             }
         })
     }
@@ -154,8 +154,8 @@ impl Loader<'_> {
                 names: scenario.names.clone(),
                 ..Scenario::default()
             };
-            let heroes = party::heroes(&library, classes, level).context("--party")?;
-            party::put_in(&library, &mut scenario, heroes);
+            let heroes = party::parse(&library, classes, level).context("--party")?;
+            party::replace_party(&library, &mut scenario, heroes);
         }
         let vs = self.single_vs()?;
         let later_enemies = || scenario.fights.iter().filter_map(|fight| fight.vs.as_deref());
@@ -175,7 +175,7 @@ impl Loader<'_> {
             overridden = copy_creatures(&bestiary, &mut scenario, draft)?;
         }
         scenario.settle_teams();
-        scenario.write_out_actions().map_err(|problem| draft.origin.explain(&problem))?;
+        scenario.write_out_actions().map_err(|problem| draft.origin.error_for(&problem))?;
         Ok((scenario, overridden))
     }
 
@@ -251,7 +251,7 @@ fn copy_creatures(
 ) -> Result<Overridden> {
     let before = scenario.clone();
     let actions = creatures::take_from(bestiary, scenario)
-        .map_err(|problem| with_srd_hint(&problem.fault, draft.origin.explain(&problem)))?;
+        .map_err(|problem| with_srd_hint(&problem.fault, draft.origin.error_for(&problem)))?;
     let copied = scenario.everyone().filter(|def| def.source.is_some());
     let needed = bestiary.named_by(written(&Vec::from_iter(copied)));
     let mut names = before.names_at_odds_with(&needed);

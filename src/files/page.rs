@@ -4,10 +4,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::atomic::Claim;
+use super::atomic::LockedFile;
 use crate::files::text::read_bytes;
 
-fn failure(path: &Path) -> String {
+fn write_error(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
 
@@ -23,13 +23,13 @@ pub fn check(path: &Path) -> Result<()> {
     ensure!(
         !path.exists() || path.is_file() && (has_html_extension || is_page()),
         "{}: something that is no page is there; choose another name",
-        failure(path)
+        write_error(path)
     );
     Ok(())
 }
 
 pub fn write(path: &Path, page: &str) -> Result<()> {
-    Claim::take(path)
+    LockedFile::acquire(path)
         .and_then(|file| file.write(&file.path, page.as_bytes()))
-        .with_context(|| failure(path))
+        .with_context(|| write_error(path))
 }

@@ -5,17 +5,17 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use etcetera::BaseStrategy;
 
-use super::atomic::{Claim, with_ending};
+use super::atomic::{LockedFile, with_suffix};
 use super::bestiary::Bestiary;
 use crate::scenario::model::{is_same_name, written};
 use crate::scenario::problem::{Fault, Suggestion, shortened};
 
-const ENDING: &str = "bestiary";
-const LONGEST_NAME: usize = 40;
+const EXTENSION: &str = "bestiary";
+const MAX_NAME_LENGTH: usize = 40;
 
-pub const HOW_TO_FETCH_THE_SRD: &str = "curl -L https://raw.githubusercontent.com/5e-bits/5e-database/bfd3db4bcc31699cce703b46feb9af3f0ff08999/src/2014/en/5e-SRD-Monsters.json | turnorder bestiary add srd -";
+pub const FETCH_SRD_COMMAND: &str = "curl -L https://raw.githubusercontent.com/5e-bits/5e-database/bfd3db4bcc31699cce703b46feb9af3f0ff08999/src/2014/en/5e-SRD-Monsters.json | turnorder bestiary add srd -";
 
-pub struct Shelved {
+pub struct ShelfFile {
     pub name: String,
     pub path: PathBuf,
 }
@@ -32,27 +32,30 @@ pub fn folder() -> Result<PathBuf> {
 }
 
 /// Sorted by name, which is the order in which they are searched.
-pub fn all() -> Vec<Shelved> {
+pub fn all() -> Vec<ShelfFile> {
     let files =
         folder().ok().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
     let paths = files
         .map(|file| file.path())
-        .filter(|path| path.extension().is_some_and(|found| found == ENDING));
-    let shelved = |path: PathBuf| Some(Shelved { name: path.file_stem()?.to_str()?.into(), path });
+        .filter(|path| path.extension().is_some_and(|found| found == EXTENSION));
+    let shelved =
+        |path: PathBuf| Some(ShelfFile { name: path.file_stem()?.to_str()?.into(), path });
     let mut all: Vec<_> = paths.filter_map(shelved).collect();
     all.sort_by_key(|file| file.name.to_lowercase());
     all
 }
 
-fn find(name: &str) -> Option<Shelved> {
+fn find(name: &str) -> Option<ShelfFile> {
     all().into_iter().find(|file| is_same_name(&file.name, name))
 }
 
 pub fn check_name(name: &str) -> Result<()> {
     let is_plain = name.chars().all(|c| c.is_alphanumeric() || "-_ ".contains(c));
     ensure!(
-        is_plain && name.starts_with(char::is_alphanumeric) && name.chars().count() <= LONGEST_NAME,
-        "\"{}\" cannot name a bestiary; choose up to {LONGEST_NAME} letters, digits, spaces, - and _, as in `turnorder bestiary add srd monsters.json`",
+        is_plain
+            && name.starts_with(char::is_alphanumeric)
+            && name.chars().count() <= MAX_NAME_LENGTH,
+        "\"{}\" cannot name a bestiary; choose up to {MAX_NAME_LENGTH} letters, digits, spaces, - and _, as in `turnorder bestiary add srd monsters.json`",
         shortened(name)
     );
     Ok(())
@@ -62,11 +65,11 @@ pub fn check_name(name: &str) -> Result<()> {
 /// is stored with its libraries merged in. Returns the backup of an earlier file of that name.
 pub fn add(name: &str, bestiary: &Bestiary, bytes: &[u8]) -> Result<Option<PathBuf>> {
     let earlier = find(name).map(|file| file.path);
-    let path = earlier.clone().unwrap_or(folder()?.join(format!("{}.{ENDING}", name.trim())));
+    let path = earlier.clone().unwrap_or(folder()?.join(format!("{}.{EXTENSION}", name.trim())));
     let own = (!bestiary.is_imported).then(|| written(&bestiary.creatures).to_string());
     let write = || {
-        let file = Claim::take(&path)?;
-        let backup = earlier.map(|path| with_ending(&path, ".old"));
+        let file = LockedFile::acquire(&path)?;
+        let backup = earlier.map(|path| with_suffix(&path, ".old"));
         if let Some(backup) = &backup {
             file.write(backup, &std::fs::read(&path)?)?;
         }
@@ -78,7 +81,7 @@ pub fn add(name: &str, bestiary: &Bestiary, bytes: &[u8]) -> Result<Option<PathB
 }
 
 pub fn remove(name: &str) -> Result<()> {
-    let Some(Shelved { path, .. }) = find(name) else {
+    let Some(ShelfFile { path, .. }) = find(name) else {
         let all = all();
         bail!(
             "the shelf has no \"{}\"; {}",
@@ -94,7 +97,7 @@ pub fn remove(name: &str) -> Result<()> {
 pub fn with_srd_hint(fault: &Fault, error: anyhow::Error) -> anyhow::Error {
     match fault {
         Fault::Unknown { what: "creature", .. } if all().is_empty() => anyhow!(
-            "{error}\nThe shelf is empty. This puts the SRD's monsters on it:\n{HOW_TO_FETCH_THE_SRD}"
+            "{error}\nThe shelf is empty. This puts the SRD's monsters on it:\n{FETCH_SRD_COMMAND}"
         ),
         _ => error,
     }

@@ -3,10 +3,10 @@
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::files::headers::key_for;
-use crate::files::table::{Expectation, Row, Table, number};
+use crate::files::table::{Row, Table, TableOptions, number};
 use crate::scenario::problem::{Suggestion, shortened};
 
-const MOST_ROWS: usize = 10_000;
+const MAX_ROWS: usize = 10_000;
 const TOO_MANY: &str =
     "there are more than the limit of 10,000 rows, as the gnome sort is quadratic";
 
@@ -29,7 +29,7 @@ pub struct Sortable {
     pub items: Vec<Item>,
 }
 
-fn value(cell: &str) -> Result<f64> {
+fn parse_value(cell: &str) -> Result<f64> {
     let hint = if cell.is_empty() {
         "the cell is empty; fill it in".into()
     } else {
@@ -60,11 +60,14 @@ impl Sortable {
                 "cannot sort".into()
             }
         };
-        let items = numbered.take(MOST_ROWS + 1).map(|(word, line)| {
-            Ok(Item { cells: vec![word.into()], key: value(word).with_context(|| location(line))? })
+        let items = numbered.take(MAX_ROWS + 1).map(|(word, line)| {
+            Ok(Item {
+                cells: vec![word.into()],
+                key: parse_value(word).with_context(|| location(line))?,
+            })
         });
         let items: Vec<_> = items.collect::<Result<_>>()?;
-        ensure!(items.len() <= MOST_ROWS, TOO_MANY);
+        ensure!(items.len() <= MAX_ROWS, TOO_MANY);
         Ok(Self { items, ..Self::default() })
     }
 
@@ -82,7 +85,7 @@ impl Sortable {
         );
         let mut table = read_table(text, true)?;
         let doubtful_line =
-            (has_header.is_none() && may_be_a_row(&table, by)).then_some(table.header.line);
+            (has_header.is_none() && may_be_data(&table, by)).then_some(table.header.line);
         let has_header =
             has_header.unwrap_or_else(|| doubtful_line.is_none() || looks_like_labels(&table));
         let mut left_out = Vec::new();
@@ -100,13 +103,13 @@ impl Sortable {
         // Only the last row can be totals. Higher up, "Total" may be somebody's name.
         left_out.extend(table.rows.pop_if(|row| row.is_total()).map(|row| row.line));
         let as_written = |row: &Row| -> Vec<String> {
-            let cell = |index| row.written.get(index).unwrap_or_default().into();
+            let cell = |index| row.raw.get(index).unwrap_or_default().into();
             (0..table.header.cells.len()).map(cell).collect()
         };
         let columns = columns(&table, by)?;
         let item = |row: &Row| {
             let cell = |index: &usize| {
-                value(row.cell(*index)).with_context(|| {
+                parse_value(row.cell(*index)).with_context(|| {
                     format!(
                         "line {}, column \"{}\"",
                         row.line,
@@ -145,23 +148,23 @@ fn is_document(text: &str) -> bool {
 
 fn read_table(text: &str, has_header: bool) -> Result<Table> {
     // A title is narrower than the table under it.
-    let header = &|rows: &[Row]| {
+    let find_header = &|rows: &[Row]| {
         let widest = rows.iter().map(Row::filled).max()?;
         rows.iter().position(|row| row.filled() * 2 > widest)
     };
-    let expected = Expectation {
-        header,
-        no_header: "there is no table in it",
-        most_rows: MOST_ROWS,
-        too_many: TOO_MANY,
-        ragged: false,
-        headed: has_header,
+    let expected = TableOptions {
+        find_header,
+        no_header_error: "there is no table in it",
+        max_rows: MAX_ROWS,
+        too_many_error: TOO_MANY,
+        allows_long_rows: false,
+        has_header,
     };
-    Table::read(text, &expected)
+    Table::parse(text, &expected)
 }
 
 /// Whether the top row may be data: it has numbers where the others do, and `--by` names no header.
-fn may_be_a_row(table: &Table, by: &[String]) -> bool {
+fn may_be_data(table: &Table, by: &[String]) -> bool {
     let top = &table.header.cells;
     let labels_numbers = |(index, cell): (usize, &String)| {
         let mut below =

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use super::bestiary::Bestiary;
 use super::built_in;
-use super::draft::{AS_A_BESTIARY, Draft};
+use super::draft::{BESTIARY_HINT, Draft};
 use super::save::Save;
 use crate::files::document::Format;
 use crate::files::text::{Text, read_file_or_stdin};
@@ -37,13 +37,13 @@ impl Source {
             }
             _ => read_file_or_stdin(path),
         };
-        bytes.and_then(|bytes| Self::read(path, bytes)).context(name)?.with_libraries(path)
+        bytes.and_then(|bytes| Self::from_bytes(path, bytes)).context(name)?.with_libraries(path)
     }
 
     fn with_libraries(mut self, path: &Path) -> Result<Self> {
         if let Self::Scenario(draft) = &mut self {
-            draft.take_libraries(path)?;
-            draft.take_classes()?;
+            draft.load_libraries(path)?;
+            draft.resolve_classes()?;
         }
         Ok(self)
     }
@@ -55,27 +55,28 @@ impl Source {
     /// Opens a built-in scenario, even if a file has that name.
     pub fn built_in(name: &str) -> Result<Self> {
         let path = Path::new(name);
-        Self::read(path, built_in::find(name).unwrap_or_default().into())?.with_libraries(path)
+        Self::from_bytes(path, built_in::find(name).unwrap_or_default().into())?
+            .with_libraries(path)
     }
 
-    pub fn read(path: &Path, bytes: Vec<u8>) -> Result<Self> {
-        let Text { text, legacy_encoding: encoding } = Text::of(&bytes)?;
+    pub fn from_bytes(path: &Path, bytes: Vec<u8>) -> Result<Self> {
+        let Text { text, legacy_encoding: encoding } = Text::decode(&bytes)?;
         if text.trim().is_empty() {
             bail!("the file is empty; `turnorder new starter` prints a scenario to start from");
         }
-        let format = Format::of(path, &text);
-        if format == Format::Json && Save::is_meant(&text) {
+        let format = Format::detect(path, &text);
+        if format == Format::Json && Save::looks_like_save(&text) {
             return Ok(Self::Save(Save::from_text(&text)?.into(), bytes));
         }
-        match Draft::read(path, format, &text) {
+        match Draft::parse(path, format, &text) {
             Ok(draft) => Ok(Self::Scenario(Draft { encoding, ..draft }.into())),
-            Err(error) => Err(another_kind(format, &text).unwrap_or(error)),
+            Err(error) => Err(wrong_kind_error(format, &text).unwrap_or(error)),
         }
     }
 }
 
 /// A better error for a file that is not a scenario because it is a log or a bestiary.
-fn another_kind(format: Format, text: &str) -> Option<anyhow::Error> {
+fn wrong_kind_error(format: Format, text: &str) -> Option<anyhow::Error> {
     if text.starts_with(r#"{"event":"#) {
         return Some(anyhow!(
             "it is the log of a battle, not a scenario; give the scenario that it came from, or a save"
@@ -83,5 +84,5 @@ fn another_kind(format: Format, text: &str) -> Option<anyhow::Error> {
     }
     let bestiary = Bestiary::import(format, text).ok()??;
     let name = &bestiary.creatures.combatants.first()?.name;
-    Some(anyhow!("it is a bestiary, not a scenario; {}", AS_A_BESTIARY.replace("NAME", name)))
+    Some(anyhow!("it is a bestiary, not a scenario; {}", BESTIARY_HINT.replace("NAME", name)))
 }

@@ -5,13 +5,13 @@ use anyhow::{Result, anyhow, bail};
 use crate::scenario::problem::shortened;
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
-const MOST_COLUMNS: usize = 1_000;
+const MAX_COLUMNS: usize = 1_000;
 /// A spreadsheet may export all of its columns, even the empty ones.
-const SHEET_COLUMNS: usize = 16_385;
-const MOST_LINES: usize = 2_000_000;
-const LONGEST_ROW: usize = 1 << 20;
+const MAX_EXPORTED_COLUMNS: usize = 16_385;
+const MAX_LINES: usize = 2_000_000;
+const MAX_ROW_BYTES: usize = 1 << 20;
 /// How many rows are searched for the header.
-const OPENING_ROWS: usize = 50;
+const HEADER_SEARCH_ROWS: usize = 50;
 const TOTALS: [&str; 7] = ["total", "totals", "subtotal", "grand total", "sum", "итого", "всего"];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -20,7 +20,7 @@ pub struct Row {
     /// The cells, cleaned for parsing.
     pub cells: Vec<String>,
     /// The cells unchanged, for writing out again.
-    pub written: csv::StringRecord,
+    pub raw: csv::StringRecord,
 }
 
 impl Row {
@@ -29,7 +29,7 @@ impl Row {
     }
 
     /// The name of a column in messages, if this row is the header.
-    pub fn title(&self, column: usize) -> String {
+    pub fn column_name(&self, column: usize) -> String {
         match self.cell(column) {
             "" => format!("#{}", column + 1),
             name => shortened(name),
@@ -53,20 +53,20 @@ pub struct Table {
     pub rows: Vec<Row>,
 }
 
-pub struct Expectation<'a> {
+pub struct TableOptions<'a> {
     /// Finds the header among the first rows.
-    pub header: &'a dyn Fn(&[Row]) -> Option<usize>,
-    pub no_header: &'a str,
-    pub most_rows: usize,
-    pub too_many: &'a str,
+    pub find_header: &'a dyn Fn(&[Row]) -> Option<usize>,
+    pub no_header_error: &'a str,
+    pub max_rows: usize,
+    pub too_many_error: &'a str,
     /// Whether a row may have more cells than the header. The caller must then deal with it.
-    pub ragged: bool,
+    pub allows_long_rows: bool,
     /// If false, the row that `find_header` picks is also the first row of data.
-    pub headed: bool,
+    pub has_header: bool,
 }
 
 impl Table {
-    pub fn read(text: &str, options: &Expectation) -> Result<Self> {
+    pub fn parse(text: &str, options: &TableOptions) -> Result<Self> {
         let first = text.lines().next().unwrap_or_default().trim_matches(['"', ' ']);
         let has_directive = first.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("sep="));
         let declared = first.as_bytes().get(4).filter(|_| has_directive);
@@ -76,11 +76,11 @@ impl Table {
         for &separator in separators {
             // An error with one separator does not matter if another separator works.
             let first_rows: Vec<_> = rows(text, separator)
-                .take(skipped + OPENING_ROWS)
+                .take(skipped + HEADER_SEARCH_ROWS)
                 .map_while(|row| row.map_err(|error| _ = failure.get_or_insert(error)).ok())
                 .skip(skipped)
                 .collect();
-            let Some(index) = (options.header)(&first_rows) else { continue };
+            let Some(index) = (options.find_header)(&first_rows) else { continue };
             let width = first_rows[index].cells.len();
             let regular = first_rows[index..]
                 .iter()
@@ -92,18 +92,20 @@ impl Table {
             }
         }
         let Some((_, separator, index, header)) = best else {
-            return Err(failure.unwrap_or_else(|| anyhow!("{}", options.no_header)));
+            return Err(failure.unwrap_or_else(|| anyhow!("{}", options.no_header_error)));
         };
         let mut body = Vec::new();
         // A printout repeats the header on every page.
-        let is_repeated = |row: &Row| options.headed && row.cells == header.cells;
+        let is_repeated = |row: &Row| options.has_header && row.cells == header.cells;
         for row in rows(text, separator)
-            .skip(skipped + index + usize::from(options.headed))
+            .skip(skipped + index + usize::from(options.has_header))
             .filter(|row| !row.as_ref().is_ok_and(is_repeated))
         {
             let row = row?;
             let mut beyond_header = row.cells.iter().skip(header.cells.len());
-            if let Some(extra) = beyond_header.find(|cell| !cell.is_empty() && !options.ragged) {
+            if let Some(extra) =
+                beyond_header.find(|cell| !cell.is_empty() && !options.allows_long_rows)
+            {
                 bail!(
                     "line {}: \"{}\" stands under no header; if a cell holds a '{}', put that cell in quotes",
                     row.line,
@@ -111,8 +113,8 @@ impl Table {
                     char::from(separator).escape_default(),
                 );
             }
-            if body.len() == options.most_rows {
-                bail!("line {}: {}", row.line, options.too_many);
+            if body.len() == options.max_rows {
+                bail!("line {}: {}", row.line, options.too_many_error);
             }
             body.push(row);
         }
@@ -145,13 +147,13 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
             if record.as_slice().trim().is_empty() || record[0].starts_with("# ") {
                 continue;
             }
-            if record.iter().skip(MOST_COLUMNS).any(|cell| !cell.trim().is_empty()) {
+            if record.iter().skip(MAX_COLUMNS).any(|cell| !cell.trim().is_empty()) {
                 return Some(Err(too_wide(line)));
             }
             return Some(Ok(Row {
                 line,
-                cells: record.iter().take(MOST_COLUMNS).map(cleaned).collect(),
-                written: record.iter().take(MOST_COLUMNS).collect(),
+                cells: record.iter().take(MAX_COLUMNS).map(cleaned).collect(),
+                raw: record.iter().take(MAX_COLUMNS).collect(),
             }));
         }
     })
@@ -160,7 +162,7 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
 /// Checks the next row before the CSV reader sees it. That reader would allocate a row of any size,
 /// and would let an unclosed quote swallow the rest of the file.
 fn check_row(ahead: &[u8], separator: u8, line: usize) -> Result<()> {
-    if line > MOST_LINES {
+    if line > MAX_LINES {
         bail!("there are more than the limit of 2,000,000 lines in a table");
     }
     let (mut quoted, mut may_open, mut columns) = (false, true, 1);
@@ -172,10 +174,10 @@ fn check_row(ahead: &[u8], separator: u8, line: usize) -> Result<()> {
             _ if byte == separator => (columns, may_open) = (columns + 1, true),
             _ => may_open = false,
         }
-        if columns > SHEET_COLUMNS {
+        if columns > MAX_EXPORTED_COLUMNS {
             return Err(too_wide(line));
         }
-        if index >= LONGEST_ROW {
+        if index >= MAX_ROW_BYTES {
             bail!("line {line}: the row is longer than the limit of 1 MiB");
         }
     }
@@ -210,10 +212,10 @@ pub fn bare(cell: &str) -> &str {
 #[error(
     "\"{0}\" may be a fraction or be in thousands; write it without the separator, or with fewer decimals"
 )]
-pub struct Ambiguous(String);
+pub struct AmbiguousNumber(String);
 
 /// Parses a number with a decimal point or comma. `None` if the cell holds something else.
-pub fn number(cell: &str) -> Result<Option<f64>, Ambiguous> {
+pub fn number(cell: &str) -> Result<Option<f64>, AmbiguousNumber> {
     let text = cell.replace(|c| matches!(c, '\u{2010}'..='\u{2015}' | '\u{2212}' | '－'), "-");
     let (sign, digits) =
         text.strip_prefix('-').map_or((1.0, text.trim_start_matches('+')), |digits| (-1.0, digits));
@@ -238,7 +240,7 @@ pub fn number(cell: &str) -> Result<Option<f64>, Ambiguous> {
                 && digits.replace(point, "").parse::<u64>().is_ok();
             // 3.125 is surely a decimal, but 1.000 and 1,250 may be thousands.
             if thousands && (point == "," || decimals.ends_with('0')) {
-                return Err(Ambiguous(cell.into()));
+                return Err(AmbiguousNumber(cell.into()));
             }
             (whole, decimals)
         }

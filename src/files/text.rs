@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow, bail};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 
-pub const MOST_BYTES: u64 = 64 << 20;
+pub const MAX_BYTES: u64 = 64 << 20;
 /// Guessing an encoding is slow, so it looks at only this much after the leading ASCII.
 const SAMPLE_BYTES: usize = 32 << 10;
 const TOO_LARGE: &str = "it is larger than the limit of 64 MiB a file";
@@ -22,7 +22,7 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     if metadata.is_dir() {
         bail!("it is a folder; name a file in it");
     }
-    if metadata.len() > MOST_BYTES {
+    if metadata.len() > MAX_BYTES {
         bail!(TOO_LARGE);
     }
     read_stream(file)
@@ -36,7 +36,7 @@ pub fn read_file_or_stdin(path: &Path) -> Result<Vec<u8>> {
 /// Enforces the size limit while reading, because a pipe has no length to check first.
 pub fn read_stream(stream: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    if stream.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64 > MOST_BYTES {
+    if stream.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
         bail!(TOO_LARGE);
     }
     Ok(bytes)
@@ -50,7 +50,7 @@ pub struct Text {
 }
 
 impl Text {
-    pub fn of(bytes: &[u8]) -> Result<Self> {
+    pub fn decode(bytes: &[u8]) -> Result<Self> {
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
         let sample = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES);
         detector.feed(&bytes[..sample], sample == bytes.len());
@@ -63,7 +63,7 @@ impl Text {
                 "it is not text that can be read; save it as UTF-8, from a spreadsheet as \"CSV UTF-8\""
             );
         }
-        let text = unfenced(text).unwrap_or(text);
+        let text = strip_code_fence(text).unwrap_or(text);
         Ok(Self {
             text: text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"),
             legacy_encoding: (encoding.output_encoding() != UTF_8).then(|| encoding.name()),
@@ -72,11 +72,11 @@ impl Text {
 }
 
 pub fn decode(bytes: &[u8]) -> Result<String> {
-    Ok(Text::of(bytes)?.text)
+    Ok(Text::decode(bytes)?.text)
 }
 
 /// The inside of a Markdown code block that was copied with its fences. Line numbers are kept.
-fn unfenced(text: &str) -> Option<&str> {
+fn strip_code_fence(text: &str) -> Option<&str> {
     let inside = text.strip_prefix("```")?.trim_end().strip_suffix("```")?;
     Some(&inside[inside.find(['\r', '\n'])?..])
 }

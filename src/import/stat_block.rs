@@ -1,6 +1,6 @@
 //! A stat block with its features still in prose. Every format is read into this.
 
-use super::grammar::words::unmarked;
+use super::grammar::words::strip_markup;
 use crate::dnd5e::abilities;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,7 +55,7 @@ pub struct StatBlock {
     pub remarks: Vec<(&'static str, String)>,
     pub features: Vec<Feature>,
     /// Whether all its actions are taken together, as one Multiattack.
-    pub is_one_routine: bool,
+    pub has_implicit_multiattack: bool,
     pub notes: Vec<String>,
 }
 
@@ -98,17 +98,17 @@ impl Feature {
             self.cost.filter(|cost| *cost > 1).map(|cost| format!(" (Costs {cost} Actions)"));
         let name = self.name.trim_end_matches('.');
         let remarks = usage.unwrap_or_default() + &cost.unwrap_or_default();
-        unmarked(&format!("{name}{remarks}. {}", self.text))
+        strip_markup(&format!("{name}{remarks}. {}", self.text))
     }
 }
 
 impl StatBlock {
-    pub fn challenge_as_a_number(&self) -> f64 {
+    pub fn rating(&self) -> f64 {
         self.challenge.as_deref().and_then(crate::scenario::model::challenge_number).unwrap_or(1.0)
     }
 
     pub fn proficiency(&self) -> i32 {
-        abilities::proficiency(self.challenge_as_a_number())
+        abilities::proficiency(self.rating())
     }
 
     pub fn modifier(&self, ability: usize) -> i32 {
@@ -127,7 +127,7 @@ impl StatBlock {
         let lines = self.remarks.iter().map(|(label, line)| (*label, line)).chain(defenses);
         let mut text: Vec<_> = lines
             .filter(|(_, line)| line.contains(char::is_alphanumeric))
-            .map(|(label, line)| format!("{label}: {}", unmarked(line)))
+            .map(|(label, line)| format!("{label}: {}", strip_markup(line)))
             .collect();
         for section in Section::ALL {
             let mut features =

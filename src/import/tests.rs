@@ -59,10 +59,10 @@ fn damage(action: &Value) -> String {
 #[test]
 fn every_phrase_is_well_formed() {
     let faults = [
-        &parser::clauses::PHRASES.faults,
-        &parser::title::REMARKS.faults,
-        &parser::spellcasting::ITEMS.faults,
-        &convert::attributes::LINES.faults,
+        &parser::clauses::PHRASES.errors,
+        &parser::title::REMARKS.errors,
+        &parser::spellcasting::LIST_PHRASES.errors,
+        &convert::attributes::DEFENSE_PHRASES.errors,
     ];
     assert!(faults.iter().all(|it| it.is_empty()), "{faults:#?}");
 }

@@ -2,8 +2,8 @@
 
 use anyhow::{Result, bail};
 
-const PASTE: &str = "copy the stat block's text instead, and paste it into a file or into `turnorder bestiary add NAME -`";
-pub const FOR_ANOTHER_GAME: &str = "only the fifth edition's stat blocks are read, so write the creature by hand, starting from `turnorder new starter`";
+const PASTE_HINT: &str = "copy the stat block's text instead, and paste it into a file or into `turnorder bestiary add NAME -`";
+pub const OTHER_GAME_HINT: &str = "only the fifth edition's stat blocks are read, so write the creature by hand, starting from `turnorder new starter`";
 
 /// Each name, with the strings that must all be in a file to identify it.
 const OTHER_GAMES: [(&str, &[&str]); 5] = [
@@ -28,18 +28,18 @@ fn find(kinds: &[(&'static str, &[&str])], text: &str) -> Option<&'static str> {
     found.map(|(name, _)| *name)
 }
 
-pub fn refuse_another_game(text: &str) -> Result<()> {
+pub fn reject_other_game(text: &str) -> Result<()> {
     match find(&OTHER_GAMES, text) {
-        Some(game) => bail!("it is written for {game}; {FOR_ANOTHER_GAME}"),
+        Some(game) => bail!("it is written for {game}; {OTHER_GAME_HINT}"),
         None => Ok(()),
     }
 }
 
 /// Call this only on a file from which nothing could be read.
 pub fn reject(text: &str) -> Result<()> {
-    refuse_another_game(text)?;
+    reject_other_game(text)?;
     match find(&OTHER_TOOLS, text) {
-        Some(tool) => bail!("it is a file of {tool}, which is not read; {PASTE}"),
+        Some(tool) => bail!("it is a file of {tool}, which is not read; {PASTE_HINT}"),
         None => Ok(()),
     }
 }

@@ -133,12 +133,12 @@ impl<'a> ScenarioReport<'a> {
         let (localizer, fight) = (self.localizer, self.localizer.fight);
         let mut rules = written(&fight.scenario.rules);
         let reactions = rules.as_object_mut().and_then(|rules| rules.shift_remove("reactions"));
-        let mut lines = vec![Tone::Strong.on(localizer.title()), self.keys(&rules)];
+        let mut lines = vec![Tone::Strong.on(localizer.title()), self.format_keys(&rules)];
         for (reaction, strike) in reactions.iter().filter_map(Json::as_object).flatten() {
-            lines.push(format!("  {reaction}: {}", self.keys(strike)));
+            lines.push(format!("  {reaction}: {}", self.format_keys(strike)));
         }
-        lines.extend(self.named());
-        lines.extend(self.entries(|id| !fight.entry(id).stays()));
+        lines.extend(self.named_definitions());
+        lines.extend(self.combatants(|id| !fight.entry(id).stays()));
         let mut shown = Vec::new();
         for localizer in localizer.and_later().filter(|_| fight.compiled.in_series.is_some()) {
             let rest = localizer.fight.compiled.in_series.as_ref().and_then(|series| series.rest);
@@ -153,23 +153,23 @@ impl<'a> ScenarioReport<'a> {
                 shown.extend(is_new.then_some(def));
                 is_new
             };
-            lines.extend(ScenarioReport::new(localizer).entries(is_new));
+            lines.extend(ScenarioReport::new(localizer).combatants(is_new));
         }
         lines
     }
 
     /// Describes each wanted combatant definition once, however many copies it has.
-    fn entries(&self, mut is_wanted: impl FnMut(CombatantId) -> bool) -> Vec<String> {
+    fn combatants(&self, mut is_wanted: impl FnMut(CombatantId) -> bool) -> Vec<String> {
         let (compiled, mut last) = (&self.localizer.fight.compiled, None);
         let first_copies = compiled.blank.ids().filter(|id| {
             let index = compiled.members[id.index()].entry;
             last.replace(index) != Some(index) && is_wanted(*id)
         });
-        first_copies.flat_map(|id| [String::new()].into_iter().chain(self.entry(id))).collect()
+        first_copies.flat_map(|id| [String::new()].into_iter().chain(self.combatant(id))).collect()
     }
 
     /// The named formulas and conditions used by the combatants that are shown as raw keys.
-    fn named(&self) -> Vec<String> {
+    fn named_definitions(&self) -> Vec<String> {
         let Fight { scenario, compiled, .. } = self.localizer.fight;
         let templates = scenario.combatants.iter().zip(&compiled.profiles);
         let (defs, templates): (Vec<_>, Vec<_>) =
@@ -191,7 +191,7 @@ impl<'a> ScenarioReport<'a> {
         formulas.chain(conditions).map(indent).collect()
     }
 
-    fn entry(&self, id: CombatantId) -> Vec<String> {
+    fn combatant(&self, id: CombatantId) -> Vec<String> {
         let (localizer, sheet) = (self.localizer, self.sheet(id));
         let (def, compiled) = (sheet.def(), &localizer.fight.compiled);
         let team = compiled.blank.one(id).team;
@@ -247,7 +247,9 @@ impl<'a> ScenarioReport<'a> {
         let select = |keys: &[&str]| -> Json {
             keys.iter().filter_map(|&key| Some((key, all_keys.get(key)?.clone()))).collect()
         };
-        lines.extend(Some(self.keys(&select(TRAIT_KEYS))).filter(|traits| !traits.is_empty()));
+        lines.extend(
+            Some(self.format_keys(&select(TRAIT_KEYS))).filter(|traits| !traits.is_empty()),
+        );
         for (index, action) in sheet.own_actions() {
             let mut keys = if action.is_basic {
                 let defaults = json!({"damage": written(&localizer.fight.scenario.rules.damage)});
@@ -272,11 +274,11 @@ impl<'a> ScenarioReport<'a> {
     }
 
     fn named_keys(&self, name: &str, keys: &Json) -> String {
-        format!("{}: {}", Tone::Strong.on(self.localizer.word(name)), self.keys(keys))
+        format!("{}: {}", Tone::Strong.on(self.localizer.word(name)), self.format_keys(keys))
     }
 
     /// Formats keys and values on one line, leaving out those that have their default.
-    fn keys(&self, value: &Json) -> String {
+    fn format_keys(&self, value: &Json) -> String {
         let on_timeline = self.localizer.fight.compiled.scheme == Scheme::Timeline;
         let is_default = |key: &str, value: &Json| match key {
             "attacks" | "scale" => *value == 1,
@@ -295,14 +297,14 @@ impl<'a> ScenarioReport<'a> {
                 let changed = table.iter().filter(|(key, value)| !is_default(key, value));
                 comma_list(changed.map(|(key, value)| match value {
                     Json::Object(_) | Json::Array(_) => {
-                        format!("{} ({})", escape(key), self.keys(value))
+                        format!("{} ({})", escape(key), self.format_keys(value))
                     }
-                    _ => format!("{} {}", escape(key), self.keys(value)),
+                    _ => format!("{} {}", escape(key), self.format_keys(value)),
                 }))
             }
             Json::Array(items) => {
                 let separator = if items.iter().any(Json::is_object) { "; " } else { ", " };
-                items.iter().map(|item| self.keys(item)).collect::<Vec<_>>().join(separator)
+                items.iter().map(|item| self.format_keys(item)).collect::<Vec<_>>().join(separator)
             }
             Json::String(text) => escape(text),
             other => other.to_string(),

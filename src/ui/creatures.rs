@@ -127,7 +127,8 @@ pub fn paragraphs(def: &CombatantDef) -> impl Iterator<Item = String> {
 
 /// Describes the fight's first combatant: its text, how it is modelled, and what is left out.
 pub fn stat_block(localizer: Localizer) -> Vec<String> {
-    let (compiled, def) = (&localizer.fight.compiled, &localizer.fight.scenario.combatants[0]);
+    let compiled = &localizer.fight.compiled;
+    let def = &localizer.fight.scenario.combatants[0];
     let about = comma_list(about(localizer, def).into_iter().chain(sheet::source(localizer, def)));
     let mut lines = vec![Tone::Strong.on(localizer.word(&def.name)), about];
     lines.extend(paragraphs(def));

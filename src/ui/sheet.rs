@@ -125,7 +125,7 @@ impl<'a> Sheet<'a> {
         (value != 0).then(|| format!("{} {value}", self.localizer.stat(stat)))
     }
 
-    fn number(self, formula: &Formula) -> i32 {
+    fn average(self, formula: &Formula) -> i32 {
         self.view.value_if(formula, Pair::alone(self.id), Dice::middle)
     }
 
@@ -135,7 +135,7 @@ impl<'a> Sheet<'a> {
             self.view.as_it_stands(formula, self.id).and_then(|formula| plainly(&formula));
         simplified
             .or_else(|| text.map(|text| self.localizer.quote(text)))
-            .unwrap_or_else(|| format!("~{}", self.number(formula)))
+            .unwrap_or_else(|| format!("~{}", self.average(formula)))
     }
 
     fn effects(self, rules: &[EffectRule]) -> Vec<String> {
@@ -149,7 +149,7 @@ impl<'a> Sheet<'a> {
         let name = effects::name(localizer, part.kind, rule.name);
         if part.kind.applier().takes().contains(&Key::Amount) && !rule.ties.is_condition {
             let Some(sample) = part.samples().next() else { return name };
-            let amount = self.number(&part.amount);
+            let amount = self.average(&part.amount);
             let sample = Part { amount, dice: part.dice, is_share: part.is_share, ..sample };
             let effect = Effect { part: sample, ..Effect::plain(part.kind, 0) };
             return effects::doing(localizer, &effect).unwrap_or(name);
@@ -200,23 +200,23 @@ impl<'a> Sheet<'a> {
             }
         }));
         terms.extend(action.takes_concentration.then(|| say!(localizer, "concentration")));
-        terms.extend(action.price.iter().flat_map(|cost| self.price(cost)));
+        terms.extend(action.price.iter().flat_map(|cost| self.cost(cost)));
         let name = localizer.word(&action.name);
         terms.retain(|term| *term != name);
         let riders = action.strikes.iter().flat_map(|strike| &strike.riders).map(|rider| {
             let name = rider.name.map(|name| localizer.quote(name) + ": ").unwrap_or_default();
-            let cost = rider.price.iter().flat_map(|cost| self.price(cost));
+            let cost = rider.price.iter().flat_map(|cost| self.cost(cost));
             format!("; + {name}{}", comma_list(self.on_hit(&rider.on_hit).into_iter().chain(cost)))
         });
         comma_list(terms) + &riders.collect::<String>()
     }
 
     fn strike(self, strike: &Strike) -> Vec<String> {
-        let (localizer, attacks) = (self.localizer, self.number(&strike.attacks));
+        let (localizer, attacks) = (self.localizer, self.average(&strike.attacks));
         let mut terms = Vec::from_iter((attacks > 1).then(|| format!("×{attacks}")));
         terms.extend(match &strike.accuracy {
             Accuracy::ToHit(bonus) => {
-                Some(format!("{:+} {}", self.number(bonus), localizer.word("to_hit")))
+                Some(format!("{:+} {}", self.average(bonus), localizer.word("to_hit")))
             }
             Accuracy::Percent(Formula::Number(chance)) => {
                 Some(format!("{}%", Percent(*chance as i32)))
@@ -239,7 +239,7 @@ impl<'a> Sheet<'a> {
             };
             let advantage =
                 save.has_advantage.then(|| format!(" {}", say!(localizer, "sheet-with-advantage")));
-            say!(localizer, id, stat = localizer.stat(save.stat), dc = self.number(&save.dc))
+            say!(localizer, id, stat = localizer.stat(save.stat), dc = self.average(&save.dc))
                 + &advantage.unwrap_or_default()
         });
         let damage =
@@ -250,10 +250,10 @@ impl<'a> Sheet<'a> {
         save.chain(damage).chain(self.effects(&on_hit.effects)).collect()
     }
 
-    fn price(self, cost: &Cost) -> Vec<String> {
+    fn cost(self, cost: &Cost) -> Vec<String> {
         let (localizer, view) = (self.localizer, self.view);
         let spent = view.way_to_spend(self.id, cost).1.iter().map(|(stat, amount)| {
-            match self.number(amount) {
+            match self.average(amount) {
                 1 => localizer.stat(*stat),
                 amount => format!("{} {amount}", localizer.stat(*stat)),
             }
@@ -269,7 +269,7 @@ impl<'a> Sheet<'a> {
             ));
         }
         if let Some(recharge) = &cost.recharge {
-            terms.push(say!(localizer, "sheet-recharge", needs = self.number(&recharge.1)));
+            terms.push(say!(localizer, "sheet-recharge", needs = self.average(&recharge.1)));
         }
         terms
     }

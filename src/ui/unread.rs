@@ -3,30 +3,34 @@
 use super::localizer::Localizer;
 use super::messages::{Messages, say};
 use super::text::escape;
-use crate::files::roster::unread::{Leftovers, Unread};
+use crate::files::roster::unused::{UnusedData, UnusedWarning};
 use crate::scenario::Scenario;
 use crate::scenario::warnings::Warning;
 
 /// `tables` pairs each file's name with its possibly unused data.
 pub fn unused_data(
     messages: &Messages,
-    tables: &[(String, Leftovers)],
+    tables: &[(String, UnusedData)],
     scenario: &Scenario,
     refereed: bool,
 ) -> Vec<String> {
     let sentence = |warning| match warning {
-        Unread::Columns(headers) => say!(messages, "warn-columns", columns = headers.join(", ")),
-        Unread::Mistaken { header, meant } => {
+        UnusedWarning::Columns(headers) => {
+            say!(messages, "warn-columns", columns = headers.join(", "))
+        }
+        UnusedWarning::Misnamed { header, meant } => {
             say!(messages, "warn-column-meant", column = header, meant = meant)
         }
-        Unread::Armor(header) => say!(messages, "warn-column-armor", column = header),
-        Unread::Unarmed(names) => say!(messages, "warn-column-unarmed", who = names.join(", ")),
-        Unread::Cells(text) => text,
+        UnusedWarning::Armor(header) => say!(messages, "warn-column-armor", column = header),
+        UnusedWarning::Unarmed(names) => {
+            say!(messages, "warn-column-unarmed", who = names.join(", "))
+        }
+        UnusedWarning::Cells(text) => text,
     };
     let mut lines = Vec::new();
     for (file, unused) in tables {
-        for warning in unused.unread_in(scenario) {
-            if !refereed || warning.matters_to_a_referee() {
+        for warning in unused.warnings(scenario) {
+            if !refereed || warning.matters_to_referee() {
                 lines.push(escape(&format!("{file}: {}", sentence(warning))));
             }
         }

@@ -1,7 +1,7 @@
 //! Parses a roster's cells as numbers or formulas, and rejects those that would mislead.
 
 use crate::dice::notation::{MOST_DECIMALS, read_decimal, read_number};
-use crate::files::table::{Ambiguous, number};
+use crate::files::table::{AmbiguousNumber, number};
 use crate::scenario::problem::shortened;
 
 /// The prefixes of month names in English, Russian and German spreadsheets.
@@ -20,15 +20,15 @@ pub enum BadCell {
     Date(String),
     /// Read as a formula, "30/30" would be 1.
     #[error("\"{0}\" holds several values, or a fraction; keep one whole number")]
-    Several(String),
+    SeveralValues(String),
     #[error("\"({0})\" may be how a spreadsheet writes a negative number; write -{0} or {0}")]
     Bracketed(String),
     #[error("\"+{0}\" may be a bonus or a total; write d20+{0} or {0}")]
     BonusOrTotal(String),
     #[error(transparent)]
-    Thousands(#[from] Ambiguous),
+    Thousands(#[from] AmbiguousNumber),
     #[error("\"{0}\" is no number or formula")]
-    Words(String),
+    Text(String),
 }
 
 pub fn is_blank(cell: &str) -> bool {
@@ -74,19 +74,19 @@ pub fn is_date(cell: &str) -> bool {
 }
 
 /// Converts a cell to a formula. `is_known` says which names a formula can use in this table.
-pub fn amount(cell: &str, is_known: impl Fn(&str) -> bool) -> Result<String, BadCell> {
+pub fn to_formula(cell: &str, is_known: impl Fn(&str) -> bool) -> Result<String, BadCell> {
     if let Some(number) = number(cell)? {
         return Ok(number.to_string());
     }
     let is_formula = read_decimal(cell, MOST_DECIMALS).is_ok();
-    if is_formula && super::reads::in_formula(cell).iter().any(|name| is_known(name)) {
+    if is_formula && super::stat_usage::in_formula(cell).iter().any(|name| is_known(name)) {
         return Ok(cell.into());
     }
     if is_date(cell) {
         return Err(BadCell::Date(shortened(cell)));
     }
     if cell.contains('/') && cell.split('/').all(|part| part.trim().parse::<i32>().is_ok()) {
-        return Err(BadCell::Several(shortened(cell)));
+        return Err(BadCell::SeveralValues(shortened(cell)));
     }
     let in_brackets = cell.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
     if let Some(digits) = in_brackets.filter(|inner| is_digits(inner)) {
@@ -94,7 +94,7 @@ pub fn amount(cell: &str, is_known: impl Fn(&str) -> bool) -> Result<String, Bad
     }
     // With no digit and no known name, "half-dragon" is text and not a subtraction.
     let has_math = cell.contains(|c: char| c.is_ascii_digit() || "%(".contains(c));
-    if is_formula && has_math { Ok(cell.into()) } else { Err(BadCell::Words(shortened(cell))) }
+    if is_formula && has_math { Ok(cell.into()) } else { Err(BadCell::Text(shortened(cell))) }
 }
 
 #[cfg(test)]
@@ -110,12 +110,12 @@ mod tests {
             "4-Mar", "Mar-04", "4-Mar-26", "March 4, 2026", "04.мар", "4 марта 2026", "3月4日",
         ];
         for cell in dates {
-            assert_eq!(amount(cell, |_| false), Err(BadCell::Date(cell.into())));
+            assert_eq!(to_formula(cell, |_| false), Err(BadCell::Date(cell.into())));
         }
         for cell in ["10-2", "100-10-5", "20-2-1", "2d6-1", "level-1", "3*4/2", "d%", "dec-1"] {
-            assert_eq!(amount(cell, |name| name == "dec"), Ok(cell.into()));
+            assert_eq!(to_formula(cell, |name| name == "dec"), Ok(cell.into()));
         }
-        assert_eq!(amount("1 250 000", |_| false), Ok("1250000".into()));
-        assert_eq!(amount("12.00", |_| false), Ok("12".into()));
+        assert_eq!(to_formula("1 250 000", |_| false), Ok("1250000".into()));
+        assert_eq!(to_formula("12.00", |_| false), Ok("12".into()));
     }
 }

@@ -5,25 +5,25 @@ use std::collections::BTreeSet;
 use anyhow::{Result, bail};
 
 use super::cells::{is_blank, is_date, is_fraction, is_number};
-use super::reads;
-use super::unread::Doubtful;
+use super::stat_usage;
+use super::unused::UnusedColumn;
 use crate::dice::notation::read_number;
 use crate::files::headers::{
-    as_key, certain_key, hinted_key, key_for, lookalike, mistyped_key, same_letters,
+    ambiguous_key, exact_key, hinted_key, key_for, mistyped_key, same_ignoring_underscores, to_key,
 };
 use crate::files::table::{Row, Table};
 use crate::scenario::problem::shortened;
 
 /// The keys whose cells are text. The cells of all other keys are numbers or formulas.
 #[rustfmt::skip]
-const WORDY: [&str; 10] =
+const TEXT_KEYS: [&str; 10] =
     ["name", "from", "team", "type", "notes", "target", "at_zero", "resist", "immune", "vulnerable"];
 
 const CLASS: &[&str] = &["class", "класс"];
 const LEVEL: &[&str] = &["level", "lvl", "lv", "уровень", "ур"];
 
 /// Pairs of keys that serve the same purpose, so that a table needs only one of each pair.
-const RIVALS: [[&str; 2]; 2] = [["initiative", "initiative_bonus"], ["to_hit", "hit_chance"]];
+const ALTERNATIVES: [[&str; 2]; 2] = [["initiative", "initiative_bonus"], ["to_hit", "hit_chance"]];
 
 pub enum Column {
     Key(&'static str),
@@ -38,9 +38,9 @@ pub enum Column {
 
 pub struct Columns<'a> {
     table: &'a Table,
-    pub each: Vec<Column>,
+    pub kinds: Vec<Column>,
     /// The stats that the table's own formulas use.
-    pub read: BTreeSet<String>,
+    pub referenced: BTreeSet<String>,
     /// The names that a formula in this table can use.
     pub known: BTreeSet<String>,
     /// The keys that have a column.
@@ -52,23 +52,23 @@ fn cells(table: &Table, index: usize) -> impl Iterator<Item = &str> {
 }
 
 impl<'a> Columns<'a> {
-    pub fn of(table: &'a Table) -> Result<Self> {
+    pub fn new(table: &'a Table) -> Result<Self> {
         let headers = &table.header.cells;
-        refuse_twins(headers)?;
+        reject_duplicates(headers)?;
         let holds_formulas = |index: &usize| match key_for(&headers[*index]) {
-            Some(key) => !WORDY.contains(&key),
+            Some(key) => !TEXT_KEYS.contains(&key),
             None => cells(table, *index).any(is_number),
         };
         let formulas =
             (0..headers.len()).filter(holds_formulas).flat_map(|index| cells(table, index));
         let mut columns = Self {
             table,
-            each: Vec::new(),
-            read: formulas.flat_map(reads::in_formula).collect(),
+            kinds: Vec::new(),
+            referenced: formulas.flat_map(stat_usage::in_formula).collect(),
             known: ["health", "max_health", "initiative", "armor"].map(String::from).into(),
-            taken: headers.iter().filter_map(|header| certain_key(header)).collect(),
+            taken: headers.iter().filter_map(|header| exact_key(header)).collect(),
         };
-        if RIVALS[0].iter().all(|key| columns.taken.contains(key)) {
+        if ALTERNATIVES[0].iter().all(|key| columns.taken.contains(key)) {
             bail!("there are columns for both initiative and its bonus; keep one");
         }
         for index in 0..headers.len() {
@@ -81,7 +81,7 @@ impl<'a> Columns<'a> {
             if let Column::Stat(stat) | Column::ToHitStat(stat) = &column {
                 columns.known.insert(stat.clone());
             }
-            columns.each.push(column);
+            columns.kinds.push(column);
         }
         Ok(columns)
     }
@@ -89,20 +89,20 @@ impl<'a> Columns<'a> {
     /// An inexact header yields to an exact one, and is a stat if a formula uses it as one.
     fn classify(&self, index: usize) -> Result<Column> {
         let (header, cells) = (self.table.header.cell(index), || cells(self.table, index));
-        if let Some(key) = certain_key(header) {
+        if let Some(key) = exact_key(header) {
             return Ok(Column::Key(key));
         }
         if is_one_of(header, CLASS) && !cells().any(is_number) && self.may_have_heroes() {
             return Ok(Column::Class);
         }
         if is_one_of(header, LEVEL)
-            && !self.read.contains(&as_key(header))
+            && !self.referenced.contains(&to_key(header))
             && self.may_have_heroes()
         {
             return Ok(Column::Stat("level".into()));
         }
         let stat = self.stat_name(header);
-        let is_referenced = self.read.contains(&stat);
+        let is_referenced = self.referenced.contains(&stat);
         let is_free = |key: &&str| !is_referenced && self.lacks(key);
         if let Some(key) = key_for(header).filter(is_free) {
             return Ok(Column::Key(key));
@@ -113,7 +113,7 @@ impl<'a> Columns<'a> {
         let is_stat = stat.starts_with(char::is_alphabetic)
             && !cells().any(is_fraction)
             && cells().any(|cell| is_number(cell) && (is_referenced || !is_date(cell)));
-        let is_bonus = lookalike(header).filter(is_free) == Some("to_hit")
+        let is_bonus = ambiguous_key(header).filter(is_free) == Some("to_hit")
             && cells().any(|cell| cell.starts_with('+'))
             && !cells().any(has_dice);
         Ok(match (is_stat, is_bonus) {
@@ -142,26 +142,28 @@ impl<'a> Columns<'a> {
     /// The stat's name as the table's formulas spell it: the header `spellPower` serves
     /// `spell_power`.
     fn stat_name(&self, header: &str) -> String {
-        let own = as_key(header);
+        let own = to_key(header);
         let has_no_column =
-            |name: &str| self.table.header.cells.iter().all(|other| as_key(other) != name);
-        let respelled =
-            self.read.iter().find(|name| same_letters(name, &own) && has_no_column(name));
-        let is_plain = !self.read.contains(&own) && key_for(header).is_none();
+            |name: &str| self.table.header.cells.iter().all(|other| to_key(other) != name);
+        let respelled = self
+            .referenced
+            .iter()
+            .find(|name| same_ignoring_underscores(name, &own) && has_no_column(name));
+        let is_plain = !self.referenced.contains(&own) && key_for(header).is_none();
         respelled.filter(|_| is_plain).cloned().unwrap_or(own)
     }
 
     fn lacks(&self, key: &str) -> bool {
-        let rivals = RIVALS.iter().filter(|pair| pair.contains(&key)).flatten();
+        let rivals = ALTERNATIVES.iter().filter(|pair| pair.contains(&key)).flatten();
         rivals.chain([&key]).all(|key| !self.taken.contains(key))
     }
 
     /// The columns that have data but that the table itself does not use.
-    pub fn doubtful(&self) -> Vec<Doubtful> {
-        let unused = self.each.iter().enumerate().filter_map(|(index, column)| {
+    pub fn unused(&self) -> Vec<UnusedColumn> {
+        let unused = self.kinds.iter().enumerate().filter_map(|(index, column)| {
             let stat = match column {
                 Column::Ignored => None,
-                Column::Stat(stat) if !self.read.contains(stat) => Some(stat.clone()),
+                Column::Stat(stat) if !self.referenced.contains(stat) => Some(stat.clone()),
                 Column::Key("armor") => Some("armor".into()),
                 _ => return None,
             };
@@ -171,8 +173,8 @@ impl<'a> Columns<'a> {
                 Some("to_hit") if cells(self.table, index).any(has_dice) => Some("damage"),
                 key => key,
             };
-            Some(Doubtful {
-                header: self.table.header.title(index),
+            Some(UnusedColumn {
+                header: self.table.header.column_name(index),
                 stat,
                 meant: meant.filter(|key| self.lacks(key)),
             })
@@ -185,9 +187,8 @@ fn has_dice(cell: &str) -> bool {
     read_number(cell).is_ok_and(|formula| formula.has_dice())
 }
 
-fn refuse_twins(headers: &[String]) -> Result<()> {
-    let meaning =
-        |header: &String| certain_key(header).map_or_else(|| as_key(header), String::from);
+fn reject_duplicates(headers: &[String]) -> Result<()> {
+    let meaning = |header: &String| exact_key(header).map_or_else(|| to_key(header), String::from);
     let keys: Vec<_> = headers.iter().map(meaning).collect();
     for (index, key) in keys.iter().enumerate().filter(|(_, key)| !key.is_empty()) {
         if let Some(earlier) = keys[..index].iter().position(|other| other == key) {
@@ -202,5 +203,5 @@ fn refuse_twins(headers: &[String]) -> Result<()> {
 }
 
 fn is_one_of(header: &str, words: &[&str]) -> bool {
-    words.contains(&&*as_key(header))
+    words.contains(&&*to_key(header))
 }

@@ -2,55 +2,55 @@
 
 mod cells;
 mod columns;
-mod reads;
-pub mod unread;
+mod stat_usage;
+pub mod unused;
 
 use anyhow::{Context, Result, anyhow, bail};
 use serde_json::json;
 
 use crate::files::document::reworded;
 use crate::files::headers::key_for;
-use crate::files::table::{Expectation, Row, Table};
+use crate::files::table::{Row, Table, TableOptions};
 use crate::scenario::MOST_COMBATANTS;
 use crate::scenario::model::CombatantDef;
 use crate::scenario::problem::shortened;
-use cells::{BadCell, amount, is_blank};
+use cells::{BadCell, is_blank, to_formula};
 use columns::{Column, Columns};
-use unread::{BadCells, Leftovers};
+use unused::{BadCells, UnusedData};
 
-const KEYS_OF_THE_ATTACK: [&str; 5] = ["damage", "to_hit", "hit_chance", "crit_chance", "attacks"];
+const ATTACK_KEYS: [&str; 5] = ["damage", "to_hit", "hit_chance", "crit_chance", "attacks"];
 
 pub struct Roster {
     /// Each row's line and combatant. A bestiary skips a bad row, and a fight rejects it.
     pub rows: Vec<(usize, Result<CombatantDef>)>,
-    pub leftovers: Leftovers,
+    pub unused: UnusedData,
 }
 
-pub fn read(text: &str) -> Result<Roster> {
+pub fn parse(text: &str) -> Result<Roster> {
     let known_headers = |row: &Row| row.cells.iter().filter(|cell| key_for(cell).is_some()).count();
     let has_name_column = |row: &Row| row.cells.iter().any(|cell| key_for(cell) == Some("name"));
-    let mut table = Table::read(
+    let mut table = Table::parse(
         text,
-        &Expectation {
+        &TableOptions {
             // Reversed, so that the first of equally good rows wins.
-            header: &|rows| {
+            find_header: &|rows| {
                 let candidates =
                     rows.iter().enumerate().rev().filter(|(_, row)| has_name_column(row));
                 candidates.max_by_key(|(_, row)| known_headers(row)).map(|(index, _)| index)
             },
-            no_header: "no row is a header with a \"name\" column; a roster begins like: name,team,health,initiative,damage",
-            most_rows: MOST_COMBATANTS,
-            ragged: false,
-            headed: true,
-            too_many: "there are more than the limit of 1,000 combatants in a battle",
+            no_header_error: "no row is a header with a \"name\" column; a roster begins like: name,team,health,initiative,damage",
+            max_rows: MOST_COMBATANTS,
+            allows_long_rows: false,
+            has_header: true,
+            too_many_error: "there are more than the limit of 1,000 combatants in a battle",
         },
     )?;
     table.rows.retain(|row| !is_total(row, &table.header));
-    let columns = Columns::of(&table).with_context(|| format!("line {}", table.header.line))?;
-    let mut leftovers = Leftovers { columns: columns.doubtful(), cells: Vec::new() };
-    let parse = |row: &Row| (row.line, entry(row, &table.header, &columns, &mut leftovers.cells));
+    let columns = Columns::new(&table).with_context(|| format!("line {}", table.header.line))?;
+    let mut unused = UnusedData { columns: columns.unused(), cells: Vec::new() };
+    let parse = |row: &Row| (row.line, parse_row(row, &table.header, &columns, &mut unused.cells));
     let rows = table.rows.iter().map(parse).collect();
-    Ok(Roster { rows, leftovers })
+    Ok(Roster { rows, unused })
 }
 
 /// Whether a row holds totals. A row with a team is a combatant, even if its name is "Total".
@@ -59,7 +59,7 @@ fn is_total(row: &Row, header: &Row) -> bool {
     row.is_total() && team.is_none_or(|team| is_blank(row.cell(team)))
 }
 
-fn entry(
+fn parse_row(
     row: &Row,
     header: &Row,
     columns: &Columns,
@@ -67,20 +67,20 @@ fn entry(
 ) -> Result<CombatantDef> {
     let (mut keys, mut skipped) = (json!({}), Vec::new());
     for (index, column) in
-        columns.each.iter().enumerate().filter(|(index, _)| !is_blank(row.cell(*index)))
+        columns.kinds.iter().enumerate().filter(|(index, _)| !is_blank(row.cell(*index)))
     {
         let cell = row.cell(index);
-        let amount = || amount(cell, |name| columns.known.contains(name));
+        let amount = || to_formula(cell, |name| columns.known.contains(name));
         let warning = |error: BadCell| format!("{}: {error}", shortened(header.cell(index)));
         // Text is left for the compiler to reject, because `--set` or `from` may still replace it.
         let required = || match amount() {
-            Err(BadCell::Words(_)) => Ok(cell.to_owned()),
+            Err(BadCell::Text(_)) => Ok(cell.to_owned()),
             other => other.map_err(|error| anyhow!(warning(error))),
         };
         match column {
             Column::Ignored => {}
             Column::Class => keys["class"] = cell.into(),
-            Column::Stat(stat) if columns.read.contains(stat) => {
+            Column::Stat(stat) if columns.referenced.contains(stat) => {
                 keys["stats"][stat] = required()?.into()
             }
             Column::Stat(stat) => match amount() {
@@ -88,7 +88,7 @@ fn entry(
                 Err(error) => skipped.push((index, None, warning(error))),
             },
             Column::ToHitStat(stat) => match amount() {
-                Err(error @ BadCell::Words(_)) => {
+                Err(error @ BadCell::Text(_)) => {
                     keys["to_hit"] = cell.into();
                     skipped.push((index, Some("to_hit"), warning(error)));
                 }
@@ -114,7 +114,7 @@ fn entry(
             Column::Key(key) => {
                 keys[key] = required()?.into();
                 if let Err(error) = amount()
-                    && KEYS_OF_THE_ATTACK.contains(key)
+                    && ATTACK_KEYS.contains(key)
                     && !cell.ends_with('%')
                 {
                     skipped.push((index, Some(*key), warning(error)));

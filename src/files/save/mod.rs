@@ -1,18 +1,18 @@
 //! The save format: a whole battle in one JSON file.
 
-mod keeper;
+mod autosaver;
 mod slot;
 mod v1;
 
-pub use keeper::{Keeper, Kept};
+pub use autosaver::{Keeper, Kept};
 pub use slot::Slot;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::files::document::{check_json_size, from_json, json_syntax};
-use crate::files::text::{MOST_BYTES, decode};
+use crate::files::document::{check_json_size, from_json, json_error};
+use crate::files::text::{MAX_BYTES, decode};
 use crate::play::{Control, Game, History};
 use crate::record::{Moment, Record};
 
@@ -24,20 +24,20 @@ pub struct Save {
     pub moment: Moment,
     /// Whether a person has made moves in it, so that no seed can reproduce it.
     pub by_hand: bool,
-    past: Past,
+    history: SavedHistory,
 }
 
 /// The move history of a game.
 #[derive(Clone)]
-enum Past {
+enum SavedHistory {
     None,
-    Known(Sitting),
+    Parsed(Session),
     /// Still the JSON of a file with this format version. Only `play` needs it parsed.
-    Unread(u64, Box<RawValue>),
+    Unparsed(u64, Box<RawValue>),
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Sitting {
+struct Session {
     control: Control,
     moves: History,
 }
@@ -49,7 +49,7 @@ struct File<'a> {
     by_hand: bool,
     #[serde(flatten)]
     record: Record,
-    history: Option<&'a Sitting>,
+    history: Option<&'a Session>,
 }
 
 /// The fields that every version of the format has, besides its record.
@@ -69,12 +69,12 @@ pub struct LostMoves;
 
 impl Save {
     pub fn new(moment: Moment, by_hand: bool) -> Self {
-        Self { moment, by_hand, past: Past::None }
+        Self { moment, by_hand, history: SavedHistory::None }
     }
 
     pub fn of_game(game: &Game) -> Self {
-        let session = Sitting { control: game.control.clone(), moves: game.history().clone() };
-        Self { moment: game.now().clone(), by_hand: true, past: Past::Known(session) }
+        let session = Session { control: game.control.clone(), moves: game.history().clone() };
+        Self { moment: game.now().clone(), by_hand: true, history: SavedHistory::Parsed(session) }
     }
 
     /// Which teams the player controlled.
@@ -83,10 +83,10 @@ impl Save {
         struct OnlyControl {
             control: Control,
         }
-        match &self.past {
-            Past::None => None,
-            Past::Known(session) => Some(session.control.clone()),
-            Past::Unread(_, json) => {
+        match &self.history {
+            SavedHistory::None => None,
+            SavedHistory::Parsed(session) => Some(session.control.clone()),
+            SavedHistory::Unparsed(_, json) => {
                 Some(serde_json::from_str::<OnlyControl>(json.get()).ok()?.control)
             }
         }
@@ -96,13 +96,13 @@ impl Save {
         let is_within_limits = |history: &History| {
             history.patches().all(|patch| check_json_size(patch.text().as_bytes()).is_ok())
         };
-        match &self.past {
-            Past::None => Some(History::default()),
-            Past::Known(session) => Some(session.moves.clone()),
-            Past::Unread(1, json) => from_json::<v1::Lines>(json.get())
+        match &self.history {
+            SavedHistory::None => Some(History::default()),
+            SavedHistory::Parsed(session) => Some(session.moves.clone()),
+            SavedHistory::Unparsed(1, json) => from_json::<v1::CommandHistory>(json.get())
                 .ok()
                 .and_then(|lines| lines.into_history(&self.moment)),
-            Past::Unread(_, json) => serde_json::from_str::<Sitting>(json.get())
+            SavedHistory::Unparsed(_, json) => serde_json::from_str::<Session>(json.get())
                 .ok()
                 .map(|session| session.moves)
                 .filter(is_within_limits),
@@ -113,19 +113,20 @@ impl Save {
     /// Fails if the file would be too large to open again.
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let (by_hand, record) = (self.by_hand, Record::of(&self.moment));
-        let history = if let Past::Known(sitting) = &self.past { Some(sitting) } else { None };
+        let history =
+            if let SavedHistory::Parsed(sitting) = &self.history { Some(sitting) } else { None };
         let file = File { format: FORMAT, version: VERSION, by_hand, record, history };
         let text = serde_json::to_string_pretty(&file)? + "\n";
         let battle = &text[..text.find("\n  \"history\":").unwrap_or(text.len())];
         ensure!(
-            text.len() as u64 <= MOST_BYTES && check_json_size(battle.as_bytes()).is_ok(),
+            text.len() as u64 <= MAX_BYTES && check_json_size(battle.as_bytes()).is_ok(),
             "the battle is past the limits of a file; it needs fewer combatants, stats or actions"
         );
         Ok(text.into())
     }
 
     /// Whether JSON text claims to be a save, valid or not.
-    pub fn is_meant(text: &str) -> bool {
+    pub fn looks_like_save(text: &str) -> bool {
         text.contains(&format!("\"{FORMAT}\""))
     }
 
@@ -141,8 +142,8 @@ impl Save {
         }
         let Envelope { format, version, by_hand, history } =
             serde_json::from_str(text).map_err(|error| {
-                if error.is_eof() || Self::is_meant(text) {
-                    anyhow!("{}; mend it, or load a backup", json_syntax(text, &error))
+                if error.is_eof() || Self::looks_like_save(text) {
+                    anyhow!("{}; mend it, or load a backup", json_error(text, &error))
                 } else {
                     anyhow!(NO_SAVE)
                 }
@@ -158,11 +159,12 @@ impl Save {
             _ => bail!(NO_SAVE),
         };
         let record: Record = match history {
-            Some(history) => from_json(&without(text, history.get()))?,
+            Some(history) => from_json(&replace_with_null(text, history.get()))?,
             None => from_json(text)?,
         };
-        let past = history.map_or(Past::None, |json| Past::Unread(version, json.to_owned()));
-        Ok(Self { moment: record.restore()?, by_hand, past })
+        let past = history
+            .map_or(SavedHistory::None, |json| SavedHistory::Unparsed(version, json.to_owned()));
+        Ok(Self { moment: record.restore()?, by_hand, history: past })
     }
 
     fn is_same_battle(&self, other: &Self) -> bool {
@@ -173,7 +175,7 @@ impl Save {
 
 /// Replaces `part`, a slice of `text`, with `null`, and keeps the line numbers. This stops the
 /// history, which stays text, from counting toward the parser's limits.
-fn without(text: &str, part: &str) -> String {
+fn replace_with_null(text: &str, part: &str) -> String {
     let start = part.as_ptr().addr() - text.as_ptr().addr();
     let breaks = "\n".repeat(part.matches('\n').count());
     format!("{}null{breaks}{}", &text[..start], &text[start + part.len()..])

@@ -6,66 +6,66 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::Save;
-use crate::files::atomic::{Claim, with_ending};
+use crate::files::atomic::{LockedFile, with_suffix};
 use crate::files::text::read_bytes;
 
 pub struct Slot {
     pub path: PathBuf,
     force: bool,
     /// The file's content as this run last read or wrote it, to detect a write by another program.
-    known: Option<Vec<u8>>,
+    last_seen: Option<Vec<u8>>,
     /// The existing file holds something that the next save will lose.
-    is_worth_keeping: bool,
+    needs_backup: bool,
 }
 
-enum Occupant {
+enum Existing {
     /// There is no file, or it is this same battle.
     Replaceable,
     /// It is replaced, and this content is kept as a backup.
-    Kept(Vec<u8>),
+    BackedUp(Vec<u8>),
     /// It is replaced only with --force, for this reason.
-    Precious(&'static str),
+    Protected(&'static str),
 }
 
 impl Slot {
     pub fn new(path: PathBuf, force: bool) -> Self {
-        Self { path, force, known: None, is_worth_keeping: false }
+        Self { path, force, last_seen: None, needs_backup: false }
     }
 
     /// The slot of a file that was just loaded, with its content.
     pub fn opened(path: PathBuf, force: bool, bytes: Vec<u8>) -> Self {
-        Self { path, force, known: Some(bytes), is_worth_keeping: false }
+        Self { path, force, last_seen: Some(bytes), needs_backup: false }
     }
 
     /// Makes the next write keep a backup of the file.
     pub fn keep_what_is_there(&mut self) {
-        self.is_worth_keeping = true;
+        self.needs_backup = true;
     }
 
     /// Fails early if `write` would refuse to replace the file.
     pub fn check(&self, save: &Save) -> Result<()> {
-        self.occupant(save).map(drop).with_context(|| self.failure())
+        self.existing(save).map(drop).with_context(|| self.write_error())
     }
 
     /// Returns the path of the backup, if one was made.
     pub fn write(&mut self, save: &Save) -> Result<Option<PathBuf>> {
         let bytes =
             save.to_bytes().with_context(|| format!("cannot save to {}", self.path.display()))?;
-        let backup = self.replace(save, &bytes).with_context(|| self.failure())?;
-        (self.known, self.is_worth_keeping) = (Some(bytes), false);
+        let backup = self.replace(save, &bytes).with_context(|| self.write_error())?;
+        (self.last_seen, self.needs_backup) = (Some(bytes), false);
         Ok(backup)
     }
 
-    fn failure(&self) -> String {
+    fn write_error(&self) -> String {
         format!("cannot save to {} (--save PATH saves elsewhere)", self.path.display())
     }
 
     fn replace(&self, save: &Save, bytes: &[u8]) -> Result<Option<PathBuf>> {
-        let file = Claim::take(&self.path)?;
-        let old = match self.occupant(save)? {
-            Occupant::Replaceable => None,
-            Occupant::Kept(old) => Some(old),
-            Occupant::Precious(_) => Some(read_bytes(&self.path)?),
+        let file = LockedFile::acquire(&self.path)?;
+        let old = match self.existing(save)? {
+            Existing::Replaceable => None,
+            Existing::BackedUp(old) => Some(old),
+            Existing::Protected(_) => Some(read_bytes(&self.path)?),
         };
         let mut backup = None;
         if let Some(old) = old {
@@ -75,28 +75,28 @@ impl Slot {
         Ok(backup)
     }
 
-    fn occupant(&self, save: &Save) -> Result<Occupant> {
+    fn existing(&self, save: &Save) -> Result<Existing> {
         match fs::metadata(&self.path) {
-            Err(_) => return Ok(Occupant::Replaceable),
+            Err(_) => return Ok(Existing::Replaceable),
             Ok(metadata) if !metadata.is_file() => bail!("a folder or a device is in its place"),
             Ok(_) => {}
         }
         let bytes = read_bytes(&self.path)?;
-        let existing = match &self.known {
-            Some(known) if *known == bytes && self.is_worth_keeping => Occupant::Kept(bytes),
-            Some(known) if *known == bytes => Occupant::Replaceable,
-            Some(_) => Occupant::Precious("another program has changed it meanwhile"),
+        let existing = match &self.last_seen {
+            Some(known) if *known == bytes && self.needs_backup => Existing::BackedUp(bytes),
+            Some(known) if *known == bytes => Existing::Replaceable,
+            Some(_) => Existing::Protected("another program has changed it meanwhile"),
             None => match Save::from_bytes(&bytes) {
-                Err(_) => Occupant::Precious("the file there is no save"),
+                Err(_) => Existing::Protected("the file there is no save"),
                 Ok(old) if old.by_hand => {
-                    Occupant::Precious("a battle that was played by hand is there")
+                    Existing::Protected("a battle that was played by hand is there")
                 }
-                Ok(old) if !save.by_hand && old.is_same_battle(save) => Occupant::Replaceable,
-                Ok(_) => Occupant::Kept(bytes),
+                Ok(old) if !save.by_hand && old.is_same_battle(save) => Existing::Replaceable,
+                Ok(_) => Existing::BackedUp(bytes),
             },
         };
         match existing {
-            Occupant::Precious(reason) if !self.force => bail!("{reason}; --force replaces it"),
+            Existing::Protected(reason) if !self.force => bail!("{reason}; --force replaces it"),
             _ => Ok(existing),
         }
     }
@@ -112,11 +112,11 @@ fn backup_path(path: &Path) -> PathBuf {
                     .is_ok_and(|old| !old.by_hand)
         })
     };
-    let mut backup = with_ending(path, ".bak");
+    let mut backup = with_suffix(path, ".bak");
     let mut number = 1;
     while !is_disposable(&backup) {
         number += 1;
-        backup = with_ending(path, &format!(".{number}.bak"));
+        backup = with_suffix(path, &format!(".{number}.bak"));
     }
     backup
 }

@@ -9,7 +9,7 @@ use crate::scenario::model::{CombatantDef, Scenario};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Lines {
+pub struct CommandHistory {
     /// Commands, of which the last `undone` were undone.
     moves: Vec<String>,
     undone: usize,
@@ -20,7 +20,7 @@ pub struct Lines {
     origin: Record,
 }
 
-impl Lines {
+impl CommandHistory {
     /// `None` if replaying the commands no longer leads to the saved moment.
     pub fn into_history(self, saved: &Moment) -> Option<History> {
         let mut game = Game::begin_at(self.origin.restore().ok()?, Control::from(self.control));

@@ -2,16 +2,16 @@
 
 use std::sync::LazyLock;
 
-use super::candidate::{Limit, Move, formula, list, stats};
+use super::candidate::{Candidate, Limit, formula, list, stats};
 use crate::battle::compiled::{AtZero, TargetRule};
 use crate::dnd5e::abilities::{ABILITIES, DEXTERITY, ability_index};
 use crate::effects::EffectType;
-use crate::files::headers::as_key;
+use crate::files::headers::to_key;
+use crate::import::grammar::importance::Importance;
 use crate::import::grammar::names::Names;
-use crate::import::grammar::weight::Weight;
-use crate::import::grammar::words::{capitalised, max_importance, plain, stems, words};
-use crate::import::grammar::{Phrasebook, Piece};
-use crate::import::parser::passives::{Defense, Degree, Gift};
+use crate::import::grammar::words::{capitalize, max_importance, normalize, stems, words};
+use crate::import::grammar::{Phrasebook, Segment};
+use crate::import::parser::passives::{Defense, Degree, Passive};
 use crate::import::parser::title::Title;
 use crate::import::stat_block::{Feature, StatBlock};
 use crate::scenario::model::{Action, CombatantDef, Effect, Stats};
@@ -19,28 +19,28 @@ use crate::scenario::problem::shortened;
 use crate::scenario::shapes::{Several, TextOr};
 use crate::scenario::{PARTY, Scenario};
 
-const MOST_OTHER_SAVES: usize = 20;
-const MOST_TRAITS: usize = 60;
+const MAX_OTHER_SAVES: usize = 20;
+const MAX_TRAITS: usize = 60;
 /// The sizes that become a trait. Medium is the default, and needs none.
 const SIZES: [&str; 5] = ["tiny", "small", "large", "huge", "gargantuan"];
 #[rustfmt::skip]
-const KINDS: [&str; 14] = [
+const CREATURE_TYPES: [&str; 14] = [
     "humanoid", "undead", "fiend", "construct", "aberration", "beast", "celestial", "dragon", "elemental", "fey",
     "giant", "monstrosity", "ooze", "plant",
 ];
 
 #[derive(Clone, Copy, strum::EnumString)]
 #[strum(serialize_all = "snake_case")]
-pub enum Line {
+pub enum DefenseClause {
     Defenses,
 }
 
-pub static LINES: LazyLock<Phrasebook<Line>> =
-    LazyLock::new(|| Phrasebook::of(&["== defenses\n[and] <defences>"]));
+pub static DEFENSE_PHRASES: LazyLock<Phrasebook<DefenseClause>> =
+    LazyLock::new(|| Phrasebook::new(&["== defenses\n[and] <defences>"]));
 
 /// A combatant under construction, without its actions.
-pub struct Body {
-    pub entry: CombatantDef,
+pub struct Attributes {
+    pub def: CombatantDef,
     pub traits: Vec<Effect>,
     pub notes: Vec<String>,
     library: &'static Scenario,
@@ -57,7 +57,7 @@ fn push_new<T: Clone + PartialEq>(several: &mut Several<T>, more: impl IntoItera
 }
 
 /// The ability scores and saves as stats. Other games' saves are also noted, as no rule uses them.
-fn figures(block: &StatBlock, notes: &mut Vec<String>) -> Stats {
+fn ability_stats(block: &StatBlock, notes: &mut Vec<String>) -> Stats {
     let (mut values, mut others) = (Stats::new(), Vec::new());
     for (index, name) in ABILITIES.iter().map(|name| &name[..3]).enumerate() {
         let listed = block.saves.iter().find(|save| ability_index(&save.0) == Some(index));
@@ -65,7 +65,7 @@ fn figures(block: &StatBlock, notes: &mut Vec<String>) -> Stats {
         let score = block.scores[index];
         // Some exports have lost a digit of the save.
         if save < block.modifier(index) && score.is_some() && block.challenge.is_some() {
-            let (stated, ability) = (save, capitalised(ABILITIES[index]));
+            let (stated, ability) = (save, capitalize(ABILITIES[index]));
             save = block.modifier(index) + block.proficiency();
             notes.push(format!(
                 "{ability} save of {stated:+}: it is below the modifier, so {save:+} is taken."
@@ -76,8 +76,8 @@ fn figures(block: &StatBlock, notes: &mut Vec<String>) -> Stats {
     let unknown_saves = block.saves.iter().filter(|(name, _)| ability_index(name).is_none());
     for (index, (name, bonus)) in unknown_saves.enumerate() {
         let name = shortened(name);
-        let stat = format!("{}_save", as_key(&name).trim_end_matches("_save"));
-        let is_kept = index < MOST_OTHER_SAVES
+        let stat = format!("{}_save", to_key(&name).trim_end_matches("_save"));
+        let is_kept = index < MAX_OTHER_SAVES
             && stat.starts_with(char::is_alphabetic)
             && !values.contains_key(&stat);
         let kept = if is_kept { format!(" (the stat {stat})") } else { String::new() };
@@ -88,34 +88,35 @@ fn figures(block: &StatBlock, notes: &mut Vec<String>) -> Stats {
     values
 }
 
-impl Body {
-    pub fn of(block: &StatBlock, library: &'static Scenario) -> Self {
+impl Attributes {
+    pub fn new(block: &StatBlock, library: &'static Scenario) -> Self {
         let mut notes = block.notes.clone();
         let initiative = block.initiative.unwrap_or(block.modifier(DEXTERITY));
         let def = CombatantDef {
             name: block.name.clone(),
             team: Some(if block.is_player { PARTY } else { "monsters" }.into()),
             challenge: block.challenge.clone(),
-            kind: Some(capitalised(&block.kind.to_lowercase())).filter(|kind| !kind.is_empty()),
+            kind: Some(capitalize(&block.kind.to_lowercase())).filter(|kind| !kind.is_empty()),
             health: formula(block.health),
             armor: formula(block.armor),
             initiative: formula(format!("d20{initiative:+}")),
             at_zero: block.is_player.then_some(AtZero::Down),
             target: (!block.is_player).then_some(TargetRule::Random),
-            stats: figures(block, &mut notes),
+            stats: ability_stats(block, &mut notes),
             text: list(block.text()),
             ..CombatantDef::default()
         };
         let kind = stems(&block.kind);
         let size = kind.first().map(|word| if word == "titanic" { "gargantuan" } else { word });
-        let creature_type = kind.iter().map(String::as_str).find(|word| KINDS.contains(word));
+        let creature_type =
+            kind.iter().map(String::as_str).find(|word| CREATURE_TYPES.contains(word));
         let tags = creature_type.into_iter().chain(size.filter(|word| SIZES.contains(word)));
-        let traits = tags.map(|word| capitalised(word).into()).collect();
-        let mut attributes = Self { entry: def, traits, notes, library };
+        let traits = tags.map(|word| capitalize(word).into()).collect();
+        let mut attributes = Self { def, traits, notes, library };
         let degrees = [Degree::Resist, Degree::Immune, Degree::Vulnerable, Degree::Immune];
         for (degree, line) in degrees.into_iter().zip(block.defense_lines()) {
             for group in line.split(';').filter(|group| !group.trim().is_empty()) {
-                attributes.read_defenses(degree, group, block);
+                attributes.parse_defenses(degree, group, block);
             }
         }
         attributes
@@ -123,25 +124,29 @@ impl Body {
 
     /// Unknown words may restrict the defense just before them, so that defense is left out and
     /// noted.
-    fn read_defenses(&mut self, degree: Degree, line: &str, block: &StatBlock) {
-        let mut text = plain(line).replace("b/p/s", "bludgeoning, piercing, slashing");
+    fn parse_defenses(&mut self, degree: Degree, line: &str, block: &StatBlock) {
+        let mut text = normalize(line).replace("b/p/s", "bludgeoning, piercing, slashing");
         // Some books name a trait in this line, and describe it among the traits.
         let is_listed =
             |feature: &&Feature| feature.name.contains(' ') && line.contains(&feature.name);
-        for feature in block.features.iter().take(MOST_TRAITS).filter(is_listed) {
-            text = text.replace(&plain(&feature.name), "");
+        for feature in block.features.iter().take(MAX_TRAITS).filter(is_listed) {
+            text = text.replace(&normalize(&feature.name), "");
         }
         let words = words(&text);
-        let segments = LINES.split(&words[..words.len().min(100)], &Names::NONE, |_| true);
+        let segments =
+            DEFENSE_PHRASES.split(&words[..words.len().min(100)], &Names::NONE, |_| true);
         for (index, segment) in segments.iter().enumerate() {
-            let is_qualified = |run: &[_]| max_importance(run) > Weight::Plain || run.len() > 1;
+            let is_qualified = |run: &[_]| max_importance(run) > Importance::Plain || run.len() > 1;
             match (segment, segments.get(index + 1)) {
-                (Piece::Clause(clause), Some(Piece::Unread(run))) if is_qualified(run) => {
-                    self.defend(&Defense::of(degree, &clause.found).without_the_last())
+                (Segment::Clause(clause), Some(Segment::Unparsed(run))) if is_qualified(run) => {
+                    self.add_defense(&Defense::parse(degree, &clause.matched).without_last())
                 }
-                (Piece::Clause(clause), _) => self.defend(&Defense::of(degree, &clause.found)),
-                (Piece::Unread(run), _) if ["none", "false", "null"].contains(&&*run[0].stem) => {}
-                (Piece::Unread(_), _) => {
+                (Segment::Clause(clause), _) => {
+                    self.add_defense(&Defense::parse(degree, &clause.matched))
+                }
+                (Segment::Unparsed(run), _)
+                    if ["none", "false", "null"].contains(&&*run[0].stem) => {}
+                (Segment::Unparsed(_), _) => {
                     let what = ["Resistance", "Immunity", "Vulnerability"][degree as usize];
                     return self.notes.push(format!("{what} to {}", text.trim_matches([' ', ','])));
                 }
@@ -150,35 +155,35 @@ impl Body {
     }
 
     fn add_trait(&mut self, effect: Effect) {
-        if self.traits.len() < MOST_TRAITS && !self.traits.contains(&effect) {
+        if self.traits.len() < MAX_TRAITS && !self.traits.contains(&effect) {
             self.traits.push(effect);
         }
     }
 
     /// Resistance to a condition becomes advantage on saves against it, and vulnerability
     /// disadvantage.
-    fn defend(&mut self, defense: &Defense) {
+    fn add_defense(&mut self, defense: &Defense) {
         let (types, conditions) = (defense.types.iter().cloned(), &defense.conditions);
         let (kind, roll_mode) = match defense.degree {
             Degree::Immune => {
                 let asleep =
                     conditions.iter().any(|name| name == "Unconscious").then(|| "Asleep".into());
-                push_new(&mut self.entry.immune, types.chain(conditions.clone()).chain(asleep));
+                push_new(&mut self.def.immune, types.chain(conditions.clone()).chain(asleep));
                 (EffectType::Immune, None)
             }
             Degree::Resist => {
-                push_new(&mut self.entry.resist, types.map(TextOr::Text));
+                push_new(&mut self.def.resist, types.map(TextOr::Text));
                 (EffectType::Resist, Some(EffectType::Advantage))
             }
             Degree::Vulnerable => {
-                push_new(&mut self.entry.vulnerable, types.map(TextOr::Text));
+                push_new(&mut self.def.vulnerable, types.map(TextOr::Text));
                 (EffectType::Vulnerable, Some(EffectType::Disadvantage))
             }
         };
         if let Some(roll_mode) = roll_mode {
-            self.save_with(roll_mode, &[], conditions);
+            self.add_save_mode(roll_mode, &[], conditions);
         }
-        if let Some((types, metal)) = &defense.mundane {
+        if let Some((types, metal)) = &defense.nonmagical {
             let metal = metal.as_ref().map(|metal| format!(" and not event.is(\"{metal}\")"));
             let only_while = formula(format!("is_mundane{}", metal.unwrap_or_default()));
             let damage_type = list(types.clone());
@@ -186,7 +191,7 @@ impl Body {
         }
     }
 
-    fn save_with(&mut self, roll_mode: EffectType, saves: &[String], against: &[String]) {
+    fn add_save_mode(&mut self, roll_mode: EffectType, saves: &[String], against: &[String]) {
         let to_formula = |word: &String| match word.as_str() {
             "magic" => "is_magic".into(),
             "Charmed" => "is_a_charm".into(),
@@ -202,18 +207,18 @@ impl Body {
     }
 
     /// Adds a passive ability. Returns the triggered action that implements it, if it needs one.
-    pub fn give(&mut self, passive: &Gift, title: &Title) -> Option<Move> {
+    pub fn add_passive(&mut self, passive: &Passive, title: &Title) -> Option<Candidate> {
         match passive {
-            Gift::Defense(defense) => self.defend(defense),
-            Gift::SavesWell { stats, against } => {
-                self.save_with(EffectType::Advantage, stats, against)
+            Passive::Defense(defense) => self.add_defense(defense),
+            Passive::SaveAdvantage { stats, against } => {
+                self.add_save_mode(EffectType::Advantage, stats, against)
             }
-            Gift::Regeneration(amount) => self.add_trait(Effect {
+            Passive::Regeneration(amount) => self.add_trait(Effect {
                 name: Some(title.name.clone()),
                 amount: formula(amount),
                 ..Effect::of(EffectType::Regenerate)
             }),
-            Gift::StoppedBy(types) => {
+            Passive::RegenerationStoppedBy(types) => {
                 let is_regeneration =
                     |effect: &&mut Effect| effect.kind == Some(EffectType::Regenerate);
                 self.traits.iter_mut().rfind(is_regeneration)?.only_while =
@@ -224,19 +229,19 @@ impl Body {
                 seared.action.needs = formula(tests.join(" or "));
                 return Some(seared);
             }
-            Gift::CombatantDef { name, stats: values, .. } => {
-                self.entry.stats.extend(stats(values));
+            Passive::LibraryEntry { name, stats: values, .. } => {
+                self.def.stats.extend(stats(values));
                 if self.library.actions.contains_key(name) {
                     return self.library_action(name, title);
                 }
                 self.add_trait(name.clone().into());
             }
-            Gift::MagicWeapons | Gift::ExtraDamage(..) => {}
+            Passive::MagicWeapons | Passive::ExtraDamage(..) => {}
         }
         None
     }
 
-    fn library_action(&self, name: &str, title: &Title) -> Option<Move> {
+    fn library_action(&self, name: &str, title: &Title) -> Option<Candidate> {
         let definition = self.library.actions.get(name)?.first()?;
         // The trigger and the cost are copied so that ordering and refills can see them.
         let action = Action {
@@ -245,6 +250,9 @@ impl Body {
             spend: definition.spend.clone(),
             ..String::from(name).into()
         };
-        Some(Move { limits: Vec::from_iter(Limit::from_title(title)), ..Move::of(action, 1e5) })
+        Some(Candidate {
+            limits: Vec::from_iter(Limit::from_title(title)),
+            ..Candidate::new(action, 1e5)
+        })
     }
 }

@@ -8,14 +8,14 @@ use crate::scenario::shapes::{Amount, FlagOr, Several, TextOr};
 use crate::terms::Trigger;
 
 #[derive(Clone, Debug)]
-pub struct Move {
+pub struct Candidate {
     pub action: Action,
     /// Its expected value, measured in damage.
-    pub worth: f64,
+    pub score: f64,
     pub limits: Vec<Limit>,
     /// The triggered actions that complete it, such as a second save.
-    pub sequels: Vec<Action>,
-    pub spell: Option<Cast>,
+    pub follow_ups: Vec<Action>,
+    pub spell: Option<SpellInfo>,
 }
 
 /// A named usage limit. Several candidates may share one, as a dragon's two breaths do.
@@ -32,27 +32,27 @@ impl Limit {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Cast {
+pub struct SpellInfo {
     pub level: i32,
-    pub takes_a_slot: bool,
+    pub uses_slot: bool,
     pub timing: Timing,
     /// The library defines it as several actions, so a creature can have it only once.
     pub is_lasting: bool,
     /// Set for a library spell that only deals damage.
-    pub blasts: Option<Blasts>,
+    pub blast: Option<Blast>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Blasts {
-    One,
-    ACrowd,
+pub enum Blast {
+    Single,
+    Area,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Timing {
     Main,
     Free,
-    Answer,
+    Triggered,
 }
 
 pub fn formula(text: impl ToString) -> Option<Amount> {
@@ -80,19 +80,19 @@ pub fn stats(pairs: &[(&str, i32)]) -> Stats {
 }
 
 /// Adds a condition to a `when` or a `needs` formula.
-pub fn and(condition: &mut Option<Amount>, more: &str) {
+pub fn add_condition(condition: &mut Option<Amount>, more: &str) {
     *condition =
         formula(condition.take().map_or(more.into(), |old| format!("{more} and ({})", old.0)));
 }
 
-impl Move {
-    pub fn of(action: Action, score: f64) -> Self {
-        Self { action, worth: score, limits: Vec::new(), sequels: Vec::new(), spell: None }
+impl Candidate {
+    pub fn new(action: Action, score: f64) -> Self {
+        Self { action, score, limits: Vec::new(), follow_ups: Vec::new(), spell: None }
     }
 
     pub fn timing(&self) -> Timing {
         match self.spell {
-            _ if self.action.trigger.is_some() => Timing::Answer,
+            _ if self.action.trigger.is_some() => Timing::Triggered,
             _ if self.action.free.is_some() => Timing::Free,
             spell => spell.map_or(Timing::Main, |spell| spell.timing),
         }
@@ -106,11 +106,11 @@ impl Move {
     pub fn is_unlimited(&self) -> bool {
         self.limits.is_empty()
             && self.action.needs.is_none()
-            && self.spell.is_none_or(|spell| !spell.takes_a_slot)
+            && self.spell.is_none_or(|spell| !spell.uses_slot)
     }
 
     /// Whether it can be one of the strikes of a Multiattack.
-    pub fn is_a_plain_attack(&self) -> bool {
+    pub fn is_plain_attack(&self) -> bool {
         let Action { to_hit, targets, strikes, .. } = &self.action;
         to_hit.is_some()
             && targets.is_none()
@@ -136,7 +136,7 @@ impl Move {
     pub fn spend(&mut self, stat: &str, amount: i32) {
         if self.action.spend.is_empty() {
             let slot = |level| stats(&[(&format!("slot{level}"), 1)]);
-            self.action.spend = match self.spell.filter(|spell| spell.takes_a_slot) {
+            self.action.spend = match self.spell.filter(|spell| spell.uses_slot) {
                 Some(spell) => Several::List((spell.level..=9).map(slot).collect()),
                 None => Several::one(Stats::new()),
             };
@@ -151,7 +151,7 @@ impl Move {
     }
 
     /// Makes it a triggered action. It still picks its targets as it would on its turn.
-    pub fn answer(&mut self, trigger: Trigger, of: Relation) {
+    pub fn make_triggered(&mut self, trigger: Trigger, of: Relation) {
         self.action.trigger = Some(trigger);
         self.action.of = (of != Relation::Itself).then_some(of);
     }

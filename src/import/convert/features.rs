@@ -1,35 +1,35 @@
 //! Parses all of a creature's features, and links those that refer to one another.
 
 use crate::import::grammar::names::{Names, Spell, Vocabulary};
-use crate::import::grammar::words::{Roll, stems, unmarked};
-use crate::import::parser::action::{CHARGING, Dose, Step};
-use crate::import::parser::passives::Gift;
+use crate::import::grammar::words::{Roll, stems, strip_markup};
+use crate::import::parser::action::{CHARGING, DamagePart, Step};
+use crate::import::parser::passives::Passive;
 use crate::import::parser::plan::{Call, Pick, Routine};
-use crate::import::parser::spellcasting::Casting;
+use crate::import::parser::spellcasting::Spellcasting;
 use crate::import::parser::title::Title;
-use crate::import::parser::{Reading, entry_named};
+use crate::import::parser::{ParsedText, library_entry};
 use crate::import::stat_block::{Feature, Section, StatBlock};
 use crate::scenario::problem::shortened;
 
-pub const MOST_FEATURES: usize = 60;
+pub const MAX_FEATURES: usize = 60;
 
-pub struct Read {
+pub struct ParsedFeature {
     pub feature: Feature,
     pub title: Title,
-    pub reading: Reading,
-    pub casting: Option<Casting>,
+    pub parsed: ParsedText,
+    pub casting: Option<Spellcasting>,
     /// The index of the feature that offers this one as an option, such as "Breath Weapons".
     pub option_of: Option<usize>,
     pub is_magic: bool,
     /// For a spell that is written out as an action: whether it costs a spell slot.
-    pub takes_a_slot: bool,
+    pub uses_slot: bool,
     /// For such a spell: the library's version, if that is used instead of the text.
     pub library_spell: Option<Spell>,
 }
 
 /// Splits "…one of the following breath weapons.\nFire Breath. The dragon…" into a feature for
 /// each.
-fn with_options_apart(feature: &Feature) -> Vec<Feature> {
+fn split_options(feature: &Feature) -> Vec<Feature> {
     if !feature.text.to_lowercase().contains("uses one of the following") {
         return vec![feature.clone()];
     }
@@ -41,7 +41,7 @@ fn with_options_apart(feature: &Feature) -> Vec<Feature> {
         }
         text.push(letter);
     }
-    let mut lines = text.split('\n').map(unmarked);
+    let mut lines = text.split('\n').map(strip_markup);
     let mut all = vec![Feature { text: lines.next().unwrap_or_default(), ..feature.clone() }];
     for line in lines.filter(|line| !line.is_empty()) {
         if let Some((name, text)) = line.split_once(". ").filter(|(name, _)| name.len() < 40) {
@@ -72,32 +72,33 @@ fn count_heads(features: &mut [Feature]) {
     }
 }
 
-fn casts(title: &Title) -> bool {
+fn is_spellcasting(title: &Title) -> bool {
     let name = title.name.to_lowercase().replace(' ', "");
     name.contains("spellcasting") || name == "pactmagic"
 }
 
 /// Handles a feature whose name is known but whose text was not understood. `entry` is its entry in
 /// the library, or "" if it does not affect a fight.
-fn go_by_name(entry: &str, text: &str, parsed: &mut Reading) {
+fn resolve_by_name(entry: &str, text: &str, parsed: &mut ParsedText) {
     let words = stems(text);
-    let is_dice = |word: &String| word.contains('d') && Roll::of(word).is_some();
+    let is_dice = |word: &String| word.contains('d') && Roll::parse(word).is_some();
     let deals_damage =
         words.windows(3).any(|window| is_dice(&window[0]) && window.contains(&"damage".into()));
-    if entry.is_empty() && !deals_damage && !parsed.deed.harms() {
-        *parsed = Reading { is_partly_idle: true, ..Reading::default() };
-    } else if !entry.is_empty() && parsed.gifts.is_empty() {
+    if entry.is_empty() && !deals_damage && !parsed.action.harms() {
+        *parsed = ParsedText { is_partly_irrelevant: true, ..ParsedText::default() };
+    } else if !entry.is_empty() && parsed.passives.is_empty() {
         let name = entry.into();
-        parsed.gifts.push(Gift::CombatantDef { name, stats: Vec::new(), attack: None });
+        parsed.passives.push(Passive::LibraryEntry { name, stats: Vec::new(), attack: None });
         // A single sentence with no DC or dice is assumed to be the standard trait, reworded.
-        if parsed.unread.len() == 1 && !words.iter().any(|word| word == "dc" || is_dice(word)) {
-            parsed.unread.clear();
+        if parsed.unparsed.len() == 1 && !words.iter().any(|word| word == "dc" || is_dice(word)) {
+            parsed.unparsed.clear();
         }
     }
 }
 
-fn read(feature: Feature, title: Title, names: Names) -> Read {
-    let casting = casts(&title).then(|| Casting::of(&feature.text, &names)).flatten();
+fn parse(feature: Feature, title: Title, names: Names) -> ParsedFeature {
+    let casting =
+        is_spellcasting(&title).then(|| Spellcasting::parse(&feature.text, &names)).flatten();
     let text = match feature.section {
         _ if casting.is_some() => String::new(),
         // The introduction to the legendary actions may have been taken for a name.
@@ -106,23 +107,23 @@ fn read(feature: Feature, title: Title, names: Names) -> Read {
         }
         _ => feature.text.clone(),
     };
-    let mut parsed = Reading::of(&text, names, title.is_a_multiattack());
-    if (!parsed.unread.is_empty() || parsed.gifts.is_empty())
-        && let Some(entry) = entry_named(&title.name, &names)
+    let mut parsed = ParsedText::parse(&text, names, title.is_multiattack());
+    if (!parsed.unparsed.is_empty() || parsed.passives.is_empty())
+        && let Some(entry) = library_entry(&title.name, &names)
     {
-        go_by_name(entry, &text, &mut parsed);
+        resolve_by_name(entry, &text, &mut parsed);
     }
     let is_magic = title.spell_level.is_some()
         || ["magical", "this magic"].iter().any(|word| feature.text.contains(word))
-            && parsed.deed.attack.is_none();
-    Read {
+            && parsed.action.attack.is_none();
+    ParsedFeature {
         feature,
         title,
-        reading: parsed,
+        parsed,
         casting,
         option_of: None,
         is_magic,
-        takes_a_slot: false,
+        uses_slot: false,
         library_spell: None,
     }
 }
@@ -136,61 +137,61 @@ fn own_words(block: &StatBlock) -> String {
         ["can", "has", "is", "makes", "casts"].contains(&verb).then(|| format!(" {noun}"))
     };
     let others: indexmap::IndexSet<_> =
-        block.features.iter().take(MOST_FEATURES).filter_map(subject).collect();
+        block.features.iter().take(MAX_FEATURES).filter_map(subject).collect();
     shortened(&block.name) + " " + &shortened(&block.kind) + &others.into_iter().collect::<String>()
 }
 
 /// Traits are sorted last, so that the actions that other features refer to come first.
-pub fn read_all(block: &StatBlock) -> Vec<Read> {
+pub fn parse_all(block: &StatBlock) -> Vec<ParsedFeature> {
     let mut features: Vec<_> =
-        block.features.iter().take(MOST_FEATURES).flat_map(with_options_apart).collect();
-    features.truncate(2 * MOST_FEATURES);
+        block.features.iter().take(MAX_FEATURES).flat_map(split_options).collect();
+    features.truncate(2 * MAX_FEATURES);
     count_heads(&mut features);
     features.sort_by_key(|feature| (feature.section == Section::Traits, feature.section));
-    let titles: Vec<_> = features.iter().map(Title::of).collect();
+    let titles: Vec<_> = features.iter().map(Title::parse).collect();
     let callable = features.iter().zip(&titles).map(|(feature, title)| {
         let is_action = matches!(feature.section, Section::Actions | Section::BonusActions);
-        let is_callable = is_action && !title.is_a_multiattack() || casts(title);
+        let is_callable = is_action && !title.is_multiattack() || is_spellcasting(title);
         if is_callable { title.name.as_str() } else { "" }
     });
-    let vocabulary = Vocabulary::of(&own_words(block), callable);
+    let vocabulary = Vocabulary::new(&own_words(block), callable);
     let mut all = Vec::new();
     for (index, (feature, title)) in features.into_iter().zip(titles).enumerate() {
-        all.push(read(feature, title, Names { vocabulary: &vocabulary, but: Some(index) }));
+        all.push(parse(feature, title, Names { vocabulary: &vocabulary, except: Some(index) }));
     }
-    all.extend(block.is_one_routine.then(|| all_in_one(&all)));
+    all.extend(block.has_implicit_multiattack.then(|| implicit_multiattack(&all)));
     find_options(&mut all);
-    arm(&mut all);
+    apply_attack_traits(&mut all);
     all
 }
 
 /// A Multiattack that makes each attack once.
-fn all_in_one(all: &[Read]) -> Read {
-    let attacks = (0..all.len()).filter(|index| all[*index].reading.deed.attack.is_some());
+fn implicit_multiattack(all: &[ParsedFeature]) -> ParsedFeature {
+    let attacks = (0..all.len()).filter(|index| all[*index].parsed.action.attack.is_some());
     let call =
         |index| Call { times: Roll::fixed(1), picks: vec![Pick::Feature(index)], is_bare: false };
     let routine = Routine { calls: attacks.map(call).collect(), ..Routine::default() };
     let feature = Feature::new(Section::Actions, "Multiattack", "");
-    let mut multiattack = read(feature.clone(), Title::of(&feature), Names::NONE);
-    multiattack.reading.plan.routines.push(routine);
+    let mut multiattack = parse(feature.clone(), Title::parse(&feature), Names::NONE);
+    multiattack.parsed.plan.routines.push(routine);
     multiattack
 }
 
 /// A feature's options are those that follow it, up to the first that is clearly independent.
-fn find_options(all: &mut [Read]) {
-    for head in (0..all.len()).filter(|index| all[*index].reading.has_options).collect::<Vec<_>>() {
+fn find_options(all: &mut [ParsedFeature]) {
+    for head in (0..all.len()).filter(|index| all[*index].parsed.has_options).collect::<Vec<_>>() {
         let section = all[head].feature.section;
         let is_breath = all[head..].iter().take(2).all(|next| next.title.name.contains("Breath"));
-        let is_option = |next: &&mut Read| {
+        let is_option = |next: &&mut ParsedFeature| {
             next.feature.section == section
                 && next.title.usage.is_none()
-                && next.reading.deed.attack.is_none()
+                && next.parsed.action.attack.is_none()
                 && (!is_breath || next.title.name.contains("Breath"))
         };
         for option in all[head + 1..].iter_mut().take_while(is_option) {
             option.option_of = Some(head);
         }
-        all[head].reading.has_options =
+        all[head].parsed.has_options =
             all.get(head + 1).is_some_and(|next| next.option_of.is_some());
     }
     // "Roar (3/Day)" limits the "First Roar" and "Second Roar" that follow it, whatever its text
@@ -198,8 +199,9 @@ fn find_options(all: &mut [Read]) {
     for head in (0..all.len()).filter(|index| all[*index].title.usage.is_some()).collect::<Vec<_>>()
     {
         let suffix = format!(" {}", all[head].title.name);
-        let is_variant =
-            |next: &&mut Read| next.title.usage.is_none() && next.title.name.ends_with(&suffix);
+        let is_variant = |next: &&mut ParsedFeature| {
+            next.title.usage.is_none() && next.title.name.ends_with(&suffix)
+        };
         all[head + 1..]
             .iter_mut()
             .take_while(is_variant)
@@ -208,34 +210,36 @@ fn find_options(all: &mut [Read]) {
 }
 
 /// Applies the traits that change attacks, such as Charge and Magic Weapons, to those attacks.
-fn arm(all: &mut [Read]) {
+fn apply_attack_traits(all: &mut [ParsedFeature]) {
     for index in 0..all.len() {
-        let (name, parsed) = (all[index].title.name.clone(), all[index].reading.clone());
-        if let Some(attack) = parsed.charges_with.map(|index| &mut all[index].reading.deed)
+        let (name, parsed) = (all[index].title.name.clone(), all[index].parsed.clone());
+        if let Some(attack) = parsed.charges_with.map(|index| &mut all[index].parsed.action)
             && attack.attack.is_some()
         {
-            let mut charge = parsed.deed.clone();
+            let mut charge = parsed.action.clone();
             for (index, step) in charge.steps.iter_mut().enumerate() {
                 step.name = (index == 0).then(|| name.clone());
-                step.is_once_a_turn = true;
+                step.is_once_per_turn = true;
             }
             attack.add_riders(&charge, &[CHARGING.into()]);
         }
-        let is_weapon =
-            |other: &&mut Read| other.reading.deed.attack.is_some_and(|attack| !attack.is_a_spell);
+        let is_weapon = |other: &&mut ParsedFeature| {
+            other.parsed.action.attack.is_some_and(|attack| !attack.is_spell)
+        };
         for weapon in all.iter_mut().filter(is_weapon) {
-            let action = &mut weapon.reading.deed;
-            for passive in &parsed.gifts {
+            let action = &mut weapon.parsed.action;
+            for passive in &parsed.passives {
                 match passive {
-                    Gift::MagicWeapons => weapon.is_magic = true,
-                    Gift::ExtraDamage(extra, guard) => {
-                        let weapon_type = action.doses().next().and_then(|part| part.kind.clone());
+                    Passive::MagicWeapons => weapon.is_magic = true,
+                    Passive::ExtraDamage(extra, guard) => {
+                        let weapon_type =
+                            action.damage_parts().next().and_then(|part| part.kind.clone());
                         let kind = extra.kind.clone().or(weapon_type);
                         action.add_step(Step {
                             name: Some(name.clone()),
                             guards: vec![(*guard).into()],
-                            damage: vec![Dose { kind, ..extra.clone() }],
-                            is_once_a_turn: true,
+                            damage: vec![DamagePart { kind, ..extra.clone() }],
+                            is_once_per_turn: true,
                             save: None,
                         })
                     }

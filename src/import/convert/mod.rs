@@ -12,22 +12,22 @@ mod tactics;
 
 use std::collections::HashSet;
 
-use action_builder::Maker;
-use attributes::Body;
-use candidate::{Cast, Limit, Move, Timing, and, formula, list, stats};
-use features::{MOST_FEATURES, Read};
+use action_builder::ActionBuilder;
+use attributes::Attributes;
+use candidate::{Candidate, Limit, SpellInfo, Timing, add_condition, formula, list, stats};
+use features::{MAX_FEATURES, ParsedFeature};
 use multiattack::{Multiattack, SPARE_ATTACKS};
 use notes::{Note, note};
 use spells::Caster;
 
+use super::grammar::importance::Importance;
 use super::grammar::names::{Spell, spell};
-use super::grammar::weight::Weight;
-use super::grammar::words::{plain, words};
-use super::parser::Occasion;
-use super::parser::action::{Crowd, Deed};
-use super::parser::passives::Gift;
+use super::grammar::words::{normalize, words};
+use super::parser::ParsedTrigger;
+use super::parser::action::{ParsedAction, Targets};
+use super::parser::passives::Passive;
 use super::parser::plan::Pick;
-use super::parser::spellcasting::{Casting, Listed, Supply};
+use super::parser::spellcasting::{Frequency, ListedSpell, Spellcasting};
 use super::stat_block::{Section, StatBlock, Usage};
 use crate::battle::compiled::{Relation, TargetRule, Until};
 use crate::scenario::Scenario;
@@ -35,59 +35,62 @@ use crate::scenario::model::{CombatantDef, Effect, is_same_name};
 use crate::scenario::shapes::TextOr;
 use crate::terms::Trigger;
 
-const USUAL_LEGENDARY_ACTIONS: i32 = 3;
+const DEFAULT_LEGENDARY_ACTIONS: i32 = 3;
 
-struct Creature {
-    features: Vec<Read>,
+struct Converter {
+    features: Vec<ParsedFeature>,
     caster: Caster,
     /// How much damage it is worth to take one turn away from a hero.
-    turn: f64,
+    turn_value: f64,
     /// For each feature, the candidates that do not depend on other features.
-    own: Vec<Vec<Move>>,
+    standalone: Vec<Vec<Candidate>>,
 }
 
 /// The actions that one feature became.
 struct Converted {
-    candidates: Vec<Move>,
+    candidates: Vec<Candidate>,
     /// Whether they cover everything that was parsed from the feature.
     is_complete: bool,
 }
 
 pub fn to_combatant(block: &StatBlock, library: &'static Scenario) -> CombatantDef {
-    let converter = Creature::of(block, library);
-    let mut attributes = Body::of(block, library);
+    let converter = Converter::new(block, library);
+    let mut attributes = Attributes::new(block, library);
     let (mut candidates, mut notes) = (Vec::new(), Vec::new());
     for (index, feature) in converter.features.iter().enumerate() {
         let Converted { candidates: more, is_complete } = converter
-            .moves(index, &mut attributes)
+            .convert(index, &mut attributes)
             .unwrap_or(Converted { candidates: Vec::new(), is_complete: false });
         notes.extend(note(feature, index, !more.is_empty(), is_complete));
         candidates.extend(more);
     }
-    candidates.extend(converter.openings(&candidates));
+    candidates.extend(converter.situational_attacks(&candidates));
     remove_redundant(&mut candidates);
-    let mut def = attributes.entry;
+    let mut def = attributes.def;
     if candidates.iter().any(|candidate| candidate.spell.is_some()) {
         def.stats.extend(converter.caster.stats.clone());
         def.refill.extend(stats(&[("spell", 1), ("reaction", 1)]));
     }
     let (actions, mut dropped) = tactics::arrange(candidates, &mut def.stats);
-    dropped.extend(block.features.iter().skip(MOST_FEATURES).map(|feature| feature.name.clone()));
+    dropped.extend(block.features.iter().skip(MAX_FEATURES).map(|feature| feature.name.clone()));
     dropped.truncate(20);
     if !dropped.is_empty() {
         let text = format!("Further actions: {}", dropped.join(", "));
-        notes.push(Note::of(Weight::Grave, true, 0, text));
+        notes.push(Note::new(Importance::Critical, true, 0, text));
     }
-    notes.extend(attributes.notes.into_iter().map(|text| Note::of(Weight::Weighty, true, 0, text)));
+    notes.extend(
+        attributes.notes.into_iter().map(|text| Note::new(Importance::Rule, true, 0, text)),
+    );
     notes.sort();
-    let uses = converter.features.iter().find_map(|feature| feature.reading.legendary_uses);
-    let refills = stats(&[("reaction", 1), ("legendary", uses.unwrap_or(USUAL_LEGENDARY_ACTIONS))]);
+    let uses = converter.features.iter().find_map(|feature| feature.parsed.legendary_uses);
+    let refills =
+        stats(&[("reaction", 1), ("legendary", uses.unwrap_or(DEFAULT_LEGENDARY_ACTIONS))]);
     let is_spent = |stat: &String| {
         actions.iter().flat_map(|action| action.spend.iter()).any(|cost| cost.contains_key(stat))
     };
     def.refill.extend(refills.into_iter().filter(|(stat, _)| is_spent(stat)));
     let charges =
-        converter.features.iter().any(|feature| feature.reading.deed.asks_about("Charging"));
+        converter.features.iter().any(|feature| feature.parsed.action.tests_for("Charging"));
     // With no map, a creature is assumed to charge once, on its first turn.
     let charging = Effect { until: Some(Until::BearerTurnEnd), ..String::from("Charging").into() };
     CombatantDef {
@@ -99,7 +102,7 @@ pub fn to_combatant(block: &StatBlock, library: &'static Scenario) -> CombatantD
     }
 }
 
-fn remove_redundant(candidates: &mut Vec<Move>) {
+fn remove_redundant(candidates: &mut Vec<Candidate>) {
     // An action that comes free with a Multiattack is never worth a turn of its own.
     let actions = candidates.iter().map(|candidate| &candidate.action);
     let included =
@@ -108,60 +111,61 @@ fn remove_redundant(candidates: &mut Vec<Move>) {
     candidates
         .retain(|main| main.timing() != Timing::Main || !included.contains(&main.action.name));
     let mut lasting = HashSet::new();
-    candidates.retain(|Move { spell, action, .. }| {
+    candidates.retain(|Candidate { spell, action, .. }| {
         spell.is_none_or(|spell| !spell.is_lasting) || lasting.insert(action.from.clone())
     });
 }
 
-impl Creature {
-    fn of(block: &StatBlock, library: &'static Scenario) -> Self {
-        let mut features = features::read_all(block);
-        let turn = 3.0 + 2.0 * block.challenge_as_a_number();
-        let dc = features.iter().find_map(|feature| feature.reading.plan.spell_dc);
-        let fallback = Casting { dc, ..Casting::default() };
+impl Converter {
+    fn new(block: &StatBlock, library: &'static Scenario) -> Self {
+        let mut features = features::parse_all(block);
+        let turn_value = 3.0 + 2.0 * block.rating();
+        let dc = features.iter().find_map(|feature| feature.parsed.plan.spell_dc);
+        let fallback = Spellcasting { dc, ..Spellcasting::default() };
         let castings: Vec<_> =
             features.iter().flat_map(|feature| &feature.casting).chain([&fallback]).collect();
-        let caster = Caster::of(block, &castings, turn, library);
+        let caster = Caster::new(block, &castings, turn_value, library);
         // A combatant has one spell DC, so any other becomes a note.
         let other_dc = |dc: Option<i32>| dc.filter(|dc| *dc != caster.dc);
-        for Read { reading: parsed, casting, .. } in &mut features {
+        for ParsedFeature { parsed, casting, .. } in &mut features {
             parsed
-                .unread
+                .unparsed
                 .extend(other_dc(parsed.plan.spell_dc).map(|dc| format!("Its DC of {dc}.")));
             if let Some(casting) = casting {
                 casting.unknown.extend(other_dc(casting.dc).map(|dc| format!("their DC of {dc}")));
             }
         }
-        let mut converter = Self { features, caster, turn, own: Vec::new() };
-        converter.settle_written_spells();
-        converter.own =
-            (0..converter.features.len()).map(|index| converter.own_moves(index)).collect();
+        let mut converter = Self { features, caster, turn_value, standalone: Vec::new() };
+        converter.resolve_inline_spells();
+        converter.standalone = (0..converter.features.len())
+            .map(|index| converter.standalone_candidates(index))
+            .collect();
         converter
     }
 
     /// Some books write a spell out as an action. That text is used if it deals damage or was fully
     /// understood, and otherwise the library's spell is used.
-    fn settle_written_spells(&mut self) {
+    fn resolve_inline_spells(&mut self) {
         for index in 0..self.features.len() {
-            let Read { title, reading: parsed, .. } = &self.features[index];
+            let ParsedFeature { title, parsed, .. } = &self.features[index];
             let (Some(level), name) = (title.spell_level, title.name.to_lowercase()) else {
                 continue;
             };
-            let known = spell(&words(&plain(&name)));
+            let known = spell(&words(&normalize(&name)));
             let uses_text = known.is_none()
-                || parsed.deed.doses().next().is_some()
-                || parsed.deed.harms() && parsed.unread.is_empty();
+                || parsed.action.damage_parts().next().is_some()
+                || parsed.action.harms() && parsed.unparsed.is_empty();
             let mut frequency = match level {
-                0 => Some(Supply::AtWill),
-                _ => self.caster.has_slots.then_some(Supply::Slots),
+                0 => Some(Frequency::AtWill),
+                _ => self.caster.has_slots.then_some(Frequency::Slots),
             };
             // The spell lists give its frequency, and must not repeat the spell.
             for casting in self.features.iter_mut().flat_map(|feature| &mut feature.casting) {
                 let listed = casting.spells.iter().find(|listed| Some(listed.spell) == known);
-                frequency = listed.map(|listed| listed.supply).or(frequency);
-                casting
-                    .spells
-                    .retain(|listed| Some(listed.spell) != known || known == Some(Spell::Peaceful));
+                frequency = listed.map(|listed| listed.frequency).or(frequency);
+                casting.spells.retain(|listed| {
+                    Some(listed.spell) != known || known == Some(Spell::NonCombat)
+                });
                 for text in &mut casting.unknown {
                     *text = text.replace(&name, "").trim_matches([' ', ',']).into();
                 }
@@ -169,21 +173,21 @@ impl Creature {
             }
             let source = &mut self.features[index];
             match (frequency, source.title.usage) {
-                (Some(Supply::PerDay(times)), None) => {
+                (Some(Frequency::PerDay(times)), None) => {
                     source.title.usage = Some(Usage::Uses(times.min(1_000)))
                 }
                 (None, None) => {
                     source.title.usage = Some(Usage::Uses(1));
-                    source.title.unread = Some("It is taken to be cast once.".into());
+                    source.title.unparsed = Some("It is taken to be cast once.".into());
                 }
                 _ => {}
             }
-            source.takes_a_slot =
-                frequency == Some(Supply::Slots) && level > 0 && source.title.usage.is_none();
+            source.uses_slot =
+                frequency == Some(Frequency::Slots) && level > 0 && source.title.usage.is_none();
             if !uses_text {
                 source.library_spell = known;
-                source.reading = Default::default();
-                source.reading.is_partly_idle = true;
+                source.parsed = Default::default();
+                source.parsed.is_partly_irrelevant = true;
             }
         }
     }
@@ -194,13 +198,13 @@ impl Creature {
         indices.filter_map(|index| Limit::from_title(&self.features[index].title))
     }
 
-    fn made_of_its_deed(&self, source: &Read, action: &Deed, is_magic: bool) -> Move {
+    fn build(&self, source: &ParsedFeature, action: &ParsedAction, is_magic: bool) -> Candidate {
         let mut tags = Vec::new();
         if let Some(attack) = action.attack {
             tags.push(if attack.is_melee { "melee" } else { "ranged" }.into());
-            tags.extend((!attack.is_a_spell).then(|| "weapon".into()));
+            tags.extend((!attack.is_spell).then(|| "weapon".into()));
         }
-        if is_magic || action.attack.is_some_and(|attack| attack.is_a_spell) {
+        if is_magic || action.attack.is_some_and(|attack| attack.is_spell) {
             tags.push("magic".into());
         }
         let level = source.title.spell_level;
@@ -208,16 +212,21 @@ impl Creature {
             tags.push("spell".into());
             tags.push(if level == 0 { "cantrip".into() } else { format!("level{level}") });
         }
-        let mut candidate =
-            Maker { name: &source.title.name, deed: action, tags, turn: self.turn }.make();
-        candidate.spell = level.map(|level| Cast {
+        let mut candidate = ActionBuilder {
+            name: &source.title.name,
+            parsed: action,
+            tags,
+            turn_value: self.turn_value,
+        }
+        .build();
+        candidate.spell = level.map(|level| SpellInfo {
             level,
-            takes_a_slot: source.takes_a_slot,
+            uses_slot: source.uses_slot,
             timing: Timing::Main,
             is_lasting: false,
-            blasts: None,
+            blast: None,
         });
-        if source.takes_a_slot {
+        if source.uses_slot {
             candidate.spend("spell", 1);
         }
         candidate.action.concentration =
@@ -225,13 +234,14 @@ impl Creature {
         candidate
     }
 
-    fn own_moves(&self, index: usize) -> Vec<Move> {
+    fn standalone_candidates(&self, index: usize) -> Vec<Candidate> {
         let source = &self.features[index];
-        let (action, plan) = (&source.reading.deed, &source.reading.plan);
-        let frequency = if source.takes_a_slot { Supply::Slots } else { Supply::AtWill };
-        let written_out = source.library_spell.map(|spell| Listed::new(spell, frequency, None));
+        let (action, plan) = (&source.parsed.action, &source.parsed.plan);
+        let frequency = if source.uses_slot { Frequency::Slots } else { Frequency::AtWill };
+        let written_out =
+            source.library_spell.map(|spell| ListedSpell::new(spell, frequency, None));
         let spells = source.casting.iter().flat_map(|casting| &casting.spells).chain(&written_out);
-        let mut candidates = Vec::<Move>::new();
+        let mut candidates = Vec::<Candidate>::new();
         for spell in spells.filter_map(|listed| self.caster.cast(listed)) {
             if !candidates.iter().any(|other| other.action.name == spell.action.name) {
                 candidates.push(spell);
@@ -240,7 +250,7 @@ impl Creature {
         // A feature may extend another attack: "Makes one bite attack against a target that it is
         // grappling. If the attack hits…"
         let adds_effects =
-            action.harms() || !action.needs.is_empty() || action.crowd == Crowd::Each;
+            action.harms() || !action.needs.is_empty() || action.targets == Targets::Each;
         let base = match &plan.routines[..] {
             [routine] if adds_effects => match routine.calls.first().map(|call| &call.picks[..]) {
                 Some([Pick::Feature(base)]) => Some(&self.features[*base]),
@@ -248,59 +258,59 @@ impl Creature {
             },
             _ => None,
         };
-        match base.filter(|base| base.reading.deed.attack.is_some()) {
+        match base.filter(|base| base.parsed.action.attack.is_some()) {
             Some(base) => {
                 let mut extended =
-                    Deed { needs: action.needs.clone(), ..base.reading.deed.clone() };
-                extended.keeps_to_the_held = false;
-                if action.crowd == Crowd::Each {
-                    (extended.crowd, extended.area) = (action.crowd, action.area);
+                    ParsedAction { needs: action.needs.clone(), ..base.parsed.action.clone() };
+                extended.sticks_to_grappled = false;
+                if action.targets == Targets::Each {
+                    (extended.targets, extended.area) = (action.targets, action.area);
                 }
-                extended.marks.retain(|_| action.marks.is_empty());
+                extended.debuffs.retain(|_| action.debuffs.is_empty());
                 extended.add_riders(action, &[]);
-                candidates.push(self.made_of_its_deed(source, &extended, base.is_magic));
+                candidates.push(self.build(source, &extended, base.is_magic));
             }
             None if action.does_anything()
                 && plan.is_empty()
-                && source.reading.charges_with.is_none() =>
+                && source.parsed.charges_with.is_none() =>
             {
-                candidates.push(self.made_of_its_deed(source, action, source.is_magic))
+                candidates.push(self.build(source, action, source.is_magic))
             }
             None => {}
         }
-        self.bound(index, candidates)
+        self.with_limits(index, candidates)
     }
 
     /// Applies a feature's usage limits and requirements to its candidates.
-    fn bound(&self, index: usize, mut candidates: Vec<Move>) -> Vec<Move> {
+    fn with_limits(&self, index: usize, mut candidates: Vec<Candidate>) -> Vec<Candidate> {
         let source = &self.features[index];
         for candidate in &mut candidates {
             candidate.limits.extend(self.limits(index));
             if let Some(needs) = &source.title.needs {
-                and(&mut candidate.action.needs, needs);
+                add_condition(&mut candidate.action.needs, needs);
             }
             // With a requirement that was not understood, only an attack is assumed to be worth
             // using.
-            let has_unknown_requirement = source.reading.has_an_unread_proviso
-                || source.title.unread.is_some() && candidate.limits.is_empty();
+            let has_unknown_requirement = source.parsed.has_unparsed_requirement
+                || source.title.unparsed.is_some() && candidate.limits.is_empty();
             if has_unknown_requirement
                 && candidate.action.to_hit.is_none()
                 && candidate.action.strikes.is_empty()
             {
-                candidate.worth = 0.0;
+                candidate.score = 0.0;
             }
         }
         candidates
     }
 
-    fn moves_of(&self, pick: &Pick) -> Vec<Move> {
-        let features = self.features.iter().zip(&self.own).enumerate();
-        let of_features = |matches: &dyn Fn(usize, &Read) -> bool| -> Vec<Move> {
+    fn resolve(&self, pick: &Pick) -> Vec<Candidate> {
+        let features = self.features.iter().zip(&self.standalone).enumerate();
+        let of_features = |matches: &dyn Fn(usize, &ParsedFeature) -> bool| -> Vec<Candidate> {
             let matching = features.clone().filter(|(index, (source, _))| matches(*index, source));
             matching.flat_map(|(_, (_, candidates))| candidates.clone()).collect()
         };
         let spells = |only_cantrips: bool| {
-            let mut all = self.own.concat();
+            let mut all = self.standalone.concat();
             all.retain(|cast| cast.spell.is_some_and(|spell| spell.level == 0 || !only_cantrips));
             all.retain(|cast| cast.can_be_called() && !cast.is_only_when_needed());
             all
@@ -313,13 +323,13 @@ impl Creature {
             Pick::Cantrip => spells(true),
             Pick::AnySpell => spells(false),
             Pick::Spell(spell, level) => {
-                Vec::from_iter(self.caster.cast(&Listed::new(spell, Supply::AtWill, level)))
+                Vec::from_iter(self.caster.cast(&ListedSpell::new(spell, Frequency::AtWill, level)))
             }
             Pick::Attack { is_melee } => {
                 let mut all = of_features(&|_, source| source.feature.section == Section::Actions);
-                all.retain(Move::is_a_plain_attack);
+                all.retain(Candidate::is_plain_attack);
                 let is_wanted =
-                    |attack: &Move| is_melee.is_none_or(|wanted| attack.is_melee() == wanted);
+                    |attack: &Candidate| is_melee.is_none_or(|wanted| attack.is_melee() == wanted);
                 if all.iter().any(is_wanted) {
                     all.retain(is_wanted);
                 }
@@ -329,29 +339,29 @@ impl Creature {
     }
 
     /// `None` if what was parsed from the feature cannot be used.
-    fn moves(&self, index: usize, attributes: &mut Body) -> Option<Converted> {
-        let source @ Read { feature, title, reading: parsed, .. } = &self.features[index];
-        let resolve = &|pick: &Pick| self.moves_of(pick);
+    fn convert(&self, index: usize, attributes: &mut Attributes) -> Option<Converted> {
+        let source @ ParsedFeature { feature, title, parsed, .. } = &self.features[index];
+        let resolve = &|pick: &Pick| self.resolve(pick);
         if feature.section >= Section::MythicActions {
             return None;
         }
-        if title.is_a_multiattack() {
-            let routine = Multiattack::of(&parsed.plan, resolve)?;
-            let is_complete = !routine.is_doubtful;
+        if title.is_multiattack() {
+            let routine = Multiattack::best(&parsed.plan, resolve)?;
+            let is_complete = !routine.is_uncertain;
             if routine.spare_attacks > 0 {
-                attributes.entry.refill.extend(stats(&[(SPARE_ATTACKS, routine.spare_attacks)]));
+                attributes.def.refill.extend(stats(&[(SPARE_ATTACKS, routine.spare_attacks)]));
             }
-            let mut candidates =
-                self.bound(index, routine.moves(&title.name, parsed.plan.is_spread));
+            let mut candidates = self
+                .with_limits(index, routine.into_candidates(&title.name, parsed.plan.is_spread));
             candidates.extend(
-                parsed.follows_a_hit_with.and_then(|attack| self.after_a_hit(attack, &title.name)),
+                parsed.follows_hit_with.and_then(|attack| self.after_hit(attack, &title.name)),
             );
             return Some(Converted { candidates, is_complete });
         }
-        let (mut candidates, mut is_complete) = (self.own[index].clone(), true);
+        let (mut candidates, mut is_complete) = (self.standalone[index].clone(), true);
         if candidates.is_empty() && !parsed.plan.is_empty() {
-            candidates = self.bound(index, multiattack::called(&parsed.plan, resolve)?);
-            is_complete = !parsed.deed.does_anything();
+            candidates = self.with_limits(index, multiattack::alternatives(&parsed.plan, resolve)?);
+            is_complete = !parsed.action.does_anything();
             let is_alone = candidates.len() == 1;
             for candidate in &mut candidates {
                 name_after(candidate, &title.name, feature.section, is_alone);
@@ -360,13 +370,14 @@ impl Creature {
         for candidate in &mut candidates {
             set_timing(candidate, source)?;
         }
-        for passive in parsed.gifts.iter().filter(|_| feature.section != Section::LegendaryActions)
+        for passive in
+            parsed.passives.iter().filter(|_| feature.section != Section::LegendaryActions)
         {
             candidates.extend(match passive {
-                Gift::CombatantDef { attack: Some(attack), .. } => {
+                Passive::LibraryEntry { attack: Some(attack), .. } => {
                     self.rampage(*attack, &title.name)
                 }
-                passive => attributes.give(passive, title),
+                passive => attributes.add_passive(passive, title),
             });
         }
         candidates.extend(parsed.charges_with.and_then(|attack| self.charge(attack, source)));
@@ -376,16 +387,16 @@ impl Creature {
 }
 
 /// Sets when a candidate is used: on its turn, for free, or on a trigger. `None` if the text does not say.
-fn set_timing(candidate: &mut Move, source: &Read) -> Option<()> {
-    let Read { feature, reading: parsed, .. } = source;
-    candidate.action.cooldown = formula(1).filter(|_| parsed.deed.is_once_a_round);
-    match (feature.section, parsed.occasion, candidate.timing()) {
+fn set_timing(candidate: &mut Candidate, source: &ParsedFeature) -> Option<()> {
+    let ParsedFeature { feature, parsed, .. } = source;
+    candidate.action.cooldown = formula(1).filter(|_| parsed.action.is_once_per_round);
+    match (feature.section, parsed.trigger, candidate.timing()) {
         (Section::LegendaryActions, None, Timing::Main) => {
             let points = source.title.cost.unwrap_or(1);
             candidate.action.spend.iter_mut().for_each(|cost| _ = cost.remove("spell"));
-            candidate.answer(Trigger::TurnEnd, Relation::Other);
+            candidate.make_triggered(Trigger::TurnEnd, Relation::Other);
             candidate.spend("legendary", points);
-            candidate.worth /= f64::from(points);
+            candidate.score /= f64::from(points);
         }
         (Section::LegendaryActions, ..) => return None,
         (Section::Traits | Section::Reactions, Some(trigger), Timing::Main) => {
@@ -396,9 +407,9 @@ fn set_timing(candidate: &mut Move, source: &Read) -> Option<()> {
             }
         }
         (_, Some(_), _) => return None,
-        (_, None, Timing::Free | Timing::Answer) => {}
+        (_, None, Timing::Free | Timing::Triggered) => {}
         (Section::BonusActions, ..) => candidate.make_free(),
-        _ if parsed.is_a_bonus_action => candidate.make_free(),
+        _ if parsed.is_bonus_action => candidate.make_free(),
         (Section::Actions, ..) => {}
         (Section::Traits, ..) if source.casting.is_some() => {}
         _ => return None,
@@ -407,7 +418,7 @@ fn set_timing(candidate: &mut Move, source: &Read) -> Option<()> {
 }
 
 /// Names a candidate after the feature that uses it. A spell keeps its own name, for the log.
-fn name_after(candidate: &mut Move, feature: &str, section: Section, is_alone: bool) {
+fn name_after(candidate: &mut Candidate, feature: &str, section: Section, is_alone: bool) {
     candidate.action.name = match &candidate.action.name {
         name if candidate.timing() != Timing::Main
             || is_same_name(name, feature) && candidate.spell.is_some() =>
@@ -427,21 +438,23 @@ fn name_after(candidate: &mut Move, feature: &str, section: Section, is_alone: b
     }
 }
 
-fn set_trigger(candidate: &mut Move, trigger: Occasion) {
+fn set_trigger(candidate: &mut Candidate, trigger: ParsedTrigger) {
     let is_harmful = candidate.aims_at_enemies();
     let subject =
-        if matches!(trigger, Occasion::Near(_)) { Relation::Enemy } else { Relation::Itself };
-    candidate.answer(trigger.trigger(), subject);
+        if matches!(trigger, ParsedTrigger::Near(_)) { Relation::Enemy } else { Relation::Itself };
+    candidate.make_triggered(trigger.to_trigger(), subject);
     let action = &mut candidate.action;
     match trigger {
-        Occasion::Near(area) => {
+        ParsedTrigger::Near(area) => {
             (action.target, action.targets) = (Some(TargetRule::Subject), None);
-            and(&mut action.when, &format!("dice(1, enemies) <= {}", area.formula()));
+            add_condition(&mut action.when, &format!("dice(1, enemies) <= {}", area.formula()));
         }
-        Occasion::Hit { only_in_melee: true } => and(&mut action.needs, "event.is(\"melee\")"),
+        ParsedTrigger::Hit { only_in_melee: true } => {
+            add_condition(&mut action.needs, "event.is(\"melee\")")
+        }
         _ => {}
     }
-    if is_harmful && matches!(trigger, Occasion::Hit { .. } | Occasion::Damaged) {
+    if is_harmful && matches!(trigger, ParsedTrigger::Hit { .. } | ParsedTrigger::Damaged) {
         action.by = Some(Relation::Enemy);
         action.target = action.targets.as_ref().map(|_| TargetRule::Random);
     }

@@ -1,6 +1,6 @@
 //! Actions that use other actions: a Multiattack, or a legendary action that attacks or casts.
 
-use super::candidate::{Move, and, formula, list};
+use super::candidate::{Candidate, add_condition, formula, list};
 use crate::battle::compiled::Relation;
 use crate::import::grammar::words::Roll;
 use crate::import::parser::plan::{Call, Pick, Plan, Routine, Swap};
@@ -12,41 +12,41 @@ const MULTIATTACK: &str = "multiattack";
 /// The stat that counts the attacks that a Multiattack can trade for something else.
 pub const SPARE_ATTACKS: &str = "spare_attacks";
 /// An action that could use many spells or features keeps only this many of the best.
-const MOST_CHOICES: usize = 4;
+const MAX_CHOICES: usize = 4;
 
 /// Finds the candidates that a reference to another action may mean.
-pub type Choices<'a> = &'a dyn Fn(&Pick) -> Vec<Move>;
+pub type Resolver<'a> = &'a dyn Fn(&Pick) -> Vec<Candidate>;
 
 #[derive(Default)]
 pub struct Multiattack {
-    strikes: Vec<(Move, Roll)>,
+    strikes: Vec<(Candidate, Roll)>,
     /// What it does besides attacking. Each item is a list of alternatives.
-    extras: Vec<Vec<Move>>,
+    extras: Vec<Vec<Candidate>>,
     /// The actions that may replace its last attacks.
-    instead: Vec<Move>,
+    replacements: Vec<Candidate>,
     pub spare_attacks: i32,
     /// The attacks that were found may not be those that the text means.
-    pub is_doubtful: bool,
+    pub is_uncertain: bool,
 }
 
 /// The candidates that the picks may mean, best first.
-fn choices(picks: &[Pick], resolve: Choices) -> Vec<Move> {
-    let mut all: Vec<_> = picks.iter().flat_map(resolve).filter(Move::can_be_called).collect();
-    all.sort_by(|a, b| b.worth.total_cmp(&a.worth));
+fn choices(picks: &[Pick], resolve: Resolver) -> Vec<Candidate> {
+    let mut all: Vec<_> = picks.iter().flat_map(resolve).filter(Candidate::can_be_called).collect();
+    all.sort_by(|a, b| b.score.total_cmp(&a.score));
     all
 }
 
-fn repeated(mut candidate: Move, times: &Roll) -> Move {
+fn repeated(mut candidate: Candidate, times: &Roll) -> Candidate {
     if times.mean > 1.0 && candidate.action.strikes.is_empty() {
-        (candidate.action.attacks, candidate.worth) =
-            (formula(&times.formula), candidate.worth * times.mean);
+        candidate.action.attacks = formula(&times.formula);
+        candidate.score = candidate.score * times.mean;
     }
     candidate
 }
 
 /// The alternatives that a legendary action, a bonus action or a reaction offers. `None` if
 /// unclear.
-pub fn called(plan: &Plan, resolve: Choices) -> Option<Vec<Move>> {
+pub fn alternatives(plan: &Plan, resolve: Resolver) -> Option<Vec<Candidate>> {
     let mut all = Vec::new();
     for routine in &plan.routines {
         match &routine.calls[..] {
@@ -58,32 +58,32 @@ pub fn called(plan: &Plan, resolve: Choices) -> Option<Vec<Move>> {
                     .map(|candidate| repeated(candidate, &call.times)),
             ),
             _ => {
-                let multiattack = Multiattack::of_routine(routine, plan, resolve)
+                let multiattack = Multiattack::from_routine(routine, plan, resolve)
                     .filter(|multiattack| multiattack.extras.is_empty())?;
-                all.push(multiattack.moves("", true).pop()?)
+                all.push(multiattack.into_candidates("", true).pop()?)
             }
         }
     }
-    all.sort_by(|a, b| b.worth.total_cmp(&a.worth));
+    all.sort_by(|a, b| b.score.total_cmp(&a.score));
     // Drop whatever scores less than an attack that can always be made.
-    let last = all.iter().position(Move::is_a_plain_attack).unwrap_or(MOST_CHOICES);
-    all.truncate(MOST_CHOICES.min(last + 1));
+    let last = all.iter().position(Candidate::is_plain_attack).unwrap_or(MAX_CHOICES);
+    all.truncate(MAX_CHOICES.min(last + 1));
     Some(all)
 }
 
 impl Multiattack {
     /// The best of the routines that the text offers and that the creature has the attacks for.
-    pub fn of(plan: &Plan, resolve: Choices) -> Option<Self> {
+    pub fn best(plan: &Plan, resolve: Resolver) -> Option<Self> {
         let routines =
-            plan.routines.iter().filter_map(|routine| Self::of_routine(routine, plan, resolve));
-        let mut best = routines.rev().max_by(|a, b| a.worth().total_cmp(&b.worth()))?;
+            plan.routines.iter().filter_map(|routine| Self::from_routine(routine, plan, resolve));
+        let mut best = routines.rev().max_by(|a, b| a.score().total_cmp(&b.score()))?;
         plan.swaps.iter().for_each(|swap| best.swap(swap, resolve));
         Some(best)
     }
 
-    fn of_routine(routine: &Routine, plan: &Plan, resolve: Choices) -> Option<Self> {
+    fn from_routine(routine: &Routine, plan: &Plan, resolve: Resolver) -> Option<Self> {
         let mut multiattack = Self::default();
-        let (before, after) = routine.calls.split_at(routine.before_the_total);
+        let (before, after) = routine.calls.split_at(routine.before_total);
         before.iter().for_each(|call| multiattack.add(call, resolve));
         let earlier = multiattack.attacks();
         after.iter().for_each(|call| multiattack.add(call, resolve));
@@ -91,15 +91,15 @@ impl Multiattack {
         let named: f64 = after.iter().map(|call| call.times.mean).sum();
         match &routine.total {
             Some(total) if built == 0.0 => multiattack.add_any(total, plan, resolve),
-            Some(total) => multiattack.is_doubtful = !(built..=named).contains(&total.times.mean),
+            Some(total) => multiattack.is_uncertain = !(built..=named).contains(&total.times.mean),
             None => {}
         }
         // "Two attacks with its bite and claws" may be two, three or four.
         let is_attack =
-            |call: &Call| choices(&call.picks, resolve).iter().any(Move::is_a_plain_attack);
+            |call: &Call| choices(&call.picks, resolve).iter().any(Candidate::is_plain_attack);
         let is_unclear =
             |pair: &[Call]| pair[0].times.mean > 1.0 && pair[1].is_bare && is_attack(&pair[1]);
-        multiattack.is_doubtful |= routine.calls.windows(2).any(is_unclear);
+        multiattack.is_uncertain |= routine.calls.windows(2).any(is_unclear);
         (!multiattack.strikes.is_empty() || !multiattack.extras.is_empty()).then_some(multiattack)
     }
 
@@ -107,27 +107,27 @@ impl Multiattack {
         self.strikes.iter().map(|(_, times)| times.mean).sum()
     }
 
-    fn worth(&self) -> f64 {
+    fn score(&self) -> f64 {
         let strikes: f64 =
-            self.strikes.iter().map(|(strike, times)| strike.worth * times.mean).sum();
+            self.strikes.iter().map(|(strike, times)| strike.score * times.mean).sum();
         let extras = self
             .extras
             .iter()
             .filter_map(|choice| choice.iter().find(|extra| extra.limits.is_empty()));
-        strikes + extras.map(|extra| extra.worth).sum::<f64>()
+        strikes + extras.map(|extra| extra.score).sum::<f64>()
     }
 
-    fn add(&mut self, call: &Call, resolve: Choices) {
+    fn add(&mut self, call: &Call, resolve: Resolver) {
         let mut all = choices(&call.picks, resolve);
-        match all.iter().position(Move::is_a_plain_attack) {
+        match all.iter().position(Candidate::is_plain_attack) {
             Some(index) => {
                 self.strikes.push((all.remove(index), call.times.clone()));
-                self.offer(all.drain(..index), 1);
+                self.add_replacements(all.drain(..index), 1);
             }
             None if all.is_empty() => {}
             None => self.extras.push(
                 all.into_iter()
-                    .take(MOST_CHOICES)
+                    .take(MAX_CHOICES)
                     .map(|extra| repeated(extra, &call.times))
                     .collect(),
             ),
@@ -136,11 +136,11 @@ impl Multiattack {
 
     /// Handles "two melee attacks", which may need different weapons, or allow one of them only
     /// once.
-    fn add_any(&mut self, total: &Call, plan: &Plan, resolve: Choices) {
+    fn add_any(&mut self, total: &Call, plan: &Plan, resolve: Resolver) {
         let mut all = choices(&total.picks, resolve);
         let once = plan.only_once.and_then(|index| choices(&[Pick::Feature(index)], resolve).pop());
         all.retain(|candidate| {
-            candidate.is_a_plain_attack()
+            candidate.is_plain_attack()
                 && once.as_ref().is_none_or(|once| once.action.name != candidate.action.name)
         });
         if plan.are_different {
@@ -149,54 +149,57 @@ impl Multiattack {
         } else if let Some(best) = all.into_iter().next() {
             self.strikes.push((best, total.times.clone()));
             let picks = Vec::from_iter(plan.only_once.map(Pick::Feature));
-            self.swap(&Swap { picks, out: None, takes_up: 1, is_for_each: false }, resolve);
+            self.swap(
+                &Swap { picks, replaces: None, attack_count: 1, is_for_each: false },
+                resolve,
+            );
         }
     }
 
     /// Lets a better action replace an attack. That attack moves to the end, because by then it is
     /// known whether it was traded.
-    fn swap(&mut self, swap: &Swap, resolve: Choices) {
-        let replaced = swap.out.and_then(|index| resolve(&Pick::Feature(index)).pop());
-        let is_replaceable = |(strike, times): &(Move, Roll)| {
-            times.formula.parse::<i32>().is_ok_and(|times| times >= swap.takes_up)
+    fn swap(&mut self, swap: &Swap, resolve: Resolver) {
+        let replaced = swap.replaces.and_then(|index| resolve(&Pick::Feature(index)).pop());
+        let is_replaceable = |(strike, times): &(Candidate, Roll)| {
+            times.formula.parse::<i32>().is_ok_and(|times| times >= swap.attack_count)
                 && replaced
                     .as_ref()
                     .is_none_or(|replaced| replaced.action.name == strike.action.name)
         };
-        let score = |index: &usize| self.strikes[*index].0.worth;
+        let score = |index: &usize| self.strikes[*index].0.score;
         let indices = (0..self.strikes.len()).filter(|index| is_replaceable(&self.strikes[*index]));
         let Some(index) = indices.min_by(|a, b| score(a).total_cmp(&score(b))) else { return };
-        let lost = self.strikes[index].0.worth * f64::from(swap.takes_up);
+        let lost = self.strikes[index].0.score * f64::from(swap.attack_count);
         let mut better = choices(&swap.picks, resolve);
-        better.retain(|candidate| candidate.worth > lost);
-        let plain = better.iter().position(Move::is_a_plain_attack);
+        better.retain(|candidate| candidate.score > lost);
+        let plain = better.iter().position(Candidate::is_plain_attack);
         if better.is_empty() || self.spare_attacks > 0 && plain.is_none() {
             return;
         }
         let (old, count) = self.strikes.remove(index);
         let given_up =
-            if swap.is_for_each && plain.is_some() { count.mean as i32 } else { swap.takes_up };
+            if swap.is_for_each && plain.is_some() { count.mean as i32 } else { swap.attack_count };
         let left = count.mean as i32 - given_up;
         let new = match plain {
-            Some(index) => (better[index].clone(), Roll::fixed(given_up / swap.takes_up)),
+            Some(index) => (better[index].clone(), Roll::fixed(given_up / swap.attack_count)),
             None => (old.clone(), Roll::fixed(given_up)),
         };
         self.strikes.splice(index..index, (left > 0).then(|| (old, Roll::fixed(left))));
-        self.offer(better.drain(..plain.unwrap_or(better.len())), new.1.mean as i32);
+        self.add_replacements(better.drain(..plain.unwrap_or(better.len())), new.1.mean as i32);
         self.strikes.push(new);
     }
 
-    fn offer(&mut self, better: impl Iterator<Item = Move>, for_attacks: i32) {
-        self.instead.extend(better.take(MOST_CHOICES));
-        if !self.instead.is_empty() && self.spare_attacks == 0 {
+    fn add_replacements(&mut self, better: impl Iterator<Item = Candidate>, for_attacks: i32) {
+        self.replacements.extend(better.take(MAX_CHOICES));
+        if !self.replacements.is_empty() && self.spare_attacks == 0 {
             self.spare_attacks = for_attacks;
         }
     }
 
     /// The actions that the Multiattack triggers before its attacks, followed by the Multiattack
     /// itself.
-    pub fn moves(mut self, name: &str, is_spread: bool) -> Vec<Move> {
-        let mut score = self.worth();
+    pub fn into_candidates(mut self, name: &str, is_spread: bool) -> Vec<Candidate> {
+        let mut score = self.score();
         // With no plain attack, an unlimited extra becomes the main action that triggers the
         // others.
         let main_index =
@@ -212,25 +215,25 @@ impl Multiattack {
         }
         // Replacements are triggered by the first attack, so there must be one that is never
         // traded.
-        self.instead.retain(|_| strikes.len() > 1);
+        self.replacements.retain(|_| strikes.len() > 1);
         let mut candidates = Vec::new();
         for choice in self.extras {
             let has_alternatives = choice.len() > 1;
             let limited = choice.iter().find(|extra| !extra.limits.is_empty());
-            score += limited.map_or(0.0, |extra| extra.worth / 4.0);
+            score += limited.map_or(0.0, |extra| extra.score / 4.0);
             for mut extra in choice {
-                let weight = extra.worth.clamp(1.0, 1_000.0).round();
+                let weight = extra.score.clamp(1.0, 1_000.0).round();
                 extra.action.weight = formula(weight).filter(|_| has_alternatives);
                 candidates.push(extra);
             }
         }
-        for mut replacement in self.instead {
+        for mut replacement in self.replacements {
             replacement.spend(SPARE_ATTACKS, self.spare_attacks);
             candidates.push(replacement);
         }
         for candidate in &mut candidates {
-            candidate.answer(Trigger::Acting, Relation::Itself);
-            and(&mut candidate.action.needs, &format!("event.is(\"{MULTIATTACK}\")"));
+            candidate.make_triggered(Trigger::Acting, Relation::Itself);
+            add_condition(&mut candidate.action.needs, &format!("event.is(\"{MULTIATTACK}\")"));
         }
         let only_grappled = formula("is_its_prey");
         let has_grappler =
@@ -239,15 +242,17 @@ impl Multiattack {
             let when = only_grappled.filter(|_| has_grappler && !is_spread);
             let action =
                 Action { when, strikes: list(strikes.into_iter().take(20)), ..Action::default() };
-            let sequels = self.strikes.into_iter().flat_map(|(strike, _)| strike.sequels).collect();
-            Move { sequels, ..Move::of(action, score) }
+            let follow_ups =
+                self.strikes.into_iter().flat_map(|(strike, _)| strike.follow_ups).collect();
+            Candidate { follow_ups, ..Candidate::new(action, score) }
         });
         if !candidates.is_empty() {
             multiattack.action.tags = list(
                 multiattack.action.tags.iter().cloned().chain([TextOr::Text(MULTIATTACK.into())]),
             );
         }
-        (multiattack.action.name, multiattack.worth) = (name.into(), score.max(multiattack.worth));
+        multiattack.action.name = name.into();
+        multiattack.score = score.max(multiattack.score);
         candidates.push(multiattack);
         candidates
     }

@@ -1,9 +1,9 @@
 //! Turns a caster's spells into actions of the d20 library.
 
-use super::candidate::{Blasts, Cast, Limit, Move, Timing, formula, stats};
+use super::candidate::{Blast, Candidate, Limit, SpellInfo, Timing, formula, stats};
 use crate::dnd5e::abilities::{ability_index, modifier};
-use crate::import::grammar::names::{Spell, Worth};
-use crate::import::parser::spellcasting::{Casting, Listed, Supply};
+use crate::import::grammar::names::{Spell, SpellValue};
+use crate::import::parser::spellcasting::{Frequency, ListedSpell, Spellcasting};
 use crate::import::stat_block::{StatBlock, Usage};
 use crate::scenario::Scenario;
 use crate::scenario::model::{Action, Stats};
@@ -20,21 +20,22 @@ pub struct Caster {
     pub stats: Stats,
     pub dc: i32,
     /// How much damage it is worth to take one turn away from a hero.
-    turn: f64,
+    turn_value: f64,
     library: &'static Scenario,
 }
 
 impl Caster {
     /// Values that the text omits are derived from the ability scores and the challenge rating.
-    pub fn of(
+    pub fn new(
         block: &StatBlock,
-        castings: &[&Casting],
-        turn: f64,
+        castings: &[&Spellcasting],
+        turn_value: f64,
         library: &'static Scenario,
     ) -> Self {
-        let challenge = block.challenge_as_a_number().ceil().max(1.0) as i32;
-        let stated =
-            |field: fn(&Casting) -> Option<i32>| castings.iter().find_map(|casting| field(casting));
+        let challenge = block.rating().ceil().max(1.0) as i32;
+        let stated = |field: fn(&Spellcasting) -> Option<i32>| {
+            castings.iter().find_map(|casting| field(casting))
+        };
         let named = castings.iter().find_map(|casting| ability_index(casting.ability.as_deref()?));
         let best = block.scores[3..].iter().copied().max().flatten();
         let spell_mod = modifier(named.map_or(best, |index| block.scores[index]));
@@ -52,15 +53,15 @@ impl Caster {
         for (count, level) in slots.iter().flatten().zip(1..) {
             stats.insert(format!("slot{level}"), count.into());
         }
-        Self { level, has_slots: slots.is_some(), stats, dc, turn, library }
+        Self { level, has_slots: slots.is_some(), stats, dc, turn_value, library }
     }
 
     /// `None` for a spell that does not affect a fight.
-    pub fn cast(&self, listed: &Listed) -> Option<Move> {
+    pub fn cast(&self, listed: &ListedSpell) -> Option<Candidate> {
         let Spell::Known(name, value) = listed.spell else { return None };
         let all = self.library.actions.get(name)?;
         let definition = all.first()?;
-        if listed.is_only_for_itself && (definition.save.is_some() || definition.to_hit.is_some()) {
+        if listed.is_self_only && (definition.save.is_some() || definition.to_hit.is_some()) {
             return None;
         }
         // A spell's level is in the name of its base action, such as "Level 3 spell".
@@ -68,59 +69,59 @@ impl Caster {
         let level = base_words.find_map(|word| word.parse().ok()).unwrap_or(0);
         let upcast = listed.level.map_or(0, |cast_at| (cast_at - level).clamp(0, 9));
         let timing = match definition {
-            Action { trigger: Some(_), .. } => Timing::Answer,
+            Action { trigger: Some(_), .. } => Timing::Triggered,
             Action { free: Some(_), .. } => Timing::Free,
             _ => Timing::Main,
         };
-        let takes_a_slot = listed.supply == Supply::Slots && level > 0;
+        let uses_slot = listed.frequency == Frequency::Slots && level > 0;
         let mut action = Action { name: name.into(), from: Some(name.into()), ..Action::default() };
-        if level > 0 && !takes_a_slot {
-            let is_reaction = timing == Timing::Answer && definition.passive.is_none();
+        if level > 0 && !uses_slot {
+            let is_reaction = timing == Timing::Triggered && definition.passive.is_none();
             action.spend =
                 Several::one(stats(&[(if is_reaction { "reaction" } else { "spell" }, 1)]));
             action.paid = (upcast > 0).then_some(upcast as u8 + 1);
         }
         // Replace the heroes' tactics: a monster need not save slots for later fights, and does not
         // know what a hero resists. It keeps only its highest slots for its highest spells.
-        if matches!(value, Worth::Damage(_)) && all.len() == 1 {
-            action.when = if takes_a_slot { formula("paid <= 3") } else { formula(true) };
+        if matches!(value, SpellValue::Damage(_)) && all.len() == 1 {
+            action.when = if uses_slot { formula("paid <= 3") } else { formula(true) };
         }
         // A party that is written by hand seldom has the Humanoid trait.
         let needs = definition.needs.as_ref().filter(|needs| needs.0.contains("Humanoid"));
         action.needs = needs.and_then(|needs| {
             formula(needs.0.replace("target.has(\"Humanoid\")", "may_be_humanoid"))
         });
-        if listed.is_ready && timing == Timing::Main {
+        if listed.is_precast && timing == Timing::Main {
             (action.trigger, action.when) = (Some(Trigger::BattleStart), formula(true));
         }
-        let is_blast = matches!(value, Worth::Damage(_)) && all.len() == 1 && level > 0;
-        let blasts = is_blast.then_some(if definition.targets.is_some() {
-            Blasts::ACrowd
+        let is_blast = matches!(value, SpellValue::Damage(_)) && all.len() == 1 && level > 0;
+        let blast = is_blast.then_some(if definition.targets.is_some() {
+            Blast::Area
         } else {
-            Blasts::One
+            Blast::Single
         });
         // An unused slot is wasted, so a spell of a high level scores a little extra.
         let bonus =
-            if listed.supply == Supply::AtWill { 1.0 } else { 1.0 + f64::from(level) / 20.0 };
+            if listed.frequency == Frequency::AtWill { 1.0 } else { 1.0 + f64::from(level) / 20.0 };
         let score = match value {
-            Worth::Damage(each) if level == 0 => each * f64::from(1 + (self.level + 1) / 6),
-            Worth::Damage(damage) => damage * bonus * (1.0 + f64::from(upcast) / 6.0),
-            Worth::Turns(turns) => turns * self.turn,
-            Worth::WhenNeeded => WHEN_NEEDED,
+            SpellValue::Damage(each) if level == 0 => each * f64::from(1 + (self.level + 1) / 6),
+            SpellValue::Damage(damage) => damage * bonus * (1.0 + f64::from(upcast) / 6.0),
+            SpellValue::Turns(turns) => turns * self.turn_value,
+            SpellValue::WhenNeeded => WHEN_NEEDED,
         };
-        let limit = match listed.supply {
-            Supply::PerDay(times) => {
+        let limit = match listed.frequency {
+            Frequency::PerDay(times) => {
                 Some(Limit { name: name.into(), usage: Usage::Uses(times.min(1_000)) })
             }
             _ => None,
         };
-        let spell = Some(Cast { level, takes_a_slot, timing, is_lasting: all.len() > 1, blasts });
-        Some(Move { limits: Vec::from_iter(limit), spell, ..Move::of(action, score) })
+        let spell = Some(SpellInfo { level, uses_slot, timing, is_lasting: all.len() > 1, blast });
+        Some(Candidate { limits: Vec::from_iter(limit), spell, ..Candidate::new(action, score) })
     }
 }
 
-impl Move {
+impl Candidate {
     pub fn is_only_when_needed(&self) -> bool {
-        self.worth >= WHEN_NEEDED
+        self.score >= WHEN_NEEDED
     }
 }

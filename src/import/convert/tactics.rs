@@ -1,18 +1,18 @@
 //! Orders a creature's actions as a game master would prefer them, and writes out their usage
 //! limits.
 
-use super::candidate::{Blasts, Limit, Move, Timing, and, formula, stats};
+use super::candidate::{Blast, Candidate, Limit, Timing, add_condition, formula, stats};
 use crate::battle::compiled::TargetRule;
 use crate::import::stat_block::Usage;
 use crate::scenario::model::{Action, Stats, is_same_name};
 use crate::terms::Trigger;
 
 /// This leaves room within a combatant's limit for the extra actions that spells bring.
-const MOST_MOVES: usize = 70;
+const MAX_ACTIONS: usize = 70;
 /// An area spell's score assumes this many targets.
-const USUAL_CROWD: f64 = 4.0;
+const ASSUMED_AREA_TARGETS: f64 = 4.0;
 
-fn stat_of(limit: &Limit) -> String {
+fn limit_stat(limit: &Limit) -> String {
     let words =
         limit.name.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty());
     format!("{}_left", Vec::from_iter(words).join("_").to_lowercase())
@@ -22,14 +22,14 @@ fn stat_of(limit: &Limit) -> String {
 
 /// A limit on one action becomes a key of that action, and a shared limit becomes a stat. Returns
 /// the actions that recharge those stats.
-fn write_limits(candidates: &mut [Move], own_stats: &mut Stats) -> Vec<Action> {
+fn write_limits(candidates: &mut [Candidate], own_stats: &mut Stats) -> Vec<Action> {
     let all: Vec<_> = candidates.iter().flat_map(|candidate| candidate.limits.clone()).collect();
     let mut recharges = Vec::new();
     for candidate in candidates {
         for (index, limit) in candidate.limits.clone().into_iter().enumerate() {
             let is_exclusive =
                 index == 0 && all.iter().filter(|other| **other == limit).count() == 1;
-            let stat = stat_of(&limit);
+            let stat = limit_stat(&limit);
             match limit.usage {
                 Usage::Recharge(needs) if is_exclusive => {
                     candidate.action.recharge = formula(needs)
@@ -60,31 +60,35 @@ fn write_limits(candidates: &mut [Move], own_stats: &mut Stats) -> Vec<Action> {
 }
 
 /// Against a single enemy, an area spell yields to a single-target spell that is stronger.
-fn keep_blasts_for_crowds(candidates: &mut [Move]) {
-    let blasts = |candidate: &Move, targets| {
+fn reserve_area_spells(candidates: &mut [Candidate]) {
+    let blasts = |candidate: &Candidate, targets| {
         candidate.timing() == Timing::Main
-            && candidate.spell.is_some_and(|spell| spell.blasts == Some(targets))
+            && candidate.spell.is_some_and(|spell| spell.blast == Some(targets))
     };
-    let singles = candidates.iter().filter(|spell| blasts(spell, Blasts::One));
-    let best = singles.map(|spell| spell.worth).fold(0.0, f64::max);
-    let is_weaker =
-        |spell: &&mut Move| blasts(spell, Blasts::ACrowd) && spell.worth / USUAL_CROWD < best;
+    let singles = candidates.iter().filter(|spell| blasts(spell, Blast::Single));
+    let best = singles.map(|spell| spell.score).fold(0.0, f64::max);
+    let is_weaker = |spell: &&mut Candidate| {
+        blasts(spell, Blast::Area) && spell.score / ASSUMED_AREA_TARGETS < best
+    };
     for candidate in candidates.iter_mut().filter(is_weaker) {
         candidate.action.when.take_if(|when| Some(&*when) == formula(true).as_ref());
-        and(&mut candidate.action.when, "enemies > 1");
+        add_condition(&mut candidate.action.when, "enemies > 1");
     }
 }
 
 /// Sorts the best first. An action that is worse than one that is always usable gets `when =
 /// false`, so only a player picks it. Also returns the names of the actions that did not fit.
-pub fn arrange(mut candidates: Vec<Move>, own_stats: &mut Stats) -> (Vec<Action>, Vec<String>) {
-    keep_blasts_for_crowds(&mut candidates);
-    candidates.sort_by(|a, b| b.worth.total_cmp(&a.worth));
+pub fn arrange(
+    mut candidates: Vec<Candidate>,
+    own_stats: &mut Stats,
+) -> (Vec<Action>, Vec<String>) {
+    reserve_area_spells(&mut candidates);
+    candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
     let dropped = candidates
-        .drain(MOST_MOVES.min(candidates.len())..)
+        .drain(MAX_ACTIONS.min(candidates.len())..)
         .map(|candidate| candidate.action.name)
         .collect();
-    candidates.sort_by_key(|candidate| candidate.timing() == Timing::Answer);
+    candidates.sort_by_key(|candidate| candidate.timing() == Timing::Triggered);
     let mut covered = Vec::new();
     for candidate in &mut candidates {
         let timing = candidate.timing();
@@ -94,15 +98,15 @@ pub fn arrange(mut candidates: Vec<Move>, own_stats: &mut Stats) -> (Vec<Action>
             None => candidate.action.from.is_none(),
             Some(_) => [formula(true), formula("is_its_prey")].contains(when),
         };
-        if covered.contains(&timing) || candidate.worth <= 0.0 {
+        if covered.contains(&timing) || candidate.score <= 0.0 {
             candidate.action.when = formula(false);
-        } else if timing != Timing::Answer && candidate.is_unlimited() && is_always_chosen {
+        } else if timing != Timing::Triggered && candidate.is_unlimited() && is_always_chosen {
             covered.push(timing);
         }
     }
     let recharges = write_limits(&mut candidates, own_stats);
     let mut follow_ups = Vec::<Action>::new();
-    for follow_up in candidates.iter().flat_map(|candidate| &candidate.sequels) {
+    for follow_up in candidates.iter().flat_map(|candidate| &candidate.follow_ups) {
         if !follow_ups.contains(follow_up) {
             follow_ups.push(follow_up.clone());
         }

@@ -3,23 +3,23 @@
 use anyhow::{Result, bail};
 use serde_json::Value;
 
-use super::values::{begin, challenge, items, kind, text, whole};
+use super::values::{integer, items, kind, new_block, normalize_challenge, text};
 use crate::dnd5e::abilities::{ABILITIES, DEXTERITY};
 use crate::files::document::Format;
-use crate::files::table::{Expectation, Row, Table, number};
-use crate::import::grammar::words::{capitalised, title_case};
+use crate::files::table::{Row, Table, TableOptions, number};
+use crate::import::grammar::words::{capitalize, title_case};
 use crate::import::record::{MAX_RECORDS, Record, Records, TOO_MANY};
 use crate::import::stat_block::{Feature, Section, StatBlock};
 use crate::scenario::problem::shortened;
 
 /// The columns whose numbers are imported.
 #[rustfmt::skip]
-const BATTLER_NUMBERS: &[&str] = &[
+const NUMBER_COLUMNS: &[&str] = &[
     "stated_hp", "hp", "stated_ac", "ac", "str", "dex", "con", "int", "wis", "cha", "initiative_bonus", "regen",
 ];
 /// The other known columns, which are imported as text, or are descriptive or redundant.
 #[rustfmt::skip]
-const BATTLER_OTHERS: &[&str] = &[
+const OTHER_COLUMNS: &[&str] = &[
     "name", "attack_parameters", "log", "healing_spells", "healing_dice", "healing_bonus", "sc_ability", "alt",
     "alignment", "type", "size", "armour_name", "armor_bonus", "expected_hp", "hp_fudge", "level", "hd", "cr",
     "xp", "proficiency", "ab_str", "ab_dex", "ab_con", "ab_int", "ab_wis", "ab_cha",
@@ -27,8 +27,8 @@ const BATTLER_OTHERS: &[&str] = &[
 const NO_ATTACK: &str =
     "its attack_parameters are empty or no list of attacks, so it has no attack";
 
-fn is_battler_column(header: &str) -> bool {
-    BATTLER_NUMBERS.iter().chain(BATTLER_OTHERS).any(|known| header.eq_ignore_ascii_case(known))
+fn is_known_column(header: &str) -> bool {
+    NUMBER_COLUMNS.iter().chain(OTHER_COLUMNS).any(|known| header.eq_ignore_ascii_case(known))
 }
 
 pub fn detect(_: Format, text: &str) -> bool {
@@ -41,25 +41,25 @@ pub fn read(text: &str) -> Result<Option<Records>> {
     let is_header = |row: &Row| {
         row.cells.iter().any(|cell| cell.to_lowercase().replace(' ', "_") == "attack_parameters")
     };
-    let header = &|rows: &[Row]| rows.iter().position(is_header);
-    let options = Expectation {
-        header,
-        no_header: "no row is a header with attack_parameters",
-        most_rows: MAX_RECORDS,
-        too_many: TOO_MANY,
-        ragged: true,
-        headed: true,
+    let find_header = &|rows: &[Row]| rows.iter().position(is_header);
+    let options = TableOptions {
+        find_header,
+        no_header_error: "no row is a header with attack_parameters",
+        max_rows: MAX_RECORDS,
+        too_many_error: TOO_MANY,
+        allows_long_rows: true,
+        has_header: true,
     };
-    let mut table = Table::read(text, &options)?;
+    let mut table = Table::parse(text, &options)?;
     table.header.cells.iter_mut().for_each(|cell| *cell = cell.replace(' ', "_"));
     table.rows.retain(|row| !row.is_total());
     let headers = &table.header.cells;
     let is_unused = |index: &usize| {
-        !is_battler_column(&headers[*index])
+        !is_known_column(&headers[*index])
             && table.rows.iter().any(|row| !row.cell(*index).is_empty())
     };
     let unused_columns =
-        (0..headers.len()).filter(is_unused).map(|index| table.header.title(index)).collect();
+        (0..headers.len()).filter(is_unused).map(|index| table.header.column_name(index)).collect();
     let name_column =
         headers.iter().position(|cell| cell.eq_ignore_ascii_case("name")).unwrap_or(0);
     let (mut records, mut warnings) = (Vec::new(), Vec::new());
@@ -90,19 +90,20 @@ fn parse_row(header: &Row, row: &Row) -> Result<StatBlock> {
         cell(key).contains(|c: char| c.is_ascii_digit())
             && !matches!(number(cell(key)), Ok(Some(_)))
     };
-    if let Some(key) = BATTLER_NUMBERS.iter().find(is_corrupt) {
+    if let Some(key) = NUMBER_COLUMNS.iter().find(is_corrupt) {
         bail!("its {key}, \"{}\", is no plain number", shortened(cell(key)));
     }
     let value = |key: &str| number(cell(key)).ok().flatten();
     let either = |first, second| Value::from(value(first).or(value(second)));
-    let integer = |key: &str| whole(&value(key).into());
+    let integer = |key: &str| integer(&value(key).into());
     let name = title_case(cell("name"));
-    let mut block = begin(&name.into(), &either("stated_hp", "hp"), &either("stated_ac", "ac"))?;
+    let mut block =
+        new_block(&name.into(), &either("stated_hp", "hp"), &either("stated_ac", "ac"))?;
     block.kind = kind(&cell("size").into(), &cell("type").into());
     // The table's bonus columns never go below 0, so the scores take priority.
     block.scores = ABILITIES.map(|name| integer(&name[..3]));
     block.initiative = integer("initiative_bonus").filter(|_| block.scores[DEXTERITY].is_none());
-    block.challenge = challenge(cell("cr"));
+    block.challenge = normalize_challenge(cell("cr"));
     if let Some(amount @ 1..) = integer("regen") {
         let text = format!("It regains {amount} hit points at the start of its turn.");
         block.features.push(Feature::new(Section::Traits, "Regeneration", &text));
@@ -117,7 +118,7 @@ fn parse_row(header: &Row, row: &Row) -> Result<StatBlock> {
     if attacks.is_empty() {
         block.notes.push(format!("Attacks: {}", text(&json.into())));
     }
-    block.is_one_routine = attacks.len() > 1;
+    block.has_implicit_multiattack = attacks.len() > 1;
     block.features.extend(attacks);
     Ok(block)
 }
@@ -126,7 +127,7 @@ fn parse_row(header: &Row, row: &Row) -> Result<StatBlock> {
 /// words, so that the same parser handles every format.
 fn parse_attack(attack: &Value) -> Option<Feature> {
     let [name, numbers @ ..] = items(attack) else { return None };
-    let numbers = numbers.iter().map(whole).collect::<Option<Vec<_>>>()?;
+    let numbers = numbers.iter().map(integer).collect::<Option<Vec<_>>>()?;
     let [to_hit, bonus, dice @ ..] = &numbers[..] else { return None };
     let groups = dice.chunk_by(|a, b| a == b).filter(|group| group[0] > 0);
     let mut parts: Vec<_> = groups.map(|group| format!("{}d{}", group.len(), group[0])).collect();
@@ -136,5 +137,5 @@ fn parse_attack(attack: &Value) -> Option<Feature> {
     }
     let damage = parts.join(" damage plus ");
     let prose = format!("Melee Attack: {to_hit:+} to hit. Hit: {damage} damage.");
-    Some(Feature::new(Section::Actions, &capitalised(&text(name)), &prose))
+    Some(Feature::new(Section::Actions, &capitalize(&text(name)), &prose))
 }

@@ -5,13 +5,14 @@ use serde_json::Value;
 
 use super::values::*;
 use crate::dnd5e::abilities::{ABILITIES, DEXTERITY, modifier};
-use crate::import::grammar::words::capitalised;
+use crate::import::grammar::words::capitalize;
 use crate::import::stat_block::{Feature, Section, StatBlock, Usage};
 
 fn feature(section: Section, item: &Value) -> Feature {
     let (usage, limits) = (&item["usage"], &item["usage_limits"]);
     let kind = (text(&usage["type"]) + &text(&limits["type"])).to_lowercase();
-    let count = whole(&usage["min_value"]).or(whole(&usage["times"])).or(whole(&limits["param"]));
+    let count =
+        integer(&usage["min_value"]).or(integer(&usage["times"])).or(integer(&limits["param"]));
     let mut name = text(item.get("name").unwrap_or(&item["Name"]));
     name.extend(
         item["Usage"].as_str().filter(|usage| !usage.is_empty()).map(|usage| format!(" ({usage})")),
@@ -23,7 +24,7 @@ fn feature(section: Section, item: &Value) -> Feature {
         }
         times => Some(Usage::Uses(times.unwrap_or(1).clamp(1, 1_000))),
     };
-    let cost = whole(&item["legendary_action_cost"]).filter(|cost| (2..=9).contains(cost));
+    let cost = integer(&item["legendary_action_cost"]).filter(|cost| (2..=9).contains(cost));
     let text = lines(item.get("desc").unwrap_or(&item["Content"]));
     Feature { section, name, usage, cost, text }
 }
@@ -43,14 +44,14 @@ pub fn database_or_open5e_v1(record: &Value) -> Result<StatBlock> {
     let intro = legendary_intro(&record["legendary_desc"]);
     Ok(StatBlock {
         kind: kind(&record["size"], &record["type"]),
-        challenge: challenge_of(&record["challenge_rating"]),
-        scores: ABILITIES.map(|ability| whole(&record[ability])),
+        challenge: challenge_from_value(&record["challenge_rating"]),
+        scores: ABILITIES.map(|ability| integer(&record[ability])),
         saves: bonuses(proficient.chain(keyed)),
         defenses: DEFENSE_KEYS.map(|key| line(&record[key], "; ")),
         condition_immunities: line(&record["condition_immunities"], ", "),
         remarks: remarks(record, ["speed", "senses", "languages"]),
         features: intro.into_iter().chain(features(record, &keys, feature)).collect(),
-        ..begin(&record["name"], &record["hit_points"], armor)?
+        ..new_block(&record["name"], &record["hit_points"], armor)?
     })
 }
 
@@ -63,7 +64,7 @@ pub fn open5e_v2(record: &Value) -> Result<StatBlock> {
             .unwrap_or_else(|| line(&all[key], "; "))
     };
     let mut actions: Vec<_> = items(&record["actions"]).iter().collect();
-    actions.sort_by_key(|action| whole(&action["order_in_statblock"]));
+    actions.sort_by_key(|action| integer(&action["order_in_statblock"]));
     let action = |action: &Value| {
         let section = match action["action_type"].as_str() {
             Some("BONUS_ACTION") => Section::BonusActions,
@@ -77,9 +78,9 @@ pub fn open5e_v2(record: &Value) -> Result<StatBlock> {
     let challenge = ["challenge_rating", "challenge_rating_text", "challenge_rating_decimal"];
     Ok(StatBlock {
         kind: kind(&record["size"], &record["type"]),
-        challenge: challenge.iter().find_map(|key| challenge_of(&record[key])),
-        scores: ABILITIES.map(|ability| whole(&record["ability_scores"][ability])),
-        initiative: whole(&record["initiative_bonus"]),
+        challenge: challenge.iter().find_map(|key| challenge_from_value(&record[key])),
+        scores: ABILITIES.map(|ability| integer(&record["ability_scores"][ability])),
+        initiative: integer(&record["initiative_bonus"]),
         saves: bonuses(fields(&record["saving_throws_all"])),
         defenses: DEFENSE_KEYS.map(defense),
         condition_immunities: defense("condition_immunities"),
@@ -90,7 +91,7 @@ pub fn open5e_v2(record: &Value) -> Result<StatBlock> {
         features: features(record, &["traits"], feature)
             .chain(actions.into_iter().map(action))
             .collect(),
-        ..begin(&record["name"], &record["hit_points"], &record["armor_class"])?
+        ..new_block(&record["name"], &record["hit_points"], &record["armor_class"])?
     })
 }
 
@@ -102,15 +103,16 @@ pub fn improved_initiative_character(record: &Value) -> Result<StatBlock> {
 }
 
 pub fn improved_initiative(record: &Value) -> Result<StatBlock> {
-    let scores = ABILITIES.map(|name| whole(&record["Abilities"][capitalised(&name[..3])]));
+    let scores = ABILITIES.map(|name| integer(&record["Abilities"][capitalize(&name[..3])]));
     let keys =
         ["Traits", "Actions", "BonusActions", "Reactions", "LegendaryActions", "MythicActions"];
     Ok(StatBlock {
         kind: text(&record["Type"]).split(',').next().unwrap_or_default().into(),
-        challenge: challenge_of(&record["Challenge"]).filter(|_| record["Player"] != "player"),
+        challenge: challenge_from_value(&record["Challenge"])
+            .filter(|_| record["Player"] != "player"),
         is_player: record["Player"] == "player",
         scores,
-        initiative: whole(&record["InitiativeModifier"])
+        initiative: integer(&record["InitiativeModifier"])
             .map(|bonus| modifier(scores[DEXTERITY]) + bonus),
         saves: bonuses(
             items(&record["Saves"]).iter().map(|save| (text(&save["Name"]), &save["Modifier"])),
@@ -120,6 +122,6 @@ pub fn improved_initiative(record: &Value) -> Result<StatBlock> {
         condition_immunities: line(&record["ConditionImmunities"], ", "),
         remarks: remarks(record, ["Speed", "Senses", "Languages"]),
         features: features(record, &keys, feature).collect(),
-        ..begin(&record["Name"], &record["HP"]["Value"], &record["AC"]["Value"])?
+        ..new_block(&record["Name"], &record["HP"]["Value"], &record["AC"]["Value"])?
     })
 }

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::values::*;
 use crate::dnd5e::abilities::{ABILITIES, DEXTERITY, ability_index};
-use crate::import::grammar::words::capitalised;
+use crate::import::grammar::words::capitalize;
 use crate::import::stat_block::{Feature, Section, StatBlock};
 use crate::scenario::problem::shortened;
 
@@ -20,7 +20,7 @@ fn attack(codes: &str, label: &str) -> String {
 }
 
 /// The text that `{@tag body}` displays.
-fn shown(tag: &str, body: &str) -> String {
+fn tag_text(tag: &str, body: &str) -> String {
     let fields: Vec<_> = body.split('|').map(str::trim).collect();
     let first = fields[0];
     match tag {
@@ -35,7 +35,7 @@ fn shown(tag: &str, body: &str) -> String {
         "recharge" => format!("(Recharge {first}-6)"),
         "actSave" => format!(
             "{} Saving Throw:",
-            capitalised(ability_index(first).map_or(first, |index| ABILITIES[index]))
+            capitalize(ability_index(first).map_or(first, |index| ABILITIES[index]))
         ),
         "actSaveFail" if first == "2" => "Second Failure:".into(),
         "actSaveFail" => "Failure:".into(),
@@ -50,7 +50,7 @@ fn shown(tag: &str, body: &str) -> String {
 }
 
 /// Replaces every tag with its text. Tags may be nested.
-fn untagged(text: &str) -> String {
+fn expand_tags(text: &str) -> String {
     let (mut plain, mut open) = (String::new(), Vec::new());
     for chunk in text.split_inclusive(['{', '}']) {
         plain += chunk;
@@ -60,7 +60,7 @@ fn untagged(text: &str) -> String {
             let inside = plain.split_off(start);
             let inside = inside[1..inside.len() - 1].trim_start_matches('@');
             let (tag, body) = inside.split_once(' ').unwrap_or((inside, ""));
-            plain += &shown(tag, body);
+            plain += &tag_text(tag, body);
         }
     }
     plain
@@ -73,13 +73,13 @@ fn entries(value: &Value) -> String {
         Value::Object(_) => {
             let name = value["name"]
                 .as_str()
-                .map(|name| format!("{}. ", untagged(name).trim_end_matches('.')));
+                .map(|name| format!("{}. ", expand_tags(name).trim_end_matches('.')));
             let within = ["entries", "entry", "items"].map(|key| {
                 entries(&value[key]).replace('\n', if name.is_some() { " " } else { "\n" })
             });
             name.unwrap_or_default() + &within.concat()
         }
-        _ => untagged(&lines(value)),
+        _ => expand_tags(&lines(value)),
     }
 }
 
@@ -88,7 +88,7 @@ fn defenses(value: &Value, key: &str) -> String {
     let group = |item: &Value| match item {
         Value::Object(_) => {
             let [before, special, after] =
-                ["preNote", "special", "note"].map(|key| untagged(&text(&item[key])));
+                ["preNote", "special", "note"].map(|key| expand_tags(&text(&item[key])));
             format!("{before} {special}{} {after}", defenses(&item[key], key).replace(';', ","))
                 .trim()
                 .into()
@@ -116,7 +116,7 @@ fn spellcasting(casting: &Value) -> Feature {
             }
         }
     }
-    lines.extend(fields(&casting["spells"]).map(|(level, list)| match whole(&list["slots"]) {
+    lines.extend(fields(&casting["spells"]).map(|(level, list)| match integer(&list["slots"]) {
         Some(slots) => format!("{level}th level ({slots} slots): {}", spells(&list["spells"])),
         None if level == "0" => format!("Cantrips (at will): {}", spells(&list["spells"])),
         None => format!("{level}th level (0 slots): {}", spells(&list["spells"])),
@@ -129,7 +129,7 @@ fn spellcasting(casting: &Value) -> Feature {
         Some("legendary") => Section::LegendaryActions,
         _ => Section::Traits,
     };
-    let name = untagged(&text(&casting["name"]));
+    let name = expand_tags(&text(&casting["name"]));
     let name = if name.contains('(') { name } else { name + &usage };
     Feature::new(section, &name, &lines.join("\n"))
 }
@@ -152,27 +152,27 @@ pub fn read(record: &Value) -> Result<StatBlock> {
     };
     let keys = ["trait", "action", "bonus", "reaction", "legendary", "mythic"];
     let feature = |section, item: &Value| {
-        Feature::new(section, &untagged(&text(&item["name"])), &entries(&item["entries"]))
+        Feature::new(section, &expand_tags(&text(&item["name"])), &entries(&item["entries"]))
     };
-    let intro = whole(&record["legendaryActions"])
+    let intro = integer(&record["legendaryActions"])
         .map(|uses| format!("It can take {uses} legendary actions."));
     let mut all_features = Vec::from_iter(legendary_intro(&intro.into()));
     all_features.extend(features(record, &keys, feature));
     all_features.extend(items(&record["spellcasting"]).iter().map(spellcasting));
     let mut block = StatBlock {
         kind: super::values::kind(&size.into(), kind.get("type").unwrap_or(kind)),
-        challenge: challenge_of(cr.get("cr").unwrap_or(cr)),
-        scores: ABILITIES.map(|name| whole(&record[&name[..3]])),
+        challenge: challenge_from_value(cr.get("cr").unwrap_or(cr)),
+        scores: ABILITIES.map(|name| integer(&record[&name[..3]])),
         saves: bonuses(fields(&record["save"])),
         defenses: ["resist", "immune", "vulnerable"].map(|key| defenses(&record[key], key)),
         condition_immunities: defenses(&record["conditionImmune"], "conditionImmune"),
         remarks: remarks(record, ["speed", "senses", "languages"]),
         features: all_features,
-        ..begin(&record["name"], &record["hp"]["average"], armor.get("ac").unwrap_or(armor))?
+        ..new_block(&record["name"], &record["hp"]["average"], armor.get("ac").unwrap_or(armor))?
     };
     let initiative = &record["initiative"];
-    let proficient = whole(&initiative["proficiency"])
+    let proficient = integer(&initiative["proficiency"])
         .map(|times| block.modifier(DEXTERITY) + times.clamp(0, 2) * block.proficiency());
-    block.initiative = whole(initiative).or(whole(&initiative["initiative"])).or(proficient);
+    block.initiative = integer(initiative).or(integer(&initiative["initiative"])).or(proficient);
     Ok(block)
 }

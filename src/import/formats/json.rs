@@ -6,7 +6,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::{databases, five_etools, obsidian};
-use crate::files::document::{Format, json_syntax};
+use crate::files::document::{Format, json_error};
 use crate::import::record::{MAX_RECORD_BYTES, MAX_RECORDS, Record, Records, TOO_LARGE, TOO_MANY};
 use crate::import::stat_block::StatBlock;
 use crate::scenario::problem::shortened;
@@ -29,7 +29,7 @@ pub fn read(text: &str) -> Result<Option<Records>> {
     );
     let numbered = |list: &str| -> Result<Vec<(String, Box<str>)>> {
         let records: Vec<&RawValue> =
-            serde_json::from_str(list).map_err(|error| json_syntax(list, &error))?;
+            serde_json::from_str(list).map_err(|error| json_error(list, &error))?;
         ensure!(records.len() <= MAX_RECORDS, TOO_MANY);
         let records = records.iter().zip(1..);
         Ok(records
@@ -40,8 +40,8 @@ pub fn read(text: &str) -> Result<Option<Records>> {
         numbered(text)?
     } else {
         let top: IndexMap<String, &RawValue> =
-            serde_json::from_str(text).map_err(|error| json_syntax(text, &error))?;
-        warnings.extend(other_pages(&top));
+            serde_json::from_str(text).map_err(|error| json_error(text, &error))?;
+        warnings.extend(paging_warning(&top));
         let is_creature = |key: &str| {
             let key = key.trim_start_matches("ImprovedInitiative.");
             ["Creatures.", "PersistentCharacters.", "PlayerCharacters."]
@@ -85,14 +85,14 @@ fn read_record(record: &Value) -> Result<StatBlock> {
         _ if has(&["HP", "Name"]) => databases::improved_initiative(record),
         _ if has(&["ability_scores", "saving_throws_all"]) => databases::open5e_v2(record),
         _ if has(&["_copy"]) || record["hp"].is_object() => five_etools::read(record),
-        _ if has(&["hp"]) && record["stats"].is_array() => obsidian::of_record(record),
+        _ if has(&["hp"]) && record["stats"].is_array() => obsidian::read_record(record),
         _ if has(&["name"]) => databases::database_or_open5e_v1(record),
         _ => bail!("it is no creature, as it has no name"),
     }
 }
 
 /// Warns if the file is only one page of a response from Open5e's API.
-fn other_pages(top: &IndexMap<String, &RawValue>) -> Option<String> {
+fn paging_warning(top: &IndexMap<String, &RawValue>) -> Option<String> {
     let address = |key: &str| {
         let address: String = serde_json::from_str(top.get(key)?.get()).ok()?;
         (!address.is_empty())

@@ -1,16 +1,16 @@
 //! Strips Markdown, Homebrewery and HTML down to plain lines, and records what the markup meant.
 
 /// A limit on consecutive joins, which keeps joining linear in the size of the text.
-const MOST_JOINED: usize = 20;
+const MAX_JOINS: usize = 20;
 
 #[derive(Clone, Debug, Default)]
 pub struct Line {
     /// Counted from 1.
     pub number: usize,
     pub text: String,
-    pub is_a_heading: bool,
+    pub is_heading: bool,
     /// Whether it is a code fence, or the start or end of a Homebrewery block.
-    pub is_a_border: bool,
+    pub is_border: bool,
     /// The bold words that the line starts with.
     pub bold: Option<String>,
 }
@@ -52,7 +52,7 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line> {
         if line.starts_with("```") || line.starts_with("{{") || line == "}}" {
             return Line {
                 number,
-                is_a_border: !line.starts_with("{{") || line.contains("monster"),
+                is_border: !line.starts_with("{{") || line.contains("monster"),
                 ..Line::default()
             };
         }
@@ -74,16 +74,16 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line> {
         let text = Vec::from_iter(words.filter(|word| !word.is_empty())).join(" ");
         let text = if text.contains(char::is_alphanumeric) { text } else { String::new() };
         let bold = bold.map(|bold| bold.trim().into());
-        Line { number, text, is_a_heading: is_heading, is_a_border: false, bold }
+        Line { number, text, is_heading, is_border: false, bold }
     })
 }
 
 /// Rejoins lines that a paste has broken inside a word or inside parentheses.
-pub fn unbroken(lines: impl Iterator<Item = Line>) -> Vec<Line> {
+pub fn rejoin(lines: impl Iterator<Item = Line>) -> Vec<Line> {
     let (mut result, mut joins) = (Vec::<Line>::new(), 0);
     for line in lines {
-        let last = result.last_mut().filter(|_| joins < MOST_JOINED);
-        match last.and_then(|last| Some((joined(&last.text, &line.text)?, last))) {
+        let last = result.last_mut().filter(|_| joins < MAX_JOINS);
+        match last.and_then(|last| Some((join_pair(&last.text, &line.text)?, last))) {
             Some((text, last)) => (last.text, joins) = (text, joins + 1),
             None => {
                 result.push(line);
@@ -94,7 +94,7 @@ pub fn unbroken(lines: impl Iterator<Item = Line>) -> Vec<Line> {
     result
 }
 
-fn joined(line: &str, next: &str) -> Option<String> {
+fn join_pair(line: &str, next: &str) -> Option<String> {
     let is_open = line.rfind('(') > line.rfind(')');
     let closes = next.find(')').is_some_and(|index| !next[..index].contains('('));
     match line.strip_suffix(['-', '–', '\u{ad}']) {

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::values::*;
 use crate::import::record::{MAX_RECORD_BYTES, Record, TOO_LARGE};
 use crate::import::stat_block::{Feature, Section, StatBlock};
-use crate::import::unsupported::FOR_ANOTHER_GAME;
+use crate::import::unsupported::OTHER_GAME_HINT;
 use crate::scenario::problem::shortened;
 
 /// Words that mark a `layout` as another game's.
@@ -39,14 +39,14 @@ fn blocks(text: &str) -> Vec<(usize, String)> {
 
 pub fn read(text: &str) -> impl Iterator<Item = Record> {
     blocks(text).into_iter().map(|(line, yaml)| {
-        let record = parsed(&yaml, line);
+        let record = parse_yaml(&yaml, line);
         let name =
             record.as_ref().map(|record| super::values::text(&record["name"])).unwrap_or_default();
-        Record::new(format!("line {line}"), &name, record.and_then(|record| of_record(&record)))
+        Record::new(format!("line {line}"), &name, record.and_then(|record| read_record(&record)))
     })
 }
 
-fn parsed(yaml: &str, line: usize) -> Result<Value> {
+fn parse_yaml(yaml: &str, line: usize) -> Result<Value> {
     ensure!(yaml.len() <= MAX_RECORD_BYTES, TOO_LARGE);
     serde_saphyr::from_str(yaml).map_err(|error| {
         let line = error.location().map_or(line, |location| line + location.line() as usize - 1);
@@ -60,10 +60,10 @@ fn feature(section: Section, item: &Value) -> Feature {
     Feature::new(section, &text(part("name", 0)), &lines(part("desc", 1)))
 }
 
-pub fn of_record(record: &Value) -> Result<StatBlock> {
+pub fn read_record(record: &Value) -> Result<StatBlock> {
     let layout = text(&record["layout"]);
     if OTHER_GAMES.iter().any(|game| layout.to_lowercase().contains(game)) {
-        bail!("its layout, {}, is another game's; {FOR_ANOTHER_GAME}", shortened(&layout));
+        bail!("its layout, {}, is another game's; {OTHER_GAME_HINT}", shortened(&layout));
     }
     if let Some(other) = ["monster", "creature", "extends"].iter().find_map(|key| record.get(key)) {
         bail!(
@@ -91,14 +91,14 @@ pub fn of_record(record: &Value) -> Result<StatBlock> {
     let saves = fields(&record["saves"]).chain(items(&record["saves"]).iter().flat_map(fields));
     Ok(StatBlock {
         kind: kind(&record["size"], &record["type"]),
-        challenge: challenge_of(&record["cr"]),
-        scores: std::array::from_fn(|index| whole(&record["stats"][index])),
-        initiative: whole(&record["modifier"]),
+        challenge: challenge_from_value(&record["cr"]),
+        scores: std::array::from_fn(|index| integer(&record["stats"][index])),
+        initiative: integer(&record["modifier"]),
         saves: bonuses(saves),
         defenses: DEFENSE_KEYS.map(|key| line(&record[key], "; ")),
         condition_immunities: line(&record["condition_immunities"], ", "),
         remarks: remarks(record, ["speed", "senses", "languages"]),
         features: features.filter(|feature| !feature.text.is_empty()).collect(),
-        ..begin(&record["name"], &record["hp"], &record["ac"])?
+        ..new_block(&record["name"], &record["hp"], &record["ac"])?
     })
 }

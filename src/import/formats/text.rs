@@ -2,10 +2,10 @@
 
 use anyhow::{Context, Result, ensure};
 
-use super::markup::{Line, lines, unbroken};
-use super::values::{begin, challenge};
+use super::markup::{Line, lines, rejoin};
+use super::values::{new_block, normalize_challenge};
 use crate::dnd5e::abilities::{ABILITIES, ability_index};
-use crate::import::grammar::words::{Roll, odd_average, plain, stems, title_case};
+use crate::import::grammar::words::{Roll, misprinted_average, normalize, stems, title_case};
 use crate::import::record::{MAX_RECORD_BYTES, MAX_RECORDS, Record, TOO_LARGE};
 use crate::import::stat_block::{Feature, Section, StatBlock};
 use crate::import::unsupported;
@@ -13,9 +13,9 @@ use crate::import::unsupported;
 const SIZES: [&str; 6] = ["tiny", "small", "medium", "large", "huge", "gargantuan"];
 const SMALL_WORDS: [&str; 14] =
     ["a", "an", "and", "the", "of", "or", "to", "in", "on", "with", "from", "for", "by", "into"];
-const LONGEST_NAME: usize = 7;
+const MAX_NAME_WORDS: usize = 7;
 /// The hit points follow the armor class within this many lines.
-const NEAR: usize = 4;
+const MAX_LINES_TO_HEALTH: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Label {
@@ -30,7 +30,7 @@ enum Label {
     ConditionImmunities,
     Challenge,
     Remark(&'static str),
-    Idle,
+    Ignored,
 }
 
 #[rustfmt::skip]
@@ -48,7 +48,7 @@ const LABELS: &[(&str, Label)] = &[
     ("vulnerable", Label::Vulnerabilities), ("condition immunities", Label::ConditionImmunities),
     ("challenge rating", Label::Challenge), ("challenge", Label::Challenge), ("cr", Label::Challenge),
     ("speed", Label::Remark("Speed")), ("skills", Label::Remark("Skills")), ("gear", Label::Remark("Gear")),
-    ("senses", Label::Remark("Senses")), ("languages", Label::Remark("Languages")), ("proficiency", Label::Idle),
+    ("senses", Label::Remark("Senses")), ("languages", Label::Remark("Languages")), ("proficiency", Label::Ignored),
 ];
 
 /// The label that a line starts with, and the rest. A wrapped line never starts with a capital.
@@ -74,28 +74,30 @@ fn section(line: &Line) -> Option<Section> {
         .find(|section| section.heading().replace(' ', "").eq_ignore_ascii_case(&heading))
 }
 
-fn is_of_a_size(line: &Line) -> bool {
+fn is_size_line(line: &Line) -> bool {
     line.text.len() < 100
         && line.text.split(' ').next().is_some_and(|word| SIZES.contains(&&*word.to_lowercase()))
 }
 
 /// For each stat block, the indices of its name's line and of its armor class's line.
-fn starts(lines: &[Line]) -> Vec<(usize, usize)> {
+fn block_starts(lines: &[Line]) -> Vec<(usize, usize)> {
     let filled: Vec<_> = (0..lines.len()).filter(|index| !lines[*index].text.is_empty()).collect();
     let has =
         |index: &usize, wanted| label(&lines[*index]).is_some_and(|(label, _)| label == wanted);
     let (mut starts, mut next_free) = (Vec::new(), 0);
     for (position, index) in filled.iter().enumerate().filter(|(_, index)| has(index, Label::Armor))
     {
-        let is_block =
-            filled[position..].iter().take(NEAR + 1).any(|index| has(index, Label::Health))
-                || lines[*index].text.contains(" HP ")
-                || filled[..position].last().is_some_and(|index| is_of_a_size(&lines[*index]));
+        let is_block = filled[position..]
+            .iter()
+            .take(MAX_LINES_TO_HEALTH + 1)
+            .any(|index| has(index, Label::Health))
+            || lines[*index].text.contains(" HP ")
+            || filled[..position].last().is_some_and(|index| is_size_line(&lines[*index]));
         if is_block && position >= next_free {
             // The name is on the line above the size or, if there is none, above the armor class.
             let above = (next_free..position).rev().take(3);
             let size =
-                above.clone().find(|size| *size > next_free && is_of_a_size(&lines[filled[*size]]));
+                above.clone().find(|size| *size > next_free && is_size_line(&lines[filled[*size]]));
             starts
                 .push((filled[size.unwrap_or(position).saturating_sub(1).max(next_free)], *index));
             next_free = position + 1;
@@ -105,15 +107,15 @@ fn starts(lines: &[Line]) -> Vec<(usize, usize)> {
 }
 
 pub fn read(text: &str) -> Vec<Record> {
-    let lines = unbroken(lines(text));
-    let starts = starts(&lines);
+    let lines = rejoin(lines(text));
+    let starts = block_starts(&lines);
     let ends = starts.iter().skip(1).map(|next| next.0).chain([lines.len()]);
     let record = |(&(first, armor), end): (&(usize, usize), usize)| {
         let name = if first < armor { name_of(&lines[first].text) } else { String::new() };
-        let kind = lines[first..armor].iter().skip(1).find(|line| is_of_a_size(line));
+        let kind = lines[first..armor].iter().skip(1).find(|line| is_size_line(line));
         let kind =
             kind.map(|line| line.text.rsplit_once(',').map_or(&*line.text, |(kind, _)| kind));
-        let block = block(&name, kind.unwrap_or_default(), &lines[armor..end]);
+        let block = read_block(&name, kind.unwrap_or_default(), &lines[armor..end]);
         Record::new(format!("line {}", lines[first].number), &name, block)
     };
     starts.iter().zip(ends).take(MAX_RECORDS + 1).map(record).collect()
@@ -127,7 +129,7 @@ fn name_of(line: &str) -> String {
 
 /// Splits "Fire Breath (Recharge 5–6). The dragon…" into a name and a text. In a paste, only its
 /// capitals mark the name.
-fn entry(line: &Line) -> Option<(&str, &str)> {
+fn split_feature(line: &Line) -> Option<(&str, &str)> {
     let text = &line.text;
     if let Some(bold) =
         line.bold.as_ref().filter(|bold| !bold.ends_with(':') && text.starts_with(*bold))
@@ -145,7 +147,7 @@ fn entry(line: &Line) -> Option<(&str, &str)> {
     let is_titled =
         words.iter().all(|word| word.starts_with(char::is_uppercase) || SMALL_WORDS.contains(word));
     let is_name = is_titled
-        && (1..=LONGEST_NAME).contains(&words.len())
+        && (1..=MAX_NAME_WORDS).contains(&words.len())
         && name.starts_with(char::is_uppercase);
     (is_name && !words.iter().any(|word| word.ends_with(':'))).then_some((name, rest))
 }
@@ -156,13 +158,13 @@ fn header(lines: &[Line]) -> (Vec<(Label, String)>, usize) {
     for (index, line) in lines.iter().enumerate().filter(|(_, line)| !line.text.is_empty()) {
         let is_after_challenge =
             header.iter().any(|(label, text)| *label == Label::Challenge && !text.is_empty());
-        let is_feature = entry(line).is_some_and(|(name, text)| {
+        let is_feature = split_feature(line).is_some_and(|(name, text)| {
             let is_sentence =
                 line.text[name.len()..].starts_with('.') && text.split(' ').count() > 2;
             is_sentence || is_after_challenge && label(line).is_none()
         });
         let is_new =
-            |label| label == Label::Idle || header.iter().all(|(other, _)| *other != label);
+            |label| label == Label::Ignored || header.iter().all(|(other, _)| *other != label);
         match (label(line).filter(|(label, _)| is_new(*label)), header.last_mut()) {
             _ if is_feature || section(line).is_some() => return (header, index),
             (Some((label, rest)), _) => header.push((label, rest.into())),
@@ -225,7 +227,7 @@ fn read_scores(text: &str, block: &mut StatBlock) -> Result<()> {
 }
 
 /// Removes the spaces that a PDF may put inside a leading number of up to `max_digits` digits.
-fn in_one_piece(text: &str, max_digits: usize) -> String {
+fn join_digits(text: &str, max_digits: usize) -> String {
     let length = text.find(|c: char| !c.is_ascii_digit() && c != ' ').unwrap_or(text.len());
     let (digits, rest) = (text[..length].replace(' ', ""), &text[length..]);
     let is_whole = rest.is_empty() || text[..length].ends_with(' ') || rest.starts_with('(');
@@ -235,13 +237,13 @@ fn in_one_piece(text: &str, max_digits: usize) -> String {
 /// Returns the hit points, which for bare dice are their average, and a note if the stated number
 /// does not match its dice.
 fn read_health(text: &str) -> (String, Option<String>) {
-    let text = in_one_piece(text, 3);
+    let text = join_digits(text, 3);
     let is_bare = text.split([' ', '(', '+']).next().is_some_and(|first| first.contains('d'));
-    match stems(&text).first().and_then(|first| Roll::of(first)) {
+    match stems(&text).first().and_then(|first| Roll::parse(first)) {
         Some(dice) if is_bare => (dice.mean.floor().to_string(), None),
         _ => {
-            let note =
-                odd_average(&text).map(|odd| format!("Its hit points: {odd}; the figure is used."));
+            let note = misprinted_average(&text)
+                .map(|odd| format!("Its hit points: {odd}; the figure is used."));
             (text, note)
         }
     }
@@ -259,10 +261,10 @@ fn stray_defenses(header: &[(Label, String)]) -> impl Iterator<Item = String> {
     stray.map(|(_, text)| format!("Defenses: {text}"))
 }
 
-fn block(name: &str, kind: &str, lines: &[Line]) -> Result<StatBlock> {
+fn read_block(name: &str, kind: &str, lines: &[Line]) -> Result<StatBlock> {
     let (header, taken) = header(lines);
     let texts: Vec<_> = header.iter().map(|(_, text)| text.as_str()).collect();
-    unsupported::refuse_another_game(&texts.join(" "))?;
+    unsupported::reject_other_game(&texts.join(" "))?;
     ensure!(
         !name.is_empty(),
         "it has no name; write one on the line before its size or its armor class"
@@ -271,21 +273,21 @@ fn block(name: &str, kind: &str, lines: &[Line]) -> Result<StatBlock> {
         |wanted| header.iter().find(|(label, _)| *label == wanted).map(|(_, text)| text.as_str());
     // Newer books put the hit points and the initiative on the armor class's line.
     let on_armor_line =
-        |word| Some(plain(line(Label::Armor)?).split_once(word)?.1.trim().to_owned());
+        |word| Some(normalize(line(Label::Armor)?).split_once(word)?.1.trim().to_owned());
     let health = line(Label::Health).map(String::from).or(on_armor_line("hp"));
     let (health, note) = read_health(&health.unwrap_or_default().replace(',', ""));
-    let armor = line(Label::Armor).map(|text| in_one_piece(text, 2));
+    let armor = line(Label::Armor).map(|text| join_digits(text, 2));
     let initiative = line(Label::Initiative).map(String::from).or(on_armor_line("initiative"));
     let initiative = initiative.and_then(|text| numbers(&text).first().copied());
     let text_of = |label| line(label).unwrap_or_default().into();
     let mut block = StatBlock {
         kind: kind.into(),
-        challenge: line(Label::Challenge).and_then(challenge),
+        challenge: line(Label::Challenge).and_then(normalize_challenge),
         initiative: initiative.and_then(|(bonus, has_sign)| has_sign.then_some(bonus)),
         defenses: [Label::Resistances, Label::Immunities, Label::Vulnerabilities].map(text_of),
         condition_immunities: text_of(Label::ConditionImmunities),
         features: features(&lines[taken..])?,
-        ..begin(&name.into(), &health.into(), &armor.into())?
+        ..new_block(&name.into(), &health.into(), &armor.into())?
     };
     for save in line(Label::Saves).unwrap_or_default().split([',', ';']) {
         let name = save.trim().split([' ', '+', '-']).next().unwrap_or_default();
@@ -310,7 +312,7 @@ fn features(lines: &[Line]) -> Result<Vec<Feature>> {
     for line in lines {
         size += line.text.len();
         ensure!(size <= MAX_RECORD_BYTES, TOO_LARGE);
-        let is_end = line.is_a_heading || line.is_a_border && !features.is_empty();
+        let is_end = line.is_heading || line.is_border && !features.is_empty();
         let last = features.last_mut().filter(|_| is_open);
         let is_spell_list = last
             .as_ref()
@@ -319,7 +321,7 @@ fn features(lines: &[Line]) -> Result<Vec<Feature>> {
             || line.bold.is_some()
             || is_spell_list
             || last.as_ref().is_none_or(|last| last.text.ends_with(['.', ')', ':', '!', '"', '”']));
-        match (section(line), entry(line).filter(|_| may_begin), last) {
+        match (section(line), split_feature(line).filter(|_| may_begin), last) {
             (Some(section), ..) => (current, is_open) = (section, false),
             _ if is_end => break,
             _ if line.text.is_empty() => {}

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use serde_json::Value;
 
-use crate::import::grammar::words::plain;
+use crate::import::grammar::words::normalize;
 use crate::import::stat_block::{Feature, Section, StatBlock};
 use crate::scenario::model::challenge_number;
 
@@ -11,8 +11,8 @@ pub const DEFENSE_KEYS: [&str; 3] =
     ["damage_resistances", "damage_immunities", "damage_vulnerabilities"];
 
 /// A number, or the leading number of a text such as "15 (natural armor)".
-pub fn whole(value: &Value) -> Option<i32> {
-    let written = || plain(value.as_str()?).split([' ', '(']).next()?.parse().ok();
+pub fn integer(value: &Value) -> Option<i32> {
+    let written = || normalize(value.as_str()?).split([' ', '(']).next()?.parse().ok();
     value.as_f64().or_else(written).filter(|number| number.abs() < 1e9).map(|number| number as i32)
 }
 
@@ -38,7 +38,9 @@ pub fn fields(value: &Value) -> impl Iterator<Item = (&str, &Value)> {
 pub fn line(value: &Value, separator: &str) -> String {
     let listed = items(value).iter().map(|item| text(item.get("name").unwrap_or(item)));
     let shown = |value: &Value| {
-        whole(value).filter(|_| value.is_number()).map_or(text(value), |number| number.to_string())
+        integer(value)
+            .filter(|_| value.is_number())
+            .map_or(text(value), |number| number.to_string())
     };
     let keyed = fields(value).filter_map(|(key, value)| {
         let value = shown(value);
@@ -51,11 +53,11 @@ pub fn line(value: &Value, separator: &str) -> String {
 pub fn bonuses<'a>(
     listed: impl Iterator<Item = (impl Into<String>, &'a Value)>,
 ) -> Vec<(String, i32)> {
-    listed.filter_map(|(name, bonus)| Some((name.into(), whole(bonus)?))).collect()
+    listed.filter_map(|(name, bonus)| Some((name.into(), integer(bonus)?))).collect()
 }
 
 /// Normalizes a challenge rating to the books' form: 0.25 becomes "1/4".
-pub fn challenge(text: &str) -> Option<String> {
+pub fn normalize_challenge(text: &str) -> Option<String> {
     let text = text.replace('½', "1/2").replace('¼', "1/4").replace('⅛', "1/8");
     let number = challenge_number(text.split([' ', '(']).next()?)?;
     Some(if number > 0.0 && number < 1.0 {
@@ -65,8 +67,8 @@ pub fn challenge(text: &str) -> Option<String> {
     })
 }
 
-pub fn challenge_of(value: &Value) -> Option<String> {
-    challenge(&value.as_f64().map_or(text(value), |number| number.to_string()))
+pub fn challenge_from_value(value: &Value) -> Option<String> {
+    normalize_challenge(&value.as_f64().map_or(text(value), |number| number.to_string()))
 }
 
 /// Joins a size and a creature type, as in "Large dragon".
@@ -102,10 +104,10 @@ pub fn remarks(record: &Value, keys: [&str; 3]) -> Vec<(&'static str, String)> {
 }
 
 /// Starts a stat block from the values that it must have.
-pub fn begin(name: &Value, health: &Value, armor: &Value) -> Result<StatBlock> {
-    let health = whole(health)
+pub fn new_block(name: &Value, health: &Value, armor: &Value) -> Result<StatBlock> {
+    let health = integer(health)
         .filter(|health| *health > 0)
         .context("its hit points are missing, or no number above 0")?;
-    let armor = whole(armor).context("its armor class is missing, or no number")?;
+    let armor = integer(armor).context("its armor class is missing, or no number")?;
     Ok(StatBlock { name: text(name), health, armor, ..StatBlock::default() })
 }

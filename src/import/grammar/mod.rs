@@ -1,9 +1,9 @@
 //! Splits a sentence into clauses by matching it against phrases, which are data in `phrases/`.
 //! Words that match no phrase are kept as unparsed.
 
+pub mod importance;
 pub mod names;
 mod pattern;
-pub mod weight;
 pub mod words;
 
 use std::ops::Range;
@@ -11,8 +11,8 @@ use std::str::FromStr;
 
 use foldhash::HashMap;
 use names::Names;
-use pattern::{Fitted, Fitter, Opening, Parts, Pattern, Signs};
-use words::{Roll, Word, capitalised, number};
+use pattern::{Captures, FirstToken, Matcher, Parts, Pattern, WordMask};
+use words::{Roll, Word, capitalize, number};
 
 const PARTS: &str = include_str!("../phrases/parts.txt");
 
@@ -20,17 +20,17 @@ struct Phrase<K> {
     kind: K,
     argument: &'static str,
     pattern: Pattern,
-    signs: Signs,
+    mask: WordMask,
 }
 
 /// A set of phrases, each of a kind `K`.
 pub struct Phrasebook<K> {
     phrases: Vec<Phrase<K>>,
     /// The phrases indexed by their first token, so that few are tried at each word.
-    by_opening: HashMap<Opening, Vec<usize>>,
+    by_first_token: HashMap<FirstToken, Vec<usize>>,
     /// Malformed phrases. A test checks that there are none.
     #[cfg_attr(not(test), expect(dead_code))]
-    pub faults: Vec<String>,
+    pub errors: Vec<String>,
 }
 
 /// A run of words that matches a phrase.
@@ -39,33 +39,33 @@ pub struct Clause<'a, K> {
     pub kind: K,
     /// The text after the kind in the phrase's heading.
     pub argument: &'static str,
-    pub found: Found<'a>,
+    pub matched: Match<'a>,
 }
 
 /// A run of words in a sentence, with the named parts that a pattern captured in it.
 #[derive(Clone)]
-pub struct Found<'a> {
+pub struct Match<'a> {
     sentence: &'a [Word],
     range: Range<usize>,
-    parts: Fitted,
+    captures: Captures,
 }
 
-pub enum Piece<'a, K> {
+pub enum Segment<'a, K> {
     Clause(Clause<'a, K>),
-    Unread(&'a [Word]),
+    Unparsed(&'a [Word]),
 }
 
-impl<K: Copy> Piece<'_, K> {
+impl<K: Copy> Segment<'_, K> {
     pub fn kind(&self) -> Option<K> {
         match self {
             Self::Clause(clause) => Some(clause.kind),
-            Self::Unread(_) => None,
+            Self::Unparsed(_) => None,
         }
     }
 }
 
 impl<K: FromStr + Copy> Phrasebook<K> {
-    pub fn of(files: &[&'static str]) -> Self {
+    pub fn new(files: &[&'static str]) -> Self {
         let (mut phrases, mut errors) = (Vec::new(), Vec::new());
         let (mut parts, mut heading) = (Parts::new(), None);
         let lines = [PARTS].into_iter().chain(files.iter().copied()).flat_map(str::lines);
@@ -75,41 +75,41 @@ impl<K: FromStr + Copy> Phrasebook<K> {
                     let (kind, argument) = text.split_once(' ').unwrap_or((text, ""));
                     heading = Some((kind.parse().map_err(|_| "no such kind")?, argument));
                 } else if let Some((name, text)) = line.split_once("> = ") {
-                    parts.insert(&name[1..], Pattern::read(text, &parts)?.into());
+                    parts.insert(&name[1..], Pattern::parse(text, &parts)?.into());
                 } else {
                     let (kind, argument) = heading.ok_or("no heading")?;
-                    let patterns = match Pattern::read(line, &parts)? {
+                    let patterns = match Pattern::parse(line, &parts)? {
                         Pattern::Choice(each) => each,
                         only => vec![only],
                     };
                     for pattern in patterns {
-                        phrases.push(Phrase { kind, argument, signs: pattern.signs(), pattern });
+                        phrases.push(Phrase { kind, argument, mask: pattern.mask(), pattern });
                     }
                 }
                 Ok(())
             };
             errors.extend(read().err().map(|error: String| format!("{line}: {error}")));
         }
-        let mut by_opening = HashMap::<_, Vec<_>>::default();
+        let mut by_first_token = HashMap::<_, Vec<_>>::default();
         for (index, phrase) in phrases.iter().enumerate() {
             let mut tokens = Vec::new();
-            phrase.pattern.openings(&mut tokens);
+            phrase.pattern.first_tokens(&mut tokens);
             for token in tokens {
-                by_opening.entry(token).or_default().push(index);
+                by_first_token.entry(token).or_default().push(index);
             }
         }
-        Self { phrases, by_opening, faults: errors }
+        Self { phrases, by_first_token, errors }
     }
 
     /// The phrases that may match from this word, in the order in which they are written.
-    fn candidates(&self, sentence: &[Word], index: usize, matcher: &Fitter) -> Vec<&Phrase<K>> {
-        let mask = sentence[index..].iter().fold(0, |all, word| all | word.sign);
-        let tokens = [Opening::Word(sentence[index].stem.clone()), Opening::Any].into_iter();
+    fn candidates(&self, sentence: &[Word], index: usize, matcher: &Matcher) -> Vec<&Phrase<K>> {
+        let mask = sentence[index..].iter().fold(0, |all, word| all | word.bit);
+        let tokens = [FirstToken::Word(sentence[index].stem.clone()), FirstToken::Any].into_iter();
         let tokens = tokens
-            .chain(matcher.slots_at(index).map(Opening::Slot))
-            .chain((index == 0).then_some(Opening::Start));
-        let all = tokens.filter_map(|token| self.by_opening.get(&token)).flatten().copied();
-        let mut all: Vec<_> = all.filter(|index| self.phrases[*index].signs & !mask == 0).collect();
+            .chain(matcher.slots_at(index).map(FirstToken::Slot))
+            .chain((index == 0).then_some(FirstToken::Start));
+        let all = tokens.filter_map(|token| self.by_first_token.get(&token)).flatten().copied();
+        let mut all: Vec<_> = all.filter(|index| self.phrases[*index].mask & !mask == 0).collect();
         all.sort_unstable();
         all.dedup();
         all.into_iter().map(|index| &self.phrases[index]).collect()
@@ -121,26 +121,27 @@ impl<K: FromStr + Copy> Phrasebook<K> {
         sentence: &'a [Word],
         names: &Names,
         is_allowed: impl Fn(K) -> bool,
-    ) -> Vec<Piece<'a, K>> {
-        let (mut segments, mut index, mut matcher) = (Vec::new(), 0, Fitter::new(sentence, names));
+    ) -> Vec<Segment<'a, K>> {
+        let (mut segments, mut index, mut matcher) = (Vec::new(), 0, Matcher::new(sentence, names));
         while index < sentence.len() {
             let (mut best, mut end) = (None, index);
             for phrase in self.candidates(sentence, index, &matcher) {
                 if is_allowed(phrase.kind)
-                    && let Some((further, parts)) = matcher.fit(&phrase.pattern, index, end)
+                    && let Some((further, captures)) =
+                        matcher.longest_match(&phrase.pattern, index, end)
                 {
-                    (best, end) = (Some((phrase, parts)), further);
+                    (best, end) = (Some((phrase, captures)), further);
                 }
             }
             match (best, segments.last_mut()) {
-                (Some((&Phrase { kind, argument, .. }, parts)), _) => {
-                    let matched = Found { sentence, range: index..end, parts };
-                    segments.push(Piece::Clause(Clause { kind, argument, found: matched }));
+                (Some((&Phrase { kind, argument, .. }, captures)), _) => {
+                    let matched = Match { sentence, range: index..end, captures };
+                    segments.push(Segment::Clause(Clause { kind, argument, matched }));
                 }
-                (None, Some(Piece::Unread(words))) => {
+                (None, Some(Segment::Unparsed(words))) => {
                     *words = &sentence[index - words.len()..=index]
                 }
-                (None, _) => segments.push(Piece::Unread(&sentence[index..=index])),
+                (None, _) => segments.push(Segment::Unparsed(&sentence[index..=index])),
             }
             index = end.max(index + 1);
         }
@@ -148,7 +149,7 @@ impl<K: FromStr + Copy> Phrasebook<K> {
     }
 }
 
-impl<'a> Found<'a> {
+impl<'a> Match<'a> {
     pub fn words(&self) -> &'a [Word] {
         &self.sentence[self.range.clone()]
     }
@@ -159,12 +160,12 @@ impl<'a> Found<'a> {
 
     /// Every capture with this name, each with the captures inside it.
     pub fn all(&self, name: &'static str) -> impl Iterator<Item = Self> {
-        self.parts.iter().filter(move |part| part.0 == name).map(|(_, range)| {
+        self.captures.iter().filter(move |part| part.0 == name).map(|(_, range)| {
             let is_within = |(_, inner): &&(_, Range<usize>)| {
                 range.start <= inner.start && inner.end <= range.end
             };
-            let parts = self.parts.iter().filter(is_within).cloned().collect();
-            Self { sentence: self.sentence, range: range.clone(), parts }
+            let captures = self.captures.iter().filter(is_within).cloned().collect();
+            Self { sentence: self.sentence, range: range.clone(), captures }
         })
     }
 
@@ -173,12 +174,12 @@ impl<'a> Found<'a> {
     }
 
     pub fn has(&self, name: &'static str) -> bool {
-        self.parts.iter().any(|part| part.0 == name)
+        self.captures.iter().any(|part| part.0 == name)
     }
 
     /// The last word of every capture with this name: "prone" for "knocked prone".
     pub fn stems(&self, name: &'static str) -> impl Iterator<Item = &'a str> {
-        let parts = self.parts.iter().filter(move |part| part.0 == name && !part.1.is_empty());
+        let parts = self.captures.iter().filter(move |part| part.0 == name && !part.1.is_empty());
         parts.map(|(_, range)| self.sentence[range.end - 1].stem.as_str())
     }
 
@@ -187,8 +188,8 @@ impl<'a> Found<'a> {
     }
 
     /// The stems with a capital, as the library spells conditions and creature types.
-    pub fn titles(&self, name: &'static str) -> Vec<String> {
-        self.stems(name).map(capitalised).collect()
+    pub fn capitalized_stems(&self, name: &'static str) -> Vec<String> {
+        self.stems(name).map(capitalize).collect()
     }
 
     pub fn number(&self, name: &'static str) -> Option<i32> {
@@ -198,6 +199,6 @@ impl<'a> Found<'a> {
     }
 
     pub fn roll(&self, name: &'static str) -> Option<Roll> {
-        Roll::of(self.stem(name)?)
+        Roll::parse(self.stem(name)?)
     }
 }

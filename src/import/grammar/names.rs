@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use super::weight::Weight;
+use super::importance::Importance;
 use super::words::{Word, stems};
 
 /// The stemmed words of one creature's name and of its actions' names.
@@ -19,12 +19,12 @@ pub struct Vocabulary {
 pub struct Names<'a> {
     pub vocabulary: &'a Vocabulary,
     /// The feature itself, which never refers to its own name.
-    pub but: Option<usize>,
+    pub except: Option<usize>,
 }
 
 impl Vocabulary {
     /// `own` holds the words that refer to the creature.
-    pub fn of<'a>(own: &str, actions: impl Iterator<Item = &'a str>) -> Self {
+    pub fn new<'a>(own: &str, actions: impl Iterator<Item = &'a str>) -> Self {
         let action = |name| {
             let mut words = stems(name);
             if words.len() > 1 {
@@ -47,7 +47,7 @@ fn is_like(a: &str, b: &str) -> bool {
 impl Names<'_> {
     /// For text that refers to no creature or action.
     pub const NONE: Names<'static> =
-        Names { vocabulary: &Vocabulary { own: Vec::new(), actions: Vec::new() }, but: None };
+        Names { vocabulary: &Vocabulary { own: Vec::new(), actions: Vec::new() }, except: None };
 
     /// Whether the words refer to the creature. A warhorse is also "the horse".
     pub fn is_own(&self, words: &[Word]) -> bool {
@@ -61,7 +61,7 @@ impl Names<'_> {
             && words.last().is_some_and(|last| !last.stem.starts_with(char::is_numeric))
     }
 
-    pub fn may_be_of_an_action(&self, word: &Word) -> bool {
+    pub fn may_be_in_action_name(&self, word: &Word) -> bool {
         let mut known = self.vocabulary.actions.iter().flatten();
         known.any(|known| *known == word.stem || is_like(known, &word.stem))
     }
@@ -71,9 +71,10 @@ impl Names<'_> {
         let stems = || words.iter().map(|word| &word.stem);
         let first = |matches: &dyn Fn(&[String]) -> bool| {
             let mut actions = self.vocabulary.actions.iter().enumerate();
-            actions.position(|(index, name)| Some(index) != self.but && matches(name))
+            actions.position(|(index, name)| Some(index) != self.except && matches(name))
         };
-        let is_distinctive = |word: &Word| word.stem.len() > 2 && word.weight == Weight::Plain;
+        let is_distinctive =
+            |word: &Word| word.stem.len() > 2 && word.importance == Importance::Plain;
         first(&|name| name.iter().eq(stems())).or_else(|| {
             words.iter().all(is_distinctive).then_some(())?;
             let is_suffix = |name: &[String]| name.iter().rev().take(words.len()).eq(stems().rev());
@@ -91,7 +92,7 @@ impl Names<'_> {
 
 /// What a monster's tactics expect from one casting of a spell.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Worth {
+pub enum SpellValue {
     Damage(f64),
     /// It costs a hero, or gains an ally, this many turns.
     Turns(f64),
@@ -102,9 +103,9 @@ pub enum Worth {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Spell {
     /// A spell of the library, with its name there.
-    Known(&'static str, Worth),
+    Known(&'static str, SpellValue),
     /// A spell that does not affect a fight.
-    Peaceful,
+    NonCombat,
 }
 
 /// The stemmed words of one of a spell's names, and the spell.
@@ -119,14 +120,14 @@ static SPELLS: LazyLock<HashMap<String, Vec<NamedSpell>>> = LazyLock::new(|| {
     {
         let number = |text: &str| text.parse().unwrap_or_default();
         let value = match value.split_once(' ') {
-            Some((damage, "damage")) => Some(Worth::Damage(number(damage))),
-            Some((turns, "turns")) => Some(Worth::Turns(number(turns))),
-            Some(("when", _)) => Some(Worth::WhenNeeded),
+            Some((damage, "damage")) => Some(SpellValue::Damage(number(damage))),
+            Some((turns, "turns")) => Some(SpellValue::Turns(number(turns))),
+            Some(("when", _)) => Some(SpellValue::WhenNeeded),
             _ => None,
         };
         for names in list.split(", ") {
             let name = names.split(" = ").next().unwrap_or_default();
-            let spell = value.map_or(Spell::Peaceful, |value| Spell::Known(name, value));
+            let spell = value.map_or(Spell::NonCombat, |value| Spell::Known(name, value));
             for words in names.split(" = ").map(stems).filter(|words| !words.is_empty()) {
                 spells.entry(words[0].clone()).or_default().push((words, spell));
             }
@@ -135,7 +136,7 @@ static SPELLS: LazyLock<HashMap<String, Vec<NamedSpell>>> = LazyLock::new(|| {
     spells
 });
 
-pub fn begins_a_spell(word: &Word) -> bool {
+pub fn starts_spell_name(word: &Word) -> bool {
     SPELLS.contains_key(&word.stem)
 }
 

@@ -8,13 +8,13 @@ use std::sync::Arc;
 use smallvec::{SmallVec, smallvec};
 use strum::VariantArray;
 
+use super::importance::Importance;
 use super::names::Names;
-use super::weight::Weight;
 use super::words::{Roll, Word, number, stems};
 
 /// The most words that `...` can skip.
-const LONGEST_GAP: usize = 14;
-const LONGEST_NAME: usize = 6;
+const MAX_GAP_WORDS: usize = 14;
+const MAX_NAME_WORDS: usize = 6;
 
 /// A placeholder for words that cannot be listed in advance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::EnumString, strum::VariantArray)]
@@ -53,7 +53,7 @@ pub type Parts = HashMap<&'static str, Arc<Pattern>>;
 
 /// A token that a pattern may start with.
 #[derive(PartialEq, Eq, Hash, Clone, Debug)]
-pub enum Opening {
+pub enum FirstToken {
     Word(String),
     Slot(Slot),
     /// The start of a sentence.
@@ -62,7 +62,7 @@ pub enum Opening {
 }
 
 impl Pattern {
-    pub fn read(mut text: &'static str, parts: &Parts) -> Result<Self, String> {
+    pub fn parse(mut text: &'static str, parts: &Parts) -> Result<Self, String> {
         let pattern = Self::choice(&mut text, parts)?;
         if text.is_empty() { Ok(pattern) } else { Err(format!("stray {text}")) }
     }
@@ -86,11 +86,11 @@ impl Pattern {
             if text.is_empty() || text.starts_with([')', ']', '}', '|']) {
                 return Ok(if items.len() == 1 { items.remove(0) } else { Self::Sequence(items) });
             }
-            items.push(Self::marked(text, parts)?);
+            items.push(Self::operator(text, parts)?);
         }
     }
 
-    fn marked(text: &mut &'static str, parts: &Parts) -> Result<Self, String> {
+    fn operator(text: &mut &'static str, parts: &Parts) -> Result<Self, String> {
         let (symbol, rest) = text.split_at(if text.starts_with(['.', '*']) { 3 } else { 1 });
         *text = rest;
         let mut until = |end: char| {
@@ -117,19 +117,19 @@ impl Pattern {
     }
 
     /// Adds the tokens that it may start with to `all`. Returns whether it can match zero words.
-    pub fn openings(&self, all: &mut Vec<Opening>) -> bool {
+    pub fn first_tokens(&self, all: &mut Vec<FirstToken>) -> bool {
         match self {
-            Self::Word(word) => all.push(Opening::Word(word.clone())),
-            Self::Slot(slot) => all.push(Opening::Slot(*slot)),
-            Self::Start => all.push(Opening::Start),
-            Self::Gap | Self::Anything => all.push(Opening::Any),
-            Self::Part(_, inner) => return inner.openings(all),
-            Self::Sequence(items) => return items.iter().all(|item| item.openings(all)),
+            Self::Word(word) => all.push(FirstToken::Word(word.clone())),
+            Self::Slot(slot) => all.push(FirstToken::Slot(*slot)),
+            Self::Start => all.push(FirstToken::Start),
+            Self::Gap | Self::Anything => all.push(FirstToken::Any),
+            Self::Part(_, inner) => return inner.first_tokens(all),
+            Self::Sequence(items) => return items.iter().all(|item| item.first_tokens(all)),
             Self::Choice(choices) => {
-                return choices.iter().filter(|choice| choice.openings(all)).count() > 0;
+                return choices.iter().filter(|choice| choice.first_tokens(all)).count() > 0;
             }
             Self::Repeat(inner) => {
-                inner.openings(all);
+                inner.first_tokens(all);
                 return true;
             }
             Self::End => return true,
@@ -138,13 +138,13 @@ impl Pattern {
     }
 
     /// The mask of the words that every match must contain.
-    pub fn signs(&self) -> Signs {
+    pub fn mask(&self) -> WordMask {
         match self {
-            Self::Word(word) => sign(word),
-            Self::Part(_, inner) => inner.signs(),
-            Self::Sequence(items) => items.iter().fold(0, |all, item| all | item.signs()),
+            Self::Word(word) => word_bit(word),
+            Self::Part(_, inner) => inner.mask(),
+            Self::Sequence(items) => items.iter().fold(0, |all, item| all | item.mask()),
             Self::Choice(choices) => {
-                choices.iter().fold(Signs::MAX, |all, choice| all & choice.signs())
+                choices.iter().fold(WordMask::MAX, |all, choice| all & choice.mask())
             }
             _ => 0,
         }
@@ -152,47 +152,48 @@ impl Pattern {
 }
 
 /// A Bloom filter with one bit for each word. It rules most phrases out without matching them.
-pub type Signs = u128;
+pub type WordMask = u128;
 
-pub fn sign(word: &str) -> Signs {
+pub fn word_bit(word: &str) -> WordMask {
     1 << (word.bytes().fold(0u32, |sum, byte| sum.wrapping_mul(31).wrapping_add(byte.into())) % 127)
 }
 
 /// A captured part, linked to the capture before it.
-struct Kept {
+struct Capture {
     name: &'static str,
     words: Range<usize>,
-    before: Option<usize>,
+    previous: Option<usize>,
 }
 
 /// One state of a match in progress: the next word, and the latest capture.
 #[derive(Clone, Copy)]
-struct Way {
-    at: usize,
-    last_kept: Option<usize>,
+struct Cursor {
+    position: usize,
+    last_capture: Option<usize>,
 }
 
-type Ways = SmallVec<[Way; 4]>;
-pub type Fitted = Vec<(&'static str, Range<usize>)>;
+type Cursors = SmallVec<[Cursor; 4]>;
+pub type Captures = Vec<(&'static str, Range<usize>)>;
 
 /// Keeps only the first cursor at each position, so that matching never takes exponential time.
-fn add(cursors: &mut Ways, cursor: Way) {
-    if !cursors.iter().any(|other| other.at == cursor.at) {
+fn add(cursors: &mut Cursors, cursor: Cursor) {
+    if !cursors.iter().any(|other| other.position == cursor.position) {
         cursors.push(cursor);
     }
 }
 
-pub struct Fitter<'a> {
+pub struct Matcher<'a> {
     words: &'a [Word],
     /// One for each word, and one for the end.
-    slots: Vec<Fillings>,
-    kept: Vec<Kept>,
+    slots: Vec<SlotLengths>,
+    captures: Vec<Capture>,
 }
 
-impl<'a> Fitter<'a> {
+impl<'a> Matcher<'a> {
     pub fn new(words: &'a [Word], names: &'a Names) -> Self {
-        let slots = (0..=words.len()).map(|index| Fillings::of(&words[index..], names)).collect();
-        Self { words, slots, kept: Vec::new() }
+        let slots =
+            (0..=words.len()).map(|index| SlotLengths::new(&words[index..], names)).collect();
+        Self { words, slots, captures: Vec::new() }
     }
 
     /// The slots that can be filled starting at this word.
@@ -201,51 +202,64 @@ impl<'a> Fitter<'a> {
     }
 
     /// The end and the captures of the longest match from this word, if it ends after `beyond`.
-    pub fn fit(
+    pub fn longest_match(
         &mut self,
         pattern: &Pattern,
         index: usize,
         beyond: usize,
-    ) -> Option<(usize, Fitted)> {
-        self.kept.clear();
-        let mut ends = Ways::new();
-        self.follow(pattern, Way { at: index, last_kept: None }, &mut ends);
-        let longest = ends.into_iter().filter(|end| end.at > beyond).max_by_key(|end| end.at)?;
-        let chain = std::iter::successors(longest.last_kept, |index| self.kept[*index].before);
-        let mut parts: Fitted =
-            chain.map(|index| (self.kept[index].name, self.kept[index].words.clone())).collect();
+    ) -> Option<(usize, Captures)> {
+        self.captures.clear();
+        let mut ends = Cursors::new();
+        self.advance(pattern, Cursor { position: index, last_capture: None }, &mut ends);
+        let longest =
+            ends.into_iter().filter(|end| end.position > beyond).max_by_key(|end| end.position)?;
+        let chain =
+            std::iter::successors(longest.last_capture, |index| self.captures[*index].previous);
+        let mut parts: Captures = chain
+            .map(|index| (self.captures[index].name, self.captures[index].words.clone()))
+            .collect();
         parts.reverse();
-        Some((longest.at, parts))
+        Some((longest.position, parts))
     }
 
     /// Adds to `ends` every cursor that matching the pattern from `from` can reach.
-    fn follow(&mut self, pattern: &Pattern, from: Way, ends: &mut Ways) {
-        let rest = &self.words[from.at..];
-        let mut take = |count: usize| add(ends, Way { at: from.at + count, ..from });
+    fn advance(&mut self, pattern: &Pattern, from: Cursor, ends: &mut Cursors) {
+        let rest = &self.words[from.position..];
+        let mut take = |count: usize| add(ends, Cursor { position: from.position + count, ..from });
         match pattern {
             Pattern::Word(word) if rest.first().is_some_and(|next| next.stem == *word) => take(1),
-            Pattern::Start if from.at == 0 => take(0),
+            Pattern::Start if from.position == 0 => take(0),
             Pattern::End if rest.is_empty() => take(0),
             Pattern::Word(_) | Pattern::Start | Pattern::End => {}
             Pattern::Anything => (0..=rest.len()).for_each(take),
             Pattern::Gap => {
-                let is_plain = |word: &&Word| word.weight == Weight::Plain;
-                (0..=rest.iter().take(LONGEST_GAP).take_while(is_plain).count()).for_each(take)
+                let is_plain = |word: &&Word| word.importance == Importance::Plain;
+                (0..=rest.iter().take(MAX_GAP_WORDS).take_while(is_plain).count()).for_each(take)
             }
-            Pattern::Slot(slot) => self.slots[from.at].lengths(*slot).for_each(take),
+            Pattern::Slot(slot) => self.slots[from.position].lengths(*slot).for_each(take),
             Pattern::Choice(choices) => {
-                choices.iter().for_each(|choice| self.follow(choice, from, ends))
+                choices.iter().for_each(|choice| self.advance(choice, from, ends))
             }
             Pattern::Part(name, inner) => {
-                for end in self.after(inner, &[from]) {
-                    self.kept.push(Kept { name, words: from.at..end.at, before: end.last_kept });
-                    add(ends, Way { at: end.at, last_kept: Some(self.kept.len() - 1) });
+                for end in self.advance_all(inner, &[from]) {
+                    self.captures.push(Capture {
+                        name,
+                        words: from.position..end.position,
+                        previous: end.last_capture,
+                    });
+                    add(
+                        ends,
+                        Cursor {
+                            position: end.position,
+                            last_capture: Some(self.captures.len() - 1),
+                        },
+                    );
                 }
             }
             Pattern::Sequence(items) => {
-                let mut cursors: Ways = smallvec![from];
+                let mut cursors: Cursors = smallvec![from];
                 for item in items {
-                    cursors = self.after(item, &cursors);
+                    cursors = self.advance_all(item, &cursors);
                     if cursors.is_empty() {
                         return;
                     }
@@ -253,9 +267,9 @@ impl<'a> Fitter<'a> {
                 cursors.into_iter().for_each(|cursor| add(ends, cursor));
             }
             Pattern::Repeat(inner) => {
-                let (mut cursors, mut next): (Ways, _) = (smallvec![from], 0);
+                let (mut cursors, mut next): (Cursors, _) = (smallvec![from], 0);
                 while let Some(&cursor) = cursors.get(next) {
-                    self.follow(inner, cursor, &mut cursors);
+                    self.advance(inner, cursor, &mut cursors);
                     next += 1;
                 }
                 cursors.into_iter().for_each(|cursor| add(ends, cursor));
@@ -263,59 +277,60 @@ impl<'a> Fitter<'a> {
         }
     }
 
-    fn after(&mut self, pattern: &Pattern, cursors: &[Way]) -> Ways {
-        let mut ends = Ways::new();
-        cursors.iter().for_each(|cursor| self.follow(pattern, *cursor, &mut ends));
+    fn advance_all(&mut self, pattern: &Pattern, cursors: &[Cursor]) -> Cursors {
+        let mut ends = Cursors::new();
+        cursors.iter().for_each(|cursor| self.advance(pattern, *cursor, &mut ends));
         ends
     }
 }
 
 /// For each slot, a bit for each number of words that would fill it here.
 #[derive(Clone, Copy)]
-struct Fillings([u8; Slot::VARIANTS.len()]);
+struct SlotLengths([u8; Slot::VARIANTS.len()]);
 
-impl Fillings {
-    fn of(words: &[Word], names: &Names) -> Self {
+impl SlotLengths {
+    fn new(words: &[Word], names: &Names) -> Self {
         Self(std::array::from_fn(|index| {
             let slot = Slot::VARIANTS[index];
-            let lengths = 1..=words.len().min(slot.longest(words, names));
+            let lengths = 1..=words.len().min(slot.max_words(words, names));
             lengths
-                .filter(|count| slot.holds(&words[..*count], names))
+                .filter(|count| slot.accepts(&words[..*count], names))
                 .map(|count| 1 << count)
                 .sum()
         }))
     }
 
     fn lengths(self, slot: Slot) -> impl Iterator<Item = usize> {
-        (1..=LONGEST_NAME).filter(move |count| self.0[slot as usize] >> count & 1 == 1)
+        (1..=MAX_NAME_WORDS).filter(move |count| self.0[slot as usize] >> count & 1 == 1)
     }
 }
 
 impl Slot {
     /// The most words that could fill this slot.
-    fn longest(self, words: &[Word], names: &Names) -> usize {
+    fn max_words(self, words: &[Word], names: &Names) -> usize {
         let run = |belongs: &dyn Fn(&Word) -> bool| {
-            words.iter().take(LONGEST_NAME).take_while(|word| belongs(word)).count()
+            words.iter().take(MAX_NAME_WORDS).take_while(|word| belongs(word)).count()
         };
         match self {
             Self::Number | Self::Dice | Self::Word => 1,
             Self::Name => run(&|word| names.is_own(std::slice::from_ref(word))),
-            Self::Action => run(&|word| names.may_be_of_an_action(word)),
+            Self::Action => run(&|word| names.may_be_in_action_name(word)),
             Self::Spell => {
-                LONGEST_NAME * usize::from(words.first().is_some_and(super::names::begins_a_spell))
+                MAX_NAME_WORDS
+                    * usize::from(words.first().is_some_and(super::names::starts_spell_name))
             }
         }
     }
 
-    fn holds(self, words: &[Word], names: &Names) -> bool {
+    fn accepts(self, words: &[Word], names: &Names) -> bool {
         let first = &words[0].stem;
         match self {
             Self::Number => number(first).is_some(),
-            Self::Dice => Roll::of(first).is_some(),
+            Self::Dice => Roll::parse(first).is_some(),
             Self::Word => {
                 first.len() <= 40
                     && first.starts_with(char::is_alphabetic)
-                    && words[0].weight == Weight::Plain
+                    && words[0].importance == Importance::Plain
                     && !["and", "that", "is", "must", "make", "take", "have", "plus"]
                         .contains(&first.as_str())
             }

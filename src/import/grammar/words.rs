@@ -8,8 +8,8 @@ use winnow::error::EmptyError;
 use winnow::prelude::*;
 use winnow::token::one_of;
 
-use super::pattern::{Signs, sign};
-use super::weight::Weight;
+use super::importance::Importance;
+use super::pattern::{WordMask, word_bit};
 
 const NUMBERS: [&str; 12] = [
     "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
@@ -24,9 +24,9 @@ pub struct Word {
     /// "7 (1d8 + 3)" is `1d8+3`, "Dexterity" is `dex`, and "claws" is `claw`.
     pub stem: String,
     /// Its byte range in the normalized text.
-    pub place: Range<usize>,
-    pub weight: Weight,
-    pub sign: Signs,
+    pub range: Range<usize>,
+    pub importance: Importance,
+    pub bit: WordMask,
 }
 
 /// A long dash is a minus in "1d6 — 1" and "Attack: —1", and a colon in "Hit—7".
@@ -56,7 +56,7 @@ fn with_plain_dashes(text: &str) -> String {
 }
 
 /// Puts a text on one line, and removes Markdown emphasis.
-pub fn unmarked(text: &str) -> String {
+pub fn strip_markup(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     for word in text.split("<br>").flat_map(str::split_whitespace) {
         let start = plain.len();
@@ -68,8 +68,8 @@ pub fn unmarked(text: &str) -> String {
 }
 
 /// Strips markup and converts to lower case, with ASCII dashes and apostrophes and no ligatures.
-pub fn plain(text: &str) -> String {
-    let mut text = unmarked(text);
+pub fn normalize(text: &str) -> String {
+    let mut text = strip_markup(text);
     if !text.is_ascii() || text.contains("--") {
         let odd = [("’", "'"), ("′", "'"), ("＋", "+"), ("ﬁ", "fi"), ("ﬂ", "fl"), ("ﬀ", "ff")];
         text = odd.iter().fold(with_plain_dashes(&text), |text, (from, to)| text.replace(from, to));
@@ -191,10 +191,10 @@ fn first_word(text: &str, before: Option<char>) -> (Option<String>, usize) {
 /// Splits normalized text into words. Punctuation is dropped, because some books have lost theirs.
 pub fn words(text: &str) -> Vec<Word> {
     Vec::from_iter(split(text).into_iter().map(|(stem, range)| Word {
-        weight: Weight::of(&stem),
-        sign: sign(&stem),
+        importance: Importance::of(&stem),
+        bit: word_bit(&stem),
         stem,
-        place: range,
+        range,
     }))
 }
 
@@ -222,12 +222,12 @@ fn split(text: &str) -> Vec<(String, Range<usize>)> {
     words
 }
 
-pub fn max_importance(words: &[Word]) -> Weight {
-    words.iter().map(|word| word.weight).max().unwrap_or_default()
+pub fn max_importance(words: &[Word]) -> Importance {
+    words.iter().map(|word| word.importance).max().unwrap_or_default()
 }
 
 pub fn stems(text: &str) -> Vec<String> {
-    split(&plain(text)).into_iter().map(|word| word.0).collect()
+    split(&normalize(text)).into_iter().map(|word| word.0).collect()
 }
 
 /// A number, or dice.
@@ -238,7 +238,7 @@ pub struct Roll {
 }
 
 /// Half of a formula's limit, because a swarm's damage formula holds two amounts.
-const MOST_DICE: i32 = crate::dice::MOST_DICE as i32 / 2;
+const MAX_DICE: i32 = crate::dice::MOST_DICE as i32 / 2;
 
 pub fn number(stem: &str) -> Option<i32> {
     stem.parse().ok().filter(|_| stem.len() <= 6)
@@ -250,13 +250,13 @@ impl Roll {
     }
 
     /// `None` if the stem is not a number or dice, or exceeds the limits of a formula.
-    pub fn of(stem: &str) -> Option<Self> {
+    pub fn parse(stem: &str) -> Option<Self> {
         if let Some(number) = number(stem) {
             return Some(Self::fixed(number));
         }
         let (count, rest) = stem.split_once('d')?;
         let (sides, bonus) = rest.split_at(rest.find(['+', '-']).unwrap_or(rest.len()));
-        let count = number(count).filter(|count| (1..=MOST_DICE).contains(count))?;
+        let count = number(count).filter(|count| (1..=MAX_DICE).contains(count))?;
         let sides = number(sides).filter(|sides| *sides > 0)?;
         let bonus = if bonus.is_empty() { 0 } else { number(bonus)? };
         let mean = f64::from(count) * f64::from(sides + 1) / 2.0 + f64::from(bonus);
@@ -264,18 +264,18 @@ impl Roll {
     }
 }
 
-pub fn capitalised(word: &str) -> String {
+pub fn capitalize(word: &str) -> String {
     let mut letters = word.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 pub fn title_case(text: &str) -> String {
-    Vec::from_iter(text.split(' ').map(capitalised)).join(" ")
+    Vec::from_iter(text.split(' ').map(capitalize)).join(" ")
 }
 
 /// Describes the first "22 (2d8 + 4)" whose number is far from its dice's average, which is a
 /// misprint.
-pub fn odd_average(text: &str) -> Option<String> {
+pub fn misprinted_average(text: &str) -> Option<String> {
     text.match_indices('(').find_map(|(index, _)| {
         let before = text[..index].trim_end();
         let stated =
@@ -285,7 +285,7 @@ pub fn odd_average(text: &str) -> Option<String> {
             .next()
             .filter(|inside| inside.len() < 20)?;
         let [dice] = &stems(inside)[..] else { return None };
-        let dice = Roll::of(dice).filter(|roll| roll.formula.contains('d'))?;
+        let dice = Roll::parse(dice).filter(|roll| roll.formula.contains('d'))?;
         let is_far = (f64::from(stated) - dice.mean).abs() > (dice.mean / 4.0).max(2.5);
         is_far.then(|| format!("{stated} is not the average of {}", dice.formula))
     })

@@ -5,19 +5,19 @@ use super::clauses::{Clause, Kind, Misplaced, ensure};
 use crate::battle::compiled::Until;
 use crate::dnd5e::areas::Area;
 use crate::effects::{Break, EffectType};
-use crate::import::grammar::Found;
+use crate::import::grammar::Match;
 use crate::scenario::model::{Effect, RepeatedSave};
 use crate::scenario::shapes::{Amount, Several};
 
-const MOST_DOSES: usize = 8;
-const MOST_STEPS: usize = 6;
-const MOST_MARKS: usize = 10;
-const TURNS_IN_A_MINUTE: i32 = 10;
+const MAX_DAMAGE_PARTS: usize = 8;
+const MAX_STEPS: usize = 6;
+const MAX_DEBUFFS: usize = 10;
+const TURNS_PER_MINUTE: i32 = 10;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Subject {
     #[default]
-    Unsaid,
+    Unstated,
     Itself,
     Target,
 }
@@ -32,31 +32,31 @@ struct Sentence {
     /// Whether an effect has followed the latest guard.
     are_guards_used: bool,
     keeps_guards: bool,
-    is_of_a_success: bool,
+    is_about_success: bool,
     /// The margin of failure that the sentence is about.
-    badly: Option<i32>,
-    carrier: Option<usize>,
-    first_mark: usize,
+    failed_by: Option<i32>,
+    parent: Option<usize>,
+    first_debuff: usize,
     /// The step that last got damage, unless a debuff came after that.
     last_damage: Option<usize>,
 }
 
 #[derive(Default)]
-pub struct DeedReader {
-    pub deed: Deed,
+pub struct ActionParser {
+    pub action: ParsedAction,
     /// Whether the action adds to the hit of another action.
-    pub rides: bool,
+    pub is_rider: bool,
     /// Whether the text has said who is affected.
-    pub is_aimed: bool,
+    pub has_target: bool,
     /// Whether the text has moved on from choosing targets to what happens to them.
-    is_under_way: bool,
+    is_past_targeting: bool,
     last_save: Option<usize>,
     is_repeated: bool,
     sentence: Sentence,
 }
 
 /// The clause's argument, once for each captured word that replaces its `{part}`.
-fn filled(clause: &Clause) -> Vec<String> {
+fn fill_argument(clause: &Clause) -> Vec<String> {
     let slots = ["size", "kind", "condition", "n"];
     let Some(slot) =
         slots.into_iter().find(|slot| clause.argument.contains(&format!("{{{slot}}}")))
@@ -64,179 +64,191 @@ fn filled(clause: &Clause) -> Vec<String> {
         return Vec::from_iter((!clause.argument.is_empty()).then(|| clause.argument.into()));
     };
     let words = match slot {
-        "size" => clause.found.stems(slot).map(String::from).collect(),
-        _ => clause.found.titles(slot),
+        "size" => clause.matched.stems(slot).map(String::from).collect(),
+        _ => clause.matched.capitalized_stems(slot),
     };
     let fill = |word: &String| clause.argument.replace(&format!("{{{slot}}}"), word);
     words.iter().map(|word| fill(word).replace("Engulfed", "Swallowed")).collect()
 }
 
-impl DeedReader {
+impl ActionParser {
     fn has_riders(&self) -> bool {
-        self.rides || self.deed.attack.is_some()
+        self.is_rider || self.action.attack.is_some()
     }
 
-    pub fn ride_on_a_hit(&mut self) {
-        (self.rides, self.is_aimed, self.is_under_way) = (true, true, true);
+    pub fn make_rider(&mut self) {
+        (self.is_rider, self.has_target, self.is_past_targeting) = (true, true, true);
     }
 
-    pub fn has_a_roll(&self) -> bool {
-        self.deed.attack.is_some() || self.last_save.is_some()
+    pub fn has_roll(&self) -> bool {
+        self.action.attack.is_some() || self.last_save.is_some()
     }
 
-    pub fn take(&mut self, clause: &Clause) -> Result<(), Misplaced> {
-        let (matched, action) = (&clause.found, &mut self.deed);
+    pub fn add_clause(&mut self, clause: &Clause) -> Result<(), Misplaced> {
+        let (matched, action) = (&clause.matched, &mut self.action);
         match clause.kind {
             Kind::Subject if clause.argument == "self" => self.sentence.subject = Subject::Itself,
-            Kind::Subject => (self.sentence.subject, self.is_aimed) = (Subject::Target, true),
-            kind if kind.aims() => self.aim(clause)?,
+            Kind::Subject => (self.sentence.subject, self.has_target) = (Subject::Target, true),
+            kind if kind.is_targeting() => self.add_targeting(clause)?,
             Kind::Attack => {
-                ensure(action.steps.is_empty() && !self.rides)?;
+                ensure(action.steps.is_empty() && !self.is_rider)?;
                 let bonus = matched.number("bonus").or(matched.number("n")).ok_or(Misplaced)?;
                 let is_melee = matched.has("melee") || !matched.contains("ranged");
-                action.attack = Some(Attack { bonus, is_melee, is_a_spell: matched.has("magic") });
-                (action.steps, self.is_aimed) = (vec![Step::default()], true);
+                action.attack = Some(Attack { bonus, is_melee, is_spell: matched.has("magic") });
+                (action.steps, self.has_target) = (vec![Step::default()], true);
             }
             Kind::Hit => {
                 ensure(action.attack.is_some() && !action.harms())?;
-                (self.is_under_way, self.sentence.subject) = (true, Subject::Unsaid);
+                (self.is_past_targeting, self.sentence.subject) = (true, Subject::Unstated);
             }
-            Kind::Following => self.sentence.keeps_guards = true,
-            Kind::Save => self.save(Throw::of(matched).ok_or(Misplaced)?)?,
-            Kind::LateSave => self.late_save(clause)?,
-            Kind::Failure | Kind::Badly => {
+            Kind::KeepsGuards => self.sentence.keeps_guards = true,
+            Kind::Save => self.add_save(SavingThrow::parse(matched).ok_or(Misplaced)?)?,
+            Kind::LateSave => self.add_late_save(clause)?,
+            Kind::Failure | Kind::FailureBy => {
                 self.sentence.step = Some(self.last_save.ok_or(Misplaced)?);
-                self.sentence.is_of_a_success = false;
-                self.is_under_way = true;
-                let dc = self.throw()?.dc;
-                self.sentence.badly =
+                self.sentence.is_about_success = false;
+                self.is_past_targeting = true;
+                let dc = self.last_saving_throw()?.dc;
+                self.sentence.failed_by =
                     matched.number("result").map(|result| dc - result).or(matched.number("n"));
                 self.sentence.subject = Subject::Target;
                 ensure(clause.argument.is_empty() || self.is_repeated)?;
             }
-            Kind::Again => {
+            Kind::RepeatedSave => {
                 let step = self.last_save.ok_or(Misplaced)?;
-                for debuff in &mut action.marks {
-                    if debuff.step == step && debuff.lasts == Lasts::Unsaid {
+                for debuff in &mut action.debuffs {
+                    if debuff.step == step && debuff.duration == Duration::Unstated {
                         debuff.effect.until = Some(Until::BearerTurnEnd);
-                        debuff.lasts = Lasts::Said;
+                        debuff.duration = Duration::Stated;
                     }
                 }
                 self.is_repeated = true;
                 self.sentence.step = Some(step);
-                self.sentence.carrier = None;
+                self.sentence.parent = None;
             }
-            Kind::Half => self.throw()?.is_for_half = true,
-            Kind::Success => self.sentence.is_of_a_success = true,
-            Kind::Inured => {
+            Kind::Half => self.last_saving_throw()?.halves_damage = true,
+            Kind::Success => self.sentence.is_about_success = true,
+            Kind::Immunity => {
                 ensure(self.last_save == Some(0))?;
                 let is_either = clause.argument == "either";
-                action.inures = Some(if is_either { Inures::EitherWay } else { Inures::OnSuccess });
+                action.immunity =
+                    Some(if is_either { Immunity::EitherWay } else { Immunity::OnSuccess });
             }
-            Kind::Withers if clause.argument == "fatally" => action.withers_to_death = true,
-            Kind::OnceARound => action.is_once_a_round = true,
-            Kind::Holds => {
-                ensure(action.marks.iter().any(|debuff| debuff.is("Grappled")))?;
+            Kind::DrainsMaxHealth if clause.argument == "fatally" => action.drain_is_fatal = true,
+            Kind::OnceARound => action.is_once_per_round = true,
+            Kind::GrappleLimit => {
+                ensure(action.debuffs.iter().any(|debuff| debuff.is("Grappled")))?;
                 let others = i32::from(matched.contains("other"));
-                action.holds =
-                    Some(matched.number("n").map_or(action.holds.unwrap_or(1), |n| n + others));
-                action.keeps_to_the_held |= clause.argument == "only" && action.holds == Some(1);
+                action.max_grappled = Some(
+                    matched.number("n").map_or(action.max_grappled.unwrap_or(1), |n| n + others),
+                );
+                action.sticks_to_grappled |=
+                    clause.argument == "only" && action.max_grappled == Some(1);
             }
-            Kind::Meanwhile => self.tie(clause)?,
-            Kind::Lasts | Kind::Until | Kind::SaveEnds | Kind::Breaks => self.end(clause)?,
-            Kind::Heals | Kind::Gains => self.help(clause)?,
-            _ => self.harm(clause)?,
+            Kind::WhileCondition => self.set_parent(clause)?,
+            Kind::Duration | Kind::Until | Kind::SaveEnds | Kind::Breaks => {
+                self.add_duration(clause)?
+            }
+            Kind::Heals | Kind::Buff => self.add_support(clause)?,
+            _ => self.add_harm(clause)?,
         }
         Ok(())
     }
 
-    fn throw(&mut self) -> Result<&mut Throw, Misplaced> {
-        self.last_save.and_then(|index| self.deed.steps[index].save.as_mut()).ok_or(Misplaced)
+    fn last_saving_throw(&mut self) -> Result<&mut SavingThrow, Misplaced> {
+        self.last_save.and_then(|index| self.action.steps[index].save.as_mut()).ok_or(Misplaced)
     }
 
     /// Before any effect, a targeting clause says who can be targeted. After one, it guards what
     /// follows.
-    fn aim(&mut self, clause: &Clause) -> Result<(), Misplaced> {
-        let (matched, action) = (&clause.found, &mut self.deed);
-        if self.is_under_way {
+    fn add_targeting(&mut self, clause: &Clause) -> Result<(), Misplaced> {
+        let (matched, action) = (&clause.matched, &mut self.action);
+        if self.is_past_targeting {
             ensure(matches!(clause.kind, Kind::OnlyIf | Kind::Each))?;
-            ensure(clause.kind == Kind::OnlyIf || action.crowd == Crowd::Each)?;
-            self.sentence.guards.extend(filled(clause));
-            (self.sentence.are_guards_used, self.sentence.subject) = (false, Subject::Target);
+            ensure(clause.kind == Kind::OnlyIf || action.targets == Targets::Each)?;
+            self.sentence.guards.extend(fill_argument(clause));
+            self.sentence.are_guards_used = false;
+            self.sentence.subject = Subject::Target;
             return Ok(());
         }
-        action.needs.extend(filled(clause).into_iter().filter(|_| clause.kind != Kind::Area));
-        (self.is_aimed, self.sentence.subject) = (true, Subject::Target);
+        action
+            .needs
+            .extend(fill_argument(clause).into_iter().filter(|_| clause.kind != Kind::Area));
+        (self.has_target, self.sentence.subject) = (true, Subject::Target);
         match clause.kind {
             Kind::Several => {
-                action.crowd = Crowd::UpTo(matched.number("n").ok_or(Misplaced)?.clamp(1, 20))
+                action.targets = Targets::UpTo(matched.number("n").ok_or(Misplaced)?.clamp(1, 20))
             }
-            Kind::Each if !matches!(action.crowd, Crowd::UpTo(_)) => action.crowd = Crowd::Each,
-            Kind::OnlyIf if matched.contains("each") => action.crowd = Crowd::Each,
-            Kind::One if action.crowd == Crowd::Unsaid => action.crowd = Crowd::One,
+            Kind::Each if !matches!(action.targets, Targets::UpTo(_)) => {
+                action.targets = Targets::Each
+            }
+            Kind::OnlyIf if matched.contains("each") => action.targets = Targets::Each,
+            Kind::One if action.targets == Targets::Unstated => action.targets = Targets::One,
             _ => {}
         }
         let feet = matched.number("reach").or((clause.argument == "space").then_some(0));
         // A distance that comes before "each creature" is the range, not the area.
-        let is_area = matched.has("shape") || action.crowd == Crowd::Each && action.area.is_none();
+        let is_area =
+            matched.has("shape") || action.targets == Targets::Each && action.area.is_none();
         if let Some(feet) = feet.filter(|_| is_area) {
             action.area = Some(Area::new(matched.stem("shape").unwrap_or_default(), feet));
         }
         Ok(())
     }
 
-    fn add_step(&mut self, save: Option<Throw>) -> Result<usize, Misplaced> {
-        ensure(self.deed.steps.len() < MOST_STEPS)?;
+    fn add_step(&mut self, save: Option<SavingThrow>) -> Result<usize, Misplaced> {
+        ensure(self.action.steps.len() < MAX_STEPS)?;
         let guards = std::mem::take(&mut self.sentence.guards);
-        self.deed.steps.push(Step { guards, save, ..Step::default() });
-        self.sentence.step = Some(self.deed.steps.len() - 1);
-        Ok(self.deed.steps.len() - 1)
+        self.action.steps.push(Step { guards, save, ..Step::default() });
+        self.sentence.step = Some(self.action.steps.len() - 1);
+        Ok(self.action.steps.len() - 1)
     }
 
-    fn save(&mut self, save: Throw) -> Result<(), Misplaced> {
-        ensure(self.sentence.subject != Subject::Itself && !self.sentence.is_of_a_success)?;
+    fn add_save(&mut self, save: SavingThrow) -> Result<(), Misplaced> {
+        ensure(self.sentence.subject != Subject::Itself && !self.sentence.is_about_success)?;
         ensure(
-            self.sentence.carrier.is_none() && (self.has_riders() || self.deed.steps.is_empty()),
+            self.sentence.parent.is_none() && (self.has_riders() || self.action.steps.is_empty()),
         )?;
         self.last_save = Some(self.add_step(Some(save))?);
-        (self.is_aimed, self.is_repeated) = (true, false);
-        self.is_under_way |= self.has_riders();
+        (self.has_target, self.is_repeated) = (true, false);
+        self.is_past_targeting |= self.has_riders();
         Ok(())
     }
 
     /// Handles a save that is named after what it avoids, as in "7 (2d6) fire (DC 13 Dex half)".
-    fn late_save(&mut self, clause: &Clause) -> Result<(), Misplaced> {
-        let is_for_half = clause.argument == "half";
-        let save = Throw { is_for_half, ..Throw::of(&clause.found).ok_or(Misplaced)? };
-        let first = self.sentence.first_mark;
+    fn add_late_save(&mut self, clause: &Clause) -> Result<(), Misplaced> {
+        let halves_damage = clause.argument == "half";
+        let save =
+            SavingThrow { halves_damage, ..SavingThrow::parse(&clause.matched).ok_or(Misplaced)? };
+        let first = self.sentence.first_debuff;
         if self.has_riders() {
-            ensure(!is_for_half && self.deed.marks.len() > first)?;
+            ensure(!halves_damage && self.action.debuffs.len() > first)?;
             let step = self.add_step(Some(save))?;
-            self.deed.marks[first..].iter_mut().for_each(|debuff| debuff.step = step);
+            self.action.debuffs[first..].iter_mut().for_each(|debuff| debuff.step = step);
             self.last_save = Some(step);
         } else {
             ensure(self.last_save.is_none())?;
-            self.deed.steps.first_mut().ok_or(Misplaced)?.save = Some(save);
+            self.action.steps.first_mut().ok_or(Misplaced)?.save = Some(save);
             self.last_save = Some(0);
         }
         Ok(())
     }
 
-    fn harm(&mut self, clause: &Clause) -> Result<(), Misplaced> {
-        let matched = &clause.found;
+    fn add_harm(&mut self, clause: &Clause) -> Result<(), Misplaced> {
+        let matched = &clause.matched;
         let harms_itself = self.sentence.subject == Subject::Itself && clause.kind != Kind::Drains;
-        ensure(self.is_aimed && !harms_itself && !self.sentence.is_of_a_success)?;
-        self.is_under_way = true;
-        if self.deed.steps.is_empty()
-            || self.rides && self.sentence.step.is_none() && self.deed.steps[0].save.is_some()
+        ensure(self.has_target && !harms_itself && !self.sentence.is_about_success)?;
+        self.is_past_targeting = true;
+        if self.action.steps.is_empty()
+            || self.is_rider && self.sentence.step.is_none() && self.action.steps[0].save.is_some()
         {
             self.add_step(None)?;
         }
         let kind = matched.stem("type");
         match clause.kind {
-            Kind::Damage => self.damage(Dose::of(matched).ok_or(Misplaced)?)?,
-            Kind::Weaker => {
-                let [Dose { roll, .. }] = &mut self.deed.steps[0].damage[..] else {
+            Kind::Damage => self.add_damage(DamagePart::parse(matched).ok_or(Misplaced)?)?,
+            Kind::BloodiedDamage => {
+                let [DamagePart { roll, .. }] = &mut self.action.steps[0].damage[..] else {
                     return Err(Misplaced);
                 };
                 let weaker = matched.roll("dice").ok_or(Misplaced)?.formula;
@@ -244,27 +256,32 @@ impl DeedReader {
                 roll.formula = format!("if(health * 2 > max_health, {}, {weaker})", roll.formula);
             }
             Kind::Ongoing => {
-                let Dose { roll, kind } = Dose::of(matched).ok_or(Misplaced)?;
+                let DamagePart { roll, kind } = DamagePart::parse(matched).ok_or(Misplaced)?;
                 let effect = Effect {
                     amount: Some(Amount(roll.formula)),
                     damage_type: Several::List(Vec::from_iter(kind)),
                     ..Effect::of(EffectType::Poison)
                 };
-                self.mark(Mark { effect, mean: roll.mean, ..Mark::default() })?;
+                self.add_debuff(Debuff { effect, mean: roll.mean, ..Debuff::default() })?;
             }
-            Kind::Lands if clause.argument.is_empty() => {
-                matched.titles("condition").iter().try_for_each(|name| self.land(name))?
-            }
-            Kind::Lands => self.land(clause.argument)?,
-            Kind::Hinders => self.hinder(clause)?,
+            Kind::Condition if clause.argument.is_empty() => matched
+                .capitalized_stems("condition")
+                .iter()
+                .try_for_each(|name| self.add_condition(name))?,
+            Kind::Condition => self.add_condition(clause.argument)?,
+            Kind::Debuff => self.add_custom_debuff(clause)?,
             Kind::Kills => {
                 ensure(self.sentence.step.is_some())?;
                 let effect = Effect::of(EffectType::Kill);
-                self.mark(Mark { effect, lasts: Lasts::Fixed, ..Mark::default() })?
+                self.add_debuff(Debuff {
+                    effect,
+                    duration: Duration::Inherent,
+                    ..Debuff::default()
+                })?
             }
-            Kind::Withers => self.wither(kind)?,
+            Kind::DrainsMaxHealth => self.add_max_health_drain(kind)?,
             Kind::Drains => {
-                self.deed.drains = Some(kind.map(String::from).or(self.withered_type()))
+                self.action.drains = Some(kind.map(String::from).or(self.drained_type()))
             }
             _ => return Err(Misplaced),
         }
@@ -273,13 +290,13 @@ impl DeedReader {
     }
 
     /// Adds a debuff that is not one of the library's conditions.
-    fn hinder(&mut self, clause: &Clause) -> Result<(), Misplaced> {
-        let matched = &clause.found;
+    fn add_custom_debuff(&mut self, clause: &Clause) -> Result<(), Misplaced> {
+        let matched = &clause.matched;
         let disadvantage_on = |stats: Vec<String>| Effect {
             stat: Several::List(stats),
             ..Effect::of(EffectType::Disadvantage)
         };
-        let mut debuff = Mark::default();
+        let mut debuff = Debuff::default();
         debuff.effect = match clause.argument {
             "saves" => disadvantage_on(
                 matched.stems("ability").map(|ability| format!("{ability}_save")).collect(),
@@ -291,27 +308,32 @@ impl DeedReader {
             "armor" => armor_modifier(matched),
             // The target has disadvantage on the repeated save.
             _ => {
-                let has_repeated_save = |debuff: &Mark| debuff.effect.save_ends.is_some();
-                let index = self.deed.marks.iter().rposition(has_repeated_save).ok_or(Misplaced)?;
-                let Mark { effect, step, .. } = &self.deed.marks[index];
+                let has_repeated_save = |debuff: &Debuff| debuff.effect.save_ends.is_some();
+                let index =
+                    self.action.debuffs.iter().rposition(has_repeated_save).ok_or(Misplaced)?;
+                let Debuff { effect, step, .. } = &self.action.debuffs[index];
                 let only_while =
                     effect.condition.as_ref().map(|name| Amount(format!("event.is(\"{name}\")")));
-                (debuff.carrier, self.sentence.step) = (Some(index), Some(*step));
+                (debuff.parent, self.sentence.step) = (Some(index), Some(*step));
                 Effect { only_while, ..disadvantage_on(vec!["saves".into()]) }
             }
         };
-        self.mark(debuff)
+        self.add_debuff(debuff)
     }
 
     /// The damage type that "that amount" means, after a drain of only part of the damage.
-    fn withered_type(&self) -> Option<String> {
-        let is_partial = |debuff: &&Mark| debuff.withers() && debuff.mean < 100.0;
-        self.deed.marks.iter().find(is_partial).and(self.deed.doses().last()?.kind.clone())
+    fn drained_type(&self) -> Option<String> {
+        let is_partial = |debuff: &&Debuff| debuff.drains_max_health() && debuff.mean < 100.0;
+        self.action
+            .debuffs
+            .iter()
+            .find(is_partial)
+            .and(self.action.damage_parts().last()?.kind.clone())
     }
 
-    fn wither(&mut self, kind: Option<&str>) -> Result<(), Misplaced> {
-        ensure(self.deed.attack.is_some())?;
-        let share = self.deed.share_of(kind);
+    fn add_max_health_drain(&mut self, kind: Option<&str>) -> Result<(), Misplaced> {
+        ensure(self.action.attack.is_some())?;
+        let share = self.action.share_of(kind);
         let amount = if share == 100 {
             "-event.amount".into()
         } else {
@@ -322,90 +344,99 @@ impl DeedReader {
             amount: Some(Amount(amount)),
             ..Effect::of(EffectType::Modify)
         };
-        self.mark(Mark { effect, lasts: Lasts::Fixed, mean: share.into(), ..Mark::default() })
+        self.add_debuff(Debuff {
+            effect,
+            duration: Duration::Inherent,
+            mean: share.into(),
+            ..Debuff::default()
+        })
     }
 
-    fn damage(&mut self, part: Dose) -> Result<(), Misplaced> {
+    fn add_damage(&mut self, part: DamagePart) -> Result<(), Misplaced> {
         ensure(
-            self.sentence.badly.is_none() && !self.is_repeated && self.sentence.carrier.is_none(),
+            self.sentence.failed_by.is_none()
+                && !self.is_repeated
+                && self.sentence.parent.is_none(),
         )?;
-        ensure(self.deed.doses().count() < MOST_DOSES)?;
+        ensure(self.action.damage_parts().count() < MAX_DAMAGE_PARTS)?;
         let step = if self.sentence.guards.is_empty() {
             self.sentence.step.unwrap_or(0)
         } else {
             ensure(self.has_riders() && self.sentence.step.is_none())?;
             self.add_step(None)?
         };
-        self.deed.steps[step].damage.push(part);
+        self.action.steps[step].damage.push(part);
         self.sentence.last_damage = Some(step);
         Ok(())
     }
 
-    fn land(&mut self, name: &str) -> Result<(), Misplaced> {
+    fn add_condition(&mut self, name: &str) -> Result<(), Misplaced> {
         let name = if name == "Engulfed" { "Swallowed" } else { name };
-        let mut debuff = Mark { effect: name.to_owned().into(), ..Mark::default() };
+        let mut debuff = Debuff { effect: name.to_owned().into(), ..Debuff::default() };
         match name {
             "Prone" => {
-                (debuff.effect.until, debuff.lasts) = (Some(Until::BearerTurnStart), Lasts::Fixed)
+                debuff.effect.until = Some(Until::BearerTurnStart);
+                debuff.duration = Duration::Inherent;
             }
             "Grappled" | "Swallowed" => {
-                (debuff.effect.breaks_on, debuff.lasts) =
-                    (Several::one(Break::SourceFalls), Lasts::Fixed)
+                debuff.effect.breaks_on = Several::one(Break::SourceFalls);
+                debuff.duration = Duration::Inherent;
             }
             _ => {}
         }
         // In "is grappled and restrained", Restrained ends together with Grappled.
-        let in_this_sentence = self.sentence.first_mark..self.deed.marks.len();
-        debuff.carrier =
-            in_this_sentence.into_iter().find(|index| self.deed.marks[*index].is("Grappled"));
-        debuff.carrier = debuff.carrier.filter(|_| name == "Restrained");
-        self.mark(debuff)
+        let in_this_sentence = self.sentence.first_debuff..self.action.debuffs.len();
+        debuff.parent =
+            in_this_sentence.into_iter().find(|index| self.action.debuffs[*index].is("Grappled"));
+        debuff.parent = debuff.parent.filter(|_| name == "Restrained");
+        self.add_debuff(debuff)
     }
 
-    fn mark(&mut self, debuff: Mark) -> Result<(), Misplaced> {
-        ensure(self.deed.marks.len() < MOST_MARKS)?;
-        let Sentence { step, badly, ref guards, .. } = self.sentence;
-        let stage = match badly {
-            Some(margin) => Stage::Badly(margin),
+    fn add_debuff(&mut self, debuff: Debuff) -> Result<(), Misplaced> {
+        ensure(self.action.debuffs.len() < MAX_DEBUFFS)?;
+        let Sentence { step, failed_by, ref guards, .. } = self.sentence;
+        let stage = match failed_by {
+            Some(margin) => Stage::FailedBy(margin),
             None if self.is_repeated => Stage::Second,
             None => Stage::First,
         };
         let (step, guards) = (step.unwrap_or(0), guards.clone());
-        self.deed.marks.push(Mark { step, stage, guards, ..debuff });
+        self.action.debuffs.push(Debuff { step, stage, guards, ..debuff });
         self.sentence.last_damage = None;
         Ok(())
     }
 
     /// Handles "while poisoned in this way": this sentence's debuffs end together with that
     /// condition.
-    fn tie(&mut self, clause: &Clause) -> Result<(), Misplaced> {
-        let named = clause.found.titles("condition").pop().unwrap_or(clause.argument.into());
+    fn set_parent(&mut self, clause: &Clause) -> Result<(), Misplaced> {
+        let named =
+            clause.matched.capitalized_stems("condition").pop().unwrap_or(clause.argument.into());
         let named = named.replace("Engulfed", "Swallowed");
-        let parent = self.deed.marks.iter().position(|debuff| debuff.is(&named));
-        self.sentence.carrier = Some(parent.ok_or(Misplaced)?);
+        let parent = self.action.debuffs.iter().position(|debuff| debuff.is(&named));
+        self.sentence.parent = Some(parent.ok_or(Misplaced)?);
         self.sentence.subject = Subject::Target;
         Ok(())
     }
 
     /// Applies a duration to the debuffs of the latest step and stage, or else to the buffs.
-    fn end(&mut self, clause: &Clause) -> Result<(), Misplaced> {
-        let (kind, matched) = (clause.kind, &clause.found);
+    fn add_duration(&mut self, clause: &Clause) -> Result<(), Misplaced> {
+        let (kind, matched) = (clause.kind, &clause.matched);
         let repeated = self
-            .throw()
+            .last_saving_throw()
             .ok()
             .map(|save| RepeatedSave { stat: save.stat.clone(), dc: (&save.dc).into() });
-        let Deed { marks: debuffs, gains: buffs, .. } = &mut self.deed;
-        let Some(&Mark { step, stage, .. }) = debuffs.last() else {
-            buffs.iter_mut().try_for_each(|buff| set_end(buff, clause, None))?;
+        let ParsedAction { debuffs, buffs, .. } = &mut self.action;
+        let Some(&Debuff { step, stage, .. }) = debuffs.last() else {
+            buffs.iter_mut().try_for_each(|buff| set_duration(buff, clause, None))?;
             // With no debuffs, the clause may be about something that was ignored as irrelevant.
             return ensure(kind != Kind::SaveEnds || repeated.is_some());
         };
         let step = if kind == Kind::SaveEnds { self.last_save.ok_or(Misplaced)? } else { step };
-        let is_duration = matches!(kind, Kind::Lasts | Kind::Until);
-        let is_open = |debuff: &&mut Mark| match debuff.lasts {
-            Lasts::Unsaid => true,
-            Lasts::Said => !is_duration,
-            Lasts::Fixed => false,
+        let is_duration = matches!(kind, Kind::Duration | Kind::Until);
+        let is_open = |debuff: &&mut Debuff| match debuff.duration {
+            Duration::Unstated => true,
+            Duration::Stated => !is_duration,
+            Duration::Inherent => false,
         };
         let is_same_duration = matched.contains("same");
         let first = debuffs[0].effect.clone();
@@ -414,59 +445,63 @@ impl DeedReader {
             .filter(|debuff| (debuff.step, debuff.stage) == (step, stage))
             .filter(is_open)
         {
-            if kind == Kind::Breaks && !debuff.takes_turns_away() {
+            if kind == Kind::Breaks && !debuff.incapacitates() {
                 continue;
             }
-            set_end(&mut debuff.effect, clause, repeated.clone())?;
+            set_duration(&mut debuff.effect, clause, repeated.clone())?;
             if is_same_duration {
-                (debuff.effect.turns, debuff.effect.until) = (first.turns.clone(), first.until);
+                debuff.effect.turns = first.turns.clone();
+                debuff.effect.until = first.until;
             }
             if is_duration {
-                debuff.lasts = Lasts::Said;
+                debuff.duration = Duration::Stated;
             }
         }
         Ok(())
     }
 
-    fn help(&mut self, clause: &Clause) -> Result<(), Misplaced> {
-        let (matched, action) = (&clause.found, &mut self.deed);
+    fn add_support(&mut self, clause: &Clause) -> Result<(), Misplaced> {
+        let (matched, action) = (&clause.matched, &mut self.action);
         ensure(!action.harms() && action.attack.is_none() && self.last_save.is_none())?;
-        if self.sentence.subject == Subject::Target && action.helps == Helps::Itself {
-            action.helps = Helps::Anyone;
+        if self.sentence.subject == Subject::Target && action.recipient == Recipient::Itself {
+            action.recipient = Recipient::Anyone;
         }
         match (clause.kind, clause.argument) {
-            (Kind::Heals, "other") => action.helps = Helps::Another,
+            (Kind::Heals, "other") => action.recipient = Recipient::Another,
             (Kind::Heals, _) => action.heal = matched.roll("dice"),
             (_, "temporary") => {
                 let amount = matched.roll("dice").map(|roll| Amount(roll.formula));
-                action.gains.push(Effect { amount, ..Effect::of(EffectType::Shield) })
+                action.buffs.push(Effect { amount, ..Effect::of(EffectType::Shield) })
             }
-            (_, "armor") => action.gains.push(armor_modifier(matched)),
-            (_, name) => action.gains.push(Effect {
+            (_, "armor") => action.buffs.push(armor_modifier(matched)),
+            (_, name) => action.buffs.push(Effect {
                 breaks_on: Several::one(Break::Attacking),
                 ..name.to_owned().into()
             }),
         }
-        ensure(action.gains.len() < MOST_MARKS)
+        ensure(action.buffs.len() < MAX_DEBUFFS)
     }
 
     /// Called after an unparsed save, so that its outcomes are not attached to an earlier save.
-    pub fn lose_the_thread(&mut self) {
-        (self.last_save, self.is_aimed) = (None, self.is_aimed && !self.is_under_way);
+    pub fn forget_save(&mut self) {
+        self.last_save = None;
+        self.has_target = self.has_target && !self.is_past_targeting;
     }
 
     pub fn end_sentence(&mut self) -> Result<(), Misplaced> {
-        let first_mark = self.deed.marks.len();
+        let first_debuff = self.action.debuffs.len();
         let ended =
-            std::mem::replace(&mut self.sentence, Sentence { first_mark, ..Sentence::default() });
-        self.is_under_way |= self.has_a_roll() || self.rides;
-        if let Some(index) = ended.carrier {
-            let Mark { step, stage, .. } = self.deed.marks[index];
-            for (later, debuff) in self.deed.marks.iter_mut().enumerate().skip(ended.first_mark) {
-                if later <= index || debuff.lasts == Lasts::Fixed {
+            std::mem::replace(&mut self.sentence, Sentence { first_debuff, ..Sentence::default() });
+        self.is_past_targeting |= self.has_roll() || self.is_rider;
+        if let Some(index) = ended.parent {
+            let Debuff { step, stage, .. } = self.action.debuffs[index];
+            for (later, debuff) in
+                self.action.debuffs.iter_mut().enumerate().skip(ended.first_debuff)
+            {
+                if later <= index || debuff.duration == Duration::Inherent {
                     continue;
                 }
-                debuff.carrier = Some(index);
+                debuff.parent = Some(index);
                 if debuff.stage == stage {
                     debuff.step = step;
                 }
@@ -475,16 +510,16 @@ impl DeedReader {
         if ended.keeps_guards {
             self.sentence.guards = ended.guards;
         } else if !ended.guards.is_empty() && !ended.are_guards_used {
-            return self.guard_the_last(ended);
+            return self.apply_trailing_guards(ended);
         }
         Ok(())
     }
 
     /// Applies a trailing guard to what came before it: "…and is grappled if it is Large or
     /// smaller".
-    fn guard_the_last(&mut self, ended: Sentence) -> Result<(), Misplaced> {
+    fn apply_trailing_guards(&mut self, ended: Sentence) -> Result<(), Misplaced> {
         let has_riders = self.has_riders();
-        let Deed { steps, marks: debuffs, .. } = &mut self.deed;
+        let ParsedAction { steps, debuffs, .. } = &mut self.action;
         match ended.last_damage {
             Some(0) if has_riders && steps[0].damage.len() > 1 => {
                 let damage = Vec::from_iter(steps[0].damage.pop());
@@ -492,7 +527,7 @@ impl DeedReader {
             }
             Some(_) => return Err(Misplaced),
             None => {
-                for debuff in &mut debuffs[ended.first_mark..] {
+                for debuff in &mut debuffs[ended.first_debuff..] {
                     debuff.guards.extend(ended.guards.clone());
                 }
             }
@@ -501,10 +536,10 @@ impl DeedReader {
     }
 
     /// Copies each parent's duration and guards to the debuffs that end with it.
-    pub fn finish(mut self) -> Deed {
-        let debuffs = &mut self.deed.marks;
+    pub fn finish(mut self) -> ParsedAction {
+        let debuffs = &mut self.action.debuffs;
         for index in 0..debuffs.len() {
-            let Some(parent) = debuffs[index].carrier.map(|index| debuffs[index].clone()) else {
+            let Some(parent) = debuffs[index].parent.map(|index| debuffs[index].clone()) else {
                 continue;
             };
             let (debuff, ends) = (&mut debuffs[index], parent.effect);
@@ -516,13 +551,13 @@ impl DeedReader {
                 debuff.effect.breaks_on = ends.breaks_on;
             }
             debuff.guards.extend(parent.guards);
-            debuff.lasts = parent.lasts;
+            debuff.duration = parent.duration;
         }
-        self.deed
+        self.action
     }
 }
 
-fn armor_modifier(matched: &Found) -> Effect {
+fn armor_modifier(matched: &Match) -> Effect {
     Effect {
         stat: Several::one("armor".into()),
         amount: matched.number("bonus").as_ref().map(Amount::from),
@@ -530,17 +565,17 @@ fn armor_modifier(matched: &Found) -> Effect {
     }
 }
 
-fn set_end(
+fn set_duration(
     effect: &mut Effect,
     clause: &Clause,
     repeated: Option<RepeatedSave>,
 ) -> Result<(), Misplaced> {
-    let matched = &clause.found;
+    let matched = &clause.matched;
     match clause.kind {
-        Kind::Lasts if clause.argument == "long" => {}
-        Kind::Lasts => {
+        Kind::Duration if clause.argument == "long" => {}
+        Kind::Duration => {
             let turns = matched.number("n").filter(|turns| *turns > 0).ok_or(Misplaced)?;
-            let turns = turns * if matched.contains("minute") { TURNS_IN_A_MINUTE } else { 1 };
+            let turns = turns * if matched.contains("minute") { TURNS_PER_MINUTE } else { 1 };
             (effect.turns, effect.until) = (Some((&turns).into()), None);
         }
         Kind::Until => (effect.turns, effect.until) = (None, clause.argument.parse().ok()),

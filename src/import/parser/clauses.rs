@@ -11,7 +11,7 @@ pub enum Kind {
     // Filler, and text that does not affect a fight.
     Link,
     Subject,
-    Idle,
+    Ignored,
     Name,
     Never,
     Unclear,
@@ -26,38 +26,38 @@ pub enum Kind {
     // Its rolls, and which outcome the text is about.
     Attack,
     Hit,
-    Following,
+    KeepsGuards,
     Save,
     LateSave,
     Failure,
-    Badly,
-    Again,
+    FailureBy,
+    RepeatedSave,
     Half,
     Success,
-    Inured,
+    Immunity,
 
     // What it does, and for how long.
     Damage,
-    Weaker,
+    BloodiedDamage,
     Ongoing,
-    Lands,
-    Hinders,
+    Condition,
+    Debuff,
     Kills,
-    Withers,
+    DrainsMaxHealth,
     Drains,
     Heals,
-    Gains,
-    Lasts,
+    Buff,
+    Duration,
     Until,
     SaveEnds,
     Breaks,
-    Meanwhile,
-    Holds,
+    WhileCondition,
+    GrappleLimit,
 
     // When it is used.
     OnceARound,
     BonusAction,
-    Occasion,
+    Trigger,
     Charge,
     Pounce,
     FollowUp,
@@ -76,19 +76,19 @@ pub enum Kind {
     LegendaryUses,
 
     // Passive abilities.
-    Has,
+    LibraryEntry,
     MagicWeapons,
     ExtraDamage,
     Regenerates,
     StoppedBy,
     Defense,
-    SavesWell,
+    SaveAdvantage,
 }
 
 pub type Clause<'a> = grammar::Clause<'a, Kind>;
 
 pub static PHRASES: LazyLock<Phrasebook<Kind>> = LazyLock::new(|| {
-    Phrasebook::of(&[
+    Phrasebook::new(&[
         include_str!("../phrases/actions.txt"),
         include_str!("../phrases/multiattack.txt"),
         include_str!("../phrases/traits.txt"),
@@ -98,25 +98,25 @@ pub static PHRASES: LazyLock<Phrasebook<Kind>> = LazyLock::new(|| {
 
 impl Kind {
     /// Outside a Multiattack, "its wings" or "twice" may be only description.
-    pub fn is_only_for_a_multiattack(self) -> bool {
+    pub fn is_multiattack_only(self) -> bool {
         use Kind::*;
         matches!(self, BareCall | FollowUp | Total | OnlyOnce | Different | MultiattackLink)
     }
 
-    pub fn aims(self) -> bool {
+    pub fn is_targeting(self) -> bool {
         matches!(self, Self::One | Self::Each | Self::Several | Self::Area | Self::OnlyIf)
     }
 
-    pub fn is_a_time(self) -> bool {
-        matches!(self, Self::Lasts | Self::Until)
+    pub fn is_duration(self) -> bool {
+        matches!(self, Self::Duration | Self::Until)
     }
 
     /// A sentence with no such clause may be only description.
-    pub fn is_a_rule(self) -> bool {
+    pub fn is_rule(self) -> bool {
         use Kind::*;
         let is_filler =
-            matches!(self, Link | Subject | Idle | Or | MultiattackLink | Success | Failure);
-        !is_filler && !self.aims() && !self.is_a_time()
+            matches!(self, Link | Subject | Ignored | Or | MultiattackLink | Success | Failure);
+        !is_filler && !self.is_targeting() && !self.is_duration()
     }
 }
 

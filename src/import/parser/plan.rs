@@ -2,12 +2,12 @@
 //! of a legendary action.
 
 use super::clauses::{Clause, Kind, Misplaced, ensure};
-use crate::import::grammar::Found;
+use crate::import::grammar::Match;
 use crate::import::grammar::names::{Names, Spell, spell};
 use crate::import::grammar::words::Roll;
 
-const MOST_CALLS: usize = 10;
-const MOST_TIMES: f64 = 20.0;
+const MAX_CALLS: usize = 10;
+const MAX_TIMES: f64 = 20.0;
 
 /// A reference to one of the creature's actions.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,11 +35,11 @@ pub struct Call {
 
 #[derive(Clone, Debug, Default)]
 pub struct Routine {
-    pub has_an_and: bool,
+    pub has_and: bool,
     /// The stated total, as in "three attacks", which the calls may then spell out.
     pub total: Option<Call>,
     /// How many of the calls come before the total.
-    pub before_the_total: usize,
+    pub before_total: usize,
     pub calls: Vec<Call>,
 }
 
@@ -48,9 +48,9 @@ pub struct Routine {
 pub struct Swap {
     pub picks: Vec<Pick>,
     /// The attack that it replaces; `None` for any.
-    pub out: Option<usize>,
+    pub replaces: Option<usize>,
     /// How many attacks it replaces.
-    pub takes_up: i32,
+    pub attack_count: i32,
     /// Whether it may replace every such attack.
     pub is_for_each: bool,
 }
@@ -67,19 +67,19 @@ pub struct Plan {
     pub spell_dc: Option<i32>,
 }
 
-fn times_in(matched: &Found) -> Result<Roll, Misplaced> {
+fn times_in(matched: &Match) -> Result<Roll, Misplaced> {
     let stated = matched.part("times").map(|part| match part.stem("times") {
         Some("once") => 1,
         Some("twice") => 2,
         _ => part.number("n").unwrap_or(3),
     });
     let roll = matched.roll("count").unwrap_or(Roll::fixed(stated.unwrap_or(1)));
-    ensure((1.0..=MOST_TIMES).contains(&roll.mean)).map(|()| roll)
+    ensure((1.0..=MAX_TIMES).contains(&roll.mean)).map(|()| roll)
 }
 
-fn picks_in(matched: &Found, names: &Names) -> Vec<Pick> {
-    let feature = |part: Found| names.action(part.part("action")?.words()).map(Pick::Feature);
-    let cast = |part: Found| match part.part("spell") {
+fn picks_in(matched: &Match, names: &Names) -> Vec<Pick> {
+    let feature = |part: Match| names.action(part.part("action")?.words()).map(Pick::Feature);
+    let cast = |part: Match| match part.part("spell") {
         Some(named) => spell(named.words()).map(|spell| Pick::Spell(spell, part.number("level"))),
         None => Some(if part.has("cantrip") { Pick::Cantrip } else { Pick::AnySpell }),
     };
@@ -91,7 +91,7 @@ impl Plan {
         self.routines.iter().all(|routine| routine.total.is_none() && routine.calls.is_empty())
     }
 
-    pub fn routine(&mut self) -> &mut Routine {
+    pub fn last_routine(&mut self) -> &mut Routine {
         if self.routines.is_empty() {
             self.routines.push(Routine::default());
         }
@@ -99,8 +99,8 @@ impl Plan {
         &mut self.routines[last]
     }
 
-    pub fn take(&mut self, clause: &Clause, names: &Names) -> Result<(), Misplaced> {
-        let (matched, picks) = (&clause.found, picks_in(&clause.found, names));
+    pub fn add_clause(&mut self, clause: &Clause, names: &Names) -> Result<(), Misplaced> {
+        let (matched, picks) = (&clause.matched, picks_in(&clause.matched, names));
         let action = |part| names.action(matched.part(part)?.words());
         match clause.kind {
             Kind::Total => {
@@ -110,40 +110,40 @@ impl Plan {
                     picks: vec![Pick::Attack { is_melee }],
                     is_bare: false,
                 };
-                let routine = self.routine();
+                let routine = self.last_routine();
                 if routine.total.is_none() {
                     routine.total = Some(total);
-                    routine.before_the_total = routine.calls.len();
+                    routine.before_total = routine.calls.len();
                 } else {
                     routine.calls.push(total);
                 }
             }
             Kind::Or => {
                 // Without its commas, "3 Bites 2 Claws or 1 Tail" may be three routines.
-                let last = self.routine();
+                let last = self.last_routine();
                 let is_ambiguous = last.calls.iter().filter(|call| call.times.mean > 1.0).count()
                     > 1
-                    && !last.has_an_and;
-                ensure(!is_ambiguous && self.routines.len() < MOST_CALLS)?;
+                    && !last.has_and;
+                ensure(!is_ambiguous && self.routines.len() < MAX_CALLS)?;
                 self.routines.extend((!self.is_empty()).then(Routine::default));
             }
             Kind::OnlyOnce => self.only_once = action("action"),
             Kind::Different => self.are_different = true,
             Kind::Spread => self.is_spread = true,
             Kind::Swap => {
-                ensure(!self.is_empty() && self.swaps.len() < MOST_CALLS)?;
-                let takes_up = matched.number("takes_up").unwrap_or(1).clamp(1, 20);
-                let (out, is_for_each) = (action("out"), matched.has("all"));
-                self.swaps.push(Swap { picks, out, takes_up, is_for_each });
+                ensure(!self.is_empty() && self.swaps.len() < MAX_CALLS)?;
+                let attack_count = matched.number("takes_up").unwrap_or(1).clamp(1, 20);
+                let (replaces, is_for_each) = (action("out"), matched.has("all"));
+                self.swaps.push(Swap { picks, replaces, attack_count, is_for_each });
             }
             _ => {
                 let is_bare = matched
                     .part("picks")
                     .is_some_and(|part| part.words().len() == matched.words().len());
                 self.spell_dc = matched.number("dc").or(self.spell_dc);
-                self.routine().calls.push(Call { times: times_in(matched)?, picks, is_bare })
+                self.last_routine().calls.push(Call { times: times_in(matched)?, picks, is_bare })
             }
         }
-        ensure(self.routines.last().is_none_or(|routine| routine.calls.len() <= MOST_CALLS))
+        ensure(self.routines.last().is_none_or(|routine| routine.calls.len() <= MAX_CALLS))
     }
 }

@@ -2,16 +2,16 @@
 
 use std::sync::LazyLock;
 
+use crate::import::grammar::importance::Importance;
 use crate::import::grammar::names::{Names, Spell, spell};
-use crate::import::grammar::weight::Weight;
-use crate::import::grammar::words::{Word, plain, words};
-use crate::import::grammar::{Phrasebook, Piece};
+use crate::import::grammar::words::{Word, normalize, words};
+use crate::import::grammar::{Phrasebook, Segment};
 
-const MOST_WORDS: usize = 600;
+const MAX_WORDS: usize = 600;
 
 #[derive(Clone, Copy, PartialEq, strum::EnumString)]
 #[strum(serialize_all = "snake_case")]
-pub enum Item {
+pub enum ListClause {
     CasterLevel,
     Ability,
     Dc,
@@ -22,37 +22,37 @@ pub enum Item {
     EndOfList,
     Spell,
     SelfOnly,
-    Idle,
+    Ignored,
 }
 
-pub static ITEMS: LazyLock<Phrasebook<Item>> =
-    LazyLock::new(|| Phrasebook::of(&[include_str!("../phrases/casting.txt")]));
+pub static LIST_PHRASES: LazyLock<Phrasebook<ListClause>> =
+    LazyLock::new(|| Phrasebook::new(&[include_str!("../phrases/casting.txt")]));
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Supply {
+pub enum Frequency {
     AtWill,
     PerDay(i32),
     Slots,
 }
 
 #[derive(Clone, Debug)]
-pub struct Listed {
+pub struct ListedSpell {
     pub spell: Spell,
-    pub supply: Supply,
+    pub frequency: Frequency,
     pub level: Option<i32>,
-    pub is_only_for_itself: bool,
+    pub is_self_only: bool,
     /// Whether it is marked as cast before the fight.
-    pub is_ready: bool,
+    pub is_precast: bool,
 }
 
-impl Listed {
-    pub fn new(spell: Spell, supply: Supply, level: Option<i32>) -> Self {
-        Self { spell, supply, level, is_only_for_itself: false, is_ready: false }
+impl ListedSpell {
+    pub fn new(spell: Spell, frequency: Frequency, level: Option<i32>) -> Self {
+        Self { spell, frequency, level, is_self_only: false, is_precast: false }
     }
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Casting {
+pub struct Spellcasting {
     pub level: Option<i32>,
     /// Such as "wis".
     pub ability: Option<String>,
@@ -60,93 +60,100 @@ pub struct Casting {
     pub to_hit: Option<i32>,
     /// The number of slots of each level from 1 to 9.
     pub slots: [i32; 9],
-    pub spells: Vec<Listed>,
+    pub spells: Vec<ListedSpell>,
     /// The text in its lists that is no known spell.
     pub unknown: Vec<String>,
 }
 
 /// In a list with commas, keeps "mass suggestion" as one unknown name, so that it is not read as
 /// the spell Suggestion.
-fn with_unknown_names_whole<'a>(
-    segments: Vec<Piece<'a, Item>>,
+fn merge_unknown_names<'a>(
+    segments: Vec<Segment<'a, ListClause>>,
     all: &'a [Word],
     text: &str,
-) -> Vec<Piece<'a, Item>> {
-    let words = |segment: &Piece<'a, Item>| match segment {
-        Piece::Clause(clause) => clause.found.words(),
-        Piece::Unread(words) => *words,
+) -> Vec<Segment<'a, ListClause>> {
+    let words = |segment: &Segment<'a, ListClause>| match segment {
+        Segment::Clause(clause) => clause.matched.words(),
+        Segment::Unparsed(words) => *words,
     };
-    let is_spell = |segment: &Piece<Item>| segment.kind() == Some(Item::Spell);
-    let (mut merged, mut index, has_commas) = (Vec::<Piece<Item>>::new(), 0, text.contains(','));
+    let is_spell = |segment: &Segment<ListClause>| segment.kind() == Some(ListClause::Spell);
+    let mut merged = Vec::<Segment<ListClause>>::new();
+    let mut index = 0;
+    let has_commas = text.contains(',');
     for segment in segments {
         let (start, end) = (index, index + words(&segment).len());
         index = end;
-        let is_unknown = |segment: &Piece<Item>| segment.kind().is_none();
-        let joins = |last: &Piece<Item>| {
+        let is_unknown = |segment: &Segment<ListClause>| segment.kind().is_none();
+        let joins = |last: &Segment<ListClause>| {
             let follows_closely =
-                has_commas && text[all[start - 1].place.end..all[start].place.start] == *" ";
-            let is_in_list = text[..all[start].place.start].contains(':');
+                has_commas && text[all[start - 1].range.end..all[start].range.start] == *" ";
+            let is_in_list = text[..all[start].range.start].contains(':');
             follows_closely
                 && is_in_list
                 && (is_unknown(last) && is_spell(&segment)
                     || is_spell(last) && is_unknown(&segment))
         };
         match merged.last_mut().filter(|last| joins(last)) {
-            Some(last) => *last = Piece::Unread(&all[start - words(last).len()..end]),
+            Some(last) => *last = Segment::Unparsed(&all[start - words(last).len()..end]),
             None => merged.push(segment),
         }
     }
     merged
 }
 
-impl Casting {
+impl Spellcasting {
     /// Does not rely on commas, which some books have lost. `None` if the text has no spells or
     /// numbers.
-    pub fn of(text: &str, names: &Names) -> Option<Self> {
-        let (with_stars, text) = (text.to_lowercase(), plain(&text.replace('\n', ", ")));
+    pub fn parse(text: &str, names: &Names) -> Option<Self> {
+        let with_stars = text.to_lowercase();
+        let text = normalize(&text.replace('\n', ", "));
         let (mut casting, mut frequency, all) = (Self::default(), None, words(&text));
         let is_precast = text.contains("before combat");
-        casting.unknown.extend((all.len() > MOST_WORDS).then(|| "the rest of a long list".into()));
-        let segments = ITEMS.split(&all[..all.len().min(MOST_WORDS)], names, |_| true);
-        for segment in with_unknown_names_whole(segments, &all, &text) {
+        casting.unknown.extend((all.len() > MAX_WORDS).then(|| "the rest of a long list".into()));
+        let segments = LIST_PHRASES.split(&all[..all.len().min(MAX_WORDS)], names, |_| true);
+        for segment in merge_unknown_names(segments, &all, &text) {
             let clause = match segment {
-                Piece::Clause(clause) => clause,
-                Piece::Unread(run) => {
-                    let is_critical = run.iter().any(|word| word.weight == Weight::Grave);
-                    let written = &text[run[0].place.start..run[run.len() - 1].place.end];
+                Segment::Clause(clause) => clause,
+                Segment::Unparsed(run) => {
+                    let is_critical =
+                        run.iter().any(|word| word.importance == Importance::Critical);
+                    let written = &text[run[0].range.start..run[run.len() - 1].range.end];
                     casting
                         .unknown
                         .extend((frequency.is_some() || is_critical).then(|| written.into()));
                     continue;
                 }
             };
-            let matched = &clause.found;
+            let matched = &clause.matched;
             match (clause.kind, frequency) {
-                (Item::CasterLevel, _) => casting.level = matched.number("n"),
-                (Item::Ability, _) => {
-                    (casting.ability, frequency) = (matched.stem("ability").map(String::from), None)
+                (ListClause::CasterLevel, _) => casting.level = matched.number("n"),
+                (ListClause::Ability, _) => {
+                    casting.ability = matched.stem("ability").map(String::from);
+                    frequency = None;
                 }
-                (Item::Dc, _) => casting.dc = casting.dc.or(matched.number("n")),
-                (Item::ToHit, _) => casting.to_hit = matched.number("bonus"),
-                (Item::AtWill, _) => frequency = Some(Supply::AtWill),
-                (Item::PerDay, _) => frequency = matched.number("uses").map(Supply::PerDay),
-                (Item::Slots, _) => {
+                (ListClause::Dc, _) => casting.dc = casting.dc.or(matched.number("n")),
+                (ListClause::ToHit, _) => casting.to_hit = matched.number("bonus"),
+                (ListClause::AtWill, _) => frequency = Some(Frequency::AtWill),
+                (ListClause::PerDay, _) => {
+                    frequency = matched.number("uses").map(Frequency::PerDay)
+                }
+                (ListClause::Slots, _) => {
                     let level = matched.all("n").last().filter(|_| matched.all("n").count() > 2);
                     let level = level.map_or(matched.number("level"), |number| number.number("n"));
                     let slots = casting.slots.get_mut(level?.checked_sub(1)? as usize)?;
-                    (*slots, frequency) = (matched.number("uses")?, Some(Supply::Slots));
+                    (*slots, frequency) = (matched.number("uses")?, Some(Frequency::Slots));
                 }
-                (Item::EndOfList, _) => frequency = None,
-                (Item::Spell, Some(frequency)) => {
+                (ListClause::EndOfList, _) => frequency = None,
+                (ListClause::Spell, Some(frequency)) => {
                     let named = matched.part("spell")?.words();
-                    let written = &text[named[0].place.start..named[named.len() - 1].place.end];
-                    casting.spells.push(Listed {
-                        is_ready: is_precast && with_stars.contains(&format!("{written}*")),
-                        ..Listed::new(spell(named)?, frequency, matched.number("level"))
+                    let written = &text[named[0].range.start..named[named.len() - 1].range.end];
+                    casting.spells.push(ListedSpell {
+                        is_precast: is_precast && with_stars.contains(&format!("{written}*")),
+                        ..ListedSpell::new(spell(named)?, frequency, matched.number("level"))
                     });
                 }
-                (Item::SelfOnly, _) => casting.spells.last_mut()?.is_only_for_itself = true,
-                (Item::Spell | Item::Idle, _) => {}
+                (ListClause::SelfOnly, _) => casting.spells.last_mut()?.is_self_only = true,
+                (ListClause::Spell | ListClause::Ignored, _) => {}
             }
         }
         let has_numbers = casting.dc.is_some() || casting.ability.is_some();

@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 
 use crate::import::grammar::names::Names;
-use crate::import::grammar::words::{plain, unmarked, words};
-use crate::import::grammar::{Phrasebook, Piece};
+use crate::import::grammar::words::{normalize, strip_markup, words};
+use crate::import::grammar::{Phrasebook, Segment};
 use crate::import::stat_block::{Feature, Usage};
 use crate::scenario::problem::shortened;
 
@@ -16,11 +16,11 @@ pub enum Remark {
     Cost,
     Needs,
     Spell,
-    Idle,
+    Ignored,
 }
 
 pub static REMARKS: LazyLock<Phrasebook<Remark>> =
-    LazyLock::new(|| Phrasebook::of(&[include_str!("../phrases/titles.txt")]));
+    LazyLock::new(|| Phrasebook::new(&[include_str!("../phrases/titles.txt")]));
 
 #[derive(Clone, Debug, Default)]
 pub struct Title {
@@ -32,24 +32,24 @@ pub struct Title {
     /// Its level if it is a spell; 0 for a cantrip.
     pub spell_level: Option<i32>,
     /// The remark, if part of it was not understood.
-    pub unread: Option<String>,
+    pub unparsed: Option<String>,
 }
 
 impl Title {
-    pub fn of(feature: &Feature) -> Self {
-        let full_name = unmarked(&feature.name);
+    pub fn parse(feature: &Feature) -> Self {
+        let full_name = strip_markup(&feature.name);
         let (name, remark) = full_name.split_once('(').unwrap_or((&full_name, ""));
         let name = shortened(name.trim().trim_end_matches(['.', ',', ':'])).replace(':', "");
         let name = if name.trim().is_empty() { "Action".into() } else { name };
         let mut title = Self { name, usage: feature.usage, cost: feature.cost, ..Self::default() };
         let remark = shortened(remark);
-        let words = words(&plain(&remark));
+        let words = words(&normalize(&remark));
         for segment in REMARKS.split(&words, &Names::NONE, |_| true) {
-            let Piece::Clause(clause) = segment else {
-                title.unread = Some(format!("({remark}"));
+            let Segment::Clause(clause) = segment else {
+                title.unparsed = Some(format!("({remark}"));
                 continue;
             };
-            let number = clause.found.number("n");
+            let number = clause.matched.number("n");
             match (clause.kind, number) {
                 (Remark::Recharge, Some(needs @ 1..=6)) => {
                     title.usage = Some(Usage::Recharge(needs))
@@ -65,18 +65,18 @@ impl Title {
                 (Remark::Spell, None | Some(1..=9)) => {
                     title.spell_level = Some(number.unwrap_or(0))
                 }
-                (Remark::Idle, _) => {}
-                _ => title.unread = Some(format!("({remark}")),
+                (Remark::Ignored, _) => {}
+                _ => title.unparsed = Some(format!("({remark}")),
             }
         }
         // A recharge that was not understood still limits the feature, so allow one use.
-        if title.unread.is_some() && words.iter().any(|word| word.stem == "recharge") {
+        if title.unparsed.is_some() && words.iter().any(|word| word.stem == "recharge") {
             title.usage.get_or_insert(Usage::Uses(1));
         }
         title
     }
 
-    pub fn is_a_multiattack(&self) -> bool {
+    pub fn is_multiattack(&self) -> bool {
         self.name.to_lowercase().replace(['-', ' '], "").starts_with("multiattack")
     }
 }

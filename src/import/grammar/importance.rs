@@ -8,33 +8,33 @@ use super::words::stems;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Eq, Ord, strum::EnumString)]
 #[strum(serialize_all = "snake_case")]
-pub enum Weight {
+pub enum Importance {
     #[default]
     Plain,
     /// A word such as "or" or "instead": what follows it may not apply.
-    Turning,
+    Branching,
     /// A word such as "if" or "unless": the clause just before it may not apply either.
     Qualifying,
     /// A term of the rules.
-    Weighty,
+    Rule,
     /// A term that may decide a fight.
-    Grave,
+    Critical,
 }
 
-static WEIGHTS: LazyLock<HashMap<String, Weight>> = LazyLock::new(|| {
-    let lines = include_str!("../phrases/weights.txt").lines();
+static IMPORTANCE: LazyLock<HashMap<String, Importance>> = LazyLock::new(|| {
+    let lines = include_str!("../phrases/importance.txt").lines();
     let lists = lines.filter_map(|line| {
         let (importance, words) = line.split_once(':')?;
-        Some((importance.parse::<Weight>().ok()?, stems(words)))
+        Some((importance.parse::<Importance>().ok()?, stems(words)))
     });
     lists
         .flat_map(|(importance, words)| words.into_iter().map(move |word| (word, importance)))
         .collect()
 });
 
-impl Weight {
+impl Importance {
     pub fn of(stem: &str) -> Self {
         let is_dice = stem.starts_with(|c: char| c.is_ascii_digit()) && stem.contains('d');
-        if is_dice { Self::Weighty } else { WEIGHTS.get(stem).copied().unwrap_or_default() }
+        if is_dice { Self::Rule } else { IMPORTANCE.get(stem).copied().unwrap_or_default() }
     }
 }

@@ -4,21 +4,21 @@ use std::fmt;
 
 use serde_json::Value;
 
-use super::reads;
-use crate::files::headers::same_letters;
+use super::stat_usage;
+use crate::files::headers::same_ignoring_underscores;
 use crate::scenario::Scenario;
 use crate::scenario::model::{CombatantDef, written};
 
 /// A table's possibly unused columns, and the cells that were skipped.
 #[derive(Clone, Debug, Default)]
-pub struct Leftovers {
-    pub columns: Vec<Doubtful>,
+pub struct UnusedData {
+    pub columns: Vec<UnusedColumn>,
     pub cells: Vec<BadCells>,
 }
 
 /// A column that may be unused. That is known only once the whole fight is put together.
 #[derive(Clone, Debug)]
-pub struct Doubtful {
+pub struct UnusedColumn {
     pub header: String,
     /// The stat that it became; `None` if the column was ignored.
     pub stat: Option<String>,
@@ -49,9 +49,9 @@ impl fmt::Display for BadCells {
 }
 
 #[derive(Debug, PartialEq)]
-pub enum Unread {
+pub enum UnusedWarning {
     Columns(Vec<String>),
-    Mistaken {
+    Misnamed {
         header: String,
         meant: String,
     },
@@ -62,18 +62,18 @@ pub enum Unread {
     Cells(String),
 }
 
-impl Unread {
+impl UnusedWarning {
     /// With a referee, attacks are rolled at the table, so only the tracked values matter.
-    pub fn matters_to_a_referee(&self) -> bool {
+    pub fn matters_to_referee(&self) -> bool {
         const TRACKED: [&str; 5] = ["initiative", "health", "armor", "team", "count"];
-        matches!(self, Self::Mistaken { meant, .. } if TRACKED.contains(&meant.as_str()))
+        matches!(self, Self::Misnamed { meant, .. } if TRACKED.contains(&meant.as_str()))
     }
 }
 
-impl Leftovers {
+impl UnusedData {
     /// Removes attack keys whose cells were text, because a referee rolls attacks by hand. Returns
     /// a warning for each column with skipped cells.
-    pub fn excuse_for_referee(&self, scenario: &mut Scenario) -> Vec<String> {
+    pub fn drop_text_attacks(&self, scenario: &mut Scenario) -> Vec<String> {
         for (key, owners) in self.cells.iter().filter_map(|cells| Some((cells.key?, &cells.owners)))
         {
             for def in scenario.combatants.iter_mut().filter(|def| owners.contains(&def.name)) {
@@ -88,39 +88,44 @@ impl Leftovers {
     }
 
     /// A warning for each stat column with skipped cells.
-    pub fn lost_stats(&self) -> impl Iterator<Item = String> {
+    pub fn stat_warnings(&self) -> impl Iterator<Item = String> {
         self.cells.iter().filter(|cells| cells.key.is_none()).map(BadCells::to_string)
     }
 
-    pub fn unread_in(&self, scenario: &Scenario) -> Vec<Unread> {
-        let mut warnings: Vec<_> = self.lost_stats().map(Unread::Cells).collect();
+    pub fn warnings(&self, scenario: &Scenario) -> Vec<UnusedWarning> {
+        let mut warnings: Vec<_> = self.stat_warnings().map(UnusedWarning::Cells).collect();
         if self.columns.is_empty() {
             return warnings;
         }
-        let (referenced, mut others, mut lacks_damage) =
-            (reads::in_scenario(scenario), Vec::new(), false);
-        for Doubtful { header, stat, meant } in self.columns.iter().cloned() {
+        let referenced = stat_usage::in_scenario(scenario);
+        let mut others = Vec::new();
+        let mut lacks_damage = false;
+        for UnusedColumn { header, stat, meant } in self.columns.iter().cloned() {
             let near = stat.as_ref().and_then(|stat| {
                 let save = format!("{stat}_save");
-                referenced.iter().find(|name| same_letters(name, stat) || **name == save)
+                referenced
+                    .iter()
+                    .find(|name| same_ignoring_underscores(name, stat) || **name == save)
             });
             match (stat, near.map(String::as_str).or(meant)) {
                 (Some(stat), _) if referenced.contains(&stat) => {}
-                (Some(stat), _) if stat == "armor" => warnings.push(Unread::Armor(header)),
+                (Some(stat), _) if stat == "armor" => warnings.push(UnusedWarning::Armor(header)),
                 (_, Some(meant)) => {
                     lacks_damage |= meant == "damage";
-                    warnings.push(Unread::Mistaken { header, meant: meant.into() });
+                    warnings.push(UnusedWarning::Misnamed { header, meant: meant.into() });
                 }
                 (_, None) => others.push(header),
             }
         }
-        warnings.extend((!others.is_empty()).then_some(Unread::Columns(others)));
+        warnings.extend((!others.is_empty()).then_some(UnusedWarning::Columns(others)));
         let is_unarmed = |def: &&CombatantDef| {
             def.damage.is_empty() && def.actions.is_empty() && scenario.rules.damage.is_empty()
         };
         let unarmed: Vec<_> =
             scenario.combatants.iter().filter(is_unarmed).map(|def| def.name.clone()).collect();
-        warnings.extend((lacks_damage && !unarmed.is_empty()).then_some(Unread::Unarmed(unarmed)));
+        warnings.extend(
+            (lacks_damage && !unarmed.is_empty()).then_some(UnusedWarning::Unarmed(unarmed)),
+        );
         warnings
     }
 }

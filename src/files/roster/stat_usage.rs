@@ -11,7 +11,7 @@ use crate::scenario::model::written;
 
 /// The scenario keys whose values are plain text. Any other string is a formula or a stat's name.
 #[rustfmt::skip]
-const WORDS: &[&str] = &[
+const TEXT_KEYS: &[&str] = &[
     "name", "names", "bestiary", "order", "from", "team", "at_zero", "type", "target", "resist", "immune",
     "vulnerable", "notes", "element", "free", "success", "kind", "ends", "until", "on", "tags", "trigger",
     "of", "by", "condition", "to", "who", "breaks_on", "arrives", "ties", "together", "class", "sheet", "words",
@@ -43,24 +43,24 @@ fn stats_in(formula: &Formula<Name>) -> Vec<String> {
 /// The stats that formulas, saves, `spend` and effects use, and `armor` if anyone rolls to hit.
 pub fn in_scenario(scenario: &Scenario) -> BTreeSet<String> {
     let mut found = BTreeSet::new();
-    gather("", &written(scenario), &mut found);
+    collect("", &written(scenario), &mut found);
     found
 }
 
-fn gather(key: &str, value: &Value, found: &mut BTreeSet<String>) {
+fn collect(key: &str, value: &Value, found: &mut BTreeSet<String>) {
     if key == "to_hit" {
         found.insert("armor".into());
     }
     match value {
-        _ if WORDS.contains(&key) => {}
+        _ if TEXT_KEYS.contains(&key) => {}
         Value::String(text) => found.extend(in_formula(text)),
-        Value::Array(items) => items.iter().for_each(|item| gather(key, item, found)),
+        Value::Array(items) => items.iter().for_each(|item| collect(key, item, found)),
         // These tables' keys are the user's own names, which may match one of our keys.
         Value::Object(stats) if ["stats", "spend", "gain", "refill", "formulas"].contains(&key) => {
             found.extend(stats.keys().filter(|_| key == "spend").map(|stat| stat.to_lowercase()));
-            stats.values().for_each(|amount| gather("", amount, found));
+            stats.values().for_each(|amount| collect("", amount, found));
         }
-        Value::Object(table) => table.iter().for_each(|(key, inner)| gather(key, inner, found)),
+        Value::Object(table) => table.iter().for_each(|(key, inner)| collect(key, inner, found)),
         _ => {}
     }
 }

@@ -35,12 +35,12 @@ impl Keeper {
     }
 
     pub fn keep(&mut self, save: &Save) -> Result<Kept> {
-        let result = self.write_somewhere(save);
+        let result = self.write_with_fallback(save);
         self.failure = result.as_ref().err().map(|error| error.root_cause().to_string());
         result
     }
 
-    fn write_somewhere(&mut self, save: &Save) -> Result<Kept> {
+    fn write_with_fallback(&mut self, save: &Save) -> Result<Kept> {
         let mut failure = None;
         if let Some(slot) = &mut self.slot {
             match slot.write(save) {
