@@ -1,4 +1,4 @@
-//! Any bytes are read as a bestiary, and every creature that comes of another tool's must compile.
+//! Reads any bytes as a bestiary. Every imported creature must compile.
 #![no_main]
 
 #[path = "../../src"]
@@ -12,6 +12,7 @@ mod program {
     pub mod event;
     pub mod files;
     pub mod import;
+    pub mod parse;
     pub mod play;
     pub mod record;
     pub mod scenario;
@@ -21,11 +22,11 @@ mod program {
 use program::*;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Ok(bestiary) = import::Bestiary::read("fuzzed".as_ref(), bytes) else { return };
-    let is_foreign = bestiary.is_foreign;
-    for entry in bestiary.whole().creatures.combatants.into_iter().filter(|_| is_foreign) {
-        let mut alone = files::library::d20().named_by(scenario::model::written(&entry));
-        alone.combatants.push(entry);
+    let Ok(bestiary) = files::bestiary::Bestiary::from_bytes("fuzzed".as_ref(), bytes) else { return };
+    let is_imported = bestiary.is_imported;
+    for def in bestiary.convert_all().creatures.combatants.into_iter().filter(|_| is_imported) {
+        let mut alone = files::library::d20().named_by(scenario::model::written(&def));
+        alone.combatants.push(def);
         assert_eq!(scenario::Fight::compile(alone).err(), None);
     }
 });

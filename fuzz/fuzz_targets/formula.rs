@@ -1,4 +1,4 @@
-//! Any text is refused or read; what is read keeps to the limits, and can be worked out.
+//! Parses any text as a formula. One that parses must keep to the limits, and must evaluate.
 #![no_main]
 
 #[path = "../../src/dice/mod.rs"]
@@ -8,10 +8,10 @@ use dice::formula::{Formula, Scope, Throw};
 use dice::notation::{MOST_DECIMALS, Name, read_condition, read_decimal, read_number};
 use dice::{BonusDice, Dice, MOST_DICE, MOST_SIDES};
 
-/// Gives every name one value, and every die its highest.
-struct Everything(i32);
+/// Gives every name the same value, and every die its highest face.
+struct FixedScope(i32);
 
-impl Scope<Name> for Everything {
+impl Scope<Name> for FixedScope {
     fn read(&mut self, _: &Name) -> i64 {
         self.0.into()
     }
@@ -39,7 +39,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         // Folding names that are known must not change the result.
         let known = &mut |_: &Name| Ok::<Formula<Name>, ()>(Formula::Number(value.into()));
         let folded = formula.resolve(&mut Throw::default(), known).unwrap();
-        let scope = &mut Everything(value);
+        let scope = &mut FixedScope(value);
         assert_eq!(folded.value(scope), formula.value(scope));
     }
 });

@@ -1,4 +1,4 @@
-//! Any bytes are refused or read as a roster, which is then refused or compiled.
+//! Parses any bytes as a roster and compiles it. Either step may fail, but none may panic.
 #![no_main]
 
 #[path = "../../src"]
@@ -10,12 +10,9 @@ mod program {
     pub mod effects;
     pub mod event;
     pub mod files {
-        pub mod document;
-        pub mod headers;
         pub mod roster;
-        pub mod table;
-        pub mod text;
     }
+    pub mod parse;
     pub mod scenario;
     pub mod terms;
     pub mod turn_order;
@@ -23,13 +20,13 @@ mod program {
 use program::*;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Ok(text) = files::text::decode(bytes) else { return };
-    let Ok(roster) = files::roster::read(&text) else { return };
+    let Ok(text) = parse::text::decode(bytes) else { return };
+    let Ok(roster) = files::roster::parse(&text) else { return };
     assert!(roster.rows.iter().all(|(line, _)| *line <= text.lines().count()));
-    let combatants = roster.rows.into_iter().filter_map(|(_, entry)| entry.ok()).collect();
+    let combatants = roster.rows.into_iter().filter_map(|(_, def)| def.ok()).collect();
     let mut fight = scenario::Scenario { combatants, ..Default::default() };
-    roster.leftovers.unread_in(&fight);
-    roster.leftovers.excuse_for_referee(&mut fight);
+    roster.unused.warnings(&fight);
+    roster.unused.drop_text_attacks(&mut fight);
     if let Err(problem) = scenario::Fight::compile(fight) {
         assert!(!problem.to_string().is_empty());
     }

@@ -9,7 +9,7 @@ use serde_json::json;
 use super::Setting;
 use super::bestiaries::{Bestiaries, print_file_warnings};
 use super::options::ReportFormat;
-use crate::files::bestiary;
+use crate::files::bestiary::Bestiary as BestiaryFile;
 use crate::files::catalog::MAX_WARNINGS_SHOWN;
 use crate::files::shelf::{self, FETCH_SRD_COMMAND};
 use crate::files::text::read_file_or_stdin;
@@ -93,10 +93,8 @@ impl Bestiary {
                 let all = bestiaries.creatures(&[], Path::new(""), None)?;
                 let found = render::search(&all.combatants, &word.join(" "));
                 let summaries: Vec<_> = found.iter().copied().map(CreatureSummary::new).collect();
-                (
-                    render::creature_table(messages, &found, out.columns),
-                    json!({"creatures": summaries}),
-                )
+                let lines = render::creature_table(messages, &found, out.columns);
+                (lines, json!({"creatures": summaries}))
             }
         };
         match self.format {
@@ -118,18 +116,14 @@ fn add(messages: &Messages, name: &str, file: &Path) -> Result<Response> {
     shelf::check_name(name)?;
     let file_name = || file.display().to_string();
     let bytes = read_file_or_stdin(file).with_context(file_name)?;
-    let bestiary = bestiary::Bestiary::from_bytes(file, &bytes).with_context(file_name)?.whole();
+    let bestiary = BestiaryFile::from_bytes(file, &bytes).with_context(file_name)?.whole();
     print_file_warnings(file, &bestiary.warnings, MAX_WARNINGS_SHOWN);
     let backup = shelf::add(name, &bestiary, &bytes)?;
-    let summary @ BestiarySummary { creatures, noted, .. } =
-        &BestiarySummary::new(name, &bestiary.creatures);
-    let mut lines = vec![say!(
-        messages,
-        "shelf-added",
-        name = escape(name),
-        creatures = *creatures,
-        noted = *noted
-    )];
+    let summary = BestiarySummary::new(name, &bestiary.creatures);
+    let BestiarySummary { creatures, noted, .. } = summary;
+    let added =
+        say!(messages, "shelf-added", name = escape(name), creatures = creatures, noted = noted);
+    let mut lines = vec![added];
     if let Some(path) = backup {
         lines.push(say!(messages, "shelf-replaced", path = escape(&path.display().to_string())));
     }
@@ -139,11 +133,9 @@ fn add(messages: &Messages, name: &str, file: &Path) -> Result<Response> {
 fn list(messages: &Messages, columns: usize) -> Result<Response> {
     let mut shelved = Vec::new();
     for file in shelf::all() {
-        let bestiary = bestiary::Bestiary::open(&file.path)?;
-        shelved.push(BestiarySummary::new(&file.name, &bestiary.creatures));
+        shelved.push(BestiarySummary::new(&file.name, &BestiaryFile::open(&file.path)?.creatures));
     }
-    let built_in =
-        BestiarySummary::new(BUILT_IN, &bestiary::Bestiary::built_in()?.whole().creatures);
+    let built_in = BestiarySummary::new(BUILT_IN, &BestiaryFile::built_in()?.whole().creatures);
     let folder = shelf::folder()?.display().to_string();
     let mut lines = render::bestiary_table(messages, shelved.iter().chain([&built_in]), columns);
     let id = if shelved.is_empty() { "shelf-empty" } else { "shelf-folder" };
@@ -156,11 +148,8 @@ fn show(messages: &Messages, all: &Scenario, name: &str) -> Result<Response> {
         let fault = creatures::unknown(&all.combatants, name);
         shelf::with_srd_hint(&fault, anyhow!("{fault}"))
     })?;
-    let def = CombatantDef {
-        from: Some(found.name.clone()),
-        name: found.name.clone(),
-        ..CombatantDef::default()
-    };
+    let name = found.name.clone();
+    let def = CombatantDef { from: Some(name.clone()), name, ..CombatantDef::default() };
     let mut scenario = Scenario { combatants: vec![def], ..Scenario::default() };
     creatures::take_from(all, &mut scenario)?;
     let fight = Fight::compile_refereed(scenario)?;

@@ -31,8 +31,8 @@ pub struct Check {
 }
 
 impl Check {
-    pub(super) fn run(self, setting: &Setting) -> Result<()> {
-        let (path, messages) = (path_of(&self.source), &setting.messages);
+    pub(super) fn run(self, globals: &Setting) -> Result<()> {
+        let (path, messages) = (path_of(&self.source), &globals.messages);
         let source = self.changes.source(path)?;
         let opened = self.changes.apply_as(&source, path, false)?;
         let report = ScenarioReport::new(opened.localizer(messages));

@@ -24,10 +24,10 @@ pub struct Library {
 }
 
 impl Library {
-    pub(super) fn run(self, setting: &Setting) -> Result<()> {
+    pub(super) fn run(self, globals: &Setting) -> Result<()> {
         let (name, mut out) = (self.name.join(" "), Output::new());
         match file(&name) {
-            _ if name.is_empty() => out.lines(list(setting))?,
+            _ if name.is_empty() => out.lines(list(globals))?,
             Some(text) => out.raw(text)?,
             None => out.raw(&format!("{}\n", find_entry(&name)?.trim_end()))?,
         }
@@ -43,10 +43,8 @@ fn list(Setting { messages, .. }: &Setting) -> Vec<String> {
     let mut lines = Vec::new();
     for section in entries().chunk_by(|a, b| a.section == b.section) {
         let names: Vec<_> = section.iter().map(|entry| translate(entry.names[0])).collect();
-        lines.extend([
-            Tone::Strong.on(translate(section[0].section)),
-            format!("  {}", names.join(", ")),
-        ]);
+        lines.push(Tone::Strong.on(translate(section[0].section)));
+        lines.push(format!("  {}", names.join(", ")));
     }
     let files: Vec<_> = BUILT_IN.iter().map(|(name, _)| *name).collect();
     lines.extend([String::new(), files.join(", "), say!(messages, "library-how")]);

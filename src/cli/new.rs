@@ -30,8 +30,8 @@ pub struct New {
 }
 
 impl New {
-    pub(super) fn run(self, setting: &Setting) -> Result<()> {
-        let (messages, mut out) = (&setting.messages, Output::new());
+    pub(super) fn run(self, globals: &Setting) -> Result<()> {
+        let (messages, mut out) = (&globals.messages, Output::new());
         let about = |name: &str| say!(messages, &format!("about-{name}"));
         match self.template.as_deref().and_then(built_in::find) {
             Some(text) => out.raw(text)?,

@@ -165,9 +165,11 @@ impl Changes {
     pub fn apply_to(&self, source: &Source, path: &Path) -> Result<Opened> {
         let mut opened = self.apply_as(source, path, false)?;
         opened.remove_referee().map_err(|name| {
-            let path = path.display();
             let setting = as_argument(&format!("{name}.health=30"));
-            anyhow!("{path}: not everyone's health is known; give it with --set {setting}")
+            anyhow!(
+                "{}: not everyone's health is known; give it with --set {setting}",
+                path.display()
+            )
         })?;
         Ok(opened)
     }
@@ -190,9 +192,8 @@ impl Opened {
         let Fight { scenario, compiled, .. } = &*self.fight;
         let mut lines = unread::unused_data(messages, &self.tables, scenario, compiled.refereed);
         lines.extend(self.setting_warnings(messages));
-        if self.has_area_flag
-            && scenario.all_actions().all(|action| scenario.catch_of(action).is_none())
-        {
+        let has_area = |action| scenario.catch_of(action).is_some();
+        if self.has_area_flag && !scenario.all_actions().any(has_area) {
             lines.push(say!(messages, "warn-no-area"));
         }
         for name in &self.overridden.names {

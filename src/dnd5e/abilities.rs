@@ -19,6 +19,11 @@ pub fn ability_index(name: &str) -> Option<usize> {
     ABILITIES.iter().position(|ability| word.len() >= 3 && ability.starts_with(word))
 }
 
+/// The stat for an ability's saving throw: `dex_save` for "dex".
+pub fn save_stat(ability: &str) -> String {
+    format!("{ability}_save")
+}
+
 /// A missing score counts as 10.
 pub fn modifier(score: Option<i32>) -> i32 {
     (score.unwrap_or(10) - 10).div_euclid(2)

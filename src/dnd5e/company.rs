@@ -4,8 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::scenario::model::CombatantDef;
 
-/// Any two creatures of one of these types go together. Beasts, such as a bear and a shark, need
-/// not.
+/// Any two creatures of one of these types go together, unlike beasts such as a bear and a shark.
 const RELATED_TYPES: [&str; 6] = ["celestial", "construct", "fey", "ooze", "plant", "undead"];
 /// A word shared by more names than this, such as "Giant" or "Adult", does not mark a family.
 const MAX_FAMILY_SIZE: usize = 8;
@@ -75,10 +74,9 @@ impl<'a> Company<'a> {
     pub fn among(all: &'a [CombatantDef]) -> Self {
         let features = all.iter().rev().map(|def| (&*def.name, Features::new(def)));
         let mut features: HashMap<_, _> = features.collect();
-        let names =
-            word_counts(features.values().flat_map(|features| features.names.iter().copied()));
+        let names = word_counts(features.values().flat_map(|own| own.names.iter().copied()));
         let languages =
-            word_counts(features.values().flat_map(|features| features.languages.iter().copied()));
+            word_counts(features.values().flat_map(|own| own.languages.iter().copied()));
         let max_speakers =
             MAX_FAMILY_SIZE.max((features.len() as f64 * MAX_SPEAKER_SHARE) as usize);
         for own in features.values_mut() {
@@ -92,11 +90,8 @@ impl<'a> Company<'a> {
 
     /// Creatures with no type go together if they come from the same bestiary.
     pub fn go_together(&self, first: &CombatantDef, second: &CombatantDef) -> bool {
-        let (Some(a), Some(b)) =
-            (self.features.get(&*first.name), self.features.get(&*second.name))
-        else {
-            return false;
-        };
+        let features = |def: &CombatantDef| self.features.get(&*def.name);
+        let Some((a, b)) = features(first).zip(features(second)) else { return false };
         let are_alike = a.kind.is_empty() && first.source == second.source
             || RELATED_TYPES.contains(&&*a.kind)
             || a.is_generic_humanoid && b.is_generic_humanoid
@@ -130,7 +125,7 @@ mod tests {
             ..CombatantDef::default()
         });
         let affinity = Company::among(&all);
-        let pairs = (0..all.len()).flat_map(|one| (0..one).map(move |other| (other, one)));
+        let pairs = (0..all.len()).flat_map(|index| (0..index).map(move |other| (other, index)));
         let related: Vec<_> =
             pairs.filter(|pair| affinity.go_together(&all[pair.0], &all[pair.1])).collect();
         assert_eq!(related, [(0, 1), (3, 4), (6, 7), (8, 9)]);

@@ -1,4 +1,4 @@
-//! What only the fifth edition of the d20 rules knows. A d20 roll itself is a mechanic of the engine.
+//! What only the fifth edition knows. A d20 roll itself is a mechanic of the engine.
 
 pub mod abilities;
 pub mod areas;

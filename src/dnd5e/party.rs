@@ -28,14 +28,11 @@ fn parse_hero(library: &Scenario, piece: &str, default_level: u32) -> Result<Com
     let (count, rest) = counted(&rest);
     let (word, level) = without_number(rest);
     let class = find_class(library, word).ok_or_else(|| unknown_class(library, word))?;
+    let level = if level.is_empty() { Amount::from(&default_level) } else { Amount(level.into()) };
     Ok(CombatantDef {
         name: if name.is_empty() { class.name.clone() } else { name.into() },
         from: Some(class.name.clone()),
-        level: Some(if level.is_empty() {
-            Amount::from(&default_level)
-        } else {
-            Amount(level.into())
-        }),
+        level: Some(level),
         count: (count != 1).then(|| Amount::from(&count)),
         ..CombatantDef::default()
     })

@@ -1,17 +1,19 @@
 //! The scenarios in examples/ that are built into the binary.
 
-macro_rules! examples {
-    ($($name:literal),*) => {
-        [$(($name, include_str!(concat!("../../examples/", $name, ".toml")))),*]
+/// Pairs each name with the text of its TOML file in a folder of the repository.
+macro_rules! embed {
+    ($folder:literal: $($name:literal),*) => {
+        [$(($name, include_str!(concat!("../../", $folder, "/", $name, ".toml")))),*]
     };
 }
+pub(super) use embed;
 
 /// The scenario that `play` starts if it is given no source.
 pub const FIRST_GAME: &str = "bridge";
 pub const CLASSIC: &str = "classic";
 
 /// Each scenario's name and text. The first is the simplest, and the default of `new`.
-pub const SCENARIOS: &[(&str, &str)] = &examples!(
+pub const SCENARIOS: &[(&str, &str)] = &embed!("examples":
     "starter", "classic", "bridge", "duel", "troll", "mages", "ambush", "arena", "party", "boss",
     "league", "railway", "crypt", "dragon", "lich", "day", "dungeon"
 );

@@ -24,7 +24,7 @@ pub enum Format {
 }
 
 impl Format {
-    /// JSON is recognized by its content, whatever the extension. Otherwise the extension comes first.
+    /// Only JSON is recognized by its content alone. For the others the extension comes first.
     pub fn detect(path: &Path, text: &str) -> Self {
         let start = text.trim_start();
         let is_json_list =
@@ -45,13 +45,9 @@ impl Format {
 pub fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T> {
     let (mut tables, mut keys) = (0, 0);
     for (tokens, token) in toml_parser::Source::new(text).lex().enumerate() {
-        match token.kind() {
-            TokenKind::LeftCurlyBracket | TokenKind::LeftSquareBracket | TokenKind::Dot => {
-                tables += 1
-            }
-            TokenKind::Equals => keys += 1,
-            _ => {}
-        }
+        use TokenKind::*;
+        tables += usize::from(matches!(token.kind(), LeftCurlyBracket | LeftSquareBracket | Dot));
+        keys += usize::from(token.kind() == Equals);
         if tokens > MAX_TOKENS || tables > MAX_TABLES || keys > MAX_KEYS {
             bail!(TOO_LARGE);
         }
@@ -114,18 +110,17 @@ fn syntax_error(text: &str, line: Option<usize>, message: &str) -> anyhow::Error
     let message = message.trim().replace('\n', "; ");
     let Some(line) = line else { return anyhow!(message) };
     let source = text.lines().nth(line.saturating_sub(1)).unwrap_or_default().trim();
-    let hint = match source {
-        _ if message.contains("recursion") => "; it is nested deeper than the limit of 64 levels",
-        _ if source.contains(['“', '”', '‘', '’', '«', '„']) => {
+    let line_has = |marks: &[&str]| marks.iter().any(|mark| source.contains(mark));
+    let hint = match &message {
+        message if message.contains("recursion") => {
+            "; it is nested deeper than the limit of 64 levels"
+        }
+        _ if line_has(&["“", "”", "‘", "’", "«", "„"]) => {
             "; use straight quotes (\"), not curly ones"
         }
-        _ if source.contains('\u{a0}') => {
-            "; the line has a no-break space, so type its spaces again"
-        }
-        _ if source.contains("NaN") || source.contains("Infinity") => {
-            "; write a number there, or leave the key out"
-        }
-        _ if source.contains("//") || source.contains("/*") => {
+        _ if line_has(&["\u{a0}"]) => "; the line has a no-break space, so type its spaces again",
+        _ if line_has(&["NaN", "Infinity"]) => "; write a number there, or leave the key out",
+        _ if line_has(&["//", "/*"]) => {
             "; take the comment out (TOML's begin with #, JSON has none)"
         }
         _ if message.contains("trailing comma") => {
@@ -167,11 +162,8 @@ pub fn reworded(message: &str) -> String {
             let known: Vec<_> =
                 known.split('`').skip(1).step_by(2).filter(|key| *key != "$schema").collect();
             let meant = super::headers::key_for(word).filter(|key| known.contains(key));
-            return format!(
-                "unknown {noun} \"{}\"; {}",
-                shortened(word),
-                Suggestion::of(meant.unwrap_or(word), known)
-            );
+            let hint = Suggestion::of(meant.unwrap_or(word), known);
+            return format!("unknown {noun} \"{}\"; {hint}", shortened(word));
         }
     }
     if let Some(key) = message.strip_prefix("missing field ") {
@@ -201,8 +193,7 @@ pub fn reworded(message: &str) -> String {
     format!("found {found}, where there should be {expected}")
 }
 
-/// The line of a field in a TOML text. For an absent field, the line of the nearest enclosing
-/// table.
+/// The line of a field in a TOML text or, if it is absent, of the nearest enclosing table.
 pub fn toml_line(text: &str, field: &Field) -> Option<usize> {
     let root = DeValue::Table(DeTable::parse(text).ok()?.into_inner());
     let (mut value, mut offset) = (&root, None);

@@ -1,5 +1,6 @@
 //! A scenario that is parsed but not yet compiled, and the file and line that each value came from.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -72,13 +73,9 @@ impl Origin {
 
     /// The library that a field came from, or else this file.
     fn origin_of(&self, field: &Field) -> &Self {
-        let defines_field = |(fields, _): &&(Vec<Field>, _)| {
-            fields.iter().any(|prefix| field.0.starts_with(&prefix.0))
-        };
-        self.libraries
-            .iter()
-            .find(defines_field)
-            .map_or(self, |(_, library)| library.origin_of(field))
+        let defines = |fields: &[Field]| fields.iter().any(|prefix| field.0.starts_with(&prefix.0));
+        let library = self.libraries.iter().find(|(fields, _)| defines(fields));
+        library.map_or(self, |(_, library)| library.origin_of(field))
     }
 
     fn line_of(&self, field: &Field) -> Option<usize> {
@@ -151,19 +148,12 @@ impl Draft {
 
     pub(super) fn merge_library(&mut self, library: Self) {
         let (own, other) = (&self.scenario, &library.scenario);
-        let mut added = Vec::new();
-        let mut add = |table, name| added.push(Field::default().key(table).key(name));
-        for name in other.formulas.keys().filter(|name| look_up(&own.formulas, name).is_none()) {
-            add("formulas", name);
-        }
-        for name in other.conditions.keys().filter(|name| look_up(&own.conditions, name).is_none())
-        {
-            add("conditions", name);
-        }
-        for name in other.actions.keys().filter(|name| look_up(&own.actions, name).is_none()) {
-            add("actions", name);
-        }
-        self.origin.libraries.push((added, library.origin));
+        let added = [
+            new_fields("formulas", &own.formulas, &other.formulas),
+            new_fields("conditions", &own.conditions, &other.conditions),
+            new_fields("actions", &own.actions, &other.actions),
+        ];
+        self.origin.libraries.push((added.concat(), library.origin));
         self.scenario.take_library(other);
         self.creatures.extend(library.scenario.combatants.into_iter().chain(library.creatures));
     }
@@ -181,7 +171,7 @@ impl Draft {
     }
 
     pub fn parse(path: &Path, format: Format, text: &str) -> Result<Self> {
-        let mut leftovers = UnusedData::default();
+        let mut unused = UnusedData::default();
         let from_combatants = |combatants| Scenario { combatants, ..Scenario::default() };
         let (scenario, lines): (Scenario, _) = match format {
             Format::Json if text.trim_start().starts_with('[') => {
@@ -191,18 +181,26 @@ impl Draft {
             Format::Toml => (document::from_toml(text)?, Lines::Toml(text.into())),
             Format::Table => {
                 let roster = roster::parse(text)?;
-                leftovers = roster.unused;
-                let rows = roster
-                    .rows
-                    .into_iter()
-                    .map(|(line, def)| Ok((line, def.with_context(|| format!("line {line}"))?)));
-                let (lines, defs) = rows.collect::<Result<_>>()?;
+                unused = roster.unused;
+                let at_line =
+                    |(line, def): (_, Result<_>)| Ok((line, def.context(format!("line {line}"))?));
+                let (lines, defs) = roster.rows.into_iter().map(at_line).collect::<Result<_>>()?;
                 (from_combatants(defs), Lines::Rows(lines))
             }
         };
         let is_teamless = scenario.combatants.iter().all(|def| def.team.is_none());
         let origin =
             Origin { name: path.display().to_string(), lines, is_teamless, libraries: Vec::new() };
-        Ok(Self::new(Scenario { schema: None, ..scenario }, origin, leftovers))
+        Ok(Self::new(Scenario { schema: None, ..scenario }, origin, unused))
     }
+}
+
+/// The fields of a table that `other` has and `own` lacks.
+fn new_fields<T>(
+    table: &str,
+    own: &BTreeMap<String, T>,
+    other: &BTreeMap<String, T>,
+) -> Vec<Field> {
+    let names = other.keys().filter(|name| look_up(own, name).is_none());
+    names.map(|name| Field::default().key(table).key(name)).collect()
 }

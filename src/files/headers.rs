@@ -44,23 +44,18 @@ const AMBIGUOUS_HEADERS: &[&[&str]] = &[
 /// Normalizes a header: "Hit Points (max)" becomes `hit_points`.
 pub fn to_key(header: &str) -> String {
     let header = header.split(['(', '[']).next().unwrap_or_default().to_lowercase();
-    header
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join("_")
+    let words = header.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    Vec::from_iter(words).join("_")
 }
 
 /// Compares two keys, ignoring underscores, so that `maxhp` equals `max_hp`.
-pub fn same_ignoring_underscores(a: &str, b: &str) -> bool {
+pub fn keys_match(a: &str, b: &str) -> bool {
     a.chars().filter(|c| *c != '_').eq(b.chars().filter(|c| *c != '_'))
 }
 
 fn key_in(table: &[&[&'static str]], header: &str) -> Option<&'static str> {
     let header = to_key(&shortened(header));
-    let names = table
-        .iter()
-        .find(|names| names.iter().any(|name| same_ignoring_underscores(name, &header)));
+    let names = table.iter().find(|names| names.iter().any(|name| keys_match(name, &header)));
     names.map(|names| names[0])
 }
 
@@ -81,10 +76,9 @@ pub fn ambiguous_key(header: &str) -> Option<&'static str> {
 
 /// The key that a header suggests, as a whole or by one of its words, as in "Attack 1 damage".
 pub fn hinted_key(header: &str) -> Option<&'static str> {
-    let is_distinctive =
-        |key: &&str| ["team", "health", "initiative", "armor", "damage"].contains(key);
-    let by_word =
-        || to_key(&shortened(header)).rsplit('_').filter_map(key_for).find(is_distinctive);
+    const DISTINCTIVE: [&str; 5] = ["team", "health", "initiative", "armor", "damage"];
+    let words = to_key(&shortened(header));
+    let by_word = || words.rsplit('_').filter_map(key_for).find(|key| DISTINCTIVE.contains(key));
     key_for(header).or(ambiguous_key(header)).or_else(by_word)
 }
 

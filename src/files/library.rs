@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, OnceLock};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
+use super::built_in::embed;
 use super::draft::Draft;
 use crate::files::document::Format;
 use crate::files::text::{decode, read_bytes};
@@ -14,22 +15,10 @@ use crate::scenario::shapes::Several;
 
 pub const D20: &str = "d20";
 
-macro_rules! libraries {
-    ($($name:literal),*) => {
-        [$(($name, include_str!(concat!("../../libraries/", $name, ".toml")))),*]
-    };
-}
-
 /// Each library's name and text.
-pub const BUILT_IN: &[(&str, &str)] = &libraries!(
-    "d20",
-    "d20/conditions",
-    "d20/spells",
-    "d20/features",
-    "d20/resting",
-    "d20/monsters",
-    "d20/classes",
-    "d20/russian"
+pub const BUILT_IN: &[(&str, &str)] = &embed!("libraries":
+    "d20", "d20/conditions", "d20/spells", "d20/features", "d20/resting", "d20/monsters",
+    "d20/classes", "d20/russian"
 );
 const MAX_LIBRARIES: usize = 64;
 
@@ -76,24 +65,22 @@ impl LibraryLoader {
         for name in std::mem::take(&mut draft.scenario.library).iter() {
             let file = path.parent().unwrap_or(Path::new("")).join(name);
             let is_shadowed = !is_built_in && file.is_file();
-            let built_in = BUILT_IN
-                .iter()
-                .position(|(known, _)| known.eq_ignore_ascii_case(name) && !is_shadowed);
+            let built_in = BUILT_IN.iter().position(|(known, _)| known.eq_ignore_ascii_case(name));
+            let built_in = built_in.filter(|_| !is_shadowed);
             let file = built_in.map_or(file, |index| BUILT_IN[index].0.into());
-            let fault = self
-                .cycle_to(&file)
-                .or_else(|| unknown_library(name, &file).filter(|_| built_in.is_none()));
-            if let Some(fault) = fault {
+            let is_missing = built_in.is_none() && !file.exists();
+            let missing = || is_missing.then(|| unknown_library(name, &file));
+            if let Some(fault) = self.cycle_to(&file).or_else(missing) {
                 return Err(draft.origin.error_for(&field.has(fault)));
             }
             if self.loaded.contains(&canonical(&file)) {
                 continue;
             }
+            self.loaded.push(canonical(&file));
             ensure!(
-                self.loaded.len() < MAX_LIBRARIES,
+                self.loaded.len() <= MAX_LIBRARIES,
                 "there are more than the limit of 64 libraries"
             );
-            self.loaded.push(canonical(&file));
             let library = built_in.map_or_else(|| read(&file), read_built_in);
             let mut library = library.with_context(|| format!("library {}", file.display()))?;
             self.stack.push(canonical(&file));
@@ -114,22 +101,15 @@ impl LibraryLoader {
 }
 
 /// The fault for a missing file. It suggests a built-in library or a file in the same folder.
-fn unknown_library(name: &str, file: &Path) -> Option<Fault> {
-    if file.exists() {
-        return None;
-    }
-    let folder = file.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let siblings = folder.read_dir().into_iter().flatten().flatten().take(1_000);
+fn unknown_library(name: &str, file: &Path) -> Fault {
+    let siblings =
+        super::atomic::folder_of(file).read_dir().into_iter().flatten().flatten().take(1_000);
     let siblings: Vec<_> = siblings
         .map(|sibling| Path::new(name).with_file_name(sibling.file_name()).display().to_string())
         .filter(|path| path.ends_with(".toml") || path.ends_with(".json"))
         .collect();
     let known = BUILT_IN.iter().map(|(name, _)| *name).chain(siblings.iter().map(String::as_str));
-    Some(Fault::Unknown {
-        what: "library",
-        word: name.into(),
-        suggestion: Suggestion::of(name, known),
-    })
+    Fault::Unknown { what: "library", word: name.into(), suggestion: Suggestion::of(name, known) }
 }
 
 /// Cached, because both the party and its enemies may need the same library.
@@ -145,11 +125,9 @@ fn read_built_in(index: usize) -> Result<Draft> {
 
 fn read(file: &Path) -> Result<Draft> {
     let text = decode(&read_bytes(file)?)?;
+    ensure!(!text.trim().is_empty(), "the file is empty; write [actions] or [conditions] in it");
     match Format::detect(file, &text) {
-        _ if text.trim().is_empty() => {
-            bail!("the file is empty; write [actions] or [conditions] in it")
-        }
-        Format::Table => Err(anyhow!("a library is TOML or JSON; name a roster as a bestiary")),
+        Format::Table => bail!("a library is TOML or JSON; name a roster as a bestiary"),
         format => Draft::parse(file, format, &text),
     }
 }

@@ -13,13 +13,10 @@ fn write_error(path: &Path) -> String {
 
 /// Refuses to replace anything but a page, so that a mistyped `--html fight.toml` loses nothing.
 pub fn check(path: &Path) -> Result<()> {
-    let has_html_extension = path.extension().is_some_and(|extension| {
-        extension.eq_ignore_ascii_case("html") || extension.eq_ignore_ascii_case("htm")
-    });
-    let is_page = || {
-        read_bytes(path)
-            .is_ok_and(|bytes| bytes.is_empty() || bytes.starts_with(b"<!doctype html>"))
-    };
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let has_html_extension = extension == "html" || extension == "htm";
+    let is_html = |bytes: Vec<u8>| bytes.is_empty() || bytes.starts_with(b"<!doctype html>");
+    let is_page = || read_bytes(path).is_ok_and(is_html);
     ensure!(
         !path.exists() || path.is_file() && (has_html_extension || is_page()),
         "{}: something that is no page is there; choose another name",

@@ -33,14 +33,12 @@ pub fn folder() -> Result<PathBuf> {
 
 /// Sorted by name, which is the order in which they are searched.
 pub fn all() -> Vec<ShelfFile> {
-    let files =
-        folder().ok().and_then(|folder| folder.read_dir().ok()).into_iter().flatten().flatten();
-    let paths = files
-        .map(|file| file.path())
-        .filter(|path| path.extension().is_some_and(|found| found == EXTENSION));
-    let shelved =
-        |path: PathBuf| Some(ShelfFile { name: path.file_stem()?.to_str()?.into(), path });
-    let mut all: Vec<_> = paths.filter_map(shelved).collect();
+    let Ok(Ok(files)) = folder().map(std::fs::read_dir) else { return Vec::new() };
+    let shelved = |path: PathBuf| {
+        let name = path.file_stem()?.to_str()?.into();
+        (path.extension()? == EXTENSION).then_some(ShelfFile { name, path })
+    };
+    let mut all: Vec<_> = files.flatten().filter_map(|file| shelved(file.path())).collect();
     all.sort_by_key(|file| file.name.to_lowercase());
     all
 }
@@ -51,10 +49,9 @@ fn find(name: &str) -> Option<ShelfFile> {
 
 pub fn check_name(name: &str) -> Result<()> {
     let is_plain = name.chars().all(|c| c.is_alphanumeric() || "-_ ".contains(c));
+    let fits = name.chars().count() <= MAX_NAME_LENGTH;
     ensure!(
-        is_plain
-            && name.starts_with(char::is_alphanumeric)
-            && name.chars().count() <= MAX_NAME_LENGTH,
+        is_plain && fits && name.starts_with(char::is_alphanumeric),
         "\"{}\" cannot name a bestiary; choose up to {MAX_NAME_LENGTH} letters, digits, spaces, - and _, as in `turnorder bestiary add srd monsters.json`",
         shortened(name)
     );
@@ -82,12 +79,8 @@ pub fn add(name: &str, bestiary: &Bestiary, bytes: &[u8]) -> Result<Option<PathB
 
 pub fn remove(name: &str) -> Result<()> {
     let Some(ShelfFile { path, .. }) = find(name) else {
-        let all = all();
-        bail!(
-            "the shelf has no \"{}\"; {}",
-            shortened(name),
-            Suggestion::of(name, all.iter().map(|file| file.name.as_str()))
-        );
+        let hint = Suggestion::of(name, all().iter().map(|file| file.name.as_str()));
+        bail!("the shelf has no \"{}\"; {hint}", shortened(name));
     };
     std::fs::remove_file(&path).with_context(|| path.display().to_string())
 }

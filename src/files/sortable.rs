@@ -30,12 +30,9 @@ pub struct Sortable {
 }
 
 fn parse_value(cell: &str) -> Result<f64> {
-    let hint = if cell.is_empty() {
-        "the cell is empty; fill it in".into()
-    } else {
-        format!("\"{}\" is no number; write it like 4 or 4.5", shortened(cell))
-    };
-    number(cell)?.ok_or_else(|| anyhow!(hint))
+    ensure!(!cell.is_empty(), "the cell is empty; fill it in");
+    let hint = || anyhow!("\"{}\" is no number; write it like 4 or 4.5", shortened(cell));
+    number(cell)?.ok_or_else(hint)
 }
 
 /// Splits a line into numbers. One comma in a word is a decimal comma, and several are separators.
@@ -49,30 +46,21 @@ fn words(line: &str) -> impl Iterator<Item = &str> {
 
 impl Sortable {
     pub fn of_numbers(text: &str) -> Result<Self> {
-        let numbered = text
-            .lines()
-            .zip(1..)
-            .flat_map(|(line, number)| words(line).map(move |word| (word, number)));
-        let location = |line| {
-            if text.trim_end().contains('\n') {
-                format!("line {line}")
-            } else {
-                "cannot sort".into()
+        let has_lines = text.trim_end().contains('\n');
+        let mut items = Vec::new();
+        for (line, number) in text.lines().zip(1..) {
+            let location =
+                || if has_lines { format!("line {number}") } else { "cannot sort".into() };
+            for word in words(line) {
+                let key = parse_value(word).with_context(location)?;
+                items.push(Item { cells: vec![word.into()], key });
+                ensure!(items.len() <= MAX_ROWS, TOO_MANY);
             }
-        };
-        let items = numbered.take(MAX_ROWS + 1).map(|(word, line)| {
-            Ok(Item {
-                cells: vec![word.into()],
-                key: parse_value(word).with_context(|| location(line))?,
-            })
-        });
-        let items: Vec<_> = items.collect::<Result<_>>()?;
-        ensure!(items.len() <= MAX_ROWS, TOO_MANY);
+        }
         Ok(Self { items, ..Self::default() })
     }
 
-    /// Text whose first line is all numbers is not a table. `has_header` is `None` if the user has
-    /// not said.
+    /// A first line of only numbers means bare numbers. `has_header` is `None` to guess.
     pub fn of_text(text: &str, by: &[String], has_header: Option<bool>) -> Result<Self> {
         let first = text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
         let is_bare = words(first).take(100).all(is_number);
@@ -94,11 +82,8 @@ impl Sortable {
             table.header.cells =
                 (1..=table.header.cells.len()).map(|index| index.to_string()).collect();
             let above = text.lines().zip(1..table.header.line);
-            left_out.extend(
-                above
-                    .filter(|(text, _)| text.contains(char::is_alphanumeric))
-                    .map(|(_, line)| line),
-            );
+            let titles = above.filter(|(text, _)| text.contains(char::is_alphanumeric));
+            left_out.extend(titles.map(|(_, line)| line));
         }
         // Only the last row can be totals. Higher up, "Total" may be somebody's name.
         left_out.extend(table.rows.pop_if(|row| row.is_total()).map(|row| row.line));
@@ -109,21 +94,14 @@ impl Sortable {
         let columns = columns(&table, by)?;
         let item = |row: &Row| {
             let cell = |index: &usize| {
-                parse_value(row.cell(*index)).with_context(|| {
-                    format!(
-                        "line {}, column \"{}\"",
-                        row.line,
-                        shortened(table.header.cell(*index))
-                    )
-                })
+                let name = || shortened(table.header.cell(*index));
+                let location = || format!("line {}, column \"{}\"", row.line, name());
+                parse_value(row.cell(*index)).with_context(location)
             };
             let mean = columns.iter().map(cell).sum::<Result<f64>>()? / columns.len() as f64;
             // Round, so that equal means tie whatever the order in which their values were added.
-            let key = if columns.len() > 1 && mean.abs() < 1e6 {
-                (mean * 1e9).round() / 1e9
-            } else {
-                mean
-            };
+            let needs_rounding = columns.len() > 1 && mean.abs() < 1e6;
+            let key = if needs_rounding { (mean * 1e9).round() / 1e9 } else { mean };
             Ok(Item { cells: as_written(row), key })
         };
         Ok(Self {
@@ -152,7 +130,7 @@ fn read_table(text: &str, has_header: bool) -> Result<Table> {
         let widest = rows.iter().map(Row::filled).max()?;
         rows.iter().position(|row| row.filled() * 2 > widest)
     };
-    let expected = TableOptions {
+    let options = TableOptions {
         find_header,
         no_header_error: "there is no table in it",
         max_rows: MAX_ROWS,
@@ -160,7 +138,7 @@ fn read_table(text: &str, has_header: bool) -> Result<Table> {
         allows_long_rows: false,
         has_header,
     };
-    Table::parse(text, &expected)
+    Table::parse(text, &options)
 }
 
 /// Whether the top row may be data: it has numbers where the others do, and `--by` names no header.
@@ -194,8 +172,7 @@ fn looks_like_labels(table: &Table) -> bool {
         || are_years(&table.header) && !table.rows.iter().any(are_years)
 }
 
-/// Resolves `--by`: names, numbers from 1, or `first..last`. The default is the only numeric
-/// column.
+/// Resolves `--by`: names, numbers from 1, or `first..last`. By default, the only numeric column.
 fn columns(table: &Table, by: &[String]) -> Result<Vec<usize>> {
     let header = &table.header.cells;
     let find = |name: &str| {
@@ -204,12 +181,8 @@ fn columns(table: &Table, by: &[String]) -> Result<Vec<usize>> {
         let number = name.trim().parse::<usize>().ok();
         let numbered =
             number.filter(|number| (1..=header.len()).contains(number)).map(|number| number - 1);
-        named.or(numbered).ok_or_else(|| {
-            anyhow!(
-                "there is no column \"{name}\"; {}",
-                Suggestion::of(name, header.iter().map(String::as_str))
-            )
-        })
+        let hint = || Suggestion::of(name, header.iter().map(String::as_str));
+        named.or(numbered).ok_or_else(|| anyhow!("there is no column \"{name}\"; {}", hint()))
     };
     let mut columns = Vec::new();
     for name in by {
@@ -219,10 +192,8 @@ fn columns(table: &Table, by: &[String]) -> Result<Vec<usize>> {
         columns.extend(first.min(last)..=first.max(last));
     }
     if by.is_empty() {
-        columns.extend(
-            (0..header.len())
-                .filter(|index| table.rows.iter().any(|row| is_number(row.cell(*index)))),
-        );
+        let has_numbers = |index: &usize| table.rows.iter().any(|row| is_number(row.cell(*index)));
+        columns.extend((0..header.len()).filter(has_numbers));
         if columns.is_empty() && header.len() == 1 {
             bail!(
                 "it has no column of numbers; put a comma between a name and its score, as in Ann,15"

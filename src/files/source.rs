@@ -9,7 +9,7 @@ use super::built_in;
 use super::draft::{BESTIARY_HINT, Draft};
 use super::save::Save;
 use crate::files::document::Format;
-use crate::files::text::{Text, read_file_or_stdin};
+use crate::files::text::{decode_with_encoding, read_file_or_stdin};
 use crate::scenario::problem::nearest;
 
 pub enum Source {
@@ -22,13 +22,11 @@ impl Source {
     /// A file takes priority over a built-in scenario of the same name. `-` is standard input.
     pub fn open(path: &Path) -> Result<Self> {
         let name = path.display().to_string();
+        let is_bare_name =
+            name != "-" && path.extension().is_none() && path.components().count() == 1;
         let bytes = match built_in::find(&name) {
             Some(text) if !path.is_file() => Ok(text.into()),
-            _ if name != "-"
-                && !path.exists()
-                && path.extension().is_none()
-                && path.components().count() == 1 =>
-            {
+            _ if is_bare_name && !path.exists() => {
                 let hint = nearest(&name, built_in::names()).map_or_else(
                     || format!("those are: {}", built_in::names().collect::<Vec<_>>().join(", ")),
                     |near| format!("did you mean \"{near}\"?"),
@@ -55,12 +53,12 @@ impl Source {
     /// Opens a built-in scenario, even if a file has that name.
     pub fn built_in(name: &str) -> Result<Self> {
         let path = Path::new(name);
-        Self::from_bytes(path, built_in::find(name).unwrap_or_default().into())?
-            .with_libraries(path)
+        let text = built_in::find(name).unwrap_or_default();
+        Self::from_bytes(path, text.into())?.with_libraries(path)
     }
 
     pub fn from_bytes(path: &Path, bytes: Vec<u8>) -> Result<Self> {
-        let Text { text, legacy_encoding: encoding } = Text::decode(&bytes)?;
+        let (text, encoding) = decode_with_encoding(&bytes)?;
         if text.trim().is_empty() {
             bail!("the file is empty; `turnorder new starter` prints a scenario to start from");
         }

@@ -72,7 +72,8 @@ impl Table {
         let declared = first.as_bytes().get(4).filter(|_| has_directive);
         let separators = declared.map_or(&SEPARATORS[..], std::slice::from_ref);
         let skipped = usize::from(declared.is_some());
-        let (mut best, mut failure) = (None, None);
+        let mut best: Option<(_, u8, usize, Row)> = None;
+        let mut failure = None;
         for &separator in separators {
             // An error with one separator does not matter if another separator works.
             let first_rows: Vec<_> = rows(text, separator)
@@ -81,31 +82,26 @@ impl Table {
                 .skip(skipped)
                 .collect();
             let Some(index) = (options.find_header)(&first_rows) else { continue };
-            let width = first_rows[index].cells.len();
-            let regular = first_rows[index..]
-                .iter()
-                .filter(|row| width > 1 && row.cells.len() == width)
-                .count();
-            let score = (first_rows[index].filled().min(2), regular, first_rows[index].filled());
-            if best.as_ref().is_none_or(|(best, _, _, _)| score > *best) {
-                best = Some((score, separator, index, first_rows[index].clone()));
+            let (header, below) = (&first_rows[index], &first_rows[index..]);
+            let width = header.cells.len();
+            let regular = below.iter().filter(|row| width > 1 && row.cells.len() == width).count();
+            let score = (header.filled().min(2), regular, header.filled());
+            if best.as_ref().is_none_or(|(best, ..)| score > *best) {
+                best = Some((score, separator, index, header.clone()));
             }
         }
         let Some((_, separator, index, header)) = best else {
             return Err(failure.unwrap_or_else(|| anyhow!("{}", options.no_header_error)));
         };
         let mut body = Vec::new();
-        // A printout repeats the header on every page.
-        let is_repeated = |row: &Row| options.has_header && row.cells == header.cells;
-        for row in rows(text, separator)
-            .skip(skipped + index + usize::from(options.has_header))
-            .filter(|row| !row.as_ref().is_ok_and(is_repeated))
-        {
+        for row in rows(text, separator).skip(skipped + index + usize::from(options.has_header)) {
             let row = row?;
-            let mut beyond_header = row.cells.iter().skip(header.cells.len());
-            if let Some(extra) =
-                beyond_header.find(|cell| !cell.is_empty() && !options.allows_long_rows)
-            {
+            // A printout repeats the header on every page.
+            if options.has_header && row.cells == header.cells {
+                continue;
+            }
+            let extra = row.cells.iter().skip(header.cells.len()).find(|cell| !cell.is_empty());
+            if let Some(extra) = extra.filter(|_| !options.allows_long_rows) {
                 bail!(
                     "line {}: \"{}\" stands under no header; if a cell holds a '{}', put that cell in quotes",
                     row.line,
@@ -130,33 +126,29 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Result<Row>> {
         .delimiter(separator)
         .from_reader(text.as_bytes());
     let mut record = csv::StringRecord::new();
-    std::iter::from_fn(move || {
-        loop {
-            let start = reader.position().byte() as usize;
-            let ahead = text.as_bytes().get(start..).unwrap_or_default();
-            let blank = ahead.iter().take_while(|byte| **byte == b'\n').count();
-            let line = reader.position().line() as usize + blank;
-            if let Err(error) = check_row(&ahead[blank..], separator, line) {
-                return Some(Err(error));
-            }
-            match reader.read_record(&mut record) {
-                Err(error) => return Some(Err(error.into())),
-                Ok(false) => return None,
-                Ok(true) => {}
-            }
-            if record.as_slice().trim().is_empty() || record[0].starts_with("# ") {
-                continue;
-            }
-            if record.iter().skip(MAX_COLUMNS).any(|cell| !cell.trim().is_empty()) {
-                return Some(Err(too_wide(line)));
-            }
-            return Some(Ok(Row {
-                line,
-                cells: record.iter().take(MAX_COLUMNS).map(cleaned).collect(),
-                raw: record.iter().take(MAX_COLUMNS).collect(),
-            }));
+    let mut next_row = move || loop {
+        let start = reader.position().byte() as usize;
+        let ahead = text.as_bytes().get(start..).unwrap_or_default();
+        let blank = ahead.iter().take_while(|byte| **byte == b'\n').count();
+        let line = reader.position().line() as usize + blank;
+        check_row(&ahead[blank..], separator, line)?;
+        if !reader.read_record(&mut record)? {
+            return Ok(None);
         }
-    })
+        if record.as_slice().trim().is_empty() || record[0].starts_with("# ") {
+            continue;
+        }
+        if record.iter().skip(MAX_COLUMNS).any(|cell| !cell.trim().is_empty()) {
+            return Err(too_wide(line));
+        }
+        let cells = || record.iter().take(MAX_COLUMNS);
+        return Ok(Some(Row {
+            line,
+            cells: cells().map(cleaned).collect(),
+            raw: cells().collect(),
+        }));
+    };
+    std::iter::from_fn(move || next_row().transpose())
 }
 
 /// Checks the next row before the CSV reader sees it. That reader would allocate a row of any size,
@@ -219,15 +211,15 @@ pub fn number(cell: &str) -> Result<Option<f64>, AmbiguousNumber> {
     let text = cell.replace(|c| matches!(c, '\u{2010}'..='\u{2015}' | '\u{2212}' | '－'), "-");
     let (sign, digits) =
         text.strip_prefix('-').map_or((1.0, text.trim_start_matches('+')), |digits| (-1.0, digits));
-    let grouped = |whole: &str, by: &[char]| {
-        let mut groups = whole.split(by);
+    const GROUPING: [char; 5] = [',', '.', ' ', '\'', '’'];
+    let is_grouped = |whole: &str| {
+        let mut groups = whole.split(GROUPING);
         groups.next().is_some_and(|head| (1..=3).contains(&head.len()) && !head.starts_with('0'))
             && groups.all(|group| group.len() == 3)
     };
     if !digits.starts_with(|c: char| c.is_ascii_digit() || c == '.' || c == ',') {
         return Ok(None);
     }
-    const GROUPING: [char; 5] = [',', '.', ' ', '\'', '’'];
     let last_point = digits.rfind([',', '.']);
     let split =
         last_point.map(|index| (&digits[..index], &digits[index..=index], &digits[index + 1..]));
@@ -236,7 +228,7 @@ pub fn number(cell: &str) -> Result<Option<f64>, AmbiguousNumber> {
         Some((whole, point, _)) if whole.contains(point) => (digits, ""),
         Some((whole, point, decimals)) => {
             let thousands = !whole.contains(GROUPING)
-                && grouped(digits, &GROUPING)
+                && is_grouped(digits)
                 && digits.replace(point, "").parse::<u64>().is_ok();
             // 3.125 is surely a decimal, but 1.000 and 1,250 may be thousands.
             if thousands && (point == "," || decimals.ends_with('0')) {
@@ -245,14 +237,11 @@ pub fn number(cell: &str) -> Result<Option<f64>, AmbiguousNumber> {
             (whole, decimals)
         }
     };
-    if whole.contains(GROUPING) && !grouped(whole, &GROUPING) {
+    if whole.contains(GROUPING) && !is_grouped(whole) {
         return Ok(None);
     }
-    let plain = if decimals.is_empty() {
-        whole.replace(GROUPING, "")
-    } else {
-        format!("{}.{decimals}", whole.replace(GROUPING, ""))
-    };
+    let whole = whole.replace(GROUPING, "");
+    let plain = if decimals.is_empty() { whole } else { format!("{whole}.{decimals}") };
     Ok(plain.parse::<f64>().ok().filter(|number| number.is_finite()).map(|number| sign * number))
 }
 

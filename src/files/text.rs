@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 
@@ -19,12 +19,8 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
         _ => error.into(),
     })?;
     let metadata = file.metadata()?;
-    if metadata.is_dir() {
-        bail!("it is a folder; name a file in it");
-    }
-    if metadata.len() > MAX_BYTES {
-        bail!(TOO_LARGE);
-    }
+    ensure!(!metadata.is_dir(), "it is a folder; name a file in it");
+    ensure!(metadata.len() <= MAX_BYTES, TOO_LARGE);
     read_stream(file)
 }
 
@@ -36,43 +32,32 @@ pub fn read_file_or_stdin(path: &Path) -> Result<Vec<u8>> {
 /// Enforces the size limit while reading, because a pipe has no length to check first.
 pub fn read_stream(stream: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    if stream.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_BYTES {
-        bail!(TOO_LARGE);
-    }
+    ensure!(stream.take(MAX_BYTES + 1).read_to_end(&mut bytes)? as u64 <= MAX_BYTES, TOO_LARGE);
     Ok(bytes)
 }
 
-pub struct Text {
-    /// The text with no byte order mark, and with `\n` for every line ending.
-    pub text: String,
-    /// The name of the encoding, if it is not Unicode and so is a guess.
-    pub legacy_encoding: Option<&'static str>,
-}
-
-impl Text {
-    pub fn decode(bytes: &[u8]) -> Result<Self> {
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        let sample = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES);
-        detector.feed(&bytes[..sample], sample == bytes.len());
-        // A roster is too short to guess well without a hint, and Russian is our other language.
-        let (text, encoding, is_broken) =
-            detector.guess(Some(b"ru"), Utf8Detection::Allow).decode(bytes);
-        let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\u{1a}', '\0']);
-        if is_broken || text.contains('\0') {
-            bail!(
-                "it is not text that can be read; save it as UTF-8, from a spreadsheet as \"CSV UTF-8\""
-            );
-        }
-        let text = strip_code_fence(text).unwrap_or(text);
-        Ok(Self {
-            text: text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"),
-            legacy_encoding: (encoding.output_encoding() != UTF_8).then(|| encoding.name()),
-        })
+/// Also returns the name of the encoding, if that is not Unicode and so is a guess.
+pub fn decode_with_encoding(bytes: &[u8]) -> Result<(String, Option<&'static str>)> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    let sample = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES);
+    detector.feed(&bytes[..sample], sample == bytes.len());
+    // A roster is too short to guess well without a hint, and Russian is our other language.
+    let (text, encoding, is_broken) =
+        detector.guess(Some(b"ru"), Utf8Detection::Allow).decode(bytes);
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches(['\u{1a}', '\0']);
+    if is_broken || text.contains('\0') {
+        bail!(
+            "it is not text that can be read; save it as UTF-8, from a spreadsheet as \"CSV UTF-8\""
+        );
     }
+    let text = strip_code_fence(text).unwrap_or(text);
+    let text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
+    Ok((text, (encoding.output_encoding() != UTF_8).then(|| encoding.name())))
 }
 
+/// The text has no byte order mark, and has `\n` for every line ending.
 pub fn decode(bytes: &[u8]) -> Result<String> {
-    Ok(Text::decode(bytes)?.text)
+    Ok(decode_with_encoding(bytes)?.0)
 }
 
 /// The inside of a Markdown code block that was copied with its fences. Line numbers are kept.

@@ -9,7 +9,7 @@ pub enum Usage {
     Uses(i32),
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, strum::VariantArray)]
 pub enum Section {
     Traits,
     #[default]
@@ -60,16 +60,7 @@ pub struct StatBlock {
 }
 
 impl Section {
-    pub const ALL: [Self; 7] = [
-        Self::Traits,
-        Self::Actions,
-        Self::BonusActions,
-        Self::Reactions,
-        Self::LegendaryActions,
-        Self::MythicActions,
-        Self::LairActions,
-    ];
-
+    pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
     pub fn heading(self) -> &'static str {
         match self {
             Self::Traits => "Traits",
@@ -129,7 +120,7 @@ impl StatBlock {
             .filter(|(_, line)| line.contains(char::is_alphanumeric))
             .map(|(label, line)| format!("{label}: {}", strip_markup(line)))
             .collect();
-        for section in Section::ALL {
+        for &section in Section::ALL {
             let mut features =
                 self.features.iter().filter(|feature| feature.section == section).peekable();
             text.extend(features.peek().map(|_| format!("{}:", section.heading())));

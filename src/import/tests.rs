@@ -20,7 +20,8 @@ fn compiled(def: CombatantDef) -> Result<Fight, String> {
 }
 
 fn def_with(features: &[(Section, &str, &str)]) -> CombatantDef {
-    let features = features.iter().map(|it| Feature::new(it.0, it.1, it.2)).collect();
+    let features =
+        features.iter().map(|&(section, name, text)| Feature::new(section, name, text)).collect();
     convert::to_combatant(
         &StatBlock { name: "Newt".into(), health: 9, features, ..StatBlock::default() },
         d20(),
@@ -42,14 +43,15 @@ fn action(text: &str) -> (Value, bool) {
 
 fn named<'a>(creature: &'a Value, name: &str) -> &'a Value {
     let mut actions = creature["actions"].as_array().into_iter().flatten();
-    actions.find(|it| it["name"] == name || it["from"] == name).unwrap_or(&Value::Null)
+    actions.find(|action| action["name"] == name || action["from"] == name).unwrap_or(&Value::Null)
 }
 
 fn damage(action: &Value) -> String {
     let shown = |amount: &Value, kind: &Value| format!("{amount} {kind}").replace('"', "");
     match action["damage"].as_array() {
         Some(parts) => {
-            Vec::from_iter(parts.iter().map(|it| shown(&it["amount"], &it["type"]))).join(", ")
+            Vec::from_iter(parts.iter().map(|part| shown(&part["amount"], &part["type"])))
+                .join(", ")
         }
         None if action["damage"].is_null() => String::new(),
         None => shown(&action["damage"], &action["type"]),
@@ -64,14 +66,15 @@ fn every_phrase_is_well_formed() {
         &parser::spellcasting::LIST_PHRASES.errors,
         &convert::attributes::DEFENSE_PHRASES.errors,
     ];
-    assert!(faults.iter().all(|it| it.is_empty()), "{faults:#?}");
+    assert!(faults.iter().all(|errors| errors.is_empty()), "{faults:#?}");
 }
 
 #[test]
 fn every_spell_of_the_library_can_be_named_and_cast() {
     let is_a_spell = |from: &String| from == "Cantrip" || from.ends_with(" spell");
-    let spells = d20().actions.iter().filter(|it| it.1[0].from.as_ref().is_some_and(is_a_spell));
-    for name in spells.map(|it| it.0) {
+    let spells =
+        d20().actions.iter().filter(|(_, all)| all[0].from.as_ref().is_some_and(is_a_spell));
+    for name in spells.map(|(name, _)| name) {
         for supply in ["1/day", "9th level (1 slot)"] {
             let text =
                 format!("The newt is a 9th-level spellcaster (spell save DC 15). {supply}: {name}");
@@ -84,7 +87,7 @@ fn every_spell_of_the_library_can_be_named_and_cast() {
 #[test]
 fn our_own_creatures_are_whole_and_span_the_challenges() {
     let all = Bestiary::built_in().unwrap().whole().creatures.combatants;
-    let rated: Vec<_> = all.iter().filter(|it| it.challenge.is_some()).collect();
+    let rated: Vec<_> = all.iter().filter(|def| def.challenge.is_some()).collect();
     assert_eq!(
         (all.len(), rated.len(), rated[0].rating(), rated[19].rating()),
         (29, 20, 1.0, 20.0)
@@ -263,15 +266,16 @@ fn a_multiattack_is_the_best_routine_that_fits() {
         let mut features: Vec<_> = weapons
             .iter()
             .zip(&texts)
-            .map(|(it, text)| (Section::Actions, it.0, text.as_str()))
+            .map(|(weapon, text)| (Section::Actions, weapon.0, text.as_str()))
             .collect();
         let roar = format!("One creature {BURN}");
         features
             .extend([(Section::Actions, "Multiattack", text), (Section::Actions, "Roar", &roar)]);
         let newt = newt(&features);
         let strikes = named(&newt, "Multiattack")["strikes"].as_array().unwrap().iter();
-        let strikes = strikes.map(|it| {
-            format!("{} {}", it.get("attacks").unwrap_or(&json!(1)), it["name"]).replace('"', "")
+        let strikes = strikes.map(|strike| {
+            format!("{} {}", strike.get("attacks").unwrap_or(&json!(1)), strike["name"])
+                .replace('"', "")
         });
         assert_eq!(
             (Vec::from_iter(strikes).join(", ").as_str(), !newt["notes"].is_null()),
@@ -342,7 +346,7 @@ fn notes_hold_only_what_matters_and_the_gravest_first() {
         .as_array()
         .unwrap()
         .iter()
-        .map(|it| it.as_str().unwrap().split(':').next().unwrap());
+        .map(|note| note.as_str().unwrap().split(':').next().unwrap());
     assert_eq!(Vec::from_iter(heads), ["Lure", "Doom", "Slippery"]);
 }
 
@@ -377,7 +381,7 @@ fn options_are_told_apart_where_line_breaks_were_lost() {
     assert_eq!(damage(named(&newt, "Ray")), "2d8 radiant");
     assert_eq!(damage(named(&newt, "Gust")), "2d6 cold");
     assert_eq!(named(&newt, "Gust")["targets"], "huge_area");
-    assert!(["Ray", "Gust"].iter().all(|it| named(&newt, it)["spend"]["breath_left"] == 1));
+    assert!(["Ray", "Gust"].iter().all(|name| named(&newt, name)["spend"]["breath_left"] == 1));
 }
 
 #[test]

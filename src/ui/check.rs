@@ -62,7 +62,7 @@ fn circle(Sheet { view, id, .. }: Sheet, action: &Action) -> Option<Circle> {
 
 impl<'a> ScenarioReport<'a> {
     pub fn new(localizer: Localizer<'a>) -> Self {
-        // With no listeners nothing triggers at the battle's start, which is already part of the fight.
+        // Without listeners, so that the start does not include what battle-start triggers do.
         let compiled =
             CompiledScenario { listeners: Default::default(), ..localizer.fight.compiled.clone() };
         let totals: [fn(Dice) -> i64; 3] = [Dice::lowest, Dice::middle, Dice::highest];
@@ -183,12 +183,14 @@ impl<'a> ScenarioReport<'a> {
         let conditions: Vec<_> =
             used.iter().filter_map(|name| look_up(&scenario.conditions, name)).collect();
         let formulas = scenario.formulas_named_in(&written(&(defs, &scenario.rules, &conditions)));
-        let formulas =
-            formulas.into_iter().map(|(name, formula)| escape(&format!("{name} = {}", formula.0)));
-        let conditions = conditions
-            .into_iter()
-            .map(|(name, condition)| self.named_keys(name, &written(condition)));
-        formulas.chain(conditions).map(indent).collect()
+        let mut lines = Vec::new();
+        for (name, formula) in formulas {
+            lines.push(indent(escape(&format!("{name} = {}", formula.0))));
+        }
+        for (name, condition) in conditions {
+            lines.push(indent(self.named_keys(name, &written(condition))));
+        }
+        lines
     }
 
     fn combatant(&self, id: CombatantId) -> Vec<String> {
@@ -219,11 +221,8 @@ impl<'a> ScenarioReport<'a> {
         let compiled = &self.localizer.fight.compiled;
         let [low, high] =
             [&self.lowest, &self.highest].map(|state| View::of(compiled, state).value(id, value));
-        let range = if low == high {
-            low.to_string()
-        } else {
-            format!("{}..{}", low.min(high), low.max(high))
-        };
+        let (min, max) = (low.min(high), low.max(high));
+        let range = if min == max { min.to_string() } else { format!("{min}..{max}") };
         let shown = if range == formula { range } else { format!("{} = {range}", escape(formula)) };
         format!("{} {shown}", self.localizer.word(name))
     }
@@ -232,14 +231,11 @@ impl<'a> ScenarioReport<'a> {
     fn raw_lines(&self, sheet: Sheet) -> Vec<String> {
         let (localizer, id, def) = (self.localizer, sheet.id, sheet.def());
         let basics = [
-            ("health", &def.health, Value::MaxHealth),
-            ("initiative", &def.initiative, Value::Initiative),
-            ("armor", &def.armor, Value::Armor),
+            def.health.as_ref().map(|amount| ("health", amount, Value::MaxHealth)),
+            def.initiative.as_ref().map(|amount| ("initiative", amount, Value::Initiative)),
+            def.armor.as_ref().map(|amount| ("armor", amount, Value::Armor)),
         ];
-        let basics = basics
-            .into_iter()
-            .filter_map(|(name, amount, value)| Some((name, amount.as_ref()?, value)));
-        let values = basics.chain(self.stats(id));
+        let values = basics.into_iter().flatten().chain(self.stats(id));
         let values =
             values.map(|(name, amount, value)| self.starting_value(id, name, &amount.0, value));
         let mut lines = vec![comma_list(values)];
@@ -247,9 +243,8 @@ impl<'a> ScenarioReport<'a> {
         let select = |keys: &[&str]| -> Json {
             keys.iter().filter_map(|&key| Some((key, all_keys.get(key)?.clone()))).collect()
         };
-        lines.extend(
-            Some(self.format_keys(&select(TRAIT_KEYS))).filter(|traits| !traits.is_empty()),
-        );
+        let traits = self.format_keys(&select(TRAIT_KEYS));
+        lines.extend((!traits.is_empty()).then_some(traits));
         for (index, action) in sheet.own_actions() {
             let mut keys = if action.is_basic {
                 let defaults = json!({"damage": written(&localizer.fight.scenario.rules.damage)});
@@ -261,13 +256,11 @@ impl<'a> ScenarioReport<'a> {
             keys.as_object_mut().map(|keys| keys.shift_remove("name"));
             lines.push(self.named_keys(&action.name, &keys));
             if let Some(Circle { radius, area, perimeter }) = circle(sheet, action) {
-                lines.push(indent(say!(
-                    localizer,
-                    "circle",
-                    radius = radius.to_string(),
-                    area = format!("{area:.2}"),
-                    perimeter = format!("{perimeter:.2}")
-                )));
+                let (radius, area) = (radius.to_string(), format!("{area:.2}"));
+                let length = format!("{perimeter:.2}");
+                let text =
+                    say!(localizer, "circle", radius = radius, area = area, perimeter = length);
+                lines.push(indent(text));
             }
         }
         lines.into_iter().map(indent).collect()

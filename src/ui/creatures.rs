@@ -107,11 +107,9 @@ pub fn creature_table(messages: &Messages, found: &[&CombatantDef], columns: usi
 
 /// A creature's size and type, and its challenge rating.
 pub fn about(localizer: Localizer, def: &CombatantDef) -> Vec<String> {
-    let challenge = def
-        .challenge
-        .iter()
-        .map(|rating| say!(localizer, "creature-challenge", challenge = escape(rating)));
-    def.kind.iter().map(|kind| escape(kind)).chain(challenge).collect()
+    let challenge =
+        |rating: &String| say!(localizer, "creature-challenge", challenge = escape(rating));
+    def.kind.iter().map(|kind| escape(kind)).chain(def.challenge.iter().map(challenge)).collect()
 }
 
 /// The text of a creature's stat block, with section headings and feature names in bold.

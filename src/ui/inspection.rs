@@ -21,13 +21,10 @@ pub fn supplies<'a>(
     view: View<'a>,
     id: CombatantId,
 ) -> impl Iterator<Item = (&'a Supply, [i32; 2])> {
+    let amounts = move |value| [view.value(id, value), view.when_rested(id, value)];
     let supplies = view.compiled.profile(id).supplies.iter();
-    supplies
-        .filter(|supply| supply.kind != SupplyKind::Count)
-        .map(move |supply| {
-            (supply, [view.value(id, supply.value), view.when_rested(id, supply.value)])
-        })
-        .filter(|(_, [_, max])| *max > 0)
+    let usable = supplies.filter(|supply| supply.kind != SupplyKind::Count);
+    usable.map(move |supply| (supply, amounts(supply.value))).filter(|(_, [_, max])| *max > 0)
 }
 
 /// The self-refilling resources that pay for triggered actions, such as "legendary 2/3". A resource

@@ -48,27 +48,26 @@ impl<'a> Sheet<'a> {
         lines.into_iter().filter(|line| !line.is_empty()).map(indent).collect()
     }
 
-    /// The sheet during a battle. It leaves out health and resources, which the caller shows as they
-    /// are now, and it dims the actions that are unavailable.
+    /// The sheet during a battle, with unavailable actions dimmed. It leaves out health and
+    /// resources, which the caller shows as they are now.
     pub fn lines_in_battle(self) -> Vec<String> {
         let (template, def) = (self.view.compiled.profile(self.id), self.def());
         let is_constant = |name: &str| template.supplies.iter().all(|supply| supply.name != name);
         let mut lines = self.attributes(&is_constant);
         if def.sheet.is_empty() && def.challenge.is_none() {
-            let is_listed = |name: &str| {
-                DEFAULT_SHEET.iter().any(|row| row.split(' ').any(|stat| stat == name))
-            };
-            let others = def.stats.keys().filter(|name| !is_listed(name) && is_constant(name));
+            let listed: Vec<_> = DEFAULT_SHEET.iter().flat_map(|row| row.split(' ')).collect();
+            let others = def
+                .stats
+                .keys()
+                .filter(|name| !listed.contains(&name.as_str()) && is_constant(name));
             lines.insert(0, comma_list(others.filter_map(|name| self.stat(name))));
         }
         for action in self.actions_basic_first() {
-            let line = self.action(action);
-            let is_available = self.view.is_available(self.id, action);
-            lines.push(if is_available {
-                line
-            } else {
-                Tone::Faint.on(format!("✗ {}", plain(&line)))
-            });
+            let mut line = self.action(action);
+            if !self.view.is_available(self.id, action) {
+                line = Tone::Faint.on(format!("✗ {}", plain(&line)));
+            }
+            lines.push(line);
         }
         lines.into_iter().filter(|line| !line.is_empty()).collect()
     }
@@ -95,12 +94,12 @@ impl<'a> Sheet<'a> {
             ("vulnerable", written(&def.vulnerable)),
             ("immune", written(&def.immune)),
         ];
-        let defenses =
-            defenses.into_iter().filter(|(_, types)| !types.is_null()).map(|(key, types)| {
-                let types = types.to_string().replace(['"', '[', ']'], "");
-                let types = comma_list(types.split(',').map(|name| localizer.word(name)));
-                format!("{} {types}", localizer.word(key))
-            });
+        let defenses = defenses.into_iter().filter(|(_, types)| !types.is_null());
+        let defenses = defenses.map(|(key, types)| {
+            let types = types.to_string().replace(['"', '[', ']'], "");
+            let types = comma_list(types.split(',').map(|name| localizer.word(name)));
+            format!("{} {types}", localizer.word(key))
+        });
         lines.push(Vec::from_iter(defenses).join("; "));
         lines
     }
@@ -232,11 +231,8 @@ impl<'a> Sheet<'a> {
     fn on_hit(self, on_hit: &OnHit) -> Vec<String> {
         let localizer = self.localizer;
         let save = on_hit.save.iter().map(|save| {
-            let id = if save.success == Success::Half && !on_hit.damage.is_empty() {
-                "sheet-save-half"
-            } else {
-                "sheet-save"
-            };
+            let halves = save.success == Success::Half && !on_hit.damage.is_empty();
+            let id = if halves { "sheet-save-half" } else { "sheet-save" };
             let advantage =
                 save.has_advantage.then(|| format!(" {}", say!(localizer, "sheet-with-advantage")));
             say!(localizer, id, stat = localizer.stat(save.stat), dc = self.average(&save.dc))
@@ -261,13 +257,8 @@ impl<'a> Sheet<'a> {
         let spent = Some(spent.collect::<Vec<_>>().join(" + ")).filter(|text| !text.is_empty());
         let mut terms =
             Vec::from_iter(spent.map(|what| say!(localizer, "sheet-spends", what = what)));
-        if let Some(uses) = cost.uses {
-            terms.push(say!(
-                localizer,
-                "sheet-uses",
-                uses = view.value(self.id, Value::Counter(uses))
-            ));
-        }
+        let uses = cost.uses.map(|uses| view.value(self.id, Value::Counter(uses)));
+        terms.extend(uses.map(|uses| say!(localizer, "sheet-uses", uses = uses)));
         if let Some(recharge) = &cost.recharge {
             terms.push(say!(localizer, "sheet-recharge", needs = self.average(&recharge.1)));
         }

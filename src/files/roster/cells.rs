@@ -32,9 +32,8 @@ pub enum BadCell {
 }
 
 pub fn is_blank(cell: &str) -> bool {
-    ["", "-", "–", "—", "n/a", "null", "#n/a", "nan"]
-        .iter()
-        .any(|blank| cell.eq_ignore_ascii_case(blank))
+    const BLANKS: [&str; 8] = ["", "-", "–", "—", "n/a", "null", "#n/a", "nan"];
+    BLANKS.iter().any(|blank| cell.eq_ignore_ascii_case(blank))
 }
 
 /// Whether a cell holds a number or dice. A column that has such cells is a stat.

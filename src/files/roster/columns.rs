@@ -9,7 +9,7 @@ use super::stat_usage;
 use super::unused::UnusedColumn;
 use crate::dice::notation::read_number;
 use crate::files::headers::{
-    ambiguous_key, exact_key, hinted_key, key_for, mistyped_key, same_ignoring_underscores, to_key,
+    ambiguous_key, exact_key, hinted_key, key_for, keys_match, mistyped_key, to_key,
 };
 use crate::files::table::{Row, Table};
 use crate::scenario::problem::shortened;
@@ -95,10 +95,8 @@ impl<'a> Columns<'a> {
         if is_one_of(header, CLASS) && !cells().any(is_number) && self.may_have_heroes() {
             return Ok(Column::Class);
         }
-        if is_one_of(header, LEVEL)
-            && !self.referenced.contains(&to_key(header))
-            && self.may_have_heroes()
-        {
+        let is_level = is_one_of(header, LEVEL) && !self.referenced.contains(&to_key(header));
+        if is_level && self.may_have_heroes() {
             return Ok(Column::Stat("level".into()));
         }
         let stat = self.stat_name(header);
@@ -127,35 +125,31 @@ impl<'a> Columns<'a> {
     fn may_have_heroes(&self) -> bool {
         let headers = || self.table.header.cells.iter();
         let [class, level] =
-            [CLASS, LEVEL].map(|words| headers().position(|header| is_one_of(header, words)));
-        let [health, damage] = ["health", "damage"]
-            .map(|key| headers().position(|header| key_for(header) == Some(key)));
-        let is_filled = |row: &Row, column: Option<usize>| {
-            column.is_some_and(|index| !is_blank(row.cell(index)))
-        };
+            [CLASS, LEVEL].map(|words| headers().position(|text| is_one_of(text, words)));
+        let column_of = |key| headers().position(|header| key_for(header) == Some(key));
+        let (health, damage) = (column_of("health"), column_of("damage"));
         let is_hero = |row: &Row| {
-            is_filled(row, class) && !(is_filled(row, health) && is_filled(row, damage))
+            let has =
+                |column: Option<usize>| column.is_some_and(|index| !is_blank(row.cell(index)));
+            has(class) && !(has(health) && has(damage))
         };
         level.is_some() && self.table.rows.iter().any(is_hero)
     }
 
-    /// The stat's name as the table's formulas spell it: the header `spellPower` serves
-    /// `spell_power`.
+    /// The stat's name as the table's formulas spell it, such as `spell_power` for "spellPower".
     fn stat_name(&self, header: &str) -> String {
         let own = to_key(header);
         let has_no_column =
             |name: &str| self.table.header.cells.iter().all(|other| to_key(other) != name);
-        let respelled = self
-            .referenced
-            .iter()
-            .find(|name| same_ignoring_underscores(name, &own) && has_no_column(name));
+        let respelled =
+            self.referenced.iter().find(|name| keys_match(name, &own) && has_no_column(name));
         let is_plain = !self.referenced.contains(&own) && key_for(header).is_none();
         respelled.filter(|_| is_plain).cloned().unwrap_or(own)
     }
 
     fn lacks(&self, key: &str) -> bool {
-        let rivals = ALTERNATIVES.iter().filter(|pair| pair.contains(&key)).flatten();
-        rivals.chain([&key]).all(|key| !self.taken.contains(key))
+        let alternatives = ALTERNATIVES.iter().filter(|pair| pair.contains(&key)).flatten();
+        alternatives.chain([&key]).all(|key| !self.taken.contains(key))
     }
 
     /// The columns that have data but that the table itself does not use.

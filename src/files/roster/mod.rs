@@ -29,22 +29,20 @@ pub struct Roster {
 pub fn parse(text: &str) -> Result<Roster> {
     let known_headers = |row: &Row| row.cells.iter().filter(|cell| key_for(cell).is_some()).count();
     let has_name_column = |row: &Row| row.cells.iter().any(|cell| key_for(cell) == Some("name"));
-    let mut table = Table::parse(
-        text,
-        &TableOptions {
-            // Reversed, so that the first of equally good rows wins.
-            find_header: &|rows| {
-                let candidates =
-                    rows.iter().enumerate().rev().filter(|(_, row)| has_name_column(row));
-                candidates.max_by_key(|(_, row)| known_headers(row)).map(|(index, _)| index)
-            },
-            no_header_error: "no row is a header with a \"name\" column; a roster begins like: name,team,health,initiative,damage",
-            max_rows: MOST_COMBATANTS,
-            allows_long_rows: false,
-            has_header: true,
-            too_many_error: "there are more than the limit of 1,000 combatants in a battle",
-        },
-    )?;
+    // Reversed, so that the first of equally good rows wins.
+    let find_header = &|rows: &[Row]| {
+        let candidates = rows.iter().enumerate().rev().filter(|(_, row)| has_name_column(row));
+        candidates.max_by_key(|(_, row)| known_headers(row)).map(|(index, _)| index)
+    };
+    let options = TableOptions {
+        find_header,
+        no_header_error: "no row is a header with a \"name\" column; a roster begins like: name,team,health,initiative,damage",
+        max_rows: MOST_COMBATANTS,
+        too_many_error: "there are more than the limit of 1,000 combatants in a battle",
+        allows_long_rows: false,
+        has_header: true,
+    };
+    let mut table = Table::parse(text, &options)?;
     table.rows.retain(|row| !is_total(row, &table.header));
     let columns = Columns::new(&table).with_context(|| format!("line {}", table.header.line))?;
     let mut unused = UnusedData { columns: columns.unused(), cells: Vec::new() };
@@ -66,10 +64,9 @@ fn parse_row(
     bad_cells: &mut Vec<BadCells>,
 ) -> Result<CombatantDef> {
     let (mut keys, mut skipped) = (json!({}), Vec::new());
-    for (index, column) in
-        columns.kinds.iter().enumerate().filter(|(index, _)| !is_blank(row.cell(*index)))
-    {
-        let cell = row.cell(index);
+    let cells =
+        columns.kinds.iter().enumerate().map(|(index, column)| (index, column, row.cell(index)));
+    for (index, column, cell) in cells.filter(|(.., cell)| !is_blank(cell)) {
         let amount = || to_formula(cell, |name| columns.known.contains(name));
         let warning = |error: BadCell| format!("{}: {error}", shortened(header.cell(index)));
         // Text is left for the compiler to reject, because `--set` or `from` may still replace it.

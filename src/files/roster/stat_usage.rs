@@ -19,10 +19,8 @@ const TEXT_KEYS: &[&str] = &[
 
 /// The stats that a formula uses, in lower case; none if the text is not a formula.
 pub fn in_formula(text: &str) -> Vec<String> {
-    let Ok(formula) = read_decimal(text, MOST_DECIMALS).or_else(|_| read_condition(text)) else {
-        return vec![];
-    };
-    stats_in(&formula)
+    let formula = read_decimal(text, MOST_DECIMALS).or_else(|_| read_condition(text));
+    formula.map(|formula| stats_in(&formula)).unwrap_or_default()
 }
 
 fn stats_in(formula: &Formula<Name>) -> Vec<String> {

@@ -5,7 +5,7 @@ use std::fmt;
 use serde_json::Value;
 
 use super::stat_usage;
-use crate::files::headers::same_ignoring_underscores;
+use crate::files::headers::keys_match;
 use crate::scenario::Scenario;
 use crate::scenario::model::{CombatantDef, written};
 
@@ -74,8 +74,8 @@ impl UnusedData {
     /// Removes attack keys whose cells were text, because a referee rolls attacks by hand. Returns
     /// a warning for each column with skipped cells.
     pub fn drop_text_attacks(&self, scenario: &mut Scenario) -> Vec<String> {
-        for (key, owners) in self.cells.iter().filter_map(|cells| Some((cells.key?, &cells.owners)))
-        {
+        for BadCells { key, owners, .. } in &self.cells {
+            let Some(key) = *key else { continue };
             for def in scenario.combatants.iter_mut().filter(|def| owners.contains(&def.name)) {
                 let Value::Object(mut keys) = written(def) else { continue };
                 keys.remove(key);
@@ -103,9 +103,7 @@ impl UnusedData {
         for UnusedColumn { header, stat, meant } in self.columns.iter().cloned() {
             let near = stat.as_ref().and_then(|stat| {
                 let save = format!("{stat}_save");
-                referenced
-                    .iter()
-                    .find(|name| same_ignoring_underscores(name, stat) || **name == save)
+                referenced.iter().find(|name| keys_match(name, stat) || **name == save)
             });
             match (stat, near.map(String::as_str).or(meant)) {
                 (Some(stat), _) if referenced.contains(&stat) => {}
@@ -123,9 +121,9 @@ impl UnusedData {
         };
         let unarmed: Vec<_> =
             scenario.combatants.iter().filter(is_unarmed).map(|def| def.name.clone()).collect();
-        warnings.extend(
-            (lacks_damage && !unarmed.is_empty()).then_some(UnusedWarning::Unarmed(unarmed)),
-        );
+        if lacks_damage && !unarmed.is_empty() {
+            warnings.push(UnusedWarning::Unarmed(unarmed));
+        }
         warnings
     }
 }

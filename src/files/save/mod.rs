@@ -101,7 +101,7 @@ impl Save {
             SavedHistory::Parsed(session) => Some(session.moves.clone()),
             SavedHistory::Unparsed(1, json) => from_json::<v1::CommandHistory>(json.get())
                 .ok()
-                .and_then(|lines| lines.into_history(&self.moment)),
+                .and_then(|commands| commands.into_history(&self.moment)),
             SavedHistory::Unparsed(_, json) => serde_json::from_str::<Session>(json.get())
                 .ok()
                 .map(|session| session.moves)
@@ -114,7 +114,7 @@ impl Save {
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let (by_hand, record) = (self.by_hand, Record::of(&self.moment));
         let history =
-            if let SavedHistory::Parsed(sitting) = &self.history { Some(sitting) } else { None };
+            if let SavedHistory::Parsed(session) = &self.history { Some(session) } else { None };
         let file = File { format: FORMAT, version: VERSION, by_hand, record, history };
         let text = serde_json::to_string_pretty(&file)? + "\n";
         let battle = &text[..text.find("\n  \"history\":").unwrap_or(text.len())];
@@ -162,9 +162,9 @@ impl Save {
             Some(history) => from_json(&replace_with_null(text, history.get()))?,
             None => from_json(text)?,
         };
-        let past = history
+        let history = history
             .map_or(SavedHistory::None, |json| SavedHistory::Unparsed(version, json.to_owned()));
-        Ok(Self { moment: record.restore()?, by_hand, history: past })
+        Ok(Self { moment: record.restore()?, by_hand, history })
     }
 
     fn is_same_battle(&self, other: &Self) -> bool {

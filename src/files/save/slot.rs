@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, ensure};
 
 use super::Save;
 use crate::files::atomic::{LockedFile, with_suffix};
@@ -16,15 +16,6 @@ pub struct Slot {
     last_seen: Option<Vec<u8>>,
     /// The existing file holds something that the next save will lose.
     needs_backup: bool,
-}
-
-enum Existing {
-    /// There is no file, or it is this same battle.
-    Replaceable,
-    /// It is replaced, and this content is kept as a backup.
-    BackedUp(Vec<u8>),
-    /// It is replaced only with --force, for this reason.
-    Protected(&'static str),
 }
 
 impl Slot {
@@ -44,7 +35,7 @@ impl Slot {
 
     /// Fails early if `write` would refuse to replace the file.
     pub fn check(&self, save: &Save) -> Result<()> {
-        self.existing(save).map(drop).with_context(|| self.write_error())
+        self.content_to_back_up(save).map(drop).with_context(|| self.write_error())
     }
 
     /// Returns the path of the backup, if one was made.
@@ -62,55 +53,41 @@ impl Slot {
 
     fn replace(&self, save: &Save, bytes: &[u8]) -> Result<Option<PathBuf>> {
         let file = LockedFile::acquire(&self.path)?;
-        let old = match self.existing(save)? {
-            Existing::Replaceable => None,
-            Existing::BackedUp(old) => Some(old),
-            Existing::Protected(_) => Some(read_bytes(&self.path)?),
-        };
         let mut backup = None;
-        if let Some(old) = old {
+        if let Some(old) = self.content_to_back_up(save)? {
             file.write(backup.insert(backup_path(&file.path)), &old)?;
         }
         file.write(&file.path, bytes)?;
         Ok(backup)
     }
 
-    fn existing(&self, save: &Save) -> Result<Existing> {
-        match fs::metadata(&self.path) {
-            Err(_) => return Ok(Existing::Replaceable),
-            Ok(metadata) if !metadata.is_file() => bail!("a folder or a device is in its place"),
-            Ok(_) => {}
-        }
+    /// The existing file's content, if replacing it would lose something. Fails if the file is one
+    /// that only --force may replace.
+    fn content_to_back_up(&self, save: &Save) -> Result<Option<Vec<u8>>> {
+        let Ok(metadata) = fs::metadata(&self.path) else { return Ok(None) };
+        ensure!(metadata.is_file(), "a folder or a device is in its place");
         let bytes = read_bytes(&self.path)?;
-        let existing = match &self.last_seen {
-            Some(known) if *known == bytes && self.needs_backup => Existing::BackedUp(bytes),
-            Some(known) if *known == bytes => Existing::Replaceable,
-            Some(_) => Existing::Protected("another program has changed it meanwhile"),
+        let objection = match &self.last_seen {
+            Some(seen) if *seen == bytes => return Ok(self.needs_backup.then_some(bytes)),
+            Some(_) => "another program has changed it meanwhile",
             None => match Save::from_bytes(&bytes) {
-                Err(_) => Existing::Protected("the file there is no save"),
-                Ok(old) if old.by_hand => {
-                    Existing::Protected("a battle that was played by hand is there")
-                }
-                Ok(old) if !save.by_hand && old.is_same_battle(save) => Existing::Replaceable,
-                Ok(_) => Existing::BackedUp(bytes),
+                Err(_) => "the file there is no save",
+                Ok(old) if old.by_hand => "a battle that was played by hand is there",
+                Ok(old) if !save.by_hand && old.is_same_battle(save) => return Ok(None),
+                Ok(_) => return Ok(Some(bytes)),
             },
         };
-        match existing {
-            Existing::Protected(reason) if !self.force => bail!("{reason}; --force replaces it"),
-            _ => Ok(existing),
-        }
+        ensure!(self.force, "{objection}; --force replaces it");
+        Ok(Some(bytes))
     }
 }
 
 /// `NAME.bak`, or a numbered name if that file holds something that a seed cannot reproduce.
 fn backup_path(path: &Path) -> PathBuf {
     let is_disposable = |path: &Path| {
-        fs::symlink_metadata(path).ok().is_none_or(|metadata| {
-            metadata.is_file()
-                && read_bytes(path)
-                    .and_then(|bytes| Save::from_bytes(&bytes))
-                    .is_ok_and(|old| !old.by_hand)
-        })
+        let Ok(metadata) = fs::symlink_metadata(path) else { return true };
+        let read = || Save::from_bytes(&read_bytes(path)?);
+        metadata.is_file() && read().is_ok_and(|old| !old.by_hand)
     };
     let mut backup = with_suffix(path, ".bak");
     let mut number = 1;

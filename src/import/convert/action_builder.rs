@@ -1,12 +1,12 @@
 //! Builds a scenario action from a parsed action, and scores it for tactics.
 
-use super::candidate::{Candidate, all_of, formula, list, tags};
+use super::candidate::{Candidate, all_of, formula, list};
 use crate::battle::compiled::{Relation, Success, TargetRule, Until};
 use crate::dnd5e::areas::Area;
 use crate::effects::{Break, EffectType};
 use crate::import::parser::action::*;
 use crate::scenario::model::{Action, Damage, Effect, Part, Rider, Save};
-use crate::scenario::shapes::{AmountOr, Several};
+use crate::scenario::shapes::{AmountOr, Several, TextOr};
 use crate::terms::Trigger;
 
 /// Scores assume that heroes have this armor, and fail half of their saves.
@@ -45,10 +45,6 @@ fn cleanse(names: impl IntoIterator<Item = String>) -> Effect {
     Effect { ends: list(names), ..Effect::of(EffectType::Cleanse) }
 }
 
-fn condition(name: &str) -> Effect {
-    name.to_owned().into()
-}
-
 impl SavingThrow {
     fn to_save(&self, on_success: Option<Effect>) -> Save {
         let success = Some(if self.halves_damage { Success::Half } else { Success::None });
@@ -64,20 +60,16 @@ impl SavingThrow {
 
 impl ActionBuilder<'_> {
     /// The debuffs of one step and stage.
-    fn debuffs(&self, step: usize, stage: Stage) -> impl Iterator<Item = &Debuff> + Clone {
+    fn debuffs(&self, step: usize, stage: Stage) -> impl Iterator<Item = &Debuff> {
         let debuffs = &self.parsed.debuffs;
-        // Two conditions would each get a repeated save, so only the one that takes turns away is
-        // kept.
-        let is_superseded = |index: usize| {
-            let is_worse = |other: &Debuff| {
-                other.parent == Some(index)
-                    && other.stage == debuffs[index].stage
-                    && other.incapacitates()
-            };
-            debuffs[index].effect.save_ends.is_some() && debuffs.iter().any(is_worse)
+        // A parent and its child would each get a repeated save, so keep only the disabling child.
+        let is_superseded = move |index, debuff: &Debuff| {
+            let mut children = debuffs.iter().filter(|other| other.parent == Some(index));
+            debuff.effect.save_ends.is_some()
+                && children.any(|child| child.stage == stage && child.incapacitates())
         };
         let current = debuffs.iter().enumerate().filter(move |(index, debuff)| {
-            (debuff.step, debuff.stage) == (step, stage) && !is_superseded(*index)
+            (debuff.step, debuff.stage) == (step, stage) && !is_superseded(*index, debuff)
         });
         current.map(|(_, debuff)| debuff)
     }
@@ -116,14 +108,13 @@ impl ActionBuilder<'_> {
     }
 
     fn applied_effects(&self, step: usize, stage: Stage) -> Vec<Effect> {
-        let mut effects: Vec<_> = self
-            .debuffs(step, stage)
-            .flat_map(|debuff| self.effects(debuff, &self.guards(debuff)))
-            .collect();
+        let debuffs = self.debuffs(step, stage);
+        let mut effects: Vec<_> =
+            debuffs.flat_map(|debuff| self.effects(debuff, &self.guards(debuff))).collect();
         if stage == Stage::First && self.debuffs(step, Stage::Second).next().is_some() {
             effects.push(Effect {
                 breaks_on: Several::one(Break::SourceFalls),
-                ..condition("Succumbing")
+                ..named("Succumbing")
             });
         }
         effects
@@ -155,15 +146,13 @@ impl ActionBuilder<'_> {
         riders
     }
 
-    /// The triggered actions for a save that is failed by a wide margin, or failed again a turn
-    /// later.
+    /// The triggered actions for a save that fails by a wide margin, or again a turn later.
     fn follow_ups(&self) -> Vec<Action> {
         let mut follow_ups = Vec::new();
         for (index, step) in self.parsed.steps.iter().enumerate() {
             let Some(save) = &step.save else { continue };
             let first = || {
-                self.debuffs(index, Stage::First)
-                    .filter_map(|debuff| debuff.effect.condition.clone())
+                self.debuffs(index, Stage::First).flat_map(|debuff| debuff.effect.condition.clone())
             };
             let base = Action {
                 of: Some(Relation::Enemy),
@@ -181,13 +170,11 @@ impl ActionBuilder<'_> {
                 effect: list([end_first_stage.clone()].into_iter().chain(worse)),
                 ..base.clone()
             }));
-            let wide_failure =
-                self.parsed.debuffs.iter().filter(|debuff| debuff.step == index).find_map(
-                    |debuff| match debuff.stage {
-                        Stage::FailedBy(margin) => Some((margin, first().next()?)),
-                        _ => None,
-                    },
-                );
+            let mut debuffs = self.parsed.debuffs.iter().filter(|debuff| debuff.step == index);
+            let wide_failure = debuffs.find_map(|debuff| match debuff.stage {
+                Stage::FailedBy(margin) => Some((margin, first().next()?)),
+                _ => None,
+            });
             follow_ups.extend(wide_failure.map(|(margin, first)| Action {
                 name: format!("{} (worse)", self.name),
                 trigger: Some(Trigger::FailingSave),
@@ -206,11 +193,8 @@ impl ActionBuilder<'_> {
     /// Kills a target whose maximum health the hit would drain to 0. It triggers before the damage,
     /// because being knocked out ends every earlier drain.
     fn fatal_drain(&self) -> Option<Action> {
-        let parsed = self.parsed;
-        let drain = parsed
-            .debuffs
-            .iter()
-            .find(|debuff| debuff.drains_max_health() && parsed.drain_is_fatal)?;
+        let parsed = Some(self.parsed).filter(|parsed| parsed.drain_is_fatal)?;
+        let drain = parsed.debuffs.iter().find(|debuff| debuff.drains_max_health())?;
         Some(Action {
             name: format!("{} (fatal)", self.name),
             trigger: Some(Trigger::TakingDamage),
@@ -299,19 +283,19 @@ impl ActionBuilder<'_> {
     /// Builds an action that heals or buffs.
     fn build_support(&self) -> Candidate {
         let parsed = self.parsed;
-        let named =
+        let with_name =
             |buff: &Effect| Effect { name: buff.kind.map(|_| self.name.into()), ..buff.clone() };
         let action = Action {
             name: self.name.into(),
             heal: parsed.heal.as_ref().and_then(|heal| formula(&heal.formula)),
-            effect: list(parsed.buffs.iter().map(named)),
+            effect: list(parsed.buffs.iter().map(with_name)),
             target: Some(match parsed.recipient {
                 Recipient::Itself => TargetRule::Itself,
                 Recipient::Anyone if parsed.heal.is_some() => TargetRule::Wounded,
                 Recipient::Anyone => TargetRule::Ally,
                 Recipient::Another => TargetRule::OtherAlly,
             }),
-            when: match parsed.buffs.first().map(named) {
+            when: match parsed.buffs.first().map(with_name) {
                 Some(buff) if parsed.heal.is_none() => formula(format!(
                     "not target.has({:?})",
                     buff.condition.or(buff.name).unwrap_or_default().replace(['"', '\\'], "")
@@ -320,10 +304,8 @@ impl ActionBuilder<'_> {
             },
             ..Action::default()
         };
-        Candidate::new(
-            action,
-            parsed.heal.as_ref().map_or(self.turn_value / 10.0, |heal| heal.mean * 2.0),
-        )
+        let score = parsed.heal.as_ref().map_or(self.turn_value / 10.0, |heal| heal.mean * 2.0);
+        Candidate::new(action, score)
     }
 
     pub fn build(&self) -> Candidate {
@@ -338,7 +320,7 @@ impl ActionBuilder<'_> {
         let drain_tag = fatal.iter().map(|_| DRAIN_TAG.to_owned());
         let mut action = Action {
             name: self.name.into(),
-            tags: tags(&Vec::from_iter(self.tags.iter().cloned().chain(drain_tag))),
+            tags: list(self.tags.iter().cloned().chain(drain_tag).map(TextOr::Text)),
             damage,
             damage_type,
             targets: match parsed.targets {
@@ -360,14 +342,11 @@ impl ActionBuilder<'_> {
                 action.on_hit = list(self.riders());
             }
             None => {
-                let immunity = |when| (parsed.immunity >= Some(when)).then(|| condition("Inured"));
+                let immunity = |when| (parsed.immunity >= Some(when)).then(|| named("Inured"));
                 action.save =
                     first.save.as_ref().map(|save| save.to_save(immunity(Immunity::OnSuccess)));
-                action.effect = list(
-                    self.applied_effects(0, Stage::First)
-                        .into_iter()
-                        .chain(immunity(Immunity::EitherWay)),
-                );
+                let effects = self.applied_effects(0, Stage::First);
+                action.effect = list(effects.into_iter().chain(immunity(Immunity::EitherWay)));
                 action.attack =
                     (action.save.is_none() && !action.damage.is_empty()).then_some(false);
             }

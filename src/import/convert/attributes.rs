@@ -4,13 +4,15 @@ use std::sync::LazyLock;
 
 use super::candidate::{Candidate, Limit, formula, list, stats};
 use crate::battle::compiled::{AtZero, TargetRule};
-use crate::dnd5e::abilities::{ABILITIES, DEXTERITY, ability_index};
+use crate::dnd5e::abilities::{ABILITIES, DEXTERITY, ability_index, save_stat};
 use crate::effects::EffectType;
 use crate::files::headers::to_key;
 use crate::import::grammar::importance::Importance;
 use crate::import::grammar::names::Names;
 use crate::import::grammar::words::{capitalize, max_importance, normalize, stems, words};
 use crate::import::grammar::{Phrasebook, Segment};
+use crate::import::parser::action::named;
+use crate::import::parser::clauses::Kind;
 use crate::import::parser::passives::{Defense, Degree, Passive};
 use crate::import::parser::title::Title;
 use crate::import::stat_block::{Feature, StatBlock};
@@ -29,14 +31,8 @@ const CREATURE_TYPES: [&str; 14] = [
     "giant", "monstrosity", "ooze", "plant",
 ];
 
-#[derive(Clone, Copy, strum::EnumString)]
-#[strum(serialize_all = "snake_case")]
-pub enum DefenseClause {
-    Defenses,
-}
-
-pub static DEFENSE_PHRASES: LazyLock<Phrasebook<DefenseClause>> =
-    LazyLock::new(|| Phrasebook::new(&["== defenses\n[and] <defences>"]));
+pub static DEFENSE_PHRASES: LazyLock<Phrasebook<Kind>> =
+    LazyLock::new(|| Phrasebook::new(&["== defense\n[and] <defences>"]));
 
 /// A combatant under construction, without its actions.
 pub struct Attributes {
@@ -71,7 +67,7 @@ fn ability_stats(block: &StatBlock, notes: &mut Vec<String>) -> Stats {
                 "{ability} save of {stated:+}: it is below the modifier, so {save:+} is taken."
             ));
         }
-        values.extend(stats(&[(name, score.unwrap_or(10)), (&format!("{name}_save"), save)]));
+        values.extend(stats(&[(name, score.unwrap_or(10)), (&save_stat(name), save)]));
     }
     let unknown_saves = block.saves.iter().filter(|(name, _)| ability_index(name).is_none());
     for (index, (name, bonus)) in unknown_saves.enumerate() {
@@ -111,7 +107,7 @@ impl Attributes {
         let creature_type =
             kind.iter().map(String::as_str).find(|word| CREATURE_TYPES.contains(word));
         let tags = creature_type.into_iter().chain(size.filter(|word| SIZES.contains(word)));
-        let traits = tags.map(|word| capitalize(word).into()).collect();
+        let traits = tags.map(|word| named(&capitalize(word))).collect();
         let mut attributes = Self { def, traits, notes, library };
         let degrees = [Degree::Resist, Degree::Immune, Degree::Vulnerable, Degree::Immune];
         for (degree, line) in degrees.into_iter().zip(block.defense_lines()) {
@@ -122,8 +118,7 @@ impl Attributes {
         attributes
     }
 
-    /// Unknown words may restrict the defense just before them, so that defense is left out and
-    /// noted.
+    /// A defense that is followed by unknown words may be restricted, so it is left out and noted.
     fn parse_defenses(&mut self, degree: Degree, line: &str, block: &StatBlock) {
         let mut text = normalize(line).replace("b/p/s", "bludgeoning, piercing, slashing");
         // Some books name a trait in this line, and describe it among the traits.
@@ -138,11 +133,11 @@ impl Attributes {
         for (index, segment) in segments.iter().enumerate() {
             let is_qualified = |run: &[_]| max_importance(run) > Importance::Plain || run.len() > 1;
             match (segment, segments.get(index + 1)) {
-                (Segment::Clause(clause), Some(Segment::Unparsed(run))) if is_qualified(run) => {
-                    self.add_defense(&Defense::parse(degree, &clause.matched).without_last())
-                }
-                (Segment::Clause(clause), _) => {
-                    self.add_defense(&Defense::parse(degree, &clause.matched))
+                (Segment::Clause(clause), next) => {
+                    let defense = Defense::parse(degree, &clause.matched);
+                    let is_restricted =
+                        matches!(next, Some(Segment::Unparsed(run)) if is_qualified(run));
+                    self.add_defense(&if is_restricted { defense.without_last() } else { defense });
                 }
                 (Segment::Unparsed(run), _)
                     if ["none", "false", "null"].contains(&&*run[0].stem) => {}
@@ -160,29 +155,27 @@ impl Attributes {
         }
     }
 
-    /// Resistance to a condition becomes advantage on saves against it, and vulnerability
-    /// disadvantage.
+    /// Resistance to a condition becomes advantage on saves against it, and vice versa.
     fn add_defense(&mut self, defense: &Defense) {
         let (types, conditions) = (defense.types.iter().cloned(), &defense.conditions);
-        let (kind, roll_mode) = match defense.degree {
+        let kind = match defense.degree {
             Degree::Immune => {
                 let asleep =
                     conditions.iter().any(|name| name == "Unconscious").then(|| "Asleep".into());
                 push_new(&mut self.def.immune, types.chain(conditions.clone()).chain(asleep));
-                (EffectType::Immune, None)
+                EffectType::Immune
             }
             Degree::Resist => {
                 push_new(&mut self.def.resist, types.map(TextOr::Text));
-                (EffectType::Resist, Some(EffectType::Advantage))
+                self.add_save_mode(EffectType::Advantage, &[], conditions);
+                EffectType::Resist
             }
             Degree::Vulnerable => {
                 push_new(&mut self.def.vulnerable, types.map(TextOr::Text));
-                (EffectType::Vulnerable, Some(EffectType::Disadvantage))
+                self.add_save_mode(EffectType::Disadvantage, &[], conditions);
+                EffectType::Vulnerable
             }
         };
-        if let Some(roll_mode) = roll_mode {
-            self.add_save_mode(roll_mode, &[], conditions);
-        }
         if let Some((types, metal)) = &defense.nonmagical {
             let metal = metal.as_ref().map(|metal| format!(" and not event.is(\"{metal}\")"));
             let only_while = formula(format!("is_mundane{}", metal.unwrap_or_default()));
@@ -219,12 +212,11 @@ impl Attributes {
                 ..Effect::of(EffectType::Regenerate)
             }),
             Passive::RegenerationStoppedBy(types) => {
-                let is_regeneration =
-                    |effect: &&mut Effect| effect.kind == Some(EffectType::Regenerate);
-                self.traits.iter_mut().rfind(is_regeneration)?.only_while =
-                    formula("not has(\"Seared\")");
-                let tests =
-                    Vec::from_iter(types.iter().map(|kind| format!("event.is(\"{kind}\")")));
+                let kind = Some(EffectType::Regenerate);
+                let regeneration = self.traits.iter_mut().rfind(|effect| effect.kind == kind)?;
+                regeneration.only_while = formula("not has(\"Seared\")");
+                let tests: Vec<_> =
+                    types.iter().map(|kind| format!("event.is(\"{kind}\")")).collect();
                 let mut seared = self.library_action("Seared", title)?;
                 seared.action.needs = formula(tests.join(" or "));
                 return Some(seared);
@@ -234,7 +226,7 @@ impl Attributes {
                 if self.library.actions.contains_key(name) {
                     return self.library_action(name, title);
                 }
-                self.add_trait(name.clone().into());
+                self.add_trait(named(name));
             }
             Passive::MagicWeapons | Passive::ExtraDamage(..) => {}
         }
@@ -250,9 +242,7 @@ impl Attributes {
             spend: definition.spend.clone(),
             ..String::from(name).into()
         };
-        Some(Candidate {
-            limits: Vec::from_iter(Limit::from_title(title)),
-            ..Candidate::new(action, 1e5)
-        })
+        let limits = Vec::from_iter(Limit::from_title(title));
+        Some(Candidate { limits, ..Candidate::new(action, 1e5) })
     }
 }

@@ -1,10 +1,10 @@
 //! A candidate action with the score that tactics give it, and helpers to build scenario values.
 
-use crate::battle::compiled::{Relation, TargetRule};
+use crate::battle::compiled::Relation;
 use crate::import::parser::title::Title;
 use crate::import::stat_block::Usage;
-use crate::scenario::model::{Action, Free, Stats, Strike, Tags};
-use crate::scenario::shapes::{Amount, FlagOr, Several, TextOr};
+use crate::scenario::model::{Action, Free, Stats, Strike};
+use crate::scenario::shapes::{Amount, FlagOr, Several};
 use crate::terms::Trigger;
 
 #[derive(Clone, Debug)]
@@ -69,10 +69,6 @@ pub fn all_of(conditions: &[String]) -> Option<Amount> {
 pub fn list<T>(items: impl IntoIterator<Item = T>) -> Several<T> {
     let items = Vec::from_iter(items);
     if items.is_empty() { Several::Unsaid } else { Several::List(items) }
-}
-
-pub fn tags(words: &[String]) -> Tags {
-    list(words.iter().cloned().map(TextOr::Text))
 }
 
 pub fn stats(pairs: &[(&str, i32)]) -> Stats {
@@ -144,8 +140,7 @@ impl Candidate {
         self.action.spend.iter_mut().for_each(|cost| cost.extend(stats(&[(stat, amount)])));
     }
 
-    /// It comes after the main action, so that it cannot displace a free action that follows an
-    /// attack.
+    /// It follows the main action, so that it cannot displace one that must follow an attack.
     pub fn make_free(&mut self) {
         self.action.free = Some(FlagOr::More(Free::After));
     }
@@ -156,7 +151,8 @@ impl Candidate {
         self.action.of = (of != Relation::Itself).then_some(of);
     }
 
-    pub fn aims_at_enemies(&self) -> bool {
-        self.action.target.is_none_or(TargetRule::aims_at_enemies)
+    /// Adds a condition to its `needs`.
+    pub fn require(&mut self, condition: &str) {
+        add_condition(&mut self.action.needs, condition);
     }
 }

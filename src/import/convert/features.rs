@@ -13,6 +13,7 @@ use crate::scenario::problem::shortened;
 
 pub const MAX_FEATURES: usize = 60;
 
+#[derive(Default)]
 pub struct ParsedFeature {
     pub feature: Feature,
     pub title: Title,
@@ -27,8 +28,7 @@ pub struct ParsedFeature {
     pub library_spell: Option<Spell>,
 }
 
-/// Splits "…one of the following breath weapons.\nFire Breath. The dragon…" into a feature for
-/// each.
+/// Splits "…uses one of the following.\nFire Breath. The dragon…" into a feature for each option.
 fn split_options(feature: &Feature) -> Vec<Feature> {
     if !feature.text.to_lowercase().contains("uses one of the following") {
         return vec![feature.clone()];
@@ -58,11 +58,8 @@ fn count_heads(features: &mut [Feature]) {
     let heads = |feature: &Feature| {
         Some(feature.text.split_once(" heads")?.0.rsplit_once("has ")?.1.to_owned())
     };
-    let Some(count) =
-        features.iter().filter_map(heads).find(|count| !count.is_empty() && !count.contains(' '))
-    else {
-        return;
-    };
+    let is_word = |count: &String| !count.is_empty() && !count.contains(' ');
+    let Some(count) = features.iter().filter_map(heads).find(is_word) else { return };
     for Feature { text, .. } in features {
         if text.contains(" as it has heads") {
             *text = text.replace("as many", &count).replace(" as it has heads", "");
@@ -116,16 +113,7 @@ fn parse(feature: Feature, title: Title, names: Names) -> ParsedFeature {
     let is_magic = title.spell_level.is_some()
         || ["magical", "this magic"].iter().any(|word| feature.text.contains(word))
             && parsed.action.attack.is_none();
-    ParsedFeature {
-        feature,
-        title,
-        parsed,
-        casting,
-        option_of: None,
-        is_magic,
-        uses_slot: false,
-        library_spell: None,
-    }
+    ParsedFeature { feature, title, parsed, casting, is_magic, ..ParsedFeature::default() }
 }
 
 /// The words that may refer to the creature: its name, its type, and the subjects of its features.
@@ -179,33 +167,29 @@ fn implicit_multiattack(all: &[ParsedFeature]) -> ParsedFeature {
 
 /// A feature's options are those that follow it, up to the first that is clearly independent.
 fn find_options(all: &mut [ParsedFeature]) {
-    for head in (0..all.len()).filter(|index| all[*index].parsed.has_options).collect::<Vec<_>>() {
-        let section = all[head].feature.section;
-        let is_breath = all[head..].iter().take(2).all(|next| next.title.name.contains("Breath"));
-        let is_option = |next: &&mut ParsedFeature| {
-            next.feature.section == section
-                && next.title.usage.is_none()
-                && next.parsed.action.attack.is_none()
-                && (!is_breath || next.title.name.contains("Breath"))
-        };
-        for option in all[head + 1..].iter_mut().take_while(is_option) {
-            option.option_of = Some(head);
+    for index in 0..all.len() {
+        let Some((head, rest)) = all[index..].split_first_mut() else { continue };
+        if head.parsed.has_options {
+            let is_breath = |feature: &ParsedFeature| feature.title.name.contains("Breath");
+            let are_breaths = is_breath(head) && rest.first().is_some_and(is_breath);
+            let is_option = |next: &&mut ParsedFeature| {
+                next.feature.section == head.feature.section
+                    && next.title.usage.is_none()
+                    && next.parsed.action.attack.is_none()
+                    && (!are_breaths || is_breath(next))
+            };
+            rest.iter_mut().take_while(is_option).for_each(|next| next.option_of = Some(index));
+            head.parsed.has_options = rest.first().is_some_and(|next| next.option_of.is_some());
         }
-        all[head].parsed.has_options =
-            all.get(head + 1).is_some_and(|next| next.option_of.is_some());
     }
-    // "Roar (3/Day)" limits the "First Roar" and "Second Roar" that follow it, whatever its text
-    // says.
-    for head in (0..all.len()).filter(|index| all[*index].title.usage.is_some()).collect::<Vec<_>>()
-    {
-        let suffix = format!(" {}", all[head].title.name);
-        let is_variant = |next: &&mut ParsedFeature| {
-            next.title.usage.is_none() && next.title.name.ends_with(&suffix)
+    // Whatever its text says, "Roar (3/Day)" limits a following "First Roar" and "Second Roar".
+    for index in 0..all.len() {
+        let Some((head, rest)) = all[index..].split_first_mut() else { continue };
+        let suffix = format!(" {}", head.title.name);
+        let is_variant = |ParsedFeature { title, .. }: &&mut ParsedFeature| {
+            head.title.usage.is_some() && title.usage.is_none() && title.name.ends_with(&suffix)
         };
-        all[head + 1..]
-            .iter_mut()
-            .take_while(is_variant)
-            .for_each(|next| next.option_of = Some(head));
+        rest.iter_mut().take_while(is_variant).for_each(|next| next.option_of = Some(index));
     }
 }
 

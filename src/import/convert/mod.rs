@@ -24,7 +24,7 @@ use super::grammar::importance::Importance;
 use super::grammar::names::{Spell, spell};
 use super::grammar::words::{normalize, words};
 use super::parser::ParsedTrigger;
-use super::parser::action::{ParsedAction, Targets};
+use super::parser::action::{ParsedAction, Targets, named};
 use super::parser::passives::Passive;
 use super::parser::plan::Pick;
 use super::parser::spellcasting::{Frequency, ListedSpell, Spellcasting};
@@ -47,6 +47,7 @@ struct Converter {
 }
 
 /// The actions that one feature became.
+#[derive(Default)]
 struct Converted {
     candidates: Vec<Candidate>,
     /// Whether they cover everything that was parsed from the feature.
@@ -58,11 +59,9 @@ pub fn to_combatant(block: &StatBlock, library: &'static Scenario) -> CombatantD
     let mut attributes = Attributes::new(block, library);
     let (mut candidates, mut notes) = (Vec::new(), Vec::new());
     for (index, feature) in converter.features.iter().enumerate() {
-        let Converted { candidates: more, is_complete } = converter
-            .convert(index, &mut attributes)
-            .unwrap_or(Converted { candidates: Vec::new(), is_complete: false });
-        notes.extend(note(feature, index, !more.is_empty(), is_complete));
-        candidates.extend(more);
+        let converted = converter.convert(index, &mut attributes).unwrap_or_default();
+        notes.extend(note(feature, index, &converted));
+        candidates.extend(converted.candidates);
     }
     candidates.extend(converter.situational_attacks(&candidates));
     remove_redundant(&mut candidates);
@@ -75,12 +74,12 @@ pub fn to_combatant(block: &StatBlock, library: &'static Scenario) -> CombatantD
     dropped.extend(block.features.iter().skip(MAX_FEATURES).map(|feature| feature.name.clone()));
     dropped.truncate(20);
     if !dropped.is_empty() {
-        let text = format!("Further actions: {}", dropped.join(", "));
-        notes.push(Note::new(Importance::Critical, true, 0, text));
+        notes.push(Note::general(
+            Importance::Critical,
+            format!("Further actions: {}", dropped.join(", ")),
+        ));
     }
-    notes.extend(
-        attributes.notes.into_iter().map(|text| Note::new(Importance::Rule, true, 0, text)),
-    );
+    notes.extend(attributes.notes.into_iter().map(|text| Note::general(Importance::Rule, text)));
     notes.sort();
     let uses = converter.features.iter().find_map(|feature| feature.parsed.legendary_uses);
     let refills =
@@ -92,7 +91,7 @@ pub fn to_combatant(block: &StatBlock, library: &'static Scenario) -> CombatantD
     let charges =
         converter.features.iter().any(|feature| feature.parsed.action.tests_for("Charging"));
     // With no map, a creature is assumed to charge once, on its first turn.
-    let charging = Effect { until: Some(Until::BearerTurnEnd), ..String::from("Charging").into() };
+    let charging = Effect { until: Some(Until::BearerTurnEnd), ..named("Charging") };
     CombatantDef {
         effect: list(charges.then_some(charging)),
         actions: list(actions),
@@ -108,8 +107,7 @@ fn remove_redundant(candidates: &mut Vec<Candidate>) {
     let included =
         actions.filter(|action| action.trigger == Some(Trigger::Acting) && action.of.is_none());
     let included: Vec<_> = included.map(|action| action.name.clone()).collect();
-    candidates
-        .retain(|main| main.timing() != Timing::Main || !included.contains(&main.action.name));
+    candidates.retain(|own| own.timing() != Timing::Main || !included.contains(&own.action.name));
     let mut lasting = HashSet::new();
     candidates.retain(|Candidate { spell, action, .. }| {
         spell.is_none_or(|spell| !spell.is_lasting) || lasting.insert(action.from.clone())
@@ -128,9 +126,8 @@ impl Converter {
         // A combatant has one spell DC, so any other becomes a note.
         let other_dc = |dc: Option<i32>| dc.filter(|dc| *dc != caster.dc);
         for ParsedFeature { parsed, casting, .. } in &mut features {
-            parsed
-                .unparsed
-                .extend(other_dc(parsed.plan.spell_dc).map(|dc| format!("Its DC of {dc}.")));
+            let dc = other_dc(parsed.plan.spell_dc);
+            parsed.unparsed.extend(dc.map(|dc| format!("Its DC of {dc}.")));
             if let Some(casting) = casting {
                 casting.unknown.extend(other_dc(casting.dc).map(|dc| format!("their DC of {dc}")));
             }
@@ -148,9 +145,8 @@ impl Converter {
     fn resolve_inline_spells(&mut self) {
         for index in 0..self.features.len() {
             let ParsedFeature { title, parsed, .. } = &self.features[index];
-            let (Some(level), name) = (title.spell_level, title.name.to_lowercase()) else {
-                continue;
-            };
+            let Some(level) = title.spell_level else { continue };
+            let name = title.name.to_lowercase();
             let known = spell(&words(&normalize(&name)));
             let uses_text = known.is_none()
                 || parsed.action.damage_parts().next().is_some()
@@ -163,9 +159,9 @@ impl Converter {
             for casting in self.features.iter_mut().flat_map(|feature| &mut feature.casting) {
                 let listed = casting.spells.iter().find(|listed| Some(listed.spell) == known);
                 frequency = listed.map(|listed| listed.frequency).or(frequency);
-                casting.spells.retain(|listed| {
-                    Some(listed.spell) != known || known == Some(Spell::NonCombat)
-                });
+                if known != Some(Spell::NonCombat) {
+                    casting.spells.retain(|listed| Some(listed.spell) != known);
+                }
                 for text in &mut casting.unknown {
                     *text = text.replace(&name, "").trim_matches([' ', ',']).into();
                 }
@@ -192,12 +188,6 @@ impl Converter {
         }
     }
 
-    /// The usage limits of a feature, and of the feature that offers it as an option.
-    fn limits(&self, index: usize) -> impl Iterator<Item = Limit> {
-        let indices = [index].into_iter().chain(self.features[index].option_of);
-        indices.filter_map(|index| Limit::from_title(&self.features[index].title))
-    }
-
     fn build(&self, source: &ParsedFeature, action: &ParsedAction, is_magic: bool) -> Candidate {
         let mut tags = Vec::new();
         if let Some(attack) = action.attack {
@@ -212,13 +202,8 @@ impl Converter {
             tags.push("spell".into());
             tags.push(if level == 0 { "cantrip".into() } else { format!("level{level}") });
         }
-        let mut candidate = ActionBuilder {
-            name: &source.title.name,
-            parsed: action,
-            tags,
-            turn_value: self.turn_value,
-        }
-        .build();
+        let (name, turn_value) = (&source.title.name, self.turn_value);
+        let mut candidate = ActionBuilder { name, parsed: action, tags, turn_value }.build();
         candidate.spell = level.map(|level| SpellInfo {
             level,
             uses_slot: source.uses_slot,
@@ -281,22 +266,21 @@ impl Converter {
         self.with_limits(index, candidates)
     }
 
-    /// Applies a feature's usage limits and requirements to its candidates.
+    /// Applies a feature's requirements and usage limits, and those of the feature that offers it.
     fn with_limits(&self, index: usize, mut candidates: Vec<Candidate>) -> Vec<Candidate> {
-        let source = &self.features[index];
+        let ParsedFeature { title, parsed, option_of, .. } = &self.features[index];
+        let titles = [Some(title), option_of.map(|head| &self.features[head].title)];
         for candidate in &mut candidates {
-            candidate.limits.extend(self.limits(index));
-            if let Some(needs) = &source.title.needs {
-                add_condition(&mut candidate.action.needs, needs);
+            candidate.limits.extend(titles.into_iter().flatten().filter_map(Limit::from_title));
+            if let Some(needs) = &title.needs {
+                candidate.require(needs);
             }
-            // With a requirement that was not understood, only an attack is assumed to be worth
-            // using.
-            let has_unknown_requirement = source.parsed.has_unparsed_requirement
-                || source.title.unparsed.is_some() && candidate.limits.is_empty();
-            if has_unknown_requirement
-                && candidate.action.to_hit.is_none()
-                && candidate.action.strikes.is_empty()
-            {
+            // With an unknown requirement, only an attack is assumed to be worth using.
+            let has_unknown_requirement = parsed.has_unparsed_requirement
+                || title.unparsed.is_some() && candidate.limits.is_empty();
+            let is_attack =
+                candidate.action.to_hit.is_some() || !candidate.action.strikes.is_empty();
+            if has_unknown_requirement && !is_attack {
                 candidate.score = 0.0;
             }
         }
@@ -351,11 +335,10 @@ impl Converter {
             if routine.spare_attacks > 0 {
                 attributes.def.refill.extend(stats(&[(SPARE_ATTACKS, routine.spare_attacks)]));
             }
-            let mut candidates = self
-                .with_limits(index, routine.into_candidates(&title.name, parsed.plan.is_spread));
-            candidates.extend(
-                parsed.follows_hit_with.and_then(|attack| self.after_hit(attack, &title.name)),
-            );
+            let candidates = routine.into_candidates(&title.name, parsed.plan.is_spread);
+            let mut candidates = self.with_limits(index, candidates);
+            candidates
+                .extend(parsed.follows_hit_with.and_then(|hit| self.after_hit(hit, &title.name)));
             return Some(Converted { candidates, is_complete });
         }
         let (mut candidates, mut is_complete) = (self.standalone[index].clone(), true);
@@ -370,9 +353,8 @@ impl Converter {
         for candidate in &mut candidates {
             set_timing(candidate, source)?;
         }
-        for passive in
-            parsed.passives.iter().filter(|_| feature.section != Section::LegendaryActions)
-        {
+        let is_legendary = feature.section == Section::LegendaryActions;
+        for passive in parsed.passives.iter().filter(|_| !is_legendary) {
             candidates.extend(match passive {
                 Passive::LibraryEntry { attack: Some(attack), .. } => {
                     self.rampage(*attack, &title.name)
@@ -386,7 +368,8 @@ impl Converter {
     }
 }
 
-/// Sets when a candidate is used: on its turn, for free, or on a trigger. `None` if the text does not say.
+/// Sets when a candidate is used: on its turn, for free, or on a trigger. `None` if that is
+/// unclear.
 fn set_timing(candidate: &mut Candidate, source: &ParsedFeature) -> Option<()> {
     let ParsedFeature { feature, parsed, .. } = source;
     candidate.action.cooldown = formula(1).filter(|_| parsed.action.is_once_per_round);
@@ -419,42 +402,37 @@ fn set_timing(candidate: &mut Candidate, source: &ParsedFeature) -> Option<()> {
 
 /// Names a candidate after the feature that uses it. A spell keeps its own name, for the log.
 fn name_after(candidate: &mut Candidate, feature: &str, section: Section, is_alone: bool) {
-    candidate.action.name = match &candidate.action.name {
-        name if candidate.timing() != Timing::Main
-            || is_same_name(name, feature) && candidate.spell.is_some() =>
-        {
-            return;
-        }
-        name if name.is_empty()
-            || is_alone && candidate.spell.is_none() && !is_same_name(name, feature) =>
-        {
-            feature.into()
-        }
-        name if is_same_name(name, feature) => {
-            let kind = section.heading().split(' ').next().unwrap_or_default();
-            format!("{name} ({})", kind.to_lowercase())
-        }
-        name => format!("{name} ({feature})"),
+    let name = &candidate.action.name;
+    let (is_same, is_spell) = (is_same_name(name, feature), candidate.spell.is_some());
+    if candidate.timing() != Timing::Main || is_same && is_spell {
+        return;
     }
+    candidate.action.name = if name.is_empty() || is_alone && !is_spell && !is_same {
+        feature.into()
+    } else if is_same {
+        let kind = section.heading().split(' ').next().unwrap_or_default();
+        format!("{name} ({})", kind.to_lowercase())
+    } else {
+        format!("{name} ({feature})")
+    };
 }
 
-fn set_trigger(candidate: &mut Candidate, trigger: ParsedTrigger) {
-    let is_harmful = candidate.aims_at_enemies();
-    let subject =
-        if matches!(trigger, ParsedTrigger::Near(_)) { Relation::Enemy } else { Relation::Itself };
-    candidate.make_triggered(trigger.to_trigger(), subject);
-    let action = &mut candidate.action;
-    match trigger {
-        ParsedTrigger::Near(area) => {
-            (action.target, action.targets) = (Some(TargetRule::Subject), None);
-            add_condition(&mut action.when, &format!("dice(1, enemies) <= {}", area.formula()));
-        }
-        ParsedTrigger::Hit { only_in_melee: true } => {
-            add_condition(&mut action.needs, "event.is(\"melee\")")
-        }
-        _ => {}
+fn set_trigger(
+    candidate: &mut Candidate,
+    ParsedTrigger { event, aura, only_in_melee }: ParsedTrigger,
+) {
+    let is_harmful = candidate.action.target.is_none_or(TargetRule::aims_at_enemies);
+    candidate
+        .make_triggered(event, if aura.is_some() { Relation::Enemy } else { Relation::Itself });
+    if only_in_melee {
+        candidate.require("event.is(\"melee\")");
     }
-    if is_harmful && matches!(trigger, ParsedTrigger::Hit { .. } | ParsedTrigger::Damaged) {
+    let action = &mut candidate.action;
+    if let Some(area) = aura {
+        (action.target, action.targets) = (Some(TargetRule::Subject), None);
+        add_condition(&mut action.when, &format!("dice(1, enemies) <= {}", area.formula()));
+    }
+    if is_harmful && matches!(event, Trigger::Hit | Trigger::Damaged) {
         action.by = Some(Relation::Enemy);
         action.target = action.targets.as_ref().map(|_| TargetRule::Random);
     }

@@ -1,6 +1,6 @@
 //! Actions that use other actions: a Multiattack, or a legendary action that attacks or casts.
 
-use super::candidate::{Candidate, add_condition, formula, list};
+use super::candidate::{Candidate, formula, list};
 use crate::battle::compiled::Relation;
 use crate::import::grammar::words::Roll;
 use crate::import::parser::plan::{Call, Pick, Plan, Routine, Swap};
@@ -39,24 +39,21 @@ fn choices(picks: &[Pick], resolve: Resolver) -> Vec<Candidate> {
 fn repeated(mut candidate: Candidate, times: &Roll) -> Candidate {
     if times.mean > 1.0 && candidate.action.strikes.is_empty() {
         candidate.action.attacks = formula(&times.formula);
-        candidate.score = candidate.score * times.mean;
+        candidate.score *= times.mean;
     }
     candidate
 }
 
-/// The alternatives that a legendary action, a bonus action or a reaction offers. `None` if
-/// unclear.
+/// The alternatives that a legendary action, bonus action or reaction offers; `None` if unclear.
 pub fn alternatives(plan: &Plan, resolve: Resolver) -> Option<Vec<Candidate>> {
     let mut all = Vec::new();
     for routine in &plan.routines {
         match &routine.calls[..] {
             [] => {}
-            [call] => all.extend(
-                call.picks
-                    .iter()
-                    .flat_map(resolve)
-                    .map(|candidate| repeated(candidate, &call.times)),
-            ),
+            [call] => {
+                let candidates = call.picks.iter().flat_map(resolve);
+                all.extend(candidates.map(|candidate| repeated(candidate, &call.times)));
+            }
             _ => {
                 let multiattack = Multiattack::from_routine(routine, plan, resolve)
                     .filter(|multiattack| multiattack.extras.is_empty())?;
@@ -110,11 +107,10 @@ impl Multiattack {
     fn score(&self) -> f64 {
         let strikes: f64 =
             self.strikes.iter().map(|(strike, times)| strike.score * times.mean).sum();
-        let extras = self
-            .extras
-            .iter()
-            .filter_map(|choice| choice.iter().find(|extra| extra.limits.is_empty()));
-        strikes + extras.map(|extra| extra.score).sum::<f64>()
+        let unlimited = |choice: &Vec<Candidate>| {
+            choice.iter().find(|extra| extra.limits.is_empty()).map(|extra| extra.score)
+        };
+        strikes + self.extras.iter().filter_map(unlimited).sum::<f64>()
     }
 
     fn add(&mut self, call: &Call, resolve: Resolver) {
@@ -125,17 +121,14 @@ impl Multiattack {
                 self.add_replacements(all.drain(..index), 1);
             }
             None if all.is_empty() => {}
-            None => self.extras.push(
-                all.into_iter()
-                    .take(MAX_CHOICES)
-                    .map(|extra| repeated(extra, &call.times))
-                    .collect(),
-            ),
+            None => {
+                let best = all.into_iter().take(MAX_CHOICES);
+                self.extras.push(best.map(|extra| repeated(extra, &call.times)).collect());
+            }
         }
     }
 
-    /// Handles "two melee attacks", which may need different weapons, or allow one of them only
-    /// once.
+    /// Handles "two melee attacks", which may need different weapons, or allow one only once.
     fn add_any(&mut self, total: &Call, plan: &Plan, resolve: Resolver) {
         let mut all = choices(&total.picks, resolve);
         let once = plan.only_once.and_then(|index| choices(&[Pick::Feature(index)], resolve).pop());
@@ -149,10 +142,8 @@ impl Multiattack {
         } else if let Some(best) = all.into_iter().next() {
             self.strikes.push((best, total.times.clone()));
             let picks = Vec::from_iter(plan.only_once.map(Pick::Feature));
-            self.swap(
-                &Swap { picks, replaces: None, attack_count: 1, is_for_each: false },
-                resolve,
-            );
+            let swap = Swap { picks, replaces: None, attack_count: 1, is_for_each: false };
+            self.swap(&swap, resolve);
         }
     }
 
@@ -160,11 +151,10 @@ impl Multiattack {
     /// known whether it was traded.
     fn swap(&mut self, swap: &Swap, resolve: Resolver) {
         let replaced = swap.replaces.and_then(|index| resolve(&Pick::Feature(index)).pop());
+        let replaced = replaced.map(|attack| attack.action.name);
         let is_replaceable = |(strike, times): &(Candidate, Roll)| {
             times.formula.parse::<i32>().is_ok_and(|times| times >= swap.attack_count)
-                && replaced
-                    .as_ref()
-                    .is_none_or(|replaced| replaced.action.name == strike.action.name)
+                && replaced.as_ref().is_none_or(|name| *name == strike.action.name)
         };
         let score = |index: &usize| self.strikes[*index].0.score;
         let indices = (0..self.strikes.len()).filter(|index| is_replaceable(&self.strikes[*index]));
@@ -196,12 +186,10 @@ impl Multiattack {
         }
     }
 
-    /// The actions that the Multiattack triggers before its attacks, followed by the Multiattack
-    /// itself.
+    /// The actions that the Multiattack triggers before its attacks, and then itself.
     pub fn into_candidates(mut self, name: &str, is_spread: bool) -> Vec<Candidate> {
         let mut score = self.score();
-        // With no plain attack, an unlimited extra becomes the main action that triggers the
-        // others.
+        // With no plain attack, an unlimited extra is the main action that triggers the rest.
         let main_index =
             self.extras.iter().rposition(|choice| choice[0].is_unlimited()).unwrap_or(0);
         let main = self.strikes.is_empty().then(|| self.extras.remove(main_index).remove(0));
@@ -213,8 +201,7 @@ impl Multiattack {
             strikes.extend((kept > 0).then(|| last.strike(&kept.to_string())));
             strikes.push(last.strike(SPARE_ATTACKS));
         }
-        // Replacements are triggered by the first attack, so there must be one that is never
-        // traded.
+        // The first attack triggers the replacements, so it must never be traded.
         self.replacements.retain(|_| strikes.len() > 1);
         let mut candidates = Vec::new();
         for choice in self.extras {
@@ -233,7 +220,7 @@ impl Multiattack {
         }
         for candidate in &mut candidates {
             candidate.make_triggered(Trigger::Acting, Relation::Itself);
-            add_condition(&mut candidate.action.needs, &format!("event.is(\"{MULTIATTACK}\")"));
+            candidate.require(&format!("event.is(\"{MULTIATTACK}\")"));
         }
         let only_grappled = formula("is_its_prey");
         let has_grappler =
@@ -247,9 +234,8 @@ impl Multiattack {
             Candidate { follow_ups, ..Candidate::new(action, score) }
         });
         if !candidates.is_empty() {
-            multiattack.action.tags = list(
-                multiattack.action.tags.iter().cloned().chain([TextOr::Text(MULTIATTACK.into())]),
-            );
+            let tags = multiattack.action.tags.iter().cloned();
+            multiattack.action.tags = list(tags.chain([TextOr::Text(MULTIATTACK.into())]));
         }
         multiattack.action.name = name.into();
         multiattack.score = score.max(multiattack.score);

@@ -1,8 +1,7 @@
-//! Attacks for a particular situation: after a charge, a hit or a knockout, or on a grappled
-//! target.
+//! Attacks for one situation: after a charge, a hit or a knockout, or on a grappled target.
 
 use super::Converter;
-use super::candidate::{Candidate, Timing, add_condition, formula};
+use super::candidate::{Candidate, Timing, formula};
 use super::features::ParsedFeature;
 use crate::battle::compiled::{Relation, TargetRule};
 use crate::import::parser::action::CHARGING;
@@ -18,16 +17,13 @@ impl Converter {
     }
 
     /// With a charge, on the creature's first turn, this attack may outscore its usual best.
-    pub fn charge(
-        &self,
-        attack: usize,
-        ParsedFeature { title, parsed, .. }: &ParsedFeature,
-    ) -> Option<Candidate> {
+    pub fn charge(&self, attack: usize, source: &ParsedFeature) -> Option<Candidate> {
+        let ParsedFeature { title, parsed, .. } = source;
         let mut candidate = self.follow_up(attack, &title.name)?;
         let pounce = parsed.pounces_with.and_then(|index| self.standalone[index].first());
         let extra_damage: f64 = parsed.action.damage_parts().map(|part| part.roll.mean).sum();
         candidate.score += pounce.map_or(0.0, |pounce| pounce.score) / 2.0 + extra_damage / 2.0;
-        add_condition(&mut candidate.action.needs, CHARGING);
+        candidate.require(CHARGING);
         candidate.action.name.clone_from(&title.name);
         Some(candidate)
     }
@@ -52,32 +48,31 @@ impl Converter {
         candidate.make_triggered(Trigger::Fell, Relation::Enemy);
         candidate.action.by = Some(Relation::Itself);
         candidate.action.cooldown = formula(0);
-        add_condition(&mut candidate.action.needs, "event.is(\"melee\")");
+        candidate.require("event.is(\"melee\")");
         Some(candidate)
     }
 
     /// Variants of weaker attacks that become the best choice in a situation that their text names.
     pub fn situational_attacks(&self, candidates: &[Candidate]) -> Vec<Candidate> {
-        let usual = candidates
-            .iter()
-            .filter(|other| other.timing() == Timing::Main && other.is_unlimited());
-        let best = usual.map(|other| other.score).fold(0.0, f64::max);
-        let opening = |(index, source): (usize, &ParsedFeature)| {
-            self.standalone[index]
-                .first()
-                .filter(|own| own.score < best && own.action.to_hit.is_some())?;
-            let (action, situation) = source.parsed.action.in_situation()?;
-            let mut candidate = self
-                .with_limits(index, vec![self.build(source, &action, source.is_magic)])
-                .pop()?;
-            candidate.action.name = format!("{} ({situation})", candidate.action.name);
+        let is_usual = |other: &&Candidate| other.timing() == Timing::Main && other.is_unlimited();
+        let best = candidates.iter().filter(is_usual).map(|other| other.score).fold(0.0, f64::max);
+        let variant = |(index, source): (usize, &ParsedFeature)| {
+            let attack =
+                self.standalone[index].first().filter(|own| own.action.to_hit.is_some())?;
             let has_charge_trait =
                 self.features.iter().any(|other| other.parsed.charges_with == Some(index));
-            (candidate.score > best
-                && source.feature.section == Section::Actions
-                && !has_charge_trait)
-                .then_some(candidate)
+            if attack.score >= best
+                || source.feature.section != Section::Actions
+                || has_charge_trait
+            {
+                return None;
+            }
+            let (action, situation) = source.parsed.action.in_situation()?;
+            let variant = self.build(source, &action, source.is_magic);
+            let mut variant = self.with_limits(index, vec![variant]).pop()?;
+            variant.action.name += &format!(" ({situation})");
+            (variant.score > best).then_some(variant)
         };
-        self.features.iter().enumerate().filter_map(opening).collect()
+        self.features.iter().enumerate().filter_map(variant).collect()
     }
 }

@@ -83,7 +83,8 @@ impl Caster {
         }
         // Replace the heroes' tactics: a monster need not save slots for later fights, and does not
         // know what a hero resists. It keeps only its highest slots for its highest spells.
-        if matches!(value, SpellValue::Damage(_)) && all.len() == 1 {
+        let only_damages = matches!(value, SpellValue::Damage(_)) && all.len() == 1;
+        if only_damages {
             action.when = if uses_slot { formula("paid <= 3") } else { formula(true) };
         }
         // A party that is written by hand seldom has the Humanoid trait.
@@ -94,12 +95,8 @@ impl Caster {
         if listed.is_precast && timing == Timing::Main {
             (action.trigger, action.when) = (Some(Trigger::BattleStart), formula(true));
         }
-        let is_blast = matches!(value, SpellValue::Damage(_)) && all.len() == 1 && level > 0;
-        let blast = is_blast.then_some(if definition.targets.is_some() {
-            Blast::Area
-        } else {
-            Blast::Single
-        });
+        let blast = if definition.targets.is_some() { Blast::Area } else { Blast::Single };
+        let blast = (only_damages && level > 0).then_some(blast);
         // An unused slot is wasted, so a spell of a high level scores a little extra.
         let bonus =
             if listed.frequency == Frequency::AtWill { 1.0 } else { 1.0 + f64::from(level) / 20.0 };
@@ -109,14 +106,14 @@ impl Caster {
             SpellValue::Turns(turns) => turns * self.turn_value,
             SpellValue::WhenNeeded => WHEN_NEEDED,
         };
-        let limit = match listed.frequency {
-            Frequency::PerDay(times) => {
-                Some(Limit { name: name.into(), usage: Usage::Uses(times.min(1_000)) })
-            }
-            _ => None,
-        };
         let spell = Some(SpellInfo { level, uses_slot, timing, is_lasting: all.len() > 1, blast });
-        Some(Candidate { limits: Vec::from_iter(limit), spell, ..Candidate::new(action, score) })
+        let mut candidate = Candidate { spell, ..Candidate::new(action, score) };
+        if let Frequency::PerDay(times) = listed.frequency {
+            candidate
+                .limits
+                .push(Limit { name: name.into(), usage: Usage::Uses(times.min(1_000)) });
+        }
+        Some(candidate)
     }
 }
 

@@ -1,5 +1,4 @@
-//! Orders a creature's actions as a game master would prefer them, and writes out their usage
-//! limits.
+//! Orders a creature's actions as a game master would, and writes out their usage limits.
 
 use super::candidate::{Blast, Candidate, Limit, Timing, add_condition, formula, stats};
 use crate::battle::compiled::TargetRule;
@@ -15,9 +14,8 @@ const ASSUMED_AREA_TARGETS: f64 = 4.0;
 fn limit_stat(limit: &Limit) -> String {
     let words =
         limit.name.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty());
-    format!("{}_left", Vec::from_iter(words).join("_").to_lowercase())
-        .trim_start_matches('_')
-        .into()
+    let stat = format!("{}_left", Vec::from_iter(words).join("_").to_lowercase());
+    stat.trim_start_matches('_').into()
 }
 
 /// A limit on one action becomes a key of that action, and a shared limit becomes a stat. Returns
@@ -76,18 +74,13 @@ fn reserve_area_spells(candidates: &mut [Candidate]) {
     }
 }
 
-/// Sorts the best first. An action that is worse than one that is always usable gets `when =
-/// false`, so only a player picks it. Also returns the names of the actions that did not fit.
-pub fn arrange(
-    mut candidates: Vec<Candidate>,
-    own_stats: &mut Stats,
-) -> (Vec<Action>, Vec<String>) {
+/// Sorts the best first. Tactics never pick an action that is worse than one that is always usable,
+/// though a player may. Also returns the names of the actions that did not fit.
+pub fn arrange(mut candidates: Vec<Candidate>, stats: &mut Stats) -> (Vec<Action>, Vec<String>) {
     reserve_area_spells(&mut candidates);
     candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
-    let dropped = candidates
-        .drain(MAX_ACTIONS.min(candidates.len())..)
-        .map(|candidate| candidate.action.name)
-        .collect();
+    let excess = candidates.split_off(MAX_ACTIONS.min(candidates.len()));
+    let dropped = excess.into_iter().map(|candidate| candidate.action.name).collect();
     candidates.sort_by_key(|candidate| candidate.timing() == Timing::Triggered);
     let mut covered = Vec::new();
     for candidate in &mut candidates {
@@ -104,7 +97,7 @@ pub fn arrange(
             covered.push(timing);
         }
     }
-    let recharges = write_limits(&mut candidates, own_stats);
+    let recharges = write_limits(&mut candidates, stats);
     let mut follow_ups = Vec::<Action>::new();
     for follow_up in candidates.iter().flat_map(|candidate| &candidate.follow_ups) {
         if !follow_ups.contains(follow_up) {
@@ -112,9 +105,8 @@ pub fn arrange(
         }
     }
     let mut actions = Vec::<Action>::new();
-    for mut action in
-        candidates.into_iter().map(|candidate| candidate.action).chain(recharges).chain(follow_ups)
-    {
+    let main = candidates.into_iter().map(|candidate| candidate.action);
+    for mut action in main.chain(recharges).chain(follow_ups) {
         let (name, mut number) = (action.name.clone(), 1);
         while actions.iter().any(|other| is_same_name(&other.name, &action.name)) {
             number += 1;

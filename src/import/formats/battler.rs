@@ -31,16 +31,16 @@ fn is_known_column(header: &str) -> bool {
     NUMBER_COLUMNS.iter().chain(OTHER_COLUMNS).any(|known| header.eq_ignore_ascii_case(known))
 }
 
+fn normalize(text: &str) -> String {
+    text.to_lowercase().replace(' ', "_")
+}
+
 pub fn detect(_: Format, text: &str) -> bool {
-    text.lines()
-        .take(60)
-        .any(|line| line.to_lowercase().replace(' ', "_").contains("attack_parameters"))
+    text.lines().take(60).any(|line| normalize(line).contains("attack_parameters"))
 }
 
 pub fn read(text: &str) -> Result<Option<Records>> {
-    let is_header = |row: &Row| {
-        row.cells.iter().any(|cell| cell.to_lowercase().replace(' ', "_") == "attack_parameters")
-    };
+    let is_header = |row: &Row| row.cells.iter().any(|cell| normalize(cell) == "attack_parameters");
     let find_header = &|rows: &[Row]| rows.iter().position(is_header);
     let options = TableOptions {
         find_header,

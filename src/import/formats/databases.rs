@@ -14,9 +14,9 @@ fn feature(section: Section, item: &Value) -> Feature {
     let count =
         integer(&usage["min_value"]).or(integer(&usage["times"])).or(integer(&limits["param"]));
     let mut name = text(item.get("name").unwrap_or(&item["Name"]));
-    name.extend(
-        item["Usage"].as_str().filter(|usage| !usage.is_empty()).map(|usage| format!(" ({usage})")),
-    );
+    if let Some(usage) = item["Usage"].as_str().filter(|usage| !usage.is_empty()) {
+        name += &format!(" ({usage})");
+    }
     let usage = match count {
         _ if kind.is_empty() => None,
         Some(needs @ 1..=6) if kind.contains("recharge") && !kind.contains("rest") => {
@@ -34,24 +34,18 @@ pub fn database_or_open5e_v1(record: &Value) -> Result<StatBlock> {
     let armor = &record["armor_class"];
     let armor = if armor.is_array() { &armor[0]["value"] } else { armor };
     let proficient = items(&record["proficiencies"]).iter().filter_map(|item| {
-        Some((
-            item["proficiency"]["index"].as_str()?.strip_prefix("saving-throw-")?,
-            &item["value"],
-        ))
+        let ability = item["proficiency"]["index"].as_str()?.strip_prefix("saving-throw-")?;
+        Some((ability, &item["value"]))
     });
     let keyed = fields(record).filter_map(|(key, bonus)| Some((key.strip_suffix("_save")?, bonus)));
     let keys = ["special_abilities", "actions", "bonus_actions", "reactions", "legendary_actions"];
     let intro = legendary_intro(&record["legendary_desc"]);
     Ok(StatBlock {
-        kind: kind(&record["size"], &record["type"]),
         challenge: challenge_from_value(&record["challenge_rating"]),
         scores: ABILITIES.map(|ability| integer(&record[ability])),
         saves: bonuses(proficient.chain(keyed)),
-        defenses: DEFENSE_KEYS.map(|key| line(&record[key], "; ")),
-        condition_immunities: line(&record["condition_immunities"], ", "),
-        remarks: remarks(record, ["speed", "senses", "languages"]),
         features: intro.into_iter().chain(features(record, &keys, feature)).collect(),
-        ..new_block(&record["name"], &record["hit_points"], armor)?
+        ..with_common_keys(new_block(&record["name"], &record["hit_points"], armor)?, record)
     })
 }
 
@@ -106,17 +100,16 @@ pub fn improved_initiative(record: &Value) -> Result<StatBlock> {
     let scores = ABILITIES.map(|name| integer(&record["Abilities"][capitalize(&name[..3])]));
     let keys =
         ["Traits", "Actions", "BonusActions", "Reactions", "LegendaryActions", "MythicActions"];
+    let is_player = record["Player"] == "player";
+    let saves = items(&record["Saves"]).iter().map(|save| (text(&save["Name"]), &save["Modifier"]));
+    let extra_initiative = integer(&record["InitiativeModifier"]);
     Ok(StatBlock {
         kind: text(&record["Type"]).split(',').next().unwrap_or_default().into(),
-        challenge: challenge_from_value(&record["Challenge"])
-            .filter(|_| record["Player"] != "player"),
-        is_player: record["Player"] == "player",
+        challenge: challenge_from_value(&record["Challenge"]).filter(|_| !is_player),
+        is_player,
         scores,
-        initiative: integer(&record["InitiativeModifier"])
-            .map(|bonus| modifier(scores[DEXTERITY]) + bonus),
-        saves: bonuses(
-            items(&record["Saves"]).iter().map(|save| (text(&save["Name"]), &save["Modifier"])),
-        ),
+        initiative: extra_initiative.map(|extra| modifier(scores[DEXTERITY]) + extra),
+        saves: bonuses(saves),
         defenses: ["DamageResistances", "DamageImmunities", "DamageVulnerabilities"]
             .map(|key| line(&record[key], ", ")),
         condition_immunities: line(&record["ConditionImmunities"], ", "),

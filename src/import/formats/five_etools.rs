@@ -11,12 +11,12 @@ use crate::scenario::problem::shortened;
 
 /// Expands the codes of an attack tag: "mw" is "Melee Weapon".
 fn attack(codes: &str, label: &str) -> String {
-    let ranges = [('m', "Melee"), ('r', "Ranged")].into_iter();
-    let ranges =
-        Vec::from_iter(ranges.filter(|(code, _)| codes.contains(*code)).map(|(_, word)| word));
-    let means =
-        [('w', " Weapon"), ('s', " Spell")].into_iter().find(|(code, _)| codes.contains(*code));
-    format!("{}{} {label}:", ranges.join(" or "), means.map_or("", |(_, word)| word))
+    let words = |table: [(char, &'static str); 2]| {
+        table.into_iter().filter(|(code, _)| codes.contains(*code)).map(|(_, word)| word)
+    };
+    let range = Vec::from_iter(words([('m', "Melee"), ('r', "Ranged")])).join(" or ");
+    let means = words([('w', " Weapon"), ('s', " Spell")]).next().unwrap_or_default();
+    format!("{range}{means} {label}:")
 }
 
 /// The text that `{@tag body}` displays.

@@ -13,6 +13,8 @@ use crate::scenario::problem::shortened;
 
 /// The top-level keys that may hold the list of records.
 const LIST_KEYS: [&str; 5] = ["results", "creatures", "Creatures", "monsters", "monster"];
+/// Improved Initiative keeps each record under a top-level key that starts with one of these.
+const KEY_PREFIXES: [&str; 3] = ["Creatures.", "PersistentCharacters.", "PlayerCharacters."];
 
 pub fn detect(format: Format, text: &str) -> bool {
     let text = text.trim_start();
@@ -31,10 +33,8 @@ pub fn read(text: &str) -> Result<Option<Records>> {
         let records: Vec<&RawValue> =
             serde_json::from_str(list).map_err(|error| json_error(list, &error))?;
         ensure!(records.len() <= MAX_RECORDS, TOO_MANY);
-        let records = records.iter().zip(1..);
-        Ok(records
-            .map(|(record, number)| (format!("record {number}"), record.get().into()))
-            .collect())
+        let locations = (1..).map(|number| format!("record {number}"));
+        Ok(locations.zip(records.iter().map(|record| record.get().into())).collect())
     };
     let records = if text.trim_start().starts_with('[') {
         numbered(text)?
@@ -44,20 +44,16 @@ pub fn read(text: &str) -> Result<Option<Records>> {
         warnings.extend(paging_warning(&top));
         let is_creature = |key: &str| {
             let key = key.trim_start_matches("ImprovedInitiative.");
-            ["Creatures.", "PersistentCharacters.", "PlayerCharacters."]
-                .iter()
-                .any(|kind| key.starts_with(kind))
+            KEY_PREFIXES.iter().any(|prefix| key.starts_with(prefix))
         };
         if top.contains_key("combatants") {
             return Ok(None);
         }
-        let list = LIST_KEYS
-            .iter()
-            .find_map(|key| top.get(*key).filter(|list| list.get().starts_with('[')));
+        let mut lists = LIST_KEYS.iter().filter_map(|key| top.get(*key));
         if top.keys().any(|key| is_creature(key)) {
             let creatures = top.iter().filter(|(key, _)| is_creature(key));
             creatures.map(|(key, record)| (shortened(key), record.get().into())).collect()
-        } else if let Some(list) = list {
+        } else if let Some(list) = lists.find(|list| list.get().starts_with('[')) {
             numbered(list.get())?
         } else {
             vec![("its one record".into(), text.into())]
@@ -67,11 +63,8 @@ pub fn read(text: &str) -> Result<Option<Records>> {
 
     let records = records.into_iter().map(|(location, json)| {
         let record = parse_json(&json);
-        let name = record
-            .as_ref()
-            .ok()
-            .and_then(|record| record["name"].as_str().or(record["Name"].as_str()));
-        let name = name.unwrap_or_default().to_owned();
+        let fields = record.as_ref().unwrap_or(&Value::Null);
+        let name = fields["name"].as_str().or(fields["Name"].as_str()).unwrap_or("").to_owned();
         Record::new(location, &name, record.and_then(|record| read_record(&record)))
     });
     Ok(Some(Records { warnings, ..Records::new(records) }))

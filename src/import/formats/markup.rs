@@ -29,8 +29,7 @@ fn without_tags(line: &str) -> String {
     })
 }
 
-/// Replaces links such as `[shield](items/shield.md)` and `[[Conditions#Prone|prone]]` with their
-/// text.
+/// Replaces links like `[shield](shield.md)` and `[[Conditions#Prone|prone]]` with their text.
 fn without_links(line: &str) -> String {
     let mut chunks = line.split("](");
     let first = chunks.next().unwrap_or_default().to_owned();
@@ -50,11 +49,8 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line> {
         let line = line.replace("\\page", "").replace("\\column", "").replace("::", " ");
         let line = line.trim();
         if line.starts_with("```") || line.starts_with("{{") || line == "}}" {
-            return Line {
-                number,
-                is_border: !line.starts_with("{{") || line.contains("monster"),
-                ..Line::default()
-            };
+            let is_border = !line.starts_with("{{") || line.contains("monster");
+            return Line { number, is_border, ..Line::default() };
         }
         let is_heading = line.starts_with('#');
         let mut line = line.trim_start_matches('#').trim_start();

@@ -90,15 +90,11 @@ pub fn read_record(record: &Value) -> Result<StatBlock> {
     let features = intro.into_iter().chain(features(record, &keys, feature)).chain([spells]);
     let saves = fields(&record["saves"]).chain(items(&record["saves"]).iter().flat_map(fields));
     Ok(StatBlock {
-        kind: kind(&record["size"], &record["type"]),
         challenge: challenge_from_value(&record["cr"]),
         scores: std::array::from_fn(|index| integer(&record["stats"][index])),
         initiative: integer(&record["modifier"]),
         saves: bonuses(saves),
-        defenses: DEFENSE_KEYS.map(|key| line(&record[key], "; ")),
-        condition_immunities: line(&record["condition_immunities"], ", "),
-        remarks: remarks(record, ["speed", "senses", "languages"]),
         features: features.filter(|feature| !feature.text.is_empty()).collect(),
-        ..new_block(&record["name"], &record["hp"], &record["ac"])?
+        ..with_common_keys(new_block(&record["name"], &record["hp"], &record["ac"])?, record)
     })
 }

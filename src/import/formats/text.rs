@@ -5,7 +5,9 @@ use anyhow::{Context, Result, ensure};
 use super::markup::{Line, lines, rejoin};
 use super::values::{new_block, normalize_challenge};
 use crate::dnd5e::abilities::{ABILITIES, ability_index};
-use crate::import::grammar::words::{Roll, misprinted_average, normalize, stems, title_case};
+use crate::import::grammar::words::{
+    Roll, misprinted_average, normalize, number, stems, title_case,
+};
 use crate::import::record::{MAX_RECORD_BYTES, MAX_RECORDS, Record, TOO_LARGE};
 use crate::import::stat_block::{Feature, Section, StatBlock};
 use crate::import::unsupported;
@@ -69,9 +71,9 @@ fn section(line: &Line) -> Option<Section> {
     let heading = Some(line.text.trim_end_matches([':', '.']))
         .filter(|text| text.len() < 30 && !text.starts_with(char::is_lowercase))?;
     let heading = heading.replace(' ', "");
-    Section::ALL
-        .into_iter()
-        .find(|section| section.heading().replace(' ', "").eq_ignore_ascii_case(&heading))
+    let matches =
+        |section: &Section| section.heading().replace(' ', "").eq_ignore_ascii_case(&heading);
+    Section::ALL.iter().copied().find(matches)
 }
 
 fn is_size_line(line: &Line) -> bool {
@@ -82,25 +84,21 @@ fn is_size_line(line: &Line) -> bool {
 /// For each stat block, the indices of its name's line and of its armor class's line.
 fn block_starts(lines: &[Line]) -> Vec<(usize, usize)> {
     let filled: Vec<_> = (0..lines.len()).filter(|index| !lines[*index].text.is_empty()).collect();
-    let has =
-        |index: &usize, wanted| label(&lines[*index]).is_some_and(|(label, _)| label == wanted);
+    let line = |position: usize| &lines[filled[position]];
+    let has = |position, wanted| label(line(position)).is_some_and(|(label, _)| label == wanted);
     let (mut starts, mut next_free) = (Vec::new(), 0);
-    for (position, index) in filled.iter().enumerate().filter(|(_, index)| has(index, Label::Armor))
-    {
-        let is_block = filled[position..]
-            .iter()
-            .take(MAX_LINES_TO_HEALTH + 1)
-            .any(|index| has(index, Label::Health))
-            || lines[*index].text.contains(" HP ")
-            || filled[..position].last().is_some_and(|index| is_size_line(&lines[*index]));
-        if is_block && position >= next_free {
+    for armor in (0..filled.len()).filter(|position| has(*position, Label::Armor)) {
+        let mut below = (armor..filled.len()).take(MAX_LINES_TO_HEALTH + 1);
+        let is_block = below.any(|position| has(position, Label::Health))
+            || line(armor).text.contains(" HP ")
+            || armor > 0 && is_size_line(line(armor - 1));
+        if is_block {
             // The name is on the line above the size or, if there is none, above the armor class.
-            let above = (next_free..position).rev().take(3);
-            let size =
-                above.clone().find(|size| *size > next_free && is_size_line(&lines[filled[*size]]));
-            starts
-                .push((filled[size.unwrap_or(position).saturating_sub(1).max(next_free)], *index));
-            next_free = position + 1;
+            let mut above = (next_free + 1..armor).rev().take(3);
+            let size = above.find(|position| is_size_line(line(*position)));
+            let name = size.unwrap_or(armor).saturating_sub(1).max(next_free);
+            starts.push((filled[name], filled[armor]));
+            next_free = armor + 1;
         }
     }
     starts
@@ -181,18 +179,15 @@ fn header(lines: &[Line]) -> (Vec<(Label, String)>, usize) {
 fn numbers(text: &str) -> Vec<(i32, bool)> {
     let words = stems(text);
     let before = std::iter::once("").chain(words.iter().map(String::as_str));
-    let number = |(before, word): (&str, &String)| {
-        let number: i32 = word.parse().ok().filter(|_| word.len() <= 6)?;
-        Some((
-            if before == "minus" { -number } else { number },
-            ["plus", "minus"].contains(&before),
-        ))
+    let parse = |(before, word): (&str, &String)| {
+        let number = number(word)?;
+        let signed = if before == "minus" { -number } else { number };
+        Some((signed, ["plus", "minus"].contains(&before)))
     };
-    before.zip(&words).filter_map(number).collect()
+    before.zip(&words).filter_map(parse).collect()
 }
 
-/// Accepts six scores, alone or each with its modifier or with its modifier and save, or six
-/// modifiers.
+/// Reads six scores, each perhaps with its modifier and its save, or else six modifiers.
 fn read_scores(text: &str, block: &mut StatBlock) -> Result<()> {
     // Group the numbers by the name before them. If a name is repeated, its last group counts.
     let (mut order, mut groups) = (Vec::new(), Vec::<String>::new());
@@ -304,8 +299,7 @@ fn read_block(name: &str, kind: &str, lines: &[Line]) -> Result<StatBlock> {
     Ok(block)
 }
 
-/// Reads features up to a heading that names no section. A new one can start only after a sentence
-/// ends.
+/// Reads features up to a heading that names no section. Each starts after a sentence ends.
 fn features(lines: &[Line]) -> Result<Vec<Feature>> {
     let (mut features, mut current, mut size) = (Vec::<Feature>::new(), Section::Traits, 0);
     let (mut is_after_gap, mut is_open) = (true, false);

@@ -38,9 +38,8 @@ pub fn fields(value: &Value) -> impl Iterator<Item = (&str, &Value)> {
 pub fn line(value: &Value, separator: &str) -> String {
     let listed = items(value).iter().map(|item| text(item.get("name").unwrap_or(item)));
     let shown = |value: &Value| {
-        integer(value)
-            .filter(|_| value.is_number())
-            .map_or(text(value), |number| number.to_string())
+        let number = integer(value).filter(|_| value.is_number());
+        number.map_or(text(value), |number| number.to_string())
     };
     let keyed = fields(value).filter_map(|(key, value)| {
         let value = shown(value);
@@ -83,7 +82,7 @@ pub fn features(
     keys: &[&str],
     read: fn(Section, &Value) -> Feature,
 ) -> impl Iterator<Item = Feature> {
-    let lists = Section::ALL.into_iter().zip(keys);
+    let lists = Section::ALL.iter().copied().zip(keys);
     lists.flat_map(move |(section, key)| {
         items(&record[key]).iter().map(move |item| read(section, item))
     })
@@ -92,15 +91,25 @@ pub fn features(
 /// The introduction to the legendary actions, which says how many there are.
 pub fn legendary_intro(intro: &Value) -> Option<Feature> {
     let intro = text(intro);
-    intro
-        .contains("legendary action")
-        .then(|| Feature::new(Section::LegendaryActions, "Uses", &intro))
+    let is_intro = intro.contains("legendary action");
+    is_intro.then(|| Feature::new(Section::LegendaryActions, "Uses", &intro))
 }
 
 /// `keys` are those of the speed, the senses and the languages.
 pub fn remarks(record: &Value, keys: [&str; 3]) -> Vec<(&'static str, String)> {
     let labels = ["Speed", "Senses", "Languages"].into_iter();
     labels.zip(keys.map(|key| line(&record[key], ", "))).collect()
+}
+
+/// Adds the keys that 5e-database, the first Open5e and Obsidian spell alike.
+pub fn with_common_keys(block: StatBlock, record: &Value) -> StatBlock {
+    StatBlock {
+        kind: kind(&record["size"], &record["type"]),
+        defenses: DEFENSE_KEYS.map(|key| line(&record[key], "; ")),
+        condition_immunities: line(&record["condition_immunities"], ", "),
+        remarks: remarks(record, ["speed", "senses", "languages"]),
+        ..block
+    }
 }
 
 /// Starts a stat block from the values that it must have.

@@ -22,14 +22,15 @@ pub enum Importance {
 }
 
 static IMPORTANCE: LazyLock<HashMap<String, Importance>> = LazyLock::new(|| {
-    let lines = include_str!("../phrases/importance.txt").lines();
-    let lists = lines.filter_map(|line| {
-        let (importance, words) = line.split_once(':')?;
-        Some((importance.parse::<Importance>().ok()?, stems(words)))
-    });
-    lists
-        .flat_map(|(importance, words)| words.into_iter().map(move |word| (word, importance)))
-        .collect()
+    let mut table = HashMap::default();
+    for line in include_str!("../phrases/importance.txt").lines() {
+        if let Some((name, words)) = line.split_once(':')
+            && let Ok(importance) = name.parse()
+        {
+            table.extend(stems(words).into_iter().map(|word| (word, importance)));
+        }
+    }
+    table
 });
 
 impl Importance {

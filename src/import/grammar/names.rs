@@ -8,7 +8,6 @@ use super::importance::Importance;
 use super::words::{Word, stems};
 
 /// The stemmed words of one creature's name and of its actions' names.
-#[derive(Default)]
 pub struct Vocabulary {
     own: Vec<String>,
     actions: Vec<Vec<String>>,
@@ -75,18 +74,14 @@ impl Names<'_> {
         };
         let is_distinctive =
             |word: &Word| word.stem.len() > 2 && word.importance == Importance::Plain;
-        first(&|name| name.iter().eq(stems())).or_else(|| {
-            words.iter().all(is_distinctive).then_some(())?;
-            let is_suffix = |name: &[String]| name.iter().rev().take(words.len()).eq(stems().rev());
-            first(&is_suffix)
-                .or_else(|| first(&|name| name.iter().take(words.len()).eq(stems())))
-                .or_else(|| match words {
-                    [word] => {
-                        first(&|name| name.last().is_some_and(|last| is_like(last, &word.stem)))
-                    }
-                    _ => None,
-                })
-        })
+        let exact = first(&|name| name.iter().eq(stems()));
+        if exact.is_some() || !words.iter().all(is_distinctive) {
+            return exact;
+        }
+        let is_like_word = |last: &String| matches!(words, [word] if is_like(last, &word.stem));
+        first(&|name| name.iter().rev().take(words.len()).eq(stems().rev()))
+            .or_else(|| first(&|name| name.iter().take(words.len()).eq(stems())))
+            .or_else(|| first(&|name| name.last().is_some_and(is_like_word)))
     }
 }
 
@@ -114,10 +109,8 @@ type NamedSpell = (Vec<String>, Spell);
 /// Spells indexed by the first word of their names.
 static SPELLS: LazyLock<HashMap<String, Vec<NamedSpell>>> = LazyLock::new(|| {
     let mut spells = HashMap::<_, Vec<_>>::default();
-    let lines = include_str!("../phrases/spells.txt").lines();
-    for (value, list) in
-        lines.filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(": "))
-    {
+    let lines = include_str!("../phrases/spells.txt").lines().filter(|line| !line.starts_with('#'));
+    for (value, list) in lines.filter_map(|line| line.split_once(": ")) {
         let number = |text: &str| text.parse().unwrap_or_default();
         let value = match value.split_once(' ') {
             Some((damage, "damage")) => Some(SpellValue::Damage(number(damage))),

@@ -1,5 +1,4 @@
-//! Parses phrase patterns, and matches them against words. `phrases/parts.txt` explains the
-//! notation.
+//! Parses phrase patterns and matches them. `phrases/parts.txt` explains the notation.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -9,7 +8,7 @@ use smallvec::{SmallVec, smallvec};
 use strum::VariantArray;
 
 use super::importance::Importance;
-use super::names::Names;
+use super::names::{Names, spell, starts_spell_name};
 use super::words::{Roll, Word, number, stems};
 
 /// The most words that `...` can skip.
@@ -213,11 +212,10 @@ impl<'a> Matcher<'a> {
         self.advance(pattern, Cursor { position: index, last_capture: None }, &mut ends);
         let longest =
             ends.into_iter().filter(|end| end.position > beyond).max_by_key(|end| end.position)?;
-        let chain =
-            std::iter::successors(longest.last_capture, |index| self.captures[*index].previous);
-        let mut parts: Captures = chain
-            .map(|index| (self.captures[index].name, self.captures[index].words.clone()))
-            .collect();
+        let last = longest.last_capture.map(|index| &self.captures[index]);
+        let chain = std::iter::successors(last, |capture| Some(&self.captures[capture.previous?]));
+        let mut parts: Captures =
+            chain.map(|capture| (capture.name, capture.words.clone())).collect();
         parts.reverse();
         Some((longest.position, parts))
     }
@@ -242,18 +240,9 @@ impl<'a> Matcher<'a> {
             }
             Pattern::Part(name, inner) => {
                 for end in self.advance_all(inner, &[from]) {
-                    self.captures.push(Capture {
-                        name,
-                        words: from.position..end.position,
-                        previous: end.last_capture,
-                    });
-                    add(
-                        ends,
-                        Cursor {
-                            position: end.position,
-                            last_capture: Some(self.captures.len() - 1),
-                        },
-                    );
+                    let words = from.position..end.position;
+                    self.captures.push(Capture { name, words, previous: end.last_capture });
+                    add(ends, Cursor { last_capture: Some(self.captures.len() - 1), ..end });
                 }
             }
             Pattern::Sequence(items) => {
@@ -293,10 +282,8 @@ impl SlotLengths {
         Self(std::array::from_fn(|index| {
             let slot = Slot::VARIANTS[index];
             let lengths = 1..=words.len().min(slot.max_words(words, names));
-            lengths
-                .filter(|count| slot.accepts(&words[..*count], names))
-                .map(|count| 1 << count)
-                .sum()
+            let accepted = lengths.filter(|count| slot.accepts(&words[..*count], names));
+            accepted.map(|count| 1 << count).sum()
         }))
     }
 
@@ -315,10 +302,8 @@ impl Slot {
             Self::Number | Self::Dice | Self::Word => 1,
             Self::Name => run(&|word| names.is_own(std::slice::from_ref(word))),
             Self::Action => run(&|word| names.may_be_in_action_name(word)),
-            Self::Spell => {
-                MAX_NAME_WORDS
-                    * usize::from(words.first().is_some_and(super::names::starts_spell_name))
-            }
+            Self::Spell if words.first().is_some_and(starts_spell_name) => MAX_NAME_WORDS,
+            Self::Spell => 0,
         }
     }
 
@@ -336,7 +321,7 @@ impl Slot {
             }
             Self::Name => names.is_own(words),
             Self::Action => names.action(words).is_some(),
-            Self::Spell => super::names::spell(words).is_some(),
+            Self::Spell => spell(words).is_some(),
         }
     }
 }

@@ -35,10 +35,10 @@ fn with_plain_dashes(text: &str) -> String {
     for (index, c) in text.char_indices() {
         let is_minus = || {
             let after = &text[index + c.len_utf8()..];
-            let begins_a_number = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
+            let is_number = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
             match plain.trim_end().chars().next_back() {
-                Some('0'..='9') => begins_a_number(after.trim_start()),
-                None | Some(':' | '+') => begins_a_number(after),
+                Some('0'..='9') => is_number(after.trim_start()),
+                None | Some(':' | '+') => is_number(after),
                 Some(_) => false,
             }
         };
@@ -273,17 +273,14 @@ pub fn title_case(text: &str) -> String {
     Vec::from_iter(text.split(' ').map(capitalize)).join(" ")
 }
 
-/// Describes the first "22 (2d8 + 4)" whose number is far from its dice's average, which is a
-/// misprint.
+/// Describes the first misprint like "22 (2d8 + 4)", whose number is far from its dice's average.
 pub fn misprinted_average(text: &str) -> Option<String> {
     text.match_indices('(').find_map(|(index, _)| {
         let before = text[..index].trim_end();
         let stated =
             number(&before[before.trim_end_matches(|c: char| c.is_ascii_digit()).len()..])?;
-        let inside = text[index + 1..]
-            .split_terminator([')', '('])
-            .next()
-            .filter(|inside| inside.len() < 20)?;
+        let inside = text[index + 1..].split_terminator([')', '(']).next();
+        let inside = inside.filter(|inside| inside.len() < 20)?;
         let [dice] = &stems(inside)[..] else { return None };
         let dice = Roll::parse(dice).filter(|roll| roll.formula.contains('d'))?;
         let is_far = (f64::from(stated) - dice.mean).abs() > (dice.mean / 4.0).max(2.5);

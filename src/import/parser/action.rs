@@ -1,5 +1,6 @@
 //! What one action does to its targets, as parsed from its text.
 
+use crate::dnd5e::abilities::save_stat;
 use crate::dnd5e::areas::Area;
 use crate::import::grammar::Match;
 use crate::import::grammar::words::Roll;
@@ -11,6 +12,11 @@ pub const CHARGING: &str = "has(\"Charging\")";
 /// The guards that name a situation worth waiting for, each with a label for the action's name.
 const SITUATIONS: [(&str, &str); 2] =
     [(CHARGING, "Charging"), ("target.has(\"Grappled\", self)", "Grappled")];
+
+/// The effect that applies a condition of the library.
+pub fn named(condition: &str) -> Effect {
+    condition.to_owned().into()
+}
 
 #[derive(Clone, Debug, Default)]
 pub struct ParsedAction {
@@ -76,7 +82,7 @@ pub struct Step {
     pub guards: Vec<String>,
     pub save: Option<SavingThrow>,
     pub damage: Vec<DamagePart>,
-    /// Set, like `is_once_a_turn`, for a step that a trait adds to an attack.
+    /// Set, like `is_once_per_turn`, for a step that a trait adds to an attack.
     pub name: Option<String>,
     pub is_once_per_turn: bool,
 }
@@ -137,12 +143,16 @@ impl DamagePart {
 
 impl SavingThrow {
     pub fn parse(matched: &Match) -> Option<Self> {
-        let stat = format!("{}_save", matched.stem("ability")?);
+        let stat = save_stat(matched.stem("ability")?);
         Some(Self { stat, dc: matched.number("dc")?, halves_damage: false })
     }
 }
 
 impl Debuff {
+    pub fn new(effect: Effect, duration: Duration) -> Self {
+        Self { effect, duration, ..Self::default() }
+    }
+
     pub fn is(&self, condition: &str) -> bool {
         self.effect.condition.as_deref() == Some(condition)
     }
@@ -173,8 +183,7 @@ impl ParsedAction {
         guards.chain(&self.needs).any(|guard| guard.contains(condition))
     }
 
-    /// A copy that requires the situation that one of its guards tests for, and that situation's
-    /// label.
+    /// A copy that requires the situation that one of its guards tests for, with its label.
     pub fn in_situation(&self) -> Option<(Self, &'static str)> {
         let (guard, name) = SITUATIONS.into_iter().find(|(guard, _)| self.tests_for(guard))?;
         let mut action = self.clone();

@@ -3,6 +3,7 @@
 use super::action::*;
 use super::clauses::{Clause, Kind, Misplaced, ensure};
 use crate::battle::compiled::Until;
+use crate::dnd5e::abilities::save_stat;
 use crate::dnd5e::areas::Area;
 use crate::effects::{Break, EffectType};
 use crate::import::grammar::Match;
@@ -57,10 +58,8 @@ pub struct ActionParser {
 
 /// The clause's argument, once for each captured word that replaces its `{part}`.
 fn fill_argument(clause: &Clause) -> Vec<String> {
-    let slots = ["size", "kind", "condition", "n"];
-    let Some(slot) =
-        slots.into_iter().find(|slot| clause.argument.contains(&format!("{{{slot}}}")))
-    else {
+    let has_slot = |slot: &&str| clause.argument.contains(&format!("{{{slot}}}"));
+    let Some(slot) = ["size", "kind", "condition", "n"].into_iter().find(has_slot) else {
         return Vec::from_iter((!clause.argument.is_empty()).then(|| clause.argument.into()));
     };
     let words = match slot {
@@ -139,11 +138,9 @@ impl ActionParser {
             Kind::GrappleLimit => {
                 ensure(action.debuffs.iter().any(|debuff| debuff.is("Grappled")))?;
                 let others = i32::from(matched.contains("other"));
-                action.max_grappled = Some(
-                    matched.number("n").map_or(action.max_grappled.unwrap_or(1), |n| n + others),
-                );
-                action.sticks_to_grappled |=
-                    clause.argument == "only" && action.max_grappled == Some(1);
+                let stated = matched.number("n").map(|count| count + others);
+                let max = *action.max_grappled.insert(stated.or(action.max_grappled).unwrap_or(1));
+                action.sticks_to_grappled |= clause.argument == "only" && max == 1;
             }
             Kind::WhileCondition => self.set_parent(clause)?,
             Kind::Duration | Kind::Until | Kind::SaveEnds | Kind::Breaks => {
@@ -159,8 +156,7 @@ impl ActionParser {
         self.last_save.and_then(|index| self.action.steps[index].save.as_mut()).ok_or(Misplaced)
     }
 
-    /// Before any effect, a targeting clause says who can be targeted. After one, it guards what
-    /// follows.
+    /// Before any effect, this says who can be targeted. After one, it guards what follows.
     fn add_targeting(&mut self, clause: &Clause) -> Result<(), Misplaced> {
         let (matched, action) = (&clause.matched, &mut self.action);
         if self.is_past_targeting {
@@ -171,9 +167,9 @@ impl ActionParser {
             self.sentence.subject = Subject::Target;
             return Ok(());
         }
-        action
-            .needs
-            .extend(fill_argument(clause).into_iter().filter(|_| clause.kind != Kind::Area));
+        if clause.kind != Kind::Area {
+            action.needs.extend(fill_argument(clause));
+        }
         (self.has_target, self.sentence.subject) = (true, Subject::Target);
         match clause.kind {
             Kind::Several => {
@@ -206,9 +202,8 @@ impl ActionParser {
 
     fn add_save(&mut self, save: SavingThrow) -> Result<(), Misplaced> {
         ensure(self.sentence.subject != Subject::Itself && !self.sentence.is_about_success)?;
-        ensure(
-            self.sentence.parent.is_none() && (self.has_riders() || self.action.steps.is_empty()),
-        )?;
+        ensure(self.sentence.parent.is_none())?;
+        ensure(self.has_riders() || self.action.steps.is_empty())?;
         self.last_save = Some(self.add_step(Some(save))?);
         (self.has_target, self.is_repeated) = (true, false);
         self.is_past_targeting |= self.has_riders();
@@ -264,20 +259,16 @@ impl ActionParser {
                 };
                 self.add_debuff(Debuff { effect, mean: roll.mean, ..Debuff::default() })?;
             }
-            Kind::Condition if clause.argument.is_empty() => matched
-                .capitalized_stems("condition")
-                .iter()
-                .try_for_each(|name| self.add_condition(name))?,
+            Kind::Condition if clause.argument.is_empty() => {
+                for name in matched.capitalized_stems("condition") {
+                    self.add_condition(&name)?;
+                }
+            }
             Kind::Condition => self.add_condition(clause.argument)?,
             Kind::Debuff => self.add_custom_debuff(clause)?,
             Kind::Kills => {
                 ensure(self.sentence.step.is_some())?;
-                let effect = Effect::of(EffectType::Kill);
-                self.add_debuff(Debuff {
-                    effect,
-                    duration: Duration::Inherent,
-                    ..Debuff::default()
-                })?
+                self.add_debuff(Debuff::new(Effect::of(EffectType::Kill), Duration::Inherent))?
             }
             Kind::DrainsMaxHealth => self.add_max_health_drain(kind)?,
             Kind::Drains => {
@@ -298,9 +289,7 @@ impl ActionParser {
         };
         let mut debuff = Debuff::default();
         debuff.effect = match clause.argument {
-            "saves" => disadvantage_on(
-                matched.stems("ability").map(|ability| format!("{ability}_save")).collect(),
-            ),
+            "saves" => disadvantage_on(matched.stems("ability").map(save_stat).collect()),
             "vulnerable" => Effect {
                 damage_type: Several::List(matched.stems("type").map(String::from).collect()),
                 ..Effect::of(EffectType::Vulnerable)
@@ -324,11 +313,8 @@ impl ActionParser {
     /// The damage type that "that amount" means, after a drain of only part of the damage.
     fn drained_type(&self) -> Option<String> {
         let is_partial = |debuff: &&Debuff| debuff.drains_max_health() && debuff.mean < 100.0;
-        self.action
-            .debuffs
-            .iter()
-            .find(is_partial)
-            .and(self.action.damage_parts().last()?.kind.clone())
+        let debuffs = &self.action.debuffs;
+        debuffs.iter().find(is_partial).and(self.action.damage_parts().last()?.kind.clone())
     }
 
     fn add_max_health_drain(&mut self, kind: Option<&str>) -> Result<(), Misplaced> {
@@ -339,25 +325,13 @@ impl ActionParser {
         } else {
             format!("-(event.amount * {share} / 100)")
         };
-        let effect = Effect {
-            stat: Several::one("max_health".into()),
-            amount: Some(Amount(amount)),
-            ..Effect::of(EffectType::Modify)
-        };
-        self.add_debuff(Debuff {
-            effect,
-            duration: Duration::Inherent,
-            mean: share.into(),
-            ..Debuff::default()
-        })
+        let effect = stat_modifier("max_health", Some(Amount(amount)));
+        self.add_debuff(Debuff { mean: share.into(), ..Debuff::new(effect, Duration::Inherent) })
     }
 
     fn add_damage(&mut self, part: DamagePart) -> Result<(), Misplaced> {
-        ensure(
-            self.sentence.failed_by.is_none()
-                && !self.is_repeated
-                && self.sentence.parent.is_none(),
-        )?;
+        let Sentence { failed_by, parent, .. } = self.sentence;
+        ensure(failed_by.is_none() && parent.is_none() && !self.is_repeated)?;
         ensure(self.action.damage_parts().count() < MAX_DAMAGE_PARTS)?;
         let step = if self.sentence.guards.is_empty() {
             self.sentence.step.unwrap_or(0)
@@ -372,23 +346,17 @@ impl ActionParser {
 
     fn add_condition(&mut self, name: &str) -> Result<(), Misplaced> {
         let name = if name == "Engulfed" { "Swallowed" } else { name };
-        let mut debuff = Debuff { effect: name.to_owned().into(), ..Debuff::default() };
+        let mut debuff = Debuff::new(named(name), Duration::Inherent);
         match name {
-            "Prone" => {
-                debuff.effect.until = Some(Until::BearerTurnStart);
-                debuff.duration = Duration::Inherent;
-            }
-            "Grappled" | "Swallowed" => {
-                debuff.effect.breaks_on = Several::one(Break::SourceFalls);
-                debuff.duration = Duration::Inherent;
-            }
-            _ => {}
+            "Prone" => debuff.effect.until = Some(Until::BearerTurnStart),
+            "Grappled" | "Swallowed" => debuff.effect.breaks_on = Several::one(Break::SourceFalls),
+            _ => debuff.duration = Duration::Unstated,
         }
         // In "is grappled and restrained", Restrained ends together with Grappled.
-        let in_this_sentence = self.sentence.first_debuff..self.action.debuffs.len();
-        debuff.parent =
-            in_this_sentence.into_iter().find(|index| self.action.debuffs[*index].is("Grappled"));
-        debuff.parent = debuff.parent.filter(|_| name == "Restrained");
+        if name == "Restrained" {
+            let mut in_sentence = self.sentence.first_debuff..self.action.debuffs.len();
+            debuff.parent = in_sentence.find(|index| self.action.debuffs[*index].is("Grappled"));
+        }
         self.add_debuff(debuff)
     }
 
@@ -406,13 +374,12 @@ impl ActionParser {
         Ok(())
     }
 
-    /// Handles "while poisoned in this way": this sentence's debuffs end together with that
-    /// condition.
+    /// Handles "while poisoned in this way": the sentence's debuffs end with that condition.
     fn set_parent(&mut self, clause: &Clause) -> Result<(), Misplaced> {
-        let named =
+        let name =
             clause.matched.capitalized_stems("condition").pop().unwrap_or(clause.argument.into());
-        let named = named.replace("Engulfed", "Swallowed");
-        let parent = self.action.debuffs.iter().position(|debuff| debuff.is(&named));
+        let name = name.replace("Engulfed", "Swallowed");
+        let parent = self.action.debuffs.iter().position(|debuff| debuff.is(&name));
         self.sentence.parent = Some(parent.ok_or(Misplaced)?);
         self.sentence.subject = Subject::Target;
         Ok(())
@@ -421,10 +388,9 @@ impl ActionParser {
     /// Applies a duration to the debuffs of the latest step and stage, or else to the buffs.
     fn add_duration(&mut self, clause: &Clause) -> Result<(), Misplaced> {
         let (kind, matched) = (clause.kind, &clause.matched);
-        let repeated = self
-            .last_saving_throw()
-            .ok()
-            .map(|save| RepeatedSave { stat: save.stat.clone(), dc: (&save.dc).into() });
+        let save = self.last_saving_throw().ok();
+        let repeated =
+            save.map(|save| RepeatedSave { stat: save.stat.clone(), dc: (&save.dc).into() });
         let ParsedAction { debuffs, buffs, .. } = &mut self.action;
         let Some(&Debuff { step, stage, .. }) = debuffs.last() else {
             buffs.iter_mut().try_for_each(|buff| set_duration(buff, clause, None))?;
@@ -432,28 +398,21 @@ impl ActionParser {
             return ensure(kind != Kind::SaveEnds || repeated.is_some());
         };
         let step = if kind == Kind::SaveEnds { self.last_save.ok_or(Misplaced)? } else { step };
-        let is_duration = matches!(kind, Kind::Duration | Kind::Until);
         let is_open = |debuff: &&mut Debuff| match debuff.duration {
+            _ if (debuff.step, debuff.stage) != (step, stage) => false,
+            _ if kind == Kind::Breaks && !debuff.incapacitates() => false,
             Duration::Unstated => true,
-            Duration::Stated => !is_duration,
+            Duration::Stated => !kind.is_duration(),
             Duration::Inherent => false,
         };
-        let is_same_duration = matched.contains("same");
         let first = debuffs[0].effect.clone();
-        for debuff in debuffs
-            .iter_mut()
-            .filter(|debuff| (debuff.step, debuff.stage) == (step, stage))
-            .filter(is_open)
-        {
-            if kind == Kind::Breaks && !debuff.incapacitates() {
-                continue;
-            }
+        for debuff in debuffs.iter_mut().filter(is_open) {
             set_duration(&mut debuff.effect, clause, repeated.clone())?;
-            if is_same_duration {
+            if matched.contains("same") {
                 debuff.effect.turns = first.turns.clone();
                 debuff.effect.until = first.until;
             }
-            if is_duration {
+            if kind.is_duration() {
                 debuff.duration = Duration::Stated;
             }
         }
@@ -474,10 +433,9 @@ impl ActionParser {
                 action.buffs.push(Effect { amount, ..Effect::of(EffectType::Shield) })
             }
             (_, "armor") => action.buffs.push(armor_modifier(matched)),
-            (_, name) => action.buffs.push(Effect {
-                breaks_on: Several::one(Break::Attacking),
-                ..name.to_owned().into()
-            }),
+            (_, name) => action
+                .buffs
+                .push(Effect { breaks_on: Several::one(Break::Attacking), ..named(name) }),
         }
         ensure(action.buffs.len() < MAX_DEBUFFS)
     }
@@ -485,7 +443,7 @@ impl ActionParser {
     /// Called after an unparsed save, so that its outcomes are not attached to an earlier save.
     pub fn forget_save(&mut self) {
         self.last_save = None;
-        self.has_target = self.has_target && !self.is_past_targeting;
+        self.has_target &= !self.is_past_targeting;
     }
 
     pub fn end_sentence(&mut self) -> Result<(), Misplaced> {
@@ -495,10 +453,9 @@ impl ActionParser {
         self.is_past_targeting |= self.has_roll() || self.is_rider;
         if let Some(index) = ended.parent {
             let Debuff { step, stage, .. } = self.action.debuffs[index];
-            for (later, debuff) in
-                self.action.debuffs.iter_mut().enumerate().skip(ended.first_debuff)
-            {
-                if later <= index || debuff.duration == Duration::Inherent {
+            let debuffs = self.action.debuffs.iter_mut().enumerate();
+            for (_, debuff) in debuffs.skip(ended.first_debuff.max(index + 1)) {
+                if debuff.duration == Duration::Inherent {
                     continue;
                 }
                 debuff.parent = Some(index);
@@ -515,8 +472,7 @@ impl ActionParser {
         Ok(())
     }
 
-    /// Applies a trailing guard to what came before it: "…and is grappled if it is Large or
-    /// smaller".
+    /// Applies a guard to what came before it: "…and is grappled if it is Large or smaller".
     fn apply_trailing_guards(&mut self, ended: Sentence) -> Result<(), Misplaced> {
         let has_riders = self.has_riders();
         let ParsedAction { steps, debuffs, .. } = &mut self.action;
@@ -557,12 +513,12 @@ impl ActionParser {
     }
 }
 
+fn stat_modifier(stat: &str, amount: Option<Amount>) -> Effect {
+    Effect { stat: Several::one(stat.into()), amount, ..Effect::of(EffectType::Modify) }
+}
+
 fn armor_modifier(matched: &Match) -> Effect {
-    Effect {
-        stat: Several::one("armor".into()),
-        amount: matched.number("bonus").as_ref().map(Amount::from),
-        ..Effect::of(EffectType::Modify)
-    }
+    stat_modifier("armor", matched.number("bonus").as_ref().map(Amount::from))
 }
 
 fn set_duration(

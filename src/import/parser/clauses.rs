@@ -1,5 +1,4 @@
-//! The kinds of clause in a feature's text. `phrases/` lists each one's wordings under its name in
-//! snake case.
+//! The kinds of clause in a feature's text. `phrases/` lists the wordings of each.
 
 use std::sync::LazyLock;
 

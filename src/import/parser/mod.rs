@@ -30,16 +30,11 @@ const MAX_WORDS: usize = 150;
 const MAX_SENTENCES: usize = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum ParsedTrigger {
-    Hit {
-        only_in_melee: bool,
-    },
-    Damaged,
-    /// An enemy starts its turn within this area.
-    Near(Area),
-    OwnTurnStart,
-    OwnTurnEnd,
-    KnockedOut,
+pub struct ParsedTrigger {
+    pub event: Trigger,
+    /// If set, the event is an enemy's, and counts only within this area.
+    pub aura: Option<Area>,
+    pub only_in_melee: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -69,30 +64,14 @@ pub struct ParsedText {
 struct TextParser<'a> {
     names: Names<'a>,
     is_multiattack: bool,
-    action_parser: ActionParser,
+    builder: ActionParser,
     parsed: ParsedText,
-}
-
-impl ParsedTrigger {
-    pub fn to_trigger(self) -> Trigger {
-        match self {
-            Self::Hit { .. } => Trigger::Hit,
-            Self::Damaged => Trigger::Damaged,
-            Self::Near(_) | Self::OwnTurnStart => Trigger::TurnStart,
-            Self::OwnTurnEnd => Trigger::TurnEnd,
-            Self::KnockedOut => Trigger::Fell,
-        }
-    }
 }
 
 impl ParsedText {
     pub fn parse(text: &str, names: Names, is_multiattack: bool) -> Self {
-        let mut parser = TextParser {
-            names,
-            is_multiattack,
-            action_parser: ActionParser::default(),
-            parsed: Self::default(),
-        };
+        let (builder, parsed) = Default::default();
+        let mut parser = TextParser { names, is_multiattack, builder, parsed };
         let (text, mut maybe_relevant) = (strip_markup(text), Vec::new());
         for (index, sentence) in sentences(&text).into_iter().enumerate() {
             let words = words(&normalize(sentence));
@@ -103,9 +82,7 @@ impl ParsedText {
             let is_allowed =
                 |kind: Kind| kind != Kind::Name && (is_multiattack || !kind.is_multiattack_only());
             let segments = PHRASES.split(&words, &names, is_allowed);
-            if index == 0
-                && matches!(&segments[..], [Segment::Clause(first), ..] if first.kind == Kind::Never)
-            {
+            if index == 0 && segments.first().and_then(Segment::kind) == Some(Kind::Never) {
                 return Self { is_partly_irrelevant: true, ..Self::default() };
             }
             let starts_with_if =
@@ -119,12 +96,12 @@ impl ParsedText {
                 parser.leave_unparsed(sentence, &words);
             }
         }
-        let TextParser { action_parser, mut parsed, .. } = parser;
+        let TextParser { builder, mut parsed, .. } = parser;
         // Description that mentions a target matters only if the feature does something.
-        if action_parser.action.does_anything() {
+        if builder.action.does_anything() {
             parsed.unparsed.append(&mut maybe_relevant);
         }
-        let mut action = action_parser.finish();
+        let mut action = builder.finish();
         if !parsed.unparsed.is_empty() && action.drop_endless_debuffs() {
             parsed.unparsed = vec![text.clone()];
         }
@@ -142,8 +119,7 @@ pub fn library_entry(name: &str, names: &Names) -> Option<&'static str> {
     }
 }
 
-/// Whether a sentence states a requirement: "If it is outside, it calls…", "It kisses a charmed
-/// creature".
+/// Whether a sentence states a requirement: "If it is outside…", "It kisses a charmed creature".
 fn is_requirement(sentence: &[Word]) -> bool {
     let target_states =
         stems("willing charmed grappled grappling incapacitated unconscious sleeping prone");
@@ -170,20 +146,19 @@ fn is_description(segments: &[Segment<Kind>], counts_targets: bool) -> bool {
 impl TextParser<'_> {
     fn leave_unparsed(&mut self, sentence: &str, words: &[Word]) {
         self.parsed.unparsed.push(sentence.into());
-        if words.iter().any(|word| word.stem == "dc") && self.action_parser.action.harms() {
-            self.action_parser.forget_save();
+        if words.iter().any(|word| word.stem == "dc") && self.builder.action.harms() {
+            self.builder.forget_save();
         }
     }
 
     /// Returns whether everything that matters in the sentence was understood.
     fn parse_sentence(&mut self, segments: &[Segment<Kind>]) -> bool {
         let plan = self.parsed.plan.clone();
-        let is_understood = if is_description(segments, true) {
+        if is_description(segments, true) {
             self.parse_description(segments);
-            true
-        } else {
-            self.parse_rules(segments)
-        };
+            return self.builder.end_sentence().is_ok();
+        }
+        let is_understood = self.parse_rules(segments);
         if !is_understood {
             // A later sentence about a routine seldom just adds to it, so undo its partial changes.
             if !plan.is_empty() {
@@ -191,7 +166,7 @@ impl TextParser<'_> {
             }
             self.salvage_area(segments);
         }
-        self.action_parser.end_sentence().is_ok() && is_understood
+        self.builder.end_sentence().is_ok() && is_understood
     }
 
     /// Takes the area from a sentence that was not understood, as a shape and size are unambiguous.
@@ -200,23 +175,19 @@ impl TextParser<'_> {
             if let Segment::Clause(clause) = segment
                 && clause.kind == Kind::Area
                 && clause.matched.has("shape")
-                && self.action_parser.action.area.is_none()
+                && self.builder.action.area.is_none()
             {
-                _ = self.action_parser.add_clause(clause);
+                _ = self.builder.add_clause(clause);
             }
         }
     }
 
     fn parse_description(&mut self, segments: &[Segment<Kind>]) {
         for segment in segments {
-            match segment {
-                Segment::Clause(clause) if clause.kind == Kind::Area => {
-                    _ = self.action_parser.add_clause(clause)
-                }
-                Segment::Clause(clause) => {
-                    self.parsed.is_partly_irrelevant |= clause.kind == Kind::Ignored
-                }
-                Segment::Unparsed(_) => {}
+            let Segment::Clause(clause) = segment else { continue };
+            self.parsed.is_partly_irrelevant |= clause.kind == Kind::Ignored;
+            if clause.kind == Kind::Area {
+                _ = self.builder.add_clause(clause);
             }
         }
     }
@@ -224,8 +195,8 @@ impl TextParser<'_> {
     /// Unknown plain words before the target are description. Later ones make the sentence not
     /// understood, and an important one also stops the parsing.
     fn parse_rules(&mut self, segments: &[Segment<Kind>]) -> bool {
-        let aims = |segment: &Segment<Kind>| segment.kind().is_some_and(Kind::is_targeting);
-        let lead_in = segments.iter().position(aims).unwrap_or(0);
+        let is_targeting = |segment: &Segment<Kind>| segment.kind().is_some_and(Kind::is_targeting);
+        let lead_in = segments.iter().position(is_targeting).unwrap_or(0);
         let mut is_understood = true;
         for (index, segment) in segments.iter().enumerate() {
             match segment {
@@ -236,13 +207,11 @@ impl TextParser<'_> {
                     is_understood = false
                 }
                 Segment::Unparsed(_) => return false,
-                Segment::Clause(clause) => {
-                    if self.is_qualified(clause, &segments[index + 1..])
-                        || self.add_clause(clause).is_err()
-                    {
-                        return false;
-                    }
+                Segment::Clause(clause) if self.is_qualified(clause, &segments[index + 1..]) => {
+                    return false;
                 }
+                Segment::Clause(clause) if self.add_clause(clause).is_err() => return false,
+                Segment::Clause(_) => {}
             }
         }
         is_understood
@@ -256,28 +225,16 @@ impl TextParser<'_> {
         segments[0].kind() == Some(Kind::Attack) && !segments[..index].iter().any(is_damage)
     }
 
-    /// Whether unknown words such as "if…" restrict the clause. An attack's main damage is never
-    /// restricted.
+    /// Whether unknown words such as "if…" restrict a clause, other than the main damage.
     fn is_qualified(&self, clause: &Clause, rest: &[Segment<Kind>]) -> bool {
         use Kind::*;
-        let is_main_damage = clause.kind == Damage
-            && !self.action_parser.action.harms()
-            && self.action_parser.has_roll();
-        let can_be_restricted = matches!(
-            clause.kind,
-            Damage
-                | Condition
-                | Kills
-                | Heals
-                | Ongoing
-                | LibraryEntry
-                | Defense
-                | SaveAdvantage
-                | Regenerates
-        );
+        let is_main_damage =
+            clause.kind == Damage && !self.builder.action.harms() && self.builder.has_roll();
+        let can_be_restricted = matches!(clause.kind, Damage | Condition | Kills | Heals | Ongoing)
+            || matches!(clause.kind, LibraryEntry | Defense | SaveAdvantage | Regenerates);
         let next = rest.iter().find(|segment| segment.kind() != Some(Subject));
-        let is_qualified = matches!(next, Some(Segment::Unparsed(words)) if words[0].importance == Importance::Qualifying);
-        can_be_restricted && is_qualified && !is_main_damage
+        let Some(Segment::Unparsed(words)) = next else { return false };
+        words[0].importance == Importance::Qualifying && can_be_restricted && !is_main_damage
     }
 
     fn add_clause(&mut self, clause: &Clause) -> Result<(), Misplaced> {
@@ -298,52 +255,41 @@ impl TextParser<'_> {
             Pounce => parsed.pounces_with = attack(),
             Charge => {
                 parsed.charges_with = attack();
-                self.action_parser.make_rider();
+                self.builder.make_rider();
             }
             Trigger => self.set_trigger(clause)?,
             Or if parsed.plan.is_empty() => ensure(self.is_multiattack)?,
             Call | BareCall | Total | OnlyOnce | Different | Spread | Swap | Or => {
-                ensure(
-                    !self.action_parser.has_roll() && !self.action_parser.action.does_anything(),
-                )?;
+                ensure(!self.builder.has_roll() && !self.builder.action.does_anything())?;
                 parsed.plan.add_clause(clause, &self.names)?;
-                self.action_parser.is_rider = true;
+                self.builder.is_rider = true;
             }
             LibraryEntry | MagicWeapons | ExtraDamage | Regenerates | StoppedBy | Defense
             | SaveAdvantage => {
                 ensure(
-                    !self.action_parser.has_roll()
-                        || ["Disgorge", "Grappler"].contains(&clause.argument),
+                    !self.builder.has_roll() || ["Disgorge", "Grappler"].contains(&clause.argument),
                 )?;
                 parsed.passives.push(Passive::parse(clause, &self.names)?)
             }
             _ => {
                 ensure(!self.is_multiattack || clause.kind == Subject)?;
-                self.action_parser.add_clause(clause)?
+                self.builder.add_clause(clause)?
             }
         }
         Ok(())
     }
 
     fn set_trigger(&mut self, clause: &Clause) -> Result<(), Misplaced> {
-        ensure(
-            self.parsed.trigger.is_none()
-                && !self.action_parser.has_roll()
-                && !self.action_parser.action.harms(),
-        )?;
-        let trigger = match clause.argument {
-            "hit" => ParsedTrigger::Hit { only_in_melee: clause.matched.has("melee") },
-            "damaged" => ParsedTrigger::Damaged,
-            "turn_start" => {
-                ParsedTrigger::Near(Area::new("", clause.matched.number("reach").unwrap_or(0)))
-            }
-            "own_turn_start" => ParsedTrigger::OwnTurnStart,
-            "own_turn_end" => ParsedTrigger::OwnTurnEnd,
-            _ => ParsedTrigger::KnockedOut,
+        ensure(self.parsed.trigger.is_none())?;
+        ensure(!self.builder.has_roll() && !self.builder.action.harms())?;
+        let reach = clause.matched.number("reach").unwrap_or(0);
+        let (event, aura) = match clause.argument {
+            "aura" => (Trigger::TurnStart, Some(Area::new("", reach))),
+            name => (name.parse().map_err(|_| Misplaced)?, None),
         };
-        self.action_parser.has_target |=
-            matches!(trigger, ParsedTrigger::Hit { .. } | ParsedTrigger::Near(_));
-        self.parsed.trigger = Some(trigger);
+        let only_in_melee = event == Trigger::Hit && clause.matched.has("melee");
+        self.builder.has_target |= event == Trigger::Hit || aura.is_some();
+        self.parsed.trigger = Some(ParsedTrigger { event, aura, only_in_melee });
         Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 use super::action::DamagePart;
 use super::clauses::{Clause, Kind, Misplaced};
+use crate::dnd5e::abilities::save_stat;
 use crate::import::grammar::Match;
 use crate::import::grammar::names::Names;
 
@@ -23,8 +24,7 @@ pub enum Passive {
     /// Damage of these types stops its regeneration for a turn.
     RegenerationStoppedBy(Vec<String>),
     Defense(Defense),
-    /// Advantage on the saves in `stats`, or on all if it is empty, against these conditions or
-    /// types.
+    /// Advantage on the saves in `stats` (all, if it is empty) against these conditions or types.
     SaveAdvantage {
         stats: Vec<String>,
         against: Vec<String>,
@@ -94,15 +94,12 @@ impl Passive {
         let matched = &clause.matched;
         Ok(match clause.kind {
             Kind::LibraryEntry => {
-                let stat = |name| {
-                    Some((if name == "dc" { "gut_dc" } else { name }, matched.number(name)?))
-                };
+                let stat = |name| if name == "dc" { "gut_dc" } else { name };
+                let stats = STAT_CAPTURES
+                    .into_iter()
+                    .filter_map(|name| Some((stat(name), matched.number(name)?)));
                 let attack = matched.part("action").and_then(|part| names.action(part.words()));
-                Self::LibraryEntry {
-                    name: clause.argument.into(),
-                    stats: STAT_CAPTURES.into_iter().filter_map(stat).collect(),
-                    attack,
-                }
+                Self::LibraryEntry { name: clause.argument.into(), stats: stats.collect(), attack }
             }
             Kind::MagicWeapons => Self::MagicWeapons,
             Kind::ExtraDamage => {
@@ -112,10 +109,10 @@ impl Passive {
             Kind::StoppedBy => {
                 Self::RegenerationStoppedBy(matched.stems("type").map(String::from).collect())
             }
-            Kind::Defense => Self::Defense(Defense::parse(
-                clause.argument.parse().map_err(|_| Misplaced)?,
-                matched,
-            )),
+            Kind::Defense => {
+                let degree = clause.argument.parse().map_err(|_| Misplaced)?;
+                Self::Defense(Defense::parse(degree, matched))
+            }
             _ => {
                 let mut against = matched.capitalized_stems("condition");
                 against.extend(matched.stems("type").map(String::from));
@@ -126,10 +123,7 @@ impl Passive {
                 // In "Wisdom (Perception) checks", the ability is not a save.
                 let abilities =
                     matched.stems("ability").filter(|_| !matched.contains("perception"));
-                Self::SaveAdvantage {
-                    stats: abilities.map(|name| format!("{name}_save")).collect(),
-                    against,
-                }
+                Self::SaveAdvantage { stats: abilities.map(save_stat).collect(), against }
             }
         })
     }

@@ -105,11 +105,8 @@ impl Plan {
         match clause.kind {
             Kind::Total => {
                 let is_melee = matched.stem("manner").map(|manner| manner == "melee");
-                let total = Call {
-                    times: times_in(matched)?,
-                    picks: vec![Pick::Attack { is_melee }],
-                    is_bare: false,
-                };
+                let picks = vec![Pick::Attack { is_melee }];
+                let total = Call { times: times_in(matched)?, picks, is_bare: false };
                 let routine = self.last_routine();
                 if routine.total.is_none() {
                     routine.total = Some(total);
@@ -121,9 +118,8 @@ impl Plan {
             Kind::Or => {
                 // Without its commas, "3 Bites 2 Claws or 1 Tail" may be three routines.
                 let last = self.last_routine();
-                let is_ambiguous = last.calls.iter().filter(|call| call.times.mean > 1.0).count()
-                    > 1
-                    && !last.has_and;
+                let repeated_calls = last.calls.iter().filter(|call| call.times.mean > 1.0).count();
+                let is_ambiguous = repeated_calls > 1 && !last.has_and;
                 ensure(!is_ambiguous && self.routines.len() < MAX_CALLS)?;
                 self.routines.extend((!self.is_empty()).then(Routine::default));
             }
@@ -137,9 +133,8 @@ impl Plan {
                 self.swaps.push(Swap { picks, replaces, attack_count, is_for_each });
             }
             _ => {
-                let is_bare = matched
-                    .part("picks")
-                    .is_some_and(|part| part.words().len() == matched.words().len());
+                let names = matched.part("picks");
+                let is_bare = names.is_some_and(|part| part.words().len() == matched.words().len());
                 self.spell_dc = matched.number("dc").or(self.spell_dc);
                 self.last_routine().calls.push(Call { times: times_in(matched)?, picks, is_bare })
             }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use crate::import::grammar::importance::Importance;
 use crate::import::grammar::names::{Names, Spell, spell};
-use crate::import::grammar::words::{Word, normalize, words};
+use crate::import::grammar::words::{Word, max_importance, normalize, words};
 use crate::import::grammar::{Phrasebook, Segment};
 
 const MAX_WORDS: usize = 600;
@@ -76,22 +76,19 @@ fn merge_unknown_names<'a>(
         Segment::Clause(clause) => clause.matched.words(),
         Segment::Unparsed(words) => *words,
     };
-    let is_spell = |segment: &Segment<ListClause>| segment.kind() == Some(ListClause::Spell);
-    let mut merged = Vec::<Segment<ListClause>>::new();
-    let mut index = 0;
+    let (mut merged, mut end) = (Vec::<Segment<ListClause>>::new(), 0);
     let has_commas = text.contains(',');
     for segment in segments {
-        let (start, end) = (index, index + words(&segment).len());
-        index = end;
-        let is_unknown = |segment: &Segment<ListClause>| segment.kind().is_none();
+        let start = end;
+        end += words(&segment).len();
         let joins = |last: &Segment<ListClause>| {
-            let follows_closely =
-                has_commas && text[all[start - 1].range.end..all[start].range.start] == *" ";
-            let is_in_list = text[..all[start].range.start].contains(':');
-            follows_closely
+            let is_adjacent = text[all[start - 1].range.end..all[start].range.start] == *" ";
+            let is_in_list = has_commas && text[..all[start].range.start].contains(':');
+            let kinds = [last.kind(), segment.kind()];
+            is_adjacent
                 && is_in_list
-                && (is_unknown(last) && is_spell(&segment)
-                    || is_spell(last) && is_unknown(&segment))
+                && kinds.contains(&None)
+                && kinds.contains(&Some(ListClause::Spell))
         };
         match merged.last_mut().filter(|last| joins(last)) {
             Some(last) => *last = Segment::Unparsed(&all[start - words(last).len()..end]),
@@ -102,25 +99,22 @@ fn merge_unknown_names<'a>(
 }
 
 impl Spellcasting {
-    /// Does not rely on commas, which some books have lost. `None` if the text has no spells or
-    /// numbers.
+    /// Does not rely on commas, which some books have lost. `None` if it finds nothing.
     pub fn parse(text: &str, names: &Names) -> Option<Self> {
         let with_stars = text.to_lowercase();
         let text = normalize(&text.replace('\n', ", "));
         let (mut casting, mut frequency, all) = (Self::default(), None, words(&text));
         let is_precast = text.contains("before combat");
         casting.unknown.extend((all.len() > MAX_WORDS).then(|| "the rest of a long list".into()));
+        let source = |words: &[Word]| &text[words[0].range.start..words[words.len() - 1].range.end];
         let segments = LIST_PHRASES.split(&all[..all.len().min(MAX_WORDS)], names, |_| true);
         for segment in merge_unknown_names(segments, &all, &text) {
             let clause = match segment {
                 Segment::Clause(clause) => clause,
                 Segment::Unparsed(run) => {
-                    let is_critical =
-                        run.iter().any(|word| word.importance == Importance::Critical);
-                    let written = &text[run[0].range.start..run[run.len() - 1].range.end];
-                    casting
-                        .unknown
-                        .extend((frequency.is_some() || is_critical).then(|| written.into()));
+                    if frequency.is_some() || max_importance(run) == Importance::Critical {
+                        casting.unknown.push(source(run).into());
+                    }
                     continue;
                 }
             };
@@ -146,9 +140,9 @@ impl Spellcasting {
                 (ListClause::EndOfList, _) => frequency = None,
                 (ListClause::Spell, Some(frequency)) => {
                     let named = matched.part("spell")?.words();
-                    let written = &text[named[0].range.start..named[named.len() - 1].range.end];
                     casting.spells.push(ListedSpell {
-                        is_precast: is_precast && with_stars.contains(&format!("{written}*")),
+                        is_precast: is_precast
+                            && with_stars.contains(&format!("{}*", source(named))),
                         ..ListedSpell::new(spell(named)?, frequency, matched.number("level"))
                     });
                 }
