@@ -1,4 +1,4 @@
-//! Blackjack, from one deck.
+//! The rules of blackjack, played with one deck.
 
 use std::cmp::Ordering;
 
@@ -24,7 +24,7 @@ pub enum Verdict {
     Push,
 }
 
-/// Pictures are 10, and an ace is 11 unless that busts.
+/// Face cards count 10, and an ace counts 11 unless that would bust the hand.
 pub fn total(hand: &[Card]) -> u32 {
     let hard: u32 = hand.iter().map(|card| u32::from(card.rank.number().min(10))).sum();
     if hard + 10 <= BEST && hand.iter().any(|card| card.rank.number() == 1) {

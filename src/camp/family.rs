@@ -1,4 +1,4 @@
-//! A parent and children.
+//! The rules of the family pastime: a parent calms and feeds children.
 
 use crate::dice::{Chance, Percent};
 
@@ -22,12 +22,12 @@ pub struct Parent {
     pub children: Vec<Child>,
 }
 
-/// The one who is less than `LEAST_GAP` years younger than the parent.
+/// The rejected child, who is less than `MIN_AGE_GAP` years younger than the parent.
 #[derive(Debug, PartialEq)]
 pub struct TooOld(pub Person);
 
 impl Parent {
-    /// Chance decides how the child is feeling.
+    /// Adds a child whose mood and hunger are random.
     pub fn take_in(&mut self, person: Person, chance: &mut impl Chance) -> Result<(), TooOld> {
         if self.person.age.checked_sub(person.age).is_none_or(|gap| gap < LEAST_GAP) {
             return Err(TooOld(person));
@@ -42,12 +42,12 @@ impl Parent {
 }
 
 impl Child {
-    /// Whether it was needed.
+    /// Returns whether the child was upset.
     pub fn calm(&mut self) -> bool {
         !std::mem::replace(&mut self.is_calm, true)
     }
 
-    /// Whether it was needed.
+    /// Returns whether the child was hungry.
     pub fn feed(&mut self) -> bool {
         std::mem::take(&mut self.is_hungry)
     }

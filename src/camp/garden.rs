@@ -1,9 +1,9 @@
-//! A bed of potatoes.
+//! The rules of the garden pastime: a bed of potatoes ripens day by day.
 
 use crate::dice::{Chance, Percent};
 
 pub const POTATOES: usize = 5;
-/// The chance in a hundred that a day's care moves a potato on.
+/// The chance that a day's care advances a potato by one stage.
 const GROWS: Percent = Percent::whole(70);
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr)]
@@ -15,7 +15,6 @@ pub enum Ripeness {
     Ripe,
 }
 
-/// A potato's number is its place, from 1.
 pub struct Bed(pub Vec<Ripeness>);
 
 impl Bed {
@@ -34,10 +33,10 @@ impl Bed {
         }
     }
 
-    /// Only when all are ripe; the bed is then empty.
+    /// Empties the bed and returns the number of potatoes, but only if all are ripe.
     pub fn harvest(&mut self) -> Option<usize> {
-        (!self.0.is_empty() && self.0.iter().all(|potato| *potato == Ripeness::Ripe))
-            .then(|| self.0.drain(..).count())
+        let is_ready = !self.0.is_empty() && self.0.iter().all(|potato| *potato == Ripeness::Ripe);
+        is_ready.then(|| self.0.drain(..).count())
     }
 }
 

@@ -1,18 +1,19 @@
-//! People who share a house, a larder and a purse.
+//! The rules of the household pastime: people share food and money.
 
 use crate::dice::{Chance, Dice};
 
-/// How much each deed turns into what.
+/// What each chore costs and yields.
 #[derive(Clone, Copy)]
 pub struct Amounts {
     /// Food eaten at a meal, for as much satiety.
     pub meal: i64,
-    /// Satiety that a day's work takes, and the money that it brings.
+    /// Satiety lost in a day's work.
     pub toil: i64,
+    /// Money earned in a day's work.
     pub wage: i64,
     /// Money spent at the shop, for as much food.
     pub basket: i64,
-    /// Satiety that play takes.
+    /// Satiety lost in a day's play.
     pub play: i64,
 }
 
@@ -29,7 +30,7 @@ pub enum Deed {
 pub struct House {
     pub food: i64,
     pub money: i64,
-    /// Of each who lives there; below 0 is dead.
+    /// One value for each resident. A resident below 0 is dead.
     pub satiety: Vec<i64>,
 }
 
@@ -42,7 +43,7 @@ impl House {
         self.satiety.iter().filter(|satiety| **satiety >= 0).count()
     }
 
-    /// One person's day; `None` for the dead.
+    /// Picks and performs one person's chore for the day. Returns `None` if the person is dead.
     pub fn live(
         &mut self,
         person: usize,
@@ -59,18 +60,21 @@ impl House {
             _ => Deed::Play,
         };
         match deed {
-            // Else someone starving at an empty larder would sit there, alive, for ever.
+            // Without this cost, a starving person with no food would stay alive for ever.
             Deed::Eat if self.food == 0 => *satiety -= amounts.play.max(1),
             Deed::Eat => {
                 let eaten = amounts.meal.min(self.food);
-                (self.food, *satiety) = (self.food - eaten, *satiety + eaten);
+                self.food -= eaten;
+                *satiety += eaten;
             }
             Deed::Shop => {
                 let spent = amounts.basket.min(self.money);
-                (self.money, self.food) = (self.money - spent, self.food + spent);
+                self.money -= spent;
+                self.food += spent;
             }
             Deed::Work => {
-                (self.money, *satiety) = (self.money + amounts.wage, *satiety - amounts.toil)
+                self.money += amounts.wage;
+                *satiety -= amounts.toil;
             }
             Deed::Play => *satiety -= amounts.play,
         }
@@ -78,8 +82,10 @@ impl House {
     }
 
     pub fn after(mut self, days: u32, amounts: Amounts, chance: &mut impl Chance) -> Self {
-        for person in (0..self.satiety.len()).cycle().take(self.satiety.len() * days as usize) {
-            self.live(person, amounts, chance);
+        for _ in 0..days {
+            for person in 0..self.satiety.len() {
+                self.live(person, amounts, chance);
+            }
         }
         self
     }

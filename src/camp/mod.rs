@@ -1,8 +1,8 @@
-//! Pastimes between battles. Each file here is the rules of one; telling/ shows them.
+//! Pastimes between battles. Each file holds the rules of one, and `ui` presents them.
 
 pub mod blackjack;
 pub mod family;
 pub mod garden;
 pub mod household;
-pub mod telling;
 pub mod tictactoe;
+pub mod ui;

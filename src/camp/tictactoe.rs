@@ -1,4 +1,4 @@
-//! Tic-tac-toe. Cells are 0 to 8, row by row, and X begins.
+//! The rules of tic-tac-toe. Cells are numbered 0 to 8, row by row, and X moves first.
 
 use crate::dice::Chance;
 
@@ -33,14 +33,14 @@ impl Board {
         self.winner().is_some() || self.free().next().is_none()
     }
 
-    /// `None` if there is no such cell, or it is taken.
+    /// The board after the next player marks `cell`, or `None` if it is taken or does not exist.
     pub fn with(mut self, cell: usize) -> Option<Self> {
         let mark = self.to_move();
         self.0.get_mut(cell)?.replace(mark).is_none().then_some(self)
     }
 
-    /// For whoever has just moved: above 0 is a win, and more for a sooner one. It stops looking once
-    /// the other side has a reply that holds it to `floor`.
+    /// The negamax score for the player who just moved: positive is a win, and a faster win scores
+    /// higher. The search is cut off once a reply holds the score to `floor`.
     fn worth(self, floor: i8) -> i8 {
         if self.is_over() {
             return if self.winner().is_some() { 1 + self.free().count() as i8 } else { 0 };
@@ -73,7 +73,7 @@ impl Board {
 mod tests {
     use super::*;
 
-    /// Every move of a person against every move that the computer might make. Returns the games.
+    /// Tries every human move against every best move of the computer. Returns the number of games.
     fn walk(board: Board, computer: Mark) -> u32 {
         if board.is_over() {
             assert!(board.winner().is_none_or(|winner| winner == computer));

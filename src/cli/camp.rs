@@ -1,3 +1,5 @@
+//! The `camp` command.
+
 use anyhow::Result;
 use clap::{Args, Subcommand, value_parser};
 
@@ -5,8 +7,8 @@ use super::Setting;
 use super::options::Seeding;
 use crate::camp::family::Person;
 use crate::camp::household::Amounts;
-use crate::camp::telling::Campfire;
 use crate::camp::tictactoe::Mark;
+use crate::camp::ui::Campfire;
 
 /// Pastimes between battles
 #[derive(Args)]

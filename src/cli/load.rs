@@ -1,3 +1,5 @@
+//! The `load` command.
+
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -32,20 +34,14 @@ impl Load {
         let is_open = moment.state.outcome.is_none() || moment.view().leads_on();
         let goes_on = is_open && self.telling.turns(Some(USUAL_TURNS)) != Some(0);
         if by_hand {
-            notice(&say!(
-                messages,
-                "played-by-hand",
-                argument = as_argument(&self.path.display().to_string())
-            ));
+            let argument = as_argument(&self.path.display().to_string());
+            notice(&say!(messages, "played-by-hand", argument = argument));
         }
         let slot = (goes_on && !by_hand)
             .then(|| Slot::opened(self.path, self.telling.saving.force, bytes));
         let usual = Usual { turns: Some(USUAL_TURNS), slot, by_hand };
-        self.telling.tell(
-            messages,
-            (moment, self.telling.console(setting)),
-            usual,
-            |console, now| console.take_up(Localizer { messages, fight: &now.fight }, &now.state),
-        )
+        self.telling.tell(messages, moment, self.telling.console(setting), usual, |console, now| {
+            console.take_up(Localizer { messages, fight: &now.fight }, &now.state)
+        })
     }
 }

@@ -1,3 +1,5 @@
+//! The `play` command: opens or resumes a game, and starts a front end.
+
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -59,11 +61,14 @@ impl Play {
         let has_a_source = self.source.is_some() || self.changes.party.classes.is_some();
         let path =
             if has_a_source { path_of(&self.source) } else { Path::new(built_in::FIRST_GAME) };
-        let source = match () {
-            () if has_a_source => self.changes.source(path)?,
-            () if self.manual => Source::empty(),
-            () => Source::built_in(built_in::FIRST_GAME)?,
+        let source = if has_a_source {
+            self.changes.source(path)?
+        } else if self.manual {
+            Source::empty()
+        } else {
+            Source::built_in(built_in::FIRST_GAME)?
         };
+        let is_save = matches!(source, Source::Save(..));
         let opened = self.changes.apply_as(&source, path, self.manual)?;
         let mut warnings = opened.warnings(messages);
         let (mut game, own_slot) = match (&source, opened.under_way) {
@@ -87,33 +92,26 @@ impl Play {
             }
         };
         game.classes = library::d20;
-        if !self.changes.vs.is_empty() && matches!(source, Source::Save(..)) {
+        if is_save && !self.changes.vs.is_empty() {
             game.go_on();
         }
         match self.bestiary(&source, path, game.now().fight.compiled.refereed) {
             Ok(creatures) => game.bestiary = creatures,
-            // A save needs no other file.
-            Err(why)
-                if matches!(source, Source::Save(..))
-                    && self.changes.bestiaries.paths.is_empty() =>
-            {
+            // A save must open even if the bestiaries that it names are gone.
+            Err(why) if is_save && self.changes.bestiaries.paths.is_empty() => {
                 warnings.push(say!(messages, "lost-bestiary", why = format!("{why:#}")));
             }
             Err(why) => return Err(why),
         }
         warnings.iter().for_each(|text| warn(messages, text));
         let is_own = |path: &PathBuf| own_slot.as_ref().is_some_and(|own| own.path == *path);
-        let asked = self
-            .saving
-            .save
-            .clone()
-            .filter(|path| !is_own(path))
-            .map(|path| Slot::new(path, self.saving.force));
+        let asked = self.saving.save.clone().filter(|path| !is_own(path));
+        let asked = asked.map(|path| Slot::new(path, self.saving.force));
         asked.as_ref().map_or(Ok(()), |slot| slot.check(&Save::of_game(&game)))?;
         let mut keeper = Keeper::new(asked.or(own_slot).filter(|_| !self.saving.no_save));
         let autosave = !self.saving.no_save;
         let mut sitting = Sitting { messages, game, autosave, fresh_seed, warnings };
-        // Flags that change a game are a move in it.
+        // Flags that change a game count as a move, so they are saved at once.
         let is_changed = !self.changes.flags().is_empty() || self.seeding.given().is_some();
         if self.saving.save.is_some() || is_changed && keeper.path().is_some() {
             let kept = keeper.keep(&Save::of_game(&sitting.game))?;
@@ -123,22 +121,19 @@ impl Play {
             }
         }
         let format = self.format.unwrap_or(BattleFormat::Text);
-        if self.plain
-            || format == BattleFormat::Jsonl
-            || !std::io::stdin().is_terminal()
-            || !is_screen()
-        {
+        let has_terminal = std::io::stdin().is_terminal() && is_screen();
+        if self.plain || format == BattleFormat::Jsonl || !has_terminal {
             lines::run(&mut sitting, &mut keeper, Console::new(format, setting.animate_sort))?;
         } else {
             let trouble;
             (keeper, trouble) = screen::run(&mut sitting, keeper)?;
             trouble.inspect(|text| warn(messages, text));
         }
-        parting(messages, &keeper, as_argument)?.filter(|_| autosave).inspect(|text| notice(text));
+        parting(messages, &keeper)?.filter(|_| autosave).inspect(|text| notice(text));
         Ok(())
     }
 
-    /// `changed` is the save's moment with the changes of the flags.
+    /// `changed` is the save's moment after the flags were applied to it.
     fn resume(&self, save: &Save, history: History, mut changed: Moment) -> Result<Game> {
         let mut flags = self.changes.flags();
         if let Some(seed) = self.seeding.given() {
@@ -154,7 +149,7 @@ impl Play {
         })
     }
 
-    /// The creatures for `add`. The flag stands in for the bestiaries that a save remembers.
+    /// The creatures that `add` knows. `--bestiary` replaces the bestiaries that a save names.
     fn bestiary(&self, source: &Source, path: &Path, refereed: bool) -> Result<Arc<Scenario>> {
         let bestiaries = &self.changes.bestiaries;
         let named = match source {
@@ -165,23 +160,19 @@ impl Play {
             Source::Save(..) => &[],
         };
         let mut creatures = bestiaries.creatures(named, path, None)?;
-        // A referee's "Goblin" is not ours.
+        // When a referee adds a "Goblin", they do not mean the built-in one.
         if refereed {
             Arc::make_mut(&mut creatures).combatants.retain(|it| !is_our_namesake(it));
         }
-        Ok(match source {
-            Source::Scenario(draft) => {
-                let mut creatures = draft.creatures_with(creatures);
-                if !draft.scenario.actions.is_empty() {
-                    let mut own =
-                        Scenario { actions: draft.scenario.actions.clone(), ..Scenario::default() };
-                    own.take_names_from(&creatures);
-                    Arc::make_mut(&mut creatures).actions = own.actions;
-                }
-                creatures
-            }
-            Source::Save(..) => creatures,
-        })
+        let Source::Scenario(draft) = source else { return Ok(creatures) };
+        let mut creatures = draft.creatures_with(creatures);
+        if !draft.scenario.actions.is_empty() {
+            let mut own =
+                Scenario { actions: draft.scenario.actions.clone(), ..Scenario::default() };
+            own.take_names_from(&creatures);
+            Arc::make_mut(&mut creatures).actions = own.actions;
+        }
+        Ok(creatures)
     }
 
     fn control(&self, fight: &Fight, saved: Option<&Control>) -> Result<Control> {

@@ -1,3 +1,5 @@
+//! The `simulate` command.
+
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -37,11 +39,11 @@ pub struct Simulate {
 impl Simulate {
     pub(super) fn run(self, setting: &Setting) -> Result<()> {
         let is_classic = self.source.is_none() && self.changes.party.classes.is_none();
-        let opened = match is_classic {
-            false => self.changes.open(path_of(&self.source))?,
-            true => self
-                .changes
-                .apply_to(&Source::built_in(built_in::CLASSIC)?, Path::new(built_in::CLASSIC))?,
+        let opened = if is_classic {
+            let source = Source::built_in(built_in::CLASSIC)?;
+            self.changes.apply_to(&source, Path::new(built_in::CLASSIC))?
+        } else {
+            self.changes.open(path_of(&self.source))?
         };
         opened.warn(&setting.messages);
         let (localizer, console) =
@@ -60,7 +62,7 @@ impl Simulate {
         let slot = Slot::new(USUAL_SAVE.into(), self.telling.saving.force);
         let usual =
             Usual { turns: is_classic.then_some(USUAL_TURNS), slot: Some(slot), by_hand: false };
-        self.telling.tell(&setting.messages, (now, console), usual, |console, now| {
+        self.telling.tell(&setting.messages, now, console, usual, |console, now| {
             console.remark(self.seeding.explanation(&localizer).as_slice())?;
             match opening {
                 Some(events) => console.tell(localizer, &now.state, &events),

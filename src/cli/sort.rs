@@ -1,3 +1,5 @@
+//! The `sort` command.
+
 use std::cmp::Ordering;
 use std::io::IsTerminal;
 use std::path::Path;
@@ -78,7 +80,8 @@ impl Sort {
         let ascending = |a: &Item, b: &Item| a.key.partial_cmp(&b.key).unwrap_or(Ordering::Equal);
         let (mut steps, mut comparisons, mut swaps) = (Vec::new(), 0, 0);
         let mut trace = |step: Step| {
-            (comparisons, swaps) = (comparisons + 1, swaps + usize::from(step.swapped));
+            comparisons += 1;
+            swaps += usize::from(step.swapped);
             steps.extend(animates.then_some(step));
         };
         gnome_sort(

@@ -1,4 +1,4 @@
-//! What `simulate` and `load` share: play some turns, tell them, save.
+//! What `simulate` and `load` share: play some turns automatically, print them, and save.
 
 use std::time::Duration;
 
@@ -15,7 +15,7 @@ use crate::record::Moment;
 use crate::ui::console::{BattleFormat, Console};
 use crate::ui::localizer::Localizer;
 use crate::ui::messages::{Messages, say};
-use crate::ui::output::{Closed, notice};
+use crate::ui::output::{Closed, notice, warn};
 use crate::ui::text::as_argument;
 use crate::ui::{interrupt, standings};
 
@@ -41,7 +41,7 @@ pub struct Telling {
 
 /// What a command does unless the flags say otherwise.
 pub struct Usual {
-    /// `None` is to the end.
+    /// `None` plays to the end.
     pub turns: Option<u32>,
     pub slot: Option<Slot>,
     /// Whether what is saved counts as played by hand.
@@ -57,11 +57,13 @@ impl Telling {
         self.turns.or(usual.filter(|_| !self.to_end))
     }
 
-    /// Tells `opening` and then the battle, and saves the last whole turn however that ends.
+    /// Prints `opening` and then the battle. The last complete turn is saved even after an error or
+    /// Ctrl-C.
     pub fn tell(
         &self,
         messages: &Messages,
-        (now, console): (Moment, Console),
+        now: Moment,
+        console: Console,
         usual: Usual,
         opening: impl FnOnce(&mut Console, &Moment) -> Result<()>,
     ) -> Result<()> {
@@ -77,21 +79,21 @@ impl Telling {
         let told = (teller.console.remark(&[head]))
             .and_then(|()| opening(&mut teller.console, &teller.now))
             .and_then(|()| teller.play());
-        let (now, localizer) = (teller.now, messages);
+        let now = teller.now;
         let is_over = now.state.outcome.is_some() && !now.view().leads_on();
         if let Some(mut slot) = asked.or(usual.slot).filter(|_| !self.saving.no_save) {
             match slot.write(&Save::new(now, usual.by_hand)) {
                 Ok(_) if told.as_ref().is_err_and(|error| error.is::<Closed>()) => {}
                 Ok(backup) => {
                     if let Some(backup) = backup {
-                        notice(&say!(localizer, "backup", path = backup.display().to_string()));
+                        notice(&say!(messages, "backup", path = backup.display().to_string()));
                     }
                     let path = slot.path.display().to_string();
                     let message = if is_over { "saved" } else { "saved-go-on" };
-                    notice(&say!(localizer, message, argument = as_argument(&path), path = path));
+                    notice(&say!(messages, message, argument = as_argument(&path), path = path));
                 }
                 Err(error) if self.saving.save.is_some() => return Err(error),
-                Err(error) => notice(&say!(localizer, "warning", text = format!("{error:#}"))),
+                Err(error) => warn(messages, &format!("{error:#}")),
             }
         }
         told
@@ -103,12 +105,13 @@ struct Teller<'a> {
     now: Moment,
     console: Console,
     delay: Duration,
-    /// `None` is to the end.
+    /// `None` plays to the end.
     turns_left: Option<u32>,
 }
 
 impl Teller<'_> {
-    /// Fight after fight. If the turns run out as one is won, it stops in the pause.
+    /// Plays each fight of a series. If the turns run out just as one is won, it stops before the
+    /// next.
     fn play(&mut self) -> Result<()> {
         let mut is_news = false;
         loop {
@@ -126,7 +129,7 @@ impl Teller<'_> {
         }
     }
 
-    /// Nothing in a refereed battle acts for itself.
+    /// A refereed battle never plays by itself.
     fn may_go_on(&self) -> bool {
         self.turns_left != Some(0) && !self.now.fight.compiled.refereed && !interrupt::requested()
     }
@@ -145,7 +148,8 @@ impl Teller<'_> {
                 // The new order is shown before anyone acts in it.
                 self.step(|battle| battle.prepare_turn())?;
             }
-            (has_played, self.turns_left) = (true, self.turns_left.map(|left| left - 1));
+            has_played = true;
+            self.turns_left = self.turns_left.map(|left| left - 1);
             self.step(|battle| battle.play_turn())?;
         }
         Ok(has_played)
@@ -153,19 +157,14 @@ impl Teller<'_> {
 
     fn step(&mut self, step: impl FnOnce(&mut Battle<Seeded, Journal>)) -> Result<()> {
         let Moment { fight, state, chance, .. } = &mut self.now;
-        let mut battle = Battle::resume(
-            &fight.compiled,
-            std::mem::take(state),
-            chance.clone(),
-            self.console.journal(),
-        );
+        let journal = self.console.journal();
+        let mut battle =
+            Battle::resume(&fight.compiled, std::mem::take(state), chance.clone(), journal);
         step(&mut battle);
-        (*state, *chance) = (battle.state, battle.chance);
-        self.console.tell(
-            Localizer { messages: self.messages, fight },
-            state,
-            &battle.subscriber.events,
-        )
+        *state = battle.state;
+        *chance = battle.chance;
+        let localizer = Localizer { messages: self.messages, fight };
+        self.console.tell(localizer, state, &battle.subscriber.events)
     }
 
     fn sum_up(&mut self, is_news: bool) -> Result<()> {

@@ -1,3 +1,5 @@
+//! The `watch` command.
+
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
@@ -10,9 +12,9 @@ use super::source::team_named;
 use crate::files::source::Source;
 use crate::record::Moment;
 use crate::scenario::PARTY;
-use crate::ui::audience::{Audience, BETWEEN_LOOKS};
 use crate::ui::interrupt;
 use crate::ui::output::{Output, is_screen};
+use crate::ui::spectator::{Audience, BETWEEN_LOOKS};
 
 /// The players' view of a game, for a second screen
 ///

@@ -1,17 +1,16 @@
-//! The line commands, and why one may be refused.
+//! The commands of a game, and the errors that they can fail with.
 
 use strum::VariantArray;
 
-use super::joining::Newcomers;
-use super::rolls::Check;
 use crate::battle::referee::Side;
 use crate::battle::{Choice, IllegalChoice};
 use crate::effects::{EffectError, EffectType, Ends, KindOrName};
 use crate::scenario::Scenario;
 use crate::scenario::model::CombatantDef;
+use crate::scenario::problem::{nearest, shortened};
 use crate::scenario::revision::RevisionError;
 use crate::scenario::setting::Setting;
-use crate::terms::{ActionId, CombatantId, DamageType, Rest, StatId, word};
+use crate::terms::{ActionId, CombatantId, DamageType, Rest, StatId, Tags, word};
 
 /// The first word of a command.
 #[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr, strum::EnumString, VariantArray)]
@@ -29,7 +28,21 @@ impl Verb {
         Self::VARIANTS.iter().copied()
     }
 
-    /// What follows it.
+    /// Parses a lower-case verb or one of its aliases.
+    pub fn parse(typed: &str) -> Result<Self, Refusal> {
+        match typed {
+            "?" => Ok(Self::Help),
+            "n" | "wait" => Ok(Self::Next),
+            "q" | "exit" => Ok(Self::Quit),
+            "dmg" => Ok(Self::Damage),
+            _ => typed.parse().map_err(|_| Refusal::UnknownCommand {
+                near: nearest(typed, Self::all().map(word)).map(String::from),
+                word: shortened(typed),
+            }),
+        }
+    }
+
+    /// The syntax of the arguments, as the help shows it.
     pub fn takes(self) -> &'static str {
         use Verb::*;
         match self {
@@ -62,7 +75,7 @@ impl Verb {
     }
 }
 
-/// A line as it was understood: its names are found, and its dice are thrown.
+/// A parsed command line, with its names resolved and its dice rolled.
 pub enum Command {
     Undo,
     Redo,
@@ -70,14 +83,14 @@ pub enum Command {
     Make(Deed),
 }
 
-/// A question or an order for whoever shows the battle.
+/// A command that leaves the battle unchanged, and is handled by the front end.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Query {
     Odds,
     Hint,
     Show,
     Inspect(Vec<CombatantId>),
-    /// The order that an action at these targets would give.
+    /// Shows the turn order that this action on these targets would lead to.
     Preview(ActionId, Vec<CombatantId>),
     Save(Option<String>),
     Again,
@@ -85,10 +98,10 @@ pub enum Query {
     Quit,
 }
 
-/// What makes a move.
+/// A command that changes the battle, and is recorded in the history.
 pub enum Deed {
     Choose(Choice),
-    /// After this one, or else the next to come.
+    /// Delays the actor's turn until after this combatant, or by default after the next one.
     Delay(Option<CombatantId>),
     Place {
         mover: CombatantId,
@@ -96,24 +109,24 @@ pub enum Deed {
         other: CombatantId,
     },
     Recharge(CombatantId, ActionId),
-    /// Or releases them.
+    /// Holds these triggered actions if `true`, and releases them if `false`.
     Hold(Vec<(CombatantId, ActionId)>, bool),
-    /// A referee's word that a triggered action was taken.
+    /// The referee declares that a triggered action was used.
     Answer(CombatantId, ActionId),
-    /// For a referee: each of these actions, with our dice.
+    /// The referee has the program roll each of these actions.
     RollAction {
         doers: Vec<(CombatantId, ActionId)>,
         targets: Vec<CombatantId>,
     },
     Check(Check),
-    /// They save against this to keep it; with `None` it ends.
+    /// With a DC, each combatant saves to keep concentration. With `None`, concentration ends.
     Concentration(Vec<CombatantId>, Option<i32>),
     Roll {
         dice: String,
         total: i32,
     },
     Add(Box<Newcomers>),
-    /// The next one: against these, or else as it was planned.
+    /// Starts the next fight against `combatants`, or the planned one if there are none.
     Fight {
         entries: Vec<CombatantDef>,
         named: Box<Scenario>,
@@ -125,16 +138,40 @@ pub enum Deed {
         bearers: Vec<CombatantId>,
         name: String,
         ends: Ends,
-        /// A condition of the library that the scenario lacks, with all that it names.
+        /// A library condition that the scenario lacks, with the definitions that it refers to.
         named: Option<Box<Scenario>>,
-        /// By its bearer's concentration.
+        /// Whether the tag lasts only while its target concentrates.
         is_held: bool,
     },
     Untag(Vec<(CombatantId, KindOrName)>),
     Edit(Vec<CombatantId>, Edit),
 }
 
-/// What is done to each of several combatants.
+/// Saving throws that the referee calls for.
+pub struct Check {
+    pub targets: Vec<CombatantId>,
+    /// A name and not an id, because the fight may not have this stat yet.
+    pub stat: String,
+    pub dc: i32,
+    /// What the save is against, such as "magic", if the command says so.
+    pub tags: Option<Tags>,
+    pub damage: Option<(i32, DamageType)>,
+    /// The dice that were rolled for `damage`, if it was not a plain number.
+    pub dice: Option<String>,
+}
+
+/// One or more copies of a combatant that join the fight.
+pub struct Newcomers {
+    pub entries: Vec<CombatantDef>,
+    /// Nothing but their name is known.
+    pub is_blank: bool,
+    /// The formulas, actions and conditions from the bestiary that they refer to.
+    pub named: Scenario,
+    /// The `key=value` arguments of the command.
+    pub settings: Vec<Setting>,
+}
+
+/// A referee's change, applied to each of several combatants.
 #[derive(Clone, Copy)]
 pub enum Edit {
     Damage(i32, DamageType),
@@ -147,6 +184,7 @@ pub enum Edit {
     Kill,
 }
 
+/// Why a command was refused. The variant names are the error codes of the JSON protocol.
 #[derive(Clone, Debug, PartialEq, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum Refusal {
@@ -159,7 +197,7 @@ pub enum Refusal {
         word: String,
         near: Option<String>,
     },
-    /// A new word is allowed here, but this one is very like a known one.
+    /// A new word is allowed here, but this one looks like a typo of a known word.
     Mistyped {
         word: String,
         near: String,
@@ -190,7 +228,7 @@ pub enum Refusal {
     Scenario(RevisionError),
     NothingToUndo,
     NothingToRedo,
-    /// The save was edited so that a move no longer fits it.
+    /// The save was edited, and a move in its history no longer applies.
     BrokenHistory,
 }
 

@@ -1,12 +1,12 @@
-//! What the last words of an unfinished line may be going to be.
+//! Tab completion for an unfinished command line.
 
 use indexmap::IndexSet;
 
 use super::command::Verb;
+use super::game::Game;
+use super::keywords::{ABILITIES, CONCENTRATION, CONDITIONS, DAMAGE_TYPES};
 use super::names::Wildcard;
-use super::rolls::{ABILITIES, CONCENTRATION};
-use super::words::{quoted, split};
-use super::{CONDITIONS, DAMAGE_TYPES, Game};
+use super::tokens::{quoted, split};
 use crate::scenario::creatures::classes;
 use crate::terms::{CombatantId, word};
 
@@ -14,7 +14,7 @@ const MOST: usize = 40;
 
 #[derive(Default)]
 pub struct Completions {
-    /// Each takes the place of the line from here on.
+    /// The byte offset from which a completion replaces the rest of the line.
     pub start: usize,
     pub words: Vec<String>,
 }
@@ -25,8 +25,9 @@ impl Completions {
     }
 }
 
-/// Those that begin so, and then those with a later word that does.
-fn fitting(typed: &str, known: IndexSet<String>) -> Vec<String> {
+/// The candidates that start with `typed`, followed by those with a later word that does.
+fn fitting(typed: &str, known: Vec<String>) -> Vec<String> {
+    let known = IndexSet::<String>::from_iter(known);
     let typed = typed.trim_start_matches(['"', '\'']).to_lowercase();
     let later = format!(" {typed}");
     let (mut first, rest): (Vec<_>, Vec<_>) =
@@ -37,13 +38,13 @@ fn fitting(typed: &str, known: IndexSet<String>) -> Vec<String> {
 }
 
 impl Game {
-    /// A name may have several words, so the longest end of the line that begins one is taken.
+    /// A name may have several words, so this completes the longest suffix of the line that it can.
     pub fn completions(&self, line: &str) -> Completions {
         let Some((first, _)) = line.split_once(' ') else {
             let verbs = Verb::all().map(|verb| word(verb).into()).collect();
             return Completions { start: 0, words: fitting(line, verbs) };
         };
-        let Ok(verb) = super::reader::verb(&first.to_lowercase()) else {
+        let Ok(verb) = Verb::parse(&first.to_lowercase()) else {
             return Completions::default();
         };
         let starts: Vec<_> = line.match_indices([' ', ',']).map(|(at, _)| at + 1).collect();
@@ -52,12 +53,12 @@ impl Game {
             let known = self.words_after(verb, line[first.len()..start].trim());
             Completions { start, words: fitting(&line[start..], known) }
         });
-        // A name that is whole and has a space after it is done with.
         found.find(|it| !it.words.is_empty()).unwrap_or_default()
     }
 
-    fn words_after(&self, verb: Verb, said: &str) -> IndexSet<String> {
-        let (now, words) = (&self.now, split(said));
+    /// The words that may come next, given the verb and the arguments typed so far.
+    fn words_after(&self, verb: Verb, said: &str) -> Vec<String> {
+        let (now, words) = (self.now(), split(said));
         let (compiled, actor) = (&now.fight.compiled, now.state.open.map(|open| open.actor));
         let present = now.state.order().list().iter().filter(|id| !now.state.one(**id).is_absent());
         let names = || present.clone().map(|id| compiled.name(*id).to_owned());
@@ -74,64 +75,52 @@ impl Game {
         };
         let named = now.whom(&words, Wildcard::of(verb)).ok().filter(|_| !words.is_empty());
         let everyone = Vec::from_iter(present.clone().copied());
+        let mut last_group = words.iter().rev().take_while(|word| !word.is(","));
+        let has_name = last_group.any(|word| word.text.parse::<u32>().is_err());
         use Verb::*;
         match (verb, named) {
-            (Add | Fight, _)
-                if words
-                    .iter()
-                    .rev()
-                    .take_while(|it| !it.is(","))
-                    .any(|it| it.text.parse::<u32>().is_err()) =>
-            {
-                IndexSet::new()
-            }
+            (Add | Fight, _) if has_name => Vec::new(),
             (Add | Fight, _) => {
                 let all = self.bestiary.combatants.iter().chain(classes((self.classes)()));
                 let mut names: Vec<_> = all.filter_map(|it| it.name.split(',').next()).collect();
                 names.sort_by_key(|name| name.len());
                 names.into_iter().map(String::from).collect()
             }
-            (Rest, _) if words.is_empty() => owned(&["short", "long"]).into_iter().collect(),
-            (Rest | Roll | Save, _) => IndexSet::new(),
-            _ if verb.takes().is_empty() => IndexSet::new(),
+            (Rest, _) if words.is_empty() => owned(&["short", "long"]),
+            (Rest | Roll | Save, _) => Vec::new(),
+            _ if verb.takes().is_empty() => Vec::new(),
             _ if last_is(&["on", ",", "after", "before", "of"]) => names().collect(),
             (Act | Preview | Recharge, _) if words.is_empty() => {
-                actions(actor.as_slice(), Some(false)).into_iter().collect()
+                actions(actor.as_slice(), Some(false))
             }
             (Attack | Cast, _) if words.is_empty() => {
                 let own = actions(actor.as_slice(), Some(false)).into_iter();
                 own.chain(names()).chain(actions(&everyone, Some(true))).collect()
             }
-            (Attack | Cast, Some(ids)) => actions(&ids, None).into_iter().collect(),
+            (Attack | Cast, Some(ids)) => actions(&ids, None),
             (Act | Preview | Attack | Cast, _) if !words.iter().any(|it| it.is("on")) => {
-                IndexSet::from(["on".into()])
+                owned(&["on"])
             }
             (Hold | Release | Answer, None) if words.is_empty() => {
                 actions(&everyone, Some(true)).into_iter().chain(names()).collect()
             }
-            (Hold | Release | Answer, Some(ids)) => actions(&ids, Some(true)).into_iter().collect(),
+            (Hold | Release | Answer, Some(ids)) => actions(&ids, Some(true)),
             _ if words.is_empty() => names().collect(),
             (Tag, Some(_)) => {
-                let usual =
-                    CONDITIONS.iter().chain(&["Concentrating"]).filter(|_| compiled.refereed);
-                usual
-                    .map(|it| it.to_string())
-                    .chain(now.fight.scenario.conditions.keys().cloned())
-                    .collect()
+                let standard = CONDITIONS.into_iter().chain(["Concentrating"]);
+                let standard = standard.filter(|_| compiled.refereed).map(String::from);
+                standard.chain(now.fight.scenario.conditions.keys().cloned()).collect()
             }
             (Untag, Some(ids)) => {
                 let borne = ids.iter().flat_map(|id| now.marks_of(*id)).map(|it| it.1.to_owned());
                 let is_holding = ids.iter().any(|id| now.view().is_concentrating(*id));
                 borne.chain(is_holding.then(|| CONCENTRATION.into())).collect()
             }
-            (Check, Some(_)) => ABILITIES
-                .iter()
-                .map(|it| &it[..3])
-                .chain([CONCENTRATION])
-                .map(String::from)
-                .collect(),
+            (Check, Some(_)) => {
+                [owned(&ABILITIES.map(|name| &name[..3])), owned(&[CONCENTRATION])].concat()
+            }
             (Damage | Check, None) if said.ends_with(|c: char| c.is_ascii_digit()) => types(),
-            _ => IndexSet::new(),
+            _ => Vec::new(),
         }
     }
 }

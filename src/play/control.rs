@@ -1,14 +1,15 @@
-//! Whose turns wait for a person, and playing on until one does.
+//! Decides which combatants a person controls, and plays the others' turns automatically.
 
 use serde::{Deserialize, Serialize};
 
-use super::moves::Caution;
+use super::report::{Caution, Move};
 use crate::battle::{Battle, Choice, View};
 use crate::dice::Seeded;
 use crate::event::Journal;
+use crate::record::Moment;
 use crate::terms::CombatantId;
 
-/// Play stops after so many turns or events, even if the person has had no turn.
+/// Automatic play stops after this many turns or events, even if the person has had no turn.
 const MOST_TURNS: u32 = 10_000;
 const MOST_EVENTS: usize = 200_000;
 
@@ -47,7 +48,7 @@ impl Control {
         }
     }
 
-    /// Plays on until a person has a choice to make, or the battle is over.
+    /// Plays until a person has a choice to make, or the battle is over.
     pub(super) fn run_on(&self, battle: &mut Played) -> Option<Caution> {
         let first = battle.state.turn;
         while !battle.is_over() && battle.state.is_anyone_alive() {
@@ -59,7 +60,7 @@ impl Control {
                     return Some(Caution::NoTurn(turns));
                 }
                 None => {
-                    // As at the start, a referee gets to enter what was rolled at the table.
+                    // After a reroll, stop so that the referee can enter the table's initiatives.
                     let round = battle.state.order().round;
                     battle.prepare_turn();
                     let has_rerolled =
@@ -68,7 +69,7 @@ impl Control {
                         break;
                     }
                     battle.begin_turn();
-                    // A referee is not hurried past a turn in which nobody can act.
+                    // A referee sees every turn, even one in which nobody can act.
                     if battle.compiled.refereed {
                         break;
                     }
@@ -77,4 +78,13 @@ impl Control {
         }
         None
     }
+}
+
+/// Plays on from `moment` until a person has a choice to make, and reports what happened.
+pub fn run_on(moment: Moment, control: &Control) -> (Moment, Move) {
+    let Moment { fight, seed, state, chance } = moment;
+    let mut battle = Battle::resume(&fight.compiled, state, chance, Journal::default());
+    let cautions = control.run_on(&mut battle).into_iter().collect();
+    let Battle { state, chance, subscriber: Journal { events, .. }, .. } = battle;
+    (Moment { fight, seed, state, chance }, Move { remark: None, events, cautions })
 }

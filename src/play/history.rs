@@ -1,4 +1,4 @@
-//! The moves of a game, each kept as what it changed.
+//! The undo history. Each move is stored as a patch of what it changed.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -8,22 +8,22 @@ use serde::{Deserialize, Serialize};
 use super::command::Refusal;
 use crate::record::{Moment, Patch};
 
-/// Of all its moves together, which leaves the battle itself room in a save.
+/// The limit for all moves together, which leaves room for the battle itself in a save file.
 const MOST_BYTES: usize = 24 << 20;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct History {
-    /// Oldest first. Each patch leads back to before its move.
+    /// Oldest first. Each patch undoes its move.
     done: VecDeque<Arc<Step>>,
-    /// The next to redo is last. Each patch leads on to after its move.
+    /// The next move to redo is last. Each patch redoes its move.
     undone: VecDeque<Arc<Step>>,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Step {
-    /// As it was typed: a command, or the flags with which the game was taken up again.
+    /// The command as it was typed, or the flags with which the game was resumed.
     pub line: String,
     pub patch: Patch,
 }
@@ -43,32 +43,33 @@ impl History {
         self.done.iter().chain(&self.undone).map(|step| &step.patch)
     }
 
-    /// `back` leads from after the move to before it. Returns whether that pushed older moves out.
+    /// Records a move with the patch that undoes it. Returns whether old moves were dropped to make
+    /// room.
     pub fn add(&mut self, line: &str, back: Patch) -> bool {
         self.undone.clear();
         self.done.push_back(Step { line: line.trim().into(), patch: back }.into());
         let size = |step: &Arc<Step>| step.line.len() + step.patch.text().len() + 64;
         let mut bytes: usize = self.done.iter().map(size).sum();
         let is_full = bytes > MOST_BYTES;
-        // Room is made for many moves at once, so that this is seldom said.
+        // Drop many moves at once, so that the warning is rare.
         while is_full && bytes > MOST_BYTES * 3 / 4 {
             bytes -= self.done.pop_front().as_ref().map_or(bytes, size);
         }
         is_full
     }
 
-    /// The line that is undone, and the moment before it.
+    /// Returns the undone command and the moment before it.
     pub fn undo(&mut self, now: &Moment) -> Result<(String, Moment), Refusal> {
         cross(&mut self.done, &mut self.undone, now).unwrap_or(Err(Refusal::NothingToUndo))
     }
 
-    /// The line that is made again, and the moment after it.
+    /// Returns the redone command and the moment after it.
     pub fn redo(&mut self, now: &Moment) -> Result<(String, Moment), Refusal> {
         cross(&mut self.undone, &mut self.done, now).unwrap_or(Err(Refusal::NothingToRedo))
     }
 }
 
-/// Takes the last step of one list, and leaves the way back on the other.
+/// Applies the last step of `from`, and pushes its inverse onto `to`. `None` if `from` is empty.
 fn cross(
     from: &mut VecDeque<Arc<Step>>,
     to: &mut VecDeque<Arc<Step>>,

@@ -1,12 +1,12 @@
-//! Carries out the commands that change a battle.
+//! Applies a move to a battle.
 
 use std::sync::Arc;
 
-use super::command::{Deed, Edit, Refusal};
+use super::command::{Deed, Edit, Newcomers, Refusal};
 use super::control::{Control, Played};
-use super::joining::Newcomers;
+use super::report::{Caution, Move, Remark};
 use super::rolls::needs_no_target;
-use super::{pauses, rolls};
+use super::{rolls, series};
 use crate::battle::carry_over::Renewal;
 use crate::battle::compiled::{Timing, Words};
 use crate::battle::rulings::Approval;
@@ -20,97 +20,21 @@ use crate::scenario::model::{is_same_name, look_up};
 use crate::scenario::revision::{Revision, RevisionError};
 use crate::scenario::setting::{Among, Setting};
 use crate::scenario::shapes::FlagOr;
-use crate::scenario::warnings::{Warning, new_warnings};
+use crate::scenario::warnings::new_warnings;
 use crate::scenario::{Fight, Scenario};
 use crate::terms::*;
 use crate::turn_order::Scheme;
 
-/// What a person did, and all that followed until the next choice.
-#[derive(Default)]
-pub struct Move {
-    pub remark: Option<Remark>,
-    pub events: Vec<Event>,
-    pub cautions: Vec<Caution>,
-}
-
-/// What a move did that is no event of the rules.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Remark {
-    Joined {
-        ids: Vec<CombatantId>,
-        is_blank: bool,
-    },
-    Left(Vec<CombatantId>),
-    /// The names of those who did not come along to the next fight.
-    LeftBehind(Vec<String>),
-    Declares(CombatantId),
-    Delays(CombatantId),
-    Recharged(CombatantId, ActionId),
-    Holds {
-        owners: Vec<CombatantId>,
-        action: ActionId,
-        is_held: bool,
-    },
-    Rolled(String, i32),
-    /// A condition was landed by hand, whose meaning can be told.
-    Tagged(LabelId),
-    /// The last move was made again with the same dice, and with this answer to it.
-    Amended(CombatantId, ActionId),
-}
-
-impl Remark {
-    pub fn follows_the_events(&self) -> bool {
-        matches!(self, Self::Tagged(_))
-    }
-}
-
-/// What a person should know of a move, and may not expect.
-#[derive(Clone, Debug, PartialEq, strum::IntoStaticStr)]
-#[strum(serialize_all = "snake_case")]
-pub enum Caution {
-    Scenario(Warning),
-    /// `set` was given `=+2`, and set 2.
-    Plus {
-        path: String,
-        number: i32,
-    },
-    /// So many turns went by, and none was the person's.
-    NoTurn(u32),
-    /// The history is full, so its oldest moves are dropped.
-    Forgetting,
-    /// A short rest did nothing for anyone.
-    IdleRest,
-    /// These are down, and count as beaten.
-    NotResting(Vec<CombatantId>),
-    /// A fight has begun, and a referee may enter what was rolled at the table.
-    Initiative,
-    /// They saved at +0, as they have no such stat.
-    NoBonus(Vec<CombatantId>, StatId),
-    /// It may give advantage on the save, but nothing was said of what that is against.
-    Uncounted(CombatantId, Effect),
-    Unsuited {
-        actor: CombatantId,
-        action: ActionId,
-        targets: Vec<CombatantId>,
-    },
-    /// An answer that comes before what it answers found nothing to change.
-    Unchanged(CombatantId, ActionId),
-}
-
-/// Works on a copy, so that a refusal halfway leaves nothing behind.
-pub fn make(deed: &Deed, before: Moment, control: &Control) -> Result<(Moment, Move), Refusal> {
-    make_with(deed, before, control, &[])
-}
-
-/// It is refused unless there is a chance for each of the approved answers.
-pub fn make_with(
+/// Takes its own copy of the moment, so that an error halfway changes nothing. The move fails unless
+/// every triggered action in `approvals` gets to run.
+pub fn make(
     deed: &Deed,
     before: Moment,
     control: &Control,
     approvals: &[Approval],
 ) -> Result<(Moment, Move), Refusal> {
     if let Deed::Fight { entries, named } = deed {
-        return pauses::go_on(before, entries, named, control);
+        return series::go_on(before, entries, named, control);
     }
     let Moment { fight: old, seed, state, chance } = before;
     let (fight, renewals) = fight_after(deed, &old)?;
@@ -133,7 +57,7 @@ pub fn make_with(
     battle.approve(approvals);
     let remark = carry_out(deed, &mut battle, control)?;
     match deed {
-        Deed::Rest(rest) => cautions.extend(pauses::rest(&fight, &mut battle, *rest)),
+        Deed::Rest(rest) => cautions.extend(series::rest(&fight, &mut battle, *rest)),
         &Deed::Answer(owner, action) if fight.compiled.action(owner, action).comes_before() => {
             cautions.push(Caution::Unchanged(owner, action));
         }
@@ -154,6 +78,7 @@ pub fn make_with(
     Ok((Moment { fight, seed, state, chance }, Move { remark, events, cautions }))
 }
 
+/// Recompiles the fight if the move changes its scenario or needs a new word.
 fn fight_after(deed: &Deed, old: &Arc<Fight>) -> Result<(Arc<Fight>, Vec<Renewal>), RevisionError> {
     let (fight, renewals) = match deed {
         Deed::Add(newcomers) => {
@@ -181,7 +106,7 @@ fn fight_after(deed: &Deed, old: &Arc<Fight>) -> Result<(Arc<Fight>, Vec<Renewal
     Ok((fight.into(), renewals))
 }
 
-/// A fight in which this can be landed by hand.
+/// Returns a fight that knows this tag, adding its condition or the concentration rule if needed.
 fn with_a_tag(
     old: &Arc<Fight>,
     name: &str,
@@ -195,8 +120,10 @@ fn with_a_tag(
     if is_a_new_condition || needs_the_rule {
         let mut revision = Revision::of(old);
         let scenario = &mut revision.scenario;
-        named.inspect(|named| scenario.take_names_from(named));
-        named.inspect(|named| scenario.take_translations_from(named));
+        if let Some(named) = named {
+            scenario.take_names_from(named);
+            scenario.take_translations_from(named);
+        }
         match scenario.conditions.iter_mut().find(|it| is_same_name(it.0, name)) {
             Some((_, condition)) => condition.by_hand = Some(true),
             None => scenario.rules.concentration = Some(FlagOr::Flag(true)),
@@ -230,14 +157,15 @@ fn carry_out(
         Deed::Answer(owner, action) => {
             let rule = battle.compiled.action(owner, action);
             rolls::may_take(battle.view(), owner, rule)?;
-            match needs_no_target(rule) && !rule.throws_dice() {
-                true => battle.roll_action(owner, action, &[]),
-                false => battle.mark_as_taken(owner, action, &[]),
+            if needs_no_target(rule) && !rule.throws_dice() {
+                battle.roll_action(owner, action, &[]);
+            } else {
+                battle.mark_as_taken(owner, action, &[]);
             }
         }
         Deed::RollAction { ref doers, ref targets } => {
             for (at, doer) in doers.iter().enumerate() {
-                // An earlier one of them may have felled the target.
+                // An earlier attacker may have knocked out a target.
                 let is_left = |id: &CombatantId| at == 0 || battle.state.one(*id).is_standing();
                 let left: Vec<_> = targets.iter().copied().filter(is_left).collect();
                 if left.is_empty() == targets.is_empty() {
@@ -251,10 +179,10 @@ fn carry_out(
         }
         Deed::Concentration(ref holders, dc) => {
             for &id in holders {
+                if !battle.view().is_concentrating(id) {
+                    return Err(Refusal::NotConcentrating(id));
+                }
                 match dc {
-                    _ if !battle.view().is_concentrating(id) => {
-                        return Err(Refusal::NotConcentrating(id));
-                    }
                     Some(dc) => battle.roll_concentration(id, dc),
                     None => battle.end_concentration(id),
                 }
@@ -298,24 +226,20 @@ fn tag(
     let label = LabelId::at(labels.position(|label| is_same_name(label, name)).unwrap_or_default());
     let is_a_condition = battle.compiled.conditions.iter().any(|rule| rule.name == Some(label));
     for &id in bearers {
-        let landed = match is_held {
-            true => battle.concentrate(id, label, ends),
-            false => battle.tag(id, label, ends),
-        };
-        landed.map_err(|why| Refusal::Rejected(id, why))?;
+        let result =
+            if is_held { battle.concentrate(id, label, ends) } else { battle.tag(id, label, ends) };
+        result.map_err(|why| Refusal::Rejected(id, why))?;
     }
     Ok(is_a_condition.then_some(Remark::Tagged(label)))
 }
 
 fn choose(battle: &mut Played, choice: &Choice) -> Result<(), Refusal> {
     match (battle.state.open, choice) {
-        (None, _) if !battle.state.is_anyone_alive() => {
-            return Err(Refusal::Empty);
-        }
-        // With no turn to end, `next` only goes on to one.
+        (None, _) if !battle.state.is_anyone_alive() => return Err(Refusal::Empty),
+        // With no turn open, `next` only starts one.
         (None, Choice::Wait) => {}
         (Some(open), Choice::Act { action, targets }) if battle.compiled.refereed => {
-            // Who can be reached is the referee's to say.
+            // The referee decides which targets are in reach.
             match battle.view().check(choice) {
                 Ok(()) | Err(IllegalChoice::NoTarget | IllegalChoice::Target(_)) => {}
                 Err(illegal) => return Err(illegal.into()),
@@ -331,7 +255,7 @@ fn choose(battle: &mut Played, choice: &Choice) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// Only a person's own, and none that is passive.
+/// Holds or releases those of the actions that the person controls and that are not passive.
 fn hold(
     battle: &mut Played,
     actions: &[(CombatantId, ActionId)],
@@ -347,7 +271,7 @@ fn hold(
     Ok(Remark::Holds { owners: own.into_iter().map(|it| it.0).collect(), action, is_held })
 }
 
-/// Returns who delays.
+/// Returns the combatant who delays.
 fn delay(battle: &mut Played, other: Option<CombatantId>) -> Result<CombatantId, Refusal> {
     let state = &battle.state;
     let open = state.open.ok_or(IllegalChoice::NoTurn)?;
@@ -364,7 +288,7 @@ fn delay(battle: &mut Played, other: Option<CombatantId>) -> Result<CombatantId,
 
 fn edit(battle: &mut Played, id: CombatantId, edit: Edit) -> Result<(), Refusal> {
     let (one, rejected) = (battle.state.one(id), |why| Refusal::Rejected(id, why));
-    // Of unknown health only the damage is counted, and that starts again from a fall.
+    // With unknown health only damage is counted, and healing someone who is down resets the count.
     let starts_again = battle.compiled.profile(id).health_unknown && !one.is_standing();
     let healing = |amount| if starts_again && amount > 0 { one.max_health } else { amount };
     match edit {

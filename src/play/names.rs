@@ -1,7 +1,8 @@
-//! Finds whom and what a person means: a name or its beginning, in any case and any language.
+//! Resolves typed names to ids, by prefix and in any case or language, and formats ids as names.
 
 use super::command::{Refusal, Verb};
-use super::words::{Word, joined};
+use super::tokens::{Word, joined, quoted};
+use crate::battle::{Choice, CompiledScenario, View};
 use crate::combatant::{Combatant, Life};
 use crate::effects::KindOrName;
 use crate::record::Moment;
@@ -11,72 +12,99 @@ use crate::scenario::shapes::TextOr;
 use crate::scenario::{Fight, Scenario, without_number};
 use crate::terms::{ActionId, CombatantId, DamageType, LabelId, word};
 
-/// Its own name first, all in lower case.
-fn spellings(scenario: &Scenario, name: &str) -> Vec<String> {
-    let (stem, number) = without_number(name);
-    let translated = scenario.names.values().filter_map(|names| {
-        let (entry, number) = names
-            .get(name)
-            .map(|entry| (entry, ""))
-            .or_else(|| Some((names.get(stem)?, number)))?;
-        let text = match entry {
-            TextOr::Text(text) => text,
-            TextOr::Table(forms) => &forms.name,
-        };
-        Some(format!("{text} {number}"))
-    });
-    std::iter::once(name.into())
-        .chain(translated)
-        .map(|name: String| name.trim().to_lowercase())
-        .collect()
+/// "Goblin 1, Ogre", quoted where a command needs it.
+pub fn format_names(compiled: &CompiledScenario, ids: &[CombatantId]) -> String {
+    Vec::from_iter(ids.iter().map(|id| quoted(compiled.name(*id)))).join(", ")
 }
 
-/// Those whom the typed text fits best: exactly, else by its beginning, else as "g2" fits "Goblin 2".
-fn fitting<T: Copy>(scenario: &Scenario, typed: &str, named: &[(T, &str)]) -> Vec<(T, String)> {
-    let lower = typed.to_lowercase();
-    let (stem, number) = without_number(&lower);
-    let tests: [&dyn Fn(&str) -> bool; 3] =
-        [&|name| name == lower, &|name| name.starts_with(&lower), &|name| {
-            !number.is_empty()
-                && !stem.is_empty()
-                && without_number(name).1 == number
-                && name.starts_with(stem)
-        }];
-    let found = |test: &dyn Fn(&str, &str) -> bool| {
-        named
-            .iter()
-            .filter(|(_, name)| test(name, typed))
-            .map(|(it, name)| (*it, (*name).to_owned()))
-            .collect::<Vec<_>>()
-    };
-    let loosely = tests
-        .iter()
-        .map(|test| found(&|name, _| spellings(scenario, name).iter().any(|name| test(name))));
-    std::iter::once(found(&|name, typed| name == typed))
-        .chain(loosely)
-        .find(|found| !found.is_empty() && !typed.is_empty())
-        .unwrap_or_default()
+/// " on Goblin 1, Ogre", or nothing if there are no targets.
+pub fn format_targets(compiled: &CompiledScenario, ids: &[CombatantId]) -> String {
+    if ids.is_empty() { String::new() } else { format!(" on {}", format_names(compiled, ids)) }
 }
 
-fn only<T: Copy>(scenario: &Scenario, typed: &str, named: &[(T, &str)]) -> Result<T, Refusal> {
-    let names = named.iter().map(|it| it.1);
-    let has_the_word = |name: &&str| name.split(' ').any(|word| is_same_name(word, typed));
-    match fitting(scenario, typed, named).as_slice() {
-        [(only, _)] => Ok(*only),
-        [] => Err(Refusal::UnknownName {
-            word: shortened(typed),
-            near: nearest(typed, names.clone())
-                .or_else(|| names.clone().find(has_the_word))
-                .map(String::from),
-        }),
-        several => Err(Refusal::Ambiguous {
-            word: shortened(typed),
-            names: several.iter().take(6).map(|it| it.1.clone()).collect(),
-        }),
+/// The command line that makes this choice.
+pub fn format_choice(view: View, choice: &Choice) -> String {
+    match (choice, view.state.open) {
+        (Choice::Act { action, targets }, Some(open)) => {
+            let name = quoted(&view.compiled.action(open.actor, *action).name);
+            format!("act {name}{}", format_targets(view.compiled, targets))
+        }
+        (Choice::Tactics, _) => "auto".into(),
+        _ => "next".into(),
     }
 }
 
-/// By its whole name only, as "light" may well be a type of its own beside "lightning".
+/// The name and then its translations, all in lower case.
+fn spellings(scenario: &Scenario, name: &str) -> Vec<String> {
+    let (stem, number) = without_number(name);
+    let mut spellings = vec![name.trim().to_lowercase()];
+    for names in scenario.names.values() {
+        let (translation, number) = match (names.get(name), names.get(stem)) {
+            (Some(translation), _) => (translation, ""),
+            (None, Some(translation)) => (translation, number),
+            (None, None) => continue,
+        };
+        let text = match translation {
+            TextOr::Text(text) => text,
+            TextOr::Table(forms) => &forms.name,
+        };
+        spellings.push(format!("{text} {number}").trim().to_lowercase());
+    }
+    spellings
+}
+
+/// How well typed text matches a name, best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Match {
+    Exact,
+    AnySpelling,
+    Prefix,
+    /// "g2" for "Goblin 2".
+    PrefixAndNumber,
+}
+
+fn match_name(scenario: &Scenario, typed: &str, name: &str) -> Option<Match> {
+    if typed.is_empty() {
+        return None;
+    }
+    let lower = typed.to_lowercase();
+    let (stem, number) = without_number(&lower);
+    let is_numbered = !stem.is_empty() && !number.is_empty();
+    let matches = spellings(scenario, name).into_iter().filter_map(|spelling| match spelling {
+        _ if name == typed => Some(Match::Exact),
+        _ if spelling == lower => Some(Match::AnySpelling),
+        _ if spelling.starts_with(&lower) => Some(Match::Prefix),
+        _ if is_numbered && spelling.starts_with(stem) && without_number(&spelling).1 == number => {
+            Some(Match::PrefixAndNumber)
+        }
+        _ => None,
+    });
+    matches.min()
+}
+
+/// The one candidate whose name matches best. It is an error if there is none, or a tie.
+fn only<T: Copy>(scenario: &Scenario, typed: &str, named: &[(T, &str)]) -> Result<T, Refusal> {
+    let names: Vec<_> = named.iter().map(|(_, name)| *name).collect();
+    best_match(scenario, typed, &names).map(|index| named[index].0)
+}
+
+fn best_match(scenario: &Scenario, typed: &str, names: &[&str]) -> Result<usize, Refusal> {
+    let matches: Vec<_> = names.iter().map(|name| match_name(scenario, typed, name)).collect();
+    let word = shortened(typed);
+    let Some(&best) = matches.iter().flatten().min() else {
+        let has_word = |name: &&str| name.split(' ').any(|word| is_same_name(word, typed));
+        let near = nearest(typed, names.iter().copied()).or(names.iter().copied().find(has_word));
+        return Err(Refusal::UnknownName { word, near: near.map(String::from) });
+    };
+    let tied: Vec<_> = (0..names.len()).filter(|index| matches[*index] == Some(best)).collect();
+    if let [index] = tied[..] {
+        return Ok(index);
+    }
+    let names = tied.into_iter().take(6).map(|index| names[index].into()).collect();
+    Err(Refusal::Ambiguous { word, names })
+}
+
+/// Matches whole names only, because "light" may be a type of its own as well as "lightning".
 pub fn damage_type(fight: &Fight, typed: &str) -> Option<DamageType> {
     let is_it = |name: &String| spellings(&fight.scenario, name).contains(&typed.to_lowercase());
     fight.compiled.words.types.iter().position(is_it).map(DamageType::at)
@@ -87,7 +115,7 @@ pub fn stat(fight: &Fight, typed: &str) -> Result<String, Refusal> {
     only(&fight.scenario, typed, &named).map(String::from)
 }
 
-/// Whom `Goblin*` stands for, of those whose names begin so: those that the command is for.
+/// Which combatants a pattern such as `Goblin*` includes. That depends on the command.
 #[derive(Clone, Copy)]
 pub enum Wildcard {
     Living,
@@ -117,7 +145,7 @@ impl Wildcard {
 }
 
 impl Moment {
-    /// Names with commas between them.
+    /// Resolves a comma-separated list of names and wildcards.
     pub(super) fn whom(
         &self,
         words: &[Word],
@@ -135,17 +163,17 @@ impl Moment {
                         spellings(scenario, name).iter().any(|name| name.starts_with(stem))
                     })
             };
-            let group: Vec<_> = named.iter().filter(begins).map(|it| it.0).collect();
-            ids.extend(if group.is_empty() {
-                vec![only(scenario, &typed, &named)?]
-            } else {
-                group
-            });
+            let count = ids.len();
+            ids.extend(named.iter().filter(begins).map(|(id, _)| *id));
+            if ids.len() == count {
+                ids.push(only(scenario, &typed, &named)?);
+            }
         }
         Ok(ids)
     }
 
-    /// The longest opening of the words that names someone and leaves a word over, and the rest.
+    /// Resolves the longest prefix of the tokens that names combatants and leaves at least one
+    /// token. Returns the combatants and the remaining tokens.
     pub(super) fn whom_and_rest<'w>(
         &self,
         words: &'w [Word],
@@ -175,7 +203,7 @@ impl Moment {
         only(&self.fight.scenario, &joined(words), &named)
     }
 
-    /// Those of one name, among all that these owners have with a trigger.
+    /// Resolves the name of a triggered action, and returns it for each of the owners who has it.
     pub(super) fn triggered_actions(
         &self,
         owners: &[CombatantId],
@@ -191,7 +219,8 @@ impl Moment {
         Ok(all.filter(|it| it.1.name == name).map(|(owner, action)| (owner, action.id)).collect())
     }
 
-    /// Each effect that someone bears and could lose, by its name or its kind.
+    /// The effects that can be removed from a combatant, each with its name or else that of its
+    /// kind.
     pub(super) fn marks_of(&self, bearer: CombatantId) -> Vec<(KindOrName, &str)> {
         let labels = &self.fight.compiled.words.labels;
         let mut named: Vec<_> = (self.state.one(bearer).conditions.effects())
@@ -209,11 +238,7 @@ impl Moment {
         named
     }
 
-    pub(super) fn borne_by(
-        &self,
-        bearer: CombatantId,
-        words: &[Word],
-    ) -> Result<KindOrName, Refusal> {
-        only(&self.fight.scenario, &joined(words), &self.marks_of(bearer))
+    pub(super) fn borne_by(&self, id: CombatantId, words: &[Word]) -> Result<KindOrName, Refusal> {
+        only(&self.fight.scenario, &joined(words), &self.marks_of(id))
     }
 }

@@ -1,9 +1,9 @@
-//! What a referee must not forget in the turn that is open.
+//! Reminds a referee of what is due in the current turn.
 
+use super::command::Verb;
+use super::game::Game;
 use super::names::Wildcard;
-use super::reader::verb;
-use super::words::{Word, split};
-use super::{Game, Verb};
+use super::tokens::{Word, split};
 use crate::battle::Pair;
 use crate::battle::rulings::answers_offered;
 use crate::dice::Dice;
@@ -25,7 +25,7 @@ pub enum Reminder {
         bearer: CombatantId,
         effect: Effect,
     },
-    /// At the end of this turn.
+    /// The effect expires at the end of this turn.
     Expires {
         bearer: CombatantId,
         effect: Effect,
@@ -35,16 +35,16 @@ pub enum Reminder {
         amount: i32,
         is_stopped: bool,
     },
-    /// Those of one owner's that may answer the end of this turn, such as legendary actions.
+    /// The actions of one combatant that the end of this turn triggers, such as legendary actions.
     Answers(CombatantId, Vec<ActionId>),
     Note(String),
 }
 
 impl Game {
-    /// A regeneration or a death save that has been entered in this turn is not asked for again.
+    /// Leaves out any regeneration or death save that was already entered in this turn.
     pub fn reminders(&self) -> Vec<Reminder> {
         let lines = self.history().done().iter().rev().map(|step| split(&step.line));
-        let said = |words: &[Word]| words.first().and_then(|it| verb(&it.text.to_lowercase()).ok());
+        let said = |words: &[Word]| Verb::parse(&words.first()?.text.to_lowercase()).ok();
         let this_turn =
             lines.take_while(|it| !matches!(said(it), Some(Verb::Next | Verb::Act | Verb::Delay)));
         let was_entered = |verb, whose| {
@@ -77,8 +77,8 @@ impl Moment {
         reminders.dedup_by(|one, other| one.is_of_the_same_condition_as(other));
         let answers = answers_offered(&rehearsed);
         for own in answers.chunk_by(|one, other| one.actor == other.actor) {
-            reminders
-                .push(Reminder::Answers(own[0].actor, own.iter().map(|it| it.action).collect()));
+            let actions = own.iter().map(|answer| answer.action).collect();
+            reminders.push(Reminder::Answers(own[0].actor, actions));
         }
         let notes = self.fight.entry(open.actor).notes();
         reminders.extend(notes.into_iter().map(|note| Reminder::Note(note.into())));

@@ -1,3 +1,5 @@
+//! Tests of commands, undo and resuming, through `Game`.
+
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -5,7 +7,10 @@ use super::reminders::Reminder;
 use super::*;
 use crate::battle::IllegalChoice;
 use crate::combatant::{Combatant, Life};
+use crate::dice::Seed;
 use crate::files::save::Save;
+use crate::record::Patch;
+use crate::scenario::Fight;
 use crate::terms::CombatantId;
 use crate::testing::scenarios::{ORDERS, any_fight};
 use crate::testing::{roster, sketch};
@@ -41,7 +46,7 @@ impl Game {
         Save::new(self.now().clone(), true).to_bytes().unwrap()
     }
 
-    /// As it is after being saved and opened again.
+    /// This game after being saved and loaded again.
     fn resumed(&self) -> Self {
         let save = Save::from_bytes(&Save::of_game(self).to_bytes().unwrap()).unwrap();
         let (history, control) = (save.history().unwrap(), save.control().unwrap());
@@ -92,7 +97,7 @@ fn a_tag_ends_on_the_named_turn_even_if_that_one_has_left() {
     assert_eq!(game.after("next").one(1).conditions.effects().count(), 2);
     assert!(matches!(game.now().reminders()[..], [Reminder::Expires { .. }]));
     assert_eq!(game.after("next").one(1).conditions.effects().count(), 0);
-    // A's own turn, in which it landed, did not count.
+    // The turn of A in which the tag was applied did not count.
     assert_eq!(game.one(0).conditions.effects().count(), 1);
 }
 
@@ -243,7 +248,7 @@ proptest! {
             false => (fight, Control::Team("t0".into())),
         };
         let mut game = Game::start(fight.into(), Seed(9), control);
-        // Every moment so far, and how many of them are not undone.
+        // Every moment so far, and how many of them have not been undone.
         let (mut moments, mut standing) = (vec![game.bytes()], 1);
         for line in &lines {
             let before = game.now().clone();
@@ -272,7 +277,7 @@ proptest! {
     }
 }
 
-/// An edit, with the places of the record that it names and the values that they must then have.
+/// An edit command, with the record paths that it sets and their expected values.
 fn any_edit() -> impl Strategy<Value = (String, Vec<(String, i64)>)> {
     let forms: &[(&str, &[(&str, i64)])] = &[
         ("set #.health=12", &[("health", 12), ("max_health", 12)]),
@@ -296,7 +301,7 @@ fn any_edit() -> impl Strategy<Value = (String, Vec<(String, i64)>)> {
     )
 }
 
-/// Everyone's present values, by name.
+/// The record of each combatant, keyed by name.
 fn present(game: &Game) -> serde_json::Value {
     let record = serde_json::json!(crate::record::Record::of(game.now()));
     let all = record["combatants"].as_array().unwrap().iter();
@@ -320,13 +325,14 @@ proptest! {
             _ => (line.clone(), ""),
         };
         let before = present(&game);
-        // The next one is then asked, or the round begins.
+        // Removing the declarer would move on to the next one, or start the round.
         prop_assume!(now.state.declarer().is_none_or(|id| now.fight.compiled.name(id) != who));
-        // What hangs on someone ends as it goes.
+        // Removing a combatant also ends the effects that depend on it.
         prop_assume!(!before.to_string().contains(&format!("\"source\":\"{who}\"")));
-        // An effect on the most health comes on top of what is set.
+        // An effect on maximum health is added to the value that is set.
         prop_assume!(!before.to_string().contains("\"subject\":\"max_health\"") || !line.contains("health"));
-        // A group is set for all its members, and a battle's end kills the downed.
+        // Setting a group changes all its members, and the end of a battle kills those who are
+        // down.
         let is_group = named.iter().any(|(place, _)| before.get(place.split('/').nth(1).unwrap()).is_none());
         if game.obey(&line).is_err() || is_group || game.now().state.outcome.is_some() {
             return Ok(());
@@ -454,7 +460,7 @@ fn a_full_history_drops_its_oldest_moves_and_says_so() {
     assert_eq!((forgets.iter().position(|it| *it), history.done().len()), (Some(23), 17));
 }
 
-/// Saves of version 1 are replayed without the library, and their tags meant nothing.
+/// Version 1 saves are replayed without the library, and their tags had no effect.
 #[test]
 fn without_the_library_a_tag_of_concentrating_is_a_bare_mark() {
     let mut game = abc();

@@ -1,4 +1,4 @@
-//! Tells a battle on standard output.
+//! Prints a battle's events to standard output, as text or as JSON lines.
 
 use std::time::Duration;
 
@@ -21,7 +21,7 @@ pub enum BattleFormat {
 pub struct Console {
     pub out: Output,
     pub format: BattleFormat,
-    /// If sorts are to be shown.
+    /// `None` unless sorts are animated.
     projector: Option<Projector>,
     log: Log,
 }
@@ -37,17 +37,17 @@ impl Console {
         }
     }
 
-    /// For one that reads lines, which a sort must not take from it.
+    /// Stops animations from reading the keyboard, for a caller that reads lines from it.
     pub fn leave_the_keys(&mut self) {
         self.projector.iter_mut().for_each(|projector| projector.takes_keys = false);
     }
 
-    /// A subscriber that hears as much as this tells.
+    /// A journal that records as much detail as this console shows.
     pub fn journal(&self) -> Journal {
         Journal::of(if self.projector.is_some() { Detail::SortSteps } else { Detail::Lists })
     }
 
-    /// Lines for people only; they would spoil a stream of JSON.
+    /// Prints lines in text format only, since they would break a stream of JSON.
     pub fn remark(&mut self, lines: &[String]) -> Result<()> {
         if self.format == BattleFormat::Text { self.out.lines(lines) } else { Ok(()) }
     }

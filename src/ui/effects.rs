@@ -1,4 +1,4 @@
-//! Effects in words.
+//! Formats effects as text.
 
 use super::localizer::Localizer;
 use super::messages::say;
@@ -14,7 +14,7 @@ fn label(localizer: Localizer, name: LabelId) -> String {
     localizer.word(&localizer.fight.compiled.words.labels[name.index()])
 }
 
-/// Its own name, or else its kind's.
+/// The effect's own name, or else the name of its kind.
 pub fn name(localizer: Localizer, kind: EffectType, name: Option<LabelId>) -> String {
     match name {
         Some(name) => label(localizer, name),
@@ -22,7 +22,11 @@ pub fn name(localizer: Localizer, kind: EffectType, name: Option<LabelId>) -> St
     }
 }
 
-/// The same, where a kind has another name for an amount below 0.
+pub fn effect_name(localizer: Localizer, effect: &Effect) -> String {
+    name(localizer, effect.part.kind, effect.name)
+}
+
+/// Like `name`, but some kinds have a different name when the amount is negative.
 pub fn name_for_amount(
     localizer: Localizer,
     kind: EffectType,
@@ -30,10 +34,10 @@ pub fn name_for_amount(
     amount: i32,
 ) -> String {
     let reverse = format!("kind-{}-reversed", word(kind));
-    match amount < 0 && own.is_none() && localizer.has(&reverse) {
-        true => say!(localizer, &reverse),
-        false => name(localizer, kind, own),
+    if amount < 0 && own.is_none() && localizer.has(&reverse) {
+        return say!(localizer, &reverse);
     }
+    name(localizer, kind, own)
 }
 
 fn applies_to(localizer: Localizer, applies_to: AppliesTo) -> String {
@@ -55,12 +59,13 @@ fn applies_to(localizer: Localizer, applies_to: AppliesTo) -> String {
     }
 }
 
-/// An amount, or a percentage with its sign.
+/// "15" or "15%".
 pub fn figure(amount: i32, is_share: bool) -> String {
     if is_share { format!("{}%", Percent(amount)) } else { amount.to_string() }
 }
 
-/// "+15 initiative"; nothing where its name says it all. A kind may have a `does-` sentence for this.
+/// What the effect does, as in "+15 initiative", or `None` if its name says it all. A kind may have
+/// its own `does-` message for this.
 pub fn doing(localizer: Localizer, effect: &Effect) -> Option<String> {
     let Part { kind, amount, dice, is_share, .. } = effect.part;
     let written = figure(amount, is_share);
@@ -73,14 +78,9 @@ pub fn doing(localizer: Localizer, effect: &Effect) -> Option<String> {
         let bonus = dice.unwrap_or_default() + &number.unwrap_or_default();
         let against =
             if effect.part.applies_to == AppliesTo::AttacksAgainst { "yes" } else { "no" };
-        let said = say!(
-            localizer,
-            &own,
-            amount = amount.to_string(),
-            bonus = bonus,
-            what = what,
-            against = against
-        );
+        let amount = amount.to_string();
+        let said =
+            say!(localizer, &own, amount = amount, bonus = bonus, what = what, against = against);
         return Some(said).filter(|said| !said.is_empty());
     }
     let what = if is_share { format!("{what} {written}") } else { what };
@@ -95,7 +95,7 @@ pub fn doing(localizer: Localizer, effect: &Effect) -> Option<String> {
     }
 }
 
-/// For how many turns it stuns, if it does; that gets a sentence of its own.
+/// The length of a stun, which the log reports on a line of its own.
 pub fn turns_stunned(effect: &Effect) -> Option<u32> {
     match effect.ends {
         Ends::After(turns) if effect.part.influence().is_stunned && !effect.ties.is_condition => {
@@ -116,29 +116,24 @@ fn lasting(localizer: Localizer, effect: &Effect) -> Option<String> {
 
 /// " (+15 initiative, 2 turns)", or nothing.
 pub fn details(localizer: Localizer, effect: &Effect) -> String {
-    let save = effect
-        .save_ends
-        .map(|save| say!(localizer, "save-ends", stat = localizer.stat(save.stat), dc = save.dc));
-    let breaks = effect
-        .ties
-        .breaks_on
-        .list()
-        .into_iter()
-        .map(|it| say!(localizer, &format!("breaks-{}", word(it))));
-    let held = effect.ties.is_held.then(|| say!(localizer, "concentration"));
-    // A condition is shown as one, by its name.
-    let parts = [
-        doing(localizer, effect).filter(|_| !effect.ties.is_condition),
-        lasting(localizer, effect),
-    ]
-    .into_iter()
-    .flatten()
-    .filter(|_| turns_stunned(effect).is_none());
-    let parts: Vec<_> = parts.chain(save).chain(breaks).chain(held).collect();
+    let mut parts = Vec::new();
+    if turns_stunned(effect).is_none() {
+        // A condition is shown by its name, not by its parts.
+        parts.extend(doing(localizer, effect).filter(|_| !effect.ties.is_condition));
+        parts.extend(lasting(localizer, effect));
+    }
+    if let Some(save) = effect.save_ends {
+        parts.push(say!(localizer, "save-ends", stat = localizer.stat(save.stat), dc = save.dc));
+    }
+    for cause in effect.ties.breaks_on.list() {
+        parts.push(say!(localizer, &format!("breaks-{}", word(cause))));
+    }
+    parts.extend(effect.ties.is_held.then(|| say!(localizer, "concentration")));
     if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) }
 }
 
-/// A few letters for a table: "Stun 2", "Shield +7". A lasting haste shows in initiative already.
+/// A short label for a table: "Stun 2", "Shield +7". A permanent haste has none, since the
+/// initiative already shows it.
 pub fn mark(localizer: Localizer, effect: &Effect) -> Option<String> {
     if effect.outlasts_a_fall() && effect.name.is_none() || effect.ties.is_trait {
         return None;
@@ -156,11 +151,8 @@ pub fn mark(localizer: Localizer, effect: &Effect) -> Option<String> {
         Ends::After(turns) => mark += &format!(" {turns}"),
         Ends::TurnStart(id) | Ends::TurnEnd(id) => mark += &format!(" →{}", localizer.name(id)),
     }
-    Some(if influence.is_stunned && !effect.ties.is_condition {
-        Tone::Warning.on(mark)
-    } else {
-        mark
-    })
+    let is_stun = influence.is_stunned && !effect.ties.is_condition;
+    Some(if is_stun { Tone::Warning.on(mark) } else { mark })
 }
 
 #[cfg(test)]

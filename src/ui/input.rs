@@ -1,4 +1,4 @@
-//! Lines from standard input, read so that Ctrl-C is noticed while waiting for one.
+//! Reads lines from standard input on a thread, so that Ctrl-C is noticed while waiting.
 
 use std::io::{BufRead, IsTerminal, Read};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::interrupt;
 use super::output::Output;
 
-/// The rest of a longer line is dropped; no command is near so long.
+/// The rest of a longer line is dropped. No command comes near this length.
 const LONGEST_LINE: u64 = 1 << 16;
 
 pub struct Input(Receiver<String>);
@@ -36,7 +36,7 @@ impl Input {
         Self(lines)
     }
 
-    /// `None` at the end of input, and after Ctrl-C. The prompt shows only to someone who types.
+    /// Returns `None` at the end of input or after Ctrl-C. The prompt is shown only on a terminal.
     pub fn ask(&self, out: &mut Output, prompt: &str) -> Result<Option<String>> {
         let typing = std::io::stdin().is_terminal() && !prompt.is_empty();
         out.raw(if typing { prompt } else { "" })?;

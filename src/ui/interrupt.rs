@@ -1,4 +1,4 @@
-//! Ctrl-C and termination signals, turned into a request that long work looks out for.
+//! Turns Ctrl-C and termination signals into a flag that long-running work checks.
 
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 
-/// From now on a signal asks the work to stop. A second one ends a program that is stuck.
+/// From now on a signal asks the work to stop. A second signal ends the program if it is stuck.
 pub fn watch() {
     static WATCHING: Once = Once::new();
     // Where no handler can be set, a signal just ends the program.
@@ -30,8 +30,8 @@ fn set_handler() -> anyhow::Result<()> {
     Ok(ctrlc::set_handler(on_signal)?)
 }
 
-/// The signals that whoever started us, `nohup` for one, has had ignored.
-/// Only Linux tells that to safe code, as a mask with a bit for each signal.
+/// A bit mask of the signals that the parent process, such as `nohup`, has set to be ignored. Only
+/// Linux exposes this to safe code.
 #[cfg(unix)]
 fn ignored_signals() -> u128 {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
@@ -43,7 +43,7 @@ fn on_signal() {
     if REQUESTED.swap(true, Ordering::Relaxed) {
         std::thread::sleep(Duration::from_secs(1));
         if ratatui::crossterm::terminal::is_raw_mode_enabled().unwrap_or(false) {
-            // Not waited for to the end, as the terminal may be the very thing that is stuck.
+            // Do not join the thread, because the terminal may be what is stuck.
             std::thread::spawn(super::terminal::restore);
             std::thread::sleep(Duration::from_millis(200));
         }
@@ -55,7 +55,7 @@ pub fn requested() -> bool {
     REQUESTED.load(Ordering::Relaxed)
 }
 
-/// Sleeps, but not through an interruption.
+/// Sleeps, but returns early on Ctrl-C.
 pub fn pause(length: Duration) {
     let start = Instant::now();
     while !requested() && start.elapsed() < length {
@@ -67,7 +67,7 @@ pub fn request() {
     REQUESTED.store(true, Ordering::Relaxed);
 }
 
-/// Waits for work until Ctrl-C.
+/// Cancels an analysis on Ctrl-C.
 pub struct Interruptible;
 
 impl crate::analysis::Watcher for Interruptible {

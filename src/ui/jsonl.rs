@@ -1,6 +1,8 @@
-//! Events as JSON objects, the same in every language. docs/reference/json.md lists them.
+//! Converts events to JSON objects, which are the same in every language. docs/reference/json.md
+//! lists them.
 
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 
 use crate::battle::CompiledScenario;
 use crate::dice::{Keep, Percent};
@@ -8,7 +10,167 @@ use crate::effects::*;
 use crate::event::*;
 use crate::terms::*;
 
-pub fn lines(compiled: &CompiledScenario, event: &Event) -> Vec<Value> {
+/// The names and the order of the fields are part of the output format.
+#[derive(Serialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+#[rustfmt::skip]
+pub enum EventJson<'a> {
+    Order { order: Vec<&'a str> },
+    Swap { up: &'a str, down: &'a str },
+    Initiative { target: &'a str, from: i32, to: i32 },
+    Round { round: u32 },
+    Turn { turn: u32, actor: Option<&'a str>, #[serde(flatten)] reason: Option<TurnReason> },
+    Thwarted { actor: &'a str, action: &'a str },
+    Skip { actor: &'a str, reason: &'a str },
+    Recharge { actor: &'a str, action: &'a str, roll: Option<i32>, ready: bool },
+    Wait { actor: &'a str },
+    Action { #[serde(flatten)] action: ActionJson<'a>, free: bool },
+    Answered,
+    Cancel { #[serde(flatten)] action: ActionJson<'a>, cancelled: bool },
+    Prevent { #[serde(flatten)] action: ActionJson<'a>, amount: i32, left: i32 },
+    Limit { limit: &'a str },
+    MayAnswer(ActionJson<'a>),
+    MustConcentrate { target: &'a str, stat: &'a str, dc: i32 },
+    Refill { actor: &'a str, stat: &'a str, left: i32 },
+    Join { names: Vec<&'a str>, blank: bool },
+    Leave { names: Vec<&'a str> },
+    Pool { actor: &'a str, stat: &'a str, change: i32, left: i32 },
+    Area { centre: &'a str, radius: f64, inside: Vec<&'a str> },
+    Strike(StrikeJson<'a>),
+    Attack(StrikeJson<'a>),
+    Save {
+        target: &'a str, stat: Option<&'a str>, saved: bool,
+        #[serde(flatten)] purpose: Option<SavePurpose<'a>>,
+        #[serde(flatten)] roll: Option<RollJson>,
+    },
+    OnHit { actor: &'a str, name: &'a str },
+    DamageRoll {
+        formula: &'a str, r#type: Option<&'a str>, rolled: i32, bonus: i32, halved: bool,
+        immune: bool, resisted: bool, vulnerable: bool, amount: i32,
+    },
+    Damage {
+        target: &'a str, amount: i32, health: Option<i32>, absorbed: i32,
+        #[serde(flatten)] cause: CauseJson<'a>,
+    },
+    HealRoll { formula: &'a str, rolled: i32 },
+    Heal { target: &'a str, amount: i32, health: Option<i32>, #[serde(flatten)] cause: CauseJson<'a> },
+    Down { target: &'a str },
+    DeathSave { target: &'a str, natural: Option<i32>, successes: u8, failures: u8 },
+    Stable { target: &'a str },
+    Death { target: &'a str },
+    Revive { target: &'a str, health: Option<i32> },
+    Effect(EffectJson<'a>),
+    EffectFails { kind: EffectType, target: &'a str, name: Option<&'a str>, chance: Value },
+    Expired { kind: EffectType, target: &'a str, name: Option<&'a str> },
+    Rejected { target: &'a str, reason: &'a str, kind: &'a str, name: Option<&'a str> },
+    Element { element: Element, target: &'a str },
+    Reaction { name: String, target: &'a str },
+    Rest { rest: Rest },
+    Renew { actor: &'a str, name: &'a str, left: i32 },
+    Fight { number: u32, of: u32, name: &'a str },
+    End { winner: Option<&'a str>, #[serde(skip_serializing_if = "is_false")] goes_on: bool },
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum TurnReason {
+    Priority(i32),
+    Extra(bool),
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum ActionJson<'a> {
+    Chosen {
+        actor: &'a str,
+        action: &'a str,
+    },
+    Triggered {
+        actor: &'a str,
+        action: &'a str,
+        trigger: Trigger,
+        subject: &'a str,
+        source: Option<&'a str>,
+    },
+}
+
+#[derive(Serialize)]
+pub struct StrikeJson<'a> {
+    actor: &'a str,
+    action: &'a str,
+    strike: Option<&'a str>,
+    target: &'a str,
+    hit: bool,
+    critical: bool,
+    #[serde(flatten)]
+    roll: Option<RollJson>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum RollJson {
+    D20 { natural: i32, bonus: i32, total: i64, against: i32, edge: Option<&'static str> },
+    Percent { chance: Value },
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum SavePurpose<'a> {
+    EndEffect { kind: EffectType, name: Option<&'a str> },
+    KeepConcentration { concentration: bool },
+}
+
+#[derive(Serialize)]
+pub struct CauseJson<'a> {
+    source: Option<&'a str>,
+    cause: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+#[rustfmt::skip]
+pub struct EffectJson<'a> {
+    kind: EffectType,
+    #[serde(skip_serializing_if = "Option::is_none")] target: Option<&'a str>,
+    name: Option<&'a str>,
+    amount: Value,
+    #[serde(flatten)] subject: Option<EffectSubject<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")] dice: Option<String>,
+    #[serde(flatten)] duration: Option<EffectDuration<'a>>,
+    #[serde(skip_serializing_if = "is_false")] percent: bool,
+    #[serde(skip_serializing_if = "is_false")] concentration: bool,
+    #[serde(skip_serializing_if = "is_false")] r#trait: bool,
+    #[serde(skip_serializing_if = "is_false")] condition: bool,
+    #[serde(skip_serializing_if = "Option::is_none")] r#while: Option<&'a str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")] breaks_on: Vec<Break>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum EffectSubject<'a> {
+    Stat(&'a str),
+    Who(&'a str),
+    To(&'a str),
+    Against(bool),
+    Type(&'a str),
+    Ends(&'a str),
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum EffectDuration<'a> {
+    Turns(u32),
+    UntilStartOf(&'a str),
+    UntilEndOf(&'a str),
+}
+
+fn is_false(flag: &bool) -> bool {
+    !flag
+}
+
+/// The objects for one event. Most events have one, and some have none or several.
+pub fn lines<'a>(compiled: &'a CompiledScenario, event: &Event) -> Vec<EventJson<'a>> {
     match event {
         Event::Sort { before, steps } => swaps(compiled, before, steps),
         Event::Reroll(changes) => {
@@ -20,12 +182,16 @@ pub fn lines(compiled: &CompiledScenario, event: &Event) -> Vec<Value> {
     }
 }
 
-fn swaps(compiled: &CompiledScenario, before: &[Place], steps: &[Step]) -> Vec<Value> {
+fn swaps<'a>(
+    compiled: &'a CompiledScenario,
+    before: &[Place],
+    steps: &[Step],
+) -> Vec<EventJson<'a>> {
     let mut rows: Vec<_> = before.iter().map(|place| compiled.name(place.id)).collect();
     let swaps = steps.iter().filter(|step| step.swapped).map(|step| {
         let at = step.at as usize;
         rows.swap(at - 1, at);
-        json!({"event": "swap", "up": rows[at - 1], "down": rows[at]})
+        EventJson::Swap { up: rows[at - 1], down: rows[at] }
     });
     swaps.collect()
 }
@@ -38,39 +204,48 @@ pub fn joined(mut first: Value, second: Value) -> Value {
     first
 }
 
-#[rustfmt::skip]
-pub fn effect(compiled: &CompiledScenario, effect: &Effect) -> Value {
-    let words = &compiled.words;
-    let applies_to = match effect.part.applies_to {
-        AppliesTo::Everything => json!({}),
-        AppliesTo::Stat(stat) => json!({"stat": words.stats[stat.index()]}),
-        AppliesTo::Armor => json!({"stat": "armor"}),
-        AppliesTo::MaxHealth => json!({"stat": "max_health"}),
-        AppliesTo::ToSummon(_) => json!({}),
-        AppliesTo::Summoned(id) => json!({"who": compiled.name(id)}),
-        AppliesTo::Effects(word) if effect.part.influence().wards_off => json!({"to": words.labels[word.name.index()]}),
-        AppliesTo::Roll(roll) => json!({"stat": roll}),
-        AppliesTo::AttacksAgainst => json!({"against": true}),
-        AppliesTo::Type(kind) => json!({"type": words.types[kind.index()]}),
-        AppliesTo::Effects(word) => json!({"ends": words.labels[word.name.index()]}),
+pub fn effect<'a>(compiled: &'a CompiledScenario, effect: &Effect) -> EffectJson<'a> {
+    use EffectSubject::{Against, Stat, To, Type, Who};
+    let (words, part) = (&compiled.words, effect.part);
+    let subject = match part.applies_to {
+        AppliesTo::Everything | AppliesTo::ToSummon(_) => None,
+        AppliesTo::Stat(stat) => Some(Stat(&words.stats[stat.index()])),
+        AppliesTo::Armor => Some(Stat("armor")),
+        AppliesTo::MaxHealth => Some(Stat("max_health")),
+        AppliesTo::Roll(roll) => Some(Stat(word(roll))),
+        AppliesTo::Summoned(id) => Some(Who(compiled.name(id))),
+        AppliesTo::AttacksAgainst => Some(Against(true)),
+        AppliesTo::Type(kind) => Some(Type(&words.types[kind.index()])),
+        AppliesTo::Effects(effects) => {
+            let name = &words.labels[effects.name.index()];
+            Some(if part.influence().wards_off { To(name) } else { EffectSubject::Ends(name) })
+        }
     };
-    let ends = match effect.ends {
-        Ends::Never => json!({}),
-        Ends::After(turns) => json!({"turns": turns}),
-        Ends::TurnStart(id) => json!({"until_start_of": compiled.name(id)}),
-        Ends::TurnEnd(id) => json!({"until_end_of": compiled.name(id)}),
+    let duration = match effect.ends {
+        Ends::Never => None,
+        Ends::After(turns) => Some(EffectDuration::Turns(turns)),
+        Ends::TurnStart(id) => Some(EffectDuration::UntilStartOf(compiled.name(id))),
+        Ends::TurnEnd(id) => Some(EffectDuration::UntilEndOf(compiled.name(id))),
     };
-    let dice = effect.part.dice.map_or(json!({}), |dice| json!({"dice": dice.to_string()}));
-    let head = json!({"kind": effect.part.kind, "name": label(compiled, effect.name), "amount": effect.part.share().map_or(effect.part.amount.into(), number)});
     let Ties { breaks_on, is_held, is_trait, is_condition } = effect.ties;
-    let flags = [("percent", effect.part.is_share), ("concentration", is_held), ("trait", is_trait), ("condition", is_condition)];
-    let more = flags.into_iter().filter(|flag| flag.1).map(|(key, _)| json!({key: true}))
-        .chain(effect.part.only_while.map(|id| json!({"while": words.whiles[id.index()]})))
-        .chain((breaks_on != Breaks::default()).then(|| json!({"breaks_on": breaks_on.list()})));
-    [applies_to, dice, ends].into_iter().chain(more).fold(head, joined)
+    EffectJson {
+        kind: part.kind,
+        target: None,
+        name: label(compiled, effect.name),
+        amount: part.share().map_or(part.amount.into(), number),
+        subject,
+        dice: part.dice.map(|dice| dice.to_string()),
+        duration,
+        percent: part.is_share,
+        concentration: is_held,
+        r#trait: is_trait,
+        condition: is_condition,
+        r#while: part.only_while.map(|id| &*words.whiles[id.index()]),
+        breaks_on: breaks_on.list(),
+    }
 }
 
-/// A whole one has no decimal point.
+/// A whole percentage is written without a decimal point.
 fn number(percent: Percent) -> Value {
     percent.as_whole().map_or(percent.as_decimal().into(), Value::from)
 }
@@ -79,123 +254,195 @@ fn label(compiled: &CompiledScenario, name: Option<LabelId>) -> Option<&str> {
     name.map(|name| compiled.words.labels[name.index()].as_str())
 }
 
-fn test(test: Option<D20Roll>) -> Value {
-    test.map_or(json!({}), |D20Roll { dice, natural, bonus, against }| {
-        let edge = match dice.keep {
-            Keep::All => None,
-            Keep::Highest(_) => Some("advantage"),
-            Keep::Lowest(_) => Some("disadvantage"),
-        };
-        json!({"natural": natural, "bonus": bonus, "total": i64::from(natural) + i64::from(bonus), "against": against, "edge": edge})
-    })
+fn d20(roll: D20Roll) -> RollJson {
+    let D20Roll { dice, natural, bonus, against } = roll;
+    let edge = match dice.keep {
+        Keep::All => None,
+        Keep::Highest(_) => Some("advantage"),
+        Keep::Lowest(_) => Some("disadvantage"),
+    };
+    RollJson::D20 { natural, bonus, total: roll.total(), against, edge }
 }
 
-#[rustfmt::skip]
-fn line(compiled: &CompiledScenario, event: &Event) -> Option<Value> {
+fn cause_json(compiled: &CompiledScenario, cause: Cause) -> CauseJson<'_> {
+    let (source, cause, name) = match cause {
+        Cause::Combatant(source) => (Some(compiled.name(source)), "action", None),
+        Cause::Effect(kind, name) => (None, word(kind), label(compiled, name)),
+        Cause::Rest => (None, "rest", None),
+        Cause::Referee => (None, "referee", None),
+        Cause::DeathSave => (None, "death_save", None),
+    };
+    CauseJson { source, cause, name }
+}
+
+fn line<'a>(compiled: &'a CompiledScenario, event: &Event) -> Option<EventJson<'a>> {
+    use EventJson as Json;
     let words = &compiled.words;
     let name = |id| compiled.name(id);
-    let action = |actor, action| &compiled.action(actor, action).name;
-    let text = |text: TextId| &words.texts[text.index()];
+    let action_name = |actor, action| &*compiled.action(actor, action).name;
+    let stat_name = |stat: StatId| &*words.stats[stat.index()];
+    let text = |text: TextId| &*words.texts[text.index()];
     let known = |id, health| (!compiled.profile(id).health_unknown).then_some(health);
-    let cause = |cause| match cause {
-        Cause::Combatant(source) => json!({"source": name(source), "cause": "action"}),
-        Cause::Effect(kind, None) => json!({"source": null, "cause": kind}),
-        Cause::Effect(kind, name) => {
-            json!({"source": null, "cause": kind, "name": label(compiled, name)})
-        }
-        Cause::Rest => json!({"source": null, "cause": "rest"}),
-        Cause::Referee => json!({"source": null, "cause": "referee"}),
-        Cause::DeathSave => json!({"source": null, "cause": "death_save"}),
+    let triggered = |Answer { actor, action, trigger, subject, source }| ActionJson::Triggered {
+        actor: name(actor),
+        action: action_name(actor, action),
+        trigger,
+        subject: name(subject),
+        source: source.map(name),
     };
-    let answer = |it: Answer| json!({"actor": name(it.actor), "action": action(it.actor, it.action), "trigger": it.trigger,
-        "subject": name(it.subject), "source": it.source.map(name)});
-    let (kind, fields) = match *event {
+    let save = |target, stat: Option<StatId>, saved, purpose, roll: Option<D20Roll>| {
+        let (target, stat) = (name(target), stat.map(stat_name));
+        Json::Save { target, stat, saved, purpose, roll: roll.map(d20) }
+    };
+    Some(match *event {
         Event::Order(ref places) | Event::Sort { before: ref places, .. } => {
-            let living = places.iter().filter(|place| place.alive).map(|place| name(place.id));
-            ("order", json!({"order": living.collect::<Vec<_>>()}))
+            let living = places.iter().filter(|place| place.alive);
+            Json::Order { order: living.map(|place| name(place.id)).collect() }
         }
-        Event::Initiative { target, from, to } => ("initiative", json!({"target": name(target), "from": from, "to": to})),
-        Event::Round(round) => ("round", json!({"round": round})),
+        Event::Initiative { target, from, to } => {
+            Json::Initiative { target: name(target), from, to }
+        }
+        Event::Round(round) => Json::Round { round },
         Event::Turn { turn, actor, why } => {
-            let why = match why {
-                Why::Own { priority: 0 } => json!({}),
-                Why::Own { priority } => json!({"priority": priority}),
-                Why::Extra => json!({"extra": true}),
+            let reason = match why {
+                Why::Own { priority: 0 } => None,
+                Why::Own { priority } => Some(TurnReason::Priority(priority)),
+                Why::Extra => Some(TurnReason::Extra(true)),
             };
-            ("turn", joined(json!({"turn": turn, "actor": actor.map(|place| name(place.id))}), why))
+            Json::Turn { turn, actor: actor.map(|place| name(place.id)), reason }
         }
-        Event::Thwarted { actor, action: id } => ("thwarted", json!({"actor": name(actor), "action": action(actor, id)})),
-        Event::Skip { actor, reason } => ("skip", json!({"actor": name(actor), "reason": word(reason)})),
-        Event::Recharge { actor, action: id, roll, needs } => ("recharge", json!({"actor": name(actor), "action": action(actor, id), "roll": roll, "ready": roll >= needs})),
-        Event::Wait { actor } => ("wait", json!({"actor": name(actor)})),
-        Event::Action { actor, action: id } => {
-            let free = compiled.action(actor, id).timing.is_free();
-            ("action", json!({"actor": name(actor), "action": action(actor, id), "free": free}))
+        Event::Thwarted { actor, action } => {
+            Json::Thwarted { actor: name(actor), action: action_name(actor, action) }
         }
-        Event::Answer(it) => ("action", joined(answer(it), json!({"free": false}))),
-        Event::Answered => ("answered", json!({})),
-        Event::Cancel { answer: it, succeeds } => ("cancel", joined(answer(it), json!({"cancelled": succeeds}))),
-        Event::Prevented { answer: it, amount, left } => ("prevent", joined(answer(it), json!({"amount": amount, "left": left}))),
-        Event::Unanswered(limit) => ("limit", json!({"limit": word(limit)})),
-        Event::Reminder(DueRoll::Answer(it)) => ("may_answer", answer(it)),
-        Event::Reminder(DueRoll::Concentration { holder, difficulty }) => ("must_concentrate", json!({"target": name(holder), "stat": words.stats[difficulty.stat.index()], "dc": difficulty.dc})),
-        Event::Refill { actor, stat, to } => ("refill", json!({"actor": name(actor), "stat": words.stats[stat.index()], "left": to})),
-        Event::Joins { target } => ("join", json!({"names": [name(target)], "blank": false})),
-        Event::Leaves { target } => ("leave", json!({"names": [name(target)]})),
+        Event::Skip { actor, reason } => Json::Skip { actor: name(actor), reason: word(reason) },
+        Event::Recharge { actor, action, roll, needs } => {
+            let action = action_name(actor, action);
+            Json::Recharge { actor: name(actor), action, roll: Some(roll), ready: roll >= needs }
+        }
+        Event::Wait { actor } => Json::Wait { actor: name(actor) },
+        Event::Action { actor, action } => Json::Action {
+            action: ActionJson::Chosen { actor: name(actor), action: action_name(actor, action) },
+            free: compiled.action(actor, action).timing.is_free(),
+        },
+        Event::Answer(answer) => Json::Action { action: triggered(answer), free: false },
+        Event::Answered => Json::Answered,
+        Event::Cancel { answer, succeeds } => {
+            Json::Cancel { action: triggered(answer), cancelled: succeeds }
+        }
+        Event::Prevented { answer, amount, left } => {
+            Json::Prevent { action: triggered(answer), amount, left }
+        }
+        Event::Unanswered(limit) => Json::Limit { limit: word(limit) },
+        Event::Reminder(DueRoll::Answer(answer)) => Json::MayAnswer(triggered(answer)),
+        Event::Reminder(DueRoll::Concentration { holder, difficulty }) => {
+            let Difficulty { stat, dc, .. } = difficulty;
+            Json::MustConcentrate { target: name(holder), stat: stat_name(stat), dc }
+        }
+        // `play` lists the other reminders with the choices of the turn.
+        Event::Reminder(_) => return None,
         Event::Working(_) | Event::Reroll(_) | Event::Check { .. } => return None,
-        Event::Pool { actor, stat, change, left } => ("pool", json!({"actor": name(actor), "stat": words.stats[stat.index()], "change": change, "left": left})),
+        Event::Refill { actor, stat, to } => {
+            Json::Refill { actor: name(actor), stat: stat_name(stat), left: to }
+        }
+        Event::Joins { target } => Json::Join { names: vec![name(target)], blank: false },
+        Event::Leaves { target } => Json::Leave { names: vec![name(target)] },
+        Event::Pool { actor, stat, change, left } => {
+            Json::Pool { actor: name(actor), stat: stat_name(stat), change, left }
+        }
         Event::Area { centre, radius, ref inside } => {
-            let inside: Vec<_> = inside.iter().map(|id| name(*id)).collect();
-            ("area", json!({"centre": name(centre), "radius": radius.units(), "inside": inside}))
+            let inside = inside.iter().map(|id| name(*id)).collect();
+            Json::Area { centre: name(centre), radius: radius.units(), inside }
         }
-        Event::Strike { actor, action: id, strike, target, roll, hit } => {
-            let strike = &compiled.action(actor, id).strikes[strike].name;
-            let head = json!({"actor": name(actor), "action": action(actor, id), "strike": strike, "target": name(target), "hit": hit != Hit::Miss, "critical": hit.is_critical()});
-            match roll {
-                HitRoll::Sure => ("strike", head),
-                HitRoll::D20(roll) => ("attack", joined(head, test(Some(roll)))),
-                HitRoll::Percent(percent) => ("attack", joined(head, json!({"chance": number(percent)}))),
-            }
+        Event::Strike { actor, action, strike, target, roll, hit } => {
+            let strike = StrikeJson {
+                actor: name(actor),
+                action: action_name(actor, action),
+                strike: compiled.action(actor, action).strikes[strike].name.as_deref(),
+                target: name(target),
+                hit: hit != Hit::Miss,
+                critical: hit.is_critical(),
+                roll: match roll {
+                    HitRoll::Sure => None,
+                    HitRoll::D20(roll) => Some(d20(roll)),
+                    HitRoll::Percent(chance) => Some(RollJson::Percent { chance: number(chance) }),
+                },
+            };
+            if strike.roll.is_some() { Json::Attack(strike) } else { Json::Strike(strike) }
         }
-        Event::Save { target, stat, roll, saved } => ("save", joined(json!({"target": name(target), "stat": words.stats[stat.index()], "saved": saved}), test(roll))),
-        Event::Rider { actor, name: rider } => ("on_hit", json!({"actor": name(actor), "name": text(rider?)})),
-        Event::DamageRoll(DamageRoll { formula, kind, rolled, bonus, halved, defense, amount, .. }) => ("damage_roll", json!({
-            "formula": text(formula), "type": (kind != DamageType::UNTYPED).then(|| &words.types[kind.index()]),
-            "rolled": rolled, "bonus": bonus, "halved": halved,
-            "immune": defense.immune, "resisted": defense.resists > Percent::NONE, "vulnerable": defense.vulnerable > Percent::NONE, "amount": amount,
-        })),
-        Event::Damage { cause: by, target, amount, absorbed, health, .. } => ("damage", joined(json!({"target": name(target), "amount": amount, "health": known(target, health), "absorbed": absorbed}), cause(by))),
-        Event::HealRoll { formula, rolled } => ("heal_roll", json!({"formula": text(formula), "rolled": rolled})),
-        Event::Heal { cause: by, target, amount, health } => ("heal", joined(json!({"target": name(target), "amount": amount, "health": known(target, health)}), cause(by))),
-        Event::Down { target } => ("down", json!({"target": name(target)})),
-        Event::DeathSave { target, natural, successes, failures } => ("death_save", json!({"target": name(target), "natural": natural, "successes": successes, "failures": failures})),
-        Event::Stable { target } => ("stable", json!({"target": name(target)})),
-        Event::Death { target } => ("death", json!({"target": name(target)})),
-        Event::Revive { target, health } => ("revive", json!({"target": name(target), "health": known(target, health)})),
-        Event::Effect { target, effect: it } => ("effect", joined(json!({"kind": it.part.kind, "target": name(target)}), effect(compiled, &it))),
-        Event::EffectFails { target, kind, name: called, percent } => ("effect_fails", json!({"kind": kind, "target": name(target), "name": label(compiled, called), "chance": number(percent)})),
-        Event::SaveAgain { target, effect: it, roll, saved } => {
-            let stat = it.save_ends.map(|save| &words.stats[save.stat.index()]);
-            ("save", joined(json!({"target": name(target), "stat": stat, "saved": saved, "kind": it.part.kind, "name": label(compiled, it.name)}), test(roll)))
+        Event::Save { target, stat, roll, saved } => save(target, Some(stat), saved, None, roll),
+        Event::SaveAgain { target, effect, roll, saved } => {
+            let name = label(compiled, effect.name);
+            let purpose = SavePurpose::EndEffect { kind: effect.part.kind, name };
+            save(target, effect.save_ends.map(|save| save.stat), saved, Some(purpose), roll)
         }
         Event::Concentration { target, stat, roll, saved } => {
-            ("save", joined(json!({"target": name(target), "stat": words.stats[stat.index()], "saved": saved, "concentration": true}), test(roll)))
+            let purpose = SavePurpose::KeepConcentration { concentration: true };
+            save(target, Some(stat), saved, Some(purpose), roll)
         }
-        Event::Expired { target, effect: it } => ("expired", json!({"kind": it.part.kind, "target": name(target), "name": label(compiled, it.name)})),
-        Event::Rejected { target, kind, name: called, reason } => ("rejected", json!({"target": name(target), "reason": word(reason), "kind": kind.map_or("heal", word), "name": label(compiled, called)})),
-        Event::Element { target, element } => ("element", json!({"element": element, "target": name(target)})),
-        Event::Reaction { target, reaction } => ("reaction", json!({"name": format!("{reaction:?}"), "target": name(target)})),
-        // A game lists those of the open turn with its choices.
-        Event::Reminder(_) => return None,
-        Event::Rest(rest) => ("rest", json!({"rest": rest})),
-        Event::Renewed { actor, supply, to } => ("renew", json!({"actor": name(actor), "name": compiled.profile(actor).supplies[supply].name, "left": to})),
+        Event::Rider { actor, name: rider } => {
+            Json::OnHit { actor: name(actor), name: text(rider?) }
+        }
+        Event::DamageRoll(roll) => Json::DamageRoll {
+            formula: text(roll.formula),
+            r#type: (roll.kind != DamageType::UNTYPED).then(|| &*words.types[roll.kind.index()]),
+            rolled: roll.rolled,
+            bonus: roll.bonus,
+            halved: roll.halved,
+            immune: roll.defense.immune,
+            resisted: roll.defense.resists > Percent::NONE,
+            vulnerable: roll.defense.vulnerable > Percent::NONE,
+            amount: roll.amount,
+        },
+        Event::Damage { cause, target, amount, absorbed, health, .. } => {
+            let (health, cause) = (known(target, health), cause_json(compiled, cause));
+            Json::Damage { target: name(target), amount, health, absorbed, cause }
+        }
+        Event::HealRoll { formula, rolled } => Json::HealRoll { formula: text(formula), rolled },
+        Event::Heal { cause, target, amount, health } => {
+            let (health, cause) = (known(target, health), cause_json(compiled, cause));
+            Json::Heal { target: name(target), amount, health, cause }
+        }
+        Event::Down { target } => Json::Down { target: name(target) },
+        Event::DeathSave { target, natural, successes, failures } => {
+            Json::DeathSave { target: name(target), natural, successes, failures }
+        }
+        Event::Stable { target } => Json::Stable { target: name(target) },
+        Event::Death { target } => Json::Death { target: name(target) },
+        Event::Revive { target, health } => {
+            Json::Revive { target: name(target), health: known(target, health) }
+        }
+        Event::Effect { target, effect: applied } => {
+            Json::Effect(EffectJson { target: Some(name(target)), ..effect(compiled, &applied) })
+        }
+        Event::EffectFails { target, kind, name: own_name, percent } => {
+            let (target, name) = (name(target), label(compiled, own_name));
+            Json::EffectFails { kind, target, name, chance: number(percent) }
+        }
+        Event::Expired { target, effect } => {
+            let (target, name) = (name(target), label(compiled, effect.name));
+            Json::Expired { kind: effect.part.kind, target, name }
+        }
+        Event::Rejected { target, kind, name: own_name, reason } => {
+            let (target, name) = (name(target), label(compiled, own_name));
+            Json::Rejected { target, reason: word(reason), kind: kind.map_or("heal", word), name }
+        }
+        Event::Element { target, element } => Json::Element { element, target: name(target) },
+        Event::Reaction { target, reaction } => {
+            Json::Reaction { name: format!("{reaction:?}"), target: name(target) }
+        }
+        Event::Rest(rest) => Json::Rest { rest },
+        Event::Renewed { actor, supply, to } => {
+            let supply = &compiled.profile(actor).supplies[supply];
+            Json::Renew { actor: name(actor), name: &supply.name, left: to }
+        }
         Event::Fight => {
             let series = compiled.in_series.as_ref()?;
-            ("fight", json!({"number": series.number, "of": series.last, "name": series.name}))
+            Json::Fight { number: series.number, of: series.last, name: &series.name }
         }
-        Event::End(outcome @ Outcome::Won(team)) if compiled.outcome_that_leads_on() == Some(outcome) => ("end", json!({"winner": compiled.team(team).name, "goes_on": true})),
-        Event::End(Outcome::Won(team)) => ("end", json!({"winner": compiled.team(team).name})),
-        Event::End(Outcome::Draw) => ("end", json!({"winner": null})),
-    };
-    Some(joined(json!({"event": kind}), fields))
+        Event::End(outcome @ Outcome::Won(team)) => Json::End {
+            winner: Some(&compiled.team(team).name),
+            goes_on: compiled.outcome_that_leads_on() == Some(outcome),
+        },
+        Event::End(Outcome::Draw) => Json::End { winner: None, goes_on: false },
+    })
 }

@@ -1,4 +1,4 @@
-//! Speaks of one fight in one language: its names, translated and in their team's colour.
+//! Translates the names of one fight into one language, and colours them by team.
 
 use std::ops::Deref;
 
@@ -26,8 +26,8 @@ impl Deref for Localizer<'_> {
     }
 }
 
-/// As `$who`, it also gives a sentence `$who-genitive`, `$who-accusative` and `$who-gender`.
-/// Each is "none" if unknown, and the sentence must then do without.
+/// Passed as `$who`, it also sets `$who-genitive`, `$who-accusative` and `$who-gender`. Each is
+/// "none" if unknown, and the message must then do without it.
 impl Argument for Forms {
     fn add_to(self, arguments: &mut FluentArgs<'static>, key: &'static str) {
         let gender = match self.gender {
@@ -44,7 +44,7 @@ impl Argument for Forms {
 }
 
 impl<'a> Localizer<'a> {
-    /// One for its own fight, and one for each that is to come.
+    /// A localizer for this fight, and one for each later fight of the series.
     pub fn and_later(self) -> impl Iterator<Item = Localizer<'a>> + Clone {
         self.fight.and_later().map(move |fight| Localizer { fight, ..self })
     }
@@ -53,11 +53,12 @@ impl<'a> Localizer<'a> {
         self.fight.scenario.translation(self.language.code(), name)
     }
 
-    /// Any name that the scenario uses: its own translation, else ours for a common word.
+    /// Translates any name in the scenario, by its own translations or else by the built-in ones.
     pub fn word(&self, name: &str) -> String {
         self.translation(name).map_or_else(|| self.common_word(name), |forms| escape(&forms.name))
     }
 
+    /// A combatant's name with its grammatical forms, for use as a message argument.
     pub fn who(&self, id: CombatantId) -> Forms {
         let start = self.fight.compiled.blank.one(id);
         let name = start.name(&self.fight.compiled.names);
@@ -83,6 +84,11 @@ impl<'a> Localizer<'a> {
         self.who(id).name
     }
 
+    /// "Goblin 1, Ogre"
+    pub fn names(&self, ids: &[CombatantId]) -> String {
+        ids.iter().map(|id| self.name(*id)).collect::<Vec<_>>().join(", ")
+    }
+
     pub fn team(&self, team: TeamId) -> String {
         Tone::of_team(team.index()).on(self.word(&self.fight.compiled.team(team).name))
     }
@@ -103,12 +109,12 @@ impl<'a> Localizer<'a> {
         self.word(&shortened(&self.fight.compiled.words.texts[text.index()]))
     }
 
-    /// The line that a battle opens with.
+    /// The title and the seed, with which a battle's output begins.
     pub fn head(&self, seed: Seed) -> String {
         say!(self, "head", title = Tone::Strong.on(self.title()), seed = seed.to_string())
     }
 
-    /// For a fight of a series: its name, or else who is met in it.
+    /// The name of a fight in a series, or else a list of its opponents.
     pub fn fight_name(&self) -> String {
         match self.fight.scenario.fights.first().and_then(|fight| fight.name.as_ref()) {
             Some(name) => self.word(name),
@@ -124,19 +130,10 @@ impl<'a> Localizer<'a> {
     }
 
     pub fn title(&self) -> String {
-        let name = self.fight.scenario.name.as_deref();
-        name.map_or_else(
-            || {
-                say!(
-                    self,
-                    if self.fight.compiled.in_series.is_some() {
-                        "untitled-series"
-                    } else {
-                        "untitled"
-                    }
-                )
-            },
-            |name| self.word(name),
-        )
+        match &self.fight.scenario.name {
+            Some(name) => self.word(name),
+            None if self.fight.compiled.in_series.is_some() => say!(self, "untitled-series"),
+            None => say!(self, "untitled"),
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Sentences in each language, from locales/.
+//! Localized messages, loaded from the Fluent files in locales/.
 
 use fluent_bundle::{FluentArgs, FluentBundle, FluentResource};
 
@@ -23,7 +23,7 @@ impl Language {
         }
     }
 
-    /// The language of the user's locale, if we speak it; else English.
+    /// The language of the user's locale if it is supported, and otherwise English.
     pub fn of_locale() -> Self {
         let set = |key| std::env::var(key).ok().filter(|value| !value.is_empty());
         let locale =
@@ -60,7 +60,7 @@ impl Messages {
         self.bundle.has_message(id)
     }
 
-    /// A word that scenarios often use, in this language if we know it.
+    /// The built-in translation of a word that scenarios often use, or else the word itself.
     pub fn common_word(&self, word: &str) -> String {
         self.find(&format!("word-{}", word.to_lowercase()), &FluentArgs::new())
             .unwrap_or_else(|| super::text::escape(word))
@@ -73,7 +73,7 @@ impl Messages {
     }
 }
 
-/// A value that a sentence can hold.
+/// A value that can be passed to a message.
 pub trait Argument {
     fn add_to(self, arguments: &mut FluentArgs<'static>, key: &'static str);
 }
@@ -95,7 +95,7 @@ impl<T: AsRef<str> + ?Sized> Argument for &T {
     }
 }
 
-/// `say!(messages, "turn", number = 3)`
+/// Formats a message in the user's language: `tr!(messages, "turn", turn = 3)`.
 macro_rules! say {
     ($messages:expr, $id:expr $(, $key:ident = $value:expr)* $(,)?) => {{
         #[allow(unused_mut)]

@@ -1,9 +1,8 @@
-//! Everything that a person sees.
+//! All output and input: the log, JSON, reports and the full screen.
 
 pub mod messages;
 
 pub mod animation;
-pub mod audience;
 pub mod check;
 pub mod console;
 pub mod creatures;
@@ -20,6 +19,7 @@ pub mod progress;
 pub mod report;
 mod sheet;
 pub mod sorted;
+pub mod spectator;
 pub mod standings;
 mod terminal;
 pub mod text;

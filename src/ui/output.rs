@@ -1,4 +1,4 @@
-//! Standard output and standard error.
+//! Writes to standard output and standard error, and decides whether to use colour.
 
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 
@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::messages::{Messages, say};
 use super::text::{escape, is_harmful, painted, wrap};
 
-/// Whoever was reading has stopped. That is no failure.
+/// The reader closed the pipe. This is not a failure.
 #[derive(Debug, thiserror::Error)]
 #[error("the output was closed")]
 pub struct Closed;
@@ -32,7 +32,7 @@ impl Colour {
             Self::Auto if variable("CLICOLOR_FORCE").is_some_and(|value| value != "0") => true,
             Self::Auto => is_screen() && variable("CLICOLOR").is_none_or(|value| value != "0"),
         });
-        // The full screen asks for colour only if it is on; crossterm must not decide again.
+        // The full screen uses colour only if it is on, so crossterm must not decide again.
         style::force_color_output(true);
     }
 }
@@ -42,13 +42,13 @@ pub fn is_screen() -> bool {
     io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
 }
 
-/// Columns and rows. Off a terminal always the same, so that output can be compared.
+/// Columns and rows. Fixed when output is not a terminal, so that it is reproducible.
 pub fn size() -> (usize, usize) {
     let size = terminal_size::terminal_size_of(io::stdout());
     size.map_or((80, 24), |(columns, rows)| (usize::from(columns.0).max(20), rows.0.into()))
 }
 
-/// To standard error. If even that is closed, there is nobody left to tell.
+/// Prints to standard error. A failure is ignored, since there is nowhere left to report it.
 pub fn notice(text: &str) {
     let lines: String = text.lines().map(|line| escape(line) + "\n").collect();
     let _ = io::stderr().write_all(lines.as_bytes());
@@ -68,7 +68,7 @@ impl Output {
         Self { stdout: BufWriter::new(io::stdout()), columns: size().0 }
     }
 
-    /// Toned text, wrapped to the width of the terminal.
+    /// Prints styled text, wrapped to the width of the terminal.
     pub fn line(&mut self, text: &str) -> Result<()> {
         wrap(text, self.columns).iter().try_for_each(|line| self.raw(&(painted(line) + "\n")))
     }
@@ -85,13 +85,14 @@ impl Output {
         self.json_text(&serde_json::to_string_pretty(value)?)
     }
 
-    /// JSON leaves some controls unescaped that a terminal would obey.
+    /// Escapes the control characters that JSON allows but a terminal would act on.
     fn json_text(&mut self, json: &str) -> Result<()> {
         let mut text = String::with_capacity(json.len() + 1);
         for c in json.chars().chain(['\n']) {
-            match c != '\n' && is_harmful(c) {
-                true => text += &format!("\\u{:04x}", c as u32),
-                false => text.push(c),
+            if c != '\n' && is_harmful(c) {
+                text += &format!("\\u{:04x}", c as u32);
+            } else {
+                text.push(c);
             }
         }
         self.raw(&text)

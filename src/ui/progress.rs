@@ -9,13 +9,14 @@ use super::text::{clip, plain};
 use super::{interrupt, output};
 use crate::analysis::Watcher;
 
+/// Work that finishes within this time never shows a bar.
 const UNSEEN: Duration = Duration::from_millis(300);
-/// Until a first answer is shown, and from one showing to the next.
+/// How often the interim results are refreshed.
 const GLIMPSE: Duration = Duration::from_millis(50);
 /// How long work has to stop by itself after Ctrl-C.
 const GRACE: Duration = Duration::from_millis(700);
 
-/// Calls the work off at Ctrl-C. Off a terminal it draws nothing.
+/// Also cancels the work on Ctrl-C. It draws nothing unless standard error is a terminal.
 pub struct Progress {
     bar: ProgressBar,
     start: Instant,
@@ -32,7 +33,7 @@ impl Progress {
         Self { bar, start: Instant::now() }
     }
 
-    /// Does the work, and meanwhile keeps the last of some `lines` up to date above the bar.
+    /// Runs `work`, and meanwhile shows the last of the interim `lines` above the bar.
     pub fn showing<R: Send>(
         &self,
         lines: impl Fn() -> Vec<String>,
@@ -59,8 +60,8 @@ impl Progress {
     }
 }
 
-/// One turn of a vast battle can take very long, and nothing looks out for Ctrl-C within a turn.
-/// Work that has a bar has nothing to save.
+/// Exits if the work ignores Ctrl-C. One turn of a huge battle can take very long, and nothing
+/// checks for Ctrl-C within a turn. Work that has a progress bar has nothing to save.
 fn end_if_deaf(bar: &ProgressBar) {
     while !bar.is_finished() && !interrupt::requested() {
         std::thread::sleep(Duration::from_millis(50));
@@ -93,7 +94,7 @@ impl Drop for Progress {
     }
 }
 
-/// Another watcher, which also has had enough after some time. The time is then its progress.
+/// Wraps a watcher to also cancel the work after a time limit. Progress is then the elapsed time.
 pub struct Deadline<'a> {
     watcher: &'a dyn Watcher,
     start: Instant,

@@ -1,7 +1,7 @@
-//! The result of `sort`.
+//! Formats the result of `sort` as text, CSV or JSON.
 
 use anyhow::Result;
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::messages::{Messages, say};
 use super::text::{Tone, clip, escape, is_harmful, pad, widest};
@@ -12,8 +12,8 @@ fn on_one_line(cell: &str) -> String {
     escape(&cleaned(cell))
 }
 
-/// As it was written, but for what would steer a terminal, and with a `'` before what a spreadsheet
-/// would run as a formula.
+/// A cell as it was written, but without terminal control characters, and with a `'` before
+/// anything that a spreadsheet would run as a formula.
 fn for_a_spreadsheet(cell: &str) -> String {
     let is_formula = |cell: &str| {
         cell.trim_start().starts_with(['=', '+', '-', '@']) && number(cell.trim()) == Ok(None)
@@ -24,7 +24,7 @@ fn for_a_spreadsheet(cell: &str) -> String {
     if is_formula(cell) { format!("'{kept}") } else { kept }
 }
 
-/// How an item is known while it moves.
+/// An item's label in the animation.
 pub fn label(item: &Item) -> String {
     let first = clip(&on_one_line(&item.cells[0]), 30);
     if item.cells.len() < 2 {
@@ -34,7 +34,7 @@ pub fn label(item: &Item) -> String {
     }
 }
 
-/// With the header, and the mean if there is one.
+/// The table's cells, including the header and the column of means if it has them.
 fn rows(sortable: &Sortable, messages: &Messages, shown: fn(&str) -> String) -> Vec<Vec<String>> {
     let row = |cells: &[String], mean: String| {
         cells.iter().map(|cell| shown(cell)).chain(sortable.is_mean.then_some(mean)).collect()
@@ -72,9 +72,19 @@ pub fn csv(sortable: &Sortable, messages: &Messages) -> Result<String> {
     Ok(String::from_utf8(writer.into_inner()?)?)
 }
 
-pub fn json(sortable: &Sortable, comparisons: usize, swaps: usize) -> Value {
-    let texts = |cells: &[String]| cells.iter().map(|cell| bare(cell)).collect::<Value>();
-    let (values, rows): (Vec<_>, Vec<_>) =
-        sortable.items.iter().map(|item| (item.key, texts(&item.cells))).unzip();
-    json!({"values": values, "header": texts(&sortable.header), "rows": rows, "comparisons": comparisons, "swaps": swaps})
+#[derive(Serialize)]
+pub struct SortJson<'a> {
+    values: Vec<f64>,
+    header: Vec<&'a str>,
+    rows: Vec<Vec<&'a str>>,
+    comparisons: usize,
+    swaps: usize,
+}
+
+pub fn json(sortable: &Sortable, comparisons: usize, swaps: usize) -> SortJson<'_> {
+    fn texts(cells: &[String]) -> Vec<&str> {
+        cells.iter().map(|cell| bare(cell)).collect()
+    }
+    let (values, rows) = sortable.items.iter().map(|item| (item.key, texts(&item.cells))).unzip();
+    SortJson { values, header: texts(&sortable.header), rows, comparisons, swaps }
 }

@@ -1,4 +1,4 @@
-//! The turn order as a table, and the summary that closes a run.
+//! Formats the turn order as a table, and the summary at the end of a run.
 
 use std::cmp::Ordering;
 
@@ -10,7 +10,12 @@ use crate::battle::{State, View};
 use crate::combatant::{Combatant, Life};
 use crate::terms::{CombatantId, Outcome, TeamId, word};
 
-/// What has become of a combatant, unless it stands.
+/// The combatants in turn order, without those who have left or not yet arrived.
+pub fn present_in_order(state: &State) -> impl Iterator<Item = &Combatant> + Clone {
+    state.order().list().iter().map(|id| state.one(*id)).filter(|one| !one.is_absent())
+}
+
+/// A label for a combatant who is down, stable or dead.
 pub fn life(localizer: Localizer, one: &Combatant) -> Option<String> {
     let life = match one.life {
         Life::Standing | Life::Scenery | Life::Awaited | Life::Left => None,
@@ -23,17 +28,13 @@ pub fn life(localizer: Localizer, one: &Combatant) -> Option<String> {
     life.map(|life| Tone::Bad.on(life))
 }
 
-/// The same, and what is on it.
+/// All the short labels of a combatant: its life state, effects, element and held actions.
 pub fn marks(localizer: Localizer, state: &State, one: &Combatant) -> Vec<String> {
     let element = one.element.map(|element| localizer.word(word(element)));
     let mut marks = Vec::from_iter(life(localizer, one));
-    marks.extend(
-        one.conditions
-            .effects()
-            .filter_map(|effect| effects::mark(localizer, &effect))
-            .chain(element),
-    );
-    // The parts of one named effect read alike.
+    marks.extend(one.conditions.effects().filter_map(|it| effects::mark(localizer, &it)));
+    marks.extend(element);
+    // The parts of one named effect have the same label.
     marks.dedup();
     let held = View::of(&localizer.fight.compiled, state).held_actions(one.id);
     marks.extend(
@@ -42,7 +43,7 @@ pub fn marks(localizer: Localizer, state: &State, one: &Combatant) -> Vec<String
     marks
 }
 
-/// Shows health in columns that suit everyone in a battle.
+/// Formats health bars with a width that fits every combatant in a battle.
 #[derive(Clone, Copy)]
 pub struct Gauge {
     digits: usize,
@@ -79,7 +80,7 @@ pub fn health_figure(localizer: Localizer, health: i32, one: &Combatant) -> Stri
     }
 }
 
-/// A row for each combatant; arrows show who has moved since the order was `before`.
+/// One row for each combatant. Arrows show who has moved since the order was `before`.
 pub fn order(
     localizer: Localizer,
     state: &State,
@@ -87,16 +88,13 @@ pub fn order(
     columns: usize,
 ) -> Vec<String> {
     let mut was = vec![None; state.combatants().len()];
-    for (row, id) in before
+    let before = before
         .iter()
-        .filter(|id| id.index() < was.len() && !state.one(**id).is_absent())
-        .enumerate()
-        .collect::<Vec<_>>()
-    {
+        .filter(|id| id.index() < state.combatants().len() && !state.one(**id).is_absent());
+    for (row, id) in before.enumerate() {
         was[id.index()] = Some(row);
     }
-    let listed =
-        || state.order().list().iter().map(|id| state.one(*id)).filter(|one| !one.is_absent());
+    let listed = || present_in_order(state);
     let labels: Vec<_> = (1..)
         .zip(listed())
         .map(|(row, one)| {
@@ -124,7 +122,7 @@ pub fn order(
     rows.collect()
 }
 
-/// "Coming up", as a team sees it.
+/// The "Coming up" line, using only the declarations that `team` can see.
 pub fn coming(
     localizer: Localizer,
     state: &State,
@@ -172,7 +170,8 @@ pub fn verdict(localizer: Localizer, state: &State, outcome: Outcome) -> String 
     }
 }
 
-/// How the battle stands. `unplayed` is how many of the turns asked for were not needed.
+/// The state of the battle at the end of a run. `unplayed` counts the requested turns that were not
+/// needed.
 pub fn summary(localizer: Localizer, state: &State, unplayed: u32, columns: usize) -> Vec<String> {
     let heading = match state.outcome {
         Some(_) => say!(localizer, "battle-over"),

@@ -1,4 +1,4 @@
-//! A terminal whose keys we take one by one, and which is put back however that ends.
+//! Raw keyboard input and the full screen. The terminal is restored however the program ends.
 
 use std::io::{self, IsTerminal};
 use std::sync::mpsc::{Receiver, channel};
@@ -9,7 +9,7 @@ use anyhow::Result;
 use ratatui::crossterm::event::{self, Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use ratatui::crossterm::{cursor, execute, terminal};
 use ratatui::layout::Rect;
-use ratatui::style::{Color, Style};
+use ratatui::style::Color;
 use ratatui::text::{Line, Span};
 use ratatui::widgets::Paragraph;
 use ratatui::{DefaultTerminal, Frame};
@@ -25,7 +25,7 @@ enum Hold {
 
 static HELD: Mutex<Option<Hold>> = Mutex::new(None);
 
-/// Puts the terminal back as it was. It may be gone by now, so failures are overlooked.
+/// Restores the terminal. It may be gone by now, so errors are ignored.
 pub fn restore() {
     let held = HELD.lock().unwrap_or_else(PoisonError::into_inner).take();
     if held == Some(Hold::FullScreen) {
@@ -38,7 +38,7 @@ pub fn restore() {
     }
 }
 
-/// While it lives, keys come one by one and are not echoed.
+/// Keeps the terminal in raw mode for as long as it lives.
 pub struct Keyboard;
 
 impl Keyboard {
@@ -47,7 +47,7 @@ impl Keyboard {
     }
 
     fn hold(hold: Hold) -> Result<Self> {
-        // A released build drops nothing in a panic.
+        // A release build aborts on panic, so `Drop` would not run.
         static HOOKED: Once = Once::new();
         HOOKED.call_once(|| {
             let tell = std::panic::take_hook();
@@ -62,9 +62,10 @@ impl Keyboard {
         Ok(Self)
     }
 
-    /// `None` if nothing comes within the time. Ctrl-C, which now is a key, asks the work to stop.
+    /// Returns `None` on timeout. In raw mode Ctrl-C is a key, so this turns it into an interrupt.
     pub fn next(&self, wait: Duration) -> Result<Option<Event>> {
-        // On a thread of its own, as crossterm never returns from a terminal that has hung up.
+        // Read on a separate thread, because crossterm blocks for ever on a terminal that has hung
+        // up.
         static INPUTS: LazyLock<Mutex<Receiver<io::Result<Event>>>> = LazyLock::new(|| {
             let (sender, inputs) = channel();
             std::thread::spawn(move || while sender.send(event::read()).is_ok() {});
@@ -95,7 +96,7 @@ pub fn holds_control(key: KeyEvent) -> bool {
     key.modifiers.contains(KeyModifiers::CONTROL) && !is_alt_gr
 }
 
-/// The Latin letter on the same key of a Russian keyboard, so that nobody need switch.
+/// The Latin letter on the same key of a Russian keyboard, so that hotkeys work in both layouts.
 pub fn on_the_same_key(c: char) -> char {
     const RUSSIAN: &str = "йцукенгшщзхъфывапролдячсмитьЙЦУКЕНГШЩЗФЫВАПРОЛДЖЯЧСМИТЬ";
     const LATIN: &str = "qwertyuiop[]asdfghjklzxcvbnmQWERTYUIOPASDFGHJKL:ZXCVBNM";
@@ -103,7 +104,7 @@ pub fn on_the_same_key(c: char) -> char {
 }
 
 pub struct FullScreen {
-    /// Dropped, it would print to a terminal that may be gone, and panic.
+    /// Never dropped, because that would print to a terminal that may be gone, and panic.
     terminal: std::mem::ManuallyDrop<DefaultTerminal>,
     pub keyboard: Keyboard,
 }
@@ -112,7 +113,7 @@ impl FullScreen {
     pub fn enter() -> Result<Self> {
         let keyboard = Keyboard::hold(Hold::FullScreen)?;
         execute!(io::stdout(), terminal::EnterAlternateScreen)?;
-        // An old Windows console refuses this, and can be played on all the same.
+        // An old Windows console refuses this, but works without it.
         let _ = execute!(io::stdout(), event::EnableBracketedPaste);
         let terminal = DefaultTerminal::new(ratatui::backend::CrosstermBackend::new(io::stdout()))?;
         Ok(Self { terminal: std::mem::ManuallyDrop::new(terminal), keyboard })
@@ -127,8 +128,8 @@ impl FullScreen {
     }
 }
 
-fn style(tone: Tone) -> Style {
-    let plain = Style::new();
+fn to_ratatui(tone: Tone) -> ratatui::style::Style {
+    let plain = ratatui::style::Style::new();
     let colour = |colour| {
         if colored::control::SHOULD_COLORIZE.should_colorize() { plain.fg(colour) } else { plain }
     };
@@ -149,12 +150,14 @@ fn style(tone: Tone) -> Style {
 pub fn paint(frame: &mut Frame, area: Rect, lines: &[String]) {
     let lines = lines.iter().take(area.height.into()).map(|line| {
         let line = clip(line, area.width.into());
-        spans(&line).map(|(tone, text)| Span::styled(escape(text), style(tone))).collect::<Line>()
+        spans(&line)
+            .map(|(tone, text)| Span::styled(escape(text), to_ratatui(tone)))
+            .collect::<Line>()
     });
     frame.render_widget(Paragraph::new(lines.collect::<Vec<_>>()), area);
 }
 
-/// A rule across a part of the screen, with its title at the left and a note at the right.
+/// A horizontal line across a pane, with a title on the left and a note on the right.
 pub fn rule(title: &str, note: &str, columns: usize) -> String {
     let title = clip(title, columns.saturating_sub(6));
     let note = match columns.saturating_sub(width(&title) + 8) {
@@ -171,12 +174,12 @@ pub fn rule(title: &str, note: &str, columns: usize) -> String {
     )
 }
 
-/// The first of `height` rows that keep `focus` in view.
+/// The index of the first visible row, when `height` of `count` rows are shown around `focus`.
 pub fn window(focus: usize, height: usize, count: usize) -> usize {
     focus.saturating_sub(height / 2).min(count.saturating_sub(height))
 }
 
-/// "↑3 ↓12": the rows that are out of view.
+/// "↑3 ↓12": the number of rows above and below the visible ones.
 pub fn beyond(first: usize, height: usize, count: usize) -> String {
     let counted = |arrow, rows| (rows > 0).then(|| format!("{arrow}{rows}"));
     let both = [counted("↑", first), counted("↓", count.saturating_sub(first + height))];
@@ -191,7 +194,7 @@ mod tests {
 
     const HOW: &str = "TURNORDER_TEST_HOLD";
 
-    /// It runs itself again in a pseudo-terminal, and panics there.
+    /// Runs itself again in a pseudo-terminal, and panics there.
     #[test]
     fn a_panic_puts_the_terminal_back() {
         if let Ok(how) = std::env::var(HOW) {

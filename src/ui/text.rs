@@ -1,5 +1,6 @@
-//! Text with tones. A tone is marked in the string by a control character, so toned text passes
-//! through translated sentences whole. Users' text goes through `escape`, and has none.
+//! Styled text, and its width and wrapping. A style is marked in the string by a control character,
+//! so that styled text can pass through translated messages. Users' text goes through `escape`,
+//! which removes such characters.
 
 use colored::{ColoredString, Colorize};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
@@ -15,7 +16,7 @@ pub enum Tone {
     Cyan,
     Magenta,
     Blue,
-    /// In reverse, which shows without colour too.
+    /// Reverse video, which is visible without colour too.
     Lit,
 }
 
@@ -26,14 +27,14 @@ const TONES: [Tone; 10] = {
 const FIRST_MARK: u8 = 0x10;
 
 impl Tone {
-    /// The terminal's own colours, which its theme keeps readable on dark and on light.
+    /// Uses the terminal's palette, which its theme keeps readable on dark and light backgrounds.
     pub fn of_team(index: usize) -> Self {
         [Self::Cyan, Self::Magenta, Self::Good, Self::Blue, Self::Warning, Self::Bad][index % 6]
     }
 
     pub fn on(self, text: impl AsRef<str>) -> String {
         let (open, close) = (char::from(FIRST_MARK + self as u8), char::from(FIRST_MARK));
-        // A tone inside this one hands back to it.
+        // The end of a nested style switches back to this one.
         format!("{open}{}{close}", text.as_ref().replace(close, open.encode_utf8(&mut [0; 4])))
     }
 
@@ -57,7 +58,7 @@ impl Tone {
     }
 }
 
-/// Controls, and the marks that reorder or break a line.
+/// Control characters, and those that reorder or break a line.
 pub fn is_harmful(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
@@ -71,7 +72,7 @@ pub fn escape(text: &str) -> String {
     text.chars().map(shown).collect()
 }
 
-/// Text as it must be typed in a shell.
+/// Quotes text as a shell argument, if it needs that.
 pub fn as_argument(text: &str) -> String {
     match text {
         _ if text.chars().all(|c| c.is_alphanumeric() || "/._-:=+,%".contains(c)) => text.into(),
@@ -86,7 +87,7 @@ pub fn spans(text: &str) -> impl Iterator<Item = (Tone, &str)> {
     tones.zip(text.split(|c| Tone::marked_by(c).is_some())).filter(|span| !span.1.is_empty())
 }
 
-/// For the terminal: in colour if that is on, and with no other control character.
+/// Converts styles to ANSI codes if colour is on, and escapes all other control characters.
 pub fn painted(text: &str) -> String {
     spans(text).map(|(tone, span)| tone.colour(&escape(span)).to_string()).collect()
 }
@@ -103,7 +104,7 @@ pub fn pad(text: &str, columns: usize) -> String {
     format!("{text}{}", " ".repeat(columns.saturating_sub(width(text))))
 }
 
-/// At most so many columns, ending in an ellipsis if some were cut.
+/// Truncates to `columns`, ending in an ellipsis if anything was cut.
 pub fn clip(text: &str, columns: usize) -> String {
     if width(text) <= columns {
         return text.into();
@@ -112,7 +113,7 @@ pub fn clip(text: &str, columns: usize) -> String {
     format!("{kept}…{}", char::from(FIRST_MARK))
 }
 
-/// Exactly so many columns.
+/// Truncates or pads to exactly `columns`.
 pub fn fit(text: &str, columns: usize) -> String {
     pad(&clip(text, columns), columns)
 }
@@ -127,7 +128,8 @@ fn split_at_width(text: &str, columns: usize) -> (&str, &str) {
     text.split_at(end.map_or(text.len(), |(at, _)| at))
 }
 
-/// Breaks a line after a clause, or else at a space. What runs on keeps its tone, and is indented a little further.
+/// Breaks a line after a clause, or else at a space. Continuation lines keep their style, and are
+/// indented a little further.
 pub fn wrap(text: &str, columns: usize) -> Vec<String> {
     let indent = text.len() - text.trim_start_matches(' ').len();
     let indent = " ".repeat((indent + 2).min(columns / 2));
@@ -151,7 +153,7 @@ pub fn wrap(text: &str, columns: usize) -> Vec<String> {
     }
 }
 
-/// A bar that is empty only at nothing, and full only at the whole.
+/// The bar is empty only at zero health, and full only at maximum health.
 pub fn health_bar(health: i32, max_health: i32, cells: usize) -> String {
     let (health, whole) = (i64::from(health.max(0)), i64::from(max_health.max(1)));
     let filled = match health {
@@ -167,6 +169,7 @@ pub fn health_bar(health: i32, max_health: i32, cells: usize) -> String {
     tone.on("█".repeat(filled)) + &Tone::Faint.on("░".repeat(cells - filled))
 }
 
+/// The text without its styles.
 pub fn plain(text: &str) -> String {
     spans(text).map(|(_, span)| span).collect()
 }

@@ -1,7 +1,7 @@
-//! Shows a gnome sort step by step, from its real trace.
+//! Animates a gnome sort step by step, from the trace of the real sort.
 
-mod picture;
-mod reel;
+mod playback;
+mod render;
 
 use std::time::{Duration, Instant};
 
@@ -13,45 +13,32 @@ use super::messages::{Messages, say};
 use super::output::{self, Output};
 use super::terminal::{Keyboard, on_the_same_key};
 use super::text::{Tone, clip, painted};
-use crate::event::Step;
-use picture::Picture;
-use reel::Reel;
+use playback::Reel;
+pub use playback::{Animation, Row};
+use render::Picture;
 
-/// However many rows there are, a sort at the usual pace is over within this.
+/// At normal speed, a sort of any size finishes within this time.
 const LONGEST: Duration = Duration::from_secs(15);
 const SHORTEST_FRAME: Duration = Duration::from_millis(16);
-/// Each press of + or - is one step along these.
+/// The + and - keys step through these.
 const SPEEDS: [f64; 9] = [0.1, 0.2, 0.3, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0];
 const USUAL_SPEED: usize = 4;
-
-#[derive(Clone)]
-pub struct Row {
-    pub label: String,
-    pub value: f64,
-}
-
-/// One sort.
-pub struct Animation<'a> {
-    pub messages: &'a Messages,
-    /// In the order they had before the sort.
-    pub rows: Vec<Row>,
-    pub steps: &'a [Step],
-}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Running {
     Playing,
     Paused,
-    /// No further sort is shown.
+    /// The viewer has quit, so no further sort is animated.
     Dismissed,
 }
 
-/// Shows sorts one after another. What a viewer sets with the keys holds for all of them.
+/// Plays sorts one after another. The viewer's speed and pause carry over between them.
 pub struct Projector {
-    /// How long a comparison shows; `None` is as long as `LONGEST` allows, and at most `usual`.
+    /// How long each comparison is shown. `None` fits the sort into `MAX_DURATION`, but is never
+    /// slower than `default_step_time`.
     pub pace: Option<Duration>,
     usual: Duration,
-    /// Not where someone else is reading what is typed.
+    /// Off while something else is reading the keyboard.
     pub takes_keys: bool,
     keeps_the_last_picture: bool,
     speed: usize,
@@ -71,20 +58,20 @@ impl Projector {
         }
     }
 
-    /// For a sort that is watched for its own sake.
+    /// For the `sort` command: slower, and the last frame stays on the screen.
     pub fn for_one_sort(pace: Option<Duration>) -> Self {
         let usual = Duration::from_millis(350);
         Self { pace, usual, keeps_the_last_picture: true, ..Self::in_a_battle() }
     }
 
-    /// Redraws in place on a terminal; elsewhere prints each swap, with no pause.
+    /// On a terminal, animates in place. Otherwise prints each swap without pausing.
     pub fn show(&mut self, sort: &Animation, out: &mut Output) -> Result<()> {
         out.line(&Tone::Strong.on(say!(sort.messages, "sort-title")))?;
         if !output::is_screen() {
             sort.list(out)?;
         } else if self.running != Running::Dismissed && !sort.steps.is_empty() {
             out.flush()?;
-            // Without keys it still plays.
+            // If the keyboard cannot be captured, play without it.
             let keyboard = self.takes_keys.then(Keyboard::take).and_then(Result::ok);
             out.raw("\x1b[?25l")?;
             let played = self.play(sort, keyboard.as_ref(), out);
@@ -114,7 +101,7 @@ impl Projector {
             draw(&lines, out)?;
             out.raw(&format!("\x1b[{}A", lines.len()))?;
             out.flush()?;
-            // Frames too brief to be seen are left out, and their time goes to this one.
+            // Skip frames too short to be seen, and add their time to this one.
             let beat = pace.div_f64(SPEEDS[self.speed]);
             let (mut length, mut ahead) = (beat.mul_f64(reel.length()), reel.clone());
             while length < SHORTEST_FRAME && ahead.advance() {
@@ -142,7 +129,7 @@ impl Projector {
         say!(messages, id, speed = SPEEDS[self.speed].to_string())
     }
 
-    /// `None` once the time is up. A window that changes counts as a key that does nothing.
+    /// Waits for a key, and returns `None` on timeout. A resize counts as a key that does nothing.
     fn wait(&self, keyboard: Option<&Keyboard>, length: Duration) -> Result<Option<KeyCode>> {
         let Some(keyboard) = keyboard else {
             interrupt::pause(length);
@@ -162,7 +149,7 @@ impl Projector {
         Ok(None)
     }
 
-    /// Returns whether this sort is still to be watched.
+    /// Returns whether to keep playing this sort.
     fn press(&mut self, key: KeyCode, reel: &mut Reel) -> bool {
         let key = if let KeyCode::Char(c) = key { KeyCode::Char(on_the_same_key(c)) } else { key };
         match key {

@@ -1,7 +1,7 @@
-//! Tells a battle: its turns, and the order whenever that changes.
+//! The text log of a battle: its turns, and the turn order whenever that changes.
 
+mod events;
 pub mod rolls;
-mod sentences;
 #[cfg(test)]
 mod tests;
 
@@ -14,7 +14,7 @@ use crate::battle::State;
 use crate::event::{Event, Step};
 use crate::terms::CombatantId;
 use crate::turn_order::Scheme;
-pub use sentences::Sentences;
+pub use events::Sentences;
 
 const TURNS_AHEAD: usize = 6;
 
@@ -25,7 +25,7 @@ pub enum Passage<'a> {
 
 pub struct Log {
     columns: usize,
-    /// The order as the reader last saw it.
+    /// The turn order that was last printed.
     shown: Vec<CombatantId>,
     begun: bool,
 }
@@ -35,6 +35,7 @@ impl Log {
         Self { columns, shown: Vec::new(), begun: false }
     }
 
+    /// The opening lines for a battle that was loaded.
     pub fn take_up(&mut self, localizer: Localizer, state: &State) -> Vec<String> {
         let loaded = say!(localizer, "battle-loaded", turn = state.turn);
         let headings = standings::fight_heading(localizer).into_iter().chain([loaded]);
@@ -45,16 +46,14 @@ impl Log {
     }
 
     pub fn order(&mut self, localizer: Localizer, state: &State) -> Vec<String> {
-        let mut lines = vec![say!(
-            localizer,
-            if std::mem::replace(&mut self.begun, true) { "order-updated" } else { "order" }
-        )];
+        let mut lines = vec![say!(localizer, if self.begun { "order-updated" } else { "order" })];
+        self.begun = true;
         lines.extend(standings::order(localizer, state, &self.shown, self.columns));
         self.shown = state.order().list().into();
         lines
     }
 
-    /// Where the list alone does not say who is next.
+    /// The next turns, in schemes where the order alone does not show who is next.
     fn coming(&self, localizer: Localizer, state: &State) -> Option<String> {
         let agenda = state.agenda();
         let has_priority = |id| state.one(id).is_to_come() && agenda.priority(id) != 0;
@@ -65,7 +64,7 @@ impl Log {
         line.flatten().map(|line| clip(&line, self.columns))
     }
 
-    /// `state` is the one that the events led to.
+    /// `state` is the state after the events.
     pub fn tell<'e>(
         &mut self,
         localizer: Localizer,

@@ -1,4 +1,4 @@
-//! Rolls in words, with the numbers that they came to.
+//! Formats rolls and formulas, with the numbers that they came to.
 
 use crate::battle::compiled::{Formula, Var};
 use crate::dice::formula::Formula::Number;
@@ -33,8 +33,8 @@ pub fn save(localizer: Localizer, stat: StatId, roll: Option<D20Roll>, saved: bo
     format!("{} {roll}: {verdict}", localizer.stat(stat))
 }
 
-/// Dice as they are written, or as they come to with the actor's numbers: "2d6+4". Any other formula
-/// that reads names is shown as its numbers: "32 − 8 + 4".
+/// A formula with dice is shown with the actor's numbers filled in: "2d6+4". One that has no dice,
+/// or reads the target, is shown as arithmetic: "32 − 8 + 4".
 pub fn working(localizer: Localizer, text: TextId, numbers: &[i64]) -> String {
     let Some(formula) = localizer.fight.compiled.workings.get(&text) else {
         return localizer.quote(text);
@@ -46,7 +46,8 @@ pub fn working(localizer: Localizer, text: TextId, numbers: &[i64]) -> String {
         .unwrap_or_else(|| Worked::of(formula, &mut numbers.iter().copied()).into_text())
 }
 
-/// With `numbers` for its names, and for dice that only decide. The other dice stay dice.
+/// Replaces names with their `numbers`, and resolves choices. Dice that add to the result stay
+/// dice.
 fn folded(formula: &Formula, numbers: &mut impl Iterator<Item = i64>) -> Formula {
     match formula {
         Formula::Roll(..) => {
@@ -55,10 +56,8 @@ fn folded(formula: &Formula, numbers: &mut impl Iterator<Item = i64>) -> Formula
         }
         Formula::Chain(first, rest) => {
             let first = folded(first, numbers);
-            Formula::chain(
-                first,
-                rest.iter().map(|(it, next)| (*it, folded(next, numbers))).collect(),
-            )
+            let rest = rest.iter().map(|(operator, next)| (*operator, folded(next, numbers)));
+            Formula::chain(first, rest.collect())
         }
         Formula::Call(Function::Dice(throw), parts) => {
             let [count, sides] = [0, 1].map(|at| Worked::of(&parts[at], numbers).value);
@@ -72,7 +71,7 @@ fn folded(formula: &Formula, numbers: &mut impl Iterator<Item = i64>) -> Formula
     }
 }
 
-/// Sums and products of dice and numbers; `None` for anything else.
+/// Formats sums and products of dice and numbers. `None` for anything else.
 pub fn plainly(formula: &Formula) -> Option<String> {
     Some(match formula {
         Number(number) => number.to_string(),
@@ -94,7 +93,7 @@ pub fn plainly(formula: &Formula) -> Option<String> {
     })
 }
 
-/// Nothing where it is a plain number, which the next line tells anyway.
+/// `None` for a plain untyped number, which the next line of the log shows anyway.
 pub fn damage(localizer: Localizer, part: DamageRoll, numbers: &[i64]) -> Option<String> {
     let DamageRoll { rolled, bonus, hit, halved, defense, amount, .. } = part;
     let formula = working(localizer, part.formula, numbers);
@@ -129,20 +128,21 @@ pub fn damage(localizer: Localizer, part: DamageRoll, numbers: &[i64]) -> Option
         share(defense.vulnerable, Percent::ALL, "vulnerable"),
     ];
     let steps: Vec<_> = steps.into_iter().flatten().collect();
-    match steps.is_empty() {
-        false => Some(format!("{clause}, {}: {amount}", steps.join(", "))),
-        true => (!is_plain || part.kind != DamageType::UNTYPED).then_some(clause),
+    if steps.is_empty() {
+        return (!is_plain || part.kind != DamageType::UNTYPED).then_some(clause);
     }
+    Some(format!("{clause}, {}: {amount}", steps.join(", ")))
 }
 
-/// A longer one is left to its result.
+/// Longer arithmetic is replaced by its result.
 const LONGEST_WORKING: usize = 60;
 
-/// A part of a formula, in numbers. Of `if`, `at`, `min` and `max` only what was chosen is shown.
+/// Part of a formula, written in numbers. For `if`, `at`, `min` and `max`, only the chosen argument
+/// is shown.
 struct Worked {
     value: i64,
     text: String,
-    /// It needs parentheses inside a product; any but a lone number does after a minus.
+    /// Whether it needs parentheses in a product or after a minus.
     is_a_sum: bool,
 }
 
@@ -151,7 +151,7 @@ impl Worked {
         Self { value, text: value.to_string().replace('-', "−"), is_a_sum: value < 0 }
     }
 
-    /// `numbers` are what its names and dice came to, in the order in which they were asked.
+    /// `numbers` are the values of the formula's names and dice, in the order of evaluation.
     fn of(formula: &Formula, numbers: &mut impl Iterator<Item = i64>) -> Self {
         match formula {
             Number(number) => Self::number(*number),
@@ -191,7 +191,7 @@ impl Worked {
         }
     }
 
-    /// "32 × 1.5", which is worked out as 32 × 15 / 10.
+    /// Shows "32 × 1.5" for what the formula stores as 32 × 15 / 10.
     fn times_decimal(self, by: i64, over: i64) -> Self {
         let value = Divide.apply(Multiply.apply(self.value, by), over);
         let text = (by as f64 / over as f64).to_string().replace('-', "−");
@@ -213,22 +213,19 @@ impl Worked {
             Subtract => format!("{} − {}", self.text, wrapped(&next, next.is_a_sum)),
             Multiply | Divide => {
                 let sign = if operator == Multiply { '×' } else { '/' };
-                format!(
-                    "{} {sign} {}",
-                    wrapped(&self, self.is_a_sum),
-                    wrapped(&next, next.is_a_sum || !is_lone)
-                )
+                let right = wrapped(&next, next.is_a_sum || !is_lone);
+                format!("{} {sign} {right}", wrapped(&self, self.is_a_sum))
             }
             Min | Max => return if value == self.value { self } else { next },
             _ => return Self::number(value),
         };
-        match text.chars().count() > LONGEST_WORKING {
-            true => Self::number(value),
-            false => Self { value, text, is_a_sum: matches!(operator, Add | Subtract) },
+        if text.chars().count() > LONGEST_WORKING {
+            return Self::number(value);
         }
+        Self { value, text, is_a_sum: matches!(operator, Add | Subtract) }
     }
 
-    /// A lone number is written as its result will be, so that the two are seen to be one.
+    /// A single number gets an ASCII minus, so that callers can compare it with the result.
     fn into_text(self) -> String {
         if self.text.contains(' ') { self.text } else { self.value.to_string() }
     }

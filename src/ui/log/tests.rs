@@ -1,3 +1,5 @@
+//! Tests of the text log, in each language.
+
 use super::*;
 use crate::battle::Battle;
 use crate::dice::Script;
@@ -24,7 +26,7 @@ fn told(fight: &Fight, language: Language, turns: usize, rolls: &[i64]) -> Vec<S
     lines
 }
 
-/// Each expected line begins one of the log's, in the same order.
+/// Asserts that each expected line is a prefix of a line of the log, in the same order.
 #[track_caller]
 fn assert_keeps(log: &[String], expected: &str) {
     let mut lines = log.iter();
@@ -107,7 +109,7 @@ fn a_timeline_shows_who_is_coming() {
 proptest::proptest! {
     #![proptest_config(crate::testing::seeded_cases(60))]
 
-    // A sentence that is missing, or lacks a value, fails an assertion in `Messages`.
+    // A missing message or argument fails a debug assertion in `Messages`.
     #[test]
     fn any_battle_can_be_told_in_any_language(fight in crate::testing::scenarios::any_fight(crate::testing::scenarios::ORDERS), seed: u64) {
         for language in [Language::En, Language::Ru] {

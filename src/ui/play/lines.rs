@@ -1,18 +1,17 @@
-//! A game line by line: for screen readers, for scripts and, as JSON, for a game's engine.
+//! The line-by-line front end of `play`, for screen readers, scripts and, as JSON, game engines.
 
 use anyhow::Result;
-use serde_json::{Value, json};
 
-use super::track::{self, Track};
-use super::{Sitting, outlook, protocol, saving_news, words};
-use crate::analysis::foresight::Foresight;
+use super::protocol::{self, PlayJson};
+use super::turn_preview::Track;
+use super::{Sitting, odds, saving_news, words};
 use crate::analysis::preview::Preview;
-use crate::battle::{Choice, Pair, View};
+use crate::battle::state::OpenTurn;
+use crate::battle::{Pair, View};
 use crate::event::Event;
 use crate::files::save::{Keeper, Save};
-use crate::play::{Query, Reply, Verb, quoted};
-use crate::record::Moment;
-use crate::terms::{ActionId, CombatantId};
+use crate::play::{Query, Remark, Reply, Verb, quoted};
+use crate::terms::{ActionId, CombatantId, word};
 use crate::ui::console::{BattleFormat, Console};
 use crate::ui::input::Input;
 use crate::ui::interrupt::Interruptible;
@@ -22,15 +21,15 @@ use crate::ui::output::warn;
 use crate::ui::text::{Tone, escape, plain};
 use crate::ui::{inspection, standings};
 
-/// Of an action's targets, so many are listed.
+/// At most this many targets are listed for each action.
 const TARGETS_LISTED: usize = 8;
 
 struct Lines<'a, 'b> {
     sitting: &'a mut Sitting<'b>,
     keeper: &'a mut Keeper,
     console: Console,
-    /// Whose choices were listed last, and in which turn.
-    listed: Option<(u32, Option<crate::battle::state::OpenTurn>)>,
+    /// The turn for which the choices were last listed, so that they are not repeated.
+    listed: Option<(u32, Option<OpenTurn>)>,
 }
 
 pub fn run(sitting: &mut Sitting, keeper: &mut Keeper, mut console: Console) -> Result<()> {
@@ -48,13 +47,14 @@ pub fn run(sitting: &mut Sitting, keeper: &mut Keeper, mut console: Console) -> 
     lines.console.out.flush()
 }
 
-/// In quotes, if a command needs them.
+/// A styled name, or the name in quotes if a command needs them.
 fn as_typed(name: String) -> String {
     let bare = plain(&name);
     if quoted(&bare) == bare { name } else { quoted(&bare) }
 }
 
-/// "act Venom [Poison 7] on Rat (85%); Bat (60%)". Terms that differ go with each target.
+/// "act Venom [Poison 7] on Rat (85%); Bat (60%)". Details that differ by target follow each
+/// target.
 fn offer(localizer: Localizer, view: View, actor: CombatantId, id: ActionId) -> String {
     let targets = view.legal_targets(actor, view.compiled.action(actor, id)).take(TARGETS_LISTED);
     let pairs: Vec<_> = targets.map(|one| Pair { actor, target: one.id }).collect();
@@ -78,11 +78,16 @@ fn offer(localizer: Localizer, view: View, actor: CombatantId, id: ActionId) -> 
 }
 
 impl Lines<'_, '_> {
-    fn answer(&mut self, text: &[String], json: impl FnOnce() -> Value) -> Result<()> {
+    /// Prints the text or the JSON, depending on the format.
+    fn answer(&mut self, text: &[String], json: &PlayJson) -> Result<()> {
         match self.console.format {
             BattleFormat::Text => self.console.out.lines(text),
-            BattleFormat::Jsonl => self.console.out.json_line(&json()),
+            BattleFormat::Jsonl => self.console.out.json_line(json),
         }
+    }
+
+    fn print_error(&mut self, code: &'static str, text: String, message: &str) -> Result<()> {
+        self.answer(&[text], &PlayJson::Error { code, message: plain(message) })
     }
 
     fn open(&mut self) -> Result<()> {
@@ -100,19 +105,15 @@ impl Lines<'_, '_> {
     fn tell_last_move(&mut self) -> Result<()> {
         let (localizer, game) = (self.sitting.localizer(), &self.sitting.game);
         let (made, now, console) = (game.last_move(), game.now(), &mut self.console);
-        let remark = |console: &mut Console, is_after: bool| match (
-            made.remark.as_ref().filter(|it| it.follows_the_events() == is_after),
-            console.format,
-        ) {
-            (Some(it), BattleFormat::Text) => {
-                console.out.lines(words::remark(localizer, &now.state, it))
-            }
-            (Some(it), BattleFormat::Jsonl) => console.out.json_line(&protocol::remark(now, it)),
-            (None, _) => Ok(()),
+        let print_notice = |console: &mut Console, notice: &Remark| match console.format {
+            BattleFormat::Text => console.out.lines(words::remark(localizer, &now.state, notice)),
+            BattleFormat::Jsonl => console.out.json_line(&protocol::remark(now, notice)),
         };
-        remark(console, false)?;
+        let (after, before): (Vec<_>, Vec<_>) =
+            made.remark.iter().partition(|notice| notice.follows_the_events());
+        before.into_iter().try_for_each(|notice| print_notice(console, notice))?;
         console.tell(localizer, &now.state, &made.events)?;
-        remark(console, true)?;
+        after.into_iter().try_for_each(|notice| print_notice(console, notice))?;
         if now.state.outcome.is_some() {
             console.remark(&standings::summary(localizer, &now.state, 0, console.out.columns))?;
         }
@@ -123,9 +124,8 @@ impl Lines<'_, '_> {
         for caution in self.sitting.game.last_move().cautions.clone() {
             let text =
                 words::caution(self.sitting.localizer(), &self.sitting.game.control, &caution);
-            self.answer(&[Tone::Warning.on(format!("! {text}"))], || {
-                protocol::caution(&caution, &text)
-            })?;
+            let json = PlayJson::Warning { code: word(&caution), message: plain(&text) };
+            self.answer(&[words::alert(&text)], &json)?;
         }
         Ok(())
     }
@@ -156,133 +156,111 @@ impl Lines<'_, '_> {
             };
             return self.console.out.line(&say!(localizer, id));
         };
-        let mut lines: Vec<_> = (self.sitting.game)
-            .reminders()
-            .iter()
-            .map(|it| Tone::Warning.on(format!("! {}", words::reminder(localizer, it))))
-            .collect();
+        let mut lines = words::reminders(localizer, &self.sitting.game);
         lines.push(Tone::Strong.on(words::heading(localizer, open)));
         let actions = view.legal_actions().filter(|_| !view.compiled.refereed);
         lines.extend(actions.map(|id| offer(localizer, view, open.actor, id)));
         self.console.out.lines(lines)
     }
 
-    /// The save comes first, so that whatever was answered survives a kill.
+    /// Called before a move is printed, so that any move that was acknowledged survives a kill.
     fn keep(&mut self) {
         if self.sitting.autosave {
-            let (news, is_bad) = saving_news(
-                self.sitting.messages,
-                self.keeper.keep(&Save::of_game(&self.sitting.game)),
-            );
-            if is_bad {
-                warn(self.sitting.messages, &news);
+            let result = self.keeper.keep(&Save::of_game(&self.sitting.game));
+            if let (text, true) = saving_news(self.sitting.messages, result) {
+                warn(self.sitting.messages, &text);
             }
         }
     }
 
-    /// `false` to stop.
+    /// Returns `false` if the player quits.
     fn obey(&mut self, line: &str) -> Result<bool> {
-        let messages = self.sitting.messages;
-        match self.sitting.game.obey(line) {
-            Err(refusal) => {
-                let message = words::refusal(self.sitting.localizer(), &refusal);
-                self.answer(&[Tone::Bad.on(&message)], || protocol::error(&refusal, &message))?;
-            }
+        let reply = match self.sitting.game.obey(line) {
             Ok(Reply::Asked(query)) => return self.reply(query),
-            Ok(Reply::Undone(line)) => {
-                self.keep();
-                self.answer(
-                    &[say!(messages, "undone", line = escape(&line))],
-                    || json!({"event": "undo", "command": line}),
-                )?;
-                self.show()?;
+            Ok(reply) => reply,
+            Err(error) => {
+                let message = words::refusal(self.sitting.localizer(), &error);
+                self.print_error(word(&error), Tone::Bad.on(&message), &message)?;
+                return Ok(true);
             }
-            Ok(Reply::Redone(line)) => {
-                self.keep();
-                self.answer(
-                    &[say!(messages, "redone", line = escape(&line))],
-                    || json!({"event": "redo", "command": line}),
-                )?;
-                self.show()?;
-            }
-            Ok(Reply::Moved) => {
-                self.keep();
-                self.tell_last_move()?;
-            }
-        }
+        };
+        self.keep();
+        let json = match &reply {
+            Reply::Undone(command) => PlayJson::Undo { command },
+            Reply::Redone(command) => PlayJson::Redo { command },
+            Reply::Moved | Reply::Asked(_) => return self.tell_last_move().map(|()| true),
+        };
+        self.answer(words::undo_or_redo(self.sitting.messages, &reply).as_slice(), &json)?;
+        self.show()?;
         Ok(true)
     }
 
-    fn preview(
-        &mut self,
-        localizer: Localizer,
-        now: &Moment,
-        action: ActionId,
-        targets: Vec<CombatantId>,
-    ) -> Result<()> {
-        let view = now.view();
-        let (foresight, concerned) =
-            (Foresight::of(view, action, &targets), track::concerned(view, action, &targets));
-        let lines = match foresight.as_ref().zip(view.actor()) {
-            Some((foresight, actor)) => {
-                let (track, what) = (
-                    Track { localizer, foresight, concerned: &concerned },
-                    words::choice(localizer, actor, &Choice::Act { action, targets }),
-                );
-                let title = say!(localizer, "track-title", what = what) + &track.proviso() + ":";
-                [
-                    &[title],
-                    &track.across(self.console.out.columns)[..],
-                    &[format!("  {}", track.summary())],
-                ]
-                .concat()
+    fn preview(&mut self, action: ActionId, targets: Vec<CombatantId>) -> Result<()> {
+        let (messages, now) = (self.sitting.messages, self.sitting.game.now().clone());
+        let localizer = Localizer { messages, fight: &now.fight };
+        let preview = Track::new(localizer, now.view(), action, targets);
+        let lines = match &preview {
+            Some(preview) => {
+                [vec![preview.title() + ":"], preview.across(self.console.out.columns)].concat()
             }
             None => vec![say!(localizer, "track-none")],
         };
-        self.answer(&lines, || protocol::preview(now, foresight.as_ref()))
+        self.answer(&lines, &protocol::preview(&now, preview.as_ref().map(|it| &it.foresight)))
     }
 
+    fn save(&mut self, path: Option<String>) -> Result<()> {
+        let save = Save::of_game(&self.sitting.game);
+        let result = match path {
+            Some(path) => self.keeper.keep_at(path.into(), &save),
+            None => self.keeper.keep(&save),
+        };
+        let has_failed = result.is_err();
+        let (text, _) = saving_news(self.sitting.messages, result);
+        if has_failed {
+            return self.print_error("not_saved", escape(&text), &text);
+        }
+        let path = self.keeper.path().map(|path| path.to_string_lossy().into_owned());
+        self.answer(&[escape(&text)], &PlayJson::Saved { path })
+    }
+
+    /// Returns `false` if the player quits.
     fn reply(&mut self, query: Query) -> Result<bool> {
         let (messages, now) = (self.sitting.messages, self.sitting.game.now().clone());
         let localizer = Localizer { messages, fight: &now.fight };
-        let unknown = say!(messages, outlook::why_not(&now));
         match query {
             Query::Quit => return Ok(false),
             Query::Show => self.show()?,
             Query::Inspect(ids) => {
                 for id in ids {
-                    let lines = inspection::lines(localizer, now.view(), id).into_iter().map(|it| format!("  {it}"));
-                    let lines = Vec::from_iter([Tone::Strong.on(inspection::title(localizer, id))].into_iter().chain(lines));
-                    self.answer(&lines, || protocol::sheet(localizer, &now, id))?;
+                    let mut lines = vec![Tone::Strong.on(inspection::title(localizer, id))];
+                    let details = inspection::lines(localizer, now.view(), id);
+                    lines.extend(details.iter().map(|line| format!("  {line}")));
+                    self.answer(&lines, &protocol::sheet(now.view(), id, &details))?;
                 }
             }
-            Query::Preview(action, targets) => self.preview(localizer, &now, action, targets)?,
-            Query::Help => self.answer(&words::help(messages), || json!({"event": "help", "commands": Verb::all().map(Verb::usage).collect::<Vec<_>>()}))?,
+            Query::Preview(action, targets) => self.preview(action, targets)?,
+            Query::Help => {
+                let commands = Verb::all().map(Verb::usage).collect();
+                self.answer(&words::help(messages), &PlayJson::Help { commands })?;
+            }
             Query::Again => {
                 self.sitting.start_again();
                 (*self.keeper, self.listed) = (Keeper::new(None), None);
                 self.open()?;
             }
-            Query::Save(path) => {
-                let save = Save::of_game(&self.sitting.game);
-                let kept = match path {
-                    Some(path) => self.keeper.keep_at(path.into(), &save),
-                    None => self.keeper.keep(&save),
-                };
-                let saved = kept.is_ok().then(|| json!({"event": "saved", "path": self.keeper.path().map(|path| path.to_string_lossy())}));
-                let (news, _) = saving_news(messages, kept);
-                self.answer(&[escape(&news)], || saved.unwrap_or_else(|| protocol::error("not_saved", &news)))?;
+            Query::Save(path) => self.save(path)?,
+            Query::Odds if let Some(chances) = odds::chances(&now, &Interruptible) => {
+                let text =
+                    say!(messages, "odds-now", chances = words::chances(localizer, &chances));
+                self.answer(&[text], &protocol::odds(&now, &chances))?;
             }
-            Query::Odds if let Some(chances) = outlook::chances(&now, &Interruptible) => {
-                let teams = now.fight.compiled.teams.iter().zip(&chances).map(|(team, it)| json!({"name": team.name, "win": it.value, "low": it.low, "high": it.high}));
-                self.answer(&[say!(messages, "odds-now", chances = words::chances(localizer, &chances))], || json!({"event": "odds", "teams": teams.collect::<Vec<_>>()}))?;
+            Query::Hint if let Some(advice) = odds::hint(&now, &Interruptible) => {
+                self.answer(&[words::hint(localizer, &advice)], &protocol::hint(&now, &advice))?;
             }
-            Query::Hint if let Some(advice) = outlook::hint(&now, &Interruptible) => {
-                let best = &advice.options[0];
-                let json = json!({"event": "hint", "command": words::command(now.view(), &best.choice), "win": best.win.value, "exact": best.win.is_exact()});
-                self.answer(&[words::hint(localizer, &advice)], || json)?;
+            Query::Odds | Query::Hint => {
+                let text = say!(messages, odds::why_not(&now));
+                self.print_error("no_odds", text.clone(), &text)?;
             }
-            Query::Odds | Query::Hint => self.answer(std::slice::from_ref(&unknown), || protocol::error("no_odds", &unknown))?,
         }
         Ok(true)
     }

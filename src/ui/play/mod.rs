@@ -1,10 +1,10 @@
-//! `play`: the full screen, and the same game line by line.
+//! The two front ends of `play`, full screen and line by line, and the state that they share.
 
 pub mod lines;
-mod outlook;
+mod odds;
 mod protocol;
 pub mod screen;
-mod track;
+mod turn_preview;
 pub mod words;
 
 use anyhow::{Result, bail};
@@ -14,15 +14,16 @@ use crate::files::save::{Keeper, Kept};
 use crate::play::Game;
 use crate::ui::localizer::Localizer;
 use crate::ui::messages::{Messages, say};
+use crate::ui::text::as_argument;
 
-/// A game, and how it is kept.
+/// A game with the settings that both front ends need.
 pub struct Sitting<'a> {
     pub messages: &'a Messages,
     pub game: Game,
     /// Whether every move is saved.
     pub autosave: bool,
     pub fresh_seed: fn() -> Seed,
-    /// What was said before the game opened, which the full screen would hide.
+    /// Warnings printed before the game opened. The full screen hides them, so it repeats them.
     pub warnings: Vec<String>,
 }
 
@@ -31,40 +32,33 @@ impl Sitting<'_> {
         Localizer { messages: self.messages, fight: &self.game.now().fight }
     }
 
-    /// The same fight from its start, with other dice.
+    /// Restarts the original fight with a new seed.
     fn start_again(&mut self) {
-        let known = (std::mem::take(&mut self.game.bestiary), self.game.classes);
-        self.game =
-            Game::start(self.game.first_fight(), (self.fresh_seed)(), self.game.control.clone());
-        (self.game.bestiary, self.game.classes) = known;
+        let old = &self.game;
+        let mut game = Game::start(old.first_fight(), (self.fresh_seed)(), old.control.clone());
+        game.bestiary = old.bestiary.clone();
+        game.classes = old.classes;
+        self.game = game;
     }
 }
 
-/// What a person must know of a save, and whether it is bad news.
+/// The message for the result of a save, and whether it is a warning.
 pub fn saving_news(messages: &Messages, kept: Result<Kept>) -> (String, bool) {
     let shown = |path: std::path::PathBuf| path.display().to_string();
     match kept {
         Ok(Kept::There(path, None)) => (say!(messages, "saved", path = shown(path)), false),
         Ok(Kept::There(_, Some(backup))) => (say!(messages, "backup", path = shown(backup)), true),
-        Ok(Kept::Elsewhere(path, why)) => (
-            say!(
-                messages,
-                "saved-elsewhere",
-                path = shown(path),
-                why = why.root_cause().to_string()
-            ),
-            true,
-        ),
+        Ok(Kept::Elsewhere(path, why)) => {
+            let why = why.root_cause().to_string();
+            (say!(messages, "saved-elsewhere", path = shown(path), why = why), true)
+        }
         Err(why) => (say!(messages, "not-saved", why = why.root_cause().to_string()), true),
     }
 }
 
-/// How to come back to a game that was left. It is an error if the latest move is not saved.
-pub fn parting(
-    messages: &Messages,
-    keeper: &Keeper,
-    as_argument: fn(&str) -> String,
-) -> Result<Option<String>> {
+/// The message on exit, which says how to resume the game. It is an error if the last move was not
+/// saved.
+pub fn parting(messages: &Messages, keeper: &Keeper) -> Result<Option<String>> {
     if let Some(why) = keeper.failure() {
         bail!(say!(messages, "left-unsaved", why = why));
     }

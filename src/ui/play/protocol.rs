@@ -1,116 +1,235 @@
 //! The objects that `play --format jsonl` adds to the battle's events.
 //! docs/reference/json.md lists them.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::words;
+use crate::analysis::advice::Advice;
+use crate::analysis::estimate::Estimate;
 use crate::analysis::foresight::{Certainty, Foresight, Outlook};
 use crate::analysis::preview::Preview;
-use crate::battle::compiled::Timing;
-use crate::battle::{Choice, Pair};
-use crate::play::{Caution, Game, Remark};
+use crate::battle::compiled::{Timing, Value};
+use crate::battle::{Choice, Pair, View};
+use crate::combatant::Combatant;
+use crate::play::{Game, Remark, format_choice};
 use crate::record::Moment;
-use crate::terms::{CombatantId, word};
+use crate::terms::CombatantId;
 use crate::ui::inspection;
-use crate::ui::jsonl::effect;
+use crate::ui::jsonl::{EffectJson, EventJson, effect};
 use crate::ui::localizer::Localizer;
+use crate::ui::standings::present_in_order;
 use crate::ui::text::plain;
 
-/// Sent whenever a command is awaited.
-pub fn choices(localizer: Localizer, game: &Game) -> Value {
-    let moment = game.now();
-    let (view, compiled) = (moment.view(), &moment.fight.compiled);
-    let actor = moment.state.open.map(|open| open.actor);
-    let listed = view.choices().into_iter().map(|choice| match (&choice, actor) {
-        (Choice::Act { action, targets }, Some(actor)) => {
-            let taken = compiled.action(actor, *action);
-            let target = targets.first().copied().or(view.legal_targets(actor, taken).next().map(|one| one.id)).unwrap_or(actor);
-            let Preview { chance, damage, healing, attacks } = Preview::of(view, *action, Pair { actor, target });
-            json!({"command": words::command(view, &choice), "action": taken.name, "free": taken.timing != Timing::Main,
-                "targets": targets.iter().map(|id| compiled.name(*id)).collect::<Vec<_>>(),
-                "chance": (chance * 1e9).round() / 1e9, "damage": damage, "healing": healing, "attacks": attacks})
-        }
-        _ => json!({"command": words::command(view, &choice)}),
-    });
-    let reminders: Vec<_> =
-        game.reminders().iter().map(|it| plain(&words::reminder(localizer, it))).collect();
-    json!({"event": "choices", "turn": moment.state.turn, "actor": actor.map(|id| compiled.name(id)),
-        "declaring": moment.state.declarer().is_some(), "over": moment.state.outcome.is_some() && !view.leads_on(),
-        "choices": listed.chain(view.leads_on().then(|| json!({"command": "fight"}))).collect::<Vec<_>>(), "reminders": reminders})
+/// The names and the order of the fields are part of the output format.
+#[derive(Serialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+#[rustfmt::skip]
+pub enum PlayJson<'a> {
+    Choices {
+        turn: u32, actor: Option<&'a str>, declaring: bool, over: bool,
+        choices: Vec<ChoiceJson<'a>>, reminders: Vec<String>,
+    },
+    State { turn: u32, round: u32, actor: Option<&'a str>, combatants: Vec<CombatantJson<'a>> },
+    Sheet { name: &'a str, left: Vec<ItemJson<'a>>, lines: Vec<String> },
+    Preview { now: Vec<ItemJson<'a>>, after: Vec<ItemJson<'a>>, order: Vec<ItemJson<'a>>, sure: bool },
+    Odds { teams: Vec<ItemJson<'a>> },
+    Hint { command: String, win: f64, exact: bool },
+    Declare { actor: &'a str },
+    Delay { actor: &'a str },
+    Hold { names: Vec<&'a str>, action: &'a str, held: bool },
+    Tag { name: &'a str },
+    Amend { actor: &'a str, action: &'a str },
+    Roll { dice: &'a str, total: i32 },
+    Undo { command: &'a str },
+    Redo { command: &'a str },
+    Help { commands: Vec<String> },
+    Saved { path: Option<String> },
+    Warning { code: &'a str, message: String },
+    Error { code: &'a str, message: String },
+    /// A command's result that has the form of one of the battle's own events.
+    #[serde(untagged)]
+    Battle(EventJson<'a>),
 }
 
-pub fn state(moment: &Moment) -> Value {
-    let (compiled, state) = (&moment.fight.compiled, &moment.state);
-    let present =
-        state.order().list().iter().map(|id| state.one(*id)).filter(|one| !one.is_absent());
-    let combatants = present.map(|one| {
-        let known = |number| (!compiled.profile(one.id).health_unknown).then_some(number);
-        let life = if one.is_standing() { "standing" } else if one.is_scenery() { "scenery" } else if one.is_alive() { "down" } else { "dead" };
-        json!({"name": compiled.name(one.id), "team": compiled.team(one.team).name, "initiative": one.initiative(), "armor": moment.view().value(one.id, crate::battle::compiled::Value::Armor),
-            "health": known(one.health), "max_health": known(one.max_health), "life": life,
-            "damage_taken": (one.is_standing() || known(0).is_some()).then_some(one.max_health - one.health),
-            "held": moment.view().held_actions(one.id).map(|action| &action.name).collect::<Vec<_>>(),
-            "effects": one.conditions.effects().map(|it| effect(compiled, &it)).collect::<Vec<_>>()})
-    });
-    json!({"event": "state", "turn": state.turn, "round": state.order().round,
-        "actor": state.open.map(|open| compiled.name(open.actor)), "combatants": combatants.collect::<Vec<_>>()})
+/// An item of one of the lists in a `PlayJson`.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub enum ItemJson<'a> {
+    Resource { name: &'a str, left: i32, of: i32 },
+    Turn { name: &'a str, lost: bool },
+    OrderRow { name: &'a str, initiative: i32 },
+    TeamOdds { name: &'a str, win: f64, low: f64, high: f64 },
 }
 
-pub fn remark(moment: &Moment, remark: &Remark) -> Value {
-    let compiled = &moment.fight.compiled;
-    let names = |ids: &[CombatantId]| ids.iter().map(|id| compiled.name(*id)).collect::<Vec<_>>();
-    match remark {
-        Remark::Joined { ids, is_blank } => {
-            json!({"event": "join", "names": names(ids), "blank": is_blank})
-        }
-        Remark::Left(ids) => json!({"event": "leave", "names": names(ids)}),
-        Remark::LeftBehind(names) => json!({"event": "leave", "names": names}),
-        Remark::Declares(id) => json!({"event": "declare", "actor": compiled.name(*id)}),
-        Remark::Delays(id) => json!({"event": "delay", "actor": compiled.name(*id)}),
-        Remark::Recharged(id, action) => {
-            json!({"event": "recharge", "actor": compiled.name(*id), "action": compiled.action(*id, *action).name, "roll": null, "ready": true})
-        }
-        Remark::Holds { owners, action, is_held } => {
-            json!({"event": "hold", "names": names(owners), "action": compiled.action(owners[0], *action).name, "held": is_held})
-        }
-        Remark::Tagged(name) => {
-            json!({"event": "tag", "name": compiled.words.labels[name.index()]})
-        }
-        Remark::Amended(id, action) => {
-            json!({"event": "amend", "actor": compiled.name(*id), "action": compiled.action(*id, *action).name})
-        }
-        Remark::Rolled(dice, total) => json!({"event": "roll", "dice": dice, "total": total}),
+#[derive(Serialize)]
+#[serde(untagged)]
+#[rustfmt::skip]
+pub enum ChoiceJson<'a> {
+    Action {
+        command: String, action: &'a str, free: bool, targets: Vec<&'a str>,
+        chance: f64, damage: Option<[i32; 2]>, healing: Option<[i32; 2]>, attacks: i32,
+    },
+    Other { command: String },
+}
+
+#[derive(Serialize)]
+pub struct CombatantJson<'a> {
+    name: &'a str,
+    team: &'a str,
+    initiative: i32,
+    armor: i32,
+    health: Option<i32>,
+    max_health: Option<i32>,
+    life: &'a str,
+    damage_taken: Option<i32>,
+    held: Vec<&'a str>,
+    effects: Vec<EffectJson<'a>>,
+}
+
+/// Sent whenever a command is expected.
+pub fn choices<'a>(localizer: Localizer, game: &'a Game) -> PlayJson<'a> {
+    let (view, state) = (game.now().view(), &game.now().state);
+    let mut choices: Vec<_> = view.choices().iter().map(|it| choice(view, it)).collect();
+    if view.leads_on() {
+        choices.push(ChoiceJson::Other { command: "fight".into() });
+    }
+    let reminders = game.reminders().into_iter().map(|it| words::reminder(localizer, &it));
+    PlayJson::Choices {
+        turn: state.turn,
+        actor: state.open.map(|open| view.compiled.name(open.actor)),
+        declaring: state.declarer().is_some(),
+        over: state.outcome.is_some() && !view.leads_on(),
+        choices,
+        reminders: reminders.map(|text| plain(&text)).collect(),
     }
 }
 
-pub fn sheet(localizer: Localizer, moment: &Moment, id: CombatantId) -> Value {
-    let view = moment.view();
-    let left = inspection::supplies(view, id)
-        .map(|(it, [left, of])| json!({"name": it.name, "left": left, "of": of}));
-    let lines = inspection::lines(localizer, view, id).into_iter().map(|line| plain(&line));
-    json!({"event": "sheet", "name": view.compiled.name(id), "left": Vec::from_iter(left), "lines": Vec::from_iter(lines)})
-}
-
-pub fn preview(moment: &Moment, foresight: Option<&Foresight>) -> Value {
-    let (compiled, now) = (&moment.fight.compiled, Outlook::of(moment.view()));
-    let turns = |it: &Outlook| {
-        Vec::from_iter(
-            it.turns
-                .iter()
-                .map(|turn| json!({"name": compiled.name(turn.id), "lost": turn.is_lost})),
-        )
+fn choice<'a>(view: View<'a>, choice: &Choice) -> ChoiceJson<'a> {
+    let command = format_choice(view, choice);
+    let (Choice::Act { action, targets }, Some(open)) = (choice, view.state.open) else {
+        return ChoiceJson::Other { command };
     };
-    let after = foresight.map_or(&now, |it| &it.after);
-    let present = after.list.iter().filter(|row| !moment.state.one(row.0).is_absent());
-    let order = present.map(|row| json!({"name": compiled.name(row.0), "initiative": row.1}));
-    json!({"event": "preview", "now": turns(&now), "after": turns(after), "order": Vec::from_iter(order),
-        "sure": foresight.is_none_or(|it| it.certainty == Certainty::Sure)})
+    let (actor, rule) = (open.actor, view.compiled.action(open.actor, *action));
+    let first_legal = view.legal_targets(actor, rule).next().map(|one| one.id);
+    let target = targets.first().copied().or(first_legal).unwrap_or(actor);
+    let preview = Preview::of(view, *action, Pair { actor, target });
+    ChoiceJson::Action {
+        command,
+        action: &rule.name,
+        free: rule.timing != Timing::Main,
+        targets: targets.iter().map(|id| view.compiled.name(*id)).collect(),
+        chance: (preview.chance * 1e9).round() / 1e9,
+        damage: preview.damage,
+        healing: preview.healing,
+        attacks: preview.attacks,
+    }
 }
 
-pub fn caution(caution: &Caution, message: &str) -> Value {
-    json!({"event": "warning", "code": word(caution), "message": plain(message)})
+pub fn state(moment: &Moment) -> PlayJson<'_> {
+    let (view, state) = (moment.view(), &moment.state);
+    PlayJson::State {
+        turn: state.turn,
+        round: state.order().round,
+        actor: state.open.map(|open| view.compiled.name(open.actor)),
+        combatants: present_in_order(state).map(|one| combatant_json(view, one)).collect(),
+    }
 }
 
-pub fn error(code: impl Into<&'static str>, message: &str) -> Value {
-    json!({"event": "error", "code": word(code), "message": plain(message)})
+fn combatant_json<'a>(view: View<'a>, one: &Combatant) -> CombatantJson<'a> {
+    let (compiled, id) = (view.compiled, one.id);
+    let is_known = !compiled.profile(id).health_unknown;
+    let life = match one {
+        _ if one.is_standing() => "standing",
+        _ if one.is_scenery() => "scenery",
+        _ if one.is_alive() => "down",
+        _ => "dead",
+    };
+    let damage_taken = one.max_health - one.health;
+    CombatantJson {
+        name: compiled.name(id),
+        team: &compiled.team(one.team).name,
+        initiative: one.initiative(),
+        armor: view.value(id, Value::Armor),
+        health: is_known.then_some(one.health),
+        max_health: is_known.then_some(one.max_health),
+        life,
+        damage_taken: (is_known || one.is_standing()).then_some(damage_taken),
+        held: view.held_actions(id).map(|action| &*action.name).collect(),
+        effects: one.conditions.effects().map(|active| effect(compiled, &active)).collect(),
+    }
+}
+
+pub fn remark<'a>(moment: &'a Moment, remark: &'a Remark) -> PlayJson<'a> {
+    let compiled = &moment.fight.compiled;
+    let name = |id: &CombatantId| compiled.name(*id);
+    let names = |ids: &[CombatantId]| ids.iter().map(name).collect();
+    let action_name = |id: &CombatantId, action| &*compiled.action(*id, action).name;
+    match remark {
+        Remark::Joined { ids, is_blank } => {
+            PlayJson::Battle(EventJson::Join { names: names(ids), blank: *is_blank })
+        }
+        Remark::Left(ids) => PlayJson::Battle(EventJson::Leave { names: names(ids) }),
+        Remark::LeftBehind(names) => {
+            PlayJson::Battle(EventJson::Leave { names: names.iter().map(String::as_str).collect() })
+        }
+        Remark::Declares(id) => PlayJson::Declare { actor: name(id) },
+        Remark::Delays(id) => PlayJson::Delay { actor: name(id) },
+        Remark::Recharged(id, action) => {
+            let action = action_name(id, *action);
+            PlayJson::Battle(EventJson::Recharge {
+                actor: name(id),
+                action,
+                roll: None,
+                ready: true,
+            })
+        }
+        Remark::Holds { owners, action, is_held } => {
+            let action = action_name(&owners[0], *action);
+            PlayJson::Hold { names: names(owners), action, held: *is_held }
+        }
+        Remark::Tagged(label) => PlayJson::Tag { name: &compiled.words.labels[label.index()] },
+        Remark::Amended(id, action) => {
+            PlayJson::Amend { actor: name(id), action: action_name(id, *action) }
+        }
+        Remark::Rolled(dice, total) => PlayJson::Roll { dice, total: *total },
+    }
+}
+
+pub fn sheet<'a>(view: View<'a>, id: CombatantId, lines: &[String]) -> PlayJson<'a> {
+    let left = inspection::supplies(view, id).map(|(supply, [left, of])| ItemJson::Resource {
+        name: &supply.name,
+        left,
+        of,
+    });
+    let lines = lines.iter().map(|line| plain(line)).collect();
+    PlayJson::Sheet { name: view.compiled.name(id), left: left.collect(), lines }
+}
+
+pub fn preview<'a>(moment: &'a Moment, foresight: Option<&Foresight>) -> PlayJson<'a> {
+    let (compiled, now) = (&moment.fight.compiled, Outlook::of(moment.view()));
+    let turns = |outlook: &Outlook| {
+        let turns = outlook.turns.iter();
+        turns
+            .map(|turn| ItemJson::Turn { name: compiled.name(turn.id), lost: turn.is_lost })
+            .collect()
+    };
+    let after = foresight.map_or(&now, |foresight| &foresight.after);
+    let present = after.list.iter().filter(|(id, _)| !moment.state.one(*id).is_absent());
+    let order =
+        present.map(|&(id, initiative)| ItemJson::OrderRow { name: compiled.name(id), initiative });
+    let sure = foresight.is_none_or(|foresight| foresight.certainty == Certainty::Sure);
+    PlayJson::Preview { now: turns(&now), after: turns(after), order: order.collect(), sure }
+}
+
+pub fn odds<'a>(moment: &'a Moment, chances: &[Estimate]) -> PlayJson<'a> {
+    let teams = moment.fight.compiled.teams.iter().zip(chances).map(|(team, win)| {
+        ItemJson::TeamOdds { name: &team.name, win: win.value, low: win.low, high: win.high }
+    });
+    PlayJson::Odds { teams: teams.collect() }
+}
+
+pub fn hint(moment: &Moment, advice: &Advice) -> PlayJson<'static> {
+    let best = &advice.options[0];
+    let command = format_choice(moment.view(), &best.choice);
+    PlayJson::Hint { command, win: best.win.value, exact: best.win.is_exact() }
 }

@@ -1,4 +1,4 @@
-//! What a game says, the same on the screen and in lines.
+//! Formats the errors, notices, choices and hints of a game, for both front ends.
 
 use crate::analysis::advice::Advice;
 use crate::analysis::estimate::Estimate;
@@ -9,8 +9,9 @@ use crate::battle::{Choice, IllegalChoice, Pair, State, View};
 use crate::dice::Dice;
 use crate::effects::EffectType;
 use crate::files::document::reworded;
+pub use crate::play::format_choice as command;
 use crate::play::reminders::Reminder;
-use crate::play::{Caution, Control, Refusal, Remark, Verb, quoted};
+use crate::play::{Caution, Control, Game, Refusal, Remark, Reply, Verb};
 use crate::terms::{ActionId, CombatantId, word};
 use crate::turn_order::Scheme;
 use crate::ui::localizer::Localizer;
@@ -19,18 +20,27 @@ use crate::ui::report::figures::{headline, interval, percent_to};
 use crate::ui::text::{Tone, escape, pad};
 use crate::ui::{effects, inspection};
 
-fn names(localizer: Localizer, ids: &[CombatantId]) -> String {
-    ids.iter().map(|id| localizer.name(*id)).collect::<Vec<_>>().join(", ")
+/// A warning or reminder as a line of its own.
+pub fn alert(text: &str) -> String {
+    Tone::Warning.on(format!("! {text}"))
+}
+
+/// `None` for any other reply.
+pub fn undo_or_redo(messages: &Messages, reply: &Reply) -> Option<String> {
+    match reply {
+        Reply::Undone(line) => Some(say!(messages, "undone", line = escape(line))),
+        Reply::Redone(line) => Some(say!(messages, "redone", line = escape(line))),
+        Reply::Moved | Reply::Asked(_) => None,
+    }
 }
 
 pub fn refusal(localizer: Localizer, refusal: &Refusal) -> String {
     let id = format!("refusal-{}", word(refusal));
     match refusal {
         Refusal::UnknownCommand { word, near } | Refusal::UnknownName { word, near } => {
-            let cure = near
-                .as_ref()
-                .map(|near| format!(" {}", say!(localizer, "did-you-mean", near = escape(near))));
-            say!(localizer, &id, word = escape(word)) + &cure.unwrap_or_default()
+            let unknown = say!(localizer, &id, word = escape(word));
+            let Some(near) = near else { return unknown };
+            format!("{unknown} {}", say!(localizer, "did-you-mean", near = escape(near)))
         }
         Refusal::Usage(verb) => say!(localizer, &id, usage = verb.usage()),
         Refusal::Mistyped { word, near } => {
@@ -89,16 +99,15 @@ pub fn remark(localizer: Localizer, state: &State, remark: &Remark) -> Option<St
                 inspection::meaning(localizer, *name, borne.filter(|it| it.name == Some(*name)))?;
             Tone::Faint.on(format!("  {meaning}"))
         }
-        Remark::Amended(owner, action) => Tone::Strong.on(say!(
-            localizer,
-            "remark-amended",
-            action = localizer.action(*owner, *action)
-        )),
+        Remark::Amended(owner, action) => {
+            let action = localizer.action(*owner, *action);
+            Tone::Strong.on(say!(localizer, "remark-amended", action = action))
+        }
         Remark::Joined { ids, is_blank } => {
             let id = if *is_blank { "remark-joined-blank" } else { "remark-joined" };
-            say!(localizer, id, names = names(localizer, ids))
+            say!(localizer, id, names = localizer.names(ids))
         }
-        Remark::Left(ids) => say!(localizer, "remark-left", names = names(localizer, ids)),
+        Remark::Left(ids) => say!(localizer, "remark-left", names = localizer.names(ids)),
         Remark::LeftBehind(names) => {
             let names: Vec<_> = names.iter().map(|name| localizer.word(name)).collect();
             say!(localizer, "remark-left-behind", names = names.join(", "))
@@ -110,78 +119,63 @@ pub fn remark(localizer: Localizer, state: &State, remark: &Remark) -> Option<St
         }
         Remark::Holds { owners, action, is_held } => {
             let id = if *is_held { "remark-held" } else { "remark-released" };
-            say!(
-                localizer,
-                id,
-                names = names(localizer, owners),
-                action = localizer.action(owners[0], *action)
-            )
+            let action = localizer.action(owners[0], *action);
+            say!(localizer, id, names = localizer.names(owners), action = action)
         }
         Remark::Rolled(dice, total) => format!("{} = {total}", escape(dice)),
     })
 }
 
 pub fn caution(localizer: Localizer, control: &Control, caution: &Caution) -> String {
-    match (caution, control) {
-        (Caution::Scenario(warning), _) => crate::ui::check::warning(localizer, warning),
-        (Caution::Plus { path, number }, _) => {
-            say!(localizer, "warn-plus", path = escape(path), number = *number)
+    match *caution {
+        Caution::Scenario(ref warning) => crate::ui::check::warning(localizer, warning),
+        Caution::Plus { ref path, number } => {
+            say!(localizer, "warn-plus", path = escape(path), number = number)
         }
-        (Caution::NoTurn(turns), Control::Team(team)) => {
-            say!(localizer, "caution-no-turn", team = localizer.word(team), turns = *turns)
+        Caution::NoTurn(turns) if let Control::Team(team) = control => {
+            say!(localizer, "caution-no-turn", team = localizer.word(team), turns = turns)
         }
-        (Caution::NoTurn(turns), Control::All) => {
-            say!(localizer, "caution-nobody-acts", turns = *turns)
+        Caution::NoTurn(turns) => say!(localizer, "caution-nobody-acts", turns = turns),
+        Caution::Forgetting => say!(localizer, "caution-forgetting"),
+        Caution::IdleRest => say!(localizer, "caution-idle-rest"),
+        Caution::NotResting(ref ids) => {
+            say!(localizer, "caution-not-resting", names = localizer.names(ids))
         }
-        (Caution::Forgetting, _) => say!(localizer, "caution-forgetting"),
-        (Caution::IdleRest, _) => say!(localizer, "caution-idle-rest"),
-        (Caution::NotResting(ids), _) => {
-            say!(localizer, "caution-not-resting", names = names(localizer, ids))
+        Caution::NoBonus(ref ids, stat) => {
+            let names = localizer.names(ids);
+            say!(localizer, "caution-no-bonus", names = names, stat = localizer.stat(stat))
         }
-        (Caution::NoBonus(ids, stat), _) => {
-            say!(
-                localizer,
-                "caution-no-bonus",
-                names = names(localizer, ids),
-                stat = localizer.stat(*stat)
-            )
+        Caution::Uncounted(id, effect) => {
+            let what = effects::effect_name(localizer, &effect);
+            say!(localizer, "caution-uncounted", who = localizer.name(id), what = what)
         }
-        (Caution::Uncounted(id, effect), _) => {
-            let what = effects::name(localizer, effect.part.kind, effect.name);
-            say!(localizer, "caution-uncounted", who = localizer.name(*id), what = what)
-        }
-        (Caution::Unsuited { actor, action, targets }, _) => {
-            let (names, action) = (names(localizer, targets), localizer.action(*actor, *action));
+        Caution::Unsuited { actor, action, ref targets } => {
+            let (names, action) = (localizer.names(targets), localizer.action(actor, action));
             say!(localizer, "caution-unsuited", names = names, action = action)
         }
-        (Caution::Unchanged(actor, action), _) => {
-            say!(localizer, "caution-unchanged", action = localizer.action(*actor, *action))
+        Caution::Unchanged(actor, action) => {
+            say!(localizer, "caution-unchanged", action = localizer.action(actor, action))
         }
-        (Caution::Initiative, _) => say!(localizer, "caution-initiative"),
+        Caution::Initiative => say!(localizer, "caution-initiative"),
     }
 }
 
+pub fn reminders(localizer: Localizer, game: &Game) -> Vec<String> {
+    game.reminders().iter().map(|due| alert(&reminder(localizer, due))).collect()
+}
+
 pub fn reminder(localizer: Localizer, reminder: &Reminder) -> String {
-    let name =
-        |effect: &crate::effects::Effect| effects::name(localizer, effect.part.kind, effect.name);
+    let name = |effect| effects::effect_name(localizer, effect);
     match reminder {
         Reminder::DeathSave(id) => say!(localizer, "remind-death-save", who = localizer.who(*id)),
         Reminder::Stunned(id, Some(name)) => {
-            say!(
-                localizer,
-                "skip-held",
-                who = localizer.who(*id),
-                what = effects::name(localizer, EffectType::Stun, Some(*name))
-            )
+            let what = effects::name(localizer, EffectType::Stun, Some(*name));
+            say!(localizer, "skip-held", who = localizer.who(*id), what = what)
         }
         Reminder::Stunned(id, None) => say!(localizer, "skip-stunned", who = localizer.who(*id)),
         Reminder::Recharge { actor, action, needs } => {
-            say!(
-                localizer,
-                "remind-recharge",
-                action = localizer.action(*actor, *action),
-                needs = *needs
-            )
+            let action = localizer.action(*actor, *action);
+            say!(localizer, "remind-recharge", action = action, needs = *needs)
         }
         Reminder::Save { bearer, effect } => {
             say!(localizer, "save-again", who = localizer.who(*bearer), effect = name(effect))
@@ -196,12 +190,8 @@ pub fn reminder(localizer: Localizer, reminder: &Reminder) -> String {
         }
         Reminder::Answers(owner, actions) => {
             let actions: Vec<_> = actions.iter().map(|id| localizer.action(*owner, *id)).collect();
-            say!(
-                localizer,
-                "remind-answers",
-                who = localizer.name(*owner),
-                actions = actions.join(", ")
-            )
+            let who = localizer.name(*owner);
+            say!(localizer, "remind-answers", who = who, actions = actions.join(", "))
         }
         Reminder::Note(note) => say!(localizer, "note", note = localizer.word(note)),
     }
@@ -209,32 +199,10 @@ pub fn reminder(localizer: Localizer, reminder: &Reminder) -> String {
 
 pub fn help(messages: &Messages) -> Vec<String> {
     let commands = Verb::all().map(|verb| {
-        let (verb, usage) = (word(verb), verb.takes());
-        format!(
-            "{} {}",
-            pad(&format!("{} {usage}", Tone::Strong.on(verb)), 26),
-            Tone::Faint.on(say!(messages, &format!("help-{verb}")))
-        )
+        let usage = pad(&format!("{} {}", Tone::Strong.on(word(verb)), verb.takes()), 26);
+        format!("{usage} {}", Tone::Faint.on(say!(messages, &format!("help-{}", word(verb)))))
     });
     commands.chain([say!(messages, "help-who")]).collect()
-}
-
-/// The line command that makes a choice.
-pub fn command(view: View, choice: &Choice) -> String {
-    match (choice, view.state.open) {
-        (Choice::Act { action, targets }, Some(open)) => {
-            let targets: Vec<_> =
-                targets.iter().map(|id| quoted(view.compiled.name(*id))).collect();
-            let on = if targets.is_empty() {
-                String::new()
-            } else {
-                format!(" on {}", targets.join(", "))
-            };
-            format!("act {}{on}", quoted(&view.compiled.action(open.actor, *action).name))
-        }
-        (Choice::Tactics, _) => "auto".into(),
-        _ => "next".into(),
-    }
 }
 
 /// "Attack → Goblin"
@@ -242,7 +210,7 @@ pub fn choice(localizer: Localizer, actor: CombatantId, choice: &Choice) -> Stri
     match choice {
         Choice::Act { action, targets } if targets.is_empty() => localizer.action(actor, *action),
         Choice::Act { action, targets } => {
-            format!("{} → {}", localizer.action(actor, *action), names(localizer, targets))
+            format!("{} → {}", localizer.action(actor, *action), localizer.names(targets))
         }
         Choice::Tactics => say!(localizer, "menu-auto"),
         Choice::Wait if localizer.fight.compiled.scheme == Scheme::Declared => {
@@ -284,7 +252,7 @@ pub fn preview(localizer: Localizer, preview: Preview) -> String {
     if preview.attacks > 1 { format!("{said} ×{}", preview.attacks) } else { said }
 }
 
-/// What an action does beside damage, and what it takes.
+/// What an action does besides damage, and what it costs.
 pub fn terms(localizer: Localizer, view: View, id: ActionId, pair: Pair) -> String {
     let actor = pair.actor;
     let (action, alone) = (view.compiled.action(actor, id), Pair::alone(actor));
@@ -296,21 +264,16 @@ pub fn terms(localizer: Localizer, view: View, id: ActionId, pair: Pair) -> Stri
         let amount =
             Some(usual(&part.amount, pair)).filter(|it| *it != 0 && !rule.ties.is_condition);
         let turns = rule.turns.as_ref().map(|it| say!(localizer, "turns", turns = usual(it, pair)));
-        effects::name_for_amount(localizer, part.kind, rule.name, amount.unwrap_or(0))
-            + &amount
-                .map(|amount| format!(" {}", effects::figure(amount, part.is_share)))
-                .unwrap_or_default()
-            + &turns.map(|turns| format!(" ({turns})")).unwrap_or_default()
+        let mut text =
+            effects::name_for_amount(localizer, part.kind, rule.name, amount.unwrap_or(0));
+        text.extend(amount.map(|amount| format!(" {}", effects::figure(amount, part.is_share))));
+        text.extend(turns.map(|turns| format!(" ({turns})")));
+        text
     });
     let mut terms: Vec<_> = effects.collect();
     terms.dedup();
-    terms.extend(
-        action
-            .strikes
-            .iter()
-            .filter_map(|strike| strike.element)
-            .map(|element| localizer.word(word(element))),
-    );
+    let elements = action.strikes.iter().filter_map(|strike| strike.element);
+    terms.extend(elements.map(|element| localizer.word(word(element))));
     let priority = usual(&action.priority, alone);
     if priority != 0 && view.state.declarer().is_some() {
         terms.insert(0, say!(localizer, "term-priority", priority = format!("{priority:+}")));
@@ -328,14 +291,10 @@ pub fn terms(localizer: Localizer, view: View, id: ActionId, pair: Pair) -> Stri
         terms.extend(price.uses.map(|uses| {
             say!(localizer, "term-uses", left = view.value(actor, Value::Counter(uses)))
         }));
-        terms.extend(view.way_to_spend(actor, price).1.iter().map(|(stat, amount)| {
-            format!(
-                "{} {}/{}",
-                localizer.stat(*stat),
-                usual(amount, alone),
-                view.value(actor, Value::Stat(*stat))
-            )
-        }));
+        for (stat, amount) in view.way_to_spend(actor, price).1.iter() {
+            let left = view.value(actor, Value::Stat(*stat));
+            terms.push(format!("{} {}/{left}", localizer.stat(*stat), usual(amount, alone)));
+        }
     }
     terms.join(", ")
 }
@@ -347,22 +306,14 @@ pub fn chances(localizer: Localizer, chances: &[Estimate]) -> String {
         0.995.. => ">99%".into(),
         value => percent_to(value, 0),
     };
-    let teams = localizer
-        .fight
-        .compiled
-        .team_ids()
-        .zip(chances)
-        .map(|(team, it)| format!("{} {}", localizer.team(team), rough(it)));
+    let teams = localizer.fight.compiled.team_ids().zip(chances);
+    let teams = teams.map(|(team, win)| format!("{} {}", localizer.team(team), rough(win)));
     teams.collect::<Vec<_>>().join(" · ")
 }
 
 pub fn hint(localizer: Localizer, advice: &Advice) -> String {
     let best = &advice.options[0];
     let id = if best.win.is_exact() { "hint-exact" } else { "hint-estimate" };
-    say!(
-        localizer,
-        id,
-        choice = choice(localizer, advice.actor, &best.choice),
-        chance = headline(best.win)
-    )
+    let choice = choice(localizer, advice.actor, &best.choice);
+    say!(localizer, id, choice = choice, chance = headline(best.win))
 }

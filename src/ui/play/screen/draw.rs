@@ -1,4 +1,4 @@
-//! Lays the screen out. Each part is a list of toned lines, which ratatui then paints.
+//! Lays out and draws the screen. Each pane is built as styled lines, which ratatui then draws.
 
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
@@ -6,21 +6,21 @@ use ratatui::layout::{Layout, Rect};
 
 use super::menu::Deed;
 use super::{Focus, Mode, Screen};
-use crate::analysis::foresight::{Foresight, TURNS_AHEAD};
+use crate::analysis::foresight::TURNS_AHEAD;
 use crate::battle::Choice;
-use crate::terms::CombatantId;
 use crate::ui::inspection;
 use crate::ui::messages::say;
-use crate::ui::play::track::{self, Track};
+use crate::ui::play::turn_preview::Track;
 use crate::ui::play::words;
+use crate::ui::standings::present_in_order;
 use crate::ui::terminal::{beyond, paint, rule, window};
 use crate::ui::text::{Tone, clip, escape, fit, pad, widest, width, wrap};
 
 const SMALLEST: (u16, u16) = (48, 16);
-/// From this width a stat block is always in view, in a column of its own.
+/// From this width on, a stat block is always shown in a column of its own.
 const WIDE: u16 = 120;
 
-/// A part that is not shown has no height.
+/// A hidden pane has zero height.
 struct Parts {
     order: Rect,
     coming: Rect,
@@ -44,7 +44,7 @@ impl Screen<'_, '_> {
             Mode::Help(scroll) => self.draw_help(frame, body, scroll),
             _ => self.draw_game(frame, body),
         }
-        // It lies over the foot of the rest, so that nothing jumps while one types.
+        // The footer overlays the panes, so that they do not move when it grows.
         let [_, foot] = Layout::vertical([Fill(1), Length(footer.len() as u16)]).areas(area);
         frame.render_widget(ratatui::widgets::Clear, foot);
         paint(frame, foot, &footer);
@@ -66,12 +66,10 @@ impl Screen<'_, '_> {
     }
 
     fn parts(&self, body: Rect, reminders: usize, has_a_track: bool) -> Parts {
-        let present =
-            self.sitting.game.now().state.combatants().iter().filter(|one| !one.is_absent());
-        let listed = present.count().max(1) as u16 + 1;
+        let listed = present_in_order(&self.now().state).count().max(1) as u16 + 1;
         let (is_wide, none) = (body.width >= WIDE, Rect::ZERO);
         let shows_the_sheet = !is_wide && (self.reads_the_sheet || self.is_looking());
-        // The menu keeps its height, so that the log does not jump about.
+        // The menu's height does not depend on its items, so that the log does not move.
         let menu = match self.focus {
             Focus::Order if shows_the_sheet => 0,
             Focus::Order if !is_wide => (reminders as u16 + 2).min(body.height / 3),
@@ -102,36 +100,25 @@ impl Screen<'_, '_> {
         Parts { order, coming, log, menu, track, sheet }
     }
 
-    fn foresee(&self) -> Option<(Foresight, Vec<CombatantId>)> {
-        let now = self.sitting.game.now();
-        let choice = self.menu.choice(now).filter(|_| self.focus == Focus::Menu);
-        let Some(Choice::Act { action, targets }) = choice else { return None };
-        let foresight = Foresight::of(now.view(), action, &targets)?;
-        Some((foresight, track::concerned(now.view(), action, &targets)))
-    }
-
     fn draw_game(&mut self, frame: &mut Frame, body: Rect) {
-        let (localizer, foreseen) = (self.sitting.localizer(), self.foresee());
-        let track =
-            foreseen.as_ref().map(|it| Track { localizer, foresight: &it.0, concerned: &it.1 });
-        let reminders = self.sitting.game.reminders();
-        let reminders = reminders
-            .iter()
-            .map(|it| Tone::Warning.on(format!("! {}", words::reminder(localizer, it))));
-        let reminders: Vec<_> = reminders.collect();
+        let (localizer, now) = (self.sitting.localizer(), self.sitting.game.now());
+        let track = match self.menu.choice(now).filter(|_| self.focus == Focus::Menu) {
+            Some(Choice::Act { action, targets }) => {
+                Track::new(localizer, now.view(), action, targets)
+            }
+            _ => None,
+        };
+        let reminders = words::reminders(localizer, &self.sitting.game);
         let parts = self.parts(body, reminders.len(), track.is_some());
         let columns = usize::from(parts.coming.width);
         let coming = match &track {
-            Some(track) if parts.track.is_empty() => {
-                [&track.across(columns)[..], &[format!("  {}", track.summary())]].concat()
-            }
+            Some(track) if parts.track.is_empty() => track.across(columns),
             _ => Vec::from_iter(self.coming().map(|line| format!("  {line}"))),
         };
         paint(frame, parts.coming, &coming);
         if let Some(track) = track.as_ref().filter(|_| !parts.track.is_empty()) {
-            let (columns, height) =
-                (usize::from(parts.track.width), usize::from(parts.track.height));
-            let mut lines = vec![rule(&self.title_of(track), "", columns)];
+            let (columns, height) = (parts.track.width.into(), usize::from(parts.track.height));
+            let mut lines = vec![rule(&track.title(), "", columns)];
             lines.extend(wrap(&track.summary(), columns));
             lines.resize(3, String::new());
             lines.extend(track.down(height - lines.len(), columns));
@@ -151,23 +138,23 @@ impl Screen<'_, '_> {
 
     fn header(&self, columns: usize) -> String {
         let (localizer, game) = (self.sitting.localizer(), &self.sitting.game);
-        let chances = self
-            .chances
-            .as_ref()
-            .map(|chances| say!(localizer, "to-win", chances = words::chances(localizer, chances)));
-        let right =
-            if self.unsaved { Some(Tone::Bad.on(say!(localizer, "unsaved"))) } else { chances };
-        let right = clip(&right.unwrap_or_default(), columns * 2 / 3);
+        let right = match &self.chances {
+            _ if self.unsaved => Tone::Bad.on(say!(localizer, "unsaved")),
+            Some(chances) => {
+                say!(localizer, "to-win", chances = words::chances(localizer, chances))
+            }
+            None => String::new(),
+        };
+        let right = clip(&right, columns * 2 / 3);
         let left = localizer.head(game.now().seed);
         fit(&left, columns - width(&right) - 1) + " " + &right
     }
 
-    /// Of whoever is pointed at, or else of the actor.
+    /// The stat block of the combatant under the cursor, or else of the actor.
     fn sheet_lines(&mut self, area: Rect) -> Vec<String> {
         let (localizer, now) = (self.sitting.localizer(), self.sitting.game.now());
         let (columns, height) = (usize::from(area.width), usize::from(area.height) - 1);
-        let first_present =
-            || now.state.order().list().iter().copied().find(|id| !now.state.one(*id).is_absent());
+        let first_present = || present_in_order(&now.state).next().map(|one| one.id);
         let actor = now.state.open.map(|open| open.actor);
         let Some(id) = self.pointed_at().or(actor).or_else(first_present) else {
             return Vec::new();
@@ -189,17 +176,13 @@ impl Screen<'_, '_> {
         lines
     }
 
-    /// From the latest move back, only as far as is in view. Earlier moves are faint.
+    /// Wraps moves from the latest backwards, only as far as is visible. Earlier moves are dimmed.
     fn log_lines(&mut self, area: Rect) -> Vec<String> {
         let (columns, height) =
             (usize::from(area.width), usize::from(area.height).saturating_sub(1));
         let mut lines = std::collections::VecDeque::new();
         self.log_is_growing = self.chronicle.reach_back(self.sitting, height + self.log_scroll);
-        let warnings = self
-            .sitting
-            .warnings
-            .iter()
-            .map(|text| Tone::Warning.on(format!("! {}", escape(text))));
+        let warnings = self.sitting.warnings.iter().map(|text| words::alert(&escape(text)));
         let warnings: Vec<_> = warnings.collect();
         let latest = usize::from(!warnings.is_empty());
         let passages =
@@ -218,23 +201,17 @@ impl Screen<'_, '_> {
             self.log_scroll = self.log_scroll.min(lines.len().saturating_sub(height));
         }
         let first = lines.len().saturating_sub(height + self.log_scroll);
-        let note = [(first > 0).then_some("PgUp"), (self.log_scroll > 0).then_some("PgDn")]
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>()
-            .join(" ");
-        [rule(&say!(self.sitting.messages, "screen-log"), &note, columns)]
-            .into_iter()
-            .chain(lines.into_iter().skip(first).take(height))
-            .collect()
+        let keys = [(first > 0).then_some("PgUp"), (self.log_scroll > 0).then_some("PgDn")];
+        let note = Vec::from_iter(keys.into_iter().flatten()).join(" ");
+        let title = rule(&say!(self.sitting.messages, "screen-log"), &note, columns);
+        [title].into_iter().chain(lines.into_iter().skip(first).take(height)).collect()
     }
 
     fn menu_lines(&self, area: Rect, mut reminders: Vec<String>) -> Vec<String> {
-        let (localizer, now, menu) =
-            (self.sitting.localizer(), self.sitting.game.now(), &self.menu);
+        let (localizer, now, menu) = (self.sitting.localizer(), self.now(), &self.menu);
         let (columns, room) = (usize::from(area.width), usize::from(area.height).saturating_sub(1));
         if self.focus == Focus::Order && room <= reminders.len() + 1 {
-            // While it is shut, it has one line for what it begins with.
+            // A collapsed menu shows its first items on one line.
             let first = Vec::from_iter(menu.items.iter().map(|it| &*it.label)).join(" · ");
             reminders.truncate(room.saturating_sub(1));
             reminders.push(format!("{} {first}", Tone::Faint.on("Enter:")));
@@ -244,7 +221,7 @@ impl Screen<'_, '_> {
         let height = room - reminders.len();
         let labels =
             widest(menu.items.iter().map(|item| &item.label)).min((columns / 2).saturating_sub(4));
-        // A referee's commands need no details, and so stand side by side.
+        // A referee's commands have no details, so they fit in several columns.
         let abreast =
             if self.is_refereed() && !menu.is_a_list { (columns / (labels + 4)).max(1) } else { 1 };
         let rows = menu.items.len().div_ceil(abreast).max(height.min(menu.items.len())).max(1);
@@ -253,9 +230,11 @@ impl Screen<'_, '_> {
             let item = menu.items.get(at)?;
             let picked = matches!(item.deed, Deed::Target(id) if menu.picked.contains(&id));
             let label = format!("{}{}", if picked { '✓' } else { ' ' }, fit(&item.label, labels));
-            let label = match at == menu.cursor && self.focus == Focus::Menu {
-                true => Tone::Strong.on(format!("›{label}")),
-                false => format!(" {label}"),
+            let has_cursor = at == menu.cursor && self.focus == Focus::Menu;
+            let label = if has_cursor {
+                Tone::Strong.on(format!("›{label}"))
+            } else {
+                format!(" {label}")
             };
             Some(pad(&label, labels + 4) + &menu.detail(localizer, now, item))
         };

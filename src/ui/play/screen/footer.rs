@@ -1,6 +1,6 @@
-//! The foot of the screen: the keys, or what is being typed and what it may become.
+//! The footer: help for the keys, or the command being typed and its completions.
 
-use super::typing::Typing;
+use super::command_line::Typing;
 use super::{Focus, Mode, Screen};
 use crate::play::Verb;
 use crate::scenario::creatures::find;
@@ -13,7 +13,7 @@ use crate::ui::text::{Tone, escape, pad, widest, width, wrap};
 const MOST_CREATURES: usize = 6;
 
 impl Screen<'_, '_> {
-    /// With the column of the cursor in its last line, if something is being typed.
+    /// Also returns the cursor's column in the last line, if something is being typed.
     pub(super) fn footer(&self, columns: usize) -> (Vec<String>, Option<usize>) {
         let localizer = self.sitting.localizer();
         let keys = match &self.mode {
@@ -30,23 +30,19 @@ impl Screen<'_, '_> {
                 let command =
                     self.jotted(jotting).map(|line| format!("   Enter: {}", escape(&line)));
                 let line = Tone::Strong.on(escape(&jotting.0)) + &command.unwrap_or_default();
-                return (
-                    vec![Tone::Faint.on(say!(localizer, "keys-jotting")), line],
-                    Some(width(&jotting.0)),
-                );
+                let keys = Tone::Faint.on(say!(localizer, "keys-jotting"));
+                return (vec![keys, line], Some(width(&jotting.0)));
             }
             Mode::Help(_) => "keys-help",
-            _ if self.focus == Focus::Order && self.selection.entered.is_some() => {
-                "keys-initiative"
-            }
-            _ if self.focus == Focus::Order && self.sitting.game.now().state.turn == 0 => {
-                "keys-setup"
-            }
-            _ if self.focus == Focus::Order && self.is_refereed() => "keys-referee",
-            _ if self.focus == Focus::Order => "keys-looking",
-            _ if self.menu.purpose.is_some() => "keys-aiming",
-            _ if self.is_refereed() => "keys-menu",
-            _ => "keys",
+            Mode::Choosing => match self.focus {
+                Focus::Order if self.selection.entered.is_some() => "keys-initiative",
+                Focus::Order if self.now().state.turn == 0 => "keys-setup",
+                Focus::Order if self.is_refereed() => "keys-referee",
+                Focus::Order => "keys-looking",
+                Focus::Menu if self.menu.purpose.is_some() => "keys-aiming",
+                Focus::Menu if self.is_refereed() => "keys-menu",
+                Focus::Menu => "keys",
+            },
         };
         let mut lines =
             self.status.as_ref().map(|status| wrap(status, columns)).unwrap_or_default();
@@ -55,7 +51,7 @@ impl Screen<'_, '_> {
         (lines, None)
     }
 
-    /// How the command is written, and what Tab would make of its last word.
+    /// The usage of the command being typed, and the completions of its last word.
     fn guide(&self, typing: &Typing, columns: usize) -> Vec<String> {
         let (localizer, game) = (self.sitting.localizer(), &self.sitting.game);
         let (typed, taken) = typing.completing();
@@ -73,30 +69,24 @@ impl Screen<'_, '_> {
         let lit =
             |at: usize, text: String| if Some(at) == taken { Tone::Lit.on(text) } else { text };
         if matches!(verb, Some(Verb::Add | Verb::Fight)) && typed.contains(' ') {
-            let (from, names) =
-                (window(taken.unwrap_or(0), MOST_CREATURES, words.len()), widest(&words));
-            lines.extend(words.iter().enumerate().skip(from).take(MOST_CREATURES).map(
-                |(at, name)| {
-                    let known = find(&game.bestiary.combatants, name)
-                        .map(|it| about(localizer, it).join(", "));
-                    let name = lit(at, pad(&escape(name), names));
-                    format!(
-                        "{} {name}  {}",
-                        if at == from { "Tab" } else { "   " },
-                        Tone::Faint.on(known.unwrap_or_default())
-                    )
-                },
-            ));
+            let from = window(taken.unwrap_or(0), MOST_CREATURES, words.len());
+            for (at, name) in words.iter().enumerate().skip(from).take(MOST_CREATURES) {
+                let creature = find(&game.bestiary.combatants, name);
+                let summary =
+                    creature.map(|def| about(localizer, def).join(", ")).unwrap_or_default();
+                let name = lit(at, pad(&escape(name), widest(&words)));
+                let key = if at == from { "Tab" } else { "   " };
+                lines.push(format!("{key} {name}  {}", Tone::Faint.on(summary)));
+            }
         } else if !words.is_empty() {
-            let means =
-                words.get(taken.unwrap_or(0)).map(|it| format!("means-{}", it.to_lowercase()));
-            let means = means
-                .filter(|id| verb == Some(Verb::Tag) && self.is_refereed() && localizer.has(id));
-            lines.extend(
-                means
-                    .into_iter()
-                    .flat_map(|id| wrap(&Tone::Faint.on(say!(localizer, &id)), columns)),
-            );
+            if verb == Some(Verb::Tag)
+                && self.is_refereed()
+                && let Some(condition) = words.get(taken.unwrap_or(0))
+                && let id = format!("means-{}", condition.to_lowercase())
+                && localizer.has(&id)
+            {
+                lines.extend(wrap(&Tone::Faint.on(say!(localizer, &id)), columns));
+            }
             let shown = words.iter().enumerate().skip(taken.unwrap_or(0).saturating_sub(2));
             let shown: Vec<_> = shown.map(|(at, it)| lit(at, escape(it))).collect();
             lines.push(format!("Tab {}", shown.join("  ")));

@@ -1,23 +1,25 @@
-//! What each key does, and a paste.
+//! Handles key presses and pasted text.
 
 use ratatui::crossterm::event::{KeyCode, KeyEvent};
 
-use super::jotting::Jotting;
-use super::menu::{Deed, Menu, names_for};
+use super::command_line::Typing;
+use super::main_menu::main_menu;
+use super::menu::{Deed, Menu};
+use super::quick_input::Jotting;
 use super::selection::{Selection, letters};
-use super::typing::Typing;
 use super::{Focus, Mode, Screen};
+use crate::play::format_names;
 use crate::ui::interrupt;
 use crate::ui::messages::say;
 use crate::ui::terminal::{holds_control, on_the_same_key};
 use crate::ui::text::{Tone, escape, spans};
 
 const PAGE: usize = 5;
-/// A pasted line is cut here, so that it is quick to draw. What is so long is refused anyway.
+/// A longer pasted line is cut, so that it is quick to draw. The parser refuses it anyway.
 const LONGEST_PASTED_LINE: usize = 5_000;
 
 impl Screen<'_, '_> {
-    /// Pasted text goes to the command line, and each line break in it is Enter.
+    /// Pasted text goes to the command line, and each line break in it acts as Enter.
     pub(super) fn paste(&mut self, text: &str) {
         // Terminals differ in how they send a line break.
         for piece in text.replace("\r\n", "\n").replace('\r', "\n").split_inclusive('\n') {
@@ -37,7 +39,8 @@ impl Screen<'_, '_> {
             }
             self.status = None;
             self.enter_line(line.trim());
-            // Later lines may count on a refused one, and would hide the refusal.
+            // Stop at an error, because later lines may depend on this one and would hide the
+            // message.
             if self.shows_refusal() || self.quits || interrupt::requested() {
                 return;
             }
@@ -49,7 +52,7 @@ impl Screen<'_, '_> {
     }
 
     pub(super) fn press(&mut self, key: KeyEvent) {
-        // Where a terminal does not mark a paste, its line feeds come as Ctrl-J.
+        // In a terminal without bracketed paste, pasted line feeds arrive as Ctrl-J.
         let (code, control) = match (key.code, holds_control(key)) {
             (KeyCode::Char('j'), true) => (KeyCode::Enter, false),
             both => both,
@@ -72,11 +75,34 @@ impl Screen<'_, '_> {
         }
     }
 
+    fn type_key(&mut self, mut typing: Typing, key: KeyCode, holds_control: bool) {
+        match key {
+            KeyCode::Esc => return,
+            KeyCode::Enter => return self.enter_line(typing.line().trim()),
+            KeyCode::Tab | KeyCode::BackTab => {
+                let completions = self.sitting.game.completions(typing.completing().0);
+                typing.complete(&completions, key == KeyCode::BackTab);
+            }
+            KeyCode::Up | KeyCode::Down => typing.call_back(&self.typed, key == KeyCode::Up),
+            _ if !typing.edit(key, holds_control) => return,
+            _ => {}
+        }
+        self.mode = Mode::Typing(typing);
+    }
+
+    fn enter_line(&mut self, line: &str) {
+        if !line.is_empty() {
+            self.typed.retain(|old| old != line);
+            self.typed.push(line.into());
+            self.obey(line);
+        }
+    }
+
     pub(super) fn jotted(&self, jotting: &Jotting) -> Option<String> {
         let (compiled, ids) = (&self.sitting.game.now().fight.compiled, self.selection.ids());
         let is_initiative =
             self.selection.entered.is_some() || self.sitting.game.now().state.open.is_none();
-        jotting.command(&names_for(compiled, &ids), is_initiative, &compiled.words.types[1..])
+        jotting.command(&format_names(compiled, &ids), is_initiative, &compiled.words.types[1..])
     }
 
     fn jot(&mut self, mut jotting: Jotting, key: KeyCode) {
@@ -85,10 +111,9 @@ impl Screen<'_, '_> {
             KeyCode::Backspace if jotting.0.pop().is_some() && jotting.0.is_empty() => return,
             KeyCode::Char(c) if jotting.0.len() < 40 => jotting.0.extend(c.to_lowercase()),
             KeyCode::Enter if let Some(line) = self.jotted(&jotting) => {
-                let (marked, is_initiative) =
-                    (self.selection.marked.clone(), line.starts_with("init "));
+                let marked = self.selection.marked.clone();
                 self.enter_line(&line);
-                if is_initiative && !self.shows_refusal() {
+                if line.starts_with("init ") && !self.shows_refusal() {
                     self.selection.marked = marked;
                     self.selection.go_to_the_next(&self.sitting.game.now().state);
                     self.selection.marked.clear();
@@ -104,12 +129,10 @@ impl Screen<'_, '_> {
         let is_of_the_sheet = self.scrolls_the_sheet();
         let scroll = if is_of_the_sheet { &mut self.sheet_scroll } else { &mut self.log_scroll };
         match (key, self.focus) {
-            // The log is read upwards from its end, and a sheet downwards.
+            // The log scrolls up from its end, and a stat block scrolls down from its top.
             (KeyCode::PageUp | KeyCode::PageDown, _) => {
-                match (key == KeyCode::PageDown) == is_of_the_sheet {
-                    true => *scroll += PAGE,
-                    false => *scroll = scroll.saturating_sub(PAGE),
-                }
+                let scrolls_away = (key == KeyCode::PageDown) == is_of_the_sheet;
+                *scroll = if scrolls_away { *scroll + PAGE } else { scroll.saturating_sub(PAGE) };
             }
             (KeyCode::Tab | KeyCode::BackTab, Focus::Menu) => {
                 self.close_the_menu();
@@ -130,7 +153,7 @@ impl Screen<'_, '_> {
     }
 
     fn close_the_menu(&mut self) {
-        self.menu = Menu::of(self.sitting.localizer(), &self.sitting.game);
+        self.menu = main_menu(self.sitting.localizer(), &self.sitting.game);
         self.focus = self.usual_focus();
     }
 
@@ -149,7 +172,8 @@ impl Screen<'_, '_> {
             }
             KeyCode::Enter | KeyCode::Right => self.open_the_menu(),
             KeyCode::Esc | KeyCode::Left | KeyCode::Backspace => {
-                (self.selection, self.reads_the_sheet) = (Selection::default(), false);
+                self.selection = Selection::default();
+                self.reads_the_sheet = false;
                 self.focus = self.usual_focus();
             }
             _ => {}
@@ -173,6 +197,10 @@ impl Screen<'_, '_> {
                     self.close_the_menu();
                 }
                 match deed {
+                    Some(Deed::Choose(choice)) => {
+                        let result = self.sitting.game.choose(choice);
+                        self.show_result(result);
+                    }
                     Some(Deed::Command(line)) => self.obey(&line),
                     Some(Deed::Type(line)) => self.mode = Mode::Typing(Typing::of(line)),
                     _ => {}
@@ -204,7 +232,7 @@ impl Screen<'_, '_> {
         let (localizer, now) = (self.sitting.localizer(), self.sitting.game.now());
         let ids = self.selection.ids();
         let mut begin = |verb: &str| {
-            let names = names_for(&now.fight.compiled, &ids);
+            let names = format_names(&now.fight.compiled, &ids);
             self.mode = Mode::Typing(Typing::of(format!("{verb} {names} ").replace("  ", " ")));
         };
         match c {

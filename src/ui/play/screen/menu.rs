@@ -1,43 +1,45 @@
-//! What arrows and Enter can reach. Every item comes down to a line command.
+//! A menu and its navigation, with the submenus for actions and targets.
 
-use super::offers;
 use crate::analysis::preview::Preview;
-use crate::battle::compiled::{Action, CompiledScenario, Reach, TargetRule};
+use crate::battle::compiled::{Reach, TargetRule, Timing};
 use crate::battle::{Choice, Pair, View};
 use crate::combatant::{Combatant, Life};
 use crate::play::rolls::needs_no_target;
-use crate::play::{Game, quoted};
+use crate::play::{Verb, format_names, format_targets, quoted};
 use crate::record::Moment;
-use crate::terms::{ActionId, CombatantId};
+use crate::terms::{ActionId, CombatantId, word};
 use crate::ui::localizer::Localizer;
 use crate::ui::messages::say;
 use crate::ui::play::words;
 use crate::ui::sheet::Sheet;
-use crate::ui::standings::health_figure;
-use crate::ui::text::Tone;
+use crate::ui::standings::{health_figure, present_in_order};
+use crate::ui::text::{Tone, width};
 
 /// What the targets are being picked for.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
     Action(ActionId),
-    /// Anyone's action, which a referee has us roll.
+    /// Any combatant's action, which the program rolls for the referee.
     Roll(CombatantId, ActionId),
-    /// A referee's command, which then needs the rest typed.
-    Edit(&'static str),
+    /// A referee's command that takes names as its first argument.
+    Edit(Verb),
 }
 
 #[derive(Clone, PartialEq)]
 pub enum Deed {
+    Choose(Choice),
+    /// Runs a command line.
     Command(String),
-    /// The beginning of a command, for the person to finish.
+    /// Opens the command line with this text, for the person to finish.
     Type(String),
+    /// Opens the list of targets.
     Aim(Purpose),
     /// Opens a referee's list of the actor's actions.
     Actions {
         rolls: bool,
     },
     Target(CombatantId),
-    /// With the targets picked so far.
+    /// Confirms the targets picked so far.
     Go,
 }
 
@@ -52,13 +54,25 @@ pub struct Menu {
     pub cursor: usize,
     pub purpose: Option<Purpose>,
     pub picked: Vec<CombatantId>,
-    /// Of actions or of targets, each with its details.
+    /// Whether it lists actions or targets, which have one row each for their details.
     pub is_a_list: bool,
 }
 
-/// As a command takes them.
-pub fn names_for(compiled: &CompiledScenario, ids: &[CombatantId]) -> String {
-    Vec::from_iter(ids.iter().map(|id| quoted(compiled.name(*id)))).join(", ")
+impl Deed {
+    /// Takes the action without naming targets.
+    pub fn act(action: ActionId) -> Self {
+        Self::Choose(Choice::Act { action, targets: Vec::new() })
+    }
+
+    /// Has the program roll an action for the referee.
+    pub fn roll(view: View, owner: CombatantId, action: ActionId, targets: &[CombatantId]) -> Self {
+        let (compiled, action) = (view.compiled, view.compiled.action(owner, action));
+        let verb = if action.strikes.iter().any(|it| it.is_attack) { "attack" } else { "cast" };
+        let is_the_actors = view.state.open.is_some_and(|open| open.actor == owner);
+        let who = if is_the_actors { String::new() } else { quoted(compiled.name(owner)) + " " };
+        let on = format_targets(compiled, targets);
+        Self::Command(format!("{verb} {who}{}{on}", quoted(&action.name)))
+    }
 }
 
 impl Menu {
@@ -66,67 +80,33 @@ impl Menu {
         Self { title, items, cursor: 0, purpose: None, picked: Vec::new(), is_a_list: false }
     }
 
-    pub fn of(localizer: Localizer, game: &Game) -> Self {
-        let now = game.now();
-        let item = |id: &str, deed| Item { label: say!(localizer, &format!("menu-{id}")), deed };
-        let command = |id: &str, line: &str| item(id, Deed::Command(line.into()));
-        let (view, mut items) = (now.view(), Vec::new());
-        let title = match (now.state.outcome, now.state.open) {
-            (Some(outcome), _) => crate::ui::standings::verdict(localizer, &now.state, outcome),
-            (None, Some(open)) => words::heading(localizer, open),
-            (None, None) if offers::seems_over(now) => {
-                say!(localizer, "menu-between")
+    /// A referee's list of the actor's actions. With `rolls` the program rolls them. Without, a player
+    /// rolls, so only the actions whose cost must be tracked are listed.
+    pub fn of_actions(localizer: Localizer, now: &Moment, rolls: bool) -> Option<Self> {
+        let (view, actor) = (now.view(), now.view().actor()?);
+        let legal: Vec<_> = view.legal_actions().collect();
+        let mut actions: Vec<_> = view.compiled.profile(actor).actions.iter().collect();
+        actions.retain(|action| {
+            if rolls {
+                action.timing != Timing::Answer && view.is_available(actor, action)
+            } else {
+                action.price.is_some() && legal.contains(&action.id)
             }
-            (None, None) => say!(localizer, "menu-setup"),
+        });
+        // Actions without a cost are used most, so they come first.
+        actions.sort_by_key(|it| (it.price.is_some() || it.granted_by.is_some(), !it.is_basic));
+        let item = |id| Item {
+            label: localizer.action(actor, id),
+            deed: if rolls { Deed::Aim(Purpose::Roll(actor, id)) } else { Deed::act(id) },
         };
-        let actions = view
-            .actor()
-            .into_iter()
-            .flat_map(|actor| view.legal_actions().map(move |id| (actor, id)));
-        if now.state.outcome.is_some() {
-            items.extend(view.leads_on().then(|| Item {
-                label: say!(localizer, "menu-go-on", fight = localizer.next_fight()),
-                deed: Deed::Command("fight".into()),
-            }));
-            items.extend([
-                command("again", "again"),
-                command("undo", "undo"),
-                command("quit", "quit"),
-            ]);
-        } else if view.compiled.refereed && now.state.declarer().is_some() {
-            items.push(command("no-priority", "next"));
-            items.extend(actions.map(|(actor, action)| Item {
-                label: localizer.action(actor, action),
-                deed: Deed::Command(words::command(
-                    view,
-                    &Choice::Act { action, targets: Vec::new() },
-                )),
-            }));
-        } else if view.compiled.refereed {
-            items = offers::items(localizer, game);
-        } else {
-            let mut actions: Vec<_> = actions.collect();
-            // The plain attack is last for tactics, and what a person reaches for first.
-            if let Some(at) =
-                actions.iter().position(|it| view.compiled.action(it.0, it.1).is_basic)
-            {
-                actions[..=at].rotate_right(1);
-            }
-            items.extend(actions.into_iter().map(|(actor, id)| Item {
-                label: localizer.action(actor, id),
-                deed: Deed::Aim(Purpose::Action(id)),
-            }));
-            let wait = if now.state.declarer().is_some() { "declare-nothing" } else { "wait" };
-            let must_act = view.is_bound()
-                && view.actor().is_some_and(|it| view.declared_action(it).is_some());
-            items.extend((!must_act).then(|| command(wait, "next")));
-            items.push(command("auto", "auto"));
-            items.extend(view.actor().into_iter().flat_map(|actor| holds(localizer, view, actor)));
-        }
-        Self::new(title, items)
+        let items: Vec<_> = actions.iter().map(|action| item(action.id)).collect();
+        let what = say!(localizer, if rolls { "menu-roll" } else { "menu-use" });
+        let title = format!("{}: {what}", localizer.name(actor));
+        (!items.is_empty()).then(|| Self { is_a_list: true, ..Self::new(title, items) })
     }
 
-    /// With the cursor on the last of these, and the others picked.
+    /// The target list of an action, with the cursor on the last of `targets` and the others
+    /// picked.
     pub fn aimed(
         localizer: Localizer,
         now: &Moment,
@@ -146,7 +126,8 @@ impl Menu {
         if let Deed::Target(id) = self.items.get(self.cursor)?.deed { Some(id) } else { None }
     }
 
-    /// What the cursor is on the way to. An action that is not aimed yet has its first target.
+    /// The choice that the cursor points to, for the preview. An action with no target picked yet
+    /// is previewed on its first legal target.
     pub fn choice(&self, now: &Moment) -> Option<Choice> {
         let (view, mut targets) = (now.view(), self.picked.clone());
         let action = match (&self.items.get(self.cursor)?.deed, self.purpose) {
@@ -160,22 +141,19 @@ impl Menu {
             (_, Some(Purpose::Action(id))) => id,
             _ => return None,
         };
-        targets.extend(
-            self.target()
-                .filter(|id| !self.picked.contains(id) && self.picked.len() < self.room(now).0),
-        );
+        let can_pick =
+            |id: &CombatantId| !self.picked.contains(id) && self.picked.len() < self.room(now).0;
+        targets.extend(self.target().filter(can_pick));
         Some(Choice::Act { action, targets })
     }
 
     fn targets(localizer: Localizer, now: &Moment, purpose: Purpose) -> Self {
         let view = now.view();
-        let (title, ids): (_, Vec<_>) = match (purpose, view.actor()) {
-            (Purpose::Action(id), Some(actor)) => (
-                localizer.action(actor, id),
-                view.legal_targets(actor, view.compiled.action(actor, id))
-                    .map(|one| one.id)
-                    .collect(),
-            ),
+        let (title, targets): (_, Vec<_>) = match (purpose, view.actor()) {
+            (Purpose::Action(id), Some(actor)) => {
+                let legal = view.legal_targets(actor, view.compiled.action(actor, id));
+                (localizer.action(actor, id), legal.collect())
+            }
             (Purpose::Action(_), None) => Default::default(),
             (Purpose::Roll(owner, id), _) => {
                 let action = view.compiled.action(owner, id);
@@ -188,35 +166,28 @@ impl Menu {
                 let is_an_enemy = |one: &Combatant| one.team != now.state.one(owner).team;
                 let harms = action.may_aim_at_enemies();
                 all.sort_by_key(|one| (is_an_enemy(one) != harms, harms && one.id == owner));
-                (localizer.action(owner, id), all.into_iter().map(|one| one.id).collect())
+                (localizer.action(owner, id), all)
             }
             (Purpose::Edit(verb), _) => {
-                let fits = |id: &&CombatantId| {
-                    !now.state.one(**id).is_absent()
-                        && (verb == "remove" || now.state.one(**id).life != Life::Dead)
-                };
-                (
-                    say!(localizer, &format!("menu-{verb}")),
-                    now.state.order().list().iter().filter(fits).copied().collect(),
-                )
+                let fits = |one: &&Combatant| verb == Verb::Remove || one.life != Life::Dead;
+                let title = say!(localizer, &format!("menu-{}", word(verb)));
+                (title, present_in_order(&now.state).filter(fits).collect())
             }
         };
-        let mut items: Vec<_> = ids
-            .into_iter()
-            .map(|id| Item { label: localizer.name(id), deed: Deed::Target(id) })
-            .collect();
-        if let (Purpose::Action(action), Some(_), 2..) =
-            (purpose, now.state.declarer(), items.len())
+        let item =
+            |one: &Combatant| Item { label: localizer.name(one.id), deed: Deed::Target(one.id) };
+        let mut items: Vec<_> = targets.into_iter().map(item).collect();
+        if let Purpose::Action(action) = purpose
+            && now.state.declarer().is_some()
+            && items.len() > 1
         {
-            let line = words::command(view, &Choice::Act { action, targets: Vec::new() });
-            items
-                .push(Item { label: say!(localizer, "menu-aim-later"), deed: Deed::Command(line) });
+            items.push(Item { label: say!(localizer, "menu-aim-later"), deed: Deed::act(action) });
         }
         let title = say!(localizer, "menu-on-whom", what = title);
         Self { purpose: Some(purpose), is_a_list: true, ..Self::new(title, items) }
     }
 
-    /// Worked out only for the rows in view.
+    /// The text beside an item. It is computed on demand, since only visible rows need it.
     pub fn detail(&self, localizer: Localizer, now: &Moment, item: &Item) -> String {
         let view = now.view();
         let foreseen = |action, pair| {
@@ -231,7 +202,7 @@ impl Menu {
             let one = now.state.one(id);
             Tone::Faint.on(health_figure(localizer, one.health, one))
         };
-        let parts = match (&item.deed, self.purpose, view.actor()) {
+        let mut parts = match (&item.deed, self.purpose, view.actor()) {
             (Deed::Aim(Purpose::Action(action)), _, Some(actor)) => at_first(*action, actor).into(),
             (&Deed::Target(target), Some(Purpose::Action(action)), Some(actor)) => {
                 let [preview, terms] = foreseen(action, Pair { actor, target });
@@ -241,54 +212,40 @@ impl Menu {
                 vec![Sheet { localizer, view, id }.terms_of(view.compiled.action(id, action))]
             }
             (&Deed::Target(target), Some(Purpose::Roll(actor, action)), _) => {
-                vec![
-                    words::preview(localizer, Preview::of(view, action, Pair { actor, target })),
-                    health(target),
-                ]
+                let preview = Preview::of(view, action, Pair { actor, target });
+                vec![words::preview(localizer, preview), health(target)]
             }
             (Deed::Target(target), ..) => vec![health(*target)],
             _ => Vec::new(),
         };
-        parts
-            .into_iter()
-            .filter(|part| crate::ui::text::width(part) > 0)
-            .collect::<Vec<_>>()
-            .join("  ")
+        parts.retain(|part| width(part) > 0);
+        parts.join("  ")
     }
 
-    /// How many targets it takes, and whether Enter should gather that many.
+    /// The most targets that can be picked, and whether Enter should keep picking until that many
+    /// are.
     fn room(&self, now: &Moment) -> (usize, bool) {
-        let (view, listed) = (
-            now.view(),
-            self.items.iter().filter(|item| matches!(item.deed, Deed::Target(_))).count(),
-        );
-        match (self.purpose, view.actor()) {
-            (Some(Purpose::Action(id)), Some(actor)) => {
-                let action = view.compiled.action(actor, id);
-                (
-                    view.most_targets(actor, action).min(listed),
-                    matches!(action.reach, Reach::Several(_)),
-                )
-            }
-            _ => (listed, false),
-        }
+        let view = now.view();
+        let listed = self.items.iter().filter(|item| matches!(item.deed, Deed::Target(_))).count();
+        let (Some(Purpose::Action(id)), Some(actor)) = (self.purpose, view.actor()) else {
+            return (listed, false);
+        };
+        let action = view.compiled.action(actor, id);
+        (view.most_targets(actor, action).min(listed), matches!(action.reach, Reach::Several(_)))
     }
 
-    /// Picks the target at the cursor, or lets it go again.
+    /// Picks or unpicks the target at the cursor.
     pub fn mark(&mut self, localizer: Localizer, now: &Moment) {
-        let Some(Deed::Target(id)) = self.items.get(self.cursor).map(|item| &item.deed) else {
-            return;
-        };
-        match self.picked.iter().position(|picked| picked == id) {
-            Some(at) => drop(self.picked.remove(at)),
-            None if self.picked.len() < self.room(now).0 => self.picked.push(*id),
+        let Some(id) = self.target() else { return };
+        match self.picked.iter().position(|picked| *picked == id) {
+            Some(at) => _ = self.picked.remove(at),
+            None if self.picked.len() < self.room(now).0 => self.picked.push(id),
             None => {}
         }
         self.items.retain(|item| item.deed != Deed::Go);
-        self.items.extend(
-            (!self.picked.is_empty())
-                .then(|| Item { label: say!(localizer, "menu-go"), deed: Deed::Go }),
-        );
+        if !self.picked.is_empty() {
+            self.items.push(Item { label: say!(localizer, "menu-go"), deed: Deed::Go });
+        }
     }
 
     pub fn mark_by_id(&mut self, localizer: Localizer, now: &Moment, id: CombatantId) {
@@ -298,8 +255,8 @@ impl Menu {
         }
     }
 
-    /// Enter. Those who are `marked` in the order need no picking. `None` if it only moved on
-    /// within the menu.
+    /// Handles Enter. Combatants already `marked` in the order count as picked. Returns what the
+    /// screen must do, or `None` if the key only moved within the menu.
     pub fn enter(
         &mut self,
         localizer: Localizer,
@@ -316,11 +273,10 @@ impl Menu {
                 let is_aimed = match purpose {
                     Purpose::Action(_) => self.room(now).0 == 0,
                     Purpose::Roll(owner, id)
-                        if needs_no_target(now.fight.compiled.action(owner, id)) =>
+                        if let action = now.fight.compiled.action(owner, id)
+                            && needs_no_target(action) =>
                     {
-                        self.picked.retain(|_| {
-                            now.fight.compiled.action(owner, id).target != TargetRule::Itself
-                        });
+                        self.picked.retain(|_| action.target != TargetRule::Itself);
                         true
                     }
                     _ => !marked.is_empty(),
@@ -343,40 +299,16 @@ impl Menu {
         }
     }
 
+    /// What to do with the picked targets.
     fn command(&self, now: &Moment) -> Option<Deed> {
-        let names = names_for(&now.fight.compiled, &self.picked);
+        let names = format_names(&now.fight.compiled, &self.picked);
         Some(match self.purpose? {
-            Purpose::Action(action) => Deed::Command(words::command(
-                now.view(),
-                &Choice::Act { action, targets: self.picked.clone() },
-            )),
-            Purpose::Roll(owner, id) => {
-                Deed::Command(offers::roll(now.view(), owner, id, &self.picked))
+            Purpose::Action(action) => {
+                Deed::Choose(Choice::Act { action, targets: self.picked.clone() })
             }
-            Purpose::Edit("remove") => Deed::Command(format!("remove {names}")),
-            Purpose::Edit(verb) => Deed::Type(format!("{verb} {names} ")),
+            Purpose::Roll(owner, id) => Deed::roll(now.view(), owner, id, &self.picked),
+            Purpose::Edit(Verb::Remove) => Deed::Command(format!("remove {names}")),
+            Purpose::Edit(verb) => Deed::Type(format!("{} {names} ", word(verb))),
         })
     }
-}
-
-/// For each triggered action of the actor's that a person may hold or release.
-fn holds(localizer: Localizer, view: View, actor: CombatantId) -> Vec<Item> {
-    let actions = view.compiled.profile(actor).actions.iter();
-    let own = actions.filter(|it| {
-        it.held().is_some()
-            && (it.granted_by.is_none() || view.is_available(actor, it))
-            && (!it.is_for_a_rest() || view.compiled.in_series.is_some())
-    });
-    let item = |action: &Action| {
-        let verb = if view.is_held(actor, action) { "release" } else { "hold" };
-        Item {
-            label: say!(
-                localizer,
-                &format!("menu-{verb}"),
-                action = localizer.action(actor, action.id)
-            ),
-            deed: Deed::Command(format!("{verb} {}", quoted(&action.name))),
-        }
-    };
-    own.map(item).collect()
 }

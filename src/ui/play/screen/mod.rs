@@ -1,15 +1,15 @@
-//! The full screen: its state, and the loop that keeps it.
+//! The full-screen front end of `play`: its state and its event loop.
 
-mod chronicle;
+mod command_line;
 mod draw;
 mod footer;
-mod jotting;
 mod keys;
+mod main_menu;
 mod menu;
-mod offers;
+mod move_log;
 mod order;
+mod quick_input;
 mod selection;
-mod typing;
 mod workers;
 
 use std::collections::VecDeque;
@@ -18,29 +18,31 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use ratatui::crossterm::event::Event as Input;
 
-use super::{Sitting, outlook, saving_news, words};
+use super::{Sitting, odds, saving_news, words};
 use crate::analysis::estimate::Estimate;
 use crate::event::Event;
 use crate::files::save::{Keeper, Save};
-use crate::play::{Query, Remark, Reply};
+use crate::play::{Query, Refusal, Remark, Reply};
+use crate::record::Moment;
 use crate::terms::CombatantId;
 use crate::ui::messages::say;
 use crate::ui::terminal::FullScreen;
 use crate::ui::text::{Tone, escape};
-use chronicle::Chronicle;
-use jotting::Jotting;
+use command_line::{REMEMBERED, Typing};
+use main_menu::main_menu;
 use menu::Menu;
+use move_log::Chronicle;
+use quick_input::Jotting;
 use selection::Selection;
-use typing::{REMEMBERED, Typing};
 use workers::{News, Workers};
 
 const TICK: Duration = Duration::from_millis(15);
 const SWAP: Duration = Duration::from_millis(170);
-/// However many swaps a move made, they are over within this.
+/// All the swaps of one move are animated within this time.
 const LONGEST_SORT: Duration = Duration::from_millis(1_500);
 const MOST_FRAMES: usize = 60;
 
-/// Which of the two the arrows move in.
+/// The pane that the arrow keys move in.
 #[derive(Clone, Copy, PartialEq)]
 enum Focus {
     Order,
@@ -51,11 +53,11 @@ enum Mode {
     Choosing,
     Typing(Typing),
     Jotting(Jotting),
-    /// Scrolled by so many lines.
+    /// The help page, scrolled by this many lines.
     Help(usize),
 }
 
-/// The order after one swap, and who went up and down in it.
+/// One frame of the sort animation: the order after a swap, and who moved up and down in it.
 struct Frame {
     order: Vec<CombatantId>,
     swapped: Option<[CombatantId; 2]>,
@@ -69,35 +71,38 @@ struct Screen<'a, 'b> {
     focus: Focus,
     menu: Menu,
     selection: Selection,
-    /// A stat block was asked for: it takes the place of the log, or in a wide window its keys.
+    /// The user asked for a stat block. It replaces the log, or in a wide window takes its scroll
+    /// keys.
     reads_the_sheet: bool,
-    /// Whose was drawn last, and the lines of it above its window.
+    /// The combatant whose stat block was last drawn. The scroll is reset when that changes.
     sheet_of: Option<CombatantId>,
     sheet_scroll: usize,
-    /// One line at the foot, until the next key.
+    /// A message in the footer, shown until the next key.
     status: Option<String>,
-    /// Stays until a save succeeds.
+    /// A save failed. It stays set until one succeeds.
     unsaved: bool,
     chances: Option<Vec<Estimate>>,
     frames: VecDeque<Frame>,
     chronicle: Chronicle,
-    /// Earlier moves are still being told, so it must be drawn again.
+    /// Earlier moves are still being loaded, so the screen must be redrawn.
     log_is_growing: bool,
-    /// Lines of the log below its window; rows by which the order is moved from following the actor.
+    /// How many lines of the log are below the pane.
     log_scroll: usize,
+    /// How many rows the order is scrolled from where it would follow the actor.
     order_scroll: isize,
+    /// Earlier command lines, oldest first.
     typed: Vec<String>,
     quits: bool,
 }
 
-/// Gives the keeper back once the last move is saved, with any bad news of that.
+/// Returns the autosaver once the last move is saved, with any warning about that save.
 pub fn run(sitting: &mut Sitting, keeper: Keeper) -> Result<(Keeper, Option<String>)> {
     let messages = sitting.messages;
     let earlier = sitting.game.history().done().iter().rev().filter(|step| !step.is_of_flags());
     let earlier: indexmap::IndexSet<_> =
         earlier.take(REMEMBERED).map(|step| step.line.clone()).collect();
     let mut screen = Screen {
-        menu: Menu::of(sitting.localizer(), &sitting.game),
+        menu: main_menu(sitting.localizer(), &sitting.game),
         focus: Focus::Menu,
         selection: Selection::default(),
         reads_the_sheet: false,
@@ -136,7 +141,7 @@ impl Screen<'_, '_> {
                 self.log_is_growing = false;
                 screen.draw(|frame| self.draw(frame))?;
             }
-            // Keys that are waiting are all taken before drawing again.
+            // Handle all waiting keys before drawing again.
             while !self.quits
                 && let Some(input) =
                     screen.keyboard.next(if changed { Duration::ZERO } else { TICK })?
@@ -152,17 +157,21 @@ impl Screen<'_, '_> {
         Ok(())
     }
 
-    fn is_refereed(&self) -> bool {
-        self.sitting.game.now().fight.compiled.refereed
+    fn now(&self) -> &Moment {
+        self.sitting.game.now()
     }
 
-    /// A referee works on the rows, and a player in the menu.
+    fn is_refereed(&self) -> bool {
+        self.now().fight.compiled.refereed
+    }
+
+    /// A referee mostly works in the order, and a player in the menu.
     fn usual_focus(&self) -> Focus {
-        let is_declaring = self.sitting.game.now().state.declarer().is_some();
+        let is_declaring = self.now().state.declarer().is_some();
         if self.is_refereed() && !is_declaring { Focus::Order } else { Focus::Menu }
     }
 
-    /// A player goes to the order only to inspect someone.
+    /// A player focuses the order only to inspect someone.
     fn is_looking(&self) -> bool {
         self.focus == Focus::Order && !self.is_refereed()
     }
@@ -171,16 +180,14 @@ impl Screen<'_, '_> {
         self.reads_the_sheet || self.is_looking()
     }
 
+    /// Returns whether there were any.
     fn take_news(&mut self) -> bool {
         let mut any = false;
         while let Some(news) = self.workers.news() {
             any = true;
             match news {
                 News::Chances(chances) => self.chances = chances,
-                News::Hint(None) => {
-                    self.status =
-                        Some(say!(self.sitting.messages, outlook::why_not(self.sitting.game.now())))
-                }
+                News::Hint(None) => self.status = Some(self.no_odds_message()),
                 News::Hint(Some(advice)) => {
                     self.status =
                         Some(Tone::Good.on(words::hint(self.sitting.localizer(), &advice)))
@@ -198,17 +205,21 @@ impl Screen<'_, '_> {
         any
     }
 
-    /// The battle stands somewhere new.
+    fn no_odds_message(&self) -> String {
+        say!(self.sitting.messages, odds::why_not(self.now()))
+    }
+
+    /// Brings the screen up to date after the game has changed.
     fn arrive(&mut self, is_first: bool) {
         let now = self.sitting.game.now();
-        (self.menu, self.focus) =
-            (Menu::of(self.sitting.localizer(), &self.sitting.game), self.usual_focus());
+        self.menu = main_menu(self.sitting.localizer(), &self.sitting.game);
+        self.focus = self.usual_focus();
         let events = &self.sitting.game.last_move().events;
         if events.iter().any(|it| matches!(it, Event::Turn { .. } | Event::Fight)) {
             self.selection = Selection::default();
         }
         self.selection.settle(&now.state);
-        // Until a turn begins, a number is an initiative.
+        // Before a turn begins, typed numbers are initiatives.
         let has_joined =
             matches!(self.sitting.game.last_move().remark, Some(Remark::Joined { .. }));
         let is_new = has_joined || is_first || events.contains(&Event::Fight);
@@ -253,17 +264,22 @@ impl Screen<'_, '_> {
     }
 
     fn obey(&mut self, line: &str) {
-        let messages = self.sitting.messages;
-        let reply = match self.sitting.game.obey(line) {
+        let result = self.sitting.game.obey(line);
+        self.show_result(result);
+    }
+
+    fn show_result(&mut self, result: Result<Reply, Refusal>) {
+        let reply = match result {
             Ok(Reply::Asked(query)) => return self.reply(query),
             Ok(reply) => reply,
             Err(refusal) => {
-                return self.status =
-                    Some(Tone::Bad.on(words::refusal(self.sitting.localizer(), &refusal)));
+                let message = words::refusal(self.sitting.localizer(), &refusal);
+                self.status = Some(Tone::Bad.on(message));
+                return;
             }
         };
         if self.sitting.autosave {
-            self.workers.save(Save::of_game(&self.sitting.game), None);
+            self.workers.autosave(Save::of_game(&self.sitting.game));
         }
         self.sitting.warnings.clear();
         match &reply {
@@ -271,11 +287,7 @@ impl Screen<'_, '_> {
             _ => self.chronicle.add(self.sitting),
         }
         self.arrive(false);
-        self.status = match reply {
-            Reply::Undone(line) => Some(say!(messages, "undone", line = escape(&line))),
-            Reply::Redone(line) => Some(say!(messages, "redone", line = escape(&line))),
-            Reply::Moved | Reply::Asked(_) => None,
-        };
+        self.status = words::undo_or_redo(self.sitting.messages, &reply);
     }
 
     fn reply(&mut self, query: Query) {
@@ -285,21 +297,19 @@ impl Screen<'_, '_> {
             Query::Help => self.mode = Mode::Help(0),
             Query::Show => (self.log_scroll, self.order_scroll) = (0, 0),
             Query::Inspect(ids) => {
-                (self.selection.cursor, self.reads_the_sheet) = (ids.first().copied(), true)
+                self.selection.cursor = ids.first().copied();
+                self.reads_the_sheet = true;
             }
             Query::Preview(action, targets) => {
                 self.menu = Menu::aimed(localizer, self.sitting.game.now(), action, &targets);
                 self.focus = Focus::Menu;
             }
-            Query::Save(path) => self.workers.save(Save::of_game(&self.sitting.game), Some(path)),
+            Query::Save(path) => self.workers.save(Save::of_game(&self.sitting.game), path),
             Query::Odds => {
                 let chances = self.chances.as_ref().map(|chances| {
                     say!(localizer, "odds-now", chances = words::chances(localizer, chances))
                 });
-                self.status =
-                    Some(chances.unwrap_or_else(|| {
-                        say!(localizer, outlook::why_not(self.sitting.game.now()))
-                    }));
+                self.status = Some(chances.unwrap_or_else(|| self.no_odds_message()));
             }
             Query::Hint => {
                 self.status = Some(say!(localizer, "working") + "…");
@@ -308,7 +318,8 @@ impl Screen<'_, '_> {
             Query::Again => {
                 self.sitting.start_again();
                 self.workers.start_new_file();
-                (self.chronicle, self.chances) = (Chronicle::new(self.sitting), None);
+                self.chronicle = Chronicle::new(self.sitting);
+                self.chances = None;
                 self.arrive(true);
             }
         }

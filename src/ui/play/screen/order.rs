@@ -1,4 +1,4 @@
-//! The turn order on the screen: as it is, as it is being sorted, or as an action would make it.
+//! The turn order pane: the current order, a frame of its sort, or the preview of an action.
 
 use ratatui::layout::Rect;
 
@@ -7,23 +7,23 @@ use super::{Focus, Screen};
 use crate::analysis::foresight::Outlook;
 use crate::battle::compiled::{Accuracy, Value};
 use crate::combatant::Combatant;
-use crate::terms::CombatantId;
+use crate::terms::{CombatantId, TeamId};
 use crate::turn_order::Scheme;
 use crate::ui::inspection::answers_left;
 use crate::ui::messages::say;
-use crate::ui::play::track::{self, Track};
+use crate::ui::play::turn_preview::{self, Track};
 use crate::ui::play::words;
 use crate::ui::standings::{self, Gauge, marks};
 use crate::ui::terminal::{beyond, rule, window};
-use crate::ui::text::{Tone, fit, pad, plain, widest};
+use crate::ui::text::{Tone, fit, pad, plain, widest, width};
 
-/// What a row needs beside a name and a team, with a little room for conditions.
+/// The columns that a row needs besides its name and team, with a little room for conditions.
 const REST_OF_A_ROW: usize = 46;
 
 impl Screen<'_, '_> {
-    /// Whoever is at the keyboard sees only what its own team has declared.
-    fn onlooker(&self) -> Option<crate::terms::TeamId> {
-        let state = &self.sitting.game.now().state;
+    /// The team at the keyboard, which sees only its own declarations. `None` for a referee.
+    fn onlooker(&self) -> Option<TeamId> {
+        let state = &self.now().state;
         state.open.filter(|_| !self.is_refereed()).map(|open| state.one(open.actor).team)
     }
 
@@ -31,25 +31,24 @@ impl Screen<'_, '_> {
         let (localizer, now) = (self.sitting.localizer(), self.sitting.game.now());
         match now.fight.compiled.scheme {
             Scheme::Declared => standings::coming(localizer, &now.state, 8, self.onlooker()),
-            _ => track::coming(localizer, &Outlook::of(now.view())),
+            _ => turn_preview::coming(localizer, &Outlook::of(now.view())),
         }
     }
 
     fn initiative_of(&self, id: CombatantId, track: Option<&Track>) -> String {
-        let now = self.sitting.game.now().state.one(id).initiative();
-        let after = track.and_then(|it| it.foresight.after.list.iter().find(|row| row.0 == id));
-        match after.filter(|after| after.1 != now) {
-            Some((_, after)) => Tone::Lit.on(format!("{now}→{after}")),
-            None => now.to_string(),
+        let now = self.now().state.one(id).initiative();
+        match track.and_then(|track| track.initiative_after(id)) {
+            Some(after) if after != now => Tone::Lit.on(format!("{now}→{after}")),
+            _ => now.to_string(),
         }
     }
 
-    /// Whose turn it is, who moves in a sort, and who is picked.
+    /// The markers that start a row: whose turn it is, who moves in a sort, and who is selected.
     fn pointers(&self, one: &Combatant, track: Option<&Track>) -> String {
-        let state = &self.sitting.game.now().state;
+        let state = &self.now().state;
         let (id, swapped) = (one.id, self.frames.front().and_then(|frame| frame.swapped));
-        let after = track.and_then(|it| it.foresight.after.list.iter().find(|row| row.0 == id));
-        let turn = match (swapped, after.map(|after| after.1.cmp(&one.initiative()))) {
+        let after = track.and_then(|track| track.initiative_after(id));
+        let turn = match (swapped, after.map(|after| after.cmp(&one.initiative()))) {
             (Some([up, _]), _) if up == id => Tone::Good.on("▲"),
             (Some([_, down]), _) if down == id => Tone::Bad.on("▼"),
             (_, Some(std::cmp::Ordering::Greater)) => Tone::Good.on("▲"),
@@ -57,18 +56,16 @@ impl Screen<'_, '_> {
             _ if state.open.is_some_and(|open| open.actor == id) => Tone::Strong.on("▶"),
             _ => " ".into(),
         };
-        let picked = match () {
-            () if self.selection.marked.contains(&id) || self.menu.picked.contains(&id) => "✓",
-            () if self.pointed_at() == Some(id) => "›",
-            () => " ",
-        };
+        let is_picked = self.selection.marked.contains(&id) || self.menu.picked.contains(&id);
+        let cursor = if self.pointed_at() == Some(id) { "›" } else { " " };
+        let picked = if is_picked { "✓" } else { cursor };
         let letter = letters(state).find(|it| it.1 == id).map_or(' ', |it| it.0);
         let letter =
             if self.is_refereed() { Tone::Faint.on(format!("{letter} ")) } else { String::new() };
         format!("{turn}{}{letter}", Tone::Strong.on(picked))
     }
 
-    /// By the cursor of the order or of the menu.
+    /// The combatant under the cursor of the menu or of the order.
     pub(super) fn pointed_at(&self) -> Option<CombatantId> {
         self.menu.target().filter(|_| self.focus == Focus::Menu).or(self.selection.cursor)
     }
@@ -84,7 +81,7 @@ impl Screen<'_, '_> {
         Vec::from_iter(all.chain(answers_left(localizer, now.view(), one.id))).join(", ")
     }
 
-    /// Its rule and its rows. Returns them with how far they are scrolled.
+    /// The pane's title and rows, and its scroll offset clamped to the list.
     pub(super) fn order_lines(&self, area: Rect, track: Option<&Track>) -> (Vec<String>, isize) {
         let (localizer, now) = (self.sitting.localizer(), self.sitting.game.now());
         let (state, compiled) = (&now.state, &now.fight.compiled);
@@ -114,12 +111,11 @@ impl Screen<'_, '_> {
         let mut strikes = compiled.actions().flat_map(|action| &action.strikes);
         let has_armor =
             compiled.refereed || strikes.any(|it| matches!(it.accuracy, Accuracy::ToHit(_)));
-        let armor = |one: &Combatant| match has_armor && !one.is_scenery() {
-            true => {
-                say!(localizer, "screen-armor", armor = now.view().value(one.id, Value::Armor))
-                    + " "
+        let armor = |one: &Combatant| {
+            if !has_armor || one.is_scenery() {
+                return String::new();
             }
-            false => String::new(),
+            say!(localizer, "screen-armor", armor = now.view().value(one.id, Value::Armor)) + " "
         };
         let (armors, gauge) =
             (widest(shown.iter().map(|id| armor(state.one(*id)))), Gauge::of(localizer, state));
@@ -130,7 +126,7 @@ impl Screen<'_, '_> {
             format!(
                 "{}{}{initiative} {} {} {}{}  {}",
                 self.pointers(one, track),
-                " ".repeat(digits - crate::ui::text::width(&initiative)),
+                " ".repeat(digits - width(&initiative)),
                 if is_lit { Tone::Lit.on(plain(&name)) } else { name },
                 fit(&localizer.team(one.team), teams),
                 pad(&armor(one), armors),
@@ -144,16 +140,8 @@ impl Screen<'_, '_> {
         };
         let hidden = beyond(first, height, ids.len());
         let note = if hidden.is_empty() { time } else { format!("[ ] {hidden} · {time}") };
-        let title = track.map_or_else(|| say!(localizer, "screen-order"), |it| self.title_of(it));
+        let title = track.map_or_else(|| say!(localizer, "screen-order"), Track::title);
         let lines = [rule(&title, &note, columns)].into_iter().chain(shown.iter().map(row));
         (lines.collect(), first as isize - follows as isize)
-    }
-
-    /// "After Slow → Ogre, if it lands"
-    pub(super) fn title_of(&self, track: &Track) -> String {
-        let (localizer, now) = (self.sitting.localizer(), self.sitting.game.now());
-        let choice = self.menu.choice(now).zip(now.view().actor());
-        let what = choice.map(|(choice, actor)| words::choice(localizer, actor, &choice));
-        say!(localizer, "track-title", what = what.unwrap_or_default()) + &track.proviso()
     }
 }

@@ -1,14 +1,15 @@
-//! Who is picked in the order.
+//! The cursor and the selected combatants in the turn order pane.
 
 use crate::battle::State;
 use crate::terms::CombatantId;
+use crate::ui::standings::present_in_order;
 
 #[derive(Default)]
 pub struct Selection {
     pub cursor: Option<CombatantId>,
     /// In the order in which they were marked.
     pub marked: Vec<CombatantId>,
-    /// While initiatives are being entered: those who have theirs.
+    /// While initiatives are being entered, the combatants who already have one.
     pub entered: Option<Vec<CombatantId>>,
 }
 
@@ -16,14 +17,15 @@ fn present(state: &State) -> impl Iterator<Item = CombatantId> {
     state.ids().filter(|id| !state.one(*id).is_absent())
 }
 
-/// Each keeps its capital letter, however the order changes; past Z those who have left give theirs up.
+/// Each combatant's hotkey, which does not change with the order. With more than 26 combatants,
+/// those who have left give up their letters.
 pub fn letters(state: &State) -> impl Iterator<Item = (char, CombatantId)> {
     let has_room = state.combatants().len() <= 26;
     ('A'..='Z').zip(state.ids().filter(move |id| has_room || !state.one(*id).is_absent()))
 }
 
 impl Selection {
-    /// The marked, or else the one at the cursor.
+    /// The marked combatants, or else the one at the cursor.
     pub fn ids(&self) -> Vec<CombatantId> {
         if self.marked.is_empty() { Vec::from_iter(self.cursor) } else { self.marked.clone() }
     }
@@ -36,16 +38,15 @@ impl Selection {
         self.cursor = Some(id);
     }
 
-    /// From the actor, if there is no cursor yet.
+    /// Starts from the actor if there is no cursor yet.
     pub fn move_by(&mut self, rows: isize, state: &State) {
-        let list: Vec<_> =
-            state.order().list().iter().filter(|id| !state.one(**id).is_absent()).collect();
+        let list: Vec<_> = present_in_order(state).map(|one| one.id).collect();
         let from = self.cursor.or(state.open.map(|open| open.actor));
-        let at = match list.iter().position(|id| Some(**id) == from) {
+        let at = match list.iter().position(|id| Some(*id) == from) {
             Some(at) => (at as isize + rows).rem_euclid(list.len() as isize) as usize,
             None => 0,
         };
-        self.cursor = list.get(at).map(|id| **id);
+        self.cursor = list.get(at).copied();
     }
 
     pub fn ask_for_initiatives(&mut self, state: &State) {
@@ -53,7 +54,8 @@ impl Selection {
         self.go_to_the_next(state);
     }
 
-    /// In the order in which they joined, as the other changes with every number.
+    /// Moves to the next combatant who needs an initiative. It goes by id, because the turn order
+    /// changes with every number entered.
     pub fn go_to_the_next(&mut self, state: &State) {
         let Some(entered) = &mut self.entered else { return };
         entered.extend(self.marked.drain(..).chain(self.cursor));
@@ -61,7 +63,7 @@ impl Selection {
         self.entered.take_if(|_| self.cursor.is_none());
     }
 
-    /// After a move. An undo may have taken away whoever was picked.
+    /// Clears the marks after a move, and the cursor too if its combatant is gone.
     pub fn settle(&mut self, state: &State) {
         self.marked.clear();
         self.cursor.take_if(|id| !present(state).any(|other| other == *id));

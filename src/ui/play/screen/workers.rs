@@ -1,4 +1,4 @@
-//! Saving and computing, on threads of their own, so that no key waits for either.
+//! Background threads for saving, odds and hints, so that keys never wait for them.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -12,7 +12,7 @@ use crate::analysis::advice::Advice;
 use crate::analysis::estimate::Estimate;
 use crate::files::save::{Keeper, Kept, Save};
 use crate::record::Moment;
-use crate::ui::play::outlook;
+use crate::ui::play::odds;
 
 pub enum News {
     Chances(Option<Vec<Estimate>>),
@@ -21,12 +21,13 @@ pub enum News {
 }
 
 enum Order {
-    /// The second part is what `save` was given, if a person asked for it.
-    Save(Box<Save>, Option<Option<String>>),
+    Autosave(Box<Save>),
+    /// The `save` command, with its path if it has one.
+    Save(Box<Save>, Option<String>),
     NewFile,
 }
 
-/// Work on one moment, which is called off when the battle moves on.
+/// Cancels a computation once the game has moved past the moment that it is for.
 struct Errand {
     latest: Arc<AtomicU64>,
     number: u64,
@@ -41,9 +42,11 @@ impl Watcher for Errand {
 pub struct Workers {
     orders: Sender<Order>,
     saver: JoinHandle<Keeper>,
+    /// Counts the changes of the game, so that stale results can be dropped.
     latest: Arc<AtomicU64>,
+    /// The generation for which a hint is being computed, or 0.
     hinted: u64,
-    /// With the number of the moment that it is about, if it is about one.
+    /// Each result comes with its generation, or `None` if it never goes stale.
     post: Sender<(Option<u64>, News)>,
     inbox: Receiver<(Option<u64>, News)>,
 }
@@ -61,14 +64,11 @@ impl Workers {
                         keeper = Keeper::new(None);
                         continue;
                     }
-                    // A slow disk writes only the latest of the moves that piled up.
-                    Order::Save(_, None) if matches!(waiting, Some(Order::Save(_, None))) => {
-                        continue;
-                    }
-                    Order::Save(save, Some(Some(path))) => {
-                        (keeper.keep_at(path.into(), &save), true)
-                    }
-                    Order::Save(save, asked) => (keeper.keep(&save), asked.is_some()),
+                    // On a slow disk, write only the latest of the autosaves that piled up.
+                    Order::Autosave(_) if matches!(waiting, Some(Order::Autosave(_))) => continue,
+                    Order::Autosave(save) => (keeper.keep(&save), false),
+                    Order::Save(save, None) => (keeper.keep(&save), true),
+                    Order::Save(save, Some(path)) => (keeper.keep_at(path.into(), &save), true),
                 };
                 let _ = report.send((None, News::Saved { kept, asked }));
             }
@@ -77,8 +77,12 @@ impl Workers {
         Self { orders, saver, latest: Arc::default(), hinted: 0, post, inbox }
     }
 
-    pub fn save(&self, save: Save, asked: Option<Option<String>>) {
-        let _ = self.orders.send(Order::Save(save.into(), asked));
+    pub fn autosave(&self, save: Save) {
+        let _ = self.orders.send(Order::Autosave(save.into()));
+    }
+
+    pub fn save(&self, save: Save, path: Option<String>) {
+        let _ = self.orders.send(Order::Save(save.into(), path));
     }
 
     pub fn start_new_file(&self) {
@@ -92,18 +96,17 @@ impl Workers {
         spawn(move || drop(post.send((Some(errand.number), work(&moment, &errand)))));
     }
 
+    /// Cancels the work on earlier moments, and starts computing the odds of this one.
     pub fn look_at(&self, moment: &Moment) {
         self.latest.fetch_add(1, Ordering::Relaxed);
-        self.send_on_errand(moment, |moment, errand| {
-            News::Chances(outlook::chances(moment, errand))
-        });
+        self.send_on_errand(moment, |moment, job| News::Chances(odds::chances(moment, job)));
     }
 
     pub fn ask_for_hint(&mut self, moment: &Moment) {
         // A held key must not start a search for each repeat.
         let latest = self.latest.load(Ordering::Relaxed);
         if std::mem::replace(&mut self.hinted, latest) != latest {
-            self.send_on_errand(moment, |moment, errand| News::Hint(outlook::hint(moment, errand)));
+            self.send_on_errand(moment, |moment, job| News::Hint(odds::hint(moment, job)));
         }
     }
 
@@ -117,7 +120,7 @@ impl Workers {
         Some(news)
     }
 
-    /// Waits for the last save, and tells how it went if that is not told yet.
+    /// Waits for the last save, and returns its result if `poll` has not already.
     pub fn finish(self) -> (Keeper, Option<Result<Kept>>) {
         drop(self.orders);
         let keeper = self.saver.join().unwrap_or_else(|_| Keeper::new(None));

@@ -1,4 +1,4 @@
-//! Mixing elements, by the battle's own table.
+//! Prints what two elements make, using the battle's reaction table.
 
 use anyhow::Result;
 use strum::VariantArray;
@@ -8,18 +8,13 @@ use crate::terms::{Element, Reaction, word};
 use crate::ui::messages::{Language, Messages, say};
 use crate::ui::text::Tone;
 
-/// By its name in any language.
+/// Finds an element by its name in any language.
 fn element(name: &str) -> Option<Element> {
-    let languages = <Language as clap::ValueEnum>::value_variants()
-        .iter()
-        .map(|language| Messages::new(*language));
-    let spoken = |messages: Messages| {
-        Element::VARIANTS
-            .iter()
-            .copied()
-            .find(|it| messages.common_word(word(*it)) == name.trim().to_lowercase())
-    };
-    languages.into_iter().find_map(spoken)
+    let name = name.trim().to_lowercase();
+    <Language as clap::ValueEnum>::value_variants().iter().find_map(|language| {
+        let messages = Messages::new(*language);
+        Element::VARIANTS.iter().copied().find(|it| messages.common_word(word(*it)) == name)
+    })
 }
 
 impl Campfire<'_> {
@@ -29,16 +24,12 @@ impl Campfire<'_> {
             [0, 1].map(|at| messages.common_word(elements[at].map_or(names[at], |it| word(it))));
         let reaction =
             elements[0].zip(elements[1]).and_then(|(one, other)| Reaction::between(one, other));
-        let result = reaction.map_or_else(
-            || say!(messages, "mix-nothing"),
-            |it| Tone::Strong.on(messages.common_word(&format!("{it:?}"))),
-        );
+        let result = match reaction {
+            Some(reaction) => Tone::Strong.on(messages.common_word(&format!("{reaction:?}"))),
+            None => say!(messages, "mix-nothing"),
+        };
         self.out.line(&format!("{one} + {other} = {result}"))?;
-        if elements.contains(&None) {
-            self.out.line(&say!(messages, "mix-elements"))
-        } else {
-            Ok(())
-        }
+        self.out.lines(elements.contains(&None).then(|| say!(messages, "mix-elements")))
     }
 
     pub fn mix_all(&mut self) -> Result<()> {

@@ -1,4 +1,4 @@
-//! Splits a typed line into words.
+//! Splits a command line into tokens, and quotes names for one.
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Word {
@@ -7,7 +7,7 @@ pub struct Word {
 }
 
 impl Word {
-    /// A quoted word is never a keyword.
+    /// Whether this is the keyword, in any case. A quoted token is never a keyword.
     pub fn is(&self, keyword: &str) -> bool {
         !self.quoted && self.text.eq_ignore_ascii_case(keyword)
     }
@@ -17,7 +17,7 @@ pub fn joined(words: &[Word]) -> String {
     words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ").replace(" ,", ",")
 }
 
-/// A name as a command must have it.
+/// Quotes a name if a command would otherwise misread it.
 pub fn quoted(name: &str) -> String {
     let is_plain = |word: &str| {
         !word.is_empty()
@@ -31,7 +31,7 @@ pub fn quoted(name: &str) -> String {
     }
 }
 
-/// A comma is a word of its own, and a quote within quotes is doubled.
+/// A comma is a token of its own. Inside quotes, a doubled quote stands for one.
 pub fn split(line: &str) -> Vec<Word> {
     let mut words = Vec::new();
     let mut rest = line.trim().trim_start_matches([':', '\u{feff}']).chars().peekable();
@@ -42,12 +42,13 @@ pub fn split(line: &str) -> Vec<Word> {
                 _ if quote == Some(c) && rest.next_if_eq(&c).is_none() => quote = None,
                 _ if quote.is_some() => word.text.push(c),
                 '"' | '\'' if word.text.is_empty() || word.text.ends_with('=') => {
-                    (quote, word.quoted) = (Some(c), word.text.is_empty())
+                    quote = Some(c);
+                    word.quoted = word.text.is_empty();
                 }
                 _ if c.is_whitespace() => break,
                 _ => word.text.push(c),
             }
-            if word.is(",") && quote.is_none() || word.quoted && quote.is_none() {
+            if quote.is_none() && (word.is(",") || word.quoted) {
                 break;
             }
         }

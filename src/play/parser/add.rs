@@ -1,9 +1,9 @@
-//! Reads `add`: who joins, and under which names.
+//! Parses `add`: which combatants join, and under which names.
 
-use super::command::{Deed, Refusal, Verb};
-use super::reader::Reader;
-use super::words::{Word, joined};
+use super::Reader;
 use crate::dnd5e::party::unknown_class;
+use crate::play::command::{Deed, Newcomers, Refusal, Verb};
+use crate::play::tokens::{Word, joined};
 use crate::scenario::model::{CombatantDef, is_same_name, written};
 use crate::scenario::problem::{Field, Problem};
 use crate::scenario::setting::{Setting, spelled_out};
@@ -11,29 +11,20 @@ use crate::scenario::{Fight, MOST_COMBATANTS, Scenario, creatures, without_numbe
 
 const USAGE: Refusal = Refusal::Usage(Verb::Add);
 
-pub fn is_bare_key(word: &str) -> bool {
-    ["health", "initiative", "armor", "team", "count", "level"]
-        .contains(&spelled_out(&word.to_lowercase()))
+/// Whether the token starts a setting: `hp=5`, or a well-known key as in `init 12`.
+pub(super) fn is_key(word: &Word) -> bool {
+    const BARE_KEYS: [&str; 6] = ["health", "initiative", "armor", "team", "count", "level"];
+    let is_bare_key = BARE_KEYS.contains(&spelled_out(&word.text.to_lowercase()));
+    !word.quoted && (word.text.contains('=') || is_bare_key)
 }
 
-/// Of "x2".
+/// Parses a count such as "x2".
 fn times(word: &Word) -> Option<usize> {
     word.text.strip_prefix(['x', '×']).filter(|_| !word.quoted)?.parse().ok()
 }
 
-/// Some of one kind who are to join.
-pub struct Newcomers {
-    pub entries: Vec<CombatantDef>,
-    /// Nothing but their name is known.
-    pub is_blank: bool,
-    /// The formulas, actions and conditions that their bestiary names.
-    pub named: Scenario,
-    /// The keys that were given.
-    pub settings: Vec<Setting>,
-}
-
 impl Reader<'_> {
-    /// In a series, whoever joins another team than the travellers' is met in this fight only.
+    /// In a series, a combatant who joins any team but the travellers' stays in this fight only.
     pub(super) fn add(&self, words: &[Word]) -> Result<Deed, Refusal> {
         let Fight { compiled, scenario, .. } = &*self.now.fight;
         let team =
@@ -47,7 +38,8 @@ impl Reader<'_> {
         Ok(Deed::Add(newcomers.into()))
     }
 
-    /// `3 Kobold hp=5 init 12`. A name that the fight or the bestiary has brings that creature.
+    /// Parses `3 Kobold hp=5 init 12`. A name found in the fight or the bestiary copies that
+    /// creature.
     pub(super) fn newcomers(
         &self,
         mut words: &[Word],
@@ -56,27 +48,20 @@ impl Reader<'_> {
     ) -> Result<Newcomers, Refusal> {
         let (mut count, mut keys) = (1, Vec::new());
         if let [first, rest @ ..] = words
-            && let (Ok(number), false) = (
-                first.text.trim_end_matches(['x', '×']).parse::<usize>(),
-                first.quoted || rest.is_empty(),
-            )
+            && !first.quoted
+            && !rest.is_empty()
+            && let Ok(number) = first.text.trim_end_matches(['x', '×']).parse()
         {
             (count, words) = (number, rest);
         }
-        let is_key =
-            |word: &Word| !word.quoted && (word.text.contains('=') || is_bare_key(&word.text));
-        let (name, rest) =
-            words.split_at(words.iter().skip(1).position(is_key).map_or(words.len(), |at| at + 1));
-        let name = match name {
-            [name @ .., last]
-                if !name.is_empty()
-                    && let Some(number) = times(last) =>
-            {
-                count = number;
-                name
-            }
-            name => name,
-        };
+        let name_length = words.iter().skip(1).position(is_key).map_or(words.len(), |at| at + 1);
+        let (mut name, rest) = words.split_at(name_length);
+        if let [_, .., last] = name
+            && let Some(number) = times(last)
+        {
+            count = number;
+            name = &name[..name.len() - 1];
+        }
         let mut rest = rest.iter().filter(|word| !word.is(",")).map(|word| word.text.as_str());
         while let Some(word) = rest.next() {
             let (key, value) =
@@ -94,25 +79,23 @@ impl Reader<'_> {
         let mut named = Scenario::default();
         named.take_names_from(self.bestiary);
         let known = match self.hero(&typed, &mut keys, &mut named)? {
-            None => self.creature(&typed).transpose()?,
+            None => self.creature(&typed)?,
             hero => hero,
         };
         let compiled = &self.now.fight.compiled;
         let is_new = known.is_none();
         let mut entry = known.unwrap_or(CombatantDef { name: typed, ..CombatantDef::default() });
-        // It joins now, whenever its like do.
+        // It joins now, even if the creature that it copies arrives later.
         entry.arrives = None;
         let settings = keys.iter().map(|(key, value)| format!("{key}={value}").parse());
         let settings: Vec<Setting> = settings.collect::<Result<_, _>>().map_err(|_| USAGE)?;
         settings.iter().try_for_each(|setting| setting.apply_to(&mut entry))?;
-        // Whoever gives a health is describing someone new.
+        // A given health shows that a new creature is meant, so its name is not checked for typos.
         let is_blank = is_new && entry.health.is_none();
         if is_blank {
             let present = compiled.names.iter().map(|name| without_number(name).0);
-            self.not_mistyped(
-                name,
-                present.chain(self.bestiary.combatants.iter().map(|it| &*it.name)),
-            )?;
+            let bestiary = self.bestiary.combatants.iter().map(|def| &*def.name);
+            self.not_mistyped(name, present.chain(bestiary))?;
         }
         entry.team = entry.team.or(usual_team.map(String::from));
         let names = free_names(taken, &entry.name, count);
@@ -123,7 +106,7 @@ impl Reader<'_> {
         Ok(Newcomers { entries, is_blank, named, settings })
     }
 
-    /// `add Wizard level=5`, or `add Quill class=wizard level=5`.
+    /// Builds a character from a class: `add Wizard level=5` or `add Quill class=wizard level=5`.
     fn hero(
         &self,
         name: &str,
@@ -136,7 +119,8 @@ impl Reader<'_> {
         }
         let (class, scenario) =
             (place("class").map(|at| keys.remove(at).1), &self.now.fight.scenario);
-        // One who is in the fight has lost what is above its level, so its class is looked up.
+        // A character in the fight has lost the features above its level, so copy its class
+        // instead.
         let of_a_namesake =
             creatures::find(&scenario.combatants, name).and_then(|it| it.class.as_deref());
         let word = class.as_deref().or(of_a_namesake).unwrap_or(name);
@@ -151,38 +135,30 @@ impl Reader<'_> {
                 ..entry
             }));
         }
-        match class {
-            Some(word) => Field::default()
-                .key(name)
-                .key("class")
-                .fails(unknown_class((self.classes)(), &word)),
-            None => Ok(None),
-        }
+        let Some(word) = class else { return Ok(None) };
+        Field::default().key(name).key("class").fails(unknown_class((self.classes)(), &word))
     }
 
-    fn creature(&self, name: &str) -> Option<Result<CombatantDef, Problem>> {
-        let is_it = |entry: &&CombatantDef| {
-            [&*entry.name, without_number(&entry.name).0]
-                .iter()
-                .any(|its| its.to_lowercase() == name.to_lowercase())
-        };
+    /// Finds a creature by name in the fight, or else in the bestiary.
+    fn creature(&self, name: &str) -> Result<Option<CombatantDef>, Problem> {
+        let is_name = |other: &str| other.to_lowercase() == name.to_lowercase();
+        let matches =
+            |def: &&CombatantDef| is_name(&def.name) || is_name(without_number(&def.name).0);
         let scenario = &self.now.fight.scenario;
         let present = &scenario.combatants;
-        match present.iter().find(is_it).or(creatures::find(present, name)).cloned() {
-            Some(entry) if entry.name.to_lowercase() == name.to_lowercase() => Some(Ok(entry)),
-            Some(entry) => {
-                Some(Ok(CombatantDef { name: without_number(&entry.name).0.into(), ..entry }))
-            }
-            None => creatures::find(&self.bestiary.combatants, name).map(|found| {
-                // In a command a comma parts two names, so "Vampire, Bat Form" is just Vampire.
-                let name = found.name.split(',').next().unwrap_or(name).into();
-                Ok(CombatantDef { name, ..creatures::joining(self.bestiary, found, scenario)? })
-            }),
+        if let Some(def) = present.iter().find(matches).or(creatures::find(present, name)) {
+            let name = if is_name(&def.name) { &def.name } else { without_number(&def.name).0 };
+            return Ok(Some(CombatantDef { name: name.into(), ..def.clone() }));
         }
+        let Some(found) = creatures::find(&self.bestiary.combatants, name) else { return Ok(None) };
+        // Commands separate names with commas, so "Vampire, Bat Form" joins as "Vampire".
+        let name = found.name.split(',').next().unwrap_or(name).into();
+        Ok(Some(CombatantDef { name, ..creatures::joining(self.bestiary, found, scenario)? }))
     }
 }
 
-/// Numbered on from the last of its kind, even one that has left.
+/// Unused names for `count` copies, numbered after the highest in `taken`, which includes those who
+/// left.
 fn free_names(taken: &[String], name: &str, count: usize) -> impl Iterator<Item = String> {
     let is_free =
         count == 1 && !taken.iter().any(|other| other.to_lowercase() == name.to_lowercase());

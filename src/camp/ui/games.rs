@@ -1,4 +1,4 @@
-//! Blackjack and tic-tac-toe.
+//! Plays blackjack and tic-tac-toe on the console.
 
 use anyhow::Result;
 
@@ -11,8 +11,8 @@ use crate::ui::text::Tone;
 
 fn cards(hand: &[Card]) -> String {
     let card = |card: &Card| {
-        (if "♥♦".contains(card.suit) { Tone::Bad } else { Tone::Plain })
-            .on(format!("{}{}", card.rank, card.suit))
+        let tone = if "♥♦".contains(card.suit) { Tone::Bad } else { Tone::Plain };
+        tone.on(format!("{}{}", card.rank, card.suit))
     };
     hand.iter().map(card).collect::<Vec<_>>().join(" ")
 }
@@ -31,51 +31,32 @@ fn grid(board: Board) -> Vec<String> {
 impl Campfire<'_> {
     pub fn blackjack(&mut self) -> Result<()> {
         self.head("blackjack")?;
-        let (messages, mut tally) = (self.messages, [0u32; 3]);
+        let messages = self.messages;
+        let hand = |id, hand: &[Card]| say!(messages, id, cards = cards(hand), total = total(hand));
+        let (mut won, mut lost, mut pushed) = (0, 0, 0);
         loop {
             let mut round = Round::deal(&mut self.chance);
-            self.out.lines([
-                String::new(),
-                say!(messages, "dealer-shows", cards = cards(&round.dealer[..1])),
-            ])?;
-            loop {
-                self.out.line(&say!(
-                    messages,
-                    "your-hand",
-                    cards = cards(&round.player),
-                    total = total(&round.player)
-                ))?;
-                match if round.may_hit() {
-                    self.either("ask-hit", &["hit", "еще", "ещё"], &["stand", "стоп"])?
-                } else {
-                    Some(false)
-                } {
+            let face_up = say!(messages, "dealer-shows", cards = cards(&round.dealer[..1]));
+            self.out.lines([String::new(), face_up, hand("your-hand", &round.player)])?;
+            while round.may_hit() {
+                match self.either("ask-hit", &["hit", "еще", "ещё"], &["stand", "стоп"])?
+                {
                     Some(true) => round.hit(&mut self.chance),
                     Some(false) => break,
                     None => return Ok(()),
                 }
+                self.out.line(&hand("your-hand", &round.player))?;
             }
-            let verdict = round.stand(&mut self.chance);
-            tally[match verdict {
-                Verdict::Won | Verdict::DealerBust => 0,
-                Verdict::Lost | Verdict::Bust => 1,
-                Verdict::Push => 2,
-            }] += 1;
+            let outcome = round.stand(&mut self.chance);
+            match outcome {
+                Verdict::Won | Verdict::DealerBust => won += 1,
+                Verdict::Lost | Verdict::Bust => lost += 1,
+                Verdict::Push => pushed += 1,
+            }
             self.out.lines([
-                say!(
-                    messages,
-                    "dealer-hand",
-                    cards = cards(&round.dealer),
-                    total = total(&round.dealer)
-                ),
-                Tone::Strong.on(say!(messages, &format!("blackjack-{}", word(verdict)))),
-                say!(
-                    messages,
-                    "blackjack-tally",
-                    won = tally[0],
-                    lost = tally[1],
-                    pushed = tally[2]
-                ),
+                hand("dealer-hand", &round.dealer),
+                Tone::Strong.on(say!(messages, &format!("blackjack-{}", word(outcome)))),
+                say!(messages, "blackjack-tally", won = won, lost = lost, pushed = pushed),
             ])?;
             if !self.again()? {
                 return Ok(());
@@ -83,7 +64,7 @@ impl Campfire<'_> {
         }
     }
 
-    /// `computer` is its mark, unless two people play.
+    /// `computer` is the mark that the computer plays, or `None` if two people play.
     pub fn tictactoe(&mut self, computer: Option<Mark>, easy: bool) -> Result<()> {
         self.head("tictactoe")?;
         let messages = self.messages;
@@ -98,19 +79,16 @@ impl Campfire<'_> {
                     self.out.lines(grid(board))?;
                     let moved =
                         |answer: &str| board.with(answer.parse::<usize>().ok()?.checked_sub(1)?);
-                    let Some(next) =
-                        self.ask(&say!(messages, "ask-cell", mark = word(board.to_move())), moved)?
-                    else {
-                        return Ok(());
-                    };
+                    let question = say!(messages, "ask-cell", mark = word(board.to_move()));
+                    let Some(next) = self.ask(&question, moved)? else { return Ok(()) };
                     next
                 };
             }
             self.out.lines(grid(board))?;
-            self.out.line(&Tone::Strong.on(board.winner().map_or_else(
-                || say!(messages, "nobody-wins"),
-                |mark| say!(messages, "mark-wins", mark = word(mark)),
-            )))?;
+            self.out.line(&Tone::Strong.on(match board.winner() {
+                Some(mark) => say!(messages, "mark-wins", mark = word(mark)),
+                None => say!(messages, "nobody-wins"),
+            }))?;
             if !self.again()? {
                 return Ok(());
             }

@@ -1,13 +1,12 @@
-//! One frame of a sort: the gnome, the rows as bars, and the algorithm beside them.
+//! Renders one frame of a sort: the gnome, the rows as bars, and the pseudocode beside them.
 
-use super::Animation;
-use super::reel::{Reel, Stage};
+use super::playback::{Animation, Reel, Stage};
 use crate::ui::messages::say;
 use crate::ui::text::{Tone, fit, pad, widest};
 
 const LINES_OF_CODE: usize = 7;
 const LONGEST_BAR: usize = 60;
-/// In a window narrower than this, the present line of the algorithm stands under the rows instead.
+/// In a narrower window, only the current line of pseudocode is shown, under the rows.
 const ROOM_FOR_CODE: usize = 72;
 const GNOME_COLUMNS: usize = 6;
 
@@ -20,7 +19,7 @@ pub struct Picture<'a> {
     top: usize,
 }
 
-/// From its hat to its feet, which are apart while it walks.
+/// The gnome's hat, face and feet.
 fn gnome(stage: Stage) -> [String; 3] {
     let (face, feet) = match stage {
         Stage::Compare => ("(oo)>", " || "),
@@ -39,7 +38,7 @@ impl<'a> Picture<'a> {
         Self { sort, code: (1..=LINES_OF_CODE).map(line).collect(), scale, top: 0 }
     }
 
-    /// The last line is for the keys.
+    /// The last line is the help for the keys.
     pub fn lines(
         &mut self,
         reel: &Reel,
@@ -47,7 +46,7 @@ impl<'a> Picture<'a> {
         size: (usize, usize),
     ) -> Vec<String> {
         let (count, room) = (reel.order.len(), size.1.saturating_sub(7).max(2));
-        // With a line between two rows, the gnome is seen halfway.
+        // If there is room, leave a line between rows so that the gnome can be seen walking.
         let pitch = if count * 2 <= room { 2 } else { 1 };
         let (shown, at) = (room.min(count), reel.at());
         self.top = self.top.clamp((at + 1).saturating_sub(shown), at - 1).min(count - shown);
@@ -91,14 +90,15 @@ impl<'a> Picture<'a> {
 
     fn lit_code(&self, reel: &Reel) -> Vec<String> {
         let columns = widest(&self.code);
-        let line = |(at, text): (usize, &String)| match at == Self::lit_line(reel) {
-            true => format!("▶ {}", Tone::Lit.on(pad(text, columns))),
-            false => format!("  {}", Tone::Faint.on(pad(text, columns))),
+        let line = |(at, text): (usize, &String)| {
+            let is_current = at == Self::lit_line(reel);
+            let (pointer, tone) = if is_current { ('▶', Tone::Lit) } else { (' ', Tone::Faint) };
+            format!("{pointer} {}", tone.on(pad(text, columns)))
         };
         self.code.iter().enumerate().map(line).collect()
     }
 
-    /// The columns of a label and of a bar, beside which a row has its number and three marks.
+    /// The widths of a row's number, label and bar. Marks and spaces take 7 more columns.
     fn widths(&self, columns: usize) -> [usize; 3] {
         let digits = self.sort.rows.len().to_string().len();
         let room = columns.saturating_sub(digits + 7);
@@ -113,8 +113,8 @@ impl<'a> Picture<'a> {
     fn rows(&self, reel: &Reel, shown: usize, columns: usize) -> Vec<String> {
         let ([digits, labels, cells], is_in_order) = (self.widths(columns), reel.in_order());
         let row = |row: usize| {
-            let (its, [empty, full]) = (&self.sort.rows[reel.order[row]], self.scale);
-            let length = ((its.value - empty) / (full - empty) * cells as f64).round() as usize;
+            let (item, [empty, full]) = (&self.sort.rows[reel.order[row]], self.scale);
+            let length = ((item.value - empty) / (full - empty) * cells as f64).round() as usize;
             let (tick, tone, cell) = match is_in_order(row) {
                 true => (Tone::Good.on("✓"), Tone::Good, "█"),
                 false => (" ".into(), Tone::Plain, "░"),
@@ -127,12 +127,8 @@ impl<'a> Picture<'a> {
                 _ => (tone, " "),
             };
             let bar = tone.on(pad(&cell.repeat(length.clamp(1, cells)), cells));
-            format!(
-                "{tick} {:>digits$}. {} {bar} {}",
-                row + 1,
-                fit(&its.label, labels),
-                tone.on(mark)
-            )
+            let label = fit(&item.label, labels);
+            format!("{tick} {:>digits$}. {label} {bar} {}", row + 1, tone.on(mark))
         };
         (self.top..self.top + shown).map(row).collect()
     }

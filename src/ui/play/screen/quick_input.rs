@@ -1,16 +1,16 @@
-//! What a referee types straight onto the order: a number, and a few letters that say what it is.
+//! A referee's shorthand, typed straight onto the turn order: a number and a few letters.
 
-use crate::play::DAMAGE_TYPES;
-use crate::play::rolls::ABILITIES;
+use crate::play::keywords::{ABILITIES, DAMAGE_TYPES};
 
-/// "12" is damage, "8d6f" fire, "+7" healing, "+7t" temporary health, and "28f/15" is halved by a
-/// save against 15, of Dexterity unless a letter names another, as in "/w15".
+/// "12" is damage, "8d6f" is fire damage, "+7" is healing and "+7t" is temporary health. "28f/15"
+/// is halved by a DC 15 save, which is Dexterity unless a letter names another ability, as in
+/// "/w15".
 #[derive(Default)]
 pub struct Jotting(pub String);
 
 impl Jotting {
-    /// The line command for these names. `None` while it is not one yet.
-    /// `types` are the scenario's own.
+    /// The equivalent command line for these targets, or `None` if the input is incomplete. `types`
+    /// are the scenario's own damage types.
     pub fn command(&self, names: &str, is_initiative: bool, types: &[String]) -> Option<String> {
         let text = self.0.replace(' ', "");
         let (blow, save) = text.split_once('/').map_or((&*text, None), |it| (it.0, Some(it.1)));
@@ -19,9 +19,11 @@ impl Jotting {
         let amount = bare.trim_end_matches(char::is_alphabetic);
         let (letters, amount) = (&bare[amount.len()..], Some(amount).filter(|it| !it.is_empty())?);
         if is_healing {
-            let verb =
-                ["heal", "shield"].get(usize::from(letters == "t")).filter(|_| save.is_none())?;
-            return matches!(letters, "" | "t").then(|| format!("{verb} {names} {amount}"));
+            return match (letters, save) {
+                ("", None) => Some(format!("heal {names} {amount}")),
+                ("t", None) => Some(format!("shield {names} {amount}")),
+                _ => None,
+            };
         }
         if is_initiative && text == amount {
             return Some(format!("init {names} {amount}"));

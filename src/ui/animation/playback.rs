@@ -1,13 +1,28 @@
-//! The frames of a sort, which can be wound both ways.
+//! Steps forwards and backwards through the frames of a sort.
 
 use crate::event::Step;
+use crate::ui::messages::Messages;
+
+#[derive(Clone)]
+pub struct Row {
+    pub label: String,
+    pub value: f64,
+}
+
+/// A recorded sort, ready to be animated.
+pub struct Animation<'a> {
+    pub messages: &'a Messages,
+    /// In their order before the sort.
+    pub rows: Vec<Row>,
+    pub steps: &'a [Step],
+}
 
 /// What the gnome is doing, within one step of the trace.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stage {
     Compare,
     Swap,
-    /// It is halfway to its next row.
+    /// Halfway to the next row.
     Walk,
     Done,
 }
@@ -15,30 +30,31 @@ pub enum Stage {
 #[derive(Clone)]
 pub struct Reel<'a> {
     steps: &'a [Step],
-    /// The present one.
+    /// The index of the current step.
     step: usize,
     pub stage: Stage,
-    /// For each row, the place that it had before the sort.
+    /// For each row, its index before the sort.
     pub order: Vec<usize>,
     pub swaps: usize,
 }
 
 impl<'a> Reel<'a> {
-    /// There must be a step.
+    /// `steps` must not be empty.
     pub fn new(rows: usize, steps: &'a [Step]) -> Self {
         Self { steps, step: 0, stage: Stage::Compare, order: (0..rows).collect(), swaps: 0 }
     }
 
-    /// The lengths of all its frames.
+    /// The sum of `frame_length` over all frames.
     pub fn beats(&self) -> f64 {
         self.steps.iter().map(|step| if step.swapped { 2.5 } else { 1.5 }).sum::<f64>() + 1.0
     }
 
+    /// In units of the time that one comparison is shown.
     pub fn length(&self) -> f64 {
         if self.stage == Stage::Walk { 0.5 } else { 1.0 }
     }
 
-    /// The lower of the two rows that it compares.
+    /// The lower of the two rows being compared.
     pub fn at(&self) -> usize {
         self.steps[self.step].at as usize
     }
@@ -55,14 +71,14 @@ impl<'a> Reel<'a> {
         self.steps.get(self.step + 1).is_some_and(|next| (next.at as usize) < self.at())
     }
 
-    /// For each row, whether it is known to be in order among the others that are. The gnome has
-    /// been past them all, and only the one that it carries may be out of place.
+    /// A test for whether a row is known to be sorted. That is every row that the gnome has passed,
+    /// except the one that it is carrying up.
     pub fn in_order(&self) -> impl Fn(usize) -> bool + use<> {
         let so_far = &self.steps[..=self.step];
         let farthest = so_far.iter().map(|step| step.at as usize).max().unwrap_or(0);
         let is_new = |at: &usize| self.steps[*at].at as usize == farthest;
         let since = &so_far[(0..so_far.len()).find(is_new).unwrap_or(0)..];
-        // It is carried for as long as every look has ended in a swap.
+        // A row is carried for as long as each comparison ends in a swap.
         let was_carried = since[..since.len() - 1].iter().all(|step| step.swapped && step.at > 1);
         let carried = match self.stage {
             Stage::Compare if was_carried => Some(self.at()),
@@ -77,7 +93,7 @@ impl<'a> Reel<'a> {
         self.order.swap(at - 1, at);
     }
 
-    /// `false` at its end.
+    /// Moves to the next frame. Returns `false` if there is none.
     pub fn advance(&mut self) -> bool {
         self.stage = match self.stage {
             Stage::Compare if self.is_out_of_order() => {

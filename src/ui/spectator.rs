@@ -1,15 +1,16 @@
-//! What the players may see of a game: the order, whose turn it is, and conditions.
+//! The players' view of a game for `watch`: the turn order and conditions, without the referee's
+//! secrets.
 
 use std::time::Duration;
 
 use anyhow::Result;
 use ratatui::crossterm::event::{Event, KeyCode};
-use serde_json::{Value, json};
+use serde::Serialize;
 
 use super::effects;
 use super::localizer::Localizer;
 use super::messages::{Messages, say};
-use super::standings::{self, Gauge, life};
+use super::standings::{self, Gauge, life, present_in_order};
 use super::terminal::{FullScreen, beyond, on_the_same_key, paint, rule, window};
 use super::text::{Tone, escape, fit, pad, plain, widest, width, wrap};
 use crate::analysis::foresight::Outlook;
@@ -22,8 +23,26 @@ pub const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 
 pub struct Audience<'a> {
     pub messages: &'a Messages,
-    /// The players' own, whose health is shown in figures, as that of any hero with no team is.
+    /// The players' team. Its health is shown as numbers, as is that of any character with no team.
     pub team: &'a str,
+}
+
+#[derive(Serialize)]
+pub struct ViewJson<'a> {
+    turn: u32,
+    round: u32,
+    combatants: Vec<CombatantJson<'a>>,
+    actor: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct CombatantJson<'a> {
+    name: &'a str,
+    initiative: i32,
+    state: Option<&'static str>,
+    health: Option<i32>,
+    max_health: Option<i32>,
+    conditions: Vec<String>,
 }
 
 impl Audience<'_> {
@@ -33,7 +52,7 @@ impl Audience<'_> {
             || team == crate::scenario::defaults::NO_TEAM && now.fight.entry(one.id).class.is_some()
     }
 
-    /// As the id of a message, without its `health-`.
+    /// A rough description of health. With the prefix `health-`, it is a message id.
     fn state_of(now: &Moment, one: &Combatant) -> Option<&'static str> {
         let is_known = !now.fight.compiled.profile(one.id).health_unknown;
         Some(match (i64::from(one.health), i64::from(one.max_health)) {
@@ -47,8 +66,8 @@ impl Audience<'_> {
         })
     }
 
-    /// Of others only the names, which tell no amount and no end. A name in
-    /// brackets is the referee's secret.
+    /// Other teams show only the names of conditions, with no amount or duration. A name in
+    /// parentheses is the referee's secret, and is never shown.
     fn conditions(&self, localizer: Localizer, now: &Moment, one: &Combatant) -> Vec<String> {
         let is_known = self.knows(now, one);
         let marks = one.conditions.effects().filter_map(|it| {
@@ -64,17 +83,14 @@ impl Audience<'_> {
         indexmap::IndexSet::<_>::from_iter(marks).into_iter().collect()
     }
 
-    /// Temporary health, and what the rules land on a creature by its own doing, as on a seared troll.
+    /// Temporary health, and effects that a creature's own rules apply to it, as when a troll is
+    /// burned.
     fn is_private(now: &Moment, one: &Combatant, effect: &Effect) -> bool {
         let compiled = &now.fight.compiled;
         let may_be_a_tag =
             effect.ties.is_held || compiled.conditions.iter().any(|rule| rule.name == effect.name);
         let is_its_own = effect.source == Some(one.id) && !may_be_a_tag;
         compiled.refereed && (is_its_own || effect.part.kind == EffectType::Shield)
-    }
-
-    fn present(now: &Moment) -> impl Iterator<Item = &Combatant> + Clone {
-        now.state.order().list().iter().map(|id| now.state.one(*id)).filter(|one| !one.is_absent())
     }
 
     /// Whose turn it is, and who is next.
@@ -101,17 +117,20 @@ impl Audience<'_> {
 
     fn rows(&self, now: &Moment, columns: usize) -> Vec<String> {
         let localizer = Localizer { messages: self.messages, fight: &now.fight };
-        let gauge =
-            Gauge::of_those(localizer, Self::present(now).filter(|one| self.knows(now, one)));
+        let gauge = Gauge::of_those(
+            localizer,
+            present_in_order(&now.state).filter(|one| self.knows(now, one)),
+        );
         let health = |one: &Combatant| match Self::state_of(now, one) {
             Some(_) if self.knows(now, one) => gauge.show(localizer, one.health, one),
             Some(state @ ("unhurt" | "hurt")) => say!(localizer, &format!("health-{state}")),
             Some(state) => Tone::Bad.on(say!(localizer, &format!("health-{state}"))),
             None => String::new(),
         };
-        let names = widest(Self::present(now).map(|one| localizer.name(one.id))).min(columns / 3);
-        let healths = widest(Self::present(now).map(health));
-        let digits = widest(Self::present(now).map(|one| one.initiative().to_string()));
+        let present = present_in_order(&now.state);
+        let names = widest(present.clone().map(|one| localizer.name(one.id))).min(columns / 3);
+        let healths = widest(present.clone().map(health));
+        let digits = widest(present.clone().map(|one| one.initiative().to_string()));
         let row = |one: &Combatant| {
             let is_acting = now.state.turn_under_way().is_some_and(|open| open.actor == one.id);
             let name = fit(&localizer.name(one.id), names);
@@ -124,7 +143,7 @@ impl Audience<'_> {
                 self.conditions(localizer, now, one).join(", ")
             )
         };
-        Self::present(now).map(|one| row(one).trim_end().into()).collect()
+        present.map(|one| row(one).trim_end().into()).collect()
     }
 
     pub fn lines(&self, now: &Moment, columns: usize) -> Vec<String> {
@@ -132,20 +151,34 @@ impl Audience<'_> {
         [head].into_iter().chain(self.rows(now, columns)).collect()
     }
 
-    pub fn json(&self, now: &Moment) -> Value {
-        let (localizer, compiled) =
-            (Localizer { messages: self.messages, fight: &now.fight }, &now.fight.compiled);
-        let combatants = Self::present(now).map(|one| {
-            let is_told = self.knows(now, one) && !compiled.profile(one.id).health_unknown;
-            let conditions = self.conditions(localizer, now, one).into_iter().map(|it| plain(&it));
-            json!({"name": compiled.name(one.id), "initiative": one.initiative(), "state": Self::state_of(now, one),
-                "health": is_told.then_some(one.health), "max_health": is_told.then_some(one.max_health), "conditions": Vec::from_iter(conditions)})
+    pub fn json<'m>(&self, now: &'m Moment) -> ViewJson<'m> {
+        let localizer = Localizer { messages: self.messages, fight: &now.fight };
+        let compiled = &now.fight.compiled;
+        let combatants = present_in_order(&now.state).map(|one| {
+            let shows_health = self.knows(now, one) && !compiled.profile(one.id).health_unknown;
+            CombatantJson {
+                name: compiled.name(one.id),
+                initiative: one.initiative(),
+                state: Self::state_of(now, one),
+                health: shows_health.then_some(one.health),
+                max_health: shows_health.then_some(one.max_health),
+                conditions: self
+                    .conditions(localizer, now, one)
+                    .iter()
+                    .map(|text| plain(text))
+                    .collect(),
+            }
         });
-        json!({"turn": now.state.turn, "round": now.state.order().round, "combatants": Vec::from_iter(combatants),
-            "actor": now.state.turn_under_way().map(|open| compiled.name(open.actor))})
+        ViewJson {
+            turn: now.state.turn,
+            round: now.state.order().round,
+            combatants: combatants.collect(),
+            actor: now.state.turn_under_way().map(|open| compiled.name(open.actor)),
+        }
     }
 
-    /// `look` gives the game if it has changed. While it cannot be read, the last sight of it stays.
+    /// Shows the view full screen until the user quits. `poll` returns the game whenever it has
+    /// changed. While it cannot be read, the last view stays.
     pub fn follow(
         &self,
         mut now: Moment,
@@ -169,16 +202,16 @@ impl Audience<'_> {
                 Some(_) => changed = true,
                 None => {}
             }
-            match look() {
-                Some(Ok(moment)) => (now, trouble, changed) = (moment, None, true),
-                Some(Err(why)) => (trouble, changed) = (Some(why.root_cause().to_string()), true),
-                None => {}
+            if let Some(update) = look() {
+                changed = true;
+                trouble = update.as_ref().err().map(|error| error.root_cause().to_string());
+                now = update.unwrap_or(now);
             }
         }
         Ok(())
     }
 
-    /// The rows stand apart where there is room, to be read across a table.
+    /// Rows are double-spaced if there is room, so that they can be read across a table.
     fn screen(
         &self,
         now: &Moment,
@@ -187,7 +220,8 @@ impl Audience<'_> {
     ) -> Vec<String> {
         let (rows, room) = (self.rows(now, columns), height.saturating_sub(5));
         let actor = now.state.turn_under_way().map(|open| open.actor);
-        let acting = Self::present(now).position(|one| Some(one.id) == actor).unwrap_or(0);
+        let acting =
+            present_in_order(&now.state).position(|one| Some(one.id) == actor).unwrap_or(0);
         let first = window(acting, room, rows.len());
         let margin = " ".repeat(columns.saturating_sub(widest(&rows).max(60)) / 3);
         let gap = usize::from(rows.len() * 2 <= room);

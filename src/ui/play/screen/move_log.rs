@@ -1,28 +1,28 @@
-//! The log of a game as lines, move by move. Moves from before the screen opened are told only when
-//! someone scrolls back to them.
+//! The log pane's text, move by move. Moves made before the screen opened are formatted only when
+//! the user scrolls back to them.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use crate::event::Event;
-use crate::play::{Move, Remark};
+use crate::play::Move;
 use crate::record::Moment;
 use crate::ui::localizer::Localizer;
 use crate::ui::log::Sentences;
 use crate::ui::play::{Sitting, words};
-use crate::ui::text::{Tone, escape};
+use crate::ui::text::escape;
 
-/// Of one move, only the last so many turns are told.
+/// Only this many of a move's last turns are shown.
 const MOST_TURNS: usize = 500;
-/// Going back pauses after this, so that no key waits for it.
+/// Loading earlier moves pauses after this time, so that keys stay responsive.
 const LONGEST_SEARCH: Duration = Duration::from_millis(8);
 
 pub struct Chronicle {
-    /// What came before the first move; `None` until it is told.
+    /// The lines before the first move, or `None` until they are loaded.
     opening: Option<Vec<String>>,
     /// The latest moves, oldest first.
     moves: VecDeque<Vec<String>>,
-    /// The moment before the first of them; `None` if there is no way further back.
+    /// The moment before the first of `moves`, or `None` if the history cannot be undone further.
     earliest: Option<Moment>,
 }
 
@@ -34,7 +34,7 @@ impl Chronicle {
         Self { opening, moves: VecDeque::new(), earliest: Some(game.now().clone()) }
     }
 
-    /// Follows the game after a move.
+    /// Appends the game's latest move.
     pub fn add(&mut self, sitting: &Sitting) {
         let game = &sitting.game;
         let line = game.history().done().back().map_or("", |step| &step.line);
@@ -47,7 +47,7 @@ impl Chronicle {
         }
     }
 
-    /// Tells earlier moves until there are so many lines. Returns whether it told any.
+    /// Loads earlier moves until there are more than `wanted` lines. Returns whether it loaded any.
     pub fn reach_back(&mut self, sitting: &Sitting, wanted: usize) -> bool {
         let (game, start, before) = (&sitting.game, Instant::now(), self.moves.len());
         while self.latest_first().flatten().nth(wanted).is_none()
@@ -60,7 +60,10 @@ impl Chronicle {
             let lines = again.map(|(after, made)| told(sitting, &after, &made));
             self.moves.push_front(or_line(lines.unwrap_or_default(), &step.line));
         }
-        if let (None, Some(first), true) = (&self.opening, &self.earliest, self.is_whole(sitting)) {
+        if self.opening.is_none()
+            && self.is_whole(sitting)
+            && let Some(first) = &self.earliest
+        {
             let lines =
                 game.retell_opening(first).map(|(after, made)| told(sitting, &after, &made));
             self.opening = Some(lines.unwrap_or_default());
@@ -82,25 +85,25 @@ impl Chronicle {
     }
 }
 
-/// A move that has nothing to tell shows as it was typed.
+/// A move that produced no text is shown as its command.
 fn or_line(lines: Vec<String>, line: &str) -> Vec<String> {
     if lines.is_empty() { vec![format!(":{}", escape(line))] } else { lines }
 }
 
-/// Without the headings that the screen makes needless.
+/// Formats a move, without the headings that the full screen makes unnecessary.
 fn told(sitting: &Sitting, after: &Moment, made: &Move) -> Vec<String> {
     let localizer = Localizer { messages: sitting.messages, fight: &after.fight };
     let is_turn = |at: &usize| matches!(made.events[*at], Event::Turn { .. });
     let from = (0..made.events.len()).rev().filter(is_turn).nth(MOST_TURNS).unwrap_or(0);
     let mut sentences = Sentences::new(localizer, &after.state, None);
     made.events[from..].iter().for_each(|event| sentences.add(event));
-    let remark = made.remark.iter().map(|remark| words::remark(localizer, &after.state, remark));
-    let cautions = made.cautions.iter().map(|caution| {
-        Tone::Warning.on(format!("! {}", words::caution(localizer, &sitting.game.control, caution)))
-    });
-    let mut lines: Vec<_> = remark.flatten().collect();
-    let at =
-        if made.remark.as_ref().is_some_and(Remark::follows_the_events) { 0 } else { lines.len() };
-    lines.splice(at..at, sentences.take());
-    lines.into_iter().chain(cautions).collect()
+    let mut lines = sentences.take();
+    if let Some(notice) = &made.remark {
+        let index = if notice.follows_the_events() { lines.len() } else { 0 };
+        lines.splice(index..index, words::remark(localizer, &after.state, notice));
+    }
+    for warning in &made.cautions {
+        lines.push(words::alert(&words::caution(localizer, &sitting.game.control, warning)));
+    }
+    lines
 }

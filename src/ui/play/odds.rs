@@ -1,4 +1,4 @@
-//! Odds and hints for a game. They work on copies, with dice of their own, so looking changes nothing.
+//! Odds and hints during play. They run on copies with their own dice, so asking changes nothing.
 
 use std::time::Duration;
 
@@ -14,14 +14,15 @@ use crate::ui::progress::Deadline;
 const RUNS: u64 = 10_000;
 const LONGEST: Duration = Duration::from_secs(1);
 
-/// `None` where tactics could not take over: health is unknown, or there is no fight to have.
+/// The fight as it runs without a person. `None` if health is unknown, or there is nothing to
+/// fight.
 fn compiled(moment: &Moment) -> Option<CompiledScenario> {
     let compiled = moment.fight.left_to_itself(&moment.state)?;
     let is_open = moment.state.last_team_standing().is_none() && moment.state.outcome.is_none();
     (is_open && compiled.actions().any(|it| it.contents().has_damage())).then_some(compiled)
 }
 
-/// Why there are no odds and no hint, as the id of a message.
+/// The id of the message that explains why there are no odds or hint.
 pub fn why_not(moment: &Moment) -> &'static str {
     if moment.view().without_secrets().is_none() { "no-odds-unseen" } else { "no-odds" }
 }

@@ -1,19 +1,19 @@
-//! The command line: editing it, completing its words, and calling back earlier lines.
+//! The command line editor, with completion and recall of earlier lines.
 
 use ratatui::crossterm::event::KeyCode;
 
-use super::{Mode, Screen};
 use crate::play::completion::Completions;
 
-/// Of a game that is taken up, so many of the last lines can be called back.
+/// When a game is resumed, this many of its last commands can be recalled.
 pub const REMEMBERED: usize = 200;
 
 #[derive(Default)]
 pub struct Typing {
-    /// On each side of the cursor.
+    /// The text on each side of the cursor.
     pub before: String,
     pub after: String,
-    /// What was typed by hand before Tab or ↑, and the place of what stands in for it now.
+    /// While Tab or ↑ cycles through suggestions: the text that was typed, and the index of the
+    /// suggestion that replaces it.
     browsing: Option<(Browsing, String, usize)>,
 }
 
@@ -32,7 +32,7 @@ impl Typing {
         format!("{}{}", self.before, self.after)
     }
 
-    /// What the completions are for, and which of them is taken.
+    /// The text being completed, and the index of the selected completion.
     pub fn completing(&self) -> (&str, Option<usize>) {
         match &self.browsing {
             Some((Browsing::Completions, typed, at)) => (typed, Some(*at)),
@@ -40,21 +40,22 @@ impl Typing {
         }
     }
 
-    fn complete(&mut self, completions: &Completions, is_backwards: bool) {
+    pub fn complete(&mut self, completions: &Completions, is_backwards: bool) {
         let ((typed, at), count) = (self.completing(), completions.words.len().max(1));
-        let last = count - 1;
-        let at = at.map_or(if is_backwards { last } else { 0 }, |at| {
-            at + if is_backwards { last } else { 1 }
-        });
-        let (typed, at) = (typed.to_owned(), at % count);
+        let at = match (at, is_backwards) {
+            (None, false) => 0,
+            (Some(at), false) => (at + 1) % count,
+            (at, true) => (at.unwrap_or(0) + count - 1) % count,
+        };
+        let typed = typed.to_owned();
         if let Some(line) = completions.line_with(&typed, at) {
             self.before = line + " ";
             self.browsing = (count > 1).then_some((Browsing::Completions, typed, at));
         }
     }
 
-    /// Among the lines that begin as the one that was typed does.
-    fn call_back(&mut self, earlier: &[String], goes_back: bool) {
+    /// Steps through the earlier lines that start with what was typed.
+    pub fn call_back(&mut self, earlier: &[String], goes_back: bool) {
         let (typed, at) = match self.browsing.take() {
             Some((Browsing::History, typed, at)) => (typed, at),
             _ => (self.line(), earlier.len()),
@@ -68,8 +69,8 @@ impl Typing {
         self.browsing = Some((Browsing::History, typed, next));
     }
 
-    /// Returns `false` if Backspace has left the line.
-    fn edit(&mut self, key: KeyCode, holds_control: bool) -> bool {
+    /// Returns `false` if Backspace was pressed on an empty line, which closes it.
+    pub fn edit(&mut self, key: KeyCode, holds_control: bool) -> bool {
         let Self { before, after, browsing } = self;
         let was_completed = browsing.take().is_some_and(|it| it.0 == Browsing::Completions);
         match (key, holds_control) {
@@ -82,7 +83,7 @@ impl Typing {
             }
             (KeyCode::End, _) | (KeyCode::Char('e'), true) => *before += &std::mem::take(after),
             (_, true) => {}
-            // A completion has its space already.
+            // A completion already ends in a space.
             (KeyCode::Char(' '), _) if was_completed => {}
             (KeyCode::Char(c), _) => before.push(c),
             (KeyCode::Backspace, _) => return before.pop().is_some() || !after.is_empty(),
@@ -92,30 +93,5 @@ impl Typing {
             _ => {}
         }
         true
-    }
-}
-
-impl Screen<'_, '_> {
-    pub(super) fn type_key(&mut self, mut typing: Typing, key: KeyCode, holds_control: bool) {
-        match key {
-            KeyCode::Esc => return,
-            KeyCode::Enter => return self.enter_line(typing.line().trim()),
-            KeyCode::Tab | KeyCode::BackTab => {
-                let completions = self.sitting.game.completions(typing.completing().0);
-                typing.complete(&completions, key == KeyCode::BackTab);
-            }
-            KeyCode::Up | KeyCode::Down => typing.call_back(&self.typed, key == KeyCode::Up),
-            _ if !typing.edit(key, holds_control) => return,
-            _ => {}
-        }
-        self.mode = Mode::Typing(typing);
-    }
-
-    pub(super) fn enter_line(&mut self, line: &str) {
-        if !line.is_empty() {
-            self.typed.retain(|old| old != line);
-            self.typed.push(line.into());
-            self.obey(line);
-        }
     }
 }

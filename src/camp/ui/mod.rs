@@ -1,4 +1,4 @@
-//! The pastimes, in words.
+//! The console front end of the pastimes.
 
 mod games;
 mod mix;
@@ -17,7 +17,7 @@ pub struct Campfire<'a> {
     pub out: Output,
     seed: Seed,
     chance: Seeded,
-    /// Opened at the first question, so that a story never reads input.
+    /// Opened at the first question, so that pastimes without questions never read standard input.
     input: Option<Input>,
 }
 
@@ -30,11 +30,8 @@ impl<'a> Campfire<'a> {
         self.out.line(&say!(self.messages, "camp-list"))?;
         let games = ["blackjack", "tictactoe", "mix", "garden", "household", "family"];
         self.out.lines(games.map(|game| {
-            format!(
-                "  {} {}",
-                pad(&Tone::Strong.on(game), 10),
-                say!(self.messages, &format!("camp-{game}"))
-            )
+            let summary = say!(self.messages, &format!("camp-{game}"));
+            format!("  {} {summary}", pad(&Tone::Strong.on(game), 10))
         }))
     }
 
@@ -43,32 +40,24 @@ impl<'a> Campfire<'a> {
         self.out.line(&say!(self.messages, "head", title = title, seed = self.seed.to_string()))
     }
 
-    /// Asks until `understood` takes the answer; `None` when the player leaves.
-    fn ask<T>(
-        &mut self,
-        question: &str,
-        understood: impl Fn(&str) -> Option<T>,
-    ) -> Result<Option<T>> {
+    /// Repeats the question until `parse` accepts the answer. Returns `None` if the player quits.
+    fn ask<T>(&mut self, question: &str, parse: impl Fn(&str) -> Option<T>) -> Result<Option<T>> {
         loop {
             self.out.line(question)?;
-            let answer = self
-                .input
-                .get_or_insert_with(Input::new)
-                .ask(&mut self.out, "> ")?
-                .map(|line| line.to_lowercase());
-            let Some(answer) =
-                answer.filter(|answer| !["q", "quit", "exit", "выход"].contains(&answer.as_str()))
-            else {
+            let input = self.input.get_or_insert_with(Input::new);
+            let Some(line) = input.ask(&mut self.out, "> ")? else { return Ok(None) };
+            let answer = line.to_lowercase();
+            if ["q", "quit", "exit", "выход"].contains(&answer.as_str()) {
                 return Ok(None);
-            };
-            if let Some(answer) = understood(&answer) {
+            }
+            if let Some(answer) = parse(&answer) {
                 return Ok(Some(answer));
             }
             self.out.line(&Tone::Warning.on(say!(self.messages, "ask-again")))?;
         }
     }
 
-    /// An answer that begins one of the words, in either language.
+    /// Accepts any prefix of the `yes` or `no` words.
     fn either(&mut self, question: &str, yes: &[&str], no: &[&str]) -> Result<Option<bool>> {
         let begins = |words: &[&str], answer: &str| {
             !answer.is_empty() && words.iter().any(|word| word.starts_with(answer))

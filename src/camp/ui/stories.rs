@@ -1,0 +1,151 @@
+//! Prints the pastimes that take no input: the garden, the household and the family.
+
+use anyhow::{Result, bail};
+
+use super::Campfire;
+use crate::analysis::estimate::Estimate;
+use crate::camp::family::{Child, LEAST_GAP, Parent, Person, TooOld};
+use crate::camp::garden::{Bed, POTATOES, Ripeness};
+use crate::camp::household::{Amounts, House};
+use crate::terms::word;
+use crate::ui::messages::say;
+use crate::ui::report::figures::{chance, count, interval};
+use crate::ui::text::{Tone, escape, pad};
+
+const YEAR: u32 = 365;
+
+impl Campfire<'_> {
+    pub fn garden(&mut self, gardener: Option<&str>, harvests: u32) -> Result<()> {
+        self.head("garden")?;
+        let (messages, mut day, mut stored) = (self.messages, 0u64, 0);
+        let name = gardener.map_or_else(|| say!(messages, "gardener"), escape);
+        for _ in 0..harvests {
+            let mut bed = Bed::planted();
+            self.out.line("")?;
+            self.out.line(&say!(messages, "garden-plants", name = &name, potatoes = POTATOES))?;
+            stored += loop {
+                let mut line = pad(&say!(messages, "day", day = day), 10);
+                for (stage, number) in bed.0.iter().zip(1..) {
+                    let tone = if *stage == Ripeness::Ripe { Tone::Good } else { Tone::Plain };
+                    let stage = tone.on(say!(messages, &format!("potato-{}", word(*stage))));
+                    line += &pad(&format!("{number}:{stage}"), 12);
+                }
+                self.out.line(line.trim_end())?;
+                if let Some(dug) = bed.harvest() {
+                    break dug;
+                }
+                bed.tend(&mut self.chance);
+                day += 1;
+            };
+            let harvest = say!(messages, "garden-harvests", name = &name, stored = stored);
+            self.out.line(&Tone::Strong.on(harvest))?;
+        }
+        Ok(())
+    }
+
+    /// Prints each day of the first week, then one day a month and any day with a death.
+    pub fn household_year(&mut self, amounts: Amounts, people: usize) -> Result<()> {
+        self.head("household")?;
+        let (messages, mut house) = (self.messages, House::of(people));
+        let name = |person| say!(messages, &format!("housemate-{person}"));
+        for day in 1..=YEAR {
+            let (mut chores, mut dead) = (Vec::new(), Vec::new());
+            for person in 0..people {
+                let Some(chore) = house.live(person, amounts, &mut self.chance) else { continue };
+                let chore = say!(messages, &format!("deed-{}", word(chore)), name = name(person));
+                chores.push(format!("{chore} ({})", house.satiety[person]));
+                if house.satiety[person] < 0 {
+                    dead.push(say!(messages, "starves", name = name(person)));
+                }
+            }
+            let is_shown = day <= 7 || day % 30 == 0 || day == YEAR || !dead.is_empty();
+            if is_shown && !chores.is_empty() {
+                let day = pad(&say!(messages, "day", day = day), 9);
+                let stores = say!(messages, "stores", food = house.food, money = house.money);
+                self.out.line(&format!("{day}{} {stores}", pad(&chores.join(", "), 46)))?;
+            }
+            self.out.lines(dead.iter().map(|line| Tone::Bad.on(line)))?;
+        }
+        let end = say!(messages, "household-end", alive = house.survivors(), people = people);
+        self.out.lines([Tone::Faint.on(say!(messages, "household-key")), Tone::Strong.on(end)])
+    }
+
+    pub fn household_odds(&mut self, amounts: Amounts, runs: u32) -> Result<()> {
+        self.head("household")?;
+        let messages = self.messages;
+        // Each run samples only one person, because housemates' fates are not independent.
+        let [alone, together] = [1, 2].map(|people| {
+            let survives = |run: &u32| {
+                let house = House::of(people).after(YEAR, amounts, &mut self.chance);
+                house.satiety[*run as usize % people] >= 0
+            };
+            Estimate::sampled((0..runs).filter(survives).count() as f64, runs.into())
+        });
+        let verdict = match together.minus(alone) {
+            gain if gain.low > 0.0 => "better-together",
+            gain if gain.high < 0.0 => "better-alone",
+            _ => "better-neither",
+        };
+        let odds = |id, odds| say!(messages, id, chance = chance(odds), interval = interval(odds));
+        self.out.lines([
+            say!(messages, "household-runs", runs = count(messages, runs.into())),
+            odds("household-alone", alone),
+            odds("household-together", together),
+            Tone::Strong.on(say!(messages, verdict)),
+        ])
+    }
+
+    pub fn family(&mut self, parent: Option<Person>, mut children: Vec<Person>) -> Result<()> {
+        let messages = self.messages;
+        let invented = |id, age| Person { name: say!(messages, id), age };
+        let mut parent = Parent {
+            person: parent.unwrap_or_else(|| invented("parent", 38)),
+            children: Vec::new(),
+        };
+        if children.is_empty() {
+            children = vec![invented("child-1", 9), invented("child-2", 4)];
+            children.retain(|child| child.age + LEAST_GAP <= parent.person.age);
+        }
+        let (name, age) = (escape(&parent.person.name), parent.person.age);
+        for child in children {
+            if let Err(TooOld(Person { name: child, age })) =
+                parent.take_in(child, &mut self.chance)
+            {
+                let gap = LEAST_GAP;
+                bail!(say!(
+                    messages,
+                    "too-old",
+                    child = child,
+                    age = age,
+                    parent = &name,
+                    gap = gap
+                ));
+            }
+        }
+        self.head("family")?;
+        let describe = |child: &Child| {
+            let mood = say!(messages, if child.is_calm { "child-calm" } else { "child-upset" });
+            let hunger = say!(messages, if child.is_hungry { "child-hungry" } else { "child-fed" });
+            let age = say!(messages, "years", age = child.person.age);
+            format!("  {}, {age}: {mood}, {hunger}", escape(&child.person.name))
+        };
+        let count = parent.children.len();
+        self.out.line(&say!(
+            messages,
+            "introduction",
+            name = &name,
+            age = age,
+            children = count
+        ))?;
+        self.out.lines(parent.children.iter().map(describe))?;
+        for child in &mut parent.children {
+            for (needed, id) in [(child.calm(), "parent-calms"), (child.feed(), "parent-feeds")] {
+                self.out.lines(needed.then(|| {
+                    say!(messages, id, parent = &name, child = escape(&child.person.name))
+                }))?;
+            }
+        }
+        self.out.lines(parent.children.first().map(|_| say!(messages, "family-now")))?;
+        self.out.lines(parent.children.iter().map(describe))
+    }
+}

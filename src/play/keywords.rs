@@ -1,0 +1,23 @@
+//! Words of the d20 rules that commands understand, whatever the scenario defines.
+
+/// The conditions of the d20 library that referees use most.
+#[rustfmt::skip]
+pub const CONDITIONS: [&str; 15] = [
+    "Prone", "Poisoned", "Grappled", "Restrained", "Frightened", "Stunned", "Paralyzed", "Blinded",
+    "Charmed", "Invisible", "Unconscious", "Incapacitated", "Exhausted", "Petrified", "Deafened",
+];
+/// Offered in addition to the scenario's own. Prefixes match in this order, so common types are first.
+#[rustfmt::skip]
+pub const DAMAGE_TYPES: [&str; 13] = [
+    "fire", "cold", "lightning", "acid", "piercing", "slashing", "bludgeoning", "poison", "necrotic",
+    "radiant", "thunder", "force", "psychic",
+];
+pub const ABILITIES: [&str; 6] =
+    ["strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"];
+pub const CONCENTRATION: &str = "concentration";
+
+/// Whether the word is one of the ways to write "concentration" in a command.
+pub fn means_concentration(word: &str) -> bool {
+    let word = word.trim().to_lowercase();
+    ["conc", CONCENTRATION, "concentrating", "концентрация"].contains(&&*word)
+}

@@ -1,0 +1,134 @@
+//! What is still open after a referee's move: the saves and triggered actions that it called for,
+//! and its own result, which a reaction may still change.
+
+use super::command::{Deed, Edit, Refusal};
+use super::control::Control;
+use super::moves;
+use super::report::{Move, Remark};
+use crate::battle::rulings::Approval;
+use crate::event::{DueRoll, Event};
+use crate::record::Moment;
+
+#[derive(Default)]
+pub struct Pending {
+    /// The rolls that have been called for and not yet resolved.
+    due: Vec<DueRoll>,
+    amendable: Option<AmendableMove>,
+}
+
+/// The last move, kept so that it can be replayed with a reaction inserted.
+struct AmendableMove {
+    original: Deed,
+    /// The moment before the move, but after the dice in its command were rolled.
+    before: Moment,
+    approvals: Vec<Approval>,
+}
+
+impl Deed {
+    fn is_amendable(&self) -> bool {
+        matches!(
+            self,
+            Self::RollAction { .. } | Self::Check(_) | Self::Concentration(..) | Self::Edit(..)
+        )
+    }
+    /// Whether this sets up a fight or a rest. Outside a turn, such moves keep the due rolls.
+    fn is_a_preparation(&self) -> bool {
+        matches!(self, Self::Add(_) | Self::Edit(_, Edit::Initiative(_) | Edit::Heal(_)))
+    }
+
+    fn deals_with(&self, due: &DueRoll) -> bool {
+        match (self, due) {
+            (Self::Concentration(ids, _), DueRoll::Concentration { holder, .. }) => {
+                ids.contains(holder)
+            }
+            (Self::Answer(actor, action), DueRoll::Answer(it)) => {
+                (it.actor, it.action) == (*actor, *action)
+            }
+            (Self::RollAction { doers, .. }, DueRoll::Answer(it)) => {
+                doers.contains(&(it.actor, it.action))
+            }
+            _ => false,
+        }
+    }
+}
+
+impl Pending {
+    /// What is open after a move that produced these events.
+    pub fn new(events: &[Event]) -> Self {
+        let due = events.iter().filter_map(|event| match event {
+            Event::Reminder(due) => Some(*due),
+            _ => None,
+        });
+        Self { due: due.collect(), amendable: None }
+    }
+
+    pub fn due(&self) -> &[DueRoll] {
+        &self.due
+    }
+
+    /// Applies a move, and updates what is open. On an error nothing changes.
+    pub fn apply(
+        &mut self,
+        new_move: Deed,
+        before: Moment,
+        control: &Control,
+    ) -> Result<(Moment, Move), Refusal> {
+        if let Some((after, report)) = self.amend(&new_move, &before, control) {
+            self.due = Self::new(&report.events).due;
+            return Ok((after, report));
+        }
+        let still_due = self.due_after(&new_move, before.state.open.is_some());
+        let kept =
+            (new_move.is_amendable() && before.fight.compiled.refereed).then(|| before.clone());
+        let (after, report) = moves::make(&new_move, before, control, &[])?;
+        self.due = [still_due, Self::new(&report.events).due].concat();
+        self.amendable =
+            kept.map(|before| AmendableMove { original: new_move, before, approvals: Vec::new() });
+        Ok((after, report))
+    }
+
+    /// Resolving one roll keeps the others, except the same combatant's other responses to the same
+    /// trigger. Any unrelated move drops them all.
+    fn due_after(&self, new_move: &Deed, is_in_turn: bool) -> Vec<DueRoll> {
+        let mut due = self.due.clone();
+        match due.iter().position(|roll| new_move.deals_with(roll)).map(|at| (at, due[at])) {
+            // A rest allows the same action again, such as spending another hit die.
+            Some((_, DueRoll::Answer(taken))) if taken.trigger.is_a_rest() => {}
+            Some((_, DueRoll::Answer(taken))) => due.retain(|it| match it {
+                DueRoll::Answer(it) => (it.actor, it.trigger) != (taken.actor, taken.trigger),
+                _ => true,
+            }),
+            Some((at, _)) => _ = due.remove(at),
+            None if !is_in_turn && new_move.is_a_preparation() => {}
+            None => due.clear(),
+        }
+        due
+    }
+
+    /// A reaction such as a parry runs before its trigger, but at a table it is announced after the
+    /// roll. So the last move is replayed with the same dice, and with the reaction approved.
+    fn amend(
+        &mut self,
+        new_move: &Deed,
+        now: &Moment,
+        control: &Control,
+    ) -> Option<(Moment, Move)> {
+        let (&Deed::Answer(actor, action), Some(last)) = (new_move, &mut self.amendable) else {
+            return None;
+        };
+        let rule = now.fight.compiled.action(actor, action);
+        if !rule.comes_before() {
+            return None;
+        }
+        let mut replay = |heeds_when| {
+            let approvals =
+                [&last.approvals[..], &[Approval { actor, action, heeds_when }]].concat();
+            let (after, report) =
+                moves::make(&last.original, last.before.clone(), control, &approvals).ok()?;
+            last.approvals = approvals;
+            Some((after, Move { remark: Some(Remark::Amended(actor, action)), ..report }))
+        };
+        // The referee may overrule a `when` that is only tactics, but not one that depends on the roll.
+        replay(true).or_else(|| if rule.depends_on_the_roll() { None } else { replay(false) })
+    }
+}

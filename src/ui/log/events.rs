@@ -1,0 +1,483 @@
+//! Formats events as lines of text. The rolls of one strike are joined into a single line.
+
+use super::rolls;
+use crate::battle::compiled::{Formula, Reach};
+use crate::battle::{MOST_ANSWERS, MOST_DEPTH, State};
+use crate::effects::{Effect, EffectType};
+use crate::event::*;
+use crate::terms::*;
+use crate::ui::effects;
+use crate::ui::localizer::Localizer;
+use crate::ui::messages::say;
+use crate::ui::report::figures::count;
+use crate::ui::standings::{self, Gauge, health_figure};
+use crate::ui::text::{Tone, pad, width};
+
+/// The column in which health bars line up.
+const BAR_COLUMN: usize = 46;
+/// The column in which health lines up when it is shown without bars.
+const FIGURE_COLUMN: usize = 34;
+/// How far a triggered action is indented under its trigger.
+const INDENT: usize = 2;
+
+pub struct Sentences<'a> {
+    localizer: Localizer<'a>,
+    state: &'a State,
+    /// `None` on the full screen, which already shows health bars and whose turn it is.
+    gauge: Option<Gauge>,
+    lines: Vec<String>,
+    open: Option<OpenLine>,
+    /// A round's heading was just printed, so its first turn needs no blank line.
+    round_told: bool,
+    /// The last clause is a name, and the next clause is appended to it.
+    runs_on: bool,
+    /// How many triggered actions the next line is nested in.
+    depth: usize,
+    /// The values in the formula of the next damage or healing roll.
+    working: Vec<i64>,
+    /// The target and name of the condition just applied, so that its other parts are not printed.
+    landing: Option<(CombatantId, Option<LabelId>)>,
+    /// The last line of available triggered actions, and the number of lines once it was added.
+    offered: Option<(Answer, Vec<ActionId>, usize)>,
+}
+
+/// A line to which clauses may still be added: "head: clause; clause".
+struct OpenLine {
+    head: String,
+    clauses: Vec<String>,
+    /// Whether the line is printed even if it gets no clauses.
+    stands_alone: bool,
+}
+
+impl<'a> Sentences<'a> {
+    pub fn new(localizer: Localizer<'a>, state: &'a State, gauge: Option<Gauge>) -> Self {
+        Self {
+            localizer,
+            state,
+            gauge,
+            lines: Vec::new(),
+            open: None,
+            round_told: false,
+            runs_on: false,
+            depth: 0,
+            working: Vec::new(),
+            landing: None,
+            offered: None,
+        }
+    }
+
+    pub fn take(&mut self) -> Vec<String> {
+        self.close();
+        self.offered = None;
+        std::mem::take(&mut self.lines)
+    }
+
+    fn close(&mut self) {
+        self.runs_on = false;
+        match self.open.take() {
+            Some(open) if !open.clauses.is_empty() => {
+                self.lines.push(format!("{}: {}", open.head, open.clauses.join("; ")))
+            }
+            Some(open) if open.stands_alone => self.lines.push(open.head),
+            _ => {}
+        }
+    }
+
+    fn begin(&mut self, head: String, stands_alone: bool) {
+        self.close();
+        let head = " ".repeat(self.depth * INDENT) + &head;
+        self.open = Some(OpenLine { head, clauses: Vec::new(), stands_alone });
+    }
+
+    fn line(&mut self, line: String) {
+        self.begin(line, true);
+        self.close();
+    }
+
+    fn heading(&mut self, text: String) {
+        self.line(String::new());
+        self.line(Tone::Strong.on(text));
+    }
+
+    /// Skips a repeated line. The parts of a named effect expire together, and read the same.
+    fn line_once(&mut self, line: String) {
+        self.close();
+        if self.lines.last().is_none_or(|last| last.trim_start() != line) {
+            self.line(line);
+        }
+    }
+
+    fn indented(&mut self, line: String) {
+        self.line(format!("  {line}"));
+    }
+
+    /// "X answers a hit on Y with Z", or "X may answer" it.
+    fn answering(&self, id: &str, answer: Answer, actions: &[ActionId]) -> String {
+        let localizer = self.localizer;
+        let own = if answer.subject == answer.actor { "yes" } else { "no" };
+        let trigger = format!("trigger-{}", word(answer.trigger));
+        let what = say!(localizer, &trigger, who = localizer.who(answer.subject), own = own);
+        let names = actions.iter().map(|it| Tone::Strong.on(localizer.action(answer.actor, *it)));
+        let action = Vec::from_iter(names).join(" / ");
+        say!(localizer, id, who = localizer.who(answer.actor), what = what, action = action)
+    }
+
+    /// Lists an available triggered action. Those of one combatant for one trigger share a line.
+    fn offer(&mut self, answer: Answer) {
+        self.close();
+        let is_the_same = |(last, _, lines): &(Answer, _, usize)| {
+            Answer { action: last.action, ..answer } == *last && *lines == self.lines.len()
+        };
+        let earlier = self.offered.take().filter(is_the_same).map(|it| it.1);
+        self.lines.truncate(self.lines.len() - usize::from(earlier.is_some()));
+        let actions = [earlier.unwrap_or_default(), vec![answer.action]].concat();
+        self.indented(Tone::Warning.on(self.answering("may-answer", answer, &actions)));
+        self.offered = Some((answer, actions, self.lines.len()));
+    }
+
+    fn clause(&mut self, clause: String) {
+        let Some(open) = &mut self.open else { return self.indented(clause) };
+        match open.clauses.last_mut().filter(|_| std::mem::take(&mut self.runs_on)) {
+            Some(name) => *name += &format!(": {clause}"),
+            None => open.clauses.push(clause),
+        }
+    }
+
+    fn with_health(&mut self, sentence: String, target: CombatantId, health: i32) {
+        let one = self.state.one(target);
+        let (column, health) = match self.gauge {
+            Some(gauge) => (BAR_COLUMN, gauge.show(self.localizer, health, one).trim_end().into()),
+            None => (FIGURE_COLUMN, Tone::Faint.on(health_figure(self.localizer, health, one))),
+        };
+        let sentence = pad(&sentence, column.saturating_sub(self.depth * INDENT));
+        self.indented(format!("{sentence} {health}"));
+    }
+
+    pub fn add(&mut self, event: &Event) {
+        let localizer = self.localizer;
+        let compiled = &localizer.fight.compiled;
+        let who = |id| localizer.who(id);
+        let about = |id: &str, combatant| say!(localizer, id, who = who(combatant));
+        let about_action = |id: &str, actor, action| {
+            let action = Tone::Strong.on(localizer.action(actor, action));
+            say!(localizer, id, who = who(actor), action = action)
+        };
+        let about_effect = |id: &str, target, effect: &Effect| {
+            say!(localizer, id, who = who(target), effect = effects::effect_name(localizer, effect))
+        };
+        if matches!(
+            event,
+            Event::Turn { .. } | Event::Action { .. } | Event::Answer(_) | Event::Strike { .. }
+        ) {
+            self.landing = None;
+        }
+        match *event {
+            Event::Reminder(DueRoll::Answer(answer)) => self.offer(answer),
+            Event::Reminder(DueRoll::Concentration { holder, difficulty }) => {
+                let (stat, dc) = (localizer.stat(difficulty.stat), difficulty.dc);
+                let text = say!(
+                    localizer,
+                    "remind-concentration",
+                    who = who(holder),
+                    stat = stat,
+                    dc = dc
+                );
+                self.indented(Tone::Warning.on(text));
+            }
+            Event::Order(_)
+            | Event::Sort { .. }
+            | Event::Reminder(_)
+            | Event::Refill { .. }
+            | Event::End(_) => {}
+            Event::Rest(rest) => self.heading(say!(localizer, &format!("{}-rest", word(rest)))),
+            Event::Fight => {
+                standings::fight_heading(localizer).into_iter().for_each(|it| self.heading(it))
+            }
+            Event::Renewed { actor, supply, to } => {
+                let head = about("regains", actor);
+                if self.open.as_ref().is_none_or(|open| open.head != head) {
+                    self.begin(head, false);
+                }
+                let name = localizer.word(&compiled.profile(actor).supplies[supply].name);
+                self.clause(format!("{name} {to}"));
+            }
+            Event::Answer(answer) if answer.trigger.is_a_rest() => {
+                self.begin(about_action("uses", answer.actor, answer.action), true);
+            }
+            Event::Answer(answer) => {
+                self.depth += 1;
+                let text = self.answering("answers", answer, &[answer.action]);
+                self.begin(format!("↳ {text}"), true);
+            }
+            Event::Answered => {
+                self.close();
+                self.depth = self.depth.saturating_sub(1);
+            }
+            Event::Cancel { succeeds: false, .. } => self.clause(say!(localizer, "cancel-fails")),
+            Event::Cancel { answer, .. } => {
+                self.clause(say!(localizer, &format!("cancels-{}", word(answer.trigger))))
+            }
+            Event::Prevented { amount, left, .. } => {
+                self.clause(say!(localizer, "prevents", amount = amount, left = left))
+            }
+            Event::Unanswered(limit) => {
+                let id = format!("limit-{}", word(limit));
+                let count = count(&localizer, MOST_ANSWERS.into());
+                let text = say!(localizer, &id, depth = MOST_DEPTH, count = count);
+                self.indented(Tone::Warning.on(text));
+            }
+            Event::Joins { target } => self.line(Tone::Strong.on(about("joins", target))),
+            Event::Leaves { target } => self.line(about("leaves", target)),
+            Event::Working(ref numbers) => self.working.clone_from(numbers),
+            Event::Concentration { target, stat, roll, saved } => {
+                self.begin(format!("  {}", about("keeps-concentration", target)), true);
+                self.clause(rolls::save(localizer, stat, roll, saved));
+            }
+            Event::Round(round) if self.gauge.is_none() => {
+                self.line(Tone::Faint.on(say!(localizer, "round", round = round)))
+            }
+            Event::Turn { actor: Some(actor), why, .. } if self.gauge.is_none() => {
+                self.close();
+                // A refereed turn often has no other events, so mark where it starts.
+                if compiled.refereed {
+                    self.line(Tone::Faint.on(format!("─ {}", about("turn-of", actor.id))));
+                }
+                self.why(actor.id, why);
+            }
+            Event::Reroll(_) => self.line(say!(localizer, "reroll")),
+            Event::Thwarted { actor, action } => {
+                let action = localizer.action(actor, action);
+                self.line(say!(localizer, "thwarted", who = who(actor), action = action));
+            }
+            Event::Round(round) => {
+                self.heading(say!(localizer, "round", round = round));
+                self.round_told = true;
+            }
+            Event::Turn { turn, actor, why } => {
+                self.turn(turn, actor);
+                actor.into_iter().for_each(|actor| self.why(actor.id, why));
+            }
+            Event::Skip { actor, reason: Hindrance::Stunned(Some(name)) } => {
+                let what = effects::name(localizer, EffectType::Stun, Some(name));
+                self.line(say!(localizer, "skip-held", who = who(actor), what = what));
+            }
+            Event::Skip { actor, reason } if compiled.scheme.gives_own_turns() => {
+                self.line(about(&format!("skip-{}", word(reason)), actor))
+            }
+            Event::Skip { actor, .. } => self.line(about("passed-over", actor)),
+            Event::Recharge { actor, action, roll, needs } => {
+                let id = if roll >= needs { "recharged" } else { "not-recharged" };
+                let action = localizer.action(actor, action);
+                self.line(say!(localizer, id, action = action, roll = roll, needs = needs));
+            }
+            Event::Wait { actor } => self.line(about("waits", actor)),
+            Event::Action { actor, action } => {
+                let rule = compiled.action(actor, action);
+                let id = if rule.timing.is_free() { "uses-free" } else { "uses" };
+                self.begin(about_action(id, actor, action), !rule.is_basic);
+            }
+            // Spending a once-a-turn resource, such as a reaction, is not worth a clause.
+            Event::Pool { actor, stat, change: -1, left: 0 }
+                if compiled.profile(actor).refill.contains(&(stat, Formula::Number(1))) => {}
+            Event::Pool { stat, change, left, .. } => {
+                let (stat, change) = (localizer.stat(stat), format!("{change:+}"));
+                self.clause(say!(localizer, "pool", stat = stat, change = change, left = left));
+            }
+            Event::Area { centre, radius, ref inside } => {
+                let (who, names) = (who(centre), localizer.names(inside));
+                let radius = radius.units().to_string();
+                self.indented(say!(localizer, "area", who = who, radius = radius, names = names));
+            }
+            Event::Strike { actor, action, strike, target, roll, hit } => {
+                self.strike(actor, action, strike, target, roll, hit)
+            }
+            Event::Check { target } => self.begin(localizer.name(target), false),
+            Event::Save { stat, roll, saved, .. } => {
+                self.clause(rolls::save(localizer, stat, roll, saved))
+            }
+            Event::Rider { name: None, .. } => {}
+            Event::Rider { name: Some(name), .. } => {
+                self.clause(Tone::Strong.on(localizer.quote(name)));
+                self.runs_on = true;
+            }
+            Event::DamageRoll(part) => rolls::damage(localizer, part, &self.working)
+                .into_iter()
+                .for_each(|it| self.clause(it)),
+            Event::HealRoll { formula, rolled } => {
+                let working = rolls::working(localizer, formula, &self.working);
+                if working != rolled.to_string() {
+                    self.clause(format!("{working} = {rolled}"));
+                }
+            }
+            Event::Damage { cause, target, amount, absorbed, health, .. } => {
+                let mut sentence = say!(localizer, "damage", who = who(target), amount = amount)
+                    + &self.cause(cause);
+                if absorbed > 0 {
+                    sentence += &format!(", {}", say!(localizer, "absorbed", amount = absorbed));
+                }
+                self.with_health(sentence, target, health);
+            }
+            Event::Heal { target, amount, health, .. }
+                if amount == health && compiled.profile(target).health_unknown => {}
+            Event::Heal { cause, target, amount, health } => {
+                let sentence = say!(localizer, "heal", who = who(target), amount = amount);
+                self.with_health(sentence + &self.cause(cause), target, health);
+            }
+            Event::Down { target } => self.indented(Tone::Bad.on(about("down", target))),
+            Event::DeathSave { target, natural, successes, failures } => {
+                let (id, roll) = match natural {
+                    None => ("death-save-struck", 0),
+                    Some(20) => ("death-save-twenty", 20),
+                    Some(natural) => ("death-save", natural),
+                };
+                self.indented(say!(
+                    localizer,
+                    id,
+                    who = who(target),
+                    roll = roll,
+                    successes = successes,
+                    failures = failures
+                ));
+            }
+            Event::Stable { target } => self.indented(about("stable", target)),
+            Event::Death { target } => self.indented(Tone::Bad.on(about("death", target))),
+            Event::Revive { target, .. } => self.indented(Tone::Good.on(about("revive", target))),
+            Event::Effect { target, effect } if self.landing == Some((target, effect.name)) => {}
+            Event::Effect { target, effect } => self.effect(target, &effect),
+            Event::EffectFails { target, kind, name, percent } => {
+                let (who, percent) = (who(target), percent.to_string());
+                let effect = effects::name(localizer, kind, name);
+                let text =
+                    say!(localizer, "effect-fails", effect = effect, who = who, percent = percent);
+                self.indented(text);
+            }
+            Event::SaveAgain { target, effect, roll, saved } => {
+                self.begin(about_effect("save-again", target, &effect), true);
+                let stat = effect.save_ends.map_or(StatId::at(0), |save| save.stat);
+                self.clause(rolls::save(localizer, stat, roll, saved));
+            }
+            Event::Expired { target, effect } => {
+                self.line_once(about_effect("expired", target, &effect))
+            }
+            Event::Initiative { target, from, to } => {
+                self.line(say!(localizer, "initiative", who = who(target), from = from, to = to))
+            }
+            Event::Rejected { target, kind, name, reason } => {
+                let effect = match kind {
+                    Some(kind) => effects::name(localizer, kind, name),
+                    None => say!(localizer, "healing"),
+                };
+                let (who, reason) = (who(target), word(reason));
+                let text = say!(localizer, "rejected", effect = effect, who = who, reason = reason);
+                self.line(Tone::Warning.on(text));
+            }
+            Event::Element { target, element } => {
+                let element = localizer.word(word(element));
+                self.indented(say!(localizer, "element", who = who(target), element = element));
+            }
+            Event::Reaction { target, reaction } => self.reaction(target, reaction),
+        }
+    }
+
+    fn effect(&mut self, target: CombatantId, effect: &Effect) {
+        let (localizer, part) = (self.localizer, effect.part);
+        self.landing = effect.ties.is_condition.then_some((target, effect.name));
+        let name = effects::name_for_amount(localizer, part.kind, effect.name, part.amount);
+        let line = say!(localizer, "effect", effect = name, who = localizer.who(target));
+        self.line(line + &effects::details(localizer, effect));
+        if let Some(turns) = effects::turns_stunned(effect) {
+            self.line(say!(localizer, "stunned-for", who = localizer.who(target), turns = turns));
+        }
+    }
+
+    fn reaction(&mut self, target: CombatantId, reaction: Reaction) {
+        let (localizer, who) = (self.localizer, self.localizer.who(target));
+        let [first, other] = reaction.elements().map(|element| localizer.word(word(element)));
+        let name = Tone::Strong.on(localizer.word(&format!("{reaction:?}")));
+        let text =
+            say!(localizer, "reaction", who = who, one = first, other = other, reaction = name);
+        self.begin(format!("  {text}"), true);
+    }
+
+    fn turn(&mut self, turn: u32, actor: Option<Place>) {
+        let localizer = self.localizer;
+        if !std::mem::take(&mut self.round_told) {
+            self.line(String::new());
+        }
+        self.line(Tone::Strong.on(say!(localizer, "turn", turn = turn)));
+        self.line(match actor {
+            Some(Place { id, initiative, .. }) => {
+                say!(localizer, "acting", who = localizer.who(id), initiative = initiative)
+            }
+            None => say!(localizer, "all-stunned"),
+        });
+    }
+
+    fn why(&mut self, actor: CombatantId, why: Why) {
+        let (localizer, who) = (self.localizer, self.localizer.who(actor));
+        match why {
+            Why::Own { priority: 0 } => {}
+            Why::Own { priority } => {
+                let priority = format!("{priority:+}");
+                self.line(say!(localizer, "by-priority", who = who, priority = priority));
+            }
+            Why::Extra => self.line(say!(localizer, "extra-turn", who = who)),
+        }
+    }
+
+    fn cause(&self, cause: Cause) -> String {
+        match cause {
+            Cause::Effect(kind, name) => {
+                format!(" ({})", effects::name(self.localizer, kind, name))
+            }
+            _ => String::new(),
+        }
+    }
+
+    fn strike(
+        &mut self,
+        actor: CombatantId,
+        action: ActionId,
+        strike: usize,
+        target: CombatantId,
+        roll: HitRoll,
+        hit: Hit,
+    ) {
+        let localizer = self.localizer;
+        let action = localizer.fight.compiled.action(actor, action);
+        let name = action.strikes[strike].name.as_ref();
+        let name = name.map(|name| localizer.word(name) + " ").unwrap_or_default();
+        let aimed = format!("{name}→ {}", localizer.name(target));
+        let alone = matches!(action.reach, Reach::One)
+            && action.strikes.len() == 1
+            && action.strikes[0].attacks == Formula::Number(1);
+        match &mut self.open {
+            _ if action.is_basic => {
+                let (actor, who) = (localizer.name(actor), localizer.who(target));
+                self.begin(say!(localizer, "attacks", actor = actor, who = who), true);
+            }
+            Some(_) if alone && target == actor => {}
+            Some(open) if alone && width(&open.head) < BAR_COLUMN => {
+                open.head += &format!(" {aimed}")
+            }
+            _ => self.begin(format!("  {aimed}"), false),
+        }
+        let verdict = match hit {
+            Hit::Miss => say!(localizer, "miss"),
+            Hit::Normal => say!(localizer, "hit"),
+            Hit::DiceTwice | Hit::Multiplied(_) => Tone::Strong.on(say!(localizer, "critical")),
+        };
+        let roll = match roll {
+            HitRoll::Sure if hit == Hit::Normal => return,
+            HitRoll::Sure => return self.clause(verdict),
+            HitRoll::Percent(percent) => {
+                say!(localizer, "percent-to-hit", percent = percent.to_string())
+            }
+            HitRoll::D20(roll @ D20Roll { natural: natural @ (1 | 20), .. }) => {
+                say!(localizer, "natural", dice = rolls::die(localizer, roll), natural = natural)
+            }
+            HitRoll::D20(roll) => rolls::test(localizer, roll),
+        };
+        self.clause(format!("{roll}: {verdict}"));
+    }
+}
