@@ -5,8 +5,8 @@ use std::cmp::Ordering;
 use crate::dice::Chance;
 use crate::dice::cards::Rank;
 
-const BEST: u32 = 21;
-const DEALER_STANDS: u32 = 17;
+const MAX_TOTAL: u32 = 21;
+const DEALER_STANDS_AT: u32 = 17;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Card {
@@ -16,7 +16,7 @@ pub struct Card {
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
-pub enum Verdict {
+pub enum RoundResult {
     Bust,
     DealerBust,
     Won,
@@ -27,7 +27,7 @@ pub enum Verdict {
 /// Face cards count 10, and an ace counts 11 unless that would bust the hand.
 pub fn total(hand: &[Card]) -> u32 {
     let hard: u32 = hand.iter().map(|card| u32::from(card.rank.number().min(10))).sum();
-    if hard + 10 <= BEST && hand.iter().any(|card| card.rank.number() == 1) {
+    if hard + 10 <= MAX_TOTAL && hand.iter().any(|card| card.rank.number() == 1) {
         hard + 10
     } else {
         hard
@@ -68,22 +68,22 @@ impl Round {
         self.dealer.push(card);
     }
 
-    pub fn may_hit(&self) -> bool {
-        total(&self.player) < BEST
+    pub fn can_hit(&self) -> bool {
+        total(&self.player) < MAX_TOTAL
     }
 
-    pub fn stand(&mut self, chance: &mut impl Chance) -> Verdict {
-        if total(&self.player) > BEST {
-            return Verdict::Bust;
+    pub fn stand(&mut self, chance: &mut impl Chance) -> RoundResult {
+        if total(&self.player) > MAX_TOTAL {
+            return RoundResult::Bust;
         }
-        while total(&self.dealer) < DEALER_STANDS {
+        while total(&self.dealer) < DEALER_STANDS_AT {
             self.dealer_draws(chance);
         }
         match total(&self.player).cmp(&total(&self.dealer)) {
-            _ if total(&self.dealer) > BEST => Verdict::DealerBust,
-            Ordering::Greater => Verdict::Won,
-            Ordering::Less => Verdict::Lost,
-            Ordering::Equal => Verdict::Push,
+            _ if total(&self.dealer) > MAX_TOTAL => RoundResult::DealerBust,
+            Ordering::Greater => RoundResult::Won,
+            Ordering::Less => RoundResult::Lost,
+            Ordering::Equal => RoundResult::Push,
         }
     }
 }
@@ -107,8 +107,8 @@ mod tests {
 
     #[test]
     fn the_dealer_draws_to_17_and_a_tie_is_a_push() {
-        use Verdict::*;
-        for (player, dealer, deck, verdict) in [
+        use RoundResult::*;
+        for (player, dealer, deck, result) in [
             ("K 7", "A 6", "K", Push),
             ("K 8", "K 6", "A", Won),
             ("K 2", "K 6", "6", DealerBust),
@@ -118,7 +118,7 @@ mod tests {
             assert_eq!(
                 Round { deck: hand(deck), player: hand(player), dealer: hand(dealer) }
                     .stand(&mut Script::default()),
-                verdict
+                result
             );
         }
     }

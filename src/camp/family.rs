@@ -2,7 +2,7 @@
 
 use crate::dice::{Chance, Percent};
 
-pub const LEAST_GAP: u8 = 16;
+pub const MIN_AGE_GAP: u8 = 16;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Person {
@@ -28,8 +28,8 @@ pub struct TooOld(pub Person);
 
 impl Parent {
     /// Adds a child whose mood and hunger are random.
-    pub fn take_in(&mut self, person: Person, chance: &mut impl Chance) -> Result<(), TooOld> {
-        if self.person.age.checked_sub(person.age).is_none_or(|gap| gap < LEAST_GAP) {
+    pub fn add_child(&mut self, person: Person, chance: &mut impl Chance) -> Result<(), TooOld> {
+        if self.person.age.checked_sub(person.age).is_none_or(|gap| gap < MIN_AGE_GAP) {
             return Err(TooOld(person));
         }
         self.children.push(Child {
@@ -64,7 +64,7 @@ mod tests {
         let (mut parent, mut chance) =
             (Parent { person: aged(30), children: Vec::new() }, Script::new(&[100, 1]));
         assert_eq!(
-            [15, 40, 14].map(|age| parent.take_in(aged(age), &mut chance).is_ok()),
+            [15, 40, 14].map(|age| parent.add_child(aged(age), &mut chance).is_ok()),
             [false, false, true]
         );
         let child = &mut parent.children[0];

@@ -2,9 +2,9 @@
 
 use crate::dice::{Chance, Percent};
 
-pub const POTATOES: usize = 5;
+pub const POTATO_COUNT: usize = 5;
 /// The chance that a day's care advances a potato by one stage.
-const GROWS: Percent = Percent::whole(70);
+const GROWTH_CHANCE: Percent = Percent::whole(70);
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
@@ -18,14 +18,14 @@ pub enum Ripeness {
 pub struct Bed(pub Vec<Ripeness>);
 
 impl Bed {
-    pub fn planted() -> Self {
-        Self(vec![Ripeness::Planted; POTATOES])
+    pub fn new() -> Self {
+        Self(vec![Ripeness::Planted; POTATO_COUNT])
     }
 
     pub fn tend(&mut self, chance: &mut impl Chance) {
         for potato in self.0.iter_mut().filter(|potato| **potato != Ripeness::Ripe) {
             *potato = match *potato {
-                stage if !chance.check(GROWS) => stage,
+                stage if !chance.check(GROWTH_CHANCE) => stage,
                 Ripeness::Planted => Ripeness::Sprout,
                 Ripeness::Sprout => Ripeness::Green,
                 Ripeness::Green | Ripeness::Ripe => Ripeness::Ripe,
@@ -47,7 +47,7 @@ mod tests {
 
     #[test]
     fn one_late_potato_holds_up_the_harvest() {
-        let (mut bed, mut chance) = (Bed::planted(), Script::new(&[&[71][..], &[70; 15]].concat()));
+        let (mut bed, mut chance) = (Bed::new(), Script::new(&[&[71][..], &[70; 15]].concat()));
         (0..3).for_each(|_| bed.tend(&mut chance));
         assert_eq!((bed.0[0], bed.harvest()), (Ripeness::Green, None));
         bed.tend(&mut chance);

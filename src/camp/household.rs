@@ -4,7 +4,7 @@ use crate::dice::{Chance, Dice};
 
 /// What each chore costs and yields.
 #[derive(Clone, Copy)]
-pub struct Amounts {
+pub struct Rates {
     /// Food eaten at a meal, for as much satiety.
     pub meal: i64,
     /// Satiety lost in a day's work.
@@ -19,7 +19,7 @@ pub struct Amounts {
 
 #[derive(Clone, Copy, Debug, PartialEq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
-pub enum Deed {
+pub enum Chore {
     Eat,
     Shop,
     Work,
@@ -35,7 +35,7 @@ pub struct House {
 }
 
 impl House {
-    pub fn of(people: usize) -> Self {
+    pub fn new(people: usize) -> Self {
         Self { food: 50, money: 0, satiety: vec![50; people] }
     }
 
@@ -44,47 +44,47 @@ impl House {
     }
 
     /// Picks and performs one person's chore for the day. Returns `None` if the person is dead.
-    pub fn live(
+    pub fn live_day(
         &mut self,
         person: usize,
-        amounts: Amounts,
+        rates: Rates,
         chance: &mut impl Chance,
-    ) -> Option<Deed> {
+    ) -> Option<Chore> {
         let satiety = Some(&mut self.satiety[person]).filter(|satiety| **satiety >= 0)?;
-        let deed = match chance.roll(Dice::D6) {
-            _ if *satiety < 20 => Deed::Eat,
-            _ if self.food < 10 => Deed::Shop,
-            _ if self.money < 50 => Deed::Work,
-            1 => Deed::Work,
-            2 => Deed::Eat,
-            _ => Deed::Play,
+        let chore = match chance.roll(Dice::D6) {
+            _ if *satiety < 20 => Chore::Eat,
+            _ if self.food < 10 => Chore::Shop,
+            _ if self.money < 50 => Chore::Work,
+            1 => Chore::Work,
+            2 => Chore::Eat,
+            _ => Chore::Play,
         };
-        match deed {
+        match chore {
             // Without this cost, a starving person with no food would stay alive for ever.
-            Deed::Eat if self.food == 0 => *satiety -= amounts.play.max(1),
-            Deed::Eat => {
-                let eaten = amounts.meal.min(self.food);
+            Chore::Eat if self.food == 0 => *satiety -= rates.play.max(1),
+            Chore::Eat => {
+                let eaten = rates.meal.min(self.food);
                 self.food -= eaten;
                 *satiety += eaten;
             }
-            Deed::Shop => {
-                let spent = amounts.basket.min(self.money);
+            Chore::Shop => {
+                let spent = rates.basket.min(self.money);
                 self.money -= spent;
                 self.food += spent;
             }
-            Deed::Work => {
-                self.money += amounts.wage;
-                *satiety -= amounts.toil;
+            Chore::Work => {
+                self.money += rates.wage;
+                *satiety -= rates.toil;
             }
-            Deed::Play => *satiety -= amounts.play,
+            Chore::Play => *satiety -= rates.play,
         }
-        Some(deed)
+        Some(chore)
     }
 
-    pub fn after(mut self, days: u32, amounts: Amounts, chance: &mut impl Chance) -> Self {
+    pub fn simulate(mut self, days: u32, rates: Rates, chance: &mut impl Chance) -> Self {
         for _ in 0..days {
             for person in 0..self.satiety.len() {
-                self.live(person, amounts, chance);
+                self.live_day(person, rates, chance);
             }
         }
         self
@@ -96,25 +96,25 @@ mod tests {
     use super::*;
     use crate::dice::Script;
 
-    const AMOUNTS: Amounts = Amounts { meal: 20, toil: 10, wage: 30, basket: 40, play: 5 };
+    const AMOUNTS: Rates = Rates { meal: 20, toil: 10, wage: 30, basket: 40, play: 5 };
 
     #[test]
     fn needs_come_before_the_die_and_nobody_spends_what_is_not_there() {
-        for (before, roll, deed, after) in [
-            ([19, 5, 0], 1, Deed::Eat, [24, 0, 0]),
-            ([19, 0, 99], 1, Deed::Eat, [14, 0, 99]),
-            ([20, 9, 7], 1, Deed::Shop, [20, 16, 0]),
-            ([20, 10, 49], 2, Deed::Work, [10, 10, 79]),
-            ([20, 10, 50], 1, Deed::Work, [10, 10, 80]),
-            ([20, 30, 50], 2, Deed::Eat, [40, 10, 50]),
-            ([20, 10, 50], 3, Deed::Play, [15, 10, 50]),
+        for (before, roll, chore, after) in [
+            ([19, 5, 0], 1, Chore::Eat, [24, 0, 0]),
+            ([19, 0, 99], 1, Chore::Eat, [14, 0, 99]),
+            ([20, 9, 7], 1, Chore::Shop, [20, 16, 0]),
+            ([20, 10, 49], 2, Chore::Work, [10, 10, 79]),
+            ([20, 10, 50], 1, Chore::Work, [10, 10, 80]),
+            ([20, 30, 50], 2, Chore::Eat, [40, 10, 50]),
+            ([20, 10, 50], 3, Chore::Play, [15, 10, 50]),
         ] {
             let house =
                 |[satiety, food, money]: [i64; 3]| House { food, money, satiety: vec![satiety] };
             let mut lived = house(before);
             assert_eq!(
-                (lived.live(0, AMOUNTS, &mut Script::new(&[roll])), lived),
-                (Some(deed), house(after))
+                (lived.live_day(0, AMOUNTS, &mut Script::new(&[roll])), lived),
+                (Some(chore), house(after))
             );
         }
     }
@@ -122,6 +122,9 @@ mod tests {
     #[test]
     fn one_dies_below_0_and_does_nothing_more() {
         let mut house = House { food: 0, money: 0, satiety: vec![0, -1] };
-        assert_eq!((house.survivors(), house.live(1, AMOUNTS, &mut Script::default())), (1, None));
+        assert_eq!(
+            (house.survivors(), house.live_day(1, AMOUNTS, &mut Script::default())),
+            (1, None)
+        );
     }
 }

@@ -6,9 +6,9 @@ use clap::{Args, Subcommand, value_parser};
 use super::Setting;
 use super::options::Seeding;
 use crate::camp::family::Person;
-use crate::camp::household::Amounts;
+use crate::camp::household::Rates;
 use crate::camp::tictactoe::Mark;
-use crate::camp::ui::Campfire;
+use crate::camp::ui::CampUi;
 
 /// Pastimes between battles
 #[derive(Args)]
@@ -66,10 +66,10 @@ enum Game {
     )]
     Family {
         /// A name and an age
-        #[arg(long, value_name = "NAME:AGE", value_parser = person)]
+        #[arg(long, value_name = "NAME:AGE", value_parser = parse_person)]
         parent: Option<Person>,
         /// At least 16 years younger; repeatable
-        #[arg(long = "child", value_name = "NAME:AGE", value_parser = person)]
+        #[arg(long = "child", value_name = "NAME:AGE", value_parser = parse_person)]
         children: Vec<Person>,
     },
 }
@@ -99,7 +99,7 @@ struct Household {
     play: u16,
 }
 
-fn person(text: &str) -> Result<Person, &'static str> {
+fn parse_person(text: &str) -> Result<Person, &'static str> {
     let (name, age) = text
         .rsplit_once([':', ',', '='])
         .filter(|(name, _)| !name.trim().is_empty())
@@ -112,27 +112,27 @@ fn person(text: &str) -> Result<Person, &'static str> {
 
 impl Camp {
     pub(super) fn run(self, setting: &Setting) -> Result<()> {
-        let mut fire = Campfire::new(&setting.messages, self.seeding.seed());
+        let mut camp = CampUi::new(&setting.messages, self.seeding.seed());
         match self.game {
-            None => fire.list(),
-            Some(Game::Blackjack) => fire.blackjack(),
+            None => camp.list(),
+            Some(Game::Blackjack) => camp.blackjack(),
             Some(Game::Tictactoe { two, easy, second }) => {
-                fire.tictactoe((!two).then_some(if second { Mark::X } else { Mark::O }), easy)
+                camp.tictactoe((!two).then_some(if second { Mark::X } else { Mark::O }), easy)
             }
-            Some(Game::Mix { one: Some(one), other: Some(other) }) => fire.mix([&one, &other]),
-            Some(Game::Mix { .. }) => fire.mix_all(),
-            Some(Game::Garden { name, harvests }) => fire.garden(name.as_deref(), harvests),
-            Some(Game::Family { parent, children }) => fire.family(parent, children),
+            Some(Game::Mix { one: Some(one), other: Some(other) }) => camp.mix([&one, &other]),
+            Some(Game::Mix { .. }) => camp.mix_all(),
+            Some(Game::Garden { name, harvests }) => camp.garden(name.as_deref(), harvests),
+            Some(Game::Family { parent, children }) => camp.family(parent, children),
             Some(Game::Household(flags)) => {
                 let [meal, toil, wage, basket, play] =
                     [flags.meal, flags.toil, flags.wage, flags.basket, flags.play].map(i64::from);
-                let amounts = Amounts { meal, toil, wage, basket, play };
+                let rates = Rates { meal, toil, wage, basket, play };
                 match flags.runs {
-                    Some(runs) => fire.household_odds(amounts, runs),
-                    None => fire.household_year(amounts, if flags.alone { 1 } else { 2 }),
+                    Some(runs) => camp.household_odds(rates, runs),
+                    None => camp.household_year(rates, if flags.alone { 1 } else { 2 }),
                 }
             }
         }?;
-        fire.out.flush()
+        camp.out.flush()
     }
 }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use clap::Args;
 
 use super::Setting;
-use super::telling::{Telling, USUAL_TURNS, Usual};
+use super::telling::{AutoplayArgs, DEFAULT_TURNS, Defaults};
 use crate::files::save::{Save, Slot};
 use crate::files::text::read_bytes;
 use crate::ui::localizer::Localizer;
@@ -22,7 +22,7 @@ pub struct Load {
     #[arg(value_name = "SAVE")]
     path: PathBuf,
     #[command(flatten)]
-    telling: Telling,
+    autoplay: AutoplayArgs,
 }
 
 impl Load {
@@ -32,16 +32,20 @@ impl Load {
         let Save { moment, by_hand, .. } = Save::from_bytes(&bytes).with_context(failure)?;
         let messages = &setting.messages;
         let is_open = moment.state.outcome.is_none() || moment.view().leads_on();
-        let goes_on = is_open && self.telling.turns(Some(USUAL_TURNS)) != Some(0);
+        let continues = is_open && self.autoplay.turns(Some(DEFAULT_TURNS)) != Some(0);
         if by_hand {
             let argument = as_argument(&self.path.display().to_string());
             notice(&say!(messages, "played-by-hand", argument = argument));
         }
-        let slot = (goes_on && !by_hand)
-            .then(|| Slot::opened(self.path, self.telling.saving.force, bytes));
-        let usual = Usual { turns: Some(USUAL_TURNS), slot, by_hand };
-        self.telling.tell(messages, moment, self.telling.console(setting), usual, |console, now| {
-            console.take_up(Localizer { messages, fight: &now.fight }, &now.state)
-        })
+        let slot = (continues && !by_hand)
+            .then(|| Slot::opened(self.path, self.autoplay.saving.force, bytes));
+        let defaults = Defaults { turns: Some(DEFAULT_TURNS), slot, by_hand };
+        self.autoplay.run(
+            messages,
+            moment,
+            self.autoplay.console(setting),
+            defaults,
+            |console, now| console.take_up(Localizer { messages, fight: &now.fight }, &now.state),
+        )
     }
 }

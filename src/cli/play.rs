@@ -21,7 +21,7 @@ use crate::scenario::{Fight, Scenario};
 use crate::ui::console::{BattleFormat, Console};
 use crate::ui::messages::say;
 use crate::ui::output::{is_screen, notice, warn};
-use crate::ui::play::{Sitting, lines, parting, saving_news, screen};
+use crate::ui::play::{PlayState, exit_message, lines, save_message, screen};
 use crate::ui::text::as_argument;
 
 /// Fight a battle by hand, or referee one
@@ -91,45 +91,45 @@ impl Play {
                 (Game::start(opened.fight, self.seeding.seed(), control), None)
             }
         };
-        game.classes = library::d20;
+        game.library = library::d20;
         if is_save && !self.changes.vs.is_empty() {
-            game.go_on();
+            game.start_next_fight();
         }
         match self.bestiary(&source, path, game.now().fight.compiled.refereed) {
             Ok(creatures) => game.bestiary = creatures,
             // A save must open even if the bestiaries that it names are gone.
-            Err(why) if is_save && self.changes.bestiaries.paths.is_empty() => {
-                warnings.push(say!(messages, "lost-bestiary", why = format!("{why:#}")));
+            Err(error) if is_save && self.changes.bestiaries.paths.is_empty() => {
+                warnings.push(say!(messages, "lost-bestiary", why = format!("{error:#}")));
             }
-            Err(why) => return Err(why),
+            Err(error) => return Err(error),
         }
         warnings.iter().for_each(|text| warn(messages, text));
         let is_own = |path: &PathBuf| own_slot.as_ref().is_some_and(|own| own.path == *path);
-        let asked = self.saving.save.clone().filter(|path| !is_own(path));
-        let asked = asked.map(|path| Slot::new(path, self.saving.force));
-        asked.as_ref().map_or(Ok(()), |slot| slot.check(&Save::of_game(&game)))?;
-        let mut keeper = Keeper::new(asked.or(own_slot).filter(|_| !self.saving.no_save));
+        let requested = self.saving.save.clone().filter(|path| !is_own(path));
+        let requested = requested.map(|path| Slot::new(path, self.saving.force));
+        requested.as_ref().map_or(Ok(()), |slot| slot.check(&Save::of_game(&game)))?;
+        let mut autosaver = Keeper::new(requested.or(own_slot).filter(|_| !self.saving.no_save));
         let autosave = !self.saving.no_save;
-        let mut sitting = Sitting { messages, game, autosave, fresh_seed, warnings };
+        let mut play = PlayState { messages, game, autosave, fresh_seed, warnings };
         // Flags that change a game count as a move, so they are saved at once.
         let is_changed = !self.changes.flags().is_empty() || self.seeding.given().is_some();
-        if self.saving.save.is_some() || is_changed && keeper.path().is_some() {
-            let kept = keeper.keep(&Save::of_game(&sitting.game))?;
-            if let (news, true) = saving_news(messages, Ok(kept)) {
-                warn(messages, &news);
-                sitting.warnings.push(news);
+        if self.saving.save.is_some() || is_changed && autosaver.path().is_some() {
+            let saved = autosaver.keep(&Save::of_game(&play.game))?;
+            if let (message, true) = save_message(messages, Ok(saved)) {
+                warn(messages, &message);
+                play.warnings.push(message);
             }
         }
         let format = self.format.unwrap_or(BattleFormat::Text);
         let has_terminal = std::io::stdin().is_terminal() && is_screen();
         if self.plain || format == BattleFormat::Jsonl || !has_terminal {
-            lines::run(&mut sitting, &mut keeper, Console::new(format, setting.animate_sort))?;
+            lines::run(&mut play, &mut autosaver, Console::new(format, setting.animate_sort))?;
         } else {
-            let trouble;
-            (keeper, trouble) = screen::run(&mut sitting, keeper)?;
-            trouble.inspect(|text| warn(messages, text));
+            let warning;
+            (autosaver, warning) = screen::run(&mut play, autosaver)?;
+            warning.inspect(|text| warn(messages, text));
         }
-        parting(messages, &keeper)?.filter(|_| autosave).inspect(|text| notice(text));
+        exit_message(messages, &autosaver)?.filter(|_| autosave).inspect(|text| notice(text));
         Ok(())
     }
 
@@ -162,7 +162,7 @@ impl Play {
         let mut creatures = bestiaries.creatures(named, path, None)?;
         // When a referee adds a "Goblin", they do not mean the built-in one.
         if refereed {
-            Arc::make_mut(&mut creatures).combatants.retain(|it| !is_our_namesake(it));
+            Arc::make_mut(&mut creatures).combatants.retain(|def| !is_our_namesake(def));
         }
         let Source::Scenario(draft) = source else { return Ok(creatures) };
         let mut creatures = draft.creatures_with(creatures);

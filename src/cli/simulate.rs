@@ -8,14 +8,14 @@ use clap::Args;
 use super::Setting;
 use super::options::Seeding;
 use super::source::{Changes, SOURCE_HELP, path_of};
-use super::telling::{Telling, USUAL_TURNS, Usual};
+use super::telling::{AutoplayArgs, DEFAULT_TURNS, Defaults};
 use crate::dice::Seeded;
 use crate::files::built_in;
 use crate::files::save::Slot;
 use crate::files::source::Source;
 use crate::record::Moment;
 
-const USUAL_SAVE: &str = "saves/battle.json";
+const DEFAULT_SAVE_PATH: &str = "saves/battle.json";
 
 /// Run a battle and tell it
 ///
@@ -31,7 +31,7 @@ pub struct Simulate {
     #[command(flatten)]
     seeding: Seeding,
     #[command(flatten)]
-    telling: Telling,
+    autoplay: AutoplayArgs,
     #[command(flatten)]
     changes: Changes,
 }
@@ -47,7 +47,7 @@ impl Simulate {
         };
         opened.warn(&setting.messages);
         let (localizer, console) =
-            (opened.localizer(&setting.messages), self.telling.console(setting));
+            (opened.localizer(&setting.messages), self.autoplay.console(setting));
         let (now, opening) = match (opened.under_way.clone(), self.seeding.given()) {
             (Some(saved), None) => (saved, None),
             (Some(saved), Some(seed)) => {
@@ -59,10 +59,13 @@ impl Simulate {
                 (now, Some(journal.events))
             }
         };
-        let slot = Slot::new(USUAL_SAVE.into(), self.telling.saving.force);
-        let usual =
-            Usual { turns: is_classic.then_some(USUAL_TURNS), slot: Some(slot), by_hand: false };
-        self.telling.tell(&setting.messages, now, console, usual, |console, now| {
+        let slot = Slot::new(DEFAULT_SAVE_PATH.into(), self.autoplay.saving.force);
+        let defaults = Defaults {
+            turns: is_classic.then_some(DEFAULT_TURNS),
+            slot: Some(slot),
+            by_hand: false,
+        };
+        self.autoplay.run(&setting.messages, now, console, defaults, |console, now| {
             console.remark(self.seeding.explanation(&localizer).as_slice())?;
             match opening {
                 Some(events) => console.tell(localizer, &now.state, &events),

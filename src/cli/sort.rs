@@ -15,13 +15,13 @@ use crate::event::Step;
 use crate::files::sortable::{Item, Sortable};
 use crate::files::text::{decode, read_bytes, read_stream};
 use crate::turn_order::gnome_sort;
-use crate::ui::animation::{Animation, Projector, Row};
+use crate::ui::animation::{Row, SortPlayer, SortTrace};
 use crate::ui::messages::say;
 use crate::ui::output::{Output, is_screen, notice};
 use crate::ui::text::painted;
 use crate::ui::{interrupt, sorted};
 
-const MOST_ANIMATED: usize = 1_000;
+const MAX_ANIMATED_ROWS: usize = 1_000;
 
 /// Gnome-sort numbers, or the rows of a table, and watch it
 #[derive(Args)]
@@ -62,7 +62,7 @@ impl Sort {
         let (mut sortable, messages, mut out) = (self.read()?, &setting.messages, Output::new());
         let animates = setting.animate_sort && self.format == TableFormat::Text;
         ensure!(
-            !animates || sortable.items.len() <= MOST_ANIMATED,
+            !animates || sortable.items.len() <= MAX_ANIMATED_ROWS,
             "there are more than the limit of 1,000 rows for --animate-sort"
         );
         if let Some(line) = sortable.doubtful_line {
@@ -74,7 +74,7 @@ impl Sort {
             notice(&say!(messages, "sort-left-out", line = *line));
         }
         let is_list =
-            sortable.header.is_empty() && sortable.items.iter().all(|it| it.cells.len() == 1);
+            sortable.header.is_empty() && sortable.items.iter().all(|item| item.cells.len() == 1);
         let row = |item: &Item| Row { label: sorted::label(item), value: item.key };
         let rows = sortable.items.iter().filter(|_| animates).map(row).collect();
         let ascending = |a: &Item, b: &Item| a.key.partial_cmp(&b.key).unwrap_or(Ordering::Equal);
@@ -90,10 +90,10 @@ impl Sort {
             Some(&mut trace),
         );
         if animates {
-            interrupt::watch();
+            interrupt::install_handler();
             let pace = self.delay.map(|delay| Duration::from_millis(delay.into()));
-            Projector::for_one_sort(pace)
-                .show(&Animation { messages, rows, steps: &steps }, &mut out)?;
+            SortPlayer::standalone(pace)
+                .show(&SortTrace { messages, rows, steps: &steps }, &mut out)?;
         }
         match self.format {
             TableFormat::Text if is_list && is_screen() => {

@@ -19,10 +19,10 @@ use crate::ui::output::{Closed, notice, warn};
 use crate::ui::text::as_argument;
 use crate::ui::{interrupt, standings};
 
-pub const USUAL_TURNS: u32 = 10;
+pub const DEFAULT_TURNS: u32 = 10;
 
 #[derive(Args, Default)]
-pub struct Telling {
+pub struct AutoplayArgs {
     /// Play at most N turns
     #[arg(long, value_name = "N")]
     turns: Option<u32>,
@@ -40,7 +40,7 @@ pub struct Telling {
 }
 
 /// What a command does unless the flags say otherwise.
-pub struct Usual {
+pub struct Defaults {
     /// `None` plays to the end.
     pub turns: Option<u32>,
     pub slot: Option<Slot>,
@@ -48,42 +48,42 @@ pub struct Usual {
     pub by_hand: bool,
 }
 
-impl Telling {
+impl AutoplayArgs {
     pub fn console(&self, setting: &Setting) -> Console {
         Console::new(self.format.unwrap_or(BattleFormat::Text), setting.animate_sort)
     }
 
-    pub fn turns(&self, usual: Option<u32>) -> Option<u32> {
-        self.turns.or(usual.filter(|_| !self.to_end))
+    pub fn turns(&self, defaults: Option<u32>) -> Option<u32> {
+        self.turns.or(defaults.filter(|_| !self.to_end))
     }
 
     /// Prints `opening` and then the battle. The last complete turn is saved even after an error or
     /// Ctrl-C.
-    pub fn tell(
+    pub fn run(
         &self,
         messages: &Messages,
         now: Moment,
         console: Console,
-        usual: Usual,
+        defaults: Defaults,
         opening: impl FnOnce(&mut Console, &Moment) -> Result<()>,
     ) -> Result<()> {
-        let asked = self.saving.save.clone().map(|path| Slot::new(path, self.saving.force));
-        if let Some(slot) = &asked {
-            slot.check(&Save::new(now.clone(), usual.by_hand))?;
+        let requested = self.saving.save.clone().map(|path| Slot::new(path, self.saving.force));
+        if let Some(slot) = &requested {
+            slot.check(&Save::new(now.clone(), defaults.by_hand))?;
         }
-        interrupt::watch();
+        interrupt::install_handler();
         let delay = Duration::from_millis(self.delay.unwrap_or(0).into());
-        let mut teller =
-            Teller { messages, now, console, delay, turns_left: self.turns(usual.turns) };
-        let head = Localizer { messages, fight: &teller.now.fight }.head(teller.now.seed);
-        let told = (teller.console.remark(&[head]))
-            .and_then(|()| opening(&mut teller.console, &teller.now))
-            .and_then(|()| teller.play());
-        let now = teller.now;
+        let mut autoplay =
+            Autoplay { messages, now, console, delay, turns_left: self.turns(defaults.turns) };
+        let header = Localizer { messages, fight: &autoplay.now.fight }.head(autoplay.now.seed);
+        let result = (autoplay.console.remark(&[header]))
+            .and_then(|()| opening(&mut autoplay.console, &autoplay.now))
+            .and_then(|()| autoplay.play());
+        let now = autoplay.now;
         let is_over = now.state.outcome.is_some() && !now.view().leads_on();
-        if let Some(mut slot) = asked.or(usual.slot).filter(|_| !self.saving.no_save) {
-            match slot.write(&Save::new(now, usual.by_hand)) {
-                Ok(_) if told.as_ref().is_err_and(|error| error.is::<Closed>()) => {}
+        if let Some(mut slot) = requested.or(defaults.slot).filter(|_| !self.saving.no_save) {
+            match slot.write(&Save::new(now, defaults.by_hand)) {
+                Ok(_) if result.as_ref().is_err_and(|error| error.is::<Closed>()) => {}
                 Ok(backup) => {
                     if let Some(backup) = backup {
                         notice(&say!(messages, "backup", path = backup.display().to_string()));
@@ -96,11 +96,11 @@ impl Telling {
                 Err(error) => warn(messages, &format!("{error:#}")),
             }
         }
-        told
+        result
     }
 }
 
-struct Teller<'a> {
+struct Autoplay<'a> {
     messages: &'a Messages,
     now: Moment,
     console: Console,
@@ -109,35 +109,35 @@ struct Teller<'a> {
     turns_left: Option<u32>,
 }
 
-impl Teller<'_> {
+impl Autoplay<'_> {
     /// Plays each fight of a series. If the turns run out just as one is won, it stops before the
     /// next.
     fn play(&mut self) -> Result<()> {
-        let mut is_news = false;
+        let mut has_advanced = false;
         loop {
-            is_news |= self.play_fight()?;
-            let goes_on = self.now.view().leads_on() && self.may_go_on();
-            self.sum_up(is_news)?;
-            if !goes_on {
+            has_advanced |= self.play_fight()?;
+            let continues = self.now.view().leads_on() && self.can_continue();
+            self.print_summary(has_advanced)?;
+            if !continues {
                 return self.console.out.flush();
             }
             self.console.pause(self.delay)?;
             let journal = self.now.go_on(self.console.journal());
             let localizer = Localizer { messages: self.messages, fight: &self.now.fight };
             self.console.tell(localizer, &self.now.state, &journal.events)?;
-            is_news = true;
+            has_advanced = true;
         }
     }
 
     /// A refereed battle never plays by itself.
-    fn may_go_on(&self) -> bool {
+    fn can_continue(&self) -> bool {
         self.turns_left != Some(0) && !self.now.fight.compiled.refereed && !interrupt::requested()
     }
 
     /// Returns whether any turn was played.
     fn play_fight(&mut self) -> Result<bool> {
         let mut has_played = false;
-        while self.now.state.outcome.is_none() && self.may_go_on() {
+        while self.now.state.outcome.is_none() && self.can_continue() {
             if has_played {
                 self.console.pause(self.delay)?;
             }
@@ -167,12 +167,12 @@ impl Teller<'_> {
         self.console.tell(localizer, state, &battle.subscriber.events)
     }
 
-    fn sum_up(&mut self, is_news: bool) -> Result<()> {
+    fn print_summary(&mut self, has_advanced: bool) -> Result<()> {
         let (Moment { fight, state, .. }, console) = (&self.now, &mut self.console);
         let localizer = Localizer { messages: self.messages, fight };
         let leads_on = self.now.view().leads_on();
         let lines = match state.outcome {
-            _ if is_news => {
+            _ if has_advanced => {
                 let unplayed = self.turns_left.filter(|_| !leads_on).unwrap_or(0);
                 standings::summary(localizer, state, unplayed, console.out.columns)
             }

@@ -14,7 +14,7 @@ use crate::record::Moment;
 use crate::scenario::PARTY;
 use crate::ui::interrupt;
 use crate::ui::output::{Output, is_screen};
-use crate::ui::spectator::{Audience, BETWEEN_LOOKS};
+use crate::ui::spectator::{POLL_INTERVAL, SpectatorView};
 
 /// The players' view of a game, for a second screen
 ///
@@ -38,31 +38,32 @@ pub struct Watch {
 
 impl Watch {
     pub(super) fn run(self, Setting { messages, .. }: &Setting) -> Result<()> {
-        let stamp = || std::fs::metadata(&self.save).ok().map(|it| (it.modified().ok(), it.len()));
+        let stamp =
+            || std::fs::metadata(&self.save).ok().map(|file| (file.modified().ok(), file.len()));
         let (mut seen, first) = (stamp(), self.read()?);
         if let Some(team) = &self.team {
             team_named(&first.fight, Some(team))?;
         }
-        let mut look = || (std::mem::replace(&mut seen, stamp()) != seen).then(|| self.read());
-        let audience = Audience { messages, team: self.team.as_deref().unwrap_or(PARTY) };
+        let mut poll = || (std::mem::replace(&mut seen, stamp()) != seen).then(|| self.read());
+        let view = SpectatorView { messages, team: self.team.as_deref().unwrap_or(PARTY) };
         let is_text = self.format == ReportFormat::Text;
         if is_text && !self.plain && is_screen() && std::io::stdin().is_terminal() {
-            return audience.follow(first, look);
+            return view.run_full_screen(first, poll);
         }
-        interrupt::watch();
+        interrupt::install_handler();
         let (mut out, mut next) = (Output::new(), Some(first));
         loop {
             match next {
-                Some(now) if is_text => out.lines(audience.lines(&now, out.columns))?,
-                Some(now) => out.json_line(&audience.json(&now))?,
+                Some(now) if is_text => out.lines(view.lines(&now, out.columns))?,
+                Some(now) => out.json_line(&view.json(&now))?,
                 None => {}
             }
             out.flush()?;
             if !self.plain || interrupt::requested() {
                 return Ok(());
             }
-            interrupt::pause(BETWEEN_LOOKS);
-            next = look().and_then(Result::ok);
+            interrupt::sleep(POLL_INTERVAL);
+            next = poll().and_then(Result::ok);
         }
     }
 

@@ -29,13 +29,13 @@ impl Verb {
     }
 
     /// Parses a lower-case verb or one of its aliases.
-    pub fn parse(typed: &str) -> Result<Self, Refusal> {
+    pub fn parse(typed: &str) -> Result<Self, CommandError> {
         match typed {
             "?" => Ok(Self::Help),
             "n" | "wait" => Ok(Self::Next),
             "q" | "exit" => Ok(Self::Quit),
             "dmg" => Ok(Self::Damage),
-            _ => typed.parse().map_err(|_| Refusal::UnknownCommand {
+            _ => typed.parse().map_err(|_| CommandError::UnknownCommand {
                 near: nearest(typed, Self::all().map(word)).map(String::from),
                 word: shortened(typed),
             }),
@@ -43,7 +43,7 @@ impl Verb {
     }
 
     /// The syntax of the arguments, as the help shows it.
-    pub fn takes(self) -> &'static str {
+    pub fn argument_syntax(self) -> &'static str {
         use Verb::*;
         match self {
             Act | Preview => "ACTION [on WHO]",
@@ -71,7 +71,7 @@ impl Verb {
     }
 
     pub fn usage(self) -> String {
-        format!("{} {}", word(self), self.takes()).trim_end().into()
+        format!("{} {}", word(self), self.argument_syntax()).trim_end().into()
     }
 }
 
@@ -79,8 +79,8 @@ impl Verb {
 pub enum Command {
     Undo,
     Redo,
-    Ask(Query),
-    Make(Deed),
+    Query(Query),
+    Move(Move),
 }
 
 /// A command that leaves the battle unchanged, and is handled by the front end.
@@ -93,17 +93,17 @@ pub enum Query {
     /// Shows the turn order that this action on these targets would lead to.
     Preview(ActionId, Vec<CombatantId>),
     Save(Option<String>),
-    Again,
+    Restart,
     Help,
     Quit,
 }
 
 /// A command that changes the battle, and is recorded in the history.
-pub enum Deed {
+pub enum Move {
     Choose(Choice),
     /// Delays the actor's turn until after this combatant, or by default after the next one.
     Delay(Option<CombatantId>),
-    Place {
+    Reorder {
         mover: CombatantId,
         side: Side,
         other: CombatantId,
@@ -112,13 +112,13 @@ pub enum Deed {
     /// Holds these triggered actions if `true`, and releases them if `false`.
     Hold(Vec<(CombatantId, ActionId)>, bool),
     /// The referee declares that a triggered action was used.
-    Answer(CombatantId, ActionId),
+    Respond(CombatantId, ActionId),
     /// The referee has the program roll each of these actions.
     RollAction {
-        doers: Vec<(CombatantId, ActionId)>,
+        actions: Vec<(CombatantId, ActionId)>,
         targets: Vec<CombatantId>,
     },
-    Check(Check),
+    Check(SaveCheck),
     /// With a DC, each combatant saves to keep concentration. With `None`, concentration ends.
     Concentration(Vec<CombatantId>, Option<i32>),
     Roll {
@@ -128,27 +128,27 @@ pub enum Deed {
     Add(Box<Newcomers>),
     /// Starts the next fight against `combatants`, or the planned one if there are none.
     Fight {
-        entries: Vec<CombatantDef>,
-        named: Box<Scenario>,
+        combatants: Vec<CombatantDef>,
+        definitions: Box<Scenario>,
     },
     Rest(Rest),
     Set(Setting),
     Remove(Vec<CombatantId>),
     Tag {
-        bearers: Vec<CombatantId>,
+        targets: Vec<CombatantId>,
         name: String,
         ends: Ends,
         /// A library condition that the scenario lacks, with the definitions that it refers to.
-        named: Option<Box<Scenario>>,
+        definitions: Option<Box<Scenario>>,
         /// Whether the tag lasts only while its target concentrates.
-        is_held: bool,
+        needs_concentration: bool,
     },
     Untag(Vec<(CombatantId, KindOrName)>),
     Edit(Vec<CombatantId>, Edit),
 }
 
 /// Saving throws that the referee calls for.
-pub struct Check {
+pub struct SaveCheck {
     pub targets: Vec<CombatantId>,
     /// A name and not an id, because the fight may not have this stat yet.
     pub stat: String,
@@ -162,11 +162,11 @@ pub struct Check {
 
 /// One or more copies of a combatant that join the fight.
 pub struct Newcomers {
-    pub entries: Vec<CombatantDef>,
+    pub combatants: Vec<CombatantDef>,
     /// Nothing but their name is known.
     pub is_blank: bool,
     /// The formulas, actions and conditions from the bestiary that they refer to.
-    pub named: Scenario,
+    pub definitions: Scenario,
     /// The `key=value` arguments of the command.
     pub settings: Vec<Setting>,
 }
@@ -177,7 +177,7 @@ pub enum Edit {
     Damage(i32, DamageType),
     Heal(i32),
     Revive(i32),
-    Inflict(EffectType, i32),
+    ApplyEffect(EffectType, i32),
     Initiative(i32),
     DeathSave { natural: i32 },
     Down,
@@ -187,7 +187,7 @@ pub enum Edit {
 /// Why a command was refused. The variant names are the error codes of the JSON protocol.
 #[derive(Clone, Debug, PartialEq, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
-pub enum Refusal {
+pub enum CommandError {
     UnknownCommand {
         word: String,
         near: Option<String>,
@@ -232,13 +232,13 @@ pub enum Refusal {
     BrokenHistory,
 }
 
-impl From<IllegalChoice> for Refusal {
+impl From<IllegalChoice> for CommandError {
     fn from(illegal: IllegalChoice) -> Self {
         Self::Illegal(illegal)
     }
 }
 
-impl<E: Into<RevisionError>> From<E> for Refusal {
+impl<E: Into<RevisionError>> From<E> for CommandError {
     fn from(error: E) -> Self {
         Self::Scenario(error.into())
     }

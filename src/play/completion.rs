@@ -6,34 +6,34 @@ use super::command::Verb;
 use super::game::Game;
 use super::keywords::{ABILITIES, CONCENTRATION, CONDITIONS, DAMAGE_TYPES};
 use super::names::Wildcard;
-use super::tokens::{quoted, split};
+use super::tokens::{quoted, tokenize};
 use crate::scenario::creatures::classes;
 use crate::terms::{CombatantId, word};
 
-const MOST: usize = 40;
+const MAX_COMPLETIONS: usize = 40;
 
 #[derive(Default)]
 pub struct Completions {
     /// The byte offset from which a completion replaces the rest of the line.
     pub start: usize,
-    pub words: Vec<String>,
+    pub candidates: Vec<String>,
 }
 
 impl Completions {
-    pub fn line_with(&self, line: &str, at: usize) -> Option<String> {
-        Some(format!("{}{}", &line[..self.start], quoted(self.words.get(at)?)))
+    pub fn apply(&self, line: &str, index: usize) -> Option<String> {
+        Some(format!("{}{}", &line[..self.start], quoted(self.candidates.get(index)?)))
     }
 }
 
 /// The candidates that start with `typed`, followed by those with a later word that does.
-fn fitting(typed: &str, known: Vec<String>) -> Vec<String> {
-    let known = IndexSet::<String>::from_iter(known);
+fn filter_candidates(typed: &str, candidates: Vec<String>) -> Vec<String> {
+    let candidates = IndexSet::<String>::from_iter(candidates);
     let typed = typed.trim_start_matches(['"', '\'']).to_lowercase();
     let later = format!(" {typed}");
     let (mut first, rest): (Vec<_>, Vec<_>) =
-        known.into_iter().partition(|it| it.to_lowercase().starts_with(&typed));
-    first.extend(rest.into_iter().filter(|it| it.to_lowercase().contains(&later)));
-    first.truncate(MOST);
+        candidates.into_iter().partition(|name| name.to_lowercase().starts_with(&typed));
+    first.extend(rest.into_iter().filter(|name| name.to_lowercase().contains(&later)));
+    first.truncate(MAX_COMPLETIONS);
     first
 }
 
@@ -42,84 +42,92 @@ impl Game {
     pub fn completions(&self, line: &str) -> Completions {
         let Some((first, _)) = line.split_once(' ') else {
             let verbs = Verb::all().map(|verb| word(verb).into()).collect();
-            return Completions { start: 0, words: fitting(line, verbs) };
+            return Completions { start: 0, candidates: filter_candidates(line, verbs) };
         };
         let Ok(verb) = Verb::parse(&first.to_lowercase()) else {
             return Completions::default();
         };
-        let starts: Vec<_> = line.match_indices([' ', ',']).map(|(at, _)| at + 1).collect();
+        let starts: Vec<_> = line.match_indices([' ', ',']).map(|(index, _)| index + 1).collect();
         let last_few = starts[starts.len().saturating_sub(5)..].iter();
-        let mut found = last_few.filter(|at| !line[**at..].starts_with(' ')).map(|&start| {
-            let known = self.words_after(verb, line[first.len()..start].trim());
-            Completions { start, words: fitting(&line[start..], known) }
+        let mut found = last_few.filter(|index| !line[**index..].starts_with(' ')).map(|&start| {
+            let candidates = self.candidates_after(verb, line[first.len()..start].trim());
+            Completions { start, candidates: filter_candidates(&line[start..], candidates) }
         });
-        found.find(|it| !it.words.is_empty()).unwrap_or_default()
+        found.find(|found| !found.candidates.is_empty()).unwrap_or_default()
     }
 
     /// The words that may come next, given the verb and the arguments typed so far.
-    fn words_after(&self, verb: Verb, said: &str) -> Vec<String> {
-        let (now, words) = (self.now(), split(said));
+    fn candidates_after(&self, verb: Verb, arguments: &str) -> Vec<String> {
+        let (now, tokens) = (self.now(), tokenize(arguments));
         let (compiled, actor) = (&now.fight.compiled, now.state.open.map(|open| open.actor));
         let present = now.state.order().list().iter().filter(|id| !now.state.one(**id).is_absent());
         let names = || present.clone().map(|id| compiled.name(*id).to_owned());
-        let actions = |ids: &[CombatantId], are_triggered: Option<bool>| {
+        let actions = |ids: &[CombatantId], triggered: Option<bool>| {
             let all = ids.iter().flat_map(|id| &compiled.profile(*id).actions);
-            let all = all.filter(|it| are_triggered.is_none_or(|are| are == it.trigger.is_some()));
-            all.map(|it| it.name.clone()).collect::<Vec<_>>()
+            let all =
+                all.filter(|action| triggered.is_none_or(|are| are == action.trigger.is_some()));
+            all.map(|action| action.name.clone()).collect::<Vec<_>>()
         };
-        let owned = |words: &[&str]| words.iter().map(|it| it.to_string()).collect::<Vec<_>>();
+        let owned =
+            |tokens: &[&str]| tokens.iter().map(|text| text.to_string()).collect::<Vec<_>>();
         let types =
             || compiled.words.types[1..].iter().cloned().chain(owned(&DAMAGE_TYPES)).collect();
         let last_is = |keywords: &[&str]| {
-            words.last().is_some_and(|it| keywords.iter().any(|key| it.is(key)))
+            tokens.last().is_some_and(|token| keywords.iter().any(|key| token.is(key)))
         };
-        let named = now.whom(&words, Wildcard::of(verb)).ok().filter(|_| !words.is_empty());
+        let targets = now
+            .resolve_names(&tokens, Wildcard::for_verb(verb))
+            .ok()
+            .filter(|_| !tokens.is_empty());
         let everyone = Vec::from_iter(present.clone().copied());
-        let mut last_group = words.iter().rev().take_while(|word| !word.is(","));
-        let has_name = last_group.any(|word| word.text.parse::<u32>().is_err());
+        let mut last_group = tokens.iter().rev().take_while(|token| !token.is(","));
+        let has_name = last_group.any(|token| token.text.parse::<u32>().is_err());
         use Verb::*;
-        match (verb, named) {
+        match (verb, targets) {
             (Add | Fight, _) if has_name => Vec::new(),
             (Add | Fight, _) => {
-                let all = self.bestiary.combatants.iter().chain(classes((self.classes)()));
-                let mut names: Vec<_> = all.filter_map(|it| it.name.split(',').next()).collect();
+                let all = self.bestiary.combatants.iter().chain(classes((self.library)()));
+                let mut names: Vec<_> = all.filter_map(|def| def.name.split(',').next()).collect();
                 names.sort_by_key(|name| name.len());
                 names.into_iter().map(String::from).collect()
             }
-            (Rest, _) if words.is_empty() => owned(&["short", "long"]),
+            (Rest, _) if tokens.is_empty() => owned(&["short", "long"]),
             (Rest | Roll | Save, _) => Vec::new(),
-            _ if verb.takes().is_empty() => Vec::new(),
+            _ if verb.argument_syntax().is_empty() => Vec::new(),
             _ if last_is(&["on", ",", "after", "before", "of"]) => names().collect(),
-            (Act | Preview | Recharge, _) if words.is_empty() => {
+            (Act | Preview | Recharge, _) if tokens.is_empty() => {
                 actions(actor.as_slice(), Some(false))
             }
-            (Attack | Cast, _) if words.is_empty() => {
+            (Attack | Cast, _) if tokens.is_empty() => {
                 let own = actions(actor.as_slice(), Some(false)).into_iter();
                 own.chain(names()).chain(actions(&everyone, Some(true))).collect()
             }
             (Attack | Cast, Some(ids)) => actions(&ids, None),
-            (Act | Preview | Attack | Cast, _) if !words.iter().any(|it| it.is("on")) => {
+            (Act | Preview | Attack | Cast, _) if !tokens.iter().any(|token| token.is("on")) => {
                 owned(&["on"])
             }
-            (Hold | Release | Answer, None) if words.is_empty() => {
+            (Hold | Release | Answer, None) if tokens.is_empty() => {
                 actions(&everyone, Some(true)).into_iter().chain(names()).collect()
             }
             (Hold | Release | Answer, Some(ids)) => actions(&ids, Some(true)),
-            _ if words.is_empty() => names().collect(),
+            _ if tokens.is_empty() => names().collect(),
             (Tag, Some(_)) => {
                 let standard = CONDITIONS.into_iter().chain(["Concentrating"]);
                 let standard = standard.filter(|_| compiled.refereed).map(String::from);
                 standard.chain(now.fight.scenario.conditions.keys().cloned()).collect()
             }
             (Untag, Some(ids)) => {
-                let borne = ids.iter().flat_map(|id| now.marks_of(*id)).map(|it| it.1.to_owned());
-                let is_holding = ids.iter().any(|id| now.view().is_concentrating(*id));
-                borne.chain(is_holding.then(|| CONCENTRATION.into())).collect()
+                let effects = ids
+                    .iter()
+                    .flat_map(|id| now.removable_effects(*id))
+                    .map(|effect| effect.1.to_owned());
+                let is_concentrating = ids.iter().any(|id| now.view().is_concentrating(*id));
+                effects.chain(is_concentrating.then(|| CONCENTRATION.into())).collect()
             }
             (Check, Some(_)) => {
                 [owned(&ABILITIES.map(|name| &name[..3])), owned(&[CONCENTRATION])].concat()
             }
-            (Damage | Check, None) if said.ends_with(|c: char| c.is_ascii_digit()) => types(),
+            (Damage | Check, None) if arguments.ends_with(|c: char| c.is_ascii_digit()) => types(),
             _ => Vec::new(),
         }
     }

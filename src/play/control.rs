@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::report::{Caution, Move};
+use super::report::{MoveReport, MoveWarning};
 use crate::battle::{Battle, Choice, View};
 use crate::dice::Seeded;
 use crate::event::Journal;
@@ -10,8 +10,8 @@ use crate::record::Moment;
 use crate::terms::CombatantId;
 
 /// Automatic play stops after this many turns or events, even if the person has had no turn.
-const MOST_TURNS: u32 = 10_000;
-const MOST_EVENTS: usize = 200_000;
+const MAX_AUTO_TURNS: u32 = 10_000;
+const MAX_AUTO_EVENTS: usize = 200_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Option<String>", into = "Option<String>")]
@@ -35,10 +35,10 @@ impl From<Control> for Option<String> {
     }
 }
 
-pub type Played<'a> = Battle<'a, Seeded, Journal>;
+pub type PlayBattle<'a> = Battle<'a, Seeded, Journal>;
 
 impl Control {
-    pub fn covers(&self, view: View, id: CombatantId) -> bool {
+    pub fn includes(&self, view: View, id: CombatantId) -> bool {
         match self {
             Self::All => true,
             Self::Team(team) => {
@@ -49,15 +49,17 @@ impl Control {
     }
 
     /// Plays until a person has a choice to make, or the battle is over.
-    pub(super) fn run_on(&self, battle: &mut Played) -> Option<Caution> {
+    pub(super) fn play_until_choice(&self, battle: &mut PlayBattle) -> Option<MoveWarning> {
         let first = battle.state.turn;
         while !battle.is_over() && battle.state.is_anyone_alive() {
             let turns = battle.state.turn - first;
             match battle.state.open {
-                Some(open) if self.covers(battle.view(), open.actor) => break,
+                Some(open) if self.includes(battle.view(), open.actor) => break,
                 Some(_) => _ = battle.choose(&Choice::Tactics),
-                None if turns >= MOST_TURNS || battle.subscriber.events.len() >= MOST_EVENTS => {
-                    return Some(Caution::NoTurn(turns));
+                None if turns >= MAX_AUTO_TURNS
+                    || battle.subscriber.events.len() >= MAX_AUTO_EVENTS =>
+                {
+                    return Some(MoveWarning::NoTurn(turns));
                 }
                 None => {
                     // After a reroll, stop so that the referee can enter the table's initiatives.
@@ -81,10 +83,10 @@ impl Control {
 }
 
 /// Plays on from `moment` until a person has a choice to make, and reports what happened.
-pub fn run_on(moment: Moment, control: &Control) -> (Moment, Move) {
+pub fn play_until_choice(moment: Moment, control: &Control) -> (Moment, MoveReport) {
     let Moment { fight, seed, state, chance } = moment;
     let mut battle = Battle::resume(&fight.compiled, state, chance, Journal::default());
-    let cautions = control.run_on(&mut battle).into_iter().collect();
+    let warnings = control.play_until_choice(&mut battle).into_iter().collect();
     let Battle { state, chance, subscriber: Journal { events, .. }, .. } = battle;
-    (Moment { fight, seed, state, chance }, Move { remark: None, events, cautions })
+    (Moment { fight, seed, state, chance }, MoveReport { notice: None, events, warnings })
 }

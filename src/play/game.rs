@@ -2,14 +2,14 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::command::{Command, Deed, Query, Refusal};
-use super::control::{Control, run_on};
+use super::command::{Command, CommandError, Move, Query};
+use super::control::{Control, play_until_choice};
 use super::history::History;
 use super::moves;
 use super::names::format_choice;
-use super::parser::Reader;
+use super::parser::Parser;
 use super::pending::Pending;
-use super::report::{Caution, Move};
+use super::report::{MoveReport, MoveWarning};
 use crate::battle::Choice;
 use crate::battle::compiled::Value;
 use crate::dice::Seed;
@@ -26,7 +26,7 @@ pub enum Reply {
     /// report.
     Redone(String),
     /// The front end must handle the query. Nothing has changed.
-    Asked(Query),
+    Query(Query),
 }
 
 pub struct Game {
@@ -34,20 +34,20 @@ pub struct Game {
     /// Creatures that `add` knows by name.
     pub bestiary: Arc<Scenario>,
     /// Loads the library of classes and conditions. It is a function so that loading is lazy.
-    pub classes: fn() -> &'static Scenario,
+    pub library: fn() -> &'static Scenario,
     now: Moment,
     history: History,
-    last_move: Move,
+    last_move: MoveReport,
     pending: Pending,
 }
 
 impl Game {
-    fn new(now: Moment, history: History, last_move: Move, control: Control) -> Self {
+    fn new(now: Moment, history: History, last_move: MoveReport, control: Control) -> Self {
         let pending = Pending::new(&last_move.events);
         Self {
             control,
             bestiary: Arc::default(),
-            classes: no_classes,
+            library: empty_library,
             now,
             history,
             last_move,
@@ -68,8 +68,11 @@ impl Game {
         let is_rolled = compiled.unsettled.iter().any(|start| start.value == Value::Initiative);
         // Wait before the first turn, so that the referee can enter the table's initiatives.
         let waits = compiled.refereed && is_rolled && origin.state.turn == 0;
-        let (now, last_move) =
-            if waits { (origin, Move::default()) } else { run_on(origin, &control) };
+        let (now, last_move) = if waits {
+            (origin, MoveReport::default())
+        } else {
+            play_until_choice(origin, &control)
+        };
         Self::new(now, History::default(), last_move, control)
     }
 
@@ -84,11 +87,14 @@ impl Game {
     ) -> Self {
         let waits =
             changed.fight.compiled.refereed || flags.is_empty() && changed.state.open.is_some();
-        let (now, last_move) =
-            if waits { (changed, Move::default()) } else { run_on(changed, &control) };
+        let (now, last_move) = if waits {
+            (changed, MoveReport::default())
+        } else {
+            play_until_choice(changed, &control)
+        };
         let back = Patch::between(&now, saved);
         if !back.is_empty() {
-            history.add(if flags.is_empty() { "next" } else { flags }, back);
+            history.push(if flags.is_empty() { "next" } else { flags }, back);
         }
         Self::new(now, history, last_move, control)
     }
@@ -102,70 +108,75 @@ impl Game {
     }
 
     /// The report of the latest move, or of the battle's opening. It is empty after an undo.
-    pub fn last_move(&self) -> &Move {
+    pub fn last_move(&self) -> &MoveReport {
         &self.last_move
     }
 
     /// The saves and triggered actions that have been called for and not yet resolved.
-    pub fn due(&self) -> &[DueRoll] {
+    pub fn due_rolls(&self) -> &[DueRoll] {
         self.pending.due()
     }
 
     /// The fight as it was before any command changed it.
-    pub fn first_fight(&self) -> Arc<Fight> {
-        let typed = self.history.done().iter().rev().take_while(|step| !step.is_of_flags());
+    pub fn original_fight(&self) -> Arc<Fight> {
+        let typed = self.history.done().iter().rev().take_while(|step| !step.is_flags());
         let first = Patch::apply_all(typed.map(|step| &step.patch), &self.now);
         first.map_or_else(|_| self.now.fight.clone(), |moment| moment.fight)
     }
 
     /// Starts the next fight, if there is one to start.
-    pub fn go_on(&mut self) {
-        _ = self.obey("fight");
+    pub fn start_next_fight(&mut self) {
+        _ = self.execute("fight");
     }
 
     /// Parses and runs a command line. On an error nothing changes.
-    pub fn obey(&mut self, line: &str) -> Result<Reply, Refusal> {
-        self.follow(line, true)
+    pub fn execute(&mut self, line: &str) -> Result<Reply, CommandError> {
+        self.execute_line(line, true)
     }
 
     /// Runs a line that was accepted before, and so skips the checks for typos.
-    pub fn obey_again(&mut self, line: &str) -> Result<Reply, Refusal> {
-        self.follow(line, false)
+    pub fn obey_again(&mut self, line: &str) -> Result<Reply, CommandError> {
+        self.execute_line(line, false)
     }
 
     /// Makes a choice for the actor. The history records it as the equivalent command line.
-    pub fn choose(&mut self, choice: Choice) -> Result<Reply, Refusal> {
+    pub fn choose(&mut self, choice: Choice) -> Result<Reply, CommandError> {
         let line = format_choice(self.now.view(), &choice);
-        self.make_move(&line, Deed::Choose(choice), self.now.clone())
+        self.make_move(&line, Move::Choose(choice), self.now.clone())
     }
 
-    fn follow(&mut self, line: &str, asks_back: bool) -> Result<Reply, Refusal> {
-        let (command, before) = self.read(line, &self.now, asks_back)?;
-        let (reply, now, made) = match command {
-            Command::Ask(query) => return Ok(Reply::Asked(query)),
-            Command::Make(new_move) => return self.make_move(line, new_move, before),
+    fn execute_line(&mut self, line: &str, checks_typos: bool) -> Result<Reply, CommandError> {
+        let (command, before) = self.parse(line, &self.now, checks_typos)?;
+        let (reply, now, report) = match command {
+            Command::Query(query) => return Ok(Reply::Query(query)),
+            Command::Move(new_move) => return self.make_move(line, new_move, before),
             Command::Undo => {
                 let (line, before) = self.history.undo(&self.now)?;
-                (Reply::Undone(line), before, Move::default())
+                (Reply::Undone(line), before, MoveReport::default())
             }
             Command::Redo => {
                 let (line, after) = self.history.redo(&self.now)?;
-                match self.retell(&line, &self.now, &after) {
-                    Some((after, made)) => (Reply::Moved, after, made),
-                    None => (Reply::Redone(line), after, Move::default()),
+                match self.replay_move(&line, &self.now, &after) {
+                    Some((after, report)) => (Reply::Moved, after, report),
+                    None => (Reply::Redone(line), after, MoveReport::default()),
                 }
             }
         };
         self.now = now;
-        self.pending = Pending::new(&made.events);
-        self.last_move = made;
+        self.pending = Pending::new(&report.events);
+        self.last_move = report;
         Ok(reply)
     }
 
-    fn make_move(&mut self, line: &str, new_move: Deed, before: Moment) -> Result<Reply, Refusal> {
+    fn make_move(
+        &mut self,
+        line: &str,
+        new_move: Move,
+        before: Moment,
+    ) -> Result<Reply, CommandError> {
         let (after, mut report) = self.pending.apply(new_move, before, &self.control)?;
-        if self.history.add(line, Patch::between(&after, &self.now)) {
-            report.cautions.push(Caution::Forgetting);
+        if self.history.push(line, Patch::between(&after, &self.now)) {
+            report.warnings.push(MoveWarning::Forgetting);
         }
         self.now = after;
         self.last_move = report;
@@ -173,59 +184,66 @@ impl Game {
     }
 
     /// Also returns a copy of `now` in which the line's dice are rolled and its new words are known.
-    fn read(
+    fn parse(
         &self,
         line: &str,
         now: &Moment,
-        asks_back: bool,
-    ) -> Result<(Command, Moment), Refusal> {
-        let mut thrown = now.clone();
-        let mut reader = Reader {
+        checks_typos: bool,
+    ) -> Result<(Command, Moment), CommandError> {
+        let mut rolled = now.clone();
+        let mut parser = Parser {
             now,
-            chance: &mut thrown.chance,
+            chance: &mut rolled.chance,
             bestiary: &self.bestiary,
-            classes: self.classes,
-            asks_back,
+            library: self.library,
+            checks_typos,
             new_words: Default::default(),
         };
-        let (command, new_words) = (reader.command(line)?, reader.new_words);
-        thrown.fight = Fight::knowing(thrown.fight, new_words)?;
-        Ok((command, thrown))
+        let (command, new_words) = (parser.parse(line)?, parser.new_words);
+        rolled.fight = Fight::knowing(rolled.fight, new_words)?;
+        Ok((command, rolled))
     }
 
     /// The history stores no events, so this recovers them by replaying the move. `None` if the
     /// replay does not lead to `after`. The ids in the events belong to the returned moment.
-    pub fn retell(&self, line: &str, before: &Moment, after: &Moment) -> Option<(Moment, Move)> {
-        self.controls(before).find_map(|control| {
-            let again = match self.read(line, before, false) {
-                Ok((Command::Make(deed), thrown)) => {
-                    moves::make(&deed, thrown, &control, &[]).ok()?
+    pub fn replay_move(
+        &self,
+        line: &str,
+        before: &Moment,
+        after: &Moment,
+    ) -> Option<(Moment, MoveReport)> {
+        self.possible_controls(before).find_map(|control| {
+            let again = match self.parse(line, before, false) {
+                Ok((Command::Move(new_move), rolled)) => {
+                    moves::apply(&new_move, rolled, &control, &[]).ok()?
                 }
-                _ => run_on(before.clone(), &control),
+                _ => play_until_choice(before.clone(), &control),
             };
             Patch::are_alike(&again.0, after).then_some(again)
         })
     }
 
     /// Recovers the events before the first move, if restarting the battle leads to `first`.
-    pub fn retell_opening(&self, first: &Moment) -> Option<(Moment, Move)> {
-        let games = self.controls(first).map(|it| Self::start(first.fight.clone(), first.seed, it));
+    pub fn replay_opening(&self, first: &Moment) -> Option<(Moment, MoveReport)> {
+        let games = self
+            .possible_controls(first)
+            .map(|control| Self::start(first.fight.clone(), first.seed, control));
         let mut games = games.filter(|game| Patch::are_alike(&game.now, first));
         games.next().map(|game| (game.now, game.last_move))
     }
 
     /// The `Control` settings that may have been in force at an earlier moment, the current one
     /// first.
-    fn controls(&self, then: &Moment) -> impl Iterator<Item = Control> {
+    fn possible_controls(&self, then: &Moment) -> impl Iterator<Item = Control> {
         let teams =
-            then.fight.compiled.teams.iter().take(4).map(|it| Control::Team(it.name.clone()));
+            then.fight.compiled.teams.iter().take(4).map(|team| Control::Team(team.name.clone()));
         let others = teams.chain([Control::All]).filter(|other| *other != self.control);
         std::iter::once(self.control.clone())
             .chain(others.filter(|_| !then.fight.compiled.refereed))
     }
 }
 
-fn no_classes() -> &'static Scenario {
+fn empty_library() -> &'static Scenario {
     static NONE: LazyLock<Scenario> = LazyLock::new(Scenario::default);
     &NONE
 }

@@ -5,37 +5,37 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::command::Refusal;
+use super::command::CommandError;
 use crate::record::{Moment, Patch};
 
 /// The limit for all moves together, which leaves room for the battle itself in a save file.
-const MOST_BYTES: usize = 24 << 20;
+const MAX_BYTES: usize = 24 << 20;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct History {
     /// Oldest first. Each patch undoes its move.
-    done: VecDeque<Arc<Step>>,
+    done: VecDeque<Arc<HistoryEntry>>,
     /// The next move to redo is last. Each patch redoes its move.
-    undone: VecDeque<Arc<Step>>,
+    undone: VecDeque<Arc<HistoryEntry>>,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Step {
+pub struct HistoryEntry {
     /// The command as it was typed, or the flags with which the game was resumed.
     pub line: String,
     pub patch: Patch,
 }
 
-impl Step {
-    pub fn is_of_flags(&self) -> bool {
+impl HistoryEntry {
+    pub fn is_flags(&self) -> bool {
         self.line.starts_with("--")
     }
 }
 
 impl History {
-    pub fn done(&self) -> &VecDeque<Arc<Step>> {
+    pub fn done(&self) -> &VecDeque<Arc<HistoryEntry>> {
         &self.done
     }
 
@@ -45,40 +45,40 @@ impl History {
 
     /// Records a move with the patch that undoes it. Returns whether old moves were dropped to make
     /// room.
-    pub fn add(&mut self, line: &str, back: Patch) -> bool {
+    pub fn push(&mut self, line: &str, back: Patch) -> bool {
         self.undone.clear();
-        self.done.push_back(Step { line: line.trim().into(), patch: back }.into());
-        let size = |step: &Arc<Step>| step.line.len() + step.patch.text().len() + 64;
+        self.done.push_back(HistoryEntry { line: line.trim().into(), patch: back }.into());
+        let size = |step: &Arc<HistoryEntry>| step.line.len() + step.patch.text().len() + 64;
         let mut bytes: usize = self.done.iter().map(size).sum();
-        let is_full = bytes > MOST_BYTES;
+        let is_full = bytes > MAX_BYTES;
         // Drop many moves at once, so that the warning is rare.
-        while is_full && bytes > MOST_BYTES * 3 / 4 {
+        while is_full && bytes > MAX_BYTES * 3 / 4 {
             bytes -= self.done.pop_front().as_ref().map_or(bytes, size);
         }
         is_full
     }
 
     /// Returns the undone command and the moment before it.
-    pub fn undo(&mut self, now: &Moment) -> Result<(String, Moment), Refusal> {
-        cross(&mut self.done, &mut self.undone, now).unwrap_or(Err(Refusal::NothingToUndo))
+    pub fn undo(&mut self, now: &Moment) -> Result<(String, Moment), CommandError> {
+        move_step(&mut self.done, &mut self.undone, now).unwrap_or(Err(CommandError::NothingToUndo))
     }
 
     /// Returns the redone command and the moment after it.
-    pub fn redo(&mut self, now: &Moment) -> Result<(String, Moment), Refusal> {
-        cross(&mut self.undone, &mut self.done, now).unwrap_or(Err(Refusal::NothingToRedo))
+    pub fn redo(&mut self, now: &Moment) -> Result<(String, Moment), CommandError> {
+        move_step(&mut self.undone, &mut self.done, now).unwrap_or(Err(CommandError::NothingToRedo))
     }
 }
 
 /// Applies the last step of `from`, and pushes its inverse onto `to`. `None` if `from` is empty.
-fn cross(
-    from: &mut VecDeque<Arc<Step>>,
-    to: &mut VecDeque<Arc<Step>>,
+fn move_step(
+    from: &mut VecDeque<Arc<HistoryEntry>>,
+    to: &mut VecDeque<Arc<HistoryEntry>>,
     now: &Moment,
-) -> Option<Result<(String, Moment), Refusal>> {
+) -> Option<Result<(String, Moment), CommandError>> {
     let Ok(then) = from.back()?.patch.apply(now) else {
-        return Some(Err(Refusal::BrokenHistory));
+        return Some(Err(CommandError::BrokenHistory));
     };
     let line = from.pop_back()?.line.clone();
-    to.push_back(Step { line: line.clone(), patch: Patch::between(&then, now) }.into());
+    to.push_back(HistoryEntry { line: line.clone(), patch: Patch::between(&then, now) }.into());
     Some(Ok((line, then)))
 }

@@ -17,7 +17,7 @@ pub const ABILITIES: [&str; 6] =
 pub const CONCENTRATION: &str = "concentration";
 
 /// Whether the word is one of the ways to write "concentration" in a command.
-pub fn means_concentration(word: &str) -> bool {
+pub fn is_concentration(word: &str) -> bool {
     let word = word.trim().to_lowercase();
     ["conc", CONCENTRATION, "concentrating", "концентрация"].contains(&&*word)
 }

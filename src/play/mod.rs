@@ -18,10 +18,10 @@ mod series;
 mod tests;
 mod tokens;
 
-pub use command::{Query, Refusal, Verb};
+pub use command::{CommandError, Query, Verb};
 pub use control::Control;
 pub use game::{Game, Reply};
 pub use history::History;
 pub use names::{format_choice, format_names, format_targets};
-pub use report::{Caution, Move, Remark};
+pub use report::{MoveReport, MoveWarning, Notice};
 pub use tokens::quoted;

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::command::{Deed, Edit, Newcomers, Refusal};
-use super::control::{Control, Played};
-use super::report::{Caution, Move, Remark};
+use super::command::{CommandError, Edit, Move, Newcomers};
+use super::control::{Control, PlayBattle};
+use super::report::{MoveReport, MoveWarning, Notice};
 use super::rolls::needs_no_target;
 use super::{rolls, series};
 use crate::battle::carry_over::Renewal;
@@ -27,43 +27,44 @@ use crate::turn_order::Scheme;
 
 /// Takes its own copy of the moment, so that an error halfway changes nothing. The move fails unless
 /// every triggered action in `approvals` gets to run.
-pub fn make(
-    deed: &Deed,
+pub fn apply(
+    new_move: &Move,
     before: Moment,
     control: &Control,
     approvals: &[Approval],
-) -> Result<(Moment, Move), Refusal> {
-    if let Deed::Fight { entries, named } = deed {
-        return series::go_on(before, entries, named, control);
+) -> Result<(Moment, MoveReport), CommandError> {
+    if let Move::Fight { combatants, definitions } = new_move {
+        return series::start_next_fight(before, combatants, definitions, control);
     }
     let Moment { fight: old, seed, state, chance } = before;
-    let (fight, renewals) = fight_after(deed, &old)?;
+    let (fight, renewals) = recompile_for(new_move, &old)?;
     let mut battle = Battle::resume(&fight.compiled, state, chance, Journal::default());
-    let mut cautions = Vec::new();
+    let mut warnings = Vec::new();
     if !Arc::ptr_eq(&fight, &old) {
         battle.carry_over(&old.compiled, &renewals);
     }
-    if matches!(deed, Deed::Add(_) | Deed::Set(_)) {
-        cautions.extend(new_warnings(&old, &fight).into_iter().map(Caution::Scenario));
+    if matches!(new_move, Move::Add(_) | Move::Set(_)) {
+        warnings.extend(new_warnings(&old, &fight).into_iter().map(MoveWarning::Scenario));
     }
-    let settings = match deed {
-        Deed::Set(setting) => std::slice::from_ref(setting),
-        Deed::Add(newcomers) => &newcomers.settings,
+    let settings = match new_move {
+        Move::Set(setting) => std::slice::from_ref(setting),
+        Move::Add(newcomers) => &newcomers.settings,
         _ => &[],
     };
-    let pluses = settings.iter().filter_map(Setting::looks_relative);
-    cautions.extend(pluses.map(|(path, number)| Caution::Plus { path: path.into(), number }));
-    cautions.extend(rolls::unsuited(battle.view(), deed));
+    let relative = settings.iter().filter_map(Setting::looks_relative);
+    warnings.extend(relative.map(|(path, number)| MoveWarning::Plus { path: path.into(), number }));
+    warnings.extend(rolls::unsuited_targets(battle.view(), new_move));
     battle.approve(approvals);
-    let remark = carry_out(deed, &mut battle, control)?;
-    match deed {
-        Deed::Rest(rest) => cautions.extend(series::rest(&fight, &mut battle, *rest)),
-        &Deed::Answer(owner, action) if fight.compiled.action(owner, action).comes_before() => {
-            cautions.push(Caution::Unchanged(owner, action));
+    let notice = apply_to_battle(new_move, &mut battle, control)?;
+    match new_move {
+        Move::Rest(rest) => warnings.extend(series::rest(&fight, &mut battle, *rest)),
+        &Move::Respond(owner, action) if fight.compiled.action(owner, action).comes_before() => {
+            warnings.push(MoveWarning::Unchanged(owner, action));
         }
-        Deed::Check(check) => {
-            let lists = |id| fight.entry(id).all_stats().any(|it| is_same_name(it.1, &check.stat));
-            cautions.extend(rolls::check(&mut battle, check, lists)?);
+        Move::Check(check) => {
+            let has_stat =
+                |id| fight.entry(id).all_stats().any(|stat| is_same_name(stat.1, &check.stat));
+            warnings.extend(rolls::roll_saves(&mut battle, check, has_stat)?);
         }
         _ => {}
     }
@@ -71,35 +72,41 @@ pub fn make(
     if !battle.has_taken_all_approved() {
         return Err(IllegalChoice::Unavailable.into());
     }
-    if !fight.compiled.refereed || matches!(deed, Deed::Choose(_) | Deed::Delay(_)) {
-        cautions.extend(control.run_on(&mut battle));
+    if !fight.compiled.refereed || matches!(new_move, Move::Choose(_) | Move::Delay(_)) {
+        warnings.extend(control.play_until_choice(&mut battle));
     }
     let Battle { state, chance, subscriber: Journal { events, .. }, .. } = battle;
-    Ok((Moment { fight, seed, state, chance }, Move { remark, events, cautions }))
+    Ok((Moment { fight, seed, state, chance }, MoveReport { notice, events, warnings }))
 }
 
 /// Recompiles the fight if the move changes its scenario or needs a new word.
-fn fight_after(deed: &Deed, old: &Arc<Fight>) -> Result<(Arc<Fight>, Vec<Renewal>), RevisionError> {
-    let (fight, renewals) = match deed {
-        Deed::Add(newcomers) => {
-            let Newcomers { entries, named, .. } = &**newcomers;
+fn recompile_for(
+    new_move: &Move,
+    old: &Arc<Fight>,
+) -> Result<(Arc<Fight>, Vec<Renewal>), RevisionError> {
+    let (fight, renewals) = match new_move {
+        Move::Add(newcomers) => {
+            let Newcomers { combatants, definitions, .. } = &**newcomers;
             let mut revision = Revision::of(old);
-            revision.scenario.take_names_from(named);
-            revision.scenario.take_translations_from(named);
-            revision.scenario.combatants.extend_from_slice(entries);
+            revision.scenario.take_names_from(definitions);
+            revision.scenario.take_translations_from(definitions);
+            revision.scenario.combatants.extend_from_slice(combatants);
             revision.compile()?
         }
-        Deed::Set(setting) => {
+        Move::Set(setting) => {
             let mut revision = Revision::of(old);
             revision.set(setting, Among::ThisFight)?;
             revision.compile()?
         }
-        Deed::Tag { name, named, is_held, .. } => {
-            return Ok((with_a_tag(old, name, named.as_deref(), *is_held)?, Vec::new()));
+        Move::Tag { name, definitions, needs_concentration, .. } => {
+            return Ok((
+                with_tag(old, name, definitions.as_deref(), *needs_concentration)?,
+                Vec::new(),
+            ));
         }
-        Deed::Check(check) => {
-            let words = Words { stats: vec![check.stat.clone()], ..Words::default() };
-            return Ok((Fight::knowing(old.clone(), words)?, Vec::new()));
+        Move::Check(check) => {
+            let tokens = Words { stats: vec![check.stat.clone()], ..Words::default() };
+            return Ok((Fight::knowing(old.clone(), tokens)?, Vec::new()));
         }
         _ => return Ok((old.clone(), Vec::new())),
     };
@@ -107,24 +114,25 @@ fn fight_after(deed: &Deed, old: &Arc<Fight>) -> Result<(Arc<Fight>, Vec<Renewal
 }
 
 /// Returns a fight that knows this tag, adding its condition or the concentration rule if needed.
-fn with_a_tag(
+fn with_tag(
     old: &Arc<Fight>,
     name: &str,
-    named: Option<&Scenario>,
+    definitions: Option<&Scenario>,
     is_held: bool,
 ) -> Result<Arc<Fight>, RevisionError> {
-    let own = look_up(&old.scenario.conditions, name).map(|it| it.1);
-    let is_a_new_condition = own.map_or(named.is_some(), |it| it.by_hand.is_none());
-    let needs_the_rule = is_held && old.scenario.rules.concentration.is_none();
+    let own = look_up(&old.scenario.conditions, name).map(|found| found.1);
+    let is_new_condition =
+        own.map_or(definitions.is_some(), |condition| condition.by_hand.is_none());
+    let needs_rule = is_held && old.scenario.rules.concentration.is_none();
     let mut fight = old.clone();
-    if is_a_new_condition || needs_the_rule {
+    if is_new_condition || needs_rule {
         let mut revision = Revision::of(old);
         let scenario = &mut revision.scenario;
-        if let Some(named) = named {
-            scenario.take_names_from(named);
-            scenario.take_translations_from(named);
+        if let Some(definitions) = definitions {
+            scenario.take_names_from(definitions);
+            scenario.take_translations_from(definitions);
         }
-        match scenario.conditions.iter_mut().find(|it| is_same_name(it.0, name)) {
+        match scenario.conditions.iter_mut().find(|entry| is_same_name(entry.0, name)) {
             Some((_, condition)) => condition.by_hand = Some(true),
             None => scenario.rules.concentration = Some(FlagOr::Flag(true)),
         }
@@ -133,54 +141,54 @@ fn with_a_tag(
     Ok(Fight::knowing(fight, Words { labels: vec![name.into()], ..Words::default() })?)
 }
 
-fn carry_out(
-    deed: &Deed,
-    battle: &mut Played,
+fn apply_to_battle(
+    new_move: &Move,
+    battle: &mut PlayBattle,
     control: &Control,
-) -> Result<Option<Remark>, Refusal> {
-    match *deed {
-        Deed::Choose(ref choice) if let Some(declarer) = battle.state.declarer() => {
+) -> Result<Option<Notice>, CommandError> {
+    match *new_move {
+        Move::Choose(ref choice) if let Some(declarer) = battle.state.declarer() => {
             battle.choose(choice)?;
-            return Ok(Some(Remark::Declares(declarer)));
+            return Ok(Some(Notice::Declared(declarer)));
         }
-        Deed::Choose(ref choice) => choose(battle, choice)?,
-        Deed::Delay(other) => return delay(battle, other).map(|id| Some(Remark::Delays(id))),
-        Deed::Place { mover, side, other } => battle.place(mover, side, other),
-        Deed::Recharge(owner, action) if battle.give_recharge(owner, action) => {
-            return Ok(Some(Remark::Recharged(owner, action)));
+        Move::Choose(ref choice) => choose(battle, choice)?,
+        Move::Delay(other) => return delay(battle, other).map(|id| Some(Notice::Delayed(id))),
+        Move::Reorder { mover, side, other } => battle.place(mover, side, other),
+        Move::Recharge(owner, action) if battle.give_recharge(owner, action) => {
+            return Ok(Some(Notice::Recharged(owner, action)));
         }
-        Deed::Recharge(..) => return Err(Refusal::NotSpent),
-        Deed::Hold(ref actions, is_held) => {
-            return hold(battle, actions, is_held, control).map(Some);
+        Move::Recharge(..) => return Err(CommandError::NotSpent),
+        Move::Hold(ref actions, needs_concentration) => {
+            return hold(battle, actions, needs_concentration, control).map(Some);
         }
-        Deed::Answer(..) if !battle.compiled.refereed => return Err(Refusal::NotRefereed),
-        Deed::Answer(owner, action) => {
+        Move::Respond(..) if !battle.compiled.refereed => return Err(CommandError::NotRefereed),
+        Move::Respond(owner, action) => {
             let rule = battle.compiled.action(owner, action);
-            rolls::may_take(battle.view(), owner, rule)?;
+            rolls::check_can_use(battle.view(), owner, rule)?;
             if needs_no_target(rule) && !rule.throws_dice() {
                 battle.roll_action(owner, action, &[]);
             } else {
                 battle.mark_as_taken(owner, action, &[]);
             }
         }
-        Deed::RollAction { ref doers, ref targets } => {
-            for (at, doer) in doers.iter().enumerate() {
+        Move::RollAction { actions: ref doers, ref targets } => {
+            for (index, owned_action) in doers.iter().enumerate() {
                 // An earlier attacker may have knocked out a target.
-                let is_left = |id: &CombatantId| at == 0 || battle.state.one(*id).is_standing();
-                let left: Vec<_> = targets.iter().copied().filter(is_left).collect();
-                if left.is_empty() == targets.is_empty() {
-                    rolls::roll_action(battle, *doer, &left)?;
+                let remains = |id: &CombatantId| index == 0 || battle.state.one(*id).is_standing();
+                let remaining: Vec<_> = targets.iter().copied().filter(remains).collect();
+                if remaining.is_empty() == targets.is_empty() {
+                    rolls::roll_action(battle, *owned_action, &remaining)?;
                 }
             }
         }
-        Deed::Check(ref check) => {
-            let thrown = check.dice.clone().zip(check.damage);
-            return Ok(thrown.map(|(dice, (total, _))| Remark::Rolled(dice, total)));
+        Move::Check(ref check) => {
+            let rolled = check.dice.clone().zip(check.damage);
+            return Ok(rolled.map(|(dice, (total, _))| Notice::Rolled(dice, total)));
         }
-        Deed::Concentration(ref holders, dc) => {
+        Move::Concentration(ref holders, dc) => {
             for &id in holders {
                 if !battle.view().is_concentrating(id) {
-                    return Err(Refusal::NotConcentrating(id));
+                    return Err(CommandError::NotConcentrating(id));
                 }
                 match dc {
                     Some(dc) => battle.roll_concentration(id, dc),
@@ -188,23 +196,25 @@ fn carry_out(
                 }
             }
         }
-        Deed::Roll { ref dice, total } => return Ok(Some(Remark::Rolled(dice.clone(), total))),
-        Deed::Add(ref newcomers) => {
-            let Newcomers { ref entries, is_blank, .. } = **newcomers;
+        Move::Roll { ref dice, total } => return Ok(Some(Notice::Rolled(dice.clone(), total))),
+        Move::Add(ref newcomers) => {
+            let Newcomers { ref combatants, is_blank, .. } = **newcomers;
             let ids =
-                battle.state.ids().skip(battle.compiled.names.len() - entries.len()).collect();
-            return Ok(Some(Remark::Joined { ids, is_blank }));
+                battle.state.ids().skip(battle.compiled.names.len() - combatants.len()).collect();
+            return Ok(Some(Notice::Joined { ids, is_blank }));
         }
-        Deed::Set(_) | Deed::Fight { .. } | Deed::Rest(_) => {}
-        Deed::Remove(ref ids) => {
+        Move::Set(_) | Move::Fight { .. } | Move::Rest(_) => {}
+        Move::Remove(ref ids) => {
             battle.remove(ids);
-            return Ok(Some(Remark::Left(ids.clone())));
+            return Ok(Some(Notice::Left(ids.clone())));
         }
-        Deed::Tag { ref bearers, ref name, ends, is_held, .. } => {
-            return tag(battle, bearers, name, ends, is_held);
+        Move::Tag { targets: ref bearers, ref name, ends, needs_concentration, .. } => {
+            return tag(battle, bearers, name, ends, needs_concentration);
         }
-        Deed::Untag(ref borne) => borne.iter().for_each(|(id, mark)| battle.dispel(*id, *mark)),
-        Deed::Edit(ref ids, change) => {
+        Move::Untag(ref effects) => {
+            effects.iter().for_each(|(id, effect)| battle.dispel(*id, *effect))
+        }
+        Move::Edit(ref ids, change) => {
             for &id in ids {
                 if !battle.is_over() {
                     edit(battle, id, change)?;
@@ -216,26 +226,26 @@ fn carry_out(
 }
 
 fn tag(
-    battle: &mut Played,
-    bearers: &[CombatantId],
+    battle: &mut PlayBattle,
+    targets: &[CombatantId],
     name: &str,
     ends: Ends,
     is_held: bool,
-) -> Result<Option<Remark>, Refusal> {
+) -> Result<Option<Notice>, CommandError> {
     let mut labels = battle.compiled.words.labels.iter();
     let label = LabelId::at(labels.position(|label| is_same_name(label, name)).unwrap_or_default());
-    let is_a_condition = battle.compiled.conditions.iter().any(|rule| rule.name == Some(label));
-    for &id in bearers {
+    let is_condition = battle.compiled.conditions.iter().any(|rule| rule.name == Some(label));
+    for &id in targets {
         let result =
             if is_held { battle.concentrate(id, label, ends) } else { battle.tag(id, label, ends) };
-        result.map_err(|why| Refusal::Rejected(id, why))?;
+        result.map_err(|error| CommandError::Rejected(id, error))?;
     }
-    Ok(is_a_condition.then_some(Remark::Tagged(label)))
+    Ok(is_condition.then_some(Notice::Tagged(label)))
 }
 
-fn choose(battle: &mut Played, choice: &Choice) -> Result<(), Refusal> {
+fn choose(battle: &mut PlayBattle, choice: &Choice) -> Result<(), CommandError> {
     match (battle.state.open, choice) {
-        (None, _) if !battle.state.is_anyone_alive() => return Err(Refusal::Empty),
+        (None, _) if !battle.state.is_anyone_alive() => return Err(CommandError::Empty),
         // With no turn open, `next` only starts one.
         (None, Choice::Wait) => {}
         (Some(open), Choice::Act { action, targets }) if battle.compiled.refereed => {
@@ -257,60 +267,67 @@ fn choose(battle: &mut Played, choice: &Choice) -> Result<(), Refusal> {
 
 /// Holds or releases those of the actions that the person controls and that are not passive.
 fn hold(
-    battle: &mut Played,
+    battle: &mut PlayBattle,
     actions: &[(CombatantId, ActionId)],
     is_held: bool,
     control: &Control,
-) -> Result<Remark, Refusal> {
+) -> Result<Notice, CommandError> {
     let mut own = actions.to_vec();
-    own.retain(|(owner, _)| control.covers(battle.view(), *owner));
-    own.first().ok_or(Refusal::NotYours)?;
+    own.retain(|(owner, _)| control.includes(battle.view(), *owner));
+    own.first().ok_or(CommandError::NotYours)?;
     own.retain(|(owner, action)| battle.compiled.action(*owner, *action).held().is_some());
-    let &(_, action) = own.first().ok_or(Refusal::Passive)?;
+    let &(_, action) = own.first().ok_or(CommandError::Passive)?;
     own.iter().for_each(|&(owner, action)| battle.hold(owner, action, is_held));
-    Ok(Remark::Holds { owners: own.into_iter().map(|it| it.0).collect(), action, is_held })
+    Ok(Notice::HoldChanged {
+        owners: own.into_iter().map(|owned| owned.0).collect(),
+        action,
+        is_held,
+    })
 }
 
 /// Returns the combatant who delays.
-fn delay(battle: &mut Played, other: Option<CombatantId>) -> Result<CombatantId, Refusal> {
+fn delay(battle: &mut PlayBattle, other: Option<CombatantId>) -> Result<CombatantId, CommandError> {
     let state = &battle.state;
     let open = state.open.ok_or(IllegalChoice::NoTurn)?;
-    let is_to_come = |id: &CombatantId| *id != open.actor && state.one(*id).is_to_come();
-    let other = other.or(state.order().list().iter().copied().find(is_to_come)).filter(is_to_come);
-    let goes_by_the_list = matches!(battle.compiled.scheme, Scheme::Rounds | Scheme::Priority);
-    let can_delay = goes_by_the_list
+    let has_turn_left = |id: &CombatantId| *id != open.actor && state.one(*id).is_to_come();
+    let other =
+        other.or(state.order().list().iter().copied().find(has_turn_left)).filter(has_turn_left);
+    let uses_order_list = matches!(battle.compiled.scheme, Scheme::Rounds | Scheme::Priority);
+    let can_delay = uses_order_list
         && open.kind == TurnKind::Own
         && open.main_taken.is_none()
         && state.one(open.actor).is_alive();
-    battle.delay_after(other.filter(|_| can_delay).ok_or(Refusal::NobodyToWaitFor)?);
+    battle.delay_after(other.filter(|_| can_delay).ok_or(CommandError::NobodyToWaitFor)?);
     Ok(open.actor)
 }
 
-fn edit(battle: &mut Played, id: CombatantId, edit: Edit) -> Result<(), Refusal> {
-    let (one, rejected) = (battle.state.one(id), |why| Refusal::Rejected(id, why));
+fn edit(battle: &mut PlayBattle, id: CombatantId, edit: Edit) -> Result<(), CommandError> {
+    let (combatant, rejected) = (battle.state.one(id), |error| CommandError::Rejected(id, error));
     // With unknown health only damage is counted, and healing someone who is down resets the count.
-    let starts_again = battle.compiled.profile(id).health_unknown && !one.is_standing();
-    let healing = |amount| if starts_again && amount > 0 { one.max_health } else { amount };
+    let resets_damage = battle.compiled.profile(id).health_unknown && !combatant.is_standing();
+    let healing = |amount| if resets_damage && amount > 0 { combatant.max_health } else { amount };
     match edit {
-        _ if one.is_scenery() && !matches!(edit, Edit::Initiative(_) | Edit::Inflict(..)) => {
-            return Err(Refusal::Scenery(id));
+        _ if combatant.is_scenery()
+            && !matches!(edit, Edit::Initiative(_) | Edit::ApplyEffect(..)) =>
+        {
+            return Err(CommandError::Scenery(id));
         }
-        Edit::Damage(..) | Edit::Kill if !one.is_alive() => {
+        Edit::Damage(..) | Edit::Kill if !combatant.is_alive() => {
             return Err(rejected(EffectError::Dead));
         }
         Edit::Damage(amount, kind) => battle.deal(id, amount, kind),
         Edit::Kill => battle.fell(id, true),
         Edit::Down => {
-            one.can_bear().map_err(rejected)?;
+            combatant.can_bear().map_err(rejected)?;
             battle.fell(id, false);
         }
         Edit::Heal(amount) => battle.heal(id, Cause::Referee, healing(amount)).map_err(rejected)?,
         Edit::Revive(amount) => battle.raise(id, Cause::Referee, healing(amount)),
-        Edit::Inflict(kind, value) => battle.inflict(id, kind, value).map_err(rejected)?,
+        Edit::ApplyEffect(kind, value) => battle.inflict(id, kind, value).map_err(rejected)?,
         Edit::Initiative(to) => battle.set_initiative(id, to),
-        Edit::DeathSave { natural } => match one.life {
+        Edit::DeathSave { natural } => match combatant.life {
             Life::Down { .. } => battle.death_save(id, natural),
-            _ => return Err(Refusal::NotDown(id)),
+            _ => return Err(CommandError::NotDown(id)),
         },
     }
     Ok(())

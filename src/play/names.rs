@@ -1,7 +1,7 @@
 //! Resolves typed names to ids, by prefix and in any case or language, and formats ids as names.
 
-use super::command::{Refusal, Verb};
-use super::tokens::{Word, joined, quoted};
+use super::command::{CommandError, Verb};
+use super::tokens::{Token, join, quoted};
 use crate::battle::{Choice, CompiledScenario, View};
 use crate::combatant::{Combatant, Life};
 use crate::effects::KindOrName;
@@ -83,36 +83,42 @@ fn match_name(scenario: &Scenario, typed: &str, name: &str) -> Option<Match> {
 }
 
 /// The one candidate whose name matches best. It is an error if there is none, or a tie.
-fn only<T: Copy>(scenario: &Scenario, typed: &str, named: &[(T, &str)]) -> Result<T, Refusal> {
-    let names: Vec<_> = named.iter().map(|(_, name)| *name).collect();
-    best_match(scenario, typed, &names).map(|index| named[index].0)
+fn resolve<T: Copy>(
+    scenario: &Scenario,
+    typed: &str,
+    candidates: &[(T, &str)],
+) -> Result<T, CommandError> {
+    let names: Vec<_> = candidates.iter().map(|(_, name)| *name).collect();
+    best_match(scenario, typed, &names).map(|index| candidates[index].0)
 }
 
-fn best_match(scenario: &Scenario, typed: &str, names: &[&str]) -> Result<usize, Refusal> {
+fn best_match(scenario: &Scenario, typed: &str, names: &[&str]) -> Result<usize, CommandError> {
     let matches: Vec<_> = names.iter().map(|name| match_name(scenario, typed, name)).collect();
     let word = shortened(typed);
     let Some(&best) = matches.iter().flatten().min() else {
         let has_word = |name: &&str| name.split(' ').any(|word| is_same_name(word, typed));
         let near = nearest(typed, names.iter().copied()).or(names.iter().copied().find(has_word));
-        return Err(Refusal::UnknownName { word, near: near.map(String::from) });
+        return Err(CommandError::UnknownName { word, near: near.map(String::from) });
     };
     let tied: Vec<_> = (0..names.len()).filter(|index| matches[*index] == Some(best)).collect();
     if let [index] = tied[..] {
         return Ok(index);
     }
     let names = tied.into_iter().take(6).map(|index| names[index].into()).collect();
-    Err(Refusal::Ambiguous { word, names })
+    Err(CommandError::Ambiguous { word, names })
 }
 
 /// Matches whole names only, because "light" may be a type of its own as well as "lightning".
-pub fn damage_type(fight: &Fight, typed: &str) -> Option<DamageType> {
-    let is_it = |name: &String| spellings(&fight.scenario, name).contains(&typed.to_lowercase());
-    fight.compiled.words.types.iter().position(is_it).map(DamageType::at)
+pub fn find_damage_type(fight: &Fight, typed: &str) -> Option<DamageType> {
+    let matches_name =
+        |name: &String| spellings(&fight.scenario, name).contains(&typed.to_lowercase());
+    fight.compiled.words.types.iter().position(matches_name).map(DamageType::at)
 }
 
-pub fn stat(fight: &Fight, typed: &str) -> Result<String, Refusal> {
-    let named: Vec<_> = fight.compiled.words.stats.iter().map(|name| (&**name, &**name)).collect();
-    only(&fight.scenario, typed, &named).map(String::from)
+pub fn resolve_stat(fight: &Fight, typed: &str) -> Result<String, CommandError> {
+    let candidates: Vec<_> =
+        fight.compiled.words.stats.iter().map(|name| (&**name, &**name)).collect();
+    resolve(&fight.scenario, typed, &candidates).map(String::from)
 }
 
 /// Which combatants a pattern such as `Goblin*` includes. That depends on the command.
@@ -125,7 +131,7 @@ pub enum Wildcard {
 }
 
 impl Wildcard {
-    pub fn of(verb: Verb) -> Self {
+    pub fn for_verb(verb: Verb) -> Self {
         match verb {
             Verb::Remove | Verb::Show => Self::Everyone,
             Verb::Revive => Self::Fallen,
@@ -134,39 +140,41 @@ impl Wildcard {
         }
     }
 
-    fn takes(self, one: &Combatant) -> bool {
+    fn includes(self, combatant: &Combatant) -> bool {
         match self {
-            Self::Living => one.can_be_struck(),
+            Self::Living => combatant.can_be_struck(),
             Self::Everyone => true,
-            Self::Fallen => one.lies_fallen(),
-            Self::Dying => matches!(one.life, Life::Down { .. }),
+            Self::Fallen => combatant.lies_fallen(),
+            Self::Dying => matches!(combatant.life, Life::Down { .. }),
         }
     }
 }
 
 impl Moment {
     /// Resolves a comma-separated list of names and wildcards.
-    pub(super) fn whom(
+    pub(super) fn resolve_names(
         &self,
-        words: &[Word],
+        tokens: &[Token],
         wildcard: Wildcard,
-    ) -> Result<Vec<CombatantId>, Refusal> {
-        let present = self.state.combatants().iter().filter(|one| !one.is_absent());
-        let named: Vec<_> = present.map(|one| (one.id, self.fight.compiled.name(one.id))).collect();
+    ) -> Result<Vec<CombatantId>, CommandError> {
+        let present = self.state.combatants().iter().filter(|combatant| !combatant.is_absent());
+        let candidates: Vec<_> = present
+            .map(|combatant| (combatant.id, self.fight.compiled.name(combatant.id)))
+            .collect();
         let (scenario, mut ids) = (&self.fight.scenario, Vec::new());
-        for name in words.split(|word| word.is(",")) {
-            let typed = joined(name);
+        for name in tokens.split(|word| word.is(",")) {
+            let typed = join(name);
             let stem = typed.strip_suffix('*').filter(|_| !name[0].quoted).map(str::to_lowercase);
             let begins = |(id, name): &&(CombatantId, &str)| {
-                wildcard.takes(self.state.one(*id))
+                wildcard.includes(self.state.one(*id))
                     && stem.as_ref().is_some_and(|stem| {
                         spellings(scenario, name).iter().any(|name| name.starts_with(stem))
                     })
             };
             let count = ids.len();
-            ids.extend(named.iter().filter(begins).map(|(id, _)| *id));
+            ids.extend(candidates.iter().filter(begins).map(|(id, _)| *id));
             if ids.len() == count {
-                ids.push(only(scenario, &typed, &named)?);
+                ids.push(resolve(scenario, &typed, &candidates)?);
             }
         }
         Ok(ids)
@@ -174,56 +182,59 @@ impl Moment {
 
     /// Resolves the longest prefix of the tokens that names combatants and leaves at least one
     /// token. Returns the combatants and the remaining tokens.
-    pub(super) fn whom_and_rest<'w>(
+    pub(super) fn split_names<'w>(
         &self,
-        words: &'w [Word],
+        tokens: &'w [Token],
         wildcard: Wildcard,
-    ) -> Result<(Vec<CombatantId>, &'w [Word]), Option<Refusal>> {
-        let mut refusal = None;
-        for cut in (1..words.len()).rev() {
-            match self.whom(&words[..cut], wildcard) {
-                Ok(_) if words[cut].is(",") => break,
-                Ok(ids) => return Ok((ids, &words[cut..])),
-                Err(ambiguous @ Refusal::Ambiguous { .. }) => return Err(Some(ambiguous)),
-                Err(unknown) if !words[cut - 1].is(",") => refusal = Some(unknown),
+    ) -> Result<(Vec<CombatantId>, &'w [Token]), Option<CommandError>> {
+        let mut error = None;
+        for cut in (1..tokens.len()).rev() {
+            match self.resolve_names(&tokens[..cut], wildcard) {
+                Ok(_) if tokens[cut].is(",") => break,
+                Ok(ids) => return Ok((ids, &tokens[cut..])),
+                Err(ambiguous @ CommandError::Ambiguous { .. }) => return Err(Some(ambiguous)),
+                Err(unknown) if !tokens[cut - 1].is(",") => error = Some(unknown),
                 Err(_) => break,
             }
         }
-        Err(refusal)
+        Err(error)
     }
 
-    pub(super) fn action_of(
+    pub(super) fn resolve_action(
         &self,
         owner: CombatantId,
-        words: &[Word],
-    ) -> Result<ActionId, Refusal> {
+        tokens: &[Token],
+    ) -> Result<ActionId, CommandError> {
         let actions = self.fight.compiled.profile(owner).actions.iter().enumerate();
-        let named: Vec<_> =
-            actions.map(|(at, action)| (ActionId::at(at), action.name.as_str())).collect();
-        only(&self.fight.scenario, &joined(words), &named)
+        let candidates: Vec<_> =
+            actions.map(|(index, action)| (ActionId::at(index), action.name.as_str())).collect();
+        resolve(&self.fight.scenario, &join(tokens), &candidates)
     }
 
     /// Resolves the name of a triggered action, and returns it for each of the owners who has it.
-    pub(super) fn triggered_actions(
+    pub(super) fn resolve_triggered(
         &self,
         owners: &[CombatantId],
-        words: &[Word],
-    ) -> Result<Vec<(CombatantId, ActionId)>, Refusal> {
+        tokens: &[Token],
+    ) -> Result<Vec<(CombatantId, ActionId)>, CommandError> {
         let all = owners.iter().flat_map(|&owner| {
             let profile = self.fight.compiled.profile(owner);
             profile.repertoire.answers.iter().map(move |id| (owner, &profile.actions[id.index()]))
         });
-        let names: indexmap::IndexSet<_> = all.clone().map(|it| it.1.name.as_str()).collect();
-        let named: Vec<_> = names.into_iter().map(|name| (name, name)).collect();
-        let name = only(&self.fight.scenario, &joined(words), &named)?;
-        Ok(all.filter(|it| it.1.name == name).map(|(owner, action)| (owner, action.id)).collect())
+        let names: indexmap::IndexSet<_> = all.clone().map(|owned| owned.1.name.as_str()).collect();
+        let candidates: Vec<_> = names.into_iter().map(|name| (name, name)).collect();
+        let name = resolve(&self.fight.scenario, &join(tokens), &candidates)?;
+        Ok(all
+            .filter(|owned| owned.1.name == name)
+            .map(|(owner, action)| (owner, action.id))
+            .collect())
     }
 
     /// The effects that can be removed from a combatant, each with its name or else that of its
     /// kind.
-    pub(super) fn marks_of(&self, bearer: CombatantId) -> Vec<(KindOrName, &str)> {
+    pub(super) fn removable_effects(&self, target: CombatantId) -> Vec<(KindOrName, &str)> {
         let labels = &self.fight.compiled.words.labels;
-        let mut named: Vec<_> = (self.state.one(bearer).conditions.effects())
+        let mut candidates: Vec<_> = (self.state.one(target).conditions.effects())
             .filter(|effect| !effect.ties.is_trait)
             .map(|effect| match effect.name {
                 Some(name) => (KindOrName { kind: None, name }, labels[name.index()].as_str()),
@@ -233,12 +244,16 @@ impl Moment {
                 ),
             })
             .collect();
-        named.sort_unstable();
-        named.dedup();
-        named
+        candidates.sort_unstable();
+        candidates.dedup();
+        candidates
     }
 
-    pub(super) fn borne_by(&self, id: CombatantId, words: &[Word]) -> Result<KindOrName, Refusal> {
-        only(&self.fight.scenario, &joined(words), &self.marks_of(id))
+    pub(super) fn resolve_effect(
+        &self,
+        id: CombatantId,
+        tokens: &[Token],
+    ) -> Result<KindOrName, CommandError> {
+        resolve(&self.fight.scenario, &join(tokens), &self.removable_effects(id))
     }
 }

@@ -1,10 +1,10 @@
 //! What is still open after a referee's move: the saves and triggered actions that it called for,
 //! and its own result, which a reaction may still change.
 
-use super::command::{Deed, Edit, Refusal};
+use super::command::{CommandError, Edit, Move};
 use super::control::Control;
 use super::moves;
-use super::report::{Move, Remark};
+use super::report::{MoveReport, Notice};
 use crate::battle::rulings::Approval;
 use crate::event::{DueRoll, Event};
 use crate::record::Moment;
@@ -18,13 +18,13 @@ pub struct Pending {
 
 /// The last move, kept so that it can be replayed with a reaction inserted.
 struct AmendableMove {
-    original: Deed,
+    original: Move,
     /// The moment before the move, but after the dice in its command were rolled.
     before: Moment,
     approvals: Vec<Approval>,
 }
 
-impl Deed {
+impl Move {
     fn is_amendable(&self) -> bool {
         matches!(
             self,
@@ -32,20 +32,20 @@ impl Deed {
         )
     }
     /// Whether this sets up a fight or a rest. Outside a turn, such moves keep the due rolls.
-    fn is_a_preparation(&self) -> bool {
+    fn is_preparation(&self) -> bool {
         matches!(self, Self::Add(_) | Self::Edit(_, Edit::Initiative(_) | Edit::Heal(_)))
     }
 
-    fn deals_with(&self, due: &DueRoll) -> bool {
+    fn resolves(&self, due: &DueRoll) -> bool {
         match (self, due) {
             (Self::Concentration(ids, _), DueRoll::Concentration { holder, .. }) => {
                 ids.contains(holder)
             }
-            (Self::Answer(actor, action), DueRoll::Answer(it)) => {
-                (it.actor, it.action) == (*actor, *action)
+            (Self::Respond(actor, action), DueRoll::Answer(answer)) => {
+                (answer.actor, answer.action) == (*actor, *action)
             }
-            (Self::RollAction { doers, .. }, DueRoll::Answer(it)) => {
-                doers.contains(&(it.actor, it.action))
+            (Self::RollAction { actions, .. }, DueRoll::Answer(answer)) => {
+                actions.contains(&(answer.actor, answer.action))
             }
             _ => false,
         }
@@ -69,10 +69,10 @@ impl Pending {
     /// Applies a move, and updates what is open. On an error nothing changes.
     pub fn apply(
         &mut self,
-        new_move: Deed,
+        new_move: Move,
         before: Moment,
         control: &Control,
-    ) -> Result<(Moment, Move), Refusal> {
+    ) -> Result<(Moment, MoveReport), CommandError> {
         if let Some((after, report)) = self.amend(&new_move, &before, control) {
             self.due = Self::new(&report.events).due;
             return Ok((after, report));
@@ -80,7 +80,7 @@ impl Pending {
         let still_due = self.due_after(&new_move, before.state.open.is_some());
         let kept =
             (new_move.is_amendable() && before.fight.compiled.refereed).then(|| before.clone());
-        let (after, report) = moves::make(&new_move, before, control, &[])?;
+        let (after, report) = moves::apply(&new_move, before, control, &[])?;
         self.due = [still_due, Self::new(&report.events).due].concat();
         self.amendable =
             kept.map(|before| AmendableMove { original: new_move, before, approvals: Vec::new() });
@@ -89,17 +89,17 @@ impl Pending {
 
     /// Resolving one roll keeps the others, except the same combatant's other responses to the same
     /// trigger. Any unrelated move drops them all.
-    fn due_after(&self, new_move: &Deed, is_in_turn: bool) -> Vec<DueRoll> {
+    fn due_after(&self, new_move: &Move, is_in_turn: bool) -> Vec<DueRoll> {
         let mut due = self.due.clone();
-        match due.iter().position(|roll| new_move.deals_with(roll)).map(|at| (at, due[at])) {
+        match due.iter().position(|roll| new_move.resolves(roll)).map(|index| (index, due[index])) {
             // A rest allows the same action again, such as spending another hit die.
             Some((_, DueRoll::Answer(taken))) if taken.trigger.is_a_rest() => {}
-            Some((_, DueRoll::Answer(taken))) => due.retain(|it| match it {
-                DueRoll::Answer(it) => (it.actor, it.trigger) != (taken.actor, taken.trigger),
+            Some((_, DueRoll::Answer(taken))) => due.retain(|roll| match roll {
+                DueRoll::Answer(roll) => (roll.actor, roll.trigger) != (taken.actor, taken.trigger),
                 _ => true,
             }),
-            Some((at, _)) => _ = due.remove(at),
-            None if !is_in_turn && new_move.is_a_preparation() => {}
+            Some((index, _)) => _ = due.remove(index),
+            None if !is_in_turn && new_move.is_preparation() => {}
             None => due.clear(),
         }
         due
@@ -109,11 +109,11 @@ impl Pending {
     /// roll. So the last move is replayed with the same dice, and with the reaction approved.
     fn amend(
         &mut self,
-        new_move: &Deed,
+        new_move: &Move,
         now: &Moment,
         control: &Control,
-    ) -> Option<(Moment, Move)> {
-        let (&Deed::Answer(actor, action), Some(last)) = (new_move, &mut self.amendable) else {
+    ) -> Option<(Moment, MoveReport)> {
+        let (&Move::Respond(actor, action), Some(last)) = (new_move, &mut self.amendable) else {
             return None;
         };
         let rule = now.fight.compiled.action(actor, action);
@@ -124,9 +124,9 @@ impl Pending {
             let approvals =
                 [&last.approvals[..], &[Approval { actor, action, heeds_when }]].concat();
             let (after, report) =
-                moves::make(&last.original, last.before.clone(), control, &approvals).ok()?;
+                moves::apply(&last.original, last.before.clone(), control, &approvals).ok()?;
             last.approvals = approvals;
-            Some((after, Move { remark: Some(Remark::Amended(actor, action)), ..report }))
+            Some((after, MoveReport { notice: Some(Notice::Amended(actor, action)), ..report }))
         };
         // The referee may overrule a `when` that is only tactics, but not one that depends on the roll.
         replay(true).or_else(|| if rule.depends_on_the_roll() { None } else { replay(false) })

@@ -3,7 +3,7 @@
 use super::command::Verb;
 use super::game::Game;
 use super::names::Wildcard;
-use super::tokens::{Word, split};
+use super::tokens::{Token, tokenize};
 use crate::battle::Pair;
 use crate::battle::rulings::answers_offered;
 use crate::dice::Dice;
@@ -22,40 +22,42 @@ pub enum Reminder {
         needs: i32,
     },
     Save {
-        bearer: CombatantId,
+        target: CombatantId,
         effect: Effect,
     },
     /// The effect expires at the end of this turn.
     Expires {
-        bearer: CombatantId,
+        target: CombatantId,
         effect: Effect,
     },
     Regeneration {
-        bearer: CombatantId,
+        target: CombatantId,
         amount: i32,
         is_stopped: bool,
     },
     /// The actions of one combatant that the end of this turn triggers, such as legendary actions.
-    Answers(CombatantId, Vec<ActionId>),
+    TriggeredActions(CombatantId, Vec<ActionId>),
     Note(String),
 }
 
 impl Game {
     /// Leaves out any regeneration or death save that was already entered in this turn.
     pub fn reminders(&self) -> Vec<Reminder> {
-        let lines = self.history().done().iter().rev().map(|step| split(&step.line));
-        let said = |words: &[Word]| Verb::parse(&words.first()?.text.to_lowercase()).ok();
-        let this_turn =
-            lines.take_while(|it| !matches!(said(it), Some(Verb::Next | Verb::Act | Verb::Delay)));
-        let was_entered = |verb, whose| {
-            let named =
-                |words: &[Word]| self.now().whom_and_rest(words, Wildcard::of(verb)).map(|it| it.0);
-            let mut such = this_turn.clone().filter(|words| said(words) == Some(verb));
-            such.any(|words| named(&words[1..]).is_ok_and(|ids| ids == [whose]))
+        let lines = self.history().done().iter().rev().map(|step| tokenize(&step.line));
+        let verb_of = |tokens: &[Token]| Verb::parse(&tokens.first()?.text.to_lowercase()).ok();
+        let this_turn = lines.take_while(|tokens| {
+            !matches!(verb_of(tokens), Some(Verb::Next | Verb::Act | Verb::Delay))
+        });
+        let was_entered = |verb, expected| {
+            let named = |tokens: &[Token]| {
+                self.now().split_names(tokens, Wildcard::for_verb(verb)).map(|found| found.0)
+            };
+            let mut matching = this_turn.clone().filter(|tokens| verb_of(tokens) == Some(verb));
+            matching.any(|tokens| named(&tokens[1..]).is_ok_and(|ids| ids == [expected]))
         };
         let mut reminders = self.now().reminders();
-        reminders.retain(|it| match *it {
-            Reminder::Regeneration { bearer, .. } => !was_entered(Verb::Heal, bearer),
+        reminders.retain(|reminder| match *reminder {
+            Reminder::Regeneration { target, .. } => !was_entered(Verb::Heal, target),
             Reminder::DeathSave(id) => !was_entered(Verb::DeathSave, id),
             _ => true,
         });
@@ -73,41 +75,43 @@ impl Moment {
         let stunned = Reminder::Stunned(one.id, one.conditions.condition_that_stuns());
         let mut reminders = Vec::from_iter(one.is_stunned().then_some(stunned));
         let rehearsed = self.view().rehearse_turn();
-        reminders.extend(rehearsed.iter().filter_map(|it| self.reminder_of(it)));
-        reminders.dedup_by(|one, other| one.is_of_the_same_condition_as(other));
+        reminders.extend(rehearsed.iter().filter_map(|event| self.reminder_for(event)));
+        reminders.dedup_by(|one, other| one.is_same_expiry(other));
         let answers = answers_offered(&rehearsed);
         for own in answers.chunk_by(|one, other| one.actor == other.actor) {
             let actions = own.iter().map(|answer| answer.action).collect();
-            reminders.push(Reminder::Answers(own[0].actor, actions));
+            reminders.push(Reminder::TriggeredActions(own[0].actor, actions));
         }
         let notes = self.fight.entry(open.actor).notes();
         reminders.extend(notes.into_iter().map(|note| Reminder::Note(note.into())));
         reminders
     }
 
-    fn reminder_of(&self, event: &Event) -> Option<Reminder> {
+    fn reminder_for(&self, event: &Event) -> Option<Reminder> {
         Some(match *event {
             Event::Reminder(DueRoll::DeathSave(id)) => Reminder::DeathSave(id),
-            Event::Reminder(DueRoll::Save { bearer, effect }) => Reminder::Save { bearer, effect },
+            Event::Reminder(DueRoll::Save { bearer, effect }) => {
+                Reminder::Save { target: bearer, effect }
+            }
             Event::Reminder(DueRoll::Recharge { actor, action }) => {
                 let (_, needs) = self.fight.compiled.action(actor, action).recharge()?;
                 let needs = self.view().value_if(needs, Pair::alone(actor), Dice::middle);
                 Reminder::Recharge { actor, action, needs }
             }
             Event::Reminder(DueRoll::Regeneration { bearer, amount, is_stopped }) => {
-                Reminder::Regeneration { bearer, amount, is_stopped }
+                Reminder::Regeneration { target: bearer, amount, is_stopped }
             }
-            Event::Expired { target, effect } => Reminder::Expires { bearer: target, effect },
+            Event::Expired { target, effect } => Reminder::Expires { target, effect },
             _ => return None,
         })
     }
 }
 
 impl Reminder {
-    fn is_of_the_same_condition_as(&self, other: &Self) -> bool {
+    fn is_same_expiry(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Expires { bearer, effect }, Self::Expires { bearer: same, effect: part }) => {
-                bearer == same && effect.name.is_some() && effect.name == part.name
+            (Self::Expires { target, effect }, Self::Expires { target: same, effect: part }) => {
+                target == same && effect.name.is_some() && effect.name == part.name
             }
             _ => false,
         }

@@ -7,15 +7,15 @@ use crate::terms::{ActionId, CombatantId, LabelId, StatId};
 
 /// The result of one move, with everything that followed until the next choice.
 #[derive(Default)]
-pub struct Move {
-    pub remark: Option<Remark>,
+pub struct MoveReport {
+    pub notice: Option<Notice>,
     pub events: Vec<Event>,
-    pub cautions: Vec<Caution>,
+    pub warnings: Vec<MoveWarning>,
 }
 
 /// A result of a move for which the battle has no event.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Remark {
+pub enum Notice {
     Joined {
         ids: Vec<CombatantId>,
         is_blank: bool,
@@ -23,10 +23,10 @@ pub enum Remark {
     Left(Vec<CombatantId>),
     /// The names of those who did not go on to the next fight.
     LeftBehind(Vec<String>),
-    Declares(CombatantId),
-    Delays(CombatantId),
+    Declared(CombatantId),
+    Delayed(CombatantId),
     Recharged(CombatantId, ActionId),
-    Holds {
+    HoldChanged {
         owners: Vec<CombatantId>,
         action: ActionId,
         is_held: bool,
@@ -38,8 +38,8 @@ pub enum Remark {
     Amended(CombatantId, ActionId),
 }
 
-impl Remark {
-    pub fn follows_the_events(&self) -> bool {
+impl Notice {
+    pub fn follows_events(&self) -> bool {
         matches!(self, Self::Tagged(_))
     }
 }
@@ -48,7 +48,7 @@ impl Remark {
 /// of the JSON protocol.
 #[derive(Clone, Debug, PartialEq, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
-pub enum Caution {
+pub enum MoveWarning {
     Scenario(Warning),
     /// `set` was given `=+2`, which sets the value to 2 and does not add 2.
     Plus {

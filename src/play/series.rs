@@ -1,8 +1,8 @@
 //! Applies the moves that come between fights: `rest` and `fight`.
 
-use super::command::Refusal;
-use super::control::{Control, Played, run_on};
-use super::report::{Caution, Move, Remark};
+use super::command::CommandError;
+use super::control::{Control, PlayBattle, play_until_choice};
+use super::report::{MoveReport, MoveWarning, Notice};
 use crate::battle::Battle;
 use crate::event::{Event, Journal, Nobody};
 use crate::record::Moment;
@@ -13,31 +13,31 @@ use crate::scenario::{Fight, Scenario};
 use crate::terms::Rest;
 
 /// Gives a rest to everyone who would go on to the next fight.
-pub fn rest(fight: &Fight, battle: &mut Played, rest: Rest) -> Vec<Caution> {
+pub fn rest(fight: &Fight, battle: &mut PlayBattle, rest: Rest) -> Vec<MoveWarning> {
     let state = &battle.state;
     let present = state.ids().filter(|id| !state.one(*id).is_absent());
-    let (resting, mut beaten): (Vec<_>, Vec<_>) =
+    let (resting, mut defeated): (Vec<_>, Vec<_>) =
         present.partition(|id| fight.goes_along(state, *id));
-    beaten.retain(|id| state.one(*id).is_down());
+    defeated.retain(|id| state.one(*id).is_down());
     battle.rest_here(&resting, rest);
     let is_idle = rest == Rest::Short && matches!(battle.subscriber.events[..], [Event::Rest(_)]);
-    let left_out = (!beaten.is_empty()).then_some(Caution::NotResting(beaten));
-    left_out.into_iter().chain(is_idle.then_some(Caution::IdleRest)).collect()
+    let left_out = (!defeated.is_empty()).then_some(MoveWarning::NotResting(defeated));
+    left_out.into_iter().chain(is_idle.then_some(MoveWarning::IdleRest)).collect()
 }
 
 /// Starts a fight against `combatants`, or the planned next fight if there are none.
-pub fn go_on(
+pub fn start_next_fight(
     last: Moment,
-    entries: &[CombatantDef],
-    named: &Scenario,
+    combatants: &[CombatantDef],
+    definitions: &Scenario,
     control: &Control,
-) -> Result<(Moment, Move), Refusal> {
+) -> Result<(Moment, MoveReport), CommandError> {
     let Moment { fight: old, state, .. } = &last;
-    let is_planned = entries.is_empty() && !old.ahead.is_empty();
-    let fight = Encounter { combatants: entries.into(), ..Encounter::default() };
+    let is_planned = combatants.is_empty() && !old.ahead.is_empty();
+    let fight = Encounter { combatants: combatants.into(), ..Encounter::default() };
     let mut revision = Revision::of(old);
-    revision.scenario.take_names_from(named);
-    revision.scenario.take_translations_from(named);
+    revision.scenario.take_names_from(definitions);
+    revision.scenario.take_translations_from(definitions);
     revision.scenario.go_on_to(Vec::from_iter((!is_planned).then_some(fight)), old, state);
     let mut now = last.under(revision.compile()?.0, &[]);
     let left: Vec<_> = state.ids().filter(|id| !old.goes_along(state, *id)).collect();
@@ -45,17 +45,17 @@ pub fn go_on(
     let mut battle = Battle::resume(&now.fight.compiled, now.state, now.chance.clone(), Nobody);
     battle.remove(&left);
     now.state = battle.state;
-    let warnings = new_warnings(old, &now.fight).into_iter().map(Caution::Scenario);
+    let warnings = new_warnings(old, &now.fight).into_iter().map(MoveWarning::Scenario);
     let opening = now.go_on(Journal::default()).events;
-    let (now, mut made) = if old.compiled.refereed {
-        (now, Move { cautions: vec![Caution::Initiative], ..Move::default() })
+    let (now, mut report) = if old.compiled.refereed {
+        (now, MoveReport { warnings: vec![MoveWarning::Initiative], ..MoveReport::default() })
     } else {
-        run_on(now, control)
+        play_until_choice(now, control)
     };
     let left = left.into_iter().filter(|id| old.compiled.refereed && !state.one(*id).is_absent());
     let left: Vec<_> = left.map(|id| old.compiled.name(id).to_owned()).collect();
-    made.remark = (!left.is_empty()).then_some(Remark::LeftBehind(left));
-    made.events.splice(..0, opening);
-    made.cautions.extend(warnings);
-    Ok((now, made))
+    report.notice = (!left.is_empty()).then_some(Notice::LeftBehind(left));
+    report.events.splice(..0, opening);
+    report.warnings.extend(warnings);
+    Ok((now, report))
 }

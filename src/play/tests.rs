@@ -15,18 +15,18 @@ use crate::terms::CombatantId;
 use crate::testing::scenarios::{ORDERS, any_fight};
 use crate::testing::{roster, sketch};
 
-fn table(rows: &[&str]) -> Game {
+fn refereed_game(rows: &[&str]) -> Game {
     Game::start(Fight::compile_refereed(sketch("", rows)).unwrap().into(), Seed(1), Control::All)
 }
 
 fn abc() -> Game {
-    table(&["A x", "B y", "C y"])
+    refereed_game(&["A x", "B y", "C y"])
 }
 
 impl Game {
     #[track_caller]
     fn after(&mut self, lines: &str) -> &mut Self {
-        lines.split(';').for_each(|line| assert_eq!(self.obey(line).err(), None, "{line}"));
+        lines.split(';').for_each(|line| assert_eq!(self.execute(line).err(), None, "{line}"));
         self
     }
 
@@ -38,8 +38,8 @@ impl Game {
         (0..turns).map(|_| self.after("next").actor().to_owned()).collect()
     }
 
-    fn one(&self, at: usize) -> &Combatant {
-        &self.now().state.combatants()[at]
+    fn combatant(&self, index: usize) -> &Combatant {
+        &self.now().state.combatants()[index]
     }
 
     fn bytes(&self) -> Vec<u8> {
@@ -64,58 +64,58 @@ fn a_death_or_a_removal_moves_nobodys_turn() {
 
 #[test]
 fn an_edit_or_a_newcomer_in_mid_turn_starts_nothing_again() {
-    let mut game = table(&["A x effect = { kind = 'poison', amount = 5 }", "B y"]);
+    let mut game = refereed_game(&["A x effect = { kind = 'poison', amount = 5 }", "B y"]);
     game.after("init A 1; add C init 99; haste B 50; move C after A");
-    assert_eq!((game.actor(), game.now().state.turn, game.one(0).health), ("A", 1, 95));
+    assert_eq!((game.actor(), game.now().state.turn, game.combatant(0).health), ("A", 1, 95));
     assert_eq!(game.next_actors(3), "BCB");
 }
 
 #[test]
 fn a_delayed_turn_comes_later_and_ticks_once() {
-    let mut game = table(&["A x effect = { kind = 'poison', amount = 5 }", "B y", "C y"]);
+    let mut game = refereed_game(&["A x effect = { kind = 'poison', amount = 5 }", "B y", "C y"]);
     assert_eq!(game.after("delay after C").actor(), "B");
-    assert_eq!((game.next_actors(2).as_str(), game.one(0).health), ("CA", 95));
-    assert_eq!(game.obey("delay").err(), Some(Refusal::NobodyToWaitFor));
+    assert_eq!((game.next_actors(2).as_str(), game.combatant(0).health), ("CA", 95));
+    assert_eq!(game.execute("delay").err(), Some(CommandError::NobodyToWaitFor));
     assert_eq!(game.next_actors(3), "BCA");
 }
 
 #[test]
 fn no_two_share_a_name_even_after_one_has_left() {
-    let mut game = table(&["Kobold y count = 2, health = 5"]);
+    let mut game = refereed_game(&["Kobold y count = 2, health = 5"]);
     game.after("remove Kobold 2; add kobold; add 2 Kobold hp=9; add Lair init=20; add Lair");
     assert_eq!(
         game.now().fight.compiled.names,
         ["Kobold 1", "Kobold 2", "Kobold 3", "Kobold 4", "Kobold 5", "Lair", "Lair 2"]
     );
-    assert_eq!([game.one(2).health, game.one(4).health], [5, 9]);
+    assert_eq!([game.combatant(2).health, game.combatant(4).health], [5, 9]);
 }
 
 #[test]
 fn a_tag_ends_on_the_named_turn_even_if_that_one_has_left() {
     let mut game = abc();
     game.after("tag B Marked until end of C; tag A, B Prone 1; remove C");
-    assert_eq!(game.after("next").one(1).conditions.effects().count(), 2);
+    assert_eq!(game.after("next").combatant(1).conditions.effects().count(), 2);
     assert!(matches!(game.now().reminders()[..], [Reminder::Expires { .. }]));
-    assert_eq!(game.after("next").one(1).conditions.effects().count(), 0);
+    assert_eq!(game.after("next").combatant(1).conditions.effects().count(), 0);
     // The turn of A in which the tag was applied did not count.
-    assert_eq!(game.one(0).conditions.effects().count(), 1);
+    assert_eq!(game.combatant(0).conditions.effects().count(), 1);
 }
 
 #[test]
 fn a_surname_is_no_condition_but_finds_a_suggestion() {
     let mut game = abc();
     game.after("add Mira Vane hp=9");
-    assert_eq!(game.obey("tag A, Mira Vane").err(), Some(Refusal::Usage(Verb::Tag)));
+    assert_eq!(game.execute("tag A, Mira Vane").err(), Some(CommandError::Usage(Verb::Tag)));
     let near = Some("Mira Vane".into());
     assert_eq!(
-        game.obey("damage vane 3").err(),
-        Some(Refusal::UnknownName { word: "vane".into(), near })
+        game.execute("damage vane 3").err(),
+        Some(CommandError::UnknownName { word: "vane".into(), near })
     );
 }
 
 #[test]
 fn a_referee_is_reminded_and_nothing_rolls_for_itself() {
-    let mut game = table(&[
+    let mut game = refereed_game(&[
         "A x health = '2d6', actions = [{ name = 'Breath', damage = 'd6', recharge = 5 }]",
         "B party health = 9",
     ]);
@@ -126,21 +126,21 @@ fn a_referee_is_reminded_and_nothing_rolls_for_itself() {
     game.after("next");
     assert!(matches!(game.now().reminders()[..], [Reminder::Recharge { needs: 5, .. }]));
     assert_eq!(game.after("recharge breath").now().reminders(), []);
-    assert_eq!(game.one(1).life, Life::Down { successes: 0, failures: 2 });
-    assert_eq!(game.after("heal B 3").one(1).health, 3);
+    assert_eq!(game.combatant(1).life, Life::Down { successes: 0, failures: 2 });
+    assert_eq!(game.after("heal B 3").combatant(1).health, 3);
     assert_eq!(
-        (game.one(0).health, &game.now().chance, game.now().state.outcome),
+        (game.combatant(0).health, &game.now().chance, game.now().state.outcome),
         (7, &dice, None)
     );
 }
 
 #[test]
 fn names_are_found_by_their_beginnings() {
-    let mut game = table(&["Goblin y count = 2", "Gob x", "D'Arcy x"]);
+    let mut game = refereed_game(&["Goblin y count = 2", "Gob x", "D'Arcy x"]);
     game.after("damage g2, d'a 1; damage \"Goblin 1\" 2; damage gob 4; damage Goblin* 2*4 fire");
-    assert_eq!([0, 1, 2, 3].map(|at| 100 - game.one(at).health), [10, 9, 4, 1]);
-    assert!(matches!(game.obey("damage go 1"), Err(Refusal::Ambiguous { .. })));
-    assert!(matches!(game.obey("damage Gob, Nobody 1"), Err(Refusal::UnknownName { .. })));
+    assert_eq!([0, 1, 2, 3].map(|at| 100 - game.combatant(at).health), [10, 9, 4, 1]);
+    assert!(matches!(game.execute("damage go 1"), Err(CommandError::Ambiguous { .. })));
+    assert!(matches!(game.execute("damage Gob, Nobody 1"), Err(CommandError::UnknownName { .. })));
 }
 
 #[test]
@@ -154,8 +154,8 @@ fn undo_brings_back_the_effect_and_the_dice() {
     );
     let mut game = Game::start(fight.into(), Seed(3), Control::Team("x".into()));
     let struck = game.after("act attack").bytes();
-    assert_eq!(game.one(0).conditions.effects().count(), 0);
-    assert_eq!(game.after("undo").one(0).conditions.effects().count(), 1);
+    assert_eq!(game.combatant(0).conditions.effects().count(), 0);
+    assert_eq!(game.after("undo").combatant(0).conditions.effects().count(), 1);
     assert_eq!(game.after("act attack on B").bytes(), struck);
 }
 
@@ -168,9 +168,9 @@ fn a_person_may_take_any_available_action_on_any_legal_target() {
         Control::Team("x".into()),
     );
     let illegal = |game: &mut Game, line| {
-        game.obey(line)
-            .err()
-            .map(|refusal| if let Refusal::Illegal(why) = refusal { why } else { panic!() })
+        game.execute(line).err().map(|refusal| {
+            if let CommandError::Illegal(error) = refusal { error } else { panic!() }
+        })
     };
     assert_eq!(
         illegal(&mut game, "act once on A"),
@@ -180,7 +180,7 @@ fn a_person_may_take_any_available_action_on_any_legal_target() {
     assert_eq!(illegal(game.after("act free"), "act free"), Some(IllegalChoice::OutOfTurn));
     assert_eq!(illegal(game.after("act once"), "act once"), Some(IllegalChoice::Unavailable));
     assert_eq!(game.after("act attack on C; act late on C").now().state.turn, 7);
-    assert_eq!([game.one(1).health, game.one(2).health], [95, 98]);
+    assert_eq!([game.combatant(1).health, game.combatant(2).health], [95, 98]);
 }
 
 fn any_line() -> impl Strategy<Value = String> {
@@ -252,7 +252,7 @@ proptest! {
         let (mut moments, mut standing) = (vec![game.bytes()], 1);
         for line in &lines {
             let before = game.now().clone();
-            match game.obey(line) {
+            match game.execute(line) {
                 Err(_) => prop_assert_eq!((&game.now().state, &game.now().chance), (&before.state, &before.chance)),
                 Ok(_) if line == "undo" => standing -= 1,
                 Ok(_) if line == "redo" => standing += 1,
@@ -269,10 +269,10 @@ proptest! {
         }
         let mut resumed = game.resumed();
         prop_assert_eq!(resumed.bytes(), game.bytes());
-        while resumed.obey("redo").is_ok() {}
+        while resumed.execute("redo").is_ok() {}
         for moment in moments.iter().rev() {
             prop_assert_eq!(&resumed.bytes(), moment);
-            prop_assert_eq!(resumed.obey("undo").is_ok(), !std::ptr::eq(moment, &moments[0]));
+            prop_assert_eq!(resumed.execute("undo").is_ok(), !std::ptr::eq(moment, &moments[0]));
         }
     }
 }
@@ -302,7 +302,7 @@ fn any_edit() -> impl Strategy<Value = (String, Vec<(String, i64)>)> {
 }
 
 /// The record of each combatant, keyed by name.
-fn present(game: &Game) -> serde_json::Value {
+fn combatant_records(game: &Game) -> serde_json::Value {
     let record = serde_json::json!(crate::record::Record::of(game.now()));
     let all = record["combatants"].as_array().unwrap().iter();
     all.map(|one| (one["name"].as_str().unwrap(), one.clone())).collect()
@@ -316,7 +316,7 @@ proptest! {
         fight in any_fight(ORDERS), refereed: bool, turns in 0..12, (line, named) in any_edit(), removes: bool,
     ) {
         let mut game = Game::start(fight.into(), Seed(4), Control::All);
-        (0..turns).for_each(|_| drop(game.obey("auto")));
+        (0..turns).for_each(|_| drop(game.execute("auto")));
         let mut now = game.now().clone();
         std::sync::Arc::make_mut(&mut now.fight).compiled.refereed = refereed;
         let mut game = Game::resume(&now, History::default(), "", now.clone(), Control::All);
@@ -324,7 +324,7 @@ proptest! {
             (true, Some(who @ ("F1" | "F2"))) => (format!("remove {who}"), who),
             _ => (line.clone(), ""),
         };
-        let before = present(&game);
+        let before = combatant_records(&game);
         // Removing the declarer would move on to the next one, or start the round.
         prop_assume!(now.state.declarer().is_none_or(|id| now.fight.compiled.name(id) != who));
         // Removing a combatant also ends the effects that depend on it.
@@ -334,10 +334,10 @@ proptest! {
         // Setting a group changes all its members, and the end of a battle kills those who are
         // down.
         let is_group = named.iter().any(|(place, _)| before.get(place.split('/').nth(1).unwrap()).is_none());
-        if game.obey(&line).is_err() || is_group || game.now().state.outcome.is_some() {
+        if game.execute(&line).is_err() || is_group || game.now().state.outcome.is_some() {
             return Ok(());
         }
-        let (mut expected, mut after) = (before.clone(), present(&game));
+        let (mut expected, mut after) = (before.clone(), combatant_records(&game));
         after.as_object_mut().unwrap().retain(|name, _| before.get(name).is_some() && name != who);
         expected.as_object_mut().unwrap().shift_remove(who);
         for (place, value) in named.iter().filter(|_| who.is_empty()) {
@@ -356,36 +356,37 @@ proptest! {
 
 #[test]
 fn a_shift_moves_the_present_value_and_keeps_the_wound() {
-    let mut game = table(&["A x health = '2d6+13', stats = { mp = 5 }, damage = 'd6'", "B y"]);
+    let mut game =
+        refereed_game(&["A x health = '2d6+13', stats = { mp = 5 }, damage = 'd6'", "B y"]);
     game.after("damage A 5; set A.health+=10; set A.mp*=1.5; set A.armor-=2; set A.damage+=1");
-    let (one, entry) = (game.one(0), &game.now().fight.scenario.combatants[0]);
+    let (one, def) = (game.combatant(0), &game.now().fight.scenario.combatants[0]);
     assert_eq!((one.health, one.max_health, game.now().state.stats[0]), (25, 30, 7));
     assert_eq!(
-        (entry.armor.clone(), entry.health.clone()),
+        (def.armor.clone(), def.health.clone()),
         (Some((&8).into()), Some((&"2d6+13+10").into()))
     );
-    assert!(matches!(game.obey("set A.to_hit+=1"), Err(Refusal::Scenario(_))));
+    assert!(matches!(game.execute("set A.to_hit+=1"), Err(CommandError::Scenario(_))));
     assert!(matches!(
-        game.after("set A.health=+2").last_move().cautions[..],
-        [Caution::Plus { number: 2, .. }]
+        game.after("set A.health=+2").last_move().warnings[..],
+        [MoveWarning::Plus { number: 2, .. }]
     ));
 }
 
 #[test]
 fn health_gets_the_downed_up_but_the_dead_only_by_name() {
-    let mut game = table(&["A party", "Rat y count = 2"]);
+    let mut game = refereed_game(&["A party", "Rat y count = 2"]);
     game.after("down A; kill Rat 1; set party.health=9; set Rat.health=5");
-    assert_eq!([0, 1, 2].map(|at| game.one(at).health), [9, 0, 5]);
-    assert_eq!(game.after("set Rat 1.health=3").one(1).health, 3);
+    assert_eq!([0, 1, 2].map(|at| game.combatant(at).health), [9, 0, 5]);
+    assert_eq!(game.after("set Rat 1.health=3").combatant(1).health, 3);
 }
 
 #[test]
 fn a_group_keeps_its_name_after_one_of_it_was_set() {
-    let mut game = table(&["Rat y count = 2"]);
+    let mut game = refereed_game(&["Rat y count = 2"]);
     game.after("set Rat 1.armor=5; set Rat.health=7");
-    assert_eq!([0, 1].map(|at| game.one(at).health), [7, 7]);
-    let cautions = &game.after("add Rat hp=+2").last_move().cautions;
-    assert!(matches!(cautions[..], [Caution::Plus { number: 2, .. }]));
+    assert_eq!([0, 1].map(|at| game.combatant(at).health), [7, 7]);
+    let warnings = &game.after("add Rat hp=+2").last_move().warnings;
+    assert!(matches!(warnings[..], [MoveWarning::Plus { number: 2, .. }]));
 }
 
 #[test]
@@ -393,17 +394,17 @@ fn earlier_moves_are_told_again_whoever_is_led_now() {
     let fight = roster("", &["B y damage = 'd6'", "A x damage = 'd6'"]);
     let mut game = Game::start(fight.into(), Seed(1), Control::Team("x".into()));
     let (first, opening) = (game.now().clone(), game.last_move().events.clone());
-    let told = game.after("auto").last_move().events.clone();
+    let events = game.after("auto").last_move().events.clone();
     game.control = Control::All;
-    assert_eq!(game.retell("auto", &first, game.now()).unwrap().1.events, told);
-    assert_eq!(game.retell_opening(&first).unwrap().1.events, opening);
+    assert_eq!(game.replay_move("auto", &first, game.now()).unwrap().1.events, events);
+    assert_eq!(game.replay_opening(&first).unwrap().1.events, opening);
 }
 
 #[test]
 fn a_renamed_action_stays_spent() {
-    let mut game = table(&["A x actions = [{ name = 'Nova', damage = 1, uses = 1 }]"]);
+    let mut game = refereed_game(&["A x actions = [{ name = 'Nova', damage = 1, uses = 1 }]"]);
     game.after("act nova; set A.Nova.name=Blast");
-    assert_eq!(game.obey("act blast").err(), Some(IllegalChoice::Unavailable.into()));
+    assert_eq!(game.execute("act blast").err(), Some(IllegalChoice::Unavailable.into()));
 }
 
 #[test]
@@ -417,7 +418,7 @@ fn an_effect_outlives_the_rule_that_it_came_from() {
 
 #[test]
 fn a_slip_in_a_word_that_may_be_new_is_asked_back() {
-    let mut game = table(&["Goblin y resist = 'fire'", "Bob x"]);
+    let mut game = refereed_game(&["Goblin y resist = 'fire'", "Bob x"]);
     game.after("tag Bob Prone");
     for (line, meant) in [
         ("damage Goblin 10 fier", "fire"),
@@ -425,28 +426,30 @@ fn a_slip_in_a_word_that_may_be_new_is_asked_back() {
         ("add Goblni", "Goblin"),
         ("tag Goblin Pronr", "Prone"),
     ] {
-        assert!(matches!(game.obey(line), Err(Refusal::Mistyped { near, .. }) if near == meant));
+        assert!(
+            matches!(game.execute(line), Err(CommandError::Mistyped { near, .. }) if near == meant)
+        );
     }
     game.after("damage Goblin 1 'fier'; damage Goblin 2 cold; damage Goblin 8 FIRE");
-    assert_eq!(game.one(0).health, 93);
+    assert_eq!(game.combatant(0).health, 93);
     game.after("add 'Goblni'; add Rob; add Goblim hp=3");
-    assert_eq!(game.obey("odds now").err(), Some(Refusal::Usage(Verb::Odds)));
-    let cautions = &game.after("add Ann team=raiders; add Cid team=raidres").last_move().cautions;
-    assert!(matches!(cautions[..], [Caution::Scenario(_)]));
+    assert_eq!(game.execute("odds now").err(), Some(CommandError::Usage(Verb::Odds)));
+    let warnings = &game.after("add Ann team=raiders; add Cid team=raidres").last_move().warnings;
+    assert!(matches!(warnings[..], [MoveWarning::Scenario(_)]));
 }
 
 #[test]
 fn a_wildcard_stands_for_those_that_the_command_is_for() {
-    let mut game = table(&["Thug y count = 3", "B x"]);
+    let mut game = refereed_game(&["Thug y count = 3", "B x"]);
     game.after("kill Thug 1, Thug 2; damage Thug* 9; revive Thug* 5");
-    assert_eq!([0, 1, 2].map(|at| game.one(at).health), [5, 5, 91]);
+    assert_eq!([0, 1, 2].map(|at| game.combatant(at).health), [5, 5, 91]);
     game.after("kill Thug*; remove Thug*");
-    assert_eq!([0, 1, 2, 3].map(|at| game.one(at).gone), [true, true, true, false]);
+    assert_eq!([0, 1, 2, 3].map(|at| game.combatant(at).gone), [true, true, true, false]);
 }
 
 #[test]
 fn a_move_is_kept_as_what_it_changed() {
-    let mut game = table(&["Rat y count = 500", "B x"]);
+    let mut game = refereed_game(&["Rat y count = 500", "B x"]);
     game.after("set Rat 1.armor=1; set Rat 2.armor=2; damage Rat 3 1");
     let sizes: Vec<_> = game.history().patches().map(|patch| patch.text().len()).collect();
     assert!(sizes[1..].iter().all(|size| *size < 200), "{sizes:?}");
@@ -456,8 +459,8 @@ fn a_move_is_kept_as_what_it_changed() {
 fn a_full_history_drops_its_oldest_moves_and_says_so() {
     let (mut history, now) = (History::default(), abc().now().clone());
     let line = "x".repeat(1 << 20);
-    let forgets: Vec<_> = (0..24).map(|_| history.add(&line, Patch::between(&now, &now))).collect();
-    assert_eq!((forgets.iter().position(|it| *it), history.done().len()), (Some(23), 17));
+    let drops: Vec<_> = (0..24).map(|_| history.push(&line, Patch::between(&now, &now))).collect();
+    assert_eq!((drops.iter().position(|dropped| *dropped), history.done().len()), (Some(23), 17));
 }
 
 /// Version 1 saves are replayed without the library, and their tags had no effect.

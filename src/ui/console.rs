@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::animation::{Animation, Projector};
+use super::animation::{SortPlayer, SortTrace};
 use super::localizer::Localizer;
-use super::log::{Log, Passage};
+use super::log::{Log, LogEntry};
 use super::output::Output;
 use super::{interrupt, jsonl};
 use crate::battle::State;
@@ -22,7 +22,7 @@ pub struct Console {
     pub out: Output,
     pub format: BattleFormat,
     /// `None` unless sorts are animated.
-    projector: Option<Projector>,
+    sort_player: Option<SortPlayer>,
     log: Log,
 }
 
@@ -33,18 +33,18 @@ impl Console {
             log: Log::new(out.columns),
             out,
             format,
-            projector: animate.then(Projector::in_a_battle),
+            sort_player: animate.then(SortPlayer::for_battle),
         }
     }
 
     /// Stops animations from reading the keyboard, for a caller that reads lines from it.
-    pub fn leave_the_keys(&mut self) {
-        self.projector.iter_mut().for_each(|projector| projector.takes_keys = false);
+    pub fn release_keyboard(&mut self) {
+        self.sort_player.iter_mut().for_each(|sort_player| sort_player.reads_keys = false);
     }
 
     /// A journal that records as much detail as this console shows.
     pub fn journal(&self) -> Journal {
-        Journal::of(if self.projector.is_some() { Detail::SortSteps } else { Detail::Lists })
+        Journal::of(if self.sort_player.is_some() { Detail::SortSteps } else { Detail::Lists })
     }
 
     /// Prints lines in text format only, since they would break a stream of JSON.
@@ -54,17 +54,17 @@ impl Console {
 
     /// Shows a battle that is already under way.
     pub fn take_up(&mut self, localizer: Localizer, state: &State) -> Result<()> {
-        let lines = self.log.take_up(localizer, state);
+        let lines = self.log.format_loaded(localizer, state);
         self.remark(&lines)
     }
 
-    pub fn start_over(&mut self) {
+    pub fn reset_log(&mut self) {
         self.log = Log::new(self.out.columns);
     }
 
-    pub fn show_order(&mut self, localizer: Localizer, state: &State) -> Result<()> {
-        self.start_over();
-        let lines = self.log.order(localizer, state);
+    pub fn print_order(&mut self, localizer: Localizer, state: &State) -> Result<()> {
+        self.reset_log();
+        let lines = self.log.format_order(localizer, state);
         self.remark(&lines)
     }
 
@@ -72,17 +72,17 @@ impl Console {
         if self.format == BattleFormat::Jsonl {
             let mut lines = events
                 .iter()
-                .filter(|event| self.projector.is_some() || !matches!(event, Event::Sort { .. }))
-                .flat_map(|event| jsonl::lines(&localizer.fight.compiled, event));
+                .filter(|event| self.sort_player.is_some() || !matches!(event, Event::Sort { .. }))
+                .flat_map(|event| jsonl::event_objects(&localizer.fight.compiled, event));
             return lines.try_for_each(|line| self.out.json_line(&line));
         }
-        for passage in self.log.tell(localizer, state, events) {
-            match passage {
-                Passage::Line(line) => self.out.line(&line)?,
-                Passage::Sort { rows, steps } => {
-                    if let Some(projector) = &mut self.projector {
-                        let sort = Animation { messages: localizer.messages, rows, steps };
-                        projector.show(&sort, &mut self.out)?;
+        for entry in self.log.format_events(localizer, state, events) {
+            match entry {
+                LogEntry::Line(line) => self.out.line(&line)?,
+                LogEntry::Sort { rows, steps } => {
+                    if let Some(sort_player) = &mut self.sort_player {
+                        let sort = SortTrace { messages: localizer.messages, rows, steps };
+                        sort_player.show(&sort, &mut self.out)?;
                     }
                 }
             }
@@ -93,7 +93,7 @@ impl Console {
     pub fn pause(&mut self, length: Duration) -> Result<()> {
         if !length.is_zero() {
             self.out.flush()?;
-            interrupt::pause(length);
+            interrupt::sleep(length);
         }
         Ok(())
     }

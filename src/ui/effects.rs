@@ -40,7 +40,7 @@ pub fn name_for_amount(
     name(localizer, kind, own)
 }
 
-fn applies_to(localizer: Localizer, applies_to: AppliesTo) -> String {
+fn format_subject(localizer: Localizer, applies_to: AppliesTo) -> String {
     match applies_to {
         AppliesTo::Everything => say!(localizer, "all-damage"),
         AppliesTo::Stat(stat) => localizer.stat(stat),
@@ -60,7 +60,7 @@ fn applies_to(localizer: Localizer, applies_to: AppliesTo) -> String {
 }
 
 /// "15" or "15%".
-pub fn figure(amount: i32, is_share: bool) -> String {
+pub fn format_amount(amount: i32, is_share: bool) -> String {
     if is_share { format!("{}%", Percent(amount)) } else { amount.to_string() }
 }
 
@@ -68,26 +68,26 @@ pub fn figure(amount: i32, is_share: bool) -> String {
 /// its own `does-` message for this.
 pub fn doing(localizer: Localizer, effect: &Effect) -> Option<String> {
     let Part { kind, amount, dice, is_share, .. } = effect.part;
-    let written = figure(amount, is_share);
+    let amount_text = format_amount(amount, is_share);
     let (own, what) =
-        (format!("does-{}", word(kind)), applies_to(localizer, effect.part.applies_to));
+        (format!("does-{}", word(kind)), format_subject(localizer, effect.part.applies_to));
     if localizer.has(&own) {
         let dice = dice.map(|dice| dice.to_string());
         let number = (amount != 0 || dice.is_none())
-            .then(|| format!("{}{written}", if amount < 0 { "" } else { "+" }));
+            .then(|| format!("{}{amount_text}", if amount < 0 { "" } else { "+" }));
         let bonus = dice.unwrap_or_default() + &number.unwrap_or_default();
         let against =
             if effect.part.applies_to == AppliesTo::AttacksAgainst { "yes" } else { "no" };
         let amount = amount.to_string();
-        let said =
+        let text =
             say!(localizer, &own, amount = amount, bonus = bonus, what = what, against = against);
-        return Some(said).filter(|said| !said.is_empty());
+        return Some(text).filter(|text| !text.is_empty());
     }
-    let what = if is_share { format!("{what} {written}") } else { what };
-    let names_something = effect.part.applies_to != AppliesTo::Everything
+    let what = if is_share { format!("{what} {amount_text}") } else { what };
+    let has_subject = effect.part.applies_to != AppliesTo::Everything
         || kind.applier().takes().contains(&Key::Type);
     let kind = name(localizer, kind, None).to_lowercase();
-    match (effect.name.is_some(), names_something) {
+    match (effect.name.is_some(), has_subject) {
         (true, true) => Some(format!("{kind}: {what}")),
         (true, false) => Some(kind),
         (false, true) => Some(what),
@@ -105,7 +105,7 @@ pub fn turns_stunned(effect: &Effect) -> Option<u32> {
     }
 }
 
-fn lasting(localizer: Localizer, effect: &Effect) -> Option<String> {
+fn format_duration(localizer: Localizer, effect: &Effect) -> Option<String> {
     match effect.ends {
         Ends::Never => None,
         Ends::After(turns) => Some(say!(localizer, "turns", turns = turns)),
@@ -120,7 +120,7 @@ pub fn details(localizer: Localizer, effect: &Effect) -> String {
     if turns_stunned(effect).is_none() {
         // A condition is shown by its name, not by its parts.
         parts.extend(doing(localizer, effect).filter(|_| !effect.ties.is_condition));
-        parts.extend(lasting(localizer, effect));
+        parts.extend(format_duration(localizer, effect));
     }
     if let Some(save) = effect.save_ends {
         parts.push(say!(localizer, "save-ends", stat = localizer.stat(save.stat), dc = save.dc));
@@ -139,7 +139,7 @@ pub fn mark(localizer: Localizer, effect: &Effect) -> Option<String> {
         return None;
     }
     let (kind, influence) = (effect.part.kind, effect.part.influence());
-    let mut mark = match name(localizer, kind, effect.name) {
+    let mut badge = match name(localizer, kind, effect.name) {
         _ if kind.applier().is_bonus() && effect.name.is_none() => doing(localizer, effect)?,
         name if influence.shield > 0 && !effect.ties.is_condition => {
             format!("{name} +{}", influence.shield)
@@ -148,11 +148,11 @@ pub fn mark(localizer: Localizer, effect: &Effect) -> Option<String> {
     };
     match effect.ends {
         Ends::Never => {}
-        Ends::After(turns) => mark += &format!(" {turns}"),
-        Ends::TurnStart(id) | Ends::TurnEnd(id) => mark += &format!(" →{}", localizer.name(id)),
+        Ends::After(turns) => badge += &format!(" {turns}"),
+        Ends::TurnStart(id) | Ends::TurnEnd(id) => badge += &format!(" →{}", localizer.name(id)),
     }
     let is_stun = influence.is_stunned && !effect.ties.is_condition;
-    Some(if is_stun { Tone::Warning.on(mark) } else { mark })
+    Some(if is_stun { Tone::Warning.on(badge) } else { badge })
 }
 
 #[cfg(test)]

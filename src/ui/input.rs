@@ -10,22 +10,23 @@ use super::interrupt;
 use super::output::Output;
 
 /// The rest of a longer line is dropped. No command comes near this length.
-const LONGEST_LINE: u64 = 1 << 16;
+const MAX_LINE_BYTES: u64 = 1 << 16;
 
 pub struct Input(Receiver<String>);
 
 impl Input {
     pub fn new() -> Self {
-        interrupt::watch();
+        interrupt::install_handler();
         let (sender, lines) = sync_channel(0);
         std::thread::spawn(move || {
             let mut stdin = std::io::stdin().lock();
             loop {
                 let mut line = Vec::new();
-                let Ok(1..) = stdin.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line) else {
+                let Ok(1..) = stdin.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)
+                else {
                     return;
                 };
-                let is_cut = line.len() as u64 == LONGEST_LINE && !line.ends_with(b"\n");
+                let is_cut = line.len() as u64 == MAX_LINE_BYTES && !line.ends_with(b"\n");
                 if is_cut && stdin.skip_until(b'\n').is_err()
                     || sender.send(String::from_utf8_lossy(&line).trim().into()).is_err()
                 {
@@ -37,7 +38,7 @@ impl Input {
     }
 
     /// Returns `None` at the end of input or after Ctrl-C. The prompt is shown only on a terminal.
-    pub fn ask(&self, out: &mut Output, prompt: &str) -> Result<Option<String>> {
+    pub fn read_line(&self, out: &mut Output, prompt: &str) -> Result<Option<String>> {
         let typing = std::io::stdin().is_terminal() && !prompt.is_empty();
         out.raw(if typing { prompt } else { "" })?;
         out.flush()?;

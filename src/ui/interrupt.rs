@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 
 /// From now on a signal asks the work to stop. A second signal ends the program if it is stuck.
-pub fn watch() {
+pub fn install_handler() {
     static WATCHING: Once = Once::new();
     // Where no handler can be set, a signal just ends the program.
     WATCHING.call_once(|| drop(set_handler()));
@@ -18,9 +18,9 @@ fn set_handler() -> anyhow::Result<()> {
     use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
     let ignored = ignored_signals();
-    let heeded =
+    let handled =
         [SIGHUP, SIGINT, SIGTERM].into_iter().filter(|signal| ignored & (1 << (signal - 1)) == 0);
-    let mut signals = signal_hook::iterator::Signals::new(heeded)?;
+    let mut signals = signal_hook::iterator::Signals::new(handled)?;
     std::thread::spawn(move || signals.forever().for_each(|_| on_signal()));
     Ok(())
 }
@@ -56,7 +56,7 @@ pub fn requested() -> bool {
 }
 
 /// Sleeps, but returns early on Ctrl-C.
-pub fn pause(length: Duration) {
+pub fn sleep(length: Duration) {
     let start = Instant::now();
     while !requested() && start.elapsed() < length {
         std::thread::sleep(length.saturating_sub(start.elapsed()).min(Duration::from_millis(15)));

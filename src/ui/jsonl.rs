@@ -170,15 +170,15 @@ fn is_false(flag: &bool) -> bool {
 }
 
 /// The objects for one event. Most events have one, and some have none or several.
-pub fn lines<'a>(compiled: &'a CompiledScenario, event: &Event) -> Vec<EventJson<'a>> {
+pub fn event_objects<'a>(compiled: &'a CompiledScenario, event: &Event) -> Vec<EventJson<'a>> {
     match event {
         Event::Sort { before, steps } => swaps(compiled, before, steps),
         Event::Reroll(changes) => {
             let each =
                 changes.iter().map(|&(target, from, to)| Event::Initiative { target, from, to });
-            each.filter_map(|event| line(compiled, &event)).collect()
+            each.filter_map(|event| event_object(compiled, &event)).collect()
         }
-        _ => Vec::from_iter(line(compiled, event)),
+        _ => Vec::from_iter(event_object(compiled, event)),
     }
 }
 
@@ -189,9 +189,9 @@ fn swaps<'a>(
 ) -> Vec<EventJson<'a>> {
     let mut rows: Vec<_> = before.iter().map(|place| compiled.name(place.id)).collect();
     let swaps = steps.iter().filter(|step| step.swapped).map(|step| {
-        let at = step.at as usize;
-        rows.swap(at - 1, at);
-        EventJson::Swap { up: rows[at - 1], down: rows[at] }
+        let index = step.at as usize;
+        rows.swap(index - 1, index);
+        EventJson::Swap { up: rows[index - 1], down: rows[index] }
     });
     swaps.collect()
 }
@@ -204,7 +204,7 @@ pub fn joined(mut first: Value, second: Value) -> Value {
     first
 }
 
-pub fn effect<'a>(compiled: &'a CompiledScenario, effect: &Effect) -> EffectJson<'a> {
+pub fn effect_json<'a>(compiled: &'a CompiledScenario, effect: &Effect) -> EffectJson<'a> {
     use EffectSubject::{Against, Stat, To, Type, Who};
     let (words, part) = (&compiled.words, effect.part);
     let subject = match part.applies_to {
@@ -232,7 +232,7 @@ pub fn effect<'a>(compiled: &'a CompiledScenario, effect: &Effect) -> EffectJson
         kind: part.kind,
         target: None,
         name: label(compiled, effect.name),
-        amount: part.share().map_or(part.amount.into(), number),
+        amount: part.share().map_or(part.amount.into(), percent_json),
         subject,
         dice: part.dice.map(|dice| dice.to_string()),
         duration,
@@ -246,7 +246,7 @@ pub fn effect<'a>(compiled: &'a CompiledScenario, effect: &Effect) -> EffectJson
 }
 
 /// A whole percentage is written without a decimal point.
-fn number(percent: Percent) -> Value {
+fn percent_json(percent: Percent) -> Value {
     percent.as_whole().map_or(percent.as_decimal().into(), Value::from)
 }
 
@@ -254,7 +254,7 @@ fn label(compiled: &CompiledScenario, name: Option<LabelId>) -> Option<&str> {
     name.map(|name| compiled.words.labels[name.index()].as_str())
 }
 
-fn d20(roll: D20Roll) -> RollJson {
+fn d20_json(roll: D20Roll) -> RollJson {
     let D20Roll { dice, natural, bonus, against } = roll;
     let edge = match dice.keep {
         Keep::All => None,
@@ -275,7 +275,7 @@ fn cause_json(compiled: &CompiledScenario, cause: Cause) -> CauseJson<'_> {
     CauseJson { source, cause, name }
 }
 
-fn line<'a>(compiled: &'a CompiledScenario, event: &Event) -> Option<EventJson<'a>> {
+fn event_object<'a>(compiled: &'a CompiledScenario, event: &Event) -> Option<EventJson<'a>> {
     use EventJson as Json;
     let words = &compiled.words;
     let name = |id| compiled.name(id);
@@ -292,7 +292,7 @@ fn line<'a>(compiled: &'a CompiledScenario, event: &Event) -> Option<EventJson<'
     };
     let save = |target, stat: Option<StatId>, saved, purpose, roll: Option<D20Roll>| {
         let (target, stat) = (name(target), stat.map(stat_name));
-        Json::Save { target, stat, saved, purpose, roll: roll.map(d20) }
+        Json::Save { target, stat, saved, purpose, roll: roll.map(d20_json) }
     };
     Some(match *event {
         Event::Order(ref places) | Event::Sort { before: ref places, .. } => {
@@ -363,8 +363,10 @@ fn line<'a>(compiled: &'a CompiledScenario, event: &Event) -> Option<EventJson<'
                 critical: hit.is_critical(),
                 roll: match roll {
                     HitRoll::Sure => None,
-                    HitRoll::D20(roll) => Some(d20(roll)),
-                    HitRoll::Percent(chance) => Some(RollJson::Percent { chance: number(chance) }),
+                    HitRoll::D20(roll) => Some(d20_json(roll)),
+                    HitRoll::Percent(chance) => {
+                        Some(RollJson::Percent { chance: percent_json(chance) })
+                    }
                 },
             };
             if strike.roll.is_some() { Json::Attack(strike) } else { Json::Strike(strike) }
@@ -411,12 +413,13 @@ fn line<'a>(compiled: &'a CompiledScenario, event: &Event) -> Option<EventJson<'
         Event::Revive { target, health } => {
             Json::Revive { target: name(target), health: known(target, health) }
         }
-        Event::Effect { target, effect: applied } => {
-            Json::Effect(EffectJson { target: Some(name(target)), ..effect(compiled, &applied) })
-        }
+        Event::Effect { target, effect: applied } => Json::Effect(EffectJson {
+            target: Some(name(target)),
+            ..effect_json(compiled, &applied)
+        }),
         Event::EffectFails { target, kind, name: own_name, percent } => {
             let (target, name) = (name(target), label(compiled, own_name));
-            Json::EffectFails { kind, target, name, chance: number(percent) }
+            Json::EffectFails { kind, target, name, chance: percent_json(percent) }
         }
         Event::Expired { target, effect } => {
             let (target, name) = (name(target), label(compiled, effect.name));

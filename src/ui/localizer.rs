@@ -55,7 +55,8 @@ impl<'a> Localizer<'a> {
 
     /// Translates any name in the scenario, by its own translations or else by the built-in ones.
     pub fn word(&self, name: &str) -> String {
-        self.translation(name).map_or_else(|| self.common_word(name), |forms| escape(&forms.name))
+        self.translation(name)
+            .map_or_else(|| self.translate_common(name), |forms| escape(&forms.name))
     }
 
     /// A combatant's name with its grammatical forms, for use as a message argument.

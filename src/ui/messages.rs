@@ -16,7 +16,7 @@ impl Language {
         }
     }
 
-    fn sentences(self) -> &'static str {
+    fn source(self) -> &'static str {
         match self {
             Self::En => include_str!("locales/en.ftl"),
             Self::Ru => include_str!("locales/ru.ftl"),
@@ -42,18 +42,18 @@ impl Messages {
     pub fn new(language: Language) -> Self {
         let mut bundle = FluentBundle::new(language.code().parse().into_iter().collect());
         bundle.set_use_isolating(false);
-        let sentences = FluentResource::try_new(language.sentences().into());
-        debug_assert!(sentences.is_ok(), "{:?}", sentences.as_ref().err().map(|error| &error.1));
-        bundle.add_resource_overriding(sentences.unwrap_or_else(|(readable, _)| readable));
+        let resource = FluentResource::try_new(language.source().into());
+        debug_assert!(resource.is_ok(), "{:?}", resource.as_ref().err().map(|error| &error.1));
+        bundle.add_resource_overriding(resource.unwrap_or_else(|(readable, _)| readable));
         Self { language, bundle }
     }
 
-    fn find(&self, id: &str, arguments: &FluentArgs) -> Option<String> {
+    fn try_format(&self, id: &str, arguments: &FluentArgs) -> Option<String> {
         let pattern = self.bundle.get_message(id)?.value()?;
         let mut errors = Vec::new();
-        let sentence = self.bundle.format_pattern(pattern, Some(arguments), &mut errors);
+        let message = self.bundle.format_pattern(pattern, Some(arguments), &mut errors);
         debug_assert!(errors.is_empty(), "{id}: {errors:?}");
-        Some(sentence.into_owned())
+        Some(message.into_owned())
     }
 
     pub fn has(&self, id: &str) -> bool {
@@ -61,15 +61,15 @@ impl Messages {
     }
 
     /// The built-in translation of a word that scenarios often use, or else the word itself.
-    pub fn common_word(&self, word: &str) -> String {
-        self.find(&format!("word-{}", word.to_lowercase()), &FluentArgs::new())
+    pub fn translate_common(&self, word: &str) -> String {
+        self.try_format(&format!("word-{}", word.to_lowercase()), &FluentArgs::new())
             .unwrap_or_else(|| super::text::escape(word))
     }
 
-    pub fn sentence(&self, id: &str, arguments: &FluentArgs) -> String {
-        let sentence = self.find(id, arguments);
-        debug_assert!(sentence.is_some(), "no message {id}");
-        sentence.unwrap_or_else(|| id.into())
+    pub fn format(&self, id: &str, arguments: &FluentArgs) -> String {
+        let message = self.try_format(id, arguments);
+        debug_assert!(message.is_some(), "no message {id}");
+        message.unwrap_or_else(|| id.into())
     }
 }
 
@@ -101,7 +101,7 @@ macro_rules! say {
         #[allow(unused_mut)]
         let mut arguments = fluent_bundle::FluentArgs::new();
         $($crate::ui::messages::Argument::add_to($value, &mut arguments, stringify!($key));)*
-        $messages.sentence($id, &arguments)
+        $messages.format($id, &arguments)
     }};
 }
 
@@ -113,7 +113,7 @@ mod tests {
 
     fn ids(language: Language) -> Vec<&'static str> {
         let entries =
-            language.sentences().lines().filter(|line| line.starts_with(char::is_alphabetic));
+            language.source().lines().filter(|line| line.starts_with(char::is_alphabetic));
         let ids = entries.filter_map(|line| line.split(' ').next());
         let mut ids: Vec<_> = ids.filter(|id| !id.starts_with("word-")).collect();
         ids.sort_unstable();

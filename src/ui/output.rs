@@ -7,7 +7,7 @@ use ratatui::crossterm::style;
 use serde::Serialize;
 
 use super::messages::{Messages, say};
-use super::text::{escape, is_harmful, painted, wrap};
+use super::text::{escape, is_unsafe_char, painted, wrap};
 
 /// The reader closed the pipe. This is not a failure.
 #[derive(Debug, thiserror::Error)]
@@ -89,7 +89,7 @@ impl Output {
     fn json_text(&mut self, json: &str) -> Result<()> {
         let mut text = String::with_capacity(json.len() + 1);
         for c in json.chars().chain(['\n']) {
-            if c != '\n' && is_harmful(c) {
+            if c != '\n' && is_unsafe_char(c) {
                 text += &format!("\\u{:04x}", c as u32);
             } else {
                 text.push(c);
@@ -99,15 +99,15 @@ impl Output {
     }
 
     pub fn raw(&mut self, text: &str) -> Result<()> {
-        self.stdout.write_all(text.as_bytes()).map_err(failure)
+        self.stdout.write_all(text.as_bytes()).map_err(write_error)
     }
 
     pub fn flush(&mut self) -> Result<()> {
-        self.stdout.flush().map_err(failure)
+        self.stdout.flush().map_err(write_error)
     }
 }
 
-fn failure(error: io::Error) -> anyhow::Error {
+fn write_error(error: io::Error) -> anyhow::Error {
     match error.kind() {
         io::ErrorKind::BrokenPipe => Closed.into(),
         _ => anyhow!("cannot write the output: {error}"),

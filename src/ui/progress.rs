@@ -10,11 +10,11 @@ use super::{interrupt, output};
 use crate::analysis::Watcher;
 
 /// Work that finishes within this time never shows a bar.
-const UNSEEN: Duration = Duration::from_millis(300);
+const SHOW_DELAY: Duration = Duration::from_millis(300);
 /// How often the interim results are refreshed.
-const GLIMPSE: Duration = Duration::from_millis(50);
+const REFRESH_INTERVAL: Duration = Duration::from_millis(50);
 /// How long work has to stop by itself after Ctrl-C.
-const GRACE: Duration = Duration::from_millis(700);
+const GRACE_PERIOD: Duration = Duration::from_millis(700);
 
 /// Also cancels the work on Ctrl-C. It draws nothing unless standard error is a terminal.
 pub struct Progress {
@@ -24,12 +24,12 @@ pub struct Progress {
 
 impl Progress {
     pub fn new(message: String) -> Self {
-        interrupt::watch();
+        interrupt::install_handler();
         let style = ProgressStyle::with_template("{msg}{prefix} {bar:30} {percent:>3}%")
             .unwrap_or_else(|_| ProgressStyle::default_bar());
         let bar = ProgressBar::new(1).with_style(style).with_prefix(message);
         let watched = bar.clone();
-        std::thread::spawn(move || end_if_deaf(&watched));
+        std::thread::spawn(move || exit_if_unresponsive(&watched));
         Self { bar, start: Instant::now() }
     }
 
@@ -45,7 +45,7 @@ impl Progress {
         std::thread::scope(|scope| {
             let (under_way, done) = std::sync::mpsc::channel::<()>();
             let worker = scope.spawn(move || (work(), drop(under_way)).0);
-            while done.recv_timeout(GLIMPSE) == Err(RecvTimeoutError::Timeout) {
+            while done.recv_timeout(REFRESH_INTERVAL) == Err(RecvTimeoutError::Timeout) {
                 let ((columns, rows), lines) = (output::size(), lines());
                 let last = &lines[lines.len().saturating_sub(rows / 2)..];
                 let shown = last.iter().map(|line| plain(&clip(line, columns - 1)) + "\n");
@@ -62,11 +62,11 @@ impl Progress {
 
 /// Exits if the work ignores Ctrl-C. One turn of a huge battle can take very long, and nothing
 /// checks for Ctrl-C within a turn. Work that has a progress bar has nothing to save.
-fn end_if_deaf(bar: &ProgressBar) {
+fn exit_if_unresponsive(bar: &ProgressBar) {
     while !bar.is_finished() && !interrupt::requested() {
         std::thread::sleep(Duration::from_millis(50));
     }
-    std::thread::sleep(GRACE);
+    std::thread::sleep(GRACE_PERIOD);
     if !bar.is_finished() {
         bar.finish_and_clear();
         std::process::exit(130);
@@ -79,7 +79,7 @@ impl Watcher for Progress {
     }
 
     fn progress(&self, done: u64, of: u64) {
-        if self.start.elapsed() > UNSEEN {
+        if self.start.elapsed() > SHOW_DELAY {
             self.bar.update(|bar| {
                 bar.set_len(of);
                 bar.set_pos(done);
@@ -98,22 +98,22 @@ impl Drop for Progress {
 pub struct Deadline<'a> {
     watcher: &'a dyn Watcher,
     start: Instant,
-    length: Duration,
+    limit: Duration,
 }
 
 impl<'a> Deadline<'a> {
-    pub fn new(watcher: &'a dyn Watcher, length: Duration) -> Self {
-        Self { watcher, start: Instant::now(), length }
+    pub fn new(watcher: &'a dyn Watcher, limit: Duration) -> Self {
+        Self { watcher, start: Instant::now(), limit }
     }
 }
 
 impl Watcher for Deadline<'_> {
     fn has_had_enough(&self) -> bool {
-        self.watcher.has_had_enough() || self.start.elapsed() > self.length
+        self.watcher.has_had_enough() || self.start.elapsed() > self.limit
     }
 
     fn progress(&self, _: u64, _: u64) {
         self.watcher
-            .progress(self.start.elapsed().as_millis() as u64, self.length.as_millis() as u64);
+            .progress(self.start.elapsed().as_millis() as u64, self.limit.as_millis() as u64);
     }
 }

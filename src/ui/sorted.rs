@@ -4,29 +4,29 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::messages::{Messages, say};
-use super::text::{Tone, clip, escape, is_harmful, pad, widest};
+use super::text::{Tone, clip, escape, is_unsafe_char, pad, widest};
 use crate::files::sortable::{Item, Sortable};
 use crate::files::table::{bare, cleaned, number};
 
-fn on_one_line(cell: &str) -> String {
+fn single_line(cell: &str) -> String {
     escape(&cleaned(cell))
 }
 
 /// A cell as it was written, but without terminal control characters, and with a `'` before
 /// anything that a spreadsheet would run as a formula.
-fn for_a_spreadsheet(cell: &str) -> String {
+fn spreadsheet_safe(cell: &str) -> String {
     let is_formula = |cell: &str| {
         cell.trim_start().starts_with(['=', '+', '-', '@']) && number(cell.trim()) == Ok(None)
     };
     // ="007" is how a spreadsheet writes the text 007.
     let cell = if cell.starts_with("=\"") { bare(cell) } else { cell };
-    let kept = cell.replace(|c| is_harmful(c) && !matches!(c, '\n' | '\t'), "\u{fffd}");
+    let kept = cell.replace(|c| is_unsafe_char(c) && !matches!(c, '\n' | '\t'), "\u{fffd}");
     if is_formula(cell) { format!("'{kept}") } else { kept }
 }
 
 /// An item's label in the animation.
 pub fn label(item: &Item) -> String {
-    let first = clip(&on_one_line(&item.cells[0]), 30);
+    let first = clip(&single_line(&item.cells[0]), 30);
     if item.cells.len() < 2 {
         first
     } else {
@@ -48,14 +48,14 @@ fn rows(sortable: &Sortable, messages: &Messages, shown: fn(&str) -> String) -> 
 }
 
 pub fn lines(sortable: &Sortable, messages: &Messages) -> Vec<String> {
-    let rows = rows(sortable, messages, on_one_line);
+    let rows = rows(sortable, messages, single_line);
     let widths: Vec<_> = (0..rows.first().map_or(0, Vec::len))
-        .map(|at| widest(rows.iter().map(|row| &row[at])).min(40))
+        .map(|index| widest(rows.iter().map(|row| &row[index])).min(40))
         .collect();
-    let lines = rows.iter().enumerate().map(|(at, row)| {
+    let lines = rows.iter().enumerate().map(|(index, row)| {
         let line: String =
             row.iter().zip(&widths).map(|(cell, width)| pad(cell, *width) + "  ").collect();
-        if at == 0 && !sortable.header.is_empty() {
+        if index == 0 && !sortable.header.is_empty() {
             Tone::Faint.on(line.trim_end())
         } else {
             line.trim_end().into()
@@ -66,7 +66,7 @@ pub fn lines(sortable: &Sortable, messages: &Messages) -> Vec<String> {
 
 pub fn csv(sortable: &Sortable, messages: &Messages) -> Result<String> {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    rows(sortable, messages, for_a_spreadsheet)
+    rows(sortable, messages, spreadsheet_safe)
         .iter()
         .try_for_each(|row| writer.write_record(row))?;
     Ok(String::from_utf8(writer.into_inner()?)?)

@@ -10,8 +10,10 @@ use serde::Serialize;
 use super::effects;
 use super::localizer::Localizer;
 use super::messages::{Messages, say};
-use super::standings::{self, Gauge, life, present_in_order};
-use super::terminal::{FullScreen, beyond, on_the_same_key, paint, rule, window};
+use super::standings::{self, HealthBar, life, present_in_order};
+use super::terminal::{
+    FullScreen, draw_lines, first_visible, scroll_indicator, title_bar, to_latin_key,
+};
 use super::text::{Tone, escape, fit, pad, plain, widest, width, wrap};
 use crate::analysis::foresight::Outlook;
 use crate::combatant::{Combatant, Life};
@@ -19,9 +21,9 @@ use crate::effects::{Effect, EffectType};
 use crate::record::Moment;
 use crate::scenario::model::is_same_name;
 
-pub const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
+pub const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
-pub struct Audience<'a> {
+pub struct SpectatorView<'a> {
     pub messages: &'a Messages,
     /// The players' team. Its health is shown as numbers, as is that of any character with no team.
     pub team: &'a str,
@@ -45,70 +47,75 @@ struct CombatantJson<'a> {
     conditions: Vec<String>,
 }
 
-impl Audience<'_> {
-    fn knows(&self, now: &Moment, one: &Combatant) -> bool {
-        let team = &now.fight.compiled.team(one.team).name;
+impl SpectatorView<'_> {
+    fn is_ally(&self, now: &Moment, combatant: &Combatant) -> bool {
+        let team = &now.fight.compiled.team(combatant.team).name;
         is_same_name(team, self.team)
-            || team == crate::scenario::defaults::NO_TEAM && now.fight.entry(one.id).class.is_some()
+            || team == crate::scenario::defaults::NO_TEAM
+                && now.fight.entry(combatant.id).class.is_some()
     }
 
     /// A rough description of health. With the prefix `health-`, it is a message id.
-    fn state_of(now: &Moment, one: &Combatant) -> Option<&'static str> {
-        let is_known = !now.fight.compiled.profile(one.id).health_unknown;
-        Some(match (i64::from(one.health), i64::from(one.max_health)) {
-            _ if one.is_scenery() => return None,
-            _ if one.life == Life::Dead => "dead",
-            _ if !one.is_standing() => "down",
-            (health, most) if health == most => "unhurt",
-            (health, most) if is_known && health * 4 <= most => "failing",
-            (health, most) if is_known && health * 2 <= most => "bloodied",
+    fn health_state(now: &Moment, combatant: &Combatant) -> Option<&'static str> {
+        let is_known = !now.fight.compiled.profile(combatant.id).health_unknown;
+        Some(match (i64::from(combatant.health), i64::from(combatant.max_health)) {
+            _ if combatant.is_scenery() => return None,
+            _ if combatant.life == Life::Dead => "dead",
+            _ if !combatant.is_standing() => "down",
+            (health, max) if health == max => "unhurt",
+            (health, max) if is_known && health * 4 <= max => "failing",
+            (health, max) if is_known && health * 2 <= max => "bloodied",
             _ => "hurt",
         })
     }
 
     /// Other teams show only the names of conditions, with no amount or duration. A name in
     /// parentheses is the referee's secret, and is never shown.
-    fn conditions(&self, localizer: Localizer, now: &Moment, one: &Combatant) -> Vec<String> {
-        let is_known = self.knows(now, one);
-        let marks = one.conditions.effects().filter_map(|it| {
-            let (mark, name) =
-                (effects::mark(localizer, &it)?, effects::name(localizer, it.part.kind, it.name));
+    fn conditions(&self, localizer: Localizer, now: &Moment, combatant: &Combatant) -> Vec<String> {
+        let is_known = self.is_ally(now, combatant);
+        let badges = combatant.conditions.effects().filter_map(|effect| {
+            let (badge, name) = (
+                effects::mark(localizer, &effect)?,
+                effects::name(localizer, effect.part.kind, effect.name),
+            );
             match is_known {
                 _ if plain(&name).starts_with('(') => None,
-                true => Some(mark),
-                false => Some(name).filter(|_| !Self::is_private(now, one, &it)),
+                true => Some(badge),
+                false => Some(name).filter(|_| !Self::is_private(now, combatant, &effect)),
             }
         });
-        let marks = life(localizer, one).filter(|_| is_known).into_iter().chain(marks);
-        indexmap::IndexSet::<_>::from_iter(marks).into_iter().collect()
+        let badges = life(localizer, combatant).filter(|_| is_known).into_iter().chain(badges);
+        indexmap::IndexSet::<_>::from_iter(badges).into_iter().collect()
     }
 
     /// Temporary health, and effects that a creature's own rules apply to it, as when a troll is
     /// burned.
-    fn is_private(now: &Moment, one: &Combatant, effect: &Effect) -> bool {
+    fn is_private(now: &Moment, combatant: &Combatant, effect: &Effect) -> bool {
         let compiled = &now.fight.compiled;
-        let may_be_a_tag =
+        let may_be_tag =
             effect.ties.is_held || compiled.conditions.iter().any(|rule| rule.name == effect.name);
-        let is_its_own = effect.source == Some(one.id) && !may_be_a_tag;
-        compiled.refereed && (is_its_own || effect.part.kind == EffectType::Shield)
+        let is_self_applied = effect.source == Some(combatant.id) && !may_be_tag;
+        compiled.refereed && (is_self_applied || effect.part.kind == EffectType::Shield)
     }
 
     /// Whose turn it is, and who is next.
     fn heading(&self, now: &Moment) -> String {
         let localizer = Localizer { messages: self.messages, fight: &now.fight };
         let Some(open) = now.state.turn_under_way() else {
-            let over = now.state.outcome.map(|it| standings::verdict(localizer, &now.state, it));
+            let over =
+                now.state.outcome.map(|outcome| standings::verdict(localizer, &now.state, outcome));
             return over.unwrap_or_else(|| say!(localizer, "watch-waiting"));
         };
         let is_secret = now.fight.compiled.scheme == crate::turn_order::Scheme::Declared;
         let next = Outlook::of(now.view()).turns.into_iter().next().filter(|_| !is_secret);
-        let next = next
-            .map(|it| format!("   {}", say!(localizer, "watch-next", who = localizer.name(it.id))));
+        let next = next.map(|turn| {
+            format!("   {}", say!(localizer, "watch-next", who = localizer.name(turn.id)))
+        });
         Tone::Strong.on(say!(localizer, "turn-of", who = localizer.who(open.actor)))
             + &next.unwrap_or_default()
     }
 
-    fn time(&self, now: &Moment) -> String {
+    fn round_label(&self, now: &Moment) -> String {
         match now.state.order().round {
             0 => say!(self.messages, "screen-turn", turn = now.state.turn),
             round => say!(self.messages, "watch-round", round = round),
@@ -117,53 +124,58 @@ impl Audience<'_> {
 
     fn rows(&self, now: &Moment, columns: usize) -> Vec<String> {
         let localizer = Localizer { messages: self.messages, fight: &now.fight };
-        let gauge = Gauge::of_those(
+        let health_bar = HealthBar::for_combatants(
             localizer,
-            present_in_order(&now.state).filter(|one| self.knows(now, one)),
+            present_in_order(&now.state).filter(|combatant| self.is_ally(now, combatant)),
         );
-        let health = |one: &Combatant| match Self::state_of(now, one) {
-            Some(_) if self.knows(now, one) => gauge.show(localizer, one.health, one),
+        let health = |combatant: &Combatant| match Self::health_state(now, combatant) {
+            Some(_) if self.is_ally(now, combatant) => {
+                health_bar.format(localizer, combatant.health, combatant)
+            }
             Some(state @ ("unhurt" | "hurt")) => say!(localizer, &format!("health-{state}")),
             Some(state) => Tone::Bad.on(say!(localizer, &format!("health-{state}"))),
             None => String::new(),
         };
         let present = present_in_order(&now.state);
-        let names = widest(present.clone().map(|one| localizer.name(one.id))).min(columns / 3);
+        let names =
+            widest(present.clone().map(|combatant| localizer.name(combatant.id))).min(columns / 3);
         let healths = widest(present.clone().map(health));
-        let digits = widest(present.clone().map(|one| one.initiative().to_string()));
-        let row = |one: &Combatant| {
-            let is_acting = now.state.turn_under_way().is_some_and(|open| open.actor == one.id);
-            let name = fit(&localizer.name(one.id), names);
+        let digits = widest(present.clone().map(|combatant| combatant.initiative().to_string()));
+        let row = |combatant: &Combatant| {
+            let is_acting =
+                now.state.turn_under_way().is_some_and(|open| open.actor == combatant.id);
+            let name = fit(&localizer.name(combatant.id), names);
             format!(
                 "{} {:>digits$}  {}  {}  {}",
                 if is_acting { "▶" } else { " " },
-                one.initiative(),
-                if is_acting { Tone::Lit.on(plain(&name)) } else { name },
-                pad(&health(one), healths),
-                self.conditions(localizer, now, one).join(", ")
+                combatant.initiative(),
+                if is_acting { Tone::Highlight.on(plain(&name)) } else { name },
+                pad(&health(combatant), healths),
+                self.conditions(localizer, now, combatant).join(", ")
             )
         };
-        present.map(|one| row(one).trim_end().into()).collect()
+        present.map(|combatant| row(combatant).trim_end().into()).collect()
     }
 
     pub fn lines(&self, now: &Moment, columns: usize) -> Vec<String> {
-        let head = format!("{} · {}", self.time(now), self.heading(now));
+        let head = format!("{} · {}", self.round_label(now), self.heading(now));
         [head].into_iter().chain(self.rows(now, columns)).collect()
     }
 
     pub fn json<'m>(&self, now: &'m Moment) -> ViewJson<'m> {
         let localizer = Localizer { messages: self.messages, fight: &now.fight };
         let compiled = &now.fight.compiled;
-        let combatants = present_in_order(&now.state).map(|one| {
-            let shows_health = self.knows(now, one) && !compiled.profile(one.id).health_unknown;
+        let combatants = present_in_order(&now.state).map(|combatant| {
+            let shows_health =
+                self.is_ally(now, combatant) && !compiled.profile(combatant.id).health_unknown;
             CombatantJson {
-                name: compiled.name(one.id),
-                initiative: one.initiative(),
-                state: Self::state_of(now, one),
-                health: shows_health.then_some(one.health),
-                max_health: shows_health.then_some(one.max_health),
+                name: compiled.name(combatant.id),
+                initiative: combatant.initiative(),
+                state: Self::health_state(now, combatant),
+                health: shows_health.then_some(combatant.health),
+                max_health: shows_health.then_some(combatant.max_health),
                 conditions: self
-                    .conditions(localizer, now, one)
+                    .conditions(localizer, now, combatant)
                     .iter()
                     .map(|text| plain(text))
                     .collect(),
@@ -179,32 +191,32 @@ impl Audience<'_> {
 
     /// Shows the view full screen until the user quits. `poll` returns the game whenever it has
     /// changed. While it cannot be read, the last view stays.
-    pub fn follow(
+    pub fn run_full_screen(
         &self,
         mut now: Moment,
-        mut look: impl FnMut() -> Option<Result<Moment>>,
+        mut poll: impl FnMut() -> Option<Result<Moment>>,
     ) -> Result<()> {
-        let (mut screen, mut trouble, mut changed) = (FullScreen::enter()?, None, true);
-        while screen.is_there() {
+        let (mut screen, mut read_error, mut changed) = (FullScreen::enter()?, None, true);
+        while screen.is_active() {
             if std::mem::take(&mut changed) {
                 screen.draw(|frame| {
                     let area = frame.area();
                     let size = (area.width.into(), area.height.into());
-                    paint(frame, area, &self.screen(&now, trouble.as_deref(), size))
+                    draw_lines(frame, area, &self.screen_lines(&now, read_error.as_deref(), size))
                 })?;
             }
-            match screen.keyboard.next(BETWEEN_LOOKS)? {
+            match screen.keyboard.poll(POLL_INTERVAL)? {
                 Some(Event::Key(key)) => match key.code {
-                    KeyCode::Char(c) if on_the_same_key(c) == 'q' => break,
+                    KeyCode::Char(c) if to_latin_key(c) == 'q' => break,
                     KeyCode::Esc => break,
                     _ => {}
                 },
                 Some(_) => changed = true,
                 None => {}
             }
-            if let Some(update) = look() {
+            if let Some(update) = poll() {
                 changed = true;
-                trouble = update.as_ref().err().map(|error| error.root_cause().to_string());
+                read_error = update.as_ref().err().map(|error| error.root_cause().to_string());
                 now = update.unwrap_or(now);
             }
         }
@@ -212,22 +224,23 @@ impl Audience<'_> {
     }
 
     /// Rows are double-spaced if there is room, so that they can be read across a table.
-    fn screen(
+    fn screen_lines(
         &self,
         now: &Moment,
-        trouble: Option<&str>,
+        read_error: Option<&str>,
         (columns, height): (usize, usize),
     ) -> Vec<String> {
         let (rows, room) = (self.rows(now, columns), height.saturating_sub(5));
         let actor = now.state.turn_under_way().map(|open| open.actor);
-        let acting =
-            present_in_order(&now.state).position(|one| Some(one.id) == actor).unwrap_or(0);
-        let first = window(acting, room, rows.len());
+        let acting = present_in_order(&now.state)
+            .position(|combatant| Some(combatant.id) == actor)
+            .unwrap_or(0);
+        let first = first_visible(acting, room, rows.len());
         let margin = " ".repeat(columns.saturating_sub(widest(&rows).max(60)) / 3);
         let gap = usize::from(rows.len() * 2 <= room);
         let heading = self.heading(now);
         let mut lines = vec![
-            rule(&self.time(now), &beyond(first, room, rows.len()), columns),
+            title_bar(&self.round_label(now), &scroll_indicator(first, room, rows.len()), columns),
             String::new(),
             if width(&heading) + margin.len() < columns {
                 format!("{margin}  {heading}")
@@ -240,7 +253,7 @@ impl Audience<'_> {
             lines.push(format!("{margin}{row}"));
             lines.extend(std::iter::repeat_n(String::new(), gap));
         }
-        let foot = match trouble {
+        let foot = match read_error {
             Some(why) => Tone::Bad.on(say!(self.messages, "watch-lost", why = escape(why))),
             None => Tone::Faint.on(say!(self.messages, "keys-watch")),
         };

@@ -12,68 +12,77 @@ use crate::terms::{CombatantId, Outcome, TeamId, word};
 
 /// The combatants in turn order, without those who have left or not yet arrived.
 pub fn present_in_order(state: &State) -> impl Iterator<Item = &Combatant> + Clone {
-    state.order().list().iter().map(|id| state.one(*id)).filter(|one| !one.is_absent())
+    state.order().list().iter().map(|id| state.one(*id)).filter(|combatant| !combatant.is_absent())
 }
 
 /// A label for a combatant who is down, stable or dead.
-pub fn life(localizer: Localizer, one: &Combatant) -> Option<String> {
-    let life = match one.life {
+pub fn life(localizer: Localizer, combatant: &Combatant) -> Option<String> {
+    let life = match combatant.life {
         Life::Standing | Life::Scenery | Life::Awaited | Life::Left => None,
         Life::Down { successes, failures } => {
             Some(say!(localizer, "mark-down", successes = successes, failures = failures))
         }
         Life::Stable => Some(say!(localizer, "mark-stable")),
-        Life::Dead => Some(say!(localizer, "mark-dead", who = localizer.who(one.id))),
+        Life::Dead => Some(say!(localizer, "mark-dead", who = localizer.who(combatant.id))),
     };
     life.map(|life| Tone::Bad.on(life))
 }
 
 /// All the short labels of a combatant: its life state, effects, element and held actions.
-pub fn marks(localizer: Localizer, state: &State, one: &Combatant) -> Vec<String> {
-    let element = one.element.map(|element| localizer.word(word(element)));
-    let mut marks = Vec::from_iter(life(localizer, one));
-    marks.extend(one.conditions.effects().filter_map(|it| effects::mark(localizer, &it)));
-    marks.extend(element);
-    // The parts of one named effect have the same label.
-    marks.dedup();
-    let held = View::of(&localizer.fight.compiled, state).held_actions(one.id);
-    marks.extend(
-        held.map(|it| say!(localizer, "mark-held", action = localizer.action(one.id, it.id))),
+pub fn badges(localizer: Localizer, state: &State, combatant: &Combatant) -> Vec<String> {
+    let element = combatant.element.map(|element| localizer.word(word(element)));
+    let mut badges = Vec::from_iter(life(localizer, combatant));
+    badges.extend(
+        combatant.conditions.effects().filter_map(|effect| effects::mark(localizer, &effect)),
     );
-    marks
+    badges.extend(element);
+    // The parts of one named effect have the same label.
+    badges.dedup();
+    let held = View::of(&localizer.fight.compiled, state).held_actions(combatant.id);
+    badges.extend(held.map(|action| {
+        say!(localizer, "mark-held", action = localizer.action(combatant.id, action.id))
+    }));
+    badges
 }
 
 /// Formats health bars with a width that fits every combatant in a battle.
 #[derive(Clone, Copy)]
-pub struct Gauge {
+pub struct HealthBar {
     digits: usize,
 }
 
-impl Gauge {
-    pub fn of(localizer: Localizer, state: &State) -> Self {
-        Self::of_those(localizer, state.combatants().iter())
+impl HealthBar {
+    pub fn new(localizer: Localizer, state: &State) -> Self {
+        Self::for_combatants(localizer, state.combatants().iter())
     }
 
-    pub fn of_those<'a>(localizer: Localizer, all: impl Iterator<Item = &'a Combatant>) -> Self {
-        let known = all.filter(|one| !localizer.fight.compiled.profile(one.id).health_unknown);
-        Self { digits: known.map(|one| one.max_health).fold(1, i32::max).ilog10() as usize + 1 }
+    pub fn for_combatants<'a>(
+        localizer: Localizer,
+        all: impl Iterator<Item = &'a Combatant>,
+    ) -> Self {
+        let known =
+            all.filter(|combatant| !localizer.fight.compiled.profile(combatant.id).health_unknown);
+        Self {
+            digits: known.map(|combatant| combatant.max_health).fold(1, i32::max).ilog10() as usize
+                + 1,
+        }
     }
 
-    pub fn show(self, localizer: Localizer, health: i32, one: &Combatant) -> String {
-        let (digits, max_health) = (self.digits, one.max_health);
-        if localizer.fight.compiled.profile(one.id).health_unknown || one.is_scenery() {
-            return pad(&health_figure(localizer, health, one), 12 + 2 * digits);
+    pub fn format(self, localizer: Localizer, health: i32, combatant: &Combatant) -> String {
+        let (digits, max_health) = (self.digits, combatant.max_health);
+        if localizer.fight.compiled.profile(combatant.id).health_unknown || combatant.is_scenery() {
+            return pad(&health_figure(localizer, health, combatant), 12 + 2 * digits);
         }
         format!("{} {health:>digits$}/{max_health:<digits$}", health_bar(health, max_health, 10))
     }
 }
 
 /// "21/30", or only the damage where health is unknown.
-pub fn health_figure(localizer: Localizer, health: i32, one: &Combatant) -> String {
-    match one.max_health - health {
-        _ if one.is_scenery() => say!(localizer, "mark-scenery"),
-        _ if !localizer.fight.compiled.profile(one.id).health_unknown => {
-            format!("{health}/{}", one.max_health)
+pub fn health_figure(localizer: Localizer, health: i32, combatant: &Combatant) -> String {
+    match combatant.max_health - health {
+        _ if combatant.is_scenery() => say!(localizer, "mark-scenery"),
+        _ if !localizer.fight.compiled.profile(combatant.id).health_unknown => {
+            format!("{health}/{}", combatant.max_health)
         }
         taken if taken > 0 && health > 0 => say!(localizer, "damage-taken", amount = taken),
         _ => String::new(),
@@ -81,7 +90,7 @@ pub fn health_figure(localizer: Localizer, health: i32, one: &Combatant) -> Stri
 }
 
 /// One row for each combatant. Arrows show who has moved since the order was `before`.
-pub fn order(
+pub fn order_table(
     localizer: Localizer,
     state: &State,
     before: &[CombatantId],
@@ -97,15 +106,19 @@ pub fn order(
     let listed = || present_in_order(state);
     let labels: Vec<_> = (1..)
         .zip(listed())
-        .map(|(row, one)| {
-            format!("{row}. {} ({})", clip(&localizer.name(one.id), 24), one.initiative())
+        .map(|(row, combatant)| {
+            format!(
+                "{row}. {} ({})",
+                clip(&localizer.name(combatant.id), 24),
+                combatant.initiative()
+            )
         })
         .collect();
-    let gauge = Gauge::of(localizer, state);
+    let health_bar = HealthBar::new(localizer, state);
     let label_width = widest(&labels);
-    let team_width = widest(listed().map(|one| localizer.team(one.team))).min(12);
-    let rows = listed().zip(&labels).enumerate().map(|(row, (one, label))| {
-        let moved = match was[one.id.index()].map(|was| row.cmp(&was)) {
+    let team_width = widest(listed().map(|combatant| localizer.team(combatant.team))).min(12);
+    let rows = listed().zip(&labels).enumerate().map(|(row, (combatant, label))| {
+        let moved = match was[combatant.id.index()].map(|was| row.cmp(&was)) {
             Some(Ordering::Less) => Tone::Good.on("▲"),
             Some(Ordering::Greater) => Tone::Bad.on("▼"),
             _ => " ".into(),
@@ -113,9 +126,9 @@ pub fn order(
         let line = format!(
             "{} {moved} {}  {}  {}",
             pad(label, label_width),
-            fit(&localizer.team(one.team), team_width),
-            gauge.show(localizer, one.health, one),
-            marks(localizer, state, one).join(", "),
+            fit(&localizer.team(combatant.team), team_width),
+            health_bar.format(localizer, combatant.health, combatant),
+            badges(localizer, state, combatant).join(", "),
         );
         clip(line.trim_end(), columns)
     });
@@ -123,7 +136,7 @@ pub fn order(
 }
 
 /// The "Coming up" line, using only the declarations that `team` can see.
-pub fn coming(
+pub fn upcoming(
     localizer: Localizer,
     state: &State,
     turns: usize,
@@ -149,7 +162,7 @@ pub fn fight_heading(localizer: Localizer) -> Option<String> {
 }
 
 /// What the end of a fight means for its series.
-fn sequel(localizer: Localizer, state: &State) -> Option<String> {
+fn series_status(localizer: Localizer, state: &State) -> Option<String> {
     let series = localizer.fight.compiled.in_series.as_ref()?;
     let (team, number, last) = (localizer.team(series.travellers), series.number, series.last);
     Some(match state.outcome? {
@@ -178,10 +191,14 @@ pub fn summary(localizer: Localizer, state: &State, unplayed: u32, columns: usiz
         None => say!(localizer, "battle-paused", turn = state.turn),
     };
     let mut lines = vec![String::new(), Tone::Strong.on(heading)];
-    lines.extend(order(localizer, state, &[], columns));
+    lines.extend(order_table(localizer, state, &[], columns));
     for team in localizer.fight.compiled.team_ids() {
-        let members =
-            || state.combatants().iter().filter(|one| one.team == team && one.is_a_fighter());
+        let members = || {
+            state
+                .combatants()
+                .iter()
+                .filter(|combatant| combatant.team == team && combatant.is_a_fighter())
+        };
         if members().next().is_none() && !localizer.fight.compiled.team(team).members.is_empty() {
             continue;
         }
@@ -189,9 +206,9 @@ pub fn summary(localizer: Localizer, state: &State, unplayed: u32, columns: usiz
             localizer,
             "team-summary",
             team = localizer.team(team),
-            standing = members().filter(|one| one.health > 0).count(),
+            standing = members().filter(|combatant| combatant.health > 0).count(),
             all = members().count(),
-            health = members().map(|one| i64::from(one.health)).sum::<i64>(),
+            health = members().map(|combatant| i64::from(combatant.health)).sum::<i64>(),
         ));
     }
     if let Some(outcome) = state.outcome {
@@ -199,7 +216,7 @@ pub fn summary(localizer: Localizer, state: &State, unplayed: u32, columns: usiz
             lines.push(say!(localizer, "ended-early", turns = unplayed));
         }
         lines.push(Tone::Strong.on(verdict(localizer, state, outcome)));
-        lines.extend(sequel(localizer, state));
+        lines.extend(series_status(localizer, state));
     }
     lines
 }

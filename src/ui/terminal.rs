@@ -18,21 +18,21 @@ use super::interrupt;
 use super::text::{Tone, clip, escape, spans, width};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Hold {
-    Keys,
+enum TerminalMode {
+    Raw,
     FullScreen,
 }
 
-static HELD: Mutex<Option<Hold>> = Mutex::new(None);
+static CURRENT_MODE: Mutex<Option<TerminalMode>> = Mutex::new(None);
 
 /// Restores the terminal. It may be gone by now, so errors are ignored.
 pub fn restore() {
-    let held = HELD.lock().unwrap_or_else(PoisonError::into_inner).take();
-    if held == Some(Hold::FullScreen) {
+    let mode = CURRENT_MODE.lock().unwrap_or_else(PoisonError::into_inner).take();
+    if mode == Some(TerminalMode::FullScreen) {
         let _ =
             execute!(io::stdout(), terminal::LeaveAlternateScreen, event::DisableBracketedPaste);
     }
-    if held.is_some() {
+    if mode.is_some() {
         let _ = terminal::disable_raw_mode();
         let _ = execute!(io::stdout(), cursor::Show);
     }
@@ -42,28 +42,28 @@ pub fn restore() {
 pub struct Keyboard;
 
 impl Keyboard {
-    pub fn take() -> Result<Self> {
-        Self::hold(Hold::Keys)
+    pub fn capture() -> Result<Self> {
+        Self::enter(TerminalMode::Raw)
     }
 
-    fn hold(hold: Hold) -> Result<Self> {
+    fn enter(mode: TerminalMode) -> Result<Self> {
         // A release build aborts on panic, so `Drop` would not run.
         static HOOKED: Once = Once::new();
         HOOKED.call_once(|| {
-            let tell = std::panic::take_hook();
+            let previous_hook = std::panic::take_hook();
             std::panic::set_hook(Box::new(move |panic| {
                 restore();
-                tell(panic);
+                previous_hook(panic);
             }));
         });
-        interrupt::watch();
+        interrupt::install_handler();
         terminal::enable_raw_mode()?;
-        *HELD.lock().unwrap_or_else(PoisonError::into_inner) = Some(hold);
+        *CURRENT_MODE.lock().unwrap_or_else(PoisonError::into_inner) = Some(mode);
         Ok(Self)
     }
 
     /// Returns `None` on timeout. In raw mode Ctrl-C is a key, so this turns it into an interrupt.
-    pub fn next(&self, wait: Duration) -> Result<Option<Event>> {
+    pub fn poll(&self, wait: Duration) -> Result<Option<Event>> {
         // Read on a separate thread, because crossterm blocks for ever on a terminal that has hung
         // up.
         static INPUTS: LazyLock<Mutex<Receiver<io::Result<Event>>>> = LazyLock::new(|| {
@@ -73,7 +73,7 @@ impl Keyboard {
         });
         let input = INPUTS.lock().unwrap_or_else(PoisonError::into_inner).recv_timeout(wait);
         Ok(input.ok().transpose()?.filter(|input| match input {
-            Event::Key(key) if holds_control(*key) && key.code == KeyCode::Char('c') => {
+            Event::Key(key) if is_control_held(*key) && key.code == KeyCode::Char('c') => {
                 interrupt::request();
                 false
             }
@@ -90,14 +90,14 @@ impl Drop for Keyboard {
 }
 
 /// Windows reports AltGr as Ctrl with Alt, but AltGr never makes a plain Latin letter.
-pub fn holds_control(key: KeyEvent) -> bool {
+pub fn is_control_held(key: KeyEvent) -> bool {
     let is_alt_gr = key.modifiers.contains(KeyModifiers::ALT)
         && matches!(key.code, KeyCode::Char(c) if !c.is_ascii_alphabetic());
     key.modifiers.contains(KeyModifiers::CONTROL) && !is_alt_gr
 }
 
 /// The Latin letter on the same key of a Russian keyboard, so that hotkeys work in both layouts.
-pub fn on_the_same_key(c: char) -> char {
+pub fn to_latin_key(c: char) -> char {
     const RUSSIAN: &str = "йцукенгшщзхъфывапролдячсмитьЙЦУКЕНГШЩЗФЫВАПРОЛДЖЯЧСМИТЬ";
     const LATIN: &str = "qwertyuiop[]asdfghjklzxcvbnmQWERTYUIOPASDFGHJKL:ZXCVBNM";
     RUSSIAN.chars().zip(LATIN.chars()).find(|pair| pair.0 == c).map_or(c, |pair| pair.1)
@@ -111,7 +111,7 @@ pub struct FullScreen {
 
 impl FullScreen {
     pub fn enter() -> Result<Self> {
-        let keyboard = Keyboard::hold(Hold::FullScreen)?;
+        let keyboard = Keyboard::enter(TerminalMode::FullScreen)?;
         execute!(io::stdout(), terminal::EnterAlternateScreen)?;
         // An old Windows console refuses this, but works without it.
         let _ = execute!(io::stdout(), event::EnableBracketedPaste);
@@ -119,7 +119,7 @@ impl FullScreen {
         Ok(Self { terminal: std::mem::ManuallyDrop::new(terminal), keyboard })
     }
 
-    pub fn is_there(&self) -> bool {
+    pub fn is_active(&self) -> bool {
         !interrupt::requested() && io::stdin().is_terminal()
     }
 
@@ -128,12 +128,12 @@ impl FullScreen {
     }
 }
 
-fn to_ratatui(tone: Tone) -> ratatui::style::Style {
+fn to_ratatui(style: Tone) -> ratatui::style::Style {
     let plain = ratatui::style::Style::new();
     let colour = |colour| {
         if colored::control::SHOULD_COLORIZE.should_colorize() { plain.fg(colour) } else { plain }
     };
-    match tone {
+    match style {
         Tone::Plain => plain,
         Tone::Strong => plain.bold(),
         Tone::Faint => plain.dim(),
@@ -143,22 +143,22 @@ fn to_ratatui(tone: Tone) -> ratatui::style::Style {
         Tone::Cyan => colour(Color::Cyan),
         Tone::Magenta => colour(Color::Magenta),
         Tone::Blue => colour(Color::Blue),
-        Tone::Lit => plain.reversed(),
+        Tone::Highlight => plain.reversed(),
     }
 }
 
-pub fn paint(frame: &mut Frame, area: Rect, lines: &[String]) {
+pub fn draw_lines(frame: &mut Frame, area: Rect, lines: &[String]) {
     let lines = lines.iter().take(area.height.into()).map(|line| {
         let line = clip(line, area.width.into());
         spans(&line)
-            .map(|(tone, text)| Span::styled(escape(text), to_ratatui(tone)))
+            .map(|(style, text)| Span::styled(escape(text), to_ratatui(style)))
             .collect::<Line>()
     });
     frame.render_widget(Paragraph::new(lines.collect::<Vec<_>>()), area);
 }
 
 /// A horizontal line across a pane, with a title on the left and a note on the right.
-pub fn rule(title: &str, note: &str, columns: usize) -> String {
+pub fn title_bar(title: &str, note: &str, columns: usize) -> String {
     let title = clip(title, columns.saturating_sub(6));
     let note = match columns.saturating_sub(width(&title) + 8) {
         room @ 2.. if !note.is_empty() => format!(" {} ", clip(note, room)),
@@ -175,12 +175,12 @@ pub fn rule(title: &str, note: &str, columns: usize) -> String {
 }
 
 /// The index of the first visible row, when `height` of `count` rows are shown around `focus`.
-pub fn window(focus: usize, height: usize, count: usize) -> usize {
+pub fn first_visible(focus: usize, height: usize, count: usize) -> usize {
     focus.saturating_sub(height / 2).min(count.saturating_sub(height))
 }
 
 /// "↑3 ↓12": the number of rows above and below the visible ones.
-pub fn beyond(first: usize, height: usize, count: usize) -> String {
+pub fn scroll_indicator(first: usize, height: usize, count: usize) -> String {
     let counted = |arrow, rows| (rows > 0).then(|| format!("{arrow}{rows}"));
     let both = [counted("↑", first), counted("↓", count.saturating_sub(first + height))];
     Vec::from_iter(both.into_iter().flatten()).join(" ")
@@ -192,15 +192,15 @@ mod tests {
 
     use super::*;
 
-    const HOW: &str = "TURNORDER_TEST_HOLD";
+    const MODE_VARIABLE: &str = "TURNORDER_TEST_HOLD";
 
     /// Runs itself again in a pseudo-terminal, and panics there.
     #[test]
     fn a_panic_puts_the_terminal_back() {
-        if let Ok(how) = std::env::var(HOW) {
+        if let Ok(how) = std::env::var(MODE_VARIABLE) {
             match &*how {
                 "screen" => std::mem::forget(FullScreen::enter().unwrap()),
-                _ => std::mem::forget(Keyboard::take().unwrap()),
+                _ => std::mem::forget(Keyboard::capture().unwrap()),
             }
             execute!(io::stdout(), cursor::Hide).unwrap();
             panic!("on purpose");
@@ -209,7 +209,7 @@ mod tests {
             let pair = portable_pty::native_pty_system().openpty(Default::default()).unwrap();
             let mut command = portable_pty::CommandBuilder::new(std::env::current_exe().unwrap());
             command.args(["a_panic_puts_the_terminal_back", "--nocapture"]);
-            command.env(HOW, how);
+            command.env(MODE_VARIABLE, how);
             command.env("RUST_BACKTRACE", "0");
             let mut child = pair.slave.spawn_command(command).unwrap();
             drop(pair.slave);

@@ -17,14 +17,14 @@ pub enum Tone {
     Magenta,
     Blue,
     /// Reverse video, which is visible without colour too.
-    Lit,
+    Highlight,
 }
 
-const TONES: [Tone; 10] = {
+const STYLES: [Tone; 10] = {
     use Tone::*;
-    [Plain, Strong, Faint, Good, Warning, Bad, Cyan, Magenta, Blue, Lit]
+    [Plain, Strong, Faint, Good, Warning, Bad, Cyan, Magenta, Blue, Highlight]
 };
-const FIRST_MARK: u8 = 0x10;
+const FIRST_MARKER: u8 = 0x10;
 
 impl Tone {
     /// Uses the terminal's palette, which its theme keeps readable on dark and light backgrounds.
@@ -33,13 +33,13 @@ impl Tone {
     }
 
     pub fn on(self, text: impl AsRef<str>) -> String {
-        let (open, close) = (char::from(FIRST_MARK + self as u8), char::from(FIRST_MARK));
+        let (open, close) = (char::from(FIRST_MARKER + self as u8), char::from(FIRST_MARKER));
         // The end of a nested style switches back to this one.
         format!("{open}{}{close}", text.as_ref().replace(close, open.encode_utf8(&mut [0; 4])))
     }
 
-    fn marked_by(c: char) -> Option<Self> {
-        TONES.get((c as usize).checked_sub(FIRST_MARK.into())?).copied()
+    fn from_marker(c: char) -> Option<Self> {
+        STYLES.get((c as usize).checked_sub(FIRST_MARKER.into())?).copied()
     }
 
     fn colour(self, text: &str) -> ColoredString {
@@ -53,20 +53,20 @@ impl Tone {
             Self::Cyan => text.cyan(),
             Self::Magenta => text.magenta(),
             Self::Blue => text.blue(),
-            Self::Lit => text.reversed(),
+            Self::Highlight => text.reversed(),
         }
     }
 }
 
 /// Control characters, and those that reorder or break a line.
-pub fn is_harmful(c: char) -> bool {
+pub fn is_unsafe_char(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 pub fn escape(text: &str) -> String {
     let shown = |c| match c {
         '\t' | '\n' => ' ',
-        _ if is_harmful(c) => char::REPLACEMENT_CHARACTER,
+        _ if is_unsafe_char(c) => char::REPLACEMENT_CHARACTER,
         _ => c,
     };
     text.chars().map(shown).collect()
@@ -82,14 +82,14 @@ pub fn as_argument(text: &str) -> String {
 }
 
 pub fn spans(text: &str) -> impl Iterator<Item = (Tone, &str)> {
-    let marks = text.chars().filter_map(Tone::marked_by);
-    let tones = std::iter::once(Tone::Plain).chain(marks);
-    tones.zip(text.split(|c| Tone::marked_by(c).is_some())).filter(|span| !span.1.is_empty())
+    let marks = text.chars().filter_map(Tone::from_marker);
+    let styles = std::iter::once(Tone::Plain).chain(marks);
+    styles.zip(text.split(|c| Tone::from_marker(c).is_some())).filter(|span| !span.1.is_empty())
 }
 
 /// Converts styles to ANSI codes if colour is on, and escapes all other control characters.
 pub fn painted(text: &str) -> String {
-    spans(text).map(|(tone, span)| tone.colour(&escape(span)).to_string()).collect()
+    spans(text).map(|(style, span)| style.colour(&escape(span)).to_string()).collect()
 }
 
 pub fn width(text: &str) -> usize {
@@ -110,7 +110,7 @@ pub fn clip(text: &str, columns: usize) -> String {
         return text.into();
     }
     let (kept, _) = split_at_width(text, columns.saturating_sub(1));
-    format!("{kept}…{}", char::from(FIRST_MARK))
+    format!("{kept}…{}", char::from(FIRST_MARKER))
 }
 
 /// Truncates or pads to exactly `columns`.
@@ -125,7 +125,7 @@ fn split_at_width(text: &str, columns: usize) -> (&str, &str) {
         used += if *c == '\u{fe0f}' { 1 } else { c.width().unwrap_or(0) };
         used > columns
     });
-    text.split_at(end.map_or(text.len(), |(at, _)| at))
+    text.split_at(end.map_or(text.len(), |(index, _)| index))
 }
 
 /// Breaks a line after a clause, or else at a space. Continuation lines keep their style, and are
@@ -142,12 +142,15 @@ pub fn wrap(text: &str, columns: usize) -> Vec<String> {
             lines.push(lead + rest);
             return lines;
         }
-        let clause = head.rfind("; ").map(|at| at + 1).filter(|at| width(&head[..*at]) * 2 > room);
+        let clause = head
+            .rfind("; ")
+            .map(|index| index + 1)
+            .filter(|index| width(&head[..*index]) * 2 > room);
         let space = clause.or_else(|| head.rfind(' ').filter(|_| !tail.starts_with(' ')));
-        let end = space.filter(|at| !head[..*at].trim().is_empty()).unwrap_or(head.len());
+        let end = space.filter(|index| !head[..*index].trim().is_empty()).unwrap_or(head.len());
         let line = lead + rest[..end].trim_end_matches(' ');
-        let tone = line.chars().rfind(|c| Tone::marked_by(*c).is_some());
-        lead = indent.chars().chain(tone).collect();
+        let style = line.chars().rfind(|c| Tone::from_marker(*c).is_some());
+        lead = indent.chars().chain(style).collect();
         rest = rest[end..].trim_start_matches(' ');
         lines.push(line);
     }
@@ -161,12 +164,12 @@ pub fn health_bar(health: i32, max_health: i32, cells: usize) -> String {
         _ if health >= whole => cells,
         _ => ((health * cells as i64 + whole / 2) / whole).clamp(1, cells as i64 - 1) as usize,
     };
-    let tone = match health {
+    let style = match health {
         _ if health * 2 > whole => Tone::Good,
         _ if health * 4 > whole => Tone::Warning,
         _ => Tone::Bad,
     };
-    tone.on("█".repeat(filled)) + &Tone::Faint.on("░".repeat(cells - filled))
+    style.on("█".repeat(filled)) + &Tone::Faint.on("░".repeat(cells - filled))
 }
 
 /// The text without its styles.

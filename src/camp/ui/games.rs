@@ -2,25 +2,25 @@
 
 use anyhow::Result;
 
-use super::Campfire;
-use crate::camp::blackjack::{Card, Round, Verdict, total};
+use super::CampUi;
+use crate::camp::blackjack::{Card, Round, RoundResult, total};
 use crate::camp::tictactoe::{Board, Mark};
 use crate::terms::word;
 use crate::ui::messages::say;
 use crate::ui::text::Tone;
 
-fn cards(hand: &[Card]) -> String {
+fn format_cards(hand: &[Card]) -> String {
     let card = |card: &Card| {
-        let tone = if "♥♦".contains(card.suit) { Tone::Bad } else { Tone::Plain };
-        tone.on(format!("{}{}", card.rank, card.suit))
+        let style = if "♥♦".contains(card.suit) { Tone::Bad } else { Tone::Plain };
+        style.on(format!("{}{}", card.rank, card.suit))
     };
     hand.iter().map(card).collect::<Vec<_>>().join(" ")
 }
 
-fn grid(board: Board) -> Vec<String> {
-    let cell = |at: usize| match board.0[at] {
+fn format_board(board: Board) -> Vec<String> {
+    let cell = |index: usize| match board.0[index] {
         Some(mark) => Tone::of_team(mark as usize).on(word(mark)),
-        None => Tone::Faint.on((at + 1).to_string()),
+        None => Tone::Faint.on((index + 1).to_string()),
     };
     let row =
         |first: usize| format!(" {} │ {} │ {}", cell(first), cell(first + 1), cell(first + 2));
@@ -28,18 +28,19 @@ fn grid(board: Board) -> Vec<String> {
     vec![String::new(), row(0), rule(), row(3), rule(), row(6)]
 }
 
-impl Campfire<'_> {
+impl CampUi<'_> {
     pub fn blackjack(&mut self) -> Result<()> {
-        self.head("blackjack")?;
+        self.print_title("blackjack")?;
         let messages = self.messages;
-        let hand = |id, hand: &[Card]| say!(messages, id, cards = cards(hand), total = total(hand));
+        let hand =
+            |id, hand: &[Card]| say!(messages, id, cards = format_cards(hand), total = total(hand));
         let (mut won, mut lost, mut pushed) = (0, 0, 0);
         loop {
             let mut round = Round::deal(&mut self.chance);
-            let face_up = say!(messages, "dealer-shows", cards = cards(&round.dealer[..1]));
+            let face_up = say!(messages, "dealer-shows", cards = format_cards(&round.dealer[..1]));
             self.out.lines([String::new(), face_up, hand("your-hand", &round.player)])?;
-            while round.may_hit() {
-                match self.either("ask-hit", &["hit", "еще", "ещё"], &["stand", "стоп"])?
+            while round.can_hit() {
+                match self.ask_yes_no("ask-hit", &["hit", "еще", "ещё"], &["stand", "стоп"])?
                 {
                     Some(true) => round.hit(&mut self.chance),
                     Some(false) => break,
@@ -49,16 +50,16 @@ impl Campfire<'_> {
             }
             let outcome = round.stand(&mut self.chance);
             match outcome {
-                Verdict::Won | Verdict::DealerBust => won += 1,
-                Verdict::Lost | Verdict::Bust => lost += 1,
-                Verdict::Push => pushed += 1,
+                RoundResult::Won | RoundResult::DealerBust => won += 1,
+                RoundResult::Lost | RoundResult::Bust => lost += 1,
+                RoundResult::Push => pushed += 1,
             }
             self.out.lines([
                 hand("dealer-hand", &round.dealer),
                 Tone::Strong.on(say!(messages, &format!("blackjack-{}", word(outcome)))),
                 say!(messages, "blackjack-tally", won = won, lost = lost, pushed = pushed),
             ])?;
-            if !self.again()? {
+            if !self.ask_play_again()? {
                 return Ok(());
             }
         }
@@ -66,7 +67,7 @@ impl Campfire<'_> {
 
     /// `computer` is the mark that the computer plays, or `None` if two people play.
     pub fn tictactoe(&mut self, computer: Option<Mark>, easy: bool) -> Result<()> {
-        self.head("tictactoe")?;
+        self.print_title("tictactoe")?;
         let messages = self.messages;
         loop {
             let mut board = Board::default();
@@ -74,22 +75,23 @@ impl Campfire<'_> {
                 board = if computer == Some(board.to_move()) {
                     let cell = board.computer_move(easy, &mut self.chance);
                     self.out.line(&say!(messages, "computer-takes", cell = cell + 1))?;
-                    board.with(cell).unwrap_or(board)
+                    board.with_move(cell).unwrap_or(board)
                 } else {
-                    self.out.lines(grid(board))?;
-                    let moved =
-                        |answer: &str| board.with(answer.parse::<usize>().ok()?.checked_sub(1)?);
+                    self.out.lines(format_board(board))?;
+                    let moved = |answer: &str| {
+                        board.with_move(answer.parse::<usize>().ok()?.checked_sub(1)?)
+                    };
                     let question = say!(messages, "ask-cell", mark = word(board.to_move()));
                     let Some(next) = self.ask(&question, moved)? else { return Ok(()) };
                     next
                 };
             }
-            self.out.lines(grid(board))?;
+            self.out.lines(format_board(board))?;
             self.out.line(&Tone::Strong.on(match board.winner() {
                 Some(mark) => say!(messages, "mark-wins", mark = word(mark)),
                 None => say!(messages, "nobody-wins"),
             }))?;
-            if !self.again()? {
+            if !self.ask_play_again()? {
                 return Ok(());
             }
         }

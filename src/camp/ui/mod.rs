@@ -12,7 +12,7 @@ use crate::ui::messages::{Messages, say};
 use crate::ui::output::Output;
 use crate::ui::text::{Tone, pad};
 
-pub struct Campfire<'a> {
+pub struct CampUi<'a> {
     messages: &'a Messages,
     pub out: Output,
     seed: Seed,
@@ -21,7 +21,7 @@ pub struct Campfire<'a> {
     input: Option<Input>,
 }
 
-impl<'a> Campfire<'a> {
+impl<'a> CampUi<'a> {
     pub fn new(messages: &'a Messages, seed: Seed) -> Self {
         Self { messages, out: Output::new(), seed, chance: Seeded::new(seed), input: None }
     }
@@ -35,7 +35,7 @@ impl<'a> Campfire<'a> {
         }))
     }
 
-    fn head(&mut self, game: &str) -> Result<()> {
+    fn print_title(&mut self, game: &str) -> Result<()> {
         let title = Tone::Strong.on(say!(self.messages, &format!("title-{game}")));
         self.out.line(&say!(self.messages, "head", title = title, seed = self.seed.to_string()))
     }
@@ -45,7 +45,7 @@ impl<'a> Campfire<'a> {
         loop {
             self.out.line(question)?;
             let input = self.input.get_or_insert_with(Input::new);
-            let Some(line) = input.ask(&mut self.out, "> ")? else { return Ok(None) };
+            let Some(line) = input.read_line(&mut self.out, "> ")? else { return Ok(None) };
             let answer = line.to_lowercase();
             if ["q", "quit", "exit", "выход"].contains(&answer.as_str()) {
                 return Ok(None);
@@ -58,7 +58,7 @@ impl<'a> Campfire<'a> {
     }
 
     /// Accepts any prefix of the `yes` or `no` words.
-    fn either(&mut self, question: &str, yes: &[&str], no: &[&str]) -> Result<Option<bool>> {
+    fn ask_yes_no(&mut self, question: &str, yes: &[&str], no: &[&str]) -> Result<Option<bool>> {
         let begins = |words: &[&str], answer: &str| {
             !answer.is_empty() && words.iter().any(|word| word.starts_with(answer))
         };
@@ -67,7 +67,7 @@ impl<'a> Campfire<'a> {
         })
     }
 
-    fn again(&mut self) -> Result<bool> {
-        Ok(self.either("ask-play-again", &["yes", "да"], &["no", "нет"])? == Some(true))
+    fn ask_play_again(&mut self) -> Result<bool> {
+        Ok(self.ask_yes_no("ask-play-again", &["yes", "да"], &["no", "нет"])? == Some(true))
     }
 }

@@ -2,32 +2,37 @@
 
 use anyhow::{Result, bail};
 
-use super::Campfire;
+use super::CampUi;
 use crate::analysis::estimate::Estimate;
-use crate::camp::family::{Child, LEAST_GAP, Parent, Person, TooOld};
-use crate::camp::garden::{Bed, POTATOES, Ripeness};
-use crate::camp::household::{Amounts, House};
+use crate::camp::family::{Child, MIN_AGE_GAP, Parent, Person, TooOld};
+use crate::camp::garden::{Bed, POTATO_COUNT, Ripeness};
+use crate::camp::household::{House, Rates};
 use crate::terms::word;
 use crate::ui::messages::say;
 use crate::ui::report::figures::{chance, count, interval};
 use crate::ui::text::{Tone, escape, pad};
 
-const YEAR: u32 = 365;
+const DAYS_IN_YEAR: u32 = 365;
 
-impl Campfire<'_> {
+impl CampUi<'_> {
     pub fn garden(&mut self, gardener: Option<&str>, harvests: u32) -> Result<()> {
-        self.head("garden")?;
+        self.print_title("garden")?;
         let (messages, mut day, mut stored) = (self.messages, 0u64, 0);
         let name = gardener.map_or_else(|| say!(messages, "gardener"), escape);
         for _ in 0..harvests {
-            let mut bed = Bed::planted();
+            let mut bed = Bed::new();
             self.out.line("")?;
-            self.out.line(&say!(messages, "garden-plants", name = &name, potatoes = POTATOES))?;
+            self.out.line(&say!(
+                messages,
+                "garden-plants",
+                name = &name,
+                potatoes = POTATO_COUNT
+            ))?;
             stored += loop {
                 let mut line = pad(&say!(messages, "day", day = day), 10);
                 for (stage, number) in bed.0.iter().zip(1..) {
-                    let tone = if *stage == Ripeness::Ripe { Tone::Good } else { Tone::Plain };
-                    let stage = tone.on(say!(messages, &format!("potato-{}", word(*stage))));
+                    let style = if *stage == Ripeness::Ripe { Tone::Good } else { Tone::Plain };
+                    let stage = style.on(say!(messages, &format!("potato-{}", word(*stage))));
                     line += &pad(&format!("{number}:{stage}"), 12);
                 }
                 self.out.line(line.trim_end())?;
@@ -44,21 +49,21 @@ impl Campfire<'_> {
     }
 
     /// Prints each day of the first week, then one day a month and any day with a death.
-    pub fn household_year(&mut self, amounts: Amounts, people: usize) -> Result<()> {
-        self.head("household")?;
-        let (messages, mut house) = (self.messages, House::of(people));
+    pub fn household_year(&mut self, rates: Rates, people: usize) -> Result<()> {
+        self.print_title("household")?;
+        let (messages, mut house) = (self.messages, House::new(people));
         let name = |person| say!(messages, &format!("housemate-{person}"));
-        for day in 1..=YEAR {
+        for day in 1..=DAYS_IN_YEAR {
             let (mut chores, mut dead) = (Vec::new(), Vec::new());
             for person in 0..people {
-                let Some(chore) = house.live(person, amounts, &mut self.chance) else { continue };
+                let Some(chore) = house.live_day(person, rates, &mut self.chance) else { continue };
                 let chore = say!(messages, &format!("deed-{}", word(chore)), name = name(person));
                 chores.push(format!("{chore} ({})", house.satiety[person]));
                 if house.satiety[person] < 0 {
                     dead.push(say!(messages, "starves", name = name(person)));
                 }
             }
-            let is_shown = day <= 7 || day % 30 == 0 || day == YEAR || !dead.is_empty();
+            let is_shown = day <= 7 || day % 30 == 0 || day == DAYS_IN_YEAR || !dead.is_empty();
             if is_shown && !chores.is_empty() {
                 let day = pad(&say!(messages, "day", day = day), 9);
                 let stores = say!(messages, "stores", food = house.food, money = house.money);
@@ -70,18 +75,18 @@ impl Campfire<'_> {
         self.out.lines([Tone::Faint.on(say!(messages, "household-key")), Tone::Strong.on(end)])
     }
 
-    pub fn household_odds(&mut self, amounts: Amounts, runs: u32) -> Result<()> {
-        self.head("household")?;
+    pub fn household_odds(&mut self, rates: Rates, runs: u32) -> Result<()> {
+        self.print_title("household")?;
         let messages = self.messages;
         // Each run samples only one person, because housemates' fates are not independent.
         let [alone, together] = [1, 2].map(|people| {
             let survives = |run: &u32| {
-                let house = House::of(people).after(YEAR, amounts, &mut self.chance);
+                let house = House::new(people).simulate(DAYS_IN_YEAR, rates, &mut self.chance);
                 house.satiety[*run as usize % people] >= 0
             };
             Estimate::sampled((0..runs).filter(survives).count() as f64, runs.into())
         });
-        let verdict = match together.minus(alone) {
+        let result = match together.minus(alone) {
             gain if gain.low > 0.0 => "better-together",
             gain if gain.high < 0.0 => "better-alone",
             _ => "better-neither",
@@ -91,27 +96,27 @@ impl Campfire<'_> {
             say!(messages, "household-runs", runs = count(messages, runs.into())),
             odds("household-alone", alone),
             odds("household-together", together),
-            Tone::Strong.on(say!(messages, verdict)),
+            Tone::Strong.on(say!(messages, result)),
         ])
     }
 
     pub fn family(&mut self, parent: Option<Person>, mut children: Vec<Person>) -> Result<()> {
         let messages = self.messages;
-        let invented = |id, age| Person { name: say!(messages, id), age };
+        let default_person = |id, age| Person { name: say!(messages, id), age };
         let mut parent = Parent {
-            person: parent.unwrap_or_else(|| invented("parent", 38)),
+            person: parent.unwrap_or_else(|| default_person("parent", 38)),
             children: Vec::new(),
         };
         if children.is_empty() {
-            children = vec![invented("child-1", 9), invented("child-2", 4)];
-            children.retain(|child| child.age + LEAST_GAP <= parent.person.age);
+            children = vec![default_person("child-1", 9), default_person("child-2", 4)];
+            children.retain(|child| child.age + MIN_AGE_GAP <= parent.person.age);
         }
         let (name, age) = (escape(&parent.person.name), parent.person.age);
         for child in children {
             if let Err(TooOld(Person { name: child, age })) =
-                parent.take_in(child, &mut self.chance)
+                parent.add_child(child, &mut self.chance)
             {
-                let gap = LEAST_GAP;
+                let gap = MIN_AGE_GAP;
                 bail!(say!(
                     messages,
                     "too-old",
@@ -122,7 +127,7 @@ impl Campfire<'_> {
                 ));
             }
         }
-        self.head("family")?;
+        self.print_title("family")?;
         let describe = |child: &Child| {
             let mood = say!(messages, if child.is_calm { "child-calm" } else { "child-upset" });
             let hunger = say!(messages, if child.is_hungry { "child-hungry" } else { "child-fed" });

@@ -1,169 +1,185 @@
 //! Parses a whole line: dispatches on its verb, and parses the simple commands.
 
-use super::{Read, Reader};
+use super::{ParseResult, Parser};
 use crate::battle::Choice;
 use crate::battle::referee::Side;
 use crate::effects::EffectType;
-use crate::play::command::{Command, Deed, Edit, Query, Refusal, Verb};
+use crate::play::command::{Command, CommandError, Edit, Move, Query, Verb};
 use crate::play::names::Wildcard;
-use crate::play::tokens::{Word, joined, split};
+use crate::play::tokens::{Token, join, tokenize};
 use crate::scenario::problem::shortened;
 use crate::scenario::setting::SettingError;
 use crate::terms::{ActionId, CombatantId};
 
-const LONGEST_LINE: usize = 4_000;
+const MAX_LINE_BYTES: usize = 4_000;
 
-impl Reader<'_> {
-    pub fn command(&mut self, line: &str) -> Read<Command> {
-        if line.len() > LONGEST_LINE {
-            return Err(Refusal::UnknownCommand { word: shortened(line), near: None });
+impl Parser<'_> {
+    pub fn parse(&mut self, line: &str) -> ParseResult<Command> {
+        if line.len() > MAX_LINE_BYTES {
+            return Err(CommandError::UnknownCommand { word: shortened(line), near: None });
         }
-        let words = split(line);
-        let (first, words) = words.split_at(words.len().min(1));
-        let verb = Verb::parse(&joined(first).to_lowercase())?;
-        let may_stand_alone = verb.takes().is_empty()
+        let tokens = tokenize(line);
+        let (first, tokens) = tokens.split_at(tokens.len().min(1));
+        let verb = Verb::parse(&join(first).to_lowercase())?;
+        let may_stand_alone = verb.argument_syntax().is_empty()
             || matches!(verb, Verb::Delay | Verb::Save | Verb::Fight | Verb::Show);
-        let has_too_much = verb.takes().is_empty() && !words.is_empty() && verb != Verb::Help;
-        if has_too_much || words.is_empty() && !may_stand_alone {
-            return Err(Refusal::Usage(verb));
+        let has_too_much =
+            verb.argument_syntax().is_empty() && !tokens.is_empty() && verb != Verb::Help;
+        if has_too_much || tokens.is_empty() && !may_stand_alone {
+            return Err(CommandError::Usage(verb));
         }
-        let deed = match verb {
+        let new_move = match verb {
             Verb::Undo => return Ok(Command::Undo),
             Verb::Redo => return Ok(Command::Redo),
-            Verb::Odds => return Ok(Command::Ask(Query::Odds)),
-            Verb::Hint => return Ok(Command::Ask(Query::Hint)),
-            Verb::Show if words.is_empty() => return Ok(Command::Ask(Query::Show)),
-            Verb::Show => return Ok(Command::Ask(Query::Inspect(self.whom(verb, words)?))),
-            Verb::Again => return Ok(Command::Ask(Query::Again)),
-            Verb::Help => return Ok(Command::Ask(Query::Help)),
-            Verb::Quit => return Ok(Command::Ask(Query::Quit)),
-            Verb::Save => {
-                return Ok(Command::Ask(Query::Save((!words.is_empty()).then(|| joined(words)))));
+            Verb::Odds => return Ok(Command::Query(Query::Odds)),
+            Verb::Hint => return Ok(Command::Query(Query::Hint)),
+            Verb::Show if tokens.is_empty() => return Ok(Command::Query(Query::Show)),
+            Verb::Show => {
+                return Ok(Command::Query(Query::Inspect(self.combatants(verb, tokens)?)));
             }
-            Verb::Roll => Deed::Roll { dice: joined(words), total: self.number(words)? },
-            Verb::Fight => self.next_fight(words)?,
-            Verb::Rest => self.rest(words)?,
+            Verb::Again => return Ok(Command::Query(Query::Restart)),
+            Verb::Help => return Ok(Command::Query(Query::Help)),
+            Verb::Quit => return Ok(Command::Query(Query::Quit)),
+            Verb::Save => {
+                return Ok(Command::Query(Query::Save((!tokens.is_empty()).then(|| join(tokens)))));
+            }
+            Verb::Roll => Move::Roll { dice: join(tokens), total: self.number(tokens)? },
+            Verb::Fight => self.next_fight(tokens)?,
+            Verb::Rest => self.rest(tokens)?,
             Verb::Next | Verb::Auto if self.now.view().leads_on() => self.next_fight(&[])?,
-            _ if self.now.view().leads_on() => return Err(Refusal::Paused),
-            _ if self.now.state.outcome.is_some() => return Err(Refusal::Over),
+            _ if self.now.view().leads_on() => return Err(CommandError::Paused),
+            _ if self.now.state.outcome.is_some() => return Err(CommandError::Over),
             Verb::Attack | Verb::Cast if self.now.fight.compiled.refereed => {
-                self.rolled_action(verb, words)?
+                self.rolled_action(verb, tokens)?
             }
             Verb::Act | Verb::Attack | Verb::Cast => {
-                let (action, targets) = self.aimed_action(verb, words)?;
-                Deed::Choose(Choice::Act { action, targets })
+                let (action, targets) = self.action_and_targets(verb, tokens)?;
+                Move::Choose(Choice::Act { action, targets })
             }
             Verb::Preview => {
-                let (action, targets) = self.aimed_action(verb, words)?;
+                let (action, targets) = self.action_and_targets(verb, tokens)?;
                 self.now.view().check(&Choice::Act { action, targets: targets.clone() })?;
-                return Ok(Command::Ask(Query::Preview(action, targets)));
+                return Ok(Command::Query(Query::Preview(action, targets)));
             }
-            Verb::Check => self.check(words)?,
-            Verb::Auto => Deed::Choose(Choice::Tactics),
-            Verb::Next => Deed::Choose(Choice::Wait),
-            Verb::Delay => match words {
-                [] => Deed::Delay(None),
-                [after, whom @ ..] if after.is("after") => Deed::Delay(Some(self.one(verb, whom)?)),
-                whom => Deed::Delay(Some(self.one(verb, whom)?)),
+            Verb::Check => self.check(tokens)?,
+            Verb::Auto => Move::Choose(Choice::Tactics),
+            Verb::Next => Move::Choose(Choice::Wait),
+            Verb::Delay => match tokens {
+                [] => Move::Delay(None),
+                [after, names @ ..] if after.is("after") => {
+                    Move::Delay(Some(self.combatant(verb, names)?))
+                }
+                names => Move::Delay(Some(self.combatant(verb, names)?)),
             },
-            Verb::Move => self.place(words)?,
+            Verb::Move => self.reorder(tokens)?,
             Verb::Recharge => {
-                Deed::Recharge(self.actor()?, self.now.action_of(self.actor()?, words)?)
+                Move::Recharge(self.actor()?, self.now.resolve_action(self.actor()?, tokens)?)
             }
             Verb::Hold | Verb::Release => {
-                Deed::Hold(self.triggered(verb, words)?, verb == Verb::Hold)
+                Move::Hold(self.triggered_actions(verb, tokens)?, verb == Verb::Hold)
             }
-            Verb::Answer => match self.triggered(verb, words)?[..] {
-                [(owner, action)] => Deed::Answer(owner, action),
-                _ => return Err(Refusal::Usage(verb)),
+            Verb::Answer => match self.triggered_actions(verb, tokens)?[..] {
+                [(owner, action)] => Move::Respond(owner, action),
+                _ => return Err(CommandError::Usage(verb)),
             },
-            Verb::Add => self.add(words)?,
-            Verb::Set => Deed::Set(joined(words).parse().map_err(|error| match error {
-                SettingError::Form => Refusal::Usage(verb),
+            Verb::Add => self.add(tokens)?,
+            Verb::Set => Move::Set(join(tokens).parse().map_err(|error| match error {
+                SettingError::Form => CommandError::Usage(verb),
                 error => error.into(),
             })?),
-            Verb::Remove => Deed::Remove(self.whom(verb, words)?),
-            Verb::Down => Deed::Edit(self.whom(verb, words)?, Edit::Down),
-            Verb::Kill => Deed::Edit(self.whom(verb, words)?, Edit::Kill),
-            Verb::Tag => self.tag(words)?,
-            Verb::Untag => self.untag(words)?,
+            Verb::Remove => Move::Remove(self.combatants(verb, tokens)?),
+            Verb::Down => Move::Edit(self.combatants(verb, tokens)?, Edit::Down),
+            Verb::Kill => Move::Edit(self.combatants(verb, tokens)?, Edit::Kill),
+            Verb::Tag => self.tag(tokens)?,
+            Verb::Untag => self.untag(tokens)?,
             Verb::Damage => {
-                let (ids, rest) = self.whom_and_rest(verb, words)?;
-                let (amount, kind) = self.typed_damage(rest)?;
-                Deed::Edit(ids, Edit::Damage(amount, kind))
+                let (ids, rest) = self.split_names(verb, tokens)?;
+                let (amount, kind) = self.damage(rest)?;
+                Move::Edit(ids, Edit::Damage(amount, kind))
             }
             Verb::DeathSave => {
-                let (ids, rest) = self.whom_and_rest(verb, words)?;
-                Deed::Edit(ids, self.death_save(rest)?)
+                let (ids, rest) = self.split_names(verb, tokens)?;
+                Move::Edit(ids, self.death_save(rest)?)
             }
             Verb::Init => {
-                let (ids, rest) = self.whom_and_rest(verb, words)?;
-                Deed::Edit(ids, Edit::Initiative(self.number(rest)?))
+                let (ids, rest) = self.split_names(verb, tokens)?;
+                Move::Edit(ids, Edit::Initiative(self.number(rest)?))
             }
-            Verb::Heal => self.edit(verb, words, Edit::Heal)?,
-            Verb::Revive => self.edit(verb, words, Edit::Revive)?,
-            Verb::Shield => self.edit(verb, words, |n| Edit::Inflict(EffectType::Shield, n))?,
-            Verb::Haste => self.edit(verb, words, |n| Edit::Inflict(EffectType::Haste, n))?,
-            Verb::Slow => self.edit(verb, words, |n| Edit::Inflict(EffectType::Slow, n))?,
-            Verb::Stun => self.edit(verb, words, |n| Edit::Inflict(EffectType::Stun, n))?,
+            Verb::Heal => self.edit(verb, tokens, Edit::Heal)?,
+            Verb::Revive => self.edit(verb, tokens, Edit::Revive)?,
+            Verb::Shield => {
+                self.edit(verb, tokens, |n| Edit::ApplyEffect(EffectType::Shield, n))?
+            }
+            Verb::Haste => self.edit(verb, tokens, |n| Edit::ApplyEffect(EffectType::Haste, n))?,
+            Verb::Slow => self.edit(verb, tokens, |n| Edit::ApplyEffect(EffectType::Slow, n))?,
+            Verb::Stun => self.edit(verb, tokens, |n| Edit::ApplyEffect(EffectType::Stun, n))?,
         };
-        Ok(Command::Make(deed))
+        Ok(Command::Move(new_move))
     }
 
     /// `ACTION [on WHO]`
-    fn aimed_action(&self, verb: Verb, words: &[Word]) -> Read<(ActionId, Vec<CombatantId>)> {
+    fn action_and_targets(
+        &self,
+        verb: Verb,
+        tokens: &[Token],
+    ) -> ParseResult<(ActionId, Vec<CombatantId>)> {
         let actor = self.actor()?;
-        let whole = self.now.action_of(actor, words);
-        match words.iter().rposition(|word| word.is("on")).map(|on| words.split_at(on)) {
-            Some((_, [_])) if whole.is_err() => Err(Refusal::Usage(verb)),
-            Some((action, [_, whom @ ..])) if whole.is_err() => {
-                Ok((self.now.action_of(actor, action)?, self.now.whom(whom, Wildcard::Living)?))
-            }
+        let whole = self.now.resolve_action(actor, tokens);
+        match tokens.iter().rposition(|token| token.is("on")).map(|on| tokens.split_at(on)) {
+            Some((_, [_])) if whole.is_err() => Err(CommandError::Usage(verb)),
+            Some((action, [_, names @ ..])) if whole.is_err() => Ok((
+                self.now.resolve_action(actor, action)?,
+                self.now.resolve_names(names, Wildcard::Living)?,
+            )),
             _ => Ok((whole?, Vec::new())),
         }
     }
 
     /// `[WHO] ACTION`. Without a name, it means the actor's action if the actor has it, and
     /// otherwise everyone's.
-    fn triggered(&self, verb: Verb, words: &[Word]) -> Read<Vec<(CombatantId, ActionId)>> {
-        let everyones =
-            self.now.triggered_actions(&self.now.state.ids().collect::<Vec<_>>(), words);
-        let mut found = match (everyones, self.whom_and_rest(verb, words)) {
-            (Err(_), Ok((owners, action))) => return self.now.triggered_actions(&owners, action),
+    fn triggered_actions(
+        &self,
+        verb: Verb,
+        tokens: &[Token],
+    ) -> ParseResult<Vec<(CombatantId, ActionId)>> {
+        let of_anyone =
+            self.now.resolve_triggered(&self.now.state.ids().collect::<Vec<_>>(), tokens);
+        let mut found = match (of_anyone, self.split_names(verb, tokens)) {
+            (Err(_), Ok((owners, action))) => return self.now.resolve_triggered(&owners, action),
             (found, _) => found?,
         };
-        if verb != Verb::Answer && found.iter().any(|it| Ok(it.0) == self.actor()) {
-            found.retain(|it| Ok(it.0) == self.actor());
+        if verb != Verb::Answer && found.iter().any(|owned| Ok(owned.0) == self.actor()) {
+            found.retain(|owned| Ok(owned.0) == self.actor());
         }
         Ok(found)
     }
 
     /// `WHO before|after WHO`
-    fn place(&self, words: &[Word]) -> Read<Deed> {
-        let usage = Refusal::Usage(Verb::Move);
-        let at = words.iter().position(|word| word.is("before") || word.is("after"));
-        let at = at.ok_or(usage.clone())?;
-        let side = if words[at].is("before") { Side::Before } else { Side::After };
-        let mover = self.one(Verb::Move, &words[..at])?;
-        let other = self.one(Verb::Move, &words[at + 1..])?;
-        if mover == other { Err(usage) } else { Ok(Deed::Place { mover, side, other }) }
+    fn reorder(&self, tokens: &[Token]) -> ParseResult<Move> {
+        let usage = CommandError::Usage(Verb::Move);
+        let index = tokens.iter().position(|token| token.is("before") || token.is("after"));
+        let index = index.ok_or(usage.clone())?;
+        let side = if tokens[index].is("before") { Side::Before } else { Side::After };
+        let mover = self.combatant(Verb::Move, &tokens[..index])?;
+        let other = self.combatant(Verb::Move, &tokens[index + 1..])?;
+        if mover == other { Err(usage) } else { Ok(Move::Reorder { mover, side, other }) }
     }
 
     /// `WHO AMOUNT`
-    fn edit(&mut self, verb: Verb, words: &[Word], edit: fn(i32) -> Edit) -> Read<Deed> {
-        let (ids, rest) = self.whom_and_rest(verb, words)?;
-        Ok(Deed::Edit(ids, edit(self.amount(rest)?)))
+    fn edit(&mut self, verb: Verb, tokens: &[Token], edit: fn(i32) -> Edit) -> ParseResult<Move> {
+        let (ids, rest) = self.split_names(verb, tokens)?;
+        Ok(Move::Edit(ids, edit(self.amount(rest)?)))
     }
 
-    fn death_save(&mut self, words: &[Word]) -> Read<Edit> {
-        let natural = match joined(words).to_lowercase().as_str() {
+    fn death_save(&mut self, tokens: &[Token]) -> ParseResult<Edit> {
+        let natural = match join(tokens).to_lowercase().as_str() {
             "success" | "pass" | "+" => 10,
             "failure" | "fail" | "-" => 9,
-            _ => self.number(words)?,
+            _ => self.number(tokens)?,
         };
         match natural {
             1..=20 => Ok(Edit::DeathSave { natural }),
-            _ => Err(Refusal::Usage(Verb::DeathSave)),
+            _ => Err(CommandError::Usage(Verb::DeathSave)),
         }
     }
 }

@@ -7,10 +7,10 @@ mod rolls;
 mod series;
 mod tag;
 
-use super::command::{Refusal, Verb};
+use super::command::{CommandError, Verb};
 use super::keywords::DAMAGE_TYPES;
-use super::names::{Wildcard, damage_type};
-use super::tokens::{Word, joined};
+use super::names::{Wildcard, find_damage_type};
+use super::tokens::{Token, join};
 use crate::battle::IllegalChoice;
 use crate::battle::compiled::Words;
 use crate::dice::Seeded;
@@ -22,91 +22,93 @@ use crate::scenario::model::is_same_name;
 use crate::scenario::problem::{shortened, slip_for};
 use crate::terms::{CombatantId, DamageType};
 
-type Read<T> = Result<T, Refusal>;
+type ParseResult<T> = Result<T, CommandError>;
 
-pub struct Reader<'a> {
+pub struct Parser<'a> {
     pub now: &'a Moment,
     /// Rolls the dice that appear in the command.
     pub chance: &'a mut Seeded,
     pub bestiary: &'a Scenario,
-    pub classes: fn() -> &'static Scenario,
+    pub library: fn() -> &'static Scenario,
     /// Off when replaying a line that was accepted before.
-    pub asks_back: bool,
+    pub checks_typos: bool,
     /// Damage types and tags that the command uses and that the fight must add to its vocabulary.
     pub new_words: Words,
 }
 
-impl Reader<'_> {
+impl Parser<'_> {
     /// Where a new word is allowed, refuses one that looks like a typo of a known word.
-    fn not_mistyped<'k>(
+    fn check_typo<'k>(
         &self,
-        typed: &[Word],
+        typed: &[Token],
         known: impl Iterator<Item = &'k str> + Clone,
-    ) -> Read<()> {
-        let word = joined(typed);
-        let is_known = known.clone().any(|it| it.to_lowercase() == word.to_lowercase());
-        self.ask_back(typed, slip_for(&word, known).filter(|_| !is_known))
+    ) -> ParseResult<()> {
+        let word = join(typed);
+        let is_known = known.clone().any(|name| name.to_lowercase() == word.to_lowercase());
+        self.reject_typo(typed, slip_for(&word, known).filter(|_| !is_known))
     }
 
     /// Refuses the word in favour of `near`, unless it is quoted to show that it is meant as typed.
-    fn ask_back(&self, typed: &[Word], near: Option<&str>) -> Read<()> {
-        match near.filter(|_| self.asks_back && !typed.iter().any(|word| word.quoted)) {
+    fn reject_typo(&self, typed: &[Token], near: Option<&str>) -> ParseResult<()> {
+        match near.filter(|_| self.checks_typos && !typed.iter().any(|word| word.quoted)) {
             Some(near) => {
-                Err(Refusal::Mistyped { word: shortened(&joined(typed)), near: near.into() })
+                Err(CommandError::Mistyped { word: shortened(&join(typed)), near: near.into() })
             }
             None => Ok(()),
         }
     }
 
-    fn actor(&self) -> Read<CombatantId> {
+    fn actor(&self) -> ParseResult<CombatantId> {
         let anyone = self.now.state.is_anyone_alive();
         let open = self.now.state.open.map(|open| open.actor);
-        open.ok_or(if anyone { IllegalChoice::NoTurn.into() } else { Refusal::Empty })
+        open.ok_or(if anyone { IllegalChoice::NoTurn.into() } else { CommandError::Empty })
     }
 
     /// Resolves a list of names, without duplicates.
-    fn whom(&self, verb: Verb, words: &[Word]) -> Read<Vec<CombatantId>> {
-        if words.is_empty() {
-            return Err(Refusal::Usage(verb));
+    fn combatants(&self, verb: Verb, tokens: &[Token]) -> ParseResult<Vec<CombatantId>> {
+        if tokens.is_empty() {
+            return Err(CommandError::Usage(verb));
         }
-        self.now.whom(words, Wildcard::of(verb)).map(once_each)
+        self.now.resolve_names(tokens, Wildcard::for_verb(verb)).map(deduplicated)
     }
 
-    fn one(&self, verb: Verb, words: &[Word]) -> Read<CombatantId> {
-        match self.whom(verb, words)?[..] {
-            [one] => Ok(one),
-            _ => Err(Refusal::Usage(verb)),
+    fn combatant(&self, verb: Verb, tokens: &[Token]) -> ParseResult<CombatantId> {
+        match self.combatants(verb, tokens)?[..] {
+            [combatant] => Ok(combatant),
+            _ => Err(CommandError::Usage(verb)),
         }
     }
 
-    fn whom_and_rest<'w>(
+    fn split_names<'w>(
         &self,
         verb: Verb,
-        words: &'w [Word],
-    ) -> Read<(Vec<CombatantId>, &'w [Word])> {
-        let found = self.now.whom_and_rest(words, Wildcard::of(verb));
-        let (ids, rest) = found.map_err(|refusal| refusal.unwrap_or(Refusal::Usage(verb)))?;
-        Ok((once_each(ids), rest))
+        tokens: &'w [Token],
+    ) -> ParseResult<(Vec<CombatantId>, &'w [Token])> {
+        let found = self.now.split_names(tokens, Wildcard::for_verb(verb));
+        let (ids, rest) = found.map_err(|error| error.unwrap_or(CommandError::Usage(verb)))?;
+        Ok((deduplicated(ids), rest))
     }
 
     /// Parses a number, or rolls dice notation.
-    fn number(&mut self, words: &[Word]) -> Read<i32> {
-        let text = joined(words);
-        roll_text(&text, self.chance).map(narrow).ok_or(Refusal::NotANumber(text))
+    fn number(&mut self, tokens: &[Token]) -> ParseResult<i32> {
+        let text = join(tokens);
+        roll_text(&text, self.chance).map(narrow).ok_or(CommandError::NotANumber(text))
     }
 
     /// A number that is never negative. A negative literal is an error, and a negative roll is 0.
-    fn amount(&mut self, words: &[Word]) -> Read<i32> {
-        match self.number(words)? {
-            ..0 if joined(words).parse::<i32>().is_ok() => Err(Refusal::NotANumber(joined(words))),
+    fn amount(&mut self, tokens: &[Token]) -> ParseResult<i32> {
+        match self.number(tokens)? {
+            ..0 if join(tokens).parse::<i32>().is_ok() => {
+                Err(CommandError::NotANumber(join(tokens)))
+            }
             amount => Ok(amount.max(0)),
         }
     }
 
     /// `AMOUNT [TYPE]`
-    fn typed_damage(&mut self, words: &[Word]) -> Read<(i32, DamageType)> {
-        let is_type = |word: &Word| word.text.chars().all(char::is_alphabetic);
-        let (amount, kind) = match words {
+    fn damage(&mut self, tokens: &[Token]) -> ParseResult<(i32, DamageType)> {
+        let is_type = |word: &Token| word.text.chars().all(char::is_alphabetic);
+        let (amount, kind) = match tokens {
             [amount @ .., kind] if !amount.is_empty() && is_type(kind) => (amount, Some(kind)),
             amount => (amount, None),
         };
@@ -116,8 +118,8 @@ impl Reader<'_> {
 
     /// A type that the scenario never mentions counts as untyped, since nobody has a defense
     /// against it.
-    fn damage_type(&mut self, typed: &Word) -> Read<DamageType> {
-        if let Some(kind) = damage_type(&self.now.fight, &typed.text) {
+    fn damage_type(&mut self, typed: &Token) -> ParseResult<DamageType> {
+        if let Some(kind) = find_damage_type(&self.now.fight, &typed.text) {
             return Ok(kind);
         }
         if self.now.fight.compiled.asked.iter().any(|asked| is_same_name(&asked.word, &typed.text))
@@ -129,10 +131,10 @@ impl Reader<'_> {
         let begun = |name: &&str| name.to_lowercase().starts_with(&typed.text.to_lowercase());
         let near = known.clone().find(begun).or(slip_for(&typed.text, known));
         let near = near.filter(|_| !DAMAGE_TYPES.contains(&&*typed.text.to_lowercase()));
-        self.ask_back(std::slice::from_ref(typed), near).map(|()| DamageType::UNTYPED)
+        self.reject_typo(std::slice::from_ref(typed), near).map(|()| DamageType::UNTYPED)
     }
 }
 
-fn once_each(ids: Vec<CombatantId>) -> Vec<CombatantId> {
+fn deduplicated(ids: Vec<CombatantId>) -> Vec<CombatantId> {
     ids.into_iter().collect::<indexmap::IndexSet<_>>().into_iter().collect()
 }

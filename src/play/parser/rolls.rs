@@ -1,105 +1,117 @@
 //! Parses `attack`, `cast` and `check`, in which the program rolls dice for a referee.
 
-use super::Reader;
-use crate::play::command::{Check, Deed, Refusal, Verb};
-use crate::play::keywords::{ABILITIES, means_concentration};
-use crate::play::names::{Wildcard, stat};
-use crate::play::tokens::{Word, joined};
+use super::Parser;
+use crate::play::command::{CommandError, Move, SaveCheck, Verb};
+use crate::play::keywords::{ABILITIES, is_concentration};
+use crate::play::names::{Wildcard, resolve_stat};
+use crate::play::tokens::{Token, join};
 use crate::scenario::model::is_same_name;
 use crate::terms::{ActionId, CombatantId, Tags};
 
-impl Reader<'_> {
+impl Parser<'_> {
     /// `[WHO] ACTION [on WHO]`
-    pub(super) fn rolled_action(&self, verb: Verb, words: &[Word]) -> Result<Deed, Refusal> {
-        let on = words.iter().rposition(|word| word.is("on") && self.doers(verb, words).is_err());
-        let (action, targets) = match on.map(|on| words.split_at(on)) {
-            Some((_, [_])) => return Err(Refusal::Usage(verb)),
-            Some((action, [_, whom @ ..])) => {
-                (self.doers(verb, action)?, self.now.whom(whom, Wildcard::Living)?)
-            }
-            _ => (self.doers(verb, words)?, Vec::new()),
+    pub(super) fn rolled_action(&self, verb: Verb, tokens: &[Token]) -> Result<Move, CommandError> {
+        let on = tokens
+            .iter()
+            .rposition(|token| token.is("on") && self.owned_actions(verb, tokens).is_err());
+        let (action, targets) = match on.map(|on| tokens.split_at(on)) {
+            Some((_, [_])) => return Err(CommandError::Usage(verb)),
+            Some((action, [_, names @ ..])) => (
+                self.owned_actions(verb, action)?,
+                self.now.resolve_names(names, Wildcard::Living)?,
+            ),
+            _ => (self.owned_actions(verb, tokens)?, Vec::new()),
         };
-        Ok(Deed::RollAction { doers: action, targets })
+        Ok(Move::RollAction { actions: action, targets })
     }
 
     /// `[WHO] ACTION`. Without a name, it means the actor's action, or else the only triggered
     /// action of that name.
-    fn doers(&self, verb: Verb, words: &[Word]) -> Result<Vec<(CombatantId, ActionId)>, Refusal> {
-        let own = self.actor().and_then(|id| Ok(vec![(id, self.now.action_of(id, words)?)]));
+    fn owned_actions(
+        &self,
+        verb: Verb,
+        tokens: &[Token],
+    ) -> Result<Vec<(CombatantId, ActionId)>, CommandError> {
+        let own = self.actor().and_then(|id| Ok(vec![(id, self.now.resolve_action(id, tokens)?)]));
         let named = || {
-            let (owners, action) = self.whom_and_rest(verb, words)?;
-            owners.into_iter().map(|id| Ok((id, self.now.action_of(id, action)?))).collect()
+            let (owners, action) = self.split_names(verb, tokens)?;
+            owners.into_iter().map(|id| Ok((id, self.now.resolve_action(id, action)?))).collect()
         };
-        let anyones = || {
+        let unique_triggered = || {
             let living = self.now.state.ids().filter(|id| self.now.state.one(*id).is_alive());
-            let found = self.now.triggered_actions(&Vec::from_iter(living), words).ok();
+            let found = self.now.resolve_triggered(&Vec::from_iter(living), tokens).ok();
             found.filter(|found| found.len() == 1)
         };
-        own.or_else(|refusal| match (anyones(), named()) {
+        own.or_else(|error| match (unique_triggered(), named()) {
             (Some(found), _) | (_, Ok(found)) => Ok(found),
-            (_, Err(its)) if self.whom_and_rest(verb, words).is_ok() => Err(its),
-            _ => Err(refusal),
+            (_, Err(named_error)) if self.split_names(verb, tokens).is_ok() => Err(named_error),
+            _ => Err(error),
         })
     }
 
     /// `WHO STAT DC [DAMAGE [TYPE]] [TAG]`
-    pub(super) fn check(&mut self, words: &[Word]) -> Result<Deed, Refusal> {
-        const USAGE: Refusal = Refusal::Usage(Verb::Check);
-        let is_filler = |word: &&Word| ["dc", "save"].iter().any(|it| word.is(it));
-        let (targets, words) = self.whom_and_rest(Verb::Check, words)?;
-        let words: Vec<_> = words.iter().filter(|word| !is_filler(word)).cloned().collect();
-        let [what, dc, rest @ ..] = &words[..] else { return Err(USAGE) };
+    pub(super) fn check(&mut self, tokens: &[Token]) -> Result<Move, CommandError> {
+        const USAGE: CommandError = CommandError::Usage(Verb::Check);
+        let is_filler = |token: &&Token| ["dc", "save"].iter().any(|filler| token.is(filler));
+        let (targets, tokens) = self.split_names(Verb::Check, tokens)?;
+        let tokens: Vec<_> = tokens.iter().filter(|token| !is_filler(token)).cloned().collect();
+        let [stat_token, dc, rest @ ..] = &tokens[..] else { return Err(USAGE) };
         let number = dc.text.trim_start_matches(['d', 'D', 'c', 'C']).parse();
-        let dc = number.map_err(|_| Refusal::NotANumber(dc.text.clone()))?;
-        if means_concentration(&what.text) {
-            return rest.is_empty().then_some(Deed::Concentration(targets, Some(dc))).ok_or(USAGE);
+        let dc = number.map_err(|_| CommandError::NotANumber(dc.text.clone()))?;
+        if is_concentration(&stat_token.text) {
+            return rest.is_empty().then_some(Move::Concentration(targets, Some(dc))).ok_or(USAGE);
         }
         let (rest, tags) = match rest {
-            [before @ .., last] if let Some(tag) = self.tag_called(last) => (before, Some(tag)),
+            [before @ .., last] if let Some(tag) = self.find_tag(last) => (before, Some(tag)),
             _ => (rest, None),
         };
-        let damage = (!rest.is_empty()).then(|| self.typed_damage(rest)).transpose()?;
-        let is_of_dice =
-            |word: &&Word| word.text.contains(|c: char| c.is_ascii_digit() || c == '+');
-        let dice = joined(&Vec::from_iter(rest.iter().take_while(is_of_dice).cloned()));
+        let damage = (!rest.is_empty()).then(|| self.damage(rest)).transpose()?;
+        let is_dice =
+            |token: &&Token| token.text.contains(|c: char| c.is_ascii_digit() || c == '+');
+        let dice = join(&Vec::from_iter(rest.iter().take_while(is_dice).cloned()));
         let dice = Some(dice).filter(|dice| dice.contains(['d', 'D', 'к']));
-        let stat = self.stat_to_save(what)?;
-        Ok(Deed::Check(Check { targets, stat, dc, tags, damage, dice }))
+        let stat = self.save_stat(stat_token)?;
+        Ok(Move::Check(SaveCheck { targets, stat, dc, tags, damage, dice }))
     }
 
     /// Finds a tag of the fight. "magic" and "spell" are always accepted, even if nothing tests
     /// them.
-    fn tag_called(&mut self, word: &Word) -> Option<Tags> {
-        let words = &self.now.fight.compiled.words;
-        let is_it = |name: &String| is_same_name(name, &word.text);
-        match words.tags.iter().position(is_it).filter(|_| !words.types.iter().any(is_it)) {
-            Some(at) => Some(Tags::only(at)),
-            None if !word.is("magic") && !word.is("spell") => None,
-            None if words.tags.len() >= 64 => Some(Tags::default()),
+    fn find_tag(&mut self, token: &Token) -> Option<Tags> {
+        let tokens = &self.now.fight.compiled.words;
+        let matches_name = |name: &String| is_same_name(name, &token.text);
+        match tokens
+            .tags
+            .iter()
+            .position(matches_name)
+            .filter(|_| !tokens.types.iter().any(matches_name))
+        {
+            Some(index) => Some(Tags::only(index)),
+            None if !token.is("magic") && !token.is("spell") => None,
+            None if tokens.tags.len() >= 64 => Some(Tags::default()),
             None => {
-                self.new_words.tags = vec![word.text.clone()];
-                Some(Tags::only(words.tags.len()))
+                self.new_words.tags = vec![token.text.clone()];
+                Some(Tags::only(tokens.tags.len()))
             }
         }
     }
 
     /// Resolves the stat of a saving throw. An ability such as "dex" means its save, not its score.
-    fn stat_to_save(&self, typed: &Word) -> Result<String, Refusal> {
-        let word = typed.text.to_lowercase();
-        let stem = word.trim_end_matches("_save");
-        let of_an_ability = |name: &str| {
-            let mut all = ABILITIES.iter().filter(|it| name.len() >= 3 && it.starts_with(name));
-            all.next().map(|it| format!("{}_save", &it[..3]))
+    fn save_stat(&self, typed: &Token) -> Result<String, CommandError> {
+        let token = typed.text.to_lowercase();
+        let stem = token.trim_end_matches("_save");
+        let ability_save = |name: &str| {
+            let mut all =
+                ABILITIES.iter().filter(|ability| name.len() >= 3 && ability.starts_with(name));
+            all.next().map(|ability| format!("{}_save", &ability[..3]))
         };
         let (fight, known) = (&self.now.fight, &self.now.fight.compiled.words.stats);
-        let is_its_own =
-            |save: &String| !known.contains(save) && known.contains(&word) && word.len() > 3;
-        if let Some(save) = of_an_ability(stem).filter(|save| !typed.quoted && !is_its_own(save)) {
+        let is_custom_stat =
+            |save: &String| !known.contains(save) && known.contains(&token) && token.len() > 3;
+        if let Some(save) = ability_save(stem).filter(|save| !typed.quoted && !is_custom_stat(save))
+        {
             return Ok(save);
         }
-        let name = stat(fight, &typed.text)?;
-        Ok(of_an_ability(&name)
-            .filter(|save| !typed.quoted && known.contains(save))
-            .unwrap_or(name))
+        let name = resolve_stat(fight, &typed.text)?;
+        Ok(ability_save(&name).filter(|save| !typed.quoted && known.contains(save)).unwrap_or(name))
     }
 }

@@ -11,21 +11,21 @@ use ratatui::crossterm::event::{Event, KeyCode};
 use super::interrupt;
 use super::messages::{Messages, say};
 use super::output::{self, Output};
-use super::terminal::{Keyboard, on_the_same_key};
+use super::terminal::{Keyboard, to_latin_key};
 use super::text::{Tone, clip, painted};
-use playback::Reel;
-pub use playback::{Animation, Row};
-use render::Picture;
+use playback::Playback;
+pub use playback::{Row, SortTrace};
+use render::Renderer;
 
 /// At normal speed, a sort of any size finishes within this time.
-const LONGEST: Duration = Duration::from_secs(15);
-const SHORTEST_FRAME: Duration = Duration::from_millis(16);
+const MAX_DURATION: Duration = Duration::from_secs(15);
+const MIN_FRAME_TIME: Duration = Duration::from_millis(16);
 /// The + and - keys step through these.
 const SPEEDS: [f64; 9] = [0.1, 0.2, 0.3, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0];
-const USUAL_SPEED: usize = 4;
+const NORMAL_SPEED_INDEX: usize = 4;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Running {
+enum PlayStatus {
     Playing,
     Paused,
     /// The viewer has quit, so no further sort is animated.
@@ -33,46 +33,46 @@ enum Running {
 }
 
 /// Plays sorts one after another. The viewer's speed and pause carry over between them.
-pub struct Projector {
+pub struct SortPlayer {
     /// How long each comparison is shown. `None` fits the sort into `MAX_DURATION`, but is never
     /// slower than `default_step_time`.
-    pub pace: Option<Duration>,
-    usual: Duration,
+    pub step_time: Option<Duration>,
+    default_step_time: Duration,
     /// Off while something else is reading the keyboard.
-    pub takes_keys: bool,
-    keeps_the_last_picture: bool,
-    speed: usize,
-    running: Running,
+    pub reads_keys: bool,
+    keeps_last_frame: bool,
+    speed_index: usize,
+    status: PlayStatus,
 }
 
-impl Projector {
+impl SortPlayer {
     /// For the many short sorts of a battle.
-    pub fn in_a_battle() -> Self {
+    pub fn for_battle() -> Self {
         Self {
-            pace: None,
-            usual: Duration::from_millis(130),
-            takes_keys: true,
-            keeps_the_last_picture: false,
-            speed: USUAL_SPEED,
-            running: Running::Playing,
+            step_time: None,
+            default_step_time: Duration::from_millis(130),
+            reads_keys: true,
+            keeps_last_frame: false,
+            speed_index: NORMAL_SPEED_INDEX,
+            status: PlayStatus::Playing,
         }
     }
 
     /// For the `sort` command: slower, and the last frame stays on the screen.
-    pub fn for_one_sort(pace: Option<Duration>) -> Self {
-        let usual = Duration::from_millis(350);
-        Self { pace, usual, keeps_the_last_picture: true, ..Self::in_a_battle() }
+    pub fn standalone(step_time: Option<Duration>) -> Self {
+        let default_step_time = Duration::from_millis(350);
+        Self { step_time, default_step_time, keeps_last_frame: true, ..Self::for_battle() }
     }
 
     /// On a terminal, animates in place. Otherwise prints each swap without pausing.
-    pub fn show(&mut self, sort: &Animation, out: &mut Output) -> Result<()> {
+    pub fn show(&mut self, sort: &SortTrace, out: &mut Output) -> Result<()> {
         out.line(&Tone::Strong.on(say!(sort.messages, "sort-title")))?;
         if !output::is_screen() {
-            sort.list(out)?;
-        } else if self.running != Running::Dismissed && !sort.steps.is_empty() {
+            sort.print_swaps(out)?;
+        } else if self.status != PlayStatus::Dismissed && !sort.steps.is_empty() {
             out.flush()?;
             // If the keyboard cannot be captured, play without it.
-            let keyboard = self.takes_keys.then(Keyboard::take).and_then(Result::ok);
+            let keyboard = self.reads_keys.then(Keyboard::capture).and_then(Result::ok);
             out.raw("\x1b[?25l")?;
             let played = self.play(sort, keyboard.as_ref(), out);
             out.raw("\r\x1b[J\x1b[?25h")?;
@@ -88,59 +88,62 @@ impl Projector {
 
     fn play(
         &mut self,
-        sort: &Animation,
+        sort: &SortTrace,
         keyboard: Option<&Keyboard>,
         out: &mut Output,
     ) -> Result<()> {
-        let (mut reel, mut picture) = (Reel::new(sort.rows.len(), sort.steps), Picture::of(sort));
-        let pace = self.pace.unwrap_or_else(|| self.usual.min(LONGEST.div_f64(reel.beats())));
-        let mut is_watched = true;
-        while is_watched && !interrupt::requested() {
-            let keys = keyboard.map(|_| self.keys(sort.messages));
-            let lines = picture.lines(&reel, keys, output::size());
+        let (mut playback, mut renderer) =
+            (Playback::new(sort.rows.len(), sort.steps), Renderer::new(sort));
+        let step_time = self.step_time.unwrap_or_else(|| {
+            self.default_step_time.min(MAX_DURATION.div_f64(playback.total_length()))
+        });
+        let mut is_playing = true;
+        while is_playing && !interrupt::requested() {
+            let keys = keyboard.map(|_| self.key_help(sort.messages));
+            let lines = renderer.render(&playback, keys, output::size());
             draw(&lines, out)?;
             out.raw(&format!("\x1b[{}A", lines.len()))?;
             out.flush()?;
             // Skip frames too short to be seen, and add their time to this one.
-            let beat = pace.div_f64(SPEEDS[self.speed]);
-            let (mut length, mut ahead) = (beat.mul_f64(reel.length()), reel.clone());
-            while length < SHORTEST_FRAME && ahead.advance() {
-                length += beat.mul_f64(ahead.length());
+            let beat = step_time.div_f64(SPEEDS[self.speed_index]);
+            let (mut length, mut ahead) = (beat.mul_f64(playback.frame_length()), playback.clone());
+            while length < MIN_FRAME_TIME && ahead.advance() {
+                length += beat.mul_f64(ahead.frame_length());
             }
-            is_watched = match self.wait(keyboard, length)? {
-                Some(key) => self.press(key, &mut reel),
+            is_playing = match self.wait(keyboard, length)? {
+                Some(key) => self.handle_key(key, &mut playback),
                 None => {
-                    reel = ahead;
-                    reel.advance()
+                    playback = ahead;
+                    playback.advance()
                 }
             };
         }
-        if self.keeps_the_last_picture && !interrupt::requested() {
-            while reel.advance() {}
-            let mut lines = picture.lines(&reel, None, output::size());
+        if self.keeps_last_frame && !interrupt::requested() {
+            while playback.advance() {}
+            let mut lines = renderer.render(&playback, None, output::size());
             lines.pop();
             draw(&lines, out)?;
         }
         Ok(())
     }
 
-    fn keys(&self, messages: &Messages) -> String {
-        let id = if self.running == Running::Paused { "sort-keys-paused" } else { "sort-keys" };
-        say!(messages, id, speed = SPEEDS[self.speed].to_string())
+    fn key_help(&self, messages: &Messages) -> String {
+        let id = if self.status == PlayStatus::Paused { "sort-keys-paused" } else { "sort-keys" };
+        say!(messages, id, speed = SPEEDS[self.speed_index].to_string())
     }
 
     /// Waits for a key, and returns `None` on timeout. A resize counts as a key that does nothing.
     fn wait(&self, keyboard: Option<&Keyboard>, length: Duration) -> Result<Option<KeyCode>> {
         let Some(keyboard) = keyboard else {
-            interrupt::pause(length);
+            interrupt::sleep(length);
             return Ok(None);
         };
         let start = Instant::now();
         while !interrupt::requested()
-            && (self.running == Running::Paused || start.elapsed() < length)
+            && (self.status == PlayStatus::Paused || start.elapsed() < length)
         {
-            let left = length.checked_sub(start.elapsed()).unwrap_or(SHORTEST_FRAME);
-            match keyboard.next(left.min(SHORTEST_FRAME))? {
+            let left = length.checked_sub(start.elapsed()).unwrap_or(MIN_FRAME_TIME);
+            match keyboard.poll(left.min(MIN_FRAME_TIME))? {
                 Some(Event::Key(key)) => return Ok(Some(key.code)),
                 Some(Event::Resize(..)) => return Ok(Some(KeyCode::Null)),
                 _ => {}
@@ -150,28 +153,30 @@ impl Projector {
     }
 
     /// Returns whether to keep playing this sort.
-    fn press(&mut self, key: KeyCode, reel: &mut Reel) -> bool {
-        let key = if let KeyCode::Char(c) = key { KeyCode::Char(on_the_same_key(c)) } else { key };
+    fn handle_key(&mut self, key: KeyCode, playback: &mut Playback) -> bool {
+        let key = if let KeyCode::Char(c) = key { KeyCode::Char(to_latin_key(c)) } else { key };
         match key {
-            KeyCode::Char(' ') if self.running == Running::Paused => {
-                self.running = Running::Playing
+            KeyCode::Char(' ') if self.status == PlayStatus::Paused => {
+                self.status = PlayStatus::Playing
             }
-            KeyCode::Char(' ') => self.running = Running::Paused,
+            KeyCode::Char(' ') => self.status = PlayStatus::Paused,
             KeyCode::Right | KeyCode::Down => {
-                self.running = Running::Paused;
-                return reel.advance();
+                self.status = PlayStatus::Paused;
+                return playback.advance();
             }
             KeyCode::Left | KeyCode::Up => {
-                self.running = Running::Paused;
-                reel.step_back();
+                self.status = PlayStatus::Paused;
+                playback.step_back();
             }
-            KeyCode::Char('+' | '=') => self.speed = (self.speed + 1).min(SPEEDS.len() - 1),
-            KeyCode::Char('-' | '_') => self.speed = self.speed.saturating_sub(1),
+            KeyCode::Char('+' | '=') => {
+                self.speed_index = (self.speed_index + 1).min(SPEEDS.len() - 1)
+            }
+            KeyCode::Char('-' | '_') => self.speed_index = self.speed_index.saturating_sub(1),
             KeyCode::Enter | KeyCode::End => return false,
-            KeyCode::Esc | KeyCode::Char('q') => self.running = Running::Dismissed,
+            KeyCode::Esc | KeyCode::Char('q') => self.status = PlayStatus::Dismissed,
             _ => {}
         }
-        self.running != Running::Dismissed
+        self.status != PlayStatus::Dismissed
     }
 }
 
@@ -183,15 +188,20 @@ fn draw(lines: &[String], out: &mut Output) -> Result<()> {
     out.raw("\x1b[J")
 }
 
-impl Animation<'_> {
-    fn list(&self, out: &mut Output) -> Result<()> {
+impl SortTrace<'_> {
+    fn print_swaps(&self, out: &mut Output) -> Result<()> {
         let mut rows: Vec<_> = self.rows.iter().map(|row| &row.label).collect();
         for step in self.steps.iter().filter(|step| step.swapped) {
-            let at = step.at as usize;
-            let swap =
-                say!(self.messages, "sort-swap", at = at + 1, up = rows[at], down = rows[at - 1]);
+            let index = step.at as usize;
+            let swap = say!(
+                self.messages,
+                "sort-swap",
+                at = index + 1,
+                up = rows[index],
+                down = rows[index - 1]
+            );
             out.line(&format!("  {swap}"))?;
-            rows.swap(at - 1, at);
+            rows.swap(index - 1, index);
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ pub struct Row {
 }
 
 /// A recorded sort, ready to be animated.
-pub struct Animation<'a> {
+pub struct SortTrace<'a> {
     pub messages: &'a Messages,
     /// In their order before the sort.
     pub rows: Vec<Row>,
@@ -28,7 +28,7 @@ pub enum Stage {
 }
 
 #[derive(Clone)]
-pub struct Reel<'a> {
+pub struct Playback<'a> {
     steps: &'a [Step],
     /// The index of the current step.
     step: usize,
@@ -38,24 +38,24 @@ pub struct Reel<'a> {
     pub swaps: usize,
 }
 
-impl<'a> Reel<'a> {
+impl<'a> Playback<'a> {
     /// `steps` must not be empty.
     pub fn new(rows: usize, steps: &'a [Step]) -> Self {
         Self { steps, step: 0, stage: Stage::Compare, order: (0..rows).collect(), swaps: 0 }
     }
 
     /// The sum of `frame_length` over all frames.
-    pub fn beats(&self) -> f64 {
+    pub fn total_length(&self) -> f64 {
         self.steps.iter().map(|step| if step.swapped { 2.5 } else { 1.5 }).sum::<f64>() + 1.0
     }
 
     /// In units of the time that one comparison is shown.
-    pub fn length(&self) -> f64 {
+    pub fn frame_length(&self) -> f64 {
         if self.stage == Stage::Walk { 0.5 } else { 1.0 }
     }
 
     /// The lower of the two rows being compared.
-    pub fn at(&self) -> usize {
+    pub fn position(&self) -> usize {
         self.steps[self.step].at as usize
     }
 
@@ -68,29 +68,29 @@ impl<'a> Reel<'a> {
     }
 
     pub fn walks_back(&self) -> bool {
-        self.steps.get(self.step + 1).is_some_and(|next| (next.at as usize) < self.at())
+        self.steps.get(self.step + 1).is_some_and(|next| (next.at as usize) < self.position())
     }
 
     /// A test for whether a row is known to be sorted. That is every row that the gnome has passed,
     /// except the one that it is carrying up.
-    pub fn in_order(&self) -> impl Fn(usize) -> bool + use<> {
+    pub fn sorted_rows(&self) -> impl Fn(usize) -> bool + use<> {
         let so_far = &self.steps[..=self.step];
         let farthest = so_far.iter().map(|step| step.at as usize).max().unwrap_or(0);
-        let is_new = |at: &usize| self.steps[*at].at as usize == farthest;
+        let is_new = |index: &usize| self.steps[*index].at as usize == farthest;
         let since = &so_far[(0..so_far.len()).find(is_new).unwrap_or(0)..];
         // A row is carried for as long as each comparison ends in a swap.
         let was_carried = since[..since.len() - 1].iter().all(|step| step.swapped && step.at > 1);
         let carried = match self.stage {
-            Stage::Compare if was_carried => Some(self.at()),
-            Stage::Swap | Stage::Walk if self.walks_back() => Some(self.at() - 1),
+            Stage::Compare if was_carried => Some(self.position()),
+            Stage::Swap | Stage::Walk if self.walks_back() => Some(self.position() - 1),
             _ => None,
         };
         move |row| row <= farthest && Some(row) != carried
     }
 
     fn swap(&mut self) {
-        let at = self.at();
-        self.order.swap(at - 1, at);
+        let index = self.position();
+        self.order.swap(index - 1, index);
     }
 
     /// Moves to the next frame. Returns `false` if there is none.
@@ -145,9 +145,9 @@ mod tests {
         fn what_is_marked_is_in_order_and_it_winds_back(values in prop::collection::vec(0..9, 2..9)) {
             let (mut sorted, mut steps) = (values.clone(), Vec::new());
             gnome_sort(&mut sorted, i32::cmp, Some(&mut |step| steps.push(step)));
-            let (mut reel, mut frames) = (Reel::new(values.len(), &steps), Vec::new());
-            let marked = |reel: &Reel| {
-                let rows = (0..values.len()).filter(|row| reel.in_order()(*row));
+            let (mut reel, mut frames) = (Playback::new(values.len(), &steps), Vec::new());
+            let marked = |reel: &Playback| {
+                let rows = (0..values.len()).filter(|row| reel.sorted_rows()(*row));
                 Vec::from_iter(rows.map(|row| values[reel.order[row]]))
             };
             while reel.stage != Stage::Done {

@@ -10,7 +10,7 @@ use crate::ui::effects;
 use crate::ui::localizer::Localizer;
 use crate::ui::messages::say;
 use crate::ui::report::figures::count;
-use crate::ui::standings::{self, Gauge, health_figure};
+use crate::ui::standings::{self, HealthBar, health_figure};
 use crate::ui::text::{Tone, pad, width};
 
 /// The column in which health bars line up.
@@ -20,25 +20,25 @@ const FIGURE_COLUMN: usize = 34;
 /// How far a triggered action is indented under its trigger.
 const INDENT: usize = 2;
 
-pub struct Sentences<'a> {
+pub struct EventFormatter<'a> {
     localizer: Localizer<'a>,
     state: &'a State,
     /// `None` on the full screen, which already shows health bars and whose turn it is.
-    gauge: Option<Gauge>,
+    health_bar: Option<HealthBar>,
     lines: Vec<String>,
-    open: Option<OpenLine>,
+    open_line: Option<OpenLine>,
     /// A round's heading was just printed, so its first turn needs no blank line.
-    round_told: bool,
+    after_round_heading: bool,
     /// The last clause is a name, and the next clause is appended to it.
-    runs_on: bool,
+    continues_clause: bool,
     /// How many triggered actions the next line is nested in.
     depth: usize,
     /// The values in the formula of the next damage or healing roll.
-    working: Vec<i64>,
+    formula_values: Vec<i64>,
     /// The target and name of the condition just applied, so that its other parts are not printed.
-    landing: Option<(CombatantId, Option<LabelId>)>,
+    current_condition: Option<(CombatantId, Option<LabelId>)>,
     /// The last line of available triggered actions, and the number of lines once it was added.
-    offered: Option<(Answer, Vec<ActionId>, usize)>,
+    last_offer: Option<(Answer, Vec<ActionId>, usize)>,
 }
 
 /// A line to which clauses may still be added: "head: clause; clause".
@@ -49,32 +49,32 @@ struct OpenLine {
     stands_alone: bool,
 }
 
-impl<'a> Sentences<'a> {
-    pub fn new(localizer: Localizer<'a>, state: &'a State, gauge: Option<Gauge>) -> Self {
+impl<'a> EventFormatter<'a> {
+    pub fn new(localizer: Localizer<'a>, state: &'a State, health_bar: Option<HealthBar>) -> Self {
         Self {
             localizer,
             state,
-            gauge,
+            health_bar,
             lines: Vec::new(),
-            open: None,
-            round_told: false,
-            runs_on: false,
+            open_line: None,
+            after_round_heading: false,
+            continues_clause: false,
             depth: 0,
-            working: Vec::new(),
-            landing: None,
-            offered: None,
+            formula_values: Vec::new(),
+            current_condition: None,
+            last_offer: None,
         }
     }
 
-    pub fn take(&mut self) -> Vec<String> {
+    pub fn take_lines(&mut self) -> Vec<String> {
         self.close();
-        self.offered = None;
+        self.last_offer = None;
         std::mem::take(&mut self.lines)
     }
 
     fn close(&mut self) {
-        self.runs_on = false;
-        match self.open.take() {
+        self.continues_clause = false;
+        match self.open_line.take() {
             Some(open) if !open.clauses.is_empty() => {
                 self.lines.push(format!("{}: {}", open.head, open.clauses.join("; ")))
             }
@@ -86,7 +86,7 @@ impl<'a> Sentences<'a> {
     fn begin(&mut self, head: String, stands_alone: bool) {
         self.close();
         let head = " ".repeat(self.depth * INDENT) + &head;
-        self.open = Some(OpenLine { head, clauses: Vec::new(), stands_alone });
+        self.open_line = Some(OpenLine { head, clauses: Vec::new(), stands_alone });
     }
 
     fn line(&mut self, line: String) {
@@ -112,12 +112,13 @@ impl<'a> Sentences<'a> {
     }
 
     /// "X answers a hit on Y with Z", or "X may answer" it.
-    fn answering(&self, id: &str, answer: Answer, actions: &[ActionId]) -> String {
+    fn format_triggered(&self, id: &str, answer: Answer, actions: &[ActionId]) -> String {
         let localizer = self.localizer;
         let own = if answer.subject == answer.actor { "yes" } else { "no" };
         let trigger = format!("trigger-{}", word(answer.trigger));
         let what = say!(localizer, &trigger, who = localizer.who(answer.subject), own = own);
-        let names = actions.iter().map(|it| Tone::Strong.on(localizer.action(answer.actor, *it)));
+        let names =
+            actions.iter().map(|action| Tone::Strong.on(localizer.action(answer.actor, *action)));
         let action = Vec::from_iter(names).join(" / ");
         say!(localizer, id, who = localizer.who(answer.actor), what = what, action = action)
     }
@@ -125,29 +126,33 @@ impl<'a> Sentences<'a> {
     /// Lists an available triggered action. Those of one combatant for one trigger share a line.
     fn offer(&mut self, answer: Answer) {
         self.close();
-        let is_the_same = |(last, _, lines): &(Answer, _, usize)| {
+        let is_same_trigger = |(last, _, lines): &(Answer, _, usize)| {
             Answer { action: last.action, ..answer } == *last && *lines == self.lines.len()
         };
-        let earlier = self.offered.take().filter(is_the_same).map(|it| it.1);
+        let earlier = self.last_offer.take().filter(is_same_trigger).map(|offer| offer.1);
         self.lines.truncate(self.lines.len() - usize::from(earlier.is_some()));
         let actions = [earlier.unwrap_or_default(), vec![answer.action]].concat();
-        self.indented(Tone::Warning.on(self.answering("may-answer", answer, &actions)));
-        self.offered = Some((answer, actions, self.lines.len()));
+        self.indented(Tone::Warning.on(self.format_triggered("may-answer", answer, &actions)));
+        self.last_offer = Some((answer, actions, self.lines.len()));
     }
 
     fn clause(&mut self, clause: String) {
-        let Some(open) = &mut self.open else { return self.indented(clause) };
-        match open.clauses.last_mut().filter(|_| std::mem::take(&mut self.runs_on)) {
+        let Some(open) = &mut self.open_line else { return self.indented(clause) };
+        match open.clauses.last_mut().filter(|_| std::mem::take(&mut self.continues_clause)) {
             Some(name) => *name += &format!(": {clause}"),
             None => open.clauses.push(clause),
         }
     }
 
     fn with_health(&mut self, sentence: String, target: CombatantId, health: i32) {
-        let one = self.state.one(target);
-        let (column, health) = match self.gauge {
-            Some(gauge) => (BAR_COLUMN, gauge.show(self.localizer, health, one).trim_end().into()),
-            None => (FIGURE_COLUMN, Tone::Faint.on(health_figure(self.localizer, health, one))),
+        let combatant = self.state.one(target);
+        let (column, health) = match self.health_bar {
+            Some(health_bar) => {
+                (BAR_COLUMN, health_bar.format(self.localizer, health, combatant).trim_end().into())
+            }
+            None => {
+                (FIGURE_COLUMN, Tone::Faint.on(health_figure(self.localizer, health, combatant)))
+            }
         };
         let sentence = pad(&sentence, column.saturating_sub(self.depth * INDENT));
         self.indented(format!("{sentence} {health}"));
@@ -169,7 +174,7 @@ impl<'a> Sentences<'a> {
             event,
             Event::Turn { .. } | Event::Action { .. } | Event::Answer(_) | Event::Strike { .. }
         ) {
-            self.landing = None;
+            self.current_condition = None;
         }
         match *event {
             Event::Reminder(DueRoll::Answer(answer)) => self.offer(answer),
@@ -191,11 +196,11 @@ impl<'a> Sentences<'a> {
             | Event::End(_) => {}
             Event::Rest(rest) => self.heading(say!(localizer, &format!("{}-rest", word(rest)))),
             Event::Fight => {
-                standings::fight_heading(localizer).into_iter().for_each(|it| self.heading(it))
+                standings::fight_heading(localizer).into_iter().for_each(|text| self.heading(text))
             }
             Event::Renewed { actor, supply, to } => {
                 let head = about("regains", actor);
-                if self.open.as_ref().is_none_or(|open| open.head != head) {
+                if self.open_line.as_ref().is_none_or(|open| open.head != head) {
                     self.begin(head, false);
                 }
                 let name = localizer.word(&compiled.profile(actor).supplies[supply].name);
@@ -206,7 +211,7 @@ impl<'a> Sentences<'a> {
             }
             Event::Answer(answer) => {
                 self.depth += 1;
-                let text = self.answering("answers", answer, &[answer.action]);
+                let text = self.format_triggered("answers", answer, &[answer.action]);
                 self.begin(format!("↳ {text}"), true);
             }
             Event::Answered => {
@@ -228,21 +233,21 @@ impl<'a> Sentences<'a> {
             }
             Event::Joins { target } => self.line(Tone::Strong.on(about("joins", target))),
             Event::Leaves { target } => self.line(about("leaves", target)),
-            Event::Working(ref numbers) => self.working.clone_from(numbers),
+            Event::Working(ref numbers) => self.formula_values.clone_from(numbers),
             Event::Concentration { target, stat, roll, saved } => {
                 self.begin(format!("  {}", about("keeps-concentration", target)), true);
-                self.clause(rolls::save(localizer, stat, roll, saved));
+                self.clause(rolls::format_save(localizer, stat, roll, saved));
             }
-            Event::Round(round) if self.gauge.is_none() => {
+            Event::Round(round) if self.health_bar.is_none() => {
                 self.line(Tone::Faint.on(say!(localizer, "round", round = round)))
             }
-            Event::Turn { actor: Some(actor), why, .. } if self.gauge.is_none() => {
+            Event::Turn { actor: Some(actor), why, .. } if self.health_bar.is_none() => {
                 self.close();
                 // A refereed turn often has no other events, so mark where it starts.
                 if compiled.refereed {
                     self.line(Tone::Faint.on(format!("─ {}", about("turn-of", actor.id))));
                 }
-                self.why(actor.id, why);
+                self.turn_reason(actor.id, why);
             }
             Event::Reroll(_) => self.line(say!(localizer, "reroll")),
             Event::Thwarted { actor, action } => {
@@ -251,11 +256,11 @@ impl<'a> Sentences<'a> {
             }
             Event::Round(round) => {
                 self.heading(say!(localizer, "round", round = round));
-                self.round_told = true;
+                self.after_round_heading = true;
             }
             Event::Turn { turn, actor, why } => {
                 self.turn(turn, actor);
-                actor.into_iter().for_each(|actor| self.why(actor.id, why));
+                actor.into_iter().for_each(|actor| self.turn_reason(actor.id, why));
             }
             Event::Skip { actor, reason: Hindrance::Stunned(Some(name)) } => {
                 let what = effects::name(localizer, EffectType::Stun, Some(name));
@@ -293,20 +298,20 @@ impl<'a> Sentences<'a> {
             }
             Event::Check { target } => self.begin(localizer.name(target), false),
             Event::Save { stat, roll, saved, .. } => {
-                self.clause(rolls::save(localizer, stat, roll, saved))
+                self.clause(rolls::format_save(localizer, stat, roll, saved))
             }
             Event::Rider { name: None, .. } => {}
             Event::Rider { name: Some(name), .. } => {
                 self.clause(Tone::Strong.on(localizer.quote(name)));
-                self.runs_on = true;
+                self.continues_clause = true;
             }
-            Event::DamageRoll(part) => rolls::damage(localizer, part, &self.working)
+            Event::DamageRoll(part) => rolls::format_damage(localizer, part, &self.formula_values)
                 .into_iter()
-                .for_each(|it| self.clause(it)),
+                .for_each(|text| self.clause(text)),
             Event::HealRoll { formula, rolled } => {
-                let working = rolls::working(localizer, formula, &self.working);
-                if working != rolled.to_string() {
-                    self.clause(format!("{working} = {rolled}"));
+                let formula_text = rolls::format_formula(localizer, formula, &self.formula_values);
+                if formula_text != rolled.to_string() {
+                    self.clause(format!("{formula_text} = {rolled}"));
                 }
             }
             Event::Damage { cause, target, amount, absorbed, health, .. } => {
@@ -342,7 +347,8 @@ impl<'a> Sentences<'a> {
             Event::Stable { target } => self.indented(about("stable", target)),
             Event::Death { target } => self.indented(Tone::Bad.on(about("death", target))),
             Event::Revive { target, .. } => self.indented(Tone::Good.on(about("revive", target))),
-            Event::Effect { target, effect } if self.landing == Some((target, effect.name)) => {}
+            Event::Effect { target, effect }
+                if self.current_condition == Some((target, effect.name)) => {}
             Event::Effect { target, effect } => self.effect(target, &effect),
             Event::EffectFails { target, kind, name, percent } => {
                 let (who, percent) = (who(target), percent.to_string());
@@ -354,7 +360,7 @@ impl<'a> Sentences<'a> {
             Event::SaveAgain { target, effect, roll, saved } => {
                 self.begin(about_effect("save-again", target, &effect), true);
                 let stat = effect.save_ends.map_or(StatId::at(0), |save| save.stat);
-                self.clause(rolls::save(localizer, stat, roll, saved));
+                self.clause(rolls::format_save(localizer, stat, roll, saved));
             }
             Event::Expired { target, effect } => {
                 self.line_once(about_effect("expired", target, &effect))
@@ -381,7 +387,7 @@ impl<'a> Sentences<'a> {
 
     fn effect(&mut self, target: CombatantId, effect: &Effect) {
         let (localizer, part) = (self.localizer, effect.part);
-        self.landing = effect.ties.is_condition.then_some((target, effect.name));
+        self.current_condition = effect.ties.is_condition.then_some((target, effect.name));
         let name = effects::name_for_amount(localizer, part.kind, effect.name, part.amount);
         let line = say!(localizer, "effect", effect = name, who = localizer.who(target));
         self.line(line + &effects::details(localizer, effect));
@@ -401,7 +407,7 @@ impl<'a> Sentences<'a> {
 
     fn turn(&mut self, turn: u32, actor: Option<Place>) {
         let localizer = self.localizer;
-        if !std::mem::take(&mut self.round_told) {
+        if !std::mem::take(&mut self.after_round_heading) {
             self.line(String::new());
         }
         self.line(Tone::Strong.on(say!(localizer, "turn", turn = turn)));
@@ -413,9 +419,9 @@ impl<'a> Sentences<'a> {
         });
     }
 
-    fn why(&mut self, actor: CombatantId, why: Why) {
+    fn turn_reason(&mut self, actor: CombatantId, reason: Why) {
         let (localizer, who) = (self.localizer, self.localizer.who(actor));
-        match why {
+        match reason {
             Why::Own { priority: 0 } => {}
             Why::Own { priority } => {
                 let priority = format!("{priority:+}");
@@ -447,37 +453,42 @@ impl<'a> Sentences<'a> {
         let action = localizer.fight.compiled.action(actor, action);
         let name = action.strikes[strike].name.as_ref();
         let name = name.map(|name| localizer.word(name) + " ").unwrap_or_default();
-        let aimed = format!("{name}→ {}", localizer.name(target));
+        let target_text = format!("{name}→ {}", localizer.name(target));
         let alone = matches!(action.reach, Reach::One)
             && action.strikes.len() == 1
             && action.strikes[0].attacks == Formula::Number(1);
-        match &mut self.open {
+        match &mut self.open_line {
             _ if action.is_basic => {
                 let (actor, who) = (localizer.name(actor), localizer.who(target));
                 self.begin(say!(localizer, "attacks", actor = actor, who = who), true);
             }
             Some(_) if alone && target == actor => {}
             Some(open) if alone && width(&open.head) < BAR_COLUMN => {
-                open.head += &format!(" {aimed}")
+                open.head += &format!(" {target_text}")
             }
-            _ => self.begin(format!("  {aimed}"), false),
+            _ => self.begin(format!("  {target_text}"), false),
         }
-        let verdict = match hit {
+        let result = match hit {
             Hit::Miss => say!(localizer, "miss"),
             Hit::Normal => say!(localizer, "hit"),
             Hit::DiceTwice | Hit::Multiplied(_) => Tone::Strong.on(say!(localizer, "critical")),
         };
         let roll = match roll {
             HitRoll::Sure if hit == Hit::Normal => return,
-            HitRoll::Sure => return self.clause(verdict),
+            HitRoll::Sure => return self.clause(result),
             HitRoll::Percent(percent) => {
                 say!(localizer, "percent-to-hit", percent = percent.to_string())
             }
             HitRoll::D20(roll @ D20Roll { natural: natural @ (1 | 20), .. }) => {
-                say!(localizer, "natural", dice = rolls::die(localizer, roll), natural = natural)
+                say!(
+                    localizer,
+                    "natural",
+                    dice = rolls::format_die(localizer, roll),
+                    natural = natural
+                )
             }
-            HitRoll::D20(roll) => rolls::test(localizer, roll),
+            HitRoll::D20(roll) => rolls::format_d20(localizer, roll),
         };
-        self.clause(format!("{roll}: {verdict}"));
+        self.clause(format!("{roll}: {result}"));
     }
 }

@@ -8,17 +8,17 @@ mod tests;
 use super::animation::Row;
 use super::localizer::Localizer;
 use super::messages::say;
-use super::standings::{self, Gauge};
+use super::standings::{self, HealthBar};
 use super::text::{Tone, clip};
 use crate::battle::State;
 use crate::event::{Event, Step};
 use crate::terms::CombatantId;
 use crate::turn_order::Scheme;
-pub use events::Sentences;
+pub use events::EventFormatter;
 
 const TURNS_AHEAD: usize = 6;
 
-pub enum Passage<'a> {
+pub enum LogEntry<'a> {
     Line(String),
     Sort { rows: Vec<Row>, steps: &'a [Step] },
 }
@@ -26,78 +26,80 @@ pub enum Passage<'a> {
 pub struct Log {
     columns: usize,
     /// The turn order that was last printed.
-    shown: Vec<CombatantId>,
-    begun: bool,
+    last_order: Vec<CombatantId>,
+    has_begun: bool,
 }
 
 impl Log {
     pub fn new(columns: usize) -> Self {
-        Self { columns, shown: Vec::new(), begun: false }
+        Self { columns, last_order: Vec::new(), has_begun: false }
     }
 
     /// The opening lines for a battle that was loaded.
-    pub fn take_up(&mut self, localizer: Localizer, state: &State) -> Vec<String> {
+    pub fn format_loaded(&mut self, localizer: Localizer, state: &State) -> Vec<String> {
         let loaded = say!(localizer, "battle-loaded", turn = state.turn);
         let headings = standings::fight_heading(localizer).into_iter().chain([loaded]);
-        let mut lines: Vec<_> = headings.map(|it| Tone::Strong.on(it)).collect();
-        lines.extend(self.order(localizer, state));
-        lines.extend(self.coming(localizer, state));
+        let mut lines: Vec<_> = headings.map(|text| Tone::Strong.on(text)).collect();
+        lines.extend(self.format_order(localizer, state));
+        lines.extend(self.format_upcoming(localizer, state));
         lines
     }
 
-    pub fn order(&mut self, localizer: Localizer, state: &State) -> Vec<String> {
-        let mut lines = vec![say!(localizer, if self.begun { "order-updated" } else { "order" })];
-        self.begun = true;
-        lines.extend(standings::order(localizer, state, &self.shown, self.columns));
-        self.shown = state.order().list().into();
+    pub fn format_order(&mut self, localizer: Localizer, state: &State) -> Vec<String> {
+        let mut lines =
+            vec![say!(localizer, if self.has_begun { "order-updated" } else { "order" })];
+        self.has_begun = true;
+        lines.extend(standings::order_table(localizer, state, &self.last_order, self.columns));
+        self.last_order = state.order().list().into();
         lines
     }
 
     /// The next turns, in schemes where the order alone does not show who is next.
-    fn coming(&self, localizer: Localizer, state: &State) -> Option<String> {
+    fn format_upcoming(&self, localizer: Localizer, state: &State) -> Option<String> {
         let agenda = state.agenda();
         let has_priority = |id| state.one(id).is_to_come() && agenda.priority(id) != 0;
         let is_needed =
             localizer.fight.compiled.scheme == Scheme::Timeline || state.ids().any(has_priority);
         let line = (is_needed && state.open.is_none())
-            .then(|| standings::coming(localizer, state, TURNS_AHEAD, None));
+            .then(|| standings::upcoming(localizer, state, TURNS_AHEAD, None));
         line.flatten().map(|line| clip(&line, self.columns))
     }
 
     /// `state` is the state after the events.
-    pub fn tell<'e>(
+    pub fn format_events<'e>(
         &mut self,
         localizer: Localizer,
         state: &State,
         events: &'e [Event],
-    ) -> Vec<Passage<'e>> {
-        let mut passages = Vec::new();
-        let mut sentences = Sentences::new(localizer, state, Some(Gauge::of(localizer, state)));
+    ) -> Vec<LogEntry<'e>> {
+        let mut entries = Vec::new();
+        let mut formatter =
+            EventFormatter::new(localizer, state, Some(HealthBar::new(localizer, state)));
         if events.contains(&Event::Fight) {
             *self = Self::new(self.columns);
-        } else if !self.begun {
-            passages.push(Passage::Line(Tone::Strong.on(say!(localizer, "battle-begins"))));
+        } else if !self.has_begun {
+            entries.push(LogEntry::Line(Tone::Strong.on(say!(localizer, "battle-begins"))));
         }
         for event in events {
-            sentences.add(event);
+            formatter.add(event);
             if let Event::Sort { before, steps } = event {
-                passages.extend(sentences.take().into_iter().map(Passage::Line));
+                entries.extend(formatter.take_lines().into_iter().map(LogEntry::Line));
                 let rows = before.iter().map(|place| {
                     let label =
                         format!("{} ({})", clip(&localizer.name(place.id), 24), place.initiative);
                     Row { label, value: place.initiative.into() }
                 });
-                passages.push(Passage::Sort { rows: rows.collect(), steps });
+                entries.push(LogEntry::Sort { rows: rows.collect(), steps });
             }
         }
-        let mut lines = sentences.take();
+        let mut lines = formatter.take_lines();
         if events.iter().any(|event| matches!(event, Event::Order(_)))
-            && (state.outcome.is_none() || !self.begun)
+            && (state.outcome.is_none() || !self.has_begun)
         {
-            lines.extend(self.order(localizer, state));
+            lines.extend(self.format_order(localizer, state));
         }
-        lines.extend(self.coming(localizer, state));
-        passages.extend(lines.into_iter().map(Passage::Line));
-        passages
+        lines.extend(self.format_upcoming(localizer, state));
+        entries.extend(lines.into_iter().map(LogEntry::Line));
+        entries
     }
 }

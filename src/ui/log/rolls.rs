@@ -11,7 +11,7 @@ use crate::terms::{DamageType, StatId, TextId};
 use crate::ui::localizer::Localizer;
 use crate::ui::messages::say;
 
-pub fn die(localizer: Localizer, test: D20Roll) -> String {
+pub fn format_die(localizer: Localizer, test: D20Roll) -> String {
     match test.dice.keep {
         Keep::All => "d20".into(),
         Keep::Highest(_) => say!(localizer, "d20-better"),
@@ -19,55 +19,66 @@ pub fn die(localizer: Localizer, test: D20Roll) -> String {
     }
 }
 
-pub fn test(localizer: Localizer, test: D20Roll) -> String {
+pub fn format_d20(localizer: Localizer, test: D20Roll) -> String {
     let D20Roll { natural, bonus, against, .. } = test;
     let (sign, total) = (if bonus < 0 { '-' } else { '+' }, test.total());
-    let sum =
-        format!("{} {natural} {sign} {} = {total}", die(localizer, test), bonus.unsigned_abs());
+    let sum = format!(
+        "{} {natural} {sign} {} = {total}",
+        format_die(localizer, test),
+        bonus.unsigned_abs()
+    );
     say!(localizer, "test", sum = sum, against = against)
 }
 
-pub fn save(localizer: Localizer, stat: StatId, roll: Option<D20Roll>, saved: bool) -> String {
-    let verdict = say!(localizer, if saved { "save-made" } else { "save-failed" });
-    let roll = roll.map_or_else(|| say!(localizer, "save-unrolled"), |roll| test(localizer, roll));
-    format!("{} {roll}: {verdict}", localizer.stat(stat))
+pub fn format_save(
+    localizer: Localizer,
+    stat: StatId,
+    roll: Option<D20Roll>,
+    saved: bool,
+) -> String {
+    let result = say!(localizer, if saved { "save-made" } else { "save-failed" });
+    let roll =
+        roll.map_or_else(|| say!(localizer, "save-unrolled"), |roll| format_d20(localizer, roll));
+    format!("{} {roll}: {result}", localizer.stat(stat))
 }
 
 /// A formula with dice is shown with the actor's numbers filled in: "2d6+4". One that has no dice,
 /// or reads the target, is shown as arithmetic: "32 − 8 + 4".
-pub fn working(localizer: Localizer, text: TextId, numbers: &[i64]) -> String {
+pub fn format_formula(localizer: Localizer, text: TextId, numbers: &[i64]) -> String {
     let Some(formula) = localizer.fight.compiled.workings.get(&text) else {
         return localizer.quote(text);
     };
-    let reads_the_target = formula.names().iter().any(|it| matches!(it, Var::Of(Whose::Target, _)));
-    let dice = Some(folded(formula, &mut numbers.iter().copied()))
-        .filter(|it| it.has_dice() && !reads_the_target);
-    dice.and_then(|it| plainly(&it))
-        .unwrap_or_else(|| Worked::of(formula, &mut numbers.iter().copied()).into_text())
+    let reads_target = formula.names().iter().any(|var| matches!(var, Var::Of(Whose::Target, _)));
+    let dice = Some(substitute(formula, &mut numbers.iter().copied()))
+        .filter(|dice| dice.has_dice() && !reads_target);
+    dice.and_then(|dice| plainly(&dice))
+        .unwrap_or_else(|| Arithmetic::evaluate(formula, &mut numbers.iter().copied()).into_text())
 }
 
 /// Replaces names with their `numbers`, and resolves choices. Dice that add to the result stay
 /// dice.
-fn folded(formula: &Formula, numbers: &mut impl Iterator<Item = i64>) -> Formula {
+fn substitute(formula: &Formula, numbers: &mut impl Iterator<Item = i64>) -> Formula {
     match formula {
         Formula::Roll(..) => {
             numbers.next();
             formula.clone()
         }
         Formula::Chain(first, rest) => {
-            let first = folded(first, numbers);
-            let rest = rest.iter().map(|(operator, next)| (*operator, folded(next, numbers)));
+            let first = substitute(first, numbers);
+            let rest = rest.iter().map(|(operator, next)| (*operator, substitute(next, numbers)));
             Formula::chain(first, rest.collect())
         }
         Formula::Call(Function::Dice(throw), parts) => {
-            let [count, sides] = [0, 1].map(|at| Worked::of(&parts[at], numbers).value);
-            folded(&Formula::Roll(Dice::nearest(count, sides), *throw, 0), numbers)
+            let [count, sides] =
+                [0, 1].map(|index| Arithmetic::evaluate(&parts[index], numbers).value);
+            substitute(&Formula::Roll(Dice::nearest(count, sides), *throw, 0), numbers)
         }
         Formula::Call(function @ (Function::If | Function::At), parts) => {
-            let picked = function.picks(Worked::of(&parts[0], numbers).value, parts.len());
-            folded(&parts[picked.unwrap_or(1)], numbers)
+            let picked =
+                function.picks(Arithmetic::evaluate(&parts[0], numbers).value, parts.len());
+            substitute(&parts[picked.unwrap_or(1)], numbers)
         }
-        _ => Number(Worked::of(formula, numbers).value),
+        _ => Number(Arithmetic::evaluate(formula, numbers).value),
     }
 }
 
@@ -94,9 +105,9 @@ pub fn plainly(formula: &Formula) -> Option<String> {
 }
 
 /// `None` for a plain untyped number, which the next line of the log shows anyway.
-pub fn damage(localizer: Localizer, part: DamageRoll, numbers: &[i64]) -> Option<String> {
+pub fn format_damage(localizer: Localizer, part: DamageRoll, numbers: &[i64]) -> Option<String> {
     let DamageRoll { rolled, bonus, hit, halved, defense, amount, .. } = part;
-    let formula = working(localizer, part.formula, numbers);
+    let formula = format_formula(localizer, part.formula, numbers);
     let is_plain = formula == rolled.to_string();
     let mut clause = match (is_plain, hit) {
         (true, _) => formula,
@@ -108,9 +119,9 @@ pub fn damage(localizer: Localizer, part: DamageRoll, numbers: &[i64]) -> Option
     if part.kind != DamageType::UNTYPED {
         clause += &format!(" {}", localizer.damage_type(part.kind));
     }
-    let share = |percent, usual, id| match percent {
+    let share = |percent, standard, id| match percent {
         _ if percent == Percent::NONE || defense.immune => None,
-        _ if percent == usual => Some(say!(localizer, id)),
+        _ if percent == standard => Some(say!(localizer, id)),
         _ => Some(format!("{} {percent}%", say!(localizer, id))),
     };
     let steps = [
@@ -135,32 +146,31 @@ pub fn damage(localizer: Localizer, part: DamageRoll, numbers: &[i64]) -> Option
 }
 
 /// Longer arithmetic is replaced by its result.
-const LONGEST_WORKING: usize = 60;
+const MAX_ARITHMETIC_WIDTH: usize = 60;
 
 /// Part of a formula, written in numbers. For `if`, `at`, `min` and `max`, only the chosen argument
 /// is shown.
-struct Worked {
+struct Arithmetic {
     value: i64,
     text: String,
     /// Whether it needs parentheses in a product or after a minus.
-    is_a_sum: bool,
+    is_sum: bool,
 }
 
-impl Worked {
+impl Arithmetic {
     fn number(value: i64) -> Self {
-        Self { value, text: value.to_string().replace('-', "−"), is_a_sum: value < 0 }
+        Self { value, text: value.to_string().replace('-', "−"), is_sum: value < 0 }
     }
 
     /// `numbers` are the values of the formula's names and dice, in the order of evaluation.
-    fn of(formula: &Formula, numbers: &mut impl Iterator<Item = i64>) -> Self {
+    fn evaluate(formula: &Formula, numbers: &mut impl Iterator<Item = i64>) -> Self {
         match formula {
             Number(number) => Self::number(*number),
             Formula::Name(_) => Self::number(numbers.next().unwrap_or(0)),
-            Formula::Roll(.., bonus) => {
-                Self::number(numbers.next().unwrap_or(0)).then(Add, Self::number((*bonus).into()))
-            }
+            Formula::Roll(.., bonus) => Self::number(numbers.next().unwrap_or(0))
+                .combine(Add, Self::number((*bonus).into())),
             Formula::Chain(first, rest) => {
-                let (mut so_far, mut rest) = (Self::of(first, numbers), &rest[..]);
+                let (mut so_far, mut rest) = (Self::evaluate(first, numbers), &rest[..]);
                 while let [(operator, next), later @ ..] = rest {
                     (so_far, rest) = match (operator, next, later) {
                         (Multiply, &Number(by), [(Divide, Number(over)), later @ ..])
@@ -168,19 +178,19 @@ impl Worked {
                         {
                             (so_far.times_decimal(by, *over), later)
                         }
-                        _ => (so_far.then(*operator, Self::of(next, numbers)), later),
+                        _ => (so_far.combine(*operator, Self::evaluate(next, numbers)), later),
                     };
                 }
                 so_far
             }
             Formula::Call(function, parts) => {
-                let first = Self::of(&parts[0], numbers);
+                let first = Self::evaluate(&parts[0], numbers);
                 match function {
-                    _ if let Some(at) = function.picks(first.value, parts.len()) => {
-                        Self::of(&parts[at], numbers)
+                    _ if let Some(index) = function.picks(first.value, parts.len()) => {
+                        Self::evaluate(&parts[index], numbers)
                     }
                     Function::Dice(_) => {
-                        Self::of(&parts[1], numbers);
+                        Self::evaluate(&parts[1], numbers);
                         Self::number(numbers.next().unwrap_or(0))
                     }
                     Function::Sqrt => Self::number(first.value.max(0).isqrt()),
@@ -195,34 +205,35 @@ impl Worked {
     fn times_decimal(self, by: i64, over: i64) -> Self {
         let value = Divide.apply(Multiply.apply(self.value, by), over);
         let text = (by as f64 / over as f64).to_string().replace('-', "−");
-        let product = self.then(Multiply, Self { text, ..Self::number(by) });
+        let product = self.combine(Multiply, Self { text, ..Self::number(by) });
         if product.text.contains(' ') { Self { value, ..product } } else { Self::number(value) }
     }
 
-    fn then(self, operator: Operator, next: Self) -> Self {
+    fn combine(self, operator: Operator, next: Self) -> Self {
         let value = operator.apply(self.value, next.value);
         let is_lone = !next.text.contains(' ');
-        let wrapped =
-            |it: &Self, needs: bool| if needs { format!("({})", it.text) } else { it.text.clone() };
+        let wrapped = |term: &Self, needs: bool| {
+            if needs { format!("({})", term.text) } else { term.text.clone() }
+        };
         let text = match operator {
             Add | Subtract if is_lone && next.value == 0 => return self,
             Add if is_lone && next.value < 0 => {
                 format!("{} − {}", self.text, next.value.unsigned_abs())
             }
             Add => format!("{} + {}", self.text, wrapped(&next, next.text.starts_with('−'))),
-            Subtract => format!("{} − {}", self.text, wrapped(&next, next.is_a_sum)),
+            Subtract => format!("{} − {}", self.text, wrapped(&next, next.is_sum)),
             Multiply | Divide => {
                 let sign = if operator == Multiply { '×' } else { '/' };
-                let right = wrapped(&next, next.is_a_sum || !is_lone);
-                format!("{} {sign} {right}", wrapped(&self, self.is_a_sum))
+                let right = wrapped(&next, next.is_sum || !is_lone);
+                format!("{} {sign} {right}", wrapped(&self, self.is_sum))
             }
             Min | Max => return if value == self.value { self } else { next },
             _ => return Self::number(value),
         };
-        if text.chars().count() > LONGEST_WORKING {
+        if text.chars().count() > MAX_ARITHMETIC_WIDTH {
             return Self::number(value);
         }
-        Self { value, text, is_a_sum: matches!(operator, Add | Subtract) }
+        Self { value, text, is_sum: matches!(operator, Add | Subtract) }
     }
 
     /// A single number gets an ASCII minus, so that callers can compare it with the result.

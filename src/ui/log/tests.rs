@@ -9,7 +9,7 @@ use crate::testing::{roster, scenario, sketch};
 use crate::ui::messages::{Language, Messages};
 use crate::ui::text::plain;
 
-fn told(fight: &Fight, language: Language, turns: usize, rolls: &[i64]) -> Vec<String> {
+fn log_lines(fight: &Fight, language: Language, turns: usize, rolls: &[i64]) -> Vec<String> {
     let (messages, mut log, mut lines) = (Messages::new(language), Log::new(80), Vec::new());
     let mut battle = Battle::start(&fight.compiled, Script::new(rolls), Vec::new());
     for turn in 0..=turns {
@@ -17,8 +17,10 @@ fn told(fight: &Fight, language: Language, turns: usize, rolls: &[i64]) -> Vec<S
             battle.play_turn();
         }
         let events = std::mem::take(&mut battle.subscriber);
-        for passage in log.tell(Localizer { messages: &messages, fight }, &battle.state, &events) {
-            if let Passage::Line(line) = passage {
+        for entry in
+            log.format_events(Localizer { messages: &messages, fight }, &battle.state, &events)
+        {
+            if let LogEntry::Line(line) = entry {
                 lines.push(plain(&line));
             }
         }
@@ -28,7 +30,7 @@ fn told(fight: &Fight, language: Language, turns: usize, rolls: &[i64]) -> Vec<S
 
 /// Asserts that each expected line is a prefix of a line of the log, in the same order.
 #[track_caller]
-fn assert_keeps(log: &[String], expected: &str) {
+fn assert_contains_in_order(log: &[String], expected: &str) {
     let mut lines = log.iter();
     for line in expected.split(['\n', '|']).map(str::trim) {
         assert!(
@@ -59,7 +61,7 @@ fn sample(with_forms: bool) -> Fight {
 
 #[test]
 fn the_classic_sample_in_english() {
-    assert_keeps(&told(&sample(true), Language::En, 6, SAMPLE_ROLLS), "=== BATTLE BEGINS ===
+    assert_contains_in_order(&log_lines(&sample(true), Language::En, 6, SAMPLE_ROLLS), "=== BATTLE BEGINS ===
         Turn order (initiative):|1. Paladin (120)|2. Mage (115)|3. Archer (100)|4. Goblin (80)|5. Skeleton (75)
         --- TURN 1 ---|Acting: Paladin (initiative 120)|Effect: Haste on Paladin (+15 initiative)
         Paladin's initiative: 120 -> 135|Updated turn order:|1. Paladin (135)|4. Goblin (80)
@@ -71,7 +73,7 @@ fn the_classic_sample_in_english() {
 
 #[test]
 fn the_classic_sample_in_russian() {
-    assert_keeps(&told(&sample(true), Language::Ru, 6, SAMPLE_ROLLS), "=== НАЧАЛО БОЯ ===
+    assert_contains_in_order(&log_lines(&sample(true), Language::Ru, 6, SAMPLE_ROLLS), "=== НАЧАЛО БОЯ ===
         Порядок хода (инициатива):|1. Паладин (120)|2. Маг (115)|3. Лучник (100)|4. Гоблин (80)|5. Скелет (75)
         --- ХОД 1 ---|Ходит: Паладин (инициатива 120)|Применен эффект: Ускорение на Паладина (+15 инициативы)
         Инициатива Паладина: 120 -> 135|Обновленный порядок хода:
@@ -84,7 +86,7 @@ fn the_classic_sample_in_russian() {
 #[test]
 fn a_name_without_forms_gets_a_wording_that_needs_none() {
     let expected = "Применен эффект: Ускорение, цель — Paladin (+15|Paladin, инициатива: 120 -> 135|Paladin: оглушение на 2 хода!";
-    assert_keeps(&told(&sample(false), Language::Ru, 6, SAMPLE_ROLLS), expected);
+    assert_contains_in_order(&log_lines(&sample(false), Language::Ru, 6, SAMPLE_ROLLS), expected);
 }
 
 #[test]
@@ -94,14 +96,14 @@ fn a_strike_tells_why() {
         &["A x to_hit = 5, damage = '1d8+3', type = 'fire'", "B y armor = 16, resist = 'fire'"],
     );
     let expected = "A attacks B: d20 14 + 5 = 19 against 16: hit; 1d8+3 = 9 fire, resisted: 4|B takes 4 damage";
-    assert_keeps(&told(&fight, Language::En, 1, &[14, 6]), expected);
+    assert_contains_in_order(&log_lines(&fight, Language::En, 1, &[14, 6]), expected);
 }
 
 #[test]
 fn a_timeline_shows_who_is_coming() {
     let fight = roster("order = 'timeline'", &["A x initiative = 200", "B y initiative = 100"]);
-    assert_keeps(
-        &told(&fight, Language::En, 1, &[]),
+    assert_contains_in_order(
+        &log_lines(&fight, Language::En, 1, &[]),
         "Coming up: A, A, B, A, A, B|Coming up: A, B, A, A, B, A",
     );
 }
@@ -118,7 +120,7 @@ proptest::proptest! {
             while !battle.is_over() {
                 battle.play_turn();
                 let events = std::mem::take(&mut battle.subscriber);
-                assert!(log.tell(Localizer { messages: &messages, fight: &fight }, &battle.state, &events).len() >= 2);
+                assert!(log.format_events(Localizer { messages: &messages, fight: &fight }, &battle.state, &events).len() >= 2);
             }
         }
     }

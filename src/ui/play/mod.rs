@@ -17,7 +17,7 @@ use crate::ui::messages::{Messages, say};
 use crate::ui::text::as_argument;
 
 /// A game with the settings that both front ends need.
-pub struct Sitting<'a> {
+pub struct PlayState<'a> {
     pub messages: &'a Messages,
     pub game: Game,
     /// Whether every move is saved.
@@ -27,41 +27,41 @@ pub struct Sitting<'a> {
     pub warnings: Vec<String>,
 }
 
-impl Sitting<'_> {
+impl PlayState<'_> {
     fn localizer(&self) -> Localizer<'_> {
         Localizer { messages: self.messages, fight: &self.game.now().fight }
     }
 
     /// Restarts the original fight with a new seed.
-    fn start_again(&mut self) {
+    fn restart(&mut self) {
         let old = &self.game;
-        let mut game = Game::start(old.first_fight(), (self.fresh_seed)(), old.control.clone());
+        let mut game = Game::start(old.original_fight(), (self.fresh_seed)(), old.control.clone());
         game.bestiary = old.bestiary.clone();
-        game.classes = old.classes;
+        game.library = old.library;
         self.game = game;
     }
 }
 
 /// The message for the result of a save, and whether it is a warning.
-pub fn saving_news(messages: &Messages, kept: Result<Kept>) -> (String, bool) {
+pub fn save_message(messages: &Messages, result: Result<Kept>) -> (String, bool) {
     let shown = |path: std::path::PathBuf| path.display().to_string();
-    match kept {
+    match result {
         Ok(Kept::There(path, None)) => (say!(messages, "saved", path = shown(path)), false),
         Ok(Kept::There(_, Some(backup))) => (say!(messages, "backup", path = shown(backup)), true),
-        Ok(Kept::Elsewhere(path, why)) => {
-            let why = why.root_cause().to_string();
-            (say!(messages, "saved-elsewhere", path = shown(path), why = why), true)
+        Ok(Kept::Elsewhere(path, error)) => {
+            let error = error.root_cause().to_string();
+            (say!(messages, "saved-elsewhere", path = shown(path), why = error), true)
         }
-        Err(why) => (say!(messages, "not-saved", why = why.root_cause().to_string()), true),
+        Err(error) => (say!(messages, "not-saved", why = error.root_cause().to_string()), true),
     }
 }
 
 /// The message on exit, which says how to resume the game. It is an error if the last move was not
 /// saved.
-pub fn parting(messages: &Messages, keeper: &Keeper) -> Result<Option<String>> {
-    if let Some(why) = keeper.failure() {
-        bail!(say!(messages, "left-unsaved", why = why));
+pub fn exit_message(messages: &Messages, autosaver: &Keeper) -> Result<Option<String>> {
+    if let Some(error) = autosaver.failure() {
+        bail!(say!(messages, "left-unsaved", why = error));
     }
-    let path = keeper.path().filter(|path| path.exists()).map(|path| path.display().to_string());
+    let path = autosaver.path().filter(|path| path.exists()).map(|path| path.display().to_string());
     Ok(path.map(|path| say!(messages, "saved-play-on", argument = as_argument(&path), path = path)))
 }

@@ -12,32 +12,32 @@ use crate::record::Moment;
 use crate::ui::progress::Deadline;
 
 const RUNS: u64 = 10_000;
-const LONGEST: Duration = Duration::from_secs(1);
+const TIME_LIMIT: Duration = Duration::from_secs(1);
 
 /// The fight as it runs without a person. `None` if health is unknown, or there is nothing to
 /// fight.
-fn compiled(moment: &Moment) -> Option<CompiledScenario> {
+fn automatic_fight(moment: &Moment) -> Option<CompiledScenario> {
     let compiled = moment.fight.left_to_itself(&moment.state)?;
     let is_open = moment.state.last_team_standing().is_none() && moment.state.outcome.is_none();
-    (is_open && compiled.actions().any(|it| it.contents().has_damage())).then_some(compiled)
+    (is_open && compiled.actions().any(|action| action.contents().has_damage())).then_some(compiled)
 }
 
 /// The id of the message that explains why there are no odds or hint.
-pub fn why_not(moment: &Moment) -> &'static str {
+pub fn unavailable_reason(moment: &Moment) -> &'static str {
     if moment.view().without_secrets().is_none() { "no-odds-unseen" } else { "no-odds" }
 }
 
 /// Each team's chance if everyone follows tactics from here.
-pub fn chances(moment: &Moment, watcher: &dyn Watcher) -> Option<Vec<Estimate>> {
+pub fn win_chances(moment: &Moment, watcher: &dyn Watcher) -> Option<Vec<Estimate>> {
     let state = moment.view().without_secrets()?;
-    let compiled = compiled(moment)?;
+    let compiled = automatic_fight(moment)?;
     let matchup = Matchup::alone(&compiled, Some(&state));
-    let odds = sampled::few(matchup, Seed(0), RUNS, &Deadline::new(watcher, LONGEST));
+    let odds = sampled::few(matchup, Seed(0), RUNS, &Deadline::new(watcher, TIME_LIMIT));
     odds.mean_turns.map(|_| odds.teams.iter().map(|team| team.win).collect())
 }
 
 pub fn hint(moment: &Moment, watcher: &dyn Watcher) -> Option<Advice> {
-    plan::hint(&compiled(moment)?, &moment.view().without_secrets()?, watcher, &|share| {
-        Box::new(Deadline::new(watcher, LONGEST.mul_f64(share)))
+    plan::hint(&automatic_fight(moment)?, &moment.view().without_secrets()?, watcher, &|share| {
+        Box::new(Deadline::new(watcher, TIME_LIMIT.mul_f64(share)))
     })
 }

@@ -11,11 +11,11 @@ use crate::analysis::preview::Preview;
 use crate::battle::compiled::{Timing, Value};
 use crate::battle::{Choice, Pair, View};
 use crate::combatant::Combatant;
-use crate::play::{Game, Remark, format_choice};
+use crate::play::{Game, Notice, format_choice};
 use crate::record::Moment;
 use crate::terms::CombatantId;
 use crate::ui::inspection;
-use crate::ui::jsonl::{EffectJson, EventJson, effect};
+use crate::ui::jsonl::{EffectJson, EventJson, effect_json};
 use crate::ui::localizer::Localizer;
 use crate::ui::standings::present_in_order;
 use crate::ui::text::plain;
@@ -89,11 +89,11 @@ pub struct CombatantJson<'a> {
 /// Sent whenever a command is expected.
 pub fn choices<'a>(localizer: Localizer, game: &'a Game) -> PlayJson<'a> {
     let (view, state) = (game.now().view(), &game.now().state);
-    let mut choices: Vec<_> = view.choices().iter().map(|it| choice(view, it)).collect();
+    let mut choices: Vec<_> = view.choices().iter().map(|legal| choice(view, legal)).collect();
     if view.leads_on() {
         choices.push(ChoiceJson::Other { command: "fight".into() });
     }
-    let reminders = game.reminders().into_iter().map(|it| words::reminder(localizer, &it));
+    let reminders = game.reminders().into_iter().map(|due| words::reminder(localizer, &due));
     PlayJson::Choices {
         turn: state.turn,
         actor: state.open.map(|open| view.compiled.name(open.actor)),
@@ -110,7 +110,7 @@ fn choice<'a>(view: View<'a>, choice: &Choice) -> ChoiceJson<'a> {
         return ChoiceJson::Other { command };
     };
     let (actor, rule) = (open.actor, view.compiled.action(open.actor, *action));
-    let first_legal = view.legal_targets(actor, rule).next().map(|one| one.id);
+    let first_legal = view.legal_targets(actor, rule).next().map(|combatant| combatant.id);
     let target = targets.first().copied().or(first_legal).unwrap_or(actor);
     let preview = Preview::of(view, *action, Pair { actor, target });
     ChoiceJson::Action {
@@ -131,50 +131,56 @@ pub fn state(moment: &Moment) -> PlayJson<'_> {
         turn: state.turn,
         round: state.order().round,
         actor: state.open.map(|open| view.compiled.name(open.actor)),
-        combatants: present_in_order(state).map(|one| combatant_json(view, one)).collect(),
+        combatants: present_in_order(state)
+            .map(|combatant| combatant_json(view, combatant))
+            .collect(),
     }
 }
 
-fn combatant_json<'a>(view: View<'a>, one: &Combatant) -> CombatantJson<'a> {
-    let (compiled, id) = (view.compiled, one.id);
+fn combatant_json<'a>(view: View<'a>, combatant: &Combatant) -> CombatantJson<'a> {
+    let (compiled, id) = (view.compiled, combatant.id);
     let is_known = !compiled.profile(id).health_unknown;
-    let life = match one {
-        _ if one.is_standing() => "standing",
-        _ if one.is_scenery() => "scenery",
-        _ if one.is_alive() => "down",
+    let life = match combatant {
+        _ if combatant.is_standing() => "standing",
+        _ if combatant.is_scenery() => "scenery",
+        _ if combatant.is_alive() => "down",
         _ => "dead",
     };
-    let damage_taken = one.max_health - one.health;
+    let damage_taken = combatant.max_health - combatant.health;
     CombatantJson {
         name: compiled.name(id),
-        team: &compiled.team(one.team).name,
-        initiative: one.initiative(),
+        team: &compiled.team(combatant.team).name,
+        initiative: combatant.initiative(),
         armor: view.value(id, Value::Armor),
-        health: is_known.then_some(one.health),
-        max_health: is_known.then_some(one.max_health),
+        health: is_known.then_some(combatant.health),
+        max_health: is_known.then_some(combatant.max_health),
         life,
-        damage_taken: (is_known || one.is_standing()).then_some(damage_taken),
+        damage_taken: (is_known || combatant.is_standing()).then_some(damage_taken),
         held: view.held_actions(id).map(|action| &*action.name).collect(),
-        effects: one.conditions.effects().map(|active| effect(compiled, &active)).collect(),
+        effects: combatant
+            .conditions
+            .effects()
+            .map(|active| effect_json(compiled, &active))
+            .collect(),
     }
 }
 
-pub fn remark<'a>(moment: &'a Moment, remark: &'a Remark) -> PlayJson<'a> {
+pub fn notice<'a>(moment: &'a Moment, notice: &'a Notice) -> PlayJson<'a> {
     let compiled = &moment.fight.compiled;
     let name = |id: &CombatantId| compiled.name(*id);
     let names = |ids: &[CombatantId]| ids.iter().map(name).collect();
     let action_name = |id: &CombatantId, action| &*compiled.action(*id, action).name;
-    match remark {
-        Remark::Joined { ids, is_blank } => {
+    match notice {
+        Notice::Joined { ids, is_blank } => {
             PlayJson::Battle(EventJson::Join { names: names(ids), blank: *is_blank })
         }
-        Remark::Left(ids) => PlayJson::Battle(EventJson::Leave { names: names(ids) }),
-        Remark::LeftBehind(names) => {
+        Notice::Left(ids) => PlayJson::Battle(EventJson::Leave { names: names(ids) }),
+        Notice::LeftBehind(names) => {
             PlayJson::Battle(EventJson::Leave { names: names.iter().map(String::as_str).collect() })
         }
-        Remark::Declares(id) => PlayJson::Declare { actor: name(id) },
-        Remark::Delays(id) => PlayJson::Delay { actor: name(id) },
-        Remark::Recharged(id, action) => {
+        Notice::Declared(id) => PlayJson::Declare { actor: name(id) },
+        Notice::Delayed(id) => PlayJson::Delay { actor: name(id) },
+        Notice::Recharged(id, action) => {
             let action = action_name(id, *action);
             PlayJson::Battle(EventJson::Recharge {
                 actor: name(id),
@@ -183,15 +189,15 @@ pub fn remark<'a>(moment: &'a Moment, remark: &'a Remark) -> PlayJson<'a> {
                 ready: true,
             })
         }
-        Remark::Holds { owners, action, is_held } => {
+        Notice::HoldChanged { owners, action, is_held } => {
             let action = action_name(&owners[0], *action);
             PlayJson::Hold { names: names(owners), action, held: *is_held }
         }
-        Remark::Tagged(label) => PlayJson::Tag { name: &compiled.words.labels[label.index()] },
-        Remark::Amended(id, action) => {
+        Notice::Tagged(label) => PlayJson::Tag { name: &compiled.words.labels[label.index()] },
+        Notice::Amended(id, action) => {
             PlayJson::Amend { actor: name(id), action: action_name(id, *action) }
         }
-        Remark::Rolled(dice, total) => PlayJson::Roll { dice, total: *total },
+        Notice::Rolled(dice, total) => PlayJson::Roll { dice, total: *total },
     }
 }
 

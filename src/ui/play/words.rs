@@ -11,7 +11,7 @@ use crate::effects::EffectType;
 use crate::files::document::reworded;
 pub use crate::play::format_choice as command;
 use crate::play::reminders::Reminder;
-use crate::play::{Caution, Control, Game, Refusal, Remark, Reply, Verb};
+use crate::play::{CommandError, Control, Game, MoveWarning, Notice, Reply, Verb};
 use crate::terms::{ActionId, CombatantId, word};
 use crate::turn_order::Scheme;
 use crate::ui::localizer::Localizer;
@@ -30,46 +30,51 @@ pub fn undo_or_redo(messages: &Messages, reply: &Reply) -> Option<String> {
     match reply {
         Reply::Undone(line) => Some(say!(messages, "undone", line = escape(line))),
         Reply::Redone(line) => Some(say!(messages, "redone", line = escape(line))),
-        Reply::Moved | Reply::Asked(_) => None,
+        Reply::Moved | Reply::Query(_) => None,
     }
 }
 
-pub fn refusal(localizer: Localizer, refusal: &Refusal) -> String {
-    let id = format!("refusal-{}", word(refusal));
-    match refusal {
-        Refusal::UnknownCommand { word, near } | Refusal::UnknownName { word, near } => {
+pub fn error(localizer: Localizer, failure: &CommandError) -> String {
+    let id = format!("refusal-{}", word(failure));
+    match failure {
+        CommandError::UnknownCommand { word, near } | CommandError::UnknownName { word, near } => {
             let unknown = say!(localizer, &id, word = escape(word));
             let Some(near) = near else { return unknown };
             format!("{unknown} {}", say!(localizer, "did-you-mean", near = escape(near)))
         }
-        Refusal::Usage(verb) => say!(localizer, &id, usage = verb.usage()),
-        Refusal::Mistyped { word, near } => {
+        CommandError::Usage(verb) => say!(localizer, &id, usage = verb.usage()),
+        CommandError::Mistyped { word, near } => {
             say!(localizer, &id, word = escape(word), near = escape(near))
         }
-        Refusal::Ambiguous { word, names } => {
+        CommandError::Ambiguous { word, names } => {
             say!(localizer, &id, word = escape(word), names = escape(&names.join(", ")))
         }
-        Refusal::NotANumber(text) => say!(localizer, &id, text = escape(text)),
-        Refusal::Scenario(error) => {
+        CommandError::NotANumber(text) => say!(localizer, &id, text = escape(text)),
+        CommandError::Scenario(error) => {
             say!(localizer, &id, text = escape(&reworded(&error.to_string())))
         }
-        Refusal::Rejected(target, why) => {
-            say!(localizer, &id, who = localizer.who(*target), reason = word(*why))
+        CommandError::Rejected(target, cause) => {
+            say!(localizer, &id, who = localizer.who(*target), reason = word(*cause))
         }
-        Refusal::Lacks(who, stat) => {
+        CommandError::Lacks(who, stat) => {
             let key = escape(&localizer.fight.compiled.words.stats[stat.index()]);
-            let refills =
-                localizer.fight.compiled.profile(*who).refill.iter().any(|it| it.0 == *stat);
+            let refills = localizer
+                .fight
+                .compiled
+                .profile(*who)
+                .refill
+                .iter()
+                .any(|refill| refill.0 == *stat);
             let id = if refills { "refusal-spent" } else { &id };
             say!(localizer, id, who = localizer.who(*who), stat = localizer.stat(*stat), key = key)
         }
-        Refusal::NotDown(target)
-        | Refusal::Scenery(target)
-        | Refusal::Unable(target)
-        | Refusal::NotConcentrating(target) => {
+        CommandError::NotDown(target)
+        | CommandError::Scenery(target)
+        | CommandError::Unable(target)
+        | CommandError::NotConcentrating(target) => {
             say!(localizer, &id, who = localizer.who(*target))
         }
-        Refusal::Illegal(illegal) => match illegal {
+        CommandError::Illegal(illegal) => match illegal {
             IllegalChoice::NoTurn => say!(localizer, "illegal-no-turn"),
             IllegalChoice::CannotAct => say!(localizer, "illegal-cannot-act"),
             IllegalChoice::NoSuchAction | IllegalChoice::Unavailable => {
@@ -91,72 +96,76 @@ pub fn refusal(localizer: Localizer, refusal: &Refusal) -> String {
 }
 
 /// `None` if there is nothing to say.
-pub fn remark(localizer: Localizer, state: &State, remark: &Remark) -> Option<String> {
-    Some(match remark {
-        Remark::Tagged(name) => {
-            let borne = state.combatants().iter().flat_map(|one| one.conditions.effects());
-            let meaning =
-                inspection::meaning(localizer, *name, borne.filter(|it| it.name == Some(*name)))?;
+pub fn notice(localizer: Localizer, state: &State, notice: &Notice) -> Option<String> {
+    Some(match notice {
+        Notice::Tagged(name) => {
+            let active =
+                state.combatants().iter().flat_map(|combatant| combatant.conditions.effects());
+            let meaning = inspection::meaning(
+                localizer,
+                *name,
+                active.filter(|effect| effect.name == Some(*name)),
+            )?;
             Tone::Faint.on(format!("  {meaning}"))
         }
-        Remark::Amended(owner, action) => {
+        Notice::Amended(owner, action) => {
             let action = localizer.action(*owner, *action);
             Tone::Strong.on(say!(localizer, "remark-amended", action = action))
         }
-        Remark::Joined { ids, is_blank } => {
+        Notice::Joined { ids, is_blank } => {
             let id = if *is_blank { "remark-joined-blank" } else { "remark-joined" };
             say!(localizer, id, names = localizer.names(ids))
         }
-        Remark::Left(ids) => say!(localizer, "remark-left", names = localizer.names(ids)),
-        Remark::LeftBehind(names) => {
+        Notice::Left(ids) => say!(localizer, "remark-left", names = localizer.names(ids)),
+        Notice::LeftBehind(names) => {
             let names: Vec<_> = names.iter().map(|name| localizer.word(name)).collect();
             say!(localizer, "remark-left-behind", names = names.join(", "))
         }
-        Remark::Declares(id) => say!(localizer, "remark-declares", who = localizer.who(*id)),
-        Remark::Delays(id) => say!(localizer, "remark-delays", who = localizer.who(*id)),
-        Remark::Recharged(owner, action) => {
+        Notice::Declared(id) => say!(localizer, "remark-declares", who = localizer.who(*id)),
+        Notice::Delayed(id) => say!(localizer, "remark-delays", who = localizer.who(*id)),
+        Notice::Recharged(owner, action) => {
             say!(localizer, "remark-recharged", action = localizer.action(*owner, *action))
         }
-        Remark::Holds { owners, action, is_held } => {
+        Notice::HoldChanged { owners, action, is_held } => {
             let id = if *is_held { "remark-held" } else { "remark-released" };
             let action = localizer.action(owners[0], *action);
             say!(localizer, id, names = localizer.names(owners), action = action)
         }
-        Remark::Rolled(dice, total) => format!("{} = {total}", escape(dice)),
+        Notice::Rolled(dice, total) => format!("{} = {total}", escape(dice)),
     })
 }
 
-pub fn caution(localizer: Localizer, control: &Control, caution: &Caution) -> String {
+pub fn warning(localizer: Localizer, control: &Control, caution: &MoveWarning) -> String {
     match *caution {
-        Caution::Scenario(ref warning) => crate::ui::check::warning(localizer, warning),
-        Caution::Plus { ref path, number } => {
+        MoveWarning::Scenario(ref warning) => crate::ui::check::warning(localizer, warning),
+        MoveWarning::Plus { ref path, number } => {
             say!(localizer, "warn-plus", path = escape(path), number = number)
         }
-        Caution::NoTurn(turns) if let Control::Team(team) = control => {
+        MoveWarning::NoTurn(turns) if let Control::Team(team) = control => {
             say!(localizer, "caution-no-turn", team = localizer.word(team), turns = turns)
         }
-        Caution::NoTurn(turns) => say!(localizer, "caution-nobody-acts", turns = turns),
-        Caution::Forgetting => say!(localizer, "caution-forgetting"),
-        Caution::IdleRest => say!(localizer, "caution-idle-rest"),
-        Caution::NotResting(ref ids) => {
+        MoveWarning::NoTurn(turns) => say!(localizer, "caution-nobody-acts", turns = turns),
+        MoveWarning::Forgetting => say!(localizer, "caution-forgetting"),
+        MoveWarning::IdleRest => say!(localizer, "caution-idle-rest"),
+        MoveWarning::NotResting(ref ids) => {
             say!(localizer, "caution-not-resting", names = localizer.names(ids))
         }
-        Caution::NoBonus(ref ids, stat) => {
+        MoveWarning::NoBonus(ref ids, stat) => {
             let names = localizer.names(ids);
             say!(localizer, "caution-no-bonus", names = names, stat = localizer.stat(stat))
         }
-        Caution::Uncounted(id, effect) => {
+        MoveWarning::Uncounted(id, effect) => {
             let what = effects::effect_name(localizer, &effect);
             say!(localizer, "caution-uncounted", who = localizer.name(id), what = what)
         }
-        Caution::Unsuited { actor, action, ref targets } => {
+        MoveWarning::Unsuited { actor, action, ref targets } => {
             let (names, action) = (localizer.names(targets), localizer.action(actor, action));
             say!(localizer, "caution-unsuited", names = names, action = action)
         }
-        Caution::Unchanged(actor, action) => {
+        MoveWarning::Unchanged(actor, action) => {
             say!(localizer, "caution-unchanged", action = localizer.action(actor, action))
         }
-        Caution::Initiative => say!(localizer, "caution-initiative"),
+        MoveWarning::Initiative => say!(localizer, "caution-initiative"),
     }
 }
 
@@ -177,18 +186,18 @@ pub fn reminder(localizer: Localizer, reminder: &Reminder) -> String {
             let action = localizer.action(*actor, *action);
             say!(localizer, "remind-recharge", action = action, needs = *needs)
         }
-        Reminder::Save { bearer, effect } => {
-            say!(localizer, "save-again", who = localizer.who(*bearer), effect = name(effect))
+        Reminder::Save { target, effect } => {
+            say!(localizer, "save-again", who = localizer.who(*target), effect = name(effect))
                 + &effects::details(localizer, effect)
         }
-        Reminder::Expires { bearer, effect } => {
-            say!(localizer, "remind-expires", effect = name(effect), who = localizer.who(*bearer))
+        Reminder::Expires { target, effect } => {
+            say!(localizer, "remind-expires", effect = name(effect), who = localizer.who(*target))
         }
-        Reminder::Regeneration { bearer, amount, is_stopped } => {
+        Reminder::Regeneration { target, amount, is_stopped } => {
             let id = if *is_stopped { "remind-no-regeneration" } else { "remind-regeneration" };
-            say!(localizer, id, who = localizer.name(*bearer), amount = *amount)
+            say!(localizer, id, who = localizer.name(*target), amount = *amount)
         }
-        Reminder::Answers(owner, actions) => {
+        Reminder::TriggeredActions(owner, actions) => {
             let actions: Vec<_> = actions.iter().map(|id| localizer.action(*owner, *id)).collect();
             let who = localizer.name(*owner);
             say!(localizer, "remind-answers", who = who, actions = actions.join(", "))
@@ -199,7 +208,7 @@ pub fn reminder(localizer: Localizer, reminder: &Reminder) -> String {
 
 pub fn help(messages: &Messages) -> Vec<String> {
     let commands = Verb::all().map(|verb| {
-        let usage = pad(&format!("{} {}", Tone::Strong.on(word(verb)), verb.takes()), 26);
+        let usage = pad(&format!("{} {}", Tone::Strong.on(word(verb)), verb.argument_syntax()), 26);
         format!("{usage} {}", Tone::Faint.on(say!(messages, &format!("help-{}", word(verb)))))
     });
     commands.chain([say!(messages, "help-who")]).collect()
@@ -221,7 +230,7 @@ pub fn choice(localizer: Localizer, actor: CombatantId, choice: &Choice) -> Stri
 }
 
 /// Whose turn it is, and of what kind.
-pub fn heading(localizer: Localizer, open: OpenTurn) -> String {
+pub fn turn_heading(localizer: Localizer, open: OpenTurn) -> String {
     let id = match open.kind {
         TurnKind::Own => "turn-of",
         TurnKind::Extra => "extra-turn-of",
@@ -231,7 +240,7 @@ pub fn heading(localizer: Localizer, open: OpenTurn) -> String {
 }
 
 /// "«Attack → Goblin»"
-pub fn declared(localizer: Localizer, state: &State, id: CombatantId) -> Option<String> {
+pub fn declaration(localizer: Localizer, state: &State, id: CombatantId) -> Option<String> {
     let declared = state.agenda().declared(id)?;
     let act = Choice::Act { action: declared.action?, targets: declared.targets.clone() };
     Some(format!("«{}»", choice(localizer, id, &act)))
@@ -248,60 +257,63 @@ pub fn preview(localizer: Localizer, preview: Preview) -> String {
         preview.healing.map(|healing| say!(localizer, "preview-healing", range = range(healing)));
     let chance = (preview.chance < 0.9999 || damage.is_some())
         .then(|| percent_to((preview.chance * 1e4).round() / 1e4, 0));
-    let said = [chance, damage, healing].into_iter().flatten().collect::<Vec<_>>().join(", ");
-    if preview.attacks > 1 { format!("{said} ×{}", preview.attacks) } else { said }
+    let text = [chance, damage, healing].into_iter().flatten().collect::<Vec<_>>().join(", ");
+    if preview.attacks > 1 { format!("{text} ×{}", preview.attacks) } else { text }
 }
 
 /// What an action does besides damage, and what it costs.
-pub fn terms(localizer: Localizer, view: View, id: ActionId, pair: Pair) -> String {
+pub fn action_details(localizer: Localizer, view: View, id: ActionId, pair: Pair) -> String {
     let actor = pair.actor;
     let (action, alone) = (view.compiled.action(actor, id), Pair::alone(actor));
-    let usual = |formula, pair| view.value_if(formula, pair, Dice::middle);
+    let average = |formula, pair| view.value_if(formula, pair, Dice::middle);
     let on_target = action.strikes.iter().flat_map(|strike| &strike.on_hit.effects);
     let on_actor = action.own_effects.iter().map(|rule| (rule, alone));
     let effects = on_target.map(|rule| (rule, pair)).chain(on_actor).map(|(rule, pair)| {
         let part = &rule.parts[0];
-        let amount =
-            Some(usual(&part.amount, pair)).filter(|it| *it != 0 && !rule.ties.is_condition);
-        let turns = rule.turns.as_ref().map(|it| say!(localizer, "turns", turns = usual(it, pair)));
+        let amount = Some(average(&part.amount, pair))
+            .filter(|amount| *amount != 0 && !rule.ties.is_condition);
+        let turns =
+            rule.turns.as_ref().map(|turns| say!(localizer, "turns", turns = average(turns, pair)));
         let mut text =
             effects::name_for_amount(localizer, part.kind, rule.name, amount.unwrap_or(0));
-        text.extend(amount.map(|amount| format!(" {}", effects::figure(amount, part.is_share))));
+        text.extend(
+            amount.map(|amount| format!(" {}", effects::format_amount(amount, part.is_share))),
+        );
         text.extend(turns.map(|turns| format!(" ({turns})")));
         text
     });
-    let mut terms: Vec<_> = effects.collect();
-    terms.dedup();
+    let mut details: Vec<_> = effects.collect();
+    details.dedup();
     let elements = action.strikes.iter().filter_map(|strike| strike.element);
-    terms.extend(elements.map(|element| localizer.word(word(element))));
-    let priority = usual(&action.priority, alone);
+    details.extend(elements.map(|element| localizer.word(word(element))));
+    let priority = average(&action.priority, alone);
     if priority != 0 && view.state.declarer().is_some() {
-        terms.insert(0, say!(localizer, "term-priority", priority = format!("{priority:+}")));
+        details.insert(0, say!(localizer, "term-priority", priority = format!("{priority:+}")));
     }
     if view.compiled.scheme == Scheme::Timeline && action.is_timed(Scheme::Timeline) {
-        terms.push(say!(localizer, "term-time", cost = usual(&action.cost, alone)));
+        details.push(say!(localizer, "term-time", cost = average(&action.cost, alone)));
     }
     let has_acted = view.state.open.is_some_and(|open| open.main_taken.is_some());
-    terms.extend(match action.timing {
+    details.extend(match action.timing {
         Timing::Main | Timing::Answer => None,
         Timing::FreeAfter if !has_acted => Some(say!(localizer, "term-ends-turn")),
         Timing::FreeBefore | Timing::FreeAfter => Some(say!(localizer, "term-free")),
     });
     if let Some(price) = &action.price {
-        terms.extend(price.uses.map(|uses| {
+        details.extend(price.uses.map(|uses| {
             say!(localizer, "term-uses", left = view.value(actor, Value::Counter(uses)))
         }));
         for (stat, amount) in view.way_to_spend(actor, price).1.iter() {
             let left = view.value(actor, Value::Stat(*stat));
-            terms.push(format!("{} {}/{left}", localizer.stat(*stat), usual(amount, alone)));
+            details.push(format!("{} {}/{left}", localizer.stat(*stat), average(amount, alone)));
         }
     }
-    terms.join(", ")
+    details.join(", ")
 }
 
 pub fn chances(localizer: Localizer, chances: &[Estimate]) -> String {
-    let rough = |it: &Estimate| match it.value {
-        _ if it.is_vague() => interval(*it),
+    let rough = |win: &Estimate| match win.value {
+        _ if win.is_vague() => interval(*win),
         ..0.005 => "<1%".into(),
         0.995.. => ">99%".into(),
         value => percent_to(value, 0),

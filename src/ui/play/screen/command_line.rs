@@ -5,10 +5,10 @@ use ratatui::crossterm::event::KeyCode;
 use crate::play::completion::Completions;
 
 /// When a game is resumed, this many of its last commands can be recalled.
-pub const REMEMBERED: usize = 200;
+pub const MAX_RECALLED_LINES: usize = 200;
 
 #[derive(Default)]
-pub struct Typing {
+pub struct CommandLine {
     /// The text on each side of the cursor.
     pub before: String,
     pub after: String,
@@ -23,8 +23,8 @@ enum Browsing {
     History,
 }
 
-impl Typing {
-    pub fn of(line: String) -> Self {
+impl CommandLine {
+    pub fn new(line: String) -> Self {
         Self { before: line, ..Self::default() }
     }
 
@@ -33,50 +33,51 @@ impl Typing {
     }
 
     /// The text being completed, and the index of the selected completion.
-    pub fn completing(&self) -> (&str, Option<usize>) {
+    pub fn completion_state(&self) -> (&str, Option<usize>) {
         match &self.browsing {
-            Some((Browsing::Completions, typed, at)) => (typed, Some(*at)),
+            Some((Browsing::Completions, typed, index)) => (typed, Some(*index)),
             _ => (&self.before, None),
         }
     }
 
     pub fn complete(&mut self, completions: &Completions, is_backwards: bool) {
-        let ((typed, at), count) = (self.completing(), completions.words.len().max(1));
-        let at = match (at, is_backwards) {
+        let ((typed, index), count) =
+            (self.completion_state(), completions.candidates.len().max(1));
+        let index = match (index, is_backwards) {
             (None, false) => 0,
-            (Some(at), false) => (at + 1) % count,
-            (at, true) => (at.unwrap_or(0) + count - 1) % count,
+            (Some(index), false) => (index + 1) % count,
+            (index, true) => (index.unwrap_or(0) + count - 1) % count,
         };
         let typed = typed.to_owned();
-        if let Some(line) = completions.line_with(&typed, at) {
+        if let Some(line) = completions.apply(&typed, index) {
             self.before = line + " ";
-            self.browsing = (count > 1).then_some((Browsing::Completions, typed, at));
+            self.browsing = (count > 1).then_some((Browsing::Completions, typed, index));
         }
     }
 
     /// Steps through the earlier lines that start with what was typed.
-    pub fn call_back(&mut self, earlier: &[String], goes_back: bool) {
-        let (typed, at) = match self.browsing.take() {
-            Some((Browsing::History, typed, at)) => (typed, at),
+    pub fn recall(&mut self, earlier: &[String], goes_back: bool) {
+        let (typed, index) = match self.browsing.take() {
+            Some((Browsing::History, typed, index)) => (typed, index),
             _ => (self.line(), earlier.len()),
         };
-        let fits = |at: &usize| earlier[*at].starts_with(&typed);
+        let fits = |index: &usize| earlier[*index].starts_with(&typed);
         let next = match goes_back {
-            true => (0..at).rev().find(fits).unwrap_or(at),
-            false => (at + 1..earlier.len()).find(fits).unwrap_or(earlier.len()),
+            true => (0..index).rev().find(fits).unwrap_or(index),
+            false => (index + 1..earlier.len()).find(fits).unwrap_or(earlier.len()),
         };
-        *self = Self::of(earlier.get(next).unwrap_or(&typed).clone());
+        *self = Self::new(earlier.get(next).unwrap_or(&typed).clone());
         self.browsing = Some((Browsing::History, typed, next));
     }
 
     /// Returns `false` if Backspace was pressed on an empty line, which closes it.
-    pub fn edit(&mut self, key: KeyCode, holds_control: bool) -> bool {
+    pub fn edit(&mut self, key: KeyCode, is_control_held: bool) -> bool {
         let Self { before, after, browsing } = self;
-        let was_completed = browsing.take().is_some_and(|it| it.0 == Browsing::Completions);
-        match (key, holds_control) {
+        let was_completed = browsing.take().is_some_and(|state| state.0 == Browsing::Completions);
+        match (key, is_control_held) {
             (KeyCode::Char('u'), true) => before.clear(),
             (KeyCode::Char('w'), true) => {
-                before.truncate(before.trim_end().rfind(' ').map_or(0, |at| at + 1))
+                before.truncate(before.trim_end().rfind(' ').map_or(0, |index| index + 1))
             }
             (KeyCode::Home, _) | (KeyCode::Char('a'), true) => {
                 after.insert_str(0, &std::mem::take(before))

@@ -1,41 +1,42 @@
 //! The footer: help for the keys, or the command being typed and its completions.
 
-use super::command_line::Typing;
+use super::command_line::CommandLine;
 use super::{Focus, Mode, Screen};
 use crate::play::Verb;
 use crate::scenario::creatures::find;
 use crate::terms::word;
 use crate::ui::creatures::about;
 use crate::ui::messages::say;
-use crate::ui::terminal::window;
+use crate::ui::terminal::first_visible;
 use crate::ui::text::{Tone, escape, pad, widest, width, wrap};
 
-const MOST_CREATURES: usize = 6;
+const MAX_CREATURES: usize = 6;
 
 impl Screen<'_, '_> {
     /// Also returns the cursor's column in the last line, if something is being typed.
     pub(super) fn footer(&self, columns: usize) -> (Vec<String>, Option<usize>) {
-        let localizer = self.sitting.localizer();
+        let localizer = self.play.localizer();
         let keys = match &self.mode {
-            Mode::Typing(typing) => {
-                let mut before = format!(":{}", escape(&typing.before));
+            Mode::CommandLine(command_line) => {
+                let mut before = format!(":{}", escape(&command_line.before));
                 while width(&before) >= columns {
                     before.remove(0);
                 }
-                let (mut lines, cursor) = (self.guide(typing, columns), width(&before));
-                lines.push(before + &escape(&typing.after));
+                let (mut lines, cursor) =
+                    (self.command_help(command_line, columns), width(&before));
+                lines.push(before + &escape(&command_line.after));
                 return (lines, Some(cursor));
             }
-            Mode::Jotting(jotting) => {
+            Mode::QuickInput(input) => {
                 let command =
-                    self.jotted(jotting).map(|line| format!("   Enter: {}", escape(&line)));
-                let line = Tone::Strong.on(escape(&jotting.0)) + &command.unwrap_or_default();
+                    self.quick_command(input).map(|line| format!("   Enter: {}", escape(&line)));
+                let line = Tone::Strong.on(escape(&input.0)) + &command.unwrap_or_default();
                 let keys = Tone::Faint.on(say!(localizer, "keys-jotting"));
-                return (vec![keys, line], Some(width(&jotting.0)));
+                return (vec![keys, line], Some(width(&input.0)));
             }
             Mode::Help(_) => "keys-help",
-            Mode::Choosing => match self.focus {
-                Focus::Order if self.selection.entered.is_some() => "keys-initiative",
+            Mode::Normal => match self.focus {
+                Focus::Order if self.selection.initiatives_entered.is_some() => "keys-initiative",
                 Focus::Order if self.now().state.turn == 0 => "keys-setup",
                 Focus::Order if self.is_refereed() => "keys-referee",
                 Focus::Order => "keys-looking",
@@ -52,10 +53,10 @@ impl Screen<'_, '_> {
     }
 
     /// The usage of the command being typed, and the completions of its last word.
-    fn guide(&self, typing: &Typing, columns: usize) -> Vec<String> {
-        let (localizer, game) = (self.sitting.localizer(), &self.sitting.game);
-        let (typed, taken) = typing.completing();
-        let first = typing.before.split(' ').next().unwrap_or_default();
+    fn command_help(&self, command_line: &CommandLine, columns: usize) -> Vec<String> {
+        let (localizer, game) = (self.play.localizer(), &self.play.game);
+        let (typed, taken) = command_line.completion_state();
+        let first = command_line.before.split(' ').next().unwrap_or_default();
         let mut begun = Verb::all().filter(|known| word(*known).starts_with(first));
         let verb = begun
             .clone()
@@ -65,17 +66,18 @@ impl Screen<'_, '_> {
             format!("{}: {}", verb.usage(), say!(localizer, &format!("help-{}", word(verb))))
         });
         let mut lines = Vec::from_iter(usage.map(|usage| Tone::Faint.on(usage)));
-        let words = game.completions(typed).words;
-        let lit =
-            |at: usize, text: String| if Some(at) == taken { Tone::Lit.on(text) } else { text };
+        let words = game.completions(typed).candidates;
+        let lit = |index: usize, text: String| {
+            if Some(index) == taken { Tone::Highlight.on(text) } else { text }
+        };
         if matches!(verb, Some(Verb::Add | Verb::Fight)) && typed.contains(' ') {
-            let from = window(taken.unwrap_or(0), MOST_CREATURES, words.len());
-            for (at, name) in words.iter().enumerate().skip(from).take(MOST_CREATURES) {
+            let from = first_visible(taken.unwrap_or(0), MAX_CREATURES, words.len());
+            for (index, name) in words.iter().enumerate().skip(from).take(MAX_CREATURES) {
                 let creature = find(&game.bestiary.combatants, name);
                 let summary =
                     creature.map(|def| about(localizer, def).join(", ")).unwrap_or_default();
-                let name = lit(at, pad(&escape(name), widest(&words)));
-                let key = if at == from { "Tab" } else { "   " };
+                let name = lit(index, pad(&escape(name), widest(&words)));
+                let key = if index == from { "Tab" } else { "   " };
                 lines.push(format!("{key} {name}  {}", Tone::Faint.on(summary)));
             }
         } else if !words.is_empty() {
@@ -88,7 +90,7 @@ impl Screen<'_, '_> {
                 lines.extend(wrap(&Tone::Faint.on(say!(localizer, &id)), columns));
             }
             let shown = words.iter().enumerate().skip(taken.unwrap_or(0).saturating_sub(2));
-            let shown: Vec<_> = shown.map(|(at, it)| lit(at, escape(it))).collect();
+            let shown: Vec<_> = shown.map(|(index, text)| lit(index, escape(text))).collect();
             lines.push(format!("Tab {}", shown.join("  ")));
         }
         lines

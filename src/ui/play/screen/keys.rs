@@ -2,38 +2,38 @@
 
 use ratatui::crossterm::event::{KeyCode, KeyEvent};
 
-use super::command_line::Typing;
+use super::command_line::CommandLine;
 use super::main_menu::main_menu;
-use super::menu::{Deed, Menu};
-use super::quick_input::Jotting;
-use super::selection::{Selection, letters};
+use super::menu::{Menu, MenuAction};
+use super::quick_input::QuickInput;
+use super::selection::{Selection, hotkeys};
 use super::{Focus, Mode, Screen};
 use crate::play::format_names;
 use crate::ui::interrupt;
 use crate::ui::messages::say;
-use crate::ui::terminal::{holds_control, on_the_same_key};
+use crate::ui::terminal::{is_control_held, to_latin_key};
 use crate::ui::text::{Tone, escape, spans};
 
 const PAGE: usize = 5;
 /// A longer pasted line is cut, so that it is quick to draw. The parser refuses it anyway.
-const LONGEST_PASTED_LINE: usize = 5_000;
+const MAX_PASTED_CHARS: usize = 5_000;
 
 impl Screen<'_, '_> {
     /// Pasted text goes to the command line, and each line break in it acts as Enter.
-    pub(super) fn paste(&mut self, text: &str) {
+    pub(super) fn handle_paste(&mut self, text: &str) {
         // Terminals differ in how they send a line break.
         for piece in text.replace("\r\n", "\n").replace('\r', "\n").split_inclusive('\n') {
-            let mut typing = match std::mem::replace(&mut self.mode, Mode::Choosing) {
-                Mode::Typing(typing) => typing,
-                _ => Typing::default(),
+            let mut command_line = match std::mem::replace(&mut self.mode, Mode::Normal) {
+                Mode::CommandLine(command_line) => command_line,
+                _ => CommandLine::default(),
             };
-            let line = typing.before + &escape(piece.trim_end_matches('\n'));
-            typing.before =
-                line.trim_start_matches([' ', ':']).chars().take(LONGEST_PASTED_LINE).collect();
+            let line = command_line.before + &escape(piece.trim_end_matches('\n'));
+            command_line.before =
+                line.trim_start_matches([' ', ':']).chars().take(MAX_PASTED_CHARS).collect();
             if !piece.ends_with('\n') {
-                return self.mode = Mode::Typing(typing);
+                return self.mode = Mode::CommandLine(command_line);
             }
-            let line = typing.line();
+            let line = command_line.line();
             if line.is_empty() || line.starts_with('#') {
                 continue;
             }
@@ -41,30 +41,29 @@ impl Screen<'_, '_> {
             self.enter_line(line.trim());
             // Stop at an error, because later lines may depend on this one and would hide the
             // message.
-            if self.shows_refusal() || self.quits || interrupt::requested() {
+            if self.shows_error() || self.should_quit || interrupt::requested() {
                 return;
             }
         }
     }
 
-    fn shows_refusal(&self) -> bool {
-        self.status.iter().flat_map(|status| spans(status)).any(|(tone, _)| tone == Tone::Bad)
+    fn shows_error(&self) -> bool {
+        self.status.iter().flat_map(|status| spans(status)).any(|(style, _)| style == Tone::Bad)
     }
 
-    pub(super) fn press(&mut self, key: KeyEvent) {
+    pub(super) fn handle_key(&mut self, key: KeyEvent) {
         // In a terminal without bracketed paste, pasted line feeds arrive as Ctrl-J.
-        let (code, control) = match (key.code, holds_control(key)) {
+        let (code, control) = match (key.code, is_control_held(key)) {
             (KeyCode::Char('j'), true) => (KeyCode::Enter, false),
             both => both,
         };
-        let latin =
-            if let KeyCode::Char(c) = code { KeyCode::Char(on_the_same_key(c)) } else { code };
+        let latin = if let KeyCode::Char(c) = code { KeyCode::Char(to_latin_key(c)) } else { code };
         self.status = None;
-        match std::mem::replace(&mut self.mode, Mode::Choosing) {
-            Mode::Typing(typing) => self.type_key(typing, code, control),
+        match std::mem::replace(&mut self.mode, Mode::Normal) {
+            Mode::CommandLine(command_line) => self.command_line_key(command_line, code, control),
             mode if control => self.mode = mode,
-            Mode::Jotting(jotting) => self.jot(jotting, latin),
-            Mode::Choosing => self.choose(latin),
+            Mode::QuickInput(input) => self.quick_input_key(input, latin),
+            Mode::Normal => self.normal_key(latin),
             Mode::Help(scroll) => match code {
                 KeyCode::Up => self.mode = Mode::Help(scroll.saturating_sub(1)),
                 KeyCode::Down => self.mode = Mode::Help(scroll + 1),
@@ -75,90 +74,97 @@ impl Screen<'_, '_> {
         }
     }
 
-    fn type_key(&mut self, mut typing: Typing, key: KeyCode, holds_control: bool) {
+    fn command_line_key(
+        &mut self,
+        mut command_line: CommandLine,
+        key: KeyCode,
+        is_control_held: bool,
+    ) {
         match key {
             KeyCode::Esc => return,
-            KeyCode::Enter => return self.enter_line(typing.line().trim()),
+            KeyCode::Enter => return self.enter_line(command_line.line().trim()),
             KeyCode::Tab | KeyCode::BackTab => {
-                let completions = self.sitting.game.completions(typing.completing().0);
-                typing.complete(&completions, key == KeyCode::BackTab);
+                let completions = self.play.game.completions(command_line.completion_state().0);
+                command_line.complete(&completions, key == KeyCode::BackTab);
             }
-            KeyCode::Up | KeyCode::Down => typing.call_back(&self.typed, key == KeyCode::Up),
-            _ if !typing.edit(key, holds_control) => return,
+            KeyCode::Up | KeyCode::Down => {
+                command_line.recall(&self.command_history, key == KeyCode::Up)
+            }
+            _ if !command_line.edit(key, is_control_held) => return,
             _ => {}
         }
-        self.mode = Mode::Typing(typing);
+        self.mode = Mode::CommandLine(command_line);
     }
 
     fn enter_line(&mut self, line: &str) {
         if !line.is_empty() {
-            self.typed.retain(|old| old != line);
-            self.typed.push(line.into());
-            self.obey(line);
+            self.command_history.retain(|old| old != line);
+            self.command_history.push(line.into());
+            self.execute(line);
         }
     }
 
-    pub(super) fn jotted(&self, jotting: &Jotting) -> Option<String> {
-        let (compiled, ids) = (&self.sitting.game.now().fight.compiled, self.selection.ids());
-        let is_initiative =
-            self.selection.entered.is_some() || self.sitting.game.now().state.open.is_none();
-        jotting.command(&format_names(compiled, &ids), is_initiative, &compiled.words.types[1..])
+    pub(super) fn quick_command(&self, input: &QuickInput) -> Option<String> {
+        let (compiled, ids) = (&self.play.game.now().fight.compiled, self.selection.ids());
+        let is_initiative = self.selection.initiatives_entered.is_some()
+            || self.play.game.now().state.open.is_none();
+        input.command(&format_names(compiled, &ids), is_initiative, &compiled.words.types[1..])
     }
 
-    fn jot(&mut self, mut jotting: Jotting, key: KeyCode) {
+    fn quick_input_key(&mut self, mut input: QuickInput, key: KeyCode) {
         match key {
             KeyCode::Esc => return,
-            KeyCode::Backspace if jotting.0.pop().is_some() && jotting.0.is_empty() => return,
-            KeyCode::Char(c) if jotting.0.len() < 40 => jotting.0.extend(c.to_lowercase()),
-            KeyCode::Enter if let Some(line) = self.jotted(&jotting) => {
+            KeyCode::Backspace if input.0.pop().is_some() && input.0.is_empty() => return,
+            KeyCode::Char(c) if input.0.len() < 40 => input.0.extend(c.to_lowercase()),
+            KeyCode::Enter if let Some(line) = self.quick_command(&input) => {
                 let marked = self.selection.marked.clone();
                 self.enter_line(&line);
-                if line.starts_with("init ") && !self.shows_refusal() {
+                if line.starts_with("init ") && !self.shows_error() {
                     self.selection.marked = marked;
-                    self.selection.go_to_the_next(&self.sitting.game.now().state);
+                    self.selection.next_initiative(&self.play.game.now().state);
                     self.selection.marked.clear();
                 }
                 return;
             }
             _ => {}
         }
-        self.mode = Mode::Jotting(jotting);
+        self.mode = Mode::QuickInput(input);
     }
 
-    fn choose(&mut self, key: KeyCode) {
-        let is_of_the_sheet = self.scrolls_the_sheet();
-        let scroll = if is_of_the_sheet { &mut self.sheet_scroll } else { &mut self.log_scroll };
+    fn normal_key(&mut self, key: KeyCode) {
+        let scrolls_sheet = self.scrolls_sheet();
+        let scroll = if scrolls_sheet { &mut self.sheet_scroll } else { &mut self.log_scroll };
         match (key, self.focus) {
             // The log scrolls up from its end, and a stat block scrolls down from its top.
             (KeyCode::PageUp | KeyCode::PageDown, _) => {
-                let scrolls_away = (key == KeyCode::PageDown) == is_of_the_sheet;
+                let scrolls_away = (key == KeyCode::PageDown) == scrolls_sheet;
                 *scroll = if scrolls_away { *scroll + PAGE } else { scroll.saturating_sub(PAGE) };
             }
             (KeyCode::Tab | KeyCode::BackTab, Focus::Menu) => {
-                self.close_the_menu();
+                self.close_menu();
                 self.focus = Focus::Order;
             }
-            (KeyCode::Tab | KeyCode::BackTab, Focus::Order) => self.open_the_menu(),
-            (KeyCode::Char(c), _) if c != ' ' => self.take_letter(c),
-            (_, Focus::Order) => self.choose_in_the_order(key),
-            (_, Focus::Menu) => self.choose_in_the_menu(key),
+            (KeyCode::Tab | KeyCode::BackTab, Focus::Order) => self.open_menu(),
+            (KeyCode::Char(c), _) if c != ' ' => self.hotkey(c),
+            (_, Focus::Order) => self.order_key(key),
+            (_, Focus::Menu) => self.menu_key(key),
         }
     }
 
-    fn open_the_menu(&mut self) {
+    fn open_menu(&mut self) {
         self.focus = Focus::Menu;
         if !self.is_refereed() {
             self.selection = Selection::default();
         }
     }
 
-    fn close_the_menu(&mut self) {
-        self.menu = main_menu(self.sitting.localizer(), &self.sitting.game);
-        self.focus = self.usual_focus();
+    fn close_menu(&mut self) {
+        self.menu = main_menu(self.play.localizer(), &self.play.game);
+        self.focus = self.default_focus();
     }
 
-    fn choose_in_the_order(&mut self, key: KeyCode) {
-        let state = &self.sitting.game.now().state;
+    fn order_key(&mut self, key: KeyCode) {
+        let state = &self.play.game.now().state;
         match key {
             KeyCode::Up => self.selection.move_by(-1, state),
             KeyCode::Down => self.selection.move_by(1, state),
@@ -167,42 +173,44 @@ impl Screen<'_, '_> {
                 self.selection.cursor.into_iter().for_each(|id| self.selection.toggle(id));
                 self.selection.move_by(1, state);
             }
-            KeyCode::Enter if self.selection.entered.is_some() && state.turn > 0 => {
-                self.selection.go_to_the_next(state)
+            KeyCode::Enter if self.selection.initiatives_entered.is_some() && state.turn > 0 => {
+                self.selection.next_initiative(state)
             }
-            KeyCode::Enter | KeyCode::Right => self.open_the_menu(),
+            KeyCode::Enter | KeyCode::Right => self.open_menu(),
             KeyCode::Esc | KeyCode::Left | KeyCode::Backspace => {
                 self.selection = Selection::default();
-                self.reads_the_sheet = false;
-                self.focus = self.usual_focus();
+                self.shows_sheet = false;
+                self.focus = self.default_focus();
             }
             _ => {}
         }
     }
 
-    fn choose_in_the_menu(&mut self, key: KeyCode) {
-        let (localizer, now) = (self.sitting.localizer(), self.sitting.game.now());
+    fn menu_key(&mut self, key: KeyCode) {
+        let (localizer, now) = (self.play.localizer(), self.play.game.now());
         let count = self.menu.items.len().max(1);
         match key {
             KeyCode::Up => self.menu.cursor = (self.menu.cursor + count - 1) % count,
             KeyCode::Down => self.menu.cursor = (self.menu.cursor + 1) % count,
-            KeyCode::Esc if self.reads_the_sheet && self.menu.purpose.is_none() => {
-                self.reads_the_sheet = false
+            KeyCode::Esc if self.shows_sheet && self.menu.purpose.is_none() => {
+                self.shows_sheet = false
             }
-            KeyCode::Esc | KeyCode::Left | KeyCode::Backspace => self.close_the_menu(),
-            KeyCode::Char(' ') => self.menu.mark(localizer, now),
+            KeyCode::Esc | KeyCode::Left | KeyCode::Backspace => self.close_menu(),
+            KeyCode::Char(' ') => self.menu.toggle_pick(localizer, now),
             KeyCode::Enter | KeyCode::Right => {
-                let deed = self.menu.enter(localizer, now, &self.selection.marked);
-                if deed.is_some() {
-                    self.close_the_menu();
+                let action = self.menu.enter(localizer, now, &self.selection.marked);
+                if action.is_some() {
+                    self.close_menu();
                 }
-                match deed {
-                    Some(Deed::Choose(choice)) => {
-                        let result = self.sitting.game.choose(choice);
+                match action {
+                    Some(MenuAction::Choose(choice)) => {
+                        let result = self.play.game.choose(choice);
                         self.show_result(result);
                     }
-                    Some(Deed::Command(line)) => self.obey(&line),
-                    Some(Deed::Type(line)) => self.mode = Mode::Typing(Typing::of(line)),
+                    Some(MenuAction::Command(line)) => self.execute(&line),
+                    Some(MenuAction::Prompt(line)) => {
+                        self.mode = Mode::CommandLine(CommandLine::new(line))
+                    }
                     _ => {}
                 }
             }
@@ -210,52 +218,54 @@ impl Screen<'_, '_> {
         }
     }
 
-    fn take_letter(&mut self, c: char) {
+    fn hotkey(&mut self, c: char) {
         match c {
-            ':' | '/' => self.mode = Mode::Typing(Typing::default()),
+            ':' | '/' => self.mode = Mode::CommandLine(CommandLine::default()),
             '[' => self.order_scroll -= PAGE as isize,
             ']' => self.order_scroll += PAGE as isize,
-            's' => self.reads_the_sheet = !self.reads_the_sheet,
-            '?' => self.obey("help"),
-            'u' => self.obey("undo"),
-            'r' => self.obey("redo"),
-            'h' => self.obey("hint"),
-            'n' => self.obey("next"),
-            'q' => self.obey("quit"),
-            _ if self.is_refereed() => self.take_referees_letter(c),
-            'a' => self.obey("auto"),
+            's' => self.shows_sheet = !self.shows_sheet,
+            '?' => self.execute("help"),
+            'u' => self.execute("undo"),
+            'r' => self.execute("redo"),
+            'h' => self.execute("hint"),
+            'n' => self.execute("next"),
+            'q' => self.execute("quit"),
+            _ if self.is_refereed() => self.referee_hotkey(c),
+            'a' => self.execute("auto"),
             _ => {}
         }
     }
 
-    fn take_referees_letter(&mut self, c: char) {
-        let (localizer, now) = (self.sitting.localizer(), self.sitting.game.now());
+    fn referee_hotkey(&mut self, c: char) {
+        let (localizer, now) = (self.play.localizer(), self.play.game.now());
         let ids = self.selection.ids();
         let mut begin = |verb: &str| {
             let names = format_names(&now.fight.compiled, &ids);
-            self.mode = Mode::Typing(Typing::of(format!("{verb} {names} ").replace("  ", " ")));
+            self.mode =
+                Mode::CommandLine(CommandLine::new(format!("{verb} {names} ").replace("  ", " ")));
         };
         match c {
             't' => begin("tag"),
             'x' => begin("untag"),
             'c' => begin("check"),
-            'j' => self.mode = Mode::Typing(Typing::of("add ".into())),
+            'j' => self.mode = Mode::CommandLine(CommandLine::new("add ".into())),
             'i' => {
-                self.selection.ask_for_initiatives(&now.state);
+                self.selection.start_initiative_entry(&now.state);
                 self.focus = Focus::Order;
             }
-            'a' => match Menu::of_actions(localizer, now, true) {
+            'a' => match Menu::action_list(localizer, now, true) {
                 Some(menu) => (self.menu, self.focus) = (menu, Focus::Menu),
                 None => self.status = Some(say!(localizer, "nothing-to-roll")),
             },
             '0'..='9' | '+' | '-' if ids.is_empty() => {
                 self.status = Some(say!(localizer, "pick-first"))
             }
-            '0'..='9' | '+' | '-' => self.mode = Mode::Jotting(Jotting(c.into())),
-            _ => match letters(&now.state).find(|it| it.0 == c && !now.state.one(it.1).is_absent())
+            '0'..='9' | '+' | '-' => self.mode = Mode::QuickInput(QuickInput(c.into())),
+            _ => match hotkeys(&now.state)
+                .find(|hotkey| hotkey.0 == c && !now.state.one(hotkey.1).is_absent())
             {
                 Some((_, id)) if self.menu.purpose.is_some() => {
-                    self.menu.mark_by_id(localizer, now, id)
+                    self.menu.toggle_pick_of(localizer, now, id)
                 }
                 Some((_, id)) => self.selection.toggle(id),
                 None => {}

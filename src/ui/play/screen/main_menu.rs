@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::menu::{Deed, Item, Menu, Purpose};
+use super::menu::{Menu, MenuAction, MenuItem, TargetPurpose};
 use crate::battle::compiled::TargetRule;
 use crate::battle::rulings::answers_offered;
 use crate::battle::{Choice, View};
@@ -22,7 +22,7 @@ pub fn main_menu(localizer: Localizer, game: &Game) -> Menu {
     let (now, view) = (game.now(), game.now().view());
     let title = match (now.state.outcome, now.state.open) {
         (Some(outcome), _) => standings::verdict(localizer, &now.state, outcome),
-        (None, Some(open)) => words::heading(localizer, open),
+        (None, Some(open)) => words::turn_heading(localizer, open),
         (None, None) if seems_over(now) => say!(localizer, "menu-between"),
         (None, None) => say!(localizer, "menu-setup"),
     };
@@ -30,15 +30,16 @@ pub fn main_menu(localizer: Localizer, game: &Game) -> Menu {
     if now.state.outcome.is_some() {
         if view.leads_on() {
             let label = say!(localizer, "menu-go-on", fight = localizer.next_fight());
-            items.push(Item { label, deed: Deed::Command("fight".into()) });
+            items.push(MenuItem { label, action: MenuAction::Command("fight".into()) });
         }
         items.extend([Verb::Again, Verb::Undo, Verb::Quit].map(|verb| command(localizer, verb)));
     } else if !view.compiled.refereed {
         items = player_items(localizer, view);
     } else if now.state.declarer().is_some() {
-        items.push(item(localizer, "no-priority", Deed::Choose(Choice::Wait)));
+        items.push(item(localizer, "no-priority", MenuAction::Choose(Choice::Wait)));
         if let Some(actor) = view.actor() {
-            let declare = |id| Item { label: localizer.action(actor, id), deed: Deed::act(id) };
+            let declare =
+                |id| MenuItem { label: localizer.action(actor, id), action: MenuAction::act(id) };
             items.extend(view.legal_actions().map(declare));
         }
     } else {
@@ -48,27 +49,28 @@ pub fn main_menu(localizer: Localizer, game: &Game) -> Menu {
 }
 
 /// An item labelled with the message `menu-{id}`.
-fn item(localizer: Localizer, id: &str, deed: Deed) -> Item {
-    Item { label: say!(localizer, &format!("menu-{id}")), deed }
+fn item(localizer: Localizer, id: &str, action: MenuAction) -> MenuItem {
+    MenuItem { label: say!(localizer, &format!("menu-{id}")), action }
 }
 
 /// An item for a command that needs no arguments.
-fn command(localizer: Localizer, verb: Verb) -> Item {
-    item(localizer, word(verb), Deed::Command(word(verb).into()))
+fn command(localizer: Localizer, verb: Verb) -> MenuItem {
+    item(localizer, word(verb), MenuAction::Command(word(verb).into()))
 }
 
-fn player_items(localizer: Localizer, view: View) -> Vec<Item> {
+fn player_items(localizer: Localizer, view: View) -> Vec<MenuItem> {
     let mut items = Vec::new();
     if let Some(actor) = view.actor() {
         let mut actions: Vec<_> = view.legal_actions().collect();
         // Tactics try the basic attack last, but a person wants it first.
-        if let Some(at) = actions.iter().position(|id| view.compiled.action(actor, *id).is_basic) {
-            actions[..=at].rotate_right(1);
+        if let Some(index) = actions.iter().position(|id| view.compiled.action(actor, *id).is_basic)
+        {
+            actions[..=index].rotate_right(1);
         }
         for id in actions {
-            items.push(Item {
+            items.push(MenuItem {
                 label: localizer.action(actor, id),
-                deed: Deed::Aim(Purpose::Action(id)),
+                action: MenuAction::PickTargets(TargetPurpose::Action(id)),
             });
         }
     }
@@ -76,15 +78,15 @@ fn player_items(localizer: Localizer, view: View) -> Vec<Item> {
         view.is_bound() && view.actor().is_some_and(|id| view.declared_action(id).is_some());
     if !must_act {
         let id = if view.state.declarer().is_some() { "declare-nothing" } else { "wait" };
-        items.push(item(localizer, id, Deed::Choose(Choice::Wait)));
+        items.push(item(localizer, id, MenuAction::Choose(Choice::Wait)));
     }
-    items.push(item(localizer, "auto", Deed::Choose(Choice::Tactics)));
+    items.push(item(localizer, "auto", MenuAction::Choose(Choice::Tactics)));
     items.extend(view.actor().into_iter().flat_map(|actor| hold_items(localizer, view, actor)));
     items
 }
 
 /// An item for each of the actor's triggered actions that a person may hold or release.
-fn hold_items(localizer: Localizer, view: View, actor: CombatantId) -> Vec<Item> {
+fn hold_items(localizer: Localizer, view: View, actor: CombatantId) -> Vec<MenuItem> {
     let mut items = Vec::new();
     for action in &view.compiled.profile(actor).actions {
         let can_hold = action.held().is_some()
@@ -94,45 +96,46 @@ fn hold_items(localizer: Localizer, view: View, actor: CombatantId) -> Vec<Item>
             let verb = if view.is_held(actor, action) { "release" } else { "hold" };
             let name = localizer.action(actor, action.id);
             let label = say!(localizer, &format!("menu-{verb}"), action = name);
-            items.push(Item {
+            items.push(MenuItem {
                 label,
-                deed: Deed::Command(format!("{verb} {}", quoted(&action.name))),
+                action: MenuAction::Command(format!("{verb} {}", quoted(&action.name))),
             });
         }
     }
     items
 }
 
-fn triggered_item(localizer: Localizer, view: View, answer: Answer) -> Item {
+fn triggered_item(localizer: Localizer, view: View, answer: Answer) -> MenuItem {
     let (owner, action) = (answer.actor, view.compiled.action(answer.actor, answer.action));
     let amends = answer.trigger.comes_before()
         && (needs_no_target(action) || action.target.is_of_the_occasion());
-    let deed = match (action.target, answer.source) {
+    let menu_action = match (action.target, answer.source) {
         _ if amends => {
             let owner = quoted(view.compiled.name(owner));
-            Deed::Command(format!("answer {owner} {}", quoted(&action.name)))
+            MenuAction::Command(format!("answer {owner} {}", quoted(&action.name)))
         }
-        (TargetRule::Subject, _) => Deed::roll(view, owner, action.id, &[answer.subject]),
-        (TargetRule::Source, Some(source)) => Deed::roll(view, owner, action.id, &[source]),
-        _ => Deed::Aim(Purpose::Roll(owner, action.id)),
+        (TargetRule::Subject, _) => MenuAction::roll(view, owner, action.id, &[answer.subject]),
+        (TargetRule::Source, Some(source)) => MenuAction::roll(view, owner, action.id, &[source]),
+        _ => MenuAction::PickTargets(TargetPurpose::Roll(owner, action.id)),
     };
     let label = format!("{}: {}", localizer.name(owner), localizer.action(owner, action.id));
-    Item { label, deed }
+    MenuItem { label, action: menu_action }
 }
 
 /// The rolls and triggered actions that the last move or this turn calls for.
-fn offers(localizer: Localizer, game: &Game) -> Vec<Item> {
+fn due_items(localizer: Localizer, game: &Game) -> Vec<MenuItem> {
     let (view, mut items, mut answers) = (game.now().view(), Vec::new(), IndexMap::new());
     let name = |id| quoted(view.compiled.name(id));
-    let mut offer = |label, deed| items.push(Item { label, deed });
-    for &due in game.due() {
+    let mut offer = |label, menu_action| items.push(MenuItem { label, action: menu_action });
+    for &due in game.due_rolls() {
         match due {
-            DueRoll::Answer(it) => _ = answers.entry((it.actor, it.action)).or_insert(it),
+            DueRoll::Answer(due) => _ = answers.entry((due.actor, due.action)).or_insert(due),
             DueRoll::Concentration { holder, difficulty } if view.is_concentrating(holder) => {
                 let (who, dc) = (localizer.name(holder), difficulty.dc);
-                let roll = Deed::Command(format!("check {} concentration {dc}", name(holder)));
+                let roll =
+                    MenuAction::Command(format!("check {} concentration {dc}", name(holder)));
                 offer(say!(localizer, "menu-concentrate", who = &who, dc = dc), roll);
-                let lose = Deed::Command(format!("untag {} concentration", name(holder)));
+                let lose = MenuAction::Command(format!("untag {} concentration", name(holder)));
                 offer(say!(localizer, "menu-lose-concentration", who = who), lose);
             }
             _ => {}
@@ -142,27 +145,33 @@ fn offers(localizer: Localizer, game: &Game) -> Vec<Item> {
         match reminder {
             Reminder::DeathSave(id) => offer(
                 say!(localizer, "menu-deathsave"),
-                Deed::Type(format!("deathsave {} ", name(id))),
+                MenuAction::Prompt(format!("deathsave {} ", name(id))),
             ),
             Reminder::Recharge { actor, action, .. } => {
                 let line =
                     format!("recharge {}", quoted(&view.compiled.action(actor, action).name));
                 let action = localizer.action(actor, action);
-                offer(say!(localizer, "remark-recharged", action = action), Deed::Command(line))
+                offer(
+                    say!(localizer, "remark-recharged", action = action),
+                    MenuAction::Command(line),
+                )
             }
-            Reminder::Regeneration { bearer, amount, is_stopped: false } => {
-                let line = format!("heal {} {amount}", name(bearer));
-                offer(say!(localizer, "menu-regenerate", amount = amount), Deed::Command(line))
+            Reminder::Regeneration { target, amount, is_stopped: false } => {
+                let line = format!("heal {} {amount}", name(target));
+                offer(
+                    say!(localizer, "menu-regenerate", amount = amount),
+                    MenuAction::Command(line),
+                )
             }
             _ => {}
         }
     }
-    let at_its_end = answers_offered(&view.rehearse_turn());
-    answers.extend(at_its_end.into_iter().map(|it| ((it.actor, it.action), it)));
-    let is_left =
-        |it: &Answer| view.is_available(it.actor, view.compiled.action(it.actor, it.action));
+    let at_turn_end = answers_offered(&view.rehearse_turn());
+    answers.extend(at_turn_end.into_iter().map(|due| ((due.actor, due.action), due)));
+    let is_available =
+        |due: &Answer| view.is_available(due.actor, view.compiled.action(due.actor, due.action));
     items.extend(
-        answers.into_values().filter(is_left).map(|it| triggered_item(localizer, view, it)),
+        answers.into_values().filter(is_available).map(|due| triggered_item(localizer, view, due)),
     );
     items
 }
@@ -170,28 +179,29 @@ fn offers(localizer: Localizer, game: &Game) -> Vec<Item> {
 /// One team is standing and another is defeated. The referee decides whether that ends the fight.
 fn seems_over(now: &Moment) -> bool {
     let Some(Outcome::Won(team)) = now.state.last_team_standing() else { return false };
-    let is_beaten = |one: &Combatant| one.team != team && !one.is_absent();
-    now.state.turn > 0 && now.state.combatants().iter().any(is_beaten)
+    let is_defeated = |combatant: &Combatant| combatant.team != team && !combatant.is_absent();
+    now.state.turn > 0 && now.state.combatants().iter().any(is_defeated)
 }
 
-fn referee_items(localizer: Localizer, game: &Game) -> Vec<Item> {
+fn referee_items(localizer: Localizer, game: &Game) -> Vec<MenuItem> {
     use Verb::*;
     let now = game.now();
-    let prompt = |verb| item(localizer, word(verb), Deed::Type(format!("{} ", word(verb))));
-    let edit = |verb| item(localizer, word(verb), Deed::Aim(Purpose::Edit(verb)));
+    let prompt = |verb| item(localizer, word(verb), MenuAction::Prompt(format!("{} ", word(verb))));
+    let edit =
+        |verb| item(localizer, word(verb), MenuAction::PickTargets(TargetPurpose::Edit(verb)));
     let has_anyone = standings::present_in_order(&now.state).next().is_some();
     let (has_begun, seems_over) = (now.state.turn > 0, seems_over(now));
-    let mut items = offers(localizer, game);
+    let mut items = due_items(localizer, game);
     if seems_over {
         items.extend([Fight, Rest].map(prompt));
     }
     if has_anyone {
         let id = if has_begun { "next" } else { "begin" };
-        items.push(item(localizer, id, Deed::Choose(Choice::Wait)));
+        items.push(item(localizer, id, MenuAction::Choose(Choice::Wait)));
     }
     for (id, rolls) in [("roll", true), ("use", false)] {
-        if Menu::of_actions(localizer, now, rolls).is_some() {
-            items.push(item(localizer, id, Deed::Actions { rolls }));
+        if Menu::action_list(localizer, now, rolls).is_some() {
+            items.push(item(localizer, id, MenuAction::ListActions { rolls }));
         }
     }
     if has_anyone {

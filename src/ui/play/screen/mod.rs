@@ -18,29 +18,29 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use ratatui::crossterm::event::Event as Input;
 
-use super::{Sitting, odds, saving_news, words};
+use super::{PlayState, odds, save_message, words};
 use crate::analysis::estimate::Estimate;
 use crate::event::Event;
 use crate::files::save::{Keeper, Save};
-use crate::play::{Query, Refusal, Remark, Reply};
+use crate::play::{CommandError, Notice, Query, Reply};
 use crate::record::Moment;
 use crate::terms::CombatantId;
 use crate::ui::messages::say;
 use crate::ui::terminal::FullScreen;
 use crate::ui::text::{Tone, escape};
-use command_line::{REMEMBERED, Typing};
+use command_line::{CommandLine, MAX_RECALLED_LINES};
 use main_menu::main_menu;
 use menu::Menu;
-use move_log::Chronicle;
-use quick_input::Jotting;
+use move_log::MoveLog;
+use quick_input::QuickInput;
 use selection::Selection;
-use workers::{News, Workers};
+use workers::{WorkResult, Workers};
 
 const TICK: Duration = Duration::from_millis(15);
-const SWAP: Duration = Duration::from_millis(170);
+const MAX_SWAP_TIME: Duration = Duration::from_millis(170);
 /// All the swaps of one move are animated within this time.
-const LONGEST_SORT: Duration = Duration::from_millis(1_500);
-const MOST_FRAMES: usize = 60;
+const MAX_SORT_TIME: Duration = Duration::from_millis(1_500);
+const MAX_FRAMES: usize = 60;
 
 /// The pane that the arrow keys move in.
 #[derive(Clone, Copy, PartialEq)]
@@ -50,22 +50,22 @@ enum Focus {
 }
 
 enum Mode {
-    Choosing,
-    Typing(Typing),
-    Jotting(Jotting),
+    Normal,
+    CommandLine(CommandLine),
+    QuickInput(QuickInput),
     /// The help page, scrolled by this many lines.
     Help(usize),
 }
 
 /// One frame of the sort animation: the order after a swap, and who moved up and down in it.
-struct Frame {
+struct SortFrame {
     order: Vec<CombatantId>,
     swapped: Option<[CombatantId; 2]>,
     until: Instant,
 }
 
 struct Screen<'a, 'b> {
-    sitting: &'a mut Sitting<'b>,
+    play: &'a mut PlayState<'b>,
     workers: Workers,
     mode: Mode,
     focus: Focus,
@@ -73,83 +73,83 @@ struct Screen<'a, 'b> {
     selection: Selection,
     /// The user asked for a stat block. It replaces the log, or in a wide window takes its scroll
     /// keys.
-    reads_the_sheet: bool,
+    shows_sheet: bool,
     /// The combatant whose stat block was last drawn. The scroll is reset when that changes.
-    sheet_of: Option<CombatantId>,
+    sheet_owner: Option<CombatantId>,
     sheet_scroll: usize,
     /// A message in the footer, shown until the next key.
     status: Option<String>,
     /// A save failed. It stays set until one succeeds.
     unsaved: bool,
     chances: Option<Vec<Estimate>>,
-    frames: VecDeque<Frame>,
-    chronicle: Chronicle,
+    sort_frames: VecDeque<SortFrame>,
+    log: MoveLog,
     /// Earlier moves are still being loaded, so the screen must be redrawn.
-    log_is_growing: bool,
+    is_loading_log: bool,
     /// How many lines of the log are below the pane.
     log_scroll: usize,
     /// How many rows the order is scrolled from where it would follow the actor.
     order_scroll: isize,
     /// Earlier command lines, oldest first.
-    typed: Vec<String>,
-    quits: bool,
+    command_history: Vec<String>,
+    should_quit: bool,
 }
 
 /// Returns the autosaver once the last move is saved, with any warning about that save.
-pub fn run(sitting: &mut Sitting, keeper: Keeper) -> Result<(Keeper, Option<String>)> {
-    let messages = sitting.messages;
-    let earlier = sitting.game.history().done().iter().rev().filter(|step| !step.is_of_flags());
+pub fn run(play: &mut PlayState, autosaver: Keeper) -> Result<(Keeper, Option<String>)> {
+    let messages = play.messages;
+    let earlier = play.game.history().done().iter().rev().filter(|step| !step.is_flags());
     let earlier: indexmap::IndexSet<_> =
-        earlier.take(REMEMBERED).map(|step| step.line.clone()).collect();
+        earlier.take(MAX_RECALLED_LINES).map(|step| step.line.clone()).collect();
     let mut screen = Screen {
-        menu: main_menu(sitting.localizer(), &sitting.game),
+        menu: main_menu(play.localizer(), &play.game),
         focus: Focus::Menu,
         selection: Selection::default(),
-        reads_the_sheet: false,
-        sheet_of: None,
+        shows_sheet: false,
+        sheet_owner: None,
         sheet_scroll: 0,
-        chronicle: Chronicle::new(sitting),
-        log_is_growing: false,
-        sitting,
-        workers: Workers::start(keeper),
-        mode: Mode::Choosing,
+        log: MoveLog::new(play),
+        is_loading_log: false,
+        play,
+        workers: Workers::start(autosaver),
+        mode: Mode::Normal,
         status: None,
         unsaved: false,
         chances: None,
-        frames: VecDeque::new(),
+        sort_frames: VecDeque::new(),
         log_scroll: 0,
         order_scroll: 0,
-        typed: earlier.into_iter().rev().filter(|line| line != "next").collect(),
-        quits: false,
+        command_history: earlier.into_iter().rev().filter(|line| line != "next").collect(),
+        should_quit: false,
     };
-    screen.arrive(true);
-    let shown = screen.show();
-    let (keeper, last) = screen.workers.finish();
-    let news = last.filter(Result::is_ok).map(|kept| saving_news(messages, kept));
-    let trouble = news.filter(|news| news.1).map(|news| news.0);
-    shown.map(|()| (keeper, trouble))
+    screen.refresh(true);
+    let shown = screen.event_loop();
+    let (autosaver, last) = screen.workers.finish();
+    let result = last.filter(Result::is_ok).map(|saved| save_message(messages, saved));
+    let warning = result.filter(|result| result.1).map(|result| result.0);
+    shown.map(|()| (autosaver, warning))
 }
 
 impl Screen<'_, '_> {
-    fn show(&mut self) -> Result<()> {
+    fn event_loop(&mut self) -> Result<()> {
         let (mut screen, mut changed) = (FullScreen::enter()?, true);
-        while !self.quits && screen.is_there() {
-            changed |= self.take_news()
-                | self.log_is_growing
-                | self.frames.pop_front_if(|frame| frame.until <= Instant::now()).is_some();
+        while !self.should_quit && screen.is_active() {
+            changed |= self.poll_workers()
+                | self.is_loading_log
+                | self.sort_frames.pop_front_if(|frame| frame.until <= Instant::now()).is_some();
             if std::mem::take(&mut changed) {
-                self.log_is_growing = false;
+                self.is_loading_log = false;
                 screen.draw(|frame| self.draw(frame))?;
             }
             // Handle all waiting keys before drawing again.
-            while !self.quits
+            while !self.should_quit
                 && let Some(input) =
-                    screen.keyboard.next(if changed { Duration::ZERO } else { TICK })?
+                    screen.keyboard.poll(if changed { Duration::ZERO } else { TICK })?
             {
                 changed = true;
                 match input {
-                    Input::Key(key) => self.press(key),
-                    Input::Paste(text) => self.paste(&text),
+                    Input::Key(key) => self.handle_key(key),
+                    Input::Paste(text) => self.handle_paste(&text),
                     _ => {}
                 }
             }
@@ -158,7 +158,7 @@ impl Screen<'_, '_> {
     }
 
     fn now(&self) -> &Moment {
-        self.sitting.game.now()
+        self.play.game.now()
     }
 
     fn is_refereed(&self) -> bool {
@@ -166,37 +166,36 @@ impl Screen<'_, '_> {
     }
 
     /// A referee mostly works in the order, and a player in the menu.
-    fn usual_focus(&self) -> Focus {
+    fn default_focus(&self) -> Focus {
         let is_declaring = self.now().state.declarer().is_some();
         if self.is_refereed() && !is_declaring { Focus::Order } else { Focus::Menu }
     }
 
     /// A player focuses the order only to inspect someone.
-    fn is_looking(&self) -> bool {
+    fn is_inspecting(&self) -> bool {
         self.focus == Focus::Order && !self.is_refereed()
     }
 
-    fn scrolls_the_sheet(&self) -> bool {
-        self.reads_the_sheet || self.is_looking()
+    fn scrolls_sheet(&self) -> bool {
+        self.shows_sheet || self.is_inspecting()
     }
 
     /// Returns whether there were any.
-    fn take_news(&mut self) -> bool {
+    fn poll_workers(&mut self) -> bool {
         let mut any = false;
-        while let Some(news) = self.workers.news() {
+        while let Some(finished) = self.workers.poll() {
             any = true;
-            match news {
-                News::Chances(chances) => self.chances = chances,
-                News::Hint(None) => self.status = Some(self.no_odds_message()),
-                News::Hint(Some(advice)) => {
-                    self.status =
-                        Some(Tone::Good.on(words::hint(self.sitting.localizer(), &advice)))
+            match finished {
+                WorkResult::Chances(chances) => self.chances = chances,
+                WorkResult::Hint(None) => self.status = Some(self.no_odds_message()),
+                WorkResult::Hint(Some(advice)) => {
+                    self.status = Some(Tone::Good.on(words::hint(self.play.localizer(), &advice)))
                 }
-                News::Saved { kept, asked } => {
-                    self.unsaved = kept.is_err();
-                    match saving_news(self.sitting.messages, kept) {
-                        (news, true) => self.status = Some(Tone::Bad.on(escape(&news))),
-                        (news, false) if asked => self.status = Some(escape(&news)),
+                WorkResult::Saved { result, asked } => {
+                    self.unsaved = result.is_err();
+                    match save_message(self.play.messages, result) {
+                        (finished, true) => self.status = Some(Tone::Bad.on(escape(&finished))),
+                        (finished, false) if asked => self.status = Some(escape(&finished)),
                         _ => {}
                     }
                 }
@@ -206,105 +205,104 @@ impl Screen<'_, '_> {
     }
 
     fn no_odds_message(&self) -> String {
-        say!(self.sitting.messages, odds::why_not(self.now()))
+        say!(self.play.messages, odds::unavailable_reason(self.now()))
     }
 
     /// Brings the screen up to date after the game has changed.
-    fn arrive(&mut self, is_first: bool) {
-        let now = self.sitting.game.now();
-        self.menu = main_menu(self.sitting.localizer(), &self.sitting.game);
-        self.focus = self.usual_focus();
-        let events = &self.sitting.game.last_move().events;
-        if events.iter().any(|it| matches!(it, Event::Turn { .. } | Event::Fight)) {
+    fn refresh(&mut self, is_first: bool) {
+        let now = self.play.game.now();
+        self.menu = main_menu(self.play.localizer(), &self.play.game);
+        self.focus = self.default_focus();
+        let events = &self.play.game.last_move().events;
+        if events.iter().any(|event| matches!(event, Event::Turn { .. } | Event::Fight)) {
             self.selection = Selection::default();
         }
-        self.selection.settle(&now.state);
+        self.selection.reset_after_move(&now.state);
         // Before a turn begins, typed numbers are initiatives.
-        let has_joined =
-            matches!(self.sitting.game.last_move().remark, Some(Remark::Joined { .. }));
+        let has_joined = matches!(self.play.game.last_move().notice, Some(Notice::Joined { .. }));
         let is_new = has_joined || is_first || events.contains(&Event::Fight);
-        let is_rerolled = events.iter().any(|it| matches!(it, Event::Reroll(_)));
+        let is_rerolled = events.iter().any(|event| matches!(event, Event::Reroll(_)));
         if self.is_refereed() && now.state.open.is_none() && (is_new || is_rerolled) {
-            self.selection.ask_for_initiatives(&now.state);
+            self.selection.start_initiative_entry(&now.state);
         }
-        self.workers.look_at(now);
+        self.workers.start_odds(now);
         (self.log_scroll, self.order_scroll) = (0, 0);
-        self.frames.clear();
+        self.sort_frames.clear();
         self.queue_swaps();
     }
 
     fn queue_swaps(&mut self) {
-        let sorts = self.sitting.game.last_move().events.iter().filter_map(|event| match event {
+        let sorts = self.play.game.last_move().events.iter().filter_map(|event| match event {
             Event::Sort { before, steps } => {
                 Some((before, steps.iter().filter(|step| step.swapped)))
             }
             _ => None,
         });
         let swaps: usize = sorts.clone().map(|(_, swaps)| swaps.count()).sum();
-        let (stride, mut made) = (swaps.div_ceil(MOST_FRAMES).max(1), 0);
+        let (stride, mut swaps_done) = (swaps.div_ceil(MAX_FRAMES).max(1), 0);
         let (pace, mut until) =
-            (SWAP.min(LONGEST_SORT / (swaps / stride + 1) as u32), Instant::now());
+            (MAX_SWAP_TIME.min(MAX_SORT_TIME / (swaps / stride + 1) as u32), Instant::now());
         for (before, swaps) in sorts {
             let mut order: Vec<_> = before.iter().map(|place| place.id).collect();
             let mut show = |order: &[CombatantId], swapped| {
                 until += pace;
-                self.frames.push_back(Frame { order: order.into(), swapped, until });
+                self.sort_frames.push_back(SortFrame { order: order.into(), swapped, until });
             };
-            for at in swaps.map(|step| step.at as usize) {
-                if made == 0 {
+            for index in swaps.map(|step| step.at as usize) {
+                if swaps_done == 0 {
                     show(&order, None);
                 }
-                order.swap(at - 1, at);
-                made += 1;
-                if made % stride == 0 {
-                    show(&order, Some([order[at - 1], order[at]]));
+                order.swap(index - 1, index);
+                swaps_done += 1;
+                if swaps_done % stride == 0 {
+                    show(&order, Some([order[index - 1], order[index]]));
                 }
             }
         }
     }
 
-    fn obey(&mut self, line: &str) {
-        let result = self.sitting.game.obey(line);
+    fn execute(&mut self, line: &str) {
+        let result = self.play.game.execute(line);
         self.show_result(result);
     }
 
-    fn show_result(&mut self, result: Result<Reply, Refusal>) {
+    fn show_result(&mut self, result: Result<Reply, CommandError>) {
         let reply = match result {
-            Ok(Reply::Asked(query)) => return self.reply(query),
+            Ok(Reply::Query(query)) => return self.handle_query(query),
             Ok(reply) => reply,
-            Err(refusal) => {
-                let message = words::refusal(self.sitting.localizer(), &refusal);
+            Err(error) => {
+                let message = words::error(self.play.localizer(), &error);
                 self.status = Some(Tone::Bad.on(message));
                 return;
             }
         };
-        if self.sitting.autosave {
-            self.workers.autosave(Save::of_game(&self.sitting.game));
+        if self.play.autosave {
+            self.workers.autosave(Save::of_game(&self.play.game));
         }
-        self.sitting.warnings.clear();
+        self.play.warnings.clear();
         match &reply {
-            Reply::Undone(_) => self.chronicle.undo(self.sitting.game.now()),
-            _ => self.chronicle.add(self.sitting),
+            Reply::Undone(_) => self.log.undo(self.play.game.now()),
+            _ => self.log.add(self.play),
         }
-        self.arrive(false);
-        self.status = words::undo_or_redo(self.sitting.messages, &reply);
+        self.refresh(false);
+        self.status = words::undo_or_redo(self.play.messages, &reply);
     }
 
-    fn reply(&mut self, query: Query) {
-        let localizer = self.sitting.localizer();
+    fn handle_query(&mut self, query: Query) {
+        let localizer = self.play.localizer();
         match query {
-            Query::Quit => self.quits = true,
+            Query::Quit => self.should_quit = true,
             Query::Help => self.mode = Mode::Help(0),
             Query::Show => (self.log_scroll, self.order_scroll) = (0, 0),
             Query::Inspect(ids) => {
                 self.selection.cursor = ids.first().copied();
-                self.reads_the_sheet = true;
+                self.shows_sheet = true;
             }
             Query::Preview(action, targets) => {
-                self.menu = Menu::aimed(localizer, self.sitting.game.now(), action, &targets);
+                self.menu = Menu::with_targets(localizer, self.play.game.now(), action, &targets);
                 self.focus = Focus::Menu;
             }
-            Query::Save(path) => self.workers.save(Save::of_game(&self.sitting.game), path),
+            Query::Save(path) => self.workers.save(Save::of_game(&self.play.game), path),
             Query::Odds => {
                 let chances = self.chances.as_ref().map(|chances| {
                     say!(localizer, "odds-now", chances = words::chances(localizer, chances))
@@ -313,14 +311,14 @@ impl Screen<'_, '_> {
             }
             Query::Hint => {
                 self.status = Some(say!(localizer, "working") + "…");
-                self.workers.ask_for_hint(self.sitting.game.now());
+                self.workers.start_hint(self.play.game.now());
             }
-            Query::Again => {
-                self.sitting.start_again();
+            Query::Restart => {
+                self.play.restart();
                 self.workers.start_new_file();
-                self.chronicle = Chronicle::new(self.sitting);
+                self.log = MoveLog::new(self.play);
                 self.chances = None;
-                self.arrive(true);
+                self.refresh(true);
             }
         }
     }

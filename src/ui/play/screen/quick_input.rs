@@ -6,18 +6,20 @@ use crate::play::keywords::{ABILITIES, DAMAGE_TYPES};
 /// is halved by a DC 15 save, which is Dexterity unless a letter names another ability, as in
 /// "/w15".
 #[derive(Default)]
-pub struct Jotting(pub String);
+pub struct QuickInput(pub String);
 
-impl Jotting {
+impl QuickInput {
     /// The equivalent command line for these targets, or `None` if the input is incomplete. `types`
     /// are the scenario's own damage types.
     pub fn command(&self, names: &str, is_initiative: bool, types: &[String]) -> Option<String> {
         let text = self.0.replace(' ', "");
-        let (blow, save) = text.split_once('/').map_or((&*text, None), |it| (it.0, Some(it.1)));
-        let is_healing = blow.starts_with('+') || blow.ends_with('+');
-        let bare = blow.trim_matches(['+', '-']);
+        let (amount_part, save) =
+            text.split_once('/').map_or((&*text, None), |halves| (halves.0, Some(halves.1)));
+        let is_healing = amount_part.starts_with('+') || amount_part.ends_with('+');
+        let bare = amount_part.trim_matches(['+', '-']);
         let amount = bare.trim_end_matches(char::is_alphabetic);
-        let (letters, amount) = (&bare[amount.len()..], Some(amount).filter(|it| !it.is_empty())?);
+        let (letters, amount) =
+            (&bare[amount.len()..], Some(amount).filter(|text| !text.is_empty())?);
         if is_healing {
             return match (letters, save) {
                 ("", None) => Some(format!("heal {names} {amount}")),
@@ -36,8 +38,8 @@ impl Jotting {
         let Some(save) = save else { return Some(format!("damage {names} {amount}{kind}")) };
         let dc = save.trim_start_matches(char::is_alphabetic);
         let ability =
-            Some(&save[..save.len() - dc.len()]).filter(|it| !it.is_empty()).unwrap_or("dex");
-        let ability = &ABILITIES.iter().find(|it| it.starts_with(ability))?[..3];
+            Some(&save[..save.len() - dc.len()]).filter(|text| !text.is_empty()).unwrap_or("dex");
+        let ability = &ABILITIES.iter().find(|name| name.starts_with(ability))?[..3];
         Some(format!("check {names} {ability} {} {amount}{kind}", dc.parse::<u32>().ok()?))
     }
 }
@@ -49,7 +51,7 @@ mod tests {
     #[test]
     fn each_short_form_has_its_command() {
         let command = |text: &str, is_initiative| {
-            Jotting(text.into()).command("A", is_initiative, &["ice".into()]).unwrap_or_default()
+            QuickInput(text.into()).command("A", is_initiative, &["ice".into()]).unwrap_or_default()
         };
         for (text, line) in [
             ("12", "damage A 12"),

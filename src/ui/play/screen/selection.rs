@@ -10,7 +10,7 @@ pub struct Selection {
     /// In the order in which they were marked.
     pub marked: Vec<CombatantId>,
     /// While initiatives are being entered, the combatants who already have one.
-    pub entered: Option<Vec<CombatantId>>,
+    pub initiatives_entered: Option<Vec<CombatantId>>,
 }
 
 fn present(state: &State) -> impl Iterator<Item = CombatantId> {
@@ -19,7 +19,7 @@ fn present(state: &State) -> impl Iterator<Item = CombatantId> {
 
 /// Each combatant's hotkey, which does not change with the order. With more than 26 combatants,
 /// those who have left give up their letters.
-pub fn letters(state: &State) -> impl Iterator<Item = (char, CombatantId)> {
+pub fn hotkeys(state: &State) -> impl Iterator<Item = (char, CombatantId)> {
     let has_room = state.combatants().len() <= 26;
     ('A'..='Z').zip(state.ids().filter(move |id| has_room || !state.one(*id).is_absent()))
 }
@@ -32,7 +32,7 @@ impl Selection {
 
     pub fn toggle(&mut self, id: CombatantId) {
         match self.marked.iter().position(|marked| *marked == id) {
-            Some(at) => _ = self.marked.remove(at),
+            Some(index) => _ = self.marked.remove(index),
             None => self.marked.push(id),
         }
         self.cursor = Some(id);
@@ -40,31 +40,31 @@ impl Selection {
 
     /// Starts from the actor if there is no cursor yet.
     pub fn move_by(&mut self, rows: isize, state: &State) {
-        let list: Vec<_> = present_in_order(state).map(|one| one.id).collect();
+        let list: Vec<_> = present_in_order(state).map(|combatant| combatant.id).collect();
         let from = self.cursor.or(state.open.map(|open| open.actor));
-        let at = match list.iter().position(|id| Some(*id) == from) {
-            Some(at) => (at as isize + rows).rem_euclid(list.len() as isize) as usize,
+        let index = match list.iter().position(|id| Some(*id) == from) {
+            Some(index) => (index as isize + rows).rem_euclid(list.len() as isize) as usize,
             None => 0,
         };
-        self.cursor = list.get(at).copied();
+        self.cursor = list.get(index).copied();
     }
 
-    pub fn ask_for_initiatives(&mut self, state: &State) {
-        *self = Self { entered: Some(Vec::new()), ..Self::default() };
-        self.go_to_the_next(state);
+    pub fn start_initiative_entry(&mut self, state: &State) {
+        *self = Self { initiatives_entered: Some(Vec::new()), ..Self::default() };
+        self.next_initiative(state);
     }
 
     /// Moves to the next combatant who needs an initiative. It goes by id, because the turn order
     /// changes with every number entered.
-    pub fn go_to_the_next(&mut self, state: &State) {
-        let Some(entered) = &mut self.entered else { return };
+    pub fn next_initiative(&mut self, state: &State) {
+        let Some(entered) = &mut self.initiatives_entered else { return };
         entered.extend(self.marked.drain(..).chain(self.cursor));
         self.cursor = present(state).find(|id| !entered.contains(id) && state.one(*id).is_alive());
-        self.entered.take_if(|_| self.cursor.is_none());
+        self.initiatives_entered.take_if(|_| self.cursor.is_none());
     }
 
     /// Clears the marks after a move, and the cursor too if its combatant is gone.
-    pub fn settle(&mut self, state: &State) {
+    pub fn reset_after_move(&mut self, state: &State) {
         self.marked.clear();
         self.cursor.take_if(|id| !present(state).any(|other| other == *id));
     }

@@ -14,13 +14,13 @@ use crate::files::save::{Keeper, Kept, Save};
 use crate::record::Moment;
 use crate::ui::play::odds;
 
-pub enum News {
+pub enum WorkResult {
     Chances(Option<Vec<Estimate>>),
     Hint(Option<Advice>),
-    Saved { kept: Result<Kept>, asked: bool },
+    Saved { result: Result<Kept>, asked: bool },
 }
 
-enum Order {
+enum SaveRequest {
     Autosave(Box<Save>),
     /// The `save` command, with its path if it has one.
     Save(Box<Save>, Option<String>),
@@ -28,105 +28,122 @@ enum Order {
 }
 
 /// Cancels a computation once the game has moved past the moment that it is for.
-struct Errand {
-    latest: Arc<AtomicU64>,
-    number: u64,
+struct Job {
+    current_generation: Arc<AtomicU64>,
+    generation: u64,
 }
 
-impl Watcher for Errand {
+impl Watcher for Job {
     fn has_had_enough(&self) -> bool {
-        self.latest.load(Ordering::Relaxed) != self.number
+        self.current_generation.load(Ordering::Relaxed) != self.generation
     }
 }
 
 pub struct Workers {
-    orders: Sender<Order>,
+    save_requests: Sender<SaveRequest>,
     saver: JoinHandle<Keeper>,
     /// Counts the changes of the game, so that stale results can be dropped.
-    latest: Arc<AtomicU64>,
+    generation: Arc<AtomicU64>,
     /// The generation for which a hint is being computed, or 0.
-    hinted: u64,
+    hint_generation: u64,
     /// Each result comes with its generation, or `None` if it never goes stale.
-    post: Sender<(Option<u64>, News)>,
-    inbox: Receiver<(Option<u64>, News)>,
+    result_sender: Sender<(Option<u64>, WorkResult)>,
+    results: Receiver<(Option<u64>, WorkResult)>,
 }
 
 impl Workers {
-    pub fn start(mut keeper: Keeper) -> Self {
-        let ((orders, queue), (post, inbox)) = (channel(), channel());
-        let report = post.clone();
+    pub fn start(mut autosaver: Keeper) -> Self {
+        let ((save_requests, queue), (result_sender, results)) = (channel(), channel());
+        let report = result_sender.clone();
         let saver = spawn(move || {
             let mut waiting = None;
-            while let Some(order) = waiting.take().or_else(|| queue.recv().ok()) {
+            while let Some(request) = waiting.take().or_else(|| queue.recv().ok()) {
                 waiting = queue.try_recv().ok();
-                let (kept, asked) = match order {
-                    Order::NewFile => {
-                        keeper = Keeper::new(None);
+                let (saved, asked) = match request {
+                    SaveRequest::NewFile => {
+                        autosaver = Keeper::new(None);
                         continue;
                     }
                     // On a slow disk, write only the latest of the autosaves that piled up.
-                    Order::Autosave(_) if matches!(waiting, Some(Order::Autosave(_))) => continue,
-                    Order::Autosave(save) => (keeper.keep(&save), false),
-                    Order::Save(save, None) => (keeper.keep(&save), true),
-                    Order::Save(save, Some(path)) => (keeper.keep_at(path.into(), &save), true),
+                    SaveRequest::Autosave(_)
+                        if matches!(waiting, Some(SaveRequest::Autosave(_))) =>
+                    {
+                        continue;
+                    }
+                    SaveRequest::Autosave(save) => (autosaver.keep(&save), false),
+                    SaveRequest::Save(save, None) => (autosaver.keep(&save), true),
+                    SaveRequest::Save(save, Some(path)) => {
+                        (autosaver.keep_at(path.into(), &save), true)
+                    }
                 };
-                let _ = report.send((None, News::Saved { kept, asked }));
+                let _ = report.send((None, WorkResult::Saved { result: saved, asked }));
             }
-            keeper
+            autosaver
         });
-        Self { orders, saver, latest: Arc::default(), hinted: 0, post, inbox }
+        Self {
+            save_requests,
+            saver,
+            generation: Arc::default(),
+            hint_generation: 0,
+            result_sender,
+            results,
+        }
     }
 
     pub fn autosave(&self, save: Save) {
-        let _ = self.orders.send(Order::Autosave(save.into()));
+        let _ = self.save_requests.send(SaveRequest::Autosave(save.into()));
     }
 
     pub fn save(&self, save: Save, path: Option<String>) {
-        let _ = self.orders.send(Order::Save(save.into(), path));
+        let _ = self.save_requests.send(SaveRequest::Save(save.into(), path));
     }
 
     pub fn start_new_file(&self) {
-        let _ = self.orders.send(Order::NewFile);
+        let _ = self.save_requests.send(SaveRequest::NewFile);
     }
 
-    fn send_on_errand(&self, moment: &Moment, work: fn(&Moment, &dyn Watcher) -> News) {
-        let errand =
-            Errand { latest: self.latest.clone(), number: self.latest.load(Ordering::Relaxed) };
-        let (moment, post) = (moment.clone(), self.post.clone());
-        spawn(move || drop(post.send((Some(errand.number), work(&moment, &errand)))));
+    fn spawn_job(&self, moment: &Moment, work: fn(&Moment, &dyn Watcher) -> WorkResult) {
+        let job = Job {
+            current_generation: self.generation.clone(),
+            generation: self.generation.load(Ordering::Relaxed),
+        };
+        let (moment, result_sender) = (moment.clone(), self.result_sender.clone());
+        spawn(move || drop(result_sender.send((Some(job.generation), work(&moment, &job)))));
     }
 
     /// Cancels the work on earlier moments, and starts computing the odds of this one.
-    pub fn look_at(&self, moment: &Moment) {
-        self.latest.fetch_add(1, Ordering::Relaxed);
-        self.send_on_errand(moment, |moment, job| News::Chances(odds::chances(moment, job)));
+    pub fn start_odds(&self, moment: &Moment) {
+        self.generation.fetch_add(1, Ordering::Relaxed);
+        self.spawn_job(moment, |moment, job| WorkResult::Chances(odds::win_chances(moment, job)));
     }
 
-    pub fn ask_for_hint(&mut self, moment: &Moment) {
+    pub fn start_hint(&mut self, moment: &Moment) {
         // A held key must not start a search for each repeat.
-        let latest = self.latest.load(Ordering::Relaxed);
-        if std::mem::replace(&mut self.hinted, latest) != latest {
-            self.send_on_errand(moment, |moment, job| News::Hint(odds::hint(moment, job)));
+        let generation = self.generation.load(Ordering::Relaxed);
+        if std::mem::replace(&mut self.hint_generation, generation) != generation {
+            self.spawn_job(moment, |moment, job| WorkResult::Hint(odds::hint(moment, job)));
         }
     }
 
-    pub fn news(&mut self) -> Option<News> {
-        let latest = self.latest.load(Ordering::Relaxed);
-        let (_, news) =
-            self.inbox.try_iter().find(|(about, _)| about.is_none_or(|number| number == latest))?;
-        if let News::Hint(_) = news {
-            self.hinted = 0;
+    pub fn poll(&mut self) -> Option<WorkResult> {
+        let generation = self.generation.load(Ordering::Relaxed);
+        let (_, result) = self
+            .results
+            .try_iter()
+            .find(|(generation_of, _)| generation_of.is_none_or(|number| number == generation))?;
+        if let WorkResult::Hint(_) = result {
+            self.hint_generation = 0;
         }
-        Some(news)
+        Some(result)
     }
 
     /// Waits for the last save, and returns its result if `poll` has not already.
     pub fn finish(self) -> (Keeper, Option<Result<Kept>>) {
-        drop(self.orders);
-        let keeper = self.saver.join().unwrap_or_else(|_| Keeper::new(None));
-        let saves = self.inbox.try_iter().filter_map(|(_, news)| {
-            if let News::Saved { kept, .. } = news { Some(kept) } else { None }
+        drop(self.save_requests);
+        let autosaver = self.saver.join().unwrap_or_else(|_| Keeper::new(None));
+        let saves = self.results.try_iter().filter_map(|(_, finished)| {
+            if let WorkResult::Saved { result, .. } = finished { Some(result) } else { None }
         });
-        (keeper, saves.last())
+        (autosaver, saves.last())
     }
 }
