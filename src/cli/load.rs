@@ -40,12 +40,9 @@ impl Load {
         let slot = (continues && !by_hand)
             .then(|| Slot::opened(self.path, self.autoplay.saving.force, bytes));
         let defaults = Defaults { turns: Some(DEFAULT_TURNS), slot, by_hand };
-        self.autoplay.run(
-            messages,
-            moment,
-            self.autoplay.console(setting),
-            defaults,
-            |console, now| console.take_up(Localizer { messages, fight: &now.fight }, &now.state),
-        )
+        let console = self.autoplay.console(setting);
+        self.autoplay.run(messages, moment, console, defaults, |console, now| {
+            console.take_up(Localizer { messages, fight: &now.fight }, &now.state)
+        })
     }
 }

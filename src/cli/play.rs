@@ -58,10 +58,9 @@ pub struct Play {
 impl Play {
     pub(super) fn run(self, setting: &Setting) -> Result<()> {
         let messages = &setting.messages;
-        let has_a_source = self.source.is_some() || self.changes.party.classes.is_some();
-        let path =
-            if has_a_source { path_of(&self.source) } else { Path::new(built_in::FIRST_GAME) };
-        let source = if has_a_source {
+        let has_source = self.source.is_some() || self.changes.party.classes.is_some();
+        let path = if has_source { path_of(&self.source) } else { Path::new(built_in::FIRST_GAME) };
+        let source = if has_source {
             self.changes.source(path)?
         } else if self.manual {
             Source::empty()
@@ -137,16 +136,17 @@ impl Play {
     fn resume(&self, save: &Save, history: History, mut changed: Moment) -> Result<Game> {
         let mut flags = self.changes.flags();
         if let Some(seed) = self.seeding.given() {
-            (changed.seed, changed.chance) = (seed, Seeded::new(seed));
+            changed.seed = seed;
+            changed.chance = Seeded::new(seed);
             flags.push(format!("--seed {seed}"));
         }
         flags.extend(self.control.iter().map(|team| format!("--control {}", as_argument(team))));
         flags.extend(self.manual.then(|| "--manual".into()));
         let control = self.control(&changed.fight, save.control().as_ref())?;
-        Ok(match save.by_hand {
-            true => Game::resume(&save.moment, history, &flags.join(" "), changed, control),
-            false => Game::begin_at(changed, control),
-        })
+        if !save.by_hand {
+            return Ok(Game::begin_at(changed, control));
+        }
+        Ok(Game::resume(&save.moment, history, &flags.join(" "), changed, control))
     }
 
     /// The creatures that `add` knows. `--bestiary` replaces the bestiaries that a save names.

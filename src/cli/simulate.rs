@@ -46,8 +46,8 @@ impl Simulate {
             self.changes.open(path_of(&self.source))?
         };
         opened.warn(&setting.messages);
-        let (localizer, console) =
-            (opened.localizer(&setting.messages), self.autoplay.console(setting));
+        let localizer = opened.localizer(&setting.messages);
+        let console = self.autoplay.console(setting);
         let (now, opening) = match (opened.under_way.clone(), self.seeding.given()) {
             (Some(saved), None) => (saved, None),
             (Some(saved), Some(seed)) => {
@@ -59,12 +59,9 @@ impl Simulate {
                 (now, Some(journal.events))
             }
         };
-        let slot = Slot::new(DEFAULT_SAVE_PATH.into(), self.autoplay.saving.force);
-        let defaults = Defaults {
-            turns: is_classic.then_some(DEFAULT_TURNS),
-            slot: Some(slot),
-            by_hand: false,
-        };
+        let slot = Some(Slot::new(DEFAULT_SAVE_PATH.into(), self.autoplay.saving.force));
+        let defaults =
+            Defaults { turns: is_classic.then_some(DEFAULT_TURNS), slot, by_hand: false };
         self.autoplay.run(&setting.messages, now, console, defaults, |console, now| {
             console.remark(self.seeding.explanation(&localizer).as_slice())?;
             match opening {

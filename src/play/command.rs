@@ -29,7 +29,7 @@ impl Verb {
     }
 
     /// Parses a lower-case verb or one of its aliases.
-    pub fn parse(typed: &str) -> Result<Self, CommandError> {
+    pub fn parse(typed: &str) -> CommandResult<Self> {
         match typed {
             "?" => Ok(Self::Help),
             "n" | "wait" => Ok(Self::Next),
@@ -171,6 +171,12 @@ pub struct Newcomers {
     pub settings: Vec<Setting>,
 }
 
+/// Copies the formulas, actions, conditions and translations of `definitions` into `scenario`.
+pub fn import_definitions(scenario: &mut Scenario, definitions: &Scenario) {
+    scenario.take_names_from(definitions);
+    scenario.take_translations_from(definitions);
+}
+
 /// A referee's change, applied to each of several combatants.
 #[derive(Clone, Copy)]
 pub enum Edit {
@@ -183,6 +189,8 @@ pub enum Edit {
     Down,
     Kill,
 }
+
+pub type CommandResult<T> = Result<T, CommandError>;
 
 /// Why a command was refused. The variant names are the error codes of the JSON protocol.
 #[derive(Clone, Debug, PartialEq, strum::IntoStaticStr)]

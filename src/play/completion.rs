@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use super::command::Verb;
 use super::game::Game;
 use super::keywords::{ABILITIES, CONCENTRATION, CONDITIONS, DAMAGE_TYPES};
-use super::names::Wildcard;
+use super::names::{Wildcard, present_in_order};
 use super::tokens::{quoted, tokenize};
 use crate::scenario::creatures::classes;
 use crate::terms::{CombatantId, word};
@@ -60,26 +60,18 @@ impl Game {
     fn candidates_after(&self, verb: Verb, arguments: &str) -> Vec<String> {
         let (now, tokens) = (self.now(), tokenize(arguments));
         let (compiled, actor) = (&now.fight.compiled, now.state.open.map(|open| open.actor));
-        let present = now.state.order().list().iter().filter(|id| !now.state.one(**id).is_absent());
-        let names = || present.clone().map(|id| compiled.name(*id).to_owned());
+        let everyone: Vec<_> = present_in_order(&now.state).map(|member| member.id).collect();
+        let names: Vec<_> = everyone.iter().map(|id| compiled.name(*id).to_owned()).collect();
         let actions = |ids: &[CombatantId], triggered: Option<bool>| {
             let all = ids.iter().flat_map(|id| &compiled.profile(*id).actions);
-            let all =
-                all.filter(|action| triggered.is_none_or(|are| are == action.trigger.is_some()));
+            let all = all.filter(|action| triggered != Some(action.trigger.is_none()));
             all.map(|action| action.name.clone()).collect::<Vec<_>>()
         };
-        let owned =
-            |tokens: &[&str]| tokens.iter().map(|text| text.to_string()).collect::<Vec<_>>();
-        let types =
-            || compiled.words.types[1..].iter().cloned().chain(owned(&DAMAGE_TYPES)).collect();
-        let last_is = |keywords: &[&str]| {
-            tokens.last().is_some_and(|token| keywords.iter().any(|key| token.is(key)))
-        };
-        let targets = now
-            .resolve_names(&tokens, Wildcard::for_verb(verb))
-            .ok()
-            .filter(|_| !tokens.is_empty());
-        let everyone = Vec::from_iter(present.clone().copied());
+        let owned = |words: &[&str]| words.iter().map(|word| word.to_string()).collect::<Vec<_>>();
+        let own_actions = actions(actor.as_slice(), Some(false));
+        let all_triggered = actions(&everyone, Some(true));
+        let last_is = |keyword: &&str| tokens.last().is_some_and(|token| token.is(keyword));
+        let targets = now.resolve_names(&tokens, Wildcard::for_verb(verb)).ok();
         let mut last_group = tokens.iter().rev().take_while(|token| !token.is(","));
         let has_name = last_group.any(|token| token.text.parse::<u32>().is_err());
         use Verb::*;
@@ -94,40 +86,33 @@ impl Game {
             (Rest, _) if tokens.is_empty() => owned(&["short", "long"]),
             (Rest | Roll | Save, _) => Vec::new(),
             _ if verb.argument_syntax().is_empty() => Vec::new(),
-            _ if last_is(&["on", ",", "after", "before", "of"]) => names().collect(),
-            (Act | Preview | Recharge, _) if tokens.is_empty() => {
-                actions(actor.as_slice(), Some(false))
-            }
-            (Attack | Cast, _) if tokens.is_empty() => {
-                let own = actions(actor.as_slice(), Some(false)).into_iter();
-                own.chain(names()).chain(actions(&everyone, Some(true))).collect()
-            }
+            _ if ["on", ",", "after", "before", "of"].iter().any(last_is) => names,
+            (Act | Preview | Recharge, _) if tokens.is_empty() => own_actions,
+            (Attack | Cast, _) if tokens.is_empty() => [own_actions, names, all_triggered].concat(),
             (Attack | Cast, Some(ids)) => actions(&ids, None),
             (Act | Preview | Attack | Cast, _) if !tokens.iter().any(|token| token.is("on")) => {
                 owned(&["on"])
             }
-            (Hold | Release | Answer, None) if tokens.is_empty() => {
-                actions(&everyone, Some(true)).into_iter().chain(names()).collect()
-            }
+            (Hold | Release | Answer, _) if tokens.is_empty() => [all_triggered, names].concat(),
             (Hold | Release | Answer, Some(ids)) => actions(&ids, Some(true)),
-            _ if tokens.is_empty() => names().collect(),
+            _ if tokens.is_empty() => names,
             (Tag, Some(_)) => {
                 let standard = CONDITIONS.into_iter().chain(["Concentrating"]);
                 let standard = standard.filter(|_| compiled.refereed).map(String::from);
                 standard.chain(now.fight.scenario.conditions.keys().cloned()).collect()
             }
             (Untag, Some(ids)) => {
-                let effects = ids
-                    .iter()
-                    .flat_map(|id| now.removable_effects(*id))
-                    .map(|effect| effect.1.to_owned());
+                let effects = ids.iter().flat_map(|id| now.removable_effects(*id));
+                let effects = effects.map(|(_, name)| name.to_owned());
                 let is_concentrating = ids.iter().any(|id| now.view().is_concentrating(*id));
                 effects.chain(is_concentrating.then(|| CONCENTRATION.into())).collect()
             }
             (Check, Some(_)) => {
                 [owned(&ABILITIES.map(|name| &name[..3])), owned(&[CONCENTRATION])].concat()
             }
-            (Damage | Check, None) if arguments.ends_with(|c: char| c.is_ascii_digit()) => types(),
+            (Damage | Check, None) if arguments.ends_with(|c: char| c.is_ascii_digit()) => {
+                [&compiled.words.types[1..], &owned(&DAMAGE_TYPES)].concat()
+            }
             _ => Vec::new(),
         }
     }

@@ -39,13 +39,8 @@ pub type PlayBattle<'a> = Battle<'a, Seeded, Journal>;
 
 impl Control {
     pub fn includes(&self, view: View, id: CombatantId) -> bool {
-        match self {
-            Self::All => true,
-            Self::Team(team) => {
-                view.compiled.team(view.state.one(id).team).name.to_lowercase()
-                    == team.to_lowercase()
-            }
-        }
+        let Self::Team(team) = self else { return true };
+        view.compiled.team(view.state.one(id).team).name.to_lowercase() == team.to_lowercase()
     }
 
     /// Plays until a person has a choice to make, or the battle is over.
@@ -53,29 +48,28 @@ impl Control {
         let first = battle.state.turn;
         while !battle.is_over() && battle.state.is_anyone_alive() {
             let turns = battle.state.turn - first;
-            match battle.state.open {
-                Some(open) if self.includes(battle.view(), open.actor) => break,
-                Some(_) => _ = battle.choose(&Choice::Tactics),
-                None if turns >= MAX_AUTO_TURNS
-                    || battle.subscriber.events.len() >= MAX_AUTO_EVENTS =>
-                {
-                    return Some(MoveWarning::NoTurn(turns));
+            if let Some(open) = battle.state.open {
+                if self.includes(battle.view(), open.actor) {
+                    break;
                 }
-                None => {
-                    // After a reroll, stop so that the referee can enter the table's initiatives.
-                    let round = battle.state.order().round;
-                    battle.prepare_turn();
-                    let has_rerolled =
-                        battle.compiled.rerolls() && battle.state.order().round > round.max(1);
-                    if battle.compiled.refereed && has_rerolled {
-                        break;
-                    }
-                    battle.begin_turn();
-                    // A referee sees every turn, even one in which nobody can act.
-                    if battle.compiled.refereed {
-                        break;
-                    }
-                }
+                _ = battle.choose(&Choice::Tactics);
+                continue;
+            }
+            if turns >= MAX_AUTO_TURNS || battle.subscriber.events.len() >= MAX_AUTO_EVENTS {
+                return Some(MoveWarning::NoTurn(turns));
+            }
+            // After a reroll, stop so that the referee can enter the table's initiatives.
+            let round = battle.state.order().round;
+            battle.prepare_turn();
+            let has_rerolled =
+                battle.compiled.rerolls() && battle.state.order().round > round.max(1);
+            if battle.compiled.refereed && has_rerolled {
+                break;
+            }
+            battle.begin_turn();
+            // A referee sees every turn, even one in which nobody can act.
+            if battle.compiled.refereed {
+                break;
             }
         }
         None

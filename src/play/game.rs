@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::command::{Command, CommandError, Move, Query};
+use super::command::{Command, CommandResult, Move, Query};
 use super::control::{Control, play_until_choice};
 use super::history::History;
 use super::moves;
@@ -42,24 +42,30 @@ pub struct Game {
 }
 
 impl Game {
-    fn new(now: Moment, history: History, last_move: MoveReport, control: Control) -> Self {
-        let pending = Pending::new(&last_move.events);
+    /// Unless it `waits`, the battle plays on until a person has a choice to make.
+    fn new(origin: Moment, waits: bool, control: Control) -> Self {
+        let (now, last_move) = if waits {
+            (origin, MoveReport::default())
+        } else {
+            play_until_choice(origin, &control)
+        };
         Self {
             control,
             bestiary: Arc::default(),
             library: empty_library,
             now,
-            history,
+            history: History::default(),
+            pending: Pending::new(&last_move.events),
             last_move,
-            pending,
         }
     }
 
     pub fn start(fight: Arc<Fight>, seed: Seed, control: Control) -> Self {
         let (origin, journal) = Moment::start(fight, seed, Journal::default());
-        let Self { now, history, mut last_move, control, .. } = Self::begin_at(origin, control);
-        last_move.events.splice(..0, journal.events);
-        Self::new(now, history, last_move, control)
+        let mut game = Self::begin_at(origin, control);
+        game.last_move.events.splice(..0, journal.events);
+        game.pending = Pending::new(&game.last_move.events);
+        game
     }
 
     /// Starts a game with an empty history from any moment of a battle.
@@ -68,12 +74,7 @@ impl Game {
         let is_rolled = compiled.unsettled.iter().any(|start| start.value == Value::Initiative);
         // Wait before the first turn, so that the referee can enter the table's initiatives.
         let waits = compiled.refereed && is_rolled && origin.state.turn == 0;
-        let (now, last_move) = if waits {
-            (origin, MoveReport::default())
-        } else {
-            play_until_choice(origin, &control)
-        };
-        Self::new(now, History::default(), last_move, control)
+        Self::new(origin, waits, control)
     }
 
     /// Resumes a game that was left at `saved`. `changed` is that moment after the command-line
@@ -87,16 +88,12 @@ impl Game {
     ) -> Self {
         let waits =
             changed.fight.compiled.refereed || flags.is_empty() && changed.state.open.is_some();
-        let (now, last_move) = if waits {
-            (changed, MoveReport::default())
-        } else {
-            play_until_choice(changed, &control)
-        };
-        let back = Patch::between(&now, saved);
+        let game = Self::new(changed, waits, control);
+        let back = Patch::between(&game.now, saved);
         if !back.is_empty() {
             history.push(if flags.is_empty() { "next" } else { flags }, back);
         }
-        Self::new(now, history, last_move, control)
+        Self { history, ..game }
     }
 
     pub fn now(&self) -> &Moment {
@@ -130,22 +127,22 @@ impl Game {
     }
 
     /// Parses and runs a command line. On an error nothing changes.
-    pub fn execute(&mut self, line: &str) -> Result<Reply, CommandError> {
+    pub fn execute(&mut self, line: &str) -> CommandResult<Reply> {
         self.execute_line(line, true)
     }
 
     /// Runs a line that was accepted before, and so skips the checks for typos.
-    pub fn obey_again(&mut self, line: &str) -> Result<Reply, CommandError> {
+    pub fn obey_again(&mut self, line: &str) -> CommandResult<Reply> {
         self.execute_line(line, false)
     }
 
     /// Makes a choice for the actor. The history records it as the equivalent command line.
-    pub fn choose(&mut self, choice: Choice) -> Result<Reply, CommandError> {
+    pub fn choose(&mut self, choice: Choice) -> CommandResult<Reply> {
         let line = format_choice(self.now.view(), &choice);
         self.make_move(&line, Move::Choose(choice), self.now.clone())
     }
 
-    fn execute_line(&mut self, line: &str, checks_typos: bool) -> Result<Reply, CommandError> {
+    fn execute_line(&mut self, line: &str, checks_typos: bool) -> CommandResult<Reply> {
         let (command, before) = self.parse(line, &self.now, checks_typos)?;
         let (reply, now, report) = match command {
             Command::Query(query) => return Ok(Reply::Query(query)),
@@ -168,12 +165,7 @@ impl Game {
         Ok(reply)
     }
 
-    fn make_move(
-        &mut self,
-        line: &str,
-        new_move: Move,
-        before: Moment,
-    ) -> Result<Reply, CommandError> {
+    fn make_move(&mut self, line: &str, new_move: Move, before: Moment) -> CommandResult<Reply> {
         let (after, mut report) = self.pending.apply(new_move, before, &self.control)?;
         if self.history.push(line, Patch::between(&after, &self.now)) {
             report.warnings.push(MoveWarning::Forgetting);
@@ -189,7 +181,7 @@ impl Game {
         line: &str,
         now: &Moment,
         checks_typos: bool,
-    ) -> Result<(Command, Moment), CommandError> {
+    ) -> CommandResult<(Command, Moment)> {
         let mut rolled = now.clone();
         let mut parser = Parser {
             now,
@@ -225,15 +217,13 @@ impl Game {
 
     /// Recovers the events before the first move, if restarting the battle leads to `first`.
     pub fn replay_opening(&self, first: &Moment) -> Option<(Moment, MoveReport)> {
-        let games = self
-            .possible_controls(first)
-            .map(|control| Self::start(first.fight.clone(), first.seed, control));
-        let mut games = games.filter(|game| Patch::are_alike(&game.now, first));
-        games.next().map(|game| (game.now, game.last_move))
+        self.possible_controls(first).find_map(|control| {
+            let game = Self::start(first.fight.clone(), first.seed, control);
+            Patch::are_alike(&game.now, first).then_some((game.now, game.last_move))
+        })
     }
 
-    /// The `Control` settings that may have been in force at an earlier moment, the current one
-    /// first.
+    /// The `Control` settings that may have applied at an earlier moment, the current one first.
     fn possible_controls(&self, then: &Moment) -> impl Iterator<Item = Control> {
         let teams =
             then.fight.compiled.teams.iter().take(4).map(|team| Control::Team(team.name.clone()));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::command::CommandError;
+use super::command::{CommandError, CommandResult};
 use crate::record::{Moment, Patch};
 
 /// The limit for all moves together, which leaves room for the battle itself in a save file.
@@ -43,8 +43,7 @@ impl History {
         self.done.iter().chain(&self.undone).map(|step| &step.patch)
     }
 
-    /// Records a move with the patch that undoes it. Returns whether old moves were dropped to make
-    /// room.
+    /// Records a move with the patch that undoes it. Returns whether old moves had to be dropped.
     pub fn push(&mut self, line: &str, back: Patch) -> bool {
         self.undone.clear();
         self.done.push_back(HistoryEntry { line: line.trim().into(), patch: back }.into());
@@ -59,12 +58,12 @@ impl History {
     }
 
     /// Returns the undone command and the moment before it.
-    pub fn undo(&mut self, now: &Moment) -> Result<(String, Moment), CommandError> {
+    pub fn undo(&mut self, now: &Moment) -> CommandResult<(String, Moment)> {
         move_step(&mut self.done, &mut self.undone, now).unwrap_or(Err(CommandError::NothingToUndo))
     }
 
     /// Returns the redone command and the moment after it.
-    pub fn redo(&mut self, now: &Moment) -> Result<(String, Moment), CommandError> {
+    pub fn redo(&mut self, now: &Moment) -> CommandResult<(String, Moment)> {
         move_step(&mut self.undone, &mut self.done, now).unwrap_or(Err(CommandError::NothingToRedo))
     }
 }
@@ -74,7 +73,7 @@ fn move_step(
     from: &mut VecDeque<Arc<HistoryEntry>>,
     to: &mut VecDeque<Arc<HistoryEntry>>,
     now: &Moment,
-) -> Option<Result<(String, Moment), CommandError>> {
+) -> Option<CommandResult<(String, Moment)>> {
     let Ok(then) = from.back()?.patch.apply(now) else {
         return Some(Err(CommandError::BrokenHistory));
     };

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::command::{CommandError, Edit, Move, Newcomers};
+use super::command::{CommandError, CommandResult, Edit, Move, import_definitions};
 use super::control::{Control, PlayBattle};
 use super::report::{MoveReport, MoveWarning, Notice};
 use super::rolls::needs_no_target;
@@ -32,7 +32,7 @@ pub fn apply(
     before: Moment,
     control: &Control,
     approvals: &[Approval],
-) -> Result<(Moment, MoveReport), CommandError> {
+) -> CommandResult<(Moment, MoveReport)> {
     if let Move::Fight { combatants, definitions } = new_move {
         return series::start_next_fight(before, combatants, definitions, control);
     }
@@ -84,33 +84,28 @@ fn recompile_for(
     new_move: &Move,
     old: &Arc<Fight>,
 ) -> Result<(Arc<Fight>, Vec<Renewal>), RevisionError> {
-    let (fight, renewals) = match new_move {
+    let fight = match new_move {
         Move::Add(newcomers) => {
-            let Newcomers { combatants, definitions, .. } = &**newcomers;
             let mut revision = Revision::of(old);
-            revision.scenario.take_names_from(definitions);
-            revision.scenario.take_translations_from(definitions);
-            revision.scenario.combatants.extend_from_slice(combatants);
-            revision.compile()?
+            import_definitions(&mut revision.scenario, &newcomers.definitions);
+            revision.scenario.combatants.extend_from_slice(&newcomers.combatants);
+            return revision.compile().map(|(fight, renewals)| (fight.into(), renewals));
         }
         Move::Set(setting) => {
             let mut revision = Revision::of(old);
             revision.set(setting, Among::ThisFight)?;
-            revision.compile()?
+            return revision.compile().map(|(fight, renewals)| (fight.into(), renewals));
         }
         Move::Tag { name, definitions, needs_concentration, .. } => {
-            return Ok((
-                with_tag(old, name, definitions.as_deref(), *needs_concentration)?,
-                Vec::new(),
-            ));
+            with_tag(old, name, definitions.as_deref(), *needs_concentration)?
         }
         Move::Check(check) => {
-            let tokens = Words { stats: vec![check.stat.clone()], ..Words::default() };
-            return Ok((Fight::knowing(old.clone(), tokens)?, Vec::new()));
+            let words = Words { stats: vec![check.stat.clone()], ..Words::default() };
+            Fight::knowing(old.clone(), words)?
         }
-        _ => return Ok((old.clone(), Vec::new())),
+        _ => old.clone(),
     };
-    Ok((fight.into(), renewals))
+    Ok((fight, Vec::new()))
 }
 
 /// Returns a fight that knows this tag, adding its condition or the concentration rule if needed.
@@ -118,19 +113,18 @@ fn with_tag(
     old: &Arc<Fight>,
     name: &str,
     definitions: Option<&Scenario>,
-    is_held: bool,
+    needs_concentration: bool,
 ) -> Result<Arc<Fight>, RevisionError> {
     let own = look_up(&old.scenario.conditions, name).map(|found| found.1);
     let is_new_condition =
         own.map_or(definitions.is_some(), |condition| condition.by_hand.is_none());
-    let needs_rule = is_held && old.scenario.rules.concentration.is_none();
+    let needs_rule = needs_concentration && old.scenario.rules.concentration.is_none();
     let mut fight = old.clone();
     if is_new_condition || needs_rule {
         let mut revision = Revision::of(old);
         let scenario = &mut revision.scenario;
         if let Some(definitions) = definitions {
-            scenario.take_names_from(definitions);
-            scenario.take_translations_from(definitions);
+            import_definitions(scenario, definitions);
         }
         match scenario.conditions.iter_mut().find(|entry| is_same_name(entry.0, name)) {
             Some((_, condition)) => condition.by_hand = Some(true),
@@ -145,7 +139,7 @@ fn apply_to_battle(
     new_move: &Move,
     battle: &mut PlayBattle,
     control: &Control,
-) -> Result<Option<Notice>, CommandError> {
+) -> CommandResult<Option<Notice>> {
     match *new_move {
         Move::Choose(ref choice) if let Some(declarer) = battle.state.declarer() => {
             battle.choose(choice)?;
@@ -158,8 +152,8 @@ fn apply_to_battle(
             return Ok(Some(Notice::Recharged(owner, action)));
         }
         Move::Recharge(..) => return Err(CommandError::NotSpent),
-        Move::Hold(ref actions, needs_concentration) => {
-            return hold(battle, actions, needs_concentration, control).map(Some);
+        Move::Hold(ref actions, is_held) => {
+            return hold(battle, actions, is_held, control).map(Some);
         }
         Move::Respond(..) if !battle.compiled.refereed => return Err(CommandError::NotRefereed),
         Move::Respond(owner, action) => {
@@ -171,8 +165,8 @@ fn apply_to_battle(
                 battle.mark_as_taken(owner, action, &[]);
             }
         }
-        Move::RollAction { actions: ref doers, ref targets } => {
-            for (index, owned_action) in doers.iter().enumerate() {
+        Move::RollAction { ref actions, ref targets } => {
+            for (index, owned_action) in actions.iter().enumerate() {
                 // An earlier attacker may have knocked out a target.
                 let remains = |id: &CombatantId| index == 0 || battle.state.one(*id).is_standing();
                 let remaining: Vec<_> = targets.iter().copied().filter(remains).collect();
@@ -198,18 +192,27 @@ fn apply_to_battle(
         }
         Move::Roll { ref dice, total } => return Ok(Some(Notice::Rolled(dice.clone(), total))),
         Move::Add(ref newcomers) => {
-            let Newcomers { ref combatants, is_blank, .. } = **newcomers;
-            let ids =
-                battle.state.ids().skip(battle.compiled.names.len() - combatants.len()).collect();
-            return Ok(Some(Notice::Joined { ids, is_blank }));
+            let first_new = battle.compiled.names.len() - newcomers.combatants.len();
+            let ids = battle.state.ids().skip(first_new).collect();
+            return Ok(Some(Notice::Joined { ids, is_blank: newcomers.is_blank }));
         }
         Move::Set(_) | Move::Fight { .. } | Move::Rest(_) => {}
         Move::Remove(ref ids) => {
             battle.remove(ids);
             return Ok(Some(Notice::Left(ids.clone())));
         }
-        Move::Tag { targets: ref bearers, ref name, ends, needs_concentration, .. } => {
-            return tag(battle, bearers, name, ends, needs_concentration);
+        Move::Tag { ref targets, ref name, ends, needs_concentration, .. } => {
+            let mut labels = battle.compiled.words.labels.iter();
+            let index = labels.position(|label| is_same_name(label, name));
+            let label = LabelId::at(index.unwrap_or_default());
+            let apply = if needs_concentration { PlayBattle::concentrate } else { PlayBattle::tag };
+            for &id in targets {
+                apply(battle, id, label, ends)
+                    .map_err(|error| CommandError::Rejected(id, error))?;
+            }
+            let is_condition =
+                battle.compiled.conditions.iter().any(|rule| rule.name == Some(label));
+            return Ok(is_condition.then_some(Notice::Tagged(label)));
         }
         Move::Untag(ref effects) => {
             effects.iter().for_each(|(id, effect)| battle.dispel(*id, *effect))
@@ -225,25 +228,7 @@ fn apply_to_battle(
     Ok(None)
 }
 
-fn tag(
-    battle: &mut PlayBattle,
-    targets: &[CombatantId],
-    name: &str,
-    ends: Ends,
-    is_held: bool,
-) -> Result<Option<Notice>, CommandError> {
-    let mut labels = battle.compiled.words.labels.iter();
-    let label = LabelId::at(labels.position(|label| is_same_name(label, name)).unwrap_or_default());
-    let is_condition = battle.compiled.conditions.iter().any(|rule| rule.name == Some(label));
-    for &id in targets {
-        let result =
-            if is_held { battle.concentrate(id, label, ends) } else { battle.tag(id, label, ends) };
-        result.map_err(|error| CommandError::Rejected(id, error))?;
-    }
-    Ok(is_condition.then_some(Notice::Tagged(label)))
-}
-
-fn choose(battle: &mut PlayBattle, choice: &Choice) -> Result<(), CommandError> {
+fn choose(battle: &mut PlayBattle, choice: &Choice) -> CommandResult<()> {
     match (battle.state.open, choice) {
         (None, _) if !battle.state.is_anyone_alive() => return Err(CommandError::Empty),
         // With no turn open, `next` only starts one.
@@ -271,22 +256,19 @@ fn hold(
     actions: &[(CombatantId, ActionId)],
     is_held: bool,
     control: &Control,
-) -> Result<Notice, CommandError> {
+) -> CommandResult<Notice> {
     let mut own = actions.to_vec();
     own.retain(|(owner, _)| control.includes(battle.view(), *owner));
     own.first().ok_or(CommandError::NotYours)?;
     own.retain(|(owner, action)| battle.compiled.action(*owner, *action).held().is_some());
     let &(_, action) = own.first().ok_or(CommandError::Passive)?;
     own.iter().for_each(|&(owner, action)| battle.hold(owner, action, is_held));
-    Ok(Notice::HoldChanged {
-        owners: own.into_iter().map(|owned| owned.0).collect(),
-        action,
-        is_held,
-    })
+    let owners = own.into_iter().map(|(owner, _)| owner).collect();
+    Ok(Notice::HoldChanged { owners, action, is_held })
 }
 
 /// Returns the combatant who delays.
-fn delay(battle: &mut PlayBattle, other: Option<CombatantId>) -> Result<CombatantId, CommandError> {
+fn delay(battle: &mut PlayBattle, other: Option<CombatantId>) -> CommandResult<CombatantId> {
     let state = &battle.state;
     let open = state.open.ok_or(IllegalChoice::NoTurn)?;
     let has_turn_left = |id: &CombatantId| *id != open.actor && state.one(*id).is_to_come();
@@ -301,20 +283,17 @@ fn delay(battle: &mut PlayBattle, other: Option<CombatantId>) -> Result<Combatan
     Ok(open.actor)
 }
 
-fn edit(battle: &mut PlayBattle, id: CombatantId, edit: Edit) -> Result<(), CommandError> {
+fn edit(battle: &mut PlayBattle, id: CombatantId, edit: Edit) -> CommandResult<()> {
     let (combatant, rejected) = (battle.state.one(id), |error| CommandError::Rejected(id, error));
     // With unknown health only damage is counted, and healing someone who is down resets the count.
     let resets_damage = battle.compiled.profile(id).health_unknown && !combatant.is_standing();
     let healing = |amount| if resets_damage && amount > 0 { combatant.max_health } else { amount };
+    let is_dead = !combatant.is_alive();
+    if combatant.is_scenery() && !matches!(edit, Edit::Initiative(_) | Edit::ApplyEffect(..)) {
+        return Err(CommandError::Scenery(id));
+    }
     match edit {
-        _ if combatant.is_scenery()
-            && !matches!(edit, Edit::Initiative(_) | Edit::ApplyEffect(..)) =>
-        {
-            return Err(CommandError::Scenery(id));
-        }
-        Edit::Damage(..) | Edit::Kill if !combatant.is_alive() => {
-            return Err(rejected(EffectError::Dead));
-        }
+        Edit::Damage(..) | Edit::Kill if is_dead => return Err(rejected(EffectError::Dead)),
         Edit::Damage(amount, kind) => battle.deal(id, amount, kind),
         Edit::Kill => battle.fell(id, true),
         Edit::Down => {

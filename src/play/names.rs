@@ -1,8 +1,8 @@
 //! Resolves typed names to ids, by prefix and in any case or language, and formats ids as names.
 
-use super::command::{CommandError, Verb};
+use super::command::{CommandError, CommandResult, Verb};
 use super::tokens::{Token, join, quoted};
-use crate::battle::{Choice, CompiledScenario, View};
+use crate::battle::{Choice, CompiledScenario, State, View};
 use crate::combatant::{Combatant, Life};
 use crate::effects::KindOrName;
 use crate::record::Moment;
@@ -11,6 +11,11 @@ use crate::scenario::problem::{nearest, shortened};
 use crate::scenario::shapes::TextOr;
 use crate::scenario::{Fight, Scenario, without_number};
 use crate::terms::{ActionId, CombatantId, DamageType, LabelId, word};
+
+/// The combatants in turn order, without those who have left or not yet arrived.
+pub fn present_in_order(state: &State) -> impl Iterator<Item = &Combatant> + Clone {
+    state.order().list().iter().map(|id| state.one(*id)).filter(|combatant| !combatant.is_absent())
+}
 
 /// "Goblin 1, Ogre", quoted where a command needs it.
 pub fn format_names(compiled: &CompiledScenario, ids: &[CombatantId]) -> String {
@@ -83,16 +88,12 @@ fn match_name(scenario: &Scenario, typed: &str, name: &str) -> Option<Match> {
 }
 
 /// The one candidate whose name matches best. It is an error if there is none, or a tie.
-fn resolve<T: Copy>(
-    scenario: &Scenario,
-    typed: &str,
-    candidates: &[(T, &str)],
-) -> Result<T, CommandError> {
-    let names: Vec<_> = candidates.iter().map(|(_, name)| *name).collect();
-    best_match(scenario, typed, &names).map(|index| candidates[index].0)
+fn resolve<T: Copy>(scenario: &Scenario, typed: &str, named: &[(T, &str)]) -> CommandResult<T> {
+    let names: Vec<_> = named.iter().map(|(_, name)| *name).collect();
+    best_match(scenario, typed, &names).map(|index| named[index].0)
 }
 
-fn best_match(scenario: &Scenario, typed: &str, names: &[&str]) -> Result<usize, CommandError> {
+fn best_match(scenario: &Scenario, typed: &str, names: &[&str]) -> CommandResult<usize> {
     let matches: Vec<_> = names.iter().map(|name| match_name(scenario, typed, name)).collect();
     let word = shortened(typed);
     let Some(&best) = matches.iter().flatten().min() else {
@@ -115,10 +116,9 @@ pub fn find_damage_type(fight: &Fight, typed: &str) -> Option<DamageType> {
     fight.compiled.words.types.iter().position(matches_name).map(DamageType::at)
 }
 
-pub fn resolve_stat(fight: &Fight, typed: &str) -> Result<String, CommandError> {
-    let candidates: Vec<_> =
-        fight.compiled.words.stats.iter().map(|name| (&**name, &**name)).collect();
-    resolve(&fight.scenario, typed, &candidates).map(String::from)
+pub fn resolve_stat(fight: &Fight, typed: &str) -> CommandResult<String> {
+    let names: Vec<_> = fight.compiled.words.stats.iter().map(String::as_str).collect();
+    best_match(&fight.scenario, typed, &names).map(|index| names[index].into())
 }
 
 /// Which combatants a pattern such as `Goblin*` includes. That depends on the command.
@@ -156,11 +156,9 @@ impl Moment {
         &self,
         tokens: &[Token],
         wildcard: Wildcard,
-    ) -> Result<Vec<CombatantId>, CommandError> {
-        let present = self.state.combatants().iter().filter(|combatant| !combatant.is_absent());
-        let candidates: Vec<_> = present
-            .map(|combatant| (combatant.id, self.fight.compiled.name(combatant.id)))
-            .collect();
+    ) -> CommandResult<Vec<CombatantId>> {
+        let present = self.state.ids().filter(|id| !self.state.one(*id).is_absent());
+        let candidates: Vec<_> = present.map(|id| (id, self.fight.compiled.name(id))).collect();
         let (scenario, mut ids) = (&self.fight.scenario, Vec::new());
         for name in tokens.split(|word| word.is(",")) {
             let typed = join(name);
@@ -204,11 +202,10 @@ impl Moment {
         &self,
         owner: CombatantId,
         tokens: &[Token],
-    ) -> Result<ActionId, CommandError> {
-        let actions = self.fight.compiled.profile(owner).actions.iter().enumerate();
-        let candidates: Vec<_> =
-            actions.map(|(index, action)| (ActionId::at(index), action.name.as_str())).collect();
-        resolve(&self.fight.scenario, &join(tokens), &candidates)
+    ) -> CommandResult<ActionId> {
+        let actions = &self.fight.compiled.profile(owner).actions;
+        let names: Vec<_> = actions.iter().map(|action| action.name.as_str()).collect();
+        best_match(&self.fight.scenario, &join(tokens), &names).map(ActionId::at)
     }
 
     /// Resolves the name of a triggered action, and returns it for each of the owners who has it.
@@ -216,34 +213,30 @@ impl Moment {
         &self,
         owners: &[CombatantId],
         tokens: &[Token],
-    ) -> Result<Vec<(CombatantId, ActionId)>, CommandError> {
+    ) -> CommandResult<Vec<(CombatantId, ActionId)>> {
         let all = owners.iter().flat_map(|&owner| {
             let profile = self.fight.compiled.profile(owner);
             profile.repertoire.answers.iter().map(move |id| (owner, &profile.actions[id.index()]))
         });
         let names: indexmap::IndexSet<_> = all.clone().map(|owned| owned.1.name.as_str()).collect();
-        let candidates: Vec<_> = names.into_iter().map(|name| (name, name)).collect();
-        let name = resolve(&self.fight.scenario, &join(tokens), &candidates)?;
-        Ok(all
-            .filter(|owned| owned.1.name == name)
-            .map(|(owner, action)| (owner, action.id))
-            .collect())
+        let names = Vec::from_iter(names);
+        let name = names[best_match(&self.fight.scenario, &join(tokens), &names)?];
+        let matching = all.filter(|(_, action)| action.name == name);
+        Ok(matching.map(|(owner, action)| (owner, action.id)).collect())
     }
 
-    /// The effects that can be removed from a combatant, each with its name or else that of its
-    /// kind.
+    /// The effects that can be removed from a combatant, each with its own name or its kind's.
     pub(super) fn removable_effects(&self, target: CombatantId) -> Vec<(KindOrName, &str)> {
         let labels = &self.fight.compiled.words.labels;
-        let mut candidates: Vec<_> = (self.state.one(target).conditions.effects())
-            .filter(|effect| !effect.ties.is_trait)
-            .map(|effect| match effect.name {
+        let mut candidates = Vec::new();
+        let effects = self.state.one(target).conditions.effects();
+        for effect in effects.filter(|effect| !effect.ties.is_trait) {
+            let (kind, no_label) = (effect.part.kind, LabelId::at(labels.len()));
+            candidates.push(match effect.name {
                 Some(name) => (KindOrName { kind: None, name }, labels[name.index()].as_str()),
-                None => (
-                    KindOrName { kind: Some(effect.part.kind), name: LabelId::at(labels.len()) },
-                    word(effect.part.kind),
-                ),
-            })
-            .collect();
+                None => (KindOrName { kind: Some(kind), name: no_label }, word(kind)),
+            });
+        }
         candidates.sort_unstable();
         candidates.dedup();
         candidates
@@ -253,7 +246,7 @@ impl Moment {
         &self,
         id: CombatantId,
         tokens: &[Token],
-    ) -> Result<KindOrName, CommandError> {
+    ) -> CommandResult<KindOrName> {
         resolve(&self.fight.scenario, &join(tokens), &self.removable_effects(id))
     }
 }

@@ -1,7 +1,7 @@
 //! What is still open after a referee's move: the saves and triggered actions that it called for,
 //! and its own result, which a reaction may still change.
 
-use super::command::{CommandError, Edit, Move};
+use super::command::{CommandResult, Edit, Move};
 use super::control::Control;
 use super::moves;
 use super::report::{MoveReport, Notice};
@@ -9,7 +9,6 @@ use crate::battle::rulings::Approval;
 use crate::event::{DueRoll, Event};
 use crate::record::Moment;
 
-#[derive(Default)]
 pub struct Pending {
     /// The rolls that have been called for and not yet resolved.
     due: Vec<DueRoll>,
@@ -31,6 +30,7 @@ impl Move {
             Self::RollAction { .. } | Self::Check(_) | Self::Concentration(..) | Self::Edit(..)
         )
     }
+
     /// Whether this sets up a fight or a rest. Outside a turn, such moves keep the due rolls.
     fn is_preparation(&self) -> bool {
         matches!(self, Self::Add(_) | Self::Edit(_, Edit::Initiative(_) | Edit::Heal(_)))
@@ -72,7 +72,7 @@ impl Pending {
         new_move: Move,
         before: Moment,
         control: &Control,
-    ) -> Result<(Moment, MoveReport), CommandError> {
+    ) -> CommandResult<(Moment, MoveReport)> {
         if let Some((after, report)) = self.amend(&new_move, &before, control) {
             self.due = Self::new(&report.events).due;
             return Ok((after, report));

@@ -71,14 +71,14 @@ impl Moment {
         else {
             return Vec::new();
         };
-        let one = self.state.one(open.actor);
-        let stunned = Reminder::Stunned(one.id, one.conditions.condition_that_stuns());
-        let mut reminders = Vec::from_iter(one.is_stunned().then_some(stunned));
+        let actor = self.state.one(open.actor);
+        let stunned = Reminder::Stunned(actor.id, actor.conditions.condition_that_stuns());
+        let mut reminders = Vec::from_iter(actor.is_stunned().then_some(stunned));
         let rehearsed = self.view().rehearse_turn();
         reminders.extend(rehearsed.iter().filter_map(|event| self.reminder_for(event)));
-        reminders.dedup_by(|one, other| one.is_same_expiry(other));
+        reminders.dedup_by(|a, b| a.is_same_expiry(b));
         let answers = answers_offered(&rehearsed);
-        for own in answers.chunk_by(|one, other| one.actor == other.actor) {
+        for own in answers.chunk_by(|a, b| a.actor == b.actor) {
             let actions = own.iter().map(|answer| answer.action).collect();
             reminders.push(Reminder::TriggeredActions(own[0].actor, actions));
         }
@@ -90,16 +90,16 @@ impl Moment {
     fn reminder_for(&self, event: &Event) -> Option<Reminder> {
         Some(match *event {
             Event::Reminder(DueRoll::DeathSave(id)) => Reminder::DeathSave(id),
-            Event::Reminder(DueRoll::Save { bearer, effect }) => {
-                Reminder::Save { target: bearer, effect }
+            Event::Reminder(DueRoll::Save { bearer: target, effect }) => {
+                Reminder::Save { target, effect }
             }
             Event::Reminder(DueRoll::Recharge { actor, action }) => {
                 let (_, needs) = self.fight.compiled.action(actor, action).recharge()?;
                 let needs = self.view().value_if(needs, Pair::alone(actor), Dice::middle);
                 Reminder::Recharge { actor, action, needs }
             }
-            Event::Reminder(DueRoll::Regeneration { bearer, amount, is_stopped }) => {
-                Reminder::Regeneration { target: bearer, amount, is_stopped }
+            Event::Reminder(DueRoll::Regeneration { bearer: target, amount, is_stopped }) => {
+                Reminder::Regeneration { target, amount, is_stopped }
             }
             Event::Expired { target, effect } => Reminder::Expires { target, effect },
             _ => return None,

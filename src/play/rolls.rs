@@ -1,6 +1,6 @@
 //! Applies `attack`, `cast` and `check`, in which the program rolls dice for a referee.
 
-use super::command::{CommandError, Move, SaveCheck};
+use super::command::{CommandError, CommandResult, Move, SaveCheck};
 use super::control::PlayBattle;
 use super::report::MoveWarning;
 use crate::battle::compiled::{Action, Reach, TargetRule};
@@ -13,7 +13,7 @@ pub fn needs_no_target(action: &Action) -> bool {
     action.target == TargetRule::Itself || action.target.takes_everyone()
 }
 
-pub fn check_can_use(view: View, actor: CombatantId, action: &Action) -> Result<(), CommandError> {
+pub fn check_can_use(view: View, actor: CombatantId, action: &Action) -> CommandResult<()> {
     let is_passive = action.trigger.as_ref().is_some_and(|trigger| trigger.is_passive);
     match action.price.as_ref().and_then(|price| view.shortfall(actor, price)) {
         _ if !view.state.one(actor).can_act() && !is_passive => Err(CommandError::Unable(actor)),
@@ -39,7 +39,7 @@ pub fn roll_action(
     battle: &mut PlayBattle,
     (actor, id): (CombatantId, ActionId),
     targets: &[CombatantId],
-) -> Result<(), CommandError> {
+) -> CommandResult<()> {
     let (view, action) = (battle.view(), battle.compiled.action(actor, id));
     check_can_use(view, actor, action)?;
     let is_out_of_reach = |id: &&CombatantId| {
@@ -63,20 +63,19 @@ pub fn roll_saves(
     battle: &mut PlayBattle,
     check: &SaveCheck,
     has_stat: impl Fn(CombatantId) -> bool,
-) -> Result<Vec<MoveWarning>, CommandError> {
+) -> CommandResult<Vec<MoveWarning>> {
     let mut stats = battle.compiled.words.stats.iter();
     let stat =
         StatId::at(stats.position(|name| is_same_name(name, &check.stat)).unwrap_or_default());
     let difficulty = Difficulty { stat, dc: check.dc, tags: check.tags.unwrap_or_default() };
     let mut warnings = Vec::new();
     for &id in &check.targets {
-        match battle.state.one(id) {
-            combatant if combatant.is_scenery() => return Err(CommandError::Scenery(id)),
-            combatant if !combatant.is_alive() => {
-                return Err(CommandError::Rejected(id, EffectError::Dead));
-            }
-            _ if battle.is_over() => break,
-            _ => {}
+        if battle.state.one(id).is_scenery() {
+            return Err(CommandError::Scenery(id));
+        } else if !battle.state.one(id).is_alive() {
+            return Err(CommandError::Rejected(id, EffectError::Dead));
+        } else if battle.is_over() {
+            break;
         }
         let uncounted =
             conditional_advantage(battle.view(), id, stat).filter(|_| check.tags.is_none());
@@ -91,9 +90,9 @@ pub fn roll_saves(
 /// Finds an advantage on this save that depends on what the save is against.
 fn conditional_advantage(view: View, id: CombatantId, stat: StatId) -> Option<Effect> {
     view.state.one(id).conditions.effects().find(|effect| {
-        effect.part.kind == EffectType::Advantage
-            && effect.part.only_while.is_some()
-            && [AppliesTo::Roll(Roll::Saves), AppliesTo::Stat(stat)]
-                .contains(&effect.part.applies_to)
+        let part = effect.part;
+        let is_for_save =
+            [AppliesTo::Roll(Roll::Saves), AppliesTo::Stat(stat)].contains(&part.applies_to);
+        is_for_save && part.kind == EffectType::Advantage && part.only_while.is_some()
     })
 }

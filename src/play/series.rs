@@ -1,6 +1,6 @@
 //! Applies the moves that come between fights: `rest` and `fight`.
 
-use super::command::CommandError;
+use super::command::{CommandResult, import_definitions};
 use super::control::{Control, PlayBattle, play_until_choice};
 use super::report::{MoveReport, MoveWarning, Notice};
 use crate::battle::Battle;
@@ -31,13 +31,12 @@ pub fn start_next_fight(
     combatants: &[CombatantDef],
     definitions: &Scenario,
     control: &Control,
-) -> Result<(Moment, MoveReport), CommandError> {
+) -> CommandResult<(Moment, MoveReport)> {
     let Moment { fight: old, state, .. } = &last;
     let is_planned = combatants.is_empty() && !old.ahead.is_empty();
     let fight = Encounter { combatants: combatants.into(), ..Encounter::default() };
     let mut revision = Revision::of(old);
-    revision.scenario.take_names_from(definitions);
-    revision.scenario.take_translations_from(definitions);
+    import_definitions(&mut revision.scenario, definitions);
     revision.scenario.go_on_to(Vec::from_iter((!is_planned).then_some(fight)), old, state);
     let mut now = last.under(revision.compile()?.0, &[]);
     let left: Vec<_> = state.ids().filter(|id| !old.goes_along(state, *id)).collect();

@@ -17,6 +17,16 @@ pub fn join(tokens: &[Token]) -> String {
     tokens.iter().map(|token| token.text.as_str()).collect::<Vec<_>>().join(" ").replace(" ,", ",")
 }
 
+/// The tokens after `keyword`, if they start with it, and otherwise all of them.
+pub fn skip<'t>(keyword: &str, tokens: &'t [Token]) -> &'t [Token] {
+    if tokens.first().is_some_and(|first| first.is(keyword)) { &tokens[1..] } else { tokens }
+}
+
+/// Drops filler words, which a command may include to read naturally.
+pub fn without(fillers: &[&str], tokens: &[Token]) -> Vec<Token> {
+    tokens.iter().filter(|token| !fillers.iter().any(|word| token.is(word))).cloned().collect()
+}
+
 /// Quotes a name if a command would otherwise misread it.
 pub fn quoted(name: &str) -> String {
     let is_plain = |token: &str| {

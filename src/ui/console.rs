@@ -29,12 +29,8 @@ pub struct Console {
 impl Console {
     pub fn new(format: BattleFormat, animate: bool) -> Self {
         let out = Output::new();
-        Self {
-            log: Log::new(out.columns),
-            out,
-            format,
-            sort_player: animate.then(SortPlayer::for_battle),
-        }
+        let sort_player = animate.then(SortPlayer::for_battle);
+        Self { log: Log::new(out.columns), out, format, sort_player }
     }
 
     /// Stops animations from reading the keyboard, for a caller that reads lines from it.
@@ -77,14 +73,13 @@ impl Console {
             return lines.try_for_each(|line| self.out.json_line(&line));
         }
         for entry in self.log.format_events(localizer, state, events) {
-            match entry {
-                LogEntry::Line(line) => self.out.line(&line)?,
-                LogEntry::Sort { rows, steps } => {
-                    if let Some(sort_player) = &mut self.sort_player {
-                        let sort = SortTrace { messages: localizer.messages, rows, steps };
-                        sort_player.show(&sort, &mut self.out)?;
-                    }
+            match (entry, &mut self.sort_player) {
+                (LogEntry::Line(line), _) => self.out.line(&line)?,
+                (LogEntry::Sort { rows, steps }, Some(player)) => {
+                    let sort = SortTrace { messages: localizer.messages, rows, steps };
+                    player.show(&sort, &mut self.out)?;
                 }
+                (LogEntry::Sort { .. }, None) => {}
             }
         }
         Ok(())

@@ -97,20 +97,21 @@ pub fn doing(localizer: Localizer, effect: &Effect) -> Option<String> {
 
 /// The length of a stun, which the log reports on a line of its own.
 pub fn turns_stunned(effect: &Effect) -> Option<u32> {
-    match effect.ends {
-        Ends::After(turns) if effect.part.influence().is_stunned && !effect.ties.is_condition => {
-            Some(turns)
-        }
-        _ => None,
-    }
+    let Ends::After(turns) = effect.ends else { return None };
+    is_plain_stun(effect).then_some(turns)
+}
+
+/// A stun that is not part of a named condition.
+fn is_plain_stun(effect: &Effect) -> bool {
+    effect.part.influence().is_stunned && !effect.ties.is_condition
 }
 
 fn format_duration(localizer: Localizer, effect: &Effect) -> Option<String> {
     match effect.ends {
         Ends::Never => None,
         Ends::After(turns) => Some(say!(localizer, "turns", turns = turns)),
-        Ends::TurnStart(id) => Some(say!(localizer, "until-start", who = localizer.who(id))),
-        Ends::TurnEnd(id) => Some(say!(localizer, "until-end", who = localizer.who(id))),
+        Ends::TurnStart(id) => Some(localizer.about("until-start", id)),
+        Ends::TurnEnd(id) => Some(localizer.about("until-end", id)),
     }
 }
 
@@ -151,8 +152,7 @@ pub fn mark(localizer: Localizer, effect: &Effect) -> Option<String> {
         Ends::After(turns) => badge += &format!(" {turns}"),
         Ends::TurnStart(id) | Ends::TurnEnd(id) => badge += &format!(" →{}", localizer.name(id)),
     }
-    let is_stun = influence.is_stunned && !effect.ties.is_condition;
-    Some(if is_stun { Tone::Warning.on(badge) } else { badge })
+    Some(if is_plain_stun(effect) { Tone::Warning.on(badge) } else { badge })
 }
 
 #[cfg(test)]
@@ -163,11 +163,9 @@ mod tests {
     #[test]
     fn every_kind_has_a_name() {
         let (messages, fight) = (Messages::new(Language::En), crate::testing::roster("", &["A x"]));
+        let localizer = Localizer { messages: &messages, fight: &fight };
         for kind in <EffectType as strum::VariantArray>::VARIANTS {
-            assert!(
-                !name(Localizer { messages: &messages, fight: &fight }, *kind, None)
-                    .starts_with("kind-")
-            );
+            assert!(!name(localizer, *kind, None).starts_with("kind-"));
         }
     }
 }

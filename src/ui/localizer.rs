@@ -85,6 +85,11 @@ impl<'a> Localizer<'a> {
         self.who(id).name
     }
 
+    /// Formats a message whose only argument is a combatant, as `$who`.
+    pub fn about(&self, message: &str, id: CombatantId) -> String {
+        say!(self, message, who = self.who(id))
+    }
+
     /// "Goblin 1, Ogre"
     pub fn names(&self, ids: &[CombatantId]) -> String {
         ids.iter().map(|id| self.name(*id)).collect::<Vec<_>>().join(", ")

@@ -27,11 +27,8 @@ fn spreadsheet_safe(cell: &str) -> String {
 /// An item's label in the animation.
 pub fn label(item: &Item) -> String {
     let first = clip(&single_line(&item.cells[0]), 30);
-    if item.cells.len() < 2 {
-        first
-    } else {
-        format!("{first} ({})", (item.key * 100.0).round() / 100.0)
-    }
+    let key = (item.key * 100.0).round() / 100.0;
+    if item.cells.len() < 2 { first } else { format!("{first} ({key})") }
 }
 
 /// The table's cells, including the header and the column of means if it has them.
@@ -41,10 +38,8 @@ fn rows(sortable: &Sortable, messages: &Messages, shown: fn(&str) -> String) -> 
     };
     let header =
         (!sortable.header.is_empty()).then(|| row(&sortable.header, say!(messages, "column-mean")));
-    header
-        .into_iter()
-        .chain(sortable.items.iter().map(|item| row(&item.cells, format!("{:.2}", item.key))))
-        .collect()
+    let items = sortable.items.iter().map(|item| row(&item.cells, format!("{:.2}", item.key)));
+    header.into_iter().chain(items).collect()
 }
 
 pub fn lines(sortable: &Sortable, messages: &Messages) -> Vec<String> {
@@ -55,20 +50,17 @@ pub fn lines(sortable: &Sortable, messages: &Messages) -> Vec<String> {
     let lines = rows.iter().enumerate().map(|(index, row)| {
         let line: String =
             row.iter().zip(&widths).map(|(cell, width)| pad(cell, *width) + "  ").collect();
-        if index == 0 && !sortable.header.is_empty() {
-            Tone::Faint.on(line.trim_end())
-        } else {
-            line.trim_end().into()
-        }
+        let is_header = index == 0 && !sortable.header.is_empty();
+        if is_header { Tone::Faint.on(line.trim_end()) } else { line.trim_end().into() }
     });
     lines.collect()
 }
 
 pub fn csv(sortable: &Sortable, messages: &Messages) -> Result<String> {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    rows(sortable, messages, spreadsheet_safe)
-        .iter()
-        .try_for_each(|row| writer.write_record(row))?;
+    for row in rows(sortable, messages, spreadsheet_safe) {
+        writer.write_record(row)?;
+    }
     Ok(String::from_utf8(writer.into_inner()?)?)
 }
 

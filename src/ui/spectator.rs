@@ -1,5 +1,4 @@
-//! The players' view of a game for `watch`: the turn order and conditions, without the referee's
-//! secrets.
+//! The players' view of a game for `watch`: turn order and conditions, without any secrets.
 
 use std::time::Duration;
 
@@ -10,16 +9,19 @@ use serde::Serialize;
 use super::effects;
 use super::localizer::Localizer;
 use super::messages::{Messages, say};
-use super::standings::{self, HealthBar, life, present_in_order};
+use super::standings::{self, HealthBar, life};
 use super::terminal::{
-    FullScreen, draw_lines, first_visible, scroll_indicator, title_bar, to_latin_key,
+    FullScreen, draw_lines, first_visible, latin_key_code, scroll_indicator, title_bar,
 };
 use super::text::{Tone, escape, fit, pad, plain, widest, width, wrap};
 use crate::analysis::foresight::Outlook;
 use crate::combatant::{Combatant, Life};
 use crate::effects::{Effect, EffectType};
+use crate::play::present_in_order;
 use crate::record::Moment;
+use crate::scenario::defaults::NO_TEAM;
 use crate::scenario::model::is_same_name;
+use crate::turn_order::Scheme;
 
 pub const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -50,9 +52,8 @@ struct CombatantJson<'a> {
 impl SpectatorView<'_> {
     fn is_ally(&self, now: &Moment, combatant: &Combatant) -> bool {
         let team = &now.fight.compiled.team(combatant.team).name;
-        is_same_name(team, self.team)
-            || team == crate::scenario::defaults::NO_TEAM
-                && now.fight.entry(combatant.id).class.is_some()
+        let is_character = now.fight.entry(combatant.id).class.is_some();
+        is_same_name(team, self.team) || team == NO_TEAM && is_character
     }
 
     /// A rough description of health. With the prefix `health-`, it is a message id.
@@ -72,24 +73,21 @@ impl SpectatorView<'_> {
     /// Other teams show only the names of conditions, with no amount or duration. A name in
     /// parentheses is the referee's secret, and is never shown.
     fn conditions(&self, localizer: Localizer, now: &Moment, combatant: &Combatant) -> Vec<String> {
-        let is_known = self.is_ally(now, combatant);
-        let badges = combatant.conditions.effects().filter_map(|effect| {
-            let (badge, name) = (
-                effects::mark(localizer, &effect)?,
-                effects::name(localizer, effect.part.kind, effect.name),
-            );
-            match is_known {
-                _ if plain(&name).starts_with('(') => None,
-                true => Some(badge),
-                false => Some(name).filter(|_| !Self::is_private(now, combatant, &effect)),
+        let is_ally = self.is_ally(now, combatant);
+        let mut badges = indexmap::IndexSet::<String>::new();
+        badges.extend(life(localizer, combatant).filter(|_| is_ally));
+        for effect in combatant.conditions.effects() {
+            let Some(badge) = effects::mark(localizer, &effect) else { continue };
+            let name = effects::effect_name(localizer, &effect);
+            let is_private = !is_ally && Self::is_private(now, combatant, &effect);
+            if !is_private && !plain(&name).starts_with('(') {
+                badges.insert(if is_ally { badge } else { name });
             }
-        });
-        let badges = life(localizer, combatant).filter(|_| is_known).into_iter().chain(badges);
-        indexmap::IndexSet::<_>::from_iter(badges).into_iter().collect()
+        }
+        badges.into_iter().collect()
     }
 
-    /// Temporary health, and effects that a creature's own rules apply to it, as when a troll is
-    /// burned.
+    /// Temporary health, and effects that a creature's own rules apply to it, like a troll's burn.
     fn is_private(now: &Moment, combatant: &Combatant, effect: &Effect) -> bool {
         let compiled = &now.fight.compiled;
         let may_be_tag =
@@ -102,17 +100,16 @@ impl SpectatorView<'_> {
     fn heading(&self, now: &Moment) -> String {
         let localizer = Localizer { messages: self.messages, fight: &now.fight };
         let Some(open) = now.state.turn_under_way() else {
-            let over =
-                now.state.outcome.map(|outcome| standings::verdict(localizer, &now.state, outcome));
-            return over.unwrap_or_else(|| say!(localizer, "watch-waiting"));
+            return match now.state.outcome {
+                Some(outcome) => standings::verdict(localizer, &now.state, outcome),
+                None => say!(localizer, "watch-waiting"),
+            };
         };
-        let is_secret = now.fight.compiled.scheme == crate::turn_order::Scheme::Declared;
+        let heading = Tone::Strong.on(localizer.about("turn-of", open.actor));
+        let is_secret = now.fight.compiled.scheme == Scheme::Declared;
         let next = Outlook::of(now.view()).turns.into_iter().next().filter(|_| !is_secret);
-        let next = next.map(|turn| {
-            format!("   {}", say!(localizer, "watch-next", who = localizer.name(turn.id)))
-        });
-        Tone::Strong.on(say!(localizer, "turn-of", who = localizer.who(open.actor)))
-            + &next.unwrap_or_default()
+        let Some(next) = next else { return heading };
+        format!("{heading}   {}", say!(localizer, "watch-next", who = localizer.name(next.id)))
     }
 
     fn round_label(&self, now: &Moment) -> String {
@@ -124,10 +121,9 @@ impl SpectatorView<'_> {
 
     fn rows(&self, now: &Moment, columns: usize) -> Vec<String> {
         let localizer = Localizer { messages: self.messages, fight: &now.fight };
-        let health_bar = HealthBar::for_combatants(
-            localizer,
-            present_in_order(&now.state).filter(|combatant| self.is_ally(now, combatant)),
-        );
+        let present = present_in_order(&now.state);
+        let allies = present.clone().filter(|combatant| self.is_ally(now, combatant));
+        let health_bar = HealthBar::for_combatants(localizer, allies);
         let health = |combatant: &Combatant| match Self::health_state(now, combatant) {
             Some(_) if self.is_ally(now, combatant) => {
                 health_bar.format(localizer, combatant.health, combatant)
@@ -136,14 +132,13 @@ impl SpectatorView<'_> {
             Some(state) => Tone::Bad.on(say!(localizer, &format!("health-{state}"))),
             None => String::new(),
         };
-        let present = present_in_order(&now.state);
+        let actor = now.state.turn_under_way().map(|open| open.actor);
         let names =
             widest(present.clone().map(|combatant| localizer.name(combatant.id))).min(columns / 3);
         let healths = widest(present.clone().map(health));
         let digits = widest(present.clone().map(|combatant| combatant.initiative().to_string()));
         let row = |combatant: &Combatant| {
-            let is_acting =
-                now.state.turn_under_way().is_some_and(|open| open.actor == combatant.id);
+            let is_acting = actor == Some(combatant.id);
             let name = fit(&localizer.name(combatant.id), names);
             format!(
                 "{} {:>digits$}  {}  {}  {}",
@@ -168,17 +163,14 @@ impl SpectatorView<'_> {
         let combatants = present_in_order(&now.state).map(|combatant| {
             let shows_health =
                 self.is_ally(now, combatant) && !compiled.profile(combatant.id).health_unknown;
+            let conditions = self.conditions(localizer, now, combatant);
             CombatantJson {
                 name: compiled.name(combatant.id),
                 initiative: combatant.initiative(),
                 state: Self::health_state(now, combatant),
                 health: shows_health.then_some(combatant.health),
                 max_health: shows_health.then_some(combatant.max_health),
-                conditions: self
-                    .conditions(localizer, now, combatant)
-                    .iter()
-                    .map(|text| plain(text))
-                    .collect(),
+                conditions: conditions.iter().map(|text| plain(text)).collect(),
             }
         });
         ViewJson {
@@ -206,9 +198,8 @@ impl SpectatorView<'_> {
                 })?;
             }
             match screen.keyboard.poll(POLL_INTERVAL)? {
-                Some(Event::Key(key)) => match key.code {
-                    KeyCode::Char(c) if to_latin_key(c) == 'q' => break,
-                    KeyCode::Esc => break,
+                Some(Event::Key(key)) => match latin_key_code(key.code) {
+                    KeyCode::Char('q') | KeyCode::Esc => break,
                     _ => {}
                 },
                 Some(_) => changed = true,
@@ -232,23 +223,17 @@ impl SpectatorView<'_> {
     ) -> Vec<String> {
         let (rows, room) = (self.rows(now, columns), height.saturating_sub(5));
         let actor = now.state.turn_under_way().map(|open| open.actor);
-        let acting = present_in_order(&now.state)
-            .position(|combatant| Some(combatant.id) == actor)
-            .unwrap_or(0);
-        let first = first_visible(acting, room, rows.len());
+        let acting = present_in_order(&now.state).position(|row| Some(row.id) == actor);
+        let first = first_visible(acting.unwrap_or(0), room, rows.len());
         let margin = " ".repeat(columns.saturating_sub(widest(&rows).max(60)) / 3);
         let gap = usize::from(rows.len() * 2 <= room);
-        let heading = self.heading(now);
-        let mut lines = vec![
-            title_bar(&self.round_label(now), &scroll_indicator(first, room, rows.len()), columns),
-            String::new(),
-            if width(&heading) + margin.len() < columns {
-                format!("{margin}  {heading}")
-            } else {
-                heading
-            },
-            String::new(),
-        ];
+        let mut heading = self.heading(now);
+        if width(&heading) + margin.len() < columns {
+            heading = format!("{margin}  {heading}");
+        }
+        let hidden = scroll_indicator(first, room, rows.len());
+        let title = title_bar(&self.round_label(now), &hidden, columns);
+        let mut lines = vec![title, String::new(), heading, String::new()];
         for row in rows.iter().skip(first).take(room) {
             lines.push(format!("{margin}{row}"));
             lines.extend(std::iter::repeat_n(String::new(), gap));

@@ -8,40 +8,32 @@ use super::messages::say;
 use super::text::{Tone, clip, fit, health_bar, pad, widest};
 use crate::battle::{State, View};
 use crate::combatant::{Combatant, Life};
+use crate::play::present_in_order;
 use crate::terms::{CombatantId, Outcome, TeamId, word};
-
-/// The combatants in turn order, without those who have left or not yet arrived.
-pub fn present_in_order(state: &State) -> impl Iterator<Item = &Combatant> + Clone {
-    state.order().list().iter().map(|id| state.one(*id)).filter(|combatant| !combatant.is_absent())
-}
 
 /// A label for a combatant who is down, stable or dead.
 pub fn life(localizer: Localizer, combatant: &Combatant) -> Option<String> {
-    let life = match combatant.life {
-        Life::Standing | Life::Scenery | Life::Awaited | Life::Left => None,
+    Some(Tone::Bad.on(match combatant.life {
+        Life::Standing | Life::Scenery | Life::Awaited | Life::Left => return None,
         Life::Down { successes, failures } => {
-            Some(say!(localizer, "mark-down", successes = successes, failures = failures))
+            say!(localizer, "mark-down", successes = successes, failures = failures)
         }
-        Life::Stable => Some(say!(localizer, "mark-stable")),
-        Life::Dead => Some(say!(localizer, "mark-dead", who = localizer.who(combatant.id))),
-    };
-    life.map(|life| Tone::Bad.on(life))
+        Life::Stable => say!(localizer, "mark-stable"),
+        Life::Dead => localizer.about("mark-dead", combatant.id),
+    }))
 }
 
 /// All the short labels of a combatant: its life state, effects, element and held actions.
 pub fn badges(localizer: Localizer, state: &State, combatant: &Combatant) -> Vec<String> {
-    let element = combatant.element.map(|element| localizer.word(word(element)));
+    let (id, active) = (combatant.id, combatant.conditions.effects());
     let mut badges = Vec::from_iter(life(localizer, combatant));
-    badges.extend(
-        combatant.conditions.effects().filter_map(|effect| effects::mark(localizer, &effect)),
-    );
-    badges.extend(element);
+    badges.extend(active.filter_map(|effect| effects::mark(localizer, &effect)));
+    badges.extend(combatant.element.map(|element| localizer.word(word(element))));
     // The parts of one named effect have the same label.
     badges.dedup();
-    let held = View::of(&localizer.fight.compiled, state).held_actions(combatant.id);
-    badges.extend(held.map(|action| {
-        say!(localizer, "mark-held", action = localizer.action(combatant.id, action.id))
-    }));
+    for held in View::of(&localizer.fight.compiled, state).held_actions(id) {
+        badges.push(say!(localizer, "mark-held", action = localizer.action(id, held.id)));
+    }
     badges
 }
 
@@ -60,12 +52,10 @@ impl HealthBar {
         localizer: Localizer,
         all: impl Iterator<Item = &'a Combatant>,
     ) -> Self {
-        let known =
-            all.filter(|combatant| !localizer.fight.compiled.profile(combatant.id).health_unknown);
-        Self {
-            digits: known.map(|combatant| combatant.max_health).fold(1, i32::max).ilog10() as usize
-                + 1,
-        }
+        let compiled = &localizer.fight.compiled;
+        let known = all.filter(|combatant| !compiled.profile(combatant.id).health_unknown);
+        let highest = known.map(|combatant| combatant.max_health).fold(1, i32::max);
+        Self { digits: highest.ilog10() as usize + 1 }
     }
 
     pub fn format(self, localizer: Localizer, health: i32, combatant: &Combatant) -> String {
@@ -97,23 +87,17 @@ pub fn order_table(
     columns: usize,
 ) -> Vec<String> {
     let mut was = vec![None; state.combatants().len()];
-    let before = before
-        .iter()
-        .filter(|id| id.index() < state.combatants().len() && !state.one(**id).is_absent());
-    for (row, id) in before.enumerate() {
+    let is_present =
+        |id: &&CombatantId| id.index() < state.combatants().len() && !state.one(**id).is_absent();
+    for (row, id) in before.iter().filter(is_present).enumerate() {
         was[id.index()] = Some(row);
     }
     let listed = || present_in_order(state);
-    let labels: Vec<_> = (1..)
-        .zip(listed())
-        .map(|(row, combatant)| {
-            format!(
-                "{row}. {} ({})",
-                clip(&localizer.name(combatant.id), 24),
-                combatant.initiative()
-            )
-        })
-        .collect();
+    let mut labels = Vec::new();
+    for (row, combatant) in (1..).zip(listed()) {
+        let name = clip(&localizer.name(combatant.id), 24);
+        labels.push(format!("{row}. {name} ({})", combatant.initiative()));
+    }
     let health_bar = HealthBar::new(localizer, state);
     let label_width = widest(&labels);
     let team_width = widest(listed().map(|combatant| localizer.team(combatant.team))).min(12);
@@ -151,9 +135,10 @@ pub fn upcoming(
 /// `None` for a single fight.
 pub fn fight_heading(localizer: Localizer) -> Option<String> {
     let series = localizer.fight.compiled.in_series.as_ref()?;
-    let heading = match series.number < series.last || !localizer.fight.compiled.refereed {
-        true => say!(localizer, "fight-of", number = series.number, last = series.last),
-        false => say!(localizer, "fight-number", number = series.number),
+    let heading = if series.number < series.last || !localizer.fight.compiled.refereed {
+        say!(localizer, "fight-of", number = series.number, last = series.last)
+    } else {
+        say!(localizer, "fight-number", number = series.number)
     };
     Some(match localizer.fight_name() {
         name if name.is_empty() => format!("=== {heading} ==="),
@@ -183,8 +168,7 @@ pub fn verdict(localizer: Localizer, state: &State, outcome: Outcome) -> String 
     }
 }
 
-/// The state of the battle at the end of a run. `unplayed` counts the requested turns that were not
-/// needed.
+/// The summary at the end of a run. `unplayed` counts the requested turns that were not needed.
 pub fn summary(localizer: Localizer, state: &State, unplayed: u32, columns: usize) -> Vec<String> {
     let heading = match state.outcome {
         Some(_) => say!(localizer, "battle-over"),
@@ -193,12 +177,8 @@ pub fn summary(localizer: Localizer, state: &State, unplayed: u32, columns: usiz
     let mut lines = vec![String::new(), Tone::Strong.on(heading)];
     lines.extend(order_table(localizer, state, &[], columns));
     for team in localizer.fight.compiled.team_ids() {
-        let members = || {
-            state
-                .combatants()
-                .iter()
-                .filter(|combatant| combatant.team == team && combatant.is_a_fighter())
-        };
+        let is_member = |other: &&Combatant| other.team == team && other.is_a_fighter();
+        let members = || state.combatants().iter().filter(is_member);
         if members().next().is_none() && !localizer.fight.compiled.team(team).members.is_empty() {
             continue;
         }

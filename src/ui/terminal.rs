@@ -97,10 +97,11 @@ pub fn is_control_held(key: KeyEvent) -> bool {
 }
 
 /// The Latin letter on the same key of a Russian keyboard, so that hotkeys work in both layouts.
-pub fn to_latin_key(c: char) -> char {
+pub fn latin_key_code(key: KeyCode) -> KeyCode {
     const RUSSIAN: &str = "йцукенгшщзхъфывапролдячсмитьЙЦУКЕНГШЩЗФЫВАПРОЛДЖЯЧСМИТЬ";
     const LATIN: &str = "qwertyuiop[]asdfghjklzxcvbnmQWERTYUIOPASDFGHJKL:ZXCVBNM";
-    RUSSIAN.chars().zip(LATIN.chars()).find(|pair| pair.0 == c).map_or(c, |pair| pair.1)
+    let pair = RUSSIAN.chars().zip(LATIN.chars()).find(|pair| KeyCode::Char(pair.0) == key);
+    pair.map_or(key, |pair| KeyCode::Char(pair.1))
 }
 
 pub struct FullScreen {

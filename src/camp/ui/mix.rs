@@ -13,10 +13,8 @@ fn parse_element(name: &str) -> Option<Element> {
     let name = name.trim().to_lowercase();
     <Language as clap::ValueEnum>::value_variants().iter().find_map(|language| {
         let messages = Messages::new(*language);
-        Element::VARIANTS
-            .iter()
-            .copied()
-            .find(|element| messages.translate_common(word(*element)) == name)
+        let matches_name = |element: &Element| messages.translate_common(word(*element)) == name;
+        Element::VARIANTS.iter().copied().find(matches_name)
     })
 }
 
@@ -26,9 +24,7 @@ impl CampUi<'_> {
         let [first, second] = [0, 1].map(|index| {
             messages.translate_common(elements[index].map_or(names[index], |element| word(element)))
         });
-        let reaction = elements[0]
-            .zip(elements[1])
-            .and_then(|(first, second)| Reaction::between(first, second));
+        let reaction = elements[0].zip(elements[1]).and_then(|(a, b)| Reaction::between(a, b));
         let result = match reaction {
             Some(reaction) => Tone::Strong.on(messages.translate_common(&format!("{reaction:?}"))),
             None => say!(messages, "mix-nothing"),

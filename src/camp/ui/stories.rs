@@ -21,13 +21,8 @@ impl CampUi<'_> {
         let name = gardener.map_or_else(|| say!(messages, "gardener"), escape);
         for _ in 0..harvests {
             let mut bed = Bed::new();
-            self.out.line("")?;
-            self.out.line(&say!(
-                messages,
-                "garden-plants",
-                name = &name,
-                potatoes = POTATO_COUNT
-            ))?;
+            let planting = say!(messages, "garden-plants", name = &name, potatoes = POTATO_COUNT);
+            self.out.lines(["", &planting])?;
             stored += loop {
                 let mut line = pad(&say!(messages, "day", day = day), 10);
                 for (stage, number) in bed.0.iter().zip(1..) {
@@ -113,19 +108,9 @@ impl CampUi<'_> {
         }
         let (name, age) = (escape(&parent.person.name), parent.person.age);
         for child in children {
-            if let Err(TooOld(Person { name: child, age })) =
-                parent.add_child(child, &mut self.chance)
-            {
-                let gap = MIN_AGE_GAP;
-                bail!(say!(
-                    messages,
-                    "too-old",
-                    child = child,
-                    age = age,
-                    parent = &name,
-                    gap = gap
-                ));
-            }
+            let Err(TooOld(child)) = parent.add_child(child, &mut self.chance) else { continue };
+            let (Person { name: child, age }, gap) = (child, MIN_AGE_GAP);
+            bail!(say!(messages, "too-old", child = child, age = age, parent = &name, gap = gap));
         }
         self.print_title("family")?;
         let describe = |child: &Child| {
@@ -135,13 +120,8 @@ impl CampUi<'_> {
             format!("  {}, {age}: {mood}, {hunger}", escape(&child.person.name))
         };
         let count = parent.children.len();
-        self.out.line(&say!(
-            messages,
-            "introduction",
-            name = &name,
-            age = age,
-            children = count
-        ))?;
+        let intro = say!(messages, "introduction", name = &name, age = age, children = count);
+        self.out.line(&intro)?;
         self.out.lines(parent.children.iter().map(describe))?;
         for child in &mut parent.children {
             for (needed, id) in [(child.calm(), "parent-calms"), (child.feed(), "parent-feeds")] {

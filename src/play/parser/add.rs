@@ -2,7 +2,9 @@
 
 use super::Parser;
 use crate::dnd5e::party::unknown_class;
-use crate::play::command::{CommandError, Move, Newcomers, Verb};
+use crate::play::command::{
+    CommandError, CommandResult, Move, Newcomers, Verb, import_definitions,
+};
 use crate::play::tokens::{Token, join};
 use crate::scenario::model::{CombatantDef, is_same_name, written};
 use crate::scenario::problem::{Field, Problem};
@@ -25,7 +27,7 @@ fn parse_count(token: &Token) -> Option<usize> {
 
 impl Parser<'_> {
     /// In a series, a combatant who joins any team but the travellers' stays in this fight only.
-    pub(super) fn add(&self, tokens: &[Token]) -> Result<Move, CommandError> {
+    pub(super) fn add(&self, tokens: &[Token]) -> CommandResult<Move> {
         let Fight { compiled, scenario, .. } = &*self.now.fight;
         let team =
             compiled.teams.last().filter(|_| !compiled.refereed).map(|team| team.name.as_str());
@@ -38,21 +40,21 @@ impl Parser<'_> {
         Ok(Move::Add(newcomers.into()))
     }
 
-    /// Parses `3 Kobold hp=5 init 12`. A name found in the fight or the bestiary copies that
-    /// creature.
+    /// Parses `3 Kobold hp=5 init 12`. The name of a known creature makes copies of it.
     pub(super) fn newcomers(
         &self,
         mut tokens: &[Token],
         taken: &[String],
         default_team: Option<&str>,
-    ) -> Result<Newcomers, CommandError> {
+    ) -> CommandResult<Newcomers> {
         let (mut count, mut keys) = (1, Vec::new());
         if let [first, rest @ ..] = tokens
             && !first.quoted
             && !rest.is_empty()
             && let Ok(number) = first.text.trim_end_matches(['x', '×']).parse()
         {
-            (count, tokens) = (number, rest);
+            count = number;
+            tokens = rest;
         }
         let name_length =
             tokens.iter().skip(1).position(is_key).map_or(tokens.len(), |index| index + 1);
@@ -121,26 +123,23 @@ impl Parser<'_> {
         if position_of("level").or(position_of("class")).is_none() {
             return Ok(None);
         }
-        let (class, scenario) =
-            (position_of("class").map(|index| keys.remove(index).1), &self.now.fight.scenario);
-        // A character in the fight has lost the features above its level, so copy its class
-        // instead.
-        let namesake_class =
-            creatures::find(&scenario.combatants, name).and_then(|def| def.class.as_deref());
-        let token = class.as_deref().or(namesake_class).unwrap_or(name);
+        let class = position_of("class").map(|index| keys.remove(index).1);
+        let scenario = &self.now.fight.scenario;
+        // A character in the fight has lost the features above its level, so start from its class.
+        let namesake = creatures::find(&scenario.combatants, name);
+        let wanted =
+            class.as_deref().or(namesake.and_then(|def| def.class.as_deref())).unwrap_or(name);
         for library in [self.bestiary, (self.library)()] {
-            let Some(found) = creatures::find_class(library, token) else { continue };
-            definitions.take_names_from(library);
-            definitions.take_translations_from(library);
-            let def = creatures::joining(library, found, scenario)?;
-            let is_class_name = creatures::find_class(library, name).is_some();
-            return Ok(Some(CombatantDef {
-                name: if is_class_name { def.name.clone() } else { name.into() },
-                ..def
-            }));
+            let Some(found) = creatures::find_class(library, wanted) else { continue };
+            import_definitions(definitions, library);
+            let mut def = creatures::joining(library, found, scenario)?;
+            if creatures::find_class(library, name).is_none() {
+                def.name = name.into();
+            }
+            return Ok(Some(def));
         }
-        let Some(token) = class else { return Ok(None) };
-        Field::default().key(name).key("class").fails(unknown_class((self.library)(), &token))
+        let Some(class) = class else { return Ok(None) };
+        Field::default().key(name).key("class").fails(unknown_class((self.library)(), &class))
     }
 
     /// Finds a creature by name in the fight, or else in the bestiary.
@@ -161,17 +160,14 @@ impl Parser<'_> {
     }
 }
 
-/// Unused names for `count` copies, numbered after the highest in `taken`, which includes those who
-/// left.
+/// Unused names for `count` copies, numbered after the highest of that name in `taken`.
 fn unused_names(taken: &[String], name: &str, count: usize) -> impl Iterator<Item = String> {
     let is_free =
         count == 1 && !taken.iter().any(|other| other.to_lowercase() == name.to_lowercase());
     let (stem, number) = without_number(name);
     let stem = if stem.is_empty() || is_free { name } else { stem };
-    let same_stem = taken
-        .iter()
-        .map(|other| without_number(other))
-        .filter(|other| other.0.to_lowercase() == stem.to_lowercase());
+    let others = taken.iter().map(|other| without_number(other));
+    let same_stem = others.filter(|other| other.0.to_lowercase() == stem.to_lowercase());
     let last = same_stem.map(|other| other.1.parse::<u32>().map_or(1, u64::from)).max();
     let alone = is_free && (last.is_none() || !number.is_empty());
     (1..=count as u64).map(move |more| {

@@ -1,12 +1,12 @@
 //! Parses a whole line: dispatches on its verb, and parses the simple commands.
 
-use super::{ParseResult, Parser};
+use super::Parser;
 use crate::battle::Choice;
 use crate::battle::referee::Side;
 use crate::effects::EffectType;
-use crate::play::command::{Command, CommandError, Edit, Move, Query, Verb};
+use crate::play::command::{Command, CommandError, CommandResult, Edit, Move, Query, Verb};
 use crate::play::names::Wildcard;
-use crate::play::tokens::{Token, join, tokenize};
+use crate::play::tokens::{Token, join, skip, tokenize};
 use crate::scenario::problem::shortened;
 use crate::scenario::setting::SettingError;
 use crate::terms::{ActionId, CombatantId};
@@ -14,35 +14,31 @@ use crate::terms::{ActionId, CombatantId};
 const MAX_LINE_BYTES: usize = 4_000;
 
 impl Parser<'_> {
-    pub fn parse(&mut self, line: &str) -> ParseResult<Command> {
+    pub fn parse(&mut self, line: &str) -> CommandResult<Command> {
         if line.len() > MAX_LINE_BYTES {
             return Err(CommandError::UnknownCommand { word: shortened(line), near: None });
         }
         let tokens = tokenize(line);
         let (first, tokens) = tokens.split_at(tokens.len().min(1));
         let verb = Verb::parse(&join(first).to_lowercase())?;
-        let may_stand_alone = verb.argument_syntax().is_empty()
-            || matches!(verb, Verb::Delay | Verb::Save | Verb::Fight | Verb::Show);
-        let has_too_much =
-            verb.argument_syntax().is_empty() && !tokens.is_empty() && verb != Verb::Help;
-        if has_too_much || tokens.is_empty() && !may_stand_alone {
+        let takes_none = verb.argument_syntax().is_empty();
+        let is_optional =
+            matches!(verb, Verb::Delay | Verb::Save | Verb::Fight | Verb::Show | Verb::Help);
+        if !is_optional && takes_none != tokens.is_empty() {
             return Err(CommandError::Usage(verb));
         }
+        let query = |query| Ok(Command::Query(query));
         let new_move = match verb {
             Verb::Undo => return Ok(Command::Undo),
             Verb::Redo => return Ok(Command::Redo),
-            Verb::Odds => return Ok(Command::Query(Query::Odds)),
-            Verb::Hint => return Ok(Command::Query(Query::Hint)),
-            Verb::Show if tokens.is_empty() => return Ok(Command::Query(Query::Show)),
-            Verb::Show => {
-                return Ok(Command::Query(Query::Inspect(self.combatants(verb, tokens)?)));
-            }
-            Verb::Again => return Ok(Command::Query(Query::Restart)),
-            Verb::Help => return Ok(Command::Query(Query::Help)),
-            Verb::Quit => return Ok(Command::Query(Query::Quit)),
-            Verb::Save => {
-                return Ok(Command::Query(Query::Save((!tokens.is_empty()).then(|| join(tokens)))));
-            }
+            Verb::Odds => return query(Query::Odds),
+            Verb::Hint => return query(Query::Hint),
+            Verb::Show if tokens.is_empty() => return query(Query::Show),
+            Verb::Show => return query(Query::Inspect(self.combatants(verb, tokens)?)),
+            Verb::Again => return query(Query::Restart),
+            Verb::Help => return query(Query::Help),
+            Verb::Quit => return query(Query::Quit),
+            Verb::Save => return query(Query::Save((!tokens.is_empty()).then(|| join(tokens)))),
             Verb::Roll => Move::Roll { dice: join(tokens), total: self.number(tokens)? },
             Verb::Fight => self.next_fight(tokens)?,
             Verb::Rest => self.rest(tokens)?,
@@ -59,18 +55,13 @@ impl Parser<'_> {
             Verb::Preview => {
                 let (action, targets) = self.action_and_targets(verb, tokens)?;
                 self.now.view().check(&Choice::Act { action, targets: targets.clone() })?;
-                return Ok(Command::Query(Query::Preview(action, targets)));
+                return query(Query::Preview(action, targets));
             }
             Verb::Check => self.check(tokens)?,
             Verb::Auto => Move::Choose(Choice::Tactics),
             Verb::Next => Move::Choose(Choice::Wait),
-            Verb::Delay => match tokens {
-                [] => Move::Delay(None),
-                [after, names @ ..] if after.is("after") => {
-                    Move::Delay(Some(self.combatant(verb, names)?))
-                }
-                names => Move::Delay(Some(self.combatant(verb, names)?)),
-            },
+            Verb::Delay if tokens.is_empty() => Move::Delay(None),
+            Verb::Delay => Move::Delay(Some(self.combatant(verb, skip("after", tokens))?)),
             Verb::Move => self.reorder(tokens)?,
             Verb::Recharge => {
                 Move::Recharge(self.actor()?, self.now.resolve_action(self.actor()?, tokens)?)
@@ -122,7 +113,7 @@ impl Parser<'_> {
         &self,
         verb: Verb,
         tokens: &[Token],
-    ) -> ParseResult<(ActionId, Vec<CombatantId>)> {
+    ) -> CommandResult<(ActionId, Vec<CombatantId>)> {
         let actor = self.actor()?;
         let whole = self.now.resolve_action(actor, tokens);
         match tokens.iter().rposition(|token| token.is("on")).map(|on| tokens.split_at(on)) {
@@ -141,7 +132,7 @@ impl Parser<'_> {
         &self,
         verb: Verb,
         tokens: &[Token],
-    ) -> ParseResult<Vec<(CombatantId, ActionId)>> {
+    ) -> CommandResult<Vec<(CombatantId, ActionId)>> {
         let of_anyone =
             self.now.resolve_triggered(&self.now.state.ids().collect::<Vec<_>>(), tokens);
         let mut found = match (of_anyone, self.split_names(verb, tokens)) {
@@ -155,7 +146,7 @@ impl Parser<'_> {
     }
 
     /// `WHO before|after WHO`
-    fn reorder(&self, tokens: &[Token]) -> ParseResult<Move> {
+    fn reorder(&self, tokens: &[Token]) -> CommandResult<Move> {
         let usage = CommandError::Usage(Verb::Move);
         let index = tokens.iter().position(|token| token.is("before") || token.is("after"));
         let index = index.ok_or(usage.clone())?;
@@ -166,12 +157,12 @@ impl Parser<'_> {
     }
 
     /// `WHO AMOUNT`
-    fn edit(&mut self, verb: Verb, tokens: &[Token], edit: fn(i32) -> Edit) -> ParseResult<Move> {
+    fn edit(&mut self, verb: Verb, tokens: &[Token], edit: fn(i32) -> Edit) -> CommandResult<Move> {
         let (ids, rest) = self.split_names(verb, tokens)?;
         Ok(Move::Edit(ids, edit(self.amount(rest)?)))
     }
 
-    fn death_save(&mut self, tokens: &[Token]) -> ParseResult<Edit> {
+    fn death_save(&mut self, tokens: &[Token]) -> CommandResult<Edit> {
         let natural = match join(tokens).to_lowercase().as_str() {
             "success" | "pass" | "+" => 10,
             "failure" | "fail" | "-" => 9,

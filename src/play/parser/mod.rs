@@ -7,7 +7,7 @@ mod rolls;
 mod series;
 mod tag;
 
-use super::command::{CommandError, Verb};
+use super::command::{CommandError, CommandResult, Verb};
 use super::keywords::DAMAGE_TYPES;
 use super::names::{Wildcard, find_damage_type};
 use super::tokens::{Token, join};
@@ -21,8 +21,6 @@ use crate::scenario::Scenario;
 use crate::scenario::model::is_same_name;
 use crate::scenario::problem::{shortened, slip_for};
 use crate::terms::{CombatantId, DamageType};
-
-type ParseResult<T> = Result<T, CommandError>;
 
 pub struct Parser<'a> {
     pub now: &'a Moment,
@@ -42,37 +40,34 @@ impl Parser<'_> {
         &self,
         typed: &[Token],
         known: impl Iterator<Item = &'k str> + Clone,
-    ) -> ParseResult<()> {
+    ) -> CommandResult<()> {
         let word = join(typed);
         let is_known = known.clone().any(|name| name.to_lowercase() == word.to_lowercase());
         self.reject_typo(typed, slip_for(&word, known).filter(|_| !is_known))
     }
 
     /// Refuses the word in favour of `near`, unless it is quoted to show that it is meant as typed.
-    fn reject_typo(&self, typed: &[Token], near: Option<&str>) -> ParseResult<()> {
-        match near.filter(|_| self.checks_typos && !typed.iter().any(|word| word.quoted)) {
-            Some(near) => {
-                Err(CommandError::Mistyped { word: shortened(&join(typed)), near: near.into() })
-            }
-            None => Ok(()),
-        }
+    fn reject_typo(&self, typed: &[Token], near: Option<&str>) -> CommandResult<()> {
+        let is_checked = self.checks_typos && !typed.iter().any(|token| token.quoted);
+        let Some(near) = near.filter(|_| is_checked) else { return Ok(()) };
+        Err(CommandError::Mistyped { word: shortened(&join(typed)), near: near.into() })
     }
 
-    fn actor(&self) -> ParseResult<CombatantId> {
+    fn actor(&self) -> CommandResult<CombatantId> {
         let anyone = self.now.state.is_anyone_alive();
         let open = self.now.state.open.map(|open| open.actor);
         open.ok_or(if anyone { IllegalChoice::NoTurn.into() } else { CommandError::Empty })
     }
 
     /// Resolves a list of names, without duplicates.
-    fn combatants(&self, verb: Verb, tokens: &[Token]) -> ParseResult<Vec<CombatantId>> {
+    fn combatants(&self, verb: Verb, tokens: &[Token]) -> CommandResult<Vec<CombatantId>> {
         if tokens.is_empty() {
             return Err(CommandError::Usage(verb));
         }
         self.now.resolve_names(tokens, Wildcard::for_verb(verb)).map(deduplicated)
     }
 
-    fn combatant(&self, verb: Verb, tokens: &[Token]) -> ParseResult<CombatantId> {
+    fn combatant(&self, verb: Verb, tokens: &[Token]) -> CommandResult<CombatantId> {
         match self.combatants(verb, tokens)?[..] {
             [combatant] => Ok(combatant),
             _ => Err(CommandError::Usage(verb)),
@@ -83,30 +78,29 @@ impl Parser<'_> {
         &self,
         verb: Verb,
         tokens: &'w [Token],
-    ) -> ParseResult<(Vec<CombatantId>, &'w [Token])> {
+    ) -> CommandResult<(Vec<CombatantId>, &'w [Token])> {
         let found = self.now.split_names(tokens, Wildcard::for_verb(verb));
         let (ids, rest) = found.map_err(|error| error.unwrap_or(CommandError::Usage(verb)))?;
         Ok((deduplicated(ids), rest))
     }
 
     /// Parses a number, or rolls dice notation.
-    fn number(&mut self, tokens: &[Token]) -> ParseResult<i32> {
+    fn number(&mut self, tokens: &[Token]) -> CommandResult<i32> {
         let text = join(tokens);
         roll_text(&text, self.chance).map(narrow).ok_or(CommandError::NotANumber(text))
     }
 
     /// A number that is never negative. A negative literal is an error, and a negative roll is 0.
-    fn amount(&mut self, tokens: &[Token]) -> ParseResult<i32> {
-        match self.number(tokens)? {
-            ..0 if join(tokens).parse::<i32>().is_ok() => {
-                Err(CommandError::NotANumber(join(tokens)))
-            }
-            amount => Ok(amount.max(0)),
+    fn amount(&mut self, tokens: &[Token]) -> CommandResult<i32> {
+        let (amount, text) = (self.number(tokens)?, join(tokens));
+        if amount < 0 && text.parse::<i32>().is_ok() {
+            return Err(CommandError::NotANumber(text));
         }
+        Ok(amount.max(0))
     }
 
     /// `AMOUNT [TYPE]`
-    fn damage(&mut self, tokens: &[Token]) -> ParseResult<(i32, DamageType)> {
+    fn damage(&mut self, tokens: &[Token]) -> CommandResult<(i32, DamageType)> {
         let is_type = |word: &Token| word.text.chars().all(char::is_alphabetic);
         let (amount, kind) = match tokens {
             [amount @ .., kind] if !amount.is_empty() && is_type(kind) => (amount, Some(kind)),
@@ -116,18 +110,17 @@ impl Parser<'_> {
         Ok((self.amount(amount)?, kind))
     }
 
-    /// A type that the scenario never mentions counts as untyped, since nobody has a defense
-    /// against it.
-    fn damage_type(&mut self, typed: &Token) -> ParseResult<DamageType> {
+    /// A type that the scenario never mentions counts as untyped, since nobody resists it.
+    fn damage_type(&mut self, typed: &Token) -> CommandResult<DamageType> {
         if let Some(kind) = find_damage_type(&self.now.fight, &typed.text) {
             return Ok(kind);
         }
-        if self.now.fight.compiled.asked.iter().any(|asked| is_same_name(&asked.word, &typed.text))
-        {
+        let compiled = &self.now.fight.compiled;
+        if compiled.asked.iter().any(|asked| is_same_name(&asked.word, &typed.text)) {
             self.new_words.types = vec![typed.text.clone()];
-            return Ok(DamageType::at(self.now.fight.compiled.words.types.len()));
+            return Ok(DamageType::at(compiled.words.types.len()));
         }
-        let known = self.now.fight.compiled.words.types.iter().map(String::as_str);
+        let known = compiled.words.types.iter().map(String::as_str);
         let begun = |name: &&str| name.to_lowercase().starts_with(&typed.text.to_lowercase());
         let near = known.clone().find(begun).or(slip_for(&typed.text, known));
         let near = near.filter(|_| !DAMAGE_TYPES.contains(&&*typed.text.to_lowercase()));

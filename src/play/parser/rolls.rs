@@ -1,28 +1,28 @@
 //! Parses `attack`, `cast` and `check`, in which the program rolls dice for a referee.
 
 use super::Parser;
-use crate::play::command::{CommandError, Move, SaveCheck, Verb};
+use crate::play::command::{CommandError, CommandResult, Move, SaveCheck, Verb};
 use crate::play::keywords::{ABILITIES, is_concentration};
 use crate::play::names::{Wildcard, resolve_stat};
-use crate::play::tokens::{Token, join};
+use crate::play::tokens::{Token, join, without};
 use crate::scenario::model::is_same_name;
 use crate::terms::{ActionId, CombatantId, Tags};
 
 impl Parser<'_> {
     /// `[WHO] ACTION [on WHO]`
-    pub(super) fn rolled_action(&self, verb: Verb, tokens: &[Token]) -> Result<Move, CommandError> {
-        let on = tokens
-            .iter()
-            .rposition(|token| token.is("on") && self.owned_actions(verb, tokens).is_err());
-        let (action, targets) = match on.map(|on| tokens.split_at(on)) {
-            Some((_, [_])) => return Err(CommandError::Usage(verb)),
-            Some((action, [_, names @ ..])) => (
-                self.owned_actions(verb, action)?,
-                self.now.resolve_names(names, Wildcard::Living)?,
-            ),
-            _ => (self.owned_actions(verb, tokens)?, Vec::new()),
+    pub(super) fn rolled_action(&self, verb: Verb, tokens: &[Token]) -> CommandResult<Move> {
+        // An action may have "on" in its name, so try the whole text first.
+        let whole = self.owned_actions(verb, tokens);
+        let on = tokens.iter().rposition(|token| token.is("on")).filter(|_| whole.is_err());
+        let Some(on) = on else {
+            return Ok(Move::RollAction { actions: whole?, targets: Vec::new() });
         };
-        Ok(Move::RollAction { actions: action, targets })
+        if on + 1 == tokens.len() {
+            return Err(CommandError::Usage(verb));
+        }
+        let actions = self.owned_actions(verb, &tokens[..on])?;
+        let targets = self.now.resolve_names(&tokens[on + 1..], Wildcard::Living)?;
+        Ok(Move::RollAction { actions, targets })
     }
 
     /// `[WHO] ACTION`. Without a name, it means the actor's action, or else the only triggered
@@ -31,7 +31,7 @@ impl Parser<'_> {
         &self,
         verb: Verb,
         tokens: &[Token],
-    ) -> Result<Vec<(CombatantId, ActionId)>, CommandError> {
+    ) -> CommandResult<Vec<(CombatantId, ActionId)>> {
         let own = self.actor().and_then(|id| Ok(vec![(id, self.now.resolve_action(id, tokens)?)]));
         let named = || {
             let (owners, action) = self.split_names(verb, tokens)?;
@@ -50,11 +50,10 @@ impl Parser<'_> {
     }
 
     /// `WHO STAT DC [DAMAGE [TYPE]] [TAG]`
-    pub(super) fn check(&mut self, tokens: &[Token]) -> Result<Move, CommandError> {
+    pub(super) fn check(&mut self, tokens: &[Token]) -> CommandResult<Move> {
         const USAGE: CommandError = CommandError::Usage(Verb::Check);
-        let is_filler = |token: &&Token| ["dc", "save"].iter().any(|filler| token.is(filler));
         let (targets, tokens) = self.split_names(Verb::Check, tokens)?;
-        let tokens: Vec<_> = tokens.iter().filter(|token| !is_filler(token)).cloned().collect();
+        let tokens = without(&["dc", "save"], tokens);
         let [stat_token, dc, rest @ ..] = &tokens[..] else { return Err(USAGE) };
         let number = dc.text.trim_start_matches(['d', 'D', 'c', 'C']).parse();
         let dc = number.map_err(|_| CommandError::NotANumber(dc.text.clone()))?;
@@ -74,44 +73,36 @@ impl Parser<'_> {
         Ok(Move::Check(SaveCheck { targets, stat, dc, tags, damage, dice }))
     }
 
-    /// Finds a tag of the fight. "magic" and "spell" are always accepted, even if nothing tests
-    /// them.
+    /// Finds a tag of the fight. "magic" and "spell" are accepted even if nothing tests them.
     fn find_tag(&mut self, token: &Token) -> Option<Tags> {
-        let tokens = &self.now.fight.compiled.words;
+        let words = &self.now.fight.compiled.words;
         let matches_name = |name: &String| is_same_name(name, &token.text);
-        match tokens
-            .tags
-            .iter()
-            .position(matches_name)
-            .filter(|_| !tokens.types.iter().any(matches_name))
-        {
+        let is_damage_type = words.types.iter().any(matches_name);
+        match words.tags.iter().position(matches_name).filter(|_| !is_damage_type) {
             Some(index) => Some(Tags::only(index)),
             None if !token.is("magic") && !token.is("spell") => None,
-            None if tokens.tags.len() >= 64 => Some(Tags::default()),
+            None if words.tags.len() >= 64 => Some(Tags::default()),
             None => {
                 self.new_words.tags = vec![token.text.clone()];
-                Some(Tags::only(tokens.tags.len()))
+                Some(Tags::only(words.tags.len()))
             }
         }
     }
 
     /// Resolves the stat of a saving throw. An ability such as "dex" means its save, not its score.
-    fn save_stat(&self, typed: &Token) -> Result<String, CommandError> {
-        let token = typed.text.to_lowercase();
-        let stem = token.trim_end_matches("_save");
-        let ability_save = |name: &str| {
-            let mut all =
-                ABILITIES.iter().filter(|ability| name.len() >= 3 && ability.starts_with(name));
-            all.next().map(|ability| format!("{}_save", &ability[..3]))
-        };
+    fn save_stat(&self, typed: &Token) -> CommandResult<String> {
         let (fight, known) = (&self.now.fight, &self.now.fight.compiled.words.stats);
-        let is_custom_stat =
-            |save: &String| !known.contains(save) && known.contains(&token) && token.len() > 3;
-        if let Some(save) = ability_save(stem).filter(|save| !typed.quoted && !is_custom_stat(save))
-        {
+        let ability_save = |name: &str| {
+            let ability = ABILITIES.iter().find(|ability| ability.starts_with(name))?;
+            (name.len() >= 3 && !typed.quoted).then(|| format!("{}_save", &ability[..3]))
+        };
+        let text = typed.text.to_lowercase();
+        let is_own_stat = known.contains(&text) && text.len() > 3;
+        let save = ability_save(text.trim_end_matches("_save"));
+        if let Some(save) = save.filter(|save| known.contains(save) || !is_own_stat) {
             return Ok(save);
         }
         let name = resolve_stat(fight, &typed.text)?;
-        Ok(ability_save(&name).filter(|save| !typed.quoted && known.contains(save)).unwrap_or(name))
+        Ok(ability_save(&name).filter(|save| known.contains(save)).unwrap_or(name))
     }
 }

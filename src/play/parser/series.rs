@@ -2,7 +2,7 @@
 
 use super::Parser;
 use super::add::is_key;
-use crate::play::command::{CommandError, Move, Verb};
+use crate::play::command::{CommandError, CommandResult, Move, Verb, import_definitions};
 use crate::play::tokens::{Token, join};
 use crate::record::Moment;
 use crate::scenario::model::is_same_name;
@@ -11,7 +11,7 @@ use crate::scenario::{Fight, PARTY, Scenario};
 use crate::terms::{CombatantId, Outcome};
 
 impl Parser<'_> {
-    pub(super) fn rest(&self, tokens: &[Token]) -> Result<Move, CommandError> {
+    pub(super) fn rest(&self, tokens: &[Token]) -> CommandResult<Move> {
         let typed = join(tokens);
         let rest = rest_named(&format!("rest {typed}")).or(rest_named(&typed));
         let rest = rest.ok_or(CommandError::Usage(Verb::Rest))?;
@@ -19,7 +19,7 @@ impl Parser<'_> {
     }
 
     /// Parses `fight 2 Ogre, 3 Kobold hp=5`. Each group has the syntax of `add`.
-    pub(super) fn next_fight(&self, tokens: &[Token]) -> Result<Move, CommandError> {
+    pub(super) fn next_fight(&self, tokens: &[Token]) -> CommandResult<Move> {
         let Moment { fight, state, .. } = self.now;
         let winners = self.winning_team()?;
         let team = team_against(winners);
@@ -38,8 +38,7 @@ impl Parser<'_> {
                     CommandError::Usage(_) => CommandError::Usage(Verb::Fight),
                     error => error,
                 })?;
-            definitions.take_names_from(&newcomers.definitions);
-            definitions.take_translations_from(&newcomers.definitions);
+            import_definitions(&mut definitions, &newcomers.definitions);
             taken.extend(newcomers.combatants.iter().map(|newcomer| newcomer.name.clone()));
             for mut def in newcomers.combatants {
                 // A copy of a player's combatant must be an enemy, or there would be no fight.
@@ -55,14 +54,12 @@ impl Parser<'_> {
     }
 
     /// The team that goes on to the next fight. A referee may end a fight at any time.
-    fn winning_team(&self) -> Result<&str, CommandError> {
+    fn winning_team(&self) -> CommandResult<&str> {
         let Fight { compiled, scenario, .. } = &*self.now.fight;
+        let travellers = compiled.in_series.as_ref().map(|series| series.travellers);
         match self.now.state.outcome {
             _ if compiled.refereed => Ok(PARTY),
-            Some(Outcome::Won(team)) if scenario.fights.is_empty() => Ok(&compiled.team(team).name),
-            Some(Outcome::Won(team))
-                if compiled.in_series.as_ref().is_some_and(|series| series.travellers == team) =>
-            {
+            Some(Outcome::Won(team)) if scenario.fights.is_empty() || travellers == Some(team) => {
                 Ok(&compiled.team(team).name)
             }
             Some(_) => Err(CommandError::Over),

@@ -11,7 +11,7 @@ use ratatui::crossterm::event::{Event, KeyCode};
 use super::interrupt;
 use super::messages::{Messages, say};
 use super::output::{self, Output};
-use super::terminal::{Keyboard, to_latin_key};
+use super::terminal::{Keyboard, latin_key_code};
 use super::text::{Tone, clip, painted};
 use playback::Playback;
 pub use playback::{Row, SortTrace};
@@ -36,7 +36,7 @@ enum PlayStatus {
 pub struct SortPlayer {
     /// How long each comparison is shown. `None` fits the sort into `MAX_DURATION`, but is never
     /// slower than `default_step_time`.
-    pub step_time: Option<Duration>,
+    step_time: Option<Duration>,
     default_step_time: Duration,
     /// Off while something else is reading the keyboard.
     pub reads_keys: bool,
@@ -92,11 +92,10 @@ impl SortPlayer {
         keyboard: Option<&Keyboard>,
         out: &mut Output,
     ) -> Result<()> {
-        let (mut playback, mut renderer) =
-            (Playback::new(sort.rows.len(), sort.steps), Renderer::new(sort));
-        let step_time = self.step_time.unwrap_or_else(|| {
-            self.default_step_time.min(MAX_DURATION.div_f64(playback.total_length()))
-        });
+        let mut playback = Playback::new(sort.rows.len(), sort.steps);
+        let mut renderer = Renderer::new(sort);
+        let fitted = MAX_DURATION.div_f64(playback.total_length());
+        let step_time = self.step_time.unwrap_or(self.default_step_time.min(fitted));
         let mut is_playing = true;
         while is_playing && !interrupt::requested() {
             let keys = keyboard.map(|_| self.key_help(sort.messages));
@@ -154,8 +153,7 @@ impl SortPlayer {
 
     /// Returns whether to keep playing this sort.
     fn handle_key(&mut self, key: KeyCode, playback: &mut Playback) -> bool {
-        let key = if let KeyCode::Char(c) = key { KeyCode::Char(to_latin_key(c)) } else { key };
-        match key {
+        match latin_key_code(key) {
             KeyCode::Char(' ') if self.status == PlayStatus::Paused => {
                 self.status = PlayStatus::Playing
             }
@@ -193,13 +191,8 @@ impl SortTrace<'_> {
         let mut rows: Vec<_> = self.rows.iter().map(|row| &row.label).collect();
         for step in self.steps.iter().filter(|step| step.swapped) {
             let index = step.at as usize;
-            let swap = say!(
-                self.messages,
-                "sort-swap",
-                at = index + 1,
-                up = rows[index],
-                down = rows[index - 1]
-            );
+            let (up, down) = (rows[index], rows[index - 1]);
+            let swap = say!(self.messages, "sort-swap", at = index + 1, up = up, down = down);
             out.line(&format!("  {swap}"))?;
             rows.swap(index - 1, index);
         }

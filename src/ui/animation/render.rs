@@ -61,21 +61,17 @@ impl<'a> Renderer<'a> {
         };
         let height = ((shown - 1) * row_height + 3).max(code.len());
         let columns = widest(&rows).max(columns.min(self.full_width(columns)));
-        let mut lines: Vec<_> = (0..height)
-            .map(|line| {
-                let figure = (line + 1).checked_sub(head).and_then(|part| figure.get(part));
-                let row = rows.get(line / row_height).filter(|_| line % row_height == 0);
-                let [figure, row, code] =
-                    [figure, row, code.get(line)].map(|cell| cell.map_or("", |cell| cell));
-                format!("{}{}  {code}", pad(figure, GNOME_COLUMNS), pad(row, columns))
-                    .trim_end()
-                    .into()
-            })
-            .collect();
-        lines.extend([
-            self.caption(playback, code.is_empty()),
-            Tone::Faint.on(keys.unwrap_or_default()),
-        ]);
+        let mut lines = Vec::new();
+        for line in 0..height {
+            let figure = (line + 1).checked_sub(head).and_then(|part| figure.get(part));
+            let row = rows.get(line / row_height).filter(|_| line % row_height == 0);
+            let [figure, row, code] =
+                [figure, row, code.get(line)].map(|cell| cell.map_or("", String::as_str));
+            let line = format!("{}{}  {code}", pad(figure, GNOME_COLUMNS), pad(row, columns));
+            lines.push(line.trim_end().into());
+        }
+        lines.push(self.caption(playback, code.is_empty()));
+        lines.push(Tone::Faint.on(keys.unwrap_or_default()));
         lines
     }
 
@@ -147,16 +143,13 @@ impl<'a> Renderer<'a> {
             Stage::Walk => "sort-on",
             Stage::Done => "sort-done",
         };
-        let text = match shows_code {
-            true => format!("▶ {}", self.code[Self::current_code_line(playback)].trim()),
-            false => say!(messages, id, upper = upper, lower = lower),
+        let text = if shows_code {
+            format!("▶ {}", self.code[Self::current_code_line(playback)].trim())
+        } else {
+            say!(messages, id, upper = upper, lower = lower)
         };
-        let counts = say!(
-            messages,
-            "sort-counts",
-            comparisons = playback.comparisons(),
-            swaps = playback.swaps
-        );
+        let (comparisons, swaps) = (playback.comparisons(), playback.swaps);
+        let counts = say!(messages, "sort-counts", comparisons = comparisons, swaps = swaps);
         match playback.stage {
             Stage::Done => format!("  {text}"),
             _ => format!("  {}  {text}", Tone::Faint.on(counts)),

@@ -145,14 +145,10 @@ impl<'a> EventFormatter<'a> {
     }
 
     fn with_health(&mut self, sentence: String, target: CombatantId, health: i32) {
-        let combatant = self.state.one(target);
+        let (localizer, target) = (self.localizer, self.state.one(target));
         let (column, health) = match self.health_bar {
-            Some(health_bar) => {
-                (BAR_COLUMN, health_bar.format(self.localizer, health, combatant).trim_end().into())
-            }
-            None => {
-                (FIGURE_COLUMN, Tone::Faint.on(health_figure(self.localizer, health, combatant)))
-            }
+            Some(bar) => (BAR_COLUMN, bar.format(localizer, health, target).trim_end().into()),
+            None => (FIGURE_COLUMN, Tone::Faint.on(health_figure(localizer, health, target))),
         };
         let sentence = pad(&sentence, column.saturating_sub(self.depth * INDENT));
         self.indented(format!("{sentence} {health}"));
@@ -162,7 +158,7 @@ impl<'a> EventFormatter<'a> {
         let localizer = self.localizer;
         let compiled = &localizer.fight.compiled;
         let who = |id| localizer.who(id);
-        let about = |id: &str, combatant| say!(localizer, id, who = who(combatant));
+        let about = |id: &str, combatant| localizer.about(id, combatant);
         let about_action = |id: &str, actor, action| {
             let action = Tone::Strong.on(localizer.action(actor, action));
             say!(localizer, id, who = who(actor), action = action)
@@ -179,14 +175,8 @@ impl<'a> EventFormatter<'a> {
         match *event {
             Event::Reminder(DueRoll::Answer(answer)) => self.offer(answer),
             Event::Reminder(DueRoll::Concentration { holder, difficulty }) => {
-                let (stat, dc) = (localizer.stat(difficulty.stat), difficulty.dc);
-                let text = say!(
-                    localizer,
-                    "remind-concentration",
-                    who = who(holder),
-                    stat = stat,
-                    dc = dc
-                );
+                let (who, stat, dc) = (who(holder), localizer.stat(difficulty.stat), difficulty.dc);
+                let text = say!(localizer, "remind-concentration", who = who, stat = stat, dc = dc);
                 self.indented(Tone::Warning.on(text));
             }
             Event::Order(_)
@@ -305,9 +295,11 @@ impl<'a> EventFormatter<'a> {
                 self.clause(Tone::Strong.on(localizer.quote(name)));
                 self.continues_clause = true;
             }
-            Event::DamageRoll(part) => rolls::format_damage(localizer, part, &self.formula_values)
-                .into_iter()
-                .for_each(|text| self.clause(text)),
+            Event::DamageRoll(roll) => {
+                if let Some(text) = rolls::format_damage(localizer, roll, &self.formula_values) {
+                    self.clause(text);
+                }
+            }
             Event::HealRoll { formula, rolled } => {
                 let formula_text = rolls::format_formula(localizer, formula, &self.formula_values);
                 if formula_text != rolled.to_string() {
@@ -432,12 +424,8 @@ impl<'a> EventFormatter<'a> {
     }
 
     fn cause(&self, cause: Cause) -> String {
-        match cause {
-            Cause::Effect(kind, name) => {
-                format!(" ({})", effects::name(self.localizer, kind, name))
-            }
-            _ => String::new(),
-        }
+        let Cause::Effect(kind, name) = cause else { return String::new() };
+        format!(" ({})", effects::name(self.localizer, kind, name))
     }
 
     fn strike(
@@ -480,12 +468,8 @@ impl<'a> EventFormatter<'a> {
                 say!(localizer, "percent-to-hit", percent = percent.to_string())
             }
             HitRoll::D20(roll @ D20Roll { natural: natural @ (1 | 20), .. }) => {
-                say!(
-                    localizer,
-                    "natural",
-                    dice = rolls::format_die(localizer, roll),
-                    natural = natural
-                )
+                let dice = rolls::format_die(localizer, roll);
+                say!(localizer, "natural", dice = dice, natural = natural)
             }
             HitRoll::D20(roll) => rolls::format_d20(localizer, roll),
         };

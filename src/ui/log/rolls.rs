@@ -11,22 +11,18 @@ use crate::terms::{DamageType, StatId, TextId};
 use crate::ui::localizer::Localizer;
 use crate::ui::messages::say;
 
-pub fn format_die(localizer: Localizer, test: D20Roll) -> String {
-    match test.dice.keep {
+pub fn format_die(localizer: Localizer, roll: D20Roll) -> String {
+    match roll.dice.keep {
         Keep::All => "d20".into(),
         Keep::Highest(_) => say!(localizer, "d20-better"),
         Keep::Lowest(_) => say!(localizer, "d20-worse"),
     }
 }
 
-pub fn format_d20(localizer: Localizer, test: D20Roll) -> String {
-    let D20Roll { natural, bonus, against, .. } = test;
-    let (sign, total) = (if bonus < 0 { '-' } else { '+' }, test.total());
-    let sum = format!(
-        "{} {natural} {sign} {} = {total}",
-        format_die(localizer, test),
-        bonus.unsigned_abs()
-    );
+pub fn format_d20(localizer: Localizer, roll: D20Roll) -> String {
+    let D20Roll { natural, bonus, against, .. } = roll;
+    let (die, sign) = (format_die(localizer, roll), if bonus < 0 { '-' } else { '+' });
+    let sum = format!("{die} {natural} {sign} {} = {}", bonus.unsigned_abs(), roll.total());
     say!(localizer, "test", sum = sum, against = against)
 }
 
@@ -55,8 +51,7 @@ pub fn format_formula(localizer: Localizer, text: TextId, numbers: &[i64]) -> St
         .unwrap_or_else(|| Arithmetic::evaluate(formula, &mut numbers.iter().copied()).into_text())
 }
 
-/// Replaces names with their `numbers`, and resolves choices. Dice that add to the result stay
-/// dice.
+/// Replaces names with their `numbers` and resolves choices. Dice that add to the result stay.
 fn substitute(formula: &Formula, numbers: &mut impl Iterator<Item = i64>) -> Formula {
     match formula {
         Formula::Roll(..) => {

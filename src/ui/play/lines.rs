@@ -34,18 +34,18 @@ struct LineMode<'a, 'b> {
 
 pub fn run(play: &mut PlayState, autosaver: &mut Keeper, mut console: Console) -> Result<()> {
     console.release_keyboard();
-    let (input, mut lines) =
-        (Input::new(), LineMode { play, autosaver, console, prompted_turn: None });
-    lines.print_opening()?;
+    let input = Input::new();
+    let prompt = if console.format == BattleFormat::Text { "> " } else { "" };
+    let mut mode = LineMode { play, autosaver, console, prompted_turn: None };
+    mode.print_opening()?;
     loop {
-        lines.prompt()?;
-        let prompt = if lines.console.format == BattleFormat::Text { "> " } else { "" };
-        let Some(line) = input.read_line(&mut lines.console.out, prompt)? else { break };
-        if !line.is_empty() && !line.starts_with('#') && !lines.execute(&line)? {
+        mode.prompt()?;
+        let Some(line) = input.read_line(&mut mode.console.out, prompt)? else { break };
+        if !line.is_empty() && !line.starts_with('#') && !mode.execute(&line)? {
             break;
         }
     }
-    lines.console.out.flush()
+    mode.console.out.flush()
 }
 
 /// A styled name, or the name in quotes if a command needs them.
@@ -54,8 +54,7 @@ fn quoted_if_needed(name: String) -> String {
     if quoted(&bare) == bare { name } else { quoted(&bare) }
 }
 
-/// "act Venom [Poison 7] on Rat (85%); Bat (60%)". Details that differ by target follow each
-/// target.
+/// "act Venom [Poison 7] on Rat (85%); Bat (60%)". Details that differ follow each target.
 fn format_action(localizer: Localizer, view: View, actor: CombatantId, id: ActionId) -> String {
     let targets =
         view.legal_targets(actor, view.compiled.action(actor, id)).take(MAX_LISTED_TARGETS);
@@ -70,16 +69,12 @@ fn format_action(localizer: Localizer, view: View, actor: CombatantId, id: Actio
     let targets = pairs.iter().zip(&details).map(|(pair, own)| {
         let preview = words::preview(localizer, Preview::of(view, id, *pair));
         let own = if shared.is_some() { "" } else { own };
-        quoted_if_needed(localizer.name(pair.target))
-            + &within('(', &preview, ')')
-            + &within('[', own, ']')
+        let name = quoted_if_needed(localizer.name(pair.target));
+        name + &within('(', &preview, ')') + &within('[', own, ']')
     });
-    format!(
-        "  act {}{} on {}",
-        quoted_if_needed(localizer.action(actor, id)),
-        within('[', shared.map_or("", String::as_str), ']'),
-        targets.collect::<Vec<_>>().join("; ")
-    )
+    let name = quoted_if_needed(localizer.action(actor, id));
+    let shared = within('[', shared.map_or("", String::as_str), ']');
+    format!("  act {name}{shared} on {}", targets.collect::<Vec<_>>().join("; "))
 }
 
 impl LineMode<'_, '_> {
@@ -199,22 +194,6 @@ impl LineMode<'_, '_> {
         Ok(true)
     }
 
-    fn preview(&mut self, action: ActionId, targets: Vec<CombatantId>) -> Result<()> {
-        let (messages, now) = (self.play.messages, self.play.game.now().clone());
-        let localizer = Localizer { messages, fight: &now.fight };
-        let preview = TurnPreview::new(localizer, now.view(), action, targets);
-        let lines = match &preview {
-            Some(preview) => {
-                [vec![preview.title() + ":"], preview.horizontal(self.console.out.columns)].concat()
-            }
-            None => vec![say!(localizer, "track-none")],
-        };
-        self.print(
-            &lines,
-            &protocol::preview(&now, preview.as_ref().map(|preview| &preview.foresight)),
-        )
-    }
-
     fn save(&mut self, path: Option<String>) -> Result<()> {
         let save = Save::of_game(&self.play.game);
         let result = match path {
@@ -245,21 +224,31 @@ impl LineMode<'_, '_> {
                     self.print(&lines, &protocol::sheet(now.view(), id, &details))?;
                 }
             }
-            Query::Preview(action, targets) => self.preview(action, targets)?,
+            Query::Preview(action, targets) => {
+                match TurnPreview::new(localizer, now.view(), action, targets) {
+                    Some(preview) => {
+                        let mut lines = vec![preview.title() + ":"];
+                        lines.extend(preview.horizontal(self.console.out.columns));
+                        self.print(&lines, &protocol::preview(&now, Some(&preview.foresight)))?;
+                    }
+                    None => {
+                        self.print(&[say!(messages, "track-none")], &protocol::preview(&now, None))?
+                    }
+                }
+            }
             Query::Help => {
                 let commands = Verb::all().map(Verb::usage).collect();
                 self.print(&words::help(messages), &PlayJson::Help { commands })?;
             }
             Query::Restart => {
                 self.play.restart();
-                (*self.autosaver, self.prompted_turn) = (Keeper::new(None), None);
+                *self.autosaver = Keeper::new(None);
+                self.prompted_turn = None;
                 self.print_opening()?;
             }
             Query::Save(path) => self.save(path)?,
             Query::Odds if let Some(chances) = odds::win_chances(&now, &Interruptible) => {
-                let text =
-                    say!(messages, "odds-now", chances = words::chances(localizer, &chances));
-                self.print(&[text], &protocol::odds(&now, &chances))?;
+                self.print(&[words::odds(localizer, &chances)], &protocol::odds(&now, &chances))?;
             }
             Query::Hint if let Some(advice) = odds::hint(&now, &Interruptible) => {
                 self.print(&[words::hint(localizer, &advice)], &protocol::hint(&now, &advice))?;

@@ -14,8 +14,7 @@ use crate::ui::progress::Deadline;
 const RUNS: u64 = 10_000;
 const TIME_LIMIT: Duration = Duration::from_secs(1);
 
-/// The fight as it runs without a person. `None` if health is unknown, or there is nothing to
-/// fight.
+/// The fight as it runs by itself. `None` if health is unknown, or there is nothing to fight.
 fn automatic_fight(moment: &Moment) -> Option<CompiledScenario> {
     let compiled = moment.fight.left_to_itself(&moment.state)?;
     let is_open = moment.state.last_team_standing().is_none() && moment.state.outcome.is_none();

@@ -11,13 +11,12 @@ use crate::analysis::preview::Preview;
 use crate::battle::compiled::{Timing, Value};
 use crate::battle::{Choice, Pair, View};
 use crate::combatant::Combatant;
-use crate::play::{Game, Notice, format_choice};
+use crate::play::{Game, Notice, format_choice, present_in_order};
 use crate::record::Moment;
 use crate::terms::CombatantId;
 use crate::ui::inspection;
 use crate::ui::jsonl::{EffectJson, EventJson, effect_json};
 use crate::ui::localizer::Localizer;
-use crate::ui::standings::present_in_order;
 use crate::ui::text::plain;
 
 /// The names and the order of the fields are part of the output format.

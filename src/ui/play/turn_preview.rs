@@ -51,19 +51,13 @@ impl<'a> TurnPreview<'a> {
             affected.clear();
         } else if targets.is_empty() {
             let count = if rule.target.takes_everyone() { usize::MAX } else { 1 };
-            affected
-                .extend(view.legal_targets(actor, rule).map(|combatant| combatant.id).take(count));
+            affected.extend(view.legal_targets(actor, rule).map(|target| target.id).take(count));
         }
         if !rule.own_effects.is_empty() || rule.is_timed(view.compiled.scheme) {
             affected.push(actor);
         }
-        Some(Self {
-            localizer,
-            foresight,
-            affected,
-            actor,
-            choice: Choice::Act { action, targets },
-        })
+        let choice = Choice::Act { action, targets };
+        Some(Self { localizer, foresight, affected, actor, choice })
     }
 
     /// "After Slow → Ogre, if it lands"
@@ -98,13 +92,14 @@ impl<'a> TurnPreview<'a> {
 
     fn turn_after(&self, index: usize) -> Option<String> {
         let turn = *self.foresight.after.turns.get(index)?;
-        let lit = || Tone::Highlight.on(plain(&name(self.localizer, turn)));
+        let highlighted = || Tone::Highlight.on(plain(&name(self.localizer, turn)));
         let was_lost = |other: &Coming| other.id == turn.id && other.is_lost;
+        let is_newly_lost = turn.is_lost && !self.foresight.now.turns.iter().any(was_lost);
         Some(match self.shift(index) {
-            Shift::None if turn.is_lost && !self.foresight.now.turns.iter().any(was_lost) => lit(),
+            Shift::None if is_newly_lost => highlighted(),
             Shift::None => name(self.localizer, turn),
-            Shift::Sooner(_) => lit() + &Tone::Good.on("▲"),
-            Shift::Later(_) => lit() + &Tone::Bad.on("▼"),
+            Shift::Sooner(_) => highlighted() + &Tone::Good.on("▲"),
+            Shift::Later(_) => highlighted() + &Tone::Bad.on("▼"),
         })
     }
 
@@ -123,9 +118,9 @@ impl<'a> TurnPreview<'a> {
             if width(&lines[0]) + widest(&pair) + 1 > columns {
                 break;
             }
-            (0..2).for_each(|index| {
-                lines[index] += &format!(" {}", pad(&pair[index], widest(&pair) + 1))
-            });
+            for (line, name) in lines.iter_mut().zip(&pair) {
+                *line += &format!(" {}", pad(name, widest(&pair) + 1));
+            }
         }
         let [now, after] = lines.map(|line| line.trim_end().into());
         vec![now, after, format!("  {}", self.summary())]

@@ -34,79 +34,62 @@ pub fn undo_or_redo(messages: &Messages, reply: &Reply) -> Option<String> {
     }
 }
 
-pub fn error(localizer: Localizer, failure: &CommandError) -> String {
-    let id = format!("refusal-{}", word(failure));
-    match failure {
-        CommandError::UnknownCommand { word, near } | CommandError::UnknownName { word, near } => {
+pub fn error(localizer: Localizer, error: &CommandError) -> String {
+    use CommandError::*;
+    let (compiled, id) = (&localizer.fight.compiled, format!("refusal-{}", word(error)));
+    match error {
+        UnknownCommand { word, near } | UnknownName { word, near } => {
             let unknown = say!(localizer, &id, word = escape(word));
             let Some(near) = near else { return unknown };
             format!("{unknown} {}", say!(localizer, "did-you-mean", near = escape(near)))
         }
-        CommandError::Usage(verb) => say!(localizer, &id, usage = verb.usage()),
-        CommandError::Mistyped { word, near } => {
-            say!(localizer, &id, word = escape(word), near = escape(near))
-        }
-        CommandError::Ambiguous { word, names } => {
+        Usage(verb) => say!(localizer, &id, usage = verb.usage()),
+        Mistyped { word, near } => say!(localizer, &id, word = escape(word), near = escape(near)),
+        Ambiguous { word, names } => {
             say!(localizer, &id, word = escape(word), names = escape(&names.join(", ")))
         }
-        CommandError::NotANumber(text) => say!(localizer, &id, text = escape(text)),
-        CommandError::Scenario(error) => {
-            say!(localizer, &id, text = escape(&reworded(&error.to_string())))
-        }
-        CommandError::Rejected(target, cause) => {
+        NotANumber(text) => say!(localizer, &id, text = escape(text)),
+        Scenario(error) => say!(localizer, &id, text = escape(&reworded(&error.to_string()))),
+        Rejected(target, cause) => {
             say!(localizer, &id, who = localizer.who(*target), reason = word(*cause))
         }
-        CommandError::Lacks(who, stat) => {
-            let key = escape(&localizer.fight.compiled.words.stats[stat.index()]);
-            let refills = localizer
-                .fight
-                .compiled
-                .profile(*who)
-                .refill
-                .iter()
-                .any(|refill| refill.0 == *stat);
+        Lacks(who, stat) => {
+            let key = escape(&compiled.words.stats[stat.index()]);
+            let refills = compiled.profile(*who).refill.iter().any(|refill| refill.0 == *stat);
             let id = if refills { "refusal-spent" } else { &id };
             say!(localizer, id, who = localizer.who(*who), stat = localizer.stat(*stat), key = key)
         }
-        CommandError::NotDown(target)
-        | CommandError::Scenery(target)
-        | CommandError::Unable(target)
-        | CommandError::NotConcentrating(target) => {
-            say!(localizer, &id, who = localizer.who(*target))
+        NotDown(who) | Scenery(who) | Unable(who) | NotConcentrating(who) => {
+            localizer.about(&id, *who)
         }
-        CommandError::Illegal(illegal) => match illegal {
-            IllegalChoice::NoTurn => say!(localizer, "illegal-no-turn"),
-            IllegalChoice::CannotAct => say!(localizer, "illegal-cannot-act"),
-            IllegalChoice::NoSuchAction | IllegalChoice::Unavailable => {
-                say!(localizer, "illegal-unavailable")
-            }
-            IllegalChoice::OutOfTurn => say!(localizer, "illegal-out-of-turn"),
-            IllegalChoice::NotDeclared => say!(localizer, "illegal-not-declared"),
-            IllegalChoice::Triggered => say!(localizer, "illegal-triggered"),
-            IllegalChoice::NoTarget => say!(localizer, "illegal-no-target"),
-            IllegalChoice::Target(target) => {
-                say!(localizer, "illegal-target", who = localizer.who(*target))
-            }
-            IllegalChoice::TooManyTargets(most) => {
-                say!(localizer, "illegal-too-many", most = *most)
-            }
-        },
+        Illegal(illegal) => illegal_choice(localizer, illegal),
         _ => say!(localizer, &id),
     }
+}
+
+fn illegal_choice(localizer: Localizer, illegal: &IllegalChoice) -> String {
+    use IllegalChoice::*;
+    let id = match *illegal {
+        NoTurn => "illegal-no-turn",
+        CannotAct => "illegal-cannot-act",
+        NoSuchAction | Unavailable => "illegal-unavailable",
+        OutOfTurn => "illegal-out-of-turn",
+        NotDeclared => "illegal-not-declared",
+        Triggered => "illegal-triggered",
+        NoTarget => "illegal-no-target",
+        Target(target) => return localizer.about("illegal-target", target),
+        TooManyTargets(max) => return say!(localizer, "illegal-too-many", most = max),
+    };
+    say!(localizer, id)
 }
 
 /// `None` if there is nothing to say.
 pub fn notice(localizer: Localizer, state: &State, notice: &Notice) -> Option<String> {
     Some(match notice {
         Notice::Tagged(name) => {
-            let active =
-                state.combatants().iter().flat_map(|combatant| combatant.conditions.effects());
-            let meaning = inspection::meaning(
-                localizer,
-                *name,
-                active.filter(|effect| effect.name == Some(*name)),
-            )?;
-            Tone::Faint.on(format!("  {meaning}"))
+            let active = state.combatants().iter().flat_map(|target| target.conditions.effects());
+            let parts = active.filter(|effect| effect.name == Some(*name));
+            Tone::Faint.on(format!("  {}", inspection::meaning(localizer, *name, parts)?))
         }
         Notice::Amended(owner, action) => {
             let action = localizer.action(*owner, *action);
@@ -121,8 +104,8 @@ pub fn notice(localizer: Localizer, state: &State, notice: &Notice) -> Option<St
             let names: Vec<_> = names.iter().map(|name| localizer.word(name)).collect();
             say!(localizer, "remark-left-behind", names = names.join(", "))
         }
-        Notice::Declared(id) => say!(localizer, "remark-declares", who = localizer.who(*id)),
-        Notice::Delayed(id) => say!(localizer, "remark-delays", who = localizer.who(*id)),
+        Notice::Declared(id) => localizer.about("remark-declares", *id),
+        Notice::Delayed(id) => localizer.about("remark-delays", *id),
         Notice::Recharged(owner, action) => {
             say!(localizer, "remark-recharged", action = localizer.action(*owner, *action))
         }
@@ -135,37 +118,36 @@ pub fn notice(localizer: Localizer, state: &State, notice: &Notice) -> Option<St
     })
 }
 
-pub fn warning(localizer: Localizer, control: &Control, caution: &MoveWarning) -> String {
-    match *caution {
-        MoveWarning::Scenario(ref warning) => crate::ui::check::warning(localizer, warning),
-        MoveWarning::Plus { ref path, number } => {
+pub fn warning(localizer: Localizer, control: &Control, warning: &MoveWarning) -> String {
+    use MoveWarning::*;
+    match *warning {
+        Scenario(ref warning) => crate::ui::check::warning(localizer, warning),
+        Plus { ref path, number } => {
             say!(localizer, "warn-plus", path = escape(path), number = number)
         }
-        MoveWarning::NoTurn(turns) if let Control::Team(team) = control => {
+        NoTurn(turns) if let Control::Team(team) = control => {
             say!(localizer, "caution-no-turn", team = localizer.word(team), turns = turns)
         }
-        MoveWarning::NoTurn(turns) => say!(localizer, "caution-nobody-acts", turns = turns),
-        MoveWarning::Forgetting => say!(localizer, "caution-forgetting"),
-        MoveWarning::IdleRest => say!(localizer, "caution-idle-rest"),
-        MoveWarning::NotResting(ref ids) => {
-            say!(localizer, "caution-not-resting", names = localizer.names(ids))
-        }
-        MoveWarning::NoBonus(ref ids, stat) => {
+        NoTurn(turns) => say!(localizer, "caution-nobody-acts", turns = turns),
+        Forgetting => say!(localizer, "caution-forgetting"),
+        IdleRest => say!(localizer, "caution-idle-rest"),
+        NotResting(ref ids) => say!(localizer, "caution-not-resting", names = localizer.names(ids)),
+        NoBonus(ref ids, stat) => {
             let names = localizer.names(ids);
             say!(localizer, "caution-no-bonus", names = names, stat = localizer.stat(stat))
         }
-        MoveWarning::Uncounted(id, effect) => {
+        Uncounted(id, effect) => {
             let what = effects::effect_name(localizer, &effect);
             say!(localizer, "caution-uncounted", who = localizer.name(id), what = what)
         }
-        MoveWarning::Unsuited { actor, action, ref targets } => {
+        Unsuited { actor, action, ref targets } => {
             let (names, action) = (localizer.names(targets), localizer.action(actor, action));
             say!(localizer, "caution-unsuited", names = names, action = action)
         }
-        MoveWarning::Unchanged(actor, action) => {
+        Unchanged(actor, action) => {
             say!(localizer, "caution-unchanged", action = localizer.action(actor, action))
         }
-        MoveWarning::Initiative => say!(localizer, "caution-initiative"),
+        Initiative => say!(localizer, "caution-initiative"),
     }
 }
 
@@ -176,12 +158,12 @@ pub fn reminders(localizer: Localizer, game: &Game) -> Vec<String> {
 pub fn reminder(localizer: Localizer, reminder: &Reminder) -> String {
     let name = |effect| effects::effect_name(localizer, effect);
     match reminder {
-        Reminder::DeathSave(id) => say!(localizer, "remind-death-save", who = localizer.who(*id)),
+        Reminder::DeathSave(id) => localizer.about("remind-death-save", *id),
         Reminder::Stunned(id, Some(name)) => {
             let what = effects::name(localizer, EffectType::Stun, Some(*name));
             say!(localizer, "skip-held", who = localizer.who(*id), what = what)
         }
-        Reminder::Stunned(id, None) => say!(localizer, "skip-stunned", who = localizer.who(*id)),
+        Reminder::Stunned(id, None) => localizer.about("skip-stunned", *id),
         Reminder::Recharge { actor, action, needs } => {
             let action = localizer.action(*actor, *action);
             say!(localizer, "remind-recharge", action = action, needs = *needs)
@@ -236,7 +218,7 @@ pub fn turn_heading(localizer: Localizer, open: OpenTurn) -> String {
         TurnKind::Extra => "extra-turn-of",
         TurnKind::Declaring => "declaration-of",
     };
-    say!(localizer, id, who = localizer.who(open.actor))
+    localizer.about(id, open.actor)
 }
 
 /// "«Attack → Goblin»"
@@ -268,21 +250,19 @@ pub fn action_details(localizer: Localizer, view: View, id: ActionId, pair: Pair
     let average = |formula, pair| view.value_if(formula, pair, Dice::middle);
     let on_target = action.strikes.iter().flat_map(|strike| &strike.on_hit.effects);
     let on_actor = action.own_effects.iter().map(|rule| (rule, alone));
-    let effects = on_target.map(|rule| (rule, pair)).chain(on_actor).map(|(rule, pair)| {
+    let mut details = Vec::new();
+    for (rule, pair) in on_target.map(|rule| (rule, pair)).chain(on_actor) {
         let part = &rule.parts[0];
-        let amount = Some(average(&part.amount, pair))
-            .filter(|amount| *amount != 0 && !rule.ties.is_condition);
-        let turns =
-            rule.turns.as_ref().map(|turns| say!(localizer, "turns", turns = average(turns, pair)));
-        let mut text =
-            effects::name_for_amount(localizer, part.kind, rule.name, amount.unwrap_or(0));
-        text.extend(
-            amount.map(|amount| format!(" {}", effects::format_amount(amount, part.is_share))),
-        );
-        text.extend(turns.map(|turns| format!(" ({turns})")));
-        text
-    });
-    let mut details: Vec<_> = effects.collect();
+        let amount = if rule.ties.is_condition { 0 } else { average(&part.amount, pair) };
+        let mut text = effects::name_for_amount(localizer, part.kind, rule.name, amount);
+        if amount != 0 {
+            text += &format!(" {}", effects::format_amount(amount, part.is_share));
+        }
+        if let Some(turns) = &rule.turns {
+            text += &format!(" ({})", say!(localizer, "turns", turns = average(turns, pair)));
+        }
+        details.push(text);
+    }
     details.dedup();
     let elements = action.strikes.iter().filter_map(|strike| strike.element);
     details.extend(elements.map(|element| localizer.word(word(element))));
@@ -321,6 +301,10 @@ pub fn chances(localizer: Localizer, chances: &[Estimate]) -> String {
     let teams = localizer.fight.compiled.team_ids().zip(chances);
     let teams = teams.map(|(team, win)| format!("{} {}", localizer.team(team), rough(win)));
     teams.collect::<Vec<_>>().join(" · ")
+}
+
+pub fn odds(localizer: Localizer, win_chances: &[Estimate]) -> String {
+    say!(localizer, "odds-now", chances = chances(localizer, win_chances))
 }
 
 pub fn hint(localizer: Localizer, advice: &Advice) -> String {

@@ -41,8 +41,8 @@ impl CommandLine {
     }
 
     pub fn complete(&mut self, completions: &Completions, is_backwards: bool) {
-        let ((typed, index), count) =
-            (self.completion_state(), completions.candidates.len().max(1));
+        let (typed, index) = self.completion_state();
+        let count = completions.candidates.len().max(1);
         let index = match (index, is_backwards) {
             (None, false) => 0,
             (Some(index), false) => (index + 1) % count,
@@ -62,9 +62,10 @@ impl CommandLine {
             _ => (self.line(), earlier.len()),
         };
         let fits = |index: &usize| earlier[*index].starts_with(&typed);
-        let next = match goes_back {
-            true => (0..index).rev().find(fits).unwrap_or(index),
-            false => (index + 1..earlier.len()).find(fits).unwrap_or(earlier.len()),
+        let next = if goes_back {
+            (0..index).rev().find(fits).unwrap_or(index)
+        } else {
+            (index + 1..earlier.len()).find(fits).unwrap_or(earlier.len())
         };
         *self = Self::new(earlier.get(next).unwrap_or(&typed).clone());
         self.browsing = Some((Browsing::History, typed, next));

@@ -8,11 +8,11 @@ use super::menu::MenuAction;
 use super::{Focus, Mode, Screen};
 use crate::analysis::foresight::TURNS_AHEAD;
 use crate::battle::Choice;
+use crate::play::present_in_order;
 use crate::ui::inspection;
 use crate::ui::messages::say;
 use crate::ui::play::turn_preview::TurnPreview;
 use crate::ui::play::words;
-use crate::ui::standings::present_in_order;
 use crate::ui::terminal::{draw_lines, first_visible, scroll_indicator, title_bar};
 use crate::ui::text::{Tone, clip, escape, fit, pad, widest, width, wrap};
 
@@ -28,6 +28,11 @@ struct Panes {
     menu: Rect,
     preview: Rect,
     sheet: Rect,
+}
+
+/// The width of a pane, and its height below the title bar.
+pub(super) fn content_size(area: Rect) -> (usize, usize) {
+    (area.width.into(), usize::from(area.height).saturating_sub(1))
 }
 
 impl Screen<'_, '_> {
@@ -48,25 +53,21 @@ impl Screen<'_, '_> {
         let [_, foot] = Layout::vertical([Fill(1), Length(footer.len() as u16)]).areas(area);
         frame.render_widget(ratatui::widgets::Clear, foot);
         draw_lines(frame, foot, &footer);
-        cursor
-            .into_iter()
-            .for_each(|index| frame.set_cursor_position((index as u16, area.bottom() - 1)));
+        if let Some(column) = cursor {
+            frame.set_cursor_position((column as u16, area.bottom() - 1));
+        }
     }
 
     fn draw_help(&mut self, frame: &mut Frame, area: Rect, scroll: usize) {
-        let (messages, columns) = (self.play.messages, usize::from(area.width));
+        let (messages, (columns, height)) = (self.play.messages, content_size(area));
         let own = if self.is_refereed() { "help-keys-referee" } else { "help-keys-player" };
         let keys = [say!(messages, own), say!(messages, "help-keys")].join("\n\n") + "\n";
         let help = keys.split('\n').map(String::from).chain(words::help(messages));
         let lines: Vec<_> = help.flat_map(|line| wrap(&line, columns)).collect();
-        let height = usize::from(area.height) - 1;
         let scroll = scroll.min(lines.len().saturating_sub(height));
         self.mode = Mode::Help(scroll);
-        let title = title_bar(
-            &say!(messages, "help-title"),
-            &scroll_indicator(scroll, height, lines.len()),
-            columns,
-        );
+        let hidden = scroll_indicator(scroll, height, lines.len());
+        let title = title_bar(&say!(messages, "help-title"), &hidden, columns);
         draw_lines(frame, area, &[&[title], &lines[scroll..]].concat());
     }
 
@@ -82,11 +83,11 @@ impl Screen<'_, '_> {
                 (body.height * 3 / 11).clamp(5, 12).max((reminders as u16 + 3).min(body.height / 3))
             }
         };
-        let compiled = &self.play.game.now().fight.compiled;
-        let has_any = compiled.actions().any(|action| {
+        let compiled = &self.now().fight.compiled;
+        let can_change_order = compiled.actions().any(|action| {
             action.trigger.is_none() && action.may_bear_on_the_order(compiled.scheme)
         });
-        let is_roomy = has_preview || has_any && listed + menu + 10 <= body.height;
+        let is_roomy = has_preview || can_change_order && listed + menu + 10 <= body.height;
         let upcoming = if is_roomy && !is_wide && !self.is_refereed() { 3 } else { 1 };
         let middle = if shows_sheet { body.height / 2 } else { (body.height / 6).max(3) };
         let order = listed.min((body.height - menu).saturating_sub(middle + upcoming).max(4));
@@ -116,11 +117,11 @@ impl Screen<'_, '_> {
         let reminders = words::reminders(localizer, &self.play.game);
         let panes = self.layout(body, reminders.len(), preview.is_some());
         let columns = usize::from(panes.upcoming.width);
-        let coming = match &preview {
+        let upcoming = match &preview {
             Some(preview) if panes.preview.is_empty() => preview.horizontal(columns),
             _ => Vec::from_iter(self.upcoming_line().map(|line| format!("  {line}"))),
         };
-        draw_lines(frame, panes.upcoming, &coming);
+        draw_lines(frame, panes.upcoming, &upcoming);
         if let Some(preview) = preview.as_ref().filter(|_| !panes.preview.is_empty()) {
             let (columns, height) = (panes.preview.width.into(), usize::from(panes.preview.height));
             let mut lines = vec![title_bar(&preview.title(), "", columns)];
@@ -158,7 +159,7 @@ impl Screen<'_, '_> {
     /// The stat block of the combatant under the cursor, or else of the actor.
     fn sheet_lines(&mut self, area: Rect) -> Vec<String> {
         let (localizer, now) = (self.play.localizer(), self.play.game.now());
-        let (columns, height) = (usize::from(area.width), usize::from(area.height) - 1);
+        let (columns, height) = content_size(area);
         let first_present = || present_in_order(&now.state).next().map(|combatant| combatant.id);
         let actor = now.state.open.map(|open| open.actor);
         let Some(id) = self.hovered().or(actor).or_else(first_present) else {
@@ -183,8 +184,7 @@ impl Screen<'_, '_> {
 
     /// Wraps moves from the latest backwards, only as far as is visible. Earlier moves are dimmed.
     fn log_lines(&mut self, area: Rect) -> Vec<String> {
-        let (columns, height) =
-            (usize::from(area.width), usize::from(area.height).saturating_sub(1));
+        let (columns, height) = content_size(area);
         let mut lines = std::collections::VecDeque::new();
         self.is_loading_log = self.log.load_earlier(self.play, height + self.log_scroll);
         let warnings = self.play.warnings.iter().map(|text| words::alert(&escape(text)));
@@ -212,7 +212,7 @@ impl Screen<'_, '_> {
 
     fn menu_lines(&self, area: Rect, mut reminders: Vec<String>) -> Vec<String> {
         let (localizer, now, menu) = (self.play.localizer(), self.now(), &self.menu);
-        let (columns, room) = (usize::from(area.width), usize::from(area.height).saturating_sub(1));
+        let (columns, room) = content_size(area);
         if self.focus == Focus::Order && room <= reminders.len() + 1 {
             // A collapsed menu shows its first items on one line.
             let first = Vec::from_iter(menu.items.iter().map(|item| &*item.label)).join(" · ");
@@ -225,11 +225,8 @@ impl Screen<'_, '_> {
         let labels =
             widest(menu.items.iter().map(|item| &item.label)).min((columns / 2).saturating_sub(4));
         // A referee's commands have no details, so they fit in several columns.
-        let column_count = if self.is_refereed() && !menu.has_details {
-            (columns / (labels + 4)).max(1)
-        } else {
-            1
-        };
+        let is_grid = self.is_refereed() && !menu.has_details;
+        let column_count = if is_grid { (columns / (labels + 4)).max(1) } else { 1 };
         let rows = menu.items.len().div_ceil(column_count).max(height.min(menu.items.len())).max(1);
         let first = first_visible(menu.cursor % rows, height, rows);
         let cell = |index: usize| {

@@ -22,8 +22,8 @@ impl Screen<'_, '_> {
                 while width(&before) >= columns {
                     before.remove(0);
                 }
-                let (mut lines, cursor) =
-                    (self.command_help(command_line, columns), width(&before));
+                let cursor = width(&before);
+                let mut lines = self.command_help(command_line, columns);
                 lines.push(before + &escape(&command_line.after));
                 return (lines, Some(cursor));
             }
@@ -55,42 +55,40 @@ impl Screen<'_, '_> {
     /// The usage of the command being typed, and the completions of its last word.
     fn command_help(&self, command_line: &CommandLine, columns: usize) -> Vec<String> {
         let (localizer, game) = (self.play.localizer(), &self.play.game);
-        let (typed, taken) = command_line.completion_state();
+        let (typed, selected) = command_line.completion_state();
         let first = command_line.before.split(' ').next().unwrap_or_default();
-        let mut begun = Verb::all().filter(|known| word(*known).starts_with(first));
-        let verb = begun
-            .clone()
-            .find(|known| word(*known) == first)
-            .or(begun.next().filter(|_| begun.next().is_none()));
-        let usage = verb.map(|verb| {
-            format!("{}: {}", verb.usage(), say!(localizer, &format!("help-{}", word(verb))))
-        });
-        let mut lines = Vec::from_iter(usage.map(|usage| Tone::Faint.on(usage)));
+        let verbs: Vec<_> = Verb::all().filter(|verb| word(*verb).starts_with(first)).collect();
+        let verb = verbs.iter().copied().find(|verb| verbs.len() == 1 || word(*verb) == first);
+        let mut lines = Vec::new();
+        if let Some(verb) = verb {
+            let help = say!(localizer, &format!("help-{}", word(verb)));
+            lines.push(Tone::Faint.on(format!("{}: {help}", verb.usage())));
+        }
         let words = game.completions(typed).candidates;
-        let lit = |index: usize, text: String| {
-            if Some(index) == taken { Tone::Highlight.on(text) } else { text }
+        let highlight = |index, text: String| {
+            if Some(index) == selected { Tone::Highlight.on(text) } else { text }
         };
         if matches!(verb, Some(Verb::Add | Verb::Fight)) && typed.contains(' ') {
-            let from = first_visible(taken.unwrap_or(0), MAX_CREATURES, words.len());
+            let from = first_visible(selected.unwrap_or(0), MAX_CREATURES, words.len());
             for (index, name) in words.iter().enumerate().skip(from).take(MAX_CREATURES) {
                 let creature = find(&game.bestiary.combatants, name);
                 let summary =
                     creature.map(|def| about(localizer, def).join(", ")).unwrap_or_default();
-                let name = lit(index, pad(&escape(name), widest(&words)));
+                let name = highlight(index, pad(&escape(name), widest(&words)));
                 let key = if index == from { "Tab" } else { "   " };
                 lines.push(format!("{key} {name}  {}", Tone::Faint.on(summary)));
             }
         } else if !words.is_empty() {
             if verb == Some(Verb::Tag)
                 && self.is_refereed()
-                && let Some(condition) = words.get(taken.unwrap_or(0))
+                && let Some(condition) = words.get(selected.unwrap_or(0))
                 && let id = format!("means-{}", condition.to_lowercase())
                 && localizer.has(&id)
             {
                 lines.extend(wrap(&Tone::Faint.on(say!(localizer, &id)), columns));
             }
-            let shown = words.iter().enumerate().skip(taken.unwrap_or(0).saturating_sub(2));
-            let shown: Vec<_> = shown.map(|(index, text)| lit(index, escape(text))).collect();
+            let shown = words.iter().enumerate().skip(selected.unwrap_or(0).saturating_sub(2));
+            let shown: Vec<_> = shown.map(|(index, text)| highlight(index, escape(text))).collect();
             lines.push(format!("Tab {}", shown.join("  ")));
         }
         lines

@@ -11,7 +11,7 @@ use super::{Focus, Mode, Screen};
 use crate::play::format_names;
 use crate::ui::interrupt;
 use crate::ui::messages::say;
-use crate::ui::terminal::{is_control_held, to_latin_key};
+use crate::ui::terminal::{is_control_held, latin_key_code};
 use crate::ui::text::{Tone, escape, spans};
 
 const PAGE: usize = 5;
@@ -39,8 +39,7 @@ impl Screen<'_, '_> {
             }
             self.status = None;
             self.enter_line(line.trim());
-            // Stop at an error, because later lines may depend on this one and would hide the
-            // message.
+            // Stop at an error: later lines may depend on this one, and would hide the message.
             if self.shows_error() || self.should_quit || interrupt::requested() {
                 return;
             }
@@ -57,7 +56,7 @@ impl Screen<'_, '_> {
             (KeyCode::Char('j'), true) => (KeyCode::Enter, false),
             both => both,
         };
-        let latin = if let KeyCode::Char(c) = code { KeyCode::Char(to_latin_key(c)) } else { code };
+        let latin = latin_key_code(code);
         self.status = None;
         match std::mem::replace(&mut self.mode, Mode::Normal) {
             Mode::CommandLine(command_line) => self.command_line_key(command_line, code, control),
@@ -74,26 +73,24 @@ impl Screen<'_, '_> {
         }
     }
 
-    fn command_line_key(
-        &mut self,
-        mut command_line: CommandLine,
-        key: KeyCode,
-        is_control_held: bool,
-    ) {
+    fn command_line_key(&mut self, mut editor: CommandLine, key: KeyCode, control: bool) {
         match key {
             KeyCode::Esc => return,
-            KeyCode::Enter => return self.enter_line(command_line.line().trim()),
+            KeyCode::Enter => return self.enter_line(editor.line().trim()),
             KeyCode::Tab | KeyCode::BackTab => {
-                let completions = self.play.game.completions(command_line.completion_state().0);
-                command_line.complete(&completions, key == KeyCode::BackTab);
+                let completions = self.play.game.completions(editor.completion_state().0);
+                editor.complete(&completions, key == KeyCode::BackTab);
             }
-            KeyCode::Up | KeyCode::Down => {
-                command_line.recall(&self.command_history, key == KeyCode::Up)
-            }
-            _ if !command_line.edit(key, is_control_held) => return,
+            KeyCode::Up | KeyCode::Down => editor.recall(&self.command_history, key == KeyCode::Up),
+            _ if !editor.edit(key, control) => return,
             _ => {}
         }
-        self.mode = Mode::CommandLine(command_line);
+        self.mode = Mode::CommandLine(editor);
+    }
+
+    /// Opens the command line with this text.
+    fn prompt(&mut self, text: String) {
+        self.mode = Mode::CommandLine(CommandLine::new(text));
     }
 
     fn enter_line(&mut self, line: &str) {
@@ -105,9 +102,9 @@ impl Screen<'_, '_> {
     }
 
     pub(super) fn quick_command(&self, input: &QuickInput) -> Option<String> {
-        let (compiled, ids) = (&self.play.game.now().fight.compiled, self.selection.ids());
-        let is_initiative = self.selection.initiatives_entered.is_some()
-            || self.play.game.now().state.open.is_none();
+        let (compiled, ids) = (&self.now().fight.compiled, self.selection.ids());
+        let is_initiative =
+            self.selection.initiatives_entered.is_some() || self.now().state.open.is_none();
         input.command(&format_names(compiled, &ids), is_initiative, &compiled.words.types[1..])
     }
 
@@ -208,9 +205,7 @@ impl Screen<'_, '_> {
                         self.show_result(result);
                     }
                     Some(MenuAction::Command(line)) => self.execute(&line),
-                    Some(MenuAction::Prompt(line)) => {
-                        self.mode = Mode::CommandLine(CommandLine::new(line))
-                    }
+                    Some(MenuAction::Prompt(text)) => self.prompt(text),
                     _ => {}
                 }
             }
@@ -220,7 +215,7 @@ impl Screen<'_, '_> {
 
     fn hotkey(&mut self, c: char) {
         match c {
-            ':' | '/' => self.mode = Mode::CommandLine(CommandLine::default()),
+            ':' | '/' => self.prompt(String::new()),
             '[' => self.order_scroll -= PAGE as isize,
             ']' => self.order_scroll += PAGE as isize,
             's' => self.shows_sheet = !self.shows_sheet,
@@ -239,16 +234,15 @@ impl Screen<'_, '_> {
     fn referee_hotkey(&mut self, c: char) {
         let (localizer, now) = (self.play.localizer(), self.play.game.now());
         let ids = self.selection.ids();
-        let mut begin = |verb: &str| {
-            let names = format_names(&now.fight.compiled, &ids);
-            self.mode =
-                Mode::CommandLine(CommandLine::new(format!("{verb} {names} ").replace("  ", " ")));
-        };
+        let names = format_names(&now.fight.compiled, &ids);
+        let with_names = |verb: &str| format!("{verb} {names} ").replace("  ", " ");
+        let is_present = |id: &_| !now.state.one(*id).is_absent();
+        let hotkey_owner = hotkeys(&now.state).find(|hotkey| hotkey.0 == c).map(|hotkey| hotkey.1);
         match c {
-            't' => begin("tag"),
-            'x' => begin("untag"),
-            'c' => begin("check"),
-            'j' => self.mode = Mode::CommandLine(CommandLine::new("add ".into())),
+            't' => self.prompt(with_names("tag")),
+            'x' => self.prompt(with_names("untag")),
+            'c' => self.prompt(with_names("check")),
+            'j' => self.prompt("add ".into()),
             'i' => {
                 self.selection.start_initiative_entry(&now.state);
                 self.focus = Focus::Order;
@@ -261,13 +255,11 @@ impl Screen<'_, '_> {
                 self.status = Some(say!(localizer, "pick-first"))
             }
             '0'..='9' | '+' | '-' => self.mode = Mode::QuickInput(QuickInput(c.into())),
-            _ => match hotkeys(&now.state)
-                .find(|hotkey| hotkey.0 == c && !now.state.one(hotkey.1).is_absent())
-            {
-                Some((_, id)) if self.menu.purpose.is_some() => {
+            _ => match hotkey_owner.filter(is_present) {
+                Some(id) if self.menu.purpose.is_some() => {
                     self.menu.toggle_pick_of(localizer, now, id)
                 }
-                Some((_, id)) => self.selection.toggle(id),
+                Some(id) => self.selection.toggle(id),
                 None => {}
             },
         }

@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 
+use super::menu::MenuAction::{Choose, Command, ListActions, PickTargets, Prompt};
 use super::menu::{Menu, MenuAction, MenuItem, TargetPurpose};
 use crate::battle::compiled::TargetRule;
 use crate::battle::rulings::answers_offered;
@@ -10,7 +11,7 @@ use crate::combatant::Combatant;
 use crate::event::{Answer, DueRoll};
 use crate::play::reminders::Reminder;
 use crate::play::rolls::needs_no_target;
-use crate::play::{Game, Verb, quoted};
+use crate::play::{Game, Verb, present_in_order, quoted};
 use crate::record::Moment;
 use crate::terms::{CombatantId, Outcome, word};
 use crate::ui::localizer::Localizer;
@@ -30,13 +31,13 @@ pub fn main_menu(localizer: Localizer, game: &Game) -> Menu {
     if now.state.outcome.is_some() {
         if view.leads_on() {
             let label = say!(localizer, "menu-go-on", fight = localizer.next_fight());
-            items.push(MenuItem { label, action: MenuAction::Command("fight".into()) });
+            items.push(MenuItem { label, action: Command("fight".into()) });
         }
         items.extend([Verb::Again, Verb::Undo, Verb::Quit].map(|verb| command(localizer, verb)));
     } else if !view.compiled.refereed {
         items = player_items(localizer, view);
     } else if now.state.declarer().is_some() {
-        items.push(item(localizer, "no-priority", MenuAction::Choose(Choice::Wait)));
+        items.push(item(localizer, "no-priority", Choose(Choice::Wait)));
         if let Some(actor) = view.actor() {
             let declare =
                 |id| MenuItem { label: localizer.action(actor, id), action: MenuAction::act(id) };
@@ -55,7 +56,7 @@ fn item(localizer: Localizer, id: &str, action: MenuAction) -> MenuItem {
 
 /// An item for a command that needs no arguments.
 fn command(localizer: Localizer, verb: Verb) -> MenuItem {
-    item(localizer, word(verb), MenuAction::Command(word(verb).into()))
+    item(localizer, word(verb), Command(word(verb).into()))
 }
 
 fn player_items(localizer: Localizer, view: View) -> Vec<MenuItem> {
@@ -63,24 +64,22 @@ fn player_items(localizer: Localizer, view: View) -> Vec<MenuItem> {
     if let Some(actor) = view.actor() {
         let mut actions: Vec<_> = view.legal_actions().collect();
         // Tactics try the basic attack last, but a person wants it first.
-        if let Some(index) = actions.iter().position(|id| view.compiled.action(actor, *id).is_basic)
-        {
+        let is_basic = |id: &_| view.compiled.action(actor, *id).is_basic;
+        if let Some(index) = actions.iter().position(is_basic) {
             actions[..=index].rotate_right(1);
         }
         for id in actions {
-            items.push(MenuItem {
-                label: localizer.action(actor, id),
-                action: MenuAction::PickTargets(TargetPurpose::Action(id)),
-            });
+            let action = PickTargets(TargetPurpose::Action(id));
+            items.push(MenuItem { label: localizer.action(actor, id), action });
         }
     }
     let must_act =
         view.is_bound() && view.actor().is_some_and(|id| view.declared_action(id).is_some());
     if !must_act {
         let id = if view.state.declarer().is_some() { "declare-nothing" } else { "wait" };
-        items.push(item(localizer, id, MenuAction::Choose(Choice::Wait)));
+        items.push(item(localizer, id, Choose(Choice::Wait)));
     }
-    items.push(item(localizer, "auto", MenuAction::Choose(Choice::Tactics)));
+    items.push(item(localizer, "auto", Choose(Choice::Tactics)));
     items.extend(view.actor().into_iter().flat_map(|actor| hold_items(localizer, view, actor)));
     items
 }
@@ -96,10 +95,8 @@ fn hold_items(localizer: Localizer, view: View, actor: CombatantId) -> Vec<MenuI
             let verb = if view.is_held(actor, action) { "release" } else { "hold" };
             let name = localizer.action(actor, action.id);
             let label = say!(localizer, &format!("menu-{verb}"), action = name);
-            items.push(MenuItem {
-                label,
-                action: MenuAction::Command(format!("{verb} {}", quoted(&action.name))),
-            });
+            let line = format!("{verb} {}", quoted(&action.name));
+            items.push(MenuItem { label, action: Command(line) });
         }
     }
     items
@@ -112,11 +109,11 @@ fn triggered_item(localizer: Localizer, view: View, answer: Answer) -> MenuItem 
     let menu_action = match (action.target, answer.source) {
         _ if amends => {
             let owner = quoted(view.compiled.name(owner));
-            MenuAction::Command(format!("answer {owner} {}", quoted(&action.name)))
+            Command(format!("answer {owner} {}", quoted(&action.name)))
         }
         (TargetRule::Subject, _) => MenuAction::roll(view, owner, action.id, &[answer.subject]),
         (TargetRule::Source, Some(source)) => MenuAction::roll(view, owner, action.id, &[source]),
-        _ => MenuAction::PickTargets(TargetPurpose::Roll(owner, action.id)),
+        _ => PickTargets(TargetPurpose::Roll(owner, action.id)),
     };
     let label = format!("{}: {}", localizer.name(owner), localizer.action(owner, action.id));
     MenuItem { label, action: menu_action }
@@ -126,16 +123,15 @@ fn triggered_item(localizer: Localizer, view: View, answer: Answer) -> MenuItem 
 fn due_items(localizer: Localizer, game: &Game) -> Vec<MenuItem> {
     let (view, mut items, mut answers) = (game.now().view(), Vec::new(), IndexMap::new());
     let name = |id| quoted(view.compiled.name(id));
-    let mut offer = |label, menu_action| items.push(MenuItem { label, action: menu_action });
+    let mut offer = |label, action| items.push(MenuItem { label, action });
     for &due in game.due_rolls() {
         match due {
             DueRoll::Answer(due) => _ = answers.entry((due.actor, due.action)).or_insert(due),
             DueRoll::Concentration { holder, difficulty } if view.is_concentrating(holder) => {
                 let (who, dc) = (localizer.name(holder), difficulty.dc);
-                let roll =
-                    MenuAction::Command(format!("check {} concentration {dc}", name(holder)));
+                let roll = Command(format!("check {} concentration {dc}", name(holder)));
                 offer(say!(localizer, "menu-concentrate", who = &who, dc = dc), roll);
-                let lose = MenuAction::Command(format!("untag {} concentration", name(holder)));
+                let lose = Command(format!("untag {} concentration", name(holder)));
                 offer(say!(localizer, "menu-lose-concentration", who = who), lose);
             }
             _ => {}
@@ -143,36 +139,29 @@ fn due_items(localizer: Localizer, game: &Game) -> Vec<MenuItem> {
     }
     for reminder in game.reminders() {
         match reminder {
-            Reminder::DeathSave(id) => offer(
-                say!(localizer, "menu-deathsave"),
-                MenuAction::Prompt(format!("deathsave {} ", name(id))),
-            ),
+            Reminder::DeathSave(id) => {
+                offer(say!(localizer, "menu-deathsave"), Prompt(format!("deathsave {} ", name(id))))
+            }
             Reminder::Recharge { actor, action, .. } => {
                 let line =
                     format!("recharge {}", quoted(&view.compiled.action(actor, action).name));
                 let action = localizer.action(actor, action);
-                offer(
-                    say!(localizer, "remark-recharged", action = action),
-                    MenuAction::Command(line),
-                )
+                offer(say!(localizer, "remark-recharged", action = action), Command(line))
             }
             Reminder::Regeneration { target, amount, is_stopped: false } => {
                 let line = format!("heal {} {amount}", name(target));
-                offer(
-                    say!(localizer, "menu-regenerate", amount = amount),
-                    MenuAction::Command(line),
-                )
+                offer(say!(localizer, "menu-regenerate", amount = amount), Command(line))
             }
             _ => {}
         }
     }
     let at_turn_end = answers_offered(&view.rehearse_turn());
     answers.extend(at_turn_end.into_iter().map(|due| ((due.actor, due.action), due)));
-    let is_available =
-        |due: &Answer| view.is_available(due.actor, view.compiled.action(due.actor, due.action));
-    items.extend(
-        answers.into_values().filter(is_available).map(|due| triggered_item(localizer, view, due)),
-    );
+    for answer in answers.into_values() {
+        if view.is_available(answer.actor, view.compiled.action(answer.actor, answer.action)) {
+            items.push(triggered_item(localizer, view, answer));
+        }
+    }
     items
 }
 
@@ -186,10 +175,9 @@ fn seems_over(now: &Moment) -> bool {
 fn referee_items(localizer: Localizer, game: &Game) -> Vec<MenuItem> {
     use Verb::*;
     let now = game.now();
-    let prompt = |verb| item(localizer, word(verb), MenuAction::Prompt(format!("{} ", word(verb))));
-    let edit =
-        |verb| item(localizer, word(verb), MenuAction::PickTargets(TargetPurpose::Edit(verb)));
-    let has_anyone = standings::present_in_order(&now.state).next().is_some();
+    let prompt = |verb| item(localizer, word(verb), Prompt(format!("{} ", word(verb))));
+    let edit = |verb| item(localizer, word(verb), PickTargets(TargetPurpose::Edit(verb)));
+    let has_anyone = present_in_order(&now.state).next().is_some();
     let (has_begun, seems_over) = (now.state.turn > 0, seems_over(now));
     let mut items = due_items(localizer, game);
     if seems_over {
@@ -197,11 +185,11 @@ fn referee_items(localizer: Localizer, game: &Game) -> Vec<MenuItem> {
     }
     if has_anyone {
         let id = if has_begun { "next" } else { "begin" };
-        items.push(item(localizer, id, MenuAction::Choose(Choice::Wait)));
+        items.push(item(localizer, id, Choose(Choice::Wait)));
     }
     for (id, rolls) in [("roll", true), ("use", false)] {
         if Menu::action_list(localizer, now, rolls).is_some() {
-            items.push(item(localizer, id, MenuAction::ListActions { rolls }));
+            items.push(item(localizer, id, ListActions { rolls }));
         }
     }
     if has_anyone {

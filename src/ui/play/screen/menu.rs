@@ -5,14 +5,14 @@ use crate::battle::compiled::{Reach, TargetRule, Timing};
 use crate::battle::{Choice, Pair, View};
 use crate::combatant::{Combatant, Life};
 use crate::play::rolls::needs_no_target;
-use crate::play::{Verb, format_names, format_targets, quoted};
+use crate::play::{Verb, format_names, format_targets, present_in_order, quoted};
 use crate::record::Moment;
 use crate::terms::{ActionId, CombatantId, word};
 use crate::ui::localizer::Localizer;
 use crate::ui::messages::say;
 use crate::ui::play::words;
 use crate::ui::sheet::Sheet;
-use crate::ui::standings::{health_figure, present_in_order};
+use crate::ui::standings::health_figure;
 use crate::ui::text::{Tone, width};
 
 /// What the targets are being picked for.
@@ -86,34 +86,29 @@ impl Menu {
     pub fn action_list(localizer: Localizer, now: &Moment, rolls: bool) -> Option<Self> {
         let (view, actor) = (now.view(), now.view().actor()?);
         let legal: Vec<_> = view.legal_actions().collect();
-        let mut actions: Vec<_> = view.compiled.profile(actor).actions.iter().collect();
-        actions.retain(|action| {
-            if rolls {
-                action.timing != Timing::Answer && view.is_available(actor, action)
-            } else {
-                action.price.is_some() && legal.contains(&action.id)
-            }
-        });
-        // Actions without a cost are used most, so they come first.
-        actions.sort_by_key(|action| {
-            (action.price.is_some() || action.granted_by.is_some(), !action.is_basic)
-        });
-        let item = |id| MenuItem {
-            label: localizer.action(actor, id),
-            action: if rolls {
-                MenuAction::PickTargets(TargetPurpose::Roll(actor, id))
-            } else {
-                MenuAction::act(id)
-            },
+        let all = view.compiled.profile(actor).actions.iter();
+        let mut actions: Vec<_> = if rolls {
+            all.filter(|rule| rule.timing != Timing::Answer && view.is_available(actor, rule))
+                .collect()
+        } else {
+            all.filter(|rule| rule.price.is_some() && legal.contains(&rule.id)).collect()
         };
-        let items: Vec<_> = actions.iter().map(|action| item(action.id)).collect();
+        // Actions without a cost are used most, so they come first.
+        actions.sort_by_key(|rule| {
+            (rule.price.is_some() || rule.granted_by.is_some(), !rule.is_basic)
+        });
+        let mut items = Vec::new();
+        for id in actions.iter().map(|rule| rule.id) {
+            let roll = MenuAction::PickTargets(TargetPurpose::Roll(actor, id));
+            let action = if rolls { roll } else { MenuAction::act(id) };
+            items.push(MenuItem { label: localizer.action(actor, id), action });
+        }
         let what = say!(localizer, if rolls { "menu-roll" } else { "menu-use" });
         let title = format!("{}: {what}", localizer.name(actor));
         (!items.is_empty()).then(|| Self { has_details: true, ..Self::new(title, items) })
     }
 
-    /// The target list of an action, with the cursor on the last of `targets` and the others
-    /// picked.
+    /// An action's target list, with the cursor on the last of `targets` and the others picked.
     pub fn with_targets(
         localizer: Localizer,
         now: &Moment,
@@ -122,22 +117,20 @@ impl Menu {
     ) -> Self {
         let mut menu = Self::target_list(localizer, now, TargetPurpose::Action(action));
         if let Some((last, others)) = targets.split_last() {
-            menu.cursor = menu
-                .items
-                .iter()
-                .position(|item| item.action == MenuAction::Target(*last))
-                .unwrap_or(0);
+            menu.cursor = menu.index_of(*last).unwrap_or(0);
             menu.picked = others.into();
         }
         menu
     }
 
+    fn index_of(&self, target: CombatantId) -> Option<usize> {
+        self.items.iter().position(|item| item.action == MenuAction::Target(target))
+    }
+
+    /// The target under the cursor.
     pub fn target(&self) -> Option<CombatantId> {
-        if let MenuAction::Target(id) = self.items.get(self.cursor)?.action {
-            Some(id)
-        } else {
-            None
-        }
+        let MenuAction::Target(id) = self.items.get(self.cursor)?.action else { return None };
+        Some(id)
     }
 
     /// The choice that the cursor points to, for the preview. An action with no target picked yet
@@ -178,33 +171,23 @@ impl Menu {
                     _ => combatant.can_be_struck(),
                 };
                 let mut all: Vec<_> = listed.filter(is_candidate).collect();
-                let is_enemy = |combatant: &Combatant| combatant.team != now.state.one(owner).team;
+                let is_enemy = |target: &Combatant| target.team != now.state.one(owner).team;
                 let harms = action.may_aim_at_enemies();
-                all.sort_by_key(|combatant| {
-                    (is_enemy(combatant) != harms, harms && combatant.id == owner)
-                });
+                all.sort_by_key(|target| (is_enemy(target) != harms, harms && target.id == owner));
                 (localizer.action(owner, id), all)
             }
             (TargetPurpose::Edit(verb), _) => {
-                let fits =
-                    |combatant: &&Combatant| verb == Verb::Remove || combatant.life != Life::Dead;
+                let fits = |target: &&Combatant| verb == Verb::Remove || target.life != Life::Dead;
                 let title = say!(localizer, &format!("menu-{}", word(verb)));
                 (title, present_in_order(&now.state).filter(fits).collect())
             }
         };
-        let item = |combatant: &Combatant| MenuItem {
-            label: localizer.name(combatant.id),
-            action: MenuAction::Target(combatant.id),
-        };
-        let mut items: Vec<_> = targets.into_iter().map(item).collect();
-        if let TargetPurpose::Action(action) = purpose
-            && now.state.declarer().is_some()
-            && items.len() > 1
-        {
-            items.push(MenuItem {
-                label: say!(localizer, "menu-aim-later"),
-                action: MenuAction::act(action),
-            });
+        let item = |id| MenuItem { label: localizer.name(id), action: MenuAction::Target(id) };
+        let mut items: Vec<_> = targets.iter().map(|target| item(target.id)).collect();
+        let can_pick_later = now.state.declarer().is_some() && items.len() > 1;
+        if can_pick_later && let TargetPurpose::Action(action) = purpose {
+            let label = say!(localizer, "menu-aim-later");
+            items.push(MenuItem { label, action: MenuAction::act(action) });
         }
         let title = say!(localizer, "menu-on-whom", what = title);
         Self { purpose: Some(purpose), has_details: true, ..Self::new(title, items) }
@@ -217,21 +200,19 @@ impl Menu {
             let preview = words::preview(localizer, Preview::of(view, action, pair));
             [preview, Tone::Faint.on(words::action_details(localizer, view, action, pair))]
         };
-        let on_first_target = |action, actor| {
-            let first = view.legal_targets(actor, view.compiled.action(actor, action)).next();
-            details(action, Pair { actor, target: first.map_or(actor, |combatant| combatant.id) })
-        };
         let health = |id| {
-            let combatant = now.state.one(id);
-            Tone::Faint.on(health_figure(localizer, combatant.health, combatant))
+            let target = now.state.one(id);
+            Tone::Faint.on(health_figure(localizer, target.health, target))
         };
         let mut parts = match (&item.action, self.purpose, view.actor()) {
-            (MenuAction::PickTargets(TargetPurpose::Action(action)), _, Some(actor)) => {
-                on_first_target(*action, actor).into()
+            (&MenuAction::PickTargets(TargetPurpose::Action(action)), _, Some(actor)) => {
+                let first = view.legal_targets(actor, view.compiled.action(actor, action)).next();
+                let target = first.map_or(actor, |target| target.id);
+                details(action, Pair { actor, target }).into()
             }
             (&MenuAction::Target(target), Some(TargetPurpose::Action(action)), Some(actor)) => {
-                let [preview, terms] = details(action, Pair { actor, target });
-                vec![preview, health(target), terms]
+                let [preview, details] = details(action, Pair { actor, target });
+                vec![preview, health(target), details]
             }
             (&MenuAction::PickTargets(TargetPurpose::Roll(id, action)), ..) if self.has_details => {
                 vec![Sheet { localizer, view, id }.terms_of(view.compiled.action(id, action))]
@@ -247,8 +228,7 @@ impl Menu {
         parts.join("  ")
     }
 
-    /// The most targets that can be picked, and whether Enter should keep picking until that many
-    /// are.
+    /// The most targets that can be picked, and whether Enter keeps picking until that many are.
     fn target_limit(&self, now: &Moment) -> (usize, bool) {
         let view = now.view();
         let listed =
@@ -270,15 +250,13 @@ impl Menu {
         }
         self.items.retain(|item| item.action != MenuAction::Confirm);
         if !self.picked.is_empty() {
-            self.items
-                .push(MenuItem { label: say!(localizer, "menu-go"), action: MenuAction::Confirm });
+            let label = say!(localizer, "menu-go");
+            self.items.push(MenuItem { label, action: MenuAction::Confirm });
         }
     }
 
     pub fn toggle_pick_of(&mut self, localizer: Localizer, now: &Moment, id: CombatantId) {
-        if let Some(index) =
-            self.items.iter().position(|item| item.action == MenuAction::Target(id))
-        {
+        if let Some(index) = self.index_of(id) {
             self.cursor = index;
             self.toggle_pick(localizer, now);
         }
@@ -298,8 +276,8 @@ impl Menu {
                 None
             }
             MenuAction::PickTargets(purpose) => {
-                *self =
-                    Self { picked: marked.into(), ..Self::target_list(localizer, now, purpose) };
+                *self = Self::target_list(localizer, now, purpose);
+                self.picked = marked.into();
                 let has_targets = match purpose {
                     TargetPurpose::Action(_) => self.target_limit(now).0 == 0,
                     TargetPurpose::Roll(owner, id)

@@ -71,8 +71,7 @@ struct Screen<'a, 'b> {
     focus: Focus,
     menu: Menu,
     selection: Selection,
-    /// The user asked for a stat block. It replaces the log, or in a wide window takes its scroll
-    /// keys.
+    /// The user asked for a stat block. It replaces the log, or if wide, takes its scroll keys.
     shows_sheet: bool,
     /// The combatant whose stat block was last drawn. The scroll is reset when that changes.
     sheet_owner: Option<CombatantId>,
@@ -125,8 +124,8 @@ pub fn run(play: &mut PlayState, autosaver: Keeper) -> Result<(Keeper, Option<St
     screen.refresh(true);
     let shown = screen.event_loop();
     let (autosaver, last) = screen.workers.finish();
-    let result = last.filter(Result::is_ok).map(|saved| save_message(messages, saved));
-    let warning = result.filter(|result| result.1).map(|result| result.0);
+    let message = last.filter(Result::is_ok).map(|saved| save_message(messages, saved));
+    let warning = message.and_then(|(text, is_warning)| is_warning.then_some(text));
     shown.map(|()| (autosaver, warning))
 }
 
@@ -180,7 +179,7 @@ impl Screen<'_, '_> {
         self.shows_sheet || self.is_inspecting()
     }
 
-    /// Returns whether there were any.
+    /// Shows the results of finished background work. Returns whether there were any.
     fn poll_workers(&mut self) -> bool {
         let mut any = false;
         while let Some(finished) = self.workers.poll() {
@@ -194,8 +193,8 @@ impl Screen<'_, '_> {
                 WorkResult::Saved { result, asked } => {
                     self.unsaved = result.is_err();
                     match save_message(self.play.messages, result) {
-                        (finished, true) => self.status = Some(Tone::Bad.on(escape(&finished))),
-                        (finished, false) if asked => self.status = Some(escape(&finished)),
+                        (text, true) => self.status = Some(Tone::Bad.on(escape(&text))),
+                        (text, false) if asked => self.status = Some(escape(&text)),
                         _ => {}
                     }
                 }
@@ -240,12 +239,12 @@ impl Screen<'_, '_> {
         });
         let swaps: usize = sorts.clone().map(|(_, swaps)| swaps.count()).sum();
         let (stride, mut swaps_done) = (swaps.div_ceil(MAX_FRAMES).max(1), 0);
-        let (pace, mut until) =
-            (MAX_SWAP_TIME.min(MAX_SORT_TIME / (swaps / stride + 1) as u32), Instant::now());
+        let frame_time = MAX_SWAP_TIME.min(MAX_SORT_TIME / (swaps / stride + 1) as u32);
+        let mut until = Instant::now();
         for (before, swaps) in sorts {
             let mut order: Vec<_> = before.iter().map(|place| place.id).collect();
             let mut show = |order: &[CombatantId], swapped| {
-                until += pace;
+                until += frame_time;
                 self.sort_frames.push_back(SortFrame { order: order.into(), swapped, until });
             };
             for index in swaps.map(|step| step.at as usize) {
@@ -304,9 +303,7 @@ impl Screen<'_, '_> {
             }
             Query::Save(path) => self.workers.save(Save::of_game(&self.play.game), path),
             Query::Odds => {
-                let chances = self.chances.as_ref().map(|chances| {
-                    say!(localizer, "odds-now", chances = words::chances(localizer, chances))
-                });
+                let chances = self.chances.as_ref().map(|chances| words::odds(localizer, chances));
                 self.status = Some(chances.unwrap_or_else(|| self.no_odds_message()));
             }
             Query::Hint => {

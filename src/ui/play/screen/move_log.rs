@@ -50,27 +50,24 @@ impl MoveLog {
     /// Loads earlier moves until there are more than `wanted` lines. Returns whether it loaded any.
     pub fn load_earlier(&mut self, play: &PlayState, wanted: usize) -> bool {
         let (game, start, before) = (&play.game, Instant::now(), self.moves.len());
-        while self.latest_first().flatten().nth(wanted).is_none()
+        let format_replay = |replay: Option<(Moment, MoveReport)>| {
+            replay.map_or(Vec::new(), |(after, report)| format_move(play, &after, &report))
+        };
+        while self.moves.iter().rev().flatten().nth(wanted).is_none()
             && start.elapsed() < MAX_LOAD_TIME
             && let Some(step) = game.history().done().iter().nth_back(self.moves.len())
             && let Some(after) = self.earliest.take()
         {
             self.earliest = step.patch.apply(&after).ok();
-            let again = self
-                .earliest
-                .as_ref()
-                .and_then(|before| game.replay_move(&step.line, before, &after));
-            let lines = again.map(|(after, report)| format_move(play, &after, &report));
-            self.moves.push_front(or_command(lines.unwrap_or_default(), &step.line));
+            let before = self.earliest.as_ref();
+            let replay = before.and_then(|before| game.replay_move(&step.line, before, &after));
+            self.moves.push_front(or_command(format_replay(replay), &step.line));
         }
         if self.opening.is_none()
             && self.is_fully_loaded(play)
             && let Some(first) = &self.earliest
         {
-            let lines = game
-                .replay_opening(first)
-                .map(|(after, report)| format_move(play, &after, &report));
-            self.opening = Some(lines.unwrap_or_default());
+            self.opening = Some(format_replay(game.replay_opening(first)));
         }
         self.moves.len() > before
     }
@@ -79,13 +76,9 @@ impl MoveLog {
         self.moves.len() >= play.game.history().done().len()
     }
 
-    fn latest_first(&self) -> impl Iterator<Item = &Vec<String>> {
-        self.moves.iter().rev()
-    }
-
     /// The lines of each move, the latest move first.
     pub fn entries(&self, play: &PlayState) -> impl Iterator<Item = &Vec<String>> {
-        self.latest_first().chain(self.opening.as_ref().filter(|_| self.is_fully_loaded(play)))
+        self.moves.iter().rev().chain(self.opening.as_ref().filter(|_| self.is_fully_loaded(play)))
     }
 }
 

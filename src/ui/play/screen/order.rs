@@ -2,6 +2,7 @@
 
 use ratatui::layout::Rect;
 
+use super::draw::content_size;
 use super::selection::hotkeys;
 use super::{Focus, Screen};
 use crate::analysis::foresight::Outlook;
@@ -46,8 +47,8 @@ impl Screen<'_, '_> {
     /// The markers that start a row: whose turn it is, who moves in a sort, and who is selected.
     fn row_markers(&self, combatant: &Combatant, preview: Option<&TurnPreview>) -> String {
         let state = &self.now().state;
-        let (id, swapped) =
-            (combatant.id, self.sort_frames.front().and_then(|frame| frame.swapped));
+        let id = combatant.id;
+        let swapped = self.sort_frames.front().and_then(|frame| frame.swapped);
         let after = preview.and_then(|preview| preview.initiative_after(id));
         let turn = match (swapped, after.map(|after| after.cmp(&combatant.initiative()))) {
             (Some([up, _]), _) if up == id => Tone::Good.on("▲"),
@@ -72,15 +73,17 @@ impl Screen<'_, '_> {
     }
 
     fn badges_cell(&self, combatant: &Combatant) -> String {
-        let (localizer, now) = (self.play.localizer(), self.play.game.now());
+        let (localizer, now, id) = (self.play.localizer(), self.now(), combatant.id);
         let actor = now.state.open.map(|open| open.actor);
-        let is_seen =
+        let is_visible =
             actor.is_some() && self.viewing_team().is_none_or(|team| team == combatant.team);
-        let is_to_come = combatant.is_to_come() || actor == Some(combatant.id);
-        let declared = words::declaration(localizer, &now.state, combatant.id)
-            .filter(|_| is_seen && is_to_come);
-        let all = declared.into_iter().chain(badges(localizer, &now.state, combatant));
-        Vec::from_iter(all.chain(answers_left(localizer, now.view(), combatant.id))).join(", ")
+        let mut cell = Vec::new();
+        if is_visible && (combatant.is_to_come() || actor == Some(id)) {
+            cell.extend(words::declaration(localizer, &now.state, id));
+        }
+        cell.extend(badges(localizer, &now.state, combatant));
+        cell.extend(answers_left(localizer, now.view(), id));
+        cell.join(", ")
     }
 
     /// The pane's title and rows, and its scroll offset clamped to the list.
@@ -91,8 +94,7 @@ impl Screen<'_, '_> {
     ) -> (Vec<String>, isize) {
         let (localizer, now) = (self.play.localizer(), self.play.game.now());
         let (state, compiled) = (&now.state, &now.fight.compiled);
-        let (columns, height) =
-            (usize::from(area.width), usize::from(area.height).saturating_sub(1));
+        let (columns, height) = content_size(area);
         let preview = preview.filter(|_| self.sort_frames.is_empty());
         let mut ids: Vec<_> = match (self.sort_frames.front(), preview) {
             (Some(frame), _) => frame.order.clone(),
@@ -102,11 +104,8 @@ impl Screen<'_, '_> {
         ids.retain(|id| !state.one(*id).is_absent());
         let rising = self.sort_frames.front().and_then(|frame| frame.swapped).map(|pair| pair[0]);
         let focus = rising.or(self.hovered()).or(state.open.map(|open| open.actor));
-        let follows = first_visible(
-            ids.iter().position(|id| Some(*id) == focus).unwrap_or(0),
-            height,
-            ids.len(),
-        );
+        let focus_row = ids.iter().position(|id| Some(*id) == focus).unwrap_or(0);
+        let follows = first_visible(focus_row, height, ids.len());
         let first =
             follows.saturating_add_signed(self.order_scroll).min(ids.len().saturating_sub(height));
         let shown = &ids[first..(first + height).min(ids.len())];
@@ -120,28 +119,25 @@ impl Screen<'_, '_> {
         let mut strikes = compiled.actions().flat_map(|action| &action.strikes);
         let has_armor = compiled.refereed
             || strikes.any(|strike| matches!(strike.accuracy, Accuracy::ToHit(_)));
-        let armor = |combatant: &Combatant| {
-            if !has_armor || combatant.is_scenery() {
+        let armor = |id| {
+            if !has_armor || state.one(id).is_scenery() {
                 return String::new();
             }
-            say!(localizer, "screen-armor", armor = now.view().value(combatant.id, Value::Armor))
-                + " "
+            say!(localizer, "screen-armor", armor = now.view().value(id, Value::Armor)) + " "
         };
-        let (armors, health_bar) = (
-            widest(shown.iter().map(|id| armor(state.one(*id)))),
-            HealthBar::new(localizer, state),
-        );
+        let armors = widest(shown.iter().map(|id| armor(*id)));
+        let health_bar = HealthBar::new(localizer, state);
         let row = |id: &CombatantId| {
             let (combatant, initiative) = (state.one(*id), self.initiative_cell(*id, preview));
             let name = fit(&localizer.name(*id), names);
-            let is_lit = self.focus == Focus::Order && self.selection.cursor == Some(*id);
+            let has_cursor = self.focus == Focus::Order && self.selection.cursor == Some(*id);
             format!(
                 "{}{}{initiative} {} {} {}{}  {}",
                 self.row_markers(combatant, preview),
                 " ".repeat(digits - width(&initiative)),
-                if is_lit { Tone::Highlight.on(plain(&name)) } else { name },
+                if has_cursor { Tone::Highlight.on(plain(&name)) } else { name },
                 fit(&localizer.team(combatant.team), teams),
-                pad(&armor(combatant), armors),
+                pad(&armor(*id), armors),
                 health_bar.format(localizer, combatant.health, combatant),
                 self.badges_cell(combatant)
             )

@@ -13,13 +13,13 @@ impl QuickInput {
     /// are the scenario's own damage types.
     pub fn command(&self, names: &str, is_initiative: bool, types: &[String]) -> Option<String> {
         let text = self.0.replace(' ', "");
-        let (amount_part, save) =
-            text.split_once('/').map_or((&*text, None), |halves| (halves.0, Some(halves.1)));
+        let mut halves = text.splitn(2, '/');
+        let (amount_part, save) = (halves.next()?, halves.next());
         let is_healing = amount_part.starts_with('+') || amount_part.ends_with('+');
         let bare = amount_part.trim_matches(['+', '-']);
-        let amount = bare.trim_end_matches(char::is_alphabetic);
-        let (letters, amount) =
-            (&bare[amount.len()..], Some(amount).filter(|text| !text.is_empty())?);
+        let amount =
+            Some(bare.trim_end_matches(char::is_alphabetic)).filter(|text| !text.is_empty())?;
+        let letters = &bare[amount.len()..];
         if is_healing {
             return match (letters, save) {
                 ("", None) => Some(format!("heal {names} {amount}")),

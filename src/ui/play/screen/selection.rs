@@ -1,8 +1,8 @@
 //! The cursor and the selected combatants in the turn order pane.
 
 use crate::battle::State;
+use crate::play::present_in_order;
 use crate::terms::CombatantId;
-use crate::ui::standings::present_in_order;
 
 #[derive(Default)]
 pub struct Selection {

@@ -59,35 +59,26 @@ impl Workers {
             let mut waiting = None;
             while let Some(request) = waiting.take().or_else(|| queue.recv().ok()) {
                 waiting = queue.try_recv().ok();
-                let (saved, asked) = match request {
+                // On a slow disk, write only the latest of the autosaves that piled up.
+                let is_superseded = matches!(waiting, Some(SaveRequest::Autosave(_)));
+                let (result, asked) = match request {
                     SaveRequest::NewFile => {
                         autosaver = Keeper::new(None);
                         continue;
                     }
-                    // On a slow disk, write only the latest of the autosaves that piled up.
-                    SaveRequest::Autosave(_)
-                        if matches!(waiting, Some(SaveRequest::Autosave(_))) =>
-                    {
-                        continue;
-                    }
+                    SaveRequest::Autosave(_) if is_superseded => continue,
                     SaveRequest::Autosave(save) => (autosaver.keep(&save), false),
                     SaveRequest::Save(save, None) => (autosaver.keep(&save), true),
                     SaveRequest::Save(save, Some(path)) => {
                         (autosaver.keep_at(path.into(), &save), true)
                     }
                 };
-                let _ = report.send((None, WorkResult::Saved { result: saved, asked }));
+                let _ = report.send((None, WorkResult::Saved { result, asked }));
             }
             autosaver
         });
-        Self {
-            save_requests,
-            saver,
-            generation: Arc::default(),
-            hint_generation: 0,
-            result_sender,
-            results,
-        }
+        let generation = Arc::default();
+        Self { save_requests, saver, generation, hint_generation: 0, result_sender, results }
     }
 
     pub fn autosave(&self, save: Save) {
@@ -103,10 +94,8 @@ impl Workers {
     }
 
     fn spawn_job(&self, moment: &Moment, work: fn(&Moment, &dyn Watcher) -> WorkResult) {
-        let job = Job {
-            current_generation: self.generation.clone(),
-            generation: self.generation.load(Ordering::Relaxed),
-        };
+        let generation = self.generation.load(Ordering::Relaxed);
+        let job = Job { current_generation: self.generation.clone(), generation };
         let (moment, result_sender) = (moment.clone(), self.result_sender.clone());
         spawn(move || drop(result_sender.send((Some(job.generation), work(&moment, &job)))));
     }
@@ -127,10 +116,8 @@ impl Workers {
 
     pub fn poll(&mut self) -> Option<WorkResult> {
         let generation = self.generation.load(Ordering::Relaxed);
-        let (_, result) = self
-            .results
-            .try_iter()
-            .find(|(generation_of, _)| generation_of.is_none_or(|number| number == generation))?;
+        let mut results = self.results.try_iter();
+        let (_, result) = results.find(|(of, _)| of.is_none_or(|of| of == generation))?;
         if let WorkResult::Hint(_) = result {
             self.hint_generation = 0;
         }
