@@ -240,7 +240,7 @@ proptest! {
     #![proptest_config(crate::testing::seeded_cases(48))]
 
     #[test]
-    fn any_commands_keep_the_invariants_and_all_undo_even_after_a_break(
+    fn any_commands_keep_the_invariants_and_all_undo_even_after_resuming(
         fight in any_fight(ORDERS), refereed: bool, lines in prop::collection::vec(any_line(), 0..25),
     ) {
         let (fight, control) = match refereed {
@@ -390,7 +390,7 @@ fn a_group_keeps_its_name_after_one_of_it_was_set() {
 }
 
 #[test]
-fn earlier_moves_are_told_again_whoever_is_led_now() {
+fn earlier_moves_are_replayed_whoever_is_controlled_now() {
     let fight = roster("", &["B y damage = 'd6'", "A x damage = 'd6'"]);
     let mut game = Game::start(fight.into(), Seed(1), Control::Team("x".into()));
     let (first, opening) = (game.now().clone(), game.last_move().events.clone());
@@ -417,7 +417,7 @@ fn an_effect_outlives_the_rule_that_it_came_from() {
 }
 
 #[test]
-fn a_slip_in_a_word_that_may_be_new_is_asked_back() {
+fn a_typo_in_a_word_that_may_be_new_is_refused_with_a_suggestion() {
     let mut game = refereed_game(&["Goblin y resist = 'fire'", "Bob x"]);
     game.after("tag Bob Prone");
     for (line, meant) in [
@@ -465,7 +465,7 @@ fn a_full_history_drops_its_oldest_moves_and_says_so() {
 
 /// Version 1 saves are replayed without the library, and their tags had no effect.
 #[test]
-fn without_the_library_a_tag_of_concentrating_is_a_bare_mark() {
+fn without_the_library_a_tag_of_concentrating_is_a_plain_label() {
     let mut game = abc();
     game.after("tag A Concentrating");
     assert!(!game.now().view().is_concentrating(CombatantId::at(0)));

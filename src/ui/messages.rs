@@ -95,7 +95,7 @@ impl<T: AsRef<str> + ?Sized> Argument for &T {
     }
 }
 
-/// Formats a message in the user's language: `tr!(messages, "turn", turn = 3)`.
+/// Formats a message in the user's language: `say!(messages, "turn", turn = 3)`.
 macro_rules! say {
     ($messages:expr, $id:expr $(, $key:ident = $value:expr)* $(,)?) => {{
         #[allow(unused_mut)]

@@ -182,7 +182,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn tones_take_no_room_and_nest() {
+    fn styles_take_no_room_and_nest() {
         let text = Tone::Bad.on(format!("a{}c", Tone::Cyan.on("龍")));
         assert_eq!(width(&text), 4);
         let expected = [(Tone::Bad, "a"), (Tone::Cyan, "龍"), (Tone::Bad, "c")];
@@ -190,7 +190,7 @@ mod tests {
     }
 
     #[test]
-    fn wrapping_keeps_words_and_tones() {
+    fn wrapping_keeps_words_and_styles() {
         let lines = wrap(&Tone::Bad.on("one two three"), 8);
         assert_eq!(
             lines.iter().map(|line| plain(line)).collect::<Vec<_>>(),
@@ -201,13 +201,13 @@ mod tests {
     }
 
     #[test]
-    fn a_scratch_and_a_last_breath_both_show() {
+    fn nearly_full_and_nearly_empty_bars_show_it() {
         assert_eq!(plain(&health_bar(999, 1000, 4)), "███░");
         assert_eq!(plain(&health_bar(1, 1000, 4)), "█░░░");
     }
 
     #[test]
-    fn users_text_can_neither_steer_the_terminal_nor_set_a_tone() {
+    fn users_text_can_neither_steer_the_terminal_nor_set_a_style() {
         assert_eq!(escape("a\x1b[2J\u{9b}\x11"), "a�[2J��");
     }
 }

@@ -34,7 +34,7 @@ fn assert_contains_in_order(log: &[String], expected: &str) {
     let mut lines = log.iter();
     for line in expected.split(['\n', '|']).map(str::trim) {
         assert!(
-            lines.any(|told| told.trim_start().starts_with(line)),
+            lines.any(|logged| logged.trim_start().starts_with(line)),
             "no {line:?} in\n{}",
             log.join("\n")
         );
@@ -90,7 +90,7 @@ fn a_name_without_forms_gets_a_wording_that_needs_none() {
 }
 
 #[test]
-fn a_strike_tells_why() {
+fn a_strike_shows_its_rolls() {
     let fight = roster(
         "",
         &["A x to_hit = 5, damage = '1d8+3', type = 'fire'", "B y armor = 16, resist = 'fire'"],
@@ -113,7 +113,7 @@ proptest::proptest! {
 
     // A missing message or argument fails a debug assertion in `Messages`.
     #[test]
-    fn any_battle_can_be_told_in_any_language(fight in crate::testing::scenarios::any_fight(crate::testing::scenarios::ORDERS), seed: u64) {
+    fn any_battle_can_be_logged_in_any_language(fight in crate::testing::scenarios::any_fight(crate::testing::scenarios::ORDERS), seed: u64) {
         for language in [Language::En, Language::Ru] {
             let (messages, mut log) = (Messages::new(language), Log::new(80));
             let mut battle = Battle::start(&fight.compiled, crate::dice::Seeded::new(crate::dice::Seed(seed)), Vec::new());
