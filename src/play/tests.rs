@@ -168,8 +168,8 @@ fn a_person_may_take_any_available_action_on_any_legal_target() {
         Control::Team("x".into()),
     );
     let illegal = |game: &mut Game, line| {
-        game.execute(line).err().map(|refusal| {
-            if let CommandError::Illegal(error) = refusal { error } else { panic!() }
+        game.execute(line).err().map(|failure| {
+            if let CommandError::Illegal(error) = failure { error } else { panic!() }
         })
     };
     assert_eq!(
@@ -231,8 +231,8 @@ fn any_line() -> impl Strategy<Value = String> {
         "damage \"",
         ", , on",
     ][..];
-    (select(forms), 0..4, 0..4).prop_map(|(form, one, other)| {
-        form.replacen('#', &format!("F{one}"), 1).replace('#', &format!("F{other}"))
+    (select(forms), 0..4, 0..4).prop_map(|(form, first, other)| {
+        form.replacen('#', &format!("F{first}"), 1).replace('#', &format!("F{other}"))
     })
 }
 
@@ -265,7 +265,7 @@ proptest! {
             let state = &game.now().state;
             prop_assert!(state.order().list().iter().map(|id| state.one(*id).initiative()).is_sorted_by(|a, b| a >= b));
             prop_assert!(state.ids().all(|id| state.order().list().contains(&id)) && state.order().list().len() == state.combatants().len());
-            prop_assert!(state.combatants().iter().all(|one| (0..=one.max_health).contains(&one.health) && one.is_standing() == (one.life == Life::Standing)));
+            prop_assert!(state.combatants().iter().all(|combatant| (0..=combatant.max_health).contains(&combatant.health) && combatant.is_standing() == (combatant.life == Life::Standing)));
         }
         let mut resumed = game.resumed();
         prop_assert_eq!(resumed.bytes(), game.bytes());
@@ -305,7 +305,7 @@ fn any_edit() -> impl Strategy<Value = (String, Vec<(String, i64)>)> {
 fn combatant_records(game: &Game) -> serde_json::Value {
     let record = serde_json::json!(crate::record::Record::of(game.now()));
     let all = record["combatants"].as_array().unwrap().iter();
-    all.map(|one| (one["name"].as_str().unwrap(), one.clone())).collect()
+    all.map(|combatant| (combatant["name"].as_str().unwrap(), combatant.clone())).collect()
 }
 
 proptest! {
@@ -359,8 +359,8 @@ fn a_shift_moves_the_present_value_and_keeps_the_wound() {
     let mut game =
         refereed_game(&["A x health = '2d6+13', stats = { mp = 5 }, damage = 'd6'", "B y"]);
     game.after("damage A 5; set A.health+=10; set A.mp*=1.5; set A.armor-=2; set A.damage+=1");
-    let (one, def) = (game.combatant(0), &game.now().fight.scenario.combatants[0]);
-    assert_eq!((one.health, one.max_health, game.now().state.stats[0]), (25, 30, 7));
+    let (combatant, def) = (game.combatant(0), &game.now().fight.scenario.combatants[0]);
+    assert_eq!((combatant.health, combatant.max_health, game.now().state.stats[0]), (25, 30, 7));
     assert_eq!(
         (def.armor.clone(), def.health.clone()),
         (Some((&8).into()), Some((&"2d6+13+10").into()))

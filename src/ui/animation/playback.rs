@@ -145,20 +145,20 @@ mod tests {
         fn what_is_marked_is_in_order_and_stepping_back_retraces_the_frames(values in prop::collection::vec(0..9, 2..9)) {
             let (mut sorted, mut steps) = (values.clone(), Vec::new());
             gnome_sort(&mut sorted, i32::cmp, Some(&mut |step| steps.push(step)));
-            let (mut reel, mut frames) = (Playback::new(values.len(), &steps), Vec::new());
-            let marked = |reel: &Playback| {
-                let rows = (0..values.len()).filter(|row| reel.sorted_rows()(*row));
-                Vec::from_iter(rows.map(|row| values[reel.order[row]]))
+            let (mut playback, mut frames) = (Playback::new(values.len(), &steps), Vec::new());
+            let marked = |playback: &Playback| {
+                let rows = (0..values.len()).filter(|row| playback.sorted_rows()(*row));
+                Vec::from_iter(rows.map(|row| values[playback.order[row]]))
             };
-            while reel.stage != Stage::Done {
-                prop_assert!(marked(&reel).is_sorted());
-                frames.push((reel.stage, reel.order.clone(), reel.swaps));
-                reel.advance();
+            while playback.stage != Stage::Done {
+                prop_assert!(marked(&playback).is_sorted());
+                frames.push((playback.stage, playback.order.clone(), playback.swaps));
+                playback.advance();
             }
-            prop_assert_eq!(marked(&reel), sorted);
+            prop_assert_eq!(marked(&playback), sorted);
             for frame in frames.into_iter().rev() {
-                reel.step_back();
-                prop_assert_eq!((reel.stage, reel.order.clone(), reel.swaps), frame);
+                playback.step_back();
+                prop_assert_eq!((playback.stage, playback.order.clone(), playback.swaps), frame);
             }
         }
     }
