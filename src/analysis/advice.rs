@@ -1,4 +1,4 @@
-//! What a choice is worth, and the choices of one turn, best first.
+//! How choices are scored and ranked, by the solver and by rollouts alike.
 
 use super::estimate::Estimate;
 use super::odds::Odds;
@@ -6,22 +6,22 @@ use crate::battle::{Choice, CompiledScenario, State};
 use crate::combatant::Life;
 use crate::terms::{CombatantId, Outcome, TeamId};
 
-/// What a team can expect. Plans rank by `win`, then by fewest `deaths`, then by most `health`.
+/// What a team can expect. Scores rank by `win`, then by fewest `deaths`, then by most `health`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Worth {
+pub struct Score {
     pub win: f64,
     pub deaths: f64,
     pub health: f64,
 }
 
-impl Worth {
-    /// If the battle went no further.
-    pub fn of(state: &State, team: TeamId) -> Self {
-        let members = || state.combatants().iter().filter(|one| one.team == team);
+impl Score {
+    /// The score if the battle stopped in this state.
+    pub fn from_state(state: &State, team: TeamId) -> Self {
+        let members = || state.combatants().iter().filter(|it| it.team == team);
         Self {
             win: f64::from(state.outcome == Some(Outcome::Won(team))),
-            deaths: members().filter(|one| one.life == Life::Dead).count() as f64,
-            health: members().map(|one| f64::from(one.health)).sum(),
+            deaths: members().filter(|it| it.life == Life::Dead).count() as f64,
+            health: members().map(|it| f64::from(it.health)).sum(),
         }
     }
 
@@ -31,61 +31,70 @@ impl Worth {
         self.health += other.health * weight;
     }
 
-    /// By more than rounding could account for.
+    /// Whether it is better by more than rounding errors could explain.
     pub fn beats(self, other: Self) -> bool {
         let leads = [
             (self.win - other.win, 1e-12),
             (other.deaths - self.deaths, 1e-11),
             (self.health - other.health, 1e-10 * (1.0 + self.health)),
         ];
-        leads
-            .into_iter()
-            .find(|(lead, noise)| lead.abs() > *noise)
-            .is_some_and(|(lead, _)| lead > 0.0)
+        let decisive = leads.into_iter().find(|(lead, tolerance)| lead.abs() > *tolerance);
+        decisive.is_some_and(|(lead, _)| lead > 0.0)
     }
 }
 
+/// A choice with its `Score`, in which the chance to win has a confidence interval.
 #[derive(Clone, Debug)]
-pub struct Rated {
+pub struct RatedChoice {
     pub choice: Choice,
     pub win: Estimate,
-    /// On the team, at the end.
     pub deaths: f64,
     pub health: f64,
 }
 
-impl Rated {
-    pub fn of_tactics(odds: &Odds, compiled: &CompiledScenario, team: TeamId) -> Self {
+impl RatedChoice {
+    pub(super) fn exact(choice: Choice, Score { win, deaths, health }: Score) -> Self {
+        Self { choice, win: Estimate::exact(win), deaths, health }
+    }
+
+    pub(super) fn sampled(choice: Choice, total: Score, runs: f64) -> Self {
+        let (deaths, health) = (total.deaths / runs.max(1.0), total.health / runs.max(1.0));
+        Self { choice, win: Estimate::sampled(total.win, runs), deaths, health }
+    }
+
+    /// Rates following tactics throughout, as `odds` do.
+    pub(super) fn from_odds(odds: &Odds, compiled: &CompiledScenario, team: TeamId) -> Self {
         let members = || compiled.team(team).members.iter().map(|id| &odds.combatants[id.index()]);
-        let (deaths, health) =
-            (members().map(|one| one.death.value).sum(), members().map(|one| one.health).sum());
+        let deaths = members().map(|it| it.death.value).sum();
+        let health = members().map(|it| it.health).sum();
         Self { choice: Choice::Tactics, win: odds.teams[team.index()].win, deaths, health }
+    }
+
+    fn distance(&self, other: &Self) -> f64 {
+        (self.win.value - other.win.value).abs()
+            + (self.deaths - other.deaths).abs()
+            + (self.health - other.health).abs()
     }
 }
 
 pub struct Advice {
     pub actor: CombatantId,
-    /// Never empty.
-    pub options: Vec<Rated>,
+    /// The best comes first. Never empty.
+    pub options: Vec<RatedChoice>,
 }
 
 impl Advice {
-    /// Puts the action that tactics would take in their place, where one is worth just the same.
-    pub fn spelled_out(mut self) -> Self {
-        let alike = |a: &Rated, b: &Rated| {
-            (a.win.value - b.win.value).abs()
-                + (a.deaths - b.deaths).abs()
-                + (a.health - b.health).abs()
-                < 1e-9
-        };
-        if let Some(at) = self.options.iter().position(|it| it.choice == Choice::Tactics)
-            && let Some(twin) = self
-                .options
+    /// Replaces the option "follow tactics" with an explicit choice that has the same score, if any.
+    pub(super) fn with_explicit_tactics(mut self) -> Self {
+        let options = &mut self.options;
+        let is_tactics = |option: &RatedChoice| option.choice == Choice::Tactics;
+        if let Some(tactics) = options.iter().position(is_tactics)
+            && let Some(twin) = options
                 .iter()
-                .position(|it| it.choice != Choice::Tactics && alike(it, &self.options[at]))
+                .position(|it| !is_tactics(it) && it.distance(&options[tactics]) < 1e-9)
         {
-            self.options.swap(at.min(twin), twin);
-            self.options.remove(at.max(twin));
+            options.swap(tactics.min(twin), twin);
+            options.remove(tactics.max(twin));
         }
         self
     }

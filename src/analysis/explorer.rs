@@ -1,73 +1,93 @@
-//! Walks the positions of a battle with the enumerating chance, within a budget.
+//! Builds the graph of a battle's positions, by replaying each turn for every outcome of its dice.
+//!
+//! The enumerator splits a turn into segments at its waypoints. What follows a waypoint is computed
+//! once and cached, so several attacks cost the sum of their outcomes and not the product.
 
 use std::hash::Hash;
 
+use super::action_stats::{StatCollector, StatSink};
 use super::enumerator::{Enumerator, IsInLeg};
-use super::graph::{Node, Steps};
+use super::graph::{EdgeLists, Node};
 use super::initiative::Rankings;
-use super::position::Positions;
-use super::{Budget, Matchup, Unfinished, Watcher};
+use super::position::PositionTable;
+use super::{Budget, Unfinished, Watcher};
 use crate::battle::{Battle, CompiledScenario, State};
 use crate::event::{Nobody, Subscriber};
 
-/// What working out the answer takes for each position, once all are known.
-const WORKING_BYTES: usize = 80;
-/// Midways are forgotten when they take more than one part in so many of the memory.
-const MIDWAY_SHARE: usize = 3;
+/// The memory that solving the finished graph will take for each position.
+const SOLVING_BYTES: usize = 80;
+/// The turn cache is cleared when it exceeds the memory budget divided by this.
+const CACHE_DIVISOR: usize = 3;
 
-/// Without the turn in them, positions that differ only in when they come are one.
+/// Without a limit the turn number is left out of positions, so many more of them merge.
 pub fn without_turn_limit(compiled: &CompiledScenario) -> CompiledScenario {
     CompiledScenario { max_turns: u32::MAX, ..compiled.clone() }
 }
 
-/// Amounts, each for a position or for a place among the counts.
-pub type Amounts = Vec<(Node, f64)>;
+/// The stats of one replay, which are held until its probability is known.
+pub struct ReplayStats {
+    /// Slots of the `StatLayout`, each with an amount.
+    pub amounts: Vec<(u32, f64)>,
+    /// Events before the current segment were counted with the earlier segments.
+    pub is_in_segment: IsInLeg,
+}
 
-/// A subscriber that may count what happens in a leg.
-pub trait Counter: Subscriber {
-    fn counted(&mut self) -> Option<&mut Amounts> {
+impl StatSink for ReplayStats {
+    fn add_fraction(&mut self, slot: usize, amount: f64) {
+        if self.is_in_segment.get() {
+            self.amounts.push((slot as u32, amount));
+        }
+    }
+}
+
+pub trait ReplaySubscriber: Subscriber {
+    fn stats(&mut self) -> Option<&mut ReplayStats> {
         None
     }
 }
 
-impl Counter for Nobody {}
+impl ReplaySubscriber for Nobody {}
 
-/// Positions in the middle of a turn, each with where it ends and what is counted on the way there.
-struct Midways {
-    positions: Positions,
-    /// For each, its list of `ends` and of `counts`.
-    lists: Vec<usize>,
-    ends: Steps,
-    counts: Steps,
+impl ReplaySubscriber for StatCollector<'_, ReplayStats> {
+    fn stats(&mut self) -> Option<&mut ReplayStats> {
+        Some(&mut self.sink)
+    }
 }
 
-impl Midways {
-    fn new(positions: Positions) -> Self {
-        Self { positions, lists: Vec::new(), ends: Steps::new(), counts: Steps::new() }
+/// Positions in the middle of a turn, each with where the turn ends and the stats on the way.
+struct TurnCache {
+    positions: PositionTable,
+    /// For each position, the index of its list in `outcomes` and in `stats`.
+    lists: Vec<usize>,
+    outcomes: EdgeLists,
+    stats: EdgeLists,
+}
+
+impl TurnCache {
+    fn new(positions: PositionTable) -> Self {
+        Self { positions, lists: Vec::new(), outcomes: EdgeLists::new(), stats: EdgeLists::new() }
     }
 
     fn memory(&self) -> usize {
-        self.positions.memory()
-            + self.lists.capacity() * 8
-            + self.ends.memory()
-            + self.counts.memory()
+        let edges = self.outcomes.memory() + self.stats.memory();
+        self.positions.memory() + self.lists.capacity() * 8 + edges
     }
 }
 
 pub(super) struct Explorer<'a, S> {
-    pub positions: Positions,
-    pub steps: Steps,
-    pub battle: Battle<'a, Enumerator, S>,
-    /// The position that is being looked at.
-    pub here: State,
-    /// What the branches have counted, by place, each time with its probability.
-    pub counts: Vec<f64>,
-    /// Memory that the caller has filled.
-    pub other_bytes: usize,
-    midways: Midways,
-    /// Where the ways of the legs that are being looked into have ended, and what they have counted.
-    found: Amounts,
-    counted: Amounts,
+    pub positions: PositionTable,
+    pub edges: EdgeLists,
+    battle: Battle<'a, Enumerator, S>,
+    /// The state that replays start from.
+    pub current: State,
+    /// The stats of all replays so far, weighted by probability and indexed by `StatLayout`.
+    pub stats: Vec<f64>,
+    /// Memory that the caller uses, which also counts against the budget.
+    pub extra_bytes: usize,
+    cache: TurnCache,
+    /// Stacks of the outcomes and the stats of the segments that are being explored.
+    pending_outcomes: Vec<(Node, f64)>,
+    pending_stats: Vec<(u32, f64)>,
     rankings: Rankings<'a>,
     budget: Budget,
     watcher: &'a dyn Watcher,
@@ -75,10 +95,10 @@ pub(super) struct Explorer<'a, S> {
     next_check: u64,
 }
 
-impl<'a, S: Counter> Explorer<'a, S> {
+impl<'a, S: ReplaySubscriber> Explorer<'a, S> {
     pub fn new(
         rankings: Rankings<'a>,
-        positions: Positions,
+        positions: PositionTable,
         budget: Budget,
         watcher: &'a dyn Watcher,
         subscriber: impl FnOnce(IsInLeg) -> S,
@@ -86,15 +106,15 @@ impl<'a, S: Counter> Explorer<'a, S> {
         let (compiled, chance) = (rankings.compiled, Enumerator::default());
         let subscriber = subscriber(chance.is_in_leg.clone());
         Self {
-            midways: Midways::new(positions.like_these()),
+            cache: TurnCache::new(positions.empty_copy()),
             positions,
-            steps: Steps::new(),
+            edges: EdgeLists::new(),
             battle: Battle::resume(compiled, State::default(), chance, subscriber),
-            here: State::default(),
-            counts: Vec::new(),
-            other_bytes: 0,
-            found: Vec::new(),
-            counted: Vec::new(),
+            current: State::default(),
+            stats: Vec::new(),
+            extra_bytes: 0,
+            pending_outcomes: Vec::new(),
+            pending_stats: Vec::new(),
             rankings,
             budget,
             watcher,
@@ -103,87 +123,91 @@ impl<'a, S: Counter> Explorer<'a, S> {
         }
     }
 
-    pub fn look_at(&mut self, node: usize) {
-        self.positions.unpack(node as Node, &mut self.here);
+    pub fn load(&mut self, node: usize) {
+        self.positions.unpack(node as Node, &mut self.current);
     }
 
-    /// Makes a list of steps to wherever `play` can lead from `here`. Whatever is played with one
-    /// `purpose` must play alike.
-    pub fn branch(
+    /// Adds a list of edges to every position that `play` can lead to from `current`. Calls with
+    /// the same `cache_key` must play in the same way.
+    pub fn expand(
         &mut self,
-        purpose: impl Hash,
+        cache_key: impl Hash,
         mut play: impl FnMut(&mut Battle<Enumerator, S>),
     ) -> Result<(), Unfinished> {
-        if self.midways.memory() > self.budget.bytes / MIDWAY_SHARE {
-            self.midways = Midways::new(self.positions.like_these());
+        if self.cache.memory() > self.budget.bytes / CACHE_DIVISOR {
+            self.cache = TurnCache::new(self.positions.empty_copy());
         }
-        let purpose = (purpose, self.here.open);
-        self.follow_leg(&mut |battle| {
-            battle.chance.set_out(true, &purpose);
+        let cache_key = (cache_key, self.current.open);
+        self.explore_segment(&mut |battle| {
+            battle.chance.set_out(true, &cache_key);
             play(battle);
         })?;
-        self.take_in(1.0);
-        self.steps.close_list();
+        self.flush_pending(1.0);
+        self.edges.close_list();
         Ok(())
     }
 
-    /// For what comes before a fight's first turn. It adds to the list of steps, and leaves it open.
-    /// `here` has so much of the list's probability.
-    pub fn add_branches(
+    /// Explores what happens before a fight's first turn, and leaves the list of edges open.
+    /// `weight` is the probability of `current`.
+    pub fn add_setup(
         &mut self,
-        share: f64,
+        weight: f64,
         mut play: impl FnMut(&mut Battle<Enumerator, S>),
     ) -> Result<(), Unfinished> {
-        self.follow_leg(&mut |battle| {
+        self.explore_segment(&mut |battle| {
             battle.chance.set_out(false, ());
             play(battle);
         })?;
-        self.take_in(share);
+        self.flush_pending(weight);
         Ok(())
     }
 
-    /// The same for each way in which initiative can rank those of `here`. `play` is given that
-    /// ranking, and its share.
-    pub fn add_openings(
+    /// Calls `add_setup` for each initiative ranking. `play` is given a function that applies the
+    /// ranking, and its weight.
+    pub fn add_ranked_setups(
         &mut self,
-        share: f64,
+        weight: f64,
         mut play: impl FnMut(&mut Battle<Enumerator, S>, &dyn Fn(&mut State), f64),
     ) -> Result<(), Unfinished> {
-        for (ranking, chance) in self.rankings.in_state(&self.here, self.budget)?.iter() {
-            let rank = |state: &mut State| ranking.give_to(state);
-            self.add_branches(share * chance, |battle| play(battle, &rank, share * chance))?;
+        for (ranking, chance) in self.rankings.for_state(&self.current, self.budget)?.iter() {
+            let rank = |state: &mut State| ranking.apply(state);
+            self.add_setup(weight * chance, |battle| play(battle, &rank, weight * chance))?;
         }
         Ok(())
     }
 
-    fn take_in(&mut self, share: f64) {
-        self.found.drain(..).for_each(|(node, chance)| self.steps.add(node, chance * share));
-        self.counted.drain(..).for_each(|(at, count)| self.counts[at as usize] += count * share);
+    fn flush_pending(&mut self, weight: f64) {
+        for (node, chance) in self.pending_outcomes.drain(..) {
+            self.edges.add(node, chance * weight);
+        }
+        for (slot, amount) in self.pending_stats.drain(..) {
+            self.stats[slot as usize] += amount * weight;
+        }
     }
 
-    /// Adds to `found` and `counted`, for every way of the enumerator's leg.
-    fn follow_leg(
+    /// Replays every outcome of the enumerator's current segment onto the pending stacks.
+    fn explore_segment(
         &mut self,
         play: &mut impl FnMut(&mut Battle<Enumerator, S>),
     ) -> Result<(), Unfinished> {
         loop {
-            self.battle.state.clone_from(&self.here);
+            self.battle.state.clone_from(&self.current);
             play(&mut self.battle);
             let chance = self.battle.chance.probability();
-            if let Some(counted) = self.battle.subscriber.counted() {
-                self.counted.extend(counted.drain(..).map(|(at, count)| (at, count * chance)));
+            if let Some(stats) = self.battle.subscriber.stats() {
+                let amounts = stats.amounts.drain(..);
+                self.pending_stats.extend(amounts.map(|(slot, amount)| (slot, amount * chance)));
             }
             self.count_work()?;
-            match self.battle.chance.trail_if_broken_off().zip(self.battle.when_broken_off.as_ref())
-            {
-                None => self.found.push((self.positions.enter(&self.battle.state), chance)),
-                Some((trail, state)) => {
-                    let midway = self.midways.positions.enter_with(state, trail) as usize;
-                    if midway == self.midways.lists.len() {
-                        self.look_into_midway(play)?;
-                    }
-                    self.go_on_from(midway, chance);
+            let trail = self.battle.chance.trail_if_broken_off();
+            if let Some((trail, state)) = trail.zip(self.battle.when_broken_off.as_ref()) {
+                let entry = self.cache.positions.intern_with_prefix(state, trail) as usize;
+                if entry == self.cache.lists.len() {
+                    self.fill_cache_entry(play)?;
                 }
+                self.use_cache_entry(entry, chance);
+            } else {
+                self.pending_outcomes.push((self.positions.intern(&self.battle.state), chance));
             }
             if !self.battle.chance.next_way()? {
                 return Ok(());
@@ -191,83 +215,62 @@ impl<'a, S: Counter> Explorer<'a, S> {
         }
     }
 
-    /// The one at which the replay was broken off, and which is new.
-    fn look_into_midway(
+    /// Explores the rest of the turn from the waypoint at which the last replay stopped.
+    fn fill_cache_entry(
         &mut self,
         play: &mut impl FnMut(&mut Battle<Enumerator, S>),
     ) -> Result<(), Unfinished> {
-        let (midway, found, counted) =
-            (self.midways.lists.len(), self.found.len(), self.counted.len());
-        self.midways.lists.push(usize::MAX);
-        let leg = self.battle.chance.go_on();
-        self.follow_leg(play)?;
-        self.battle.chance.go_back_to(leg);
-        let Midways { lists, ends, counts, .. } = &mut self.midways;
-        lists[midway] = ends.lists();
-        ends.add_list(self.found.drain(found..));
-        counts.add_list(self.counted.drain(counted..));
+        let entry = self.cache.lists.len();
+        let (first_outcome, first_stat) = (self.pending_outcomes.len(), self.pending_stats.len());
+        self.cache.lists.push(usize::MAX);
+        let segment = self.battle.chance.go_on();
+        self.explore_segment(play)?;
+        self.battle.chance.go_back_to(segment);
+        self.cache.lists[entry] = self.cache.outcomes.list_count();
+        self.cache.outcomes.add_list(self.pending_outcomes.drain(first_outcome..));
+        self.cache.stats.add_list(self.pending_stats.drain(first_stat..));
         Ok(())
     }
 
-    fn go_on_from(&mut self, midway: usize, chance: f64) {
-        let Midways { lists, ends, counts, .. } = &self.midways;
-        let scaled = |(to, amount): (usize, f64)| (to as Node, amount * chance);
-        self.found.extend(ends.list(lists[midway]).map(scaled));
-        self.counted.extend(counts.list(lists[midway]).map(scaled));
-        self.work += ends.span(lists[midway]..lists[midway] + 1).len() as u64 / 64;
+    fn use_cache_entry(&mut self, entry: usize, chance: f64) {
+        let list = self.cache.lists[entry];
+        let scaled = |(target, amount): (usize, f64)| (target as Node, amount * chance);
+        self.pending_outcomes.extend(self.cache.outcomes.list(list).map(scaled));
+        self.pending_stats.extend(self.cache.stats.list(list).map(scaled));
+        self.work += self.cache.outcomes.list(list).len() as u64 / 64;
     }
 
-    /// A replay costs by the size of the battle and by its length; a small one counts as one.
+    /// A small replay costs 1, and more for many combatants or many rolls.
     fn count_work(&mut self) -> Result<(), Unfinished> {
-        let (size, length) = (self.here.combatants().len(), self.battle.chance.questions_asked());
-        self.work += (1 + size / 10 + length / 8) as u64;
+        let (size, rolls) = (self.current.combatants().len(), self.battle.chance.questions_asked());
+        self.work += (1 + size / 10 + rolls / 8) as u64;
         if self.work >= self.next_check { self.check_budget() } else { Ok(()) }
     }
 
     fn check_budget(&mut self) -> Result<(), Unfinished> {
         self.next_check = self.work + 256;
-        let positions = self.positions.len();
+        let (budget, positions) = (self.budget, self.positions.len());
         let bytes = self.positions.memory()
-            + self.steps.memory()
-            + self.midways.memory()
-            + self.other_bytes
-            + positions * WORKING_BYTES;
-        let in_hand = (self.found.capacity() + self.counted.capacity()) * 16;
-        let (used, work) = (
-            bytes as f64 / self.budget.bytes as f64,
-            self.work as f64 / self.budget.replays as f64,
-        );
-        let used = used.max(positions as f64 / self.budget.positions() as f64);
-        self.watcher.progress((used.max(work) * 1e3) as u64, 1_000);
-        // Starting values are rolled whatever the others showed, so there the count is sure.
-        let hopeless = self.steps.lists() == 0
-            && self.battle.chance.ways_like_this() > self.budget.replays as f64;
-        match () {
-            () if self.watcher.has_had_enough() => Err(Unfinished::Stopped),
-            () if used > 1.0 => Err(Unfinished::Positions(positions)),
-            () if work > 1.0 || hopeless || bytes + in_hand > self.budget.bytes => {
-                Err(Unfinished::Ways)
-            }
-            () => Ok(()),
+            + self.edges.memory()
+            + self.cache.memory()
+            + self.extra_bytes
+            + positions * SOLVING_BYTES;
+        let pending_bytes = (self.pending_outcomes.capacity() + self.pending_stats.capacity()) * 16;
+        let memory_used = (bytes as f64 / budget.bytes as f64)
+            .max(positions as f64 / budget.max_positions() as f64);
+        let work_used = self.work as f64 / budget.replays as f64;
+        self.watcher.progress((memory_used.max(work_used) * 1e3) as u64, 1_000);
+        // Starting values are rolled independently, so one replay tells how many outcomes they have.
+        let is_hopeless = self.edges.list_count() == 0
+            && self.battle.chance.ways_like_this() > budget.replays as f64;
+        if self.watcher.has_had_enough() {
+            Err(Unfinished::Cancelled)
+        } else if memory_used > 1.0 {
+            Err(Unfinished::TooManyPositions(positions))
+        } else if work_used > 1.0 || is_hopeless || bytes + pending_bytes > budget.bytes {
+            Err(Unfinished::Ways)
+        } else {
+            Ok(())
         }
-    }
-}
-
-impl Explorer<'_, Nobody> {
-    /// Makes a list of steps to the positions in which the battle can start.
-    pub fn start(
-        &mut self,
-        matchup: Matchup,
-        mut then: impl FnMut(&mut Battle<Enumerator, Nobody>),
-    ) -> Result<(), Unfinished> {
-        self.here.clone_from(&matchup.compiled.blank);
-        self.add_openings(1.0, |battle, rank, _| {
-            matchup.set_out(battle);
-            rank(&mut battle.state);
-            matchup.open(battle);
-            then(battle);
-        })?;
-        self.steps.close_list();
-        Ok(())
     }
 }

@@ -1,5 +1,5 @@
-//! The turns that are coming, and what an action would make of them. It is found by playing on
-//! with copies, in which everyone only waits, so that effects run out when they really would.
+//! The upcoming turns, and how an action would change them. They are found by playing on in a copy
+//! of the battle where everyone only waits, so that effects expire when they really would.
 
 use indexmap::IndexMap;
 
@@ -10,73 +10,75 @@ use crate::terms::{ActionId, CombatantId};
 use crate::turn_order::Scheme;
 
 pub const TURNS_AHEAD: usize = 16;
-/// Tries times combatants: a millisecond or two.
-const MOST_WORK: usize = 800;
+/// The limit on tries times combatants: a millisecond or two.
+const MAX_WORK: usize = 800;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Coming {
     pub id: CombatantId,
-    /// It is stunned or down then.
+    /// The combatant will be stunned or down by then.
     pub is_lost: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Outlook {
-    /// Each with its initiative.
+    /// The turn order, with each combatant's initiative.
     pub list: Vec<(CombatantId, i32)>,
-    /// After the open one, for as far as chance and declarations do not decide.
+    /// The turns after the open one, up to the first that dice or declarations decide.
     pub turns: Vec<Coming>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Certainty {
     Sure,
-    /// Or else nothing changes.
+    /// If the action fails, nothing changes.
     IfItLands,
-    /// Dice decide among several orders, and this is the commonest.
+    /// Dice decide among several orders, and this is the most common.
     Likeliest,
 }
 
+/// The turn order before and after an action.
 pub struct Foresight {
     pub now: Outlook,
     pub after: Outlook,
     pub certainty: Certainty,
 }
 
-struct Seer<'a> {
-    view: View<'a>,
-    /// With a referee, nothing is rolled or answered by itself.
-    quiet: CompiledScenario,
+struct Forecaster<'a> {
+    compiled: &'a CompiledScenario,
+    /// A copy in referee mode, where nothing is rolled or triggered automatically.
+    refereed: CompiledScenario,
 }
 
-impl<'a> Seer<'a> {
-    fn new(view: View<'a>) -> Self {
-        Self { view, quiet: CompiledScenario { refereed: true, ..view.compiled.clone() } }
+impl<'a> Forecaster<'a> {
+    fn new(compiled: &'a CompiledScenario) -> Self {
+        Self { compiled, refereed: CompiledScenario { refereed: true, ..compiled.clone() } }
     }
 
-    fn outlook(&self, state: &State) -> Outlook {
-        let list = state.order().list().iter().map(|id| (*id, state.one(*id).initiative()));
-        Outlook { list: list.collect(), turns: self.turns(state) }
+    fn forecast(&self, state: &State) -> Outlook {
+        let order = state.order().list().iter().map(|id| (*id, state.one(*id).initiative()));
+        Outlook { list: order.collect(), turns: self.turns(state) }
     }
 
     fn turns(&self, state: &State) -> Vec<Coming> {
-        let compiled = self.view.compiled;
+        let compiled = self.compiled;
+        let turn_of = |state: &State, id| Coming { id, is_lost: !state.one(id).can_act() };
         if matches!(compiled.scheme, Scheme::Declared | Scheme::Random) || state.outcome.is_some() {
             let team = state.open.filter(|_| !compiled.refereed).map(|it| state.one(it.actor).team);
             let ids = View::of(compiled, state).forecast(TURNS_AHEAD, team).turns.into_iter();
-            return ids.map(|id| Coming { id, is_lost: !state.one(id).can_act() }).collect();
+            return ids.map(|id| turn_of(state, id)).collect();
         }
-        // Chaos may put anyone first.
-        let is_unsteady = compiled.scheme == Scheme::Priority && compiled.chaos.is_some();
+        // Chaos may put anyone first, so only the next turn is known.
+        let is_chaotic = compiled.scheme == Scheme::Priority && compiled.chaos.is_some();
         let mut battle =
-            Battle::resume(&self.quiet, state.clone(), Steady(Dice::middle), Vec::new());
+            Battle::resume(&self.refereed, state.clone(), Steady(Dice::middle), Vec::new());
         let mut turns = Vec::new();
-        while turns.len() < if is_unsteady { 1 } else { TURNS_AHEAD } {
+        while turns.len() < if is_chaotic { 1 } else { TURNS_AHEAD } {
             battle.end_turn();
             battle.begin_turn();
             let is_rerolled = battle.subscriber.drain(..).any(|it| matches!(it, Event::Reroll(_)));
             let Some(open) = battle.state.open.filter(|_| !is_rerolled) else { break };
-            turns.push(Coming { id: open.actor, is_lost: !battle.state.one(open.actor).can_act() });
+            turns.push(turn_of(&battle.state, open.actor));
         }
         turns
     }
@@ -84,45 +86,49 @@ impl<'a> Seer<'a> {
 
 impl Outlook {
     pub fn of(view: View) -> Self {
-        Seer::new(view).outlook(view.state)
+        Forecaster::new(view.compiled).forecast(view.state)
     }
 
-    /// Who is in it, and when, but not by how much they lead.
-    fn order(&self) -> (Vec<CombatantId>, Vec<Coming>) {
-        (self.list.iter().map(|it| it.0).collect(), self.turns.clone())
+    fn without_initiatives(&self) -> (Vec<CombatantId>, Vec<Coming>) {
+        (self.list.iter().map(|(id, _)| *id).collect(), self.turns.clone())
     }
 }
 
 impl Foresight {
-    /// For an action that the actor may take now; `None` if it has no bearing on the order.
-    /// That someone might fall is left aside.
+    /// `action` must be legal now. Returns `None` if it does not affect the order. Tries in which
+    /// someone is knocked out are ignored.
     pub fn of(view: View, action: ActionId, targets: &[CombatantId]) -> Option<Self> {
         let actor = view.actor()?;
         if !view.compiled.action(actor, action).may_bear_on_the_order(view.compiled.scheme) {
             return None;
         }
-        let seer = Seer::new(view);
-        let (now, mut outcomes) = (seer.outlook(view.state), IndexMap::<_, usize>::new());
+        let forecaster = Forecaster::new(view.compiled);
+        let now = forecaster.forecast(view.state);
         let standing =
             |state: &State| state.combatants().iter().filter(|it| it.is_standing()).count();
         let mut battle =
             Battle::resume(view.compiled, State::default(), Seeded::new(Seed(0)), Nobody);
-        for _ in 0..(MOST_WORK / view.state.combatants().len()).clamp(4, 100) {
+        let mut outcomes = IndexMap::<_, usize>::new();
+        for _ in 0..(MAX_WORK / view.state.combatants().len()).clamp(4, 100) {
             battle.state.clone_from(view.state);
             battle.try_action(action, targets);
             if standing(&battle.state) >= standing(view.state) {
-                *outcomes.entry(seer.outlook(&battle.state)).or_default() += 1;
+                *outcomes.entry(forecaster.forecast(&battle.state)).or_default() += 1;
             }
         }
         let may_fail = outcomes.shift_remove(&now).is_some();
-        // To advance whoever is next anyway is worth a word. With dice, the tries may have been unlucky.
+        // "No change" is worth showing, as when advancing whoever is next anyway. It is certain
+        // only if no dice were rolled; otherwise the tries may just have been unlucky.
         if may_fail && outcomes.is_empty() && battle.chance == Seeded::new(Seed(0)) {
             return Some(Self { after: now.clone(), now, certainty: Certainty::Sure });
         }
         let mut orders = IndexMap::<_, usize>::new();
-        outcomes.iter().for_each(|(it, times)| *orders.entry(it.order()).or_default() += times);
-        let (after, _) =
-            outcomes.iter().max_by_key(|(it, times)| (orders[&it.order()], **times))?;
+        for (forecast, count) in &outcomes {
+            *orders.entry(forecast.without_initiatives()).or_default() += count;
+        }
+        let (after, _) = outcomes
+            .iter()
+            .max_by_key(|(it, count)| (orders[&it.without_initiatives()], **count))?;
         let certainty = match (outcomes.len(), may_fail) {
             (1, false) => Certainty::Sure,
             (1, true) => Certainty::IfItLands,

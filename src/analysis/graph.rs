@@ -1,149 +1,150 @@
-//! The ways between positions, and the cycles among them.
+//! Compact storage for the graph of positions, and the algorithms that run on it.
 
 use std::ops::Range;
 
 pub type Node = u32;
 
-/// Grows by an eighth rather than doubling, as these lists are what fills the budget.
-pub fn make_room<T>(list: &mut Vec<T>, more: usize) -> &mut Vec<T> {
-    if list.capacity() - list.len() < more {
-        list.reserve_exact(more + list.len() / 8 + 1024);
+/// Grows a list by an eighth rather than doubling it, as these lists fill the memory budget.
+pub fn reserve<T>(list: &mut Vec<T>, additional: usize) -> &mut Vec<T> {
+    if list.capacity() - list.len() < additional {
+        list.reserve_exact(additional + list.len() / 8 + 1024);
     }
     list
 }
 
-/// Lists of steps, each step to a position with a probability.
-pub struct Steps {
-    /// List `n` is at `ends[n]..ends[n + 1]`.
-    ends: Vec<u32>,
-    pub targets: Vec<Node>,
-    chances: Vec<f64>,
-    /// For each position, the latest step to it.
-    latest: Vec<u32>,
+/// Lists of weighted edges, stored end to end and built one list at a time.
+pub struct EdgeLists {
+    /// List `n` is at `offsets[n]..offsets[n + 1]`.
+    offsets: Vec<u32>,
+    targets: Vec<Node>,
+    weights: Vec<f64>,
+    /// For each node, the index of the last edge added that leads to it.
+    last_edge_to: Vec<u32>,
 }
 
-impl Steps {
+impl EdgeLists {
     pub fn new() -> Self {
-        Self { ends: vec![0], targets: Vec::new(), chances: Vec::new(), latest: Vec::new() }
+        let (targets, weights) = (Vec::new(), Vec::new());
+        Self { offsets: vec![0], targets, weights, last_edge_to: Vec::new() }
     }
 
-    pub fn lists(&self) -> usize {
-        self.ends.len() - 1
+    pub fn list_count(&self) -> usize {
+        self.offsets.len() - 1
     }
 
-    /// Steps are numbered in 32 bits, so no budget buys more of them than that.
+    /// Edge indexes have 32 bits, so too many edges count as more than any budget.
     pub fn memory(&self) -> usize {
-        let used =
-            (self.ends.capacity() + self.latest.capacity()) * 4 + self.targets.capacity() * 12;
+        let indexes = self.offsets.capacity() + self.last_edge_to.capacity();
+        let used = indexes * 4 + self.targets.capacity() * 12;
         if self.targets.len() > 1 << 31 { usize::MAX / 2 } else { used }
     }
 
-    /// Adds to the list that is open, joining steps to one position.
-    pub fn add(&mut self, target: Node, chance: f64) {
-        if self.latest.len() <= target as usize {
-            make_room(&mut self.latest, 1).resize(target as usize + 1, u32::MAX);
+    /// Adds an edge to the open list. Edges with the same target are merged.
+    pub fn add(&mut self, target: Node, weight: f64) {
+        if self.last_edge_to.len() <= target as usize {
+            reserve(&mut self.last_edge_to, 1).resize(target as usize + 1, u32::MAX);
         }
-        let latest = &mut self.latest[target as usize];
-        if *latest != u32::MAX && *latest >= self.ends[self.ends.len() - 1] {
-            self.chances[*latest as usize] += chance;
+        let last = &mut self.last_edge_to[target as usize];
+        if *last != u32::MAX && *last >= self.offsets[self.offsets.len() - 1] {
+            self.weights[*last as usize] += weight;
         } else {
-            *latest = self.targets.len() as u32;
-            make_room(&mut self.targets, 1).push(target);
-            make_room(&mut self.chances, 1).push(chance);
+            *last = self.targets.len() as u32;
+            reserve(&mut self.targets, 1).push(target);
+            reserve(&mut self.weights, 1).push(weight);
         }
     }
 
     pub fn close_list(&mut self) {
-        make_room(&mut self.ends, 1).push(self.targets.len() as u32);
+        reserve(&mut self.offsets, 1).push(self.targets.len() as u32);
     }
 
-    pub fn add_list(&mut self, steps: impl Iterator<Item = (Node, f64)>) {
-        steps.for_each(|(target, chance)| self.add(target, chance));
+    pub fn add_list(&mut self, edges: impl Iterator<Item = (Node, f64)>) {
+        edges.for_each(|(target, weight)| self.add(target, weight));
         self.close_list();
     }
 
-    /// Where the steps of these lists are in `targets`.
-    pub fn span(&self, lists: Range<usize>) -> Range<usize> {
-        self.ends[lists.start] as usize..self.ends[lists.end] as usize
+    fn span(&self, lists: Range<usize>) -> Range<usize> {
+        self.offsets[lists.start] as usize..self.offsets[lists.end] as usize
     }
 
-    pub fn list(&self, list: usize) -> impl Iterator<Item = (usize, f64)> + Clone {
+    pub fn targets(&self, lists: Range<usize>) -> &[Node] {
+        &self.targets[self.span(lists)]
+    }
+
+    pub fn list(&self, list: usize) -> impl ExactSizeIterator<Item = (usize, f64)> + Clone {
         let span = self.span(list..list + 1);
-        self.targets[span.clone()]
-            .iter()
-            .zip(&self.chances[span])
-            .map(|(target, chance)| (*target as usize, *chance))
+        let edges = self.targets[span.clone()].iter().zip(&self.weights[span]);
+        edges.map(|(target, weight)| (*target as usize, *weight))
     }
 }
 
-/// Groups of positions that can all reach each other. No step leads to a later group.
-pub struct Cycles {
+/// The strongly connected components of a graph. No edge leads to a later component.
+pub struct Components {
     nodes: Vec<Node>,
-    ends: Vec<u32>,
+    offsets: Vec<u32>,
 }
 
-impl Cycles {
-    /// Tarjan's algorithm, with a stack of its own: the paths are far longer than the thread's allows.
-    pub fn find<'a>(count: usize, next: impl Fn(usize) -> &'a [Node]) -> Self {
+impl Components {
+    /// Tarjan's algorithm. It is iterative, because the paths would overflow the call stack.
+    pub fn find<'a>(count: usize, successors: impl Fn(usize) -> &'a [Node]) -> Self {
         const DONE: u32 = u32::MAX;
-        let mut cycles = Self { nodes: Vec::with_capacity(count), ends: vec![0] };
-        // 0 until it is met; then the earliest place in `open` that it can reach, from 1.
-        let mut reach = vec![0u32; count];
-        let (mut open, mut path) = (Vec::<Node>::new(), Vec::<(Node, u32, u32)>::new());
+        let mut components = Self { nodes: Vec::with_capacity(count), offsets: vec![0] };
+        // 0 until a node is visited; then the lowest depth in `stack` that it reaches, from 1.
+        let mut low_link = vec![0u32; count];
+        let (mut stack, mut path) = (Vec::<Node>::new(), Vec::<(Node, u32, u32)>::new());
         for root in 0..count as Node {
-            let mut entering = (reach[root as usize] == 0).then_some(root);
+            let mut entering = (low_link[root as usize] == 0).then_some(root);
             loop {
                 if let Some(node) = entering.take() {
-                    open.push(node);
-                    reach[node as usize] = open.len() as u32;
-                    path.push((node, 0, open.len() as u32));
+                    stack.push(node);
+                    low_link[node as usize] = stack.len() as u32;
+                    path.push((node, 0, stack.len() as u32));
                 }
-                let Some((node, followed, place)) = path.last_mut() else { break };
+                let Some((node, edges_followed, depth)) = path.last_mut() else { break };
                 let node = *node as usize;
-                for &target in &next(node)[*followed as usize..] {
-                    if reach[target as usize] == 0 {
+                for &target in &successors(node)[*edges_followed as usize..] {
+                    if low_link[target as usize] == 0 {
                         entering = Some(target);
                         break;
                     }
-                    reach[node] = reach[node].min(reach[target as usize]);
-                    *followed += 1;
+                    low_link[node] = low_link[node].min(low_link[target as usize]);
+                    *edges_followed += 1;
                 }
                 if entering.is_none() {
-                    if reach[node] == *place {
-                        for member in open.drain(*place as usize - 1..) {
-                            reach[member as usize] = DONE;
-                            cycles.nodes.push(member);
+                    if low_link[node] == *depth {
+                        for member in stack.drain(*depth as usize - 1..) {
+                            low_link[member as usize] = DONE;
+                            components.nodes.push(member);
                         }
-                        cycles.ends.push(cycles.nodes.len() as u32);
+                        components.offsets.push(components.nodes.len() as u32);
                     }
                     path.pop();
                 }
             }
         }
-        cycles
+        components
     }
 
-    /// From the end of the battle back to its start.
-    pub fn groups(&self) -> impl DoubleEndedIterator<Item = &[Node]> {
-        self.ends.windows(2).map(|ends| &self.nodes[ends[0] as usize..ends[1] as usize])
+    /// In reverse topological order: from the end of the battle back to its start.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &[Node]> {
+        self.offsets.windows(2).map(|pair| &self.nodes[pair[0] as usize..pair[1] as usize])
     }
 }
 
-/// Solves `size` linear equations, each a row of `width` numbers, whose right sides are the columns
-/// from `size` on; those then hold the answers. For I − P no pivoting is needed.
-pub fn eliminate(rows: &mut [f64], size: usize, width: usize) {
+/// Gauss-Jordan elimination on `size` rows of `width` numbers. The columns from `size` on hold the
+/// right-hand sides, and then the solutions. The matrix is I − P, so it needs no pivoting.
+pub fn solve_linear(rows: &mut [f64], size: usize, width: usize) {
     for pivot in 0..size {
         let (above, rest) = rows.split_at_mut(pivot * width);
-        let (own, below) = rest.split_at_mut(width);
-        let scale = 1.0 / own[pivot].max(f64::MIN_POSITIVE);
-        own[pivot..].iter_mut().for_each(|cell| *cell *= scale);
+        let (pivot_row, below) = rest.split_at_mut(width);
+        let scale = 1.0 / pivot_row[pivot].max(f64::MIN_POSITIVE);
+        pivot_row[pivot..].iter_mut().for_each(|cell| *cell *= scale);
         for row in above.chunks_exact_mut(width).chain(below.chunks_exact_mut(width)) {
             let factor = row[pivot];
             if factor != 0.0 {
-                row[pivot..]
-                    .iter_mut()
-                    .zip(&own[pivot..])
-                    .for_each(|(cell, own)| *cell -= factor * own);
+                for (cell, pivot_cell) in row[pivot..].iter_mut().zip(&pivot_row[pivot..]) {
+                    *cell -= factor * pivot_cell;
+                }
             }
         }
     }

@@ -1,5 +1,5 @@
-//! Where only the order of the initiatives matters, they are not rolled every way that they can
-//! fall. Each ranking of them is tried once, with its probability: four d20 have 75, not 160,000.
+//! Enumerates initiative rankings in place of initiative rolls, where only the order matters.
+//! Four d20 have 160,000 outcomes but only 75 rankings.
 
 use std::rc::Rc;
 
@@ -13,93 +13,98 @@ use crate::battle::{Battle, CompiledScenario, State};
 use crate::event::Nobody;
 use crate::terms::CombatantId;
 
-/// What a ranking that is being worked out takes, beside two bytes for each combatant.
+/// The memory that a partial ranking takes, besides two bytes for each combatant.
 const RANKING_BYTES: usize = 200;
 
-/// For each combatant, its place: from 1, and shared in a tie. 0 is none yet.
+/// Each combatant's rank, counted from 1 and shared in a tie. 0 means not ranked yet.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Ranking(Vec<u16>);
 
 impl Ranking {
-    /// Numbers that rank so. An empty one changes nothing.
-    pub fn give_to(&self, state: &mut State) {
+    /// Sets initiatives that sort into this ranking. An empty ranking changes nothing.
+    pub fn apply(&self, state: &mut State) {
         state.rebuild(|combatants, _| {
-            let each = combatants.iter_mut().zip(&self.0);
-            each.for_each(|(one, place)| one.base_initiative = -i32::from(*place));
+            for (combatant, rank) in combatants.iter_mut().zip(&self.0) {
+                combatant.base_initiative = -i32::from(*rank);
+            }
         });
     }
 }
 
-/// The numbers that one initiative can come to, from the highest, each with its probability.
-type Spread = Vec<(i32, f64)>;
+/// The values of one initiative roll, highest first, each with its probability.
+type RollChances = Vec<(i32, f64)>;
 
-/// Every ranking that can come, with its probability.
-type Ranked = Rc<[(Ranking, f64)]>;
+/// Every possible ranking, with its probability.
+type RankingChances = Rc<[(Ranking, f64)]>;
 
-/// A fight's tables, less the rolls of initiative that rankings stand in for.
-pub struct Unrolled {
+/// A compiled scenario without the initiative rolls that rankings replace.
+pub struct RankedScenario {
     pub compiled: CompiledScenario,
     rolls: Vec<Start>,
 }
 
-impl Unrolled {
-    /// `from` is where the battle stands, if it has begun.
-    pub fn of(mut compiled: CompiledScenario, from: Option<&State>) -> Self {
+impl RankedScenario {
+    /// `from` is the state of a battle in progress, whose initiative is already rolled.
+    pub fn new(mut compiled: CompiledScenario, from: Option<&State>) -> Self {
         let is_initiative = |start: &Start| start.value == Value::Initiative;
         let is_known = |name: &Var| {
             matches!(name, Var::Of(_, value @ (Value::Stat(_) | Value::Armor))
                 if compiled.unsettled.iter().all(|start| start.value != *value))
         };
-        let stands_alone = |start: &Start| match is_initiative(start) {
-            true => start.formula.names().into_iter().all(is_known),
-            false => !start.formula.names().into_iter().any(Var::reads_initiative),
+        let is_independent = |start: &Start| {
+            let mut vars = start.formula.names().into_iter();
+            if is_initiative(start) { vars.all(is_known) } else { !vars.any(Var::reads_initiative) }
         };
         let can_be_ranked = from.is_none()
             && !StateKeyMask::of(Matchup::alone(&compiled, from)).initiative
-            && compiled.unsettled.iter().all(stands_alone);
+            && compiled.unsettled.iter().all(is_independent);
         let rolls = compiled.unsettled.extract_if(.., |it| can_be_ranked && is_initiative(it));
         Self { rolls: rolls.collect(), compiled }
     }
 
     pub fn rankings(&self) -> Rankings<'_> {
-        Rankings { compiled: &self.compiled, rolls: &self.rolls, last: None }
+        Rankings { compiled: &self.compiled, rolls: &self.rolls, cached: None }
     }
 }
 
 pub struct Rankings<'a> {
     pub compiled: &'a CompiledScenario,
     rolls: &'a [Start],
-    /// Travellers mostly come to a fight with the same dice, however hurt they are.
-    last: Option<(Vec<Spread>, Ranked)>,
+    /// The last result. Travellers usually enter a fight with the same dice, however hurt they are.
+    cached: Option<(Vec<RollChances>, RankingChances)>,
 }
 
 impl Rankings<'_> {
-    /// With the stats of this state.
-    pub fn in_state(&mut self, state: &State, budget: Budget) -> Result<Ranked, Unfinished> {
+    /// Initiative formulas read their stats from `state`.
+    pub fn for_state(
+        &mut self,
+        state: &State,
+        budget: Budget,
+    ) -> Result<RankingChances, Unfinished> {
         if self.rolls.is_empty() {
             return Ok(Rc::new([(Ranking::default(), 1.0)]));
         }
         let leader_of = |id: CombatantId| self.compiled.members[id.index()].leader;
         let leaders: Vec<_> = state.ids().filter(|id| leader_of(*id) == *id).collect();
-        let spreads = leaders.iter().map(|id| self.spread_of(*id, state, budget));
-        let spreads = spreads.collect::<Result<Vec<_>, _>>()?;
-        if let Some((_, known)) = self.last.as_ref().filter(|last| last.0 == spreads) {
+        let dice = leaders.iter().map(|id| self.roll_chances(*id, state, budget));
+        let dice = dice.collect::<Result<Vec<_>, _>>()?;
+        if let Some((_, known)) = self.cached.as_ref().filter(|cached| cached.0 == dice) {
             return Ok(known.clone());
         }
-        let led_by = |id| leaders.partition_point(|leader| *leader < leader_of(id));
-        let of_everyone = |(places, chance): (Ranking, f64)| {
-            (Ranking(state.ids().map(|id| places.0[led_by(id)]).collect()), chance)
+        let leader_index = |id| leaders.partition_point(|leader| *leader < leader_of(id));
+        let for_everyone = |(ranks, chance): (Ranking, f64)| {
+            (Ranking(state.ids().map(|id| ranks.0[leader_index(id)]).collect()), chance)
         };
-        let all = rankings_of(&spreads, budget)?.into_iter().map(of_everyone).collect();
-        Ok(self.last.insert((spreads, all)).1.clone())
+        let all = all_rankings(&dice, budget)?.into_iter().map(for_everyone).collect();
+        Ok(self.cached.insert((dice, all)).1.clone())
     }
 
-    fn spread_of(
+    fn roll_chances(
         &self,
         id: CombatantId,
         state: &State,
         budget: Budget,
-    ) -> Result<Spread, Unfinished> {
+    ) -> Result<RollChances, Unfinished> {
         let Some(roll) = self.rolls.iter().find(|it| it.members.contains(&id.index())) else {
             return Ok(vec![(state.one(id).base_initiative, 1.0)]);
         };
@@ -119,60 +124,59 @@ impl Rankings<'_> {
     }
 }
 
-/// Calls out the numbers from the highest down, as a referee does. At each, everyone who has no
-/// place yet may prove to have rolled it.
-fn rankings_of(spreads: &[Spread], budget: Budget) -> Result<Vec<(Ranking, f64)>, Unfinished> {
-    let mut calls = Vec::new();
-    for (who, spread) in spreads.iter().enumerate() {
+/// Goes through the possible rolls from the highest down. At each, every combatant that has no rank
+/// yet may turn out to have rolled it.
+fn all_rankings(dice: &[RollChances], budget: Budget) -> Result<Vec<(Ranking, f64)>, Unfinished> {
+    // A roll, a combatant, and its chance of that roll given that it has rolled no higher.
+    let mut rolls = Vec::new();
+    for (who, chances) in dice.iter().enumerate() {
         let mut this_or_lower = 0.0;
-        for &(number, chance) in spread.iter().rev() {
+        for &(roll, chance) in chances.iter().rev() {
             this_or_lower += chance;
-            calls.push((number, who, chance / this_or_lower));
+            rolls.push((roll, who, chance / this_or_lower));
         }
     }
-    // Numbers to call, and no turn order.
-    calls.sort_by_key(|call| std::cmp::Reverse(call.0));
-    let bytes_each = RANKING_BYTES + 2 * spreads.len();
-    let (mut so_far, mut work) = (vec![(Ranking(vec![0; spreads.len()]), 1.0)], 0);
-    for same_number in calls.chunk_by(|a, b| a.0 == b.0) {
+    // This orders possible rolls. It is not a turn order, which only the gnome sort makes.
+    rolls.sort_by_key(|(roll, ..)| std::cmp::Reverse(*roll));
+    let bytes_each = RANKING_BYTES + 2 * dice.len();
+    let (mut partial, mut work) = (vec![(Ranking(vec![0; dice.len()]), 1.0)], 0);
+    for same_roll in rolls.chunk_by(|a, b| a.0 == b.0) {
         let mut next = IndexMap::<_, f64, foldhash::fast::FixedState>::default();
-        for (ranking, chance) in so_far {
-            let place = 1 + ranking.0.iter().max().unwrap_or(&0);
-            let mut ways = vec![(ranking, chance)];
-            for &(_, who, has_it) in same_number {
-                ways = ways
-                    .into_iter()
-                    .flat_map(|it| answer_the_call(it, who, place, has_it))
-                    .collect();
-                work += ways.len() as u64;
-                if work > budget.replays / 16
-                    || (next.len() + ways.len()) * bytes_each > budget.bytes
-                {
+        for (ranking, chance) in partial {
+            let rank = 1 + ranking.0.iter().max().unwrap_or(&0);
+            let mut branches = vec![(ranking, chance)];
+            for &(_, who, roll_chance) in same_roll {
+                let split = |branch| split_on_roll(branch, who, rank, roll_chance);
+                branches = branches.into_iter().flat_map(split).collect();
+                work += branches.len() as u64;
+                let bytes = (next.len() + branches.len()) * bytes_each;
+                if work > budget.replays / 16 || bytes > budget.bytes {
                     return Err(Unfinished::Ways);
                 }
             }
-            ways.into_iter()
-                .for_each(|(ranking, chance)| *next.entry(ranking).or_default() += chance);
+            for (ranking, chance) in branches {
+                *next.entry(ranking).or_default() += chance;
+            }
         }
-        so_far = next.into_iter().collect();
+        partial = next.into_iter().collect();
     }
-    Ok(so_far)
+    Ok(partial)
 }
 
-/// One who has no place yet takes this one, with so much probability.
-fn answer_the_call(
+/// Splits a partial ranking in two: one in which `who` takes `rank`, and one in which it does not.
+fn split_on_roll(
     (ranking, chance): (Ranking, f64),
     who: usize,
-    place: u16,
-    has_it: f64,
+    rank: u16,
+    roll_chance: f64,
 ) -> impl Iterator<Item = (Ranking, f64)> {
-    let has_it = if ranking.0[who] == 0 { has_it } else { 0.0 };
-    let placed = (has_it > 0.0).then(|| {
-        let mut placed = ranking.clone();
-        placed.0[who] = place;
-        (placed, chance * has_it)
+    let takes_it = if ranking.0[who] == 0 { roll_chance } else { 0.0 };
+    let ranked = (takes_it > 0.0).then(|| {
+        let mut ranked = ranking.clone();
+        ranked.0[who] = rank;
+        (ranked, chance * takes_it)
     });
-    placed.into_iter().chain((has_it < 1.0).then_some((ranking, chance * (1.0 - has_it))))
+    ranked.into_iter().chain((takes_it < 1.0).then_some((ranking, chance * (1.0 - takes_it))))
 }
 
 #[cfg(test)]
@@ -182,10 +186,10 @@ mod tests {
     #[test]
     fn rankings_are_as_likely_as_counting_every_throw_makes_them() {
         let faces = [1..=6, 3..=6, 4..=4, 2..=9];
-        let spread = |faces: &std::ops::RangeInclusive<i32>| {
+        let chances = |faces: &std::ops::RangeInclusive<i32>| {
             faces.clone().rev().map(|face| (face, 1.0 / faces.clone().count() as f64)).collect()
         };
-        let found = rankings_of(&faces.each_ref().map(spread), Budget::mib(8)).unwrap();
+        let found = all_rankings(&faces.each_ref().map(chances), Budget::mib(8)).unwrap();
         let mut counted = std::collections::HashMap::new();
         for throw in 0..6 * 4 * 8 {
             let numbers = [1 + throw % 6, 3 + throw / 6 % 4, 4, 2 + throw / 24];

@@ -1,66 +1,68 @@
-//! The best play for a team: exact where that fits, and else an estimate.
+//! The best play for a team: from the solver where that fits, and otherwise from rollouts.
 
-use super::advice::{Advice, Rated};
+use super::advice::{Advice, RatedChoice};
 use super::odds::Method;
-use super::sampled::{self, Effort};
+use super::sampled::{self, SampleSize};
 use super::solver::Solution;
 use super::{Budget, Matchup, Unfinished, Watcher, exact, rollouts};
-use crate::battle::{Choice, CompiledScenario, State};
+use crate::battle::{Choice, CompiledScenario, State, View};
 use crate::dice::Seed;
 use crate::event::Nobody;
 use crate::terms::{CombatantId, TeamId};
 
-/// Enough for a small fight, in a few tenths of a second.
+/// Enough to solve a small fight, in a few tenths of a second.
 const HINT_MIB: u32 = 32;
 const ROLLOUTS: u64 = 2_000;
-const MOST_BATTLES: u64 = 100_000;
-/// A plan that was tried in fewer is not put forward.
-const FEWEST_BATTLES: u64 = 50;
+const MAX_BATTLES: u64 = 100_000;
+/// A plan that was measured over fewer battles is not recommended.
+const MIN_BATTLES: u64 = 50;
 
-/// Gives a watcher that waits for this share of the time that there is.
+/// Makes a watcher that cancels after the given fraction of the available time.
 pub type Timer<'t, 'w> = &'t dyn Fn(f64) -> Box<dyn Watcher + 'w>;
 
-pub enum Grounds {
-    Exact {
+/// How a plan was found.
+pub enum Basis {
+    Solver {
         positions: usize,
     },
-    /// The plan was measured over so many fresh battles.
-    Estimate {
+    /// The rollout policy, measured over this many battles.
+    Rollouts {
         battles: u64,
     },
-    /// There was no time to measure a plan, so the best that is known is tactics, over so many battles.
+    /// There was no time to measure a policy, so the plan is to follow tactics.
     Tactics {
         battles: u64,
     },
 }
 
+/// The team's first decision.
 pub struct Opening {
     pub state: State,
-    /// Of coming to just this position; `None` if it is one battle's.
+    /// The chance of reaching this position; `None` if it comes from one sampled battle.
     pub chance: Option<f64>,
     pub advice: Advice,
 }
 
 pub struct Plan {
     pub team: TeamId,
-    pub grounds: Grounds,
-    pub best: Rated,
-    pub baseline: Rated,
+    pub basis: Basis,
+    pub best: RatedChoice,
+    /// The result of following tactics.
+    pub baseline: RatedChoice,
     pub opening: Option<Opening>,
-    /// Each of the team's choices with the state that it is made in, if there is no chance in the plan.
+    /// Each of the team's choices, with the state before it. Empty if the plan depends on dice.
     pub steps: Vec<(State, CombatantId, Choice)>,
 }
 
-/// Whose play is asked for, and in which battle.
 #[derive(Clone, Copy)]
-pub struct Question<'a> {
+pub struct Planner<'a> {
     pub matchup: Matchup<'a>,
     pub team: TeamId,
     pub seed: Seed,
 }
 
-impl Question<'_> {
-    pub fn explain(
+impl Planner<'_> {
+    pub fn exact_plan(
         self,
         mut solution: Solution,
         budget: Budget,
@@ -70,11 +72,11 @@ impl Question<'_> {
         let opening = solution.opening().and_then(|(state, chance)| {
             Some(Opening { advice: solution.advice(&state)?, state, chance: Some(chance) })
         });
-        let (grounds, best) = (Grounds::Exact { positions: solution.positions() }, solution.best());
+        let (basis, best) = (Basis::Solver { positions: solution.positions() }, solution.best());
         let (mut battle, mut steps) = (matchup.begin(seed, Nobody), Vec::new());
-        let is_certain = solution.is_certain();
-        while is_certain && !battle.is_over() {
-            rollouts::follow(&mut battle, team, &mut |state| {
+        let is_deterministic = solution.is_deterministic();
+        while is_deterministic && !battle.is_over() {
+            rollouts::play_turn(&mut battle, team, &mut |state| {
                 let Some(Advice { actor, options }) = solution.advice(state) else {
                     return Choice::Tactics;
                 };
@@ -82,44 +84,49 @@ impl Question<'_> {
                 options[0].choice.clone()
             });
         }
+        // The baseline may need the whole memory budget.
         drop(solution);
-        let baseline = exact::chances(matchup, budget, watcher)?;
-        let baseline = Rated::of_tactics(&baseline, matchup.compiled, team);
-        Ok(Plan { team, grounds, best, baseline, opening, steps })
+        let odds = exact::odds_without_histogram(matchup, budget, watcher)?;
+        let baseline = RatedChoice::from_odds(&odds, matchup.compiled, team);
+        Ok(Plan { team, basis, best, baseline, opening, steps })
     }
 
-    pub fn estimate(self, timer: Timer) -> Plan {
+    pub fn estimated_plan(self, timer: Timer) -> Plan {
         let Self { matchup, team, seed } = self;
-        let usual = sampled::odds(matchup, seed, Effort::Precision(0.003), &*timer(0.1));
-        let baseline = Rated::of_tactics(&usual, matchup.compiled, team);
+        let odds = sampled::odds(matchup, seed, SampleSize::Precision(0.003), &*timer(0.1));
+        let baseline = RatedChoice::from_odds(&odds, matchup.compiled, team);
         let watcher = timer(0.1);
         let opening = rollouts::first_choice(matchup, team, seed, &*watcher).and_then(|state| {
-            let advice = rollouts::rate(matchup.compiled, &state, seed, ROLLOUTS, &*watcher)?;
-            Some(Opening { state, chance: None, advice: advice.spelled_out() })
+            let advice = rollout_advice(View::of(matchup.compiled, &state), seed, &*watcher)?;
+            Some(Opening { state, chance: None, advice })
         });
-        let (best, battles) = rollouts::measure(matchup, team, seed, MOST_BATTLES, &*timer(0.75));
-        let (grounds, best, opening) = match usual.method {
-            Method::Sampled { runs } if battles < FEWEST_BATTLES => {
-                (Grounds::Tactics { battles: runs }, baseline.clone(), None)
+        let (best, battles) =
+            rollouts::measure_policy(matchup, team, seed, MAX_BATTLES, &*timer(0.75));
+        let (basis, best, opening) = match odds.method {
+            Method::Sampled { runs } if battles < MIN_BATTLES => {
+                (Basis::Tactics { battles: runs }, baseline.clone(), None)
             }
-            _ => (Grounds::Estimate { battles }, best, opening),
+            _ => (Basis::Rollouts { battles }, best, opening),
         };
-        Plan { team, grounds, best, baseline, opening, steps: Vec::new() }
+        Plan { team, basis, best, baseline, opening, steps: Vec::new() }
     }
 }
 
-/// For the open turn: exact if that is quick, and else by rollouts.
+fn rollout_advice(view: View, seed: Seed, watcher: &dyn Watcher) -> Option<Advice> {
+    rollouts::advise(view, seed, ROLLOUTS, watcher).map(Advice::with_explicit_tactics)
+}
+
+/// Advice for the open turn: from the solver if that is quick, and otherwise from rollouts.
 pub fn hint(
     compiled: &CompiledScenario,
     state: &State,
     watcher: &dyn Watcher,
     timer: Timer,
 ) -> Option<Advice> {
-    let (matchup, team) =
-        (Matchup::alone(compiled, Some(state)), state.one(state.open?.actor).team);
+    let team = state.one(state.open?.actor).team;
+    let matchup = Matchup::alone(compiled, Some(state));
     match Solution::find(matchup, team, Budget::mib(HINT_MIB), watcher) {
         Ok(mut solution) => solution.advice(state),
-        Err(_) => rollouts::rate(compiled, state, Seed(0), ROLLOUTS, &*timer(1.0))
-            .map(Advice::spelled_out),
+        Err(_) => rollout_advice(View::of(compiled, state), Seed(0), &*timer(1.0)),
     }
 }

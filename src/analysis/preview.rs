@@ -1,4 +1,4 @@
-//! What an action would do to one target, found by trying its strikes every way they can go.
+//! What an action would do to one target, found by trying its first strike with every roll.
 
 use super::enumerator::Enumerator;
 use crate::battle::{Battle, MOST_ATTACKS, Pair, View};
@@ -6,51 +6,50 @@ use crate::dice::{Chance, Dice, Seed, Seeded};
 use crate::event::{Event, Hit};
 use crate::terms::{ActionId, Trigger};
 
-/// Replays times combatants: well under a millisecond, as a screen may ask for dozens.
-const MOST_WORK: usize = 12_000;
+/// The limit on tries times combatants: well under a millisecond, as a screen may show dozens.
+const MAX_WORK: usize = 12_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Preview {
-    /// That its first strike hits, and is not saved against; for one that needs the save, that it is.
+    /// The chance that the first strike succeeds. Usually that means that it hits and the save
+    /// fails, but an escape needs the save to be made.
     pub chance: f64,
-    /// Of such a strike, if it is not critical.
+    /// The least and the most for a successful strike that is not critical.
     pub damage: Option<[i32; 2]>,
     pub healing: Option<[i32; 2]>,
     pub attacks: i32,
 }
 
 impl Preview {
+    /// Exact if the dice have few enough outcomes, and otherwise sampled.
     pub fn of(view: View, action: ActionId, pair: Pair) -> Self {
-        let strikes = view.compiled.action(pair.actor, action).strikes.iter();
-        let attacks = strikes
-            .map(|strike| {
-                view.value_if(&strike.attacks, Pair::alone(pair.actor), Dice::middle)
-                    .clamp(0, MOST_ATTACKS)
-            })
-            .sum();
-        let blank = Self { chance: 0.0, damage: None, healing: None, attacks };
-        let tries = (MOST_WORK / view.state.combatants().len().max(6)).max(20);
-        let mut exact = blank;
+        let attacks = view.compiled.action(pair.actor, action).strikes.iter().map(|strike| {
+            let attacks = view.value_if(&strike.attacks, Pair::alone(pair.actor), Dice::middle);
+            attacks.clamp(0, MOST_ATTACKS)
+        });
+        let empty = Self { chance: 0.0, damage: None, healing: None, attacks: attacks.sum() };
+        let tries = (MAX_WORK / view.state.combatants().len().max(6)).max(20);
+        let mut exact = empty;
         let mut battle =
             Battle::resume(view.compiled, view.state.clone(), Enumerator::default(), Vec::new());
         for _ in 0..tries {
-            let lands = exact.add_try(&mut battle, view, action, pair);
-            exact.chance += if lands { battle.chance.probability() } else { 0.0 };
+            if exact.add_try(&mut battle, view, action, pair) {
+                exact.chance += battle.chance.probability();
+            }
             match battle.chance.next_way() {
                 Ok(true) => {}
                 Ok(false) => return exact,
                 Err(_) => break,
             }
         }
-        let mut sampled = blank;
+        let mut sampled = empty;
         let mut battle =
             Battle::resume(view.compiled, view.state.clone(), Seeded::new(Seed(0)), Vec::new());
-        let landed =
-            (0..tries).filter(|_| sampled.add_try(&mut battle, view, action, pair)).count();
-        Self { chance: landed as f64 / tries as f64, ..sampled }
+        let successes = (0..tries).filter(|_| sampled.add_try(&mut battle, view, action, pair));
+        Self { chance: successes.count() as f64 / tries as f64, ..sampled }
     }
 
-    /// Whether it landed in full.
+    /// Widens the ranges by one try, and returns whether the strike succeeded.
     fn add_try(
         &mut self,
         battle: &mut Battle<impl Chance, Vec<Event>>,
@@ -61,47 +60,51 @@ impl Preview {
         battle.state.clone_from(view.state);
         battle.subscriber.clear();
         battle.try_strike(action, 0, pair);
-        let widen = |range: &mut Option<[i32; 2]>, amount: i32| {
-            *range =
-                Some(range.map_or([amount; 2], |[low, high]| [low.min(amount), high.max(amount)]));
-        };
-        let (mut is_usual, mut has_save) =
-            (true, view.compiled.action(pair.actor, action).strikes[0].on_hit.save.is_some());
         let on_hit = &view.compiled.action(pair.actor, action).strikes[0].on_hit;
-        // An escape does its work only if the save is made.
-        let wants_a_save = on_hit.damage.is_empty()
+        let is_escape = on_hit.damage.is_empty()
             && on_hit.effects.is_empty()
             && on_hit.save.as_ref().is_some_and(|save| !save.on_success.is_empty());
-        let (mut lands, mut is_rolling, mut depth) = (true, true, 0);
+        let (mut awaits_damage, mut awaits_save) = (true, on_hit.save.is_some());
+        let (mut succeeds, mut can_be_cancelled, mut trigger_depth) = (true, true, 0);
         for event in &battle.subscriber {
             match *event {
-                Event::Answer(_) => depth += 1,
-                Event::Answered => depth -= 1,
-                Event::Cancel { answer, succeeds: true } if depth == 1 && is_rolling => {
+                Event::Answer(_) => trigger_depth += 1,
+                Event::Answered => trigger_depth -= 1,
+                Event::Cancel { answer, succeeds: true }
+                    if trigger_depth == 1 && can_be_cancelled =>
+                {
                     match answer.trigger {
-                        Trigger::Missing => lands = true,
-                        Trigger::BeingHit => lands = false,
-                        Trigger::FailingSave => lands = wants_a_save,
+                        Trigger::Missing => succeeds = true,
+                        Trigger::BeingHit => succeeds = false,
+                        Trigger::FailingSave => succeeds = is_escape,
                         _ => {}
                     }
                 }
-                // What answers the strike is no part of it.
-                _ if depth > 0 => {}
+                // The events of a triggered action are not part of the strike.
+                _ if trigger_depth > 0 => {}
                 Event::Strike { hit, .. } => {
-                    (lands, is_usual) = (hit != Hit::Miss, !hit.is_critical())
+                    succeeds = hit != Hit::Miss;
+                    awaits_damage = !hit.is_critical();
                 }
-                Event::Save { saved, .. } if std::mem::take(&mut has_save) => {
-                    lands &= saved == wants_a_save
+                Event::Save { saved, .. } if awaits_save => {
+                    awaits_save = false;
+                    succeeds &= saved == is_escape;
                 }
-                _ if !lands => return false,
-                Event::Save { .. } | Event::Concentration { .. } => is_rolling = false,
-                Event::Damage { amount, .. } if std::mem::take(&mut is_usual) => {
-                    widen(&mut self.damage, amount)
+                _ if !succeeds => return false,
+                Event::Save { .. } | Event::Concentration { .. } => can_be_cancelled = false,
+                Event::Damage { amount, .. } if awaits_damage => {
+                    awaits_damage = false;
+                    widen(&mut self.damage, amount);
                 }
                 Event::HealRoll { rolled, .. } => widen(&mut self.healing, rolled),
                 _ => {}
             }
         }
-        lands
+        succeeds
     }
+}
+
+fn widen(range: &mut Option<[i32; 2]>, amount: i32) {
+    let [low, high] = range.unwrap_or([amount; 2]);
+    *range = Some([low.min(amount), high.max(amount)]);
 }

@@ -1,76 +1,75 @@
-//! Where a battle is too large to solve: try each choice, and let tactics play the rest many times.
+//! Monte Carlo rollouts, for battles too large to solve: try each choice, then let tactics play on.
 
 use rayon::prelude::*;
 
-use super::advice::{Advice, Rated, Worth};
-use super::estimate::Estimate;
+use super::advice::{Advice, RatedChoice, Score};
 use super::{Matchup, Watcher};
 use crate::battle::{Battle, Choice, CompiledScenario, State, View};
 use crate::dice::{Seed, Seeded};
 use crate::event::{Nobody, Subscriber};
 use crate::terms::{Outcome, TeamId};
 
-/// Of a plan, for each choice at each of its turns.
-const PLAN_ROLLOUTS: u64 = 48;
-/// A rollout that goes on longer is judged as it stands.
-const LONGEST_ROLLOUT: u32 = 2_000;
+/// The rollouts that `choose` spends on each choice.
+const POLICY_ROLLOUTS: u64 = 48;
+/// A longer rollout is scored as it stands.
+const MAX_ROLLOUT_TURNS: u32 = 2_000;
 
+/// The sums over one choice's rollouts.
 #[derive(Clone, Copy, Default)]
-struct Tally {
-    worth: Worth,
-    /// Its lead over tactics on the same dice, and the square of that, summed.
-    lead: [f64; 2],
+struct Totals {
+    score: Score,
+    /// How far its `heuristic` exceeds that of tactics on the same dice.
+    advantage: f64,
+    squared_advantage: f64,
 }
 
-/// A win, and a little for the health that each side has left, which tells choices apart in far
-/// fewer rollouts than wins alone do.
-fn score(state: &State, team: TeamId) -> f64 {
-    let share = |ours: bool| {
-        let side = state.combatants().iter().filter(|one| (one.team == team) == ours);
-        let side = side.filter(|one| !one.is_absent());
-        let [left, whole] = side.fold([0.0, 0.0], |[left, whole], one| {
-            [left + f64::from(one.health), whole + f64::from(one.max_health)]
-        });
-        left / whole.max(1.0)
+/// 1 for a win, plus a little for the lead in health. This separates choices in far fewer rollouts
+/// than wins alone do.
+fn heuristic(state: &State, team: TeamId) -> f64 {
+    let health_fraction = |is_own: bool| {
+        let (mut health, mut max_health) = (0.0, 0.0);
+        for combatant in state.combatants() {
+            if (combatant.team == team) == is_own && !combatant.is_absent() {
+                health += f64::from(combatant.health);
+                max_health += f64::from(combatant.max_health);
+            }
+        }
+        health / max_health.max(1.0)
     };
-    f64::from(state.outcome == Some(Outcome::Won(team))) + (share(true) - share(false)) / 2.0
+    let lead = health_fraction(true) - health_fraction(false);
+    f64::from(state.outcome == Some(Outcome::Won(team))) + lead / 2.0
 }
 
 /// Rates every choice of the open turn on the same dice. Tactics stay first unless something beats
 /// them by more than the noise, so that following the advice is never much worse than they are.
-pub fn rate(
-    compiled: &CompiledScenario,
-    state: &State,
-    seed: Seed,
-    rollouts: u64,
-    watcher: &dyn Watcher,
-) -> Option<Advice> {
+pub fn advise(view: View, seed: Seed, rollouts: u64, watcher: &dyn Watcher) -> Option<Advice> {
+    let View { compiled, state, .. } = view;
     let actor = state.open?.actor;
-    let (team, choices) = (state.one(actor).team, View::of(compiled, state).fair_choices());
-    let mut tallies = vec![Tally::default(); choices.len()];
+    let (team, choices) = (state.one(actor).team, view.fair_choices());
+    let mut totals = vec![Totals::default(); choices.len()];
     let mut battle = Battle::resume(compiled, State::default(), Seeded::new(seed), Nobody);
-    let (first, mut runs) = (seed.first_run(), 0.0);
-    let mut ends = Vec::new();
+    let (mut runs, mut results) = (0.0, Vec::new());
     'runs: for run in 0..rollouts {
-        // A run counts only once every choice has had it.
-        ends.clear();
+        // A run counts only once every choice has finished it.
+        results.clear();
         for choice in &choices {
             battle.state.clone_from(state);
-            battle.chance = Seeded::new(Seed(first.0 + run));
+            battle.chance = Seeded::new(Seed(seed.first_run().0 + run));
             battle.choose(choice).ok()?;
-            while !battle.is_over() && battle.state.turn < state.turn + LONGEST_ROLLOUT {
+            while !battle.is_over() && battle.state.turn < state.turn + MAX_ROLLOUT_TURNS {
                 battle.play_turn();
                 if battle.state.turn.is_multiple_of(16) && watcher.has_had_enough() {
                     break 'runs;
                 }
             }
-            ends.push((Worth::of(&battle.state, team), score(&battle.state, team)));
+            results.push((Score::from_state(&battle.state, team), heuristic(&battle.state, team)));
         }
-        // Tactics are the first choice.
-        let usual = ends[0].1;
-        for (tally, (worth, score)) in tallies.iter_mut().zip(&ends) {
-            tally.worth.add(*worth, 1.0);
-            tally.lead = [tally.lead[0] + score - usual, tally.lead[1] + (score - usual).powi(2)];
+        // The first choice is to follow tactics.
+        let (_, baseline) = results[0];
+        for (total, (score, value)) in totals.iter_mut().zip(&results) {
+            total.score.add(*score, 1.0);
+            total.advantage = total.advantage + value - baseline;
+            total.squared_advantage += (value - baseline).powi(2);
         }
         runs += 1.0;
         if watcher.has_had_enough() {
@@ -80,52 +79,50 @@ pub fn rate(
     if runs == 0.0 {
         return None;
     }
-    // Waiting seldom helps, and is on offer at every turn, so luck has the most chances to favour it.
-    let sure_lead = |(choice, tally): &(Choice, Tally)| {
-        let noise = (tally.lead[1] - tally.lead[0].powi(2) / runs).max(0.0).sqrt();
-        tally.lead[0] - noise * if *choice == Choice::Wait { 4.0 } else { 1.0 }
+    let lower_bound = |(choice, total): &(Choice, Totals)| {
+        let noise = (total.squared_advantage - total.advantage.powi(2) / runs).max(0.0).sqrt();
+        // Waiting seldom helps, but is offered every turn, so luck has many chances to favour it.
+        total.advantage - noise * if *choice == Choice::Wait { 4.0 } else { 1.0 }
     };
-    let mut rated: Vec<_> = choices.into_iter().zip(tallies).collect();
-    rated.sort_by(|a, b| sure_lead(b).total_cmp(&sure_lead(a)));
+    let mut ranked: Vec<_> = choices.into_iter().zip(totals).collect();
+    ranked.sort_by(|a, b| lower_bound(b).total_cmp(&lower_bound(a)));
     let options =
-        rated.into_iter().map(|(choice, tally)| Rated::sampled(choice, tally.worth, runs));
+        ranked.into_iter().map(|(choice, it)| RatedChoice::sampled(choice, it.score, runs));
     Some(Advice { actor, options: options.collect() })
 }
 
-/// The plan's choice. Its rollouts have dice of their own, so it never sees the battle's.
+/// The rollout policy. Its rollouts have their own seed, so it never sees the battle's dice.
 pub fn choose(
     compiled: &CompiledScenario,
     state: &State,
     seed: Seed,
     watcher: &dyn Watcher,
 ) -> Choice {
-    let own = Seed(!seed.0.rotate_left(24) ^ u64::from(state.turn));
-    rate(compiled, state, own, PLAN_ROLLOUTS, watcher)
+    let own_seed = Seed(!seed.0.rotate_left(24) ^ u64::from(state.turn));
+    advise(View::of(compiled, state), own_seed, POLICY_ROLLOUTS, watcher)
         .map_or(Choice::Tactics, |mut advice| advice.options.swap_remove(0).choice)
 }
 
-/// Plays the next turn, or the next choice in it; `plan` chooses for `team`, and tactics for the rest.
-pub fn follow<S: Subscriber>(
+/// Plays the next turn, or the rest of an open one. `policy` chooses for `team`, and tactics for
+/// everyone else.
+pub fn play_turn<S: Subscriber>(
     battle: &mut Battle<Seeded, S>,
     team: TeamId,
-    plan: &mut impl FnMut(&State) -> Choice,
+    policy: &mut dyn FnMut(&State) -> Choice,
 ) {
     if battle.state.open.is_none() {
         battle.begin_turn();
     }
     while let Some(open) = battle.state.open {
-        let choice = if battle.state.one(open.actor).team == team {
-            plan(&battle.state)
-        } else {
-            Choice::Tactics
-        };
+        let is_own = battle.state.one(open.actor).team == team;
+        let choice = if is_own { policy(&battle.state) } else { Choice::Tactics };
         if battle.choose(&choice).is_err() {
             battle.play_turn();
         }
     }
 }
 
-/// Where the team first has a choice in one battle, if it ever has.
+/// Plays one battle up to the state in which the team first has a choice, if it ever has.
 pub fn first_choice(
     matchup: Matchup,
     team: TeamId,
@@ -134,7 +131,7 @@ pub fn first_choice(
 ) -> Option<State> {
     let (mut battle, mut found) = (matchup.begin(seed, Nobody), None);
     while found.is_none() && !battle.is_over() && !watcher.has_had_enough() {
-        follow(&mut battle, team, &mut |state| {
+        play_turn(&mut battle, team, &mut |state| {
             found.get_or_insert_with(|| state.clone());
             Choice::Tactics
         });
@@ -142,45 +139,33 @@ pub fn first_choice(
     found
 }
 
-/// How the plan does over whole battles, as many as the watcher waits for.
-pub fn measure(
+/// Rates the rollout policy over whole battles, until cancelled. Also returns how many it played.
+pub fn measure_policy(
     matchup: Matchup,
     team: TeamId,
     seed: Seed,
-    most: u64,
+    max_runs: u64,
     watcher: &dyn Watcher,
-) -> (Rated, u64) {
-    let (mut worth, mut runs) = (Worth::default(), 0);
-    let wave = 4 * rayon::current_num_threads() as u64;
-    while runs < most && !watcher.has_had_enough() {
-        let battles = (runs..most.min(runs + wave)).into_par_iter().map(|run| {
+) -> (RatedChoice, u64) {
+    let (mut total, mut runs) = (Score::default(), 0);
+    let batch = 4 * rayon::current_num_threads() as u64;
+    while runs < max_runs && !watcher.has_had_enough() {
+        let scores = (runs..max_runs.min(runs + batch)).into_par_iter().map(|run| {
             let seed = Seed(seed.first_run().0 + run);
             let mut battle = matchup.begin(seed, Nobody);
+            let mut policy = |state: &State| choose(matchup.compiled, state, seed, watcher);
             while !battle.is_over() && !watcher.has_had_enough() {
-                follow(&mut battle, team, &mut |state| {
-                    choose(matchup.compiled, state, seed, watcher)
-                });
+                play_turn(&mut battle, team, &mut policy);
             }
-            Worth::of(&battle.state, team)
+            Score::from_state(&battle.state, team)
         });
-        let battles: Vec<_> = battles.collect();
-        // A wave that was cut short is dropped whole: keeping its finished battles would favour short ones.
+        let scores: Vec<_> = scores.collect();
+        // A cancelled batch is dropped whole: keeping its finished battles would favour short ones.
         if !watcher.has_had_enough() {
-            runs += battles.len() as u64;
-            battles.into_iter().for_each(|battle| worth.add(battle, 1.0));
-            watcher.progress(runs, most);
+            runs += scores.len() as u64;
+            scores.into_iter().for_each(|score| total.add(score, 1.0));
+            watcher.progress(runs, max_runs);
         }
     }
-    (Rated::sampled(Choice::Tactics, worth, runs as f64), runs)
-}
-
-impl Rated {
-    fn sampled(choice: Choice, sums: Worth, runs: f64) -> Self {
-        Self {
-            choice,
-            win: Estimate::sampled(sums.win, runs),
-            deaths: sums.deaths / runs.max(1.0),
-            health: sums.health / runs.max(1.0),
-        }
-    }
+    (RatedChoice::sampled(Choice::Tactics, total, runs as f64), runs)
 }

@@ -10,17 +10,17 @@ use crate::terms::{CombatantId, TeamId};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct SeriesOdds {
-    pub cast: Cast,
-    /// Those that are still to be fought.
+    pub roster: Roster,
+    /// The fights that are not over yet.
     pub fights: Vec<FightOdds>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct FightOdds {
-    /// Its place among the fights of the matchup.
-    pub at: usize,
+    /// Its index among the fights of the matchup.
+    pub index: usize,
     pub reached: Estimate,
-    /// It, and all before it.
+    /// The chance of winning this fight and all before it.
     pub won: Estimate,
     /// `None` if it is never reached.
     pub if_reached: Option<IfReached>,
@@ -29,24 +29,24 @@ pub struct FightOdds {
 #[derive(Clone, Debug, PartialEq)]
 pub struct IfReached {
     pub won: Estimate,
-    /// A traveller is dead when it is over.
+    /// The chance that a traveller is dead when the fight ends.
     pub any_death: Estimate,
     pub turns: f64,
-    pub entered_with: Stock,
+    pub entered_with: Reserves,
 }
 
-/// What the travellers have. It is also summed over battles.
+/// The health and resources that the travellers have left, or a weighted sum of those.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Stock {
-    /// A share of all their health.
+pub struct Reserves {
+    /// A fraction of their total maximum health.
     pub health: f64,
-    /// The mean share that is left of each resource; 1 if they have none.
+    /// The mean fraction left of each resource; 1 if they have none.
     pub resources: f64,
-    /// For each of `resources()`: how much is left, and how much there is when rested.
-    pub each: Vec<[f64; 2]>,
+    /// For each of `resources()`: the amount left, and the amount after a rest.
+    pub amounts: Vec<[f64; 2]>,
 }
 
-/// What can run out, of each traveller.
+/// Everything that a traveller can run out of.
 pub fn resources(compiled: &CompiledScenario) -> impl Iterator<Item = (CombatantId, &Supply)> {
     compiled.travellers().flat_map(|id| {
         let supplies = compiled.profile(id).supplies.iter();
@@ -54,72 +54,73 @@ pub fn resources(compiled: &CompiledScenario) -> impl Iterator<Item = (Combatant
     })
 }
 
-impl Stock {
-    /// `None` in a single fight. What the dead have counts for nothing.
-    pub(super) fn of(view: View) -> Option<Self> {
+impl Reserves {
+    /// `None` outside a series. The resources of the dead count as spent.
+    pub(super) fn from_view(view: View) -> Option<Self> {
         view.compiled.in_series.as_ref()?;
         let travellers = view.compiled.travellers().map(|id| view.state.one(id));
-        let fighters =
-            travellers.filter(|one| !one.gone && !view.compiled.profile(one.id).is_scenery);
-        let health = fighters.clone().map(|one| f64::from(one.health)).sum::<f64>();
-        let most = fighters.map(|one| f64::from(one.max_health)).sum::<f64>();
-        let each = resources(view.compiled).map(|(id, supply)| {
+        let fighters = travellers.filter(|it| !it.gone && !view.compiled.profile(it.id).is_scenery);
+        let health = fighters.clone().map(|it| f64::from(it.health)).sum::<f64>();
+        let max_health = fighters.map(|it| f64::from(it.max_health)).sum::<f64>();
+        let amounts = resources(view.compiled).map(|(id, supply)| {
             let is_alive = view.state.one(id).is_alive();
             let left = if is_alive { view.without_effects(id, supply.value) } else { 0 };
             [left, view.when_rested(id, supply.value)].map(f64::from)
         });
-        let each: Vec<_> = each.collect();
-        let shares = each.iter().filter(|it| it[1] > 0.0).map(|it| (it[0] / it[1]).clamp(0.0, 1.0));
-        let resources = match shares.clone().count() {
+        let amounts: Vec<_> = amounts.collect();
+        let owned = amounts.iter().filter(|[_, max]| *max > 0.0);
+        let fractions = owned.map(|[left, max]| (left / max).clamp(0.0, 1.0));
+        let resources = match fractions.clone().count() {
             0 => 1.0,
-            count => shares.sum::<f64>() / count as f64,
+            count => fractions.sum::<f64>() / count as f64,
         };
-        Some(Self { health: health / most.max(1.0), resources, each })
+        Some(Self { health: health / max_health.max(1.0), resources, amounts })
     }
 
     pub(super) fn add(&mut self, other: &Self, weight: f64) {
         self.health += other.health * weight;
         self.resources += other.resources * weight;
-        self.each.resize(self.each.len().max(other.each.len()), [0.0; 2]);
-        for (sum, term) in self.each.as_flattened_mut().iter_mut().zip(other.each.as_flattened()) {
+        self.amounts.resize(self.amounts.len().max(other.amounts.len()), [0.0; 2]);
+        let terms = other.amounts.as_flattened();
+        for (sum, term) in self.amounts.as_flattened_mut().iter_mut().zip(terms) {
             *sum += term * weight;
         }
     }
 }
 
-/// Everyone in a series, each once, and each team once. Those of its first fight keep their ids.
+/// Every team and combatant of a series, listed once. Those of the first fight keep their ids.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Cast {
-    /// Each is given by the place of the first fight that it is in, and its id there.
+pub struct Roster {
+    /// Each is given as the index of its first fight and its id in that fight.
     pub teams: Vec<(usize, TeamId)>,
     pub combatants: Vec<(usize, CombatantId)>,
-    /// For each fight, the places in the cast of its teams and of its combatants.
-    pub(super) teams_of: Vec<Vec<usize>>,
-    pub(super) combatants_of: Vec<Vec<usize>>,
+    /// For each fight, a map from its ids to indexes in the roster.
+    pub(super) team_indexes: Vec<Vec<usize>>,
+    pub(super) combatant_indexes: Vec<Vec<usize>>,
 }
 
-impl Cast {
-    pub(super) fn of(matchup: Matchup) -> Self {
-        let (mut cast, mut teams) = (Self::default(), HashMap::new());
-        for (at, compiled) in matchup.fights().enumerate() {
-            let own = compiled.team_ids().map(|team| {
-                *teams.entry(compiled.team(team).name.to_lowercase()).or_insert_with(|| {
-                    cast.teams.push((at, team));
-                    cast.teams.len() - 1
+impl Roster {
+    pub(super) fn new(matchup: Matchup) -> Self {
+        let (mut roster, mut by_name) = (Self::default(), HashMap::new());
+        for (fight, compiled) in matchup.fights().enumerate() {
+            let teams = compiled.team_ids().map(|team| {
+                *by_name.entry(compiled.team(team).name.to_lowercase()).or_insert_with(|| {
+                    roster.teams.push((fight, team));
+                    roster.teams.len() - 1
                 })
             });
-            cast.teams_of.push(own.collect());
-            let pause = at.checked_sub(1).map(|last| &matchup.ahead[last].pause);
-            let own = compiled.blank.ids().map(|id| match pause.and_then(|pause| pause.was(id)) {
-                Some(was) => cast.combatants_of[at - 1][was.index()],
+            roster.team_indexes.push(teams.collect());
+            let pause = fight.checked_sub(1).map(|previous| &matchup.ahead[previous].pause);
+            let combatants = compiled.blank.ids().map(|id| match pause.and_then(|it| it.was(id)) {
+                Some(previous_id) => roster.combatant_indexes[fight - 1][previous_id.index()],
                 None => {
-                    cast.combatants.push((at, id));
-                    cast.combatants.len() - 1
+                    roster.combatants.push((fight, id));
+                    roster.combatants.len() - 1
                 }
             });
-            let own = own.collect();
-            cast.combatants_of.push(own);
+            let combatants = combatants.collect();
+            roster.combatant_indexes.push(combatants);
         }
-        cast
+        roster
     }
 }

@@ -8,7 +8,7 @@ use super::options::Percent;
 use super::source::team_named;
 use crate::scenario::Fight;
 use crate::ui::report::figures::{chance, percent};
-use crate::ui::report::odds::Answer;
+use crate::ui::report::odds::OddsResult;
 
 #[derive(Clone)]
 pub struct Expectation {
@@ -21,21 +21,21 @@ impl FromStr for Expectation {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        const FORM: &str =
+        const USAGE: &str =
             "write it like party=60%..80%, the lower first; either end may be left out";
-        let (team, range) = text.rsplit_once('=').ok_or(FORM)?;
-        let (low, high) = range.split_once("..").ok_or(FORM)?;
-        // In 60..80% the sign serves both ends.
+        let (team, range) = text.rsplit_once('=').ok_or(USAGE)?;
+        let (low, high) = range.split_once("..").ok_or(USAGE)?;
+        // In 60..80% the one percent sign applies to both ends.
         let sign = if range.contains('%') { "%" } else { "" };
-        let end = |text: &str, open| {
+        let end = |text: &str, default| {
             if text.is_empty() {
-                Ok(open)
+                Ok(default)
             } else {
                 format!("{}{sign}", text.trim_end_matches('%')).parse().map(|it: Percent| it.0)
             }
         };
         let (low, high) = (end(low, 0.0)?, end(high, 1.0)?);
-        if low <= high { Ok(Self { team: team.trim().into(), low, high }) } else { Err(FORM) }
+        if low <= high { Ok(Self { team: team.trim().into(), low, high }) } else { Err(USAGE) }
     }
 }
 
@@ -44,11 +44,10 @@ impl Expectation {
         team_named(fight, Some(&self.team)).map(drop)
     }
 
-    /// What is wrong, if the team's chance is outside the range.
-    pub fn breach(&self, answer: &Answer) -> Option<String> {
-        let win = answer.odds.teams
-            [team_named(answer.localizer.fight, Some(&self.team)).ok()?.index()]
-        .win;
+    /// An error message, if the team's chance is outside the range.
+    pub fn failure(&self, result: &OddsResult) -> Option<String> {
+        let team = team_named(result.subject.localizer.fight, Some(&self.team)).ok()?;
+        let win = result.odds.teams[team.index()].win;
         let side = if win.value < self.low { "below" } else { "above" };
         let (team, [low, high]) = (&self.team, [self.low, self.high].map(percent));
         (win.value < self.low - 1e-12 || win.value > self.high + 1e-12)

@@ -1,31 +1,39 @@
+//! The `odds` command.
+
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Error, Result, anyhow, bail};
 use clap::Args;
 
 use super::expectation::Expectation;
 use super::options::{Computing, Percent, Reporting, Seeding};
 use super::source::{Changes, Opened, SOURCE_HELP, path_of, team_named};
 use super::{Setting, WrongUsage};
-use crate::analysis::sampled::{self, Effort, Seeds};
-use crate::analysis::so_far::SoFar;
-use crate::analysis::variants::Bench;
+use crate::analysis::live_wins::LiveWins;
+use crate::analysis::sampled::{self, Arena, SampleSize, Seeds};
+use crate::analysis::variants::experiment::Experiment;
 use crate::analysis::{Unfinished, Watcher, exact};
 use crate::dice::Seed;
 use crate::ui::interrupt;
 use crate::ui::messages::{Messages, say};
 use crate::ui::progress::Progress;
-use crate::ui::report::comparison::Comparison;
-use crate::ui::report::encounters::Encounters;
-use crate::ui::report::odds::Answer;
-use crate::ui::report::{Report, so_far, unfinished};
+use crate::ui::report::figures::why_not_exact;
+use crate::ui::report::odds::{ComparisonReport, EncountersReport, OddsResult, live_line};
+use crate::ui::report::{Report, Subject};
+use crate::ui::text::escape;
 
-/// Unless --precision is given: for one answer, and for each row of a table.
-const PRECISIONS: [f64; 2] = [0.001, 0.005];
-/// Battles sampled beside an exact answer, only to find typical ones.
-const RUNS_FOR_EXAMPLES: u64 = 400;
+/// The defaults of `--precision`, for one result and for each row of a table.
+const PRECISION: f64 = 0.001;
+const TABLE_PRECISION: f64 = 0.005;
+/// The battles that are sampled beside exact odds, only to find typical ones.
+const EXAMPLE_RUNS: u64 = 400;
 
 type Computed = Result<crate::analysis::odds::Odds, Unfinished>;
+
+pub(super) fn too_large_error(messages: &Messages, source: &Path, error: Unfinished) -> Error {
+    let (source, why) = (source.display().to_string(), why_not_exact(messages, error));
+    anyhow!(say!(messages, "too-large-for-exact", source = source, why = why))
+}
 
 /// Who wins, how often, and at what cost
 #[derive(Args)]
@@ -71,62 +79,68 @@ pub struct Odds {
 
 impl Odds {
     pub(super) fn run(self, Setting { messages, .. }: &Setting) -> Result<()> {
-        let (sides, seed) = (self.sides()?, self.seeding.seed());
+        let (sources, seed) = (self.sources()?, self.seeding.seed());
         let mut opened =
-            sides.iter().map(|(path, changes)| changes.open(path)).collect::<Result<Vec<_>>>()?;
+            sources.iter().map(|(path, changes)| changes.open(path)).collect::<Result<Vec<_>>>()?;
         self.expect.iter().try_for_each(|expected| expected.check_team(&opened[0].fight))?;
         opened.iter_mut().for_each(|it| it.keep_secrets(messages));
         self.reporting.check()?;
         self.computing.threads.start()?;
         let warnings = Opened::warn_of_all(&opened, messages);
-        let all = self.compute_all(&opened, seed, messages)?;
-        let mut answers = Vec::new();
-        for (((path, changes), opened), odds) in sides.iter().zip(&opened).zip(all) {
+        let computed = self.compute_all(&opened, seed, messages)?;
+        let mut results = Vec::new();
+        for (((path, changes), opened), odds) in sources.iter().zip(&opened).zip(computed) {
             let odds = match odds {
-                None | Some(Err(Unfinished::Stopped)) => break,
-                Some(Err(why)) => {
-                    let (source, why) = (path.display().to_string(), unfinished(messages, why));
-                    bail!(say!(messages, "too-large-for-exact", source = source, why = why))
-                }
-                Some(Ok(odds)) => odds,
+                None | Some(Err(Unfinished::Cancelled)) => break,
+                Some(odds) => odds.map_err(|error| too_large_error(messages, path, error))?,
             };
-            let under_way = opened.under_way.as_ref().filter(|saved| !saved.view().leads_on());
-            answers.push(Answer {
-                localizer: opened.localizer(messages),
+            let in_progress = opened.under_way.as_ref().filter(|saved| !saved.view().leads_on());
+            let team = team_named(&opened.fight, None)?;
+            results.push(OddsResult {
+                subject: Subject { localizer: opened.localizer(messages), team, seed },
                 matchup: opened.matchup(),
-                team: team_named(&opened.fight, None)?,
                 odds,
-                seed,
                 arguments: changes.arguments(path),
-                from_turn: under_way.map(|saved| saved.state.turn),
+                from_turn: in_progress.map(|saved| saved.state.turn),
                 ending: opened.ending(messages),
                 warnings: opened.warnings(messages),
                 shows_actions: self.actions,
             });
         }
-        let breaches = self.breaches(&answers);
-        let Some(report) = self.report(answers) else { return Ok(()) };
-        let shown = self.reporting.show(&*report, &warnings, messages);
-        // A failed check fails even if nobody reads the report.
-        if breaches.is_empty() || interrupt::requested() {
-            shown
-        } else {
-            bail!(breaches.join("; "))
+        let report: &dyn Report = match &results[..] {
+            [] => return Ok(()),
+            all if self.is_table() => {
+                &EncountersReport(self.changes.vs.iter().map(String::as_str).zip(all).collect())
+            }
+            [a, b] => &ComparisonReport([a, b]),
+            [only, ..] => only,
+        };
+        let failures = self.failed_expectations(&results);
+        let shown = self.reporting.show(report, &warnings, messages);
+        // A failed expectation is reported even if the report could not be written.
+        if !failures.is_empty() && !interrupt::requested() {
+            bail!(failures.join("; "));
         }
+        shown
     }
 
-    fn is_a_table(&self) -> bool {
+    fn is_table(&self) -> bool {
         self.changes.vs.len() > 1
     }
 
-    /// Each source that is to be answered, with its changes.
-    fn sides(&self) -> Result<Vec<(&Path, Changes)>> {
+    /// The `--vs` of a row, if the report is a table.
+    fn row_label(&self, index: usize) -> Option<&String> {
+        self.changes.vs.get(index).filter(|_| self.is_table())
+    }
+
+    /// Each source to compute the odds for, with its changes.
+    fn sources(&self) -> Result<Vec<(&Path, Changes)>> {
         let (path, changes) = (path_of(&self.source), &self.changes);
         let mistake = match (&self.other, self.compare) {
             (None, false) => {
                 return Ok(changes.for_each_vs()?.into_iter().map(|it| (path, it)).collect());
             }
-            _ if self.is_a_table() => "several --vs make a table, which compares them already",
+            _ if self.is_table() => "several --vs make a table, which compares them already",
             (Some(other), _) => return Ok(vec![(path, changes.clone()), (other, changes.clone())]),
             _ if changes.are_none(path) => "--compare needs a change, such as --set Ogre.health=80",
             _ => return Ok(vec![(path, changes.only_sources(path)), (path, changes.clone())]),
@@ -134,48 +148,40 @@ impl Odds {
         bail!(WrongUsage(mistake.into()))
     }
 
-    fn breaches(&self, answers: &[Answer]) -> Vec<String> {
-        let of_row = |(at, answer)| {
-            let breaches = self.expect.iter().filter_map(move |expected| expected.breach(answer));
-            let vs = self.changes.vs.get(at).filter(|_| self.is_a_table());
-            breaches
-                .map(move |it| vs.map_or(it.clone(), |vs: &String| format!("against {vs}, {it}")))
-        };
-        answers.iter().enumerate().flat_map(of_row).collect()
-    }
-
-    /// `None` if it was called off before any answer.
-    fn report<'a>(&'a self, answers: Vec<Answer<'a>>) -> Option<Box<dyn Report + 'a>> {
-        if self.is_a_table() && !answers.is_empty() {
-            let rows = self.changes.vs.iter().map(String::as_str).zip(answers);
-            return Some(Box::new(Encounters(rows.collect())));
+    fn failed_expectations(&self, results: &[OddsResult]) -> Vec<String> {
+        let mut failures = Vec::new();
+        for (index, result) in results.iter().enumerate() {
+            let prefix =
+                self.row_label(index).map_or(String::new(), |vs| format!("against {vs}, "));
+            let own = self.expect.iter().filter_map(|expected| expected.failure(result));
+            failures.extend(own.map(|failure| format!("{prefix}{failure}")));
         }
-        Some(match answers.try_into() {
-            Ok(pair) => Box::new(Comparison(pair)),
-            Err(one) => Box::new(one.into_iter().next()?),
-        })
+        failures
     }
 
-    /// On a terminal a sample's answer is shown at once, and sharpens in place.
+    /// On a terminal, each sample's estimate is shown at once and updated in place.
     fn compute_all(
         &self,
         all: &[Opened],
         seed: Seed,
         messages: &Messages,
     ) -> Result<Vec<Option<Computed>>> {
-        let so_far = all.iter().map(|it| Ok(SoFar::of(team_named(&it.fight, None)?)));
-        let so_far = so_far.collect::<Result<Vec<_>>>()?;
-        let line = |(at, (opened, so_far)): (usize, (&Opened, _))| {
-            let against = self.changes.vs.get(at).filter(|_| self.is_a_table());
-            so_far::line(opened.localizer(messages), so_far, against.map(String::as_str))
+        let jobs = all.iter().map(|it| Ok((it, LiveWins::new(team_named(&it.fight, None)?))));
+        let jobs = jobs.collect::<Result<Vec<_>>>()?;
+        let live_lines = || {
+            let lines = jobs.iter().enumerate().filter_map(|(index, (opened, live))| {
+                let label = self.row_label(index).map(|vs| format!(" · {}", escape(vs)));
+                Some(live_line(opened.localizer(messages), live)? + &label.unwrap_or_default())
+            });
+            lines.collect()
         };
-        let lines = || all.iter().zip(&so_far).enumerate().filter_map(line).collect();
-        let jobs = Vec::from_iter(all.iter().zip(&so_far));
         let progress = Progress::new(say!(messages, "working"));
-        let bench = Bench { seeds: Seeds::Whole(seed), watcher: &progress };
-        let compute =
-            |job: &(&Opened, &SoFar), bench: Bench| self.compute(job.0, seed, bench.watcher, job.1);
-        Ok(progress.showing(lines, || bench.each_in_turn(&jobs, compute)))
+        let experiment = Experiment { seeds: Seeds::Whole(seed), watcher: &progress };
+        Ok(progress.showing(live_lines, || {
+            experiment.map_sequential(&jobs, |(opened, live), experiment| {
+                self.compute(opened, seed, experiment.watcher, live)
+            })
+        }))
     }
 
     fn compute(
@@ -183,27 +189,22 @@ impl Odds {
         opened: &Opened,
         seed: Seed,
         watcher: &dyn Watcher,
-        so_far: &SoFar,
+        live: &LiveWins,
     ) -> Computed {
-        let matchup = opened.matchup();
-        let sample = |effort| sampled::odds_in_view(matchup, seed, effort, watcher, so_far);
-        if opened
-            .under_way
-            .as_ref()
-            .is_some_and(|it| it.state.outcome.is_some() && !it.view().leads_on())
-        {
+        let (matchup, saved) = (opened.matchup(), opened.under_way.as_ref());
+        if saved.is_some_and(|it| it.state.outcome.is_some() && !it.view().leads_on()) {
             return exact::odds(matchup, self.computing.budget(), watcher);
         }
-        if let Some(runs) = self.runs {
-            return Ok(sample(Effort::Runs(runs)));
-        }
-        if !self.exact {
-            let usual = PRECISIONS[usize::from(self.is_a_table())];
-            return Ok(sample(Effort::Precision(self.precision.map_or(usual, |it| it.0))));
+        if self.runs.is_some() || !self.exact {
+            let default = if self.is_table() { TABLE_PRECISION } else { PRECISION };
+            let precision = SampleSize::Precision(self.precision.map_or(default, |it| it.0));
+            let mut sampler = Arena::new(matchup, Seeds::Whole(seed), watcher);
+            sampler.live_wins = Some(live);
+            return Ok(sampler.sample(self.runs.map_or(precision, SampleSize::Runs)));
         }
         let mut odds = exact::odds(matchup, self.computing.budget(), watcher)?;
         if odds.draw.value < 0.5 {
-            let examples = sampled::few(matchup, seed, RUNS_FOR_EXAMPLES, watcher);
+            let examples = sampled::few(matchup, seed, EXAMPLE_RUNS, watcher);
             for (team, example) in odds.teams.iter_mut().zip(examples.teams) {
                 team.typical_win = example.typical_win;
             }

@@ -1,3 +1,5 @@
+//! The `solve` command.
+
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -7,7 +9,7 @@ use clap::Args;
 use super::Setting;
 use super::options::{Computing, ReportFormat, Seeding};
 use super::source::{Changes, Opened, SOURCE_HELP, path_of, team_named};
-use crate::analysis::plan::Question;
+use crate::analysis::plan::Planner;
 use crate::analysis::solver::Solution;
 use crate::analysis::{Unfinished, Watcher, rollouts};
 use crate::battle::{Choice, State};
@@ -16,14 +18,15 @@ use crate::ui::interrupt::{self, Interruptible};
 use crate::ui::messages::say;
 use crate::ui::output::{Output, notice};
 use crate::ui::progress::{Deadline, Progress};
-use crate::ui::report::solve::Solved;
-use crate::ui::report::{terminal, unfinished};
+use crate::ui::report::figures::why_not_exact;
+use crate::ui::report::solve::SolveReport;
+use crate::ui::report::terminal;
 use crate::ui::standings;
 use crate::ui::text::as_argument;
 
-const USUAL_TIME: Duration = Duration::from_secs(10);
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.trim().parse().ok().filter(|it| (0.1..=u32::MAX.into()).contains(it));
     seconds.map(Duration::from_secs_f64).ok_or("write a number of seconds, 0.1 or more")
 }
@@ -46,7 +49,7 @@ pub struct Solve {
     #[arg(long, value_name = "MS", requires = "watch")]
     delay: Option<u32>,
     /// Answer within so many seconds [default: 10, but an exact answer that fits may take longer]
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     time: Option<Duration>,
     /// Text for people, or JSON
     #[arg(long, value_enum, default_value_t)]
@@ -71,46 +74,48 @@ impl Solve {
         self.computing.threads.start()?;
         let (team, seed) = (team_named(&opened.fight, self.team.as_deref())?, self.seeding.seed());
         let (matchup, budget) = (opened.matchup(), self.computing.budget());
-        let question = Question { matchup, team, seed };
-        let time = self.time.unwrap_or(USUAL_TIME);
+        let planner = Planner { matchup, team, seed };
+        let time = self.time.unwrap_or(DEFAULT_TIME);
         let progress = Progress::new(say!(messages, "working"));
         let deadline = Deadline::new(&progress, (time / 2).saturating_sub(start.elapsed()));
         let watcher: &dyn Watcher = if self.time.is_some() { &deadline } else { &progress };
-        let explained = match Solution::find(matchup, team, budget, watcher) {
+        let exact_plan = match Solution::find(matchup, team, budget, watcher) {
             Ok(mut solution) if self.watch => {
                 progress.clear();
-                return self.watch(setting, &opened, question, |state| solution.choice(state));
+                return self.watch(setting, &opened, planner, &mut |state| solution.choice(state));
             }
-            solution => solution.and_then(|it| question.explain(it, budget, watcher)),
+            solution => solution.and_then(|it| planner.exact_plan(it, budget, watcher)),
         };
         progress.clear();
-        let plan = match explained {
+        let plan = match exact_plan {
             Ok(plan) => plan,
             Err(_) if interrupt::requested() => return Ok(()),
             Err(why) => {
-                let why = if why == Unfinished::Stopped { Unfinished::Late } else { why };
-                notice(&say!(messages, "solve-too-large", why = unfinished(messages, why)));
+                let why = if why == Unfinished::Cancelled { Unfinished::TimedOut } else { why };
+                notice(&say!(messages, "solve-too-large", why = why_not_exact(messages, why)));
                 if self.watch {
-                    return self.watch(setting, &opened, question, |state| {
+                    return self.watch(setting, &opened, planner, &mut |state| {
                         rollouts::choose(matchup.compiled, state, seed, &Interruptible)
                     });
                 }
                 let progress = Progress::new(say!(messages, "working"));
                 let time = time.saturating_sub(start.elapsed()).max(time / 3);
-                question.estimate(&|share| Box::new(Deadline::new(&progress, time.mul_f64(share))))
+                planner.estimated_plan(&|share| {
+                    Box::new(Deadline::new(&progress, time.mul_f64(share)))
+                })
             }
         };
-        let command = format!(
+        let watch_command = format!(
             "turnorder solve {} --team {} --watch",
             self.changes.arguments(path_of(&self.source)),
             as_argument(&opened.fight.compiled.team(team).name)
         );
         let (localizer, ending) = (opened.localizer(messages), opened.ending(messages));
-        let (solved, mut out) =
-            (Solved { localizer, plan, command, ending, warnings }, Output::new());
+        let report = SolveReport { localizer, plan, watch_command, ending, warnings };
+        let mut out = Output::new();
         match self.format {
-            ReportFormat::Text => terminal::show(&solved.blocks(), &mut out)?,
-            ReportFormat::Json => out.json(&solved.json())?,
+            ReportFormat::Text => terminal::show(&report.blocks(), &mut out)?,
+            ReportFormat::Json => out.json(&report.json())?,
         }
         out.flush()
     }
@@ -119,8 +124,8 @@ impl Solve {
         &self,
         setting: &Setting,
         opened: &Opened,
-        Question { matchup, team, seed }: Question,
-        mut plan: impl FnMut(&State) -> Choice,
+        Planner { matchup, team, seed }: Planner,
+        policy: &mut dyn FnMut(&State) -> Choice,
     ) -> Result<()> {
         let localizer = opened.localizer(&setting.messages);
         let delay = Duration::from_millis(self.delay.unwrap_or(0).into());
@@ -134,7 +139,7 @@ impl Solve {
         while !battle.is_over() && !interrupt::requested() {
             console.pause(delay)?;
             battle.subscriber.events.clear();
-            rollouts::follow(&mut battle, team, &mut plan);
+            rollouts::play_turn(&mut battle, team, policy);
             console.tell(localizer, &battle.state, &battle.subscriber.events)?;
         }
         console.remark(&standings::summary(localizer, &battle.state, 0, console.out.columns))?;

@@ -1,3 +1,5 @@
+//! The `suggest` command.
+
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -7,8 +9,8 @@ use clap::Args;
 use super::options::{Percent, Reporting, Seeding, Threads, one_of};
 use super::source::{Changes, Opened, SOURCE_HELP, of_flag, path_of, team_named};
 use super::{Setting, WrongUsage};
-use crate::analysis::cost::Difficulty;
-use crate::analysis::suggestions::{Encounter, Goal, Search};
+use crate::analysis::difficulty::Difficulty;
+use crate::analysis::variants::suggestions::{Encounter, Goal, Pool, Search};
 use crate::dnd5e::company;
 use crate::dnd5e::company::Company;
 use crate::files::source::Source;
@@ -17,10 +19,11 @@ use crate::scenario::model::CombatantDef;
 use crate::scenario::{creatures, foes};
 use crate::ui::messages::say;
 use crate::ui::progress::Progress;
-use crate::ui::report::suggest::Offer;
+use crate::ui::report::Subject;
+use crate::ui::report::suggest::SuggestReport;
 
-/// Of one kind: twice the party, but within these.
-const MOST_OF_A_KIND: [u64; 2] = [6, 12];
+/// An encounter may have twice the party's size of one kind, clamped to these bounds.
+const KIND_LIMIT_BOUNDS: [u64; 2] = [6, 12];
 
 /// Encounters from the bestiaries that measure as hard as you ask
 #[derive(Args)]
@@ -78,76 +81,76 @@ impl Suggest {
             Source::Save(save, _) => (&save.moment.fight.scenario.bestiary, Path::new("")),
         };
         let all = self.changes.bestiaries.creatures(named, folder, None)?;
-        let with = self.with.as_ref().map(|text| foes::groups(&all.combatants, text));
-        let with = with.transpose().map_err(|it| of_flag("--with", it))?.unwrap_or_default();
+        let required = self.with.as_ref().map(|text| foes::groups(&all.combatants, text));
+        let required =
+            required.transpose().map_err(|it| of_flag("--with", it))?.unwrap_or_default();
         let files = self.changes.bestiaries.names_of_files(named, folder);
-        let creatures = self.to_choose_from(&all.combatants, &files)?;
+        let creatures = self.candidates(&all.combatants, &files)?;
         let against = |encounter: &Encounter| {
             self.changes.against(encounter.to_string()).apply_to(&source, path)
         };
-        let first = self.any_fight(&with, &creatures, &against)?;
+        let first = self.open_any_fight(&required, &creatures, &against)?;
         let team = team_named(&first.fight, None)?;
         let warnings = first.warn_of_the_flags(messages);
         self.reporting.check()?;
         self.threads.start()?;
-        let party = first.fight.compiled.team(team).members.len() as u64;
+        let party_size = first.fight.compiled.team(team).members.len() as u64;
         let goal = match self.win {
             Some(win) => Goal::Win(win.0),
             None => Goal::Difficulty(self.difficulty.unwrap_or(Difficulty::Medium)),
         };
-        let search = Search {
-            goal,
-            count: self.count.into(),
+        let pool = Pool {
             creatures: &creatures,
             company: &Company::among(&all.combatants),
-            with: Encounter(with),
-            most: (party * 2).clamp(MOST_OF_A_KIND[0], MOST_OF_A_KIND[1]),
-            variant: &|encounter| Some(against(encounter).ok()?.variant(team)),
+            required: Encounter(required),
+            max_per_kind: (party_size * 2).clamp(KIND_LIMIT_BOUNDS[0], KIND_LIMIT_BOUNDS[1]),
         };
+        let make_variant = &|encounter: &Encounter| Some(against(encounter).ok()?.variant(team));
+        let search = Search { goal, count: self.count.into(), pool, make_variant };
         let found = search.run(seed, &Progress::new(say!(messages, "working")));
-        let arguments = self.changes.arguments(path);
-        let offer = Offer {
-            localizer: first.localizer(messages),
-            team,
-            seed,
+        let report = SuggestReport {
+            subject: Subject { localizer: first.localizer(messages), team, seed },
             goal,
-            asked_for: self.count.into(),
+            wanted: self.count.into(),
             creatures: creatures.len(),
             found,
-            arguments,
+            arguments: self.changes.arguments(path),
         };
-        self.reporting.show(&offer, &warnings, messages)
+        self.reporting.show(&report, &warnings, messages)
     }
 
-    /// So that a mistake in the party or the flags is told, where one in a creature is passed over.
-    fn any_fight(
+    /// Opens some fight up front, to report errors in the party or the flags. The search itself
+    /// silently skips every encounter that has an error.
+    fn open_any_fight(
         &self,
-        with: &[(&CombatantDef, u64)],
+        required: &[(&CombatantDef, u64)],
         creatures: &[&CombatantDef],
         against: &dyn Fn(&Encounter) -> Result<Opened>,
     ) -> Result<Opened> {
-        let tried = with.iter().map(|it| it.0).take(1).chain(creatures.iter().copied().take(3));
+        let tried = required.iter().map(|it| it.0).take(1).chain(creatures.iter().copied().take(3));
         let mut tried = tried.map(|it| against(&Encounter(vec![(it, 1)])));
         let first = tried.next().context("there are no creatures")?;
-        first.or_else(|error| tried.find(|it| it.is_ok() && with.is_empty()).unwrap_or(Err(error)))
+        first.or_else(|error| {
+            tried.find(|it| it.is_ok() && required.is_empty()).unwrap_or(Err(error))
+        })
     }
 
-    /// Angels are seldom foes, and sharks seldom on land, so they come only if they are asked for.
-    fn passes_the_filters(&self, creature: &CombatantDef) -> bool {
+    /// Celestials and water creatures make unlikely enemies, so they need an explicit filter.
+    fn matches_filters(&self, creature: &CombatantDef) -> bool {
         let kind = creature.kind.as_deref().unwrap_or_default();
         let has_any = |text: &str, words: &[String]| {
             words.is_empty() || words.iter().any(|word| creatures::has_word(text, word))
         };
-        match self.kinds.is_empty() && self.names.is_empty() {
-            true => {
-                !creatures::has_word(kind, "celestial") && !company::lives_only_in_water(creature)
-            }
-            false => has_any(kind, &self.kinds) && has_any(&creature.name, &self.names),
+        if self.kinds.is_empty() && self.names.is_empty() {
+            !creatures::has_word(kind, "celestial") && !company::lives_only_in_water(creature)
+        } else {
+            has_any(kind, &self.kinds) && has_any(&creature.name, &self.names)
         }
     }
 
-    /// Those of the bestiaries that were named, or else of the shelf, and ours beside a small one.
-    fn to_choose_from<'a>(
+    /// The creatures of the named bestiaries, or else of the installed ones. The built-in creatures
+    /// are included only if those are few.
+    fn candidates<'a>(
         &self,
         all: &'a [CombatantDef],
         files: &[String],
@@ -155,28 +158,28 @@ impl Suggest {
         let source = |it: &'a CombatantDef| it.source.as_deref().unwrap_or_default();
         let has_enough = all.iter().filter(|it| source(it) == BUILT_IN).count() * 2 < all.len();
         let mut seen = HashSet::new();
-        let of_the_books = all.iter().filter(|it| {
-            // Of a creature with several forms, the one that its bare name finds.
+        let available = all.iter().filter(|it| {
+            // For a creature with several forms, use the one that its plain name finds.
             let stem = it.name.split(',').next().unwrap_or_default();
-            let is_the_usual_form = stem == it.name
+            let is_default_form = stem == it.name
                 || creatures::find(all, stem).is_some_and(|usual| usual.name == it.name);
             let is_wanted = match files {
                 [] => !has_enough || source(it) != BUILT_IN,
                 _ => files.iter().any(|file| file == source(it)),
             };
-            seen.insert(it.name.to_lowercase()) && is_wanted && is_the_usual_form && it.can_be_met()
+            seen.insert(it.name.to_lowercase()) && is_wanted && is_default_form && it.can_be_met()
         });
-        let fitting = of_the_books.filter(|it| self.passes_the_filters(it));
-        let (whole, partial): (Vec<_>, Vec<_>) =
-            fitting.partition(|it| self.partial || it.notes.is_empty());
-        match (whole.len(), partial.len()) {
+        let matching = available.filter(|it| self.matches_filters(it));
+        let (complete, partial): (Vec<_>, Vec<_>) =
+            matching.partition(|it| self.partial || it.notes.is_empty());
+        match (complete.len(), partial.len()) {
             (0, 0) if self.with.is_none() => bail!(
                 "no creature has such a type and name; `turnorder bestiary find` lists them all"
             ),
             (0, _) if self.with.is_none() => {
                 bail!("no creature that fits is modelled whole; --partial takes those that are not")
             }
-            _ => Ok(whole),
+            _ => Ok(complete),
         }
     }
 }

@@ -1,3 +1,5 @@
+//! The `tune` command.
+
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -7,18 +9,18 @@ use clap::Args;
 
 use super::options::{Percent, Reporting, Seeding, Threads};
 use super::source::{Changes, Opened, SOURCE_HELP, path_of, team_named};
-use super::variants::Variants;
+use super::variants::VariantBuilder;
 use super::{Setting, WrongUsage};
 use crate::analysis::sampled::Seeds;
-use crate::analysis::table::{Table, values_of};
-use crate::analysis::trial::Measure;
-use crate::analysis::tuner::{Plan, Target, Tuner};
-use crate::analysis::variants::Bench;
+use crate::analysis::variants::experiment::Experiment;
+use crate::analysis::variants::measurement::Metric;
+use crate::analysis::variants::table::{Table, axis_values};
+use crate::analysis::variants::tuner::{CurveSettings, Target, tune};
 use crate::scenario::setting;
 use crate::ui::messages::say;
 use crate::ui::progress::Progress;
-use crate::ui::report::table::{Rows, Tabled};
-use crate::ui::report::tune::Tuning;
+use crate::ui::report::Subject;
+use crate::ui::report::tune::{CurveReport, RowAxis, TableReport};
 use crate::ui::text::plain;
 
 /// The value that gives a team the odds you want, or the whole curve, or a table
@@ -41,13 +43,13 @@ pub struct Tune {
     #[arg(long, value_name = "PERCENT")]
     win: Option<Percent>,
     /// The mean number of the team's deaths that you want
-    #[arg(long, value_name = "N", value_parser = mean)]
+    #[arg(long, value_name = "N", value_parser = parse_mean)]
     deaths: Option<f64>,
     /// The mean length that you want, in rounds
-    #[arg(long, value_name = "N", value_parser = mean)]
+    #[arg(long, value_name = "N", value_parser = parse_mean)]
     rounds: Option<f64>,
     /// The same in turns, for an order without rounds
-    #[arg(long, value_name = "N", value_parser = mean, conflicts_with = "rounds")]
+    #[arg(long, value_name = "N", value_parser = parse_mean, conflicts_with = "rounds")]
     turns: Option<f64>,
     /// Always sample: this many battles for each value, and up to 16 times that near the answer
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1 << 40))]
@@ -62,7 +64,7 @@ pub struct Tune {
     changes: Changes,
 }
 
-fn mean(text: &str) -> Result<f64, &'static str> {
+fn parse_mean(text: &str) -> Result<f64, &'static str> {
     let number = text.trim().replace(',', ".").parse().ok();
     number.filter(|it| (0.0..=1e9).contains(it)).ok_or("write a number of 0 or more, like 4 or 0.5")
 }
@@ -77,14 +79,14 @@ impl FromStr for Vary {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        const FORM: &str = "write it like Ogre.health=1..200, with whole numbers, the lower first";
-        let (path, range) = text.split_once('=').ok_or(FORM)?;
-        let (low, high) = range.split_once("..").ok_or(FORM)?;
+        const USAGE: &str = "write it like Ogre.health=1..200, with whole numbers, the lower first";
+        let (path, range) = text.split_once('=').ok_or(USAGE)?;
+        let (low, high) = range.split_once("..").ok_or(USAGE)?;
         match [low, high.trim_start_matches('=')].map(|end| end.trim().parse::<i32>()) {
             [Ok(low), Ok(high)] if low <= high => {
                 Ok(Self { path: path.trim().into(), range: low.into()..=high.into() })
             }
-            _ => Err(FORM),
+            _ => Err(USAGE),
         }
     }
 }
@@ -92,11 +94,12 @@ impl FromStr for Vary {
 impl Tune {
     pub(super) fn run(self, Setting { messages, .. }: &Setting) -> Result<()> {
         let (path, seed, targets) = (path_of(&self.source), self.seeding.seed(), self.targets()?);
-        let (source, rows) = (self.changes.source(path)?, self.changes.for_each_vs()?);
-        let rows = rows.iter().map(|changes| Variants::new(changes, &source, path));
-        let rows = rows.collect::<Result<Vec<_>>>()?;
-        let ends: Vec<_> = self.vary.iter().map(|vary| *vary.range.end()).collect();
-        let opened = rows.iter().map(|row| self.at(&ends, |it| row.open_with(it)));
+        let (source, changes) = (self.changes.source(path)?, self.changes.for_each_vs()?);
+        let builders = changes.iter().map(|changes| VariantBuilder::new(changes, &source, path));
+        let builders = builders.collect::<Result<Vec<_>>>()?;
+        let highest: Vec<_> = self.vary.iter().map(|vary| *vary.range.end()).collect();
+        let opened =
+            builders.iter().map(|builder| self.with_values(&highest, |it| builder.open(it)));
         let opened = opened.collect::<Result<Vec<_>>>()?;
         if let Some(ending) = opened[0].ending(messages) {
             bail!(plain(&ending));
@@ -109,62 +112,58 @@ impl Tune {
         self.reporting.check()?;
         self.threads.start()?;
         let progress = Progress::new(say!(messages, "working"));
-        let bench = Bench { seeds: Seeds::Whole(seed), watcher: &progress };
-        let variant = |row: usize, values: &[i64]| self.at(values, |it| rows[row].with(it, team));
-        let (localizer, last) = (opened[0].localizer(messages), &self.vary[self.vary.len() - 1]);
-        if self.vary.len() == 1 && rows.len() == 1 {
-            let variant = |value| variant(0, &[value]);
-            let plan = Plan::for_one_curve(&last.range, self.runs, !targets.is_empty());
-            let mut tuner = Tuner::trace(&variant, plan, bench)?;
-            let tuned = targets.first().map(|target| tuner.seek(*target, bench)).transpose()?;
+        let experiment = Experiment { seeds: Seeds::Whole(seed), watcher: &progress };
+        let subject = Subject { localizer: opened[0].localizer(messages), team, seed };
+        let build = |enemies: usize, values: &[i64]| {
+            self.with_values(values, |settings| builders[enemies].build(settings, team))
+        };
+        let Vary { path, range } = &self.vary[self.vary.len() - 1];
+        if self.vary.len() == 1 && builders.len() == 1 {
+            let settings = CurveSettings::single(range, self.runs, !targets.is_empty());
+            let target = targets.first().copied();
+            let curve = tune(&|value| build(0, &[value]), settings, target, experiment)?;
             progress.clear();
-            let (sought, points) = (targets.first().copied().zip(tuned.flatten()), tuner.points());
-            if points.is_empty() {
+            if curve.points.is_empty() {
                 return Ok(());
             }
-            let tuning = Tuning { localizer, team, seed, path: &last.path, points, sought };
-            return self.reporting.show(&tuning, &warnings, messages);
+            return self.reporting.show(&CurveReport { subject, path, curve }, &warnings, messages);
         }
-        let (keys, labels) = match &self.vary[..] {
-            [first, _] => (values_of(&first.range), Rows::Values(&first.path)),
-            _ => {
-                let voices = opened.iter().map(|it| it.localizer(messages));
-                let labels = self.changes.vs.iter().map(String::as_str).zip(voices);
-                ((0..rows.len() as i64).collect(), Rows::Enemies(labels.collect()))
-            }
+        let (keys, row_axis) = match &self.vary[..] {
+            [first, _] => (axis_values(&first.range), RowAxis::Values(&first.path)),
+            _ => ((0..builders.len() as i64).collect(), RowAxis::Enemies(&self.changes.vs)),
         };
-        let variant = |key: i64, value| match self.vary.len() {
-            2 => variant(0, &[key, value]),
-            _ => variant(key as usize, &[value]),
+        let build_cell = |key: i64, value| match row_axis {
+            RowAxis::Values(_) => build(0, &[key, value]),
+            RowAxis::Enemies(_) => build(key as usize, &[value]),
         };
-        let mut table = Table::fill(&variant, (&keys, &last.range), &targets, self.runs, bench)?;
-        let has_a_best = self.vary.len() == 2 && !targets.is_empty();
-        let best = has_a_best.then(|| table.best(bench)).transpose()?.flatten();
+        let columns = axis_values(range);
+        let mut table =
+            Table::measure(&build_cell, &keys, &columns, &targets, self.runs, experiment)?;
+        let has_best = self.vary.len() == 2 && !targets.is_empty();
+        let best = if has_best { table.find_best(experiment)? } else { None };
         progress.clear();
-        let (path, columns, targets) = (&*last.path, table.columns(), &targets[..]);
-        let tabled = Tabled {
-            localizer,
-            team,
-            seed,
-            labels,
-            path,
+        let report = TableReport {
+            subject,
+            fights: opened.iter().map(|it| it.localizer(messages)).collect(),
+            row_axis,
+            column_path: path,
             columns,
             rows: table.rows,
-            targets,
+            targets: &targets,
             best,
         };
-        self.reporting.show(&tabled, &warnings, messages)
+        self.reporting.show(&report, &warnings, messages)
     }
 
-    /// The chance comes first, as it is met first.
+    /// The chance to win comes first, because the first target takes priority.
     fn targets(&self) -> Result<Vec<Target>> {
         let given = [
-            (Measure::Win, self.win.map(|it| it.0)),
-            (Measure::Deaths, self.deaths),
-            (Measure::Rounds, self.rounds),
-            (Measure::Turns, self.turns),
+            (Metric::Win, self.win.map(|it| it.0)),
+            (Metric::Deaths, self.deaths),
+            (Metric::Rounds, self.rounds),
+            (Metric::Turns, self.turns),
         ];
-        let targets = given.map(|(measure, value)| Some(Target { measure, value: value? }));
+        let targets = given.map(|(metric, value)| Some(Target { metric, value: value? }));
         let (targets, numbers) = (Vec::from_iter(targets.into_iter().flatten()), self.vary.len());
         let mistake = match numbers {
             3.. => "a table has two sides, so give --vary at most twice",
@@ -182,8 +181,8 @@ impl Tune {
         bail!(WrongUsage(mistake.into()))
     }
 
-    /// Makes something of the settings for a value of each --vary.
-    fn at<T>(
+    /// Calls `make` with settings that give each `--vary` its value, and names those in any error.
+    fn with_values<T>(
         &self,
         values: &[i64],
         make: impl FnOnce(&[setting::Setting]) -> Result<T>,

@@ -1,4 +1,4 @@
-//! A source with its changes, ready to be changed a little further many times over.
+//! Builds many variants of one source, each with a few more settings.
 
 use std::path::Path;
 
@@ -12,22 +12,22 @@ use crate::scenario::setting::Setting;
 use crate::scenario::{Fight, Scenario};
 use crate::terms::TeamId;
 
-pub struct Variants<'a> {
+pub struct VariantBuilder<'a> {
     changes: &'a Changes,
     source: &'a Source,
     path: &'a Path,
-    /// With its creatures and its changes written in, but not yet kept to their levels.
+    /// Its creatures are resolved and its changes applied, but its levels are not applied yet.
     pub scenario: Scenario,
 }
 
 impl Opened {
     pub fn variant(&self, team: TeamId) -> Variant {
-        let from = self.under_way.as_ref().map(|saved| saved.state.clone());
-        Variant { fight: self.fight.clone(), from, team }
+        let state = self.under_way.as_ref().map(|saved| saved.state.clone());
+        Variant { fight: self.fight.clone(), state, team }
     }
 }
 
-impl<'a> Variants<'a> {
+impl<'a> VariantBuilder<'a> {
     pub fn new(changes: &'a Changes, source: &'a Source, path: &'a Path) -> Result<Self> {
         let scenario = match source {
             Source::Scenario(draft) => changes.written_into(draft, path)?,
@@ -36,16 +36,16 @@ impl<'a> Variants<'a> {
         Ok(Self { changes, source, path, scenario })
     }
 
-    /// The slower way, which has the warnings too, and names the line of a mistake.
-    pub fn open_with(&self, settings: &[Setting]) -> Result<Opened> {
+    /// Slower than `build`, but it also gives warnings and names the line of an error.
+    pub fn open(&self, settings: &[Setting]) -> Result<Opened> {
         let mut changes = self.changes.clone();
         changes.settings.extend_from_slice(settings);
         changes.apply_to(self.source, self.path)
     }
 
-    pub fn with(&self, settings: &[Setting], team: TeamId) -> Result<Variant> {
+    pub fn build(&self, settings: &[Setting], team: TeamId) -> Result<Variant> {
         if let Source::Save(..) = self.source {
-            let mut opened = self.open_with(settings)?;
+            let mut opened = self.open(settings)?;
             opened.hide_secrets();
             return Ok(opened.variant(team));
         }
@@ -53,6 +53,6 @@ impl<'a> Variants<'a> {
         for setting in settings {
             setting.apply(&mut scenario).map_err(|error| anyhow!(reworded(&error.to_string())))?;
         }
-        Ok(Variant { fight: Fight::compile(scenario)?.into(), from: None, team })
+        Ok(Variant { fight: Fight::compile(scenario)?.into(), state: None, team })
     }
 }

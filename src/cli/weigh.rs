@@ -1,26 +1,29 @@
+//! The `weigh` command.
+
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::Args;
 
 use super::Setting;
+use super::odds::too_large_error;
 use super::options::{Computing, Reporting, Seeding};
 use super::source::{Changes, SOURCE_HELP, path_of, team_named};
-use super::variants::Variants;
+use super::variants::VariantBuilder;
 use crate::analysis::Unfinished;
 use crate::analysis::sampled::Seeds;
-use crate::analysis::variants::Bench;
-use crate::analysis::weighing::{Care, Usage, Weighing};
+use crate::analysis::variants::experiment::Experiment;
+use crate::analysis::variants::weighing::{ActionUsage, Effort, Weighing};
 use crate::scenario::levers::{Lever, levers};
 use crate::scenario::model::is_same_name;
 use crate::scenario::problem::Suggestion;
 use crate::ui::messages::say;
 use crate::ui::progress::Progress;
-use crate::ui::report::unfinished;
-use crate::ui::report::weigh::Scales;
+use crate::ui::report::Subject;
+use crate::ui::report::weigh::WeighReport;
 use crate::ui::text::plain;
 
-const MOST_CHANGES: usize = 2_000;
+const MAX_TWEAKS: usize = 2_000;
 
 /// What each action, combatant and number is worth to a team
 #[derive(Args)]
@@ -68,59 +71,57 @@ impl Weigh {
             (opened.warn(messages), team_named(&opened.fight, self.team.as_deref())?);
         self.reporting.check()?;
         self.computing.threads.start()?;
-        let (variants, base) = (Variants::new(&self.changes, &source, path)?, opened.variant(team));
-        let care = match (self.runs, self.exact) {
-            (Some(runs), _) => Care::Runs(runs),
-            (None, true) => Care::Exact(self.computing.budget()),
-            (None, false) => Care::Usual,
+        let builder = VariantBuilder::new(&self.changes, &source, path)?;
+        let base = opened.variant(team);
+        let effort = match (self.runs, self.exact) {
+            (Some(runs), _) => Effort::Runs(runs),
+            (None, true) => Effort::Exact(self.computing.budget()),
+            (None, false) => Effort::Auto,
         };
         let progress = Progress::new(say!(messages, "working"));
-        let bench = Bench { seeds: Seeds::ByTurn(seed), watcher: &progress };
-        let give_up = |why| match why {
-            Unfinished::Stopped => Ok(()),
-            why => bail!(say!(
-                messages,
-                "too-large-for-exact",
-                source = path.display().to_string(),
-                why = unfinished(messages, why)
-            )),
+        let experiment = Experiment { seeds: Seeds::ByTurn(seed), watcher: &progress };
+        let give_up = |error| match error {
+            Unfinished::Cancelled => Ok(()),
+            _ => Err(too_large_error(messages, path, error)),
         };
-        let usage = match Usage::survey(bench, &base, care) {
+        let usage = match ActionUsage::measure(experiment, &base, effort) {
             Ok(usage) => usage,
-            Err(why) => return give_up(why),
+            Err(error) => return give_up(error),
         };
         let used = |who: &str| usage.used_by(who);
-        let levers =
-            self.chosen(levers(&variants.scenario, &opened.fight, &used, base.from.is_some()))?;
-        let pulled =
-            |lever: &Lever| variants.with(&[lever.setting()], team).map_err(|it| format!("{it:#}"));
-        let weighing = match Weighing::of(bench, &base, &levers, pulled, care) {
+        let all = levers(&builder.scenario, &opened.fight, &used, base.state.is_some());
+        let tweaks = self.apply_only(all)?;
+        let build = |tweak: &Lever| {
+            builder.build(&[tweak.setting()], team).map_err(|error| format!("{error:#}"))
+        };
+        let weighing = match Weighing::measure(experiment, &base, &tweaks, build, effort) {
             Ok(weighing) => weighing,
-            Err(why) => return give_up(why),
+            Err(error) => return give_up(error),
         };
         progress.clear();
-        let is_weighed = |who: &str| levers.iter().any(|lever| lever.who == who);
-        let unused = usage.unused().filter(|it| is_weighed(it.0)).collect();
-        let localizer = opened.localizer(messages);
-        let scales = Scales { localizer, team, seed, weighing, unused, shows_all: self.all };
-        self.reporting.show(&scales, &warnings, messages)
+        let unused = usage.unused().filter(|(who, _)| tweaks.iter().any(|it| it.who == *who));
+        let subject = Subject { localizer: opened.localizer(messages), team, seed };
+        let report =
+            WeighReport { subject, weighing, unused: unused.collect(), shows_all: self.all };
+        self.reporting.show(&report, &warnings, messages)
     }
 
-    fn chosen(&self, mut levers: Vec<Lever>) -> Result<Vec<Lever>> {
-        let is_of =
+    /// Keeps the tweaks that `--only` selects, and checks that they are not too many.
+    fn apply_only(&self, mut tweaks: Vec<Lever>) -> Result<Vec<Lever>> {
+        let affects =
             |it: &Lever, who: &str| is_same_name(&it.who, who) || is_same_name(&it.team, who);
-        if let Some(who) = self.only.iter().find(|who| !levers.iter().any(|it| is_of(it, who))) {
-            let known = levers.iter().flat_map(|it| [&*it.who, &*it.team]);
+        if let Some(who) = self.only.iter().find(|who| !tweaks.iter().any(|it| affects(it, who))) {
+            let known = tweaks.iter().flat_map(|it| [&*it.who, &*it.team]);
             let known = indexmap::IndexSet::<_>::from_iter(known);
             bail!("--only: there is no \"{who}\"; {}", Suggestion::of(who, known.iter().copied()));
         }
-        levers.retain(|it| self.only.is_empty() || self.only.iter().any(|who| is_of(it, who)));
-        if levers.len() > MOST_CHANGES {
+        tweaks.retain(|it| self.only.is_empty() || self.only.iter().any(|who| affects(it, who)));
+        if tweaks.len() > MAX_TWEAKS {
             bail!(
                 "there are {} changes to weigh, and the limit is 2,000; name some combatants with --only",
-                levers.len()
+                tweaks.len()
             );
         }
-        Ok(levers)
+        Ok(tweaks)
     }
 }

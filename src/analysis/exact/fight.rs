@@ -1,54 +1,62 @@
-//! One fight, from the positions in which it begins to those in which it ends.
+//! The exact odds of one fight, from its starting positions to its endings.
 
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
 
-use super::Spread;
-use super::counting::{Counted, Counting};
-use crate::analysis::chain::{Chain, Course};
-use crate::analysis::deeds::{Places, Scorer};
-use crate::analysis::explorer::Explorer;
-use crate::analysis::graph::{Node, make_room};
-use crate::analysis::initiative::Unrolled;
+use super::markov::{Flow, MarkovChain};
+use crate::analysis::action_stats::{StatCollector, StatLayout};
+use crate::analysis::estimate::add_each;
+use crate::analysis::explorer::{Explorer, ReplayStats};
+use crate::analysis::graph::{EdgeLists, Node, reserve};
+use crate::analysis::initiative::RankedScenario;
 use crate::analysis::matters::StateKeyMask;
-use crate::analysis::odds::add_each;
-use crate::analysis::position::Positions;
-use crate::analysis::{Budget, Matchup, Silent, Unfinished, Watcher};
+use crate::analysis::position::PositionTable;
+use crate::analysis::watcher::Silent;
+use crate::analysis::{Budget, Matchup, Unfinished, Watcher};
 use crate::battle::State;
 
-/// A limit that stands for "never" is taken so while it is this many mean lengths away.
-const FAR_OFF: f64 = 20.0;
+/// A turn limit that stands for "never" is ignored if it is at least this many mean lengths away.
+const DISTANT_LIMIT: f64 = 20.0;
 
-#[derive(Clone, Copy)]
-pub struct Work<'a> {
-    pub matchup: Matchup<'a>,
-    /// The tables by which it is played.
-    pub unrolled: &'a Unrolled,
-    pub places: &'a Places<'a>,
-    pub budget: Budget,
-    pub watcher: &'a dyn Watcher,
-    pub with_lengths: bool,
+type StatExplorer<'a> = Explorer<'a, StatCollector<'a, ReplayStats>>;
+
+/// A probability distribution over positions.
+pub struct Distribution {
+    pub positions: PositionTable,
+    pub chances: Vec<(Node, f64)>,
 }
 
-/// How a fight goes, or some of its starts, if it is reached.
-pub struct Fought {
-    /// The positions that battles get no further than, and the probability of each.
-    pub ends: Positions,
-    pub stops_at: Vec<f64>,
-    /// By `Places`.
-    pub counts: Vec<f64>,
-    pub lengths: BTreeMap<u32, f64>,
+impl Distribution {
+    pub fn from_first_list(mut explorer: StatExplorer) -> Self {
+        explorer.edges.close_list();
+        let chances = explorer.edges.list(0).map(|(node, chance)| (node as Node, chance)).collect();
+        Self { positions: explorer.positions, chances }
+    }
+
+    pub fn total(&self) -> f64 {
+        self.chances.iter().map(|(_, chance)| chance).sum()
+    }
+}
+
+/// The result for all or some of a fight's starting positions, given that the fight is reached.
+pub struct FightResult {
+    /// The positions in which battles stop, and the probability of each.
+    pub endings: PositionTable,
+    pub ending_chances: Vec<f64>,
+    /// Indexed by `StatLayout`.
+    pub stats: Vec<f64>,
+    pub histogram: BTreeMap<u32, f64>,
     pub positions: usize,
     pub is_timed: bool,
-    /// The probability of the battles that end, and their turns, each weighted by its probability.
+    /// These two are as in `Flow`.
     ended: f64,
     turns: f64,
 }
 
-impl Fought {
-    /// Of the battles that end; `None` if none does.
+impl FightResult {
+    /// The mean length of the battles that end; `None` if none does.
     pub fn mean_turns(&self) -> Option<f64> {
         (self.ended > 0.0).then(|| self.turns / self.ended)
     }
@@ -57,100 +65,112 @@ impl Fought {
         self.ended > 1.0 - 1e-9
     }
 
-    fn stop_at(&mut self, state: &State, chance: f64) {
-        match self.ends.enter(state) as usize {
-            known if known < self.stops_at.len() => self.stops_at[known] += chance,
-            _ => self.stops_at.push(chance),
+    fn add_ending(&mut self, state: &State, chance: f64) {
+        match self.ending_chances.get_mut(self.endings.intern(state) as usize) {
+            Some(sum) => *sum += chance,
+            None => self.ending_chances.push(chance),
         }
     }
 
-    fn add(&mut self, other: Self) {
+    fn merge(&mut self, other: Self) {
         let mut state = State::default();
-        for (node, chance) in (0..).zip(other.stops_at) {
-            other.ends.unpack(node, &mut state);
-            self.stop_at(&state, chance);
+        for (node, chance) in (0..).zip(other.ending_chances) {
+            other.endings.unpack(node, &mut state);
+            self.add_ending(&state, chance);
         }
-        add_each(&mut self.counts, &other.counts);
-        for (length, chance) in other.lengths {
-            *self.lengths.entry(length).or_default() += chance;
+        add_each(&mut self.stats, &other.stats);
+        for (length, chance) in other.histogram {
+            *self.histogram.entry(length).or_default() += chance;
         }
         self.positions += other.positions;
         self.is_timed |= other.is_timed;
-        (self.ended, self.turns) = (self.ended + other.ended, self.turns + other.turns);
+        self.ended += other.ended;
+        self.turns += other.turns;
     }
 }
 
-impl<'a> Work<'a> {
+#[derive(Clone, Copy)]
+pub struct FightJob<'a> {
+    pub matchup: Matchup<'a>,
+    /// What is actually played, in place of the matchup's scenario.
+    pub scenario: &'a RankedScenario,
+    pub layout: &'a StatLayout<'a>,
+    pub budget: Budget,
+    pub watcher: &'a dyn Watcher,
+    pub with_histogram: bool,
+}
+
+impl<'a> FightJob<'a> {
     fn as_played(self) -> Matchup<'a> {
-        Matchup { compiled: &self.unrolled.compiled, ..self.matchup }
+        Matchup { compiled: &self.scenario.compiled, ..self.matchup }
     }
 
-    pub fn explorer(self) -> Counting<'a> {
-        let positions = Positions::new(self.as_played(), StateKeyMask::to_odds(self.as_played()));
-        self.explorer_of(positions)
+    pub fn explorer(self) -> StatExplorer<'a> {
+        let mask = StateKeyMask::to_odds(self.as_played());
+        self.explorer_with(PositionTable::new(self.as_played(), mask))
     }
 
-    fn explorer_of(self, positions: Positions) -> Counting<'a> {
-        let Self { unrolled, places, budget, watcher, .. } = self;
-        let scorer = |is_in_leg| Scorer::new(places, Counted { amounts: Vec::new(), is_in_leg });
-        let mut explorer = Explorer::new(unrolled.rankings(), positions, budget, watcher, scorer);
-        explorer.counts = vec![0.0; places.len];
+    fn explorer_with(self, positions: PositionTable) -> StatExplorer<'a> {
+        let Self { scenario, layout, budget, watcher, .. } = self;
+        let mut explorer =
+            Explorer::new(scenario.rankings(), positions, budget, watcher, |is_in_segment| {
+                StatCollector::new(layout, ReplayStats { amounts: Vec::new(), is_in_segment })
+            });
+        explorer.stats = vec![0.0; layout.len];
         explorer
     }
 
-    /// Battles that begin in different orders, and keep them, never meet in a position. They are
-    /// worked out apart, which takes less memory.
-    pub fn fight(self, starts: &Spread) -> Result<Fought, Unfinished> {
-        let keeps_its_order =
+    /// Battles that start in different turn orders and keep them share no position, so they are
+    /// computed as separate parts, which takes less memory.
+    pub fn run(self, starts: &Distribution) -> Result<FightResult, Unfinished> {
+        let is_order_fixed =
             !StateKeyMask::of(self.as_played()).initiative && !self.matchup.compiled.rerolls();
         let (mut by_order, mut state) = (IndexMap::<_, Vec<_>>::new(), State::default());
-        for &start in &starts.chances {
-            starts.positions.unpack(start.0, &mut state);
-            let order = if keeps_its_order { state.order().list() } else { &[] };
-            by_order.entry(order.to_vec()).or_default().push(start);
+        for &(node, chance) in &starts.chances {
+            starts.positions.unpack(node, &mut state);
+            let order = if is_order_fixed { state.order().list() } else { &[] };
+            by_order.entry(order.to_vec()).or_default().push((node, chance));
         }
-        let parts: Vec<_> = by_order.into_values().collect();
-        if let [only] = &parts[..] {
-            return self.fight_from(&starts.positions, only);
+        match &Vec::from_iter(by_order.into_values())[..] {
+            [only] => self.run_part(&starts.positions, only),
+            parts => self.run_parts(&starts.positions, parts),
         }
-        self.fight_in_parts(&starts.positions, &parts)
     }
 
-    /// As many at once as there are cores; and fewer, if one does not fit into its share of the memory.
-    fn fight_in_parts(
+    /// Runs one part on each core, and fewer at once if a part exceeds its share of the memory.
+    fn run_parts(
         self,
-        all: &Positions,
+        table: &PositionTable,
         parts: &[Vec<(Node, f64)>],
-    ) -> Result<Fought, Unfinished> {
-        let (mut fought, mut done) = (self.nothing_fought(all), 0);
-        let mut at_once = rayon::current_num_threads().min(parts.len());
+    ) -> Result<FightResult, Unfinished> {
+        let (mut total, mut done) = (self.empty_result(table), 0);
+        let mut threads = rayon::current_num_threads().min(parts.len());
         while done < parts.len() {
             let watcher = &Silent(self.watcher);
-            let each = Work { budget: self.budget.shared(parts.len(), at_once), watcher, ..self };
-            let some =
-                parts[done..].par_iter().take(at_once).map(|part| each.fight_from(all, part));
-            for part in some.collect::<Vec<_>>() {
-                if at_once > 1 && matches!(part, Err(Unfinished::Positions(_))) {
-                    at_once = (at_once / 4).max(1);
+            let job = FightJob { budget: self.budget.split(parts.len(), threads), watcher, ..self };
+            let batch = parts[done..].par_iter().take(threads);
+            for result in batch.map(|part| job.run_part(table, part)).collect::<Vec<_>>() {
+                if threads > 1 && matches!(result, Err(Unfinished::TooManyPositions(_))) {
+                    threads = (threads / 4).max(1);
                     break;
                 }
-                fought.add(part?);
+                total.merge(result?);
                 done += 1;
             }
             self.watcher.progress(done as u64, parts.len() as u64);
-            if fought.ends.len() > self.budget.positions() {
-                return Err(Unfinished::Positions(fought.positions));
+            if total.endings.len() > self.budget.max_positions() {
+                return Err(Unfinished::TooManyPositions(total.positions));
             }
         }
-        Ok(fought)
+        Ok(total)
     }
 
-    fn nothing_fought(self, like: &Positions) -> Fought {
-        Fought {
-            ends: like.like_these(),
-            stops_at: Vec::new(),
-            counts: vec![0.0; self.places.len],
-            lengths: BTreeMap::new(),
+    fn empty_result(self, table: &PositionTable) -> FightResult {
+        FightResult {
+            endings: table.empty_copy(),
+            ending_chances: Vec::new(),
+            stats: vec![0.0; self.layout.len],
+            histogram: BTreeMap::new(),
             positions: 0,
             is_timed: false,
             ended: 0.0,
@@ -158,77 +178,81 @@ impl<'a> Work<'a> {
         }
     }
 
-    fn fight_from(self, all: &Positions, starts: &[(Node, f64)]) -> Result<Fought, Unfinished> {
-        let (mut explorer, mut state) = (self.explorer_of(all.like_these()), State::default());
-        // The chain leaves off where little is left of 1.
-        let share: f64 = starts.iter().map(|start| start.1).sum();
-        explorer.steps.add_list(starts.iter().map(|&(node, chance)| {
-            all.unpack(node, &mut state);
-            (explorer.positions.enter(&state), chance / share)
+    fn run_part(
+        self,
+        table: &PositionTable,
+        starts: &[(Node, f64)],
+    ) -> Result<FightResult, Unfinished> {
+        let (mut explorer, mut state) = (self.explorer_with(table.empty_copy()), State::default());
+        // The chain's cut-offs assume a total probability of 1, so the starts are normalized.
+        let weight: f64 = starts.iter().map(|(_, chance)| chance).sum();
+        explorer.edges.add_list(starts.iter().map(|&(node, chance)| {
+            table.unpack(node, &mut state);
+            (explorer.positions.intern(&state), chance / weight)
         }));
-        let (expected, turns) = explore(&mut explorer, self.matchup.turns_left())?;
-        let (course, is_timed) = self.course_through(&explorer, turns)?;
-        let mut fought = Fought {
-            lengths: course.lengths.iter().map(|(turns, it)| (*turns, it * share)).collect(),
+        let (turn_stats, depth) = explore(&mut explorer, self.matchup.turns_left())?;
+        let (flow, is_timed) = self.flow(&explorer.edges, depth)?;
+        let mut result = FightResult {
+            histogram: flow.histogram.iter().map(|(turns, it)| (*turns, it * weight)).collect(),
             positions: explorer.positions.len(),
             is_timed,
-            ended: course.ended * share,
-            turns: course.turns * share,
-            ..self.nothing_fought(all)
+            ended: flow.ended * weight,
+            turns: flow.turns * weight,
+            ..self.empty_result(table)
         };
-        for (node, at, amount) in expected {
-            fought.counts[at as usize] +=
-                share * course.turns_from[node as usize] * f64::from(amount);
+        for (node, slot, amount) in turn_stats {
+            result.stats[slot as usize] +=
+                weight * flow.turns_from[node as usize] * f64::from(amount);
         }
-        for (node, chance) in (0..).zip(course.stops_at).filter(|it| it.1 > 0.0) {
+        for (node, chance) in (0..).zip(flow.stops_at).filter(|(_, chance)| *chance > 0.0) {
             explorer.positions.unpack(node, &mut state);
-            fought.stop_at(&state, chance * share);
+            result.add_ending(&state, chance * weight);
         }
-        Ok(fought)
+        Ok(result)
     }
 
-    /// Every position can come within so many `turns`. Returns whether the turn limit was heeded, too.
-    fn course_through(self, explorer: &Counting, turns: u32) -> Result<(Course, bool), Unfinished> {
-        let (chain, limit) = (Chain::new(&explorer.steps, self.watcher), self.matchup.turns_left());
-        let endless = (self.matchup.is_untimed() && turns < limit).then(|| chain.endless_course());
-        let is_far_off = |it: &Course| it.turns * FAR_OFF <= f64::from(limit) * it.ended;
-        match endless.transpose()?.filter(is_far_off) {
-            Some(course) if self.with_lengths => {
-                Ok((Course { lengths: chain.lengths(), ..course }, false))
+    /// `depth` is as `explore` returns it. Also returns whether the turn limit was applied.
+    fn flow(self, edges: &EdgeLists, depth: u32) -> Result<(Flow, bool), Unfinished> {
+        let (chain, limit) = (MarkovChain::new(edges, self.watcher), self.matchup.turns_left());
+        if self.matchup.is_untimed() && depth < limit {
+            let mut flow = chain.unlimited_flow()?;
+            if flow.turns * DISTANT_LIMIT <= f64::from(limit) * flow.ended {
+                if self.with_histogram {
+                    flow.histogram = chain.unlimited_histogram();
+                }
+                return Ok((flow, false));
             }
-            Some(course) => Ok((course, false)),
-            None => Ok((chain.timed_course(limit)?, true)),
         }
+        Ok((chain.limited_flow(limit)?, true))
     }
 }
 
-/// A count to expect of a position's turn: position, place, amount.
-type Expected = (Node, u32, f32);
+/// A position, a slot of the `StatLayout`, and the amount that a turn from there adds on average.
+type TurnStat = (Node, u32, f32);
 
-/// Finds every position that can come within so many turns. Returns in how many they all can.
-fn explore(explorer: &mut Counting, limit: u32) -> Result<(Vec<Expected>, u32), Unfinished> {
-    let mut expected = Vec::new();
-    // Positions are met in the order of the first turn at which they can come.
-    let (mut turn, mut first_of_next_turn) = (0, explorer.positions.len());
-    while let Some(node) =
-        Some(explorer.steps.lists() - 1).filter(|node| *node < explorer.positions.len())
-    {
-        if node == first_of_next_turn {
-            (turn, first_of_next_turn) = (turn + 1, explorer.positions.len());
+/// Searches breadth first, to at most `limit` turns. Also returns the depth that it reached.
+fn explore(explorer: &mut StatExplorer, limit: u32) -> Result<(Vec<TurnStat>, u32), Unfinished> {
+    let mut turn_stats = Vec::new();
+    let (mut node, mut depth, mut next_level) = (0, 0, explorer.positions.len());
+    while node < explorer.positions.len() {
+        if node == next_level {
+            depth += 1;
+            next_level = explorer.positions.len();
         }
-        explorer.look_at(node);
-        if explorer.here.outcome.is_some() || turn == limit {
-            explorer.steps.close_list();
-            continue;
+        explorer.load(node);
+        if explorer.current.outcome.is_some() || depth == limit {
+            explorer.edges.close_list();
+        } else {
+            explorer.expand((), |battle| {
+                battle.play_turn();
+                battle.prepare_turn();
+            })?;
+            for (slot, sum) in (0..).zip(&mut explorer.stats).filter(|(_, sum)| **sum != 0.0) {
+                reserve(&mut turn_stats, 1).push((node as Node, slot, std::mem::take(sum) as f32));
+            }
+            explorer.extra_bytes = turn_stats.capacity() * 12;
         }
-        explorer.branch((), |battle| {
-            battle.play_turn();
-            battle.prepare_turn();
-        })?;
-        for (at, sum) in explorer.counts.iter_mut().enumerate().filter(|(_, sum)| **sum != 0.0) {
-            make_room(&mut expected, 1).push((node as Node, at as u32, std::mem::take(sum) as f32));
-        }
-        explorer.other_bytes = expected.capacity() * 12;
+        node += 1;
     }
-    Ok((expected, turn))
+    Ok((turn_stats, depth))
 }

@@ -1,30 +1,27 @@
-//! True probabilities: every position that tactics can reach, and how much probability flows through it.
+//! Exact odds, from every position that tactics can reach and the probability of reaching it.
 
-mod counting;
 mod fight;
+mod markov;
 
-use super::deeds::Places;
+use super::accumulator::{Accumulator, FightSums};
+use super::action_stats::StatLayout;
 use super::explorer::without_turn_limit;
-use super::graph::Node;
-use super::initiative::Unrolled;
-use super::ledger::{Ledger, Page};
+use super::initiative::RankedScenario;
 use super::odds::{Method, Odds};
-use super::position::Positions;
-use super::series::Stock;
+use super::series::Reserves;
 use super::{Budget, Matchup, Unfinished, Watcher};
 use crate::battle::{Battle, CompiledScenario, Pause, State, View};
 use crate::dice::{Dice, Steady};
 use crate::event::Nobody;
 use crate::terms::Outcome;
-use counting::Counting;
-use fight::{Fought, Work};
+use fight::{Distribution, FightJob, FightResult};
 
 pub fn odds(matchup: Matchup, budget: Budget, watcher: &dyn Watcher) -> Result<Odds, Unfinished> {
     compute(matchup, budget, watcher, true)
 }
 
-/// Without the lengths of battles, which take a good part of the time.
-pub fn chances(
+/// The histogram of lengths takes a good part of the time.
+pub fn odds_without_histogram(
     matchup: Matchup,
     budget: Budget,
     watcher: &dyn Watcher,
@@ -32,160 +29,145 @@ pub fn chances(
     compute(matchup, budget, watcher, false)
 }
 
-/// Positions, each with its probability.
-struct Spread {
-    positions: Positions,
-    chances: Vec<(Node, f64)>,
-}
-
-impl Spread {
-    /// The first list of an explorer's steps.
-    fn found_by(mut explorer: Counting) -> Self {
-        explorer.steps.close_list();
-        let chances = explorer.steps.list(0).map(|(node, chance)| (node as Node, chance)).collect();
-        Self { positions: explorer.positions, chances }
-    }
-
-    fn whole(&self) -> f64 {
-        self.chances.iter().map(|it| it.1).sum()
-    }
-}
-
-/// Fight by fight: the positions in which one is won are those from which the next is entered.
+/// Goes fight by fight. The positions in which one is won are those from which the next is entered.
 fn compute(
     series: Matchup,
     budget: Budget,
     watcher: &dyn Watcher,
-    with_lengths: bool,
+    with_histogram: bool,
 ) -> Result<Odds, Unfinished> {
-    let places: Vec<_> = series.fights().map(Places::of).collect();
-    let (mut ledger, mut last) = (Ledger::new(&places), None::<(&CompiledScenario, Spread)>);
-    let mut always_ends = true;
-    let (mut positions, mut is_timed, mut turns, mut lengths) = (0, false, Some(0.0), Vec::new());
-    for (at, (compiled, page)) in series.fights().zip(&mut ledger.fights).enumerate() {
-        let matchup = Matchup::alone(compiled, series.from.filter(|_| at == 0));
-        let reach = last.as_ref().map_or(1.0, |last| last.1.whole());
-        if reach == 0.0 {
+    let layouts: Vec<_> = series.fights().map(StatLayout::new).collect();
+    let mut accumulator = Accumulator::new(&layouts);
+    let mut previous = None::<(&CompiledScenario, Distribution)>;
+    let (mut positions, mut is_timed, mut always_ends) = (0, false, true);
+    let (mut mean_turns, mut turn_histogram) = (Some(0.0), Vec::new());
+    let with_histogram = with_histogram && series.ahead.is_empty();
+    for (index, (layout, sums)) in layouts.iter().zip(&mut accumulator.fights).enumerate() {
+        let compiled = layout.compiled;
+        let matchup = Matchup::alone(compiled, series.from.filter(|_| index == 0));
+        let reached = previous.as_ref().map_or(1.0, |(_, wins)| wins.total());
+        if reached == 0.0 {
             break;
         }
-        // A step is one turn and what opens the next, in which the battle may end. After the last turn
-        // of a timed battle nothing opens, so there the turn stays in the positions.
-        let keeps_time = compiled.blank.is_lively() && !matchup.is_untimed();
-        let own = if keeps_time { compiled.clone() } else { without_turn_limit(compiled) };
-        let unrolled = &Unrolled::of(own, matchup.from);
-        let with_lengths = with_lengths && series.ahead.is_empty();
-        let work = Work { matchup, unrolled, places: &places[at], budget, watcher, with_lengths };
-        let mut entrance = Entrance { work, page, reach };
-        let starts = match last.take() {
-            Some((last, won)) => entrance.after(&series.ahead[at - 1].pause, last, won)?,
-            None => entrance.afresh()?,
+        // An edge is one turn plus the opening of the next, in which the battle may end. Nothing
+        // opens after the last turn of a timed battle, so its positions must keep the turn number.
+        let keeps_limit = compiled.blank.is_lively() && !matchup.is_untimed();
+        let played = if keeps_limit { compiled.clone() } else { without_turn_limit(compiled) };
+        let scenario = &RankedScenario::new(played, matchup.from);
+        let job = FightJob { matchup, scenario, layout, budget, watcher, with_histogram };
+        let mut setup = Setup { job, sums, reached };
+        let starts = match previous.take() {
+            Some((last, wins)) => setup.after_pause(&series.ahead[index - 1].pause, last, wins)?,
+            None => setup.first_fight()?,
         };
-        let fought = work.fight(&starts)?;
-        page.count(&fought.counts, reach);
-        if at > 0 || !series.is_at_a_pause() {
+        let result = job.run(&starts)?;
+        sums.add_stats(&result.stats, reached);
+        if index > 0 || !series.is_between_fights() {
             let played = matchup.turns_played();
-            let mean = fought.mean_turns().map(|mean| (f64::from(played) + mean) * reach);
-            page.turns = mean.unwrap_or_default();
-            always_ends &= fought.always_ends();
-            turns = turns.zip(mean).map(|(sum, mean)| sum + mean);
-            let own = fought.lengths.iter().filter(|_| series.ahead.is_empty());
-            lengths.extend(own.map(|(turns, share)| (played + turns, *share)));
+            let turns = result.mean_turns().map(|mean| (f64::from(played) + mean) * reached);
+            sums.turns = turns.unwrap_or_default();
+            always_ends &= result.always_ends();
+            mean_turns = mean_turns.zip(turns).map(|(sum, turns)| sum + turns);
+            let lengths = result.histogram.iter().filter(|_| series.ahead.is_empty());
+            turn_histogram.extend(lengths.map(|(turns, chance)| (played + turns, *chance)));
         }
-        (positions, is_timed) = (positions + fought.positions, is_timed || fought.is_timed);
-        last = Some((compiled, leave(series, at, compiled, fought, page, reach)));
+        positions += result.positions;
+        is_timed |= result.is_timed;
+        previous = Some((compiled, record_endings(series, index, compiled, result, sums, reached)));
     }
-    let odds = ledger.odds(series, &places, Method::Exact { positions, is_timed });
+    let odds = accumulator.odds(series, &layouts, Method::Exact { positions, is_timed });
     let mean_rounds = odds.mean_rounds.filter(|_| always_ends);
-    Ok(Odds { mean_turns: turns, lengths, mean_rounds, ..odds })
+    Ok(Odds { mean_turns, turn_histogram, mean_rounds, ..odds })
 }
 
-/// Writes the endings of the fight at this place into its page. Returns those that lead on.
-fn leave(
+/// Adds the endings of one fight to its sums, and returns those after which the series continues.
+fn record_endings(
     series: Matchup,
-    at: usize,
+    index: usize,
     compiled: &CompiledScenario,
-    fought: Fought,
-    page: &mut Page,
-    reach: f64,
-) -> Spread {
-    let mut end = Battle::resume(compiled, State::default(), Steady(Dice::lowest), Nobody);
+    result: FightResult,
+    sums: &mut FightSums,
+    reached: f64,
+) -> Distribution {
+    let mut battle = Battle::resume(compiled, State::default(), Steady(Dice::lowest), Nobody);
     let mut chances = Vec::new();
-    for (node, chance) in (0..).zip(&fought.stops_at) {
-        fought.ends.unpack(node, &mut end.state);
-        end.end(Outcome::Draw);
-        let leads_on = series.leads_on(at, &end.state);
-        page.leave(end.view(), leads_on, chance * reach);
-        chances.extend(leads_on.then_some((node, chance * reach)));
+    for (node, chance) in (0..).zip(&result.ending_chances) {
+        result.endings.unpack(node, &mut battle.state);
+        battle.end(Outcome::Draw);
+        let continues = series.continues_after(index, &battle.state);
+        sums.add_ending(battle.view(), continues, chance * reached);
+        chances.extend(continues.then_some((node, chance * reached)));
     }
-    Spread { positions: fought.ends, chances }
+    Distribution { positions: result.endings, chances }
 }
 
-/// Finds the positions in which a fight begins, and writes what comes before them into its page.
-struct Entrance<'a> {
-    work: Work<'a>,
-    page: &'a mut Page,
+/// Finds the starting positions of a fight, and adds what happens before them to its sums.
+struct Setup<'a> {
+    job: FightJob<'a>,
+    sums: &'a mut FightSums,
     /// The chance that the fight is reached.
-    reach: f64,
+    reached: f64,
 }
 
-impl Entrance<'_> {
-    fn afresh(&mut self) -> Result<Spread, Unfinished> {
-        let (matchup, mut explorer) = (self.work.matchup, self.work.explorer());
-        explorer.here.clone_from(&matchup.compiled.blank);
-        explorer.add_openings(1.0, |battle, rank, share| {
-            matchup.set_out(battle);
-            let stock = Stock::of(battle.view());
+impl Setup<'_> {
+    fn first_fight(&mut self) -> Result<Distribution, Unfinished> {
+        let (matchup, mut explorer) = (self.job.matchup, self.job.explorer());
+        explorer.current.clone_from(&matchup.compiled.blank);
+        explorer.add_ranked_setups(1.0, |battle, rank, weight| {
+            matchup.load_state(battle);
+            let reserves = Reserves::from_view(battle.view());
             rank(&mut battle.state);
-            matchup.open(battle);
+            matchup.start_if_new(battle);
             battle.prepare_turn();
-            self.page.enter(stock.as_ref(), share * battle.chance.probability());
-            self.page.begin(&battle.state, share * battle.chance.probability());
+            self.sums.add_entry(reserves.as_ref(), weight * battle.chance.probability());
+            self.sums.add_start(&battle.state, weight * battle.chance.probability());
         })?;
-        self.page.count(&explorer.counts, 1.0);
-        Ok(Spread::found_by(explorer))
+        self.sums.add_stats(&explorer.stats, 1.0);
+        Ok(Distribution::from_first_list(explorer))
     }
 
-    fn after(
+    fn after_pause(
         &mut self,
         pause: &Pause,
-        last: &CompiledScenario,
-        won: Spread,
-    ) -> Result<Spread, Unfinished> {
-        let arrivals = self.arrivals(pause, last, won)?;
-        let mut explorer = self.work.explorer();
-        for &(node, share) in &arrivals.chances {
-            arrivals.positions.unpack(node, &mut explorer.here);
-            explorer.here.outcome = None;
-            let stock = Stock::of(View::of(self.work.matchup.compiled, &explorer.here));
-            self.page.enter(stock.as_ref(), share);
-            explorer.add_openings(share, |battle, rank, share| {
+        previous: &CompiledScenario,
+        wins: Distribution,
+    ) -> Result<Distribution, Unfinished> {
+        let arrivals = self.arrivals(pause, previous, wins)?;
+        let mut explorer = self.job.explorer();
+        for &(node, weight) in &arrivals.chances {
+            arrivals.positions.unpack(node, &mut explorer.current);
+            explorer.current.outcome = None;
+            let view = View::of(self.job.matchup.compiled, &explorer.current);
+            self.sums.add_entry(Reserves::from_view(view).as_ref(), weight);
+            explorer.add_ranked_setups(weight, |battle, rank, weight| {
                 rank(&mut battle.state);
                 battle.meet(pause);
                 battle.prepare_turn();
-                self.page.begin(&battle.state, self.reach * share * battle.chance.probability());
+                let weight = self.reached * weight * battle.chance.probability();
+                self.sums.add_start(&battle.state, weight);
             })?;
         }
-        self.page.count(&explorer.counts, self.reach);
-        Ok(Spread::found_by(explorer))
+        self.sums.add_stats(&explorer.stats, self.reached);
+        Ok(Distribution::from_first_list(explorer))
     }
 
-    /// Many ways to win come to the same once effects and enemies are left behind, so they are
-    /// joined before any initiative is rolled.
+    /// Many wins become the same position once effects and enemies are left behind, so they are
+    /// merged before any initiative is rolled.
     fn arrivals(
         &mut self,
         pause: &Pause,
-        last: &CompiledScenario,
-        won: Spread,
-    ) -> Result<Spread, Unfinished> {
-        let (mut explorer, mut state) = (self.work.explorer(), State::default());
-        explorer.other_bytes = won.positions.memory();
-        for &(node, chance) in &won.chances {
-            won.positions.unpack(node, &mut state);
-            explorer.add_branches(chance / self.reach, |battle| {
-                battle.arrive(pause, View::of(last, &state));
+        previous: &CompiledScenario,
+        wins: Distribution,
+    ) -> Result<Distribution, Unfinished> {
+        let (mut explorer, mut state) = (self.job.explorer(), State::default());
+        explorer.extra_bytes = wins.positions.memory();
+        for &(node, chance) in &wins.chances {
+            wins.positions.unpack(node, &mut state);
+            explorer.add_setup(chance / self.reached, |battle| {
+                battle.arrive(pause, View::of(previous, &state));
             })?;
         }
-        self.page.count(&explorer.counts, self.reach);
-        Ok(Spread::found_by(explorer))
+        self.sums.add_stats(&explorer.stats, self.reached);
+        Ok(Distribution::from_first_list(explorer))
     }
 }

@@ -1,141 +1,60 @@
-//! The best play for one team, exactly: every position that its choices and the dice can reach.
+//! The exact best play for one team, over every position that its choices and the dice can reach.
 
+mod game_graph;
+mod moves;
 mod policy;
-mod survey;
+mod size_check;
 
-use foldhash::HashMap;
-
-use super::advice::{Advice, Rated, Worth};
-use super::enumerator::Enumerator;
-use super::estimate::Estimate;
+use super::advice::{Advice, RatedChoice, Score};
 use super::explorer::{Explorer, without_turn_limit};
-use super::graph::{Node, Steps, make_room};
-use super::initiative::Unrolled;
+use super::graph::{Node, reserve};
+use super::initiative::RankedScenario;
 use super::matters::StateKeyMask;
-use super::position::Positions;
+use super::position::PositionTable;
 use super::{Budget, Matchup, Unfinished, Watcher};
-use crate::battle::{Battle, Choice, CompiledScenario, State, View};
+use crate::battle::{Choice, CompiledScenario, State, View};
 use crate::event::Nobody;
 use crate::terms::TeamId;
+use game_graph::GameGraph;
 
-/// A timer this short is solved with at once, as it keeps the battle small.
-const SHORT_TIMER: u32 = 100;
-/// Positions to look at, in all, in finding out whether a plan finishes in time.
-const MOST_CHECKING: usize = 20_000_000;
+/// A turn limit this low keeps the graph small, so solving with it is tried first.
+const SHORT_LIMIT: u32 = 100;
 
 pub struct Solution<'a> {
     compiled: &'a CompiledScenario,
     team: TeamId,
-    positions: Positions,
-    maze: Maze,
-}
-
-/// Positions, the choices in each, and where those lead.
-struct Maze {
-    /// List 0 leads to the starts. Each other list is one choice.
-    steps: Steps,
-    /// Position `n` has the lists `first[n]..first[n + 1]`; the first of them is tactics.
-    first: Vec<u32>,
-    /// At first what each position is worth if nothing more happens; then under the best plan.
-    worth: Vec<Worth>,
-    /// The list that the plan takes.
-    plan: Vec<u32>,
-}
-
-impl Maze {
-    fn lists(&self, node: usize) -> std::ops::Range<usize> {
-        self.first[node] as usize..self.first[node + 1] as usize
-    }
-
-    fn worth_of(&self, list: usize) -> Worth {
-        let mut worth = Worth::default();
-        self.steps.list(list).for_each(|(target, chance)| worth.add(self.worth[target], chance));
-        worth
-    }
-
-    /// Whether the plan is all but sure to have ended the battle within so many steps, none of which
-    /// is more than a turn. With `only_wins`, battles that it would not win anyway may go on.
-    fn finishes_in(&self, steps: u32, only_wins: bool) -> bool {
-        let mut now: HashMap<_, _> = self.steps.list(0).collect();
-        let mut work = 0;
-        for _ in 0..steps {
-            now.retain(|node, flow| {
-                let at_stake = if only_wins { self.worth[*node].win } else { 1.0 };
-                !self.lists(*node).is_empty() && *flow * at_stake > 1e-18
-            });
-            work += now.len();
-            if now.values().sum::<f64>() < 1e-11 || work > MOST_CHECKING {
-                return work <= MOST_CHECKING || only_wins;
-            }
-            for (node, flow) in std::mem::take(&mut now) {
-                for (target, chance) in self.steps.list(self.plan[node] as usize) {
-                    *now.entry(target).or_default() += flow * chance;
-                }
-            }
-        }
-        false
-    }
-}
-
-/// Positions are kept where a choice is to be made, so each step runs on into the next turn.
-fn run_on(battle: &mut Battle<Enumerator, Nobody>, team: TeamId) {
-    let mut may_begin = true;
-    loop {
-        match battle.state.declarer() {
-            Some(id) if battle.state.one(id).team != team => _ = battle.choose(&Choice::Tactics),
-            None if battle.state.open.is_none() && std::mem::take(&mut may_begin) => {
-                battle.begin_turn()
-            }
-            _ => return,
-        }
-    }
-}
-
-fn choices_in(compiled: &CompiledScenario, state: &State, team: TeamId) -> Vec<Choice> {
-    match state.open {
-        _ if state.outcome.is_some() => Vec::new(),
-        Some(open) if state.one(open.actor).team == team => {
-            View::of(compiled, state).fair_choices()
-        }
-        _ => vec![Choice::Tactics],
-    }
-}
-
-fn take(battle: &mut Battle<Enumerator, Nobody>, choice: &Choice, team: TeamId) {
-    if battle.state.open.is_some() {
-        let taken = battle.choose(choice);
-        debug_assert_eq!(taken, Ok(()));
-    }
-    run_on(battle, team);
+    positions: PositionTable,
+    graph: GameGraph,
 }
 
 impl<'a> Solution<'a> {
-    /// A plan that need not watch the clock has far fewer positions, and will do if it is sure to
-    /// finish in time.
+    /// Ignoring the turn limit gives far fewer positions, and is valid if the resulting policy is
+    /// sure to finish in time.
     pub fn find(
         matchup: Matchup<'a>,
         team: TeamId,
         budget: Budget,
         watcher: &dyn Watcher,
     ) -> Result<Self, Unfinished> {
-        let under =
-            |limit: &CompiledScenario| Self::find_under(limit, matchup, team, budget, watcher);
-        let timed = || under(matchup.compiled);
-        let in_time = || {
-            let solution = under(&without_turn_limit(matchup.compiled))?;
-            let finishes = solution.maze.finishes_in(matchup.turns_left(), matchup.is_untimed());
-            if finishes { Ok(solution) } else { Err(Unfinished::Circles) }
+        let with_limit = || Self::solve(matchup.compiled, matchup, team, budget, watcher);
+        let without_limit = || {
+            let unlimited = without_turn_limit(matchup.compiled);
+            let solution = Self::solve(&unlimited, matchup, team, budget, watcher)?;
+            let is_valid =
+                solution.graph.finishes_within(matchup.turns_left(), matchup.is_untimed());
+            if is_valid { Ok(solution) } else { Err(Unfinished::NotConverged) }
         };
-        match matchup.turns_left() {
-            ..=SHORT_TIMER => timed().or_else(|why| in_time().map_err(|_| why)),
-            _ => {
-                in_time().or_else(|why| if why == Unfinished::Circles { timed() } else { Err(why) })
-            }
+        if matchup.turns_left() <= SHORT_LIMIT {
+            return with_limit().or_else(|error| without_limit().map_err(|_| error));
+        }
+        match without_limit() {
+            Err(Unfinished::NotConverged) => with_limit(),
+            result => result,
         }
     }
 
-    /// `tables` are the matchup's own, but for the turn limit.
-    fn find_under(
+    /// `compiled` is the matchup's scenario, possibly without its turn limit.
+    fn solve(
         compiled: &CompiledScenario,
         matchup: Matchup<'a>,
         team: TeamId,
@@ -143,102 +62,84 @@ impl<'a> Solution<'a> {
         watcher: &dyn Watcher,
     ) -> Result<Self, Unfinished> {
         let played = Matchup { compiled, ..matchup };
-        survey::survey(played, team, budget, watcher)?;
-        let (unrolled, positions) = (
-            Unrolled::of(compiled.clone(), matchup.from),
-            Positions::new(played, StateKeyMask::of(played)),
-        );
+        size_check::check(played, team, budget, watcher)?;
+        let scenario = RankedScenario::new(compiled.clone(), matchup.from);
+        let positions = PositionTable::new(played, StateKeyMask::of(played));
         let mut explorer =
-            Explorer::new(unrolled.rankings(), positions, budget, watcher, |_| Nobody);
-        explorer.start(played, |battle| run_on(battle, team))?;
-        let (mut first, mut worth) = (vec![1], Vec::new());
-        while worth.len() < explorer.positions.len() {
-            explorer.look_at(worth.len());
-            let here = &explorer.here;
-            make_room(&mut worth, 1).push(Worth::of(here, team));
-            for choice in &choices_in(matchup.compiled, here, team) {
-                explorer.branch(choice, |battle| take(battle, choice, team))?;
+            Explorer::new(scenario.rankings(), positions, budget, watcher, |_| Nobody);
+        explorer.current.clone_from(&compiled.blank);
+        explorer.add_ranked_setups(1.0, |battle, rank, _| {
+            played.load_state(battle);
+            rank(&mut battle.state);
+            played.start_if_new(battle);
+            moves::advance(battle, team);
+        })?;
+        explorer.edges.close_list();
+        let (mut offsets, mut scores) = (vec![1], Vec::new());
+        while scores.len() < explorer.positions.len() {
+            explorer.load(scores.len());
+            reserve(&mut scores, 1).push(Score::from_state(&explorer.current, team));
+            for choice in &moves::choices(matchup.compiled, &explorer.current, team) {
+                explorer.expand(choice, |battle| moves::play(battle, choice, team))?;
             }
-            make_room(&mut first, 1).push(explorer.steps.lists() as u32);
+            reserve(&mut offsets, 1).push(explorer.edges.list_count() as u32);
         }
-        let mut maze =
-            Maze { steps: explorer.steps, plan: first[..worth.len()].into(), first, worth };
-        policy::improve(&mut maze, watcher)?;
-        Ok(Self { compiled: matchup.compiled, team, positions: explorer.positions, maze })
+        let policy = offsets[..scores.len()].into();
+        let mut graph = GameGraph { edges: explorer.edges, offsets, scores, policy };
+        policy::optimize(&mut graph, watcher)?;
+        Ok(Self { compiled: matchup.compiled, team, positions: explorer.positions, graph })
     }
 
     pub fn positions(&self) -> usize {
-        self.maze.worth.len()
+        self.graph.scores.len()
     }
 
-    fn rated(&self, choice: Choice, list: usize) -> Rated {
-        let Worth { win, deaths, health } = self.maze.worth_of(list);
-        Rated { choice, win: Estimate::exact(win), deaths, health }
+    /// The rating of the best play from the start.
+    pub fn best(&self) -> RatedChoice {
+        RatedChoice::exact(Choice::Tactics, self.graph.choice_score(0))
     }
 
-    pub fn best(&self) -> Rated {
-        self.rated(Choice::Tactics, 0)
-    }
-
-    fn node_of(&mut self, state: &State) -> Option<usize> {
-        Some(self.positions.enter(state) as usize)
-            .filter(|node| *node < self.positions() && state.open.is_some())
-    }
-
-    pub fn choice(&mut self, state: &State) -> Choice {
-        let taken =
-            self.node_of(state).map(|node| (self.maze.plan[node] - self.maze.first[node]) as usize);
-        taken
-            .and_then(|at| View::of(self.compiled, state).fair_choices().into_iter().nth(at))
-            .unwrap_or(Choice::Tactics)
-    }
-
-    pub fn advice(&mut self, state: &State) -> Option<Advice> {
-        let node = self.node_of(state)?;
-        let mut lists: Vec<_> =
-            self.maze.lists(node).zip(View::of(self.compiled, state).fair_choices()).collect();
-        // The plan's own choice leads its equals: one of those may only put off the win for ever.
-        lists.sort_by_cached_key(|(list, _)| {
-            let Worth { win, deaths, health } = self.maze.worth_of(*list);
-            (
-                *list != self.maze.plan[node] as usize,
-                [-win, deaths, -health].map(|it| (it * 1e9).round() as i64),
-            )
-        });
-        let options = lists.into_iter().map(|(list, choice)| self.rated(choice, list)).collect();
-        Some(Advice { actor: state.open?.actor, options }.spelled_out())
-    }
-
-    /// The team's first choice along the likeliest way, and the chance of coming to just that.
-    pub fn opening(&self) -> Option<(State, f64)> {
-        let mut state = State::default();
-        self.likeliest_way().find_map(|(node, chance)| {
-            self.positions.unpack(node as Node, &mut state);
-            state
-                .open
-                .filter(|open| state.one(open.actor).team == self.team)
-                .map(|_| (state.clone(), chance))
+    /// The policy's choice in `state`, and all choices with their indexes in the graph.
+    fn look_up(&mut self, state: &State) -> Option<(usize, Vec<(usize, Choice)>)> {
+        let node = self.positions.intern(state) as usize;
+        (node < self.positions() && state.open.is_some()).then(|| {
+            let all = self.graph.choices(node).zip(View::of(self.compiled, state).fair_choices());
+            (self.graph.policy[node] as usize, all.collect())
         })
     }
 
-    /// Whether the plan leads to its end with no chance in it.
-    pub fn is_certain(&self) -> bool {
-        self.likeliest_way()
-            .last()
-            .is_some_and(|(node, chance)| chance > 1.0 - 1e-12 && self.maze.lists(node).is_empty())
+    pub fn choice(&mut self, state: &State) -> Choice {
+        let Some((best, all)) = self.look_up(state) else { return Choice::Tactics };
+        all.into_iter().find(|(index, _)| *index == best).map_or(Choice::Tactics, |it| it.1)
     }
 
-    fn likeliest_way(&self) -> impl Iterator<Item = (usize, f64)> {
-        let step = |list, so_far: f64| {
-            self.maze
-                .steps
-                .list(list)
-                .reduce(|a, b| if b.1 > a.1 { b } else { a })
-                .map(|(node, chance)| (node, chance * so_far))
-        };
-        let next = move |(node, chance): &(usize, f64)| {
-            step(self.maze.lists(*node).next().map(|_| self.maze.plan[*node] as usize)?, *chance)
-        };
-        std::iter::successors(step(0, 1.0), next).take(self.positions())
+    pub fn advice(&mut self, state: &State) -> Option<Advice> {
+        let (best, mut all) = self.look_up(state)?;
+        // The policy's choice goes before its equals, which may only postpone the win for ever.
+        all.sort_by_cached_key(|(index, _)| {
+            let Score { win, deaths, health } = self.graph.choice_score(*index);
+            (*index != best, [-win, deaths, -health].map(|it| (it * 1e9).round() as i64))
+        });
+        let rate = |(index, choice)| RatedChoice::exact(choice, self.graph.choice_score(index));
+        let options = all.into_iter().map(rate).collect();
+        Some(Advice { actor: state.open?.actor, options }.with_explicit_tactics())
+    }
+
+    /// The team's first decision on the likeliest path, and the chance of reaching it.
+    pub fn opening(&self) -> Option<(State, f64)> {
+        let mut state = State::default();
+        for (node, chance) in self.graph.likeliest_path() {
+            self.positions.unpack(node as Node, &mut state);
+            if state.open.is_some_and(|open| state.one(open.actor).team == self.team) {
+                return Some((state, chance));
+            }
+        }
+        None
+    }
+
+    /// Whether the policy reaches the end of the battle without depending on any dice.
+    pub fn is_deterministic(&self) -> bool {
+        let end = self.graph.likeliest_path().last();
+        end.is_some_and(|(node, chance)| chance > 1.0 - 1e-12 && self.graph.is_terminal(node))
     }
 }

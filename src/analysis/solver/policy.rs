@@ -1,195 +1,162 @@
-//! Finds the best plan from the end of the battle backward. Within a cycle it starts from tactics and
-//! takes only changes that are strictly better, so that waiting for ever never passes for a win.
+//! Finds the best policy, from the end of the battle backward. Cycles are solved by policy iteration,
+//! which starts from tactics and makes only strict improvements, so stalling never passes for a win.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
-use super::Maze;
-use crate::analysis::advice::Worth;
-use crate::analysis::graph::{Cycles, Node, eliminate};
+use super::game_graph::GameGraph;
+use crate::analysis::advice::Score;
+use crate::analysis::graph::{Components, Node, solve_linear};
 use crate::analysis::{Unfinished, Watcher};
 
-const SOLVED_AS_EQUATIONS: usize = 300;
-const MOST_IMPROVEMENTS: usize = 500;
-const MOST_STEPS: usize = 1_000_000_000;
+/// A larger cycle is evaluated by iteration.
+const MAX_EQUATIONS: usize = 300;
+const MAX_IMPROVEMENTS: usize = 500;
+const MAX_STEPS: usize = 1_000_000_000;
 
-pub fn improve(maze: &mut Maze, watcher: &dyn Watcher) -> Result<(), Unfinished> {
-    let next = |node| &maze.steps.targets[maze.steps.span(maze.lists(node))];
-    let cycles = Cycles::find(maze.worth.len(), next);
-    let mut steps_left = MOST_STEPS;
-    for group in cycles.groups() {
-        let node = group[0] as usize;
-        if group.len() > 1
-            || maze.steps.targets[maze.steps.span(maze.lists(node))].contains(&group[0])
-        {
-            let places = group.iter().zip(0..).map(|(node, at)| (*node as usize, at)).collect();
-            let standstill = group.iter().map(|node| maze.worth[*node as usize]).collect();
-            Cycle { maze, group, places, standstill, watcher, steps_left: &mut steps_left }
-                .solve()?;
-        } else if !maze.lists(node).is_empty() {
-            maze.choose_anew(node);
-            maze.worth[node] = maze.worth_of(maze.plan[node] as usize);
+pub fn optimize(graph: &mut GameGraph, watcher: &dyn Watcher) -> Result<(), Unfinished> {
+    let components = Components::find(graph.scores.len(), |node| graph.successors(node));
+    let mut steps_left = MAX_STEPS;
+    for nodes in components.iter() {
+        let node = nodes[0] as usize;
+        if nodes.len() > 1 || graph.successors(node).contains(&nodes[0]) {
+            let indexes = nodes.iter().map(|node| *node as usize).zip(0..).collect();
+            let stall_scores = nodes.iter().map(|node| graph.scores[*node as usize]).collect();
+            let steps_left = &mut steps_left;
+            let mut cycle = Cycle { graph, nodes, indexes, stall_scores, watcher, steps_left };
+            cycle.iterate_policy()?;
+            if cycle.stall_where_lost() {
+                cycle.iterate_policy()?;
+            }
+        } else if !graph.is_terminal(node) {
+            graph.improve_choice(node);
+            graph.update_score(node);
         }
     }
     Ok(())
 }
 
-impl Maze {
-    /// Whether anything beats the plan's present choice.
-    fn choose_anew(&mut self, node: usize) -> bool {
-        let before = self.plan[node];
-        let mut best = self.worth_of(before as usize);
-        for list in self.lists(node).filter(|list| *list != before as usize) {
-            let worth = self.worth_of(list);
-            if worth.beats(best) {
-                (best, self.plan[node]) = (worth, list as u32);
-            }
-        }
-        self.plan[node] != before
-    }
-}
-
+/// A strongly connected component that is being solved.
 struct Cycle<'a> {
-    maze: &'a mut Maze,
-    group: &'a [Node],
-    places: HashMap<usize, Node>,
-    /// What each is worth if the battle goes round for ever.
-    standstill: Vec<Worth>,
+    graph: &'a mut GameGraph,
+    nodes: &'a [Node],
+    /// Each node's index in `nodes`.
+    indexes: HashMap<usize, Node>,
+    /// Each node's score if the battle never leaves the cycle.
+    stall_scores: Vec<Score>,
     watcher: &'a dyn Watcher,
     steps_left: &'a mut usize,
 }
 
 impl Cycle<'_> {
-    fn solve(&mut self) -> Result<(), Unfinished> {
-        self.climb()?;
-        if self.stall_where_all_is_lost() { self.climb() } else { Ok(()) }
-    }
-
-    fn climb(&mut self) -> Result<(), Unfinished> {
-        for _ in 0..MOST_IMPROVEMENTS {
+    fn iterate_policy(&mut self) -> Result<(), Unfinished> {
+        for _ in 0..MAX_IMPROVEMENTS {
             self.evaluate()?;
-            if !self
-                .group
-                .iter()
-                .fold(false, |changed, node| self.maze.choose_anew(*node as usize) | changed)
-            {
+            let mut has_changed = false;
+            for &node in self.nodes {
+                has_changed |= self.graph.improve_choice(node as usize);
+            }
+            if !has_changed {
                 return Ok(());
             }
         }
-        Err(Unfinished::Circles)
+        Err(Unfinished::NotConverged)
     }
 
-    /// With no win to be had, a draw that loses nobody may be best, and no single change shows that.
-    fn stall_where_all_is_lost(&mut self) -> bool {
-        let maze = &mut *self.maze;
-        let mut lost: foldhash::HashSet<_> = self
-            .group
-            .iter()
-            .map(|node| *node as usize)
-            .filter(|node| maze.worth[*node].win == 0.0)
-            .collect();
+    /// Where no win is possible, a draw with no deaths may be best, and no single change of choice
+    /// reveals that. This makes the policy stall wherever it can, and returns whether it did.
+    fn stall_where_lost(&mut self) -> bool {
+        let graph = &mut *self.graph;
+        let nodes = self.nodes.iter().map(|node| *node as usize);
+        let mut lost: HashSet<_> = nodes.filter(|node| graph.scores[*node].win == 0.0).collect();
         loop {
-            let stay = |node: &usize| {
-                Some((
-                    *node,
-                    maze.lists(*node)
-                        .find(|list| maze.steps.list(*list).all(|step| lost.contains(&step.0)))?,
-                ))
-            };
-            let stays: Vec<_> = lost.iter().filter_map(stay).collect();
-            if stays.len() == lost.len() {
-                stays.iter().for_each(|(node, list)| maze.plan[*node] = *list as u32);
-                return !stays.is_empty();
+            let stays = |choice: &usize| graph.edges.list(*choice).all(|it| lost.contains(&it.0));
+            let stall = |&node: &usize| Some((node, graph.choices(node).find(stays)?));
+            let stalls: Vec<_> = lost.iter().filter_map(stall).collect();
+            if stalls.len() == lost.len() {
+                stalls.iter().for_each(|(node, choice)| graph.policy[*node] = *choice as u32);
+                return !stalls.is_empty();
             }
-            lost = stays.into_iter().map(|(node, _)| node).collect();
+            lost = stalls.into_iter().map(|(node, _)| node).collect();
         }
     }
 
-    /// What the present plan is worth. Under it the cycle may fall apart into smaller ones.
+    /// Computes the scores under the current policy, which may split the cycle into smaller ones.
     fn evaluate(&mut self) -> Result<(), Unfinished> {
-        let (mut inner, mut ends) = (Vec::new(), vec![0]);
-        for node in self.group {
-            inner.extend(
-                self.maze
-                    .steps
-                    .list(self.maze.plan[*node as usize] as usize)
-                    .filter_map(|step| self.places.get(&step.0)),
-            );
-            ends.push(inner.len());
+        let (mut targets, mut offsets) = (Vec::new(), vec![0]);
+        for &node in self.nodes {
+            let transitions = self.graph.transitions(node as usize);
+            targets.extend(transitions.filter_map(|(target, _)| self.indexes.get(&target)));
+            offsets.push(targets.len());
         }
-        self.spend(inner.len() * 16)?;
-        for part in Cycles::find(self.group.len(), |at| &inner[ends[at]..ends[at + 1]]).groups() {
-            let nodes: Vec<_> = part.iter().map(|at| self.group[*at as usize] as usize).collect();
-            let within: HashMap<_, _> = nodes.iter().copied().zip(0..).collect();
-            let leaves = |node: &usize| {
-                self.maze
-                    .steps
-                    .list(self.maze.plan[*node] as usize)
-                    .any(|step| !within.contains_key(&step.0))
-            };
-            if !nodes.iter().any(leaves) {
-                nodes
-                    .iter()
-                    .zip(part)
-                    .for_each(|(node, at)| self.maze.worth[*node] = self.standstill[*at as usize]);
-            } else if nodes.len() <= SOLVED_AS_EQUATIONS {
-                self.by_equations(&nodes, &within);
+        self.spend(targets.len() * 16)?;
+        let successors = |index: usize| &targets[offsets[index]..offsets[index + 1]];
+        for part in Components::find(self.nodes.len(), successors).iter() {
+            let nodes: Vec<_> = part.iter().map(|it| self.nodes[*it as usize] as usize).collect();
+            let row_of: HashMap<_, _> = nodes.iter().copied().zip(0..).collect();
+            let has_exit =
+                |node: &usize| self.graph.transitions(*node).any(|it| !row_of.contains_key(&it.0));
+            if !nodes.iter().any(has_exit) {
+                for (node, index) in nodes.iter().zip(part) {
+                    self.graph.scores[*node] = self.stall_scores[*index as usize];
+                }
+            } else if nodes.len() <= MAX_EQUATIONS {
+                self.solve_equations(&nodes, &row_of);
             } else {
-                self.by_sweeps(&nodes, &within)?;
+                self.iterate_scores(&nodes, &row_of)?;
             }
         }
         Ok(())
     }
 
-    fn by_equations(&mut self, nodes: &[usize], within: &HashMap<usize, usize>) {
-        let (maze, size, width) = (&mut *self.maze, nodes.len(), nodes.len() + 3);
+    fn solve_equations(&mut self, nodes: &[usize], row_of: &HashMap<usize, usize>) {
+        let (graph, size, width) = (&mut *self.graph, nodes.len(), nodes.len() + 3);
         let mut rows = vec![0.0; size * width];
-        for (at, (node, row)) in nodes.iter().zip(rows.chunks_exact_mut(width)).enumerate() {
-            let mut outside = Worth::default();
-            row[at] = 1.0;
-            for (target, chance) in maze.steps.list(maze.plan[*node] as usize) {
-                match within.get(&target) {
-                    Some(other) => row[*other] -= chance,
-                    None => outside.add(maze.worth[target], chance),
+        for (index, (node, row)) in nodes.iter().zip(rows.chunks_exact_mut(width)).enumerate() {
+            let mut outside = Score::default();
+            row[index] = 1.0;
+            for (target, chance) in graph.transitions(*node) {
+                match row_of.get(&target) {
+                    Some(column) => row[*column] -= chance,
+                    None => outside.add(graph.scores[target], chance),
                 }
             }
             row[size..].copy_from_slice(&[outside.win, outside.deaths, outside.health]);
         }
-        eliminate(&mut rows, size, width);
+        solve_linear(&mut rows, size, width);
         for (node, row) in nodes.iter().zip(rows.chunks_exact(width)) {
-            maze.worth[*node] =
-                Worth { win: row[size], deaths: row[size + 1], health: row[size + 2] };
+            graph.scores[*node] =
+                Score { win: row[size], deaths: row[size + 1], health: row[size + 2] };
         }
     }
 
-    /// Sweeps until next to nothing of the first guess is left in any value.
-    fn by_sweeps(
+    /// Gauss-Seidel iteration, until the initial scores have a negligible weight in every result.
+    fn iterate_scores(
         &mut self,
         nodes: &[usize],
-        within: &HashMap<usize, usize>,
+        row_of: &HashMap<usize, usize>,
     ) -> Result<(), Unfinished> {
-        let inner = |node: &usize| {
-            self.maze
-                .steps
-                .list(self.maze.plan[*node] as usize)
-                .filter_map(|(target, chance)| Some((*within.get(&target)?, chance)))
+        let inner_edges = |node: &usize| {
+            let transitions = self.graph.transitions(*node);
+            transitions
+                .filter_map(|(target, chance)| Some((*row_of.get(&target)?, chance)))
                 .collect()
         };
-        let inner: Vec<Vec<_>> = nodes.iter().map(inner).collect();
-        let (mut guessed, steps) =
-            (vec![1.0; nodes.len()], inner.iter().map(|steps| steps.len() + 2).sum());
-        while guessed.iter().any(|share| *share > 1e-14) {
+        let inner_edges: Vec<Vec<_>> = nodes.iter().map(inner_edges).collect();
+        let steps = inner_edges.iter().map(|edges| edges.len() + 2).sum();
+        let mut residual = vec![1.0; nodes.len()];
+        while residual.iter().any(|weight| *weight > 1e-14) {
             self.spend(steps)?;
-            for (at, node) in nodes.iter().enumerate().rev() {
-                self.maze.worth[*node] = self.maze.worth_of(self.maze.plan[*node] as usize);
-                guessed[at] =
-                    inner[at].iter().map(|(other, chance)| guessed[*other] * chance).sum();
+            for (index, node) in nodes.iter().enumerate().rev() {
+                self.graph.update_score(*node);
+                residual[index] =
+                    inner_edges[index].iter().map(|(row, chance)| residual[*row] * chance).sum();
             }
         }
         Ok(())
     }
 
     fn spend(&mut self, steps: usize) -> Result<(), Unfinished> {
-        *self.steps_left = self.steps_left.checked_sub(steps).ok_or(Unfinished::Circles)?;
-        if self.watcher.has_had_enough() { Err(Unfinished::Stopped) } else { Ok(()) }
+        *self.steps_left = self.steps_left.checked_sub(steps).ok_or(Unfinished::NotConverged)?;
+        if self.watcher.has_had_enough() { Err(Unfinished::Cancelled) } else { Ok(()) }
     }
 }

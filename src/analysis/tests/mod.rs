@@ -1,15 +1,17 @@
-mod legs;
+//! Exact odds, sampled odds and the solver, checked against closed forms and against each other.
+
 mod series;
+mod shortcuts;
 mod trimming;
 
 use proptest::prelude::*;
 
-use super::advice::Worth;
+use super::advice::Score;
 use super::odds::Odds;
-use super::sampled::Effort;
+use super::sampled::SampleSize;
 use super::solver::Solution;
 use super::*;
-use crate::battle::{Choice, View};
+use crate::battle::{Battle, Choice, CompiledScenario, State, View};
 use crate::dice::{Seed, Seeded};
 use crate::event::Nobody;
 use crate::scenario::Fight;
@@ -17,11 +19,16 @@ use crate::terms::TeamId;
 use crate::testing::roster;
 use crate::testing::scenarios::{ORDERS, any_fight, small_fight};
 
+/// Never cancels.
+struct Patient;
+
+impl Watcher for Patient {}
+
 fn afresh(fight: &Fight) -> Matchup<'_> {
     Matchup { compiled: &fight.compiled, from: None, ahead: &fight.ahead }
 }
 
-fn exactly(fight: &Fight) -> Odds {
+fn exact_odds(fight: &Fight) -> Odds {
     exact::odds(afresh(fight), Budget::mib(64), &Patient).unwrap()
 }
 
@@ -33,7 +40,7 @@ fn assert_near(found: f64, expected: f64) {
 #[test]
 fn misses_are_a_cycle() {
     // A wins with 1/2 + 1/8 + ..., and each turn ends it with an even chance.
-    let odds = exactly(&roster(
+    let odds = exact_odds(&roster(
         "",
         &[
             "A x health = 1, damage = 1, hit_chance = 50",
@@ -42,14 +49,14 @@ fn misses_are_a_cycle() {
     ));
     assert_near(odds.teams[0].win.value, 2.0 / 3.0);
     assert_near(odds.mean_turns.unwrap(), 2.0);
-    assert_eq!(odds.lengths[1].0, 2);
-    assert_near(odds.lengths[1].1, 0.25);
-    assert!((odds.combatants[0].doings.dealt() - 2.0 / 3.0).abs() < 1e-6);
+    assert_eq!(odds.turn_histogram[1].0, 2);
+    assert_near(odds.turn_histogram[1].1, 0.25);
+    assert!((odds.combatants[0].stats.dealt() - 2.0 / 3.0).abs() < 1e-6);
 }
 
 #[test]
 fn a_battle_that_can_never_end_is_a_draw() {
-    let odds = exactly(&roster(
+    let odds = exact_odds(&roster(
         "",
         &[
             "A x health = 1",
@@ -66,9 +73,10 @@ fn a_timer_is_obeyed_by_exact_odds_and_by_the_solver() {
     for (limit, hit_chance, tries) in [(1, 50, 1), (6, 50, 3), (301, 1, 151)] {
         let hero = format!("A x damage = 100, hit_chance = {hit_chance}");
         let fight = roster(&format!("max_turns = {limit}"), &[&hero, "B y"]);
-        let (odds, misses) = (exactly(&fight), (1.0 - f64::from(hit_chance) / 100.0).powi(tries));
+        let (odds, misses) =
+            (exact_odds(&fight), (1.0 - f64::from(hit_chance) / 100.0).powi(tries));
         assert_near(odds.draw.value, misses);
-        assert_near(odds.lengths.iter().map(|length| length.1).sum(), 1.0);
+        assert_near(odds.turn_histogram.iter().map(|length| length.1).sum(), 1.0);
         assert_near(solved(&fight.compiled).best().win.value, 1.0 - misses);
     }
 }
@@ -76,7 +84,10 @@ fn a_timer_is_obeyed_by_exact_odds_and_by_the_solver() {
 #[test]
 fn the_default_limit_is_obeyed_by_a_battle_that_reaches_it() {
     let fight = roster("", &["A x", "B y health = 1001, effect = { kind = 'poison', amount = 1 }"]);
-    assert_eq!((exactly(&fight).draw.value, exactly(&fight).mean_turns), (1.0, Some(2_000.0)));
+    assert_eq!(
+        (exact_odds(&fight).draw.value, exact_odds(&fight).mean_turns),
+        (1.0, Some(2_000.0))
+    );
     assert_eq!(solved(&fight.compiled).best().win.value, 0.0);
 }
 
@@ -89,22 +100,22 @@ fn under_a_timer_the_solver_takes_the_risk_that_it_must() {
 
 #[test]
 fn a_large_cycle_of_healing_is_solved() {
-    // A fair walk of B's health from 40, between 0 and 40, where it cannot rise: 40 × 41 steps on average.
+    // B's health is a fair random walk from its maximum of 40 to 0, which takes 40 × 41 steps on average.
     let fight = roster(
         "order = 'random', max_turns = 100000000",
         &["A x damage = 1", "B y health = 40, actions = [{ name = 'S', heal = 1 }]"],
     );
-    assert!((exactly(&fight).mean_turns.unwrap() - 40.0 * 41.0).abs() < 1e-6);
+    assert!((exact_odds(&fight).mean_turns.unwrap() - 40.0 * 41.0).abs() < 1e-6);
     let fight = roster(
         "order = 'random', max_turns = 100000000",
         &["A x damage = 1", "B y health = 200, actions = [{ name = 'S', heal = 1 }]"],
     );
-    assert!((exactly(&fight).mean_turns.unwrap() - 200.0 * 201.0).abs() < 1e-4);
+    assert!((exact_odds(&fight).mean_turns.unwrap() - 200.0 * 201.0).abs() < 1e-4);
 }
 
 #[test]
 fn a_formula_that_reads_the_turn_keeps_it_in_the_position() {
-    let odds = exactly(&roster(
+    let odds = exact_odds(&roster(
         "",
         &[
             "A x actions = [{ name = 'S', damage = 100, hit_chance = 50, when = 'turn > 6' }]",
@@ -115,11 +126,11 @@ fn a_formula_that_reads_the_turn_keeps_it_in_the_position() {
 }
 
 #[test]
-fn past_its_budget_it_says_so() {
+fn exceeding_the_budget_is_an_error() {
     let chaotic = roster("chaos = true", &["A x damage = 'd6'", "B y damage = 'd6'"]);
     assert!(matches!(
         exact::odds(afresh(&chaotic), Budget::mib(1), &Patient),
-        Err(Unfinished::Positions(_))
+        Err(Unfinished::TooManyPositions(_))
     ));
     let crowd = roster("", &["A x count = 9, initiative = 'd20'", "B y"]);
     assert_eq!(exact::odds(afresh(&crowd), Budget::mib(999), &Patient), Err(Unfinished::Ways));
@@ -128,7 +139,7 @@ fn past_its_budget_it_says_so() {
 #[test]
 fn sampling_goes_on_until_it_is_precise() {
     let fight = roster("order = 'random'", &["A x damage = 100", "B y damage = 100"]);
-    let odds = sampled::odds(afresh(&fight), Seed(1), Effort::Precision(0.01), &Patient);
+    let odds = sampled::odds(afresh(&fight), Seed(1), SampleSize::Precision(0.01), &Patient);
     assert!(odds.teams.iter().all(|team| (0.009..=0.01).contains(&team.win.margin())));
 }
 
@@ -138,12 +149,12 @@ proptest! {
     #[test]
     fn sampled_and_exact_agree(fight in small_fight(ORDERS)) {
         const RUNS: u64 = 1_500;
-        let exact = exactly(&fight);
+        let exact = exact_odds(&fight);
         prop_assume!(exact.draw.value == 0.0 || fight.compiled.max_turns < 100);
         let sampled = sampled::few(afresh(&fight), Seed(5), RUNS, &Patient);
         let chances = |odds: &Odds| {
             let teams = odds.teams.iter().flat_map(|team| [team.win, team.any_death]);
-            teams.chain(odds.combatants.iter().flat_map(|one| [one.death, one.down])).collect::<Vec<_>>()
+            teams.chain(odds.combatants.iter().flat_map(|it| [it.death, it.down])).collect::<Vec<_>>()
         };
         for (exact, sampled) in chances(&exact).into_iter().zip(chances(&sampled)) {
             prop_assert!((exact.value - sampled.value).abs() <= 2.3 * sampled.margin(), "{exact:?} {sampled:?}");
@@ -157,9 +168,9 @@ proptest! {
             prop_assert!((exact.value - dealt.value).abs() <= 2.3 * dealt.margin(), "{exact:?} {dealt:?}");
         }
         for (exact, sampled) in exact.combatants.iter().zip(&sampled.combatants) {
-            prop_assert!((exact.doings.dealt() - sampled.doings.dealt()).abs() < 0.4 && (exact.health - sampled.health).abs() < 0.2);
-            for (exact, sampled) in exact.doings.deeds.iter().zip(&sampled.doings.deeds) {
-                let figures = |it: &deeds::Deed| [it.uses(), it.uses() * it.hit().unwrap_or(0.0), it.dealt(), it.healed()];
+            prop_assert!((exact.stats.dealt() - sampled.stats.dealt()).abs() < 0.4 && (exact.health - sampled.health).abs() < 0.2);
+            for (exact, sampled) in exact.stats.actions.iter().zip(&sampled.stats.actions) {
+                let figures = |it: &action_stats::ActionStats| [it.uses(), it.uses() * it.hit_rate().unwrap_or(0.0), it.dealt(), it.healed()];
                 for (exact, sampled) in figures(exact).into_iter().zip(figures(sampled)) {
                     prop_assert!((exact - sampled).abs() < 0.4 + exact * 0.1, "{exact} {sampled}");
                 }
@@ -168,15 +179,15 @@ proptest! {
     }
 
     #[test]
-    fn a_position_keeps_all_that_bears_on_the_future(fight in any_fight(ORDERS), seed: u64) {
+    fn a_position_keeps_all_that_affects_the_future(fight in any_fight(ORDERS), seed: u64) {
         let compiled = &explorer::without_turn_limit(&fight.compiled);
         let matchup = Matchup::alone(compiled, None);
-        let mut positions = position::Positions::new(matchup, matters::StateKeyMask::to_odds(matchup));
+        let mut positions = position::PositionTable::new(matchup, matters::StateKeyMask::to_odds(matchup));
         let mut whole = Battle::start(compiled, Seeded::new(Seed(seed)), Nobody);
         let mut packed = Battle::start(compiled, Seeded::new(Seed(seed)), Nobody);
         for _ in 0..40 {
-            let node = positions.enter(&packed.state);
-            prop_assert_eq!(node, positions.enter(&whole.state));
+            let node = positions.intern(&packed.state);
+            prop_assert_eq!(node, positions.intern(&whole.state));
             positions.unpack(node, &mut packed.state);
             whole.play_turn();
             packed.play_turn();
@@ -193,7 +204,10 @@ fn solved(compiled: &CompiledScenario) -> Solution<'_> {
 #[test]
 fn waiting_on_both_sides_does_not_hang_the_solver_or_pass_for_a_win() {
     let fight = roster("", &["A x actions = [{ name = 'S', damage = 50, when = false }]", "B y"]);
-    assert_eq!((solved(&fight.compiled).best().win.value, exactly(&fight).draw.value), (1.0, 1.0));
+    assert_eq!(
+        (solved(&fight.compiled).best().win.value, exact_odds(&fight).draw.value),
+        (1.0, 1.0)
+    );
 }
 
 #[test]
@@ -204,18 +218,18 @@ fn a_draw_that_loses_nobody_beats_a_defeat() {
 }
 
 /// Tries every choice and every roll to the end, with no merging of positions.
-fn brute_force(compiled: &CompiledScenario, state: &State) -> Worth {
+fn brute_force(compiled: &CompiledScenario, state: &State) -> Score {
     let team = TeamId::at(0);
     let choices = match state.open {
-        _ if state.outcome.is_some() => return Worth::of(state, team),
+        _ if state.outcome.is_some() => return Score::from_state(state, team),
         Some(open) if state.one(open.actor).team == team => {
             View::of(compiled, state).choices().split_off(1)
         }
         _ => vec![Choice::Tactics],
     };
-    let worths = choices.iter().map(|choice| {
-        let (mut worth, mut battle) = (
-            Worth::default(),
+    let scores = choices.iter().map(|choice| {
+        let (mut score, mut battle) = (
+            Score::default(),
             Battle::resume(compiled, state.clone(), enumerator::Enumerator::default(), Nobody),
         );
         loop {
@@ -223,13 +237,13 @@ fn brute_force(compiled: &CompiledScenario, state: &State) -> Worth {
             if battle.choose(choice).is_err() {
                 battle.begin_turn();
             }
-            worth.add(brute_force(compiled, &battle.state), battle.chance.probability());
+            score.add(brute_force(compiled, &battle.state), battle.chance.probability());
             if battle.chance.next_way() != Ok(true) {
-                return worth;
+                return score;
             }
         }
     });
-    worths.reduce(|best, other| if other.beats(best) { other } else { best }).unwrap()
+    scores.reduce(|best, other| if other.beats(best) { other } else { best }).unwrap()
 }
 
 proptest! {
@@ -237,9 +251,9 @@ proptest! {
 
     // The enemies never miss, so every line of play is short.
     #[test]
-    fn the_solver_equals_brute_force(health in 3..7, one in 1..4, other in 1..5, hits in 3..10, order in prop::sample::select(&["rounds", "timeline"][..])) {
+    fn the_solver_equals_brute_force(health in 3..7, first in 1..4, second in 1..5, hits in 3..10, order in prop::sample::select(&["rounds", "timeline"][..])) {
         let hero = format!("A x health = {health}, damage = 2, hit_chance = {hits}0, actions = [{{ name = 'Dart', uses = 1, damage = 'd2', target = 'all' }}]");
-        let fight = roster(&format!("order = '{order}'"), &[&hero, &format!("B y health = {one}, damage = 'd2'"), &format!("C y health = {other}, damage = 1")]);
+        let fight = roster(&format!("order = '{order}'"), &[&hero, &format!("B y health = {first}, damage = 'd2'"), &format!("C y health = {second}, damage = 1")]);
         let (best, truth) = (solved(&fight.compiled).best(), brute_force(&fight.compiled, &afresh(&fight).begin(Seed(0), Nobody).state));
         assert_near(best.win.value, truth.win);
         assert_near(best.deaths, truth.deaths);
@@ -253,13 +267,13 @@ proptest! {
         prop_assume!(found.is_ok());
         let mut solution = found.unwrap();
         let claimed = solution.best().win.value;
-        prop_assert!(claimed >= exactly(&fight).teams[0].win.value - 1e-9);
+        prop_assert!(claimed >= exact_odds(&fight).teams[0].win.value - 1e-9);
         let wins = (0..RUNS).map(|run| {
             let mut battle = afresh(&fight).begin(Seed(run), Nobody);
             while !battle.is_over() {
-                rollouts::follow(&mut battle, TeamId::at(0), &mut |state| solution.choice(state));
+                rollouts::play_turn(&mut battle, TeamId::at(0), &mut |state| solution.choice(state));
             }
-            Worth::of(&battle.state, TeamId::at(0)).win
+            Score::from_state(&battle.state, TeamId::at(0)).win
         });
         let played = estimate::Estimate::sampled(wins.sum(), RUNS as f64);
         prop_assert!((played.value - claimed).abs() <= 2.0 * played.margin(), "{played:?} {claimed}");

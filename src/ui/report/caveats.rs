@@ -1,126 +1,100 @@
-//! What an answer rests on and its reader might not guess. It stands right beside the headline.
+//! What a result leaves out or assumes that its reader might not guess. It is shown under the lead.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use indexmap::{IndexMap, IndexSet};
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::Block;
-use crate::dice::Seed;
+use super::block::Block;
 use crate::scenario::creatures::is_our_namesake;
 use crate::scenario::model::{CombatantDef, look_up, written};
 use crate::ui::localizer::Localizer;
 use crate::ui::messages::say;
 use crate::ui::text::{Tone, escape};
 
-const MOST_LINES: usize = 4;
-const MOST_NAMED: usize = 3;
+const MAX_NOTES_UNDER_LEAD: usize = 4;
+const MAX_AREAS: usize = 3;
 
-/// The mightiest first, and heroes last. Each creature's own notes have the gravest first.
-fn noted<'a>(localizer: Localizer<'a>) -> Vec<&'a CombatantDef> {
-    let mut seen = HashSet::new();
-    let noted = localizer
-        .fight
-        .scenario
-        .everyone()
-        .filter(|it| !it.notes.is_empty() && seen.insert(&it.name));
-    let mut noted: Vec<_> = noted.collect();
-    noted.sort_by_key(|it| (it.class.is_some(), Reverse((it.rating() * 8.0) as u32)));
-    noted
+/// The combatants with abilities that are not modelled: the strongest first, and heroes last.
+fn partly_modelled<'a>(localizer: Localizer<'a>) -> Vec<&'a CombatantDef> {
+    let (everyone, mut seen) = (localizer.fight.scenario.everyone(), HashSet::new());
+    let mut all: Vec<_> =
+        everyone.filter(|it| !it.notes.is_empty() && seen.insert(&it.name)).collect();
+    all.sort_by_key(|it| (it.class.is_some(), Reverse((it.rating() * 8.0) as u32)));
+    all
 }
 
-pub fn title(localizer: Localizer, seed: Seed) -> String {
-    say!(localizer, "head", title = localizer.title(), seed = seed.to_string())
+#[derive(Serialize, PartialEq, Eq, Hash)]
+pub struct LeftOutJson<'a> {
+    name: &'a str,
+    what: Vec<&'a str>,
 }
 
-/// How sure the chances of a table are, by the widest of their margins.
-pub fn within(localizer: Localizer, margin: f64) -> String {
-    match margin {
-        0.0 => say!(localizer, "table-exact"),
-        _ => say!(
-            localizer,
-            "table-sampled",
-            points = format!("{:.1}", (margin * 1e3).ceil() / 10.0)
-        ),
-    }
+pub fn left_out(localizer: Localizer<'_>) -> Vec<LeftOutJson<'_>> {
+    let all = partly_modelled(localizer).into_iter();
+    all.map(|it| LeftOutJson { name: &it.name, what: it.left_out() }).collect()
 }
 
-pub fn left_out(localizer: Localizer) -> Vec<Value> {
-    noted(localizer).into_iter().map(|it| json!({"name": it.name, "what": it.left_out()})).collect()
+pub fn strongest_partial_monster<'a>(localizer: Localizer<'a>) -> Option<&'a CombatantDef> {
+    partly_modelled(localizer).into_iter().find(|it| it.class.is_none())
 }
 
-pub fn gravest<'a>(localizer: Localizer<'a>) -> Option<&'a CombatantDef> {
-    noted(localizer).into_iter().find(|it| it.class.is_none())
-}
-
-/// The headline, with the gravest thing that is left out of a monster.
+/// The lead sentence, extended by the most important monster ability that is not modelled.
 pub fn lead(localizer: Localizer, answer: String) -> Block {
-    let Some(first) = gravest(localizer) else {
+    let Some(monster) = strongest_partial_monster(localizer) else {
         return Block::Lead(answer);
     };
-    let what = first.left_out()[0];
+    // A creature's notes are sorted by importance.
+    let what = monster.left_out()[0];
     let (id, what) =
         what.strip_suffix(", in part").map_or(("lead-but", what), |it| ("lead-but-in-part", it));
-    let answer = answer.trim_end_matches('.');
-    Block::Lead(say!(
-        localizer,
-        id,
-        answer = answer,
-        who = localizer.word(&first.name),
-        what = localizer.word(what)
-    ))
+    let (who, what) = (localizer.word(&monster.name), localizer.word(what));
+    Block::Lead(say!(localizer, id, answer = answer.trim_end_matches('.'), who = who, what = what))
 }
 
-pub fn notes(localizer: Localizer) -> Vec<String> {
-    let line = |entry: &CombatantDef| {
-        let heads: Vec<_> = entry.left_out().into_iter().map(|head| localizer.word(head)).collect();
-        Tone::Warning.on(say!(
-            localizer,
-            "notes-of",
-            who = localizer.word(&entry.name),
-            notes = heads.join("; ")
-        ))
+fn notes(localizer: Localizer) -> Vec<String> {
+    let line = |def: &CombatantDef| {
+        let notes: Vec<_> = def.left_out().into_iter().map(|it| localizer.word(it)).collect();
+        let who = localizer.word(&def.name);
+        Tone::Warning.on(say!(localizer, "notes-of", who = who, notes = notes.join("; ")))
     };
-    noted(localizer).into_iter().map(line).collect()
+    partly_modelled(localizer).into_iter().map(line).collect()
 }
 
-/// Those that tactics use, and that could catch more or fewer; the monsters' first.
+/// How many targets each area action that tactics use is assumed to catch. Monsters come first.
 fn areas(localizer: Localizer) -> Option<String> {
-    let scenario = &localizer.fight.scenario;
     let fights = localizer.fight.and_later();
-    let all = fights.flat_map(|fight| fight.compiled.blank.ids().map(move |id| (fight, id)));
-    let mut all: Vec<_> = all.collect();
-    all.sort_by_key(|(fight, id)| fight.entry(*id).class.is_some());
-    let mut catches = IndexMap::new();
-    for (fight, id) in all {
-        let compiled = &fight.compiled;
-        let enemies = compiled.team(compiled.blank.one(id).team).enemies.len();
-        let used = fight
-            .entry(id)
-            .actions
-            .iter()
-            .filter(|it| enemies > 1 && it.when != Some((&false).into()));
-        for (action, count) in used.filter_map(|it| Some((it, scenario.catch_of(it)?))) {
+    let combatants = fights.flat_map(|fight| fight.compiled.blank.ids().map(move |id| (fight, id)));
+    let mut combatants: Vec<_> = combatants.collect();
+    combatants.sort_by_key(|(fight, id)| fight.entry(*id).class.is_some());
+    let mut targets = IndexMap::new();
+    for (fight, id) in combatants {
+        let enemies = fight.compiled.team(fight.compiled.blank.one(id).team).enemies.len();
+        let actions = fight.entry(id).actions.iter();
+        for action in actions.filter(|it| enemies > 1 && it.when != Some((&false).into())) {
+            let Some(count) = localizer.fight.scenario.catch_of(action) else { continue };
             let count =
                 count.parse().map_or(count.into(), |count: usize| count.min(enemies).to_string());
-            catches.entry(action.name.trim_end_matches(" (again)")).or_insert(count);
+            targets.entry(action.name.trim_end_matches(" (again)")).or_insert(count);
         }
     }
-    let named = catches
-        .iter()
-        .take(MOST_NAMED)
-        .map(|(name, count)| format!("{} {}", localizer.word(name), escape(count)));
-    let named: Vec<_> = named.chain((catches.len() > MOST_NAMED).then(|| "…".into())).collect();
+    let named = targets.iter().take(MAX_AREAS);
+    let named = named.map(|(name, count)| format!("{} {}", localizer.word(name), escape(count)));
+    let named: Vec<_> = named.chain((targets.len() > MAX_AREAS).then(|| "…".into())).collect();
     (!named.is_empty()).then(|| say!(localizer, "assumed-areas", areas = named.join(", ")))
 }
 
+fn has_heroes(localizer: Localizer) -> bool {
+    localizer.fight.scenario.combatants.iter().any(|it| it.class.is_some())
+}
+
+/// Whether weapons count as magical, if anyone resists those that are not.
 fn mundane_weapons(localizer: Localizer) -> Option<String> {
     let scenario = &localizer.fight.scenario;
-    let is_proof = |it: &&CombatantDef| written(&it.traits).to_string().contains("is_mundane");
-    let who = localizer.word(&scenario.everyone().find(is_proof)?.name);
-    let has_heroes = scenario.combatants.iter().any(|it| it.class.is_some());
-    Some(match look_up(&scenario.formulas, "magic_weapons").filter(|_| has_heroes) {
+    let resists = |it: &&CombatantDef| written(&it.traits).to_string().contains("is_mundane");
+    let who = localizer.word(&scenario.everyone().find(resists)?.name);
+    Some(match look_up(&scenario.formulas, "magic_weapons").filter(|_| has_heroes(localizer)) {
         Some((_, level)) => {
             say!(localizer, "assumed-magic-weapons", who = who, level = escape(&level.0))
         }
@@ -128,71 +102,66 @@ fn mundane_weapons(localizer: Localizer) -> Option<String> {
     })
 }
 
-/// Whoever brings heroes of the fifth edition may well mean its troll.
-fn namesakes<'a>(voices: impl Iterator<Item = Localizer<'a>> + Clone) -> Option<String> {
-    let has_heroes = |localizer: &Localizer| {
-        localizer.fight.scenario.combatants.iter().any(|it| it.class.is_some())
-    };
-    let ours = |localizer: Localizer<'a>| {
-        let ours = localizer.fight.scenario.everyone().filter(|it| is_our_namesake(it));
-        ours.map(move |it| localizer.word(&it.name))
-    };
-    let names: IndexSet<_> = voices.clone().filter(has_heroes).flat_map(ours).collect();
-    let localizer = voices.take(1).find(|_| !names.is_empty())?;
-    Some(Tone::Warning.on(say!(
-        localizer,
-        "assumed-namesakes",
-        who = Vec::from_iter(names).join(", ")
-    )))
-}
-
-/// The assumptions that move the answer.
-pub fn assumptions(localizer: Localizer) -> impl Iterator<Item = String> {
-    namesakes(std::iter::once(localizer))
-        .into_iter()
-        .chain(areas(localizer))
-        .chain(mundane_weapons(localizer))
-}
-
-pub fn sources(localizer: Localizer) -> Vec<String> {
-    let mut sources = IndexMap::<_, IndexSet<_>>::new();
-    for entry in localizer.fight.scenario.everyone() {
-        entry
-            .source
-            .iter()
-            .for_each(|it| _ = sources.entry(it).or_default().insert(localizer.word(&entry.name)));
+/// Warns if heroes of the fifth edition meet a built-in creature that has the name of one of its own.
+fn name_clashes(fights: &[Localizer]) -> Option<String> {
+    let mut names = IndexSet::new();
+    for localizer in fights.iter().filter(|it| has_heroes(**it)) {
+        let clashing = localizer.fight.scenario.everyone().filter(|it| is_our_namesake(it));
+        names.extend(clashing.map(|it| localizer.word(&it.name)));
     }
-    let line = |(source, names): (&String, IndexSet<String>)| {
-        say!(
-            localizer,
-            "assumed-source",
-            source = escape(source),
-            who = Vec::from_iter(names).join(", ")
-        )
-    };
-    sources.into_iter().map(line).collect()
+    let localizer = fights.first().filter(|_| !names.is_empty())?;
+    let who = Vec::from_iter(names).join(", ");
+    Some(Tone::Warning.on(say!(localizer, "assumed-namesakes", who = who)))
 }
 
-/// All of it, for under a headline. The notes for which there is no room there are returned apart.
-pub fn under_the_lead(localizer: Localizer) -> (Vec<Block>, Vec<Block>) {
-    let mut near = notes(localizer);
-    let far = near.split_off(MOST_LINES.min(near.len()));
-    near.extend((!far.is_empty()).then(|| say!(localizer, "notes-more", count = far.len())));
-    near.extend(assumptions(localizer).chain(sources(localizer)));
-    (near.into_iter().map(Block::Text).collect(), far.into_iter().map(Block::Text).collect())
+/// The assumptions that affect the result, and the bestiary that each creature came from.
+fn assumptions(localizer: Localizer) -> Vec<String> {
+    let mut by_source = IndexMap::<_, IndexSet<_>>::new();
+    for def in localizer.fight.scenario.everyone() {
+        if let Some(source) = &def.source {
+            by_source.entry(source).or_default().insert(localizer.word(&def.name));
+        }
+    }
+    let sources = by_source.into_iter().map(|(source, names)| {
+        let who = Vec::from_iter(names).join(", ");
+        say!(localizer, "assumed-source", source = escape(source), who = who)
+    });
+    let lines = [name_clashes(&[localizer]), areas(localizer), mundane_weapons(localizer)];
+    lines.into_iter().flatten().chain(sources).collect()
 }
 
-/// For a table of several fights: what is left out of any, and what is assumed, each once.
-pub fn of_all<'a>(voices: impl Iterator<Item = Localizer<'a>> + Clone) -> Vec<Block> {
-    let (notes, areas) = (voices.clone().flat_map(notes), voices.clone().filter_map(areas));
-    let areas: IndexSet<_> = areas.collect();
-    let areas = match voices.clone().next().filter(|_| areas.len() > 1) {
-        Some(localizer) => Some(say!(localizer, "assumed-some-areas")),
-        None => areas.into_iter().next(),
-    };
-    let lines = notes
-        .chain(namesakes(voices.clone()))
-        .chain(areas)
-        .chain(voices.filter_map(mundane_weapons));
-    IndexSet::<_>::from_iter(lines).into_iter().map(Block::Text).collect()
+pub fn lines(localizer: Localizer) -> Vec<String> {
+    [notes(localizer), assumptions(localizer)].concat()
+}
+
+/// Returns the blocks for under the lead, and the notes that do not fit there, for the report's end.
+pub fn for_one_fight(localizer: Localizer) -> (Vec<Block>, Vec<Block>) {
+    let mut top = notes(localizer);
+    let overflow = top.split_off(MAX_NOTES_UNDER_LEAD.min(top.len()));
+    if !overflow.is_empty() {
+        top.push(say!(localizer, "notes-more", count = overflow.len()));
+    }
+    top.extend(assumptions(localizer));
+    (top.into_iter().map(Block::Text).collect(), overflow.into_iter().map(Block::Text).collect())
+}
+
+/// The caveats of all the fights in a table, without repeats.
+pub fn for_many_fights(fights: &[Localizer]) -> Vec<Block> {
+    let mut lines: IndexSet<_> = fights.iter().copied().flat_map(notes).collect();
+    lines.extend(name_clashes(fights));
+    let areas: IndexSet<_> = fights.iter().copied().filter_map(areas).collect();
+    if areas.len() > 1 {
+        lines.insert(say!(fights[0], "assumed-some-areas"));
+    } else {
+        lines.extend(areas);
+    }
+    lines.extend(fights.iter().copied().filter_map(mundane_weapons));
+    lines.into_iter().map(Block::Text).collect()
+}
+
+/// Names the actions that a combatant never used, if there are any.
+pub fn never_used(localizer: Localizer, who: &str, actions: &[&str]) -> Option<Block> {
+    let names: Vec<_> = actions.iter().map(|name| localizer.word(name)).collect();
+    let text = || say!(localizer, "never-used", who = who, actions = names.join(", "));
+    (!names.is_empty()).then(|| Block::Text(text()))
 }

@@ -1,39 +1,35 @@
-//! A report as CSV.
+//! Renders a report as CSV.
 
 use anyhow::Result;
 use serde_json::Value;
 
-/// The first row is the header. A text that a spreadsheet would run as a formula gets a `'` before it.
+use crate::ui::text::escape;
+
+/// The first row is the header.
 pub fn text(rows: &[Vec<Value>]) -> Result<String> {
-    let field = |value: &Value| match value {
-        Value::Null => String::new(),
-        Value::String(text) => {
-            let text = crate::ui::text::escape(text);
-            if text.trim_start().starts_with(['=', '+', '-', '@']) {
-                format!("'{text}")
-            } else {
-                text
-            }
-        }
-        // Beyond twelve decimals there is only the rounding of sums.
-        number => number.as_f64().map_or_else(
-            || number.to_string(),
-            |it| ((it * 1e12).round() / 1e12 + 0.0).to_string(),
-        ),
-    };
     let mut writer = csv::Writer::from_writer(Vec::new());
-    rows.iter().try_for_each(|row| writer.write_record(row.iter().map(field)))?;
+    rows.iter().try_for_each(|row| writer.write_record(row.iter().map(format_field)))?;
     Ok(String::from_utf8(writer.into_inner()?)?)
 }
 
-/// These fields of each of some JSON objects, under their names.
-pub fn of_fields(objects: impl IntoIterator<Item = Value>, fields: &[&str]) -> Vec<Vec<Value>> {
-    let row = |object: Value| fields.iter().map(|field| object[field].clone()).collect();
-    let header = fields.iter().map(|field| Value::from(*field)).collect();
-    [header].into_iter().chain(objects.into_iter().map(row)).collect()
+fn format_field(value: &Value) -> String {
+    if let Some(text) = value.as_str().map(escape) {
+        // A leading quote stops a spreadsheet from running the text as a formula.
+        let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
+        if is_formula { format!("'{text}") } else { text }
+    } else if let Some(number) = value.as_f64() {
+        // Beyond twelve decimals there are only rounding errors. Adding 0 turns -0 into 0.
+        ((number * 1e12).round() / 1e12 + 0.0).to_string()
+    } else if value.is_null() {
+        String::new()
+    } else {
+        value.to_string()
+    }
 }
 
-/// The list under one key of a report's JSON.
-pub fn items(mut json: Value, key: &str) -> Vec<Value> {
-    json[key].as_array_mut().map(std::mem::take).unwrap_or_default()
+/// A header and a row for each JSON object. `fields` is a list of their keys, separated by commas.
+pub(super) fn select(fields: &str, objects: impl Iterator<Item = Value>) -> Vec<Vec<Value>> {
+    let mut rows = vec![fields.split(',').map(Value::from).collect()];
+    rows.extend(objects.map(|it| fields.split(',').map(|field| it[field].clone()).collect()));
+    rows
 }

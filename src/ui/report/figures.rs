@@ -1,17 +1,17 @@
-//! Numbers for people.
+//! Formats numbers, estimates and the notes on how they were computed.
 
-use serde_json::{Value, json};
-
+use crate::analysis::Unfinished;
 use crate::analysis::estimate::Estimate;
-use crate::analysis::trial::{Measure, Trial};
-use crate::analysis::tuner::Target;
 use crate::ui::messages::{Messages, say};
 
-/// So many decimals that it shows as neither 0% nor 100% unless it is.
+/// Stands in a cell for a value that does not exist.
+pub const DASH: &str = "–";
+
+/// Uses more than `decimals` where needed, so that it shows as 0% or 100% only if it is.
 pub fn percent_to(fraction: f64, decimals: usize) -> String {
-    let edge = fraction.abs().min((1.0 - fraction).abs()) * 100.0;
-    match (decimals..=4).find(|decimals| edge >= 0.5 / 10f64.powi(*decimals as i32)) {
-        _ if edge == 0.0 => format!("{:.0}%", fraction * 100.0),
+    let distance_to_end = fraction.abs().min((1.0 - fraction).abs()) * 100.0;
+    match (decimals..=4).find(|decimals| distance_to_end >= 0.5 / 10f64.powi(*decimals as i32)) {
+        _ if distance_to_end == 0.0 => format!("{:.0}%", fraction * 100.0),
         Some(decimals) => format!("{:.decimals$}%", fraction * 100.0),
         None if fraction < 0.5 => "<0.0001%".into(),
         None => ">99.9999%".into(),
@@ -31,7 +31,7 @@ fn decimals(estimate: Estimate) -> usize {
     }
 }
 
-/// What was never seen in a sample is not "0%", but below a bound.
+/// What never happened in a sample is shown as an upper bound, and not as "0%".
 pub fn chance(estimate: Estimate) -> String {
     let bound = |fraction| percent_to(fraction, decimals(estimate)).replace(['<', '>'], "");
     match estimate.value {
@@ -41,7 +41,7 @@ pub fn chance(estimate: Estimate) -> String {
     }
 }
 
-/// For a sentence, which has no interval beside it: from a handful of battles, only the interval.
+/// A chance for use in a sentence. For a very small sample it is the interval.
 pub fn headline(estimate: Estimate) -> String {
     if estimate.is_vague() { interval(estimate) } else { chance(estimate) }
 }
@@ -51,64 +51,56 @@ pub fn interval(estimate: Estimate) -> String {
 }
 
 /// A difference of two chances, in percentage points.
-pub fn points(difference: Estimate) -> String {
+pub fn signed_points(difference: Estimate) -> String {
     let [value, low, high] = [difference.value, difference.low, difference.high]
         .map(|it| format!("{:+.*}", decimals(difference), it * 100.0));
     if difference.is_exact() { value } else { format!("{value} ({low} … {high})") }
 }
 
-pub fn to_a_tenth(mean: Option<f64>) -> String {
-    mean.filter(|it| it.is_finite()).map_or("–".into(), |mean| format!("{mean:.1}"))
+pub fn one_decimal(mean: Option<f64>) -> String {
+    mean.filter(|it| it.is_finite()).map_or(DASH.into(), |mean| format!("{mean:.1}"))
 }
 
-/// As in JSON, and in the ids of messages.
-pub fn name_of(measure: Measure) -> &'static str {
-    measure.into()
-}
-
-pub fn measured(trial: &Trial, measure: Measure) -> String {
-    match trial.of(measure) {
-        its if measure.is_a_chance() => chance(its),
-        its if measure == Measure::Deaths => format!("{:.2}", its.value),
-        its => to_a_tenth(Some(its.value)),
-    }
-}
-
-/// "70.0%", or "6 rounds".
-pub fn wanted(messages: &Messages, Target { measure, value }: Target) -> String {
-    match measure {
-        Measure::Win => percent(value),
-        _ => say!(messages, &format!("so-many-{}", name_of(measure)), mean = value.to_string()),
-    }
-}
-
-pub fn trial(trial: &Trial) -> Value {
-    let (win, mean) = (trial.of(Measure::Win), |measure| trial.of(measure).value);
-    json!({
-        "win": win.value, "low": win.low, "high": win.high,
-        "method": if trial.runs() == 0 { "exact" } else { "sampled" }, "runs": (trial.runs() > 0).then_some(trial.runs()),
-        "any_death": mean(Measure::AnyDeath), "deaths": mean(Measure::Deaths), "health": mean(Measure::Health),
-        "rounds": mean(Measure::Rounds), "turns": mean(Measure::Turns),
-    })
-}
-
+/// With thousands separators.
 pub fn count(messages: &Messages, number: u64) -> String {
     let digits = number.to_string();
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     groups.join(&say!(messages, "thousands"))
 }
 
-pub fn exact_over(messages: &Messages, positions: usize) -> String {
-    say!(
-        messages,
-        "method-exact",
-        positions = count(messages, positions as u64),
-        number = positions
-    )
+pub fn exact_method(messages: &Messages, positions: usize) -> String {
+    let formatted = count(messages, positions as u64);
+    say!(messages, "method-exact", positions = formatted, number = positions)
 }
 
-pub fn sampled_from(messages: &Messages, runs: u64) -> String {
+pub fn sampled_method(messages: &Messages, runs: u64) -> String {
     say!(messages, "method-sampled", runs = count(messages, runs), number = runs)
+}
+
+/// How precise the chances of a table are, judged by the widest of their intervals.
+pub fn table_precision(messages: &Messages, chances: impl Iterator<Item = Estimate>) -> String {
+    let margin = chances.map(Estimate::margin).fold(0.0, f64::max);
+    if margin == 0.0 {
+        return say!(messages, "table-exact");
+    }
+    say!(messages, "table-sampled", points = format!("{:.1}", (margin * 1e3).ceil() / 10.0))
+}
+
+pub fn why_not_exact(messages: &Messages, error: Unfinished) -> String {
+    match error {
+        Unfinished::TooManyPositions(found) => {
+            say!(messages, "unfinished-positions", positions = count(messages, found as u64))
+        }
+        Unfinished::EstimatedTooLarge(estimate) => {
+            let unit = 10u64.pow((estimate as u64).max(1).ilog10());
+            let positions = count(messages, estimate as u64 / unit * unit);
+            say!(messages, "unfinished-vast", positions = positions)
+        }
+        Unfinished::TimedOut => say!(messages, "unfinished-late"),
+        Unfinished::Ways => say!(messages, "unfinished-ways"),
+        Unfinished::NotConverged => say!(messages, "unfinished-circles"),
+        Unfinished::Cancelled => say!(messages, "interrupted"),
+    }
 }
 
 #[cfg(test)]

@@ -1,48 +1,72 @@
 //! The report of `suggest`.
 
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 
-use super::figures::{chance, count, to_a_tenth, trial};
-use super::verdict::{Verdict, difficulty, rounded_down, thresholds};
-use super::{Block, Cell, Report, caveats, csv, encounters, row, without_empty_columns};
-use crate::analysis::suggestions::{Goal, Suggested, Suggestions};
-use crate::analysis::trial::Measure;
-use crate::dice::Seed;
-use crate::terms::TeamId;
-use crate::ui::jsonl::joined;
+use super::block::{Block, Report};
+use super::caveats::{self, LeftOutJson};
+use super::csv;
+use super::figures::{chance, count};
+use super::json::{MeasurementJson, to_value};
+use super::subject::{Subject, SubjectJson};
+use super::verdict::{self, EncounterRow, Verdict, VerdictJson};
+use crate::analysis::difficulty::Difficulty;
+use crate::analysis::variants::measurement::Metric;
+use crate::analysis::variants::suggestions::{Finalist, Goal, Suggestions};
 use crate::ui::localizer::Localizer;
 use crate::ui::messages::say;
 use crate::ui::text::{Tone, as_argument, escape};
 
-pub struct Offer<'a> {
-    /// Of any fight that the team is in.
-    pub localizer: Localizer<'a>,
-    pub team: TeamId,
-    pub seed: Seed,
+pub struct SuggestReport<'a> {
+    /// Its fight is any one that the party is in.
+    pub subject: Subject<'a>,
     pub goal: Goal,
-    pub asked_for: usize,
-    /// How many there were to choose from.
+    pub wanted: usize,
+    /// The number of creatures that there were to choose from.
     pub creatures: usize,
     pub found: Suggestions<'a>,
     /// The source and its changes, as `odds` takes them.
     pub arguments: String,
 }
 
-impl<'a> Offer<'a> {
-    fn voice_of(&self, it: &'a Suggested) -> Localizer<'a> {
-        Localizer { fight: &it.variant.fight, ..self.localizer }
+#[derive(Serialize)]
+struct SuggestJson<'a> {
+    #[serde(flatten)]
+    subject: SubjectJson<'a>,
+    target: Option<f64>,
+    difficulty: Option<Difficulty>,
+    creatures: usize,
+    screened: usize,
+    encounters: Vec<EncounterJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct EncounterJson<'a> {
+    vs: String,
+    fits: bool,
+    #[serde(flatten)]
+    result: MeasurementJson,
+    #[serde(flatten)]
+    verdict: VerdictJson,
+    left_out: Vec<LeftOutJson<'a>>,
+}
+
+impl<'a> SuggestReport<'a> {
+    fn localizer_for(&self, finalist: &'a Finalist) -> Localizer<'a> {
+        Localizer { fight: &finalist.variant.fight, ..self.subject.localizer }
     }
 
-    fn verdict(&self, it: &Suggested) -> Verdict {
-        let [_, cost, highest] = it.trial.costs();
-        Verdict::for_anyone(&it.variant.fight, self.team, cost, highest.risk)
+    fn verdict(&self, finalist: &Finalist) -> Verdict {
+        Verdict::new(&finalist.variant.fight, self.subject.team, finalist.result.cost_range())
     }
 
-    fn lead(&self) -> String {
-        let (localizer, team) = (self.localizer, self.localizer.team(self.team));
+    /// How many encounters fit the goal, and what to try if that is too few.
+    fn lead(&self) -> Vec<Block> {
+        let (localizer, team) = (self.subject.localizer, self.subject.team_label());
         let goal = match self.goal {
-            Goal::Difficulty(word) => {
-                say!(localizer, "goal-difficulty", word = difficulty(&localizer, word), team = team)
+            Goal::Difficulty(difficulty) => {
+                let word = verdict::difficulty_label(&localizer, difficulty);
+                say!(localizer, "goal-difficulty", word = word, team = team)
             }
             Goal::Win(win) => {
                 let [win, within] = [win, Goal::tolerance(win)]
@@ -51,113 +75,88 @@ impl<'a> Offer<'a> {
             }
         };
         let fitting = self.found.encounters.iter().filter(|it| it.fits).count();
-        let id = match fitting {
-            _ if self.found.is_cut_short => "suggest-cut-short",
-            0 => "suggest-none",
-            _ if fitting < self.asked_for => "suggest-few",
-            _ => "suggest-lead",
+        let widen = if self.found.is_required_too_hard { "suggest-core" } else { "suggest-wider" };
+        let (lead, advice) = match fitting {
+            _ if self.found.was_cancelled => ("suggest-cut-short", "suggest-unmeasured"),
+            0 => ("suggest-none", widen),
+            _ if fitting < self.wanted => ("suggest-few", widen),
+            _ => ("suggest-lead", widen),
         };
-        say!(localizer, id, count = fitting, goal = goal)
+        let mut blocks = vec![Block::Lead(say!(localizer, lead, count = fitting, goal = goal))];
+        blocks.extend((fitting < self.wanted).then(|| Block::Text(say!(localizer, advice))));
+        blocks
     }
 
-    fn row(&self, it: &Suggested) -> Vec<Cell> {
-        let (localizer, verdict) = (self.localizer, self.verdict(it));
-        let has_rounds = localizer.fight.compiled.scheme.has_rounds();
-        let length = it.trial.of(if has_rounds { Measure::Rounds } else { Measure::Turns });
-        let name = escape(&it.encounter.to_string());
-        row![
-            if it.fits { name } else { Tone::Faint.on(format!("~ {name}")) },
-            chance(it.trial.of(Measure::Win)),
-            chance(it.trial.of(Measure::AnyDeath)),
-            rounded_down(it.trial.of(Measure::Hurt).value),
-            to_a_tenth(Some(length.value)),
-            verdict.word(&localizer),
-            verdict.by_the_book(&localizer)
-        ]
+    fn row(&self, finalist: &Finalist) -> EncounterRow {
+        let (name, result) = (escape(&finalist.encounter.to_string()), &finalist.result);
+        EncounterRow {
+            name: if finalist.fits { name } else { Tone::Faint.on(format!("~ {name}")) },
+            win: chance(result.get(Metric::Win)).into(),
+            any_death: result.get(Metric::AnyDeath),
+            hurt: result.get(Metric::Hurt).value,
+            rounds: Some(result.get(Metric::Rounds).value),
+            turns: Some(result.get(Metric::Turns).value),
+            verdict: Some(self.verdict(finalist)),
+        }
+    }
+
+    fn encounters_json(&self) -> impl Iterator<Item = EncounterJson<'_>> {
+        self.found.encounters.iter().map(|finalist| EncounterJson {
+            vs: finalist.encounter.to_string(),
+            fits: finalist.fits,
+            result: (&finalist.result).into(),
+            verdict: self.verdict(finalist).json(),
+            left_out: caveats::left_out(self.localizer_for(finalist)),
+        })
     }
 }
 
-impl Report for Offer<'_> {
+impl Report for SuggestReport<'_> {
     fn blocks(&self) -> Vec<Block> {
-        let (localizer, all) = (self.localizer, &self.found.encounters);
-        let title = say!(
-            localizer,
-            "head",
-            title = say!(localizer, "suggest-title"),
-            seed = self.seed.to_string()
-        );
-        let mut blocks = vec![Block::Title(title), Block::Lead(self.lead())];
-        let advice = match all.iter().filter(|it| it.fits).count() {
-            fitting if fitting >= self.asked_for => None,
-            _ if self.found.is_cut_short => Some("suggest-unmeasured"),
-            _ if self.found.is_the_core_too_hard => Some("suggest-core"),
-            _ => Some("suggest-wider"),
-        };
-        blocks.extend(advice.map(|id| Block::Text(say!(localizer, id))));
-        blocks.extend(caveats::of_all(all.iter().map(|it| self.voice_of(it))));
-        let mut rows = vec![encounters::head(localizer)];
-        rows.extend(all.iter().map(|it| self.row(it)));
+        let (localizer, all) = (self.subject.localizer, &self.found.encounters);
+        let mut blocks = vec![self.subject.custom_title(say!(localizer, "suggest-title"))];
+        blocks.extend(self.lead());
+        let fights: Vec<_> = all.iter().map(|it| self.localizer_for(it)).collect();
+        blocks.extend(caveats::for_many_fights(&fights));
         if !all.is_empty() {
-            blocks.push(Block::Table(without_empty_columns(rows)));
-            let command = format!("turnorder odds {}", escape(&self.arguments));
-            blocks.extend([
-                Block::Heading(say!(localizer, "suggest-paste")),
-                Block::Command(command),
-            ]);
-            blocks.extend(all.iter().map(|it| {
-                Block::Command(format!("--vs {}", as_argument(&escape(&it.encounter.to_string()))))
-            }));
+            blocks.push(verdict::encounter_table(self.subject, all.iter().map(|it| self.row(it))));
+            blocks.push(Block::Heading(say!(localizer, "suggest-paste")));
+            blocks.push(Block::Command(format!("turnorder odds {}", escape(&self.arguments))));
         }
-        let fewest = all.iter().map(|it| it.trial.runs()).min().unwrap_or_default();
-        let [screened, creatures, runs] =
-            [self.found.screened as u64, self.creatures as u64, fewest]
-                .map(|it| count(&localizer, it));
-        let method = say!(
-            localizer,
-            "suggest-method",
-            screened = screened,
-            creatures = creatures,
-            runs = runs
-        );
-        blocks.extend((!self.found.is_cut_short).then_some(Block::Note(method)));
-        blocks.push(Block::Text(thresholds(&localizer)));
+        for finalist in all {
+            let vs = as_argument(&escape(&finalist.encounter.to_string()));
+            blocks.push(Block::Command(format!("--vs {vs}")));
+        }
+        if !self.found.was_cancelled {
+            let min_runs = all.iter().map(|it| it.result.runs).min().unwrap_or_default();
+            let counts = [self.found.screened as u64, self.creatures as u64, min_runs];
+            let [screened, creatures, runs] = counts.map(|it| count(&localizer, it));
+            let id = "suggest-method";
+            let method =
+                say!(localizer, id, screened = screened, creatures = creatures, runs = runs);
+            blocks.push(Block::Note(method));
+        }
+        blocks.push(verdict::explain_thresholds(&localizer));
         blocks
     }
 
     fn json(&self) -> Value {
-        let encounter = |it: &Suggested| {
-            let own = json!({"vs": it.encounter.to_string(), "fits": it.fits});
-            let left_out = json!({"left_out": caveats::left_out(self.voice_of(it))});
-            [trial(&it.trial), Verdict::json(Some(&self.verdict(it))), left_out]
-                .into_iter()
-                .fold(own, joined)
-        };
-        let (win, difficulty) = match self.goal {
+        let (target, difficulty) = match self.goal {
             Goal::Win(win) => (Some(win), None),
             Goal::Difficulty(difficulty) => (None, Some(difficulty)),
         };
-        json!({
-            "team": self.localizer.fight.compiled.team(self.team).name, "seed": self.seed.to_string(),
-            "target": win, "difficulty": difficulty, "creatures": self.creatures, "screened": self.found.screened,
-            "encounters": Vec::from_iter(self.found.encounters.iter().map(encounter)),
+        to_value(SuggestJson {
+            subject: self.subject.json(),
+            target,
+            difficulty,
+            creatures: self.creatures,
+            screened: self.found.screened,
+            encounters: self.encounters_json().collect(),
         })
     }
 
     fn csv(&self) -> Vec<Vec<Value>> {
-        let fields = [
-            "vs",
-            "fits",
-            "win",
-            "low",
-            "high",
-            "any_death",
-            "hurt",
-            "rounds",
-            "turns",
-            "difficulty",
-            "xp",
-            "xp_budget",
-        ];
-        csv::of_fields(csv::items(self.json(), "encounters"), &fields)
+        let fields = "vs,fits,win,low,high,any_death,hurt,rounds,turns,difficulty,xp,xp_budget";
+        csv::select(fields, self.encounters_json().map(to_value))
     }
 }

@@ -1,15 +1,14 @@
-//! A report in the terminal.
+//! Renders a report for the terminal.
 
 use anyhow::Result;
 
+use super::block::{Bar, Block, Cell, CurveChart};
 use super::figures::percent;
-use super::{Bar, Block, Cell, top_of};
-use crate::analysis::estimate::Estimate;
 use crate::ui::output::Output;
 use crate::ui::text::{Tone, fit, painted, widest, width};
 
 const CURVE_ROWS: usize = 10;
-const SHARE_CELLS: usize = 16;
+const BAR_CELLS: usize = 16;
 const HISTOGRAM_CELLS: usize = 44;
 
 pub fn show(blocks: &[Block], out: &mut Output) -> Result<()> {
@@ -21,43 +20,42 @@ pub fn show(blocks: &[Block], out: &mut Output) -> Result<()> {
             Block::Note(text) => out.lines([String::new(), text.clone()])?,
             Block::Command(text) => out.raw(&format!("  {}\n", painted(text)))?,
             Block::Table(rows) => {
-                for part in parts_that_fit(rows, out.columns) {
+                for part in split_to_fit(rows, out.columns) {
                     out.line("")?;
                     out.lines(table(&part, out.columns))?;
                 }
             }
-            Block::Curve { points, target, is_of_shares } => {
-                out.lines(curve(points, *target, *is_of_shares, out.columns))?
-            }
-            Block::Course { .. } | Block::Details(_) => {}
+            Block::CurveChart(chart) => out.lines(curve(chart, out.columns))?,
+            Block::SeriesChart { .. } | Block::HtmlOnly(_) => {}
             Block::Histogram(bars) => out.lines(histogram(bars))?,
         }
     }
     out.flush()
 }
 
-/// In eighths of a cell.
-pub fn bar(share: f64, cells: usize) -> String {
-    let eighths = (share.clamp(0.0, 1.0) * cells as f64 * 8.0).round() as usize;
+/// Its resolution is an eighth of a cell.
+fn bar(fraction: f64, cells: usize) -> String {
+    let eighths = (fraction.clamp(0.0, 1.0) * cells as f64 * 8.0).round() as usize;
     let part = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];
     fit(&("█".repeat(eighths / 8) + part), cells)
 }
 
-fn shown(cell: &Cell) -> String {
+fn render_cell(cell: &Cell) -> String {
     const HALF: usize = 6;
     match cell {
         Cell::Text(text) => text.clone(),
-        Cell::Share(share) => bar(*share, SHARE_CELLS),
-        Cell::Lean(lean) => {
-            let halves = (lean.abs().min(1.0) * HALF as f64 * 2.0).ceil() as usize;
+        Cell::Bar(fraction) => bar(*fraction, BAR_CELLS),
+        Cell::SignedBar(value) => {
+            let halves = (value.abs().min(1.0) * HALF as f64 * 2.0).ceil() as usize;
             let (whole, half) = ("█".repeat(halves / 2), halves % 2);
-            match *lean < 0.0 {
-                true => Tone::Bad.on(format!("{:>HALF$}{:HALF$}", "▐".repeat(half) + &whole, "")),
-                false => Tone::Good.on(format!("{:HALF$}{:HALF$}", "", whole + &"▌".repeat(half))),
+            if *value < 0.0 {
+                Tone::Bad.on(format!("{:>HALF$}{:HALF$}", "▐".repeat(half) + &whole, ""))
+            } else {
+                Tone::Good.on(format!("{:HALF$}{:HALF$}", "", whole + &"▌".repeat(half)))
             }
         }
-        Cell::Heat { share, text } => {
-            let step = ((share * 5.0) as usize).min(4);
+        Cell::Heat { fraction, text } => {
+            let step = ((fraction * 5.0) as usize).min(4);
             let tone = [Tone::Bad, Tone::Bad, Tone::Warning, Tone::Good, Tone::Good][step];
             tone.on(format!("{text}{}", ['·', '░', '▒', '▓', '█'][step]))
         }
@@ -65,19 +63,20 @@ fn shown(cell: &Cell) -> String {
 }
 
 fn widths(rows: &[Vec<String>]) -> Vec<usize> {
-    (0..rows[0].len()).map(|at| widest(rows.iter().filter_map(|row| row.get(at)))).collect()
+    (0..rows[0].len()).map(|index| widest(rows.iter().filter_map(|row| row.get(index)))).collect()
 }
 
-/// A heat map that is too wide goes on below, with its first column again.
-fn parts_that_fit(rows: &[Vec<Cell>], columns: usize) -> Vec<Vec<Vec<Cell>>> {
-    let texts: Vec<Vec<_>> = rows.iter().map(|row| row.iter().map(shown).collect()).collect();
-    let shaded = |row: &Vec<Cell>| row.iter().filter(|it| matches!(it, Cell::Heat { .. })).count();
-    let (widths, is_a_map) = (widths(&texts), rows.iter().any(|row| shaded(row) > 1));
+/// Splits a heat map that is too wide into parts, each of which repeats the first column.
+fn split_to_fit(rows: &[Vec<Cell>], columns: usize) -> Vec<Vec<Vec<Cell>>> {
+    let texts: Vec<Vec<_>> = rows.iter().map(|row| row.iter().map(render_cell).collect()).collect();
+    let heat_cells =
+        |row: &Vec<Cell>| row.iter().filter(|it| matches!(it, Cell::Heat { .. })).count();
+    let (widths, is_heat_map) = (widths(&texts), rows.iter().any(|row| heat_cells(row) > 1));
     let (room, mut used) = (columns.saturating_sub(widths[0].min(columns / 2)), 0);
     let mut starts = vec![1];
-    for (at, width) in widths.iter().enumerate().skip(1) {
-        if is_a_map && used > 0 && used + width + 2 > room {
-            starts.push(at);
+    for (index, width) in widths.iter().enumerate().skip(1) {
+        if is_heat_map && used > 0 && used + width + 2 > room {
+            starts.push(index);
             used = 0;
         }
         used += width + 2;
@@ -94,44 +93,41 @@ fn parts_that_fit(rows: &[Vec<Cell>], columns: usize) -> Vec<Vec<Vec<Cell>>> {
 }
 
 pub fn table(rows: &[Vec<Cell>], columns: usize) -> Vec<String> {
-    let rows: Vec<Vec<_>> = rows.iter().map(|row| row.iter().map(shown).collect()).collect();
+    let rows: Vec<Vec<_>> = rows.iter().map(|row| row.iter().map(render_cell).collect()).collect();
     let mut widths = widths(&rows);
     let others: usize = widths[1..].iter().map(|width| width + 2).sum();
     widths[0] = widths[0].min(columns.saturating_sub(others).max(8));
-    let lines = rows.iter().enumerate().map(|(at, row)| {
+    let lines = rows.iter().enumerate().map(|(index, row)| {
         let cells = row
             .iter()
             .zip(&widths)
             .skip(1)
-            .map(|(cell, wide)| " ".repeat(wide + 2 - width(cell)) + cell);
+            .map(|(cell, column_width)| " ".repeat(column_width + 2 - width(cell)) + cell);
         let line = fit(&row[0], widths[0]) + &cells.collect::<String>();
-        if at == 0 { Tone::Faint.on(line.trim_end()) } else { line.trim_end().into() }
+        if index == 0 { Tone::Faint.on(line.trim_end()) } else { line.trim_end().into() }
     });
     lines.collect()
 }
 
 fn histogram(bars: &[Bar]) -> Vec<String> {
-    let labels: Vec<_> = bars.iter().map(Bar::label).collect();
-    let (column, tallest) = (widest(&labels), bars.iter().map(|bar| bar.share).fold(0.0, f64::max));
+    let label = |Bar { first, last, .. }: &Bar| {
+        if first == last { first.to_string() } else { format!("{first}–{last}") }
+    };
+    let labels: Vec<_> = bars.iter().map(label).collect();
+    let (column, tallest) =
+        (widest(&labels), bars.iter().map(|bar| bar.fraction).fold(0.0, f64::max));
     let rows = bars.iter().zip(&labels).map(|(it, label)| {
-        format!(
-            "{label:>column$} {:>6} {}",
-            percent(it.share),
-            bar(it.share / tallest, HISTOGRAM_CELLS)
-        )
+        let bar = bar(it.fraction / tallest, HISTOGRAM_CELLS);
+        format!("{label:>column$} {:>6} {bar}", percent(it.fraction)).trim_end().into()
     });
-    rows.map(|row| row.trim_end().into()).collect()
+    rows.collect()
 }
 
-/// The area under the curve, in eighths of a row. Between two values it runs straight.
-fn curve(
-    points: &[(i64, Estimate)],
-    target: Option<f64>,
-    is_of_shares: bool,
-    columns: usize,
-) -> Vec<String> {
+/// Draws the area under the curve in eighths of a row, interpolating linearly between points.
+fn curve(chart: &CurveChart, columns: usize) -> Vec<String> {
+    let CurveChart { points, target, is_probability } = chart;
     let (first, last) = (points[0].0, points[points.len() - 1].0);
-    let top = top_of(points, target, is_of_shares);
+    let y_max = chart.y_max();
     let (room, values) = (columns.min(80) - 8, (last - first + 1) as usize);
     let cells = if values < room { room / values * values } else { room };
     let heights = (0..cells).map(|cell| {
@@ -145,36 +141,24 @@ fn curve(
         let height = high.1.value
             + (low.1.value - high.1.value) * (high.0 - value) as f64
                 / (high.0 - low.0).max(1) as f64;
-        (height / top * CURVE_ROWS as f64 * 8.0).round() as usize
+        (height / y_max * CURVE_ROWS as f64 * 8.0).round() as usize
     });
     let heights: Vec<_> = heights.collect();
     let target_row =
-        target.map(|target| ((target / top * CURVE_ROWS as f64).ceil() as usize).max(1) - 1);
+        target.map(|target| ((target / y_max * CURVE_ROWS as f64).ceil() as usize).max(1) - 1);
     let rows = (0..CURVE_ROWS).rev().map(|row| {
         let blank = if target_row == Some(row) { '┄' } else { ' ' };
         let area = heights.iter().map(|height| {
             [blank, '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'][height.saturating_sub(row * 8).min(8)]
         });
-        let label = match is_of_shares {
-            true => format!("{}%", (row + 1) * 100 / CURVE_ROWS),
-            false => (top * (row + 1) as f64 / CURVE_ROWS as f64).to_string(),
+        let label = if *is_probability {
+            format!("{}%", (row + 1) * 100 / CURVE_ROWS)
+        } else {
+            (y_max * (row + 1) as f64 / CURVE_ROWS as f64).to_string()
         };
         format!("{label:>5} ┤{}", area.collect::<String>().trim_end())
     });
     let ends = format!("       {first}{last:>0$}", cells.saturating_sub(first.to_string().len()));
-    [String::new()]
-        .into_iter()
-        .chain(rows)
-        .chain([format!("      └{}", "─".repeat(cells)), ends])
-        .collect()
-}
-
-impl Bar {
-    pub fn label(&self) -> String {
-        if self.first == self.last {
-            self.first.to_string()
-        } else {
-            format!("{}–{}", self.first, self.last)
-        }
-    }
+    let axis = format!("      └{}", "─".repeat(cells));
+    [String::new()].into_iter().chain(rows).chain([axis, ends]).collect()
 }

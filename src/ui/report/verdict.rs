@@ -1,9 +1,12 @@
-//! How hard a fight is for a d20 party, beside what the book's budget calls it.
+//! How hard a fight is for a d20 party, beside its rating by the rulebook's experience budget.
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use super::figures::{count, percent_to};
-use crate::analysis::cost::{Cost, Difficulty, HURT, RISK};
+use super::block::{Block, Cell, header_row, row, trimmed_table};
+use super::figures::{chance, count, one_decimal, percent_to};
+use super::subject::Subject;
+use crate::analysis::difficulty::{Difficulty, FightCost, HURT_THRESHOLDS, RISK_THRESHOLDS};
+use crate::analysis::estimate::Estimate;
 use crate::dnd5e::experience::Budget;
 use crate::scenario::Fight;
 use crate::terms::{TeamId, word};
@@ -11,95 +14,104 @@ use crate::ui::messages::{Messages, say};
 use crate::ui::text::Tone;
 
 pub struct Verdict {
-    cost: Cost,
-    /// At the end of its interval.
-    highest_risk: f64,
-    experience: Option<u32>,
+    cost: FightCost,
+    /// The upper end of the risk's confidence interval.
+    max_risk: f64,
+    pub experience: Option<u32>,
     budget: Option<Budget>,
 }
 
-impl Verdict {
-    /// A d20 party is one that has heroes, or whose enemies all have challenge ratings.
-    pub fn for_a_d20_party(
-        fight: &Fight,
-        team: TeamId,
-        cost: Cost,
-        highest_risk: f64,
-    ) -> Option<Self> {
-        let verdict = Self::for_anyone(fight, team, cost, highest_risk);
-        (fight.has_heroes(team) || verdict.experience.is_some_and(|it| it > 0)).then_some(verdict)
-    }
+/// All fields are null where there is no verdict.
+#[derive(Serialize, Default)]
+pub struct VerdictJson {
+    difficulty: Option<Difficulty>,
+    hurt: Option<f64>,
+    xp: Option<u32>,
+    xp_budget: Option<Budget>,
+}
 
-    /// Of the last of its fights.
-    pub fn for_anyone(fight: &Fight, team: TeamId, cost: Cost, highest_risk: f64) -> Self {
+impl Verdict {
+    /// In a series, the experience is that of the last fight.
+    pub fn new(fight: &Fight, team: TeamId, [_, cost, worst]: [FightCost; 3]) -> Self {
         let last = fight.and_later().last().unwrap_or(fight);
         let team = last.compiled.in_series.as_ref().map_or(team, |series| series.travellers);
-        Self {
-            cost,
-            highest_risk,
-            experience: last.experience_for(team),
-            budget: last.budget_kept_by(team),
-        }
+        let (experience, budget) = (last.experience_for(team), last.budget_kept_by(team));
+        Self { cost, max_risk: worst.risk, experience, budget }
     }
 
-    pub fn word(&self, messages: &Messages) -> String {
-        difficulty(messages, self.cost.difficulty())
+    pub fn label(&self, messages: &Messages) -> String {
+        difficulty_label(messages, self.cost.difficulty())
     }
 
-    /// "1,800 low"
-    pub fn by_the_book(&self, messages: &Messages) -> String {
+    /// For example, "1,800 low".
+    fn experience_label(&self, messages: &Messages) -> String {
         let budget = self.budget.map(|it| say!(messages, &format!("budget-{}", word(it))));
         let points = self.experience.map(|points| count(messages, points.into()));
         Vec::from_iter(points.into_iter().chain(budget)).join(" ")
     }
 
     pub fn sentence(&self, messages: &Messages) -> String {
-        let (hurt, risk) = (
-            rounded_down(self.cost.hurt),
-            match self.cost.risk {
-                ..0.01 => format!("<{}%", (self.highest_risk * 100.0).ceil().max(1.0)),
-                risk => rounded_down(risk),
-            },
-        );
-        let own = say!(messages, "verdict", word = self.word(messages), hurt = hurt, risk = risk);
-        let book = self.experience.zip(self.budget).map(|(points, budget)| {
-            let (points, budget) = (count(messages, points.into()), word(budget));
-            say!(messages, "verdict-book", points = points, budget = budget)
-        });
-        Vec::from_iter([own].into_iter().chain(book)).join(" ")
+        let risk = if self.cost.risk < 0.01 {
+            format!("<{}%", (self.max_risk * 100.0).ceil().max(1.0))
+        } else {
+            floor_percent(self.cost.risk)
+        };
+        let (label, hurt) = (self.label(messages), floor_percent(self.cost.hurt));
+        let measured = say!(messages, "verdict", word = label, hurt = hurt, risk = risk);
+        let Some((points, budget)) = self.experience.zip(self.budget) else { return measured };
+        let points = count(messages, points.into());
+        measured + " " + &say!(messages, "verdict-book", points = points, budget = word(budget))
     }
 
-    pub fn json(verdict: Option<&Self>) -> Value {
-        json!({
-            "difficulty": verdict.map(|it| it.cost.difficulty()),
-            "hurt": verdict.map(|it| it.cost.hurt),
-            "xp": verdict.and_then(|it| it.experience),
-            "xp_budget": verdict.and_then(|it| it.budget),
-        })
+    pub fn json(&self) -> VerdictJson {
+        let (difficulty, hurt) = (Some(self.cost.difficulty()), Some(self.cost.hurt));
+        VerdictJson { difficulty, hurt, xp: self.experience, xp_budget: self.budget }
     }
 }
 
-pub fn difficulty(messages: &Messages, difficulty: Difficulty) -> String {
+pub struct EncounterRow {
+    pub name: String,
+    pub win: Cell,
+    pub any_death: Estimate,
+    pub hurt: f64,
+    pub rounds: Option<f64>,
+    pub turns: Option<f64>,
+    pub verdict: Option<Verdict>,
+}
+
+/// The table that `suggest` shows, and `odds` for several groups of enemies.
+pub fn encounter_table(subject: Subject, encounters: impl Iterator<Item = EncounterRow>) -> Block {
+    let (messages, has_rounds) =
+        (&subject.localizer, subject.localizer.fight.compiled.scheme.has_rounds());
+    let length = if has_rounds { "rounds" } else { "turns" };
+    let columns = ["against", "wins", "a-death", "hurt", length, "verdict", "xp"];
+    let mut rows = vec![header_row(messages, &columns)];
+    for EncounterRow { name, win, any_death, hurt, rounds, turns, verdict } in encounters {
+        let length = one_decimal(if has_rounds { rounds } else { turns });
+        let mut row = row![name, win, chance(any_death), floor_percent(hurt), length];
+        if let Some(verdict) = verdict {
+            row.extend(row![verdict.label(messages), verdict.experience_label(messages)]);
+        }
+        rows.push(row);
+    }
+    trimmed_table(rows)
+}
+
+pub fn difficulty_label(messages: &Messages, difficulty: Difficulty) -> String {
     let tone = [Tone::Good, Tone::Plain, Tone::Warning, Tone::Bad][difficulty as usize];
     tone.on(say!(messages, &format!("difficulty-{}", word(difficulty))))
 }
 
-pub fn thresholds(messages: &Messages) -> String {
-    let [medium, hard, risky, deadly] =
-        [HURT[0], HURT[1], RISK[0], RISK[1]].map(|it| percent_to(it, 0));
-    say!(
-        messages,
-        "verdict-thresholds",
-        medium = medium,
-        hard = hard,
-        risky = risky,
-        deadly = deadly
-    )
+pub fn explain_thresholds(messages: &Messages) -> Block {
+    let [medium, hard] = HURT_THRESHOLDS.map(|it| percent_to(it, 0));
+    let [risky, deadly] = RISK_THRESHOLDS.map(|it| percent_to(it, 0));
+    let id = "verdict-thresholds";
+    Block::Text(say!(messages, id, medium = medium, hard = hard, risky = risky, deadly = deadly))
 }
 
-/// So that it never shows a threshold which it has not reached.
-pub fn rounded_down(share: f64) -> String {
-    match (share * 100.0 + 1e-9).floor() {
+/// Rounds down, so that a value never appears to reach a threshold that it is below.
+fn floor_percent(fraction: f64) -> String {
+    match (fraction * 100.0 + 1e-9).floor() {
         0.0 => "<1%".into(),
         percent => format!("{percent}%"),
     }

@@ -1,79 +1,118 @@
 //! The report of `weigh`.
 
 use indexmap::IndexMap;
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::Value;
 
-use super::actions::never_used;
-use super::figures::{count, headline, trial};
-use super::{Block, Cell, Report, caveats, csv, row, without_empty_columns};
+use super::block::{Block, Cell, Report, column, row, trimmed_table};
+use super::caveats::{self, LeftOutJson};
+use super::csv;
+use super::figures::{count, headline};
+use super::json::{MeasurementJson, WinJson, to_value};
+use super::subject::{Subject, SubjectJson};
 use crate::analysis::estimate::Estimate;
-use crate::analysis::trial::Measure;
-use crate::analysis::weighing::{Weighed, Weighing};
-use crate::dice::Seed;
+use crate::analysis::variants::measurement::Metric;
+use crate::analysis::variants::weighing::{TweakResult, Weighing};
 use crate::scenario::levers::{Change, Lever};
-use crate::terms::{TeamId, word};
-use crate::ui::jsonl::joined;
-use crate::ui::localizer::Localizer;
+use crate::terms::word;
 use crate::ui::messages::say;
-use crate::ui::text::{Tone, escape};
+use crate::ui::text::{Tone, escape, plain};
 
-const MOST_ROWS: usize = 8;
-const UPSET: f64 = 0.1;
+const MAX_ROWS: usize = 8;
+/// In a lopsided fight, a small tweak is pointed out if it moves the chance to win by this much.
+const MIN_UPSET: f64 = 0.1;
 
-pub struct Scales<'a> {
-    pub localizer: Localizer<'a>,
-    pub team: TeamId,
-    pub seed: Seed,
+// The sections of the report, as the message ids of their headings.
+const ACTIONS: &str = "weigh-actions";
+const COMBATANTS: &str = "weigh-combatants";
+const NUMBERS: &str = "weigh-numbers";
+const TARGETING: &str = "weigh-aims";
+
+pub struct WeighReport<'a> {
+    pub subject: Subject<'a>,
     pub weighing: Weighing,
-    /// Actions, each with its owner first.
+    /// Pairs of an owner and an action that it never used.
     pub unused: Vec<(&'a str, &'a str)>,
     pub shows_all: bool,
 }
 
-/// The table that a change stands in.
-fn heading(change: &Change) -> &'static str {
-    match change {
-        Change::Without(_) => "weigh-actions",
-        Change::Absent { .. } => "weigh-combatants",
-        Change::Raised { .. } => "weigh-numbers",
-        Change::Aims(_) => "weigh-aims",
+#[derive(Serialize)]
+struct WeighJson<'a> {
+    #[serde(flatten)]
+    base: MeasurementJson,
+    #[serde(flatten)]
+    subject: SubjectJson<'a>,
+    by: &'static str,
+    findings: Vec<String>,
+    changes: Vec<TweakJson>,
+    untried: usize,
+    never_used: Vec<String>,
+    refused: Vec<RefusedJson<'a>>,
+    left_out: Vec<LeftOutJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct TweakJson {
+    change: String,
+    set: String,
+    clear: bool,
+    #[serde(flatten)]
+    win: WinJson,
+    health: f64,
+    health_low: f64,
+    health_high: f64,
+    deaths: f64,
+    enemy_deaths: f64,
+}
+
+#[derive(Serialize)]
+struct RefusedJson<'a> {
+    change: String,
+    why: &'a str,
+}
+
+fn section_of(result: &TweakResult) -> &'static str {
+    match result.tweak.change {
+        Change::Without(_) => ACTIONS,
+        Change::Absent { .. } => COMBATANTS,
+        Change::Raised { .. } => NUMBERS,
+        Change::Aims(_) => TARGETING,
     }
 }
 
-fn in_points(share: f64) -> String {
-    let decimals = if share.abs() < 0.000_95 { 2 } else { 1 };
-    format!("{:+.decimals$}", share * 100.0 + 0.0)
+/// A difference in percentage points, with its sign.
+fn signed(fraction: f64) -> String {
+    let decimals = if fraction.abs() < 0.000_95 { 2 } else { 1 };
+    format!("{:+.decimals$}", fraction * 100.0 + 0.0)
 }
 
-impl Scales<'_> {
-    fn gain(&self, it: &Weighed) -> Estimate {
-        self.weighing.difference(it, self.weighing.by)
+fn unsigned(fraction: f64) -> String {
+    signed(fraction).replace('+', "")
+}
+
+impl WeighReport<'_> {
+    fn gain(&self, result: &TweakResult) -> Estimate {
+        self.weighing.difference(result, self.weighing.metric)
     }
 
     fn is_by_health(&self) -> bool {
-        self.weighing.by == Measure::Lead
+        self.weighing.metric == Metric::HealthLead
     }
 
-    /// Those of the side that loses none say nothing.
-    fn deaths(&self) -> Measure {
-        let nearly_always_loses =
-            self.is_by_health() && self.weighing.base.of(Measure::Win).value < 0.5;
-        if nearly_always_loses { Measure::EnemyDeaths } else { Measure::Deaths }
+    fn significant(&self) -> impl Iterator<Item = &TweakResult> {
+        self.weighing.tweaks.iter().filter(|result| result.is_significant)
     }
 
-    fn who(&self, lever: &Lever) -> String {
-        let teams = &self.localizer.fight.compiled.teams;
-        let team = teams.iter().position(|it| it.name == lever.team).unwrap_or(teams.len());
-        let who = Tone::of_team(team).on(self.localizer.word(&lever.who));
-        lever.fight.map_or(who.clone(), |number| {
-            say!(self.localizer, "weigh-in-fight", who = &who, number = number)
-        })
-    }
-
-    fn label(&self, lever: &Lever) -> String {
-        let (localizer, who) = (self.localizer, self.who(lever));
-        match &lever.change {
-            Change::Without(what) => format!("{} ({who})", localizer.word(what)),
+    fn label(&self, tweak: &Lever) -> String {
+        let (localizer, teams) =
+            (self.subject.localizer, &self.subject.localizer.fight.compiled.teams);
+        let team = teams.iter().position(|it| it.name == tweak.team).unwrap_or(teams.len());
+        let mut who = Tone::of_team(team).on(localizer.word(&tweak.who));
+        if let Some(number) = tweak.fight {
+            who = say!(localizer, "weigh-in-fight", who = &who, number = number);
+        }
+        match &tweak.change {
+            Change::Without(action) => format!("{} ({who})", localizer.word(action)),
             Change::Absent { is_one_of_several: true } => {
                 say!(localizer, "weigh-one-of", who = who)
             }
@@ -86,200 +125,189 @@ impl Scales<'_> {
         }
     }
 
-    /// In this order: what the team would be better without, a better aim, its best action, the
-    /// worst that it meets, and the number to raise.
+    /// In this order: what the team would be better without, a better target, its best action, the
+    /// enemy action that hurts it most, and the number to raise.
     fn findings(&self) -> Vec<String> {
-        let own_team = &self.localizer.fight.compiled.team(self.team).name;
-        let first = |kind: &str, is_own: bool, helps: bool| {
-            self.weighing.changes.iter().find(|it| {
-                it.is_clear
-                    && heading(&it.lever.change) == kind
-                    && (it.lever.team == *own_team) == is_own
+        let largest = |section: &str, is_own: bool, helps: bool| {
+            self.significant().find(|it| {
+                section_of(it) == section
+                    && (it.tweak.team == self.subject.team_name()) == is_own
                     && (self.gain(it).value > 0.0) == helps
             })
         };
-        let found = [
-            (first("weigh-actions", true, true), "finding-costs"),
-            (first("weigh-combatants", true, true), "finding-costs"),
-            (first("weigh-aims", true, true), "finding-aim"),
-            (first("weigh-actions", true, false), "finding-worth"),
-            (first("weigh-actions", false, true), "finding-costs"),
-            (first("weigh-numbers", true, true), "finding-number"),
-        ];
-        let sentence = |(it, id): (Option<&Weighed>, &str)| {
-            let gain = self.gain(it?).value.abs();
-            let points = match gain * 100.0 {
-                points @ 1.95.. => format!("{points:.0}"),
-                _ => in_points(gain).replace('+', ""),
-            };
-            let (what, team) = (self.label(&it?.lever), self.localizer.team(self.team));
-            Some(say!(self.localizer, id, what = what, team = team, points = points))
-        };
-        self.upset().into_iter().chain(found.into_iter().filter_map(sentence)).collect()
+        let mut findings = Vec::from_iter(self.upset());
+        for (result, id) in [
+            (largest(ACTIONS, true, true), "finding-costs"),
+            (largest(COMBATANTS, true, true), "finding-costs"),
+            (largest(TARGETING, true, true), "finding-aim"),
+            (largest(ACTIONS, true, false), "finding-worth"),
+            (largest(ACTIONS, false, true), "finding-costs"),
+            (largest(NUMBERS, true, true), "finding-number"),
+        ] {
+            let Some(result) = result else { continue };
+            let gain = self.gain(result).value.abs();
+            let points =
+                if gain * 100.0 >= 1.95 { format!("{:.0}", gain * 100.0) } else { unsigned(gain) };
+            let (what, team) = (self.label(&result.tweak), self.subject.team_label());
+            findings.push(say!(
+                self.subject.localizer,
+                id,
+                what = what,
+                team = team,
+                points = points
+            ));
+        }
+        findings
     }
 
-    /// Where it weighs by health: the number or aim that would do most to make the end uncertain.
+    /// In a lopsided fight: the number or target that would do most to put the outcome in doubt.
     fn upset(&self) -> Option<String> {
-        let win = |it: &Weighed| self.weighing.difference(it, Measure::Win).value;
-        let is_small =
-            |it: &&Weighed| matches!(it.lever.change, Change::Raised { .. } | Change::Aims(_));
-        let small = self
-            .weighing
-            .changes
-            .iter()
-            .filter(|it| it.is_clear && self.is_by_health())
-            .filter(is_small);
-        let most = small
-            .min_by(|a, b| win(b).abs().total_cmp(&win(a).abs()))
-            .filter(|it| win(it).abs() >= UPSET)?;
-        let (what, team) = (self.label(&most.lever), self.localizer.team(self.team));
+        let swing = |it: &TweakResult| self.weighing.difference(it, Metric::Win).value.abs();
+        let small = self.significant().filter(|it| [NUMBERS, TARGETING].contains(&section_of(it)));
+        let largest = small.min_by(|a, b| swing(b).total_cmp(&swing(a)));
+        let result = largest.filter(|it| self.is_by_health() && swing(it) >= MIN_UPSET)?;
+        let (what, team) = (self.label(&result.tweak), self.subject.team_label());
+        let chance = headline(result.result.get(Metric::Win));
         Some(say!(
-            self.localizer,
+            self.subject.localizer,
             "finding-upset",
             what = what,
             team = team,
-            chance = headline(most.win())
+            chance = chance
         ))
     }
 
-    fn table(&self, id: &str, changes: &[&Weighed]) -> Vec<Block> {
-        let (localizer, weighing) = (self.localizer, &self.weighing);
-        let column = |name: &str| say!(localizer, &format!("column-{name}"));
-        let largest = changes.iter().map(|it| self.gain(it).value.abs()).fold(1e-9, f64::max);
-        let deaths = if self.deaths() == Measure::Deaths { "deaths" } else { "enemy-deaths" };
-        let is_exact = changes.iter().all(|it| self.gain(it).is_exact());
+    fn section(&self, heading: &str) -> Vec<Block> {
+        let (localizer, weighing) = (self.subject.localizer, &self.weighing);
+        let results = weighing.tweaks.iter().filter(|it| section_of(it) == heading);
+        let results: Vec<_> = results.filter(|it| it.is_significant || self.shows_all).collect();
+        if results.is_empty() {
+            return Vec::new();
+        }
+        let largest = results.iter().map(|it| self.gain(it).value.abs()).fold(1e-9, f64::max);
+        // A team that almost always loses also loses everyone, so its own deaths would say nothing.
+        let always_loses = self.is_by_health() && weighing.base.get(Metric::Win).value < 0.5;
+        let deaths = if always_loses { Metric::EnemyDeaths } else { Metric::Deaths };
         let mut rows = vec![row![
-            say!(localizer, id),
-            column(if self.is_by_health() { "health" } else { "wins" }),
-            String::new(),
-            if is_exact { String::new() } else { "±".into() },
-            column(deaths),
-            column("wins")
+            say!(localizer, heading),
+            column(&localizer, if self.is_by_health() { "health" } else { "wins" }),
+            "",
+            if results.iter().all(|it| self.gain(it).is_exact()) { "" } else { "±" },
+            column(&localizer, if always_loses { "enemy-deaths" } else { "deaths" }),
+            column(&localizer, "wins")
         ]];
-        let shown = if self.shows_all { changes.len() } else { MOST_ROWS.min(changes.len()) };
-        rows.extend(changes[..shown].iter().map(|it| {
-            let (gain, deaths) = (self.gain(it), weighing.difference(it, self.deaths()).value);
-            let win = weighing.difference(it, Measure::Win).value;
-            let interval = in_points(gain.margin()).replace('+', "");
-            row![
-                if it.is_clear {
-                    self.label(&it.lever)
-                } else {
-                    format!("~ {}", self.label(&it.lever))
-                },
-                in_points(gain.value),
-                Cell::Lean(if it.is_clear { gain.value / largest } else { 0.0 }),
-                if gain.is_exact() { String::new() } else { interval },
+        let shown = if self.shows_all { results.len() } else { MAX_ROWS.min(results.len()) };
+        for result in &results[..shown] {
+            let (label, gain) = (self.label(&result.tweak), self.gain(result));
+            let [deaths, win] =
+                [deaths, Metric::Win].map(|it| weighing.difference(result, it).value);
+            rows.push(row![
+                if result.is_significant { label } else { format!("~ {label}") },
+                signed(gain.value),
+                Cell::SignedBar(if result.is_significant { gain.value / largest } else { 0.0 }),
+                (!gain.is_exact()).then(|| unsigned(gain.margin())),
                 format!("{:+.2}", (deaths * 100.0).round() / 100.0 + 0.0),
-                if self.is_by_health() && win.abs() >= 0.005 {
-                    in_points(win)
-                } else {
-                    String::new()
-                }
-            ]
-        }));
-        let more = changes.len() - shown;
-        let more = (more > 0)
-            .then(|| Block::Text(Tone::Faint.on(say!(localizer, "weigh-more", count = more))));
-        [Block::Table(without_empty_columns(rows))].into_iter().chain(more).collect()
+                (self.is_by_health() && win.abs() >= 0.005).then(|| signed(win))
+            ]);
+        }
+        let mut blocks = vec![trimmed_table(rows)];
+        if results.len() > shown {
+            let more = say!(localizer, "weigh-more", count = results.len() - shown);
+            blocks.push(Block::Text(Tone::Faint.on(more)));
+        }
+        blocks
     }
 
     fn method(&self) -> String {
-        let (localizer, weighing) = (self.localizer, &self.weighing);
-        let unclear = weighing.changes.iter().filter(|it| !it.is_clear);
-        let largest = unclear.clone().map(|it| self.gain(it)).map(|it| it.high.max(-it.low));
-        let within = in_points(largest.fold(0.0, f64::max)).replace('+', "");
-        let (changes, unclear) = (weighing.changes.len(), unclear.count());
-        match weighing.changes.iter().map(Weighed::runs).max().unwrap_or_default() {
+        let (localizer, tweaks) = (self.subject.localizer, &self.weighing.tweaks);
+        let gains = tweaks.iter().filter(|it| !it.is_significant).map(|it| self.gain(it));
+        let within = unsigned(gains.clone().map(|it| it.high.max(-it.low)).fold(0.0, f64::max));
+        let (changes, unclear) = (tweaks.len(), gains.count());
+        match tweaks.iter().map(|it| it.result.runs).max().unwrap_or_default() {
             0 => say!(localizer, "weigh-exact", changes = changes, unclear = unclear),
-            runs => say!(
-                localizer,
-                "weigh-sampled",
-                changes = changes,
-                runs = count(&localizer, runs),
-                unclear = unclear,
-                within = within
-            ),
+            runs => {
+                let (id, runs) = ("weigh-sampled", count(&localizer, runs));
+                say!(
+                    localizer,
+                    id,
+                    changes = changes,
+                    runs = runs,
+                    unclear = unclear,
+                    within = within
+                )
+            }
         }
+    }
+
+    fn tweaks_json(&self) -> impl Iterator<Item = TweakJson> {
+        self.weighing.tweaks.iter().map(|result| {
+            let difference = |metric| self.weighing.difference(result, metric);
+            let health = difference(Metric::HealthLead);
+            TweakJson {
+                change: result.tweak.to_string(),
+                set: result.tweak.setting().to_string(),
+                clear: result.is_significant,
+                win: difference(Metric::Win).into(),
+                health: health.value,
+                health_low: health.low,
+                health_high: health.high,
+                deaths: difference(Metric::Deaths).value,
+                enemy_deaths: difference(Metric::EnemyDeaths).value,
+            }
+        })
     }
 }
 
-impl Report for Scales<'_> {
+impl Report for WeighReport<'_> {
     fn blocks(&self) -> Vec<Block> {
-        let (localizer, weighing) = (self.localizer, &self.weighing);
-        let (team, win) = (localizer.team(self.team), headline(weighing.base.of(Measure::Win)));
+        let (localizer, weighing) = (self.subject.localizer, &self.weighing);
+        let (team, win) = (self.subject.team_label(), headline(weighing.base.get(Metric::Win)));
         let mut findings = self.findings().into_iter();
         let lead = findings.next().unwrap_or_else(|| say!(localizer, "finding-none", team = &team));
-        let mut blocks = vec![
-            Block::Title(caveats::title(localizer, self.seed)),
-            caveats::lead(localizer, lead),
-        ];
+        let mut blocks = vec![self.subject.title(), caveats::lead(localizer, lead)];
         blocks.extend(findings.map(Block::Text));
-        let untried = say!(localizer, "weigh-untried", count = weighing.untried);
-        blocks.extend((weighing.untried > 0).then(|| Block::Text(Tone::Warning.on(untried))));
+        if weighing.untried > 0 {
+            let untried = say!(localizer, "weigh-untried", count = weighing.untried);
+            blocks.push(Block::Text(Tone::Warning.on(untried)));
+        }
         let unit = if self.is_by_health() { "weigh-by-health" } else { "weigh-by-wins" };
         blocks.push(Block::Note(say!(localizer, unit, team = team, chance = win)));
-        let (near, far) = caveats::under_the_lead(localizer);
-        blocks.extend(near);
-        for id in ["weigh-actions", "weigh-combatants", "weigh-numbers", "weigh-aims"] {
-            let own = weighing.changes.iter().filter(|it| heading(&it.lever.change) == id);
-            let own: Vec<_> = own.filter(|it| it.is_clear || self.shows_all).collect();
-            blocks.extend(if own.is_empty() { Vec::new() } else { self.table(id, &own) });
+        let (caveats, overflow) = caveats::for_one_fight(localizer);
+        blocks.extend(caveats);
+        for heading in [ACTIONS, COMBATANTS, NUMBERS, TARGETING] {
+            blocks.extend(self.section(heading));
         }
         blocks.push(Block::Note(self.method()));
         let mut unused = IndexMap::<_, Vec<_>>::new();
-        self.unused.iter().for_each(|(who, what)| unused.entry(*who).or_default().push(*what));
-        let unused = unused.into_iter().filter_map(|(who, actions)| {
-            never_used(localizer, &localizer.word(who), actions.into_iter())
-        });
-        let refused = weighing.refused.iter().take(MOST_ROWS).map(|(lever, why)| {
-            say!(localizer, "weigh-refused", change = escape(&lever.to_string()), why = escape(why))
-        });
-        blocks.extend(unused.chain(refused).map(Block::Text).chain(far));
+        self.unused.iter().for_each(|(who, action)| unused.entry(*who).or_default().push(*action));
+        for (who, actions) in unused {
+            blocks.extend(caveats::never_used(localizer, &localizer.word(who), &actions));
+        }
+        for (tweak, error) in weighing.invalid.iter().take(MAX_ROWS) {
+            let (change, why) = (escape(&tweak.to_string()), escape(error));
+            blocks.push(Block::Text(say!(localizer, "weigh-refused", change = change, why = why)));
+        }
+        blocks.extend(overflow);
         blocks
     }
 
     fn json(&self) -> Value {
-        let weighing = &self.weighing;
-        let change = |it: &Weighed| {
-            let [win, health, deaths, enemy_deaths] =
-                [Measure::Win, Measure::Lead, Measure::Deaths, Measure::EnemyDeaths]
-                    .map(|measure| weighing.difference(it, measure));
-            json!({
-                "change": it.lever.to_string(), "set": it.lever.setting().to_string(), "clear": it.is_clear,
-                "win": win.value, "low": win.low, "high": win.high,
-                "health": health.value, "health_low": health.low, "health_high": health.high,
-                "deaths": deaths.value, "enemy_deaths": enemy_deaths.value,
-            })
-        };
-        let unused = self.unused.iter().map(|(who, what)| format!("{who}.{what}"));
-        let refused =
-            weighing.refused.iter().map(|it| json!({"change": it.0.to_string(), "why": it.1}));
-        let findings = self.findings().into_iter().map(|it| crate::ui::text::plain(&it));
-        let own = json!({
-            "team": self.localizer.fight.compiled.team(self.team).name, "seed": self.seed.to_string(),
-            "by": if self.is_by_health() { "health" } else { "win" },
-            "findings": Vec::from_iter(findings),
-            "changes": Vec::from_iter(weighing.changes.iter().map(change)),
-            "untried": weighing.untried, "never_used": Vec::from_iter(unused), "refused": Vec::from_iter(refused),
-            "left_out": caveats::left_out(self.localizer),
-        });
-        joined(trial(&weighing.base), own)
+        let invalid = self.weighing.invalid.iter();
+        to_value(WeighJson {
+            base: (&self.weighing.base).into(),
+            subject: self.subject.json(),
+            by: if self.is_by_health() { "health" } else { "win" },
+            findings: self.findings().iter().map(|it| plain(it)).collect(),
+            changes: self.tweaks_json().collect(),
+            untried: self.weighing.untried,
+            never_used: self.unused.iter().map(|(who, action)| format!("{who}.{action}")).collect(),
+            refused: invalid.map(|(it, why)| RefusedJson { change: it.to_string(), why }).collect(),
+            left_out: caveats::left_out(self.subject.localizer),
+        })
     }
 
     fn csv(&self) -> Vec<Vec<Value>> {
-        let fields = [
-            "change",
-            "clear",
-            "win",
-            "low",
-            "high",
-            "health",
-            "health_low",
-            "health_high",
-            "deaths",
-            "enemy_deaths",
-        ];
-        csv::of_fields(csv::items(self.json(), "changes"), &fields)
+        let fields = "change,clear,win,low,high,health,health_low,health_high,deaths,enemy_deaths";
+        csv::select(fields, self.tweaks_json().map(to_value))
     }
 }

@@ -1,0 +1,95 @@
+//! The battle that is analyzed, and the state from which each run of it starts.
+
+use std::sync::Arc;
+
+use crate::battle::compiled::Trimmed;
+use crate::battle::{Battle, CompiledScenario, State, View};
+use crate::dice::{Chance, Seed, Seeded};
+use crate::event::Subscriber;
+use crate::scenario::defaults::TURNS_FOR_EACH;
+use crate::scenario::series::Ahead;
+
+#[derive(Clone, Copy)]
+pub struct Matchup<'a> {
+    pub compiled: &'a CompiledScenario,
+    /// The state of a battle in progress; `None` starts from the beginning.
+    pub from: Option<&'a State>,
+    /// The later fights of a series. Only odds continue into them.
+    pub ahead: &'a [Arc<Ahead>],
+}
+
+impl<'a> Matchup<'a> {
+    pub fn alone(compiled: &'a CompiledScenario, from: Option<&'a State>) -> Self {
+        Self { compiled, from, ahead: &[] }
+    }
+
+    pub(super) fn fights(self) -> impl Iterator<Item = &'a CompiledScenario> + Clone {
+        std::iter::once(self.compiled).chain(self.ahead.iter().map(|it| &it.fight.compiled))
+    }
+
+    /// Empty for a battle in progress, in which a person may have changed anything.
+    pub(super) fn trimmed(self) -> Vec<Trimmed> {
+        let mut all = Vec::new();
+        if self.from.is_none() {
+            all.push(Trimmed::of(self.compiled, None));
+            for (index, next) in self.ahead.iter().enumerate() {
+                all.push(Trimmed::of(&next.fight.compiled, Some((&next.pause, &all[index]))));
+            }
+        }
+        all
+    }
+
+    /// Whether the first fight is already won, so that the odds must leave it out.
+    pub(super) fn is_between_fights(self) -> bool {
+        self.from.is_some_and(|state| self.continues_after(0, state))
+    }
+
+    /// Whether the series goes on when the fight with this index ends in `state`.
+    pub(super) fn continues_after(self, fight: usize, state: &State) -> bool {
+        let compiled =
+            if fight == 0 { self.compiled } else { &self.ahead[fight - 1].fight.compiled };
+        fight < self.ahead.len() && View::of(compiled, state).leads_on()
+    }
+
+    pub fn begin<S: Subscriber>(self, seed: Seed, subscriber: S) -> Battle<'a, Seeded, S> {
+        let mut battle =
+            Battle::resume(self.compiled, State::default(), Seeded::new(seed), subscriber);
+        self.load_state(&mut battle);
+        self.start_if_new(&mut battle);
+        battle
+    }
+
+    pub(super) fn load_state<C: Chance, S: Subscriber>(self, battle: &mut Battle<C, S>) {
+        match self.from {
+            Some(state) => battle.state.clone_from(state),
+            None => battle.set_out(),
+        }
+    }
+
+    pub(super) fn start_if_new<C: Chance, S: Subscriber>(self, battle: &mut Battle<C, S>) {
+        if self.from.is_none() {
+            battle.begin();
+        }
+    }
+
+    /// Leaves out an open turn, which the state counts although it has not been played.
+    pub(super) fn turns_played(self) -> u32 {
+        self.from
+            .map_or(0, |state| state.turn.saturating_sub(state.turn_under_way().is_some().into()))
+    }
+
+    pub(super) fn rounds_begun(self) -> u32 {
+        self.from.filter(|_| !self.is_between_fights()).map_or(0, |state| state.order().round)
+    }
+
+    /// The turns that remain before the battle is a draw.
+    pub(super) fn turns_left(self) -> u32 {
+        let is_open = self.from.is_some_and(|state| state.turn_under_way().is_some());
+        self.compiled.max_turns.saturating_sub(self.turns_played()).max(is_open.into())
+    }
+
+    /// Whether `max_turns` is so high that it only stands for "never", as the default does.
+    pub(super) fn is_untimed(self) -> bool {
+        self.compiled.max_turns as usize >= TURNS_FOR_EACH * self.compiled.names.len()
+    }
+}

@@ -1,0 +1,31 @@
+//! Questions that are answered by measuring many variants of a scenario.
+
+pub mod experiment;
+pub mod measurement;
+pub mod suggestions;
+pub mod table;
+pub mod tuner;
+pub mod weighing;
+
+use std::sync::Arc;
+
+use super::Matchup;
+use crate::battle::State;
+use crate::scenario::Fight;
+use crate::terms::TeamId;
+
+/// A battle, and the team for which it is measured.
+#[derive(Clone)]
+pub struct Variant {
+    pub fight: Arc<Fight>,
+    /// The state of a battle in progress.
+    pub state: Option<State>,
+    pub team: TeamId,
+}
+
+impl Variant {
+    pub fn matchup(&self) -> Matchup<'_> {
+        let Fight { compiled, ahead, .. } = &*self.fight;
+        Matchup { compiled, from: self.state.as_ref(), ahead }
+    }
+}

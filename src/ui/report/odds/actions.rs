@@ -1,0 +1,58 @@
+//! The table of what each action and rider did.
+
+use indexmap::IndexMap;
+
+use super::result::OddsResult;
+use crate::analysis::action_stats::CombatStats;
+use crate::ui::messages::say;
+use crate::ui::report::block::{Block, header_row, row};
+use crate::ui::report::caveats::never_used;
+use crate::ui::report::figures::percent_to;
+use crate::ui::text::Tone;
+
+fn format_mean(mean: f64, decimals: usize) -> String {
+    let unit = 0.1f64.powi(decimals as i32);
+    match mean {
+        0.0 => String::new(),
+        _ if mean < unit / 2.0 => format!("<{unit:.decimals$}"),
+        _ => format!("{mean:.decimals$}"),
+    }
+}
+
+/// `prefix` goes before the heading, to tell several results apart.
+pub fn section(result: &OddsResult, prefix: &str) -> Vec<Block> {
+    // The copies of one combatant definition are summed.
+    let mut groups = IndexMap::new();
+    for (localizer, id, odds) in result.all_combatants() {
+        let (compiled, name) = (&localizer.fight.compiled, &localizer.fight.entry(id).name);
+        let label = Tone::of_team(compiled.blank.one(id).team.index()).on(localizer.word(name));
+        let (.., stats) = groups.entry(name).or_insert((localizer, label, CombatStats::default()));
+        stats.merge(&odds.stats);
+    }
+    let localizer = result.subject.localizer;
+    let mut rows = vec![header_row(&localizer, &["action", "uses", "hits", "dealt", "healed"])];
+    let mut notes = Vec::new();
+    for (localizer, label, stats) in groups.values() {
+        let (mut used, unused): (Vec<_>, Vec<_>) =
+            stats.actions.iter().partition(|it| it.uses() > 0.0);
+        used.sort_by(|a, b| (b.dealt() + b.healed()).total_cmp(&(a.dealt() + a.healed())));
+        rows.extend((!used.is_empty()).then(|| row![label.clone()]));
+        for action in used {
+            let name = format!("  {}", localizer.word(&action.name));
+            let hits = action.hit_rate().filter(|_| action.can_fail).map(|it| percent_to(it, 0));
+            let [dealt, healed] = [action.dealt(), action.healed()].map(|it| format_mean(it, 1));
+            rows.push(row![name, format_mean(action.uses(), 2), hits, dealt, healed]);
+        }
+        let unused = unused.iter().filter(|it| !it.is_situational()).map(|it| &*it.name);
+        notes.extend(never_used(*localizer, label, &Vec::from_iter(unused)));
+    }
+    let heading = prefix.to_owned() + &say!(localizer, "actions-heading");
+    let mut blocks = vec![Block::Heading(heading), Block::Table(rows)];
+    let unattributed: f64 = groups.values().map(|(.., stats)| stats.taken - stats.dealt()).sum();
+    if unattributed >= 0.05 {
+        let damage = format_mean(unattributed, 1);
+        blocks.push(Block::Text(say!(localizer, "actions-nobodys", damage = damage)));
+    }
+    blocks.extend(notes);
+    if result.shows_actions { blocks } else { vec![Block::HtmlOnly(blocks)] }
+}

@@ -1,0 +1,239 @@
+//! The odds of one source as JSON, and their summary as a row of CSV.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::result::OddsResult;
+use super::series::fights;
+use crate::analysis::odds::{CombatantOdds, Method};
+use crate::analysis::series::{FightOdds, resources};
+use crate::battle::CompiledScenario;
+use crate::battle::compiled::InSeries;
+use crate::scenario::Fight;
+use crate::terms::{CombatantId, Rest};
+use crate::ui::report::caveats::{self, LeftOutJson};
+use crate::ui::report::csv;
+use crate::ui::report::json::{MethodJson, WinJson, to_value};
+use crate::ui::report::verdict::VerdictJson;
+use crate::ui::text::plain;
+
+#[derive(Serialize)]
+pub struct OddsJson<'a> {
+    #[serde(flatten)]
+    method: MethodJson,
+    #[serde(flatten)]
+    verdict: VerdictJson,
+    seed: String,
+    over: bool,
+    warnings: &'a [String],
+    draw: f64,
+    teams: Vec<TeamJson<'a>>,
+    combatants: Vec<CombatantJson<'a>>,
+    fights: Vec<FightJson<'a>>,
+    left_out: Vec<LeftOutJson<'a>>,
+    assumed: Vec<String>,
+    rounds: Option<LengthJson>,
+    turns: LengthJson,
+}
+
+#[derive(Serialize)]
+struct TeamJson<'a> {
+    name: &'a str,
+    #[serde(flatten)]
+    win: WinJson,
+    any_death: f64,
+    typical_win: Option<u64>,
+}
+
+#[derive(Serialize)]
+struct LengthJson {
+    mean: Option<f64>,
+    histogram: Vec<BucketJson>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum BucketJson {
+    Turns { turns: u32, share: f64 },
+    Rounds { rounds: u32, share: f64 },
+}
+
+pub fn odds<'a>(result: &'a OddsResult) -> OddsJson<'a> {
+    let (localizer, odds) = (result.subject.localizer, &result.odds);
+    let teams = result.all_teams().into_iter().map(|(localizer, id, team)| TeamJson {
+        name: &localizer.fight.compiled.team(id).name,
+        win: team.win.into(),
+        any_death: team.any_death.value,
+        typical_win: team.typical_win.map(|seed| seed.0),
+    });
+    let combatants = result.all_combatants().into_iter();
+    let fights = odds.series.iter().flat_map(|series| fights(result, series));
+    let assumed = [result.assumptions(), caveats::lines(localizer)].concat();
+    let turns =
+        odds.turn_histogram.iter().map(|&(turns, share)| BucketJson::Turns { turns, share });
+    let rounds =
+        odds.round_histogram.iter().map(|&(rounds, share)| BucketJson::Rounds { rounds, share });
+    OddsJson {
+        method: match odds.method {
+            Method::Exact { positions, .. } => MethodJson::Exact { positions },
+            Method::Sampled { runs } => MethodJson::Sampled { runs },
+        },
+        verdict: result.verdict().map(|it| it.json()).unwrap_or_default(),
+        seed: result.subject.seed.to_string(),
+        over: result.ending.is_some(),
+        warnings: &result.warnings,
+        draw: odds.draw.value,
+        teams: teams.collect(),
+        combatants: combatants.map(|(it, id, odds)| combatant(it.fight, id, odds)).collect(),
+        fights: fights.map(|(it, place, odds)| fight(&it.fight.compiled, place, odds)).collect(),
+        left_out: caveats::left_out(localizer),
+        assumed: assumed.iter().map(|line| plain(line)).collect(),
+        rounds: odds
+            .mean_rounds
+            .map(|it| LengthJson { mean: Some(it), histogram: rounds.collect() }),
+        turns: LengthJson { mean: odds.mean_turns, histogram: turns.collect() },
+    }
+}
+
+#[derive(Serialize)]
+struct CombatantJson<'a> {
+    name: &'a str,
+    team: &'a str,
+    death: f64,
+    death_low: f64,
+    death_high: f64,
+    down: f64,
+    health: f64,
+    dealt: f64,
+    taken: f64,
+    actions: Vec<ActionJson<'a>>,
+    notes: Vec<&'a str>,
+    source: Option<&'a str>,
+    /// The number of the fight in which an enemy of a series is met.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fight: Option<u32>,
+}
+
+#[derive(Serialize)]
+struct ActionJson<'a> {
+    name: &'a str,
+    uses: f64,
+    hit: Option<f64>,
+    dealt: f64,
+    healed: f64,
+}
+
+fn combatant<'a>(fight: &'a Fight, id: CombatantId, odds: &'a CombatantOdds) -> CombatantJson<'a> {
+    let compiled = &fight.compiled;
+    let actions = odds.stats.actions.iter().filter(|it| it.uses() > 0.0 || !it.is_granted);
+    let actions = actions.map(|action| ActionJson {
+        name: &action.name,
+        uses: action.uses(),
+        hit: action.hit_rate(),
+        dealt: action.dealt(),
+        healed: action.healed(),
+    });
+    let met_in = compiled.in_series.as_ref().filter(|_| !compiled.members[id.index()].travels);
+    CombatantJson {
+        name: compiled.name(id),
+        team: &compiled.team(compiled.blank.one(id).team).name,
+        death: odds.death.value,
+        death_low: odds.death.low,
+        death_high: odds.death.high,
+        down: odds.down.value,
+        health: odds.health,
+        dealt: odds.stats.dealt(),
+        taken: odds.stats.taken,
+        actions: actions.collect(),
+        notes: fight.entry(id).notes(),
+        source: fight.entry(id).source.as_deref(),
+        fight: met_in.map(|series| series.number),
+    }
+}
+
+#[derive(Serialize)]
+struct FightJson<'a> {
+    name: &'a str,
+    number: u32,
+    rest: Option<Rest>,
+    reached: f64,
+    #[serde(flatten)]
+    win: WinJson,
+    health: Option<f64>,
+    resources: Option<f64>,
+    left: Vec<ResourceJson<'a>>,
+    any_death: Option<f64>,
+    turns: Option<f64>,
+}
+
+#[derive(Serialize)]
+struct ResourceJson<'a> {
+    who: &'a str,
+    name: &'a str,
+    left: f64,
+    of: f64,
+}
+
+fn fight<'a>(
+    compiled: &'a CompiledScenario,
+    place: &'a InSeries,
+    odds: &FightOdds,
+) -> FightJson<'a> {
+    let reached = odds.if_reached.as_ref();
+    let amounts = reached.into_iter().flat_map(|it| &it.entered_with.amounts);
+    let left = resources(compiled).zip(amounts).filter(|(_, amounts)| **amounts != [0.0; 2]);
+    let left = left.map(|((id, supply), &[left, of])| ResourceJson {
+        who: compiled.name(id),
+        name: &supply.name,
+        left,
+        of,
+    });
+    FightJson {
+        name: &place.name,
+        number: place.number,
+        rest: place.rest,
+        reached: odds.reached.value,
+        win: odds.won.into(),
+        health: reached.map(|it| it.entered_with.health),
+        resources: reached.map(|it| it.entered_with.resources),
+        left: left.collect(),
+        any_death: reached.map(|it| it.any_death.value),
+        turns: reached.map(|it| it.turns),
+    }
+}
+
+#[derive(Serialize)]
+pub struct SummaryJson<'a> {
+    team: &'a str,
+    #[serde(flatten)]
+    win: WinJson,
+    any_death: f64,
+    health: f64,
+    rounds: Option<f64>,
+    turns: Option<f64>,
+    #[serde(flatten)]
+    verdict: VerdictJson,
+}
+
+pub fn summary<'a>(result: &'a OddsResult) -> SummaryJson<'a> {
+    SummaryJson {
+        team: result.subject.team_name(),
+        win: result.own_team().win.into(),
+        any_death: result.own_team().any_death.value,
+        health: result.own_side().health,
+        rounds: result.odds.mean_rounds,
+        turns: result.odds.mean_turns,
+        verdict: result.verdict().map(|it| it.json()).unwrap_or_default(),
+    }
+}
+
+/// A row for each labelled result. The labels are in the first column, which is named `key`.
+pub fn summary_csv(key: &str, results: &[(&str, &OddsResult)]) -> Vec<Vec<Value>> {
+    let rows = results.iter().map(|(label, result)| {
+        let mut row = to_value(summary(result));
+        row[key] = (*label).into();
+        row
+    });
+    let fields = "team,win,low,high,any_death,health,rounds,turns,difficulty,xp,xp_budget";
+    csv::select(&format!("{key},{fields}"), rows)
+}

@@ -1,0 +1,167 @@
+//! The odds of one source, with the queries that every report of `odds` needs.
+
+use std::collections::BTreeSet;
+
+use crate::analysis::Matchup;
+use crate::analysis::difficulty::{FightCost, SideStats, side_stats};
+use crate::analysis::estimate::Estimate;
+use crate::analysis::live_wins::LiveWins;
+use crate::analysis::odds::{CombatantOdds, Method, Odds, TeamOdds};
+use crate::battle::compiled::AtZero;
+use crate::terms::{CombatantId, TeamId, word};
+use crate::turn_order::TieRule;
+use crate::ui::localizer::Localizer;
+use crate::ui::messages::say;
+use crate::ui::report::figures::{chance, count, exact_method, interval, sampled_method};
+use crate::ui::report::subject::Subject;
+use crate::ui::report::verdict::Verdict;
+
+/// A preliminary result, to show while sampling goes on; `None` until a battle has ended.
+pub fn live_line(localizer: Localizer, live: &LiveWins) -> Option<String> {
+    let (win, runs) = live.estimate()?;
+    let (team, runs) = (localizer.team(live.team), count(&localizer, runs));
+    let (chance, interval) = (chance(win), interval(win));
+    Some(say!(
+        localizer,
+        "odds-so-far",
+        team = team,
+        chance = chance,
+        interval = interval,
+        runs = runs
+    ))
+}
+
+pub struct OddsResult<'a> {
+    pub subject: Subject<'a>,
+    pub matchup: Matchup<'a>,
+    pub odds: Odds,
+    /// The source and its changes, as `simulate` takes them.
+    pub arguments: String,
+    /// The turn from which the odds were computed, if not from the start.
+    pub from_turn: Option<u32>,
+    /// How the battle ended, if it is already over.
+    pub ending: Option<String>,
+    pub warnings: Vec<String>,
+    /// Whether the table of actions appears in the terminal too.
+    pub shows_actions: bool,
+}
+
+/// A combatant's odds, with the localizer of its first fight and its id in that fight.
+type Combatant<'a> = (Localizer<'a>, CombatantId, &'a CombatantOdds);
+
+impl OddsResult<'_> {
+    pub(super) fn fight_localizer(&self, index: usize) -> Localizer<'_> {
+        self.subject.localizer.and_later().nth(index).unwrap_or(self.subject.localizer)
+    }
+
+    pub(super) fn own_team(&self) -> &TeamOdds {
+        &self.odds.teams[self.subject.team.index()]
+    }
+
+    pub(super) fn own_side(&self) -> SideStats {
+        side_stats(self.matchup, &self.odds, self.subject.team)[0]
+    }
+
+    /// The teams of the first fight.
+    pub(super) fn teams(&self) -> impl Iterator<Item = (TeamId, &TeamOdds)> {
+        self.subject.localizer.fight.compiled.team_ids().zip(&self.odds.teams)
+    }
+
+    /// The teams of every fight, each with the localizer of its first fight and its id in that fight.
+    pub(super) fn all_teams(&self) -> Vec<(Localizer<'_>, TeamId, &TeamOdds)> {
+        let ids = match &self.odds.series {
+            Some(series) => series.roster.teams.clone(),
+            None => self.teams().map(|(id, _)| (0, id)).collect(),
+        };
+        let teams = ids.into_iter().zip(&self.odds.teams);
+        teams.map(|((fight, id), odds)| (self.fight_localizer(fight), id, odds)).collect()
+    }
+
+    /// Leaves out the enemies of a fight that is already over.
+    pub(super) fn all_combatants(&self) -> Vec<Combatant<'_>> {
+        let (compiled, series) = (&self.subject.localizer.fight.compiled, &self.odds.series);
+        let first = series.as_ref().and_then(|it| it.fights.first()).map_or(0, |it| it.index);
+        let all = self.odds.combatant_ids(compiled).into_iter().zip(&self.odds.combatants);
+        all.filter(|((fight, id), _)| *fight >= first || compiled.members[id.index()].travels)
+            .map(|((fight, id), odds)| (self.fight_localizer(fight), id, odds))
+            .collect()
+    }
+
+    /// Everyone in a single fight, and only the travellers in a series.
+    pub(super) fn main_combatants(&self) -> impl Iterator<Item = Combatant<'_>> {
+        self.all_combatants().into_iter().filter(|(localizer, id, _)| {
+            self.odds.series.is_none() || localizer.fight.compiled.members[id.index()].travels
+        })
+    }
+
+    pub(super) fn method(&self) -> String {
+        match self.odds.method {
+            Method::Exact { positions, .. } => exact_method(&self.subject.localizer, positions),
+            Method::Sampled { runs } => sampled_method(&self.subject.localizer, runs),
+        }
+    }
+
+    /// The thresholds are meant for a d20 party in one whole fight. There is also no verdict if the
+    /// sample is so small that luck would decide it.
+    pub(super) fn verdict(&self) -> Option<Verdict> {
+        let (fight, team) = (self.subject.localizer.fight, self.subject.team);
+        let TeamOdds { win, any_death, .. } = *self.own_team();
+        let costs @ [best, _, worst] =
+            FightCost::range(Estimate::point(self.own_side().hurt), any_death, win);
+        let is_sure = best.difficulty() == worst.difficulty() || worst.risk - best.risk < 0.05;
+        let fights = self.odds.series.as_ref().map_or(1, |series| series.fights.len());
+        let is_whole = fights == 1 && self.from_turn.is_none() && self.ending.is_none();
+        let verdict = Verdict::new(fight, team, costs);
+        let is_d20 = fight.has_heroes(team) || verdict.experience.is_some_and(|it| it > 0);
+        (is_d20 && is_sure && is_whole).then_some(verdict)
+    }
+
+    /// The rules and tactics that the odds were computed with.
+    pub(super) fn assumptions(&self) -> Vec<String> {
+        let (localizer, compiled) =
+            (self.subject.localizer, &self.subject.localizer.fight.compiled);
+        let mut lines = vec![say!(localizer, "assumed-tactics", order = word(compiled.scheme))];
+        let together = compiled.together.map(|who| format!("assumed-{}-together", word(who)));
+        let ids = [
+            compiled.rerolls().then_some("assumed-reroll"),
+            together.as_deref(),
+            (compiled.ties == TieRule::Random).then_some("assumed-ties"),
+            compiled.actions().any(|it| it.trigger.is_some()).then_some("assumed-triggers"),
+            (!localizer.fight.ahead.is_empty()).then_some("assumed-series"),
+        ];
+        lines.extend(ids.into_iter().flatten().map(|id| say!(localizer, id)));
+        lines.extend(self.from_turn.map(|turn| say!(localizer, "assumed-from", turn = turn)));
+        for (localizer, team, _) in self.all_teams().into_iter().take(8) {
+            lines.push(self.team_assumptions(localizer, team));
+        }
+        if self.odds.draw.value > 0.0 {
+            let is_endless = matches!(self.odds.method, Method::Exact { is_timed: false, .. });
+            let id = if is_endless { "assumed-endless" } else { "assumed-draw" };
+            lines.push(say!(localizer, id, turns = compiled.max_turns));
+        }
+        lines
+    }
+
+    /// Whom a team targets, and what happens to its members at 0 health, over all of its fights.
+    fn team_assumptions(&self, localizer: Localizer, team: TeamId) -> String {
+        let name = &localizer.fight.compiled.team(team).name;
+        let mut members = Vec::new();
+        for compiled in self.subject.localizer.fight.and_later().map(|fight| &fight.compiled) {
+            let teams = compiled.teams.iter().filter(|team| team.name == *name);
+            members.extend(teams.flat_map(|team| &team.members).map(|id| compiled.profile(*id)));
+        }
+        let actions =
+            members.iter().flat_map(|it| &it.actions).filter(|it| it.granted_by.is_none());
+        let rules: BTreeSet<_> =
+            actions.map(|it| it.target).filter(|it| it.aims_at_enemies()).collect();
+        let aims: Vec<_> =
+            rules.iter().map(|it| say!(localizer, &format!("aim-{}", word(*it)))).collect();
+        let aims = if aims.is_empty() { say!(localizer, "aim-nobody") } else { aims.join(", ") };
+        let zero = match members.iter().filter(|it| it.at_zero == AtZero::Down).count() {
+            0 => say!(localizer, "zero-dead"),
+            down if down == members.len() => say!(localizer, "zero-down"),
+            _ => say!(localizer, "zero-mixed"),
+        };
+        say!(localizer, "assumed-team", team = localizer.team(team), aims = aims, zero = zero)
+    }
+}
