@@ -44,8 +44,8 @@ pub struct RankedScenario {
 }
 
 impl RankedScenario {
-    /// `from` is the state of a battle in progress, whose initiative is already rolled.
-    pub fn new(mut compiled: CompiledScenario, from: Option<&State>) -> Self {
+    /// `state` is that of a battle in progress, whose initiative is already rolled.
+    pub fn new(mut compiled: CompiledScenario, state: Option<&State>) -> Self {
         let is_initiative = |start: &Start| start.value == Value::Initiative;
         let is_known = |name: &Var| {
             matches!(name, Var::Of(_, value @ (Value::Stat(_) | Value::Armor))
@@ -55,8 +55,8 @@ impl RankedScenario {
             let mut vars = start.formula.names().into_iter();
             if is_initiative(start) { vars.all(is_known) } else { !vars.any(Var::reads_initiative) }
         };
-        let can_be_ranked = from.is_none()
-            && !StateKeyMask::of(Matchup::alone(&compiled, from)).initiative
+        let can_be_ranked = state.is_none()
+            && !StateKeyMask::of(Matchup::alone(&compiled, state)).initiative
             && compiled.unsettled.iter().all(is_independent);
         let rolls = compiled.unsettled.extract_if(.., |it| can_be_ranked && is_initiative(it));
         Self { rolls: rolls.collect(), compiled }

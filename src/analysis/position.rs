@@ -238,9 +238,7 @@ impl Packer {
             series_continues || is_running && (include_dead || combatant.is_alive())
         };
         let combatants = state.combatants();
-        key.extend(
-            combatants.iter().map(|combatant| pack_flags(combatant, affects_future(combatant))),
-        );
+        key.extend(combatants.iter().map(|it| pack_flags(it, affects_future(it))));
         combatants.iter().for_each(|combatant| put(key, combatant.health as u64));
         for (index, combatant) in combatants.iter().enumerate() {
             if !combatant.conditions.is_empty() || numbers(combatant) != self.base_numbers[index] {

@@ -1,5 +1,6 @@
-//! Finds the best policy, from the end of the battle backward. Cycles are solved by policy iteration,
-//! which starts from tactics and makes only strict improvements, so stalling never passes for a win.
+//! Finds the best policy, from the end of the battle backward. Cycles are solved by policy
+//! iteration, which starts from tactics and makes only strict improvements, so stalling never
+//! passes for a win.
 
 use foldhash::{HashMap, HashSet};
 

@@ -25,7 +25,7 @@ pub struct Variant {
 
 impl Variant {
     pub fn matchup(&self) -> Matchup<'_> {
-        let Fight { compiled, ahead, .. } = &*self.fight;
-        Matchup { compiled, from: self.state.as_ref(), ahead }
+        let fight = &self.fight;
+        Matchup { compiled: &fight.compiled, from: self.state.as_ref(), ahead: &fight.ahead }
     }
 }

@@ -167,12 +167,10 @@ impl SolveReport<'_> {
         let standing = Vec::from_iter(standing).join(", ");
         let situation = match *chance {
             Some(0.999_999..) => None,
-            Some(chance) => Some(say!(
-                localizer,
-                "solve-likeliest",
-                chance = percent(chance),
-                standing = standing
-            )),
+            Some(chance) => {
+                let chance = percent(chance);
+                Some(say!(localizer, "solve-likeliest", chance = chance, standing = standing))
+            }
             None => Some(say!(localizer, "solve-sampled-opening", standing = standing)),
         };
         blocks.extend(situation.map(Block::Text));

@@ -33,7 +33,7 @@ pub fn show(blocks: &[Block], out: &mut Output) -> Result<()> {
     out.flush()
 }
 
-/// Its resolution is an eighth of a cell.
+/// A horizontal bar, drawn to an eighth of a cell.
 fn bar(fraction: f64, cells: usize) -> String {
     let eighths = (fraction.clamp(0.0, 1.0) * cells as f64 * 8.0).round() as usize;
     let part = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8];

@@ -135,7 +135,7 @@ impl WeighReport<'_> {
                     && (self.gain(it).value > 0.0) == helps
             })
         };
-        let mut findings = Vec::from_iter(self.upset());
+        let (localizer, mut findings) = (self.subject.localizer, Vec::from_iter(self.upset()));
         for (result, id) in [
             (largest(ACTIONS, true, true), "finding-costs"),
             (largest(COMBATANTS, true, true), "finding-costs"),
@@ -149,13 +149,7 @@ impl WeighReport<'_> {
             let points =
                 if gain * 100.0 >= 1.95 { format!("{:.0}", gain * 100.0) } else { unsigned(gain) };
             let (what, team) = (self.label(&result.tweak), self.subject.team_label());
-            findings.push(say!(
-                self.subject.localizer,
-                id,
-                what = what,
-                team = team,
-                points = points
-            ));
+            findings.push(say!(localizer, id, what = what, team = team, points = points));
         }
         findings
     }
@@ -167,14 +161,8 @@ impl WeighReport<'_> {
         let largest = small.min_by(|a, b| swing(b).total_cmp(&swing(a)));
         let result = largest.filter(|it| self.is_by_health() && swing(it) >= MIN_UPSET)?;
         let (what, team) = (self.label(&result.tweak), self.subject.team_label());
-        let chance = headline(result.result.get(Metric::Win));
-        Some(say!(
-            self.subject.localizer,
-            "finding-upset",
-            what = what,
-            team = team,
-            chance = chance
-        ))
+        let win = headline(result.result.get(Metric::Win));
+        Some(say!(self.subject.localizer, "finding-upset", what = what, team = team, chance = win))
     }
 
     fn section(&self, heading: &str) -> Vec<Block> {
@@ -223,20 +211,12 @@ impl WeighReport<'_> {
         let gains = tweaks.iter().filter(|it| !it.is_significant).map(|it| self.gain(it));
         let within = unsigned(gains.clone().map(|it| it.high.max(-it.low)).fold(0.0, f64::max));
         let (changes, unclear) = (tweaks.len(), gains.count());
-        match tweaks.iter().map(|it| it.result.runs).max().unwrap_or_default() {
-            0 => say!(localizer, "weigh-exact", changes = changes, unclear = unclear),
-            runs => {
-                let (id, runs) = ("weigh-sampled", count(&localizer, runs));
-                say!(
-                    localizer,
-                    id,
-                    changes = changes,
-                    runs = runs,
-                    unclear = unclear,
-                    within = within
-                )
-            }
+        let runs = tweaks.iter().map(|it| it.result.runs).max().unwrap_or_default();
+        if runs == 0 {
+            return say!(localizer, "weigh-exact", changes = changes, unclear = unclear);
         }
+        let (id, runs) = ("weigh-sampled", count(&localizer, runs));
+        say!(localizer, id, changes = changes, runs = runs, unclear = unclear, within = within)
     }
 
     fn tweaks_json(&self) -> impl Iterator<Item = TweakJson> {

@@ -1,5 +1,6 @@
-//! Searches for encounters that meet a goal. Many are screened with a few battles, and the finalists
-//! are measured again on fresh seeds, so that the luck which selected them does not bias the result.
+//! Searches for encounters that meet a goal. Many are screened with a few battles, and the
+//! finalists are measured again on fresh seeds, so that the luck which selected them does not bias
+//! the result.
 
 mod candidates;
 mod goal;

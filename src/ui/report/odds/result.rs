@@ -20,15 +20,8 @@ use crate::ui::report::verdict::Verdict;
 pub fn live_line(localizer: Localizer, live: &LiveWins) -> Option<String> {
     let (win, runs) = live.estimate()?;
     let (team, runs) = (localizer.team(live.team), count(&localizer, runs));
-    let (chance, interval) = (chance(win), interval(win));
-    Some(say!(
-        localizer,
-        "odds-so-far",
-        team = team,
-        chance = chance,
-        interval = interval,
-        runs = runs
-    ))
+    let (win, bounds) = (chance(win), interval(win));
+    Some(say!(localizer, "odds-so-far", team = team, chance = win, interval = bounds, runs = runs))
 }
 
 pub struct OddsResult<'a> {

@@ -62,12 +62,8 @@ impl CurveReport<'_> {
         blocks.extend(warning.map(Block::Text));
         if !elsewhere.is_empty() {
             let values = Vec::from_iter(elsewhere.iter().map(i64::to_string)).join(", ");
-            blocks.push(Block::Text(say!(
-                localizer,
-                "tune-elsewhere",
-                target = wanted,
-                values = values
-            )));
+            let text = say!(localizer, "tune-elsewhere", target = wanted, values = values);
+            blocks.push(Block::Text(text));
         }
         blocks
     }
