@@ -1,60 +1,12 @@
-//! A moment of a battle, and its record: the same as plain data, with names in place of ids. A save
-//! holds a record, and a game's history the differences between records.
+//! A snapshot of a battle, and its record: that snapshot as plain data, with names in place of ids.
+//! A save holds a record, and a game's history holds the differences between records.
 
-mod form;
+mod capture;
+mod format;
 mod patch;
 mod restore;
-mod store;
+mod snapshot;
 
-pub use form::Record;
+pub use format::Record;
 pub use patch::Patch;
-
-use std::sync::Arc;
-
-use crate::battle::carry_over::Renewal;
-use crate::battle::{Battle, State, View};
-use crate::dice::{Seed, Seeded};
-use crate::event::{Nobody, Subscriber};
-use crate::scenario::Fight;
-
-/// Everything that a move can change, the dice included.
-#[derive(Clone)]
-pub struct Moment {
-    pub fight: Arc<Fight>,
-    pub seed: Seed,
-    pub state: State,
-    pub chance: Seeded,
-}
-
-impl Moment {
-    pub fn start<S: Subscriber>(fight: Arc<Fight>, seed: Seed, subscriber: S) -> (Self, S) {
-        let Battle { state, chance, subscriber, .. } =
-            Battle::start(&fight.compiled, Seeded::new(seed), subscriber);
-        (Self { fight, seed, state, chance }, subscriber)
-    }
-
-    pub fn view(&self) -> View<'_> {
-        View::of(&self.fight.compiled, &self.state)
-    }
-
-    /// Goes through the pause to the start of the next fight, if there is one.
-    pub fn go_on<S: Subscriber>(&mut self, subscriber: S) -> S {
-        let Some((pause, fight)) = self.fight.next() else { return subscriber };
-        let mut battle =
-            Battle::resume(&fight.compiled, State::default(), self.chance.clone(), subscriber);
-        battle.arrive(pause, self.view());
-        battle.meet(pause);
-        let Battle { state, chance, subscriber, .. } = battle;
-        *self = Self { fight: fight.into(), seed: self.seed, state, chance };
-        subscriber
-    }
-
-    /// The same moment under a scenario that was changed.
-    pub fn under(&self, fight: Fight, renewals: &[Renewal]) -> Self {
-        let mut battle =
-            Battle::resume(&fight.compiled, self.state.clone(), self.chance.clone(), Nobody);
-        battle.carry_over(&self.fight.compiled, renewals);
-        let Battle { state, chance, .. } = battle;
-        Self { fight: fight.into(), seed: self.seed, state, chance }
-    }
-}
+pub use snapshot::Moment;

@@ -1,5 +1,5 @@
-//! The difference between two moments, as a JSON merge patch (RFC 7386) of their records. It says
-//! what changed, and not how, so it holds under any rules.
+//! The difference between two snapshots, as a JSON merge patch (RFC 7386) of their records. It says
+//! what changed rather than how, so it stays valid when the rules change.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -9,21 +9,22 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Map, Value};
 
-use super::{Moment, Record, form};
+use super::format::{self, Record};
+use super::snapshot::Moment;
 use crate::effects::Effect;
 use crate::scenario::model::{CombatantDef, written};
 
-/// Kept as text, which is a fraction of its size as data.
+/// Kept as JSON text, which takes far less memory than a `Value`.
 #[derive(Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Patch(Box<RawValue>);
 
-/// A record with its long lists taken out and keyed by name, as a patch replaces a list whole.
+/// A record whose long lists are maps by name, because a merge patch can only replace a whole list.
 #[derive(Serialize, Deserialize)]
 struct Keyed {
     battle: Record,
     #[serde(default)]
-    combatants: BTreeMap<String, form::Combatant>,
+    combatants: BTreeMap<String, format::Combatant>,
     #[serde(default)]
     entries: BTreeMap<String, CombatantDef>,
     /// The keys of `entries`, in file order.
@@ -32,15 +33,15 @@ struct Keyed {
 }
 
 impl Keyed {
-    fn of(moment: &Moment, with_scenario: bool) -> Self {
+    fn new(moment: &Moment, with_scenario: bool) -> Self {
         let mut battle =
             if with_scenario { Record::of(moment) } else { Record::without_scenario(moment) };
-        // Who rolls the dice is the sitting's business, and no move's.
+        // Whether there is a referee is a setting of the game, which undo must not change.
         battle.refereed = false;
         let combatants = battle.combatants.drain(..).map(|one| (one.name.clone(), one)).collect();
         let (mut entries, mut roster) = (BTreeMap::new(), Vec::new());
         for entry in battle.scenario.combatants.drain(..) {
-            // "Rat" alone may stand beside a group of "Rat".
+            // A single "Rat" and a group named "Rat" may both exist.
             let mut key = entry.name.clone();
             while entries.contains_key(&key) {
                 key.push('+');
@@ -61,28 +62,28 @@ impl Keyed {
 }
 
 impl Patch {
-    /// What turns `from` into `to`.
+    /// The patch that turns `from` into `to`.
     pub fn between(from: &Moment, to: &Moment) -> Self {
         let with_scenario = !Arc::ptr_eq(&from.fight, &to.fight);
-        let (mut from, mut to) = (Keyed::of(from, with_scenario), Keyed::of(to, with_scenario));
-        leave_out_equals(&mut from.combatants, &mut to.combatants);
-        leave_out_equals(&mut from.entries, &mut to.entries);
+        let (mut from, mut to) = (Keyed::new(from, with_scenario), Keyed::new(to, with_scenario));
+        remove_equal_entries(&mut from.combatants, &mut to.combatants);
+        remove_equal_entries(&mut from.entries, &mut to.entries);
         let [from, to] = [from, to].map(|keyed| {
             let mut data = written(&keyed);
-            // Were one missing, the patch would delete all of its kind.
+            // If one side lacked the key, the patch would delete the whole map.
             for kind in ["combatants", "entries"] {
                 data[kind] = data.get(kind).cloned().unwrap_or(Map::new().into());
             }
             data
         });
         let patch = difference(&from, to).unwrap_or(Map::new().into());
-        Self(to_raw_value(&patch).unwrap_or_default())
+        Self(to_raw_value(&patch).expect("a Value is always valid JSON"))
     }
 
-    /// Whether they are the same, but perhaps for who landed which effect and what a rest
-    /// gives back: version 1 kept neither.
-    pub fn are_alike(one: &Moment, other: &Moment) -> bool {
-        let [one, other] = [one, other].map(|moment| {
+    /// Compares two snapshots, ignoring what version 1 of the save format did not keep: the sources
+    /// of effects, and the values that a rest restores.
+    pub fn are_alike(a: &Moment, b: &Moment) -> bool {
+        let [a, b] = [a, b].map(|moment| {
             let mut moment = moment.clone();
             moment.state.rested.fill(0);
             moment.state.rebuild(|combatants, _| {
@@ -94,7 +95,7 @@ impl Patch {
             });
             moment
         });
-        Self::between(&one, &other).is_empty()
+        Self::between(&a, &b).is_empty()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -105,22 +106,25 @@ impl Patch {
         self.0.get()
     }
 
-    /// It fails only if the moment or the patch was edited by hand.
+    /// Fails only if the save was edited by hand.
     pub fn apply(&self, moment: &Moment) -> Result<Moment> {
         Self::apply_all([self], moment)
     }
 
-    /// One after another, without restoring the moments between.
+    /// Applies the patches in order, without restoring the snapshots in between.
     pub fn apply_all<'a>(
         patches: impl IntoIterator<Item = &'a Self, IntoIter: Clone>,
         moment: &Moment,
     ) -> Result<Moment> {
+        // Parsed twice, so that a long history is never in memory as values all at once.
         let patches = patches.into_iter().map(|patch| serde_json::from_str::<Value>(patch.text()));
         let has_scenario = |patch: &Value| {
-            ["/entries", "/roster", "/battle/scenario"].iter().any(|at| patch.pointer(at).is_some())
+            ["/entries", "/roster", "/battle/scenario"]
+                .iter()
+                .any(|path| patch.pointer(path).is_some())
         };
         let with_scenario = patches.clone().flatten().any(|patch| has_scenario(&patch));
-        let mut data = written(&Keyed::of(moment, with_scenario));
+        let mut data = written(&Keyed::new(moment, with_scenario));
         for patch in patches {
             json_patch::merge(&mut data, &patch?);
         }
@@ -129,8 +133,8 @@ impl Patch {
     }
 }
 
-fn leave_out_equals<T: PartialEq>(one: &mut BTreeMap<String, T>, other: &mut BTreeMap<String, T>) {
-    one.retain(|key, value| other.get(key) != Some(value) || other.remove(key).is_none());
+fn remove_equal_entries<T: PartialEq>(a: &mut BTreeMap<String, T>, b: &mut BTreeMap<String, T>) {
+    a.retain(|key, value| b.get(key) != Some(value) || b.remove(key).is_none());
 }
 
 /// `None` if they are equal.

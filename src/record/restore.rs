@@ -1,11 +1,13 @@
-//! From a record to its moment. A save may have been edited by hand, so nothing in it is trusted.
+//! Converts a record back to a snapshot. A save may have been edited by hand, so it is validated.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::{Moment, Record, form, store};
+use super::capture;
+use super::format::{self, Record};
+use super::snapshot::Moment;
 use crate::battle::compiled::Words;
 use crate::battle::state::OpenTurn;
 use crate::battle::{CompiledScenario, State, View};
@@ -18,8 +20,8 @@ use crate::scenario::problem::{Suggestion, shortened};
 use crate::terms::*;
 use crate::turn_order::{Declaration, Declared, MOST_EXTRA_TURNS};
 
-/// Beyond what any cost and speed can bring about.
-const MOST_CHARGE: i64 = 1 << 48;
+/// More than any time cost and speed can produce.
+const MAX_CHARGE: i64 = 1 << 48;
 
 impl Record {
     pub fn restore(mut self) -> Result<Moment> {
@@ -28,9 +30,9 @@ impl Record {
         self.restore_in(fight.map_err(|problem| anyhow!("scenario: {problem}"))?.into())
     }
 
-    /// For a record whose scenario is compiled already.
+    /// Uses a fight that is already compiled, instead of the record's scenario.
     pub(super) fn restore_in(&self, fight: Arc<Fight>) -> Result<Moment> {
-        let fight = Fight::knowing(fight, self.words_of_effects())
+        let fight = Fight::knowing(fight, self.effect_words())
             .map_err(|problem| anyhow!("a word or a while of an effect: {}", problem.fault))?;
         let compiled = &fight.compiled;
         let ids = compiled.names.iter().map(String::as_str).zip(compiled.blank.ids()).collect();
@@ -40,8 +42,9 @@ impl Record {
         Ok(Moment { fight, seed: Seed(self.seed.0), state, chance })
     }
 
-    /// An effect may be a person's own, or have outlived the rule that it came from.
-    fn words_of_effects(&self) -> Words {
+    /// The words that the effects use. The scenario may lack them, if a player applied the effect or
+    /// the rule behind it has since been changed.
+    fn effect_words(&self) -> Words {
         let mut words = Words::default();
         for effect in self.combatants.iter().flat_map(|one| &one.effects) {
             words.labels.extend(effect.name.clone());
@@ -49,9 +52,9 @@ impl Record {
             words.tags.extend(effect.save_ends.iter().flat_map(|save| save.tags.clone()));
             words.whiles.extend(effect.only_while.clone());
             match &effect.subject {
-                Some(form::Subject::Effects(name)) => words.labels.push(name.clone()),
-                Some(form::Subject::Stat(stat)) => words.stats.push(stat.clone()),
-                Some(form::Subject::Type(kind)) => words.types.push(kind.clone()),
+                Some(format::Subject::Effects(name)) => words.labels.push(name.clone()),
+                Some(format::Subject::Stat(stat)) => words.stats.push(stat.clone()),
+                Some(format::Subject::Type(kind)) => words.types.push(kind.clone()),
                 _ => {}
             }
         }
@@ -64,43 +67,36 @@ struct Restorer<'a> {
     ids: HashMap<&'a str, CombatantId>,
 }
 
-fn place_of(word: &str, known: &[String], what: &str) -> Result<usize> {
+fn index_of(word: &str, known: &[String], what: &str) -> Result<usize> {
     let exact = known.iter().position(|other| other == word);
     let found = exact.or_else(|| {
         known.iter().position(|other| other.to_lowercase() == word.trim().to_lowercase())
     });
     found.ok_or_else(|| {
-        anyhow!(
-            "the scenario has no {what} \"{}\"; {}",
-            shortened(word),
-            Suggestion::of(word, known.iter().map(String::as_str))
-        )
+        let suggestion = Suggestion::of(word, known.iter().map(String::as_str));
+        anyhow!("the scenario has no {what} \"{}\"; {suggestion}", shortened(word))
     })
 }
 
 impl Restorer<'_> {
     fn id(&self, name: &str) -> Result<CombatantId> {
-        self.ids.get(name).copied().map_or_else(
-            || place_of(name, &self.compiled.names, "combatant").map(CombatantId::at),
-            Ok,
-        )
+        match self.ids.get(name) {
+            Some(id) => Ok(*id),
+            None => index_of(name, &self.compiled.names, "combatant").map(CombatantId::at),
+        }
     }
 
     fn stat(&self, name: &str) -> Result<StatId> {
-        place_of(name, &self.compiled.words.stats, "stat").map(StatId::at)
+        index_of(name, &self.compiled.words.stats, "stat").map(StatId::at)
     }
 
-    fn everyone_once<'n>(
-        &self,
-        names: impl Iterator<Item = &'n String>,
-    ) -> Result<Vec<CombatantId>> {
+    /// The ids for a list that must name each combatant exactly once.
+    fn permutation<'n>(&self, names: impl Iterator<Item = &'n String>) -> Result<Vec<CombatantId>> {
         let (mut ids, mut seen) = (Vec::new(), vec![false; self.compiled.names.len()]);
         for name in names {
             let id = self.id(name)?;
-            ensure!(
-                !std::mem::replace(&mut seen[id.index()], true),
-                "{name} is there twice; list everyone once"
-            );
+            ensure!(!seen[id.index()], "{name} is there twice; list everyone once");
+            seen[id.index()] = true;
             ids.push(id);
         }
         match seen.iter().position(|seen| !seen) {
@@ -109,45 +105,45 @@ impl Restorer<'_> {
         }
     }
 
-    fn state(&self, file: &Record) -> Result<State> {
+    fn state(&self, record: &Record) -> Result<State> {
         ensure!(
-            file.turn.max(file.round) <= i32::MAX as u32,
+            record.turn.max(record.round) <= i32::MAX as u32,
             "turn or round: it is out of all range; make it smaller"
         );
         let mut state = self.compiled.blank.clone();
         let ids = self
-            .everyone_once(file.combatants.iter().map(|one| &one.name))
+            .permutation(record.combatants.iter().map(|one| &one.name))
             .context("combatants")?;
         let mut everyone = state.combatants().to_vec();
-        for (id, saved) in ids.into_iter().zip(&file.combatants) {
-            let one = self
-                .combatant(id, saved)
-                .and_then(|one| self.numbers(&mut state, id, saved).map(|()| one));
-            everyone[id.index()] = one.with_context(|| saved.name.clone())?;
-            if let Some(saved_one) =
-                saved.declaration.as_ref().filter(|_| everyone[id.index()].can_bear().is_ok())
+        for (id, saved) in ids.into_iter().zip(&record.combatants) {
+            let combatant = self.combatant(id, saved).with_context(|| saved.name.clone())?;
+            self.numbers(&mut state, id, saved).with_context(|| saved.name.clone())?;
+            if let Some(declaration) = &saved.declaration
+                && combatant.can_bear().is_ok()
             {
-                let declaration = self.declaration(id, saved_one);
+                let declaration = self.declaration(id, declaration);
                 let declaration =
                     declaration.with_context(|| format!("{}: declaration", saved.name))?;
                 state.agenda_mut().declare(id, declaration);
             }
+            everyone[id.index()] = combatant;
         }
-        let list = self.everyone_once(file.order.iter()).context("order")?;
+        let list = self.permutation(record.order.iter()).context("order")?;
         state.rebuild(|combatants, order| {
-            (*combatants, order.round) = (everyone, file.round);
+            *combatants = everyone;
+            order.round = record.round;
             *order.list_mut() = list;
         });
         state.sort_by_initiative(&mut Nobody);
-        state.turn = file.turn;
+        state.turn = record.turn;
         ensure!(
-            file.extra_turns.len() <= MOST_EXTRA_TURNS,
+            record.extra_turns.len() <= MOST_EXTRA_TURNS,
             "extra_turns: there are more than the limit of 1,000"
         );
-        let extra_turns = file.extra_turns.iter().map(|name| self.id(name));
+        let extra_turns = record.extra_turns.iter().map(|name| self.id(name));
         state.agenda_mut().extra_turns =
             extra_turns.collect::<Result<_>>().context("extra_turns")?;
-        if let Some(open) = &file.open_turn {
+        if let Some(open) = &record.open_turn {
             let actor = self.id(&open.actor).context("open_turn")?;
             state.open = Some(OpenTurn {
                 actor,
@@ -163,7 +159,7 @@ impl Restorer<'_> {
         Ok(state)
     }
 
-    fn combatant(&self, id: CombatantId, saved: &form::Combatant) -> Result<Combatant> {
+    fn combatant(&self, id: CombatantId, saved: &format::Combatant) -> Result<Combatant> {
         let blank = self.compiled.blank.one(id);
         let (health, max_health) = match (saved.health.zip(saved.max_health), saved.damage_taken) {
             (_, Some(taken)) if self.compiled.profile(id).health_unknown => {
@@ -181,19 +177,21 @@ impl Restorer<'_> {
             "health is {health}, above its max_health of {max_health}; raise that too"
         );
         ensure!(
-            (-MOST_CHARGE..=MOST_CHARGE).contains(&saved.charge),
+            (-MAX_CHARGE..=MAX_CHARGE).contains(&saved.charge),
             "its charge is out of all range; make it 0"
         );
         let life = match saved.down {
             _ if health > 0 => Life::Standing,
             _ if saved.removed => Life::Dead,
-            _ if saved.absent == Some(form::Absence::ToCome) => Life::Awaited,
-            _ if saved.absent == Some(form::Absence::Left) => Life::Left,
+            _ if saved.absent == Some(format::Absence::ToCome) => Life::Awaited,
+            _ if saved.absent == Some(format::Absence::Left) => Life::Left,
             _ if is_scenery && !saved.has_fallen => Life::Scenery,
             None => Life::Dead,
-            Some(form::DeathSaves { stable: true, .. }) => Life::Stable,
-            Some(form::DeathSaves {
-                successes: successes @ ..3, failures: failures @ ..3, ..
+            Some(format::DeathSaves { stable: true, .. }) => Life::Stable,
+            Some(format::DeathSaves {
+                successes: successes @ ..3,
+                failures: failures @ ..3,
+                ..
             }) => Life::Down { successes, failures },
             Some(_) => bail!("down: its successes and failures must each be from 0 to 2"),
         };
@@ -225,7 +223,7 @@ impl Restorer<'_> {
         Ok(one)
     }
 
-    fn declaration(&self, id: CombatantId, saved: &form::Declaration) -> Result<Declaration> {
+    fn declaration(&self, id: CombatantId, saved: &format::Declaration) -> Result<Declaration> {
         let main_action = |name: &String| {
             let action = self.compiled.profile(id).main_action(name);
             action.with_context(|| {
@@ -233,9 +231,9 @@ impl Restorer<'_> {
             })
         };
         Ok(match saved {
-            form::Declaration::Awaited => Declaration::Awaited,
-            form::Declaration::LeftToTactics => Declaration::LeftToTactics,
-            form::Declaration::Made { action, priority, targets, by_tactics } => {
+            format::Declaration::Awaited => Declaration::Awaited,
+            format::Declaration::LeftToTactics => Declaration::LeftToTactics,
+            format::Declaration::Made { action, priority, targets, by_tactics } => {
                 Declaration::Made(Declared {
                     action: action.as_ref().map(main_action).transpose()?,
                     priority: *priority,
@@ -246,31 +244,27 @@ impl Restorer<'_> {
         })
     }
 
-    /// Its stats and counters.
-    fn numbers(&self, state: &mut State, id: CombatantId, saved: &form::Combatant) -> Result<()> {
+    /// Restores a combatant's stats, counters and supplies, which are kept in the state.
+    fn numbers(&self, state: &mut State, id: CombatantId, saved: &format::Combatant) -> Result<()> {
         for (name, value) in &saved.stats {
             state.stats[self.compiled.stat_at(id, self.stat(name)?)] = *value;
         }
-        for (action, key, counter) in store::counters(self.compiled, id) {
+        for (action, key, counter) in capture::counters(self.compiled, id) {
             if let Some(&value) = saved.actions.get(action).and_then(|counters| counters.get(&key))
             {
                 ensure!(value >= 0, "{action}: {key} must be 0 or more");
                 state.counters[self.compiled.counter_at(id, counter)] = value;
             }
         }
-        for (name, supply) in store::supplies(self.compiled, id) {
-            let usual = store::usually_rested(View::of(self.compiled, state), id, supply);
-            state.remember(
-                self.compiled,
-                id,
-                supply,
-                saved.rested.get(&name).copied().unwrap_or(usual),
-            );
+        for (name, supply) in capture::supplies(self.compiled, id) {
+            let default = capture::default_rested_value(View::of(self.compiled, state), id, supply);
+            let rested = saved.rested.get(&name).copied().unwrap_or(default);
+            state.remember(self.compiled, id, supply, rested);
         }
         Ok(())
     }
 
-    fn effect(&self, saved: &form::Effect) -> Result<Effect> {
+    fn effect(&self, saved: &format::Effect) -> Result<Effect> {
         let words = &self.compiled.words;
         let amount = saved.percent.map_or(saved.amount, |percent| Percent::nearest(percent).0);
         ensure!(
@@ -280,28 +274,28 @@ impl Restorer<'_> {
         );
         let save_ends = saved.save_ends.as_ref().map(|save| {
             let mut tags =
-                save.tags.iter().map(|tag| place_of(tag, &words.tags, "tag").map(Tags::only));
+                save.tags.iter().map(|tag| index_of(tag, &words.tags, "tag").map(Tags::only));
             let tags = tags.try_fold(Tags::default(), |all, tag| tag.map(|tag| all.and(tag)))?;
             anyhow::Ok(Difficulty { stat: self.stat(&save.stat)?, dc: save.dc, tags })
         });
         let only_while =
-            saved.only_while.as_ref().map(|text| place_of(text, &words.whiles, "while"));
+            saved.only_while.as_ref().map(|text| index_of(text, &words.whiles, "while"));
         let part = Part {
             kind: saved.kind,
             applies_to: match &saved.subject {
                 None => AppliesTo::Everything,
-                Some(form::Subject::Stat(name)) => AppliesTo::Stat(self.stat(name)?),
-                Some(form::Subject::MaxHealth) => AppliesTo::MaxHealth,
-                Some(form::Subject::Summoned(name)) => AppliesTo::Summoned(self.id(name)?),
-                Some(form::Subject::Effects(word)) => AppliesTo::Effects(KindOrName {
+                Some(format::Subject::Stat(name)) => AppliesTo::Stat(self.stat(name)?),
+                Some(format::Subject::MaxHealth) => AppliesTo::MaxHealth,
+                Some(format::Subject::Summoned(name)) => AppliesTo::Summoned(self.id(name)?),
+                Some(format::Subject::Effects(word)) => AppliesTo::Effects(KindOrName {
                     kind: word.trim().parse().ok(),
-                    name: LabelId::at(place_of(word, &words.labels, "effect")?),
+                    name: LabelId::at(index_of(word, &words.labels, "effect")?),
                 }),
-                Some(form::Subject::Armor) => AppliesTo::Armor,
-                Some(form::Subject::Roll(roll)) => AppliesTo::Roll(*roll),
-                Some(form::Subject::AttacksAgainst) => AppliesTo::AttacksAgainst,
-                Some(form::Subject::Type(name)) => {
-                    AppliesTo::Type(DamageType::at(place_of(name, &words.types, "damage type")?))
+                Some(format::Subject::Armor) => AppliesTo::Armor,
+                Some(format::Subject::Roll(roll)) => AppliesTo::Roll(*roll),
+                Some(format::Subject::AttacksAgainst) => AppliesTo::AttacksAgainst,
+                Some(format::Subject::Type(name)) => {
+                    AppliesTo::Type(DamageType::at(index_of(name, &words.types, "damage type")?))
                 }
             },
             amount,
@@ -309,22 +303,19 @@ impl Restorer<'_> {
             only_while: only_while.transpose()?.map(WhileId::at),
             dice: saved.dice.as_ref().map(|dice| dice.parse()).transpose().context("dice")?,
         };
+        let name = saved.name.as_ref().map(|name| index_of(name, &words.labels, "effect"));
         Ok(Effect {
             part,
-            name: saved
-                .name
-                .as_ref()
-                .map(|name| place_of(name, &words.labels, "effect").map(LabelId::at))
-                .transpose()?,
+            name: name.transpose()?.map(LabelId::at),
             source: saved.source.as_ref().map(|name| self.id(name)).transpose()?,
             ends: match &saved.ends {
                 None => Ends::Never,
-                Some(form::Ends::AfterTurns(0)) => {
+                Some(format::Ends::AfterTurns(0)) => {
                     bail!("after_turns must be at least 1; to end an effect, take it out")
                 }
-                Some(form::Ends::AfterTurns(turns)) => Ends::After(*turns),
-                Some(form::Ends::AtTurnStartOf(name)) => Ends::TurnStart(self.id(name)?),
-                Some(form::Ends::AtTurnEndOf(name)) => Ends::TurnEnd(self.id(name)?),
+                Some(format::Ends::AfterTurns(turns)) => Ends::After(*turns),
+                Some(format::Ends::AtTurnStartOf(name)) => Ends::TurnStart(self.id(name)?),
+                Some(format::Ends::AtTurnEndOf(name)) => Ends::TurnEnd(self.id(name)?),
             },
             save_ends: save_ends.transpose()?,
             ties: Ties {

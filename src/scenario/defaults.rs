@@ -1,33 +1,47 @@
-//! What a scenario means where it is silent. It is all written out before compiling, and so into
-//! every save: changing a default here cannot change a saved battle.
+//! Fills in the defaults of a scenario. This happens before compiling, so every save contains them,
+//! and changing a default here cannot change a saved battle.
 
-use std::collections::BTreeMap;
-
-use super::PARTY;
-use super::member_names;
 use super::model::*;
 use super::problem::Field;
+use super::roster::{PARTY, member_names};
 use super::shapes::{Amount, AmountOr, FlagOr, Several};
+use super::targeting::{Conditions, default_target};
 use crate::battle::compiled::{AtZero, Relation, Success, TargetRule};
-use crate::effects::{EffectApplier, EffectType, Intent, Written};
-use crate::terms::{Reaction, Trigger};
+use crate::effects::EffectType;
+use crate::terms::Reaction;
 use crate::turn_order::{Scheme, TieRule, Together, USUAL_COST};
 
 pub const NO_TEAM: &str = "-";
+/// The default turn limit is this many for each combatant.
 pub const TURNS_FOR_EACH: usize = 1_000;
 
-type Conditions = BTreeMap<String, Condition>;
-
-fn fill(amount: &mut Option<Amount>, usual: impl ToString) {
-    amount.get_or_insert_with(|| Amount::from(&usual));
+fn fill(amount: &mut Option<Amount>, default: impl ToString) {
+    amount.get_or_insert_with(|| Amount::from(&default));
 }
 
-pub fn write_out(scenario: &mut Scenario, combatants: usize) {
-    let has_concentration = scenario.all_actions().any(|it| it.concentration == Some(true));
+pub fn fill_scenario(scenario: &mut Scenario, combatant_count: usize) {
+    fill_rules(scenario, combatant_count);
     let has_areas = scenario.all_actions().any(|action| action.area.is_some());
-    let has_elements = scenario
-        .all_actions()
-        .any(|it| it.element.is_some() || it.strikes.iter().any(|it| it.element.is_some()));
+    for condition in scenario.conditions.values_mut() {
+        if condition.effect.is_empty() {
+            condition.effect = Several::one(Effect::of(EffectType::Tag));
+        }
+        condition.effect.iter_mut().for_each(fill_effect_amount);
+    }
+    let conditions = scenario.conditions.clone();
+    for condition in scenario.conditions.values_mut() {
+        condition.actions.iter_mut().for_each(|action| fill_action(action, &conditions));
+    }
+    for def in &mut scenario.combatants {
+        fill_combatant(def, has_areas, &conditions);
+    }
+}
+
+fn fill_rules(scenario: &mut Scenario, combatant_count: usize) {
+    let has_concentration = scenario.all_actions().any(|action| action.concentration == Some(true));
+    let has_elements = scenario.all_actions().any(|action| {
+        action.element.is_some() || action.strikes.iter().any(|strike| strike.element.is_some())
+    });
     let rules = &mut scenario.rules;
     rules.order.get_or_insert(Scheme::Rounds);
     rules.reroll.get_or_insert(false);
@@ -35,7 +49,7 @@ pub fn write_out(scenario: &mut Scenario, combatants: usize) {
     if *rules.together.get_or_insert(FlagOr::Flag(false)) == FlagOr::Flag(true) {
         rules.together = Some(FlagOr::More(Together::Group));
     }
-    fill(&mut rules.max_turns, TURNS_FOR_EACH * combatants.max(1));
+    fill(&mut rules.max_turns, TURNS_FOR_EACH * combatant_count.max(1));
     if rules.chaos == Some(FlagOr::Flag(true)) {
         rules.chaos = Some(FlagOr::More(Chaos::default()));
     }
@@ -54,51 +68,38 @@ pub fn write_out(scenario: &mut Scenario, combatants: usize) {
         save.stat.get_or_insert_with(|| "con_save".into());
         fill(&mut save.dc, "max(10, event.amount / 2)");
     }
-    write_out_hit(&mut None, &mut rules.down, &mut []);
+    fill_effects(&mut rules.down);
     for &reaction in <Reaction as strum::VariantArray>::VARIANTS {
         let given = rules.reactions.get(&reaction);
         if given == Some(&FlagOr::Flag(true)) || given.is_none() && has_elements {
-            rules.reactions.insert(reaction, FlagOr::More(usual_reaction(reaction)));
+            rules.reactions.insert(reaction, FlagOr::More(default_reaction(reaction)));
         }
-        if let Some(FlagOr::More(blow)) = rules.reactions.get_mut(&reaction) {
-            write_out_hit(&mut blow.save, &mut blow.effect, &mut []);
+        if let Some(FlagOr::More(keys)) = rules.reactions.get_mut(&reaction) {
+            fill_save(&mut keys.save);
+            fill_effects(&mut keys.effect);
         }
-    }
-    for condition in scenario.conditions.values_mut() {
-        if condition.effect.is_empty() {
-            condition.effect = Several::one(Effect::of(EffectType::Tag));
-        }
-        condition.effect.iter_mut().for_each(write_out_part);
-    }
-    let conditions = scenario.conditions.clone();
-    for action in scenario.conditions.values_mut().flat_map(|it| it.actions.iter_mut()) {
-        write_out_action(action, &conditions);
-    }
-    for entry in &mut scenario.combatants {
-        write_out_entry(entry, has_areas, &conditions);
     }
 }
 
-/// The rules as they would be written out.
-pub fn usual_rules(scenario: &Scenario) -> Rules {
-    let members = |entry| member_names(entry, &Field::default()).map_or(0, |names| names.len());
-    let mut usual = scenario.clone();
-    write_out(&mut usual, scenario.combatants.iter().map(members).sum());
-    usual.rules
+pub fn rules_with_defaults(scenario: &Scenario) -> Rules {
+    let count = |def| member_names(def, &Field::default()).map_or(0, |names| names.len());
+    let mut filled = scenario.clone();
+    fill_rules(&mut filled, scenario.combatants.iter().map(count).sum());
+    filled.rules
 }
 
-/// An entry as it would be written out.
-pub fn usual_entry(entry: &CombatantDef) -> CombatantDef {
-    let mut usual = entry.clone();
-    fill(&mut usual.wounds, 0);
-    write_out_entry(&mut usual, true, &Conditions::new());
-    usual
+/// Includes the keys that are normally left out, such as `wounds` and `at`.
+pub fn combatant_with_defaults(def: &CombatantDef) -> CombatantDef {
+    let mut filled = def.clone();
+    fill(&mut filled.wounds, 0);
+    fill_combatant(&mut filled, true, &Conditions::new());
+    filled
 }
 
-/// At a table the party, and whoever has no team, are likely to be heroes.
-pub fn write_out_for_a_referee(scenario: &mut Scenario, combatants: usize) {
-    // More may join, and this is written out once.
-    fill(&mut scenario.rules.max_turns, TURNS_FOR_EACH * combatants.max(10));
+/// With a referee, the party and anyone without a team are probably heroes, who make death saves.
+pub fn fill_for_referee(scenario: &mut Scenario, combatant_count: usize) {
+    // Leave room for combatants who join later, because the limit is only filled in once.
+    fill(&mut scenario.rules.max_turns, TURNS_FOR_EACH * combatant_count.max(10));
     for entry in &mut scenario.combatants {
         let team = entry.team.get_or_insert_with(|| NO_TEAM.into());
         if [NO_TEAM, PARTY, "отряд"].contains(&&*team.to_lowercase()) {
@@ -107,14 +108,13 @@ pub fn write_out_for_a_referee(scenario: &mut Scenario, combatants: usize) {
     }
 }
 
-fn write_out_entry(entry: &mut CombatantDef, has_areas: bool, conditions: &Conditions) {
+fn fill_combatant(entry: &mut CombatantDef, has_areas: bool, conditions: &Conditions) {
     if entry.scenery == Some(true) {
         fill(&mut entry.health, 1);
     }
     fill(&mut entry.count, 1);
     fill(&mut entry.initiative, "d20");
     fill(&mut entry.armor, 10);
-    fill(&mut entry.attacks, 1);
     entry.at_zero.get_or_insert(AtZero::Dead);
     entry.target.get_or_insert(TargetRule::Weakest);
     entry.finish_off.get_or_insert(false);
@@ -122,150 +122,64 @@ fn write_out_entry(entry: &mut CombatantDef, has_areas: bool, conditions: &Condi
         entry.at.get_or_insert_with(|| [(&0).into(), (&0).into()]);
         fill(&mut entry.radius, 1);
     }
-    write_out_critical(&entry.crit_chance, &mut entry.crit_multiplier);
-    write_out_hit(&mut None, &mut entry.effect, &mut entry.on_hit);
-    write_out_hit(&mut None, &mut entry.traits, &mut []);
-    entry.actions.iter_mut().for_each(|action| write_out_action(action, conditions));
+    entry.set_basic_strike(filled_strike(entry.basic_strike()));
+    fill_effects(&mut entry.effect);
+    fill_effects(&mut entry.traits);
+    entry.actions.iter_mut().for_each(|action| fill_action(action, conditions));
 }
 
-fn write_out_action(action: &mut Action, conditions: &Conditions) {
+fn fill_action(action: &mut Action, conditions: &Conditions) {
     if action.trigger.is_some() {
         action.of.get_or_insert(Relation::Itself);
         action.by.get_or_insert(Relation::Anyone);
     }
-    // Left open, the target follows the combatant's own, which is written out.
-    action.target = action.target.or_else(|| usual_target(action, conditions));
+    action.target = action.target.or_else(|| default_target(action, conditions));
     fill(&mut action.cost, USUAL_COST);
     fill(&mut action.priority, 0);
     if let Some(area) = &mut action.area {
         fill(&mut area.scale, 1);
     }
-    if action.strikes.is_empty() {
-        fill(&mut action.attacks, 1);
+    let mut own = filled_strike(action.own_strike());
+    if !action.strikes.is_empty() {
+        // The action makes no attacks of its own then.
+        own.attacks = action.attacks.take();
     }
-    write_out_critical(&action.crit_chance, &mut action.crit_multiplier);
-    write_out_hit(&mut action.save, &mut action.effect, &mut action.on_hit);
-    for strike in action.strikes.iter_mut() {
-        fill(&mut strike.attacks, 1);
-        write_out_critical(&strike.crit_chance, &mut strike.crit_multiplier);
-        write_out_hit(&mut strike.save, &mut strike.effect, &mut strike.on_hit);
+    action.set_own_strike(own);
+    action.strikes = std::mem::take(&mut action.strikes).map(filled_strike);
+}
+
+fn filled_strike(mut strike: Strike) -> Strike {
+    strike.fill_key_defaults();
+    fill_save(&mut strike.save);
+    fill_effects(&mut strike.effect);
+    for rider in strike.on_hit.iter_mut() {
+        fill_save(&mut rider.save);
+        fill_effects(&mut rider.effect);
+    }
+    strike
+}
+
+fn fill_save(save: &mut Option<Save>) {
+    if let Some(save) = save {
+        save.success.get_or_insert(Success::Half);
+        fill_effects(&mut save.on_success);
     }
 }
 
-fn write_out_critical(chance: &Option<Amount>, multiplier: &mut Option<Amount>) {
-    if chance.is_some() {
-        fill(multiplier, 2);
+fn fill_effects(effects: &mut [Effect]) {
+    for effect in effects {
+        fill(&mut effect.chance, 100);
+        fill_effect_amount(effect);
     }
 }
 
-fn write_out_part(effect: &mut Effect) {
+fn fill_effect_amount(effect: &mut Effect) {
     if matches!(effect.kind, Some(EffectType::Summon | EffectType::ExtraAction)) {
         fill(&mut effect.amount, 1);
     }
 }
 
-fn write_out_hit(save: &mut Option<Save>, effects: &mut [Effect], riders: &mut [Rider]) {
-    if let Some(save) = save {
-        save.success.get_or_insert(Success::Half);
-        write_out_hit(&mut None, &mut save.on_success, &mut []);
-    }
-    for effect in effects {
-        fill(&mut effect.chance, 100);
-        write_out_part(effect);
-    }
-    for rider in riders {
-        write_out_hit(&mut rider.save, &mut rider.effect, &mut []);
-    }
-}
-
-/// An action whose side was told from nothing but the sign of a modifier.
-#[derive(Clone, Copy, Debug)]
-pub struct GuessedAim {
-    pub entry: usize,
-    pub action: usize,
-}
-
-pub fn guessed_aims(scenario: &Scenario) -> Vec<GuessedAim> {
-    let is_guessed = |action: &Action| {
-        let is_modifier =
-            |effect: &Effect| effect.kind.is_some_and(|kind| kind.applier().is_signed());
-        let effects = effects_on_target(action, &scenario.conditions);
-        action.target.is_none()
-            && !attacks(action)
-            && effects.iter().any(is_modifier)
-            && effects.iter().all(|effect| is_modifier(effect) || intent(effect) != Intent::Harm)
-    };
-    let mut guessed = Vec::new();
-    for (entry, its) in scenario.combatants.iter().enumerate() {
-        let actions = (0..its.actions.len()).filter(|at| is_guessed(&its.actions[*at]));
-        guessed.extend(actions.map(|action| GuessedAim { entry, action }));
-    }
-    guessed
-}
-
-fn strikes(action: &Action) -> impl Iterator<Item = Strike> {
-    std::iter::once(action.own_strike()).chain(action.strikes.iter().cloned())
-}
-
-/// A condition counts as its parts.
-fn effects_on_target(action: &Action, conditions: &Conditions) -> Vec<Effect> {
-    let effects = strikes(action).flat_map(|strike| strike.effect.to_vec());
-    let is_for_target = |it: &Effect| it.on != Some(On::Itself) && it.who.is_none();
-    let parts =
-        |effect: Effect| match effect.condition.as_ref().and_then(|it| look_up(conditions, it)) {
-            Some((_, condition)) if !condition.effect.is_empty() => condition.effect.to_vec(),
-            _ => vec![effect],
-        };
-    effects.filter(is_for_target).flat_map(parts).collect()
-}
-
-fn attacks(action: &Action) -> bool {
-    let attacks = |it: Strike| {
-        !it.damage.is_empty() || !it.on_hit.is_empty() || it.element.is_some() || it.save.is_some()
-    };
-    action.area.is_some() || strikes(action).any(attacks)
-}
-
-/// A harmful answer to an attack or to damage aims at the source, unless that is of its own side.
-/// A helpful effect in answer to what befalls its own side is for the subject.
-fn usual_target(action: &Action, conditions: &Conditions) -> Option<TargetRule> {
-    use Relation::{Ally, Itself, OtherAlly};
-    use Trigger::{BeingHit, Damaged, Hit, Missed, TakingDamage};
-    let is_own_side = |who| matches!(who, Some(Itself | Ally | OtherAlly));
-    match (own_side(action, conditions), action.trigger) {
-        (None, Some(BeingHit | Hit | Missed | TakingDamage | Damaged)) => {
-            Some(if is_own_side(action.by) { TargetRule::Subject } else { TargetRule::Source })
-        }
-        (Some(TargetRule::Ally), Some(_)) if is_own_side(action.of) && action.targets.is_none() => {
-            Some(TargetRule::Subject)
-        }
-        (own_side, _) => own_side,
-    }
-}
-
-/// The target of an action that only helps; `None` for one that harms, or does not say.
-fn own_side(action: &Action, conditions: &Conditions) -> Option<TargetRule> {
-    let intents: Vec<_> = effects_on_target(action, conditions).iter().map(intent).collect();
-    if attacks(action) || intents.contains(&Intent::Harm) {
-        None
-    } else if strikes(action).any(|strike| strike.heal.is_some()) {
-        Some(TargetRule::Wounded)
-    } else if intents.is_empty() || intents.contains(&Intent::Stance) {
-        Some(TargetRule::Itself)
-    } else {
-        intents.contains(&Intent::Help).then_some(TargetRule::Ally)
-    }
-}
-
-fn intent(effect: &Effect) -> Intent {
-    let mut texts =
-        effect.amount.iter().chain(&effect.percent).map(|amount| &amount.0).chain(&effect.dice);
-    let is_negative = texts.any(|text| text.trim_start().starts_with(['-', '\u{2212}', '–']));
-    let written = Written { against: effect.against == Some(true), is_negative };
-    effect.kind.map_or(Intent::Neither, |kind| kind.applier().intent(written))
-}
-
-pub fn usual_reaction(reaction: Reaction) -> ReactionKeys {
+fn default_reaction(reaction: Reaction) -> ReactionKeys {
     let lasting = |kind, amount: Option<i32>, turns: i32| Effect {
         name: Some(format!("{reaction:?}")),
         amount: amount.as_ref().map(Amount::from),

@@ -1,13 +1,13 @@
-//! The small changes that can be made to a scenario, to learn what matters in it. Each is a setting.
+//! Lists the small changes that `weigh` tries on a scenario, each of which is a setting.
 
 use std::collections::HashSet;
 use std::fmt;
 
-use serde_json::Value as Data;
+use serde_json::Value as Json;
 
-use super::model::{CombatantDef, written};
+use super::fight::Fight;
+use super::model::{CombatantDef, Scenario, Strike, written};
 use super::setting::Setting;
-use super::{Fight, Scenario};
 use crate::battle::Battle;
 use crate::battle::compiled::{Concentration, Found, TargetRule, Value, Var, Walk};
 use crate::dice::notation::{Whose, roll_text};
@@ -15,34 +15,17 @@ use crate::dice::{Dice, Steady};
 use crate::event::Nobody;
 use crate::terms::{CombatantId, StatId, word};
 
-/// The keys whose numbers are raised, beside those that every combatant has.
-const NUMBERS: [&str; 17] = [
-    "damage",
-    "amount",
-    "heal",
-    "to_hit",
-    "hit_chance",
-    "crit_chance",
-    "attacks",
-    "targets",
-    "uses",
-    "cooldown",
-    "recharge",
-    "cost",
-    "dc",
-    "drain",
-    "turns",
-    "chance",
-    "percent",
+/// The keys of actions and effects that are tried at a higher value. A strike's keys declare this themselves.
+const TUNABLE_KEYS: [&str; 10] = [
+    "amount", "targets", "uses", "cooldown", "recharge", "cost", "dc", "turns", "chance", "percent",
 ];
-/// A save has these written out for every action, though nobody chose them.
-const USUAL: [(&str, i64); 3] = [("attacks", 1), ("cost", 100), ("chance", 100)];
-const AIMS: [TargetRule; 4] =
+const DEFAULTS: [(&str, i64); 2] = [("cost", 100), ("chance", 100)];
+const TARGET_RULES: [TargetRule; 4] =
     [TargetRule::Weakest, TargetRule::Strongest, TargetRule::First, TargetRule::Random];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Change {
-    /// An action, a rider or a trait.
+    /// Removes an action, a rider or a trait.
     Without(String),
     Absent {
         is_one_of_several: bool,
@@ -56,16 +39,16 @@ pub enum Change {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Lever {
-    /// A combatant or a group; for aims, it may be a team.
+    /// A combatant or a group. For a change of target rule it may be a team.
     pub who: String,
     pub team: String,
-    /// Its number, if a namesake is met in another fight of the series.
+    /// The fight's number, if another fight of the series has a combatant of the same name.
     pub fight: Option<u32>,
     pub change: Change,
 }
 
 impl Lever {
-    /// As a setting names it.
+    /// The start of the setting's path.
     fn owner(&self) -> String {
         self.fight.map_or(self.who.clone(), |number| format!("fights.{number}.{}", self.who))
     }
@@ -92,7 +75,7 @@ impl fmt::Display for Lever {
     }
 }
 
-/// An entry as it was written, and the first of its members.
+/// A combatant definition as it was written, and the id of its first member.
 struct Owner<'a> {
     entry: &'a CombatantDef,
     fight: &'a Fight,
@@ -105,34 +88,32 @@ pub fn levers(
     scenario: &Scenario,
     fight: &Fight,
     used: &dyn Fn(&str) -> Vec<String>,
-    is_under_way: bool,
+    is_in_progress: bool,
 ) -> Vec<Lever> {
-    let met = scenario.fights.iter().zip(fight.and_later()).map(|it| (&it.0.combatants, it.1));
-    let rosters = [(&scenario.combatants, fight)].into_iter().chain(met);
-    let entries =
-        rosters.flat_map(|(entries, fight)| entries.iter().map(move |entry| (entry, fight)));
-    let owners = entries.filter_map(|(entry, fight)| {
-        let id = fight.compiled.blank.ids().find(|id| fight.entry(*id).name == entry.name)?;
-        Some(Owner { entry, fight, id })
-    });
-    let owners: Vec<_> = owners.collect();
-    let read_of_anyone = fight.and_later().flat_map(stats_read_of_anyone).collect();
+    let opponents = scenario.fights.iter().map(|fight| &fight.combatants).zip(fight.and_later());
+    let mut owners = Vec::new();
+    for (roster, fight) in [(&scenario.combatants, fight)].into_iter().chain(opponents) {
+        for entry in roster {
+            let id = fight.compiled.blank.ids().find(|id| fight.entry(*id).name == entry.name);
+            owners.extend(id.map(|id| Owner { entry, fight, id }));
+        }
+    }
+    let read_externally = fight.and_later().flat_map(externally_read_stats).collect();
     let mut levers = Vec::new();
     for owner in &owners {
         let used = used(&owner.entry.name);
-        // Who is there, with which traits and at what level, is settled once a battle has begun.
-        let is_settled = |change: &Change| match change {
+        // The roster, traits and levels cannot change once a battle has begun.
+        let is_fixed = |change: &Change| match change {
             Change::Without(name) => !used.contains(name),
             Change::Raised { path, .. } => path == "level",
             change => matches!(change, Change::Absent { .. }),
         };
-        let changes = (owner.absences(&used))
-            .chain(owner.raises(&used, &read_of_anyone))
-            .chain(owner.aims().map(Change::Aims))
-            .filter(|change| !(is_under_way && is_settled(change)));
-        let has_a_namesake =
-            owners.iter().filter(|it| it.entry.name == owner.entry.name).count() > 1;
-        let series = owner.fight.compiled.in_series.as_ref().filter(|_| has_a_namesake);
+        let changes = (owner.removals(&used))
+            .chain(owner.raises(&used, &read_externally))
+            .chain(owner.other_target_rules().map(Change::Aims))
+            .filter(|change| !(is_in_progress && is_fixed(change)));
+        let is_ambiguous = owners.iter().filter(|it| it.entry.name == owner.entry.name).count() > 1;
+        let series = owner.fight.compiled.in_series.as_ref().filter(|_| is_ambiguous);
         levers.extend(changes.map(|change| Lever {
             fight: series.map(|it| it.number),
             who: owner.entry.name.clone(),
@@ -141,9 +122,11 @@ pub fn levers(
         }));
     }
     for team in fight.compiled.teams.iter().map(|team| &team.name) {
-        for rule in AIMS {
-            let moved = |it: &&Owner| it.team() == team && it.aims().any(|other| other == rule);
-            if owners.iter().filter(moved).count() > 1 {
+        for rule in TARGET_RULES {
+            let is_affected = |it: &&Owner| {
+                it.team() == team && it.other_target_rules().any(|other| other == rule)
+            };
+            if owners.iter().filter(is_affected).count() > 1 {
                 let (who, team) = (team.clone(), team.clone());
                 levers.push(Lever { who, team, fight: None, change: Change::Aims(rule) });
             }
@@ -160,8 +143,8 @@ fn stats_in(found: &Found, whose: impl Fn(Whose) -> bool) -> impl Iterator<Item 
     })
 }
 
-/// By saves, by the rules, or by someone else's formula.
-fn stats_read_of_anyone(Fight { compiled, .. }: &Fight) -> Vec<&str> {
+/// The stats that saves, the rules or other combatants' formulas read.
+fn externally_read_stats(Fight { compiled, .. }: &Fight) -> Vec<&str> {
     let (all, starts) = (compiled.contents(), compiled.starts.contents());
     let mut stats: Vec<_> = stats_in(&all, |whose| whose != Whose::Actor).collect();
     stats.extend(stats_in(&starts, |_| false));
@@ -179,9 +162,9 @@ fn step_for(number: f64) -> i64 {
     ((number.abs() / 10.0).round() as i64).max(1)
 }
 
-/// Of a number or of dice. A formula of other numbers has none, as it is weighed through those.
-fn mean_of(data: &Data) -> Option<f64> {
-    let text = data.as_str().map_or_else(|| data.to_string(), String::from);
+/// The mean of a number or of dice. `None` for a formula that reads stats: those are raised instead.
+fn mean_of(json: &Json) -> Option<f64> {
+    let text = json.as_str().map_or_else(|| json.to_string(), String::from);
     roll_text(text.trim_end_matches('%'), &mut Steady(Dice::middle)).map(|it| it as f64)
 }
 
@@ -191,7 +174,7 @@ impl Owner<'_> {
         &compiled.team(compiled.blank.one(self.id).team).name
     }
 
-    fn absences(&self, used: &[String]) -> impl Iterator<Item = Change> + use<> {
+    fn removals(&self, used: &[String]) -> impl Iterator<Item = Change> + use<> {
         let (compiled, def) = (&self.fight.compiled, self.fight.entry(self.id));
         let traits = def.traits.iter().filter_map(|it| it.condition.clone().or(it.name.clone()));
         let names: indexmap::IndexSet<_> = used.iter().cloned().chain(traits).collect();
@@ -203,41 +186,41 @@ impl Owner<'_> {
         absent.into_iter().chain(names.into_iter().map(Change::Without))
     }
 
-    fn raises(&self, used: &[String], read_of_anyone: &HashSet<&str>) -> Vec<Change> {
+    fn raises(&self, used: &[String], read_externally: &HashSet<&str>) -> Vec<Change> {
         let (compiled, mut found) = (&self.fight.compiled, Vec::new());
         let start = Battle::start(compiled, Steady(Dice::middle), Nobody);
         let (mut keys, view) = (written(self.entry), start.view());
         let mut raise = |path: &str, mean| {
             found.push(Change::Raised { path: path.into(), step: step_for(mean) })
         };
-        let at_the_start = |value| f64::from(view.value(self.id, value));
+        let initial = |value| f64::from(view.value(self.id, value));
         if !compiled.profile(self.id).is_scenery {
-            raise("health", mean_of(&keys["health"]).unwrap_or(at_the_start(Value::MaxHealth)));
-            raise("armor", mean_of(&keys["armor"]).unwrap_or(at_the_start(Value::Armor)));
+            raise("health", mean_of(&keys["health"]).unwrap_or(initial(Value::MaxHealth)));
+            raise("armor", mean_of(&keys["armor"]).unwrap_or(initial(Value::Armor)));
         }
         raise("initiative", mean_of(&keys["initiative"]).unwrap_or_default());
-        let own = self.stats_that_it_reads();
+        let own = self.own_read_stats();
         for (name, amount) in &self.entry.stats {
             let Some(at) = compiled.words.stats.iter().position(|it| it == name) else { continue };
             let stat = Value::Stat(StatId::at(at));
             let is_spent = compiled.supply_at(self.id, stat).is_some();
-            let is_read = own.contains(&StatId::at(at)) || read_of_anyone.contains(&**name);
+            let is_read = own.contains(&StatId::at(at)) || read_externally.contains(&**name);
             match mean_of(&written(amount)) {
                 Some(mean) if is_read || is_spent => raise(name, mean),
-                None if is_spent && at_the_start(stat) > 0.0 => raise(name, at_the_start(stat)),
+                None if is_spent && initial(stat) > 0.0 => raise(name, initial(stat)),
                 _ => {}
             }
         }
         for action in self.entry.actions.iter().filter(|it| used.contains(&it.name)) {
-            numbers_in(&written(action), &format!("{}.", action.name), &mut raise);
+            visit_tunable_numbers(&written(action), &format!("{}.", action.name), &mut raise);
         }
         keys["actions"].take();
-        numbers_in(&keys, "", &mut raise);
+        visit_tunable_numbers(&keys, "", &mut raise);
         found.dedup();
         found
     }
 
-    fn stats_that_it_reads(&self) -> Vec<StatId> {
+    fn own_read_stats(&self) -> Vec<StatId> {
         let (compiled, mut found) = (&self.fight.compiled, Found::default());
         compiled.profile(self.id).walk(&mut found);
         let own = compiled.starts.iter().filter(|start| start.members.contains(&self.id.index()));
@@ -245,30 +228,40 @@ impl Owner<'_> {
         stats_in(&found, |_| true).collect()
     }
 
-    /// The other rules, if it has a choice of enemies and any action that follows its rule.
-    fn aims(&self) -> impl Iterator<Item = TargetRule> + use<> {
+    /// The target rules to try, if it has several enemies and an action that uses its own rule.
+    fn other_target_rules(&self) -> impl Iterator<Item = TargetRule> + use<> {
         let (compiled, def) = (&self.fight.compiled, self.fight.entry(self.id));
         let follows = def.actions.iter().any(|it| it.target.is_none())
             || compiled.profile(self.id).actions.iter().any(|it| it.is_basic);
         let enemies = compiled.team(compiled.blank.one(self.id).team).enemies.len();
-        let own = def.target.filter(|it| follows && enemies > 1 && AIMS.contains(it));
-        AIMS.into_iter().filter(move |rule| own.is_some_and(|own| own != *rule))
+        let own = def.target.filter(|it| follows && enemies > 1 && TARGET_RULES.contains(it));
+        TARGET_RULES.into_iter().filter(move |rule| own.is_some_and(|own| own != *rule))
     }
 }
 
-/// `path` leads to `data`, and ends in a dot.
-fn numbers_in(data: &Data, path: &str, raise: &mut impl FnMut(&str, f64)) {
-    let inner: Vec<(String, _)> = match data {
-        Data::Object(table) => table.iter().map(|(key, it)| (key.clone(), it)).collect(),
-        Data::Array(items) => (1..).map(|at: u32| at.to_string()).zip(items).collect(),
+/// A value that equals its default is skipped: a save has it filled in, though nobody chose it.
+fn is_tunable(key: &str, value: &Json) -> bool {
+    match Strike::key(key) {
+        Some(key) => key.is_tunable && key.default.is_none_or(|default| *value != default),
+        None => {
+            TUNABLE_KEYS.contains(&key)
+                && !DEFAULTS.iter().any(|(name, default)| *name == key && value == default)
+        }
+    }
+}
+
+/// Calls `raise` with the path and the mean of each tunable number. `path` is empty or ends in a dot.
+fn visit_tunable_numbers(json: &Json, path: &str, raise: &mut impl FnMut(&str, f64)) {
+    let inner: Vec<(String, _)> = match json {
+        Json::Object(table) => table.iter().map(|(key, it)| (key.clone(), it)).collect(),
+        Json::Array(items) => (1..).map(|at: u32| at.to_string()).zip(items).collect(),
         _ => return,
     };
     for (key, value) in inner {
-        let is_usual = USUAL.iter().any(|it| it.0 == key && *value == it.1);
-        match mean_of(value).filter(|_| NUMBERS.contains(&&*key) && !is_usual) {
+        match mean_of(value).filter(|_| is_tunable(&key, value)) {
             Some(mean) => raise(&format!("{path}{key}"), mean),
             None if key == "stats" || key == "refill" => {}
-            None => numbers_in(value, &format!("{path}{key}."), raise),
+            None => visit_tunable_numbers(value, &format!("{path}{key}."), raise),
         }
     }
 }

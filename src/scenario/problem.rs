@@ -1,44 +1,62 @@
-//! What can be wrong with a scenario, and where.
+//! Errors in a scenario: what is wrong, where, and suggestions for misspelled words.
 
 use std::fmt;
 
 use crate::dice::notation::{NotationError, is_an_impossible_reroll};
 
+pub type Result<T, E = Problem> = std::result::Result<T, E>;
+
+/// One step of a path.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Key {
     Name(String),
-    /// A place in a list, and the name of what stands there.
+    /// An index in a list, and the name of the item there.
     Index(usize, Option<String>),
 }
 
-/// The way to one value of a scenario.
+/// The path to one value of a scenario.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Field(pub Vec<Key>);
 
 impl Field {
+    /// The path to a top-level key.
+    pub fn root(name: &str) -> Self {
+        Self::default().key(name)
+    }
+
+    pub fn join(&self, rest: &[Key]) -> Self {
+        Self([&self.0, rest].concat())
+    }
+
     pub fn key(&self, name: &str) -> Self {
-        self.with(Key::Name(name.into()))
+        self.join(&[Key::Name(name.into())])
     }
 
     pub fn item(&self, index: usize, name: Option<&str>) -> Self {
-        self.with(Key::Index(index, name.filter(|name| !name.is_empty()).map(shortened)))
+        self.join(&[Key::Index(index, name.filter(|name| !name.is_empty()).map(shortened))])
     }
 
-    fn with(&self, key: Key) -> Self {
-        Self(self.0.iter().cloned().chain([key]).collect())
-    }
-
-    /// Whether this field of a combatant lies at or under a place that is given from its entry down.
-    pub fn in_entry_is_under(&self, place: &Self) -> bool {
+    /// Whether this path, after its leading `combatants` and index, starts with `prefix`.
+    pub fn starts_in_combatant_with(&self, prefix: &Self) -> bool {
         let own = self.0.get(2..).unwrap_or_default();
-        own.len() >= place.0.len()
-            && own.iter().zip(&place.0).all(|keys| match keys {
+        own.len() >= prefix.0.len()
+            && own.iter().zip(&prefix.0).all(|keys| match keys {
                 (Key::Index(own, _), Key::Index(other, _)) => own == other,
                 (own, other) => own == other,
             })
     }
 
-    pub fn fails<T>(&self, fault: Fault) -> Result<T, Problem> {
+    /// Fails with a message that says what to write instead.
+    pub fn invalid<T>(&self, message: &'static str) -> Result<T> {
+        self.fails(Fault::Misplaced(message))
+    }
+
+    /// Fails with "it must be" and then `range`.
+    pub fn must_be<T>(&self, range: &'static str) -> Result<T> {
+        self.fails(Fault::Range(range))
+    }
+
+    pub fn fails<T>(&self, fault: Fault) -> Result<T> {
         Err(self.has(fault))
     }
 
@@ -47,23 +65,7 @@ impl Field {
     }
 }
 
-impl Problem {
-    /// For a list of combatants of which all but the first `travellers` are written in this fight.
-    pub fn among_those_met(self, fight: &Field, travellers: usize) -> Self {
-        match &self.field.0[..] {
-            [Key::Name(list), Key::Index(at, name), rest @ ..]
-                if list == "combatants" && *at >= travellers =>
-            {
-                let mut field = fight.key(list).item(at - travellers, name.as_deref());
-                field.0.extend_from_slice(rest);
-                field.has(self.fault)
-            }
-            _ => self,
-        }
-    }
-}
-
-/// Reads as `--set` takes it: `Drake.Fire Breath.save.dc`.
+/// Formats it as `--set` takes it: `Drake.Fire Breath.save.dc`.
 impl fmt::Display for Field {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let mut parts: Vec<String> = Vec::new();
@@ -79,7 +81,7 @@ impl fmt::Display for Field {
     }
 }
 
-/// Users' text, cut to a length that suits a message.
+/// Cuts a user's text to a length that suits a message.
 pub fn shortened(text: &str) -> String {
     match text.char_indices().nth(60) {
         Some((end, _)) => format!("{}…", &text[..end]),
@@ -90,20 +92,21 @@ pub fn shortened(text: &str) -> String {
 /// The known word nearest to a mistyped one, if any is near.
 pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = shortened(word).to_lowercase();
+    let max_distance = word.chars().count().div_ceil(3);
     let distances = known.into_iter().map(|other| {
         let lower = shortened(other).to_lowercase();
-        let begins = word.len() > 2
+        let is_prefix = word.len() > 2
             && lower.len() > 2
             && (lower.starts_with(&word) || word.starts_with(&lower));
         let distance = strsim::damerau_levenshtein(&word, &lower);
-        (if begins { distance.min(word.chars().count().div_ceil(3)) } else { distance }, other)
+        (if is_prefix { distance.min(max_distance) } else { distance }, other)
     });
-    let near = distances.filter(|(distance, _)| *distance <= word.chars().count().div_ceil(3));
+    let near = distances.filter(|(distance, _)| *distance <= max_distance);
     near.min_by_key(|(distance, _)| *distance).map(|(_, other)| other)
 }
 
-/// The known word that a new one is so like that it is hardly meant to be new. "Guard B" is meant
-/// to differ from "Guard A", and "Rob" from "Bob".
+/// The known word of which `word` is probably a typo. It is stricter than `nearest`, for places
+/// where new words are allowed: "Guard B" is no typo of "Guard A", nor "Rob" of "Bob".
 pub fn slip_for<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = shortened(word).to_lowercase();
     let last = word.rsplit(' ').next().unwrap_or_default();
@@ -118,7 +121,7 @@ pub fn slip_for<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opt
     })
 }
 
-/// The cure for an unknown word: the nearest known one, or else a list of them.
+/// What to offer for an unknown word: the nearest known one, or else a list.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Suggestion {
     Nearest(String),
@@ -146,8 +149,8 @@ impl fmt::Display for Suggestion {
     }
 }
 
-/// Where no known word is near.
-fn cure(what: &str, word: &str, suggestion: &Suggestion) -> &'static str {
+/// Extra advice for an unknown word that resembles no known one.
+fn hint(what: &str, word: &str, suggestion: &Suggestion) -> &'static str {
     match (what, suggestion) {
         (_, Suggestion::Nearest(_)) => "",
         ("stat", _) if is_an_impossible_reroll(word) => {
@@ -160,11 +163,33 @@ fn cure(what: &str, word: &str, suggestion: &Suggestion) -> &'static str {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("{field}: {fault}")]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Problem {
     pub field: Field,
     pub fault: Fault,
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}: {}", self.field, self.fault)
+    }
+}
+
+impl std::error::Error for Problem {}
+
+impl Problem {
+    /// Moves an error under `combatants` to the fight in which that combatant is written. The first
+    /// `party_size` combatants are written at the top level, so their errors stay there.
+    pub fn relocate_to_fight(self, fight: &Field, party_size: usize) -> Self {
+        match &self.field.0[..] {
+            [Key::Name(list), Key::Index(index, name), rest @ ..]
+                if list == "combatants" && *index >= party_size =>
+            {
+                fight.key(list).item(index - party_size, name.as_deref()).join(rest).has(self.fault)
+            }
+            _ => self,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -175,7 +200,7 @@ pub enum Fault {
     Missing(&'static str),
     #[error("in \"{}\": {error}", shortened(.text))]
     Notation { text: String, error: NotationError },
-    #[error("unknown {what} \"{}\"; {suggestion}{}", shortened(.word), cure(.what, .word, .suggestion))]
+    #[error("unknown {what} \"{}\"; {suggestion}{}", shortened(.word), hint(.what, .word, .suggestion))]
     Unknown { what: &'static str, word: String, suggestion: Suggestion },
     #[error("{owner} has no stat \"{stat}\"; add it to its stats")]
     Lacks { owner: String, stat: String },
@@ -187,8 +212,8 @@ pub enum Fault {
     Limit(&'static str),
     #[error("it must be {0}")]
     Range(&'static str),
-    #[error("there is no level {level}; give one from 1 to {most}")]
-    Level { level: i64, most: i64 },
+    #[error("there is no level {level}; give one from 1 to {max}")]
+    Level { level: i64, max: i64 },
     #[error("starting values read each other in a circle ({0}); make one of them a number")]
     Circle(String),
     #[error("these refer to each other in a circle ({0}); write one of them out")]
@@ -197,4 +222,24 @@ pub enum Fault {
     Misplaced(&'static str),
     #[error("a {0} effect has no use for it; leave it out")]
     Unused(&'static str),
+    /// Part of the model was edited as JSON, and the result is not valid.
+    #[error("{0}")]
+    Json(String),
+}
+
+impl Fault {
+    /// An unknown word, with a suggestion from among the known ones.
+    pub fn unknown<'a>(
+        what: &'static str,
+        word: &str,
+        known: impl IntoIterator<Item = &'a str> + Clone,
+    ) -> Self {
+        Self::Unknown { what, word: word.into(), suggestion: Suggestion::of(word, known) }
+    }
+}
+
+impl From<serde_json::Error> for Fault {
+    fn from(error: serde_json::Error) -> Self {
+        Self::Json(error.to_string())
+    }
 }

@@ -1,15 +1,16 @@
-//! A change to the scenario of a battle that is under way.
+//! Changes the scenario of a battle in progress.
 
 use std::collections::HashSet;
 
-use super::model::{Effect, look_up};
+use super::fight::Fight;
+use super::model::{Effect, Scenario, look_up};
+use super::prepare::prepare;
 use super::problem::{Key, Problem};
 use super::setting::{Among, Named, Setting, SettingError};
-use super::{Fight, Scenario, compile};
 use crate::battle::carry_over::Renewal;
 use crate::terms::CombatantId;
 
-/// A copy of a fight's scenario to change, which remembers what was set in it.
+/// An editable copy of a fight's scenario, with the values that were set in it.
 pub struct Revision<'a> {
     old: &'a Fight,
     pub scenario: Scenario,
@@ -41,18 +42,18 @@ impl<'a> Revision<'a> {
 
     pub fn set(&mut self, setting: &Setting, among: Among) -> Result<(), RevisionError> {
         let named = setting.apply_in(&mut self.scenario, among)?;
-        let is_of_the_start = |key: &Key| matches!(key, Key::Name(key) if ["effect", "traits", "scenery"].contains(&&**key));
-        if named.iter().filter_map(|it| it.field.0.first()).any(is_of_the_start) {
+        let is_starting_key = |key: &Key| matches!(key, Key::Name(key) if ["effect", "traits", "scenery"].contains(&&**key));
+        if named.iter().filter_map(|it| it.field.0.first()).any(is_starting_key) {
             return Err(RevisionError::StartingEffect);
         }
         self.named.extend(named);
         Ok(())
     }
 
-    /// The changed fight, in which everyone and everything keeps its id, and the values that were set.
+    /// Returns the changed fight, in which all ids stay the same, and the values to update in the state.
     pub fn compile(self) -> Result<(Fight, Vec<Renewal>), RevisionError> {
         let old = &self.old.compiled;
-        let fight = compile::compile(self.scenario, old.words.clone(), old.refereed)?;
+        let fight = prepare(self.scenario, old.words.clone(), old.refereed)?;
         if !fight.compiled.names.starts_with(&old.names) {
             return Err(RevisionError::Roster);
         }
@@ -70,7 +71,7 @@ impl<'a> Revision<'a> {
     }
 }
 
-/// Each with the parts of the condition that it names.
+/// Each trait, with the parts of the condition that it names.
 fn traits_of(fight: &Fight, id: CombatantId) -> Vec<(&Effect, &[Effect])> {
     let parts = |it: &Effect| {
         Some(&look_up(&fight.scenario.conditions, it.condition.as_ref()?)?.1.effect[..])
@@ -78,13 +79,13 @@ fn traits_of(fight: &Fight, id: CombatantId) -> Vec<(&Effect, &[Effect])> {
     fight.entry(id).traits.iter().map(|it| (it, parts(it).unwrap_or_default())).collect()
 }
 
-/// The starting values that are written at or under the place that was set.
+/// The starting values at or under the path that was set.
 fn renewals(fight: &Fight, named: &Named) -> Vec<Renewal> {
     let members: HashSet<_> = named.members.iter().collect();
     let is_member = |at: &usize| members.contains(&fight.compiled.names[*at]);
     let mut renewals = Vec::new();
     for (start, field) in fight.compiled.starts.iter().zip(&fight.start_fields) {
-        if field.in_entry_is_under(&named.field) {
+        if field.starts_in_combatant_with(&named.field) {
             renewals.extend(start.members.clone().filter(is_member).map(|at| Renewal {
                 id: CombatantId::at(at),
                 value: start.value,

@@ -1,5 +1,5 @@
-//! Values that may be written in more than one shape. Unlike `#[serde(untagged)]`, these keep the
-//! error of the shape that was meant.
+//! Values that may be written in more than one form. Deserializing with `#[serde(untagged)]` would
+//! only say that no form fits; these report the error of the form that was used.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -71,11 +71,11 @@ pub enum FlagOr<T> {
 #[serde(untagged)]
 #[schemars(inline)]
 pub enum Several<T> {
-    /// Not written at all, unlike an empty list, which overrides a creature's own.
+    /// The key is absent. This inherits a creature's list, whereas an empty list overrides it.
     #[default]
     #[schemars(skip)]
     Unsaid,
-    // Boxed, or every combatant would carry the room for an action, with its strike and its effect.
+    // Boxed, or every combatant would reserve room for an action with its strike and its effect.
     One(Box<T>),
     List(Vec<T>),
 }
@@ -85,10 +85,10 @@ impl<T> Several<T> {
         Self::One(Box::new(only))
     }
 
-    pub fn retain(&mut self, mut stays: impl FnMut(&T) -> bool) {
+    pub fn retain(&mut self, mut keep: impl FnMut(&T) -> bool) {
         match self {
-            Self::One(one) if !stays(one) => *self = Self::List(Vec::new()),
-            Self::List(list) => list.retain(stays),
+            Self::One(one) if !keep(one) => *self = Self::List(Vec::new()),
+            Self::List(list) => list.retain(keep),
             _ => {}
         }
     }
@@ -130,15 +130,15 @@ impl<T> std::ops::DerefMut for Several<T> {
     }
 }
 
-/// Implements `Deserialize` from what to make of each shape that is allowed.
-macro_rules! shapes {
+/// Implements `Deserialize` from one visitor method for each accepted form.
+macro_rules! impl_deserialize {
     ($name:ident $(<$inner:ident>)?, $expecting:literal,
      $($visit:ident($value:ident: $kind:ty) => $make:expr),*
      $(; $($nested:ident: $access:ident($items:ident) => $build:expr),*)?) => {
         impl<'de $(, $inner: Deserialize<'de>)?> Deserialize<'de> for $name$(<$inner>)? {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                struct Shape<Of>(PhantomData<Of>);
-                impl<'de $(, $inner: Deserialize<'de>)?> Visitor<'de> for Shape<$name$(<$inner>)?> {
+                struct FormVisitor<Of>(PhantomData<Of>);
+                impl<'de $(, $inner: Deserialize<'de>)?> Visitor<'de> for FormVisitor<$name$(<$inner>)?> {
                     type Value = $name$(<$inner>)?;
                     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
                         f.write_str($expecting)
@@ -150,31 +150,31 @@ macro_rules! shapes {
                         $build
                     })*)?
                 }
-                deserializer.deserialize_any(Shape::<Self>(PhantomData))
+                deserializer.deserialize_any(FormVisitor::<Self>(PhantomData))
             }
         }
     };
 }
 
-shapes!(Amount, "a number, or a formula in quotes",
+impl_deserialize!(Amount, "a number, or a formula in quotes",
     visit_str(text: &str) => Ok(Amount(text.trim().into())),
     visit_bool(flag: bool) => Ok((&flag).into()),
     visit_i64(number: i64) => Ok((&number).into()),
     visit_u64(number: u64) => Ok((&number).into()),
     visit_f64(number: f64) => Ok((&number).into()));
 
-shapes!(TextOr<T>, "text or a table",
+impl_deserialize!(TextOr<T>, "text or a table",
     visit_str(text: &str) => Ok(TextOr::Text(text.into()));
     visit_map: MapAccess(map) => T::deserialize(MapAccessDeserializer::new(map)).map(TextOr::Table));
 
-shapes!(AmountOr<T>, "a number, a formula in quotes, or a table",
+impl_deserialize!(AmountOr<T>, "a number, a formula in quotes, or a table",
     visit_str(text: &str) => Ok(AmountOr::Amount(Amount(text.trim().into()))),
     visit_i64(number: i64) => Ok(AmountOr::Amount((&number).into())),
     visit_u64(number: u64) => Ok(AmountOr::Amount((&number).into())),
     visit_f64(number: f64) => Ok(AmountOr::Amount((&number).into()));
     visit_map: MapAccess(map) => T::deserialize(MapAccessDeserializer::new(map)).map(AmountOr::Table));
 
-shapes!(FlagOr<T>, "true or false",
+impl_deserialize!(FlagOr<T>, "true or false",
     visit_bool(flag: bool) => Ok(FlagOr::Flag(flag)),
     visit_str(text: &str) => match text.trim().to_lowercase().parse() {
         Ok(flag) => Ok(FlagOr::Flag(flag)),
@@ -182,7 +182,7 @@ shapes!(FlagOr<T>, "true or false",
     };
     visit_map: MapAccess(map) => T::deserialize(MapAccessDeserializer::new(map)).map(FlagOr::More));
 
-shapes!(Several<T>, "one value or a list",
+impl_deserialize!(Several<T>, "one value or a list",
     visit_str(text: &str) => T::deserialize(text.into_deserializer()).map(Several::one),
     visit_i64(number: i64) => T::deserialize(number.into_deserializer()).map(Several::one),
     visit_u64(number: u64) => T::deserialize(number.into_deserializer()).map(Several::one),

@@ -1,3 +1,5 @@
+//! Tests of compiling, defaults, warnings and settings.
+
 use super::model::written;
 use super::problem::Fault;
 use super::setting::Setting;
@@ -8,7 +10,7 @@ use crate::files::source::Source;
 use crate::testing::{roster, scenario, sketch};
 
 #[test]
-fn mistakes_name_their_place_and_cure() {
+fn errors_name_the_field_and_the_fix() {
     for (keys, message) in [
         (
             "damage = 'strenght', stats = { strength = 1 }",
@@ -50,14 +52,14 @@ fn mistakes_name_their_place_and_cure() {
 }
 
 #[test]
-fn an_empty_roster_and_namesakes_are_typed_errors() {
+fn an_empty_roster_and_duplicate_names_are_typed_errors() {
     assert_eq!(Fight::compile(Scenario::default()).unwrap_err().fault, Fault::EmptyRoster);
     let twice = Fight::compile(sketch("", &["A x", "A y"]));
     assert_eq!(twice.unwrap_err().fault, Fault::Namesake("A".into()));
 }
 
 #[test]
-fn writing_out_the_defaults_again_changes_nothing() {
+fn filling_in_the_defaults_again_changes_nothing() {
     for name in built_in::names() {
         let Source::Scenario(draft) = Source::built_in(name).unwrap() else { panic!("{name}") };
         let mut scenario = draft.scenario.clone();
@@ -73,7 +75,7 @@ fn writing_out_the_defaults_again_changes_nothing() {
 }
 
 #[test]
-fn an_action_that_only_helps_aims_at_its_own_side() {
+fn an_action_that_only_helps_targets_its_own_side() {
     use crate::battle::compiled::TargetRule::*;
     for (keys, target) in [
         ("heal = 1", Wounded),
@@ -91,7 +93,7 @@ fn an_action_that_only_helps_aims_at_its_own_side() {
 }
 
 #[test]
-fn oddities_are_pointed_out() {
+fn unusable_actions_and_typos_get_warnings() {
     let of = |rows| warnings(&roster("", rows));
     let name = String::from;
     assert_eq!(of(&["A x", "B x"]), [Warning::OneTeam, Warning::NoDamage]);
@@ -119,7 +121,7 @@ fn oddities_are_pointed_out() {
 }
 
 #[test]
-fn what_cannot_do_what_it_seems_to_is_pointed_out() {
+fn self_defeating_actions_and_harmless_teams_get_warnings() {
     let of = |keys: &str| {
         let own = format!(
             "A x stats = {{ power = 3 }}, actions = [{{ name = 'S', uses = 1, {keys} }}], damage = 1"
@@ -159,7 +161,7 @@ fn what_cannot_do_what_it_seems_to_is_pointed_out() {
 }
 
 #[test]
-fn a_key_of_an_attack_that_is_not_there_and_a_short_slip_of_a_team_are_pointed_out() {
+fn an_unused_attack_key_and_a_misspelled_short_team_name_get_warnings() {
     let rows = ["A party to_hit = 9, actions = [{ name = 'S', damage = 1 }]", "B prty damage = 1"];
     let found = warnings(&roster("", &rows));
     assert!(matches!(
@@ -200,8 +202,8 @@ fn set_reaches_any_value() {
     assert!(set("Ogre.helth=1").unwrap_err().contains("did you mean \"health\""));
 }
 
-/// A file may hold 100,000 entries before they are counted and refused.
+/// A file may hold 100,000 combatant definitions before they are counted and refused.
 #[test]
-fn an_entry_that_says_nothing_is_small() {
+fn an_empty_combatant_definition_is_small() {
     assert!(size_of::<model::CombatantDef>() < 2_000);
 }

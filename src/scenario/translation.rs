@@ -5,10 +5,9 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Scenario;
 use super::shapes::TextOr;
 
-/// By language, then by the name as the scenario writes it.
+/// Keyed by language, then by the name as the scenario writes it.
 pub type Translations = BTreeMap<String, BTreeMap<String, TextOr<Forms>>>;
 
 /// A name with the forms that its language needs.
@@ -29,27 +28,6 @@ pub enum Gender {
     Masculine,
     Feminine,
     Neuter,
-}
-
-impl Scenario {
-    pub fn translation(&self, language: &str, name: &str) -> Option<Forms> {
-        Some(match self.names.get(language)?.get(name)? {
-            TextOr::Text(name) => Forms::bare(name),
-            TextOr::Table(forms) => forms.clone(),
-        })
-    }
-
-    /// Each with its genitive, which Russian has after a number.
-    pub fn translations_of<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
-        let forms = self.names.values().filter_map(move |names| names.get(name));
-        forms
-            .flat_map(|forms| match forms {
-                TextOr::Text(name) => [Some(name), None],
-                TextOr::Table(forms) => [Some(&forms.name), forms.genitive.as_ref()],
-            })
-            .flatten()
-            .map(String::as_str)
-    }
 }
 
 impl Forms {

@@ -1,20 +1,119 @@
-//! Triggers, conditions, latecomers and libraries.
+//! Triggers, conditions, late arrivals and libraries.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::support::*;
 
-#[test]
-fn the_usual_abilities_have_the_odds_that_were_reasoned_out() {
-    check_cases("tests/data/cases/abilities.toml");
+/// Makes a module with one test for each listed case of a file, and one test that the list is complete.
+macro_rules! cases {
+    ($module:ident, $file:literal, { $($case:ident,)* }) => {
+        mod $module {
+            $(#[test]
+            fn $case() {
+                super::check_case($file, stringify!($case));
+            })*
+
+            #[test]
+            fn every_case_has_a_test() {
+                let tested = [$(stringify!($case)),*];
+                for name in super::read_cases($file).keys() {
+                    assert!(tested.contains(&&*name.replace('-', "_")), "{name} has no test");
+                }
+            }
+        }
+    };
 }
 
-#[test]
-fn so_has_each_further_rule() {
-    check_cases("tests/data/cases/parts.toml");
+fn read_cases(file: &str) -> Map<String, Value> {
+    toml::from_str(&std::fs::read_to_string(project(file)).unwrap()).unwrap()
 }
 
-/// A against B, after the given tables, with more keys for each.
+/// Checks the one case whose name is the test's, with dashes for underscores.
+fn check_case(file: &str, test: &str) {
+    let mut cases = read_cases(file);
+    cases.retain(|name, _| name.replace('-', "_") == test);
+    assert_eq!(cases.len(), 1, "{file} must have exactly one case for {test}");
+    let folder = Folder::new();
+    folder.write("case.toml", toml::to_string(&cases).unwrap());
+    check_cases(folder.path("case.toml").to_str().unwrap());
+}
+
+cases!(common, "tests/data/cases/abilities.toml", {
+    counter,
+    one_reaction_a_round,
+    shield,
+    halve_one_blow,
+    legendary_actions,
+    legendary_resistance,
+    death_burst,
+    counterspell,
+    follow_up,
+    concentration,
+    pack_tactics,
+    resists_what_is_not_magic,
+    one_save_for_a_condition,
+    summons,
+    named_things,
+});
+
+cases!(rules, "tests/data/cases/parts.toml", {
+    bardic_inspiration,
+    a_natural_1_is_not_mended,
+    action_surge,
+    two_actions_every_turn,
+    whose_mark,
+    a_grapple_and_the_escape,
+    charm,
+    swallowed,
+    immune_after_one_success,
+    a_lair,
+    a_word_that_kills,
+    higher_slots,
+    failing_without_a_roll,
+    advantage_on_the_downed,
+    advantage_on_some_saves,
+    a_wider_critical,
+    sleep_breaks_on_damage,
+    an_element_does_not_break_its_own_strike,
+    one_attack_uses_it_up,
+    it_ends_when_its_source_falls,
+    shares,
+    a_share_of_initiative,
+    more_health_for_a_while,
+    life_drain,
+    namesakes_count_once,
+    immunity_takes_away_one_part,
+    regeneration_unless_burned,
+    a_second_spell_ends_the_first,
+    summons_leave_with_concentration,
+    a_fall_that_summons,
+    rising_from_its_own_fall,
+    reinforcements,
+    a_round_may_end_the_battle_before_its_first_turn,
+    no_round_opens_after_the_last_turn,
+    thorns_are_no_attack,
+    counters_do_not_set_themselves_off,
+    a_counter_to_a_counterspell,
+    one_of_the_weighted,
+    once_a_turn_is_once_in_anyones_turn,
+    a_repeated_save_keeps_its_tags,
+    a_strike_reaches_all_before_any_answers,
+    the_fallen_hold_nothing,
+    the_fallen_summon_only_on_their_own_fall,
+    what_the_fallen_summon_keeps_its_own_time,
+    a_summons_that_has_ended_cannot_be_raised,
+    a_second_ward_takes_nothing_from_the_first,
+    a_condition_lasts_and_ends_as_one,
+    casting_it_again_raises_nothing,
+    an_immunity_reads_what_would_land,
+    a_killing_word_keeps_its_tags,
+    a_riders_save_is_seen,
+    the_opening_of_a_round_is_no_part_of_a_turn,
+    margins_that_are_compared,
+    a_margin_that_is_counted,
+});
+
+/// Writes `f.toml`: the given tables, then A against B, each with its extra keys.
 fn duel(tables: &str, a: &str, b: &str) -> Folder {
     let folder = Folder::new();
     let entry = |name, keys| {
@@ -26,9 +125,9 @@ fn duel(tables: &str, a: &str, b: &str) -> Folder {
 }
 
 #[test]
-fn mistakes_name_the_place_and_the_cure() {
+fn errors_name_the_field_and_the_fix() {
     let action = |keys: &str| format!("actions = [{{ name = 'X', {keys} }}]");
-    for (tables, keys, told) in [
+    for (tables, keys, expected) in [
         ("", action("trigger = 'mised'"), &["line 7", "did you mean \"missed\"?"][..]),
         ("", action("trigger = ['hit', 'missed']"), &["trigger", "just one word"]),
         ("", action("trigger = 'hit', cancel = true"), &["A.X.cancel", "being_hit"]),
@@ -76,12 +175,12 @@ fn mistakes_name_the_place_and_the_cure() {
         ("conditions = { X = {}, x = {} }", String::new(), &["conditions.x", "twice"]),
         ("", "without = 'Tail'".into(), &["A.without", "unknown action or trait"]),
     ] {
-        assert_has(&duel(tables, &keys, "").error("check f.toml"), told);
+        assert_has(&duel(tables, &keys, "").error("check f.toml"), expected);
     }
 }
 
 #[test]
-fn what_doubles_at_each_level_is_refused() {
+fn exponential_expansion_is_refused() {
     let levels = |line: fn(usize) -> String| (1..40).map(line).collect::<String>();
     let formulas = levels(|at| format!("formulas.f{at} = 'f{0} + f{0}'\n", at - 1));
     let actions = levels(|at| {
@@ -96,20 +195,20 @@ fn what_doubles_at_each_level_is_refused() {
 }
 
 #[test]
-fn what_can_never_come_about_is_pointed_out() {
-    let answer = "actions = { name = 'X', trigger = 'round_start', when = 'event.is(\"mele\")', damage = 1 }";
+fn what_can_never_happen_gets_a_warning() {
+    let triggered = "actions = { name = 'X', trigger = 'round_start', when = 'event.is(\"mele\")', damage = 1 }";
     let folder = duel(
         "rules.order = 'timeline'",
-        answer,
+        triggered,
         "tags = 'melee'\ndamage = 1\narrives = 'summoned'",
     );
-    let told = [
+    let expected = [
         "did you mean \"melee\"?",
         "round_start does nothing",
         "no effect summons it",
         "is there at the start",
     ];
-    assert_has(&folder.run("check f.toml").err.replace("\n  ", " "), &told);
+    assert_has(&folder.run("check f.toml").err.replace("\n  ", " "), &expected);
 }
 
 #[test]
@@ -120,7 +219,7 @@ fn a_stat_keeps_a_name_that_formulas_also_know() {
 }
 
 #[test]
-fn the_log_tells_numbers_and_shows_an_answer_under_what_it_answers() {
+fn the_log_shows_calculations_and_puts_a_triggered_action_under_its_trigger() {
     let a = "stats = { attack = 32 }\ndamage = 'max(1, attack - target.defense) + d1 * 4'";
     let b = "stats = { defense = 8 }\nactions = { name = 'Counter', trigger = 'hit', damage = 3 }";
     let folder = duel("", a, b);
@@ -134,13 +233,16 @@ fn the_log_tells_numbers_and_shows_an_answer_under_what_it_answers() {
         &["↳ B отвечает на попадание: «Counter»"],
     );
     let events = folder.events("simulate f.toml --turns 1");
-    let answer = of_kind(&events, "action")[1];
-    assert_eq!([&answer["trigger"], &answer["subject"], &answer["source"]], ["hit", "B", "A"]);
+    let triggered = of_kind(&events, "action")[1];
+    assert_eq!(
+        [&triggered["trigger"], &triggered["subject"], &triggered["source"]],
+        ["hit", "B", "A"]
+    );
     assert_eq!(events.last().unwrap()["event"], "answered");
 }
 
 #[test]
-fn a_crowd_that_all_answer_each_other_meets_the_limits_of_a_turn() {
+fn a_crowd_that_triggers_itself_reaches_the_limits_of_a_turn() {
     for (target, most_strikes) in [("source", 10_001), ("all", 101_000)] {
         let keys = format!(
             "count = 500\ndamage = 0\nactions = {{ name = 'X', trigger = 'hit', of = 'anyone', target = '{target}', damage = 0 }}"
@@ -225,7 +327,7 @@ fn named_things_can_be_set_but_not_a_trait_in_mid_fight() {
 }
 
 #[test]
-fn a_group_is_still_summoned_when_one_of_it_was_set_apart() {
+fn a_group_is_still_summoned_after_a_setting_splits_it() {
     let call =
         "actions = { name = 'Call', effect = { kind = 'summon', who = 'Wolf', amount = 2 } }";
     let wolves =
@@ -247,7 +349,7 @@ fn played(folder: &Folder, flags: &str, lines: &str) -> Vec<Value> {
 }
 
 #[test]
-fn a_person_holds_and_releases_their_own_answers() {
+fn a_player_holds_and_releases_their_own_triggered_actions() {
     let folder = duel(
         "",
         RIPOSTE,
@@ -267,7 +369,7 @@ fn a_person_holds_and_releases_their_own_answers() {
 }
 
 #[test]
-fn a_referee_is_reminded_of_the_answers_that_fit() {
+fn a_referee_is_reminded_of_the_triggered_actions_that_apply() {
     let lines =
         "act Attack on B\ndamage A 3\nanswer B Riposte\nnext\nanswer Riposte\nact Attack on B\n";
     let events = played(&duel("", "damage = 1", RIPOSTE), "f.toml --manual --no-save", lines);
@@ -278,7 +380,7 @@ fn a_referee_is_reminded_of_the_answers_that_fit() {
 }
 
 #[test]
-fn a_preview_counts_what_turns_a_hit_aside_and_not_the_counter() {
+fn a_preview_counts_what_cancels_a_hit_but_not_the_counterattack() {
     let b = "armor = 11\nactions = [
         { name = 'Spikes', trigger = 'being_hit', damage = 9 },
         { name = 'Shield', trigger = 'being_hit', when = 'event.margin < 5', cancel = true },
@@ -291,7 +393,7 @@ fn a_preview_counts_what_turns_a_hit_aside_and_not_the_counter() {
 }
 
 #[test]
-fn tag_lands_a_condition_of_the_scenario_with_all_its_effects() {
+fn tag_applies_a_condition_of_the_scenario_with_all_its_effects() {
     let folder = duel("library = 'd20'", "damage = 1", "damage = 1");
     let events = played(&folder, "f.toml --control A --save s.json", "tag B paralyzed 2\nnext\n");
     assert_eq!(of_kind(&events, "skip")[0]["reason"], "stunned");
@@ -300,7 +402,7 @@ fn tag_lands_a_condition_of_the_scenario_with_all_its_effects() {
 }
 
 #[test]
-fn the_solver_says_that_it_leaves_answers_to_their_when() {
+fn the_solver_says_that_it_leaves_triggered_actions_to_their_when() {
     assert_has(
         &duel("", RIPOSTE, "damage = 20").out("solve f.toml"),
         &["does not choose triggered actions"],

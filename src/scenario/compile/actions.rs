@@ -1,52 +1,48 @@
 //! Compiles actions: when they are taken, and whom they reach.
 
+use super::context::{Compiler, Within, given};
 use super::formulas::Reads;
-use super::vocabulary::checked_name;
-use super::{Compiled, Compiler, Within, at_most, given};
 use crate::battle::compiled::*;
 use crate::scenario::model::{self, CombatantDef, Free};
-use crate::scenario::problem::{Fault, Field};
+use crate::scenario::named_actions::{MAX_ACTIONS, TOO_MANY_ACTIONS};
+use crate::scenario::problem::{Fault, Field, Result};
+use crate::scenario::roster::validate_name;
 use crate::scenario::shapes::{Amount, FlagOr};
 use crate::terms::{ActionId, Trigger};
 use crate::turn_order::USUAL_COST;
 
-const MOST_ACTIONS: usize = 100;
-
 impl Compiler<'_> {
-    /// Its own, then those that conditions grant.
-    pub(super) fn actions(&mut self, entry: &CombatantDef, field: &Field) -> Compiled<Vec<Action>> {
+    /// A combatant's own actions, followed by those that conditions grant.
+    pub(super) fn actions(&mut self, entry: &CombatantDef, field: &Field) -> Result<Vec<Action>> {
         let mut actions = self.own_actions(entry, field)?;
-        // Anyone may come to bear a condition, so what it lacks of the stats that one reads is 0.
+        // Anyone may get a condition, so its actions may read stats that this combatant lacks, as 0.
         let owner = self.owner.take();
         for (name, at, action) in self.granted.clone() {
-            let field = Field::default().key("conditions").key(name);
+            let field = Field::root("conditions").key(name);
             let granted_by = Some(self.vocabulary.label(name, &field)?);
-            let action =
-                self.action(entry, action, &field.key("actions").item(at, Some(&action.name)))?;
-            if actions.iter().any(|other| other.name.to_lowercase() == action.name.to_lowercase()) {
-                // Each condition's own, such as an escape, is told from the others.
-                actions.push(Action {
-                    name: format!("{} ({name})", action.name),
-                    granted_by,
-                    ..action
-                });
-            } else {
-                actions.push(Action { granted_by, ..action });
+            let field = field.key("actions").item(at, Some(&action.name));
+            let mut action = Action { granted_by, ..self.action(entry, action, &field)? };
+            if has_name(&actions, &action.name) {
+                // Several conditions may each grant an "Escape".
+                action.name = format!("{} ({name})", action.name);
             }
+            actions.push(action);
         }
         self.owner = owner;
         actions.iter_mut().enumerate().for_each(|(at, action)| action.id = ActionId::at(at));
         Ok(actions)
     }
 
-    fn own_actions(&mut self, entry: &CombatantDef, field: &Field) -> Compiled<Vec<Action>> {
-        at_most(&entry.actions, MOST_ACTIONS, field.key("actions"), "100 actions for a combatant")?;
+    fn own_actions(&mut self, entry: &CombatantDef, field: &Field) -> Result<Vec<Action>> {
+        if entry.actions.len() > MAX_ACTIONS {
+            return field.key("actions").fails(TOO_MANY_ACTIONS);
+        }
         let mut actions = Vec::<Action>::new();
         self.throws = Default::default();
         for (at, action) in entry.actions.iter().enumerate() {
             let field = field.key("actions").item(at, Some(&action.name));
             let action = self.action(entry, action, &field)?;
-            if actions.iter().any(|other| other.name.to_lowercase() == action.name.to_lowercase()) {
+            if has_name(&actions, &action.name) {
                 return field.key("name").fails(Fault::Twice(action.name));
             }
             actions.push(action);
@@ -57,39 +53,21 @@ impl Compiler<'_> {
         let shared = &self.scenario.rules.damage;
         if entry.damage.is_empty() {
             // Compiled here first, so that a mistake in it is reported where it is written.
-            self.damage(shared, &None, &Field::default().key("rules"))?;
+            self.damage(shared, &None, &Field::root("rules"))?;
         }
-        let CombatantDef {
-            damage,
-            damage_type,
-            to_hit,
-            hit_chance,
-            crit_chance,
-            crit_multiplier,
-            attacks,
-            on_hit,
-            tags,
-            ..
-        } = entry.clone();
-        let basic = model::Action {
+        let target = entry.target.filter(|rule| rule.aims_at_enemies());
+        let mut basic = model::Action {
             name: model::BASIC_ACTION.into(),
-            damage: if damage.is_empty() { shared.clone() } else { damage },
-            target: entry
-                .target
-                .filter(|rule| rule.aims_at_enemies())
-                .or(Some(TargetRule::Weakest)),
+            tags: entry.tags.clone(),
+            target: target.or(Some(TargetRule::Weakest)),
             cost: Some((&USUAL_COST).into()),
             priority: Some((&0).into()),
-            damage_type,
-            to_hit,
-            hit_chance,
-            crit_chance,
-            crit_multiplier,
-            attacks,
-            on_hit,
-            tags,
             ..Default::default()
         };
+        basic.set_own_strike(entry.basic_strike());
+        if basic.damage.is_empty() {
+            basic.damage = shared.clone();
+        }
         let attack = Action { is_basic: true, ..self.action(entry, &basic, field)? };
         if !basic.damage.is_empty() || !basic.on_hit.is_empty() {
             actions.push(attack);
@@ -102,8 +80,8 @@ impl Compiler<'_> {
         entry: &CombatantDef,
         action: &model::Action,
         field: &Field,
-    ) -> Compiled<Action> {
-        let name = checked_name(&action.name, &field.key("name"))?.into();
+    ) -> Result<Action> {
+        let name = validate_name(&action.name, &field.key("name"))?.into();
         let target =
             *given(&action.target.or(entry.target), &field.key("target"), "target = \"weakest\"")?;
         self.within = Within {
@@ -150,20 +128,20 @@ impl Compiler<'_> {
             own_effects,
         };
         self.within = Within::default();
-        Ok(match needs_no_target(&action) {
-            true => Action { target: TargetRule::Itself, reach: Reach::One, ..action },
-            false => action,
-        })
+        if needs_no_target(&action) {
+            return Ok(Action { target: TargetRule::Itself, reach: Reach::One, ..action });
+        }
+        Ok(action)
     }
 
-    /// A number of something, which cannot be below 0.
+    /// Compiles an optional formula that must not be a negative constant.
     pub(super) fn counted(
         &mut self,
         amount: &Option<Amount>,
         field: &Field,
-    ) -> Compiled<Option<Formula>> {
+    ) -> Result<Option<Formula>> {
         match self.optional(amount, field, Reads::Actor)? {
-            Some(Formula::Number(..0)) => field.fails(Fault::Range("0 or more")),
+            Some(Formula::Number(..0)) => field.must_be("0 or more"),
             count => Ok(count),
         }
     }
@@ -173,16 +151,13 @@ impl Compiler<'_> {
         action: &model::Action,
         target: TargetRule,
         field: &Field,
-    ) -> Compiled<Reach> {
-        let misplaced = |key, text| field.key(key).fails(Fault::Misplaced(text));
+    ) -> Result<Reach> {
         match (self.counted(&action.targets, &field.key("targets"))?, &action.area) {
-            (Some(_), Some(_)) => misplaced("targets", "give either targets or area, not both"),
-            (Some(_), None) if target.takes_everyone() => misplaced(
-                "targets",
-                "this action's target takes everyone; give a rule that picks, like target = \"weakest\"",
+            (Some(_), Some(_)) => field.key("targets").invalid("give either targets or area, not both"),
+            (Some(_), None) if target.takes_everyone() => field.key("targets").invalid("this action's target takes everyone; give a rule that picks, like target = \"weakest\"",
             ),
             (Some(Formula::Number(0)), None) => {
-                field.key("targets").fails(Fault::Range("at least 1"))
+                field.key("targets").must_be("at least 1")
             }
             (Some(Formula::Number(1)), None) => Ok(Reach::One),
             (Some(count), None) => Ok(Reach::Several(count)),
@@ -190,16 +165,14 @@ impl Compiler<'_> {
                 if target.takes_everyone()
                     || !target.aims_at_enemies() && !target.is_of_the_occasion() =>
             {
-                misplaced(
-                    "area",
-                    "an area is centred on one enemy; give a rule like target = \"weakest\"",
+                field.key("area").invalid("an area is centred on one enemy; give a rule like target = \"weakest\"",
                 )
             }
             (None, Some(area)) => {
                 let mut length = |amount, key| {
                     let field = field.key("area").key(key);
                     match self.length(amount, &field, Reads::Target)? {
-                        Formula::Number(..0) => field.fails(Fault::Range("0 or more")),
+                        Formula::Number(..0) => field.must_be("0 or more"),
                         length => Ok(length),
                     }
                 };
@@ -212,7 +185,7 @@ impl Compiler<'_> {
         }
     }
 
-    /// `needs` and `when`.
+    /// A `needs` or `when` that reads the target filters the targets. Any other is checked once.
     fn asked_of_whom(condition: Option<Formula>) -> When {
         match condition {
             None | Some(Formula::Number(1)) => When::Always,
@@ -226,8 +199,7 @@ impl Compiler<'_> {
         action: &model::Action,
         target: TargetRule,
         field: &Field,
-    ) -> Compiled<Option<TriggerRule>> {
-        let misplaced = |key, text| field.key(key).fails(Fault::Misplaced(text));
+    ) -> Result<Option<TriggerRule>> {
         let Some(trigger) = action.trigger else {
             let keys = [
                 ("of", action.of.is_some()),
@@ -238,52 +210,50 @@ impl Compiler<'_> {
                 ("target", target.is_of_the_occasion()),
             ];
             return match keys.into_iter().find(|(_, is_written)| *is_written) {
-                Some((key, _)) => misplaced(
-                    key,
-                    "this is for an action that answers something; give it a trigger, like trigger = \"hit\"",
+                Some((key, _)) => field.key(key).invalid("this is for an action that answers something; give it a trigger, like trigger = \"hit\"",
                 ),
                 None => Ok(None),
             };
         };
-        let (of, by) = (
-            *given(&action.of, field, "of = \"self\"")?,
-            *given(&action.by, field, "by = \"anyone\"")?,
-        );
+        let of = *given(&action.of, field, "of = \"self\"")?;
+        let by = *given(&action.by, field, "by = \"anyone\"")?;
         let cancel = self
             .condition(&action.cancel, &field.key("cancel"))?
             .filter(|it| *it != Formula::Number(0));
         let no_source =
             "turns, rounds and the battle's start have no source; use of, and target = \"subject\"";
-        match () {
-            () if !matches!(action.free, None | Some(FlagOr::Flag(false))) => misplaced(
-                "free",
-                "an action with a trigger is never taken on a turn; leave this out",
-            ),
-            () if cancel.is_some() && !trigger.comes_before() => misplaced(
-                "cancel",
-                "this trigger comes after the fact; only acting, missing, being_hit, failing_save and taking_damage can be cancelled",
-            ),
-            () if action.prevent.is_some() && trigger != Trigger::TakingDamage => {
-                misplaced("prevent", "it takes damage off, so it needs trigger = \"taking_damage\"")
-            }
-            () if by != Relation::Anyone && !trigger.may_have_a_source() => {
-                misplaced("by", no_source)
-            }
-            () if target == TargetRule::Source && !trigger.may_have_a_source() => {
-                misplaced("target", no_source)
-            }
-            () => {
-                let is_passive = action.passive == Some(true);
-                let prevent =
-                    self.optional(&action.prevent, &field.key("prevent"), Reads::Target)?;
-                let held = (!is_passive).then(|| self.counters.next());
-                Ok(Some(TriggerRule { trigger, of, by, is_passive, cancel, prevent, held }))
-            }
+        if !matches!(action.free, None | Some(FlagOr::Flag(false))) {
+            return field
+                .key("free")
+                .invalid("an action with a trigger is never taken on a turn; leave this out");
         }
+        if cancel.is_some() && !trigger.comes_before() {
+            return field.key("cancel").invalid("this trigger comes after the fact; only acting, missing, being_hit, failing_save and taking_damage can be cancelled",
+            );
+        }
+        if action.prevent.is_some() && trigger != Trigger::TakingDamage {
+            return field
+                .key("prevent")
+                .invalid("it takes damage off, so it needs trigger = \"taking_damage\"");
+        }
+        if by != Relation::Anyone && !trigger.may_have_a_source() {
+            return field.key("by").invalid(no_source);
+        }
+        if target == TargetRule::Source && !trigger.may_have_a_source() {
+            return field.key("target").invalid(no_source);
+        }
+        let is_passive = action.passive == Some(true);
+        let prevent = self.optional(&action.prevent, &field.key("prevent"), Reads::Target)?;
+        let held = (!is_passive).then(|| self.counters.next());
+        Ok(Some(TriggerRule { trigger, of, by, is_passive, cancel, prevent, held }))
     }
 }
 
-/// An answer that only cancels or prevents needs no target.
+fn has_name(actions: &[Action], name: &str) -> bool {
+    actions.iter().any(|action| action.name.to_lowercase() == name.to_lowercase())
+}
+
+/// A triggered action that only cancels or prevents needs no target.
 fn needs_no_target(action: &Action) -> bool {
     let does_nothing = |strike: &Strike| {
         matches!(strike.accuracy, Accuracy::Sure)

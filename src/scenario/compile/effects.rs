@@ -1,24 +1,24 @@
 //! Compiles effects, conditions and traits.
 
+use super::context::{Compiler, Within, at_most, each, given};
 use super::formulas::{Reads, is_past_all};
-use super::{Compiled, Compiler, Within, at_most, each, given};
 use crate::battle::compiled::{EffectRule, Formula, PartRule};
 use crate::dice::BonusDice;
 use crate::effects::{AppliesTo, Breaks, EffectApplier, EffectType, Entries, Key, Part, Ties};
 use crate::scenario::model::{CombatantDef, Effect, On, is_same_name, look_up};
-use crate::scenario::problem::{Fault, Field, Suggestion};
+use crate::scenario::problem::{Fault, Field, Result};
+use crate::scenario::roster::without_number;
 use crate::scenario::shapes::{Amount, Several};
-use crate::scenario::without_number;
 use crate::terms::{Roll, WhileId, word};
 
-const MOST_EFFECTS: usize = 100;
+const MAX_EFFECTS: usize = 100;
 
-fn at_most_100(effects: &[Effect], field: &Field) -> Compiled<()> {
-    at_most(effects, MOST_EFFECTS, field.clone(), "100 effects in a list")
+fn check_effect_count(effects: &[Effect], field: &Field) -> Result<()> {
+    at_most(effects, MAX_EFFECTS, field.clone(), "100 effects in a list")
 }
 
-/// The first key that it has of those that say whether it lands, and when it ends.
-fn key_of_landing(effect: &Effect) -> Option<&'static str> {
+/// The first key that is set, among those that control how an effect is applied and when it ends.
+fn first_application_key(effect: &Effect) -> Option<&'static str> {
     let keys = [
         ("turns", effect.turns.is_some()),
         ("until", effect.until.is_some()),
@@ -31,13 +31,13 @@ fn key_of_landing(effect: &Effect) -> Option<&'static str> {
 }
 
 impl Compiler<'_> {
-    /// Those for the target, and those for the actor.
+    /// Returns the effects on the target, and those on the actor.
     pub(super) fn effects(
         &mut self,
         effects: &Several<Effect>,
         field: Field,
-    ) -> Compiled<[Vec<EffectRule>; 2]> {
-        at_most_100(effects, &field)?;
+    ) -> Result<[Vec<EffectRule>; 2]> {
+        check_effect_count(effects, &field)?;
         let mut lists = [Vec::<EffectRule>::new(), Vec::new()];
         for (effect, field) in each(effects, field) {
             let list =
@@ -53,42 +53,40 @@ impl Compiler<'_> {
         &mut self,
         traits: &Several<Effect>,
         field: Field,
-    ) -> Compiled<Vec<EffectRule>> {
-        at_most_100(traits, &field)?;
+    ) -> Result<Vec<EffectRule>> {
+        check_effect_count(traits, &field)?;
         self.within.is_a_trait = true;
         let rules = each(traits, field).map(|(effect, field)| {
-            if let Some(key) = key_of_landing(effect) {
-                return field.key(key).fails(Fault::Misplaced(
+            if let Some(key) = first_application_key(effect) {
+                return field.key(key).invalid(
                     "a trait is always borne; leave this out, or move the trait to effect",
-                ));
+                );
             }
             let rule = self.effect(effect, &field)?;
-            let passes = |it: Part| it.kind.applier().at_once(&it).is_some() || it.influence().shield > 0;
-            let is_passing = rule.parts.iter().flat_map(PartRule::samples).any(passes);
-            match is_passing {
-                true => field.fails(Fault::Misplaced(
+            let is_transient = |part: Part| part.kind.applier().at_once(&part).is_some() || part.influence().shield > 0;
+            if rule.parts.iter().flat_map(PartRule::samples).any(is_transient) {
+                return field.invalid(
                     "this does not last, so it is no trait; give it to an action with trigger = \"battle_start\"",
-                )),
-                false => Ok(rule),
+                );
             }
+            Ok(rule)
         });
         let rules = rules.collect();
         self.within.is_a_trait = false;
         rules
     }
 
-    pub(super) fn conditions_by_hand(&mut self) -> Compiled<Vec<EffectRule>> {
+    /// The conditions that a player has applied with `tag`, which no effect needs to name.
+    pub(super) fn conditions_by_hand(&mut self) -> Result<Vec<EffectRule>> {
         let by_hand = self.scenario.conditions.iter().filter(|(_, it)| it.by_hand == Some(true));
         let effects =
             by_hand.map(|(name, _)| Effect { chance: Some((&100).into()), ..name.clone().into() });
-        effects.map(|effect| self.effect(&effect, &Field::default().key("conditions"))).collect()
+        effects.map(|effect| self.effect(&effect, &Field::root("conditions"))).collect()
     }
 
-    fn effect(&mut self, effect: &Effect, field: &Field) -> Compiled<EffectRule> {
+    fn effect(&mut self, effect: &Effect, field: &Field) -> Result<EffectRule> {
         if effect.turns.is_some() && effect.until.is_some() {
-            return field
-                .key("until")
-                .fails(Fault::Misplaced("give either turns or until, not both"));
+            return field.key("until").invalid("give either turns or until, not both");
         }
         let (name, parts) = match &effect.condition {
             Some(name) => self
@@ -98,7 +96,7 @@ impl Compiler<'_> {
         };
         let turns = self.optional(&effect.turns, &field.key("turns"), Reads::Target)?;
         if matches!(turns, Some(Formula::Number(..1))) {
-            return field.key("turns").fails(Fault::Range("at least 1"));
+            return field.key("turns").must_be("at least 1");
         }
         let save_ends = effect.save_ends.as_ref().map(|save| {
             let field = field.key("save_ends");
@@ -125,43 +123,41 @@ impl Compiler<'_> {
         })
     }
 
-    /// With its name as it is defined. A `while` beside the name holds for every part.
+    /// Also returns the name as the condition spells it. The effect's `while` applies to every part.
     fn condition_parts(
         &mut self,
         name: &str,
         effect: &Effect,
         field: &Field,
-    ) -> Compiled<(String, Vec<PartRule>)> {
+    ) -> Result<(String, Vec<PartRule>)> {
         let conditions = &self.scenario.conditions;
         let Some((name, condition)) = look_up(conditions, name) else {
-            let suggestion = Suggestion::of(name, conditions.keys().map(String::as_str));
-            return field.fails(Fault::Unknown {
-                what: "condition",
-                word: name.into(),
-                suggestion,
-            });
-        };
-        let own_keys =
-            keys_of(effect).into_iter().filter(|it| !matches!(it.0, Key::Turns | Key::While));
-        let mut own_keys =
-            own_keys.filter(|it| it.2).map(|it| it.1).chain(effect.kind.map(|_| "kind"));
-        if let Some(key) = own_keys.next() {
-            return field.key(key).fails(Fault::Misplaced(
-                "a condition has its own name and parts; leave this out, or write it in the condition",
+            return field.fails(Fault::unknown(
+                "condition",
+                name,
+                conditions.keys().map(String::as_str),
             ));
+        };
+        let is_conflict =
+            |key: &EffectKey| key.is_set && !matches!(key.key, Key::Turns | Key::While);
+        let conflict = keys_of(effect).into_iter().find(is_conflict).map(|key| key.name);
+        if let Some(key) = conflict.or(effect.kind.map(|_| "kind")) {
+            return field.key(key).invalid(
+                "a condition has its own name and parts; leave this out, or write it in the condition",
+            );
         }
-        let field = Field::default().key("conditions").key(name).key("effect");
-        at_most_100(&condition.effect, &field)?;
+        let field = Field::root("conditions").key(name).key("effect");
+        check_effect_count(&condition.effect, &field)?;
         let parts = each(&condition.effect, field).map(|(part, field)| {
-            if let Some(key) = key_of_landing(part).or(part.name.as_ref().map(|_| "name")) {
-                return field.key(key).fails(Fault::Misplaced(
+            if let Some(key) = first_application_key(part).or(part.name.as_ref().map(|_| "name")) {
+                return field.key(key).invalid(
                     "the parts of a condition land and end as one; write this where the condition is landed",
-                ));
+                );
             }
             if part.condition.is_some() || part.who.is_some() {
-                return field.fails(Fault::Misplaced(
+                return field.invalid(
                     "a condition cannot hold another, or a summons; land both in one list of effects",
-                ));
+                );
             }
             let only_while = match (&part.only_while, &effect.only_while) {
                 (Some(own), Some(shared)) => Some(Amount(format!("({}) and ({})", own.0, shared.0))),
@@ -169,21 +165,16 @@ impl Compiler<'_> {
             };
             self.part(&Effect { only_while, ..part.clone() }, &field, true)
         });
-        Ok((name.clone(), parts.collect::<Compiled<_>>()?))
+        Ok((name.clone(), parts.collect::<Result<_>>()?))
     }
 
-    fn part(
-        &mut self,
-        effect: &Effect,
-        field: &Field,
-        is_of_a_condition: bool,
-    ) -> Compiled<PartRule> {
+    fn part(&mut self, effect: &Effect, field: &Field, in_condition: bool) -> Result<PartRule> {
         let kind =
             *given(&effect.kind, &field.key("kind"), "kind = \"stun\", or condition = \"Prone\"")?;
-        let has_its_end = self.within.takes_concentration || self.within.is_a_trait;
+        let has_implied_end = self.within.takes_concentration || self.within.is_a_trait;
         check_keys(kind, effect, field, |key| match key {
-            Key::Name => is_of_a_condition,
-            Key::Turns => is_of_a_condition || has_its_end,
+            Key::Name => in_condition,
+            Key::Turns => in_condition || has_implied_end,
             _ => false,
         })?;
         let (key, amount) = match effect.percent {
@@ -203,27 +194,24 @@ impl Compiler<'_> {
             _ => None,
         };
         if let Some(range) = range {
-            return field.key(key).fails(Fault::Range(range));
+            return field.key(key).must_be(range);
         }
         let applies_to = self.applies_to(kind, effect, field)?;
-        let dice = effect.dice.as_ref().map(|dice| {
-            dice.parse::<BonusDice>()
-                .ok()
-                .filter(|_| applies_to.iter().all(|it| matches!(it, AppliesTo::Roll(_))))
-                .ok_or_else(|| {
-                    field.key("dice").has(Fault::Range(
-                        "plain dice like \"d4\" or \"-d4\", for to_hit, saves or damage",
-                    ))
-                })
+        let is_for_rolls = applies_to.iter().all(|subject| matches!(subject, AppliesTo::Roll(_)));
+        let dice = effect.dice.as_ref().map(|dice| match dice.parse::<BonusDice>() {
+            Ok(dice) if is_for_rolls => Ok(dice),
+            _ => field
+                .key("dice")
+                .must_be("plain dice like \"d4\" or \"-d4\", for to_hit, saves or damage"),
         });
-        let is_of_a_stat = |it: &AppliesTo| matches!(it, AppliesTo::Stat(_) | AppliesTo::MaxHealth);
+        let is_stat = |it: &AppliesTo| matches!(it, AppliesTo::Stat(_) | AppliesTo::MaxHealth);
         if effect.only_while.is_some()
             && kind.applier().is_bonus()
-            && applies_to.iter().any(is_of_a_stat)
+            && applies_to.iter().any(is_stat)
         {
-            return field.key("while").fails(Fault::Misplaced(
+            return field.key("while").invalid(
                 "a stat cannot depend on it; modify armor or a roll, or write if() in the formula that reads the stat",
-            ));
+            );
         }
         let only_while =
             effect.only_while.as_ref().map(|it| self.only_while(it, &field.key("while")));
@@ -237,8 +225,8 @@ impl Compiler<'_> {
         })
     }
 
-    /// Its names are the bearer's, and that may be anyone.
-    pub(super) fn only_while(&mut self, text: &Amount, field: &Field) -> Compiled<WhileId> {
+    /// Compiles a `while` once for each text. It reads the stats of whoever has the effect, so it has no owner.
+    pub(super) fn only_while(&mut self, text: &Amount, field: &Field) -> Result<WhileId> {
         let id = self.vocabulary.only_while(&text.0, field)?;
         if id.index() == self.whiles.len() {
             let within = Within { has_an_event: true, ..Within::default() };
@@ -255,13 +243,14 @@ impl Compiler<'_> {
         kind: EffectType,
         effect: &Effect,
         field: &Field,
-    ) -> Compiled<Vec<AppliesTo>> {
+    ) -> Result<Vec<AppliesTo>> {
         let mut applies_to = Vec::new();
         for (stat, field) in each(&effect.stat, field.key("stat")) {
             let name = stat.trim().to_lowercase();
-            applies_to.push(match kind.applier().is_bonus() {
-                true => self.what_is_modified(&name, &field)?,
-                false => self.saves_of(&name, &field)?,
+            applies_to.push(if kind.applier().is_bonus() {
+                self.what_is_modified(&name, &field)?
+            } else {
+                self.saves_of(&name, &field)?
             });
         }
         for (name, field) in each(&effect.damage_type, field.key("type")) {
@@ -275,29 +264,22 @@ impl Compiler<'_> {
         if let Some(who) = &effect.who {
             applies_to.push(self.latecomer(who, &field.key("who"))?);
         }
-        at_most(
-            &applies_to,
-            MOST_EFFECTS,
-            field.clone(),
-            "100 stats, types or names in an effect",
-        )?;
+        at_most(&applies_to, MAX_EFFECTS, field.clone(), "100 stats, types or names in an effect")?;
         match (applies_to.is_empty(), effect.against == Some(true)) {
             (true, true) => Ok(vec![AppliesTo::AttacksAgainst]),
             (true, false) => Ok(vec![AppliesTo::Everything]),
-            (false, true) => field.key("against").fails(Fault::Misplaced(
-                "against is for attacks, and stat for saves; write two effects",
-            )),
+            (false, true) => field
+                .key("against")
+                .invalid("against is for attacks, and stat for saves; write two effects"),
             (false, false) => Ok(applies_to),
         }
     }
 
-    fn what_is_modified(&self, name: &str, field: &Field) -> Compiled<AppliesTo> {
+    fn what_is_modified(&self, name: &str, field: &Field) -> Result<AppliesTo> {
         match name {
             "armor" => Ok(AppliesTo::Armor),
             "max_health" => Ok(AppliesTo::MaxHealth),
-            "initiative" => {
-                field.fails(Fault::Misplaced("use the kind haste or slow to change initiative"))
-            }
+            "initiative" => field.invalid("use the kind haste or slow to change initiative"),
             _ if self.vocabulary.listed_stat(name).is_none()
                 && let Ok(roll) = name.parse() =>
             {
@@ -309,46 +291,50 @@ impl Compiler<'_> {
         }
     }
 
-    fn saves_of(&mut self, name: &str, field: &Field) -> Compiled<AppliesTo> {
+    fn saves_of(&mut self, name: &str, field: &Field) -> Result<AppliesTo> {
         match name {
             "saves" => Ok(AppliesTo::Roll(Roll::Saves)),
             "to_hit" | "damage" | "armor" if self.vocabulary.listed_stat(name).is_none() => field
-                .fails(Fault::Misplaced(
-                    "here stat names saves, or the stats of some; for attacks leave it out",
-                )),
+                .invalid("here stat names saves, or the stats of some; for attacks leave it out"),
             _ => self.vocabulary.any_stat(name, field).map(AppliesTo::Stat),
         }
     }
 
-    /// A group that was split into "Wolf 1" and "Wolf 2" still answers to "Wolf".
-    fn latecomer(&self, who: &str, field: &Field) -> Compiled<AppliesTo> {
+    /// The definitions that `who` summons. "Wolf" also matches a group split into "Wolf 1" and "Wolf 2".
+    fn latecomer(&self, who: &str, field: &Field) -> Result<AppliesTo> {
         let entries = &self.scenario.combatants;
-        let is_it = |name: &str| is_same_name(name, who);
-        let is_of_the_group = |entry: &CombatantDef| is_it(without_number(&entry.name).0);
+        let matches = |name: &str| is_same_name(name, who);
+        let is_in_group = |entry: &CombatantDef| matches(without_number(&entry.name).0);
         let group = || {
-            let first = entries.iter().position(is_of_the_group)?;
-            Some((
-                first,
-                first + entries[first + 1..].iter().take_while(|it| is_of_the_group(it)).count(),
-            ))
+            let first = entries.iter().position(is_in_group)?;
+            let size = entries[first..].iter().take_while(|def| is_in_group(def)).count();
+            Some((first, first + size - 1))
         };
-        match entries.iter().position(|it| is_it(&it.name)).map(|at| (at, at)).or_else(group) {
+        match entries.iter().position(|it| matches(&it.name)).map(|at| (at, at)).or_else(group) {
             Some((first, last)) if entries[first..=last].iter().any(|it| it.arrives.is_some()) => {
                 Ok(AppliesTo::ToSummon(Entries { first: first as u16, last: last as u16 }))
             }
-            Some(_) => field.fails(Fault::Misplaced(
+            Some(_) => field.invalid(
                 "that one is in the battle from the start; give it arrives = \"summoned\"",
+            ),
+            None => field.fails(Fault::unknown(
+                "combatant",
+                who,
+                entries.iter().map(|def| def.name.as_str()),
             )),
-            None => {
-                let suggestion = Suggestion::of(who, entries.iter().map(|it| it.name.as_str()));
-                field.fails(Fault::Unknown { what: "combatant", word: who.into(), suggestion })
-            }
         }
     }
 }
 
-/// Each key, as it is spelled, whether it is written, and an example.
-fn keys_of(effect: &Effect) -> [(Key, &'static str, bool, &'static str); 12] {
+/// One of the keys that only some kinds of effect take.
+struct EffectKey {
+    key: Key,
+    name: &'static str,
+    is_set: bool,
+    example: &'static str,
+}
+
+fn keys_of(effect: &Effect) -> [EffectKey; 12] {
     let has_an_end = effect.turns.is_some()
         || effect.until.is_some()
         || effect.save_ends.is_some()
@@ -367,33 +353,31 @@ fn keys_of(effect: &Effect) -> [(Key, &'static str, bool, &'static str); 12] {
         (Key::Turns, "turns", has_an_end, "turns = 2"),
         (Key::Name, "name", effect.name.is_some(), "name = \"Marked\""),
     ]
+    .map(|(key, name, is_set, example)| EffectKey { key, name, is_set, example })
 }
 
+/// Rejects keys that this kind does not take, and missing ones unless they are implied by the context.
 fn check_keys(
     kind: EffectType,
     effect: &Effect,
     field: &Field,
-    is_given: impl Fn(Key) -> bool,
-) -> Compiled<()> {
+    is_implied: impl Fn(Key) -> bool,
+) -> Result<()> {
     let (keys, applier) = (keys_of(effect), kind.applier());
     let takes = |key| matches!(key, Key::Turns | Key::Name) || applier.takes().contains(&key);
-    if let Some((_, spelled, ..)) =
-        keys.iter().find(|(key, _, written, _)| *written && !takes(*key))
-    {
-        return field.key(spelled).fails(Fault::Unused(word(kind)));
+    if let Some(unused) = keys.iter().find(|key| key.is_set && !takes(key.key)) {
+        return field.key(unused.name).fails(Fault::Unused(word(kind)));
     }
     if effect.amount.is_some() && effect.percent.is_some() {
-        return field
-            .key("percent")
-            .fails(Fault::Misplaced("give either amount or percent, not both"));
+        return field.key("percent").invalid("give either amount or percent, not both");
     }
     // Dice or a percentage will do for an amount.
     let has_an_amount = effect.dice.is_some() || effect.percent.is_some();
     let needs = |key| {
-        applier.needs().contains(&key) && !is_given(key) && (key != Key::Amount || !has_an_amount)
+        applier.needs().contains(&key) && !is_implied(key) && (key != Key::Amount || !has_an_amount)
     };
-    match keys.iter().find(|(key, _, written, _)| !*written && needs(*key)) {
-        Some((_, spelled, _, example)) => field.key(spelled).fails(Fault::Missing(example)),
+    match keys.iter().find(|key| !key.is_set && needs(key.key)) {
+        Some(missing) => field.key(missing.name).fails(Fault::Missing(missing.example)),
         None => Ok(()),
     }
 }

@@ -1,56 +1,30 @@
-//! Resolves the names in formulas.
+//! Compiles formulas: expands named ones, and resolves the names in them.
 
+use super::context::Compiler;
 use super::vocabulary::VALUES;
-use super::{Compiled, Compiler};
 use crate::battle::compiled::{Formula, Value, Var};
 use crate::dice::Percent;
-use crate::dice::formula::{self, Operator, narrow};
+use crate::dice::formula::{self, Operator};
 use crate::dice::notation::*;
-use crate::scenario::library::{MOST_WRITTEN_OUT, TOO_MUCH_WRITTEN_OUT};
 use crate::scenario::model::{CombatantDef, Scenario, is_same_name, look_up};
-use crate::scenario::problem::{Fault, Field, Problem, Suggestion};
+use crate::scenario::named_actions::{EXPANSION_TOO_LARGE, MAX_EXPANDED_SIZE};
+use crate::scenario::numbers::{Parser, parse, parse_percent};
+use crate::scenario::problem::{Fault, Field, Problem, Result, Suggestion};
 use crate::scenario::setting::spelled_out;
 use crate::scenario::shapes::Amount;
 use crate::terms::{Length, StatId, TextId};
 
-/// What a formula may read where it stands.
+/// What a formula may read, which depends on the key that it is written under.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Reads {
-    /// Starting values: one's own, and whole teams'.
+    /// Only starting values: the combatant's own, and those of whole teams.
     Start,
     /// The actor and the battle; no target is chosen yet.
     Actor,
     Target,
 }
 
-const OF_THE_BATTLE: [&str; 5] = ["turn", "round", "allies", "enemies", "fights_left"];
-
-type Read = fn(&str) -> Result<formula::Formula<Name>, NotationError>;
-
-fn notation(amount: &Amount, error: NotationError) -> Fault {
-    Fault::Notation { text: amount.0.clone(), error }
-}
-
-fn plain_number(amount: &Amount, read: Read, field: &Field) -> Compiled<i64> {
-    match read(&amount.0).map_err(|error| field.has(notation(amount, error)))? {
-        formula::Formula::Number(number) => Ok(number),
-        _ => field.fails(Fault::Range("a plain number, with no dice or names")),
-    }
-}
-
-pub fn whole_number(amount: &Amount, field: &Field) -> Compiled<i64> {
-    plain_number(amount, read_number, field)
-}
-
-pub fn plain_percent(amount: &Amount, field: &Field) -> Compiled<Percent> {
-    plain_number(amount, read_percent, field).map(|number| Percent(narrow(number)))
-}
-
-/// People write `"75%"`; `d%` is a die.
-fn read_percent(text: &str) -> Result<formula::Formula<Name>, NotationError> {
-    let number = text.strip_suffix('%').filter(|number| number.trim().parse::<f64>().is_ok());
-    read_decimal(number.unwrap_or(text), 2)
-}
+const BATTLE_VARIABLES: [&str; 5] = ["turn", "round", "allies", "enemies", "fights_left"];
 
 pub fn is_past_all(percent: &Formula) -> bool {
     matches!(percent, Formula::Number(number) if *number > Percent::ALL.0.into())
@@ -66,39 +40,48 @@ impl Compiler<'_> {
         amount: &Amount,
         field: &Field,
         reads: Reads,
-    ) -> Compiled<Formula> {
+    ) -> Result<Formula> {
         self.formula(amount, read_number, field, reads)
+    }
+
+    pub(super) fn optional(
+        &mut self,
+        amount: &Option<Amount>,
+        field: &Field,
+        reads: Reads,
+    ) -> Result<Option<Formula>> {
+        amount.as_ref().map(|amount| self.number(amount, field, reads)).transpose()
     }
 
     fn formula(
         &mut self,
         amount: &Amount,
-        read: Read,
+        parser: Parser,
         field: &Field,
         reads: Reads,
-    ) -> Compiled<Formula> {
-        let whole = self.spelled_out(amount, field)?;
-        self.characters += whole.0.len();
+    ) -> Result<Formula> {
+        let expanded = self.spelled_out(amount, field)?;
+        self.characters += expanded.0.len();
         let Scenario { formulas, conditions, .. } = self.scenario;
-        if self.characters > MOST_WRITTEN_OUT && !(formulas.is_empty() && conditions.is_empty()) {
-            return field.fails(TOO_MUCH_WRITTEN_OUT);
+        if self.characters > MAX_EXPANDED_SIZE && !(formulas.is_empty() && conditions.is_empty()) {
+            return field.fails(EXPANSION_TOO_LARGE);
         }
-        let read = read(&whole.0).map_err(|error| field.has(notation(&whole, error)))?;
-        self.resolve(&read, field, reads).map_err(|problem| self.blame(problem, amount))
+        let parsed = parse(&expanded, parser, field)?;
+        self.resolve(&parsed, field, reads).map_err(|problem| self.blame(problem, amount))
     }
 
-    /// An unknown word that is not in the text itself is in one of the named formulas.
+    /// If an unknown word is not in the written text, moves the error to the named formula that has it.
     fn blame(&self, problem: Problem, written: &Amount) -> Problem {
         let Fault::Unknown { word, .. } = &problem.fault else { return problem };
         let mut named = self.scenario.formulas.iter().filter(|_| !written.0.contains(word));
         match named.find(|(_, text)| text.0.contains(word)) {
-            Some((name, _)) => Field::default().key("formulas").key(name).has(problem.fault),
+            Some((name, _)) => Field::root("formulas").key(name).has(problem.fault),
             None => problem,
         }
     }
 
-    /// For damage and healing, whose working the log shows.
-    pub(super) fn told(&mut self, amount: &Amount, field: &Field) -> Compiled<(TextId, Formula)> {
+    /// Compiles damage or healing, and keeps its text so that the log can show the calculation.
+    pub(super) fn told(&mut self, amount: &Amount, field: &Field) -> Result<(TextId, Formula)> {
         let formula = self.number(amount, field, Reads::Target)?;
         let text = self.spelled_out(amount, field)?;
         let text = self.vocabulary.text(&text.0);
@@ -108,12 +91,12 @@ impl Compiler<'_> {
         Ok((text, formula))
     }
 
-    /// With each named formula in it written out.
-    fn spelled_out(&self, amount: &Amount, field: &Field) -> Compiled<Amount> {
+    /// The text with each named formula replaced by its definition.
+    fn spelled_out(&self, amount: &Amount, field: &Field) -> Result<Amount> {
         self.spell_out(&amount.0, &mut Vec::new(), &mut 0).map(Amount).map_err(|it| field.has(it))
     }
 
-    /// A stat of the owner's stands before a formula of its name.
+    /// The owner's own stat takes precedence over a named formula of the same name.
     fn spell_out(
         &self,
         text: &str,
@@ -127,10 +110,10 @@ impl Compiler<'_> {
                 let named =
                     look_up(&self.scenario.formulas, name).filter(|_| !self.is_own_stat(name));
                 let Some((name, meant)) = named else { return Ok(None) };
-                let is_a_circle = path.contains(name);
+                let is_cycle = path.contains(name);
                 path.push(name.clone());
                 *count += 1;
-                if is_a_circle {
+                if is_cycle {
                     return Err(Fault::Loop(path.join(" -> ")));
                 } else if path.len() > MOST_NESTING || *count > MOST_CHARACTERS {
                     return Err(Fault::Limit(
@@ -144,27 +127,22 @@ impl Compiler<'_> {
         )
     }
 
-    /// So that a mistake in one is reported where it is written, whether it is used or not.
-    pub(super) fn check_named_formulas(&self) -> Compiled<()> {
+    /// Reports a mistake in a named formula where it is defined, even if nothing uses it.
+    pub(super) fn check_named_formulas(&self) -> Result<()> {
         for (name, amount) in &self.scenario.formulas {
-            let field = Field::default().key("formulas").key(name);
+            let field = Field::root("formulas").key(name);
             let is_a_name = read_number(name)
                 == Ok(formula::Formula::Name(Name::Stat(Whose::Actor, name.clone())));
             if VALUES.iter().any(|(taken, _)| taken.eq_ignore_ascii_case(name)) {
-                return field.fails(Fault::Misplaced(
-                    "every combatant has a value of this name; choose another",
-                ));
+                return field.invalid("every combatant has a value of this name; choose another");
             } else if !is_a_name {
-                return field.fails(Fault::Misplaced(
+                return field.invalid(
                     "a formula could not read this name; choose one of letters, digits and _, as in heavy_blow",
-                ));
+                );
             }
             let amount = self.spelled_out(amount, &field)?;
-            match read_decimal(&amount.0, MOST_DECIMALS) {
-                Err(error) if read_condition(&amount.0).is_err() => {
-                    return field.fails(notation(&amount, error));
-                }
-                _ => {}
+            if read_condition(&amount.0).is_err() {
+                parse(&amount, |text| read_decimal(text, MOST_DECIMALS), &field)?;
             }
         }
         Ok(())
@@ -175,46 +153,46 @@ impl Compiler<'_> {
             && self.owner.is_none_or(|owner| lists(owner, name))
     }
 
-    /// A condition that is asked whenever it would matter, and so has no dice.
+    /// For a condition that is evaluated any number of times, and so must not roll dice.
     pub(super) fn steady_condition(
         &mut self,
         amount: &Option<Amount>,
         field: &Field,
-    ) -> Compiled<Option<Formula>> {
+    ) -> Result<Option<Formula>> {
         match self.condition(amount, field)? {
-            Some(condition) if condition.has_dice() => field.fails(Fault::Misplaced(
+            Some(condition) if condition.has_dice() => field.invalid(
                 "it can have no dice; for luck use an action's when, or an effect's chance",
-            )),
+            ),
             condition => Ok(condition),
         }
     }
 
-    /// Any percentage, of any size.
+    /// A percentage that may be negative or above 100.
     pub(super) fn share(
         &mut self,
         amount: &Option<Amount>,
         field: &Field,
-    ) -> Compiled<Option<Formula>> {
-        amount.as_ref().map(|it| self.formula(it, read_percent, field, Reads::Target)).transpose()
+    ) -> Result<Option<Formula>> {
+        amount.as_ref().map(|it| self.formula(it, parse_percent, field, Reads::Target)).transpose()
     }
 
     pub(super) fn percent(
         &mut self,
         amount: &Option<Amount>,
         field: &Field,
-    ) -> Compiled<Option<Formula>> {
+    ) -> Result<Option<Formula>> {
         match self.share(amount, field)? {
             Some(percent) if matches!(percent, Formula::Number(..0)) || is_past_all(&percent) => {
-                field.fails(Fault::Range("a percentage, from 0 to 100"))
+                field.must_be("a percentage, from 0 to 100")
             }
             percent => Ok(percent),
         }
     }
 
-    /// As a percentage: 1.5 is 150.
-    pub(super) fn multiplier(&mut self, amount: &Amount, field: &Field) -> Compiled<Formula> {
+    /// Compiles to a percentage: 1.5 becomes 150%.
+    pub(super) fn multiplier(&mut self, amount: &Amount, field: &Field) -> Result<Formula> {
         match self.formula(amount, |text| read_decimal(text, 4), field, Reads::Target)? {
-            Formula::Number(..0) => field.fails(Fault::Range("0 or more")),
+            Formula::Number(..0) => field.must_be("0 or more"),
             multiplier => Ok(multiplier),
         }
     }
@@ -223,22 +201,22 @@ impl Compiler<'_> {
         &mut self,
         amount: &Option<Amount>,
         field: &Field,
-    ) -> Compiled<Option<Formula>> {
+    ) -> Result<Option<Formula>> {
         amount.as_ref().map(|it| self.formula(it, read_condition, field, Reads::Target)).transpose()
     }
 
-    /// In thousandths: a decimal number, or a formula of whole units.
+    /// Compiles a decimal number, or a formula of whole units, to thousandths of a unit.
     pub(super) fn length(
         &mut self,
         amount: &Amount,
         field: &Field,
         reads: Reads,
-    ) -> Compiled<Formula> {
+    ) -> Result<Formula> {
         match amount.0.replace('\u{2212}', "-").parse::<f64>() {
             Ok(units) if units.abs() <= 1e6 => {
                 Ok(Formula::Number((units * Length::UNIT as f64).round() as i64))
             }
-            Ok(_) => field.fails(Fault::Range("within the limit of 1,000,000")),
+            Ok(_) => field.must_be("within the limit of 1,000,000"),
             Err(_) => {
                 let scaled = vec![(Operator::Multiply, Formula::Number(Length::UNIT))];
                 Ok(Formula::chain(self.number(amount, field, reads)?, scaled).in_range())
@@ -248,12 +226,12 @@ impl Compiler<'_> {
 
     fn resolve(
         &mut self,
-        read: &formula::Formula<Name>,
+        parsed: &formula::Formula<Name>,
         field: &Field,
         reads: Reads,
-    ) -> Compiled<Formula> {
+    ) -> Result<Formula> {
         let mut throws = self.throws;
-        let resolved = read.resolve(&mut throws, &mut |name| match (name, &self.within.paid) {
+        let resolved = parsed.resolve(&mut throws, &mut |name| match (name, &self.within.paid) {
             (Name::Stat(Whose::Actor, name), Some(paid))
                 if name.eq_ignore_ascii_case("paid")
                     && !self.is_own_stat(name)
@@ -267,15 +245,14 @@ impl Compiler<'_> {
         resolved.map(Formula::in_range)
     }
 
-    fn meaning(&mut self, name: &Name, field: &Field, reads: Reads) -> Compiled<Var> {
-        let misplaced = |text| field.fails(Fault::Misplaced(text));
+    fn meaning(&mut self, name: &Name, field: &Field, reads: Reads) -> Result<Var> {
         match name {
             Name::Stat(_, stat)
                 if reads == Reads::Start
                     && !self.is_own_stat(stat)
-                    && OF_THE_BATTLE.contains(&&*stat.to_lowercase()) =>
+                    && BATTLE_VARIABLES.contains(&&*stat.to_lowercase()) =>
             {
-                misplaced("a starting value cannot read the battle; read the combatant's own stats")
+                field.invalid("a starting value cannot read the battle; read the combatant's own stats")
             }
             Name::Stat(Whose::Target, _)
             | Name::Has(Whose::Target, ..)
@@ -283,21 +260,21 @@ impl Compiler<'_> {
             | Name::Has(.., Some(Whose::Target))
                 if reads != Reads::Target =>
             {
-                misplaced("there is no target here yet; read only the combatant's own values")
+                field.invalid("there is no target here yet; read only the combatant's own values")
             }
             Name::Has(..) if reads == Reads::Start => {
-                misplaced("nobody has effects yet at the start; leave has() out")
+                field.invalid("nobody has effects yet at the start; leave has() out")
             }
-            Name::Takes(..) | Name::Total(..) if reads == Reads::Start => misplaced(
+            Name::Takes(..) | Name::Total(..) if reads == Reads::Start => field.invalid(
                 "a starting value cannot read this; for a team there is sum(party.health)",
             ),
-            Name::Team { .. } if reads != Reads::Start => misplaced(
+            Name::Team { .. } if reads != Reads::Start => field.invalid(
                 "only a starting value can read a whole team; put it in a stat, and use that",
             ),
             Name::EventAmount | Name::EventRoll | Name::EventMargin | Name::EventIs(_)
                 if !self.within.has_an_event || reads == Reads::Start =>
             {
-                misplaced(
+                field.invalid(
                     "there is no event here; only an action with a trigger, a rider and a while can read it",
                 )
             }
@@ -337,7 +314,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn value(&self, whose: Whose, name: &str, field: &Field) -> Compiled<Value> {
+    fn value(&self, whose: Whose, name: &str, field: &Field) -> Result<Value> {
         match VALUES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
             Some((_, value)) => Ok(*value),
             None if whose == Whose::Actor => self.own_stat(name, field).map(Value::Stat),
@@ -345,10 +322,10 @@ impl Compiler<'_> {
         }
     }
 
-    /// A stat that somebody lists. `others` are the further words that would do here.
-    pub(super) fn stat(&self, name: &str, field: &Field, others: &[&str]) -> Compiled<StatId> {
+    /// Resolves a stat that some combatant lists. `others` are further words to suggest if it is unknown.
+    pub(super) fn stat(&self, name: &str, field: &Field, others: &[&str]) -> Result<StatId> {
         self.vocabulary.listed_stat(name).ok_or_else(|| {
-            // A spreadsheet's HP is no slip for mp.
+            // For "HP", suggest "health" rather than "mp".
             let meant = Some(spelled_out(name)).filter(|it| others.contains(it)).unwrap_or(name);
             let suggestion =
                 Suggestion::of(meant, self.vocabulary.listed_stats().chain(others.iter().copied()));
@@ -356,21 +333,17 @@ impl Compiler<'_> {
         })
     }
 
-    pub(super) fn own_stat(&self, name: &str, field: &Field) -> Compiled<StatId> {
-        let ours = [
-            "health",
-            "max_health",
-            "initiative",
-            "armor",
+    pub(super) fn own_stat(&self, name: &str, field: &Field) -> Result<StatId> {
+        let built_in = VALUES.iter().map(|(name, _)| *name).chain([
             "turn",
             "allies",
             "enemies",
             "fights_left",
-        ];
+        ]);
         let named = self.scenario.formulas.keys().map(String::as_str);
         let stat = match self.vocabulary.listed_stat(name) {
             Some(stat) => stat,
-            None => self.stat(name, field, &ours.into_iter().chain(named).collect::<Vec<_>>())?,
+            None => self.stat(name, field, &built_in.chain(named).collect::<Vec<_>>())?,
         };
         match self.owner {
             Some(owner) if !lists(owner, name) => {
@@ -380,13 +353,13 @@ impl Compiler<'_> {
         }
     }
 
-    /// Members without the stat are left out of it.
-    fn of_team(&self, join: Operator, team: &str, stat: &str, field: &Field) -> Compiled<Var> {
+    /// Resolves an aggregate such as `sum(party.health)`. Members that lack the stat are left out.
+    fn of_team(&self, join: Operator, team: &str, stat: &str, field: &Field) -> Result<Var> {
         let Some(found) =
             self.teams.iter().find(|known| known.name.to_lowercase() == team.to_lowercase())
         else {
-            let suggestion = Suggestion::of(team, self.teams.iter().map(|team| team.name.as_str()));
-            return field.fails(Fault::Unknown { what: "team", word: team.into(), suggestion });
+            let names = self.teams.iter().map(|team| team.name.as_str());
+            return field.fails(Fault::unknown("team", team, names));
         };
         let value = self.value(Whose::Target, stat, field)?;
         let counts = |id: &crate::terms::CombatantId| {

@@ -1,44 +1,16 @@
-//! Compiles what an action or a rider needs and uses up.
+//! Compiles the cost of an action or a rider: what it spends, and its uses, recharge and cooldown.
 
-use std::collections::HashMap;
-
+use super::context::{Compiler, at_most, each};
 use super::formulas::Reads;
-use super::starts::Uses;
-use super::{Compiled, Compiler, at_most, each};
 use crate::battle::compiled::*;
 use crate::dice::formula::{Function, Operator};
 use crate::dice::notation::{NotationError, Whose};
 use crate::scenario::model::{self, Stats};
-use crate::scenario::problem::{Fault, Field, Problem};
+use crate::scenario::problem::{Fault, Field, Problem, Result};
 use crate::scenario::shapes::{Amount, Several};
 use crate::terms::Renews;
 
-const MOST_WAYS: usize = 20;
-
-/// The counters of the entry being compiled.
-#[derive(Default)]
-pub struct Counters {
-    pub count: usize,
-    pub cooldowns: Vec<Counter>,
-    pub uses: Uses,
-    /// One for each of `uses`.
-    pub supplies: Vec<Supply>,
-    /// Riders of one name share theirs.
-    of_riders: HashMap<String, Cost>,
-}
-
-impl Counters {
-    pub fn next(&mut self) -> Counter {
-        self.count += 1;
-        Counter(self.count as u32 - 1)
-    }
-
-    fn cooldown(&mut self, turns: Formula) -> (Counter, Formula) {
-        let counter = self.next();
-        self.cooldowns.push(counter);
-        (counter, turns)
-    }
-}
+const MAX_ALTERNATIVES: usize = 20;
 
 impl Cost {
     fn unless_free(self) -> Option<Self> {
@@ -48,18 +20,17 @@ impl Cost {
 }
 
 impl Compiler<'_> {
-    /// It comes first, so that the other keys can read `paid`.
-    pub(super) fn spend(&mut self, spend: &Several<Stats>, owner: &Field) -> Compiled<Cost> {
+    /// Must be compiled before the other keys, whose formulas may read `paid`.
+    pub(super) fn spend(&mut self, spend: &Several<Stats>, owner: &Field) -> Result<Cost> {
         let field = owner.key("spend");
-        at_most(spend, MOST_WAYS, field.clone(), "20 prices in a list")?;
+        at_most(spend, MAX_ALTERNATIVES, field.clone(), "20 prices in a list")?;
         let ways = each(spend, field.clone()).map(|(spend, field)| self.amounts(spend, &field));
-        let mut ways = ways.collect::<Compiled<Vec<_>>>()?.into_iter();
+        let mut ways = ways.collect::<Result<Vec<_>>>()?.into_iter();
         let (spend, or_else) = (ways.next().unwrap_or_default(), Vec::from_iter(ways));
         let paid = (!or_else.is_empty()).then(|| self.counters.next());
         let price = Cost { spend, or_else, paid, ..Cost::default() };
         if paid.is_some() && price.ways_to_spend().flatten().any(|it| it.1.has_dice()) {
-            return field
-                .fails(Fault::Misplaced("a list of prices can have no dice; write numbers"));
+            return field.invalid("a list of prices can have no dice; write numbers");
         }
         if paid.is_some() || !price.spend.is_empty() || self.within.paid.is_none() {
             self.within.paid = Some(paid_formula(&price));
@@ -67,13 +38,13 @@ impl Compiler<'_> {
         Ok(price)
     }
 
-    /// `spent` is what `spend` gave.
+    /// Completes `spent`, the result of `spend`. `None` if the action is free.
     pub(super) fn price(
         &mut self,
         spent: Cost,
         action: &model::Action,
         field: &Field,
-    ) -> Compiled<Option<Cost>> {
+    ) -> Result<Option<Cost>> {
         let recharge = self.counted(&action.recharge, &field.key("recharge"));
         let is_range = |problem: &Problem| {
             matches!(problem.fault, Fault::Notation { error: NotationError::Range { .. }, .. })
@@ -82,9 +53,9 @@ impl Compiler<'_> {
             .as_ref()
             .map_or_else(is_range, |it| matches!(it, Some(Formula::Number(..1 | 7..))))
         {
-            return field.key("recharge").fails(Fault::Range(
-                "the least that a d6 must show, from 1 to 6; for 5-6 write 5",
-            ));
+            return field
+                .key("recharge")
+                .must_be("the least that a d6 must show, from 1 to 6; for 5-6 write 5");
         }
         let price = Cost {
             uses: self.uses(&action.name, &action.uses, action.renews, field)?,
@@ -103,14 +74,14 @@ impl Compiler<'_> {
         rider: &model::Rider,
         name: Option<&str>,
         field: &Field,
-    ) -> Compiled<Option<Cost>> {
+    ) -> Result<Option<Cost>> {
         let mut shared =
             name.and_then(|name| self.counters.of_riders.get(name)).cloned().unwrap_or_default();
         if shared.uses.is_none() {
             shared.uses = self.uses(name.unwrap_or("on_hit"), &rider.uses, rider.renews, field)?;
         }
         if shared.cooldown.is_none() && rider.once == Some(true) {
-            // A cooldown of no turns lasts for the rest of this one.
+            // A cooldown of 0 turns lasts until the current turn ends.
             shared.cooldown = Some(self.counters.cooldown(Formula::Number(0)));
         }
         self.counters.of_riders.extend(name.map(|name| (name.into(), shared.clone())));
@@ -125,16 +96,16 @@ impl Compiler<'_> {
         uses: &Option<Amount>,
         renews: Option<Renews>,
         field: &Field,
-    ) -> Compiled<Option<Counter>> {
+    ) -> Result<Option<Counter>> {
         if uses.is_none() && renews.is_some() {
-            return field.key("renews").fails(Fault::Misplaced(
+            return field.key("renews").invalid(
                 "it gives back uses, and there are none; give uses, or for a stat write renews = { ki = \"short\" } on the combatant",
-            ));
+            );
         }
         let field = field.key("uses");
         let Some(uses) = self.optional(uses, &field, Reads::Start)? else { return Ok(None) };
         if matches!(uses, Formula::Number(..0)) {
-            return field.fails(Fault::Range("0 or more"));
+            return field.must_be("0 or more");
         }
         let counter = self.counters.next();
         self.counters.uses.push((counter, uses, field));
@@ -147,7 +118,7 @@ impl Compiler<'_> {
         Ok(Some(counter))
     }
 
-    fn amounts(&mut self, amounts: &Stats, field: &Field) -> Compiled<Amounts> {
+    fn amounts(&mut self, amounts: &Stats, field: &Field) -> Result<Amounts> {
         let stats = amounts.iter().map(|(stat, amount)| {
             let field = field.key(stat);
             self.stat(stat, &field, &[])?;
@@ -158,7 +129,7 @@ impl Compiler<'_> {
     }
 }
 
-/// What `paid` stands for: the number of the price that was paid or, until one is, that would be.
+/// The formula for `paid`: the number of the alternative that was paid or, before that, would be.
 fn paid_formula(price: &Cost) -> Formula {
     let Some(counter) = price.paid else { return Formula::Number(1) };
     let own = |value| Formula::Name(Var::Of(Whose::Actor, value));

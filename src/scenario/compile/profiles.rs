@@ -1,22 +1,23 @@
-//! Compiles what the combatants of each entry share.
+//! Compiles each combatant definition into the template that its members share.
 
 use serde_json::Value as Json;
 
-use super::formulas::{Reads, plain_percent};
-use super::starts::Uses;
-use super::{Compiled, Compiler, at_most, each, entry_field, given};
+use super::context::{Compiler, Uses, at_most, each, given};
+use super::formulas::Reads;
 use crate::battle::compiled::*;
 use crate::dice::Percent;
 use crate::effects::{AppliesTo, Defenses, EffectType, Part};
-use crate::scenario::model::{self, CombatantDef, Scenario, Shares, look_up, written};
-use crate::scenario::problem::{Fault, Field};
+use crate::scenario::model::{self, CombatantDef, Scenario, TypePercents, look_up, written};
+use crate::scenario::numbers::constant_percent;
+use crate::scenario::problem::{Field, Result};
+use crate::scenario::roster::combatant_field;
 use crate::scenario::shapes::{Amount, TextOr};
 use crate::terms::DamageTypes;
 
-const MOST_GRANTED: usize = 100;
+const MAX_GRANTED_ACTIONS: usize = 100;
 
-/// Those of every condition that someone can come to bear.
-pub fn granted_actions(scenario: &Scenario) -> Compiled<Vec<(&str, usize, &model::Action)>> {
+/// The actions of every condition that can be applied in this fight.
+pub fn granted_actions(scenario: &Scenario) -> Result<Vec<(&str, usize, &model::Action)>> {
     fn conditions_in(value: &Json, names: &mut Vec<String>) {
         names.extend(value.get("condition").and_then(Json::as_str).map(String::from));
         match value {
@@ -42,20 +43,20 @@ pub fn granted_actions(scenario: &Scenario) -> Compiled<Vec<(&str, usize, &model
         actions.iter().enumerate().map(move |(at, action)| (name, at, action))
     });
     let granted: Vec<_> = granted.collect();
-    let field = Field::default().key("conditions");
-    at_most(&granted, MOST_GRANTED, field, "100 actions in the conditions that are used")?;
+    let field = Field::root("conditions");
+    at_most(&granted, MAX_GRANTED_ACTIONS, field, "100 actions in the conditions that are used")?;
     Ok(granted)
 }
 
 impl<'a> Compiler<'a> {
-    /// With the `uses` of each, which are starting values.
+    /// Also returns the `uses` of each, which become starting values.
     pub(super) fn profiles(
         &mut self,
         by_hand: &Vec<EffectRule>,
-    ) -> Compiled<(Vec<Template>, Vec<Uses>)> {
+    ) -> Result<(Vec<Template>, Vec<Uses>)> {
         let (mut profiles, mut uses) = (Vec::new(), Vec::new());
         for (at, entry) in self.scenario.combatants.iter().enumerate() {
-            profiles.push(self.profile(entry, &entry_field(at, entry))?);
+            profiles.push(self.profile(entry, &combatant_field(at, entry))?);
             uses.push(std::mem::take(&mut self.counters).uses);
         }
         let has_bars = profiles.contents().bars_aiming() || by_hand.contents().bars_aiming();
@@ -63,12 +64,12 @@ impl<'a> Compiler<'a> {
         Ok((profiles, uses))
     }
 
-    fn profile(&mut self, entry: &'a CombatantDef, field: &Field) -> Compiled<Template> {
+    fn profile(&mut self, entry: &'a CombatantDef, field: &Field) -> Result<Template> {
         self.owner = Some(entry);
         if entry.target.is_some_and(TargetRule::is_of_the_occasion) {
-            return field.key("target").fails(Fault::Misplaced(
-                "source and subject are for an action with a trigger; write it there",
-            ));
+            return field
+                .key("target")
+                .invalid("source and subject are for an action with a trigger; write it there");
         }
         let actions = self.actions(entry, field)?;
         let (mut immune, mut immune_to_effects) = (DamageTypes::default(), Vec::new());
@@ -77,33 +78,27 @@ impl<'a> Compiler<'a> {
             immune_to_effects.push(self.vocabulary.kind_or_name(name, &field)?);
         }
         let mut shares = Vec::new();
-        let defenses = Defenses {
-            immune,
-            resist: self.shares(
-                &entry.resist,
-                EffectType::Resist,
-                &mut shares,
-                field.key("resist"),
-            )?,
-            vulnerable: self.shares(
-                &entry.vulnerable,
-                EffectType::Vulnerable,
-                &mut shares,
-                field.key("vulnerable"),
-            )?,
-        };
+        let resist =
+            self.shares(&entry.resist, EffectType::Resist, &mut shares, field.key("resist"))?;
+        let vulnerable = self.shares(
+            &entry.vulnerable,
+            EffectType::Vulnerable,
+            &mut shares,
+            field.key("vulnerable"),
+        )?;
+        let defenses = Defenses { immune, resist, vulnerable };
         let mut defended = defenses.types();
         shares.iter().for_each(|part| defended.add(part.damage_types()));
         let refill = entry.refill.iter().map(|(stat, amount)| {
             let field = field.key("refill").key(stat);
             Ok((self.own_stat(stat, &field)?, self.number(amount, &field, Reads::Start)?))
         });
-        let refill = refill.collect::<Compiled<_>>()?;
+        let refill = refill.collect::<Result<_>>()?;
         let supplies = self.supplies(entry, &actions, &refill, field)?;
         if entry.effect.iter().any(|effect| effect.who.is_some()) {
-            return field.key("effect").fails(Fault::Misplaced(
-                "only an action can summon; give it one with trigger = \"battle_start\"",
-            ));
+            return field
+                .key("effect")
+                .invalid("only an action can summon; give it one with trigger = \"battle_start\"");
         }
         let mut starting_effects = self.traits(&entry.traits, field.key("traits"))?;
         starting_effects.extend(self.effects(&entry.effect, field.key("effect"))?.concat());
@@ -126,45 +121,45 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    /// Returns the types that have the usual share, and adds to `parts` those that give their own.
+    /// Returns the damage types that have the default percentage, and adds the others to `parts`.
     fn shares(
         &mut self,
-        shares: &Shares,
+        shares: &TypePercents,
         kind: EffectType,
         parts: &mut Vec<Part>,
         field: Field,
-    ) -> Compiled<DamageTypes> {
-        let mut usual = DamageTypes::default();
+    ) -> Result<DamageTypes> {
+        let mut plain = DamageTypes::default();
         for (share, field) in each(shares, field) {
             let table = match share {
                 TextOr::Table(table) => table,
                 TextOr::Text(name) => {
-                    usual.add(DamageTypes::only(self.vocabulary.damage_type(name, &field)?));
+                    plain.add(DamageTypes::only(self.vocabulary.damage_type(name, &field)?));
                     continue;
                 }
             };
             for (name, percent) in table {
                 let field = field.key(name);
-                let percent = plain_percent(percent, &field)?;
+                let percent = constant_percent(percent, &field)?;
                 if kind == EffectType::Resist && !(Percent::NONE..=Percent::ALL).contains(&percent)
                 {
-                    return field.fails(Fault::Range("a percentage, from 0 to 100"));
+                    return field.must_be("a percentage, from 0 to 100");
                 } else if percent < Percent::NONE {
-                    return field.fails(Fault::Range("0 or more"));
+                    return field.must_be("0 or more");
                 }
                 let applies_to = AppliesTo::Type(self.vocabulary.damage_type(name, &field)?);
                 parts.push(Part { applies_to, is_share: true, ..Part::plain(kind, percent.0) });
             }
         }
-        Ok(usual)
+        Ok(plain)
     }
 }
 
-fn arrival(arrives: &Option<Amount>, field: &Field) -> Compiled<Arrival> {
+fn arrival(arrives: &Option<Amount>, field: &Field) -> Result<Arrival> {
     match arrives.as_ref().map(|it| (it.0.eq_ignore_ascii_case("summoned"), it.0.parse())) {
         None => Ok(Arrival::AtTheStart),
         Some((true, _)) => Ok(Arrival::Summoned),
         Some((_, Ok(round @ 1..=100_000_000))) => Ok(Arrival::In(round)),
-        Some(_) => field.fails(Fault::Range("a round from 1 on, like 3, or \"summoned\"")),
+        Some(_) => field.must_be("a round from 1 on, like 3, or \"summoned\""),
     }
 }

@@ -1,44 +1,41 @@
-//! Starting values, put in an order in which each comes after those that it reads.
+//! Compiles starting values, and sorts them so that each comes after those that it reads.
 
 use std::collections::HashMap;
 
+use super::context::{Compiler, Uses, given};
 use super::formulas::Reads;
-use super::{Compiled, Compiler, entry_field, given};
-use crate::battle::compiled::{Counter, Formula, Start, Value, Var};
+use crate::battle::compiled::{Formula, Start, Value, Var};
 use crate::dice::notation::MOST_NESTING;
-use crate::scenario::problem::{Fault, Field};
+use crate::scenario::problem::{Fault, Field, Result};
+use crate::scenario::roster::combatant_field;
 use crate::terms::StatId;
 
+/// The health of a referee's combatant that has none, so that damage never knocks it out.
 const UNKNOWN_HEALTH: i32 = 1_000_000_000;
 
-struct Written {
+struct Unsorted {
     entry: usize,
     value: Value,
     formula: Formula,
     field: Field,
 }
 
-pub type Uses = Vec<(Counter, Formula, Field)>;
-
 impl Compiler<'_> {
     pub(super) fn starts(
         &mut self,
         uses: Vec<Uses>,
-        circle: Option<[StatId; 3]>,
-    ) -> Compiled<Vec<(Start, Field)>> {
-        let mut written = Vec::new();
+        position_stats: Option<[StatId; 3]>,
+    ) -> Result<Vec<(Start, Field)>> {
+        let mut values = Vec::new();
         for ((at, entry), uses) in self.scenario.combatants.iter().enumerate().zip(uses) {
             self.owner = Some(entry);
-            let own = entry_field(at, entry);
+            let own = combatant_field(at, entry);
             let mut add =
-                |value, formula, field| written.push(Written { entry: at, value, formula, field });
+                |value, formula, field| values.push(Unsorted { entry: at, value, formula, field });
             for (key, name, amount) in entry.all_stats() {
                 let field = own.key(key).key(name);
-                add(
-                    Value::Stat(self.own_stat(name, &field)?),
-                    self.number(amount, &field, Reads::Start)?,
-                    field,
-                );
+                let stat = self.own_stat(name, &field)?;
+                add(Value::Stat(stat), self.number(amount, &field, Reads::Start)?, field);
             }
             let health =
                 entry.health.clone().or_else(|| self.refereed.then(|| (&UNKNOWN_HEALTH).into()));
@@ -51,72 +48,70 @@ impl Compiler<'_> {
                 let formula =
                     self.number(given(amount, &field, "health = 30")?, &field, Reads::Start)?;
                 if value == Value::Health && matches!(formula, Formula::Number(..1)) {
-                    return field.fails(Fault::Range("at least 1"));
+                    return field.must_be("at least 1");
                 }
                 add(value, formula, field);
             }
-            let places = entry
-                .at
-                .iter()
-                .flatten()
-                .map(|at| (at, "at"))
-                .chain(entry.radius.iter().map(|it| (it, "radius")));
-            for (index, (amount, key)) in places.enumerate() {
-                let field = if key == "at" { own.key(key).item(index, None) } else { own.key(key) };
-                match (self.length(amount, &field, Reads::Start)?, circle) {
+            let coordinates = entry.at.iter().flatten().map(|amount| (amount, "at"));
+            let radius = entry.radius.iter().map(|amount| (amount, "radius"));
+            for (axis, (amount, key)) in coordinates.chain(radius).enumerate() {
+                let field = if key == "at" { own.key(key).item(axis, None) } else { own.key(key) };
+                match (self.length(amount, &field, Reads::Start)?, position_stats) {
                     (Formula::Number(..0), _) if key == "radius" => {
-                        return field.fails(Fault::Range("0 or more"));
+                        return field.must_be("0 or more");
                     }
-                    (formula, Some(circle)) => add(Value::Stat(circle[index]), formula, field),
+                    (formula, Some(position_stats)) => {
+                        add(Value::Stat(position_stats[axis]), formula, field)
+                    }
                     (_, None) => {}
                 }
             }
-            uses.into_iter()
-                .for_each(|(counter, formula, field)| add(Value::Counter(counter), formula, field));
+            for (counter, formula, field) in uses {
+                add(Value::Counter(counter), formula, field);
+            }
         }
         for (at, entry) in self.scenario.combatants.iter().enumerate() {
             self.owner = Some(entry);
-            let field = entry_field(at, entry).key("wounds");
+            let field = combatant_field(at, entry).key("wounds");
             if let Some(formula) = self.optional(&entry.wounds, &field, Reads::Start)? {
-                written.push(Written { entry: at, value: Value::Wounds, formula, field });
+                values.push(Unsorted { entry: at, value: Value::Wounds, formula, field });
             }
         }
-        let places =
-            written.iter().enumerate().map(|(at, it)| ((it.entry, it.value), at)).collect();
-        let mut walk = Walk {
+        let indices =
+            values.iter().enumerate().map(|(at, it)| ((it.entry, it.value), at)).collect();
+        let mut sorter = Sorter {
             compiler: self,
-            written: &written,
-            places,
-            done: vec![false; written.len()],
+            values: &values,
+            indices,
+            done: vec![false; values.len()],
             path: Vec::new(),
             starts: Vec::new(),
         };
-        (0..written.len()).try_for_each(|at| walk.visit(at))?;
-        Ok(walk.starts)
+        (0..values.len()).try_for_each(|at| sorter.visit(at))?;
+        Ok(sorter.starts)
     }
 }
 
-struct Walk<'a> {
+/// A depth-first topological sort.
+struct Sorter<'a> {
     compiler: &'a Compiler<'a>,
-    written: &'a [Written],
-    places: HashMap<(usize, Value), usize>,
+    values: &'a [Unsorted],
+    indices: HashMap<(usize, Value), usize>,
     done: Vec<bool>,
     path: Vec<usize>,
     starts: Vec<(Start, Field)>,
 }
 
-impl Walk<'_> {
-    fn visit(&mut self, at: usize) -> Compiled<()> {
+impl Sorter<'_> {
+    fn visit(&mut self, at: usize) -> Result<()> {
         if self.done[at] {
             return Ok(());
         }
-        let Written { entry, value, formula, field } = &self.written[at];
+        let Unsorted { entry, value, formula, field } = &self.values[at];
         if let Some(first) = self.path.iter().position(|on_path| *on_path == at) {
-            let circle = self.path[first..]
-                .iter()
-                .chain([&at])
-                .map(|at| self.written[*at].field.to_string());
-            return field.fails(Fault::Circle(circle.collect::<Vec<_>>().join(" -> ")));
+            let cycle =
+                self.path[first..].iter().chain([&at]).map(|at| self.values[*at].field.to_string());
+            return field.fails(Fault::Circle(cycle.collect::<Vec<_>>().join(" -> ")));
         }
         if self.path.len() > MOST_NESTING {
             return field.fails(Fault::Limit("64 levels of starting values that read each other"));
@@ -138,7 +133,7 @@ impl Walk<'_> {
         self.path.push(at);
         for (entry, value) in read {
             let value = if value == Value::MaxHealth { Value::Health } else { value };
-            if let Some(&earlier) = self.places.get(&(entry, value)) {
+            if let Some(&earlier) = self.indices.get(&(entry, value)) {
                 self.visit(earlier)?;
             }
         }

@@ -1,17 +1,17 @@
 //! Compiles strikes, their riders, and what a hit does.
 
+use super::context::{Compiler, at_most, each, given};
 use super::formulas::Reads;
-use super::vocabulary::checked_name;
-use super::{Compiled, Compiler, at_most, each, given};
 use crate::battle::MOST_ATTACKS;
 use crate::battle::compiled::*;
 use crate::scenario::model;
-use crate::scenario::problem::{Fault, Field};
-use crate::scenario::shapes::{AmountOr, Several};
+use crate::scenario::problem::{Fault, Field, Result};
+use crate::scenario::roster::validate_name;
+use crate::scenario::shapes::{Amount, AmountOr, Several};
 use crate::terms::{AboutId, DamageType, DamageTypes};
 
-const MOST_PARTS: usize = 20;
-const NOT_FOR_THE_TARGET: Fault =
+const MAX_PARTS: usize = 20;
+const SELF_EFFECT_NOT_ALLOWED: Fault =
     Fault::Misplaced("on = \"self\" and summon work only in an action's own effect; move it there");
 
 /// The keys that strikes, riders and reactions have in common.
@@ -23,16 +23,17 @@ pub struct OnHitKeys<'a> {
 }
 
 impl Compiler<'_> {
+    /// Also returns the effects that apply to the actor.
     pub(super) fn strikes(
         &mut self,
         action: &model::Action,
         field: &Field,
-    ) -> Compiled<(Vec<Strike>, Vec<EffectRule>)> {
+    ) -> Result<(Vec<Strike>, Vec<EffectRule>)> {
         let (own, mut own_effects) = (action.own_strike(), Vec::new());
         if action.strikes.is_empty() {
             return Ok((vec![self.strike(&own, field, &mut own_effects)?], own_effects));
         }
-        at_most(&action.strikes, MOST_PARTS, field.key("strikes"), "20 strikes in an action")?;
+        at_most(&action.strikes, MAX_PARTS, field.key("strikes"), "20 strikes in an action")?;
         let mut strikes = Vec::new();
         for (at, strike) in action.strikes.iter().enumerate() {
             let field = field.key("strikes").item(at, strike.name.as_deref());
@@ -44,9 +45,9 @@ impl Compiler<'_> {
             || (model::Strike { effect: Several::default(), attack: None, ..own })
                 != model::Strike::default()
         {
-            return field.key("strikes").fails(Fault::Misplaced(
-                "with strikes, keys such as damage and to_hit belong inside each strike",
-            ));
+            return field
+                .key("strikes")
+                .invalid("with strikes, keys such as damage and to_hit belong inside each strike");
         }
         own_effects.extend(on_self);
         Ok((strikes, own_effects))
@@ -57,66 +58,61 @@ impl Compiler<'_> {
         strike: &model::Strike,
         field: &Field,
         own_effects: &mut Vec<EffectRule>,
-    ) -> Compiled<Strike> {
-        let of_the_action = self.within.tags;
-        self.within.tags =
-            of_the_action.and(self.vocabulary.tags(&strike.tags, &field.key("tags"))?);
-        let to_hit = self.optional(&strike.to_hit, &field.key("to_hit"), Reads::Target)?;
-        let accuracy = match (to_hit, self.percent(&strike.hit_chance, &field.key("hit_chance"))?) {
+    ) -> Result<Strike> {
+        // No `..`, so that a new key does not compile until it is handled.
+        #[rustfmt::skip]
+        let model::Strike {
+            name, tags, attack, damage, damage_type, to_hit, hit_chance, crit_chance,
+            crit_multiplier, attacks, save, heal, drain, effect, element, on_hit: riders,
+        } = strike;
+        let action_tags = self.within.tags;
+        self.within.tags = action_tags.and(self.vocabulary.tags(tags, &field.key("tags"))?);
+        let to_hit = self.optional(to_hit, &field.key("to_hit"), Reads::Target)?;
+        let accuracy = match (to_hit, self.percent(hit_chance, &field.key("hit_chance"))?) {
             (None, None) => Accuracy::Sure,
             (Some(bonus), None) => Accuracy::ToHit(bonus),
             (None, Some(percent)) => Accuracy::Percent(percent),
             (Some(_), Some(_)) => {
                 return field
                     .key("hit_chance")
-                    .fails(Fault::Misplaced("give either to_hit or hit_chance, not both"));
+                    .invalid("give either to_hit or hit_chance, not both");
             }
         };
-        let attacks = self.counted(&strike.attacks, &field.key("attacks"))?;
+        let attacks = self.counted(attacks, &field.key("attacks"))?;
         if matches!(attacks, Some(Formula::Number(count)) if count > MOST_ATTACKS.into()) {
             return field.key("attacks").fails(Fault::Limit("1,000 attacks in a strike"));
         }
-        let keys = OnHitKeys {
-            damage: &strike.damage,
-            damage_type: &strike.damage_type,
-            save: &strike.save,
-            effect: &strike.effect,
-        };
-        let (on_hit, on_self) = self.on_hit(keys, field)?;
+        let (on_hit, on_self) =
+            self.on_hit(OnHitKeys { damage, damage_type, save, effect }, field)?;
         own_effects.extend(on_self);
-        at_most(&strike.on_hit, MOST_PARTS, field.key("on_hit"), "20 riders on a strike")?;
-        let riders = each(&strike.on_hit, field.key("on_hit"))
-            .map(|(rider, field)| self.rider(rider, &field));
-        let riders: Vec<_> = riders.collect::<Compiled<_>>()?;
-        let heal =
-            strike.heal.as_ref().map(|heal| self.told(heal, &field.key("heal"))).transpose()?;
-        let drain = self.percent(&strike.drain, &field.key("drain"))?;
+        at_most(riders, MAX_PARTS, field.key("on_hit"), "20 riders on a strike")?;
+        let riders =
+            each(riders, field.key("on_hit")).map(|(rider, field)| self.rider(rider, &field));
+        let riders: Vec<_> = riders.collect::<Result<_>>()?;
+        let heal = heal.as_ref().map(|heal| self.told(heal, &field.key("heal"))).transpose()?;
+        let drain = self.percent(drain, &field.key("drain"))?;
         let has_a_roll = !matches!(accuracy, Accuracy::Sure);
-        let is_attack = strike
-            .attack
-            .unwrap_or(has_a_roll || !on_hit.damage.is_empty() && on_hit.save.is_none());
-        let of_riders =
+        let is_attack =
+            attack.unwrap_or(has_a_roll || !on_hit.damage.is_empty() && on_hit.save.is_none());
+        let rider_effects =
             riders.iter().flat_map(|it| self.abouts[it.on_hit.about.index()].effects.clone());
-        let of_riders: Vec<_> = of_riders.collect();
-        self.abouts[on_hit.about.index()].effects.extend(of_riders);
+        let rider_effects: Vec<_> = rider_effects.collect();
+        self.abouts[on_hit.about.index()].effects.extend(rider_effects);
         for part in riders.iter().map(|rider| &rider.on_hit).chain([&on_hit]) {
             let facts = &mut self.abouts[part.about.index()].facts;
             facts.extend(is_attack.then_some(Fact::Attack));
             facts.extend(matches!(accuracy, Accuracy::ToHit(_)).then_some(Fact::D20));
         }
-        self.within.tags = of_the_action;
+        self.within.tags = action_tags;
+        let name = name.as_ref().map(|name| validate_name(name, &field.key("name"))).transpose()?;
         Ok(Strike {
             has_an_aftermath: true,
             index: 0,
             is_attack,
-            name: strike
-                .name
-                .as_ref()
-                .map(|name| checked_name(name, &field.key("name")).map(String::from))
-                .transpose()?,
+            name: name.map(String::from),
             attacks: given(&attacks, &field.key("attacks"), "attacks = 1")?.clone(),
-            critical: self.critical(strike, field)?,
-            element: strike.element,
+            critical: self.critical(crit_chance, crit_multiplier, field)?,
+            element: *element,
             accuracy,
             on_hit,
             riders,
@@ -125,30 +121,31 @@ impl Compiler<'_> {
         })
     }
 
-    fn critical(&mut self, strike: &model::Strike, field: &Field) -> Compiled<Option<Critical>> {
-        let chance = self.percent(&strike.crit_chance, &field.key("crit_chance"))?;
+    fn critical(
+        &mut self,
+        chance: &Option<Amount>,
+        multiplier: &Option<Amount>,
+        field: &Field,
+    ) -> Result<Option<Critical>> {
+        let chance = self.percent(chance, &field.key("crit_chance"))?;
         let field = field.key("crit_multiplier");
-        let multiplier = strike.crit_multiplier.as_ref().map(|it| self.multiplier(it, &field));
+        let multiplier = multiplier.as_ref().map(|it| self.multiplier(it, &field));
         let both = chance.zip(multiplier.transpose()?);
         Ok(both.map(|(chance, multiplier)| Critical { chance, multiplier }))
     }
 
-    fn rider(&mut self, rider: &model::Rider, field: &Field) -> Compiled<Rider> {
+    fn rider(&mut self, rider: &model::Rider, field: &Field) -> Result<Rider> {
         let name =
-            rider.name.as_ref().map(|name| checked_name(name, &field.key("name"))).transpose()?;
+            rider.name.as_ref().map(|name| validate_name(name, &field.key("name"))).transpose()?;
         let outer = self.within.clone();
         self.within.has_an_event = true;
         let price = self.price_of_rider(rider, name, field)?;
-        let keys = OnHitKeys {
-            damage: &rider.damage,
-            damage_type: &rider.damage_type,
-            save: &rider.save,
-            effect: &rider.effect,
-        };
+        let model::Rider { damage, damage_type, save, effect, .. } = rider;
+        let keys = OnHitKeys { damage, damage_type, save, effect };
         let when = self.condition(&rider.when, &field.key("when"))?;
         let on_hit = self.on_hit_for_target(keys, field)?;
         self.within = outer;
-        // What the target may save against is no part of the weapon's blow.
+        // By default, damage that allows a save is not part of the weapon's hit.
         let can_be_critical = rider.critical.unwrap_or(rider.save.is_none());
         Ok(Rider {
             name: name.map(|name| self.vocabulary.text(name)),
@@ -159,20 +156,20 @@ impl Compiler<'_> {
         })
     }
 
-    pub(super) fn on_hit_for_target(&mut self, keys: OnHitKeys, field: &Field) -> Compiled<OnHit> {
+    pub(super) fn on_hit_for_target(&mut self, keys: OnHitKeys, field: &Field) -> Result<OnHit> {
         match self.on_hit(keys, field)? {
             (on_hit, on_self) if on_self.is_empty() => Ok(on_hit),
-            _ => field.key("effect").fails(NOT_FOR_THE_TARGET),
+            _ => field.key("effect").fails(SELF_EFFECT_NOT_ALLOWED),
         }
     }
 
-    /// What a hit does, and the effects that are for the actor instead.
-    fn on_hit(&mut self, keys: OnHitKeys, field: &Field) -> Compiled<(OnHit, Vec<EffectRule>)> {
+    /// Also returns the effects that apply to the actor instead of the target.
+    fn on_hit(&mut self, keys: OnHitKeys, field: &Field) -> Result<(OnHit, Vec<EffectRule>)> {
         let save = keys.save.as_ref().map(|save| {
             let field = field.key("save");
             let [on_success, on_self] = self.effects(&save.on_success, field.key("on_success"))?;
             if !on_self.is_empty() {
-                return field.key("on_success").fails(NOT_FOR_THE_TARGET);
+                return field.key("on_success").fails(SELF_EFFECT_NOT_ALLOWED);
             }
             Ok(SaveRule {
                 on_success,
@@ -182,17 +179,15 @@ impl Compiler<'_> {
                 success: *given(&save.success, &field.key("success"), "success = \"half\"")?,
             })
         });
-        let (save, damage) =
-            (save.transpose()?, self.damage(keys.damage, keys.damage_type, field)?);
+        let save = save.transpose()?;
+        let damage = self.damage(keys.damage, keys.damage_type, field)?;
         let [effects, on_self] = self.effects(keys.effect, field.key("effect"))?;
         let mut about = About { tags: self.within.tags, ..About::default() };
         about.add_effects(&effects);
         about.saves.extend(save.as_ref().map(|save| save.stat));
-        about.facts.extend(
-            save.as_ref()
-                .filter(|it| it.success == Success::Half && !damage.is_empty())
-                .map(|_| Fact::Half),
-        );
+        if save.as_ref().is_some_and(|save| save.success == Success::Half) && !damage.is_empty() {
+            about.facts.extend([Fact::Half]);
+        }
         damage.iter().for_each(|part| about.types.add(DamageTypes::only(part.kind)));
         Ok((OnHit { about: self.enter(about), save, damage, effects }, on_self))
     }
@@ -205,25 +200,20 @@ impl Compiler<'_> {
     pub(super) fn damage(
         &mut self,
         damage: &model::Damage,
-        usual_type: &Option<String>,
+        default_type: &Option<String>,
         owner: &Field,
-    ) -> Compiled<Vec<Damage>> {
-        at_most(damage, MOST_PARTS, owner.key("damage"), "20 parts of damage")?;
+    ) -> Result<Vec<Damage>> {
+        at_most(damage, MAX_PARTS, owner.key("damage"), "20 parts of damage")?;
         let parts = each(damage, owner.key("damage")).map(|(part, field)| {
             let (amount, kind) = match part {
-                AmountOr::Amount(amount) => (amount, usual_type.as_ref()),
+                AmountOr::Amount(amount) => (amount, default_type.as_ref()),
                 AmountOr::Table(part) => {
-                    (&part.amount, part.damage_type.as_ref().or(usual_type.as_ref()))
+                    (&part.amount, part.damage_type.as_ref().or(default_type.as_ref()))
                 }
             };
             let (text, formula) = self.told(amount, &field)?;
-            Ok(Damage {
-                formula,
-                text,
-                kind: kind.map_or(Ok(DamageType::UNTYPED), |kind| {
-                    self.vocabulary.damage_type(kind, &owner.key("type"))
-                })?,
-            })
+            let kind = kind.map(|kind| self.vocabulary.damage_type(kind, &owner.key("type")));
+            Ok(Damage { formula, text, kind: kind.transpose()?.unwrap_or(DamageType::UNTYPED) })
         });
         parts.collect()
     }

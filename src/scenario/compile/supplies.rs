@@ -1,43 +1,43 @@
-//! Compiles what a combatant can use up, and what gives each thing back.
+//! Lists the resources that a combatant can use up, and which rest renews each.
 
 use std::collections::BTreeMap;
 
-use super::{Compiled, Compiler};
+use super::context::Compiler;
 use crate::battle::compiled::{Action, Amounts, Supply, SupplyKind, Value};
 use crate::scenario::model::{CombatantDef, EVERY_STAT};
-use crate::scenario::problem::Field;
+use crate::scenario::problem::{Field, Result};
 use crate::terms::{Renews, StatId};
 
 impl Compiler<'_> {
-    /// Its stats, and then the uses of the actions that were just compiled.
+    /// The stats that it spends, gains or refills, then the `uses` of the actions just compiled.
     pub(super) fn supplies(
         &mut self,
         entry: &CombatantDef,
         actions: &[Action],
         refill: &Amounts,
         field: &Field,
-    ) -> Compiled<Vec<Supply>> {
+    ) -> Result<Vec<Supply>> {
         let named = entry.renews.iter().filter(|(stat, _)| *stat != EVERY_STAT);
         let named = named.map(|(stat, renews)| {
             Ok((self.own_stat(stat, &field.key("renews").key(stat))?, *renews))
         });
-        let named = named.collect::<Compiled<BTreeMap<_, _>>>()?;
+        let named = named.collect::<Result<BTreeMap<_, _>>>()?;
         let prices = || actions.iter().flat_map(Action::prices).flatten();
-        // Of one stat the last kind stands.
+        // If a stat is of several kinds, the last one wins.
         let mut kinds = BTreeMap::<StatId, _>::new();
         kinds.extend(prices().flat_map(|it| &it.gain).map(|it| (it.0, SupplyKind::Count)));
         let spent = prices().flat_map(|price| price.ways_to_spend()).flatten();
         kinds.extend(spent.map(|it| (it.0, SupplyKind::Resource)));
         kinds.extend(refill.iter().map(|it| (it.0, SupplyKind::Refilled)));
         let stats = kinds.into_iter().map(|(stat, kind)| {
-            let usual = match kind {
+            let default = match kind {
                 SupplyKind::Refilled => Renews::Fight,
                 _ => entry.renews.get(EVERY_STAT).copied().unwrap_or(Renews::Long),
             };
             Supply {
                 name: self.vocabulary.stat_name(stat).into(),
                 value: Value::Stat(stat),
-                renews: named.get(&stat).copied().unwrap_or(usual),
+                renews: named.get(&stat).copied().unwrap_or(default),
                 kind,
             }
         });

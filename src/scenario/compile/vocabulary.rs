@@ -4,17 +4,14 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
 
-use super::{Compiled, entry_field};
 use crate::battle::compiled::{Asked, Value, Words};
 use crate::dice::notation::can_name_a_stat;
 use crate::effects::KindOrName;
-use crate::scenario::Scenario;
-use crate::scenario::model::Tag;
-use crate::scenario::problem::{Fault, Field};
+use crate::scenario::model::{Scenario, Tag};
+use crate::scenario::problem::{Fault, Field, Result};
+use crate::scenario::roster::{combatant_field, validate_name};
 use crate::scenario::shapes::TextOr;
 use crate::terms::{AskedId, DamageType, LabelId, StatId, Tags, TextId, WhileId};
-
-const LONGEST_NAME: usize = 200;
 
 /// The numbers that every combatant has, by the names that formulas use.
 pub const VALUES: [(&str, Value); 4] = [
@@ -24,41 +21,33 @@ pub const VALUES: [(&str, Value); 4] = [
     ("armor", Value::Armor),
 ];
 
-pub fn checked_name<'a>(name: &'a str, field: &Field) -> Compiled<&'a str> {
-    match name.trim() {
-        "" => field.fails(Fault::Missing("a word or two in quotes")),
-        name if name.chars().nth(LONGEST_NAME).is_some() => {
-            field.fails(Fault::Limit("200 characters in a name"))
-        }
-        name => Ok(name),
-    }
-}
-
+/// Gives each distinct word an index.
 struct Register {
     spellings: Vec<String>,
     ids: HashMap<String, usize>,
-    most: usize,
+    max: usize,
     limit: &'static str,
 }
 
 impl Register {
-    fn new(spellings: Vec<String>, most: usize, limit: &'static str) -> Self {
+    fn new(spellings: Vec<String>, max: usize, limit: &'static str) -> Self {
         let ids = spellings.iter().map(|word| word.to_lowercase()).zip(0..).collect();
-        Self { spellings, ids, most, limit }
+        Self { spellings, ids, max, limit }
     }
 
     fn find(&self, word: &str) -> Option<usize> {
         self.ids.get(&word.trim().to_lowercase()).copied()
     }
 
-    fn enter(&mut self, word: &str, field: &Field) -> Compiled<usize> {
-        let word = checked_name(word, field)?;
+    fn enter(&mut self, word: &str, field: &Field) -> Result<usize> {
+        let word = validate_name(word, field)?;
         match self.find(word) {
-            None if self.spellings.len() >= self.most => field.fails(Fault::Limit(self.limit)),
+            None if self.spellings.len() >= self.max => field.fails(Fault::Limit(self.limit)),
             _ => Ok(self.enter_ours(word)),
         }
     }
 
+    /// For the program's own words, which need no validation.
     fn enter_ours(&mut self, word: &str) -> usize {
         *self.ids.entry(word.to_lowercase()).or_insert_with(|| {
             self.spellings.push(word.into());
@@ -67,19 +56,19 @@ impl Register {
     }
 }
 
-/// `known`, and after them those of `more` that are new; `None` if none is.
-pub fn with_words(known: &Words, more: Words) -> Compiled<Option<Words>> {
+/// Appends the new words of `more` to `known`. `None` if there are none.
+pub fn merge_words(known: &Words, more: Words) -> Result<Option<Words>> {
     let (mut all, field) = (Vocabulary::knowing(known.clone()), Field::default());
     let mut any_new = false;
-    for (register, words) in [
+    for (interner, words) in [
         (&mut all.stats, more.stats),
         (&mut all.labels, more.labels),
         (&mut all.types, more.types),
         (&mut all.tags, more.tags),
     ] {
         for word in words {
-            any_new |= register.find(&word).is_none();
-            register.enter(&word, &field)?;
+            any_new |= interner.find(&word).is_none();
+            interner.enter(&word, &field)?;
         }
     }
     for text in more.whiles {
@@ -91,7 +80,7 @@ pub fn with_words(known: &Words, more: Words) -> Compiled<Option<Words>> {
 
 pub struct Vocabulary {
     stats: Register,
-    /// The stats that some combatant lists, unlike one that only a save asks for.
+    /// The stats that some combatant lists, as opposed to those that only a save names.
     listed: HashSet<usize>,
     labels: Register,
     types: Register,
@@ -121,24 +110,23 @@ impl Vocabulary {
     }
 
     /// The given words keep their ids.
-    pub fn of(scenario: &Scenario, words: Words) -> Compiled<Self> {
+    pub fn of(scenario: &Scenario, words: Words) -> Result<Self> {
         let mut vocabulary = Self::knowing(words);
         vocabulary.types.enter_ours("");
         for (at, entry) in scenario.combatants.iter().enumerate() {
             let mut own = HashSet::new();
             for (key, name, _) in entry.all_stats() {
-                let field = entry_field(at, entry).key(key).key(name);
+                let field = combatant_field(at, entry).key(key).key(name);
                 let stat = vocabulary.stats.enter(name, &field)?;
                 if !own.insert(stat) {
                     return field.fails(Fault::Twice(name.clone()));
                 }
                 if VALUES.iter().any(|(taken, _)| taken.eq_ignore_ascii_case(name.trim())) {
-                    return field.fails(Fault::Misplaced(
-                        "this is a key of the combatant itself; move it out of stats",
-                    ));
+                    return field
+                        .invalid("this is a key of the combatant itself; move it out of stats");
                 }
                 if !can_name_a_stat(name) {
-                    return field.fails(Fault::Misplaced("a formula could not read this name; use letters, digits and _, as in dex_save"));
+                    return field.invalid("a formula could not read this name; use letters, digits and _, as in dex_save");
                 }
                 vocabulary.listed.insert(stat);
             }
@@ -155,12 +143,12 @@ impl Vocabulary {
         all.filter(|(stat, _)| self.listed.contains(stat)).map(|(_, name)| name.as_str())
     }
 
-    /// A stat that is 0 for whoever does not list it, even for everyone.
-    pub fn any_stat(&mut self, name: &str, field: &Field) -> Compiled<StatId> {
+    /// Accepts a stat that nobody lists. It is then 0 for everyone.
+    pub fn any_stat(&mut self, name: &str, field: &Field) -> Result<StatId> {
         self.stats.enter(name, field).map(StatId::at)
     }
 
-    /// Positions are kept as stats, under names that no user's stat can have.
+    /// If any action has an area, x, y and radius are kept as stats, under names that users cannot write.
     pub fn circle(&mut self, scenario: &Scenario) -> Option<[StatId; 3]> {
         let names = ["at.x", "at.y", "at.radius"];
         scenario
@@ -169,41 +157,41 @@ impl Vocabulary {
             .then(|| names.map(|name| StatId::at(self.stats.enter_ours(name))))
     }
 
-    pub fn label(&mut self, name: &str, field: &Field) -> Compiled<LabelId> {
+    pub fn label(&mut self, name: &str, field: &Field) -> Result<LabelId> {
         let label = self.labels.enter(name, field)?;
-        // An effect's own spelling is the one to show, whoever mentioned it first.
+        // Show the effect's own spelling, even if a formula mentioned it first.
         self.labels.spellings[label] = name.trim().into();
         Ok(LabelId::at(label))
     }
 
-    pub fn kind_or_name(&mut self, word: &str, field: &Field) -> Compiled<KindOrName> {
+    pub fn kind_or_name(&mut self, word: &str, field: &Field) -> Result<KindOrName> {
         Ok(KindOrName {
             kind: word.trim().parse().ok(),
             name: LabelId::at(self.labels.enter(word, field)?),
         })
     }
 
-    pub fn damage_type(&mut self, name: &str, field: &Field) -> Compiled<DamageType> {
+    pub fn damage_type(&mut self, name: &str, field: &Field) -> Result<DamageType> {
         self.types.enter(name, field).map(DamageType::at)
     }
 
-    pub fn tags(&mut self, names: &[TextOr<Tag>], field: &Field) -> Compiled<Tags> {
+    pub fn tags(&mut self, names: &[TextOr<Tag>], field: &Field) -> Result<Tags> {
         let mut tags = names.iter().map(|tag| self.tags.enter(tag.name(), field).map(Tags::only));
         tags.try_fold(Tags::default(), |all, tag| Ok(all.and(tag?)))
     }
 
-    pub fn only_while(&mut self, text: &str, field: &Field) -> Compiled<WhileId> {
+    pub fn only_while(&mut self, text: &str, field: &Field) -> Result<WhileId> {
         match self.whiles.insert_full(text.into()).0 {
             10_000.. => field.fails(Fault::Limit("10,000 different texts of while")),
             at => Ok(WhileId::at(at)),
         }
     }
 
-    pub fn ask(&mut self, word: &str, field: &Field) -> Compiled<AskedId> {
+    pub fn ask(&mut self, word: &str, field: &Field) -> Result<AskedId> {
         self.asked.enter(word, field).map(AskedId::at)
     }
 
-    /// Once all words are known.
+    /// What each word of `event.is` can mean. Call it only after everything else is compiled.
     pub fn asked(&self) -> Vec<Asked> {
         let meanings = |word: &String| {
             let (kind, stat) = (self.types.find(word), self.stats.find(word));

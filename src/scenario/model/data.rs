@@ -1,48 +1,67 @@
-//! The model as plain data, and its names.
+//! Helpers for any part of the model: finding names, converting to JSON, and overlaying.
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use serde_json::Value;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
 
 use crate::terms::Reaction;
 
-/// Letter case and the spaces around a name never matter.
-pub fn is_same_name(one: &str, other: &str) -> bool {
-    // Most differ at once.
-    if let ([a @ b'!'..=b'~', ..], [b @ b'!'..=b'~', ..]) = (one.as_bytes(), other.as_bytes())
+/// Ignores letter case and surrounding spaces.
+pub fn is_same_name(a: &str, b: &str) -> bool {
+    // Most names differ in their first character.
+    if let ([a @ b'!'..=b'~', ..], [b @ b'!'..=b'~', ..]) = (a.as_bytes(), b.as_bytes())
         && !a.eq_ignore_ascii_case(b)
     {
         return false;
     }
-    let (one, other) = (one.trim(), other.trim());
-    match one.is_ascii() && other.is_ascii() {
-        true => one.eq_ignore_ascii_case(other),
-        false => one.to_lowercase() == other.to_lowercase(),
+    let (a, b) = (a.trim(), b.trim());
+    if a.is_ascii() && b.is_ascii() {
+        a.eq_ignore_ascii_case(b)
+    } else {
+        a.to_lowercase() == b.to_lowercase()
     }
 }
 
-/// One of a scenario's named things, in any letter case.
+/// Finds a name in any letter case, preferring an exact match.
 pub fn look_up<'a, T>(named: &'a BTreeMap<String, T>, name: &str) -> Option<(&'a String, &'a T)> {
     named.get_key_value(name).or_else(|| named.iter().find(|(key, _)| is_same_name(key, name)))
 }
 
-/// Any part of the model as plain data, without the keys that say nothing.
+/// Any part of the model as JSON, without null and empty values.
 pub fn written(part: &impl Serialize) -> Value {
-    fn prune(value: &mut Value) {
-        match value {
-            Value::Array(items) => items.iter_mut().for_each(prune),
-            Value::Object(table) => table.retain(|key, value| {
-                prune(value);
-                // An empty reaction is one that does nothing; a missing one is the usual one.
-                let empty_table = value.as_object().is_some_and(|it| it.is_empty())
-                    && key.parse::<Reaction>().is_err();
-                !(value.is_null() || empty_table || value.as_array().is_some_and(Vec::is_empty))
-            }),
-            _ => {}
-        }
-    }
-    let mut value = serde_json::to_value(part).unwrap_or_default();
+    let mut value = serde_json::to_value(part).expect("every map of the model has string keys");
     prune(&mut value);
     value
+}
+
+/// `base` with each key that `overrides` sets replaced. An empty list counts as set, and so clears one.
+pub fn overlay<T: Serialize + DeserializeOwned>(base: &T, overrides: &T) -> serde_json::Result<T> {
+    let mut merged = written(base);
+    if let Value::Object(table) = serde_json::to_value(overrides)? {
+        for (key, value) in table {
+            if !value.is_null() && value != "" && value != json!({}) {
+                merged[key] = written(&value);
+            }
+        }
+    }
+    serde_json::from_value(merged)
+}
+
+fn prune(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(prune),
+        Value::Object(table) => table.retain(|key, value| {
+            prune(value);
+            match value {
+                Value::Null => false,
+                Value::Array(items) => !items.is_empty(),
+                // An empty reaction does nothing, whereas a missing one gets the default.
+                Value::Object(inner) => !inner.is_empty() || key.parse::<Reaction>().is_ok(),
+                _ => true,
+            }
+        }),
+        _ => {}
+    }
 }

@@ -1,25 +1,28 @@
-//! A scenario as users write it. The comments on its fields are what editors show.
+//! A scenario as users write it. Its doc comments become the descriptions in the JSON schema.
 
 mod data;
 mod shorthands;
+mod strike_keys;
 
-pub use data::{is_same_name, look_up, written};
+pub use data::{is_same_name, look_up, overlay, written};
 pub use shorthands::EVERY_STAT;
 
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use shorthands::{as_text, by_stat, named};
+use shorthands::{as_text, name_or_table, renews_by_stat};
+use strike_keys::{StrikeKey, with_strike_keys};
 
 use super::shapes::{Amount, AmountOr, FlagOr, Several, TextOr};
-use super::translation::Translations;
+use super::translation::{Forms, Translations};
 use crate::battle::compiled::{AtZero, Relation, Success, TargetRule, Until};
 use crate::effects::{Break, EffectType};
 use crate::terms::{Element, Reaction, Renews, Rest, Trigger, words};
 use crate::turn_order::{Scheme, TieRule, Together};
 
-macro_rules! compiled {
+/// Adds the derives that every table of a scenario has.
+macro_rules! tables {
     ($($table:item)*) => {$(
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
         #[serde(deny_unknown_fields, expecting = "a table of keys and values")]
@@ -27,21 +30,21 @@ macro_rules! compiled {
     )*};
 }
 
-/// What a combatant's own `damage` is called.
+/// The name of the action that a combatant's own `damage` key defines.
 pub const BASIC_ACTION: &str = "Attack";
 
 pub type Damage = Several<AmountOr<Part>>;
 pub type Tags = Several<TextOr<Tag>>;
 pub type Stats = BTreeMap<String, Amount>;
 /// Damage types, or a table of them with a percentage each.
-pub type Shares = Several<TextOr<BTreeMap<String, Amount>>>;
+pub type TypePercents = Several<TextOr<BTreeMap<String, Amount>>>;
 
 words! {
     /// Whether a free action comes before the main one or after it.
     pub enum Free { Before, After }
 }
 
-compiled! {
+tables! {
     /// A fight for turnorder.
     #[derive(Default)]
     #[serde(default)]
@@ -111,7 +114,7 @@ compiled! {
         /// The save that keeps concentration after damage; false for none.
         pub concentration: Option<FlagOr<Concentration>>,
         /// Conditions or effects that bear on attacks against whoever is down.
-        #[serde(deserialize_with = "named")]
+        #[serde(deserialize_with = "name_or_table")]
         #[schemars(with = "Several<TextOr<Effect>>")]
         pub down: Several<Effect>,
         /// A hit's parts of one damage type are added up before a save or a defense rounds them.
@@ -124,7 +127,7 @@ compiled! {
     pub struct Condition {
         pub effect: Several<Effect>,
         /// Its bearer has these too, and tactics try them first.
-        #[serde(deserialize_with = "named")]
+        #[serde(deserialize_with = "name_or_table")]
         #[schemars(with = "Several<TextOr<Action>>")]
         pub actions: Several<Action>,
         /// Set by `tag` in play, so that it stays ready even if no effect names it.
@@ -163,11 +166,45 @@ compiled! {
         pub save: Option<Save>,
         pub effect: Several<Effect>,
     }
+}
+
+with_strike_keys! {
+    keys {
+        /// Whether it counts as an attack. Default: if it rolls to hit, or has damage and no save.
+        "attack" => attack: Option<bool>, tunable: false, percent: false;
+        /// A formula, or a list of typed parts.
+        "damage" => damage: Damage, tunable: true, percent: false, also in CombatantDef
+            "Of its basic action, \"Attack\"; likewise type, to_hit, hit_chance, crit_chance, crit_multiplier, attacks, on_hit and tags.";
+        "type" => damage_type: Option<String>, tunable: false, percent: false, also in CombatantDef;
+        /// Added to a d20, against the target's armor.
+        "to_hit" => to_hit: Option<Amount>, tunable: true, percent: false, also in CombatantDef;
+        /// A percentage.
+        "hit_chance" => hit_chance: Option<Amount>,
+            tunable: true, percent: true, also in CombatantDef;
+        /// The percentage of hits that are critical.
+        "crit_chance" => crit_chance: Option<Amount>,
+            tunable: true, percent: true, also in CombatantDef;
+        /// By how much those multiply the damage. Default: 2.
+        "crit_multiplier" => crit_multiplier: Option<Amount> = 2 if crit_chance,
+            tunable: false, percent: false, also in CombatantDef;
+        /// How many times it strikes, picking its target anew each time.
+        "attacks" => attacks: Option<Amount> = 1,
+            tunable: true, percent: false, also in CombatantDef;
+        "save" => save: Option<Save>, tunable: false, percent: false;
+        "heal" => heal: Option<Amount>, tunable: true, percent: false;
+        /// The percentage of the health it takes that the actor regains.
+        "drain" => drain: Option<Amount>, tunable: true, percent: true;
+        "effect" => effect: Several<Effect>, tunable: false, percent: false;
+        "element" => element: Option<Element>, tunable: false, percent: false;
+        /// Further damage or effects that join a hit, and are paid for only then.
+        "on_hit" => on_hit: Several<Rider>, tunable: false, percent: false, also in CombatantDef;
+    }
 
     /// A combatant, or several alike.
     #[derive(Default)]
     #[serde(default)]
-    pub struct CombatantDef {
+    #[schemars(rename = "Entry")]
+    pub struct CombatantDef {{
         pub name: String,
         /// A creature of a bestiary; any other key overrides it.
         pub from: Option<String>,
@@ -191,16 +228,7 @@ compiled! {
         pub armor: Option<Amount>,
         /// What 0 health means. Default: dead.
         pub at_zero: Option<AtZero>,
-        /// Of its basic action, "Attack"; likewise type, to_hit, hit_chance, crit_chance, crit_multiplier, attacks, on_hit and tags.
-        pub damage: Damage,
-        #[serde(rename = "type")]
-        pub damage_type: Option<String>,
-        pub to_hit: Option<Amount>,
-        pub hit_chance: Option<Amount>,
-        pub crit_chance: Option<Amount>,
-        pub crit_multiplier: Option<Amount>,
-        pub attacks: Option<Amount>,
-        pub on_hit: Several<Rider>,
+    } ..keys {
         pub tags: Tags,
         /// The default for its actions. Default: weakest.
         pub target: Option<TargetRule>,
@@ -211,33 +239,33 @@ compiled! {
         /// Stats that start so, and are set so again when its turn begins.
         pub refill: Stats,
         /// The pause that gives each stat back, as in { ki = "short" }; one word is for all. Default: long.
-        #[serde(deserialize_with = "by_stat")]
+        #[serde(deserialize_with = "renews_by_stat")]
         #[schemars(with = "TextOr<BTreeMap<String, Renews>>")]
         pub renews: BTreeMap<String, Renews>,
         /// Damage types that it takes half of, or so many percent less: { fire = 75 }.
-        pub resist: Shares,
+        pub resist: TypePercents,
         /// Damage types, and kinds or names of effects, that do nothing to it.
         pub immune: Several<String>,
         /// Damage types that it takes twice of, or so many percent more.
-        pub vulnerable: Shares,
+        pub vulnerable: TypePercents,
         /// Where it stands, for areas. Default: [0, 0].
         pub at: Option<[Amount; 2]>,
         /// Of the circle that it stands in. Default: 1.
         pub radius: Option<Amount>,
         /// Conditions or effects that it bears from the start.
-        #[serde(deserialize_with = "named")]
+        #[serde(deserialize_with = "name_or_table")]
         #[schemars(with = "Several<TextOr<Effect>>")]
         pub effect: Several<Effect>,
         /// Conditions or effects that it always bears.
-        #[serde(deserialize_with = "named")]
+        #[serde(deserialize_with = "name_or_table")]
         #[schemars(with = "Several<TextOr<Effect>>")]
         pub traits: Several<Effect>,
         /// Tactics take the first that is available, has a target and whose `when` holds.
-        #[serde(deserialize_with = "named")]
+        #[serde(deserialize_with = "name_or_table")]
         #[schemars(with = "Several<TextOr<Action>>")]
         pub actions: Several<Action>,
         /// These go before the actions of its creature.
-        #[serde(deserialize_with = "named")]
+        #[serde(deserialize_with = "name_or_table")]
         #[schemars(with = "Several<TextOr<Action>>")]
         pub more_actions: Several<Action>,
         /// Actions, riders or traits of its creature that it does not have.
@@ -260,11 +288,11 @@ compiled! {
         pub text: Several<String>,
         /// The bestiary that it came from.
         pub source: Option<String>,
-    }
+    }}
 
     #[derive(Default)]
     #[serde(default)]
-    pub struct Action {
+    pub struct Action {{
         #[serde(skip_serializing_if = "String::is_empty")]
         pub name: String,
         /// One of the scenario's or a library's `actions`; any other key overrides it.
@@ -273,30 +301,7 @@ compiled! {
         pub at_level: Option<Amount>,
         /// Words such as melee or spell, for `event.is`.
         pub tags: Tags,
-        /// Whether it counts as an attack. Default: if it rolls to hit, or has damage and no save.
-        pub attack: Option<bool>,
-        /// A formula, or a list of typed parts.
-        pub damage: Damage,
-        #[serde(rename = "type")]
-        pub damage_type: Option<String>,
-        /// Added to a d20, against the target's armor.
-        pub to_hit: Option<Amount>,
-        /// A percentage.
-        pub hit_chance: Option<Amount>,
-        /// The percentage of hits that are critical.
-        pub crit_chance: Option<Amount>,
-        /// By how much those multiply the damage. Default: 2.
-        pub crit_multiplier: Option<Amount>,
-        /// How many times it strikes, picking its target anew each time.
-        pub attacks: Option<Amount>,
-        pub save: Option<Save>,
-        pub heal: Option<Amount>,
-        /// The percentage of the health it takes that the actor regains.
-        pub drain: Option<Amount>,
-        pub effect: Several<Effect>,
-        pub element: Option<Element>,
-        /// Further damage or effects that join a hit, and are paid for only then.
-        pub on_hit: Several<Rider>,
+    } ..keys {
         /// Different strikes in one action, in place of its own.
         pub strikes: Several<Strike>,
         pub target: Option<TargetRule>,
@@ -345,31 +350,18 @@ compiled! {
         pub cancel: Option<Amount>,
         /// For taking_damage: takes off so much.
         pub prevent: Option<Amount>,
-    }
+    }}
 
     /// One of several strikes in an action. Its keys mean what they do there.
     #[derive(Default)]
     #[serde(default)]
-    pub struct Strike {
+    pub struct Strike {{
         pub name: Option<String>,
         pub tags: Tags,
-        pub attack: Option<bool>,
-        pub damage: Damage,
-        #[serde(rename = "type")]
-        pub damage_type: Option<String>,
-        pub to_hit: Option<Amount>,
-        pub hit_chance: Option<Amount>,
-        pub crit_chance: Option<Amount>,
-        pub crit_multiplier: Option<Amount>,
-        pub attacks: Option<Amount>,
-        pub save: Option<Save>,
-        pub heal: Option<Amount>,
-        pub drain: Option<Amount>,
-        pub effect: Several<Effect>,
-        pub element: Option<Element>,
-        pub on_hit: Several<Rider>,
-    }
+    } ..keys }
+}
 
+tables! {
     /// Joins a hit, if it can be paid for and its `when` holds.
     #[derive(Default)]
     #[serde(default)]
@@ -511,15 +503,37 @@ impl From<String> for Action {
     }
 }
 
-/// Of "5", "1/4" or "0.25".
+/// Parses a challenge rating such as "5", "1/4" or "0.25".
 pub fn challenge_number(challenge: &str) -> Option<f64> {
-    let (over, under) = challenge.split_once('/').unwrap_or((challenge, "1"));
-    let number = over.trim().parse::<f64>().ok()? / under.trim().parse::<f64>().ok()?;
+    let (numerator, denominator) = challenge.split_once('/').unwrap_or((challenge, "1"));
+    let number = numerator.trim().parse::<f64>().ok()? / denominator.trim().parse::<f64>().ok()?;
     (0.0..1_000.0).contains(&number).then_some(number)
 }
 
 impl Scenario {
-    /// Those of its combatants, and those that its conditions grant.
+    /// Its own combatants, followed by those of each fight of its series.
+    pub fn everyone(&self) -> impl Iterator<Item = &CombatantDef> + Clone {
+        self.combatants.iter().chain(self.fights.iter().flat_map(|fight| &fight.combatants))
+    }
+
+    pub fn translation(&self, language: &str, name: &str) -> Option<Forms> {
+        Some(match self.names.get(language)?.get(name)? {
+            TextOr::Text(name) => Forms::bare(name),
+            TextOr::Table(forms) => forms.clone(),
+        })
+    }
+
+    /// The name in every language, also in the genitive, which Russian uses after a number.
+    pub fn translations_of<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
+        let translations = self.names.values().filter_map(move |names| names.get(name));
+        let spellings = translations.flat_map(|translation| match translation {
+            TextOr::Text(name) => [Some(name), None],
+            TextOr::Table(forms) => [Some(&forms.name), forms.genitive.as_ref()],
+        });
+        spellings.flatten().map(String::as_str)
+    }
+
+    /// The actions of all combatants, and those that conditions grant.
     pub fn all_actions(&self) -> impl Iterator<Item = &Action> {
         let granted = self.conditions.values().flat_map(|condition| condition.actions.iter());
         self.everyone().flat_map(|entry| entry.actions.iter()).chain(granted)
@@ -527,7 +541,40 @@ impl Scenario {
 }
 
 impl CombatantDef {
-    /// Its `stats`, and those that only `refill` gives.
+    pub fn level(&self) -> Option<&Amount> {
+        self.level.as_ref().or(look_up(&self.stats, "level").map(|(_, level)| level))
+    }
+
+    pub fn notes(&self) -> Vec<&str> {
+        self.notes.iter().map(|note| note.name()).collect()
+    }
+
+    /// Each note up to its colon. What follows the colon is the full text, for the referee.
+    pub fn left_out(&self) -> Vec<&str> {
+        let notes = self.notes().into_iter();
+        notes.map(|note| note.split_once(": ").map_or(note, |(title, _)| title)).collect()
+    }
+
+    /// 0 if it has no challenge rating.
+    pub fn rating(&self) -> f64 {
+        self.challenge.as_deref().and_then(challenge_number).unwrap_or_default()
+    }
+
+    /// Whether this creature of a bestiary can be offered as an opponent.
+    pub fn can_be_met(&self) -> bool {
+        self.class.is_none() && self.scenery != Some(true) && self.arrives.is_none()
+    }
+
+    /// Whether it stays behind when a series goes on to the next fight.
+    pub fn stays(&self) -> bool {
+        self.stays == Some(true)
+    }
+
+    pub fn is_summoned(&self) -> bool {
+        self.arrives.as_ref().is_some_and(|arrives| arrives.0.eq_ignore_ascii_case("summoned"))
+    }
+
+    /// Its `stats`, then those that only `refill` gives, each with the key that it is written under.
     pub fn all_stats(&self) -> impl Iterator<Item = (&'static str, &String, &Amount)> {
         let refilled = self.refill.iter().filter(|(name, _)| look_up(&self.stats, name).is_none());
         let own = self.stats.iter().map(|(name, amount)| ("stats", name, amount));
@@ -536,42 +583,8 @@ impl CombatantDef {
 }
 
 impl Action {
-    /// The strike that its own keys describe.
-    pub fn own_strike(&self) -> Strike {
-        let Self {
-            attack,
-            damage,
-            damage_type,
-            to_hit,
-            hit_chance,
-            crit_chance,
-            crit_multiplier,
-            attacks,
-            save,
-            heal,
-            drain,
-            effect,
-            element,
-            on_hit,
-            ..
-        } = self.clone();
-        Strike {
-            name: None,
-            tags: Several::default(),
-            attack,
-            damage,
-            damage_type,
-            to_hit,
-            hit_chance,
-            crit_chance,
-            crit_multiplier,
-            attacks,
-            save,
-            heal,
-            drain,
-            effect,
-            element,
-            on_hit,
-        }
+    /// Its own strike, followed by those of `strikes`.
+    pub fn all_strikes(&self) -> impl Iterator<Item = Strike> {
+        std::iter::once(self.own_strike()).chain(self.strikes.iter().cloned())
     }
 }

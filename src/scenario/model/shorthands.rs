@@ -1,4 +1,4 @@
-//! Keys that may be written more shortly than they are kept.
+//! Deserializers for keys that have a short form.
 
 use std::collections::BTreeMap;
 
@@ -9,7 +9,7 @@ use crate::scenario::shapes::{Amount, Several, TextOr};
 use crate::terms::Renews;
 
 /// A bare name is short for a table that has nothing but that name.
-pub fn named<'de, D, T>(deserializer: D) -> Result<Several<T>, D::Error>
+pub fn name_or_table<'de, D, T>(deserializer: D) -> Result<Several<T>, D::Error>
 where
     D: Deserializer<'de>,
     T: Deserialize<'de> + From<String>,
@@ -23,17 +23,20 @@ where
 /// In `renews`, it stands for every stat that is not named.
 pub const EVERY_STAT: &str = "*";
 
-pub fn by_stat<'de, D: Deserializer<'de>>(
+/// A single word is short for that word under `EVERY_STAT`.
+pub fn renews_by_stat<'de, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<BTreeMap<String, Renews>, D::Error> {
     match TextOr::deserialize(deserializer)? {
         TextOr::Table(table) => Ok(table),
         TextOr::Text(word) => {
-            Renews::deserialize(word.into_deserializer()).map(|it| [(EVERY_STAT.into(), it)].into())
+            let renews = Renews::deserialize(word.into_deserializer())?;
+            Ok([(EVERY_STAT.into(), renews)].into())
         }
     }
 }
 
+/// Accepts a number as well as a string.
 pub fn as_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
     Ok(Option::<Amount>::deserialize(deserializer)?.map(|amount| amount.0))
 }

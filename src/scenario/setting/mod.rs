@@ -1,6 +1,10 @@
-//! `--set Troll.health=300`: changing one value of a scenario from outside.
+//! Parses and applies a setting such as `--set Troll.health=300`, which changes one value of a scenario.
 
-mod fights;
+mod error;
+mod path;
+
+pub use error::SettingError;
+pub use path::spelled_out;
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -11,15 +15,18 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::PARTY;
-use super::model::{CombatantDef, is_same_name, written};
+use self::path::{follow, full_path, is_name, starts_with_name, strip_name};
+use super::defaults::{combatant_with_defaults, rules_with_defaults};
+use super::model::{CombatantDef, Encounter, Scenario, written};
 use super::problem::{Field, Suggestion};
-use super::{Scenario, defaults, member_names};
+use super::roster::{PARTY, member_names};
 use crate::battle::carry_over::Shift;
 use crate::dice::formula::Formula;
 use crate::dice::notation::{MOST_DECIMALS, read_decimal};
 
-const MOST_KEYS_IN_A_PATH: usize = 16;
+const MAX_PATH_DEPTH: usize = 16;
+/// The keys of a fight that can be set.
+const FIGHT_SETTINGS: [&str; 3] = ["name", "rest", "max_turns"];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Setting {
@@ -31,49 +38,25 @@ pub struct Setting {
     shift: Option<Shift>,
 }
 
-/// Of a series: those whom a bare name stands for, beside the travellers.
+/// In which fights of a series a combatant's name is looked for. The party is always included.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Among {
     AllFights,
-    /// Unless it has nobody of that name.
+    /// Falls back on the later fights if this one has nobody of that name.
     ThisFight,
-    /// This one is won.
+    /// For when the current fight is already won.
     LaterFights,
 }
 
-/// A value of some combatants that a setting has changed.
+/// A value that a setting changed on the members of one combatant definition.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Named {
     pub members: Vec<String>,
-    /// The path named this one combatant, and no group or team.
+    /// The path named a single combatant, rather than a group or a team.
     pub singly: bool,
-    /// From their entry down.
+    /// Relative to the combatant definition.
     pub field: Field,
     pub shift: Option<Shift>,
-}
-
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum SettingError {
-    #[error("write it like Troll.health=300 or rules.max_turns=50")]
-    Form,
-    #[error("+= and -= take a whole number, and *= a number like 2 or 1.5")]
-    Step,
-    #[error("there is no combatant or team \"{0}\"; {1}")]
-    Owner(String, Suggestion),
-    #[error("there is no \"{0}\" there; {1}")]
-    Key(String, Suggestion),
-    #[error("\"{0}\" is no single value; add one of its keys, as in {0}.damage=5")]
-    Table(String),
-    #[error("there is no number there to change; give one with =")]
-    NothingToShift,
-    #[error("{0}")]
-    Value(String),
-}
-
-impl From<serde_json::Error> for SettingError {
-    fn from(error: serde_json::Error) -> Self {
-        Self::Value(error.to_string())
-    }
 }
 
 impl FromStr for Setting {
@@ -84,23 +67,23 @@ impl FromStr for Setting {
         let relative = ["+=", "-=", "*="].into_iter().find(|sign| head.ends_with(&sign[..1]));
         let sign = relative.unwrap_or("=");
         let (path, value) = (head[..head.len() + 1 - sign.len()].trim(), value.trim());
-        if path.is_empty() || value.is_empty() || path.split('.').count() > MOST_KEYS_IN_A_PATH {
+        if path.is_empty() || value.is_empty() || path.split('.').count() > MAX_PATH_DEPTH {
             return Err(SettingError::Form);
         }
-        let shift = relative.map(|sign| shift(sign, value).ok_or(SettingError::Step));
+        let shift = relative.map(|sign| parse_shift(sign, value).ok_or(SettingError::Step));
         Ok(Self { path: path.into(), sign, value: value.into(), shift: shift.transpose()? })
     }
 }
 
-fn shift(sign: &str, number: &str) -> Option<Shift> {
-    let whole = |text: &str| text.parse::<i32>().ok().map(i64::from);
+fn parse_shift(sign: &str, number: &str) -> Option<Shift> {
+    let integer = |text: &str| text.parse::<i32>().ok().map(i64::from);
     match sign {
-        "+=" => Some(Shift::Plus(whole(number)?)),
-        "-=" => Some(Shift::Plus(-whole(number)?)),
+        "+=" => Some(Shift::Plus(integer(number)?)),
+        "-=" => Some(Shift::Plus(-integer(number)?)),
         _ => {
             let (units, decimals) = number.split_once('.').unwrap_or((number, ""));
             let over = 10i32.checked_pow(decimals.len() as u32)?.into();
-            Some(Shift::Times { by: whole(&format!("{units}{decimals}"))?, over })
+            Some(Shift::Times { by: integer(&format!("{units}{decimals}"))?, over })
         }
     }
 }
@@ -111,40 +94,14 @@ impl fmt::Display for Setting {
     }
 }
 
-fn same(one: &str, other: &str) -> bool {
-    is_same_name(one, other) || is_same_name(one.trim().trim_matches('"'), other)
-}
-
-/// What follows `name.` at the head of a path, in any letter case.
-fn after<'a>(path: &'a str, name: &str) -> Option<&'a str> {
-    let mut dots = path.match_indices('.').map(|(at, _)| at);
-    dots.find(|at| same(&path[..*at], name)).map(|at| &path[at + 1..])
-}
-
-/// "Goblin", of "Goblin 2".
-fn group_of(name: &str) -> Option<&str> {
-    name.rsplit_once(' ').filter(|(_, number)| number.parse::<u32>().is_ok()).map(|it| it.0)
-}
-
-/// The key that a short word of the table stands for.
-pub fn spelled_out(key: &str) -> &str {
-    match key.to_lowercase().as_str() {
-        "hp" => "health",
-        "ac" => "armor",
-        "init" => "initiative",
-        "side" => "team",
-        _ => key,
-    }
-}
-
 impl Setting {
-    /// To a text, even one that looks like a number or a list.
+    /// Sets a string, even if it looks like a number or a list.
     pub fn to(path: String, text: &str) -> Self {
         let plain = Self { path, sign: "=", value: text.into(), shift: None };
-        match plain.as_data() == text {
-            true => plain,
-            false => Self { value: toml::Value::from(text).to_string(), ..plain },
+        if plain.parse_value() == text {
+            return plain;
         }
+        Self { value: toml::Value::from(text).to_string(), ..plain }
     }
 
     pub fn plus(path: String, more: i64) -> Self {
@@ -152,7 +109,7 @@ impl Setting {
         Self { path, sign, value: more.abs().to_string(), shift: Some(Shift::Plus(more)) }
     }
 
-    /// `health=+2` sets 2, though it may have been meant to add. This is the path, and the 2.
+    /// The path and number of a setting like `health=+2`, which sets 2 but may be meant as `+=`.
     pub fn looks_relative(&self) -> Option<(&str, i32)> {
         let number = self.value.strip_prefix('+')?.parse().ok()?;
         self.shift.is_none().then_some((&self.path, number))
@@ -171,53 +128,107 @@ impl Setting {
             scenario.name = Some(self.value.clone());
             return Ok(Vec::new());
         }
-        if same(&self.path, "level") {
+        if is_name(&self.path, "level") {
             return Self { path: format!("{PARTY}.level"), ..self.clone() }
                 .apply_in(scenario, among);
         }
-        if let Some(path) = after(&self.path, "rules") {
+        if let Some(path) = strip_name(&self.path, "rules") {
             let mut rules = written(&scenario.rules);
-            self.put(&mut rules, || written(&defaults::usual_rules(scenario)), path)?;
+            self.set_in_json(&mut rules, || written(&rules_with_defaults(scenario)), path)?;
             scenario.rules = serde_json::from_value(rules)?;
             return Ok(Vec::new());
         }
-        if let Some(named) = self.apply_to_what_is_named(scenario)? {
+        if let Some(named) = self.apply_to_definition(scenario)? {
             return Ok(named);
         }
-        // Nothing of a later fight is under way, so what is changed there is not returned.
-        let is_meant = |entry: &CombatantDef| among != Among::LaterFights || !entry.stays();
-        let (named, mut is_found) = (self.apply_among(&mut scenario.combatants, is_meant)?, false);
-        let goes_on = among != Among::ThisFight || named.is_empty();
-        for fight in scenario.fights.iter_mut().filter(|_| goes_on) {
-            is_found |= !self.apply_among(&mut fight.combatants, |_| true)?.is_empty();
+        let is_in_scope = |def: &CombatantDef| among != Among::LaterFights || !def.stays();
+        let named = self.apply_to_roster(&mut scenario.combatants, is_in_scope)?;
+        let mut is_found = !named.is_empty();
+        if among != Among::ThisFight || !is_found {
+            // Later fights have no state to update, so their changes are not returned.
+            for fight in &mut scenario.fights {
+                is_found |= !self.apply_to_roster(&mut fight.combatants, |_| true)?.is_empty();
+            }
         }
-        match is_found || !named.is_empty() {
-            true => Ok(named),
-            false => self.apply_to_a_fight(scenario),
-        }
+        if is_found { Ok(named) } else { self.apply_to_fight(scenario) }
     }
 
-    fn apply_among(
+    /// Returns nothing if the path starts with none of them.
+    fn apply_to_roster(
         &self,
         entries: &mut Vec<CombatantDef>,
-        is_meant: impl Fn(&CombatantDef) -> bool,
+        is_in_scope: impl Fn(&CombatantDef) -> bool,
     ) -> Result<Vec<Named>, SettingError> {
-        self.single_out(entries);
-        // A combatant's own name comes first, then a team's, then that of a group that was split up.
+        self.split_group(entries);
+        // The path may start with a combatant's name, else its team's, else that of a split group.
         let owners: [fn(&CombatantDef) -> Option<&str>; 3] =
-            [|it| Some(&it.name), |it| it.team.as_deref(), |it| group_of(&it.name)];
-        let fits = |owner: fn(&CombatantDef) -> Option<&str>, entry: &CombatantDef| {
-            after(&self.path, owner(entry).filter(|_| is_meant(entry))?)
-        };
-        let way =
-            (0..owners.len()).find(|at| entries.iter().any(|it| fits(owners[*at], it).is_some()));
+            [|def| Some(&def.name), |def| def.team.as_deref(), |def| group_of(&def.name)];
         let mut named = Vec::new();
-        for entry in entries {
-            if let Some(path) = way.and_then(|way| fits(owners[way], entry)) {
-                named.push(self.put_and_name(entry, path, way == Some(0))?);
+        for (rank, owner) in owners.into_iter().enumerate() {
+            for def in entries.iter_mut().filter(|def| is_in_scope(def)) {
+                if let Some(path) = owner(def).and_then(|owner| strip_name(&self.path, owner)) {
+                    named.push(self.set_and_report(def, path, rank == 0)?);
+                }
+            }
+            if !named.is_empty() {
+                break;
             }
         }
         Ok(named)
+    }
+
+    /// For a path that starts with a fight's name, or with its number as in `fights.2`.
+    fn apply_to_fight(&self, scenario: &mut Scenario) -> Result<Vec<Named>, SettingError> {
+        let (at, path) = self.find_fight(scenario)?;
+        let within = Self { path: path.into(), ..self.clone() };
+        let fight = &mut scenario.fights[at];
+        if FIGHT_SETTINGS.iter().any(|key| is_name(path, key)) {
+            return within.set_fight_key(fight).map(|()| Vec::new());
+        }
+        // The opponents of the current fight are among the scenario's own combatants.
+        let is_current = fight.number.is_some();
+        let entries = if is_current { &mut scenario.combatants } else { &mut fight.combatants };
+        match within.apply_to_roster(entries, |_| true)? {
+            named if named.is_empty() => Err(within.unknown_owner(entries.iter(), FIGHT_SETTINGS)),
+            named => Ok(if is_current { named } else { Vec::new() }),
+        }
+    }
+
+    /// The index of the fight that the path starts with, and the rest of the path.
+    fn find_fight(&self, scenario: &Scenario) -> Result<(usize, &str), SettingError> {
+        let fights = &scenario.fights;
+        let listed = strip_name(&self.path, "fights").filter(|_| !fights.is_empty());
+        let path = listed.unwrap_or(&self.path);
+        let first = fights.first().and_then(|fight| fight.number).unwrap_or(1) as usize;
+        let numbers: Vec<_> = (first..).take(fights.len()).map(|it| it.to_string()).collect();
+        let found = fights.iter().zip(&numbers).enumerate().find_map(|(at, (fight, number))| {
+            let by_name = fight.name.as_ref().and_then(|name| strip_name(path, name));
+            Some((at, by_name.or(listed.and_then(|path| strip_name(path, number)))?))
+        });
+        let names = fights.iter().filter_map(|fight| fight.name.as_deref());
+        found.ok_or_else(|| match listed.map(|path| path.split_once('.')) {
+            Some(Some((word, _))) => {
+                let known = numbers.iter().map(String::as_str).chain(names);
+                SettingError::Key(word.into(), Suggestion::of(word, known))
+            }
+            Some(None) => SettingError::Table(self.path.clone()),
+            None => {
+                let others = ["rules"].into_iter().chain((!fights.is_empty()).then_some("fights"));
+                self.unknown_owner(scenario.everyone(), others.chain(names))
+            }
+        })
+    }
+
+    /// `rest=none` removes the rest.
+    fn set_fight_key(&self, fight: &mut Encounter) -> Result<(), SettingError> {
+        let combatants = std::mem::take(&mut fight.combatants);
+        let mut table = written(fight);
+        self.set_in_json(&mut table, || written(fight), &self.path)?;
+        if table["rest"] == "none" {
+            table["rest"] = Value::Null;
+        }
+        *fight = Encounter { combatants, ..serde_json::from_value(table)? };
+        Ok(())
     }
 
     fn unknown_owner<'a>(
@@ -232,46 +243,49 @@ impl Setting {
         SettingError::Owner(owner.into(), Suggestion::of(owner, known.iter().copied()))
     }
 
-    fn put_and_name(
+    fn set_and_report(
         &self,
         entry: &mut CombatantDef,
         path: &str,
-        by_its_name: bool,
+        is_by_name: bool,
     ) -> Result<Named, SettingError> {
-        let field = self.put_in(entry, path)?;
+        let field = self.set_in_combatant(entry, path)?;
         let members = member_names(entry, &field).unwrap_or_default();
-        Ok(Named { singly: by_its_name && members.len() == 1, members, field, shift: self.shift })
+        Ok(Named { singly: is_by_name && members.len() == 1, members, field, shift: self.shift })
     }
 
-    /// `formulas.blow`, `conditions.Held.effect.amount`, and `actions.Fireball.damage` for everyone
-    /// who has that action. A combatant or a team of such a name stands first.
-    fn apply_to_what_is_named(
+    /// Handles `formulas.blow`, `conditions.Held.effect.amount`, and `actions.Fireball.damage` for
+    /// everyone who has that action. `None` for any other path, or if a combatant or team has that name.
+    fn apply_to_definition(
         &self,
         scenario: &mut Scenario,
     ) -> Result<Option<Vec<Named>>, SettingError> {
         let owners = scenario.everyone().flat_map(|it| [Some(&it.name), it.team.as_ref()]);
-        if owners.flatten().any(|owner| after(&self.path, owner).is_some()) {
+        if owners.flatten().any(|owner| strip_name(&self.path, owner).is_some()) {
             return Ok(None);
         }
-        if let Some(path) = after(&self.path, "formulas") {
-            self.put_among(&mut scenario.formulas, path)?;
-        } else if let Some(path) = after(&self.path, "conditions") {
-            self.put_among(&mut scenario.conditions, path)?;
-        } else if let Some(path) = after(&self.path, "actions") {
-            let has_it = |entry: &CombatantDef| {
-                entry.actions.iter().any(|it| after(path, &it.name).is_some())
+        if let Some(path) = strip_name(&self.path, "formulas") {
+            self.set_in_map(&mut scenario.formulas, path)?;
+        } else if let Some(path) = strip_name(&self.path, "conditions") {
+            self.set_in_map(&mut scenario.conditions, path)?;
+        } else if let Some(path) = strip_name(&self.path, "actions") {
+            let has_action = |entry: &CombatantDef| {
+                entry.actions.iter().any(|it| strip_name(path, &it.name).is_some())
             };
-            if !scenario.everyone().any(has_it) {
+            if !scenario.everyone().any(has_action) {
                 let names = scenario.everyone().flat_map(|entry| entry.actions.iter());
-                return Err(unknown_key(path, names.map(|action| action.name.as_str())));
+                return Err(SettingError::unknown_key(
+                    path,
+                    names.map(|action| action.name.as_str()),
+                ));
             }
             let later = scenario.fights.iter_mut().flat_map(|fight| &mut fight.combatants);
-            for entry in later.filter(|entry| has_it(entry)) {
-                self.put_in(entry, path)?;
+            for entry in later.filter(|entry| has_action(entry)) {
+                self.set_in_combatant(entry, path)?;
             }
-            let owners = scenario.combatants.iter_mut().filter(|entry| has_it(entry));
+            let owners = scenario.combatants.iter_mut().filter(|entry| has_action(entry));
             return owners
-                .map(|entry| self.put_and_name(entry, path, false))
+                .map(|entry| self.set_and_report(entry, path, false))
                 .collect::<Result<_, _>>()
                 .map(Some);
         } else {
@@ -280,32 +294,34 @@ impl Setting {
         Ok(Some(Vec::new()))
     }
 
-    fn put_among<T: Serialize + DeserializeOwned>(
+    fn set_in_map<T: Serialize + DeserializeOwned>(
         &self,
         named: &mut BTreeMap<String, T>,
         path: &str,
     ) -> Result<(), SettingError> {
-        let name = named.keys().find(|name| same(path, name) || after(path, name).is_some());
-        let name = name.ok_or_else(|| unknown_key(path, named.keys().map(String::as_str)))?.clone();
-        let path = after(path, &name).map_or("it".into(), |rest| format!("it.{rest}"));
+        let Some(name) = named.keys().find(|name| starts_with_name(path, name)).cloned() else {
+            return Err(SettingError::unknown_key(path, named.keys().map(String::as_str)));
+        };
+        // Wrapped in a table, because the path may end at the definition itself.
+        let path = strip_name(path, &name).map_or("it".into(), |rest| format!("it.{rest}"));
         let before = json!({"it": written(&named[&name])});
         let mut table = before.clone();
-        self.put(&mut table, || before, &path)?;
+        self.set_in_json(&mut table, || before, &path)?;
         named.insert(name, serde_json::from_value(table["it"].take())?);
         Ok(())
     }
 
-    /// For a setting whose path begins at a combatant's own keys.
+    /// For a path that is relative to a combatant, such as `health`.
     pub fn apply_to(&self, entry: &mut CombatantDef) -> Result<(), SettingError> {
-        self.put_in(entry, &self.path).map(drop)
+        self.set_in_combatant(entry, &self.path).map(drop)
     }
 
-    /// To change "Goblin 2" alone, its group becomes an entry for each.
-    fn single_out(&self, entries: &mut Vec<CombatantDef>) {
+    /// If the path names one member, such as "Goblin 2", gives each member its own definition.
+    fn split_group(&self, entries: &mut Vec<CombatantDef>) {
         let group = entries.iter().enumerate().find_map(|(at, entry)| {
             let names =
                 member_names(entry, &Field::default()).ok().filter(|names| names.len() > 1)?;
-            names.iter().any(|name| after(&self.path, name).is_some()).then_some((at, names))
+            names.iter().any(|name| strip_name(&self.path, name).is_some()).then_some((at, names))
         });
         if let Some((at, names)) = group {
             let entry = CombatantDef { count: None, ..entries[at].clone() };
@@ -316,26 +332,36 @@ impl Setting {
         }
     }
 
-    fn put_in(&self, entry: &mut CombatantDef, path: &str) -> Result<Field, SettingError> {
-        let (path, mut table) = (full_path(entry, path)?, as_table(entry));
-        let field = self.put(&mut table, || as_table(&defaults::usual_entry(entry)), &path)?;
+    fn set_in_combatant(
+        &self,
+        entry: &mut CombatantDef,
+        path: &str,
+    ) -> Result<Field, SettingError> {
+        let (path, mut table) = (full_path(entry, path)?, combatant_json(entry));
+        let field = self.set_in_json(
+            &mut table,
+            || combatant_json(&combatant_with_defaults(entry)),
+            &path,
+        )?;
         *entry = serde_json::from_value(table)?;
         Ok(field)
     }
 
-    /// `usual` is the same table with its defaults written out, which a shift starts from.
-    fn put(
+    /// `with_defaults` gives the table with its defaults filled in, from which `+=` reads the old value.
+    fn set_in_json(
         &self,
         table: &mut Value,
-        usual: impl FnOnce() -> Value,
+        with_defaults: impl FnOnce() -> Value,
         path: &str,
     ) -> Result<Field, SettingError> {
         let value = match self.shift {
-            Some(shift) => shifted(follow(&mut usual(), path, Field::default())?.0, shift)?,
-            None => self.as_data(),
+            Some(shift) => shifted(follow(&mut with_defaults(), path, Field::default())?.0, shift)?,
+            None => self.parse_value(),
         };
         let (place, field) = follow(table, path, Field::default())?;
-        if let (Some(name), false) = (place["name"].as_str(), value.is_object() || value.is_array())
+        if let Some(name) = place["name"].as_str()
+            && !value.is_object()
+            && !value.is_array()
         {
             return Err(SettingError::Table(name.into()));
         }
@@ -343,21 +369,21 @@ impl Setting {
         Ok(field)
     }
 
-    /// As TOML would read it, but text needs no quotes.
-    fn as_data(&self) -> Value {
+    /// Parses the value as TOML, except that a string needs no quotes.
+    fn parse_value(&self) -> Value {
         let table = toml::from_str::<Value>(&format!("value = {}", self.value));
         table.map_or_else(|_| self.value.as_str().into(), |mut table| table["value"].take())
     }
 }
 
-fn unknown_key<'a>(path: &str, known: impl Iterator<Item = &'a str>) -> SettingError {
-    let (key, known) =
-        (path.split('.').next().unwrap_or_default(), IndexSet::<_>::from_iter(known));
-    SettingError::Key(key.into(), Suggestion::of(key, known.iter().copied()))
+/// "Goblin" for "Goblin 2".
+fn group_of(name: &str) -> Option<&str> {
+    let (group, number) = name.rsplit_once(' ')?;
+    number.parse::<u32>().is_ok().then_some(group)
 }
 
-/// Even a lone action stands in a list, to be found by its name.
-fn as_table(entry: &CombatantDef) -> Value {
+/// Puts even a single action in a list, so that a path can find it by name.
+fn combatant_json(entry: &CombatantDef) -> Value {
     let mut table = written(entry);
     if entry.actions.len() == 1 {
         table["actions"] = written(&&*entry.actions);
@@ -365,71 +391,7 @@ fn as_table(entry: &CombatantDef) -> Value {
     table
 }
 
-/// Stats and actions may be named without their tables.
-fn full_path(entry: &CombatantDef, path: &str) -> Result<String, SettingError> {
-    let keys = json!(CombatantDef::default());
-    let is_key = |path: &str| keys.get(spelled_out(path).to_lowercase()).is_some();
-    let actions = || entry.actions.iter().map(|action| &action.name);
-    if let Some(stat) = entry.stats.keys().find(|stat| same(path, stat)) {
-        return Ok(format!("stats.{stat}"));
-    }
-    if let Some(stat) = entry.refill.keys().find(|stat| same(path, stat)) {
-        return Ok(format!("refill.{stat}"));
-    }
-    if actions().any(|name| after(path, name).is_some() || same(path, name) && !is_key(path)) {
-        return Ok(format!("actions.{path}"));
-    }
-    // The keys of "Attack" are the combatant's own.
-    let path = spelled_out(after(path, "attack").unwrap_or(path));
-    let key = path.split('.').next().unwrap_or_default().trim();
-    if keys.get(key.to_lowercase()).is_some() {
-        return Ok(path.into());
-    }
-    if let Some(stat) = entry.stats.keys().find(|stat| same(key, stat)) {
-        return Ok(format!("stats.{stat}{}", &path[path.find('.').unwrap_or(path.len())..]));
-    }
-    let keys = keys.as_object().into_iter().flat_map(|keys| keys.keys());
-    let known: Vec<_> =
-        entry.all_stats().map(|it| it.1).chain(actions()).chain(keys).map(String::as_str).collect();
-    Err(SettingError::Key(key.into(), Suggestion::of(key, known)))
-}
-
-/// The place that a path leads to, which is made if it is not there, and its field.
-fn follow<'a>(
-    place: &'a mut Value,
-    path: &str,
-    field: Field,
-) -> Result<(&'a mut Value, Field), SettingError> {
-    let (key, rest) = path.split_once('.').map_or((path, None), |(key, rest)| (key, Some(rest)));
-    let (inner, field, rest) = if let Value::Array(items) = place {
-        let names: Vec<_> =
-            items.iter().map(|item| item["name"].as_str().unwrap_or_default()).collect();
-        let named = names.iter().enumerate().find_map(|(at, name)| {
-            (same(path, name) || after(path, name).is_some()).then(|| (at, after(path, name)))
-        });
-        let numbered = key.parse::<usize>().ok().filter(|at| (1..=items.len()).contains(at));
-        let Some((at, rest)) = named.or(numbered.map(|number| (number - 1, rest))) else {
-            let numbers: Vec<_> = (1..=items.len()).map(|number| number.to_string()).collect();
-            let names = names.into_iter().filter(|name| !name.is_empty());
-            let known = names.chain(numbers.iter().map(String::as_str));
-            return Err(SettingError::Key(key.into(), Suggestion::of(key, known)));
-        };
-        (&mut items[at], field.item(at, None), rest)
-    } else {
-        if !place.is_object() {
-            *place = json!({});
-        }
-        let mut known = place.as_object().into_iter().flat_map(|table| table.keys());
-        let key = known.find(|known| same(key, known)).cloned().unwrap_or(key.to_lowercase());
-        (&mut place[&key], field.key(&key), rest)
-    };
-    match rest {
-        Some(rest) => follow(inner, rest, field),
-        None => Ok((inner, field)),
-    }
-}
-
-/// A number is worked out; a formula gets one more step.
+/// Applies `+=`, `-=` or `*=`. A number is recomputed, and a formula gets the operation appended.
 fn shifted(old: &Value, shift: Shift) -> Result<Value, SettingError> {
     let text = old.as_str().map_or_else(|| old.to_string(), String::from);
     let number = text.trim_end_matches('%').trim();

@@ -1,14 +1,13 @@
-//! `--vs "2 Ogre, 4 Goblin; short rest; Troll"`: whom a party meets.
+//! Turns `--vs "2 Ogre, 4 Goblin; short rest; Troll"` into combatants and fights.
 
-use super::PARTY;
-use super::Scenario;
-use super::creatures::{counted, find, is_a_hero, unknown};
-use super::model::CombatantDef;
-use super::problem::Fault;
-use super::series::{fights_in, rest_named, team_against};
-use super::shapes::Amount;
+use super::search::{counted, find, is_a_hero, unknown};
+use crate::scenario::model::{CombatantDef, Scenario};
+use crate::scenario::problem::Fault;
+use crate::scenario::roster::PARTY;
+use crate::scenario::series::{fights_in, rest_named, team_against};
+use crate::scenario::shapes::Amount;
 
-/// Puts them in the place of every team but the party, or else the first, and of any series.
+/// Replaces the scenario's opponents and its series. The party is kept, or else the first team.
 pub fn set_against(
     bestiary: &[CombatantDef],
     scenario: &mut Scenario,
@@ -16,8 +15,8 @@ pub fn set_against(
 ) -> Result<(), Fault> {
     scenario.settle_teams();
     let team_of = |entry: &CombatantDef| {
-        let of_its_class = || is_a_hero(bestiary, entry).then_some(PARTY);
-        entry.team.as_deref().or_else(of_its_class).unwrap_or_default().to_lowercase()
+        let class_team = || is_a_hero(bestiary, entry).then_some(PARTY);
+        entry.team.as_deref().or_else(class_team).unwrap_or_default().to_lowercase()
     };
     let teams = || scenario.combatants.iter().map(team_of);
     let kept = teams().find(|team| team == PARTY).or(teams().next()).unwrap_or_default();
@@ -31,11 +30,11 @@ pub fn set_against(
 }
 
 pub fn write_out_all_vs(bestiary: &[CombatantDef], scenario: &mut Scenario) -> Result<(), Fault> {
-    (0..scenario.fights.len()).try_for_each(|at| write_out_vs(bestiary, scenario, at))
+    (0..scenario.fights.len()).try_for_each(|at| expand_vs(bestiary, scenario, at))
 }
 
-/// Makes combatants of the `vs` of one fight, each with only a `from`.
-pub fn write_out_vs(
+/// Turns the `vs` of one fight into combatants, whose `from` is still to be resolved.
+pub fn expand_vs(
     bestiary: &[CombatantDef],
     scenario: &mut Scenario,
     at: usize,
@@ -48,8 +47,8 @@ pub fn write_out_vs(
     }
     let team = team_against(scenario.travellers_team());
     for (creature, count) in groups(bestiary, &vs)? {
-        let mut travellers = scenario.combatants.iter().filter(|entry| !entry.stays());
-        let is_taken = travellers.any(|entry| entry.name == creature.name);
+        let is_taken =
+            scenario.combatants.iter().any(|def| !def.stays() && def.name == creature.name);
         scenario.fights[at].combatants.push(CombatantDef {
             name: if is_taken { format!("Enemy {}", creature.name) } else { creature.name.clone() },
             from: Some(creature.name.clone()),
@@ -61,32 +60,30 @@ pub fn write_out_vs(
     Ok(())
 }
 
-/// Each creature of "2 Ogre, 4 Goblin", and how many.
+/// Parses "2 Ogre, 4 Goblin" into creatures and their counts.
 pub fn groups<'a>(
     bestiary: &'a [CombatantDef],
-    foes: &str,
+    vs: &str,
 ) -> Result<Vec<(&'a CombatantDef, u64)>, Fault> {
-    let (pieces, mut groups) = (
-        foes.split(',').filter(|piece| !piece.trim().is_empty()).collect::<Vec<_>>(),
-        Vec::<(&CombatantDef, u64)>::new(),
-    );
+    let pieces: Vec<_> = vs.split(',').filter(|piece| !piece.trim().is_empty()).collect();
+    let mut groups = Vec::<(&CombatantDef, u64)>::new();
     let mut rest = &pieces[..];
     while let Some(first) = rest.first() {
-        // A name may hold a comma itself.
-        let fits = |taken: usize| {
+        // A name may contain commas, so try to join up to three pieces, longest first.
+        let parse_pieces = |taken: usize| {
             let text = rest[..taken].join(",");
             let (count, name) = counted(text.trim());
-            find(bestiary, text.trim())
-                .map(|it| (it, 1))
-                .or_else(|| Some((find(bestiary, name)?, count)))
-                .map(|group| (group, taken))
+            match find(bestiary, &text) {
+                Some(creature) => Some((creature, 1, taken)),
+                None => Some((find(bestiary, name)?, count, taken)),
+            }
         };
-        let ((creature, count), taken) = (1..=rest.len().min(3))
-            .rev()
-            .find_map(fits)
-            .ok_or_else(|| unknown(bestiary, counted(first.trim()).1))?;
-        match groups.iter_mut().find(|group| group.0.name == creature.name) {
-            Some(group) => group.1 = group.1.saturating_add(count),
+        let Some((creature, count, taken)) = (1..=rest.len().min(3)).rev().find_map(parse_pieces)
+        else {
+            return Err(unknown(bestiary, counted(first.trim()).1));
+        };
+        match groups.iter_mut().find(|(other, _)| other.name == creature.name) {
+            Some((_, total)) => *total = total.saturating_add(count),
             None => groups.push((creature, count)),
         }
         rest = &rest[taken..];

@@ -1,8 +1,9 @@
-//! From a moment to its record.
+//! Converts a snapshot to its record.
 
 use std::collections::BTreeMap;
 
-use super::{Moment, Record, form};
+use super::format::{self, Record};
+use super::snapshot::Moment;
 use crate::battle::View;
 use crate::battle::compiled::{CompiledScenario, Counter, Supply, Value};
 use crate::combatant::{Combatant, Life};
@@ -21,11 +22,11 @@ impl Record {
         let name = |id: CombatantId| compiled.name(id).to_owned();
         let combatants = state.combatants().iter().zip(own_stats(compiled));
         Self {
-            seed: form::Wide(moment.seed.0),
+            seed: format::StringU64(moment.seed.0),
             refereed: compiled.refereed,
             turn: state.turn,
             round: state.order().round,
-            open_turn: state.open.map(|open| form::OpenTurn {
+            open_turn: state.open.map(|open| format::OpenTurn {
                 actor: name(open.actor),
                 kind: open.kind,
                 advances: state.agenda().advances.clone(),
@@ -36,14 +37,16 @@ impl Record {
             }),
             order: state.order().list().iter().copied().map(name).collect(),
             extra_turns: state.agenda().extra_turns.iter().copied().map(name).collect(),
-            combatants: combatants.map(|(one, stats)| combatant(view, one, &stats)).collect(),
-            generator: moment.chance.words().map(form::Wide),
+            combatants: combatants
+                .map(|(one, stats)| capture_combatant(view, one, &stats))
+                .collect(),
+            generator: moment.chance.words().map(format::StringU64),
             scenario: Default::default(),
         }
     }
 }
 
-/// For each combatant, the stats that it started with; the rest are written only if they are not 0.
+/// The stats that each combatant lists. Its other stats are recorded only if they are not 0.
 fn own_stats(compiled: &CompiledScenario) -> Vec<Vec<StatId>> {
     let mut own = vec![Vec::new(); compiled.members.len()];
     for start in &compiled.starts {
@@ -54,7 +57,7 @@ fn own_stats(compiled: &CompiledScenario) -> Vec<Vec<StatId>> {
     own
 }
 
-/// Each counter of a combatant, under its action's name and its own.
+/// Each counter of a combatant, with its action's name and its key in a record.
 pub fn counters(
     compiled: &CompiledScenario,
     id: CombatantId,
@@ -64,7 +67,7 @@ pub fn counters(
     })
 }
 
-/// Its supplies, each with its name in a record.
+/// Each supply of a combatant, with its key in a record.
 pub fn supplies(
     compiled: &CompiledScenario,
     id: CombatantId,
@@ -77,30 +80,30 @@ pub fn supplies(
     compiled.profile(id).supplies.iter().map(move |supply| (name(supply), supply.value))
 }
 
-/// What goes without saying: what the scenario gives it, or what is left if dice have a part in that.
-pub fn usually_rested(view: View, id: CombatantId, supply: Value) -> i32 {
+/// The value to which a rest restores a supply if the record does not say: its starting value, or its
+/// current value if the starting value is rolled.
+pub fn default_rested_value(view: View, id: CombatantId, supply: Value) -> i32 {
     let mut rolled = view.compiled.unsettled.iter();
-    match rolled.any(|start| start.value == supply && start.members.contains(&id.index())) {
-        true => view.without_effects(id, supply),
-        false => View::of(view.compiled, &view.compiled.blank).when_rested(id, supply),
+    if rolled.any(|start| start.value == supply && start.members.contains(&id.index())) {
+        view.without_effects(id, supply)
+    } else {
+        View::of(view.compiled, &view.compiled.blank).when_rested(id, supply)
     }
 }
 
-fn combatant(view: View, one: &Combatant, stats: &[StatId]) -> form::Combatant {
+fn capture_combatant(view: View, one: &Combatant, stats: &[StatId]) -> format::Combatant {
     let (compiled, state) = (view.compiled, view.state);
     let mut actions = BTreeMap::<_, BTreeMap<_, _>>::new();
     for (action, key, counter) in counters(compiled, one.id) {
-        actions
-            .entry(action.into())
-            .or_default()
-            .insert(key, state.counters[compiled.counter_at(one.id, counter)]);
+        let value = state.counters[compiled.counter_at(one.id, counter)];
+        actions.entry(action.into()).or_default().insert(key, value);
     }
     let stat = |stat: &StatId| {
         (compiled.words.stats[stat.index()].clone(), state.stats[compiled.stat_at(one.id, *stat)])
     };
     let all_stats = (0..compiled.words.stats.len()).map(StatId::at);
     let gained = all_stats.filter(|stat| state.stats[compiled.stat_at(one.id, *stat)] != 0);
-    // Taken apart, so that a new field cannot be forgotten. The team is the scenario's to say.
+    // No `..`, so that a new field cannot be forgotten. The team is stored in the scenario.
     let Combatant {
         id,
         team: _,
@@ -118,7 +121,7 @@ fn combatant(view: View, one: &Combatant, stats: &[StatId]) -> form::Combatant {
         ref conditions,
     } = *one;
     let known = !compiled.profile(id).health_unknown;
-    form::Combatant {
+    format::Combatant {
         name: one.name(&compiled.names).into(),
         health: known.then_some(health),
         max_health: known.then_some(max_health),
@@ -132,43 +135,43 @@ fn combatant(view: View, one: &Combatant, stats: &[StatId]) -> form::Combatant {
         armor: base_armor,
         down: match life {
             Life::Down { successes, failures } => {
-                Some(form::DeathSaves { successes, failures, stable: false })
+                Some(format::DeathSaves { successes, failures, stable: false })
             }
-            Life::Stable => Some(form::DeathSaves { successes: 0, failures: 0, stable: true }),
+            Life::Stable => Some(format::DeathSaves { successes: 0, failures: 0, stable: true }),
             _ => None,
         },
         absent: match life {
-            Life::Awaited => Some(form::Absence::ToCome),
-            Life::Left => Some(form::Absence::Left),
+            Life::Awaited => Some(format::Absence::ToCome),
+            Life::Left => Some(format::Absence::Left),
             _ => None,
         },
         has_fallen,
         acted,
         charge,
-        declaration: state.agenda().declaration(id).map(|it| declaration(compiled, id, it)),
+        declaration: state.agenda().declaration(id).map(|it| capture_declaration(compiled, id, it)),
         element,
-        effects: conditions.effects().map(|it| effect(compiled, it)).collect(),
+        effects: conditions.effects().map(|it| capture_effect(compiled, it)).collect(),
         stats: stats.iter().copied().chain(gained).map(|it| stat(&it)).collect(),
         actions,
         rested: supplies(compiled, id)
             .filter(|(_, supply)| {
-                view.when_rested(id, *supply) != usually_rested(view, id, *supply)
+                view.when_rested(id, *supply) != default_rested_value(view, id, *supply)
             })
             .map(|(name, supply)| (name, view.when_rested(id, supply)))
             .collect(),
     }
 }
 
-fn declaration(
+fn capture_declaration(
     compiled: &CompiledScenario,
     id: CombatantId,
     declaration: &Declaration,
-) -> form::Declaration {
+) -> format::Declaration {
     match declaration {
-        Declaration::Awaited => form::Declaration::Awaited,
-        Declaration::LeftToTactics => form::Declaration::LeftToTactics,
+        Declaration::Awaited => format::Declaration::Awaited,
+        Declaration::LeftToTactics => format::Declaration::LeftToTactics,
         Declaration::Made(Declared { action, priority, targets, is_by_tactics }) => {
-            form::Declaration::Made {
+            format::Declaration::Made {
                 action: action.map(|action| compiled.action(id, action).name.clone()),
                 priority: *priority,
                 targets: targets.iter().map(|id| compiled.name(*id).into()).collect(),
@@ -178,7 +181,7 @@ fn declaration(
     }
 }
 
-fn effect(compiled: &CompiledScenario, effect: Effect) -> form::Effect {
+fn capture_effect(compiled: &CompiledScenario, effect: Effect) -> format::Effect {
     let Effect {
         part: Part { kind, applies_to, amount, dice, is_share, only_while },
         name,
@@ -190,7 +193,7 @@ fn effect(compiled: &CompiledScenario, effect: Effect) -> form::Effect {
     } = effect;
     let words = &compiled.words;
     let stat = |stat: StatId| words.stats[stat.index()].clone();
-    form::Effect {
+    format::Effect {
         kind,
         name: name.map(|name| words.labels[name.index()].clone()),
         amount: if is_share { 0 } else { amount },
@@ -198,24 +201,24 @@ fn effect(compiled: &CompiledScenario, effect: Effect) -> form::Effect {
         subject: match applies_to {
             AppliesTo::Everything | AppliesTo::ToSummon(_) => None,
             AppliesTo::Effects(word) => {
-                Some(form::Subject::Effects(words.labels[word.name.index()].clone()))
+                Some(format::Subject::Effects(words.labels[word.name.index()].clone()))
             }
-            AppliesTo::Summoned(id) => Some(form::Subject::Summoned(compiled.name(id).into())),
-            AppliesTo::MaxHealth => Some(form::Subject::MaxHealth),
-            AppliesTo::Stat(id) => Some(form::Subject::Stat(stat(id))),
-            AppliesTo::Armor => Some(form::Subject::Armor),
-            AppliesTo::Roll(roll) => Some(form::Subject::Roll(roll)),
-            AppliesTo::AttacksAgainst => Some(form::Subject::AttacksAgainst),
-            AppliesTo::Type(kind) => Some(form::Subject::Type(words.types[kind.index()].clone())),
+            AppliesTo::Summoned(id) => Some(format::Subject::Summoned(compiled.name(id).into())),
+            AppliesTo::MaxHealth => Some(format::Subject::MaxHealth),
+            AppliesTo::Stat(id) => Some(format::Subject::Stat(stat(id))),
+            AppliesTo::Armor => Some(format::Subject::Armor),
+            AppliesTo::Roll(roll) => Some(format::Subject::Roll(roll)),
+            AppliesTo::AttacksAgainst => Some(format::Subject::AttacksAgainst),
+            AppliesTo::Type(kind) => Some(format::Subject::Type(words.types[kind.index()].clone())),
         },
         dice: dice.map(|dice| dice.to_string()),
         ends: match ends {
             Ends::Never => None,
-            Ends::After(turns) => Some(form::Ends::AfterTurns(turns)),
-            Ends::TurnStart(id) => Some(form::Ends::AtTurnStartOf(compiled.name(id).into())),
-            Ends::TurnEnd(id) => Some(form::Ends::AtTurnEndOf(compiled.name(id).into())),
+            Ends::After(turns) => Some(format::Ends::AfterTurns(turns)),
+            Ends::TurnStart(id) => Some(format::Ends::AtTurnStartOf(compiled.name(id).into())),
+            Ends::TurnEnd(id) => Some(format::Ends::AtTurnEndOf(compiled.name(id).into())),
         },
-        save_ends: save_ends.map(|save| form::Difficulty {
+        save_ends: save_ends.map(|save| format::Difficulty {
             stat: stat(save.stat),
             dc: save.dc,
             tags: words.tags_in(save.tags).cloned().collect(),

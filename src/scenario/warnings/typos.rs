@@ -1,51 +1,56 @@
-//! Words of a scenario that look mistyped.
+//! Warnings about words and numbers that look mistyped.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use serde_json::Value as Json;
 
-use super::Fight;
-use super::model::{is_same_name, look_up, written};
-use super::problem::nearest;
-use super::warnings::Warning;
+use super::warning::Warning;
 use crate::battle::compiled::*;
 use crate::effects::{AppliesTo, EffectType};
+use crate::scenario::fight::Fight;
+use crate::scenario::model::{Strike, is_same_name, look_up, written};
+use crate::scenario::problem::nearest;
 use crate::terms::{Tags, word};
 
-/// A slip in a team's name makes a new team, at war with the one that was meant.
-pub fn stray_teams(teams: &[Team]) -> Vec<Warning> {
+/// A typo in a team's name makes a new team, which fights the one that was meant.
+pub fn misspelled_teams(teams: &[Team]) -> Vec<Warning> {
     let letters = |team: &Team| -> String {
-        let narrow = |c| match c {
+        let to_half_width = |c| match c {
             '！'..='～' => char::from((c as u32 - 0xfee0) as u8),
             _ => c,
         };
-        team.name.to_lowercase().chars().map(narrow).filter(|c| c.is_alphanumeric()).collect()
+        team.name
+            .to_lowercase()
+            .chars()
+            .map(to_half_width)
+            .filter(|c| c.is_alphanumeric())
+            .collect()
     };
     // "Team A" and "Team B" are meant to differ by a letter, and so are short words.
-    let is_wordy = |team: &Team| {
+    let ends_in_long_word = |team: &Team| {
         let last = team.name.rsplit([' ', '_', '-']).next().unwrap_or_default();
         last.chars().count() > 3 && !last.ends_with(|c: char| c.is_numeric() || c.is_uppercase())
     };
     // Every pair is compared, so a free-for-all is only sampled.
     let mut teams: Vec<_> = teams.iter().take(32).map(|team| (team, letters(team))).collect();
     teams.sort_by_key(|(team, _)| (Reverse(team.members.len()), team.name.len()));
-    let strays = teams.iter().enumerate().filter_map(|(at, (team, word))| {
+    let typos = teams.iter().enumerate().filter_map(|(at, (team, word))| {
         let (near, _) = teams[..at].iter().find(|(other, known)| {
-            let slips = usize::from(
-                is_wordy(team)
-                    && is_wordy(other)
+            let max_distance = usize::from(
+                ends_in_long_word(team)
+                    && ends_in_long_word(other)
                     && word.chars().count().max(known.chars().count()) > 4,
             );
-            !word.is_empty() && strsim::damerau_levenshtein(word, known) <= slips
+            !word.is_empty() && strsim::damerau_levenshtein(word, known) <= max_distance
         })?;
         Some(Warning::StrayTeam { team: team.name.clone(), near: near.name.clone() })
     });
-    strays.collect()
+    typos.collect()
 }
 
 /// Mistyped names of effects, damage types and saves.
-pub fn strays(fight: &Fight, effects: &[&EffectRule]) -> Vec<Warning> {
+pub fn unknown_words(fight: &Fight, effects: &[&EffectRule]) -> Vec<Warning> {
     let (compiled, words) = (&fight.compiled, &fight.compiled.words);
     let contents = compiled.contents();
     let named: BTreeSet<_> = effects.iter().filter_map(|effect| effect.name).collect();
@@ -65,12 +70,12 @@ pub fn strays(fight: &Fight, effects: &[&EffectRule]) -> Vec<Warning> {
             AppliesTo::Effects(asked) => Some(*asked),
             _ => None,
         });
-    let unanswered: BTreeSet<_> = asked
+    let unknown: BTreeSet<_> = asked
         .chain(cleansed)
         .filter(|asked| asked.kind.is_none() && !named.contains(&asked.name))
         .collect();
     let defined = || fight.scenario.conditions.keys().map(String::as_str);
-    let mut found: Vec<_> = (unanswered.iter().map(|asked| &words.labels[asked.name.index()]))
+    let mut found: Vec<_> = (unknown.iter().map(|asked| &words.labels[asked.name.index()]))
         .filter(|word| look_up(&fight.scenario.conditions, word).is_none())
         .map(|word| Warning::Stray {
             word: word.clone(),
@@ -78,8 +83,8 @@ pub fn strays(fight: &Fight, effects: &[&EffectRule]) -> Vec<Warning> {
         })
         .collect();
     // To resist what nobody deals, or to save with a stat that nobody has, is common and harmless,
-    // unless the word is one slip away from one that would count.
-    let mut slip = |word: &str, known: &[&str]| {
+    // unless the word is one typo away from one that would count.
+    let mut check_typo = |word: &str, known: &[&str]| {
         let lower = word.to_lowercase();
         if word.len() <= 3 || known.iter().any(|other| is_same_name(other, word)) {
             return;
@@ -97,23 +102,17 @@ pub fn strays(fight: &Fight, effects: &[&EffectRule]) -> Vec<Warning> {
         .map(|part| words.types[part.kind.index()].as_str())
         .collect();
     let known: Vec<_> = dealt.into_iter().chain(effect_words).collect();
-    words.types.iter().for_each(|word| slip(word, &known));
-    let listed: BTreeSet<_> = fight
-        .scenario
-        .combatants
-        .iter()
-        .flat_map(|entry| entry.all_stats().map(|it| it.1))
-        .map(String::as_str)
-        .collect();
-    let listed: Vec<_> = listed.into_iter().collect();
-    words.stats.iter().for_each(|word| slip(word, &listed));
+    words.types.iter().for_each(|word| check_typo(word, &known));
+    let stats = fight.scenario.combatants.iter().flat_map(|def| def.all_stats());
+    let listed = Vec::from_iter(BTreeSet::from_iter(stats.map(|(_, name, _)| name.as_str())));
+    words.stats.iter().for_each(|word| check_typo(word, &listed));
     found
 }
 
-/// Words of `event.is` that nothing carries.
-pub fn stray_event_words(fight: &Fight) -> Vec<Warning> {
+/// Words in `event.is` that nothing in the scenario has.
+pub fn unknown_event_words(fight: &Fight) -> Vec<Warning> {
     let (compiled, words) = (&fight.compiled, &fight.compiled.words);
-    let is_carried = |it: &&Asked| {
+    let is_known = |it: &&Asked| {
         it.tag != Tags::default()
             || it.kind.is_some()
             || it.stat.is_some()
@@ -126,8 +125,8 @@ pub fn stray_event_words(fight: &Fight) -> Vec<Warning> {
     let facts = <Fact as strum::VariantArray>::VARIANTS.iter().map(|fact| word(*fact));
     let own = [&words.tags, &words.types, &words.stats, &words.labels].into_iter().flatten();
     let known: Vec<_> = facts.chain(own.map(String::as_str)).take(500).collect();
-    let strays = compiled.asked.iter().filter(|it| !is_carried(it)).take(100);
-    strays
+    let typos = compiled.asked.iter().filter(|it| !is_known(it)).take(100);
+    typos
         .map(|it| Warning::Stray {
             word: it.word.clone(),
             near: nearest(&it.word, known.iter().copied()).map(String::from),
@@ -135,21 +134,21 @@ pub fn stray_event_words(fight: &Fight) -> Vec<Warning> {
         .collect()
 }
 
-/// Percentages below 1 that have no sign: a spreadsheet saves 75% as 0.75.
-pub fn fractions(fight: &Fight) -> impl Iterator<Item = Warning> {
-    fn first_in<'a>(key: &'a str, value: &'a Json) -> Option<(&'a str, &'a str)> {
-        let keys =
-            ["hit_chance", "crit_chance", "chance", "drain", "percent", "resist", "vulnerable"];
+/// Percentages below 1 without a percent sign: a spreadsheet saves 75% as 0.75.
+pub fn fractional_percentages(fight: &Fight) -> impl Iterator<Item = Warning> {
+    fn first_fraction<'a>(key: &'a str, value: &'a Json) -> Option<(&'a str, &'a str)> {
+        let is_percent = Strike::key(key).is_some_and(|key| key.is_percent)
+            || ["chance", "percent", "resist", "vulnerable"].contains(&key);
         match value {
-            Json::String(text) if keys.contains(&key) => text
+            Json::String(text) if is_percent => text
                 .parse()
                 .is_ok_and(|number: f64| number != 0.0 && number.abs() < 1.0)
                 .then_some((key, text)),
-            Json::Array(items) => items.iter().find_map(|item| first_in(key, item)),
-            Json::Object(shares) if keys.contains(&key) => {
-                shares.values().find_map(|it| first_in(key, it))
+            Json::Array(items) => items.iter().find_map(|item| first_fraction(key, item)),
+            Json::Object(shares) if is_percent => {
+                shares.values().find_map(|it| first_fraction(key, it))
             }
-            Json::Object(table) => table.iter().find_map(|(key, inner)| first_in(key, inner)),
+            Json::Object(table) => table.iter().find_map(|(key, inner)| first_fraction(key, inner)),
             _ => None,
         }
     }
@@ -158,7 +157,7 @@ pub fn fractions(fight: &Fight) -> impl Iterator<Item = Warning> {
     let others =
         [("rules", written(&scenario.rules)), ("conditions", written(&scenario.conditions))];
     entries.chain(others).filter_map(|(owner, keys)| {
-        let (key, number) = first_in("", &keys)?;
+        let (key, number) = first_fraction("", &keys)?;
         Some(Warning::Fraction { owner: owner.into(), key: key.into(), number: number.into() })
     })
 }

@@ -1,5 +1,5 @@
-//! The form of a record. It reads those of every version of the save format, so a field that is
-//! added here needs a default that means what its absence meant.
+//! The serialized form of a record. It must read every version of the save format, so a new field
+//! needs a default that keeps the meaning of older saves.
 
 use std::collections::BTreeMap;
 
@@ -13,7 +13,7 @@ use crate::terms::Element;
 
 #[derive(Serialize, Deserialize)]
 pub struct Record {
-    pub seed: Wide,
+    pub seed: StringU64,
     #[serde(default)]
     pub refereed: bool,
     pub turn: u32,
@@ -21,17 +21,20 @@ pub struct Record {
     pub open_turn: Option<OpenTurn>,
     #[serde(default)]
     pub order: Vec<String>,
-    /// Whose are owed.
+    /// The combatants who are owed an extra turn.
     #[serde(default, skip_serializing_if = "is_default")]
     pub extra_turns: Vec<String>,
     #[serde(default)]
     pub combatants: Vec<Combatant>,
-    pub generator: [Wide; 4],
-    #[serde(default, serialize_with = "as_written")]
+    pub generator: [StringU64; 4],
+    #[serde(default, serialize_with = "without_empty_keys")]
     pub scenario: Scenario,
 }
 
-fn as_written<S: Serializer>(scenario: &impl Serialize, serializer: S) -> Result<S::Ok, S::Error> {
+fn without_empty_keys<S: Serializer>(
+    scenario: &impl Serialize,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     written(scenario).serialize(serializer)
 }
 
@@ -39,18 +42,18 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-/// 64 bits, written as text because many readers of JSON keep only 53.
+/// A `u64` written as a string, because many JSON readers keep only 53 bits of a number.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(try_from = "serde_json::Value", into = "String")]
-pub struct Wide(pub u64);
+pub struct StringU64(pub u64);
 
-impl From<Wide> for String {
-    fn from(wide: Wide) -> Self {
-        wide.0.to_string()
+impl From<StringU64> for String {
+    fn from(number: StringU64) -> Self {
+        number.0.to_string()
     }
 }
 
-impl TryFrom<serde_json::Value> for Wide {
+impl TryFrom<serde_json::Value> for StringU64 {
     type Error = &'static str;
 
     fn try_from(value: serde_json::Value) -> Result<Self, Self::Error> {
@@ -65,14 +68,14 @@ pub struct OpenTurn {
     pub actor: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub kind: TurnKind,
-    /// Those that count once the actor has paid.
+    /// `advance` effects on the actor, which apply once the action's time cost has been charged.
     #[serde(default, skip_serializing_if = "is_default")]
     pub advances: Vec<i32>,
     pub free_action_taken: bool,
     pub main_action_cost: Option<i32>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub extra_actions: u8,
-    /// How many triggered actions it has had.
+    /// How many triggered actions have run in this turn.
     #[serde(default, skip_serializing_if = "is_default")]
     pub answers: u16,
 }
@@ -86,9 +89,9 @@ pub struct Combatant {
     pub max_health: Option<i32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub damage_taken: Option<i32>,
-    /// With its effects.
+    /// Includes the changes from effects.
     pub initiative: i32,
-    /// Only where `initiative` is at the end of its range, and so does not tell it.
+    /// Only written if `initiative` is saturated, so that the base cannot be derived from it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub base_initiative: Option<i32>,
     pub armor: i32,
@@ -110,10 +113,10 @@ pub struct Combatant {
     pub effects: Vec<Effect>,
     #[serde(default)]
     pub stats: BTreeMap<String, i32>,
-    /// By action, and then by `uses`, `spent`, `cooldown` or `held`; a rider's have its number first.
+    /// Counters by action, then by `uses`, `spent`, `cooldown` or `held`. A rider's start with its number.
     #[serde(default)]
     pub actions: BTreeMap<String, BTreeMap<String, i32>>,
-    /// What a rest gives back of a stat, or of `ACTION.uses`, where the scenario does not tell.
+    /// The value to which a rest restores a stat or `ACTION.uses`, if the scenario does not determine it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rested: BTreeMap<String, i32>,
 }

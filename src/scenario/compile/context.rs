@@ -1,0 +1,93 @@
+//! The state of the compiler, and small helpers that all its parts use.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
+
+use super::vocabulary::Vocabulary;
+use crate::battle::compiled::{About, Cost, Counter, Formula, Supply, Team};
+use crate::dice::formula::Throw;
+use crate::scenario::model::{self, CombatantDef, Scenario};
+use crate::scenario::problem::{Fault, Field, Result};
+use crate::scenario::shapes::Several;
+use crate::terms::{Tags, TextId};
+
+pub struct Compiler<'a> {
+    pub scenario: &'a Scenario,
+    pub refereed: bool,
+    /// The ids of the members of each combatant definition.
+    pub spans: Vec<Range<usize>>,
+    /// For each definition, the one whose first member rolls initiative for it, if it shares one.
+    pub leaders: Vec<Option<usize>>,
+    pub teams: Vec<Team>,
+    pub vocabulary: Vocabulary,
+    /// The definition being compiled. `None` for what any combatant may use, such as the rules.
+    pub owner: Option<&'a CombatantDef>,
+    pub throws: Throw,
+    pub counters: Counters,
+    pub within: Within,
+    /// The total length of all formulas so far, after expanding named ones.
+    pub characters: usize,
+    /// The actions that conditions grant, each with the condition's name and its index there.
+    pub granted: Vec<(&'a str, usize, &'a model::Action)>,
+    pub abouts: Vec<About>,
+    pub whiles: Vec<Formula>,
+    pub workings: BTreeMap<TextId, Formula>,
+}
+
+/// What the keys being compiled inherit from the enclosing action, rider or list.
+#[derive(Clone, Default)]
+pub struct Within {
+    pub tags: Tags,
+    pub takes_concentration: bool,
+    pub is_a_trait: bool,
+    /// Whether formulas may read `event`.
+    pub has_an_event: bool,
+    /// What `paid` stands for in formulas.
+    pub paid: Option<Formula>,
+}
+
+/// The counters of limited uses, each with its starting value.
+pub type Uses = Vec<(Counter, Formula, Field)>;
+
+/// The counters of the combatant definition being compiled.
+#[derive(Default)]
+pub struct Counters {
+    pub count: usize,
+    pub cooldowns: Vec<Counter>,
+    pub uses: Uses,
+    /// One for each of `uses`.
+    pub supplies: Vec<Supply>,
+    /// Riders with the same name share their counters.
+    pub of_riders: HashMap<String, Cost>,
+}
+
+impl Counters {
+    pub fn next(&mut self) -> Counter {
+        self.count += 1;
+        Counter(self.count as u32 - 1)
+    }
+
+    pub fn cooldown(&mut self, turns: Formula) -> (Counter, Formula) {
+        let counter = self.next();
+        self.cooldowns.push(counter);
+        (counter, turns)
+    }
+}
+
+/// Unwraps a key that is required, or whose default has been filled in.
+pub fn given<'a, T>(value: &'a Option<T>, field: &Field, example: &'static str) -> Result<&'a T> {
+    value.as_ref().ok_or_else(|| field.has(Fault::Missing(example)))
+}
+
+pub fn at_most<T>(items: &[T], max: usize, field: Field, limit: &'static str) -> Result<()> {
+    if items.len() > max { field.fails(Fault::Limit(limit)) } else { Ok(()) }
+}
+
+/// Each item with its path, which has an index only if the value was written as a list.
+pub fn each<T>(items: &Several<T>, field: Field) -> impl Iterator<Item = (&T, Field)> {
+    let listed = matches!(items, Several::List(_));
+    items
+        .iter()
+        .enumerate()
+        .map(move |(at, item)| (item, if listed { field.item(at, None) } else { field.clone() }))
+}

@@ -1,0 +1,198 @@
+//! Resolves `from`: a combatant inherits the keys of a bestiary's creature.
+
+use serde_json::json;
+
+use super::foes::expand_vs;
+use super::search::{find, find_class, unknown};
+use crate::scenario::model::{Action, CombatantDef, Rules, Scenario, overlay, written};
+use crate::scenario::named_actions::{NamedActions, expand_combatant_actions};
+use crate::scenario::problem::{Fault, Field, Result};
+use crate::scenario::roster::{MOST_COMBATANTS, combatant_field};
+use crate::scenario::series::{MAX_FIGHTS, fight_field};
+
+const MAX_INHERITANCE_DEPTH: usize = 64;
+
+/// The actions of a creature that were lost because the combatant has its own list.
+#[derive(serde::Serialize)]
+pub struct Dropped {
+    pub owner: String,
+    pub actions: Vec<String>,
+}
+
+/// Resolves every `vs` and `from`, and copies those of the bestiary's definitions that are then used.
+pub fn take_from(bestiary: &Scenario, scenario: &mut Scenario) -> Result<Vec<Dropped>> {
+    scenario.settle_teams();
+    for index in 0..scenario.fights.len().min(MAX_FIGHTS) {
+        let field = fight_field(index, &scenario.fights[index]).key("vs");
+        expand_vs(&bestiary.combatants, scenario, index).map_err(|kind| field.has(kind))?;
+    }
+    let (mut dropped, mut definitions) = (Vec::new(), Scenario::default());
+    definitions.take_names_from(scenario);
+    definitions.take_names_from(bestiary);
+    definitions.take_translations_from(bestiary);
+    scenario.for_each_roster(|scenario| {
+        resolve_roster(bestiary, &definitions, scenario, &mut dropped)
+    })?;
+    Ok(dropped)
+}
+
+fn resolve_roster(
+    bestiary: &Scenario,
+    definitions: &Scenario,
+    scenario: &mut Scenario,
+    dropped: &mut Vec<Dropped>,
+) -> Result<()> {
+    let mut creature_names = Vec::new();
+    // The list grows as summoned creatures are added.
+    for index in 0..=MOST_COMBATANTS {
+        let Some(def) = scenario.combatants.get_mut(index) else { break };
+        let Some(name) = def.from.take() else { continue };
+        let field = combatant_field(index, def).key("from");
+        // With a level, "Druid" means the class, even if the bestiary has a creature of that name.
+        let class = def.level().and_then(|_| find_class(bestiary, &name));
+        let found = class.or_else(|| find(&bestiary.combatants, &name));
+        let found = found.ok_or_else(|| field.has(unknown(&bestiary.combatants, &name)))?;
+        let creature = flatten(&bestiary.combatants, found, &definitions.actions, &field)?;
+        *def = inherit(&creature, def, &field)?;
+        let is_kept = |name: &String| {
+            def.actions.iter().any(|own| own.name == *name || own.from.as_ref() == Some(name))
+        };
+        let names = creature.actions.iter().map(|action| action.name.clone());
+        let actions: Vec<_> = names.filter(|name| !is_kept(name)).collect();
+        if !actions.is_empty() {
+            dropped.push(Dropped { owner: def.name.clone(), actions });
+        }
+        if has_turn_actions(&creature) {
+            opt_out_of_default_damage(def, &scenario.rules);
+        }
+        let team = def.team.clone();
+        add_summons(&creature, team, &bestiary.combatants, &mut scenario.combatants);
+        creature_names.push(creature.name);
+    }
+    let roots = json!([written(&scenario.combatants), written(&scenario.rules), creature_names]);
+    let used = definitions.named_by(roots);
+    scenario.take_names_from(&used);
+    scenario.take_translations_from(&used);
+    Ok(())
+}
+
+/// Resolves a creature that joins a battle in progress.
+pub fn joining(
+    bestiary: &Scenario,
+    creature: &CombatantDef,
+    scenario: &Scenario,
+) -> Result<CombatantDef> {
+    let field = Field::root(&creature.name);
+    let mut def = flatten(&bestiary.combatants, creature, &bestiary.actions, &field)?;
+    opt_out_of_default_damage(&mut def, &scenario.rules);
+    Ok(def)
+}
+
+/// The creature with all that it inherits from its ancestors, and with its actions expanded.
+fn flatten<'a>(
+    bestiary: &'a [CombatantDef],
+    creature: &'a CombatantDef,
+    named: &NamedActions,
+    field: &Field,
+) -> Result<CombatantDef> {
+    let mut chain = vec![creature];
+    while let Some(from) = chain.last().and_then(|last| last.from.as_ref()) {
+        let is_in_chain = |def: &CombatantDef| chain.iter().any(|other| std::ptr::eq(*other, def));
+        let mut parent =
+            Some(find(bestiary, from).ok_or_else(|| field.has(unknown(bestiary, from)))?);
+        if parent.is_some_and(is_in_chain) {
+            // A creature may inherit from a later one of its own name.
+            parent = bestiary
+                .iter()
+                .find(|def| def.name.eq_ignore_ascii_case(from) && !is_in_chain(def));
+        }
+        match parent {
+            Some(parent) if chain.len() < MAX_INHERITANCE_DEPTH => chain.push(parent),
+            Some(_) => return field.fails(Fault::Limit("64 creatures, each from the next")),
+            None => {
+                let names: Vec<_> =
+                    chain.iter().map(|def| def.name.as_str()).chain([&**from]).collect();
+                return field.fails(Fault::Loop(names.join(" -> ")));
+            }
+        }
+    }
+    let mut flat = chain.pop().unwrap_or(creature).clone();
+    expand_combatant_actions(&mut flat, named, field)?;
+    for child in chain.into_iter().rev() {
+        flat = CombatantDef { from: None, ..inherit(&flat, child, field)? };
+        expand_combatant_actions(&mut flat, named, field)?;
+    }
+    Ok(flat)
+}
+
+/// The parent's keys, overridden by the child's. Tables of stats are merged.
+fn inherit(parent: &CombatantDef, child: &CombatantDef, field: &Field) -> Result<CombatantDef> {
+    let base = CombatantDef { count: None, from: None, ..parent.clone() };
+    let mut def = overlay(&base, child).map_err(|error| field.has(error.into()))?;
+    def.stats = base.stats.into_iter().chain(child.stats.clone()).collect();
+    def.refill = base.refill.into_iter().chain(child.refill.clone()).collect();
+    def.renews = base.renews.into_iter().chain(child.renews.clone()).collect();
+    if !child.actions.is_empty() {
+        return Ok(def);
+    }
+    // A creature's attacks are among its actions. So the child's `to_hit` must apply to those, and
+    // its `damage`, which defines a basic attack, must take their place.
+    let has_basic_attack = !child.damage.is_empty();
+    for action in def.actions.iter_mut() {
+        let of_strikes = action.strikes.iter_mut().flat_map(|strike| &mut strike.to_hit);
+        for to_hit in action.to_hit.iter_mut().chain(of_strikes) {
+            *to_hit = child.to_hit.clone().unwrap_or(to_hit.clone());
+            if has_basic_attack && child.hit_chance.is_none() {
+                def.to_hit.get_or_insert(to_hit.clone());
+            }
+        }
+        if has_basic_attack && is_at_will(action) {
+            action.when = Some((&false).into());
+        }
+    }
+    Ok(def)
+}
+
+fn is_at_will(action: &Action) -> bool {
+    let Action { trigger, when, uses, recharge, .. } = action;
+    trigger.is_none() && when.is_none() && uses.is_none() && recharge.is_none()
+}
+
+/// Adds the creatures that `summoner` summons, unless the roster has them already.
+fn add_summons(
+    summoner: &CombatantDef,
+    team: Option<String>,
+    bestiary: &[CombatantDef],
+    roster: &mut Vec<CombatantDef>,
+) {
+    let strikes = summoner.actions.iter().flat_map(|action| action.strikes.iter());
+    let effects = summoner.actions.iter().flat_map(|action| action.effect.iter());
+    let effects = effects.chain(strikes.flat_map(|strike| strike.effect.iter()));
+    for who in effects.filter_map(|effect| effect.who.as_ref()) {
+        let matches = |name: &String| name.to_lowercase() == who.trim().to_lowercase();
+        let is_present = roster.iter().any(|def| {
+            matches(&def.name) || def.name.is_empty() && def.from.as_ref().is_some_and(matches)
+        });
+        if !is_present && let Some(creature) = bestiary.iter().find(|def| matches(&def.name)) {
+            roster.push(CombatantDef {
+                name: creature.name.clone(),
+                from: Some(creature.name.clone()),
+                team: team.clone(),
+                count: creature.count.clone(),
+                arrives: Some((&"summoned").into()),
+                ..CombatantDef::default()
+            });
+        }
+    }
+}
+
+fn has_turn_actions(def: &CombatantDef) -> bool {
+    def.actions.iter().any(|action| action.trigger.is_none())
+}
+
+/// `rules.damage` would give a basic attack to a creature that has attacks of its own.
+fn opt_out_of_default_damage(def: &mut CombatantDef, rules: &Rules) {
+    if def.damage.is_empty() && has_turn_actions(def) && !rules.damage.is_empty() {
+        def.attacks = Some((&0).into());
+    }
+}

@@ -1,0 +1,154 @@
+//! Finds creatures and classes by what a user typed.
+
+use std::collections::HashSet;
+
+use indexmap::IndexSet;
+
+use crate::scenario::model::{CombatantDef, Scenario};
+use crate::scenario::problem::{Fault, Suggestion, nearest, shortened};
+
+/// The name of the bestiary that comes with the program.
+pub const BUILT_IN: &str = "built-in";
+const MAX_SUGGESTIONS: usize = 5;
+
+/// The possible singular forms of a name, such as "wolves" or "swarms of bats".
+fn singulars(name: &str) -> Vec<String> {
+    let (head, tail) = name.split_at(name.find(" of ").or(name.find(',')).unwrap_or(name.len()));
+    let endings = [
+        ("s", ""),
+        ("es", ""),
+        ("ies", "y"),
+        ("ves", "f"),
+        ("ves", "fe"),
+        ("men", "man"),
+        ("i", "us"),
+        ("ice", "ouse"),
+    ];
+    endings
+        .iter()
+        .filter_map(|(plural, singular)| {
+            Some(format!("{}{singular}{tail}", head.strip_suffix(plural)?))
+        })
+        .collect()
+}
+
+/// The name in lower case, followed by its possible singular forms.
+fn spellings(name: &str) -> Vec<String> {
+    let name = name.trim().to_lowercase();
+    let mut spellings = singulars(&name);
+    spellings.insert(0, name);
+    spellings
+}
+
+/// Accepts any letter case and plurals. "Vampire" also finds "Vampire, Bat Form".
+pub fn find<'a>(bestiary: &'a [CombatantDef], name: &str) -> Option<&'a CombatantDef> {
+    let spellings = spellings(&name.split_whitespace().collect::<Vec<_>>().join(" "));
+    let exact = |name: &String| bestiary.iter().find(|def| def.name.to_lowercase() == *name);
+    spellings
+        .iter()
+        .find_map(exact)
+        .or_else(|| spellings.iter().find_map(|name| main_form(bestiary, name)))
+}
+
+/// Among the forms of a shapechanger, prefers the hybrid or the one named after the creature itself.
+fn main_form<'a>(bestiary: &'a [CombatantDef], name: &str) -> Option<&'a CombatantDef> {
+    let prefix = format!("{name},");
+    let forms = || bestiary.iter().filter(|def| def.name.to_lowercase().starts_with(&prefix));
+    let is_main = |def: &&CombatantDef| {
+        let form = def.name.to_lowercase();
+        form.contains("hybrid") || form.matches(name).count() > 1
+    };
+    forms().find(is_main).or(forms().next())
+}
+
+/// A fast filter for creature names. It accepts all that `find` could return for these texts, and
+/// few others.
+pub fn may_be_meant_by(texts: &[&str]) -> impl Fn(&str) -> bool + use<> {
+    let is_separator = |c: char| !c.is_alphanumeric();
+    let words: HashSet<_> =
+        texts.iter().flat_map(|text| text.split(is_separator)).flat_map(spellings).collect();
+    move |name| words.contains(&name.split(is_separator).next().unwrap_or_default().to_lowercase())
+}
+
+pub fn classes(library: &Scenario) -> impl Iterator<Item = &CombatantDef> + Clone {
+    library.combatants.iter().filter(|entry| entry.class.is_some())
+}
+
+/// Accepts any letter case, translations and plurals.
+pub fn find_class<'a>(library: &'a Scenario, name: &str) -> Option<&'a CombatantDef> {
+    let spellings = spellings(name);
+    let matches = |name: &str| spellings.contains(&name.to_lowercase());
+    classes(library)
+        .find(|class| matches(&class.name) || library.translations_of(&class.name).any(matches))
+}
+
+/// Whether a word of `text` starts or ends with `word`: "rats" matches "Wererat", but not "Triceratops".
+pub fn has_word(text: &str, word: &str) -> bool {
+    let (text, word) = (format!(" {} ", text.to_lowercase()), word.trim().to_lowercase());
+    let text = text.replace([',', '(', ')'], " ");
+    let mut spellings = singulars(&word).into_iter().filter(|it| it.len() > 2).chain([word]);
+    spellings.any(|it| text.contains(&format!(" {it}")) || text.contains(&format!("{it} ")))
+}
+
+/// The creatures whose names contain all these words, shortest name first.
+pub fn with_words<'a>(bestiary: &'a [CombatantDef], words: &str) -> Vec<&'a CombatantDef> {
+    let words = words.to_lowercase();
+    let has_words = |entry: &&CombatantDef| {
+        let name = entry.name.to_lowercase();
+        words.split_whitespace().all(|word| {
+            name.contains(word)
+                || singulars(word).iter().any(|it| it.len() > 2 && name.contains(it))
+        })
+    };
+    let mut found: Vec<_> = bestiary.iter().filter(has_words).collect();
+    found.sort_by_key(|entry| entry.name.len());
+    found
+}
+
+/// The error for a creature that was not found.
+pub fn unknown(bestiary: &[CombatantDef], name: &str) -> Fault {
+    let names = bestiary.iter().map(|entry| entry.name.as_str());
+    let alike = with_words(bestiary, name).into_iter().map(|entry| entry.name.as_str());
+    let near: IndexSet<_> = nearest(name, names.clone()).into_iter().chain(alike).collect();
+    let mut near: Vec<String> = near.into_iter().take(MAX_SUGGESTIONS).map(String::from).collect();
+    let suggestion = match near.len() {
+        0 => {
+            let lower = shortened(name).to_lowercase();
+            let similarity =
+                |other: &str| strsim::sorensen_dice(&lower, &shortened(other).to_lowercase());
+            let mut all: Vec<_> = names.map(|other| (similarity(other), other)).collect();
+            all.sort_by(|a, b| b.0.total_cmp(&a.0));
+            let all: IndexSet<_> = all.into_iter().map(|it| it.1).collect();
+            Suggestion::Near(all.into_iter().take(MAX_SUGGESTIONS).map(shortened).collect())
+        }
+        1 => Suggestion::Nearest(near.remove(0)),
+        _ => Suggestion::Near(near),
+    };
+    Fault::Unknown { what: "creature", word: name.into(), suggestion }
+}
+
+/// Splits "2 Ogres", "2x Ogre" or "Ogre x2" into a count and a name.
+pub fn counted(text: &str) -> (u64, &str) {
+    let count = |word: &str| word.trim_matches(['x', '×']).parse().ok();
+    let before = text.split_once(' ').and_then(|(first, name)| {
+        Some((count(first)?, name.trim_start().trim_start_matches("x ").trim_start_matches("× ")))
+    });
+    let after = || {
+        text.rsplit_once(' ')
+            .filter(|(_, last)| last.starts_with(['x', '×']))
+            .and_then(|(name, last)| Some((count(last)?, name)))
+    };
+    before.or_else(after).unwrap_or((1, text))
+}
+
+/// Whether it is `from` a class, and so joins the party unless it names a team.
+pub fn is_a_hero(bestiary: &[CombatantDef], entry: &CombatantDef) -> bool {
+    let is_a_class = |name| find(bestiary, name).is_some_and(|it| it.class.is_some());
+    entry.from.as_deref().is_some_and(|name| entry.level().is_some() || is_a_class(name))
+}
+
+/// Whether it is a built-in sample with a common name, such as Goblin, which a user may mistake for
+/// the official creature. The built-in ones with a challenge rating have original names.
+pub fn is_our_namesake(entry: &CombatantDef) -> bool {
+    entry.source.as_deref() == Some(BUILT_IN) && entry.challenge.is_none() && entry.class.is_none()
+}

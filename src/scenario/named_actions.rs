@@ -1,0 +1,172 @@
+//! Replaces each reference to a named action with that action's keys.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::levels::move_level_to_stats;
+use super::model::{
+    Action, BASIC_ACTION, CombatantDef, Scenario, is_same_name, look_up, overlay, written,
+};
+use super::problem::{Fault, Field, Result};
+use super::roster::combatant_field;
+use super::shapes::Several;
+
+pub const MAX_ACTIONS: usize = 100;
+pub const TOO_MANY_ACTIONS: Fault = Fault::Limit("100 actions for a combatant");
+const MAX_DEFINITIONS: usize = 2_000;
+/// In characters. A few lines that refer to each other can expand to more than fits in memory.
+pub const MAX_EXPANDED_SIZE: usize = 4_000_000;
+pub const EXPANSION_TOO_LARGE: Fault =
+    Fault::Limit("4,000,000 characters in what is named, once that is written out for everyone");
+
+pub type NamedActions = BTreeMap<String, Several<Action>>;
+
+impl Scenario {
+    /// Expands the actions of all combatants and conditions.
+    pub fn write_out_actions(&mut self) -> Result<()> {
+        validate_names(&self.formulas, "formulas")?;
+        validate_names(&self.actions, "actions")?;
+        validate_names(&self.conditions, "conditions")?;
+        let mut size = 0;
+        let mut add_size = |actions: &Several<Action>, field: &Field| {
+            size += written(actions).to_string().len();
+            if size > MAX_EXPANDED_SIZE { field.fails(EXPANSION_TOO_LARGE) } else { Ok(()) }
+        };
+        self.for_each_roster(|Self { combatants, actions, .. }| {
+            for (index, def) in combatants.iter_mut().enumerate() {
+                let field = combatant_field(index, def);
+                move_level_to_stats(def);
+                let grows = has_references(&def.actions) || has_references(&def.more_actions);
+                expand_combatant_actions(def, actions, &field)?;
+                if grows {
+                    add_size(&def.actions, &field)?;
+                }
+            }
+            Ok(())
+        })?;
+        for (name, condition) in &mut self.conditions {
+            if has_references(&condition.actions) {
+                let field = Field::root("conditions").key(name).key("actions");
+                condition.actions = expand_list(&condition.actions, &self.actions, &field)?;
+                add_size(&condition.actions, &field)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn validate_names<T>(named: &BTreeMap<String, T>, table: &str) -> Result<()> {
+    let (field, mut seen) = (Field::root(table), HashSet::new());
+    if named.len() > MAX_DEFINITIONS {
+        return field.fails(Fault::Limit("2,000 each of named formulas, actions and conditions"));
+    }
+    match named.keys().find(|name| !seen.insert(name.trim().to_lowercase())) {
+        Some(name) => field.key(name).fails(Fault::Twice(name.clone())),
+        None => Ok(()),
+    }
+}
+
+fn has_references(actions: &[Action]) -> bool {
+    actions.iter().any(|action| action.from.is_some())
+}
+
+/// Also applies `without`, and puts `more_actions` in front.
+pub fn expand_combatant_actions(
+    def: &mut CombatantDef,
+    named: &NamedActions,
+    field: &Field,
+) -> Result<()> {
+    def.actions = expand_list(&def.actions, named, &field.key("actions"))?;
+    for name in std::mem::take(&mut def.without).iter() {
+        remove_ability(def, name).map_err(|kind| field.key("without").has(kind))?;
+    }
+    let more = std::mem::take(&mut def.more_actions);
+    let more = expand_list(&more, named, &field.key("more_actions"))?;
+    if !more.is_empty() {
+        def.actions = Several::List([&more[..], &def.actions[..]].concat());
+    }
+    Ok(())
+}
+
+/// Removes every action, rider and trait of this name.
+fn remove_ability(def: &mut CombatantDef, name: &str) -> Result<(), Fault> {
+    let mut known = Vec::new();
+    let mut keep = |ability: Option<&String>| {
+        known.extend(ability.cloned());
+        !ability.is_some_and(|ability| is_same_name(ability, name))
+    };
+    def.actions.retain(|action| keep(Some(&action.name)));
+    def.traits.retain(|effect| keep(effect.condition.as_ref().or(effect.name.as_ref())));
+    def.on_hit.retain(|rider| keep(rider.name.as_ref()));
+    for action in def.actions.iter_mut() {
+        action.on_hit.retain(|rider| keep(rider.name.as_ref()));
+        for strike in action.strikes.iter_mut() {
+            strike.on_hit.retain(|rider| keep(rider.name.as_ref()));
+        }
+    }
+    if known.iter().any(|ability| is_same_name(ability, name)) {
+        return Ok(());
+    }
+    if is_same_name(BASIC_ACTION, name) {
+        def.attacks = Some((&0).into());
+        return Ok(());
+    }
+    Err(Fault::unknown("action or trait", name, known.iter().map(String::as_str)))
+}
+
+fn expand_list(
+    actions: &Several<Action>,
+    named: &NamedActions,
+    field: &Field,
+) -> Result<Several<Action>> {
+    if !has_references(actions) {
+        return Ok(actions.clone());
+    }
+    let mut expanded = Vec::new();
+    for (index, action) in actions.iter().enumerate() {
+        let result = expand_action(action, named, &mut Vec::new(), &mut expanded);
+        result.map_err(|kind| field.item(index, None).has(kind))?;
+    }
+    Ok(Several::List(expanded))
+}
+
+/// Appends what `action` stands for. If it names a list, the first action gets the list's name and the
+/// overriding keys, and all get its `at_level` unless their own is higher.
+fn expand_action<'a>(
+    action: &Action,
+    named: &'a NamedActions,
+    path: &mut Vec<&'a str>,
+    expanded: &mut Vec<Action>,
+) -> Result<(), Fault> {
+    if expanded.len() > MAX_ACTIONS || path.len() > MAX_ACTIONS {
+        return Err(TOO_MANY_ACTIONS);
+    }
+    let Some(from) = &action.from else {
+        expanded.push(action.clone());
+        return Ok(());
+    };
+    let (name, list) = look_up(named, from)
+        .ok_or_else(|| Fault::unknown("action", from, named.keys().map(String::as_str)))?;
+    let is_cycle = path.contains(&name.as_str());
+    path.push(name);
+    if is_cycle {
+        return Err(Fault::Loop(path.join(" -> ")));
+    }
+    let start = expanded.len();
+    list.iter().try_for_each(|item| expand_action(item, named, path, expanded))?;
+    path.pop();
+    let level = |action: &Action| action.at_level.as_ref()?.0.parse::<u32>().ok();
+    for item in &mut expanded[start..] {
+        let comes_later = list.len() > 1 && level(item) > level(action);
+        if action.at_level.is_some() && !comes_later {
+            item.at_level.clone_from(&action.at_level);
+        }
+    }
+    let Some(first) = expanded.get_mut(start) else {
+        return Err(Fault::Misplaced("that list of actions is empty; put one in it"));
+    };
+    if list[0].name.is_empty() {
+        first.name.clone_from(name);
+    }
+    *first = overlay(first, &Action { from: None, at_level: None, ..action.clone() })?;
+    Ok(())
+}

@@ -1,0 +1,34 @@
+//! Parses values that must be constants, with no dice or names.
+
+use super::problem::{Fault, Field, Result};
+use super::shapes::Amount;
+use crate::dice::Percent;
+use crate::dice::formula::{Formula, narrow};
+use crate::dice::notation::{Name, NotationError, read_decimal, read_number};
+
+pub type Parser = fn(&str) -> Result<Formula<Name>, NotationError>;
+
+pub fn parse(amount: &Amount, parser: Parser, field: &Field) -> Result<Formula<Name>> {
+    parser(&amount.0).map_err(|error| field.has(Fault::Notation { text: amount.0.clone(), error }))
+}
+
+fn constant(amount: &Amount, parser: Parser, field: &Field) -> Result<i64> {
+    match parse(amount, parser, field)? {
+        Formula::Number(number) => Ok(number),
+        _ => field.must_be("a plain number, with no dice or names"),
+    }
+}
+
+pub fn constant_integer(amount: &Amount, field: &Field) -> Result<i64> {
+    constant(amount, read_number, field)
+}
+
+pub fn constant_percent(amount: &Amount, field: &Field) -> Result<Percent> {
+    constant(amount, parse_percent, field).map(|number| Percent(narrow(number)))
+}
+
+/// Allows a percent sign only after a number, as in `"75%"`, because `d%` is a die.
+pub fn parse_percent(text: &str) -> Result<Formula<Name>, NotationError> {
+    let number = text.strip_suffix('%').filter(|number| number.trim().parse::<f64>().is_ok());
+    read_decimal(number.unwrap_or(text), 2)
+}

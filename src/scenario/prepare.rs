@@ -1,0 +1,180 @@
+//! Prepares a scenario for battle. Each fight of a series is compiled by itself, with the party in it.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::compile::{compile_single, merge_words};
+use super::fight::{Ahead, Fight};
+use super::model::{CombatantDef, Encounter, Scenario, is_same_name};
+use super::problem::{Fault, Field, Key, Problem, Result};
+use super::roster::{MOST_COMBATANTS, combatant_field, validate_name, without_number};
+use super::series::{MAX_FIGHTS, TOO_MANY_FIGHTS, fight_field};
+use crate::battle::compiled::{Arrival, InSeries, Words};
+use crate::battle::{CompiledScenario, Pause};
+use crate::terms::Rest;
+
+const MAX_DEFINITIONS_IN_SERIES: usize = 10 * MOST_COMBATANTS;
+
+impl Fight {
+    pub fn compile(scenario: Scenario) -> Result<Self> {
+        prepare(scenario, Words::default(), false)
+    }
+
+    /// For a referee, `team` and `health` are optional, and there may be no combatants yet.
+    pub fn compile_refereed(scenario: Scenario) -> Result<Self> {
+        prepare(scenario, Words::default(), true)
+    }
+
+    /// Makes sure that the fight has ids for `words`, even if its scenario does not mention them.
+    pub fn knowing(fight: Arc<Self>, words: Words) -> Result<Arc<Self>> {
+        match merge_words(&fight.compiled.words, words)? {
+            Some(words) => {
+                Ok(prepare(fight.scenario.clone(), words, fight.compiled.refereed)?.into())
+            }
+            None => Ok(fight),
+        }
+    }
+}
+
+/// `words` keep their ids.
+pub fn prepare(mut scenario: Scenario, words: Words, refereed: bool) -> Result<Fight> {
+    if scenario.fights.is_empty() {
+        return compile_single(scenario, words, refereed);
+    }
+    scenario.settle_teams();
+    let is_under_way = scenario.fights[0].number.is_some();
+    validate_series(&scenario, refereed || is_under_way)?;
+    scenario.write_out_actions()?;
+    let fights = std::mem::take(&mut scenario.fights);
+    let mut first = compile_fight(scenario, &fights, 0, words, refereed)?;
+    for at in 1..fights.len() {
+        let last = first.ahead.last().map_or(&first, |next| &next.fight);
+        let party = party_after(&last.scenario);
+        let party_size = party.combatants.len();
+        let fight = compile_fight(party, &fights, at, Words::default(), refereed)?;
+        let pause = Pause::between(&last.compiled, &fight.compiled);
+        first.scenario.fights.push(Encounter {
+            combatants: fight.scenario.combatants[party_size..].into(),
+            number: None,
+            ..fight.scenario.fights[0].clone()
+        });
+        first.ahead.push(Arc::new(Ahead { pause, fight }));
+    }
+    Ok(first)
+}
+
+/// `is_lenient` allows empty fights and a party of several teams, which can arise in play.
+fn validate_series(scenario: &Scenario, is_lenient: bool) -> Result<()> {
+    let Scenario { combatants, fights, .. } = scenario;
+    if fights.len() > MAX_FIGHTS {
+        return Field::root("fights").fails(TOO_MANY_FIGHTS);
+    } else if scenario.everyone().count() > MAX_DEFINITIONS_IN_SERIES {
+        return Field::root("fights").fails(Fault::Limit("10,000 entries in a series"));
+    }
+    for (at, fight) in fights.iter().enumerate() {
+        let field = fight_field(at, fight);
+        if let Some(name) = &fight.name {
+            validate_name(name, &field.key("name"))?;
+        }
+        if fight.vs.is_some() {
+            return field.key("vs").invalid(
+                "creatures cannot be taken here; use --vs, or write them in the scenario",
+            );
+        } else if fight.combatants.is_empty() && !is_lenient {
+            return field.invalid(
+                "nobody is met in this fight; give it vs = \"4 Goblin\", or combatants. A rest is a key of the fight that follows it",
+            );
+        }
+    }
+    if is_lenient {
+        return Ok(());
+    }
+    if combatants.iter().all(CombatantDef::stays) {
+        return Field::root("combatants")
+            .invalid("nobody goes through these fights; add [[combatants]], or give --party");
+    }
+    let party = scenario.travellers_team();
+    let is_outsider = |def: &CombatantDef| {
+        !def.stays() && def.team.as_ref().is_some_and(|team| !is_same_name(team, party))
+    };
+    match combatants.iter().position(is_outsider) {
+        Some(index) => combatant_field(index, &combatants[index]).key("team").invalid(
+            "those who go from fight to fight are one team; write enemies among the combatants of a fight",
+        ),
+        None => Ok(()),
+    }
+}
+
+/// The scenario with only those who go on. Late arrivals among them are present from now on.
+fn party_after(last: &Scenario) -> Scenario {
+    let mut scenario = last.clone();
+    scenario.fights.clear();
+    scenario.combatants.retain(|entry| !entry.stays());
+    for def in scenario.combatants.iter_mut().filter(|def| !def.is_summoned()) {
+        def.arrives = None;
+    }
+    scenario
+}
+
+fn compile_fight(
+    mut scenario: Scenario,
+    fights: &[Encounter],
+    at: usize,
+    words: Words,
+    refereed: bool,
+) -> Result<Fight> {
+    let Encounter { name, rest, combatants, max_turns, .. } = &fights[at];
+    let field = fight_field(at, &fights[at]);
+    let party_size = scenario.combatants.len();
+    for def in combatants {
+        scenario.combatants.push(CombatantDef { stays: def.stays.or(Some(true)), ..def.clone() });
+    }
+    let series_limit = scenario.rules.max_turns.take();
+    scenario.rules.max_turns = max_turns.clone().or(series_limit.clone());
+    let mut fight = compile_single(scenario, words, refereed).map_err(|problem| {
+        match problem.field.0.last() {
+            Some(Key::Name(key)) if key == "max_turns" && max_turns.is_some() => {
+                Problem { field: field.key(key), ..problem }
+            }
+            _ => problem.relocate_to_fight(&field, party_size),
+        }
+    })?;
+    let first = fights[0].number.unwrap_or(1).clamp(1, 1_000_000);
+    let (number, compiled) = (first + at as u32, &mut fight.compiled);
+    let until_a_long_rest = fights[at + 1..].iter().take_while(|it| it.rest != Some(Rest::Long));
+    let team = compiled.travellers().next().map(|id| compiled.blank.one(id).team);
+    compiled.in_series = Some(InSeries {
+        number,
+        last: first + fights.len() as u32 - 1,
+        name: name.clone().unwrap_or_else(|| those_met(compiled, str::to_owned)),
+        rest: *rest,
+        fights_left: until_a_long_rest.count() as u32,
+        travellers: team.unwrap_or_default(),
+    });
+    // This fight's turn limit must not apply to the next.
+    fight.scenario.rules.max_turns = series_limit;
+    let (name, max_turns, number) = (name.clone(), max_turns.clone(), Some(number));
+    fight.scenario.fights =
+        vec![Encounter { name, rest: *rest, max_turns, number, ..Encounter::default() }];
+    Ok(fight)
+}
+
+/// Lists a fight's opponents, as in "4 Goblin, Ogre".
+pub fn those_met(compiled: &CompiledScenario, display_name: impl Fn(&str) -> String) -> String {
+    let mut counts = IndexMap::<_, usize>::new();
+    let party = compiled.travellers().next().map(|id| compiled.blank.one(id).team);
+    for id in compiled.blank.ids() {
+        let (member, name) = (&compiled.members[id.index()], compiled.name(id));
+        let is_an_enemy = Some(compiled.blank.one(id).team) != party && !compiled.refereed;
+        if (!member.travels || is_an_enemy) && member.profile.arrives != Arrival::Summoned {
+            let stem = Some(without_number(name).0).filter(|stem| !stem.is_empty());
+            *counts.entry(stem.unwrap_or(name)).or_default() += 1;
+        }
+    }
+    let groups = counts.into_iter().map(|(name, count)| match count {
+        1 => display_name(name),
+        _ => format!("{count} {}", display_name(name)),
+    });
+    Vec::from_iter(groups).join(", ")
+}

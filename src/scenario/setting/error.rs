@@ -1,0 +1,38 @@
+//! Why a setting cannot be parsed or applied.
+
+use indexmap::IndexSet;
+
+use crate::scenario::problem::Suggestion;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum SettingError {
+    #[error("write it like Troll.health=300 or rules.max_turns=50")]
+    Form,
+    #[error("+= and -= take a whole number, and *= a number like 2 or 1.5")]
+    Step,
+    #[error("there is no combatant or team \"{0}\"; {1}")]
+    Owner(String, Suggestion),
+    #[error("there is no \"{0}\" there; {1}")]
+    Key(String, Suggestion),
+    #[error("\"{0}\" is no single value; add one of its keys, as in {0}.damage=5")]
+    Table(String),
+    #[error("there is no number there to change; give one with =")]
+    NothingToShift,
+    #[error("{0}")]
+    Value(String),
+}
+
+impl From<serde_json::Error> for SettingError {
+    fn from(error: serde_json::Error) -> Self {
+        Self::Value(error.to_string())
+    }
+}
+
+impl SettingError {
+    /// For a path whose first key is none of `known`.
+    pub(super) fn unknown_key<'a>(path: &str, known: impl Iterator<Item = &'a str>) -> Self {
+        let key = path.split('.').next().unwrap_or_default();
+        let known = IndexSet::<_>::from_iter(known);
+        Self::Key(key.into(), Suggestion::of(key, known.iter().copied()))
+    }
+}

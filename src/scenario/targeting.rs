@@ -1,0 +1,109 @@
+//! Infers whom an action is for when it has no `target`.
+
+use std::collections::BTreeMap;
+
+use super::model::{Action, Condition, Effect, On, Scenario, Strike, look_up};
+use crate::battle::compiled::{Relation, TargetRule};
+use crate::effects::{EffectApplier, Intent, Written};
+use crate::terms::Trigger;
+
+pub type Conditions = BTreeMap<String, Condition>;
+
+/// An action whose target was inferred only from the sign of a modifier, and so may be wrong.
+#[derive(Clone, Copy, Debug)]
+pub struct GuessedTarget {
+    pub def_index: usize,
+    pub action_index: usize,
+}
+
+pub fn guessed_targets(scenario: &Scenario) -> Vec<GuessedTarget> {
+    let is_modifier = |effect: &Effect| effect.kind.is_some_and(|kind| kind.applier().is_signed());
+    let mut guessed = Vec::new();
+    for (def_index, def) in scenario.combatants.iter().enumerate() {
+        for (action_index, action) in def.actions.iter().enumerate() {
+            let effects = effects_on_target(action, &scenario.conditions);
+            if action.target.is_none()
+                && !is_offensive(action)
+                && effects.iter().any(is_modifier)
+                && effects
+                    .iter()
+                    .all(|effect| is_modifier(effect) || intent(effect) != Intent::Harm)
+            {
+                guessed.push(GuessedTarget { def_index, action_index });
+            }
+        }
+    }
+    guessed
+}
+
+/// `None` leaves the target to the combatant's own rule.
+///
+/// A harmful action triggered by an attack or by damage targets the source, unless that is an ally.
+/// A helpful one triggered by what happens to an ally targets that ally.
+pub fn default_target(action: &Action, conditions: &Conditions) -> Option<TargetRule> {
+    use Relation::{Ally, Itself, OtherAlly};
+    use Trigger::{BeingHit, Damaged, Hit, Missed, TakingDamage};
+    let is_own_side = |who| matches!(who, Some(Itself | Ally | OtherAlly));
+    match (friendly_target(action, conditions), action.trigger) {
+        (None, Some(BeingHit | Hit | Missed | TakingDamage | Damaged)) => {
+            Some(if is_own_side(action.by) { TargetRule::Subject } else { TargetRule::Source })
+        }
+        (Some(TargetRule::Ally), Some(_)) if is_own_side(action.of) && action.targets.is_none() => {
+            Some(TargetRule::Subject)
+        }
+        (target, _) => target,
+    }
+}
+
+/// The target of an action that only helps. `None` if it harms, or if its intent is unclear.
+fn friendly_target(action: &Action, conditions: &Conditions) -> Option<TargetRule> {
+    let intents: Vec<_> = effects_on_target(action, conditions).iter().map(intent).collect();
+    if is_offensive(action) || intents.contains(&Intent::Harm) {
+        None
+    } else if action.all_strikes().any(|strike| strike.heal.is_some()) {
+        Some(TargetRule::Wounded)
+    } else if intents.is_empty() || intents.contains(&Intent::Stance) {
+        Some(TargetRule::Itself)
+    } else {
+        intents.contains(&Intent::Help).then_some(TargetRule::Ally)
+    }
+}
+
+/// Whether it is aimed at enemies regardless of its effects.
+fn is_offensive(action: &Action) -> bool {
+    let is_offensive_strike = |strike| {
+        #[rustfmt::skip]
+        let Strike {
+            damage, on_hit, element, save,
+            name: _, tags: _, attack: _, damage_type: _, to_hit: _, hit_chance: _, crit_chance: _,
+            crit_multiplier: _, attacks: _, heal: _, drain: _, effect: _,
+        } = strike;
+        !damage.is_empty() || !on_hit.is_empty() || element.is_some() || save.is_some()
+    };
+    action.area.is_some() || action.all_strikes().any(is_offensive_strike)
+}
+
+/// A condition is replaced by its parts.
+fn effects_on_target(action: &Action, conditions: &Conditions) -> Vec<Effect> {
+    let mut effects = Vec::new();
+    for effect in action.all_strikes().flat_map(|strike| strike.effect.to_vec()) {
+        if effect.on == Some(On::Itself) || effect.who.is_some() {
+            continue;
+        }
+        match effect.condition.as_ref().and_then(|name| look_up(conditions, name)) {
+            Some((_, condition)) if !condition.effect.is_empty() => {
+                effects.extend_from_slice(&condition.effect);
+            }
+            _ => effects.push(effect),
+        }
+    }
+    effects
+}
+
+fn intent(effect: &Effect) -> Intent {
+    let mut texts =
+        effect.amount.iter().chain(&effect.percent).map(|amount| &amount.0).chain(&effect.dice);
+    let is_negative = texts.any(|text| text.trim_start().starts_with(['-', '\u{2212}', '–']));
+    let written = Written { against: effect.against == Some(true), is_negative };
+    effect.kind.map_or(Intent::Neither, |kind| kind.applier().intent(written))
+}

@@ -1,0 +1,101 @@
+//! The kinds of warning.
+
+use crate::turn_order::Scheme;
+
+/// Warnings are shown in the order of these variants.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Warning {
+    OneTeam,
+    NoDamage,
+    /// This team cannot deal damage, though others can.
+    Harmless {
+        team: String,
+    },
+    /// The action heals the same target that it damages.
+    HealsWhomItHurts {
+        owner: String,
+        action: String,
+    },
+    /// A key of the basic attack, on a combatant that has none. It may be meant for this action.
+    IdleKey {
+        owner: String,
+        key: &'static str,
+        action: String,
+    },
+    /// `cost = 0`.
+    Timeless {
+        owner: String,
+        action: String,
+    },
+    /// The target was inferred from a modifier's written sign, but its value may have the other sign.
+    DoubtfulAim {
+        owner: String,
+        action: String,
+        at_enemies: bool,
+    },
+    /// Tactics always take `instead`.
+    Unreachable {
+        owner: String,
+        action: String,
+        instead: String,
+    },
+    /// It costs more of a stat than its owner can ever have.
+    Unaffordable {
+        owner: String,
+        action: String,
+        stat: String,
+    },
+    /// A formula reads a stat of its target that this possible target lacks.
+    TargetLacks {
+        owner: String,
+        stat: String,
+    },
+    /// A team that has nobody in the battle at its start.
+    Unmanned {
+        team: String,
+    },
+    NeverSummoned {
+        owner: String,
+    },
+    /// The key does something only under another order, such as `is_for`.
+    IdleUnderOrder {
+        place: String,
+        key: &'static str,
+        order: Scheme,
+        is_for: &'static str,
+    },
+    SharedInitiative {
+        owner: String,
+        leader: String,
+    },
+    /// `crit_multiplier` without `crit_chance`.
+    LoneMultiplier {
+        place: String,
+    },
+    /// `priority` on an action that is never declared.
+    Undeclared {
+        place: String,
+    },
+    /// A percentage below 1, such as 0.75, which may be meant as a fraction.
+    Fraction {
+        owner: String,
+        key: String,
+        number: String,
+    },
+    /// A team's name looks like a typo of another's.
+    StrayTeam {
+        team: String,
+        near: String,
+    },
+    /// Nobody in the party has anything that a short rest renews, or an action that it triggers.
+    IdleRest,
+    /// Its `wounds` would leave it no health.
+    MortalWounds {
+        owner: String,
+    },
+    /// A word that matches nothing in the scenario, and the similar one that may be meant.
+    Stray {
+        word: String,
+        near: Option<String>,
+    },
+}
