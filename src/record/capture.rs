@@ -13,16 +13,16 @@ use crate::terms::{CombatantId, StatId};
 use crate::turn_order::{Declaration, Declared};
 
 impl Record {
-    pub fn of(moment: &Moment) -> Self {
-        Self { scenario: moment.fight.scenario.clone(), ..Self::without_scenario(moment) }
+    pub fn of(snapshot: &Moment) -> Self {
+        Self { scenario: snapshot.fight.scenario.clone(), ..Self::without_scenario(snapshot) }
     }
 
-    pub(super) fn without_scenario(moment: &Moment) -> Self {
-        let view @ View { compiled, state, .. } = moment.view();
+    pub(super) fn without_scenario(snapshot: &Moment) -> Self {
+        let view @ View { compiled, state, .. } = snapshot.view();
         let name = |id: CombatantId| compiled.name(id).to_owned();
         let combatants = state.combatants().iter().zip(own_stats(compiled));
         Self {
-            seed: format::StringU64(moment.seed.0),
+            seed: format::StringU64(snapshot.seed.0),
             refereed: compiled.refereed,
             turn: state.turn,
             round: state.order().round,
@@ -38,9 +38,9 @@ impl Record {
             order: state.order().list().iter().copied().map(name).collect(),
             extra_turns: state.agenda().extra_turns.iter().copied().map(name).collect(),
             combatants: combatants
-                .map(|(one, stats)| capture_combatant(view, one, &stats))
+                .map(|(combatant, stats)| capture_combatant(view, combatant, &stats))
                 .collect(),
-            generator: moment.chance.words().map(format::StringU64),
+            generator: snapshot.chance.words().map(format::StringU64),
             scenario: Default::default(),
         }
     }
@@ -91,18 +91,21 @@ pub fn default_rested_value(view: View, id: CombatantId, supply: Value) -> i32 {
     }
 }
 
-fn capture_combatant(view: View, one: &Combatant, stats: &[StatId]) -> format::Combatant {
+fn capture_combatant(view: View, combatant: &Combatant, stats: &[StatId]) -> format::Combatant {
     let (compiled, state) = (view.compiled, view.state);
     let mut actions = BTreeMap::<_, BTreeMap<_, _>>::new();
-    for (action, key, counter) in counters(compiled, one.id) {
-        let value = state.counters[compiled.counter_at(one.id, counter)];
+    for (action, key, counter) in counters(compiled, combatant.id) {
+        let value = state.counters[compiled.counter_at(combatant.id, counter)];
         actions.entry(action.into()).or_default().insert(key, value);
     }
     let stat = |stat: &StatId| {
-        (compiled.words.stats[stat.index()].clone(), state.stats[compiled.stat_at(one.id, *stat)])
+        (
+            compiled.words.stats[stat.index()].clone(),
+            state.stats[compiled.stat_at(combatant.id, *stat)],
+        )
     };
     let all_stats = (0..compiled.words.stats.len()).map(StatId::at);
-    let gained = all_stats.filter(|stat| state.stats[compiled.stat_at(one.id, *stat)] != 0);
+    let gained = all_stats.filter(|stat| state.stats[compiled.stat_at(combatant.id, *stat)] != 0);
     // No `..`, so that a new field cannot be forgotten. The team is stored in the scenario.
     let Combatant {
         id,
@@ -119,18 +122,18 @@ fn capture_combatant(view: View, one: &Combatant, stats: &[StatId]) -> format::C
         charge,
         element,
         ref conditions,
-    } = *one;
+    } = *combatant;
     let known = !compiled.profile(id).health_unknown;
     format::Combatant {
-        name: one.name(&compiled.names).into(),
+        name: combatant.name(&compiled.names).into(),
         health: known.then_some(health),
         max_health: known.then_some(max_health),
         damage_taken: (!known).then_some(max_health - health),
         removed: gone,
         delayed,
-        initiative: one.initiative(),
+        initiative: combatant.initiative(),
         base_initiative: [i32::MIN, i32::MAX]
-            .contains(&one.initiative())
+            .contains(&combatant.initiative())
             .then_some(base_initiative),
         armor: base_armor,
         down: match life {
@@ -148,10 +151,13 @@ fn capture_combatant(view: View, one: &Combatant, stats: &[StatId]) -> format::C
         has_fallen,
         acted,
         charge,
-        declaration: state.agenda().declaration(id).map(|it| capture_declaration(compiled, id, it)),
+        declaration: state
+            .agenda()
+            .declaration(id)
+            .map(|declared| capture_declaration(compiled, id, declared)),
         element,
-        effects: conditions.effects().map(|it| capture_effect(compiled, it)).collect(),
-        stats: stats.iter().copied().chain(gained).map(|it| stat(&it)).collect(),
+        effects: conditions.effects().map(|effect| capture_effect(compiled, effect)).collect(),
+        stats: stats.iter().copied().chain(gained).map(|id| stat(&id)).collect(),
         actions,
         rested: supplies(compiled, id)
             .filter(|(_, supply)| {

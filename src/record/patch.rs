@@ -33,21 +33,25 @@ struct Keyed {
 }
 
 impl Keyed {
-    fn new(moment: &Moment, with_scenario: bool) -> Self {
+    fn new(snapshot: &Moment, with_scenario: bool) -> Self {
         let mut battle =
-            if with_scenario { Record::of(moment) } else { Record::without_scenario(moment) };
+            if with_scenario { Record::of(snapshot) } else { Record::without_scenario(snapshot) };
         // Whether there is a referee is a setting of the game, which undo must not change.
         battle.refereed = false;
-        let combatants = battle.combatants.drain(..).map(|one| (one.name.clone(), one)).collect();
+        let combatants = battle
+            .combatants
+            .drain(..)
+            .map(|combatant| (combatant.name.clone(), combatant))
+            .collect();
         let (mut entries, mut roster) = (BTreeMap::new(), Vec::new());
-        for entry in battle.scenario.combatants.drain(..) {
+        for def in battle.scenario.combatants.drain(..) {
             // A single "Rat" and a group named "Rat" may both exist.
-            let mut key = entry.name.clone();
+            let mut key = def.name.clone();
             while entries.contains_key(&key) {
                 key.push('+');
             }
             roster.push(key.clone());
-            entries.insert(key, entry);
+            entries.insert(key, def);
         }
         Self { battle, combatants, entries, roster }
     }
@@ -83,17 +87,18 @@ impl Patch {
     /// Compares two snapshots, ignoring what version 1 of the save format did not keep: the sources
     /// of effects, and the values that a rest restores.
     pub fn are_alike(a: &Moment, b: &Moment) -> bool {
-        let [a, b] = [a, b].map(|moment| {
-            let mut moment = moment.clone();
-            moment.state.rested.fill(0);
-            moment.state.rebuild(|combatants, _| {
-                for one in combatants {
-                    let effects = std::mem::take(&mut one.conditions);
-                    one.conditions
-                        .extend(effects.effects().map(|it| Effect { source: None, ..it }));
+        let [a, b] = [a, b].map(|snapshot| {
+            let mut snapshot = snapshot.clone();
+            snapshot.state.rested.fill(0);
+            snapshot.state.rebuild(|combatants, _| {
+                for combatant in combatants {
+                    let effects = std::mem::take(&mut combatant.conditions);
+                    combatant
+                        .conditions
+                        .extend(effects.effects().map(|effect| Effect { source: None, ..effect }));
                 }
             });
-            moment
+            snapshot
         });
         Self::between(&a, &b).is_empty()
     }
@@ -107,14 +112,14 @@ impl Patch {
     }
 
     /// Fails only if the save was edited by hand.
-    pub fn apply(&self, moment: &Moment) -> Result<Moment> {
-        Self::apply_all([self], moment)
+    pub fn apply(&self, snapshot: &Moment) -> Result<Moment> {
+        Self::apply_all([self], snapshot)
     }
 
     /// Applies the patches in order, without restoring the snapshots in between.
     pub fn apply_all<'a>(
         patches: impl IntoIterator<Item = &'a Self, IntoIter: Clone>,
-        moment: &Moment,
+        snapshot: &Moment,
     ) -> Result<Moment> {
         // Parsed twice, so that a long history is never in memory as values all at once.
         let patches = patches.into_iter().map(|patch| serde_json::from_str::<Value>(patch.text()));
@@ -124,12 +129,12 @@ impl Patch {
                 .any(|path| patch.pointer(path).is_some())
         };
         let with_scenario = patches.clone().flatten().any(|patch| has_scenario(&patch));
-        let mut data = written(&Keyed::new(moment, with_scenario));
+        let mut data = written(&Keyed::new(snapshot, with_scenario));
         for patch in patches {
             json_patch::merge(&mut data, &patch?);
         }
-        let record = Keyed::deserialize(data)?.into_record(moment.fight.compiled.refereed);
-        if with_scenario { record.restore() } else { record.restore_in(moment.fight.clone()) }
+        let record = Keyed::deserialize(data)?.into_record(snapshot.fight.compiled.refereed);
+        if with_scenario { record.restore() } else { record.restore_in(snapshot.fight.clone()) }
     }
 }
 

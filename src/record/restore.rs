@@ -27,13 +27,13 @@ impl Record {
     pub fn restore(mut self) -> Result<Moment> {
         let compile = if self.refereed { Fight::compile_refereed } else { Fight::compile };
         let fight = compile(std::mem::take(&mut self.scenario));
-        self.restore_in(fight.map_err(|problem| anyhow!("scenario: {problem}"))?.into())
+        self.restore_in(fight.map_err(|error| anyhow!("scenario: {error}"))?.into())
     }
 
     /// Uses a fight that is already compiled, instead of the record's scenario.
     pub(super) fn restore_in(&self, fight: Arc<Fight>) -> Result<Moment> {
         let fight = Fight::knowing(fight, self.effect_words())
-            .map_err(|problem| anyhow!("a word or a while of an effect: {}", problem.fault))?;
+            .map_err(|error| anyhow!("a word or a while of an effect: {}", error.fault))?;
         let compiled = &fight.compiled;
         let ids = compiled.names.iter().map(String::as_str).zip(compiled.blank.ids()).collect();
         let state = Restorer { compiled, ids }.state(self)?;
@@ -46,7 +46,7 @@ impl Record {
     /// the rule behind it has since been changed.
     fn effect_words(&self) -> Words {
         let mut words = Words::default();
-        for effect in self.combatants.iter().flat_map(|one| &one.effects) {
+        for effect in self.combatants.iter().flat_map(|combatant| &combatant.effects) {
             words.labels.extend(effect.name.clone());
             words.stats.extend(effect.save_ends.as_ref().map(|save| save.stat.clone()));
             words.tags.extend(effect.save_ends.iter().flat_map(|save| save.tags.clone()));
@@ -100,7 +100,7 @@ impl Restorer<'_> {
             ids.push(id);
         }
         match seen.iter().position(|seen| !seen) {
-            Some(at) => bail!("{} is missing; list everyone once", self.compiled.names[at]),
+            Some(index) => bail!("{} is missing; list everyone once", self.compiled.names[index]),
             None => Ok(ids),
         }
     }
@@ -112,9 +112,9 @@ impl Restorer<'_> {
         );
         let mut state = self.compiled.blank.clone();
         let ids = self
-            .permutation(record.combatants.iter().map(|one| &one.name))
+            .permutation(record.combatants.iter().map(|saved| &saved.name))
             .context("combatants")?;
-        let mut everyone = state.combatants().to_vec();
+        let mut all = state.combatants().to_vec();
         for (id, saved) in ids.into_iter().zip(&record.combatants) {
             let combatant = self.combatant(id, saved).with_context(|| saved.name.clone())?;
             self.numbers(&mut state, id, saved).with_context(|| saved.name.clone())?;
@@ -126,11 +126,11 @@ impl Restorer<'_> {
                     declaration.with_context(|| format!("{}: declaration", saved.name))?;
                 state.agenda_mut().declare(id, declaration);
             }
-            everyone[id.index()] = combatant;
+            all[id.index()] = combatant;
         }
         let list = self.permutation(record.order.iter()).context("order")?;
         state.rebuild(|combatants, order| {
-            *combatants = everyone;
+            *combatants = all;
             order.round = record.round;
             *order.list_mut() = list;
         });
@@ -195,7 +195,7 @@ impl Restorer<'_> {
             }) => Life::Down { successes, failures },
             Some(_) => bail!("down: its successes and failures must each be from 0 to 2"),
         };
-        let mut one = Combatant {
+        let mut combatant = Combatant {
             id,
             team: blank.team,
             health,
@@ -213,14 +213,14 @@ impl Restorer<'_> {
             conditions: Conditions::default(),
         };
         let effects = saved.effects.iter().map(|effect| self.effect(effect));
-        one.conditions.extend(effects.collect::<Result<Vec<_>>>().context("effects")?);
-        if one.initiative() != saved.initiative {
-            one.set_initiative(saved.initiative);
+        combatant.conditions.extend(effects.collect::<Result<Vec<_>>>().context("effects")?);
+        if combatant.initiative() != saved.initiative {
+            combatant.set_initiative(saved.initiative);
         }
-        if one.can_bear().is_err() {
-            one.conditions.end(&mut |effect| !effect.outlasts_a_fall());
+        if combatant.can_bear().is_err() {
+            combatant.conditions.end(&mut |effect| !effect.outlasts_a_fall());
         }
-        Ok(one)
+        Ok(combatant)
     }
 
     fn declaration(&self, id: CombatantId, saved: &format::Declaration) -> Result<Declaration> {

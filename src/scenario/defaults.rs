@@ -100,32 +100,32 @@ pub fn combatant_with_defaults(def: &CombatantDef) -> CombatantDef {
 pub fn fill_for_referee(scenario: &mut Scenario, combatant_count: usize) {
     // Leave room for combatants who join later, because the limit is only filled in once.
     fill(&mut scenario.rules.max_turns, TURNS_FOR_EACH * combatant_count.max(10));
-    for entry in &mut scenario.combatants {
-        let team = entry.team.get_or_insert_with(|| NO_TEAM.into());
+    for def in &mut scenario.combatants {
+        let team = def.team.get_or_insert_with(|| NO_TEAM.into());
         if [NO_TEAM, PARTY, "отряд"].contains(&&*team.to_lowercase()) {
-            entry.at_zero.get_or_insert(AtZero::Down);
+            def.at_zero.get_or_insert(AtZero::Down);
         }
     }
 }
 
-fn fill_combatant(entry: &mut CombatantDef, has_areas: bool, conditions: &Conditions) {
-    if entry.scenery == Some(true) {
-        fill(&mut entry.health, 1);
+fn fill_combatant(def: &mut CombatantDef, has_areas: bool, conditions: &Conditions) {
+    if def.scenery == Some(true) {
+        fill(&mut def.health, 1);
     }
-    fill(&mut entry.count, 1);
-    fill(&mut entry.initiative, "d20");
-    fill(&mut entry.armor, 10);
-    entry.at_zero.get_or_insert(AtZero::Dead);
-    entry.target.get_or_insert(TargetRule::Weakest);
-    entry.finish_off.get_or_insert(false);
+    fill(&mut def.count, 1);
+    fill(&mut def.initiative, "d20");
+    fill(&mut def.armor, 10);
+    def.at_zero.get_or_insert(AtZero::Dead);
+    def.target.get_or_insert(TargetRule::Weakest);
+    def.finish_off.get_or_insert(false);
     if has_areas {
-        entry.at.get_or_insert_with(|| [(&0).into(), (&0).into()]);
-        fill(&mut entry.radius, 1);
+        def.at.get_or_insert_with(|| [(&0).into(), (&0).into()]);
+        fill(&mut def.radius, 1);
     }
-    entry.set_basic_strike(filled_strike(entry.basic_strike()));
-    fill_effects(&mut entry.effect);
-    fill_effects(&mut entry.traits);
-    entry.actions.iter_mut().for_each(|action| fill_action(action, conditions));
+    def.set_basic_strike(filled_strike(def.basic_strike()));
+    fill_effects(&mut def.effect);
+    fill_effects(&mut def.traits);
+    def.actions.iter_mut().for_each(|action| fill_action(action, conditions));
 }
 
 fn fill_action(action: &mut Action, conditions: &Conditions) {

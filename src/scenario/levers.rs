@@ -56,10 +56,10 @@ impl Lever {
     pub fn setting(&self) -> Setting {
         let path = |key: &str| format!("{}.{key}", self.owner());
         match &self.change {
-            Change::Without(name) => Setting::to(path("without"), name),
+            Change::Without(name) => Setting::text(path("without"), name),
             Change::Absent { .. } => Setting::plus(path("count"), -1),
             Change::Raised { path: key, step } => Setting::plus(path(key), *step),
-            Change::Aims(rule) => Setting::to(path("target"), word(*rule)),
+            Change::Aims(rule) => Setting::text(path("target"), word(*rule)),
         }
     }
 }
@@ -77,7 +77,7 @@ impl fmt::Display for Lever {
 
 /// A combatant definition as it was written, and the id of its first member.
 struct Owner<'a> {
-    entry: &'a CombatantDef,
+    def: &'a CombatantDef,
     fight: &'a Fight,
     id: CombatantId,
 }
@@ -93,15 +93,15 @@ pub fn levers(
     let opponents = scenario.fights.iter().map(|fight| &fight.combatants).zip(fight.and_later());
     let mut owners = Vec::new();
     for (roster, fight) in [(&scenario.combatants, fight)].into_iter().chain(opponents) {
-        for entry in roster {
-            let id = fight.compiled.blank.ids().find(|id| fight.entry(*id).name == entry.name);
-            owners.extend(id.map(|id| Owner { entry, fight, id }));
+        for def in roster {
+            let id = fight.compiled.blank.ids().find(|id| fight.entry(*id).name == def.name);
+            owners.extend(id.map(|id| Owner { def: def, fight, id }));
         }
     }
     let read_externally = fight.and_later().flat_map(externally_read_stats).collect();
-    let mut levers = Vec::new();
+    let mut tweaks = Vec::new();
     for owner in &owners {
-        let used = used(&owner.entry.name);
+        let used = used(&owner.def.name);
         // The roster, traits and levels cannot change once a battle has begun.
         let is_fixed = |change: &Change| match change {
             Change::Without(name) => !used.contains(name),
@@ -112,27 +112,28 @@ pub fn levers(
             .chain(owner.raises(&used, &read_externally))
             .chain(owner.other_target_rules().map(Change::Aims))
             .filter(|change| !(is_in_progress && is_fixed(change)));
-        let is_ambiguous = owners.iter().filter(|it| it.entry.name == owner.entry.name).count() > 1;
+        let is_ambiguous =
+            owners.iter().filter(|other| other.def.name == owner.def.name).count() > 1;
         let series = owner.fight.compiled.in_series.as_ref().filter(|_| is_ambiguous);
-        levers.extend(changes.map(|change| Lever {
-            fight: series.map(|it| it.number),
-            who: owner.entry.name.clone(),
+        tweaks.extend(changes.map(|change| Lever {
+            fight: series.map(|series| series.number),
+            who: owner.def.name.clone(),
             team: owner.team().into(),
             change,
         }));
     }
     for team in fight.compiled.teams.iter().map(|team| &team.name) {
         for rule in TARGET_RULES {
-            let is_affected = |it: &&Owner| {
-                it.team() == team && it.other_target_rules().any(|other| other == rule)
+            let is_affected = |owner: &&Owner| {
+                owner.team() == team && owner.other_target_rules().any(|other| other == rule)
             };
             if owners.iter().filter(is_affected).count() > 1 {
                 let (who, team) = (team.clone(), team.clone());
-                levers.push(Lever { who, team, fight: None, change: Change::Aims(rule) });
+                tweaks.push(Lever { who, team, fight: None, change: Change::Aims(rule) });
             }
         }
     }
-    levers
+    tweaks
 }
 
 fn stats_in(found: &Found, whose: impl Fn(Whose) -> bool) -> impl Iterator<Item = StatId> {
@@ -149,8 +150,8 @@ fn externally_read_stats(Fight { compiled, .. }: &Fight) -> Vec<&str> {
     let mut stats: Vec<_> = stats_in(&all, |whose| whose != Whose::Actor).collect();
     stats.extend(stats_in(&starts, |_| false));
     stats.extend(stats_in(&compiled.whiles.contents(), |_| true));
-    stats.extend(all.on_hits.iter().filter_map(|it| Some(it.save.as_ref()?.stat)));
-    stats.extend(all.effects.iter().filter_map(|it| Some(it.save_ends.as_ref()?.0)));
+    stats.extend(all.on_hits.iter().filter_map(|on_hit| Some(on_hit.save.as_ref()?.stat)));
+    stats.extend(all.effects.iter().filter_map(|effect| Some(effect.save_ends.as_ref()?.0)));
     if let Concentration::Save { stat, .. } = compiled.concentration {
         stats.push(stat);
     }
@@ -165,7 +166,7 @@ fn step_for(number: f64) -> i64 {
 /// The mean of a number or of dice. `None` for a formula that reads stats: those are raised instead.
 fn mean_of(json: &Json) -> Option<f64> {
     let text = json.as_str().map_or_else(|| json.to_string(), String::from);
-    roll_text(text.trim_end_matches('%'), &mut Steady(Dice::middle)).map(|it| it as f64)
+    roll_text(text.trim_end_matches('%'), &mut Steady(Dice::middle)).map(|mean| mean as f64)
 }
 
 impl Owner<'_> {
@@ -176,12 +177,13 @@ impl Owner<'_> {
 
     fn removals(&self, used: &[String]) -> impl Iterator<Item = Change> + use<> {
         let (compiled, def) = (&self.fight.compiled, self.fight.entry(self.id));
-        let traits = def.traits.iter().filter_map(|it| it.condition.clone().or(it.name.clone()));
+        let traits =
+            def.traits.iter().filter_map(|effect| effect.condition.clone().or(effect.name.clone()));
         let names: indexmap::IndexSet<_> = used.iter().cloned().chain(traits).collect();
         let allies = &compiled.team(compiled.blank.one(self.id).team).members;
         let fighters = allies.iter().filter(|id| compiled.profile(**id).comes_of_its_own_accord());
         let is_the_last = fighters.copied().eq([self.id]);
-        let is_one_of_several = compiled.name(self.id) != self.entry.name;
+        let is_one_of_several = compiled.name(self.id) != self.def.name;
         let absent = (!is_the_last).then_some(Change::Absent { is_one_of_several });
         absent.into_iter().chain(names.into_iter().map(Change::Without))
     }
@@ -189,7 +191,7 @@ impl Owner<'_> {
     fn raises(&self, used: &[String], read_externally: &HashSet<&str>) -> Vec<Change> {
         let (compiled, mut found) = (&self.fight.compiled, Vec::new());
         let start = Battle::start(compiled, Steady(Dice::middle), Nobody);
-        let (mut keys, view) = (written(self.entry), start.view());
+        let (mut keys, view) = (written(self.def), start.view());
         let mut raise = |path: &str, mean| {
             found.push(Change::Raised { path: path.into(), step: step_for(mean) })
         };
@@ -200,18 +202,20 @@ impl Owner<'_> {
         }
         raise("initiative", mean_of(&keys["initiative"]).unwrap_or_default());
         let own = self.own_read_stats();
-        for (name, amount) in &self.entry.stats {
-            let Some(at) = compiled.words.stats.iter().position(|it| it == name) else { continue };
-            let stat = Value::Stat(StatId::at(at));
+        for (name, amount) in &self.def.stats {
+            let Some(index) = compiled.words.stats.iter().position(|stat| stat == name) else {
+                continue;
+            };
+            let stat = Value::Stat(StatId::at(index));
             let is_spent = compiled.supply_at(self.id, stat).is_some();
-            let is_read = own.contains(&StatId::at(at)) || read_externally.contains(&**name);
+            let is_read = own.contains(&StatId::at(index)) || read_externally.contains(&**name);
             match mean_of(&written(amount)) {
                 Some(mean) if is_read || is_spent => raise(name, mean),
                 None if is_spent && initial(stat) > 0.0 => raise(name, initial(stat)),
                 _ => {}
             }
         }
-        for action in self.entry.actions.iter().filter(|it| used.contains(&it.name)) {
+        for action in self.def.actions.iter().filter(|action| used.contains(&action.name)) {
             visit_tunable_numbers(&written(action), &format!("{}.", action.name), &mut raise);
         }
         keys["actions"].take();
@@ -231,10 +235,10 @@ impl Owner<'_> {
     /// The target rules to try, if it has several enemies and an action that uses its own rule.
     fn other_target_rules(&self) -> impl Iterator<Item = TargetRule> + use<> {
         let (compiled, def) = (&self.fight.compiled, self.fight.entry(self.id));
-        let follows = def.actions.iter().any(|it| it.target.is_none())
-            || compiled.profile(self.id).actions.iter().any(|it| it.is_basic);
+        let follows = def.actions.iter().any(|action| action.target.is_none())
+            || compiled.profile(self.id).actions.iter().any(|action| action.is_basic);
         let enemies = compiled.team(compiled.blank.one(self.id).team).enemies.len();
-        let own = def.target.filter(|it| follows && enemies > 1 && TARGET_RULES.contains(it));
+        let own = def.target.filter(|rule| follows && enemies > 1 && TARGET_RULES.contains(rule));
         TARGET_RULES.into_iter().filter(move |rule| own.is_some_and(|own| own != *rule))
     }
 }
@@ -253,8 +257,8 @@ fn is_tunable(key: &str, value: &Json) -> bool {
 /// Calls `raise` with the path and the mean of each tunable number. `path` is empty or ends in a dot.
 fn visit_tunable_numbers(json: &Json, path: &str, raise: &mut impl FnMut(&str, f64)) {
     let inner: Vec<(String, _)> = match json {
-        Json::Object(table) => table.iter().map(|(key, it)| (key.clone(), it)).collect(),
-        Json::Array(items) => (1..).map(|at: u32| at.to_string()).zip(items).collect(),
+        Json::Object(table) => table.iter().map(|(key, value)| (key.clone(), value)).collect(),
+        Json::Array(items) => (1..).map(|index: u32| index.to_string()).zip(items).collect(),
         _ => return,
     };
     for (key, value) in inner {

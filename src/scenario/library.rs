@@ -35,8 +35,11 @@ impl Scenario {
     /// Whether it has the definition that `other` has for `name`.
     pub fn defines_as(&self, other: &Self, name: &str) -> bool {
         self.formulas.get(name) == other.formulas.get(name)
-            && other.actions.get(name).is_none_or(|it| self.actions.get(name) == Some(it))
-            && other.conditions.get(name).is_none_or(|it| self.conditions.get(name) == Some(it))
+            && other.actions.get(name).is_none_or(|action| self.actions.get(name) == Some(action))
+            && other
+                .conditions
+                .get(name)
+                .is_none_or(|condition| self.conditions.get(name) == Some(condition))
     }
 
     /// Adds the definitions of `other` whose names are not taken yet.

@@ -60,7 +60,7 @@ fn validate_names<T>(named: &BTreeMap<String, T>, table: &str) -> Result<()> {
         return field.fails(Fault::Limit("2,000 each of named formulas, actions and conditions"));
     }
     match named.keys().find(|name| !seen.insert(name.trim().to_lowercase())) {
-        Some(name) => field.key(name).fails(Fault::Twice(name.clone())),
+        Some(name) => field.key(name).fails(Fault::Duplicate(name.clone())),
         None => Ok(()),
     }
 }
@@ -162,7 +162,7 @@ fn expand_action<'a>(
         }
     }
     let Some(first) = expanded.get_mut(start) else {
-        return Err(Fault::Misplaced("that list of actions is empty; put one in it"));
+        return Err(Fault::Invalid("that list of actions is empty; put one in it"));
     };
     if list[0].name.is_empty() {
         first.name.clone_from(name);

@@ -48,11 +48,11 @@ pub fn prepare(mut scenario: Scenario, words: Words, refereed: bool) -> Result<F
     scenario.write_out_actions()?;
     let fights = std::mem::take(&mut scenario.fights);
     let mut first = compile_fight(scenario, &fights, 0, words, refereed)?;
-    for at in 1..fights.len() {
+    for index in 1..fights.len() {
         let last = first.ahead.last().map_or(&first, |next| &next.fight);
         let party = party_after(&last.scenario);
         let party_size = party.combatants.len();
-        let fight = compile_fight(party, &fights, at, Words::default(), refereed)?;
+        let fight = compile_fight(party, &fights, index, Words::default(), refereed)?;
         let pause = Pause::between(&last.compiled, &fight.compiled);
         first.scenario.fights.push(Encounter {
             combatants: fight.scenario.combatants[party_size..].into(),
@@ -72,8 +72,8 @@ fn validate_series(scenario: &Scenario, is_lenient: bool) -> Result<()> {
     } else if scenario.everyone().count() > MAX_DEFINITIONS_IN_SERIES {
         return Field::root("fights").fails(Fault::Limit("10,000 entries in a series"));
     }
-    for (at, fight) in fights.iter().enumerate() {
-        let field = fight_field(at, fight);
+    for (index, fight) in fights.iter().enumerate() {
+        let field = fight_field(index, fight);
         if let Some(name) = &fight.name {
             validate_name(name, &field.key("name"))?;
         }
@@ -110,7 +110,7 @@ fn validate_series(scenario: &Scenario, is_lenient: bool) -> Result<()> {
 fn party_after(last: &Scenario) -> Scenario {
     let mut scenario = last.clone();
     scenario.fights.clear();
-    scenario.combatants.retain(|entry| !entry.stays());
+    scenario.combatants.retain(|def| !def.stays());
     for def in scenario.combatants.iter_mut().filter(|def| !def.is_summoned()) {
         def.arrives = None;
     }
@@ -120,29 +120,29 @@ fn party_after(last: &Scenario) -> Scenario {
 fn compile_fight(
     mut scenario: Scenario,
     fights: &[Encounter],
-    at: usize,
+    index: usize,
     words: Words,
     refereed: bool,
 ) -> Result<Fight> {
-    let Encounter { name, rest, combatants, max_turns, .. } = &fights[at];
-    let field = fight_field(at, &fights[at]);
+    let Encounter { name, rest, combatants, max_turns, .. } = &fights[index];
+    let field = fight_field(index, &fights[index]);
     let party_size = scenario.combatants.len();
     for def in combatants {
         scenario.combatants.push(CombatantDef { stays: def.stays.or(Some(true)), ..def.clone() });
     }
     let series_limit = scenario.rules.max_turns.take();
     scenario.rules.max_turns = max_turns.clone().or(series_limit.clone());
-    let mut fight = compile_single(scenario, words, refereed).map_err(|problem| {
-        match problem.field.0.last() {
+    let mut fight =
+        compile_single(scenario, words, refereed).map_err(|error| match error.field.0.last() {
             Some(Key::Name(key)) if key == "max_turns" && max_turns.is_some() => {
-                Problem { field: field.key(key), ..problem }
+                Problem { field: field.key(key), ..error }
             }
-            _ => problem.relocate_to_fight(&field, party_size),
-        }
-    })?;
+            _ => error.relocate_to_fight(&field, party_size),
+        })?;
     let first = fights[0].number.unwrap_or(1).clamp(1, 1_000_000);
-    let (number, compiled) = (first + at as u32, &mut fight.compiled);
-    let until_a_long_rest = fights[at + 1..].iter().take_while(|it| it.rest != Some(Rest::Long));
+    let (number, compiled) = (first + index as u32, &mut fight.compiled);
+    let until_a_long_rest =
+        fights[index + 1..].iter().take_while(|later| later.rest != Some(Rest::Long));
     let team = compiled.travellers().next().map(|id| compiled.blank.one(id).team);
     compiled.in_series = Some(InSeries {
         number,

@@ -48,7 +48,7 @@ impl Field {
 
     /// Fails with a message that says what to write instead.
     pub fn invalid<T>(&self, message: &'static str) -> Result<T> {
-        self.fails(Fault::Misplaced(message))
+        self.fails(Fault::Invalid(message))
     }
 
     /// Fails with "it must be" and then `range`.
@@ -56,12 +56,12 @@ impl Field {
         self.fails(Fault::Range(range))
     }
 
-    pub fn fails<T>(&self, fault: Fault) -> Result<T> {
-        Err(self.has(fault))
+    pub fn fails<T>(&self, kind: Fault) -> Result<T> {
+        Err(self.has(kind))
     }
 
-    pub fn has(&self, fault: Fault) -> Problem {
-        Problem { field: self.clone(), fault }
+    pub fn has(&self, kind: Fault) -> Problem {
+        Problem { field: self.clone(), fault: kind }
     }
 }
 
@@ -203,11 +203,11 @@ pub enum Fault {
     #[error("unknown {what} \"{}\"; {suggestion}{}", shortened(.word), hint(.what, .word, .suggestion))]
     Unknown { what: &'static str, word: String, suggestion: Suggestion },
     #[error("{owner} has no stat \"{stat}\"; add it to its stats")]
-    Lacks { owner: String, stat: String },
+    MissingStat { owner: String, stat: String },
     #[error("the name \"{0}\" is there twice; rename one")]
-    Twice(String),
+    Duplicate(String),
     #[error("the name \"{0}\" is there twice; rename one, or write it once with a count")]
-    Namesake(String),
+    DuplicateCombatant(String),
     #[error("there are more than the limit of {0}")]
     Limit(&'static str),
     #[error("it must be {0}")]
@@ -215,13 +215,13 @@ pub enum Fault {
     #[error("there is no level {level}; give one from 1 to {max}")]
     Level { level: i64, max: i64 },
     #[error("starting values read each other in a circle ({0}); make one of them a number")]
-    Circle(String),
+    StartingValueCycle(String),
     #[error("these refer to each other in a circle ({0}); write one of them out")]
     Loop(String),
     #[error("{0}")]
-    Misplaced(&'static str),
+    Invalid(&'static str),
     #[error("a {0} effect has no use for it; leave it out")]
-    Unused(&'static str),
+    UnusedKey(&'static str),
     /// Part of the model was edited as JSON, and the result is not valid.
     #[error("{0}")]
     Json(String),

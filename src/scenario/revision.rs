@@ -6,7 +6,7 @@ use super::fight::Fight;
 use super::model::{Effect, Scenario, look_up};
 use super::prepare::prepare;
 use super::problem::{Key, Problem};
-use super::setting::{Among, Named, Setting, SettingError};
+use super::setting::{Among, ChangedValue, Setting, SettingError};
 use crate::battle::carry_over::Renewal;
 use crate::terms::CombatantId;
 
@@ -14,7 +14,7 @@ use crate::terms::CombatantId;
 pub struct Revision<'a> {
     old: &'a Fight,
     pub scenario: Scenario,
-    named: Vec<Named>,
+    changed: Vec<ChangedValue>,
 }
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -22,7 +22,7 @@ pub enum RevisionError {
     #[error(transparent)]
     Setting(#[from] SettingError),
     #[error(transparent)]
-    Problem(#[from] Problem),
+    Scenario(#[from] Problem),
     #[error(
         "it cannot change who is in a battle that is under way; set it on the scenario, or use `add` and `remove` in play"
     )]
@@ -37,16 +37,16 @@ pub enum RevisionError {
 
 impl<'a> Revision<'a> {
     pub fn of(old: &'a Fight) -> Self {
-        Self { old, scenario: old.scenario.clone(), named: Vec::new() }
+        Self { old, scenario: old.scenario.clone(), changed: Vec::new() }
     }
 
-    pub fn set(&mut self, setting: &Setting, among: Among) -> Result<(), RevisionError> {
-        let named = setting.apply_in(&mut self.scenario, among)?;
+    pub fn set(&mut self, setting: &Setting, scope: Among) -> Result<(), RevisionError> {
+        let named = setting.apply_in(&mut self.scenario, scope)?;
         let is_starting_key = |key: &Key| matches!(key, Key::Name(key) if ["effect", "traits", "scenery"].contains(&&**key));
-        if named.iter().filter_map(|it| it.field.0.first()).any(is_starting_key) {
+        if named.iter().filter_map(|value| value.field.0.first()).any(is_starting_key) {
             return Err(RevisionError::StartingEffect);
         }
-        self.named.extend(named);
+        self.changed.extend(named);
         Ok(())
     }
 
@@ -66,31 +66,36 @@ impl<'a> Revision<'a> {
         if old.blank.ids().any(|id| traits_of(self.old, id) != traits_of(&fight, id)) {
             return Err(RevisionError::StartingEffect);
         }
-        let renewals = self.named.iter().flat_map(|named| renewals(&fight, named)).collect();
+        let renewals = self.changed.iter().flat_map(|named| renewals(&fight, named)).collect();
         Ok((fight, renewals))
     }
 }
 
 /// Each trait, with the parts of the condition that it names.
 fn traits_of(fight: &Fight, id: CombatantId) -> Vec<(&Effect, &[Effect])> {
-    let parts = |it: &Effect| {
-        Some(&look_up(&fight.scenario.conditions, it.condition.as_ref()?)?.1.effect[..])
+    let parts = |effect: &Effect| {
+        Some(&look_up(&fight.scenario.conditions, effect.condition.as_ref()?)?.1.effect[..])
     };
-    fight.entry(id).traits.iter().map(|it| (it, parts(it).unwrap_or_default())).collect()
+    fight
+        .entry(id)
+        .traits
+        .iter()
+        .map(|effect| (effect, parts(effect).unwrap_or_default()))
+        .collect()
 }
 
 /// The starting values at or under the path that was set.
-fn renewals(fight: &Fight, named: &Named) -> Vec<Renewal> {
+fn renewals(fight: &Fight, named: &ChangedValue) -> Vec<Renewal> {
     let members: HashSet<_> = named.members.iter().collect();
-    let is_member = |at: &usize| members.contains(&fight.compiled.names[*at]);
+    let is_member = |index: &usize| members.contains(&fight.compiled.names[*index]);
     let mut renewals = Vec::new();
     for (start, field) in fight.compiled.starts.iter().zip(&fight.start_fields) {
         if field.starts_in_combatant_with(&named.field) {
-            renewals.extend(start.members.clone().filter(is_member).map(|at| Renewal {
-                id: CombatantId::at(at),
+            renewals.extend(start.members.clone().filter(is_member).map(|index| Renewal {
+                id: CombatantId::at(index),
                 value: start.value,
                 shift: named.shift,
-                raises_the_dead: named.singly,
+                raises_the_dead: named.is_individual,
             }));
         }
     }

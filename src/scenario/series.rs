@@ -9,8 +9,8 @@ use crate::terms::Rest;
 pub const MAX_FIGHTS: usize = 100;
 pub const TOO_MANY_FIGHTS: Fault = Fault::Limit("100 fights in a series");
 
-pub fn fight_field(at: usize, fight: &Encounter) -> Field {
-    Field::root("fights").item(at, fight.name.as_deref())
+pub fn fight_field(index: usize, fight: &Encounter) -> Field {
+    Field::root("fights").item(index, fight.name.as_deref())
 }
 
 /// Parses "short rest" or "long rest", in English or Russian.
@@ -34,7 +34,7 @@ pub fn fights_in(text: &str) -> Result<Vec<Encounter>, Fault> {
         match rest_named(piece) {
             Some(more) => rest = rest.max(Some(more)),
             None if is_same_name(piece, "rest") => {
-                return Err(Fault::Misplaced("say which rest it is: short rest, or long rest"));
+                return Err(Fault::Invalid("say which rest it is: short rest, or long rest"));
             }
             None if fights.len() == MAX_FIGHTS => return Err(TOO_MANY_FIGHTS),
             None => fights.push(Encounter {
@@ -46,7 +46,7 @@ pub fn fights_in(text: &str) -> Result<Vec<Encounter>, Fault> {
     }
     match rest {
         Some(_) => {
-            Err(Fault::Misplaced("a rest comes before a fight; put one after it, or leave it out"))
+            Err(Fault::Invalid("a rest comes before a fight; put one after it, or leave it out"))
         }
         None if fights.is_empty() => Err(Fault::Missing("--vs \"2 Ogre, 4 Goblin\"")),
         None => Ok(fights),

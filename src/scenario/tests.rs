@@ -44,10 +44,10 @@ fn errors_name_the_field_and_the_fix() {
             "inside each strike",
         ),
     ] {
-        let problem =
+        let error =
             Fight::compile(sketch("", &[&format!("A x {keys}"), "B y stats = { luck = 1 }"]))
                 .unwrap_err();
-        assert!(problem.to_string().contains(message), "{keys}: {problem}");
+        assert!(error.to_string().contains(message), "{keys}: {error}");
     }
 }
 
@@ -55,7 +55,7 @@ fn errors_name_the_field_and_the_fix() {
 fn an_empty_roster_and_duplicate_names_are_typed_errors() {
     assert_eq!(Fight::compile(Scenario::default()).unwrap_err().fault, Fault::EmptyRoster);
     let twice = Fight::compile(sketch("", &["A x", "A y"]));
-    assert_eq!(twice.unwrap_err().fault, Fault::Namesake("A".into()));
+    assert_eq!(twice.unwrap_err().fault, Fault::DuplicateCombatant("A".into()));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Compiles actions: when they are taken, and whom they reach.
 
-use super::context::{Compiler, Within, given};
+use super::context::{Compiler, Scope, required};
 use super::formulas::Reads;
 use crate::battle::compiled::*;
 use crate::scenario::model::{self, CombatantDef, Free};
@@ -13,15 +13,15 @@ use crate::turn_order::USUAL_COST;
 
 impl Compiler<'_> {
     /// A combatant's own actions, followed by those that conditions grant.
-    pub(super) fn actions(&mut self, entry: &CombatantDef, field: &Field) -> Result<Vec<Action>> {
-        let mut actions = self.own_actions(entry, field)?;
+    pub(super) fn actions(&mut self, def: &CombatantDef, field: &Field) -> Result<Vec<Action>> {
+        let mut actions = self.own_actions(def, field)?;
         // Anyone may get a condition, so its actions may read stats that this combatant lacks, as 0.
         let owner = self.owner.take();
-        for (name, at, action) in self.granted.clone() {
+        for (name, index, action) in self.granted_actions.clone() {
             let field = Field::root("conditions").key(name);
             let granted_by = Some(self.vocabulary.label(name, &field)?);
-            let field = field.key("actions").item(at, Some(&action.name));
-            let mut action = Action { granted_by, ..self.action(entry, action, &field)? };
+            let field = field.key("actions").item(index, Some(&action.name));
+            let mut action = Action { granted_by, ..self.action(def, action, &field)? };
             if has_name(&actions, &action.name) {
                 // Several conditions may each grant an "Escape".
                 action.name = format!("{} ({name})", action.name);
@@ -29,46 +29,46 @@ impl Compiler<'_> {
             actions.push(action);
         }
         self.owner = owner;
-        actions.iter_mut().enumerate().for_each(|(at, action)| action.id = ActionId::at(at));
+        actions.iter_mut().enumerate().for_each(|(index, action)| action.id = ActionId::at(index));
         Ok(actions)
     }
 
-    fn own_actions(&mut self, entry: &CombatantDef, field: &Field) -> Result<Vec<Action>> {
-        if entry.actions.len() > MAX_ACTIONS {
+    fn own_actions(&mut self, def: &CombatantDef, field: &Field) -> Result<Vec<Action>> {
+        if def.actions.len() > MAX_ACTIONS {
             return field.key("actions").fails(TOO_MANY_ACTIONS);
         }
         let mut actions = Vec::<Action>::new();
         self.throws = Default::default();
-        for (at, action) in entry.actions.iter().enumerate() {
-            let field = field.key("actions").item(at, Some(&action.name));
-            let action = self.action(entry, action, &field)?;
+        for (index, action) in def.actions.iter().enumerate() {
+            let field = field.key("actions").item(index, Some(&action.name));
+            let action = self.action(def, action, &field)?;
             if has_name(&actions, &action.name) {
-                return field.key("name").fails(Fault::Twice(action.name));
+                return field.key("name").fails(Fault::Duplicate(action.name));
             }
             actions.push(action);
         }
-        if entry.attacks == Some((&0).into()) {
+        if def.attacks == Some((&0).into()) {
             return Ok(actions);
         }
         let shared = &self.scenario.rules.damage;
-        if entry.damage.is_empty() {
+        if def.damage.is_empty() {
             // Compiled here first, so that a mistake in it is reported where it is written.
             self.damage(shared, &None, &Field::root("rules"))?;
         }
-        let target = entry.target.filter(|rule| rule.aims_at_enemies());
+        let target = def.target.filter(|rule| rule.aims_at_enemies());
         let mut basic = model::Action {
             name: model::BASIC_ACTION.into(),
-            tags: entry.tags.clone(),
+            tags: def.tags.clone(),
             target: target.or(Some(TargetRule::Weakest)),
             cost: Some((&USUAL_COST).into()),
             priority: Some((&0).into()),
             ..Default::default()
         };
-        basic.set_own_strike(entry.basic_strike());
+        basic.set_own_strike(def.basic_strike());
         if basic.damage.is_empty() {
             basic.damage = shared.clone();
         }
-        let attack = Action { is_basic: true, ..self.action(entry, &basic, field)? };
+        let attack = Action { is_basic: true, ..self.action(def, &basic, field)? };
         if !basic.damage.is_empty() || !basic.on_hit.is_empty() {
             actions.push(attack);
         }
@@ -77,36 +77,38 @@ impl Compiler<'_> {
 
     fn action(
         &mut self,
-        entry: &CombatantDef,
+        def: &CombatantDef,
         action: &model::Action,
         field: &Field,
     ) -> Result<Action> {
         let name = validate_name(&action.name, &field.key("name"))?.into();
         let target =
-            *given(&action.target.or(entry.target), &field.key("target"), "target = \"weakest\"")?;
-        self.within = Within {
+            *required(&action.target.or(def.target), &field.key("target"), "target = \"weakest\"")?;
+        self.scope = Scope {
             tags: self.vocabulary.tags(&action.tags, &field.key("tags"))?,
             takes_concentration: action.concentration == Some(true),
-            has_an_event: action.trigger.is_some(),
-            ..Within::default()
+            has_event: action.trigger.is_some(),
+            ..Scope::default()
         };
         let spent = self.spend(&action.spend, field)?;
         if let Some(paid) = action.paid {
-            self.within.paid = Some(Formula::Number(paid.into()));
+            self.scope.paid = Some(Formula::Number(paid.into()));
         }
         let (strikes, own_effects) = self.strikes(action, field)?;
-        let mut about = About { tags: self.within.tags, ..About::default() };
-        strikes.iter().for_each(|strike| about.add(&self.abouts[strike.on_hit.about.index()]));
-        about.add_effects(&own_effects);
-        let cost = self.counted(&action.cost, &field.key("cost"))?;
+        let mut action_traits = About { tags: self.scope.tags, ..About::default() };
+        strikes
+            .iter()
+            .for_each(|strike| action_traits.add(&self.action_traits[strike.on_hit.about.index()]));
+        action_traits.add_effects(&own_effects);
+        let cost = self.non_negative(&action.cost, &field.key("cost"))?;
         let priority = self.optional(&action.priority, &field.key("priority"), Reads::Actor)?;
         let action = Action {
             id: ActionId::at(0),
             is_basic: false,
             granted_by: None,
             shortcuts: Shortcuts::default(),
-            about: self.enter(about),
-            takes_concentration: self.within.takes_concentration,
+            about: self.add_action_traits(action_traits),
+            takes_concentration: self.scope.takes_concentration,
             trigger: self.trigger(action, target, field)?,
             timing: match action.free {
                 _ if action.trigger.is_some() => Timing::Answer,
@@ -114,20 +116,22 @@ impl Compiler<'_> {
                 Some(FlagOr::Flag(true) | FlagOr::More(Free::Before)) => Timing::FreeBefore,
                 Some(FlagOr::More(Free::After)) => Timing::FreeAfter,
             },
-            finish_off: action.finish_off.or(entry.finish_off) == Some(true),
-            needs: Self::asked_of_whom(self.steady_condition(&action.needs, &field.key("needs"))?),
-            when: Self::asked_of_whom(self.condition(&action.when, &field.key("when"))?),
+            finish_off: action.finish_off.or(def.finish_off) == Some(true),
+            needs: Self::classify_condition(
+                self.diceless_condition(&action.needs, &field.key("needs"))?,
+            ),
+            when: Self::classify_condition(self.condition(&action.when, &field.key("when"))?),
             reach: self.reach(action, target, field)?,
-            price: self.price(spent, action, field)?,
-            cost: given(&cost, &field.key("cost"), "cost = 100")?.clone(),
-            priority: given(&priority, &field.key("priority"), "priority = 1")?.clone(),
-            weight: self.counted(&action.weight, &field.key("weight"))?,
+            price: self.action_cost(spent, action, field)?,
+            cost: required(&cost, &field.key("cost"), "cost = 100")?.clone(),
+            priority: required(&priority, &field.key("priority"), "priority = 1")?.clone(),
+            weight: self.non_negative(&action.weight, &field.key("weight"))?,
             name,
             target,
             strikes,
             own_effects,
         };
-        self.within = Within::default();
+        self.scope = Scope::default();
         if needs_no_target(&action) {
             return Ok(Action { target: TargetRule::Itself, reach: Reach::One, ..action });
         }
@@ -135,7 +139,7 @@ impl Compiler<'_> {
     }
 
     /// Compiles an optional formula that must not be a negative constant.
-    pub(super) fn counted(
+    pub(super) fn non_negative(
         &mut self,
         amount: &Option<Amount>,
         field: &Field,
@@ -152,7 +156,7 @@ impl Compiler<'_> {
         target: TargetRule,
         field: &Field,
     ) -> Result<Reach> {
-        match (self.counted(&action.targets, &field.key("targets"))?, &action.area) {
+        match (self.non_negative(&action.targets, &field.key("targets"))?, &action.area) {
             (Some(_), Some(_)) => field.key("targets").invalid("give either targets or area, not both"),
             (Some(_), None) if target.takes_everyone() => field.key("targets").invalid("this action's target takes everyone; give a rule that picks, like target = \"weakest\"",
             ),
@@ -178,7 +182,7 @@ impl Compiler<'_> {
                 };
                 Ok(Reach::Area {
                     radius: length(&area.radius, "radius")?,
-                    scale: length(given(&area.scale, field, "scale = 2")?, "scale")?,
+                    scale: length(required(&area.scale, field, "scale = 2")?, "scale")?,
                 })
             }
             (None, None) => Ok(if target.takes_everyone() { Reach::Everyone } else { Reach::One }),
@@ -186,11 +190,13 @@ impl Compiler<'_> {
     }
 
     /// A `needs` or `when` that reads the target filters the targets. Any other is checked once.
-    fn asked_of_whom(condition: Option<Formula>) -> When {
+    fn classify_condition(condition: Option<Formula>) -> When {
         match condition {
             None | Some(Formula::Number(1)) => When::Always,
-            Some(it) if it.names().into_iter().any(Var::reads_the_target) => When::Filters(it),
-            Some(it) => When::Holds(it),
+            Some(formula) if formula.names().into_iter().any(Var::reads_the_target) => {
+                When::Filters(formula)
+            }
+            Some(formula) => When::Holds(formula),
         }
     }
 
@@ -215,11 +221,11 @@ impl Compiler<'_> {
                 None => Ok(None),
             };
         };
-        let of = *given(&action.of, field, "of = \"self\"")?;
-        let by = *given(&action.by, field, "by = \"anyone\"")?;
+        let of = *required(&action.of, field, "of = \"self\"")?;
+        let by = *required(&action.by, field, "by = \"anyone\"")?;
         let cancel = self
             .condition(&action.cancel, &field.key("cancel"))?
-            .filter(|it| *it != Formula::Number(0));
+            .filter(|formula| *formula != Formula::Number(0));
         let no_source =
             "turns, rounds and the battle's start have no source; use of, and target = \"subject\"";
         if !matches!(action.free, None | Some(FlagOr::Flag(false))) {

@@ -15,7 +15,7 @@ pub struct Compiler<'a> {
     pub scenario: &'a Scenario,
     pub refereed: bool,
     /// The ids of the members of each combatant definition.
-    pub spans: Vec<Range<usize>>,
+    pub member_ranges: Vec<Range<usize>>,
     /// For each definition, the one whose first member rolls initiative for it, if it shares one.
     pub leaders: Vec<Option<usize>>,
     pub teams: Vec<Team>,
@@ -24,24 +24,24 @@ pub struct Compiler<'a> {
     pub owner: Option<&'a CombatantDef>,
     pub throws: Throw,
     pub counters: Counters,
-    pub within: Within,
+    pub scope: Scope,
     /// The total length of all formulas so far, after expanding named ones.
-    pub characters: usize,
+    pub expanded_size: usize,
     /// The actions that conditions grant, each with the condition's name and its index there.
-    pub granted: Vec<(&'a str, usize, &'a model::Action)>,
-    pub abouts: Vec<About>,
+    pub granted_actions: Vec<(&'a str, usize, &'a model::Action)>,
+    pub action_traits: Vec<About>,
     pub whiles: Vec<Formula>,
     pub workings: BTreeMap<TextId, Formula>,
 }
 
 /// What the keys being compiled inherit from the enclosing action, rider or list.
 #[derive(Clone, Default)]
-pub struct Within {
+pub struct Scope {
     pub tags: Tags,
     pub takes_concentration: bool,
-    pub is_a_trait: bool,
+    pub is_trait: bool,
     /// Whether formulas may read `event`.
-    pub has_an_event: bool,
+    pub has_event: bool,
     /// What `paid` stands for in formulas.
     pub paid: Option<Formula>,
 }
@@ -58,7 +58,7 @@ pub struct Counters {
     /// One for each of `uses`.
     pub supplies: Vec<Supply>,
     /// Riders with the same name share their counters.
-    pub of_riders: HashMap<String, Cost>,
+    pub by_rider_name: HashMap<String, Cost>,
 }
 
 impl Counters {
@@ -75,19 +75,22 @@ impl Counters {
 }
 
 /// Unwraps a key that is required, or whose default has been filled in.
-pub fn given<'a, T>(value: &'a Option<T>, field: &Field, example: &'static str) -> Result<&'a T> {
+pub fn required<'a, T>(
+    value: &'a Option<T>,
+    field: &Field,
+    example: &'static str,
+) -> Result<&'a T> {
     value.as_ref().ok_or_else(|| field.has(Fault::Missing(example)))
 }
 
-pub fn at_most<T>(items: &[T], max: usize, field: Field, limit: &'static str) -> Result<()> {
+pub fn check_count<T>(items: &[T], max: usize, field: Field, limit: &'static str) -> Result<()> {
     if items.len() > max { field.fails(Fault::Limit(limit)) } else { Ok(()) }
 }
 
 /// Each item with its path, which has an index only if the value was written as a list.
-pub fn each<T>(items: &Several<T>, field: Field) -> impl Iterator<Item = (&T, Field)> {
+pub fn with_paths<T>(items: &Several<T>, field: Field) -> impl Iterator<Item = (&T, Field)> {
     let listed = matches!(items, Several::List(_));
-    items
-        .iter()
-        .enumerate()
-        .map(move |(at, item)| (item, if listed { field.item(at, None) } else { field.clone() }))
+    items.iter().enumerate().map(move |(index, item)| {
+        (item, if listed { field.item(index, None) } else { field.clone() })
+    })
 }

@@ -1,7 +1,7 @@
 //! Compiles effects, conditions and traits.
 
-use super::context::{Compiler, Within, at_most, each, given};
-use super::formulas::{Reads, is_past_all};
+use super::context::{Compiler, Scope, check_count, required, with_paths};
+use super::formulas::{Reads, exceeds_100_percent};
 use crate::battle::compiled::{EffectRule, Formula, PartRule};
 use crate::dice::BonusDice;
 use crate::effects::{AppliesTo, Breaks, EffectApplier, EffectType, Entries, Key, Part, Ties};
@@ -14,7 +14,7 @@ use crate::terms::{Roll, WhileId, word};
 const MAX_EFFECTS: usize = 100;
 
 fn check_effect_count(effects: &[Effect], field: &Field) -> Result<()> {
-    at_most(effects, MAX_EFFECTS, field.clone(), "100 effects in a list")
+    check_count(effects, MAX_EFFECTS, field.clone(), "100 effects in a list")
 }
 
 /// The first key that is set, among those that control how an effect is applied and when it ends.
@@ -39,7 +39,7 @@ impl Compiler<'_> {
     ) -> Result<[Vec<EffectRule>; 2]> {
         check_effect_count(effects, &field)?;
         let mut lists = [Vec::<EffectRule>::new(), Vec::new()];
-        for (effect, field) in each(effects, field) {
+        for (effect, field) in with_paths(effects, field) {
             let list =
                 &mut lists[usize::from(effect.on == Some(On::Itself) || effect.who.is_some())];
             let rule = self.effect(effect, &field)?;
@@ -55,8 +55,8 @@ impl Compiler<'_> {
         field: Field,
     ) -> Result<Vec<EffectRule>> {
         check_effect_count(traits, &field)?;
-        self.within.is_a_trait = true;
-        let rules = each(traits, field).map(|(effect, field)| {
+        self.scope.is_trait = true;
+        let rules = with_paths(traits, field).map(|(effect, field)| {
             if let Some(key) = first_application_key(effect) {
                 return field.key(key).invalid(
                     "a trait is always borne; leave this out, or move the trait to effect",
@@ -72,13 +72,17 @@ impl Compiler<'_> {
             Ok(rule)
         });
         let rules = rules.collect();
-        self.within.is_a_trait = false;
+        self.scope.is_trait = false;
         rules
     }
 
     /// The conditions that a player has applied with `tag`, which no effect needs to name.
-    pub(super) fn conditions_by_hand(&mut self) -> Result<Vec<EffectRule>> {
-        let by_hand = self.scenario.conditions.iter().filter(|(_, it)| it.by_hand == Some(true));
+    pub(super) fn manual_conditions(&mut self) -> Result<Vec<EffectRule>> {
+        let by_hand = self
+            .scenario
+            .conditions
+            .iter()
+            .filter(|(_, condition)| condition.by_hand == Some(true));
         let effects =
             by_hand.map(|(name, _)| Effect { chance: Some((&100).into()), ..name.clone().into() });
         effects.map(|effect| self.effect(&effect, &Field::root("conditions"))).collect()
@@ -109,12 +113,12 @@ impl Compiler<'_> {
             name: name.map(|name| self.vocabulary.label(&name, &field.key("name"))).transpose()?,
             joins: false,
             until: effect.until,
-            chance: given(&chance, &field.key("chance"), "chance = 50")?.clone(),
-            tags: self.within.tags,
+            chance: required(&chance, &field.key("chance"), "chance = 50")?.clone(),
+            tags: self.scope.tags,
             ties: Ties {
                 breaks_on: Breaks::of(&effect.breaks_on),
-                is_held: self.within.takes_concentration,
-                is_trait: self.within.is_a_trait,
+                is_held: self.scope.takes_concentration,
+                is_trait: self.scope.is_trait,
                 is_condition: effect.condition.is_some(),
             },
             parts,
@@ -140,7 +144,7 @@ impl Compiler<'_> {
         };
         let is_conflict =
             |key: &EffectKey| key.is_set && !matches!(key.key, Key::Turns | Key::While);
-        let conflict = keys_of(effect).into_iter().find(is_conflict).map(|key| key.name);
+        let conflict = effect_keys(effect).into_iter().find(is_conflict).map(|key| key.name);
         if let Some(key) = conflict.or(effect.kind.map(|_| "kind")) {
             return field.key(key).invalid(
                 "a condition has its own name and parts; leave this out, or write it in the condition",
@@ -148,7 +152,7 @@ impl Compiler<'_> {
         }
         let field = Field::root("conditions").key(name).key("effect");
         check_effect_count(&condition.effect, &field)?;
-        let parts = each(&condition.effect, field).map(|(part, field)| {
+        let parts = with_paths(&condition.effect, field).map(|(part, field)| {
             if let Some(key) = first_application_key(part).or(part.name.as_ref().map(|_| "name")) {
                 return field.key(key).invalid(
                     "the parts of a condition land and end as one; write this where the condition is landed",
@@ -169,23 +173,26 @@ impl Compiler<'_> {
     }
 
     fn part(&mut self, effect: &Effect, field: &Field, in_condition: bool) -> Result<PartRule> {
-        let kind =
-            *given(&effect.kind, &field.key("kind"), "kind = \"stun\", or condition = \"Prone\"")?;
-        let has_implied_end = self.within.takes_concentration || self.within.is_a_trait;
+        let kind = *required(
+            &effect.kind,
+            &field.key("kind"),
+            "kind = \"stun\", or condition = \"Prone\"",
+        )?;
+        let has_implied_end = self.scope.takes_concentration || self.scope.is_trait;
         check_keys(kind, effect, field, |key| match key {
             Key::Name => in_condition,
             Key::Turns => in_condition || has_implied_end,
             _ => false,
         })?;
         let (key, amount) = match effect.percent {
-            Some(_) => ("percent", self.share(&effect.percent, &field.key("percent"))?),
+            Some(_) => ("percent", self.unbounded_percent(&effect.percent, &field.key("percent"))?),
             None => ("amount", self.optional(&effect.amount, &field.key("amount"), Reads::Target)?),
         };
         let range = match (kind, &amount) {
             (_, Some(Formula::Number(..0))) if !kind.applier().is_signed() => {
                 Some("0 or more; the kind says which way it goes")
             }
-            (EffectType::Resist, Some(percent)) if is_past_all(percent) => {
+            (EffectType::Resist, Some(percent)) if exceeds_100_percent(percent) => {
                 Some("a percentage, from 0 to 100")
             }
             (EffectType::Critical, Some(Formula::Number(..1 | 21..))) => {
@@ -204,7 +211,8 @@ impl Compiler<'_> {
                 .key("dice")
                 .must_be("plain dice like \"d4\" or \"-d4\", for to_hit, saves or damage"),
         });
-        let is_stat = |it: &AppliesTo| matches!(it, AppliesTo::Stat(_) | AppliesTo::MaxHealth);
+        let is_stat =
+            |subject: &AppliesTo| matches!(subject, AppliesTo::Stat(_) | AppliesTo::MaxHealth);
         if effect.only_while.is_some()
             && kind.applier().is_bonus()
             && applies_to.iter().any(is_stat)
@@ -214,7 +222,7 @@ impl Compiler<'_> {
             );
         }
         let only_while =
-            effect.only_while.as_ref().map(|it| self.only_while(it, &field.key("while")));
+            effect.only_while.as_ref().map(|text| self.only_while(text, &field.key("while")));
         Ok(PartRule {
             only_while: only_while.transpose()?,
             amount: amount.unwrap_or(Formula::Number(0)),
@@ -229,11 +237,11 @@ impl Compiler<'_> {
     pub(super) fn only_while(&mut self, text: &Amount, field: &Field) -> Result<WhileId> {
         let id = self.vocabulary.only_while(&text.0, field)?;
         if id.index() == self.whiles.len() {
-            let within = Within { has_an_event: true, ..Within::default() };
-            let (owner, outer) = (self.owner.take(), std::mem::replace(&mut self.within, within));
-            let condition = self.steady_condition(&Some(text.clone()), field)?;
+            let within = Scope { has_event: true, ..Scope::default() };
+            let (owner, outer) = (self.owner.take(), std::mem::replace(&mut self.scope, within));
+            let condition = self.diceless_condition(&Some(text.clone()), field)?;
             self.whiles.extend(condition);
-            (self.owner, self.within) = (owner, outer);
+            (self.owner, self.scope) = (owner, outer);
         }
         Ok(id)
     }
@@ -245,26 +253,31 @@ impl Compiler<'_> {
         field: &Field,
     ) -> Result<Vec<AppliesTo>> {
         let mut applies_to = Vec::new();
-        for (stat, field) in each(&effect.stat, field.key("stat")) {
+        for (stat, field) in with_paths(&effect.stat, field.key("stat")) {
             let name = stat.trim().to_lowercase();
             applies_to.push(if kind.applier().is_bonus() {
-                self.what_is_modified(&name, &field)?
+                self.modified_value(&name, &field)?
             } else {
-                self.saves_of(&name, &field)?
+                self.affected_saves(&name, &field)?
             });
         }
-        for (name, field) in each(&effect.damage_type, field.key("type")) {
+        for (name, field) in with_paths(&effect.damage_type, field.key("type")) {
             applies_to.push(AppliesTo::Type(self.vocabulary.damage_type(name, &field)?));
         }
-        for (word, field) in
-            each(&effect.ends, field.key("ends")).chain(each(&effect.to, field.key("to")))
+        for (word, field) in with_paths(&effect.ends, field.key("ends"))
+            .chain(with_paths(&effect.to, field.key("to")))
         {
             applies_to.push(AppliesTo::Effects(self.vocabulary.kind_or_name(word, &field)?));
         }
         if let Some(who) = &effect.who {
-            applies_to.push(self.latecomer(who, &field.key("who"))?);
+            applies_to.push(self.summon_target(who, &field.key("who"))?);
         }
-        at_most(&applies_to, MAX_EFFECTS, field.clone(), "100 stats, types or names in an effect")?;
+        check_count(
+            &applies_to,
+            MAX_EFFECTS,
+            field.clone(),
+            "100 stats, types or names in an effect",
+        )?;
         match (applies_to.is_empty(), effect.against == Some(true)) {
             (true, true) => Ok(vec![AppliesTo::AttacksAgainst]),
             (true, false) => Ok(vec![AppliesTo::Everything]),
@@ -275,7 +288,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn what_is_modified(&self, name: &str, field: &Field) -> Result<AppliesTo> {
+    fn modified_value(&self, name: &str, field: &Field) -> Result<AppliesTo> {
         match name {
             "armor" => Ok(AppliesTo::Armor),
             "max_health" => Ok(AppliesTo::MaxHealth),
@@ -291,7 +304,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn saves_of(&mut self, name: &str, field: &Field) -> Result<AppliesTo> {
+    fn affected_saves(&mut self, name: &str, field: &Field) -> Result<AppliesTo> {
         match name {
             "saves" => Ok(AppliesTo::Roll(Roll::Saves)),
             "to_hit" | "damage" | "armor" if self.vocabulary.listed_stat(name).is_none() => field
@@ -301,17 +314,22 @@ impl Compiler<'_> {
     }
 
     /// The definitions that `who` summons. "Wolf" also matches a group split into "Wolf 1" and "Wolf 2".
-    fn latecomer(&self, who: &str, field: &Field) -> Result<AppliesTo> {
-        let entries = &self.scenario.combatants;
+    fn summon_target(&self, who: &str, field: &Field) -> Result<AppliesTo> {
+        let defs = &self.scenario.combatants;
         let matches = |name: &str| is_same_name(name, who);
-        let is_in_group = |entry: &CombatantDef| matches(without_number(&entry.name).0);
+        let is_in_group = |def: &CombatantDef| matches(without_number(&def.name).0);
         let group = || {
-            let first = entries.iter().position(is_in_group)?;
-            let size = entries[first..].iter().take_while(|def| is_in_group(def)).count();
+            let first = defs.iter().position(is_in_group)?;
+            let size = defs[first..].iter().take_while(|def| is_in_group(def)).count();
             Some((first, first + size - 1))
         };
-        match entries.iter().position(|it| matches(&it.name)).map(|at| (at, at)).or_else(group) {
-            Some((first, last)) if entries[first..=last].iter().any(|it| it.arrives.is_some()) => {
+        match defs
+            .iter()
+            .position(|def| matches(&def.name))
+            .map(|index| (index, index))
+            .or_else(group)
+        {
+            Some((first, last)) if defs[first..=last].iter().any(|def| def.arrives.is_some()) => {
                 Ok(AppliesTo::ToSummon(Entries { first: first as u16, last: last as u16 }))
             }
             Some(_) => field.invalid(
@@ -320,7 +338,7 @@ impl Compiler<'_> {
             None => field.fails(Fault::unknown(
                 "combatant",
                 who,
-                entries.iter().map(|def| def.name.as_str()),
+                defs.iter().map(|def| def.name.as_str()),
             )),
         }
     }
@@ -334,7 +352,7 @@ struct EffectKey {
     example: &'static str,
 }
 
-fn keys_of(effect: &Effect) -> [EffectKey; 12] {
+fn effect_keys(effect: &Effect) -> [EffectKey; 12] {
     let has_an_end = effect.turns.is_some()
         || effect.until.is_some()
         || effect.save_ends.is_some()
@@ -363,10 +381,10 @@ fn check_keys(
     field: &Field,
     is_implied: impl Fn(Key) -> bool,
 ) -> Result<()> {
-    let (keys, applier) = (keys_of(effect), kind.applier());
+    let (keys, applier) = (effect_keys(effect), kind.applier());
     let takes = |key| matches!(key, Key::Turns | Key::Name) || applier.takes().contains(&key);
     if let Some(unused) = keys.iter().find(|key| key.is_set && !takes(key.key)) {
-        return field.key(unused.name).fails(Fault::Unused(word(kind)));
+        return field.key(unused.name).fails(Fault::UnusedKey(word(kind)));
     }
     if effect.amount.is_some() && effect.percent.is_some() {
         return field.key("percent").invalid("give either amount or percent, not both");

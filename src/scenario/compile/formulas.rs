@@ -1,7 +1,7 @@
 //! Compiles formulas: expands named ones, and resolves the names in them.
 
 use super::context::Compiler;
-use super::vocabulary::VALUES;
+use super::vocabulary::BUILT_IN_VALUES;
 use crate::battle::compiled::{Formula, Value, Var};
 use crate::dice::Percent;
 use crate::dice::formula::{self, Operator};
@@ -26,12 +26,12 @@ pub enum Reads {
 
 const BATTLE_VARIABLES: [&str; 5] = ["turn", "round", "allies", "enemies", "fights_left"];
 
-pub fn is_past_all(percent: &Formula) -> bool {
+pub fn exceeds_100_percent(percent: &Formula) -> bool {
     matches!(percent, Formula::Number(number) if *number > Percent::ALL.0.into())
 }
 
-pub fn lists(entry: &CombatantDef, stat: &str) -> bool {
-    entry.all_stats().any(|(_, own, _)| is_same_name(own, stat))
+pub fn has_stat(def: &CombatantDef, stat: &str) -> bool {
+    def.all_stats().any(|(_, own, _)| is_same_name(own, stat))
 }
 
 impl Compiler<'_> {
@@ -60,30 +60,35 @@ impl Compiler<'_> {
         field: &Field,
         reads: Reads,
     ) -> Result<Formula> {
-        let expanded = self.spelled_out(amount, field)?;
-        self.characters += expanded.0.len();
+        let expanded = self.expand(amount, field)?;
+        self.expanded_size += expanded.0.len();
         let Scenario { formulas, conditions, .. } = self.scenario;
-        if self.characters > MAX_EXPANDED_SIZE && !(formulas.is_empty() && conditions.is_empty()) {
+        if self.expanded_size > MAX_EXPANDED_SIZE && !(formulas.is_empty() && conditions.is_empty())
+        {
             return field.fails(EXPANSION_TOO_LARGE);
         }
         let parsed = parse(&expanded, parser, field)?;
-        self.resolve(&parsed, field, reads).map_err(|problem| self.blame(problem, amount))
+        self.resolve(&parsed, field, reads).map_err(|error| self.relocate_error(error, amount))
     }
 
     /// If an unknown word is not in the written text, moves the error to the named formula that has it.
-    fn blame(&self, problem: Problem, written: &Amount) -> Problem {
-        let Fault::Unknown { word, .. } = &problem.fault else { return problem };
+    fn relocate_error(&self, error: Problem, written: &Amount) -> Problem {
+        let Fault::Unknown { word, .. } = &error.fault else { return error };
         let mut named = self.scenario.formulas.iter().filter(|_| !written.0.contains(word));
         match named.find(|(_, text)| text.0.contains(word)) {
-            Some((name, _)) => Field::root("formulas").key(name).has(problem.fault),
-            None => problem,
+            Some((name, _)) => Field::root("formulas").key(name).has(error.fault),
+            None => error,
         }
     }
 
     /// Compiles damage or healing, and keeps its text so that the log can show the calculation.
-    pub(super) fn told(&mut self, amount: &Amount, field: &Field) -> Result<(TextId, Formula)> {
+    pub(super) fn logged_formula(
+        &mut self,
+        amount: &Amount,
+        field: &Field,
+    ) -> Result<(TextId, Formula)> {
         let formula = self.number(amount, field, Reads::Target)?;
-        let text = self.spelled_out(amount, field)?;
+        let text = self.expand(amount, field)?;
         let text = self.vocabulary.text(&text.0);
         if !formula.names().is_empty() {
             self.workings.insert(text, formula.clone());
@@ -92,12 +97,14 @@ impl Compiler<'_> {
     }
 
     /// The text with each named formula replaced by its definition.
-    fn spelled_out(&self, amount: &Amount, field: &Field) -> Result<Amount> {
-        self.spell_out(&amount.0, &mut Vec::new(), &mut 0).map(Amount).map_err(|it| field.has(it))
+    fn expand(&self, amount: &Amount, field: &Field) -> Result<Amount> {
+        self.expand_text(&amount.0, &mut Vec::new(), &mut 0)
+            .map(Amount)
+            .map_err(|kind| field.has(kind))
     }
 
     /// The owner's own stat takes precedence over a named formula of the same name.
-    fn spell_out(
+    fn expand_text(
         &self,
         text: &str,
         path: &mut Vec<String>,
@@ -120,7 +127,7 @@ impl Compiler<'_> {
                         "64 levels, or 10,000 characters, in a formula once its names are written out",
                     ));
                 }
-                let meant = self.spell_out(&meant.0, path, count)?;
+                let meant = self.expand_text(&meant.0, path, count)?;
                 path.pop();
                 Ok(Some(meant))
             },
@@ -133,14 +140,14 @@ impl Compiler<'_> {
             let field = Field::root("formulas").key(name);
             let is_a_name = read_number(name)
                 == Ok(formula::Formula::Name(Name::Stat(Whose::Actor, name.clone())));
-            if VALUES.iter().any(|(taken, _)| taken.eq_ignore_ascii_case(name)) {
+            if BUILT_IN_VALUES.iter().any(|(taken, _)| taken.eq_ignore_ascii_case(name)) {
                 return field.invalid("every combatant has a value of this name; choose another");
             } else if !is_a_name {
                 return field.invalid(
                     "a formula could not read this name; choose one of letters, digits and _, as in heavy_blow",
                 );
             }
-            let amount = self.spelled_out(amount, &field)?;
+            let amount = self.expand(amount, &field)?;
             if read_condition(&amount.0).is_err() {
                 parse(&amount, |text| read_decimal(text, MOST_DECIMALS), &field)?;
             }
@@ -150,11 +157,11 @@ impl Compiler<'_> {
 
     fn is_own_stat(&self, name: &str) -> bool {
         self.vocabulary.listed_stat(name).is_some()
-            && self.owner.is_none_or(|owner| lists(owner, name))
+            && self.owner.is_none_or(|owner| has_stat(owner, name))
     }
 
     /// For a condition that is evaluated any number of times, and so must not roll dice.
-    pub(super) fn steady_condition(
+    pub(super) fn diceless_condition(
         &mut self,
         amount: &Option<Amount>,
         field: &Field,
@@ -168,12 +175,15 @@ impl Compiler<'_> {
     }
 
     /// A percentage that may be negative or above 100.
-    pub(super) fn share(
+    pub(super) fn unbounded_percent(
         &mut self,
         amount: &Option<Amount>,
         field: &Field,
     ) -> Result<Option<Formula>> {
-        amount.as_ref().map(|it| self.formula(it, parse_percent, field, Reads::Target)).transpose()
+        amount
+            .as_ref()
+            .map(|amount| self.formula(amount, parse_percent, field, Reads::Target))
+            .transpose()
     }
 
     pub(super) fn percent(
@@ -181,8 +191,10 @@ impl Compiler<'_> {
         amount: &Option<Amount>,
         field: &Field,
     ) -> Result<Option<Formula>> {
-        match self.share(amount, field)? {
-            Some(percent) if matches!(percent, Formula::Number(..0)) || is_past_all(&percent) => {
+        match self.unbounded_percent(amount, field)? {
+            Some(percent)
+                if matches!(percent, Formula::Number(..0)) || exceeds_100_percent(&percent) =>
+            {
                 field.must_be("a percentage, from 0 to 100")
             }
             percent => Ok(percent),
@@ -202,7 +214,10 @@ impl Compiler<'_> {
         amount: &Option<Amount>,
         field: &Field,
     ) -> Result<Option<Formula>> {
-        amount.as_ref().map(|it| self.formula(it, read_condition, field, Reads::Target)).transpose()
+        amount
+            .as_ref()
+            .map(|amount| self.formula(amount, read_condition, field, Reads::Target))
+            .transpose()
     }
 
     /// Compiles a decimal number, or a formula of whole units, to thousandths of a unit.
@@ -231,7 +246,7 @@ impl Compiler<'_> {
         reads: Reads,
     ) -> Result<Formula> {
         let mut throws = self.throws;
-        let resolved = parsed.resolve(&mut throws, &mut |name| match (name, &self.within.paid) {
+        let resolved = parsed.resolve(&mut throws, &mut |name| match (name, &self.scope.paid) {
             (Name::Stat(Whose::Actor, name), Some(paid))
                 if name.eq_ignore_ascii_case("paid")
                     && !self.is_own_stat(name)
@@ -239,13 +254,13 @@ impl Compiler<'_> {
             {
                 Ok(paid.clone())
             }
-            _ => self.meaning(name, field, reads).map(Formula::Name),
+            _ => self.resolve_name(name, field, reads).map(Formula::Name),
         });
         self.throws = throws;
         resolved.map(Formula::in_range)
     }
 
-    fn meaning(&mut self, name: &Name, field: &Field, reads: Reads) -> Result<Var> {
+    fn resolve_name(&mut self, name: &Name, field: &Field, reads: Reads) -> Result<Var> {
         match name {
             Name::Stat(_, stat)
                 if reads == Reads::Start
@@ -272,24 +287,24 @@ impl Compiler<'_> {
                 "only a starting value can read a whole team; put it in a stat, and use that",
             ),
             Name::EventAmount | Name::EventRoll | Name::EventMargin | Name::EventIs(_)
-                if !self.within.has_an_event || reads == Reads::Start =>
+                if !self.scope.has_event || reads == Reads::Start =>
             {
                 field.invalid(
                     "there is no event here; only an action with a trigger, a rider and a while can read it",
                 )
             }
             Name::EventAmount => Ok(Var::EventAmount),
-            Name::Takes(whose, word) => Ok(Var::Takes(*whose, self.vocabulary.ask(word, field)?)),
+            Name::Takes(whose, word) => Ok(Var::Takes(*whose, self.vocabulary.keyword(word, field)?)),
             Name::Total(side, each) => {
                 Ok(Var::Total(*side, self.resolve(each, field, Reads::Target)?.into()))
             }
             Name::EventRoll => Ok(Var::EventRoll),
             Name::EventMargin => Ok(Var::EventMargin),
-            Name::EventIs(word) => Ok(Var::EventIs(self.vocabulary.ask(word, field)?)),
+            Name::EventIs(word) => Ok(Var::EventIs(self.vocabulary.keyword(word, field)?)),
             Name::Has(whose, word, source) => {
                 Ok(Var::Has(*whose, self.vocabulary.kind_or_name(word, field)?, *source))
             }
-            Name::Team { join, team, stat } => self.of_team(*join, team, stat, field),
+            Name::Team { join, team, stat } => self.team_aggregate(*join, team, stat, field),
             Name::Stat(whose, stat) => {
                 let listed = self.is_own_stat(stat);
                 Ok(match (stat.to_lowercase().as_str(), whose) {
@@ -315,10 +330,10 @@ impl Compiler<'_> {
     }
 
     fn value(&self, whose: Whose, name: &str, field: &Field) -> Result<Value> {
-        match VALUES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+        match BUILT_IN_VALUES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
             Some((_, value)) => Ok(*value),
             None if whose == Whose::Actor => self.own_stat(name, field).map(Value::Stat),
-            None => self.stat(name, field, &VALUES.map(|value| value.0)).map(Value::Stat),
+            None => self.stat(name, field, &BUILT_IN_VALUES.map(|value| value.0)).map(Value::Stat),
         }
     }
 
@@ -326,7 +341,7 @@ impl Compiler<'_> {
     pub(super) fn stat(&self, name: &str, field: &Field, others: &[&str]) -> Result<StatId> {
         self.vocabulary.listed_stat(name).ok_or_else(|| {
             // For "HP", suggest "health" rather than "mp".
-            let meant = Some(spelled_out(name)).filter(|it| others.contains(it)).unwrap_or(name);
+            let meant = Some(spelled_out(name)).filter(|key| others.contains(key)).unwrap_or(name);
             let suggestion =
                 Suggestion::of(meant, self.vocabulary.listed_stats().chain(others.iter().copied()));
             field.has(Fault::Unknown { what: "stat", word: name.into(), suggestion })
@@ -334,7 +349,7 @@ impl Compiler<'_> {
     }
 
     pub(super) fn own_stat(&self, name: &str, field: &Field) -> Result<StatId> {
-        let built_in = VALUES.iter().map(|(name, _)| *name).chain([
+        let built_in = BUILT_IN_VALUES.iter().map(|(name, _)| *name).chain([
             "turn",
             "allies",
             "enemies",
@@ -346,15 +361,15 @@ impl Compiler<'_> {
             None => self.stat(name, field, &built_in.chain(named).collect::<Vec<_>>())?,
         };
         match self.owner {
-            Some(owner) if !lists(owner, name) => {
-                field.fails(Fault::Lacks { owner: owner.name.clone(), stat: name.into() })
+            Some(owner) if !has_stat(owner, name) => {
+                field.fails(Fault::MissingStat { owner: owner.name.clone(), stat: name.into() })
             }
             _ => Ok(stat),
         }
     }
 
     /// Resolves an aggregate such as `sum(party.health)`. Members that lack the stat are left out.
-    fn of_team(&self, join: Operator, team: &str, stat: &str, field: &Field) -> Result<Var> {
+    fn team_aggregate(&self, join: Operator, team: &str, stat: &str, field: &Field) -> Result<Var> {
         let Some(found) =
             self.teams.iter().find(|known| known.name.to_lowercase() == team.to_lowercase())
         else {
@@ -364,16 +379,17 @@ impl Compiler<'_> {
         let value = self.value(Whose::Target, stat, field)?;
         let counts = |id: &crate::terms::CombatantId| {
             !matches!(value, Value::Stat(_))
-                || lists(&self.scenario.combatants[self.entry_of(id.index())], stat)
+                || has_stat(&self.scenario.combatants[self.def_index_of(id.index())], stat)
         };
         let members: Vec<_> = found.members.iter().copied().filter(counts).collect();
         if members.is_empty() && !found.members.is_empty() {
-            return field.fails(Fault::Lacks { owner: found.name.clone(), stat: stat.into() });
+            return field
+                .fails(Fault::MissingStat { owner: found.name.clone(), stat: stat.into() });
         }
         Ok(Var::Team(join, value, members.into()))
     }
 
-    pub(super) fn entry_of(&self, member: usize) -> usize {
-        self.spans.partition_point(|span| span.end <= member)
+    pub(super) fn def_index_of(&self, member: usize) -> usize {
+        self.member_ranges.partition_point(|span| span.end <= member)
     }
 }

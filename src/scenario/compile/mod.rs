@@ -2,13 +2,13 @@
 
 mod actions;
 mod context;
+mod costs;
 mod effects;
 mod formulas;
-mod prices;
-mod profiles;
 mod starts;
 mod strikes;
 mod supplies;
+mod templates;
 mod vocabulary;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -33,7 +33,7 @@ use crate::dice::formula::Throw;
 use crate::effects::EffectType;
 use crate::terms::{CombatantId, Reaction, TeamId, word};
 use crate::turn_order::Together;
-use context::{Compiler, Within, given};
+use context::{Compiler, Scope, required};
 use formulas::Reads;
 use vocabulary::Vocabulary;
 pub use vocabulary::merge_words;
@@ -42,7 +42,7 @@ const MAX_TURN_LIMIT: i64 = 100_000_000;
 
 /// Ignores `scenario.fights`. `words` keep their ids.
 pub fn compile_single(mut scenario: Scenario, words: Words, refereed: bool) -> Result<Fight> {
-    let (names, spans) = roster(&scenario)?;
+    let (names, member_ranges) = roster(&scenario)?;
     if !scenario.library.is_empty() {
         return Field::root("library")
             .invalid("a library cannot be taken here; name it in the scenario's file");
@@ -57,71 +57,71 @@ pub fn compile_single(mut scenario: Scenario, words: Words, refereed: bool) -> R
     }
     let guessed_targets = targeting::guessed_targets(&scenario);
     defaults::fill_scenario(&mut scenario, names.len());
-    let (teams, blank) = teams(&scenario, &spans)?;
-    let vocabulary = Vocabulary::of(&scenario, words)?;
+    let (teams, blank) = teams(&scenario, &member_ranges)?;
+    let vocabulary = Vocabulary::new(&scenario, words)?;
     let compiler = Compiler {
         scenario: &scenario,
         refereed,
-        leaders: leaders(&scenario, &spans),
-        spans,
+        leaders: leaders(&scenario, &member_ranges),
+        member_ranges: member_ranges,
         teams,
         vocabulary,
         owner: None,
         throws: Throw::default(),
         counters: Default::default(),
-        within: Within::default(),
-        characters: 0,
-        granted: profiles::granted_actions(&scenario)?,
-        abouts: vec![About::default()],
+        scope: Scope::default(),
+        expanded_size: 0,
+        granted_actions: templates::granted_actions(&scenario)?,
+        action_traits: vec![About::default()],
         whiles: Vec::new(),
         workings: BTreeMap::new(),
     };
-    let (compiled, start_fields) = compiler.compiled(names, blank)?;
+    let (compiled, start_fields) = compiler.finish(names, blank)?;
     Ok(Fight { scenario, compiled, ahead: Vec::new(), start_fields, guessed_targets })
 }
 
 /// The name of each combatant, and the range of ids of each definition.
 fn roster(scenario: &Scenario) -> Result<(Vec<String>, Vec<Range<usize>>)> {
-    let (mut names, mut spans, mut taken) = (Vec::new(), Vec::new(), HashSet::new());
+    let (mut names, mut member_ranges, mut taken) = (Vec::new(), Vec::new(), HashSet::new());
     if let Some(name) = scenario.name.as_ref().filter(|name| !name.is_empty()) {
         validate_name(name, &Field::root("name"))?;
     }
-    for (at, entry) in scenario.combatants.iter().enumerate() {
-        let (field, first) = (combatant_field(at, entry), names.len());
-        if entry.from.is_some() {
+    for (index, def) in scenario.combatants.iter().enumerate() {
+        let (field, first) = (combatant_field(index, def), names.len());
+        if def.from.is_some() {
             return field
                 .key("from")
                 .invalid("a creature cannot be taken here; use --vs, or write it in the scenario");
         }
-        for name in member_names(entry, &field)? {
+        for name in member_names(def, &field)? {
             if !taken.insert(name.clone()) {
-                return field.key("name").fails(Fault::Namesake(name));
+                return field.key("name").fails(Fault::DuplicateCombatant(name));
             }
             names.push(name);
         }
-        if names.len().max(at + 1) > MOST_COMBATANTS {
+        if names.len().max(index + 1) > MOST_COMBATANTS {
             return field.fails(TOO_MANY);
         }
-        spans.push(first..names.len());
+        member_ranges.push(first..names.len());
     }
-    Ok((names, spans))
+    Ok((names, member_ranges))
 }
 
 /// The teams, and a state in which each combatant has nothing but its id and its team.
-fn teams(scenario: &Scenario, spans: &[Range<usize>]) -> Result<(Vec<Team>, State)> {
-    let (mut teams, mut keys, mut everyone) = (Vec::<Team>::new(), Vec::new(), Vec::new());
-    for (at, entry) in scenario.combatants.iter().enumerate() {
-        let field = combatant_field(at, entry).key("team");
-        let name = validate_name(given(&entry.team, &field, "team = \"party\"")?, &field)?;
+fn teams(scenario: &Scenario, member_ranges: &[Range<usize>]) -> Result<(Vec<Team>, State)> {
+    let (mut teams, mut keys, mut all) = (Vec::<Team>::new(), Vec::new(), Vec::new());
+    for (index, def) in scenario.combatants.iter().enumerate() {
+        let field = combatant_field(index, def).key("team");
+        let name = validate_name(required(&def.team, &field, "team = \"party\"")?, &field)?;
         let key = name.to_lowercase();
         let team = keys.iter().position(|known| *known == key).unwrap_or_else(|| {
             keys.push(key);
             teams.push(Team { name: name.into(), members: Vec::new(), enemies: Vec::new() });
             teams.len() - 1
         });
-        for id in spans[at].clone().map(CombatantId::at) {
+        for id in member_ranges[index].clone().map(CombatantId::at) {
             teams[team].members.push(id);
-            everyone.push(Combatant {
+            all.push(Combatant {
                 id,
                 team: TeamId::at(team),
                 health: 1,
@@ -130,9 +130,9 @@ fn teams(scenario: &Scenario, spans: &[Range<usize>]) -> Result<(Vec<Team>, Stat
             });
         }
     }
-    let blank = State::new(everyone, teams.len());
-    for (at, team) in teams.iter_mut().enumerate() {
-        team.enemies = blank.ids().filter(|id| blank.one(*id).team.index() != at).collect();
+    let blank = State::new(all, teams.len());
+    for (index, team) in teams.iter_mut().enumerate() {
+        team.enemies = blank.ids().filter(|id| blank.one(*id).team.index() != index).collect();
     }
     Ok((teams, blank))
 }
@@ -143,24 +143,24 @@ fn together(rules: &model::Rules) -> Option<Together> {
 
 /// Whose initiative each definition shares. A group that was split into "Wolf 1" and "Wolf 2" still
 /// shares one, as long as their `initiative` is the same.
-fn leaders(scenario: &Scenario, spans: &[Range<usize>]) -> Vec<Option<usize>> {
-    let mut firsts = HashMap::new();
-    let leader = |(at, entry): (usize, &CombatantDef)| {
-        let team = entry.team.as_ref().map(|team| team.trim().to_lowercase());
-        let group = match together(&scenario.rules).filter(|_| !spans[at].is_empty())? {
+fn leaders(scenario: &Scenario, member_ranges: &[Range<usize>]) -> Vec<Option<usize>> {
+    let mut leaders = HashMap::new();
+    let leader = |(index, def): (usize, &CombatantDef)| {
+        let team = def.team.as_ref().map(|team| team.trim().to_lowercase());
+        let group = match together(&scenario.rules).filter(|_| !member_ranges[index].is_empty())? {
             Together::Group => {
-                let initiative = entry.initiative.as_ref().map(|it| it.0.clone());
-                Some((without_number(&entry.name).0.to_owned(), initiative))
+                let initiative = def.initiative.as_ref().map(|amount| amount.0.clone());
+                Some((without_number(&def.name).0.to_owned(), initiative))
             }
             Together::Team => None,
         };
-        Some(*firsts.entry((team, group)).or_insert(at))
+        Some(*leaders.entry((team, group)).or_insert(index))
     };
     scenario.combatants.iter().enumerate().map(leader).collect()
 }
 
 impl<'a> Compiler<'a> {
-    fn compiled(
+    fn finish(
         mut self,
         names: Vec<String>,
         mut blank: State,
@@ -168,7 +168,7 @@ impl<'a> Compiler<'a> {
         let (rules, field) = (&self.scenario.rules, Field::root("rules"));
         let limit = field.key("max_turns");
         let max_turns =
-            constant_integer(given(&rules.max_turns, &limit, "max_turns = 500")?, &limit)?;
+            constant_integer(required(&rules.max_turns, &limit, "max_turns = 500")?, &limit)?;
         if !(1..=MAX_TURN_LIMIT).contains(&max_turns) {
             return limit.must_be("from 1 to the limit of 100,000,000");
         }
@@ -181,40 +181,41 @@ impl<'a> Compiler<'a> {
         let reactions = self.reactions(&field.key("reactions"))?;
         let concentration = self.concentration(&field.key("concentration"))?;
         let down = self.traits(&rules.down, field.key("down"))?;
-        let conditions = self.conditions_by_hand()?;
-        let (profiles, uses) = self.profiles(&conditions)?;
+        let conditions = self.manual_conditions()?;
+        let (profiles, uses) = self.templates(&conditions)?;
         let profiles = Vec::from_iter(profiles.into_iter().map(Arc::new));
         let mut members = Vec::new();
-        for (at, profile) in profiles.iter().enumerate() {
-            for own in self.spans[at].clone() {
-                let leader = self.leaders[at].map_or(own, |entry| self.spans[entry].start);
+        for (index, template) in profiles.iter().enumerate() {
+            for own in self.member_ranges[index].clone() {
+                let leader =
+                    self.leaders[index].map_or(own, |leader| self.member_ranges[leader].start);
                 let first_counter = blank.counters.len();
                 members.push(Member {
-                    entry: at,
+                    entry: index,
                     leader: CombatantId::at(leader),
-                    profile: profile.clone(),
+                    profile: template.clone(),
                     first_counter,
                     first_supply: blank.rested.len(),
-                    travels: !self.scenario.combatants[at].stays()
-                        && profile.arrives != Arrival::Summoned,
+                    travels: !self.scenario.combatants[index].stays()
+                        && template.arrives != Arrival::Summoned,
                     always_has_upkeep: true,
                     routine: None,
                 });
-                blank.counters.resize(blank.counters.len() + profile.counters, 0);
-                blank.rested.resize(blank.rested.len() + profile.supplies.len(), 0);
+                blank.counters.resize(blank.counters.len() + template.counters, 0);
+                blank.rested.resize(blank.rested.len() + template.supplies.len(), 0);
             }
         }
-        let circle = self.vocabulary.circle(self.scenario);
+        let circle = self.vocabulary.position_stats(self.scenario);
         let (starts, start_fields): (Vec<Start>, _) =
-            self.starts(uses, circle)?.into_iter().unzip();
-        let (asked, words) = (self.vocabulary.asked(), self.vocabulary.into_words());
+            self.starting_values(uses, circle)?.into_iter().unzip();
+        let (asked, words) = (self.vocabulary.keywords(), self.vocabulary.into_words());
         blank.stats = vec![0; names.len() * words.stats.len()];
-        let scheme = *given(&rules.order, &field.key("order"), "order = \"rounds\"")?;
+        let scheme = *required(&rules.order, &field.key("order"), "order = \"rounds\"")?;
         let rerolls = rules.reroll == Some(true) && scheme.has_rounds();
         let rerolled = starts.iter().filter(|start| rerolls && start.value == Value::Initiative);
         let mut compiled = CompiledScenario {
             scheme,
-            ties: *given(&rules.ties, &field.key("ties"), "ties = \"random\"")?,
+            ties: *required(&rules.ties, &field.key("ties"), "ties = \"random\"")?,
             together: together(rules),
             rerolled: rerolled.cloned().collect(),
             max_turns: max_turns as u32,
@@ -224,7 +225,7 @@ impl<'a> Compiler<'a> {
             unsettled: Vec::new(),
             with_effects: Vec::new(),
             always_has_a_closing: true,
-            abouts: self.abouts,
+            abouts: self.action_traits,
             whiles: self.whiles,
             workings: self.workings,
             listeners: Listeners::default(),
@@ -264,7 +265,7 @@ impl<'a> Compiler<'a> {
             }
         }
         let field = field.key("chance");
-        let percent = constant_percent(given(&chaos.chance, &field, "chance = 50")?, &field)?;
+        let percent = constant_percent(required(&chaos.chance, &field, "chance = 50")?, &field)?;
         Ok((!effects.is_empty()).then_some(Chaos { percent, effects }))
     }
 
@@ -286,11 +287,11 @@ impl<'a> Compiler<'a> {
             Some(FlagOr::Flag(_)) => return Ok(Concentration::Unshaken),
             Some(FlagOr::More(save)) => save,
         };
-        self.within.has_an_event = true;
+        self.scope.has_event = true;
         let dc =
-            self.number(given(&save.dc, field, "dc = 10")?, &field.key("dc"), Reads::Target)?;
-        self.within = Within::default();
-        let stat = given(&save.stat, field, "stat = \"con_save\"")?;
+            self.number(required(&save.dc, field, "dc = 10")?, &field.key("dc"), Reads::Target)?;
+        self.scope = Scope::default();
+        let stat = required(&save.stat, field, "stat = \"con_save\"")?;
         Ok(Concentration::Save { stat: self.vocabulary.any_stat(stat, &field.key("stat"))?, dc })
     }
 }

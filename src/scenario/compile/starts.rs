@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::context::{Compiler, Uses, given};
+use super::context::{Compiler, Uses, required};
 use super::formulas::Reads;
 use crate::battle::compiled::{Formula, Start, Value, Var};
 use crate::dice::notation::MOST_NESTING;
@@ -13,47 +13,48 @@ use crate::terms::StatId;
 /// The health of a referee's combatant that has none, so that damage never knocks it out.
 const UNKNOWN_HEALTH: i32 = 1_000_000_000;
 
-struct Unsorted {
-    entry: usize,
+struct StartingValue {
+    def_index: usize,
     value: Value,
     formula: Formula,
     field: Field,
 }
 
 impl Compiler<'_> {
-    pub(super) fn starts(
+    pub(super) fn starting_values(
         &mut self,
         uses: Vec<Uses>,
         position_stats: Option<[StatId; 3]>,
     ) -> Result<Vec<(Start, Field)>> {
         let mut values = Vec::new();
-        for ((at, entry), uses) in self.scenario.combatants.iter().enumerate().zip(uses) {
-            self.owner = Some(entry);
-            let own = combatant_field(at, entry);
-            let mut add =
-                |value, formula, field| values.push(Unsorted { entry: at, value, formula, field });
-            for (key, name, amount) in entry.all_stats() {
+        for ((index, def), uses) in self.scenario.combatants.iter().enumerate().zip(uses) {
+            self.owner = Some(def);
+            let own = combatant_field(index, def);
+            let mut add = |value, formula, field| {
+                values.push(StartingValue { def_index: index, value, formula, field })
+            };
+            for (key, name, amount) in def.all_stats() {
                 let field = own.key(key).key(name);
                 let stat = self.own_stat(name, &field)?;
                 add(Value::Stat(stat), self.number(amount, &field, Reads::Start)?, field);
             }
             let health =
-                entry.health.clone().or_else(|| self.refereed.then(|| (&UNKNOWN_HEALTH).into()));
+                def.health.clone().or_else(|| self.refereed.then(|| (&UNKNOWN_HEALTH).into()));
             for (value, amount, key) in [
-                (Value::Armor, &entry.armor, "armor"),
+                (Value::Armor, &def.armor, "armor"),
                 (Value::Health, &health, "health"),
-                (Value::Initiative, &entry.initiative, "initiative"),
+                (Value::Initiative, &def.initiative, "initiative"),
             ] {
                 let field = own.key(key);
                 let formula =
-                    self.number(given(amount, &field, "health = 30")?, &field, Reads::Start)?;
+                    self.number(required(amount, &field, "health = 30")?, &field, Reads::Start)?;
                 if value == Value::Health && matches!(formula, Formula::Number(..1)) {
                     return field.must_be("at least 1");
                 }
                 add(value, formula, field);
             }
-            let coordinates = entry.at.iter().flatten().map(|amount| (amount, "at"));
-            let radius = entry.radius.iter().map(|amount| (amount, "radius"));
+            let coordinates = def.at.iter().flatten().map(|amount| (amount, "at"));
+            let radius = def.radius.iter().map(|amount| (amount, "radius"));
             for (axis, (amount, key)) in coordinates.chain(radius).enumerate() {
                 let field = if key == "at" { own.key(key).item(axis, None) } else { own.key(key) };
                 match (self.length(amount, &field, Reads::Start)?, position_stats) {
@@ -70,77 +71,87 @@ impl Compiler<'_> {
                 add(Value::Counter(counter), formula, field);
             }
         }
-        for (at, entry) in self.scenario.combatants.iter().enumerate() {
-            self.owner = Some(entry);
-            let field = combatant_field(at, entry).key("wounds");
-            if let Some(formula) = self.optional(&entry.wounds, &field, Reads::Start)? {
-                values.push(Unsorted { entry: at, value: Value::Wounds, formula, field });
+        for (index, def) in self.scenario.combatants.iter().enumerate() {
+            self.owner = Some(def);
+            let field = combatant_field(index, def).key("wounds");
+            if let Some(formula) = self.optional(&def.wounds, &field, Reads::Start)? {
+                values.push(StartingValue {
+                    def_index: index,
+                    value: Value::Wounds,
+                    formula,
+                    field,
+                });
             }
         }
-        let indices =
-            values.iter().enumerate().map(|(at, it)| ((it.entry, it.value), at)).collect();
+        let indices = values
+            .iter()
+            .enumerate()
+            .map(|(index, start)| ((start.def_index, start.value), index))
+            .collect();
         let mut sorter = Sorter {
             compiler: self,
             values: &values,
             indices,
             done: vec![false; values.len()],
             path: Vec::new(),
-            starts: Vec::new(),
+            sorted: Vec::new(),
         };
-        (0..values.len()).try_for_each(|at| sorter.visit(at))?;
-        Ok(sorter.starts)
+        (0..values.len()).try_for_each(|index| sorter.visit(index))?;
+        Ok(sorter.sorted)
     }
 }
 
 /// A depth-first topological sort.
 struct Sorter<'a> {
     compiler: &'a Compiler<'a>,
-    values: &'a [Unsorted],
+    values: &'a [StartingValue],
     indices: HashMap<(usize, Value), usize>,
     done: Vec<bool>,
     path: Vec<usize>,
-    starts: Vec<(Start, Field)>,
+    sorted: Vec<(Start, Field)>,
 }
 
 impl Sorter<'_> {
-    fn visit(&mut self, at: usize) -> Result<()> {
-        if self.done[at] {
+    fn visit(&mut self, index: usize) -> Result<()> {
+        if self.done[index] {
             return Ok(());
         }
-        let Unsorted { entry, value, formula, field } = &self.values[at];
-        if let Some(first) = self.path.iter().position(|on_path| *on_path == at) {
-            let cycle =
-                self.path[first..].iter().chain([&at]).map(|at| self.values[*at].field.to_string());
-            return field.fails(Fault::Circle(cycle.collect::<Vec<_>>().join(" -> ")));
+        let StartingValue { def_index: def_index, value, formula, field } = &self.values[index];
+        if let Some(first) = self.path.iter().position(|on_path| *on_path == index) {
+            let cycle = self.path[first..]
+                .iter()
+                .chain([&index])
+                .map(|index| self.values[*index].field.to_string());
+            return field.fails(Fault::StartingValueCycle(cycle.collect::<Vec<_>>().join(" -> ")));
         }
         if self.path.len() > MOST_NESTING {
             return field.fails(Fault::Limit("64 levels of starting values that read each other"));
         }
-        let leader =
-            self.compiler.leaders[*entry].filter(|it| it != entry && *value == Value::Initiative);
+        let leader = self.compiler.leaders[*def_index]
+            .filter(|leader| leader != def_index && *value == Value::Initiative);
         let mut read = Vec::from_iter(leader.map(|leader| (leader, Value::Initiative)));
         for var in formula.names() {
             match var {
-                Var::Of(_, value) => read.push((*entry, *value)),
+                Var::Of(_, value) => read.push((*def_index, *value)),
                 Var::Team(_, value, members) => {
                     read.extend(
-                        members.iter().map(|id| (self.compiler.entry_of(id.index()), *value)),
+                        members.iter().map(|id| (self.compiler.def_index_of(id.index()), *value)),
                     );
                 }
                 _ => {}
             }
         }
-        self.path.push(at);
-        for (entry, value) in read {
+        self.path.push(index);
+        for (def_index, value) in read {
             let value = if value == Value::MaxHealth { Value::Health } else { value };
-            if let Some(&earlier) = self.indices.get(&(entry, value)) {
+            if let Some(&earlier) = self.indices.get(&(def_index, value)) {
                 self.visit(earlier)?;
             }
         }
         self.path.pop();
-        self.done[at] = true;
-        let members = self.compiler.spans[*entry].clone();
-        self.starts
+        self.done[index] = true;
+        let members = self.compiler.member_ranges[*def_index].clone();
+        self.sorted
             .push((Start { members, value: *value, formula: formula.clone() }, field.clone()));
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! Compiles strikes, their riders, and what a hit does.
 
-use super::context::{Compiler, at_most, each, given};
+use super::context::{Compiler, check_count, required, with_paths};
 use super::formulas::Reads;
 use crate::battle::MOST_ATTACKS;
 use crate::battle::compiled::*;
@@ -12,7 +12,7 @@ use crate::terms::{AboutId, DamageType, DamageTypes};
 
 const MAX_PARTS: usize = 20;
 const SELF_EFFECT_NOT_ALLOWED: Fault =
-    Fault::Misplaced("on = \"self\" and summon work only in an action's own effect; move it there");
+    Fault::Invalid("on = \"self\" and summon work only in an action's own effect; move it there");
 
 /// The keys that strikes, riders and reactions have in common.
 pub struct OnHitKeys<'a> {
@@ -33,12 +33,12 @@ impl Compiler<'_> {
         if action.strikes.is_empty() {
             return Ok((vec![self.strike(&own, field, &mut own_effects)?], own_effects));
         }
-        at_most(&action.strikes, MAX_PARTS, field.key("strikes"), "20 strikes in an action")?;
+        check_count(&action.strikes, MAX_PARTS, field.key("strikes"), "20 strikes in an action")?;
         let mut strikes = Vec::new();
-        for (at, strike) in action.strikes.iter().enumerate() {
-            let field = field.key("strikes").item(at, strike.name.as_deref());
+        for (index, strike) in action.strikes.iter().enumerate() {
+            let field = field.key("strikes").item(index, strike.name.as_deref());
             let strike = &model::Strike { attack: strike.attack.or(own.attack), ..strike.clone() };
-            strikes.push(Strike { index: at, ..self.strike(strike, &field, &mut own_effects)? });
+            strikes.push(Strike { index, ..self.strike(strike, &field, &mut own_effects)? });
         }
         let [on_target, on_self] = self.effects(&own.effect, field.key("effect"))?;
         if !on_target.is_empty()
@@ -65,8 +65,8 @@ impl Compiler<'_> {
             name, tags, attack, damage, damage_type, to_hit, hit_chance, crit_chance,
             crit_multiplier, attacks, save, heal, drain, effect, element, on_hit: riders,
         } = strike;
-        let action_tags = self.within.tags;
-        self.within.tags = action_tags.and(self.vocabulary.tags(tags, &field.key("tags"))?);
+        let action_tags = self.scope.tags;
+        self.scope.tags = action_tags.and(self.vocabulary.tags(tags, &field.key("tags"))?);
         let to_hit = self.optional(to_hit, &field.key("to_hit"), Reads::Target)?;
         let accuracy = match (to_hit, self.percent(hit_chance, &field.key("hit_chance"))?) {
             (None, None) => Accuracy::Sure,
@@ -78,39 +78,41 @@ impl Compiler<'_> {
                     .invalid("give either to_hit or hit_chance, not both");
             }
         };
-        let attacks = self.counted(attacks, &field.key("attacks"))?;
+        let attacks = self.non_negative(attacks, &field.key("attacks"))?;
         if matches!(attacks, Some(Formula::Number(count)) if count > MOST_ATTACKS.into()) {
             return field.key("attacks").fails(Fault::Limit("1,000 attacks in a strike"));
         }
         let (on_hit, on_self) =
             self.on_hit(OnHitKeys { damage, damage_type, save, effect }, field)?;
         own_effects.extend(on_self);
-        at_most(riders, MAX_PARTS, field.key("on_hit"), "20 riders on a strike")?;
+        check_count(riders, MAX_PARTS, field.key("on_hit"), "20 riders on a strike")?;
         let riders =
-            each(riders, field.key("on_hit")).map(|(rider, field)| self.rider(rider, &field));
+            with_paths(riders, field.key("on_hit")).map(|(rider, field)| self.rider(rider, &field));
         let riders: Vec<_> = riders.collect::<Result<_>>()?;
-        let heal = heal.as_ref().map(|heal| self.told(heal, &field.key("heal"))).transpose()?;
+        let heal =
+            heal.as_ref().map(|heal| self.logged_formula(heal, &field.key("heal"))).transpose()?;
         let drain = self.percent(drain, &field.key("drain"))?;
         let has_a_roll = !matches!(accuracy, Accuracy::Sure);
         let is_attack =
             attack.unwrap_or(has_a_roll || !on_hit.damage.is_empty() && on_hit.save.is_none());
-        let rider_effects =
-            riders.iter().flat_map(|it| self.abouts[it.on_hit.about.index()].effects.clone());
+        let rider_effects = riders
+            .iter()
+            .flat_map(|rider| self.action_traits[rider.on_hit.about.index()].effects.clone());
         let rider_effects: Vec<_> = rider_effects.collect();
-        self.abouts[on_hit.about.index()].effects.extend(rider_effects);
+        self.action_traits[on_hit.about.index()].effects.extend(rider_effects);
         for part in riders.iter().map(|rider| &rider.on_hit).chain([&on_hit]) {
-            let facts = &mut self.abouts[part.about.index()].facts;
+            let facts = &mut self.action_traits[part.about.index()].facts;
             facts.extend(is_attack.then_some(Fact::Attack));
             facts.extend(matches!(accuracy, Accuracy::ToHit(_)).then_some(Fact::D20));
         }
-        self.within.tags = action_tags;
+        self.scope.tags = action_tags;
         let name = name.as_ref().map(|name| validate_name(name, &field.key("name"))).transpose()?;
         Ok(Strike {
             has_an_aftermath: true,
             index: 0,
             is_attack,
             name: name.map(String::from),
-            attacks: given(&attacks, &field.key("attacks"), "attacks = 1")?.clone(),
+            attacks: required(&attacks, &field.key("attacks"), "attacks = 1")?.clone(),
             critical: self.critical(crit_chance, crit_multiplier, field)?,
             element: *element,
             accuracy,
@@ -129,7 +131,7 @@ impl Compiler<'_> {
     ) -> Result<Option<Critical>> {
         let chance = self.percent(chance, &field.key("crit_chance"))?;
         let field = field.key("crit_multiplier");
-        let multiplier = multiplier.as_ref().map(|it| self.multiplier(it, &field));
+        let multiplier = multiplier.as_ref().map(|amount| self.multiplier(amount, &field));
         let both = chance.zip(multiplier.transpose()?);
         Ok(both.map(|(chance, multiplier)| Critical { chance, multiplier }))
     }
@@ -137,20 +139,20 @@ impl Compiler<'_> {
     fn rider(&mut self, rider: &model::Rider, field: &Field) -> Result<Rider> {
         let name =
             rider.name.as_ref().map(|name| validate_name(name, &field.key("name"))).transpose()?;
-        let outer = self.within.clone();
-        self.within.has_an_event = true;
-        let price = self.price_of_rider(rider, name, field)?;
+        let outer = self.scope.clone();
+        self.scope.has_event = true;
+        let cost = self.rider_cost(rider, name, field)?;
         let model::Rider { damage, damage_type, save, effect, .. } = rider;
         let keys = OnHitKeys { damage, damage_type, save, effect };
         let when = self.condition(&rider.when, &field.key("when"))?;
         let on_hit = self.on_hit_for_target(keys, field)?;
-        self.within = outer;
+        self.scope = outer;
         // By default, damage that allows a save is not part of the weapon's hit.
         let can_be_critical = rider.critical.unwrap_or(rider.save.is_none());
         Ok(Rider {
             name: name.map(|name| self.vocabulary.text(name)),
             when,
-            price,
+            price: cost,
             can_be_critical,
             on_hit,
         })
@@ -176,25 +178,25 @@ impl Compiler<'_> {
                 has_advantage: save.advantage == Some(true),
                 stat: self.vocabulary.any_stat(&save.stat, &field.key("stat"))?,
                 dc: self.number(&save.dc, &field.key("dc"), Reads::Target)?,
-                success: *given(&save.success, &field.key("success"), "success = \"half\"")?,
+                success: *required(&save.success, &field.key("success"), "success = \"half\"")?,
             })
         });
         let save = save.transpose()?;
         let damage = self.damage(keys.damage, keys.damage_type, field)?;
         let [effects, on_self] = self.effects(keys.effect, field.key("effect"))?;
-        let mut about = About { tags: self.within.tags, ..About::default() };
-        about.add_effects(&effects);
-        about.saves.extend(save.as_ref().map(|save| save.stat));
+        let mut action_traits = About { tags: self.scope.tags, ..About::default() };
+        action_traits.add_effects(&effects);
+        action_traits.saves.extend(save.as_ref().map(|save| save.stat));
         if save.as_ref().is_some_and(|save| save.success == Success::Half) && !damage.is_empty() {
-            about.facts.extend([Fact::Half]);
+            action_traits.facts.extend([Fact::Half]);
         }
-        damage.iter().for_each(|part| about.types.add(DamageTypes::only(part.kind)));
-        Ok((OnHit { about: self.enter(about), save, damage, effects }, on_self))
+        damage.iter().for_each(|part| action_traits.types.add(DamageTypes::only(part.kind)));
+        Ok((OnHit { about: self.add_action_traits(action_traits), save, damage, effects }, on_self))
     }
 
-    pub(super) fn enter(&mut self, about: About) -> AboutId {
-        self.abouts.push(about);
-        AboutId::at(self.abouts.len() - 1)
+    pub(super) fn add_action_traits(&mut self, action_traits: About) -> AboutId {
+        self.action_traits.push(action_traits);
+        AboutId::at(self.action_traits.len() - 1)
     }
 
     pub(super) fn damage(
@@ -203,15 +205,15 @@ impl Compiler<'_> {
         default_type: &Option<String>,
         owner: &Field,
     ) -> Result<Vec<Damage>> {
-        at_most(damage, MAX_PARTS, owner.key("damage"), "20 parts of damage")?;
-        let parts = each(damage, owner.key("damage")).map(|(part, field)| {
+        check_count(damage, MAX_PARTS, owner.key("damage"), "20 parts of damage")?;
+        let parts = with_paths(damage, owner.key("damage")).map(|(part, field)| {
             let (amount, kind) = match part {
                 AmountOr::Amount(amount) => (amount, default_type.as_ref()),
                 AmountOr::Table(part) => {
                     (&part.amount, part.damage_type.as_ref().or(default_type.as_ref()))
                 }
             };
-            let (text, formula) = self.told(amount, &field)?;
+            let (text, formula) = self.logged_formula(amount, &field)?;
             let kind = kind.map(|kind| self.vocabulary.damage_type(kind, &owner.key("type")));
             Ok(Damage { formula, text, kind: kind.transpose()?.unwrap_or(DamageType::UNTYPED) })
         });

@@ -12,27 +12,29 @@ impl Compiler<'_> {
     /// The stats that it spends, gains or refills, then the `uses` of the actions just compiled.
     pub(super) fn supplies(
         &mut self,
-        entry: &CombatantDef,
+        def: &CombatantDef,
         actions: &[Action],
         refill: &Amounts,
         field: &Field,
     ) -> Result<Vec<Supply>> {
-        let named = entry.renews.iter().filter(|(stat, _)| *stat != EVERY_STAT);
+        let named = def.renews.iter().filter(|(stat, _)| *stat != EVERY_STAT);
         let named = named.map(|(stat, renews)| {
             Ok((self.own_stat(stat, &field.key("renews").key(stat))?, *renews))
         });
         let named = named.collect::<Result<BTreeMap<_, _>>>()?;
-        let prices = || actions.iter().flat_map(Action::prices).flatten();
+        let costs = || actions.iter().flat_map(Action::prices).flatten();
         // If a stat is of several kinds, the last one wins.
         let mut kinds = BTreeMap::<StatId, _>::new();
-        kinds.extend(prices().flat_map(|it| &it.gain).map(|it| (it.0, SupplyKind::Count)));
-        let spent = prices().flat_map(|price| price.ways_to_spend()).flatten();
-        kinds.extend(spent.map(|it| (it.0, SupplyKind::Resource)));
-        kinds.extend(refill.iter().map(|it| (it.0, SupplyKind::Refilled)));
+        kinds.extend(
+            costs().flat_map(|cost| &cost.gain).map(|&(stat, _)| (stat, SupplyKind::Count)),
+        );
+        let spent = costs().flat_map(|cost| cost.ways_to_spend()).flatten();
+        kinds.extend(spent.map(|&(stat, _)| (stat, SupplyKind::Resource)));
+        kinds.extend(refill.iter().map(|&(stat, _)| (stat, SupplyKind::Refilled)));
         let stats = kinds.into_iter().map(|(stat, kind)| {
             let default = match kind {
                 SupplyKind::Refilled => Renews::Fight,
-                _ => entry.renews.get(EVERY_STAT).copied().unwrap_or(Renews::Long),
+                _ => def.renews.get(EVERY_STAT).copied().unwrap_or(Renews::Long),
             };
             Supply {
                 name: self.vocabulary.stat_name(stat).into(),

@@ -14,7 +14,7 @@ use crate::scenario::shapes::TextOr;
 use crate::terms::{AskedId, DamageType, LabelId, StatId, Tags, TextId, WhileId};
 
 /// The numbers that every combatant has, by the names that formulas use.
-pub const VALUES: [(&str, Value); 4] = [
+pub const BUILT_IN_VALUES: [(&str, Value); 4] = [
     ("health", Value::Health),
     ("max_health", Value::MaxHealth),
     ("initiative", Value::Initiative),
@@ -22,14 +22,14 @@ pub const VALUES: [(&str, Value); 4] = [
 ];
 
 /// Gives each distinct word an index.
-struct Register {
+struct Interner {
     spellings: Vec<String>,
     ids: HashMap<String, usize>,
     max: usize,
     limit: &'static str,
 }
 
-impl Register {
+impl Interner {
     fn new(spellings: Vec<String>, max: usize, limit: &'static str) -> Self {
         let ids = spellings.iter().map(|word| word.to_lowercase()).zip(0..).collect();
         Self { spellings, ids, max, limit }
@@ -39,16 +39,16 @@ impl Register {
         self.ids.get(&word.trim().to_lowercase()).copied()
     }
 
-    fn enter(&mut self, word: &str, field: &Field) -> Result<usize> {
+    fn intern(&mut self, word: &str, field: &Field) -> Result<usize> {
         let word = validate_name(word, field)?;
         match self.find(word) {
             None if self.spellings.len() >= self.max => field.fails(Fault::Limit(self.limit)),
-            _ => Ok(self.enter_ours(word)),
+            _ => Ok(self.intern_unchecked(word)),
         }
     }
 
     /// For the program's own words, which need no validation.
-    fn enter_ours(&mut self, word: &str) -> usize {
+    fn intern_unchecked(&mut self, word: &str) -> usize {
         *self.ids.entry(word.to_lowercase()).or_insert_with(|| {
             self.spellings.push(word.into());
             self.spellings.len() - 1
@@ -58,7 +58,7 @@ impl Register {
 
 /// Appends the new words of `more` to `known`. `None` if there are none.
 pub fn merge_words(known: &Words, more: Words) -> Result<Option<Words>> {
-    let (mut all, field) = (Vocabulary::knowing(known.clone()), Field::default());
+    let (mut all, field) = (Vocabulary::from_words(known.clone()), Field::default());
     let mut any_new = false;
     for (interner, words) in [
         (&mut all.stats, more.stats),
@@ -68,7 +68,7 @@ pub fn merge_words(known: &Words, more: Words) -> Result<Option<Words>> {
     ] {
         for word in words {
             any_new |= interner.find(&word).is_none();
-            interner.enter(&word, &field)?;
+            interner.intern(&word, &field)?;
         }
     }
     for text in more.whiles {
@@ -79,14 +79,14 @@ pub fn merge_words(known: &Words, more: Words) -> Result<Option<Words>> {
 }
 
 pub struct Vocabulary {
-    stats: Register,
+    stats: Interner,
     /// The stats that some combatant lists, as opposed to those that only a save names.
     listed: HashSet<usize>,
-    labels: Register,
-    types: Register,
-    tags: Register,
+    labels: Interner,
+    types: Interner,
+    tags: Interner,
     /// The words of `event.is`.
-    asked: Register,
+    keywords: Interner,
     pub whiles: IndexSet<String>,
     texts: Vec<String>,
 }
@@ -96,32 +96,33 @@ impl Vocabulary {
         &self.stats.spellings[stat.index()]
     }
 
-    fn knowing(words: Words) -> Self {
+    fn from_words(words: Words) -> Self {
         Self {
-            stats: Register::new(words.stats, 256, "256 different stats"),
+            stats: Interner::new(words.stats, 256, "256 different stats"),
             listed: HashSet::new(),
-            labels: Register::new(words.labels, 10_000, "10,000 different names of effects"),
-            types: Register::new(words.types, 64, "63 different damage types"),
-            tags: Register::new(words.tags, 64, "64 different tags"),
-            asked: Register::new(Vec::new(), 10_000, "10,000 different words in event.is"),
+            labels: Interner::new(words.labels, 10_000, "10,000 different names of effects"),
+            types: Interner::new(words.types, 64, "63 different damage types"),
+            tags: Interner::new(words.tags, 64, "64 different tags"),
+            keywords: Interner::new(Vec::new(), 10_000, "10,000 different words in event.is"),
             whiles: words.whiles.into_iter().collect(),
             texts: Vec::new(),
         }
     }
 
     /// The given words keep their ids.
-    pub fn of(scenario: &Scenario, words: Words) -> Result<Self> {
-        let mut vocabulary = Self::knowing(words);
-        vocabulary.types.enter_ours("");
-        for (at, entry) in scenario.combatants.iter().enumerate() {
+    pub fn new(scenario: &Scenario, words: Words) -> Result<Self> {
+        let mut vocabulary = Self::from_words(words);
+        vocabulary.types.intern_unchecked("");
+        for (index, def) in scenario.combatants.iter().enumerate() {
             let mut own = HashSet::new();
-            for (key, name, _) in entry.all_stats() {
-                let field = combatant_field(at, entry).key(key).key(name);
-                let stat = vocabulary.stats.enter(name, &field)?;
+            for (key, name, _) in def.all_stats() {
+                let field = combatant_field(index, def).key(key).key(name);
+                let stat = vocabulary.stats.intern(name, &field)?;
                 if !own.insert(stat) {
-                    return field.fails(Fault::Twice(name.clone()));
+                    return field.fails(Fault::Duplicate(name.clone()));
                 }
-                if VALUES.iter().any(|(taken, _)| taken.eq_ignore_ascii_case(name.trim())) {
+                if BUILT_IN_VALUES.iter().any(|(taken, _)| taken.eq_ignore_ascii_case(name.trim()))
+                {
                     return field
                         .invalid("this is a key of the combatant itself; move it out of stats");
                 }
@@ -145,20 +146,20 @@ impl Vocabulary {
 
     /// Accepts a stat that nobody lists. It is then 0 for everyone.
     pub fn any_stat(&mut self, name: &str, field: &Field) -> Result<StatId> {
-        self.stats.enter(name, field).map(StatId::at)
+        self.stats.intern(name, field).map(StatId::at)
     }
 
     /// If any action has an area, x, y and radius are kept as stats, under names that users cannot write.
-    pub fn circle(&mut self, scenario: &Scenario) -> Option<[StatId; 3]> {
+    pub fn position_stats(&mut self, scenario: &Scenario) -> Option<[StatId; 3]> {
         let names = ["at.x", "at.y", "at.radius"];
         scenario
             .all_actions()
             .any(|action| action.area.is_some())
-            .then(|| names.map(|name| StatId::at(self.stats.enter_ours(name))))
+            .then(|| names.map(|name| StatId::at(self.stats.intern_unchecked(name))))
     }
 
     pub fn label(&mut self, name: &str, field: &Field) -> Result<LabelId> {
-        let label = self.labels.enter(name, field)?;
+        let label = self.labels.intern(name, field)?;
         // Show the effect's own spelling, even if a formula mentioned it first.
         self.labels.spellings[label] = name.trim().into();
         Ok(LabelId::at(label))
@@ -167,32 +168,32 @@ impl Vocabulary {
     pub fn kind_or_name(&mut self, word: &str, field: &Field) -> Result<KindOrName> {
         Ok(KindOrName {
             kind: word.trim().parse().ok(),
-            name: LabelId::at(self.labels.enter(word, field)?),
+            name: LabelId::at(self.labels.intern(word, field)?),
         })
     }
 
     pub fn damage_type(&mut self, name: &str, field: &Field) -> Result<DamageType> {
-        self.types.enter(name, field).map(DamageType::at)
+        self.types.intern(name, field).map(DamageType::at)
     }
 
     pub fn tags(&mut self, names: &[TextOr<Tag>], field: &Field) -> Result<Tags> {
-        let mut tags = names.iter().map(|tag| self.tags.enter(tag.name(), field).map(Tags::only));
+        let mut tags = names.iter().map(|tag| self.tags.intern(tag.name(), field).map(Tags::only));
         tags.try_fold(Tags::default(), |all, tag| Ok(all.and(tag?)))
     }
 
     pub fn only_while(&mut self, text: &str, field: &Field) -> Result<WhileId> {
         match self.whiles.insert_full(text.into()).0 {
             10_000.. => field.fails(Fault::Limit("10,000 different texts of while")),
-            at => Ok(WhileId::at(at)),
+            index => Ok(WhileId::at(index)),
         }
     }
 
-    pub fn ask(&mut self, word: &str, field: &Field) -> Result<AskedId> {
-        self.asked.enter(word, field).map(AskedId::at)
+    pub fn keyword(&mut self, word: &str, field: &Field) -> Result<AskedId> {
+        self.keywords.intern(word, field).map(AskedId::at)
     }
 
     /// What each word of `event.is` can mean. Call it only after everything else is compiled.
-    pub fn asked(&self) -> Vec<Asked> {
+    pub fn keywords(&self) -> Vec<Asked> {
         let meanings = |word: &String| {
             let (kind, stat) = (self.types.find(word), self.stats.find(word));
             let (effect_kind, effect_name) = (word.parse().ok(), self.labels.find(word));
@@ -209,7 +210,7 @@ impl Vocabulary {
                 fact,
             }
         };
-        self.asked.spellings.iter().map(meanings).collect()
+        self.keywords.spellings.iter().map(meanings).collect()
     }
 
     pub fn text(&mut self, text: &str) -> TextId {

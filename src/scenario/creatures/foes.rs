@@ -14,13 +14,13 @@ pub fn set_against(
     vs: &str,
 ) -> Result<(), Fault> {
     scenario.settle_teams();
-    let team_of = |entry: &CombatantDef| {
-        let class_team = || is_a_hero(bestiary, entry).then_some(PARTY);
-        entry.team.as_deref().or_else(class_team).unwrap_or_default().to_lowercase()
+    let team_of = |def: &CombatantDef| {
+        let class_team = || is_a_hero(bestiary, def).then_some(PARTY);
+        def.team.as_deref().or_else(class_team).unwrap_or_default().to_lowercase()
     };
     let teams = || scenario.combatants.iter().map(team_of);
     let kept = teams().find(|team| team == PARTY).or(teams().next()).unwrap_or_default();
-    scenario.combatants.retain(|entry| team_of(entry) == kept);
+    scenario.combatants.retain(|def| team_of(def) == kept);
     scenario.fights = fights_in(vs)?;
     write_out_all_vs(bestiary, scenario)?;
     if !vs.contains(';') {
@@ -30,18 +30,18 @@ pub fn set_against(
 }
 
 pub fn write_out_all_vs(bestiary: &[CombatantDef], scenario: &mut Scenario) -> Result<(), Fault> {
-    (0..scenario.fights.len()).try_for_each(|at| expand_vs(bestiary, scenario, at))
+    (0..scenario.fights.len()).try_for_each(|index| expand_vs(bestiary, scenario, index))
 }
 
 /// Turns the `vs` of one fight into combatants, whose `from` is still to be resolved.
 pub fn expand_vs(
     bestiary: &[CombatantDef],
     scenario: &mut Scenario,
-    at: usize,
+    index: usize,
 ) -> Result<(), Fault> {
-    let Some(vs) = scenario.fights[at].vs.take() else { return Ok(()) };
+    let Some(vs) = scenario.fights[index].vs.take() else { return Ok(()) };
     if vs.split([',', ';']).any(|piece| rest_named(piece).is_some()) {
-        return Err(Fault::Misplaced(
+        return Err(Fault::Invalid(
             "a rest is no creature; in --vs put ; on both sides of it, and in a file give the next fight rest = \"short\"",
         ));
     }
@@ -49,7 +49,7 @@ pub fn expand_vs(
     for (creature, count) in groups(bestiary, &vs)? {
         let is_taken =
             scenario.combatants.iter().any(|def| !def.stays() && def.name == creature.name);
-        scenario.fights[at].combatants.push(CombatantDef {
+        scenario.fights[index].combatants.push(CombatantDef {
             name: if is_taken { format!("Enemy {}", creature.name) } else { creature.name.clone() },
             from: Some(creature.name.clone()),
             team: Some(team.into()),

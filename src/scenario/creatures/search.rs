@@ -71,7 +71,7 @@ pub fn may_be_meant_by(texts: &[&str]) -> impl Fn(&str) -> bool + use<> {
 }
 
 pub fn classes(library: &Scenario) -> impl Iterator<Item = &CombatantDef> + Clone {
-    library.combatants.iter().filter(|entry| entry.class.is_some())
+    library.combatants.iter().filter(|def| def.class.is_some())
 }
 
 /// Accepts any letter case, translations and plurals.
@@ -86,29 +86,32 @@ pub fn find_class<'a>(library: &'a Scenario, name: &str) -> Option<&'a Combatant
 pub fn has_word(text: &str, word: &str) -> bool {
     let (text, word) = (format!(" {} ", text.to_lowercase()), word.trim().to_lowercase());
     let text = text.replace([',', '(', ')'], " ");
-    let mut spellings = singulars(&word).into_iter().filter(|it| it.len() > 2).chain([word]);
-    spellings.any(|it| text.contains(&format!(" {it}")) || text.contains(&format!("{it} ")))
+    let mut spellings =
+        singulars(&word).into_iter().filter(|singular| singular.len() > 2).chain([word]);
+    spellings.any(|word| text.contains(&format!(" {word}")) || text.contains(&format!("{word} ")))
 }
 
 /// The creatures whose names contain all these words, shortest name first.
 pub fn with_words<'a>(bestiary: &'a [CombatantDef], words: &str) -> Vec<&'a CombatantDef> {
     let words = words.to_lowercase();
-    let has_words = |entry: &&CombatantDef| {
-        let name = entry.name.to_lowercase();
+    let has_words = |def: &&CombatantDef| {
+        let name = def.name.to_lowercase();
         words.split_whitespace().all(|word| {
             name.contains(word)
-                || singulars(word).iter().any(|it| it.len() > 2 && name.contains(it))
+                || singulars(word)
+                    .iter()
+                    .any(|singular| singular.len() > 2 && name.contains(singular))
         })
     };
     let mut found: Vec<_> = bestiary.iter().filter(has_words).collect();
-    found.sort_by_key(|entry| entry.name.len());
+    found.sort_by_key(|def| def.name.len());
     found
 }
 
 /// The error for a creature that was not found.
 pub fn unknown(bestiary: &[CombatantDef], name: &str) -> Fault {
-    let names = bestiary.iter().map(|entry| entry.name.as_str());
-    let alike = with_words(bestiary, name).into_iter().map(|entry| entry.name.as_str());
+    let names = bestiary.iter().map(|def| def.name.as_str());
+    let alike = with_words(bestiary, name).into_iter().map(|def| def.name.as_str());
     let near: IndexSet<_> = nearest(name, names.clone()).into_iter().chain(alike).collect();
     let mut near: Vec<String> = near.into_iter().take(MAX_SUGGESTIONS).map(String::from).collect();
     let suggestion = match near.len() {
@@ -118,7 +121,7 @@ pub fn unknown(bestiary: &[CombatantDef], name: &str) -> Fault {
                 |other: &str| strsim::sorensen_dice(&lower, &shortened(other).to_lowercase());
             let mut all: Vec<_> = names.map(|other| (similarity(other), other)).collect();
             all.sort_by(|a, b| b.0.total_cmp(&a.0));
-            let all: IndexSet<_> = all.into_iter().map(|it| it.1).collect();
+            let all: IndexSet<_> = all.into_iter().map(|(_, name)| name).collect();
             Suggestion::Near(all.into_iter().take(MAX_SUGGESTIONS).map(shortened).collect())
         }
         1 => Suggestion::Nearest(near.remove(0)),
@@ -142,13 +145,13 @@ pub fn counted(text: &str) -> (u64, &str) {
 }
 
 /// Whether it is `from` a class, and so joins the party unless it names a team.
-pub fn is_a_hero(bestiary: &[CombatantDef], entry: &CombatantDef) -> bool {
-    let is_a_class = |name| find(bestiary, name).is_some_and(|it| it.class.is_some());
-    entry.from.as_deref().is_some_and(|name| entry.level().is_some() || is_a_class(name))
+pub fn is_a_hero(bestiary: &[CombatantDef], def: &CombatantDef) -> bool {
+    let is_a_class = |name| find(bestiary, name).is_some_and(|creature| creature.class.is_some());
+    def.from.as_deref().is_some_and(|name| def.level().is_some() || is_a_class(name))
 }
 
 /// Whether it is a built-in sample with a common name, such as Goblin, which a user may mistake for
 /// the official creature. The built-in ones with a challenge rating have original names.
-pub fn is_our_namesake(entry: &CombatantDef) -> bool {
-    entry.source.as_deref() == Some(BUILT_IN) && entry.challenge.is_none() && entry.class.is_none()
+pub fn is_our_namesake(def: &CombatantDef) -> bool {
+    def.source.as_deref() == Some(BUILT_IN) && def.challenge.is_none() && def.class.is_none()
 }

@@ -536,7 +536,7 @@ impl Scenario {
     /// The actions of all combatants, and those that conditions grant.
     pub fn all_actions(&self) -> impl Iterator<Item = &Action> {
         let granted = self.conditions.values().flat_map(|condition| condition.actions.iter());
-        self.everyone().flat_map(|entry| entry.actions.iter()).chain(granted)
+        self.everyone().flat_map(|def| def.actions.iter()).chain(granted)
     }
 }
 

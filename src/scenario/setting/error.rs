@@ -9,22 +9,22 @@ pub enum SettingError {
     #[error("write it like Troll.health=300 or rules.max_turns=50")]
     Form,
     #[error("+= and -= take a whole number, and *= a number like 2 or 1.5")]
-    Step,
+    BadOperand,
     #[error("there is no combatant or team \"{0}\"; {1}")]
-    Owner(String, Suggestion),
+    UnknownOwner(String, Suggestion),
     #[error("there is no \"{0}\" there; {1}")]
-    Key(String, Suggestion),
+    UnknownKey(String, Suggestion),
     #[error("\"{0}\" is no single value; add one of its keys, as in {0}.damage=5")]
-    Table(String),
+    NotAValue(String),
     #[error("there is no number there to change; give one with =")]
-    NothingToShift,
+    NotANumber,
     #[error("{0}")]
-    Value(String),
+    InvalidValue(String),
 }
 
 impl From<serde_json::Error> for SettingError {
     fn from(error: serde_json::Error) -> Self {
-        Self::Value(error.to_string())
+        Self::InvalidValue(error.to_string())
     }
 }
 
@@ -33,6 +33,6 @@ impl SettingError {
     pub(super) fn unknown_key<'a>(path: &str, known: impl Iterator<Item = &'a str>) -> Self {
         let key = path.split('.').next().unwrap_or_default();
         let known = IndexSet::<_>::from_iter(known);
-        Self::Key(key.into(), Suggestion::of(key, known.iter().copied()))
+        Self::UnknownKey(key.into(), Suggestion::of(key, known.iter().copied()))
     }
 }

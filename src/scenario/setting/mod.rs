@@ -50,10 +50,10 @@ pub enum Among {
 
 /// A value that a setting changed on the members of one combatant definition.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Named {
+pub struct ChangedValue {
     pub members: Vec<String>,
     /// The path named a single combatant, rather than a group or a team.
-    pub singly: bool,
+    pub is_individual: bool,
     /// Relative to the combatant definition.
     pub field: Field,
     pub shift: Option<Shift>,
@@ -70,7 +70,7 @@ impl FromStr for Setting {
         if path.is_empty() || value.is_empty() || path.split('.').count() > MAX_PATH_DEPTH {
             return Err(SettingError::Form);
         }
-        let shift = relative.map(|sign| parse_shift(sign, value).ok_or(SettingError::Step));
+        let shift = relative.map(|sign| parse_shift(sign, value).ok_or(SettingError::BadOperand));
         Ok(Self { path: path.into(), sign, value: value.into(), shift: shift.transpose()? })
     }
 }
@@ -96,7 +96,7 @@ impl fmt::Display for Setting {
 
 impl Setting {
     /// Sets a string, even if it looks like a number or a list.
-    pub fn to(path: String, text: &str) -> Self {
+    pub fn text(path: String, text: &str) -> Self {
         let plain = Self { path, sign: "=", value: text.into(), shift: None };
         if plain.parse_value() == text {
             return plain;
@@ -115,22 +115,22 @@ impl Setting {
         self.shift.is_none().then_some((&self.path, number))
     }
 
-    pub fn apply(&self, scenario: &mut Scenario) -> Result<Vec<Named>, SettingError> {
+    pub fn apply(&self, scenario: &mut Scenario) -> Result<Vec<ChangedValue>, SettingError> {
         self.apply_in(scenario, Among::AllFights)
     }
 
     pub fn apply_in(
         &self,
         scenario: &mut Scenario,
-        among: Among,
-    ) -> Result<Vec<Named>, SettingError> {
+        scope: Among,
+    ) -> Result<Vec<ChangedValue>, SettingError> {
         if self.path == "name" && self.shift.is_none() {
             scenario.name = Some(self.value.clone());
             return Ok(Vec::new());
         }
         if is_name(&self.path, "level") {
             return Self { path: format!("{PARTY}.level"), ..self.clone() }
-                .apply_in(scenario, among);
+                .apply_in(scenario, scope);
         }
         if let Some(path) = strip_name(&self.path, "rules") {
             let mut rules = written(&scenario.rules);
@@ -141,10 +141,10 @@ impl Setting {
         if let Some(named) = self.apply_to_definition(scenario)? {
             return Ok(named);
         }
-        let is_in_scope = |def: &CombatantDef| among != Among::LaterFights || !def.stays();
+        let is_in_scope = |def: &CombatantDef| scope != Among::LaterFights || !def.stays();
         let named = self.apply_to_roster(&mut scenario.combatants, is_in_scope)?;
         let mut is_found = !named.is_empty();
-        if among != Among::ThisFight || !is_found {
+        if scope != Among::ThisFight || !is_found {
             // Later fights have no state to update, so their changes are not returned.
             for fight in &mut scenario.fights {
                 is_found |= !self.apply_to_roster(&mut fight.combatants, |_| true)?.is_empty();
@@ -156,16 +156,16 @@ impl Setting {
     /// Returns nothing if the path starts with none of them.
     fn apply_to_roster(
         &self,
-        entries: &mut Vec<CombatantDef>,
+        defs: &mut Vec<CombatantDef>,
         is_in_scope: impl Fn(&CombatantDef) -> bool,
-    ) -> Result<Vec<Named>, SettingError> {
-        self.split_group(entries);
+    ) -> Result<Vec<ChangedValue>, SettingError> {
+        self.split_group(defs);
         // The path may start with a combatant's name, else its team's, else that of a split group.
         let owners: [fn(&CombatantDef) -> Option<&str>; 3] =
             [|def| Some(&def.name), |def| def.team.as_deref(), |def| group_of(&def.name)];
         let mut named = Vec::new();
         for (rank, owner) in owners.into_iter().enumerate() {
-            for def in entries.iter_mut().filter(|def| is_in_scope(def)) {
+            for def in defs.iter_mut().filter(|def| is_in_scope(def)) {
                 if let Some(path) = owner(def).and_then(|owner| strip_name(&self.path, owner)) {
                     named.push(self.set_and_report(def, path, rank == 0)?);
                 }
@@ -178,18 +178,18 @@ impl Setting {
     }
 
     /// For a path that starts with a fight's name, or with its number as in `fights.2`.
-    fn apply_to_fight(&self, scenario: &mut Scenario) -> Result<Vec<Named>, SettingError> {
-        let (at, path) = self.find_fight(scenario)?;
+    fn apply_to_fight(&self, scenario: &mut Scenario) -> Result<Vec<ChangedValue>, SettingError> {
+        let (index, path) = self.find_fight(scenario)?;
         let within = Self { path: path.into(), ..self.clone() };
-        let fight = &mut scenario.fights[at];
+        let fight = &mut scenario.fights[index];
         if FIGHT_SETTINGS.iter().any(|key| is_name(path, key)) {
             return within.set_fight_key(fight).map(|()| Vec::new());
         }
         // The opponents of the current fight are among the scenario's own combatants.
         let is_current = fight.number.is_some();
-        let entries = if is_current { &mut scenario.combatants } else { &mut fight.combatants };
-        match within.apply_to_roster(entries, |_| true)? {
-            named if named.is_empty() => Err(within.unknown_owner(entries.iter(), FIGHT_SETTINGS)),
+        let defs = if is_current { &mut scenario.combatants } else { &mut fight.combatants };
+        match within.apply_to_roster(defs, |_| true)? {
+            named if named.is_empty() => Err(within.unknown_owner(defs.iter(), FIGHT_SETTINGS)),
             named => Ok(if is_current { named } else { Vec::new() }),
         }
     }
@@ -200,18 +200,19 @@ impl Setting {
         let listed = strip_name(&self.path, "fights").filter(|_| !fights.is_empty());
         let path = listed.unwrap_or(&self.path);
         let first = fights.first().and_then(|fight| fight.number).unwrap_or(1) as usize;
-        let numbers: Vec<_> = (first..).take(fights.len()).map(|it| it.to_string()).collect();
-        let found = fights.iter().zip(&numbers).enumerate().find_map(|(at, (fight, number))| {
+        let numbers: Vec<_> =
+            (first..).take(fights.len()).map(|number| number.to_string()).collect();
+        let found = fights.iter().zip(&numbers).enumerate().find_map(|(index, (fight, number))| {
             let by_name = fight.name.as_ref().and_then(|name| strip_name(path, name));
-            Some((at, by_name.or(listed.and_then(|path| strip_name(path, number)))?))
+            Some((index, by_name.or(listed.and_then(|path| strip_name(path, number)))?))
         });
         let names = fights.iter().filter_map(|fight| fight.name.as_deref());
         found.ok_or_else(|| match listed.map(|path| path.split_once('.')) {
             Some(Some((word, _))) => {
                 let known = numbers.iter().map(String::as_str).chain(names);
-                SettingError::Key(word.into(), Suggestion::of(word, known))
+                SettingError::UnknownKey(word.into(), Suggestion::of(word, known))
             }
-            Some(None) => SettingError::Table(self.path.clone()),
+            Some(None) => SettingError::NotAValue(self.path.clone()),
             None => {
                 let others = ["rules"].into_iter().chain((!fights.is_empty()).then_some("fights"));
                 self.unknown_owner(scenario.everyone(), others.chain(names))
@@ -233,25 +234,30 @@ impl Setting {
 
     fn unknown_owner<'a>(
         &self,
-        entries: impl Iterator<Item = &'a CombatantDef> + Clone,
+        defs: impl Iterator<Item = &'a CombatantDef> + Clone,
         others: impl IntoIterator<Item = &'a str>,
     ) -> SettingError {
         let Some((owner, _)) = self.path.split_once('.') else { return SettingError::Form };
-        let names = entries.clone().map(|entry| entry.name.as_str());
-        let teams = entries.filter_map(|entry| entry.team.as_deref());
+        let names = defs.clone().map(|def| def.name.as_str());
+        let teams = defs.filter_map(|def| def.team.as_deref());
         let known: IndexSet<_> = names.chain(teams).chain(others).collect();
-        SettingError::Owner(owner.into(), Suggestion::of(owner, known.iter().copied()))
+        SettingError::UnknownOwner(owner.into(), Suggestion::of(owner, known.iter().copied()))
     }
 
     fn set_and_report(
         &self,
-        entry: &mut CombatantDef,
+        def: &mut CombatantDef,
         path: &str,
         is_by_name: bool,
-    ) -> Result<Named, SettingError> {
-        let field = self.set_in_combatant(entry, path)?;
-        let members = member_names(entry, &field).unwrap_or_default();
-        Ok(Named { singly: is_by_name && members.len() == 1, members, field, shift: self.shift })
+    ) -> Result<ChangedValue, SettingError> {
+        let field = self.set_in_combatant(def, path)?;
+        let members = member_names(def, &field).unwrap_or_default();
+        Ok(ChangedValue {
+            is_individual: is_by_name && members.len() == 1,
+            members,
+            field,
+            shift: self.shift,
+        })
     }
 
     /// Handles `formulas.blow`, `conditions.Held.effect.amount`, and `actions.Fireball.damage` for
@@ -259,8 +265,8 @@ impl Setting {
     fn apply_to_definition(
         &self,
         scenario: &mut Scenario,
-    ) -> Result<Option<Vec<Named>>, SettingError> {
-        let owners = scenario.everyone().flat_map(|it| [Some(&it.name), it.team.as_ref()]);
+    ) -> Result<Option<Vec<ChangedValue>>, SettingError> {
+        let owners = scenario.everyone().flat_map(|def| [Some(&def.name), def.team.as_ref()]);
         if owners.flatten().any(|owner| strip_name(&self.path, owner).is_some()) {
             return Ok(None);
         }
@@ -269,23 +275,23 @@ impl Setting {
         } else if let Some(path) = strip_name(&self.path, "conditions") {
             self.set_in_map(&mut scenario.conditions, path)?;
         } else if let Some(path) = strip_name(&self.path, "actions") {
-            let has_action = |entry: &CombatantDef| {
-                entry.actions.iter().any(|it| strip_name(path, &it.name).is_some())
+            let has_action = |def: &CombatantDef| {
+                def.actions.iter().any(|action| strip_name(path, &action.name).is_some())
             };
             if !scenario.everyone().any(has_action) {
-                let names = scenario.everyone().flat_map(|entry| entry.actions.iter());
+                let names = scenario.everyone().flat_map(|def| def.actions.iter());
                 return Err(SettingError::unknown_key(
                     path,
                     names.map(|action| action.name.as_str()),
                 ));
             }
             let later = scenario.fights.iter_mut().flat_map(|fight| &mut fight.combatants);
-            for entry in later.filter(|entry| has_action(entry)) {
-                self.set_in_combatant(entry, path)?;
+            for def in later.filter(|def| has_action(def)) {
+                self.set_in_combatant(def, path)?;
             }
-            let owners = scenario.combatants.iter_mut().filter(|entry| has_action(entry));
+            let owners = scenario.combatants.iter_mut().filter(|def| has_action(def));
             return owners
-                .map(|entry| self.set_and_report(entry, path, false))
+                .map(|def| self.set_and_report(def, path, false))
                 .collect::<Result<_, _>>()
                 .map(Some);
         } else {
@@ -312,38 +318,34 @@ impl Setting {
     }
 
     /// For a path that is relative to a combatant, such as `health`.
-    pub fn apply_to(&self, entry: &mut CombatantDef) -> Result<(), SettingError> {
-        self.set_in_combatant(entry, &self.path).map(drop)
+    pub fn apply_to(&self, def: &mut CombatantDef) -> Result<(), SettingError> {
+        self.set_in_combatant(def, &self.path).map(drop)
     }
 
     /// If the path names one member, such as "Goblin 2", gives each member its own definition.
-    fn split_group(&self, entries: &mut Vec<CombatantDef>) {
-        let group = entries.iter().enumerate().find_map(|(at, entry)| {
+    fn split_group(&self, defs: &mut Vec<CombatantDef>) {
+        let group = defs.iter().enumerate().find_map(|(index, def)| {
             let names =
-                member_names(entry, &Field::default()).ok().filter(|names| names.len() > 1)?;
-            names.iter().any(|name| strip_name(&self.path, name).is_some()).then_some((at, names))
+                member_names(def, &Field::default()).ok().filter(|names| names.len() > 1)?;
+            names
+                .iter()
+                .any(|name| strip_name(&self.path, name).is_some())
+                .then_some((index, names))
         });
-        if let Some((at, names)) = group {
-            let entry = CombatantDef { count: None, ..entries[at].clone() };
-            entries.splice(
-                at..=at,
-                names.into_iter().map(|name| CombatantDef { name, ..entry.clone() }),
+        if let Some((index, names)) = group {
+            let def = CombatantDef { count: None, ..defs[index].clone() };
+            defs.splice(
+                index..=index,
+                names.into_iter().map(|name| CombatantDef { name, ..def.clone() }),
             );
         }
     }
 
-    fn set_in_combatant(
-        &self,
-        entry: &mut CombatantDef,
-        path: &str,
-    ) -> Result<Field, SettingError> {
-        let (path, mut table) = (full_path(entry, path)?, combatant_json(entry));
-        let field = self.set_in_json(
-            &mut table,
-            || combatant_json(&combatant_with_defaults(entry)),
-            &path,
-        )?;
-        *entry = serde_json::from_value(table)?;
+    fn set_in_combatant(&self, def: &mut CombatantDef, path: &str) -> Result<Field, SettingError> {
+        let (path, mut table) = (full_path(def, path)?, combatant_json(def));
+        let field =
+            self.set_in_json(&mut table, || combatant_json(&combatant_with_defaults(def)), &path)?;
+        *def = serde_json::from_value(table)?;
         Ok(field)
     }
 
@@ -363,7 +365,7 @@ impl Setting {
             && !value.is_object()
             && !value.is_array()
         {
-            return Err(SettingError::Table(name.into()));
+            return Err(SettingError::NotAValue(name.into()));
         }
         *place = value;
         Ok(field)
@@ -383,10 +385,10 @@ fn group_of(name: &str) -> Option<&str> {
 }
 
 /// Puts even a single action in a list, so that a path can find it by name.
-fn combatant_json(entry: &CombatantDef) -> Value {
-    let mut table = written(entry);
-    if entry.actions.len() == 1 {
-        table["actions"] = written(&&*entry.actions);
+fn combatant_json(def: &CombatantDef) -> Value {
+    let mut table = written(def);
+    if def.actions.len() == 1 {
+        table["actions"] = written(&&*def.actions);
     }
     table
 }
@@ -405,7 +407,7 @@ fn shifted(old: &Value, shift: Shift) -> Result<Value, SettingError> {
         return Ok((shift.applied_to(hundredths) as f64 / 100.0).into());
     }
     if !old.is_string() || read_decimal(&text, MOST_DECIMALS).is_err() {
-        return Err(SettingError::NothingToShift);
+        return Err(SettingError::NotANumber);
     }
     Ok(Value::String(match shift {
         Shift::Plus(more) => format!("{text}{more:+}"),

@@ -18,8 +18,8 @@ pub fn starts_with_name(path: &str, name: &str) -> bool {
 
 /// The rest of a path that starts with `name.`, in any letter case. The name may contain dots.
 pub fn strip_name<'a>(path: &'a str, name: &str) -> Option<&'a str> {
-    let mut dots = path.match_indices('.').map(|(at, _)| at);
-    dots.find(|at| is_name(&path[..*at], name)).map(|at| &path[at + 1..])
+    let mut dots = path.match_indices('.').map(|(index, _)| index);
+    dots.find(|index| is_name(&path[..*index], name)).map(|index| &path[index + 1..])
 }
 
 /// The key that an abbreviation such as `hp` stands for. Any other key is returned unchanged.
@@ -34,14 +34,14 @@ pub fn spelled_out(key: &str) -> &str {
 }
 
 /// Adds the `stats.`, `refill.` or `actions.` that a combatant's path may leave out.
-pub fn full_path(entry: &CombatantDef, path: &str) -> Result<String, SettingError> {
+pub fn full_path(def: &CombatantDef, path: &str) -> Result<String, SettingError> {
     let keys = json!(CombatantDef::default());
     let is_key = |path: &str| keys.get(spelled_out(path).to_lowercase()).is_some();
-    let actions = || entry.actions.iter().map(|action| &action.name);
-    if let Some(stat) = entry.stats.keys().find(|stat| is_name(path, stat)) {
+    let actions = || def.actions.iter().map(|action| &action.name);
+    if let Some(stat) = def.stats.keys().find(|stat| is_name(path, stat)) {
         return Ok(format!("stats.{stat}"));
     }
-    if let Some(stat) = entry.refill.keys().find(|stat| is_name(path, stat)) {
+    if let Some(stat) = def.refill.keys().find(|stat| is_name(path, stat)) {
         return Ok(format!("refill.{stat}"));
     }
     if actions()
@@ -55,13 +55,18 @@ pub fn full_path(entry: &CombatantDef, path: &str) -> Result<String, SettingErro
     if keys.get(key.to_lowercase()).is_some() {
         return Ok(path.into());
     }
-    if let Some(stat) = entry.stats.keys().find(|stat| is_name(key, stat)) {
+    if let Some(stat) = def.stats.keys().find(|stat| is_name(key, stat)) {
         return Ok(format!("stats.{stat}{}", &path[path.find('.').unwrap_or(path.len())..]));
     }
     let keys = keys.as_object().into_iter().flat_map(|keys| keys.keys());
-    let known: Vec<_> =
-        entry.all_stats().map(|it| it.1).chain(actions()).chain(keys).map(String::as_str).collect();
-    Err(SettingError::Key(key.into(), Suggestion::of(key, known)))
+    let known: Vec<_> = def
+        .all_stats()
+        .map(|(_, name, _)| name)
+        .chain(actions())
+        .chain(keys)
+        .map(String::as_str)
+        .collect();
+    Err(SettingError::UnknownKey(key.into(), Suggestion::of(key, known)))
 }
 
 /// The value that a path leads to, and its field. Missing tables are created on the way.
@@ -76,14 +81,14 @@ pub fn follow<'a>(
             items.iter().map(|item| item["name"].as_str().unwrap_or_default()).collect();
         let named = names.iter().position(|name| starts_with_name(path, name));
         let named = named.map(|index| (index, strip_name(path, names[index])));
-        let numbered = key.parse::<usize>().ok().filter(|at| (1..=items.len()).contains(at));
-        let Some((at, rest)) = named.or(numbered.map(|number| (number - 1, rest))) else {
+        let numbered = key.parse::<usize>().ok().filter(|index| (1..=items.len()).contains(index));
+        let Some((index, rest)) = named.or(numbered.map(|number| (number - 1, rest))) else {
             let numbers: Vec<_> = (1..=items.len()).map(|number| number.to_string()).collect();
             let names = names.into_iter().filter(|name| !name.is_empty());
             let known = names.chain(numbers.iter().map(String::as_str));
-            return Err(SettingError::Key(key.into(), Suggestion::of(key, known)));
+            return Err(SettingError::UnknownKey(key.into(), Suggestion::of(key, known)));
         };
-        (&mut items[at], field.item(at, None), rest)
+        (&mut items[index], field.item(index, None), rest)
     } else {
         if !value.is_object() {
             *value = json!({});

@@ -23,15 +23,18 @@ fn any_applies_to(effects: &[&EffectRule], what: AppliesTo) -> bool {
 
 pub fn harmless_teams(
     compiled: &CompiledScenario,
-    firsts: &[CombatantId],
+    representatives: &[CombatantId],
     effects: &[&EffectRule],
 ) -> Vec<Warning> {
     let team_of = |id: &CombatantId| compiled.blank.one(*id).team;
-    let fighting: BTreeSet<_> =
-        firsts.iter().filter(|id| !compiled.profile(**id).is_scenery).map(team_of).collect();
-    let armed: BTreeSet<_> = firsts
+    let fighting: BTreeSet<_> = representatives
         .iter()
-        .filter(|id| can_do_damage(compiled, **id, firsts, effects))
+        .filter(|id| !compiled.profile(**id).is_scenery)
+        .map(team_of)
+        .collect();
+    let armed: BTreeSet<_> = representatives
+        .iter()
+        .filter(|id| can_do_damage(compiled, **id, representatives, effects))
         .map(team_of)
         .collect();
     if armed.is_empty() {
@@ -44,11 +47,12 @@ pub fn harmless_teams(
 fn can_do_damage(
     compiled: &CompiledScenario,
     id: CombatantId,
-    firsts: &[CombatantId],
+    representatives: &[CombatantId],
     effects: &[&EffectRule],
 ) -> bool {
     let team = compiled.blank.one(id).team;
-    let enemies = || firsts.iter().filter(|other| compiled.blank.one(**other).team != team);
+    let enemies =
+        || representatives.iter().filter(|other| compiled.blank.one(**other).team != team);
     let any_enemy = |test: &dyn Fn(&Template) -> bool| {
         enemies().next().is_none() || enemies().any(|enemy| test(compiled.profile(*enemy)))
     };
@@ -63,11 +67,12 @@ fn can_do_damage(
         let gets_through = |kind| any_enemy(&|enemy| !enemy.defenses.immune.has(kind));
         on_hit.damage.iter().any(|part| may_be_positive(&part.formula) && gets_through(part.kind))
             || on_hit.effects.iter().any(|rule| {
-                rule.parts.iter().any(|it| it.kind.does_damage() && can_apply(rule, it.kind))
+                rule.parts.iter().any(|part| part.kind.does_damage() && can_apply(rule, part.kind))
             })
     };
     let reacts = || compiled.reactions.iter().any(|(_, on_hit)| hurts(on_hit));
-    let at_enemies = compiled.profile(id).actions.iter().filter(|it| it.may_aim_at_enemies());
+    let at_enemies =
+        compiled.profile(id).actions.iter().filter(|action| action.may_aim_at_enemies());
     at_enemies
         .flat_map(|action| &action.strikes)
         .filter(|strike| !matches!(strike.accuracy, Accuracy::Percent(Formula::Number(0))))
@@ -116,7 +121,7 @@ pub fn mortal_wounds(fight: &Fight) -> impl Iterator<Item = Warning> {
 /// Teams that lose before they arrive, and combatants whom nothing summons.
 pub fn never_present(
     fight: &Fight,
-    firsts: &[CombatantId],
+    representatives: &[CombatantId],
     effects: &[&EffectRule],
 ) -> Vec<Warning> {
     let compiled = &fight.compiled;
@@ -126,9 +131,8 @@ pub fn never_present(
         fighters.clone().next().is_some() && fighters.all(is_late)
     };
     let is_never_summoned = |id: &&CombatantId| {
-        let entry = compiled.members[id.index()].entry;
-        let summons_it =
-            |it: &AppliesTo| matches!(it, AppliesTo::ToSummon(them) if them.has(entry));
+        let def_index = compiled.members[id.index()].entry;
+        let summons_it = |subject: &AppliesTo| matches!(subject, AppliesTo::ToSummon(defs) if defs.has(def_index));
         let mut parts = effects.iter().flat_map(|rule| &rule.parts);
         compiled.profile(**id).arrives == Arrival::Summoned
             && !parts.any(|part| part.applies_to.iter().any(summons_it))
@@ -140,21 +144,22 @@ pub fn never_present(
             found.push(Warning::Unmanned { team: team.name.clone() });
         }
     }
-    for id in firsts.iter().filter(is_never_summoned) {
+    for id in representatives.iter().filter(is_never_summoned) {
         found.push(Warning::NeverSummoned { owner: fight.entry(*id).name.clone() });
     }
     found
 }
 
-pub fn doubtful_targets(fight: &Fight, firsts: &[CombatantId]) -> Vec<Warning> {
+pub fn doubtful_targets(fight: &Fight, representatives: &[CombatantId]) -> Vec<Warning> {
     if fight.guessed_targets.is_empty() {
         return Vec::new();
     }
     let compiled = &fight.compiled;
     let state = &Battle::start(compiled, Steady(Dice::middle), Nobody).state;
     let doubt = |guessed: &GuessedTarget| {
-        let id =
-            *firsts.iter().find(|id| compiled.members[id.index()].entry == guessed.def_index)?;
+        let id = *representatives
+            .iter()
+            .find(|id| compiled.members[id.index()].entry == guessed.def_index)?;
         let action = &compiled.profile(id).actions[guessed.action_index];
         let at_enemies = action.target.aims_at_enemies();
         let may_have_the_other_sign = |amount: &Formula| {
@@ -183,24 +188,24 @@ pub fn unreachable_actions(fight: &Fight, id: CombatantId) -> impl Iterator<Item
         let limited = action
             .price
             .as_ref()
-            .is_some_and(|it| it.counters() != [None; 3] || !it.spend.is_empty());
+            .is_some_and(|cost| cost.counters() != [None; 3] || !cost.spend.is_empty());
         matches!((&action.when, &action.needs), (When::Always, When::Always))
             && !limited
             && action.shortcuts.always_has_a_target
     };
-    own_actions(&fight.compiled, id).enumerate().filter_map(move |(at, action)| {
+    own_actions(&fight.compiled, id).enumerate().filter_map(move |(index, action)| {
         let competes = |other: &&Action| {
             other.timing == action.timing
                 || (other.timing, action.timing) == (Timing::FreeBefore, Timing::FreeAfter)
         };
-        let (blocker_index, instead) = actions[..at]
+        let (blocker_index, instead) = actions[..index]
             .iter()
             .enumerate()
-            .find(|(_, it)| competes(it) && is_always_available(it))?;
+            .find(|(_, other)| competes(other) && is_always_available(other))?;
         let is_drawn = action.weight.is_some()
             && actions[..=blocker_index]
                 .iter()
-                .any(|it| it.timing == action.timing && it.weight.is_some());
+                .any(|other| other.timing == action.timing && other.weight.is_some());
         let is_manual_only = matches!(action.when, When::Holds(Formula::Number(0)));
         // An "Attack" that comes from `rules.damage` was not written for this combatant.
         let is_implicit = action.is_basic && fight.entry(id).damage.is_empty();
@@ -250,12 +255,12 @@ pub fn unaffordable_actions(
     found
 }
 
-pub fn missing_target_stats(fight: &Fight, firsts: &[CombatantId]) -> Vec<Warning> {
+pub fn missing_target_stats(fight: &Fight, representatives: &[CombatantId]) -> Vec<Warning> {
     let compiled = &fight.compiled;
     let team_of = |id| compiled.blank.one(id).team;
     // Each stat that is read from a target, whether that is an enemy, and the reader's team.
     let mut reads = BTreeSet::new();
-    for &id in firsts {
+    for &id in representatives {
         for action in own_actions(compiled, id) {
             if action.target == TargetRule::Itself || action.target.is_of_the_occasion() {
                 continue;
@@ -273,7 +278,7 @@ pub fn missing_target_stats(fight: &Fight, firsts: &[CombatantId]) -> Vec<Warnin
         !compiled.profile(id).is_scenery && !listed.contains(&(id.index(), Value::Stat(stat)))
     };
     let targets = reads.into_iter().flat_map(|(stat, is_enemy, team)| {
-        let targets = firsts.iter().filter(move |id| (team_of(**id) != team) == is_enemy);
+        let targets = representatives.iter().filter(move |id| (team_of(**id) != team) == is_enemy);
         targets.map(move |id| (*id, stat))
     });
     let warning = |(id, stat): (_, StatId)| Warning::TargetLacks {

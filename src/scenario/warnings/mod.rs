@@ -57,21 +57,21 @@ fn fight_warnings(fight: &Fight) -> BTreeSet<Warning> {
         found.insert(Warning::OneTeam);
     }
     // The first member of each combatant definition stands for all of them.
-    let mut firsts: Vec<_> = compiled.blank.ids().collect();
-    firsts.dedup_by_key(|id| compiled.members[id.index()].entry);
-    for &id in &firsts {
+    let mut representatives: Vec<_> = compiled.blank.ids().collect();
+    representatives.dedup_by_key(|id| compiled.members[id.index()].entry);
+    for &id in &representatives {
         found.extend(combatants::unreachable_actions(fight, id));
         found.extend(combatants::self_defeating_actions(fight, id));
         found.extend(combatants::unaffordable_actions(fight, id, &effects));
         found.extend(unused_keys::without_basic_attack(fight, id));
         found.extend(unused_keys::without_required_key(fight, id));
     }
-    found.extend(combatants::harmless_teams(compiled, &firsts, &effects));
-    found.extend(combatants::doubtful_targets(fight, &firsts));
+    found.extend(combatants::harmless_teams(compiled, &representatives, &effects));
+    found.extend(combatants::doubtful_targets(fight, &representatives));
     found.extend(combatants::mortal_wounds(fight));
-    found.extend(combatants::never_present(fight, &firsts, &effects));
-    found.extend(combatants::missing_target_stats(fight, &firsts));
-    found.extend(unused_keys::under_turn_order(fight, &firsts));
+    found.extend(combatants::never_present(fight, &representatives, &effects));
+    found.extend(combatants::missing_target_stats(fight, &representatives));
+    found.extend(unused_keys::under_turn_order(fight, &representatives));
     found.extend(unused_keys::overridden_initiatives(fight));
     found.extend(typos::fractional_percentages(fight));
     found

@@ -35,8 +35,8 @@ pub fn misspelled_teams(teams: &[Team]) -> Vec<Warning> {
     // Every pair is compared, so a free-for-all is only sampled.
     let mut teams: Vec<_> = teams.iter().take(32).map(|team| (team, letters(team))).collect();
     teams.sort_by_key(|(team, _)| (Reverse(team.members.len()), team.name.len()));
-    let typos = teams.iter().enumerate().filter_map(|(at, (team, word))| {
-        let (near, _) = teams[..at].iter().find(|(other, known)| {
+    let typos = teams.iter().enumerate().filter_map(|(index, (team, word))| {
+        let (near, _) = teams[..index].iter().find(|(other, known)| {
             let max_distance = usize::from(
                 ends_in_long_word(team)
                     && ends_in_long_word(other)
@@ -61,21 +61,21 @@ pub fn unknown_words(fight: &Fight, effects: &[&EffectRule]) -> Vec<Warning> {
         .chain(kinds)
         .take(200)
         .collect();
-    let asked = contents.vars().filter_map(|var| match var {
-        Var::Has(_, asked, _) => Some(*asked),
+    let keyword = contents.vars().filter_map(|var| match var {
+        Var::Has(_, keyword, _) => Some(*keyword),
         _ => None,
     });
     let cleansed =
         contents.parts.iter().flat_map(|part| &part.applies_to).filter_map(|to| match to {
-            AppliesTo::Effects(asked) => Some(*asked),
+            AppliesTo::Effects(keyword) => Some(*keyword),
             _ => None,
         });
-    let unknown: BTreeSet<_> = asked
+    let unknown: BTreeSet<_> = keyword
         .chain(cleansed)
-        .filter(|asked| asked.kind.is_none() && !named.contains(&asked.name))
+        .filter(|keyword| keyword.kind.is_none() && !named.contains(&keyword.name))
         .collect();
     let defined = || fight.scenario.conditions.keys().map(String::as_str);
-    let mut found: Vec<_> = (unknown.iter().map(|asked| &words.labels[asked.name.index()]))
+    let mut found: Vec<_> = (unknown.iter().map(|keyword| &words.labels[keyword.name.index()]))
         .filter(|word| look_up(&fight.scenario.conditions, word).is_none())
         .map(|word| Warning::Stray {
             word: word.clone(),
@@ -112,24 +112,24 @@ pub fn unknown_words(fight: &Fight, effects: &[&EffectRule]) -> Vec<Warning> {
 /// Words in `event.is` that nothing in the scenario has.
 pub fn unknown_event_words(fight: &Fight) -> Vec<Warning> {
     let (compiled, words) = (&fight.compiled, &fight.compiled.words);
-    let is_known = |it: &&Asked| {
-        it.tag != Tags::default()
-            || it.kind.is_some()
-            || it.stat.is_some()
-            || it.effect_kind.is_some()
-            || it.effect_name.is_some()
-            || it.fact.is_some()
-            || look_up(&fight.scenario.conditions, &it.word).is_some()
-            || fight.scenario.words.iter().any(|word| is_same_name(word, &it.word))
+    let is_known = |keyword: &&Asked| {
+        keyword.tag != Tags::default()
+            || keyword.kind.is_some()
+            || keyword.stat.is_some()
+            || keyword.effect_kind.is_some()
+            || keyword.effect_name.is_some()
+            || keyword.fact.is_some()
+            || look_up(&fight.scenario.conditions, &keyword.word).is_some()
+            || fight.scenario.words.iter().any(|word| is_same_name(word, &keyword.word))
     };
     let facts = <Fact as strum::VariantArray>::VARIANTS.iter().map(|fact| word(*fact));
     let own = [&words.tags, &words.types, &words.stats, &words.labels].into_iter().flatten();
     let known: Vec<_> = facts.chain(own.map(String::as_str)).take(500).collect();
-    let typos = compiled.asked.iter().filter(|it| !is_known(it)).take(100);
+    let typos = compiled.asked.iter().filter(|keyword| !is_known(keyword)).take(100);
     typos
-        .map(|it| Warning::Stray {
-            word: it.word.clone(),
-            near: nearest(&it.word, known.iter().copied()).map(String::from),
+        .map(|keyword| Warning::Stray {
+            word: keyword.word.clone(),
+            near: nearest(&keyword.word, known.iter().copied()).map(String::from),
         })
         .collect()
 }
@@ -146,17 +146,17 @@ pub fn fractional_percentages(fight: &Fight) -> impl Iterator<Item = Warning> {
                 .then_some((key, text)),
             Json::Array(items) => items.iter().find_map(|item| first_fraction(key, item)),
             Json::Object(shares) if is_percent => {
-                shares.values().find_map(|it| first_fraction(key, it))
+                shares.values().find_map(|percent| first_fraction(key, percent))
             }
             Json::Object(table) => table.iter().find_map(|(key, inner)| first_fraction(key, inner)),
             _ => None,
         }
     }
     let scenario = &fight.scenario;
-    let entries = scenario.combatants.iter().map(|entry| (entry.name.as_str(), written(entry)));
+    let defs = scenario.combatants.iter().map(|def| (def.name.as_str(), written(def)));
     let others =
         [("rules", written(&scenario.rules)), ("conditions", written(&scenario.conditions))];
-    entries.chain(others).filter_map(|(owner, keys)| {
+    defs.chain(others).filter_map(|(owner, keys)| {
         let (key, number) = first_fraction("", &keys)?;
         Some(Warning::Fraction { owner: owner.into(), key: key.into(), number: number.into() })
     })

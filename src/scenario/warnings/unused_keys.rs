@@ -11,7 +11,7 @@ use crate::terms::{CombatantId, Rest, Trigger, word};
 use crate::turn_order::{Scheme, TieRule, Together, USUAL_COST};
 
 /// Keys that the turn order ignores. Each is reported once, at the first place that has it.
-pub fn under_turn_order(fight: &Fight, firsts: &[CombatantId]) -> Vec<Warning> {
+pub fn under_turn_order(fight: &Fight, representatives: &[CombatantId]) -> Vec<Warning> {
     let (compiled, order) = (&fight.compiled, fight.compiled.scheme);
     let (mut found, mut reported) = (Vec::new(), Vec::new());
     let mut check = |place: &str, key, is_for, is_unused: bool| {
@@ -29,7 +29,7 @@ pub fn under_turn_order(fight: &Fight, firsts: &[CombatantId]) -> Vec<Warning> {
     check("rules", "reroll", "rounds", wants_reroll && !compiled.rerolls());
     check("rules", "ties", "rounds", ignores_list && compiled.ties == TieRule::Random);
     check("rules", "together", "rounds", ignores_initiative && compiled.together.is_some());
-    for &id in firsts {
+    for &id in representatives {
         for action in own_actions(compiled, id) {
             let place = &format!("{}.{}", fight.entry(id).name, action.name);
             let contents = action.contents();
@@ -71,13 +71,15 @@ pub fn overridden_initiatives(fight: &Fight) -> impl Iterator<Item = Warning> {
 
 /// `crit_multiplier` without `crit_chance`, and `priority` on an action that is never declared.
 pub fn without_required_key(fight: &Fight, id: CombatantId) -> Vec<Warning> {
-    let (entry, mut found) = (fight.entry(id), Vec::new());
-    if entry.crit_multiplier.is_some() && entry.crit_chance.is_none() {
-        found.push(Warning::LoneMultiplier { place: entry.name.clone() });
+    let (def, mut found) = (fight.entry(id), Vec::new());
+    if def.crit_multiplier.is_some() && def.crit_chance.is_none() {
+        found.push(Warning::LoneMultiplier { place: def.name.clone() });
     }
-    for (written, action) in entry.actions.iter().zip(&fight.compiled.profile(id).actions) {
-        let place = || format!("{}.{}", entry.name, action.name);
-        if written.all_strikes().any(|it| it.crit_multiplier.is_some() && it.crit_chance.is_none())
+    for (written, action) in def.actions.iter().zip(&fight.compiled.profile(id).actions) {
+        let place = || format!("{}.{}", def.name, action.name);
+        if written
+            .all_strikes()
+            .any(|strike| strike.crit_multiplier.is_some() && strike.crit_chance.is_none())
         {
             found.push(Warning::LoneMultiplier { place: place() });
         }
@@ -90,14 +92,16 @@ pub fn without_required_key(fight: &Fight, id: CombatantId) -> Vec<Warning> {
 
 /// Keys of the basic attack on a combatant that attacks only with its actions.
 pub fn without_basic_attack(fight: &Fight, id: CombatantId) -> Vec<Warning> {
-    let (entry, actions) = (fight.entry(id), &fight.compiled.profile(id).actions);
-    let attack = actions.iter().find(|it| it.granted_by.is_none() && it.contents().has_damage());
+    let (def, actions) = (fight.entry(id), &fight.compiled.profile(id).actions);
+    let attack =
+        actions.iter().find(|action| action.granted_by.is_none() && action.contents().has_damage());
     let Some(attack) = attack.filter(|_| !actions.iter().any(|action| action.is_basic)) else {
         return Vec::new();
     };
     // With `from`, `to_hit` has been copied to the creature's attacks.
-    let is_inherited = entry.actions.iter().any(|action| {
-        action.to_hit == entry.to_hit || action.strikes.iter().any(|it| it.to_hit == entry.to_hit)
+    let is_inherited = def.actions.iter().any(|action| {
+        action.to_hit == def.to_hit
+            || action.strikes.iter().any(|strike| strike.to_hit == def.to_hit)
     });
     // With `damage` or `on_hit` it would have a basic attack, unless `attacks = 0` turns that off.
     #[rustfmt::skip]
@@ -105,7 +109,7 @@ pub fn without_basic_attack(fight: &Fight, id: CombatantId) -> Vec<Warning> {
         damage_type, to_hit, hit_chance, crit_chance, crit_multiplier, attacks,
         damage: _, on_hit: _,
         name: _, tags: _, attack: _, save: _, heal: _, drain: _, effect: _, element: _,
-    } = entry.basic_strike();
+    } = def.basic_strike();
     let is_changed = |key, amount: &Option<Amount>| {
         let default = Strike::key(key).and_then(|key| key.default);
         amount.is_some() && *amount != default.as_ref().map(Amount::from)
@@ -115,12 +119,12 @@ pub fn without_basic_attack(fight: &Fight, id: CombatantId) -> Vec<Warning> {
         ("hit_chance", hit_chance.is_some()),
         ("crit_chance", crit_chance.is_some()),
         ("crit_multiplier", is_changed("crit_multiplier", &crit_multiplier)),
-        ("tags", !entry.tags.is_empty()),
+        ("tags", !def.tags.is_empty()),
         ("type", damage_type.is_some()),
         ("attacks", is_changed("attacks", &attacks) && attacks != Some((&0).into())),
     ];
     let warning =
-        |(key, _)| Warning::IdleKey { owner: entry.name.clone(), key, action: attack.name.clone() };
+        |(key, _)| Warning::IdleKey { owner: def.name.clone(), key, action: attack.name.clone() };
     keys.into_iter().filter(|(_, is_set)| *is_set).map(warning).collect()
 }
 

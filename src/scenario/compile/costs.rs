@@ -1,6 +1,6 @@
 //! Compiles the cost of an action or a rider: what it spends, and its uses, recharge and cooldown.
 
-use super::context::{Compiler, at_most, each};
+use super::context::{Compiler, check_count, with_paths};
 use super::formulas::Reads;
 use crate::battle::compiled::*;
 use crate::dice::formula::{Function, Operator};
@@ -13,7 +13,7 @@ use crate::terms::Renews;
 const MAX_ALTERNATIVES: usize = 20;
 
 impl Cost {
-    fn unless_free(self) -> Option<Self> {
+    fn none_if_free(self) -> Option<Self> {
         let is_free = self.counters() == [None; 3] && self.paid.is_none();
         (!is_free || !self.spend.is_empty() || !self.gain.is_empty()).then_some(self)
     }
@@ -23,60 +23,63 @@ impl Compiler<'_> {
     /// Must be compiled before the other keys, whose formulas may read `paid`.
     pub(super) fn spend(&mut self, spend: &Several<Stats>, owner: &Field) -> Result<Cost> {
         let field = owner.key("spend");
-        at_most(spend, MAX_ALTERNATIVES, field.clone(), "20 prices in a list")?;
-        let ways = each(spend, field.clone()).map(|(spend, field)| self.amounts(spend, &field));
+        check_count(spend, MAX_ALTERNATIVES, field.clone(), "20 prices in a list")?;
+        let ways =
+            with_paths(spend, field.clone()).map(|(spend, field)| self.amounts(spend, &field));
         let mut ways = ways.collect::<Result<Vec<_>>>()?.into_iter();
         let (spend, or_else) = (ways.next().unwrap_or_default(), Vec::from_iter(ways));
         let paid = (!or_else.is_empty()).then(|| self.counters.next());
-        let price = Cost { spend, or_else, paid, ..Cost::default() };
-        if paid.is_some() && price.ways_to_spend().flatten().any(|it| it.1.has_dice()) {
+        let cost = Cost { spend, or_else, paid, ..Cost::default() };
+        if paid.is_some() && cost.ways_to_spend().flatten().any(|(_, amount)| amount.has_dice()) {
             return field.invalid("a list of prices can have no dice; write numbers");
         }
-        if paid.is_some() || !price.spend.is_empty() || self.within.paid.is_none() {
-            self.within.paid = Some(paid_formula(&price));
+        if paid.is_some() || !cost.spend.is_empty() || self.scope.paid.is_none() {
+            self.scope.paid = Some(paid_formula(&cost));
         }
-        Ok(price)
+        Ok(cost)
     }
 
     /// Completes `spent`, the result of `spend`. `None` if the action is free.
-    pub(super) fn price(
+    pub(super) fn action_cost(
         &mut self,
         spent: Cost,
         action: &model::Action,
         field: &Field,
     ) -> Result<Option<Cost>> {
-        let recharge = self.counted(&action.recharge, &field.key("recharge"));
-        let is_range = |problem: &Problem| {
-            matches!(problem.fault, Fault::Notation { error: NotationError::Range { .. }, .. })
+        let recharge = self.non_negative(&action.recharge, &field.key("recharge"));
+        let is_range = |error: &Problem| {
+            matches!(error.fault, Fault::Notation { error: NotationError::Range { .. }, .. })
         };
         if recharge
             .as_ref()
-            .map_or_else(is_range, |it| matches!(it, Some(Formula::Number(..1 | 7..))))
+            .map_or_else(is_range, |roll| matches!(roll, Some(Formula::Number(..1 | 7..))))
         {
             return field
                 .key("recharge")
                 .must_be("the least that a d6 must show, from 1 to 6; for 5-6 write 5");
         }
-        let price = Cost {
+        let cost = Cost {
             uses: self.uses(&action.name, &action.uses, action.renews, field)?,
             recharge: recharge?.map(|needs| (self.counters.next(), needs)),
             cooldown: self
-                .counted(&action.cooldown, &field.key("cooldown"))?
+                .non_negative(&action.cooldown, &field.key("cooldown"))?
                 .map(|turns| self.counters.cooldown(turns)),
             gain: self.amounts(&action.gain, &field.key("gain"))?,
             ..spent
         };
-        Ok(price.unless_free())
+        Ok(cost.none_if_free())
     }
 
-    pub(super) fn price_of_rider(
+    pub(super) fn rider_cost(
         &mut self,
         rider: &model::Rider,
         name: Option<&str>,
         field: &Field,
     ) -> Result<Option<Cost>> {
-        let mut shared =
-            name.and_then(|name| self.counters.of_riders.get(name)).cloned().unwrap_or_default();
+        let mut shared = name
+            .and_then(|name| self.counters.by_rider_name.get(name))
+            .cloned()
+            .unwrap_or_default();
         if shared.uses.is_none() {
             shared.uses = self.uses(name.unwrap_or("on_hit"), &rider.uses, rider.renews, field)?;
         }
@@ -84,10 +87,10 @@ impl Compiler<'_> {
             // A cooldown of 0 turns lasts until the current turn ends.
             shared.cooldown = Some(self.counters.cooldown(Formula::Number(0)));
         }
-        self.counters.of_riders.extend(name.map(|name| (name.into(), shared.clone())));
+        self.counters.by_rider_name.extend(name.map(|name| (name.into(), shared.clone())));
         let (spent, Cost { uses, cooldown, .. }) = (self.spend(&rider.spend, field)?, shared);
         let gain = self.amounts(&rider.gain, &field.key("gain"))?;
-        Ok(Cost { uses, cooldown, gain, ..spent }.unless_free())
+        Ok(Cost { uses, cooldown, gain, ..spent }.none_if_free())
     }
 
     fn uses(
@@ -122,7 +125,7 @@ impl Compiler<'_> {
         let stats = amounts.iter().map(|(stat, amount)| {
             let field = field.key(stat);
             self.stat(stat, &field, &[])?;
-            let amount = self.counted(&Some(amount.clone()), &field)?;
+            let amount = self.non_negative(&Some(amount.clone()), &field)?;
             Ok((self.own_stat(stat, &field)?, amount.unwrap_or(Formula::Number(0))))
         });
         stats.collect()
@@ -130,8 +133,8 @@ impl Compiler<'_> {
 }
 
 /// The formula for `paid`: the number of the alternative that was paid or, before that, would be.
-fn paid_formula(price: &Cost) -> Formula {
-    let Some(counter) = price.paid else { return Formula::Number(1) };
+fn paid_formula(cost: &Cost) -> Formula {
+    let Some(counter) = cost.paid else { return Formula::Number(1) };
     let own = |value| Formula::Name(Var::Of(Whose::Actor, value));
     let can_spend = |spend: &Amounts| {
         let has = spend.iter().map(|(stat, amount)| {
@@ -139,7 +142,7 @@ fn paid_formula(price: &Cost) -> Formula {
         });
         Formula::chain(Formula::Number(1), has.map(|has| (Operator::And, has)).collect())
     };
-    let ways: Vec<_> = (1..).zip(price.ways_to_spend()).collect();
+    let ways: Vec<_> = (1..).zip(cost.ways_to_spend()).collect();
     let would_be = ways.into_iter().rev().fold(Formula::Number(1), |later, (number, spend)| {
         Formula::Call(Function::If, [can_spend(spend), Formula::Number(number), later].into())
     });

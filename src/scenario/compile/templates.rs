@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::context::{Compiler, Uses, at_most, each, given};
+use super::context::{Compiler, Uses, check_count, required, with_paths};
 use super::formulas::Reads;
 use crate::battle::compiled::*;
 use crate::dice::Percent;
@@ -30,7 +30,8 @@ pub fn granted_actions(scenario: &Scenario) -> Result<Vec<(&str, usize, &model::
     if scenario.conditions.values().any(|condition| !condition.actions.is_empty()) {
         conditions_in(&written(&(&scenario.combatants, &scenario.rules)), &mut names);
     }
-    let by_hand = scenario.conditions.iter().filter(|(_, it)| it.by_hand == Some(true));
+    let by_hand =
+        scenario.conditions.iter().filter(|(_, condition)| condition.by_hand == Some(true));
     names.extend(by_hand.map(|(name, _)| name.clone()));
     while let Some(name) = names.pop() {
         if let Some((name, condition)) = look_up(&scenario.conditions, &name)
@@ -40,48 +41,53 @@ pub fn granted_actions(scenario: &Scenario) -> Result<Vec<(&str, usize, &model::
         }
     }
     let granted = used.into_iter().flat_map(|(name, actions)| {
-        actions.iter().enumerate().map(move |(at, action)| (name, at, action))
+        actions.iter().enumerate().map(move |(index, action)| (name, index, action))
     });
     let granted: Vec<_> = granted.collect();
     let field = Field::root("conditions");
-    at_most(&granted, MAX_GRANTED_ACTIONS, field, "100 actions in the conditions that are used")?;
+    check_count(
+        &granted,
+        MAX_GRANTED_ACTIONS,
+        field,
+        "100 actions in the conditions that are used",
+    )?;
     Ok(granted)
 }
 
 impl<'a> Compiler<'a> {
     /// Also returns the `uses` of each, which become starting values.
-    pub(super) fn profiles(
+    pub(super) fn templates(
         &mut self,
         by_hand: &Vec<EffectRule>,
     ) -> Result<(Vec<Template>, Vec<Uses>)> {
-        let (mut profiles, mut uses) = (Vec::new(), Vec::new());
-        for (at, entry) in self.scenario.combatants.iter().enumerate() {
-            profiles.push(self.profile(entry, &combatant_field(at, entry))?);
+        let (mut templates, mut uses) = (Vec::new(), Vec::new());
+        for (index, def) in self.scenario.combatants.iter().enumerate() {
+            templates.push(self.template(def, &combatant_field(index, def))?);
             uses.push(std::mem::take(&mut self.counters).uses);
         }
-        let has_bars = profiles.contents().bars_aiming() || by_hand.contents().bars_aiming();
-        profiles.iter_mut().for_each(|profile| Shortcuts::find(&mut profile.actions, has_bars));
-        Ok((profiles, uses))
+        let has_bars = templates.contents().bars_aiming() || by_hand.contents().bars_aiming();
+        templates.iter_mut().for_each(|template| Shortcuts::find(&mut template.actions, has_bars));
+        Ok((templates, uses))
     }
 
-    fn profile(&mut self, entry: &'a CombatantDef, field: &Field) -> Result<Template> {
-        self.owner = Some(entry);
-        if entry.target.is_some_and(TargetRule::is_of_the_occasion) {
+    fn template(&mut self, def: &'a CombatantDef, field: &Field) -> Result<Template> {
+        self.owner = Some(def);
+        if def.target.is_some_and(TargetRule::is_of_the_occasion) {
             return field
                 .key("target")
                 .invalid("source and subject are for an action with a trigger; write it there");
         }
-        let actions = self.actions(entry, field)?;
+        let actions = self.actions(def, field)?;
         let (mut immune, mut immune_to_effects) = (DamageTypes::default(), Vec::new());
-        for (name, field) in each(&entry.immune, field.key("immune")) {
+        for (name, field) in with_paths(&def.immune, field.key("immune")) {
             immune.add(DamageTypes::only(self.vocabulary.damage_type(name, &field)?));
             immune_to_effects.push(self.vocabulary.kind_or_name(name, &field)?);
         }
         let mut shares = Vec::new();
         let resist =
-            self.shares(&entry.resist, EffectType::Resist, &mut shares, field.key("resist"))?;
-        let vulnerable = self.shares(
-            &entry.vulnerable,
+            self.type_percents(&def.resist, EffectType::Resist, &mut shares, field.key("resist"))?;
+        let vulnerable = self.type_percents(
+            &def.vulnerable,
             EffectType::Vulnerable,
             &mut shares,
             field.key("vulnerable"),
@@ -89,26 +95,26 @@ impl<'a> Compiler<'a> {
         let defenses = Defenses { immune, resist, vulnerable };
         let mut defended = defenses.types();
         shares.iter().for_each(|part| defended.add(part.damage_types()));
-        let refill = entry.refill.iter().map(|(stat, amount)| {
+        let refill = def.refill.iter().map(|(stat, amount)| {
             let field = field.key("refill").key(stat);
             Ok((self.own_stat(stat, &field)?, self.number(amount, &field, Reads::Start)?))
         });
         let refill = refill.collect::<Result<_>>()?;
-        let supplies = self.supplies(entry, &actions, &refill, field)?;
-        if entry.effect.iter().any(|effect| effect.who.is_some()) {
+        let supplies = self.supplies(def, &actions, &refill, field)?;
+        if def.effect.iter().any(|effect| effect.who.is_some()) {
             return field
                 .key("effect")
                 .invalid("only an action can summon; give it one with trigger = \"battle_start\"");
         }
-        let mut starting_effects = self.traits(&entry.traits, field.key("traits"))?;
-        starting_effects.extend(self.effects(&entry.effect, field.key("effect"))?.concat());
+        let mut starting_effects = self.traits(&def.traits, field.key("traits"))?;
+        starting_effects.extend(self.effects(&def.effect, field.key("effect"))?.concat());
         Ok(Template {
-            at_zero: *given(&entry.at_zero, &field.key("at_zero"), "at_zero = \"dead\"")?,
-            arrives: arrival(&entry.arrives, &field.key("arrives"))?,
-            is_scenery: entry.scenery == Some(true),
+            at_zero: *required(&def.at_zero, &field.key("at_zero"), "at_zero = \"dead\"")?,
+            arrives: arrival(&def.arrives, &field.key("arrives"))?,
+            is_scenery: def.scenery == Some(true),
             counters: self.counters.count,
             cooldowns: self.counters.cooldowns.clone(),
-            health_unknown: entry.health.is_none(),
+            health_unknown: def.health.is_none(),
             repertoire: Repertoire::of(&actions),
             actions,
             refill,
@@ -122,7 +128,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// Returns the damage types that have the default percentage, and adds the others to `parts`.
-    fn shares(
+    fn type_percents(
         &mut self,
         shares: &TypePercents,
         kind: EffectType,
@@ -130,7 +136,7 @@ impl<'a> Compiler<'a> {
         field: Field,
     ) -> Result<DamageTypes> {
         let mut plain = DamageTypes::default();
-        for (share, field) in each(shares, field) {
+        for (share, field) in with_paths(shares, field) {
             let table = match share {
                 TextOr::Table(table) => table,
                 TextOr::Text(name) => {
@@ -156,7 +162,7 @@ impl<'a> Compiler<'a> {
 }
 
 fn arrival(arrives: &Option<Amount>, field: &Field) -> Result<Arrival> {
-    match arrives.as_ref().map(|it| (it.0.eq_ignore_ascii_case("summoned"), it.0.parse())) {
+    match arrives.as_ref().map(|text| (text.0.eq_ignore_ascii_case("summoned"), text.0.parse())) {
         None => Ok(Arrival::AtTheStart),
         Some((true, _)) => Ok(Arrival::Summoned),
         Some((_, Ok(round @ 1..=100_000_000))) => Ok(Arrival::In(round)),
