@@ -80,8 +80,8 @@ pub fn supplies(
     compiled.profile(id).supplies.iter().map(move |supply| (name(supply), supply.value))
 }
 
-/// The value to which a rest restores a supply if the record does not say: its starting value, or its
-/// current value if the starting value is rolled.
+/// The value to which a rest restores a supply if the record does not say: its starting value, or
+/// its current value if the starting value is rolled.
 pub fn default_rested_value(view: View, id: CombatantId, supply: Value) -> i32 {
     let mut rolled = view.compiled.unsettled.iter();
     if rolled.any(|start| start.value == supply && start.members.contains(&id.index())) {

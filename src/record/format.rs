@@ -113,10 +113,12 @@ pub struct Combatant {
     pub effects: Vec<Effect>,
     #[serde(default)]
     pub stats: BTreeMap<String, i32>,
-    /// Counters by action, then by `uses`, `spent`, `cooldown` or `held`. A rider's start with its number.
+    /// Counters by action, then by `uses`, `spent`, `cooldown` or `held`. A rider's start with its
+    /// number.
     #[serde(default)]
     pub actions: BTreeMap<String, BTreeMap<String, i32>>,
-    /// The value to which a rest restores a stat or `ACTION.uses`, if the scenario does not determine it.
+    /// The value to which a rest restores a stat or `ACTION.uses`, if the scenario does not
+    /// determine it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub rested: BTreeMap<String, i32>,
 }

@@ -42,8 +42,8 @@ impl Record {
         Ok(Moment { fight, seed: Seed(self.seed.0), state, chance })
     }
 
-    /// The words that the effects use. The scenario may lack them, if a player applied the effect or
-    /// the rule behind it has since been changed.
+    /// The words that the effects use. The scenario may lack them, if a player applied the effect
+    /// or the rule behind it has since been changed.
     fn effect_words(&self) -> Words {
         let mut words = Words::default();
         for effect in self.combatants.iter().flat_map(|combatant| &combatant.effects) {

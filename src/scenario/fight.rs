@@ -38,8 +38,8 @@ impl Fight {
         &self.scenario.combatants[self.compiled.members[id.index()].entry]
     }
 
-    /// The compiled scenario without a referee, so that tactics and dice can take over. `None` while
-    /// anyone's health is unknown.
+    /// The compiled scenario without a referee, so that tactics and dice can take over. `None`
+    /// while anyone's health is unknown.
     pub fn left_to_itself(&self, state: &State) -> Option<CompiledScenario> {
         let is_unknown = |combatant: &Combatant| {
             self.compiled.profile(combatant.id).health_unknown && !combatant.gone
@@ -69,7 +69,8 @@ impl Fight {
     }
 
     /// Whether a combatant goes on to the next fight: it is undefeated and not marked `stays`. The
-    /// party takes its dead along. One with no team is defeated if it is at 0 health and not stable.
+    /// party takes its dead along. One with no team is defeated if it is at 0 health and not
+    /// stable.
     pub fn goes_along(&self, state: &State, id: CombatantId) -> bool {
         let combatant = state.one(id);
         let team = &self.compiled.team(combatant.team).name;
@@ -94,7 +95,8 @@ impl Scenario {
             self.combatants[current.compiled.members[id.index()].entry].stays = None;
         }
         if self.fights.is_empty() {
-            // The default limit depends on the size of this fight, so it must not apply to the next.
+            // The default limit depends on the size of this fight, so it must not apply to the
+            // next.
             let default = (&(TURNS_FOR_EACH * current.compiled.names.len())).into();
             let max_turns = self.rules.max_turns.take_if(|limit| *limit == default);
             self.fights.push(Encounter { number: Some(1), max_turns, ..Encounter::default() });

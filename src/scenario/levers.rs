@@ -15,10 +15,11 @@ use crate::dice::{Dice, Steady};
 use crate::event::Nobody;
 use crate::terms::{CombatantId, StatId, word};
 
-/// The keys of actions and effects that are tried at a higher value. A strike's keys declare this themselves.
+/// The keys that are tried at a higher value, besides the tunable keys of a strike.
 const TUNABLE_KEYS: [&str; 10] = [
     "amount", "targets", "uses", "cooldown", "recharge", "cost", "dc", "turns", "chance", "percent",
 ];
+/// Those of `TUNABLE_KEYS` that have a default.
 const DEFAULTS: [(&str, i64); 2] = [("cost", 100), ("chance", 100)];
 const TARGET_RULES: [TargetRule; 4] =
     [TargetRule::Weakest, TargetRule::Strongest, TargetRule::First, TargetRule::Random];
@@ -95,7 +96,7 @@ pub fn levers(
     for (roster, fight) in [(&scenario.combatants, fight)].into_iter().chain(opponents) {
         for def in roster {
             let id = fight.compiled.blank.ids().find(|id| fight.entry(*id).name == def.name);
-            owners.extend(id.map(|id| Owner { def: def, fight, id }));
+            owners.extend(id.map(|id| Owner { def, fight, id }));
         }
     }
     let read_externally = fight.and_later().flat_map(externally_read_stats).collect();
@@ -158,12 +159,13 @@ fn externally_read_stats(Fight { compiled, .. }: &Fight) -> Vec<&str> {
     stats.into_iter().map(|stat| &*compiled.words.stats[stat.index()]).collect()
 }
 
-/// A tenth, and at least 1.
+/// How much to raise a number: by a tenth, and at least by 1.
 fn step_for(number: f64) -> i64 {
     ((number.abs() / 10.0).round() as i64).max(1)
 }
 
-/// The mean of a number or of dice. `None` for a formula that reads stats: those are raised instead.
+/// The mean of a number or of dice. `None` for a formula that reads stats: those are raised
+/// instead.
 fn mean_of(json: &Json) -> Option<f64> {
     let text = json.as_str().map_or_else(|| json.to_string(), String::from);
     roll_text(text.trim_end_matches('%'), &mut Steady(Dice::middle)).map(|mean| mean as f64)
@@ -182,9 +184,9 @@ impl Owner<'_> {
         let names: indexmap::IndexSet<_> = used.iter().cloned().chain(traits).collect();
         let allies = &compiled.team(compiled.blank.one(self.id).team).members;
         let fighters = allies.iter().filter(|id| compiled.profile(**id).comes_of_its_own_accord());
-        let is_the_last = fighters.copied().eq([self.id]);
+        let is_last_fighter = fighters.copied().eq([self.id]);
         let is_one_of_several = compiled.name(self.id) != self.def.name;
-        let absent = (!is_the_last).then_some(Change::Absent { is_one_of_several });
+        let absent = (!is_last_fighter).then_some(Change::Absent { is_one_of_several });
         absent.into_iter().chain(names.into_iter().map(Change::Without))
     }
 
@@ -235,26 +237,25 @@ impl Owner<'_> {
     /// The target rules to try, if it has several enemies and an action that uses its own rule.
     fn other_target_rules(&self) -> impl Iterator<Item = TargetRule> + use<> {
         let (compiled, def) = (&self.fight.compiled, self.fight.entry(self.id));
-        let follows = def.actions.iter().any(|action| action.target.is_none())
+        let uses_rule = def.actions.iter().any(|action| action.target.is_none())
             || compiled.profile(self.id).actions.iter().any(|action| action.is_basic);
         let enemies = compiled.team(compiled.blank.one(self.id).team).enemies.len();
-        let own = def.target.filter(|rule| follows && enemies > 1 && TARGET_RULES.contains(rule));
+        let own = def.target.filter(|rule| uses_rule && enemies > 1 && TARGET_RULES.contains(rule));
         TARGET_RULES.into_iter().filter(move |rule| own.is_some_and(|own| own != *rule))
     }
 }
 
 /// A value that equals its default is skipped: a save has it filled in, though nobody chose it.
 fn is_tunable(key: &str, value: &Json) -> bool {
-    match Strike::key(key) {
-        Some(key) => key.is_tunable && key.default.is_none_or(|default| *value != default),
-        None => {
-            TUNABLE_KEYS.contains(&key)
-                && !DEFAULTS.iter().any(|(name, default)| *name == key && value == default)
-        }
+    if let Some(key) = Strike::key(key) {
+        return key.is_tunable && key.default.is_none_or(|default| *value != default);
     }
+    let is_default = DEFAULTS.iter().any(|(name, default)| *name == key && value == default);
+    TUNABLE_KEYS.contains(&key) && !is_default
 }
 
-/// Calls `raise` with the path and the mean of each tunable number. `path` is empty or ends in a dot.
+/// Calls `raise` with the path and the mean of each tunable number. `path` is empty or ends in a
+/// dot.
 fn visit_tunable_numbers(json: &Json, path: &str, raise: &mut impl FnMut(&str, f64)) {
     let inner: Vec<(String, _)> = match json {
         Json::Object(table) => table.iter().map(|(key, value)| (key.clone(), value)).collect(),

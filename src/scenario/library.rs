@@ -85,8 +85,8 @@ impl Scenario {
         found
     }
 
-    /// A scenario with only the formulas, actions, conditions and translations that `json` refers to,
-    /// directly or through each other.
+    /// A scenario with only the formulas, actions, conditions and translations that `json` refers
+    /// to, directly or through each other.
     pub fn named_by(&self, json: Value) -> Self {
         let formulas = by_lowercase_name(&self.formulas);
         let actions = by_lowercase_name(&self.actions);
@@ -144,7 +144,8 @@ fn identifiers(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_')
 }
 
-/// Copies a definition. The first time, returns it as JSON with an empty key, to be searched in turn.
+/// Copies a definition. The first time, returns it as JSON with an empty key, to be searched in
+/// turn.
 fn copy_once<T: Clone + Serialize>(
     from: &NameIndex<T>,
     name: &str,

@@ -110,7 +110,7 @@ fn remove_ability(def: &mut CombatantDef, name: &str) -> Result<(), Fault> {
         def.attacks = Some((&0).into());
         return Ok(());
     }
-    Err(Fault::unknown("action or trait", name, known.iter().map(String::as_str)))
+    Err(Fault::unknown("action or trait", name, known.iter()))
 }
 
 fn expand_list(
@@ -129,8 +129,8 @@ fn expand_list(
     Ok(Several::List(expanded))
 }
 
-/// Appends what `action` stands for. If it names a list, the first action gets the list's name and the
-/// overriding keys, and all get its `at_level` unless their own is higher.
+/// Appends what `action` stands for. If it names a list, the first action gets the list's name and
+/// the overriding keys, and all get its `at_level` unless their own is higher.
 fn expand_action<'a>(
     action: &Action,
     named: &'a NamedActions,
@@ -144,8 +144,8 @@ fn expand_action<'a>(
         expanded.push(action.clone());
         return Ok(());
     };
-    let (name, list) = look_up(named, from)
-        .ok_or_else(|| Fault::unknown("action", from, named.keys().map(String::as_str)))?;
+    let (name, list) =
+        look_up(named, from).ok_or_else(|| Fault::unknown("action", from, named.keys()))?;
     let is_cycle = path.contains(&name.as_str());
     path.push(name);
     if is_cycle {

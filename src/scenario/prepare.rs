@@ -1,4 +1,5 @@
-//! Prepares a scenario for battle. Each fight of a series is compiled by itself, with the party in it.
+//! Prepares a scenario for battle. Each fight of a series is compiled by itself, with the party in
+//! it.
 
 use std::sync::Arc;
 

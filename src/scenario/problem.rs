@@ -232,9 +232,10 @@ impl Fault {
     pub fn unknown<'a>(
         what: &'static str,
         word: &str,
-        known: impl IntoIterator<Item = &'a str> + Clone,
+        known: impl Iterator<Item = &'a String> + Clone,
     ) -> Self {
-        Self::Unknown { what, word: word.into(), suggestion: Suggestion::of(word, known) }
+        let suggestion = Suggestion::of(word, known.map(String::as_str));
+        Self::Unknown { what, word: word.into(), suggestion }
     }
 }
 

@@ -41,16 +41,17 @@ impl<'a> Revision<'a> {
     }
 
     pub fn set(&mut self, setting: &Setting, scope: Among) -> Result<(), RevisionError> {
-        let named = setting.apply_in(&mut self.scenario, scope)?;
+        let changed = setting.apply_in(&mut self.scenario, scope)?;
         let is_starting_key = |key: &Key| matches!(key, Key::Name(key) if ["effect", "traits", "scenery"].contains(&&**key));
-        if named.iter().filter_map(|value| value.field.0.first()).any(is_starting_key) {
+        if changed.iter().filter_map(|value| value.field.0.first()).any(is_starting_key) {
             return Err(RevisionError::StartingEffect);
         }
-        self.changed.extend(named);
+        self.changed.extend(changed);
         Ok(())
     }
 
-    /// Returns the changed fight, in which all ids stay the same, and the values to update in the state.
+    /// Returns the changed fight, in which all ids stay the same, and the values to update in the
+    /// state.
     pub fn compile(self) -> Result<(Fight, Vec<Renewal>), RevisionError> {
         let old = &self.old.compiled;
         let fight = prepare(self.scenario, old.words.clone(), old.refereed)?;
@@ -66,7 +67,7 @@ impl<'a> Revision<'a> {
         if old.blank.ids().any(|id| traits_of(self.old, id) != traits_of(&fight, id)) {
             return Err(RevisionError::StartingEffect);
         }
-        let renewals = self.changed.iter().flat_map(|named| renewals(&fight, named)).collect();
+        let renewals = self.changed.iter().flat_map(|changed| renewals(&fight, changed)).collect();
         Ok((fight, renewals))
     }
 }
@@ -85,17 +86,17 @@ fn traits_of(fight: &Fight, id: CombatantId) -> Vec<(&Effect, &[Effect])> {
 }
 
 /// The starting values at or under the path that was set.
-fn renewals(fight: &Fight, named: &ChangedValue) -> Vec<Renewal> {
-    let members: HashSet<_> = named.members.iter().collect();
+fn renewals(fight: &Fight, changed: &ChangedValue) -> Vec<Renewal> {
+    let members: HashSet<_> = changed.members.iter().collect();
     let is_member = |index: &usize| members.contains(&fight.compiled.names[*index]);
     let mut renewals = Vec::new();
     for (start, field) in fight.compiled.starts.iter().zip(&fight.start_fields) {
-        if field.starts_in_combatant_with(&named.field) {
+        if field.starts_in_combatant_with(&changed.field) {
             renewals.extend(start.members.clone().filter(is_member).map(|index| Renewal {
                 id: CombatantId::at(index),
                 value: start.value,
-                shift: named.shift,
-                raises_the_dead: named.is_individual,
+                shift: changed.shift,
+                raises_the_dead: changed.is_individual,
             }));
         }
     }

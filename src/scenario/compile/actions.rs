@@ -1,21 +1,22 @@
 //! Compiles actions: when they are taken, and whom they reach.
 
-use super::context::{Compiler, Scope, required};
+use super::context::{Compiler, Scope, first_set, non_negative, required};
 use super::formulas::Reads;
 use crate::battle::compiled::*;
 use crate::scenario::model::{self, CombatantDef, Free};
 use crate::scenario::named_actions::{MAX_ACTIONS, TOO_MANY_ACTIONS};
 use crate::scenario::problem::{Fault, Field, Result};
 use crate::scenario::roster::validate_name;
-use crate::scenario::shapes::{Amount, FlagOr};
+use crate::scenario::shapes::FlagOr;
 use crate::terms::{ActionId, Trigger};
 use crate::turn_order::USUAL_COST;
 
 impl Compiler<'_> {
     /// A combatant's own actions, followed by those that conditions grant.
-    pub(super) fn actions(&mut self, def: &CombatantDef, field: &Field) -> Result<Vec<Action>> {
+    pub fn actions(&mut self, def: &CombatantDef, field: &Field) -> Result<Vec<Action>> {
         let mut actions = self.own_actions(def, field)?;
-        // Anyone may get a condition, so its actions may read stats that this combatant lacks, as 0.
+        // Anyone may get a condition, so its actions may read stats that this combatant lacks, as
+        // 0.
         let owner = self.owner.take();
         for (name, index, action) in self.granted_actions.clone() {
             let field = Field::root("conditions").key(name);
@@ -96,11 +97,11 @@ impl Compiler<'_> {
         }
         let (strikes, own_effects) = self.strikes(action, field)?;
         let mut action_traits = About { tags: self.scope.tags, ..About::default() };
-        strikes
-            .iter()
-            .for_each(|strike| action_traits.add(&self.action_traits[strike.on_hit.about.index()]));
+        for strike in &strikes {
+            action_traits.add(&self.action_traits[strike.on_hit.about.index()]);
+        }
         action_traits.add_effects(&own_effects);
-        let cost = self.non_negative(&action.cost, &field.key("cost"))?;
+        let cost = self.count(&action.cost, &field.key("cost"))?;
         let priority = self.optional(&action.priority, &field.key("priority"), Reads::Actor)?;
         let action = Action {
             id: ActionId::at(0),
@@ -117,15 +118,13 @@ impl Compiler<'_> {
                 Some(FlagOr::More(Free::After)) => Timing::FreeAfter,
             },
             finish_off: action.finish_off.or(def.finish_off) == Some(true),
-            needs: Self::classify_condition(
-                self.diceless_condition(&action.needs, &field.key("needs"))?,
-            ),
-            when: Self::classify_condition(self.condition(&action.when, &field.key("when"))?),
+            needs: to_when(self.diceless_condition(&action.needs, &field.key("needs"))?),
+            when: to_when(self.condition(&action.when, &field.key("when"))?),
             reach: self.reach(action, target, field)?,
             price: self.action_cost(spent, action, field)?,
             cost: required(&cost, &field.key("cost"), "cost = 100")?.clone(),
             priority: required(&priority, &field.key("priority"), "priority = 1")?.clone(),
-            weight: self.non_negative(&action.weight, &field.key("weight"))?,
+            weight: self.count(&action.weight, &field.key("weight"))?,
             name,
             target,
             strikes,
@@ -138,66 +137,39 @@ impl Compiler<'_> {
         Ok(action)
     }
 
-    /// Compiles an optional formula that must not be a negative constant.
-    pub(super) fn non_negative(
-        &mut self,
-        amount: &Option<Amount>,
-        field: &Field,
-    ) -> Result<Option<Formula>> {
-        match self.optional(amount, field, Reads::Actor)? {
-            Some(Formula::Number(..0)) => field.must_be("0 or more"),
-            count => Ok(count),
-        }
-    }
-
     fn reach(
         &mut self,
         action: &model::Action,
         target: TargetRule,
         field: &Field,
     ) -> Result<Reach> {
-        match (self.non_negative(&action.targets, &field.key("targets"))?, &action.area) {
-            (Some(_), Some(_)) => field.key("targets").invalid("give either targets or area, not both"),
-            (Some(_), None) if target.takes_everyone() => field.key("targets").invalid("this action's target takes everyone; give a rule that picks, like target = \"weakest\"",
+        let targets = field.key("targets");
+        match (self.count(&action.targets, &targets)?, &action.area) {
+            (Some(_), Some(_)) => targets.invalid("give either targets or area, not both"),
+            (Some(_), None) if target.takes_everyone() => targets.invalid(
+                "this action's target takes everyone; give a rule that picks, like target = \"weakest\"",
             ),
-            (Some(Formula::Number(0)), None) => {
-                field.key("targets").must_be("at least 1")
-            }
+            (Some(Formula::Number(0)), None) => targets.must_be("at least 1"),
             (Some(Formula::Number(1)), None) => Ok(Reach::One),
             (Some(count), None) => Ok(Reach::Several(count)),
-            (None, Some(_))
-                if target.takes_everyone()
-                    || !target.aims_at_enemies() && !target.is_of_the_occasion() =>
-            {
-                field.key("area").invalid("an area is centred on one enemy; give a rule like target = \"weakest\"",
-                )
-            }
-            (None, Some(area)) => {
-                let mut length = |amount, key| {
-                    let field = field.key("area").key(key);
-                    match self.length(amount, &field, Reads::Target)? {
-                        Formula::Number(..0) => field.must_be("0 or more"),
-                        length => Ok(length),
-                    }
-                };
-                Ok(Reach::Area {
-                    radius: length(&area.radius, "radius")?,
-                    scale: length(required(&area.scale, field, "scale = 2")?, "scale")?,
-                })
-            }
+            (None, Some(area)) => self.area(area, target, field),
             (None, None) => Ok(if target.takes_everyone() { Reach::Everyone } else { Reach::One }),
         }
     }
 
-    /// A `needs` or `when` that reads the target filters the targets. Any other is checked once.
-    fn classify_condition(condition: Option<Formula>) -> When {
-        match condition {
-            None | Some(Formula::Number(1)) => When::Always,
-            Some(formula) if formula.names().into_iter().any(Var::reads_the_target) => {
-                When::Filters(formula)
-            }
-            Some(formula) => When::Holds(formula),
+    fn area(&mut self, area: &model::Area, target: TargetRule, owner: &Field) -> Result<Reach> {
+        let field = owner.key("area");
+        if target.takes_everyone() || !target.aims_at_enemies() && !target.is_of_the_occasion() {
+            return field
+                .invalid("an area is centred on one enemy; give a rule like target = \"weakest\"");
         }
+        let mut length = |amount, key| {
+            non_negative(self.length(amount, &field.key(key), Reads::Target)?, &field.key(key))
+        };
+        Ok(Reach::Area {
+            radius: length(&area.radius, "radius")?,
+            scale: length(required(&area.scale, owner, "scale = 2")?, "scale")?,
+        })
     }
 
     fn trigger(
@@ -215,11 +187,10 @@ impl Compiler<'_> {
                 ("prevent", action.prevent.is_some()),
                 ("target", target.is_of_the_occasion()),
             ];
-            return match keys.into_iter().find(|(_, is_written)| *is_written) {
-                Some((key, _)) => field.key(key).invalid("this is for an action that answers something; give it a trigger, like trigger = \"hit\"",
-                ),
-                None => Ok(None),
-            };
+            let Some(key) = first_set(&keys) else { return Ok(None) };
+            return field.key(key).invalid(
+                "this is for an action that answers something; give it a trigger, like trigger = \"hit\"",
+            );
         };
         let of = *required(&action.of, field, "of = \"self\"")?;
         let by = *required(&action.by, field, "by = \"anyone\"")?;
@@ -234,7 +205,8 @@ impl Compiler<'_> {
                 .invalid("an action with a trigger is never taken on a turn; leave this out");
         }
         if cancel.is_some() && !trigger.comes_before() {
-            return field.key("cancel").invalid("this trigger comes after the fact; only acting, missing, being_hit, failing_save and taking_damage can be cancelled",
+            return field.key("cancel").invalid(
+                "this trigger comes after the fact; only acting, missing, being_hit, failing_save and taking_damage can be cancelled",
             );
         }
         if action.prevent.is_some() && trigger != Trigger::TakingDamage {
@@ -252,6 +224,15 @@ impl Compiler<'_> {
         let prevent = self.optional(&action.prevent, &field.key("prevent"), Reads::Target)?;
         let held = (!is_passive).then(|| self.counters.next());
         Ok(Some(TriggerRule { trigger, of, by, is_passive, cancel, prevent, held }))
+    }
+}
+
+/// A `needs` or `when` that reads the target filters the targets. Any other is checked once.
+fn to_when(condition: Option<Formula>) -> When {
+    match condition {
+        None | Some(Formula::Number(1)) => When::Always,
+        Some(test) if test.names().into_iter().any(Var::reads_the_target) => When::Filters(test),
+        Some(test) => When::Holds(test),
     }
 }
 

@@ -83,7 +83,17 @@ pub fn required<'a, T>(
     value.as_ref().ok_or_else(|| field.has(Fault::Missing(example)))
 }
 
-pub fn check_count<T>(items: &[T], max: usize, field: Field, limit: &'static str) -> Result<()> {
+/// Rejects a formula that is a negative constant.
+pub fn non_negative(formula: Formula, field: &Field) -> Result<Formula> {
+    if matches!(formula, Formula::Number(..0)) { field.must_be("0 or more") } else { Ok(formula) }
+}
+
+/// The first key that is set.
+pub fn first_set(keys: &[(&'static str, bool)]) -> Option<&'static str> {
+    keys.iter().find(|(_, is_set)| *is_set).map(|(key, _)| *key)
+}
+
+pub fn check_count<T>(items: &[T], max: usize, field: &Field, limit: &'static str) -> Result<()> {
     if items.len() > max { field.fails(Fault::Limit(limit)) } else { Ok(()) }
 }
 

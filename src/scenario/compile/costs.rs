@@ -1,12 +1,12 @@
 //! Compiles the cost of an action or a rider: what it spends, and its uses, recharge and cooldown.
 
-use super::context::{Compiler, check_count, with_paths};
+use super::context::{Compiler, check_count, non_negative, with_paths};
 use super::formulas::Reads;
 use crate::battle::compiled::*;
 use crate::dice::formula::{Function, Operator};
 use crate::dice::notation::{NotationError, Whose};
 use crate::scenario::model::{self, Stats};
-use crate::scenario::problem::{Fault, Field, Problem, Result};
+use crate::scenario::problem::{Fault, Field, Result};
 use crate::scenario::shapes::{Amount, Several};
 use crate::terms::Renews;
 
@@ -21,9 +21,9 @@ impl Cost {
 
 impl Compiler<'_> {
     /// Must be compiled before the other keys, whose formulas may read `paid`.
-    pub(super) fn spend(&mut self, spend: &Several<Stats>, owner: &Field) -> Result<Cost> {
+    pub fn spend(&mut self, spend: &Several<Stats>, owner: &Field) -> Result<Cost> {
         let field = owner.key("spend");
-        check_count(spend, MAX_ALTERNATIVES, field.clone(), "20 prices in a list")?;
+        check_count(spend, MAX_ALTERNATIVES, &field, "20 prices in a list")?;
         let ways =
             with_paths(spend, field.clone()).map(|(spend, field)| self.amounts(spend, &field));
         let mut ways = ways.collect::<Result<Vec<_>>>()?.into_iter();
@@ -40,20 +40,18 @@ impl Compiler<'_> {
     }
 
     /// Completes `spent`, the result of `spend`. `None` if the action is free.
-    pub(super) fn action_cost(
+    pub fn action_cost(
         &mut self,
         spent: Cost,
         action: &model::Action,
         field: &Field,
     ) -> Result<Option<Cost>> {
-        let recharge = self.non_negative(&action.recharge, &field.key("recharge"));
-        let is_range = |error: &Problem| {
-            matches!(error.fault, Fault::Notation { error: NotationError::Range { .. }, .. })
+        let recharge = self.count(&action.recharge, &field.key("recharge"));
+        let is_invalid = match recharge.as_ref().map_err(|error| &error.fault) {
+            Ok(roll) => matches!(roll, Some(Formula::Number(..1 | 7..))),
+            Err(kind) => matches!(kind, Fault::Notation { error: NotationError::Range { .. }, .. }),
         };
-        if recharge
-            .as_ref()
-            .map_or_else(is_range, |roll| matches!(roll, Some(Formula::Number(..1 | 7..))))
-        {
+        if is_invalid {
             return field
                 .key("recharge")
                 .must_be("the least that a d6 must show, from 1 to 6; for 5-6 write 5");
@@ -62,7 +60,7 @@ impl Compiler<'_> {
             uses: self.uses(&action.name, &action.uses, action.renews, field)?,
             recharge: recharge?.map(|needs| (self.counters.next(), needs)),
             cooldown: self
-                .non_negative(&action.cooldown, &field.key("cooldown"))?
+                .count(&action.cooldown, &field.key("cooldown"))?
                 .map(|turns| self.counters.cooldown(turns)),
             gain: self.amounts(&action.gain, &field.key("gain"))?,
             ..spent
@@ -70,16 +68,14 @@ impl Compiler<'_> {
         Ok(cost.none_if_free())
     }
 
-    pub(super) fn rider_cost(
+    pub fn rider_cost(
         &mut self,
         rider: &model::Rider,
         name: Option<&str>,
         field: &Field,
     ) -> Result<Option<Cost>> {
-        let mut shared = name
-            .and_then(|name| self.counters.by_rider_name.get(name))
-            .cloned()
-            .unwrap_or_default();
+        let earlier = name.and_then(|name| self.counters.by_rider_name.get(name));
+        let mut shared = earlier.cloned().unwrap_or_default();
         if shared.uses.is_none() {
             shared.uses = self.uses(name.unwrap_or("on_hit"), &rider.uses, rider.renews, field)?;
         }
@@ -107,9 +103,7 @@ impl Compiler<'_> {
         }
         let field = field.key("uses");
         let Some(uses) = self.optional(uses, &field, Reads::Start)? else { return Ok(None) };
-        if matches!(uses, Formula::Number(..0)) {
-            return field.must_be("0 or more");
-        }
+        let uses = non_negative(uses, &field)?;
         let counter = self.counters.next();
         self.counters.uses.push((counter, uses, field));
         self.counters.supplies.push(Supply {
@@ -125,8 +119,8 @@ impl Compiler<'_> {
         let stats = amounts.iter().map(|(stat, amount)| {
             let field = field.key(stat);
             self.stat(stat, &field, &[])?;
-            let amount = self.non_negative(&Some(amount.clone()), &field)?;
-            Ok((self.own_stat(stat, &field)?, amount.unwrap_or(Formula::Number(0))))
+            let amount = non_negative(self.number(amount, &field, Reads::Actor)?, &field)?;
+            Ok((self.own_stat(stat, &field)?, amount))
         });
         stats.collect()
     }

@@ -1,6 +1,6 @@
 //! Compiles effects, conditions and traits.
 
-use super::context::{Compiler, Scope, check_count, required, with_paths};
+use super::context::{Compiler, Scope, check_count, first_set, required, with_paths};
 use super::formulas::{Reads, exceeds_100_percent};
 use crate::battle::compiled::{EffectRule, Formula, PartRule};
 use crate::dice::BonusDice;
@@ -14,25 +14,29 @@ use crate::terms::{Roll, WhileId, word};
 const MAX_EFFECTS: usize = 100;
 
 fn check_effect_count(effects: &[Effect], field: &Field) -> Result<()> {
-    check_count(effects, MAX_EFFECTS, field.clone(), "100 effects in a list")
+    check_count(effects, MAX_EFFECTS, field, "100 effects in a list")
 }
 
 /// The first key that is set, among those that control how an effect is applied and when it ends.
 fn first_application_key(effect: &Effect) -> Option<&'static str> {
-    let keys = [
+    first_set(&[
         ("turns", effect.turns.is_some()),
         ("until", effect.until.is_some()),
         ("save_ends", effect.save_ends.is_some()),
         ("breaks_on", !effect.breaks_on.is_empty()),
         ("chance", effect.chance.as_ref().is_some_and(|chance| chance.0 != "100")),
         ("on", effect.on.is_some()),
-    ];
-    keys.into_iter().find(|(_, is_written)| *is_written).map(|(key, _)| key)
+    ])
+}
+
+/// Whether it acts at once or gets used up, rather than lasting.
+fn is_transient(part: Part) -> bool {
+    part.kind.applier().at_once(&part).is_some() || part.influence().shield > 0
 }
 
 impl Compiler<'_> {
     /// Returns the effects on the target, and those on the actor.
-    pub(super) fn effects(
+    pub fn effects(
         &mut self,
         effects: &Several<Effect>,
         field: Field,
@@ -49,42 +53,31 @@ impl Compiler<'_> {
         Ok(lists)
     }
 
-    pub(super) fn traits(
-        &mut self,
-        traits: &Several<Effect>,
-        field: Field,
-    ) -> Result<Vec<EffectRule>> {
+    pub fn traits(&mut self, traits: &Several<Effect>, field: Field) -> Result<Vec<EffectRule>> {
         check_effect_count(traits, &field)?;
         self.scope.is_trait = true;
-        let rules = with_paths(traits, field).map(|(effect, field)| {
+        let mut rules = Vec::new();
+        for (effect, field) in with_paths(traits, field) {
             if let Some(key) = first_application_key(effect) {
                 return field.key(key).invalid(
                     "a trait is always borne; leave this out, or move the trait to effect",
                 );
             }
             let rule = self.effect(effect, &field)?;
-            let is_transient = |part: Part| part.kind.applier().at_once(&part).is_some() || part.influence().shield > 0;
             if rule.parts.iter().flat_map(PartRule::samples).any(is_transient) {
                 return field.invalid(
                     "this does not last, so it is no trait; give it to an action with trigger = \"battle_start\"",
                 );
             }
-            Ok(rule)
-        });
-        let rules = rules.collect();
+            rules.push(rule);
+        }
         self.scope.is_trait = false;
-        rules
+        Ok(rules)
     }
 
-    /// The conditions that a player has applied with `tag`, which no effect needs to name.
-    pub(super) fn manual_conditions(&mut self) -> Result<Vec<EffectRule>> {
-        let by_hand = self
-            .scenario
-            .conditions
-            .iter()
-            .filter(|(_, condition)| condition.by_hand == Some(true));
-        let effects =
-            by_hand.map(|(name, _)| Effect { chance: Some((&100).into()), ..name.clone().into() });
+    pub fn manual_conditions(&mut self) -> Result<Vec<EffectRule>> {
+        let names = self.scenario.manual_conditions();
+        let effects = names.map(|name| Effect { chance: Some((&100).into()), ..name.into() });
         effects.map(|effect| self.effect(&effect, &Field::root("conditions"))).collect()
     }
 
@@ -127,7 +120,8 @@ impl Compiler<'_> {
         })
     }
 
-    /// Also returns the name as the condition spells it. The effect's `while` applies to every part.
+    /// Also returns the name as the condition spells it. The effect's `while` applies to every
+    /// part.
     fn condition_parts(
         &mut self,
         name: &str,
@@ -136,11 +130,7 @@ impl Compiler<'_> {
     ) -> Result<(String, Vec<PartRule>)> {
         let conditions = &self.scenario.conditions;
         let Some((name, condition)) = look_up(conditions, name) else {
-            return field.fails(Fault::unknown(
-                "condition",
-                name,
-                conditions.keys().map(String::as_str),
-            ));
+            return field.fails(Fault::unknown("condition", name, conditions.keys()));
         };
         let is_conflict =
             |key: &EffectKey| key.is_set && !matches!(key.key, Key::Turns | Key::While);
@@ -164,7 +154,7 @@ impl Compiler<'_> {
                 );
             }
             let only_while = match (&part.only_while, &effect.only_while) {
-                (Some(own), Some(shared)) => Some(Amount(format!("({}) and ({})", own.0, shared.0))),
+                (Some(Amount(a)), Some(Amount(b))) => Some(Amount(format!("({a}) and ({b})"))),
                 (own, shared) => own.clone().or(shared.clone()),
             };
             self.part(&Effect { only_while, ..part.clone() }, &field, true)
@@ -173,36 +163,21 @@ impl Compiler<'_> {
     }
 
     fn part(&mut self, effect: &Effect, field: &Field, in_condition: bool) -> Result<PartRule> {
-        let kind = *required(
-            &effect.kind,
-            &field.key("kind"),
-            "kind = \"stun\", or condition = \"Prone\"",
-        )?;
+        let example = "kind = \"stun\", or condition = \"Prone\"";
+        let kind = *required(&effect.kind, &field.key("kind"), example)?;
         let has_implied_end = self.scope.takes_concentration || self.scope.is_trait;
         check_keys(kind, effect, field, |key| match key {
             Key::Name => in_condition,
             Key::Turns => in_condition || has_implied_end,
             _ => false,
         })?;
-        let (key, amount) = match effect.percent {
-            Some(_) => ("percent", self.unbounded_percent(&effect.percent, &field.key("percent"))?),
+        let (key, amount) = match &effect.percent {
+            Some(amount) => {
+                ("percent", Some(self.unbounded_percent(amount, &field.key("percent"))?))
+            }
             None => ("amount", self.optional(&effect.amount, &field.key("amount"), Reads::Target)?),
         };
-        let range = match (kind, &amount) {
-            (_, Some(Formula::Number(..0))) if !kind.applier().is_signed() => {
-                Some("0 or more; the kind says which way it goes")
-            }
-            (EffectType::Resist, Some(percent)) if exceeds_100_percent(percent) => {
-                Some("a percentage, from 0 to 100")
-            }
-            (EffectType::Critical, Some(Formula::Number(..1 | 21..))) => {
-                Some("the least that the d20 must show, from 1 to 20")
-            }
-            _ => None,
-        };
-        if let Some(range) = range {
-            return field.key(key).must_be(range);
-        }
+        amount.iter().try_for_each(|amount| check_amount(kind, amount, &field.key(key)))?;
         let applies_to = self.applies_to(kind, effect, field)?;
         let is_for_rolls = applies_to.iter().all(|subject| matches!(subject, AppliesTo::Roll(_)));
         let dice = effect.dice.as_ref().map(|dice| match dice.parse::<BonusDice>() {
@@ -233,15 +208,18 @@ impl Compiler<'_> {
         })
     }
 
-    /// Compiles a `while` once for each text. It reads the stats of whoever has the effect, so it has no owner.
-    pub(super) fn only_while(&mut self, text: &Amount, field: &Field) -> Result<WhileId> {
+    /// Compiles a `while` once for each text. It reads the stats of whoever has the effect, so it
+    /// has no owner.
+    pub fn only_while(&mut self, text: &Amount, field: &Field) -> Result<WhileId> {
         let id = self.vocabulary.only_while(&text.0, field)?;
         if id.index() == self.whiles.len() {
-            let within = Scope { has_event: true, ..Scope::default() };
-            let (owner, outer) = (self.owner.take(), std::mem::replace(&mut self.scope, within));
+            let owner = self.owner.take();
+            let outer =
+                std::mem::replace(&mut self.scope, Scope { has_event: true, ..Scope::default() });
             let condition = self.diceless_condition(&Some(text.clone()), field)?;
             self.whiles.extend(condition);
-            (self.owner, self.scope) = (owner, outer);
+            self.owner = owner;
+            self.scope = outer;
         }
         Ok(id)
     }
@@ -272,12 +250,7 @@ impl Compiler<'_> {
         if let Some(who) = &effect.who {
             applies_to.push(self.summon_target(who, &field.key("who"))?);
         }
-        check_count(
-            &applies_to,
-            MAX_EFFECTS,
-            field.clone(),
-            "100 stats, types or names in an effect",
-        )?;
+        check_count(&applies_to, MAX_EFFECTS, field, "100 stats, types or names in an effect")?;
         match (applies_to.is_empty(), effect.against == Some(true)) {
             (true, true) => Ok(vec![AppliesTo::AttacksAgainst]),
             (true, false) => Ok(vec![AppliesTo::Everything]),
@@ -313,7 +286,8 @@ impl Compiler<'_> {
         }
     }
 
-    /// The definitions that `who` summons. "Wolf" also matches a group split into "Wolf 1" and "Wolf 2".
+    /// The definitions that `who` summons. "Wolf" also matches a group split into "Wolf 1" and
+    /// "Wolf 2".
     fn summon_target(&self, who: &str, field: &Field) -> Result<AppliesTo> {
         let defs = &self.scenario.combatants;
         let matches = |name: &str| is_same_name(name, who);
@@ -323,24 +297,31 @@ impl Compiler<'_> {
             let size = defs[first..].iter().take_while(|def| is_in_group(def)).count();
             Some((first, first + size - 1))
         };
-        match defs
-            .iter()
-            .position(|def| matches(&def.name))
-            .map(|index| (index, index))
-            .or_else(group)
-        {
+        let exact = defs.iter().position(|def| matches(&def.name));
+        match exact.map(|index| (index, index)).or_else(group) {
             Some((first, last)) if defs[first..=last].iter().any(|def| def.arrives.is_some()) => {
                 Ok(AppliesTo::ToSummon(Entries { first: first as u16, last: last as u16 }))
             }
             Some(_) => field.invalid(
                 "that one is in the battle from the start; give it arrives = \"summoned\"",
             ),
-            None => field.fails(Fault::unknown(
-                "combatant",
-                who,
-                defs.iter().map(|def| def.name.as_str()),
-            )),
+            None => field.fails(Fault::unknown("combatant", who, defs.iter().map(|def| &def.name))),
         }
+    }
+}
+
+fn check_amount(kind: EffectType, amount: &Formula, field: &Field) -> Result<()> {
+    match (kind, amount) {
+        (_, Formula::Number(..0)) if !kind.applier().is_signed() => {
+            field.must_be("0 or more; the kind says which way it goes")
+        }
+        (EffectType::Resist, _) if exceeds_100_percent(amount) => {
+            field.must_be("a percentage, from 0 to 100")
+        }
+        (EffectType::Critical, Formula::Number(..1 | 21..)) => {
+            field.must_be("the least that the d20 must show, from 1 to 20")
+        }
+        _ => Ok(()),
     }
 }
 
@@ -374,7 +355,8 @@ fn effect_keys(effect: &Effect) -> [EffectKey; 12] {
     .map(|(key, name, is_set, example)| EffectKey { key, name, is_set, example })
 }
 
-/// Rejects keys that this kind does not take, and missing ones unless they are implied by the context.
+/// Rejects keys that this kind does not take, and missing ones unless they are implied by the
+/// context.
 fn check_keys(
     kind: EffectType,
     effect: &Effect,

@@ -1,6 +1,6 @@
 //! Compiles formulas: expands named ones, and resolves the names in them.
 
-use super::context::Compiler;
+use super::context::{Compiler, non_negative};
 use super::vocabulary::BUILT_IN_VALUES;
 use crate::battle::compiled::{Formula, Value, Var};
 use crate::dice::Percent;
@@ -12,7 +12,7 @@ use crate::scenario::numbers::{Parser, parse, parse_percent};
 use crate::scenario::problem::{Fault, Field, Problem, Result, Suggestion};
 use crate::scenario::setting::spelled_out;
 use crate::scenario::shapes::Amount;
-use crate::terms::{Length, StatId, TextId};
+use crate::terms::{CombatantId, Length, StatId, TextId};
 
 /// What a formula may read, which depends on the key that it is written under.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,27 +30,28 @@ pub fn exceeds_100_percent(percent: &Formula) -> bool {
     matches!(percent, Formula::Number(number) if *number > Percent::ALL.0.into())
 }
 
-pub fn has_stat(def: &CombatantDef, stat: &str) -> bool {
+fn has_stat(def: &CombatantDef, stat: &str) -> bool {
     def.all_stats().any(|(_, own, _)| is_same_name(own, stat))
 }
 
 impl Compiler<'_> {
-    pub(super) fn number(
-        &mut self,
-        amount: &Amount,
-        field: &Field,
-        reads: Reads,
-    ) -> Result<Formula> {
+    pub fn number(&mut self, amount: &Amount, field: &Field, reads: Reads) -> Result<Formula> {
         self.formula(amount, read_number, field, reads)
     }
 
-    pub(super) fn optional(
+    pub fn optional(
         &mut self,
         amount: &Option<Amount>,
         field: &Field,
         reads: Reads,
     ) -> Result<Option<Formula>> {
         amount.as_ref().map(|amount| self.number(amount, field, reads)).transpose()
+    }
+
+    /// A number of attacks, turns or the like, which is known before a target is chosen.
+    pub fn count(&mut self, amount: &Option<Amount>, field: &Field) -> Result<Option<Formula>> {
+        let Some(amount) = amount else { return Ok(None) };
+        non_negative(self.number(amount, field, Reads::Actor)?, field).map(Some)
     }
 
     fn formula(
@@ -71,7 +72,8 @@ impl Compiler<'_> {
         self.resolve(&parsed, field, reads).map_err(|error| self.relocate_error(error, amount))
     }
 
-    /// If an unknown word is not in the written text, moves the error to the named formula that has it.
+    /// If an unknown word is not in the written text, moves the error to the named formula that has
+    /// it.
     fn relocate_error(&self, error: Problem, written: &Amount) -> Problem {
         let Fault::Unknown { word, .. } = &error.fault else { return error };
         let mut named = self.scenario.formulas.iter().filter(|_| !written.0.contains(word));
@@ -82,11 +84,7 @@ impl Compiler<'_> {
     }
 
     /// Compiles damage or healing, and keeps its text so that the log can show the calculation.
-    pub(super) fn logged_formula(
-        &mut self,
-        amount: &Amount,
-        field: &Field,
-    ) -> Result<(TextId, Formula)> {
+    pub fn logged_formula(&mut self, amount: &Amount, field: &Field) -> Result<(TextId, Formula)> {
         let formula = self.number(amount, field, Reads::Target)?;
         let text = self.expand(amount, field)?;
         let text = self.vocabulary.text(&text.0);
@@ -98,9 +96,8 @@ impl Compiler<'_> {
 
     /// The text with each named formula replaced by its definition.
     fn expand(&self, amount: &Amount, field: &Field) -> Result<Amount> {
-        self.expand_text(&amount.0, &mut Vec::new(), &mut 0)
-            .map(Amount)
-            .map_err(|kind| field.has(kind))
+        let text = self.expand_text(&amount.0, &mut Vec::new(), &mut 0);
+        text.map(Amount).map_err(|kind| field.has(kind))
     }
 
     /// The owner's own stat takes precedence over a named formula of the same name.
@@ -135,7 +132,7 @@ impl Compiler<'_> {
     }
 
     /// Reports a mistake in a named formula where it is defined, even if nothing uses it.
-    pub(super) fn check_named_formulas(&self) -> Result<()> {
+    pub fn check_named_formulas(&self) -> Result<()> {
         for (name, amount) in &self.scenario.formulas {
             let field = Field::root("formulas").key(name);
             let is_a_name = read_number(name)
@@ -161,7 +158,7 @@ impl Compiler<'_> {
     }
 
     /// For a condition that is evaluated any number of times, and so must not roll dice.
-    pub(super) fn diceless_condition(
+    pub fn diceless_condition(
         &mut self,
         amount: &Option<Amount>,
         field: &Field,
@@ -175,58 +172,34 @@ impl Compiler<'_> {
     }
 
     /// A percentage that may be negative or above 100.
-    pub(super) fn unbounded_percent(
-        &mut self,
-        amount: &Option<Amount>,
-        field: &Field,
-    ) -> Result<Option<Formula>> {
-        amount
-            .as_ref()
-            .map(|amount| self.formula(amount, parse_percent, field, Reads::Target))
-            .transpose()
+    pub fn unbounded_percent(&mut self, amount: &Amount, field: &Field) -> Result<Formula> {
+        self.formula(amount, parse_percent, field, Reads::Target)
     }
 
-    pub(super) fn percent(
-        &mut self,
-        amount: &Option<Amount>,
-        field: &Field,
-    ) -> Result<Option<Formula>> {
-        match self.unbounded_percent(amount, field)? {
-            Some(percent)
-                if matches!(percent, Formula::Number(..0)) || exceeds_100_percent(&percent) =>
-            {
-                field.must_be("a percentage, from 0 to 100")
-            }
-            percent => Ok(percent),
+    pub fn percent(&mut self, amount: &Option<Amount>, field: &Field) -> Result<Option<Formula>> {
+        let Some(amount) = amount else { return Ok(None) };
+        let percent = self.unbounded_percent(amount, field)?;
+        if matches!(percent, Formula::Number(..0)) || exceeds_100_percent(&percent) {
+            return field.must_be("a percentage, from 0 to 100");
         }
+        Ok(Some(percent))
     }
 
     /// Compiles to a percentage: 1.5 becomes 150%.
-    pub(super) fn multiplier(&mut self, amount: &Amount, field: &Field) -> Result<Formula> {
-        match self.formula(amount, |text| read_decimal(text, 4), field, Reads::Target)? {
-            Formula::Number(..0) => field.must_be("0 or more"),
-            multiplier => Ok(multiplier),
-        }
+    pub fn multiplier(&mut self, amount: &Amount, field: &Field) -> Result<Formula> {
+        non_negative(
+            self.formula(amount, |text| read_decimal(text, 4), field, Reads::Target)?,
+            field,
+        )
     }
 
-    pub(super) fn condition(
-        &mut self,
-        amount: &Option<Amount>,
-        field: &Field,
-    ) -> Result<Option<Formula>> {
-        amount
-            .as_ref()
-            .map(|amount| self.formula(amount, read_condition, field, Reads::Target))
-            .transpose()
+    pub fn condition(&mut self, amount: &Option<Amount>, field: &Field) -> Result<Option<Formula>> {
+        let Some(amount) = amount else { return Ok(None) };
+        self.formula(amount, read_condition, field, Reads::Target).map(Some)
     }
 
     /// Compiles a decimal number, or a formula of whole units, to thousandths of a unit.
-    pub(super) fn length(
-        &mut self,
-        amount: &Amount,
-        field: &Field,
-        reads: Reads,
-    ) -> Result<Formula> {
+    pub fn length(&mut self, amount: &Amount, field: &Field, reads: Reads) -> Result<Formula> {
         match amount.0.replace('\u{2212}', "-").parse::<f64>() {
             Ok(units) if units.abs() <= 1e6 => {
                 Ok(Formula::Number((units * Length::UNIT as f64).round() as i64))
@@ -267,7 +240,9 @@ impl Compiler<'_> {
                     && !self.is_own_stat(stat)
                     && BATTLE_VARIABLES.contains(&&*stat.to_lowercase()) =>
             {
-                field.invalid("a starting value cannot read the battle; read the combatant's own stats")
+                field.invalid(
+                    "a starting value cannot read the battle; read the combatant's own stats",
+                )
             }
             Name::Stat(Whose::Target, _)
             | Name::Has(Whose::Target, ..)
@@ -293,11 +268,13 @@ impl Compiler<'_> {
                     "there is no event here; only an action with a trigger, a rider and a while can read it",
                 )
             }
-            Name::EventAmount => Ok(Var::EventAmount),
-            Name::Takes(whose, word) => Ok(Var::Takes(*whose, self.vocabulary.keyword(word, field)?)),
+            Name::Takes(whose, word) => {
+                Ok(Var::Takes(*whose, self.vocabulary.keyword(word, field)?))
+            }
             Name::Total(side, each) => {
                 Ok(Var::Total(*side, self.resolve(each, field, Reads::Target)?.into()))
             }
+            Name::EventAmount => Ok(Var::EventAmount),
             Name::EventRoll => Ok(Var::EventRoll),
             Name::EventMargin => Ok(Var::EventMargin),
             Name::EventIs(word) => Ok(Var::EventIs(self.vocabulary.keyword(word, field)?)),
@@ -337,8 +314,9 @@ impl Compiler<'_> {
         }
     }
 
-    /// Resolves a stat that some combatant lists. `others` are further words to suggest if it is unknown.
-    pub(super) fn stat(&self, name: &str, field: &Field, others: &[&str]) -> Result<StatId> {
+    /// Resolves a stat that some combatant lists. `others` are further words to suggest if it is
+    /// unknown.
+    pub fn stat(&self, name: &str, field: &Field, others: &[&str]) -> Result<StatId> {
         self.vocabulary.listed_stat(name).ok_or_else(|| {
             // For "HP", suggest "health" rather than "mp".
             let meant = Some(spelled_out(name)).filter(|key| others.contains(key)).unwrap_or(name);
@@ -348,13 +326,9 @@ impl Compiler<'_> {
         })
     }
 
-    pub(super) fn own_stat(&self, name: &str, field: &Field) -> Result<StatId> {
-        let built_in = BUILT_IN_VALUES.iter().map(|(name, _)| *name).chain([
-            "turn",
-            "allies",
-            "enemies",
-            "fights_left",
-        ]);
+    pub fn own_stat(&self, name: &str, field: &Field) -> Result<StatId> {
+        let values = BUILT_IN_VALUES.iter().map(|(name, _)| *name);
+        let built_in = values.chain(["turn", "allies", "enemies", "fights_left"]);
         let named = self.scenario.formulas.keys().map(String::as_str);
         let stat = match self.vocabulary.listed_stat(name) {
             Some(stat) => stat,
@@ -373,11 +347,14 @@ impl Compiler<'_> {
         let Some(found) =
             self.teams.iter().find(|known| known.name.to_lowercase() == team.to_lowercase())
         else {
-            let names = self.teams.iter().map(|team| team.name.as_str());
-            return field.fails(Fault::unknown("team", team, names));
+            return field.fails(Fault::unknown(
+                "team",
+                team,
+                self.teams.iter().map(|team| &team.name),
+            ));
         };
         let value = self.value(Whose::Target, stat, field)?;
-        let counts = |id: &crate::terms::CombatantId| {
+        let counts = |id: &CombatantId| {
             !matches!(value, Value::Stat(_))
                 || has_stat(&self.scenario.combatants[self.def_index_of(id.index())], stat)
         };
@@ -389,7 +366,7 @@ impl Compiler<'_> {
         Ok(Var::Team(join, value, members.into()))
     }
 
-    pub(super) fn def_index_of(&self, member: usize) -> usize {
-        self.member_ranges.partition_point(|span| span.end <= member)
+    pub fn def_index_of(&self, member: usize) -> usize {
+        self.member_ranges.partition_point(|range| range.end <= member)
     }
 }

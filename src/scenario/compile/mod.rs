@@ -63,7 +63,7 @@ pub fn compile_single(mut scenario: Scenario, words: Words, refereed: bool) -> R
         scenario: &scenario,
         refereed,
         leaders: leaders(&scenario, &member_ranges),
-        member_ranges: member_ranges,
+        member_ranges,
         teams,
         vocabulary,
         owner: None,
@@ -159,7 +159,7 @@ fn leaders(scenario: &Scenario, member_ranges: &[Range<usize>]) -> Vec<Option<us
     scenario.combatants.iter().enumerate().map(leader).collect()
 }
 
-impl<'a> Compiler<'a> {
+impl Compiler<'_> {
     fn finish(
         mut self,
         names: Vec<String>,
@@ -256,13 +256,10 @@ impl<'a> Compiler<'a> {
             (EffectType::Slow, &chaos.slow),
             (EffectType::Stun, &chaos.stun),
         ] {
-            match self.optional(value, &field.key(word(kind)), Reads::Actor)? {
-                None | Some(Formula::Number(0)) => {}
-                Some(Formula::Number(..0)) => {
-                    return field.key(word(kind)).must_be("0 or more");
-                }
-                Some(value) => effects.push((kind, value)),
-            }
+            let value = self.count(value, &field.key(word(kind)))?;
+            effects.extend(
+                value.filter(|value| *value != Formula::Number(0)).map(|value| (kind, value)),
+            );
         }
         let field = field.key("chance");
         let percent = constant_percent(required(&chaos.chance, &field, "chance = 50")?, &field)?;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::context::{Compiler, Uses, required};
+use super::context::{Compiler, Uses, non_negative, required};
 use super::formulas::Reads;
 use crate::battle::compiled::{Formula, Start, Value, Var};
 use crate::dice::notation::MOST_NESTING;
@@ -21,17 +21,17 @@ struct StartingValue {
 }
 
 impl Compiler<'_> {
-    pub(super) fn starting_values(
+    pub fn starting_values(
         &mut self,
         uses: Vec<Uses>,
         position_stats: Option<[StatId; 3]>,
     ) -> Result<Vec<(Start, Field)>> {
         let mut values = Vec::new();
-        for ((index, def), uses) in self.scenario.combatants.iter().enumerate().zip(uses) {
+        for ((def_index, def), uses) in self.scenario.combatants.iter().enumerate().zip(uses) {
             self.owner = Some(def);
-            let own = combatant_field(index, def);
+            let own = combatant_field(def_index, def);
             let mut add = |value, formula, field| {
-                values.push(StartingValue { def_index: index, value, formula, field })
+                values.push(StartingValue { def_index, value, formula, field })
             };
             for (key, name, amount) in def.all_stats() {
                 let field = own.key(key).key(name);
@@ -57,37 +57,24 @@ impl Compiler<'_> {
             let radius = def.radius.iter().map(|amount| (amount, "radius"));
             for (axis, (amount, key)) in coordinates.chain(radius).enumerate() {
                 let field = if key == "at" { own.key(key).item(axis, None) } else { own.key(key) };
-                match (self.length(amount, &field, Reads::Start)?, position_stats) {
-                    (Formula::Number(..0), _) if key == "radius" => {
-                        return field.must_be("0 or more");
-                    }
-                    (formula, Some(position_stats)) => {
-                        add(Value::Stat(position_stats[axis]), formula, field)
-                    }
-                    (_, None) => {}
+                let length = self.length(amount, &field, Reads::Start)?;
+                let length = if key == "radius" { non_negative(length, &field)? } else { length };
+                if let Some(stats) = position_stats {
+                    add(Value::Stat(stats[axis]), length, field);
                 }
             }
             for (counter, formula, field) in uses {
                 add(Value::Counter(counter), formula, field);
             }
         }
-        for (index, def) in self.scenario.combatants.iter().enumerate() {
+        for (def_index, def) in self.scenario.combatants.iter().enumerate() {
             self.owner = Some(def);
-            let field = combatant_field(index, def).key("wounds");
+            let field = combatant_field(def_index, def).key("wounds");
             if let Some(formula) = self.optional(&def.wounds, &field, Reads::Start)? {
-                values.push(StartingValue {
-                    def_index: index,
-                    value: Value::Wounds,
-                    formula,
-                    field,
-                });
+                values.push(StartingValue { def_index, value: Value::Wounds, formula, field });
             }
         }
-        let indices = values
-            .iter()
-            .enumerate()
-            .map(|(index, start)| ((start.def_index, start.value), index))
-            .collect();
+        let indices = values.iter().map(|start| (start.def_index, start.value)).zip(0..).collect();
         let mut sorter = Sorter {
             compiler: self,
             values: &values,
@@ -116,13 +103,11 @@ impl Sorter<'_> {
         if self.done[index] {
             return Ok(());
         }
-        let StartingValue { def_index: def_index, value, formula, field } = &self.values[index];
+        let StartingValue { def_index, value, formula, field } = &self.values[index];
         if let Some(first) = self.path.iter().position(|on_path| *on_path == index) {
-            let cycle = self.path[first..]
-                .iter()
-                .chain([&index])
-                .map(|index| self.values[*index].field.to_string());
-            return field.fails(Fault::StartingValueCycle(cycle.collect::<Vec<_>>().join(" -> ")));
+            let cycle = self.path[first..].iter().chain([&index]);
+            let cycle: Vec<_> = cycle.map(|index| self.values[*index].field.to_string()).collect();
+            return field.fails(Fault::StartingValueCycle(cycle.join(" -> ")));
         }
         if self.path.len() > MOST_NESTING {
             return field.fails(Fault::Limit("64 levels of starting values that read each other"));

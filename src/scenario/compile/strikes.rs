@@ -24,7 +24,7 @@ pub struct OnHitKeys<'a> {
 
 impl Compiler<'_> {
     /// Also returns the effects that apply to the actor.
-    pub(super) fn strikes(
+    pub fn strikes(
         &mut self,
         action: &model::Action,
         field: &Field,
@@ -33,7 +33,7 @@ impl Compiler<'_> {
         if action.strikes.is_empty() {
             return Ok((vec![self.strike(&own, field, &mut own_effects)?], own_effects));
         }
-        check_count(&action.strikes, MAX_PARTS, field.key("strikes"), "20 strikes in an action")?;
+        check_count(&action.strikes, MAX_PARTS, &field.key("strikes"), "20 strikes in an action")?;
         let mut strikes = Vec::new();
         for (index, strike) in action.strikes.iter().enumerate() {
             let field = field.key("strikes").item(index, strike.name.as_deref());
@@ -78,14 +78,14 @@ impl Compiler<'_> {
                     .invalid("give either to_hit or hit_chance, not both");
             }
         };
-        let attacks = self.non_negative(attacks, &field.key("attacks"))?;
+        let attacks = self.count(attacks, &field.key("attacks"))?;
         if matches!(attacks, Some(Formula::Number(count)) if count > MOST_ATTACKS.into()) {
             return field.key("attacks").fails(Fault::Limit("1,000 attacks in a strike"));
         }
         let (on_hit, on_self) =
             self.on_hit(OnHitKeys { damage, damage_type, save, effect }, field)?;
         own_effects.extend(on_self);
-        check_count(riders, MAX_PARTS, field.key("on_hit"), "20 riders on a strike")?;
+        check_count(riders, MAX_PARTS, &field.key("on_hit"), "20 riders on a strike")?;
         let riders =
             with_paths(riders, field.key("on_hit")).map(|(rider, field)| self.rider(rider, &field));
         let riders: Vec<_> = riders.collect::<Result<_>>()?;
@@ -158,7 +158,7 @@ impl Compiler<'_> {
         })
     }
 
-    pub(super) fn on_hit_for_target(&mut self, keys: OnHitKeys, field: &Field) -> Result<OnHit> {
+    pub fn on_hit_for_target(&mut self, keys: OnHitKeys, field: &Field) -> Result<OnHit> {
         match self.on_hit(keys, field)? {
             (on_hit, on_self) if on_self.is_empty() => Ok(on_hit),
             _ => field.key("effect").fails(SELF_EFFECT_NOT_ALLOWED),
@@ -194,18 +194,18 @@ impl Compiler<'_> {
         Ok((OnHit { about: self.add_action_traits(action_traits), save, damage, effects }, on_self))
     }
 
-    pub(super) fn add_action_traits(&mut self, action_traits: About) -> AboutId {
+    pub fn add_action_traits(&mut self, action_traits: About) -> AboutId {
         self.action_traits.push(action_traits);
         AboutId::at(self.action_traits.len() - 1)
     }
 
-    pub(super) fn damage(
+    pub fn damage(
         &mut self,
         damage: &model::Damage,
         default_type: &Option<String>,
         owner: &Field,
     ) -> Result<Vec<Damage>> {
-        check_count(damage, MAX_PARTS, owner.key("damage"), "20 parts of damage")?;
+        check_count(damage, MAX_PARTS, &owner.key("damage"), "20 parts of damage")?;
         let parts = with_paths(damage, owner.key("damage")).map(|(part, field)| {
             let (amount, kind) = match part {
                 AmountOr::Amount(amount) => (amount, default_type.as_ref()),

@@ -10,7 +10,7 @@ use crate::terms::{Renews, StatId};
 
 impl Compiler<'_> {
     /// The stats that it spends, gains or refills, then the `uses` of the actions just compiled.
-    pub(super) fn supplies(
+    pub fn supplies(
         &mut self,
         def: &CombatantDef,
         actions: &[Action],

@@ -30,9 +30,7 @@ pub fn granted_actions(scenario: &Scenario) -> Result<Vec<(&str, usize, &model::
     if scenario.conditions.values().any(|condition| !condition.actions.is_empty()) {
         conditions_in(&written(&(&scenario.combatants, &scenario.rules)), &mut names);
     }
-    let by_hand =
-        scenario.conditions.iter().filter(|(_, condition)| condition.by_hand == Some(true));
-    names.extend(by_hand.map(|(name, _)| name.clone()));
+    names.extend(scenario.manual_conditions());
     while let Some(name) = names.pop() {
         if let Some((name, condition)) = look_up(&scenario.conditions, &name)
             && used.insert(name.as_str(), &condition.actions).is_none()
@@ -48,7 +46,7 @@ pub fn granted_actions(scenario: &Scenario) -> Result<Vec<(&str, usize, &model::
     check_count(
         &granted,
         MAX_GRANTED_ACTIONS,
-        field,
+        &field,
         "100 actions in the conditions that are used",
     )?;
     Ok(granted)
@@ -56,10 +54,7 @@ pub fn granted_actions(scenario: &Scenario) -> Result<Vec<(&str, usize, &model::
 
 impl<'a> Compiler<'a> {
     /// Also returns the `uses` of each, which become starting values.
-    pub(super) fn templates(
-        &mut self,
-        by_hand: &Vec<EffectRule>,
-    ) -> Result<(Vec<Template>, Vec<Uses>)> {
+    pub fn templates(&mut self, by_hand: &Vec<EffectRule>) -> Result<(Vec<Template>, Vec<Uses>)> {
         let (mut templates, mut uses) = (Vec::new(), Vec::new());
         for (index, def) in self.scenario.combatants.iter().enumerate() {
             templates.push(self.template(def, &combatant_field(index, def))?);
@@ -162,10 +157,10 @@ impl<'a> Compiler<'a> {
 }
 
 fn arrival(arrives: &Option<Amount>, field: &Field) -> Result<Arrival> {
-    match arrives.as_ref().map(|text| (text.0.eq_ignore_ascii_case("summoned"), text.0.parse())) {
-        None => Ok(Arrival::AtTheStart),
-        Some((true, _)) => Ok(Arrival::Summoned),
-        Some((_, Ok(round @ 1..=100_000_000))) => Ok(Arrival::In(round)),
-        Some(_) => field.must_be("a round from 1 on, like 3, or \"summoned\""),
+    let Some(Amount(text)) = arrives else { return Ok(Arrival::AtTheStart) };
+    match text.parse() {
+        Ok(round @ 1..=100_000_000) => Ok(Arrival::In(round)),
+        _ if text.eq_ignore_ascii_case("summoned") => Ok(Arrival::Summoned),
+        _ => field.must_be("a round from 1 on, like 3, or \"summoned\""),
     }
 }

@@ -1,4 +1,4 @@
-//! Gives ids to the stats, damage types, tags and effect names of a scenario. Letter case never matters.
+//! Gives ids to the stats, damage types, tags and effect names of a scenario, ignoring letter case.
 
 use std::collections::{HashMap, HashSet};
 
@@ -149,7 +149,8 @@ impl Vocabulary {
         self.stats.intern(name, field).map(StatId::at)
     }
 
-    /// If any action has an area, x, y and radius are kept as stats, under names that users cannot write.
+    /// If any action has an area, x, y and radius are kept as stats, under names that users cannot
+    /// write.
     pub fn position_stats(&mut self, scenario: &Scenario) -> Option<[StatId; 3]> {
         let names = ["at.x", "at.y", "at.radius"];
         scenario

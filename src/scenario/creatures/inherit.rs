@@ -19,7 +19,8 @@ pub struct Dropped {
     pub actions: Vec<String>,
 }
 
-/// Resolves every `vs` and `from`, and copies those of the bestiary's definitions that are then used.
+/// Resolves every `vs` and `from`, and copies those of the bestiary's definitions that are then
+/// used.
 pub fn take_from(bestiary: &Scenario, scenario: &mut Scenario) -> Result<Vec<Dropped>> {
     scenario.settle_teams();
     for index in 0..scenario.fights.len().min(MAX_FIGHTS) {

@@ -50,7 +50,8 @@ pub fn find<'a>(bestiary: &'a [CombatantDef], name: &str) -> Option<&'a Combatan
         .or_else(|| spellings.iter().find_map(|name| main_form(bestiary, name)))
 }
 
-/// Among the forms of a shapechanger, prefers the hybrid or the one named after the creature itself.
+/// Among the forms of a shapechanger, prefers the hybrid or the one named after the creature
+/// itself.
 fn main_form<'a>(bestiary: &'a [CombatantDef], name: &str) -> Option<&'a CombatantDef> {
     let prefix = format!("{name},");
     let forms = || bestiary.iter().filter(|def| def.name.to_lowercase().starts_with(&prefix));
@@ -82,7 +83,8 @@ pub fn find_class<'a>(library: &'a Scenario, name: &str) -> Option<&'a Combatant
         .find(|class| matches(&class.name) || library.translations_of(&class.name).any(matches))
 }
 
-/// Whether a word of `text` starts or ends with `word`: "rats" matches "Wererat", but not "Triceratops".
+/// Whether a word of `text` starts or ends with `word`: "rats" matches "Wererat", but not
+/// "Triceratops".
 pub fn has_word(text: &str, word: &str) -> bool {
     let (text, word) = (format!(" {} ", text.to_lowercase()), word.trim().to_lowercase());
     let text = text.replace([',', '(', ')'], " ");

@@ -36,7 +36,8 @@ pub fn written(part: &impl Serialize) -> Value {
     value
 }
 
-/// `base` with each key that `overrides` sets replaced. An empty list counts as set, and so clears one.
+/// `base` with each key that `overrides` sets replaced. An empty list counts as set, and so clears
+/// one.
 pub fn overlay<T: Serialize + DeserializeOwned>(base: &T, overrides: &T) -> serde_json::Result<T> {
     let mut merged = written(base);
     if let Value::Object(table) = serde_json::to_value(overrides)? {

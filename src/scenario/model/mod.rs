@@ -30,6 +30,11 @@ macro_rules! tables {
     )*};
 }
 
+/// For tables in which every key may be left out.
+macro_rules! optional_tables {
+    ($($table:item)*) => { tables! { $(#[derive(Default)] #[serde(default)] $table)* } };
+}
+
 /// The name of the action that a combatant's own `damage` key defines.
 pub const BASIC_ACTION: &str = "Attack";
 
@@ -44,10 +49,8 @@ words! {
     pub enum Free { Before, After }
 }
 
-tables! {
+optional_tables! {
     /// A fight for turnorder.
-    #[derive(Default)]
-    #[serde(default)]
     pub struct Scenario {
         /// For editors; turnorder passes over it.
         #[serde(rename = "$schema", skip_serializing)]
@@ -75,8 +78,6 @@ tables! {
     }
 
     /// One fight of a series.
-    #[derive(Default)]
-    #[serde(default)]
     pub struct Encounter {
         /// Default: who is met in it.
         pub name: Option<String>,
@@ -92,8 +93,6 @@ tables! {
         pub number: Option<u32>,
     }
 
-    #[derive(Default)]
-    #[serde(default)]
     pub struct Rules {
         /// Who acts next. Default: rounds.
         pub order: Option<Scheme>,
@@ -122,8 +121,6 @@ tables! {
     }
 
     /// Effects that land, last, are saved against and end as one.
-    #[derive(Default)]
-    #[serde(default)]
     pub struct Condition {
         pub effect: Several<Effect>,
         /// Its bearer has these too, and tactics try them first.
@@ -134,8 +131,6 @@ tables! {
         pub by_hand: Option<bool>,
     }
 
-    #[derive(Default)]
-    #[serde(default)]
     pub struct Concentration {
         /// Default: con_save.
         pub stat: Option<String>,
@@ -143,8 +138,6 @@ tables! {
         pub dc: Option<Amount>,
     }
 
-    #[derive(Default)]
-    #[serde(default)]
     pub struct Chaos {
         /// The percentage of turns in which an effect falls.
         pub chance: Option<Amount>,
@@ -157,8 +150,6 @@ tables! {
     }
 
     /// What a reaction does to its target.
-    #[derive(Default)]
-    #[serde(default)]
     pub struct ReactionKeys {
         pub damage: Damage,
         #[serde(rename = "type")]
@@ -201,8 +192,6 @@ with_strike_keys! {
     }
 
     /// A combatant, or several alike.
-    #[derive(Default)]
-    #[serde(default)]
     #[schemars(rename = "Entry")]
     pub struct CombatantDef {{
         pub name: String,
@@ -290,8 +279,6 @@ with_strike_keys! {
         pub source: Option<String>,
     }}
 
-    #[derive(Default)]
-    #[serde(default)]
     pub struct Action {{
         #[serde(skip_serializing_if = "String::is_empty")]
         pub name: String,
@@ -353,18 +340,14 @@ with_strike_keys! {
     }}
 
     /// One of several strikes in an action. Its keys mean what they do there.
-    #[derive(Default)]
-    #[serde(default)]
     pub struct Strike {{
         pub name: Option<String>,
         pub tags: Tags,
     } ..keys }
 }
 
-tables! {
+optional_tables! {
     /// Joins a hit, if it can be paid for and its `when` holds.
-    #[derive(Default)]
-    #[serde(default)]
     pub struct Rider {
         /// A combatant's riders of one name share `uses` and `once`.
         pub name: Option<String>,
@@ -385,46 +368,6 @@ tables! {
         pub at_level: Option<Amount>,
     }
 
-    /// A tag or a note that comes with a level.
-    pub struct Tag {
-        pub name: String,
-        pub at_level: Option<Amount>,
-    }
-
-    /// One typed part of a strike's damage.
-    pub struct Part {
-        pub amount: Amount,
-        #[serde(rename = "type")]
-        pub damage_type: Option<String>,
-    }
-
-    /// The target rolls d20 + this stat against `dc`.
-    pub struct Save {
-        pub stat: String,
-        pub dc: Amount,
-        /// The damage left after a success. Default: half.
-        pub success: Option<Success>,
-        /// The target rolls it with advantage.
-        pub advantage: Option<bool>,
-        /// Effects that land on a target who makes it.
-        #[serde(default)]
-        pub on_success: Several<Effect>,
-    }
-
-    pub struct RepeatedSave {
-        pub stat: String,
-        pub dc: Amount,
-    }
-
-    /// A circle around the target.
-    pub struct Area {
-        pub radius: Amount,
-        /// Enlarges the radius so many times.
-        pub scale: Option<Amount>,
-    }
-
-    #[derive(Default)]
-    #[serde(default)]
     pub struct Effect {
         pub kind: Option<EffectType>,
         /// In place of a kind: one of the scenario's or a library's `conditions`.
@@ -464,6 +407,46 @@ tables! {
         pub chance: Option<Amount>,
         pub on: Option<On>,
         pub at_level: Option<Amount>,
+    }
+}
+
+tables! {
+    /// A tag or a note that comes with a level.
+    pub struct Tag {
+        pub name: String,
+        pub at_level: Option<Amount>,
+    }
+
+    /// One typed part of a strike's damage.
+    pub struct Part {
+        pub amount: Amount,
+        #[serde(rename = "type")]
+        pub damage_type: Option<String>,
+    }
+
+    /// The target rolls d20 + this stat against `dc`.
+    pub struct Save {
+        pub stat: String,
+        pub dc: Amount,
+        /// The damage left after a success. Default: half.
+        pub success: Option<Success>,
+        /// The target rolls it with advantage.
+        pub advantage: Option<bool>,
+        /// Effects that land on a target who makes it.
+        #[serde(default)]
+        pub on_success: Several<Effect>,
+    }
+
+    pub struct RepeatedSave {
+        pub stat: String,
+        pub dc: Amount,
+    }
+
+    /// A circle around the target.
+    pub struct Area {
+        pub radius: Amount,
+        /// Enlarges the radius so many times.
+        pub scale: Option<Amount>,
     }
 }
 
@@ -531,6 +514,12 @@ impl Scenario {
             TextOr::Table(forms) => [Some(&forms.name), forms.genitive.as_ref()],
         });
         spellings.flatten().map(String::as_str)
+    }
+
+    /// The conditions that a player has applied with `tag`, which no effect needs to name.
+    pub fn manual_conditions(&self) -> impl Iterator<Item = String> {
+        let manual = self.conditions.iter().filter(|(_, keys)| keys.by_hand == Some(true));
+        manual.map(|(name, _)| name.clone())
     }
 
     /// The actions of all combatants, and those that conditions grant.

@@ -34,7 +34,7 @@ macro_rules! with_strike_keys {
         $(#[$strike_meta:meta])*
         pub struct Strike { { $($strike_head:tt)* } ..keys }
     ) => {
-        tables! {
+        optional_tables! {
             $(#[$def_meta])*
             pub struct CombatantDef {
                 $($def_head)*

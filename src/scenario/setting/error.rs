@@ -30,9 +30,9 @@ impl From<serde_json::Error> for SettingError {
 
 impl SettingError {
     /// For a path whose first key is none of `known`.
-    pub(super) fn unknown_key<'a>(path: &str, known: impl Iterator<Item = &'a str>) -> Self {
+    pub(super) fn unknown_key<'a>(path: &str, known: impl Iterator<Item = &'a String>) -> Self {
         let key = path.split('.').next().unwrap_or_default();
-        let known = IndexSet::<_>::from_iter(known);
+        let known = IndexSet::<_>::from_iter(known.map(String::as_str));
         Self::UnknownKey(key.into(), Suggestion::of(key, known.iter().copied()))
     }
 }

@@ -1,4 +1,4 @@
-//! Parses and applies a setting such as `--set Troll.health=300`, which changes one value of a scenario.
+//! Parses and applies a setting, such as `--set Troll.health=300`, which changes one value.
 
 mod error;
 mod path;
@@ -23,6 +23,8 @@ use super::roster::{PARTY, member_names};
 use crate::battle::carry_over::Shift;
 use crate::dice::formula::Formula;
 use crate::dice::notation::{MOST_DECIMALS, read_decimal};
+
+type Result<T> = std::result::Result<T, SettingError>;
 
 const MAX_PATH_DEPTH: usize = 16;
 /// The keys of a fight that can be set.
@@ -62,7 +64,7 @@ pub struct ChangedValue {
 impl FromStr for Setting {
     type Err = SettingError;
 
-    fn from_str(text: &str) -> Result<Self, SettingError> {
+    fn from_str(text: &str) -> Result<Self> {
         let (head, value) = text.split_once('=').ok_or(SettingError::Form)?;
         let relative = ["+=", "-=", "*="].into_iter().find(|sign| head.ends_with(&sign[..1]));
         let sign = relative.unwrap_or("=");
@@ -115,15 +117,11 @@ impl Setting {
         self.shift.is_none().then_some((&self.path, number))
     }
 
-    pub fn apply(&self, scenario: &mut Scenario) -> Result<Vec<ChangedValue>, SettingError> {
+    pub fn apply(&self, scenario: &mut Scenario) -> Result<Vec<ChangedValue>> {
         self.apply_in(scenario, Among::AllFights)
     }
 
-    pub fn apply_in(
-        &self,
-        scenario: &mut Scenario,
-        scope: Among,
-    ) -> Result<Vec<ChangedValue>, SettingError> {
+    pub fn apply_in(&self, scenario: &mut Scenario, scope: Among) -> Result<Vec<ChangedValue>> {
         if self.path == "name" && self.shift.is_none() {
             scenario.name = Some(self.value.clone());
             return Ok(Vec::new());
@@ -138,47 +136,47 @@ impl Setting {
             scenario.rules = serde_json::from_value(rules)?;
             return Ok(Vec::new());
         }
-        if let Some(named) = self.apply_to_definition(scenario)? {
-            return Ok(named);
+        if let Some(changed) = self.apply_to_definition(scenario)? {
+            return Ok(changed);
         }
         let is_in_scope = |def: &CombatantDef| scope != Among::LaterFights || !def.stays();
-        let named = self.apply_to_roster(&mut scenario.combatants, is_in_scope)?;
-        let mut is_found = !named.is_empty();
+        let changed = self.apply_to_roster(&mut scenario.combatants, is_in_scope)?;
+        let mut is_found = !changed.is_empty();
         if scope != Among::ThisFight || !is_found {
             // Later fights have no state to update, so their changes are not returned.
             for fight in &mut scenario.fights {
                 is_found |= !self.apply_to_roster(&mut fight.combatants, |_| true)?.is_empty();
             }
         }
-        if is_found { Ok(named) } else { self.apply_to_fight(scenario) }
+        if is_found { Ok(changed) } else { self.apply_to_fight(scenario) }
     }
 
-    /// Returns nothing if the path starts with none of them.
+    /// Returns an empty list if the path names nobody in `defs`.
     fn apply_to_roster(
         &self,
         defs: &mut Vec<CombatantDef>,
         is_in_scope: impl Fn(&CombatantDef) -> bool,
-    ) -> Result<Vec<ChangedValue>, SettingError> {
+    ) -> Result<Vec<ChangedValue>> {
         self.split_group(defs);
         // The path may start with a combatant's name, else its team's, else that of a split group.
         let owners: [fn(&CombatantDef) -> Option<&str>; 3] =
             [|def| Some(&def.name), |def| def.team.as_deref(), |def| group_of(&def.name)];
-        let mut named = Vec::new();
+        let mut changed = Vec::new();
         for (rank, owner) in owners.into_iter().enumerate() {
             for def in defs.iter_mut().filter(|def| is_in_scope(def)) {
                 if let Some(path) = owner(def).and_then(|owner| strip_name(&self.path, owner)) {
-                    named.push(self.set_and_report(def, path, rank == 0)?);
+                    changed.push(self.set_and_report(def, path, rank == 0)?);
                 }
             }
-            if !named.is_empty() {
+            if !changed.is_empty() {
                 break;
             }
         }
-        Ok(named)
+        Ok(changed)
     }
 
     /// For a path that starts with a fight's name, or with its number as in `fights.2`.
-    fn apply_to_fight(&self, scenario: &mut Scenario) -> Result<Vec<ChangedValue>, SettingError> {
+    fn apply_to_fight(&self, scenario: &mut Scenario) -> Result<Vec<ChangedValue>> {
         let (index, path) = self.find_fight(scenario)?;
         let within = Self { path: path.into(), ..self.clone() };
         let fight = &mut scenario.fights[index];
@@ -189,13 +187,13 @@ impl Setting {
         let is_current = fight.number.is_some();
         let defs = if is_current { &mut scenario.combatants } else { &mut fight.combatants };
         match within.apply_to_roster(defs, |_| true)? {
-            named if named.is_empty() => Err(within.unknown_owner(defs.iter(), FIGHT_SETTINGS)),
-            named => Ok(if is_current { named } else { Vec::new() }),
+            changed if changed.is_empty() => Err(within.unknown_owner(defs.iter(), FIGHT_SETTINGS)),
+            changed => Ok(if is_current { changed } else { Vec::new() }),
         }
     }
 
     /// The index of the fight that the path starts with, and the rest of the path.
-    fn find_fight(&self, scenario: &Scenario) -> Result<(usize, &str), SettingError> {
+    fn find_fight(&self, scenario: &Scenario) -> Result<(usize, &str)> {
         let fights = &scenario.fights;
         let listed = strip_name(&self.path, "fights").filter(|_| !fights.is_empty());
         let path = listed.unwrap_or(&self.path);
@@ -221,7 +219,7 @@ impl Setting {
     }
 
     /// `rest=none` removes the rest.
-    fn set_fight_key(&self, fight: &mut Encounter) -> Result<(), SettingError> {
+    fn set_fight_key(&self, fight: &mut Encounter) -> Result<()> {
         let combatants = std::mem::take(&mut fight.combatants);
         let mut table = written(fight);
         self.set_in_json(&mut table, || written(fight), &self.path)?;
@@ -249,23 +247,17 @@ impl Setting {
         def: &mut CombatantDef,
         path: &str,
         is_by_name: bool,
-    ) -> Result<ChangedValue, SettingError> {
+    ) -> Result<ChangedValue> {
         let field = self.set_in_combatant(def, path)?;
         let members = member_names(def, &field).unwrap_or_default();
-        Ok(ChangedValue {
-            is_individual: is_by_name && members.len() == 1,
-            members,
-            field,
-            shift: self.shift,
-        })
+        let is_individual = is_by_name && members.len() == 1;
+        Ok(ChangedValue { is_individual, members, field, shift: self.shift })
     }
 
     /// Handles `formulas.blow`, `conditions.Held.effect.amount`, and `actions.Fireball.damage` for
-    /// everyone who has that action. `None` for any other path, or if a combatant or team has that name.
-    fn apply_to_definition(
-        &self,
-        scenario: &mut Scenario,
-    ) -> Result<Option<Vec<ChangedValue>>, SettingError> {
+    /// everyone who has that action. `None` for any other path, or if a combatant or team has that
+    /// name.
+    fn apply_to_definition(&self, scenario: &mut Scenario) -> Result<Option<Vec<ChangedValue>>> {
         let owners = scenario.everyone().flat_map(|def| [Some(&def.name), def.team.as_ref()]);
         if owners.flatten().any(|owner| strip_name(&self.path, owner).is_some()) {
             return Ok(None);
@@ -280,20 +272,15 @@ impl Setting {
             };
             if !scenario.everyone().any(has_action) {
                 let names = scenario.everyone().flat_map(|def| def.actions.iter());
-                return Err(SettingError::unknown_key(
-                    path,
-                    names.map(|action| action.name.as_str()),
-                ));
+                return Err(SettingError::unknown_key(path, names.map(|action| &action.name)));
             }
             let later = scenario.fights.iter_mut().flat_map(|fight| &mut fight.combatants);
             for def in later.filter(|def| has_action(def)) {
                 self.set_in_combatant(def, path)?;
             }
             let owners = scenario.combatants.iter_mut().filter(|def| has_action(def));
-            return owners
-                .map(|def| self.set_and_report(def, path, false))
-                .collect::<Result<_, _>>()
-                .map(Some);
+            let changed = owners.map(|def| self.set_and_report(def, path, false));
+            return changed.collect::<Result<_>>().map(Some);
         } else {
             return Ok(None);
         }
@@ -304,9 +291,9 @@ impl Setting {
         &self,
         named: &mut BTreeMap<String, T>,
         path: &str,
-    ) -> Result<(), SettingError> {
+    ) -> Result<()> {
         let Some(name) = named.keys().find(|name| starts_with_name(path, name)).cloned() else {
-            return Err(SettingError::unknown_key(path, named.keys().map(String::as_str)));
+            return Err(SettingError::unknown_key(path, named.keys()));
         };
         // Wrapped in a table, because the path may end at the definition itself.
         let path = strip_name(path, &name).map_or("it".into(), |rest| format!("it.{rest}"));
@@ -318,30 +305,24 @@ impl Setting {
     }
 
     /// For a path that is relative to a combatant, such as `health`.
-    pub fn apply_to(&self, def: &mut CombatantDef) -> Result<(), SettingError> {
+    pub fn apply_to(&self, def: &mut CombatantDef) -> Result<()> {
         self.set_in_combatant(def, &self.path).map(drop)
     }
 
     /// If the path names one member, such as "Goblin 2", gives each member its own definition.
     fn split_group(&self, defs: &mut Vec<CombatantDef>) {
-        let group = defs.iter().enumerate().find_map(|(index, def)| {
-            let names =
-                member_names(def, &Field::default()).ok().filter(|names| names.len() > 1)?;
-            names
-                .iter()
-                .any(|name| strip_name(&self.path, name).is_some())
-                .then_some((index, names))
-        });
-        if let Some((index, names)) = group {
-            let def = CombatantDef { count: None, ..defs[index].clone() };
-            defs.splice(
-                index..=index,
-                names.into_iter().map(|name| CombatantDef { name, ..def.clone() }),
-            );
+        for (index, def) in defs.iter().enumerate() {
+            let names = member_names(def, &Field::default()).unwrap_or_default();
+            if names.len() > 1 && names.iter().any(|name| strip_name(&self.path, name).is_some()) {
+                let def = CombatantDef { count: None, ..def.clone() };
+                let members = names.into_iter().map(|name| CombatantDef { name, ..def.clone() });
+                defs.splice(index..=index, members);
+                return;
+            }
         }
     }
 
-    fn set_in_combatant(&self, def: &mut CombatantDef, path: &str) -> Result<Field, SettingError> {
+    fn set_in_combatant(&self, def: &mut CombatantDef, path: &str) -> Result<Field> {
         let (path, mut table) = (full_path(def, path)?, combatant_json(def));
         let field =
             self.set_in_json(&mut table, || combatant_json(&combatant_with_defaults(def)), &path)?;
@@ -349,13 +330,14 @@ impl Setting {
         Ok(field)
     }
 
-    /// `with_defaults` gives the table with its defaults filled in, from which `+=` reads the old value.
+    /// `with_defaults` gives the table with its defaults filled in, from which `+=` reads the old
+    /// value.
     fn set_in_json(
         &self,
         table: &mut Value,
         with_defaults: impl FnOnce() -> Value,
         path: &str,
-    ) -> Result<Field, SettingError> {
+    ) -> Result<Field> {
         let value = match self.shift {
             Some(shift) => shifted(follow(&mut with_defaults(), path, Field::default())?.0, shift)?,
             None => self.parse_value(),
@@ -394,7 +376,7 @@ fn combatant_json(def: &CombatantDef) -> Value {
 }
 
 /// Applies `+=`, `-=` or `*=`. A number is recomputed, and a formula gets the operation appended.
-fn shifted(old: &Value, shift: Shift) -> Result<Value, SettingError> {
+fn shifted(old: &Value, shift: Shift) -> Result<Value> {
     let text = old.as_str().map_or_else(|| old.to_string(), String::from);
     let number = text.trim_end_matches('%').trim();
     if let Ok(number) = number.parse() {

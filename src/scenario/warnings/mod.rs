@@ -1,5 +1,6 @@
 //! Finds what is legal in a scenario but probably not what its author meant.
 
+mod checker;
 mod combatants;
 mod typos;
 mod unused_keys;
@@ -11,7 +12,8 @@ use std::collections::BTreeSet;
 
 use super::fight::Fight;
 use super::model::is_same_name;
-use crate::battle::compiled::{Walk, Words};
+use crate::battle::compiled::Words;
+use checker::Checker;
 
 /// The warnings of a fight and of the rest of its series.
 pub fn warnings(first: &Fight) -> Vec<Warning> {
@@ -42,37 +44,31 @@ fn has_word(Words { stats, labels, types, tags, .. }: &Words, word: &str) -> boo
 }
 
 fn fight_warnings(fight: &Fight) -> BTreeSet<Warning> {
-    let compiled = &fight.compiled;
-    let effects = compiled.contents().effects;
-    let mut found = BTreeSet::new();
-    found.extend(typos::unknown_words(fight, &effects));
-    found.extend(typos::unknown_event_words(fight));
-    found.extend(typos::misspelled_teams(&compiled.teams));
-    found.extend(unused_keys::useless_short_rest(compiled));
+    let mut checker = Checker::new(fight);
+    checker.unknown_effects();
+    checker.misspelled_types_and_stats();
+    checker.unknown_event_words();
+    checker.misspelled_teams();
+    checker.useless_short_rest();
     // The other checks are about numbers and tactics, which a referee's combatants need not have.
-    if compiled.refereed {
-        return found;
+    if fight.compiled.refereed {
+        return checker.found;
     }
-    if compiled.teams.iter().filter(|team| !team.members.is_empty()).count() == 1 {
-        found.insert(Warning::OneTeam);
+    for id in checker.ids.clone() {
+        checker.unreachable_actions(id);
+        checker.self_defeating_actions(id);
+        checker.unaffordable_actions(id);
+        checker.mortal_wounds(id);
+        checker.never_summoned(id);
+        checker.unused_basic_attack_keys(id);
+        checker.unused_action_keys(id);
     }
-    // The first member of each combatant definition stands for all of them.
-    let mut representatives: Vec<_> = compiled.blank.ids().collect();
-    representatives.dedup_by_key(|id| compiled.members[id.index()].entry);
-    for &id in &representatives {
-        found.extend(combatants::unreachable_actions(fight, id));
-        found.extend(combatants::self_defeating_actions(fight, id));
-        found.extend(combatants::unaffordable_actions(fight, id, &effects));
-        found.extend(unused_keys::without_basic_attack(fight, id));
-        found.extend(unused_keys::without_required_key(fight, id));
-    }
-    found.extend(combatants::harmless_teams(compiled, &representatives, &effects));
-    found.extend(combatants::doubtful_targets(fight, &representatives));
-    found.extend(combatants::mortal_wounds(fight));
-    found.extend(combatants::never_present(fight, &representatives, &effects));
-    found.extend(combatants::missing_target_stats(fight, &representatives));
-    found.extend(unused_keys::under_turn_order(fight, &representatives));
-    found.extend(unused_keys::overridden_initiatives(fight));
-    found.extend(typos::fractional_percentages(fight));
-    found
+    checker.missing_teams();
+    checker.harmless_teams();
+    checker.doubtful_targets();
+    checker.missing_target_stats();
+    checker.keys_ignored_by_turn_order();
+    checker.overridden_initiatives();
+    checker.fractional_percentages();
+    checker.found
 }

@@ -27,7 +27,8 @@ pub enum Warning {
         owner: String,
         action: String,
     },
-    /// The target was inferred from a modifier's written sign, but its value may have the other sign.
+    /// The target was inferred from a modifier's written sign, but its value may have the other
+    /// sign.
     DoubtfulAim {
         owner: String,
         action: String,

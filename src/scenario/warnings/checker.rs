@@ -1,0 +1,36 @@
+//! What all the checks of one fight share.
+
+use std::collections::BTreeSet;
+
+use super::warning::Warning;
+use crate::battle::compiled::{Action, CompiledScenario, Found, Walk};
+use crate::scenario::fight::Fight;
+use crate::terms::CombatantId;
+
+pub struct Checker<'a> {
+    pub fight: &'a Fight,
+    pub compiled: &'a CompiledScenario,
+    pub contents: Found<'a>,
+    /// The first member of each combatant definition, which stands for all its members.
+    pub ids: Vec<CombatantId>,
+    pub found: BTreeSet<Warning>,
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(fight: &'a Fight) -> Self {
+        let compiled = &fight.compiled;
+        let mut ids: Vec<_> = compiled.blank.ids().collect();
+        ids.dedup_by_key(|id| compiled.members[id.index()].entry);
+        Self { fight, compiled, contents: compiled.contents(), ids, found: BTreeSet::new() }
+    }
+
+    /// The name of a combatant's definition, without its number.
+    pub fn name(&self, id: CombatantId) -> String {
+        self.fight.entry(id).name.clone()
+    }
+
+    /// Leaves out the actions that conditions grant.
+    pub fn own_actions(&self, id: CombatantId) -> impl Iterator<Item = &'a Action> + use<'a> {
+        self.compiled.profile(id).actions.iter().filter(|action| action.granted_by.is_none())
+    }
+}
