@@ -20,7 +20,7 @@ where
     }))
 }
 
-/// In `renews`, it stands for every stat that is not named.
+/// The key in `renews` that stands for all stats not named there.
 pub const EVERY_STAT: &str = "*";
 
 /// A single word is short for that word under `EVERY_STAT`.

@@ -58,7 +58,7 @@ pub enum Warning {
     NeverSummoned {
         owner: String,
     },
-    /// The key does something only under another order, such as `is_for`.
+    /// The turn order ignores this key. `is_for` names an order that uses it.
     IdleUnderOrder {
         place: String,
         key: &'static str,
