@@ -42,16 +42,16 @@ impl<'a> Revision<'a> {
 
     pub fn set(&mut self, setting: &Setting, scope: Among) -> Result<(), RevisionError> {
         let changed = setting.apply_in(&mut self.scenario, scope)?;
-        let is_starting_key = |key: &Key| matches!(key, Key::Name(key) if ["effect", "traits", "scenery"].contains(&&**key));
-        if changed.iter().filter_map(|value| value.field.0.first()).any(is_starting_key) {
+        let starting_keys = ["effect", "traits", "scenery"].map(|key| Key::Name(key.into()));
+        let mut keys = changed.iter().filter_map(|value| value.field.0.first());
+        if keys.any(|key| starting_keys.contains(key)) {
             return Err(RevisionError::StartingEffect);
         }
         self.changed.extend(changed);
         Ok(())
     }
 
-    /// Returns the changed fight, in which all ids stay the same, and the values to update in the
-    /// state.
+    /// Returns the changed fight, in which no id has changed, and the values to update.
     pub fn compile(self) -> Result<(Fight, Vec<Renewal>), RevisionError> {
         let old = &self.old.compiled;
         let fight = prepare(self.scenario, old.words.clone(), old.refereed)?;

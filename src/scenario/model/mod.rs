@@ -563,7 +563,7 @@ impl CombatantDef {
         self.arrives.as_ref().is_some_and(|arrives| arrives.0.eq_ignore_ascii_case("summoned"))
     }
 
-    /// Its `stats`, then those that only `refill` gives, each with the key that it is written under.
+    /// Its `stats`, then those that only `refill` gives, each with the key that holds it.
     pub fn all_stats(&self) -> impl Iterator<Item = (&'static str, &String, &Amount)> {
         let refilled = self.refill.iter().filter(|(name, _)| look_up(&self.stats, name).is_none());
         let own = self.stats.iter().map(|(name, amount)| ("stats", name, amount));

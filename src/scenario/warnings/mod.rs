@@ -21,11 +21,13 @@ pub fn warnings(first: &Fight) -> Vec<Warning> {
         first.and_later().map(|fight| (&fight.compiled.words, fight_warnings(fight))).collect();
     // A word is no typo if some fight of the series has a use for it.
     let is_used = |word: &String| {
-        let is_about_it = |warning: &Warning| matches!(warning, Warning::Stray { word: other, .. } if other == word);
-        fights.iter().any(|(words, found)| has_word(words, word) && !found.iter().any(is_about_it))
+        fights.iter().any(|(words, found)| {
+            has_word(words, word)
+                && !found.iter().any(|warning| unknown_word(warning) == Some(word))
+        })
     };
     let mut all: BTreeSet<_> = fights.iter().flat_map(|(_, found)| found.clone()).collect();
-    all.retain(|warning| !matches!(warning, Warning::Stray { word, .. } if is_used(word)));
+    all.retain(|warning| !unknown_word(warning).is_some_and(is_used));
     all.into_iter().collect()
 }
 
@@ -37,6 +39,10 @@ pub fn new_warnings(before: &Fight, after: &Fight) -> Vec<Warning> {
         found.retain(|warning| !old.contains(warning));
     }
     found
+}
+
+fn unknown_word(warning: &Warning) -> Option<&String> {
+    if let Warning::Stray { word, .. } = warning { Some(word) } else { None }
 }
 
 fn has_word(Words { stats, labels, types, tags, .. }: &Words, word: &str) -> bool {

@@ -108,13 +108,13 @@ impl Checker<'_> {
             action.to_hit == def.to_hit
                 || action.strikes.iter().any(|strike| strike.to_hit == def.to_hit)
         });
-        // With `damage` or `on_hit` it would have a basic attack, unless `attacks = 0` turns that off.
+        // With `damage` or `on_hit` it has a basic attack, unless `attacks = 0` turns that off.
         #[rustfmt::skip]
-    let Strike {
-        damage_type, to_hit, hit_chance, crit_chance, crit_multiplier, attacks,
-        damage: _, on_hit: _,
-        name: _, tags: _, attack: _, save: _, heal: _, drain: _, effect: _, element: _,
-    } = def.basic_strike();
+        let Strike {
+            damage_type, to_hit, hit_chance, crit_chance, crit_multiplier, attacks,
+            damage: _, on_hit: _,
+            name: _, tags: _, attack: _, save: _, heal: _, drain: _, effect: _, element: _,
+        } = def.basic_strike();
         let is_changed = |key, amount: &Option<Amount>| {
             let default = Strike::key(key).and_then(|key| key.default);
             amount.is_some() && *amount != default.as_ref().map(Amount::from)
