@@ -1,7 +1,7 @@
 //! One fighter, as it stands now.
 
-use crate::dice::formula::narrow;
-use crate::effects::{Conditions, EffectError, Modifiers};
+use crate::dice::formula::saturate;
+use crate::effects::{ActiveEffects, EffectError, Modifiers};
 use crate::terms::{CombatantId, Element, TeamId};
 
 /// Health is above 0 exactly when one is `Standing`.
@@ -18,7 +18,7 @@ pub enum Life {
     Stable,
     Dead,
     /// A latecomer who has not joined yet.
-    Awaited,
+    NotArrived,
     /// It was summoned for a time, and that is over.
     Left,
 }
@@ -42,16 +42,16 @@ pub struct Combatant {
     /// Its turn has begun, and was put off.
     pub delayed: bool,
     /// A referee has taken it out, or its summons has ended. It counts as dead, beyond raising.
-    pub gone: bool,
+    pub removed: bool,
     /// Under `timeline`.
     pub charge: i64,
     pub element: Option<Element>,
-    pub conditions: Conditions,
+    pub effects: ActiveEffects,
 }
 
 impl Clone for Combatant {
     fn clone(&self) -> Self {
-        Self { conditions: self.conditions.clone(), ..*self }
+        Self { effects: self.effects.clone(), ..*self }
     }
 
     /// Keeps the allocation: odds reset a battle millions of times.
@@ -68,18 +68,18 @@ impl Clone for Combatant {
             has_fallen,
             acted,
             delayed,
-            gone,
+            removed,
             charge,
             element,
-            ref conditions,
+            ref effects,
         } = *source;
         (self.id, self.team, self.health, self.max_health) = (id, team, health, max_health);
         (self.base_initiative, self.base_armor, self.life) = (base_initiative, base_armor, life);
         (self.has_fallen, self.acted) = (has_fallen, acted);
-        (self.delayed, self.gone) = (delayed, gone);
+        (self.delayed, self.removed) = (delayed, removed);
         (self.charge, self.element) = (charge, element);
-        if !(self.conditions.is_empty() && conditions.is_empty()) {
-            self.conditions.clone_from(conditions);
+        if !(self.effects.is_empty() && effects.is_empty()) {
+            self.effects.clone_from(effects);
         }
     }
 }
@@ -96,17 +96,17 @@ impl Combatant {
 
     /// Standing, down or scenery: its turns come.
     pub fn is_alive(&self) -> bool {
-        !matches!(self.life, Life::Dead | Life::Awaited | Life::Left)
+        !matches!(self.life, Life::Dead | Life::NotArrived | Life::Left)
     }
 
     /// Not in the battle, even as a body.
     pub fn is_absent(&self) -> bool {
-        self.gone || matches!(self.life, Life::Awaited | Life::Left)
+        self.removed || matches!(self.life, Life::NotArrived | Life::Left)
     }
 
     /// It has joined and not left, and is no scenery; it may be dead.
-    pub fn is_a_fighter(&self) -> bool {
-        !matches!(self.life, Life::Awaited | Life::Left | Life::Scenery)
+    pub fn is_fighter(&self) -> bool {
+        !matches!(self.life, Life::NotArrived | Life::Left | Life::Scenery)
     }
 
     pub fn is_scenery(&self) -> bool {
@@ -114,13 +114,13 @@ impl Combatant {
     }
 
     /// Standing or down.
-    pub fn can_be_struck(&self) -> bool {
+    pub fn is_targetable(&self) -> bool {
         matches!(self.life, Life::Standing | Life::Down { .. } | Life::Stable)
     }
 
     /// Down or dead, and there to be raised.
-    pub fn lies_fallen(&self) -> bool {
-        self.is_down() || matches!(self.life, Life::Dead) && !self.gone
+    pub fn is_revivable(&self) -> bool {
+        self.is_down() || matches!(self.life, Life::Dead) && !self.removed
     }
 
     pub fn is_down(&self) -> bool {
@@ -128,12 +128,12 @@ impl Combatant {
     }
 
     /// What its effects do to it.
-    pub fn influence(&self) -> &Modifiers {
-        self.conditions.influence()
+    pub fn modifiers(&self) -> &Modifiers {
+        self.effects.modifiers()
     }
 
     pub fn is_stunned(&self) -> bool {
-        self.influence().is_stunned
+        self.modifiers().is_stunned
     }
 
     pub fn can_act(&self) -> bool {
@@ -141,23 +141,23 @@ impl Combatant {
     }
 
     pub fn armor(&self) -> i32 {
-        self.base_armor.saturating_add(self.influence().armor)
+        self.base_armor.saturating_add(self.modifiers().armor)
     }
 
     pub fn initiative(&self) -> i32 {
-        narrow(i64::from(self.base_initiative) + self.influence().initiative())
+        saturate(i64::from(self.base_initiative) + self.modifiers().initiative())
     }
 
     /// With its effects as they are, so that it moves again when they end.
     pub fn set_initiative(&mut self, to: i32) {
-        self.base_initiative = narrow(i64::from(to) - self.influence().initiative());
+        self.base_initiative = saturate(i64::from(to) - self.modifiers().initiative());
     }
 
-    pub fn can_bear(&self) -> Result<(), EffectError> {
+    pub fn check_can_take_effects(&self) -> Result<(), EffectError> {
         match self.life {
             Life::Standing | Life::Scenery => Ok(()),
             Life::Down { .. } | Life::Stable => Err(EffectError::Down),
-            Life::Dead | Life::Awaited | Life::Left => Err(EffectError::Dead),
+            Life::Dead | Life::NotArrived | Life::Left => Err(EffectError::Dead),
         }
     }
 }

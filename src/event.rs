@@ -1,35 +1,35 @@
 //! What happens in a battle, as ids and numbers. Subscribers turn it into words or statistics.
 
 use crate::combatant::Combatant;
-use crate::dice::formula::narrow;
+use crate::dice::formula::saturate;
 use crate::dice::{Dice, Percent};
 use crate::effects::{Effect, EffectError, EffectType};
 use crate::terms::*;
 
 /// One look of the gnome: it stood at `at`, and compared that row with the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Step {
+pub struct SortStep {
     pub at: u32,
     pub swapped: bool,
 }
 
 /// A row of the turn order at one moment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place {
+pub struct OrderRow {
     pub id: CombatantId,
     pub initiative: i32,
     pub alive: bool,
 }
 
-impl Place {
-    pub fn of(one: &Combatant) -> Self {
+impl OrderRow {
+    pub fn new(one: &Combatant) -> Self {
         Self { id: one.id, initiative: one.initiative(), alive: one.is_alive() }
     }
 }
 
 /// Why it is someone's turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Why {
+pub enum TurnReason {
     /// With the priority of what it declared.
     Own {
         priority: i32,
@@ -52,10 +52,10 @@ impl D20Roll {
     }
 
     pub fn margin(self) -> i32 {
-        narrow(self.total() - i64::from(self.against))
+        saturate(self.total() - i64::from(self.against))
     }
 
-    pub fn reaches(self) -> bool {
+    pub fn succeeds(self) -> bool {
         self.total() >= self.against.into()
     }
 }
@@ -68,18 +68,18 @@ pub enum HitRoll {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Hit {
+pub enum HitResult {
     Miss,
     Normal,
     /// A natural 20: every damage die is rolled twice.
-    DiceTwice,
+    CriticalDice,
     /// From `crit_chance`: its damage is so much of what was rolled.
-    Multiplied(Percent),
+    CriticalMultiplier(Percent),
 }
 
-impl Hit {
+impl HitResult {
     pub fn is_critical(self) -> bool {
-        matches!(self, Self::DiceTwice | Self::Multiplied(_))
+        matches!(self, Self::CriticalDice | Self::CriticalMultiplier(_))
     }
 }
 
@@ -100,7 +100,7 @@ pub struct DamageRoll {
     pub rolled: i32,
     /// From effects that modify `damage`.
     pub bonus: i32,
-    pub hit: Hit,
+    pub hit: HitResult,
     pub halved: bool,
     pub defense: Defense,
     pub amount: i32,
@@ -118,7 +118,7 @@ pub enum Cause {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
-pub enum Hindrance {
+pub enum SkipReason {
     /// With the name of the condition that does it, if one does.
     Stunned(Option<LabelId>),
     Down,
@@ -126,19 +126,19 @@ pub enum Hindrance {
 
 /// A roll that the rules call for by themselves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum DueRoll {
+pub enum PendingRoll {
     Recharge { actor: CombatantId, action: ActionId },
     DeathSave(CombatantId),
     Save { bearer: CombatantId, effect: Effect },
     Chaos,
     Regeneration { bearer: CombatantId, amount: i32, is_stopped: bool },
     Concentration { holder: CombatantId, difficulty: Difficulty },
-    Answer(Answer),
+    Trigger(Activation),
 }
 
 /// A triggered action, and what it answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Answer {
+pub struct Activation {
     pub actor: CombatantId,
     pub action: ActionId,
     pub trigger: Trigger,
@@ -149,7 +149,7 @@ pub struct Answer {
 /// What keeps answers from going on for ever.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
-pub enum AnswerLimit {
+pub enum TriggerLimit {
     Depth,
     Count,
 }
@@ -157,35 +157,35 @@ pub enum AnswerLimit {
 #[derive(Clone, Debug, PartialEq)]
 #[rustfmt::skip]
 pub enum Event {
-    Order(Vec<Place>),
+    Order(Vec<OrderRow>),
     /// Replaying `steps` on `before` gives the next `Order`.
-    Sort { before: Vec<Place>, steps: Vec<Step> },
+    Sort { before: Vec<OrderRow>, steps: Vec<SortStep> },
     Initiative { target: CombatantId, from: i32, to: i32 },
     Round(u32),
     /// Each one's initiative before and after.
     Reroll(Vec<(CombatantId, i32, i32)>),
     /// `actor` is `None` when nobody can act.
-    Turn { turn: u32, actor: Option<Place>, why: Why },
-    Skip { actor: CombatantId, reason: Hindrance },
+    Turn { turn: u32, actor: Option<OrderRow>, reason: TurnReason },
+    Skip { actor: CombatantId, reason: SkipReason },
     Recharge { actor: CombatantId, action: ActionId, roll: i32, needs: i32 },
     /// What it declared can no longer be taken.
-    Thwarted { actor: CombatantId, action: ActionId },
+    DeclarationFailed { actor: CombatantId, action: ActionId },
     Wait { actor: CombatantId },
     Action { actor: CombatantId, action: ActionId },
     /// All that follows, up to its `Answered`, belongs to it.
-    Answer(Answer),
-    Answered,
-    Cancel { answer: Answer, succeeds: bool },
-    Prevented { answer: Answer, amount: i32, left: i32 },
+    Triggered(Activation),
+    TriggerResolved,
+    Cancel { activation: Activation, succeeds: bool },
+    Prevented { activation: Activation, amount: i32, left: i32 },
     /// Someone would have answered, but for this.
-    Unanswered(AnswerLimit),
+    TriggerLimit(TriggerLimit),
     Refill { actor: CombatantId, stat: StatId, to: i32 },
     Joins { target: CombatantId },
     Leaves { target: CombatantId },
     /// A stat of the actor's own was spent or gained.
-    Pool { actor: CombatantId, stat: StatId, change: i32, left: i32 },
+    StatChange { actor: CombatantId, stat: StatId, change: i32, left: i32 },
     Area { centre: CombatantId, radius: Length, inside: Vec<CombatantId> },
-    Strike { actor: CombatantId, action: ActionId, strike: usize, target: CombatantId, roll: HitRoll, hit: Hit },
+    Strike { actor: CombatantId, action: ActionId, strike: usize, target: CombatantId, roll: HitRoll, hit: HitResult },
     /// A referee has called for the `Save` that follows.
     Check { target: CombatantId },
     /// `roll` is `None` for one who fails without a roll.
@@ -193,7 +193,7 @@ pub enum Event {
     /// Something that rides on a hit joins it.
     Rider { actor: CombatantId, name: Option<TextId> },
     /// What the names and dice of the next roll of damage or healing came to, in order.
-    Working(Vec<i64>),
+    FormulaValues(Vec<i64>),
     DamageRoll(DamageRoll),
     /// Of `amount`, temporary health took `absorbed`, and health `lost`.
     Damage { cause: Cause, target: CombatantId, amount: i32, absorbed: i32, lost: i32, health: i32 },
@@ -217,7 +217,7 @@ pub enum Event {
     Element { target: CombatantId, element: Element },
     Reaction { target: CombatantId, reaction: Reaction },
     /// The roll is left to the referee.
-    Reminder(DueRoll),
+    Reminder(PendingRoll),
     End(Outcome),
     Rest(Rest),
     /// `supply` is a place among the actor's own.
@@ -235,7 +235,7 @@ pub enum Detail {
 }
 
 pub trait Subscriber {
-    fn on(&mut self, event: Event);
+    fn on_event(&mut self, event: Event);
 
     fn detail(&self) -> Detail {
         Detail::Lists
@@ -243,31 +243,31 @@ pub trait Subscriber {
 }
 
 impl Subscriber for Vec<Event> {
-    fn on(&mut self, event: Event) {
+    fn on_event(&mut self, event: Event) {
         self.push(event);
     }
 }
 
 /// Keeps events to be told later, so that the rules never wait on a terminal.
-pub struct Journal {
+pub struct EventLog {
     pub events: Vec<Event>,
     detail: Detail,
 }
 
-impl Journal {
-    pub fn of(detail: Detail) -> Self {
+impl EventLog {
+    pub fn new(detail: Detail) -> Self {
         Self { events: Vec::new(), detail }
     }
 }
 
-impl Default for Journal {
+impl Default for EventLog {
     fn default() -> Self {
-        Self::of(Detail::SortSteps)
+        Self::new(Detail::SortSteps)
     }
 }
 
-impl Subscriber for Journal {
-    fn on(&mut self, event: Event) {
+impl Subscriber for EventLog {
+    fn on_event(&mut self, event: Event) {
         self.events.push(event);
     }
 
@@ -277,10 +277,10 @@ impl Subscriber for Journal {
 }
 
 /// Ignores everything, and so compiles to nothing.
-pub struct Nobody;
+pub struct NullSubscriber;
 
-impl Subscriber for Nobody {
-    fn on(&mut self, _: Event) {}
+impl Subscriber for NullSubscriber {
+    fn on_event(&mut self, _: Event) {}
 
     fn detail(&self) -> Detail {
         Detail::NoLists

@@ -7,7 +7,7 @@ macro_rules! ids {
         pub struct $id($width);
 
         impl $id {
-            pub const fn at(index: usize) -> Self {
+            pub const fn from_index(index: usize) -> Self {
                 Self(index as $width)
             }
 
@@ -31,9 +31,9 @@ ids! {
     TextId(u32);
     DamageType(u8);
     /// What `event.is` can learn of an action, a strike or a rider.
-    AboutId(u32);
+    ActionTraitsId(u32);
     /// A word that `event.is` asks for.
-    AskedId(u16);
+    KeywordId(u16);
     /// The `while` of an effect.
     WhileId(u16);
 }
@@ -103,15 +103,15 @@ words! {
 
 impl Trigger {
     /// It is answered before it happens, and so can be cancelled.
-    pub fn comes_before(self) -> bool {
+    pub fn can_be_cancelled(self) -> bool {
         self <= Self::TakingDamage
     }
 
-    pub fn is_a_rest(self) -> bool {
+    pub fn is_rest(self) -> bool {
         matches!(self, Self::ShortRest | Self::LongRest)
     }
 
-    pub fn may_have_a_source(self) -> bool {
+    pub fn has_source(self) -> bool {
         self <= Self::Fell
     }
 }
@@ -126,7 +126,7 @@ words! {
 }
 
 impl Renews {
-    pub fn in_a_pause_with(self, rest: Option<Rest>) -> bool {
+    pub fn renews_after(self, rest: Option<Rest>) -> bool {
         self <= match rest {
             None => Self::Fight,
             Some(Rest::Short) => Self::Short,
@@ -140,15 +140,15 @@ impl Renews {
 pub struct Tags(u64);
 
 impl Tags {
-    pub fn only(index: usize) -> Self {
+    pub fn single(index: usize) -> Self {
         Self(1 << index)
     }
 
-    pub fn and(self, more: Self) -> Self {
+    pub fn union(self, more: Self) -> Self {
         Self(self.0 | more.0)
     }
 
-    pub fn has_any_of(self, others: Self) -> bool {
+    pub fn intersects(self, others: Self) -> bool {
         self.0 & others.0 != 0
     }
 }
@@ -178,15 +178,15 @@ pub struct DamageTypes(u64);
 impl DamageTypes {
     pub const ALL: Self = Self(u64::MAX);
 
-    pub fn only(kind: DamageType) -> Self {
+    pub fn single(kind: DamageType) -> Self {
         Self(1 << kind.index())
     }
 
-    pub fn has(self, kind: DamageType) -> bool {
+    pub fn contains(self, kind: DamageType) -> bool {
         self.0 >> kind.index() & 1 == 1
     }
 
-    pub fn add(&mut self, more: Self) {
+    pub fn insert_all(&mut self, more: Self) {
         self.0 |= more.0;
     }
 }

@@ -42,7 +42,7 @@ impl Endings {
         let mut all_deaths = 0;
         for (team, any_death) in compiled.teams.iter().zip(&mut self.any_death) {
             let mut deaths = 0;
-            for member in team.members.iter().map(|id| state.one(*id)) {
+            for member in team.members.iter().map(|id| state.combatant(*id)) {
                 let [dead, down, health] = &mut self.combatants[member.id.index()];
                 *dead += weight_if(member.life == Life::Dead);
                 *down += weight_if(member.has_fallen);
@@ -75,7 +75,7 @@ impl Endings {
         self.draws += sums.stopped.draws;
         for (team, &index) in compiled.team_ids().zip(indexes) {
             self.wins[index] += sums.stopped.wins[team.index()];
-            if compiled.in_series.as_ref().is_some_and(|series| series.travellers == team) {
+            if compiled.series.as_ref().is_some_and(|series| series.travellers == team) {
                 self.any_death[index] += sums.traveller_died[0];
             } else if self.any_death[index] == 0.0 {
                 // Getting past a team means killing some of it, so its first fight decides this.
@@ -90,7 +90,7 @@ impl Endings {
         for (id, &index) in indexes.iter().enumerate() {
             let totals = &mut self.combatants[index];
             add_each(totals, &sums.stopped.combatants[id]);
-            if !compiled.members[id].travels && sums.reached() > 0.0 {
+            if !compiled.instances[id].travels && sums.reached() > 0.0 {
                 add_each(totals, &sums.continued.combatants[id]);
                 // Its health is a mean over only the runs that reach that fight.
                 totals[2] *= self.weight / sums.reached();
@@ -150,8 +150,8 @@ impl FightSums {
     /// Returns the number of deaths.
     pub fn add_ending(&mut self, view: View, continues: bool, weight: f64) -> u32 {
         let View { compiled, state, .. } = view;
-        let is_dead = |id| state.one(id).life == Life::Dead && !state.one(id).gone;
-        if compiled.in_series.is_some() && compiled.travellers().any(is_dead) {
+        let is_dead = |id| state.combatant(id).life == Life::Dead && !state.combatant(id).removed;
+        if compiled.series.is_some() && compiled.travellers().any(is_dead) {
             self.traveller_died[usize::from(continues)] += weight;
         }
         let endings = if continues { &mut self.continued } else { &mut self.stopped };
@@ -180,7 +180,7 @@ impl FightSums {
         total: &Endings,
         method: Method,
     ) -> FightOdds {
-        let team = compiled.in_series.as_ref().map_or(0, |series| series.travellers.index());
+        let team = compiled.series.as_ref().map_or(0, |series| series.travellers.index());
         let (reached, won) = (self.reached(), self.continued.weight + self.stopped.wins[team]);
         let given_reached = |weight: f64| match method {
             Method::Exact { .. } => Estimate::exact(weight / reached),
@@ -224,7 +224,7 @@ impl Accumulator {
         for (fight, (compiled, sums)) in remaining.clone() {
             total.add_teams(&roster.team_indexes[fight], compiled, sums);
             total.add_combatants(&roster.combatant_indexes[fight], compiled, sums);
-            for (id, &index) in compiled.blank.ids().zip(&roster.combatant_indexes[fight]) {
+            for (id, &index) in compiled.base_state.ids().zip(&roster.combatant_indexes[fight]) {
                 layouts[fight].add_means(id, &sums.stats, divisor, &mut stats[index]);
             }
             rounds += sums.stats[ROUNDS] / divisor;
@@ -250,7 +250,7 @@ impl Accumulator {
         });
         let fights =
             remaining.map(|(index, (compiled, sums))| sums.odds(index, compiled, &total, method));
-        let is_series = matchup.compiled.in_series.is_some();
+        let is_series = matchup.compiled.series.is_some();
         let has_rounds = matchup.compiled.scheme.has_rounds() && total.weight > 0.0;
         Odds {
             method,

@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use super::estimate::add_each;
 use crate::battle::CompiledScenario;
 use crate::battle::compiled::{Accuracy, Action, Template};
-use crate::event::{Cause, Detail, Event, Hit, Subscriber};
+use crate::event::{Cause, Detail, Event, HitResult, Subscriber};
 use crate::terms::{ActionId, CombatantId, TextId, Trigger};
 
 // The offsets of an action's counters from its first slot.
@@ -109,11 +109,11 @@ fn can_fail(action: &Action) -> bool {
 
 impl<'a> StatLayout<'a> {
     pub fn new(compiled: &'a CompiledScenario) -> Self {
-        let riders: Vec<_> = compiled.profiles.iter().map(|it| named_riders(it)).collect();
-        let (mut first_slots, mut len) = (Vec::new(), ROUNDS + 1 + compiled.members.len());
-        for member in &compiled.members {
+        let riders: Vec<_> = compiled.templates.iter().map(|it| named_riders(it)).collect();
+        let (mut first_slots, mut len) = (Vec::new(), ROUNDS + 1 + compiled.instances.len());
+        for member in &compiled.instances {
             first_slots.push(len);
-            len += (member.profile.actions.len() + riders[member.entry].len()) * COUNTERS;
+            len += (member.template.actions.len() + riders[member.def_index].len()) * COUNTERS;
         }
         Self { compiled, first_slots, riders, len }
     }
@@ -127,14 +127,15 @@ impl<'a> StatLayout<'a> {
     }
 
     fn rider_slot(&self, id: CombatantId, name: TextId) -> Option<usize> {
-        let member = &self.compiled.members[id.index()];
-        let index = member.profile.actions.len() + self.riders[member.entry].get_index_of(&name)?;
+        let member = &self.compiled.instances[id.index()];
+        let index =
+            member.template.actions.len() + self.riders[member.def_index].get_index_of(&name)?;
         Some(self.first_slots[id.index()] + index * COUNTERS)
     }
 
     /// Divides one combatant's `sums` by `battles`, and adds them to `stats`.
     pub fn add_means(&self, id: CombatantId, sums: &[f64], battles: f64, stats: &mut CombatStats) {
-        let (compiled, actions) = (self.compiled, &self.compiled.profile(id).actions);
+        let (compiled, actions) = (self.compiled, &self.compiled.template(id).actions);
         let means = |slot: usize| std::array::from_fn(|offset| sums[slot + offset] / battles);
         stats.taken += sums[self.taken_slot(id)] / battles;
         for action in actions {
@@ -142,14 +143,14 @@ impl<'a> StatLayout<'a> {
                 name: action.name.clone(),
                 can_fail: can_fail(action),
                 is_granted: action.granted_by.is_some(),
-                needs_rest: action.is_for_a_rest(),
+                needs_rest: action.is_rest_action(),
                 counters: means(self.action_slot(id, action.id)),
             });
         }
-        for &name in &self.riders[compiled.members[id.index()].entry] {
+        for &name in &self.riders[compiled.instances[id.index()].def_index] {
             let mut riders = actions.iter().flat_map(|it| &it.strikes).flat_map(|it| &it.riders);
             stats.add_action(ActionStats {
-                name: compiled.words.texts[name.index()].clone(),
+                name: compiled.symbols.texts[name.index()].clone(),
                 can_fail: riders.any(|it| it.name == Some(name) && it.on_hit.save.is_some()),
                 is_granted: false,
                 needs_rest: false,
@@ -282,26 +283,26 @@ impl<'a, S: StatSink> StatCollector<'a, S> {
 }
 
 impl<S: StatSink> Subscriber for StatCollector<'_, S> {
-    fn on(&mut self, event: Event) {
+    fn on_event(&mut self, event: Event) {
         // With `Detail::NoLists` no event owns memory. Skipping the drop lets the compiler leave
         // out the fields that are not read.
         match *std::mem::ManuallyDrop::new(event) {
             Event::Round(_) => self.sink.add(ROUNDS, 1),
             Event::Turn { .. } => self.work += 1,
             Event::Action { actor, action } => self.begin_action(actor, action),
-            Event::Answer(triggered) => {
+            Event::Triggered(triggered) => {
                 self.interrupted.push(self.current);
                 self.current = Frame { first_rider: self.riders.len(), ..Frame::default() };
                 self.begin_action(triggered.actor, triggered.action);
             }
-            Event::Answered => {
+            Event::TriggerResolved => {
                 self.riders.truncate(self.current.first_rider);
                 self.current = self.interrupted.pop().unwrap_or_default();
             }
             Event::Strike { hit, .. } => {
                 self.work += 1;
                 self.begin_strike();
-                let counter = if hit == Hit::Miss { FAILED } else { SUCCEEDED };
+                let counter = if hit == HitResult::Miss { FAILED } else { SUCCEEDED };
                 self.sink.add(self.current.slot + counter, 1);
             }
             Event::Reaction { .. } => {
@@ -316,7 +317,7 @@ impl<S: StatSink> Subscriber for StatCollector<'_, S> {
             Event::SaveAgain { .. } | Event::Concentration { .. } => {
                 self.current.has_failed_save = false
             }
-            Event::Cancel { answer, succeeds: true } => self.on_cancel(answer.trigger),
+            Event::Cancel { activation, succeeds: true } => self.on_cancel(activation.trigger),
             Event::DamageRoll(roll) => self.current.rolled += i64::from(roll.amount),
             Event::Damage { cause, target, lost, .. } => {
                 self.sink.add(self.layout.taken_slot(target), lost);

@@ -79,10 +79,10 @@ pub fn side_stats(matchup: Matchup, odds: &Odds, team: TeamId) -> [SideStats; 2]
     let (mut sides, mut totals) = ([SideStats::default(); 2], [0.0; 2]);
     let ids = odds.combatant_ids(matchup.compiled);
     for ((index, id), combatant) in ids.into_iter().zip(&odds.combatants) {
-        let (compiled, start) = (fights[index], fights[index].blank.one(id));
+        let (compiled, start) = (fights[index], fights[index].base_state.combatant(id));
         let is_left_behind =
-            index == 0 && matchup.is_between_fights() && !compiled.members[id.index()].travels;
-        if is_left_behind || !compiled.profile(id).comes_of_its_own_accord() {
+            index == 0 && matchup.is_between_fights() && !compiled.instances[id.index()].travels;
+        if is_left_behind || !compiled.template(id).is_regular() {
             continue;
         }
         // A combatant whose fight is not reached keeps all its health.

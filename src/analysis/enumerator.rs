@@ -10,7 +10,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::Unfinished;
-use crate::dice::{Chance, Dice, Seed, Seeded};
+use crate::dice::{Chance, Dice, Seed, SeededRng};
 
 /// A leg with fewer ways than this is not worth its bookkeeping, and runs on into the next.
 const FEWEST_WAYS: f64 = 4.0;
@@ -44,7 +44,7 @@ pub struct Enumerator {
     spreads: HashMap<Dice, Option<Vec<f64>>>,
     met_huge_dice: bool,
     /// With it, each answer is drawn, and the least likely as often as any.
-    whim: Option<Seeded>,
+    whim: Option<SeededRng>,
     /// The ways of the legs that a wandering one has left behind.
     ways_behind: f64,
     goes_by_legs: bool,
@@ -78,7 +78,7 @@ impl Hasher for Bytes {
 impl Enumerator {
     /// One that goes a single way at random, to learn how many there are.
     pub fn wandering() -> Self {
-        Self { whim: Some(Seeded::new(Seed(1))), goes_by_legs: true, ..Self::default() }
+        Self { whim: Some(SeededRng::new(Seed(1))), goes_by_legs: true, ..Self::default() }
     }
 
     /// For a wandering one. Returns a number whose mean is that of the replays that all the ways take.
@@ -179,7 +179,7 @@ impl Enumerator {
 
     /// One answer for each run of totals that `begins` marks off.
     fn list_totals(&mut self, dice: Dice, begins: impl Fn(i64) -> bool) {
-        let Some(spread) = self.spreads.entry(dice).or_insert_with(|| dice.spread()) else {
+        let Some(spread) = self.spreads.entry(dice).or_insert_with(|| dice.distribution()) else {
             self.met_huge_dice = true;
             return self.answers.push((dice.lowest(), 1.0));
         };
@@ -230,11 +230,11 @@ impl Chance for Enumerator {
         self.answer(|this| this.list_totals(dice, |_| true))
     }
 
-    fn roll_against(&mut self, dice: Dice, marks: &[i64]) -> i64 {
+    fn roll_with_thresholds(&mut self, dice: Dice, marks: &[i64]) -> i64 {
         self.answer(|this| this.list_totals(dice, |total| marks.contains(&total)))
     }
 
-    fn roll_up_to(&mut self, dice: Dice, enough: impl FnOnce() -> Option<i64>) -> i64 {
+    fn roll_with_cap(&mut self, dice: Dice, enough: impl FnOnce() -> Option<i64>) -> i64 {
         self.answer(|this| {
             let enough = enough().filter(|_| this.goes_by_legs).unwrap_or(i64::MAX);
             this.list_totals(dice, |total| total <= enough)
@@ -249,7 +249,7 @@ impl Chance for Enumerator {
         }) as usize
     }
 
-    fn throw_for_gist<G: PartialEq>(
+    fn roll_grouped<G: PartialEq>(
         &mut self,
         throw: impl Fn(&mut Self) -> [i32; 2],
         gist: impl Fn([i32; 2]) -> G,
@@ -259,7 +259,7 @@ impl Chance for Enumerator {
     }
 
     #[inline(always)]
-    fn breaks_off_at(&mut self, waypoint: impl Hash, aim: impl Hash) -> bool {
+    fn pauses_at(&mut self, waypoint: impl Hash, aim: impl Hash) -> bool {
         if !self.goes_by_legs {
             return false;
         }

@@ -12,7 +12,7 @@ use super::initiative::Rankings;
 use super::position::PositionTable;
 use super::{Budget, Unfinished, Watcher};
 use crate::battle::{Battle, CompiledScenario, State};
-use crate::event::{Nobody, Subscriber};
+use crate::event::{NullSubscriber, Subscriber};
 
 /// The memory that solving the finished graph will take for each position.
 const SOLVING_BYTES: usize = 80;
@@ -46,7 +46,7 @@ pub trait ReplaySubscriber: Subscriber {
     }
 }
 
-impl ReplaySubscriber for Nobody {}
+impl ReplaySubscriber for NullSubscriber {}
 
 impl ReplaySubscriber for StatCollector<'_, ReplayStats> {
     fn stats(&mut self) -> Option<&mut ReplayStats> {
@@ -200,7 +200,7 @@ impl<'a, S: ReplaySubscriber> Explorer<'a, S> {
             }
             self.count_work()?;
             let trail = self.battle.chance.trail_if_broken_off();
-            if let Some((trail, state)) = trail.zip(self.battle.when_broken_off.as_ref()) {
+            if let Some((trail, state)) = trail.zip(self.battle.paused_state.as_ref()) {
                 let entry = self.cache.positions.intern_with_prefix(state, trail) as usize;
                 if entry == self.cache.lists.len() {
                     self.fill_cache_entry(play)?;

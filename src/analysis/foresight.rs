@@ -4,8 +4,8 @@
 use indexmap::IndexMap;
 
 use crate::battle::{Battle, CompiledScenario, State, View};
-use crate::dice::{Dice, Seed, Seeded, Steady};
-use crate::event::{Event, Nobody};
+use crate::dice::{Dice, FixedDice, Seed, SeededRng};
+use crate::event::{Event, NullSubscriber};
 use crate::terms::{ActionId, CombatantId};
 use crate::turn_order::Scheme;
 
@@ -56,22 +56,23 @@ impl<'a> Forecaster<'a> {
     }
 
     fn forecast(&self, state: &State) -> Outlook {
-        let order = state.order().list().iter().map(|id| (*id, state.one(*id).initiative()));
+        let order = state.order().list().iter().map(|id| (*id, state.combatant(*id).initiative()));
         Outlook { list: order.collect(), turns: self.turns(state) }
     }
 
     fn turns(&self, state: &State) -> Vec<Coming> {
         let compiled = self.compiled;
-        let turn_of = |state: &State, id| Coming { id, is_lost: !state.one(id).can_act() };
+        let turn_of = |state: &State, id| Coming { id, is_lost: !state.combatant(id).can_act() };
         if matches!(compiled.scheme, Scheme::Declared | Scheme::Random) || state.outcome.is_some() {
-            let team = state.open.filter(|_| !compiled.refereed).map(|it| state.one(it.actor).team);
-            let ids = View::of(compiled, state).forecast(TURNS_AHEAD, team).turns.into_iter();
+            let team =
+                state.open.filter(|_| !compiled.refereed).map(|it| state.combatant(it.actor).team);
+            let ids = View::new(compiled, state).forecast(TURNS_AHEAD, team).turns.into_iter();
             return ids.map(|id| turn_of(state, id)).collect();
         }
         // Chaos may put anyone first, so only the next turn is known.
         let is_chaotic = compiled.scheme == Scheme::Priority && compiled.chaos.is_some();
         let mut battle =
-            Battle::resume(&self.refereed, state.clone(), Steady(Dice::middle), Vec::new());
+            Battle::resume(&self.refereed, state.clone(), FixedDice(Dice::average), Vec::new());
         let mut turns = Vec::new();
         while turns.len() < if is_chaotic { 1 } else { TURNS_AHEAD } {
             battle.end_turn();
@@ -99,15 +100,19 @@ impl Foresight {
     /// someone is knocked out are ignored.
     pub fn of(view: View, action: ActionId, targets: &[CombatantId]) -> Option<Self> {
         let actor = view.actor()?;
-        if !view.compiled.action(actor, action).may_bear_on_the_order(view.compiled.scheme) {
+        if !view.compiled.action(actor, action).may_affect_order(view.compiled.scheme) {
             return None;
         }
         let forecaster = Forecaster::new(view.compiled);
         let now = forecaster.forecast(view.state);
         let standing =
             |state: &State| state.combatants().iter().filter(|it| it.is_standing()).count();
-        let mut battle =
-            Battle::resume(view.compiled, State::default(), Seeded::new(Seed(0)), Nobody);
+        let mut battle = Battle::resume(
+            view.compiled,
+            State::default(),
+            SeededRng::new(Seed(0)),
+            NullSubscriber,
+        );
         let mut outcomes = IndexMap::<_, usize>::new();
         for _ in 0..(MAX_WORK / view.state.combatants().len()).clamp(4, 100) {
             battle.state.clone_from(view.state);
@@ -119,7 +124,7 @@ impl Foresight {
         let may_fail = outcomes.shift_remove(&now).is_some();
         // "No change" is worth showing, as when advancing whoever is next anyway. It is certain
         // only if no dice were rolled; otherwise the tries may just have been unlucky.
-        if may_fail && outcomes.is_empty() && battle.chance == Seeded::new(Seed(0)) {
+        if may_fail && outcomes.is_empty() && battle.chance == SeededRng::new(Seed(0)) {
             return Some(Self { after: now.clone(), now, certainty: Certainty::Sure });
         }
         let mut orders = IndexMap::<_, usize>::new();

@@ -8,9 +8,9 @@ use indexmap::IndexMap;
 use super::enumerator::Enumerator;
 use super::matters::StateKeyMask;
 use super::{Budget, Matchup, Unfinished};
-use crate::battle::compiled::{Start, Value, Var};
+use crate::battle::compiled::{Attribute, InitialValue, Variable};
 use crate::battle::{Battle, CompiledScenario, State};
-use crate::event::Nobody;
+use crate::event::NullSubscriber;
 use crate::terms::CombatantId;
 
 /// The memory that a partial ranking takes, besides two bytes for each combatant.
@@ -40,25 +40,29 @@ type RankingChances = Rc<[(Ranking, f64)]>;
 /// A compiled scenario without the initiative rolls that rankings replace.
 pub struct RankedScenario {
     pub compiled: CompiledScenario,
-    rolls: Vec<Start>,
+    rolls: Vec<InitialValue>,
 }
 
 impl RankedScenario {
     /// `state` is that of a battle in progress, whose initiative is already rolled.
     pub fn new(mut compiled: CompiledScenario, state: Option<&State>) -> Self {
-        let is_initiative = |start: &Start| start.value == Value::Initiative;
-        let is_known = |name: &Var| {
-            matches!(name, Var::Of(_, value @ (Value::Stat(_) | Value::Armor))
-                if compiled.unsettled.iter().all(|start| start.value != *value))
+        let is_initiative = |start: &InitialValue| start.value == Attribute::Initiative;
+        let is_known = |name: &Variable| {
+            matches!(name, Variable::Attribute(_, value @ (Attribute::Stat(_) | Attribute::Armor))
+                if compiled.rolled_values.iter().all(|start| start.value != *value))
         };
-        let is_independent = |start: &Start| {
+        let is_independent = |start: &InitialValue| {
             let mut vars = start.formula.names().into_iter();
-            if is_initiative(start) { vars.all(is_known) } else { !vars.any(Var::reads_initiative) }
+            if is_initiative(start) {
+                vars.all(is_known)
+            } else {
+                !vars.any(Variable::reads_initiative)
+            }
         };
         let can_be_ranked = state.is_none()
             && !StateKeyMask::of(Matchup::alone(&compiled, state)).initiative
-            && compiled.unsettled.iter().all(is_independent);
-        let rolls = compiled.unsettled.extract_if(.., |it| can_be_ranked && is_initiative(it));
+            && compiled.rolled_values.iter().all(is_independent);
+        let rolls = compiled.rolled_values.extract_if(.., |it| can_be_ranked && is_initiative(it));
         Self { rolls: rolls.collect(), compiled }
     }
 
@@ -69,7 +73,7 @@ impl RankedScenario {
 
 pub struct Rankings<'a> {
     pub compiled: &'a CompiledScenario,
-    rolls: &'a [Start],
+    rolls: &'a [InitialValue],
     /// The last result. Travellers usually enter a fight with the same dice, however hurt they are.
     cached: Option<(Vec<RollChances>, RankingChances)>,
 }
@@ -84,7 +88,7 @@ impl Rankings<'_> {
         if self.rolls.is_empty() {
             return Ok(Rc::new([(Ranking::default(), 1.0)]));
         }
-        let leader_of = |id: CombatantId| self.compiled.members[id.index()].leader;
+        let leader_of = |id: CombatantId| self.compiled.instances[id.index()].leader;
         let leaders: Vec<_> = state.ids().filter(|id| leader_of(*id) == *id).collect();
         let dice = leaders.iter().map(|id| self.roll_chances(*id, state, budget));
         let dice = dice.collect::<Result<Vec<_>, _>>()?;
@@ -106,13 +110,13 @@ impl Rankings<'_> {
         budget: Budget,
     ) -> Result<RollChances, Unfinished> {
         let Some(roll) = self.rolls.iter().find(|it| it.members.contains(&id.index())) else {
-            return Ok(vec![(state.one(id).base_initiative, 1.0)]);
+            return Ok(vec![(state.combatant(id).base_initiative, 1.0)]);
         };
         let mut battle =
-            Battle::resume(self.compiled, state.clone(), Enumerator::default(), Nobody);
+            Battle::resume(self.compiled, state.clone(), Enumerator::default(), NullSubscriber);
         let mut chances = std::collections::BTreeMap::new();
         loop {
-            let number = battle.starting_value(id, roll);
+            let number = battle.roll_initial_value(id, roll);
             *chances.entry(number).or_insert(0.0) += battle.chance.probability();
             if battle.chance.ways_like_this() > (budget.bytes / RANKING_BYTES) as f64 {
                 return Err(Unfinished::Ways);

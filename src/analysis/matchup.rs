@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::battle::compiled::Trimmed;
 use crate::battle::{Battle, CompiledScenario, State, View};
-use crate::dice::{Chance, Seed, Seeded};
+use crate::dice::{Chance, Seed, SeededRng};
 use crate::event::Subscriber;
 use crate::scenario::defaults::TURNS_FOR_EACH;
 use crate::scenario::series::Ahead;
@@ -48,12 +48,12 @@ impl<'a> Matchup<'a> {
     pub(super) fn continues_after(self, fight: usize, state: &State) -> bool {
         let compiled =
             if fight == 0 { self.compiled } else { &self.ahead[fight - 1].fight.compiled };
-        fight < self.ahead.len() && View::of(compiled, state).leads_on()
+        fight < self.ahead.len() && View::new(compiled, state).has_next_fight()
     }
 
-    pub fn begin<S: Subscriber>(self, seed: Seed, subscriber: S) -> Battle<'a, Seeded, S> {
+    pub fn begin<S: Subscriber>(self, seed: Seed, subscriber: S) -> Battle<'a, SeededRng, S> {
         let mut battle =
-            Battle::resume(self.compiled, State::default(), Seeded::new(seed), subscriber);
+            Battle::resume(self.compiled, State::default(), SeededRng::new(seed), subscriber);
         self.load_state(&mut battle);
         self.start_if_new(&mut battle);
         battle
@@ -62,7 +62,7 @@ impl<'a> Matchup<'a> {
     pub(super) fn load_state<C: Chance, S: Subscriber>(self, battle: &mut Battle<C, S>) {
         match self.from {
             Some(state) => battle.state.clone_from(state),
-            None => battle.set_out(),
+            None => battle.set_up(),
         }
     }
 
@@ -75,7 +75,7 @@ impl<'a> Matchup<'a> {
     /// Leaves out an open turn, which the state counts although it has not been played.
     pub(super) fn turns_played(self) -> u32 {
         self.from
-            .map_or(0, |state| state.turn.saturating_sub(state.turn_under_way().is_some().into()))
+            .map_or(0, |state| state.turn.saturating_sub(state.turn_in_progress().is_some().into()))
     }
 
     pub(super) fn rounds_begun(self) -> u32 {
@@ -84,7 +84,7 @@ impl<'a> Matchup<'a> {
 
     /// The turns that remain before the battle is a draw.
     pub(super) fn turns_left(self) -> u32 {
-        let is_open = self.from.is_some_and(|state| state.turn_under_way().is_some());
+        let is_open = self.from.is_some_and(|state| state.turn_in_progress().is_some());
         self.compiled.max_turns.saturating_sub(self.turns_played()).max(is_open.into())
     }
 

@@ -42,7 +42,7 @@ impl Odds {
     pub fn combatant_ids(&self, first_fight: &CompiledScenario) -> Vec<(usize, CombatantId)> {
         match &self.series {
             Some(series) => series.roster.combatants.clone(),
-            None => first_fight.blank.ids().map(|id| (0, id)).collect(),
+            None => first_fight.base_state.ids().map(|id| (0, id)).collect(),
         }
     }
 }

@@ -7,7 +7,7 @@ use super::solver::Solution;
 use super::{Budget, Matchup, Unfinished, Watcher, exact, rollouts};
 use crate::battle::{Choice, CompiledScenario, State, View};
 use crate::dice::Seed;
-use crate::event::Nobody;
+use crate::event::NullSubscriber;
 use crate::terms::{CombatantId, TeamId};
 
 /// Enough to solve a small fight, in a few tenths of a second.
@@ -73,7 +73,7 @@ impl Planner<'_> {
             Some(Opening { advice: solution.advice(&state)?, state, chance: Some(chance) })
         });
         let (basis, best) = (Basis::Solver { positions: solution.positions() }, solution.best());
-        let (mut battle, mut steps) = (matchup.begin(seed, Nobody), Vec::new());
+        let (mut battle, mut steps) = (matchup.begin(seed, NullSubscriber), Vec::new());
         let is_deterministic = solution.is_deterministic();
         while is_deterministic && !battle.is_over() {
             rollouts::play_turn(&mut battle, team, &mut |state| {
@@ -97,7 +97,7 @@ impl Planner<'_> {
         let baseline = RatedChoice::from_odds(&odds, matchup.compiled, team);
         let watcher = timer(0.1);
         let opening = rollouts::first_choice(matchup, team, seed, &*watcher).and_then(|state| {
-            let advice = rollout_advice(View::of(matchup.compiled, &state), seed, &*watcher)?;
+            let advice = rollout_advice(View::new(matchup.compiled, &state), seed, &*watcher)?;
             Some(Opening { state, chance: None, advice })
         });
         let (best, battles) =
@@ -123,10 +123,10 @@ pub fn hint(
     watcher: &dyn Watcher,
     timer: Timer,
 ) -> Option<Advice> {
-    let team = state.one(state.open?.actor).team;
+    let team = state.combatant(state.open?.actor).team;
     let matchup = Matchup::alone(compiled, Some(state));
     match Solution::find(matchup, team, Budget::mib(HINT_MIB), watcher) {
         Ok(mut solution) => solution.advice(state),
-        Err(_) => rollout_advice(View::of(compiled, state), Seed(0), &*timer(1.0)),
+        Err(_) => rollout_advice(View::new(compiled, state), Seed(0), &*timer(1.0)),
     }
 }

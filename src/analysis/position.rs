@@ -16,9 +16,9 @@ use crate::battle::State;
 use crate::battle::state::{OpenTurn, TurnKind};
 use crate::combatant::{Combatant, Life};
 use crate::effects::Effect;
-use crate::event::Nobody;
+use crate::event::NullSubscriber;
 use crate::terms::{CombatantId, Element};
-use crate::turn_order::Agenda;
+use crate::turn_order::Schedule;
 
 /// Interns positions, and numbers them in the order in which they are first seen.
 pub struct PositionTable {
@@ -128,7 +128,7 @@ struct Packer {
     max_turns: u32,
     effects: IndexSet<Effect, FixedState>,
     /// Index 0 is the empty agenda.
-    agendas: IndexSet<Agenda, FixedState>,
+    agendas: IndexSet<Schedule, FixedState>,
 }
 
 fn numbers(combatant: &Combatant) -> Numbers {
@@ -145,11 +145,11 @@ fn numbers(combatant: &Combatant) -> Numbers {
         // These are packed separately.
         health: _,
         life: _,
-        gone: _,
+        removed: _,
         has_fallen: _,
         acted: _,
         delayed: _,
-        conditions: _,
+        effects: _,
     } = *combatant;
     Numbers { max_health, initiative: base_initiative, armor: base_armor, charge, element }
 }
@@ -157,11 +157,11 @@ fn numbers(combatant: &Combatant) -> Numbers {
 fn pack_flags(combatant: &Combatant, affects_future: bool) -> u8 {
     let life = match combatant.life {
         Life::Standing => 0,
-        Life::Dead if combatant.gone => GONE,
+        Life::Dead if combatant.removed => GONE,
         Life::Dead => 1,
         Life::Stable => 2,
         Life::Scenery => 12,
-        Life::Awaited => 13,
+        Life::NotArrived => 13,
         Life::Left => 14,
         Life::Down { successes, failures } => 3 + successes * 3 + failures,
     };
@@ -176,12 +176,12 @@ fn unpack_flags(flags: u8, combatant: &mut Combatant) {
         1 | GONE => Life::Dead,
         2 => Life::Stable,
         12 => Life::Scenery,
-        13 => Life::Awaited,
+        13 => Life::NotArrived,
         14 => Life::Left,
         saves => Life::Down { successes: (saves - 3) / 3, failures: saves % 3 },
     };
     combatant.has_fallen = flags & KNOCKED_OUT != 0;
-    combatant.gone = flags & LIFE == GONE;
+    combatant.removed = flags & LIFE == GONE;
     combatant.acted = flags & ACTED != 0;
     combatant.delayed = flags & DELAYED != 0;
 }
@@ -189,22 +189,22 @@ fn unpack_flags(flags: u8, combatant: &mut Combatant) {
 impl Packer {
     fn new(matchup: Matchup, mask: StateKeyMask) -> Self {
         let compiled = matchup.compiled;
-        let mut base = matchup.from.unwrap_or(&compiled.blank).clone();
-        base.sort_by_initiative(&mut Nobody);
+        let mut base = matchup.from.unwrap_or(&compiled.base_state).clone();
+        base.sort_by_initiative(&mut NullSubscriber);
         let stat_owners =
-            base.ids().flat_map(|id| std::iter::repeat_n(id, compiled.words.stats.len()));
+            base.ids().flat_map(|id| std::iter::repeat_n(id, compiled.symbols.stats.len()));
         let counter_owners =
-            base.ids().flat_map(|id| std::iter::repeat_n(id, compiled.profile(id).counters));
+            base.ids().flat_map(|id| std::iter::repeat_n(id, compiled.template(id).counters));
         let supply_owners = base.ids().filter(|_| mask.rested);
         let supply_owners = supply_owners
-            .flat_map(|id| std::iter::repeat_n(id, compiled.profile(id).supplies.len()));
+            .flat_map(|id| std::iter::repeat_n(id, compiled.template(id).resources.len()));
         Self {
             base_numbers: base.combatants().iter().map(numbers).collect(),
             owners: stat_owners.chain(counter_owners).chain(supply_owners).collect(),
             mask,
             max_turns: compiled.max_turns,
             effects: IndexSet::default(),
-            agendas: IndexSet::from_iter([Agenda::default()]),
+            agendas: IndexSet::from_iter([Schedule::default()]),
             base,
         }
     }
@@ -213,7 +213,7 @@ impl Packer {
         put(key, state.open.map_or(0, |open| 1 + open.actor.index() as u64));
         if let Some(OpenTurn { actor: _, kind, free_taken, main_taken, extra_actions }) = state.open
         {
-            key.extend([extra_actions, (state.answers / TRIGGER_COUNT_STEP) as u8]);
+            key.extend([extra_actions, (state.activations / TRIGGER_COUNT_STEP) as u8]);
             key.push(
                 u8::from(free_taken) | u8::from(main_taken.is_some()) << 1 | (kind as u8) << 2,
             );
@@ -223,8 +223,8 @@ impl Packer {
         put(key, state.order().round.min(self.mask.last_round).into());
         let (is_running, order) = (state.outcome.is_none(), state.order().list());
         let is_reordered = is_running && order != self.base.order().list();
-        let agenda = if is_running && !state.agenda().is_empty() {
-            self.agenda_index(state.agenda())
+        let agenda = if is_running && !state.schedule().is_empty() {
+            self.agenda_index(state.schedule())
         } else {
             0
         };
@@ -241,23 +241,23 @@ impl Packer {
         key.extend(combatants.iter().map(|it| pack_flags(it, affects_future(it))));
         combatants.iter().for_each(|combatant| put(key, combatant.health as u64));
         for (index, combatant) in combatants.iter().enumerate() {
-            if !combatant.conditions.is_empty() || numbers(combatant) != self.base_numbers[index] {
+            if !combatant.effects.is_empty() || numbers(combatant) != self.base_numbers[index] {
                 self.pack_changes(combatant, is_running, affects_future(combatant), key);
             }
         }
         put(key, 0);
         let base = &self.base;
-        let now = state.stats.iter().chain(&state.counters).chain(&state.rested);
-        let was = base.stats.iter().chain(&base.counters).chain(&base.rested);
+        let now = state.stats.iter().chain(&state.counters).chain(&state.rested_values);
+        let was = base.stats.iter().chain(&base.counters).chain(&base.rested_values);
         for (index, (now, was)) in now.zip(was).take(self.owners.len()).enumerate() {
-            if now != was && affects_future(state.one(self.owners[index])) {
+            if now != was && affects_future(state.combatant(self.owners[index])) {
                 put(key, index as u64);
                 write_signed(key, (*now).into());
             }
         }
     }
 
-    fn agenda_index(&mut self, agenda: &Agenda) -> u64 {
+    fn agenda_index(&mut self, agenda: &Schedule) -> u64 {
         let known = self.agendas.get_index_of(agenda);
         known.unwrap_or_else(|| self.agendas.insert_full(agenda.clone()).0) as u64
     }
@@ -281,8 +281,8 @@ impl Packer {
         if !self.mask.max_health[combatant.team.index()] {
             own.max_health = base.max_health;
         }
-        debug_assert!(self.mask.initiative || !combatant.influence().changes_initiative());
-        let has_effects = affects_future && !combatant.conditions.is_empty();
+        debug_assert!(self.mask.initiative || !combatant.modifiers().changes_initiative());
+        let has_effects = affects_future && !combatant.effects.is_empty();
         if own == base && !has_effects {
             return;
         }
@@ -290,9 +290,9 @@ impl Packer {
         for (own, base) in own.to_array().into_iter().zip(base.to_array()) {
             write_signed(key, own - base);
         }
-        for effect in combatant.conditions.effects().filter(|_| has_effects) {
+        for effect in combatant.effects.iter().filter(|_| has_effects) {
             let source =
-                effect.source.filter(|_| self.mask.sources || effect.ties.heed_the_source());
+                effect.source.filter(|_| self.mask.sources || effect.flags.depends_on_source());
             put(key, 1 + self.effect_index(Effect { source, ..effect }));
         }
         put(key, 0);
@@ -306,14 +306,14 @@ impl Packer {
 
     fn unpack(&self, mut key: KeyReader, state: &mut State) {
         state.clone_from(&self.base);
-        state.answers = 0;
+        state.activations = 0;
         state.open = key.read().checked_sub(1).map(|actor| {
             let (extra_actions, triggered) = (key.read() as u8, key.read() as u16);
             let (taken, cost) = (key.read(), key.read_signed() as i32);
-            state.answers = triggered * TRIGGER_COUNT_STEP;
+            state.activations = triggered * TRIGGER_COUNT_STEP;
             OpenTurn {
                 extra_actions,
-                actor: CombatantId::at(actor as usize),
+                actor: CombatantId::from_index(actor as usize),
                 kind: [TurnKind::Own, TurnKind::Extra, TurnKind::Declaring][taken as usize >> 2],
                 free_taken: taken & 1 != 0,
                 main_taken: (taken & 2 != 0).then_some(cost),
@@ -324,17 +324,17 @@ impl Packer {
             order.round = key.read() as u32;
             let packed = key.read() as usize;
             let (agenda, is_reordered) = (packed >> 1, packed & 1 != 0);
-            if agenda != 0 || !order.agenda.is_empty() {
-                order.agenda.clone_from(&self.agendas[agenda]);
+            if agenda != 0 || !order.schedule.is_empty() {
+                order.schedule.clone_from(&self.agendas[agenda]);
             }
             if is_reordered {
-                order.list_mut().fill_with(|| CombatantId::at(key.read() as usize));
+                order.list_mut().fill_with(|| CombatantId::from_index(key.read() as usize));
             }
             combatants.iter_mut().for_each(|combatant| unpack_flags(key.read() as u8, combatant));
             for combatant in combatants.iter_mut() {
                 combatant.health = key.read() as i32;
-                if !combatant.conditions.is_empty() {
-                    combatant.conditions.clear();
+                if !combatant.effects.is_empty() {
+                    combatant.effects.clear();
                 }
             }
             while let Some(index) = key.read().checked_sub(1) {
@@ -344,11 +344,11 @@ impl Packer {
         while !key.0.as_slice().is_empty() {
             let (index, number) = (key.read() as usize, key.read_signed() as i32);
             let all = state.stats.iter_mut().chain(&mut state.counters);
-            if let Some(slot) = all.chain(&mut state.rested).nth(index) {
+            if let Some(slot) = all.chain(&mut state.rested_values).nth(index) {
                 *slot = number;
             }
         }
-        state.outcome = state.ending(self.max_turns);
+        state.outcome = state.final_outcome(self.max_turns);
     }
 
     fn unpack_changes(&self, key: &mut KeyReader, combatant: &mut Combatant) {
@@ -360,7 +360,7 @@ impl Packer {
         combatant.charge = charge;
         combatant.element = (element > 0).then(|| ELEMENTS[element as usize - 1]);
         let effects = std::iter::from_fn(|| key.read().checked_sub(1));
-        combatant.conditions.extend(effects.map(|index| self.effects[index as usize]));
+        combatant.effects.extend(effects.map(|index| self.effects[index as usize]));
     }
 }
 

@@ -1,9 +1,9 @@
 //! What an action would do to one target, found by trying its first strike with every roll.
 
 use super::enumerator::Enumerator;
-use crate::battle::{Battle, MOST_ATTACKS, Pair, View};
-use crate::dice::{Chance, Dice, Seed, Seeded};
-use crate::event::{Event, Hit};
+use crate::battle::{Battle, MAX_ATTACKS, Pair, View};
+use crate::dice::{Chance, Dice, Seed, SeededRng};
+use crate::event::{Event, HitResult};
 use crate::terms::{ActionId, Trigger};
 
 /// The limit on tries times combatants: well under a millisecond, as a screen may show dozens.
@@ -24,8 +24,8 @@ impl Preview {
     /// Exact if the dice have few enough outcomes, and otherwise sampled.
     pub fn of(view: View, action: ActionId, pair: Pair) -> Self {
         let attacks = view.compiled.action(pair.actor, action).strikes.iter().map(|strike| {
-            let attacks = view.value_if(&strike.attacks, Pair::alone(pair.actor), Dice::middle);
-            attacks.clamp(0, MOST_ATTACKS)
+            let attacks = view.evaluate(&strike.attacks, Pair::alone(pair.actor), Dice::average);
+            attacks.clamp(0, MAX_ATTACKS)
         });
         let empty = Self { chance: 0.0, damage: None, healing: None, attacks: attacks.sum() };
         let tries = (MAX_WORK / view.state.combatants().len().max(6)).max(20);
@@ -44,7 +44,7 @@ impl Preview {
         }
         let mut sampled = empty;
         let mut battle =
-            Battle::resume(view.compiled, view.state.clone(), Seeded::new(Seed(0)), Vec::new());
+            Battle::resume(view.compiled, view.state.clone(), SeededRng::new(Seed(0)), Vec::new());
         let successes = (0..tries).filter(|_| sampled.add_try(&mut battle, view, action, pair));
         Self { chance: successes.count() as f64 / tries as f64, ..sampled }
     }
@@ -68,12 +68,12 @@ impl Preview {
         let (mut succeeds, mut can_be_cancelled, mut trigger_depth) = (true, true, 0);
         for event in &battle.subscriber {
             match *event {
-                Event::Answer(_) => trigger_depth += 1,
-                Event::Answered => trigger_depth -= 1,
-                Event::Cancel { answer, succeeds: true }
+                Event::Triggered(_) => trigger_depth += 1,
+                Event::TriggerResolved => trigger_depth -= 1,
+                Event::Cancel { activation, succeeds: true }
                     if trigger_depth == 1 && can_be_cancelled =>
                 {
-                    match answer.trigger {
+                    match activation.trigger {
                         Trigger::Missing => succeeds = true,
                         Trigger::BeingHit => succeeds = false,
                         Trigger::FailingSave => succeeds = is_escape,
@@ -83,7 +83,7 @@ impl Preview {
                 // The events of a triggered action are not part of the strike.
                 _ if trigger_depth > 0 => {}
                 Event::Strike { hit, .. } => {
-                    succeeds = hit != Hit::Miss;
+                    succeeds = hit != HitResult::Miss;
                     awaits_damage = !hit.is_critical();
                 }
                 Event::Save { saved, .. } if awaits_save => {

@@ -5,8 +5,8 @@ use rayon::prelude::*;
 use super::advice::{Advice, RatedChoice, Score};
 use super::{Matchup, Watcher};
 use crate::battle::{Battle, Choice, CompiledScenario, State, View};
-use crate::dice::{Seed, Seeded};
-use crate::event::{Nobody, Subscriber};
+use crate::dice::{Seed, SeededRng};
+use crate::event::{NullSubscriber, Subscriber};
 use crate::terms::{Outcome, TeamId};
 
 /// The rollouts that `choose` spends on each choice.
@@ -45,16 +45,17 @@ fn heuristic(state: &State, team: TeamId) -> f64 {
 pub fn advise(view: View, seed: Seed, rollouts: u64, watcher: &dyn Watcher) -> Option<Advice> {
     let View { compiled, state, .. } = view;
     let actor = state.open?.actor;
-    let (team, choices) = (state.one(actor).team, view.fair_choices());
+    let (team, choices) = (state.combatant(actor).team, view.fair_choices());
     let mut totals = vec![Totals::default(); choices.len()];
-    let mut battle = Battle::resume(compiled, State::default(), Seeded::new(seed), Nobody);
+    let mut battle =
+        Battle::resume(compiled, State::default(), SeededRng::new(seed), NullSubscriber);
     let (mut runs, mut results) = (0.0, Vec::new());
     'runs: for run in 0..rollouts {
         // A run counts only once every choice has finished it.
         results.clear();
         for choice in &choices {
             battle.state.clone_from(state);
-            battle.chance = Seeded::new(Seed(seed.first_run().0 + run));
+            battle.chance = SeededRng::new(Seed(seed.first_run().0 + run));
             battle.choose(choice).ok()?;
             while !battle.is_over() && battle.state.turn < state.turn + MAX_ROLLOUT_TURNS {
                 battle.play_turn();
@@ -99,14 +100,14 @@ pub fn choose(
     watcher: &dyn Watcher,
 ) -> Choice {
     let own_seed = Seed(!seed.0.rotate_left(24) ^ u64::from(state.turn));
-    advise(View::of(compiled, state), own_seed, POLICY_ROLLOUTS, watcher)
+    advise(View::new(compiled, state), own_seed, POLICY_ROLLOUTS, watcher)
         .map_or(Choice::Tactics, |mut advice| advice.options.swap_remove(0).choice)
 }
 
 /// Plays the next turn, or the rest of an open one. `policy` chooses for `team`, and tactics for
 /// everyone else.
 pub fn play_turn<S: Subscriber>(
-    battle: &mut Battle<Seeded, S>,
+    battle: &mut Battle<SeededRng, S>,
     team: TeamId,
     policy: &mut dyn FnMut(&State) -> Choice,
 ) {
@@ -114,7 +115,7 @@ pub fn play_turn<S: Subscriber>(
         battle.begin_turn();
     }
     while let Some(open) = battle.state.open {
-        let is_own = battle.state.one(open.actor).team == team;
+        let is_own = battle.state.combatant(open.actor).team == team;
         let choice = if is_own { policy(&battle.state) } else { Choice::Tactics };
         if battle.choose(&choice).is_err() {
             battle.play_turn();
@@ -129,7 +130,7 @@ pub fn first_choice(
     seed: Seed,
     watcher: &dyn Watcher,
 ) -> Option<State> {
-    let (mut battle, mut found) = (matchup.begin(seed, Nobody), None);
+    let (mut battle, mut found) = (matchup.begin(seed, NullSubscriber), None);
     while found.is_none() && !battle.is_over() && !watcher.has_had_enough() {
         play_turn(&mut battle, team, &mut |state| {
             found.get_or_insert_with(|| state.clone());
@@ -152,7 +153,7 @@ pub fn measure_policy(
     while runs < max_runs && !watcher.has_had_enough() {
         let scores = (runs..max_runs.min(runs + batch)).into_par_iter().map(|run| {
             let seed = Seed(seed.first_run().0 + run);
-            let mut battle = matchup.begin(seed, Nobody);
+            let mut battle = matchup.begin(seed, NullSubscriber);
             let mut policy = |state: &State| choose(matchup.compiled, state, seed, watcher);
             while !battle.is_over() && !watcher.has_had_enough() {
                 play_turn(&mut battle, team, &mut policy);

@@ -14,7 +14,7 @@ use super::series::{Reserves, Roster};
 use super::{Matchup, Watcher};
 use crate::battle::compiled::Trimmed;
 use crate::battle::{Battle, State};
-use crate::dice::{Seed, Seeded};
+use crate::dice::{Seed, SeededRng};
 use crate::terms::Outcome;
 
 const MIN_BATCH: u64 = 1 << 10;
@@ -213,7 +213,8 @@ impl<'a> Sample<'a> {
         let runner = |(index, layout): (usize, &'a StatLayout)| {
             let compiled = trimmed.get(index).map_or(layout.compiled, |it| &it.compiled);
             let collector = StatCollector::new(layout, Totals::new(layout));
-            let battle = Battle::resume(compiled, State::default(), Seeded::new(seed), collector);
+            let battle =
+                Battle::resume(compiled, State::default(), SeededRng::new(seed), collector);
             let dealer = matches!(seeds, Seeds::ByTurn(_)).then(|| Dealer::new(layout.compiled));
             FightRunner { battle, dealer }
         };
@@ -249,7 +250,7 @@ impl<'a> Sample<'a> {
     /// Returns the index of the last fight that was reached, or `None` if cancelled.
     fn run(&mut self, fights: &mut [FightRunner], seed: Seed) -> Option<usize> {
         let (matchup, first) = (self.sampler.matchup, &mut fights[0].battle);
-        first.chance = Seeded::new(seed);
+        first.chance = SeededRng::new(seed);
         matchup.load_state(first);
         self.sums.fights[0].add_entry(Reserves::from_view(first.view()).as_ref(), 1.0);
         matchup.start_if_new(first);
@@ -265,9 +266,9 @@ impl<'a> Sample<'a> {
             let pause = &matchup.ahead[index].pause;
             index += 1;
             next.chance.clone_from(&previous.chance);
-            next.arrive(pause, previous.view());
+            next.enter_from(pause, previous.view());
             self.sums.fights[index].add_entry(Reserves::from_view(next.view()).as_ref(), 1.0);
-            next.meet(pause);
+            next.begin_next_fight(pause);
         }
     }
 
@@ -329,7 +330,7 @@ impl<'a> Sample<'a> {
 
 /// Plays one fight of the matchup, and is reused for every run.
 struct FightRunner<'a> {
-    battle: Battle<'a, Seeded, StatCollector<'a, Totals>>,
+    battle: Battle<'a, SeededRng, StatCollector<'a, Totals>>,
     dealer: Option<Dealer>,
 }
 
@@ -338,7 +339,7 @@ impl FightRunner<'_> {
     fn play_to_end(&mut self, seed: Seed, index: usize, watcher: &dyn Watcher) -> Option<()> {
         let Self { battle, dealer } = self;
         if let Some(dealer) = dealer {
-            dealer.shuffle(seed.and(index as u64));
+            dealer.shuffle(seed.derive(index as u64));
         }
         battle.subscriber.work = 0;
         while !battle.is_over() {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::Matchup;
 use super::estimate::Estimate;
-use crate::battle::compiled::{Supply, SupplyKind};
+use crate::battle::compiled::{Resource, ResourceKind};
 use crate::battle::{CompiledScenario, View};
 use crate::terms::{CombatantId, TeamId};
 
@@ -47,25 +47,26 @@ pub struct Reserves {
 }
 
 /// Everything that a traveller can run out of.
-pub fn resources(compiled: &CompiledScenario) -> impl Iterator<Item = (CombatantId, &Supply)> {
+pub fn resources(compiled: &CompiledScenario) -> impl Iterator<Item = (CombatantId, &Resource)> {
     compiled.travellers().flat_map(|id| {
-        let supplies = compiled.profile(id).supplies.iter();
-        supplies.filter(|it| it.kind == SupplyKind::Resource).map(move |supply| (id, supply))
+        let supplies = compiled.template(id).resources.iter();
+        supplies.filter(|it| it.kind == ResourceKind::Consumable).map(move |supply| (id, supply))
     })
 }
 
 impl Reserves {
     /// `None` outside a series. The resources of the dead count as spent.
     pub(super) fn from_view(view: View) -> Option<Self> {
-        view.compiled.in_series.as_ref()?;
-        let travellers = view.compiled.travellers().map(|id| view.state.one(id));
-        let fighters = travellers.filter(|it| !it.gone && !view.compiled.profile(it.id).is_scenery);
+        view.compiled.series.as_ref()?;
+        let travellers = view.compiled.travellers().map(|id| view.state.combatant(id));
+        let fighters =
+            travellers.filter(|it| !it.removed && !view.compiled.template(it.id).is_scenery);
         let health = fighters.clone().map(|it| f64::from(it.health)).sum::<f64>();
         let max_health = fighters.map(|it| f64::from(it.max_health)).sum::<f64>();
         let amounts = resources(view.compiled).map(|(id, supply)| {
-            let is_alive = view.state.one(id).is_alive();
-            let left = if is_alive { view.without_effects(id, supply.value) } else { 0 };
-            [left, view.when_rested(id, supply.value)].map(f64::from)
+            let is_alive = view.state.combatant(id).is_alive();
+            let left = if is_alive { view.base_attribute(id, supply.value) } else { 0 };
+            [left, view.rested_value(id, supply.value)].map(f64::from)
         });
         let amounts: Vec<_> = amounts.collect();
         let owned = amounts.iter().filter(|[_, max]| *max > 0.0);
@@ -111,13 +112,14 @@ impl Roster {
             });
             roster.team_indexes.push(teams.collect());
             let pause = fight.checked_sub(1).map(|previous| &matchup.ahead[previous].pause);
-            let combatants = compiled.blank.ids().map(|id| match pause.and_then(|it| it.was(id)) {
-                Some(previous_id) => roster.combatant_indexes[fight - 1][previous_id.index()],
-                None => {
-                    roster.combatants.push((fight, id));
-                    roster.combatants.len() - 1
-                }
-            });
+            let combatants =
+                compiled.base_state.ids().map(|id| match pause.and_then(|it| it.previous_id(id)) {
+                    Some(previous_id) => roster.combatant_indexes[fight - 1][previous_id.index()],
+                    None => {
+                        roster.combatants.push((fight, id));
+                        roster.combatants.len() - 1
+                    }
+                });
             let combatants = combatants.collect();
             roster.combatant_indexes.push(combatants);
         }

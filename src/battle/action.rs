@@ -1,6 +1,6 @@
 //! Taking an action: aiming each of its strikes, and paying for it.
 
-use super::compiled::{Action, Reach, Strike, Timing};
+use super::compiled::{Action, Strike, TargetScope, Timing};
 use super::formulas::{Held, Pair};
 use super::occasion::Occasion;
 use super::state::OpenTurn;
@@ -10,9 +10,9 @@ use super::{Battle, Waypoint};
 use crate::dice::Chance;
 use crate::event::{Event, Subscriber};
 use crate::terms::{CombatantId, Trigger};
-use crate::turn_order::{Scheme, USUAL_COST};
+use crate::turn_order::{DEFAULT_TIME_COST, Scheme};
 
-pub const MOST_ATTACKS: i32 = 1_000;
+pub const MAX_ATTACKS: i32 = 1_000;
 
 /// How far an action has come.
 #[derive(Clone, Copy, PartialEq)]
@@ -37,7 +37,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
         self.spend_turn_on(actor, action, action.timing);
         self.take_action(actor, action, aim);
-        self.forget_what_was_paid(actor, action.price.as_ref());
+        self.forget_what_was_paid(actor, action.cost.as_ref());
         self.grant_extra_action();
     }
 
@@ -49,7 +49,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
         self.spend_turn_on(actor, action, Timing::Main);
         if let Some(target) = self.aim_at_one(actor, action, aim) {
-            if let Some(price) = &action.price {
+            if let Some(price) = &action.cost {
                 self.pay(actor, price);
             }
             self.strike(Attempt::bare(actor, action), target);
@@ -59,8 +59,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     #[inline(always)]
     fn spend_turn_on(&mut self, actor: CombatantId, action: &Action, timing: Timing) {
         let cost = match (timing, self.compiled.scheme) {
-            (Timing::Main, Scheme::Timeline) => self.roll(&action.cost, Pair::alone(actor)),
-            _ => USUAL_COST,
+            (Timing::Main, Scheme::Timeline) => self.roll(&action.time_cost, Pair::alone(actor)),
+            _ => DEFAULT_TIME_COST,
         };
         self.use_up_turn(timing, cost);
         self.emit(Event::Action { actor, action: action.id });
@@ -78,7 +78,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// An actor who has taken its main action may take another, for each that its effects give.
     pub(super) fn grant_extra_action(&mut self) {
         if let Some(open @ OpenTurn { main_taken: Some(_), .. }) = self.state.open
-            && open.extra_actions < self.one(open.actor).influence().extra_actions
+            && open.extra_actions < self.one(open.actor).modifiers().extra_actions
         {
             let extra_actions = open.extra_actions + 1;
             self.state.open = Some(OpenTurn { main_taken: None, extra_actions, ..open });
@@ -115,7 +115,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if *stage == Stage::UnderWay && !action.own_effects.is_empty() && !self.is_over() {
             self.land_all(
                 &action.own_effects,
-                &Occasion::of(actor).brought_by(actor, action.about),
+                &Occasion::of(actor).brought_by(actor, action.traits),
                 None,
             );
             self.conclude_if_lively();
@@ -131,7 +131,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         stage: &mut Stage,
     ) {
         for strike in &action.strikes {
-            let attacks = self.roll(&strike.attacks, Pair::alone(actor)).clamp(0, MOST_ATTACKS);
+            let attacks = self.roll(&strike.attacks, Pair::alone(actor)).clamp(0, MAX_ATTACKS);
             self.count_toward_limit(attacks as usize);
             for left in (0..attacks).rev() {
                 let waypoint = Waypoint::Attack { strike: strike.index, left };
@@ -159,7 +159,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             return true;
         }
         *stage = Stage::UnderWay;
-        if let Some(price) = &action.price {
+        if let Some(price) = &action.cost {
             self.pay(actor, price);
         }
         !self.state.is_lively() || self.let_others_answer(actor, action, stage)
@@ -173,11 +173,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         action: &Action,
         stage: &mut Stage,
     ) -> bool {
-        if action.takes_concentration {
+        if action.needs_concentration {
             self.end_concentration(actor);
         }
         if self.compiled.listeners.heed_the_taking_of(action)
-            && self.ask(Trigger::Acting, &mut Occasion::of(actor).brought_by(actor, action.about))
+            && self.ask(Trigger::Acting, &mut Occasion::of(actor).brought_by(actor, action.traits))
         {
             *stage = Stage::Cancelled;
         }
@@ -194,17 +194,17 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         aim: &mut Aim,
         stage: &mut Stage,
     ) -> bool {
-        if !matches!(action.reach, Reach::One) {
+        if !matches!(action.scope, TargetScope::One) {
             self.strike_many(actor, action, strike, aim, stage);
             return true;
         }
         let Some(mut target) = self.aim_at_one(actor, action, aim) else { return false };
         if *stage == Stage::Unpaid {
-            let could_be_struck = self.one(target).can_be_struck();
+            let could_be_struck = self.one(target).is_targetable();
             if !self.set_going(actor, action, stage) {
                 return true;
             }
-            if could_be_struck && !self.one(target).can_be_struck() {
+            if could_be_struck && !self.one(target).is_targetable() {
                 // An answer has taken it away.
                 let Some(other) = self.aim_at_one(actor, action, aim) else { return false };
                 target = other;
@@ -231,8 +231,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
         self.count_toward_limit(targets.len());
         let held = Held::default();
-        let shared = match action.reach {
-            Reach::Several(_) => [strike.on_hit.save.as_ref().map(|_| &held), None],
+        let shared = match action.scope {
+            TargetScope::Several(_) => [strike.on_hit.save.as_ref().map(|_| &held), None],
             _ => [Some(&held); 2],
         };
         for &target in &targets {

@@ -4,18 +4,18 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use smallvec::SmallVec;
 
-use super::compiled::{Action, Audience, Relation, TriggerRule, Value};
+use super::compiled::{Action, Attribute, Audience, Relation, TriggerRule};
 use super::formulas::Pair;
 use super::occasion::Occasion;
 use super::rulings::{Approval, Leave};
 use super::targets::{Aim, Targets};
 use super::{Battle, View};
 use crate::dice::Chance;
-use crate::event::{Answer, AnswerLimit, Event, Subscriber};
+use crate::event::{Activation, Event, Subscriber, TriggerLimit};
 use crate::terms::{ActionId, CombatantId, StatId, Trigger};
 
-pub const MOST_DEPTH: usize = 8;
-pub const MOST_ANSWERS: u16 = 10_000;
+pub const MAX_TRIGGER_DEPTH: usize = 8;
+pub const MAX_ACTIVATIONS: u16 = 10_000;
 /// So many strikes of an answer count as one more answer.
 const STRIKES_TO_AN_ANSWER: usize = 10;
 
@@ -30,7 +30,7 @@ pub struct Answering {
     /// What is answered may not have happened, as its dice are on the table.
     pub is_supposed: bool,
     pub approvals: Vec<Approval>,
-    under_way: Vec<Answer>,
+    under_way: Vec<Activation>,
     /// What has happened and is yet to be answered. Those before `floor` are of outer strikes.
     noted: Vec<(Trigger, Occasion)>,
     floor: usize,
@@ -76,8 +76,10 @@ impl Taken {
 impl<'a> View<'a> {
     fn is_related(self, owner: CombatantId, relation: Relation, other: CombatantId) -> bool {
         relation == Relation::Anyone
-            || relation
-                .fits(other == owner, self.state.one(owner).team == self.state.one(other).team)
+            || relation.matches(
+                other == owner,
+                self.state.combatant(owner).team == self.state.combatant(other).team,
+            )
     }
 
     /// `of` and `by`.
@@ -92,7 +94,7 @@ impl<'a> View<'a> {
     /// It must be standing and not stunned; for a passive action, only standing; for an answer to
     /// its own fall, neither.
     pub(super) fn is_able(self, actor: CombatantId, action: &Action) -> bool {
-        let one = self.state.one(actor);
+        let one = self.state.combatant(actor);
         one.can_act()
             || action.trigger.as_ref().is_some_and(|rule| {
                 rule.is_passive && (one.is_standing() || one.is_scenery())
@@ -106,11 +108,11 @@ impl<'a> View<'a> {
     }
 
     pub fn held_actions(self, owner: CombatantId) -> impl Iterator<Item = &'a Action> {
-        self.compiled.profile(owner).actions.iter().filter(move |it| self.is_held(owner, it))
+        self.compiled.template(owner).actions.iter().filter(move |it| self.is_held(owner, it))
     }
 
     pub fn is_held(self, owner: CombatantId, action: &Action) -> bool {
-        action.held().is_some_and(|held| self.value(owner, Value::Counter(held)) != 0)
+        action.held().is_some_and(|held| self.attribute(owner, Attribute::Counter(held)) != 0)
     }
 }
 
@@ -188,20 +190,21 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// The limits are for one turn, and so is what may be used once a turn.
     pub(super) fn count_answers_anew(&mut self) {
-        (self.state.answers, self.answering.has_told_of_depth) = (0, false);
+        (self.state.activations, self.answering.has_told_of_depth) = (0, false);
         self.compiled.listeners.once_a_turn.iter().for_each(|at| self.state.counters[*at] = 0);
     }
 
     /// Answers that each strike a crowd would else make a turn of millions of strikes.
     pub(super) fn count_toward_limit(&mut self, strikes: usize) {
-        if !self.answering.under_way.is_empty() && self.state.answers < MOST_ANSWERS {
+        if !self.answering.under_way.is_empty() && self.state.activations < MAX_ACTIVATIONS {
             let more = (strikes / STRIKES_TO_AN_ANSWER) as u16;
-            self.state.answers = self.state.answers.saturating_add(more).min(MOST_ANSWERS);
+            self.state.activations =
+                self.state.activations.saturating_add(more).min(MAX_ACTIVATIONS);
         }
     }
 
     pub(super) fn is_answering_own_fall(&self, id: CombatantId) -> bool {
-        let is_it = |it: &Answer| (it.trigger, it.actor, it.subject) == (Trigger::Fell, id, id);
+        let is_it = |it: &Activation| (it.trigger, it.actor, it.subject) == (Trigger::Fell, id, id);
         self.answering.under_way.last().is_some_and(is_it)
     }
 
@@ -210,7 +213,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub(super) fn answer(&mut self, trigger: Trigger, occasion: &mut Occasion) -> bool {
         let subject = occasion.subject;
         // Nobody else answers the turns of scenery.
-        let is_private = !trigger.may_have_a_source() && self.one(subject).is_scenery();
+        let is_private = !trigger.has_source() && self.one(subject).is_scenery();
         match self.compiled.listeners.audience(trigger, subject) {
             _ if is_private => self.answer_as(subject, trigger, occasion),
             Audience::Nobody => false,
@@ -233,8 +236,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Returns whether the occasion is cancelled.
     #[inline(never)]
     fn answer_as(&mut self, owner: CombatantId, trigger: Trigger, occasion: &mut Occasion) -> bool {
-        let profile = self.compiled.profile(owner);
-        let ids = profile.repertoire.answers_to(trigger);
+        let profile = self.compiled.template(owner);
+        let ids = profile.action_lists.answers_to(trigger);
         for (at, id) in ids.iter().enumerate() {
             if self.may_answer(owner, &profile.actions[id.index()], occasion, &[]) {
                 return self.take_answers(owner, &ids[at..], trigger, occasion);
@@ -284,7 +287,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         trigger: Trigger,
         taken: &mut Taken,
     ) -> ControlFlow<bool> {
-        let (actions, mut aim) = (&self.compiled.profile(owner).actions[..], Aim::by_rule());
+        let (actions, mut aim) = (&self.compiled.template(owner).actions[..], Aim::by_rule());
         let mut action = &actions[ids[0].index()];
         let answer = self.answer_with(owner, action.id, trigger);
         let leave = match self.waits_for_the_referee() {
@@ -309,15 +312,15 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if ids[1..].iter().any(|id| !taken.rules_out(&actions[id.index()])) {
             self.view().stats_to_spend(owner, action).for_each(|stat| taken.spent.push(stat));
         }
-        match self.take_answer(Answer { action: action.id, ..answer }, action, &mut aim) {
+        match self.take_answer(Activation { action: action.id, ..answer }, action, &mut aim) {
             true => Break(true),
             false => Continue(()),
         }
     }
 
-    fn answer_with(&self, actor: CombatantId, action: ActionId, trigger: Trigger) -> Answer {
+    fn answer_with(&self, actor: CombatantId, action: ActionId, trigger: Trigger) -> Activation {
         let Occasion { subject, source, .. } = self.answering.occasion;
-        Answer { actor, action, trigger, subject, source }
+        Activation { actor, action, trigger, subject, source }
     }
 
     /// All that can be told without dice, but for whom it would aim at.
@@ -331,7 +334,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     ) -> bool {
         let Some(rule @ TriggerRule { trigger, .. }) = &action.trigger else { return false };
         let view = self.view().about(occasion);
-        let is_it = |it: &Answer| (it.actor, it.action) == (owner, action.id);
+        let is_it = |it: &Activation| (it.actor, it.action) == (owner, action.id);
         view.is_available(owner, action)
             && view.fits(owner, rule)
             && view.is_able(owner, action)
@@ -339,13 +342,14 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             && !view.is_held(owner, action)
             && (spent.is_empty() || !view.spends_any_of(spent, owner, action))
             && !self.answering.under_way.iter().any(is_it)
-            && (trigger.comes_before() || *trigger == Trigger::Fell || !self.is_decided())
+            && (trigger.can_be_cancelled() || *trigger == Trigger::Fell || !self.is_decided())
     }
 
     /// And has said so.
     fn has_reached_a_limit(&self) -> bool {
         let Answering { under_way, has_told_of_depth, .. } = &self.answering;
-        self.state.answers > MOST_ANSWERS || *has_told_of_depth && under_way.len() >= MOST_DEPTH
+        self.state.activations > MAX_ACTIVATIONS
+            || *has_told_of_depth && under_way.len() >= MAX_TRIGGER_DEPTH
     }
 
     fn is_decided(&self) -> bool {
@@ -358,39 +362,39 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// Counts one more answer, or tells which limit it is past.
     fn is_within_limits(&mut self) -> bool {
-        if self.answering.under_way.len() >= MOST_DEPTH {
+        if self.answering.under_way.len() >= MAX_TRIGGER_DEPTH {
             if !std::mem::replace(&mut self.answering.has_told_of_depth, true) {
-                self.emit(Event::Unanswered(AnswerLimit::Depth));
+                self.emit(Event::TriggerLimit(TriggerLimit::Depth));
             }
             return false;
         }
-        self.state.answers += 1;
-        if self.state.answers > MOST_ANSWERS {
-            self.emit(Event::Unanswered(AnswerLimit::Count));
+        self.state.activations += 1;
+        if self.state.activations > MAX_ACTIVATIONS {
+            self.emit(Event::TriggerLimit(TriggerLimit::Count));
         }
-        self.state.answers <= MOST_ANSWERS
+        self.state.activations <= MAX_ACTIVATIONS
     }
 
     /// Its strikes and effects, and then `cancel` and `prevent`. Returns whether the occasion is cancelled.
-    fn take_answer(&mut self, answer: Answer, action: &Action, aim: &mut Aim) -> bool {
-        self.emit(Event::Answer(answer));
+    fn take_answer(&mut self, answer: Activation, action: &Action, aim: &mut Aim) -> bool {
+        self.emit(Event::Triggered(answer));
         self.answering.under_way.push(answer);
         let is_cancelled = self.take_action(answer.actor, action, aim)
             && action.trigger.as_ref().is_some_and(|rule| {
                 let target = aim.last_struck.unwrap_or(answer.actor);
                 self.cancels(answer, rule, Pair { actor: answer.actor, target })
             });
-        self.forget_what_was_paid(answer.actor, action.price.as_ref());
+        self.forget_what_was_paid(answer.actor, action.cost.as_ref());
         self.answering.under_way.pop();
-        self.emit(Event::Answered);
+        self.emit(Event::TriggerResolved);
         is_cancelled
     }
 
     /// Damage that is down to 0 is as good as cancelled.
-    fn cancels(&mut self, answer: Answer, rule: &TriggerRule, pair: Pair) -> bool {
+    fn cancels(&mut self, answer: Activation, rule: &TriggerRule, pair: Pair) -> bool {
         if let Some(cancel) = &rule.cancel {
             let succeeds = self.roll(cancel, pair) != 0;
-            self.emit(Event::Cancel { answer, succeeds });
+            self.emit(Event::Cancel { activation: answer, succeeds });
             if succeeds {
                 return true;
             }
@@ -399,7 +403,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let amount = self.roll(prevent, pair).clamp(0, self.answering.occasion.amount);
         self.answering.occasion.amount -= amount;
         let left = self.answering.occasion.amount;
-        self.emit(Event::Prevented { answer, amount, left });
+        self.emit(Event::Prevented { activation: answer, amount, left });
         left == 0
     }
 }

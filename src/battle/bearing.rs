@@ -5,7 +5,8 @@ use super::{Battle, View};
 use crate::combatant::{Combatant, Life};
 use crate::dice::Chance;
 use crate::effects::{
-    AppliesTo, AtOnce, Conditions, Effect, EffectApplier, EffectError, EffectType, Part,
+    ActiveEffects, AppliesTo, Effect, EffectApplier, EffectError, EffectPart, EffectType,
+    InstantEffect,
 };
 use crate::event::{Event, Subscriber};
 use crate::terms::CombatantId;
@@ -29,27 +30,28 @@ impl View<'_> {
             .combatants()
             .get(blow.subject.index())
             .ok_or(EffectError::UnknownCombatant)?;
-        one.can_bear()?;
-        let may_ward = one.influence().wards_off || one.conditions.any_is_intricate();
+        one.check_can_take_effects()?;
+        let may_ward = one.modifiers().has_effect_immunity || one.effects.any_is_intricate();
         let is_immune =
-            self.compiled.profile(one.id).immune_to_effects.iter().any(|it| it.fits(effect))
+            self.compiled.template(one.id).immune_to_effects.iter().any(|it| it.matches(effect))
                 || may_ward && self.about(blow).wards_off(effect);
         if is_immune { Err(EffectError::Immune) } else { Ok(()) }
     }
 
     #[cold]
     fn wards_off(self, effect: &Effect) -> bool {
-        let wards =
-            |it: &Part| it.kind.applier().wards_off(it).is_some_and(|word| word.fits(effect));
+        let wards = |it: &EffectPart| {
+            it.kind.applier().immunity(it).is_some_and(|word| word.matches(effect))
+        };
         let (pair, borne) =
-            (self.occasion.parties(), &self.state.one(self.occasion.subject).conditions);
+            (self.occasion.parties(), &self.state.combatant(self.occasion.subject).effects);
         borne.parts().any(|part| wards(part) && self.counts(part, pair))
     }
 }
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// An unnamed effect from nobody. An error changes nothing.
-    pub fn inflict(
+    pub fn apply_plain_effect(
         &mut self,
         target: CombatantId,
         kind: EffectType,
@@ -66,19 +68,19 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         blow: &Occasion,
     ) -> Result<(), EffectError> {
         let (target, applier) = (blow.subject, effect.part.kind.applier());
-        if effect.ties.can_break() && self.view().is_broken_already(effect) {
+        if effect.flags.can_break() && self.view().is_broken_already(effect) {
             return Ok(());
         }
-        if let Some(deed) = applier.at_once(&effect.part) {
+        if let Some(deed) = applier.instant_effect(&effect.part) {
             return self.do_at_once(deed, effect, replaces, blow);
         }
         self.view().admits(effect, blow)?;
-        if applier.is_one_to_a_team() {
+        if applier.is_unique_in_team() {
             for &ally in &self.compiled.team(self.one(target).team).members {
                 self.expire(ally, |old| old.part.kind == effect.part.kind);
             }
         }
-        if !effect.ties.is_trait {
+        if !effect.flags.is_trait {
             self.emit(Event::Effect { target, effect: *effect });
         }
         self.change_effects(target, |bearer, _| {
@@ -95,7 +97,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     #[cold]
     fn do_at_once(
         &mut self,
-        deed: AtOnce,
+        deed: InstantEffect,
         effect: &Effect,
         replaces: Replaces,
         blow: &Occasion,
@@ -105,30 +107,32 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             return Ok(());
         }
         match (deed, self.view().admits(&effect, blow)) {
-            (AtOnce::Summons(entries), admitted)
+            (InstantEffect::Summon(entries), admitted)
                 if admitted.is_ok() || self.is_answering_own_fall(target) =>
             {
                 self.change_effects(target, |bearer, _| make_way(bearer, &effect, replaces));
                 self.summon(target, entries, effect);
             }
-            (AtOnce::Ends(word), Ok(())) => {
+            (InstantEffect::Cleanse(word), Ok(())) => {
                 self.emit(Event::Effect { target, effect });
-                self.expire(target, |old| word.fits(old));
+                self.expire(target, |old| word.matches(old));
             }
-            (AtOnce::Kills, Ok(()) | Err(EffectError::Down))
-                if self.one(target).can_be_struck() =>
+            (InstantEffect::Kill, Ok(()) | Err(EffectError::Down))
+                if self.one(target).is_targetable() =>
             {
                 self.emit(Event::Effect { target, effect });
                 self.strike_down(*blow, Life::Dead);
             }
-            (AtOnce::GivesATurn, Ok(())) => {
+            (InstantEffect::ExtraTurn, Ok(())) => {
                 self.emit(Event::Effect { target, effect });
-                self.state.agenda_mut().add_extra_turn(target);
+                self.state.schedule_mut().add_extra_turn(target);
             }
-            (AtOnce::Advances(amount), Ok(())) if self.compiled.scheme == Scheme::Timeline => {
+            (InstantEffect::Advance(amount), Ok(()))
+                if self.compiled.scheme == Scheme::Timeline =>
+            {
                 self.emit(Event::Effect { target, effect });
                 match self.whose_turn() == Some(target) {
-                    true => self.state.agenda_mut().advances.push(amount),
+                    true => self.state.schedule_mut().advances.push(amount),
                     false => self.state.change(target, |one| one.advance(amount)),
                 }
             }
@@ -142,13 +146,13 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub(super) fn change_effects(
         &mut self,
         bearer: CombatantId,
-        change: impl FnOnce(&mut Conditions, &mut S),
+        change: impl FnOnce(&mut ActiveEffects, &mut S),
     ) {
         let one = self.one(bearer);
-        let max_health = one.influence().max_health;
-        let summoned = one.conditions.any_summons().then(|| summoned_by(one));
+        let max_health = one.modifiers().max_health;
+        let summoned = one.effects.any_summons().then(|| summoned_by(one));
         self.state.change_effects(bearer, &mut self.subscriber, change);
-        if summoned.is_some() || self.one(bearer).influence().max_health != max_health {
+        if summoned.is_some() || self.one(bearer).modifiers().max_health != max_health {
             self.follow_effects(bearer, max_health, summoned.unwrap_or_default());
         }
     }
@@ -156,7 +160,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Given what they added to the most health, and whom they had summoned.
     #[cold]
     fn follow_effects(&mut self, bearer: CombatantId, max_health: i32, summoned: Vec<CombatantId>) {
-        let change = self.one(bearer).influence().max_health.saturating_sub(max_health);
+        let change = self.one(bearer).modifiers().max_health.saturating_sub(max_health);
         if change != 0 {
             self.state.change(bearer, |one| {
                 one.max_health = one.max_health.saturating_add(change).max(1);
@@ -170,7 +174,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
 #[cold]
 fn summoned_by(one: &Combatant) -> Vec<CombatantId> {
-    let summoned = one.conditions.parts().filter_map(|part| match part.applies_to {
+    let summoned = one.effects.parts().filter_map(|part| match part.applies_to {
         AppliesTo::Summoned(id) => Some(id),
         _ => None,
     });
@@ -178,11 +182,11 @@ fn summoned_by(one: &Combatant) -> Vec<CombatantId> {
 }
 
 #[inline(always)]
-fn make_way(bearer: &mut Conditions, new: &Effect, replaces: Replaces) {
-    let likeness = |part: &Part| (part.kind, part.applies_to, part.only_while);
-    if replaces != Replaces::Nothing && new.name.is_some_and(|it| bearer.any_is_named(it)) {
-        bearer.end(&mut |old| {
-            old.is_one_with(new)
+fn make_way(bearer: &mut ActiveEffects, new: &Effect, replaces: Replaces) {
+    let likeness = |part: &EffectPart| (part.kind, part.applies_to, part.only_while);
+    if replaces != Replaces::Nothing && new.name.is_some_and(|it| bearer.has_name(it)) {
+        bearer.remove_if(&mut |old| {
+            old.is_same_effect(new)
                 && (replaces == Replaces::ItsNamesake || likeness(&old.part) == likeness(&new.part))
         });
     }

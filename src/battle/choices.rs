@@ -1,6 +1,6 @@
 //! The seam of choices: who acts, what is legal, and taking one choice.
 
-use super::compiled::{Action, Reach, TargetRule, Timing};
+use super::compiled::{Action, TargetRule, TargetScope, Timing};
 use super::formulas::Pair;
 use super::state::{OpenTurn, TurnKind};
 use super::targets::{Aim, Targets};
@@ -43,7 +43,7 @@ impl<'a> View<'a> {
     /// Who may act now: its turn is open, and nothing in it has stopped it. The stunned declare too.
     pub fn actor(self) -> Option<CombatantId> {
         let acting = self.state.open.map(|open| open.actor);
-        self.state.declarer().or(acting.filter(|actor| self.state.one(*actor).can_act()))
+        self.state.declarer().or(acting.filter(|actor| self.state.combatant(*actor).can_act()))
     }
 
     fn allows(self, id: ActionId) -> Result<(CombatantId, &'a Action), IllegalChoice> {
@@ -51,17 +51,19 @@ impl<'a> View<'a> {
         let actor = self.actor().ok_or(IllegalChoice::CannotAct)?;
         let action = self
             .compiled
-            .profile(actor)
+            .template(actor)
             .actions
             .get(id.index())
             .ok_or(IllegalChoice::NoSuchAction)?;
         let is_main = action.timing == Timing::Main;
         let is_declared = || self.declared_action(actor).is_some_and(|it| it.id == id);
         match () {
-            () if action.timing == Timing::Answer => Err(IllegalChoice::Triggered),
+            () if action.timing == Timing::Triggered => Err(IllegalChoice::Triggered),
             () if !open.allows(action.timing) => Err(IllegalChoice::OutOfTurn),
             () if !is_main && open.kind == TurnKind::Declaring => Err(IllegalChoice::OutOfTurn),
-            () if is_main && self.is_bound() && !is_declared() => Err(IllegalChoice::NotDeclared),
+            () if is_main && self.is_committed() && !is_declared() => {
+                Err(IllegalChoice::NotDeclared)
+            }
             () if !self.is_available(actor, action) => Err(IllegalChoice::Unavailable),
             () if self.legal_targets(actor, action).next().is_none() => {
                 Err(IllegalChoice::NoTarget)
@@ -71,22 +73,22 @@ impl<'a> View<'a> {
     }
 
     pub fn legal_actions(self) -> impl Iterator<Item = ActionId> + 'a {
-        let count = self.actor().map_or(0, |actor| self.compiled.profile(actor).actions.len());
-        (0..count).map(ActionId::at).filter(move |id| self.allows(*id).is_ok())
+        let count = self.actor().map_or(0, |actor| self.compiled.template(actor).actions.len());
+        (0..count).map(ActionId::from_index).filter(move |id| self.allows(*id).is_ok())
     }
 
     /// How many targets may be named: for several attacks, one for each. 0 if there is no choosing.
-    pub fn most_targets(self, actor: CombatantId, action: &Action) -> usize {
+    pub fn max_targets(self, actor: CombatantId, action: &Action) -> usize {
         let most = |count| {
-            self.value_if(count, Pair::alone(actor), Dice::highest).clamp(0, super::MOST_ATTACKS)
+            self.evaluate(count, Pair::alone(actor), Dice::highest).clamp(0, super::MAX_ATTACKS)
                 as usize
         };
-        match &action.reach {
-            Reach::Everyone => 0,
+        match &action.scope {
+            TargetScope::Everyone => 0,
             _ if action.target == TargetRule::Itself => 0,
-            Reach::Area { .. } => 1,
-            Reach::Several(count) => most(count),
-            Reach::One => action.strikes.iter().map(|strike| most(&strike.attacks)).sum(),
+            TargetScope::Area { .. } => 1,
+            TargetScope::Several(count) => most(count),
+            TargetScope::One => action.strikes.iter().map(|strike| most(&strike.attacks)).sum(),
         }
     }
 
@@ -97,8 +99,8 @@ impl<'a> View<'a> {
         for id in self.legal_actions() {
             let action = self.compiled.action(open.actor, id);
             let legal: Vec<_> = self.legal_targets(open.actor, action).map(|one| one.id).collect();
-            let size = match (self.most_targets(open.actor, action), &action.reach) {
-                (most, Reach::Several(_)) => most.min(legal.len()),
+            let size = match (self.max_targets(open.actor, action), &action.scope) {
+                (most, TargetScope::Several(_)) => most.min(legal.len()),
                 (most, _) => most.min(1),
             };
             choices.extend(
@@ -106,8 +108,7 @@ impl<'a> View<'a> {
                     .into_iter()
                     .map(|targets| Choice::Act { action: id, targets }),
             );
-            if open.kind == TurnKind::Declaring && self.has_a_choice_of_targets(open.actor, action)
-            {
+            if open.kind == TurnKind::Declaring && self.has_target_choice(open.actor, action) {
                 choices.push(Choice::Act { action: id, targets: Vec::new() });
             }
         }
@@ -118,7 +119,7 @@ impl<'a> View<'a> {
     /// Those that a plan may weigh. It would see through a secret, so while there is one it has
     /// only tactics.
     pub fn fair_choices(self) -> Vec<Choice> {
-        let team = self.state.open.map(|open| self.state.one(open.actor).team);
+        let team = self.state.open.map(|open| self.state.combatant(open.actor).team);
         match team.and_then(|team| self.secrets_from(team).next()) {
             Some(_) => vec![Choice::Tactics],
             None => self.choices(),
@@ -133,12 +134,12 @@ impl<'a> View<'a> {
         let (actor, action) = self.allows(*action)?;
         for (at, target) in targets.iter().enumerate() {
             let repeated =
-                matches!(action.reach, Reach::Several(_)) && targets[..at].contains(target);
+                matches!(action.scope, TargetScope::Several(_)) && targets[..at].contains(target);
             if repeated || !self.is_legal_target(actor, action, *target) {
                 return Err(IllegalChoice::Target(*target));
             }
         }
-        let most = self.most_targets(actor, action);
+        let most = self.max_targets(actor, action);
         if most > 0 && targets.len() > most {
             Err(IllegalChoice::TooManyTargets(most))
         } else {
@@ -199,9 +200,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     ) {
         let (view, mut named, mut by_rule) =
             (self.view(), Targets::from_slice(named), Aim::by_rule());
-        if named.is_empty() && action.timing == Timing::Main && view.is_bound() {
+        if named.is_empty() && action.timing == Timing::Main && view.is_committed() {
             let declared =
-                view.state.agenda().declared(actor).into_iter().flat_map(|it| &it.targets);
+                view.state.schedule().declared(actor).into_iter().flat_map(|it| &it.targets);
             named.extend(declared.copied().filter(|id| view.is_legal_target(actor, action, *id)));
         }
         if named.is_empty() {
@@ -222,8 +223,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if self.has_candidates(actor, action, aim) {
             return Targets::new();
         }
-        let count = match action.reach {
-            Reach::Several(_) => self.view().most_targets(actor, action),
+        let count = match action.scope {
+            TargetScope::Several(_) => self.view().max_targets(actor, action),
             _ => 1,
         };
         let mut targets = self.pick_several(actor, action, count, None);

@@ -1,13 +1,13 @@
 //! Rolls of a d20: to hit, and to save.
 
-use super::compiled::{Listeners, Margins, OnHit, Success, Value};
+use super::compiled::{Attribute, Listeners, Margins, OnHit, Success};
 use super::formulas::{Held, Pair};
 use super::occasion::Occasion;
 use super::{Battle, View};
-use crate::dice::formula::narrow;
+use crate::dice::formula::saturate;
 use crate::dice::{Chance, Dice, Keep, Percent};
-use crate::effects::{AppliesTo, EffectApplier, Modifiers, Part, RollMode};
-use crate::event::{D20Roll, Event, Hit, Subscriber};
+use crate::effects::{AppliesTo, EffectApplier, EffectPart, Modifiers, RollMode};
+use crate::event::{D20Roll, Event, HitResult, Subscriber};
 use crate::terms::{Difficulty, Roll, StatId, Trigger};
 
 /// How a save against a hit went. With none to make, it is `No`.
@@ -28,7 +28,7 @@ pub struct Bonus {
 impl Bonus {
     pub fn on(self, base: i32) -> i32 {
         match self.percent {
-            Percent::NONE => self.amount,
+            Percent::ZERO => self.amount,
             percent => self.amount.saturating_add(percent.of(base)),
         }
     }
@@ -75,8 +75,8 @@ impl Test<'_> {
         let marks = marks.as_ref().map_or(&EVERY_FACE[..], |marks| marks);
         // A lone d20 is named outright, which makes it quicker to roll.
         (match self.keep {
-            Keep::All => chance.roll_against(Dice::D20, marks),
-            keep => chance.roll_against(d20s(keep), marks),
+            Keep::All => chance.roll_with_thresholds(Dice::D20, marks),
+            keep => chance.roll_with_thresholds(d20s(keep), marks),
         }) as i32
     }
 }
@@ -98,9 +98,9 @@ impl View<'_> {
     /// `pair` is the attacker and its target.
     #[inline(always)]
     fn terms_of_attack(self, pair: Pair, blow: &Occasion) -> Terms {
-        let (actor, target) = (self.state.one(pair.actor), self.state.one(pair.target));
+        let (actor, target) = (self.state.combatant(pair.actor), self.state.combatant(pair.target));
         let is_plain =
-            !actor.conditions.any_bears_on_attacks() && !target.conditions.any_bears_on_attacks();
+            !actor.effects.any_bears_on_attacks() && !target.effects.any_bears_on_attacks();
         match is_plain && target.is_standing() {
             true => Terms { keep: Keep::All, critical: 20, armor: target.base_armor },
             false => self.about(blow).terms_under_effects(pair),
@@ -109,47 +109,48 @@ impl View<'_> {
 
     #[inline(never)]
     fn terms_under_effects(&self, pair: Pair) -> Terms {
-        let target = self.state.one(pair.target);
+        let target = self.state.combatant(pair.target);
         let own = self.influence_on(pair, |own| own.own_attacks);
         let (against, armor) =
-            self.influence_on(pair.turned_round(), |its| (its.attacks_against, its.armor));
-        let mut edge = own.and(against);
+            self.influence_on(pair.swapped(), |its| (its.attacks_against, its.armor));
+        let mut edge = own.combine(against);
         if target.is_down() {
-            edge = edge.and(self.edge_against_the_downed(pair));
+            edge = edge.combine(self.edge_against_the_downed(pair));
         }
         let armor = target.base_armor.saturating_add(armor);
-        Terms { keep: kept(edge), critical: 20 - i64::from(edge.more_critical), armor }
+        Terms { keep: kept(edge), critical: 20 - i64::from(edge.critical_range), armor }
     }
 
     #[cold]
     fn edge_against_the_downed(self, pair: Pair) -> RollMode {
         let rules = self.compiled.down.iter().flat_map(|rule| &rule.parts);
         let parts = rules.flat_map(|rule| {
-            let amount = self.value_if(&rule.amount, pair, Dice::middle);
-            rule.samples().map(move |part| Part { amount, ..part })
+            let amount = self.evaluate(&rule.amount, pair, Dice::average);
+            rule.samples().map(move |part| EffectPart { amount, ..part })
         });
-        let counting = parts.filter(|part| self.counts(part, pair.turned_round()));
-        counting.fold(RollMode::default(), |edge, part| edge.and(part.influence().attacks_against))
+        let counting = parts.filter(|part| self.counts(part, pair.swapped()));
+        counting
+            .fold(RollMode::default(), |edge, part| edge.combine(part.modifiers().attacks_against))
     }
 
     /// What effects add to a roll of `pair.actor`. Their dice are thrown anew each time.
     #[inline(always)]
     pub(super) fn roll_bonus(&self, pair: Pair, roll: Roll, chance: &mut impl Chance) -> Bonus {
-        let adds = |it: &Part| {
+        let adds = |it: &EffectPart| {
             matches!(it.applies_to, AppliesTo::Roll(its) if its == roll)
                 && it.kind.applier().is_bonus()
         };
         let (mut amount, mut percent) = (0, 0);
         self.for_each_that_counts(pair, adds, |part| {
-            *(if part.is_share { &mut percent } else { &mut amount }) += i64::from(part.amount);
+            *(if part.is_percent { &mut percent } else { &mut amount }) += i64::from(part.amount);
             amount += part.dice.map_or(0, |bonus| bonus.signed(chance.roll(bonus.dice)));
         });
-        Bonus { amount: narrow(amount), percent: Percent(narrow(percent)) }
+        Bonus { amount: saturate(amount), percent: Percent(saturate(percent)) }
     }
 
     #[cold]
     fn edge_on_save(self, stat: StatId) -> RollMode {
-        let bears_on_it = |part: &Part| {
+        let bears_on_it = |part: &EffectPart| {
             [AppliesTo::Stat(stat), AppliesTo::Roll(Roll::Saves)].contains(&part.applies_to)
         };
         let mut influence = Modifiers::default();
@@ -166,16 +167,16 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         pair: Pair,
         bonus: i32,
         blow: &Occasion,
-    ) -> (D20Roll, Hit) {
+    ) -> (D20Roll, HitResult) {
         let Terms { keep, critical, armor } = self.view().terms_of_attack(pair, blow);
         let listeners = &self.compiled.listeners;
         let test = Test { roll: Roll::ToHit, keep, bonus, against: armor, critical, listeners };
         let roll = self.roll_d20(test, pair, blow);
         let needs = (i64::from(armor) - i64::from(roll.bonus)).clamp(2, 20);
         let hit = match i64::from(roll.natural) {
-            natural if natural < needs => Hit::Miss,
-            natural if natural >= critical => Hit::DiceTwice,
-            _ => Hit::Normal,
+            natural if natural < needs => HitResult::Miss,
+            natural if natural >= critical => HitResult::CriticalDice,
+            _ => HitResult::Normal,
         };
         (roll, hit)
     }
@@ -183,7 +184,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// By `pair.actor`. The rules ask only which marks it reaches.
     #[inline(always)]
     fn roll_d20(&mut self, test: Test, pair: Pair, occasion: &Occasion) -> D20Roll {
-        let [bonus, natural] = match self.one(pair.actor).conditions.any_changes(test.roll) {
+        let [bonus, natural] = match self.one(pair.actor).effects.any_changes(test.roll) {
             true => self.roll_d20_under_effects(test, pair, occasion),
             false => [test.bonus, test.throw(test.marks(test.bonus), &mut self.chance)],
         };
@@ -203,7 +204,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             let reached = |marks: [i64; 8]| marks.map(|mark| i64::from(natural) >= mark);
             test.marks(bonus).map(reached).ok_or(both)
         };
-        chance.throw_for_gist(throw, gist)
+        chance.roll_grouped(throw, gist)
     }
 
     /// The target's save against a hit.
@@ -216,10 +217,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     ) -> Saved {
         let Some(save) = &on_hit.save else { return Saved::No };
         let (target, stat) = (blow.subject, save.stat);
-        let pair = blow.parties().turned_round();
+        let pair = blow.parties().swapped();
         let dc =
             if self.one(target).is_standing() { self.roll_held(&save.dc, pair, held) } else { 0 };
-        let about = &self.compiled.abouts[on_hit.about.index()];
+        let about = &self.compiled.action_traits[on_hit.traits.index()];
         let tell = |roll, saved| Event::Save { target, stat, roll, saved };
         let of_the_attack = (blow.margin, blow.natural);
         blow.is_half = save.success == Success::Half && !on_hit.damage.is_empty();
@@ -256,7 +257,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     ) -> bool {
         occasion.save = Some(difficulty);
         let roll = self.roll_to_save(edge, occasion, difficulty);
-        let saved = roll.is_some_and(D20Roll::reaches);
+        let saved = roll.is_some_and(D20Roll::succeeds);
         self.emit(tell(roll, saved));
         (occasion.margin, occasion.natural) =
             roll.map_or((0, 0), |it| (it.margin(), it.natural as u8));
@@ -272,14 +273,14 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         difficulty: Difficulty,
     ) -> Option<D20Roll> {
         let (id, Difficulty { stat, dc, .. }) = (occasion.subject, difficulty);
-        if self.one(id).conditions.any_gives_an_edge_on_saves() {
-            edge = edge.and(self.view().about(occasion).edge_on_save(stat));
+        if self.one(id).effects.any_gives_an_edge_on_saves() {
+            edge = edge.combine(self.view().about(occasion).edge_on_save(stat));
         }
         if !self.one(id).is_standing() || edge.is_barred {
             return None;
         }
         let (bonus, listeners) =
-            (self.view().value(id, Value::Stat(stat)), &self.compiled.listeners);
+            (self.view().attribute(id, Attribute::Stat(stat)), &self.compiled.listeners);
         let (roll, keep) = (Roll::Saves, kept(edge));
         let test = Test { roll, keep, bonus, against: dc, critical: 20, listeners };
         Some(self.roll_d20(test, occasion.parties(), occasion))

@@ -4,21 +4,21 @@ use std::cell::RefCell;
 
 use smallvec::SmallVec;
 
-use super::compiled::{Asked, AtZero, Damage};
+use super::compiled::{AtZero, Damage, Keyword};
 use super::d20::{Bonus, Saved};
 use super::formulas::{Held, Pair};
 use super::occasion::Occasion;
 use super::{Battle, View};
 use crate::dice::{Chance, Percent};
-use crate::effects::{Break, Defenses, EffectApplier, KindOrName, Part};
-use crate::event::{Cause, DamageRoll, Defense, Event, Hit, Subscriber};
-use crate::terms::{AskedId, CombatantId, DamageType, DamageTypes, Roll, Trigger};
+use crate::effects::{Break, Defenses, EffectApplier, EffectFilter, EffectPart};
+use crate::event::{Cause, DamageRoll, Defense, Event, HitResult, Subscriber};
+use crate::terms::{CombatantId, DamageType, DamageTypes, KeywordId, Roll, Trigger};
 
 /// All that bears on a roll of damage, beside its formula and the target's defenses.
 #[derive(Clone, Copy)]
 pub struct Rolled<'a> {
     pub pair: Pair,
-    pub hit: Hit,
+    pub hit: HitResult,
     pub saved: Saved,
     pub bonus: Bonus,
     pub held: Option<&'a Held>,
@@ -57,12 +57,12 @@ impl Defense {
     /// Unless they give a `percent`, `resist` halves and `vulnerable` doubles.
     fn of(defenses: &Defenses, kind: DamageType, percent: Option<Percent>) -> Self {
         let share = |types: DamageTypes, usual| {
-            if types.has(kind) { percent.unwrap_or(usual) } else { Percent::NONE }
+            if types.contains(kind) { percent.unwrap_or(usual) } else { Percent::ZERO }
         };
         Self {
-            immune: defenses.immune.has(kind),
-            resists: share(defenses.resist, Percent::HALF).min(Percent::ALL),
-            vulnerable: share(defenses.vulnerable, Percent::ALL),
+            immune: defenses.immune.contains(kind),
+            resists: share(defenses.resist, Percent::HALF).min(Percent::HUNDRED),
+            vulnerable: share(defenses.vulnerable, Percent::HUNDRED),
         }
     }
 
@@ -80,51 +80,59 @@ impl Defense {
         if self == Self::default() {
             return amount;
         }
-        let amount = if self.immune { 0 } else { self.resists.rest().of(amount) };
-        Percent::ALL.plus(self.vulnerable).of(amount)
+        let amount = if self.immune { 0 } else { self.resists.complement().of(amount) };
+        Percent::HUNDRED.plus(self.vulnerable).of(amount)
     }
 }
 
 impl View<'_> {
     /// Whether anything of its nature or its effects may bear on such damage.
     fn may_defend(self, id: CombatantId, kind: DamageType) -> bool {
-        let mut types = self.compiled.profile(id).defended;
-        types.add(self.state.one(id).conditions.defended());
-        types.has(kind)
+        let mut types = self.compiled.template(id).defended_types;
+        types.insert_all(self.state.combatant(id).effects.defended());
+        types.contains(kind)
     }
 
     /// The roll that kills, if that is all there is to it. Exact odds try no higher ones.
     fn deadly(self, how: Rolled, kind: DamageType) -> Option<i32> {
-        let (actor, target) = (self.state.one(how.pair.actor), self.state.one(how.pair.target));
+        let (actor, target) =
+            (self.state.combatant(how.pair.actor), self.state.combatant(how.pair.target));
         let is_plain = how.is_bare
-            && !matches!(how.hit, Hit::Multiplied(_))
-            && actor.conditions.is_empty()
-            && target.conditions.is_empty()
+            && !matches!(how.hit, HitResult::CriticalMultiplier(_))
+            && actor.effects.is_empty()
+            && target.effects.is_empty()
             && !self.may_defend(target.id, kind);
-        let dies = target.is_standing() && self.compiled.profile(target.id).at_zero == AtZero::Dead;
+        let dies =
+            target.is_standing() && self.compiled.template(target.id).at_zero == AtZero::Dead;
         (is_plain && dies).then_some(target.health)
     }
 
     /// `takes("word")`: the percentage that gets through to `pair.actor`, of that type of damage
     /// or that effect.
     #[inline(never)]
-    pub(super) fn takes(&self, pair: Pair, word: AskedId) -> i32 {
-        let Asked { kind, effect_kind, effect_name, .. } = self.compiled.asked[word.index()];
-        let is_it = |it: &KindOrName| {
+    pub(super) fn takes(&self, pair: Pair, word: KeywordId) -> i32 {
+        let Keyword { kind, effect_kind, effect_name, .. } = self.compiled.keywords[word.index()];
+        let is_it = |it: &EffectFilter| {
             Some(it.name) == effect_name || it.kind.is_some() && it.kind == effect_kind
         };
         // What depends on the blow is left out, as there is none yet.
-        let one = self.state.one(pair.actor);
-        let sure = || one.conditions.parts().filter(|part| part.only_while.is_none());
+        let one = self.state.combatant(pair.actor);
+        let sure = || one.effects.parts().filter(|part| part.only_while.is_none());
         let (profile, wards) = (
-            self.compiled.profile(pair.actor),
-            sure().filter_map(|part| part.kind.applier().wards_off(part)),
+            self.compiled.template(pair.actor),
+            sure().filter_map(|part| part.kind.applier().immunity(part)),
         );
         match kind {
             Some(kind) if self.may_defend(pair.actor, kind) => {
-                let of = |part: &Part| Defense::of(&part.influence().defenses, kind, part.share());
+                let of = |part: &EffectPart| {
+                    Defense::of(&part.modifiers().defenses, kind, part.percent())
+                };
                 let own = Defense::of(&profile.defenses, kind, None);
-                sure().chain(&profile.shares).map(of).fold(own, Defense::and).applied_to(100)
+                sure()
+                    .chain(&profile.percent_defenses)
+                    .map(of)
+                    .fold(own, Defense::and)
+                    .applied_to(100)
             }
             _ if profile.immune_to_effects.iter().copied().chain(wards).any(|it| is_it(&it)) => 0,
             _ => 100,
@@ -134,20 +142,20 @@ impl View<'_> {
     /// That of `pair.actor`, against so much from `pair.target`.
     #[cold]
     fn defense(self, pair: Pair, amount: i32, kind: DamageType) -> Defense {
-        let (profile, one) = (self.compiled.profile(pair.actor), self.state.one(pair.actor));
+        let (profile, one) = (self.compiled.template(pair.actor), self.state.combatant(pair.actor));
         let plain = Defense::of(&profile.defenses, kind, None).and(Defense::of(
-            &one.influence().defenses,
+            &one.modifiers().defenses,
             kind,
             None,
         ));
-        if profile.shares.is_empty() && !one.conditions.any_is_intricate() {
+        if profile.percent_defenses.is_empty() && !one.effects.any_is_intricate() {
             return plain;
         }
-        let blow = Occasion { amount, types: Some(DamageTypes::only(kind)), ..*self.occasion };
-        let of = |part: &Part| Defense::of(&part.influence().defenses, kind, part.share());
-        let (mut all, defends) = (plain, |part: &Part| of(part) != Defense::default());
+        let blow = Occasion { amount, types: Some(DamageTypes::single(kind)), ..*self.occasion };
+        let of = |part: &EffectPart| Defense::of(&part.modifiers().defenses, kind, part.percent());
+        let (mut all, defends) = (plain, |part: &EffectPart| of(part) != Defense::default());
         self.about(&blow).for_each_that_counts(pair, defends, |part| all = all.and(of(part)));
-        profile.shares.iter().map(of).fold(all, Defense::and)
+        profile.percent_defenses.iter().map(of).fold(all, Defense::and)
     }
 }
 
@@ -160,7 +168,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         pair: Pair,
         blow: &Occasion,
     ) -> Bonus {
-        match !parts.is_empty() && self.one(pair.actor).conditions.any_changes(Roll::Damage) {
+        match !parts.is_empty() && self.one(pair.actor).effects.any_changes(Roll::Damage) {
             true => self.roll_damage_bonus_of_effects(pair, blow),
             false => Bonus::default(),
         }
@@ -192,14 +200,15 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             let bonus = more.on(rolled);
             more.amount = 0;
             let amount = rolled.saturating_add(bonus).max(0);
-            let amount = if let Hit::Multiplied(by) = hit { by.of(amount) } else { amount };
+            let amount =
+                if let HitResult::CriticalMultiplier(by) = hit { by.of(amount) } else { amount };
             let amount = match sums {
                 _ if !halved => amount,
                 Some(sums) => sums.add(kind, HALVED, amount, |sum| sum / 2),
                 None => amount / 2,
             };
             let (defense, alone) =
-                self.defend(pair.turned_round(), amount, kind, blow.for_whiles(is_lively));
+                self.defend(pair.swapped(), amount, kind, blow.for_whiles(is_lively));
             let amount = match sums {
                 Some(sums) => sums.add(kind, DEFENDED, amount, |sum| defense.applied_to(sum)),
                 None => alone,
@@ -209,7 +218,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             self.emit(Event::DamageRoll(roll));
             blow.amount = blow.amount.saturating_add(amount);
             if !defense.immune {
-                types.add(DamageTypes::only(kind));
+                types.insert_all(DamageTypes::single(kind));
             }
         }
         blow.types = Some(types);
@@ -231,7 +240,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub(super) fn hurt(&mut self, mut blow: Occasion, kind: Option<DamageType>, cause: Cause) {
         if let Some(kind) = kind {
             blow.amount = self.defend(blow.parties(), blow.amount, kind, &blow).1;
-            blow.types = Some(DamageTypes::only(kind));
+            blow.types = Some(DamageTypes::single(kind));
         }
         self.deal_damage(&mut blow, cause, self.state.is_lively());
     }
@@ -252,7 +261,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     #[inline(always)]
     fn deal_watched_damage(&mut self, blow: &mut Occasion, cause: Cause) -> i32 {
-        if self.ask(Trigger::TakingDamage, blow) || !self.one(blow.subject).can_be_struck() {
+        if self.ask(Trigger::TakingDamage, blow) || !self.one(blow.subject).is_targetable() {
             blow.amount = 0;
             return 0;
         }
@@ -262,7 +271,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if was_standing && !self.one(blow.subject).is_standing() {
             self.note(Trigger::Fell, blow);
         }
-        if self.one(blow.subject).conditions.any_breaks_on(Break::Damaged) {
+        if self.one(blow.subject).effects.any_breaks_on(Break::Damaged) {
             self.break_by_damage(blow);
         }
         if self.view().is_concentrating(blow.subject) {
@@ -276,7 +285,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     fn lose_health(&mut self, blow: &Occasion, cause: Cause) -> i32 {
         let (target, amount) = (blow.subject, blow.amount);
         let one = self.one(target);
-        let absorbed = amount.min(one.influence().shield);
+        let absorbed = amount.min(one.modifiers().shield);
         let lost = one.health.min(amount - absorbed);
         let health = one.health - lost;
         self.state.change(target, |one| one.health = health);
@@ -292,10 +301,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     #[cold]
     fn wear_shield(&mut self, bearer: CombatantId, absorbed: i32) {
-        if absorbed == self.one(bearer).influence().shield {
-            self.expire(bearer, |effect| effect.part.influence().shield > 0);
+        if absorbed == self.one(bearer).modifiers().shield {
+            self.expire(bearer, |effect| effect.part.modifiers().shield > 0);
         } else {
-            self.state.change(bearer, |one| one.conditions.wear_shield(absorbed));
+            self.state.change(bearer, |one| one.effects.wear_shield(absorbed));
         }
     }
 }

@@ -14,12 +14,13 @@ impl State {
     /// Of everyone standing, the stunned too. A referee is asked only where it can change the order.
     pub(super) fn await_declarations(&mut self, compiled: &CompiledScenario) {
         for id in self.ids() {
-            let one = self.one(id);
-            if one.is_to_come() && one.can_bear().is_ok() {
-                let is_asked = !compiled.refereed || compiled.profile(id).repertoire.has_priorities;
+            let one = self.combatant(id);
+            if one.has_turn_left() && one.check_can_take_effects().is_ok() {
+                let is_asked =
+                    !compiled.refereed || compiled.template(id).action_lists.has_priorities;
                 let declaration =
-                    if is_asked { Declaration::Awaited } else { Declaration::LeftToTactics };
-                self.agenda_mut().declare(id, declaration);
+                    if is_asked { Declaration::Pending } else { Declaration::LeftToTactics };
+                self.schedule_mut().declare(id, declaration);
             }
         }
     }
@@ -27,37 +28,37 @@ impl State {
     /// In the order of the list.
     fn first_with(&self, declaration: &Declaration) -> Option<CombatantId> {
         let mut list = self.order().list().iter().copied();
-        list.find(|id| self.agenda().declaration(*id) == Some(declaration))
+        list.find(|id| self.schedule().declaration(*id) == Some(declaration))
     }
 }
 
 impl<'a> View<'a> {
     /// Whether the main action of the open turn can only be the one that was declared.
-    pub fn is_bound(self) -> bool {
+    pub fn is_committed(self) -> bool {
         self.compiled.scheme == Scheme::Declared
             && !self.compiled.refereed
             && self.state.open.is_some_and(|open| {
                 (open.kind, open.main_taken, open.extra_actions) == (TurnKind::Own, None, 0)
-                    && self.state.agenda().declaration(open.actor)
+                    && self.state.schedule().declaration(open.actor)
                         != Some(&Declaration::LeftToTactics)
             })
     }
 
     pub fn declared_action(self, id: CombatantId) -> Option<&'a Action> {
-        Some(self.compiled.action(id, self.state.agenda().declared(id)?.action?))
+        Some(self.compiled.action(id, self.state.schedule().declared(id)?.action?))
     }
 
     /// Those of other teams who are still to come, and whose declarations this team cannot work out.
     pub fn secrets_from(self, team: TeamId) -> impl Iterator<Item = CombatantId> + 'a {
         let is_secret = move |id: &CombatantId| {
             let (one, is_chancy) =
-                (self.state.one(*id), self.compiled.profile(*id).repertoire.is_chancy);
-            let declared = self.state.agenda().declared(*id);
+                (self.state.combatant(*id), self.compiled.template(*id).action_lists.is_random);
+            let declared = self.state.schedule().declared(*id);
             one.team != team
-                && one.is_to_come()
+                && one.has_turn_left()
                 && declared.is_some_and(|it| is_chancy || !it.is_by_tactics)
         };
-        self.state.agenda().declarations().map(|it| it.0).filter(is_secret)
+        self.state.schedule().declarations().map(|it| it.0).filter(is_secret)
     }
 
     /// The battle as the one who is to choose knows it. While some still declare, what another team
@@ -65,18 +66,18 @@ impl<'a> View<'a> {
     pub fn without_secrets(self) -> Option<State> {
         let mut state = self.state.clone();
         let onlooker =
-            state.open.filter(|_| !self.compiled.refereed).map(|it| state.one(it.actor).team);
+            state.open.filter(|_| !self.compiled.refereed).map(|it| state.combatant(it.actor).team);
         for id in onlooker.into_iter().flat_map(|team| self.secrets_from(team)) {
             state.declarer()?;
-            state.agenda_mut().declare(id, Declaration::LeftToTactics);
+            state.schedule_mut().declare(id, Declaration::LeftToTactics);
         }
         Some(state)
     }
 
     /// What must be chosen now, where a declaration has left nothing else.
     fn foregone_choice(self) -> Option<Choice> {
-        let actor = self.state.open.filter(|_| self.is_bound())?.actor;
-        let declared = self.state.agenda().declared(actor);
+        let actor = self.state.open.filter(|_| self.is_committed())?.actor;
+        let declared = self.state.schedule().declared(actor);
         if declared.is_some_and(|it| it.is_by_tactics) {
             return Some(Choice::Tactics);
         }
@@ -88,14 +89,14 @@ impl<'a> View<'a> {
             None => (!can_take(Timing::FreeAfter)).then_some(Choice::Wait),
             Some((declared, action)) => {
                 let is_aimed =
-                    !declared.targets.is_empty() || !self.has_a_choice_of_targets(actor, action);
+                    !declared.targets.is_empty() || !self.has_target_choice(actor, action);
                 is_aimed.then(|| Choice::Act { action: action.id, targets: Vec::new() })
             }
         }
     }
 
-    pub fn has_a_choice_of_targets(self, actor: CombatantId, action: &Action) -> bool {
-        self.most_targets(actor, action) > 0 && self.legal_targets(actor, action).nth(1).is_some()
+    pub fn has_target_choice(self, actor: CombatantId, action: &Action) -> bool {
+        self.max_targets(actor, action) > 0 && self.legal_targets(actor, action).nth(1).is_some()
     }
 }
 
@@ -104,8 +105,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// it to them. Returns whether anyone is asked.
     #[cold]
     pub(super) fn ask_for_a_declaration(&mut self) -> bool {
-        let next = self.state.first_with(&Declaration::Awaited);
-        self.state.open = next.map(|actor| OpenTurn::of(actor, TurnKind::Declaring));
+        let next = self.state.first_with(&Declaration::Pending);
+        self.state.open = next.map(|actor| OpenTurn::new(actor, TurnKind::Declaring));
         if next.is_none()
             && !self.waits_for_the_referee()
             && self.state.first_with(&Declaration::LeftToTactics).is_some()
@@ -127,21 +128,21 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         self.state.open = None;
         for row in 0..self.state.order().list().len() {
             let id = self.state.order().list()[row];
-            if let Some(Declaration::Awaited | Declaration::LeftToTactics) =
-                self.state.agenda().declaration(id)
+            if let Some(Declaration::Pending | Declaration::LeftToTactics) =
+                self.state.schedule().declaration(id)
             {
-                let profile = self.compiled.profile(id);
+                let profile = self.compiled.template(id);
                 let action = self.decide(
                     id,
                     &profile.actions,
-                    &profile.repertoire.main,
+                    &profile.action_lists.main,
                     &mut Aim::by_rule(),
                 );
                 let declared = Declared {
                     is_by_tactics: true,
                     ..self.declaration_of(id, action.map(|it| it.id))
                 };
-                self.state.agenda_mut().declare(id, Declaration::Made(declared));
+                self.state.schedule_mut().declare(id, Declaration::Made(declared));
             }
         }
     }
@@ -169,14 +170,14 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                 Declaration::Made(Declared { targets, ..self.declaration_of(actor, Some(*action)) })
             }
         };
-        self.state.agenda_mut().declare(actor, declaration);
+        self.state.schedule_mut().declare(actor, declaration);
     }
 
     /// The actor takes the action that it declared, if it still can and has a target, and else
     /// waits. Tactics aim it only now, and ask its `when` only as a filter on targets.
     #[cold]
     pub(super) fn take_declared(&mut self, actor: CombatantId) {
-        let (compiled, declared) = (self.compiled, self.state.agenda().declared(actor));
+        let (compiled, declared) = (self.compiled, self.state.schedule().declared(actor));
         let (Some(Declared { action: Some(id), is_by_tactics, .. }), true) =
             (declared, self.one(actor).can_act())
         else {
@@ -190,7 +191,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         {
             self.take_on_turn(actor, action, &mut aim);
         } else {
-            self.emit(Event::Thwarted { actor, action: action.id });
+            self.emit(Event::DeclarationFailed { actor, action: action.id });
             self.wait();
         }
     }

@@ -6,15 +6,15 @@ use super::formulas::Pair;
 use super::occasion::Occasion;
 use super::{Battle, View};
 use crate::dice::Chance;
-use crate::effects::{Effect, Ends, Lifetime, Tick};
-use crate::event::{Cause, DueRoll, Event, Subscriber};
+use crate::effects::{Effect, Expiry, Lifetime, Tick};
+use crate::event::{Cause, Event, PendingRoll, Subscriber};
 use crate::terms::{CombatantId, Difficulty};
 
 impl View<'_> {
     /// Where the fallen and the stunned get no turn, what waits for one of theirs would wait for ever.
     fn would_wait_for_ever(self, effect: &Effect, awaited: CombatantId) -> bool {
-        let awaited = self.state.one(awaited);
-        let is_its_own_stun = || awaited.is_stunned() && effect.part.influence().is_stunned;
+        let awaited = self.state.combatant(awaited);
+        let is_its_own_stun = || awaited.is_stunned() && effect.part.modifiers().is_stunned;
         !self.compiled.scheme.gives_own_turns()
             && (!awaited.is_standing() && !awaited.is_scenery() || is_its_own_stun())
     }
@@ -22,7 +22,7 @@ impl View<'_> {
     /// At the end of this actor's turn, once durations have counted down.
     fn has_run_out(self, effect: &Effect, actor: Option<CombatantId>) -> bool {
         let waits_for_ever = |awaited| !effect.fresh && self.would_wait_for_ever(effect, awaited);
-        effect.has_run_out(actor) || effect.ends.awaits().is_some_and(waits_for_ever)
+        effect.has_run_out(actor) || effect.expiry.awaited_turn().is_some_and(waits_for_ever)
     }
 }
 
@@ -36,10 +36,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     #[inline(never)]
     fn expire_those(&mut self, target: CombatantId, ends: &mut dyn FnMut(&Effect) -> bool) {
         self.change_effects(target, |bearer, out| {
-            bearer.end(&mut |effect| {
+            bearer.remove_if(&mut |effect| {
                 let has_ended = ends(effect);
                 if has_ended {
-                    out.on(Event::Expired { target, effect: *effect });
+                    out.on_event(Event::Expired { target, effect: *effect });
                 }
                 has_ended
             });
@@ -50,7 +50,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     #[cold]
     pub(super) fn expire_awaiting(&mut self, ends: impl Fn(&Effect) -> bool) {
         for bearer in self.state.ids() {
-            if self.one(bearer).conditions.any_awaits_a_turn() {
+            if self.one(bearer).effects.any_awaits_a_turn() {
                 self.expire(bearer, &ends);
             }
         }
@@ -58,23 +58,22 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// The actor's own guard, and then whatever lasts until the start of its turn.
     pub(super) fn end_effects_that_await(&mut self, actor: CombatantId) {
-        if self.one(actor).conditions.any_ends_at_own_turn() {
-            self.expire(actor, |effect| effect.lifetime() == Some(Lifetime::UntilItsBearersTurn));
+        if self.one(actor).effects.any_ends_at_own_turn() {
+            self.expire(actor, |effect| effect.lifetime() == Some(Lifetime::UntilTurnStart));
         }
         if self.state.may_be_awaited(actor) {
-            self.expire_awaiting(|effect| effect.ends == Ends::TurnStart(actor));
+            self.expire_awaiting(|effect| effect.expiry == Expiry::TurnStart(actor));
         }
     }
 
     /// Poison ticks, then regeneration. A fall ends them all.
     #[cold]
     pub(super) fn tick_effects(&mut self, actor: CombatantId) {
-        for (effect, tick) in self.one(actor).conditions.ticks() {
+        for (effect, tick) in self.one(actor).effects.ticks() {
             let (one, cause) = (self.one(actor), Cause::Effect(effect.part.kind, effect.name));
             let mut blow = Occasion::of(actor);
             blow.effect = Some((effect.part.kind, effect.name));
-            let has_ended =
-                || self.state.is_lively() && !one.conditions.effects().any(|it| it == effect);
+            let has_ended = || self.state.is_lively() && !one.effects.iter().any(|it| it == effect);
             match tick {
                 _ if !one.is_standing() || self.is_over() => break,
                 _ if has_ended()
@@ -100,7 +99,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     pub(super) fn remind_of_regeneration(&mut self, bearer: CombatantId) {
-        for (effect, tick) in self.one(bearer).conditions.ticks() {
+        for (effect, tick) in self.one(bearer).effects.ticks() {
             let one = self.one(bearer);
             if let Tick::Healing(amount) = tick
                 && self.leaves_it_to_the_referee(&effect)
@@ -108,7 +107,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                 && one.health < one.max_health
             {
                 let is_stopped = !self.view().counts(&effect.part, Pair::alone(bearer));
-                self.call_for(DueRoll::Regeneration { bearer, amount, is_stopped });
+                self.call_for(PendingRoll::Regeneration { bearer, amount, is_stopped });
             }
         }
     }
@@ -117,7 +116,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     #[inline(never)]
     pub(super) fn count_down_effects(&mut self, actor: Option<CombatantId>) {
         for bearer in self.state.concerned_by(actor, self.compiled.scheme) {
-            if self.one(bearer).conditions.any_has_an_end() {
+            if self.one(bearer).effects.any_has_an_end() {
                 self.count_down(bearer, actor);
             }
         }
@@ -128,7 +127,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if actor == Some(bearer) || !self.compiled.scheme.gives_own_turns() {
             self.state.count_down(bearer);
         }
-        if self.one(bearer).conditions.any_may_end_now() {
+        if self.one(bearer).effects.any_may_end_now() {
             self.end_what_is_over(bearer, actor);
         }
     }
@@ -136,11 +135,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// What has run out, and what its bearer saves against.
     #[cold]
     fn end_what_is_over(&mut self, bearer: CombatantId, actor: Option<CombatantId>) {
-        let (view, conditions) = (self.view(), &self.one(bearer).conditions);
+        let (view, conditions) = (self.view(), &self.one(bearer).effects);
         if self.compiled.scheme.gives_own_turns() && !conditions.any_has_a_save() {
             return self.expire(bearer, |effect| effect.has_run_out(actor));
         }
-        let all = conditions.effects().filter(|it| !it.ties.is_trait);
+        let all = conditions.iter().filter(|it| !it.flags.is_trait);
         let mut all: SmallVec<[_; 4]> = all.map(|it| (it, view.has_run_out(&it, actor))).collect();
         self.repeat_saves(bearer, actor, &mut all);
         if all.iter().any(|(_, is_over)| *is_over) {
@@ -167,17 +166,18 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                 || self.view().would_wait_for_ever(&effect, bearer))
                 && !effect.fresh
                 && !is_over
-                && !tried.iter().any(|other| other.is_one_with(&effect))
-                && self.one(bearer).conditions.effects().any(|it| it == effect);
+                && !tried.iter().any(|other| other.is_same_effect(&effect))
+                && self.one(bearer).effects.iter().any(|it| it == effect);
             if !is_due {
                 continue;
             }
             tried.push(effect);
-            if self.call_for(DueRoll::Save { bearer, effect })
+            if self.call_for(PendingRoll::Save { bearer, effect })
                 && self.save_again(bearer, effect, difficulty)
             {
                 all[at].1 = true;
-                all.iter_mut().for_each(|(other, is_over)| *is_over |= other.is_one_with(&effect));
+                all.iter_mut()
+                    .for_each(|(other, is_over)| *is_over |= other.is_same_effect(&effect));
             }
         }
     }

@@ -6,14 +6,14 @@ use super::damage::Rolled;
 use super::formulas::Pair;
 use super::occasion::Occasion;
 use crate::dice::Chance;
-use crate::event::{Cause, Event, Hit, Subscriber};
-use crate::terms::{AboutId, Element, Reaction};
+use crate::event::{Cause, Event, HitResult, Subscriber};
+use crate::terms::{ActionTraitsId, Element, Reaction};
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// A hit leaves its element on a standing target. A different one uses up both, and sets off
     /// their reaction.
     #[cold]
-    pub(super) fn touch_with(&mut self, element: Element, pair: Pair, strike: AboutId) {
+    pub(super) fn touch_with(&mut self, element: Element, pair: Pair, strike: ActionTraitsId) {
         let (target, one) = (pair.target, self.one(pair.target));
         if !one.is_standing() {
             return;
@@ -26,13 +26,13 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    fn react(&mut self, reaction: Reaction, pair: Pair, strike: AboutId) {
+    fn react(&mut self, reaction: Reaction, pair: Pair, strike: ActionTraitsId) {
         let Some((_, on_hit)) = self.compiled.reactions.iter().find(|it| it.0 == reaction) else {
             return;
         };
-        let (target, hit, is_lively) = (pair.target, Hit::Normal, self.state.is_lively());
+        let (target, hit, is_lively) = (pair.target, HitResult::Normal, self.state.is_lively());
         self.emit(Event::Reaction { target, reaction });
-        let mut blow = Occasion::of(target).brought_by(pair.actor, on_hit.about);
+        let mut blow = Occasion::of(target).brought_by(pair.actor, on_hit.traits);
         blow.part_of = strike;
         let saved = self.roll_save(on_hit, &mut blow, None);
         let rolled = Rolled {

@@ -16,22 +16,22 @@ impl View<'_> {
     pub fn forecast(self, turns: usize, seen_by: Option<TeamId>) -> Forecast {
         let (compiled, state) = (self.compiled, self.state);
         let (mut order, mut combatants) = (state.order().clone(), state.combatants().to_vec());
-        if let Some(open) = state.turn_under_way() {
+        if let Some(open) = state.turn_in_progress() {
             let actor = &mut combatants[open.actor.index()];
-            actor.pay(open.cost());
-            order.agenda.advances.iter().for_each(|amount| actor.advance(*amount));
+            actor.spend_charge(open.cost());
+            order.schedule.advances.iter().for_each(|amount| actor.advance(*amount));
         }
         order
-            .agenda
-            .forget_declarations(|id| seen_by.is_some_and(|team| state.one(id).team != team));
+            .schedule
+            .clear_declarations(|id| seen_by.is_some_and(|team| state.combatant(id).team != team));
         let is_unknown = |id: CombatantId| {
-            state.one(id).is_to_come()
-                && order.agenda.declared(id).is_none()
+            state.combatant(id).has_turn_left()
+                && order.schedule.declared(id).is_none()
                 && (!compiled.refereed || state.declarer().is_some())
-                && compiled.profile(id).repertoire.has_priorities
+                && compiled.template(id).action_lists.has_priorities
         };
         let may_be_overtaken = compiled.scheme == Scheme::Declared
-            && state.agenda().declarations().any(|(id, _)| is_unknown(id));
+            && state.schedule().declarations().any(|(id, _)| is_unknown(id));
         let upcoming = order.upcoming(compiled.scheme, compiled.rerolls(), combatants);
         let turns = if state.outcome.is_some() { 0 } else { turns };
         Forecast { turns: upcoming.take(turns).collect(), may_be_overtaken }

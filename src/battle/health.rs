@@ -17,7 +17,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub(super) fn reach_zero(&mut self, target: CombatantId, left_over: i32, is_critical: bool) {
         let one = self.one(target);
         let is_fatal = left_over >= one.max_health;
-        let dies_at_zero = self.compiled.profile(target).at_zero == AtZero::Dead;
+        let dies_at_zero = self.compiled.template(target).at_zero == AtZero::Dead;
         match one.life {
             Life::Standing => {
                 self.fall(target, if is_fatal || dies_at_zero { Life::Dead } else { JUST_DOWN })
@@ -51,13 +51,13 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         self.state.change(target, |one| {
             (one.health, one.life, one.has_fallen, one.element) = (0, life, true, None);
         });
-        if !self.one(target).conditions.is_empty() {
+        if !self.one(target).effects.is_empty() {
             self.change_effects(target, |borne, _| {
-                borne.end(&mut |effect| !effect.outlasts_a_fall());
+                borne.remove_if(&mut |effect| !effect.survives_defeat());
             });
         }
         if self.state.is_lively() {
-            self.state.agenda_mut().forget_declarations(|id| id == target);
+            self.state.schedule_mut().clear_declarations(|id| id == target);
             self.end_what_hangs_on(target);
         }
     }
@@ -107,7 +107,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         cause: Cause,
         amount: i32,
     ) -> Result<(), EffectError> {
-        if !self.one(target).can_be_struck() {
+        if !self.one(target).is_targetable() {
             return Err(EffectError::Dead);
         }
         self.restore(target, cause, amount);
@@ -115,7 +115,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// Brings back even the dead, with a charge of 0.
-    pub fn raise(&mut self, target: CombatantId, cause: Cause, amount: i32) {
+    pub fn revive(&mut self, target: CombatantId, cause: Cause, amount: i32) {
         if self.one(target).is_scenery() {
             return;
         }

@@ -7,7 +7,9 @@ use super::formulas::{Held, Pair};
 use super::occasion::Occasion;
 use crate::combatant::Combatant;
 use crate::dice::{Chance, Percent};
-use crate::effects::{AppliesTo, Effect, EffectApplier, EffectError, EffectType, Ends, Part};
+use crate::effects::{
+    AppliesTo, Effect, EffectApplier, EffectError, EffectPart, EffectType, Expiry,
+};
 use crate::event::{Cause, Event, Subscriber};
 use crate::terms::Difficulty;
 
@@ -15,7 +17,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// On the subject of the occasion, from its source. Each lands if its `chance` comes up.
     pub(super) fn land_all(&mut self, rules: &[EffectRule], blow: &Occasion, held: Option<&Held>) {
         for rule in rules {
-            let percent = self.roll_percent(&rule.chance, blow.parties().turned_round(), held);
+            let percent = self.roll_percent(&rule.chance, blow.parties().swapped(), held);
             if self.chance.check(percent) {
                 self.land_by_rule(rule, blow, held, None);
             } else {
@@ -31,7 +33,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         rule: &EffectRule,
         blow: &Occasion,
         held: Option<&Held>,
-        ends: Option<Ends>,
+        ends: Option<Expiry>,
     ) {
         let target = blow.subject;
         let Combatant { health, max_health, .. } = *self.one(target);
@@ -41,7 +43,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             // Whatever it replaced took nothing away in between.
             self.state.change(target, |one| one.health = health.min(one.max_health));
             let rise = self.one(target).max_health - max_health;
-            if rise > 0 && rule.ties.is_trait {
+            if rise > 0 && rule.flags.is_trait {
                 // A trait was always there, so nothing is told.
                 self.state
                     .change(target, |one| one.health = (one.health + rise).min(one.max_health));
@@ -57,19 +59,19 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         rule: &EffectRule,
         blow: &Occasion,
         held: Option<&Held>,
-        ends: Option<Ends>,
+        ends: Option<Expiry>,
     ) {
-        let (target, pair) = (blow.subject, blow.parties().turned_round());
+        let (target, pair) = (blow.subject, blow.parties().swapped());
         let mut replaces = if rule.joins { Replaces::TheLikePart } else { Replaces::ItsNamesake };
         let mut shared = None;
         for part in &rule.parts {
             let amount = self.roll_held(&part.amount, pair, held);
             let effect = shared.get_or_insert_with(|| self.roll_ends(rule, pair, held));
-            effect.ends = ends.unwrap_or(effect.ends);
+            effect.expiry = ends.unwrap_or(effect.expiry);
             for &applies_to in &part.applies_to {
                 effect.part = self.part_for(self.one(target), part, applies_to, amount);
                 match self.land(effect, replaces, blow) {
-                    Ok(()) if rule.ties.is_condition => replaces = Replaces::Nothing,
+                    Ok(()) if rule.flags.is_condition => replaces = Replaces::Nothing,
                     Ok(()) => replaces = Replaces::TheLikePart,
                     Err(reason) if self.reject(rule, effect, reason, blow) => return,
                     Err(_) => break,
@@ -87,7 +89,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         reason: EffectError,
         blow: &Occasion,
     ) -> bool {
-        let by_its_name = Effect { part: Part::plain(EffectType::Tag, 0), ..*effect };
+        let by_its_name = Effect { part: EffectPart::plain(EffectType::Tag, 0), ..*effect };
         let is_whole = rule.parts.len() == 1 || self.view().admits(&by_its_name, blow).is_err();
         let (kind, name) = (Some(effect.part.kind), effect.name.filter(|_| is_whole));
         self.emit(Event::Rejected { target: blow.subject, kind, name, reason });
@@ -97,22 +99,22 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// All that the parts of an effect share.
     fn roll_ends(&mut self, rule: &EffectRule, pair: Pair, held: Option<&Held>) -> Effect {
         let mut roll = |formula| self.roll_held(formula, pair, held);
-        let ends = match (&rule.turns, rule.until) {
-            (Some(turns), _) => Ends::After(roll(turns).max(0) as u32),
-            (None, Some(Until::SourceTurnStart)) => Ends::TurnStart(pair.actor),
-            (None, Some(Until::SourceTurnEnd)) => Ends::TurnEnd(pair.actor),
-            (None, Some(Until::BearerTurnStart)) => Ends::TurnStart(pair.target),
-            (None, Some(Until::BearerTurnEnd)) => Ends::TurnEnd(pair.target),
-            (None, None) => Ends::Never,
+        let expiry = match (&rule.turns, rule.until) {
+            (Some(turns), _) => Expiry::After(roll(turns).max(0) as u32),
+            (None, Some(Until::SourceTurnStart)) => Expiry::TurnStart(pair.actor),
+            (None, Some(Until::SourceTurnEnd)) => Expiry::TurnEnd(pair.actor),
+            (None, Some(Until::BearerTurnStart)) => Expiry::TurnStart(pair.target),
+            (None, Some(Until::BearerTurnEnd)) => Expiry::TurnEnd(pair.target),
+            (None, None) => Expiry::Never,
         };
-        let EffectRule { name, ties, tags, .. } = *rule;
+        let EffectRule { name, flags, tags, .. } = *rule;
         let save_ends = rule.save_ends.as_ref().map(|(stat, dc)| Difficulty {
             stat: *stat,
             dc: roll(dc),
             tags,
         });
-        let (part, source) = (Part::plain(rule.parts[0].kind, 0), Some(pair.actor));
-        Effect { part, name, source, ends, save_ends, ties, fresh: false }
+        let (part, source) = (EffectPart::plain(rule.parts[0].kind, 0), Some(pair.actor));
+        Effect { part, name, source, expiry, save_ends, flags, fresh: false }
     }
 
     /// A `percent` of something that the bearer has becomes an amount now, from its value before any effects.
@@ -122,15 +124,17 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         rule: &PartRule,
         applies_to: AppliesTo,
         amount: i32,
-    ) -> Part {
-        let PartRule { kind, dice, is_share, only_while, .. } = *rule;
+    ) -> EffectPart {
+        let PartRule { kind, dice, is_percent, only_while, .. } = *rule;
         let amount = if kind.applier().is_signed() { amount } else { amount.max(0) };
         let whole = match applies_to {
-            _ if !is_share => None,
-            AppliesTo::Stat(stat) => Some(self.state.stats[self.compiled.stat_at(bearer.id, stat)]),
+            _ if !is_percent => None,
+            AppliesTo::Stat(stat) => {
+                Some(self.state.stats[self.compiled.stat_index(bearer.id, stat)])
+            }
             AppliesTo::Armor => Some(bearer.base_armor),
             AppliesTo::MaxHealth => {
-                Some(bearer.max_health.saturating_sub(bearer.influence().max_health))
+                Some(bearer.max_health.saturating_sub(bearer.modifiers().max_health))
             }
             _ => kind.changes_initiative().then_some(bearer.base_initiative.max(0)),
         };
@@ -141,6 +145,13 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             }
             _ => amount,
         };
-        Part { kind, applies_to, amount, dice, is_share: is_share && whole.is_none(), only_while }
+        EffectPart {
+            kind,
+            applies_to,
+            amount,
+            dice,
+            is_percent: is_percent && whole.is_none(),
+            only_while,
+        }
     }
 }

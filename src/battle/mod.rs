@@ -39,8 +39,8 @@ mod tests;
 mod turn;
 mod waypoints;
 
-pub use action::MOST_ATTACKS;
-pub use answers::{MOST_ANSWERS, MOST_DEPTH};
+pub use action::MAX_ATTACKS;
+pub use answers::{MAX_ACTIVATIONS, MAX_TRIGGER_DEPTH};
 pub use choices::{Choice, IllegalChoice};
 pub use compiled::CompiledScenario;
 pub use formulas::Pair;
@@ -65,7 +65,7 @@ pub struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    pub fn of(compiled: &'a CompiledScenario, state: &'a State) -> Self {
+    pub fn new(compiled: &'a CompiledScenario, state: &'a State) -> Self {
         Self { compiled, state, occasion: &Occasion::NONE }
     }
 
@@ -81,7 +81,7 @@ pub struct Battle<'a, C, S> {
     pub chance: C,
     pub subscriber: S,
     /// Its state when chance last broke it off.
-    pub when_broken_off: Option<Box<State>>,
+    pub paused_state: Option<Box<State>>,
     answering: Answering,
 }
 
@@ -92,7 +92,7 @@ impl<'a, C: Chance, S: Subscriber> Battle<'a, C, S> {
             state,
             chance,
             subscriber,
-            when_broken_off: None,
+            paused_state: None,
             answering: Answering::default(),
         }
     }
@@ -113,10 +113,10 @@ impl<'a, C: Chance, S: Subscriber> Battle<'a, C, S> {
 
     #[inline(always)]
     fn emit(&mut self, event: Event) {
-        self.subscriber.on(event);
+        self.subscriber.on_event(event);
     }
 
     fn one(&self, id: CombatantId) -> &Combatant {
-        self.state.one(id)
+        self.state.combatant(id)
     }
 }

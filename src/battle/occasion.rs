@@ -1,17 +1,19 @@
 //! An occasion: something that happens to someone, as answers and an effect's `while` see it.
 
 use super::View;
-use super::compiled::{About, Asked, Fact};
+use super::compiled::{ActionTraits, Fact, Keyword};
 use super::formulas::Pair;
 use crate::dice::Keep;
-use crate::effects::{EffectType, Modifiers, Part};
-use crate::terms::{AboutId, AskedId, CombatantId, DamageTypes, Difficulty, LabelId, WhileId};
+use crate::effects::{EffectPart, EffectType, Modifiers};
+use crate::terms::{
+    ActionTraitsId, CombatantId, DamageTypes, Difficulty, KeywordId, LabelId, WhileId,
+};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Occasion {
     pub subject: CombatantId,
     pub source: Option<CombatantId>,
-    pub about: AboutId,
+    pub about: ActionTraitsId,
     /// Of the damage.
     pub amount: i32,
     /// A d20's total less what it had to reach.
@@ -31,16 +33,16 @@ pub struct Occasion {
     /// The effect that ticks, or that is saved against.
     pub effect: Option<(EffectType, Option<LabelId>)>,
     /// For a reaction of elements: the strike that it is part of, whose effects it does not break.
-    pub part_of: AboutId,
+    pub part_of: ActionTraitsId,
     /// A `while` is being asked, so `has` asks no other, which might ask the first again.
     pub is_in_a_while: bool,
 }
 
 impl Occasion {
     pub const NONE: Self = Self {
-        subject: CombatantId::at(0),
+        subject: CombatantId::from_index(0),
         source: None,
-        about: AboutId::at(0),
+        about: ActionTraitsId::from_index(0),
         amount: 0,
         margin: 0,
         natural: 0,
@@ -51,7 +53,7 @@ impl Occasion {
         is_half: false,
         save: None,
         effect: None,
-        part_of: AboutId::at(0),
+        part_of: ActionTraitsId::from_index(0),
         is_in_a_while: false,
     };
 
@@ -60,7 +62,7 @@ impl Occasion {
         Self { subject, ..Self::NONE }
     }
 
-    pub fn brought_by(self, source: CombatantId, about: AboutId) -> Self {
+    pub fn brought_by(self, source: CombatantId, about: ActionTraitsId) -> Self {
         Self { source: Some(source), about, ..self }
     }
 
@@ -92,20 +94,20 @@ impl Occasion {
 impl<'a> View<'a> {
     /// `event.is("word")`.
     #[inline(always)]
-    pub(super) fn event_is(&self, asked: AskedId) -> bool {
-        let (event, word) = (self.occasion, &self.compiled.asked[asked.index()]);
-        let about = &self.compiled.abouts[event.about.index()];
+    pub(super) fn event_is(&self, asked: KeywordId) -> bool {
+        let (event, word) = (self.occasion, &self.compiled.keywords[asked.index()]);
+        let about = &self.compiled.action_traits[event.about.index()];
         let tags = event.save.map_or(about.tags, |save| save.tags);
-        tags.has_any_of(word.tag) || word.is_more_than_a_tag && self.event_is_otherwise(word, about)
+        tags.intersects(word.tag) || word.is_more_than_tag && self.event_is_otherwise(word, about)
     }
 
     #[cold]
-    fn event_is_otherwise(&self, word: &Asked, about: &About) -> bool {
+    fn event_is_otherwise(&self, word: &Keyword, about: &ActionTraits) -> bool {
         let event = self.occasion;
         let is_saved_by =
             |stat| about.saves.contains(&stat) || event.save.is_some_and(|it| it.stat == stat);
         let mut effects = about.effects.iter().copied().chain(event.effect);
-        word.kind.is_some_and(|kind| event.types.unwrap_or(about.types).has(kind))
+        word.kind.is_some_and(|kind| event.types.unwrap_or(about.types).contains(kind))
             || word.stat.is_some_and(is_saved_by)
             || (word.effect_kind.is_some() || word.effect_name.is_some())
                 && effects.any(|(kind, name)| {
@@ -123,7 +125,7 @@ impl<'a> View<'a> {
 
     /// Whether a part's `while` holds. `pair` is its bearer and the other party.
     #[inline(always)]
-    pub(super) fn counts(&self, part: &Part, pair: Pair) -> bool {
+    pub(super) fn counts(&self, part: &EffectPart, pair: Pair) -> bool {
         part.only_while.is_none_or(|id| self.occasion.is_in_a_while || self.while_holds(id, pair))
     }
 
@@ -138,10 +140,10 @@ impl<'a> View<'a> {
     pub(super) fn for_each_that_counts(
         &self,
         pair: Pair,
-        is_of_interest: impl Fn(&Part) -> bool,
-        mut visit: impl FnMut(&Part),
+        is_of_interest: impl Fn(&EffectPart) -> bool,
+        mut visit: impl FnMut(&EffectPart),
     ) {
-        self.state.one(pair.actor).conditions.for_each_part(
+        self.state.combatant(pair.actor).effects.for_each_part(
             #[inline(always)]
             |part| {
                 if is_of_interest(part) && self.counts(part, pair) {
@@ -154,17 +156,17 @@ impl<'a> View<'a> {
     /// Something of what the effects of `pair.actor` do to it on this occasion.
     #[inline(always)]
     pub(super) fn influence_on<T>(&self, pair: Pair, read: impl Fn(&Modifiers) -> T) -> T {
-        let bearer = self.state.one(pair.actor);
-        match bearer.conditions.any_is_intricate() {
+        let bearer = self.state.combatant(pair.actor);
+        match bearer.effects.any_is_intricate() {
             true => read(&self.influence_with_whiles(pair)),
-            false => read(bearer.influence()),
+            false => read(bearer.modifiers()),
         }
     }
 
     #[cold]
     fn influence_with_whiles(&self, pair: Pair) -> Modifiers {
-        let mut influence = *self.state.one(pair.actor).influence();
-        let has_a_while = |part: &Part| part.only_while.is_some() && !part.is_share;
+        let mut influence = *self.state.combatant(pair.actor).modifiers();
+        let has_a_while = |part: &EffectPart| part.only_while.is_some() && !part.is_percent;
         self.for_each_that_counts(pair, has_a_while, |part| influence.add(part));
         influence
     }

@@ -5,10 +5,10 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::View;
-use super::compiled::{Formula, Value, Var};
+use super::compiled::{Attribute, Formula, Variable};
 use super::formulas::Pair;
-use crate::dice::formula::{Function, Operator, narrow};
-use crate::dice::notation::Whose;
+use crate::dice::formula::{Function, Operator, saturate};
+use crate::dice::notation::Role;
 
 /// Each link of a chain calls the one before it, so a long one is left as it is.
 const MOST_LINKS: usize = 16;
@@ -51,7 +51,7 @@ impl Formula {
                 rest.iter_mut().for_each(|(_, part)| part.prepare());
             }
             Self::Call(_, parts) if has_dice => parts.iter_mut().for_each(Self::prepare),
-            _ => *self = Self::Name(Var::Prepared(Prepared(work_of(self).into()))),
+            _ => *self = Self::Name(Variable::Prepared(Prepared(work_of(self).into()))),
         }
     }
 }
@@ -83,7 +83,7 @@ fn work_of(formula: &Formula) -> Work {
 }
 
 /// Each of the common names has a function of its own, in which the compiler knows the name.
-fn reading(name: Var, link: Option<&Link>) -> Work {
+fn reading(name: Variable, link: Option<&Link>) -> Work {
     macro_rules! known {
         ($name:expr) => {
             linked(
@@ -94,20 +94,26 @@ fn reading(name: Var, link: Option<&Link>) -> Work {
         };
     }
     match name {
-        Var::Of(whose, Value::Health) => known!(Var::Of(whose, Value::Health)),
-        Var::Of(whose, Value::Stat(stat)) => known!(Var::Of(whose, Value::Stat(stat))),
-        Var::Of(whose, value) => known!(Var::Of(whose, value)),
-        Var::Has(whose, word, source) => known!(Var::Has(whose, word, source)),
-        Var::Concentrating(whose) => known!(Var::Concentrating(whose)),
-        Var::EventIs(word) => known!(Var::EventIs(word)),
-        Var::Allies => known!(Var::Allies),
-        Var::Total(side, each) if *each == Formula::Name(Var::Of(Whose::Target, Value::Health)) => {
+        Variable::Attribute(whose, Attribute::Health) => {
+            known!(Variable::Attribute(whose, Attribute::Health))
+        }
+        Variable::Attribute(whose, Attribute::Stat(stat)) => {
+            known!(Variable::Attribute(whose, Attribute::Stat(stat)))
+        }
+        Variable::Attribute(whose, value) => known!(Variable::Attribute(whose, value)),
+        Variable::Has(whose, word, source) => known!(Variable::Has(whose, word, source)),
+        Variable::Concentrating(whose) => known!(Variable::Concentrating(whose)),
+        Variable::EventIs(word) => known!(Variable::EventIs(word)),
+        Variable::Allies => known!(Variable::Allies),
+        Variable::Total(side, each)
+            if *each == Formula::Name(Variable::Attribute(Role::Target, Attribute::Health)) =>
+        {
             linked(move |view, pair| view.total(side, pair.actor, |one| one.health), link)
         }
-        Var::Total(side, each) => {
+        Variable::Total(side, each) => {
             let each = work_of(&each);
             let total = move |view: &View, Pair { actor, .. }| {
-                view.total(side, actor, |one| narrow(each(view, Pair { actor, target: one.id })))
+                view.total(side, actor, |one| saturate(each(view, Pair { actor, target: one.id })))
             };
             linked(total, link)
         }
@@ -129,7 +135,7 @@ fn linked(left: impl Fn(&View, Pair) -> i64 + Send + Sync + 'static, link: Optio
                     Box::new(move |view, pair| {
                         let left = left(view, pair);
                         let in_full = || $operator.apply(left, right(view, pair));
-                        $operator.decided_by(left).unwrap_or_else(in_full)
+                        $operator.short_circuit(left).unwrap_or_else(in_full)
                     })
                 }
             }

@@ -1,6 +1,6 @@
 //! What an action needs and uses up: uses, recharge, cooldown, `spend`, `gain` and `refill`.
 
-use super::compiled::{Action, Amounts, Cost, Counter, Formula, Value, When};
+use super::compiled::{Action, Amounts, Attribute, Cost, Counter, Formula, When};
 use super::formulas::Pair;
 use super::{Battle, View};
 use crate::dice::{Chance, Dice};
@@ -12,39 +12,39 @@ impl<'a> View<'a> {
     #[inline(always)]
     pub fn is_available(&self, actor: CombatantId, action: &Action) -> bool {
         (!action.shortcuts.has_needs || self.has_what_it_needs(actor, action))
-            && self.can_pay(actor, action.price.as_ref())
+            && self.can_pay(actor, action.cost.as_ref())
     }
 
     #[inline(always)]
     fn has_what_it_needs(&self, actor: CombatantId, action: &Action) -> bool {
-        let bears = |name| self.state.one(actor).conditions.any_is_named(name);
+        let bears = |name| self.state.combatant(actor).effects.has_name(name);
         action.granted_by.is_none_or(bears)
             && match &action.needs {
-                When::Holds(needs) => self.is_so(needs, Pair::alone(actor)),
-                When::Always | When::Filters(_) => true,
+                When::Actor(needs) => self.is_so(needs, Pair::alone(actor)),
+                When::Always | When::Target(_) => true,
             }
     }
 
     #[inline(always)]
     pub fn can_pay(&self, actor: CombatantId, price: Option<&Cost>) -> bool {
         let Some(price) = price else { return true };
-        let Cost { uses, recharge, cooldown, spend, or_else, paid: _, gain: _ } = price;
-        let count = |counter| self.state.counters[self.compiled.counter_at(actor, counter)];
+        let Cost { uses, recharge, cooldown, spend, alternatives, paid: _, gain: _ } = price;
+        let count = |counter| self.state.counters[self.compiled.counter_index(actor, counter)];
         let is_clear =
             |held: &Option<(Counter, _)>| held.as_ref().is_none_or(|it| count(it.0) == 0);
         if uses.is_some_and(|uses| count(uses) <= 0) || !is_clear(recharge) || !is_clear(cooldown) {
             return false;
         }
         self.can_spend(actor, spend)
-            || !or_else.is_empty() && self.first_to_afford(actor, or_else).is_some()
+            || !alternatives.is_empty() && self.first_to_afford(actor, alternatives).is_some()
     }
 
     /// However the dice of the amounts may fall.
     #[inline(always)]
     fn can_spend(&self, actor: CombatantId, spend: &[(StatId, Formula)]) -> bool {
         for (stat, amount) in spend {
-            if self.value(actor, Value::Stat(*stat))
-                < self.value_if(amount, Pair::alone(actor), Dice::highest)
+            if self.attribute(actor, Attribute::Stat(*stat))
+                < self.evaluate(amount, Pair::alone(actor), Dice::highest)
             {
                 return false;
             }
@@ -61,17 +61,17 @@ impl<'a> View<'a> {
     pub fn shortfall(self, actor: CombatantId, price: &Cost) -> Option<StatId> {
         let lacks = |cost: &&(StatId, Formula)| !self.can_spend(actor, std::slice::from_ref(*cost));
         let is_always_spent =
-            |stat: &StatId| price.ways_to_spend().all(|way| way.iter().any(|it| it.0 == *stat));
+            |stat: &StatId| price.payment_options().all(|way| way.iter().any(|it| it.0 == *stat));
         let lacking = || price.spend.iter().filter(lacks).map(|it| it.0);
-        let can_spend = price.ways_to_spend().any(|way| self.can_spend(actor, way));
+        let can_spend = price.payment_options().any(|way| self.can_spend(actor, way));
         lacking().find(is_always_spent).or(lacking().next()).filter(|_| !can_spend)
     }
 
     /// The first that can be paid, with its number.
-    pub fn way_to_spend(self, actor: CombatantId, price: &Cost) -> (i32, &Amounts) {
-        let is_dear = !price.or_else.is_empty() && !self.can_spend(actor, &price.spend);
-        let other = is_dear.then(|| self.first_to_afford(actor, &price.or_else)).flatten();
-        other.map_or((1, &price.spend), |at| (at as i32 + 2, &price.or_else[at]))
+    pub fn payment(self, actor: CombatantId, price: &Cost) -> (i32, &Amounts) {
+        let is_dear = !price.alternatives.is_empty() && !self.can_spend(actor, &price.spend);
+        let other = is_dear.then(|| self.first_to_afford(actor, &price.alternatives)).flatten();
+        other.map_or((1, &price.spend), |at| (at as i32 + 2, &price.alternatives[at]))
     }
 
     pub(super) fn stats_to_spend(
@@ -79,13 +79,13 @@ impl<'a> View<'a> {
         actor: CombatantId,
         action: &'a Action,
     ) -> impl Iterator<Item = StatId> {
-        action.price.iter().flat_map(move |price| self.way_to_spend(actor, price).1).map(|it| it.0)
+        action.cost.iter().flat_map(move |price| self.payment(actor, price).1).map(|it| it.0)
     }
 }
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub(super) fn pay(&mut self, actor: CombatantId, price: &Cost) {
-        let Cost { uses, recharge, cooldown, spend, or_else: _, paid, gain } = price;
+        let Cost { uses, recharge, cooldown, spend, alternatives: _, paid, gain } = price;
         if let Some(uses) = uses {
             *self.counter(actor, *uses) -= 1;
         }
@@ -100,7 +100,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
         let mut spend = spend;
         if let Some(paid) = paid {
-            (*self.counter(actor, *paid), spend) = self.view().way_to_spend(actor, price);
+            (*self.counter(actor, *paid), spend) = self.view().payment(actor, price);
         }
         spend.iter().for_each(|(stat, amount)| self.change_stat(actor, *stat, amount, -1));
         gain.iter().for_each(|(stat, amount)| self.change_stat(actor, *stat, amount, 1));
@@ -121,9 +121,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// As its turn begins.
     pub(super) fn refill(&mut self, actor: CombatantId) {
-        for (stat, formula) in &self.compiled.profile(actor).refill {
+        for (stat, formula) in &self.compiled.template(actor).refill {
             let (stat, to) = (*stat, self.roll(formula, Pair::alone(actor)));
-            if std::mem::replace(&mut self.state.stats[self.compiled.stat_at(actor, stat)], to)
+            if std::mem::replace(&mut self.state.stats[self.compiled.stat_index(actor, stat)], to)
                 != to
             {
                 self.emit(Event::Refill { actor, stat, to });
@@ -134,14 +134,14 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     #[inline(always)]
     fn change_stat(&mut self, actor: CombatantId, stat: StatId, amount: &Formula, sign: i32) {
         let change = self.roll(amount, Pair::alone(actor)).max(0) * sign;
-        let held = &mut self.state.stats[self.compiled.stat_at(actor, stat)];
+        let held = &mut self.state.stats[self.compiled.stat_index(actor, stat)];
         *held = held.saturating_add(change);
-        let left = self.view().value(actor, Value::Stat(stat));
-        self.emit(Event::Pool { actor, stat, change, left });
+        let left = self.view().attribute(actor, Attribute::Stat(stat));
+        self.emit(Event::StatChange { actor, stat, change, left });
     }
 
     pub(super) fn counter(&mut self, owner: CombatantId, counter: Counter) -> &mut i32 {
-        &mut self.state.counters[self.compiled.counter_at(owner, counter)]
+        &mut self.state.counters[self.compiled.counter_index(owner, counter)]
     }
 
     #[inline(always)]
@@ -155,7 +155,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     #[inline(always)]
     fn cool(&mut self, id: CombatantId) {
-        for &cooldown in &self.compiled.profile(id).cooldowns {
+        for &cooldown in &self.compiled.template(id).cooldowns {
             let left = self.counter(id, cooldown);
             *left = (*left - 1).max(0);
         }

@@ -1,6 +1,6 @@
 //! What a pause between fights gives back.
 
-use super::compiled::{SupplyKind, Value};
+use super::compiled::{Attribute, ResourceKind};
 use super::{Battle, View};
 use crate::combatant::Life;
 use crate::dice::Chance;
@@ -10,17 +10,17 @@ use crate::terms::{CombatantId, Renews, Rest, Trigger};
 const MOST_TIMES_IN_A_REST: usize = 100;
 
 impl View<'_> {
-    pub fn without_effects(self, id: CombatantId, value: Value) -> i32 {
+    pub fn base_attribute(self, id: CombatantId, value: Attribute) -> i32 {
         match value {
-            Value::Stat(stat) => self.state.stats[self.compiled.stat_at(id, stat)],
-            _ => self.value(id, value),
+            Attribute::Stat(stat) => self.state.stats[self.compiled.stat_index(id, stat)],
+            _ => self.attribute(id, value),
         }
     }
 
     /// What a rest gives back of a supply; any other value stays as it is.
-    pub fn when_rested(self, id: CombatantId, value: Value) -> i32 {
-        let at = self.compiled.supply_at(id, value);
-        at.map_or_else(|| self.without_effects(id, value), |at| self.state.rested[at])
+    pub fn rested_value(self, id: CombatantId, value: Attribute) -> i32 {
+        let at = self.compiled.resource_index(id, value);
+        at.map_or_else(|| self.base_attribute(id, value), |at| self.state.rested_values[at])
     }
 }
 
@@ -31,7 +31,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         (self.state.open, self.answering.is_a_rest) = (None, true);
         self.emit(Event::Rest(rest));
         for &id in resting {
-            self.expire(id, |effect| !effect.ties.is_trait);
+            self.expire(id, |effect| !effect.flags.is_trait);
             self.state.change(id, |one| one.element = None);
             if self.one(id).is_down() {
                 self.restore(id, Cause::Rest, 1);
@@ -50,13 +50,13 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         is_alive: bool,
     ) {
         let rest = rest.filter(|_| is_alive);
-        let supplies = self.compiled.profile(actor).supplies.iter().enumerate();
-        for (at, supply) in supplies.filter(|it| it.1.renews.in_a_pause_with(rest)) {
-            let to = self.view().when_rested(actor, supply.value);
-            let is_news = to != self.view().without_effects(actor, supply.value);
+        let supplies = self.compiled.template(actor).resources.iter().enumerate();
+        for (at, supply) in supplies.filter(|it| it.1.renews.renews_after(rest)) {
+            let to = self.view().rested_value(actor, supply.value);
+            let is_news = to != self.view().base_attribute(actor, supply.value);
             self.state.set(self.compiled, actor, supply.value, to);
             let goes_without_saying =
-                supply.kind != SupplyKind::Resource && supply.renews == Renews::Fight;
+                supply.kind != ResourceKind::Consumable && supply.renews == Renews::Fight;
             if is_news && is_alive && !goes_without_saying {
                 self.emit(Event::Renewed { actor, supply: at, to });
             }
@@ -78,7 +78,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     fn sleep(&mut self, id: CombatantId) {
-        let wounds = self.view().value(id, Value::Wounds);
+        let wounds = self.view().attribute(id, Attribute::Wounds);
         if wounds > 0 && self.one(id).is_standing() {
             self.restore(id, Cause::Rest, wounds);
         }
@@ -89,7 +89,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let others = self.state.ids().filter(|id| resting.binary_search(id).is_err());
         let away: Vec<_> = others.map(|id| (id, self.one(id).health, self.one(id).life)).collect();
         for &(id, ..) in &away {
-            self.state.change(id, |one| (one.health, one.life) = (0, Life::Awaited));
+            self.state.change(id, |one| (one.health, one.life) = (0, Life::NotArrived));
         }
         self.answering.is_a_rest = true;
         resting.iter().for_each(|id| self.make_use_of_a_rest(*id, trigger));
@@ -102,16 +102,16 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Again and again, while anything comes of it. A cooldown lasts until the rest is over.
     fn make_use_of_a_rest(&mut self, id: CombatantId, trigger: Trigger) {
         for _ in 0..MOST_TIMES_IN_A_REST {
-            let answers = self.state.answers;
+            let answers = self.state.activations;
             if self.one(id).is_alive() {
                 self.announce(trigger, id);
             }
-            if self.state.answers == answers {
+            if self.state.activations == answers {
                 break;
             }
         }
         self.count_answers_anew();
-        for cooldown in &self.compiled.profile(id).cooldowns {
+        for cooldown in &self.compiled.template(id).cooldowns {
             *self.counter(id, *cooldown) = 0;
         }
     }

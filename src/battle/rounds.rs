@@ -1,7 +1,7 @@
 //! How a round opens: initiative is worked out again, latecomers join, and everyone is to declare.
 
 use super::Battle;
-use super::compiled::{Start, Value};
+use super::compiled::{Attribute, InitialValue};
 use super::formulas::Pair;
 use crate::dice::Chance;
 use crate::event::{Detail, Event, Subscriber};
@@ -50,9 +50,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// Under `together`, all but the first of a group or a team have that one's, and do not roll.
-    pub(super) fn shared_initiative(&self, id: CombatantId, start: &Start) -> Option<i32> {
-        self.compiled.together.filter(|_| start.value == Value::Initiative)?;
-        let leader = self.compiled.members[id.index()].leader;
+    pub(super) fn shared_initiative(&self, id: CombatantId, start: &InitialValue) -> Option<i32> {
+        self.compiled.together.filter(|_| start.value == Attribute::Initiative)?;
+        let leader = self.compiled.instances[id.index()].leader;
         (leader != id).then(|| self.one(leader).base_initiative)
     }
 

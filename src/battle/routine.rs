@@ -7,7 +7,7 @@ use super::strike::Attempt;
 use crate::dice::Chance;
 use crate::event::{Event, Subscriber};
 use crate::terms::CombatantId;
-use crate::turn_order::USUAL_COST;
+use crate::turn_order::DEFAULT_TIME_COST;
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Plays the next turn by tactics, or the rest of one that is open.
@@ -19,10 +19,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let Some(actor) = self.name_the_actor() else {
             return self.close_turn_of_nobody();
         };
-        let member = &self.compiled.members[actor.index()];
+        let member = &self.compiled.instances[actor.index()];
         match member.routine {
             Some(id) if !self.may_have_upkeep(actor) => {
-                self.follow_routine(actor, &member.profile.actions[id.index()])
+                self.follow_routine(actor, &member.template.actions[id.index()])
             }
             _ => self.play_turn_of(actor),
         }
@@ -43,6 +43,6 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     #[cold]
     fn close_routine_turn(&mut self, actor: CombatantId) {
-        self.close_turn(Some(actor), USUAL_COST);
+        self.close_turn(Some(actor), DEFAULT_TIME_COST);
     }
 }

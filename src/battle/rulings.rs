@@ -2,12 +2,12 @@
 
 use super::Battle;
 use super::bearing::Replaces;
-use super::compiled::{Action, Concentration, Timing, Var, Walk, When};
+use super::compiled::{Action, Concentration, Timing, Variable, Walk, When};
 use super::occasion::Occasion;
 use super::targets::Aim;
 use crate::dice::{Chance, Dice};
-use crate::effects::{Effect, EffectError, EffectType, Ends, Ties};
-use crate::event::{Answer, Cause, DueRoll, Event, Subscriber};
+use crate::effects::{Effect, EffectError, EffectFlags, EffectType, Expiry};
+use crate::event::{Activation, Cause, Event, PendingRoll, Subscriber};
 use crate::terms::{ActionId, CombatantId, DamageType, Difficulty, LabelId};
 
 /// A referee's word that someone takes an answer to what is about to be done, at its first chance.
@@ -16,7 +16,7 @@ pub struct Approval {
     pub actor: CombatantId,
     pub action: ActionId,
     /// Only a chance at which its `when` holds.
-    pub heeds_when: bool,
+    pub checks_when: bool,
 }
 
 /// How a triggered action comes to be taken, or not.
@@ -29,36 +29,36 @@ pub(super) enum Leave {
 }
 
 impl Action {
-    pub fn comes_before(&self) -> bool {
-        self.trigger.as_ref().is_some_and(|rule| rule.trigger.comes_before())
+    pub fn can_cancel(&self) -> bool {
+        self.trigger.as_ref().is_some_and(|rule| rule.trigger.can_be_cancelled())
     }
 
-    pub fn is_for_a_rest(&self) -> bool {
-        self.trigger.as_ref().is_some_and(|rule| rule.trigger.is_a_rest())
+    pub fn is_rest_action(&self) -> bool {
+        self.trigger.as_ref().is_some_and(|rule| rule.trigger.is_rest())
     }
 
-    pub fn depends_on_the_roll(&self) -> bool {
-        let When::Holds(when) = &self.when else { return false };
-        when.names().into_iter().any(|it| matches!(it, Var::EventRoll | Var::EventMargin))
+    pub fn reads_roll(&self) -> bool {
+        let When::Actor(when) = &self.when else { return false };
+        when.names().into_iter().any(|it| matches!(it, Variable::EventRoll | Variable::EventMargin))
     }
 
     /// Nobody chooses it, it costs nothing, and it only keeps the rules' books: a troll is seared,
     /// or a rogue evades.
     fn goes_without_saying(&self) -> bool {
-        let costs = self.price.as_ref().is_some_and(|price| {
+        let costs = self.cost.as_ref().is_some_and(|price| {
             !price.spend.is_empty() || price.counters().iter().any(Option::is_some)
         });
         self.trigger.as_ref().is_some_and(|rule| rule.is_passive)
             && !costs
-            && !self.throws_dice()
-            && !self.contents().has_damage()
+            && !self.rolls_dice()
+            && !self.usage().has_damage()
     }
 }
 
 /// The triggered actions that these events offer to a referee.
-pub fn answers_offered(events: &[Event]) -> Vec<Answer> {
+pub fn offered_activations(events: &[Event]) -> Vec<Activation> {
     let answer = |event: &Event| match *event {
-        Event::Reminder(DueRoll::Answer(answer)) => Some(answer),
+        Event::Reminder(PendingRoll::Trigger(answer)) => Some(answer),
         _ => None,
     };
     events.iter().filter_map(answer).collect()
@@ -67,10 +67,10 @@ pub fn answers_offered(events: &[Event]) -> Vec<Answer> {
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// A referee is reminded of one that is withheld.
     #[cold]
-    pub(super) fn leave_of_the_referee(&mut self, answer: Answer) -> Leave {
+    pub(super) fn leave_of_the_referee(&mut self, answer: Activation) -> Leave {
         let is_meant = |it: &Approval| {
             (it.actor, it.action) == (answer.actor, answer.action)
-                && !(it.heeds_when && self.view().rules_out(DueRoll::Answer(answer)))
+                && !(it.checks_when && self.view().rules_out(PendingRoll::Trigger(answer)))
         };
         if let Some(at) = self.answering.approvals.iter().position(is_meant) {
             self.answering.approvals.remove(at);
@@ -79,7 +79,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         match self.compiled.action(answer.actor, answer.action).goes_without_saying() {
             true if !self.answering.is_supposed => return Leave::AsUsual,
             true => {}
-            false => _ = self.call_for(DueRoll::Answer(answer)),
+            false => _ = self.call_for(PendingRoll::Trigger(answer)),
         }
         Leave::Withheld
     }
@@ -95,18 +95,19 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Any action, in or out of turn, at whoever is named: who can be reached is the referee's to say.
     pub fn roll_action(&mut self, actor: CombatantId, id: ActionId, targets: &[CombatantId]) {
         let action = self.compiled.action(actor, id);
-        if self.whose_turn() == Some(actor) && action.timing != Timing::Answer {
-            let cost = self.view().value_if(&action.cost, super::Pair::alone(actor), Dice::middle);
+        if self.whose_turn() == Some(actor) && action.timing != Timing::Triggered {
+            let cost =
+                self.view().evaluate(&action.time_cost, super::Pair::alone(actor), Dice::average);
             self.use_up_turn(action.timing, cost);
             self.grant_extra_action();
         }
         self.emit(Event::Action { actor, action: id });
         self.take_action(actor, action, &mut Aim::decreed(targets));
-        self.forget_what_was_paid(actor, action.price.as_ref());
+        self.forget_what_was_paid(actor, action.cost.as_ref());
     }
 
     /// A save, and damage that it halves.
-    pub fn call_for_a_save(
+    pub fn roll_referee_save(
         &mut self,
         target: CombatantId,
         difficulty: Difficulty,
@@ -129,11 +130,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         &mut self,
         holder: CombatantId,
         name: LabelId,
-        ends: Ends,
+        expiry: Expiry,
     ) -> Result<(), EffectError> {
-        let ties = Ties { is_held: true, ..Ties::default() };
-        let mark = Effect { name: Some(name), ends, ..Effect::plain(EffectType::Tag, 0) };
-        let mark = Effect { source: Some(holder), ties, ..mark };
+        let flags = EffectFlags { needs_concentration: true, ..EffectFlags::default() };
+        let mark = Effect { name: Some(name), expiry, ..Effect::plain(EffectType::Tag, 0) };
+        let mark = Effect { source: Some(holder), flags, ..mark };
         self.view().admits(&mark, &Occasion::of(holder))?;
         self.land(&mark, Replaces::ItsNamesake, &Occasion::of(holder))
     }

@@ -11,7 +11,7 @@ use super::formulas::{Held, Pair};
 use super::occasion::Occasion;
 use crate::dice::{Chance, Percent};
 use crate::effects::Break;
-use crate::event::{Cause, D20Roll, Event, Hit, HitRoll, Subscriber};
+use crate::event::{Cause, D20Roll, Event, HitResult, HitRoll, Subscriber};
 use crate::terms::{CombatantId, TextId, Trigger};
 
 /// Who makes which strike of which action.
@@ -115,9 +115,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let Attempt { actor, strike, extras, .. } = attempt;
         let pair = Pair { actor, target };
         let is_watched_attack = attempt.is_lively && strike.is_attack;
-        let mut blow = Occasion::of(target).brought_by(actor, strike.on_hit.about);
+        let mut blow = Occasion::of(target).brought_by(actor, strike.on_hit.traits);
         let hit = self.roll_to_hit(attempt, &mut blow);
-        if hit == Hit::Miss {
+        if hit == HitResult::Miss {
             if is_watched_attack {
                 self.break_after_attack(pair);
                 self.note(Trigger::Missed, &blow);
@@ -140,7 +140,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// The save, the damage and its riders.
     #[inline(always)]
-    fn harm(&mut self, attempt: Attempt, hit: Hit, blow: &mut Occasion) -> Landed {
+    fn harm(&mut self, attempt: Attempt, hit: HitResult, blow: &mut Occasion) -> Landed {
         let Attempt { actor, extras, damage, damage_dice: held, is_lively, is_bare, .. } = attempt;
         let pair = Pair { actor, target: blow.subject };
         let bonus = self.roll_damage_bonus(damage, pair, blow.for_whiles(is_lively));
@@ -179,11 +179,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// `to_hit` or `hit_chance`, then `crit_chance`, and then whatever answers an attack's roll.
     #[inline(always)]
-    fn roll_to_hit(&mut self, attempt: Attempt, blow: &mut Occasion) -> Hit {
+    fn roll_to_hit(&mut self, attempt: Attempt, blow: &mut Occasion) -> HitResult {
         let Attempt { actor, action, strike, other_dice: dice, .. } = attempt;
         let pair = Pair { actor, target: blow.subject };
         let (roll, mut hit) = match &strike.accuracy {
-            Accuracy::Sure => (HitRoll::Sure, Hit::Normal),
+            Accuracy::Sure => (HitRoll::Sure, HitResult::Normal),
             Accuracy::ToHit(bonus) => {
                 let bonus = self.roll_held(bonus, pair, dice);
                 let (roll, hit) = self.attack_roll(pair, bonus, blow.for_whiles(attempt.is_lively));
@@ -193,16 +193,17 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             }
             Accuracy::Percent(percent) => {
                 let percent =
-                    self.roll_percent(percent, pair, dice).clamp(Percent::NONE, Percent::ALL);
-                let hit = if self.chance.check(percent) { Hit::Normal } else { Hit::Miss };
+                    self.roll_percent(percent, pair, dice).clamp(Percent::ZERO, Percent::HUNDRED);
+                let hit =
+                    if self.chance.check(percent) { HitResult::Normal } else { HitResult::Miss };
                 (HitRoll::Percent(percent), hit)
             }
         };
-        if let (Some(critical), Hit::Normal) = (&strike.critical, hit) {
+        if let (Some(critical), HitResult::Normal) = (&strike.critical, hit) {
             let percent = self.roll_percent(&critical.chance, pair, dice);
             if self.chance.check(percent) {
-                hit = Hit::Multiplied(
-                    self.roll_percent(&critical.multiplier, pair, dice).max(Percent::NONE),
+                hit = HitResult::CriticalMultiplier(
+                    self.roll_percent(&critical.multiplier, pair, dice).max(Percent::ZERO),
                 );
             }
         }
@@ -214,16 +215,16 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// A miss may be turned into a hit, unless it is a natural 1; and a hit into a miss.
     #[inline(always)]
-    fn dispute(&mut self, blow: &mut Occasion, roll: HitRoll, mut hit: Hit) -> Hit {
-        if hit == Hit::Miss
+    fn dispute(&mut self, blow: &mut Occasion, roll: HitRoll, mut hit: HitResult) -> HitResult {
+        if hit == HitResult::Miss
             && !matches!(roll, HitRoll::D20(D20Roll { natural: 1, .. }))
             && self.compiled.listeners.heed(Trigger::Missing)
             && self.ask(Trigger::Missing, &mut blow.turned_round())
         {
-            (hit, blow.margin) = (Hit::Normal, 0);
+            (hit, blow.margin) = (HitResult::Normal, 0);
         }
-        if hit != Hit::Miss && self.ask(Trigger::BeingHit, blow) {
-            (hit, blow.is_critical) = (Hit::Miss, false);
+        if hit != HitResult::Miss && self.ask(Trigger::BeingHit, blow) {
+            (hit, blow.is_critical) = (HitResult::Miss, false);
         }
         hit
     }
@@ -246,20 +247,20 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     ) -> Option<(Saved, bool)> {
         let pair = of.pair;
         self.on_occasion(*blow, |battle| {
-            let comes = battle.view().can_pay(pair.actor, rider.price.as_ref())
+            let comes = battle.view().can_pay(pair.actor, rider.cost.as_ref())
                 && rider.when.as_ref().is_none_or(|when| battle.roll(when, pair) != 0);
             if !comes {
                 return None;
             }
             battle.emit(Event::Rider { actor: pair.actor, name: rider.name });
-            let hit = if rider.can_be_critical { of.hit } else { Hit::Normal };
-            let mut own = Occasion { about: rider.on_hit.about, types: None, save: None, ..*blow };
+            let hit = if rider.can_be_critical { of.hit } else { HitResult::Normal };
+            let mut own = Occasion { about: rider.on_hit.traits, types: None, save: None, ..*blow };
             let saved = battle.roll_save(&rider.on_hit, &mut own, of.held);
             let rolled = Rolled { hit, saved, bonus: Default::default(), ..of };
             own.types = blow.types;
             let has_damage = battle.roll_damage(&rider.on_hit.damage, rolled, &mut own);
             blow.take_in(&own);
-            if let Some(price) = &rider.price {
+            if let Some(price) = &rider.cost {
                 battle.pay(pair.actor, price);
             }
             Some((saved, has_damage))
@@ -285,11 +286,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         dice: Option<&Held>,
     ) {
         let (target, cause) = (pair.target, Cause::Combatant(pair.actor));
-        let rolled = self.roll_and_tell(formula, pair, Hit::Normal, dice, |_| None);
+        let rolled = self.roll_and_tell(formula, pair, HitResult::Normal, dice, |_| None);
         self.emit(Event::HealRoll { formula: *text, rolled });
-        let rises = target == pair.actor && self.one(target).lies_fallen() && rolled > 0;
+        let rises = target == pair.actor && self.one(target).is_revivable() && rolled > 0;
         if action.target == TargetRule::Fallen || rises && action.trigger.is_some() {
-            self.raise(target, cause, rolled);
+            self.revive(target, cause, rolled);
         } else if let Err(reason) = self.heal(target, cause, rolled) {
             self.emit(Event::Rejected { target, kind: None, name: None, reason });
         }
@@ -307,10 +308,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
         for (rider, is_saved) in riders.of(strike) {
             if !is_felled && !rider.on_hit.effects_if(is_saved).is_empty() {
-                let own = Occasion { about: rider.on_hit.about, is_saved, ..*blow };
+                let own = Occasion { about: rider.on_hit.traits, is_saved, ..*blow };
                 self.on_occasion(*blow, |it| it.land_hit(&rider.on_hit, is_saved, &own, dice));
             }
-            self.forget_what_was_paid(actor, rider.price.as_ref());
+            self.forget_what_was_paid(actor, rider.cost.as_ref());
         }
         if let Some(element) = strike.element.filter(|_| saved != Saved::Fully && !is_felled) {
             self.touch_with(element, pair, blow.about);

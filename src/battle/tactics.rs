@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Battle;
-use super::compiled::{Action, MOST_WEIGHT, Shortcuts, Template, Timing, When};
+use super::compiled::{Action, MAX_WEIGHT, Shortcuts, Template, Timing, When};
 use super::formulas::Pair;
 use super::targets::Aim;
 use crate::dice::Chance;
@@ -14,11 +14,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Step 2 of a turn: takes up to one free action and one main action, if they are left to take.
     pub(super) fn follow_tactics(&mut self) {
         let Some(actor) = self.state.open.map(|open| open.actor) else { return };
-        let profile = self.compiled.profile(actor);
-        if !profile.repertoire.free_before.is_empty() {
+        let profile = self.compiled.template(actor);
+        if !profile.action_lists.free_before.is_empty() {
             self.take_apart(actor, profile, Timing::FreeBefore);
         }
-        if self.view().is_bound() {
+        if self.view().is_committed() {
             self.take_declared(actor);
             self.take_extra_actions(actor, profile);
         }
@@ -34,7 +34,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             }
             None => {}
         }
-        if !profile.repertoire.free_after.is_empty() {
+        if !profile.action_lists.free_after.is_empty() {
             self.take_apart(actor, profile, Timing::FreeAfter);
             self.take_extra_actions(actor, profile);
         }
@@ -68,7 +68,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if !self.state.open.is_some_and(|open| open.allows(timing)) || !self.one(actor).can_act() {
             return None;
         }
-        let (actions, ids) = (&profile.actions, profile.repertoire.with(timing));
+        let (actions, ids) = (&profile.actions, profile.action_lists.with(timing));
         match ids.first().map(|id| &actions[id.index()]) {
             Some(first) if first.shortcuts.is_always_taken => Some(first),
             _ => self.decide(actor, actions, ids, aim),
@@ -135,7 +135,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         aim: &mut Aim,
     ) -> bool {
         let (view, chance) = self.view_and_chance();
-        if let When::Holds(when) = &action.when
+        if let When::Actor(when) = &action.when
             && !view.holds(when, Pair::alone(actor), chance, &aim.dice)
         {
             return false;
@@ -161,7 +161,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             {
                 weight = self.roll_held(its, Pair::alone(actor), Some(&aim.dice));
             }
-            weights.push(weight.clamp(0, MOST_WEIGHT) as u32);
+            weights.push(weight.clamp(0, MAX_WEIGHT) as u32);
         }
         weights.iter().any(|weight| *weight > 0).then(|| self.chance.pick_weighted(&weights))
     }

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::compiled::{Action, Formula, Reach, TargetRule, Value, When};
+use super::compiled::{Action, Attribute, Formula, TargetRule, TargetScope, When};
 use super::formulas::{Held, Pair};
 use super::occasion::Occasion;
 use super::{Battle, View};
@@ -63,21 +63,21 @@ impl<'a> View<'a> {
         action: &'a Action,
     ) -> impl Iterator<Item = &'a Combatant> + Clone {
         let is_guarded = self.is_guarded(actor, action);
-        let side = self.side(actor, action).iter().map(move |id| self.state.one(*id));
+        let side = self.side(actor, action).iter().map(move |id| self.state.combatant(*id));
         side.filter(move |one| {
             self.is_there(one, actor, action)
                 && self.effects_allow(one, actor, action, is_guarded)
-                && self.suits(one.id, actor, action)
+                && self.meets_needs(one.id, actor, action)
         })
     }
 
     /// The actor's enemies, its own team, or one of the parties to the occasion.
     fn side(self, actor: CombatantId, action: &Action) -> &'a [CombatantId] {
-        let team = self.compiled.team(self.state.one(actor).team);
+        let team = self.compiled.team(self.state.combatant(actor).team);
         match action.target {
             TargetRule::Source => self.occasion.source.as_slice(),
             TargetRule::Subject => std::slice::from_ref(&self.occasion.subject),
-            rule if rule.aims_at_enemies() => &team.enemies,
+            rule if rule.targets_enemies() => &team.enemies,
             _ => &team.members,
         }
     }
@@ -90,22 +90,22 @@ impl<'a> View<'a> {
             TargetRule::Subject => self.occasion.subject,
             _ => return Some(actor),
         };
-        self.is_there(self.state.one(named), actor, action).then_some(named)
+        self.is_there(self.state.combatant(named), actor, action).then_some(named)
     }
 
     /// For `all` and `allies`.
     fn whole_side(&self, actor: CombatantId, action: &Action) -> Targets {
         let mut all = Targets::new();
         let side = self.side(actor, action).iter().copied();
-        side.filter(|id| self.state.one(*id).can_be_struck()).for_each(|id| all.push(id));
+        side.filter(|id| self.state.combatant(*id).is_targetable()).for_each(|id| all.push(id));
         all
     }
 
     /// Ties go by file order.
     #[inline(never)]
     fn strongest_against(&self, actor: CombatantId) -> Option<CombatantId> {
-        let enemies = self.compiled.team(self.state.one(actor).team).enemies.iter();
-        let standing = enemies.map(|id| self.state.one(*id)).filter(|one| one.is_standing());
+        let enemies = self.compiled.team(self.state.combatant(actor).team).enemies.iter();
+        let standing = enemies.map(|id| self.state.combatant(*id)).filter(|one| one.is_standing());
         standing.min_by_key(|one| rank(TargetRule::Strongest, one)).map(|one| one.id)
     }
 
@@ -114,13 +114,15 @@ impl<'a> View<'a> {
     fn is_there(self, one: &Combatant, actor: CombatantId, action: &Action) -> bool {
         match action.target {
             TargetRule::Itself => one.id == actor,
-            TargetRule::OtherAlly => one.id != actor && one.can_be_struck(),
-            TargetRule::Fallen => one.lies_fallen(),
+            TargetRule::OtherAlly => one.id != actor && one.is_targetable(),
+            TargetRule::Fallen => one.is_revivable(),
             TargetRule::All | TargetRule::Wounded | TargetRule::Allies | TargetRule::Ally => {
-                one.can_be_struck()
+                one.is_targetable()
             }
-            TargetRule::Source | TargetRule::Subject if one.team == self.state.one(actor).team => {
-                one.can_be_struck()
+            TargetRule::Source | TargetRule::Subject
+                if one.team == self.state.combatant(actor).team =>
+            {
+                one.is_targetable()
             }
             _ => one.is_standing() || action.finish_off && one.is_down(),
         }
@@ -134,7 +136,7 @@ impl<'a> View<'a> {
         action: &Action,
         is_guarded: bool,
     ) -> bool {
-        (!is_guarded || one.influence().is_guarding && one.is_standing())
+        (!is_guarded || one.modifiers().is_guarding && one.is_standing())
             && !(self.state.is_aiming_limited() && self.is_barred(one.id, actor, action))
     }
 
@@ -144,14 +146,14 @@ impl<'a> View<'a> {
     fn narrowed_side(&self, actor: CombatantId, action: &Action, must_suit: bool) -> Targets {
         let is_guarded = self.is_guarded(actor, action);
         let is_left = |id: &CombatantId| {
-            let one = self.state.one(*id);
+            let one = self.state.combatant(*id);
             self.is_there(one, actor, action)
                 && self.effects_allow(one, actor, action, is_guarded)
-                && (!must_suit || self.suits(*id, actor, action))
+                && (!must_suit || self.meets_needs(*id, actor, action))
         };
         let mut left = Targets::new();
         self.side(actor, action).iter().copied().filter(is_left).for_each(|id| left.push(id));
-        let is_spared = |id: &CombatantId| self.state.one(*id).influence().is_spared;
+        let is_spared = |id: &CombatantId| self.state.combatant(*id).modifiers().is_spared;
         if action.target < TargetRule::All && !left.iter().all(is_spared) {
             left.retain(|id| !is_spared(id));
         }
@@ -160,10 +162,10 @@ impl<'a> View<'a> {
 
     /// By an effect of either.
     fn is_barred(self, target: CombatantId, actor: CombatantId, action: &Action) -> bool {
-        let aiming = Occasion::of(target).brought_by(actor, action.about);
+        let aiming = Occasion::of(target).brought_by(actor, action.traits);
         let view = self.about(&aiming);
         let bars = |pair: Pair, edge: fn(&Modifiers) -> RollMode| {
-            self.state.one(pair.actor).conditions.any_limits_aiming()
+            self.state.combatant(pair.actor).effects.any_limits_aiming()
                 && view.influence_on(pair, edge).is_barred
         };
         target != actor
@@ -172,15 +174,15 @@ impl<'a> View<'a> {
     }
 
     /// What the action `needs` of a target.
-    pub fn suits(self, target: CombatantId, actor: CombatantId, action: &Action) -> bool {
-        let When::Filters(needs) = &action.needs else { return true };
+    pub fn meets_needs(self, target: CombatantId, actor: CombatantId, action: &Action) -> bool {
+        let When::Target(needs) = &action.needs else { return true };
         self.is_so(needs, Pair { actor, target })
     }
 
     /// One of several targets may be taken away by an answer before it is struck.
     pub(super) fn is_still_there(self, action: &Action, target: CombatantId) -> bool {
         !self.state.is_lively()
-            || self.state.one(target).can_be_struck()
+            || self.state.combatant(target).is_targetable()
             || matches!(action.target, TargetRule::Fallen | TargetRule::Itself)
     }
 
@@ -195,8 +197,8 @@ impl<'a> View<'a> {
 
     fn is_guarded(self, actor: CombatantId, action: &Action) -> bool {
         let guards = |id: &CombatantId| {
-            let one = self.state.one(*id);
-            one.influence().is_guarding && one.is_standing() && !self.is_barred(*id, actor, action)
+            let one = self.state.combatant(*id);
+            one.modifiers().is_guarding && one.is_standing() && !self.is_barred(*id, actor, action)
         };
         self.state.is_aiming_limited()
             && action.is_drawn_by_guard()
@@ -206,7 +208,8 @@ impl<'a> View<'a> {
     /// Whether a combatant's circle meets one of this radius around `centre`.
     fn is_within(self, id: CombatantId, centre: CombatantId, radius: Length) -> bool {
         let Some(circle) = self.compiled.circle else { return true };
-        let circle_of = |id| circle.map(|stat| i128::from(self.value(id, Value::Stat(stat))));
+        let circle_of =
+            |id| circle.map(|stat| i128::from(self.attribute(id, Attribute::Stat(stat))));
         let ([x, y, own], [centre_x, centre_y, _]) = (circle_of(id), circle_of(centre));
         (x - centre_x).pow(2) + (y - centre_y).pow(2) <= (own.max(0) + i128::from(radius.0)).pow(2)
     }
@@ -254,9 +257,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         action: &Action,
         aim: &mut Aim,
     ) -> Targets {
-        match &action.reach {
+        match &action.scope {
             _ if aim.is_decreed => aim.named.into(),
-            Reach::Several(count) => {
+            TargetScope::Several(count) => {
                 let count = self.roll(count, Pair::alone(actor)).max(0) as usize;
                 let is_legal = |id: &CombatantId| self.view().is_legal_target(actor, action, *id);
                 match aim.named.iter().any(is_legal) {
@@ -264,16 +267,16 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                     false => self.pick_several(actor, action, count, aim.filter()),
                 }
             }
-            Reach::Area { radius, scale } => match self.aim_at_one(actor, action, aim) {
+            TargetScope::Area { radius, scale } => match self.aim_at_one(actor, action, aim) {
                 Some(target) => {
                     self.caught_in_area(action, Pair { actor, target }, [radius, scale])
                 }
                 None => Targets::new(),
             },
-            Reach::Everyone if !self.state.is_aiming_limited() => {
+            TargetScope::Everyone if !self.state.is_aiming_limited() => {
                 self.view().whole_side(actor, action)
             }
-            Reach::One | Reach::Everyone => self.candidates(actor, action, None),
+            TargetScope::One | TargetScope::Everyone => self.candidates(actor, action, None),
         }
     }
 
@@ -283,7 +286,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let (centre, radius) = (pair.target, Length(radius * scale / Length::UNIT));
         let enemies = self.compiled.team(self.one(pair.actor).team).enemies.iter().copied();
         let is_caught = |id: &CombatantId| {
-            self.one(*id).can_be_struck()
+            self.one(*id).is_targetable()
                 && self.view().is_within(*id, centre, radius)
                 && !self.view().is_barred(*id, pair.actor, action)
         };
@@ -316,7 +319,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let (view, chance) = self.view_and_chance();
         // For all and allies one who suits is enough, and that is asked while choosing.
         let must_suit =
-            action.shortcuts.has_needs && (dice.is_some() || !action.target.takes_everyone());
+            action.shortcuts.has_needs && (dice.is_some() || !action.target.targets_everyone());
         let narrowed;
         let side = if must_suit || view.state.is_aiming_limited() {
             narrowed = view.narrowed_side(actor, action, must_suit);
@@ -325,12 +328,12 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             view.side(actor, action)
         };
         for &id in side {
-            let one = view.state.one(id);
+            let one = view.state.combatant(id);
             let is_needless = action.target == TargetRule::Wounded && one.health == one.max_health;
             if is_needless || !view.is_there(one, actor, action) {
                 continue;
             }
-            if let (When::Filters(when), Some(dice)) = (&action.when, dice)
+            if let (When::Target(when), Some(dice)) = (&action.when, dice)
                 && !view.holds(when, Pair { actor, target: id }, chance, dice)
             {
                 continue;

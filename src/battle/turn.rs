@@ -2,16 +2,16 @@
 
 use smallvec::SmallVec;
 
-use super::compiled::{Chaos, Value};
+use super::compiled::{Attribute, Chaos};
 use super::formulas::Pair;
 use super::state::{OpenTurn, TurnKind};
 use super::{Battle, Waypoint};
 use crate::combatant::Life;
 use crate::dice::{Chance, Dice};
 use crate::effects::Lifetime;
-use crate::event::{DueRoll, Event, Hindrance, Place, Subscriber, Why};
+use crate::event::{Event, OrderRow, PendingRoll, SkipReason, Subscriber, TurnReason};
 use crate::terms::{ActionId, CombatantId, Outcome, Trigger};
-use crate::turn_order::{Scheme, USUAL_COST};
+use crate::turn_order::{DEFAULT_TIME_COST, Scheme};
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// The next turn by tactics, or the rest of one that is open.
@@ -29,7 +29,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// The same once its actor is named.
     #[inline(never)]
     pub(super) fn play_turn_of(&mut self, actor: CombatantId) {
-        self.open_turn(OpenTurn::of(actor, TurnKind::Own));
+        self.open_turn(OpenTurn::new(actor, TurnKind::Own));
         self.play_open_turn();
     }
 
@@ -61,7 +61,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             None => (self.name_the_actor(), TurnKind::Own),
         };
         match actor {
-            Some(actor) => self.open_turn(OpenTurn::of(actor, kind)),
+            Some(actor) => self.open_turn(OpenTurn::new(actor, kind)),
             None => self.close_turn_of_nobody(),
         }
     }
@@ -82,7 +82,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     #[cold]
     pub(super) fn close_turn_of_nobody(&mut self) {
-        self.close_turn(None, USUAL_COST);
+        self.close_turn(None, DEFAULT_TIME_COST);
     }
 
     /// Between turns a round may open, and latecomers join.
@@ -107,7 +107,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// From the naming of its actor until that has paid.
     pub(super) fn whose_turn(&self) -> Option<CombatantId> {
-        self.answering.turn_of.or(self.state.turn_under_way().map(|open| open.actor))
+        self.answering.turn_of.or(self.state.turn_in_progress().map(|open| open.actor))
     }
 
     /// Whether anything may happen between naming the actor and its acting.
@@ -116,9 +116,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let one = self.one(actor);
         one.delayed
             || !one.is_standing()
-            || !one.conditions.is_empty()
+            || !one.effects.is_empty()
             || self.state.may_be_awaited(actor)
-            || self.compiled.members[actor.index()].always_has_upkeep
+            || self.compiled.instances[actor.index()].always_has_upkeep
     }
 
     /// Its guard ends, and its stats refill. Its spent `recharge` actions roll. Poison ticks, then
@@ -135,7 +135,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         self.end_effects_that_await(actor);
         self.refill(actor);
         self.roll_recharges(actor);
-        if self.one(actor).conditions.any_ticks() {
+        if self.one(actor).effects.any_ticks() {
             self.tick_effects(actor);
         }
         if self.one(actor).is_down() {
@@ -170,7 +170,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             return;
         }
         if let (Scheme::Timeline, Some(actor)) = (self.compiled.scheme, actor) {
-            self.state.change(actor, |one| one.pay(cost));
+            self.state.change(actor, |one| one.spend_charge(cost));
         }
         if let Some(chaos) = &self.compiled.chaos {
             self.let_chaos_fall(chaos);
@@ -199,14 +199,14 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         self.answering.turn_of = Some(actor);
         self.announce(Trigger::TurnEnd, actor);
         self.answering.turn_of = None;
-        if self.one(actor).influence().extra_actions > 0 && !self.is_over() {
-            self.expire(actor, |it| it.lifetime() == Some(Lifetime::UntilItsBearersTurnEnds));
+        if self.one(actor).modifiers().extra_actions > 0 && !self.is_over() {
+            self.expire(actor, |it| it.lifetime() == Some(Lifetime::UntilTurnEnd));
         }
     }
 
     #[inline(always)]
     fn after_closing(&mut self, actor: Option<CombatantId>) {
-        if !self.state.agenda().advances.is_empty() {
+        if !self.state.schedule().advances.is_empty() {
             self.advance_once_paid(actor);
         }
         self.conclude();
@@ -217,7 +217,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     #[cold]
     fn advance_once_paid(&mut self, actor: Option<CombatantId>) {
-        for amount in std::mem::take(&mut self.state.agenda_mut().advances) {
+        for amount in std::mem::take(&mut self.state.schedule_mut().advances) {
             actor.into_iter().for_each(|actor| self.state.change(actor, |one| one.advance(amount)));
         }
     }
@@ -226,8 +226,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let actor = self.state.next_extra_turn()?;
         self.emit(Event::Turn {
             turn: self.state.turn,
-            actor: Some(Place::of(self.one(actor))),
-            why: Why::Extra,
+            actor: Some(OrderRow::new(self.one(actor))),
+            reason: TurnReason::Extra,
         });
         Some(actor)
     }
@@ -255,9 +255,10 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if self.state.order().round != round {
             self.emit(Event::Round(self.state.order().round));
         }
-        let place = actor.and_then(|id| self.state.combatants().get(id.index())).map(Place::of);
-        let why = Why::Own { priority: actor.map_or(0, |id| self.state.agenda().priority(id)) };
-        self.emit(Event::Turn { turn: self.state.turn, actor: place, why });
+        let place = actor.and_then(|id| self.state.combatants().get(id.index())).map(OrderRow::new);
+        let why =
+            TurnReason::Own { priority: actor.map_or(0, |id| self.state.schedule().priority(id)) };
+        self.emit(Event::Turn { turn: self.state.turn, actor: place, reason: why });
         if self.compiled.scheme == Scheme::Priority {
             self.pass_over_the_stunned(actor);
         }
@@ -267,8 +268,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     #[cold]
     fn pass_over_the_stunned(&mut self, actor: Option<CombatantId>) {
         for &passed in self.state.order().before(actor) {
-            if self.state.one(passed).is_stunned() {
-                self.subscriber.on(Event::Skip { actor: passed, reason: Hindrance::Stunned(None) });
+            if self.state.combatant(passed).is_stunned() {
+                self.subscriber
+                    .on_event(Event::Skip { actor: passed, reason: SkipReason::Stunned(None) });
             }
         }
     }
@@ -296,13 +298,13 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub(super) fn end_what_awaits(&mut self, passed: SmallVec<[CombatantId; 8]>) {
         if !passed.is_empty() {
             self.expire_awaiting(|effect| {
-                effect.ends.awaits().is_some_and(|id| passed.contains(&id))
+                effect.expiry.awaited_turn().is_some_and(|id| passed.contains(&id))
             });
         }
     }
 
     pub(super) fn roll_recharges(&mut self, actor: CombatantId) {
-        for &action in &self.compiled.profile(actor).repertoire.recharging {
+        for &action in &self.compiled.template(actor).action_lists.recharging {
             self.roll_recharge(actor, action);
         }
     }
@@ -310,11 +312,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     #[cold]
     fn roll_recharge(&mut self, actor: CombatantId, action: ActionId) {
         if let Some((spent, needs)) = self.compiled.action(actor, action).recharge()
-            && self.view().value(actor, Value::Counter(*spent)) != 0
-            && self.call_for(DueRoll::Recharge { actor, action })
+            && self.view().attribute(actor, Attribute::Counter(*spent)) != 0
+            && self.call_for(PendingRoll::Recharge { actor, action })
         {
             let needs = self.roll(needs, Pair::alone(actor));
-            let roll = self.chance.roll_against(Dice::D6, &[needs.into()]) as i32;
+            let roll = self.chance.roll_with_thresholds(Dice::D6, &[needs.into()]) as i32;
             *self.counter(actor, *spent) = (roll < needs).into();
             self.emit(Event::Recharge { actor, action, roll, needs });
         }
@@ -324,9 +326,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub(super) fn roll_death_save(&mut self, actor: CombatantId) {
         if matches!(self.one(actor).life, Life::Down { .. })
             && !self.is_over()
-            && self.call_for(DueRoll::DeathSave(actor))
+            && self.call_for(PendingRoll::DeathSave(actor))
         {
-            let natural = self.chance.roll_against(Dice::D20, &[2, 10, 20]);
+            let natural = self.chance.roll_with_thresholds(Dice::D20, &[2, 10, 20]);
             self.death_save(actor, natural as i32);
         }
     }
@@ -336,8 +338,8 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let (actor, one) = (turn.actor, self.one(turn.actor));
         if one.is_alive() && !self.is_over() {
             let reason = match one.is_down() {
-                true => Hindrance::Down,
-                false => Hindrance::Stunned(one.conditions.condition_that_stuns()),
+                true => SkipReason::Down,
+                false => SkipReason::Stunned(one.effects.stunning_condition()),
             };
             self.emit(Event::Skip { actor, reason });
         }
@@ -348,7 +350,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     #[inline(always)]
     pub(super) fn forgo_main_action(&mut self) {
         if let Some(OpenTurn { actor, main_taken: None, .. }) = self.state.open {
-            if self.view().is_bound() {
+            if self.view().is_committed() {
                 self.take_declared(actor);
             }
             self.wait();
@@ -360,7 +362,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if let Some(open @ OpenTurn { actor, main_taken: None, .. }) = self.state.open
             && !self.waits_for_the_referee()
         {
-            self.state.open = Some(OpenTurn { main_taken: Some(USUAL_COST), ..open });
+            self.state.open = Some(OpenTurn { main_taken: Some(DEFAULT_TIME_COST), ..open });
             if open.extra_actions == 0 {
                 self.emit(Event::Wait { actor });
             }
@@ -369,15 +371,15 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     #[cold]
     fn let_chaos_fall(&mut self, chaos: &Chaos) {
-        if self.call_for(DueRoll::Chaos) && self.chance.check(chaos.percent) {
+        if self.call_for(PendingRoll::Chaos) && self.chance.check(chaos.percent) {
             let (kind, value) =
                 &chaos.effects[self.chance.pick(chaos.effects.len() as u32) as usize];
-            let fighters = self.state.combatants().iter().filter(|one| one.is_a_fighter());
+            let fighters = self.state.combatants().iter().filter(|one| one.is_fighter());
             let mut everyone = fighters.map(|one| one.id);
             let drawn = self.chance.pick(everyone.clone().count().max(1) as u32);
             let Some(target) = everyone.nth(drawn as usize) else { return };
             let value = self.roll(value, Pair::alone(target)).max(0);
-            if let Err(reason) = self.inflict(target, *kind, value) {
+            if let Err(reason) = self.apply_plain_effect(target, *kind, value) {
                 self.emit(Event::Rejected { target, kind: Some(*kind), name: None, reason });
             }
         }
@@ -413,7 +415,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             }
         }
         (self.state.outcome, self.state.open) = (Some(outcome), None);
-        self.state.agenda_mut().advances.clear();
+        self.state.schedule_mut().advances.clear();
         self.count_answers_anew();
         self.emit(Event::End(outcome));
     }

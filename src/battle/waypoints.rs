@@ -32,9 +32,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let is_broken_off = !is_needless
             && self.answering.is_idle()
             && !self.is_over()
-            && self.chance.breaks_off_at(waypoint, aim);
+            && self.chance.pauses_at(waypoint, aim);
         if is_broken_off {
-            self.when_broken_off.get_or_insert_default().as_mut().clone_from(&self.state);
+            self.paused_state.get_or_insert_default().as_mut().clone_from(&self.state);
             (self.state.outcome, self.state.open) = (Some(Outcome::Draw), None);
         }
         is_broken_off

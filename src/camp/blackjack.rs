@@ -91,7 +91,7 @@ impl Round {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dice::{Script, Seed, Seeded};
+    use crate::dice::{ScriptedRolls, Seed, SeededRng};
 
     fn hand(ranks: &str) -> Vec<Card> {
         ranks.split(' ').map(|rank| Card { rank: rank.parse().unwrap(), suit: '♠' }).collect()
@@ -117,7 +117,7 @@ mod tests {
         ] {
             assert_eq!(
                 Round { deck: hand(deck), player: hand(player), dealer: hand(dealer) }
-                    .stand(&mut Script::default()),
+                    .stand(&mut ScriptedRolls::default()),
                 result
             );
         }
@@ -125,7 +125,7 @@ mod tests {
 
     #[test]
     fn no_card_repeats() {
-        let mut chance = Seeded::new(Seed(1));
+        let mut chance = SeededRng::new(Seed(1));
         let mut round = Round::deal(&mut chance);
         (0..48).for_each(|_| round.hit(&mut chance));
         assert_eq!(

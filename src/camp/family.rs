@@ -56,13 +56,13 @@ impl Child {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dice::Script;
+    use crate::dice::ScriptedRolls;
 
     #[test]
     fn a_child_is_at_least_16_years_younger_and_is_calmed_and_fed_once() {
         let aged = |age| Person { name: "N".into(), age };
         let (mut parent, mut chance) =
-            (Parent { person: aged(30), children: Vec::new() }, Script::new(&[100, 1]));
+            (Parent { person: aged(30), children: Vec::new() }, ScriptedRolls::new(&[100, 1]));
         assert_eq!(
             [15, 40, 14].map(|age| parent.add_child(aged(age), &mut chance).is_ok()),
             [false, false, true]

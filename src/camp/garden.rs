@@ -43,11 +43,12 @@ impl Bed {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dice::Script;
+    use crate::dice::ScriptedRolls;
 
     #[test]
     fn one_late_potato_holds_up_the_harvest() {
-        let (mut bed, mut chance) = (Bed::new(), Script::new(&[&[71][..], &[70; 15]].concat()));
+        let (mut bed, mut chance) =
+            (Bed::new(), ScriptedRolls::new(&[&[71][..], &[70; 15]].concat()));
         (0..3).for_each(|_| bed.tend(&mut chance));
         assert_eq!((bed.0[0], bed.harvest()), (Ripeness::Green, None));
         bed.tend(&mut chance);

@@ -94,7 +94,7 @@ impl House {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::dice::Script;
+    use crate::dice::ScriptedRolls;
 
     const AMOUNTS: Rates = Rates { meal: 20, toil: 10, wage: 30, basket: 40, play: 5 };
 
@@ -113,7 +113,7 @@ mod tests {
                 |[satiety, food, money]: [i64; 3]| House { food, money, satiety: vec![satiety] };
             let mut lived = house(before);
             assert_eq!(
-                (lived.live_day(0, AMOUNTS, &mut Script::new(&[roll])), lived),
+                (lived.live_day(0, AMOUNTS, &mut ScriptedRolls::new(&[roll])), lived),
                 (Some(chore), house(after))
             );
         }
@@ -123,7 +123,7 @@ mod tests {
     fn one_dies_below_0_and_does_nothing_more() {
         let mut house = House { food: 0, money: 0, satiety: vec![0, -1] };
         assert_eq!(
-            (house.survivors(), house.live_day(1, AMOUNTS, &mut Script::default())),
+            (house.survivors(), house.live_day(1, AMOUNTS, &mut ScriptedRolls::default())),
             (1, None)
         );
     }

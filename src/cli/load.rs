@@ -31,7 +31,7 @@ impl Load {
         let bytes = read_bytes(&self.path).with_context(failure)?;
         let Save { moment, by_hand, .. } = Save::from_bytes(&bytes).with_context(failure)?;
         let messages = &setting.messages;
-        let is_open = moment.state.outcome.is_none() || moment.view().leads_on();
+        let is_open = moment.state.outcome.is_none() || moment.view().has_next_fight();
         let continues = is_open && self.autoplay.turns(Some(DEFAULT_TURNS)) != Some(0);
         if by_hand {
             let argument = as_argument(&self.path.display().to_string());

@@ -94,7 +94,8 @@ impl Odds {
                 None | Some(Err(Unfinished::Cancelled)) => break,
                 Some(odds) => odds.map_err(|error| too_large_error(messages, path, error))?,
             };
-            let in_progress = opened.under_way.as_ref().filter(|saved| !saved.view().leads_on());
+            let in_progress =
+                opened.under_way.as_ref().filter(|saved| !saved.view().has_next_fight());
             let team = team_named(&opened.fight, None)?;
             results.push(OddsResult {
                 subject: Subject { localizer: opened.localizer(messages), team, seed },
@@ -192,7 +193,7 @@ impl Odds {
         live: &LiveWins,
     ) -> Computed {
         let (matchup, saved) = (opened.matchup(), opened.under_way.as_ref());
-        if saved.is_some_and(|it| it.state.outcome.is_some() && !it.view().leads_on()) {
+        if saved.is_some_and(|it| it.state.outcome.is_some() && !it.view().has_next_fight()) {
             return exact::odds(matchup, self.computing.budget(), watcher);
         }
         if self.runs.is_some() || !self.exact {

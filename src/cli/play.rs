@@ -10,7 +10,7 @@ use clap::Args;
 use super::options::{Saving, Seeding, fresh_seed};
 use super::source::{Changes, SOURCE_HELP, path_of, team_named};
 use super::{Setting, WrongUsage};
-use crate::dice::Seeded;
+use crate::dice::SeededRng;
 use crate::files::save::{Keeper, LostMoves, Save, Slot};
 use crate::files::source::Source;
 use crate::files::{built_in, library};
@@ -137,7 +137,7 @@ impl Play {
         let mut flags = self.changes.flags();
         if let Some(seed) = self.seeding.given() {
             changed.seed = seed;
-            changed.chance = Seeded::new(seed);
+            changed.chance = SeededRng::new(seed);
             flags.push(format!("--seed {seed}"));
         }
         flags.extend(self.control.iter().map(|team| format!("--control {}", as_argument(team))));

@@ -9,7 +9,7 @@ use super::Setting;
 use super::options::Seeding;
 use super::source::{Changes, SOURCE_HELP, path_of};
 use super::telling::{AutoplayArgs, DEFAULT_TURNS, Defaults};
-use crate::dice::Seeded;
+use crate::dice::SeededRng;
 use crate::files::built_in;
 use crate::files::save::Slot;
 use crate::files::source::Source;
@@ -51,7 +51,7 @@ impl Simulate {
         let (now, opening) = match (opened.under_way.clone(), self.seeding.given()) {
             (Some(saved), None) => (saved, None),
             (Some(saved), Some(seed)) => {
-                (Moment { seed, chance: Seeded::new(seed), ..saved }, None)
+                (Moment { seed, chance: SeededRng::new(seed), ..saved }, None)
             }
             (None, _) => {
                 let (now, journal) =

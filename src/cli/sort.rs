@@ -10,8 +10,8 @@ use clap::Args;
 
 use super::options::{Seeding, TableFormat};
 use super::{Setting, WrongUsage};
-use crate::dice::{Chance, Seeded};
-use crate::event::Step;
+use crate::dice::{Chance, SeededRng};
+use crate::event::SortStep;
 use crate::files::sortable::{Item, Sortable};
 use crate::files::text::{decode, read_bytes, read_stream};
 use crate::turn_order::gnome_sort;
@@ -79,7 +79,7 @@ impl Sort {
         let rows = sortable.items.iter().filter(|_| animates).map(row).collect();
         let ascending = |a: &Item, b: &Item| a.key.partial_cmp(&b.key).unwrap_or(Ordering::Equal);
         let (mut steps, mut comparisons, mut swaps) = (Vec::new(), 0, 0);
-        let mut trace = |step: Step| {
+        let mut trace = |step: SortStep| {
             comparisons += 1;
             swaps += usize::from(step.swapped);
             steps.extend(animates.then_some(step));
@@ -117,7 +117,7 @@ impl Sort {
         let table = |bytes: Result<Vec<u8>>| Sortable::of_text(&decode(&bytes?)?, &self.by, headed);
         match (&self.input[..], self.random) {
             (_, Some(count)) => {
-                let mut chance = Seeded::new(self.seeding.seed());
+                let mut chance = SeededRng::new(self.seeding.seed());
                 Sortable::of_numbers(
                     &(0..count).map(|_| format!("{} ", chance.pick(99) + 1)).collect::<String>(),
                 )

@@ -79,9 +79,9 @@ pub fn team_named(fight: &Fight, name: Option<&str>) -> Result<TeamId> {
     let (teams, wanted) = (&fight.compiled.teams, name.unwrap_or(PARTY).to_lowercase());
     let exact = teams.iter().position(|team| team.name.to_lowercase() == wanted);
     match (exact, name) {
-        (_, None) if let Some(series) = &fight.compiled.in_series => Ok(series.travellers),
-        (Some(index), _) => Ok(TeamId::at(index)),
-        (None, None) => Ok(TeamId::at(0)),
+        (_, None) if let Some(series) = &fight.compiled.series => Ok(series.travellers),
+        (Some(index), _) => Ok(TeamId::from_index(index)),
+        (None, None) => Ok(TeamId::from_index(0)),
         (None, Some(name)) => bail!(
             "there is no team \"{name}\"; {}",
             Suggestion::of(name, teams.iter().map(|team| team.name.as_str()))
@@ -214,7 +214,7 @@ impl Opened {
 
     /// Says how the battle ended, if this is a save of one that is over.
     pub fn ending(&self, messages: &Messages) -> Option<String> {
-        let state = &self.under_way.as_ref().filter(|saved| !saved.view().leads_on())?.state;
+        let state = &self.under_way.as_ref().filter(|saved| !saved.view().has_next_fight())?.state;
         let verdict = standings::verdict(self.localizer(messages), state, state.outcome?);
         Some(format!("{} {verdict}", say!(messages, "already-over")))
     }

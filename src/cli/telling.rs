@@ -8,8 +8,8 @@ use clap::Args;
 use super::Setting;
 use super::options::Saving;
 use crate::battle::Battle;
-use crate::dice::Seeded;
-use crate::event::Journal;
+use crate::dice::SeededRng;
+use crate::event::EventLog;
 use crate::files::save::{Save, Slot};
 use crate::record::Moment;
 use crate::ui::console::{BattleFormat, Console};
@@ -80,7 +80,7 @@ impl AutoplayArgs {
             .and_then(|()| opening(&mut autoplay.console, &autoplay.now))
             .and_then(|()| autoplay.play());
         let now = autoplay.now;
-        let is_over = now.state.outcome.is_some() && !now.view().leads_on();
+        let is_over = now.state.outcome.is_some() && !now.view().has_next_fight();
         if let Some(mut slot) = requested.or(defaults.slot).filter(|_| !self.saving.no_save) {
             match slot.write(&Save::new(now, defaults.by_hand)) {
                 Ok(_) if result.as_ref().is_err_and(|error| error.is::<Closed>()) => {}
@@ -116,7 +116,7 @@ impl Autoplay<'_> {
         let mut has_advanced = false;
         loop {
             has_advanced |= self.play_fight()?;
-            let continues = self.now.view().leads_on() && self.can_continue();
+            let continues = self.now.view().has_next_fight() && self.can_continue();
             self.print_summary(has_advanced)?;
             if !continues {
                 return self.console.out.flush();
@@ -155,7 +155,7 @@ impl Autoplay<'_> {
         Ok(has_played)
     }
 
-    fn step(&mut self, step: impl FnOnce(&mut Battle<Seeded, Journal>)) -> Result<()> {
+    fn step(&mut self, step: impl FnOnce(&mut Battle<SeededRng, EventLog>)) -> Result<()> {
         let Moment { fight, state, chance, .. } = &mut self.now;
         let journal = self.console.journal();
         let mut battle =
@@ -170,7 +170,7 @@ impl Autoplay<'_> {
     fn print_summary(&mut self, has_advanced: bool) -> Result<()> {
         let (Moment { fight, state, .. }, console) = (&self.now, &mut self.console);
         let localizer = Localizer { messages: self.messages, fight };
-        let leads_on = self.now.view().leads_on();
+        let leads_on = self.now.view().has_next_fight();
         let lines = match state.outcome {
             _ if has_advanced => {
                 let unplayed = self.turns_left.filter(|_| !leads_on).unwrap_or(0);

@@ -17,7 +17,7 @@ pub enum Operator {
     Greater,
     AtLeast,
     Equal,
-    Unequal,
+    NotEqual,
     And,
     Or,
     /// The same where the right side has no dice, so that it need not be looked at if the left decides.
@@ -43,7 +43,7 @@ impl Operator {
             Self::Greater => (left > right).into(),
             Self::AtLeast => (left >= right).into(),
             Self::Equal => (left == right).into(),
-            Self::Unequal => (left != right).into(),
+            Self::NotEqual => (left != right).into(),
             Self::And | Self::AndThen => (left != 0 && right != 0).into(),
             Self::Or | Self::OrElse => (left != 0 || right != 0).into(),
         }
@@ -51,7 +51,7 @@ impl Operator {
 
     /// What it gives without a look at its right side, if that needs none.
     #[inline(always)]
-    pub fn decided_by(self, left: i64) -> Option<i64> {
+    pub fn short_circuit(self, left: i64) -> Option<i64> {
         match self {
             Self::AndThen if left == 0 => Some(0),
             Self::OrElse if left != 0 => Some(1),
@@ -60,12 +60,12 @@ impl Operator {
     }
 
     /// The comparisons and all that come after them.
-    fn gives_a_truth(self) -> bool {
+    fn is_boolean(self) -> bool {
         self as u8 >= Self::Less as u8
     }
 
     /// Whether this number on one side leaves a truth on the other as it is.
-    fn leaves_alone(self, number: i64) -> bool {
+    fn is_identity(self, number: i64) -> bool {
         match self {
             Self::And | Self::AndThen => number != 0,
             Self::Or | Self::OrElse => number == 0,
@@ -99,14 +99,14 @@ fn power(base: i64, exponent: i64) -> i64 {
 
 /// Tells one throw from another, so that its total can be kept for the next target.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Throw {
+pub struct RollId {
     number: u32,
     /// It picks a branch or counts other dice, and adds nothing itself. No critical hit doubles it.
-    pub only_decides: bool,
+    pub is_selector: bool,
 }
 
-impl Throw {
-    fn take(&mut self) -> Self {
+impl RollId {
+    fn next(&mut self) -> Self {
         self.number += 1;
         *self
     }
@@ -121,12 +121,12 @@ pub enum Function {
     /// A place from 1, and a list.
     At,
     /// How many, and of how many sides.
-    Dice(Throw),
+    Dice(RollId),
 }
 
 impl Function {
     /// For `If` and `At`: which of so many parts gives the value, when the first comes to `first`.
-    pub fn picks(self, first: i64, parts: usize) -> Option<usize> {
+    pub fn selected_argument(self, first: i64, parts: usize) -> Option<usize> {
         match self {
             Self::If => Some(if first != 0 { 1 } else { 2 }),
             Self::At => Some(first.clamp(1, parts as i64 - 1) as usize),
@@ -135,7 +135,7 @@ impl Function {
     }
 
     /// How many of its parts, from the first, only decide.
-    fn deciding_parts(self) -> usize {
+    fn selector_arguments(self) -> usize {
         match self {
             Self::Abs | Self::Sqrt => 0,
             Self::If | Self::At => 1,
@@ -150,7 +150,7 @@ impl Function {
 pub enum Formula<V> {
     Number(i64),
     /// `2d6+3`: a throw and a bonus in one piece, as most formulas are just that.
-    Roll(Dice, Throw, i32),
+    Roll(Dice, RollId, i32),
     Name(V),
     /// Worked left to right. A list, so that a long sum makes no deep tree.
     Chain(Box<Self>, Box<[(Operator, Self)]>),
@@ -160,44 +160,46 @@ pub enum Formula<V> {
 /// Gives a formula its names and its dice.
 pub trait Scope<V> {
     fn read(&mut self, name: &V) -> i64;
-    fn throw(&mut self, dice: Dice, throw: Throw) -> i64;
+    fn roll(&mut self, dice: Dice, throw: RollId) -> i64;
 
     /// Even those that cannot change the value.
-    fn wants_every_name(&self) -> bool {
+    fn evaluates_everything(&self) -> bool {
         false
     }
 }
 
 impl<V> Formula<V> {
     #[inline(always)]
-    pub fn value(&self, scope: &mut impl Scope<V>) -> i64 {
+    pub fn evaluate(&self, scope: &mut impl Scope<V>) -> i64 {
         match self {
             Self::Number(number) => *number,
             Self::Name(name) => scope.read(name),
-            Self::Chain(first, rest) => Self::value_of_chain(first, rest, scope),
-            Self::Roll(dice, throw, bonus) => scope.throw(*dice, *throw) + i64::from(*bonus),
-            Self::Call(function, parts) => Self::value_of_call(function, parts, scope),
+            Self::Chain(first, rest) => Self::evaluate_chain(first, rest, scope),
+            Self::Roll(dice, throw, bonus) => scope.roll(*dice, *throw) + i64::from(*bonus),
+            Self::Call(function, parts) => Self::evaluate_call(function, parts, scope),
         }
     }
 
-    fn value_of_chain(first: &Self, rest: &[(Operator, Self)], scope: &mut impl Scope<V>) -> i64 {
-        let mut value = first.value(scope);
+    fn evaluate_chain(first: &Self, rest: &[(Operator, Self)], scope: &mut impl Scope<V>) -> i64 {
+        let mut value = first.evaluate(scope);
         for (operator, next) in rest {
-            value = match operator.decided_by(value) {
-                Some(value) if !scope.wants_every_name() => value,
-                _ => operator.apply(value, next.value(scope)),
+            value = match operator.short_circuit(value) {
+                Some(value) if !scope.evaluates_everything() => value,
+                _ => operator.apply(value, next.evaluate(scope)),
             };
         }
         value
     }
 
-    fn value_of_call(function: &Function, parts: &[Self], scope: &mut impl Scope<V>) -> i64 {
-        let first = parts[0].value(scope);
+    fn evaluate_call(function: &Function, parts: &[Self], scope: &mut impl Scope<V>) -> i64 {
+        let first = parts[0].evaluate(scope);
         match function {
-            _ if let Some(at) = function.picks(first, parts.len()) => parts[at].value(scope),
+            _ if let Some(at) = function.selected_argument(first, parts.len()) => {
+                parts[at].evaluate(scope)
+            }
             Function::Dice(throw) => {
-                let sides = parts[1].value(scope);
-                scope.throw(Dice::nearest(first, sides), *throw)
+                let sides = parts[1].evaluate(scope);
+                scope.roll(Dice::clamped(first, sides), *throw)
             }
             Function::Sqrt => first.max(0).isqrt(),
             _ => first.saturating_abs(),
@@ -242,17 +244,15 @@ impl<V> Formula<V> {
                 }
                 // Named formulas leave many a `true and` behind, and many a `false or`.
                 (Self::Number(left), right)
-                    if open.is_empty()
-                        && operator.leaves_alone(*left)
-                        && right.is_a_condition() =>
+                    if open.is_empty() && operator.is_identity(*left) && right.is_condition() =>
                 {
                     if let Self::Chain(head, tail) = next {
                         (first, open) = (*head, tail.into_vec());
                     }
                 }
                 (_, Self::Number(right))
-                    if operator.leaves_alone(*right)
-                        && open.last().is_some_and(|it: &(Operator, _)| it.0.gives_a_truth()) => {}
+                    if operator.is_identity(*right)
+                        && open.last().is_some_and(|it: &(Operator, _)| it.0.is_boolean()) => {}
                 _ => open.push(match operator {
                     Operator::And if !next.has_dice() => (Operator::AndThen, next),
                     Operator::Or if !next.has_dice() => (Operator::OrElse, next),
@@ -263,18 +263,18 @@ impl<V> Formula<V> {
         if open.is_empty() { first } else { Self::Chain(first.into(), open.into()) }
     }
 
-    fn is_a_condition(&self) -> bool {
-        matches!(self, Self::Chain(_, rest) if rest.last().is_some_and(|it| it.0.gives_a_truth()))
+    fn is_condition(&self) -> bool {
+        matches!(self, Self::Chain(_, rest) if rest.last().is_some_and(|it| it.0.is_boolean()))
     }
 
     /// Folds what is already known.
     pub(super) fn call(function: Function, mut parts: Vec<Self>) -> Self {
         match (function, &parts[..]) {
             (Function::Dice(throw), &[Self::Number(count), Self::Number(sides)]) => {
-                Self::Roll(Dice::nearest(count, sides), throw, 0)
+                Self::Roll(Dice::clamped(count, sides), throw, 0)
             }
             (_, &[Self::Number(first), ..])
-                if let Some(at) = function.picks(first, parts.len()) =>
+                if let Some(at) = function.selected_argument(first, parts.len()) =>
             {
                 parts.swap_remove(at)
             }
@@ -285,12 +285,12 @@ impl<V> Formula<V> {
     /// The same formula with its names resolved, and its throws numbered on from `throws`.
     pub fn resolve<W: Clone, E>(
         &self,
-        throws: &mut Throw,
+        throws: &mut RollId,
         meaning: &mut impl FnMut(&V) -> Result<Formula<W>, E>,
     ) -> Result<Formula<W>, E> {
         Ok(match self {
             Self::Number(number) => Formula::Number(*number),
-            Self::Roll(dice, _, bonus) => Formula::Roll(*dice, throws.take(), *bonus),
+            Self::Roll(dice, _, bonus) => Formula::Roll(*dice, throws.next(), *bonus),
             Self::Name(name) => meaning(name)?,
             Self::Chain(first, rest) => {
                 let mut resolve = |part: &Self| part.resolve(throws, meaning);
@@ -299,14 +299,14 @@ impl<V> Formula<V> {
                 Formula::chain(first, rest.collect::<Result<_, E>>()?)
             }
             Self::Call(function, parts) => {
-                let (mut resolved, outer) = (Vec::new(), throws.only_decides);
+                let (mut resolved, outer) = (Vec::new(), throws.is_selector);
                 for (at, part) in parts.iter().enumerate() {
-                    throws.only_decides = outer || at < function.deciding_parts();
+                    throws.is_selector = outer || at < function.selector_arguments();
                     resolved.push(part.resolve(throws, meaning)?);
                 }
-                throws.only_decides = outer;
+                throws.is_selector = outer;
                 match function {
-                    Function::Dice(_) => Formula::call(Function::Dice(throws.take()), resolved),
+                    Function::Dice(_) => Formula::call(Function::Dice(throws.next()), resolved),
                     _ => Formula::call(*function, resolved),
                 }
             }
@@ -324,7 +324,7 @@ impl<V> Formula<V> {
     }
 
     /// Itself among them.
-    pub fn count_parts(&self) -> usize {
+    pub fn count_nodes(&self) -> usize {
         let mut count = 0;
         self.any(&mut |_| {
             count += 1;
@@ -361,9 +361,9 @@ impl<V> Formula<V> {
     }
 
     /// A battle takes a plain number as it is, so it saturates here.
-    pub fn in_range(self) -> Self {
+    pub fn saturated(self) -> Self {
         match self {
-            Self::Number(number) => Self::Number(narrow(number).into()),
+            Self::Number(number) => Self::Number(saturate(number).into()),
             formula => formula,
         }
     }
@@ -374,7 +374,7 @@ impl<V> Formula<V> {
 }
 
 /// Formulas are worked out in 64 bits; what a battle keeps of them saturates at 32.
-pub fn narrow(value: i64) -> i32 {
+pub fn saturate(value: i64) -> i32 {
     i32::try_from(value).unwrap_or_else(|_| {
         std::hint::cold_path();
         if value < 0 { i32::MIN } else { i32::MAX }

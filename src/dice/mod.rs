@@ -13,14 +13,14 @@ mod spread;
 pub use bounds::Bounds;
 pub use percent::Percent;
 #[cfg(test)]
-pub use script::Script;
-pub use seeded::{Seed, Seeded};
+pub use script::ScriptedRolls;
+pub use seeded::{Seed, SeededRng};
 
 use std::fmt;
 use std::hash::Hash;
 
-pub const MOST_DICE: u16 = 1_000;
-pub const MOST_SIDES: u32 = 1_000_000;
+pub const MAX_DICE: u16 = 1_000;
+pub const MAX_SIDES: u32 = 1_000_000;
 
 /// Which dice of a roll count toward its total.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -31,11 +31,11 @@ pub enum Keep {
 }
 
 /// A die explodes no more often than this.
-pub const MOST_EXPLOSIONS: u32 = 10;
+pub const MAX_EXPLOSIONS: u32 = 10;
 
 /// When a die is thrown again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Rethrow {
+pub enum Reroll {
     Never,
     /// On its highest face, and the throws add up.
     Explodes,
@@ -49,7 +49,7 @@ pub struct Dice {
     pub count: u16,
     pub sides: u32,
     pub keep: Keep,
-    pub rethrow: Rethrow,
+    pub reroll: Reroll,
 }
 
 impl Dice {
@@ -58,13 +58,13 @@ impl Dice {
     pub const D100: Self = Self::new(1, 100);
 
     pub const fn new(count: u16, sides: u32) -> Self {
-        Self { count, sides, keep: Keep::All, rethrow: Rethrow::Never }
+        Self { count, sides, keep: Keep::All, reroll: Reroll::Never }
     }
 
     /// The nearest that the limits allow. Dice with no sides are no dice.
-    pub fn nearest(count: i64, sides: i64) -> Self {
-        let count = if sides < 1 { 0 } else { count.clamp(0, MOST_DICE.into()) };
-        Self::new(count as u16, sides.clamp(1, MOST_SIDES.into()) as u32)
+    pub fn clamped(count: i64, sides: i64) -> Self {
+        let count = if sides < 1 { 0 } else { count.clamp(0, MAX_DICE.into()) };
+        Self::new(count as u16, sides.clamp(1, MAX_SIDES.into()) as u32)
     }
 
     /// How many of the dice count.
@@ -80,35 +80,33 @@ impl Dice {
     }
 
     /// So many average dice as are kept, rounded down.
-    pub fn middle(self) -> i64 {
+    pub fn average(self) -> i64 {
         let sides = f64::from(self.sides);
         let plain = (sides + 1.0) / 2.0;
-        let average = match self.rethrow {
-            Rethrow::Never => plain,
-            Rethrow::Explodes => plain * sides / (sides - 1.0),
-            Rethrow::UpTo(face) => {
-                plain + f64::from(face) * (sides - f64::from(face)) / sides / 2.0
-            }
+        let average = match self.reroll {
+            Reroll::Never => plain,
+            Reroll::Explodes => plain * sides / (sides - 1.0),
+            Reroll::UpTo(face) => plain + f64::from(face) * (sides - f64::from(face)) / sides / 2.0,
         };
         (average * f64::from(self.kept()) + 1e-9) as i64
     }
 
     pub fn highest(self) -> i64 {
-        i64::from(self.kept()) * i64::from(self.highest_of_one())
+        i64::from(self.kept()) * i64::from(self.highest_per_die())
     }
 
-    fn highest_of_one(self) -> u32 {
-        self.sides * if self.rethrow == Rethrow::Explodes { MOST_EXPLOSIONS + 1 } else { 1 }
+    fn highest_per_die(self) -> u32 {
+        self.sides * if self.reroll == Reroll::Explodes { MAX_EXPLOSIONS + 1 } else { 1 }
     }
 }
 
 impl fmt::Display for Dice {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}d{}", self.count, self.sides)?;
-        match self.rethrow {
-            Rethrow::Never => {}
-            Rethrow::Explodes => write!(f, "!")?,
-            Rethrow::UpTo(face) => write!(f, "r{face}")?,
+        match self.reroll {
+            Reroll::Never => {}
+            Reroll::Explodes => write!(f, "!")?,
+            Reroll::UpTo(face) => write!(f, "r{face}")?,
         }
         match self.keep {
             Keep::All => Ok(()),
@@ -148,19 +146,19 @@ pub trait Chance {
     /// A roll of which the rules ask only which `marks` it reaches. An enumerator may then answer
     /// once for all the totals between two marks.
     #[inline(always)]
-    fn roll_against(&mut self, dice: Dice, _marks: &[i64]) -> i64 {
+    fn roll_with_thresholds(&mut self, dice: Dice, _marks: &[i64]) -> i64 {
         self.roll(dice)
     }
 
     /// A roll whose totals are all the same to the rules from some total on, if `enough` gives one.
     #[inline(always)]
-    fn roll_up_to(&mut self, dice: Dice, _enough: impl FnOnce() -> Option<i64>) -> i64 {
+    fn roll_with_cap(&mut self, dice: Dice, _enough: impl FnOnce() -> Option<i64>) -> i64 {
         self.roll(dice)
     }
 
     /// Two numbers that are thrown together, of which the rules read only the `gist`. An
     /// enumerator may answer once for all the throws that have one gist.
-    fn throw_for_gist<G: PartialEq>(
+    fn roll_grouped<G: PartialEq>(
         &mut self,
         throw: impl Fn(&mut Self) -> [i32; 2],
         _gist: impl Fn([i32; 2]) -> G,
@@ -170,19 +168,19 @@ pub trait Chance {
 
     /// Whether the battle is to go no further. An enumerator may know how it goes on from here.
     #[inline(always)]
-    fn breaks_off_at(&mut self, _waypoint: impl Hash, _aim: impl Hash) -> bool {
+    fn pauses_at(&mut self, _waypoint: impl Hash, _aim: impl Hash) -> bool {
         false
     }
 
     /// Whether something with this chance comes to pass.
     #[inline(always)]
     fn check(&mut self, chance: Percent) -> bool {
-        if chance >= Percent::ALL || chance <= Percent::NONE {
-            return chance >= Percent::ALL;
+        if chance >= Percent::HUNDRED || chance <= Percent::ZERO {
+            return chance >= Percent::HUNDRED;
         }
         match chance.as_whole().map(i64::from) {
-            Some(percent) => self.roll_against(Dice::D100, &[percent + 1]) <= percent,
-            None => self.pick_weighted(&[chance.0 as u32, chance.rest().0 as u32]) == 0,
+            Some(percent) => self.roll_with_thresholds(Dice::D100, &[percent + 1]) <= percent,
+            None => self.pick_weighted(&[chance.0 as u32, chance.complement().0 as u32]) == 0,
         }
     }
 
@@ -199,9 +197,9 @@ pub trait Chance {
 }
 
 /// No chance at all: dice always come to the given total, and the first of several is picked.
-pub struct Steady(pub fn(Dice) -> i64);
+pub struct FixedDice(pub fn(Dice) -> i64);
 
-impl Chance for Steady {
+impl Chance for FixedDice {
     fn pick(&mut self, _: u32) -> u32 {
         0
     }

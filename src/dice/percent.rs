@@ -2,24 +2,24 @@
 
 use std::fmt;
 
-use super::formula::narrow;
+use super::formula::saturate;
 
 /// In hundredths of a percent, which is also how a formula for a percentage counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Percent(pub i32);
 
 impl Percent {
-    pub const NONE: Self = Self(0);
+    pub const ZERO: Self = Self(0);
     pub const ONE: Self = Self(100);
     pub const HALF: Self = Self::whole(50);
-    pub const ALL: Self = Self::whole(100);
+    pub const HUNDRED: Self = Self::whole(100);
     pub const DOUBLE: Self = Self::whole(200);
 
     pub const fn whole(percent: i32) -> Self {
         Self(percent * Self::ONE.0)
     }
 
-    pub fn nearest(percent: f64) -> Self {
+    pub fn from_decimal(percent: f64) -> Self {
         Self((percent * f64::from(Self::ONE.0)).round() as i32)
     }
 
@@ -33,7 +33,7 @@ impl Percent {
 
     /// Rounded down.
     pub fn of(self, whole: i32) -> i32 {
-        narrow((i64::from(whole) * i64::from(self.0)).div_euclid(Self::ALL.0.into()))
+        saturate((i64::from(whole) * i64::from(self.0)).div_euclid(Self::HUNDRED.0.into()))
     }
 
     pub fn plus(self, more: Self) -> Self {
@@ -41,8 +41,8 @@ impl Percent {
     }
 
     /// What is left of all, once this is taken off.
-    pub fn rest(self) -> Self {
-        Self(Self::ALL.0.saturating_sub(self.0))
+    pub fn complement(self) -> Self {
+        Self(Self::HUNDRED.0.saturating_sub(self.0))
     }
 }
 

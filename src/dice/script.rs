@@ -6,14 +6,14 @@ use super::{Chance, Dice};
 
 /// Fails the test on an impossible answer, and on one too few or too many.
 #[derive(Debug, Default)]
-pub struct Script(VecDeque<i64>);
+pub struct ScriptedRolls(VecDeque<i64>);
 
-impl Script {
+impl ScriptedRolls {
     pub fn new(answers: &[i64]) -> Self {
         Self(answers.iter().copied().collect())
     }
 
-    fn answer(&mut self, lowest: i64, highest: i64) -> i64 {
+    fn next_roll(&mut self, lowest: i64, highest: i64) -> i64 {
         if lowest == highest {
             return lowest;
         }
@@ -23,17 +23,17 @@ impl Script {
     }
 }
 
-impl Chance for Script {
+impl Chance for ScriptedRolls {
     fn pick(&mut self, n: u32) -> u32 {
-        self.answer(0, i64::from(n) - 1) as u32
+        self.next_roll(0, i64::from(n) - 1) as u32
     }
 
     fn roll(&mut self, dice: Dice) -> i64 {
-        self.answer(dice.kept().into(), dice.highest())
+        self.next_roll(dice.kept().into(), dice.highest())
     }
 }
 
-impl Drop for Script {
+impl Drop for ScriptedRolls {
     fn drop(&mut self) {
         assert!(std::thread::panicking() || self.0.is_empty(), "left over: {:?}", self.0);
     }

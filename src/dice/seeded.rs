@@ -7,7 +7,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use smallvec::SmallVec;
 
-use super::{Chance, Dice, Keep, MOST_EXPLOSIONS, Rethrow};
+use super::{Chance, Dice, Keep, MAX_EXPLOSIONS, Reroll};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Seed(pub u64);
@@ -16,12 +16,12 @@ impl Seed {
     /// Sampled battles take the seeds from this one on. It is scattered, so that near seeds share no
     /// battles, and short, so that any of them can be typed.
     pub fn first_run(self) -> Self {
-        Self(self.and(0).0 >> 24)
+        Self(self.derive(0).0 >> 24)
     }
 
     /// Another seed for each number, none of them near this one.
-    pub fn and(self, number: u64) -> Self {
-        Self(Seeded::new(self).words()[0].wrapping_add(number))
+    pub fn derive(self, number: u64) -> Self {
+        Self(SeededRng::new(self).words()[0].wrapping_add(number))
     }
 }
 
@@ -32,9 +32,9 @@ impl fmt::Display for Seed {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Seeded(Xoshiro256PlusPlus);
+pub struct SeededRng(Xoshiro256PlusPlus);
 
-impl Seeded {
+impl SeededRng {
     pub fn new(seed: Seed) -> Self {
         Self(Xoshiro256PlusPlus::seed_from_u64(seed.0))
     }
@@ -89,14 +89,14 @@ impl Seeded {
     }
 
     #[inline(always)]
-    fn die_with_rethrows(&mut self, Dice { sides, rethrow, .. }: Dice) -> i64 {
+    fn die_with_rerolls(&mut self, Dice { sides, reroll, .. }: Dice) -> i64 {
         let mut face = self.die(sides);
-        match rethrow {
-            Rethrow::UpTo(low) if face <= low.into() => self.die(sides),
-            Rethrow::Never | Rethrow::UpTo(_) => face,
-            Rethrow::Explodes => {
+        match reroll {
+            Reroll::UpTo(low) if face <= low.into() => self.die(sides),
+            Reroll::Never | Reroll::UpTo(_) => face,
+            Reroll::Explodes => {
                 let mut explosions = 0;
-                while face == i64::from(sides) && explosions < MOST_EXPLOSIONS {
+                while face == i64::from(sides) && explosions < MAX_EXPLOSIONS {
                     (face, explosions) = (self.die(sides), explosions + 1);
                 }
                 i64::from(explosions * sides) + face
@@ -111,7 +111,7 @@ impl Seeded {
         }
         let (mut sum, mut highest, mut lowest) = (0, 0, i64::MAX);
         for _ in 0..dice.count {
-            let face = self.die_with_rethrows(dice);
+            let face = self.die_with_rerolls(dice);
             (sum, highest, lowest) = (sum + face, highest.max(face), lowest.min(face));
         }
         match dice.keep {
@@ -124,7 +124,7 @@ impl Seeded {
     #[cold]
     fn roll_and_keep_several(&mut self, dice: Dice) -> i64 {
         let mut faces: SmallVec<[i64; 8]> =
-            (0..dice.count).map(|_| self.die_with_rethrows(dice)).collect();
+            (0..dice.count).map(|_| self.die_with_rerolls(dice)).collect();
         faces.sort_unstable();
         if matches!(dice.keep, Keep::Highest(_)) {
             faces.reverse();
@@ -133,14 +133,14 @@ impl Seeded {
     }
 }
 
-impl Chance for Seeded {
+impl Chance for SeededRng {
     fn pick(&mut self, n: u32) -> u32 {
         self.below(n.into()) as u32
     }
 
     #[inline(always)]
     fn roll(&mut self, dice: Dice) -> i64 {
-        if dice.keep != Keep::All || dice.rethrow != Rethrow::Never {
+        if dice.keep != Keep::All || dice.reroll != Reroll::Never {
             return self.roll_and_keep(dice);
         }
         if dice.count == 1 {
@@ -157,7 +157,7 @@ mod tests {
     // The first outputs of the reference xoshiro256++ from the state 1, 2, 3, 4.
     #[test]
     fn matches_the_reference_generator() {
-        let mut chance = Seeded::from_words([1, 2, 3, 4]).unwrap();
+        let mut chance = SeededRng::from_words([1, 2, 3, 4]).unwrap();
         let drawn = [(); 4].map(|()| chance.0.next_u64());
         assert_eq!(drawn, [41943041, 58720359, 3588806011781223, 3591011842654386]);
     }
@@ -167,22 +167,22 @@ mod tests {
     fn a_seed_is_spread_by_splitmix() {
         let words =
             [0xe220a8397b1dcdaf, 0x6e789e6aa1b965f4, 0x06c45d188009454f, 0xf88bb8a8724c81ec];
-        assert_eq!(Seeded::new(Seed(0)).words(), words);
+        assert_eq!(SeededRng::new(Seed(0)).words(), words);
     }
 
     // Worked out apart from this program, by the method in docs/reference/saves.md.
     #[test]
     fn seed_42_rolls_the_pinned_dice() {
-        let mut chance = Seeded::new(Seed(42));
+        let mut chance = SeededRng::new(Seed(42));
         assert_eq!([(); 8].map(|()| chance.roll(Dice::new(1, 20))), [17, 7, 20, 15, 16, 12, 3, 13]);
     }
 
     #[test]
     fn kept_dice_are_the_highest_or_lowest_of_the_same_faces() {
-        let mut chance = Seeded::new(Seed(7));
+        let mut chance = SeededRng::new(Seed(7));
         let mut faces = [(); 4].map(|()| chance.roll(Dice::new(1, 6)));
         faces.sort();
-        let roll = |keep| Seeded::new(Seed(7)).roll(Dice { keep, ..Dice::new(4, 6) });
+        let roll = |keep| SeededRng::new(Seed(7)).roll(Dice { keep, ..Dice::new(4, 6) });
         assert_eq!(roll(Keep::Highest(3)), faces[1..].iter().sum::<i64>());
         assert_eq!(roll(Keep::Lowest(1)), faces[0]);
     }
@@ -190,15 +190,15 @@ mod tests {
     // Seed 42 throws 17, 7, 20, 15, 16, 12.
     #[test]
     fn a_die_is_thrown_again_before_the_next_is_thrown() {
-        let roll = |rethrow| Seeded::new(Seed(42)).roll(Dice { rethrow, ..Dice::new(3, 20) });
-        assert_eq!(roll(Rethrow::Explodes), 17 + 7 + (20 + 15));
-        assert_eq!(roll(Rethrow::UpTo(17)), 7 + 20 + 16);
+        let roll = |reroll| SeededRng::new(Seed(42)).roll(Dice { reroll, ..Dice::new(3, 20) });
+        assert_eq!(roll(Reroll::Explodes), 17 + 7 + (20 + 15));
+        assert_eq!(roll(Reroll::UpTo(17)), 7 + 20 + 16);
     }
 
     #[test]
     fn a_certain_outcome_draws_nothing() {
-        let mut chance = Seeded::new(Seed(1));
+        let mut chance = SeededRng::new(Seed(1));
         assert_eq!((chance.pick(1), chance.roll(Dice::new(3, 1))), (0, 3));
-        assert_eq!(chance, Seeded::new(Seed(1)));
+        assert_eq!(chance, SeededRng::new(Seed(1)));
     }
 }

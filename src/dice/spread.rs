@@ -1,19 +1,19 @@
 //! How likely each total of some dice is.
 
-use super::{Dice, Keep, MOST_EXPLOSIONS, Rethrow};
+use super::{Dice, Keep, MAX_EXPLOSIONS, Reroll};
 
 /// About a tenth of a second's work.
-const MOST_STEPS: f64 = 5e7;
+const MAX_STEPS: f64 = 5e7;
 
 impl Dice {
     /// The probability of each total, from the lowest up; `None` if that is too much work.
-    pub fn spread(self) -> Option<Vec<f64>> {
-        let (count, most) = (usize::from(self.count), self.highest_of_one());
+    pub fn distribution(self) -> Option<Vec<f64>> {
+        let (count, most) = (usize::from(self.count), self.highest_per_die());
         let steps = (f64::from(self.count) * f64::from(most)).powi(2) / 2.0;
-        let is_quick = |kept| steps * f64::from(self.count) * f64::from(kept) <= MOST_STEPS;
+        let is_quick = |kept| steps * f64::from(self.count) * f64::from(kept) <= MAX_STEPS;
         let reversed = |spread: Vec<f64>| Vec::from_iter(spread.into_iter().rev());
         match self.keep {
-            Keep::All if count == 1 || steps <= MOST_STEPS => Some(sum_of(count, &self.faces())),
+            Keep::All if count == 1 || steps <= MAX_STEPS => Some(sum_of(count, &self.faces())),
             Keep::Highest(kept) if is_quick(kept) => {
                 Some(highest_of(count, &self.faces(), kept.into()))
             }
@@ -27,17 +27,17 @@ impl Dice {
     /// The probability of each number that one die may come to, from 1 up.
     fn faces(self) -> Vec<f64> {
         let each = 1.0 / f64::from(self.sides);
-        let chance = |number: u32| match self.rethrow {
-            Rethrow::Never => each,
-            Rethrow::UpTo(low) => {
+        let chance = |number: u32| match self.reroll {
+            Reroll::Never => each,
+            Reroll::UpTo(low) => {
                 f64::from(low) * each * each + if number > low.into() { each } else { 0.0 }
             }
-            Rethrow::Explodes => match (number - 1) / self.sides {
-                ..MOST_EXPLOSIONS if number.is_multiple_of(self.sides) => 0.0,
+            Reroll::Explodes => match (number - 1) / self.sides {
+                ..MAX_EXPLOSIONS if number.is_multiple_of(self.sides) => 0.0,
                 explosions => each.powi(explosions as i32 + 1),
             },
         };
-        (1..=self.highest_of_one()).map(chance).collect()
+        (1..=self.highest_per_die()).map(chance).collect()
     }
 }
 
@@ -82,18 +82,18 @@ mod tests {
     #[test]
     fn dice_that_are_thrown_again_have_their_known_averages() {
         let mean = |dice: Dice| -> f64 {
-            let spread = dice.spread().unwrap();
+            let spread = dice.distribution().unwrap();
             assert!((spread.iter().sum::<f64>() - 1.0).abs() < 1e-12);
             (dice.lowest()..).zip(spread).map(|(total, chance)| total as f64 * chance).sum()
         };
-        let two = |rethrow, keep| Dice { rethrow, keep, ..Dice::new(2, 6) };
+        let two = |reroll, keep| Dice { reroll, keep, ..Dice::new(2, 6) };
         // Each of at most 11 throws is a sixth as likely as the one before.
         let exploding = 2.0 * 3.5 * (0..11).map(|throw| 6f64.powi(-throw)).sum::<f64>();
         let rerolled = 2.0 * (2.0 * 3.5 + 3.0 + 4.0 + 5.0 + 6.0) / 6.0;
-        for (rethrow, both) in [(Rethrow::Explodes, exploding), (Rethrow::UpTo(2), rerolled)] {
-            assert!((mean(two(rethrow, Keep::All)) - both).abs() < 1e-12);
-            assert_eq!(two(rethrow, Keep::All).middle(), both as i64);
-            let [high, low] = [Keep::Highest(1), Keep::Lowest(1)].map(|it| mean(two(rethrow, it)));
+        for (reroll, both) in [(Reroll::Explodes, exploding), (Reroll::UpTo(2), rerolled)] {
+            assert!((mean(two(reroll, Keep::All)) - both).abs() < 1e-12);
+            assert_eq!(two(reroll, Keep::All).average(), both as i64);
+            let [high, low] = [Keep::Highest(1), Keep::Lowest(1)].map(|it| mean(two(reroll, it)));
             assert!((high + low - both).abs() < 1e-12 && high > low + 1.0);
         }
     }
@@ -108,7 +108,7 @@ mod tests {
                 faces.sort_by_key(|face| if keep == Keep::Lowest(2) { *face } else { 5 - face });
                 counted[faces.iter().take(dice.kept().into()).sum::<usize>()] += 1.0 / 1296.0;
             }
-            let spread = dice.spread().unwrap();
+            let spread = dice.distribution().unwrap();
             assert_eq!(spread.len(), counted.len());
             assert!(
                 spread.iter().zip(counted).all(|(ours, counted)| (ours - counted).abs() < 1e-12)

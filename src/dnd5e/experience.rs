@@ -43,7 +43,7 @@ impl CombatantDef {
 impl Fight {
     /// The definitions of these combatants, without those that only appear when summoned.
     fn unsummoned_defs(&self, ids: &[CombatantId]) -> Vec<&CombatantDef> {
-        let own = ids.iter().filter(|id| self.compiled.profile(**id).comes_of_its_own_accord());
+        let own = ids.iter().filter(|id| self.compiled.template(**id).is_regular());
         own.map(|id| self.entry(*id)).collect()
     }
 

@@ -3,59 +3,59 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::{
-    AppliesTo, Break, Breaks, Effect, EffectApplier, Ends, KindOrName, Lifetime, Modifiers, Part,
-    Tick, Ties,
+    AppliesTo, Break, BreakSet, Effect, EffectApplier, EffectFilter, EffectFlags, EffectPart,
+    Expiry, Lifetime, Modifiers, Tick,
 };
 use crate::terms::{CombatantId, DamageTypes, Difficulty, LabelId, Roll, StatId};
 
 /// One thing that is borne: an effect, or the parts of a named one that end together.
 #[derive(Debug)]
-struct Condition {
+struct Group {
     name: Option<LabelId>,
     source: Option<CombatantId>,
-    ends: Ends,
+    expiry: Expiry,
     save_ends: Option<Difficulty>,
-    ties: Ties,
+    flags: EffectFlags,
     fresh: bool,
     /// An earlier one from another source has its name, and only that counts.
     is_second: bool,
-    parts: SmallVec<[Part; 2]>,
+    parts: SmallVec<[EffectPart; 2]>,
 }
 
-impl Clone for Condition {
+impl Clone for Group {
     /// Its parts are copied in one go.
     fn clone(&self) -> Self {
         Self { parts: SmallVec::from_slice(&self.parts), ..*self }
     }
 }
 
-impl Condition {
-    fn of(Effect { part, name, source, ends, save_ends, ties, fresh }: Effect) -> Self {
+impl Group {
+    fn of(Effect { part, name, source, expiry, save_ends, flags, fresh }: Effect) -> Self {
         let (parts, is_second) = (smallvec![part], false);
-        Self { name, source, ends, save_ends, ties, fresh, is_second, parts }
+        Self { name, source, expiry, save_ends, flags, fresh, is_second, parts }
     }
 
-    fn effect(&self, part: Part) -> Effect {
-        let Self { name, source, ends, save_ends, ties, fresh, is_second: _, parts: _ } = *self;
-        Effect { part, name, source, ends, save_ends, ties, fresh }
+    fn effect(&self, part: EffectPart) -> Effect {
+        let Self { name, source, expiry, save_ends, flags, fresh, is_second: _, parts: _ } = *self;
+        Effect { part, name, source, expiry, save_ends, flags, fresh }
     }
 
     /// It has all that the parts share.
     fn would_take_in(&self, effect: &Effect) -> bool {
-        let Effect { part: _, name, source, ends, save_ends, ties, fresh } = effect;
-        (name, source, ends, save_ends, ties, fresh)
-            == (&self.name, &self.source, &self.ends, &self.save_ends, &self.ties, &self.fresh)
+        let Effect { part: _, name, source, expiry, save_ends, flags, fresh } = effect;
+        (name, source, expiry, save_ends, flags, fresh)
+            == (&self.name, &self.source, &self.expiry, &self.save_ends, &self.flags, &self.fresh)
     }
 
     fn is_second_among(&self, earlier: &[Self]) -> bool {
-        self.ties.is_condition && earlier.iter().any(|it| it.name == self.name)
+        self.flags.is_condition && earlier.iter().any(|it| it.name == self.name)
     }
 }
 
 /// In the order in which they landed.
 #[derive(Debug, Default)]
-pub struct Conditions {
-    list: Vec<Condition>,
+pub struct ActiveEffects {
+    list: Vec<Group>,
     sum: Sum,
 }
 
@@ -71,10 +71,10 @@ struct Sum {
     limits_aiming: bool,
     /// On how they are rolled, or what they must reach; its own, or those against it.
     bears_on_attacks: bool,
-    breaks_on: Breaks,
+    breaks_on: BreakSet,
     /// On whom one hangs, by concentration or until that one falls; and for whose turn one waits.
-    holders: Among,
-    awaited: Among,
+    holders: CombatantMask,
+    awaited: CombatantMask,
     /// Of its effects, by `bit_of`.
     names: u32,
     kinds: u32,
@@ -92,9 +92,9 @@ struct Sum {
 
 /// Some combatants, by `bit_of`; so in a crowd some others too.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Among(u32);
+pub struct CombatantMask(u32);
 
-impl Among {
+impl CombatantMask {
     fn only(id: Option<CombatantId>) -> Self {
         Self(id.map_or(0, |id| bit_of(id.index())))
     }
@@ -112,7 +112,7 @@ impl Among {
     }
 }
 
-impl Clone for Conditions {
+impl Clone for ActiveEffects {
     fn clone(&self) -> Self {
         Self { list: self.list.clone(), sum: self.sum }
     }
@@ -124,31 +124,31 @@ impl Clone for Conditions {
     }
 }
 
-impl PartialEq for Conditions {
+impl PartialEq for ActiveEffects {
     fn eq(&self, other: &Self) -> bool {
-        self.effects().eq(other.effects())
+        self.iter().eq(other.iter())
     }
 }
 
-impl Extend<Effect> for Conditions {
+impl Extend<Effect> for ActiveEffects {
     fn extend<I: IntoIterator<Item = Effect>>(&mut self, effects: I) {
         effects.into_iter().for_each(|effect| self.add(effect));
     }
 }
 
 /// Reading.
-impl Conditions {
+impl ActiveEffects {
     pub fn is_empty(&self) -> bool {
         self.list.is_empty()
     }
 
     /// Every part of every condition.
-    pub fn effects(&self) -> impl Iterator<Item = Effect> + Clone {
+    pub fn iter(&self) -> impl Iterator<Item = Effect> + Clone {
         self.list.iter().flat_map(|it| it.parts.iter().map(|part| it.effect(*part)))
     }
 
     /// If not, it has nothing of that kind or name.
-    pub fn may_have(&self, word: KindOrName) -> bool {
+    pub fn may_have(&self, word: EffectFilter) -> bool {
         self.sum.names & bit_of(word.name.index()) != 0
             || word.kind.is_some_and(|kind| self.sum.kinds & bit_of(kind as usize) != 0)
     }
@@ -157,18 +157,18 @@ impl Conditions {
         self.list.iter().any(|it| it.parts.iter().any(|part| test(&it.effect(*part))))
     }
 
-    pub fn influence(&self) -> &Modifiers {
+    pub fn modifiers(&self) -> &Modifiers {
         &self.sum.influence
     }
 
     /// The parts that count, if their `while` holds.
-    pub fn parts(&self) -> impl Iterator<Item = &Part> {
+    pub fn parts(&self) -> impl Iterator<Item = &EffectPart> {
         self.list.iter().flat_map(|it| if it.is_second { &[] } else { &it.parts[..] })
     }
 
     /// The same; the compiler makes much shorter work of two plain loops.
     #[inline(always)]
-    pub fn for_each_part(&self, mut visit: impl FnMut(&Part)) {
+    pub fn for_each_part(&self, mut visit: impl FnMut(&EffectPart)) {
         for condition in &self.list {
             if !condition.is_second {
                 for part in &condition.parts {
@@ -195,13 +195,13 @@ impl Conditions {
         self.sum.limits_aiming
     }
 
-    pub fn holders(&self) -> Among {
+    pub fn holders(&self) -> CombatantMask {
         self.sum.holders
     }
 
     pub fn any_is_held_by(&self, holder: CombatantId) -> bool {
         self.holders().may_have(holder)
-            && self.list.iter().any(|it| it.effect(it.parts[0]).is_held_by(holder))
+            && self.list.iter().any(|it| it.effect(it.parts[0]).is_concentration_of(holder))
     }
 
     pub fn any_summons(&self) -> bool {
@@ -213,7 +213,7 @@ impl Conditions {
     }
 
     pub fn any_breaks_on(&self, by: Break) -> bool {
-        self.sum.breaks_on.has(by)
+        self.sum.breaks_on.contains(by)
     }
 
     pub fn any_changes(&self, roll: Roll) -> bool {
@@ -263,23 +263,23 @@ impl Conditions {
 
     /// Whether one has no turns left, or ends by a save or at someone's turn.
     pub fn any_may_end_now(&self) -> bool {
-        let goes_on = |it: &Condition| matches!(it.ends, Ends::Never | Ends::After(1..));
+        let goes_on = |it: &Group| matches!(it.expiry, Expiry::Never | Expiry::After(1..));
         self.list.iter().any(|it| !it.fresh && (it.save_ends.is_some() || !goes_on(it)))
     }
 
-    pub fn condition_that_stuns(&self) -> Option<LabelId> {
-        self.effects().find(|it| it.ties.is_condition && it.part.influence().is_stunned)?.name
+    pub fn stunning_condition(&self) -> Option<LabelId> {
+        self.iter().find(|it| it.flags.is_condition && it.part.modifiers().is_stunned)?.name
     }
 
-    pub fn any_is_named(&self, name: LabelId) -> bool {
+    pub fn has_name(&self, name: LabelId) -> bool {
         self.sum.names & bit_of(name.index()) != 0
             && self.list.iter().any(|it| it.name == Some(name))
     }
 
     /// Whether a namesake from elsewhere counts in its place.
     fn would_be_second(&self, new: &Effect) -> bool {
-        let is_another = |it: &Condition| it.name == new.name && !it.would_take_in(new);
-        new.ties.is_condition && self.list.iter().any(is_another)
+        let is_another = |it: &Group| it.name == new.name && !it.would_take_in(new);
+        new.flags.is_condition && self.list.iter().any(is_another)
     }
 
     pub fn any_has_an_end(&self) -> bool {
@@ -294,7 +294,7 @@ impl Conditions {
         self.awaited().is_anyone()
     }
 
-    pub fn awaited(&self) -> Among {
+    pub fn awaited(&self) -> CombatantMask {
         self.sum.awaited
     }
 
@@ -318,40 +318,40 @@ impl Conditions {
 
 impl Sum {
     /// What its parts share.
-    fn add_ends(&mut self, condition: &Condition) {
-        let Condition { name, source, ends, save_ends, ties, fresh, .. } = condition;
-        self.has_an_end |= *ends != Ends::Never || save_ends.is_some();
-        self.awaited.add(Among::only(ends.awaits()));
+    fn add_ends(&mut self, condition: &Group) {
+        let Group { name, source, expiry, save_ends, flags, fresh, .. } = condition;
+        self.has_an_end |= *expiry != Expiry::Never || save_ends.is_some();
+        self.awaited.add(CombatantMask::only(expiry.awaited_turn()));
         self.has_fresh |= fresh;
         self.names |= name.map_or(0, |name| bit_of(name.index()));
-        self.breaks_on.add(ties.breaks_on);
-        self.holders.add(Among::only(
-            source.filter(|_| ties.is_held || ties.breaks_on.has(Break::SourceFalls)),
-        ));
+        self.breaks_on.insert_all(flags.breaks_on);
+        self.holders.add(CombatantMask::only(source.filter(|_| {
+            flags.needs_concentration || flags.breaks_on.contains(Break::SourceFalls)
+        })));
     }
 
-    fn add_part(&mut self, part: &Part, of: &Condition) {
+    fn add_part(&mut self, part: &EffectPart, of: &Group) {
         let applier = part.kind.applier();
         self.kinds |= bit_of(part.kind as usize);
-        if applier.lifetime() == Lifetime::UntilItsBearersTurn {
+        if applier.lifetime() == Lifetime::UntilTurnStart {
             self.ends_at_own_turn |= of.effect(*part).lifetime() == Some(applier.lifetime());
         }
         if of.is_second {
             return;
         }
         let alone;
-        let influence = if part.only_while.is_some() || part.is_share {
-            (self.is_intricate, alone) = (true, part.influence());
+        let influence = if part.only_while.is_some() || part.is_percent {
+            (self.is_intricate, alone) = (true, part.modifiers());
             &alone
         } else {
             self.influence.add(part);
             self.limits_aiming |= self.influence.is_guarding || self.influence.is_spared;
             &self.influence
         };
-        self.limits_aiming |= influence.bars_aiming();
-        self.bears_on_attacks |= influence.bears_on_attacks();
+        self.limits_aiming |= influence.bars_targeting();
+        self.bears_on_attacks |= influence.affects_attacks();
         self.gives_an_edge_on_saves |= influence.saves.is_any();
-        self.defended.add(influence.defenses.types());
+        self.defended.insert_all(influence.defenses.types());
         self.ticks |= applier.tick(part).is_some();
         match part.applies_to {
             AppliesTo::Stat(stat) => self.stats |= bit_of(stat.index()),
@@ -367,7 +367,7 @@ fn bit_of(index: usize) -> u32 {
 }
 
 /// Changing.
-impl Conditions {
+impl ActiveEffects {
     fn sum_up(&mut self) {
         for at in 0..self.list.len() {
             self.list[at].is_second = self.list[at].is_second_among(&self.list[..at]);
@@ -378,11 +378,11 @@ impl Conditions {
     /// The effect's kind says how it joins those that are there.
     #[inline(always)]
     pub fn apply(&mut self, effect: &Effect) {
-        if effect.ends != Ends::After(0) {
-            let effect = Effect { fresh: effect.has_an_end(), ..*effect };
+        if effect.expiry != Expiry::After(0) {
+            let effect = Effect { fresh: effect.can_expire(), ..*effect };
             match self.would_be_second(&effect) {
                 true => self.add(effect),
-                false => effect.part.kind.applier().join(effect, self),
+                false => effect.part.kind.applier().stack(effect, self),
             }
         }
     }
@@ -395,7 +395,7 @@ impl Conditions {
                 self.sum.add_part(&effect.part, last);
             }
             _ => {
-                let mut condition = Condition::of(effect);
+                let mut condition = Group::of(effect);
                 condition.is_second = condition.is_second_among(&self.list);
                 self.sum.add_ends(&condition);
                 self.sum.add_part(&effect.part, &condition);
@@ -405,17 +405,17 @@ impl Conditions {
     }
 
     /// Like effects share an entry, whoever landed them, so that a long battle does not pile them up.
-    pub fn add_up(&mut self, effect: Effect) {
+    pub fn add_or_sum(&mut self, effect: Effect) {
         let is_like = |old: &Effect| {
-            let part = Part { amount: effect.part.amount, ..old.part };
-            let source = if old.ties.heed_the_source() { old.source } else { effect.source };
+            let part = EffectPart { amount: effect.part.amount, ..old.part };
+            let source = if old.flags.depends_on_source() { old.source } else { effect.source };
             effect.part.dice.is_none()
-                && !effect.part.is_share
+                && !effect.part.is_percent
                 && effect == Effect { part, source, ..*old }
         };
         self.merge(effect, is_like, |old| {
             let amount = old.part.amount.saturating_add(effect.part.amount);
-            Effect { part: Part { amount, ..old.part }, ..old }
+            Effect { part: EffectPart { amount, ..old.part }, ..old }
         });
     }
 
@@ -429,10 +429,10 @@ impl Conditions {
         if effect.name.is_some() {
             return self.add(effect);
         }
-        let is_rival = |it: &&mut Condition| it.name.is_none() && is_rival(&it.effect(it.parts[0]));
+        let is_rival = |it: &&mut Group| it.name.is_none() && is_rival(&it.effect(it.parts[0]));
         match self.list.iter_mut().find(is_rival) {
             Some(rival) => {
-                *rival = Condition::of(merged(rival.effect(rival.parts[0])));
+                *rival = Group::of(merged(rival.effect(rival.parts[0])));
                 self.sum_up();
             }
             None => self.add(effect),
@@ -446,10 +446,10 @@ impl Conditions {
     }
 
     /// `ends` is asked once of each effect that is no trait, in order.
-    pub fn end(&mut self, ends: &mut dyn FnMut(&Effect) -> bool) {
+    pub fn remove_if(&mut self, ends: &mut dyn FnMut(&Effect) -> bool) {
         let mut any_ended = false;
         self.list.retain_mut(|condition| {
-            if condition.ties.is_trait {
+            if condition.flags.is_trait {
                 return true;
             }
             let shared = condition.effect(condition.parts[0]);
@@ -461,7 +461,7 @@ impl Conditions {
             });
             // A condition of the scenario's ends as one.
             !condition.parts.is_empty()
-                && (condition.parts.len() == parts || !shared.ties.is_condition)
+                && (condition.parts.len() == parts || !shared.flags.is_condition)
         });
         if any_ended {
             self.sum_up();
@@ -472,7 +472,7 @@ impl Conditions {
     pub fn wear_shield(&mut self, amount: i32) {
         let mut parts =
             self.list.iter_mut().filter(|it| !it.is_second).flat_map(|it| &mut it.parts);
-        if let Some(shield) = parts.find(|part| part.influence().shield > 0) {
+        if let Some(shield) = parts.find(|part| part.modifiers().shield > 0) {
             shield.amount -= amount;
         }
         self.sum_up();
@@ -481,14 +481,14 @@ impl Conditions {
     /// One turn has passed for those that last so many, unless they landed in it.
     pub fn count_down(&mut self) {
         for condition in self.list.iter_mut().filter(|it| !it.fresh) {
-            if let Ends::After(turns) = &mut condition.ends {
+            if let Expiry::After(turns) = &mut condition.expiry {
                 *turns = turns.saturating_sub(1);
             }
         }
     }
 
     /// The turn in which they landed is over.
-    pub fn age(&mut self) {
+    pub fn clear_fresh(&mut self) {
         self.list.iter_mut().for_each(|condition| condition.fresh = false);
         self.sum.has_fresh = false;
     }

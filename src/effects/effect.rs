@@ -1,41 +1,41 @@
 //! An effect as it lands on someone.
 
-use super::{AtOnce, EffectApplier, EffectType, Lifetime, Modifiers};
+use super::{EffectApplier, EffectType, InstantEffect, Lifetime, Modifiers};
 use crate::dice::{BonusDice, Percent};
 use crate::terms::*;
 
 /// What an effect does, apart from for how long.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Part {
+pub struct EffectPart {
     pub kind: EffectType,
     pub applies_to: AppliesTo,
     pub amount: i32,
     pub dice: Option<BonusDice>,
     /// Its amount is a `Percent`: of a roll, or of damage.
-    pub is_share: bool,
+    pub is_percent: bool,
     pub only_while: Option<WhileId>,
 }
 
 /// One part, with all that it shares with the other parts of its condition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Effect {
-    pub part: Part,
+    pub part: EffectPart,
     pub name: Option<LabelId>,
     /// Whose action landed it.
     pub source: Option<CombatantId>,
-    pub ends: Ends,
+    pub expiry: Expiry,
     pub save_ends: Option<Difficulty>,
-    pub ties: Ties,
+    pub flags: EffectFlags,
     /// It landed in this very turn, which does not count toward it.
     pub fresh: bool,
 }
 
 /// What an effect belongs to, and what ends it beside time and saves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Ties {
-    pub breaks_on: Breaks,
+pub struct EffectFlags {
+    pub breaks_on: BreakSet,
     /// By its source's concentration.
-    pub is_held: bool,
+    pub needs_concentration: bool,
     /// Nothing ends it.
     pub is_trait: bool,
     /// Of a scenario's `conditions`: namesakes from different sources run side by side.
@@ -48,47 +48,47 @@ words! {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Breaks(u8);
+pub struct BreakSet(u8);
 
-impl Breaks {
-    pub fn has(self, it: Break) -> bool {
+impl BreakSet {
+    pub fn contains(self, it: Break) -> bool {
         self.0 >> it as u8 & 1 == 1
     }
 
-    pub fn add(&mut self, more: Self) {
+    pub fn insert_all(&mut self, more: Self) {
         self.0 |= more.0;
     }
 
     pub fn list(self) -> Vec<Break> {
         let all = <Break as strum::VariantArray>::VARIANTS;
-        all.iter().copied().filter(|it| self.has(*it)).collect()
+        all.iter().copied().filter(|it| self.contains(*it)).collect()
     }
 
-    pub fn of(list: &[Break]) -> Self {
+    pub fn from_list(list: &[Break]) -> Self {
         Self(list.iter().fold(0, |all, it| all | 1 << *it as u8))
     }
 }
 
-impl Ties {
+impl EffectFlags {
     pub fn can_break(self) -> bool {
-        self.is_held || self.breaks_on != Breaks::default()
+        self.needs_concentration || self.breaks_on != BreakSet::default()
     }
 
     /// Whether it matters who landed the effect.
-    pub fn heed_the_source(self) -> bool {
-        self.is_held || self.is_condition || self.breaks_on.has(Break::SourceFalls)
+    pub fn depends_on_source(self) -> bool {
+        self.needs_concentration || self.is_condition || self.breaks_on.contains(Break::SourceFalls)
     }
 }
 
 /// Some entries of the scenario, by their places: one, or a group that was split up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Entries {
+pub struct DefRange {
     pub first: u16,
     pub last: u16,
 }
 
-impl Entries {
-    pub fn has(self, entry: usize) -> bool {
+impl DefRange {
+    pub fn contains(self, entry: usize) -> bool {
         (self.first.into()..=self.last.into()).contains(&entry)
     }
 }
@@ -104,14 +104,14 @@ pub enum AppliesTo {
     Roll(Roll),
     AttacksAgainst,
     Type(DamageType),
-    Effects(KindOrName),
-    ToSummon(Entries),
+    Effects(EffectFilter),
+    ToSummon(DefRange),
     /// One who was summoned, and leaves when the effect ends.
     Summoned(CombatantId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Ends {
+pub enum Expiry {
     Never,
     After(u32),
     TurnStart(CombatantId),
@@ -120,7 +120,7 @@ pub enum Ends {
 
 /// A word that picks out effects: a kind, a name, or both, as "poison" may be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct KindOrName {
+pub struct EffectFilter {
     pub kind: Option<EffectType>,
     pub name: LabelId,
 }
@@ -135,32 +135,32 @@ pub enum EffectError {
     UnknownCombatant,
 }
 
-impl Part {
+impl EffectPart {
     pub fn plain(kind: EffectType, amount: i32) -> Self {
         let applies_to = AppliesTo::Everything;
-        Self { kind, applies_to, amount, dice: None, is_share: false, only_while: None }
+        Self { kind, applies_to, amount, dice: None, is_percent: false, only_while: None }
     }
 
-    pub fn share(&self) -> Option<Percent> {
-        self.is_share.then_some(Percent(self.amount))
+    pub fn percent(&self) -> Option<Percent> {
+        self.is_percent.then_some(Percent(self.amount))
     }
 
     /// What it would do if it were all that someone bore.
-    pub fn influence(&self) -> Modifiers {
+    pub fn modifiers(&self) -> Modifiers {
         Modifiers::from_iter([self])
     }
 
     /// Whether only a lively battle looks after it; see `State::is_lively`.
     pub fn is_lively(&self) -> bool {
-        let influence = self.influence();
+        let influence = self.modifiers();
         self.only_while.is_some()
             || influence.extra_actions > 0
-            || influence.bars_aiming()
+            || influence.bars_targeting()
             || self
                 .kind
                 .applier()
-                .at_once(self)
-                .is_some_and(|deed| !matches!(deed, AtOnce::Ends(_)))
+                .instant_effect(self)
+                .is_some_and(|deed| !matches!(deed, InstantEffect::Cleanse(_)))
             || matches!(
                 self.applies_to,
                 AppliesTo::MaxHealth | AppliesTo::ToSummon(_) | AppliesTo::Summoned(_)
@@ -173,64 +173,64 @@ impl Part {
 
     /// The one that it names, or else all.
     pub fn damage_types(&self) -> DamageTypes {
-        self.damage_type().map_or(DamageTypes::ALL, DamageTypes::only)
+        self.damage_type().map_or(DamageTypes::ALL, DamageTypes::single)
     }
 }
 
 impl Effect {
     /// With no name and no source. `value` is the turns of a kind that needs an end, and else the amount.
     pub fn plain(kind: EffectType, value: i32) -> Self {
-        let (amount, ends) = match kind.applier().needs().contains(&super::Key::Turns) {
-            true => (0, Ends::After(value.max(0) as u32)),
-            false => (value, Ends::Never),
+        let (amount, expiry) = match kind.applier().required_keys().contains(&super::Key::Turns) {
+            true => (0, Expiry::After(value.max(0) as u32)),
+            false => (value, Expiry::Never),
         };
-        let (part, ties) = (Part::plain(kind, amount), Ties::default());
-        Self { part, name: None, source: None, ends, save_ends: None, ties, fresh: false }
+        let (part, flags) = (EffectPart::plain(kind, amount), EffectFlags::default());
+        Self { part, name: None, source: None, expiry, save_ends: None, flags, fresh: false }
     }
 
     /// Whether the two are parts of one named effect.
-    pub fn is_one_with(&self, other: &Self) -> bool {
-        let are_conditions = self.ties.is_condition && other.ties.is_condition;
+    pub fn is_same_effect(&self, other: &Self) -> bool {
+        let are_conditions = self.flags.is_condition && other.flags.is_condition;
         self.name.is_some()
             && self.name == other.name
             && (self.source == other.source || !are_conditions)
     }
 
-    pub fn is_held_by(&self, id: CombatantId) -> bool {
-        self.ties.is_held && self.source == Some(id)
+    pub fn is_concentration_of(&self, id: CombatantId) -> bool {
+        self.flags.needs_concentration && self.source == Some(id)
     }
 
     /// By time or by a save.
-    pub fn has_an_end(&self) -> bool {
-        self.ends != Ends::Never || self.save_ends.is_some()
+    pub fn can_expire(&self) -> bool {
+        self.expiry != Expiry::Never || self.save_ends.is_some()
     }
 
     /// At the end of this actor's turn, once durations have counted down.
     pub fn has_run_out(&self, actor: Option<CombatantId>) -> bool {
-        match self.ends {
+        match self.expiry {
             _ if self.fresh => false,
-            Ends::After(turns) => turns == 0,
-            Ends::TurnEnd(awaited) => actor == Some(awaited),
-            Ends::Never | Ends::TurnStart(_) => false,
+            Expiry::After(turns) => turns == 0,
+            Expiry::TurnEnd(awaited) => actor == Some(awaited),
+            Expiry::Never | Expiry::TurnStart(_) => false,
         }
     }
 
     /// `None` if it was given an end. The parts of a condition all last alike.
     pub fn lifetime(&self) -> Option<Lifetime> {
-        (!self.has_an_end() && !self.ties.can_break()).then(|| match self.ties.is_condition {
-            true => Lifetime::UntilItsBearerFalls,
+        (!self.can_expire() && !self.flags.can_break()).then(|| match self.flags.is_condition {
+            true => Lifetime::UntilDefeated,
             false => self.part.kind.applier().lifetime(),
         })
     }
 
-    pub fn outlasts_a_fall(&self) -> bool {
+    pub fn survives_defeat(&self) -> bool {
         self.lifetime() == Some(Lifetime::Forever)
     }
 }
 
-impl Ends {
+impl Expiry {
     /// Whose turn it is waiting for.
-    pub fn awaits(self) -> Option<CombatantId> {
+    pub fn awaited_turn(self) -> Option<CombatantId> {
         match self {
             Self::TurnStart(id) | Self::TurnEnd(id) => Some(id),
             Self::Never | Self::After(_) => None,
@@ -238,8 +238,8 @@ impl Ends {
     }
 }
 
-impl KindOrName {
-    pub fn fits(self, effect: &Effect) -> bool {
+impl EffectFilter {
+    pub fn matches(self, effect: &Effect) -> bool {
         self.kind == Some(effect.part.kind) || effect.name == Some(self.name)
     }
 }

@@ -1,6 +1,6 @@
 //! What a combatant's effects do to it, all added up. This is what the rules read.
 
-use super::{AppliesTo, EffectApplier, Part};
+use super::{AppliesTo, EffectApplier, EffectPart};
 use crate::terms::DamageTypes;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -25,7 +25,7 @@ pub struct Modifiers {
     pub saves: RollMode,
     pub defenses: Defenses,
     /// It is immune to some effects.
-    pub wards_off: bool,
+    pub has_effect_immunity: bool,
 }
 
 /// How a d20 is rolled.
@@ -34,21 +34,21 @@ pub struct RollMode {
     pub advantage: bool,
     pub disadvantage: bool,
     /// So many natural rolls below 20 are critical too.
-    pub more_critical: u8,
+    pub critical_range: u8,
     /// It is not rolled at all: the save fails, or the target cannot be aimed at.
     pub is_barred: bool,
 }
 
 impl RollMode {
     pub fn is_any(self) -> bool {
-        self.advantage | self.disadvantage | self.is_barred | (self.more_critical > 0)
+        self.advantage | self.disadvantage | self.is_barred | (self.critical_range > 0)
     }
 
-    pub fn and(self, other: Self) -> Self {
+    pub fn combine(self, other: Self) -> Self {
         Self {
             advantage: self.advantage | other.advantage,
             disadvantage: self.disadvantage | other.disadvantage,
-            more_critical: self.more_critical.max(other.more_critical),
+            critical_range: self.critical_range.max(other.critical_range),
             is_barred: self.is_barred | other.is_barred,
         }
     }
@@ -65,14 +65,14 @@ impl Defenses {
     /// The types that any of them is against.
     pub fn types(&self) -> DamageTypes {
         let mut types = self.immune;
-        types.add(self.resist);
-        types.add(self.vulnerable);
+        types.insert_all(self.resist);
+        types.insert_all(self.vulnerable);
         types
     }
 }
 
-impl<'a> FromIterator<&'a Part> for Modifiers {
-    fn from_iter<I: IntoIterator<Item = &'a Part>>(parts: I) -> Self {
+impl<'a> FromIterator<&'a EffectPart> for Modifiers {
+    fn from_iter<I: IntoIterator<Item = &'a EffectPart>>(parts: I) -> Self {
         let mut influence = Self::default();
         parts.into_iter().for_each(|part| influence.add(part));
         influence
@@ -80,7 +80,7 @@ impl<'a> FromIterator<&'a Part> for Modifiers {
 }
 
 impl Modifiers {
-    pub fn add(&mut self, part: &Part) {
+    pub fn add(&mut self, part: &EffectPart) {
         part.kind.applier().apply(part, self);
     }
 
@@ -98,7 +98,7 @@ impl Modifiers {
     }
 
     /// On the rolls that a part applies to.
-    pub fn edge(&mut self, part: &Part) -> &mut RollMode {
+    pub fn roll_mode_mut(&mut self, part: &EffectPart) -> &mut RollMode {
         match part.applies_to {
             AppliesTo::AttacksAgainst => &mut self.attacks_against,
             AppliesTo::Stat(_) | AppliesTo::Roll(_) => &mut self.saves,
@@ -106,11 +106,11 @@ impl Modifiers {
         }
     }
 
-    pub fn bears_on_attacks(&self) -> bool {
+    pub fn affects_attacks(&self) -> bool {
         self.own_attacks.is_any() | self.attacks_against.is_any() | (self.armor != 0)
     }
 
-    pub fn bars_aiming(&self) -> bool {
+    pub fn bars_targeting(&self) -> bool {
         self.own_attacks.is_barred || self.attacks_against.is_barred
     }
 }

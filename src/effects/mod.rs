@@ -4,9 +4,10 @@ mod conditions;
 mod effect;
 mod influence;
 
-pub use conditions::{Among, Conditions};
+pub use conditions::{ActiveEffects, CombatantMask};
 pub use effect::{
-    AppliesTo, Break, Breaks, Effect, EffectError, Ends, Entries, KindOrName, Part, Ties,
+    AppliesTo, Break, BreakSet, DefRange, Effect, EffectError, EffectFilter, EffectFlags,
+    EffectPart, Expiry,
 };
 pub use influence::{Defenses, Modifiers, RollMode};
 
@@ -64,20 +65,20 @@ kinds! {
 /// A kind of effect: how it is written, and what it does at each point where the rules ask.
 pub trait EffectApplier {
     /// Its keys, beside `name`, `chance`, `on` and those that say when it ends.
-    fn takes(&self) -> &'static [Key] {
+    fn allowed_keys(&self) -> &'static [Key] {
         &[]
     }
 
     /// The keys that it makes no sense without.
-    fn needs(&self) -> &'static [Key] {
+    fn required_keys(&self) -> &'static [Key] {
         &[]
     }
 
     /// This decides whom an action aims at, if the scenario does not say.
-    fn intent(&self, written: Written) -> Intent;
+    fn intent(&self, written: IntentHints) -> Intent;
 
     /// What it does to its bearer for as long as it is borne.
-    fn apply(&self, _part: &Part, _bearer: &mut Modifiers) {}
+    fn apply(&self, _part: &EffectPart, _bearer: &mut Modifiers) {}
 
     /// Whether its amount and dice add to the stat or roll that it applies to.
     fn is_bonus(&self) -> bool {
@@ -90,33 +91,33 @@ pub trait EffectApplier {
     }
 
     /// What it does at the start of each of its bearer's turns.
-    fn tick(&self, _part: &Part) -> Option<Tick> {
+    fn tick(&self, _part: &EffectPart) -> Option<Tick> {
         None
     }
 
     /// How it joins what its bearer bears already.
-    fn join(&self, effect: Effect, borne: &mut Conditions) {
-        borne.add_up(effect);
+    fn stack(&self, effect: Effect, borne: &mut ActiveEffects) {
+        borne.add_or_sum(effect);
     }
 
     /// What it does as it lands, in place of being borne.
-    fn at_once(&self, _part: &Part) -> Option<AtOnce> {
+    fn instant_effect(&self, _part: &EffectPart) -> Option<InstantEffect> {
         None
     }
 
     /// The effects that it keeps off its bearer.
-    fn wards_off(&self, _part: &Part) -> Option<KindOrName> {
+    fn immunity(&self, _part: &EffectPart) -> Option<EffectFilter> {
         None
     }
 
     /// Whether it ends every other of its kind in its bearer's team as it lands.
-    fn is_one_to_a_team(&self) -> bool {
+    fn is_unique_in_team(&self) -> bool {
         false
     }
 
     /// How long it lasts if it is given no end.
     fn lifetime(&self) -> Lifetime {
-        Lifetime::UntilItsBearerFalls
+        Lifetime::UntilDefeated
     }
 }
 
@@ -139,7 +140,7 @@ pub enum Key {
 
 /// What the side that an effect is for may depend on.
 #[derive(Clone, Copy)]
-pub struct Written {
+pub struct IntentHints {
     pub against: bool,
     /// Its amount or its dice begin with a minus.
     pub is_negative: bool,
@@ -150,7 +151,7 @@ pub enum Intent {
     Harm,
     Help,
     /// For the actor itself.
-    Stance,
+    OnSelf,
     /// It says nothing of whom it is for.
     Neither,
 }
@@ -162,12 +163,12 @@ impl Intent {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum AtOnce {
-    Ends(KindOrName),
-    Summons(Entries),
-    Kills,
-    Advances(i32),
-    GivesATurn,
+pub enum InstantEffect {
+    Cleanse(EffectFilter),
+    Summon(DefRange),
+    Kill,
+    Advance(i32),
+    ExtraTurn,
 }
 
 #[derive(Clone, Copy)]
@@ -180,9 +181,9 @@ pub enum Tick {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Lifetime {
     /// Or its next one, if it lands in another's.
-    UntilItsBearersTurnEnds,
-    UntilItsBearersTurn,
-    UntilItsBearerFalls,
+    UntilTurnEnd,
+    UntilTurnStart,
+    UntilDefeated,
     Forever,
 }
 
@@ -204,32 +205,32 @@ macro_rules! passes_on {
 }
 
 passes_on! {
-    takes() -> &'static [Key];
-    needs() -> &'static [Key];
-    intent(written: Written) -> Intent;
-    apply(part: &Part, bearer: &mut Modifiers);
+    allowed_keys() -> &'static [Key];
+    required_keys() -> &'static [Key];
+    intent(written: IntentHints) -> Intent;
+    apply(part: &EffectPart, bearer: &mut Modifiers);
     is_bonus() -> bool;
     is_signed() -> bool;
-    tick(part: &Part) -> Option<Tick>;
-    join(effect: Effect, borne: &mut Conditions);
-    at_once(part: &Part) -> Option<AtOnce>;
-    wards_off(part: &Part) -> Option<KindOrName>;
-    is_one_to_a_team() -> bool;
+    tick(part: &EffectPart) -> Option<Tick>;
+    stack(effect: Effect, borne: &mut ActiveEffects);
+    instant_effect(part: &EffectPart) -> Option<InstantEffect>;
+    immunity(part: &EffectPart) -> Option<EffectFilter>;
+    is_unique_in_team() -> bool;
     lifetime() -> Lifetime;
 }
 
 /// Asked of a kind before anyone bears it, by trying it on nobody.
 impl EffectType {
-    fn sample(self) -> Part {
-        Part::plain(self, 1)
+    fn sample(self) -> EffectPart {
+        EffectPart::plain(self, 1)
     }
 
     pub fn changes_initiative(self) -> bool {
-        self.sample().influence().changes_initiative()
+        self.sample().modifiers().changes_initiative()
     }
 
     pub fn does_damage(self) -> bool {
         matches!(self.applier().tick(&self.sample()), Some(Tick::Damage(..)))
-            || self.applier().at_once(&self.sample()) == Some(AtOnce::Kills)
+            || self.applier().instant_effect(&self.sample()) == Some(InstantEffect::Kill)
     }
 }

@@ -102,7 +102,7 @@ impl Loader<'_> {
                 let mut moment = self.apply_to_save(&save.moment)?;
                 if refereed {
                     Arc::make_mut(&mut moment.fight).compiled.refereed = true;
-                    moment.state.settle_outcome(&moment.fight.compiled);
+                    moment.state.update_outcome(&moment.fight.compiled);
                 }
                 Ok(opened(moment.fight.clone(), Some(moment)))
             }
@@ -214,7 +214,7 @@ impl Loader<'_> {
         if let Some(vs) = vs {
             self.set_next_fights(vs, saved, &mut revision.scenario)?;
         }
-        let is_between_fights = vs.is_some() || saved.view().leads_on();
+        let is_between_fights = vs.is_some() || saved.view().has_next_fight();
         let among = if is_between_fights { Among::LaterFights } else { Among::AllFights };
         for setting in &self.all_settings(&revision.scenario) {
             revision.set(setting, among).map_err(|error| setting_error(setting, error))?;
@@ -294,7 +294,7 @@ impl Opened {
             let unknown = self.fight.scenario.combatants.iter().find(|def| def.health.is_none());
             return Err(unknown.map_or("NAME", |def| &def.name).into());
         };
-        saved.state.settle_outcome(&compiled);
+        saved.state.update_outcome(&compiled);
         let fight = Arc::make_mut(&mut self.fight);
         fight.compiled = compiled;
         fight.leave_the_rest_to_itself();

@@ -2,9 +2,9 @@
 
 use strum::VariantArray;
 
-use crate::battle::referee::Side;
+use crate::battle::referee::Placement;
 use crate::battle::{Choice, IllegalChoice};
-use crate::effects::{EffectError, EffectType, Ends, KindOrName};
+use crate::effects::{EffectError, EffectFilter, EffectType, Expiry};
 use crate::scenario::Scenario;
 use crate::scenario::model::CombatantDef;
 use crate::scenario::problem::{nearest, shortened};
@@ -105,7 +105,7 @@ pub enum Move {
     Delay(Option<CombatantId>),
     Reorder {
         mover: CombatantId,
-        side: Side,
+        side: Placement,
         other: CombatantId,
     },
     Recharge(CombatantId, ActionId),
@@ -137,13 +137,13 @@ pub enum Move {
     Tag {
         targets: Vec<CombatantId>,
         name: String,
-        ends: Ends,
+        ends: Expiry,
         /// A library condition that the scenario lacks, with the definitions that it refers to.
         definitions: Option<Box<Scenario>>,
         /// Whether the tag lasts only while its target concentrates.
         needs_concentration: bool,
     },
-    Untag(Vec<(CombatantId, KindOrName)>),
+    Untag(Vec<(CombatantId, EffectFilter)>),
     Edit(Vec<CombatantId>, Edit),
 }
 

@@ -63,7 +63,7 @@ impl Game {
         let everyone: Vec<_> = present_in_order(&now.state).map(|member| member.id).collect();
         let names: Vec<_> = everyone.iter().map(|id| compiled.name(*id).to_owned()).collect();
         let actions = |ids: &[CombatantId], triggered: Option<bool>| {
-            let all = ids.iter().flat_map(|id| &compiled.profile(*id).actions);
+            let all = ids.iter().flat_map(|id| &compiled.template(*id).actions);
             let all = all.filter(|action| triggered != Some(action.trigger.is_none()));
             all.map(|action| action.name.clone()).collect::<Vec<_>>()
         };
@@ -111,7 +111,7 @@ impl Game {
                 [owned(&ABILITIES.map(|name| &name[..3])), owned(&[CONCENTRATION])].concat()
             }
             (Damage | Check, None) if arguments.ends_with(|c: char| c.is_ascii_digit()) => {
-                [&compiled.words.types[1..], &owned(&DAMAGE_TYPES)].concat()
+                [&compiled.symbols.types[1..], &owned(&DAMAGE_TYPES)].concat()
             }
             _ => Vec::new(),
         }

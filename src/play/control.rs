@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::report::{MoveReport, MoveWarning};
 use crate::battle::{Battle, Choice, View};
-use crate::dice::Seeded;
-use crate::event::Journal;
+use crate::dice::SeededRng;
+use crate::event::EventLog;
 use crate::record::Moment;
 use crate::terms::CombatantId;
 
@@ -35,12 +35,12 @@ impl From<Control> for Option<String> {
     }
 }
 
-pub type PlayBattle<'a> = Battle<'a, Seeded, Journal>;
+pub type PlayBattle<'a> = Battle<'a, SeededRng, EventLog>;
 
 impl Control {
     pub fn includes(&self, view: View, id: CombatantId) -> bool {
         let Self::Team(team) = self else { return true };
-        view.compiled.team(view.state.one(id).team).name.to_lowercase() == team.to_lowercase()
+        view.compiled.team(view.state.combatant(id).team).name.to_lowercase() == team.to_lowercase()
     }
 
     /// Plays until a person has a choice to make, or the battle is over.
@@ -79,8 +79,8 @@ impl Control {
 /// Plays on from `moment` until a person has a choice to make, and reports what happened.
 pub fn play_until_choice(moment: Moment, control: &Control) -> (Moment, MoveReport) {
     let Moment { fight, seed, state, chance } = moment;
-    let mut battle = Battle::resume(&fight.compiled, state, chance, Journal::default());
+    let mut battle = Battle::resume(&fight.compiled, state, chance, EventLog::default());
     let warnings = control.play_until_choice(&mut battle).into_iter().collect();
-    let Battle { state, chance, subscriber: Journal { events, .. }, .. } = battle;
+    let Battle { state, chance, subscriber: EventLog { events, .. }, .. } = battle;
     (Moment { fight, seed, state, chance }, MoveReport { notice: None, events, warnings })
 }

@@ -11,9 +11,9 @@ use super::parser::Parser;
 use super::pending::Pending;
 use super::report::{MoveReport, MoveWarning};
 use crate::battle::Choice;
-use crate::battle::compiled::Value;
+use crate::battle::compiled::Attribute;
 use crate::dice::Seed;
-use crate::event::{DueRoll, Journal};
+use crate::event::{EventLog, PendingRoll};
 use crate::record::{Moment, Patch};
 use crate::scenario::{Fight, Scenario};
 
@@ -61,7 +61,7 @@ impl Game {
     }
 
     pub fn start(fight: Arc<Fight>, seed: Seed, control: Control) -> Self {
-        let (origin, journal) = Moment::start(fight, seed, Journal::default());
+        let (origin, journal) = Moment::start(fight, seed, EventLog::default());
         let mut game = Self::begin_at(origin, control);
         game.last_move.events.splice(..0, journal.events);
         game.pending = Pending::new(&game.last_move.events);
@@ -71,7 +71,8 @@ impl Game {
     /// Starts a game with an empty history from any moment of a battle.
     pub fn begin_at(origin: Moment, control: Control) -> Self {
         let compiled = &origin.fight.compiled;
-        let is_rolled = compiled.unsettled.iter().any(|start| start.value == Value::Initiative);
+        let is_rolled =
+            compiled.rolled_values.iter().any(|start| start.value == Attribute::Initiative);
         // Wait before the first turn, so that the referee can enter the table's initiatives.
         let waits = compiled.refereed && is_rolled && origin.state.turn == 0;
         Self::new(origin, waits, control)
@@ -110,7 +111,7 @@ impl Game {
     }
 
     /// The saves and triggered actions that have been called for and not yet resolved.
-    pub fn due_rolls(&self) -> &[DueRoll] {
+    pub fn due_rolls(&self) -> &[PendingRoll] {
         self.pending.due()
     }
 

@@ -7,8 +7,8 @@ use super::control::{Control, PlayBattle};
 use super::report::{MoveReport, MoveWarning, Notice};
 use super::rolls::needs_no_target;
 use super::{rolls, series};
-use crate::battle::carry_over::Renewal;
-use crate::battle::compiled::{Timing, Words};
+use crate::battle::carry_over::Override;
+use crate::battle::compiled::{Symbols, Timing};
 use crate::battle::rulings::Approval;
 use crate::battle::state::TurnKind;
 use crate::battle::{Battle, Choice, IllegalChoice};
@@ -38,7 +38,7 @@ pub fn apply(
     }
     let Moment { fight: old, seed, state, chance } = before;
     let (fight, renewals) = recompile_for(new_move, &old)?;
-    let mut battle = Battle::resume(&fight.compiled, state, chance, Journal::default());
+    let mut battle = Battle::resume(&fight.compiled, state, chance, EventLog::default());
     let mut warnings = Vec::new();
     if !Arc::ptr_eq(&fight, &old) {
         battle.carry_over(&old.compiled, &renewals);
@@ -58,7 +58,7 @@ pub fn apply(
     let notice = apply_to_battle(new_move, &mut battle, control)?;
     match new_move {
         Move::Rest(rest) => warnings.extend(series::rest(&fight, &mut battle, *rest)),
-        &Move::Respond(owner, action) if fight.compiled.action(owner, action).comes_before() => {
+        &Move::Respond(owner, action) if fight.compiled.action(owner, action).can_cancel() => {
             warnings.push(MoveWarning::Unchanged(owner, action));
         }
         Move::Check(check) => {
@@ -68,14 +68,14 @@ pub fn apply(
         }
         _ => {}
     }
-    battle.settle_effects();
+    battle.finish_edit();
     if !battle.has_taken_all_approved() {
         return Err(IllegalChoice::Unavailable.into());
     }
     if !fight.compiled.refereed || matches!(new_move, Move::Choose(_) | Move::Delay(_)) {
         warnings.extend(control.play_until_choice(&mut battle));
     }
-    let Battle { state, chance, subscriber: Journal { events, .. }, .. } = battle;
+    let Battle { state, chance, subscriber: EventLog { events, .. }, .. } = battle;
     Ok((Moment { fight, seed, state, chance }, MoveReport { notice, events, warnings }))
 }
 
@@ -83,7 +83,7 @@ pub fn apply(
 fn recompile_for(
     new_move: &Move,
     old: &Arc<Fight>,
-) -> Result<(Arc<Fight>, Vec<Renewal>), RevisionError> {
+) -> Result<(Arc<Fight>, Vec<Override>), RevisionError> {
     let fight = match new_move {
         Move::Add(newcomers) => {
             let mut revision = Revision::of(old);
@@ -100,7 +100,7 @@ fn recompile_for(
             with_tag(old, name, definitions.as_deref(), *needs_concentration)?
         }
         Move::Check(check) => {
-            let words = Words { stats: vec![check.stat.clone()], ..Words::default() };
+            let words = Symbols { stats: vec![check.stat.clone()], ..Symbols::default() };
             Fight::knowing(old.clone(), words)?
         }
         _ => old.clone(),
@@ -132,7 +132,7 @@ fn with_tag(
         }
         fight = revision.compile()?.0.into();
     }
-    Ok(Fight::knowing(fight, Words { labels: vec![name.into()], ..Words::default() })?)
+    Ok(Fight::knowing(fight, Symbols { labels: vec![name.into()], ..Symbols::default() })?)
 }
 
 fn apply_to_battle(
@@ -148,7 +148,7 @@ fn apply_to_battle(
         Move::Choose(ref choice) => choose(battle, choice)?,
         Move::Delay(other) => return delay(battle, other).map(|id| Some(Notice::Delayed(id))),
         Move::Reorder { mover, side, other } => battle.place(mover, side, other),
-        Move::Recharge(owner, action) if battle.give_recharge(owner, action) => {
+        Move::Recharge(owner, action) if battle.recharge(owner, action) => {
             return Ok(Some(Notice::Recharged(owner, action)));
         }
         Move::Recharge(..) => return Err(CommandError::NotSpent),
@@ -159,7 +159,7 @@ fn apply_to_battle(
         Move::Respond(owner, action) => {
             let rule = battle.compiled.action(owner, action);
             rolls::check_can_use(battle.view(), owner, rule)?;
-            if needs_no_target(rule) && !rule.throws_dice() {
+            if needs_no_target(rule) && !rule.rolls_dice() {
                 battle.roll_action(owner, action, &[]);
             } else {
                 battle.mark_as_taken(owner, action, &[]);
@@ -168,7 +168,8 @@ fn apply_to_battle(
         Move::RollAction { ref actions, ref targets } => {
             for (index, owned_action) in actions.iter().enumerate() {
                 // An earlier attacker may have knocked out a target.
-                let remains = |id: &CombatantId| index == 0 || battle.state.one(*id).is_standing();
+                let remains =
+                    |id: &CombatantId| index == 0 || battle.state.combatant(*id).is_standing();
                 let remaining: Vec<_> = targets.iter().copied().filter(remains).collect();
                 if remaining.is_empty() == targets.is_empty() {
                     rolls::roll_action(battle, *owned_action, &remaining)?;
@@ -202,10 +203,14 @@ fn apply_to_battle(
             return Ok(Some(Notice::Left(ids.clone())));
         }
         Move::Tag { ref targets, ref name, ends, needs_concentration, .. } => {
-            let mut labels = battle.compiled.words.labels.iter();
+            let mut labels = battle.compiled.symbols.labels.iter();
             let index = labels.position(|label| is_same_name(label, name));
-            let label = LabelId::at(index.unwrap_or_default());
-            let apply = if needs_concentration { PlayBattle::concentrate } else { PlayBattle::tag };
+            let label = LabelId::from_index(index.unwrap_or_default());
+            let apply = if needs_concentration {
+                PlayBattle::concentrate
+            } else {
+                PlayBattle::apply_condition
+            };
             for &id in targets {
                 apply(battle, id, label, ends)
                     .map_err(|error| CommandError::Rejected(id, error))?;
@@ -271,22 +276,24 @@ fn hold(
 fn delay(battle: &mut PlayBattle, other: Option<CombatantId>) -> CommandResult<CombatantId> {
     let state = &battle.state;
     let open = state.open.ok_or(IllegalChoice::NoTurn)?;
-    let has_turn_left = |id: &CombatantId| *id != open.actor && state.one(*id).is_to_come();
+    let has_turn_left =
+        |id: &CombatantId| *id != open.actor && state.combatant(*id).has_turn_left();
     let other =
         other.or(state.order().list().iter().copied().find(has_turn_left)).filter(has_turn_left);
     let uses_order_list = matches!(battle.compiled.scheme, Scheme::Rounds | Scheme::Priority);
     let can_delay = uses_order_list
         && open.kind == TurnKind::Own
         && open.main_taken.is_none()
-        && state.one(open.actor).is_alive();
+        && state.combatant(open.actor).is_alive();
     battle.delay_after(other.filter(|_| can_delay).ok_or(CommandError::NobodyToWaitFor)?);
     Ok(open.actor)
 }
 
 fn edit(battle: &mut PlayBattle, id: CombatantId, edit: Edit) -> CommandResult<()> {
-    let (combatant, rejected) = (battle.state.one(id), |error| CommandError::Rejected(id, error));
+    let (combatant, rejected) =
+        (battle.state.combatant(id), |error| CommandError::Rejected(id, error));
     // With unknown health only damage is counted, and healing someone who is down resets the count.
-    let resets_damage = battle.compiled.profile(id).health_unknown && !combatant.is_standing();
+    let resets_damage = battle.compiled.template(id).health_unknown && !combatant.is_standing();
     let healing = |amount| if resets_damage && amount > 0 { combatant.max_health } else { amount };
     let is_dead = !combatant.is_alive();
     if combatant.is_scenery() && !matches!(edit, Edit::Initiative(_) | Edit::ApplyEffect(..)) {
@@ -294,15 +301,17 @@ fn edit(battle: &mut PlayBattle, id: CombatantId, edit: Edit) -> CommandResult<(
     }
     match edit {
         Edit::Damage(..) | Edit::Kill if is_dead => return Err(rejected(EffectError::Dead)),
-        Edit::Damage(amount, kind) => battle.deal(id, amount, kind),
-        Edit::Kill => battle.fell(id, true),
+        Edit::Damage(amount, kind) => battle.deal_referee_damage(id, amount, kind),
+        Edit::Kill => battle.knock_out(id, true),
         Edit::Down => {
-            combatant.can_bear().map_err(rejected)?;
-            battle.fell(id, false);
+            combatant.check_can_take_effects().map_err(rejected)?;
+            battle.knock_out(id, false);
         }
         Edit::Heal(amount) => battle.heal(id, Cause::Referee, healing(amount)).map_err(rejected)?,
-        Edit::Revive(amount) => battle.raise(id, Cause::Referee, healing(amount)),
-        Edit::ApplyEffect(kind, value) => battle.inflict(id, kind, value).map_err(rejected)?,
+        Edit::Revive(amount) => battle.revive(id, Cause::Referee, healing(amount)),
+        Edit::ApplyEffect(kind, value) => {
+            battle.apply_plain_effect(id, kind, value).map_err(rejected)?
+        }
         Edit::Initiative(to) => battle.set_initiative(id, to),
         Edit::DeathSave { natural } => match combatant.life {
             Life::Down { .. } => battle.death_save(id, natural),

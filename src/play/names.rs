@@ -4,7 +4,7 @@ use super::command::{CommandError, CommandResult, Verb};
 use super::tokens::{Token, join, quoted};
 use crate::battle::{Choice, CompiledScenario, State, View};
 use crate::combatant::{Combatant, Life};
-use crate::effects::KindOrName;
+use crate::effects::EffectFilter;
 use crate::record::Moment;
 use crate::scenario::model::is_same_name;
 use crate::scenario::problem::{nearest, shortened};
@@ -14,7 +14,12 @@ use crate::terms::{ActionId, CombatantId, DamageType, LabelId, word};
 
 /// The combatants in turn order, without those who have left or not yet arrived.
 pub fn present_in_order(state: &State) -> impl Iterator<Item = &Combatant> + Clone {
-    state.order().list().iter().map(|id| state.one(*id)).filter(|combatant| !combatant.is_absent())
+    state
+        .order()
+        .list()
+        .iter()
+        .map(|id| state.combatant(*id))
+        .filter(|combatant| !combatant.is_absent())
 }
 
 /// "Goblin 1, Ogre", quoted where a command needs it.
@@ -113,11 +118,11 @@ fn best_match(scenario: &Scenario, typed: &str, names: &[&str]) -> CommandResult
 pub fn find_damage_type(fight: &Fight, typed: &str) -> Option<DamageType> {
     let matches_name =
         |name: &String| spellings(&fight.scenario, name).contains(&typed.to_lowercase());
-    fight.compiled.words.types.iter().position(matches_name).map(DamageType::at)
+    fight.compiled.symbols.types.iter().position(matches_name).map(DamageType::from_index)
 }
 
 pub fn resolve_stat(fight: &Fight, typed: &str) -> CommandResult<String> {
-    let names: Vec<_> = fight.compiled.words.stats.iter().map(String::as_str).collect();
+    let names: Vec<_> = fight.compiled.symbols.stats.iter().map(String::as_str).collect();
     best_match(&fight.scenario, typed, &names).map(|index| names[index].into())
 }
 
@@ -142,9 +147,9 @@ impl Wildcard {
 
     fn includes(self, combatant: &Combatant) -> bool {
         match self {
-            Self::Living => combatant.can_be_struck(),
+            Self::Living => combatant.is_targetable(),
             Self::Everyone => true,
-            Self::Fallen => combatant.lies_fallen(),
+            Self::Fallen => combatant.is_revivable(),
             Self::Dying => matches!(combatant.life, Life::Down { .. }),
         }
     }
@@ -157,14 +162,14 @@ impl Moment {
         tokens: &[Token],
         wildcard: Wildcard,
     ) -> CommandResult<Vec<CombatantId>> {
-        let present = self.state.ids().filter(|id| !self.state.one(*id).is_absent());
+        let present = self.state.ids().filter(|id| !self.state.combatant(*id).is_absent());
         let candidates: Vec<_> = present.map(|id| (id, self.fight.compiled.name(id))).collect();
         let (scenario, mut ids) = (&self.fight.scenario, Vec::new());
         for name in tokens.split(|word| word.is(",")) {
             let typed = join(name);
             let stem = typed.strip_suffix('*').filter(|_| !name[0].quoted).map(str::to_lowercase);
             let begins = |(id, name): &&(CombatantId, &str)| {
-                wildcard.includes(self.state.one(*id))
+                wildcard.includes(self.state.combatant(*id))
                     && stem.as_ref().is_some_and(|stem| {
                         spellings(scenario, name).iter().any(|name| name.starts_with(stem))
                     })
@@ -203,9 +208,9 @@ impl Moment {
         owner: CombatantId,
         tokens: &[Token],
     ) -> CommandResult<ActionId> {
-        let actions = &self.fight.compiled.profile(owner).actions;
+        let actions = &self.fight.compiled.template(owner).actions;
         let names: Vec<_> = actions.iter().map(|action| action.name.as_str()).collect();
-        best_match(&self.fight.scenario, &join(tokens), &names).map(ActionId::at)
+        best_match(&self.fight.scenario, &join(tokens), &names).map(ActionId::from_index)
     }
 
     /// Resolves the name of a triggered action, and returns it for each of the owners who has it.
@@ -215,8 +220,12 @@ impl Moment {
         tokens: &[Token],
     ) -> CommandResult<Vec<(CombatantId, ActionId)>> {
         let all = owners.iter().flat_map(|&owner| {
-            let profile = self.fight.compiled.profile(owner);
-            profile.repertoire.answers.iter().map(move |id| (owner, &profile.actions[id.index()]))
+            let profile = self.fight.compiled.template(owner);
+            profile
+                .action_lists
+                .triggered
+                .iter()
+                .map(move |id| (owner, &profile.actions[id.index()]))
         });
         let names: indexmap::IndexSet<_> = all.clone().map(|owned| owned.1.name.as_str()).collect();
         let names = Vec::from_iter(names);
@@ -226,15 +235,15 @@ impl Moment {
     }
 
     /// The effects that can be removed from a combatant, each with its own name or its kind's.
-    pub(super) fn removable_effects(&self, target: CombatantId) -> Vec<(KindOrName, &str)> {
-        let labels = &self.fight.compiled.words.labels;
+    pub(super) fn removable_effects(&self, target: CombatantId) -> Vec<(EffectFilter, &str)> {
+        let labels = &self.fight.compiled.symbols.labels;
         let mut candidates = Vec::new();
-        let effects = self.state.one(target).conditions.effects();
-        for effect in effects.filter(|effect| !effect.ties.is_trait) {
-            let (kind, no_label) = (effect.part.kind, LabelId::at(labels.len()));
+        let effects = self.state.combatant(target).effects.iter();
+        for effect in effects.filter(|effect| !effect.flags.is_trait) {
+            let (kind, no_label) = (effect.part.kind, LabelId::from_index(labels.len()));
             candidates.push(match effect.name {
-                Some(name) => (KindOrName { kind: None, name }, labels[name.index()].as_str()),
-                None => (KindOrName { kind: Some(kind), name: no_label }, word(kind)),
+                Some(name) => (EffectFilter { kind: None, name }, labels[name.index()].as_str()),
+                None => (EffectFilter { kind: Some(kind), name: no_label }, word(kind)),
             });
         }
         candidates.sort_unstable();
@@ -246,7 +255,7 @@ impl Moment {
         &self,
         id: CombatantId,
         tokens: &[Token],
-    ) -> CommandResult<KindOrName> {
+    ) -> CommandResult<EffectFilter> {
         resolve(&self.fight.scenario, &join(tokens), &self.removable_effects(id))
     }
 }

@@ -6,12 +6,12 @@ use super::control::Control;
 use super::moves;
 use super::report::{MoveReport, Notice};
 use crate::battle::rulings::Approval;
-use crate::event::{DueRoll, Event};
+use crate::event::{Event, PendingRoll};
 use crate::record::Moment;
 
 pub struct Pending {
     /// The rolls that have been called for and not yet resolved.
-    due: Vec<DueRoll>,
+    due: Vec<PendingRoll>,
     amendable: Option<AmendableMove>,
 }
 
@@ -36,15 +36,15 @@ impl Move {
         matches!(self, Self::Add(_) | Self::Edit(_, Edit::Initiative(_) | Edit::Heal(_)))
     }
 
-    fn resolves(&self, due: &DueRoll) -> bool {
+    fn resolves(&self, due: &PendingRoll) -> bool {
         match (self, due) {
-            (Self::Concentration(ids, _), DueRoll::Concentration { holder, .. }) => {
+            (Self::Concentration(ids, _), PendingRoll::Concentration { holder, .. }) => {
                 ids.contains(holder)
             }
-            (Self::Respond(actor, action), DueRoll::Answer(answer)) => {
+            (Self::Respond(actor, action), PendingRoll::Trigger(answer)) => {
                 (answer.actor, answer.action) == (*actor, *action)
             }
-            (Self::RollAction { actions, .. }, DueRoll::Answer(answer)) => {
+            (Self::RollAction { actions, .. }, PendingRoll::Trigger(answer)) => {
                 actions.contains(&(answer.actor, answer.action))
             }
             _ => false,
@@ -62,7 +62,7 @@ impl Pending {
         Self { due: due.collect(), amendable: None }
     }
 
-    pub fn due(&self) -> &[DueRoll] {
+    pub fn due(&self) -> &[PendingRoll] {
         &self.due
     }
 
@@ -89,13 +89,15 @@ impl Pending {
 
     /// Resolving one roll keeps the others, except the same combatant's other responses to the same
     /// trigger. Any unrelated move drops them all.
-    fn due_after(&self, new_move: &Move, is_in_turn: bool) -> Vec<DueRoll> {
+    fn due_after(&self, new_move: &Move, is_in_turn: bool) -> Vec<PendingRoll> {
         let mut due = self.due.clone();
         match due.iter().position(|roll| new_move.resolves(roll)).map(|index| (index, due[index])) {
             // A rest allows the same action again, such as spending another hit die.
-            Some((_, DueRoll::Answer(taken))) if taken.trigger.is_a_rest() => {}
-            Some((_, DueRoll::Answer(taken))) => due.retain(|roll| match roll {
-                DueRoll::Answer(roll) => (roll.actor, roll.trigger) != (taken.actor, taken.trigger),
+            Some((_, PendingRoll::Trigger(taken))) if taken.trigger.is_rest() => {}
+            Some((_, PendingRoll::Trigger(taken))) => due.retain(|roll| match roll {
+                PendingRoll::Trigger(roll) => {
+                    (roll.actor, roll.trigger) != (taken.actor, taken.trigger)
+                }
                 _ => true,
             }),
             Some((index, _)) => _ = due.remove(index),
@@ -117,18 +119,18 @@ impl Pending {
             return None;
         };
         let rule = now.fight.compiled.action(actor, action);
-        if !rule.comes_before() {
+        if !rule.can_cancel() {
             return None;
         }
-        let mut replay = |heeds_when| {
+        let mut replay = |checks_when| {
             let approvals =
-                [&last.approvals[..], &[Approval { actor, action, heeds_when }]].concat();
+                [&last.approvals[..], &[Approval { actor, action, checks_when }]].concat();
             let (after, report) =
                 moves::apply(&last.original, last.before.clone(), control, &approvals).ok()?;
             last.approvals = approvals;
             Some((after, MoveReport { notice: Some(Notice::Amended(actor, action)), ..report }))
         };
         // The referee may overrule a `when` that is only tactics, but not one that depends on the roll.
-        replay(true).or_else(|| if rule.depends_on_the_roll() { None } else { replay(false) })
+        replay(true).or_else(|| if rule.reads_roll() { None } else { replay(false) })
     }
 }

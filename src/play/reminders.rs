@@ -5,10 +5,10 @@ use super::game::Game;
 use super::names::Wildcard;
 use super::tokens::{Token, tokenize};
 use crate::battle::Pair;
-use crate::battle::rulings::answers_offered;
+use crate::battle::rulings::offered_activations;
 use crate::dice::Dice;
 use crate::effects::Effect;
-use crate::event::{DueRoll, Event};
+use crate::event::{Event, PendingRoll};
 use crate::record::Moment;
 use crate::terms::{ActionId, CombatantId, LabelId};
 
@@ -67,17 +67,17 @@ impl Game {
 
 impl Moment {
     pub(super) fn reminders(&self) -> Vec<Reminder> {
-        let Some(open) = self.state.turn_under_way().filter(|_| self.fight.compiled.refereed)
+        let Some(open) = self.state.turn_in_progress().filter(|_| self.fight.compiled.refereed)
         else {
             return Vec::new();
         };
-        let actor = self.state.one(open.actor);
-        let stunned = Reminder::Stunned(actor.id, actor.conditions.condition_that_stuns());
+        let actor = self.state.combatant(open.actor);
+        let stunned = Reminder::Stunned(actor.id, actor.effects.stunning_condition());
         let mut reminders = Vec::from_iter(actor.is_stunned().then_some(stunned));
-        let rehearsed = self.view().rehearse_turn();
+        let rehearsed = self.view().preview_reminders();
         reminders.extend(rehearsed.iter().filter_map(|event| self.reminder_for(event)));
         reminders.dedup_by(|a, b| a.is_same_expiry(b));
-        let answers = answers_offered(&rehearsed);
+        let answers = offered_activations(&rehearsed);
         for own in answers.chunk_by(|a, b| a.actor == b.actor) {
             let actions = own.iter().map(|answer| answer.action).collect();
             reminders.push(Reminder::TriggeredActions(own[0].actor, actions));
@@ -89,16 +89,16 @@ impl Moment {
 
     fn reminder_for(&self, event: &Event) -> Option<Reminder> {
         Some(match *event {
-            Event::Reminder(DueRoll::DeathSave(id)) => Reminder::DeathSave(id),
-            Event::Reminder(DueRoll::Save { bearer: target, effect }) => {
+            Event::Reminder(PendingRoll::DeathSave(id)) => Reminder::DeathSave(id),
+            Event::Reminder(PendingRoll::Save { bearer: target, effect }) => {
                 Reminder::Save { target, effect }
             }
-            Event::Reminder(DueRoll::Recharge { actor, action }) => {
+            Event::Reminder(PendingRoll::Recharge { actor, action }) => {
                 let (_, needs) = self.fight.compiled.action(actor, action).recharge()?;
-                let needs = self.view().value_if(needs, Pair::alone(actor), Dice::middle);
+                let needs = self.view().evaluate(needs, Pair::alone(actor), Dice::average);
                 Reminder::Recharge { actor, action, needs }
             }
-            Event::Reminder(DueRoll::Regeneration { bearer: target, amount, is_stopped }) => {
+            Event::Reminder(PendingRoll::Regeneration { bearer: target, amount, is_stopped }) => {
                 Reminder::Regeneration { target, amount, is_stopped }
             }
             Event::Expired { target, effect } => Reminder::Expires { target, effect },

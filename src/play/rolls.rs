@@ -3,20 +3,22 @@
 use super::command::{CommandError, CommandResult, Move, SaveCheck};
 use super::control::PlayBattle;
 use super::report::MoveWarning;
-use crate::battle::compiled::{Action, Reach, TargetRule};
+use crate::battle::compiled::{Action, TargetRule, TargetScope};
 use crate::battle::{IllegalChoice, View};
 use crate::effects::{AppliesTo, Effect, EffectError, EffectType};
 use crate::scenario::model::is_same_name;
 use crate::terms::{ActionId, CombatantId, Difficulty, Roll, StatId};
 
 pub fn needs_no_target(action: &Action) -> bool {
-    action.target == TargetRule::Itself || action.target.takes_everyone()
+    action.target == TargetRule::Itself || action.target.targets_everyone()
 }
 
 pub fn check_can_use(view: View, actor: CombatantId, action: &Action) -> CommandResult<()> {
     let is_passive = action.trigger.as_ref().is_some_and(|trigger| trigger.is_passive);
-    match action.price.as_ref().and_then(|price| view.shortfall(actor, price)) {
-        _ if !view.state.one(actor).can_act() && !is_passive => Err(CommandError::Unable(actor)),
+    match action.cost.as_ref().and_then(|price| view.shortfall(actor, price)) {
+        _ if !view.state.combatant(actor).can_act() && !is_passive => {
+            Err(CommandError::Unable(actor))
+        }
         Some(stat) => Err(CommandError::Lacks(actor, stat)),
         None if !view.is_available(actor, action) => Err(IllegalChoice::Unavailable.into()),
         None => Ok(()),
@@ -28,7 +30,8 @@ pub fn check_can_use(view: View, actor: CombatantId, action: &Action) -> Command
 pub fn unsuited_targets(view: View, new_move: &Move) -> Vec<MoveWarning> {
     let Move::RollAction { actions, targets } = new_move else { return Vec::new() };
     let warning = |&(actor, action): &(CombatantId, ActionId)| {
-        let suits = |id: &CombatantId| view.suits(*id, actor, view.compiled.action(actor, action));
+        let suits =
+            |id: &CombatantId| view.meets_needs(*id, actor, view.compiled.action(actor, action));
         let targets: Vec<_> = targets.iter().copied().filter(|id| !suits(id)).collect();
         (!targets.is_empty()).then_some(MoveWarning::Unsuited { actor, action, targets })
     };
@@ -43,7 +46,7 @@ pub fn roll_action(
     let (view, action) = (battle.view(), battle.compiled.action(actor, id));
     check_can_use(view, actor, action)?;
     let is_out_of_reach = |id: &&CombatantId| {
-        !view.state.one(**id).can_be_struck() && action.target != TargetRule::Fallen
+        !view.state.combatant(**id).is_targetable() && action.target != TargetRule::Fallen
     };
     if let Some(&dead) = targets.iter().find(is_out_of_reach) {
         return Err(CommandError::Rejected(dead, EffectError::Dead));
@@ -51,8 +54,8 @@ pub fn roll_action(
     if targets.is_empty() && !needs_no_target(action) {
         return Err(CommandError::OnWhom);
     }
-    let max_targets = view.most_targets(actor, action).max(1);
-    if matches!(action.reach, Reach::One) && targets.len() > max_targets {
+    let max_targets = view.max_targets(actor, action).max(1);
+    if matches!(action.scope, TargetScope::One) && targets.len() > max_targets {
         return Err(IllegalChoice::TooManyTargets(max_targets).into());
     }
     battle.roll_action(actor, id, targets);
@@ -64,15 +67,16 @@ pub fn roll_saves(
     check: &SaveCheck,
     has_stat: impl Fn(CombatantId) -> bool,
 ) -> CommandResult<Vec<MoveWarning>> {
-    let mut stats = battle.compiled.words.stats.iter();
-    let stat =
-        StatId::at(stats.position(|name| is_same_name(name, &check.stat)).unwrap_or_default());
+    let mut stats = battle.compiled.symbols.stats.iter();
+    let stat = StatId::from_index(
+        stats.position(|name| is_same_name(name, &check.stat)).unwrap_or_default(),
+    );
     let difficulty = Difficulty { stat, dc: check.dc, tags: check.tags.unwrap_or_default() };
     let mut warnings = Vec::new();
     for &id in &check.targets {
-        if battle.state.one(id).is_scenery() {
+        if battle.state.combatant(id).is_scenery() {
             return Err(CommandError::Scenery(id));
-        } else if !battle.state.one(id).is_alive() {
+        } else if !battle.state.combatant(id).is_alive() {
             return Err(CommandError::Rejected(id, EffectError::Dead));
         } else if battle.is_over() {
             break;
@@ -80,7 +84,7 @@ pub fn roll_saves(
         let uncounted =
             conditional_advantage(battle.view(), id, stat).filter(|_| check.tags.is_none());
         warnings.extend(uncounted.map(|effect| MoveWarning::Uncounted(id, effect)));
-        battle.call_for_a_save(id, difficulty, check.damage);
+        battle.roll_referee_save(id, difficulty, check.damage);
     }
     let lacking: Vec<_> = check.targets.iter().copied().filter(|id| !has_stat(*id)).collect();
     warnings.extend((!lacking.is_empty()).then_some(MoveWarning::NoBonus(lacking, stat)));
@@ -89,7 +93,7 @@ pub fn roll_saves(
 
 /// Finds an advantage on this save that depends on what the save is against.
 fn conditional_advantage(view: View, id: CombatantId, stat: StatId) -> Option<Effect> {
-    view.state.one(id).conditions.effects().find(|effect| {
+    view.state.combatant(id).effects.iter().find(|effect| {
         let part = effect.part;
         let is_for_save =
             [AppliesTo::Roll(Roll::Saves), AppliesTo::Stat(stat)].contains(&part.applies_to);

@@ -4,7 +4,7 @@ use super::command::{CommandResult, import_definitions};
 use super::control::{Control, PlayBattle, play_until_choice};
 use super::report::{MoveReport, MoveWarning, Notice};
 use crate::battle::Battle;
-use crate::event::{Event, Journal, Nobody};
+use crate::event::{Event, EventLog, NullSubscriber};
 use crate::record::Moment;
 use crate::scenario::model::{CombatantDef, Encounter};
 use crate::scenario::revision::Revision;
@@ -15,10 +15,10 @@ use crate::terms::Rest;
 /// Gives a rest to everyone who would go on to the next fight.
 pub fn rest(fight: &Fight, battle: &mut PlayBattle, rest: Rest) -> Vec<MoveWarning> {
     let state = &battle.state;
-    let present = state.ids().filter(|id| !state.one(*id).is_absent());
+    let present = state.ids().filter(|id| !state.combatant(*id).is_absent());
     let (resting, mut defeated): (Vec<_>, Vec<_>) =
         present.partition(|id| fight.goes_along(state, *id));
-    defeated.retain(|id| state.one(*id).is_down());
+    defeated.retain(|id| state.combatant(*id).is_down());
     battle.rest_here(&resting, rest);
     let is_idle = rest == Rest::Short && matches!(battle.subscriber.events[..], [Event::Rest(_)]);
     let left_out = (!defeated.is_empty()).then_some(MoveWarning::NotResting(defeated));
@@ -41,17 +41,19 @@ pub fn start_next_fight(
     let mut now = last.under(revision.compile()?.0, &[]);
     let left: Vec<_> = state.ids().filter(|id| !old.goes_along(state, *id)).collect();
     // Defeated members of a surviving group keep their ids, so hide them.
-    let mut battle = Battle::resume(&now.fight.compiled, now.state, now.chance.clone(), Nobody);
+    let mut battle =
+        Battle::resume(&now.fight.compiled, now.state, now.chance.clone(), NullSubscriber);
     battle.remove(&left);
     now.state = battle.state;
     let warnings = new_warnings(old, &now.fight).into_iter().map(MoveWarning::Scenario);
-    let opening = now.go_on(Journal::default()).events;
+    let opening = now.go_on(EventLog::default()).events;
     let (now, mut report) = if old.compiled.refereed {
         (now, MoveReport { warnings: vec![MoveWarning::Initiative], ..MoveReport::default() })
     } else {
         play_until_choice(now, control)
     };
-    let left = left.into_iter().filter(|id| old.compiled.refereed && !state.one(*id).is_absent());
+    let left =
+        left.into_iter().filter(|id| old.compiled.refereed && !state.combatant(*id).is_absent());
     let left: Vec<_> = left.map(|id| old.compiled.name(id).to_owned()).collect();
     report.notice = (!left.is_empty()).then_some(Notice::LeftBehind(left));
     report.events.splice(..0, opening);

@@ -94,11 +94,11 @@ fn no_two_share_a_name_even_after_one_has_left() {
 fn a_tag_ends_on_the_named_turn_even_if_that_one_has_left() {
     let mut game = abc();
     game.after("tag B Marked until end of C; tag A, B Prone 1; remove C");
-    assert_eq!(game.after("next").combatant(1).conditions.effects().count(), 2);
+    assert_eq!(game.after("next").combatant(1).effects.iter().count(), 2);
     assert!(matches!(game.now().reminders()[..], [Reminder::Expires { .. }]));
-    assert_eq!(game.after("next").combatant(1).conditions.effects().count(), 0);
+    assert_eq!(game.after("next").combatant(1).effects.iter().count(), 0);
     // The turn of A in which the tag was applied did not count.
-    assert_eq!(game.combatant(0).conditions.effects().count(), 1);
+    assert_eq!(game.combatant(0).effects.iter().count(), 1);
 }
 
 #[test]
@@ -121,7 +121,7 @@ fn a_referee_is_reminded_and_nothing_rolls_for_itself() {
     ]);
     let dice = game.now().chance.clone();
     game.after("damage B 9; act breath");
-    assert_eq!(game.now().reminders(), [Reminder::DeathSave(CombatantId::at(1))]);
+    assert_eq!(game.now().reminders(), [Reminder::DeathSave(CombatantId::from_index(1))]);
     assert_eq!(game.after("deathsave B 1").reminders(), []);
     game.after("next");
     assert!(matches!(game.now().reminders()[..], [Reminder::Recharge { needs: 5, .. }]));
@@ -154,8 +154,8 @@ fn undo_brings_back_the_effect_and_the_dice() {
     );
     let mut game = Game::start(fight.into(), Seed(3), Control::Team("x".into()));
     let struck = game.after("act attack").bytes();
-    assert_eq!(game.combatant(0).conditions.effects().count(), 0);
-    assert_eq!(game.after("undo").combatant(0).conditions.effects().count(), 1);
+    assert_eq!(game.combatant(0).effects.iter().count(), 0);
+    assert_eq!(game.after("undo").combatant(0).effects.iter().count(), 1);
     assert_eq!(game.after("act attack on B").bytes(), struck);
 }
 
@@ -174,7 +174,7 @@ fn a_person_may_take_any_available_action_on_any_legal_target() {
     };
     assert_eq!(
         illegal(&mut game, "act once on A"),
-        Some(IllegalChoice::Target(CombatantId::at(0)))
+        Some(IllegalChoice::Target(CombatantId::from_index(0)))
     );
     assert_eq!(illegal(&mut game, "act once on B, C"), Some(IllegalChoice::TooManyTargets(1)));
     assert_eq!(illegal(game.after("act free"), "act free"), Some(IllegalChoice::OutOfTurn));
@@ -263,7 +263,7 @@ proptest! {
             }
             prop_assert_eq!(&game.bytes(), &moments[standing - 1]);
             let state = &game.now().state;
-            prop_assert!(state.order().list().iter().map(|id| state.one(*id).initiative()).is_sorted_by(|a, b| a >= b));
+            prop_assert!(state.order().list().iter().map(|id| state.combatant(*id).initiative()).is_sorted_by(|a, b| a >= b));
             prop_assert!(state.ids().all(|id| state.order().list().contains(&id)) && state.order().list().len() == state.combatants().len());
             prop_assert!(state.combatants().iter().all(|combatant| (0..=combatant.max_health).contains(&combatant.health) && combatant.is_standing() == (combatant.life == Life::Standing)));
         }
@@ -444,7 +444,7 @@ fn a_wildcard_stands_for_those_that_the_command_is_for() {
     game.after("kill Thug 1, Thug 2; damage Thug* 9; revive Thug* 5");
     assert_eq!([0, 1, 2].map(|at| game.combatant(at).health), [5, 5, 91]);
     game.after("kill Thug*; remove Thug*");
-    assert_eq!([0, 1, 2, 3].map(|at| game.combatant(at).gone), [true, true, true, false]);
+    assert_eq!([0, 1, 2, 3].map(|at| game.combatant(at).removed), [true, true, true, false]);
 }
 
 #[test]
@@ -468,5 +468,5 @@ fn a_full_history_drops_its_oldest_moves_and_says_so() {
 fn without_the_library_a_tag_of_concentrating_is_a_plain_label() {
     let mut game = abc();
     game.after("tag A Concentrating");
-    assert!(!game.now().view().is_concentrating(CombatantId::at(0)));
+    assert!(!game.now().view().is_concentrating(CombatantId::from_index(0)));
 }

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use super::format::{self, Record};
 use super::snapshot::Moment;
 use crate::battle::View;
-use crate::battle::compiled::{CompiledScenario, Counter, Supply, Value};
+use crate::battle::compiled::{Attribute, CompiledScenario, Counter, Resource};
 use crate::combatant::{Combatant, Life};
 use crate::dice::Percent;
-use crate::effects::{AppliesTo, Effect, Ends, Part, Ties};
+use crate::effects::{AppliesTo, Effect, EffectFlags, EffectPart, Expiry};
 use crate::terms::{CombatantId, StatId};
 use crate::turn_order::{Declaration, Declared};
 
@@ -29,14 +29,14 @@ impl Record {
             open_turn: state.open.map(|open| format::OpenTurn {
                 actor: name(open.actor),
                 kind: open.kind,
-                advances: state.agenda().advances.clone(),
+                advances: state.schedule().advances.clone(),
                 free_action_taken: open.free_taken,
                 main_action_cost: open.main_taken,
                 extra_actions: open.extra_actions,
-                answers: state.answers,
+                answers: state.activations,
             }),
             order: state.order().list().iter().copied().map(name).collect(),
-            extra_turns: state.agenda().extra_turns.iter().copied().map(name).collect(),
+            extra_turns: state.schedule().extra_turns.iter().copied().map(name).collect(),
             combatants: combatants
                 .map(|(combatant, stats)| capture_combatant(view, combatant, &stats))
                 .collect(),
@@ -48,9 +48,9 @@ impl Record {
 
 /// The stats that each combatant lists. Its other stats are recorded only if they are not 0.
 fn own_stats(compiled: &CompiledScenario) -> Vec<Vec<StatId>> {
-    let mut own = vec![Vec::new(); compiled.members.len()];
-    for start in &compiled.starts {
-        if let Value::Stat(stat) = start.value {
+    let mut own = vec![Vec::new(); compiled.instances.len()];
+    for start in &compiled.initial_values {
+        if let Attribute::Stat(stat) = start.value {
             own[start.members.clone()].iter_mut().for_each(|stats| stats.push(stat));
         }
     }
@@ -62,7 +62,7 @@ pub fn counters(
     compiled: &CompiledScenario,
     id: CombatantId,
 ) -> impl Iterator<Item = (&str, String, Counter)> {
-    compiled.profile(id).actions.iter().flat_map(|action| {
+    compiled.template(id).actions.iter().flat_map(|action| {
         action.counters().map(|(key, counter)| (action.name.as_str(), key, counter))
     })
 }
@@ -71,23 +71,23 @@ pub fn counters(
 pub fn supplies(
     compiled: &CompiledScenario,
     id: CombatantId,
-) -> impl Iterator<Item = (String, Value)> {
-    let name = move |supply: &Supply| {
+) -> impl Iterator<Item = (String, Attribute)> {
+    let name = move |supply: &Resource| {
         let mut all = counters(compiled, id);
-        let counter = all.find(|(.., counter)| supply.value == Value::Counter(*counter));
+        let counter = all.find(|(.., counter)| supply.value == Attribute::Counter(*counter));
         counter.map_or_else(|| supply.name.clone(), |(action, key, _)| format!("{action}.{key}"))
     };
-    compiled.profile(id).supplies.iter().map(move |supply| (name(supply), supply.value))
+    compiled.template(id).resources.iter().map(move |supply| (name(supply), supply.value))
 }
 
 /// The value to which a rest restores a supply if the record does not say: its starting value, or
 /// its current value if the starting value is rolled.
-pub fn default_rested_value(view: View, id: CombatantId, supply: Value) -> i32 {
-    let mut rolled = view.compiled.unsettled.iter();
+pub fn default_rested_value(view: View, id: CombatantId, supply: Attribute) -> i32 {
+    let mut rolled = view.compiled.rolled_values.iter();
     if rolled.any(|start| start.value == supply && start.members.contains(&id.index())) {
-        view.without_effects(id, supply)
+        view.base_attribute(id, supply)
     } else {
-        View::of(view.compiled, &view.compiled.blank).when_rested(id, supply)
+        View::new(view.compiled, &view.compiled.base_state).rested_value(id, supply)
     }
 }
 
@@ -95,17 +95,18 @@ fn capture_combatant(view: View, combatant: &Combatant, stats: &[StatId]) -> for
     let (compiled, state) = (view.compiled, view.state);
     let mut actions = BTreeMap::<_, BTreeMap<_, _>>::new();
     for (action, key, counter) in counters(compiled, combatant.id) {
-        let value = state.counters[compiled.counter_at(combatant.id, counter)];
+        let value = state.counters[compiled.counter_index(combatant.id, counter)];
         actions.entry(action.into()).or_default().insert(key, value);
     }
     let stat = |stat: &StatId| {
         (
-            compiled.words.stats[stat.index()].clone(),
-            state.stats[compiled.stat_at(combatant.id, *stat)],
+            compiled.symbols.stats[stat.index()].clone(),
+            state.stats[compiled.stat_index(combatant.id, *stat)],
         )
     };
-    let all_stats = (0..compiled.words.stats.len()).map(StatId::at);
-    let gained = all_stats.filter(|stat| state.stats[compiled.stat_at(combatant.id, *stat)] != 0);
+    let all_stats = (0..compiled.symbols.stats.len()).map(StatId::from_index);
+    let gained =
+        all_stats.filter(|stat| state.stats[compiled.stat_index(combatant.id, *stat)] != 0);
     // No `..`, so that a new field cannot be forgotten. The team is stored in the scenario.
     let Combatant {
         id,
@@ -118,18 +119,18 @@ fn capture_combatant(view: View, combatant: &Combatant, stats: &[StatId]) -> for
         has_fallen,
         acted,
         delayed,
-        gone,
+        removed,
         charge,
         element,
-        ref conditions,
+        ref effects,
     } = *combatant;
-    let known = !compiled.profile(id).health_unknown;
+    let known = !compiled.template(id).health_unknown;
     format::Combatant {
         name: combatant.name(&compiled.names).into(),
         health: known.then_some(health),
         max_health: known.then_some(max_health),
         damage_taken: (!known).then_some(max_health - health),
-        removed: gone,
+        removed: removed,
         delayed,
         initiative: combatant.initiative(),
         base_initiative: [i32::MIN, i32::MAX]
@@ -144,7 +145,7 @@ fn capture_combatant(view: View, combatant: &Combatant, stats: &[StatId]) -> for
             _ => None,
         },
         absent: match life {
-            Life::Awaited => Some(format::Absence::ToCome),
+            Life::NotArrived => Some(format::Absence::ToCome),
             Life::Left => Some(format::Absence::Left),
             _ => None,
         },
@@ -152,18 +153,18 @@ fn capture_combatant(view: View, combatant: &Combatant, stats: &[StatId]) -> for
         acted,
         charge,
         declaration: state
-            .agenda()
+            .schedule()
             .declaration(id)
             .map(|declared| capture_declaration(compiled, id, declared)),
         element,
-        effects: conditions.effects().map(|effect| capture_effect(compiled, effect)).collect(),
+        effects: effects.iter().map(|effect| capture_effect(compiled, effect)).collect(),
         stats: stats.iter().copied().chain(gained).map(|id| stat(&id)).collect(),
         actions,
         rested: supplies(compiled, id)
             .filter(|(_, supply)| {
-                view.when_rested(id, *supply) != default_rested_value(view, id, *supply)
+                view.rested_value(id, *supply) != default_rested_value(view, id, *supply)
             })
-            .map(|(name, supply)| (name, view.when_rested(id, supply)))
+            .map(|(name, supply)| (name, view.rested_value(id, supply)))
             .collect(),
     }
 }
@@ -174,7 +175,7 @@ fn capture_declaration(
     declaration: &Declaration,
 ) -> format::Declaration {
     match declaration {
-        Declaration::Awaited => format::Declaration::Awaited,
+        Declaration::Pending => format::Declaration::Awaited,
         Declaration::LeftToTactics => format::Declaration::LeftToTactics,
         Declaration::Made(Declared { action, priority, targets, is_by_tactics }) => {
             format::Declaration::Made {
@@ -189,20 +190,20 @@ fn capture_declaration(
 
 fn capture_effect(compiled: &CompiledScenario, effect: Effect) -> format::Effect {
     let Effect {
-        part: Part { kind, applies_to, amount, dice, is_share, only_while },
+        part: EffectPart { kind, applies_to, amount, dice, is_percent, only_while },
         name,
         source,
-        ends,
+        expiry,
         save_ends,
-        ties: Ties { breaks_on, is_held, is_trait, is_condition },
+        flags: EffectFlags { breaks_on, needs_concentration, is_trait, is_condition },
         fresh,
     } = effect;
-    let words = &compiled.words;
+    let words = &compiled.symbols;
     let stat = |stat: StatId| words.stats[stat.index()].clone();
     format::Effect {
         kind,
         name: name.map(|name| words.labels[name.index()].clone()),
-        amount: if is_share { 0 } else { amount },
+        amount: if is_percent { 0 } else { amount },
         source: source.map(|id| compiled.name(id).into()),
         subject: match applies_to {
             AppliesTo::Everything | AppliesTo::ToSummon(_) => None,
@@ -218,21 +219,21 @@ fn capture_effect(compiled: &CompiledScenario, effect: Effect) -> format::Effect
             AppliesTo::Type(kind) => Some(format::Subject::Type(words.types[kind.index()].clone())),
         },
         dice: dice.map(|dice| dice.to_string()),
-        ends: match ends {
-            Ends::Never => None,
-            Ends::After(turns) => Some(format::Ends::AfterTurns(turns)),
-            Ends::TurnStart(id) => Some(format::Ends::AtTurnStartOf(compiled.name(id).into())),
-            Ends::TurnEnd(id) => Some(format::Ends::AtTurnEndOf(compiled.name(id).into())),
+        ends: match expiry {
+            Expiry::Never => None,
+            Expiry::After(turns) => Some(format::Ends::AfterTurns(turns)),
+            Expiry::TurnStart(id) => Some(format::Ends::AtTurnStartOf(compiled.name(id).into())),
+            Expiry::TurnEnd(id) => Some(format::Ends::AtTurnEndOf(compiled.name(id).into())),
         },
         save_ends: save_ends.map(|save| format::Difficulty {
             stat: stat(save.stat),
             dc: save.dc,
             tags: words.tags_in(save.tags).cloned().collect(),
         }),
-        percent: effect.part.share().map(Percent::as_decimal),
+        percent: effect.part.percent().map(Percent::as_decimal),
         only_while: only_while.map(|id| words.whiles[id.index()].clone()),
         breaks_on: breaks_on.list(),
-        concentration: is_held,
+        concentration: needs_concentration,
         condition: is_condition,
         is_trait,
         landed_this_turn: fresh,

@@ -89,13 +89,13 @@ impl Patch {
     pub fn are_alike(a: &Moment, b: &Moment) -> bool {
         let [a, b] = [a, b].map(|snapshot| {
             let mut snapshot = snapshot.clone();
-            snapshot.state.rested.fill(0);
+            snapshot.state.rested_values.fill(0);
             snapshot.state.rebuild(|combatants, _| {
                 for combatant in combatants {
-                    let effects = std::mem::take(&mut combatant.conditions);
+                    let effects = std::mem::take(&mut combatant.effects);
                     combatant
-                        .conditions
-                        .extend(effects.effects().map(|effect| Effect { source: None, ..effect }));
+                        .effects
+                        .extend(effects.iter().map(|effect| Effect { source: None, ..effect }));
                 }
             });
             snapshot

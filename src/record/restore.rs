@@ -8,17 +8,17 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use super::capture;
 use super::format::{self, Record};
 use super::snapshot::Moment;
-use crate::battle::compiled::Words;
+use crate::battle::compiled::Symbols;
 use crate::battle::state::OpenTurn;
 use crate::battle::{CompiledScenario, State, View};
 use crate::combatant::{Combatant, Life};
-use crate::dice::{Percent, Seed, Seeded};
+use crate::dice::{Percent, Seed, SeededRng};
 use crate::effects::*;
 use crate::event::*;
 use crate::scenario::Fight;
 use crate::scenario::problem::{Suggestion, shortened};
 use crate::terms::*;
-use crate::turn_order::{Declaration, Declared, MOST_EXTRA_TURNS};
+use crate::turn_order::{Declaration, Declared, MAX_EXTRA_TURNS};
 
 /// More than any time cost and speed can produce.
 const MAX_CHARGE: i64 = 1 << 48;
@@ -35,17 +35,18 @@ impl Record {
         let fight = Fight::knowing(fight, self.effect_words())
             .map_err(|error| anyhow!("a word or a while of an effect: {}", error.fault))?;
         let compiled = &fight.compiled;
-        let ids = compiled.names.iter().map(String::as_str).zip(compiled.blank.ids()).collect();
+        let ids =
+            compiled.names.iter().map(String::as_str).zip(compiled.base_state.ids()).collect();
         let state = Restorer { compiled, ids }.state(self)?;
-        let chance = Seeded::from_words(self.generator.map(|word| word.0));
+        let chance = SeededRng::from_words(self.generator.map(|word| word.0));
         let chance = chance.context("generator: four zeros are no state of it; change one")?;
         Ok(Moment { fight, seed: Seed(self.seed.0), state, chance })
     }
 
     /// The words that the effects use. The scenario may lack them, if a player applied the effect
     /// or the rule behind it has since been changed.
-    fn effect_words(&self) -> Words {
-        let mut words = Words::default();
+    fn effect_words(&self) -> Symbols {
+        let mut words = Symbols::default();
         for effect in self.combatants.iter().flat_map(|combatant| &combatant.effects) {
             words.labels.extend(effect.name.clone());
             words.stats.extend(effect.save_ends.as_ref().map(|save| save.stat.clone()));
@@ -82,12 +83,12 @@ impl Restorer<'_> {
     fn id(&self, name: &str) -> Result<CombatantId> {
         match self.ids.get(name) {
             Some(id) => Ok(*id),
-            None => index_of(name, &self.compiled.names, "combatant").map(CombatantId::at),
+            None => index_of(name, &self.compiled.names, "combatant").map(CombatantId::from_index),
         }
     }
 
     fn stat(&self, name: &str) -> Result<StatId> {
-        index_of(name, &self.compiled.words.stats, "stat").map(StatId::at)
+        index_of(name, &self.compiled.symbols.stats, "stat").map(StatId::from_index)
     }
 
     /// The ids for a list that must name each combatant exactly once.
@@ -110,7 +111,7 @@ impl Restorer<'_> {
             record.turn.max(record.round) <= i32::MAX as u32,
             "turn or round: it is out of all range; make it smaller"
         );
-        let mut state = self.compiled.blank.clone();
+        let mut state = self.compiled.base_state.clone();
         let ids = self
             .permutation(record.combatants.iter().map(|saved| &saved.name))
             .context("combatants")?;
@@ -119,12 +120,12 @@ impl Restorer<'_> {
             let combatant = self.combatant(id, saved).with_context(|| saved.name.clone())?;
             self.numbers(&mut state, id, saved).with_context(|| saved.name.clone())?;
             if let Some(declaration) = &saved.declaration
-                && combatant.can_bear().is_ok()
+                && combatant.check_can_take_effects().is_ok()
             {
                 let declaration = self.declaration(id, declaration);
                 let declaration =
                     declaration.with_context(|| format!("{}: declaration", saved.name))?;
-                state.agenda_mut().declare(id, declaration);
+                state.schedule_mut().declare(id, declaration);
             }
             all[id.index()] = combatant;
         }
@@ -134,14 +135,14 @@ impl Restorer<'_> {
             order.round = record.round;
             *order.list_mut() = list;
         });
-        state.sort_by_initiative(&mut Nobody);
+        state.sort_by_initiative(&mut NullSubscriber);
         state.turn = record.turn;
         ensure!(
-            record.extra_turns.len() <= MOST_EXTRA_TURNS,
+            record.extra_turns.len() <= MAX_EXTRA_TURNS,
             "extra_turns: there are more than the limit of 1,000"
         );
         let extra_turns = record.extra_turns.iter().map(|name| self.id(name));
-        state.agenda_mut().extra_turns =
+        state.schedule_mut().extra_turns =
             extra_turns.collect::<Result<_>>().context("extra_turns")?;
         if let Some(open) = &record.open_turn {
             let actor = self.id(&open.actor).context("open_turn")?;
@@ -152,23 +153,23 @@ impl Restorer<'_> {
                 main_taken: open.main_action_cost,
                 extra_actions: open.extra_actions,
             });
-            state.answers = open.answers;
-            state.agenda_mut().advances.clone_from(&open.advances);
+            state.activations = open.answers;
+            state.schedule_mut().advances.clone_from(&open.advances);
         }
-        state.settle_outcome(self.compiled);
+        state.update_outcome(self.compiled);
         Ok(state)
     }
 
     fn combatant(&self, id: CombatantId, saved: &format::Combatant) -> Result<Combatant> {
-        let blank = self.compiled.blank.one(id);
+        let blank = self.compiled.base_state.combatant(id);
         let (health, max_health) = match (saved.health.zip(saved.max_health), saved.damage_taken) {
-            (_, Some(taken)) if self.compiled.profile(id).health_unknown => {
+            (_, Some(taken)) if self.compiled.template(id).health_unknown => {
                 let unknown = blank.max_health;
                 (unknown.saturating_sub(taken).clamp(0, unknown), unknown)
             }
             (known, _) => known.context("it needs a health and a max_health")?,
         };
-        let is_scenery = self.compiled.profile(id).is_scenery;
+        let is_scenery = self.compiled.template(id).is_scenery;
         let health = if saved.removed || saved.absent.is_some() || is_scenery { 0 } else { health };
         ensure!(max_health >= 1, "max_health must be at least 1");
         ensure!(health >= 0, "health is {health}; make it 0 or more");
@@ -183,7 +184,7 @@ impl Restorer<'_> {
         let life = match saved.down {
             _ if health > 0 => Life::Standing,
             _ if saved.removed => Life::Dead,
-            _ if saved.absent == Some(format::Absence::ToCome) => Life::Awaited,
+            _ if saved.absent == Some(format::Absence::ToCome) => Life::NotArrived,
             _ if saved.absent == Some(format::Absence::Left) => Life::Left,
             _ if is_scenery && !saved.has_fallen => Life::Scenery,
             None => Life::Dead,
@@ -207,31 +208,31 @@ impl Restorer<'_> {
                 || matches!(life, Life::Down { .. } | Life::Stable | Life::Dead),
             acted: saved.acted,
             delayed: saved.delayed,
-            gone: saved.removed,
+            removed: saved.removed,
             charge: saved.charge,
             element: saved.element.filter(|_| health > 0),
-            conditions: Conditions::default(),
+            effects: ActiveEffects::default(),
         };
         let effects = saved.effects.iter().map(|effect| self.effect(effect));
-        combatant.conditions.extend(effects.collect::<Result<Vec<_>>>().context("effects")?);
+        combatant.effects.extend(effects.collect::<Result<Vec<_>>>().context("effects")?);
         if combatant.initiative() != saved.initiative {
             combatant.set_initiative(saved.initiative);
         }
-        if combatant.can_bear().is_err() {
-            combatant.conditions.end(&mut |effect| !effect.outlasts_a_fall());
+        if combatant.check_can_take_effects().is_err() {
+            combatant.effects.remove_if(&mut |effect| !effect.survives_defeat());
         }
         Ok(combatant)
     }
 
     fn declaration(&self, id: CombatantId, saved: &format::Declaration) -> Result<Declaration> {
         let main_action = |name: &String| {
-            let action = self.compiled.profile(id).main_action(name);
+            let action = self.compiled.template(id).main_action(name);
             action.with_context(|| {
                 format!("it has no main action \"{}\"; name one, or null", shortened(name))
             })
         };
         Ok(match saved {
-            format::Declaration::Awaited => Declaration::Awaited,
+            format::Declaration::Awaited => Declaration::Pending,
             format::Declaration::LeftToTactics => Declaration::LeftToTactics,
             format::Declaration::Made { action, priority, targets, by_tactics } => {
                 Declaration::Made(Declared {
@@ -247,26 +248,27 @@ impl Restorer<'_> {
     /// Restores a combatant's stats, counters and supplies, which are kept in the state.
     fn numbers(&self, state: &mut State, id: CombatantId, saved: &format::Combatant) -> Result<()> {
         for (name, value) in &saved.stats {
-            state.stats[self.compiled.stat_at(id, self.stat(name)?)] = *value;
+            state.stats[self.compiled.stat_index(id, self.stat(name)?)] = *value;
         }
         for (action, key, counter) in capture::counters(self.compiled, id) {
             if let Some(&value) = saved.actions.get(action).and_then(|counters| counters.get(&key))
             {
                 ensure!(value >= 0, "{action}: {key} must be 0 or more");
-                state.counters[self.compiled.counter_at(id, counter)] = value;
+                state.counters[self.compiled.counter_index(id, counter)] = value;
             }
         }
         for (name, supply) in capture::supplies(self.compiled, id) {
-            let default = capture::default_rested_value(View::of(self.compiled, state), id, supply);
+            let default =
+                capture::default_rested_value(View::new(self.compiled, state), id, supply);
             let rested = saved.rested.get(&name).copied().unwrap_or(default);
-            state.remember(self.compiled, id, supply, rested);
+            state.set_rested_value(self.compiled, id, supply, rested);
         }
         Ok(())
     }
 
     fn effect(&self, saved: &format::Effect) -> Result<Effect> {
-        let words = &self.compiled.words;
-        let amount = saved.percent.map_or(saved.amount, |percent| Percent::nearest(percent).0);
+        let words = &self.compiled.symbols;
+        let amount = saved.percent.map_or(saved.amount, |percent| Percent::from_decimal(percent).0);
         ensure!(
             amount >= 0 || saved.kind.applier().is_signed(),
             "the amount of a {} must be 0 or more",
@@ -274,53 +276,53 @@ impl Restorer<'_> {
         );
         let save_ends = saved.save_ends.as_ref().map(|save| {
             let mut tags =
-                save.tags.iter().map(|tag| index_of(tag, &words.tags, "tag").map(Tags::only));
-            let tags = tags.try_fold(Tags::default(), |all, tag| tag.map(|tag| all.and(tag)))?;
+                save.tags.iter().map(|tag| index_of(tag, &words.tags, "tag").map(Tags::single));
+            let tags = tags.try_fold(Tags::default(), |all, tag| tag.map(|tag| all.union(tag)))?;
             anyhow::Ok(Difficulty { stat: self.stat(&save.stat)?, dc: save.dc, tags })
         });
         let only_while =
             saved.only_while.as_ref().map(|text| index_of(text, &words.whiles, "while"));
-        let part = Part {
+        let part = EffectPart {
             kind: saved.kind,
             applies_to: match &saved.subject {
                 None => AppliesTo::Everything,
                 Some(format::Subject::Stat(name)) => AppliesTo::Stat(self.stat(name)?),
                 Some(format::Subject::MaxHealth) => AppliesTo::MaxHealth,
                 Some(format::Subject::Summoned(name)) => AppliesTo::Summoned(self.id(name)?),
-                Some(format::Subject::Effects(word)) => AppliesTo::Effects(KindOrName {
+                Some(format::Subject::Effects(word)) => AppliesTo::Effects(EffectFilter {
                     kind: word.trim().parse().ok(),
-                    name: LabelId::at(index_of(word, &words.labels, "effect")?),
+                    name: LabelId::from_index(index_of(word, &words.labels, "effect")?),
                 }),
                 Some(format::Subject::Armor) => AppliesTo::Armor,
                 Some(format::Subject::Roll(roll)) => AppliesTo::Roll(*roll),
                 Some(format::Subject::AttacksAgainst) => AppliesTo::AttacksAgainst,
-                Some(format::Subject::Type(name)) => {
-                    AppliesTo::Type(DamageType::at(index_of(name, &words.types, "damage type")?))
-                }
+                Some(format::Subject::Type(name)) => AppliesTo::Type(DamageType::from_index(
+                    index_of(name, &words.types, "damage type")?,
+                )),
             },
             amount,
-            is_share: saved.percent.is_some(),
-            only_while: only_while.transpose()?.map(WhileId::at),
+            is_percent: saved.percent.is_some(),
+            only_while: only_while.transpose()?.map(WhileId::from_index),
             dice: saved.dice.as_ref().map(|dice| dice.parse()).transpose().context("dice")?,
         };
         let name = saved.name.as_ref().map(|name| index_of(name, &words.labels, "effect"));
         Ok(Effect {
             part,
-            name: name.transpose()?.map(LabelId::at),
+            name: name.transpose()?.map(LabelId::from_index),
             source: saved.source.as_ref().map(|name| self.id(name)).transpose()?,
-            ends: match &saved.ends {
-                None => Ends::Never,
+            expiry: match &saved.ends {
+                None => Expiry::Never,
                 Some(format::Ends::AfterTurns(0)) => {
                     bail!("after_turns must be at least 1; to end an effect, take it out")
                 }
-                Some(format::Ends::AfterTurns(turns)) => Ends::After(*turns),
-                Some(format::Ends::AtTurnStartOf(name)) => Ends::TurnStart(self.id(name)?),
-                Some(format::Ends::AtTurnEndOf(name)) => Ends::TurnEnd(self.id(name)?),
+                Some(format::Ends::AfterTurns(turns)) => Expiry::After(*turns),
+                Some(format::Ends::AtTurnStartOf(name)) => Expiry::TurnStart(self.id(name)?),
+                Some(format::Ends::AtTurnEndOf(name)) => Expiry::TurnEnd(self.id(name)?),
             },
             save_ends: save_ends.transpose()?,
-            ties: Ties {
-                breaks_on: Breaks::of(&saved.breaks_on),
-                is_held: saved.concentration,
+            flags: EffectFlags {
+                breaks_on: BreakSet::from_list(&saved.breaks_on),
+                needs_concentration: saved.concentration,
                 is_trait: saved.is_trait,
                 is_condition: saved.condition,
             },

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::battle::carry_over::Renewal;
+use crate::battle::carry_over::Override;
 use crate::battle::{Battle, State, View};
-use crate::dice::{Seed, Seeded};
-use crate::event::{Nobody, Subscriber};
+use crate::dice::{Seed, SeededRng};
+use crate::event::{NullSubscriber, Subscriber};
 use crate::scenario::Fight;
 
 /// Everything that a move can change, including the state of the dice.
@@ -14,18 +14,18 @@ pub struct Moment {
     pub fight: Arc<Fight>,
     pub seed: Seed,
     pub state: State,
-    pub chance: Seeded,
+    pub chance: SeededRng,
 }
 
 impl Moment {
     pub fn start<S: Subscriber>(fight: Arc<Fight>, seed: Seed, subscriber: S) -> (Self, S) {
         let Battle { state, chance, subscriber, .. } =
-            Battle::start(&fight.compiled, Seeded::new(seed), subscriber);
+            Battle::start(&fight.compiled, SeededRng::new(seed), subscriber);
         (Self { fight, seed, state, chance }, subscriber)
     }
 
     pub fn view(&self) -> View<'_> {
-        View::of(&self.fight.compiled, &self.state)
+        View::new(&self.fight.compiled, &self.state)
     }
 
     /// Plays the pause and starts the next fight of the series, if there is one.
@@ -33,17 +33,21 @@ impl Moment {
         let Some((pause, fight)) = self.fight.next() else { return subscriber };
         let mut battle =
             Battle::resume(&fight.compiled, State::default(), self.chance.clone(), subscriber);
-        battle.arrive(pause, self.view());
-        battle.meet(pause);
+        battle.enter_from(pause, self.view());
+        battle.begin_next_fight(pause);
         let Battle { state, chance, subscriber, .. } = battle;
         *self = Self { fight: fight.into(), seed: self.seed, state, chance };
         subscriber
     }
 
     /// Carries this state over to a changed scenario.
-    pub fn under(&self, fight: Fight, renewals: &[Renewal]) -> Self {
-        let mut battle =
-            Battle::resume(&fight.compiled, self.state.clone(), self.chance.clone(), Nobody);
+    pub fn under(&self, fight: Fight, renewals: &[Override]) -> Self {
+        let mut battle = Battle::resume(
+            &fight.compiled,
+            self.state.clone(),
+            self.chance.clone(),
+            NullSubscriber,
+        );
         battle.carry_over(&self.fight.compiled, renewals);
         let Battle { state, chance, .. } = battle;
         Self { fight: fight.into(), seed: self.seed, state, chance }

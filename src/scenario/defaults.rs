@@ -9,7 +9,7 @@ use super::targeting::{Conditions, default_target};
 use crate::battle::compiled::{AtZero, Relation, Success, TargetRule};
 use crate::effects::EffectType;
 use crate::terms::Reaction;
-use crate::turn_order::{Scheme, TieRule, Together, USUAL_COST};
+use crate::turn_order::{DEFAULT_TIME_COST, Scheme, TieRule, Together};
 
 pub const NO_TEAM: &str = "-";
 /// The default turn limit is this many for each combatant.
@@ -134,7 +134,7 @@ fn fill_action(action: &mut Action, conditions: &Conditions) {
         action.by.get_or_insert(Relation::Anyone);
     }
     action.target = action.target.or_else(|| default_target(action, conditions));
-    fill(&mut action.cost, USUAL_COST);
+    fill(&mut action.cost, DEFAULT_TIME_COST);
     fill(&mut action.priority, 0);
     if let Some(area) = &mut action.area {
         fill(&mut area.scale, 1);

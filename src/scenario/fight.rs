@@ -35,14 +35,14 @@ pub struct Ahead {
 
 impl Fight {
     pub fn entry(&self, id: CombatantId) -> &CombatantDef {
-        &self.scenario.combatants[self.compiled.members[id.index()].entry]
+        &self.scenario.combatants[self.compiled.instances[id.index()].def_index]
     }
 
     /// The compiled scenario without a referee, so that tactics and dice can take over. `None`
     /// while anyone's health is unknown.
     pub fn left_to_itself(&self, state: &State) -> Option<CompiledScenario> {
         let is_unknown = |combatant: &Combatant| {
-            self.compiled.profile(combatant.id).health_unknown && !combatant.gone
+            self.compiled.template(combatant.id).health_unknown && !combatant.removed
         };
         (!state.combatants().iter().any(is_unknown))
             .then(|| CompiledScenario { refereed: false, ..self.compiled.clone() })
@@ -72,7 +72,7 @@ impl Fight {
     /// party takes its dead along. One with no team is defeated if it is at 0 health and not
     /// stable.
     pub fn goes_along(&self, state: &State, id: CombatantId) -> bool {
-        let combatant = state.one(id);
+        let combatant = state.combatant(id);
         let team = &self.compiled.team(combatant.team).name;
         let is_team_standing = state.standing(combatant.team) > 0;
         let is_undefeated = if !self.compiled.refereed {
@@ -83,7 +83,7 @@ impl Fight {
             is_same_name(team, PARTY) || is_team_standing && combatant.life != Life::Dead
         };
         let stays = !self.ahead.is_empty() && self.entry(id).stays();
-        is_undefeated && !stays && (!combatant.gone || self.entry(id).is_summoned())
+        is_undefeated && !stays && (!combatant.removed || self.entry(id).is_summoned())
     }
 }
 
@@ -92,7 +92,7 @@ impl Scenario {
     pub fn go_on_to(&mut self, fights: Vec<Encounter>, current: &Fight, state: &State) {
         self.combatants.iter_mut().for_each(|def| def.stays = Some(true));
         for id in state.ids().filter(|id| current.goes_along(state, *id)) {
-            self.combatants[current.compiled.members[id.index()].entry].stays = None;
+            self.combatants[current.compiled.instances[id.index()].def_index].stays = None;
         }
         if self.fights.is_empty() {
             // The default limit depends on the size of this fight, so it must not apply to the

@@ -9,10 +9,10 @@ use super::fight::Fight;
 use super::model::{CombatantDef, Scenario, Strike, written};
 use super::setting::Setting;
 use crate::battle::Battle;
-use crate::battle::compiled::{Concentration, Found, TargetRule, Value, Var, Walk};
-use crate::dice::notation::{Whose, roll_text};
-use crate::dice::{Dice, Steady};
-use crate::event::Nobody;
+use crate::battle::compiled::{Attribute, Concentration, TargetRule, Usage, Variable, Walk};
+use crate::dice::notation::{Role, roll_text};
+use crate::dice::{Dice, FixedDice};
+use crate::event::NullSubscriber;
 use crate::terms::{CombatantId, StatId, word};
 
 /// The keys that are tried at a higher value, besides the tunable keys of a strike.
@@ -95,7 +95,7 @@ pub fn levers(
     let mut owners = Vec::new();
     for (roster, fight) in [(&scenario.combatants, fight)].into_iter().chain(opponents) {
         for def in roster {
-            let id = fight.compiled.blank.ids().find(|id| fight.entry(*id).name == def.name);
+            let id = fight.compiled.base_state.ids().find(|id| fight.entry(*id).name == def.name);
             owners.extend(id.map(|id| Owner { def, fight, id }));
         }
     }
@@ -115,7 +115,7 @@ pub fn levers(
             .filter(|change| !(is_in_progress && is_fixed(change)));
         let is_ambiguous =
             owners.iter().filter(|other| other.def.name == owner.def.name).count() > 1;
-        let series = owner.fight.compiled.in_series.as_ref().filter(|_| is_ambiguous);
+        let series = owner.fight.compiled.series.as_ref().filter(|_| is_ambiguous);
         tweaks.extend(changes.map(|change| Lever {
             fight: series.map(|series| series.number),
             who: owner.def.name.clone(),
@@ -137,26 +137,26 @@ pub fn levers(
     tweaks
 }
 
-fn stats_in(found: &Found, whose: impl Fn(Whose) -> bool) -> impl Iterator<Item = StatId> {
-    found.vars().filter_map(move |var| match var {
-        Var::Of(of, Value::Stat(stat)) if whose(*of) => Some(*stat),
-        Var::Team(_, Value::Stat(stat), _) => Some(*stat),
+fn stats_in(found: &Usage, whose: impl Fn(Role) -> bool) -> impl Iterator<Item = StatId> {
+    found.variables().filter_map(move |var| match var {
+        Variable::Attribute(of, Attribute::Stat(stat)) if whose(*of) => Some(*stat),
+        Variable::Team(_, Attribute::Stat(stat), _) => Some(*stat),
         _ => None,
     })
 }
 
 /// The stats that saves, the rules or other combatants' formulas read.
 fn externally_read_stats(Fight { compiled, .. }: &Fight) -> Vec<&str> {
-    let (all, starts) = (compiled.contents(), compiled.starts.contents());
-    let mut stats: Vec<_> = stats_in(&all, |whose| whose != Whose::Actor).collect();
+    let (all, starts) = (compiled.usage(), compiled.initial_values.usage());
+    let mut stats: Vec<_> = stats_in(&all, |whose| whose != Role::Actor).collect();
     stats.extend(stats_in(&starts, |_| false));
-    stats.extend(stats_in(&compiled.whiles.contents(), |_| true));
+    stats.extend(stats_in(&compiled.whiles.usage(), |_| true));
     stats.extend(all.on_hits.iter().filter_map(|on_hit| Some(on_hit.save.as_ref()?.stat)));
     stats.extend(all.effects.iter().filter_map(|effect| Some(effect.save_ends.as_ref()?.0)));
     if let Concentration::Save { stat, .. } = compiled.concentration {
         stats.push(stat);
     }
-    stats.into_iter().map(|stat| &*compiled.words.stats[stat.index()]).collect()
+    stats.into_iter().map(|stat| &*compiled.symbols.stats[stat.index()]).collect()
 }
 
 /// How much to raise a number: by a tenth, and at least by 1.
@@ -168,13 +168,13 @@ fn step_for(number: f64) -> i64 {
 /// instead.
 fn mean_of(json: &Json) -> Option<f64> {
     let text = json.as_str().map_or_else(|| json.to_string(), String::from);
-    roll_text(text.trim_end_matches('%'), &mut Steady(Dice::middle)).map(|mean| mean as f64)
+    roll_text(text.trim_end_matches('%'), &mut FixedDice(Dice::average)).map(|mean| mean as f64)
 }
 
 impl Owner<'_> {
     fn team(&self) -> &str {
         let compiled = &self.fight.compiled;
-        &compiled.team(compiled.blank.one(self.id).team).name
+        &compiled.team(compiled.base_state.combatant(self.id).team).name
     }
 
     fn removals(&self, used: &[String]) -> impl Iterator<Item = Change> + use<> {
@@ -182,8 +182,8 @@ impl Owner<'_> {
         let traits =
             def.traits.iter().filter_map(|effect| effect.condition.clone().or(effect.name.clone()));
         let names: indexmap::IndexSet<_> = used.iter().cloned().chain(traits).collect();
-        let allies = &compiled.team(compiled.blank.one(self.id).team).members;
-        let fighters = allies.iter().filter(|id| compiled.profile(**id).comes_of_its_own_accord());
+        let allies = &compiled.team(compiled.base_state.combatant(self.id).team).members;
+        let fighters = allies.iter().filter(|id| compiled.template(**id).is_regular());
         let is_last_fighter = fighters.copied().eq([self.id]);
         let is_one_of_several = compiled.name(self.id) != self.def.name;
         let absent = (!is_last_fighter).then_some(Change::Absent { is_one_of_several });
@@ -192,25 +192,26 @@ impl Owner<'_> {
 
     fn raises(&self, used: &[String], read_externally: &HashSet<&str>) -> Vec<Change> {
         let (compiled, mut found) = (&self.fight.compiled, Vec::new());
-        let start = Battle::start(compiled, Steady(Dice::middle), Nobody);
+        let start = Battle::start(compiled, FixedDice(Dice::average), NullSubscriber);
         let (mut keys, view) = (written(self.def), start.view());
         let mut raise = |path: &str, mean| {
             found.push(Change::Raised { path: path.into(), step: step_for(mean) })
         };
-        let initial = |value| f64::from(view.value(self.id, value));
-        if !compiled.profile(self.id).is_scenery {
-            raise("health", mean_of(&keys["health"]).unwrap_or(initial(Value::MaxHealth)));
-            raise("armor", mean_of(&keys["armor"]).unwrap_or(initial(Value::Armor)));
+        let initial = |value| f64::from(view.attribute(self.id, value));
+        if !compiled.template(self.id).is_scenery {
+            raise("health", mean_of(&keys["health"]).unwrap_or(initial(Attribute::MaxHealth)));
+            raise("armor", mean_of(&keys["armor"]).unwrap_or(initial(Attribute::Armor)));
         }
         raise("initiative", mean_of(&keys["initiative"]).unwrap_or_default());
         let own = self.own_read_stats();
         for (name, amount) in &self.def.stats {
-            let Some(index) = compiled.words.stats.iter().position(|stat| stat == name) else {
+            let Some(index) = compiled.symbols.stats.iter().position(|stat| stat == name) else {
                 continue;
             };
-            let stat = Value::Stat(StatId::at(index));
-            let is_spent = compiled.supply_at(self.id, stat).is_some();
-            let is_read = own.contains(&StatId::at(index)) || read_externally.contains(&**name);
+            let stat = Attribute::Stat(StatId::from_index(index));
+            let is_spent = compiled.resource_index(self.id, stat).is_some();
+            let is_read =
+                own.contains(&StatId::from_index(index)) || read_externally.contains(&**name);
             match mean_of(&written(amount)) {
                 Some(mean) if is_read || is_spent => raise(name, mean),
                 None if is_spent && initial(stat) > 0.0 => raise(name, initial(stat)),
@@ -227,9 +228,10 @@ impl Owner<'_> {
     }
 
     fn own_read_stats(&self) -> Vec<StatId> {
-        let (compiled, mut found) = (&self.fight.compiled, Found::default());
-        compiled.profile(self.id).walk(&mut found);
-        let own = compiled.starts.iter().filter(|start| start.members.contains(&self.id.index()));
+        let (compiled, mut found) = (&self.fight.compiled, Usage::default());
+        compiled.template(self.id).walk(&mut found);
+        let own =
+            compiled.initial_values.iter().filter(|start| start.members.contains(&self.id.index()));
         own.for_each(|start| start.walk(&mut found));
         stats_in(&found, |_| true).collect()
     }
@@ -238,8 +240,8 @@ impl Owner<'_> {
     fn other_target_rules(&self) -> impl Iterator<Item = TargetRule> + use<> {
         let (compiled, def) = (&self.fight.compiled, self.fight.entry(self.id));
         let uses_rule = def.actions.iter().any(|action| action.target.is_none())
-            || compiled.profile(self.id).actions.iter().any(|action| action.is_basic);
-        let enemies = compiled.team(compiled.blank.one(self.id).team).enemies.len();
+            || compiled.template(self.id).actions.iter().any(|action| action.is_basic);
+        let enemies = compiled.team(compiled.base_state.combatant(self.id).team).enemies.len();
         let own = def.target.filter(|rule| uses_rule && enemies > 1 && TARGET_RULES.contains(rule));
         TARGET_RULES.into_iter().filter(move |rule| own.is_some_and(|own| own != *rule))
     }

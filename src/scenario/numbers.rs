@@ -3,8 +3,8 @@
 use super::problem::{Fault, Field, Result};
 use super::shapes::Amount;
 use crate::dice::Percent;
-use crate::dice::formula::{Formula, narrow};
-use crate::dice::notation::{Name, NotationError, read_decimal, read_number};
+use crate::dice::formula::{Formula, saturate};
+use crate::dice::notation::{Name, NotationError, parse_decimal, parse_number};
 
 pub type Parser = fn(&str) -> Result<Formula<Name>, NotationError>;
 
@@ -20,15 +20,15 @@ fn constant(amount: &Amount, parser: Parser, field: &Field) -> Result<i64> {
 }
 
 pub fn constant_integer(amount: &Amount, field: &Field) -> Result<i64> {
-    constant(amount, read_number, field)
+    constant(amount, parse_number, field)
 }
 
 pub fn constant_percent(amount: &Amount, field: &Field) -> Result<Percent> {
-    constant(amount, parse_percent, field).map(|number| Percent(narrow(number)))
+    constant(amount, parse_percent, field).map(|number| Percent(saturate(number)))
 }
 
 /// Allows a percent sign only after a number, as in `"75%"`, because `d%` is a die.
 pub fn parse_percent(text: &str) -> Result<Formula<Name>, NotationError> {
     let number = text.strip_suffix('%').filter(|number| number.trim().parse::<f64>().is_ok());
-    read_decimal(number.unwrap_or(text), 2)
+    parse_decimal(number.unwrap_or(text), 2)
 }

@@ -11,7 +11,7 @@ use super::model::{CombatantDef, Encounter, Scenario, is_same_name};
 use super::problem::{Fault, Field, Key, Problem, Result};
 use super::roster::{MOST_COMBATANTS, combatant_field, validate_name, without_number};
 use super::series::{MAX_FIGHTS, TOO_MANY_FIGHTS, fight_field};
-use crate::battle::compiled::{Arrival, InSeries, Words};
+use crate::battle::compiled::{Arrival, SeriesInfo, Symbols};
 use crate::battle::{CompiledScenario, Pause};
 use crate::terms::Rest;
 
@@ -19,17 +19,17 @@ const MAX_DEFINITIONS_IN_SERIES: usize = 10 * MOST_COMBATANTS;
 
 impl Fight {
     pub fn compile(scenario: Scenario) -> Result<Self> {
-        prepare(scenario, Words::default(), false)
+        prepare(scenario, Symbols::default(), false)
     }
 
     /// For a referee, `team` and `health` are optional, and there may be no combatants yet.
     pub fn compile_refereed(scenario: Scenario) -> Result<Self> {
-        prepare(scenario, Words::default(), true)
+        prepare(scenario, Symbols::default(), true)
     }
 
     /// Makes sure that the fight has ids for `words`, even if its scenario does not mention them.
-    pub fn knowing(fight: Arc<Self>, words: Words) -> Result<Arc<Self>> {
-        match merge_words(&fight.compiled.words, words)? {
+    pub fn knowing(fight: Arc<Self>, words: Symbols) -> Result<Arc<Self>> {
+        match merge_words(&fight.compiled.symbols, words)? {
             Some(words) => {
                 Ok(prepare(fight.scenario.clone(), words, fight.compiled.refereed)?.into())
             }
@@ -39,7 +39,7 @@ impl Fight {
 }
 
 /// `words` keep their ids.
-pub fn prepare(mut scenario: Scenario, words: Words, refereed: bool) -> Result<Fight> {
+pub fn prepare(mut scenario: Scenario, words: Symbols, refereed: bool) -> Result<Fight> {
     if scenario.fights.is_empty() {
         return compile_single(scenario, words, refereed);
     }
@@ -53,7 +53,7 @@ pub fn prepare(mut scenario: Scenario, words: Words, refereed: bool) -> Result<F
         let last = first.ahead.last().map_or(&first, |next| &next.fight);
         let party = party_after(&last.scenario);
         let party_size = party.combatants.len();
-        let fight = compile_fight(party, &fights, index, Words::default(), refereed)?;
+        let fight = compile_fight(party, &fights, index, Symbols::default(), refereed)?;
         let pause = Pause::between(&last.compiled, &fight.compiled);
         first.scenario.fights.push(Encounter {
             combatants: fight.scenario.combatants[party_size..].into(),
@@ -122,7 +122,7 @@ fn compile_fight(
     mut scenario: Scenario,
     fights: &[Encounter],
     index: usize,
-    words: Words,
+    words: Symbols,
     refereed: bool,
 ) -> Result<Fight> {
     let Encounter { name, rest, combatants, max_turns, .. } = &fights[index];
@@ -144,8 +144,8 @@ fn compile_fight(
     let (number, compiled) = (first + index as u32, &mut fight.compiled);
     let until_a_long_rest =
         fights[index + 1..].iter().take_while(|later| later.rest != Some(Rest::Long));
-    let team = compiled.travellers().next().map(|id| compiled.blank.one(id).team);
-    compiled.in_series = Some(InSeries {
+    let team = compiled.travellers().next().map(|id| compiled.base_state.combatant(id).team);
+    compiled.series = Some(SeriesInfo {
         number,
         last: first + fights.len() as u32 - 1,
         name: name.clone().unwrap_or_else(|| those_met(compiled, str::to_owned)),
@@ -164,11 +164,12 @@ fn compile_fight(
 /// Lists a fight's opponents, as in "4 Goblin, Ogre".
 pub fn those_met(compiled: &CompiledScenario, display_name: impl Fn(&str) -> String) -> String {
     let mut counts = IndexMap::<_, usize>::new();
-    let party = compiled.travellers().next().map(|id| compiled.blank.one(id).team);
-    for id in compiled.blank.ids() {
-        let (member, name) = (&compiled.members[id.index()], compiled.name(id));
-        let is_an_enemy = Some(compiled.blank.one(id).team) != party && !compiled.refereed;
-        if (!member.travels || is_an_enemy) && member.profile.arrives != Arrival::Summoned {
+    let party = compiled.travellers().next().map(|id| compiled.base_state.combatant(id).team);
+    for id in compiled.base_state.ids() {
+        let (member, name) = (&compiled.instances[id.index()], compiled.name(id));
+        let is_an_enemy =
+            Some(compiled.base_state.combatant(id).team) != party && !compiled.refereed;
+        if (!member.travels || is_an_enemy) && member.template.arrives != Arrival::Summoned {
             let stem = Some(without_number(name).0).filter(|stem| !stem.is_empty());
             *counts.entry(stem.unwrap_or(name)).or_default() += 1;
         }

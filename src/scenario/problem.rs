@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::dice::notation::{NotationError, is_an_impossible_reroll};
+use crate::dice::notation::{NotationError, is_impossible_reroll};
 
 pub type Result<T, E = Problem> = std::result::Result<T, E>;
 
@@ -153,7 +153,7 @@ impl fmt::Display for Suggestion {
 fn hint(what: &str, word: &str, suggestion: &Suggestion) -> &'static str {
     match (what, suggestion) {
         (_, Suggestion::Nearest(_)) => "",
-        ("stat", _) if is_an_impossible_reroll(word) => {
+        ("stat", _) if is_impossible_reroll(word) => {
             ". If you meant dice, reroll up to a face below the highest and below 256, as in d6r2"
         }
         ("stat", _) => ". Give it to a combatant in stats, or in refill",

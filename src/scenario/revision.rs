@@ -7,7 +7,7 @@ use super::model::{Effect, Scenario, look_up};
 use super::prepare::prepare;
 use super::problem::{Key, Problem};
 use super::setting::{Among, ChangedValue, Setting, SettingError};
-use crate::battle::carry_over::Renewal;
+use crate::battle::carry_over::Override;
 use crate::terms::CombatantId;
 
 /// An editable copy of a fight's scenario, with the values that were set in it.
@@ -52,19 +52,19 @@ impl<'a> Revision<'a> {
     }
 
     /// Returns the changed fight, in which no id has changed, and the values to update.
-    pub fn compile(self) -> Result<(Fight, Vec<Renewal>), RevisionError> {
+    pub fn compile(self) -> Result<(Fight, Vec<Override>), RevisionError> {
         let old = &self.old.compiled;
-        let fight = prepare(self.scenario, old.words.clone(), old.refereed)?;
+        let fight = prepare(self.scenario, old.symbols.clone(), old.refereed)?;
         if !fight.compiled.names.starts_with(&old.names) {
             return Err(RevisionError::Roster);
         }
         let level = |fight: &Fight, id| {
             fight.entry(id).max_level.as_ref().and(fight.entry(id).level().cloned())
         };
-        if old.blank.ids().any(|id| level(self.old, id) != level(&fight, id)) {
+        if old.base_state.ids().any(|id| level(self.old, id) != level(&fight, id)) {
             return Err(RevisionError::Level);
         }
-        if old.blank.ids().any(|id| traits_of(self.old, id) != traits_of(&fight, id)) {
+        if old.base_state.ids().any(|id| traits_of(self.old, id) != traits_of(&fight, id)) {
             return Err(RevisionError::StartingEffect);
         }
         let renewals = self.changed.iter().flat_map(|changed| renewals(&fight, changed)).collect();
@@ -86,17 +86,17 @@ fn traits_of(fight: &Fight, id: CombatantId) -> Vec<(&Effect, &[Effect])> {
 }
 
 /// The starting values at or under the path that was set.
-fn renewals(fight: &Fight, changed: &ChangedValue) -> Vec<Renewal> {
+fn renewals(fight: &Fight, changed: &ChangedValue) -> Vec<Override> {
     let members: HashSet<_> = changed.members.iter().collect();
     let is_member = |index: &usize| members.contains(&fight.compiled.names[*index]);
     let mut renewals = Vec::new();
-    for (start, field) in fight.compiled.starts.iter().zip(&fight.start_fields) {
+    for (start, field) in fight.compiled.initial_values.iter().zip(&fight.start_fields) {
         if field.starts_in_combatant_with(&changed.field) {
-            renewals.extend(start.members.clone().filter(is_member).map(|index| Renewal {
-                id: CombatantId::at(index),
+            renewals.extend(start.members.clone().filter(is_member).map(|index| Override {
+                id: CombatantId::from_index(index),
                 value: start.value,
-                shift: changed.shift,
-                raises_the_dead: changed.is_individual,
+                adjustment: changed.shift,
+                revives: changed.is_individual,
             }));
         }
     }

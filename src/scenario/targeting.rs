@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::model::{Action, Condition, Effect, On, Scenario, Strike, look_up};
 use crate::battle::compiled::{Relation, TargetRule};
-use crate::effects::{EffectApplier, Intent, Written};
+use crate::effects::{EffectApplier, Intent, IntentHints};
 use crate::terms::Trigger;
 
 pub type Conditions = BTreeMap<String, Condition>;
@@ -62,7 +62,7 @@ fn friendly_target(action: &Action, conditions: &Conditions) -> Option<TargetRul
         None
     } else if action.all_strikes().any(|strike| strike.heal.is_some()) {
         Some(TargetRule::Wounded)
-    } else if intents.is_empty() || intents.contains(&Intent::Stance) {
+    } else if intents.is_empty() || intents.contains(&Intent::OnSelf) {
         Some(TargetRule::Itself)
     } else {
         intents.contains(&Intent::Help).then_some(TargetRule::Ally)
@@ -104,6 +104,6 @@ fn intent(effect: &Effect) -> Intent {
     let mut texts =
         effect.amount.iter().chain(&effect.percent).map(|amount| &amount.0).chain(&effect.dice);
     let is_negative = texts.any(|text| text.trim_start().starts_with(['-', '\u{2212}', '–']));
-    let written = Written { against: effect.against == Some(true), is_negative };
+    let written = IntentHints { against: effect.against == Some(true), is_negative };
     effect.kind.map_or(Intent::Neither, |kind| kind.applier().intent(written))
 }

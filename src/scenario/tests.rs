@@ -88,7 +88,7 @@ fn an_action_that_only_helps_targets_its_own_side() {
             "",
             &[&format!("A x target = 'strongest', actions = [{{ name = 'S', {keys} }}]"), "B y"],
         );
-        assert_eq!(fight.compiled.profiles[0].actions[0].target, target, "{keys}");
+        assert_eq!(fight.compiled.templates[0].actions[0].target, target, "{keys}");
     }
 }
 

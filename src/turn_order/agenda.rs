@@ -6,10 +6,10 @@ use crate::combatant::Combatant;
 use crate::terms::{ActionId, CombatantId};
 
 /// So many may wait at one time; any more are lost.
-pub const MOST_EXTRA_TURNS: usize = 1_000;
+pub const MAX_EXTRA_TURNS: usize = 1_000;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Agenda {
+pub struct Schedule {
     /// Whose they are, in the order in which they landed.
     pub extra_turns: VecDeque<CombatantId>,
     /// Of the actor of this turn. They count once it has paid.
@@ -20,7 +20,7 @@ pub struct Agenda {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Declaration {
-    Awaited,
+    Pending,
     /// Tactics declare last, so that until then there is nothing of theirs to see. At a referee's
     /// table they declare only once the battle is left to itself.
     LeftToTactics,
@@ -37,25 +37,25 @@ pub struct Declared {
     pub is_by_tactics: bool,
 }
 
-impl Agenda {
+impl Schedule {
     pub fn is_empty(&self) -> bool {
         self.extra_turns.is_empty() && self.advances.is_empty() && self.declarations.is_empty()
     }
 
     pub fn add_extra_turn(&mut self, id: CombatantId) {
-        if self.extra_turns.len() < MOST_EXTRA_TURNS {
+        if self.extra_turns.len() < MAX_EXTRA_TURNS {
             self.extra_turns.push_back(id);
         }
     }
 
-    pub fn has_an_extra_turn(&self, combatants: &[Combatant]) -> bool {
-        self.extra_turns.iter().any(|id| combatants[id.index()].can_bear().is_ok())
+    pub fn has_extra_turn(&self, combatants: &[Combatant]) -> bool {
+        self.extra_turns.iter().any(|id| combatants[id.index()].check_can_take_effects().is_ok())
     }
 
     /// One who has fallen meanwhile loses it.
     pub fn take_extra_turn(&mut self, combatants: &[Combatant]) -> Option<CombatantId> {
         let mut waiting = std::iter::from_fn(|| self.extra_turns.pop_front());
-        waiting.find(|id| combatants[id.index()].can_bear().is_ok())
+        waiting.find(|id| combatants[id.index()].check_can_take_effects().is_ok())
     }
 
     pub fn declaration(&self, id: CombatantId) -> Option<&Declaration> {
@@ -64,7 +64,7 @@ impl Agenda {
 
     pub fn declarations(&self) -> impl Iterator<Item = (CombatantId, &Declaration)> {
         let all = self.declarations.iter().enumerate();
-        all.filter_map(|(at, it)| Some((CombatantId::at(at), it.as_ref()?)))
+        all.filter_map(|(at, it)| Some((CombatantId::from_index(at), it.as_ref()?)))
     }
 
     pub fn declared(&self, id: CombatantId) -> Option<&Declared> {
@@ -86,9 +86,9 @@ impl Agenda {
         self.declarations[id.index()] = Some(declaration);
     }
 
-    pub fn forget_declarations(&mut self, is_needless: impl Fn(CombatantId) -> bool) {
+    pub fn clear_declarations(&mut self, is_needless: impl Fn(CombatantId) -> bool) {
         for (at, declaration) in self.declarations.iter_mut().enumerate() {
-            declaration.take_if(|_| is_needless(CombatantId::at(at)));
+            declaration.take_if(|_| is_needless(CombatantId::from_index(at)));
         }
         // Agendas that say the same are then equal.
         while self.declarations.pop_if(|last| last.is_none()).is_some() {}

@@ -7,16 +7,16 @@ mod schemes;
 mod tests;
 mod ties;
 
-pub use agenda::{Agenda, Declaration, Declared, MOST_EXTRA_TURNS};
+pub use agenda::{Declaration, Declared, MAX_EXTRA_TURNS, Schedule};
 pub use gnome::gnome_sort;
-pub use schemes::{Scheme, USUAL_COST};
+pub use schemes::{DEFAULT_TIME_COST, Scheme};
 pub use ties::{TieRule, Together};
 
 use smallvec::SmallVec;
 
 use crate::combatant::Combatant;
 use crate::dice::Chance;
-use crate::event::{Detail, Event, Place, Subscriber};
+use crate::event::{Detail, Event, OrderRow, Subscriber};
 use crate::terms::CombatantId;
 
 #[derive(Debug, Default)]
@@ -24,20 +24,20 @@ pub struct TurnOrder {
     list: Vec<CombatantId>,
     /// Where there are rounds, from 1; 0 before the first turn.
     pub round: u32,
-    pub agenda: Agenda,
+    pub schedule: Schedule,
     /// Nobody above this row is still to come in this round. Only a shortcut: 0 is always right.
     next_row: usize,
 }
 
 impl Clone for TurnOrder {
     fn clone(&self) -> Self {
-        Self { list: self.list.clone(), agenda: self.agenda.clone(), ..*self }
+        Self { list: self.list.clone(), schedule: self.schedule.clone(), ..*self }
     }
 
     fn clone_from(&mut self, source: &Self) {
         self.list.clone_from(&source.list);
-        if !(self.agenda.is_empty() && source.agenda.is_empty()) {
-            self.agenda.clone_from(&source.agenda);
+        if !(self.schedule.is_empty() && source.schedule.is_empty()) {
+            self.schedule.clone_from(&source.schedule);
         }
         (self.round, self.next_row) = (source.round, source.next_row);
     }
@@ -45,7 +45,7 @@ impl Clone for TurnOrder {
 
 impl PartialEq for TurnOrder {
     fn eq(&self, other: &Self) -> bool {
-        (&self.list, self.round, &self.agenda) == (&other.list, other.round, &other.agenda)
+        (&self.list, self.round, &self.schedule) == (&other.list, other.round, &other.schedule)
     }
 }
 
@@ -55,22 +55,22 @@ impl TurnOrder {
     }
 
     pub fn list_mut(&mut self) -> &mut Vec<CombatantId> {
-        self.look_again();
+        self.reset_cursor();
         &mut self.list
     }
 
     /// Someone who was passed over in this round may be able to act after all.
-    pub fn look_again(&mut self) {
+    pub fn reset_cursor(&mut self) {
         self.next_row = 0;
     }
 
     pub fn find_next_row(&mut self, combatants: &[Combatant]) {
-        let passed = self.list.iter().take_while(|id| !combatants[id.index()].is_to_come());
+        let passed = self.list.iter().take_while(|id| !combatants[id.index()].has_turn_left());
         self.next_row = passed.count();
     }
 
     pub fn has_missed_nobody(&self, combatants: &[Combatant]) -> bool {
-        !self.list[..self.next_row].iter().any(|id| combatants[id.index()].is_to_come())
+        !self.list[..self.next_row].iter().any(|id| combatants[id.index()].has_turn_left())
     }
 
     /// Those who stand before `id` in the list; everyone, for `None`.
@@ -79,8 +79,8 @@ impl TurnOrder {
         &self.list[..row.unwrap_or(self.list.len())]
     }
 
-    fn places(&self, combatants: &[Combatant]) -> Vec<Place> {
-        self.list.iter().map(|id| Place::of(&combatants[id.index()])).collect()
+    fn places(&self, combatants: &[Combatant]) -> Vec<OrderRow> {
+        self.list.iter().map(|id| OrderRow::new(&combatants[id.index()])).collect()
     }
 
     /// Highest first. Ties keep the order they had.
@@ -90,7 +90,7 @@ impl TurnOrder {
 
     /// The same once initiative has been rolled. `leader_of` names the first of those with whom
     /// someone stays together in a tie.
-    pub fn sort_and_settle_ties(
+    pub fn sort_and_break_ties(
         &mut self,
         combatants: &[Combatant],
         rule: TieRule,
@@ -122,17 +122,17 @@ impl TurnOrder {
         if out.detail() == Detail::SortSteps {
             let (before, mut steps) = (self.places(combatants), Vec::new());
             gnome_sort(&mut rows, by_key, Some(&mut |step| steps.push(step)));
-            out.on(Event::Sort { before, steps });
+            out.on_event(Event::Sort { before, steps });
         } else {
             gnome_sort(&mut rows, by_key, None);
         }
         self.list_mut().iter_mut().zip(&rows).for_each(|(id, row)| *id = row.1);
-        self.tell(combatants, out);
+        self.emit_order(combatants, out);
     }
 
-    pub fn tell(&self, combatants: &[Combatant], out: &mut impl Subscriber) {
+    pub fn emit_order(&self, combatants: &[Combatant], out: &mut impl Subscriber) {
         if out.detail() >= Detail::Lists {
-            out.on(Event::Order(self.places(combatants)));
+            out.on_event(Event::Order(self.places(combatants)));
         }
     }
 
@@ -147,7 +147,7 @@ impl TurnOrder {
     ) {
         let to = combatants[target.index()].initiative();
         if to != from {
-            out.on(Event::Initiative { target, from, to });
+            out.on_event(Event::Initiative { target, from, to });
             self.sort_by_initiative(combatants, out);
         }
     }

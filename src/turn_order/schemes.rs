@@ -4,15 +4,15 @@ use std::cmp::Reverse;
 
 use super::TurnOrder;
 use crate::combatant::Combatant;
-use crate::dice::{Chance, Dice, Steady};
+use crate::dice::{Chance, Dice, FixedDice};
 use crate::terms::{CombatantId, words};
 
 /// Under `timeline`, the charge that a turn needs.
 const FULL_CHARGE: i64 = 10_000;
 /// No delay takes a charge further below 0 than this.
-const MOST_CHARGE: i64 = 1 << 40;
+const MAX_CHARGE: i64 = 1 << 40;
 /// The `cost` that takes one full charge.
-pub const USUAL_COST: i32 = 100;
+pub const DEFAULT_TIME_COST: i32 = 100;
 
 words! {
     pub enum Scheme { Priority, Rounds, Timeline, Random, Declared }
@@ -58,7 +58,7 @@ impl TurnOrder {
         self.round = self.round.max(1);
         let mut actor = self.first_to_come(combatants);
         if actor.is_none() {
-            self.open_round(combatants);
+            self.start_round(combatants);
             actor = self.first_to_come(combatants);
         }
         actor
@@ -70,7 +70,7 @@ impl TurnOrder {
         while let Some(&id) = self.list.get(self.next_row) {
             self.next_row += 1;
             let one = &mut combatants[id.index()];
-            if one.is_to_come() {
+            if one.has_turn_left() {
                 one.acted = true;
                 return Some(id);
             }
@@ -81,8 +81,8 @@ impl TurnOrder {
     /// Of those who are still to come, the one who declared the highest priority. Ties go by the list.
     #[cold]
     fn most_urgent(&self, combatants: &mut [Combatant]) -> Option<CombatantId> {
-        let to_come = self.list.iter().copied().filter(|id| combatants[id.index()].is_to_come());
-        let actor = to_come.min_by_key(|id| Reverse(self.agenda.priority(*id)))?;
+        let to_come = self.list.iter().copied().filter(|id| combatants[id.index()].has_turn_left());
+        let actor = to_come.min_by_key(|id| Reverse(self.schedule.priority(*id)))?;
         combatants[actor.index()].acted = true;
         Some(actor)
     }
@@ -91,14 +91,14 @@ impl TurnOrder {
     pub fn is_round_over(&self, combatants: &[Combatant]) -> bool {
         let rest = &self.list[self.next_row..];
         self.round == 0
-            || !rest.iter().any(|id| combatants[id.index()].is_to_come())
-                && !self.agenda.has_an_extra_turn(combatants)
+            || !rest.iter().any(|id| combatants[id.index()].has_turn_left())
+                && !self.schedule.has_extra_turn(combatants)
     }
 
-    pub fn open_round(&mut self, combatants: &mut [Combatant]) {
+    pub fn start_round(&mut self, combatants: &mut [Combatant]) {
         self.round = self.round.saturating_add(1);
         combatants.iter_mut().for_each(|one| one.acted = false);
-        self.look_again();
+        self.reset_cursor();
     }
 
     #[cold]
@@ -132,7 +132,7 @@ impl TurnOrder {
     ) -> bool {
         match scheme {
             Scheme::Rounds | Scheme::Declared => {
-                let is_overtaken = match actor.map_or(0, |actor| self.agenda.priority(actor)) {
+                let is_overtaken = match actor.map_or(0, |actor| self.schedule.priority(actor)) {
                     0 => self.before(actor).contains(&dead.id),
                     priority => priority < 0,
                 };
@@ -152,7 +152,7 @@ impl TurnOrder {
     ) -> impl Iterator<Item = CombatantId> {
         let mut has_named_one = false;
         std::iter::from_fn(move || {
-            if let Some(id) = self.agenda.take_extra_turn(&combatants) {
+            if let Some(id) = self.schedule.take_extra_turn(&combatants) {
                 return Some(id);
             }
             let is_open = match scheme {
@@ -166,8 +166,8 @@ impl TurnOrder {
                 return None;
             }
             // Only `random` draws.
-            let id = self.next_turn(scheme, &mut combatants, &mut Steady(Dice::lowest))?;
-            combatants[id.index()].pay(USUAL_COST);
+            let id = self.next_turn(scheme, &mut combatants, &mut FixedDice(Dice::lowest))?;
+            combatants[id.index()].spend_charge(DEFAULT_TIME_COST);
             Some(id)
         })
     }
@@ -182,13 +182,13 @@ fn any_able(combatants: &[Combatant], chance: &mut impl Chance) -> Option<Combat
 
 impl Combatant {
     /// It has yet to have its turn in this round.
-    pub fn is_to_come(&self) -> bool {
+    pub fn has_turn_left(&self) -> bool {
         self.is_alive() && !self.acted
     }
 
     /// The charge that it gains in a tick.
     fn speed(&self) -> i64 {
-        (i64::from(self.base_initiative) + self.influence().initiative()).clamp(1, i32::MAX.into())
+        (i64::from(self.base_initiative) + self.modifiers().initiative()).clamp(1, i32::MAX.into())
     }
 
     fn ticks_to_full_charge(&self) -> i64 {
@@ -197,14 +197,14 @@ impl Combatant {
     }
 
     /// Pays for a turn on the timeline.
-    pub fn pay(&mut self, cost: i32) {
-        self.charge -= i64::from(cost.max(0)) * (FULL_CHARGE / i64::from(USUAL_COST));
+    pub fn spend_charge(&mut self, cost: i32) {
+        self.charge -= i64::from(cost.max(0)) * (FULL_CHARGE / i64::from(DEFAULT_TIME_COST));
     }
 
     /// As if it had paid so much less, but not past a full charge.
     pub fn advance(&mut self, amount: i32) {
         let most = self.charge.max(FULL_CHARGE);
-        let charge = self.charge + i64::from(amount) * (FULL_CHARGE / i64::from(USUAL_COST));
-        self.charge = charge.clamp(-MOST_CHARGE, most);
+        let charge = self.charge + i64::from(amount) * (FULL_CHARGE / i64::from(DEFAULT_TIME_COST));
+        self.charge = charge.clamp(-MAX_CHARGE, most);
     }
 }

@@ -1,9 +1,9 @@
 use proptest::prelude::*;
 
 use super::gnome_sort;
-use crate::event::Step;
+use crate::event::SortStep;
 
-fn traced(items: &mut [(i8, usize)]) -> Vec<Step> {
+fn traced(items: &mut [(i8, usize)]) -> Vec<SortStep> {
     let mut steps = Vec::new();
     gnome_sort(items, |a, b| a.0.cmp(&b.0), Some(&mut |step| steps.push(step)));
     steps

@@ -13,10 +13,10 @@ use super::sheet::{self, Sheet, comma_list, indent};
 use super::standings::fight_heading;
 use super::text::{Tone, escape};
 pub use super::unread::warning;
-use crate::battle::compiled::{Action, Reach, Value, Walk};
+use crate::battle::compiled::{Action, Attribute, TargetScope, Walk};
 use crate::battle::{Battle, CompiledScenario, Pair, State, View};
-use crate::dice::{Dice, Steady};
-use crate::event::Nobody;
+use crate::dice::{Dice, FixedDice};
+use crate::event::NullSubscriber;
 use crate::scenario::model::{CombatantDef, look_up, written};
 use crate::scenario::shapes::Amount;
 use crate::scenario::{Fight, without_number};
@@ -53,9 +53,9 @@ struct Circle {
 }
 
 fn circle(Sheet { view, id, .. }: Sheet, action: &Action) -> Option<Circle> {
-    let Reach::Area { radius, scale } = &action.reach else { return None };
+    let TargetScope::Area { radius, scale } = &action.scope else { return None };
     let units =
-        |formula| Length(view.value_if(formula, Pair::alone(id), Dice::middle).into()).units();
+        |formula| Length(view.evaluate(formula, Pair::alone(id), Dice::average).into()).units();
     let radius = units(radius) * units(scale);
     Some(Circle { radius, area: PI * radius * radius, perimeter: 2.0 * PI * radius })
 }
@@ -65,32 +65,32 @@ impl<'a> ScenarioReport<'a> {
         // Without listeners, so that the start does not include what battle-start triggers do.
         let compiled =
             CompiledScenario { listeners: Default::default(), ..localizer.fight.compiled.clone() };
-        let totals: [fn(Dice) -> i64; 3] = [Dice::lowest, Dice::middle, Dice::highest];
+        let totals: [fn(Dice) -> i64; 3] = [Dice::lowest, Dice::average, Dice::highest];
         let [lowest, middle, highest] =
-            totals.map(|total| Battle::start(&compiled, Steady(total), Nobody).state);
+            totals.map(|total| Battle::start(&compiled, FixedDice(total), NullSubscriber).state);
         Self { localizer, lowest, middle, highest }
     }
 
     fn sheet(&self, id: CombatantId) -> Sheet<'_> {
-        let view = View::of(&self.localizer.fight.compiled, &self.middle);
+        let view = View::new(&self.localizer.fight.compiled, &self.middle);
         Sheet { localizer: self.localizer, view, id }
     }
 
     /// Each stat of a combatant's definition: its name, its formula, and where its value is.
-    fn stats(&self, id: CombatantId) -> impl Iterator<Item = (&str, &Amount, Value)> {
+    fn stats(&self, id: CombatantId) -> impl Iterator<Item = (&str, &Amount, Attribute)> {
         let fight = self.localizer.fight;
-        let known = &fight.compiled.words.stats;
+        let known = &fight.compiled.symbols.stats;
         fight.entry(id).all_stats().filter_map(|(_, name, amount)| {
             let index = known.iter().position(|stat| stat == name).or_else(|| {
                 known.iter().position(|stat| stat.to_lowercase() == name.trim().to_lowercase())
             })?;
-            Some((name.as_str(), amount, Value::Stat(StatId::at(index))))
+            Some((name.as_str(), amount, Attribute::Stat(StatId::from_index(index))))
         })
     }
 
     pub fn json(&self, warnings: &[String]) -> Json {
         let fight = self.localizer.fight;
-        let series = fight.and_later().filter_map(|fight| fight.compiled.in_series.as_ref());
+        let series = fight.and_later().filter_map(|fight| fight.compiled.series.as_ref());
         let fights = series.map(|series| json!({"name": series.name, "rest": series.rest}));
         json!({
             "name": fight.scenario.name,
@@ -105,22 +105,23 @@ impl<'a> ScenarioReport<'a> {
 
     fn combatant_json(&self, id: CombatantId) -> Json {
         let (fight, sheet) = (self.localizer.fight, self.sheet(id));
-        let combatant = self.middle.one(id);
+        let combatant = self.middle.combatant(id);
         let actions = sheet.own_actions().map(|(_, action)| {
             json!({
                 "name": action.name,
                 "target": action.target,
-                "deals_damage": action.contents().has_damage(),
+                "deals_damage": action.usage().has_damage(),
                 "area": circle(sheet, action),
                 "trigger": action.trigger.as_ref().map(|rule| rule.trigger),
             })
         });
-        let stats =
-            self.stats(id).map(|(name, _, stat)| (name.into(), sheet.view.value(id, stat).into()));
+        let stats = self
+            .stats(id)
+            .map(|(name, _, stat)| (name.into(), sheet.view.attribute(id, stat).into()));
         json!({
             "name": fight.compiled.name(id),
             "team": fight.compiled.team(combatant.team).name,
-            "health": (!fight.compiled.profile(id).health_unknown).then_some(combatant.max_health),
+            "health": (!fight.compiled.template(id).health_unknown).then_some(combatant.max_health),
             "armor": combatant.armor(),
             "initiative": combatant.initiative(),
             "stats": Map::from_iter(stats),
@@ -140,8 +141,8 @@ impl<'a> ScenarioReport<'a> {
         lines.extend(self.named_definitions());
         lines.extend(self.combatants(|id| !fight.entry(id).stays()));
         let mut shown = Vec::new();
-        for localizer in localizer.and_later().filter(|_| fight.compiled.in_series.is_some()) {
-            let rest = localizer.fight.compiled.in_series.as_ref().and_then(|series| series.rest);
+        for localizer in localizer.and_later().filter(|_| fight.compiled.series.is_some()) {
+            let rest = localizer.fight.compiled.series.as_ref().and_then(|series| series.rest);
             let rest = rest.map(|rest| say!(localizer, &format!("{}-rest", word(rest))));
             for heading in rest.into_iter().chain(fight_heading(localizer)) {
                 lines.extend([String::new(), Tone::Strong.on(heading)]);
@@ -161,8 +162,8 @@ impl<'a> ScenarioReport<'a> {
     /// Describes each wanted combatant definition once, however many copies it has.
     fn combatants(&self, mut is_wanted: impl FnMut(CombatantId) -> bool) -> Vec<String> {
         let (compiled, mut last) = (&self.localizer.fight.compiled, None);
-        let first_copies = compiled.blank.ids().filter(|id| {
-            let index = compiled.members[id.index()].entry;
+        let first_copies = compiled.base_state.ids().filter(|id| {
+            let index = compiled.instances[id.index()].def_index;
             last.replace(index) != Some(index) && is_wanted(*id)
         });
         first_copies.flat_map(|id| [String::new()].into_iter().chain(self.combatant(id))).collect()
@@ -171,14 +172,14 @@ impl<'a> ScenarioReport<'a> {
     /// The named formulas and conditions used by the combatants that are shown as raw keys.
     fn named_definitions(&self) -> Vec<String> {
         let Fight { scenario, compiled, .. } = self.localizer.fight;
-        let templates = scenario.combatants.iter().zip(&compiled.profiles);
+        let templates = scenario.combatants.iter().zip(&compiled.templates);
         let (defs, templates): (Vec<_>, Vec<_>) =
             templates.filter(|(def, _)| def.sheet.is_empty()).unzip();
         let used: BTreeSet<_> = templates
             .iter()
-            .flat_map(|template| template.contents().effects)
-            .filter(|rule| rule.ties.is_condition)
-            .filter_map(|rule| Some(&compiled.words.labels[rule.name?.index()]))
+            .flat_map(|template| template.usage().effects)
+            .filter(|rule| rule.flags.is_condition)
+            .filter_map(|rule| Some(&compiled.symbols.labels[rule.name?.index()]))
             .collect();
         let conditions: Vec<_> =
             used.iter().filter_map(|name| look_up(&scenario.conditions, name)).collect();
@@ -196,9 +197,10 @@ impl<'a> ScenarioReport<'a> {
     fn combatant(&self, id: CombatantId) -> Vec<String> {
         let (localizer, sheet) = (self.localizer, self.sheet(id));
         let (def, compiled) = (sheet.def(), &localizer.fight.compiled);
-        let team = compiled.blank.one(id).team;
-        let def_index = compiled.members[id.index()].entry;
-        let copies = compiled.members.iter().filter(|member| member.entry == def_index).count();
+        let team = compiled.base_state.combatant(id).team;
+        let def_index = compiled.instances[id.index()].def_index;
+        let copies =
+            compiled.instances.iter().filter(|member| member.def_index == def_index).count();
         let mut heading = Tone::of_team(team.index()).on(localizer.word(&def.name));
         if copies > 1 {
             heading += &format!(" ×{copies}");
@@ -217,10 +219,16 @@ impl<'a> ScenarioReport<'a> {
     }
 
     /// "health 30", or "health 2d6 = 2..12" if the formula is not a plain number.
-    fn starting_value(&self, id: CombatantId, name: &str, formula: &str, value: Value) -> String {
+    fn starting_value(
+        &self,
+        id: CombatantId,
+        name: &str,
+        formula: &str,
+        value: Attribute,
+    ) -> String {
         let compiled = &self.localizer.fight.compiled;
-        let [low, high] =
-            [&self.lowest, &self.highest].map(|state| View::of(compiled, state).value(id, value));
+        let [low, high] = [&self.lowest, &self.highest]
+            .map(|state| View::new(compiled, state).attribute(id, value));
         let (min, max) = (low.min(high), low.max(high));
         let range = if min == max { min.to_string() } else { format!("{min}..{max}") };
         let shown = if range == formula { range } else { format!("{} = {range}", escape(formula)) };
@@ -231,9 +239,9 @@ impl<'a> ScenarioReport<'a> {
     fn raw_lines(&self, sheet: Sheet) -> Vec<String> {
         let (localizer, id, def) = (self.localizer, sheet.id, sheet.def());
         let basics = [
-            def.health.as_ref().map(|amount| ("health", amount, Value::MaxHealth)),
-            def.initiative.as_ref().map(|amount| ("initiative", amount, Value::Initiative)),
-            def.armor.as_ref().map(|amount| ("armor", amount, Value::Armor)),
+            def.health.as_ref().map(|amount| ("health", amount, Attribute::MaxHealth)),
+            def.initiative.as_ref().map(|amount| ("initiative", amount, Attribute::Initiative)),
+            def.armor.as_ref().map(|amount| ("armor", amount, Attribute::Armor)),
         ];
         let values = basics.into_iter().flatten().chain(self.stats(id));
         let values =

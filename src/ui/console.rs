@@ -10,7 +10,7 @@ use super::log::{Log, LogEntry};
 use super::output::Output;
 use super::{interrupt, jsonl};
 use crate::battle::State;
-use crate::event::{Detail, Event, Journal};
+use crate::event::{Detail, Event, EventLog};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum BattleFormat {
@@ -39,8 +39,8 @@ impl Console {
     }
 
     /// A journal that records as much detail as this console shows.
-    pub fn journal(&self) -> Journal {
-        Journal::of(if self.sort_player.is_some() { Detail::SortSteps } else { Detail::Lists })
+    pub fn journal(&self) -> EventLog {
+        EventLog::new(if self.sort_player.is_some() { Detail::SortSteps } else { Detail::Lists })
     }
 
     /// Prints lines in text format only, since they would break a stream of JSON.

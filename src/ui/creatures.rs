@@ -9,8 +9,8 @@ use super::report::{Cell, row};
 use super::sheet::{self, Sheet, comma_list, indent};
 use super::text::{Tone, clip, escape, pad, widest};
 use crate::battle::{Battle, View};
-use crate::dice::{Dice, Steady};
-use crate::event::Nobody;
+use crate::dice::{Dice, FixedDice};
+use crate::event::NullSubscriber;
 use crate::scenario::Scenario;
 use crate::scenario::creatures::with_words;
 use crate::scenario::model::CombatantDef;
@@ -130,10 +130,10 @@ pub fn stat_block(localizer: Localizer) -> Vec<String> {
     let about = comma_list(about(localizer, def).into_iter().chain(sheet::source(localizer, def)));
     let mut lines = vec![Tone::Strong.on(localizer.word(&def.name)), about];
     lines.extend(paragraphs(def));
-    let state = Battle::start(compiled, Steady(Dice::middle), Nobody).state;
+    let state = Battle::start(compiled, FixedDice(Dice::average), NullSubscriber).state;
     lines.extend([String::new(), Tone::Strong.on(say!(localizer, "creature-modelled"))]);
     if let Some(id) = state.ids().next() {
-        lines.extend(Sheet { localizer, view: View::of(compiled, &state), id }.lines());
+        lines.extend(Sheet { localizer, view: View::new(compiled, &state), id }.lines());
     }
     let id = if def.notes.is_empty() { "creature-whole" } else { "creature-left-out" };
     lines.extend([String::new(), Tone::Strong.on(say!(localizer, id))]);

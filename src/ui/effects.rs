@@ -5,13 +5,13 @@ use super::messages::say;
 use super::text::Tone;
 use crate::dice::Percent;
 use crate::effects::{
-    AppliesTo, Effect, EffectApplier, EffectType, Ends, Entries, Key, KindOrName, Part,
+    AppliesTo, DefRange, Effect, EffectApplier, EffectFilter, EffectPart, EffectType, Expiry, Key,
 };
 use crate::scenario::without_number;
 use crate::terms::{LabelId, word};
 
 fn label(localizer: Localizer, name: LabelId) -> String {
-    localizer.word(&localizer.fight.compiled.words.labels[name.index()])
+    localizer.word(&localizer.fight.compiled.symbols.labels[name.index()])
 }
 
 /// The effect's own name, or else the name of its kind.
@@ -46,7 +46,7 @@ fn format_subject(localizer: Localizer, applies_to: AppliesTo) -> String {
         AppliesTo::Stat(stat) => localizer.stat(stat),
         AppliesTo::Armor => localizer.word("armor"),
         AppliesTo::MaxHealth => say!(localizer, "max-health"),
-        AppliesTo::ToSummon(Entries { first, last }) => {
+        AppliesTo::ToSummon(DefRange { first, last }) => {
             let name = &localizer.fight.scenario.combatants[usize::from(first)].name;
             localizer.word(if first == last { name } else { without_number(name).0 })
         }
@@ -54,8 +54,8 @@ fn format_subject(localizer: Localizer, applies_to: AppliesTo) -> String {
         AppliesTo::Roll(roll) => localizer.word(word(roll)),
         AppliesTo::AttacksAgainst => say!(localizer, "attacks-against"),
         AppliesTo::Type(kind) => localizer.damage_type(kind),
-        AppliesTo::Effects(KindOrName { kind: Some(kind), .. }) => name(localizer, kind, None),
-        AppliesTo::Effects(KindOrName { name, .. }) => label(localizer, name),
+        AppliesTo::Effects(EffectFilter { kind: Some(kind), .. }) => name(localizer, kind, None),
+        AppliesTo::Effects(EffectFilter { name, .. }) => label(localizer, name),
     }
 }
 
@@ -67,8 +67,8 @@ pub fn format_amount(amount: i32, is_share: bool) -> String {
 /// What the effect does, as in "+15 initiative", or `None` if its name says it all. A kind may have
 /// its own `does-` message for this.
 pub fn doing(localizer: Localizer, effect: &Effect) -> Option<String> {
-    let Part { kind, amount, dice, is_share, .. } = effect.part;
-    let amount_text = format_amount(amount, is_share);
+    let EffectPart { kind, amount, dice, is_percent, .. } = effect.part;
+    let amount_text = format_amount(amount, is_percent);
     let (own, what) =
         (format!("does-{}", word(kind)), format_subject(localizer, effect.part.applies_to));
     if localizer.has(&own) {
@@ -83,9 +83,9 @@ pub fn doing(localizer: Localizer, effect: &Effect) -> Option<String> {
             say!(localizer, &own, amount = amount, bonus = bonus, what = what, against = against);
         return Some(text).filter(|text| !text.is_empty());
     }
-    let what = if is_share { format!("{what} {amount_text}") } else { what };
+    let what = if is_percent { format!("{what} {amount_text}") } else { what };
     let has_subject = effect.part.applies_to != AppliesTo::Everything
-        || kind.applier().takes().contains(&Key::Type);
+        || kind.applier().allowed_keys().contains(&Key::Type);
     let kind = name(localizer, kind, None).to_lowercase();
     match (effect.name.is_some(), has_subject) {
         (true, true) => Some(format!("{kind}: {what}")),
@@ -97,21 +97,21 @@ pub fn doing(localizer: Localizer, effect: &Effect) -> Option<String> {
 
 /// The length of a stun, which the log reports on a line of its own.
 pub fn turns_stunned(effect: &Effect) -> Option<u32> {
-    let Ends::After(turns) = effect.ends else { return None };
+    let Expiry::After(turns) = effect.expiry else { return None };
     is_plain_stun(effect).then_some(turns)
 }
 
 /// A stun that is not part of a named condition.
 fn is_plain_stun(effect: &Effect) -> bool {
-    effect.part.influence().is_stunned && !effect.ties.is_condition
+    effect.part.modifiers().is_stunned && !effect.flags.is_condition
 }
 
 fn format_duration(localizer: Localizer, effect: &Effect) -> Option<String> {
-    match effect.ends {
-        Ends::Never => None,
-        Ends::After(turns) => Some(say!(localizer, "turns", turns = turns)),
-        Ends::TurnStart(id) => Some(localizer.about("until-start", id)),
-        Ends::TurnEnd(id) => Some(localizer.about("until-end", id)),
+    match effect.expiry {
+        Expiry::Never => None,
+        Expiry::After(turns) => Some(say!(localizer, "turns", turns = turns)),
+        Expiry::TurnStart(id) => Some(localizer.about("until-start", id)),
+        Expiry::TurnEnd(id) => Some(localizer.about("until-end", id)),
     }
 }
 
@@ -120,37 +120,39 @@ pub fn details(localizer: Localizer, effect: &Effect) -> String {
     let mut parts = Vec::new();
     if turns_stunned(effect).is_none() {
         // A condition is shown by its name, not by its parts.
-        parts.extend(doing(localizer, effect).filter(|_| !effect.ties.is_condition));
+        parts.extend(doing(localizer, effect).filter(|_| !effect.flags.is_condition));
         parts.extend(format_duration(localizer, effect));
     }
     if let Some(save) = effect.save_ends {
         parts.push(say!(localizer, "save-ends", stat = localizer.stat(save.stat), dc = save.dc));
     }
-    for cause in effect.ties.breaks_on.list() {
+    for cause in effect.flags.breaks_on.list() {
         parts.push(say!(localizer, &format!("breaks-{}", word(cause))));
     }
-    parts.extend(effect.ties.is_held.then(|| say!(localizer, "concentration")));
+    parts.extend(effect.flags.needs_concentration.then(|| say!(localizer, "concentration")));
     if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) }
 }
 
 /// A short label for a table: "Stun 2", "Shield +7". A permanent haste has none, since the
 /// initiative already shows it.
 pub fn mark(localizer: Localizer, effect: &Effect) -> Option<String> {
-    if effect.outlasts_a_fall() && effect.name.is_none() || effect.ties.is_trait {
+    if effect.survives_defeat() && effect.name.is_none() || effect.flags.is_trait {
         return None;
     }
-    let (kind, influence) = (effect.part.kind, effect.part.influence());
+    let (kind, influence) = (effect.part.kind, effect.part.modifiers());
     let mut badge = match name(localizer, kind, effect.name) {
         _ if kind.applier().is_bonus() && effect.name.is_none() => doing(localizer, effect)?,
-        name if influence.shield > 0 && !effect.ties.is_condition => {
+        name if influence.shield > 0 && !effect.flags.is_condition => {
             format!("{name} +{}", influence.shield)
         }
         name => name,
     };
-    match effect.ends {
-        Ends::Never => {}
-        Ends::After(turns) => badge += &format!(" {turns}"),
-        Ends::TurnStart(id) | Ends::TurnEnd(id) => badge += &format!(" →{}", localizer.name(id)),
+    match effect.expiry {
+        Expiry::Never => {}
+        Expiry::After(turns) => badge += &format!(" {turns}"),
+        Expiry::TurnStart(id) | Expiry::TurnEnd(id) => {
+            badge += &format!(" →{}", localizer.name(id))
+        }
     }
     Some(if is_plain_stun(effect) { Tone::Warning.on(badge) } else { badge })
 }

@@ -10,7 +10,7 @@ use super::sheet::{Sheet, class_and_level, comma_list};
 use super::standings::{health_figure, life};
 use super::text::Tone;
 use crate::battle::View;
-use crate::battle::compiled::{Supply, SupplyKind, Value};
+use crate::battle::compiled::{Attribute, Resource, ResourceKind};
 use crate::effects::{Effect, EffectType};
 use crate::files::library::d20;
 use crate::scenario::model::{Condition, look_up};
@@ -20,26 +20,26 @@ use crate::terms::{CombatantId, LabelId};
 pub fn supplies<'a>(
     view: View<'a>,
     id: CombatantId,
-) -> impl Iterator<Item = (&'a Supply, [i32; 2])> {
-    let amounts = move |value| [view.value(id, value), view.when_rested(id, value)];
-    let supplies = view.compiled.profile(id).supplies.iter();
-    let usable = supplies.filter(|supply| supply.kind != SupplyKind::Count);
+) -> impl Iterator<Item = (&'a Resource, [i32; 2])> {
+    let amounts = move |value| [view.attribute(id, value), view.rested_value(id, value)];
+    let supplies = view.compiled.template(id).resources.iter();
+    let usable = supplies.filter(|supply| supply.kind != ResourceKind::Count);
     usable.map(move |supply| (supply, amounts(supply.value))).filter(|(_, [_, max])| *max > 0)
 }
 
 /// The self-refilling resources that pay for triggered actions, such as "legendary 2/3". A resource
 /// with a maximum of 1, such as a reaction, is shown only when it is spent.
 pub fn answers_left(localizer: Localizer, view: View, id: CombatantId) -> Vec<String> {
-    if !view.state.one(id).is_standing() {
+    if !view.state.combatant(id).is_standing() {
         return Vec::new();
     }
-    let pays_for_triggers = |supply: &Supply| {
-        let actions = view.compiled.profile(id).actions.iter();
+    let pays_for_triggers = |supply: &Resource| {
+        let actions = view.compiled.template(id).actions.iter();
         let costs =
-            actions.filter(|action| action.trigger.is_some()).flat_map(|action| &action.price);
+            actions.filter(|action| action.trigger.is_some()).flat_map(|action| &action.cost);
         let mut spent = costs.flat_map(|cost| &cost.spend);
-        supply.kind == SupplyKind::Refilled
-            && spent.any(|(stat, _)| Value::Stat(*stat) == supply.value)
+        supply.kind == ResourceKind::Refilled
+            && spent.any(|(stat, _)| Attribute::Stat(*stat) == supply.value)
     };
     supplies(view, id)
         .filter(|(supply, [left, max])| pays_for_triggers(supply) && (*max > 1 || left < max))
@@ -54,7 +54,7 @@ pub fn meaning(
     name: LabelId,
     parts: impl Iterator<Item = Effect>,
 ) -> Option<String> {
-    let name = &localizer.fight.compiled.words.labels[name.index()];
+    let name = &localizer.fight.compiled.symbols.labels[name.index()];
     let id = format!("means-{}", name.to_lowercase());
     let kinds = |(_, condition): (_, &Condition)| {
         let kinds = condition.effect.iter().filter_map(|part| part.kind);
@@ -71,7 +71,7 @@ pub fn meaning(
 /// A line such as "Prone: ..." for each condition that a combatant has, other than its traits.
 fn conditions(localizer: Localizer, view: View, id: CombatantId) -> Vec<String> {
     let mut by_label = IndexMap::<_, Vec<_>>::new();
-    for effect in view.state.one(id).conditions.effects().filter(|effect| !effect.ties.is_trait) {
+    for effect in view.state.combatant(id).effects.iter().filter(|effect| !effect.flags.is_trait) {
         let label = effects::mark(localizer, &effect);
         let label =
             label.unwrap_or_else(|| effects::name(localizer, effect.part.kind, effect.name));
@@ -94,12 +94,12 @@ pub fn title(localizer: Localizer, id: CombatantId) -> String {
 }
 
 pub fn lines(localizer: Localizer, view: View, id: CombatantId) -> Vec<String> {
-    let (combatant, def) = (view.state.one(id), localizer.fight.entry(id));
+    let (combatant, def) = (view.state.combatant(id), localizer.fight.entry(id));
     let health =
         Some(health_figure(localizer, combatant.health, combatant)).filter(|text| !text.is_empty());
     let basics = [
         health.map(|health| format!("{} {health}", localizer.word("health"))),
-        Some(format!("{} {}", localizer.word("armor"), view.value(id, Value::Armor))),
+        Some(format!("{} {}", localizer.word("armor"), view.attribute(id, Attribute::Armor))),
         Some(format!("{} {}", localizer.word("initiative"), combatant.initiative())),
         life(localizer, combatant),
     ];

@@ -19,7 +19,7 @@ pub enum EventJson<'a> {
     Swap { up: &'a str, down: &'a str },
     Initiative { target: &'a str, from: i32, to: i32 },
     Round { round: u32 },
-    Turn { turn: u32, actor: Option<&'a str>, #[serde(flatten)] reason: Option<TurnReason> },
+    Turn { turn: u32, actor: Option<&'a str>, #[serde(flatten)] reason: Option<TurnReasonJson> },
     Thwarted { actor: &'a str, action: &'a str },
     Skip { actor: &'a str, reason: &'a str },
     Recharge { actor: &'a str, action: &'a str, roll: Option<i32>, ready: bool },
@@ -73,7 +73,7 @@ pub enum EventJson<'a> {
 
 #[derive(Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum TurnReason {
+pub enum TurnReasonJson {
     Priority(i32),
     Extra(bool),
 }
@@ -184,8 +184,8 @@ pub fn event_objects<'a>(compiled: &'a CompiledScenario, event: &Event) -> Vec<E
 
 fn swaps<'a>(
     compiled: &'a CompiledScenario,
-    before: &[Place],
-    steps: &[Step],
+    before: &[OrderRow],
+    steps: &[SortStep],
 ) -> Vec<EventJson<'a>> {
     let mut rows: Vec<_> = before.iter().map(|place| compiled.name(place.id)).collect();
     let swaps = steps.iter().filter(|step| step.swapped).map(|step| {
@@ -206,7 +206,7 @@ pub fn joined(mut first: Value, second: Value) -> Value {
 
 pub fn effect_json<'a>(compiled: &'a CompiledScenario, effect: &Effect) -> EffectJson<'a> {
     use EffectSubject::{Against, Stat, To, Type, Who};
-    let (words, part) = (&compiled.words, effect.part);
+    let (words, part) = (&compiled.symbols, effect.part);
     let subject = match part.applies_to {
         AppliesTo::Everything | AppliesTo::ToSummon(_) => None,
         AppliesTo::Stat(stat) => Some(Stat(&words.stats[stat.index()])),
@@ -218,26 +218,30 @@ pub fn effect_json<'a>(compiled: &'a CompiledScenario, effect: &Effect) -> Effec
         AppliesTo::Type(kind) => Some(Type(&words.types[kind.index()])),
         AppliesTo::Effects(effects) => {
             let name = &words.labels[effects.name.index()];
-            Some(if part.influence().wards_off { To(name) } else { EffectSubject::Ends(name) })
+            Some(if part.modifiers().has_effect_immunity {
+                To(name)
+            } else {
+                EffectSubject::Ends(name)
+            })
         }
     };
-    let duration = match effect.ends {
-        Ends::Never => None,
-        Ends::After(turns) => Some(EffectDuration::Turns(turns)),
-        Ends::TurnStart(id) => Some(EffectDuration::UntilStartOf(compiled.name(id))),
-        Ends::TurnEnd(id) => Some(EffectDuration::UntilEndOf(compiled.name(id))),
+    let duration = match effect.expiry {
+        Expiry::Never => None,
+        Expiry::After(turns) => Some(EffectDuration::Turns(turns)),
+        Expiry::TurnStart(id) => Some(EffectDuration::UntilStartOf(compiled.name(id))),
+        Expiry::TurnEnd(id) => Some(EffectDuration::UntilEndOf(compiled.name(id))),
     };
-    let Ties { breaks_on, is_held, is_trait, is_condition } = effect.ties;
+    let EffectFlags { breaks_on, needs_concentration, is_trait, is_condition } = effect.flags;
     EffectJson {
         kind: part.kind,
         target: None,
         name: label(compiled, effect.name),
-        amount: part.share().map_or(part.amount.into(), percent_json),
+        amount: part.percent().map_or(part.amount.into(), percent_json),
         subject,
         dice: part.dice.map(|dice| dice.to_string()),
         duration,
-        percent: part.is_share,
-        concentration: is_held,
+        percent: part.is_percent,
+        concentration: needs_concentration,
         r#trait: is_trait,
         condition: is_condition,
         r#while: part.only_while.map(|id| &*words.whiles[id.index()]),
@@ -251,7 +255,7 @@ fn percent_json(percent: Percent) -> Value {
 }
 
 fn label(compiled: &CompiledScenario, name: Option<LabelId>) -> Option<&str> {
-    name.map(|name| compiled.words.labels[name.index()].as_str())
+    name.map(|name| compiled.symbols.labels[name.index()].as_str())
 }
 
 fn d20_json(roll: D20Roll) -> RollJson {
@@ -277,19 +281,20 @@ fn cause_json(compiled: &CompiledScenario, cause: Cause) -> CauseJson<'_> {
 
 fn event_object<'a>(compiled: &'a CompiledScenario, event: &Event) -> Option<EventJson<'a>> {
     use EventJson as Json;
-    let words = &compiled.words;
+    let words = &compiled.symbols;
     let name = |id| compiled.name(id);
     let action_name = |actor, action| &*compiled.action(actor, action).name;
     let stat_name = |stat: StatId| &*words.stats[stat.index()];
     let text = |text: TextId| &*words.texts[text.index()];
-    let known = |id, health| (!compiled.profile(id).health_unknown).then_some(health);
-    let triggered = |Answer { actor, action, trigger, subject, source }| ActionJson::Triggered {
-        actor: name(actor),
-        action: action_name(actor, action),
-        trigger,
-        subject: name(subject),
-        source: source.map(name),
-    };
+    let known = |id, health| (!compiled.template(id).health_unknown).then_some(health);
+    let triggered =
+        |Activation { actor, action, trigger, subject, source }| ActionJson::Triggered {
+            actor: name(actor),
+            action: action_name(actor, action),
+            trigger,
+            subject: name(subject),
+            source: source.map(name),
+        };
     let save = |target, stat: Option<StatId>, saved, purpose, roll: Option<D20Roll>| {
         let (target, stat) = (name(target), stat.map(stat_name));
         Json::Save { target, stat, saved, purpose, roll: roll.map(d20_json) }
@@ -303,15 +308,15 @@ fn event_object<'a>(compiled: &'a CompiledScenario, event: &Event) -> Option<Eve
             Json::Initiative { target: name(target), from, to }
         }
         Event::Round(round) => Json::Round { round },
-        Event::Turn { turn, actor, why } => {
+        Event::Turn { turn, actor, reason: why } => {
             let reason = match why {
-                Why::Own { priority: 0 } => None,
-                Why::Own { priority } => Some(TurnReason::Priority(priority)),
-                Why::Extra => Some(TurnReason::Extra(true)),
+                TurnReason::Own { priority: 0 } => None,
+                TurnReason::Own { priority } => Some(TurnReasonJson::Priority(priority)),
+                TurnReason::Extra => Some(TurnReasonJson::Extra(true)),
             };
             Json::Turn { turn, actor: actor.map(|place| name(place.id)), reason }
         }
-        Event::Thwarted { actor, action } => {
+        Event::DeclarationFailed { actor, action } => {
             Json::Thwarted { actor: name(actor), action: action_name(actor, action) }
         }
         Event::Skip { actor, reason } => Json::Skip { actor: name(actor), reason: word(reason) },
@@ -324,29 +329,29 @@ fn event_object<'a>(compiled: &'a CompiledScenario, event: &Event) -> Option<Eve
             action: ActionJson::Chosen { actor: name(actor), action: action_name(actor, action) },
             free: compiled.action(actor, action).timing.is_free(),
         },
-        Event::Answer(answer) => Json::Action { action: triggered(answer), free: false },
-        Event::Answered => Json::Answered,
-        Event::Cancel { answer, succeeds } => {
-            Json::Cancel { action: triggered(answer), cancelled: succeeds }
+        Event::Triggered(activation) => Json::Action { action: triggered(activation), free: false },
+        Event::TriggerResolved => Json::Answered,
+        Event::Cancel { activation, succeeds } => {
+            Json::Cancel { action: triggered(activation), cancelled: succeeds }
         }
-        Event::Prevented { answer, amount, left } => {
-            Json::Prevent { action: triggered(answer), amount, left }
+        Event::Prevented { activation, amount, left } => {
+            Json::Prevent { action: triggered(activation), amount, left }
         }
-        Event::Unanswered(limit) => Json::Limit { limit: word(limit) },
-        Event::Reminder(DueRoll::Answer(answer)) => Json::MayAnswer(triggered(answer)),
-        Event::Reminder(DueRoll::Concentration { holder, difficulty }) => {
+        Event::TriggerLimit(limit) => Json::Limit { limit: word(limit) },
+        Event::Reminder(PendingRoll::Trigger(activation)) => Json::MayAnswer(triggered(activation)),
+        Event::Reminder(PendingRoll::Concentration { holder, difficulty }) => {
             let Difficulty { stat, dc, .. } = difficulty;
             Json::MustConcentrate { target: name(holder), stat: stat_name(stat), dc }
         }
         // `play` lists the other reminders with the choices of the turn.
         Event::Reminder(_) => return None,
-        Event::Working(_) | Event::Reroll(_) | Event::Check { .. } => return None,
+        Event::FormulaValues(_) | Event::Reroll(_) | Event::Check { .. } => return None,
         Event::Refill { actor, stat, to } => {
             Json::Refill { actor: name(actor), stat: stat_name(stat), left: to }
         }
         Event::Joins { target } => Json::Join { names: vec![name(target)], blank: false },
         Event::Leaves { target } => Json::Leave { names: vec![name(target)] },
-        Event::Pool { actor, stat, change, left } => {
+        Event::StatChange { actor, stat, change, left } => {
             Json::Pool { actor: name(actor), stat: stat_name(stat), change, left }
         }
         Event::Area { centre, radius, ref inside } => {
@@ -359,7 +364,7 @@ fn event_object<'a>(compiled: &'a CompiledScenario, event: &Event) -> Option<Eve
                 action: action_name(actor, action),
                 strike: compiled.action(actor, action).strikes[strike].name.as_deref(),
                 target: name(target),
-                hit: hit != Hit::Miss,
+                hit: hit != HitResult::Miss,
                 critical: hit.is_critical(),
                 roll: match roll {
                     HitRoll::Sure => None,
@@ -391,8 +396,8 @@ fn event_object<'a>(compiled: &'a CompiledScenario, event: &Event) -> Option<Eve
             bonus: roll.bonus,
             halved: roll.halved,
             immune: roll.defense.immune,
-            resisted: roll.defense.resists > Percent::NONE,
-            vulnerable: roll.defense.vulnerable > Percent::NONE,
+            resisted: roll.defense.resists > Percent::ZERO,
+            vulnerable: roll.defense.vulnerable > Percent::ZERO,
             amount: roll.amount,
         },
         Event::Damage { cause, target, amount, absorbed, health, .. } => {
@@ -435,16 +440,16 @@ fn event_object<'a>(compiled: &'a CompiledScenario, event: &Event) -> Option<Eve
         }
         Event::Rest(rest) => Json::Rest { rest },
         Event::Renewed { actor, supply, to } => {
-            let supply = &compiled.profile(actor).supplies[supply];
+            let supply = &compiled.template(actor).resources[supply];
             Json::Renew { actor: name(actor), name: &supply.name, left: to }
         }
         Event::Fight => {
-            let series = compiled.in_series.as_ref()?;
+            let series = compiled.series.as_ref()?;
             Json::Fight { number: series.number, of: series.last, name: &series.name }
         }
         Event::End(outcome @ Outcome::Won(team)) => Json::End {
             winner: Some(&compiled.team(team).name),
-            goes_on: compiled.outcome_that_leads_on() == Some(outcome),
+            goes_on: compiled.advancing_outcome() == Some(outcome),
         },
         Event::End(Outcome::Draw) => Json::End { winner: None, goes_on: false },
     })

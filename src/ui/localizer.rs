@@ -61,7 +61,7 @@ impl<'a> Localizer<'a> {
 
     /// A combatant's name with its grammatical forms, for use as a message argument.
     pub fn who(&self, id: CombatantId) -> Forms {
-        let start = self.fight.compiled.blank.one(id);
+        let start = self.fight.compiled.base_state.combatant(id);
         let name = start.name(&self.fight.compiled.names);
         // "Goblin 2" is declined like "Goblin".
         let numbered = name.rsplit_once(' ').filter(|(_, number)| number.parse::<u32>().is_ok());
@@ -104,15 +104,15 @@ impl<'a> Localizer<'a> {
     }
 
     pub fn stat(&self, stat: StatId) -> String {
-        self.word(&self.fight.compiled.words.stats[stat.index()])
+        self.word(&self.fight.compiled.symbols.stats[stat.index()])
     }
 
     pub fn damage_type(&self, kind: DamageType) -> String {
-        self.word(&self.fight.compiled.words.types[kind.index()])
+        self.word(&self.fight.compiled.symbols.types[kind.index()])
     }
 
     pub fn quote(&self, text: TextId) -> String {
-        self.word(&shortened(&self.fight.compiled.words.texts[text.index()]))
+        self.word(&shortened(&self.fight.compiled.symbols.texts[text.index()]))
     }
 
     /// The title and the seed, with which a battle's output begins.
@@ -131,14 +131,14 @@ impl<'a> Localizer<'a> {
     /// "a short rest, then Troll"
     pub fn next_fight(&self) -> String {
         let Some(next) = self.and_later().nth(1) else { return String::new() };
-        let rest = next.fight.compiled.in_series.as_ref().and_then(|series| series.rest);
+        let rest = next.fight.compiled.series.as_ref().and_then(|series| series.rest);
         say!(self, "after-rest", rest = rest.map_or("none", word), fight = next.fight_name())
     }
 
     pub fn title(&self) -> String {
         match &self.fight.scenario.name {
             Some(name) => self.word(name),
-            None if self.fight.compiled.in_series.is_some() => say!(self, "untitled-series"),
+            None if self.fight.compiled.series.is_some() => say!(self, "untitled-series"),
             None => say!(self, "untitled"),
         }
     }

@@ -10,7 +10,7 @@ use crate::battle::compiled::*;
 use crate::battle::{Pair, View};
 use crate::dice::{Dice, Percent};
 use crate::dnd5e::abilities::DEFAULT_SHEET;
-use crate::effects::{AppliesTo, Effect, EffectApplier, Key, Part};
+use crate::effects::{AppliesTo, Effect, EffectApplier, EffectPart, Key};
 use crate::scenario::model::{CombatantDef, written};
 use crate::terms::{CombatantId, DamageType, StatId, TextId, word};
 
@@ -29,18 +29,21 @@ impl<'a> Sheet<'a> {
     /// The sheet at the start of a battle, indented, without a heading or notes.
     pub fn lines(self) -> Vec<String> {
         let starting_value = |(name, value)| {
-            let mut starts = self.view.compiled.starts.iter();
+            let mut starts = self.view.compiled.initial_values.iter();
             let start = starts
                 .find(|start| start.value == value && start.members.contains(&self.id.index()))?;
             Some(format!("{} {}", self.localizer.word(name), self.amount(&start.formula, None)))
         };
-        let basics =
-            [("health", Value::Health), ("armor", Value::Armor), ("initiative", Value::Initiative)];
+        let basics = [
+            ("health", Attribute::Health),
+            ("armor", Attribute::Armor),
+            ("initiative", Attribute::Initiative),
+        ];
         let mut lines = vec![comma_list(basics.into_iter().filter_map(starting_value))];
         lines.extend(self.attributes(&|_| true));
         for action in self.actions_basic_first() {
             let mut line = self.action(action);
-            if matches!(action.when, When::Holds(Formula::Number(0))) {
+            if matches!(action.when, When::Actor(Formula::Number(0))) {
                 line += &Tone::Faint.on(format!(" ({})", say!(self.localizer, "sheet-unused")));
             }
             lines.push(line);
@@ -51,8 +54,8 @@ impl<'a> Sheet<'a> {
     /// The sheet during a battle, with unavailable actions dimmed. It leaves out health and
     /// resources, which the caller shows as they are now.
     pub fn lines_in_battle(self) -> Vec<String> {
-        let (template, def) = (self.view.compiled.profile(self.id), self.def());
-        let is_constant = |name: &str| template.supplies.iter().all(|supply| supply.name != name);
+        let (template, def) = (self.view.compiled.template(self.id), self.def());
+        let is_constant = |name: &str| template.resources.iter().all(|supply| supply.name != name);
         let mut lines = self.attributes(&is_constant);
         if def.sheet.is_empty() && def.challenge.is_none() {
             let listed: Vec<_> = DEFAULT_SHEET.iter().flat_map(|row| row.split(' ')).collect();
@@ -88,7 +91,8 @@ impl<'a> Sheet<'a> {
             comma_list(names.filter_map(|name| self.stat(name)))
         };
         let mut lines: Vec<_> = rows.map(line).collect();
-        lines.push(comma_list(self.effects(&self.view.compiled.profile(self.id).starting_effects)));
+        lines
+            .push(comma_list(self.effects(&self.view.compiled.template(self.id).starting_effects)));
         let defenses = [
             ("resist", written(&def.resist)),
             ("vulnerable", written(&def.vulnerable)),
@@ -106,7 +110,7 @@ impl<'a> Sheet<'a> {
 
     /// The actions that no condition grants, with their indices.
     pub fn own_actions(self) -> impl Iterator<Item = (usize, &'a Action)> {
-        let actions = self.view.compiled.profile(self.id).actions.iter().enumerate();
+        let actions = self.view.compiled.template(self.id).actions.iter().enumerate();
         actions.filter(|(_, action)| action.granted_by.is_none())
     }
 
@@ -118,20 +122,21 @@ impl<'a> Sheet<'a> {
 
     /// A stat's name and value; `None` if the value is 0.
     fn stat(self, name: &str) -> Option<String> {
-        let known = &self.view.compiled.words.stats;
-        let stat = StatId::at(known.iter().position(|stat| stat.eq_ignore_ascii_case(name))?);
-        let value = self.view.value(self.id, Value::Stat(stat));
+        let known = &self.view.compiled.symbols.stats;
+        let stat =
+            StatId::from_index(known.iter().position(|stat| stat.eq_ignore_ascii_case(name))?);
+        let value = self.view.attribute(self.id, Attribute::Stat(stat));
         (value != 0).then(|| format!("{} {value}", self.localizer.stat(stat)))
     }
 
     fn average(self, formula: &Formula) -> i32 {
-        self.view.value_if(formula, Pair::alone(self.id), Dice::middle)
+        self.view.evaluate(formula, Pair::alone(self.id), Dice::average)
     }
 
     /// A formula as plain dice if it simplifies to that, or else its text, or else its average.
     fn amount(self, formula: &Formula, text: Option<TextId>) -> String {
         let simplified =
-            self.view.as_it_stands(formula, self.id).and_then(|formula| plainly(&formula));
+            self.view.substitute_actor(formula, self.id).and_then(|formula| plainly(&formula));
         simplified
             .or_else(|| text.map(|text| self.localizer.quote(text)))
             .unwrap_or_else(|| format!("~{}", self.average(formula)))
@@ -146,10 +151,11 @@ impl<'a> Sheet<'a> {
     fn effect(self, rule: &EffectRule) -> String {
         let (localizer, part) = (self.localizer, &rule.parts[0]);
         let name = effects::name(localizer, part.kind, rule.name);
-        if part.kind.applier().takes().contains(&Key::Amount) && !rule.ties.is_condition {
+        if part.kind.applier().allowed_keys().contains(&Key::Amount) && !rule.flags.is_condition {
             let Some(sample) = part.samples().next() else { return name };
             let amount = self.average(&part.amount);
-            let sample = Part { amount, dice: part.dice, is_share: part.is_share, ..sample };
+            let sample =
+                EffectPart { amount, dice: part.dice, is_percent: part.is_percent, ..sample };
             let effect = Effect { part: sample, ..Effect::plain(part.kind, 0) };
             return effects::doing(localizer, &effect).unwrap_or(name);
         }
@@ -157,7 +163,7 @@ impl<'a> Sheet<'a> {
             AppliesTo::Type(kind) if rule.name.is_none() => Some(localizer.damage_type(*kind)),
             _ => None,
         }));
-        match part.only_while.map(|id| &self.view.compiled.words.whiles[id.index()]) {
+        match part.only_while.map(|id| &self.view.compiled.symbols.whiles[id.index()]) {
             _ if types.is_empty() => name,
             Some(condition) => format!("{name} ({types}; while {})", escape(condition)),
             None => format!("{name} ({types})"),
@@ -175,12 +181,13 @@ impl<'a> Sheet<'a> {
         if let Some(rule) = &action.trigger {
             terms.push(say!(localizer, &format!("sheet-{}", word(rule.trigger))));
         }
-        if let Reach::Several(count) = &action.reach
-            && let Some(Formula::Number(count @ 2..100)) = self.view.as_it_stands(count, self.id)
+        if let TargetScope::Several(count) = &action.scope
+            && let Some(Formula::Number(count @ 2..100)) =
+                self.view.substitute_actor(count, self.id)
         {
             terms.push(say!(localizer, "sheet-targets", count = count as i32));
         }
-        if matches!(action.reach, Reach::Everyone) {
+        if matches!(action.scope, TargetScope::Everyone) {
             terms.push(say!(localizer, "sheet-everyone"));
         }
         let strikes = action.strikes.iter().map(|strike| match &strike.name {
@@ -198,13 +205,13 @@ impl<'a> Sheet<'a> {
                 (_, prevent) => prevent.as_ref().map(|_| say!(localizer, "sheet-prevents")),
             }
         }));
-        terms.extend(action.takes_concentration.then(|| say!(localizer, "concentration")));
-        terms.extend(action.price.iter().flat_map(|cost| self.cost(cost)));
+        terms.extend(action.needs_concentration.then(|| say!(localizer, "concentration")));
+        terms.extend(action.cost.iter().flat_map(|cost| self.cost(cost)));
         let name = localizer.word(&action.name);
         terms.retain(|term| *term != name);
         let riders = action.strikes.iter().flat_map(|strike| &strike.riders).map(|rider| {
             let name = rider.name.map(|name| localizer.quote(name) + ": ").unwrap_or_default();
-            let cost = rider.price.iter().flat_map(|cost| self.cost(cost));
+            let cost = rider.cost.iter().flat_map(|cost| self.cost(cost));
             format!("; + {name}{}", comma_list(self.on_hit(&rider.on_hit).into_iter().chain(cost)))
         });
         comma_list(terms) + &riders.collect::<String>()
@@ -248,16 +255,15 @@ impl<'a> Sheet<'a> {
 
     fn cost(self, cost: &Cost) -> Vec<String> {
         let (localizer, view) = (self.localizer, self.view);
-        let spent = view.way_to_spend(self.id, cost).1.iter().map(|(stat, amount)| {
-            match self.average(amount) {
+        let spent =
+            view.payment(self.id, cost).1.iter().map(|(stat, amount)| match self.average(amount) {
                 1 => localizer.stat(*stat),
                 amount => format!("{} {amount}", localizer.stat(*stat)),
-            }
-        });
+            });
         let spent = Some(spent.collect::<Vec<_>>().join(" + ")).filter(|text| !text.is_empty());
         let mut terms =
             Vec::from_iter(spent.map(|what| say!(localizer, "sheet-spends", what = what)));
-        let uses = cost.uses.map(|uses| view.value(self.id, Value::Counter(uses)));
+        let uses = cost.uses.map(|uses| view.attribute(self.id, Attribute::Counter(uses)));
         terms.extend(uses.map(|uses| say!(localizer, "sheet-uses", uses = uses)));
         if let Some(recharge) = &cost.recharge {
             terms.push(say!(localizer, "sheet-recharge", needs = self.average(&recharge.1)));

@@ -58,7 +58,7 @@ impl SpectatorView<'_> {
 
     /// A rough description of health. With the prefix `health-`, it is a message id.
     fn health_state(now: &Moment, combatant: &Combatant) -> Option<&'static str> {
-        let is_known = !now.fight.compiled.profile(combatant.id).health_unknown;
+        let is_known = !now.fight.compiled.template(combatant.id).health_unknown;
         Some(match (i64::from(combatant.health), i64::from(combatant.max_health)) {
             _ if combatant.is_scenery() => return None,
             _ if combatant.life == Life::Dead => "dead",
@@ -76,7 +76,7 @@ impl SpectatorView<'_> {
         let is_ally = self.is_ally(now, combatant);
         let mut badges = indexmap::IndexSet::<String>::new();
         badges.extend(life(localizer, combatant).filter(|_| is_ally));
-        for effect in combatant.conditions.effects() {
+        for effect in combatant.effects.iter() {
             let Some(badge) = effects::mark(localizer, &effect) else { continue };
             let name = effects::effect_name(localizer, &effect);
             let is_private = !is_ally && Self::is_private(now, combatant, &effect);
@@ -90,8 +90,8 @@ impl SpectatorView<'_> {
     /// Temporary health, and effects that a creature's own rules apply to it, like a troll's burn.
     fn is_private(now: &Moment, combatant: &Combatant, effect: &Effect) -> bool {
         let compiled = &now.fight.compiled;
-        let may_be_tag =
-            effect.ties.is_held || compiled.conditions.iter().any(|rule| rule.name == effect.name);
+        let may_be_tag = effect.flags.needs_concentration
+            || compiled.conditions.iter().any(|rule| rule.name == effect.name);
         let is_self_applied = effect.source == Some(combatant.id) && !may_be_tag;
         compiled.refereed && (is_self_applied || effect.part.kind == EffectType::Shield)
     }
@@ -99,7 +99,7 @@ impl SpectatorView<'_> {
     /// Whose turn it is, and who is next.
     fn heading(&self, now: &Moment) -> String {
         let localizer = Localizer { messages: self.messages, fight: &now.fight };
-        let Some(open) = now.state.turn_under_way() else {
+        let Some(open) = now.state.turn_in_progress() else {
             return match now.state.outcome {
                 Some(outcome) => standings::verdict(localizer, &now.state, outcome),
                 None => say!(localizer, "watch-waiting"),
@@ -132,7 +132,7 @@ impl SpectatorView<'_> {
             Some(state) => Tone::Bad.on(say!(localizer, &format!("health-{state}"))),
             None => String::new(),
         };
-        let actor = now.state.turn_under_way().map(|open| open.actor);
+        let actor = now.state.turn_in_progress().map(|open| open.actor);
         let names =
             widest(present.clone().map(|combatant| localizer.name(combatant.id))).min(columns / 3);
         let healths = widest(present.clone().map(health));
@@ -162,7 +162,7 @@ impl SpectatorView<'_> {
         let compiled = &now.fight.compiled;
         let combatants = present_in_order(&now.state).map(|combatant| {
             let shows_health =
-                self.is_ally(now, combatant) && !compiled.profile(combatant.id).health_unknown;
+                self.is_ally(now, combatant) && !compiled.template(combatant.id).health_unknown;
             let conditions = self.conditions(localizer, now, combatant);
             CombatantJson {
                 name: compiled.name(combatant.id),
@@ -177,7 +177,7 @@ impl SpectatorView<'_> {
             turn: now.state.turn,
             round: now.state.order().round,
             combatants: combatants.collect(),
-            actor: now.state.turn_under_way().map(|open| compiled.name(open.actor)),
+            actor: now.state.turn_in_progress().map(|open| compiled.name(open.actor)),
         }
     }
 
@@ -222,7 +222,7 @@ impl SpectatorView<'_> {
         (columns, height): (usize, usize),
     ) -> Vec<String> {
         let (rows, room) = (self.rows(now, columns), height.saturating_sub(5));
-        let actor = now.state.turn_under_way().map(|open| open.actor);
+        let actor = now.state.turn_in_progress().map(|open| open.actor);
         let acting = present_in_order(&now.state).position(|row| Some(row.id) == actor);
         let first = first_visible(acting.unwrap_or(0), room, rows.len());
         let margin = " ".repeat(columns.saturating_sub(widest(&rows).max(60)) / 3);

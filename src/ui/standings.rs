@@ -14,7 +14,7 @@ use crate::terms::{CombatantId, Outcome, TeamId, word};
 /// A label for a combatant who is down, stable or dead.
 pub fn life(localizer: Localizer, combatant: &Combatant) -> Option<String> {
     Some(Tone::Bad.on(match combatant.life {
-        Life::Standing | Life::Scenery | Life::Awaited | Life::Left => return None,
+        Life::Standing | Life::Scenery | Life::NotArrived | Life::Left => return None,
         Life::Down { successes, failures } => {
             say!(localizer, "mark-down", successes = successes, failures = failures)
         }
@@ -25,13 +25,13 @@ pub fn life(localizer: Localizer, combatant: &Combatant) -> Option<String> {
 
 /// All the short labels of a combatant: its life state, effects, element and held actions.
 pub fn badges(localizer: Localizer, state: &State, combatant: &Combatant) -> Vec<String> {
-    let (id, active) = (combatant.id, combatant.conditions.effects());
+    let (id, active) = (combatant.id, combatant.effects.iter());
     let mut badges = Vec::from_iter(life(localizer, combatant));
     badges.extend(active.filter_map(|effect| effects::mark(localizer, &effect)));
     badges.extend(combatant.element.map(|element| localizer.word(word(element))));
     // The parts of one named effect have the same label.
     badges.dedup();
-    for held in View::of(&localizer.fight.compiled, state).held_actions(id) {
+    for held in View::new(&localizer.fight.compiled, state).held_actions(id) {
         badges.push(say!(localizer, "mark-held", action = localizer.action(id, held.id)));
     }
     badges
@@ -53,14 +53,15 @@ impl HealthBar {
         all: impl Iterator<Item = &'a Combatant>,
     ) -> Self {
         let compiled = &localizer.fight.compiled;
-        let known = all.filter(|combatant| !compiled.profile(combatant.id).health_unknown);
+        let known = all.filter(|combatant| !compiled.template(combatant.id).health_unknown);
         let highest = known.map(|combatant| combatant.max_health).fold(1, i32::max);
         Self { digits: highest.ilog10() as usize + 1 }
     }
 
     pub fn format(self, localizer: Localizer, health: i32, combatant: &Combatant) -> String {
         let (digits, max_health) = (self.digits, combatant.max_health);
-        if localizer.fight.compiled.profile(combatant.id).health_unknown || combatant.is_scenery() {
+        if localizer.fight.compiled.template(combatant.id).health_unknown || combatant.is_scenery()
+        {
             return pad(&health_figure(localizer, health, combatant), 12 + 2 * digits);
         }
         format!("{} {health:>digits$}/{max_health:<digits$}", health_bar(health, max_health, 10))
@@ -71,7 +72,7 @@ impl HealthBar {
 pub fn health_figure(localizer: Localizer, health: i32, combatant: &Combatant) -> String {
     match combatant.max_health - health {
         _ if combatant.is_scenery() => say!(localizer, "mark-scenery"),
-        _ if !localizer.fight.compiled.profile(combatant.id).health_unknown => {
+        _ if !localizer.fight.compiled.template(combatant.id).health_unknown => {
             format!("{health}/{}", combatant.max_health)
         }
         taken if taken > 0 && health > 0 => say!(localizer, "damage-taken", amount = taken),
@@ -87,8 +88,9 @@ pub fn order_table(
     columns: usize,
 ) -> Vec<String> {
     let mut was = vec![None; state.combatants().len()];
-    let is_present =
-        |id: &&CombatantId| id.index() < state.combatants().len() && !state.one(**id).is_absent();
+    let is_present = |id: &&CombatantId| {
+        id.index() < state.combatants().len() && !state.combatant(**id).is_absent()
+    };
     for (row, id) in before.iter().filter(is_present).enumerate() {
         was[id.index()] = Some(row);
     }
@@ -126,7 +128,7 @@ pub fn upcoming(
     turns: usize,
     team: Option<TeamId>,
 ) -> Option<String> {
-    let forecast = View::of(&localizer.fight.compiled, state).forecast(turns, team);
+    let forecast = View::new(&localizer.fight.compiled, state).forecast(turns, team);
     let names: Vec<_> = forecast.turns.iter().map(|id| localizer.name(*id)).collect();
     let id = if forecast.may_be_overtaken { "coming-unless" } else { "coming" };
     (!names.is_empty()).then(|| say!(localizer, id, names = names.join(", ")))
@@ -134,7 +136,7 @@ pub fn upcoming(
 
 /// `None` for a single fight.
 pub fn fight_heading(localizer: Localizer) -> Option<String> {
-    let series = localizer.fight.compiled.in_series.as_ref()?;
+    let series = localizer.fight.compiled.series.as_ref()?;
     let heading = if series.number < series.last || !localizer.fight.compiled.refereed {
         say!(localizer, "fight-of", number = series.number, last = series.last)
     } else {
@@ -148,7 +150,7 @@ pub fn fight_heading(localizer: Localizer) -> Option<String> {
 
 /// What the end of a fight means for its series.
 fn series_status(localizer: Localizer, state: &State) -> Option<String> {
-    let series = localizer.fight.compiled.in_series.as_ref()?;
+    let series = localizer.fight.compiled.series.as_ref()?;
     let (team, number, last) = (localizer.team(series.travellers), series.number, series.last);
     Some(match state.outcome? {
         outcome if outcome != Outcome::Won(series.travellers) => {
@@ -177,7 +179,7 @@ pub fn summary(localizer: Localizer, state: &State, unplayed: u32, columns: usiz
     let mut lines = vec![String::new(), Tone::Strong.on(heading)];
     lines.extend(order_table(localizer, state, &[], columns));
     for team in localizer.fight.compiled.team_ids() {
-        let is_member = |other: &&Combatant| other.team == team && other.is_a_fighter();
+        let is_member = |other: &&Combatant| other.team == team && other.is_fighter();
         let members = || state.combatants().iter().filter(is_member);
         if members().next().is_none() && !localizer.fight.compiled.team(team).members.is_empty() {
             continue;

@@ -11,8 +11,8 @@ use super::odds::{Method, Odds};
 use super::series::Reserves;
 use super::{Budget, Matchup, Unfinished, Watcher};
 use crate::battle::{Battle, CompiledScenario, Pause, State, View};
-use crate::dice::{Dice, Steady};
-use crate::event::Nobody;
+use crate::dice::{Dice, FixedDice};
+use crate::event::NullSubscriber;
 use crate::terms::Outcome;
 use fight::{Distribution, FightJob, FightResult};
 
@@ -51,7 +51,7 @@ fn compute(
         }
         // An edge is one turn plus the opening of the next, in which the battle may end. Nothing
         // opens after the last turn of a timed battle, so its positions must keep the turn number.
-        let keeps_limit = compiled.blank.is_lively() && !matchup.is_untimed();
+        let keeps_limit = compiled.base_state.is_lively() && !matchup.is_untimed();
         let played = if keeps_limit { compiled.clone() } else { without_turn_limit(compiled) };
         let scenario = &RankedScenario::new(played, matchup.from);
         let job = FightJob { matchup, scenario, layout, budget, watcher, with_histogram };
@@ -89,7 +89,8 @@ fn record_endings(
     sums: &mut FightSums,
     reached: f64,
 ) -> Distribution {
-    let mut battle = Battle::resume(compiled, State::default(), Steady(Dice::lowest), Nobody);
+    let mut battle =
+        Battle::resume(compiled, State::default(), FixedDice(Dice::lowest), NullSubscriber);
     let mut chances = Vec::new();
     for (node, chance) in (0..).zip(&result.ending_chances) {
         result.endings.unpack(node, &mut battle.state);
@@ -112,7 +113,7 @@ struct Setup<'a> {
 impl Setup<'_> {
     fn first_fight(&mut self) -> Result<Distribution, Unfinished> {
         let (matchup, mut explorer) = (self.job.matchup, self.job.explorer());
-        explorer.current.clone_from(&matchup.compiled.blank);
+        explorer.current.clone_from(&matchup.compiled.base_state);
         explorer.add_ranked_setups(1.0, |battle, rank, weight| {
             matchup.load_state(battle);
             let reserves = Reserves::from_view(battle.view());
@@ -137,11 +138,11 @@ impl Setup<'_> {
         for &(node, weight) in &arrivals.chances {
             arrivals.positions.unpack(node, &mut explorer.current);
             explorer.current.outcome = None;
-            let view = View::of(self.job.matchup.compiled, &explorer.current);
+            let view = View::new(self.job.matchup.compiled, &explorer.current);
             self.sums.add_entry(Reserves::from_view(view).as_ref(), weight);
             explorer.add_ranked_setups(weight, |battle, rank, weight| {
                 rank(&mut battle.state);
-                battle.meet(pause);
+                battle.begin_next_fight(pause);
                 battle.prepare_turn();
                 let weight = self.reached * weight * battle.chance.probability();
                 self.sums.add_start(&battle.state, weight);
@@ -164,7 +165,7 @@ impl Setup<'_> {
         for &(node, chance) in &wins.chances {
             wins.positions.unpack(node, &mut state);
             explorer.add_setup(chance / self.reached, |battle| {
-                battle.arrive(pause, View::of(previous, &state));
+                battle.enter_from(pause, View::new(previous, &state));
             })?;
         }
         self.sums.add_stats(&explorer.stats, self.reached);

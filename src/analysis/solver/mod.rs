@@ -13,7 +13,7 @@ use super::matters::StateKeyMask;
 use super::position::PositionTable;
 use super::{Budget, Matchup, Unfinished, Watcher};
 use crate::battle::{Choice, CompiledScenario, State, View};
-use crate::event::Nobody;
+use crate::event::NullSubscriber;
 use crate::terms::TeamId;
 use game_graph::GameGraph;
 
@@ -66,8 +66,8 @@ impl<'a> Solution<'a> {
         let scenario = RankedScenario::new(compiled.clone(), matchup.from);
         let positions = PositionTable::new(played, StateKeyMask::of(played));
         let mut explorer =
-            Explorer::new(scenario.rankings(), positions, budget, watcher, |_| Nobody);
-        explorer.current.clone_from(&compiled.blank);
+            Explorer::new(scenario.rankings(), positions, budget, watcher, |_| NullSubscriber);
+        explorer.current.clone_from(&compiled.base_state);
         explorer.add_ranked_setups(1.0, |battle, rank, _| {
             played.load_state(battle);
             rank(&mut battle.state);
@@ -103,7 +103,7 @@ impl<'a> Solution<'a> {
     fn look_up(&mut self, state: &State) -> Option<(usize, Vec<(usize, Choice)>)> {
         let node = self.positions.intern(state) as usize;
         (node < self.positions() && state.open.is_some()).then(|| {
-            let all = self.graph.choices(node).zip(View::of(self.compiled, state).fair_choices());
+            let all = self.graph.choices(node).zip(View::new(self.compiled, state).fair_choices());
             (self.graph.policy[node] as usize, all.collect())
         })
     }
@@ -130,7 +130,7 @@ impl<'a> Solution<'a> {
         let mut state = State::default();
         for (node, chance) in self.graph.likeliest_path() {
             self.positions.unpack(node as Node, &mut state);
-            if state.open.is_some_and(|open| state.one(open.actor).team == self.team) {
+            if state.open.is_some_and(|open| state.combatant(open.actor).team == self.team) {
                 return Some((state, chance));
             }
         }

@@ -6,8 +6,8 @@ use crate::analysis::matters::StateKeyMask;
 use crate::analysis::position::PositionTable;
 use crate::analysis::{Budget, Matchup, Unfinished, Watcher};
 use crate::battle::{Battle, State};
-use crate::dice::{Chance, Seed, Seeded};
-use crate::event::Nobody;
+use crate::dice::{Chance, Seed, SeededRng};
+use crate::event::NullSubscriber;
 use crate::terms::TeamId;
 
 /// The size is estimated after this many steps, and again whenever the steps have doubled.
@@ -48,12 +48,13 @@ pub fn check(
     budget: Budget,
     watcher: &dyn Watcher,
 ) -> Result<(), Unfinished> {
-    let (compiled, mut chance) = (matchup.compiled, Seeded::new(Seed(0)));
-    let mut battle = Battle::resume(compiled, State::default(), Enumerator::wandering(), Nobody);
+    let (compiled, mut chance) = (matchup.compiled, SeededRng::new(Seed(0)));
+    let mut battle =
+        Battle::resume(compiled, State::default(), Enumerator::wandering(), NullSubscriber);
     let mut positions = PositionTable::new(matchup, StateKeyMask::of(matchup));
     let mut counts = Counts::default();
     let size = 1 + compiled.names.len() / 10;
-    let max_steps = MAX_STEPS / size / if compiled.blank.is_lively() { 8 } else { 1 };
+    let max_steps = MAX_STEPS / size / if compiled.base_state.is_lively() { 8 } else { 1 };
     let mut next_check = FIRST_CHECK.min(max_steps);
     for walk in 0.. {
         matchup.load_state(&mut battle);

@@ -12,8 +12,8 @@ use super::sampled::SampleSize;
 use super::solver::Solution;
 use super::*;
 use crate::battle::{Battle, Choice, CompiledScenario, State, View};
-use crate::dice::{Seed, Seeded};
-use crate::event::Nobody;
+use crate::dice::{Seed, SeededRng};
+use crate::event::NullSubscriber;
 use crate::scenario::Fight;
 use crate::terms::TeamId;
 use crate::testing::roster;
@@ -183,8 +183,8 @@ proptest! {
         let compiled = &explorer::without_turn_limit(&fight.compiled);
         let matchup = Matchup::alone(compiled, None);
         let mut positions = position::PositionTable::new(matchup, matters::StateKeyMask::to_odds(matchup));
-        let mut whole = Battle::start(compiled, Seeded::new(Seed(seed)), Nobody);
-        let mut packed = Battle::start(compiled, Seeded::new(Seed(seed)), Nobody);
+        let mut whole = Battle::start(compiled, SeededRng::new(Seed(seed)), NullSubscriber);
+        let mut packed = Battle::start(compiled, SeededRng::new(Seed(seed)), NullSubscriber);
         for _ in 0..40 {
             let node = positions.intern(&packed.state);
             prop_assert_eq!(node, positions.intern(&whole.state));
@@ -197,7 +197,7 @@ proptest! {
 }
 
 fn solved(compiled: &CompiledScenario) -> Solution<'_> {
-    Solution::find(Matchup::alone(compiled, None), TeamId::at(0), Budget::mib(64), &Patient)
+    Solution::find(Matchup::alone(compiled, None), TeamId::from_index(0), Budget::mib(64), &Patient)
         .unwrap()
 }
 
@@ -219,18 +219,23 @@ fn a_draw_that_loses_nobody_beats_a_defeat() {
 
 /// Tries every choice and every roll to the end, with no merging of positions.
 fn brute_force(compiled: &CompiledScenario, state: &State) -> Score {
-    let team = TeamId::at(0);
+    let team = TeamId::from_index(0);
     let choices = match state.open {
         _ if state.outcome.is_some() => return Score::from_state(state, team),
-        Some(open) if state.one(open.actor).team == team => {
-            View::of(compiled, state).choices().split_off(1)
+        Some(open) if state.combatant(open.actor).team == team => {
+            View::new(compiled, state).choices().split_off(1)
         }
         _ => vec![Choice::Tactics],
     };
     let scores = choices.iter().map(|choice| {
         let (mut score, mut battle) = (
             Score::default(),
-            Battle::resume(compiled, state.clone(), enumerator::Enumerator::default(), Nobody),
+            Battle::resume(
+                compiled,
+                state.clone(),
+                enumerator::Enumerator::default(),
+                NullSubscriber,
+            ),
         );
         loop {
             battle.state.clone_from(state);
@@ -254,7 +259,7 @@ proptest! {
     fn the_solver_equals_brute_force(health in 3..7, first in 1..4, second in 1..5, hits in 3..10, order in prop::sample::select(&["rounds", "timeline"][..])) {
         let hero = format!("A x health = {health}, damage = 2, hit_chance = {hits}0, actions = [{{ name = 'Dart', uses = 1, damage = 'd2', target = 'all' }}]");
         let fight = roster(&format!("order = '{order}'"), &[&hero, &format!("B y health = {first}, damage = 'd2'"), &format!("C y health = {second}, damage = 1")]);
-        let (best, truth) = (solved(&fight.compiled).best(), brute_force(&fight.compiled, &afresh(&fight).begin(Seed(0), Nobody).state));
+        let (best, truth) = (solved(&fight.compiled).best(), brute_force(&fight.compiled, &afresh(&fight).begin(Seed(0), NullSubscriber).state));
         assert_near(best.win.value, truth.win);
         assert_near(best.deaths, truth.deaths);
         assert_near(best.health, truth.health);
@@ -263,17 +268,17 @@ proptest! {
     #[test]
     fn a_plan_is_never_below_tactics_and_wins_as_often_as_it_claims(fight in small_fight(ORDERS)) {
         const RUNS: u64 = 600;
-        let found = Solution::find(afresh(&fight), TeamId::at(0), Budget::mib(8), &Patient);
+        let found = Solution::find(afresh(&fight), TeamId::from_index(0), Budget::mib(8), &Patient);
         prop_assume!(found.is_ok());
         let mut solution = found.unwrap();
         let claimed = solution.best().win.value;
         prop_assert!(claimed >= exact_odds(&fight).teams[0].win.value - 1e-9);
         let wins = (0..RUNS).map(|run| {
-            let mut battle = afresh(&fight).begin(Seed(run), Nobody);
+            let mut battle = afresh(&fight).begin(Seed(run), NullSubscriber);
             while !battle.is_over() {
-                rollouts::play_turn(&mut battle, TeamId::at(0), &mut |state| solution.choice(state));
+                rollouts::play_turn(&mut battle, TeamId::from_index(0), &mut |state| solution.choice(state));
             }
-            Score::from_state(&battle.state, TeamId::at(0)).win
+            Score::from_state(&battle.state, TeamId::from_index(0)).win
         });
         let played = estimate::Estimate::sampled(wins.sum(), RUNS as f64);
         prop_assert!((played.value - claimed).abs() <= 2.0 * played.margin(), "{played:?} {claimed}");

@@ -14,7 +14,7 @@ fn first_fight(series: &Fight) -> Fight {
 
 /// Plays the next turn or pause, and returns its events.
 fn step(moment: &mut Moment) -> Vec<crate::event::Event> {
-    if moment.view().leads_on() {
+    if moment.view().has_next_fight() {
         return moment.go_on(Vec::new());
     }
     let mut battle = Battle::resume(
@@ -97,10 +97,10 @@ proptest! {
         (hero.health, hero.damage) = (Some((&"30 + d6").into()), crate::testing::scenario("rules.damage = 9").rules.damage);
         hero.stats.insert("mp".into(), (&"d4 + 2").into());
         let series = as_a_series(&fight, &[None, None, Some(Rest::Long)]);
-        let mut unbroken = Moment::start(series.into(), Seed(seed), Nobody).0;
+        let mut unbroken = Moment::start(series.into(), Seed(seed), NullSubscriber).0;
         let bytes = |moment: &Moment| Save::new(moment.clone(), false).to_bytes().unwrap();
         let mut saved = bytes(&unbroken);
-        while unbroken.state.outcome.is_none() || unbroken.view().leads_on() {
+        while unbroken.state.outcome.is_none() || unbroken.view().has_next_fight() {
             let mut resumed = Save::from_bytes(&saved).unwrap().moment;
             prop_assert_eq!(step(&mut resumed), step(&mut unbroken));
             saved = bytes(&resumed);

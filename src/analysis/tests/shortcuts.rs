@@ -81,10 +81,10 @@ proptest! {
         let (matchup, scenario) = (afresh(&fight), RankedScenario::new(fight.compiled.clone(), None));
         let positions = PositionTable::new(matchup, StateKeyMask::of(matchup));
         let mut explorer =
-            Explorer::new(scenario.rankings(), positions, Budget::mib(64), &Patient, |_| Nobody);
-        let mut battle = matchup.begin(Seed(seed), Nobody);
+            Explorer::new(scenario.rankings(), positions, Budget::mib(64), &Patient, |_| NullSubscriber);
+        let mut battle = matchup.begin(Seed(seed), NullSubscriber);
         for _ in 0..12 {
-            let mut whole = Battle::resume(&fight.compiled, State::default(), Enumerator::default(), Nobody);
+            let mut whole = Battle::resume(&fight.compiled, State::default(), Enumerator::default(), NullSubscriber);
             let mut ends = BTreeMap::<usize, f64>::new();
             let is_small = (0..MAX_OUTCOMES).any(|_| {
                 whole.state.clone_from(&battle.state);

@@ -65,7 +65,7 @@ impl Experiment<'_> {
     ) -> u64 {
         let Some(pilot) = self.sample(example, PILOT_RUNS) else { return *limits.start() };
         let compiled = &example.fight.compiled;
-        let turn_cost = if compiled.blank.is_lively() { COMPLEX_TURN_COST } else { 1.0 };
+        let turn_cost = if compiled.base_state.is_lively() { COMPLEX_TURN_COST } else { 1.0 };
         let size_factor = 1.0 + compiled.names.len() as f64 / 30.0;
         let battle_cost = (pilot.get(Metric::Turns).value + 2.0) * turn_cost * size_factor;
         let runs = (turns / battle_cost / count.max(1) as f64) as u64;

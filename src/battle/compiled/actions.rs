@@ -2,11 +2,11 @@
 
 use super::{Counter, Formula, Shortcuts};
 use crate::dice::BonusDice;
-use crate::effects::{AppliesTo, EffectType, Ties};
+use crate::effects::{AppliesTo, EffectFlags, EffectType};
 use crate::terms::*;
 
 /// Keeps the sum of all weights well within what can be drawn.
-pub const MOST_WEIGHT: i32 = 1_000_000;
+pub const MAX_WEIGHT: i32 = 1_000_000;
 
 words! {
     pub enum TargetRule {
@@ -19,16 +19,16 @@ words! {
 }
 
 impl TargetRule {
-    pub fn aims_at_enemies(self) -> bool {
+    pub fn targets_enemies(self) -> bool {
         self <= Self::All
     }
 
     /// Those of a trigger may be of either side.
-    pub fn is_of_the_occasion(self) -> bool {
+    pub fn is_from_trigger(self) -> bool {
         matches!(self, Self::Source | Self::Subject)
     }
 
-    pub fn takes_everyone(self) -> bool {
+    pub fn targets_everyone(self) -> bool {
         matches!(self, Self::All | Self::Allies)
     }
 }
@@ -39,7 +39,7 @@ pub enum Timing {
     Main,
     FreeAfter,
     /// Never on a turn: it has a trigger.
-    Answer,
+    Triggered,
 }
 
 impl Timing {
@@ -60,7 +60,7 @@ words! {
 
 impl Relation {
     /// Of someone who is the owner itself or not, and of its team or not.
-    pub fn fits(self, is_itself: bool, is_ally: bool) -> bool {
+    pub fn matches(self, is_itself: bool, is_ally: bool) -> bool {
         match self {
             Self::Itself => is_itself,
             Self::Ally => is_ally,
@@ -88,7 +88,7 @@ pub struct TriggerRule {
 /// Whom one strike of an action reaches.
 #[derive(Clone, Debug)]
 #[repr(u8)]
-pub enum Reach {
+pub enum TargetScope {
     One,
     Several(Formula),
     Everyone,
@@ -109,20 +109,20 @@ pub struct Action {
     pub timing: Timing,
     pub target: TargetRule,
     pub finish_off: bool,
-    pub takes_concentration: bool,
+    pub needs_concentration: bool,
     /// The condition that its owner must bear.
     pub granted_by: Option<LabelId>,
-    pub about: AboutId,
+    pub traits: ActionTraitsId,
     pub shortcuts: Shortcuts,
     pub needs: When,
     pub when: When,
-    pub price: Option<Cost>,
+    pub cost: Option<Cost>,
     pub trigger: Option<TriggerRule>,
     pub weight: Option<Formula>,
     pub strikes: Vec<Strike>,
     pub own_effects: Vec<EffectRule>,
-    pub reach: Reach,
-    pub cost: Formula,
+    pub scope: TargetScope,
+    pub time_cost: Formula,
     pub priority: Formula,
     pub name: String,
 }
@@ -131,9 +131,9 @@ pub struct Action {
 #[repr(u8)]
 pub enum When {
     Always,
-    Holds(Formula),
+    Actor(Formula),
     /// It reads `target`, so it is tried on each.
-    Filters(Formula),
+    Target(Formula),
 }
 
 /// What using something needs and uses up.
@@ -147,7 +147,7 @@ pub struct Cost {
     pub cooldown: Option<(Counter, Formula)>,
     pub spend: Amounts,
     /// What to spend instead, in order, if that cannot be paid.
-    pub or_else: Vec<Amounts>,
+    pub alternatives: Vec<Amounts>,
     /// With `or_else`: holds which of them all was paid, from 1, until the action is done.
     pub paid: Option<Counter>,
     pub gain: Amounts,
@@ -192,7 +192,7 @@ pub struct Critical {
 /// What a hit does: damage and effects, and the save against them.
 #[derive(Clone, Debug, Default)]
 pub struct OnHit {
-    pub about: AboutId,
+    pub traits: ActionTraitsId,
     pub save: Option<SaveRule>,
     pub damage: Vec<Damage>,
     pub effects: Vec<EffectRule>,
@@ -203,7 +203,7 @@ pub struct OnHit {
 pub struct Rider {
     pub name: Option<TextId>,
     pub when: Option<Formula>,
-    pub price: Option<Cost>,
+    pub cost: Option<Cost>,
     pub can_be_critical: bool,
     pub on_hit: OnHit,
 }
@@ -248,7 +248,7 @@ pub struct EffectRule {
     pub save_ends: Option<(StatId, Formula)>,
     /// Of its action, for the repeated save.
     pub tags: Tags,
-    pub ties: Ties,
+    pub flags: EffectFlags,
     pub chance: Formula,
 }
 
@@ -259,14 +259,14 @@ pub struct PartRule {
     pub applies_to: Vec<AppliesTo>,
     pub amount: Formula,
     /// The amount is a percentage.
-    pub is_share: bool,
+    pub is_percent: bool,
     pub dice: Option<BonusDice>,
     pub only_while: Option<WhileId>,
 }
 
 /// What `event.is` can learn of an action, a strike or a rider before any dice are thrown.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct About {
+pub struct ActionTraits {
     pub tags: Tags,
     pub types: DamageTypes,
     pub saves: Vec<StatId>,
@@ -275,10 +275,10 @@ pub struct About {
     pub facts: Facts,
 }
 
-impl About {
+impl ActionTraits {
     pub fn add(&mut self, more: &Self) {
-        self.tags = self.tags.and(more.tags);
-        self.types.add(more.types);
+        self.tags = self.tags.union(more.tags);
+        self.types.insert_all(more.types);
         self.saves.extend(&more.saves);
         self.effects.extend(&more.effects);
         self.facts.0 |= more.facts.0;
@@ -317,11 +317,11 @@ impl Extend<Fact> for Facts {
 
 /// All that a word of `event.is` may stand for.
 #[derive(Clone, Debug)]
-pub struct Asked {
+pub struct Keyword {
     pub word: String,
     pub tag: Tags,
     /// It is one of those below.
-    pub is_more_than_a_tag: bool,
+    pub is_more_than_tag: bool,
     pub kind: Option<DamageType>,
     pub stat: Option<StatId>,
     pub effect_kind: Option<EffectType>,
@@ -331,14 +331,14 @@ pub struct Asked {
 
 impl Action {
     /// Its own, then its riders'.
-    pub fn prices(&self) -> impl Iterator<Item = Option<&Cost>> {
+    pub fn costs(&self) -> impl Iterator<Item = Option<&Cost>> {
         let riders = self.strikes.iter().flat_map(|strike| &strike.riders);
-        std::iter::once(self.price.as_ref()).chain(riders.map(|rider| rider.price.as_ref()))
+        std::iter::once(self.cost.as_ref()).chain(riders.map(|rider| rider.cost.as_ref()))
     }
 
     /// Each with its name in a save: a rider's have its number first.
     pub fn counters(&self) -> impl Iterator<Item = (String, Counter)> {
-        let of_prices = self.prices().enumerate().flat_map(|(rider, price)| {
+        let of_prices = self.costs().enumerate().flat_map(|(rider, price)| {
             let counters = price.map_or([None; 3], Cost::counters);
             let place = if rider == 0 { String::new() } else { format!("on_hit.{rider}.") };
             let named = ["uses", "spent", "cooldown"].into_iter().zip(counters);
@@ -351,16 +351,17 @@ impl Action {
         self.trigger.as_ref()?.held
     }
 
-    pub fn may_aim_at_enemies(&self) -> bool {
-        self.target.aims_at_enemies() || self.target.is_of_the_occasion()
+    pub fn may_target_enemies(&self) -> bool {
+        self.target.targets_enemies() || self.target.is_from_trigger()
     }
 
     pub fn recharge(&self) -> Option<&(Counter, Formula)> {
-        self.price.as_ref()?.recharge.as_ref()
+        self.cost.as_ref()?.recharge.as_ref()
     }
 
     pub fn is_drawn_by_guard(&self) -> bool {
-        self.target.aims_at_enemies() && matches!(self.reach, Reach::One | Reach::Area { .. })
+        self.target.targets_enemies()
+            && matches!(self.scope, TargetScope::One | TargetScope::Area { .. })
     }
 }
 
@@ -384,8 +385,8 @@ impl Strike {
 }
 
 impl Cost {
-    pub fn ways_to_spend(&self) -> impl Iterator<Item = &Amounts> {
-        std::iter::once(&self.spend).chain(&self.or_else)
+    pub fn payment_options(&self) -> impl Iterator<Item = &Amounts> {
+        std::iter::once(&self.spend).chain(&self.alternatives)
     }
 
     /// Uses, recharge and cooldown.

@@ -22,7 +22,7 @@ impl Triggers {
     /// Those that a combatant answers when they happen to someone who stands so to it.
     fn of(profile: &Template, is_itself: bool, is_ally: bool) -> Self {
         let rules = profile.actions.iter().filter_map(|action| action.trigger.as_ref());
-        let fitting = rules.filter(|rule| rule.of.fits(is_itself, is_ally));
+        let fitting = rules.filter(|rule| rule.of.matches(is_itself, is_ally));
         Self(fitting.fold(0, |all, rule| all | 1 << rule.trigger as u8))
     }
 }
@@ -83,14 +83,14 @@ impl Listeners {
             dice_may_follow_a_turn: compiled.chaos.is_some()
                 || compiled.rerolls()
                 || between_turns.into_iter().any(|trigger| Triggers(anyone).has(trigger))
-                || compiled.contents().effects.iter().any(|rule| rule.save_ends.is_some()),
+                || compiled.usage().effects.iter().any(|rule| rule.save_ends.is_some()),
         };
         Trigger::VARIANTS.iter().for_each(|trigger| listeners.find_audiences(*trigger));
         listeners
     }
 
     fn find_audiences(&mut self, trigger: Trigger) {
-        let ids = (0..self.each.len()).map(CombatantId::at);
+        let ids = (0..self.each.len()).map(CombatantId::from_index);
         let listens = |id: &CombatantId| self.each[id.index()].all().has(trigger);
         let owners: Vec<_> = ids.clone().filter(listens).collect();
         for subject in ids {
@@ -114,7 +114,7 @@ impl Listeners {
     }
 
     pub fn heed_the_taking_of(&self, action: &Action) -> bool {
-        !self.unheeded[action.about.index()]
+        !self.unheeded[action.traits.index()]
     }
 
     pub fn audience(&self, trigger: Trigger, subject: CombatantId) -> Audience {
@@ -139,24 +139,26 @@ fn listeners(compiled: &CompiledScenario) -> Vec<Listener> {
         of_enemies: Triggers::of(profile, false, false),
         ..Listener::default()
     };
-    let of_entries: Vec<_> = compiled.profiles.iter().map(of_entry).collect();
-    let members = compiled.blank.combatants().iter().zip(&compiled.members);
-    members.map(|(one, member)| Listener { team: one.team, ..of_entries[member.entry] }).collect()
+    let of_entries: Vec<_> = compiled.templates.iter().map(of_entry).collect();
+    let members = compiled.base_state.combatants().iter().zip(&compiled.instances);
+    members
+        .map(|(one, member)| Listener { team: one.team, ..of_entries[member.def_index] })
+        .collect()
 }
 
 fn unheeded(compiled: &CompiledScenario) -> Vec<bool> {
     let needs = needs_to_answer_acting(compiled);
-    let is_unheeded = |about: AboutId| {
+    let is_unheeded = |about: ActionTraitsId| {
         let acting = Occasion { about, ..Occasion::NONE };
-        let view = View::of(compiled, &compiled.blank).about(&acting);
-        let known = |name: &Var| match name {
-            Var::EventIs(word) => (name.clone(), Bounds::just(view.event_is(*word).into())),
+        let view = View::new(compiled, &compiled.base_state).about(&acting);
+        let known = |name: &Variable| match name {
+            Variable::EventIs(word) => (name.clone(), Bounds::exactly(view.event_is(*word).into())),
             _ => (name.clone(), Bounds::ANY),
         };
-        let cannot_hold = |needs: &&Formula| needs.trimmed(&known).1 == Bounds::FALSE;
+        let cannot_hold = |needs: &&Formula| needs.simplify(&known).1 == Bounds::FALSE;
         needs.as_ref().is_some_and(|needs| needs.iter().all(cannot_hold))
     };
-    (0..compiled.abouts.len()).map(AboutId::at).map(is_unheeded).collect()
+    (0..compiled.action_traits.len()).map(ActionTraitsId::from_index).map(is_unheeded).collect()
 }
 
 /// `None` if some answer has none, or if they are too long.
@@ -164,8 +166,8 @@ fn needs_to_answer_acting(compiled: &CompiledScenario) -> Option<Vec<&Formula>> 
     let (mut all, mut parts) = (Vec::new(), 0);
     for action in compiled.actions() {
         if action.trigger.as_ref().is_some_and(|rule| rule.trigger == Trigger::Acting) {
-            let When::Holds(needs) = &action.needs else { return None };
-            parts += needs.count_parts();
+            let When::Actor(needs) = &action.needs else { return None };
+            parts += needs.count_nodes();
             all.push(needs);
         }
     }
@@ -174,12 +176,12 @@ fn needs_to_answer_acting(compiled: &CompiledScenario) -> Option<Vec<&Formula>> 
 
 fn once_a_turn(compiled: &CompiledScenario) -> Vec<usize> {
     let mut places = Vec::new();
-    for id in compiled.blank.ids() {
-        let answers = compiled.profile(id).repertoire.answers.iter();
-        let prices = answers.flat_map(|it| compiled.action(id, *it).prices()).flatten();
+    for id in compiled.base_state.ids() {
+        let answers = compiled.template(id).action_lists.triggered.iter();
+        let prices = answers.flat_map(|it| compiled.action(id, *it).costs()).flatten();
         for (counter, turns) in prices.filter_map(|price| price.cooldown.as_ref()) {
             if *turns == Formula::Number(0) {
-                places.push(compiled.counter_at(id, *counter));
+                places.push(compiled.counter_index(id, *counter));
             }
         }
     }

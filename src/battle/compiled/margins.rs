@@ -1,6 +1,6 @@
 //! Which totals of a d20 exact odds must tell apart, because some formula reads `event.margin`.
 
-use super::{CompiledScenario, Formula, Var, Walk};
+use super::{CompiledScenario, Formula, Variable, Walk};
 use crate::dice::formula::Operator;
 use crate::terms::Trigger;
 
@@ -23,13 +23,14 @@ impl Margins {
     /// Answers to the `unrelated` triggers never see this kind of roll, though their riders may.
     pub fn read_in(compiled: &CompiledScenario, unrelated: &[Trigger]) -> Self {
         let (of_the_rules, mut formulas) =
-            (compiled.concentration.contents(), Vec::from_iter(&compiled.whiles));
+            (compiled.concentration.usage(), Vec::from_iter(&compiled.whiles));
         formulas.extend(of_the_rules.formulas);
         for action in compiled.actions() {
             match &action.trigger {
-                Some(rule) if unrelated.contains(&rule.trigger) => formulas
-                    .extend(action.strikes.iter().flat_map(|it| it.riders.contents().formulas)),
-                _ => formulas.extend(action.contents().formulas),
+                Some(rule) if unrelated.contains(&rule.trigger) => {
+                    formulas.extend(action.strikes.iter().flat_map(|it| it.riders.usage().formulas))
+                }
+                _ => formulas.extend(action.usage().formulas),
             }
         }
         let mut steps = Vec::new();
@@ -48,15 +49,18 @@ impl Margins {
 fn gather(formula: &Formula, steps: &mut Vec<i64>) -> bool {
     use Operator::*;
     match formula {
-        Formula::Name(var) => !matches!(var, Var::EventMargin | Var::EventRoll),
+        Formula::Name(var) => !matches!(var, Variable::EventMargin | Variable::EventRoll),
         Formula::Chain(first, rest) => {
             let is_first_fine = match (&**first, rest.first()) {
-                (Formula::Name(Var::EventMargin), Some(&(operator, Formula::Number(number)))) => {
+                (
+                    Formula::Name(Variable::EventMargin),
+                    Some(&(operator, Formula::Number(number))),
+                ) => {
                     let number = number.clamp(i32::MIN.into(), i32::MAX.into());
                     match operator {
                         Less | AtLeast => steps.push(number),
                         AtMost | Greater => steps.push(number + 1),
-                        Equal | Unequal => steps.extend([number, number + 1]),
+                        Equal | NotEqual => steps.extend([number, number + 1]),
                         _ => return false,
                     }
                     true

@@ -12,10 +12,10 @@ mod walk;
 pub use actions::*;
 pub use listeners::{Audience, Listeners};
 pub use margins::Margins;
-pub use series::{InSeries, Supply, SupplyKind};
-pub use shortcuts::{NO_EXTRAS, Repertoire, Shortcuts};
+pub use series::{Resource, ResourceKind, SeriesInfo};
+pub use shortcuts::{ActionLists, NO_EXTRAS, Shortcuts};
 pub use trimming::Trimmed;
-pub use walk::{Found, Walk};
+pub use walk::{Usage, Walk};
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -25,29 +25,29 @@ use super::State;
 use super::prepared::Prepared;
 use crate::dice::Percent;
 use crate::dice::formula::{self, Operator};
-use crate::dice::notation::{Side, Whose};
-use crate::effects::{Defenses, EffectType, KindOrName, Part};
+use crate::dice::notation::{Role, Side};
+use crate::effects::{Defenses, EffectFilter, EffectPart, EffectType};
 use crate::terms::*;
 use crate::turn_order::{Scheme, TieRule, Together};
 
-pub type Formula = formula::Formula<Var>;
+pub type Formula = formula::Formula<Variable>;
 
 /// What a name in a formula stands for.
 #[derive(Clone, Debug, PartialEq)]
 #[repr(u8)]
-pub enum Var {
-    Of(Whose, Value),
+pub enum Variable {
+    Attribute(Role, Attribute),
     /// And who must have landed it, if that matters.
-    Has(Whose, KindOrName, Option<Whose>),
-    Concentrating(Whose),
-    Takes(Whose, AskedId),
+    Has(Role, EffectFilter, Option<Role>),
+    Concentrating(Role),
+    Takes(Role, KeywordId),
     Total(Side, Arc<Formula>),
     EventAmount,
     EventRoll,
     EventMargin,
-    EventIs(AskedId),
+    EventIs(KeywordId),
     /// The members are behind one pointer, which keeps every formula small.
-    Team(Operator, Value, Arc<Vec<CombatantId>>),
+    Team(Operator, Attribute, Arc<Vec<CombatantId>>),
     Turn,
     Round,
     Allies,
@@ -57,16 +57,19 @@ pub enum Var {
     Prepared(Prepared),
 }
 
-impl Var {
+impl Variable {
     pub fn reads_initiative(&self) -> bool {
-        matches!(self, Self::Of(_, Value::Initiative) | Self::Team(_, Value::Initiative, _))
-    }
-
-    pub fn reads_the_target(&self) -> bool {
-        use Whose::Target;
         matches!(
             self,
-            Self::Of(Target, _)
+            Self::Attribute(_, Attribute::Initiative) | Self::Team(_, Attribute::Initiative, _)
+        )
+    }
+
+    pub fn reads_target(&self) -> bool {
+        use Role::Target;
+        matches!(
+            self,
+            Self::Attribute(Target, _)
                 | Self::Has(Target, ..)
                 | Self::Has(.., Some(Target))
                 | Self::Concentrating(Target)
@@ -77,7 +80,7 @@ impl Var {
 
 /// A number that a combatant has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Value {
+pub enum Attribute {
     Health,
     MaxHealth,
     /// How far its health is below the most.
@@ -99,9 +102,9 @@ pub struct CompiledScenario {
     pub ties: TieRule,
     pub together: Option<Together>,
     /// Those of `starts` that are worked out again as each round opens.
-    pub rerolled: Vec<Start>,
+    pub rerolled: Vec<InitialValue>,
     pub max_turns: u32,
-    pub in_series: Option<InSeries>,
+    pub series: Option<SeriesInfo>,
     /// Real dice are on the table: nothing rolls for itself, and nothing ends the battle.
     pub refereed: bool,
     pub chaos: Option<Chaos>,
@@ -114,26 +117,26 @@ pub struct CompiledScenario {
     /// Those that a person has landed by hand.
     pub conditions: Vec<EffectRule>,
     /// By their ids. The first of `abouts` says nothing.
-    pub abouts: Vec<About>,
-    pub asked: Vec<Asked>,
+    pub action_traits: Vec<ActionTraits>,
+    pub keywords: Vec<Keyword>,
     pub whiles: Vec<Formula>,
     /// The formulas of damage and healing that read names, by their texts.
-    pub workings: BTreeMap<TextId, Formula>,
+    pub logged_formulas: BTreeMap<TextId, Formula>,
     pub listeners: Listeners,
     /// Each combatant's unique name.
     pub names: Vec<String>,
-    pub members: Vec<Member>,
-    pub profiles: Vec<Arc<Template>>,
+    pub instances: Vec<Instance>,
+    pub templates: Vec<Arc<Template>>,
     pub teams: Vec<Team>,
-    pub words: Words,
+    pub symbols: Symbols,
     /// The stats that hold x, y and radius in thousandths, if any action has an area.
     pub circle: Option<[StatId; 3]>,
     /// Starting values, each after those that it reads.
-    pub starts: Vec<Start>,
+    pub initial_values: Vec<InitialValue>,
     /// The state before the first turn, but for what must be rolled or read from others.
-    pub blank: State,
+    pub base_state: State,
     /// The rest of `starts`.
-    pub unsettled: Vec<Start>,
+    pub rolled_values: Vec<InitialValue>,
     /// Those who have traits or starting effects.
     pub with_effects: Vec<CombatantId>,
     /// Turns are paid for, chaos falls or cooldowns run.
@@ -142,7 +145,7 @@ pub struct CompiledScenario {
 
 /// The spelling of each id.
 #[derive(Clone, Debug, Default)]
-pub struct Words {
+pub struct Symbols {
     pub stats: Vec<String>,
     pub labels: Vec<String>,
     pub types: Vec<String>,
@@ -151,12 +154,12 @@ pub struct Words {
     pub texts: Vec<String>,
 }
 
-impl Words {
+impl Symbols {
     pub fn tags_in(&self, tags: Tags) -> impl Iterator<Item = &String> {
         self.tags
             .iter()
             .enumerate()
-            .filter(move |(at, _)| tags.has_any_of(Tags::only(*at)))
+            .filter(move |(at, _)| tags.intersects(Tags::single(*at)))
             .map(|it| it.1)
     }
 }
@@ -169,14 +172,14 @@ pub struct Team {
 }
 
 #[derive(Clone, Debug)]
-pub struct Member {
+pub struct Instance {
     /// The place of its entry in the scenario.
-    pub entry: usize,
-    pub profile: Arc<Template>,
+    pub def_index: usize,
+    pub template: Arc<Template>,
     /// The first of those who share its initiative; most often itself.
     pub leader: CombatantId,
     pub first_counter: usize,
-    pub first_supply: usize,
+    pub first_resource: usize,
     /// It takes its wounds into the next fight, if there is one.
     pub travels: bool,
     /// It has something to recharge or refill, or someone may answer the start of its turn.
@@ -185,15 +188,15 @@ pub struct Member {
 }
 
 #[derive(Clone, Debug)]
-pub struct Start {
+pub struct InitialValue {
     pub members: Range<usize>,
-    pub value: Value,
+    pub value: Attribute,
     pub formula: Formula,
 }
 
-impl Start {
+impl InitialValue {
     pub fn ids(&self) -> impl Iterator<Item = CombatantId> + use<> {
-        self.members.clone().map(CombatantId::at)
+        self.members.clone().map(CombatantId::from_index)
     }
 }
 
@@ -208,7 +211,7 @@ pub struct Chaos {
 pub enum Concentration {
     /// No action takes any.
     Unused,
-    Unshaken,
+    Unbreakable,
     Save {
         stat: StatId,
         dc: Formula,
@@ -217,7 +220,7 @@ pub enum Concentration {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Arrival {
-    AtTheStart,
+    AtStart,
     /// As this round opens; before this turn, in an order with no rounds.
     In(u32),
     Summoned,
@@ -240,38 +243,38 @@ pub struct Template {
     pub is_scenery: bool,
     /// Set anew as its turn begins.
     pub refill: Amounts,
-    pub supplies: Vec<Supply>,
+    pub resources: Vec<Resource>,
     pub defenses: Defenses,
     /// Its resistances and vulnerabilities that give a percentage.
-    pub shares: Vec<Part>,
+    pub percent_defenses: Vec<EffectPart>,
     /// The types of both.
-    pub defended: DamageTypes,
-    pub immune_to_effects: Vec<KindOrName>,
+    pub defended_types: DamageTypes,
+    pub immune_to_effects: Vec<EffectFilter>,
     /// Its traits first.
     pub starting_effects: Vec<EffectRule>,
     pub counters: usize,
     pub cooldowns: Vec<Counter>,
-    pub repertoire: Repertoire,
+    pub action_lists: ActionLists,
 }
 
 impl Template {
     /// It is neither scenery nor summoned.
-    pub fn comes_of_its_own_accord(&self) -> bool {
+    pub fn is_regular(&self) -> bool {
         !self.is_scenery && self.arrives != Arrival::Summoned
     }
 
     pub fn main_action(&self, name: &str) -> Option<ActionId> {
-        self.repertoire.main.iter().copied().find(|id| self.actions[id.index()].name == name)
+        self.action_lists.main.iter().copied().find(|id| self.actions[id.index()].name == name)
     }
 }
 
 impl CompiledScenario {
-    pub fn profile(&self, id: CombatantId) -> &Template {
-        &self.members[id.index()].profile
+    pub fn template(&self, id: CombatantId) -> &Template {
+        &self.instances[id.index()].template
     }
 
     pub fn action(&self, actor: CombatantId, action: ActionId) -> &Action {
-        &self.profile(actor).actions[action.index()]
+        &self.template(actor).actions[action.index()]
     }
 
     pub fn team(&self, team: TeamId) -> &Team {
@@ -283,24 +286,24 @@ impl CompiledScenario {
     }
 
     pub fn actions(&self) -> impl Iterator<Item = &Action> {
-        self.profiles.iter().flat_map(|profile| &profile.actions)
+        self.templates.iter().flat_map(|profile| &profile.actions)
     }
 
     pub fn team_ids(&self) -> impl Iterator<Item = TeamId> + use<> {
-        (0..self.teams.len()).map(TeamId::at)
+        (0..self.teams.len()).map(TeamId::from_index)
     }
 
     pub fn name(&self, id: CombatantId) -> &str {
-        self.blank.one(id).name(&self.names)
+        self.base_state.combatant(id).name(&self.names)
     }
 
     /// Where in `State::stats`.
-    pub fn stat_at(&self, id: CombatantId, stat: StatId) -> usize {
-        id.index() * self.words.stats.len() + stat.index()
+    pub fn stat_index(&self, id: CombatantId, stat: StatId) -> usize {
+        id.index() * self.symbols.stats.len() + stat.index()
     }
 
     /// Where in `State::counters`.
-    pub fn counter_at(&self, id: CombatantId, counter: Counter) -> usize {
-        self.members[id.index()].first_counter + counter.0 as usize
+    pub fn counter_index(&self, id: CombatantId, counter: Counter) -> usize {
+        self.instances[id.index()].first_counter + counter.0 as usize
     }
 }

@@ -1,10 +1,10 @@
 //! What one fight knows of the series that it is in.
 
-use super::{CompiledScenario, Value};
+use super::{Attribute, CompiledScenario};
 use crate::terms::{CombatantId, Outcome, Renews, Rest, TeamId, Trigger};
 
 #[derive(Clone, Debug)]
-pub struct InSeries {
+pub struct SeriesInfo {
     /// From 1.
     pub number: u32,
     pub last: u32,
@@ -18,17 +18,17 @@ pub struct InSeries {
 
 /// The `uses` of an action or a rider, or a stat that its owner spends, gains or refills.
 #[derive(Clone, Debug)]
-pub struct Supply {
+pub struct Resource {
     pub name: String,
-    pub value: Value,
+    pub value: Attribute,
     pub renews: Renews,
-    pub kind: SupplyKind,
+    pub kind: ResourceKind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum SupplyKind {
+pub enum ResourceKind {
     /// It runs out.
-    Resource,
+    Consumable,
     /// It is only ever gained.
     Count,
     Refilled,
@@ -36,30 +36,32 @@ pub enum SupplyKind {
 
 impl CompiledScenario {
     pub fn travellers(&self) -> impl Iterator<Item = CombatantId> + Clone {
-        (0..self.members.len()).filter(|at| self.members[*at].travels).map(CombatantId::at)
+        (0..self.instances.len())
+            .filter(|at| self.instances[*at].travels)
+            .map(CombatantId::from_index)
     }
 
     pub fn fights_left(&self) -> u32 {
-        self.in_series.as_ref().map_or(0, |series| series.fights_left)
+        self.series.as_ref().map_or(0, |series| series.fights_left)
     }
 
     /// Where in `State::rested`, if it is a supply of this combatant's.
-    pub fn supply_at(&self, id: CombatantId, value: Value) -> Option<usize> {
-        let at = self.profile(id).supplies.iter().position(|supply| supply.value == value)?;
-        Some(self.members[id.index()].first_supply + at)
+    pub fn resource_index(&self, id: CombatantId, value: Attribute) -> Option<usize> {
+        let at = self.template(id).resources.iter().position(|supply| supply.value == value)?;
+        Some(self.instances[id.index()].first_resource + at)
     }
 
     /// The one after which another fight follows.
-    pub fn outcome_that_leads_on(&self) -> Option<Outcome> {
-        let series = self.in_series.as_ref().filter(|it| it.number < it.last)?;
+    pub fn advancing_outcome(&self) -> Option<Outcome> {
+        let series = self.series.as_ref().filter(|it| it.number < it.last)?;
         Some(Outcome::Won(series.travellers))
     }
 
     /// Whether a short rest could do anything for it.
-    pub fn gains_by_a_short_rest(&self, id: CombatantId) -> bool {
-        let profile = self.profile(id);
+    pub fn benefits_from_short_rest(&self, id: CombatantId) -> bool {
+        let profile = self.template(id);
         let mut triggers = profile.actions.iter().filter_map(|action| action.trigger.as_ref());
-        profile.supplies.iter().any(|supply| supply.renews == Renews::Short)
+        profile.resources.iter().any(|supply| supply.renews == Renews::Short)
             || triggers.any(|rule| rule.trigger == Trigger::ShortRest)
     }
 }

@@ -3,8 +3,8 @@
 use strum::VariantArray;
 
 use super::*;
-use crate::effects::Part;
-use crate::turn_order::USUAL_COST;
+use crate::effects::EffectPart;
+use crate::turn_order::DEFAULT_TIME_COST;
 
 /// The short ways that one action can take.
 #[derive(Clone, Debug, Default)]
@@ -46,25 +46,26 @@ impl Shortcuts {
     fn of(action: &Action, onward: &[Action], has_bars: bool) -> Self {
         let (rule, filters) = (action.target, filters(action));
         let rivals = onward.iter().filter(|other| other.timing == action.timing);
-        let is_simple = !has_bars && action.timing != Timing::Answer && action.granted_by.is_none();
+        let is_simple =
+            !has_bars && action.timing != Timing::Triggered && action.granted_by.is_none();
         Self {
             always_has_a_target: is_simple && always_has_a_target(action),
             is_always_taken: is_simple && can_always_be_taken(action) && action.weight.is_none(),
             fixed_weights: (action.weight.as_ref().filter(|_| is_simple))
                 .and_then(|_| rivals.map(fixed_weight).collect()),
             asks_first: asked_of_the_actor(&action.when),
-            considers_every_enemy: !filters && rule.aims_at_enemies() && !action.finish_off,
-            has_one_target: !filters && (rule == TargetRule::Itself || rule.is_of_the_occasion()),
+            considers_every_enemy: !filters && rule.targets_enemies() && !action.finish_off,
+            has_one_target: !filters && (rule == TargetRule::Itself || rule.is_from_trigger()),
             needs_the_fallen: match &action.when {
-                When::Filters(when) if *when == is_at_zero() => true,
-                When::Holds(when) | When::Filters(when) if when.has_dice() => false,
+                When::Target(when) if *when == is_at_zero() => true,
+                When::Actor(when) | When::Target(when) if when.has_dice() => false,
                 _ => rule == TargetRule::Fallen,
             },
             is_one_attack: matches!(&action.strikes[..], [only] if only.attacks == Formula::Number(1)),
             has_needs: !matches!(action.needs, When::Always) || action.granted_by.is_some(),
-            is_bare: matches!(action.reach, Reach::One)
+            is_bare: matches!(action.scope, TargetScope::One)
                 && action.own_effects.is_empty()
-                && action.price.as_ref().is_none_or(|price| price.paid.is_none())
+                && action.cost.as_ref().is_none_or(|price| price.paid.is_none())
                 && matches!(&action.strikes[..], [only] if is_bare(only) && only.attacks == Formula::Number(1)),
         }
     }
@@ -72,24 +73,24 @@ impl Shortcuts {
 
 /// `target.health == 0`, which is how healers wait for the downed.
 fn is_at_zero() -> Formula {
-    let health = Formula::Name(Var::Of(Whose::Target, Value::Health));
+    let health = Formula::Name(Variable::Attribute(Role::Target, Attribute::Health));
     Formula::chain(health, vec![(Operator::Equal, Formula::Number(0))])
 }
 
 fn filters(action: &Action) -> bool {
-    matches!(action.when, When::Filters(_)) || matches!(action.needs, When::Filters(_))
+    matches!(action.when, When::Target(_)) || matches!(action.needs, When::Target(_))
 }
 
 /// Of `a and b and c`, with no dice in it: those that do not read the target.
 fn asked_of_the_actor(when: &When) -> Option<Formula> {
-    let (When::Holds(when) | When::Filters(when)) = when else { return None };
+    let (When::Actor(when) | When::Target(when)) = when else { return None };
     let Formula::Chain(first, rest) = when else { return None };
     let last_other = rest.iter().rposition(|it| it.0 != Operator::AndThen);
     let (of_the_first, others) = rest.split_at(last_other.map_or(0, |at| at + 1));
     let first = Formula::chain((**first).clone(), of_the_first.into());
     let all = std::iter::once((Operator::AndThen, first)).chain(others.iter().cloned());
     let own: Vec<_> =
-        all.filter(|it| !it.1.names().into_iter().any(Var::reads_the_target)).collect();
+        all.filter(|it| !it.1.names().into_iter().any(Variable::reads_target)).collect();
     (!own.is_empty() && !when.has_dice()).then(|| Formula::chain(Formula::Number(1), own))
 }
 
@@ -104,7 +105,7 @@ fn always_has_a_target(action: &Action) -> bool {
 fn can_always_be_taken(action: &Action) -> bool {
     always_has_a_target(action)
         && matches!((&action.when, &action.needs), (When::Always, When::Always))
-        && action.price.is_none()
+        && action.cost.is_none()
         && action.granted_by.is_none()
 }
 
@@ -112,7 +113,7 @@ fn fixed_weight(action: &Action) -> Option<u32> {
     match action.weight {
         None => Some(0),
         Some(Formula::Number(weight @ 1..)) if can_always_be_taken(action) => {
-            Some(weight.min(MOST_WEIGHT.into()) as u32)
+            Some(weight.min(MAX_WEIGHT.into()) as u32)
         }
         Some(_) => None,
     }
@@ -120,7 +121,7 @@ fn fixed_weight(action: &Action) -> Option<u32> {
 
 fn is_bare(strike: &Strike) -> bool {
     matches!(strike, Strike {
-        on_hit: OnHit { save: None, damage, effects, about: _ },
+        on_hit: OnHit { save: None, damage, effects, traits: _ },
         riders,
         heal: None,
         drain: None,
@@ -151,7 +152,12 @@ pub const NO_EXTRAS: &Strike = &Strike {
     is_attack: false,
     accuracy: Accuracy::Sure,
     critical: None,
-    on_hit: OnHit { about: AboutId::at(0), save: None, damage: Vec::new(), effects: Vec::new() },
+    on_hit: OnHit {
+        traits: ActionTraitsId::from_index(0),
+        save: None,
+        damage: Vec::new(),
+        effects: Vec::new(),
+    },
     riders: Vec::new(),
     heal: None,
     drain: None,
@@ -161,22 +167,22 @@ pub const NO_EXTRAS: &Strike = &Strike {
 
 /// A combatant's actions, by when the turn asks for them.
 #[derive(Clone, Debug)]
-pub struct Repertoire {
+pub struct ActionLists {
     pub free_before: Vec<ActionId>,
     pub main: Vec<ActionId>,
     pub free_after: Vec<ActionId>,
-    pub answers: Vec<ActionId>,
+    pub triggered: Vec<ActionId>,
     /// The same for each trigger.
     answers_to: [Vec<ActionId>; Trigger::VARIANTS.len()],
     pub recharging: Vec<ActionId>,
     /// Some main action has a priority other than 0.
     pub has_priorities: bool,
     /// Dice or weights have a say in what tactics declare.
-    pub is_chancy: bool,
+    pub is_random: bool,
 }
 
-impl Repertoire {
-    pub fn of(actions: &[Action]) -> Self {
+impl ActionLists {
+    pub fn new(actions: &[Action]) -> Self {
         let those = |test: &dyn Fn(&Action) -> bool| -> Vec<_> {
             // Tactics try what a condition grants first, such as the escape from it.
             let (granted, own): (Vec<_>, Vec<_>) =
@@ -188,16 +194,16 @@ impl Repertoire {
             free_before: those(&|action| action.timing == Timing::FreeBefore),
             main: those(&|action| action.timing == Timing::Main),
             free_after: those(&|action| action.timing == Timing::FreeAfter),
-            answers: those(&|action| action.timing == Timing::Answer),
+            triggered: those(&|action| action.timing == Timing::Triggered),
             answers_to: std::array::from_fn(|at| {
                 those(&|action| action.trigger.as_ref().is_some_and(|it| it.trigger as usize == at))
             }),
             recharging: those(&|action| action.recharge().is_some()),
             has_priorities: main().any(|action| action.priority != Formula::Number(0)),
-            is_chancy: main().any(|action| {
+            is_random: main().any(|action| {
                 action.weight.is_some()
                     || action.priority.has_dice()
-                    || action.when.contents().formulas.iter().any(|when| when.has_dice())
+                    || action.when.usage().formulas.iter().any(|when| when.has_dice())
             }),
         }
     }
@@ -211,7 +217,7 @@ impl Repertoire {
             Timing::FreeBefore => &self.free_before,
             Timing::Main => &self.main,
             Timing::FreeAfter => &self.free_after,
-            Timing::Answer => &self.answers,
+            Timing::Triggered => &self.triggered,
         }
     }
 }
@@ -219,24 +225,24 @@ impl Repertoire {
 impl Template {
     /// All that it ever does on its turn, if that is one bare action of the usual cost.
     pub fn routine(&self) -> Option<ActionId> {
-        let Repertoire { free_before, main, free_after, .. } = &self.repertoire;
+        let ActionLists { free_before, main, free_after, .. } = &self.action_lists;
         let first = &self.actions[main.first()?.index()];
         let is_routine = free_before.is_empty()
             && free_after.is_empty()
             && first.shortcuts.is_always_taken
             && first.shortcuts.is_bare
-            && first.cost == Formula::Number(USUAL_COST.into());
+            && first.time_cost == Formula::Number(DEFAULT_TIME_COST.into());
         is_routine.then_some(first.id)
     }
 }
 
 impl PartRule {
     /// One for each thing that it applies to, to ask what they would do.
-    pub fn samples(&self) -> impl Iterator<Item = Part> {
-        self.applies_to.iter().map(|&applies_to| Part {
+    pub fn samples(&self) -> impl Iterator<Item = EffectPart> {
+        self.applies_to.iter().map(|&applies_to| EffectPart {
             applies_to,
             only_while: self.only_while,
-            ..Part::plain(self.kind, 1)
+            ..EffectPart::plain(self.kind, 1)
         })
     }
 }
@@ -244,19 +250,19 @@ impl PartRule {
 impl CompiledScenario {
     /// Whether its battles are; see `State::is_lively`.
     pub fn are_lively(&self) -> bool {
-        let contents = self.contents();
+        let contents = self.usage();
         let is_lively = |profile: &Arc<Template>| {
-            profile.arrives != Arrival::AtTheStart
+            profile.arrives != Arrival::AtStart
                 || profile.is_scenery
                 || !profile.refill.is_empty()
-                || !profile.repertoire.answers.is_empty()
+                || !profile.action_lists.triggered.is_empty()
         };
-        self.profiles.iter().any(is_lively)
+        self.templates.iter().any(is_lively)
             || self.scheme == Scheme::Declared
             || self.rerolls()
             || self.joins_damage
             || !matches!(self.concentration, Concentration::Unused)
-            || contents.effects.iter().any(|rule| rule.ties.can_break())
+            || contents.effects.iter().any(|rule| rule.flags.can_break())
             || contents.parts.iter().flat_map(|it| it.samples()).any(|part| part.is_lively())
     }
 }

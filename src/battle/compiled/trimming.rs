@@ -7,9 +7,9 @@ use std::collections::HashSet;
 use super::possible::{Possible, StatBounds, stats_at_the_start};
 use super::*;
 use crate::battle::{Battle, Pause};
-use crate::dice::{Dice, Steady};
+use crate::dice::{Dice, FixedDice};
 use crate::effects::EffectApplier;
-use crate::event::Nobody;
+use crate::event::NullSubscriber;
 
 /// Each pass may show more to be needless; real fights are done in three.
 const MOST_PASSES: usize = 5;
@@ -24,11 +24,12 @@ impl Trimmed {
     pub fn of(whole: &CompiledScenario, last: Option<(&Pause, &Self)>) -> Self {
         let mut at_the_start = stats_at_the_start(whole);
         if let Some((pause, last)) = last {
-            let entry =
-                |compiled: &CompiledScenario, id: CombatantId| compiled.members[id.index()].entry;
-            for ((was, old), (is, new)) in pause.stats_taken_along() {
+            let entry = |compiled: &CompiledScenario, id: CombatantId| {
+                compiled.instances[id.index()].def_index
+            };
+            for ((was, old), (is, new)) in pause.carried_stats() {
                 let bounds = &mut at_the_start[entry(whole, is)][new.index()];
-                *bounds = bounds.or(last.stats[entry(&last.compiled, was)][old.index()]);
+                *bounds = bounds.union(last.stats[entry(&last.compiled, was)][old.index()]);
             }
         }
         let (mut compiled, mut stats) = (whole.clone(), StatBounds::new());
@@ -37,10 +38,11 @@ impl Trimmed {
             let possible = Possible::of(&compiled, &at_the_start);
             let (profiles, starts) = (
                 trimmed_profiles(&compiled, &possible),
-                [&compiled.unsettled, &compiled.rerolled].map(|it| trimmed_starts(it, &possible)),
+                [&compiled.rolled_values, &compiled.rerolled]
+                    .map(|it| trimmed_starts(it, &possible)),
             );
             stats = possible.stats;
-            (compiled.profiles, [compiled.unsettled, compiled.rerolled]) = (profiles, starts);
+            (compiled.templates, [compiled.rolled_values, compiled.rerolled]) = (profiles, starts);
             compiled.share_out_profiles();
             if options_in(&compiled) == before {
                 break;
@@ -59,12 +61,12 @@ impl Trimmed {
 
 impl CompiledScenario {
     fn share_out_profiles(&mut self) {
-        self.members.iter_mut().for_each(|it| it.profile = self.profiles[it.entry].clone());
+        self.instances.iter_mut().for_each(|it| it.template = self.templates[it.def_index].clone());
     }
 
     fn prepare_formulas(&mut self) {
         self.rewrite(&mut Formula::prepare);
-        for profile in self.profiles.iter_mut().map(Arc::make_mut) {
+        for profile in self.templates.iter_mut().map(Arc::make_mut) {
             profile
                 .actions
                 .iter_mut()
@@ -76,29 +78,32 @@ impl CompiledScenario {
     /// Into `blank`, for those who start with nothing that dice decide or starting values read.
     fn land_traits(&mut self) {
         let is_foregone = |id: &CombatantId| {
-            let Member { profile, travels, .. } = &self.members[id.index()];
-            profile.arrives == Arrival::AtTheStart
-                && !profile.is_scenery
-                && !(*travels && self.in_series.is_some())
-                && profile.starting_effects.iter().all(EffectRule::can_land_beforehand)
+            let Instance { template, travels, .. } = &self.instances[id.index()];
+            template.arrives == Arrival::AtStart
+                && !template.is_scenery
+                && !(*travels && self.series.is_some())
+                && template.starting_effects.iter().all(EffectRule::can_land_beforehand)
         };
         let (foregone, others): (Vec<_>, _) =
             self.with_effects.iter().copied().partition(is_foregone);
-        let mut battle = Battle::resume(self, self.blank.clone(), Steady(Dice::lowest), Nobody);
+        let mut battle =
+            Battle::resume(self, self.base_state.clone(), FixedDice(Dice::lowest), NullSubscriber);
         foregone.into_iter().for_each(|id| battle.give_starting_effects(id));
-        (self.blank, self.with_effects) = (battle.state, others);
+        (self.base_state, self.with_effects) = (battle.state, others);
     }
 }
 
 impl EffectRule {
     fn can_land_beforehand(&self) -> bool {
-        let is_plain = |part: Part| {
+        let is_plain = |part: EffectPart| {
             let applier = part.kind.applier();
-            !applier.is_bonus() && !applier.is_one_to_a_team() && applier.at_once(&part).is_none()
+            !applier.is_bonus()
+                && !applier.is_unique_in_team()
+                && applier.instant_effect(&part).is_none()
         };
         self.counts_in_a_pause()
-            && self.chance == Formula::Number(Percent::ALL.0.into())
-            && self.contents().formulas.iter().all(|it| matches!(it, Formula::Number(_)))
+            && self.chance == Formula::Number(Percent::HUNDRED.0.into())
+            && self.usage().formulas.iter().all(|it| matches!(it, Formula::Number(_)))
             && self.parts.iter().flat_map(PartRule::samples).all(is_plain)
     }
 }
@@ -106,37 +111,37 @@ impl EffectRule {
 /// Their places in `State::counters`.
 fn cooldowns_in(compiled: &CompiledScenario) -> HashSet<usize> {
     let of = |id| {
-        let prices = compiled.profile(id).actions.iter().flat_map(Action::prices).flatten();
-        prices.flat_map(|it| &it.cooldown).map(move |it| compiled.counter_at(id, it.0))
+        let prices = compiled.template(id).actions.iter().flat_map(Action::costs).flatten();
+        prices.flat_map(|it| &it.cooldown).map(move |it| compiled.counter_index(id, it.0))
     };
-    compiled.blank.ids().flat_map(of).collect()
+    compiled.base_state.ids().flat_map(of).collect()
 }
 
 /// Strikes, effects and ways to pay.
 fn options_in(compiled: &CompiledScenario) -> usize {
-    let ways = compiled.actions().flat_map(Action::prices).flatten().flat_map(Cost::ways_to_spend);
-    let Found { on_hits, effects, .. } = compiled.contents();
+    let ways = compiled.actions().flat_map(Action::costs).flatten().flat_map(Cost::payment_options);
+    let Usage { on_hits, effects, .. } = compiled.usage();
     on_hits.len() + effects.len() + ways.count()
 }
 
 fn trimmed_profiles(compiled: &CompiledScenario, possible: &Possible) -> Vec<Arc<Template>> {
-    let (mut profiles, has_bars) = (compiled.profiles.clone(), compiled.contents().bars_aiming());
-    let mut one_of_each: Vec<_> = compiled.blank.ids().zip(&compiled.members).collect();
-    one_of_each.dedup_by_key(|(_, member)| member.entry);
+    let (mut profiles, has_bars) = (compiled.templates.clone(), compiled.usage().bars_aiming());
+    let mut one_of_each: Vec<_> = compiled.base_state.ids().zip(&compiled.instances).collect();
+    one_of_each.dedup_by_key(|(_, member)| member.def_index);
     for (owner, member) in one_of_each {
-        let profile = Arc::make_mut(&mut profiles[member.entry]);
+        let profile = Arc::make_mut(&mut profiles[member.def_index]);
         profile.rewrite(&mut |formula| *formula = possible.trim(formula, owner).0);
         for action in &mut profile.actions {
-            let may_rest = compiled.in_series.is_some();
+            let may_rest = compiled.series.is_some();
             action.trim(&Owner { id: owner, possible, may_rest });
         }
-        profile.repertoire = Repertoire::of(&profile.actions);
+        profile.action_lists = ActionLists::new(&profile.actions);
         Shortcuts::find(&mut profile.actions, has_bars);
     }
     profiles
 }
 
-fn trimmed_starts(starts: &[Start], possible: &Possible) -> Vec<Start> {
+fn trimmed_starts(starts: &[InitialValue], possible: &Possible) -> Vec<InitialValue> {
     let mut starts = starts.to_vec();
     for start in &mut starts {
         if let Some(owner) = start.ids().next() {
@@ -155,25 +160,27 @@ struct Owner<'a> {
 impl Owner<'_> {
     fn can_never_spend(&self, amounts: &Amounts) -> bool {
         amounts.iter().any(|(stat, amount)| {
-            let has = self.possible.bounds(&Var::Of(Whose::Actor, Value::Stat(*stat)), self.id);
-            matches!(amount, Formula::Number(amount) if has.most < *amount)
+            let has = self
+                .possible
+                .bounds(&Variable::Attribute(Role::Actor, Attribute::Stat(*stat)), self.id);
+            matches!(amount, Formula::Number(amount) if has.max < *amount)
         })
     }
 
     /// Only the last ways go, so that the others keep their numbers.
     fn trim_price(&self, price: &mut Cost) {
-        while price.or_else.pop_if(|way| self.can_never_spend(way)).is_some() {}
+        while price.alternatives.pop_if(|way| self.can_never_spend(way)).is_some() {}
     }
 
     /// A `when` that throws dice must be asked all the same.
     fn never_takes(&self, action: &Action) -> bool {
-        let is_too_dear = |price: &Cost| price.ways_to_spend().all(|it| self.can_never_spend(it));
+        let is_too_dear = |price: &Cost| price.payment_options().all(|it| self.can_never_spend(it));
         let is_ruled_out =
             [&action.when, &action.needs].iter().any(|it| it.is_always() == Some(false));
-        action.is_for_a_rest() && !self.may_rest
+        action.is_rest_action() && !self.may_rest
             || action.granted_by.is_some_and(|name| !self.possible.may_be_borne(name))
-            || action.price.as_ref().is_some_and(is_too_dear)
-            || is_ruled_out && !action.when.contents().formulas.iter().any(|it| it.has_dice())
+            || action.cost.as_ref().is_some_and(is_too_dear)
+            || is_ruled_out && !action.when.usage().formulas.iter().any(|it| it.has_dice())
     }
 }
 
@@ -181,7 +188,7 @@ impl When {
     /// Whether it holds, if that is foregone.
     fn is_always(&self) -> Option<bool> {
         match self {
-            Self::Holds(Formula::Number(truth)) | Self::Filters(Formula::Number(truth)) => {
+            Self::Actor(Formula::Number(truth)) | Self::Target(Formula::Number(truth)) => {
                 Some(*truth != 0)
             }
             _ => None,
@@ -193,7 +200,7 @@ impl Action {
     fn trim(&mut self, owner: &Owner) {
         if owner.never_takes(self) {
             // It keeps its place, as an answer to nothing.
-            (self.timing, self.trigger, self.price) = (Timing::Answer, None, None);
+            (self.timing, self.trigger, self.cost) = (Timing::Triggered, None, None);
             (self.strikes, self.own_effects) = Default::default();
         }
         for condition in [&mut self.when, &mut self.needs] {
@@ -202,7 +209,7 @@ impl Action {
             }
         }
         // To tactics the two are the same in an answer, and `needs` is asked sooner.
-        if let (When::Holds(when), When::Always, Some(_)) = (&self.when, &self.needs, &self.trigger)
+        if let (When::Actor(when), When::Always, Some(_)) = (&self.when, &self.needs, &self.trigger)
             && !when.has_dice()
         {
             std::mem::swap(&mut self.when, &mut self.needs);
@@ -210,7 +217,7 @@ impl Action {
         // Only a person holds an answer back.
         self.trigger.iter_mut().for_each(|rule| rule.held = None);
         let riders = self.strikes.iter_mut().flat_map(|strike| &mut strike.riders);
-        let prices = riders.map(|rider| &mut rider.price).chain([&mut self.price]);
+        let prices = riders.map(|rider| &mut rider.cost).chain([&mut self.cost]);
         prices.flatten().for_each(|price| owner.trim_price(price));
     }
 }

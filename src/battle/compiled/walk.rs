@@ -5,7 +5,7 @@ use super::*;
 
 /// All that is found in some part of the tables, but for starting values that are worked out once.
 #[derive(Default)]
-pub struct Found<'a> {
+pub struct Usage<'a> {
     pub on_hits: Vec<&'a OnHit>,
     pub effects: Vec<&'a EffectRule>,
     pub parts: Vec<&'a PartRule>,
@@ -14,17 +14,17 @@ pub struct Found<'a> {
     pub formulas: Vec<&'a Formula>,
 }
 
-impl Found<'_> {
+impl Usage<'_> {
     pub fn has_damage(&self) -> bool {
         self.on_hits.iter().any(|on_hit| !on_hit.damage.is_empty())
     }
 
     pub fn bars_aiming(&self) -> bool {
-        self.parts.iter().flat_map(|it| it.samples()).any(|it| it.influence().bars_aiming())
+        self.parts.iter().flat_map(|it| it.samples()).any(|it| it.modifiers().bars_targeting())
     }
 
     /// Every name in its formulas.
-    pub fn vars(&self) -> impl Iterator<Item = &Var> {
+    pub fn variables(&self) -> impl Iterator<Item = &Variable> {
         self.formulas.iter().flat_map(|formula| formula.names())
     }
 }
@@ -32,20 +32,20 @@ impl Found<'_> {
 type Change<'a> = &'a mut dyn FnMut(&mut Formula);
 
 pub trait Walk {
-    fn walk<'a>(&'a self, found: &mut Found<'a>);
+    fn walk<'a>(&'a self, found: &mut Usage<'a>);
 
     /// Each of its formulas.
     fn rewrite(&mut self, change: Change);
 
-    fn contents(&self) -> Found<'_> {
-        let mut found = Found::default();
+    fn usage(&self) -> Usage<'_> {
+        let mut found = Usage::default();
         self.walk(&mut found);
         found
     }
 }
 
 impl<T: Walk + Clone> Walk for Arc<T> {
-    fn walk<'a>(&'a self, found: &mut Found<'a>) {
+    fn walk<'a>(&'a self, found: &mut Usage<'a>) {
         (**self).walk(found);
     }
 
@@ -55,7 +55,7 @@ impl<T: Walk + Clone> Walk for Arc<T> {
 }
 
 impl<T: Walk> Walk for Option<T> {
-    fn walk<'a>(&'a self, found: &mut Found<'a>) {
+    fn walk<'a>(&'a self, found: &mut Usage<'a>) {
         self.iter().for_each(|inner| inner.walk(found));
     }
 
@@ -65,7 +65,7 @@ impl<T: Walk> Walk for Option<T> {
 }
 
 impl<T: Walk> Walk for Vec<T> {
-    fn walk<'a>(&'a self, found: &mut Found<'a>) {
+    fn walk<'a>(&'a self, found: &mut Usage<'a>) {
         self.iter().for_each(|inner| inner.walk(found));
     }
 
@@ -76,7 +76,7 @@ impl<T: Walk> Walk for Vec<T> {
 
 /// A formula or a hit, with the id that it is for.
 impl<Id, T: Walk> Walk for (Id, T) {
-    fn walk<'a>(&'a self, found: &mut Found<'a>) {
+    fn walk<'a>(&'a self, found: &mut Usage<'a>) {
         self.1.walk(found);
     }
 
@@ -86,10 +86,10 @@ impl<Id, T: Walk> Walk for (Id, T) {
 }
 
 impl Walk for Formula {
-    fn walk<'a>(&'a self, found: &mut Found<'a>) {
+    fn walk<'a>(&'a self, found: &mut Usage<'a>) {
         found.formulas.push(self);
         for name in self.names() {
-            if let Var::Total(_, each) = name {
+            if let Variable::Total(_, each) = name {
                 found.formulas.push(each);
             }
         }
@@ -104,9 +104,9 @@ impl Walk for Formula {
 macro_rules! walks {
     ($($piece:ident { $($walked:ident),*; $($passed:ident),* } $(=> $note:expr)?;)*) => {$(
         impl Walk for $piece {
-            fn walk<'a>(&'a self, found: &mut Found<'a>) {
+            fn walk<'a>(&'a self, found: &mut Usage<'a>) {
                 let Self { $($walked,)* $($passed: _,)* } = self;
-                $(let note: fn(&'a Self, &mut Found<'a>) = $note;
+                $(let note: fn(&'a Self, &mut Usage<'a>) = $note;
                 note(self, found);)?
                 $($walked.walk(found);)*
             }
@@ -120,34 +120,34 @@ macro_rules! walks {
 
 walks! {
     CompiledScenario {
-        chaos, reactions, concentration, down, conditions, whiles, profiles, rerolled;
-        abouts, asked, workings, listeners, joins_damage, scheme, ties, together, max_turns, refereed, names, members, teams, words, circle, starts, blank, unsettled, in_series, with_effects, always_has_a_closing
+        chaos, reactions, concentration, down, conditions, whiles, templates, rerolled;
+        action_traits, keywords, logged_formulas, listeners, joins_damage, scheme, ties, together, max_turns, refereed, names, instances, teams, symbols, circle, initial_values, base_state, rolled_values, series, with_effects, always_has_a_closing
     };
-    Start { formula; members, value };
+    InitialValue { formula; members, value };
     Chaos { effects; percent } => |chaos, found| {
         found.kinds.extend(chaos.effects.iter().map(|effect| effect.0));
     };
     Template {
         actions, refill, starting_effects;
-        supplies, arrives, is_scenery, shares, defended, at_zero, health_unknown, defenses, immune_to_effects, counters, cooldowns, repertoire
+        resources, arrives, is_scenery, percent_defenses, defended_types, at_zero, health_unknown, defenses, immune_to_effects, counters, cooldowns, action_lists
     };
     Action {
-        reach, strikes, own_effects, price, cost, priority, needs, when, weight, trigger;
-        granted_by, about, takes_concentration, id, name, is_basic, timing, target, finish_off, shortcuts
+        scope, strikes, own_effects, cost, time_cost, priority, needs, when, weight, trigger;
+        granted_by, traits, needs_concentration, id, name, is_basic, timing, target, finish_off, shortcuts
     };
     TriggerRule { cancel, prevent; trigger, of, by, is_passive, held };
-    Cost { recharge, cooldown, spend, or_else, gain; uses, paid };
+    Cost { recharge, cooldown, spend, alternatives, gain; uses, paid };
     Strike { attacks, accuracy, critical, on_hit, riders, heal, drain; index, name, is_attack, element, has_an_aftermath };
     Critical { chance, multiplier; };
-    Rider { when, price, on_hit; name, can_be_critical };
-    OnHit { save, damage, effects; about } => |on_hit, found| found.on_hits.push(on_hit);
+    Rider { when, cost, on_hit; name, can_be_critical };
+    OnHit { save, damage, effects; traits } => |on_hit, found| found.on_hits.push(on_hit);
     SaveRule { dc, on_success; stat, success, has_advantage };
     Damage { formula; text, kind };
     EffectRule {
         parts, turns, save_ends, chance;
-        name, joins, until, tags, ties
+        name, joins, until, tags, flags
     } => |rule, found| found.effects.push(rule);
-    PartRule { amount; kind, applies_to, is_share, dice, only_while } => |part, found| {
+    PartRule { amount; kind, applies_to, is_percent, dice, only_while } => |part, found| {
         found.parts.push(part);
         found.kinds.push(part.kind);
     };
@@ -157,7 +157,7 @@ walks! {
 macro_rules! walks_one_of {
     ($($piece:ident { $($bare:ident)|+; $($variant:pat => $($walked:ident),+;)+ })*) => {$(
         impl Walk for $piece {
-            fn walk<'a>(&'a self, found: &mut Found<'a>) {
+            fn walk<'a>(&'a self, found: &mut Usage<'a>) {
                 match self {
                     $(Self::$bare)|+ => {}
                     $($variant => { $($walked.walk(found);)+ })+
@@ -175,21 +175,22 @@ macro_rules! walks_one_of {
 }
 
 walks_one_of! {
-    Concentration { Unused | Unshaken; Self::Save { stat: _, dc } => dc; }
-    Reach {
+    Concentration { Unused | Unbreakable; Self::Save { stat: _, dc } => dc; }
+    TargetScope {
         One | Everyone;
         Self::Several(count) => count;
         Self::Area { radius, scale } => radius, scale;
     }
-    When { Always; Self::Holds(condition) | Self::Filters(condition) => condition; }
+    When { Always; Self::Actor(condition) | Self::Target(condition) => condition; }
     Accuracy { Sure; Self::ToHit(formula) | Self::Percent(formula) => formula; }
 }
 
 impl Action {
     /// Or draws lots, or has anyone save.
-    pub fn throws_dice(&self) -> bool {
-        let Found { on_hits, effects, formulas, .. } = self.contents();
-        let is_sure = |rule: &&EffectRule| rule.chance == Formula::Number(Percent::ALL.0.into());
+    pub fn rolls_dice(&self) -> bool {
+        let Usage { on_hits, effects, formulas, .. } = self.usage();
+        let is_sure =
+            |rule: &&EffectRule| rule.chance == Formula::Number(Percent::HUNDRED.0.into());
         let rolls = |it: &Strike| !matches!(it.accuracy, Accuracy::Sure) || it.critical.is_some();
         self.target == TargetRule::Random
             || self.strikes.iter().any(rolls)
@@ -199,25 +200,27 @@ impl Action {
     }
 
     /// In the order, and other than by felling them.
-    pub fn moves_its_targets(&self) -> bool {
+    pub fn reorders_targets(&self) -> bool {
         let moves =
-            |it: &Strike| it.element.is_some() || it.contents().kinds.iter().any(moves_its_bearer);
+            |it: &Strike| it.element.is_some() || it.usage().kinds.iter().any(moves_its_bearer);
         self.strikes.iter().any(moves)
     }
 
     /// It takes longer or shorter than others do, or goes before or after them.
     pub fn is_timed(&self, scheme: Scheme) -> bool {
         match scheme {
-            Scheme::Timeline => self.cost != Formula::Number(crate::turn_order::USUAL_COST.into()),
+            Scheme::Timeline => {
+                self.time_cost != Formula::Number(crate::turn_order::DEFAULT_TIME_COST.into())
+            }
             Scheme::Declared => self.priority != Formula::Number(0),
             _ => false,
         }
     }
 
-    pub fn may_bear_on_the_order(&self, scheme: Scheme) -> bool {
+    pub fn may_affect_order(&self, scheme: Scheme) -> bool {
         self.is_timed(scheme)
-            || self.moves_its_targets()
-            || self.own_effects.contents().kinds.iter().any(moves_its_bearer)
+            || self.reorders_targets()
+            || self.own_effects.usage().kinds.iter().any(moves_its_bearer)
     }
 }
 

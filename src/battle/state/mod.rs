@@ -11,11 +11,11 @@ use super::CompiledScenario;
 use super::compiled::Timing;
 use crate::combatant::Combatant;
 use crate::dice::Chance;
-use crate::dice::formula::narrow;
-use crate::effects::Conditions;
+use crate::dice::formula::saturate;
+use crate::effects::ActiveEffects;
 use crate::event::Subscriber;
 use crate::terms::{CombatantId, Outcome, TeamId};
-use crate::turn_order::{Agenda, Scheme, TieRule, TurnOrder, USUAL_COST};
+use crate::turn_order::{DEFAULT_TIME_COST, Schedule, Scheme, TieRule, TurnOrder};
 use tally::{Facts, Marks, Tally};
 
 #[derive(
@@ -45,13 +45,13 @@ pub struct OpenTurn {
 }
 
 impl OpenTurn {
-    pub fn of(actor: CombatantId, kind: TurnKind) -> Self {
+    pub fn new(actor: CombatantId, kind: TurnKind) -> Self {
         Self { actor, kind, free_taken: false, main_taken: None, extra_actions: 0 }
     }
 
     /// What it pays on a timeline.
     pub fn cost(self) -> i32 {
-        if self.kind == TurnKind::Own { self.main_taken.unwrap_or(USUAL_COST) } else { 0 }
+        if self.kind == TurnKind::Own { self.main_taken.unwrap_or(DEFAULT_TIME_COST) } else { 0 }
     }
 
     pub fn allows(self, timing: Timing) -> bool {
@@ -59,7 +59,7 @@ impl OpenTurn {
             Timing::FreeBefore => !self.free_taken && self.main_taken.is_none(),
             Timing::Main => self.main_taken.is_none(),
             Timing::FreeAfter => !self.free_taken,
-            Timing::Answer => false,
+            Timing::Triggered => false,
         }
     }
 }
@@ -71,13 +71,13 @@ pub struct State {
     pub open: Option<OpenTurn>,
     pub outcome: Option<Outcome>,
     /// How many answers this turn has had.
-    pub answers: u16,
+    pub activations: u16,
     /// A row for each combatant, a column for each stat; before effects.
     pub stats: Vec<i32>,
     /// Uses left, recharges awaited and cooldowns running; the tables say which is where.
     pub counters: Vec<i32>,
     /// For each supply of each combatant, what a rest gives back.
-    pub rested: Vec<i32>,
+    pub rested_values: Vec<i32>,
     order: TurnOrder,
     combatants: Vec<Combatant>,
     tally: Tally,
@@ -96,18 +96,19 @@ impl Clone for State {
             turn,
             open,
             outcome,
-            answers,
+            activations,
             stats,
             counters,
-            rested,
+            rested_values,
             order,
             combatants,
             tally,
         } = source;
-        (self.turn, self.open, self.outcome, self.answers) = (*turn, *open, *outcome, *answers);
+        (self.turn, self.open, self.outcome, self.activations) =
+            (*turn, *open, *outcome, *activations);
         self.stats.clone_from(stats);
         self.counters.clone_from(counters);
-        self.rested.clone_from(rested);
+        self.rested_values.clone_from(rested_values);
         self.order.clone_from(order);
         self.combatants.clone_from(combatants);
         self.tally.clone_from(tally);
@@ -116,7 +117,7 @@ impl Clone for State {
 
 /// Reading.
 impl State {
-    pub fn one(&self, id: CombatantId) -> &Combatant {
+    pub fn combatant(&self, id: CombatantId) -> &Combatant {
         &self.combatants[id.index()]
     }
 
@@ -133,8 +134,8 @@ impl State {
         &self.order
     }
 
-    pub fn agenda(&self) -> &Agenda {
-        &self.order.agenda
+    pub fn schedule(&self) -> &Schedule {
+        &self.order.schedule
     }
 
     /// Who is asked to declare.
@@ -143,7 +144,7 @@ impl State {
     }
 
     /// What is open, unless that is only a declaration.
-    pub fn turn_under_way(&self) -> Option<OpenTurn> {
+    pub fn turn_in_progress(&self) -> Option<OpenTurn> {
         self.open.filter(|open| open.kind != TurnKind::Declaring)
     }
 
@@ -166,8 +167,8 @@ impl State {
     }
 
     /// How it ends, if it cannot go on.
-    pub fn ending(&self, max_turns: u32) -> Option<Outcome> {
-        let is_out_of_turns = self.turn >= max_turns && self.turn_under_way().is_none();
+    pub fn final_outcome(&self, max_turns: u32) -> Option<Outcome> {
+        let is_out_of_turns = self.turn >= max_turns && self.turn_in_progress().is_none();
         self.last_team_standing().or(is_out_of_turns.then_some(Outcome::Draw))
     }
 
@@ -198,7 +199,7 @@ impl State {
 
     #[cold]
     pub(super) fn is_anything_held_by(&self, id: CombatantId) -> bool {
-        self.combatants.iter().any(|one| one.conditions.any_is_held_by(id))
+        self.combatants.iter().any(|one| one.effects.any_is_held_by(id))
     }
 
     pub(super) fn has_latecomers(&self) -> bool {
@@ -242,12 +243,12 @@ impl State {
     pub(super) fn are_shortcuts_right(&self) -> bool {
         self.tally.is_right_for(&self.combatants)
             && self.order.has_missed_nobody(&self.combatants)
-            && self.combatants.iter().all(|one| one.conditions.is_summed_right())
+            && self.combatants.iter().all(|one| one.effects.is_summed_right())
     }
 }
 
 fn ids(places: Range<usize>) -> impl Iterator<Item = CombatantId> {
-    places.map(CombatantId::at)
+    places.map(CombatantId::from_index)
 }
 
 /// Changing.
@@ -264,10 +265,10 @@ impl State {
 
     /// Makes it lively if its tables are, or if someone bears what only a lively battle looks after.
     pub fn liven(&mut self, tables_are_lively: bool) {
-        let mut borne = self.combatants.iter().flat_map(|one| one.conditions.effects());
+        let mut borne = self.combatants.iter().flat_map(|one| one.effects.iter());
         self.tally.is_lively |= tables_are_lively
-            || !self.order.agenda.is_empty()
-            || borne.any(|it| it.ties.can_break() || it.part.is_lively());
+            || !self.order.schedule.is_empty()
+            || borne.any(|it| it.flags.can_break() || it.part.is_lively());
     }
 
     /// For anything but a change of initiative in a battle that has begun.
@@ -278,11 +279,11 @@ impl State {
         change: impl FnOnce(&mut Combatant) -> R,
     ) -> R {
         let one = &mut self.combatants[id.index()];
-        let (before, was_to_come) = (Facts::of(one), one.is_to_come());
+        let (before, was_to_come) = (Facts::of(one), one.has_turn_left());
         let result = change(one);
         let one = &*one;
-        if one.is_to_come() && !was_to_come {
-            self.order.look_again();
+        if one.has_turn_left() && !was_to_come {
+            self.order.reset_cursor();
         }
         self.tally.follow(before, one);
         result
@@ -302,14 +303,14 @@ impl State {
         &mut self,
         id: CombatantId,
         out: &mut S,
-        change: impl FnOnce(&mut Conditions, &mut S),
+        change: impl FnOnce(&mut ActiveEffects, &mut S),
     ) {
         let one = &mut self.combatants[id.index()];
-        let (before, haste) = (Marks::of(&one.conditions), one.influence().initiative());
-        change(&mut one.conditions, out);
-        self.tally.follow_effects(before, Marks::of(&one.conditions));
-        if one.influence().initiative() != haste {
-            let from = narrow(i64::from(one.base_initiative) + haste);
+        let (before, haste) = (Marks::of(&one.effects), one.modifiers().initiative());
+        change(&mut one.effects, out);
+        self.tally.follow_effects(before, Marks::of(&one.effects));
+        if one.modifiers().initiative() != haste {
+            let from = saturate(i64::from(one.base_initiative) + haste);
             self.order.update_initiative(&self.combatants, id, from, out);
         }
     }
@@ -339,30 +340,30 @@ impl State {
         if compiled.ties == TieRule::Order && compiled.together.is_none() {
             return self.sort_by_initiative(out);
         }
-        let leader_of = |id: CombatantId| compiled.members[id.index()].leader;
-        self.order.sort_and_settle_ties(&self.combatants, compiled.ties, leader_of, chance, out);
+        let leader_of = |id: CombatantId| compiled.instances[id.index()].leader;
+        self.order.sort_and_break_ties(&self.combatants, compiled.ties, leader_of, chance, out);
     }
 
-    pub fn agenda_mut(&mut self) -> &mut Agenda {
-        &mut self.order.agenda
+    pub fn schedule_mut(&mut self) -> &mut Schedule {
+        &mut self.order.schedule
     }
 
     pub(super) fn forget_declarations_of_the_past(&mut self) {
-        self.order.agenda.forget_declarations(|id| !self.combatants[id.index()].is_to_come());
+        self.order.schedule.clear_declarations(|id| !self.combatants[id.index()].has_turn_left());
     }
 
     /// Begins one, if any is owed, and says whose it is.
     pub(super) fn next_extra_turn(&mut self) -> Option<CombatantId> {
-        if self.order.agenda.extra_turns.is_empty() {
+        if self.order.schedule.extra_turns.is_empty() {
             return None;
         }
-        let actor = self.order.agenda.take_extra_turn(&self.combatants)?;
+        let actor = self.order.schedule.take_extra_turn(&self.combatants)?;
         self.turn = self.turn.wrapping_add(1);
         Some(actor)
     }
 
     pub(super) fn open_round(&mut self) {
-        self.order.open_round(&mut self.combatants);
+        self.order.start_round(&mut self.combatants);
     }
 
     /// Begins a turn, and says whose it is.
@@ -378,7 +379,7 @@ impl State {
 
     /// A turn has passed for a bearer's effects. Nothing that is tallied changes until they end.
     pub(super) fn count_down(&mut self, bearer: CombatantId) {
-        self.combatants[bearer.index()].conditions.count_down();
+        self.combatants[bearer.index()].effects.count_down();
     }
 
     /// The turn in which effects landed is over, whoever bears them.
@@ -391,8 +392,8 @@ impl State {
 
     #[cold]
     fn age_fresh_effects(&mut self) {
-        let bearers = self.combatants.iter_mut().filter(|one| one.conditions.any_is_fresh());
-        bearers.for_each(|one| one.conditions.age());
+        let bearers = self.combatants.iter_mut().filter(|one| one.effects.any_is_fresh());
+        bearers.for_each(|one| one.effects.clear_fresh());
         self.tally.fresh = 0;
     }
 }

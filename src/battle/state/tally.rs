@@ -2,7 +2,7 @@
 
 use crate::battle::compiled::Team;
 use crate::combatant::{Combatant, Life};
-use crate::effects::{Among, Conditions};
+use crate::effects::{ActiveEffects, CombatantMask};
 use crate::terms::{CombatantId, Outcome, TeamId};
 
 #[derive(Debug, Default)]
@@ -18,8 +18,8 @@ pub struct Tally {
     pub fresh: u16,
     pub latecomers: u16,
     /// All who have held an effect, or whose turn one has awaited, since the last recount.
-    pub holders: Among,
-    pub awaited: Among,
+    pub holders: CombatantMask,
+    pub awaited: CombatantMask,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -54,7 +54,7 @@ impl Weakness {
     }
 
     fn whose(self) -> Option<CombatantId> {
-        (self < Self::FALLEN).then(|| CombatantId::at((self.0 - 1) as usize & 0xffff))
+        (self < Self::FALLEN).then(|| CombatantId::from_index((self.0 - 1) as usize & 0xffff))
     }
 }
 
@@ -68,8 +68,8 @@ pub struct Facts {
 
 impl Facts {
     pub fn of(one: &Combatant) -> Self {
-        let is_latecomer = matches!(one.life, Life::Awaited);
-        Self { health: one.health, is_latecomer, marks: Marks::of(&one.conditions) }
+        let is_latecomer = matches!(one.life, Life::NotArrived);
+        Self { health: one.health, is_latecomer, marks: Marks::of(&one.effects) }
     }
 }
 
@@ -79,12 +79,12 @@ pub struct Marks {
     limiting: bool,
     with_an_end: bool,
     fresh: bool,
-    holders: Among,
-    awaited: Among,
+    holders: CombatantMask,
+    awaited: CombatantMask,
 }
 
 impl Marks {
-    pub fn of(conditions: &Conditions) -> Self {
+    pub fn of(conditions: &ActiveEffects) -> Self {
         Self {
             limiting: conditions.any_limits_aiming(),
             with_an_end: conditions.any_has_an_end(),
@@ -138,7 +138,7 @@ impl Tally {
     #[cold]
     fn outcome(&self) -> Outcome {
         let standing = self.teams.iter().position(|team| team.standing > 0);
-        standing.map(TeamId::at).map_or(Outcome::Draw, Outcome::Won)
+        standing.map(TeamId::from_index).map_or(Outcome::Draw, Outcome::Won)
     }
 
     /// Inlined, so that only the counts that a change can touch are looked at.

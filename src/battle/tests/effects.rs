@@ -11,8 +11,8 @@ fn haste_and_slow_add_up_and_end_only_if_given_turns() {
     let effects = "[{ kind = 'haste', amount = 5 }, { kind = 'haste', amount = 5 }, { kind = 'slow', amount = 200, turns = 1 }]";
     let fight = roster("", &[&caster("A x", "first", effects), "B y"]);
     let mut battle = start(&fight, &[]);
-    assert_eq!(battle.played(1).state.one(B).initiative(), -110);
-    assert_eq!(battle.played(1).state.one(B).initiative(), 90);
+    assert_eq!(battle.played(1).state.combatant(B).initiative(), -110);
+    assert_eq!(battle.played(1).state.combatant(B).initiative(), 90);
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn an_effect_needs_a_hit_a_failed_save_and_its_own_chance() {
         [(&[51][..], false), (&[50, 10], false), (&[50, 9, 71], false), (&[50, 9, 70], true)]
     {
         assert_eq!(
-            start(&roster("", &[row, "B y"]), rolls).played(1).state.one(B).is_stunned(),
+            start(&roster("", &[row, "B y"]), rolls).played(1).state.combatant(B).is_stunned(),
             stunned
         );
     }
@@ -77,7 +77,7 @@ fn temporary_health_takes_damage_first_and_the_larger_stays() {
     );
     let mut battle = start(&fight, &[]);
     let both = |battle: &mut Scripted| {
-        (battle.state.one(B).health, battle.state.one(B).influence().shield)
+        (battle.state.combatant(B).health, battle.state.combatant(B).modifiers().shield)
     };
     assert_eq!(both(battle.played(1)), (6, 3));
     assert_eq!(both(battle.played(2)), (5, 0));
@@ -115,7 +115,7 @@ fn a_named_effect_replaces_its_namesake() {
         caster(row, "first", &format!("{{ kind = 'slow', name = 'Hex', amount = {amount} }}"))
     };
     let fight = roster("", &[&hex("A x", 9), &hex("B x", 4), "C y"]);
-    assert_eq!(start(&fight, &[]).played(2).state.one(C).initiative(), 70 - 4);
+    assert_eq!(start(&fight, &[]).played(2).state.combatant(C).initiative(), 70 - 4);
 }
 
 #[test]
@@ -123,9 +123,9 @@ fn effects_of_one_name_in_one_list_are_one_and_end_on_one_save() {
     let held = "[{ kind = 'stun', name = 'Held', save_ends = { stat = 'wis', dc = 12 } }, { kind = 'advantage', name = 'Held', against = true }]";
     let fight = roster("", &[&caster("A x", "first", held), "B y stats = { wis = 2 }"]);
     let mut battle = start(&fight, &[9, 10]);
-    assert_eq!(battle.played(1).state.one(B).conditions.effects().count(), 2);
+    assert_eq!(battle.played(1).state.combatant(B).effects.iter().count(), 2);
     assert_eq!(battle.turns(5), "bAbAB");
-    assert_eq!(battle.state.one(B).conditions.effects().count(), 0);
+    assert_eq!(battle.state.combatant(B).effects.iter().count(), 0);
 }
 
 #[test]
@@ -135,7 +135,7 @@ fn of_two_effects_that_are_alike_the_one_that_was_saved_against_ends() {
     let twice = caster("A x", "first", &format!("[{effects}]")).replace("uses = 1", "uses = 2");
     let fight = roster("", &[&twice, "B y"]);
     let mut battle = start(&fight, &[1, 1, 1, 1, 20, 1]);
-    let left = battle.played(4).state.one(B).conditions.effects().map(|it| word(it.part.kind));
+    let left = battle.played(4).state.combatant(B).effects.iter().map(|it| word(it.part.kind));
     assert_eq!(Vec::from_iter(left), ["poison", "disadvantage", "disadvantage"]);
 }
 
@@ -218,8 +218,8 @@ fn falling_ends_all_but_a_haste_or_slow_that_was_for_good() {
     let fight = roster("", &["A x damage = 1", &format!("B y health = 1, {effects}"), "C y"]);
     let mut battle = start(&fight, &[]);
     assert_eq!(
-        battle.played(1).state.one(B).conditions.effects().map(|it| it.part).collect::<Vec<_>>(),
+        battle.played(1).state.combatant(B).effects.iter().map(|it| it.part).collect::<Vec<_>>(),
         [Effect::plain(EffectType::Slow, 3).part]
     );
-    assert_eq!((battle.state.one(B).initiative(), battle.order().as_str()), (77, "ABC"));
+    assert_eq!((battle.state.combatant(B).initiative(), battle.order().as_str()), (77, "ABC"));
 }

@@ -5,18 +5,18 @@ use std::sync::Arc;
 use proptest::prelude::*;
 
 use super::*;
-use crate::battle::compiled::{Arrival, Reach};
-use crate::dice::{Seed, Seeded};
+use crate::battle::compiled::{Arrival, TargetScope};
+use crate::dice::{Seed, SeededRng};
 use crate::files::save::Save;
 use crate::record::Moment;
 use crate::testing::scenarios::{ORDERS, ORDERS_WITH_ROUNDS, any_fight, quiet_fight};
 
 fn events_to_the_end(fight: &Fight, seed: u64) -> Vec<Event> {
-    let mut battle = Battle::start(&fight.compiled, Seeded::new(Seed(seed)), Vec::new());
+    let mut battle = Battle::start(&fight.compiled, SeededRng::new(Seed(seed)), Vec::new());
     while !battle.is_over() {
         battle.play_turn();
         let initiatives =
-            battle.state.order().list().iter().map(|id| battle.state.one(*id).initiative());
+            battle.state.order().list().iter().map(|id| battle.state.combatant(*id).initiative());
         assert!(initiatives.is_sorted_by(|a, b| a >= b));
         for one in battle.state.combatants() {
             assert!((0..=one.max_health).contains(&one.health));
@@ -32,24 +32,24 @@ proptest! {
     #[test]
     fn the_fallen_act_only_on_their_own_fall_and_nothing_follows_the_end(fight in any_fight(ORDERS), seed: u64) {
         let events = events_to_the_end(&fight, seed);
-        let mut fallen: Vec<_> = fight.compiled.blank.ids().map(|id| fight.compiled.profile(id).arrives != Arrival::AtTheStart).collect();
-        let mut under_way: Vec<Answer> = Vec::new();
+        let mut fallen: Vec<_> = fight.compiled.base_state.ids().map(|id| fight.compiled.template(id).arrives != Arrival::AtStart).collect();
+        let mut under_way: Vec<Activation> = Vec::new();
         // A strike that has begun reaches all its targets.
-        let reaches_many = |actor, action| !matches!(fight.compiled.action(actor, action).reach, Reach::One);
-        let is_own_fall = |it: &Answer| it.trigger == Trigger::Fell && it.subject == it.actor;
+        let reaches_many = |actor, action| !matches!(fight.compiled.action(actor, action).scope, TargetScope::One);
+        let is_own_fall = |it: &Activation| it.trigger == Trigger::Fell && it.subject == it.actor;
         for (at, event) in events.iter().enumerate() {
             match event {
                 Event::Death { target } | Event::Down { target } | Event::Leaves { target } => fallen[target.index()] = true,
                 Event::Revive { target, .. } | Event::Joins { target } => fallen[target.index()] = false,
                 Event::Action { actor, .. } => prop_assert!(!fallen[actor.index()]),
-                Event::Answer(answer) => {
+                Event::Triggered(answer) => {
                     prop_assert!(!fallen[answer.actor.index()] || is_own_fall(answer));
                     under_way.push(*answer);
                     prop_assert!(under_way.len() <= 8);
                 }
-                Event::Answered => prop_assert!(under_way.pop().is_some()),
+                Event::TriggerResolved => prop_assert!(under_way.pop().is_some()),
                 Event::Strike { actor, action, .. } if fallen[actor.index()] => {
-                    prop_assert!(under_way.last().is_some_and(is_own_fall) || fight.compiled.blank.is_lively() && reaches_many(*actor, *action));
+                    prop_assert!(under_way.last().is_some_and(is_own_fall) || fight.compiled.base_state.is_lively() && reaches_many(*actor, *action));
                 }
                 Event::End(_) => prop_assert_eq!(at + 1, events.len()),
                 _ => {}
@@ -59,7 +59,7 @@ proptest! {
 
     #[test]
     fn the_next_turn_goes_to_whom_the_forecast_names(fight in any_fight(ORDERS), seed: u64) {
-        let mut battle = Battle::start(&fight.compiled, Seeded::new(Seed(seed)), Vec::new());
+        let mut battle = Battle::start(&fight.compiled, SeededRng::new(Seed(seed)), Vec::new());
         while !battle.is_over() {
             battle.prepare_turn();
             let forecast = battle.view().forecast(1, None);
@@ -97,7 +97,7 @@ proptest! {
     #[test]
     fn saving_and_loading_at_every_turn_changes_nothing(fight in any_fight(ORDERS), seed: u64) {
         let (fight, seed) = (Arc::new(fight), Seed(seed));
-        let mut unbroken = Battle::start(&fight.compiled, Seeded::new(seed), Vec::new());
+        let mut unbroken = Battle::start(&fight.compiled, SeededRng::new(seed), Vec::new());
         let save = |fight, state, chance| Save::new(Moment { fight, seed, state, chance }, false).to_bytes().unwrap();
         let mut bytes = save(fight.clone(), unbroken.state.clone(), unbroken.chance.clone());
         while !unbroken.is_over() {

@@ -7,21 +7,21 @@ mod parties;
 mod strikes;
 
 use super::Battle;
-use crate::dice::Script;
+use crate::dice::ScriptedRolls;
 use crate::effects::*;
 use crate::event::*;
 use crate::scenario::Fight;
 use crate::terms::*;
 use crate::testing::roster;
 
-type Scripted<'a> = Battle<'a, Script, Vec<Event>>;
+type Scripted<'a> = Battle<'a, ScriptedRolls, Vec<Event>>;
 
-const A: CombatantId = CombatantId::at(0);
-const B: CombatantId = CombatantId::at(1);
-const C: CombatantId = CombatantId::at(2);
+const A: CombatantId = CombatantId::from_index(0);
+const B: CombatantId = CombatantId::from_index(1);
+const C: CombatantId = CombatantId::from_index(2);
 
 fn start<'a>(fight: &'a Fight, rolls: &[i64]) -> Scripted<'a> {
-    Battle::start(&fight.compiled, Script::new(rolls), Vec::new())
+    Battle::start(&fight.compiled, ScriptedRolls::new(rolls), Vec::new())
 }
 
 /// Everyone's health after so many turns.

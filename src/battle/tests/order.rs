@@ -39,7 +39,7 @@ fn under_priority_only_effects_change_the_lead() {
     let fight = roster(PRIORITY, &["A x", "B y"]);
     let mut battle = start(&fight, &[]);
     assert_eq!(battle.turns(2), "AA");
-    battle.inflict(B, EffectType::Haste, 11).unwrap();
+    battle.apply_plain_effect(B, EffectType::Haste, 11).unwrap();
     assert_eq!(battle.turns(2), "BB");
 }
 
@@ -75,7 +75,7 @@ fn a_change_of_initiative_neither_gives_nor_costs_a_turn() {
     let fight = roster("", &[&format!("A x {slow}"), "B y", "C y"]);
     let mut battle = start(&fight, &[]);
     assert_eq!(battle.turns(2), "AB");
-    battle.inflict(B, EffectType::Haste, 50).unwrap();
+    battle.apply_plain_effect(B, EffectType::Haste, 50).unwrap();
     assert_eq!(battle.turns(4), "CBCA");
 }
 
@@ -83,8 +83,8 @@ fn a_change_of_initiative_neither_gives_nor_costs_a_turn() {
 fn tied_combatants_with_the_same_haste_follow_the_stable_sort() {
     let fight = roster("", &["A x initiative = 5", "B y initiative = 5"]);
     let mut battle = start(&fight, &[]);
-    battle.inflict(B, EffectType::Haste, 3).unwrap();
-    battle.inflict(A, EffectType::Haste, 3).unwrap();
+    battle.apply_plain_effect(B, EffectType::Haste, 3).unwrap();
+    battle.apply_plain_effect(A, EffectType::Haste, 3).unwrap();
     assert_eq!(battle.turns(4), "BABA");
 }
 
@@ -104,7 +104,7 @@ fn a_cost_may_leave_a_charge_below_zero() {
         &["A x initiative = 100, actions = [{ name = 'S', cost = 300 }]", "B y initiative = 100"],
     );
     let mut battle = start(&fight, &[]);
-    assert_eq!(battle.played(1).state.one(A).charge, -20_000);
+    assert_eq!(battle.played(1).state.combatant(A).charge, -20_000);
     assert_eq!(battle.turns(4), "BBBA");
 }
 
@@ -129,22 +129,22 @@ fn chaos_falls_on_the_dead_too_and_the_battle_goes_on() {
     // Haste on B, who has just died; then Slow on A, by the most there is.
     let mut battle = start(&fight, &[0, 1, 1, 1, 0, 21]);
     assert_eq!(battle.played(2).rejections(), [EffectError::Dead]);
-    assert_eq!(battle.state.one(A).initiative(), 90 - 30);
+    assert_eq!(battle.state.combatant(A).initiative(), 90 - 30);
 }
 
 #[test]
 fn a_chaos_table_changes_its_figures() {
     let fight = roster("chaos = { chance = 50, haste = 7, slow = 0, stun = 0 }", &["A x", "B y"]);
-    assert_eq!(start(&fight, &[51, 50, 1]).played(2).state.one(B).initiative(), 87);
+    assert_eq!(start(&fight, &[51, 50, 1]).played(2).state.combatant(B).initiative(), 87);
 }
 
 #[test]
 fn an_effect_on_the_dead_or_on_nobody_is_a_typed_error() {
     let fight = roster("", &["A x damage = 1", "B y health = 1", "C y"]);
     let mut battle = start(&fight, &[]);
-    assert_eq!(battle.played(1).inflict(B, EffectType::Stun, 1), Err(EffectError::Dead));
+    assert_eq!(battle.played(1).apply_plain_effect(B, EffectType::Stun, 1), Err(EffectError::Dead));
     assert_eq!(
-        battle.inflict(CombatantId::at(9), EffectType::Stun, 1),
+        battle.apply_plain_effect(CombatantId::from_index(9), EffectType::Stun, 1),
         Err(EffectError::UnknownCombatant)
     );
 }
@@ -167,7 +167,7 @@ fn the_battle_ends_the_moment_one_team_stands() {
     );
     assert_eq!(
         start(&fight, &[]).played(1).subscriber.last(),
-        Some(&Event::End(Outcome::Won(TeamId::at(0))))
+        Some(&Event::End(Outcome::Won(TeamId::from_index(0))))
     );
 }
 

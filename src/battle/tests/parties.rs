@@ -6,7 +6,7 @@ const FELLS: &str = "A x actions = [{ name = 'S', damage = 10, uses = 1 }]";
 const HERO: &str = "B y health = 10, at_zero = 'down'";
 
 fn life_after(turns: usize, rows: &[&str], rolls: &[i64]) -> Life {
-    start(&roster("", rows), rolls).played(turns).state.one(B).life
+    start(&roster("", rows), rolls).played(turns).state.combatant(B).life
 }
 
 #[test]
@@ -83,7 +83,7 @@ fn wounded_picks_the_downed_first_and_no_effect_lands_on_them() {
     let mut battle = start(&fight, &[5]);
     assert_eq!(battle.played(3).health(), [100, 3, 9]);
     assert_eq!(
-        (battle.state.one(B).life, battle.rejections()),
+        (battle.state.combatant(B).life, battle.rejections()),
         (Life::Standing, vec![EffectError::Down])
     );
 }
@@ -153,7 +153,7 @@ fn a_turn_has_one_free_action_before_the_main_one_or_after() {
         "order = 'timeline'",
         &["A x initiative = 100, actions = [{ name = 'F', free = true, cost = 900 }]", "B y"],
     );
-    assert_eq!(start(&fight, &[]).played(1).state.one(A).charge, 0);
+    assert_eq!(start(&fight, &[]).played(1).state.combatant(A).charge, 0);
 }
 
 #[test]
@@ -202,7 +202,10 @@ fn a_plain_heal_is_rejected_on_the_dead() {
 #[test]
 fn an_effect_on_self_lands_once_hit_or_miss() {
     let row = "A x actions = [{ name = 'S', damage = 1, hit_chance = 0, attacks = 3, effect = { kind = 'haste', amount = 2, on = 'self' } }]";
-    assert_eq!(start(&roster("", &[row, "B y"]), &[]).played(1).state.one(A).initiative(), 92);
+    assert_eq!(
+        start(&roster("", &[row, "B y"]), &[]).played(1).state.combatant(A).initiative(),
+        92
+    );
 }
 
 #[test]
@@ -213,5 +216,8 @@ fn cleanse_ends_effects_by_kind_or_name() {
     );
     let fight = roster("", &[&row, "B y"]);
     let mut battle = start(&fight, &[]);
-    assert_eq!((battle.played(3).health(), battle.state.one(A).initiative()), (vec![99, 100], 89));
+    assert_eq!(
+        (battle.played(3).health(), battle.state.combatant(A).initiative()),
+        (vec![99, 100], 89)
+    );
 }

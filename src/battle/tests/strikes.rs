@@ -162,7 +162,7 @@ fn two_elements_set_off_their_reaction_in_either_order() {
             let fight = roster(&format!("reactions.{name}.damage = 11"), &[&caster, "B y"]);
             let mut battle = start(&fight, &[]);
             assert_eq!(battle.played(1).health(), [100, 89], "{name}");
-            assert_eq!(battle.state.one(B).element, None);
+            assert_eq!(battle.state.combatant(B).element, None);
         }
     }
 }
@@ -179,8 +179,8 @@ fn mud_slows_lightning_stuns_and_a_pair_with_no_entry_does_nothing() {
     };
     let fight = roster("reactions.storm = false", &[&caster("fire"), "B y"]);
     let mut battle = start(&fight, &[2]);
-    assert!(battle.played(1).state.one(B).is_stunned());
-    assert_eq!(battle.state.one(B).initiative(), 70);
+    assert!(battle.played(1).state.combatant(B).is_stunned());
+    assert_eq!(battle.state.combatant(B).initiative(), 70);
     assert_eq!(
         health_after(1, "reactions.storm = false", &[&caster("water"), "B y"], &[]),
         [100, 100]
@@ -233,7 +233,7 @@ fn a_free_action_may_follow_waiting() {
     let told: Vec<_> = battle.subscriber.iter().filter(waits).collect();
     assert_eq!(
         told,
-        [&Event::Wait { actor: A }, &Event::Action { actor: A, action: ActionId::at(0) }]
+        [&Event::Wait { actor: A }, &Event::Action { actor: A, action: ActionId::from_index(0) }]
     );
 }
 
@@ -246,7 +246,7 @@ fn the_parts_of_a_named_effect_share_one_save_a_turn() {
     let fight = roster("", &[&format!("A x {}", action(&hold)), "B y"]);
     let mut battle = start(&fight, &[19, 20]);
     assert_eq!(battle.turns(6), "AbAbAB");
-    assert_eq!(battle.state.one(B).conditions.effects().count(), 0);
+    assert_eq!(battle.state.combatant(B).effects.iter().count(), 0);
 }
 
 #[test]
@@ -255,7 +255,7 @@ fn an_action_taken_in_the_turn_of_another_leaves_that_turn_as_it_was() {
     let mut battle = start(&fight, &[4]);
     battle.begin_turn();
     let open = battle.state.open;
-    battle.take_action(B, fight.compiled.action(B, ActionId::at(0)), &mut Aim::by_rule());
+    battle.take_action(B, fight.compiled.action(B, ActionId::from_index(0)), &mut Aim::by_rule());
     assert_eq!((battle.health(), battle.state.open), (vec![96, 100], open));
     assert_eq!(battle.played(1).health(), [96, 93]);
 }

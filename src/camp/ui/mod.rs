@@ -6,7 +6,7 @@ mod stories;
 
 use anyhow::Result;
 
-use crate::dice::{Seed, Seeded};
+use crate::dice::{Seed, SeededRng};
 use crate::ui::input::Input;
 use crate::ui::messages::{Messages, say};
 use crate::ui::output::Output;
@@ -16,14 +16,14 @@ pub struct CampUi<'a> {
     messages: &'a Messages,
     pub out: Output,
     seed: Seed,
-    chance: Seeded,
+    chance: SeededRng,
     /// Opened at the first question, so that pastimes without questions never read standard input.
     input: Option<Input>,
 }
 
 impl<'a> CampUi<'a> {
     pub fn new(messages: &'a Messages, seed: Seed) -> Self {
-        Self { messages, out: Output::new(), seed, chance: Seeded::new(seed), input: None }
+        Self { messages, out: Output::new(), seed, chance: SeededRng::new(seed), input: None }
     }
 
     pub fn list(&mut self) -> Result<()> {

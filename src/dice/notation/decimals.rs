@@ -1,38 +1,38 @@
 //! Decimals in a formula. They become whole arithmetic as they are read: `x * 1.5` is `x * 15 / 10`.
 
-use super::{MOST_DECIMALS, Name};
+use super::{MAX_DECIMALS, Name};
 use crate::dice::formula::{Formula, Operator};
 
 /// The most that a number is ever over.
-pub const FINEST: i64 = 10_i64.pow(MOST_DECIMALS);
+pub const MAX_DENOMINATOR: i64 = 10_i64.pow(MAX_DECIMALS);
 
 /// `formula / over`, where `over` is a power of ten.
 pub struct Decimal {
     pub formula: Formula<Name>,
-    pub over: i64,
+    pub denominator: i64,
     /// Its decimals come from products, so it may be rounded down. One that is written out may not.
     pub may_round: bool,
 }
 
 impl Decimal {
     pub fn whole(formula: Formula<Name>) -> Self {
-        Self { formula, over: 1, may_round: true }
+        Self { formula, denominator: 1, may_round: true }
     }
 
     /// How many parts of the size `1 / over` it has, rounded down.
-    pub fn counted_in(self, over: i64) -> Formula<Name> {
-        let steps =
-            by(Operator::Multiply, over / self.over).chain(by(Operator::Divide, self.over / over));
+    pub fn scaled_to(self, over: i64) -> Formula<Name> {
+        let steps = by(Operator::Multiply, over / self.denominator)
+            .chain(by(Operator::Divide, self.denominator / over));
         Formula::chain(self.formula, steps.collect())
     }
 
     /// What `join` makes of them all, once they are counted in parts of one size.
-    pub fn joined(all: Vec<Self>, join: impl FnOnce(Vec<Formula<Name>>) -> Formula<Name>) -> Self {
-        let over = all.iter().map(|it| it.over).fold(1, i64::max);
+    pub fn combine(all: Vec<Self>, join: impl FnOnce(Vec<Formula<Name>>) -> Formula<Name>) -> Self {
+        let denominator = all.iter().map(|it| it.denominator).fold(1, i64::max);
         let may_round = all.iter().all(|it| it.may_round);
         Self {
-            formula: join(all.into_iter().map(|it| it.counted_in(over)).collect()),
-            over,
+            formula: join(all.into_iter().map(|it| it.scaled_to(denominator)).collect()),
+            denominator,
             may_round,
         }
     }
@@ -40,7 +40,7 @@ impl Decimal {
     /// For sums, `min` and `max`, which keep their decimals.
     pub fn chain(self, rest: Vec<(Operator, Self)>) -> Self {
         let (operators, rest): (Vec<_>, Vec<_>) = rest.into_iter().unzip();
-        Self::joined([self].into_iter().chain(rest).collect(), |mut parts| {
+        Self::combine([self].into_iter().chain(rest).collect(), |mut parts| {
             Formula::chain(parts.remove(0), operators.into_iter().zip(parts).collect())
         })
     }
@@ -50,24 +50,33 @@ impl Decimal {
     pub fn product(mut self, mut rest: Vec<(Operator, Self)>, finest: i64) -> Self {
         // The log shows a factor that comes second as it was written.
         if let (Formula::Number(_), 2.., [(Operator::Multiply, next), ..]) =
-            (&self.formula, self.over, &mut rest[..])
+            (&self.formula, self.denominator, &mut rest[..])
         {
             std::mem::swap(&mut self, next);
         }
-        let (mut steps, mut over) = (Vec::new(), self.over);
+        let (mut steps, mut denominator) = (Vec::new(), self.denominator);
         for (operator, next) in rest {
-            let (both, is_a_product) = (over * next.over, operator == Operator::Multiply);
+            let (both, is_a_product) =
+                (denominator * next.denominator, operator == Operator::Multiply);
             let kept = match is_a_product {
-                true => both.min(if over.min(next.over) > 1 { FINEST } else { finest }),
+                true => both.min(if denominator.min(next.denominator) > 1 {
+                    MAX_DENOMINATOR
+                } else {
+                    finest
+                }),
                 false if both > 1 => finest,
                 false => 1,
             };
-            steps.extend(by(Operator::Multiply, if is_a_product { 1 } else { next.over * kept }));
+            steps.extend(by(
+                Operator::Multiply,
+                if is_a_product { 1 } else { next.denominator * kept },
+            ));
             steps.push((operator, next.formula));
-            steps.extend(by(Operator::Divide, if is_a_product { both / kept } else { over }));
-            over = kept;
+            steps
+                .extend(by(Operator::Divide, if is_a_product { both / kept } else { denominator }));
+            denominator = kept;
         }
-        Self { formula: Formula::chain(self.formula, steps), over, may_round: true }
+        Self { formula: Formula::chain(self.formula, steps), denominator, may_round: true }
     }
 }
 

@@ -8,17 +8,17 @@ mod words;
 
 use std::convert::Infallible;
 
-use super::formula::{Formula, Operator, Scope, Throw};
-use super::{BonusDice, Chance, Dice, Rethrow};
-use reader::{Part, Reader, Sort};
-use words::{Word, next_word};
+use super::formula::{Formula, Operator, RollId, Scope};
+use super::{BonusDice, Chance, Dice, Reroll};
+use reader::{Expression, Parser, Type};
+use words::{Token, next_token};
 
-pub const MOST_DECIMALS: u32 = 4;
-pub const MOST_NESTING: usize = 64;
-pub const MOST_CHARACTERS: usize = 10_000;
+pub const MAX_DECIMALS: u32 = 4;
+pub const MAX_NESTING: usize = 64;
+pub const MAX_CHARACTERS: usize = 10_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Whose {
+pub enum Role {
     Actor,
     Target,
 }
@@ -32,11 +32,11 @@ pub enum Side {
 /// A name in a formula, before anyone has said what it stands for.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Name {
-    Stat(Whose, String),
+    Stat(Role, String),
     /// `has("Marked")`; with `has("Marked", self)`, only what that one landed.
-    Has(Whose, String, Option<Whose>),
+    Has(Role, String, Option<Role>),
     /// `takes("fire")`.
-    Takes(Whose, String),
+    Takes(Role, String),
     /// `total(enemies, target.health)`: each of them is the target in turn.
     Total(Side, Box<Formula<Name>>),
     EventAmount,
@@ -60,7 +60,7 @@ pub enum NotationError {
         '^' => "in a formula; write pow(a, b)",
         _ => "in a formula; use + - * / ( ), dice like 2d6, and names",
     })]
-    Stray(char),
+    UnexpectedCharacter(char),
     #[error("expected {wanted} {}", if .before.is_empty() { "at the end".into() } else { format!("before \"{}\"", .before) })]
     Expected { wanted: &'static str, before: String },
     #[error("this must be a whole number; a decimal can only multiply or divide, as in x * 1.5")]
@@ -81,7 +81,7 @@ pub enum NotationError {
     #[error(
         "a die explodes if it has 2 sides or more, and is rerolled up to a face below its highest and below 256, as in 2d6r2"
     )]
-    Rethrow,
+    Reroll,
     #[error("it is nested deeper than the limit of 64 levels")]
     TooDeep,
     #[error("it is longer than the limit of 10,000 characters in a formula")]
@@ -98,66 +98,66 @@ pub enum NotationError {
     NotACondition,
 }
 
-type Read<T> = Result<T, NotationError>;
+type Parsed<T> = Result<T, NotationError>;
 
-pub fn read_number(text: &str) -> Read<Formula<Name>> {
-    read(text, 1)?.of(Sort::Number)
+pub fn parse_number(text: &str) -> Parsed<Formula<Name>> {
+    read(text, 1)?.expect(Type::Number)
 }
 
 /// A number that may have so many decimals. The formula counts in the last of them.
-pub fn read_decimal(text: &str, decimals: u32) -> Read<Formula<Name>> {
+pub fn parse_decimal(text: &str, decimals: u32) -> Parsed<Formula<Name>> {
     let over = 10_i64.pow(decimals);
     let number = read(text, over)?.decimal()?;
-    if number.over > over && !number.may_round {
+    if number.denominator > over && !number.may_round {
         Err(NotationError::Decimals(decimals))
     } else {
-        Ok(number.counted_in(over))
+        Ok(number.scaled_to(over))
     }
 }
 
-pub fn read_condition(text: &str) -> Read<Formula<Name>> {
-    read(text, 1)?.of(Sort::Condition)
+pub fn parse_condition(text: &str) -> Parsed<Formula<Name>> {
+    read(text, 1)?.expect(Type::Condition)
 }
 
 /// One such as `d6r2` reads as dice only where there is no such stat.
-pub fn can_name_a_stat(name: &str) -> bool {
-    match next_word(&mut { name }) {
-        Ok(Some(Word::Dice(Dice { rethrow: Rethrow::UpTo(_), .. }))) => {
+pub fn is_valid_stat_name(name: &str) -> bool {
+    match next_token(&mut { name }) {
+        Ok(Some(Token::Dice(Dice { reroll: Reroll::UpTo(_), .. }))) => {
             name.trim().starts_with(char::is_alphabetic)
                 && name.trim().chars().all(char::is_alphanumeric)
         }
-        _ => read_number(name) == Ok(Formula::Name(Name::Stat(Whose::Actor, name.trim().into()))),
+        _ => parse_number(name) == Ok(Formula::Name(Name::Stat(Role::Actor, name.trim().into()))),
     }
 }
 
 /// A name such as `d6r6`, which was more likely meant as dice.
-pub fn is_an_impossible_reroll(name: &str) -> bool {
-    read_number(&format!("1{name}")) == Err(NotationError::Rethrow)
+pub fn is_impossible_reroll(name: &str) -> bool {
+    parse_number(&format!("1{name}")) == Err(NotationError::Reroll)
 }
 
 /// The text with each name for which `meaning` has a text replaced by that, in parentheses.
 /// A name that reads as dice, such as `d6r2`, is put in quotes if `is_a_stat` says so.
 /// It stops short once it is too long to be read, or at a mistake that reading it will name.
-pub fn with_names_replaced<E>(
+pub fn substitute_names<E>(
     text: &str,
     is_a_stat: impl Fn(&str) -> bool,
     mut meaning: impl FnMut(&str) -> Result<Option<String>, E>,
 ) -> Result<String, E> {
     let (mut whole, mut rest, mut before) = (String::new(), text, [None; 2]);
-    while whole.len() <= MOST_CHARACTERS * 4 {
+    while whole.len() <= MAX_CHARACTERS * 4 {
         let start = rest;
-        let Ok(Some(word)) = next_word(&mut rest) else { return Ok(whole + start) };
+        let Ok(Some(word)) = next_token(&mut rest) else { return Ok(whole + start) };
         let typed = &start[..start.len() - rest.len()];
         let is_a_key = || {
-            matches!(next_word(&mut { rest }), Ok(Some(Word::Sign("(" | "."))))
-                || before[1] == Some(Word::Sign("."))
+            matches!(next_token(&mut { rest }), Ok(Some(Token::Symbol("(" | "."))))
+                || before[1] == Some(Token::Symbol("."))
                 || matches!(
                     before,
-                    [Some(Word::Name("has" | "is" | "takes")), Some(Word::Sign("("))]
+                    [Some(Token::Name("has" | "is" | "takes")), Some(Token::Symbol("("))]
                 )
         };
         match word {
-            Word::Name(name)
+            Token::Name(name)
                 if !is_a_key()
                     && let Some(meant) = meaning(name)? =>
             {
@@ -166,7 +166,7 @@ pub fn with_names_replaced<E>(
                 }
                 whole += &format!("{}({meant})", &typed[..typed.len() - name.len()]);
             }
-            Word::Dice(Dice { rethrow: Rethrow::UpTo(_), .. }) if is_a_stat(typed.trim()) => {
+            Token::Dice(Dice { reroll: Reroll::UpTo(_), .. }) if is_a_stat(typed.trim()) => {
                 whole += &format!(" '{}'", typed.trim());
             }
             _ => whole += typed,
@@ -178,41 +178,41 @@ pub fn with_names_replaced<E>(
 
 /// Throws a formula that has no names; `None` if the text is no such thing.
 pub fn roll_text(text: &str, chance: &mut impl Chance) -> Option<i64> {
-    struct Thrower<'a, C>(&'a mut C);
-    impl<C: Chance> Scope<Infallible> for Thrower<'_, C> {
+    struct Roller<'a, C>(&'a mut C);
+    impl<C: Chance> Scope<Infallible> for Roller<'_, C> {
         fn read(&mut self, name: &Infallible) -> i64 {
             match *name {}
         }
-        fn throw(&mut self, dice: Dice, _: Throw) -> i64 {
+        fn roll(&mut self, dice: Dice, _: RollId) -> i64 {
             self.0.roll(dice)
         }
     }
-    let formula = read_number(text)
+    let formula = parse_number(text)
         .ok()?
-        .resolve::<Infallible, ()>(&mut Throw::default(), &mut |_| Err(()))
+        .resolve::<Infallible, ()>(&mut RollId::default(), &mut |_| Err(()))
         .ok()?;
-    Some(formula.value(&mut Thrower(chance)))
+    Some(formula.evaluate(&mut Roller(chance)))
 }
 
 impl std::str::FromStr for BonusDice {
     type Err = NotationError;
 
-    fn from_str(text: &str) -> Read<Self> {
-        let mut reader = Reader::of(text, 1);
-        let subtracts = !reader.take("+") && reader.take("-");
+    fn from_str(text: &str) -> Parsed<Self> {
+        let mut reader = Parser::new(text, 1);
+        let subtracts = !reader.accept("+") && reader.accept("-");
         match (reader.next()?, reader.peek()?) {
-            (Some(Word::Dice(dice)), None) => Ok(Self { dice, subtracts }),
+            (Some(Token::Dice(dice)), None) => Ok(Self { dice, subtracts }),
             _ => Err(NotationError::Usage("plain dice, like d4 or -d4")),
         }
     }
 }
 
-fn read(text: &str, finest: i64) -> Read<Part> {
-    if text.chars().nth(MOST_CHARACTERS).is_some() {
+fn read(text: &str, finest: i64) -> Parsed<Expression> {
+    if text.chars().nth(MAX_CHARACTERS).is_some() {
         // The limit that such a formula was most likely written to try is the one to name.
-        let opened = text.chars().take(MOST_CHARACTERS).filter(|c| *c == '(').count();
-        let closed = text.chars().take(MOST_CHARACTERS).filter(|c| *c == ')').count();
-        let deep = opened > closed + MOST_NESTING;
+        let opened = text.chars().take(MAX_CHARACTERS).filter(|c| *c == '(').count();
+        let closed = text.chars().take(MAX_CHARACTERS).filter(|c| *c == ')').count();
+        let deep = opened > closed + MAX_NESTING;
         return Err(if deep { NotationError::TooDeep } else { NotationError::TooLong });
     }
     if let Some((low, high)) = text.trim().split_once(['-', '–', '—'])
@@ -221,5 +221,5 @@ fn read(text: &str, finest: i64) -> Read<Part> {
     {
         return Err(NotationError::Range { low, sides: u64::from(high - low) + 1 });
     }
-    Reader::of(text, finest).whole()
+    Parser::new(text, finest).parse_all()
 }

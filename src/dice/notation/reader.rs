@@ -1,20 +1,20 @@
 //! The grammar of formulas.
 
-use super::decimals::{Decimal, FINEST};
-use super::words::{Word, next_word};
-use super::{MOST_NESTING, Name, NotationError, Read, Side, Whose};
-use crate::dice::formula::{Formula, Function, Operator, Throw};
-use crate::dice::{MOST_DICE, MOST_SIDES};
+use super::decimals::{Decimal, MAX_DENOMINATOR};
+use super::words::{Token, next_token};
+use super::{MAX_NESTING, Name, NotationError, Parsed, Role, Side};
+use crate::dice::formula::{Formula, Function, Operator, RollId};
+use crate::dice::{MAX_DICE, MAX_SIDES};
 
 /// Toward the limit of a formula, for dice whose number is not known yet.
 const UNKNOWN_DICE: i64 = 50;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Sort {
+pub enum Type {
     Number,
     /// See `Decimal`.
     Decimal {
-        over: i64,
+        denominator: i64,
         may_round: bool,
     },
     Condition,
@@ -22,30 +22,35 @@ pub enum Sort {
     Either,
 }
 
-pub struct Part(Formula<Name>, Sort);
+pub struct Expression(Formula<Name>, Type);
 
-impl Part {
-    pub fn of(self, sort: Sort) -> Read<Formula<Name>> {
+impl Expression {
+    pub fn expect(self, sort: Type) -> Parsed<Formula<Name>> {
         match (self.1, sort) {
-            (own, _) if own == sort || own == Sort::Either => Ok(self.0),
-            (_, Sort::Condition) => Err(NotationError::NotACondition),
-            (Sort::Decimal { may_round: true, .. }, _) => Ok(self.decimal()?.counted_in(1)),
-            (Sort::Decimal { .. }, _) => Err(NotationError::Fraction),
+            (own, _) if own == sort || own == Type::Either => Ok(self.0),
+            (_, Type::Condition) => Err(NotationError::NotACondition),
+            (Type::Decimal { may_round: true, .. }, _) => Ok(self.decimal()?.scaled_to(1)),
+            (Type::Decimal { .. }, _) => Err(NotationError::Fraction),
             _ => Err(NotationError::NotANumber),
         }
     }
 
-    pub fn decimal(self) -> Read<Decimal> {
+    pub fn decimal(self) -> Parsed<Decimal> {
         match self.1 {
-            Sort::Decimal { over, may_round } => Ok(Decimal { formula: self.0, over, may_round }),
-            _ => self.of(Sort::Number).map(Decimal::whole),
+            Type::Decimal { denominator, may_round } => {
+                Ok(Decimal { formula: self.0, denominator, may_round })
+            }
+            _ => self.expect(Type::Number).map(Decimal::whole),
         }
     }
 }
 
-impl From<Decimal> for Part {
-    fn from(Decimal { formula, over, may_round }: Decimal) -> Self {
-        Self(formula, if over == 1 { Sort::Number } else { Sort::Decimal { over, may_round } })
+impl From<Decimal> for Expression {
+    fn from(Decimal { formula, denominator, may_round }: Decimal) -> Self {
+        Self(
+            formula,
+            if denominator == 1 { Type::Number } else { Type::Decimal { denominator, may_round } },
+        )
     }
 }
 
@@ -59,7 +64,7 @@ const LEVELS: [&[(&str, Operator)]; 5] = [
         (">", Operator::Greater),
         (">=", Operator::AtLeast),
         ("==", Operator::Equal),
-        ("!=", Operator::Unequal),
+        ("!=", Operator::NotEqual),
     ],
     &[("+", Operator::Add), ("-", Operator::Subtract)],
     &[("*", Operator::Multiply), ("/", Operator::Divide)],
@@ -67,53 +72,53 @@ const LEVELS: [&[(&str, Operator)]; 5] = [
 const COMPARISON: usize = 2;
 const SUM: usize = 3;
 
-pub struct Reader<'a> {
+pub struct Parser<'a> {
     rest: &'a str,
     /// The word that `rest` begins with, and what follows it; every operator is tried on it.
-    ahead: Option<(Word<'a>, &'a str)>,
+    lookahead: Option<(Token<'a>, &'a str)>,
     /// Products with a decimal factor are rounded to parts of `1 / finest`.
-    finest: i64,
+    precision: i64,
     dice: i64,
     depth: usize,
 }
 
-impl<'a> Reader<'a> {
-    pub fn of(text: &'a str, finest: i64) -> Self {
-        let mut reader = Self { rest: text, ahead: None, finest, dice: 0, depth: 0 };
+impl<'a> Parser<'a> {
+    pub fn new(text: &'a str, precision: i64) -> Self {
+        let mut reader = Self { rest: text, lookahead: None, precision, dice: 0, depth: 0 };
         reader.move_to(text);
         reader
     }
 
     fn move_to(&mut self, mut rest: &'a str) {
         self.rest = rest;
-        self.ahead = next_word(&mut rest).ok().flatten().map(|word| (word, rest));
+        self.lookahead = next_token(&mut rest).ok().flatten().map(|word| (word, rest));
     }
 
-    pub fn whole(mut self) -> Read<Part> {
+    pub fn parse_all(mut self) -> Parsed<Expression> {
         self.peek()?.ok_or(NotationError::Empty)?;
-        let part = self.level(0)?;
+        let part = self.binary(0)?;
         match self.peek()? {
             None => Ok(part),
-            Some(Word::Sign("%")) => {
+            Some(Token::Symbol("%")) => {
                 Err(NotationError::Usage("a remainder as mod(a, b), and a share as x * 0.75"))
             }
             Some(_) => Err(self.expected("an operator such as + or *")),
         }
     }
 
-    pub fn next(&mut self) -> Read<Option<Word<'a>>> {
+    pub fn next(&mut self) -> Parsed<Option<Token<'a>>> {
         let word = self.peek()?;
-        self.move_to(self.ahead.map_or("", |(_, rest)| rest));
+        self.move_to(self.lookahead.map_or("", |(_, rest)| rest));
         Ok(word)
     }
 
-    pub fn peek(&self) -> Read<Option<Word<'a>>> {
-        self.ahead.map_or_else(|| next_word(&mut { self.rest }), |(word, _)| Ok(Some(word)))
+    pub fn peek(&self) -> Parsed<Option<Token<'a>>> {
+        self.lookahead.map_or_else(|| next_token(&mut { self.rest }), |(word, _)| Ok(Some(word)))
     }
 
-    pub fn take(&mut self, wanted: &str) -> bool {
-        match self.ahead {
-            Some((Word::Sign(word) | Word::Name(word), rest))
+    pub fn accept(&mut self, wanted: &str) -> bool {
+        match self.lookahead {
+            Some((Token::Symbol(word) | Token::Name(word), rest))
                 if word.eq_ignore_ascii_case(wanted) =>
             {
                 self.move_to(rest);
@@ -127,14 +132,14 @@ impl<'a> Reader<'a> {
         NotationError::Expected { wanted, before: self.rest.trim().chars().take(20).collect() }
     }
 
-    fn close(&mut self) -> Read<()> {
+    fn close(&mut self) -> Parsed<()> {
         self.peek()?;
-        if self.take(")") { Ok(()) } else { Err(self.expected("a closing )")) }
+        if self.accept(")") { Ok(()) } else { Err(self.expected("a closing )")) }
     }
 
-    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Read<T>) -> Read<T> {
+    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         self.depth += 1;
-        if self.depth > MOST_NESTING {
+        if self.depth > MAX_NESTING {
             return Err(NotationError::TooDeep);
         }
         let inner = read(self);
@@ -142,115 +147,118 @@ impl<'a> Reader<'a> {
         inner
     }
 
-    fn level(&mut self, level: usize) -> Read<Part> {
-        let Some(operators) = LEVELS.get(level) else { return self.signed() };
-        if level == COMPARISON && self.take("not") {
-            let inner = self.nested(|reader| reader.level(level))?.of(Sort::Condition)?;
+    fn binary(&mut self, level: usize) -> Parsed<Expression> {
+        let Some(operators) = LEVELS.get(level) else { return self.unary() };
+        if level == COMPARISON && self.accept("not") {
+            let inner = self.nested(|reader| reader.binary(level))?.expect(Type::Condition)?;
             let denied = Formula::chain(inner, vec![(Operator::Equal, Formula::Number(0))]);
-            return Ok(Part(denied, Sort::Condition));
+            return Ok(Expression(denied, Type::Condition));
         }
-        let first = self.level(level + 1)?;
+        let first = self.binary(level + 1)?;
         let mut rest = Vec::new();
-        while let Some((_, operator)) = operators.iter().find(|(sign, _)| self.take(sign)) {
-            rest.push((*operator, self.level(level + 1)?));
+        while let Some((_, operator)) = operators.iter().find(|(sign, _)| self.accept(sign)) {
+            rest.push((*operator, self.binary(level + 1)?));
         }
-        join(level, first, rest, self.finest)
+        join(level, first, rest, self.precision)
     }
 
-    fn signed(&mut self) -> Read<Part> {
+    fn unary(&mut self) -> Parsed<Expression> {
         let operator = match () {
-            () if self.take("-") => Operator::Subtract,
-            () if self.take("+") => Operator::Add,
-            () => return self.value(),
+            () if self.accept("-") => Operator::Subtract,
+            () if self.accept("+") => Operator::Add,
+            () => return self.primary(),
         };
-        let inner = self.nested(Self::signed)?.decimal()?;
+        let inner = self.nested(Self::unary)?.decimal()?;
         Ok(Decimal::whole(Formula::Number(0)).chain(vec![(operator, inner)]).into())
     }
 
-    fn count_dice(&mut self, count: i64) -> Read<()> {
+    fn count_dice(&mut self, count: i64) -> Parsed<()> {
         self.dice = self.dice.saturating_add(count.max(0));
-        if self.dice > MOST_DICE.into() { Err(NotationError::TooManyDice) } else { Ok(()) }
+        if self.dice > MAX_DICE.into() { Err(NotationError::TooManyDice) } else { Ok(()) }
     }
 
-    fn value(&mut self) -> Read<Part> {
+    fn primary(&mut self) -> Parsed<Expression> {
         let missing = self.expected("a number, dice or a name");
         match self.next()? {
-            Some(Word::Number(number, 1)) => self.after_number(number),
-            Some(Word::Number(parts, over)) => {
-                Ok(Part(Formula::Number(parts), Sort::Decimal { over, may_round: false }))
-            }
-            Some(Word::Dice(dice)) => {
+            Some(Token::Number(number, 1)) => self.after_number(number),
+            Some(Token::Number(parts, over)) => Ok(Expression(
+                Formula::Number(parts),
+                Type::Decimal { denominator: over, may_round: false },
+            )),
+            Some(Token::Dice(dice)) => {
                 self.count_dice(dice.count.into())?;
-                Ok(Part(Formula::Roll(dice, Throw::default(), 0), Sort::Number))
+                Ok(Expression(Formula::Roll(dice, RollId::default(), 0), Type::Number))
             }
-            Some(Word::Sign("(")) => self.bracketed(),
-            Some(Word::Name(name)) => self.after_name(name),
-            Some(Word::Quoted(name)) => {
-                Ok(Part(Formula::Name(Name::Stat(Whose::Actor, name.into())), Sort::Number))
+            Some(Token::Symbol("(")) => self.bracketed(),
+            Some(Token::Name(name)) => self.after_name(name),
+            Some(Token::Quoted(name)) => {
+                Ok(Expression(Formula::Name(Name::Stat(Role::Actor, name.into())), Type::Number))
             }
             _ => Err(missing),
         }
     }
 
-    fn bracketed(&mut self) -> Read<Part> {
+    fn bracketed(&mut self) -> Parsed<Expression> {
         // In `(1 + 0.1 * level)` the decimals are all that there is.
         let mut ahead = Self { ..*self };
         let is_a_factor =
-            ahead.next()? == Some(Word::Number(1, 1)) && (ahead.take("+") || ahead.take("-"));
-        let outer =
-            std::mem::replace(&mut self.finest, if is_a_factor { FINEST } else { ahead.finest });
-        let inner = self.nested(|reader| reader.level(0))?;
-        self.finest = outer;
+            ahead.next()? == Some(Token::Number(1, 1)) && (ahead.accept("+") || ahead.accept("-"));
+        let outer = std::mem::replace(
+            &mut self.precision,
+            if is_a_factor { MAX_DENOMINATOR } else { ahead.precision },
+        );
+        let inner = self.nested(|reader| reader.binary(0))?;
+        self.precision = outer;
         self.close()?;
         Ok(inner)
     }
 
     /// A stat block's `12 (2d6 + 5)` means the dice; `2(d6 + 1)` may mean a product.
-    fn after_number(&mut self, number: i64) -> Read<Part> {
+    fn after_number(&mut self, number: i64) -> Parsed<Expression> {
         let spaced = self.rest.starts_with(char::is_whitespace);
-        if !self.take("(") {
-            return Ok(Part(Formula::Number(number), Sort::Number));
+        if !self.accept("(") {
+            return Ok(Expression(Formula::Number(number), Type::Number));
         }
         let inner = self.bracketed()?;
         match inner.0 {
-            Formula::Roll(dice, _, bonus) if number == dice.middle() + i64::from(bonus) => {}
+            Formula::Roll(dice, _, bonus) if number == dice.average() + i64::from(bonus) => {}
             _ if spaced && inner.0.has_dice() => {}
             _ => return Err(NotationError::Usage("a product with *, like 2 * (d6 + 1)")),
         }
         Ok(inner)
     }
 
-    fn after_name(&mut self, name: &'a str) -> Read<Part> {
+    fn after_name(&mut self, name: &'a str) -> Parsed<Expression> {
         let (whose, name) = match name.to_lowercase().as_str() {
-            "true" => return Ok(Part(Formula::Number(1), Sort::Condition)),
-            "false" => return Ok(Part(Formula::Number(0), Sort::Condition)),
-            "target" if self.take(".") => (Whose::Target, self.name()?),
-            "event" if self.take(".") => return self.of_the_event(),
-            _ if self.take(".") => {
+            "true" => return Ok(Expression(Formula::Number(1), Type::Condition)),
+            "false" => return Ok(Expression(Formula::Number(0), Type::Condition)),
+            "target" if self.accept(".") => (Role::Target, self.name()?),
+            "event" if self.accept(".") => return self.event_field(),
+            _ if self.accept(".") => {
                 let usage = "target.health for the target, or sum(party.health) for a team";
                 return Err(NotationError::Usage(usage));
             }
-            _ => (Whose::Actor, name),
+            _ => (Role::Actor, name),
         };
-        if !self.take("(") {
+        if !self.accept("(") {
             let is_either = name.eq_ignore_ascii_case("concentrating");
-            let sort = if is_either { Sort::Either } else { Sort::Number };
-            return Ok(Part(Formula::Name(Name::Stat(whose, name.into())), sort));
+            let sort = if is_either { Type::Either } else { Type::Number };
+            return Ok(Expression(Formula::Name(Name::Stat(whose, name.into())), sort));
         }
         let call = self.nested(|reader| reader.call(whose, name))?;
         self.close()?;
         Ok(call)
     }
 
-    fn of_the_event(&mut self) -> Read<Part> {
+    fn event_field(&mut self) -> Parsed<Expression> {
         let (name, sort) = match self.name()?.to_lowercase().as_str() {
-            "amount" => (Name::EventAmount, Sort::Number),
-            "roll" => (Name::EventRoll, Sort::Number),
-            "margin" => (Name::EventMargin, Sort::Number),
-            "is" if self.take("(") => {
+            "amount" => (Name::EventAmount, Type::Number),
+            "roll" => (Name::EventRoll, Type::Number),
+            "margin" => (Name::EventMargin, Type::Number),
+            "is" if self.accept("(") => {
                 let word = self.name()?;
                 self.close()?;
-                (Name::EventIs(word.into()), Sort::Condition)
+                (Name::EventIs(word.into()), Type::Condition)
             }
             _ => {
                 return Err(NotationError::Usage(
@@ -258,27 +266,27 @@ impl<'a> Reader<'a> {
                 ));
             }
         };
-        Ok(Part(Formula::Name(name), sort))
+        Ok(Expression(Formula::Name(name), sort))
     }
 
-    fn name(&mut self) -> Read<&'a str> {
+    fn name(&mut self) -> Parsed<&'a str> {
         let missing = self.expected("a name");
         match self.next()? {
-            Some(Word::Name(name) | Word::Quoted(name)) => Ok(name),
+            Some(Token::Name(name) | Token::Quoted(name)) => Ok(name),
             _ => Err(missing),
         }
     }
 
-    fn call(&mut self, whose: Whose, function: &str) -> Read<Part> {
+    fn call(&mut self, whose: Role, function: &str) -> Parsed<Expression> {
         let number = match (function.to_lowercase().as_str(), whose) {
             ("has", _) => return self.has(whose),
             ("takes", _) => Formula::Name(Name::Takes(whose, self.name()?.into())),
-            (_, Whose::Target) => return Err(NotationError::Function(function.into())),
-            ("min", _) => return self.joined(Operator::Min),
-            ("max", _) => return self.joined(Operator::Max),
-            ("sum", _) => return self.joined(Operator::Add),
-            ("if", _) => return self.choice(Function::If),
-            ("at", _) => return self.choice(Function::At),
+            (_, Role::Target) => return Err(NotationError::Function(function.into())),
+            ("min", _) => return self.aggregate(Operator::Min),
+            ("max", _) => return self.aggregate(Operator::Max),
+            ("sum", _) => return self.aggregate(Operator::Add),
+            ("if", _) => return self.selection(Function::If),
+            ("at", _) => return self.selection(Function::At),
             ("abs", _) => Formula::Call(Function::Abs, self.numbers::<1>("abs(number)")?.into()),
             ("sqrt", _) => Formula::Call(Function::Sqrt, self.numbers::<1>("sqrt(number)")?.into()),
             ("mod", _) => self.pair(Operator::Modulo, "mod(number, divisor)")?,
@@ -287,62 +295,62 @@ impl<'a> Reader<'a> {
             ("total", _) => self.total()?,
             _ => return Err(NotationError::Function(function.into())),
         };
-        Ok(Part(number, Sort::Number))
+        Ok(Expression(number, Type::Number))
     }
 
     /// With commas between them.
-    fn list(&mut self) -> Read<Vec<Part>> {
-        let mut parts = vec![self.level(0)?];
-        while self.take(",") {
-            parts.push(self.level(0)?);
+    fn list(&mut self) -> Parsed<Vec<Expression>> {
+        let mut parts = vec![self.binary(0)?];
+        while self.accept(",") {
+            parts.push(self.binary(0)?);
         }
         Ok(parts)
     }
 
-    fn numbers<const N: usize>(&mut self, usage: &'static str) -> Read<[Formula<Name>; N]> {
-        let numbers = self.list()?.into_iter().map(|part| part.of(Sort::Number));
-        numbers.collect::<Read<Vec<_>>>()?.try_into().map_err(|_| NotationError::Usage(usage))
+    fn numbers<const N: usize>(&mut self, usage: &'static str) -> Parsed<[Formula<Name>; N]> {
+        let numbers = self.list()?.into_iter().map(|part| part.expect(Type::Number));
+        numbers.collect::<Parsed<Vec<_>>>()?.try_into().map_err(|_| NotationError::Usage(usage))
     }
 
-    fn pair(&mut self, operator: Operator, usage: &'static str) -> Read<Formula<Name>> {
+    fn pair(&mut self, operator: Operator, usage: &'static str) -> Parsed<Formula<Name>> {
         let [left, right] = self.numbers(usage)?;
         Ok(Formula::chain(left, vec![(operator, right)]))
     }
 
-    fn has(&mut self, whose: Whose) -> Read<Part> {
+    fn has(&mut self, whose: Role) -> Parsed<Expression> {
         let word = self.name()?.into();
         let source = match () {
-            () if !self.take(",") => None,
-            () if self.take("self") => Some(Whose::Actor),
-            () if self.take("target") => Some(Whose::Target),
+            () if !self.accept(",") => None,
+            () if self.accept("self") => Some(Role::Actor),
+            () if self.accept("target") => Some(Role::Target),
             () => return Err(NotationError::Usage("who landed it as self or target")),
         };
-        Ok(Part(Formula::Name(Name::Has(whose, word, source)), Sort::Condition))
+        Ok(Expression(Formula::Name(Name::Has(whose, word, source)), Type::Condition))
     }
 
-    fn dice(&mut self) -> Read<Formula<Name>> {
+    fn dice(&mut self) -> Parsed<Formula<Name>> {
         let parts = self.numbers("dice(number, sides)")?;
         let [count, sides] = &parts;
         self.count_dice(if let Formula::Number(count) = count { *count } else { UNKNOWN_DICE })?;
-        if matches!(sides, Formula::Number(sides) if !(1..=MOST_SIDES.into()).contains(sides)) {
+        if matches!(sides, Formula::Number(sides) if !(1..=MAX_SIDES.into()).contains(sides)) {
             return Err(NotationError::Sides);
         }
-        Ok(Formula::Call(Function::Dice(Throw::default()), parts.into()))
+        Ok(Formula::Call(Function::Dice(RollId::default()), parts.into()))
     }
 
     /// A condition counts as 1 where it holds.
-    fn total(&mut self) -> Read<Formula<Name>> {
+    fn total(&mut self) -> Parsed<Formula<Name>> {
         let usage = NotationError::Usage(
             "total(allies, ...) or total(enemies, ...), with no dice, event or other total in it",
         );
         let side = match () {
-            () if self.take("allies") && self.take(",") => Side::Allies,
-            () if self.take("enemies") && self.take(",") => Side::Enemies,
+            () if self.accept("allies") && self.accept(",") => Side::Allies,
+            () if self.accept("enemies") && self.accept(",") => Side::Enemies,
             () => return Err(usage),
         };
-        let each = match self.level(0)? {
-            Part(condition, Sort::Condition) => condition,
-            number => number.of(Sort::Number)?,
+        let each = match self.binary(0)? {
+            Expression(condition, Type::Condition) => condition,
+            number => number.expect(Type::Number)?,
         };
         let is_barred = |name: &Name| {
             matches!(
@@ -361,59 +369,67 @@ impl<'a> Reader<'a> {
     }
 
     /// `if` and `at`: the first part picks one of the others.
-    fn choice(&mut self, function: Function) -> Read<Part> {
+    fn selection(&mut self, function: Function) -> Parsed<Expression> {
         let mut parts = self.list()?;
         let picks = match (function, parts.len()) {
-            (Function::If, 3) => parts.remove(0).of(Sort::Condition)?,
+            (Function::If, 3) => parts.remove(0).expect(Type::Condition)?,
             (Function::If, _) => return Err(NotationError::Usage("if(condition, number, number)")),
-            (_, 2..) => parts.remove(0).of(Sort::Number)?,
+            (_, 2..) => parts.remove(0).expect(Type::Number)?,
             _ => return Err(NotationError::Usage("at(place, first, second, ...)")),
         };
-        let others = parts.into_iter().map(Part::decimal).collect::<Read<_>>()?;
+        let others = parts.into_iter().map(Expression::decimal).collect::<Parsed<_>>()?;
         let call = |others| Formula::Call(function, [vec![picks], others].concat().into());
-        Ok(Decimal::joined(others, call).into())
+        Ok(Decimal::combine(others, call).into())
     }
 
-    fn joined(&mut self, join: Operator) -> Read<Part> {
+    fn aggregate(&mut self, join: Operator) -> Parsed<Expression> {
         let start = self.rest;
         if let Ok(team) = self.name()
             && !team.eq_ignore_ascii_case("target")
-            && self.take(".")
+            && self.accept(".")
         {
             let (team, stat) = (team.to_owned(), self.name()?.to_owned());
             let is_of_the_event = team.eq_ignore_ascii_case("event")
                 && ["amount", "roll", "margin"].contains(&&*stat.to_lowercase())
-                && self.peek()? != Some(Word::Sign(")"));
+                && self.peek()? != Some(Token::Symbol(")"));
             if !is_of_the_event {
-                return Ok(Part(Formula::Name(Name::Team { join, team, stat }), Sort::Number));
+                return Ok(Expression(
+                    Formula::Name(Name::Team { join, team, stat }),
+                    Type::Number,
+                ));
             }
         }
         self.move_to(start);
         let mut parts = self.list()?;
         let first = parts.remove(0).decimal()?;
         let rest = parts.into_iter().map(|part| Ok((join, part.decimal()?)));
-        Ok(first.chain(rest.collect::<Read<_>>()?).into())
+        Ok(first.chain(rest.collect::<Parsed<_>>()?).into())
     }
 }
 
 /// The parts of one level of operators, as one.
-fn join(level: usize, first: Part, rest: Vec<(Operator, Part)>, finest: i64) -> Read<Part> {
+fn join(
+    level: usize,
+    first: Expression,
+    rest: Vec<(Operator, Expression)>,
+    finest: i64,
+) -> Parsed<Expression> {
     match level {
         _ if rest.is_empty() => Ok(first),
         COMPARISON if rest.len() > 1 => Err(NotationError::Usage("a < b < c as a < b and b < c")),
         ..=COMPARISON => {
-            let takes = if level == COMPARISON { Sort::Number } else { Sort::Condition };
-            let rest = each(rest, |part| part.of(takes))?;
-            Ok(Part(Formula::chain(first.of(takes)?, rest), Sort::Condition))
+            let takes = if level == COMPARISON { Type::Number } else { Type::Condition };
+            let rest = each(rest, |part| part.expect(takes))?;
+            Ok(Expression(Formula::chain(first.expect(takes)?, rest), Type::Condition))
         }
-        SUM => Ok(first.decimal()?.chain(each(rest, Part::decimal)?).into()),
-        _ => Ok(first.decimal()?.product(each(rest, Part::decimal)?, finest).into()),
+        SUM => Ok(first.decimal()?.chain(each(rest, Expression::decimal)?).into()),
+        _ => Ok(first.decimal()?.product(each(rest, Expression::decimal)?, finest).into()),
     }
 }
 
 fn each<T>(
-    steps: Vec<(Operator, Part)>,
-    read: impl Fn(Part) -> Read<T>,
-) -> Read<Vec<(Operator, T)>> {
+    steps: Vec<(Operator, Expression)>,
+    read: impl Fn(Expression) -> Parsed<T>,
+) -> Parsed<Vec<(Operator, T)>> {
     steps.into_iter().map(|(operator, part)| Ok((operator, read(part)?))).collect()
 }

@@ -8,13 +8,13 @@ impl Scope<Name> for Highest {
     fn read(&mut self, _: &Name) -> i64 {
         7
     }
-    fn throw(&mut self, dice: Dice, _: Throw) -> i64 {
+    fn roll(&mut self, dice: Dice, _: RollId) -> i64 {
         dice.highest()
     }
 }
 
 fn value(text: &str) -> i64 {
-    read_number(text).unwrap().value(&mut Highest)
+    parse_number(text).unwrap().evaluate(&mut Highest)
 }
 
 #[test]
@@ -43,11 +43,11 @@ fn dice_are_read_as_people_type_them() {
         assert_eq!(value(text), highest, "{text}");
     }
     let worse = Dice { keep: Keep::Lowest(1), ..Dice::new(2, 20) };
-    assert_eq!(read_number("2d20kl1"), Ok(Formula::Roll(worse, Throw::default(), 0)));
-    assert_eq!(read_number("2d20dh1"), read_number("2d20kl1"));
-    assert_eq!(read_number("4D6DL"), read_number("4d6kh3"));
-    assert_eq!(read_condition("d6!=3"), read_condition("d6 != 3"));
-    assert_eq!(read_condition("d6!==3"), read_condition("(d6!) = 3"));
+    assert_eq!(parse_number("2d20kl1"), Ok(Formula::Roll(worse, RollId::default(), 0)));
+    assert_eq!(parse_number("2d20dh1"), parse_number("2d20kl1"));
+    assert_eq!(parse_number("4D6DL"), parse_number("4d6kh3"));
+    assert_eq!(parse_condition("d6!=3"), parse_condition("d6 != 3"));
+    assert_eq!(parse_condition("d6!==3"), parse_condition("(d6!) = 3"));
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn arithmetic_rounds_down_and_never_fails() {
 
 #[test]
 fn a_percentage_keeps_two_decimals_through_sums() {
-    let hundredths = |text| read_decimal(text, 2).map(|it| it.value(&mut Highest));
+    let hundredths = |text| parse_decimal(text, 2).map(|it| it.evaluate(&mut Highest));
     assert_eq!(hundredths("33.33"), Ok(3_333));
     assert_eq!(hundredths("min(99.9, 87.5 - x * 2)"), Ok(7_350));
     assert_eq!(hundredths("87.5 / 2 + x * 1.25 + x / 2"), Ok(4_375 + 875 + 300));
@@ -108,32 +108,32 @@ fn and_binds_tighter_than_or_and_not_tighter_still() {
         ("not 1 > 2", 1),
         ("1 <= 1 and 2 >= 2 and 1 != 2 and 3 == 3 and 1 < 2", 1),
     ] {
-        assert_eq!(read_condition(text).unwrap().value(&mut Highest), holds, "{text}");
+        assert_eq!(parse_condition(text).unwrap().evaluate(&mut Highest), holds, "{text}");
     }
 }
 
 #[test]
 fn names_keep_whose_they_are() {
     let team = Name::Team { join: Operator::Max, team: "the party".into(), stat: "luck".into() };
-    assert_eq!(read_number("max('the party'.luck)"), Ok(Formula::Name(team)));
-    let has = Name::Has(Whose::Target, "poison".into(), None);
-    assert_eq!(read_condition("target.has(\"poison\")"), Ok(Formula::Name(has)));
-    let stat = Name::Stat(Whose::Actor, "d6_bonus".into());
-    assert_eq!(read_number("d6_bonus"), Ok(Formula::Name(stat)));
+    assert_eq!(parse_number("max('the party'.luck)"), Ok(Formula::Name(team)));
+    let has = Name::Has(Role::Target, "poison".into(), None);
+    assert_eq!(parse_condition("target.has(\"poison\")"), Ok(Formula::Name(has)));
+    let stat = Name::Stat(Role::Actor, "d6_bonus".into());
+    assert_eq!(parse_number("d6_bonus"), Ok(Formula::Name(stat)));
 }
 
 #[test]
 fn limits_hold_at_their_edge() {
     assert_eq!(value("1000d1000000"), 1_000_000_000);
-    assert_eq!(read_number("1001d6"), Err(NotationError::TooManyDice));
-    assert_eq!(read_number("600d6 + 401d4"), Err(NotationError::TooManyDice));
-    assert_eq!(read_number("d1000001"), Err(NotationError::Sides));
-    assert_eq!(read_number("d0"), Err(NotationError::Sides));
+    assert_eq!(parse_number("1001d6"), Err(NotationError::TooManyDice));
+    assert_eq!(parse_number("600d6 + 401d4"), Err(NotationError::TooManyDice));
+    assert_eq!(parse_number("d1000001"), Err(NotationError::Sides));
+    assert_eq!(parse_number("d0"), Err(NotationError::Sides));
     let nested = |levels| format!("{}1{}", "(".repeat(levels), ")".repeat(levels));
     assert_eq!(value(&nested(64)), 1);
-    assert_eq!(read_number(&nested(65)), Err(NotationError::TooDeep));
-    assert_eq!(read_number(&nested(100_000)), Err(NotationError::TooDeep));
-    assert_eq!(read_number(&"-".repeat(5000)), Err(NotationError::TooDeep));
+    assert_eq!(parse_number(&nested(65)), Err(NotationError::TooDeep));
+    assert_eq!(parse_number(&nested(100_000)), Err(NotationError::TooDeep));
+    assert_eq!(parse_number(&"-".repeat(5000)), Err(NotationError::TooDeep));
     assert_eq!(value(&vec!["x"; 4000].join("+")), 28_000);
 }
 
@@ -161,7 +161,7 @@ fn mistakes_are_named() {
         ("99999999999", "past the limit"),
         ("2 ^ 3", "'^' has no meaning"),
     ] {
-        let error = read_number(text).unwrap_err().to_string();
+        let error = parse_number(text).unwrap_err().to_string();
         assert!(error.contains(message), "{text}: {error}");
     }
 }
@@ -176,7 +176,7 @@ fn a_condition_that_is_decided_reads_no_more_names_but_throws_all_its_dice() {
             self.0[0] += 1;
             7
         }
-        fn throw(&mut self, _: Dice, _: Throw) -> i64 {
+        fn roll(&mut self, _: Dice, _: RollId) -> i64 {
             self.0[1] += 1;
             7
         }
@@ -193,7 +193,7 @@ fn a_condition_that_is_decided_reads_no_more_names_but_throws_all_its_dice() {
     ] {
         let mut scope = Counting([0; 2]);
         assert_eq!(
-            (read_condition(text).unwrap().value(&mut scope), scope.0),
+            (parse_condition(text).unwrap().evaluate(&mut scope), scope.0),
             (holds, counts),
             "{text}"
         );

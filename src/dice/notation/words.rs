@@ -6,24 +6,24 @@ use winnow::error::EmptyError;
 use winnow::prelude::*;
 use winnow::token::{one_of, take_till, take_while};
 
-use super::{MOST_DECIMALS, NotationError};
-use crate::dice::{Dice, Keep, MOST_DICE, MOST_SIDES, Rethrow};
+use super::{MAX_DECIMALS, NotationError};
+use crate::dice::{Dice, Keep, MAX_DICE, MAX_SIDES, Reroll};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Word<'a> {
+pub enum Token<'a> {
     /// So many, over a power of ten.
     Number(i64, i64),
     Dice(Dice),
     Name(&'a str),
     Quoted(&'a str),
-    Sign(&'static str),
+    Symbol(&'static str),
 }
 
-type Cut<T> = Result<T, EmptyError>;
+type Lexed<T> = Result<T, EmptyError>;
 
 /// As typed, and as meant. Longer ones come first.
 #[rustfmt::skip]
-const SIGNS: [(&str, &str); 28] = [
+const SYMBOLS: [(&str, &str); 28] = [
     ("<=", "<="), (">=", ">="), ("==", "=="), ("!=", "!="), ("≤", "<="), ("≥", ">="), ("≠", "!="),
     ("=", "=="), ("<", "<"), (">", ">"), ("+", "+"), ("-", "-"), ("\u{2212}", "-"),
     ("\u{2010}", "-"), ("\u{2011}", "-"), ("\u{2012}", "-"), ("\u{2013}", "-"), ("\u{2014}", "-"),
@@ -32,24 +32,24 @@ const SIGNS: [(&str, &str); 28] = [
 ];
 
 /// Takes the next word off `input`; `None` at its end.
-pub fn next_word<'a>(input: &mut &'a str) -> Result<Option<Word<'a>>, NotationError> {
+pub fn next_token<'a>(input: &mut &'a str) -> Result<Option<Token<'a>>, NotationError> {
     *input = input.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{200b}');
     let Some(first) = input.chars().next() else { return Ok(None) };
     // `d1r1` can be no dice, and may be the name of a stat.
-    let is_no_name = |typed: &Typed| first.is_numeric() || !typed.is_a_senseless_reroll();
+    let is_no_name = |typed: &DiceToken| first.is_numeric() || !typed.is_impossible_reroll();
     let word = if let Some(typed) = attempt(input, dice.verify(is_no_name)) {
-        Word::Dice(typed.checked()?)
+        Token::Dice(typed.checked()?)
     } else if let Some((digits, decimals)) = attempt(input, number) {
         checked_number(digits, decimals.unwrap_or_default().trim_end_matches('0'))?
     } else if let Some(name) = attempt(input, take_while(1.., in_name)) {
-        Word::Name(name)
+        Token::Name(name)
     } else if let Some(text) = attempt(input, quoted) {
-        Word::Quoted(text)
+        Token::Quoted(text)
     } else {
-        let sign = SIGNS.iter().find(|(typed, _)| input.starts_with(typed));
-        let (typed, meant) = sign.ok_or(NotationError::Stray(first))?;
+        let sign = SYMBOLS.iter().find(|(typed, _)| input.starts_with(typed));
+        let (typed, meant) = sign.ok_or(NotationError::UnexpectedCharacter(first))?;
         *input = &input[typed.len()..];
-        Word::Sign(meant)
+        Token::Symbol(meant)
     };
     Ok(Some(word))
 }
@@ -62,68 +62,68 @@ fn in_name(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
-fn number<'a>(input: &mut &'a str) -> Cut<(&'a str, Option<&'a str>)> {
+fn number<'a>(input: &mut &'a str) -> Lexed<(&'a str, Option<&'a str>)> {
     (digit1, opt(('.', digit1).map(|(_, decimals)| decimals))).parse_next(input)
 }
 
-fn checked_number<'a>(digits: &str, decimals: &str) -> Result<Word<'a>, NotationError> {
+fn checked_number<'a>(digits: &str, decimals: &str) -> Result<Token<'a>, NotationError> {
     let whole: i32 = digits.parse().map_err(|_| NotationError::HugeNumber)?;
-    if decimals.len() > MOST_DECIMALS as usize {
-        return Err(NotationError::Decimals(MOST_DECIMALS));
+    if decimals.len() > MAX_DECIMALS as usize {
+        return Err(NotationError::Decimals(MAX_DECIMALS));
     }
     let over = 10_i64.pow(decimals.len() as u32);
-    Ok(Word::Number(i64::from(whole) * over + decimals.parse().unwrap_or(0), over))
+    Ok(Token::Number(i64::from(whole) * over + decimals.parse().unwrap_or(0), over))
 }
 
-fn quoted<'a>(input: &mut &'a str) -> Cut<&'a str> {
+fn quoted<'a>(input: &mut &'a str) -> Lexed<&'a str> {
     let between = |open, close| delimited(open, take_till(0.., close), close);
     alt((between('"', '"'), between('\'', '\''), between('“', '”'), between('«', '»')))
         .parse_next(input)
 }
 
 /// Dice as they are typed. Each part after the sides has its letters, and its number.
-struct Typed<'a> {
+struct DiceToken<'a> {
     count: &'a str,
     sides: &'a str,
-    rethrow: Option<(char, &'a str)>,
+    reroll: Option<(char, &'a str)>,
     keep: Option<(&'a str, &'a str)>,
 }
 
-fn dice<'a>(input: &mut &'a str) -> Cut<Typed<'a>> {
+fn dice<'a>(input: &mut &'a str) -> Lexed<DiceToken<'a>> {
     let count = opt(terminated(digit1, opt(' '))).map(|count| count.unwrap_or("1"));
     let letter = one_of(['d', 'D', 'w', 'W', 'к', 'К', 'д', 'Д']);
     let sides = alt((digit1, '%'.value("100")));
     // `d6!=3` compares.
     let explodes = ('!', not(('=', not('=')))).value(('!', ""));
-    let rethrow = alt((explodes, (one_of(['r', 'R']), digit1)));
+    let reroll = alt((explodes, (one_of(['r', 'R']), digit1)));
     let keep = alt(["kh", "kl"].map(Caseless));
     // `d4dl` could be a stat's name, and dropping all of one die means nothing.
     let has_a_count = input.starts_with(char::is_numeric);
     let drop = alt(["dh", "dl"].map(Caseless)).verify(|_: &str| has_a_count);
-    (count, letter, sides, opt(rethrow), opt((alt((keep, drop)), digit0)), not(one_of(in_name)))
-        .map(|(count, _, sides, rethrow, keep, ())| Typed { count, sides, rethrow, keep })
+    (count, letter, sides, opt(reroll), opt((alt((keep, drop)), digit0)), not(one_of(in_name)))
+        .map(|(count, _, sides, reroll, keep, ())| DiceToken { count, sides, reroll, keep })
         .parse_next(input)
 }
 
-impl Typed<'_> {
-    fn is_a_senseless_reroll(&self) -> bool {
-        self.rethrow.is_some_and(|it| it.0 != '!') && self.checked().is_err()
+impl DiceToken<'_> {
+    fn is_impossible_reroll(&self) -> bool {
+        self.reroll.is_some_and(|it| it.0 != '!') && self.checked().is_err()
     }
 
     fn checked(&self) -> Result<Dice, NotationError> {
-        let count = self.count.parse().ok().filter(|count| *count <= MOST_DICE);
+        let count = self.count.parse().ok().filter(|count| *count <= MAX_DICE);
         let count = count.ok_or(NotationError::TooManyDice)?;
-        let sides = self.sides.parse().ok().filter(|sides| (1..=MOST_SIDES).contains(sides));
+        let sides = self.sides.parse().ok().filter(|sides| (1..=MAX_SIDES).contains(sides));
         let sides = sides.ok_or(NotationError::Sides)?;
-        let rethrow = match self.rethrow.map(|(sign, face)| (sign, face.parse::<u8>())) {
-            None => Rethrow::Never,
-            Some(('!', _)) if sides > 1 => Rethrow::Explodes,
-            Some((_, Ok(face @ 1..))) if u32::from(face) < sides => Rethrow::UpTo(face),
-            Some(_) => return Err(NotationError::Rethrow),
+        let reroll = match self.reroll.map(|(sign, face)| (sign, face.parse::<u8>())) {
+            None => Reroll::Never,
+            Some(('!', _)) if sides > 1 => Reroll::Explodes,
+            Some((_, Ok(face @ 1..))) if u32::from(face) < sides => Reroll::UpTo(face),
+            Some(_) => return Err(NotationError::Reroll),
         };
         let keep =
             self.keep.map_or(Some(Keep::All), |(letters, number)| kept(count, letters, number));
-        Ok(Dice { count, sides, rethrow, keep: keep.ok_or(NotationError::Kept(count))? })
+        Ok(Dice { count, sides, reroll, keep: keep.ok_or(NotationError::Kept(count))? })
     }
 }
 

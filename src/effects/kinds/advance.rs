@@ -1,18 +1,18 @@
-use crate::effects::{AtOnce, EffectApplier, Intent, Key, Part, Written};
+use crate::effects::{EffectApplier, EffectPart, InstantEffect, Intent, IntentHints, Key};
 
 /// On a timeline the target's next turn comes sooner, or later.
 pub struct Advance;
 
 impl EffectApplier for Advance {
-    fn takes(&self) -> &'static [Key] {
+    fn allowed_keys(&self) -> &'static [Key] {
         &[Key::Amount, Key::While]
     }
 
-    fn needs(&self) -> &'static [Key] {
+    fn required_keys(&self) -> &'static [Key] {
         &[Key::Amount]
     }
 
-    fn intent(&self, written: Written) -> Intent {
+    fn intent(&self, written: IntentHints) -> Intent {
         Intent::harm_if(written.is_negative)
     }
 
@@ -20,7 +20,7 @@ impl EffectApplier for Advance {
         true
     }
 
-    fn at_once(&self, part: &Part) -> Option<AtOnce> {
-        Some(AtOnce::Advances(part.amount))
+    fn instant_effect(&self, part: &EffectPart) -> Option<InstantEffect> {
+        Some(InstantEffect::Advance(part.amount))
     }
 }

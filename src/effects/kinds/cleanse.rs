@@ -1,22 +1,28 @@
-use crate::effects::{AppliesTo, AtOnce, EffectApplier, Intent, Key, Part, Written};
+use crate::effects::{
+    AppliesTo, EffectApplier, EffectPart, InstantEffect, Intent, IntentHints, Key,
+};
 
 /// Ends the target's effects of some kinds or names.
 pub struct Cleanse;
 
 impl EffectApplier for Cleanse {
-    fn takes(&self) -> &'static [Key] {
+    fn allowed_keys(&self) -> &'static [Key] {
         &[Key::Ends, Key::While]
     }
 
-    fn needs(&self) -> &'static [Key] {
+    fn required_keys(&self) -> &'static [Key] {
         &[Key::Ends]
     }
 
-    fn intent(&self, _: Written) -> Intent {
+    fn intent(&self, _: IntentHints) -> Intent {
         Intent::Help
     }
 
-    fn at_once(&self, part: &Part) -> Option<AtOnce> {
-        if let AppliesTo::Effects(word) = part.applies_to { Some(AtOnce::Ends(word)) } else { None }
+    fn instant_effect(&self, part: &EffectPart) -> Option<InstantEffect> {
+        if let AppliesTo::Effects(word) = part.applies_to {
+            Some(InstantEffect::Cleanse(word))
+        } else {
+            None
+        }
     }
 }

@@ -1,18 +1,18 @@
-use crate::effects::{EffectApplier, Intent, Key, Modifiers, Part, Written};
+use crate::effects::{EffectApplier, EffectPart, Intent, IntentHints, Key, Modifiers};
 
 /// The worse of two d20 to hit, or to save.
 pub struct Disadvantage;
 
 impl EffectApplier for Disadvantage {
-    fn takes(&self) -> &'static [Key] {
+    fn allowed_keys(&self) -> &'static [Key] {
         &[Key::Against, Key::Stat, Key::While]
     }
 
-    fn intent(&self, written: Written) -> Intent {
+    fn intent(&self, written: IntentHints) -> Intent {
         Intent::harm_if(!written.against)
     }
 
-    fn apply(&self, part: &Part, bearer: &mut Modifiers) {
-        bearer.edge(part).disadvantage = true;
+    fn apply(&self, part: &EffectPart, bearer: &mut Modifiers) {
+        bearer.roll_mode_mut(part).disadvantage = true;
     }
 }

@@ -1,4 +1,4 @@
-use crate::effects::{EffectApplier, Intent, Key, Lifetime, Modifiers, Part, Written};
+use crate::effects::{EffectApplier, EffectPart, Intent, IntentHints, Key, Lifetime, Modifiers};
 
 const MOST: i32 = 100;
 
@@ -6,20 +6,20 @@ const MOST: i32 = 100;
 pub struct ExtraAction;
 
 impl EffectApplier for ExtraAction {
-    fn takes(&self) -> &'static [Key] {
+    fn allowed_keys(&self) -> &'static [Key] {
         &[Key::Amount]
     }
 
-    fn intent(&self, _: Written) -> Intent {
-        Intent::Stance
+    fn intent(&self, _: IntentHints) -> Intent {
+        Intent::OnSelf
     }
 
-    fn apply(&self, part: &Part, bearer: &mut Modifiers) {
+    fn apply(&self, part: &EffectPart, bearer: &mut Modifiers) {
         let all = part.amount.saturating_add(bearer.extra_actions.into());
         bearer.extra_actions = all.clamp(0, MOST) as u8;
     }
 
     fn lifetime(&self) -> Lifetime {
-        Lifetime::UntilItsBearersTurnEnds
+        Lifetime::UntilTurnEnd
     }
 }

@@ -1,22 +1,22 @@
-use crate::effects::{EffectApplier, Intent, Key, Modifiers, Part, Written};
+use crate::effects::{EffectApplier, EffectPart, Intent, IntentHints, Key, Modifiers};
 
 /// The bearer fails some saves without a roll.
 pub struct Fail;
 
 impl EffectApplier for Fail {
-    fn takes(&self) -> &'static [Key] {
+    fn allowed_keys(&self) -> &'static [Key] {
         &[Key::Stat, Key::While]
     }
 
-    fn needs(&self) -> &'static [Key] {
+    fn required_keys(&self) -> &'static [Key] {
         &[Key::Stat]
     }
 
-    fn intent(&self, _: Written) -> Intent {
+    fn intent(&self, _: IntentHints) -> Intent {
         Intent::Harm
     }
 
-    fn apply(&self, _: &Part, bearer: &mut Modifiers) {
+    fn apply(&self, _: &EffectPart, bearer: &mut Modifiers) {
         bearer.saves.is_barred = true;
     }
 }

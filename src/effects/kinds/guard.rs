@@ -1,22 +1,22 @@
-use crate::effects::{EffectApplier, Intent, Lifetime, Modifiers, Part, Written};
+use crate::effects::{EffectApplier, EffectPart, Intent, IntentHints, Lifetime, Modifiers};
 
 /// Enemies must aim at the bearer, until its next turn begins.
 pub struct Guard;
 
 impl EffectApplier for Guard {
-    fn intent(&self, _: Written) -> Intent {
-        Intent::Stance
+    fn intent(&self, _: IntentHints) -> Intent {
+        Intent::OnSelf
     }
 
-    fn apply(&self, _: &Part, bearer: &mut Modifiers) {
+    fn apply(&self, _: &EffectPart, bearer: &mut Modifiers) {
         bearer.is_guarding = true;
     }
 
-    fn is_one_to_a_team(&self) -> bool {
+    fn is_unique_in_team(&self) -> bool {
         true
     }
 
     fn lifetime(&self) -> Lifetime {
-        Lifetime::UntilItsBearersTurn
+        Lifetime::UntilTurnStart
     }
 }

@@ -1,25 +1,27 @@
-use crate::effects::{AppliesTo, EffectApplier, Intent, Key, KindOrName, Modifiers, Part, Written};
+use crate::effects::{
+    AppliesTo, EffectApplier, EffectFilter, EffectPart, Intent, IntentHints, Key, Modifiers,
+};
 
 /// Damage does nothing; or, with `to`, some effects do not land.
 pub struct Immune;
 
 impl EffectApplier for Immune {
-    fn takes(&self) -> &'static [Key] {
+    fn allowed_keys(&self) -> &'static [Key] {
         &[Key::Type, Key::To, Key::While]
     }
 
-    fn intent(&self, _: Written) -> Intent {
+    fn intent(&self, _: IntentHints) -> Intent {
         Intent::Help
     }
 
-    fn apply(&self, part: &Part, bearer: &mut Modifiers) {
+    fn apply(&self, part: &EffectPart, bearer: &mut Modifiers) {
         match part.applies_to {
-            AppliesTo::Effects(_) => bearer.wards_off = true,
-            _ => bearer.defenses.immune.add(part.damage_types()),
+            AppliesTo::Effects(_) => bearer.has_effect_immunity = true,
+            _ => bearer.defenses.immune.insert_all(part.damage_types()),
         }
     }
 
-    fn wards_off(&self, part: &Part) -> Option<KindOrName> {
+    fn immunity(&self, part: &EffectPart) -> Option<EffectFilter> {
         if let AppliesTo::Effects(word) = part.applies_to { Some(word) } else { None }
     }
 }

@@ -1,18 +1,18 @@
-use crate::effects::{AtOnce, EffectApplier, Intent, Key, Part, Written};
+use crate::effects::{EffectApplier, EffectPart, InstantEffect, Intent, IntentHints, Key};
 
 /// The target dies, whatever its health.
 pub struct Kill;
 
 impl EffectApplier for Kill {
-    fn takes(&self) -> &'static [Key] {
+    fn allowed_keys(&self) -> &'static [Key] {
         &[Key::While]
     }
 
-    fn intent(&self, _: Written) -> Intent {
+    fn intent(&self, _: IntentHints) -> Intent {
         Intent::Harm
     }
 
-    fn at_once(&self, _: &Part) -> Option<AtOnce> {
-        Some(AtOnce::Kills)
+    fn instant_effect(&self, _: &EffectPart) -> Option<InstantEffect> {
+        Some(InstantEffect::Kill)
     }
 }

@@ -1,22 +1,22 @@
-use crate::effects::{AppliesTo, EffectApplier, Intent, Key, Modifiers, Part, Written};
+use crate::effects::{AppliesTo, EffectApplier, EffectPart, Intent, IntentHints, Key, Modifiers};
 
 /// Adds to a stat, to armor, to the most health or to a roll.
 pub struct Modify;
 
 impl EffectApplier for Modify {
-    fn takes(&self) -> &'static [Key] {
+    fn allowed_keys(&self) -> &'static [Key] {
         &[Key::Amount, Key::Stat, Key::Dice, Key::Percent, Key::While]
     }
 
-    fn needs(&self) -> &'static [Key] {
+    fn required_keys(&self) -> &'static [Key] {
         &[Key::Amount, Key::Stat]
     }
 
-    fn intent(&self, written: Written) -> Intent {
+    fn intent(&self, written: IntentHints) -> Intent {
         Intent::harm_if(written.is_negative)
     }
 
-    fn apply(&self, part: &Part, bearer: &mut Modifiers) {
+    fn apply(&self, part: &EffectPart, bearer: &mut Modifiers) {
         let sum = match part.applies_to {
             AppliesTo::Armor => &mut bearer.armor,
             AppliesTo::MaxHealth => &mut bearer.max_health,

@@ -1,27 +1,29 @@
-use crate::effects::{Conditions, Effect, EffectApplier, Intent, Key, Part, Tick, Written};
+use crate::effects::{
+    ActiveEffects, Effect, EffectApplier, EffectPart, Intent, IntentHints, Key, Tick,
+};
 
 /// Health is lost at the start of each of the bearer's turns.
 pub struct Poison;
 
 impl EffectApplier for Poison {
-    fn takes(&self) -> &'static [Key] {
+    fn allowed_keys(&self) -> &'static [Key] {
         &[Key::Amount, Key::Type, Key::While]
     }
 
-    fn needs(&self) -> &'static [Key] {
+    fn required_keys(&self) -> &'static [Key] {
         &[Key::Amount]
     }
 
-    fn intent(&self, _: Written) -> Intent {
+    fn intent(&self, _: IntentHints) -> Intent {
         Intent::Harm
     }
 
-    fn tick(&self, part: &Part) -> Option<Tick> {
+    fn tick(&self, part: &EffectPart) -> Option<Tick> {
         Some(Tick::Damage(part.amount, part.damage_type()))
     }
 
-    fn join(&self, new: Effect, borne: &mut Conditions) {
+    fn stack(&self, new: Effect, borne: &mut ActiveEffects) {
         // A resistance rounds each dose down by itself.
-        if new.part.damage_type().is_some() { borne.add(new) } else { borne.add_up(new) }
+        if new.part.damage_type().is_some() { borne.add(new) } else { borne.add_or_sum(new) }
     }
 }

@@ -1,22 +1,22 @@
-use crate::effects::{EffectApplier, Intent, Key, Part, Tick, Written};
+use crate::effects::{EffectApplier, EffectPart, Intent, IntentHints, Key, Tick};
 
 /// Health is regained at the start of each of the bearer's turns.
 pub struct Regenerate;
 
 impl EffectApplier for Regenerate {
-    fn takes(&self) -> &'static [Key] {
+    fn allowed_keys(&self) -> &'static [Key] {
         &[Key::Amount, Key::While]
     }
 
-    fn needs(&self) -> &'static [Key] {
+    fn required_keys(&self) -> &'static [Key] {
         &[Key::Amount]
     }
 
-    fn intent(&self, _: Written) -> Intent {
+    fn intent(&self, _: IntentHints) -> Intent {
         Intent::Help
     }
 
-    fn tick(&self, part: &Part) -> Option<Tick> {
+    fn tick(&self, part: &EffectPart) -> Option<Tick> {
         Some(Tick::Healing(part.amount))
     }
 }

@@ -1,29 +1,31 @@
-use crate::effects::{Conditions, Effect, EffectApplier, Intent, Key, Modifiers, Part, Written};
+use crate::effects::{
+    ActiveEffects, Effect, EffectApplier, EffectPart, Intent, IntentHints, Key, Modifiers,
+};
 
 /// Temporary health.
 pub struct Shield;
 
 impl EffectApplier for Shield {
-    fn takes(&self) -> &'static [Key] {
+    fn allowed_keys(&self) -> &'static [Key] {
         &[Key::Amount]
     }
 
-    fn needs(&self) -> &'static [Key] {
+    fn required_keys(&self) -> &'static [Key] {
         &[Key::Amount]
     }
 
-    fn intent(&self, _: Written) -> Intent {
+    fn intent(&self, _: IntentHints) -> Intent {
         Intent::Help
     }
 
-    fn apply(&self, part: &Part, bearer: &mut Modifiers) {
+    fn apply(&self, part: &EffectPart, bearer: &mut Modifiers) {
         bearer.shield = bearer.shield.max(part.amount);
     }
 
     /// Of two shields the larger stays.
-    fn join(&self, new: Effect, borne: &mut Conditions) {
-        if new.part.amount >= borne.influence().shield.max(1) {
-            borne.end(&mut |old| old.part.kind == new.part.kind);
+    fn stack(&self, new: Effect, borne: &mut ActiveEffects) {
+        if new.part.amount >= borne.modifiers().shield.max(1) {
+            borne.remove_if(&mut |old| old.part.kind == new.part.kind);
             borne.add(new);
         }
     }

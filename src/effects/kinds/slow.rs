@@ -1,22 +1,22 @@
-use crate::effects::{EffectApplier, Intent, Key, Lifetime, Modifiers, Part, Written};
+use crate::effects::{EffectApplier, EffectPart, Intent, IntentHints, Key, Lifetime, Modifiers};
 
 /// Initiative goes down, even below 0.
 pub struct Slow;
 
 impl EffectApplier for Slow {
-    fn takes(&self) -> &'static [Key] {
+    fn allowed_keys(&self) -> &'static [Key] {
         &[Key::Amount, Key::Percent]
     }
 
-    fn needs(&self) -> &'static [Key] {
+    fn required_keys(&self) -> &'static [Key] {
         &[Key::Amount]
     }
 
-    fn intent(&self, _: Written) -> Intent {
+    fn intent(&self, _: IntentHints) -> Intent {
         Intent::Harm
     }
 
-    fn apply(&self, part: &Part, bearer: &mut Modifiers) {
+    fn apply(&self, part: &EffectPart, bearer: &mut Modifiers) {
         bearer.add_initiative(-part.amount);
     }
 

@@ -1,33 +1,34 @@
 use crate::effects::{
-    Conditions, Effect, EffectApplier, Ends, Intent, Key, Modifiers, Part, Written,
+    ActiveEffects, Effect, EffectApplier, EffectPart, Expiry, Intent, IntentHints, Key, Modifiers,
 };
 
 /// The bearer loses its turns.
 pub struct Stun;
 
 impl EffectApplier for Stun {
-    fn needs(&self) -> &'static [Key] {
+    fn required_keys(&self) -> &'static [Key] {
         &[Key::Turns]
     }
 
-    fn intent(&self, _: Written) -> Intent {
+    fn intent(&self, _: IntentHints) -> Intent {
         Intent::Harm
     }
 
-    fn apply(&self, _: &Part, bearer: &mut Modifiers) {
+    fn apply(&self, _: &EffectPart, bearer: &mut Modifiers) {
         bearer.is_stunned = true;
     }
 
     /// Of two stuns the longer stays. Stuns that end in different ways run side by side.
-    fn join(&self, new: Effect, borne: &mut Conditions) {
+    fn stack(&self, new: Effect, borne: &mut ActiveEffects) {
         let ends_alike = |old: &Effect| {
-            let both_count = matches!((old.ends, new.ends), (Ends::After(_), Ends::After(_)));
+            let both_count =
+                matches!((old.expiry, new.expiry), (Expiry::After(_), Expiry::After(_)));
             old.part.kind == new.part.kind
-                && old.ties == new.ties
-                && (old.source == new.source || !new.ties.heed_the_source())
+                && old.flags == new.flags
+                && (old.source == new.source || !new.flags.depends_on_source())
                 && old.save_ends == new.save_ends
-                && (both_count || old.ends == new.ends)
+                && (both_count || old.expiry == new.expiry)
         };
-        borne.merge(new, ends_alike, |old| if old.ends > new.ends { old } else { new });
+        borne.merge(new, ends_alike, |old| if old.expiry > new.expiry { old } else { new });
     }
 }

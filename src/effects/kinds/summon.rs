@@ -1,23 +1,25 @@
-use crate::effects::{AppliesTo, AtOnce, EffectApplier, Intent, Key, Part, Written};
+use crate::effects::{
+    AppliesTo, EffectApplier, EffectPart, InstantEffect, Intent, IntentHints, Key,
+};
 
 /// Some of an entry who are still to come join the battle.
 pub struct Summon;
 
 impl EffectApplier for Summon {
-    fn takes(&self) -> &'static [Key] {
+    fn allowed_keys(&self) -> &'static [Key] {
         &[Key::Who, Key::Amount, Key::While]
     }
 
-    fn needs(&self) -> &'static [Key] {
+    fn required_keys(&self) -> &'static [Key] {
         &[Key::Who]
     }
 
-    fn intent(&self, _: Written) -> Intent {
-        Intent::Stance
+    fn intent(&self, _: IntentHints) -> Intent {
+        Intent::OnSelf
     }
 
-    fn at_once(&self, part: &Part) -> Option<AtOnce> {
+    fn instant_effect(&self, part: &EffectPart) -> Option<InstantEffect> {
         let AppliesTo::ToSummon(entries) = part.applies_to else { return None };
-        Some(AtOnce::Summons(entries))
+        Some(InstantEffect::Summon(entries))
     }
 }

@@ -1,18 +1,18 @@
-use crate::effects::{EffectApplier, Intent, Key, Written};
+use crate::effects::{EffectApplier, Intent, IntentHints, Key};
 
 /// Nothing, but `has()` sees it.
 pub struct Tag;
 
 impl EffectApplier for Tag {
-    fn takes(&self) -> &'static [Key] {
+    fn allowed_keys(&self) -> &'static [Key] {
         &[Key::While]
     }
 
-    fn needs(&self) -> &'static [Key] {
+    fn required_keys(&self) -> &'static [Key] {
         &[Key::Name]
     }
 
-    fn intent(&self, _: Written) -> Intent {
+    fn intent(&self, _: IntentHints) -> Intent {
         Intent::Neither
     }
 }

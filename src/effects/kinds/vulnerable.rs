@@ -1,18 +1,18 @@
-use crate::effects::{EffectApplier, Intent, Key, Modifiers, Part, Written};
+use crate::effects::{EffectApplier, EffectPart, Intent, IntentHints, Key, Modifiers};
 
 /// Damage is doubled, or more by its percent.
 pub struct Vulnerable;
 
 impl EffectApplier for Vulnerable {
-    fn takes(&self) -> &'static [Key] {
+    fn allowed_keys(&self) -> &'static [Key] {
         &[Key::Type, Key::Percent, Key::While]
     }
 
-    fn intent(&self, _: Written) -> Intent {
+    fn intent(&self, _: IntentHints) -> Intent {
         Intent::Harm
     }
 
-    fn apply(&self, part: &Part, bearer: &mut Modifiers) {
-        bearer.defenses.vulnerable.add(part.damage_types());
+    fn apply(&self, part: &EffectPart, bearer: &mut Modifiers) {
+        bearer.defenses.vulnerable.insert_all(part.damage_types());
     }
 }

@@ -1,6 +1,6 @@
 //! Parses a roster's cells as numbers or formulas, and rejects those that would mislead.
 
-use crate::dice::notation::{MOST_DECIMALS, read_decimal, read_number};
+use crate::dice::notation::{MAX_DECIMALS, parse_decimal, parse_number};
 use crate::files::table::{AmbiguousNumber, number};
 use crate::scenario::problem::shortened;
 
@@ -39,7 +39,7 @@ pub fn is_blank(cell: &str) -> bool {
 /// Whether a cell holds a number or dice. A column that has such cells is a stat.
 pub fn is_number(cell: &str) -> bool {
     number(cell) != Ok(None)
-        || read_number(cell).is_ok_and(|formula| formula.names().is_empty() || cell.contains('('))
+        || parse_number(cell).is_ok_and(|formula| formula.names().is_empty() || cell.contains('('))
 }
 
 /// Whether a cell is a fraction, such as a challenge rating of 0.25 or 1/4.
@@ -77,7 +77,7 @@ pub fn to_formula(cell: &str, is_known: impl Fn(&str) -> bool) -> Result<String,
     if let Some(number) = number(cell)? {
         return Ok(number.to_string());
     }
-    let is_formula = read_decimal(cell, MOST_DECIMALS).is_ok();
+    let is_formula = parse_decimal(cell, MAX_DECIMALS).is_ok();
     if is_formula && super::stat_usage::in_formula(cell).iter().any(|name| is_known(name)) {
         return Ok(cell.into());
     }

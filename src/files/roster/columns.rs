@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use super::cells::{is_blank, is_date, is_fraction, is_number};
 use super::stat_usage;
 use super::unused::UnusedColumn;
-use crate::dice::notation::read_number;
+use crate::dice::notation::parse_number;
 use crate::files::headers::{
     ambiguous_key, exact_key, hinted_key, key_for, keys_match, mistyped_key, to_key,
 };
@@ -178,7 +178,7 @@ impl<'a> Columns<'a> {
 }
 
 fn has_dice(cell: &str) -> bool {
-    read_number(cell).is_ok_and(|formula| formula.has_dice())
+    parse_number(cell).is_ok_and(|formula| formula.has_dice())
 }
 
 fn reject_duplicates(headers: &[String]) -> Result<()> {

@@ -421,7 +421,7 @@ fn set_trigger(
     candidate: &mut Candidate,
     ParsedTrigger { event, aura, only_in_melee }: ParsedTrigger,
 ) {
-    let is_harmful = candidate.action.target.is_none_or(TargetRule::aims_at_enemies);
+    let is_harmful = candidate.action.target.is_none_or(TargetRule::targets_enemies);
     candidate
         .make_triggered(event, if aura.is_some() { Relation::Enemy } else { Relation::Itself });
     if only_in_melee {

@@ -238,7 +238,7 @@ pub struct Roll {
 }
 
 /// Half of a formula's limit, because a swarm's damage formula holds two amounts.
-const MAX_DICE: i32 = crate::dice::MOST_DICE as i32 / 2;
+const MAX_DICE: i32 = crate::dice::MAX_DICE as i32 / 2;
 
 pub fn number(stem: &str) -> Option<i32> {
     stem.parse().ok().filter(|_| stem.len() <= 6)

@@ -2,7 +2,7 @@
 
 use super::Parser;
 use crate::battle::Choice;
-use crate::battle::referee::Side;
+use crate::battle::referee::Placement;
 use crate::effects::EffectType;
 use crate::play::command::{Command, CommandError, CommandResult, Edit, Move, Query, Verb};
 use crate::play::names::Wildcard;
@@ -42,8 +42,8 @@ impl Parser<'_> {
             Verb::Roll => Move::Roll { dice: join(tokens), total: self.number(tokens)? },
             Verb::Fight => self.next_fight(tokens)?,
             Verb::Rest => self.rest(tokens)?,
-            Verb::Next | Verb::Auto if self.now.view().leads_on() => self.next_fight(&[])?,
-            _ if self.now.view().leads_on() => return Err(CommandError::Paused),
+            Verb::Next | Verb::Auto if self.now.view().has_next_fight() => self.next_fight(&[])?,
+            _ if self.now.view().has_next_fight() => return Err(CommandError::Paused),
             _ if self.now.state.outcome.is_some() => return Err(CommandError::Over),
             Verb::Attack | Verb::Cast if self.now.fight.compiled.refereed => {
                 self.rolled_action(verb, tokens)?
@@ -150,7 +150,7 @@ impl Parser<'_> {
         let usage = CommandError::Usage(Verb::Move);
         let index = tokens.iter().position(|token| token.is("before") || token.is("after"));
         let index = index.ok_or(usage.clone())?;
-        let side = if tokens[index].is("before") { Side::Before } else { Side::After };
+        let side = if tokens[index].is("before") { Placement::Before } else { Placement::After };
         let mover = self.combatant(Verb::Move, &tokens[..index])?;
         let other = self.combatant(Verb::Move, &tokens[index + 1..])?;
         if mover == other { Err(usage) } else { Ok(Move::Reorder { mover, side, other }) }

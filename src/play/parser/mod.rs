@@ -12,9 +12,9 @@ use super::keywords::DAMAGE_TYPES;
 use super::names::{Wildcard, find_damage_type};
 use super::tokens::{Token, join};
 use crate::battle::IllegalChoice;
-use crate::battle::compiled::Words;
-use crate::dice::Seeded;
-use crate::dice::formula::narrow;
+use crate::battle::compiled::Symbols;
+use crate::dice::SeededRng;
+use crate::dice::formula::saturate;
 use crate::dice::notation::roll_text;
 use crate::record::Moment;
 use crate::scenario::Scenario;
@@ -25,13 +25,13 @@ use crate::terms::{CombatantId, DamageType};
 pub struct Parser<'a> {
     pub now: &'a Moment,
     /// Rolls the dice that appear in the command.
-    pub chance: &'a mut Seeded,
+    pub chance: &'a mut SeededRng,
     pub bestiary: &'a Scenario,
     pub library: fn() -> &'static Scenario,
     /// Off when replaying a line that was accepted before.
     pub checks_typos: bool,
     /// Damage types and tags that the command uses and that the fight must add to its vocabulary.
-    pub new_words: Words,
+    pub new_words: Symbols,
 }
 
 impl Parser<'_> {
@@ -87,7 +87,7 @@ impl Parser<'_> {
     /// Parses a number, or rolls dice notation.
     fn number(&mut self, tokens: &[Token]) -> CommandResult<i32> {
         let text = join(tokens);
-        roll_text(&text, self.chance).map(narrow).ok_or(CommandError::NotANumber(text))
+        roll_text(&text, self.chance).map(saturate).ok_or(CommandError::NotANumber(text))
     }
 
     /// A number that is never negative. A negative literal is an error, and a negative roll is 0.
@@ -116,11 +116,11 @@ impl Parser<'_> {
             return Ok(kind);
         }
         let compiled = &self.now.fight.compiled;
-        if compiled.asked.iter().any(|asked| is_same_name(&asked.word, &typed.text)) {
+        if compiled.keywords.iter().any(|asked| is_same_name(&asked.word, &typed.text)) {
             self.new_words.types = vec![typed.text.clone()];
-            return Ok(DamageType::at(compiled.words.types.len()));
+            return Ok(DamageType::from_index(compiled.symbols.types.len()));
         }
-        let known = compiled.words.types.iter().map(String::as_str);
+        let known = compiled.symbols.types.iter().map(String::as_str);
         let begun = |name: &&str| name.to_lowercase().starts_with(&typed.text.to_lowercase());
         let near = known.clone().find(begun).or(slip_for(&typed.text, known));
         let near = near.filter(|_| !DAMAGE_TYPES.contains(&&*typed.text.to_lowercase()));

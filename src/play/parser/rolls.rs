@@ -38,7 +38,7 @@ impl Parser<'_> {
             owners.into_iter().map(|id| Ok((id, self.now.resolve_action(id, action)?))).collect()
         };
         let unique_triggered = || {
-            let living = self.now.state.ids().filter(|id| self.now.state.one(*id).is_alive());
+            let living = self.now.state.ids().filter(|id| self.now.state.combatant(*id).is_alive());
             let found = self.now.resolve_triggered(&Vec::from_iter(living), tokens).ok();
             found.filter(|found| found.len() == 1)
         };
@@ -75,23 +75,23 @@ impl Parser<'_> {
 
     /// Finds a tag of the fight. "magic" and "spell" are accepted even if nothing tests them.
     fn find_tag(&mut self, token: &Token) -> Option<Tags> {
-        let words = &self.now.fight.compiled.words;
+        let words = &self.now.fight.compiled.symbols;
         let matches_name = |name: &String| is_same_name(name, &token.text);
         let is_damage_type = words.types.iter().any(matches_name);
         match words.tags.iter().position(matches_name).filter(|_| !is_damage_type) {
-            Some(index) => Some(Tags::only(index)),
+            Some(index) => Some(Tags::single(index)),
             None if !token.is("magic") && !token.is("spell") => None,
             None if words.tags.len() >= 64 => Some(Tags::default()),
             None => {
                 self.new_words.tags = vec![token.text.clone()];
-                Some(Tags::only(words.tags.len()))
+                Some(Tags::single(words.tags.len()))
             }
         }
     }
 
     /// Resolves the stat of a saving throw. An ability such as "dex" means its save, not its score.
     fn save_stat(&self, typed: &Token) -> CommandResult<String> {
-        let (fight, known) = (&self.now.fight, &self.now.fight.compiled.words.stats);
+        let (fight, known) = (&self.now.fight, &self.now.fight.compiled.symbols.stats);
         let ability_save = |name: &str| {
             let ability = ABILITIES.iter().find(|ability| ability.starts_with(name))?;
             (name.len() >= 3 && !typed.quoted).then(|| format!("{}_save", &ability[..3]))

@@ -23,10 +23,10 @@ impl Parser<'_> {
         let Moment { fight, state, .. } = self.now;
         let winners = self.winning_team()?;
         let team = team_against(winners);
-        if tokens.is_empty() && !fight.compiled.refereed && !self.now.view().leads_on() {
+        if tokens.is_empty() && !fight.compiled.refereed && !self.now.view().has_next_fight() {
             return Err(CommandError::NobodyToFight);
         }
-        let def_index = |id: CombatantId| fight.compiled.members[id.index()].entry;
+        let def_index = |id: CombatantId| fight.compiled.instances[id.index()].def_index;
         let travelling = state.ids().filter(|id| fight.goes_along(state, *id));
         let travelling: Vec<_> = travelling.map(def_index).collect();
         let staying = state.ids().filter(|id| travelling.contains(&def_index(*id)));
@@ -56,7 +56,7 @@ impl Parser<'_> {
     /// The team that goes on to the next fight. A referee may end a fight at any time.
     fn winning_team(&self) -> CommandResult<&str> {
         let Fight { compiled, scenario, .. } = &*self.now.fight;
-        let travellers = compiled.in_series.as_ref().map(|series| series.travellers);
+        let travellers = compiled.series.as_ref().map(|series| series.travellers);
         match self.now.state.outcome {
             _ if compiled.refereed => Ok(PARTY),
             Some(Outcome::Won(team)) if scenario.fights.is_empty() || travellers == Some(team) => {

@@ -1,7 +1,7 @@
 //! Parses `tag` and `untag`, which apply and remove conditions by hand.
 
 use super::Parser;
-use crate::effects::Ends;
+use crate::effects::Expiry;
 use crate::play::command::{CommandError, CommandResult, Move, Verb};
 use crate::play::keywords::{CONDITIONS, is_concentration};
 use crate::play::tokens::{Token, join, skip, without};
@@ -37,7 +37,7 @@ impl Parser<'_> {
         let (name, duration) = tokens.split_at(cut);
         let Fight { compiled, scenario, .. } = &*self.now.fight;
         let condition = self.library_condition(name);
-        let known = compiled.words.labels.iter().chain(scenario.conditions.keys());
+        let known = compiled.symbols.labels.iter().chain(scenario.conditions.keys());
         let standard = CONDITIONS.into_iter().filter(|_| compiled.refereed);
         let needs_concentration = self.can_use_library(name) && is_concentration(&join(name));
         if condition.is_none() && !needs_concentration {
@@ -53,17 +53,17 @@ impl Parser<'_> {
     }
 
     /// `[N | until start|end of WHO]`
-    fn duration(&self, tokens: &[Token]) -> CommandResult<Ends> {
+    fn duration(&self, tokens: &[Token]) -> CommandResult<Expiry> {
         let owner = |names| self.combatant(Verb::Tag, skip("of", names));
         match &without(&["for", "turn", "turns", "the"], tokens)[..] {
-            [] => Ok(Ends::Never),
+            [] => Ok(Expiry::Never),
             [until, start, names @ ..] if until.is("until") && start.is("start") => {
-                owner(names).map(Ends::TurnStart)
+                owner(names).map(Expiry::TurnStart)
             }
             [until, end, names @ ..] if until.is("until") && end.is("end") => {
-                owner(names).map(Ends::TurnEnd)
+                owner(names).map(Expiry::TurnEnd)
             }
-            [turns] if let Ok(turns @ 1..) = turns.text.parse() => Ok(Ends::After(turns)),
+            [turns] if let Ok(turns @ 1..) = turns.text.parse() => Ok(Expiry::After(turns)),
             _ => Err(CommandError::Usage(Verb::Tag)),
         }
     }

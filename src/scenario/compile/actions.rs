@@ -9,7 +9,7 @@ use crate::scenario::problem::{Fault, Field, Result};
 use crate::scenario::roster::validate_name;
 use crate::scenario::shapes::FlagOr;
 use crate::terms::{ActionId, Trigger};
-use crate::turn_order::USUAL_COST;
+use crate::turn_order::DEFAULT_TIME_COST;
 
 impl Compiler<'_> {
     /// A combatant's own actions, followed by those that conditions grant.
@@ -30,7 +30,10 @@ impl Compiler<'_> {
             actions.push(action);
         }
         self.owner = owner;
-        actions.iter_mut().enumerate().for_each(|(index, action)| action.id = ActionId::at(index));
+        actions
+            .iter_mut()
+            .enumerate()
+            .for_each(|(index, action)| action.id = ActionId::from_index(index));
         Ok(actions)
     }
 
@@ -56,12 +59,12 @@ impl Compiler<'_> {
             // Compiled here first, so that a mistake in it is reported where it is written.
             self.damage(shared, &None, &Field::root("rules"))?;
         }
-        let target = def.target.filter(|rule| rule.aims_at_enemies());
+        let target = def.target.filter(|rule| rule.targets_enemies());
         let mut basic = model::Action {
             name: model::BASIC_ACTION.into(),
             tags: def.tags.clone(),
             target: target.or(Some(TargetRule::Weakest)),
-            cost: Some((&USUAL_COST).into()),
+            cost: Some((&DEFAULT_TIME_COST).into()),
             priority: Some((&0).into()),
             ..Default::default()
         };
@@ -96,23 +99,23 @@ impl Compiler<'_> {
             self.scope.paid = Some(Formula::Number(paid.into()));
         }
         let (strikes, own_effects) = self.strikes(action, field)?;
-        let mut action_traits = About { tags: self.scope.tags, ..About::default() };
+        let mut action_traits = ActionTraits { tags: self.scope.tags, ..ActionTraits::default() };
         for strike in &strikes {
-            action_traits.add(&self.action_traits[strike.on_hit.about.index()]);
+            action_traits.add(&self.action_traits[strike.on_hit.traits.index()]);
         }
         action_traits.add_effects(&own_effects);
         let cost = self.count(&action.cost, &field.key("cost"))?;
         let priority = self.optional(&action.priority, &field.key("priority"), Reads::Actor)?;
         let action = Action {
-            id: ActionId::at(0),
+            id: ActionId::from_index(0),
             is_basic: false,
             granted_by: None,
             shortcuts: Shortcuts::default(),
-            about: self.add_action_traits(action_traits),
-            takes_concentration: self.scope.takes_concentration,
+            traits: self.add_action_traits(action_traits),
+            needs_concentration: self.scope.takes_concentration,
             trigger: self.trigger(action, target, field)?,
             timing: match action.free {
-                _ if action.trigger.is_some() => Timing::Answer,
+                _ if action.trigger.is_some() => Timing::Triggered,
                 None | Some(FlagOr::Flag(false)) => Timing::Main,
                 Some(FlagOr::Flag(true) | FlagOr::More(Free::Before)) => Timing::FreeBefore,
                 Some(FlagOr::More(Free::After)) => Timing::FreeAfter,
@@ -120,9 +123,9 @@ impl Compiler<'_> {
             finish_off: action.finish_off.or(def.finish_off) == Some(true),
             needs: to_when(self.diceless_condition(&action.needs, &field.key("needs"))?),
             when: to_when(self.condition(&action.when, &field.key("when"))?),
-            reach: self.reach(action, target, field)?,
-            price: self.action_cost(spent, action, field)?,
-            cost: required(&cost, &field.key("cost"), "cost = 100")?.clone(),
+            scope: self.reach(action, target, field)?,
+            cost: self.action_cost(spent, action, field)?,
+            time_cost: required(&cost, &field.key("cost"), "cost = 100")?.clone(),
             priority: required(&priority, &field.key("priority"), "priority = 1")?.clone(),
             weight: self.count(&action.weight, &field.key("weight"))?,
             name,
@@ -132,7 +135,7 @@ impl Compiler<'_> {
         };
         self.scope = Scope::default();
         if needs_no_target(&action) {
-            return Ok(Action { target: TargetRule::Itself, reach: Reach::One, ..action });
+            return Ok(Action { target: TargetRule::Itself, scope: TargetScope::One, ..action });
         }
         Ok(action)
     }
@@ -142,31 +145,36 @@ impl Compiler<'_> {
         action: &model::Action,
         target: TargetRule,
         field: &Field,
-    ) -> Result<Reach> {
+    ) -> Result<TargetScope> {
         let targets = field.key("targets");
         match (self.count(&action.targets, &targets)?, &action.area) {
             (Some(_), Some(_)) => targets.invalid("give either targets or area, not both"),
-            (Some(_), None) if target.takes_everyone() => targets.invalid(
+            (Some(_), None) if target.targets_everyone() => targets.invalid(
                 "this action's target takes everyone; give a rule that picks, like target = \"weakest\"",
             ),
             (Some(Formula::Number(0)), None) => targets.must_be("at least 1"),
-            (Some(Formula::Number(1)), None) => Ok(Reach::One),
-            (Some(count), None) => Ok(Reach::Several(count)),
+            (Some(Formula::Number(1)), None) => Ok(TargetScope::One),
+            (Some(count), None) => Ok(TargetScope::Several(count)),
             (None, Some(area)) => self.area(area, target, field),
-            (None, None) => Ok(if target.takes_everyone() { Reach::Everyone } else { Reach::One }),
+            (None, None) => Ok(if target.targets_everyone() { TargetScope::Everyone } else { TargetScope::One }),
         }
     }
 
-    fn area(&mut self, area: &model::Area, target: TargetRule, owner: &Field) -> Result<Reach> {
+    fn area(
+        &mut self,
+        area: &model::Area,
+        target: TargetRule,
+        owner: &Field,
+    ) -> Result<TargetScope> {
         let field = owner.key("area");
-        if target.takes_everyone() || !target.aims_at_enemies() && !target.is_of_the_occasion() {
+        if target.targets_everyone() || !target.targets_enemies() && !target.is_from_trigger() {
             return field
                 .invalid("an area is centred on one enemy; give a rule like target = \"weakest\"");
         }
         let mut length = |amount, key| {
             non_negative(self.length(amount, &field.key(key), Reads::Target)?, &field.key(key))
         };
-        Ok(Reach::Area {
+        Ok(TargetScope::Area {
             radius: length(&area.radius, "radius")?,
             scale: length(required(&area.scale, owner, "scale = 2")?, "scale")?,
         })
@@ -185,7 +193,7 @@ impl Compiler<'_> {
                 ("passive", action.passive == Some(true)),
                 ("cancel", action.cancel.is_some()),
                 ("prevent", action.prevent.is_some()),
-                ("target", target.is_of_the_occasion()),
+                ("target", target.is_from_trigger()),
             ];
             let Some(key) = first_set(&keys) else { return Ok(None) };
             return field.key(key).invalid(
@@ -204,7 +212,7 @@ impl Compiler<'_> {
                 .key("free")
                 .invalid("an action with a trigger is never taken on a turn; leave this out");
         }
-        if cancel.is_some() && !trigger.comes_before() {
+        if cancel.is_some() && !trigger.can_be_cancelled() {
             return field.key("cancel").invalid(
                 "this trigger comes after the fact; only acting, missing, being_hit, failing_save and taking_damage can be cancelled",
             );
@@ -214,10 +222,10 @@ impl Compiler<'_> {
                 .key("prevent")
                 .invalid("it takes damage off, so it needs trigger = \"taking_damage\"");
         }
-        if by != Relation::Anyone && !trigger.may_have_a_source() {
+        if by != Relation::Anyone && !trigger.has_source() {
             return field.key("by").invalid(no_source);
         }
-        if target == TargetRule::Source && !trigger.may_have_a_source() {
+        if target == TargetRule::Source && !trigger.has_source() {
             return field.key("target").invalid(no_source);
         }
         let is_passive = action.passive == Some(true);
@@ -231,8 +239,8 @@ impl Compiler<'_> {
 fn to_when(condition: Option<Formula>) -> When {
     match condition {
         None | Some(Formula::Number(1)) => When::Always,
-        Some(test) if test.names().into_iter().any(Var::reads_the_target) => When::Filters(test),
-        Some(test) => When::Holds(test),
+        Some(test) if test.names().into_iter().any(Variable::reads_target) => When::Target(test),
+        Some(test) => When::Actor(test),
     }
 }
 
@@ -250,5 +258,5 @@ fn needs_no_target(action: &Action) -> bool {
     };
     action.trigger.is_some()
         && action.strikes.iter().all(does_nothing)
-        && !action.contents().vars().any(Var::reads_the_target)
+        && !action.usage().variables().any(Variable::reads_target)
 }

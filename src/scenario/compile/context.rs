@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use super::vocabulary::Vocabulary;
-use crate::battle::compiled::{About, Cost, Counter, Formula, Supply, Team};
-use crate::dice::formula::Throw;
+use crate::battle::compiled::{ActionTraits, Cost, Counter, Formula, Resource, Team};
+use crate::dice::formula::RollId;
 use crate::scenario::model::{self, CombatantDef, Scenario};
 use crate::scenario::problem::{Fault, Field, Result};
 use crate::scenario::shapes::Several;
@@ -22,14 +22,14 @@ pub struct Compiler<'a> {
     pub vocabulary: Vocabulary,
     /// The definition being compiled. `None` for what any combatant may use, such as the rules.
     pub owner: Option<&'a CombatantDef>,
-    pub throws: Throw,
+    pub throws: RollId,
     pub counters: Counters,
     pub scope: Scope,
     /// The total length of all formulas so far, after expanding named ones.
     pub expanded_size: usize,
     /// The actions that conditions grant, each with the condition's name and its index there.
     pub granted_actions: Vec<(&'a str, usize, &'a model::Action)>,
-    pub action_traits: Vec<About>,
+    pub action_traits: Vec<ActionTraits>,
     pub whiles: Vec<Formula>,
     pub workings: BTreeMap<TextId, Formula>,
 }
@@ -56,7 +56,7 @@ pub struct Counters {
     pub cooldowns: Vec<Counter>,
     pub uses: Uses,
     /// One for each of `uses`.
-    pub supplies: Vec<Supply>,
+    pub supplies: Vec<Resource>,
     /// Riders with the same name share their counters.
     pub by_rider_name: HashMap<String, Cost>,
 }

@@ -4,7 +4,7 @@ use super::context::{Compiler, check_count, non_negative, with_paths};
 use super::formulas::Reads;
 use crate::battle::compiled::*;
 use crate::dice::formula::{Function, Operator};
-use crate::dice::notation::{NotationError, Whose};
+use crate::dice::notation::{NotationError, Role};
 use crate::scenario::model::{self, Stats};
 use crate::scenario::problem::{Fault, Field, Result};
 use crate::scenario::shapes::{Amount, Several};
@@ -27,10 +27,10 @@ impl Compiler<'_> {
         let ways =
             with_paths(spend, field.clone()).map(|(spend, field)| self.amounts(spend, &field));
         let mut ways = ways.collect::<Result<Vec<_>>>()?.into_iter();
-        let (spend, or_else) = (ways.next().unwrap_or_default(), Vec::from_iter(ways));
-        let paid = (!or_else.is_empty()).then(|| self.counters.next());
-        let cost = Cost { spend, or_else, paid, ..Cost::default() };
-        if paid.is_some() && cost.ways_to_spend().flatten().any(|(_, amount)| amount.has_dice()) {
+        let (spend, alternatives) = (ways.next().unwrap_or_default(), Vec::from_iter(ways));
+        let paid = (!alternatives.is_empty()).then(|| self.counters.next());
+        let cost = Cost { spend, alternatives, paid, ..Cost::default() };
+        if paid.is_some() && cost.payment_options().flatten().any(|(_, amount)| amount.has_dice()) {
             return field.invalid("a list of prices can have no dice; write numbers");
         }
         if paid.is_some() || !cost.spend.is_empty() || self.scope.paid.is_none() {
@@ -106,11 +106,11 @@ impl Compiler<'_> {
         let uses = non_negative(uses, &field)?;
         let counter = self.counters.next();
         self.counters.uses.push((counter, uses, field));
-        self.counters.supplies.push(Supply {
+        self.counters.supplies.push(Resource {
             name: name.trim().into(),
-            value: Value::Counter(counter),
+            value: Attribute::Counter(counter),
             renews: renews.unwrap_or(Renews::Long),
-            kind: SupplyKind::Resource,
+            kind: ResourceKind::Consumable,
         });
         Ok(Some(counter))
     }
@@ -129,17 +129,17 @@ impl Compiler<'_> {
 /// The formula for `paid`: the number of the alternative that was paid or, before that, would be.
 fn paid_formula(cost: &Cost) -> Formula {
     let Some(counter) = cost.paid else { return Formula::Number(1) };
-    let own = |value| Formula::Name(Var::Of(Whose::Actor, value));
+    let own = |value| Formula::Name(Variable::Attribute(Role::Actor, value));
     let can_spend = |spend: &Amounts| {
         let has = spend.iter().map(|(stat, amount)| {
-            Formula::chain(own(Value::Stat(*stat)), vec![(Operator::AtLeast, amount.clone())])
+            Formula::chain(own(Attribute::Stat(*stat)), vec![(Operator::AtLeast, amount.clone())])
         });
         Formula::chain(Formula::Number(1), has.map(|has| (Operator::And, has)).collect())
     };
-    let ways: Vec<_> = (1..).zip(cost.ways_to_spend()).collect();
+    let ways: Vec<_> = (1..).zip(cost.payment_options()).collect();
     let would_be = ways.into_iter().rev().fold(Formula::Number(1), |later, (number, spend)| {
         Formula::Call(Function::If, [can_spend(spend), Formula::Number(number), later].into())
     });
-    let was = own(Value::Counter(counter));
+    let was = own(Attribute::Counter(counter));
     Formula::Call(Function::If, [was.clone(), was, would_be].into())
 }

@@ -4,7 +4,9 @@ use super::context::{Compiler, Scope, check_count, first_set, required, with_pat
 use super::formulas::{Reads, exceeds_100_percent};
 use crate::battle::compiled::{EffectRule, Formula, PartRule};
 use crate::dice::BonusDice;
-use crate::effects::{AppliesTo, Breaks, EffectApplier, EffectType, Entries, Key, Part, Ties};
+use crate::effects::{
+    AppliesTo, BreakSet, DefRange, EffectApplier, EffectFlags, EffectPart, EffectType, Key,
+};
 use crate::scenario::model::{CombatantDef, Effect, On, is_same_name, look_up};
 use crate::scenario::problem::{Fault, Field, Result};
 use crate::scenario::roster::without_number;
@@ -30,8 +32,8 @@ fn first_application_key(effect: &Effect) -> Option<&'static str> {
 }
 
 /// Whether it acts at once or gets used up, rather than lasting.
-fn is_transient(part: Part) -> bool {
-    part.kind.applier().at_once(&part).is_some() || part.influence().shield > 0
+fn is_transient(part: EffectPart) -> bool {
+    part.kind.applier().instant_effect(&part).is_some() || part.modifiers().shield > 0
 }
 
 impl Compiler<'_> {
@@ -48,7 +50,7 @@ impl Compiler<'_> {
                 &mut lists[usize::from(effect.on == Some(On::Itself) || effect.who.is_some())];
             let rule = self.effect(effect, &field)?;
             let joins = rule.name.is_some() && list.iter().any(|earlier| earlier.name == rule.name);
-            list.push(EffectRule { joins: joins && !rule.ties.is_condition, ..rule });
+            list.push(EffectRule { joins: joins && !rule.flags.is_condition, ..rule });
         }
         Ok(lists)
     }
@@ -108,9 +110,9 @@ impl Compiler<'_> {
             until: effect.until,
             chance: required(&chance, &field.key("chance"), "chance = 50")?.clone(),
             tags: self.scope.tags,
-            ties: Ties {
-                breaks_on: Breaks::of(&effect.breaks_on),
-                is_held: self.scope.takes_concentration,
+            flags: EffectFlags {
+                breaks_on: BreakSet::from_list(&effect.breaks_on),
+                needs_concentration: self.scope.takes_concentration,
                 is_trait: self.scope.is_trait,
                 is_condition: effect.condition.is_some(),
             },
@@ -201,7 +203,7 @@ impl Compiler<'_> {
         Ok(PartRule {
             only_while: only_while.transpose()?,
             amount: amount.unwrap_or(Formula::Number(0)),
-            is_share: effect.percent.is_some(),
+            is_percent: effect.percent.is_some(),
             dice: dice.transpose()?,
             kind,
             applies_to,
@@ -300,7 +302,7 @@ impl Compiler<'_> {
         let exact = defs.iter().position(|def| matches(&def.name));
         match exact.map(|index| (index, index)).or_else(group) {
             Some((first, last)) if defs[first..=last].iter().any(|def| def.arrives.is_some()) => {
-                Ok(AppliesTo::ToSummon(Entries { first: first as u16, last: last as u16 }))
+                Ok(AppliesTo::ToSummon(DefRange { first: first as u16, last: last as u16 }))
             }
             Some(_) => field.invalid(
                 "that one is in the battle from the start; give it arrives = \"summoned\"",
@@ -364,7 +366,8 @@ fn check_keys(
     is_implied: impl Fn(Key) -> bool,
 ) -> Result<()> {
     let (keys, applier) = (effect_keys(effect), kind.applier());
-    let takes = |key| matches!(key, Key::Turns | Key::Name) || applier.takes().contains(&key);
+    let takes =
+        |key| matches!(key, Key::Turns | Key::Name) || applier.allowed_keys().contains(&key);
     if let Some(unused) = keys.iter().find(|key| key.is_set && !takes(key.key)) {
         return field.key(unused.name).fails(Fault::UnusedKey(word(kind)));
     }
@@ -374,7 +377,9 @@ fn check_keys(
     // Dice or a percentage will do for an amount.
     let has_an_amount = effect.dice.is_some() || effect.percent.is_some();
     let needs = |key| {
-        applier.needs().contains(&key) && !is_implied(key) && (key != Key::Amount || !has_an_amount)
+        applier.required_keys().contains(&key)
+            && !is_implied(key)
+            && (key != Key::Amount || !has_an_amount)
     };
     match keys.iter().find(|key| !key.is_set && needs(key.key)) {
         Some(missing) => field.key(missing.name).fails(Fault::Missing(missing.example)),

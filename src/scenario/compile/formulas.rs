@@ -2,7 +2,7 @@
 
 use super::context::{Compiler, non_negative};
 use super::vocabulary::BUILT_IN_VALUES;
-use crate::battle::compiled::{Formula, Value, Var};
+use crate::battle::compiled::{Attribute, Formula, Variable};
 use crate::dice::Percent;
 use crate::dice::formula::{self, Operator};
 use crate::dice::notation::*;
@@ -27,7 +27,7 @@ pub enum Reads {
 const BATTLE_VARIABLES: [&str; 5] = ["turn", "round", "allies", "enemies", "fights_left"];
 
 pub fn exceeds_100_percent(percent: &Formula) -> bool {
-    matches!(percent, Formula::Number(number) if *number > Percent::ALL.0.into())
+    matches!(percent, Formula::Number(number) if *number > Percent::HUNDRED.0.into())
 }
 
 fn has_stat(def: &CombatantDef, stat: &str) -> bool {
@@ -36,7 +36,7 @@ fn has_stat(def: &CombatantDef, stat: &str) -> bool {
 
 impl Compiler<'_> {
     pub fn number(&mut self, amount: &Amount, field: &Field, reads: Reads) -> Result<Formula> {
-        self.formula(amount, read_number, field, reads)
+        self.formula(amount, parse_number, field, reads)
     }
 
     pub fn optional(
@@ -107,7 +107,7 @@ impl Compiler<'_> {
         path: &mut Vec<String>,
         count: &mut usize,
     ) -> Result<String, Fault> {
-        with_names_replaced(
+        substitute_names(
             text,
             |name| self.vocabulary.listed_stat(name).is_some(),
             |name| {
@@ -119,7 +119,7 @@ impl Compiler<'_> {
                 *count += 1;
                 if is_cycle {
                     return Err(Fault::Loop(path.join(" -> ")));
-                } else if path.len() > MOST_NESTING || *count > MOST_CHARACTERS {
+                } else if path.len() > MAX_NESTING || *count > MAX_CHARACTERS {
                     return Err(Fault::Limit(
                         "64 levels, or 10,000 characters, in a formula once its names are written out",
                     ));
@@ -135,8 +135,8 @@ impl Compiler<'_> {
     pub fn check_named_formulas(&self) -> Result<()> {
         for (name, amount) in &self.scenario.formulas {
             let field = Field::root("formulas").key(name);
-            let is_a_name = read_number(name)
-                == Ok(formula::Formula::Name(Name::Stat(Whose::Actor, name.clone())));
+            let is_a_name = parse_number(name)
+                == Ok(formula::Formula::Name(Name::Stat(Role::Actor, name.clone())));
             if BUILT_IN_VALUES.iter().any(|(taken, _)| taken.eq_ignore_ascii_case(name)) {
                 return field.invalid("every combatant has a value of this name; choose another");
             } else if !is_a_name {
@@ -145,8 +145,8 @@ impl Compiler<'_> {
                 );
             }
             let amount = self.expand(amount, &field)?;
-            if read_condition(&amount.0).is_err() {
-                parse(&amount, |text| read_decimal(text, MOST_DECIMALS), &field)?;
+            if parse_condition(&amount.0).is_err() {
+                parse(&amount, |text| parse_decimal(text, MAX_DECIMALS), &field)?;
             }
         }
         Ok(())
@@ -188,14 +188,14 @@ impl Compiler<'_> {
     /// Compiles to a percentage: 1.5 becomes 150%.
     pub fn multiplier(&mut self, amount: &Amount, field: &Field) -> Result<Formula> {
         non_negative(
-            self.formula(amount, |text| read_decimal(text, 4), field, Reads::Target)?,
+            self.formula(amount, |text| parse_decimal(text, 4), field, Reads::Target)?,
             field,
         )
     }
 
     pub fn condition(&mut self, amount: &Option<Amount>, field: &Field) -> Result<Option<Formula>> {
         let Some(amount) = amount else { return Ok(None) };
-        self.formula(amount, read_condition, field, Reads::Target).map(Some)
+        self.formula(amount, parse_condition, field, Reads::Target).map(Some)
     }
 
     /// Compiles a decimal number, or a formula of whole units, to thousandths of a unit.
@@ -207,7 +207,7 @@ impl Compiler<'_> {
             Ok(_) => field.must_be("within the limit of 1,000,000"),
             Err(_) => {
                 let scaled = vec![(Operator::Multiply, Formula::Number(Length::UNIT))];
-                Ok(Formula::chain(self.number(amount, field, reads)?, scaled).in_range())
+                Ok(Formula::chain(self.number(amount, field, reads)?, scaled).saturated())
             }
         }
     }
@@ -220,7 +220,7 @@ impl Compiler<'_> {
     ) -> Result<Formula> {
         let mut throws = self.throws;
         let resolved = parsed.resolve(&mut throws, &mut |name| match (name, &self.scope.paid) {
-            (Name::Stat(Whose::Actor, name), Some(paid))
+            (Name::Stat(Role::Actor, name), Some(paid))
                 if name.eq_ignore_ascii_case("paid")
                     && !self.is_own_stat(name)
                     && reads != Reads::Start =>
@@ -230,10 +230,10 @@ impl Compiler<'_> {
             _ => self.resolve_name(name, field, reads).map(Formula::Name),
         });
         self.throws = throws;
-        resolved.map(Formula::in_range)
+        resolved.map(Formula::saturated)
     }
 
-    fn resolve_name(&mut self, name: &Name, field: &Field, reads: Reads) -> Result<Var> {
+    fn resolve_name(&mut self, name: &Name, field: &Field, reads: Reads) -> Result<Variable> {
         match name {
             Name::Stat(_, stat)
                 if reads == Reads::Start
@@ -244,10 +244,10 @@ impl Compiler<'_> {
                     "a starting value cannot read the battle; read the combatant's own stats",
                 )
             }
-            Name::Stat(Whose::Target, _)
-            | Name::Has(Whose::Target, ..)
-            | Name::Takes(Whose::Target, _)
-            | Name::Has(.., Some(Whose::Target))
+            Name::Stat(Role::Target, _)
+            | Name::Has(Role::Target, ..)
+            | Name::Takes(Role::Target, _)
+            | Name::Has(.., Some(Role::Target))
                 if reads != Reads::Target =>
             {
                 field.invalid("there is no target here yet; read only the combatant's own values")
@@ -269,48 +269,50 @@ impl Compiler<'_> {
                 )
             }
             Name::Takes(whose, word) => {
-                Ok(Var::Takes(*whose, self.vocabulary.keyword(word, field)?))
+                Ok(Variable::Takes(*whose, self.vocabulary.keyword(word, field)?))
             }
             Name::Total(side, each) => {
-                Ok(Var::Total(*side, self.resolve(each, field, Reads::Target)?.into()))
+                Ok(Variable::Total(*side, self.resolve(each, field, Reads::Target)?.into()))
             }
-            Name::EventAmount => Ok(Var::EventAmount),
-            Name::EventRoll => Ok(Var::EventRoll),
-            Name::EventMargin => Ok(Var::EventMargin),
-            Name::EventIs(word) => Ok(Var::EventIs(self.vocabulary.keyword(word, field)?)),
+            Name::EventAmount => Ok(Variable::EventAmount),
+            Name::EventRoll => Ok(Variable::EventRoll),
+            Name::EventMargin => Ok(Variable::EventMargin),
+            Name::EventIs(word) => Ok(Variable::EventIs(self.vocabulary.keyword(word, field)?)),
             Name::Has(whose, word, source) => {
-                Ok(Var::Has(*whose, self.vocabulary.kind_or_name(word, field)?, *source))
+                Ok(Variable::Has(*whose, self.vocabulary.kind_or_name(word, field)?, *source))
             }
             Name::Team { join, team, stat } => self.team_aggregate(*join, team, stat, field),
             Name::Stat(whose, stat) => {
                 let listed = self.is_own_stat(stat);
                 Ok(match (stat.to_lowercase().as_str(), whose) {
                     _ if listed || reads == Reads::Start => {
-                        Var::Of(*whose, self.value(*whose, stat, field)?)
+                        Variable::Attribute(*whose, self.value(*whose, stat, field)?)
                     }
-                    ("turn", Whose::Actor) => Var::Turn,
-                    ("round", Whose::Actor) => Var::Round,
-                    ("allies", Whose::Actor) => Var::Allies,
-                    ("enemies", Whose::Actor) => Var::Enemies,
-                    ("fights_left", Whose::Actor) => Var::FightsLeft,
-                    ("concentrating", Whose::Actor) => Var::Concentrating(*whose),
+                    ("turn", Role::Actor) => Variable::Turn,
+                    ("round", Role::Actor) => Variable::Round,
+                    ("allies", Role::Actor) => Variable::Allies,
+                    ("enemies", Role::Actor) => Variable::Enemies,
+                    ("fights_left", Role::Actor) => Variable::FightsLeft,
+                    ("concentrating", Role::Actor) => Variable::Concentrating(*whose),
                     ("concentrating", _) if self.vocabulary.listed_stat(stat).is_none() => {
-                        Var::Concentrating(*whose)
+                        Variable::Concentrating(*whose)
                     }
                     ("shield", _) if self.vocabulary.listed_stat(stat).is_none() => {
-                        Var::Of(*whose, Value::Shield)
+                        Variable::Attribute(*whose, Attribute::Shield)
                     }
-                    _ => Var::Of(*whose, self.value(*whose, stat, field)?),
+                    _ => Variable::Attribute(*whose, self.value(*whose, stat, field)?),
                 })
             }
         }
     }
 
-    fn value(&self, whose: Whose, name: &str, field: &Field) -> Result<Value> {
+    fn value(&self, whose: Role, name: &str, field: &Field) -> Result<Attribute> {
         match BUILT_IN_VALUES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
             Some((_, value)) => Ok(*value),
-            None if whose == Whose::Actor => self.own_stat(name, field).map(Value::Stat),
-            None => self.stat(name, field, &BUILT_IN_VALUES.map(|value| value.0)).map(Value::Stat),
+            None if whose == Role::Actor => self.own_stat(name, field).map(Attribute::Stat),
+            None => {
+                self.stat(name, field, &BUILT_IN_VALUES.map(|value| value.0)).map(Attribute::Stat)
+            }
         }
     }
 
@@ -343,7 +345,13 @@ impl Compiler<'_> {
     }
 
     /// Resolves an aggregate such as `sum(party.health)`. Members that lack the stat are left out.
-    fn team_aggregate(&self, join: Operator, team: &str, stat: &str, field: &Field) -> Result<Var> {
+    fn team_aggregate(
+        &self,
+        join: Operator,
+        team: &str,
+        stat: &str,
+        field: &Field,
+    ) -> Result<Variable> {
         let Some(found) =
             self.teams.iter().find(|known| known.name.to_lowercase() == team.to_lowercase())
         else {
@@ -353,9 +361,9 @@ impl Compiler<'_> {
                 self.teams.iter().map(|team| &team.name),
             ));
         };
-        let value = self.value(Whose::Target, stat, field)?;
+        let value = self.value(Role::Target, stat, field)?;
         let counts = |id: &CombatantId| {
-            !matches!(value, Value::Stat(_))
+            !matches!(value, Attribute::Stat(_))
                 || has_stat(&self.scenario.combatants[self.def_index_of(id.index())], stat)
         };
         let members: Vec<_> = found.members.iter().copied().filter(counts).collect();
@@ -363,7 +371,7 @@ impl Compiler<'_> {
             return field
                 .fails(Fault::MissingStat { owner: found.name.clone(), stat: stat.into() });
         }
-        Ok(Var::Team(join, value, members.into()))
+        Ok(Variable::Team(join, value, members.into()))
     }
 
     pub fn def_index_of(&self, member: usize) -> usize {

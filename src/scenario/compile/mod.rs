@@ -29,7 +29,7 @@ use super::{defaults, targeting};
 use crate::battle::State;
 use crate::battle::compiled::*;
 use crate::combatant::Combatant;
-use crate::dice::formula::Throw;
+use crate::dice::formula::RollId;
 use crate::effects::EffectType;
 use crate::terms::{CombatantId, Reaction, TeamId, word};
 use crate::turn_order::Together;
@@ -41,7 +41,7 @@ pub use vocabulary::merge_words;
 const MAX_TURN_LIMIT: i64 = 100_000_000;
 
 /// Ignores `scenario.fights`. `words` keep their ids.
-pub fn compile_single(mut scenario: Scenario, words: Words, refereed: bool) -> Result<Fight> {
+pub fn compile_single(mut scenario: Scenario, words: Symbols, refereed: bool) -> Result<Fight> {
     let (names, member_ranges) = roster(&scenario)?;
     if !scenario.library.is_empty() {
         return Field::root("library")
@@ -67,12 +67,12 @@ pub fn compile_single(mut scenario: Scenario, words: Words, refereed: bool) -> R
         teams,
         vocabulary,
         owner: None,
-        throws: Throw::default(),
+        throws: RollId::default(),
         counters: Default::default(),
         scope: Scope::default(),
         expanded_size: 0,
         granted_actions: templates::granted_actions(&scenario)?,
-        action_traits: vec![About::default()],
+        action_traits: vec![ActionTraits::default()],
         whiles: Vec::new(),
         workings: BTreeMap::new(),
     };
@@ -119,11 +119,11 @@ fn teams(scenario: &Scenario, member_ranges: &[Range<usize>]) -> Result<(Vec<Tea
             teams.push(Team { name: name.into(), members: Vec::new(), enemies: Vec::new() });
             teams.len() - 1
         });
-        for id in member_ranges[index].clone().map(CombatantId::at) {
+        for id in member_ranges[index].clone().map(CombatantId::from_index) {
             teams[team].members.push(id);
             all.push(Combatant {
                 id,
-                team: TeamId::at(team),
+                team: TeamId::from_index(team),
                 health: 1,
                 max_health: 1,
                 ..Combatant::default()
@@ -132,7 +132,8 @@ fn teams(scenario: &Scenario, member_ranges: &[Range<usize>]) -> Result<(Vec<Tea
     }
     let blank = State::new(all, teams.len());
     for (index, team) in teams.iter_mut().enumerate() {
-        team.enemies = blank.ids().filter(|id| blank.one(*id).team.index() != index).collect();
+        team.enemies =
+            blank.ids().filter(|id| blank.combatant(*id).team.index() != index).collect();
     }
     Ok((teams, blank))
 }
@@ -163,7 +164,7 @@ impl Compiler<'_> {
     fn finish(
         mut self,
         names: Vec<String>,
-        mut blank: State,
+        mut base_state: State,
     ) -> Result<(CompiledScenario, Vec<Field>)> {
         let (rules, field) = (&self.scenario.rules, Field::root("rules"));
         let limit = field.key("max_turns");
@@ -182,54 +183,57 @@ impl Compiler<'_> {
         let concentration = self.concentration(&field.key("concentration"))?;
         let down = self.traits(&rules.down, field.key("down"))?;
         let conditions = self.manual_conditions()?;
-        let (profiles, uses) = self.templates(&conditions)?;
-        let profiles = Vec::from_iter(profiles.into_iter().map(Arc::new));
-        let mut members = Vec::new();
-        for (index, template) in profiles.iter().enumerate() {
+        let (templates, uses) = self.templates(&conditions)?;
+        let templates = Vec::from_iter(templates.into_iter().map(Arc::new));
+        let mut instances = Vec::new();
+        for (index, template) in templates.iter().enumerate() {
             for own in self.member_ranges[index].clone() {
                 let leader =
                     self.leaders[index].map_or(own, |leader| self.member_ranges[leader].start);
-                let first_counter = blank.counters.len();
-                members.push(Member {
-                    entry: index,
-                    leader: CombatantId::at(leader),
-                    profile: template.clone(),
+                let first_counter = base_state.counters.len();
+                instances.push(Instance {
+                    def_index: index,
+                    leader: CombatantId::from_index(leader),
+                    template: template.clone(),
                     first_counter,
-                    first_supply: blank.rested.len(),
+                    first_resource: base_state.rested_values.len(),
                     travels: !self.scenario.combatants[index].stays()
                         && template.arrives != Arrival::Summoned,
                     always_has_upkeep: true,
                     routine: None,
                 });
-                blank.counters.resize(blank.counters.len() + template.counters, 0);
-                blank.rested.resize(blank.rested.len() + template.supplies.len(), 0);
+                base_state.counters.resize(base_state.counters.len() + template.counters, 0);
+                base_state
+                    .rested_values
+                    .resize(base_state.rested_values.len() + template.resources.len(), 0);
             }
         }
         let circle = self.vocabulary.position_stats(self.scenario);
-        let (starts, start_fields): (Vec<Start>, _) =
+        let (initial_values, start_fields): (Vec<InitialValue>, _) =
             self.starting_values(uses, circle)?.into_iter().unzip();
-        let (asked, words) = (self.vocabulary.keywords(), self.vocabulary.into_words());
-        blank.stats = vec![0; names.len() * words.stats.len()];
+        let (keywords, symbols) = (self.vocabulary.keywords(), self.vocabulary.into_words());
+        base_state.stats = vec![0; names.len() * symbols.stats.len()];
         let scheme = *required(&rules.order, &field.key("order"), "order = \"rounds\"")?;
         let rerolls = rules.reroll == Some(true) && scheme.has_rounds();
-        let rerolled = starts.iter().filter(|start| rerolls && start.value == Value::Initiative);
+        let rerolled =
+            initial_values.iter().filter(|start| rerolls && start.value == Attribute::Initiative);
         let mut compiled = CompiledScenario {
             scheme,
             ties: *required(&rules.ties, &field.key("ties"), "ties = \"random\"")?,
             together: together(rules),
             rerolled: rerolled.cloned().collect(),
             max_turns: max_turns as u32,
-            in_series: None,
+            series: None,
             refereed: self.refereed,
             teams: self.teams,
-            unsettled: Vec::new(),
+            rolled_values: Vec::new(),
             with_effects: Vec::new(),
             always_has_a_closing: true,
-            abouts: self.action_traits,
+            action_traits: self.action_traits,
             whiles: self.whiles,
-            workings: self.workings,
+            logged_formulas: self.workings,
             listeners: Listeners::default(),
-            asked,
+            keywords,
             concentration,
             down,
             joins_damage: rules.join_damage == Some(true),
@@ -237,14 +241,14 @@ impl Compiler<'_> {
             chaos,
             reactions,
             names,
-            members,
-            profiles,
-            words,
+            instances,
+            templates,
+            symbols,
             circle,
-            starts,
-            blank,
+            initial_values,
+            base_state,
         };
-        compiled.settle();
+        compiled.finalize();
         Ok((compiled, start_fields))
     }
 
@@ -281,7 +285,7 @@ impl Compiler<'_> {
     fn concentration(&mut self, field: &Field) -> Result<Concentration> {
         let save = match &self.scenario.rules.concentration {
             None => return Ok(Concentration::Unused),
-            Some(FlagOr::Flag(_)) => return Ok(Concentration::Unshaken),
+            Some(FlagOr::Flag(_)) => return Ok(Concentration::Unbreakable),
             Some(FlagOr::More(save)) => save,
         };
         self.scope.has_event = true;

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::context::{Compiler, Uses, non_negative, required};
 use super::formulas::Reads;
-use crate::battle::compiled::{Formula, Start, Value, Var};
-use crate::dice::notation::MOST_NESTING;
+use crate::battle::compiled::{Attribute, Formula, InitialValue, Variable};
+use crate::dice::notation::MAX_NESTING;
 use crate::scenario::problem::{Fault, Field, Result};
 use crate::scenario::roster::combatant_field;
 use crate::terms::StatId;
@@ -15,7 +15,7 @@ const UNKNOWN_HEALTH: i32 = 1_000_000_000;
 
 struct StartingValue {
     def_index: usize,
-    value: Value,
+    value: Attribute,
     formula: Formula,
     field: Field,
 }
@@ -25,7 +25,7 @@ impl Compiler<'_> {
         &mut self,
         uses: Vec<Uses>,
         position_stats: Option<[StatId; 3]>,
-    ) -> Result<Vec<(Start, Field)>> {
+    ) -> Result<Vec<(InitialValue, Field)>> {
         let mut values = Vec::new();
         for ((def_index, def), uses) in self.scenario.combatants.iter().enumerate().zip(uses) {
             self.owner = Some(def);
@@ -36,19 +36,19 @@ impl Compiler<'_> {
             for (key, name, amount) in def.all_stats() {
                 let field = own.key(key).key(name);
                 let stat = self.own_stat(name, &field)?;
-                add(Value::Stat(stat), self.number(amount, &field, Reads::Start)?, field);
+                add(Attribute::Stat(stat), self.number(amount, &field, Reads::Start)?, field);
             }
             let health =
                 def.health.clone().or_else(|| self.refereed.then(|| (&UNKNOWN_HEALTH).into()));
             for (value, amount, key) in [
-                (Value::Armor, &def.armor, "armor"),
-                (Value::Health, &health, "health"),
-                (Value::Initiative, &def.initiative, "initiative"),
+                (Attribute::Armor, &def.armor, "armor"),
+                (Attribute::Health, &health, "health"),
+                (Attribute::Initiative, &def.initiative, "initiative"),
             ] {
                 let field = own.key(key);
                 let formula =
                     self.number(required(amount, &field, "health = 30")?, &field, Reads::Start)?;
-                if value == Value::Health && matches!(formula, Formula::Number(..1)) {
+                if value == Attribute::Health && matches!(formula, Formula::Number(..1)) {
                     return field.must_be("at least 1");
                 }
                 add(value, formula, field);
@@ -60,18 +60,18 @@ impl Compiler<'_> {
                 let length = self.length(amount, &field, Reads::Start)?;
                 let length = if key == "radius" { non_negative(length, &field)? } else { length };
                 if let Some(stats) = position_stats {
-                    add(Value::Stat(stats[axis]), length, field);
+                    add(Attribute::Stat(stats[axis]), length, field);
                 }
             }
             for (counter, formula, field) in uses {
-                add(Value::Counter(counter), formula, field);
+                add(Attribute::Counter(counter), formula, field);
             }
         }
         for (def_index, def) in self.scenario.combatants.iter().enumerate() {
             self.owner = Some(def);
             let field = combatant_field(def_index, def).key("wounds");
             if let Some(formula) = self.optional(&def.wounds, &field, Reads::Start)? {
-                values.push(StartingValue { def_index, value: Value::Wounds, formula, field });
+                values.push(StartingValue { def_index, value: Attribute::Wounds, formula, field });
             }
         }
         let indices = values.iter().map(|start| (start.def_index, start.value)).zip(0..).collect();
@@ -92,10 +92,10 @@ impl Compiler<'_> {
 struct Sorter<'a> {
     compiler: &'a Compiler<'a>,
     values: &'a [StartingValue],
-    indices: HashMap<(usize, Value), usize>,
+    indices: HashMap<(usize, Attribute), usize>,
     done: Vec<bool>,
     path: Vec<usize>,
-    sorted: Vec<(Start, Field)>,
+    sorted: Vec<(InitialValue, Field)>,
 }
 
 impl Sorter<'_> {
@@ -109,16 +109,16 @@ impl Sorter<'_> {
             let cycle: Vec<_> = cycle.map(|index| self.values[*index].field.to_string()).collect();
             return field.fails(Fault::StartingValueCycle(cycle.join(" -> ")));
         }
-        if self.path.len() > MOST_NESTING {
+        if self.path.len() > MAX_NESTING {
             return field.fails(Fault::Limit("64 levels of starting values that read each other"));
         }
         let leader = self.compiler.leaders[*def_index]
-            .filter(|leader| leader != def_index && *value == Value::Initiative);
-        let mut read = Vec::from_iter(leader.map(|leader| (leader, Value::Initiative)));
+            .filter(|leader| leader != def_index && *value == Attribute::Initiative);
+        let mut read = Vec::from_iter(leader.map(|leader| (leader, Attribute::Initiative)));
         for var in formula.names() {
             match var {
-                Var::Of(_, value) => read.push((*def_index, *value)),
-                Var::Team(_, value, members) => {
+                Variable::Attribute(_, value) => read.push((*def_index, *value)),
+                Variable::Team(_, value, members) => {
                     read.extend(
                         members.iter().map(|id| (self.compiler.def_index_of(id.index()), *value)),
                     );
@@ -128,7 +128,7 @@ impl Sorter<'_> {
         }
         self.path.push(index);
         for (def_index, value) in read {
-            let value = if value == Value::MaxHealth { Value::Health } else { value };
+            let value = if value == Attribute::MaxHealth { Attribute::Health } else { value };
             if let Some(&earlier) = self.indices.get(&(def_index, value)) {
                 self.visit(earlier)?;
             }
@@ -136,8 +136,10 @@ impl Sorter<'_> {
         self.path.pop();
         self.done[index] = true;
         let members = self.compiler.member_ranges[*def_index].clone();
-        self.sorted
-            .push((Start { members, value: *value, formula: formula.clone() }, field.clone()));
+        self.sorted.push((
+            InitialValue { members, value: *value, formula: formula.clone() },
+            field.clone(),
+        ));
         Ok(())
     }
 }

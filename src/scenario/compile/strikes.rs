@@ -2,13 +2,13 @@
 
 use super::context::{Compiler, check_count, required, with_paths};
 use super::formulas::Reads;
-use crate::battle::MOST_ATTACKS;
+use crate::battle::MAX_ATTACKS;
 use crate::battle::compiled::*;
 use crate::scenario::model;
 use crate::scenario::problem::{Fault, Field, Result};
 use crate::scenario::roster::validate_name;
 use crate::scenario::shapes::{Amount, AmountOr, Several};
-use crate::terms::{AboutId, DamageType, DamageTypes};
+use crate::terms::{ActionTraitsId, DamageType, DamageTypes};
 
 const MAX_PARTS: usize = 20;
 const SELF_EFFECT_NOT_ALLOWED: Fault =
@@ -66,7 +66,7 @@ impl Compiler<'_> {
             crit_multiplier, attacks, save, heal, drain, effect, element, on_hit: riders,
         } = strike;
         let action_tags = self.scope.tags;
-        self.scope.tags = action_tags.and(self.vocabulary.tags(tags, &field.key("tags"))?);
+        self.scope.tags = action_tags.union(self.vocabulary.tags(tags, &field.key("tags"))?);
         let to_hit = self.optional(to_hit, &field.key("to_hit"), Reads::Target)?;
         let accuracy = match (to_hit, self.percent(hit_chance, &field.key("hit_chance"))?) {
             (None, None) => Accuracy::Sure,
@@ -79,7 +79,7 @@ impl Compiler<'_> {
             }
         };
         let attacks = self.count(attacks, &field.key("attacks"))?;
-        if matches!(attacks, Some(Formula::Number(count)) if count > MOST_ATTACKS.into()) {
+        if matches!(attacks, Some(Formula::Number(count)) if count > MAX_ATTACKS.into()) {
             return field.key("attacks").fails(Fault::Limit("1,000 attacks in a strike"));
         }
         let (on_hit, on_self) =
@@ -97,11 +97,11 @@ impl Compiler<'_> {
             attack.unwrap_or(has_a_roll || !on_hit.damage.is_empty() && on_hit.save.is_none());
         let rider_effects = riders
             .iter()
-            .flat_map(|rider| self.action_traits[rider.on_hit.about.index()].effects.clone());
+            .flat_map(|rider| self.action_traits[rider.on_hit.traits.index()].effects.clone());
         let rider_effects: Vec<_> = rider_effects.collect();
-        self.action_traits[on_hit.about.index()].effects.extend(rider_effects);
+        self.action_traits[on_hit.traits.index()].effects.extend(rider_effects);
         for part in riders.iter().map(|rider| &rider.on_hit).chain([&on_hit]) {
-            let facts = &mut self.action_traits[part.about.index()].facts;
+            let facts = &mut self.action_traits[part.traits.index()].facts;
             facts.extend(is_attack.then_some(Fact::Attack));
             facts.extend(matches!(accuracy, Accuracy::ToHit(_)).then_some(Fact::D20));
         }
@@ -152,7 +152,7 @@ impl Compiler<'_> {
         Ok(Rider {
             name: name.map(|name| self.vocabulary.text(name)),
             when,
-            price: cost,
+            cost: cost,
             can_be_critical,
             on_hit,
         })
@@ -184,19 +184,24 @@ impl Compiler<'_> {
         let save = save.transpose()?;
         let damage = self.damage(keys.damage, keys.damage_type, field)?;
         let [effects, on_self] = self.effects(keys.effect, field.key("effect"))?;
-        let mut action_traits = About { tags: self.scope.tags, ..About::default() };
+        let mut action_traits = ActionTraits { tags: self.scope.tags, ..ActionTraits::default() };
         action_traits.add_effects(&effects);
         action_traits.saves.extend(save.as_ref().map(|save| save.stat));
         if save.as_ref().is_some_and(|save| save.success == Success::Half) && !damage.is_empty() {
             action_traits.facts.extend([Fact::Half]);
         }
-        damage.iter().for_each(|part| action_traits.types.add(DamageTypes::only(part.kind)));
-        Ok((OnHit { about: self.add_action_traits(action_traits), save, damage, effects }, on_self))
+        damage
+            .iter()
+            .for_each(|part| action_traits.types.insert_all(DamageTypes::single(part.kind)));
+        Ok((
+            OnHit { traits: self.add_action_traits(action_traits), save, damage, effects },
+            on_self,
+        ))
     }
 
-    pub fn add_action_traits(&mut self, action_traits: About) -> AboutId {
+    pub fn add_action_traits(&mut self, action_traits: ActionTraits) -> ActionTraitsId {
         self.action_traits.push(action_traits);
-        AboutId::at(self.action_traits.len() - 1)
+        ActionTraitsId::from_index(self.action_traits.len() - 1)
     }
 
     pub fn damage(

@@ -6,7 +6,7 @@ use super::context::{Compiler, Uses, check_count, required, with_paths};
 use super::formulas::Reads;
 use crate::battle::compiled::*;
 use crate::dice::Percent;
-use crate::effects::{AppliesTo, Defenses, EffectType, Part};
+use crate::effects::{AppliesTo, Defenses, EffectPart, EffectType};
 use crate::scenario::model::{self, CombatantDef, Scenario, TypePercents, look_up, written};
 use crate::scenario::numbers::constant_percent;
 use crate::scenario::problem::{Field, Result};
@@ -60,14 +60,14 @@ impl<'a> Compiler<'a> {
             templates.push(self.template(def, &combatant_field(index, def))?);
             uses.push(std::mem::take(&mut self.counters).uses);
         }
-        let has_bars = templates.contents().bars_aiming() || by_hand.contents().bars_aiming();
+        let has_bars = templates.usage().bars_aiming() || by_hand.usage().bars_aiming();
         templates.iter_mut().for_each(|template| Shortcuts::find(&mut template.actions, has_bars));
         Ok((templates, uses))
     }
 
     fn template(&mut self, def: &'a CombatantDef, field: &Field) -> Result<Template> {
         self.owner = Some(def);
-        if def.target.is_some_and(TargetRule::is_of_the_occasion) {
+        if def.target.is_some_and(TargetRule::is_from_trigger) {
             return field
                 .key("target")
                 .invalid("source and subject are for an action with a trigger; write it there");
@@ -75,27 +75,31 @@ impl<'a> Compiler<'a> {
         let actions = self.actions(def, field)?;
         let (mut immune, mut immune_to_effects) = (DamageTypes::default(), Vec::new());
         for (name, field) in with_paths(&def.immune, field.key("immune")) {
-            immune.add(DamageTypes::only(self.vocabulary.damage_type(name, &field)?));
+            immune.insert_all(DamageTypes::single(self.vocabulary.damage_type(name, &field)?));
             immune_to_effects.push(self.vocabulary.kind_or_name(name, &field)?);
         }
-        let mut shares = Vec::new();
-        let resist =
-            self.type_percents(&def.resist, EffectType::Resist, &mut shares, field.key("resist"))?;
+        let mut percent_defenses = Vec::new();
+        let resist = self.type_percents(
+            &def.resist,
+            EffectType::Resist,
+            &mut percent_defenses,
+            field.key("resist"),
+        )?;
         let vulnerable = self.type_percents(
             &def.vulnerable,
             EffectType::Vulnerable,
-            &mut shares,
+            &mut percent_defenses,
             field.key("vulnerable"),
         )?;
         let defenses = Defenses { immune, resist, vulnerable };
-        let mut defended = defenses.types();
-        shares.iter().for_each(|part| defended.add(part.damage_types()));
+        let mut defended_types = defenses.types();
+        percent_defenses.iter().for_each(|part| defended_types.insert_all(part.damage_types()));
         let refill = def.refill.iter().map(|(stat, amount)| {
             let field = field.key("refill").key(stat);
             Ok((self.own_stat(stat, &field)?, self.number(amount, &field, Reads::Start)?))
         });
         let refill = refill.collect::<Result<_>>()?;
-        let supplies = self.supplies(def, &actions, &refill, field)?;
+        let resources = self.supplies(def, &actions, &refill, field)?;
         if def.effect.iter().any(|effect| effect.who.is_some()) {
             return field
                 .key("effect")
@@ -110,13 +114,13 @@ impl<'a> Compiler<'a> {
             counters: self.counters.count,
             cooldowns: self.counters.cooldowns.clone(),
             health_unknown: def.health.is_none(),
-            repertoire: Repertoire::of(&actions),
+            action_lists: ActionLists::new(&actions),
             actions,
             refill,
-            supplies,
+            resources,
             defenses,
-            shares,
-            defended,
+            percent_defenses,
+            defended_types,
             immune_to_effects,
             starting_effects,
         })
@@ -127,7 +131,7 @@ impl<'a> Compiler<'a> {
         &mut self,
         shares: &TypePercents,
         kind: EffectType,
-        parts: &mut Vec<Part>,
+        parts: &mut Vec<EffectPart>,
         field: Field,
     ) -> Result<DamageTypes> {
         let mut plain = DamageTypes::default();
@@ -135,21 +139,28 @@ impl<'a> Compiler<'a> {
             let table = match share {
                 TextOr::Table(table) => table,
                 TextOr::Text(name) => {
-                    plain.add(DamageTypes::only(self.vocabulary.damage_type(name, &field)?));
+                    plain.insert_all(DamageTypes::single(
+                        self.vocabulary.damage_type(name, &field)?,
+                    ));
                     continue;
                 }
             };
             for (name, percent) in table {
                 let field = field.key(name);
                 let percent = constant_percent(percent, &field)?;
-                if kind == EffectType::Resist && !(Percent::NONE..=Percent::ALL).contains(&percent)
+                if kind == EffectType::Resist
+                    && !(Percent::ZERO..=Percent::HUNDRED).contains(&percent)
                 {
                     return field.must_be("a percentage, from 0 to 100");
-                } else if percent < Percent::NONE {
+                } else if percent < Percent::ZERO {
                     return field.must_be("0 or more");
                 }
                 let applies_to = AppliesTo::Type(self.vocabulary.damage_type(name, &field)?);
-                parts.push(Part { applies_to, is_share: true, ..Part::plain(kind, percent.0) });
+                parts.push(EffectPart {
+                    applies_to,
+                    is_percent: true,
+                    ..EffectPart::plain(kind, percent.0)
+                });
             }
         }
         Ok(plain)
@@ -157,7 +168,7 @@ impl<'a> Compiler<'a> {
 }
 
 fn arrival(arrives: &Option<Amount>, field: &Field) -> Result<Arrival> {
-    let Some(Amount(text)) = arrives else { return Ok(Arrival::AtTheStart) };
+    let Some(Amount(text)) = arrives else { return Ok(Arrival::AtStart) };
     match text.parse() {
         Ok(round @ 1..=100_000_000) => Ok(Arrival::In(round)),
         _ if text.eq_ignore_ascii_case("summoned") => Ok(Arrival::Summoned),

@@ -4,21 +4,21 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
 
-use crate::battle::compiled::{Asked, Value, Words};
-use crate::dice::notation::can_name_a_stat;
-use crate::effects::KindOrName;
+use crate::battle::compiled::{Attribute, Keyword, Symbols};
+use crate::dice::notation::is_valid_stat_name;
+use crate::effects::EffectFilter;
 use crate::scenario::model::{Scenario, Tag};
 use crate::scenario::problem::{Fault, Field, Result};
 use crate::scenario::roster::{combatant_field, validate_name};
 use crate::scenario::shapes::TextOr;
-use crate::terms::{AskedId, DamageType, LabelId, StatId, Tags, TextId, WhileId};
+use crate::terms::{DamageType, KeywordId, LabelId, StatId, Tags, TextId, WhileId};
 
 /// The numbers that every combatant has, by the names that formulas use.
-pub const BUILT_IN_VALUES: [(&str, Value); 4] = [
-    ("health", Value::Health),
-    ("max_health", Value::MaxHealth),
-    ("initiative", Value::Initiative),
-    ("armor", Value::Armor),
+pub const BUILT_IN_VALUES: [(&str, Attribute); 4] = [
+    ("health", Attribute::Health),
+    ("max_health", Attribute::MaxHealth),
+    ("initiative", Attribute::Initiative),
+    ("armor", Attribute::Armor),
 ];
 
 /// Gives each distinct word an index.
@@ -57,7 +57,7 @@ impl Interner {
 }
 
 /// Appends the new words of `more` to `known`. `None` if there are none.
-pub fn merge_words(known: &Words, more: Words) -> Result<Option<Words>> {
+pub fn merge_words(known: &Symbols, more: Symbols) -> Result<Option<Symbols>> {
     let (mut all, field) = (Vocabulary::from_words(known.clone()), Field::default());
     let mut any_new = false;
     for (interner, words) in [
@@ -96,7 +96,7 @@ impl Vocabulary {
         &self.stats.spellings[stat.index()]
     }
 
-    fn from_words(words: Words) -> Self {
+    fn from_words(words: Symbols) -> Self {
         Self {
             stats: Interner::new(words.stats, 256, "256 different stats"),
             listed: HashSet::new(),
@@ -110,7 +110,7 @@ impl Vocabulary {
     }
 
     /// The given words keep their ids.
-    pub fn new(scenario: &Scenario, words: Words) -> Result<Self> {
+    pub fn new(scenario: &Scenario, words: Symbols) -> Result<Self> {
         let mut vocabulary = Self::from_words(words);
         vocabulary.types.intern_unchecked("");
         for (index, def) in scenario.combatants.iter().enumerate() {
@@ -126,7 +126,7 @@ impl Vocabulary {
                     return field
                         .invalid("this is a key of the combatant itself; move it out of stats");
                 }
-                if !can_name_a_stat(name) {
+                if !is_valid_stat_name(name) {
                     return field.invalid("a formula could not read this name; use letters, digits and _, as in dex_save");
                 }
                 vocabulary.listed.insert(stat);
@@ -136,7 +136,7 @@ impl Vocabulary {
     }
 
     pub fn listed_stat(&self, name: &str) -> Option<StatId> {
-        self.stats.find(name).filter(|stat| self.listed.contains(stat)).map(StatId::at)
+        self.stats.find(name).filter(|stat| self.listed.contains(stat)).map(StatId::from_index)
     }
 
     pub fn listed_stats(&self) -> impl Iterator<Item = &str> + Clone {
@@ -146,7 +146,7 @@ impl Vocabulary {
 
     /// Accepts a stat that nobody lists. It is then 0 for everyone.
     pub fn any_stat(&mut self, name: &str, field: &Field) -> Result<StatId> {
-        self.stats.intern(name, field).map(StatId::at)
+        self.stats.intern(name, field).map(StatId::from_index)
     }
 
     /// If any action has an area, x, y and radius are kept as stats, under names that users cannot
@@ -156,58 +156,59 @@ impl Vocabulary {
         scenario
             .all_actions()
             .any(|action| action.area.is_some())
-            .then(|| names.map(|name| StatId::at(self.stats.intern_unchecked(name))))
+            .then(|| names.map(|name| StatId::from_index(self.stats.intern_unchecked(name))))
     }
 
     pub fn label(&mut self, name: &str, field: &Field) -> Result<LabelId> {
         let label = self.labels.intern(name, field)?;
         // Show the effect's own spelling, even if a formula mentioned it first.
         self.labels.spellings[label] = name.trim().into();
-        Ok(LabelId::at(label))
+        Ok(LabelId::from_index(label))
     }
 
-    pub fn kind_or_name(&mut self, word: &str, field: &Field) -> Result<KindOrName> {
-        Ok(KindOrName {
+    pub fn kind_or_name(&mut self, word: &str, field: &Field) -> Result<EffectFilter> {
+        Ok(EffectFilter {
             kind: word.trim().parse().ok(),
-            name: LabelId::at(self.labels.intern(word, field)?),
+            name: LabelId::from_index(self.labels.intern(word, field)?),
         })
     }
 
     pub fn damage_type(&mut self, name: &str, field: &Field) -> Result<DamageType> {
-        self.types.intern(name, field).map(DamageType::at)
+        self.types.intern(name, field).map(DamageType::from_index)
     }
 
     pub fn tags(&mut self, names: &[TextOr<Tag>], field: &Field) -> Result<Tags> {
-        let mut tags = names.iter().map(|tag| self.tags.intern(tag.name(), field).map(Tags::only));
-        tags.try_fold(Tags::default(), |all, tag| Ok(all.and(tag?)))
+        let mut tags =
+            names.iter().map(|tag| self.tags.intern(tag.name(), field).map(Tags::single));
+        tags.try_fold(Tags::default(), |all, tag| Ok(all.union(tag?)))
     }
 
     pub fn only_while(&mut self, text: &str, field: &Field) -> Result<WhileId> {
         match self.whiles.insert_full(text.into()).0 {
             10_000.. => field.fails(Fault::Limit("10,000 different texts of while")),
-            index => Ok(WhileId::at(index)),
+            index => Ok(WhileId::from_index(index)),
         }
     }
 
-    pub fn keyword(&mut self, word: &str, field: &Field) -> Result<AskedId> {
-        self.keywords.intern(word, field).map(AskedId::at)
+    pub fn keyword(&mut self, word: &str, field: &Field) -> Result<KeywordId> {
+        self.keywords.intern(word, field).map(KeywordId::from_index)
     }
 
     /// What each word of `event.is` can mean. Call it only after everything else is compiled.
-    pub fn keywords(&self) -> Vec<Asked> {
+    pub fn keywords(&self) -> Vec<Keyword> {
         let meanings = |word: &String| {
             let (kind, stat) = (self.types.find(word), self.stats.find(word));
             let (effect_kind, effect_name) = (word.parse().ok(), self.labels.find(word));
             let fact = word.parse().ok();
-            Asked {
+            Keyword {
                 word: word.clone(),
-                tag: self.tags.find(word).map(Tags::only).unwrap_or_default(),
-                is_more_than_a_tag: kind.or(stat).or(effect_name).is_some()
+                tag: self.tags.find(word).map(Tags::single).unwrap_or_default(),
+                is_more_than_tag: kind.or(stat).or(effect_name).is_some()
                     || (effect_kind, fact) != (None, None),
-                kind: kind.map(DamageType::at),
-                stat: stat.map(StatId::at),
+                kind: kind.map(DamageType::from_index),
+                stat: stat.map(StatId::from_index),
                 effect_kind,
-                effect_name: effect_name.map(LabelId::at),
+                effect_name: effect_name.map(LabelId::from_index),
                 fact,
             }
         };
@@ -216,11 +217,11 @@ impl Vocabulary {
 
     pub fn text(&mut self, text: &str) -> TextId {
         self.texts.push(text.into());
-        TextId::at(self.texts.len() - 1)
+        TextId::from_index(self.texts.len() - 1)
     }
 
-    pub fn into_words(self) -> Words {
-        Words {
+    pub fn into_words(self) -> Symbols {
+        Symbols {
             stats: self.stats.spellings,
             labels: self.labels.spellings,
             types: self.types.spellings,

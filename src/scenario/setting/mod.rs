@@ -20,9 +20,9 @@ use super::defaults::{combatant_with_defaults, rules_with_defaults};
 use super::model::{CombatantDef, Encounter, Scenario, written};
 use super::problem::{Field, Suggestion};
 use super::roster::{PARTY, member_names};
-use crate::battle::carry_over::Shift;
+use crate::battle::carry_over::Adjustment;
 use crate::dice::formula::Formula;
-use crate::dice::notation::{MOST_DECIMALS, read_decimal};
+use crate::dice::notation::{MAX_DECIMALS, parse_decimal};
 
 type Result<T> = std::result::Result<T, SettingError>;
 
@@ -37,7 +37,7 @@ pub struct Setting {
     sign: &'static str,
     value: String,
     /// `None` for `=`.
-    shift: Option<Shift>,
+    shift: Option<Adjustment>,
 }
 
 /// In which fights of a series a combatant's name is looked for. The party is always included.
@@ -58,7 +58,7 @@ pub struct ChangedValue {
     pub is_individual: bool,
     /// Relative to the combatant definition.
     pub field: Field,
-    pub shift: Option<Shift>,
+    pub shift: Option<Adjustment>,
 }
 
 impl FromStr for Setting {
@@ -77,15 +77,15 @@ impl FromStr for Setting {
     }
 }
 
-fn parse_shift(sign: &str, number: &str) -> Option<Shift> {
+fn parse_shift(sign: &str, number: &str) -> Option<Adjustment> {
     let integer = |text: &str| text.parse::<i32>().ok().map(i64::from);
     match sign {
-        "+=" => Some(Shift::Plus(integer(number)?)),
-        "-=" => Some(Shift::Plus(-integer(number)?)),
+        "+=" => Some(Adjustment::Plus(integer(number)?)),
+        "-=" => Some(Adjustment::Plus(-integer(number)?)),
         _ => {
             let (units, decimals) = number.split_once('.').unwrap_or((number, ""));
             let over = 10i32.checked_pow(decimals.len() as u32)?.into();
-            Some(Shift::Times { by: integer(&format!("{units}{decimals}"))?, over })
+            Some(Adjustment::Times { by: integer(&format!("{units}{decimals}"))?, over })
         }
     }
 }
@@ -108,7 +108,7 @@ impl Setting {
 
     pub fn plus(path: String, more: i64) -> Self {
         let sign = if more < 0 { "-=" } else { "+=" };
-        Self { path, sign, value: more.abs().to_string(), shift: Some(Shift::Plus(more)) }
+        Self { path, sign, value: more.abs().to_string(), shift: Some(Adjustment::Plus(more)) }
     }
 
     /// The path and number of a setting like `health=+2`, which sets 2 but may be meant as `+=`.
@@ -376,24 +376,25 @@ fn combatant_json(def: &CombatantDef) -> Value {
 }
 
 /// Applies `+=`, `-=` or `*=`. A number is recomputed, and a formula gets the operation appended.
-fn shifted(old: &Value, shift: Shift) -> Result<Value> {
+fn shifted(old: &Value, shift: Adjustment) -> Result<Value> {
     let text = old.as_str().map_or_else(|| old.to_string(), String::from);
     let number = text.trim_end_matches('%').trim();
     if let Ok(number) = number.parse() {
-        return Ok(shift.applied_to(number).into());
+        return Ok(shift.apply(number).into());
     }
-    if let Ok(Formula::Number(hundredths)) = read_decimal(number, 2)
+    if let Ok(Formula::Number(hundredths)) = parse_decimal(number, 2)
         && number.contains('.')
     {
-        let shift = if let Shift::Plus(more) = shift { Shift::Plus(more * 100) } else { shift };
-        return Ok((shift.applied_to(hundredths) as f64 / 100.0).into());
+        let shift =
+            if let Adjustment::Plus(more) = shift { Adjustment::Plus(more * 100) } else { shift };
+        return Ok((shift.apply(hundredths) as f64 / 100.0).into());
     }
-    if !old.is_string() || read_decimal(&text, MOST_DECIMALS).is_err() {
+    if !old.is_string() || parse_decimal(&text, MAX_DECIMALS).is_err() {
         return Err(SettingError::NotANumber);
     }
     Ok(Value::String(match shift {
-        Shift::Plus(more) => format!("{text}{more:+}"),
-        Shift::Times { by, over: 1 } => format!("({text})*{by}"),
-        Shift::Times { by, over } => format!("({text})*{by}/{over}"),
+        Adjustment::Plus(more) => format!("{text}{more:+}"),
+        Adjustment::Times { by, over: 1 } => format!("({text})*{by}"),
+        Adjustment::Times { by, over } => format!("({text})*{by}/{over}"),
     }))
 }

@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::warning::Warning;
-use crate::battle::compiled::{Action, CompiledScenario, Found, Walk};
+use crate::battle::compiled::{Action, CompiledScenario, Usage, Walk};
 use crate::scenario::fight::Fight;
 use crate::terms::CombatantId;
 
 pub struct Checker<'a> {
     pub fight: &'a Fight,
     pub compiled: &'a CompiledScenario,
-    pub contents: Found<'a>,
+    pub contents: Usage<'a>,
     /// The first member of each combatant definition, which stands for all its members.
     pub ids: Vec<CombatantId>,
     pub found: BTreeSet<Warning>,
@@ -19,9 +19,9 @@ pub struct Checker<'a> {
 impl<'a> Checker<'a> {
     pub fn new(fight: &'a Fight) -> Self {
         let compiled = &fight.compiled;
-        let mut ids: Vec<_> = compiled.blank.ids().collect();
-        ids.dedup_by_key(|id| compiled.members[id.index()].entry);
-        Self { fight, compiled, contents: compiled.contents(), ids, found: BTreeSet::new() }
+        let mut ids: Vec<_> = compiled.base_state.ids().collect();
+        ids.dedup_by_key(|id| compiled.instances[id.index()].def_index);
+        Self { fight, compiled, contents: compiled.usage(), ids, found: BTreeSet::new() }
     }
 
     /// The name of a combatant's definition, without its number.
@@ -31,6 +31,6 @@ impl<'a> Checker<'a> {
 
     /// Leaves out the actions that conditions grant.
     pub fn own_actions(&self, id: CombatantId) -> impl Iterator<Item = &'a Action> + use<'a> {
-        self.compiled.profile(id).actions.iter().filter(|action| action.granted_by.is_none())
+        self.compiled.template(id).actions.iter().filter(|action| action.granted_by.is_none())
     }
 }

@@ -6,15 +6,15 @@ use super::checker::Checker;
 use super::warning::Warning;
 use crate::battle::compiled::*;
 use crate::battle::{Battle, Pair, View};
-use crate::dice::notation::Whose;
-use crate::dice::{Dice, Steady};
-use crate::effects::{AppliesTo, EffectApplier, KindOrName};
-use crate::event::Nobody;
+use crate::dice::notation::Role;
+use crate::dice::{Dice, FixedDice};
+use crate::effects::{AppliesTo, EffectApplier, EffectFilter};
+use crate::event::NullSubscriber;
 use crate::terms::{CombatantId, Roll, StatId, TeamId};
 
 impl Checker<'_> {
     fn team_of(&self, id: CombatantId) -> TeamId {
-        self.compiled.blank.one(id).team
+        self.compiled.base_state.combatant(id).team
     }
 
     fn any_effect_applies_to(&self, test: impl Fn(&AppliesTo) -> bool) -> bool {
@@ -23,8 +23,8 @@ impl Checker<'_> {
     }
 
     /// Whether dice decide this starting value.
-    fn is_rolled(&self, id: CombatantId, value: Value) -> bool {
-        let mut rolled = self.compiled.unsettled.iter();
+    fn is_rolled(&self, id: CombatantId, value: Attribute) -> bool {
+        let mut rolled = self.compiled.rolled_values.iter();
         rolled.any(|start| start.value == value && start.members.contains(&id.index()))
     }
 
@@ -34,12 +34,12 @@ impl Checker<'_> {
         if compiled.teams.iter().filter(|team| !team.members.is_empty()).count() == 1 {
             self.found.insert(Warning::OneTeam);
         }
-        let is_late = |id: &CombatantId| compiled.profile(*id).arrives != Arrival::AtTheStart;
+        let is_late = |id: &CombatantId| compiled.template(*id).arrives != Arrival::AtStart;
         if compiled.teams.iter().filter(|team| !team.members.iter().all(is_late)).count() >= 2 {
             return;
         }
         for team in &compiled.teams {
-            let mut fighters = team.members.iter().filter(|id| !compiled.profile(**id).is_scenery);
+            let mut fighters = team.members.iter().filter(|id| !compiled.template(**id).is_scenery);
             if fighters.clone().next().is_some() && fighters.all(is_late) {
                 self.found.insert(Warning::Unmanned { team: team.name.clone() });
             }
@@ -54,7 +54,7 @@ impl Checker<'_> {
             return;
         }
         for &id in &self.ids {
-            if !self.compiled.profile(id).is_scenery && !armed.contains(&self.team_of(id)) {
+            if !self.compiled.template(id).is_scenery && !armed.contains(&self.team_of(id)) {
                 let team = self.compiled.team(self.team_of(id)).name.clone();
                 self.found.insert(Warning::Harmless { team });
             }
@@ -65,16 +65,16 @@ impl Checker<'_> {
         let compiled = self.compiled;
         let enemies = || self.ids.iter().filter(|other| self.team_of(**other) != self.team_of(id));
         let any_enemy = |test: &dyn Fn(&Template) -> bool| {
-            enemies().next().is_none() || enemies().any(|enemy| test(compiled.profile(*enemy)))
+            enemies().next().is_none() || enemies().any(|enemy| test(compiled.template(*enemy)))
         };
         let has_bonuses = self.any_effect_applies_to(|to| *to == AppliesTo::Roll(Roll::Damage));
         let damage_hurts = |damage: &Damage| {
             (has_bonuses || !matches!(damage.formula, Formula::Number(..=0)))
-                && any_enemy(&|enemy| !enemy.defenses.immune.has(damage.kind))
+                && any_enemy(&|enemy| !enemy.defenses.immune.contains(damage.kind))
         };
         let effect_hurts = |rule: &EffectRule| {
             rule.parts.iter().filter(|part| part.kind.does_damage()).any(|part| {
-                let blocks = |word: &KindOrName| {
+                let blocks = |word: &EffectFilter| {
                     word.kind == Some(part.kind) || Some(word.name) == rule.name
                 };
                 any_enemy(&|enemy| !enemy.immune_to_effects.iter().any(blocks))
@@ -84,13 +84,13 @@ impl Checker<'_> {
             on_hit.damage.iter().any(damage_hurts) || on_hit.effects.iter().any(effect_hurts)
         };
         let reacts = || compiled.reactions.iter().any(|(_, on_hit)| hurts(on_hit));
-        let actions = compiled.profile(id).actions.iter();
+        let actions = compiled.template(id).actions.iter();
         actions
-            .filter(|action| action.may_aim_at_enemies())
+            .filter(|action| action.may_target_enemies())
             .flat_map(|action| &action.strikes)
             .filter(|strike| !matches!(strike.accuracy, Accuracy::Percent(Formula::Number(0))))
             .any(|strike| {
-                strike.contents().on_hits.into_iter().any(hurts)
+                strike.usage().on_hits.into_iter().any(hurts)
                     || strike.element.is_some() && reacts()
             })
     }
@@ -98,11 +98,11 @@ impl Checker<'_> {
     pub fn self_defeating_actions(&mut self, id: CombatantId) {
         for action in self.own_actions(id) {
             let heals = action.strikes.iter().any(|strike| strike.heal.is_some());
-            if heals && action.contents().has_damage() {
+            if heals && action.usage().has_damage() {
                 let action = action.name.clone();
                 self.found.insert(Warning::HealsWhomItHurts { owner: self.name(id), action });
             }
-            if action.timing == Timing::Main && action.cost == Formula::Number(0) {
+            if action.timing == Timing::Main && action.time_cost == Formula::Number(0) {
                 let action = action.name.clone();
                 self.found.insert(Warning::Timeless { owner: self.name(id), action });
             }
@@ -112,18 +112,18 @@ impl Checker<'_> {
     pub fn mortal_wounds(&mut self, id: CombatantId) {
         if let Some(wounds) = &self.fight.entry(id).wounds
             && let Ok(wounds) = wounds.0.parse::<i32>()
-            && wounds >= self.compiled.blank.one(id).max_health
-            && !self.is_rolled(id, Value::Health)
+            && wounds >= self.compiled.base_state.combatant(id).max_health
+            && !self.is_rolled(id, Attribute::Health)
         {
             self.found.insert(Warning::MortalWounds { owner: self.name(id) });
         }
     }
 
     pub fn never_summoned(&mut self, id: CombatantId) {
-        let index = self.compiled.members[id.index()].entry;
+        let index = self.compiled.instances[id.index()].def_index;
         let summons_it =
-            |to: &AppliesTo| matches!(to, AppliesTo::ToSummon(defs) if defs.has(index));
-        if self.compiled.profile(id).arrives == Arrival::Summoned
+            |to: &AppliesTo| matches!(to, AppliesTo::ToSummon(defs) if defs.contains(index));
+        if self.compiled.template(id).arrives == Arrival::Summoned
             && !self.any_effect_applies_to(summons_it)
         {
             self.found.insert(Warning::NeverSummoned { owner: self.name(id) });
@@ -135,21 +135,21 @@ impl Checker<'_> {
             return;
         }
         let compiled = self.compiled;
-        let state = Battle::start(compiled, Steady(Dice::middle), Nobody).state;
-        let view = View::of(compiled, &state);
+        let state = Battle::start(compiled, FixedDice(Dice::average), NullSubscriber).state;
+        let view = View::new(compiled, &state);
         for guessed in &self.fight.guessed_targets {
             let is_owner =
-                |id: &&CombatantId| compiled.members[id.index()].entry == guessed.def_index;
+                |id: &&CombatantId| compiled.instances[id.index()].def_index == guessed.def_index;
             let Some(&id) = self.ids.iter().find(is_owner) else { continue };
-            let action = &compiled.profile(id).actions[guessed.action_index];
+            let action = &compiled.template(id).actions[guessed.action_index];
             let effects = action.strikes.iter().flat_map(|strike| &strike.on_hit.effects);
             let parts = effects.flat_map(|effect| &effect.parts);
             let mut modifiers = parts.filter(|part| part.kind.applier().is_signed());
             let extremes = |part: &PartRule| {
                 [Dice::lowest, Dice::highest]
-                    .map(|roll| view.value_if(&part.amount, Pair::alone(id), roll))
+                    .map(|roll| view.evaluate(&part.amount, Pair::alone(id), roll))
             };
-            let at_enemies = action.target.aims_at_enemies();
+            let at_enemies = action.target.targets_enemies();
             let is_doubtful = if at_enemies {
                 modifiers.all(|part| extremes(part).iter().any(|value| *value > 0))
             } else {
@@ -167,7 +167,7 @@ impl Checker<'_> {
 
     /// Actions that tactics never take, because an earlier one is always available.
     pub fn unreachable_actions(&mut self, id: CombatantId) {
-        let actions = &self.compiled.profile(id).actions;
+        let actions = &self.compiled.template(id).actions;
         for (index, action) in self.own_actions(id).enumerate() {
             let blocks = |earlier: &Action| {
                 let competes = earlier.timing == action.timing
@@ -178,7 +178,7 @@ impl Checker<'_> {
             let is_weighted =
                 |other: &Action| other.timing == action.timing && other.weight.is_some();
             let is_drawn = is_weighted(action) && actions[..=blocker].iter().any(is_weighted);
-            let is_manual_only = matches!(action.when, When::Holds(Formula::Number(0)));
+            let is_manual_only = matches!(action.when, When::Actor(Formula::Number(0)));
             // An "Attack" that comes from `rules.damage` was not written for this combatant.
             let is_implicit = action.is_basic && self.fight.entry(id).damage.is_empty();
             let may_be_skipped =
@@ -192,16 +192,16 @@ impl Checker<'_> {
 
     pub fn unaffordable_actions(&mut self, id: CombatantId) {
         for action in self.own_actions(id) {
-            let Some(cost) = &action.price else { continue };
+            let Some(cost) = &action.cost else { continue };
             if !cost
-                .ways_to_spend()
+                .payment_options()
                 .all(|way| way.iter().any(|amount| self.is_too_much(id, amount)))
             {
                 continue;
             }
             for amount in &cost.spend {
                 if self.is_too_much(id, amount) {
-                    let stat = self.compiled.words.stats[amount.0.index()].clone();
+                    let stat = self.compiled.symbols.stats[amount.0.index()].clone();
                     let action = action.name.clone();
                     self.found.insert(Warning::Unaffordable { owner: self.name(id), action, stat });
                 }
@@ -211,12 +211,12 @@ impl Checker<'_> {
 
     /// Whether a combatant can never have so much of a stat.
     fn is_too_much(&self, id: CombatantId, &(stat, ref amount): &(StatId, Formula)) -> bool {
-        let Template { actions, refill, .. } = self.compiled.profile(id);
-        let initial = i64::from(self.compiled.blank.stats[self.compiled.stat_at(id, stat)]);
-        let costs = actions.iter().flat_map(Action::prices).flatten();
+        let Template { actions, refill, .. } = self.compiled.template(id);
+        let initial = i64::from(self.compiled.base_state.stats[self.compiled.stat_index(id, stat)]);
+        let costs = actions.iter().flat_map(Action::costs).flatten();
         matches!(amount, Formula::Number(needed) if *needed > initial)
             && !costs.flat_map(|cost| &cost.gain).any(|(gained, _)| *gained == stat)
-            && !self.is_rolled(id, Value::Stat(stat))
+            && !self.is_rolled(id, Attribute::Stat(stat))
             && !self.any_effect_applies_to(|to| *to == AppliesTo::Stat(stat))
             && refill.iter().all(|(other, to)| *other != stat || *to == Formula::Number(initial))
     }
@@ -227,29 +227,29 @@ impl Checker<'_> {
         let mut reads = BTreeSet::new();
         for &id in &self.ids {
             for action in self.own_actions(id) {
-                if action.target == TargetRule::Itself || action.target.is_of_the_occasion() {
+                if action.target == TargetRule::Itself || action.target.is_from_trigger() {
                     continue;
                 }
-                for var in action.contents().vars() {
-                    if let Var::Of(Whose::Target, Value::Stat(stat)) = var {
-                        reads.insert((*stat, action.target.aims_at_enemies(), self.team_of(id)));
+                for var in action.usage().variables() {
+                    if let Variable::Attribute(Role::Target, Attribute::Stat(stat)) = var {
+                        reads.insert((*stat, action.target.targets_enemies(), self.team_of(id)));
                     }
                 }
             }
         }
-        let listed = compiled.starts.iter().map(|start| (start.members.start, start.value));
+        let listed = compiled.initial_values.iter().map(|start| (start.members.start, start.value));
         let listed: HashSet<_> = listed.collect();
         let mut reported = 0;
         for (stat, is_enemy, team) in reads {
             for &id in &self.ids {
                 let is_target =
-                    (self.team_of(id) != team) == is_enemy && !compiled.profile(id).is_scenery;
+                    (self.team_of(id) != team) == is_enemy && !compiled.template(id).is_scenery;
                 if reported < 1_000
                     && is_target
-                    && !listed.contains(&(id.index(), Value::Stat(stat)))
+                    && !listed.contains(&(id.index(), Attribute::Stat(stat)))
                 {
                     reported += 1;
-                    let stat = compiled.words.stats[stat.index()].clone();
+                    let stat = compiled.symbols.stats[stat.index()].clone();
                     self.found.insert(Warning::TargetLacks { owner: self.name(id), stat });
                 }
             }
@@ -260,6 +260,6 @@ impl Checker<'_> {
 fn is_always_available(action: &Action) -> bool {
     let is_unlimited = |cost: &Cost| cost.counters() == [None; 3] && cost.spend.is_empty();
     matches!((&action.when, &action.needs), (When::Always, When::Always))
-        && action.price.as_ref().is_none_or(is_unlimited)
+        && action.cost.as_ref().is_none_or(is_unlimited)
         && action.shortcuts.always_has_a_target
 }

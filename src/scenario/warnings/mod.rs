@@ -12,13 +12,13 @@ use std::collections::BTreeSet;
 
 use super::fight::Fight;
 use super::model::is_same_name;
-use crate::battle::compiled::Words;
+use crate::battle::compiled::Symbols;
 use checker::Checker;
 
 /// The warnings of a fight and of the rest of its series.
 pub fn warnings(first: &Fight) -> Vec<Warning> {
     let fights: Vec<_> =
-        first.and_later().map(|fight| (&fight.compiled.words, fight_warnings(fight))).collect();
+        first.and_later().map(|fight| (&fight.compiled.symbols, fight_warnings(fight))).collect();
     // A word is no typo if some fight of the series has a use for it.
     let is_used = |word: &String| {
         fights.iter().any(|(words, found)| {
@@ -45,7 +45,7 @@ fn unknown_word(warning: &Warning) -> Option<&String> {
     if let Warning::Stray { word, .. } = warning { Some(word) } else { None }
 }
 
-fn has_word(Words { stats, labels, types, tags, .. }: &Words, word: &str) -> bool {
+fn has_word(Symbols { stats, labels, types, tags, .. }: &Symbols, word: &str) -> bool {
     [stats, labels, types, tags].into_iter().flatten().any(|known| is_same_name(known, word))
 }
 

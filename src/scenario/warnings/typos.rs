@@ -9,7 +9,7 @@ use strum::VariantArray;
 use super::checker::Checker;
 use super::warning::Warning;
 use crate::battle::compiled::*;
-use crate::effects::{AppliesTo, EffectType, KindOrName};
+use crate::effects::{AppliesTo, EffectFilter, EffectType};
 use crate::scenario::model::{Scenario, Strike, is_same_name, look_up, written};
 use crate::scenario::problem::nearest;
 use crate::terms::{LabelId, Tags, word};
@@ -35,7 +35,7 @@ impl<'a> Checker<'a> {
 
     /// The names and kinds of effects, to suggest.
     fn effect_words(&self) -> Vec<&'a str> {
-        let labels = &self.compiled.words.labels;
+        let labels = &self.compiled.symbols.labels;
         let names = self.effect_names().into_iter().map(|name| labels[name.index()].as_str());
         names.chain(EffectType::VARIANTS.iter().map(|kind| word(*kind))).take(200).collect()
     }
@@ -44,8 +44,8 @@ impl<'a> Checker<'a> {
     pub fn unknown_effects(&mut self) {
         let conditions = &self.fight.scenario.conditions;
         let mut mentioned = BTreeSet::new();
-        for var in self.contents.vars() {
-            if let Var::Has(_, effect, _) = var {
+        for var in self.contents.variables() {
+            if let Variable::Has(_, effect, _) = var {
                 mentioned.insert(*effect);
             }
         }
@@ -56,8 +56,8 @@ impl<'a> Checker<'a> {
         }
         let (applied, mut known) = (self.effect_names(), self.effect_words());
         known.extend(conditions.keys().map(String::as_str));
-        for KindOrName { kind, name } in mentioned {
-            let word = &self.compiled.words.labels[name.index()];
+        for EffectFilter { kind, name } in mentioned {
+            let word = &self.compiled.symbols.labels[name.index()];
             if kind.is_none() && !applied.contains(&name) && look_up(conditions, word).is_none() {
                 self.found.insert(unknown_word(word, &known));
             }
@@ -67,7 +67,7 @@ impl<'a> Checker<'a> {
     /// To resist what nobody deals, or to save with a stat that nobody has, is common and harmless,
     /// unless the word is one typo away from one that would count.
     pub fn misspelled_types_and_stats(&mut self) {
-        let words = &self.compiled.words;
+        let words = &self.compiled.symbols;
         let damage = self.contents.on_hits.iter().flat_map(|on_hit| &on_hit.damage);
         let dealt: BTreeSet<_> =
             damage.map(|part| words.types[part.kind.index()].as_str()).collect();
@@ -80,8 +80,8 @@ impl<'a> Checker<'a> {
 
     /// Words in `event.is` that nothing in the scenario has.
     pub fn unknown_event_words(&mut self) {
-        let (scenario, words) = (&self.fight.scenario, &self.compiled.words);
-        let is_known = |keyword: &Asked| {
+        let (scenario, words) = (&self.fight.scenario, &self.compiled.symbols);
+        let is_known = |keyword: &Keyword| {
             keyword.tag != Tags::default()
                 || keyword.kind.is_some()
                 || keyword.stat.is_some()
@@ -94,7 +94,7 @@ impl<'a> Checker<'a> {
         let facts = Fact::VARIANTS.iter().map(|fact| word(*fact));
         let own = [&words.tags, &words.types, &words.stats, &words.labels].into_iter().flatten();
         let known: Vec<_> = facts.chain(own.map(String::as_str)).take(500).collect();
-        let unknown = self.compiled.asked.iter().filter(|keyword| !is_known(keyword)).take(100);
+        let unknown = self.compiled.keywords.iter().filter(|keyword| !is_known(keyword)).take(100);
         self.found.extend(unknown.map(|keyword| unknown_word(&keyword.word, &known)));
     }
 

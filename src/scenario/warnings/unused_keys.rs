@@ -7,7 +7,7 @@ use crate::effects::EffectType;
 use crate::scenario::model::Strike;
 use crate::scenario::shapes::Amount;
 use crate::terms::{CombatantId, Rest, Trigger, word};
-use crate::turn_order::{Scheme, TieRule, Together, USUAL_COST};
+use crate::turn_order::{DEFAULT_TIME_COST, Scheme, TieRule, Together};
 
 impl Checker<'_> {
     /// Each key is reported once, at the first place that has it.
@@ -24,7 +24,10 @@ impl Checker<'_> {
         let ignores_list =
             order == Scheme::Random && compiled.actions().all(|action| action.trigger.is_none());
         let ignores_initiative = ignores_list
-            && !self.contents.vars().any(|var| matches!(var, Var::Of(_, Value::Initiative)));
+            && !self
+                .contents
+                .variables()
+                .any(|var| matches!(var, Variable::Attribute(_, Attribute::Initiative)));
         let wants_reroll = self.fight.scenario.rules.reroll == Some(true);
         check("rules", "reroll", "rounds", wants_reroll && !compiled.rerolls());
         check("rules", "ties", "rounds", ignores_list && compiled.ties == TieRule::Random);
@@ -32,11 +35,11 @@ impl Checker<'_> {
         for &id in &self.ids {
             for action in self.own_actions(id) {
                 let place = &format!("{}.{}", self.name(id), action.name);
-                let contents = action.contents();
+                let contents = action.usage();
                 let has_time_cost =
-                    ![0, USUAL_COST.into()].map(Formula::Number).contains(&action.cost);
+                    ![0, DEFAULT_TIME_COST.into()].map(Formula::Number).contains(&action.time_cost);
                 let has_priority = action.priority != Formula::Number(0);
-                let reads_round = contents.vars().any(|var| *var == Var::Round);
+                let reads_round = contents.variables().any(|var| *var == Variable::Round);
                 let is_at_round_start =
                     action.trigger.as_ref().is_some_and(|rule| rule.trigger == Trigger::RoundStart);
                 check(place, "cost", "timeline", has_time_cost && order != Scheme::Timeline);
@@ -61,7 +64,7 @@ impl Checker<'_> {
     /// Under `together = "team"`, the first member of each team whose own initiative is ignored.
     pub fn overridden_initiatives(&mut self) {
         let (fight, compiled) = (self.fight, self.compiled);
-        let leader = |id: CombatantId| compiled.members[id.index()].leader;
+        let leader = |id: CombatantId| compiled.instances[id.index()].leader;
         let is_ignored = |&id: &CombatantId| {
             let own = &fight.entry(id).initiative;
             *own != fight.entry(leader(id)).initiative && *own != Some((&"d20").into())
@@ -98,8 +101,7 @@ impl Checker<'_> {
         if self.own_actions(id).any(|action| action.is_basic) {
             return;
         }
-        let Some(attack) = self.own_actions(id).find(|action| action.contents().has_damage())
-        else {
+        let Some(attack) = self.own_actions(id).find(|action| action.usage().has_damage()) else {
             return;
         };
         let def = self.fight.entry(id);
@@ -136,8 +138,8 @@ impl Checker<'_> {
 
     pub fn useless_short_rest(&mut self) {
         let compiled = self.compiled;
-        if compiled.in_series.as_ref().is_some_and(|series| series.rest == Some(Rest::Short))
-            && !compiled.travellers().any(|id| compiled.gains_by_a_short_rest(id))
+        if compiled.series.as_ref().is_some_and(|series| series.rest == Some(Rest::Short))
+            && !compiled.travellers().any(|id| compiled.benefits_from_short_rest(id))
         {
             self.found.insert(Warning::IdleRest);
         }

@@ -1,6 +1,6 @@
 //! Steps forwards and backwards through the frames of a sort.
 
-use crate::event::Step;
+use crate::event::SortStep;
 use crate::ui::messages::Messages;
 
 #[derive(Clone)]
@@ -14,7 +14,7 @@ pub struct SortTrace<'a> {
     pub messages: &'a Messages,
     /// In their order before the sort.
     pub rows: Vec<Row>,
-    pub steps: &'a [Step],
+    pub steps: &'a [SortStep],
 }
 
 /// What the gnome is doing, within one step of the trace.
@@ -29,7 +29,7 @@ pub enum Stage {
 
 #[derive(Clone)]
 pub struct Playback<'a> {
-    steps: &'a [Step],
+    steps: &'a [SortStep],
     /// The index of the current step.
     step: usize,
     pub stage: Stage,
@@ -40,7 +40,7 @@ pub struct Playback<'a> {
 
 impl<'a> Playback<'a> {
     /// `steps` must not be empty.
-    pub fn new(rows: usize, steps: &'a [Step]) -> Self {
+    pub fn new(rows: usize, steps: &'a [SortStep]) -> Self {
         Self { steps, step: 0, stage: Stage::Compare, order: (0..rows).collect(), swaps: 0 }
     }
 

@@ -1,8 +1,8 @@
 //! Formats events as lines of text. The rolls of one strike are joined into a single line.
 
 use super::rolls;
-use crate::battle::compiled::{Formula, Reach};
-use crate::battle::{MOST_ANSWERS, MOST_DEPTH, State};
+use crate::battle::compiled::{Formula, TargetScope};
+use crate::battle::{MAX_ACTIVATIONS, MAX_TRIGGER_DEPTH, State};
 use crate::effects::{Effect, EffectType};
 use crate::event::*;
 use crate::terms::*;
@@ -38,7 +38,7 @@ pub struct EventFormatter<'a> {
     /// The target and name of the condition just applied, so that its other parts are not printed.
     current_condition: Option<(CombatantId, Option<LabelId>)>,
     /// The last line of available triggered actions, and the number of lines once it was added.
-    last_offer: Option<(Answer, Vec<ActionId>, usize)>,
+    last_offer: Option<(Activation, Vec<ActionId>, usize)>,
 }
 
 /// A line to which clauses may still be added: "head: clause; clause".
@@ -112,7 +112,7 @@ impl<'a> EventFormatter<'a> {
     }
 
     /// "X answers a hit on Y with Z", or "X may answer" it.
-    fn format_triggered(&self, id: &str, answer: Answer, actions: &[ActionId]) -> String {
+    fn format_triggered(&self, id: &str, answer: Activation, actions: &[ActionId]) -> String {
         let localizer = self.localizer;
         let own = if answer.subject == answer.actor { "yes" } else { "no" };
         let trigger = format!("trigger-{}", word(answer.trigger));
@@ -124,10 +124,10 @@ impl<'a> EventFormatter<'a> {
     }
 
     /// Lists an available triggered action. Those of one combatant for one trigger share a line.
-    fn offer(&mut self, answer: Answer) {
+    fn offer(&mut self, answer: Activation) {
         self.close();
-        let is_same_trigger = |(last, _, lines): &(Answer, _, usize)| {
-            Answer { action: last.action, ..answer } == *last && *lines == self.lines.len()
+        let is_same_trigger = |(last, _, lines): &(Activation, _, usize)| {
+            Activation { action: last.action, ..answer } == *last && *lines == self.lines.len()
         };
         let earlier = self.last_offer.take().filter(is_same_trigger).map(|offer| offer.1);
         self.lines.truncate(self.lines.len() - usize::from(earlier.is_some()));
@@ -145,7 +145,7 @@ impl<'a> EventFormatter<'a> {
     }
 
     fn with_health(&mut self, sentence: String, target: CombatantId, health: i32) {
-        let (localizer, target) = (self.localizer, self.state.one(target));
+        let (localizer, target) = (self.localizer, self.state.combatant(target));
         let (column, health) = match self.health_bar {
             Some(bar) => (BAR_COLUMN, bar.format(localizer, health, target).trim_end().into()),
             None => (FIGURE_COLUMN, Tone::Faint.on(health_figure(localizer, health, target))),
@@ -168,13 +168,13 @@ impl<'a> EventFormatter<'a> {
         };
         if matches!(
             event,
-            Event::Turn { .. } | Event::Action { .. } | Event::Answer(_) | Event::Strike { .. }
+            Event::Turn { .. } | Event::Action { .. } | Event::Triggered(_) | Event::Strike { .. }
         ) {
             self.current_condition = None;
         }
         match *event {
-            Event::Reminder(DueRoll::Answer(answer)) => self.offer(answer),
-            Event::Reminder(DueRoll::Concentration { holder, difficulty }) => {
+            Event::Reminder(PendingRoll::Trigger(activation)) => self.offer(activation),
+            Event::Reminder(PendingRoll::Concentration { holder, difficulty }) => {
                 let (who, stat, dc) = (who(holder), localizer.stat(difficulty.stat), difficulty.dc);
                 let text = say!(localizer, "remind-concentration", who = who, stat = stat, dc = dc);
                 self.indented(Tone::Warning.on(text));
@@ -193,37 +193,37 @@ impl<'a> EventFormatter<'a> {
                 if self.open_line.as_ref().is_none_or(|open| open.head != head) {
                     self.begin(head, false);
                 }
-                let name = localizer.word(&compiled.profile(actor).supplies[supply].name);
+                let name = localizer.word(&compiled.template(actor).resources[supply].name);
                 self.clause(format!("{name} {to}"));
             }
-            Event::Answer(answer) if answer.trigger.is_a_rest() => {
-                self.begin(about_action("uses", answer.actor, answer.action), true);
+            Event::Triggered(activation) if activation.trigger.is_rest() => {
+                self.begin(about_action("uses", activation.actor, activation.action), true);
             }
-            Event::Answer(answer) => {
+            Event::Triggered(activation) => {
                 self.depth += 1;
-                let text = self.format_triggered("answers", answer, &[answer.action]);
+                let text = self.format_triggered("answers", activation, &[activation.action]);
                 self.begin(format!("↳ {text}"), true);
             }
-            Event::Answered => {
+            Event::TriggerResolved => {
                 self.close();
                 self.depth = self.depth.saturating_sub(1);
             }
             Event::Cancel { succeeds: false, .. } => self.clause(say!(localizer, "cancel-fails")),
-            Event::Cancel { answer, .. } => {
-                self.clause(say!(localizer, &format!("cancels-{}", word(answer.trigger))))
+            Event::Cancel { activation, .. } => {
+                self.clause(say!(localizer, &format!("cancels-{}", word(activation.trigger))))
             }
             Event::Prevented { amount, left, .. } => {
                 self.clause(say!(localizer, "prevents", amount = amount, left = left))
             }
-            Event::Unanswered(limit) => {
+            Event::TriggerLimit(limit) => {
                 let id = format!("limit-{}", word(limit));
-                let count = count(&localizer, MOST_ANSWERS.into());
-                let text = say!(localizer, &id, depth = MOST_DEPTH, count = count);
+                let count = count(&localizer, MAX_ACTIVATIONS.into());
+                let text = say!(localizer, &id, depth = MAX_TRIGGER_DEPTH, count = count);
                 self.indented(Tone::Warning.on(text));
             }
             Event::Joins { target } => self.line(Tone::Strong.on(about("joins", target))),
             Event::Leaves { target } => self.line(about("leaves", target)),
-            Event::Working(ref numbers) => self.formula_values.clone_from(numbers),
+            Event::FormulaValues(ref numbers) => self.formula_values.clone_from(numbers),
             Event::Concentration { target, stat, roll, saved } => {
                 self.begin(format!("  {}", about("keeps-concentration", target)), true);
                 self.clause(rolls::format_save(localizer, stat, roll, saved));
@@ -231,7 +231,7 @@ impl<'a> EventFormatter<'a> {
             Event::Round(round) if self.health_bar.is_none() => {
                 self.line(Tone::Faint.on(say!(localizer, "round", round = round)))
             }
-            Event::Turn { actor: Some(actor), why, .. } if self.health_bar.is_none() => {
+            Event::Turn { actor: Some(actor), reason: why, .. } if self.health_bar.is_none() => {
                 self.close();
                 // A refereed turn often has no other events, so mark where it starts.
                 if compiled.refereed {
@@ -240,7 +240,7 @@ impl<'a> EventFormatter<'a> {
                 self.turn_reason(actor.id, why);
             }
             Event::Reroll(_) => self.line(say!(localizer, "reroll")),
-            Event::Thwarted { actor, action } => {
+            Event::DeclarationFailed { actor, action } => {
                 let action = localizer.action(actor, action);
                 self.line(say!(localizer, "thwarted", who = who(actor), action = action));
             }
@@ -248,11 +248,11 @@ impl<'a> EventFormatter<'a> {
                 self.heading(say!(localizer, "round", round = round));
                 self.after_round_heading = true;
             }
-            Event::Turn { turn, actor, why } => {
+            Event::Turn { turn, actor, reason: why } => {
                 self.turn(turn, actor);
                 actor.into_iter().for_each(|actor| self.turn_reason(actor.id, why));
             }
-            Event::Skip { actor, reason: Hindrance::Stunned(Some(name)) } => {
+            Event::Skip { actor, reason: SkipReason::Stunned(Some(name)) } => {
                 let what = effects::name(localizer, EffectType::Stun, Some(name));
                 self.line(say!(localizer, "skip-held", who = who(actor), what = what));
             }
@@ -272,9 +272,9 @@ impl<'a> EventFormatter<'a> {
                 self.begin(about_action(id, actor, action), !rule.is_basic);
             }
             // Spending a once-a-turn resource, such as a reaction, is not worth a clause.
-            Event::Pool { actor, stat, change: -1, left: 0 }
-                if compiled.profile(actor).refill.contains(&(stat, Formula::Number(1))) => {}
-            Event::Pool { stat, change, left, .. } => {
+            Event::StatChange { actor, stat, change: -1, left: 0 }
+                if compiled.template(actor).refill.contains(&(stat, Formula::Number(1))) => {}
+            Event::StatChange { stat, change, left, .. } => {
                 let (stat, change) = (localizer.stat(stat), format!("{change:+}"));
                 self.clause(say!(localizer, "pool", stat = stat, change = change, left = left));
             }
@@ -315,7 +315,7 @@ impl<'a> EventFormatter<'a> {
                 self.with_health(sentence, target, health);
             }
             Event::Heal { target, amount, health, .. }
-                if amount == health && compiled.profile(target).health_unknown => {}
+                if amount == health && compiled.template(target).health_unknown => {}
             Event::Heal { cause, target, amount, health } => {
                 let sentence = say!(localizer, "heal", who = who(target), amount = amount);
                 self.with_health(sentence + &self.cause(cause), target, health);
@@ -351,7 +351,7 @@ impl<'a> EventFormatter<'a> {
             }
             Event::SaveAgain { target, effect, roll, saved } => {
                 self.begin(about_effect("save-again", target, &effect), true);
-                let stat = effect.save_ends.map_or(StatId::at(0), |save| save.stat);
+                let stat = effect.save_ends.map_or(StatId::from_index(0), |save| save.stat);
                 self.clause(rolls::format_save(localizer, stat, roll, saved));
             }
             Event::Expired { target, effect } => {
@@ -379,7 +379,7 @@ impl<'a> EventFormatter<'a> {
 
     fn effect(&mut self, target: CombatantId, effect: &Effect) {
         let (localizer, part) = (self.localizer, effect.part);
-        self.current_condition = effect.ties.is_condition.then_some((target, effect.name));
+        self.current_condition = effect.flags.is_condition.then_some((target, effect.name));
         let name = effects::name_for_amount(localizer, part.kind, effect.name, part.amount);
         let line = say!(localizer, "effect", effect = name, who = localizer.who(target));
         self.line(line + &effects::details(localizer, effect));
@@ -397,29 +397,29 @@ impl<'a> EventFormatter<'a> {
         self.begin(format!("  {text}"), true);
     }
 
-    fn turn(&mut self, turn: u32, actor: Option<Place>) {
+    fn turn(&mut self, turn: u32, actor: Option<OrderRow>) {
         let localizer = self.localizer;
         if !std::mem::take(&mut self.after_round_heading) {
             self.line(String::new());
         }
         self.line(Tone::Strong.on(say!(localizer, "turn", turn = turn)));
         self.line(match actor {
-            Some(Place { id, initiative, .. }) => {
+            Some(OrderRow { id, initiative, .. }) => {
                 say!(localizer, "acting", who = localizer.who(id), initiative = initiative)
             }
             None => say!(localizer, "all-stunned"),
         });
     }
 
-    fn turn_reason(&mut self, actor: CombatantId, reason: Why) {
+    fn turn_reason(&mut self, actor: CombatantId, reason: TurnReason) {
         let (localizer, who) = (self.localizer, self.localizer.who(actor));
         match reason {
-            Why::Own { priority: 0 } => {}
-            Why::Own { priority } => {
+            TurnReason::Own { priority: 0 } => {}
+            TurnReason::Own { priority } => {
                 let priority = format!("{priority:+}");
                 self.line(say!(localizer, "by-priority", who = who, priority = priority));
             }
-            Why::Extra => self.line(say!(localizer, "extra-turn", who = who)),
+            TurnReason::Extra => self.line(say!(localizer, "extra-turn", who = who)),
         }
     }
 
@@ -435,14 +435,14 @@ impl<'a> EventFormatter<'a> {
         strike: usize,
         target: CombatantId,
         roll: HitRoll,
-        hit: Hit,
+        hit: HitResult,
     ) {
         let localizer = self.localizer;
         let action = localizer.fight.compiled.action(actor, action);
         let name = action.strikes[strike].name.as_ref();
         let name = name.map(|name| localizer.word(name) + " ").unwrap_or_default();
         let target_text = format!("{name}→ {}", localizer.name(target));
-        let alone = matches!(action.reach, Reach::One)
+        let alone = matches!(action.scope, TargetScope::One)
             && action.strikes.len() == 1
             && action.strikes[0].attacks == Formula::Number(1);
         match &mut self.open_line {
@@ -457,12 +457,14 @@ impl<'a> EventFormatter<'a> {
             _ => self.begin(format!("  {target_text}"), false),
         }
         let result = match hit {
-            Hit::Miss => say!(localizer, "miss"),
-            Hit::Normal => say!(localizer, "hit"),
-            Hit::DiceTwice | Hit::Multiplied(_) => Tone::Strong.on(say!(localizer, "critical")),
+            HitResult::Miss => say!(localizer, "miss"),
+            HitResult::Normal => say!(localizer, "hit"),
+            HitResult::CriticalDice | HitResult::CriticalMultiplier(_) => {
+                Tone::Strong.on(say!(localizer, "critical"))
+            }
         };
         let roll = match roll {
-            HitRoll::Sure if hit == Hit::Normal => return,
+            HitRoll::Sure if hit == HitResult::Normal => return,
             HitRoll::Sure => return self.clause(result),
             HitRoll::Percent(percent) => {
                 say!(localizer, "percent-to-hit", percent = percent.to_string())

@@ -11,7 +11,7 @@ use super::messages::say;
 use super::standings::{self, HealthBar};
 use super::text::{Tone, clip};
 use crate::battle::State;
-use crate::event::{Event, Step};
+use crate::event::{Event, SortStep};
 use crate::terms::CombatantId;
 use crate::turn_order::Scheme;
 pub use events::EventFormatter;
@@ -20,7 +20,7 @@ const TURNS_AHEAD: usize = 6;
 
 pub enum LogEntry<'a> {
     Line(String),
-    Sort { rows: Vec<Row>, steps: &'a [Step] },
+    Sort { rows: Vec<Row>, steps: &'a [SortStep] },
 }
 
 pub struct Log {
@@ -56,8 +56,8 @@ impl Log {
 
     /// The next turns, in schemes where the order alone does not show who is next.
     fn format_upcoming(&self, localizer: Localizer, state: &State) -> Option<String> {
-        let agenda = state.agenda();
-        let has_priority = |id| state.one(id).is_to_come() && agenda.priority(id) != 0;
+        let agenda = state.schedule();
+        let has_priority = |id| state.combatant(id).has_turn_left() && agenda.priority(id) != 0;
         let is_needed =
             localizer.fight.compiled.scheme == Scheme::Timeline || state.ids().any(has_priority);
         let line = (is_needed && state.open.is_none())

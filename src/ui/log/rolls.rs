@@ -1,12 +1,12 @@
 //! Formats rolls and formulas, with the numbers that they came to.
 
-use crate::battle::compiled::{Formula, Var};
+use crate::battle::compiled::{Formula, Variable};
 use crate::dice::formula::Formula::Number;
 use crate::dice::formula::Function;
 use crate::dice::formula::Operator::{self, *};
-use crate::dice::notation::Whose;
+use crate::dice::notation::Role;
 use crate::dice::{Dice, Keep, Percent};
-use crate::event::{D20Roll, DamageRoll, Hit};
+use crate::event::{D20Roll, DamageRoll, HitResult};
 use crate::terms::{DamageType, StatId, TextId};
 use crate::ui::localizer::Localizer;
 use crate::ui::messages::say;
@@ -41,10 +41,11 @@ pub fn format_save(
 /// A formula with dice is shown with the actor's numbers filled in: "2d6+4". One that has no dice,
 /// or reads the target, is shown as arithmetic: "32 − 8 + 4".
 pub fn format_formula(localizer: Localizer, text: TextId, numbers: &[i64]) -> String {
-    let Some(formula) = localizer.fight.compiled.workings.get(&text) else {
+    let Some(formula) = localizer.fight.compiled.logged_formulas.get(&text) else {
         return localizer.quote(text);
     };
-    let reads_target = formula.names().iter().any(|var| matches!(var, Var::Of(Whose::Target, _)));
+    let reads_target =
+        formula.names().iter().any(|var| matches!(var, Variable::Attribute(Role::Target, _)));
     let dice = Some(substitute(formula, &mut numbers.iter().copied()))
         .filter(|dice| dice.has_dice() && !reads_target);
     dice.and_then(|dice| plainly(&dice))
@@ -66,11 +67,11 @@ fn substitute(formula: &Formula, numbers: &mut impl Iterator<Item = i64>) -> For
         Formula::Call(Function::Dice(throw), parts) => {
             let [count, sides] =
                 [0, 1].map(|index| Arithmetic::evaluate(&parts[index], numbers).value);
-            substitute(&Formula::Roll(Dice::nearest(count, sides), *throw, 0), numbers)
+            substitute(&Formula::Roll(Dice::clamped(count, sides), *throw, 0), numbers)
         }
         Formula::Call(function @ (Function::If | Function::At), parts) => {
-            let picked =
-                function.picks(Arithmetic::evaluate(&parts[0], numbers).value, parts.len());
+            let picked = function
+                .selected_argument(Arithmetic::evaluate(&parts[0], numbers).value, parts.len());
             substitute(&parts[picked.unwrap_or(1)], numbers)
         }
         _ => Number(Arithmetic::evaluate(formula, numbers).value),
@@ -106,7 +107,7 @@ pub fn format_damage(localizer: Localizer, part: DamageRoll, numbers: &[i64]) ->
     let is_plain = formula == rolled.to_string();
     let mut clause = match (is_plain, hit) {
         (true, _) => formula,
-        (false, Hit::DiceTwice) => {
+        (false, HitResult::CriticalDice) => {
             say!(localizer, "dice-twice", formula = formula, rolled = rolled)
         }
         (false, _) => format!("{formula} = {rolled}"),
@@ -115,23 +116,23 @@ pub fn format_damage(localizer: Localizer, part: DamageRoll, numbers: &[i64]) ->
         clause += &format!(" {}", localizer.damage_type(part.kind));
     }
     let share = |percent, standard, id| match percent {
-        _ if percent == Percent::NONE || defense.immune => None,
+        _ if percent == Percent::ZERO || defense.immune => None,
         _ if percent == standard => Some(say!(localizer, id)),
         _ => Some(format!("{} {percent}%", say!(localizer, id))),
     };
     let steps = [
         (bonus != 0).then(|| format!("{bonus:+}")),
         match hit {
-            Hit::Multiplied(Percent::DOUBLE) => Some(say!(localizer, "doubled")),
-            Hit::Multiplied(share) => {
-                Some(format!("×{}", f64::from(share.0) / f64::from(Percent::ALL.0)))
+            HitResult::CriticalMultiplier(Percent::DOUBLE) => Some(say!(localizer, "doubled")),
+            HitResult::CriticalMultiplier(share) => {
+                Some(format!("×{}", f64::from(share.0) / f64::from(Percent::HUNDRED.0)))
             }
             _ => None,
         },
         halved.then(|| say!(localizer, "halved")),
         defense.immune.then(|| say!(localizer, "immune")),
         share(defense.resists, Percent::HALF, "resisted"),
-        share(defense.vulnerable, Percent::ALL, "vulnerable"),
+        share(defense.vulnerable, Percent::HUNDRED, "vulnerable"),
     ];
     let steps: Vec<_> = steps.into_iter().flatten().collect();
     if steps.is_empty() {
@@ -181,7 +182,7 @@ impl Arithmetic {
             Formula::Call(function, parts) => {
                 let first = Self::evaluate(&parts[0], numbers);
                 match function {
-                    _ if let Some(index) = function.picks(first.value, parts.len()) => {
+                    _ if let Some(index) = function.selected_argument(first.value, parts.len()) => {
                         Self::evaluate(&parts[index], numbers)
                     }
                     Function::Dice(_) => {

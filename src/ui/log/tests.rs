@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::battle::Battle;
-use crate::dice::Script;
+use crate::dice::ScriptedRolls;
 use crate::files::built_in;
 use crate::scenario::Fight;
 use crate::testing::{roster, scenario, sketch};
@@ -11,7 +11,7 @@ use crate::ui::text::plain;
 
 fn log_lines(fight: &Fight, language: Language, turns: usize, rolls: &[i64]) -> Vec<String> {
     let (messages, mut log, mut lines) = (Messages::new(language), Log::new(80), Vec::new());
-    let mut battle = Battle::start(&fight.compiled, Script::new(rolls), Vec::new());
+    let mut battle = Battle::start(&fight.compiled, ScriptedRolls::new(rolls), Vec::new());
     for turn in 0..=turns {
         if turn > 0 {
             battle.play_turn();
@@ -116,7 +116,7 @@ proptest::proptest! {
     fn any_battle_can_be_logged_in_any_language(fight in crate::testing::scenarios::any_fight(crate::testing::scenarios::ORDERS), seed: u64) {
         for language in [Language::En, Language::Ru] {
             let (messages, mut log) = (Messages::new(language), Log::new(80));
-            let mut battle = Battle::start(&fight.compiled, crate::dice::Seeded::new(crate::dice::Seed(seed)), Vec::new());
+            let mut battle = Battle::start(&fight.compiled, crate::dice::SeededRng::new(crate::dice::Seed(seed)), Vec::new());
             while !battle.is_over() {
                 battle.play_turn();
                 let events = std::mem::take(&mut battle.subscriber);

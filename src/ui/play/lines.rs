@@ -149,7 +149,7 @@ impl LineMode<'_, '_> {
         }
         let Some(open) = now.state.open else {
             let id = match now.state.outcome {
-                Some(_) if view.leads_on() => "lines-paused",
+                Some(_) if view.has_next_fight() => "lines-paused",
                 Some(_) => "lines-over",
                 None => "lines-setup",
             };

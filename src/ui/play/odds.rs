@@ -18,7 +18,7 @@ const TIME_LIMIT: Duration = Duration::from_secs(1);
 fn automatic_fight(moment: &Moment) -> Option<CompiledScenario> {
     let compiled = moment.fight.left_to_itself(&moment.state)?;
     let is_open = moment.state.last_team_standing().is_none() && moment.state.outcome.is_none();
-    (is_open && compiled.actions().any(|action| action.contents().has_damage())).then_some(compiled)
+    (is_open && compiled.actions().any(|action| action.usage().has_damage())).then_some(compiled)
 }
 
 /// The id of the message that explains why there are no odds or hint.

@@ -8,7 +8,7 @@ use crate::analysis::advice::Advice;
 use crate::analysis::estimate::Estimate;
 use crate::analysis::foresight::{Certainty, Foresight, Outlook};
 use crate::analysis::preview::Preview;
-use crate::battle::compiled::{Timing, Value};
+use crate::battle::compiled::{Attribute, Timing};
 use crate::battle::{Choice, Pair, View};
 use crate::combatant::Combatant;
 use crate::play::{Game, Notice, format_choice, present_in_order};
@@ -89,7 +89,7 @@ pub struct CombatantJson<'a> {
 pub fn choices<'a>(localizer: Localizer, game: &'a Game) -> PlayJson<'a> {
     let (view, state) = (game.now().view(), &game.now().state);
     let mut choices: Vec<_> = view.choices().iter().map(|legal| choice(view, legal)).collect();
-    if view.leads_on() {
+    if view.has_next_fight() {
         choices.push(ChoiceJson::Other { command: "fight".into() });
     }
     let reminders = game.reminders().into_iter().map(|due| words::reminder(localizer, &due));
@@ -97,7 +97,7 @@ pub fn choices<'a>(localizer: Localizer, game: &'a Game) -> PlayJson<'a> {
         turn: state.turn,
         actor: state.open.map(|open| view.compiled.name(open.actor)),
         declaring: state.declarer().is_some(),
-        over: state.outcome.is_some() && !view.leads_on(),
+        over: state.outcome.is_some() && !view.has_next_fight(),
         choices,
         reminders: reminders.map(|text| plain(&text)).collect(),
     }
@@ -138,7 +138,7 @@ pub fn state(moment: &Moment) -> PlayJson<'_> {
 
 fn combatant_json<'a>(view: View<'a>, combatant: &Combatant) -> CombatantJson<'a> {
     let (compiled, id) = (view.compiled, combatant.id);
-    let is_known = !compiled.profile(id).health_unknown;
+    let is_known = !compiled.template(id).health_unknown;
     let life = match combatant {
         _ if combatant.is_standing() => "standing",
         _ if combatant.is_scenery() => "scenery",
@@ -150,17 +150,13 @@ fn combatant_json<'a>(view: View<'a>, combatant: &Combatant) -> CombatantJson<'a
         name: compiled.name(id),
         team: &compiled.team(combatant.team).name,
         initiative: combatant.initiative(),
-        armor: view.value(id, Value::Armor),
+        armor: view.attribute(id, Attribute::Armor),
         health: is_known.then_some(combatant.health),
         max_health: is_known.then_some(combatant.max_health),
         life,
         damage_taken: (is_known || combatant.is_standing()).then_some(damage_taken),
         held: view.held_actions(id).map(|action| &*action.name).collect(),
-        effects: combatant
-            .conditions
-            .effects()
-            .map(|active| effect_json(compiled, &active))
-            .collect(),
+        effects: combatant.effects.iter().map(|active| effect_json(compiled, &active)).collect(),
     }
 }
 
@@ -192,7 +188,7 @@ pub fn notice<'a>(moment: &'a Moment, notice: &'a Notice) -> PlayJson<'a> {
             let action = action_name(&owners[0], *action);
             PlayJson::Hold { names: names(owners), action, held: *is_held }
         }
-        Notice::Tagged(label) => PlayJson::Tag { name: &compiled.words.labels[label.index()] },
+        Notice::Tagged(label) => PlayJson::Tag { name: &compiled.symbols.labels[label.index()] },
         Notice::Amended(id, action) => {
             PlayJson::Amend { actor: name(id), action: action_name(id, *action) }
         }
@@ -219,7 +215,7 @@ pub fn preview<'a>(moment: &'a Moment, foresight: Option<&Foresight>) -> PlayJso
             .collect()
     };
     let after = foresight.map_or(&now, |foresight| &foresight.after);
-    let present = after.list.iter().filter(|(id, _)| !moment.state.one(*id).is_absent());
+    let present = after.list.iter().filter(|(id, _)| !moment.state.combatant(*id).is_absent());
     let order =
         present.map(|&(id, initiative)| ItemJson::OrderRow { name: compiled.name(id), initiative });
     let sure = foresight.is_none_or(|foresight| foresight.certainty == Certainty::Sure);

@@ -47,10 +47,10 @@ impl<'a> TurnPreview<'a> {
         let actor = view.actor()?;
         let rule = view.compiled.action(actor, action);
         let mut affected = targets.clone();
-        if !rule.moves_its_targets() {
+        if !rule.reorders_targets() {
             affected.clear();
         } else if targets.is_empty() {
-            let count = if rule.target.takes_everyone() { usize::MAX } else { 1 };
+            let count = if rule.target.targets_everyone() { usize::MAX } else { 1 };
             affected.extend(view.legal_targets(actor, rule).map(|target| target.id).take(count));
         }
         if !rule.own_effects.is_empty() || rule.is_timed(view.compiled.scheme) {
@@ -167,7 +167,9 @@ impl<'a> TurnPreview<'a> {
         });
         let seen = now.turns.len().min(after.turns.len());
         let turns = |outlook: &Outlook, team| {
-            let own = |turn: &&Coming| localizer.fight.compiled.blank.one(turn.id).team == team;
+            let own = |turn: &&Coming| {
+                localizer.fight.compiled.base_state.combatant(turn.id).team == team
+            };
             outlook.turns[..seen].iter().filter(own).filter(|turn| !turn.is_lost).count()
         };
         let mut teams = Vec::new();

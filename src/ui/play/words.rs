@@ -3,7 +3,7 @@
 use crate::analysis::advice::Advice;
 use crate::analysis::estimate::Estimate;
 use crate::analysis::preview::Preview;
-use crate::battle::compiled::{Timing, Value};
+use crate::battle::compiled::{Attribute, Timing};
 use crate::battle::state::{OpenTurn, TurnKind};
 use crate::battle::{Choice, IllegalChoice, Pair, State, View};
 use crate::dice::Dice;
@@ -54,8 +54,8 @@ pub fn error(localizer: Localizer, error: &CommandError) -> String {
             say!(localizer, &id, who = localizer.who(*target), reason = word(*cause))
         }
         Lacks(who, stat) => {
-            let key = escape(&compiled.words.stats[stat.index()]);
-            let refills = compiled.profile(*who).refill.iter().any(|refill| refill.0 == *stat);
+            let key = escape(&compiled.symbols.stats[stat.index()]);
+            let refills = compiled.template(*who).refill.iter().any(|refill| refill.0 == *stat);
             let id = if refills { "refusal-spent" } else { &id };
             say!(localizer, id, who = localizer.who(*who), stat = localizer.stat(*stat), key = key)
         }
@@ -87,7 +87,7 @@ fn illegal_choice(localizer: Localizer, illegal: &IllegalChoice) -> String {
 pub fn notice(localizer: Localizer, state: &State, notice: &Notice) -> Option<String> {
     Some(match notice {
         Notice::Tagged(name) => {
-            let active = state.combatants().iter().flat_map(|target| target.conditions.effects());
+            let active = state.combatants().iter().flat_map(|target| target.effects.iter());
             let parts = active.filter(|effect| effect.name == Some(*name));
             Tone::Faint.on(format!("  {}", inspection::meaning(localizer, *name, parts)?))
         }
@@ -223,7 +223,7 @@ pub fn turn_heading(localizer: Localizer, open: OpenTurn) -> String {
 
 /// "«Attack → Goblin»"
 pub fn declaration(localizer: Localizer, state: &State, id: CombatantId) -> Option<String> {
-    let declared = state.agenda().declared(id)?;
+    let declared = state.schedule().declared(id)?;
     let act = Choice::Act { action: declared.action?, targets: declared.targets.clone() };
     Some(format!("«{}»", choice(localizer, id, &act)))
 }
@@ -247,16 +247,16 @@ pub fn preview(localizer: Localizer, preview: Preview) -> String {
 pub fn action_details(localizer: Localizer, view: View, id: ActionId, pair: Pair) -> String {
     let actor = pair.actor;
     let (action, alone) = (view.compiled.action(actor, id), Pair::alone(actor));
-    let average = |formula, pair| view.value_if(formula, pair, Dice::middle);
+    let average = |formula, pair| view.evaluate(formula, pair, Dice::average);
     let on_target = action.strikes.iter().flat_map(|strike| &strike.on_hit.effects);
     let on_actor = action.own_effects.iter().map(|rule| (rule, alone));
     let mut details = Vec::new();
     for (rule, pair) in on_target.map(|rule| (rule, pair)).chain(on_actor) {
         let part = &rule.parts[0];
-        let amount = if rule.ties.is_condition { 0 } else { average(&part.amount, pair) };
+        let amount = if rule.flags.is_condition { 0 } else { average(&part.amount, pair) };
         let mut text = effects::name_for_amount(localizer, part.kind, rule.name, amount);
         if amount != 0 {
-            text += &format!(" {}", effects::format_amount(amount, part.is_share));
+            text += &format!(" {}", effects::format_amount(amount, part.is_percent));
         }
         if let Some(turns) = &rule.turns {
             text += &format!(" ({})", say!(localizer, "turns", turns = average(turns, pair)));
@@ -271,20 +271,20 @@ pub fn action_details(localizer: Localizer, view: View, id: ActionId, pair: Pair
         details.insert(0, say!(localizer, "term-priority", priority = format!("{priority:+}")));
     }
     if view.compiled.scheme == Scheme::Timeline && action.is_timed(Scheme::Timeline) {
-        details.push(say!(localizer, "term-time", cost = average(&action.cost, alone)));
+        details.push(say!(localizer, "term-time", cost = average(&action.time_cost, alone)));
     }
     let has_acted = view.state.open.is_some_and(|open| open.main_taken.is_some());
     details.extend(match action.timing {
-        Timing::Main | Timing::Answer => None,
+        Timing::Main | Timing::Triggered => None,
         Timing::FreeAfter if !has_acted => Some(say!(localizer, "term-ends-turn")),
         Timing::FreeBefore | Timing::FreeAfter => Some(say!(localizer, "term-free")),
     });
-    if let Some(price) = &action.price {
+    if let Some(price) = &action.cost {
         details.extend(price.uses.map(|uses| {
-            say!(localizer, "term-uses", left = view.value(actor, Value::Counter(uses)))
+            say!(localizer, "term-uses", left = view.attribute(actor, Attribute::Counter(uses)))
         }));
-        for (stat, amount) in view.way_to_spend(actor, price).1.iter() {
-            let left = view.value(actor, Value::Stat(*stat));
+        for (stat, amount) in view.payment(actor, price).1.iter() {
+            let left = view.attribute(actor, Attribute::Stat(*stat));
             details.push(format!("{} {}/{left}", localizer.stat(*stat), average(amount, alone)));
         }
     }

@@ -65,12 +65,14 @@ fn notes(localizer: Localizer) -> Vec<String> {
 /// How many targets each area action that tactics use is assumed to catch. Monsters come first.
 fn areas(localizer: Localizer) -> Option<String> {
     let fights = localizer.fight.and_later();
-    let combatants = fights.flat_map(|fight| fight.compiled.blank.ids().map(move |id| (fight, id)));
+    let combatants =
+        fights.flat_map(|fight| fight.compiled.base_state.ids().map(move |id| (fight, id)));
     let mut combatants: Vec<_> = combatants.collect();
     combatants.sort_by_key(|(fight, id)| fight.entry(*id).class.is_some());
     let mut targets = IndexMap::new();
     for (fight, id) in combatants {
-        let enemies = fight.compiled.team(fight.compiled.blank.one(id).team).enemies.len();
+        let enemies =
+            fight.compiled.team(fight.compiled.base_state.combatant(id).team).enemies.len();
         let actions = fight.entry(id).actions.iter();
         for action in actions.filter(|it| enemies > 1 && it.when != Some((&false).into())) {
             let Some(count) = localizer.fight.scenario.catch_of(action) else { continue };

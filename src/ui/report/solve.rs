@@ -112,7 +112,7 @@ impl SolveReport<'_> {
         }
         let mut enemies = compiled.team(*team).enemies.iter();
         if compiled.scheme == Scheme::Declared
-            && enemies.any(|id| compiled.profile(*id).repertoire.is_chancy)
+            && enemies.any(|id| compiled.template(*id).action_lists.is_random)
         {
             blocks.push(Block::Text(say!(localizer, "solve-secrets")));
         }
@@ -160,7 +160,8 @@ impl SolveReport<'_> {
         let who = localizer.who(advice.actor);
         let heading = say!(localizer, "solve-opening", who = who, choice = describe(best));
         let mut blocks = vec![Block::Heading(heading)];
-        let alive = state.order().list().iter().map(|id| state.one(*id)).filter(|it| it.is_alive());
+        let alive =
+            state.order().list().iter().map(|id| state.combatant(*id)).filter(|it| it.is_alive());
         let standing = alive.take(MAX_LISTED).map(|it| {
             format!("{} {}", localizer.name(it.id), health_figure(localizer, it.health, it))
         });
@@ -189,7 +190,7 @@ impl SolveReport<'_> {
 
     pub fn json(&self) -> Value {
         let (compiled, plan) = (&self.localizer.fight.compiled, &self.plan);
-        let command = |state, choice| words::command(View::of(compiled, state), choice);
+        let command = |state, choice| words::command(View::new(compiled, state), choice);
         let rating = |command, &RatedChoice { win, deaths, health, .. }: &RatedChoice| RatingJson {
             command,
             win: win.into(),

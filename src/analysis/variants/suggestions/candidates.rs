@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use crate::dice::{Chance, Seeded};
+use crate::dice::{Chance, SeededRng};
 use crate::dnd5e::company::Company;
 use crate::scenario::model::CombatantDef;
 
@@ -109,7 +109,7 @@ impl<'a> Lineup<'a> {
     }
 }
 
-fn shuffled<T>(mut items: Vec<T>, chance: &mut Seeded) -> Vec<T> {
+fn shuffled<T>(mut items: Vec<T>, chance: &mut SeededRng) -> Vec<T> {
     for last in (1..items.len()).rev() {
         items.swap(last, chance.pick(last as u32 + 1) as usize);
     }
@@ -139,7 +139,7 @@ impl<'a> Pool<'a> {
     }
 
     /// Every creature gets one lineup before any gets a second.
-    pub(super) fn lineups(&self, chance: &mut Seeded) -> Vec<Lineup<'a>> {
+    pub(super) fn lineups(&self, chance: &mut SeededRng) -> Vec<Lineup<'a>> {
         let (creatures, required) = (shuffled(self.creatures.into(), chance), &self.required);
         let Some(&(leader, count)) = required.0.first() else {
             let leaders = creatures.iter().take(MAX_LEADERS);
@@ -163,7 +163,7 @@ impl<'a> Pool<'a> {
         &self,
         leader: &'a CombatantDef,
         all: &[&'a CombatantDef],
-        chance: &mut Seeded,
+        chance: &mut SeededRng,
     ) -> Vec<Lineup<'a>> {
         let ratings = leader.rating() / MAX_RATING_RATIO..=leader.rating();
         let can_follow = |it: &&'a CombatantDef| {

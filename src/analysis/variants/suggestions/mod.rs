@@ -18,7 +18,7 @@ use super::measurement::{Measurement, Metric};
 use crate::analysis::Watcher;
 use crate::analysis::sampled::Seeds;
 use crate::analysis::watcher::Silent;
-use crate::dice::{Seed, Seeded};
+use crate::dice::{Seed, SeededRng};
 
 /// Enough battles to reject what is far too easy or too hard.
 const QUICK_RUNS: u64 = 16;
@@ -83,10 +83,10 @@ impl<'a> Search<'a> {
     /// After a cancellation it returns what was measured in time.
     pub fn run(&self, seed: Seed, watcher: &dyn Watcher) -> Suggestions<'a> {
         let silent = &Silent(watcher);
-        let [screening, finals] =
-            [1, 2].map(|salt| Experiment { seeds: Seeds::Whole(seed.and(salt)), watcher: silent });
+        let [screening, finals] = [1, 2]
+            .map(|salt| Experiment { seeds: Seeds::Whole(seed.derive(salt)), watcher: silent });
         let mut shortlist = Shortlist { search: self, finals, waiting: vec![], finalists: vec![] };
-        let (mut lineups, mut is_narrowed) = (self.pool.lineups(&mut Seeded::new(seed)), false);
+        let (mut lineups, mut is_narrowed) = (self.pool.lineups(&mut SeededRng::new(seed)), false);
         let (mut seen, mut screened) = (HashSet::new(), 0);
         let max_screened = self.count.max(4) * SCREENINGS_PER_RESULT;
         while !lineups.is_empty() && screened < max_screened && !watcher.has_had_enough() {

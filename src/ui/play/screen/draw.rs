@@ -84,9 +84,9 @@ impl Screen<'_, '_> {
             }
         };
         let compiled = &self.now().fight.compiled;
-        let can_change_order = compiled.actions().any(|action| {
-            action.trigger.is_none() && action.may_bear_on_the_order(compiled.scheme)
-        });
+        let can_change_order = compiled
+            .actions()
+            .any(|action| action.trigger.is_none() && action.may_affect_order(compiled.scheme));
         let is_roomy = has_preview || can_change_order && listed + menu + 10 <= body.height;
         let upcoming = if is_roomy && !is_wide && !self.is_refereed() { 3 } else { 1 };
         let middle = if shows_sheet { body.height / 2 } else { (body.height / 6).max(3) };

@@ -105,7 +105,7 @@ impl Screen<'_, '_> {
         let (compiled, ids) = (&self.now().fight.compiled, self.selection.ids());
         let is_initiative =
             self.selection.initiatives_entered.is_some() || self.now().state.open.is_none();
-        input.command(&format_names(compiled, &ids), is_initiative, &compiled.words.types[1..])
+        input.command(&format_names(compiled, &ids), is_initiative, &compiled.symbols.types[1..])
     }
 
     fn quick_input_key(&mut self, mut input: QuickInput, key: KeyCode) {
@@ -236,7 +236,7 @@ impl Screen<'_, '_> {
         let ids = self.selection.ids();
         let names = format_names(&now.fight.compiled, &ids);
         let with_names = |verb: &str| format!("{verb} {names} ").replace("  ", " ");
-        let is_present = |id: &_| !now.state.one(*id).is_absent();
+        let is_present = |id: &_| !now.state.combatant(*id).is_absent();
         let hotkey_owner = hotkeys(&now.state).find(|hotkey| hotkey.0 == c).map(|hotkey| hotkey.1);
         match c {
             't' => self.prompt(with_names("tag")),

@@ -5,10 +5,10 @@ use indexmap::IndexMap;
 use super::menu::MenuAction::{Choose, Command, ListActions, PickTargets, Prompt};
 use super::menu::{Menu, MenuAction, MenuItem, TargetPurpose};
 use crate::battle::compiled::TargetRule;
-use crate::battle::rulings::answers_offered;
+use crate::battle::rulings::offered_activations;
 use crate::battle::{Choice, View};
 use crate::combatant::Combatant;
-use crate::event::{Answer, DueRoll};
+use crate::event::{Activation, PendingRoll};
 use crate::play::reminders::Reminder;
 use crate::play::rolls::needs_no_target;
 use crate::play::{Game, Verb, present_in_order, quoted};
@@ -29,7 +29,7 @@ pub fn main_menu(localizer: Localizer, game: &Game) -> Menu {
     };
     let mut items = Vec::new();
     if now.state.outcome.is_some() {
-        if view.leads_on() {
+        if view.has_next_fight() {
             let label = say!(localizer, "menu-go-on", fight = localizer.next_fight());
             items.push(MenuItem { label, action: Command("fight".into()) });
         }
@@ -74,7 +74,7 @@ fn player_items(localizer: Localizer, view: View) -> Vec<MenuItem> {
         }
     }
     let must_act =
-        view.is_bound() && view.actor().is_some_and(|id| view.declared_action(id).is_some());
+        view.is_committed() && view.actor().is_some_and(|id| view.declared_action(id).is_some());
     if !must_act {
         let id = if view.state.declarer().is_some() { "declare-nothing" } else { "wait" };
         items.push(item(localizer, id, Choose(Choice::Wait)));
@@ -87,10 +87,10 @@ fn player_items(localizer: Localizer, view: View) -> Vec<MenuItem> {
 /// An item for each of the actor's triggered actions that a person may hold or release.
 fn hold_items(localizer: Localizer, view: View, actor: CombatantId) -> Vec<MenuItem> {
     let mut items = Vec::new();
-    for action in &view.compiled.profile(actor).actions {
+    for action in &view.compiled.template(actor).actions {
         let can_hold = action.held().is_some()
             && (action.granted_by.is_none() || view.is_available(actor, action))
-            && (!action.is_for_a_rest() || view.compiled.in_series.is_some());
+            && (!action.is_rest_action() || view.compiled.series.is_some());
         if can_hold {
             let verb = if view.is_held(actor, action) { "release" } else { "hold" };
             let name = localizer.action(actor, action.id);
@@ -102,10 +102,10 @@ fn hold_items(localizer: Localizer, view: View, actor: CombatantId) -> Vec<MenuI
     items
 }
 
-fn triggered_item(localizer: Localizer, view: View, answer: Answer) -> MenuItem {
+fn triggered_item(localizer: Localizer, view: View, answer: Activation) -> MenuItem {
     let (owner, action) = (answer.actor, view.compiled.action(answer.actor, answer.action));
-    let amends = answer.trigger.comes_before()
-        && (needs_no_target(action) || action.target.is_of_the_occasion());
+    let amends = answer.trigger.can_be_cancelled()
+        && (needs_no_target(action) || action.target.is_from_trigger());
     let menu_action = match (action.target, answer.source) {
         _ if amends => {
             let owner = quoted(view.compiled.name(owner));
@@ -126,8 +126,8 @@ fn due_items(localizer: Localizer, game: &Game) -> Vec<MenuItem> {
     let mut offer = |label, action| items.push(MenuItem { label, action });
     for &due in game.due_rolls() {
         match due {
-            DueRoll::Answer(due) => _ = answers.entry((due.actor, due.action)).or_insert(due),
-            DueRoll::Concentration { holder, difficulty } if view.is_concentrating(holder) => {
+            PendingRoll::Trigger(due) => _ = answers.entry((due.actor, due.action)).or_insert(due),
+            PendingRoll::Concentration { holder, difficulty } if view.is_concentrating(holder) => {
                 let (who, dc) = (localizer.name(holder), difficulty.dc);
                 let roll = Command(format!("check {} concentration {dc}", name(holder)));
                 offer(say!(localizer, "menu-concentrate", who = &who, dc = dc), roll);
@@ -155,7 +155,7 @@ fn due_items(localizer: Localizer, game: &Game) -> Vec<MenuItem> {
             _ => {}
         }
     }
-    let at_turn_end = answers_offered(&view.rehearse_turn());
+    let at_turn_end = offered_activations(&view.preview_reminders());
     answers.extend(at_turn_end.into_iter().map(|due| ((due.actor, due.action), due)));
     for answer in answers.into_values() {
         if view.is_available(answer.actor, view.compiled.action(answer.actor, answer.action)) {

@@ -1,7 +1,7 @@
 //! A menu and its navigation, with the submenus for actions and targets.
 
 use crate::analysis::preview::Preview;
-use crate::battle::compiled::{Reach, TargetRule, Timing};
+use crate::battle::compiled::{TargetRule, TargetScope, Timing};
 use crate::battle::{Choice, Pair, View};
 use crate::combatant::{Combatant, Life};
 use crate::play::rolls::needs_no_target;
@@ -86,17 +86,16 @@ impl Menu {
     pub fn action_list(localizer: Localizer, now: &Moment, rolls: bool) -> Option<Self> {
         let (view, actor) = (now.view(), now.view().actor()?);
         let legal: Vec<_> = view.legal_actions().collect();
-        let all = view.compiled.profile(actor).actions.iter();
+        let all = view.compiled.template(actor).actions.iter();
         let mut actions: Vec<_> = if rolls {
-            all.filter(|rule| rule.timing != Timing::Answer && view.is_available(actor, rule))
+            all.filter(|rule| rule.timing != Timing::Triggered && view.is_available(actor, rule))
                 .collect()
         } else {
-            all.filter(|rule| rule.price.is_some() && legal.contains(&rule.id)).collect()
+            all.filter(|rule| rule.cost.is_some() && legal.contains(&rule.id)).collect()
         };
         // Actions without a cost are used most, so they come first.
-        actions.sort_by_key(|rule| {
-            (rule.price.is_some() || rule.granted_by.is_some(), !rule.is_basic)
-        });
+        actions
+            .sort_by_key(|rule| (rule.cost.is_some() || rule.granted_by.is_some(), !rule.is_basic));
         let mut items = Vec::new();
         for id in actions.iter().map(|rule| rule.id) {
             let roll = MenuAction::PickTargets(TargetPurpose::Roll(actor, id));
@@ -141,7 +140,7 @@ impl Menu {
             (&MenuAction::PickTargets(TargetPurpose::Action(id)), _) => {
                 let (actor, action) = (view.actor()?, view.compiled.action(view.actor()?, id));
                 let first =
-                    view.legal_targets(actor, action).take(view.most_targets(actor, action).min(1));
+                    view.legal_targets(actor, action).take(view.max_targets(actor, action).min(1));
                 targets.extend(first.map(|combatant| combatant.id));
                 id
             }
@@ -165,14 +164,14 @@ impl Menu {
             (TargetPurpose::Action(_), None) => Default::default(),
             (TargetPurpose::Roll(owner, id), _) => {
                 let action = view.compiled.action(owner, id);
-                let listed = now.state.order().list().iter().map(|id| now.state.one(*id));
+                let listed = now.state.order().list().iter().map(|id| now.state.combatant(*id));
                 let is_candidate = |combatant: &&Combatant| match action.target {
-                    TargetRule::Fallen => combatant.lies_fallen(),
-                    _ => combatant.can_be_struck(),
+                    TargetRule::Fallen => combatant.is_revivable(),
+                    _ => combatant.is_targetable(),
                 };
                 let mut all: Vec<_> = listed.filter(is_candidate).collect();
-                let is_enemy = |target: &Combatant| target.team != now.state.one(owner).team;
-                let harms = action.may_aim_at_enemies();
+                let is_enemy = |target: &Combatant| target.team != now.state.combatant(owner).team;
+                let harms = action.may_target_enemies();
                 all.sort_by_key(|target| (is_enemy(target) != harms, harms && target.id == owner));
                 (localizer.action(owner, id), all)
             }
@@ -201,7 +200,7 @@ impl Menu {
             [preview, Tone::Faint.on(words::action_details(localizer, view, action, pair))]
         };
         let health = |id| {
-            let target = now.state.one(id);
+            let target = now.state.combatant(id);
             Tone::Faint.on(health_figure(localizer, target.health, target))
         };
         let mut parts = match (&item.action, self.purpose, view.actor()) {
@@ -237,7 +236,10 @@ impl Menu {
             return (listed, false);
         };
         let action = view.compiled.action(actor, id);
-        (view.most_targets(actor, action).min(listed), matches!(action.reach, Reach::Several(_)))
+        (
+            view.max_targets(actor, action).min(listed),
+            matches!(action.scope, TargetScope::Several(_)),
+        )
     }
 
     /// Picks or unpicks the target at the cursor.

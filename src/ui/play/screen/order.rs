@@ -6,7 +6,7 @@ use super::draw::content_size;
 use super::selection::hotkeys;
 use super::{Focus, Screen};
 use crate::analysis::foresight::Outlook;
-use crate::battle::compiled::{Accuracy, Value};
+use crate::battle::compiled::{Accuracy, Attribute};
 use crate::combatant::Combatant;
 use crate::terms::{CombatantId, TeamId};
 use crate::turn_order::Scheme;
@@ -25,7 +25,7 @@ impl Screen<'_, '_> {
     /// The team at the keyboard, which sees only its own declarations. `None` for a referee.
     fn viewing_team(&self) -> Option<TeamId> {
         let state = &self.now().state;
-        state.open.filter(|_| !self.is_refereed()).map(|open| state.one(open.actor).team)
+        state.open.filter(|_| !self.is_refereed()).map(|open| state.combatant(open.actor).team)
     }
 
     pub(super) fn upcoming_line(&self) -> Option<String> {
@@ -37,7 +37,7 @@ impl Screen<'_, '_> {
     }
 
     fn initiative_cell(&self, id: CombatantId, preview: Option<&TurnPreview>) -> String {
-        let now = self.now().state.one(id).initiative();
+        let now = self.now().state.combatant(id).initiative();
         match preview.and_then(|preview| preview.initiative_after(id)) {
             Some(after) if after != now => Tone::Highlight.on(format!("{now}→{after}")),
             _ => now.to_string(),
@@ -78,7 +78,7 @@ impl Screen<'_, '_> {
         let is_visible =
             actor.is_some() && self.viewing_team().is_none_or(|team| team == combatant.team);
         let mut cell = Vec::new();
-        if is_visible && (combatant.is_to_come() || actor == Some(id)) {
+        if is_visible && (combatant.has_turn_left() || actor == Some(id)) {
             cell.extend(words::declaration(localizer, &now.state, id));
         }
         cell.extend(badges(localizer, &now.state, combatant));
@@ -101,7 +101,7 @@ impl Screen<'_, '_> {
             (_, Some(preview)) => preview.foresight.after.list.iter().map(|row| row.0).collect(),
             _ => state.order().list().into(),
         };
-        ids.retain(|id| !state.one(*id).is_absent());
+        ids.retain(|id| !state.combatant(*id).is_absent());
         let rising = self.sort_frames.front().and_then(|frame| frame.swapped).map(|pair| pair[0]);
         let focus = rising.or(self.hovered()).or(state.open.map(|open| open.actor));
         let focus_row = ids.iter().position(|id| Some(*id) == focus).unwrap_or(0);
@@ -113,22 +113,24 @@ impl Screen<'_, '_> {
         let room = columns.saturating_sub(ROW_OVERHEAD).max(14);
         let names =
             widest(shown.iter().map(|id| localizer.name(*id))).min(room.saturating_sub(4).min(32));
-        let teams =
-            widest(shown.iter().map(|id| localizer.team(state.one(*id).team))).min(room - names);
+        let teams = widest(shown.iter().map(|id| localizer.team(state.combatant(*id).team)))
+            .min(room - names);
         let digits = widest(shown.iter().map(|id| self.initiative_cell(*id, preview)));
         let mut strikes = compiled.actions().flat_map(|action| &action.strikes);
         let has_armor = compiled.refereed
             || strikes.any(|strike| matches!(strike.accuracy, Accuracy::ToHit(_)));
         let armor = |id| {
-            if !has_armor || state.one(id).is_scenery() {
+            if !has_armor || state.combatant(id).is_scenery() {
                 return String::new();
             }
-            say!(localizer, "screen-armor", armor = now.view().value(id, Value::Armor)) + " "
+            say!(localizer, "screen-armor", armor = now.view().attribute(id, Attribute::Armor))
+                + " "
         };
         let armors = widest(shown.iter().map(|id| armor(*id)));
         let health_bar = HealthBar::new(localizer, state);
         let row = |id: &CombatantId| {
-            let (combatant, initiative) = (state.one(*id), self.initiative_cell(*id, preview));
+            let (combatant, initiative) =
+                (state.combatant(*id), self.initiative_cell(*id, preview));
             let name = fit(&localizer.name(*id), names);
             let has_cursor = self.focus == Focus::Order && self.selection.cursor == Some(*id);
             format!(

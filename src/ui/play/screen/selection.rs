@@ -14,14 +14,14 @@ pub struct Selection {
 }
 
 fn present(state: &State) -> impl Iterator<Item = CombatantId> {
-    state.ids().filter(|id| !state.one(*id).is_absent())
+    state.ids().filter(|id| !state.combatant(*id).is_absent())
 }
 
 /// Each combatant's hotkey, which does not change with the order. With more than 26 combatants,
 /// those who have left give up their letters.
 pub fn hotkeys(state: &State) -> impl Iterator<Item = (char, CombatantId)> {
     let has_room = state.combatants().len() <= 26;
-    ('A'..='Z').zip(state.ids().filter(move |id| has_room || !state.one(*id).is_absent()))
+    ('A'..='Z').zip(state.ids().filter(move |id| has_room || !state.combatant(*id).is_absent()))
 }
 
 impl Selection {
@@ -59,7 +59,8 @@ impl Selection {
     pub fn next_initiative(&mut self, state: &State) {
         let Some(entered) = &mut self.initiatives_entered else { return };
         entered.extend(self.marked.drain(..).chain(self.cursor));
-        self.cursor = present(state).find(|id| !entered.contains(id) && state.one(*id).is_alive());
+        self.cursor =
+            present(state).find(|id| !entered.contains(id) && state.combatant(*id).is_alive());
         self.initiatives_entered.take_if(|_| self.cursor.is_none());
     }
 

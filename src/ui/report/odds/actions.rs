@@ -25,7 +25,8 @@ pub fn section(result: &OddsResult, prefix: &str) -> Vec<Block> {
     let mut groups = IndexMap::new();
     for (localizer, id, odds) in result.all_combatants() {
         let (compiled, name) = (&localizer.fight.compiled, &localizer.fight.entry(id).name);
-        let label = Tone::of_team(compiled.blank.one(id).team.index()).on(localizer.word(name));
+        let label =
+            Tone::of_team(compiled.base_state.combatant(id).team.index()).on(localizer.word(name));
         let (.., stats) = groups.entry(name).or_insert((localizer, label, CombatStats::default()));
         stats.merge(&odds.stats);
     }

@@ -8,7 +8,7 @@ use super::series::fights;
 use crate::analysis::odds::{CombatantOdds, Method};
 use crate::analysis::series::{FightOdds, resources};
 use crate::battle::CompiledScenario;
-use crate::battle::compiled::InSeries;
+use crate::battle::compiled::SeriesInfo;
 use crate::scenario::Fight;
 use crate::terms::{CombatantId, Rest};
 use crate::ui::report::caveats::{self, LeftOutJson};
@@ -133,10 +133,10 @@ fn combatant<'a>(fight: &'a Fight, id: CombatantId, odds: &'a CombatantOdds) -> 
         dealt: action.dealt(),
         healed: action.healed(),
     });
-    let met_in = compiled.in_series.as_ref().filter(|_| !compiled.members[id.index()].travels);
+    let met_in = compiled.series.as_ref().filter(|_| !compiled.instances[id.index()].travels);
     CombatantJson {
         name: compiled.name(id),
-        team: &compiled.team(compiled.blank.one(id).team).name,
+        team: &compiled.team(compiled.base_state.combatant(id).team).name,
         death: odds.death.value,
         death_low: odds.death.low,
         death_high: odds.death.high,
@@ -176,7 +176,7 @@ struct ResourceJson<'a> {
 
 fn fight<'a>(
     compiled: &'a CompiledScenario,
-    place: &'a InSeries,
+    place: &'a SeriesInfo,
     odds: &FightOdds,
 ) -> FightJson<'a> {
     let reached = odds.if_reached.as_ref();

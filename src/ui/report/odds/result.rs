@@ -75,7 +75,7 @@ impl OddsResult<'_> {
         let (compiled, series) = (&self.subject.localizer.fight.compiled, &self.odds.series);
         let first = series.as_ref().and_then(|it| it.fights.first()).map_or(0, |it| it.index);
         let all = self.odds.combatant_ids(compiled).into_iter().zip(&self.odds.combatants);
-        all.filter(|((fight, id), _)| *fight >= first || compiled.members[id.index()].travels)
+        all.filter(|((fight, id), _)| *fight >= first || compiled.instances[id.index()].travels)
             .map(|((fight, id), odds)| (self.fight_localizer(fight), id, odds))
             .collect()
     }
@@ -83,7 +83,7 @@ impl OddsResult<'_> {
     /// Everyone in a single fight, and only the travellers in a series.
     pub(super) fn main_combatants(&self) -> impl Iterator<Item = Combatant<'_>> {
         self.all_combatants().into_iter().filter(|(localizer, id, _)| {
-            self.odds.series.is_none() || localizer.fight.compiled.members[id.index()].travels
+            self.odds.series.is_none() || localizer.fight.compiled.instances[id.index()].travels
         })
     }
 
@@ -141,12 +141,12 @@ impl OddsResult<'_> {
         let mut members = Vec::new();
         for compiled in self.subject.localizer.fight.and_later().map(|fight| &fight.compiled) {
             let teams = compiled.teams.iter().filter(|team| team.name == *name);
-            members.extend(teams.flat_map(|team| &team.members).map(|id| compiled.profile(*id)));
+            members.extend(teams.flat_map(|team| &team.members).map(|id| compiled.template(*id)));
         }
         let actions =
             members.iter().flat_map(|it| &it.actions).filter(|it| it.granted_by.is_none());
         let rules: BTreeSet<_> =
-            actions.map(|it| it.target).filter(|it| it.aims_at_enemies()).collect();
+            actions.map(|it| it.target).filter(|it| it.targets_enemies()).collect();
         let aims: Vec<_> =
             rules.iter().map(|it| say!(localizer, &format!("aim-{}", word(*it)))).collect();
         let aims = if aims.is_empty() { say!(localizer, "aim-nobody") } else { aims.join(", ") };

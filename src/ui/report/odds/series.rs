@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::result::OddsResult;
 use crate::analysis::series::{FightOdds, SeriesOdds, resources};
-use crate::battle::compiled::InSeries;
+use crate::battle::compiled::SeriesInfo;
 use crate::terms::word;
 use crate::ui::localizer::Localizer;
 use crate::ui::messages::say;
@@ -21,10 +21,10 @@ const MIN_SPENT: f64 = 0.05;
 pub fn fights<'a>(
     result: &'a OddsResult,
     series: &'a SeriesOdds,
-) -> impl Iterator<Item = (Localizer<'a>, &'a InSeries, &'a FightOdds)> {
+) -> impl Iterator<Item = (Localizer<'a>, &'a SeriesInfo, &'a FightOdds)> {
     series.fights.iter().filter_map(|odds| {
         let localizer = result.fight_localizer(odds.index);
-        Some((localizer, localizer.fight.compiled.in_series.as_ref()?, odds))
+        Some((localizer, localizer.fight.compiled.series.as_ref()?, odds))
     })
 }
 
@@ -36,7 +36,7 @@ fn ends_here(fight: &FightOdds) -> f64 {
 /// `None` for a single fight.
 pub fn lead(result: &OddsResult) -> Option<String> {
     let (localizer, fights) = (result.subject.localizer, result.odds.series.as_ref()?.fights.len());
-    let team = localizer.fight.compiled.in_series.as_ref()?.travellers;
+    let team = localizer.fight.compiled.series.as_ref()?.travellers;
     let odds = result.odds.teams.get(team.index())?;
     let (team, win, loss) = (localizer.team(team), headline(odds.win), headline(odds.any_death));
     Some(say!(localizer, "series-lead", team = team, fights = fights, chance = win, loss = loss))

@@ -78,7 +78,7 @@ fn combatants_table(result: &OddsResult) -> Block {
     for (localizer, id, odds) in result.main_combatants() {
         let [health, dealt, taken] =
             [odds.health, odds.stats.dealt(), odds.stats.taken].map(|mean| format!("{mean:.1}"));
-        rows.push(if localizer.fight.compiled.profile(id).is_scenery {
+        rows.push(if localizer.fight.compiled.template(id).is_scenery {
             row![localizer.name(id), DASH, DASH, DASH, dealt, DASH]
         } else {
             row![localizer.name(id), chance(odds.down), chance(odds.death), health, dealt, taken]
