@@ -1,10 +1,10 @@
-//! One fighter, as it stands now.
+//! The current state of one combatant.
 
 use crate::dice::formula::saturate;
 use crate::effects::{ActiveEffects, EffectError, Modifiers};
 use crate::terms::{CombatantId, Element, TeamId};
 
-/// Health is above 0 exactly when one is `Standing`.
+/// Health is above 0 exactly when a combatant is `Standing`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Life {
     /// It acts, but is no target and keeps no team standing.
@@ -19,7 +19,7 @@ pub enum Life {
     Dead,
     /// A latecomer who has not joined yet.
     NotArrived,
-    /// It was summoned for a time, and that is over.
+    /// A summoned combatant whose summoning effect has ended.
     Left,
 }
 
@@ -28,22 +28,22 @@ pub struct Combatant {
     pub id: CombatantId,
     pub team: TeamId,
     pub health: i32,
-    /// With its effects.
+    /// Includes its effects.
     pub max_health: i32,
-    /// Before effects; `initiative()` has them.
+    /// Without effects; `initiative()` includes them.
     pub base_initiative: i32,
-    /// Before effects; `armor()` has them.
+    /// Without effects; `armor()` includes them.
     pub base_armor: i32,
     pub life: Life,
     /// It has been at 0 health at least once.
     pub has_fallen: bool,
     /// It has had its turn in this round.
     pub acted: bool,
-    /// Its turn has begun, and was put off.
+    /// Its turn has begun, and a referee has delayed the rest of it.
     pub delayed: bool,
-    /// A referee has taken it out, or its summons has ended. It counts as dead, beyond raising.
+    /// It is dead and cannot be revived: a referee has removed it, or its summoning has ended.
     pub removed: bool,
-    /// Under `timeline`.
+    /// Its progress toward its next turn, in the `timeline` order.
     pub charge: i64,
     pub element: Option<Element>,
     pub effects: ActiveEffects,
@@ -54,38 +54,16 @@ impl Clone for Combatant {
         Self { effects: self.effects.clone(), ..*self }
     }
 
-    /// Keeps the allocation: odds reset a battle millions of times.
+    /// Reuses the allocation of the effects, because odds reset a battle millions of times.
     fn clone_from(&mut self, source: &Self) {
-        // Taken apart, so that a new field cannot be forgotten here.
-        let Self {
-            id,
-            team,
-            health,
-            max_health,
-            base_initiative,
-            base_armor,
-            life,
-            has_fallen,
-            acted,
-            delayed,
-            removed,
-            charge,
-            element,
-            ref effects,
-        } = *source;
-        (self.id, self.team, self.health, self.max_health) = (id, team, health, max_health);
-        (self.base_initiative, self.base_armor, self.life) = (base_initiative, base_armor, life);
-        (self.has_fallen, self.acted) = (has_fallen, acted);
-        (self.delayed, self.removed) = (delayed, removed);
-        (self.charge, self.element) = (charge, element);
-        if !(self.effects.is_empty() && effects.is_empty()) {
-            self.effects.clone_from(effects);
-        }
+        let mut effects = std::mem::take(&mut self.effects);
+        effects.clone_from(&source.effects);
+        *self = Self { effects, ..*source };
     }
 }
 
 impl Combatant {
-    /// Names live in the tables, so that the state holds no strings.
+    /// Names are kept in the compiled scenario, so that the state holds no strings.
     pub fn name<'a>(&self, names: &'a [String]) -> &'a str {
         &names[self.id.index()]
     }
@@ -94,7 +72,7 @@ impl Combatant {
         self.health > 0
     }
 
-    /// Standing, down or scenery: its turns come.
+    /// Standing, down or scenery. The turn order still includes it.
     pub fn is_alive(&self) -> bool {
         !matches!(self.life, Life::Dead | Life::NotArrived | Life::Left)
     }
@@ -104,7 +82,7 @@ impl Combatant {
         self.removed || matches!(self.life, Life::NotArrived | Life::Left)
     }
 
-    /// It has joined and not left, and is no scenery; it may be dead.
+    /// It has joined and not left, and is not scenery. It may be dead.
     pub fn is_fighter(&self) -> bool {
         !matches!(self.life, Life::NotArrived | Life::Left | Life::Scenery)
     }
@@ -118,7 +96,7 @@ impl Combatant {
         matches!(self.life, Life::Standing | Life::Down { .. } | Life::Stable)
     }
 
-    /// Down or dead, and there to be raised.
+    /// Down, or dead with its body still there.
     pub fn is_revivable(&self) -> bool {
         self.is_down() || matches!(self.life, Life::Dead) && !self.removed
     }
@@ -127,7 +105,7 @@ impl Combatant {
         matches!(self.life, Life::Down { .. } | Life::Stable)
     }
 
-    /// What its effects do to it.
+    /// The sum of its effects.
     pub fn modifiers(&self) -> &Modifiers {
         self.effects.modifiers()
     }
@@ -148,7 +126,7 @@ impl Combatant {
         saturate(i64::from(self.base_initiative) + self.modifiers().initiative())
     }
 
-    /// With its effects as they are, so that it moves again when they end.
+    /// Sets the value that includes effects, so it changes again when a Haste or Slow ends.
     pub fn set_initiative(&mut self, to: i32) {
         self.base_initiative = saturate(i64::from(to) - self.modifiers().initiative());
     }

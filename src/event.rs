@@ -6,7 +6,7 @@ use crate::dice::{Dice, Percent};
 use crate::effects::{Effect, EffectError, EffectType};
 use crate::terms::*;
 
-/// One look of the gnome: it stood at `at`, and compared that row with the one before.
+/// One comparison of the gnome sort, between row `at` and the row before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SortStep {
     pub at: u32,
@@ -22,15 +22,15 @@ pub struct OrderRow {
 }
 
 impl OrderRow {
-    pub fn new(one: &Combatant) -> Self {
-        Self { id: one.id, initiative: one.initiative(), alive: one.is_alive() }
+    pub fn new(combatant: &Combatant) -> Self {
+        Self { id: combatant.id, initiative: combatant.initiative(), alive: combatant.is_alive() }
     }
 }
 
 /// Why it is someone's turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TurnReason {
-    /// With the priority of what it declared.
+    /// The turn order gave it. `priority` is that of the action that it declared.
     Own {
         priority: i32,
     },
@@ -73,7 +73,7 @@ pub enum HitResult {
     Normal,
     /// A natural 20: every damage die is rolled twice.
     CriticalDice,
-    /// From `crit_chance`: its damage is so much of what was rolled.
+    /// From `crit_chance`: the rolled damage is multiplied by this.
     CriticalMultiplier(Percent),
 }
 
@@ -83,16 +83,17 @@ impl HitResult {
     }
 }
 
-/// How a target stands toward one type of damage.
+/// A target's defense against one type of damage.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Defense {
     pub immune: bool,
-    /// The percentage that is taken off, and the one that is added.
+    /// The percentage that is taken off.
     pub resists: Percent,
+    /// The percentage that is added.
     pub vulnerable: Percent,
 }
 
-/// Damage of one type, from its roll to what is left of it.
+/// Damage of one type, from its roll to the final `amount`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct DamageRoll {
     pub formula: TextId,
@@ -119,12 +120,12 @@ pub enum Cause {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub enum SkipReason {
-    /// With the name of the condition that does it, if one does.
+    /// With the name of the condition that stuns, if there is one.
     Stunned(Option<LabelId>),
     Down,
 }
 
-/// A roll that the rules call for by themselves.
+/// A roll that falls due without anyone choosing it. A referee is reminded of it instead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PendingRoll {
     Recharge { actor: CombatantId, action: ActionId },
@@ -136,7 +137,7 @@ pub enum PendingRoll {
     Trigger(Activation),
 }
 
-/// A triggered action, and what it answers.
+/// One use of a triggered action, and the trigger that set it off.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Activation {
     pub actor: CombatantId,
@@ -146,7 +147,7 @@ pub struct Activation {
     pub source: Option<CombatantId>,
 }
 
-/// What keeps answers from going on for ever.
+/// The limits that keep triggered actions from setting each other off for ever.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum TriggerLimit {
@@ -162,22 +163,22 @@ pub enum Event {
     Sort { before: Vec<OrderRow>, steps: Vec<SortStep> },
     Initiative { target: CombatantId, from: i32, to: i32 },
     Round(u32),
-    /// Each one's initiative before and after.
+    /// Each combatant's initiative before and after.
     Reroll(Vec<(CombatantId, i32, i32)>),
     /// `actor` is `None` when nobody can act.
     Turn { turn: u32, actor: Option<OrderRow>, reason: TurnReason },
     Skip { actor: CombatantId, reason: SkipReason },
     Recharge { actor: CombatantId, action: ActionId, roll: i32, needs: i32 },
-    /// What it declared can no longer be taken.
+    /// The action that it declared can no longer be taken.
     DeclarationFailed { actor: CombatantId, action: ActionId },
     Wait { actor: CombatantId },
     Action { actor: CombatantId, action: ActionId },
-    /// All that follows, up to its `Answered`, belongs to it.
+    /// The events that follow, up to the matching `TriggerResolved`, belong to this action.
     Triggered(Activation),
     TriggerResolved,
     Cancel { activation: Activation, succeeds: bool },
     Prevented { activation: Activation, amount: i32, left: i32 },
-    /// Someone would have answered, but for this.
+    /// This limit has kept a triggered action from running.
     TriggerLimit(TriggerLimit),
     Refill { actor: CombatantId, stat: StatId, to: i32 },
     Joins { target: CombatantId },
@@ -186,13 +187,13 @@ pub enum Event {
     StatChange { actor: CombatantId, stat: StatId, change: i32, left: i32 },
     Area { centre: CombatantId, radius: Length, inside: Vec<CombatantId> },
     Strike { actor: CombatantId, action: ActionId, strike: usize, target: CombatantId, roll: HitRoll, hit: HitResult },
-    /// A referee has called for the `Save` that follows.
+    /// A referee has asked for the `Save` that follows.
     Check { target: CombatantId },
     /// `roll` is `None` for one who fails without a roll.
     Save { target: CombatantId, stat: StatId, roll: Option<D20Roll>, saved: bool },
-    /// Something that rides on a hit joins it.
+    /// A rider, such as a sneak attack, joins the hit.
     Rider { actor: CombatantId, name: Option<TextId> },
-    /// What the names and dice of the next roll of damage or healing came to, in order.
+    /// The values of the names and dice in the next damage or healing roll, in order.
     FormulaValues(Vec<i64>),
     DamageRoll(DamageRoll),
     /// Of `amount`, temporary health took `absorbed`, and health `lost`.
@@ -200,13 +201,13 @@ pub enum Event {
     HealRoll { formula: TextId, rolled: i32 },
     Heal { cause: Cause, target: CombatantId, amount: i32, health: i32 },
     Down { target: CombatantId },
-    /// `natural` is `None` when damage brought the failure.
+    /// `natural` is `None` when damage caused the failure.
     DeathSave { target: CombatantId, natural: Option<i32>, successes: u8, failures: u8 },
     Stable { target: CombatantId },
     Death { target: CombatantId },
     Revive { target: CombatantId, health: i32 },
     Effect { target: CombatantId, effect: Effect },
-    /// The effect's own `chance` did not come up.
+    /// The roll for the effect's own `chance` failed.
     EffectFails { target: CombatantId, kind: EffectType, name: Option<LabelId>, percent: Percent },
     /// A save against a lasting effect, at the end of its bearer's turn.
     SaveAgain { target: CombatantId, effect: Effect, roll: Option<D20Roll>, saved: bool },
@@ -220,13 +221,13 @@ pub enum Event {
     Reminder(PendingRoll),
     End(Outcome),
     Rest(Rest),
-    /// `supply` is a place among the actor's own.
-    Renewed { actor: CombatantId, supply: usize, to: i32 },
+    /// `resource` is an index into the resources of the actor's template.
+    Renewed { actor: CombatantId, resource: usize, to: i32 },
     /// A fight of a series begins.
     Fight,
 }
 
-/// How much a subscriber is told; events that hold lists are not free to build.
+/// Which events a subscriber wants. Those that hold lists take time to build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Detail {
     NoLists,
@@ -248,7 +249,7 @@ impl Subscriber for Vec<Event> {
     }
 }
 
-/// Keeps events to be told later, so that the rules never wait on a terminal.
+/// Keeps events to be shown later, so that the rules never wait on a terminal.
 pub struct EventLog {
     pub events: Vec<Event>,
     detail: Detail,

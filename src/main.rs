@@ -13,6 +13,7 @@ mod effects;
 mod event;
 mod files;
 mod import;
+mod optimize;
 mod play;
 mod record;
 mod scenario;

@@ -283,6 +283,7 @@ impl<'a, S: StatSink> StatCollector<'a, S> {
 }
 
 impl<S: StatSink> Subscriber for StatCollector<'_, S> {
+    #[inline(always)]
     fn on_event(&mut self, event: Event) {
         // With `Detail::NoLists` no event owns memory. Skipping the drop lets the compiler leave
         // out the fields that are not read.

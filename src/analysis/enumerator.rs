@@ -159,7 +159,6 @@ impl Enumerator {
 
 /// Answering.
 impl Enumerator {
-    #[inline(always)]
     fn answer(&mut self, list: impl FnOnce(&mut Self)) -> i64 {
         if self.asked == self.questions.len() {
             self.ask_anew(list);
@@ -230,8 +229,8 @@ impl Chance for Enumerator {
         self.answer(|this| this.list_totals(dice, |_| true))
     }
 
-    fn roll_with_thresholds(&mut self, dice: Dice, marks: &[i64]) -> i64 {
-        self.answer(|this| this.list_totals(dice, |total| marks.contains(&total)))
+    fn roll_with_thresholds(&mut self, dice: Dice, is_threshold: impl Fn(i64) -> bool) -> i64 {
+        self.answer(|this| this.list_totals(dice, is_threshold))
     }
 
     fn roll_with_cap(&mut self, dice: Dice, enough: impl FnOnce() -> Option<i64>) -> i64 {
@@ -258,7 +257,6 @@ impl Chance for Enumerator {
         [(both >> 32) as i32, both as i32]
     }
 
-    #[inline(always)]
     fn pauses_at(&mut self, waypoint: impl Hash, aim: impl Hash) -> bool {
         if !self.goes_by_legs {
             return false;

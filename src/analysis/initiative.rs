@@ -6,7 +6,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 
 use super::enumerator::Enumerator;
-use super::matters::StateKeyMask;
+use super::state_key::StateKeyMask;
 use super::{Budget, Matchup, Unfinished};
 use crate::battle::compiled::{Attribute, InitialValue, Variable};
 use crate::battle::{Battle, CompiledScenario, State};

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::battle::compiled::Trimmed;
+use crate::battle::compiled::{Usage, Walk};
 use crate::battle::{Battle, CompiledScenario, State, View};
 use crate::dice::{Chance, Seed, SeededRng};
 use crate::event::Subscriber;
+use crate::optimize::optimize;
 use crate::scenario::defaults::TURNS_FOR_EACH;
 use crate::scenario::series::Ahead;
 
@@ -27,16 +28,19 @@ impl<'a> Matchup<'a> {
         std::iter::once(self.compiled).chain(self.ahead.iter().map(|it| &it.fight.compiled))
     }
 
-    /// Empty for a battle in progress, in which a person may have changed anything.
-    pub(super) fn trimmed(self) -> Vec<Trimmed> {
-        let mut all = Vec::new();
-        if self.from.is_none() {
-            all.push(Trimmed::of(self.compiled, None));
-            for (index, next) in self.ahead.iter().enumerate() {
-                all.push(Trimmed::of(&next.fight.compiled, Some((&next.pause, &all[index]))));
-            }
+    /// Each of its fights, rewritten for tactics to play faster.
+    pub(super) fn optimized(self) -> Vec<CompiledScenario> {
+        let later = self.ahead.iter().map(|next| (&next.pause, &next.fight.compiled));
+        optimize(self.compiled, self.from, later)
+    }
+
+    /// What its first fight uses, with the effects that are already active.
+    pub(super) fn usage(self) -> Usage<'a> {
+        let mut usage = self.compiled.usage();
+        if let Some(state) = self.from {
+            usage.add_state(state);
         }
-        all
+        usage
     }
 
     /// Whether the first fight is already won, so that the odds must leave it out.

@@ -15,7 +15,6 @@ mod graph;
 mod initiative;
 pub mod live_wins;
 mod matchup;
-mod matters;
 pub mod odds;
 pub mod plan;
 mod position;
@@ -24,6 +23,7 @@ pub mod rollouts;
 pub mod sampled;
 pub mod series;
 pub mod solver;
+mod state_key;
 #[cfg(test)]
 mod tests;
 pub mod variants;

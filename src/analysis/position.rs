@@ -11,7 +11,7 @@ use indexmap::IndexSet;
 
 use super::Matchup;
 use super::graph::{Node, reserve};
-use super::matters::StateKeyMask;
+use super::state_key::StateKeyMask;
 use crate::battle::State;
 use crate::battle::state::{OpenTurn, TurnKind};
 use crate::combatant::{Combatant, Life};

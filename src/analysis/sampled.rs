@@ -12,8 +12,7 @@ use super::live_wins::LiveWins;
 use super::odds::{Method, Odds};
 use super::series::{Reserves, Roster};
 use super::{Matchup, Watcher};
-use crate::battle::compiled::Trimmed;
-use crate::battle::{Battle, State};
+use crate::battle::{Battle, CompiledScenario, State};
 use crate::dice::{Seed, SeededRng};
 use crate::terms::Outcome;
 
@@ -55,8 +54,8 @@ pub struct Arena<'a> {
     matchup: Matchup<'a>,
     roster: Roster,
     layouts: Vec<StatLayout<'a>>,
-    /// One for each fight, unless the battle is in progress.
-    trimmed: Vec<Trimmed>,
+    /// One for each fight.
+    optimized: Vec<CompiledScenario>,
     seeds: Seeds,
     watcher: &'a dyn Watcher,
     pub live_wins: Option<&'a LiveWins>,
@@ -65,13 +64,8 @@ pub struct Arena<'a> {
 impl<'a> Arena<'a> {
     pub fn new(matchup: Matchup<'a>, seeds: Seeds, watcher: &'a dyn Watcher) -> Self {
         let layouts = matchup.fights().map(StatLayout::new).collect();
-        let (roster, trimmed) = (Roster::new(matchup), matchup.trimmed());
-        Self { matchup, roster, layouts, trimmed, seeds, watcher, live_wins: None }
-    }
-
-    #[cfg(test)]
-    pub fn untrimmed(self) -> Self {
-        Self { trimmed: Vec::new(), ..self }
+        let (roster, optimized) = (Roster::new(matchup), matchup.optimized());
+        Self { matchup, roster, layouts, optimized, seeds, watcher, live_wins: None }
     }
 
     /// Samples on all threads.
@@ -208,10 +202,10 @@ impl<'a> Sample<'a> {
     }
 
     fn run_all(&mut self, runs: Range<u64>) {
-        let Arena { layouts, trimmed, seeds, watcher, .. } = self.sampler;
+        let Arena { layouts, optimized, seeds, watcher, .. } = self.sampler;
         let (Seeds::Whole(seed) | Seeds::ByTurn(seed)) = *seeds;
         let runner = |(index, layout): (usize, &'a StatLayout)| {
-            let compiled = trimmed.get(index).map_or(layout.compiled, |it| &it.compiled);
+            let compiled = &optimized[index];
             let collector = StatCollector::new(layout, Totals::new(layout));
             let battle =
                 Battle::resume(compiled, State::default(), SeededRng::new(seed), collector);

@@ -9,23 +9,22 @@ use crate::event::{Event, Subscriber};
 use crate::terms::CombatantId;
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
-    /// Once it has its starting values: a latecomer steps back, and scenery has no health.
-    pub(super) fn take_place(&mut self, id: CombatantId) {
-        let profile = self.compiled.template(id);
-        if profile.arrives != Arrival::AtStart {
-            self.state.change(id, |one| (one.health, one.life) = (0, Life::NotArrived));
-        } else if profile.is_scenery && self.one(id).is_alive() {
-            self.state.change(id, |one| (one.health, one.life) = (0, Life::Scenery));
+    /// Call this once it has its initial values. A latecomer then waits, and scenery has no health.
+    pub(super) fn set_up_life(&mut self, id: CombatantId) {
+        let template = self.compiled.template(id);
+        if template.arrives != Arrival::AtStart {
+            self.state
+                .update(id, |combatant| (combatant.health, combatant.life) = (0, Life::NotArrived));
+        } else if template.is_scenery && self.combatant(id).is_alive() {
+            self.state
+                .update(id, |combatant| (combatant.health, combatant.life) = (0, Life::Scenery));
         }
     }
 
-    /// Those who are due by this round or, in an order with no rounds, this turn.
-    pub(super) fn let_latecomers_join(&mut self, now: u32) {
-        if !self.state.has_latecomers() {
-            return;
-        }
+    /// Those who are due join. `now` is the round, or the turn in an order without rounds.
+    pub(super) fn admit_latecomers(&mut self, now: u32) {
         for id in self.state.ids() {
-            if self.one(id).life == Life::NotArrived {
+            if self.combatant(id).life == Life::NotArrived {
                 match self.compiled.template(id).arrives {
                     Arrival::In(due) if due > now => {}
                     Arrival::Summoned => {}
@@ -37,60 +36,69 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     fn join(&mut self, target: CombatantId) {
         let is_scenery = self.compiled.template(target).is_scenery;
-        self.state.change(target, |one| {
-            (one.health, one.life) =
-                if is_scenery { (0, Life::Scenery) } else { (one.max_health, Life::Standing) };
-            (one.acted, one.charge) = (false, 0);
+        self.state.update(target, |combatant| {
+            (combatant.health, combatant.life) = if is_scenery {
+                (0, Life::Scenery)
+            } else {
+                (combatant.max_health, Life::Standing)
+            };
+            (combatant.acted, combatant.charge) = (false, 0);
         });
-        self.open_wounds(target);
+        self.apply_starting_wounds(target);
         self.emit(Event::Joins { target });
         self.state.order().emit_order(self.state.combatants(), &mut self.subscriber);
-        self.give_starting_effects(target);
+        self.apply_starting_effects(target);
     }
 
-    /// They are the last of the starting values.
-    fn open_wounds(&mut self, id: CombatantId) {
+    /// Wounds are the last of the initial values.
+    fn apply_starting_wounds(&mut self, id: CombatantId) {
         let wounds = self
             .compiled
             .initial_values
             .iter()
             .rev()
             .take_while(|it| it.value == Attribute::Wounds);
-        for start in wounds.filter(|it| it.members.contains(&id.index())) {
-            let wounds = self.roll_initial_value(id, start);
+        for initial in wounds.filter(|it| it.members.contains(&id.index())) {
+            let wounds = self.roll_initial_value(id, initial);
             self.state.set(self.compiled, id, Attribute::Wounds, wounds);
         }
     }
 
-    /// So many of them who are still to come join, in file order. If the effect can end, the
-    /// summoner bears a part of it for each; if the summoner has fallen, each bears its own.
-    pub(super) fn summon(&mut self, summoner: CombatantId, entries: DefRange, effect: Effect) {
-        let is_awaited = |id: &CombatantId| {
-            entries.contains(self.compiled.instances[id.index()].def_index)
-                && self.one(*id).life == Life::NotArrived
+    /// As many as the effect's amount join, in file order. If the effect can end, the summoner
+    /// gets a part of it for each of them. If the summoner has fallen, each gets its own.
+    pub(super) fn summon(&mut self, summoner: CombatantId, defs: DefRange, effect: Effect) {
+        let is_waiting = |id: &CombatantId| {
+            defs.contains(self.compiled.instances[id.index()].def_index)
+                && self.combatant(*id).life == Life::NotArrived
         };
-        let awaited = self.state.ids().filter(is_awaited);
-        for id in awaited.take(effect.part.amount as usize).collect::<Vec<_>>() {
+        let waiting = self.state.ids().filter(is_waiting);
+        for id in waiting.take(effect.part.amount as usize).collect::<Vec<_>>() {
             self.join(id);
             if effect.lifetime().is_none() {
                 let applies_to = AppliesTo::Summoned(id);
                 let part = EffectPart { applies_to, amount: 1, only_while: None, ..effect.part };
-                let bearer =
-                    if self.one(summoner).check_can_take_effects().is_ok() { summoner } else { id };
-                self.change_effects(bearer, |borne, _| borne.apply(&Effect { part, ..effect }));
+                let bearer = if self.combatant(summoner).check_can_take_effects().is_ok() {
+                    summoner
+                } else {
+                    id
+                };
+                self.change_effects(bearer, |effects, _| effects.apply(&Effect { part, ..effect }));
             }
         }
     }
 
-    /// One who was summoned, when the effect ends. If it has died, its body goes.
+    /// A summoned combatant leaves when the effect ends. If it has died, its body goes.
     pub(super) fn leave(&mut self, target: CombatantId) {
-        let (is_alive, has_fallen) = (self.one(target).is_alive(), self.one(target).has_fallen);
+        let (is_alive, has_fallen) =
+            (self.combatant(target).is_alive(), self.combatant(target).has_fallen);
         if is_alive {
             self.emit(Event::Leaves { target });
-            self.lay_low(target, Life::Left);
-            self.state.change(target, |one| (one.has_fallen, one.delayed) = (has_fallen, false));
-        } else if self.one(target).life == Life::Dead {
-            self.state.change(target, |one| one.removed = true);
+            self.set_defeated(target, Life::Left);
+            self.state.update(target, |combatant| {
+                (combatant.has_fallen, combatant.delayed) = (has_fallen, false)
+            });
+        } else if self.combatant(target).life == Life::Dead {
+            self.state.update(target, |combatant| combatant.removed = true);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Going on under a scenario that was changed in mid-fight.
+//! Continuing a battle after its scenario was changed in mid-fight.
 
 use std::collections::{HashMap, HashSet};
 
@@ -31,49 +31,49 @@ impl Adjustment {
     }
 }
 
-/// A starting value that was set, so that the present one must follow.
+/// An initial value that was changed, so that the current value must follow.
 #[derive(Clone, Copy, Debug)]
 pub struct Override {
     pub id: CombatantId,
     pub value: Attribute,
-    /// With `None` it is worked out anew.
+    /// With `None` the value is worked out again from the scenario.
     pub adjustment: Option<Adjustment>,
     pub revives: bool,
 }
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
-    /// Takes up a state of the `old` tables, in which everyone had the id that they have now. Only
-    /// what is new, and what `renewals` names, gets a value from the scenario.
-    pub fn carry_over(&mut self, old: &CompiledScenario, renewals: &[Override]) {
+    /// Converts a state of the `old` scenario, in which everyone had the same id as now. Only new
+    /// values, and those that `overrides` names, are taken from the new scenario.
+    pub fn carry_over(&mut self, old: &CompiledScenario, overrides: &[Override]) {
         let compiled = self.compiled;
         let before = std::mem::replace(&mut self.state, compiled.base_state.clone());
-        self.take_up_combatants(&before);
-        self.take_up_declarations(old, &before);
-        let kept = self.take_up_values(old, &before);
+        self.copy_combatants(&before);
+        self.copy_declarations(old, &before);
+        let kept = self.copy_values(old, &before);
         let mut set = HashMap::<_, Vec<_>>::new();
-        renewals.iter().for_each(|it| set.entry((it.id, it.value)).or_default().push(*it));
-        for start in &compiled.initial_values {
-            for id in start.ids() {
-                let is_new = !kept.contains(&(id, start.value));
-                self.renew(
+        overrides.iter().for_each(|it| set.entry((it.id, it.value)).or_default().push(*it));
+        for initial in &compiled.initial_values {
+            for id in initial.ids() {
+                let is_new = !kept.contains(&(id, initial.value));
+                self.update_value(
                     id,
-                    start,
+                    initial,
                     is_new,
-                    set.get(&(id, start.value)).map_or(&[], Vec::as_slice),
+                    set.get(&(id, initial.value)).map_or(&[], Vec::as_slice),
                 );
             }
         }
         let newcomers = || compiled.base_state.ids().skip(before.combatants().len());
-        newcomers().for_each(|id| self.take_place(id));
+        newcomers().for_each(|id| self.set_up_life(id));
         self.state.sort_by_initiative(&mut self.subscriber);
         for id in newcomers() {
-            self.give_starting_effects(id);
-            self.state.change(id, |one| one.effects.clear_fresh());
+            self.apply_starting_effects(id);
+            self.change_effects(id, |effects, _| effects.clear_fresh());
         }
         self.state.update_outcome(compiled);
     }
 
-    fn take_up_combatants(&mut self, before: &State) {
+    fn copy_combatants(&mut self, before: &State) {
         let state = &mut self.state;
         (state.turn, state.open, state.activations) =
             (before.turn, before.open, before.activations);
@@ -81,15 +81,15 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         state.rebuild(|combatants, order| {
             order.clone_from(before.order());
             order.list_mut().extend(newcomers);
-            for (one, was) in combatants.iter_mut().zip(before.combatants()) {
-                *one = Combatant { team: one.team, ..was.clone() };
+            for (combatant, was) in combatants.iter_mut().zip(before.combatants()) {
+                *combatant = Combatant { team: combatant.team, ..was.clone() };
             }
         });
     }
 
     /// An action may have moved in its list, or be gone. If the order has only now become
-    /// `declared`, those who are still to come declare.
-    fn take_up_declarations(&mut self, old: &CompiledScenario, before: &State) {
+    /// `declared`, those with a turn left declare.
+    fn copy_declarations(&mut self, old: &CompiledScenario, before: &State) {
         for id in before.ids() {
             let Some(declared) = before.schedule().declared(id).cloned() else { continue };
             let name = declared.action.map(|action| &old.action(id, action).name);
@@ -99,28 +99,28 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                 .declare(id, Declaration::Made(Declared { action, ..declared }));
         }
         if self.compiled.scheme == Scheme::Declared && old.scheme != Scheme::Declared {
-            self.state.await_declarations(self.compiled);
+            self.state.request_declarations(self.compiled);
             if let Some(open) = self.state.open {
                 self.state.schedule_mut().declare(open.actor, Declaration::LeftToTactics);
             }
         }
     }
 
-    /// Copies stats and counters, whose places may have moved. Returns the values that were there before.
-    fn take_up_values(
+    /// Copies stats and counters, whose indices may have changed. Returns the values that were there before.
+    fn copy_values(
         &mut self,
         old: &CompiledScenario,
         before: &State,
     ) -> HashSet<(CombatantId, Attribute)> {
         let (compiled, state) = (self.compiled, &mut self.state);
-        let of_members = |start: &InitialValue| {
-            let value = start.value;
-            start.ids().map(move |id| (id, value))
+        let of_members = |initial: &InitialValue| {
+            let value = initial.value;
+            initial.ids().map(move |id| (id, value))
         };
         let mut kept: HashSet<_> = old.initial_values.iter().flat_map(of_members).collect();
         kept.retain(|(_, value)| !matches!(value, Attribute::Counter(_)));
         kept.extend(before.ids().map(|id| (id, Attribute::Wounds)));
-        let when_rested = |id, supply| View::new(old, before).rested_value(id, supply);
+        let when_rested = |id, resource| View::new(old, before).rested_value(id, resource);
         for (id, value) in compiled.initial_values.iter().flat_map(of_members) {
             if let (Attribute::Stat(stat), true) = (value, kept.contains(&(id, value))) {
                 state.stats[compiled.stat_index(id, stat)] = before.stats[old.stat_index(id, stat)];
@@ -129,7 +129,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
         for id in before.ids() {
             for (was, is) in
-                same_counters(&old.template(id).actions, &compiled.template(id).actions)
+                matching_counters(&old.template(id).actions, &compiled.template(id).actions)
             {
                 state.counters[compiled.counter_index(id, is)] =
                     before.counters[old.counter_index(id, was)];
@@ -145,42 +145,42 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         kept
     }
 
-    fn renew(
+    fn update_value(
         &mut self,
         id: CombatantId,
-        start: &InitialValue,
+        initial: &InitialValue,
         is_new: bool,
-        renewals: &[Override],
+        overrides: &[Override],
     ) {
-        // The scenario has every shift written in, so what is worked out anew needs none.
-        if is_new || renewals.iter().any(|renewal| renewal.adjustment.is_none()) {
+        // The scenario already includes every adjustment, so a value that is worked out again needs none.
+        if is_new || overrides.iter().any(|changed| changed.adjustment.is_none()) {
             // A newcomer shares the initiative of its group or team, unless it is given a number.
-            let may_share = is_new && !matches!(start.formula, Formula::Number(_));
-            let shared = self.shared_initiative(id, start).filter(|_| may_share);
-            let number = shared.unwrap_or_else(|| self.roll_initial_value(id, start));
-            match start.value {
+            let may_share = is_new && !matches!(initial.formula, Formula::Number(_));
+            let shared = self.shared_initiative(id, initial).filter(|_| may_share);
+            let number = shared.unwrap_or_else(|| self.roll_initial_value(id, initial));
+            match initial.value {
                 Attribute::Health => {
-                    let raises_the_dead = renewals.iter().any(|renewal| renewal.revives);
-                    self.renew_health(id, number.max(1), raises_the_dead);
+                    let raises_the_dead = overrides.iter().any(|changed| changed.revives);
+                    self.update_health(id, number.max(1), raises_the_dead);
                 }
-                value if is_new => self.state.start_with(self.compiled, id, value, number),
-                value => self.set_what_is_left(id, value, number),
+                value if is_new => self.state.set_initial(self.compiled, id, value, number),
+                value => self.set_remaining(id, value, number),
             }
         } else {
-            let shifts = renewals.iter().filter_map(|renewal| renewal.adjustment);
-            shifts.for_each(|shift| self.shift(id, start.value, shift));
+            let adjustments = overrides.iter().filter_map(|changed| changed.adjustment);
+            adjustments.for_each(|adjustment| self.adjust(id, initial.value, adjustment));
         }
     }
 
-    fn renew_health(&mut self, target: CombatantId, health: i32, raises_the_dead: bool) {
-        let one = self.one(target);
-        let gets_up = one.is_down() || one.is_revivable() && raises_the_dead;
-        let health = health.saturating_add(one.modifiers().max_health).max(1);
-        self.state.change(target, |one| {
-            one.max_health = health;
-            if one.is_standing() || gets_up {
-                one.charge = if one.is_alive() { one.charge } else { 0 };
-                (one.health, one.life) = (health, Life::Standing);
+    fn update_health(&mut self, target: CombatantId, health: i32, raises_the_dead: bool) {
+        let combatant = self.combatant(target);
+        let gets_up = combatant.is_down() || combatant.is_revivable() && raises_the_dead;
+        let health = health.saturating_add(combatant.modifiers().max_health).max(1);
+        self.state.update(target, |combatant| {
+            combatant.max_health = health;
+            if combatant.is_standing() || gets_up {
+                combatant.charge = if combatant.is_alive() { combatant.charge } else { 0 };
+                (combatant.health, combatant.life) = (health, Life::Standing);
             }
         });
         if gets_up {
@@ -188,43 +188,44 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    fn shift(&mut self, id: CombatantId, value: Attribute, shift: Adjustment) {
-        let (compiled, shifted) =
-            (self.compiled, |number: i32| saturate(shift.apply(number.into())));
-        let present = match value {
+    fn adjust(&mut self, id: CombatantId, value: Attribute, adjustment: Adjustment) {
+        let (compiled, adjusted) =
+            (self.compiled, |number: i32| saturate(adjustment.apply(number.into())));
+        let current = match value {
             // Wounds stay, and nobody falls or gets up by it.
             Attribute::Health | Attribute::MaxHealth => {
-                return self.state.change(id, |one| {
-                    one.max_health = shifted(one.max_health).max(1);
-                    if one.is_standing() {
-                        one.health = shifted(one.health).clamp(1, one.max_health);
+                return self.state.update(id, |combatant| {
+                    combatant.max_health = adjusted(combatant.max_health).max(1);
+                    if combatant.is_standing() {
+                        combatant.health =
+                            adjusted(combatant.health).clamp(1, combatant.max_health);
                     }
                 });
             }
-            Attribute::Armor => self.one(id).base_armor,
+            Attribute::Armor => self.combatant(id).base_armor,
             Attribute::Stat(stat) => self.state.stats[compiled.stat_index(id, stat)],
             _ => self.view().attribute(id, value),
         };
-        self.set_what_is_left(id, value, shifted(present));
+        self.set_remaining(id, value, adjusted(current));
     }
 
-    /// To lower a supply is to spend it, so a rest gives back as much as before.
-    fn set_what_is_left(&mut self, id: CombatantId, value: Attribute, to: i32) {
+    /// Lowering a resource counts as spending it, so a rest restores as much as before.
+    fn set_remaining(&mut self, id: CombatantId, value: Attribute, to: i32) {
         let rested = self.view().rested_value(id, value).max(to);
         self.state.set(self.compiled, id, value, to);
         self.state.set_rested_value(self.compiled, id, value, rested);
     }
 }
 
-/// An action is the one of its name or, if it was renamed, the one in its place.
-pub(super) fn same_counters(old: &[Action], new: &[Action]) -> Vec<(Counter, Counter)> {
-    let namesake = |among: &[Action], action: &Action| {
+/// Pairs the counters of old and new actions. Actions match by name or, if renamed, by position.
+pub(super) fn matching_counters(old: &[Action], new: &[Action]) -> Vec<(Counter, Counter)> {
+    let index_by_name = |among: &[Action], action: &Action| {
         among.iter().position(|it| it.name == action.name && it.is_basic == action.is_basic)
     };
     let mut pairs = Vec::new();
-    for (at, is) in new.iter().enumerate() {
-        let renamed = || old.get(at).filter(|was| namesake(new, was).is_none());
-        if let Some(was) = namesake(old, is).map(|at| &old[at]).or_else(renamed) {
+    for (index, is) in new.iter().enumerate() {
+        let renamed = || old.get(index).filter(|was| index_by_name(new, was).is_none());
+        if let Some(was) = index_by_name(old, is).map(|index| &old[index]).or_else(renamed) {
             let was: HashMap<_, _> = was.counters().collect();
             pairs.extend(is.counters().filter_map(|(key, is)| Some((*was.get(&key)?, is))));
         }

@@ -1,15 +1,16 @@
 //! The seam of choices: who acts, what is legal, and taking one choice.
 
+use super::Pair;
 use super::compiled::{Action, TargetRule, TargetScope, Timing};
-use super::formulas::Pair;
 use super::state::{OpenTurn, TurnKind};
+use super::strike::Hit;
 use super::targets::{Aim, Targets};
 use super::{Battle, View};
 use crate::dice::{Chance, Dice};
 use crate::event::Subscriber;
 use crate::terms::{ActionId, CombatantId};
 
-const MOST_GROUPS: f64 = 40.0;
+const MAX_GROUPS: f64 = 40.0;
 
 #[derive(Clone, Debug, PartialEq, Hash)]
 pub enum Choice {
@@ -26,7 +27,7 @@ pub enum IllegalChoice {
     NoTurn,
     CannotAct,
     NoSuchAction,
-    /// It is used up, cooling down or too dear, or what it needs does not hold.
+    /// It is used up, cooling down or too expensive, or its `needs` does not hold.
     Unavailable,
     /// The turn has had its free action, or this is not the moment for it.
     OutOfTurn,
@@ -40,13 +41,13 @@ pub enum IllegalChoice {
 }
 
 impl<'a> View<'a> {
-    /// Who may act now: its turn is open, and nothing in it has stopped it. The stunned declare too.
+    /// Who may choose now: the actor of the open turn, if it can still act, or whoever is asked to declare.
     pub fn actor(self) -> Option<CombatantId> {
         let acting = self.state.open.map(|open| open.actor);
         self.state.declarer().or(acting.filter(|actor| self.state.combatant(*actor).can_act()))
     }
 
-    fn allows(self, id: ActionId) -> Result<(CombatantId, &'a Action), IllegalChoice> {
+    fn check_action(self, id: ActionId) -> Result<(CombatantId, &'a Action), IllegalChoice> {
         let open = self.state.open.ok_or(IllegalChoice::NoTurn)?;
         let actor = self.actor().ok_or(IllegalChoice::CannotAct)?;
         let action = self
@@ -57,29 +58,29 @@ impl<'a> View<'a> {
             .ok_or(IllegalChoice::NoSuchAction)?;
         let is_main = action.timing == Timing::Main;
         let is_declared = || self.declared_action(actor).is_some_and(|it| it.id == id);
-        match () {
-            () if action.timing == Timing::Triggered => Err(IllegalChoice::Triggered),
-            () if !open.allows(action.timing) => Err(IllegalChoice::OutOfTurn),
-            () if !is_main && open.kind == TurnKind::Declaring => Err(IllegalChoice::OutOfTurn),
-            () if is_main && self.is_committed() && !is_declared() => {
-                Err(IllegalChoice::NotDeclared)
-            }
-            () if !self.is_available(actor, action) => Err(IllegalChoice::Unavailable),
-            () if self.legal_targets(actor, action).next().is_none() => {
-                Err(IllegalChoice::NoTarget)
-            }
-            () => Ok((actor, action)),
+        if action.timing == Timing::Triggered {
+            Err(IllegalChoice::Triggered)
+        } else if !open.allows(action.timing) || !is_main && open.kind == TurnKind::Declaring {
+            Err(IllegalChoice::OutOfTurn)
+        } else if is_main && self.is_committed() && !is_declared() {
+            Err(IllegalChoice::NotDeclared)
+        } else if !self.is_available(actor, action) {
+            Err(IllegalChoice::Unavailable)
+        } else if self.legal_targets(actor, action).next().is_none() {
+            Err(IllegalChoice::NoTarget)
+        } else {
+            Ok((actor, action))
         }
     }
 
     pub fn legal_actions(self) -> impl Iterator<Item = ActionId> + 'a {
         let count = self.actor().map_or(0, |actor| self.compiled.template(actor).actions.len());
-        (0..count).map(ActionId::from_index).filter(move |id| self.allows(*id).is_ok())
+        (0..count).map(ActionId::from_index).filter(move |id| self.check_action(*id).is_ok())
     }
 
     /// How many targets may be named: for several attacks, one for each. 0 if there is no choosing.
     pub fn max_targets(self, actor: CombatantId, action: &Action) -> usize {
-        let most = |count| {
+        let max = |count| {
             self.evaluate(count, Pair::alone(actor), Dice::highest).clamp(0, super::MAX_ATTACKS)
                 as usize
         };
@@ -87,8 +88,8 @@ impl<'a> View<'a> {
             TargetScope::Everyone => 0,
             _ if action.target == TargetRule::Itself => 0,
             TargetScope::Area { .. } => 1,
-            TargetScope::Several(count) => most(count),
-            TargetScope::One => action.strikes.iter().map(|strike| most(&strike.attacks)).sum(),
+            TargetScope::Several(count) => max(count),
+            TargetScope::One => action.strikes.iter().map(|strike| max(&strike.attacks)).sum(),
         }
     }
 
@@ -98,10 +99,11 @@ impl<'a> View<'a> {
         let mut choices = vec![Choice::Tactics];
         for id in self.legal_actions() {
             let action = self.compiled.action(open.actor, id);
-            let legal: Vec<_> = self.legal_targets(open.actor, action).map(|one| one.id).collect();
+            let legal: Vec<_> =
+                self.legal_targets(open.actor, action).map(|combatant| combatant.id).collect();
             let size = match (self.max_targets(open.actor, action), &action.scope) {
-                (most, TargetScope::Several(_)) => most.min(legal.len()),
-                (most, _) => most.min(1),
+                (max, TargetScope::Several(_)) => max.min(legal.len()),
+                (max, _) => max.min(1),
             };
             choices.extend(
                 groups_of(&legal, size)
@@ -116,8 +118,8 @@ impl<'a> View<'a> {
         choices
     }
 
-    /// Those that a plan may weigh. It would see through a secret, so while there is one it has
-    /// only tactics.
+    /// The choices that a search may compare. It would see the enemy's secret declarations, so
+    /// while there are any it gets only tactics.
     pub fn fair_choices(self) -> Vec<Choice> {
         let team = self.state.open.map(|open| self.state.combatant(open.actor).team);
         match team.and_then(|team| self.secrets_from(team).next()) {
@@ -126,22 +128,22 @@ impl<'a> View<'a> {
         }
     }
 
-    /// Changes nothing, whatever the answer.
+    /// Whether the choice is legal now.
     pub fn check(self, choice: &Choice) -> Result<(), IllegalChoice> {
         let Choice::Act { action, targets } = choice else {
             return self.state.open.map(drop).ok_or(IllegalChoice::NoTurn);
         };
-        let (actor, action) = self.allows(*action)?;
-        for (at, target) in targets.iter().enumerate() {
-            let repeated =
-                matches!(action.scope, TargetScope::Several(_)) && targets[..at].contains(target);
+        let (actor, action) = self.check_action(*action)?;
+        for (index, target) in targets.iter().enumerate() {
+            let repeated = matches!(action.scope, TargetScope::Several(_))
+                && targets[..index].contains(target);
             if repeated || !self.is_legal_target(actor, action, *target) {
                 return Err(IllegalChoice::Target(*target));
             }
         }
-        let most = self.max_targets(actor, action);
-        if most > 0 && targets.len() > most {
-            Err(IllegalChoice::TooManyTargets(most))
+        let max = self.max_targets(actor, action);
+        if max > 0 && targets.len() > max {
+            Err(IllegalChoice::TooManyTargets(max))
         } else {
             Ok(())
         }
@@ -154,7 +156,7 @@ fn groups_of(ids: &[CombatantId], size: usize) -> Vec<Vec<CombatantId>> {
         (0..size).map(|taken| (ids.len() - taken) as f64 / (taken + 1) as f64).product();
     match ids {
         _ if size == 0 || size == ids.len() => vec![ids[..size].into()],
-        [first, rest @ ..] if size > 1 && count <= MOST_GROUPS => {
+        [first, rest @ ..] if size > 1 && count <= MAX_GROUPS => {
             let with_first =
                 groups_of(rest, size - 1).into_iter().map(|group| [&[*first], &group[..]].concat());
             with_first.chain(groups_of(rest, size)).collect()
@@ -174,7 +176,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         Ok(())
     }
 
-    /// One that is legal.
+    /// The choice must be legal.
     pub(super) fn take_choice(&mut self, choice: &Choice) {
         match (choice, self.state.open) {
             (Choice::Act { action, targets }, Some(OpenTurn { actor, .. })) => {
@@ -184,14 +186,14 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
                 if !goes_on && self.view().legal_actions().next().is_none() {
                     self.end_turn();
                 }
-                self.play_what_is_foregone();
+                self.play_forced_choice();
             }
             (Choice::Tactics, _) => self.play_turn(),
             _ => self.end_turn(),
         }
     }
 
-    /// With nobody named, it aims at those who were declared and are still there, or else by its rule.
+    /// With no target named, it uses the declared targets that are still legal, or else its rule.
     pub(super) fn take_chosen(
         &mut self,
         actor: CombatantId,
@@ -206,21 +208,16 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             named.extend(declared.copied().filter(|id| view.is_legal_target(actor, action, *id)));
         }
         if named.is_empty() {
-            named = self.aim_if_tactics_would_not(actor, action, &mut by_rule);
+            named = self.fallback_targets(actor, action, &mut by_rule);
         }
         let mut aim = Aim::at(&named);
-        aim.dice = by_rule.dice;
+        aim.rolls = by_rule.rolls;
         self.take_on_turn(actor, action, &mut aim);
     }
 
     /// An action that was chosen is taken even if its `when` or its rule would pick nobody.
-    fn aim_if_tactics_would_not(
-        &mut self,
-        actor: CombatantId,
-        action: &Action,
-        aim: &mut Aim,
-    ) -> Targets {
-        if self.has_candidates(actor, action, aim) {
+    fn fallback_targets(&mut self, actor: CombatantId, action: &Action, aim: &mut Aim) -> Targets {
+        if self.has_target(actor, action, aim) {
             return Targets::new();
         }
         let count = match action.scope {
@@ -229,7 +226,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         };
         let mut targets = self.pick_several(actor, action, count, None);
         if targets.is_empty() {
-            targets.extend(self.view().legal_targets(actor, action).map(|one| one.id).take(count));
+            targets.extend(
+                self.view().legal_targets(actor, action).map(|combatant| combatant.id).take(count),
+            );
         }
         targets
     }
@@ -238,7 +237,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub fn try_action(&mut self, id: ActionId, targets: &[CombatantId]) {
         match (self.state.declarer(), self.view().actor()) {
             (Some(actor), _) => {
-                self.note_declaration(actor, &Choice::Act { action: id, targets: targets.into() })
+                self.record_declaration(actor, &Choice::Act { action: id, targets: targets.into() })
             }
             (None, Some(actor)) => {
                 self.take_chosen(actor, self.compiled.action(actor, id), targets)
@@ -247,10 +246,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    /// One strike of an action and what answers it at once, to see what it would do.
-    pub fn try_strike(&mut self, id: ActionId, index: usize, Pair { actor, target }: Pair) {
-        let action = self.compiled.action(actor, id);
-        self.strike_in_full(action, &action.strikes[index], Pair { actor, target }, [None; 2]);
-        self.answering = Default::default();
+    /// Makes one strike of an action, with the triggers that fire before it hits, to see what it would do.
+    pub fn try_strike(&mut self, id: ActionId, index: usize, pair: Pair) {
+        let action = self.compiled.action(pair.actor, id);
+        let strike = &action.strikes[index];
+        self.strike(action, strike, &mut Hit::new(pair, &strike.on_hit));
+        self.triggers = Default::default();
     }
 }

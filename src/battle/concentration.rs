@@ -1,92 +1,90 @@
-//! Effects that something breaks: lost concentration, damage, an attack, their source's fall.
+//! Effects that something breaks: lost concentration, damage, an attack, or their source's fall.
 
-use super::compiled::Concentration;
-use super::occasion::Occasion;
-use super::{Battle, View};
+use super::Battle;
+use super::compiled::{Concentration, TriggerContext, View};
 use crate::dice::Chance;
 use crate::effects::{Break, Effect};
 use crate::event::{Event, PendingRoll, Subscriber};
 use crate::terms::{CombatantId, Difficulty, Tags};
 
 impl View<'_> {
-    /// An answer may fell or stun its source before it lands, and then it does not.
-    pub(super) fn is_broken_already(self, effect: &Effect) -> bool {
-        effect.source.map(|id| self.state.combatant(id)).is_some_and(|source| {
-            effect.flags.needs_concentration && !source.can_act()
-                || effect.flags.breaks_on.contains(Break::SourceFalls)
-                    && source.check_can_take_effects().is_err()
-        })
+    /// A triggered action may knock out or stun an effect's source before the effect is applied.
+    pub(super) fn is_already_broken(self, effect: &Effect) -> bool {
+        let Some(source) = effect.source.map(|id| self.state.combatant(id)) else { return false };
+        effect.flags.needs_concentration && !source.can_act()
+            || effect.flags.breaks_on.contains(Break::SourceFalls)
+                && source.check_can_take_effects().is_err()
     }
 
-    #[inline(always)]
     pub fn is_concentrating(self, id: CombatantId) -> bool {
-        self.state.may_hold_effects(id)
+        self.state.may_sustain_effects(id)
             && !matches!(self.compiled.concentration, Concentration::Unused)
-            && self.state.is_anything_held_by(id)
+            && self.state.combatants().iter().any(|bearer| bearer.effects.has_concentration_of(id))
     }
 }
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
-    #[cold]
-    pub fn end_concentration(&mut self, holder: CombatantId) {
-        self.break_everywhere(holder, |effect| effect.is_concentration_of(holder));
+    pub fn end_concentration(&mut self, caster: CombatantId) {
+        self.expire_from(caster, &mut |effect| effect.is_concentration_of(caster));
     }
 
-    /// What it held ends, and whatever breaks when its source falls.
-    pub(super) fn end_what_hangs_on(&mut self, fallen: CombatantId) {
-        self.break_everywhere(fallen, |effect| {
-            effect.source == Some(fallen)
-                && (effect.flags.needs_concentration
-                    || effect.flags.breaks_on.contains(Break::SourceFalls))
+    /// Ends what a fallen combatant was concentrating on, and what breaks when it falls.
+    pub(super) fn end_effects_sustained_by(&mut self, fallen: CombatantId) {
+        self.expire_from(fallen, &mut |Effect { source, flags, .. }| {
+            *source == Some(fallen)
+                && (flags.needs_concentration || flags.breaks_on.contains(Break::SourceFalls))
         });
     }
 
-    fn break_everywhere(&mut self, source: CombatantId, breaks: impl Fn(&Effect) -> bool) {
-        if !self.state.may_hold_effects(source) {
+    /// Ends some of the effects that this source sustains, whoever has them.
+    fn expire_from(&mut self, source: CombatantId, should_end: &mut dyn FnMut(&Effect) -> bool) {
+        if !self.state.may_sustain_effects(source) {
             return;
         }
         for bearer in self.state.ids() {
-            if self.one(bearer).effects.holders().may_have(source) {
-                self.expire(bearer, &breaks);
+            if self.combatant(bearer).effects.summary().sustained_by.may_contain(source) {
+                self.expire(bearer, should_end);
             }
         }
     }
 
-    #[inline(always)]
-    pub(super) fn break_effects(&mut self, bearer: CombatantId, by: Break) {
-        if self.one(bearer).effects.any_breaks_on(by) {
-            self.expire(bearer, move |effect| effect.flags.breaks_on.contains(by));
+    pub(super) fn break_effects(&mut self, bearer: CombatantId, cause: Break) {
+        if self.combatant(bearer).effects.summary().breaks_on.contains(cause) {
+            self.expire(bearer, &mut |effect| effect.flags.breaks_on.contains(cause));
         }
     }
 
-    #[cold]
-    pub(super) fn break_by_damage(&mut self, blow: &Occasion) {
-        let is_spared = |it: &Effect| {
-            let of_its_strike = &self.compiled.action_traits[blow.part_of.index()].effects;
-            it.source == blow.source && of_its_strike.contains(&(it.part.kind, it.name))
-        };
-        self.expire(blow.subject, |it| {
-            it.flags.breaks_on.contains(Break::Damaged) && !is_spared(it)
+    /// An elemental reaction does not break the effects of the strike that caused it.
+    pub(super) fn break_on_damage(&mut self, damage: &TriggerContext) {
+        let of_parent = &self.compiled.action_traits[damage.parent_strike.index()].effects;
+        self.expire(damage.subject, &mut |effect| {
+            let is_spared = effect.source == damage.source
+                && of_parent.contains(&(effect.part.kind, effect.name));
+            effect.flags.breaks_on.contains(Break::Damaged) && !is_spared
         });
     }
 
-    /// One who takes damage while it holds any effects saves at once, or loses them.
-    #[cold]
-    pub(super) fn test_concentration(&mut self, damage: &Occasion) {
-        let (holder, compiled) = (damage.subject, self.compiled);
-        let Concentration::Save { stat, dc } = &compiled.concentration else { return };
-        let dc = self.on_occasion(*damage, |battle| battle.roll(dc, damage.parties()));
+    /// A combatant who takes damage while concentrating saves at once, or loses those effects.
+    pub(super) fn check_concentration(&mut self, damage: &TriggerContext) {
+        let Concentration::Save { stat, dc } = &self.compiled.concentration else { return };
+        let (view, chance) = self.view_and_chance();
+        let dc = view.with_context(damage).roll(dc, damage.subject_pair(), chance, None);
+        let holder = damage.subject;
         let difficulty = Difficulty { stat: *stat, dc, tags: Tags::default() };
-        if self.call_for(PendingRoll::Concentration { holder, difficulty }) {
-            let occasion = Occasion { amount: damage.amount, ..Occasion::of(holder) };
-            self.save_to_concentrate(occasion, difficulty);
+        if self.should_roll(PendingRoll::Concentration { holder, difficulty }) {
+            let context = TriggerContext { amount: damage.amount, ..TriggerContext::new(holder) };
+            self.save_to_concentrate(context, difficulty);
         }
     }
 
-    pub(super) fn save_to_concentrate(&mut self, mut occasion: Occasion, difficulty: Difficulty) {
-        let (target, stat) = (occasion.subject, difficulty.stat);
-        let tell = |roll, saved| Event::Concentration { target, stat, roll, saved };
-        if !self.saving_throw(&mut occasion, difficulty, tell) {
+    pub(super) fn save_to_concentrate(
+        &mut self,
+        mut context: TriggerContext,
+        difficulty: Difficulty,
+    ) {
+        let (target, stat) = (context.subject, difficulty.stat);
+        let event = |roll, saved| Event::Concentration { target, stat, roll, saved };
+        if !self.saving_throw(&mut context, difficulty, false, event) {
             self.end_concentration(target);
         }
     }

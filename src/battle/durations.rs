@@ -2,16 +2,17 @@
 
 use smallvec::SmallVec;
 
-use super::formulas::Pair;
-use super::occasion::Occasion;
-use super::{Battle, View};
+use super::Battle;
+use super::compiled::{Pair, TriggerContext, View};
+use crate::combatant::Combatant;
 use crate::dice::Chance;
 use crate::effects::{Effect, Expiry, Lifetime, Tick};
 use crate::event::{Cause, Event, PendingRoll, Subscriber};
 use crate::terms::{CombatantId, Difficulty};
 
 impl View<'_> {
-    /// Where the fallen and the stunned get no turn, what waits for one of theirs would wait for ever.
+    /// In an order where the fallen and the stunned get no turns, an effect that waits for the turn
+    /// of one of them would never end.
     fn would_wait_for_ever(self, effect: &Effect, awaited: CombatantId) -> bool {
         let awaited = self.state.combatant(awaited);
         let is_its_own_stun = || awaited.is_stunned() && effect.part.modifiers().is_stunned;
@@ -19,7 +20,7 @@ impl View<'_> {
             && (!awaited.is_standing() && !awaited.is_scenery() || is_its_own_stun())
     }
 
-    /// At the end of this actor's turn, once durations have counted down.
+    /// Whether an effect is over at the end of this actor's turn, once durations have counted down.
     fn has_run_out(self, effect: &Effect, actor: Option<CombatantId>) -> bool {
         let waits_for_ever = |awaited| !effect.fresh && self.would_wait_for_ever(effect, awaited);
         effect.has_run_out(actor) || effect.expiry.awaited_turn().is_some_and(waits_for_ever)
@@ -27,165 +28,199 @@ impl View<'_> {
 }
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
-    /// Ends some of a bearer's effects, and tells of each. `ends` is asked once of each, in order.
-    #[cold]
-    pub(super) fn expire(&mut self, target: CombatantId, mut ends: impl FnMut(&Effect) -> bool) {
-        self.expire_those(target, &mut ends);
-    }
-
-    #[inline(never)]
-    fn expire_those(&mut self, target: CombatantId, ends: &mut dyn FnMut(&Effect) -> bool) {
-        self.change_effects(target, |bearer, out| {
-            bearer.remove_if(&mut |effect| {
-                let has_ended = ends(effect);
-                if has_ended {
+    /// Ends some of a bearer's effects, with an event for each. `should_end` sees each once, in order.
+    pub(super) fn expire(
+        &mut self,
+        target: CombatantId,
+        should_end: &mut dyn FnMut(&Effect) -> bool,
+    ) {
+        self.change_effects(target, |effects, out| {
+            effects.remove_if(&mut |effect| {
+                let ends = should_end(effect);
+                if ends {
                     out.on_event(Event::Expired { target, effect: *effect });
                 }
-                has_ended
+                ends
             });
         });
     }
 
-    /// Of the effects that wait for someone's turn, whoever bears them.
-    #[cold]
-    pub(super) fn expire_awaiting(&mut self, ends: impl Fn(&Effect) -> bool) {
+    /// Ends some of the effects that expire on someone's turn, whoever has them.
+    fn expire_awaiting(&mut self, should_end: &mut dyn FnMut(&Effect) -> bool) {
         for bearer in self.state.ids() {
-            if self.one(bearer).effects.any_awaits_a_turn() {
-                self.expire(bearer, &ends);
+            if !self.combatant(bearer).effects.summary().expires_on_turn_of.is_empty() {
+                self.expire(bearer, should_end);
             }
         }
     }
 
-    /// The actor's own guard, and then whatever lasts until the start of its turn.
-    pub(super) fn end_effects_that_await(&mut self, actor: CombatantId) {
-        if self.one(actor).effects.any_ends_at_own_turn() {
-            self.expire(actor, |effect| effect.lifetime() == Some(Lifetime::UntilTurnStart));
+    /// The actor's own guard ends, and then whatever lasts until the start of its turn.
+    pub(super) fn expire_at_turn_start(&mut self, actor: CombatantId) {
+        if self.combatant(actor).effects.summary().expires_at_turn_start {
+            self.expire(actor, &mut |effect| effect.lifetime() == Some(Lifetime::UntilTurnStart));
         }
-        if self.state.may_be_awaited(actor) {
-            self.expire_awaiting(|effect| effect.expiry == Expiry::TurnStart(actor));
+        if self.state.may_effects_await(actor) {
+            self.expire_awaiting(&mut |effect| effect.expiry == Expiry::TurnStart(actor));
         }
     }
 
-    /// Poison ticks, then regeneration. A fall ends them all.
-    #[cold]
+    /// An effect that waits for a dead combatant's turn ends when that turn would have come.
+    pub(super) fn expire_for_passed_dead(&mut self, next_actor: Option<CombatantId>) {
+        let (order, scheme) = (self.state.order(), self.compiled.scheme);
+        let passed = self.awaited_dead(|dead| order.has_passed(scheme, dead, next_actor));
+        self.expire_awaiting_any_of(&passed);
+    }
+
+    /// The dead who pass the test, of those whose turn some effect may be waiting for.
+    pub(super) fn awaited_dead(&self, test: impl Fn(&Combatant) -> bool) -> Vec<CombatantId> {
+        if !self.state.any_effect_awaits_a_turn() {
+            return Vec::new();
+        }
+        let dead = self.state.combatants().iter().filter(|combatant| !combatant.is_alive());
+        dead.filter(|it| self.state.may_effects_await(it.id) && test(it)).map(|it| it.id).collect()
+    }
+
+    pub(super) fn expire_awaiting_any_of(&mut self, passed: &[CombatantId]) {
+        if !passed.is_empty() {
+            self.expire_awaiting(&mut |effect| {
+                effect.expiry.awaited_turn().is_some_and(|id| passed.contains(&id))
+            });
+        }
+    }
+
+    /// Poison ticks, then regeneration. They stop if the actor falls.
     pub(super) fn tick_effects(&mut self, actor: CombatantId) {
-        for (effect, tick) in self.one(actor).effects.ticks() {
-            let (one, cause) = (self.one(actor), Cause::Effect(effect.part.kind, effect.name));
-            let mut blow = Occasion::of(actor);
-            blow.effect = Some((effect.part.kind, effect.name));
-            let has_ended = || self.state.is_lively() && !one.effects.iter().any(|it| it == effect);
+        if !self.combatant(actor).effects.summary().has_ticks {
+            return;
+        }
+        for (effect, tick) in self.combatant(actor).effects.ticks() {
+            let bearer = self.combatant(actor);
+            if !bearer.is_standing() || self.is_over() {
+                break;
+            }
+            let mut context = TriggerContext::new(actor);
+            context.effect = Some((effect.part.kind, effect.name));
+            // An earlier tick may have ended this effect.
+            if !bearer.effects.iter().any(|active| active == effect)
+                || !self.view().with_context(&context).is_active(&effect.part, Pair::alone(actor))
+            {
+                continue;
+            }
+            let cause = Cause::Effect(effect.part.kind, effect.name);
             match tick {
-                _ if !one.is_standing() || self.is_over() => break,
-                _ if has_ended()
-                    || !self.view().about(&blow).counts(&effect.part, Pair::alone(actor)) => {}
                 Tick::Damage(amount, kind) => {
-                    blow.amount = amount;
-                    self.hurt(blow, kind, cause);
-                    self.end_if_beaten(actor);
-                    self.conclude_if_lively();
+                    self.deal_fixed_damage(TriggerContext { amount, ..context }, kind, cause);
+                    self.resolve_queue();
                 }
-                Tick::Healing(_) if self.leaves_it_to_the_referee(&effect) => {}
-                Tick::Healing(amount) if one.health < one.max_health => {
-                    self.restore(actor, cause, amount)
+                Tick::Healing(amount) => {
+                    if bearer.health < bearer.max_health && !self.referee_decides(&effect) {
+                        self.restore_health(actor, cause, amount);
+                    }
                 }
-                Tick::Healing(_) => {}
             }
         }
     }
 
-    /// A regeneration that something can stop may have been stopped by damage that was given no type.
-    fn leaves_it_to_the_referee(&self, regeneration: &Effect) -> bool {
-        self.waits_for_the_referee() && regeneration.part.only_while.is_some()
+    /// A regeneration that fire stops may have been stopped by damage that a referee entered with no type.
+    fn referee_decides(&self, regeneration: &Effect) -> bool {
+        self.has_referee() && regeneration.part.only_while.is_some()
     }
 
     pub(super) fn remind_of_regeneration(&mut self, bearer: CombatantId) {
-        for (effect, tick) in self.one(bearer).effects.ticks() {
-            let one = self.one(bearer);
+        for (effect, tick) in self.combatant(bearer).effects.ticks() {
+            let combatant = self.combatant(bearer);
             if let Tick::Healing(amount) = tick
-                && self.leaves_it_to_the_referee(&effect)
-                && one.is_standing()
-                && one.health < one.max_health
+                && self.referee_decides(&effect)
+                && combatant.is_standing()
+                && combatant.health < combatant.max_health
             {
-                let is_stopped = !self.view().counts(&effect.part, Pair::alone(bearer));
-                self.call_for(PendingRoll::Regeneration { bearer, amount, is_stopped });
+                let is_stopped = !self.view().is_active(&effect.part, Pair::alone(bearer));
+                self.should_roll(PendingRoll::Regeneration { bearer, amount, is_stopped });
             }
         }
     }
 
-    /// The turn in which an effect lands never counts toward it.
-    #[inline(never)]
+    /// Step 4 of a turn. The turn in which an effect is applied never counts toward it.
     pub(super) fn count_down_effects(&mut self, actor: Option<CombatantId>) {
-        for bearer in self.state.concerned_by(actor, self.compiled.scheme) {
-            if self.one(bearer).effects.any_has_an_end() {
-                self.count_down(bearer, actor);
+        match actor {
+            // Then the turn concerns only the actor's own effects.
+            Some(id)
+                if self.compiled.scheme.gives_own_turns() && !self.state.may_effects_await(id) =>
+            {
+                self.count_down(id, actor);
             }
+            _ => self.state.ids().for_each(|bearer| self.count_down(bearer, actor)),
         }
         self.state.age_effects();
     }
 
     fn count_down(&mut self, bearer: CombatantId, actor: Option<CombatantId>) {
-        if actor == Some(bearer) || !self.compiled.scheme.gives_own_turns() {
-            self.state.count_down(bearer);
+        if !self.combatant(bearer).effects.summary().can_expire {
+            return;
         }
-        if self.one(bearer).effects.any_may_end_now() {
-            self.end_what_is_over(bearer, actor);
+        if actor == Some(bearer) || !self.compiled.scheme.gives_own_turns() {
+            self.state.count_down_durations(bearer);
+        }
+        if self.combatant(bearer).effects.any_may_expire_now() {
+            self.expire_at_turn_end(bearer, actor);
         }
     }
 
-    /// What has run out, and what its bearer saves against.
-    #[cold]
-    fn end_what_is_over(&mut self, bearer: CombatantId, actor: Option<CombatantId>) {
-        let (view, conditions) = (self.view(), &self.one(bearer).effects);
-        if self.compiled.scheme.gives_own_turns() && !conditions.any_has_a_save() {
-            return self.expire(bearer, |effect| effect.has_run_out(actor));
-        }
-        let all = conditions.iter().filter(|it| !it.flags.is_trait);
-        let mut all: SmallVec<[_; 4]> = all.map(|it| (it, view.has_run_out(&it, actor))).collect();
-        self.repeat_saves(bearer, actor, &mut all);
-        if all.iter().any(|(_, is_over)| *is_over) {
-            // An answer to a save may have changed the list. Two that are just alike go by their order.
-            self.expire(bearer, |effect| {
-                all.iter().position(|it| it.0 == *effect).is_some_and(|at| all.remove(at).1)
+    /// Ends what has run out, and what the bearer saves against.
+    fn expire_at_turn_end(&mut self, bearer: CombatantId, actor: Option<CombatantId>) {
+        let mut effects = SmallVec::<[_; 4]>::new();
+        self.combatant(bearer).effects.iter().filter(|it| !it.flags.is_trait).for_each(|effect| {
+            effects.push((effect, self.view().has_run_out(&effect, actor)));
+        });
+        self.repeat_saves(bearer, actor, &mut effects);
+        if effects.iter().any(|(_, is_over)| *is_over) {
+            // A response to a save may have changed the bearer's effects, so each is looked up by
+            // its value. Two equal ones are matched in order.
+            self.expire(bearer, &mut |effect| {
+                let index = effects.iter().position(|(listed, _)| listed == effect);
+                index.is_some_and(|index| effects.remove(index).1)
             });
         }
     }
 
     /// One save at the end of the bearer's turn ends all the parts of a named effect, or none.
-    /// `all` has each effect with whether it is over.
+    /// Each of `effects` comes with whether it is over.
     fn repeat_saves(
         &mut self,
         bearer: CombatantId,
         actor: Option<CombatantId>,
-        all: &mut [(Effect, bool)],
+        effects: &mut [(Effect, bool)],
     ) {
         let mut tried = SmallVec::<[Effect; 4]>::new();
-        for at in 0..all.len() {
-            let (effect, is_over) = all[at];
+        for index in 0..effects.len() {
+            let (effect, is_over) = effects[index];
             let Some(difficulty) = effect.save_ends else { continue };
             let is_due = (actor == Some(bearer)
                 || self.view().would_wait_for_ever(&effect, bearer))
                 && !effect.fresh
                 && !is_over
                 && !tried.iter().any(|other| other.is_same_effect(&effect))
-                && self.one(bearer).effects.iter().any(|it| it == effect);
+                && self.combatant(bearer).effects.iter().any(|active| active == effect);
             if !is_due {
                 continue;
             }
             tried.push(effect);
-            if self.call_for(PendingRoll::Save { bearer, effect })
+            if self.should_roll(PendingRoll::Save { bearer, effect })
                 && self.save_again(bearer, effect, difficulty)
             {
-                all[at].1 = true;
-                all.iter_mut()
-                    .for_each(|(other, is_over)| *is_over |= other.is_same_effect(&effect));
+                effects[index].1 = true;
+                for (other, is_over) in effects.iter_mut() {
+                    *is_over |= other.is_same_effect(&effect);
+                }
             }
         }
     }
 
     fn save_again(&mut self, target: CombatantId, effect: Effect, difficulty: Difficulty) -> bool {
-        let mut occasion = Occasion::of(target);
-        (occasion.source, occasion.effect) = (effect.source, Some((effect.part.kind, effect.name)));
-        let tell = |roll, saved| Event::SaveAgain { target, effect, roll, saved };
-        self.saving_throw(&mut occasion, difficulty, tell)
+        let mut context = TriggerContext::new(target);
+        context.source = effect.source;
+        context.effect = Some((effect.part.kind, effect.name));
+        let event = |roll, saved| Event::SaveAgain { target, effect, roll, saved };
+        self.saving_throw(&mut context, difficulty, false, event)
     }
 }

@@ -1,55 +1,47 @@
 //! Elements, and their reactions.
 
 use super::Battle;
-use super::d20::Saved;
-use super::damage::Rolled;
-use super::formulas::Pair;
-use super::occasion::Occasion;
+use super::d20::SaveResult;
+use super::strike::Hit;
 use crate::dice::Chance;
-use crate::event::{Cause, Event, HitResult, Subscriber};
-use crate::terms::{ActionTraitsId, Element, Reaction};
+use crate::event::{Event, Subscriber};
+use crate::terms::{Element, Reaction};
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
-    /// A hit leaves its element on a standing target. A different one uses up both, and sets off
-    /// their reaction.
-    #[cold]
-    pub(super) fn touch_with(&mut self, element: Element, pair: Pair, strike: ActionTraitsId) {
-        let (target, one) = (pair.target, self.one(pair.target));
-        if !one.is_standing() {
+    /// A hit leaves its element on a standing target. If the target has a different one, both are
+    /// used up in a reaction.
+    pub(super) fn apply_element(&mut self, element: Element, hit: &Hit) {
+        let target = hit.pair.target;
+        if hit.save == SaveResult::Avoided || !self.combatant(target).is_standing() {
             return;
         }
-        let reaction = one.element.and_then(|old| Reaction::between(old, element));
-        self.state.change(target, |one| one.element = reaction.is_none().then_some(element));
+        let old = self.combatant(target).element;
+        let reaction = old.and_then(|old| Reaction::between(old, element));
+        let left = reaction.is_none().then_some(element);
+        self.state.update(target, |combatant| combatant.element = left);
         match reaction {
-            Some(reaction) => self.react(reaction, pair, strike),
+            Some(reaction) => self.react(reaction, hit),
             None => self.emit(Event::Element { target, element }),
         }
     }
 
-    fn react(&mut self, reaction: Reaction, pair: Pair, strike: ActionTraitsId) {
-        let Some((_, on_hit)) = self.compiled.reactions.iter().find(|it| it.0 == reaction) else {
-            return;
-        };
-        let (target, hit, is_lively) = (pair.target, HitResult::Normal, self.state.is_lively());
+    /// A reaction is a hit of its own, with no roll to hit.
+    fn react(&mut self, reaction: Reaction, parent: &Hit) {
+        let mut reactions = self.compiled.reactions.iter();
+        let Some((_, on_hit)) = reactions.find(|(known, _)| *known == reaction) else { return };
+        let target = parent.pair.target;
         self.emit(Event::Reaction { target, reaction });
-        let mut blow = Occasion::of(target).brought_by(pair.actor, on_hit.traits);
-        blow.part_of = strike;
-        let saved = self.roll_save(on_hit, &mut blow, None);
-        let rolled = Rolled {
-            pair,
-            hit,
-            saved,
-            bonus: Default::default(),
-            held: None,
-            sums: None,
-            is_lively,
-            is_bare: false,
-        };
-        if self.roll_damage(&on_hit.damage, rolled, &mut blow) {
-            self.deal_damage(&mut blow, Cause::Combatant(pair.actor), is_lively);
-        }
-        if self.one(target).is_standing() {
-            self.land_hit(on_hit, saved != Saved::No, &blow, None);
+        let mut hit = Hit::new(parent.pair, on_hit);
+        hit.context.parent_strike = parent.context.traits;
+        self.roll_save(on_hit, &mut hit);
+        self.roll_damage(on_hit, &mut hit);
+        self.deal_hit_damage(&mut hit);
+        if self.combatant(target).is_standing() {
+            self.roll_effects(
+                on_hit.effects_if(hit.save != SaveResult::Failed),
+                &hit.context,
+                None,
+            );
         }
     }
 }

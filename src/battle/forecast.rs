@@ -1,4 +1,4 @@
-//! Who comes next, for as far as a team can tell.
+//! Who acts next, as far as a team can tell.
 
 use super::View;
 use crate::terms::{CombatantId, TeamId};
@@ -6,7 +6,7 @@ use crate::turn_order::Scheme;
 
 pub struct Forecast {
     pub turns: Vec<CombatantId>,
-    /// What is yet to be declared, or was declared unseen, may change it.
+    /// A declaration that is secret, or not made yet, may change the order.
     pub may_be_overtaken: bool,
 }
 
@@ -18,7 +18,7 @@ impl View<'_> {
         let (mut order, mut combatants) = (state.order().clone(), state.combatants().to_vec());
         if let Some(open) = state.turn_in_progress() {
             let actor = &mut combatants[open.actor.index()];
-            actor.spend_charge(open.cost());
+            actor.spend_charge(open.time_cost());
             order.schedule.advances.iter().for_each(|amount| actor.advance(*amount));
         }
         order

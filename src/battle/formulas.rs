@@ -1,95 +1,95 @@
-//! Formulas, rolled against the battle as it stands.
+//! Evaluating formulas against a battle. There are three ways: `evaluate` uses no chance, `roll`
+//! rolls the dice, and `roll_logged` also shows the log how the result came about.
 
 use std::cell::RefCell;
 use std::hash::{Hash, Hasher};
 
 use smallvec::SmallVec;
 
-use super::compiled::{Attribute, Formula, Variable};
-use super::occasion::Occasion;
-use super::{Battle, View};
+use super::Battle;
+use super::compiled::{Attribute, Formula, Pair, Variable, View};
 use crate::combatant::Combatant;
-use crate::dice::formula::{Operator, RollId, Scope, saturate};
+use crate::dice::formula::{RollId, Scope, saturate};
 use crate::dice::notation::{Role, Side};
-use crate::dice::{Chance, Dice, FixedDice, Keep, Percent};
+use crate::dice::{Chance, Dice, FixedDice, Keep};
 use crate::effects::{Effect, EffectFilter, EffectType};
-use crate::event::{Detail, Event, HitResult, Subscriber};
+use crate::event::{Detail, Event, Subscriber};
 use crate::terms::CombatantId;
 
-/// Whom a formula speaks of.
-#[derive(Clone, Copy)]
-pub struct Pair {
-    pub actor: CombatantId,
-    pub target: CombatantId,
-}
-
-impl Pair {
-    pub fn alone(actor: CombatantId) -> Self {
-        Self { actor, target: actor }
-    }
-
-    pub fn swapped(self) -> Self {
-        Self { actor: self.target, target: self.actor }
-    }
-
-    fn seen_by(self, whose: Role) -> Self {
-        if whose == Role::Actor { self } else { self.swapped() }
-    }
-
-    fn of(self, whose: Role) -> CombatantId {
-        if whose == Role::Actor { self.actor } else { self.target }
-    }
-}
-
-/// Dice that stay on the table once they are thrown, for the next target or the next question.
+/// Dice that are rolled once and then reused, as a fireball's are for each of its targets.
 #[derive(Default)]
-pub struct Held(RefCell<SmallVec<[Thrown; 2]>>);
+pub struct SharedRolls(RefCell<SmallVec<[(RollKey, i64); 2]>>);
 
-/// With its dice, as `dice()` may give each target other ones; and their total.
-type Thrown = ((RollId, Dice), i64);
+/// The dice are part of the key, because `dice()` may give each target different ones.
+type RollKey = (RollId, Dice);
 
-impl Hash for Held {
+impl Hash for SharedRolls {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.0.borrow().hash(hasher);
     }
 }
 
-impl Held {
-    #[inline(always)]
-    fn roll(&self, chance: &mut impl Chance, dice: Dice, throw: RollId, twice: bool) -> i64 {
-        let total = match self.0.borrow()[..] {
-            [(only, total)] if only == (throw, dice) => Some(total),
-            _ => None,
-        };
-        let total = total.unwrap_or_else(|| self.find_or_roll(chance, dice, throw));
-        if twice { total + roll_again(chance, dice) } else { total }
-    }
-
-    #[cold]
-    fn find_or_roll(&self, chance: &mut impl Chance, dice: Dice, throw: RollId) -> i64 {
+impl SharedRolls {
+    fn get_or_roll(&self, key: RollKey, chance: &mut impl Chance) -> i64 {
         let mut totals = self.0.borrow_mut();
-        let at = totals.binary_search_by_key(&(throw, dice), |held| held.0).unwrap_or_else(|at| {
-            totals.insert(at, ((throw, dice), chance.roll(dice)));
-            at
+        if let [(only, total)] = totals[..]
+            && only == key
+        {
+            return total;
+        }
+        let index = totals.binary_search_by_key(&key, |(key, _)| *key).unwrap_or_else(|index| {
+            totals.insert(index, (key, chance.roll(key.1)));
+            index
         });
-        totals[at].1
+        totals[index].1
     }
 }
 
+/// What each name in a formula reads.
 impl View<'_> {
-    /// With what effects add to it.
+    pub fn read(&self, variable: &Variable, pair: Pair) -> i64 {
+        let state = self.state;
+        match variable {
+            Variable::Attribute(role, attribute) => {
+                self.attribute(pair.get(*role), *attribute).into()
+            }
+            Variable::Has(role, filter, source) => self.has(pair, *role, *filter, *source).into(),
+            Variable::Concentrating(role) => self.is_concentrating(pair.get(*role)).into(),
+            Variable::Takes(role, keyword) => self.takes(pair.seen_by(*role), *keyword).into(),
+            Variable::Total(side, each) => self.total(*side, pair.actor, |target| {
+                self.evaluate(each, Pair { target: target.id, ..pair }, Dice::lowest)
+            }),
+            Variable::EventAmount => self.context.amount.into(),
+            Variable::EventRoll => self.context.natural.into(),
+            Variable::EventMargin => self.context.margin.into(),
+            Variable::EventIs(keyword) => self.event_is(*keyword).into(),
+            Variable::Team(join, attribute, members) => {
+                let values = members.iter().map(|id| i64::from(self.attribute(*id, *attribute)));
+                values.reduce(|joined, next| join.apply(joined, next)).unwrap_or(0)
+            }
+            Variable::Turn => state.turn.into(),
+            Variable::Round => state.order().round.into(),
+            Variable::Allies => self.standing_allies(pair.actor),
+            Variable::Enemies => state.standing_against(state.combatant(pair.actor).team).into(),
+            Variable::FightsLeft => self.compiled.fights_left().into(),
+            Variable::Closure(closure) => closure.0(self, pair),
+        }
+    }
+
+    /// Includes what effects add to it.
     #[inline(always)]
-    pub fn attribute(&self, id: CombatantId, value: Attribute) -> i32 {
-        let one = self.state.combatant(id);
-        match value {
-            Attribute::Health => one.health,
-            Attribute::MaxHealth => one.max_health,
-            Attribute::Wounds => one.max_health - one.health,
-            Attribute::Initiative => one.initiative(),
-            Attribute::Armor => one.armor(),
-            Attribute::Shield => one.modifiers().shield,
+    pub fn attribute(&self, id: CombatantId, attribute: Attribute) -> i32 {
+        let combatant = self.state.combatant(id);
+        match attribute {
+            Attribute::Health => combatant.health,
+            Attribute::MaxHealth => combatant.max_health,
+            Attribute::Wounds => combatant.max_health - combatant.health,
+            Attribute::Initiative => combatant.initiative(),
+            Attribute::Armor => combatant.armor(),
+            Attribute::Shield => combatant.modifiers().shield,
             Attribute::Stat(stat) => {
-                one.effects.with_bonuses(stat, self.state.stats[self.compiled.stat_index(id, stat)])
+                let base = self.state.stats[self.compiled.stat_index(id, stat)];
+                combatant.effects.with_bonuses(stat, base)
             }
             Attribute::Counter(counter) => {
                 self.state.counters[self.compiled.counter_index(id, counter)]
@@ -97,312 +97,174 @@ impl View<'_> {
         }
     }
 
-    #[inline(never)]
-    pub(super) fn look_up(&self, var: &Variable, pair: Pair) -> i64 {
-        self.read(var, pair)
-    }
-
-    #[inline(always)]
-    pub(super) fn read(&self, var: &Variable, pair: Pair) -> i64 {
-        let state = self.state;
-        match var {
-            Variable::Attribute(whose, value) => self.attribute(pair.of(*whose), *value).into(),
-            Variable::Has(whose, word, source) => {
-                let conditions = &state.combatant(pair.of(*whose)).effects;
-                (conditions.may_have(*word)
-                    && self.sees(pair.seen_by(*whose), *word, source.map(|it| pair.of(it))))
-                .into()
-            }
-            Variable::Concentrating(whose) => self.is_concentrating(pair.of(*whose)).into(),
-            Variable::EventAmount => self.occasion.amount.into(),
-            Variable::Takes(whose, word) => self.takes(pair.seen_by(*whose), *word).into(),
-            Variable::Total(side, each) => self.total(*side, pair.actor, |one| {
-                self.evaluate(each, Pair { target: one.id, ..pair }, Dice::lowest)
-            }),
-            Variable::Prepared(formula) => formula.value(self, pair),
-            Variable::EventRoll => self.occasion.natural.into(),
-            Variable::EventMargin => self.occasion.margin.into(),
-            Variable::EventIs(asked) => self.event_is(*asked).into(),
-            Variable::Team(join, value, members) => self.read_team(*join, members, *value),
-            Variable::Turn => state.turn.into(),
-            Variable::Round => state.order().round.into(),
-            Variable::FightsLeft => self.compiled.fights_left().into(),
-            Variable::Allies => state.standing(state.combatant(pair.actor).team).into(),
-            Variable::Enemies => state.standing_against(state.combatant(pair.actor).team).into(),
-        }
-    }
-
-    /// A tag does nothing but be seen, so it is seen only while it counts.
-    #[cold]
-    fn sees(&self, pair: Pair, word: EffectFilter, source: Option<CombatantId>) -> bool {
-        let conditions = &self.state.combatant(pair.actor).effects;
-        let is_seen = |effect: &Effect| {
-            word.matches(effect)
-                && source.is_none_or(|source| effect.source == Some(source))
-                && (effect.part.kind != EffectType::Tag || self.counts(&effect.part, pair))
-        };
-        conditions.any(is_seen)
-    }
-
-    /// Over the enemies who stand, or the allies who stand or are down.
-    #[inline(always)]
-    pub(super) fn total(
+    /// `has("word")`. A tag does nothing but be seen, so it is seen only while its `while` holds.
+    pub fn has(
         &self,
-        side: Side,
-        actor: CombatantId,
-        of: impl Fn(&Combatant) -> i32,
-    ) -> i64 {
+        pair: Pair,
+        bearer: Role,
+        filter: EffectFilter,
+        source: Option<Role>,
+    ) -> bool {
+        let effects = &self.state.combatant(pair.get(bearer)).effects;
+        let is_seen = |effect: Effect| {
+            filter.matches(&effect)
+                && source.is_none_or(|source| effect.source == Some(pair.get(source)))
+                && (effect.part.kind != EffectType::Tag
+                    || self.is_active(&effect.part, pair.seen_by(bearer)))
+        };
+        effects.summary().may_have(filter) && effects.iter().any(is_seen)
+    }
+
+    pub fn standing_allies(&self, actor: CombatantId) -> i64 {
+        self.state.standing(self.state.combatant(actor).team).into()
+    }
+
+    /// `total(side, ...)`: a sum over the enemies who stand, or the allies who stand or are down.
+    pub fn total(&self, side: Side, actor: CombatantId, each: impl Fn(&Combatant) -> i32) -> i64 {
         let team = self.compiled.team(self.state.combatant(actor).team);
         let ids = if side == Side::Allies { &team.members } else { &team.enemies };
-        let counts = |one: &&Combatant| one.is_standing() || side == Side::Allies && one.is_down();
-        ids.iter()
-            .map(|id| self.state.combatant(*id))
-            .filter(counts)
-            .map(|one| i64::from(of(one)))
-            .sum()
+        let combatants = ids.iter().map(|id| self.state.combatant(*id));
+        let counted =
+            combatants.filter(|it| it.is_standing() || side == Side::Allies && it.is_down());
+        counted.map(|combatant| i64::from(each(combatant))).sum()
+    }
+}
+
+impl View<'_> {
+    /// A formula's value if every roll had the total that `dice` gives.
+    pub fn evaluate(&self, formula: &Formula, pair: Pair, dice: fn(Dice) -> i64) -> i32 {
+        self.roll(formula, pair, &mut FixedDice(dice), None)
     }
 
-    #[inline(never)]
-    fn read_team(self, join: Operator, members: &[CombatantId], value: Attribute) -> i64 {
-        let values = members.iter().map(|id| i64::from(self.attribute(*id, value)));
-        values.reduce(|joined, next| join.apply(joined, next)).unwrap_or(0)
+    /// For a condition without dice.
+    pub(super) fn is_true(&self, condition: &Formula, pair: Pair) -> bool {
+        self.evaluate(condition, pair, Dice::lowest) != 0
     }
 
-    /// Whether a condition holds.
-    #[inline(always)]
-    pub(super) fn holds(
-        &self,
-        when: &Formula,
-        pair: Pair,
-        chance: &mut impl Chance,
-        held: &Held,
-    ) -> bool {
-        match when {
-            Formula::Name(Variable::Prepared(when)) => when.value(self, pair) != 0,
-            _ => self.roll(when, pair, chance, Some(held), false) != 0,
-        }
-    }
-
-    /// The same of one that has no dice.
-    #[inline(always)]
-    pub(super) fn is_so(&self, condition: &Formula, pair: Pair) -> bool {
-        match condition {
-            Formula::Name(Variable::Prepared(condition)) => condition.value(self, pair) != 0,
-            _ => self.work_out_if(condition, pair, Dice::lowest) != 0,
-        }
-    }
-
-    /// With what it reads of the actor put in; `None` if it reads a number of the target or the event.
-    pub fn substitute_actor(self, formula: &Formula, actor: CombatantId) -> Option<Formula> {
-        let mut meaning = |var: &Variable| match var {
-            Variable::Attribute(Role::Target, _) | Variable::Total(..) | Variable::EventAmount => {
-                Err(())
-            }
-            _ => Ok(Formula::Number(self.look_up(var, Pair::alone(actor)))),
-        };
-        formula.resolve(&mut RollId::default(), &mut meaning).ok()
-    }
-
-    /// A formula's value if every throw came to `total`. It takes no chance.
-    #[inline(always)]
-    pub fn evaluate(&self, formula: &Formula, pair: Pair, total: fn(Dice) -> i64) -> i32 {
-        match formula {
-            Formula::Number(number) => *number as i32,
-            _ => self.work_out_if(formula, pair, total),
-        }
-    }
-
-    #[cold]
-    fn work_out_if(&self, formula: &Formula, pair: Pair, total: fn(Dice) -> i64) -> i32 {
-        match formula {
-            Formula::Name(Variable::Prepared(formula)) => saturate(formula.value(self, pair)),
-            _ => self.roll(formula, pair, &mut FixedDice(total), None, false),
-        }
-    }
-
-    /// Of one with no dice, and not yet narrowed.
-    pub(super) fn value_in_full(&self, formula: &Formula, pair: Pair) -> i64 {
-        let chance = &mut FixedDice(Dice::lowest);
-        formula.evaluate(&mut Table { view: self, pair, chance, held: None, twice: false })
-    }
-
-    #[inline(never)]
-    fn roll(
+    /// Dice that `shared` already has are not rolled again.
+    pub(super) fn roll(
         &self,
         formula: &Formula,
         pair: Pair,
         chance: &mut impl Chance,
-        held: Option<&Held>,
-        twice: bool,
+        shared: Option<&SharedRolls>,
     ) -> i32 {
-        saturate(formula.evaluate(&mut Table { view: self, pair, chance, held, twice }))
+        match formula {
+            Formula::Number(number) => *number as i32,
+            Formula::Name(Variable::Closure(closure)) => saturate(closure.0(self, pair)),
+            _ => Roller::new(self, pair, chance, shared).total(formula),
+        }
+    }
+
+    /// The formula with the actor's current values put in. `None` if it reads a number of the
+    /// target or of the event.
+    pub fn substitute_actor(self, formula: &Formula, actor: CombatantId) -> Option<Formula> {
+        let mut meaning = |variable: &Variable| match variable {
+            Variable::Attribute(Role::Target, _) | Variable::Total(..) | Variable::EventAmount => {
+                Err(())
+            }
+            _ => Ok(Formula::Number(self.read(variable, Pair::alone(actor)))),
+        };
+        formula.resolve(&mut RollId::default(), &mut meaning).ok()
     }
 }
 
 /// Gives a formula its names and its dice.
-struct Table<'a, C> {
+struct Roller<'a, C> {
     view: &'a View<'a>,
     pair: Pair,
     chance: &'a mut C,
-    held: Option<&'a Held>,
-    /// Every die is thrown a second time, and that one is never shared.
-    twice: bool,
+    shared: Option<&'a SharedRolls>,
+    /// For a critical hit: every die is rolled a second time, and that roll is never shared.
+    doubles_dice: bool,
+    /// The value of each name and roll, if the log wants them.
+    log: Option<&'a mut Vec<i64>>,
 }
 
-impl<C: Chance> Scope<Variable> for Table<'_, C> {
+impl<'a, C: Chance> Roller<'a, C> {
+    fn new(view: &'a View, pair: Pair, chance: &'a mut C, shared: Option<&'a SharedRolls>) -> Self {
+        Self { view, pair, chance, shared, doubles_dice: false, log: None }
+    }
+
+    fn total(mut self, formula: &Formula) -> i32 {
+        saturate(formula.evaluate(&mut self))
+    }
+
     #[inline(always)]
-    fn read(&mut self, var: &Variable) -> i64 {
-        match var {
-            Variable::Prepared(formula) => formula.value(self.view, self.pair),
-            _ => self.view.look_up(var, self.pair),
+    fn roll_dice(&mut self, dice: Dice, id: RollId, cap: impl FnOnce() -> Option<i64>) -> i64 {
+        let is_doubled = self.doubles_dice && !id.is_selector;
+        let first = match self.shared {
+            Some(shared) => shared.get_or_roll((id, dice), self.chance),
+            None if is_doubled && dice.keep != Keep::All => self.chance.roll(dice),
+            None => {
+                let count = if is_doubled { dice.count * 2 } else { dice.count };
+                return self.chance.roll_with_cap(Dice { count, ..dice }, cap);
+            }
+        };
+        if is_doubled { first + self.chance.roll(dice) } else { first }
+    }
+
+    fn logged(&mut self, value: i64) -> i64 {
+        if let Some(log) = &mut self.log {
+            log.push(value);
         }
-    }
-
-    #[inline(never)]
-    fn roll(&mut self, dice: Dice, throw: RollId) -> i64 {
-        let twice = self.twice && !throw.is_selector;
-        match self.held {
-            Some(held) => held.roll(self.chance, dice, throw, twice),
-            None => roll_anew(self.chance, dice, twice, || None),
-        }
+        value
     }
 }
 
-#[inline(always)]
-fn roll_anew(
-    chance: &mut impl Chance,
-    dice: Dice,
-    twice: bool,
-    enough: impl FnOnce() -> Option<i64>,
-) -> i64 {
-    if twice { roll_twice(chance, dice, enough) } else { chance.roll_with_cap(dice, enough) }
-}
-
-#[cold]
-fn roll_again(chance: &mut impl Chance, dice: Dice) -> i64 {
-    chance.roll(dice)
-}
-
-#[cold]
-fn roll_twice(chance: &mut impl Chance, dice: Dice, enough: impl FnOnce() -> Option<i64>) -> i64 {
-    match dice.keep {
-        Keep::All => chance.roll_with_cap(Dice { count: dice.count * 2, ..dice }, enough),
-        _ => chance.roll(dice) + chance.roll(dice),
-    }
-}
-
-/// Keeps what each name and throw came to, for the log.
-struct Noting<'a, C>(Table<'a, C>, Vec<i64>);
-
-impl<C: Chance> Scope<Variable> for Noting<'_, C> {
-    fn read(&mut self, var: &Variable) -> i64 {
-        let number = self.0.read(var);
-        self.1.push(number);
-        number
+impl<C: Chance> Scope<Variable> for Roller<'_, C> {
+    fn read(&mut self, variable: &Variable) -> i64 {
+        self.logged(self.view.read(variable, self.pair))
     }
 
-    fn roll(&mut self, dice: Dice, throw: RollId) -> i64 {
-        let number = self.0.roll(dice, throw);
-        self.1.push(number);
-        number
+    fn roll(&mut self, dice: Dice, id: RollId) -> i64 {
+        let total = self.roll_dice(dice, id, || None);
+        self.logged(total)
     }
 
     fn evaluates_everything(&self) -> bool {
-        true
+        self.log.is_some()
     }
 }
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
-    pub(super) fn roll(&mut self, formula: &Formula, pair: Pair) -> i32 {
-        self.roll_held(formula, pair, None)
-    }
-
-    #[inline(always)]
-    pub(super) fn roll_percent(
+    pub(super) fn roll(
         &mut self,
         formula: &Formula,
         pair: Pair,
-        held: Option<&Held>,
-    ) -> Percent {
-        Percent(self.roll_held(formula, pair, held))
-    }
-
-    /// With `held`, dice that it has already are not thrown again.
-    #[inline(always)]
-    pub(super) fn roll_held(&mut self, formula: &Formula, pair: Pair, held: Option<&Held>) -> i32 {
-        match formula {
-            Formula::Number(number) => *number as i32,
-            _ => self.work_out(formula, pair, held),
-        }
-    }
-
-    #[cold]
-    fn work_out(&mut self, formula: &Formula, pair: Pair, held: Option<&Held>) -> i32 {
-        let (view, chance) = self.view_and_chance();
-        match (formula, held) {
-            (Formula::Roll(dice, _, bonus), None) => {
-                saturate(chance.roll(*dice) + i64::from(*bonus))
-            }
-            (Formula::Name(Variable::Prepared(formula)), _) => saturate(formula.value(&view, pair)),
-            _ => view.roll(formula, pair, chance, held, false),
-        }
-    }
-
-    /// For damage and healing, whose working the log shows. A natural 20 rolls every die twice.
-    /// More than `enough` would change nothing.
-    #[inline(always)]
-    pub(super) fn roll_and_tell(
-        &mut self,
-        formula: &Formula,
-        pair: Pair,
-        hit: HitResult,
-        held: Option<&Held>,
-        enough: impl FnOnce(View) -> Option<i32>,
+        shared: Option<&SharedRolls>,
     ) -> i32 {
-        let twice = hit == HitResult::CriticalDice;
-        match (formula, held) {
-            // Most damage is just this.
-            (Formula::Roll(dice, _, bonus), None) => {
-                let ((view, chance), bonus) = (self.view_and_chance(), i64::from(*bonus));
-                let enough = || enough(view).map(|total| i64::from(total) - bonus);
-                saturate(roll_anew(chance, *dice, twice, enough) + bonus)
-            }
-            (Formula::Roll(dice, throw, bonus), Some(held)) => {
-                saturate(held.roll(&mut self.chance, *dice, *throw, twice) + i64::from(*bonus))
-            }
-            (Formula::Number(number), _) => *number as i32,
-            _ => self.work_out_and_tell(formula, pair, twice, held),
-        }
+        let (view, chance) = self.view_and_chance();
+        view.roll(formula, pair, chance, shared)
     }
 
-    #[cold]
-    fn work_out_and_tell(
+    /// For damage and healing. `cap` may give a result from which all higher ones are alike.
+    pub(super) fn roll_logged(
         &mut self,
         formula: &Formula,
         pair: Pair,
-        twice: bool,
-        held: Option<&Held>,
+        shared: Option<&SharedRolls>,
+        doubles_dice: bool,
+        cap: impl FnOnce(View) -> Option<i32>,
     ) -> i32 {
-        let is_told = self.subscriber.detail() >= Detail::Lists;
+        let wants_values = self.subscriber.detail() >= Detail::Lists;
         let (view, chance) = self.view_and_chance();
-        if !is_told {
-            return view.roll(formula, pair, chance, held, twice);
+        let mut roller = Roller { doubles_dice, ..Roller::new(&view, pair, chance, shared) };
+        match *formula {
+            // A number or plain dice need no explaining.
+            Formula::Number(number) => number as i32,
+            Formula::Roll(dice, id, bonus) => {
+                let bonus = i64::from(bonus);
+                let cap = || cap(view).map(|total| i64::from(total) - bonus);
+                saturate(roller.roll_dice(dice, id, cap) + bonus)
+            }
+            _ if !wants_values => roller.total(formula),
+            _ => {
+                let mut values = Vec::new();
+                let total = Roller { log: Some(&mut values), ..roller }.total(formula);
+                self.emit(Event::FormulaValues(values));
+                total
+            }
         }
-        let mut noting = Noting(Table { view: &view, pair, chance, held, twice }, Vec::new());
-        let (value, numbers) = (formula.evaluate(&mut noting), noting.1);
-        self.emit(Event::FormulaValues(numbers));
-        saturate(value)
-    }
-
-    /// With `event` standing for this occasion.
-    pub(super) fn on_occasion<R>(
-        &mut self,
-        occasion: Occasion,
-        deed: impl FnOnce(&mut Self) -> R,
-    ) -> R {
-        let outer = std::mem::replace(&mut self.answering.occasion, occasion);
-        let result = deed(self);
-        self.answering.occasion = outer;
-        result
     }
 }

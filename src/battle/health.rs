@@ -1,40 +1,36 @@
-//! Falling, being down, healing and getting up.
+//! Falling, death saves, healing and getting up.
 
 use super::Battle;
-use super::compiled::AtZero;
-use super::occasion::Occasion;
+use super::compiled::{AtZero, TriggerContext};
 use crate::combatant::Life;
-use crate::dice::Chance;
+use crate::dice::{Chance, Dice};
 use crate::effects::EffectError;
-use crate::event::{Cause, Event, Subscriber};
+use crate::event::{Cause, Event, PendingRoll, Subscriber};
 use crate::terms::{CombatantId, Trigger};
 
 pub(super) const JUST_DOWN: Life = Life::Down { successes: 0, failures: 0 };
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
-    /// Damage has left it at 0 health, with some perhaps left over.
-    #[cold]
-    pub(super) fn reach_zero(&mut self, target: CombatantId, left_over: i32, is_critical: bool) {
-        let one = self.one(target);
-        let is_fatal = left_over >= one.max_health;
-        let dies_at_zero = self.compiled.template(target).at_zero == AtZero::Dead;
-        match one.life {
-            Life::Standing => {
-                self.fall(target, if is_fatal || dies_at_zero { Life::Dead } else { JUST_DOWN })
-            }
-            _ if !one.is_down() => {}
-            _ if left_over == 0 => {}
-            _ if is_fatal => self.die(target),
-            _ => self.count_death_save(target, None, 0, if is_critical { 2 } else { 1 }),
+    /// Damage has left the target at 0 health, with `excess` damage left over.
+    pub(super) fn reach_zero(&mut self, target: CombatantId, excess: i32, is_critical: bool) {
+        let combatant = self.combatant(target);
+        let is_fatal = excess >= combatant.max_health;
+        if combatant.life == Life::Standing {
+            let dies = is_fatal || self.compiled.template(target).at_zero == AtZero::Dead;
+            self.fall(target, if dies { Life::Dead } else { JUST_DOWN });
+        } else if combatant.is_down() && is_fatal {
+            self.die(target);
+        } else if combatant.is_down() && excess > 0 {
+            self.count_death_save(target, None, 0, if is_critical { 2 } else { 1 });
         }
     }
 
-    /// Down or dead without damage, whatever its health was.
-    pub(super) fn strike_down(&mut self, blow: Occasion, life: Life) {
-        if self.one(blow.subject).is_standing() {
-            self.note(Trigger::Fell, &blow);
+    /// Makes the subject down or dead without damage, whatever its health was.
+    pub(super) fn defeat(&mut self, context: &TriggerContext, life: Life) {
+        if self.combatant(context.subject).is_standing() {
+            self.queue(Trigger::Fell, context);
         }
-        self.fall(blow.subject, life);
+        self.fall(context.subject, life);
     }
 
     fn fall(&mut self, target: CombatantId, life: Life) {
@@ -43,23 +39,23 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         } else {
             Event::Down { target }
         });
-        self.lay_low(target, life);
+        self.set_defeated(target, life);
     }
 
-    /// Reaching 0 health ends all of its effects, but for traits and those that last for ever.
-    pub(super) fn lay_low(&mut self, target: CombatantId, life: Life) {
-        self.state.change(target, |one| {
-            (one.health, one.life, one.has_fallen, one.element) = (0, life, true, None);
+    /// Reaching 0 health ends a combatant's effects, except traits and those that last for ever,
+    /// and the effects on others that depend on it.
+    pub(super) fn set_defeated(&mut self, target: CombatantId, life: Life) {
+        self.state.update(target, |combatant| {
+            combatant.health = 0;
+            combatant.life = life;
+            combatant.has_fallen = true;
+            combatant.element = None;
         });
-        if !self.one(target).effects.is_empty() {
-            self.change_effects(target, |borne, _| {
-                borne.remove_if(&mut |effect| !effect.survives_defeat());
-            });
-        }
-        if self.state.is_lively() {
-            self.state.schedule_mut().clear_declarations(|id| id == target);
-            self.end_what_hangs_on(target);
-        }
+        self.change_effects(target, |effects, _| {
+            effects.remove_if(&mut |it| !it.survives_defeat())
+        });
+        self.state.schedule_mut().clear_declarations(|id| id == target);
+        self.end_effects_sustained_by(target);
     }
 
     pub(super) fn die(&mut self, target: CombatantId) {
@@ -68,16 +64,27 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     fn set_life(&mut self, target: CombatantId, life: Life) {
-        self.state.change(target, |one| one.life = life);
+        self.state.update(target, |combatant| combatant.life = life);
     }
 
-    /// 10 or more is a success, less a failure, 1 two failures. On 20 it has 1 health.
+    pub(super) fn roll_death_save(&mut self, actor: CombatantId) {
+        if matches!(self.combatant(actor).life, Life::Down { .. })
+            && !self.is_over()
+            && self.should_roll(PendingRoll::DeathSave(actor))
+        {
+            let natural =
+                self.chance.roll_with_thresholds(Dice::D20, |it| matches!(it, 2 | 10 | 20));
+            self.death_save(actor, natural as i32);
+        }
+    }
+
+    /// 10 or more is a success, less is a failure, and 1 is two failures. On 20 it has 1 health.
     pub fn death_save(&mut self, target: CombatantId, natural: i32) {
         let roll = Some(natural);
         match natural {
             20.. => {
                 self.emit(Event::DeathSave { target, natural: roll, successes: 0, failures: 0 });
-                self.restore(target, Cause::DeathSave, 1);
+                self.restore_health(target, Cause::DeathSave, 1);
             }
             10.. => self.count_death_save(target, roll, 1, 0),
             2.. => self.count_death_save(target, roll, 0, 1),
@@ -85,9 +92,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    /// Three successes make it stable; three failures kill it.
+    /// Three successes make it stable, and three failures kill it.
     fn count_death_save(&mut self, target: CombatantId, natural: Option<i32>, won: u8, lost: u8) {
-        let (successes, failures) = match self.one(target).life {
+        let (successes, failures) = match self.combatant(target).life {
             Life::Down { successes, failures } => (successes + won, (failures + lost).min(3)),
             _ => (won, lost),
         };
@@ -101,36 +108,38 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
+    /// The dead cannot be healed.
     pub fn heal(
         &mut self,
         target: CombatantId,
         cause: Cause,
         amount: i32,
     ) -> Result<(), EffectError> {
-        if !self.one(target).is_targetable() {
+        if !self.combatant(target).is_targetable() {
             return Err(EffectError::Dead);
         }
-        self.restore(target, cause, amount);
+        self.restore_health(target, cause, amount);
         Ok(())
     }
 
     /// Brings back even the dead, with a charge of 0.
     pub fn revive(&mut self, target: CombatantId, cause: Cause, amount: i32) {
-        if self.one(target).is_scenery() {
+        if self.combatant(target).is_scenery() {
             return;
         }
-        if !self.one(target).is_standing() {
-            self.state.change(target, |one| one.charge = 0);
+        if !self.combatant(target).is_standing() {
+            self.state.update(target, |combatant| combatant.charge = 0);
         }
-        self.restore(target, cause, amount.max(1));
+        self.restore_health(target, cause, amount.max(1));
     }
 
-    /// Up to `max_health`. Any healing gets the fallen up.
-    pub(super) fn restore(&mut self, target: CombatantId, cause: Cause, amount: i32) {
-        let one = self.one(target);
-        let amount = amount.clamp(0, one.max_health - one.health);
-        let (health, gets_up) = (one.health + amount, !one.is_standing() && amount > 0);
-        self.state.change(target, |one| one.health = health);
+    /// Up to `max_health`. Any healing gets a fallen combatant up.
+    pub(super) fn restore_health(&mut self, target: CombatantId, cause: Cause, amount: i32) {
+        let combatant = self.combatant(target);
+        let amount = amount.clamp(0, combatant.max_health - combatant.health);
+        let health = combatant.health + amount;
+        let gets_up = !combatant.is_standing() && amount > 0;
+        self.state.update(target, |combatant| combatant.health = health);
         self.emit(Event::Heal { cause, target, amount, health });
         if gets_up {
             self.set_life(target, Life::Standing);

@@ -1,33 +1,34 @@
 //! The rules of a battle. They know nothing of screens or files: chance comes in through `Chance`,
-//! events go out to a `Subscriber`, and whoever acts takes a `Choice`.
+//! events go out to a `Subscriber`, and whoever acts makes a `Choice`.
 //!
-//! Read them from turn.rs on: action.rs, strike.rs, damage.rs, answers.rs.
+//! Start with turn.rs, and go on to action.rs, strike.rs and triggers.rs. The two folders hold the
+//! data that the rules work on, and import no rule: `compiled` never changes, and `state` does.
 
 mod action;
-mod answers;
+mod apply_effects;
 mod arrivals;
-mod bearing;
 pub mod carry_over;
+mod checkpoints;
 mod choices;
 pub mod compiled;
 mod concentration;
+mod context;
+mod cost;
 mod d20;
 mod damage;
-mod declaring;
+mod declarations;
+mod defenses;
 mod durations;
 mod elements;
+mod ending;
 mod forecast;
 mod formulas;
 mod health;
-mod landing;
-mod occasion;
 mod pause;
-mod prepared;
-mod price;
 pub mod referee;
 mod rest;
+mod roll_effects;
 mod rounds;
-mod routine;
 pub mod rulings;
 mod start;
 pub mod state;
@@ -36,75 +37,47 @@ mod tactics;
 mod targets;
 #[cfg(test)]
 mod tests;
+mod triggers;
 mod turn;
-mod waypoints;
 
 pub use action::MAX_ATTACKS;
-pub use answers::{MAX_ACTIVATIONS, MAX_TRIGGER_DEPTH};
 pub use choices::{Choice, IllegalChoice};
-pub use compiled::CompiledScenario;
-pub use formulas::Pair;
+pub use compiled::{CompiledScenario, Pair, TriggerContext, View};
 pub use pause::Pause;
 pub use state::State;
+pub use triggers::{MAX_ACTIVATIONS, MAX_TRIGGER_DEPTH};
 
 use crate::combatant::Combatant;
 use crate::dice::Chance;
 use crate::event::{Event, Subscriber};
 use crate::terms::CombatantId;
-use answers::Answering;
-use occasion::Occasion;
-use waypoints::Waypoint;
+use triggers::TriggerStack;
 
-/// A battle to look at.
-#[derive(Clone, Copy)]
-pub struct View<'a> {
-    pub compiled: &'a CompiledScenario,
-    pub state: &'a State,
-    /// What `event` is in a formula.
-    occasion: &'a Occasion,
-}
-
-impl<'a> View<'a> {
-    pub fn new(compiled: &'a CompiledScenario, state: &'a State) -> Self {
-        Self { compiled, state, occasion: &Occasion::NONE }
-    }
-
-    fn about(self, occasion: &'a Occasion) -> Self {
-        Self { occasion, ..self }
-    }
-}
-
-/// A battle in motion: its state, where its chance comes from and where its events go.
+/// A running battle: its state, where its chance comes from and where its events go.
 pub struct Battle<'a, C, S> {
     pub compiled: &'a CompiledScenario,
     pub state: State,
     pub chance: C,
     pub subscriber: S,
-    /// Its state when chance last broke it off.
+    /// The state at the last checkpoint at which `chance` paused the battle.
     pub paused_state: Option<Box<State>>,
-    answering: Answering,
+    triggers: TriggerStack,
 }
 
 impl<'a, C: Chance, S: Subscriber> Battle<'a, C, S> {
     pub fn resume(compiled: &'a CompiledScenario, state: State, chance: C, subscriber: S) -> Self {
-        Self {
-            compiled,
-            state,
-            chance,
-            subscriber,
-            paused_state: None,
-            answering: Answering::default(),
-        }
+        let triggers = TriggerStack::default();
+        Self { compiled, state, chance, subscriber, paused_state: None, triggers }
     }
 
     pub fn view(&self) -> View<'_> {
-        View { compiled: self.compiled, state: &self.state, occasion: &self.answering.occasion }
+        View { compiled: self.compiled, state: &self.state, context: &self.triggers.context }
     }
 
-    /// To throw dice while looking.
+    /// Borrows both at once, to roll dice while reading the battle.
     fn view_and_chance(&mut self) -> (View<'_>, &mut C) {
-        let Self { compiled, state, chance, answering, .. } = self;
-        (View { compiled, state, occasion: &answering.occasion }, chance)
+        let Self { compiled, state, chance, triggers, .. } = self;
+        (View { compiled, state, context: &triggers.context }, chance)
     }
 
     pub fn is_over(&self) -> bool {
@@ -116,7 +89,7 @@ impl<'a, C: Chance, S: Subscriber> Battle<'a, C, S> {
         self.subscriber.on_event(event);
     }
 
-    fn one(&self, id: CombatantId) -> &Combatant {
+    fn combatant(&self, id: CombatantId) -> &Combatant {
         self.state.combatant(id)
     }
 }

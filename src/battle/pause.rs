@@ -1,22 +1,22 @@
-//! From one fight of a series to the next: what the travellers take along.
+//! From one fight of a series to the next: what the travellers take with them.
 
 use std::collections::HashMap;
 
-use super::carry_over::same_counters;
-use super::compiled::{Attribute, Counter, EffectRule};
-use super::occasion::Occasion;
+use super::TriggerContext;
+use super::carry_over::matching_counters;
+use super::compiled::{Attribute, Counter};
 use super::{Battle, CompiledScenario, View};
 use crate::combatant::Life;
 use crate::dice::Chance;
 use crate::event::{Event, Subscriber};
 use crate::terms::{CombatantId, Rest, StatId};
 
-/// Each fight has tables of its own. This says who and what of the one is who and what of the next.
+/// Maps combatant and stat ids from one fight to the next, as each fight is compiled by itself.
 #[derive(Clone, Debug)]
 pub struct Pause {
     travellers: Vec<Traveller>,
-    /// For each combatant of the next fight, who it was in the last.
-    were: Vec<Option<CombatantId>>,
+    /// For each combatant of the next fight, its id in the previous one.
+    previous_ids: Vec<Option<CombatantId>>,
     stats: Vec<(StatId, StatId)>,
 }
 
@@ -24,13 +24,13 @@ pub struct Pause {
 struct Traveller {
     was: CombatantId,
     is: CombatantId,
-    /// Its uses, and what a person holds back. Cooldowns and recharges start afresh.
+    /// Its uses, and the actions that a person holds back. Cooldowns and recharges start afresh.
     counters: Vec<(Counter, Counter)>,
-    /// Places in `State::rested`.
-    supplies: Vec<(usize, usize)>,
+    /// Indices in `State::rested_values`.
+    resources: Vec<(usize, usize)>,
 }
 
-/// Each as it was, and as it is.
+/// Each stat and counter as a pair of attributes: in the previous fight, and in the next.
 fn values<'a>(
     stats: &'a [(StatId, StatId)],
     counters: &'a [(Counter, Counter)],
@@ -52,49 +52,45 @@ impl Pause {
         let stats: Vec<_> = stats.collect();
         let traveller = |was| {
             let is = *ids.get(last.name(was))?;
-            let profile = next.template(is);
-            let mut counters = same_counters(&last.template(was).actions, &profile.actions);
+            let template = next.template(is);
+            let mut counters = matching_counters(&last.template(was).actions, &template.actions);
             counters.retain(|&(_, counter)| {
-                profile.resources.iter().any(|supply| supply.value == Attribute::Counter(counter))
-                    || profile.actions.iter().any(|action| action.held() == Some(counter))
+                template
+                    .resources
+                    .iter()
+                    .any(|resource| resource.value == Attribute::Counter(counter))
+                    || template.actions.iter().any(|action| action.held() == Some(counter))
             });
-            let supplies = values(&stats, &counters).filter_map(|(old, new)| {
+            let resources = values(&stats, &counters).filter_map(|(old, new)| {
                 Some((last.resource_index(was, old)?, next.resource_index(is, new)?))
             });
-            Some(Traveller { was, is, supplies: supplies.collect(), counters })
+            Some(Traveller { was, is, resources: resources.collect(), counters })
         };
         let travellers: Vec<_> = last.travellers().filter_map(traveller).collect();
-        let mut were = vec![None; next.names.len()];
-        travellers.iter().for_each(|it| were[it.is.index()] = Some(it.was));
-        Self { travellers, were, stats }
+        let mut previous_ids = vec![None; next.names.len()];
+        travellers.iter().for_each(|it| previous_ids[it.is.index()] = Some(it.was));
+        Self { travellers, previous_ids, stats }
     }
 
-    /// Whose and which it was, and whose and which it is.
+    /// Each traveller's stats, with the ids of the previous fight and then those of the next.
     pub fn carried_stats(
         &self,
     ) -> impl Iterator<Item = ((CombatantId, StatId), (CombatantId, StatId))> {
-        let of = |one: &Traveller| {
-            let (was, is) = (one.was, one.is);
+        let of = |combatant: &Traveller| {
+            let (was, is) = (combatant.was, combatant.is);
             self.stats.iter().map(move |&(old, new)| ((was, old), (is, new)))
         };
         self.travellers.iter().flat_map(of)
     }
 
-    /// Who this one of the next fight was in the last, if it was there.
+    /// The id that a combatant of the next fight had in the previous one, if it was there.
     pub fn previous_id(&self, id: CombatantId) -> Option<CombatantId> {
-        self.were[id.index()]
-    }
-}
-
-impl EffectRule {
-    /// A trait, unless it has to wait for an initiative to change.
-    pub(super) fn counts_in_a_pause(&self) -> bool {
-        self.flags.is_trait && !self.parts.iter().any(|part| part.kind.changes_initiative())
+        self.previous_ids[id.index()]
     }
 }
 
 impl View<'_> {
-    /// It is won, and another fight follows.
+    /// Whether the fight is won, and another follows.
     pub fn has_next_fight(self) -> bool {
         self.state.outcome.is_some() && self.state.outcome == self.compiled.advancing_outcome()
     }
@@ -109,62 +105,66 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
             self.emit(Event::Rest(rest));
         }
         for traveller in &pause.travellers {
-            self.take_along_numbers(pause, traveller, last);
-            self.renew_supplies(traveller.is, rest, last.state.combatant(traveller.was).is_alive());
-            self.take_along_health(traveller, last);
+            self.carry_values(pause, traveller, last);
+            self.renew_resources(
+                traveller.is,
+                rest,
+                last.state.combatant(traveller.was).is_alive(),
+            );
+            self.carry_health(traveller, last);
         }
         if let Some(rest) = rest {
             self.recover(&Vec::from_iter(pause.travellers.iter().map(|it| it.is)), rest);
         }
     }
 
-    /// After `arrive`. Of the travellers' starting values only initiative is rolled again.
+    /// Call this after `enter_from`. Of the travellers' initial values, only initiative is rolled again.
     pub fn begin_next_fight(&mut self, pause: &Pause) {
-        self.roll_starting_values(|id, value| {
+        self.roll_initial_values(|id, value| {
             value == Attribute::Initiative || pause.previous_id(id).is_none()
         });
         self.begin();
     }
 
-    pub(super) fn rest_before_the_first_fight(&mut self, rest: Rest) {
+    pub(super) fn rest_before_first_fight(&mut self, rest: Rest) {
         let travellers: Vec<_> = self.compiled.travellers().collect();
         self.emit(Event::Rest(rest));
-        travellers.iter().for_each(|id| self.give_traits(*id));
+        travellers.iter().for_each(|id| self.apply_traits(*id));
         self.recover(&travellers, rest);
     }
 
-    fn take_along_numbers(&mut self, pause: &Pause, traveller: &Traveller, last: View) {
-        let Traveller { was, is, counters, supplies } = traveller;
+    fn carry_values(&mut self, pause: &Pause, traveller: &Traveller, last: View) {
+        let Traveller { was, is, counters, resources } = traveller;
         for (old, new) in values(&pause.stats, counters) {
             self.state.set(self.compiled, *is, new, last.base_attribute(*was, old));
         }
-        supplies
+        resources
             .iter()
             .for_each(|&(old, new)| self.state.rested_values[new] = last.state.rested_values[old]);
     }
 
     /// The dead stay dead, and the downed have 1 health.
-    fn take_along_health(&mut self, traveller: &Traveller, last: View) {
+    fn carry_health(&mut self, traveller: &Traveller, last: View) {
         let (id, was) = (traveller.is, last.state.combatant(traveller.was));
-        let most = was.max_health.saturating_sub(was.modifiers().max_health);
-        self.state.set(self.compiled, id, Attribute::Health, most);
+        let max_health = was.max_health.saturating_sub(was.modifiers().max_health);
+        self.state.set(self.compiled, id, Attribute::Health, max_health);
         self.state.set(self.compiled, id, Attribute::Armor, was.base_armor);
-        self.give_traits(id);
-        self.state.change(id, |one| {
-            (one.has_fallen, one.removed) = (was.has_fallen, was.removed);
+        self.apply_traits(id);
+        self.state.update(id, |combatant| {
+            (combatant.has_fallen, combatant.removed) = (was.has_fallen, was.removed);
             match was.life {
-                Life::Standing => one.health = was.health.min(one.max_health),
-                Life::Down { .. } | Life::Stable => one.health = 1,
-                Life::Dead => (one.health, one.life) = (0, Life::Dead),
+                Life::Standing => combatant.health = was.health.min(combatant.max_health),
+                Life::Down { .. } | Life::Stable => combatant.health = 1,
+                Life::Dead => (combatant.health, combatant.life) = (0, Life::Dead),
                 Life::Scenery | Life::NotArrived | Life::Left => {}
             }
         });
     }
 
-    fn give_traits(&mut self, id: CombatantId) {
+    fn apply_traits(&mut self, id: CombatantId) {
         let effects = &self.compiled.template(id).starting_effects;
-        for rule in effects.iter().filter(|rule| rule.counts_in_a_pause()) {
-            self.land_all(std::slice::from_ref(rule), &Occasion::of(id), None);
+        for rule in effects.iter().filter(|rule| rule.applies_between_fights()) {
+            self.roll_effects(std::slice::from_ref(rule), &TriggerContext::new(id), None);
         }
     }
 }

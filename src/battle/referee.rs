@@ -1,11 +1,11 @@
-//! What is left to a referee, and what a referee may do. None of it starts a turn again, or makes
-//! anything tick twice.
+//! What the rules leave to a referee, and the referee's edits. No edit starts a turn again, or
+//! makes anything tick twice.
 
-use super::bearing::Replaces;
+use super::Pair;
+use super::TriggerContext;
+use super::apply_effects::Replaces;
 use super::compiled::{Attribute, Fact, InitialValue, Variable, When};
-use super::formulas::Pair;
 use super::health::JUST_DOWN;
-use super::occasion::Occasion;
 use super::{Battle, CompiledScenario, State, View};
 use crate::combatant::Life;
 use crate::dice::{Chance, Dice, FixedDice};
@@ -20,42 +20,41 @@ pub enum Placement {
     After,
 }
 
-/// What is left to a referee. The rules ask nowhere else whether there is one.
+/// What the rules leave to a referee.
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Whether the rules make a roll that is due. If not, the referee is reminded of it.
-    pub(super) fn call_for(&mut self, roll: PendingRoll) -> bool {
+    pub(super) fn should_roll(&mut self, roll: PendingRoll) -> bool {
         if self.compiled.refereed && !self.view().rules_out(roll) {
             self.emit(Event::Reminder(roll));
         }
         !self.compiled.refereed
     }
 
-    /// No turn is lost or spent waiting, and no battle ends, unless the referee says so.
-    pub(super) fn waits_for_the_referee(&self) -> bool {
+    /// With a referee, no turn is skipped and no battle ends unless the referee says so.
+    pub(super) fn has_referee(&self) -> bool {
         self.compiled.refereed
     }
 
-    /// A referee gets the middle value of any dice, but an initiative that was not given is rolled.
-    pub fn roll_initial_value(&mut self, id: CombatantId, start: &InitialValue) -> i32 {
-        match self.compiled.refereed && start.value != Attribute::Initiative {
-            true => self.view().evaluate(&start.formula, Pair::alone(id), Dice::average),
-            false => self.roll(&start.formula, Pair::alone(id)),
+    /// A referee gets the average of any dice, but an initiative that was not given is rolled.
+    pub fn roll_initial_value(&mut self, id: CombatantId, initial: &InitialValue) -> i32 {
+        match self.compiled.refereed && initial.value != Attribute::Initiative {
+            true => self.view().evaluate(&initial.formula, Pair::alone(id), Dice::average),
+            false => self.roll(&initial.formula, Pair::alone(id), None),
         }
     }
 }
 
 impl State {
-    /// Whether the battle is over, or lively, follows from the rest, however that was changed.
+    /// Works out whether the battle is over, after the state was changed from outside the rules.
     pub fn update_outcome(&mut self, compiled: &CompiledScenario) {
-        self.liven(false);
         self.outcome = self.final_outcome(compiled.max_turns).filter(|_| !compiled.refereed);
         if compiled.scheme != Scheme::Declared {
             self.schedule_mut().clear_declarations(|_| true);
         }
-        self.close_what_cannot_be_open();
+        self.close_invalid_turn();
     }
 
-    fn close_what_cannot_be_open(&mut self) {
+    fn close_invalid_turn(&mut self) {
         let is_awaited = |id| self.schedule().declaration(id) == Some(&Declaration::Pending);
         if self.outcome.is_some() || self.declarer().is_some_and(|id| !is_awaited(id)) {
             self.open = None;
@@ -64,7 +63,8 @@ impl State {
 }
 
 impl View<'_> {
-    /// An answer that suits nobody, or whose `when` fails, where that can be told without the dice that are on the table.
+    /// Whether a triggered action is not worth a reminder: nobody meets its `needs`, or its `when`
+    /// fails whatever the referee's dice show.
     pub(super) fn rules_out(self, roll: PendingRoll) -> bool {
         let PendingRoll::Trigger(Activation { actor, action, .. }) = roll else { return false };
         let action = self.compiled.action(actor, action);
@@ -72,17 +72,17 @@ impl View<'_> {
             return true;
         }
         let When::Actor(when) = &action.when else { return false };
-        let is_unknown = |var: &Variable| match var {
-            Variable::EventRoll | Variable::EventMargin => self.occasion.natural == 0,
+        let is_unknown = |variable: &Variable| match variable {
+            Variable::EventRoll | Variable::EventMargin => self.context.natural == 0,
             Variable::Concentrating(_) => true,
-            Variable::EventIs(word) => {
-                let fact = self.compiled.keywords[word.index()].fact;
-                self.occasion.about == ActionTraitsId::default()
-                    || self.occasion.natural == 0
+            Variable::EventIs(filter) => {
+                let fact = self.compiled.keywords[filter.index()].fact;
+                self.context.traits == ActionTraitsId::default()
+                    || self.context.natural == 0
                         && fact
                             .is_some_and(|it| !matches!(it, Fact::Attack | Fact::D20 | Fact::Half))
             }
-            Variable::EventAmount => self.occasion.amount == 0,
+            Variable::EventAmount => self.context.amount == 0,
             _ => false,
         };
         !when.has_dice()
@@ -90,8 +90,8 @@ impl View<'_> {
             && self.evaluate(when, Pair::alone(actor), Dice::average) == 0
     }
 
-    /// The reminders of the open turn, and the effects that end with it, as the rules tell them
-    /// when they are tried on a copy. There are none without a referee.
+    /// The reminders of the open turn, and the effects that end with it, found by running
+    /// the rules on a copy. There are none without a referee.
     pub fn preview_reminders(self) -> Vec<Event> {
         let Some(open) = self.state.turn_in_progress().filter(|_| self.compiled.refereed) else {
             return Vec::new();
@@ -101,38 +101,36 @@ impl View<'_> {
         copy.roll_death_save(open.actor);
         copy.roll_recharges(open.actor);
         copy.remind_of_regeneration(open.actor);
-        if copy.state.is_lively() {
-            copy.announce(Trigger::TurnEnd, open.actor);
-        }
+        copy.fire(Trigger::TurnEnd, open.actor);
         copy.count_down_effects(Some(open.actor));
         copy.subscriber
     }
 }
 
-/// What a referee may do.
+/// The referee's edits.
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     pub fn deal_referee_damage(&mut self, target: CombatantId, amount: i32, kind: DamageType) {
-        let mut blow = self.by_the_referee(target);
-        blow.amount = amount;
-        self.hurt(blow, Some(kind), Cause::Referee);
-        self.conclude();
+        let mut context = self.referee_context(target);
+        context.amount = amount;
+        self.deal_fixed_damage(context, Some(kind), Cause::Referee);
+        self.resolve_queue();
     }
 
-    /// At a table, what happens to someone is most likely the doing of whoever's turn it is.
-    pub(super) fn by_the_referee(&self, subject: CombatantId) -> Occasion {
-        let mut occasion = Occasion::of(subject);
+    /// The source of what a referee enters is taken to be the actor of the current turn.
+    pub(super) fn referee_context(&self, subject: CombatantId) -> TriggerContext {
+        let mut context = TriggerContext::new(subject);
         let actor = self.state.turn_in_progress().map(|open| open.actor);
-        occasion.source = actor.filter(|actor| self.compiled.refereed && *actor != subject);
-        occasion
+        context.source = actor.filter(|actor| self.compiled.refereed && *actor != subject);
+        context
     }
 
     pub fn set_initiative(&mut self, target: CombatantId, to: i32) {
         self.state.set_initiative(target, to, &mut self.subscriber);
     }
 
-    /// Gives `mover` the other's initiative, and settles the tie.
+    /// Gives `mover` the other's initiative, and breaks the tie as told.
     pub fn place(&mut self, mover: CombatantId, side: Placement, other: CombatantId) {
-        let (from, to) = (self.one(mover).initiative(), self.one(other).initiative());
+        let (from, to) = (self.combatant(mover).initiative(), self.combatant(other).initiative());
         if from != to {
             self.emit(Event::Initiative { target: mover, from, to });
         }
@@ -145,19 +143,22 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         self.state.sort_by_initiative(&mut self.subscriber);
     }
 
-    /// Puts off the rest of the open turn until `other` has had its own.
+    /// Delays the rest of the open turn until `other` has had its own.
     pub fn delay_after(&mut self, other: CombatantId) {
         if let Some(open) = self.state.open.take() {
-            self.state.change(open.actor, |one| (one.acted, one.delayed) = (false, true));
+            self.state.update(open.actor, |combatant| {
+                (combatant.acted, combatant.delayed) = (false, true)
+            });
             self.place(open.actor, Placement::After, other);
         }
     }
 
-    /// Each keeps its id and, unseen, its place, so that what waits for its turn still ends.
+    /// Each keeps its id and a hidden place in the order, so that effects that wait for its turn still end.
     pub fn remove(&mut self, targets: &[CombatantId]) {
         for &target in targets {
-            self.lay_low(target, Life::Dead);
-            self.state.change(target, |one| (one.removed, one.delayed) = (true, false));
+            self.set_defeated(target, Life::Dead);
+            self.state
+                .update(target, |combatant| (combatant.removed, combatant.delayed) = (true, false));
         }
         self.state.sort_by_initiative(&mut self.subscriber);
         self.end_if_decided();
@@ -165,12 +166,12 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     /// Down or dead, whatever its health was.
     pub fn knock_out(&mut self, target: CombatantId, dead: bool) {
-        self.strike_down(self.by_the_referee(target), if dead { Life::Dead } else { JUST_DOWN });
-        self.state.change(target, |one| one.delayed = false);
-        self.conclude();
+        self.defeat(&self.referee_context(target), if dead { Life::Dead } else { JUST_DOWN });
+        self.state.update(target, |combatant| combatant.delayed = false);
+        self.resolve_queue();
     }
 
-    /// One of the scenario's conditions, from whoever's turn it is; or else a bare tag of that name.
+    /// Applies the scenario's condition of this name, from the current actor. If there is none, it applies a tag.
     pub fn apply_condition(
         &mut self,
         target: CombatantId,
@@ -178,49 +179,49 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         expiry: Expiry,
     ) -> Result<(), EffectError> {
         let tag = Effect { name: Some(name), expiry, ..Effect::plain(EffectType::Tag, 0) };
-        let mut blow = Occasion::of(target);
+        let mut context = TriggerContext::new(target);
         let Some(rule) = self.compiled.conditions.iter().find(|rule| rule.name == Some(name))
         else {
-            return self.land(&tag, Replaces::ItsNamesake, &blow);
+            return self.apply_effect(&tag, Replaces::WholeEffect, &context);
         };
-        self.view().admits(&tag, &blow)?;
-        blow.source = self.state.turn_in_progress().map(|open| open.actor);
-        self.land_by_rule(rule, &blow, None, Some(expiry));
+        self.view().check_effect(&tag, &context)?;
+        context.source = self.state.turn_in_progress().map(|open| open.actor);
+        self.apply_rule(rule, &context, None, Some(expiry));
         Ok(())
     }
 
-    pub fn dispel(&mut self, target: CombatantId, word: EffectFilter) {
-        self.expire(target, |effect| word.matches(effect));
+    pub fn dispel(&mut self, target: CombatantId, filter: EffectFilter) {
+        self.expire(target, &mut |effect| filter.matches(effect));
     }
 
-    /// An action whose dice are thrown at the table: it is told and paid for, and the referee is
-    /// reminded of whatever could answer it, however the dice fall.
+    /// An action whose dice are rolled at the table. It is logged and paid for, and the referee is
+    /// reminded of every triggered action that it could set off.
     pub fn mark_as_taken(&mut self, actor: CombatantId, id: ActionId, targets: &[CombatantId]) {
         let action = self.compiled.action(actor, id);
         self.emit(Event::Action { actor, action: id });
-        if let Some(price) = action.cost.as_ref() {
-            self.pay(actor, price);
-            self.forget_what_was_paid(actor, Some(price));
+        if let Some(cost) = action.cost.as_ref() {
+            self.pay(actor, cost);
+            self.clear_paid(actor, Some(cost));
         }
-        let cost = self.view().evaluate(&action.time_cost, Pair::alone(actor), Dice::average);
-        self.use_up_turn(action.timing, cost);
+        let time_cost = self.view().evaluate(&action.time_cost, Pair::alone(actor), Dice::average);
+        self.mark_taken(action.timing, time_cost);
         self.grant_extra_action();
-        self.answering.is_supposed = true;
-        let at = |subject| Occasion::of(subject).brought_by(actor, action.traits);
-        self.note(Trigger::Acting, &at(actor));
+        self.triggers.is_hypothetical = true;
+        let at = |subject| TriggerContext::new(subject).caused_by(actor, action.traits);
+        self.queue(Trigger::Acting, &at(actor));
         for &target in targets {
             if action.strikes.iter().any(|strike| strike.is_attack) {
-                self.note(Trigger::Missing, &at(target).turned_round());
+                self.queue(Trigger::Missing, &at(target).swapped());
                 for trigger in [Trigger::BeingHit, Trigger::Hit, Trigger::Missed] {
-                    self.note(trigger, &at(target));
+                    self.queue(trigger, &at(target));
                 }
             }
             if !self.compiled.action_traits[action.traits.index()].saves.is_empty() {
-                self.note(Trigger::FailingSave, &at(target));
+                self.queue(Trigger::FailingSave, &at(target));
             }
         }
-        self.conclude_if_lively();
-        self.answering.is_supposed = false;
+        self.resolve_queue();
+        self.triggers.is_hypothetical = false;
     }
 
     /// Keeps a triggered action from being taken, or lets it be taken again.
@@ -230,19 +231,18 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    /// `false` if it was not waiting for one.
+    /// Returns `false` if the action was not waiting for a recharge.
     pub fn recharge(&mut self, owner: CombatantId, id: ActionId) -> bool {
         let recharge = self.compiled.action(owner, id).recharge();
         recharge.is_some_and(|(spent, _)| std::mem::take(self.counter(owner, *spent)) != 0)
     }
 
-    /// After an edit. Between turns there is no turn for an effect to have landed in.
+    /// Call this after each edit. An effect that is applied between turns counts from the next one.
     pub fn finish_edit(&mut self) {
-        self.conclude_if_lively();
-        self.state.close_what_cannot_be_open();
+        self.resolve_queue();
+        self.state.close_invalid_turn();
         if self.state.turn_in_progress().is_none() {
-            self.count_answers_anew();
-            self.state.age_effects();
+            self.reset_for_next_turn();
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What a pause between fights gives back.
+//! What a pause between fights restores.
 
 use super::compiled::{Attribute, ResourceKind};
 use super::{Battle, View};
@@ -7,7 +7,7 @@ use crate::dice::Chance;
 use crate::event::{Cause, Event, Subscriber};
 use crate::terms::{CombatantId, Renews, Rest, Trigger};
 
-const MOST_TIMES_IN_A_REST: usize = 100;
+const MAX_REPEATS_IN_A_REST: usize = 100;
 
 impl View<'_> {
     pub fn base_attribute(self, id: CombatantId, value: Attribute) -> i32 {
@@ -17,100 +17,103 @@ impl View<'_> {
         }
     }
 
-    /// What a rest gives back of a supply; any other value stays as it is.
+    /// The value that a rest restores a resource to. Any other attribute keeps its value.
     pub fn rested_value(self, id: CombatantId, value: Attribute) -> i32 {
-        let at = self.compiled.resource_index(id, value);
-        at.map_or_else(|| self.base_attribute(id, value), |at| self.state.rested_values[at])
+        let index = self.compiled.resource_index(id, value);
+        index
+            .map_or_else(|| self.base_attribute(id, value), |index| self.state.rested_values[index])
     }
 }
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
-    /// A rest where the last fight was. As in any pause, effects end and the downed get up.
+    /// A rest after the last fight, without going on to another. As in any pause, effects end and the downed get up.
     pub fn rest_here(&mut self, resting: &[CombatantId], rest: Rest) {
         let outcome = self.state.outcome.take();
-        (self.state.open, self.answering.is_a_rest) = (None, true);
+        (self.state.open, self.triggers.is_resting) = (None, true);
         self.emit(Event::Rest(rest));
         for &id in resting {
-            self.expire(id, |effect| !effect.flags.is_trait);
-            self.state.change(id, |one| one.element = None);
-            if self.one(id).is_down() {
-                self.restore(id, Cause::Rest, 1);
+            self.expire(id, &mut |effect| !effect.flags.is_trait);
+            self.state.update(id, |combatant| combatant.element = None);
+            if self.combatant(id).is_down() {
+                self.restore_health(id, Cause::Rest, 1);
             }
-            self.renew_supplies(id, Some(rest), self.one(id).is_alive());
+            self.renew_resources(id, Some(rest), self.combatant(id).is_alive());
         }
         self.recover(resting, rest);
-        (self.state.outcome, self.answering.is_a_rest) = (outcome, false);
+        (self.state.outcome, self.triggers.is_resting) = (outcome, false);
     }
 
     /// The dead do not rest, so they regain only what any fight starts with.
-    pub(super) fn renew_supplies(
+    pub(super) fn renew_resources(
         &mut self,
         actor: CombatantId,
         rest: Option<Rest>,
         is_alive: bool,
     ) {
         let rest = rest.filter(|_| is_alive);
-        let supplies = self.compiled.template(actor).resources.iter().enumerate();
-        for (at, supply) in supplies.filter(|it| it.1.renews.renews_after(rest)) {
-            let to = self.view().rested_value(actor, supply.value);
-            let is_news = to != self.view().base_attribute(actor, supply.value);
-            self.state.set(self.compiled, actor, supply.value, to);
-            let goes_without_saying =
-                supply.kind != ResourceKind::Consumable && supply.renews == Renews::Fight;
-            if is_news && is_alive && !goes_without_saying {
-                self.emit(Event::Renewed { actor, supply: at, to });
+        let resources = self.compiled.template(actor).resources.iter().enumerate();
+        for (index, resource) in resources.filter(|it| it.1.renews.renews_after(rest)) {
+            let to = self.view().rested_value(actor, resource.value);
+            let has_changed = to != self.view().base_attribute(actor, resource.value);
+            self.state.set(self.compiled, actor, resource.value, to);
+            let is_routine =
+                resource.kind != ResourceKind::Consumable && resource.renews == Renews::Fight;
+            if has_changed && is_alive && !is_routine {
+                self.emit(Event::Renewed { actor, resource: index, to });
             }
         }
     }
 
-    /// A long rest gives the living all their health. In either kind they take their actions for it.
+    /// A long rest gives the living all their health. In either kind of rest they then take their rest actions.
     pub(super) fn recover(&mut self, resting: &[CombatantId], rest: Rest) {
         let trigger = match rest {
             Rest::Short => Trigger::ShortRest,
             Rest::Long => {
-                resting.iter().for_each(|id| self.sleep(*id));
+                resting.iter().for_each(|id| self.heal_fully(*id));
                 Trigger::LongRest
             }
         };
-        if self.compiled.listeners.heed(trigger) {
-            self.sit_down(resting, trigger);
+        if self.compiled.listeners.any(trigger) {
+            self.fire_rest_triggers(resting, trigger);
         }
     }
 
-    fn sleep(&mut self, id: CombatantId) {
+    fn heal_fully(&mut self, id: CombatantId) {
         let wounds = self.view().attribute(id, Attribute::Wounds);
-        if wounds > 0 && self.one(id).is_standing() {
-            self.restore(id, Cause::Rest, wounds);
+        if wounds > 0 && self.combatant(id).is_standing() {
+            self.restore_health(id, Cause::Rest, wounds);
         }
     }
 
-    /// Nobody else is there, to answer or to be struck. `resting` is in file order.
-    fn sit_down(&mut self, resting: &[CombatantId], trigger: Trigger) {
+    /// Everyone else is taken out meanwhile, so that they neither respond nor are struck. `resting` is in file order.
+    fn fire_rest_triggers(&mut self, resting: &[CombatantId], trigger: Trigger) {
         let others = self.state.ids().filter(|id| resting.binary_search(id).is_err());
-        let away: Vec<_> = others.map(|id| (id, self.one(id).health, self.one(id).life)).collect();
+        let away: Vec<_> =
+            others.map(|id| (id, self.combatant(id).health, self.combatant(id).life)).collect();
         for &(id, ..) in &away {
-            self.state.change(id, |one| (one.health, one.life) = (0, Life::NotArrived));
+            self.state
+                .update(id, |combatant| (combatant.health, combatant.life) = (0, Life::NotArrived));
         }
-        self.answering.is_a_rest = true;
-        resting.iter().for_each(|id| self.make_use_of_a_rest(*id, trigger));
-        self.answering.is_a_rest = false;
+        self.triggers.is_resting = true;
+        resting.iter().for_each(|id| self.take_rest_actions(*id, trigger));
+        self.triggers.is_resting = false;
         for (id, health, life) in away {
-            self.state.change(id, |one| (one.health, one.life) = (health, life));
+            self.state.update(id, |combatant| (combatant.health, combatant.life) = (health, life));
         }
     }
 
-    /// Again and again, while anything comes of it. A cooldown lasts until the rest is over.
-    fn make_use_of_a_rest(&mut self, id: CombatantId, trigger: Trigger) {
-        for _ in 0..MOST_TIMES_IN_A_REST {
-            let answers = self.state.activations;
-            if self.one(id).is_alive() {
-                self.announce(trigger, id);
+    /// The trigger fires again and again, for as long as it sets an action off. A cooldown lasts until the rest is over.
+    fn take_rest_actions(&mut self, id: CombatantId, trigger: Trigger) {
+        for _ in 0..MAX_REPEATS_IN_A_REST {
+            let before = self.state.activations;
+            if self.combatant(id).is_alive() {
+                self.fire(trigger, id);
             }
-            if self.state.activations == answers {
+            if self.state.activations == before {
                 break;
             }
         }
-        self.count_answers_anew();
+        self.reset_turn_limits();
         for cooldown in &self.compiled.template(id).cooldowns {
             *self.counter(id, *cooldown) = 0;
         }

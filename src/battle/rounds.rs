@@ -1,62 +1,64 @@
-//! How a round opens: initiative is worked out again, latecomers join, and everyone is to declare.
+//! The start of a round: initiative is rolled again, latecomers join, and declarations are due.
 
 use super::Battle;
-use super::compiled::{Attribute, InitialValue};
-use super::formulas::Pair;
+use super::compiled::{Attribute, InitialValue, Pair};
 use crate::dice::Chance;
 use crate::event::{Detail, Event, Subscriber};
 use crate::terms::{CombatantId, Trigger};
-use crate::turn_order::Scheme;
+use crate::turn_order::{Scheme, TieRule};
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
-    /// In a lively battle. In any other there is nothing to it but its number.
-    #[cold]
-    pub(super) fn open_round(&mut self) {
-        let has_closed_a_round = self.state.order().round > 0;
-        let passed = (has_closed_a_round && self.state.is_a_turn_awaited())
-            .then(|| self.the_awaited_dead().filter(|it| !it.1).map(|it| it.0).collect());
-        self.state.open_round();
+    pub(super) fn start_round(&mut self) {
+        let is_first = self.state.order().round == 0;
+        // The dead who had no turn in the last round have now missed it.
+        let missed = self.awaited_dead(|dead| !is_first && !dead.acted);
+        self.state.start_round();
         self.emit(Event::Round(self.state.order().round));
-        if let Some(passed) = passed {
-            self.end_what_awaits(passed);
+        self.expire_awaiting_any_of(&missed);
+        if !is_first && self.compiled.rerolls() {
+            self.reroll_initiative();
         }
-        if has_closed_a_round && self.compiled.rerolls() {
-            self.reroll();
-        }
-        self.let_latecomers_join(self.state.order().round);
-        self.announce_to_all(Trigger::RoundStart);
+        self.admit_latecomers(self.state.order().round);
+        self.resolve_queue();
+        self.fire_for_everyone(Trigger::RoundStart);
         if self.compiled.scheme == Scheme::Declared {
-            self.conclude();
-            self.state.await_declarations(self.compiled);
+            self.state.request_declarations(self.compiled);
         }
     }
 
-    /// With everyone's stats as they are now. Haste and Slow still add.
-    #[cold]
-    fn reroll(&mut self) {
+    /// It uses everyone's stats as they are now. Haste and Slow still add to it.
+    fn reroll_initiative(&mut self) {
         let mut changes = Vec::new();
-        for start in &self.compiled.rerolled {
-            for id in start.ids() {
-                let (from, shared) = (self.one(id).initiative(), self.shared_initiative(id, start));
-                let rolled = shared.unwrap_or_else(|| self.roll(&start.formula, Pair::alone(id)));
-                self.state.change(id, |one| one.base_initiative = rolled);
-                if self.subscriber.detail() >= Detail::Lists && self.one(id).is_alive() {
-                    changes.push((id, from, self.one(id).initiative()));
+        for initial in &self.compiled.rerolled {
+            for id in initial.ids() {
+                let from = self.combatant(id).initiative();
+                let shared = self.shared_initiative(id, initial);
+                let rolled =
+                    shared.unwrap_or_else(|| self.roll(&initial.formula, Pair::alone(id), None));
+                self.state.update(id, |combatant| combatant.base_initiative = rolled);
+                if self.subscriber.detail() >= Detail::Lists && self.combatant(id).is_alive() {
+                    changes.push((id, from, self.combatant(id).initiative()));
                 }
             }
         }
         self.emit(Event::Reroll(changes));
-        self.sort_and_settle_ties();
+        self.sort_and_break_ties();
     }
 
-    /// Under `together`, all but the first of a group or a team have that one's, and do not roll.
-    pub(super) fn shared_initiative(&self, id: CombatantId, start: &InitialValue) -> Option<i32> {
-        self.compiled.together.filter(|_| start.value == Attribute::Initiative)?;
+    /// Under `together`, only the leader of a group or team rolls, and the others copy its initiative.
+    pub(super) fn shared_initiative(&self, id: CombatantId, initial: &InitialValue) -> Option<i32> {
+        let is_shared = self.compiled.together.is_some() && initial.value == Attribute::Initiative;
         let leader = self.compiled.instances[id.index()].leader;
-        (leader != id).then(|| self.one(leader).base_initiative)
+        (is_shared && leader != id).then(|| self.combatant(leader).base_initiative)
     }
 
-    pub(super) fn sort_and_settle_ties(&mut self) {
-        self.state.sort_and_settle_ties(self.compiled, &mut self.chance, &mut self.subscriber);
+    pub(super) fn sort_and_break_ties(&mut self) {
+        let compiled = self.compiled;
+        if compiled.ties == TieRule::Order && compiled.together.is_none() {
+            return self.state.sort_by_initiative(&mut self.subscriber);
+        }
+        let leader_of = |id: CombatantId| compiled.instances[id.index()].leader;
+        let Self { state, chance, subscriber, .. } = self;
+        state.sort_and_break_ties(compiled.ties, leader_of, chance, subscriber);
     }
 }

@@ -1,52 +1,44 @@
 //! Rolls that a referee asks for, and the triggered actions that are taken at a referee's table.
 
 use super::Battle;
-use super::bearing::Replaces;
+use super::TriggerContext;
+use super::apply_effects::Replaces;
 use super::compiled::{Action, Concentration, Timing, Variable, Walk, When};
-use super::occasion::Occasion;
 use super::targets::Aim;
 use crate::dice::{Chance, Dice};
 use crate::effects::{Effect, EffectError, EffectFlags, EffectType, Expiry};
 use crate::event::{Activation, Cause, Event, PendingRoll, Subscriber};
 use crate::terms::{ActionId, CombatantId, DamageType, Difficulty, LabelId};
 
-/// A referee's word that someone takes an answer to what is about to be done, at its first chance.
+/// A referee's order that a combatant use a triggered action, at its first opportunity.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Approval {
     pub actor: CombatantId,
     pub action: ActionId,
-    /// Only a chance at which its `when` holds.
+    /// It waits for an opportunity at which its `when` holds.
     pub checks_when: bool,
 }
 
-/// How a triggered action comes to be taken, or not.
+/// Who decides whether a triggered action runs.
 #[derive(PartialEq)]
-pub(super) enum Leave {
-    /// If its `when` holds, and it has a target.
-    AsUsual,
+pub(super) enum Ruling {
+    /// It runs if its `when` holds and it has a target.
+    ByTactics,
     Ordered,
     Withheld,
 }
 
 impl Action {
-    pub fn can_cancel(&self) -> bool {
-        self.trigger.as_ref().is_some_and(|rule| rule.trigger.can_be_cancelled())
-    }
-
-    pub fn is_rest_action(&self) -> bool {
-        self.trigger.as_ref().is_some_and(|rule| rule.trigger.is_rest())
-    }
-
     pub fn reads_roll(&self) -> bool {
         let When::Actor(when) = &self.when else { return false };
         when.names().into_iter().any(|it| matches!(it, Variable::EventRoll | Variable::EventMargin))
     }
 
-    /// Nobody chooses it, it costs nothing, and it only keeps the rules' books: a troll is seared,
-    /// or a rogue evades.
-    fn goes_without_saying(&self) -> bool {
-        let costs = self.cost.as_ref().is_some_and(|price| {
-            !price.spend.is_empty() || price.counters().iter().any(Option::is_some)
+    /// Whether it runs without asking the referee. It is passive and free, and only does the rules'
+    /// bookkeeping, such as marking a troll as seared.
+    fn is_automatic(&self) -> bool {
+        let costs = self.cost.as_ref().is_some_and(|cost| {
+            !cost.spend.is_empty() || cost.counters().iter().any(Option::is_some)
         });
         self.trigger.as_ref().is_some_and(|rule| rule.is_passive)
             && !costs
@@ -57,53 +49,56 @@ impl Action {
 
 /// The triggered actions that these events offer to a referee.
 pub fn offered_activations(events: &[Event]) -> Vec<Activation> {
-    let answer = |event: &Event| match *event {
-        Event::Reminder(PendingRoll::Trigger(answer)) => Some(answer),
+    let activation = |event: &Event| match *event {
+        Event::Reminder(PendingRoll::Trigger(activation)) => Some(activation),
         _ => None,
     };
-    events.iter().filter_map(answer).collect()
+    events.iter().filter_map(activation).collect()
 }
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
-    /// A referee is reminded of one that is withheld.
-    #[cold]
-    pub(super) fn leave_of_the_referee(&mut self, answer: Activation) -> Leave {
+    /// With a referee, a triggered action runs only if it is approved or automatic. The referee is
+    /// reminded of any other.
+    pub(super) fn ruling_on(&mut self, activation: Activation) -> Ruling {
+        if !self.has_referee() {
+            return Ruling::ByTactics;
+        }
         let is_meant = |it: &Approval| {
-            (it.actor, it.action) == (answer.actor, answer.action)
-                && !(it.checks_when && self.view().rules_out(PendingRoll::Trigger(answer)))
+            (it.actor, it.action) == (activation.actor, activation.action)
+                && !(it.checks_when && self.view().rules_out(PendingRoll::Trigger(activation)))
         };
-        if let Some(at) = self.answering.approvals.iter().position(is_meant) {
-            self.answering.approvals.remove(at);
-            return Leave::Ordered;
+        if let Some(at) = self.triggers.approvals.iter().position(is_meant) {
+            self.triggers.approvals.remove(at);
+            return Ruling::Ordered;
         }
-        match self.compiled.action(answer.actor, answer.action).goes_without_saying() {
-            true if !self.answering.is_supposed => return Leave::AsUsual,
-            true => {}
-            false => _ = self.call_for(PendingRoll::Trigger(answer)),
+        if !self.compiled.action(activation.actor, activation.action).is_automatic() {
+            self.should_roll(PendingRoll::Trigger(activation));
+        } else if !self.triggers.is_hypothetical {
+            return Ruling::ByTactics;
         }
-        Leave::Withheld
+        Ruling::Withheld
     }
 
     pub fn approve(&mut self, approvals: &[Approval]) {
-        self.answering.approvals = approvals.into();
+        self.triggers.approvals = approvals.into();
     }
 
     pub fn has_taken_all_approved(&self) -> bool {
-        self.answering.approvals.is_empty()
+        self.triggers.approvals.is_empty()
     }
 
-    /// Any action, in or out of turn, at whoever is named: who can be reached is the referee's to say.
+    /// Any action, in or out of turn, at whoever is named: the referee decides who is in reach.
     pub fn roll_action(&mut self, actor: CombatantId, id: ActionId, targets: &[CombatantId]) {
         let action = self.compiled.action(actor, id);
-        if self.whose_turn() == Some(actor) && action.timing != Timing::Triggered {
-            let cost =
+        if self.current_actor() == Some(actor) && action.timing != Timing::Triggered {
+            let time_cost =
                 self.view().evaluate(&action.time_cost, super::Pair::alone(actor), Dice::average);
-            self.use_up_turn(action.timing, cost);
+            self.mark_taken(action.timing, time_cost);
             self.grant_extra_action();
         }
         self.emit(Event::Action { actor, action: id });
-        self.take_action(actor, action, &mut Aim::decreed(targets));
-        self.forget_what_was_paid(actor, action.cost.as_ref());
+        self.take_action(actor, action, &mut Aim::forced(targets));
+        self.clear_paid(actor, action.cost.as_ref());
     }
 
     /// A save, and damage that it halves.
@@ -113,19 +108,20 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         difficulty: Difficulty,
         damage: Option<(i32, DamageType)>,
     ) -> bool {
-        let mut blow = Occasion { is_half: damage.is_some(), ..self.by_the_referee(target) };
+        let mut context =
+            TriggerContext { is_half: damage.is_some(), ..self.referee_context(target) };
         self.emit(Event::Check { target });
-        let tell = |roll, saved| Event::Save { target, stat: difficulty.stat, roll, saved };
-        blow.is_saved = self.saving_throw(&mut blow, difficulty, tell);
+        let event = |roll, saved| Event::Save { target, stat: difficulty.stat, roll, saved };
+        context.is_saved = self.saving_throw(&mut context, difficulty, false, event);
         if let Some((amount, kind)) = damage {
-            blow.amount = if blow.is_saved { amount / 2 } else { amount };
-            self.hurt(blow, Some(kind), Cause::Referee);
+            context.amount = if context.is_saved { amount / 2 } else { amount };
+            self.deal_fixed_damage(context, Some(kind), Cause::Referee);
         }
-        self.conclude();
-        blow.is_saved
+        self.resolve_queue();
+        context.is_saved
     }
 
-    /// For a spell that the rules do not know: a mark that its bearer holds by concentration.
+    /// For a spell that the rules do not know: a tag that needs its bearer's concentration.
     pub fn concentrate(
         &mut self,
         holder: CombatantId,
@@ -135,14 +131,14 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         let flags = EffectFlags { needs_concentration: true, ..EffectFlags::default() };
         let mark = Effect { name: Some(name), expiry, ..Effect::plain(EffectType::Tag, 0) };
         let mark = Effect { source: Some(holder), flags, ..mark };
-        self.view().admits(&mark, &Occasion::of(holder))?;
-        self.land(&mark, Replaces::ItsNamesake, &Occasion::of(holder))
+        self.view().check_effect(&mark, &TriggerContext::new(holder))?;
+        self.apply_effect(&mark, Replaces::WholeEffect, &TriggerContext::new(holder))
     }
 
     pub fn roll_concentration(&mut self, holder: CombatantId, dc: i32) {
         if let Concentration::Save { stat, .. } = self.compiled.concentration {
             let difficulty = Difficulty { stat, dc, tags: Default::default() };
-            self.save_to_concentrate(Occasion::of(holder), difficulty);
+            self.save_to_concentrate(TriggerContext::new(holder), difficulty);
         }
     }
 }

@@ -1,18 +1,17 @@
-//! How a battle begins: starting values, the opening sort, starting effects.
+//! How a battle begins: initial values, the opening sort, starting effects.
 
+use super::TriggerContext;
 use super::compiled::{
-    Attribute, Formula, InitialValue, Instance, Listeners, SeriesInfo, Variable,
+    Attribute, ExactHints, Formula, InitialValue, Listeners, SeriesInfo, Variable,
 };
-use super::occasion::Occasion;
 use super::{Battle, CompiledScenario, Pair, State, View};
 use crate::dice::{Chance, Dice};
 use crate::event::{Event, Subscriber};
 use crate::terms::{CombatantId, Trigger};
-use crate::turn_order::{Scheme, TieRule};
+use crate::turn_order::TieRule;
 
 impl State {
-    /// Health is at least 1, and makes whole. The order is left to be sorted.
-    #[inline(always)]
+    /// Setting health also sets the maximum, and it is at least 1. The caller must sort the order.
     pub(super) fn set(
         &mut self,
         compiled: &CompiledScenario,
@@ -22,15 +21,18 @@ impl State {
     ) {
         match value {
             Attribute::Health | Attribute::MaxHealth => {
-                self.change(id, |one| (one.health, one.max_health) = (to.max(1), to.max(1)));
+                self.update(id, |combatant| {
+                    (combatant.health, combatant.max_health) = (to.max(1), to.max(1))
+                });
             }
-            Attribute::Wounds => self.change(id, |one| {
-                if one.is_standing() {
-                    one.health = one.max_health.saturating_sub(to).clamp(1, one.max_health);
+            Attribute::Wounds => self.update(id, |combatant| {
+                if combatant.is_standing() {
+                    combatant.health =
+                        combatant.max_health.saturating_sub(to).clamp(1, combatant.max_health);
                 }
             }),
-            Attribute::Initiative => self.change(id, |one| one.set_initiative(to)),
-            Attribute::Armor => self.change(id, |one| one.base_armor = to),
+            Attribute::Initiative => self.update(id, |combatant| combatant.set_initiative(to)),
+            Attribute::Armor => self.update(id, |combatant| combatant.base_armor = to),
             Attribute::Shield => {}
             Attribute::Stat(stat) => self.stats[compiled.stat_index(id, stat)] = to,
             Attribute::Counter(counter) => {
@@ -39,9 +41,8 @@ impl State {
         }
     }
 
-    /// As `set`, for a value that a rest may have to give back.
-    #[inline(always)]
-    pub(super) fn start_with(
+    /// Sets an attribute, and records the value for a rest to restore.
+    pub(super) fn set_initial(
         &mut self,
         compiled: &CompiledScenario,
         id: CombatantId,
@@ -58,65 +59,47 @@ impl State {
         &mut self,
         compiled: &CompiledScenario,
         id: CombatantId,
-        supply: Attribute,
-        start: i32,
+        resource: Attribute,
+        initial: i32,
     ) {
-        if let Some(at) = compiled.resource_index(id, supply) {
-            self.rested_values[at] = start;
+        if let Some(at) = compiled.resource_index(id, resource) {
+            self.rested_values[at] = initial;
         }
     }
 }
 
 impl CompiledScenario {
-    /// Writes those of `starts` that no dice decide into `blank`, so that no battle has to, and finds
-    /// the short ways of the whole battle.
+    /// The last step of compiling. It writes the initial values that are the same in every battle
+    /// into the base state, and builds the indexes.
     pub fn finalize(&mut self) {
-        let mut blank = self.base_state.clone();
-        for start in &self.initial_values {
-            if self.is_known_beforehand(start) {
-                for id in start.ids() {
-                    let number = View::new(self, &blank).evaluate(
-                        &start.formula,
-                        Pair::alone(id),
-                        Dice::lowest,
-                    );
-                    blank.start_with(self, id, start.value, number);
-                }
-            } else {
-                self.rolled_values.push(start.clone());
+        let mut state = self.base_state.clone();
+        for initial in &self.initial_values {
+            if !self.is_constant(initial) {
+                self.rolled_values.push(initial.clone());
+                continue;
+            }
+            for id in initial.ids() {
+                let view = View::new(self, &state);
+                let number = view.evaluate(&initial.formula, Pair::alone(id), Dice::lowest);
+                state.set_initial(self, id, initial.value, number);
             }
         }
-        blank.liven(self.are_lively());
-        self.base_state = blank;
-        self.find_short_ways();
+        self.base_state = state;
+        self.listeners = Listeners::new(self);
+        self.exact_hints = ExactHints::new(self);
+        self.once_a_turn = self.find_once_a_turn();
     }
 
-    pub(super) fn find_short_ways(&mut self) {
-        self.listeners = Listeners::of(self);
-        self.always_has_a_closing = self.scheme == Scheme::Timeline
-            || self.chaos.is_some()
-            || self.templates.iter().any(|template| !template.cooldowns.is_empty());
-        let has_some = |id: &CombatantId| !self.template(*id).starting_effects.is_empty();
-        self.with_effects = self.base_state.ids().filter(has_some).collect();
-        for (id, Instance { template, always_has_upkeep, routine, .. }) in
-            self.base_state.ids().zip(&mut self.instances)
-        {
-            *routine = template.routine();
-            *always_has_upkeep = !template.action_lists.recharging.is_empty()
-                || !template.refill.is_empty()
-                || self.listeners.heed_of(Trigger::TurnStart, id);
-        }
-    }
-
-    /// An initiative is so only if it is given as a number, and is its owner's own. Wounds never
-    /// are, so that other starting values read the whole health.
-    fn is_known_beforehand(&self, start: &InitialValue) -> bool {
+    /// Whether a value is the same in every battle. An initiative must be a plain number that is not
+    /// shared. Wounds are always set last, so that other initial values read the full health.
+    fn is_constant(&self, initial: &InitialValue) -> bool {
         let is_rolled = |value: Attribute| {
             let value = if value == Attribute::MaxHealth { Attribute::Health } else { value };
-            let of_its_entry = |it: &InitialValue| it.members == start.members && it.value == value;
-            self.rolled_values.iter().any(of_its_entry)
+            let of_same_def =
+                |it: &InitialValue| it.members == initial.members && it.value == value;
+            self.rolled_values.iter().any(of_same_def)
         };
-        match (&start.formula, start.value) {
+        match (&initial.formula, initial.value) {
             (_, Attribute::Wounds) => false,
             (formula, Attribute::Initiative) => {
                 matches!(formula, Formula::Number(_)) && self.together.is_none()
@@ -141,61 +124,58 @@ impl<'a, C: Chance, S: Subscriber> Battle<'a, C, S> {
         self.begin();
     }
 
-    /// All that comes before a single fight, or before the first of a series.
+    /// Everything that comes before a single fight, or before the first of a series.
     pub fn set_up(&mut self) {
         self.state.clone_from(&self.compiled.base_state);
-        self.roll_starting_values(|_, _| true);
+        self.roll_initial_values(|_, _| true);
         if let Some(SeriesInfo { rest: Some(rest), .. }) = self.compiled.series {
-            self.rest_before_the_first_fight(rest);
+            self.rest_before_first_fight(rest);
         }
     }
 
-    pub(super) fn roll_starting_values(&mut self, is_due: impl Fn(CombatantId, Attribute) -> bool) {
+    pub(super) fn roll_initial_values(&mut self, is_due: impl Fn(CombatantId, Attribute) -> bool) {
         let compiled = self.compiled;
-        for start in &compiled.rolled_values {
-            for id in start.ids().filter(|id| is_due(*id, start.value)) {
+        for initial in &compiled.rolled_values {
+            for id in initial.ids().filter(|id| is_due(*id, initial.value)) {
                 let number = self
-                    .shared_initiative(id, start)
-                    .unwrap_or_else(|| self.roll_initial_value(id, start));
-                self.state.start_with(compiled, id, start.value, number);
+                    .shared_initiative(id, initial)
+                    .unwrap_or_else(|| self.roll_initial_value(id, initial));
+                self.state.set_initial(compiled, id, initial.value, number);
             }
         }
     }
 
-    /// Once everyone has its starting values.
+    /// Call this once everyone has its initial values.
     pub fn begin(&mut self) {
         let compiled = self.compiled;
         if compiled.series.is_some() {
             self.emit(Event::Fight);
         }
-        if self.state.is_lively() {
-            self.state.ids().for_each(|id| self.take_place(id));
-        }
-        self.sort_and_settle_ties();
-        compiled.with_effects.iter().for_each(|id| self.give_starting_effects(*id));
+        self.state.ids().for_each(|id| self.set_up_life(id));
+        self.sort_and_break_ties();
+        self.state.ids().for_each(|id| self.apply_starting_effects(id));
         // A Haste or a Slow that is there from the start may have made new ties.
-        let is_moved = |id: &CombatantId| self.one(*id).modifiers().changes_initiative();
-        if compiled.ties == TieRule::Random && compiled.with_effects.iter().any(is_moved) {
-            self.sort_and_settle_ties();
+        let is_moved = |id| {
+            !compiled.template(id).starting_effects.is_empty()
+                && self.combatant(id).modifiers().changes_initiative()
+        };
+        if compiled.ties == TieRule::Random && self.state.ids().any(is_moved) {
+            self.sort_and_break_ties();
         }
-        if self.state.is_lively() {
-            self.conclude();
-            self.announce_to_all(Trigger::BattleStart);
-            self.count_answers_anew();
-        }
-        // No turn is under way, so the very next one counts toward what has landed.
-        self.state.age_effects();
-        self.end_if_decided();
+        self.resolve_queue();
+        self.fire_for_everyone(Trigger::BattleStart);
+        self.reset_for_next_turn();
     }
 
-    /// A latecomer gets them as it joins. A traveller has come with most of its traits.
-    pub(super) fn give_starting_effects(&mut self, id: CombatantId) {
-        let effects = &self.compiled.template(id).starting_effects;
-        let has_travelled = self.one(id).effects.iter().any(|it| it.flags.is_trait);
-        if self.one(id).is_alive() {
-            for rule in effects.iter().filter(|rule| !(has_travelled && rule.counts_in_a_pause())) {
-                self.land_all(std::slice::from_ref(rule), &Occasion::of(id), None);
-            }
+    /// A latecomer gets them when it joins. A combatant who comes from an earlier fight already has its traits.
+    pub fn apply_starting_effects(&mut self, id: CombatantId) {
+        let rules = &self.compiled.template(id).starting_effects;
+        if rules.is_empty() || !self.combatant(id).is_alive() {
+            return;
+        }
+        let has_traits = self.combatant(id).effects.iter().any(|effect| effect.flags.is_trait);
+        for rule in rules.iter().filter(|rule| !(has_traits && rule.applies_between_fights())) {
+            self.roll_effects(std::slice::from_ref(rule), &TriggerContext::new(id), None);
         }
     }
 }

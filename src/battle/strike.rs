@@ -1,294 +1,222 @@
-//! One strike on one target, in the order of the rules: the roll to hit, the save, the damage and
-//! its riders, drain, healing, effects, element.
+//! One strike on one target, in the order of docs/reference/combat.md: the roll to hit, the save,
+//! the damage and its riders, and then drain, healing, effects and the element.
 
 use super::Battle;
 use super::compiled::{
-    Accuracy, Action, Damage, Formula, NO_EXTRAS, OnHit, Rider, Strike, TargetRule,
+    Accuracy, Action, AfterHit, Formula, OnHit, Pair, Rider, Strike, TargetRule, TriggerContext,
 };
-use super::d20::Saved;
-use super::damage::{Rolled, Sums};
-use super::formulas::{Held, Pair};
-use super::occasion::Occasion;
+use super::d20::SaveResult;
+use super::damage::DamageTotals;
+use super::formulas::SharedRolls;
 use crate::dice::{Chance, Percent};
 use crate::effects::Break;
 use crate::event::{Cause, D20Roll, Event, HitResult, HitRoll, Subscriber};
-use crate::terms::{CombatantId, TextId, Trigger};
+use crate::terms::{TextId, Trigger};
 
-/// Who makes which strike of which action.
-#[derive(Clone, Copy)]
-pub struct Attempt<'a> {
-    pub actor: CombatantId,
-    pub action: &'a Action,
-    pub strike: &'a Strike,
-    pub damage: &'a [Damage],
-    /// What the strike has beside its roll to hit and its damage.
-    pub extras: &'a Strike,
-    pub is_lively: bool,
-    pub is_bare: bool,
-    /// If its targets share them: the dice of its damage and of the difficulty of its save.
-    pub damage_dice: Option<&'a Held>,
-    pub other_dice: Option<&'a Held>,
-}
-
-impl<'a> Attempt<'a> {
-    pub fn of(actor: CombatantId, action: &'a Action, strike: &'a Strike, is_lively: bool) -> Self {
-        let (damage, extras) = (&strike.on_hit.damage[..], strike);
-        let (damage_dice, other_dice) = (None, None);
-        Self {
-            actor,
-            action,
-            strike,
-            damage,
-            extras,
-            is_lively,
-            is_bare: false,
-            damage_dice,
-            other_dice,
-        }
-    }
-
-    /// The same for a bare action, in a battle that is not lively. The compiler then sees that it
-    /// has nothing more, and leaves out the asking.
-    #[inline(always)]
-    pub fn bare(actor: CombatantId, action: &'a Action) -> Self {
-        let whole = Self::of(actor, action, &action.strikes[0], false);
-        Self { damage: &whole.damage[..1], extras: NO_EXTRAS, is_bare: true, ..whole }
-    }
-
-    fn may_harm(&self) -> bool {
-        !self.damage.is_empty()
-            || self.extras.on_hit.save.is_some()
-            || !self.extras.riders.is_empty()
-    }
-}
-
-/// The riders that came, each with how the save against it went, by their places.
-#[derive(Clone, Copy, Default)]
-struct Riders {
-    came: u32,
-    saved: u32,
-}
-
-/// How a hit went.
-#[derive(Clone, Copy)]
-struct Landed {
-    saved: Saved,
-    riders: Riders,
-    lost: i32,
+/// One strike on one target, as it is being resolved. Each step reads it and adds to it.
+pub struct Hit<'a> {
+    pub pair: Pair,
+    /// What triggers, riders and `while` formulas see of it. The damage adds up in its `amount`.
+    pub context: TriggerContext,
+    pub result: HitResult,
+    pub save: SaveResult,
+    /// The dice of its damage and of its save's DC, if it shares them with other targets.
+    pub damage_rolls: Option<&'a SharedRolls>,
+    /// The dice of its other formulas, if it shares those too.
+    pub other_rolls: Option<&'a SharedRolls>,
+    pub has_damage: bool,
+    /// Kept under the rule `join_damage`.
+    pub totals: Option<DamageTotals>,
+    /// A bit for each rider that joined the hit, and for each that the target saved against.
+    riders: u32,
+    saved_riders: u32,
     was_standing: bool,
+    health_lost: i32,
 }
 
-impl Landed {
-    fn harmlessly(was_standing: bool) -> Self {
-        Self { saved: Saved::No, riders: Riders::default(), lost: 0, was_standing }
-    }
-}
-
-impl Riders {
-    fn add(&mut self, at: usize, saved: Saved) {
-        self.came |= 1 << at;
-        self.saved |= u32::from(saved != Saved::No) << at;
-    }
-
-    /// Each with whether it was saved against.
-    fn of(self, strike: &Strike) -> impl Iterator<Item = (&Rider, bool)> {
-        let came = strike.riders.iter().enumerate().filter(move |(at, _)| self.came >> at & 1 == 1);
-        came.map(move |(at, rider)| (rider, self.saved >> at & 1 == 1))
+impl Hit<'_> {
+    pub fn new(pair: Pair, on_hit: &OnHit) -> Self {
+        Self {
+            pair,
+            context: TriggerContext::new(pair.target).caused_by(pair.actor, on_hit.traits),
+            result: HitResult::Normal,
+            save: SaveResult::Failed,
+            damage_rolls: None,
+            other_rolls: None,
+            has_damage: false,
+            totals: None,
+            riders: 0,
+            saved_riders: 0,
+            was_standing: false,
+            health_lost: 0,
+        }
     }
 }
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
-    #[inline(never)]
-    pub(super) fn strike_in_full(
-        &mut self,
-        action: &Action,
-        strike: &Strike,
-        pair: Pair,
-        [damage_dice, other_dice]: [Option<&Held>; 2],
-    ) {
-        let attempt = Attempt::of(pair.actor, action, strike, self.state.is_lively());
-        self.strike(Attempt { damage_dice, other_dice, ..attempt }, pair.target);
-    }
-
-    #[inline(always)]
-    pub(super) fn strike(&mut self, attempt: Attempt, target: CombatantId) {
-        let Attempt { actor, strike, extras, .. } = attempt;
-        let pair = Pair { actor, target };
-        let is_watched_attack = attempt.is_lively && strike.is_attack;
-        let mut blow = Occasion::of(target).brought_by(actor, strike.on_hit.traits);
-        let hit = self.roll_to_hit(attempt, &mut blow);
-        if hit == HitResult::Miss {
-            if is_watched_attack {
-                self.break_after_attack(pair);
-                self.note(Trigger::Missed, &blow);
-            }
+    pub(super) fn strike(&mut self, action: &Action, strike: &Strike, hit: &mut Hit) {
+        let roll = self.roll_to_hit(strike, hit);
+        let Pair { actor, target } = hit.pair;
+        let (id, index) = (action.id, strike.index);
+        self.emit(Event::Strike {
+            actor,
+            action: id,
+            strike: index,
+            target,
+            roll,
+            hit: hit.result,
+        });
+        if strike.is_attack {
+            self.fire_hit_triggers(hit, roll);
+        }
+        if hit.result != HitResult::Miss {
+            let bonus = self.roll_damage_bonus(strike, hit);
+            self.roll_save(&strike.on_hit, hit);
+            self.roll_strike_damage(strike, bonus, hit);
+            self.add_riders(strike, hit);
+            self.deal_hit_damage(hit);
+        }
+        if strike.is_attack {
+            self.finish_attack(hit);
+        }
+        if hit.result == HitResult::Miss {
             return;
         }
-        let landed = match attempt.may_harm() {
-            true => self.harm(attempt, hit, &mut blow),
-            false => Landed::harmlessly(self.one(target).is_standing()),
-        };
-        if is_watched_attack {
-            self.break_after_attack(pair);
-            self.note_hit(&blow);
-        }
-        if extras.has_an_aftermath {
-            self.aftermath(&attempt, &blow, landed);
-        }
-        self.end_if_beaten(target);
-    }
-
-    /// The save, the damage and its riders.
-    #[inline(always)]
-    fn harm(&mut self, attempt: Attempt, hit: HitResult, blow: &mut Occasion) -> Landed {
-        let Attempt { actor, extras, damage, damage_dice: held, is_lively, is_bare, .. } = attempt;
-        let pair = Pair { actor, target: blow.subject };
-        let bonus = self.roll_damage_bonus(damage, pair, blow.for_whiles(is_lively));
-        let saved = self.roll_save(&extras.on_hit, blow, held);
-        let has_several_parts = damage.len() > 1 || !extras.riders.is_empty();
-        let sums = (has_several_parts && self.compiled.joins_damage).then(Sums::default);
-        let rolled =
-            Rolled { pair, hit, saved, bonus, held, sums: sums.as_ref(), is_lively, is_bare };
-        let mut has_damage = self.roll_damage(damage, rolled, blow);
-        let mut riders = Riders::default();
-        for (at, rider) in extras.riders.iter().enumerate() {
-            if let Some((saved, adds_damage)) = self.roll_rider(rider, rolled, blow) {
-                riders.add(at, saved);
-                has_damage |= adds_damage;
+        for step in &strike.after_hit {
+            match step {
+                AfterHit::Drain(percent) => self.drain(percent, hit),
+                AfterHit::Heal(text, amount) => self.roll_healing(action, *text, amount, hit),
+                AfterHit::Effects => self.apply_hit_effects(strike, hit),
+                AfterHit::Element(element) => self.apply_element(*element, hit),
             }
         }
-        let was_standing = self.one(pair.target).is_standing();
-        let cause = Cause::Combatant(actor);
-        let lost = if has_damage { self.deal_damage(blow, cause, is_lively) } else { 0 };
-        Landed { saved, riders, lost, was_standing }
     }
 
-    /// Drain, healing, and what it leaves on its target.
-    #[inline(always)]
-    fn aftermath(&mut self, attempt: &Attempt, blow: &Occasion, landed: Landed) {
-        let Attempt { actor, action, strike, other_dice: dice, .. } = *attempt;
-        let pair = Pair { actor, target: blow.subject };
-        if let Some(percent) = &strike.drain {
-            self.drain(percent, pair, landed.lost, dice);
-        }
-        if let Some(heal) = &strike.heal {
-            self.roll_healing(heal, action, pair, dice);
-        }
-        self.leave_effects(attempt, blow, landed);
-    }
-
-    /// `to_hit` or `hit_chance`, then `crit_chance`, and then whatever answers an attack's roll.
-    #[inline(always)]
-    fn roll_to_hit(&mut self, attempt: Attempt, blow: &mut Occasion) -> HitResult {
-        let Attempt { actor, action, strike, other_dice: dice, .. } = attempt;
-        let pair = Pair { actor, target: blow.subject };
-        let (roll, mut hit) = match &strike.accuracy {
-            Accuracy::Sure => (HitRoll::Sure, HitResult::Normal),
+    /// `to_hit` or `hit_chance`, and then `crit_chance`.
+    fn roll_to_hit(&mut self, strike: &Strike, hit: &mut Hit) -> HitRoll {
+        let (pair, rolls) = (hit.pair, hit.other_rolls);
+        let roll = match &strike.accuracy {
+            Accuracy::Sure => HitRoll::Sure,
             Accuracy::ToHit(bonus) => {
-                let bonus = self.roll_held(bonus, pair, dice);
-                let (roll, hit) = self.attack_roll(pair, bonus, blow.for_whiles(attempt.is_lively));
-                (blow.margin, blow.natural) = (roll.margin(), roll.natural as u8);
-                blow.kept = roll.dice.keep;
-                (HitRoll::D20(roll), hit)
+                let bonus = self.roll(bonus, pair, rolls);
+                HitRoll::D20(self.roll_attack(bonus, hit))
             }
             Accuracy::Percent(percent) => {
-                let percent =
-                    self.roll_percent(percent, pair, dice).clamp(Percent::ZERO, Percent::HUNDRED);
-                let hit =
-                    if self.chance.check(percent) { HitResult::Normal } else { HitResult::Miss };
-                (HitRoll::Percent(percent), hit)
+                let percent = Percent(self.roll(percent, pair, rolls));
+                if !self.chance.check(percent) {
+                    hit.result = HitResult::Miss;
+                }
+                HitRoll::Percent(percent.clamp(Percent::ZERO, Percent::HUNDRED))
             }
         };
-        if let (Some(critical), HitResult::Normal) = (&strike.critical, hit) {
-            let percent = self.roll_percent(&critical.chance, pair, dice);
+        if let (Some(critical), HitResult::Normal) = (&strike.critical, hit.result) {
+            let percent = Percent(self.roll(&critical.chance, pair, rolls));
             if self.chance.check(percent) {
-                hit = HitResult::CriticalMultiplier(
-                    self.roll_percent(&critical.multiplier, pair, dice).max(Percent::ZERO),
-                );
+                let multiplier = self.roll(&critical.multiplier, pair, rolls).max(0);
+                hit.result = HitResult::CriticalMultiplier(Percent(multiplier));
             }
         }
-        let (action, index, target) = (action.id, strike.index, pair.target);
-        self.emit(Event::Strike { actor, action, strike: index, target, roll, hit });
-        blow.is_critical = hit.is_critical();
-        if attempt.is_lively && strike.is_attack { self.dispute(blow, roll, hit) } else { hit }
+        hit.context.is_critical = hit.result.is_critical();
+        roll
     }
 
-    /// A miss may be turned into a hit, unless it is a natural 1; and a hit into a miss.
-    #[inline(always)]
-    fn dispute(&mut self, blow: &mut Occasion, roll: HitRoll, mut hit: HitResult) -> HitResult {
-        if hit == HitResult::Miss
+    /// `missing` can turn a miss into a hit, unless it is a natural 1. `being_hit` can turn a hit
+    /// into a miss.
+    fn fire_hit_triggers(&mut self, hit: &mut Hit, roll: HitRoll) {
+        if hit.result == HitResult::Miss
             && !matches!(roll, HitRoll::D20(D20Roll { natural: 1, .. }))
-            && self.compiled.listeners.heed(Trigger::Missing)
-            && self.ask(Trigger::Missing, &mut blow.turned_round())
+            && self.fire_before(Trigger::Missing, &mut hit.context.swapped())
         {
-            (hit, blow.margin) = (HitResult::Normal, 0);
+            hit.result = HitResult::Normal;
+            hit.context.margin = 0;
         }
-        if hit != HitResult::Miss && self.ask(Trigger::BeingHit, blow) {
-            (hit, blow.is_critical) = (HitResult::Miss, false);
+        if hit.result != HitResult::Miss && self.fire_before(Trigger::BeingHit, &mut hit.context) {
+            hit.result = HitResult::Miss;
+            hit.context.is_critical = false;
         }
-        hit
     }
 
-    /// Before the strike's own effects land, so that it does not break those.
-    #[inline(always)]
-    fn break_after_attack(&mut self, pair: Pair) {
-        self.break_effects(pair.actor, Break::Attacking);
-        self.break_effects(pair.target, Break::Attacked);
-    }
-
-    /// A rider comes if it can be paid for and its `when` holds, and only then pays. It adds its
-    /// damage to the blow. Returns how the save against it went, and whether it has any damage.
-    #[cold]
-    fn roll_rider(
-        &mut self,
-        rider: &Rider,
-        of: Rolled,
-        blow: &mut Occasion,
-    ) -> Option<(Saved, bool)> {
-        let pair = of.pair;
-        self.on_occasion(*blow, |battle| {
-            let comes = battle.view().can_pay(pair.actor, rider.cost.as_ref())
-                && rider.when.as_ref().is_none_or(|when| battle.roll(when, pair) != 0);
-            if !comes {
-                return None;
+    /// A rider joins the hit if it can be paid for and its `when` holds. Only then is it paid for.
+    fn add_riders(&mut self, strike: &Strike, hit: &mut Hit) {
+        let pair = hit.pair;
+        for (index, rider) in strike.riders.iter().enumerate() {
+            if !self.view().with_context(&hit.context).can_pay(pair.actor, rider.cost.as_ref()) {
+                continue;
             }
-            battle.emit(Event::Rider { actor: pair.actor, name: rider.name });
-            let hit = if rider.can_be_critical { of.hit } else { HitResult::Normal };
-            let mut own = Occasion { about: rider.on_hit.traits, types: None, save: None, ..*blow };
-            let saved = battle.roll_save(&rider.on_hit, &mut own, of.held);
-            let rolled = Rolled { hit, saved, bonus: Default::default(), ..of };
-            own.types = blow.types;
-            let has_damage = battle.roll_damage(&rider.on_hit.damage, rolled, &mut own);
-            blow.take_in(&own);
-            if let Some(price) = &rider.cost {
-                battle.pay(pair.actor, price);
-            }
-            Some((saved, has_damage))
-        })
-    }
-
-    /// The actor regains a share of the health that the target lost.
-    #[cold]
-    fn drain(&mut self, percent: &Formula, pair: Pair, lost: i32, dice: Option<&Held>) {
-        let amount = self.roll_percent(percent, pair, dice).of(lost);
-        if amount > 0 && self.one(pair.actor).is_standing() {
-            self.restore(pair.actor, Cause::Combatant(pair.actor), amount);
+            self.with_context(hit.context, |battle| {
+                if rider.when.as_ref().is_none_or(|when| battle.roll(when, pair, None) != 0) {
+                    let save = battle.add_rider(rider, hit);
+                    hit.riders |= 1 << index;
+                    hit.saved_riders |= u32::from(save != SaveResult::Failed) << index;
+                }
+            });
         }
     }
 
-    /// Rejected on the dead, unless the action aims at the fallen, or answers its actor's own fall.
-    #[cold]
-    fn roll_healing(
-        &mut self,
-        (text, formula): &(TextId, Formula),
-        action: &Action,
-        pair: Pair,
-        dice: Option<&Held>,
-    ) {
-        let (target, cause) = (pair.target, Cause::Combatant(pair.actor));
-        let rolled = self.roll_and_tell(formula, pair, HitResult::Normal, dice, |_| None);
-        self.emit(Event::HealRoll { formula: *text, rolled });
-        let rises = target == pair.actor && self.one(target).is_revivable() && rolled > 0;
+    /// A rider has its own save and damage, which it adds to those of the hit.
+    fn add_rider(&mut self, rider: &Rider, hit: &mut Hit) -> SaveResult {
+        self.emit(Event::Rider { actor: hit.pair.actor, name: rider.name });
+        let traits = rider.on_hit.traits;
+        let mut own = Hit {
+            context: TriggerContext { traits, types: None, save: None, ..hit.context },
+            result: if rider.can_be_critical { hit.result } else { HitResult::Normal },
+            save: SaveResult::Failed,
+            totals: hit.totals.take(),
+            ..*hit
+        };
+        self.roll_save(&rider.on_hit, &mut own);
+        own.context.types = hit.context.types;
+        self.roll_damage(&rider.on_hit, &mut own);
+
+        hit.has_damage = own.has_damage;
+        hit.totals = own.totals;
+        hit.context.amount = own.context.amount;
+        hit.context.types = own.context.types;
+        if hit.context.save.is_none() {
+            hit.context.save = own.context.save;
+            hit.context.is_saved = own.context.is_saved;
+            hit.context.is_half = own.context.is_half;
+        }
+        if let Some(cost) = &rider.cost {
+            self.pay(hit.pair.actor, cost);
+        }
+        own.save
+    }
+
+    pub(super) fn deal_hit_damage(&mut self, hit: &mut Hit) {
+        hit.was_standing = self.combatant(hit.pair.target).is_standing();
+        if hit.has_damage {
+            hit.health_lost = self.deal_damage(&mut hit.context, Cause::Combatant(hit.pair.actor));
+        }
+    }
+
+    /// Breaks the effects that an attack breaks, and queues `hit` or `missed`. It comes before the
+    /// strike's own effects, so that it does not break those.
+    fn finish_attack(&mut self, hit: &Hit) {
+        self.break_effects(hit.pair.actor, Break::Attacking);
+        self.break_effects(hit.pair.target, Break::Attacked);
+        match hit.result {
+            HitResult::Miss => self.queue(Trigger::Missed, &hit.context),
+            _ => self.queue_hit(&hit.context),
+        }
+    }
+
+    fn drain(&mut self, percent: &Formula, hit: &Hit) {
+        let actor = hit.pair.actor;
+        let amount = Percent(self.roll(percent, hit.pair, hit.other_rolls)).of(hit.health_lost);
+        if amount > 0 && self.combatant(actor).is_standing() {
+            self.restore_health(actor, Cause::Combatant(actor), amount);
+        }
+    }
+
+    /// Healing revives the dead only if the action targets `fallen`, or is triggered and heals its
+    /// own actor.
+    fn roll_healing(&mut self, action: &Action, text: TextId, amount: &Formula, hit: &Hit) {
+        let Pair { actor, target } = hit.pair;
+        let cause = Cause::Combatant(actor);
+        let rolled = self.roll_logged(amount, hit.pair, hit.other_rolls, false, |_| None);
+        self.emit(Event::HealRoll { formula: text, rolled });
+        let rises = target == actor && self.combatant(target).is_revivable() && rolled > 0;
         if action.target == TargetRule::Fallen || rises && action.trigger.is_some() {
             self.revive(target, cause, rolled);
         } else if let Err(reason) = self.heal(target, cause, rolled) {
@@ -296,38 +224,26 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    /// On a target that the strike did not fell: its effects, its riders', and its element.
-    #[inline(always)]
-    fn leave_effects(&mut self, attempt: &Attempt, blow: &Occasion, landed: Landed) {
-        let Landed { saved, riders, was_standing, .. } = landed;
-        let is_felled = was_standing && !self.one(blow.subject).is_standing();
-        let Attempt { actor, strike, other_dice: dice, .. } = *attempt;
-        let pair = Pair { actor, target: blow.subject };
-        if !is_felled {
-            self.land_hit(&strike.on_hit, saved != Saved::No, blow, dice);
+    /// The strike's effects and then its riders', unless the hit has knocked the target out.
+    fn apply_hit_effects(&mut self, strike: &Strike, hit: &Hit) {
+        let is_knocked_out = hit.was_standing && !self.combatant(hit.pair.target).is_standing();
+        if !is_knocked_out {
+            let effects = strike.on_hit.effects_if(hit.save != SaveResult::Failed);
+            self.roll_effects(effects, &hit.context, hit.other_rolls);
         }
-        for (rider, is_saved) in riders.of(strike) {
-            if !is_felled && !rider.on_hit.effects_if(is_saved).is_empty() {
-                let own = Occasion { about: rider.on_hit.traits, is_saved, ..*blow };
-                self.on_occasion(*blow, |it| it.land_hit(&rider.on_hit, is_saved, &own, dice));
+        for (index, rider) in strike.riders.iter().enumerate() {
+            if hit.riders >> index & 1 == 0 {
+                continue;
             }
-            self.forget_what_was_paid(actor, rider.cost.as_ref());
-        }
-        if let Some(element) = strike.element.filter(|_| saved != Saved::Fully && !is_felled) {
-            self.touch_with(element, pair, blow.about);
-        }
-    }
-
-    pub(super) fn land_hit(
-        &mut self,
-        on_hit: &OnHit,
-        is_saved: bool,
-        blow: &Occasion,
-        dice: Option<&Held>,
-    ) {
-        let effects = on_hit.effects_if(is_saved);
-        if !effects.is_empty() {
-            self.land_all(effects, blow, dice);
+            let is_saved = hit.saved_riders >> index & 1 == 1;
+            let effects = rider.on_hit.effects_if(is_saved);
+            if !is_knocked_out && !effects.is_empty() {
+                let own = TriggerContext { traits: rider.on_hit.traits, is_saved, ..hit.context };
+                self.with_context(hit.context, |battle| {
+                    battle.roll_effects(effects, &own, hit.other_rolls);
+                });
+            }
+            self.clear_paid(hit.pair.actor, rider.cost.as_ref());
         }
     }
 }

@@ -1,354 +1,137 @@
-//! The steps of a turn, and the end of the battle.
+//! A turn, step by step as docs/reference/combat.md numbers them.
 
-use smallvec::SmallVec;
-
-use super::compiled::{Attribute, Chaos};
-use super::formulas::Pair;
+use super::Battle;
+use super::checkpoints::Checkpoint;
+use super::compiled::{Chaos, Pair};
 use super::state::{OpenTurn, TurnKind};
-use super::{Battle, Waypoint};
-use crate::combatant::Life;
-use crate::dice::{Chance, Dice};
+use crate::dice::Chance;
 use crate::effects::Lifetime;
 use crate::event::{Event, OrderRow, PendingRoll, SkipReason, Subscriber, TurnReason};
-use crate::terms::{ActionId, CombatantId, Outcome, Trigger};
+use crate::terms::{CombatantId, Trigger};
 use crate::turn_order::{DEFAULT_TIME_COST, Scheme};
 
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
-    /// The next turn by tactics, or the rest of one that is open.
-    #[inline(never)]
-    pub(super) fn play_turn_in_full(&mut self) {
+    /// Plays the next turn by tactics, or the rest of a turn that is open.
+    pub fn play_turn(&mut self) {
         if self.state.open.is_none() {
-            self.open_next_turn();
+            self.begin_turn();
         }
         if self.state.declarer().is_some() {
-            return self.declare_by_tactics_and_play();
+            self.declare_remaining_by_tactics();
+            self.begin_turn();
         }
-        self.play_open_turn();
-    }
-
-    /// The same once its actor is named.
-    #[inline(never)]
-    pub(super) fn play_turn_of(&mut self, actor: CombatantId) {
-        self.open_turn(OpenTurn::new(actor, TurnKind::Own));
-        self.play_open_turn();
-    }
-
-    #[inline(always)]
-    fn play_open_turn(&mut self) {
         self.follow_tactics();
         self.end_turn();
     }
 
-    /// Step 1. It leaves the turn open if its actor has a choice, and else plays it out.
-    #[inline(never)]
+    /// Names the actor and does step 1. The turn stays open if the actor has a choice to make, and
+    /// is otherwise played to its end.
     pub fn begin_turn(&mut self) {
-        self.open_next_turn();
-    }
-
-    #[inline(always)]
-    fn open_next_turn(&mut self) {
-        if self.is_over() {
-            return;
-        }
         self.prepare_turn();
-        if self.is_over()
-            || self.compiled.scheme == Scheme::Declared && self.ask_for_a_declaration()
-        {
+        if self.is_over() || self.ask_for_declaration() {
             return;
         }
-        let (actor, kind) = match self.name_whose_extra_turn() {
-            Some(actor) => (Some(actor), TurnKind::Extra),
-            None => (self.name_the_actor(), TurnKind::Own),
+        let Some(turn) = self.next_actor() else {
+            return self.close_turn(None, DEFAULT_TIME_COST);
         };
-        match actor {
-            Some(actor) => self.open_turn(OpenTurn::new(actor, kind)),
-            None => self.close_turn_of_nobody(),
-        }
-    }
-
-    #[inline(always)]
-    fn open_turn(&mut self, turn: OpenTurn) {
-        if self.may_have_upkeep(turn.actor) {
-            self.do_upkeep(turn.actor);
-            if self.is_over() || !self.one(turn.actor).can_act() && !self.waits_for_the_referee() {
-                return self.lose_turn(turn);
-            }
+        self.do_upkeep(turn.actor);
+        if self.is_over() || !self.combatant(turn.actor).can_act() && !self.has_referee() {
+            return self.skip_turn(turn);
         }
         self.state.open = Some(turn);
-        if self.compiled.scheme == Scheme::Declared {
-            self.play_what_is_foregone();
-        }
+        self.play_forced_choice();
     }
 
-    #[cold]
-    pub(super) fn close_turn_of_nobody(&mut self) {
-        self.close_turn(None, DEFAULT_TIME_COST);
-    }
-
-    /// Between turns a round may open, and latecomers join.
-    #[inline(always)]
+    /// What happens between two turns: a round may start, and latecomers may join.
     pub fn prepare_turn(&mut self) {
-        if self.is_over() || self.state.open.is_some() || !self.state.is_lively() {
+        if self.is_over() || self.state.open.is_some() {
             return;
         }
         if self.compiled.scheme == Scheme::Declared {
-            self.state.forget_declarations_of_the_past();
+            self.state.clear_used_declarations();
         }
         if !self.compiled.scheme.has_rounds() {
-            self.let_latecomers_join(self.state.turn.saturating_add(1));
+            self.admit_latecomers(self.state.turn.saturating_add(1));
         } else if self.state.order().is_round_over(self.state.combatants()) {
-            self.open_round();
+            self.start_round();
         }
-        self.conclude();
-        // No turn is under way, so the very next one counts toward what has landed.
-        self.state.age_effects();
-        self.count_answers_anew();
+        self.resolve_queue();
+        self.reset_for_next_turn();
     }
 
-    /// From the naming of its actor until that has paid.
-    pub(super) fn whose_turn(&self) -> Option<CombatantId> {
-        self.answering.turn_of.or(self.state.turn_in_progress().map(|open| open.actor))
-    }
-
-    /// Whether anything may happen between naming the actor and its acting.
-    #[inline(always)]
-    pub(super) fn may_have_upkeep(&self, actor: CombatantId) -> bool {
-        let one = self.one(actor);
-        one.delayed
-            || !one.is_standing()
-            || !one.effects.is_empty()
-            || self.state.may_be_awaited(actor)
-            || self.compiled.instances[actor.index()].always_has_upkeep
-    }
-
-    /// Its guard ends, and its stats refill. Its spent `recharge` actions roll. Poison ticks, then
-    /// regeneration. If it is down, it rolls a death save.
-    /// Whatever is added here must be named in `may_have_upkeep` too.
-    #[inline(always)]
-    fn do_upkeep(&mut self, actor: CombatantId) {
-        if self.one(actor).delayed {
-            // This turn began before it was put off, and nothing ticks twice.
-            self.state.change(actor, |one| one.delayed = false);
-            return self.roll_death_save(actor);
+    /// An extra turn comes first, and else the one that the order gives. `None` if nobody can act.
+    fn next_actor(&mut self) -> Option<OpenTurn> {
+        if let Some(actor) = self.state.next_extra_turn() {
+            self.emit_turn(Some(actor), TurnReason::Extra);
+            return Some(OpenTurn::new(actor, TurnKind::Extra));
         }
-        self.answering.turn_of = Some(actor);
-        self.end_effects_that_await(actor);
-        self.refill(actor);
-        self.roll_recharges(actor);
-        if self.one(actor).effects.any_ticks() {
-            self.tick_effects(actor);
-        }
-        if self.one(actor).is_down() {
-            self.roll_death_save(actor);
-        }
-        if self.state.is_lively() {
-            self.conclude();
-            self.announce(Trigger::TurnStart, actor);
-        }
-        self.answering.turn_of = None;
-    }
-
-    /// Ends step 2, in which the actor takes its actions, if a turn is open.
-    #[inline(always)]
-    pub fn end_turn(&mut self) {
-        self.forgo_main_action();
-        if let Some(open) = self.state.open.take() {
-            self.close_turn(Some(open.actor), open.cost());
-        }
-    }
-
-    /// Steps 3 and 4.
-    #[inline(always)]
-    pub(super) fn close_turn(&mut self, actor: Option<CombatantId>, cost: i32) {
-        if self.is_broken_off_at(Waypoint::Closing { actor, cost }, None) {
-            return;
-        }
-        if self.state.is_lively() {
-            self.before_closing(actor);
-        }
-        if self.is_over() {
-            return;
-        }
-        if let (Scheme::Timeline, Some(actor)) = (self.compiled.scheme, actor) {
-            self.state.change(actor, |one| one.spend_charge(cost));
-        }
-        if let Some(chaos) = &self.compiled.chaos {
-            self.let_chaos_fall(chaos);
-        }
-        if self.state.has_effects_with_an_end() {
-            self.count_down_effects(actor);
-        }
-        self.count_down_cooldowns(actor);
-        if self.state.is_lively() {
-            self.after_closing(actor);
-        }
-        self.end_if_out_of_turns();
-    }
-
-    #[inline(always)]
-    pub(super) fn end_if_out_of_turns(&mut self) {
-        if self.state.turn >= self.compiled.max_turns {
-            self.end(Outcome::Draw);
-        }
-        debug_assert!(self.state.are_shortcuts_right());
-    }
-
-    #[inline(always)]
-    fn before_closing(&mut self, actor: Option<CombatantId>) {
-        let Some(actor) = actor else { return };
-        self.answering.turn_of = Some(actor);
-        self.announce(Trigger::TurnEnd, actor);
-        self.answering.turn_of = None;
-        if self.one(actor).modifiers().extra_actions > 0 && !self.is_over() {
-            self.expire(actor, |it| it.lifetime() == Some(Lifetime::UntilTurnEnd));
-        }
-    }
-
-    #[inline(always)]
-    fn after_closing(&mut self, actor: Option<CombatantId>) {
-        if !self.state.schedule().advances.is_empty() {
-            self.advance_once_paid(actor);
-        }
-        self.conclude();
-        // What was answered just now may have landed effects.
-        self.state.age_effects();
-        self.count_answers_anew();
-    }
-
-    #[cold]
-    fn advance_once_paid(&mut self, actor: Option<CombatantId>) {
-        for amount in std::mem::take(&mut self.state.schedule_mut().advances) {
-            actor.into_iter().for_each(|actor| self.state.change(actor, |one| one.advance(amount)));
-        }
-    }
-
-    fn name_whose_extra_turn(&mut self) -> Option<CombatantId> {
-        let actor = self.state.next_extra_turn()?;
-        self.emit(Event::Turn {
-            turn: self.state.turn,
-            actor: Some(OrderRow::new(self.one(actor))),
-            reason: TurnReason::Extra,
-        });
-        Some(actor)
-    }
-
-    #[inline(always)]
-    pub(super) fn name_the_actor(&mut self) -> Option<CombatantId> {
-        match self.state.is_a_turn_awaited() && self.the_awaited_dead().next().is_some() {
-            true => self.call_the_next_past_the_dead(),
-            false => self.call_the_next(),
-        }
-    }
-
-    #[cold]
-    fn call_the_next_past_the_dead(&mut self) -> Option<CombatantId> {
-        let (round, dead) = (self.state.order().round, Vec::from_iter(self.the_awaited_dead()));
-        let actor = self.call_the_next();
-        self.pass_over_the_dead(&dead, actor, self.state.order().round > round.max(1));
-        actor
-    }
-
-    #[inline(always)]
-    fn call_the_next(&mut self) -> Option<CombatantId> {
-        let round = self.state.order().round;
         let actor = self.state.next_turn(self.compiled.scheme, &mut self.chance);
-        if self.state.order().round != round {
-            self.emit(Event::Round(self.state.order().round));
-        }
-        let place = actor.and_then(|id| self.state.combatants().get(id.index())).map(OrderRow::new);
-        let why =
-            TurnReason::Own { priority: actor.map_or(0, |id| self.state.schedule().priority(id)) };
-        self.emit(Event::Turn { turn: self.state.turn, actor: place, reason: why });
+        let priority = actor.map_or(0, |actor| self.state.schedule().priority(actor));
+        self.emit_turn(actor, TurnReason::Own { priority });
         if self.compiled.scheme == Scheme::Priority {
-            self.pass_over_the_stunned(actor);
+            self.report_stunned_before(actor);
         }
-        actor
+        self.expire_for_passed_dead(actor);
+        actor.map(|actor| OpenTurn::new(actor, TurnKind::Own))
     }
 
-    #[cold]
-    fn pass_over_the_stunned(&mut self, actor: Option<CombatantId>) {
+    fn emit_turn(&mut self, actor: Option<CombatantId>, reason: TurnReason) {
+        let actor = actor.map(|id| OrderRow::new(self.combatant(id)));
+        self.emit(Event::Turn { turn: self.state.turn, actor, reason });
+    }
+
+    /// In the `priority` order, the stunned get no turn to lose, so the log says who was passed over.
+    fn report_stunned_before(&mut self, actor: Option<CombatantId>) {
         for &passed in self.state.order().before(actor) {
             if self.state.combatant(passed).is_stunned() {
-                self.subscriber
-                    .on_event(Event::Skip { actor: passed, reason: SkipReason::Stunned(None) });
+                let reason = SkipReason::Stunned(None);
+                self.subscriber.on_event(Event::Skip { actor: passed, reason });
             }
         }
     }
 
-    /// Each with whether it has had a turn in this round.
-    pub(super) fn the_awaited_dead(&self) -> impl Iterator<Item = (CombatantId, bool)> {
-        let dead = self.state.combatants().iter().filter(|one| !one.is_alive());
-        dead.map(|one| (one.id, one.acted)).filter(|it| self.state.may_be_awaited(it.0))
-    }
-
-    /// What waits for a dead combatant's turn ends when that turn would have come.
-    fn pass_over_the_dead(
-        &mut self,
-        dead: &[(CombatantId, bool)],
-        actor: Option<CombatantId>,
-        has_closed_a_round: bool,
-    ) {
-        let (order, scheme) = (self.state.order(), self.compiled.scheme);
-        let has_passed = |(id, had_acted): &&(CombatantId, bool)| {
-            order.has_passed(scheme, self.one(*id), actor, has_closed_a_round && !had_acted)
-        };
-        self.end_what_awaits(dead.iter().filter(has_passed).map(|it| it.0).collect());
-    }
-
-    pub(super) fn end_what_awaits(&mut self, passed: SmallVec<[CombatantId; 8]>) {
-        if !passed.is_empty() {
-            self.expire_awaiting(|effect| {
-                effect.expiry.awaited_turn().is_some_and(|id| passed.contains(&id))
-            });
+    /// Step 1. The actor's guard ends, its stats refill, and its spent `recharge` actions roll.
+    /// Poison ticks, then regeneration. If it is down, it rolls a death save.
+    fn do_upkeep(&mut self, actor: CombatantId) {
+        if self.combatant(actor).delayed {
+            // This turn began before it was delayed, and nothing may tick twice.
+            self.state.update(actor, |combatant| combatant.delayed = false);
+            return self.roll_death_save(actor);
         }
+        self.triggers.turn_of = Some(actor);
+        self.expire_at_turn_start(actor);
+        self.refill(actor);
+        self.roll_recharges(actor);
+        self.tick_effects(actor);
+        self.roll_death_save(actor);
+        self.resolve_queue();
+        self.fire(Trigger::TurnStart, actor);
+        self.triggers.turn_of = None;
     }
 
-    pub(super) fn roll_recharges(&mut self, actor: CombatantId) {
-        for &action in &self.compiled.template(actor).action_lists.recharging {
-            self.roll_recharge(actor, action);
-        }
-    }
-
-    #[cold]
-    fn roll_recharge(&mut self, actor: CombatantId, action: ActionId) {
-        if let Some((spent, needs)) = self.compiled.action(actor, action).recharge()
-            && self.view().attribute(actor, Attribute::Counter(*spent)) != 0
-            && self.call_for(PendingRoll::Recharge { actor, action })
-        {
-            let needs = self.roll(needs, Pair::alone(actor));
-            let roll = self.chance.roll_with_thresholds(Dice::D6, &[needs.into()]) as i32;
-            *self.counter(actor, *spent) = (roll < needs).into();
-            self.emit(Event::Recharge { actor, action, roll, needs });
-        }
-    }
-
-    #[cold]
-    pub(super) fn roll_death_save(&mut self, actor: CombatantId) {
-        if matches!(self.one(actor).life, Life::Down { .. })
-            && !self.is_over()
-            && self.call_for(PendingRoll::DeathSave(actor))
-        {
-            let natural = self.chance.roll_with_thresholds(Dice::D20, &[2, 10, 20]);
-            self.death_save(actor, natural as i32);
-        }
-    }
-
-    #[cold]
-    fn lose_turn(&mut self, turn: OpenTurn) {
-        let (actor, one) = (turn.actor, self.one(turn.actor));
-        if one.is_alive() && !self.is_over() {
-            let reason = match one.is_down() {
-                true => SkipReason::Down,
-                false => SkipReason::Stunned(one.effects.stunning_condition()),
+    fn skip_turn(&mut self, turn: OpenTurn) {
+        let actor = self.combatant(turn.actor);
+        if actor.is_alive() && !self.is_over() {
+            let reason = if actor.is_down() {
+                SkipReason::Down
+            } else {
+                SkipReason::Stunned(actor.effects.stunning_condition())
             };
-            self.emit(Event::Skip { actor, reason });
+            self.emit(Event::Skip { actor: turn.actor, reason });
         }
-        self.close_turn(Some(actor), turn.cost());
+        self.close_turn(Some(turn.actor), turn.time_cost());
     }
 
-    /// An actor who has taken no main action by now takes what it declared, or else waits.
-    #[inline(always)]
-    pub(super) fn forgo_main_action(&mut self) {
+    /// Ends step 2, in which tactics or a person took the actor's actions.
+    pub fn end_turn(&mut self) {
+        self.finish_main_action();
+        if let Some(turn) = self.state.open.take() {
+            self.close_turn(Some(turn.actor), turn.time_cost());
+        }
+    }
+
+    /// An actor who has taken no main action by now takes the one that it declared, or else waits.
+    pub(super) fn finish_main_action(&mut self) {
         if let Some(OpenTurn { actor, main_taken: None, .. }) = self.state.open {
             if self.view().is_committed() {
                 self.take_declared(actor);
@@ -357,66 +140,88 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    #[cold]
+    /// Uses up the main action of the open turn, and does nothing with it.
     pub(super) fn wait(&mut self) {
-        if let Some(open @ OpenTurn { actor, main_taken: None, .. }) = self.state.open
-            && !self.waits_for_the_referee()
+        if let Some(turn @ OpenTurn { actor, main_taken: None, .. }) = self.state.open
+            && !self.has_referee()
         {
-            self.state.open = Some(OpenTurn { main_taken: Some(DEFAULT_TIME_COST), ..open });
-            if open.extra_actions == 0 {
+            self.state.open = Some(OpenTurn { main_taken: Some(DEFAULT_TIME_COST), ..turn });
+            if turn.extra_actions == 0 {
                 self.emit(Event::Wait { actor });
             }
         }
     }
 
-    #[cold]
-    fn let_chaos_fall(&mut self, chaos: &Chaos) {
-        if self.call_for(PendingRoll::Chaos) && self.chance.check(chaos.percent) {
-            let (kind, value) =
-                &chaos.effects[self.chance.pick(chaos.effects.len() as u32) as usize];
-            let fighters = self.state.combatants().iter().filter(|one| one.is_fighter());
-            let mut everyone = fighters.map(|one| one.id);
-            let drawn = self.chance.pick(everyone.clone().count().max(1) as u32);
-            let Some(target) = everyone.nth(drawn as usize) else { return };
-            let value = self.roll(value, Pair::alone(target)).max(0);
-            if let Err(reason) = self.apply_plain_effect(target, *kind, value) {
-                self.emit(Event::Rejected { target, kind: Some(*kind), name: None, reason });
-            }
-        }
-    }
-
-    /// Once a strike or a tick has done all that it does to this one. A lively battle waits for
-    /// the answers, and ends in `conclude`.
-    #[inline(always)]
-    pub(super) fn end_if_beaten(&mut self, struck: CombatantId) {
-        let one = self.one(struck);
-        if !one.is_standing() && self.state.standing(one.team) == 0 && !self.state.is_lively() {
-            self.end_if_decided();
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn end_if_decided(&mut self) {
-        if let Some(outcome) = self.state.last_team_standing() {
-            self.end(outcome);
-        }
-    }
-
-    /// The downed of a beaten team die. A battle ends only once.
-    #[cold]
-    pub fn end(&mut self, outcome: Outcome) {
-        if self.is_over() || !self.can_end() {
+    /// Steps 3 and 4: chaos, and then durations and cooldowns count down.
+    fn close_turn(&mut self, actor: Option<CombatantId>, time_cost: i32) {
+        if self.pauses_at(Checkpoint::TurnEnd { actor, time_cost }, None) {
             return;
         }
-        for target in self.state.ids() {
-            let one = self.one(target);
-            if one.is_down() && self.state.standing(one.team) == 0 {
-                self.die(target);
-            }
+        if let Some(actor) = actor {
+            self.fire_turn_end(actor);
         }
-        (self.state.outcome, self.state.open) = (Some(outcome), None);
-        self.state.schedule_mut().advances.clear();
-        self.count_answers_anew();
-        self.emit(Event::End(outcome));
+        if self.is_over() {
+            return;
+        }
+        if let (Scheme::Timeline, Some(actor)) = (self.compiled.scheme, actor) {
+            self.state.update(actor, |combatant| combatant.spend_charge(time_cost));
+        }
+        if let Some(chaos) = &self.compiled.chaos {
+            self.roll_chaos(chaos);
+        }
+        self.count_down_effects(actor);
+        self.count_down_cooldowns(actor);
+        self.apply_own_advances(actor);
+        self.resolve_queue();
+        self.reset_for_next_turn();
+        self.end_if_out_of_turns();
+        debug_assert!(self.state.are_caches_valid());
+    }
+
+    fn fire_turn_end(&mut self, actor: CombatantId) {
+        self.triggers.turn_of = Some(actor);
+        self.fire(Trigger::TurnEnd, actor);
+        self.triggers.turn_of = None;
+        if self.combatant(actor).modifiers().extra_actions > 0 && !self.is_over() {
+            self.expire(actor, &mut |effect| effect.lifetime() == Some(Lifetime::UntilTurnEnd));
+        }
+    }
+
+    fn roll_chaos(&mut self, chaos: &Chaos) {
+        if !self.should_roll(PendingRoll::Chaos) || !self.chance.check(chaos.percent) {
+            return;
+        }
+        let (kind, value) = &chaos.effects[self.chance.pick(chaos.effects.len() as u32) as usize];
+        let mut fighters = self.state.combatants().iter().filter(|it| it.is_fighter());
+        let drawn = self.chance.pick(fighters.clone().count().max(1) as u32);
+        let Some(target) = fighters.nth(drawn as usize).map(|fighter| fighter.id) else { return };
+        let value = self.roll(value, Pair::alone(target), None).max(0);
+        if let Err(reason) = self.apply_plain_effect(target, *kind, value) {
+            self.emit(Event::Rejected { target, kind: Some(*kind), name: None, reason });
+        }
+    }
+
+    /// An `advance` on the actor of a turn waits until the actor has paid for that turn.
+    fn apply_own_advances(&mut self, actor: Option<CombatantId>) {
+        if self.state.schedule().advances.is_empty() {
+            return;
+        }
+        let advances = std::mem::take(&mut self.state.schedule_mut().advances);
+        let Some(actor) = actor else { return };
+        for amount in advances {
+            self.state.update(actor, |combatant| combatant.advance(amount));
+        }
+    }
+
+    /// Call this when no turn is in progress. The next turn then counts toward every effect, and
+    /// starts with the limits that hold for one turn unused.
+    pub(super) fn reset_for_next_turn(&mut self) {
+        self.state.age_effects();
+        self.reset_turn_limits();
+    }
+
+    /// The actor of the current turn, from its upkeep to its `turn_end` trigger.
+    pub(super) fn current_actor(&self) -> Option<CombatantId> {
+        self.triggers.turn_of.or(self.state.turn_in_progress().map(|turn| turn.actor))
     }
 }

@@ -1,4 +1,4 @@
-//! Integer formulas with dice, and how they are worked out. `V` is whatever a name stands for.
+//! Integer formulas with dice, and how they are evaluated. `V` is whatever a name stands for.
 
 use super::Dice;
 
@@ -20,14 +20,13 @@ pub enum Operator {
     NotEqual,
     And,
     Or,
-    /// The same where the right side has no dice, so that it need not be looked at if the left decides.
+    /// `And` and `Or` that short-circuit. They are used where the right side has no dice.
     AndThen,
     OrElse,
 }
 
 impl Operator {
     /// Never overflows or fails: arithmetic saturates, and division by zero gives 0.
-    #[inline(always)]
     pub fn apply(self, left: i64, right: i64) -> i64 {
         match self {
             Self::Add => left.saturating_add(right),
@@ -49,8 +48,7 @@ impl Operator {
         }
     }
 
-    /// What it gives without a look at its right side, if that needs none.
-    #[inline(always)]
+    /// The result, if the left side alone decides it.
     pub fn short_circuit(self, left: i64) -> Option<i64> {
         match self {
             Self::AndThen if left == 0 => Some(0),
@@ -59,12 +57,13 @@ impl Operator {
         }
     }
 
-    /// The comparisons and all that come after them.
+    /// Whether its result is always 0 or 1.
     fn is_boolean(self) -> bool {
-        self as u8 >= Self::Less as u8
+        use Operator::*;
+        !matches!(self, Add | Subtract | Multiply | Divide | Modulo | Power | Min | Max)
     }
 
-    /// Whether this number on one side leaves a truth on the other as it is.
+    /// Whether this number on one side leaves a condition on the other side unchanged.
     fn is_identity(self, number: i64) -> bool {
         match self {
             Self::And | Self::AndThen => number != 0,
@@ -82,7 +81,7 @@ fn divide_down(left: i64, right: i64) -> i64 {
     left.saturating_div(right) - i64::from(rounded_up)
 }
 
-/// What `divide_down` leaves over.
+/// The remainder of `divide_down`.
 fn modulo(left: i64, right: i64) -> i64 {
     match left.checked_rem(right).unwrap_or(0) {
         rest if rest != 0 && (rest < 0) != (right < 0) => rest + right,
@@ -91,17 +90,17 @@ fn modulo(left: i64, right: i64) -> i64 {
 }
 
 fn power(base: i64, exponent: i64) -> i64 {
-    // From here on only the sign can change.
+    // Past 64 the result has saturated, and only its sign can change.
     let times = exponent.unsigned_abs().min(64 + exponent.unsigned_abs() % 2);
     let whole = base.saturating_pow(times as u32);
     if exponent < 0 { divide_down(1, whole) } else { whole }
 }
 
-/// Tells one throw from another, so that its total can be kept for the next target.
+/// Identifies one roll in a scenario, so that several targets can share its total.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RollId {
     number: u32,
-    /// It picks a branch or counts other dice, and adds nothing itself. No critical hit doubles it.
+    /// It only selects a branch or a number of dice, so a critical hit does not double it.
     pub is_selector: bool,
 }
 
@@ -118,14 +117,14 @@ pub enum Function {
     Sqrt,
     /// A condition, and the values if it holds and if not.
     If,
-    /// A place from 1, and a list.
+    /// A position from 1, and a list.
     At,
-    /// How many, and of how many sides.
+    /// The number of dice, and their sides.
     Dice(RollId),
 }
 
 impl Function {
-    /// For `If` and `At`: which of so many parts gives the value, when the first comes to `first`.
+    /// For `If` and `At`: the argument that gives the result, given the value of the first.
     pub fn selected_argument(self, first: i64, parts: usize) -> Option<usize> {
         match self {
             Self::If => Some(if first != 0 { 1 } else { 2 }),
@@ -134,7 +133,7 @@ impl Function {
         }
     }
 
-    /// How many of its parts, from the first, only decide.
+    /// How many of its leading arguments select the result and are no part of it.
     fn selector_arguments(self) -> usize {
         match self {
             Self::Abs | Self::Sqrt => 0,
@@ -149,10 +148,10 @@ impl Function {
 #[repr(u8)] // A tag of its own is quicker to read than a niche.
 pub enum Formula<V> {
     Number(i64),
-    /// `2d6+3`: a throw and a bonus in one piece, as most formulas are just that.
+    /// `2d6+3`: a roll and a bonus in one node, as most formulas are just that.
     Roll(Dice, RollId, i32),
     Name(V),
-    /// Worked left to right. A list, so that a long sum makes no deep tree.
+    /// Evaluated left to right. It is a list, so that a long sum makes no deep tree.
     Chain(Box<Self>, Box<[(Operator, Self)]>),
     Call(Function, Box<[Self]>),
 }
@@ -160,22 +159,21 @@ pub enum Formula<V> {
 /// Gives a formula its names and its dice.
 pub trait Scope<V> {
     fn read(&mut self, name: &V) -> i64;
-    fn roll(&mut self, dice: Dice, throw: RollId) -> i64;
+    fn roll(&mut self, dice: Dice, id: RollId) -> i64;
 
-    /// Even those that cannot change the value.
+    /// Turns off short-circuiting, for a log that shows every name.
     fn evaluates_everything(&self) -> bool {
         false
     }
 }
 
 impl<V> Formula<V> {
-    #[inline(always)]
     pub fn evaluate(&self, scope: &mut impl Scope<V>) -> i64 {
         match self {
             Self::Number(number) => *number,
             Self::Name(name) => scope.read(name),
             Self::Chain(first, rest) => Self::evaluate_chain(first, rest, scope),
-            Self::Roll(dice, throw, bonus) => scope.roll(*dice, *throw) + i64::from(*bonus),
+            Self::Roll(dice, id, bonus) => scope.roll(*dice, *id) + i64::from(*bonus),
             Self::Call(function, parts) => Self::evaluate_call(function, parts, scope),
         }
     }
@@ -197,81 +195,81 @@ impl<V> Formula<V> {
             _ if let Some(at) = function.selected_argument(first, parts.len()) => {
                 parts[at].evaluate(scope)
             }
-            Function::Dice(throw) => {
+            Function::Dice(id) => {
                 let sides = parts[1].evaluate(scope);
-                scope.roll(Dice::clamped(first, sides), *throw)
+                scope.roll(Dice::clamped(first, sides), *id)
             }
             Function::Sqrt => first.max(0).isqrt(),
             _ => first.saturating_abs(),
         }
     }
 
-    /// Joins parts left to right, folding what is already known.
+    /// Joins parts left to right, folding constants.
     pub fn chain(mut first: Self, rest: Vec<(Operator, Self)>) -> Self
     where
         V: Clone,
     {
-        let mut open = Vec::new();
-        // A chain is worked left to right anyway, so one at the head of another just goes on.
+        let mut links = Vec::new();
+        // Chains are evaluated left to right, so one at the head of another is flattened into it.
         if let Self::Chain(head, tail) = first {
-            (first, open) = (*head, tail.into_vec());
+            (first, links) = (*head, tail.into_vec());
         }
-        // So does one that `max(1, ...)` wraps, as a number has no dice whose order could change.
+        // `max(1, chain)` is flattened too. A number has no dice, so no roll changes its order.
         if let (Self::Number(bound), [(join @ (Operator::Min | Operator::Max), Self::Chain(..))]) =
             (&first, &rest[..])
-            && open.is_empty()
+            && links.is_empty()
         {
             return Self::chain(rest[0].1.clone(), vec![(*join, Self::Number(*bound))]);
         }
         for (operator, next) in rest {
             match (&mut first, &next) {
-                (Self::Number(left), Self::Number(right)) if open.is_empty() => {
+                (Self::Number(left), Self::Number(right)) if links.is_empty() => {
                     *left = operator.apply(*left, *right);
                 }
                 (Self::Roll(_, _, bonus), Self::Number(right))
-                    if open.is_empty()
+                    if links.is_empty()
                         && matches!(operator, Operator::Add | Operator::Subtract)
                         && let Ok(sum) = operator.apply((*bonus).into(), *right).try_into() =>
                 {
                     *bonus = sum;
                 }
-                (&mut Self::Number(left @ 0..), &Self::Roll(dice, throw, 0))
-                    if open.is_empty()
+                (&mut Self::Number(left @ 0..), &Self::Roll(dice, id, 0))
+                    if links.is_empty()
                         && operator == Operator::Add
                         && let Ok(bonus) = left.try_into() =>
                 {
-                    first = Self::Roll(dice, throw, bonus);
+                    first = Self::Roll(dice, id, bonus);
                 }
-                // Named formulas leave many a `true and` behind, and many a `false or`.
+                // Substituting named formulas often leaves a `true and` or a `false or`.
                 (Self::Number(left), right)
-                    if open.is_empty() && operator.is_identity(*left) && right.is_condition() =>
+                    if links.is_empty() && operator.is_identity(*left) && right.is_condition() =>
                 {
                     if let Self::Chain(head, tail) = next {
-                        (first, open) = (*head, tail.into_vec());
+                        (first, links) = (*head, tail.into_vec());
                     }
                 }
                 (_, Self::Number(right))
                     if operator.is_identity(*right)
-                        && open.last().is_some_and(|it: &(Operator, _)| it.0.is_boolean()) => {}
-                _ => open.push(match operator {
+                        && links.last().is_some_and(|it: &(Operator, _)| it.0.is_boolean()) => {}
+                _ => links.push(match operator {
                     Operator::And if !next.has_dice() => (Operator::AndThen, next),
                     Operator::Or if !next.has_dice() => (Operator::OrElse, next),
                     _ => (operator, next),
                 }),
             }
         }
-        if open.is_empty() { first } else { Self::Chain(first.into(), open.into()) }
+        if links.is_empty() { first } else { Self::Chain(first.into(), links.into()) }
     }
 
     fn is_condition(&self) -> bool {
         matches!(self, Self::Chain(_, rest) if rest.last().is_some_and(|it| it.0.is_boolean()))
     }
 
-    /// Folds what is already known.
-    pub(super) fn call(function: Function, mut parts: Vec<Self>) -> Self {
+    /// A function call, folded if its arguments are constant.
+    pub fn call(function: Function, mut parts: Vec<Self>) -> Self {
         match (function, &parts[..]) {
-            (Function::Dice(throw), &[Self::Number(count), Self::Number(sides)]) => {
-                Self::Roll(Dice::clamped(count, sides), throw, 0)
+            (Function::Dice(id), &[Self::Number(count), Self::Number(sides)]) => {
+                Self::Roll(Dice::clamped(count, sides), id, 0)
             }
             (_, &[Self::Number(first), ..])
                 if let Some(at) = function.selected_argument(first, parts.len()) =>
@@ -282,31 +280,31 @@ impl<V> Formula<V> {
         }
     }
 
-    /// The same formula with its names resolved, and its throws numbered on from `throws`.
+    /// Replaces each name by its `meaning`, and gives each roll the next id after `roll_ids`.
     pub fn resolve<W: Clone, E>(
         &self,
-        throws: &mut RollId,
+        roll_ids: &mut RollId,
         meaning: &mut impl FnMut(&V) -> Result<Formula<W>, E>,
     ) -> Result<Formula<W>, E> {
         Ok(match self {
             Self::Number(number) => Formula::Number(*number),
-            Self::Roll(dice, _, bonus) => Formula::Roll(*dice, throws.next(), *bonus),
+            Self::Roll(dice, _, bonus) => Formula::Roll(*dice, roll_ids.next(), *bonus),
             Self::Name(name) => meaning(name)?,
             Self::Chain(first, rest) => {
-                let mut resolve = |part: &Self| part.resolve(throws, meaning);
+                let mut resolve = |part: &Self| part.resolve(roll_ids, meaning);
                 let first = resolve(first)?;
                 let rest = rest.iter().map(|(operator, next)| Ok((*operator, resolve(next)?)));
                 Formula::chain(first, rest.collect::<Result<_, E>>()?)
             }
             Self::Call(function, parts) => {
-                let (mut resolved, outer) = (Vec::new(), throws.is_selector);
+                let (mut resolved, outer) = (Vec::new(), roll_ids.is_selector);
                 for (at, part) in parts.iter().enumerate() {
-                    throws.is_selector = outer || at < function.selector_arguments();
-                    resolved.push(part.resolve(throws, meaning)?);
+                    roll_ids.is_selector = outer || at < function.selector_arguments();
+                    resolved.push(part.resolve(roll_ids, meaning)?);
                 }
-                throws.is_selector = outer;
+                roll_ids.is_selector = outer;
                 match function {
-                    Function::Dice(_) => Formula::call(Function::Dice(throws.next()), resolved),
+                    Function::Dice(_) => Formula::call(Function::Dice(roll_ids.next()), resolved),
                     _ => Formula::call(*function, resolved),
                 }
             }
@@ -323,7 +321,6 @@ impl<V> Formula<V> {
             }
     }
 
-    /// Itself among them.
     pub fn count_nodes(&self) -> usize {
         let mut count = 0;
         self.any(&mut |_| {
@@ -360,7 +357,7 @@ impl<V> Formula<V> {
         }
     }
 
-    /// A battle takes a plain number as it is, so it saturates here.
+    /// Saturates a constant to 32 bits, so that a battle can use it without a check.
     pub fn saturated(self) -> Self {
         match self {
             Self::Number(number) => Self::Number(saturate(number).into()),
@@ -373,7 +370,7 @@ impl<V> Formula<V> {
     }
 }
 
-/// Formulas are worked out in 64 bits; what a battle keeps of them saturates at 32.
+/// Formulas are evaluated in 64 bits, and a battle stores their results in 32.
 pub fn saturate(value: i64) -> i32 {
     i32::try_from(value).unwrap_or_else(|_| {
         std::hint::cold_path();

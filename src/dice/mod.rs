@@ -1,16 +1,14 @@
 //! Chance: the seam through which the rules ask for outcomes, and the dice they ask with.
 
-mod bounds;
 pub mod cards;
+mod distribution;
 pub mod formula;
 pub mod notation;
 mod percent;
 #[cfg(test)]
 mod script;
 mod seeded;
-mod spread;
 
-pub use bounds::Bounds;
 pub use percent::Percent;
 #[cfg(test)]
 pub use script::ScriptedRolls;
@@ -33,17 +31,17 @@ pub enum Keep {
 /// A die explodes no more often than this.
 pub const MAX_EXPLOSIONS: u32 = 10;
 
-/// When a die is thrown again.
+/// When a die is rolled again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Reroll {
     Never,
-    /// On its highest face, and the throws add up.
+    /// On its highest face, and the rolls add up.
     Explodes,
-    /// Once, on this face or a lower one, and the second throw stands.
+    /// Once, on this face or a lower one, and the second roll stands.
     UpTo(u8),
 }
 
-/// Like dice thrown together: `2d6`, `4d6kh3`, `d6!`.
+/// Dice of one kind that are rolled together: `2d6`, `4d6kh3`, `d6!`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Dice {
     pub count: u16,
@@ -61,7 +59,7 @@ impl Dice {
         Self { count, sides, keep: Keep::All, reroll: Reroll::Never }
     }
 
-    /// The nearest that the limits allow. Dice with no sides are no dice.
+    /// Keeps both numbers within the limits. With fewer than 1 side, no dice are rolled.
     pub fn clamped(count: i64, sides: i64) -> Self {
         let count = if sides < 1 { 0 } else { count.clamp(0, MAX_DICE.into()) };
         Self::new(count as u16, sides.clamp(1, MAX_SIDES.into()) as u32)
@@ -79,7 +77,7 @@ impl Dice {
         self.kept().into()
     }
 
-    /// So many average dice as are kept, rounded down.
+    /// The average of one die times the number that are kept, rounded down.
     pub fn average(self) -> i64 {
         let sides = f64::from(self.sides);
         let plain = (sides + 1.0) / 2.0;
@@ -116,7 +114,7 @@ impl fmt::Display for Dice {
     }
 }
 
-/// Dice that are thrown anew for each roll they modify, as Bless and Bane are.
+/// Dice that are rolled again for each roll that they modify, as those of Bless and Bane are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct BonusDice {
     pub dice: Dice,
@@ -135,7 +133,10 @@ impl fmt::Display for BonusDice {
     }
 }
 
-/// Whatever answers the rules' questions: a generator, a test's script or an enumerator.
+/// The source of every random outcome: a generator, a test's script, or the enumerator of exact odds.
+///
+/// Only `pick` and `roll` are required. The other methods also say which outcomes are alike to the
+/// rules, so that an enumerator can try one of them for all.
 pub trait Chance {
     /// One of `0..n`, each as likely.
     fn pick(&mut self, n: u32) -> u32;
@@ -143,48 +144,44 @@ pub trait Chance {
     /// The total of the dice.
     fn roll(&mut self, dice: Dice) -> i64;
 
-    /// A roll of which the rules ask only which `marks` it reaches. An enumerator may then answer
-    /// once for all the totals between two marks.
-    #[inline(always)]
-    fn roll_with_thresholds(&mut self, dice: Dice, _marks: &[i64]) -> i64 {
+    /// A roll whose totals are alike from one threshold up to the next.
+    fn roll_with_thresholds(&mut self, dice: Dice, _is_threshold: impl Fn(i64) -> bool) -> i64 {
         self.roll(dice)
     }
 
-    /// A roll whose totals are all the same to the rules from some total on, if `enough` gives one.
-    #[inline(always)]
-    fn roll_with_cap(&mut self, dice: Dice, _enough: impl FnOnce() -> Option<i64>) -> i64 {
+    /// A roll whose totals are alike from `cap` upward, if there is a cap.
+    fn roll_with_cap(&mut self, dice: Dice, _cap: impl FnOnce() -> Option<i64>) -> i64 {
         self.roll(dice)
     }
 
-    /// Two numbers that are thrown together, of which the rules read only the `gist`. An
-    /// enumerator may answer once for all the throws that have one gist.
-    fn roll_grouped<G: PartialEq>(
+    /// Two numbers that are rolled together. Results with the same `key` are alike.
+    fn roll_grouped<K: PartialEq>(
         &mut self,
-        throw: impl Fn(&mut Self) -> [i32; 2],
-        _gist: impl Fn([i32; 2]) -> G,
+        roll: impl Fn(&mut Self) -> [i32; 2],
+        _key: impl Fn([i32; 2]) -> K,
     ) -> [i32; 2] {
-        throw(self)
+        roll(self)
     }
 
-    /// Whether the battle is to go no further. An enumerator may know how it goes on from here.
-    #[inline(always)]
-    fn pauses_at(&mut self, _waypoint: impl Hash, _aim: impl Hash) -> bool {
+    /// Whether the turn should stop here, because an enumerator may already know how it goes on.
+    fn pauses_at(&mut self, _checkpoint: impl Hash, _aim: impl Hash) -> bool {
         false
     }
 
-    /// Whether something with this chance comes to pass.
-    #[inline(always)]
+    /// Whether something with this chance happens.
     fn check(&mut self, chance: Percent) -> bool {
         if chance >= Percent::HUNDRED || chance <= Percent::ZERO {
             return chance >= Percent::HUNDRED;
         }
         match chance.as_whole().map(i64::from) {
-            Some(percent) => self.roll_with_thresholds(Dice::D100, &[percent + 1]) <= percent,
+            Some(percent) => {
+                self.roll_with_thresholds(Dice::D100, |total| total == percent + 1) <= percent
+            }
             None => self.pick_weighted(&[chance.0 as u32, chance.complement().0 as u32]) == 0,
         }
     }
 
-    /// An index, as likely as its weight. The weights add up to more than 0.
+    /// An index, as likely as its weight. The weights must add up to more than 0.
     fn pick_weighted(&mut self, weights: &[u32]) -> usize {
         let drawn = self.pick(weights.iter().sum());
         let mut reached = 0;
@@ -196,7 +193,7 @@ pub trait Chance {
     }
 }
 
-/// No chance at all: dice always come to the given total, and the first of several is picked.
+/// No chance at all: dice always have the given total, and the first of several options is picked.
 pub struct FixedDice(pub fn(Dice) -> i64);
 
 impl Chance for FixedDice {

@@ -31,7 +31,7 @@ impl Percent {
         f64::from(self.0) / f64::from(Self::ONE.0)
     }
 
-    /// Rounded down.
+    /// This share of a number, rounded down.
     pub fn of(self, whole: i32) -> i32 {
         saturate((i64::from(whole) * i64::from(self.0)).div_euclid(Self::HUNDRED.0.into()))
     }
@@ -40,13 +40,13 @@ impl Percent {
         Self(self.0.saturating_add(more.0))
     }
 
-    /// What is left of all, once this is taken off.
+    /// 100% less this.
     pub fn complement(self) -> Self {
         Self(Self::HUNDRED.0.saturating_sub(self.0))
     }
 }
 
-/// Without its sign.
+/// Without the % sign.
 impl fmt::Display for Percent {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         self.as_decimal().fmt(f)

@@ -1,25 +1,25 @@
-//! Chance for tests: answers written down beforehand.
+//! Chance for tests: rolls that are written down beforehand.
 
 use std::collections::VecDeque;
 
 use super::{Chance, Dice};
 
-/// Fails the test on an impossible answer, and on one too few or too many.
+/// Fails the test on an impossible roll, and on one too few or too many.
 #[derive(Debug, Default)]
 pub struct ScriptedRolls(VecDeque<i64>);
 
 impl ScriptedRolls {
-    pub fn new(answers: &[i64]) -> Self {
-        Self(answers.iter().copied().collect())
+    pub fn new(rolls: &[i64]) -> Self {
+        Self(rolls.iter().copied().collect())
     }
 
     fn next_roll(&mut self, lowest: i64, highest: i64) -> i64 {
         if lowest == highest {
             return lowest;
         }
-        let answer = self.0.pop_front().expect("the script ran out");
-        assert!((lowest..=highest).contains(&answer), "{answer} is outside {lowest}..={highest}");
-        answer
+        let roll = self.0.pop_front().expect("the script ran out");
+        assert!((lowest..=highest).contains(&roll), "{roll} is outside {lowest}..={highest}");
+        roll
     }
 }
 

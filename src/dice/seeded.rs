@@ -1,11 +1,9 @@
-//! The generator of real battles. Every draw here is a promise: see docs/reference/saves.md.
+//! The generator of real battles. The order of its draws must never change: see docs/reference/saves.md.
 
 use std::fmt;
-use std::hint::cold_path;
 
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
-use smallvec::SmallVec;
 
 use super::{Chance, Dice, Keep, MAX_EXPLOSIONS, Reroll};
 
@@ -13,7 +11,7 @@ use super::{Chance, Dice, Keep, MAX_EXPLOSIONS, Reroll};
 pub struct Seed(pub u64);
 
 impl Seed {
-    /// Sampled battles take the seeds from this one on. It is scattered, so that near seeds share no
+    /// Sampled battles take the seeds from this one on. It is scattered, so that nearby seeds share no
     /// battles, and short, so that any of them can be typed.
     pub fn first_run(self) -> Self {
         Self(self.derive(0).0 >> 24)
@@ -51,44 +49,24 @@ impl SeededRng {
         (words != [0; 4]).then(|| Self(Xoshiro256PlusPlus::from_seed(bytes)))
     }
 
-    /// Lemire's unbiased reduction, ours because `rand` may change its own between versions.
-    #[inline(always)]
+    /// Lemire's unbiased reduction. It is written here because `rand` may change its own.
     fn below(&mut self, n: u64) -> u64 {
         if n <= 1 {
-            cold_path();
             return 0;
         }
-        let product = self.draw_times(n);
-        if (product as u64) < n {
-            return self.without_bias(product, n);
+        loop {
+            let product = u128::from(self.0.next_u64()) * u128::from(n);
+            // The first test only saves the division, for all but one draw in four billion.
+            if product as u64 >= n || product as u64 >= n.wrapping_neg() % n {
+                return (product >> 64) as u64;
+            }
         }
-        (product >> 64) as u64
     }
 
-    fn draw_times(&mut self, n: u64) -> u128 {
-        u128::from(self.0.next_u64()) * u128::from(n)
-    }
-
-    /// At most one draw in four billion comes here.
-    #[cold]
-    fn without_bias(&mut self, mut product: u128, n: u64) -> u64 {
-        while (product as u64) < n.wrapping_neg() % n {
-            product = self.draw_times(n);
-        }
-        (product >> 64) as u64
-    }
-
-    #[inline(always)]
     fn die(&mut self, sides: u32) -> i64 {
         self.below(sides.into()) as i64 + 1
     }
 
-    #[inline(never)]
-    fn sum_of(&mut self, count: u16, sides: u32) -> i64 {
-        (0..count).map(|_| self.die(sides)).sum()
-    }
-
-    #[inline(always)]
     fn die_with_rerolls(&mut self, Dice { sides, reroll, .. }: Dice) -> i64 {
         let mut face = self.die(sides);
         match reroll {
@@ -106,30 +84,30 @@ impl SeededRng {
 
     #[inline(never)]
     fn roll_and_keep(&mut self, dice: Dice) -> i64 {
-        if let Keep::Highest(0 | 2..) | Keep::Lowest(0 | 2..) = dice.keep {
-            return self.roll_and_keep_several(dice);
-        }
         let (mut sum, mut highest, mut lowest) = (0, 0, i64::MAX);
+        let mut faces = Vec::new();
+        let keeps_several = matches!(dice.keep, Keep::Highest(0 | 2..) | Keep::Lowest(0 | 2..));
         for _ in 0..dice.count {
             let face = self.die_with_rerolls(dice);
-            (sum, highest, lowest) = (sum + face, highest.max(face), lowest.min(face));
+            sum += face;
+            highest = highest.max(face);
+            lowest = lowest.min(face);
+            if keeps_several {
+                faces.push(face);
+            }
         }
         match dice.keep {
             Keep::All => sum,
-            Keep::Highest(_) => highest,
-            Keep::Lowest(_) => lowest.min(sum),
+            Keep::Highest(1) => highest,
+            Keep::Lowest(1) => lowest.min(sum),
+            Keep::Highest(kept) | Keep::Lowest(kept) => {
+                faces.sort_unstable();
+                if matches!(dice.keep, Keep::Highest(_)) {
+                    faces.reverse();
+                }
+                faces.iter().take(kept.into()).sum()
+            }
         }
-    }
-
-    #[cold]
-    fn roll_and_keep_several(&mut self, dice: Dice) -> i64 {
-        let mut faces: SmallVec<[i64; 8]> =
-            (0..dice.count).map(|_| self.die_with_rerolls(dice)).collect();
-        faces.sort_unstable();
-        if matches!(dice.keep, Keep::Highest(_)) {
-            faces.reverse();
-        }
-        faces.iter().take(dice.kept().into()).sum()
     }
 }
 
@@ -138,15 +116,11 @@ impl Chance for SeededRng {
         self.below(n.into()) as u32
     }
 
-    #[inline(always)]
     fn roll(&mut self, dice: Dice) -> i64 {
         if dice.keep != Keep::All || dice.reroll != Reroll::Never {
             return self.roll_and_keep(dice);
         }
-        if dice.count == 1 {
-            return self.die(dice.sides);
-        }
-        self.sum_of(dice.count, dice.sides)
+        (0..dice.count).map(|_| self.die(dice.sides)).sum()
     }
 }
 
@@ -187,9 +161,9 @@ mod tests {
         assert_eq!(roll(Keep::Lowest(1)), faces[0]);
     }
 
-    // Seed 42 throws 17, 7, 20, 15, 16, 12.
+    // Seed 42 rolls 17, 7, 20, 15, 16, 12.
     #[test]
-    fn a_die_is_thrown_again_before_the_next_is_thrown() {
+    fn a_die_is_rerolled_before_the_next_is_rolled() {
         let roll = |reroll| SeededRng::new(Seed(42)).roll(Dice { reroll, ..Dice::new(3, 20) });
         assert_eq!(roll(Reroll::Explodes), 17 + 7 + (20 + 15));
         assert_eq!(roll(Reroll::UpTo(17)), 7 + 20 + 16);

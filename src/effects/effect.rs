@@ -1,44 +1,44 @@
-//! An effect as it lands on someone.
+//! An effect as it is applied to a combatant, who is then its bearer.
 
-use super::{EffectApplier, EffectType, InstantEffect, Lifetime, Modifiers};
+use super::{EffectApplier, EffectType, Lifetime, Modifiers};
 use crate::dice::{BonusDice, Percent};
 use crate::terms::*;
 
-/// What an effect does, apart from for how long.
+/// What an effect does, without its duration. A named effect may have several parts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct EffectPart {
     pub kind: EffectType,
     pub applies_to: AppliesTo,
     pub amount: i32,
     pub dice: Option<BonusDice>,
-    /// Its amount is a `Percent`: of a roll, or of damage.
+    /// Its amount is a `Percent` of a roll or of damage.
     pub is_percent: bool,
     pub only_while: Option<WhileId>,
 }
 
-/// One part, with all that it shares with the other parts of its condition.
+/// One part, with the name, source and duration that it shares with the other parts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Effect {
     pub part: EffectPart,
     pub name: Option<LabelId>,
-    /// Whose action landed it.
+    /// The combatant whose action applied it.
     pub source: Option<CombatantId>,
     pub expiry: Expiry,
     pub save_ends: Option<Difficulty>,
     pub flags: EffectFlags,
-    /// It landed in this very turn, which does not count toward it.
+    /// It was applied in the current turn, which does not count toward its duration.
     pub fresh: bool,
 }
 
-/// What an effect belongs to, and what ends it beside time and saves.
+/// What sort of effect it is, and what ends it other than time and saves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct EffectFlags {
     pub breaks_on: BreakSet,
-    /// By its source's concentration.
+    /// It ends when its source stops concentrating.
     pub needs_concentration: bool,
     /// Nothing ends it.
     pub is_trait: bool,
-    /// Of a scenario's `conditions`: namesakes from different sources run side by side.
+    /// It is one of the scenario's `conditions`. Copies from different sources run side by side.
     pub is_condition: bool,
 }
 
@@ -74,13 +74,13 @@ impl EffectFlags {
         self.needs_concentration || self.breaks_on != BreakSet::default()
     }
 
-    /// Whether it matters who landed the effect.
+    /// Whether it matters who applied the effect.
     pub fn depends_on_source(self) -> bool {
         self.needs_concentration || self.is_condition || self.breaks_on.contains(Break::SourceFalls)
     }
 }
 
-/// Some entries of the scenario, by their places: one, or a group that was split up.
+/// The indices of one combatant definition, or of several if a group was split up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct DefRange {
     pub first: u16,
@@ -88,12 +88,12 @@ pub struct DefRange {
 }
 
 impl DefRange {
-    pub fn contains(self, entry: usize) -> bool {
-        (self.first.into()..=self.last.into()).contains(&entry)
+    pub fn contains(self, def_index: usize) -> bool {
+        (self.first.into()..=self.last.into()).contains(&def_index)
     }
 }
 
-/// What an effect bears on, where its kind leaves that open.
+/// What an effect applies to, where its kind leaves that open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum AppliesTo {
     /// Nothing more is said: every type of damage, or the bearer's own attacks.
@@ -106,7 +106,7 @@ pub enum AppliesTo {
     Type(DamageType),
     Effects(EffectFilter),
     ToSummon(DefRange),
-    /// One who was summoned, and leaves when the effect ends.
+    /// A summoned combatant, who leaves when the effect ends.
     Summoned(CombatantId),
 }
 
@@ -118,14 +118,14 @@ pub enum Expiry {
     TurnEnd(CombatantId),
 }
 
-/// A word that picks out effects: a kind, a name, or both, as "poison" may be.
+/// Selects effects by a word, which may be both a kind and a name, as "poison" may.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct EffectFilter {
     pub kind: Option<EffectType>,
     pub name: LabelId,
 }
 
-/// Why an effect or a healing did not land.
+/// Why an effect or a healing was rejected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum EffectError {
@@ -145,33 +145,26 @@ impl EffectPart {
         self.is_percent.then_some(Percent(self.amount))
     }
 
-    /// What it would do if it were all that someone bore.
+    /// The modifiers of this part alone.
     pub fn modifiers(&self) -> Modifiers {
         Modifiers::from_iter([self])
     }
 
-    /// Whether only a lively battle looks after it; see `State::is_lively`.
-    pub fn is_lively(&self) -> bool {
-        let influence = self.modifiers();
-        self.only_while.is_some()
-            || influence.extra_actions > 0
-            || influence.bars_targeting()
-            || self
-                .kind
-                .applier()
-                .instant_effect(self)
-                .is_some_and(|deed| !matches!(deed, InstantEffect::Cleanse(_)))
-            || matches!(
-                self.applies_to,
-                AppliesTo::MaxHealth | AppliesTo::ToSummon(_) | AppliesTo::Summoned(_)
-            )
+    /// It has a `while` or is a percentage, so what it does depends on the roll in question.
+    pub fn is_conditional(&self) -> bool {
+        self.only_while.is_some() || self.is_percent
+    }
+
+    /// Whether it adds its amount to this stat or roll.
+    pub fn is_bonus_to(&self, target: AppliesTo) -> bool {
+        self.applies_to == target && self.kind.is_bonus()
     }
 
     pub fn damage_type(&self) -> Option<DamageType> {
         if let AppliesTo::Type(kind) = self.applies_to { Some(kind) } else { None }
     }
 
-    /// The one that it names, or else all.
+    /// The type that it names, or else all types.
     pub fn damage_types(&self) -> DamageTypes {
         self.damage_type().map_or(DamageTypes::ALL, DamageTypes::single)
     }
@@ -180,7 +173,7 @@ impl EffectPart {
 impl Effect {
     /// With no name and no source. `value` is the turns of a kind that needs an end, and else the amount.
     pub fn plain(kind: EffectType, value: i32) -> Self {
-        let (amount, expiry) = match kind.applier().required_keys().contains(&super::Key::Turns) {
+        let (amount, expiry) = match kind.required_keys().contains(&super::Key::Turns) {
             true => (0, Expiry::After(value.max(0) as u32)),
             false => (value, Expiry::Never),
         };
@@ -200,12 +193,12 @@ impl Effect {
         self.flags.needs_concentration && self.source == Some(id)
     }
 
-    /// By time or by a save.
+    /// Whether time or a save ends it.
     pub fn can_expire(&self) -> bool {
         self.expiry != Expiry::Never || self.save_ends.is_some()
     }
 
-    /// At the end of this actor's turn, once durations have counted down.
+    /// Whether it is over at the end of this actor's turn, once durations have counted down.
     pub fn has_run_out(&self, actor: Option<CombatantId>) -> bool {
         match self.expiry {
             _ if self.fresh => false,
@@ -215,11 +208,11 @@ impl Effect {
         }
     }
 
-    /// `None` if it was given an end. The parts of a condition all last alike.
+    /// How long it lasts by default, or `None` if it was given an end.
     pub fn lifetime(&self) -> Option<Lifetime> {
         (!self.can_expire() && !self.flags.can_break()).then(|| match self.flags.is_condition {
             true => Lifetime::UntilDefeated,
-            false => self.part.kind.applier().lifetime(),
+            false => self.part.kind.lifetime(),
         })
     }
 
@@ -229,7 +222,7 @@ impl Effect {
 }
 
 impl Expiry {
-    /// Whose turn it is waiting for.
+    /// The combatant on whose turn it ends.
     pub fn awaited_turn(self) -> Option<CombatantId> {
         match self {
             Self::TurnStart(id) | Self::TurnEnd(id) => Some(id),

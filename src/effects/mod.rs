@@ -1,19 +1,19 @@
 //! Effects. Each kind is one file in kinds/, which says what it does through `EffectApplier`.
 
-mod conditions;
+mod active;
 mod effect;
-mod influence;
+mod modifiers;
 
-pub use conditions::{ActiveEffects, CombatantMask};
+pub use active::{ActiveEffects, CombatantMask, Summary};
 pub use effect::{
     AppliesTo, Break, BreakSet, DefRange, Effect, EffectError, EffectFilter, EffectFlags,
     EffectPart, Expiry,
 };
-pub use influence::{Defenses, Modifiers, RollMode};
+pub use modifiers::{Defenses, Modifiers, RollMode};
 
 use crate::terms::words;
 
-/// Makes a variant of `EffectType` of each applier, and a word of the scenario format of that.
+/// Declares the kinds. Each becomes a variant of `EffectType`, and so a word of the scenario format.
 macro_rules! kinds {
     ($($file:ident::$kind:ident,)*) => {
         mod kinds {
@@ -24,13 +24,17 @@ macro_rules! kinds {
             pub enum EffectType { $($kind),* }
         }
 
-        impl EffectType {
-            /// A `match` and not a table of functions, so that the compiler sees each kind's answer.
-            fn ask<R>(self, question: impl FnOnce(&dyn EffectApplier) -> R) -> R {
-                match self {
-                    $(Self::$kind => question(&kinds::$file::$kind),)*
+        /// Evaluates `$call` with the applier of a kind. It is a `match` and not a trait object,
+        /// so that the compiler can inline each kind's method.
+        macro_rules! with_applier {
+            ($value:expr, $applier:ident => $call:expr) => {
+                match $value {
+                    $(EffectType::$kind => {
+                        let $applier = kinds::$file::$kind;
+                        $call
+                    })*
                 }
-            }
+            };
         }
     };
 }
@@ -69,15 +73,14 @@ pub trait EffectApplier {
         &[]
     }
 
-    /// The keys that it makes no sense without.
     fn required_keys(&self) -> &'static [Key] {
         &[]
     }
 
-    /// This decides whom an action aims at, if the scenario does not say.
-    fn intent(&self, written: IntentHints) -> Intent;
+    /// This decides whom an action targets, if the scenario does not say.
+    fn intent(&self, hints: IntentHints) -> Intent;
 
-    /// What it does to its bearer for as long as it is borne.
+    /// What it does to its bearer for as long as it is active.
     fn apply(&self, _part: &EffectPart, _bearer: &mut Modifiers) {}
 
     /// Whether its amount and dice add to the stat or roll that it applies to.
@@ -95,32 +98,33 @@ pub trait EffectApplier {
         None
     }
 
-    /// How it joins what its bearer bears already.
-    fn stack(&self, effect: Effect, borne: &mut ActiveEffects) {
-        borne.add_or_sum(effect);
+    /// How it stacks with the effects that its bearer already has.
+    fn stack(&self, effect: Effect, active: &mut ActiveEffects) {
+        active.add_or_sum(effect);
     }
 
-    /// What it does as it lands, in place of being borne.
+    /// What it does when it is applied, if it does not stay on the target.
     fn instant_effect(&self, _part: &EffectPart) -> Option<InstantEffect> {
         None
     }
 
-    /// The effects that it keeps off its bearer.
+    /// The effects that it makes its bearer immune to.
     fn immunity(&self, _part: &EffectPart) -> Option<EffectFilter> {
         None
     }
 
-    /// Whether it ends every other of its kind in its bearer's team as it lands.
+    /// Whether applying it ends every other effect of its kind in the bearer's team.
     fn is_unique_in_team(&self) -> bool {
         false
     }
 
-    /// How long it lasts if it is given no end.
+    /// How long it lasts if the scenario gives it no end.
     fn lifetime(&self) -> Lifetime {
         Lifetime::UntilDefeated
     }
 }
 
+/// A key that an effect may have in a scenario.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Key {
     Amount,
@@ -138,7 +142,7 @@ pub enum Key {
     Turns,
 }
 
-/// What the side that an effect is for may depend on.
+/// The facts about a written effect that tell whether it helps or harms.
 #[derive(Clone, Copy)]
 pub struct IntentHints {
     pub against: bool,
@@ -150,9 +154,8 @@ pub struct IntentHints {
 pub enum Intent {
     Harm,
     Help,
-    /// For the actor itself.
     OnSelf,
-    /// It says nothing of whom it is for.
+    /// It says nothing about whom it is for.
     Neither,
 }
 
@@ -173,53 +176,49 @@ pub enum InstantEffect {
 
 #[derive(Clone, Copy)]
 pub enum Tick {
-    /// Defenses count only against damage of a type.
+    /// Defenses apply only if the damage has a type.
     Damage(i32, Option<crate::terms::DamageType>),
     Healing(i32),
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Lifetime {
-    /// Or its next one, if it lands in another's.
+    /// Until the bearer's current turn ends, or else its next one.
     UntilTurnEnd,
+    /// Until the bearer's next turn starts.
     UntilTurnStart,
+    /// Until the bearer reaches 0 health.
     UntilDefeated,
     Forever,
 }
 
-impl EffectType {
-    pub fn applier(self) -> impl EffectApplier {
-        self
-    }
-}
-
-/// Passes each question on to the kind's own applier.
-macro_rules! passes_on {
-    ($($question:ident($($value:ident: $kind:ty),*) $(-> $answer:ty)?;)*) => {
+/// Implements `EffectApplier` for the enum, by calling the applier of each kind.
+macro_rules! delegate {
+    ($($method:ident($($argument:ident: $kind:ty),*) $(-> $result:ty)?;)*) => {
         impl EffectApplier for EffectType {$(
-            fn $question(&self, $($value: $kind),*) $(-> $answer)? {
-                self.ask(#[inline(always)] |applier| applier.$question($($value),*))
+            fn $method(&self, $($argument: $kind),*) $(-> $result)? {
+                with_applier!(self, applier => applier.$method($($argument),*))
             }
         )*}
     };
 }
 
-passes_on! {
+delegate! {
     allowed_keys() -> &'static [Key];
     required_keys() -> &'static [Key];
-    intent(written: IntentHints) -> Intent;
+    intent(hints: IntentHints) -> Intent;
     apply(part: &EffectPart, bearer: &mut Modifiers);
     is_bonus() -> bool;
     is_signed() -> bool;
     tick(part: &EffectPart) -> Option<Tick>;
-    stack(effect: Effect, borne: &mut ActiveEffects);
+    stack(effect: Effect, active: &mut ActiveEffects);
     instant_effect(part: &EffectPart) -> Option<InstantEffect>;
     immunity(part: &EffectPart) -> Option<EffectFilter>;
     is_unique_in_team() -> bool;
     lifetime() -> Lifetime;
 }
 
-/// Asked of a kind before anyone bears it, by trying it on nobody.
+/// Facts about a kind, found by asking its applier about a sample.
 impl EffectType {
     fn sample(self) -> EffectPart {
         EffectPart::plain(self, 1)
@@ -230,7 +229,7 @@ impl EffectType {
     }
 
     pub fn does_damage(self) -> bool {
-        matches!(self.applier().tick(&self.sample()), Some(Tick::Damage(..)))
-            || self.applier().instant_effect(&self.sample()) == Some(InstantEffect::Kill)
+        matches!(self.tick(&self.sample()), Some(Tick::Damage(..)))
+            || self.instant_effect(&self.sample()) == Some(InstantEffect::Kill)
     }
 }

@@ -270,7 +270,7 @@ impl Restorer<'_> {
         let words = &self.compiled.symbols;
         let amount = saved.percent.map_or(saved.amount, |percent| Percent::from_decimal(percent).0);
         ensure!(
-            amount >= 0 || saved.kind.applier().is_signed(),
+            amount >= 0 || saved.kind.is_signed(),
             "the amount of a {} must be 0 or more",
             word(saved.kind)
         );

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use super::model::{Action, Condition, Effect, On, Scenario, Strike, look_up};
 use crate::battle::compiled::{Relation, TargetRule};
 use crate::effects::{EffectApplier, Intent, IntentHints};
-use crate::terms::Trigger;
 
 pub type Conditions = BTreeMap<String, Condition>;
 
@@ -17,7 +16,7 @@ pub struct GuessedTarget {
 }
 
 pub fn guessed_targets(scenario: &Scenario) -> Vec<GuessedTarget> {
-    let is_modifier = |effect: &Effect| effect.kind.is_some_and(|kind| kind.applier().is_signed());
+    let is_modifier = |effect: &Effect| effect.kind.is_some_and(|kind| kind.is_signed());
     let mut guessed = Vec::new();
     for (def_index, def) in scenario.combatants.iter().enumerate() {
         for (action_index, action) in def.actions.iter().enumerate() {
@@ -42,10 +41,9 @@ pub fn guessed_targets(scenario: &Scenario) -> Vec<GuessedTarget> {
 /// A helpful one triggered by what happens to an ally targets that ally.
 pub fn default_target(action: &Action, conditions: &Conditions) -> Option<TargetRule> {
     use Relation::{Ally, Itself, OtherAlly};
-    use Trigger::{BeingHit, Damaged, Hit, Missed, TakingDamage};
     let is_own_side = |who| matches!(who, Some(Itself | Ally | OtherAlly));
     match (friendly_target(action, conditions), action.trigger) {
-        (None, Some(BeingHit | Hit | Missed | TakingDamage | Damaged)) => {
+        (None, Some(trigger)) if trigger.properties().is_hostile => {
             Some(if is_own_side(action.by) { TargetRule::Subject } else { TargetRule::Source })
         }
         (Some(TargetRule::Ally), Some(_)) if is_own_side(action.of) && action.targets.is_none() => {
@@ -105,5 +103,5 @@ fn intent(effect: &Effect) -> Intent {
         effect.amount.iter().chain(&effect.percent).map(|amount| &amount.0).chain(&effect.dice);
     let is_negative = texts.any(|text| text.trim_start().starts_with(['-', '\u{2212}', '–']));
     let written = IntentHints { against: effect.against == Some(true), is_negative };
-    effect.kind.map_or(Intent::Neither, |kind| kind.applier().intent(written))
+    effect.kind.map_or(Intent::Neither, |kind| kind.intent(written))
 }

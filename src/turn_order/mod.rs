@@ -1,14 +1,14 @@
 //! Who acts: a list in descending initiative, and the schemes that read it.
 
-mod agenda;
 mod gnome;
+mod schedule;
 mod schemes;
 #[cfg(test)]
 mod tests;
 mod ties;
 
-pub use agenda::{Declaration, Declared, MAX_EXTRA_TURNS, Schedule};
 pub use gnome::gnome_sort;
+pub use schedule::{Declaration, Declared, MAX_EXTRA_TURNS, Schedule};
 pub use schemes::{DEFAULT_TIME_COST, Scheme};
 pub use ties::{TieRule, Together};
 
@@ -22,11 +22,11 @@ use crate::terms::CombatantId;
 #[derive(Debug, Default)]
 pub struct TurnOrder {
     list: Vec<CombatantId>,
-    /// Where there are rounds, from 1; 0 before the first turn.
+    /// Counts from 1. It is 0 before the first turn, and in an order without rounds.
     pub round: u32,
     pub schedule: Schedule,
-    /// Nobody above this row is still to come in this round. Only a shortcut: 0 is always right.
-    next_row: usize,
+    /// Nobody above this row has a turn left in this round. It only shortens the search: 0 is always valid.
+    cursor: usize,
 }
 
 impl Clone for TurnOrder {
@@ -39,7 +39,7 @@ impl Clone for TurnOrder {
         if !(self.schedule.is_empty() && source.schedule.is_empty()) {
             self.schedule.clone_from(&source.schedule);
         }
-        (self.round, self.next_row) = (source.round, source.next_row);
+        (self.round, self.cursor) = (source.round, source.cursor);
     }
 }
 
@@ -59,37 +59,37 @@ impl TurnOrder {
         &mut self.list
     }
 
-    /// Someone who was passed over in this round may be able to act after all.
+    /// Call this when someone who was skipped in this round may be able to act after all.
     pub fn reset_cursor(&mut self) {
-        self.next_row = 0;
+        self.cursor = 0;
     }
 
-    pub fn find_next_row(&mut self, combatants: &[Combatant]) {
+    pub fn update_cursor(&mut self, combatants: &[Combatant]) {
         let passed = self.list.iter().take_while(|id| !combatants[id.index()].has_turn_left());
-        self.next_row = passed.count();
+        self.cursor = passed.count();
     }
 
-    pub fn has_missed_nobody(&self, combatants: &[Combatant]) -> bool {
-        !self.list[..self.next_row].iter().any(|id| combatants[id.index()].has_turn_left())
+    pub fn is_cursor_valid(&self, combatants: &[Combatant]) -> bool {
+        !self.list[..self.cursor].iter().any(|id| combatants[id.index()].has_turn_left())
     }
 
-    /// Those who stand before `id` in the list; everyone, for `None`.
+    /// The combatants before `id` in the list, or everyone for `None`.
     pub fn before(&self, id: Option<CombatantId>) -> &[CombatantId] {
         let row = self.list.iter().position(|other| Some(*other) == id);
         &self.list[..row.unwrap_or(self.list.len())]
     }
 
-    fn places(&self, combatants: &[Combatant]) -> Vec<OrderRow> {
+    fn rows(&self, combatants: &[Combatant]) -> Vec<OrderRow> {
         self.list.iter().map(|id| OrderRow::new(&combatants[id.index()])).collect()
     }
 
     /// Highest first. Ties keep the order they had.
     pub fn sort_by_initiative(&mut self, combatants: &[Combatant], out: &mut impl Subscriber) {
-        self.sort_by(|_, one| one.initiative().into(), combatants, out);
+        self.sort_by(|_, combatant| combatant.initiative().into(), combatants, out);
     }
 
-    /// The same once initiative has been rolled. `leader_of` names the first of those with whom
-    /// someone stays together in a tie.
+    /// Sorts after initiative has been rolled, and breaks ties by the `rule`. Combatants with the
+    /// same leader stay together.
     pub fn sort_and_break_ties(
         &mut self,
         combatants: &[Combatant],
@@ -98,11 +98,11 @@ impl TurnOrder {
         chance: &mut impl Chance,
         out: &mut impl Subscriber,
     ) {
-        let band = |id: &CombatantId| (combatants[id.index()].initiative(), leader_of(*id));
-        let bands: SmallVec<[_; 16]> = self.list.iter().map(band).collect();
-        let places = ties::places(&bands, rule, chance);
+        let tie_key = |id: &CombatantId| (combatants[id.index()].initiative(), leader_of(*id));
+        let tie_keys: SmallVec<[_; 16]> = self.list.iter().map(tie_key).collect();
+        let ranks = ties::ranks(&tie_keys, rule, chance);
         self.sort_by(
-            |row, one| (i64::from(one.initiative()) << 32) - places[row] as i64,
+            |row, combatant| (i64::from(combatant.initiative()) << 32) - ranks[row] as i64,
             combatants,
             out,
         );
@@ -120,7 +120,7 @@ impl TurnOrder {
         let mut rows: SmallVec<[_; 16]> = rows.collect();
         let by_key = |a: &(i64, _), b: &(i64, _)| b.0.cmp(&a.0);
         if out.detail() == Detail::SortSteps {
-            let (before, mut steps) = (self.places(combatants), Vec::new());
+            let (before, mut steps) = (self.rows(combatants), Vec::new());
             gnome_sort(&mut rows, by_key, Some(&mut |step| steps.push(step)));
             out.on_event(Event::Sort { before, steps });
         } else {
@@ -132,12 +132,11 @@ impl TurnOrder {
 
     pub fn emit_order(&self, combatants: &[Combatant], out: &mut impl Subscriber) {
         if out.detail() >= Detail::Lists {
-            out.on_event(Event::Order(self.places(combatants)));
+            out.on_event(Event::Order(self.rows(combatants)));
         }
     }
 
     /// Sorts again if someone's initiative is no longer what it was.
-    #[cold]
     pub fn update_initiative(
         &mut self,
         combatants: &[Combatant],

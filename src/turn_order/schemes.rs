@@ -1,4 +1,4 @@
-//! The ways to name the next actor.
+//! The schemes that pick the next actor.
 
 use std::cmp::Reverse;
 
@@ -31,8 +31,7 @@ impl Scheme {
 }
 
 impl TurnOrder {
-    /// Whose turn comes, or `None` if nobody can act.
-    #[inline(always)]
+    /// Whose turn is next, or `None` if nobody can act. The caller starts each round.
     pub fn next_turn(
         &mut self,
         scheme: Scheme,
@@ -44,52 +43,38 @@ impl TurnOrder {
             Scheme::Random => any_able(combatants, chance),
             Scheme::Rounds => self.next_in_round(combatants),
             Scheme::Timeline => self.most_charged(combatants),
-            Scheme::Declared => self.most_urgent(combatants),
+            Scheme::Declared => self.highest_priority(combatants),
         }
     }
 
-    #[cold]
     fn first_able(&self, combatants: &[Combatant]) -> Option<CombatantId> {
         self.list.iter().copied().find(|id| combatants[id.index()].can_act())
     }
 
-    #[inline(always)]
+    /// The first in the list with a turn left, which it now uses.
     fn next_in_round(&mut self, combatants: &mut [Combatant]) -> Option<CombatantId> {
-        self.round = self.round.max(1);
-        let mut actor = self.first_to_come(combatants);
-        if actor.is_none() {
-            self.start_round(combatants);
-            actor = self.first_to_come(combatants);
-        }
-        actor
-    }
-
-    /// It then has had its turn.
-    #[inline(always)]
-    fn first_to_come(&mut self, combatants: &mut [Combatant]) -> Option<CombatantId> {
-        while let Some(&id) = self.list.get(self.next_row) {
-            self.next_row += 1;
-            let one = &mut combatants[id.index()];
-            if one.has_turn_left() {
-                one.acted = true;
+        while let Some(&id) = self.list.get(self.cursor) {
+            self.cursor += 1;
+            let combatant = &mut combatants[id.index()];
+            if combatant.has_turn_left() {
+                combatant.acted = true;
                 return Some(id);
             }
         }
         None
     }
 
-    /// Of those who are still to come, the one who declared the highest priority. Ties go by the list.
-    #[cold]
-    fn most_urgent(&self, combatants: &mut [Combatant]) -> Option<CombatantId> {
-        let to_come = self.list.iter().copied().filter(|id| combatants[id.index()].has_turn_left());
-        let actor = to_come.min_by_key(|id| Reverse(self.schedule.priority(*id)))?;
+    /// Of those with a turn left, the one who declared the highest priority. Ties go by the list.
+    fn highest_priority(&self, combatants: &mut [Combatant]) -> Option<CombatantId> {
+        let waiting = self.list.iter().copied().filter(|id| combatants[id.index()].has_turn_left());
+        let actor = waiting.min_by_key(|id| Reverse(self.schedule.priority(*id)))?;
         combatants[actor.index()].acted = true;
         Some(actor)
     }
 
-    /// Nobody is left to have a turn in this round, not even an extra one; or none has opened yet.
+    /// Nobody has a turn left in this round, not even an extra one; or no round has started yet.
     pub fn is_round_over(&self, combatants: &[Combatant]) -> bool {
-        let rest = &self.list[self.next_row..];
+        let rest = &self.list[self.cursor..];
         self.round == 0
             || !rest.iter().any(|id| combatants[id.index()].has_turn_left())
                 && !self.schedule.has_extra_turn(combatants)
@@ -97,46 +82,42 @@ impl TurnOrder {
 
     pub fn start_round(&mut self, combatants: &mut [Combatant]) {
         self.round = self.round.saturating_add(1);
-        combatants.iter_mut().for_each(|one| one.acted = false);
+        combatants.iter_mut().for_each(|combatant| combatant.acted = false);
         self.reset_cursor();
     }
 
-    #[cold]
     fn most_charged(&self, combatants: &mut [Combatant]) -> Option<CombatantId> {
-        let living = combatants.iter().filter(|one| one.is_alive());
+        let living = combatants.iter().filter(|combatant| combatant.is_alive());
         let ticks = living.map(Combatant::ticks_to_full_charge).fold(i64::MAX, i64::min);
-        let (mut most, mut actor) = (i64::MIN, CombatantId::default());
+        let (mut highest, mut actor) = (i64::MIN, CombatantId::default());
         for id in &self.list {
-            let one = &mut combatants[id.index()];
-            if one.is_alive() {
-                one.charge += ticks * one.speed();
-                actor = std::hint::select_unpredictable(one.charge > most, one.id, actor);
-                most = most.max(one.charge);
-            } else if one.charge != FULL_CHARGE {
-                // The dead keep time too, for the effects that wait for their turn.
-                let gained = ticks.saturating_mul(one.speed());
-                one.charge = one.charge.saturating_add(gained).min(FULL_CHARGE);
+            let combatant = &mut combatants[id.index()];
+            if combatant.is_alive() {
+                combatant.charge += ticks * combatant.speed();
+                actor = std::hint::select_unpredictable(
+                    combatant.charge > highest,
+                    combatant.id,
+                    actor,
+                );
+                highest = highest.max(combatant.charge);
+            } else if combatant.charge != FULL_CHARGE {
+                // The dead charge too, so that effects that end on their turn still end.
+                let gained = ticks.saturating_mul(combatant.speed());
+                combatant.charge = combatant.charge.saturating_add(gained).min(FULL_CHARGE);
             }
         }
-        (most > i64::MIN).then_some(actor)
+        (highest > i64::MIN).then_some(actor)
     }
 
-    /// Whether the turn that a dead one would have had has gone by, now that `actor` is named.
-    /// `missed_a_round` says that a round has just closed in which it had no turn.
-    pub fn has_passed(
-        &self,
-        scheme: Scheme,
-        dead: &Combatant,
-        actor: Option<CombatantId>,
-        missed_a_round: bool,
-    ) -> bool {
+    /// Whether the turn that a dead combatant would have had has gone by, now that `actor` is next.
+    pub fn has_passed(&self, scheme: Scheme, dead: &Combatant, actor: Option<CombatantId>) -> bool {
         match scheme {
             Scheme::Rounds | Scheme::Declared => {
                 let is_overtaken = match actor.map_or(0, |actor| self.schedule.priority(actor)) {
                     0 => self.before(actor).contains(&dead.id),
                     priority => priority < 0,
                 };
-                missed_a_round || !dead.acted && is_overtaken
+                !dead.acted && is_overtaken
             }
             Scheme::Timeline => dead.charge == FULL_CHARGE,
             Scheme::Priority | Scheme::Random => false,
@@ -150,22 +131,25 @@ impl TurnOrder {
         rerolls: bool,
         mut combatants: Vec<Combatant>,
     ) -> impl Iterator<Item = CombatantId> {
-        let mut has_named_one = false;
+        let mut has_yielded = false;
         std::iter::from_fn(move || {
             if let Some(id) = self.schedule.take_extra_turn(&combatants) {
                 return Some(id);
             }
-            let is_open = match scheme {
+            let is_unknown = match scheme {
                 Scheme::Random => true,
-                Scheme::Priority => std::mem::replace(&mut has_named_one, true),
+                Scheme::Priority => std::mem::replace(&mut has_yielded, true),
                 Scheme::Rounds => rerolls && self.round > 0 && self.is_round_over(&combatants),
                 Scheme::Declared => self.is_round_over(&combatants),
                 Scheme::Timeline => false,
             };
-            if is_open {
+            if is_unknown {
                 return None;
             }
-            // Only `random` draws.
+            if scheme.has_rounds() && self.is_round_over(&combatants) {
+                self.start_round(&mut combatants);
+            }
+            // Only the `random` order uses chance, and it does not get here.
             let id = self.next_turn(scheme, &mut combatants, &mut FixedDice(Dice::lowest))?;
             combatants[id.index()].spend_charge(DEFAULT_TIME_COST);
             Some(id)
@@ -173,11 +157,10 @@ impl TurnOrder {
     }
 }
 
-#[cold]
 fn any_able(combatants: &[Combatant], chance: &mut impl Chance) -> Option<CombatantId> {
-    let mut able = combatants.iter().filter(|one| one.can_act());
+    let mut able = combatants.iter().filter(|combatant| combatant.can_act());
     let count = able.clone().count().max(1);
-    able.nth(chance.pick(count as u32) as usize).map(|one| one.id)
+    able.nth(chance.pick(count as u32) as usize).map(|combatant| combatant.id)
 }
 
 impl Combatant {
@@ -192,8 +175,8 @@ impl Combatant {
     }
 
     fn ticks_to_full_charge(&self) -> i64 {
-        let lacks = (FULL_CHARGE - self.charge).max(0);
-        ((lacks + self.speed() - 1) as u64 / self.speed() as u64) as i64
+        let missing = (FULL_CHARGE - self.charge).max(0);
+        ((missing + self.speed() - 1) as u64 / self.speed() as u64) as i64
     }
 
     /// Pays for a turn on the timeline.
@@ -201,10 +184,10 @@ impl Combatant {
         self.charge -= i64::from(cost.max(0)) * (FULL_CHARGE / i64::from(DEFAULT_TIME_COST));
     }
 
-    /// As if it had paid so much less, but not past a full charge.
+    /// Refunds this much of its time cost, but not past a full charge.
     pub fn advance(&mut self, amount: i32) {
-        let most = self.charge.max(FULL_CHARGE);
+        let highest = self.charge.max(FULL_CHARGE);
         let charge = self.charge + i64::from(amount) * (FULL_CHARGE / i64::from(DEFAULT_TIME_COST));
-        self.charge = charge.clamp(-MAX_CHARGE, most);
+        self.charge = charge.clamp(-MAX_CHARGE, highest);
     }
 }

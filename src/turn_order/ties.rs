@@ -15,39 +15,38 @@ words! {
     pub enum Together { Group, Team }
 }
 
-/// A row of the list: its initiative, and the first of those with whom it stays together.
-pub type Band = (i32, CombatantId);
+/// A row of the list: its initiative, and the leader of the group that it stays with.
+pub type TieKey = (i32, CombatantId);
 
-/// For each row, its place in a tie. Only those who are tied draw anything.
-pub fn places(rows: &[Band], rule: TieRule, chance: &mut impl Chance) -> SmallVec<[usize; 16]> {
-    let mut places = SmallVec::from_elem(0, rows.len());
-    for (row, band) in rows.iter().enumerate() {
-        if rows[..row].iter().any(|other| other.0 == band.0) {
-            places[row] = join_a_tie(band, &rows[..row], &mut places, rule, chance);
+/// For each row, its rank within its tie. Only tied rows use chance.
+pub fn ranks(rows: &[TieKey], rule: TieRule, chance: &mut impl Chance) -> SmallVec<[usize; 16]> {
+    let mut ranks = SmallVec::from_elem(0, rows.len());
+    for (row, key) in rows.iter().enumerate() {
+        if rows[..row].iter().any(|other| other.0 == key.0) {
+            ranks[row] = rank_in_tie(key, &rows[..row], &mut ranks, rule, chance);
         }
     }
-    places
+    ranks
 }
 
-/// A band that is new to it comes last or, by chance, changes places with any of those tied so far.
-#[cold]
-fn join_a_tie(
-    band: &Band,
-    earlier: &[Band],
-    places: &mut [usize],
+/// A new group ranks last or, under `Random`, swaps ranks with any group in the tie so far.
+fn rank_in_tie(
+    key: &TieKey,
+    earlier: &[TieKey],
+    ranks: &mut [usize],
     rule: TieRule,
     chance: &mut impl Chance,
 ) -> usize {
-    if let Some(row) = earlier.iter().position(|other| other == band) {
-        return places[row];
+    if let Some(row) = earlier.iter().position(|other| other == key) {
+        return ranks[row];
     }
-    let tied = || (0..earlier.len()).filter(|row| earlier[*row].0 == band.0);
-    let last = tied().fold(0, |last, row| last.max(places[row] + 1));
-    let place = if rule == TieRule::Random { chance.pick(last as u32 + 1) as usize } else { last };
+    let tied = || (0..earlier.len()).filter(|row| earlier[*row].0 == key.0);
+    let last = tied().fold(0, |last, row| last.max(ranks[row] + 1));
+    let rank = if rule == TieRule::Random { chance.pick(last as u32 + 1) as usize } else { last };
     for row in tied() {
-        if places[row] == place {
-            places[row] = last;
+        if ranks[row] == rank {
+            ranks[row] = last;
         }
     }
-    place
+    rank
 }

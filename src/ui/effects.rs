@@ -84,8 +84,8 @@ pub fn doing(localizer: Localizer, effect: &Effect) -> Option<String> {
         return Some(text).filter(|text| !text.is_empty());
     }
     let what = if is_percent { format!("{what} {amount_text}") } else { what };
-    let has_subject = effect.part.applies_to != AppliesTo::Everything
-        || kind.applier().allowed_keys().contains(&Key::Type);
+    let has_subject =
+        effect.part.applies_to != AppliesTo::Everything || kind.allowed_keys().contains(&Key::Type);
     let kind = name(localizer, kind, None).to_lowercase();
     match (effect.name.is_some(), has_subject) {
         (true, true) => Some(format!("{kind}: {what}")),
@@ -141,7 +141,7 @@ pub fn mark(localizer: Localizer, effect: &Effect) -> Option<String> {
     }
     let (kind, influence) = (effect.part.kind, effect.part.modifiers());
     let mut badge = match name(localizer, kind, effect.name) {
-        _ if kind.applier().is_bonus() && effect.name.is_none() => doing(localizer, effect)?,
+        _ if kind.is_bonus() && effect.name.is_none() => doing(localizer, effect)?,
         name if influence.shield > 0 && !effect.flags.is_condition => {
             format!("{name} +{}", influence.shield)
         }

@@ -439,9 +439,9 @@ fn event_object<'a>(compiled: &'a CompiledScenario, event: &Event) -> Option<Eve
             Json::Reaction { name: format!("{reaction:?}"), target: name(target) }
         }
         Event::Rest(rest) => Json::Rest { rest },
-        Event::Renewed { actor, supply, to } => {
-            let supply = &compiled.template(actor).resources[supply];
-            Json::Renew { actor: name(actor), name: &supply.name, left: to }
+        Event::Renewed { actor, resource, to } => {
+            let resource = &compiled.template(actor).resources[resource];
+            Json::Renew { actor: name(actor), name: &resource.name, left: to }
         }
         Event::Fight => {
             let series = compiled.series.as_ref()?;

@@ -151,7 +151,7 @@ impl<'a> Sheet<'a> {
     fn effect(self, rule: &EffectRule) -> String {
         let (localizer, part) = (self.localizer, &rule.parts[0]);
         let name = effects::name(localizer, part.kind, rule.name);
-        if part.kind.applier().allowed_keys().contains(&Key::Amount) && !rule.flags.is_condition {
+        if part.kind.allowed_keys().contains(&Key::Amount) && !rule.flags.is_condition {
             let Some(sample) = part.samples().next() else { return name };
             let amount = self.average(&part.amount);
             let sample =
@@ -230,7 +230,7 @@ impl<'a> Sheet<'a> {
             Accuracy::Percent(_) | Accuracy::Sure => None,
         });
         terms.extend(self.on_hit(&strike.on_hit));
-        let healing = strike.heal.as_ref().map(|(text, formula)| self.amount(formula, Some(*text)));
+        let healing = strike.heal().map(|(text, formula)| self.amount(formula, Some(text)));
         terms.extend(healing.map(|range| say!(localizer, "preview-healing", range = range)));
         terms
     }

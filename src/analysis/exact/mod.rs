@@ -10,6 +10,7 @@ use super::initiative::RankedScenario;
 use super::odds::{Method, Odds};
 use super::series::Reserves;
 use super::{Budget, Matchup, Unfinished, Watcher};
+use crate::battle::compiled::Walk;
 use crate::battle::{Battle, CompiledScenario, Pause, State, View};
 use crate::dice::{Dice, FixedDice};
 use crate::event::NullSubscriber;
@@ -51,7 +52,7 @@ fn compute(
         }
         // An edge is one turn plus the opening of the next, in which the battle may end. Nothing
         // opens after the last turn of a timed battle, so its positions must keep the turn number.
-        let keeps_limit = compiled.base_state.is_lively() && !matchup.is_untimed();
+        let keeps_limit = compiled.usage().is_complex && !matchup.is_untimed();
         let played = if keeps_limit { compiled.clone() } else { without_turn_limit(compiled) };
         let scenario = &RankedScenario::new(played, matchup.from);
         let job = FightJob { matchup, scenario, layout, budget, watcher, with_histogram };

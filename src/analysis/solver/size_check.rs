@@ -2,9 +2,10 @@
 
 use super::moves;
 use crate::analysis::enumerator::Enumerator;
-use crate::analysis::matters::StateKeyMask;
 use crate::analysis::position::PositionTable;
+use crate::analysis::state_key::StateKeyMask;
 use crate::analysis::{Budget, Matchup, Unfinished, Watcher};
+use crate::battle::compiled::Walk;
 use crate::battle::{Battle, State};
 use crate::dice::{Chance, Seed, SeededRng};
 use crate::event::NullSubscriber;
@@ -54,7 +55,7 @@ pub fn check(
     let mut positions = PositionTable::new(matchup, StateKeyMask::of(matchup));
     let mut counts = Counts::default();
     let size = 1 + compiled.names.len() / 10;
-    let max_steps = MAX_STEPS / size / if compiled.base_state.is_lively() { 8 } else { 1 };
+    let max_steps = MAX_STEPS / size / if compiled.usage().is_complex { 8 } else { 1 };
     let mut next_check = FIRST_CHECK.min(max_steps);
     for walk in 0.. {
         matchup.load_state(&mut battle);

@@ -2,7 +2,6 @@
 
 mod series;
 mod shortcuts;
-mod trimming;
 
 use proptest::prelude::*;
 
@@ -182,7 +181,7 @@ proptest! {
     fn a_position_keeps_all_that_affects_the_future(fight in any_fight(ORDERS), seed: u64) {
         let compiled = &explorer::without_turn_limit(&fight.compiled);
         let matchup = Matchup::alone(compiled, None);
-        let mut positions = position::PositionTable::new(matchup, matters::StateKeyMask::to_odds(matchup));
+        let mut positions = position::PositionTable::new(matchup, state_key::StateKeyMask::to_odds(matchup));
         let mut whole = Battle::start(compiled, SeededRng::new(Seed(seed)), NullSubscriber);
         let mut packed = Battle::start(compiled, SeededRng::new(Seed(seed)), NullSubscriber);
         for _ in 0..40 {

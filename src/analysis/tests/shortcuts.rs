@@ -6,8 +6,8 @@ use super::*;
 use crate::analysis::enumerator::Enumerator;
 use crate::analysis::explorer::Explorer;
 use crate::analysis::initiative::RankedScenario;
-use crate::analysis::matters::StateKeyMask;
 use crate::analysis::position::PositionTable;
+use crate::analysis::state_key::StateKeyMask;
 
 #[test]
 fn thirty_attacks_cost_their_sum() {

@@ -9,6 +9,7 @@ use super::Variant;
 use super::measurement::{Batch, Measurement, Metric};
 use crate::analysis::sampled::{Arena, Seeds};
 use crate::analysis::{Budget, Unfinished, Watcher, exact};
+use crate::battle::compiled::Walk;
 
 /// Work is budgeted in simple turns and not in time, so that a seed gives the same answer on any
 /// machine. This many take one core about a second.
@@ -65,7 +66,7 @@ impl Experiment<'_> {
     ) -> u64 {
         let Some(pilot) = self.sample(example, PILOT_RUNS) else { return *limits.start() };
         let compiled = &example.fight.compiled;
-        let turn_cost = if compiled.base_state.is_lively() { COMPLEX_TURN_COST } else { 1.0 };
+        let turn_cost = if compiled.usage().is_complex { COMPLEX_TURN_COST } else { 1.0 };
         let size_factor = 1.0 + compiled.names.len() as f64 / 30.0;
         let battle_cost = (pilot.get(Metric::Turns).value + 2.0) * turn_cost * size_factor;
         let runs = (turns / battle_cost / count.max(1) as f64) as u64;

@@ -1,8 +1,8 @@
 //! Actions, strikes and effects as they are compiled.
 
-use super::{Counter, Formula, Shortcuts};
-use crate::dice::BonusDice;
-use crate::effects::{AppliesTo, EffectFlags, EffectType};
+use super::{Counter, Formula};
+use crate::dice::{BonusDice, Percent};
+use crate::effects::{AppliesTo, EffectFlags, EffectPart, EffectType};
 use crate::terms::*;
 
 /// Keeps the sum of all weights well within what can be drawn.
@@ -20,10 +20,10 @@ words! {
 
 impl TargetRule {
     pub fn targets_enemies(self) -> bool {
-        self <= Self::All
+        matches!(self, Self::Weakest | Self::Strongest | Self::First | Self::Random | Self::All)
     }
 
-    /// Those of a trigger may be of either side.
+    /// The source or the subject of a trigger, who may be on either side.
     pub fn is_from_trigger(self) -> bool {
         matches!(self, Self::Source | Self::Subject)
     }
@@ -38,7 +38,7 @@ pub enum Timing {
     FreeBefore,
     Main,
     FreeAfter,
-    /// Never on a turn: it has a trigger.
+    /// It has a trigger, and is never taken on a turn.
     Triggered,
 }
 
@@ -59,7 +59,7 @@ words! {
 }
 
 impl Relation {
-    /// Of someone who is the owner itself or not, and of its team or not.
+    /// Whether it fits someone, given whether that is the owner and whether it is on its team.
     pub fn matches(self, is_itself: bool, is_ally: bool) -> bool {
         match self {
             Self::Itself => is_itself,
@@ -72,7 +72,7 @@ impl Relation {
     }
 }
 
-/// What a triggered action answers, and what it does to that.
+/// What sets a triggered action off, and how it changes that event.
 #[derive(Clone, Debug)]
 pub struct TriggerRule {
     pub trigger: Trigger,
@@ -81,11 +81,11 @@ pub struct TriggerRule {
     pub is_passive: bool,
     pub cancel: Option<Formula>,
     pub prevent: Option<Formula>,
-    /// Holds 1 while a person holds it back.
+    /// The counter is 1 while a person holds the action back.
     pub held: Option<Counter>,
 }
 
-/// Whom one strike of an action reaches.
+/// How many targets one strike of an action has.
 #[derive(Clone, Debug)]
 #[repr(u8)]
 pub enum TargetScope {
@@ -99,61 +99,77 @@ pub enum TargetScope {
     },
 }
 
-/// It lies in memory as it is written here, with what is asked first at the top.
 #[derive(Clone, Debug)]
-#[repr(C)]
 pub struct Action {
     pub id: ActionId,
-    /// The combatant's own "Attack".
+    pub name: String,
+    /// It is the combatant's own "Attack".
     pub is_basic: bool,
     pub timing: Timing,
-    pub target: TargetRule,
-    pub finish_off: bool,
-    pub needs_concentration: bool,
-    /// The condition that its owner must bear.
+    pub trigger: Option<TriggerRule>,
+    /// The condition that its owner must have.
     pub granted_by: Option<LabelId>,
-    pub traits: ActionTraitsId,
-    pub shortcuts: Shortcuts,
     pub needs: When,
     pub when: When,
-    pub cost: Option<Cost>,
-    pub trigger: Option<TriggerRule>,
     pub weight: Option<Formula>,
-    pub strikes: Vec<Strike>,
-    pub own_effects: Vec<EffectRule>,
-    pub scope: TargetScope,
+    pub cost: Option<Cost>,
+    /// How long it takes on a timeline.
     pub time_cost: Formula,
     pub priority: Formula,
-    pub name: String,
+    pub needs_concentration: bool,
+    /// Taking it fires the `acting` trigger.
+    pub is_announced: bool,
+    pub traits: ActionTraitsId,
+    pub target: TargetRule,
+    pub scope: TargetScope,
+    pub finish_off: bool,
+    pub strikes: Vec<Strike>,
+    /// Applied to the actor, after the strikes.
+    pub own_effects: Vec<EffectRule>,
 }
 
+/// The `when` or the `needs` of an action.
 #[derive(Clone, Debug)]
 #[repr(u8)]
 pub enum When {
     Always,
+    /// It does not read `target`, so it is tested once.
     Actor(Formula),
-    /// It reads `target`, so it is tried on each.
+    /// It reads `target`, so it is tested on each candidate.
     Target(Formula),
+}
+
+impl When {
+    pub fn formula(&self) -> Option<&Formula> {
+        match self {
+            Self::Always => None,
+            Self::Actor(formula) | Self::Target(formula) => Some(formula),
+        }
+    }
+
+    pub fn has_dice(&self) -> bool {
+        self.formula().is_some_and(Formula::has_dice)
+    }
 }
 
 /// What using something needs and uses up.
 #[derive(Clone, Debug, Default)]
 pub struct Cost {
-    /// Holds how many are left.
+    /// Counts the uses that are left.
     pub uses: Option<Counter>,
-    /// Holds 1 while it is spent.
+    /// The counter is 1 while it waits for a recharge.
     pub recharge: Option<(Counter, Formula)>,
-    /// Holds the turns to wait, the present one among them.
+    /// Counts the turns to wait, including the current one.
     pub cooldown: Option<(Counter, Formula)>,
     pub spend: Amounts,
     /// What to spend instead, in order, if that cannot be paid.
     pub alternatives: Vec<Amounts>,
-    /// With `or_else`: holds which of them all was paid, from 1, until the action is done.
+    /// With `alternatives`: the number of the option that was paid, from 1, until the action is done.
     pub paid: Option<Counter>,
     pub gain: Amounts,
 }
 
-/// So much of each of some stats.
+/// An amount for each of some stats.
 pub type Amounts = Vec<(StatId, Formula)>;
 
 #[derive(Clone, Debug)]
@@ -166,7 +182,7 @@ pub enum Accuracy {
 
 #[derive(Clone, Debug)]
 pub struct Strike {
-    /// Its place among its action's.
+    /// Its index among its action's strikes.
     pub index: usize,
     pub name: Option<String>,
     pub attacks: Formula,
@@ -175,11 +191,19 @@ pub struct Strike {
     pub critical: Option<Critical>,
     pub on_hit: OnHit,
     pub riders: Vec<Rider>,
-    pub heal: Option<(TextId, Formula)>,
-    pub drain: Option<Formula>,
-    pub element: Option<Element>,
-    /// A shortcut: it may drain, heal or leave something.
-    pub has_an_aftermath: bool,
+    pub after_hit: Vec<AfterHit>,
+}
+
+/// A step that follows the damage of a hit.
+#[derive(Clone, Debug)]
+#[repr(u8)]
+pub enum AfterHit {
+    /// The actor regains this percentage of the health that the target lost.
+    Drain(Formula),
+    Heal(TextId, Formula),
+    /// The effects of the strike's `on_hit`, and those of its riders.
+    Effects,
+    Element(Element),
 }
 
 /// Both are percentages.
@@ -198,7 +222,7 @@ pub struct OnHit {
     pub effects: Vec<EffectRule>,
 }
 
-/// More that joins a hit.
+/// Extra damage or effects that join a hit, such as a sneak attack.
 #[derive(Clone, Debug)]
 pub struct Rider {
     pub name: Option<TextId>,
@@ -239,14 +263,14 @@ words! {
 #[derive(Clone, Debug)]
 pub struct EffectRule {
     pub name: Option<LabelId>,
-    /// An earlier effect in its list has its name, and the two make up one.
+    /// An earlier effect in its list has the same name, and the two are parts of one effect.
     pub joins: bool,
     /// At least one.
     pub parts: Vec<PartRule>,
     pub turns: Option<Formula>,
     pub until: Option<Until>,
     pub save_ends: Option<(StatId, Formula)>,
-    /// Of its action, for the repeated save.
+    /// The tags of its action, which a repeated save has too.
     pub tags: Tags,
     pub flags: EffectFlags,
     pub chance: Formula,
@@ -255,7 +279,7 @@ pub struct EffectRule {
 #[derive(Clone, Debug)]
 pub struct PartRule {
     pub kind: EffectType,
-    /// It lands once for each.
+    /// The part is applied once for each of these.
     pub applies_to: Vec<AppliesTo>,
     pub amount: Formula,
     /// The amount is a percentage.
@@ -264,14 +288,14 @@ pub struct PartRule {
     pub only_while: Option<WhileId>,
 }
 
-/// What `event.is` can learn of an action, a strike or a rider before any dice are thrown.
+/// What `event.is` can learn of an action, a strike or a rider before any dice are rolled.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ActionTraits {
     pub tags: Tags,
     pub types: DamageTypes,
     pub saves: Vec<StatId>,
     pub effects: Vec<(EffectType, Option<LabelId>)>,
-    /// Of `attack`, `d20` and `half`.
+    /// Only `attack`, `d20` and `half` are known this early.
     pub facts: Facts,
 }
 
@@ -296,7 +320,7 @@ impl ActionTraits {
 }
 
 words! {
-    /// A word of `event.is` that no scenario has to bring.
+    /// A word of `event.is` that is built in.
     pub enum Fact { Attack, D20, Critical, Saved, Half, WithAdvantage, WithDisadvantage }
 }
 
@@ -315,12 +339,12 @@ impl Extend<Fact> for Facts {
     }
 }
 
-/// All that a word of `event.is` may stand for.
+/// Everything that a word of `event.is` or `takes` may stand for.
 #[derive(Clone, Debug)]
 pub struct Keyword {
     pub word: String,
     pub tag: Tags,
-    /// It is one of those below.
+    /// One of the fields below is set.
     pub is_more_than_tag: bool,
     pub kind: Option<DamageType>,
     pub stat: Option<StatId>,
@@ -330,21 +354,33 @@ pub struct Keyword {
 }
 
 impl Action {
-    /// Its own, then its riders'.
+    /// Its own cost, and then that of each rider.
     pub fn costs(&self) -> impl Iterator<Item = Option<&Cost>> {
         let riders = self.strikes.iter().flat_map(|strike| &strike.riders);
         std::iter::once(self.cost.as_ref()).chain(riders.map(|rider| rider.cost.as_ref()))
     }
 
-    /// Each with its name in a save: a rider's have its number first.
+    /// Each counter with its name in a save. A rider's names include the rider's number.
     pub fn counters(&self) -> impl Iterator<Item = (String, Counter)> {
-        let of_prices = self.costs().enumerate().flat_map(|(rider, price)| {
-            let counters = price.map_or([None; 3], Cost::counters);
-            let place = if rider == 0 { String::new() } else { format!("on_hit.{rider}.") };
+        let of_costs = self.costs().enumerate().flat_map(|(rider, cost)| {
+            let counters = cost.map_or([None; 3], Cost::counters);
+            let prefix = if rider == 0 { String::new() } else { format!("on_hit.{rider}.") };
             let named = ["uses", "spent", "cooldown"].into_iter().zip(counters);
-            named.filter_map(move |(key, counter)| Some((format!("{place}{key}"), counter?)))
+            named.filter_map(move |(key, counter)| Some((format!("{prefix}{key}"), counter?)))
         });
-        of_prices.chain(self.held().map(|counter| ("held".into(), counter)))
+        of_costs.chain(self.held().map(|counter| ("held".into(), counter)))
+    }
+
+    pub fn responds_to(&self) -> Option<Trigger> {
+        self.trigger.as_ref().map(|rule| rule.trigger)
+    }
+
+    pub fn can_cancel(&self) -> bool {
+        self.responds_to().is_some_and(Trigger::can_be_cancelled)
+    }
+
+    pub fn is_rest_action(&self) -> bool {
+        self.responds_to().is_some_and(Trigger::is_rest)
     }
 
     pub fn held(&self) -> Option<Counter> {
@@ -366,7 +402,7 @@ impl Action {
 }
 
 impl OnHit {
-    /// A save avoids a hit's effects, and lands those of its `on_success` instead.
+    /// A successful save avoids the hit's effects, and applies those of `on_success` instead.
     pub fn effects_if(&self, is_saved: bool) -> &[EffectRule] {
         match &self.save {
             Some(save) if is_saved => &save.on_success,
@@ -376,11 +412,41 @@ impl OnHit {
 }
 
 impl Strike {
-    pub fn may_leave_effects(&self) -> bool {
-        !self.on_hit.effects.is_empty()
-            || self.on_hit.save.is_some()
-            || !self.riders.is_empty()
-            || self.element.is_some()
+    pub fn heal(&self) -> Option<(TextId, &Formula)> {
+        self.after_hit.iter().find_map(|step| match step {
+            AfterHit::Heal(text, formula) => Some((*text, formula)),
+            _ => None,
+        })
+    }
+
+    pub fn element(&self) -> Option<Element> {
+        self.after_hit.iter().find_map(|step| match step {
+            AfterHit::Element(element) => Some(*element),
+            _ => None,
+        })
+    }
+}
+
+impl EffectRule {
+    /// Whether it is a trait that a combatant keeps between fights. A Haste or a Slow is applied
+    /// again in each fight, once initiative has been rolled.
+    pub fn applies_between_fights(&self) -> bool {
+        self.flags.is_trait && !self.parts.iter().any(|part| part.kind.changes_initiative())
+    }
+
+    pub fn always_applies(&self) -> bool {
+        self.chance == Formula::Number(Percent::HUNDRED.0.into())
+    }
+}
+
+impl PartRule {
+    /// A part with an amount of 1 for each thing that it applies to, to ask what it would do.
+    pub fn samples(&self) -> impl Iterator<Item = EffectPart> {
+        self.applies_to.iter().map(|&applies_to| EffectPart {
+            applies_to,
+            only_while: self.only_while,
+            ..EffectPart::plain(self.kind, 1)
+        })
     }
 }
 
@@ -391,7 +457,7 @@ impl Cost {
 
     /// Uses, recharge and cooldown.
     pub fn counters(&self) -> [Option<Counter>; 3] {
-        let counter = |held: &Option<(Counter, Formula)>| held.as_ref().map(|held| held.0);
+        let counter = |limit: &Option<(Counter, Formula)>| limit.as_ref().map(|limit| limit.0);
         [self.uses, counter(&self.recharge), counter(&self.cooldown)]
     }
 }

@@ -1,128 +1,62 @@
-//! What a scenario compiles to: names resolved to indices, formulas folded. It never changes.
+//! What a scenario compiles to: names resolved to indices, and formulas folded. It never changes
+//! during a battle.
 
+mod action_lists;
 mod actions;
+mod exact_hints;
+mod formula;
 mod listeners;
-mod margins;
-mod possible;
 mod series;
-mod shortcuts;
-mod trimming;
-mod walk;
+mod usage;
 
+pub use action_lists::ActionLists;
 pub use actions::*;
+pub use exact_hints::{ExactHints, Margins};
+pub use formula::*;
 pub use listeners::{Audience, Listeners};
-pub use margins::Margins;
 pub use series::{Resource, ResourceKind, SeriesInfo};
-pub use shortcuts::{ActionLists, NO_EXTRAS, Shortcuts};
-pub use trimming::Trimmed;
-pub use walk::{Usage, Walk};
+pub use usage::{Usage, Walk};
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::State;
-use super::prepared::Prepared;
+use super::state::State;
 use crate::dice::Percent;
-use crate::dice::formula::{self, Operator};
-use crate::dice::notation::{Role, Side};
 use crate::effects::{Defenses, EffectFilter, EffectPart, EffectType};
 use crate::terms::*;
 use crate::turn_order::{Scheme, TieRule, Together};
-
-pub type Formula = formula::Formula<Variable>;
-
-/// What a name in a formula stands for.
-#[derive(Clone, Debug, PartialEq)]
-#[repr(u8)]
-pub enum Variable {
-    Attribute(Role, Attribute),
-    /// And who must have landed it, if that matters.
-    Has(Role, EffectFilter, Option<Role>),
-    Concentrating(Role),
-    Takes(Role, KeywordId),
-    Total(Side, Arc<Formula>),
-    EventAmount,
-    EventRoll,
-    EventMargin,
-    EventIs(KeywordId),
-    /// The members are behind one pointer, which keeps every formula small.
-    Team(Operator, Attribute, Arc<Vec<CombatantId>>),
-    Turn,
-    Round,
-    Allies,
-    Enemies,
-    FightsLeft,
-    /// A whole formula.
-    Prepared(Prepared),
-}
-
-impl Variable {
-    pub fn reads_initiative(&self) -> bool {
-        matches!(
-            self,
-            Self::Attribute(_, Attribute::Initiative) | Self::Team(_, Attribute::Initiative, _)
-        )
-    }
-
-    pub fn reads_target(&self) -> bool {
-        use Role::Target;
-        matches!(
-            self,
-            Self::Attribute(Target, _)
-                | Self::Has(Target, ..)
-                | Self::Has(.., Some(Target))
-                | Self::Concentrating(Target)
-                | Self::Takes(Target, _)
-        )
-    }
-}
-
-/// A number that a combatant has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Attribute {
-    Health,
-    MaxHealth,
-    /// How far its health is below the most.
-    Wounds,
-    Initiative,
-    Armor,
-    Shield,
-    Stat(StatId),
-    Counter(Counter),
-}
-
-/// A place among one combatant's counters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Counter(pub u32);
 
 #[derive(Clone, Debug)]
 pub struct CompiledScenario {
     pub scheme: Scheme,
     pub ties: TieRule,
     pub together: Option<Together>,
-    /// Those of `starts` that are worked out again as each round opens.
+    /// The initial values that are rolled again at the start of each round.
     pub rerolled: Vec<InitialValue>,
     pub max_turns: u32,
     pub series: Option<SeriesInfo>,
-    /// Real dice are on the table: nothing rolls for itself, and nothing ends the battle.
+    /// A referee rolls real dice, so the rules roll nothing unasked and never end the battle.
     pub refereed: bool,
     pub chaos: Option<Chaos>,
     pub reactions: Vec<(Reaction, OnHit)>,
     pub concentration: Concentration,
-    /// What bears on attacks against whoever is down.
+    /// Effects that apply to attacks against a combatant who is down.
     pub down: Vec<EffectRule>,
-    /// Parts of one type are added up before anything is halved.
+    /// Damage of one type is added up before anything is halved.
     pub joins_damage: bool,
-    /// Those that a person has landed by hand.
+    /// The conditions that a person can apply by hand.
     pub conditions: Vec<EffectRule>,
-    /// By their ids. The first of `abouts` says nothing.
+    /// The first entry is empty, for something that no action caused.
     pub action_traits: Vec<ActionTraits>,
     pub keywords: Vec<Keyword>,
     pub whiles: Vec<Formula>,
-    /// The formulas of damage and healing that read names, by their texts.
+    /// The damage and healing formulas whose values the log shows, by their texts.
     pub logged_formulas: BTreeMap<TextId, Formula>,
     pub listeners: Listeners,
+    pub exact_hints: ExactHints,
+    /// The indices in `State::counters` of the cooldowns that end with every turn.
+    pub once_a_turn: Vec<usize>,
     /// Each combatant's unique name.
     pub names: Vec<String>,
     pub instances: Vec<Instance>,
@@ -131,16 +65,12 @@ pub struct CompiledScenario {
     pub symbols: Symbols,
     /// The stats that hold x, y and radius in thousandths, if any action has an area.
     pub circle: Option<[StatId; 3]>,
-    /// Starting values, each after those that it reads.
+    /// In an order in which each comes after those that it reads.
     pub initial_values: Vec<InitialValue>,
-    /// The state before the first turn, but for what must be rolled or read from others.
+    /// The state before the first turn, with every initial value that is the same in all battles.
     pub base_state: State,
-    /// The rest of `starts`.
+    /// The other initial values, which each battle works out for itself.
     pub rolled_values: Vec<InitialValue>,
-    /// Those who have traits or starting effects.
-    pub with_effects: Vec<CombatantId>,
-    /// Turns are paid for, chaos falls or cooldowns run.
-    pub always_has_a_closing: bool,
 }
 
 /// The spelling of each id.
@@ -171,22 +101,21 @@ pub struct Team {
     pub enemies: Vec<CombatantId>,
 }
 
+/// What never changes about one combatant.
 #[derive(Clone, Debug)]
 pub struct Instance {
-    /// The place of its entry in the scenario.
+    /// The index of its definition in the scenario, and of its template.
     pub def_index: usize,
     pub template: Arc<Template>,
-    /// The first of those who share its initiative; most often itself.
+    /// The first combatant of those who share its initiative. Usually that is itself.
     pub leader: CombatantId,
     pub first_counter: usize,
     pub first_resource: usize,
-    /// It takes its wounds into the next fight, if there is one.
+    /// It goes on to the next fight of a series, with its wounds.
     pub travels: bool,
-    /// It has something to recharge or refill, or someone may answer the start of its turn.
-    pub always_has_upkeep: bool,
-    pub routine: Option<ActionId>,
 }
 
+/// The formula for one attribute of some combatants, at the start of a battle.
 #[derive(Clone, Debug)]
 pub struct InitialValue {
     pub members: Range<usize>,
@@ -206,10 +135,10 @@ pub struct Chaos {
     pub effects: Vec<(EffectType, Formula)>,
 }
 
-/// What damage does to one who holds effects by concentration.
+/// What damage does to a combatant who is concentrating.
 #[derive(Clone, Debug)]
 pub enum Concentration {
-    /// No action takes any.
+    /// No action needs concentration.
     Unused,
     Unbreakable,
     Save {
@@ -221,7 +150,7 @@ pub enum Concentration {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Arrival {
     AtStart,
-    /// As this round opens; before this turn, in an order with no rounds.
+    /// At the start of this round, or before this turn in an order without rounds.
     In(u32),
     Summoned,
 }
@@ -231,26 +160,26 @@ words! {
     pub enum AtZero { Dead, Down }
 }
 
-/// What the combatants of one entry share.
+/// What the combatants of one definition share.
 #[derive(Clone, Debug)]
 pub struct Template {
-    /// In the order that tactics try them; "Attack" is last but for those that conditions grant.
+    /// Its own actions, then "Attack", then those that conditions grant.
     pub actions: Vec<Action>,
     pub at_zero: AtZero,
-    /// Only a referee may leave it open. Its health is then so large that it only counts damage.
+    /// Only a referee may leave health unknown. It is then so large that it only counts damage.
     pub health_unknown: bool,
     pub arrives: Arrival,
     pub is_scenery: bool,
-    /// Set anew as its turn begins.
+    /// The stats that are reset at the start of its turn.
     pub refill: Amounts,
     pub resources: Vec<Resource>,
     pub defenses: Defenses,
     /// Its resistances and vulnerabilities that give a percentage.
     pub percent_defenses: Vec<EffectPart>,
-    /// The types of both.
+    /// The damage types that `defenses` and `percent_defenses` cover.
     pub defended_types: DamageTypes,
     pub immune_to_effects: Vec<EffectFilter>,
-    /// Its traits first.
+    /// Its traits come first.
     pub starting_effects: Vec<EffectRule>,
     pub counters: usize,
     pub cooldowns: Vec<Counter>,
@@ -286,7 +215,7 @@ impl CompiledScenario {
     }
 
     pub fn actions(&self) -> impl Iterator<Item = &Action> {
-        self.templates.iter().flat_map(|profile| &profile.actions)
+        self.templates.iter().flat_map(|template| &template.actions)
     }
 
     pub fn team_ids(&self) -> impl Iterator<Item = TeamId> + use<> {
@@ -297,12 +226,12 @@ impl CompiledScenario {
         self.base_state.combatant(id).name(&self.names)
     }
 
-    /// Where in `State::stats`.
+    /// An index into `State::stats`.
     pub fn stat_index(&self, id: CombatantId, stat: StatId) -> usize {
         id.index() * self.symbols.stats.len() + stat.index()
     }
 
-    /// Where in `State::counters`.
+    /// An index into `State::counters`.
     pub fn counter_index(&self, id: CombatantId, counter: Counter) -> usize {
         self.instances[id.index()].first_counter + counter.0 as usize
     }

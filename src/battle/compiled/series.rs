@@ -9,9 +9,9 @@ pub struct SeriesInfo {
     pub number: u32,
     pub last: u32,
     pub name: String,
-    /// The one before it.
+    /// The rest that comes before it.
     pub rest: Option<Rest>,
-    /// How many follow it before a long rest or the end.
+    /// How many fights follow it before a long rest or the end.
     pub fights_left: u32,
     pub travellers: TeamId,
 }
@@ -37,7 +37,7 @@ pub enum ResourceKind {
 impl CompiledScenario {
     pub fn travellers(&self) -> impl Iterator<Item = CombatantId> + Clone {
         (0..self.instances.len())
-            .filter(|at| self.instances[*at].travels)
+            .filter(|index| self.instances[*index].travels)
             .map(CombatantId::from_index)
     }
 
@@ -45,23 +45,24 @@ impl CompiledScenario {
         self.series.as_ref().map_or(0, |series| series.fights_left)
     }
 
-    /// Where in `State::rested`, if it is a supply of this combatant's.
+    /// An index into `State::rested_values`, if the attribute is a resource of this combatant.
     pub fn resource_index(&self, id: CombatantId, value: Attribute) -> Option<usize> {
-        let at = self.template(id).resources.iter().position(|supply| supply.value == value)?;
-        Some(self.instances[id.index()].first_resource + at)
+        let index =
+            self.template(id).resources.iter().position(|resource| resource.value == value)?;
+        Some(self.instances[id.index()].first_resource + index)
     }
 
-    /// The one after which another fight follows.
+    /// The outcome after which another fight follows, if there is one.
     pub fn advancing_outcome(&self) -> Option<Outcome> {
         let series = self.series.as_ref().filter(|it| it.number < it.last)?;
         Some(Outcome::Won(series.travellers))
     }
 
-    /// Whether a short rest could do anything for it.
+    /// Whether a short rest could do anything for this combatant.
     pub fn benefits_from_short_rest(&self, id: CombatantId) -> bool {
-        let profile = self.template(id);
-        let mut triggers = profile.actions.iter().filter_map(|action| action.trigger.as_ref());
-        profile.resources.iter().any(|supply| supply.renews == Renews::Short)
+        let template = self.template(id);
+        let mut triggers = template.actions.iter().filter_map(|action| action.trigger.as_ref());
+        template.resources.iter().any(|resource| resource.renews == Renews::Short)
             || triggers.any(|rule| rule.trigger == Trigger::ShortRest)
     }
 }

@@ -49,7 +49,7 @@ proptest! {
                 }
                 Event::TriggerResolved => prop_assert!(under_way.pop().is_some()),
                 Event::Strike { actor, action, .. } if fallen[actor.index()] => {
-                    prop_assert!(under_way.last().is_some_and(is_own_fall) || fight.compiled.base_state.is_lively() && reaches_many(*actor, *action));
+                    prop_assert!(under_way.last().is_some_and(is_own_fall) || reaches_many(*actor, *action));
                 }
                 Event::End(_) => prop_assert_eq!(at + 1, events.len()),
                 _ => {}

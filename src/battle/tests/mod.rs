@@ -5,6 +5,7 @@ mod invariants;
 mod order;
 mod parties;
 mod strikes;
+mod triggers;
 
 use super::Battle;
 use crate::dice::ScriptedRolls;

@@ -193,7 +193,7 @@ fn recounting_heeds_edits_made_in_the_middle_of_a_round() {
     let fight = roster("order = 'rounds'", &rows);
     let mut battle = start(&fight, &[]);
     assert_eq!(battle.played(1).health(), [9, 4, 9]);
-    battle.state.change(A, |one| one.acted = false);
-    battle.state.change(C, |one| one.health = 3);
+    battle.state.update(A, |one| one.acted = false);
+    battle.state.update(C, |one| one.health = 3);
     assert_eq!(battle.played(1).health(), [9, 4, 2]);
 }

@@ -268,3 +268,20 @@ fn a_natural_20_rolls_the_dice_twice_wherever_the_number_stands() {
         assert_eq!(health_after(1, "", &rows, &[20, 11]), [100, 79], "{damage}");
     }
 }
+
+/// The sweep kills B, who is the last of its team to stand. It then still reaches C, who is down,
+/// and heals it, so the battle goes on. A rule that has nothing to do with this must not change it.
+#[test]
+fn a_strike_reaches_all_its_targets_before_the_battle_can_end() {
+    let attacker = "A x actions = [
+        { name = 'Jab', damage = 5, target = 'strongest', uses = 1 },
+        { name = 'Sweep', target = 'all', damage = 2, heal = 3 },
+    ]";
+    for rules in ["order = 'priority'", "order = 'priority', join_damage = true"] {
+        let fight =
+            roster(rules, &[attacker, "B y health = 2", "C y health = 5, at_zero = 'down'"]);
+        let mut battle = start(&fight, &[]);
+        assert_eq!(battle.played(2).health(), [100, 0, 3], "{rules}");
+        assert!(!battle.is_over(), "{rules}");
+    }
+}

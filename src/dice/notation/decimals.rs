@@ -1,12 +1,11 @@
-//! Decimals in a formula. They become whole arithmetic as they are read: `x * 1.5` is `x * 15 / 10`.
+//! Decimals in a formula. They become integer arithmetic as they are parsed: `x * 1.5` is `x * 15 / 10`.
 
 use super::{MAX_DECIMALS, Name};
 use crate::dice::formula::{Formula, Operator};
 
-/// The most that a number is ever over.
 pub const MAX_DENOMINATOR: i64 = 10_i64.pow(MAX_DECIMALS);
 
-/// `formula / over`, where `over` is a power of ten.
+/// `formula / denominator`, where the denominator is a power of ten.
 pub struct Decimal {
     pub formula: Formula<Name>,
     pub denominator: i64,
@@ -19,14 +18,14 @@ impl Decimal {
         Self { formula, denominator: 1, may_round: true }
     }
 
-    /// How many parts of the size `1 / over` it has, rounded down.
-    pub fn scaled_to(self, over: i64) -> Formula<Name> {
-        let steps = by(Operator::Multiply, over / self.denominator)
-            .chain(by(Operator::Divide, self.denominator / over));
+    /// Its value in units of `1 / denominator`, rounded down.
+    pub fn scaled_to(self, denominator: i64) -> Formula<Name> {
+        let steps = by(Operator::Multiply, denominator / self.denominator)
+            .chain(by(Operator::Divide, self.denominator / denominator));
         Formula::chain(self.formula, steps.collect())
     }
 
-    /// What `join` makes of them all, once they are counted in parts of one size.
+    /// Brings them to a common denominator, and joins their numerators.
     pub fn combine(all: Vec<Self>, join: impl FnOnce(Vec<Formula<Name>>) -> Formula<Name>) -> Self {
         let denominator = all.iter().map(|it| it.denominator).fold(1, i64::max);
         let may_round = all.iter().all(|it| it.may_round);
@@ -45,9 +44,9 @@ impl Decimal {
         })
     }
 
-    /// Each product and quotient rounds down: to parts of `1 / finest` if a decimal has a hand in
-    /// it, and else to a whole number. Two factors that both have decimals keep them.
-    pub fn product(mut self, mut rest: Vec<(Operator, Self)>, finest: i64) -> Self {
+    /// Each product and quotient rounds down: to a multiple of `1 / precision` if a decimal is
+    /// involved, and else to a whole number. Two factors that both have decimals keep them.
+    pub fn product(mut self, mut rest: Vec<(Operator, Self)>, precision: i64) -> Self {
         // The log shows a factor that comes second as it was written.
         if let (Formula::Number(_), 2.., [(Operator::Multiply, next), ..]) =
             (&self.formula, self.denominator, &mut rest[..])
@@ -62,9 +61,9 @@ impl Decimal {
                 true => both.min(if denominator.min(next.denominator) > 1 {
                     MAX_DENOMINATOR
                 } else {
-                    finest
+                    precision
                 }),
-                false if both > 1 => finest,
+                false if both > 1 => precision,
                 false => 1,
             };
             steps.extend(by(

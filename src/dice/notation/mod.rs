@@ -1,17 +1,17 @@
-//! Reads formulas as people write them.
+//! Parses formulas as people write them.
 
 mod decimals;
-mod reader;
+mod parser;
 #[cfg(test)]
 mod tests;
-mod words;
+mod tokens;
 
 use std::convert::Infallible;
 
 use super::formula::{Formula, Operator, RollId, Scope};
 use super::{BonusDice, Chance, Dice, Reroll};
-use reader::{Expression, Parser, Type};
-use words::{Token, next_token};
+use parser::{Expression, Parser, Type};
+use tokens::{Token, next_token};
 
 pub const MAX_DECIMALS: u32 = 4;
 pub const MAX_NESTING: usize = 64;
@@ -29,11 +29,11 @@ pub enum Side {
     Enemies,
 }
 
-/// A name in a formula, before anyone has said what it stands for.
+/// A name in a formula, before it is resolved.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Name {
     Stat(Role, String),
-    /// `has("Marked")`; with `has("Marked", self)`, only what that one landed.
+    /// `has("Marked")`; with `has("Marked", self)`, only an effect that this combatant applied.
     Has(Role, String, Option<Role>),
     /// `takes("fire")`.
     Takes(Role, String),
@@ -101,25 +101,25 @@ pub enum NotationError {
 type Parsed<T> = Result<T, NotationError>;
 
 pub fn parse_number(text: &str) -> Parsed<Formula<Name>> {
-    read(text, 1)?.expect(Type::Number)
+    parse(text, 1)?.expect(Type::Number)
 }
 
-/// A number that may have so many decimals. The formula counts in the last of them.
+/// A number with up to `decimals` decimals. The formula counts in units of the last decimal.
 pub fn parse_decimal(text: &str, decimals: u32) -> Parsed<Formula<Name>> {
-    let over = 10_i64.pow(decimals);
-    let number = read(text, over)?.decimal()?;
-    if number.denominator > over && !number.may_round {
+    let denominator = 10_i64.pow(decimals);
+    let number = parse(text, denominator)?.decimal()?;
+    if number.denominator > denominator && !number.may_round {
         Err(NotationError::Decimals(decimals))
     } else {
-        Ok(number.scaled_to(over))
+        Ok(number.scaled_to(denominator))
     }
 }
 
 pub fn parse_condition(text: &str) -> Parsed<Formula<Name>> {
-    read(text, 1)?.expect(Type::Condition)
+    parse(text, 1)?.expect(Type::Condition)
 }
 
-/// One such as `d6r2` reads as dice only where there is no such stat.
+/// A name such as `d6r2` is valid. It parses as dice only where no stat has that name.
 pub fn is_valid_stat_name(name: &str) -> bool {
     match next_token(&mut { name }) {
         Ok(Some(Token::Dice(Dice { reroll: Reroll::UpTo(_), .. }))) => {
@@ -137,7 +137,7 @@ pub fn is_impossible_reroll(name: &str) -> bool {
 
 /// The text with each name for which `meaning` has a text replaced by that, in parentheses.
 /// A name that reads as dice, such as `d6r2`, is put in quotes if `is_a_stat` says so.
-/// It stops short once it is too long to be read, or at a mistake that reading it will name.
+/// It stops early at the length limit or at a mistake, which parsing will then report.
 pub fn substitute_names<E>(
     text: &str,
     is_a_stat: impl Fn(&str) -> bool,
@@ -146,7 +146,7 @@ pub fn substitute_names<E>(
     let (mut whole, mut rest, mut before) = (String::new(), text, [None; 2]);
     while whole.len() <= MAX_CHARACTERS * 4 {
         let start = rest;
-        let Ok(Some(word)) = next_token(&mut rest) else { return Ok(whole + start) };
+        let Ok(Some(token)) = next_token(&mut rest) else { return Ok(whole + start) };
         let typed = &start[..start.len() - rest.len()];
         let is_a_key = || {
             matches!(next_token(&mut { rest }), Ok(Some(Token::Symbol("(" | "."))))
@@ -156,7 +156,7 @@ pub fn substitute_names<E>(
                     [Some(Token::Name("has" | "is" | "takes")), Some(Token::Symbol("("))]
                 )
         };
-        match word {
+        match token {
             Token::Name(name)
                 if !is_a_key()
                     && let Some(meant) = meaning(name)? =>
@@ -171,12 +171,12 @@ pub fn substitute_names<E>(
             }
             _ => whole += typed,
         }
-        before = [before[1], Some(word)];
+        before = [before[1], Some(token)];
     }
     Ok(whole)
 }
 
-/// Throws a formula that has no names; `None` if the text is no such thing.
+/// Rolls a formula that has no names. `None` if the text is not such a formula.
 pub fn roll_text(text: &str, chance: &mut impl Chance) -> Option<i64> {
     struct Roller<'a, C>(&'a mut C);
     impl<C: Chance> Scope<Infallible> for Roller<'_, C> {
@@ -198,18 +198,18 @@ impl std::str::FromStr for BonusDice {
     type Err = NotationError;
 
     fn from_str(text: &str) -> Parsed<Self> {
-        let mut reader = Parser::new(text, 1);
-        let subtracts = !reader.accept("+") && reader.accept("-");
-        match (reader.next()?, reader.peek()?) {
+        let mut parser = Parser::new(text, 1);
+        let subtracts = !parser.accept("+") && parser.accept("-");
+        match (parser.next()?, parser.peek()?) {
             (Some(Token::Dice(dice)), None) => Ok(Self { dice, subtracts }),
             _ => Err(NotationError::Usage("plain dice, like d4 or -d4")),
         }
     }
 }
 
-fn read(text: &str, finest: i64) -> Parsed<Expression> {
+fn parse(text: &str, precision: i64) -> Parsed<Expression> {
     if text.chars().nth(MAX_CHARACTERS).is_some() {
-        // The limit that such a formula was most likely written to try is the one to name.
+        // A very long formula of opening brackets is past both limits, and nesting is the real cause.
         let opened = text.chars().take(MAX_CHARACTERS).filter(|c| *c == '(').count();
         let closed = text.chars().take(MAX_CHARACTERS).filter(|c| *c == ')').count();
         let deep = opened > closed + MAX_NESTING;
@@ -221,5 +221,5 @@ fn read(text: &str, finest: i64) -> Parsed<Expression> {
     {
         return Err(NotationError::Range { low, sides: u64::from(high - low) + 1 });
     }
-    Parser::new(text, finest).parse_all()
+    Parser::new(text, precision).parse_all()
 }

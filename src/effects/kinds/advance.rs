@@ -12,8 +12,8 @@ impl EffectApplier for Advance {
         &[Key::Amount]
     }
 
-    fn intent(&self, written: IntentHints) -> Intent {
-        Intent::harm_if(written.is_negative)
+    fn intent(&self, hints: IntentHints) -> Intent {
+        Intent::harm_if(hints.is_negative)
     }
 
     fn is_signed(&self) -> bool {

@@ -1,6 +1,6 @@
 use crate::effects::{EffectApplier, EffectPart, Intent, IntentHints, Key, Modifiers};
 
-/// The bearer cannot aim at others; or, with `against`, they cannot aim at it.
+/// The bearer cannot target others; or, with `against`, they cannot target it.
 pub struct Bar;
 
 impl EffectApplier for Bar {
@@ -8,8 +8,8 @@ impl EffectApplier for Bar {
         &[Key::Against, Key::While]
     }
 
-    fn intent(&self, written: IntentHints) -> Intent {
-        Intent::harm_if(!written.against)
+    fn intent(&self, hints: IntentHints) -> Intent {
+        Intent::harm_if(!hints.against)
     }
 
     fn apply(&self, part: &EffectPart, bearer: &mut Modifiers) {

@@ -19,8 +19,8 @@ impl EffectApplier for Cleanse {
     }
 
     fn instant_effect(&self, part: &EffectPart) -> Option<InstantEffect> {
-        if let AppliesTo::Effects(word) = part.applies_to {
-            Some(InstantEffect::Cleanse(word))
+        if let AppliesTo::Effects(filter) = part.applies_to {
+            Some(InstantEffect::Cleanse(filter))
         } else {
             None
         }

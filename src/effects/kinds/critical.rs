@@ -14,19 +14,19 @@ impl EffectApplier for Critical {
         &[Key::Amount]
     }
 
-    fn intent(&self, written: IntentHints) -> Intent {
-        Intent::harm_if(written.against)
+    fn intent(&self, hints: IntentHints) -> Intent {
+        Intent::harm_if(hints.against)
     }
 
     fn apply(&self, part: &EffectPart, bearer: &mut Modifiers) {
-        let edge = bearer.roll_mode_mut(part);
-        edge.critical_range = edge.critical_range.max(20 - part.amount.clamp(1, 20) as u8);
+        let mode = bearer.roll_mode_mut(part);
+        mode.critical_range = mode.critical_range.max(20 - part.amount.clamp(1, 20) as u8);
     }
 
     /// Of two that end alike, the one with the lower roll stays.
-    fn stack(&self, new: Effect, borne: &mut ActiveEffects) {
+    fn stack(&self, new: Effect, active: &mut ActiveEffects) {
         let with = |amount| Effect { part: EffectPart { amount, ..new.part }, ..new };
-        let is_like = |old: &Effect| *old == with(old.part.amount);
-        borne.merge(new, is_like, |old| with(old.part.amount.min(new.part.amount)));
+        let is_alike = |old: &Effect| *old == with(old.part.amount);
+        active.merge(new, is_alike, |old| with(old.part.amount.min(new.part.amount)));
     }
 }

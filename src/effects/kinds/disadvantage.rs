@@ -8,8 +8,8 @@ impl EffectApplier for Disadvantage {
         &[Key::Against, Key::Stat, Key::While]
     }
 
-    fn intent(&self, written: IntentHints) -> Intent {
-        Intent::harm_if(!written.against)
+    fn intent(&self, hints: IntentHints) -> Intent {
+        Intent::harm_if(!hints.against)
     }
 
     fn apply(&self, part: &EffectPart, bearer: &mut Modifiers) {

@@ -1,8 +1,8 @@
 use crate::effects::{EffectApplier, EffectPart, Intent, IntentHints, Key, Lifetime, Modifiers};
 
-const MOST: i32 = 100;
+const MAX_EXTRA_ACTIONS: i32 = 100;
 
-/// So many more main actions in each of the bearer's turns.
+/// The bearer has `amount` more main actions in each of its turns.
 pub struct ExtraAction;
 
 impl EffectApplier for ExtraAction {
@@ -16,7 +16,7 @@ impl EffectApplier for ExtraAction {
 
     fn apply(&self, part: &EffectPart, bearer: &mut Modifiers) {
         let all = part.amount.saturating_add(bearer.extra_actions.into());
-        bearer.extra_actions = all.clamp(0, MOST) as u8;
+        bearer.extra_actions = all.clamp(0, MAX_EXTRA_ACTIONS) as u8;
     }
 
     fn lifetime(&self) -> Lifetime {

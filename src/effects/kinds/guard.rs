@@ -1,6 +1,6 @@
 use crate::effects::{EffectApplier, EffectPart, Intent, IntentHints, Lifetime, Modifiers};
 
-/// Enemies must aim at the bearer, until its next turn begins.
+/// Enemies must target the bearer, until its next turn begins.
 pub struct Guard;
 
 impl EffectApplier for Guard {

@@ -2,7 +2,7 @@ use crate::effects::{
     AppliesTo, EffectApplier, EffectFilter, EffectPart, Intent, IntentHints, Key, Modifiers,
 };
 
-/// Damage does nothing; or, with `to`, some effects do not land.
+/// Damage does nothing; or, with `to`, some effects cannot be applied.
 pub struct Immune;
 
 impl EffectApplier for Immune {
@@ -22,6 +22,6 @@ impl EffectApplier for Immune {
     }
 
     fn immunity(&self, part: &EffectPart) -> Option<EffectFilter> {
-        if let AppliesTo::Effects(word) = part.applies_to { Some(word) } else { None }
+        if let AppliesTo::Effects(filter) = part.applies_to { Some(filter) } else { None }
     }
 }

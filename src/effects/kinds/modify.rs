@@ -1,6 +1,6 @@
 use crate::effects::{AppliesTo, EffectApplier, EffectPart, Intent, IntentHints, Key, Modifiers};
 
-/// Adds to a stat, to armor, to the most health or to a roll.
+/// Adds to a stat, to armor, to maximum health or to a roll.
 pub struct Modify;
 
 impl EffectApplier for Modify {
@@ -12,8 +12,8 @@ impl EffectApplier for Modify {
         &[Key::Amount, Key::Stat]
     }
 
-    fn intent(&self, written: IntentHints) -> Intent {
-        Intent::harm_if(written.is_negative)
+    fn intent(&self, hints: IntentHints) -> Intent {
+        Intent::harm_if(hints.is_negative)
     }
 
     fn apply(&self, part: &EffectPart, bearer: &mut Modifiers) {

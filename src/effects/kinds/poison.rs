@@ -22,8 +22,8 @@ impl EffectApplier for Poison {
         Some(Tick::Damage(part.amount, part.damage_type()))
     }
 
-    fn stack(&self, new: Effect, borne: &mut ActiveEffects) {
-        // A resistance rounds each dose down by itself.
-        if new.part.damage_type().is_some() { borne.add(new) } else { borne.add_or_sum(new) }
+    fn stack(&self, new: Effect, active: &mut ActiveEffects) {
+        // Typed poisons stay apart, because a resistance rounds each one down separately.
+        if new.part.damage_type().is_some() { active.add(new) } else { active.add_or_sum(new) }
     }
 }

@@ -23,10 +23,10 @@ impl EffectApplier for Shield {
     }
 
     /// Of two shields the larger stays.
-    fn stack(&self, new: Effect, borne: &mut ActiveEffects) {
-        if new.part.amount >= borne.modifiers().shield.max(1) {
-            borne.remove_if(&mut |old| old.part.kind == new.part.kind);
-            borne.add(new);
+    fn stack(&self, new: Effect, active: &mut ActiveEffects) {
+        if new.part.amount >= active.modifiers().shield.max(1) {
+            active.remove_if(&mut |old| old.part.kind == new.part.kind);
+            active.add(new);
         }
     }
 }

@@ -19,7 +19,7 @@ impl EffectApplier for Stun {
     }
 
     /// Of two stuns the longer stays. Stuns that end in different ways run side by side.
-    fn stack(&self, new: Effect, borne: &mut ActiveEffects) {
+    fn stack(&self, new: Effect, active: &mut ActiveEffects) {
         let ends_alike = |old: &Effect| {
             let both_count =
                 matches!((old.expiry, new.expiry), (Expiry::After(_), Expiry::After(_)));
@@ -29,6 +29,6 @@ impl EffectApplier for Stun {
                 && old.save_ends == new.save_ends
                 && (both_count || old.expiry == new.expiry)
         };
-        borne.merge(new, ends_alike, |old| if old.expiry > new.expiry { old } else { new });
+        active.merge(new, ends_alike, |old| if old.expiry > new.expiry { old } else { new });
     }
 }

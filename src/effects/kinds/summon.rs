@@ -2,7 +2,7 @@ use crate::effects::{
     AppliesTo, EffectApplier, EffectPart, InstantEffect, Intent, IntentHints, Key,
 };
 
-/// Some of an entry who are still to come join the battle.
+/// Combatants who wait to be summoned join the battle.
 pub struct Summon;
 
 impl EffectApplier for Summon {
@@ -19,7 +19,7 @@ impl EffectApplier for Summon {
     }
 
     fn instant_effect(&self, part: &EffectPart) -> Option<InstantEffect> {
-        let AppliesTo::ToSummon(entries) = part.applies_to else { return None };
-        Some(InstantEffect::Summon(entries))
+        let AppliesTo::ToSummon(defs) = part.applies_to else { return None };
+        Some(InstantEffect::Summon(defs))
     }
 }

@@ -1,6 +1,6 @@
 use crate::effects::{EffectApplier, Intent, IntentHints, Key};
 
-/// Nothing, but `has()` sees it.
+/// Does nothing, but `has()` sees it.
 pub struct Tag;
 
 impl EffectApplier for Tag {

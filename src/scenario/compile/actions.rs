@@ -8,7 +8,7 @@ use crate::scenario::named_actions::{MAX_ACTIONS, TOO_MANY_ACTIONS};
 use crate::scenario::problem::{Fault, Field, Result};
 use crate::scenario::roster::validate_name;
 use crate::scenario::shapes::FlagOr;
-use crate::terms::{ActionId, Trigger};
+use crate::terms::ActionId;
 use crate::turn_order::DEFAULT_TIME_COST;
 
 impl Compiler<'_> {
@@ -110,7 +110,7 @@ impl Compiler<'_> {
             id: ActionId::from_index(0),
             is_basic: false,
             granted_by: None,
-            shortcuts: Shortcuts::default(),
+            is_announced: true,
             traits: self.add_action_traits(action_traits),
             needs_concentration: self.scope.takes_concentration,
             trigger: self.trigger(action, target, field)?,
@@ -217,7 +217,7 @@ impl Compiler<'_> {
                 "this trigger comes after the fact; only acting, missing, being_hit, failing_save and taking_damage can be cancelled",
             );
         }
-        if action.prevent.is_some() && trigger != Trigger::TakingDamage {
+        if action.prevent.is_some() && !trigger.properties().has_preventable_damage {
             return field
                 .key("prevent")
                 .invalid("it takes damage off, so it needs trigger = \"taking_damage\"");
@@ -253,8 +253,8 @@ fn needs_no_target(action: &Action) -> bool {
     let does_nothing = |strike: &Strike| {
         matches!(strike.accuracy, Accuracy::Sure)
             && strike.on_hit.damage.is_empty()
-            && strike.heal.is_none()
-            && !strike.may_leave_effects()
+            && strike.on_hit.save.is_none()
+            && strike.after_hit.iter().all(|step| matches!(step, AfterHit::Drain(_)))
     };
     action.trigger.is_some()
         && action.strikes.iter().all(does_nothing)

@@ -33,7 +33,7 @@ fn first_application_key(effect: &Effect) -> Option<&'static str> {
 
 /// Whether it acts at once or gets used up, rather than lasting.
 fn is_transient(part: EffectPart) -> bool {
-    part.kind.applier().instant_effect(&part).is_some() || part.modifiers().shield > 0
+    part.kind.instant_effect(&part).is_some() || part.modifiers().shield > 0
 }
 
 impl Compiler<'_> {
@@ -190,10 +190,7 @@ impl Compiler<'_> {
         });
         let is_stat =
             |subject: &AppliesTo| matches!(subject, AppliesTo::Stat(_) | AppliesTo::MaxHealth);
-        if effect.only_while.is_some()
-            && kind.applier().is_bonus()
-            && applies_to.iter().any(is_stat)
-        {
+        if effect.only_while.is_some() && kind.is_bonus() && applies_to.iter().any(is_stat) {
             return field.key("while").invalid(
                 "a stat cannot depend on it; modify armor or a roll, or write if() in the formula that reads the stat",
             );
@@ -235,7 +232,7 @@ impl Compiler<'_> {
         let mut applies_to = Vec::new();
         for (stat, field) in with_paths(&effect.stat, field.key("stat")) {
             let name = stat.trim().to_lowercase();
-            applies_to.push(if kind.applier().is_bonus() {
+            applies_to.push(if kind.is_bonus() {
                 self.modified_value(&name, &field)?
             } else {
                 self.affected_saves(&name, &field)?
@@ -314,7 +311,7 @@ impl Compiler<'_> {
 
 fn check_amount(kind: EffectType, amount: &Formula, field: &Field) -> Result<()> {
     match (kind, amount) {
-        (_, Formula::Number(..0)) if !kind.applier().is_signed() => {
+        (_, Formula::Number(..0)) if !kind.is_signed() => {
             field.must_be("0 or more; the kind says which way it goes")
         }
         (EffectType::Resist, _) if exceeds_100_percent(amount) => {
@@ -365,7 +362,7 @@ fn check_keys(
     field: &Field,
     is_implied: impl Fn(Key) -> bool,
 ) -> Result<()> {
-    let (keys, applier) = (effect_keys(effect), kind.applier());
+    let (keys, applier) = (effect_keys(effect), kind);
     let takes =
         |key| matches!(key, Key::Turns | Key::Name) || applier.allowed_keys().contains(&key);
     if let Some(unused) = keys.iter().find(|key| key.is_set && !takes(key.key)) {

@@ -183,7 +183,7 @@ impl Compiler<'_> {
         let concentration = self.concentration(&field.key("concentration"))?;
         let down = self.traits(&rules.down, field.key("down"))?;
         let conditions = self.manual_conditions()?;
-        let (templates, uses) = self.templates(&conditions)?;
+        let (templates, uses) = self.templates()?;
         let templates = Vec::from_iter(templates.into_iter().map(Arc::new));
         let mut instances = Vec::new();
         for (index, template) in templates.iter().enumerate() {
@@ -199,8 +199,6 @@ impl Compiler<'_> {
                     first_resource: base_state.rested_values.len(),
                     travels: !self.scenario.combatants[index].stays()
                         && template.arrives != Arrival::Summoned,
-                    always_has_upkeep: true,
-                    routine: None,
                 });
                 base_state.counters.resize(base_state.counters.len() + template.counters, 0);
                 base_state
@@ -227,8 +225,8 @@ impl Compiler<'_> {
             refereed: self.refereed,
             teams: self.teams,
             rolled_values: Vec::new(),
-            with_effects: Vec::new(),
-            always_has_a_closing: true,
+            once_a_turn: Vec::new(),
+            exact_hints: ExactHints::default(),
             action_traits: self.action_traits,
             whiles: self.whiles,
             logged_formulas: self.workings,

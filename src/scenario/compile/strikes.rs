@@ -107,19 +107,24 @@ impl Compiler<'_> {
         }
         self.scope.tags = action_tags;
         let name = name.as_ref().map(|name| validate_name(name, &field.key("name"))).transpose()?;
+        let has_effects = !riders.is_empty()
+            || [true, false].iter().any(|is_saved| !on_hit.effects_if(*is_saved).is_empty());
+        let after_hit = [
+            drain.map(AfterHit::Drain),
+            heal.map(|(text, amount)| AfterHit::Heal(text, amount)),
+            has_effects.then_some(AfterHit::Effects),
+            element.map(AfterHit::Element),
+        ];
         Ok(Strike {
-            has_an_aftermath: true,
             index: 0,
             is_attack,
             name: name.map(String::from),
             attacks: required(&attacks, &field.key("attacks"), "attacks = 1")?.clone(),
             critical: self.critical(crit_chance, crit_multiplier, field)?,
-            element: *element,
             accuracy,
             on_hit,
             riders,
-            heal,
-            drain,
+            after_hit: after_hit.into_iter().flatten().collect(),
         })
     }
 

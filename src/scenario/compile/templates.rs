@@ -54,14 +54,12 @@ pub fn granted_actions(scenario: &Scenario) -> Result<Vec<(&str, usize, &model::
 
 impl<'a> Compiler<'a> {
     /// Also returns the `uses` of each, which become starting values.
-    pub fn templates(&mut self, by_hand: &Vec<EffectRule>) -> Result<(Vec<Template>, Vec<Uses>)> {
+    pub fn templates(&mut self) -> Result<(Vec<Template>, Vec<Uses>)> {
         let (mut templates, mut uses) = (Vec::new(), Vec::new());
         for (index, def) in self.scenario.combatants.iter().enumerate() {
             templates.push(self.template(def, &combatant_field(index, def))?);
             uses.push(std::mem::take(&mut self.counters).uses);
         }
-        let has_bars = templates.usage().bars_aiming() || by_hand.usage().bars_aiming();
-        templates.iter_mut().for_each(|template| Shortcuts::find(&mut template.actions, has_bars));
         Ok((templates, uses))
     }
 

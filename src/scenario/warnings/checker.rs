@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::warning::Warning;
-use crate::battle::compiled::{Action, CompiledScenario, Usage, Walk};
+use crate::battle::compiled::{Action, CompiledScenario, PartRule, Usage, Walk};
 use crate::scenario::fight::Fight;
 use crate::terms::CombatantId;
 
@@ -13,6 +13,8 @@ pub struct Checker<'a> {
     pub contents: Usage<'a>,
     /// The first member of each combatant definition, which stands for all its members.
     pub ids: Vec<CombatantId>,
+    /// Some effect can leave any action without a target.
+    pub has_bars: bool,
     pub found: BTreeSet<Warning>,
 }
 
@@ -21,7 +23,10 @@ impl<'a> Checker<'a> {
         let compiled = &fight.compiled;
         let mut ids: Vec<_> = compiled.base_state.ids().collect();
         ids.dedup_by_key(|id| compiled.instances[id.index()].def_index);
-        Self { fight, compiled, contents: compiled.usage(), ids, found: BTreeSet::new() }
+        let contents = compiled.usage();
+        let bars = |rule: &&PartRule| rule.samples().any(|part| part.modifiers().bars_targeting());
+        let has_bars = contents.parts.iter().any(bars);
+        Self { fight, compiled, contents, ids, has_bars, found: BTreeSet::new() }
     }
 
     /// The name of a combatant's definition, without its number.

@@ -91,13 +91,13 @@ impl Checker<'_> {
             .filter(|strike| !matches!(strike.accuracy, Accuracy::Percent(Formula::Number(0))))
             .any(|strike| {
                 strike.usage().on_hits.into_iter().any(hurts)
-                    || strike.element.is_some() && reacts()
+                    || strike.element().is_some() && reacts()
             })
     }
 
     pub fn self_defeating_actions(&mut self, id: CombatantId) {
         for action in self.own_actions(id) {
-            let heals = action.strikes.iter().any(|strike| strike.heal.is_some());
+            let heals = action.strikes.iter().any(|strike| strike.heal().is_some());
             if heals && action.usage().has_damage() {
                 let action = action.name.clone();
                 self.found.insert(Warning::HealsWhomItHurts { owner: self.name(id), action });
@@ -144,7 +144,7 @@ impl Checker<'_> {
             let action = &compiled.template(id).actions[guessed.action_index];
             let effects = action.strikes.iter().flat_map(|strike| &strike.on_hit.effects);
             let parts = effects.flat_map(|effect| &effect.parts);
-            let mut modifiers = parts.filter(|part| part.kind.applier().is_signed());
+            let mut modifiers = parts.filter(|part| part.kind.is_signed());
             let extremes = |part: &PartRule| {
                 [Dice::lowest, Dice::highest]
                     .map(|roll| view.evaluate(&part.amount, Pair::alone(id), roll))
@@ -172,7 +172,7 @@ impl Checker<'_> {
             let blocks = |earlier: &Action| {
                 let competes = earlier.timing == action.timing
                     || (earlier.timing, action.timing) == (Timing::FreeBefore, Timing::FreeAfter);
-                competes && is_always_available(earlier)
+                competes && !self.has_bars && is_always_available(earlier)
             };
             let Some(blocker) = actions[..index].iter().position(blocks) else { continue };
             let is_weighted =
@@ -261,5 +261,9 @@ fn is_always_available(action: &Action) -> bool {
     let is_unlimited = |cost: &Cost| cost.counters() == [None; 3] && cost.spend.is_empty();
     matches!((&action.when, &action.needs), (When::Always, When::Always))
         && action.cost.as_ref().is_none_or(is_unlimited)
-        && action.shortcuts.always_has_a_target
+        && action.timing != Timing::Triggered
+        && !matches!(
+            action.target,
+            TargetRule::Wounded | TargetRule::OtherAlly | TargetRule::Fallen
+        )
 }

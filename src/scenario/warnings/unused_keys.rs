@@ -6,7 +6,7 @@ use crate::battle::compiled::*;
 use crate::effects::EffectType;
 use crate::scenario::model::Strike;
 use crate::scenario::shapes::Amount;
-use crate::terms::{CombatantId, Rest, Trigger, word};
+use crate::terms::{CombatantId, Rest, word};
 use crate::turn_order::{DEFAULT_TIME_COST, Scheme, TieRule, Together};
 
 impl Checker<'_> {
@@ -41,7 +41,7 @@ impl Checker<'_> {
                 let has_priority = action.priority != Formula::Number(0);
                 let reads_round = contents.variables().any(|var| *var == Variable::Round);
                 let is_at_round_start =
-                    action.trigger.as_ref().is_some_and(|rule| rule.trigger == Trigger::RoundStart);
+                    action.responds_to().is_some_and(|it| it.properties().needs_rounds);
                 check(place, "cost", "timeline", has_time_cost && order != Scheme::Timeline);
                 check(place, "priority", "declared", has_priority && order != Scheme::Declared);
                 check(place, "round", "rounds", reads_round && !order.has_rounds());

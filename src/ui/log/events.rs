@@ -188,12 +188,12 @@ impl<'a> EventFormatter<'a> {
             Event::Fight => {
                 standings::fight_heading(localizer).into_iter().for_each(|text| self.heading(text))
             }
-            Event::Renewed { actor, supply, to } => {
+            Event::Renewed { actor, resource, to } => {
                 let head = about("regains", actor);
                 if self.open_line.as_ref().is_none_or(|open| open.head != head) {
                     self.begin(head, false);
                 }
-                let name = localizer.word(&compiled.template(actor).resources[supply].name);
+                let name = localizer.word(&compiled.template(actor).resources[resource].name);
                 self.clause(format!("{name} {to}"));
             }
             Event::Triggered(activation) if activation.trigger.is_rest() => {

@@ -264,7 +264,7 @@ pub fn action_details(localizer: Localizer, view: View, id: ActionId, pair: Pair
         details.push(text);
     }
     details.dedup();
-    let elements = action.strikes.iter().filter_map(|strike| strike.element);
+    let elements = action.strikes.iter().filter_map(|strike| strike.element());
     details.extend(elements.map(|element| localizer.word(word(element))));
     let priority = average(&action.priority, alone);
     if priority != 0 && view.state.declarer().is_some() {

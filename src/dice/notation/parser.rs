@@ -1,12 +1,12 @@
 //! The grammar of formulas.
 
 use super::decimals::{Decimal, MAX_DENOMINATOR};
-use super::words::{Token, next_token};
+use super::tokens::{Token, next_token};
 use super::{MAX_NESTING, Name, NotationError, Parsed, Role, Side};
 use crate::dice::formula::{Formula, Function, Operator, RollId};
 use crate::dice::{MAX_DICE, MAX_SIDES};
 
-/// Toward the limit of a formula, for dice whose number is not known yet.
+/// What a variable number of dice counts toward a formula's limit.
 const UNKNOWN_DICE: i64 = 50;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -25,9 +25,9 @@ pub enum Type {
 pub struct Expression(Formula<Name>, Type);
 
 impl Expression {
-    pub fn expect(self, sort: Type) -> Parsed<Formula<Name>> {
-        match (self.1, sort) {
-            (own, _) if own == sort || own == Type::Either => Ok(self.0),
+    pub fn expect(self, kind: Type) -> Parsed<Formula<Name>> {
+        match (self.1, kind) {
+            (own, _) if own == kind || own == Type::Either => Ok(self.0),
             (_, Type::Condition) => Err(NotationError::NotACondition),
             (Type::Decimal { may_round: true, .. }, _) => Ok(self.decimal()?.scaled_to(1)),
             (Type::Decimal { .. }, _) => Err(NotationError::Fraction),
@@ -74,9 +74,9 @@ const SUM: usize = 3;
 
 pub struct Parser<'a> {
     rest: &'a str,
-    /// The word that `rest` begins with, and what follows it; every operator is tried on it.
+    /// The token that `rest` begins with, and the text after it.
     lookahead: Option<(Token<'a>, &'a str)>,
-    /// Products with a decimal factor are rounded to parts of `1 / finest`.
+    /// Products with a decimal factor are rounded to multiples of `1 / precision`.
     precision: i64,
     dice: i64,
     depth: usize,
@@ -84,9 +84,9 @@ pub struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     pub fn new(text: &'a str, precision: i64) -> Self {
-        let mut reader = Self { rest: text, lookahead: None, precision, dice: 0, depth: 0 };
-        reader.move_to(text);
-        reader
+        let mut parser = Self { rest: text, lookahead: None, precision, dice: 0, depth: 0 };
+        parser.move_to(text);
+        parser
     }
 
     fn move_to(&mut self, mut rest: &'a str) {
@@ -137,12 +137,12 @@ impl<'a> Parser<'a> {
         if self.accept(")") { Ok(()) } else { Err(self.expected("a closing )")) }
     }
 
-    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         self.depth += 1;
         if self.depth > MAX_NESTING {
             return Err(NotationError::TooDeep);
         }
-        let inner = read(self);
+        let inner = parse(self);
         self.depth -= 1;
         inner
     }
@@ -150,7 +150,7 @@ impl<'a> Parser<'a> {
     fn binary(&mut self, level: usize) -> Parsed<Expression> {
         let Some(operators) = LEVELS.get(level) else { return self.unary() };
         if level == COMPARISON && self.accept("not") {
-            let inner = self.nested(|reader| reader.binary(level))?.expect(Type::Condition)?;
+            let inner = self.nested(|parser| parser.binary(level))?.expect(Type::Condition)?;
             let denied = Formula::chain(inner, vec![(Operator::Equal, Formula::Number(0))]);
             return Ok(Expression(denied, Type::Condition));
         }
@@ -163,10 +163,12 @@ impl<'a> Parser<'a> {
     }
 
     fn unary(&mut self) -> Parsed<Expression> {
-        let operator = match () {
-            () if self.accept("-") => Operator::Subtract,
-            () if self.accept("+") => Operator::Add,
-            () => return self.primary(),
+        let operator = if self.accept("-") {
+            Operator::Subtract
+        } else if self.accept("+") {
+            Operator::Add
+        } else {
+            return self.primary();
         };
         let inner = self.nested(Self::unary)?.decimal()?;
         Ok(Decimal::whole(Formula::Number(0)).chain(vec![(operator, inner)]).into())
@@ -181,9 +183,9 @@ impl<'a> Parser<'a> {
         let missing = self.expected("a number, dice or a name");
         match self.next()? {
             Some(Token::Number(number, 1)) => self.after_number(number),
-            Some(Token::Number(parts, over)) => Ok(Expression(
+            Some(Token::Number(parts, denominator)) => Ok(Expression(
                 Formula::Number(parts),
-                Type::Decimal { denominator: over, may_round: false },
+                Type::Decimal { denominator, may_round: false },
             )),
             Some(Token::Dice(dice)) => {
                 self.count_dice(dice.count.into())?;
@@ -199,7 +201,7 @@ impl<'a> Parser<'a> {
     }
 
     fn bracketed(&mut self) -> Parsed<Expression> {
-        // In `(1 + 0.1 * level)` the decimals are all that there is.
+        // A factor such as `(1 + 0.1 * level)` must keep its decimals, or it would always be 1.
         let mut ahead = Self { ..*self };
         let is_a_factor =
             ahead.next()? == Some(Token::Number(1, 1)) && (ahead.accept("+") || ahead.accept("-"));
@@ -207,7 +209,7 @@ impl<'a> Parser<'a> {
             &mut self.precision,
             if is_a_factor { MAX_DENOMINATOR } else { ahead.precision },
         );
-        let inner = self.nested(|reader| reader.binary(0))?;
+        let inner = self.nested(|parser| parser.binary(0))?;
         self.precision = outer;
         self.close()?;
         Ok(inner)
@@ -229,7 +231,7 @@ impl<'a> Parser<'a> {
     }
 
     fn after_name(&mut self, name: &'a str) -> Parsed<Expression> {
-        let (whose, name) = match name.to_lowercase().as_str() {
+        let (role, name) = match name.to_lowercase().as_str() {
             "true" => return Ok(Expression(Formula::Number(1), Type::Condition)),
             "false" => return Ok(Expression(Formula::Number(0), Type::Condition)),
             "target" if self.accept(".") => (Role::Target, self.name()?),
@@ -242,16 +244,16 @@ impl<'a> Parser<'a> {
         };
         if !self.accept("(") {
             let is_either = name.eq_ignore_ascii_case("concentrating");
-            let sort = if is_either { Type::Either } else { Type::Number };
-            return Ok(Expression(Formula::Name(Name::Stat(whose, name.into())), sort));
+            let kind = if is_either { Type::Either } else { Type::Number };
+            return Ok(Expression(Formula::Name(Name::Stat(role, name.into())), kind));
         }
-        let call = self.nested(|reader| reader.call(whose, name))?;
+        let call = self.nested(|parser| parser.call(role, name))?;
         self.close()?;
         Ok(call)
     }
 
     fn event_field(&mut self) -> Parsed<Expression> {
-        let (name, sort) = match self.name()?.to_lowercase().as_str() {
+        let (name, kind) = match self.name()?.to_lowercase().as_str() {
             "amount" => (Name::EventAmount, Type::Number),
             "roll" => (Name::EventRoll, Type::Number),
             "margin" => (Name::EventMargin, Type::Number),
@@ -266,7 +268,7 @@ impl<'a> Parser<'a> {
                 ));
             }
         };
-        Ok(Expression(Formula::Name(name), sort))
+        Ok(Expression(Formula::Name(name), kind))
     }
 
     fn name(&mut self) -> Parsed<&'a str> {
@@ -277,10 +279,10 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn call(&mut self, whose: Role, function: &str) -> Parsed<Expression> {
-        let number = match (function.to_lowercase().as_str(), whose) {
-            ("has", _) => return self.has(whose),
-            ("takes", _) => Formula::Name(Name::Takes(whose, self.name()?.into())),
+    fn call(&mut self, role: Role, function: &str) -> Parsed<Expression> {
+        let number = match (function.to_lowercase().as_str(), role) {
+            ("has", _) => return self.has(role),
+            ("takes", _) => Formula::Name(Name::Takes(role, self.name()?.into())),
             (_, Role::Target) => return Err(NotationError::Function(function.into())),
             ("min", _) => return self.aggregate(Operator::Min),
             ("max", _) => return self.aggregate(Operator::Max),
@@ -298,7 +300,7 @@ impl<'a> Parser<'a> {
         Ok(Expression(number, Type::Number))
     }
 
-    /// With commas between them.
+    /// Expressions with commas between them.
     fn list(&mut self) -> Parsed<Vec<Expression>> {
         let mut parts = vec![self.binary(0)?];
         while self.accept(",") {
@@ -317,7 +319,7 @@ impl<'a> Parser<'a> {
         Ok(Formula::chain(left, vec![(operator, right)]))
     }
 
-    fn has(&mut self, whose: Role) -> Parsed<Expression> {
+    fn has(&mut self, role: Role) -> Parsed<Expression> {
         let word = self.name()?.into();
         let source = match () {
             () if !self.accept(",") => None,
@@ -325,7 +327,7 @@ impl<'a> Parser<'a> {
             () if self.accept("target") => Some(Role::Target),
             () => return Err(NotationError::Usage("who landed it as self or target")),
         };
-        Ok(Expression(Formula::Name(Name::Has(whose, word, source)), Type::Condition))
+        Ok(Expression(Formula::Name(Name::Has(role, word, source)), Type::Condition))
     }
 
     fn dice(&mut self) -> Parsed<Formula<Name>> {
@@ -407,12 +409,12 @@ impl<'a> Parser<'a> {
     }
 }
 
-/// The parts of one level of operators, as one.
+/// Joins the operands of one precedence level into one expression.
 fn join(
     level: usize,
     first: Expression,
     rest: Vec<(Operator, Expression)>,
-    finest: i64,
+    precision: i64,
 ) -> Parsed<Expression> {
     match level {
         _ if rest.is_empty() => Ok(first),
@@ -423,13 +425,13 @@ fn join(
             Ok(Expression(Formula::chain(first.expect(takes)?, rest), Type::Condition))
         }
         SUM => Ok(first.decimal()?.chain(each(rest, Expression::decimal)?).into()),
-        _ => Ok(first.decimal()?.product(each(rest, Expression::decimal)?, finest).into()),
+        _ => Ok(first.decimal()?.product(each(rest, Expression::decimal)?, precision).into()),
     }
 }
 
 fn each<T>(
     steps: Vec<(Operator, Expression)>,
-    read: impl Fn(Expression) -> Parsed<T>,
+    parse: impl Fn(Expression) -> Parsed<T>,
 ) -> Parsed<Vec<(Operator, T)>> {
-    steps.into_iter().map(|(operator, part)| Ok((operator, read(part)?))).collect()
+    steps.into_iter().map(|(operator, part)| Ok((operator, parse(part)?))).collect()
 }

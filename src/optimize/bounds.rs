@@ -1,6 +1,6 @@
-//! What a formula can come to at all, and what is left of it once that is known.
+//! Interval arithmetic on formulas, and the constant folding that it allows.
 
-use super::formula::{Formula, Function, Operator, saturate};
+use crate::dice::formula::{Formula, Function, Operator, saturate};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
@@ -17,16 +17,16 @@ impl Bounds {
         Self { min: number, max: number }
     }
 
-    /// From 0.
-    pub const fn up_to(most: usize) -> Self {
-        Self { min: 0, max: most as i64 }
+    /// From 0 to `max`.
+    pub const fn up_to(max: usize) -> Self {
+        Self { min: 0, max: max as i64 }
     }
 
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
-    /// As a battle keeps it.
+    /// Saturated to 32 bits, as a battle stores a result.
     pub fn saturated(self) -> Self {
         Self { min: saturate(self.min).into(), max: saturate(self.max).into() }
     }
@@ -60,38 +60,38 @@ impl Bounds {
         }
     }
 
-    /// For an operator that is at its least and its most where both sides are at theirs.
+    /// For an operator whose result is extreme where both its sides are.
     fn apply_to_corners(self, operator: Operator, right: Self) -> Self {
         let of = |left, right| Self::exactly(operator.apply(left, right));
         let with = |left| of(left, right.min).union(of(left, right.max));
         with(self.min).union(with(self.max))
     }
 
-    /// Whether joining `other` to it gives it back as it is.
+    /// Whether `self operator other` is always equal to `self`.
     fn is_unchanged_by(self, operator: Operator, other: Self) -> bool {
-        let is_a_truth = self == self.as_boolean();
+        let is_boolean = self == self.as_boolean();
         match operator {
             Operator::Add => other == Self::exactly(0),
-            Operator::And | Operator::AndThen => is_a_truth && !other.contains(0),
-            Operator::Or | Operator::OrElse => is_a_truth && other == Self::FALSE,
+            Operator::And | Operator::AndThen => is_boolean && !other.contains(0),
+            Operator::Or | Operator::OrElse => is_boolean && other == Self::FALSE,
             _ => false,
         }
     }
 }
 
 impl<V: Clone> Formula<V> {
-    /// Less all that is foregone, given the bounds of its names; and its own bounds. It throws the
-    /// same dice in the same order.
-    pub fn simplify(&self, of_name: &impl Fn(&V) -> (V, Bounds)) -> (Self, Bounds) {
+    /// Folds what the bounds of its names make constant, and returns its own bounds too. The
+    /// result rolls the same dice in the same order.
+    pub fn simplify(&self, bounds_of: &impl Fn(&V) -> (V, Bounds)) -> (Self, Bounds) {
         let (formula, bounds) = match self {
             Self::Number(number) => (self.clone(), Bounds::exactly(*number)),
             Self::Roll(..) => (self.clone(), Bounds::ANY),
             Self::Name(name) => {
-                let (name, bounds) = of_name(name);
+                let (name, bounds) = bounds_of(name);
                 (Self::Name(name), bounds)
             }
-            Self::Chain(first, rest) => Self::simplify_chain(first, rest, of_name),
-            Self::Call(function, parts) => Self::simplify_call(*function, parts, of_name),
+            Self::Chain(first, rest) => Self::simplify_chain(first, rest, bounds_of),
+            Self::Call(function, parts) => Self::simplify_call(*function, parts, bounds_of),
         };
         match bounds.as_constant() {
             Some(number) if !formula.has_dice() => (Self::Number(number), bounds),
@@ -102,19 +102,19 @@ impl<V: Clone> Formula<V> {
     fn simplify_chain(
         first: &Self,
         rest: &[(Operator, Self)],
-        of_name: &impl Fn(&V) -> (V, Bounds),
+        bounds_of: &impl Fn(&V) -> (V, Bounds),
     ) -> (Self, Bounds) {
-        let (mut first, mut so_far) = first.simplify(of_name);
+        let (mut first, mut so_far) = first.simplify(bounds_of);
         let (mut kept, mut has_dice) = (Vec::new(), first.has_dice());
         for (operator, next) in rest {
-            let (next, its) = next.simplify(of_name);
-            if !has_dice && its.is_unchanged_by(*operator, so_far) {
+            let (next, next_bounds) = next.simplify(bounds_of);
+            if !has_dice && next_bounds.is_unchanged_by(*operator, so_far) {
                 (has_dice, first, kept) = (next.has_dice(), next, Vec::new());
-            } else if next.has_dice() || !so_far.is_unchanged_by(*operator, its) {
+            } else if next.has_dice() || !so_far.is_unchanged_by(*operator, next_bounds) {
                 has_dice |= next.has_dice();
                 kept.push((*operator, next));
             }
-            so_far = so_far.apply(*operator, its);
+            so_far = so_far.apply(*operator, next_bounds);
             if let Some(number) = so_far.as_constant().filter(|_| !has_dice) {
                 (first, kept) = (Self::Number(number), Vec::new());
             }
@@ -125,13 +125,13 @@ impl<V: Clone> Formula<V> {
     fn simplify_call(
         function: Function,
         parts: &[Self],
-        of_name: &impl Fn(&V) -> (V, Bounds),
+        bounds_of: &impl Fn(&V) -> (V, Bounds),
     ) -> (Self, Bounds) {
-        let (parts, each): (Vec<_>, Vec<_>) = parts.iter().map(|it| it.simplify(of_name)).unzip();
+        let (parts, each): (Vec<_>, Vec<_>) = parts.iter().map(|it| it.simplify(bounds_of)).unzip();
         let picked =
             each[0].as_constant().and_then(|first| function.selected_argument(first, parts.len()));
         let bounds = match (picked, function) {
-            (Some(at), _) => each[at],
+            (Some(index), _) => each[index],
             (None, Function::If | Function::At) => {
                 each[2..].iter().fold(each[1], |a, b| a.union(*b))
             }
@@ -150,7 +150,7 @@ mod tests {
     use crate::dice::Dice;
     use crate::dice::formula::{RollId, Scope};
 
-    /// A name is a place in these.
+    /// A name is an index into these.
     const KNOWN: [Bounds; 5] = [
         Bounds::exactly(0),
         Bounds::exactly(3),
@@ -159,10 +159,10 @@ mod tests {
         Bounds { min: 2, max: i64::MAX },
     ];
 
-    /// It notes each throw, and no two in a row come to the same.
-    struct Table([i64; 5], Vec<Dice>);
+    /// It records each roll, and no two in a row have the same total.
+    struct TestScope([i64; 5], Vec<Dice>);
 
-    impl Scope<usize> for Table {
+    impl Scope<usize> for TestScope {
         fn read(&mut self, name: &usize) -> i64 {
             self.0[*name]
         }
@@ -200,14 +200,14 @@ mod tests {
         #![proptest_config(crate::testing::seeded_cases(5_000))]
 
         #[test]
-        fn a_trimmed_formula_has_the_same_value_and_dice(
-            whole in any_formula(),
+        fn a_simplified_formula_has_the_same_value_and_dice(
+            original in any_formula(),
             values in (0..=1i64, -2..=4i64, select(&[2, 3, i64::MAX][..])),
         ) {
-            let (trimmed, bounds) = whole.simplify(&|name| (*name, KNOWN[*name]));
-            let [before, after] = [whole, trimmed].map(|formula| {
-                let mut table = Table([0, 3, values.0, values.1, values.2], Vec::new());
-                (formula.evaluate(&mut table), table.1)
+            let (simplified, bounds) = original.simplify(&|name| (*name, KNOWN[*name]));
+            let [before, after] = [original, simplified].map(|formula| {
+                let mut scope = TestScope([0, 3, values.0, values.1, values.2], Vec::new());
+                (formula.evaluate(&mut scope), scope.1)
             });
             prop_assert!(bounds.contains(before.0), "{before:?} is not within {bounds:?}");
             prop_assert_eq!(before, after);

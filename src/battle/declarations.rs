@@ -1,7 +1,7 @@
 //! Under `declared`: everyone chooses a main action as the round opens, and takes it on its turn.
 
+use super::Pair;
 use super::compiled::{Action, Timing};
-use super::formulas::Pair;
 use super::state::{OpenTurn, TurnKind};
 use super::targets::Aim;
 use super::{Battle, Choice, CompiledScenario, State, View};
@@ -11,11 +11,11 @@ use crate::terms::{ActionId, CombatantId, TeamId};
 use crate::turn_order::{Declaration, Declared, Scheme};
 
 impl State {
-    /// Of everyone standing, the stunned too. A referee is asked only where it can change the order.
-    pub(super) fn await_declarations(&mut self, compiled: &CompiledScenario) {
+    /// Everyone standing must declare, even if stunned. A referee is asked only where it can change the order.
+    pub(super) fn request_declarations(&mut self, compiled: &CompiledScenario) {
         for id in self.ids() {
-            let one = self.combatant(id);
-            if one.has_turn_left() && one.check_can_take_effects().is_ok() {
+            let combatant = self.combatant(id);
+            if combatant.has_turn_left() && combatant.check_can_take_effects().is_ok() {
                 let is_asked =
                     !compiled.refereed || compiled.template(id).action_lists.has_priorities;
                 let declaration =
@@ -25,7 +25,7 @@ impl State {
         }
     }
 
-    /// In the order of the list.
+    /// The first in turn order.
     fn first_with(&self, declaration: &Declaration) -> Option<CombatantId> {
         let mut list = self.order().list().iter().copied();
         list.find(|id| self.schedule().declaration(*id) == Some(declaration))
@@ -48,34 +48,34 @@ impl<'a> View<'a> {
         Some(self.compiled.action(id, self.state.schedule().declared(id)?.action?))
     }
 
-    /// Those of other teams who are still to come, and whose declarations this team cannot work out.
+    /// The members of other teams with a turn left, whose declarations this team cannot work out.
     pub fn secrets_from(self, team: TeamId) -> impl Iterator<Item = CombatantId> + 'a {
         let is_secret = move |id: &CombatantId| {
-            let (one, is_chancy) =
+            let (combatant, is_chancy) =
                 (self.state.combatant(*id), self.compiled.template(*id).action_lists.is_random);
             let declared = self.state.schedule().declared(*id);
-            one.team != team
-                && one.has_turn_left()
+            combatant.team != team
+                && combatant.has_turn_left()
                 && declared.is_some_and(|it| is_chancy || !it.is_by_tactics)
         };
         self.state.schedule().declarations().map(|it| it.0).filter(is_secret)
     }
 
-    /// The battle as the one who is to choose knows it. While some still declare, what another team
-    /// has declared is left to its tactics; after that there is no such state, if there is a secret.
+    /// The state as the current actor knows it, with other teams' secret declarations left to their
+    /// tactics. `None` if there are secrets and everyone has already declared.
     pub fn without_secrets(self) -> Option<State> {
         let mut state = self.state.clone();
-        let onlooker =
+        let viewer =
             state.open.filter(|_| !self.compiled.refereed).map(|it| state.combatant(it.actor).team);
-        for id in onlooker.into_iter().flat_map(|team| self.secrets_from(team)) {
+        for id in viewer.into_iter().flat_map(|team| self.secrets_from(team)) {
             state.declarer()?;
             state.schedule_mut().declare(id, Declaration::LeftToTactics);
         }
         Some(state)
     }
 
-    /// What must be chosen now, where a declaration has left nothing else.
-    fn foregone_choice(self) -> Option<Choice> {
+    /// The only choice that the actor has, if its declaration has left no other.
+    fn forced_choice(self) -> Option<Choice> {
         let actor = self.state.open.filter(|_| self.is_committed())?.actor;
         let declared = self.state.schedule().declared(actor);
         if declared.is_some_and(|it| it.is_by_tactics) {
@@ -103,41 +103,31 @@ impl<'a> View<'a> {
 impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     /// Asks the next who has yet to declare. When there is none, tactics declare for those who left
     /// it to them. Returns whether anyone is asked.
-    #[cold]
-    pub(super) fn ask_for_a_declaration(&mut self) -> bool {
+    pub(super) fn ask_for_declaration(&mut self) -> bool {
+        if self.compiled.scheme != Scheme::Declared {
+            return false;
+        }
         let next = self.state.first_with(&Declaration::Pending);
         self.state.open = next.map(|actor| OpenTurn::new(actor, TurnKind::Declaring));
         if next.is_none()
-            && !self.waits_for_the_referee()
+            && !self.has_referee()
             && self.state.first_with(&Declaration::LeftToTactics).is_some()
         {
-            self.leave_declarations_to_tactics();
+            self.declare_remaining_by_tactics();
         }
         next.is_some()
     }
 
-    /// For all who have yet to declare, and then the first turn of the round.
-    #[cold]
-    pub(super) fn declare_by_tactics_and_play(&mut self) {
-        self.leave_declarations_to_tactics();
-        self.play_turn();
-    }
-
-    /// Each declares what it would take now.
-    fn leave_declarations_to_tactics(&mut self) {
+    /// Each combatant who has not declared yet declares the action that tactics would take now.
+    pub(super) fn declare_remaining_by_tactics(&mut self) {
         self.state.open = None;
         for row in 0..self.state.order().list().len() {
             let id = self.state.order().list()[row];
             if let Some(Declaration::Pending | Declaration::LeftToTactics) =
                 self.state.schedule().declaration(id)
             {
-                let profile = self.compiled.template(id);
-                let action = self.decide(
-                    id,
-                    &profile.actions,
-                    &profile.action_lists.main,
-                    &mut Aim::by_rule(),
-                );
+                let options = &self.compiled.template(id).action_lists.main;
+                let action = self.decide(id, options, &mut Aim::by_rule());
                 let declared = Declared {
                     is_by_tactics: true,
                     ..self.declaration_of(id, action.map(|it| it.id))
@@ -149,21 +139,21 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
 
     fn declaration_of(&mut self, actor: CombatantId, action: Option<ActionId>) -> Declared {
         let priority = action.map_or(0, |id| {
-            self.roll(&self.compiled.action(actor, id).priority, Pair::alone(actor))
+            self.roll(&self.compiled.action(actor, id).priority, Pair::alone(actor), None)
         });
         Declared { action, priority, targets: Vec::new(), is_by_tactics: false }
     }
 
     pub(super) fn declare(&mut self, actor: CombatantId, choice: &Choice) {
-        self.note_declaration(actor, choice);
-        self.ask_for_a_declaration();
+        self.record_declaration(actor, choice);
+        self.ask_for_declaration();
     }
 
-    pub(super) fn note_declaration(&mut self, actor: CombatantId, choice: &Choice) {
+    pub(super) fn record_declaration(&mut self, actor: CombatantId, choice: &Choice) {
         let declaration = match choice {
             Choice::Tactics => Declaration::LeftToTactics,
             // A referee says only that it has no priority.
-            Choice::Wait if self.waits_for_the_referee() => Declaration::LeftToTactics,
+            Choice::Wait if self.has_referee() => Declaration::LeftToTactics,
             Choice::Wait => Declaration::Made(self.declaration_of(actor, None)),
             Choice::Act { action, targets } => {
                 let targets = targets.clone();
@@ -174,12 +164,11 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
     }
 
     /// The actor takes the action that it declared, if it still can and has a target, and else
-    /// waits. Tactics aim it only now, and ask its `when` only as a filter on targets.
-    #[cold]
+    /// waits. Tactics pick its targets only now, and use its `when` only to filter them.
     pub(super) fn take_declared(&mut self, actor: CombatantId) {
         let (compiled, declared) = (self.compiled, self.state.schedule().declared(actor));
         let (Some(Declared { action: Some(id), is_by_tactics, .. }), true) =
-            (declared, self.one(actor).can_act())
+            (declared, self.combatant(actor).can_act())
         else {
             return self.wait();
         };
@@ -187,7 +176,7 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         if !*is_by_tactics && self.view().legal_actions().any(|id| id == action.id) {
             self.take_chosen(actor, action, &[]);
         } else if self.view().is_available(actor, action)
-            && self.has_candidates(actor, action, &mut aim)
+            && self.has_target(actor, action, &mut aim)
         {
             self.take_on_turn(actor, action, &mut aim);
         } else {
@@ -196,10 +185,9 @@ impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
         }
     }
 
-    /// Nobody is asked what has only one answer.
-    #[cold]
-    pub(super) fn play_what_is_foregone(&mut self) {
-        if let Some(choice) = self.view().foregone_choice() {
+    /// Nobody is asked to choose when there is only one choice.
+    pub(super) fn play_forced_choice(&mut self) {
+        if let Some(choice) = self.view().forced_choice() {
             self.take_choice(&choice);
         }
     }

@@ -8,10 +8,10 @@ const MAX_STEPS: f64 = 5e7;
 impl Dice {
     /// The probability of each total, from the lowest up; `None` if that is too much work.
     pub fn distribution(self) -> Option<Vec<f64>> {
-        let (count, most) = (usize::from(self.count), self.highest_per_die());
-        let steps = (f64::from(self.count) * f64::from(most)).powi(2) / 2.0;
+        let (count, highest) = (usize::from(self.count), self.highest_per_die());
+        let steps = (f64::from(self.count) * f64::from(highest)).powi(2) / 2.0;
         let is_quick = |kept| steps * f64::from(self.count) * f64::from(kept) <= MAX_STEPS;
-        let reversed = |spread: Vec<f64>| Vec::from_iter(spread.into_iter().rev());
+        let reversed = |distribution: Vec<f64>| Vec::from_iter(distribution.into_iter().rev());
         match self.keep {
             Keep::All if count == 1 || steps <= MAX_STEPS => Some(sum_of(count, &self.faces())),
             Keep::Highest(kept) if is_quick(kept) => {
@@ -24,7 +24,7 @@ impl Dice {
         }
     }
 
-    /// The probability of each number that one die may come to, from 1 up.
+    /// The probability of each number that one die may show, from 1 up.
     fn faces(self) -> Vec<f64> {
         let each = 1.0 / f64::from(self.sides);
         let chance = |number: u32| match self.reroll {
@@ -42,9 +42,9 @@ impl Dice {
 }
 
 fn sum_of(count: usize, faces: &[f64]) -> Vec<f64> {
-    (0..count).fold(vec![1.0], |spread, _| {
-        let mut next = vec![0.0; spread.len() + faces.len() - 1];
-        for (total, chance) in spread.iter().enumerate() {
+    (0..count).fold(vec![1.0], |distribution, _| {
+        let mut next = vec![0.0; distribution.len() + faces.len() - 1];
+        for (total, chance) in distribution.iter().enumerate() {
             next[total..].iter_mut().zip(faces).for_each(|(sum, face)| *sum += chance * face);
         }
         next
@@ -80,15 +80,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn dice_that_are_thrown_again_have_their_known_averages() {
+    fn rerolled_dice_have_their_known_averages() {
         let mean = |dice: Dice| -> f64 {
-            let spread = dice.distribution().unwrap();
-            assert!((spread.iter().sum::<f64>() - 1.0).abs() < 1e-12);
-            (dice.lowest()..).zip(spread).map(|(total, chance)| total as f64 * chance).sum()
+            let distribution = dice.distribution().unwrap();
+            assert!((distribution.iter().sum::<f64>() - 1.0).abs() < 1e-12);
+            (dice.lowest()..).zip(distribution).map(|(total, chance)| total as f64 * chance).sum()
         };
         let two = |reroll, keep| Dice { reroll, keep, ..Dice::new(2, 6) };
-        // Each of at most 11 throws is a sixth as likely as the one before.
-        let exploding = 2.0 * 3.5 * (0..11).map(|throw| 6f64.powi(-throw)).sum::<f64>();
+        // Each of at most 11 rolls is a sixth as likely as the one before.
+        let exploding = 2.0 * 3.5 * (0..11).map(|roll| 6f64.powi(-roll)).sum::<f64>();
         let rerolled = 2.0 * (2.0 * 3.5 + 3.0 + 4.0 + 5.0 + 6.0) / 6.0;
         for (reroll, both) in [(Reroll::Explodes, exploding), (Reroll::UpTo(2), rerolled)] {
             assert!((mean(two(reroll, Keep::All)) - both).abs() < 1e-12);
@@ -99,19 +99,22 @@ mod tests {
     }
 
     #[test]
-    fn spreads_agree_with_counting_every_throw() {
+    fn spreads_agree_with_counting_every_roll() {
         for keep in [Keep::All, Keep::Highest(3), Keep::Highest(1), Keep::Lowest(2)] {
             let dice = Dice { keep, ..Dice::new(4, 6) };
             let mut counted = vec![0.0; (dice.highest() - dice.lowest() + 1) as usize];
-            for throw in 0..6usize.pow(4) {
-                let mut faces = [1, 6, 36, 216].map(|place| throw / place % 6);
+            for roll in 0..6usize.pow(4) {
+                let mut faces = [1, 6, 36, 216].map(|place| roll / place % 6);
                 faces.sort_by_key(|face| if keep == Keep::Lowest(2) { *face } else { 5 - face });
                 counted[faces.iter().take(dice.kept().into()).sum::<usize>()] += 1.0 / 1296.0;
             }
-            let spread = dice.distribution().unwrap();
-            assert_eq!(spread.len(), counted.len());
+            let distribution = dice.distribution().unwrap();
+            assert_eq!(distribution.len(), counted.len());
             assert!(
-                spread.iter().zip(counted).all(|(ours, counted)| (ours - counted).abs() < 1e-12)
+                distribution
+                    .iter()
+                    .zip(counted)
+                    .all(|(ours, counted)| (ours - counted).abs() < 1e-12)
             );
         }
     }

@@ -1,4 +1,4 @@
-//! Cuts a formula into words, forgiving the ways in which people type dice.
+//! Splits a formula into tokens, forgiving the ways in which people type dice.
 
 use winnow::ascii::{Caseless, digit0, digit1};
 use winnow::combinator::{alt, delimited, not, opt, terminated};
@@ -11,7 +11,7 @@ use crate::dice::{Dice, Keep, MAX_DICE, MAX_SIDES, Reroll};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Token<'a> {
-    /// So many, over a power of ten.
+    /// A numerator, and a denominator that is a power of ten.
     Number(i64, i64),
     Dice(Dice),
     Name(&'a str),
@@ -31,13 +31,13 @@ const SYMBOLS: [(&str, &str); 28] = [
     (",", ","), (".", "."), ("%", "%"),
 ];
 
-/// Takes the next word off `input`; `None` at its end.
+/// Takes the next token off `input`; `None` at its end.
 pub fn next_token<'a>(input: &mut &'a str) -> Result<Option<Token<'a>>, NotationError> {
     *input = input.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{200b}');
     let Some(first) = input.chars().next() else { return Ok(None) };
-    // `d1r1` can be no dice, and may be the name of a stat.
+    // `d1r1` cannot be dice, but may be the name of a stat.
     let is_no_name = |typed: &DiceToken| first.is_numeric() || !typed.is_impossible_reroll();
-    let word = if let Some(typed) = attempt(input, dice.verify(is_no_name)) {
+    let token = if let Some(typed) = attempt(input, dice.verify(is_no_name)) {
         Token::Dice(typed.checked()?)
     } else if let Some((digits, decimals)) = attempt(input, number) {
         checked_number(digits, decimals.unwrap_or_default().trim_end_matches('0'))?
@@ -51,7 +51,7 @@ pub fn next_token<'a>(input: &mut &'a str) -> Result<Option<Token<'a>>, Notation
         *input = &input[typed.len()..];
         Token::Symbol(meant)
     };
-    Ok(Some(word))
+    Ok(Some(token))
 }
 
 fn attempt<'a, T>(input: &mut &'a str, parser: impl Parser<&'a str, T, EmptyError>) -> Option<T> {
@@ -71,8 +71,8 @@ fn checked_number<'a>(digits: &str, decimals: &str) -> Result<Token<'a>, Notatio
     if decimals.len() > MAX_DECIMALS as usize {
         return Err(NotationError::Decimals(MAX_DECIMALS));
     }
-    let over = 10_i64.pow(decimals.len() as u32);
-    Ok(Token::Number(i64::from(whole) * over + decimals.parse().unwrap_or(0), over))
+    let denominator = 10_i64.pow(decimals.len() as u32);
+    Ok(Token::Number(i64::from(whole) * denominator + decimals.parse().unwrap_or(0), denominator))
 }
 
 fn quoted<'a>(input: &mut &'a str) -> Lexed<&'a str> {
@@ -93,7 +93,7 @@ fn dice<'a>(input: &mut &'a str) -> Lexed<DiceToken<'a>> {
     let count = opt(terminated(digit1, opt(' '))).map(|count| count.unwrap_or("1"));
     let letter = one_of(['d', 'D', 'w', 'W', 'к', 'К', 'д', 'Д']);
     let sides = alt((digit1, '%'.value("100")));
-    // `d6!=3` compares.
+    // In `d6!=3` the `!` belongs to the comparison.
     let explodes = ('!', not(('=', not('=')))).value(('!', ""));
     let reroll = alt((explodes, (one_of(['r', 'R']), digit1)));
     let keep = alt(["kh", "kl"].map(Caseless));

@@ -1,28 +1,28 @@
-//! What bears on the coming turns beside the list: extra turns, advances and declarations.
+//! What affects the coming turns, other than the list: extra turns, advances and declarations.
 
 use std::collections::VecDeque;
 
 use crate::combatant::Combatant;
 use crate::terms::{ActionId, CombatantId};
 
-/// So many may wait at one time; any more are lost.
+/// Extra turns beyond this many waiting ones are lost.
 pub const MAX_EXTRA_TURNS: usize = 1_000;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Schedule {
-    /// Whose they are, in the order in which they landed.
+    /// Who gets them, in the order in which they were granted.
     pub extra_turns: VecDeque<CombatantId>,
-    /// Of the actor of this turn. They count once it has paid.
+    /// `advance` effects on the current actor. They apply after it has paid for its turn.
     pub advances: Vec<i32>,
-    /// Under `declared`, of those who are still to come in this round, by id.
+    /// By id, for those with a turn left in this round of the `declared` order.
     declarations: Vec<Option<Declaration>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Declaration {
     Pending,
-    /// Tactics declare last, so that until then there is nothing of theirs to see. At a referee's
-    /// table they declare only once the battle is left to itself.
+    /// Tactics declare last, so that nobody can see their choice before making one. With a referee
+    /// they declare only when the battle is handed over to tactics.
     LeftToTactics,
     Made(Declared),
 }
@@ -32,7 +32,7 @@ pub struct Declared {
     /// `None` to wait.
     pub action: Option<ActionId>,
     pub priority: i32,
-    /// With none, it is aimed on the turn.
+    /// If empty, the targets are picked on its turn.
     pub targets: Vec<CombatantId>,
     pub is_by_tactics: bool,
 }
@@ -52,7 +52,7 @@ impl Schedule {
         self.extra_turns.iter().any(|id| combatants[id.index()].check_can_take_effects().is_ok())
     }
 
-    /// One who has fallen meanwhile loses it.
+    /// A combatant who has fallen meanwhile loses its extra turn.
     pub fn take_extra_turn(&mut self, combatants: &[Combatant]) -> Option<CombatantId> {
         let mut waiting = std::iter::from_fn(|| self.extra_turns.pop_front());
         waiting.find(|id| combatants[id.index()].check_can_take_effects().is_ok())
@@ -64,7 +64,7 @@ impl Schedule {
 
     pub fn declarations(&self) -> impl Iterator<Item = (CombatantId, &Declaration)> {
         let all = self.declarations.iter().enumerate();
-        all.filter_map(|(at, it)| Some((CombatantId::from_index(at), it.as_ref()?)))
+        all.filter_map(|(index, it)| Some((CombatantId::from_index(index), it.as_ref()?)))
     }
 
     pub fn declared(&self, id: CombatantId) -> Option<&Declared> {
@@ -86,11 +86,11 @@ impl Schedule {
         self.declarations[id.index()] = Some(declaration);
     }
 
-    pub fn clear_declarations(&mut self, is_needless: impl Fn(CombatantId) -> bool) {
-        for (at, declaration) in self.declarations.iter_mut().enumerate() {
-            declaration.take_if(|_| is_needless(CombatantId::from_index(at)));
+    pub fn clear_declarations(&mut self, should_clear: impl Fn(CombatantId) -> bool) {
+        for (index, declaration) in self.declarations.iter_mut().enumerate() {
+            declaration.take_if(|_| should_clear(CombatantId::from_index(index)));
         }
-        // Agendas that say the same are then equal.
+        // Without trailing gaps, schedules with the same content compare equal.
         while self.declarations.pop_if(|last| last.is_none()).is_some() {}
     }
 }

@@ -1,4 +1,8 @@
-//! The ids and small terms that every layer above speaks in.
+//! The ids and small types that every layer shares.
+
+mod trigger;
+
+pub use trigger::{Phase, Trigger};
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $id:ident($width:ty);)*) => {$(
@@ -19,22 +23,22 @@ macro_rules! ids {
 }
 
 ids! {
-    /// A combatant's place in file order.
+    /// A combatant's index in file order.
     CombatantId(u16);
     TeamId(u16);
-    /// An action's place among its owner's.
+    /// An action's index in its owner's list.
     ActionId(u8);
     StatId(u16);
     /// The name of an effect.
     LabelId(u16);
-    /// Something to quote, such as a formula as it was written.
+    /// A text for display, such as a formula as it was written.
     TextId(u32);
     DamageType(u8);
-    /// What `event.is` can learn of an action, a strike or a rider.
+    /// The `ActionTraits` of an action, a strike or a rider.
     ActionTraitsId(u32);
-    /// A word that `event.is` asks for.
+    /// A word that `event.is` or `takes` is asked about.
     KeywordId(u16);
-    /// The `while` of an effect.
+    /// The `while` formula of an effect.
     WhileId(u16);
 }
 
@@ -94,43 +98,21 @@ words! {
 }
 
 words! {
-    /// An occasion that an action may answer.
-    pub enum Trigger {
-        Acting, Missing, BeingHit, FailingSave, TakingDamage,
-        Hit, Missed, Damaged, Fell, TurnStart, TurnEnd, RoundStart, BattleStart, ShortRest, LongRest,
-    }
-}
-
-impl Trigger {
-    /// It is answered before it happens, and so can be cancelled.
-    pub fn can_be_cancelled(self) -> bool {
-        self <= Self::TakingDamage
-    }
-
-    pub fn is_rest(self) -> bool {
-        matches!(self, Self::ShortRest | Self::LongRest)
-    }
-
-    pub fn has_source(self) -> bool {
-        self <= Self::Fell
-    }
-}
-
-words! {
     pub enum Rest { Short, Long }
 }
 
 words! {
-    /// The least pause between two fights that gives something back.
+    /// The shortest pause between two fights that restores a resource.
     pub enum Renews { Fight, Short, Long, Never }
 }
 
 impl Renews {
     pub fn renews_after(self, rest: Option<Rest>) -> bool {
-        self <= match rest {
-            None => Self::Fight,
-            Some(Rest::Short) => Self::Short,
-            Some(Rest::Long) => Self::Long,
+        match self {
+            Self::Fight => true,
+            Self::Short => rest.is_some(),
+            Self::Long => rest == Some(Rest::Long),
+            Self::Never => false,
         }
     }
 }
@@ -196,6 +178,6 @@ impl DamageTypes {
 pub struct Difficulty {
     pub stat: StatId,
     pub dc: i32,
-    /// Of the action that called for it.
+    /// The tags of the action that forced the save.
     pub tags: Tags,
 }

@@ -6,12 +6,12 @@ use crate::terms::DamageTypes;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Modifiers {
     initiative: i64,
-    /// Even if they cancel out.
+    /// It has a Haste or a Slow, even if they cancel out.
     changes_initiative: bool,
     pub is_stunned: bool,
-    /// Enemies must aim at it.
+    /// Enemies must target it.
     pub is_guarding: bool,
-    /// Their tactics leave it for last.
+    /// Enemies' tactics target it last.
     pub is_spared: bool,
     /// Temporary health.
     pub shield: i32,
@@ -21,7 +21,7 @@ pub struct Modifiers {
     pub extra_actions: u8,
     pub own_attacks: RollMode,
     pub attacks_against: RollMode,
-    /// On some of its saves.
+    /// It may apply to only some of its saves.
     pub saves: RollMode,
     pub defenses: Defenses,
     /// It is immune to some effects.
@@ -33,9 +33,9 @@ pub struct Modifiers {
 pub struct RollMode {
     pub advantage: bool,
     pub disadvantage: bool,
-    /// So many natural rolls below 20 are critical too.
+    /// How many natural rolls below 20 are critical too.
     pub critical_range: u8,
-    /// It is not rolled at all: the save fails, or the target cannot be aimed at.
+    /// It is not rolled at all: the save fails, or the target cannot be targeted.
     pub is_barred: bool,
 }
 
@@ -73,15 +73,15 @@ impl Defenses {
 
 impl<'a> FromIterator<&'a EffectPart> for Modifiers {
     fn from_iter<I: IntoIterator<Item = &'a EffectPart>>(parts: I) -> Self {
-        let mut influence = Self::default();
-        parts.into_iter().for_each(|part| influence.add(part));
-        influence
+        let mut modifiers = Self::default();
+        parts.into_iter().for_each(|part| modifiers.add(part));
+        modifiers
     }
 }
 
 impl Modifiers {
     pub fn add(&mut self, part: &EffectPart) {
-        part.kind.applier().apply(part, self);
+        part.kind.apply(part, self);
     }
 
     pub fn initiative(&self) -> i64 {
@@ -97,7 +97,7 @@ impl Modifiers {
         self.changes_initiative
     }
 
-    /// On the rolls that a part applies to.
+    /// The mode of the rolls that this part applies to.
     pub fn roll_mode_mut(&mut self, part: &EffectPart) -> &mut RollMode {
         match part.applies_to {
             AppliesTo::AttacksAgainst => &mut self.attacks_against,

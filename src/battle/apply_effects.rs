@@ -1,0 +1,204 @@
+//! Applying one effect to a combatant, and what follows whenever its effects change.
+
+use super::Battle;
+use super::compiled::{TriggerContext, View};
+use crate::combatant::{Combatant, Life};
+use crate::dice::Chance;
+use crate::effects::{
+    ActiveEffects, AppliesTo, Effect, EffectApplier, EffectError, EffectPart, EffectType,
+    InstantEffect,
+};
+use crate::event::{Event, Subscriber};
+use crate::terms::CombatantId;
+use crate::turn_order::Scheme;
+
+/// What a named effect replaces when it is applied.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Replaces {
+    /// Every part of the effect with the same name.
+    WholeEffect,
+    /// Only the part that does the same thing, because an earlier part has replaced the rest.
+    MatchingPart,
+    Nothing,
+}
+
+impl View<'_> {
+    /// The subject must be standing, and not immune to the effect's kind or name.
+    pub(super) fn check_effect(
+        self,
+        effect: &Effect,
+        context: &TriggerContext,
+    ) -> Result<(), EffectError> {
+        let combatants = self.state.combatants();
+        let target =
+            combatants.get(context.subject.index()).ok_or(EffectError::UnknownCombatant)?;
+        target.check_can_take_effects()?;
+        let innate = &self.compiled.template(target.id).immune_to_effects;
+        if innate.iter().any(|filter| filter.matches(effect))
+            || self.with_context(context).effects_give_immunity(target, effect)
+        {
+            return Err(EffectError::Immune);
+        }
+        Ok(())
+    }
+
+    fn effects_give_immunity(self, target: &Combatant, effect: &Effect) -> bool {
+        let summary = target.effects.summary();
+        let gives_immunity = |part: &EffectPart| {
+            part.kind.immunity(part).is_some_and(|filter| filter.matches(effect))
+                && self.is_active(part, self.context.subject_pair())
+        };
+        (summary.modifiers.has_effect_immunity || summary.has_conditional_parts)
+            && target.effects.parts().any(gives_immunity)
+    }
+}
+
+impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
+    /// Applies an unnamed effect with no source. An error changes nothing.
+    pub fn apply_plain_effect(
+        &mut self,
+        target: CombatantId,
+        kind: EffectType,
+        value: i32,
+    ) -> Result<(), EffectError> {
+        self.apply_effect(
+            &Effect::plain(kind, value),
+            Replaces::Nothing,
+            &TriggerContext::new(target),
+        )
+    }
+
+    /// Applies it to the subject of the context.
+    pub(super) fn apply_effect(
+        &mut self,
+        effect: &Effect,
+        replaces: Replaces,
+        context: &TriggerContext,
+    ) -> Result<(), EffectError> {
+        let (target, kind) = (context.subject, effect.part.kind);
+        if effect.flags.can_break() && self.view().is_already_broken(effect) {
+            return Ok(());
+        }
+        if let Some(instant) = kind.instant_effect(&effect.part) {
+            return self.apply_instant(instant, effect, replaces, context);
+        }
+        self.view().check_effect(effect, context)?;
+        if kind.is_unique_in_team() {
+            for &ally in &self.compiled.team(self.combatant(target).team).members {
+                self.expire(ally, &mut |old| old.part.kind == kind);
+            }
+        }
+        if !effect.flags.is_trait {
+            self.emit(Event::Effect { target, effect: *effect });
+        }
+        self.change_effects(target, |effects, _| {
+            remove_replaced(effects, effect, replaces);
+            effects.apply(effect);
+        });
+        if self.combatant(target).is_stunned() {
+            self.end_concentration(target);
+        }
+        Ok(())
+    }
+
+    /// For a kind that acts at once, and does not stay on the target.
+    fn apply_instant(
+        &mut self,
+        instant: InstantEffect,
+        effect: &Effect,
+        replaces: Replaces,
+        context: &TriggerContext,
+    ) -> Result<(), EffectError> {
+        let (target, effect) = (context.subject, *effect);
+        if !self.view().with_context(context).is_active(&effect.part, context.subject_pair()) {
+            return Ok(());
+        }
+        match (instant, self.view().check_effect(&effect, context)) {
+            (InstantEffect::Summon(defs), checked)
+                if checked.is_ok() || self.is_responding_to_own_fall(target) =>
+            {
+                self.change_effects(target, |effects, _| {
+                    remove_replaced(effects, &effect, replaces)
+                });
+                self.summon(target, defs, effect);
+            }
+            (InstantEffect::Cleanse(filter), Ok(())) => {
+                self.emit(Event::Effect { target, effect });
+                self.expire(target, &mut |old| filter.matches(old));
+            }
+            (InstantEffect::Kill, Ok(()) | Err(EffectError::Down))
+                if self.combatant(target).is_targetable() =>
+            {
+                self.emit(Event::Effect { target, effect });
+                self.defeat(context, Life::Dead);
+            }
+            (InstantEffect::ExtraTurn, Ok(())) => {
+                self.emit(Event::Effect { target, effect });
+                self.state.schedule_mut().add_extra_turn(target);
+            }
+            (InstantEffect::Advance(amount), Ok(()))
+                if self.compiled.scheme == Scheme::Timeline =>
+            {
+                self.emit(Event::Effect { target, effect });
+                if self.current_actor() == Some(target) {
+                    self.state.schedule_mut().advances.push(amount);
+                } else {
+                    self.state.update(target, |combatant| combatant.advance(amount));
+                }
+            }
+            (_, checked) => return checked,
+        }
+        Ok(())
+    }
+
+    /// Every change to a combatant's effects goes through here, so that the turn order, its maximum
+    /// health and the combatants that it has summoned follow the change.
+    pub(super) fn change_effects(
+        &mut self,
+        bearer: CombatantId,
+        change: impl FnOnce(&mut ActiveEffects, &mut S),
+    ) {
+        let effects = &self.combatant(bearer).effects;
+        let health_bonus = effects.modifiers().max_health;
+        let summoned = effects.summary().has_summons.then(|| summoned_by(effects));
+        self.state.update_effects(bearer, &mut self.subscriber, change);
+        let change = self.combatant(bearer).modifiers().max_health.saturating_sub(health_bonus);
+        if change != 0 {
+            self.change_max_health(bearer, change);
+        }
+        if let Some(summoned) = summoned {
+            self.dismiss_released(bearer, summoned);
+        }
+    }
+
+    fn change_max_health(&mut self, id: CombatantId, change: i32) {
+        self.state.update(id, |combatant| {
+            combatant.max_health = combatant.max_health.saturating_add(change).max(1);
+            combatant.health = combatant.health.min(combatant.max_health);
+        });
+    }
+
+    /// Of those who were `summoned`, each leaves whose summoning effect has ended.
+    fn dismiss_released(&mut self, summoner: CombatantId, summoned: Vec<CombatantId>) {
+        let still = summoned_by(&self.combatant(summoner).effects);
+        summoned.into_iter().filter(|id| !still.contains(id)).for_each(|id| self.leave(id));
+    }
+}
+
+fn summoned_by(effects: &ActiveEffects) -> Vec<CombatantId> {
+    let summoned = effects.parts().filter_map(|part| match part.applies_to {
+        AppliesTo::Summoned(id) => Some(id),
+        _ => None,
+    });
+    summoned.collect()
+}
+
+fn remove_replaced(effects: &mut ActiveEffects, new: &Effect, replaces: Replaces) {
+    let role = |part: &EffectPart| (part.kind, part.applies_to, part.only_while);
+    if replaces != Replaces::Nothing && new.name.is_some_and(|name| effects.has_name(name)) {
+        effects.remove_if(&mut |old| {
+            old.is_same_effect(new)
+                && (replaces == Replaces::WholeEffect || role(&old.part) == role(&new.part))
+        });
+    }
+}

@@ -1,0 +1,60 @@
+//! A combatant's actions, listed by when the rules look for them.
+
+use strum::VariantArray;
+
+use super::{Action, Formula, Timing};
+use crate::terms::{ActionId, Trigger};
+
+/// Each list is in the order in which tactics try its actions.
+#[derive(Clone, Debug)]
+pub struct ActionLists {
+    free_before: Vec<ActionId>,
+    pub main: Vec<ActionId>,
+    free_after: Vec<ActionId>,
+    pub triggered: Vec<ActionId>,
+    by_trigger: [Vec<ActionId>; Trigger::VARIANTS.len()],
+    pub recharging: Vec<ActionId>,
+    /// Some main action has a priority other than 0.
+    pub has_priorities: bool,
+    /// Dice or weights affect which main action tactics declare.
+    pub is_random: bool,
+}
+
+impl ActionLists {
+    pub fn new(actions: &[Action]) -> Self {
+        let list = |test: &dyn Fn(&Action) -> bool| -> Vec<_> {
+            // Tactics first try what a condition grants, such as the escape from it.
+            let (granted, own): (Vec<_>, Vec<_>) =
+                actions.iter().filter(|it| test(it)).partition(|it| it.granted_by.is_some());
+            granted.into_iter().chain(own).map(|action| action.id).collect()
+        };
+        let main = || actions.iter().filter(|action| action.timing == Timing::Main);
+        Self {
+            free_before: list(&|action| action.timing == Timing::FreeBefore),
+            main: list(&|action| action.timing == Timing::Main),
+            free_after: list(&|action| action.timing == Timing::FreeAfter),
+            triggered: list(&|action| action.timing == Timing::Triggered),
+            by_trigger: std::array::from_fn(|index| {
+                list(&|action| action.responds_to() == Some(Trigger::VARIANTS[index]))
+            }),
+            recharging: list(&|action| action.recharge().is_some()),
+            has_priorities: main().any(|action| action.priority != Formula::Number(0)),
+            is_random: main().any(|action| {
+                action.weight.is_some() || action.priority.has_dice() || action.when.has_dice()
+            }),
+        }
+    }
+
+    pub fn with_trigger(&self, trigger: Trigger) -> &[ActionId] {
+        &self.by_trigger[trigger as usize]
+    }
+
+    pub fn with_timing(&self, timing: Timing) -> &[ActionId] {
+        match timing {
+            Timing::FreeBefore => &self.free_before,
+            Timing::Main => &self.main,
+            Timing::FreeAfter => &self.free_after,
+            Timing::Triggered => &self.triggered,
+        }
+    }
+}

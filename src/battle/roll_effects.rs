@@ -1,0 +1,157 @@
+//! From an effect as it is written to the parts that are applied: its chance, amounts and duration.
+
+use super::Battle;
+use super::apply_effects::Replaces;
+use super::compiled::{EffectRule, Pair, PartRule, TriggerContext, Until};
+use super::formulas::SharedRolls;
+use crate::combatant::Combatant;
+use crate::dice::{Chance, Percent};
+use crate::effects::{
+    AppliesTo, Effect, EffectApplier, EffectError, EffectPart, EffectType, Expiry,
+};
+use crate::event::{Cause, Event, Subscriber};
+use crate::terms::Difficulty;
+
+impl<C: Chance, S: Subscriber> Battle<'_, C, S> {
+    /// The context's source applies each effect to its subject, if the roll for its `chance` succeeds.
+    pub(super) fn roll_effects(
+        &mut self,
+        rules: &[EffectRule],
+        context: &TriggerContext,
+        shared: Option<&SharedRolls>,
+    ) {
+        for rule in rules {
+            let percent = Percent(self.roll(&rule.chance, context.source_pair(), shared));
+            if self.chance.check(percent) {
+                self.apply_rule(rule, context, shared, None);
+            } else {
+                let (target, kind, name) = (context.subject, rule.parts[0].kind, rule.name);
+                self.emit(Event::EffectFails { target, kind, name, percent });
+            }
+        }
+    }
+
+    /// Raising the maximum health raises health by as much. A person may override the `expiry`.
+    pub(super) fn apply_rule(
+        &mut self,
+        rule: &EffectRule,
+        context: &TriggerContext,
+        shared: Option<&SharedRolls>,
+        expiry: Option<Expiry>,
+    ) {
+        let target = context.subject;
+        let Combatant { health, max_health, .. } = *self.combatant(target);
+        self.apply_parts(rule, context, shared, expiry);
+        let now = self.combatant(target);
+        if (now.health, now.max_health) == (health, max_health) || !now.is_standing() {
+            return;
+        }
+        // Replacing a bonus lowers the maximum for a moment, which must not cost any health.
+        let rise = now.max_health - max_health;
+        self.state.update(target, |it| it.health = health.min(it.max_health));
+        if rise > 0 && rule.flags.is_trait {
+            // A trait was always there, so it gets no event.
+            self.state.update(target, |it| it.health = (it.health + rise).min(it.max_health));
+        } else if rise > 0 {
+            self.restore_health(target, Cause::Effect(rule.parts[0].kind, rule.name), rise);
+        }
+    }
+
+    /// Each part is applied once for each thing that it applies to.
+    fn apply_parts(
+        &mut self,
+        rule: &EffectRule,
+        context: &TriggerContext,
+        shared: Option<&SharedRolls>,
+        expiry: Option<Expiry>,
+    ) {
+        let (target, pair) = (context.subject, context.source_pair());
+        let mut replaces = if rule.joins { Replaces::MatchingPart } else { Replaces::WholeEffect };
+        let mut common = None;
+        for part in &rule.parts {
+            // The duration is rolled after the first amount, and the order of rolls must not change.
+            let amount = self.roll(&part.amount, pair, shared);
+            let effect = common.get_or_insert_with(|| self.roll_duration(rule, pair, shared));
+            effect.expiry = expiry.unwrap_or(effect.expiry);
+            for &applies_to in &part.applies_to {
+                effect.part = self.part_for(self.combatant(target), part, applies_to, amount);
+                match self.apply_effect(effect, replaces, context) {
+                    Ok(()) if rule.flags.is_condition => replaces = Replaces::Nothing,
+                    Ok(()) => replaces = Replaces::MatchingPart,
+                    Err(reason) if self.reject(rule, effect, reason, context) => return,
+                    Err(_) => break,
+                }
+            }
+        }
+    }
+
+    /// Immunity to a kind removes only that part of a condition. Returns whether all of it is rejected.
+    fn reject(
+        &mut self,
+        rule: &EffectRule,
+        effect: &Effect,
+        reason: EffectError,
+        context: &TriggerContext,
+    ) -> bool {
+        let name_alone = Effect { part: EffectPart::plain(EffectType::Tag, 0), ..*effect };
+        let is_whole =
+            rule.parts.len() == 1 || self.view().check_effect(&name_alone, context).is_err();
+        let (kind, name) = (Some(effect.part.kind), effect.name.filter(|_| is_whole));
+        self.emit(Event::Rejected { target: context.subject, kind, name, reason });
+        is_whole
+    }
+
+    /// Returns an effect with everything that the rule's parts have in common.
+    fn roll_duration(
+        &mut self,
+        rule: &EffectRule,
+        pair: Pair,
+        shared: Option<&SharedRolls>,
+    ) -> Effect {
+        let mut roll = |formula| self.roll(formula, pair, shared);
+        let expiry = match (&rule.turns, rule.until) {
+            (Some(turns), _) => Expiry::After(roll(turns).max(0) as u32),
+            (None, Some(Until::SourceTurnStart)) => Expiry::TurnStart(pair.actor),
+            (None, Some(Until::SourceTurnEnd)) => Expiry::TurnEnd(pair.actor),
+            (None, Some(Until::BearerTurnStart)) => Expiry::TurnStart(pair.target),
+            (None, Some(Until::BearerTurnEnd)) => Expiry::TurnEnd(pair.target),
+            (None, None) => Expiry::Never,
+        };
+        let EffectRule { name, flags, tags, .. } = *rule;
+        let save_ends = rule.save_ends.as_ref();
+        let save_ends = save_ends.map(|(stat, dc)| Difficulty { stat: *stat, dc: roll(dc), tags });
+        let part = EffectPart::plain(rule.parts[0].kind, 0);
+        Effect { part, name, source: Some(pair.actor), expiry, save_ends, flags, fresh: false }
+    }
+
+    /// A `percent` of one of the bearer's attributes becomes an amount now, from the value without effects.
+    fn part_for(
+        &self,
+        bearer: &Combatant,
+        rule: &PartRule,
+        applies_to: AppliesTo,
+        amount: i32,
+    ) -> EffectPart {
+        let PartRule { kind, dice, is_percent, only_while, .. } = *rule;
+        let mut amount = if kind.is_signed() { amount } else { amount.max(0) };
+        let base = match applies_to {
+            _ if !is_percent => None,
+            AppliesTo::Stat(stat) => {
+                Some(self.state.stats[self.compiled.stat_index(bearer.id, stat)])
+            }
+            AppliesTo::Armor => Some(bearer.base_armor),
+            AppliesTo::MaxHealth => {
+                Some(bearer.max_health.saturating_sub(bearer.modifiers().max_health))
+            }
+            _ => kind.changes_initiative().then_some(bearer.base_initiative.max(0)),
+        };
+        if let Some(base) = base {
+            amount = Percent(amount).of(base);
+        }
+        if applies_to == AppliesTo::MaxHealth {
+            amount = bearer.max_health.saturating_add(amount).max(1) - bearer.max_health;
+        }
+        let is_percent = is_percent && base.is_none();
+        EffectPart { kind, applies_to, amount, dice, is_percent, only_while }
+    }
+}

@@ -1,0 +1,157 @@
+//! Turns formulas into closures, so that their trees are not walked at each evaluation. The closures
+//! call the rules' own functions, and do not define what any name or operator means.
+
+use super::hoist::conjuncts;
+use super::set_templates;
+use crate::battle::compiled::*;
+use crate::dice::formula::{Function, Operator, saturate};
+use crate::dice::notation::Role;
+
+/// Each link of a chain calls the one before it, so a longer chain is left as it is.
+const MAX_LINKS: usize = 16;
+
+type Link = (Operator, Formula);
+
+/// Nothing can tell afterwards what a formula reads, so this pass comes last.
+pub fn compile_formulas(compiled: &mut CompiledScenario) {
+    let compiler = Compiler { keywords: compiled.keywords.clone() };
+    compiled.rewrite(&mut |formula| compiler.compile(formula));
+    let templates = compiled.templates.clone();
+    set_templates(compiled, templates);
+}
+
+struct Compiler {
+    keywords: Vec<Keyword>,
+}
+
+impl Compiler {
+    /// Compiles the largest parts that can be compiled. Dice stay as they are.
+    fn compile(&self, formula: &mut Formula) {
+        match formula {
+            Formula::Number(_) | Formula::Roll(..) => {}
+            _ if let Some(closure) = self.closure(formula) => {
+                *formula = Formula::Name(Variable::Closure(Closure(closure.into())));
+            }
+            Formula::Chain(first, rest) => {
+                self.compile(first);
+                rest.iter_mut().for_each(|(_, part)| self.compile(part));
+            }
+            Formula::Call(_, arguments) => arguments.iter_mut().for_each(|it| self.compile(it)),
+            Formula::Name(_) => {}
+        }
+    }
+
+    fn closures(&self, formulas: &[Formula]) -> Option<Vec<Box<Evaluator>>> {
+        formulas.iter().map(|formula| self.closure(formula)).collect()
+    }
+
+    fn closure(&self, formula: &Formula) -> Option<Box<Evaluator>> {
+        match formula {
+            &Formula::Number(number) => Some(Box::new(move |_, _| number)),
+            Formula::Name(variable) => self.read(variable.clone(), None),
+            Formula::Chain(_, rest) if matches!(rest[..], [_, .., (Operator::AndThen, _)]) => {
+                let tests = self.closures(&conjuncts(formula))?;
+                Some(Box::new(move |view, pair| {
+                    tests.iter().all(|test| test(view, pair) != 0).into()
+                }))
+            }
+            Formula::Chain(first, rest) if rest.len() <= MAX_LINKS => {
+                let mut links = rest.iter();
+                let head = match &**first {
+                    Formula::Name(variable) => self.read(variable.clone(), links.next())?,
+                    _ => self.closure(first)?,
+                };
+                links.try_fold(head, |left, link| self.linked(left, Some(link)))
+            }
+            &Formula::Call(function @ (Function::If | Function::At), ref arguments) => {
+                let arguments = self.closures(arguments)?;
+                Some(Box::new(move |view, pair| {
+                    let selected =
+                        function.selected_argument(arguments[0](view, pair), arguments.len());
+                    selected.map_or(0, |index| arguments[index](view, pair))
+                }))
+            }
+            Formula::Roll(..) | Formula::Chain(..) | Formula::Call(..) => None,
+        }
+    }
+
+    /// Reads a variable, and applies the first operator of its chain. Each common variable has a closure
+    /// of its own, in which the compiler knows which variable it is.
+    fn read(&self, variable: Variable, link: Option<&Link>) -> Option<Box<Evaluator>> {
+        macro_rules! reads {
+            (|$view:ident, $pair:pat_param| $value:expr) => {
+                self.linked(move |$view, $pair| $value.into(), link)
+            };
+        }
+        match variable {
+            Variable::Attribute(role, Attribute::Health) => {
+                reads!(|view, pair| view.attribute(pair.get(role), Attribute::Health))
+            }
+            Variable::Attribute(role, Attribute::Stat(stat)) => {
+                reads!(|view, pair| view.attribute(pair.get(role), Attribute::Stat(stat)))
+            }
+            Variable::Attribute(role, attribute) => {
+                reads!(|view, pair| view.attribute(pair.get(role), attribute))
+            }
+            Variable::Has(role, filter, source) => {
+                reads!(|view, pair| view.has(pair, role, filter, source))
+            }
+            Variable::Concentrating(role) => {
+                reads!(|view, pair| view.is_concentrating(pair.get(role)))
+            }
+            Variable::EventIs(id)
+                if let Keyword { tag, is_more_than_tag: false, .. } = self.keywords[id.index()] =>
+            {
+                reads!(|view, _| view.event_has_tag(tag))
+            }
+            Variable::EventIs(id) => reads!(|view, _| view.event_is(id)),
+            Variable::Allies => reads!(|view, pair| view.standing_allies(pair.actor)),
+            Variable::Total(side, each)
+                if *each == Formula::Name(Variable::Attribute(Role::Target, Attribute::Health)) =>
+            {
+                reads!(|view, pair| view.total(side, pair.actor, |target| target.health))
+            }
+            Variable::Total(side, each) if let Some(each) = self.closure(&each) => {
+                reads!(|view, Pair { actor, .. }| {
+                    view.total(side, actor, |it| {
+                        saturate(each(view, Pair { actor, target: it.id }))
+                    })
+                })
+            }
+            variable => reads!(|view, pair| view.read(&variable, pair)),
+        }
+    }
+
+    /// Applies one link of a chain to `left`. Each common operator has a closure of its own.
+    fn linked(
+        &self,
+        left: impl Fn(&View, Pair) -> i64 + Send + Sync + 'static,
+        link: Option<&Link>,
+    ) -> Option<Box<Evaluator>> {
+        let Some(&(operator, ref right)) = link else { return Some(Box::new(left)) };
+        macro_rules! apply {
+            ($operator:expr) => {
+                match *right {
+                    Formula::Number(right) => {
+                        Box::new(move |view, pair| $operator.apply(left(view, pair), right))
+                    }
+                    _ => {
+                        let right = self.closure(right)?;
+                        Box::new(move |view, pair| {
+                            let left = left(view, pair);
+                            let in_full = || $operator.apply(left, right(view, pair));
+                            $operator.short_circuit(left).unwrap_or_else(in_full)
+                        })
+                    }
+                }
+            };
+        }
+        Some(match operator {
+            Operator::Multiply => apply!(Operator::Multiply),
+            Operator::AtLeast => apply!(Operator::AtLeast),
+            Operator::Equal => apply!(Operator::Equal),
+            Operator::AndThen => apply!(Operator::AndThen),
+            _ => apply!(operator),
+        })
+    }
+}
